@@ -6,6 +6,8 @@
 #include "base/memory.h"
 #include "gpu/passes.h"
 
+enum { CROWD_COMMANDS = 1024 };
+
 struct Gpu {
   GpuConfig config;
   GpuInfo info;
@@ -22,7 +24,8 @@ static bool create_recorder(Gpu *gpu, const GpuConfig *config, Status *status) {
                              .store = &gpu->store,
                              .parameters = {.tick_seconds = config->tick_seconds,
                                             .substeps = config->substeps,
-                                            .slot_count = config->pages * PAGE_SLOTS}};
+                                            .slot_count = config->pages * PAGE_SLOTS,
+                                            .manifold_count = gpu->info.manifolds}};
   VkQueryPoolCreateInfo queries = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                    .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                    .queryCount = PASS_COUNT + 1};
@@ -56,8 +59,13 @@ static bool warm_up(Gpu *gpu, Status *status) {
     gpu_touch(gpu, table, 0);
   }
   passes_record_clear(&gpu->recorder);
-  GpuWork everything = {
-      .commands = 1, .stepped = {0, 1}, .packed = 1, .inspections = 1, .hashed = {0, 1}};
+  GpuWork everything = {.commands = 1,
+                        .stepped = {0, 1},
+                        .has_vehicles = true,
+                        .world_end = 1,
+                        .packed = 1,
+                        .inspections = 1,
+                        .hashed = {0, 1}};
   passes_record(&gpu->recorder, &everything);
   return channel_finish(&gpu->channel, status);
 }
@@ -97,8 +105,10 @@ const GpuTables *gpu_tables(const Gpu *gpu) { return &gpu->store.tables; }
 
 const char *gpu_pass_name(Pass pass) {
   static const char *const names[PASS_COUNT] = {
-      [PASS_UPLOAD] = "upload", [PASS_APPLY] = "apply",         [PASS_CULL] = "cull",
-      [PASS_GATHER] = "gather", [PASS_STEP_NEAR] = "step_near", [PASS_STEP_CLEAR] = "step_clear",
+      [PASS_UPLOAD] = "upload", [PASS_APPLY] = "apply",         [PASS_BOUND] = "bound",
+      [PASS_SEARCH] = "search", [PASS_ALLOT] = "allot",         [PASS_GATHER] = "gather",
+      [PASS_NARROW] = "narrow", [PASS_PREPARE] = "prepare",     [PASS_COLOUR] = "colour",
+      [PASS_SOLVE] = "solve",   [PASS_STEP_NEAR] = "step_near", [PASS_STEP_CLEAR] = "step_clear",
       [PASS_PACK] = "pack",     [PASS_QUERY] = "query",         [PASS_READBACK] = "readback"};
   return names[pass];
 }
@@ -117,6 +127,9 @@ bool gpu_run(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status) {
   if (!channel_begin(&gpu->channel, status)) {
     return false;
   }
+  if (work->commands > CROWD_COMMANDS) {
+    pacing_expect_crowd(&gpu->recorder.pacing);
+  }
   passes_record(&gpu->recorder, work);
   if (!channel_finish(&gpu->channel, status)) {
     return false;
@@ -124,8 +137,14 @@ bool gpu_run(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status) {
   const Counters *counters = gpu->store.buffers[BUFFER_HOST_COUNTERS].mapped;
   *result = (GpuResult){.losses = gpu->store.buffers[BINDING_LOSSES].mapped,
                         .loss_count = counters->loss_count,
-
+                        .tallies = gpu->store.buffers[BUFFER_HOST_TALLIES].mapped,
+                        .dropped_pairs = counters->dropped_pairs,
+                        .touching_pairs = counters->lists[LIST_TOUCHING].count,
+                        .manifolds = counters->manifolds,
                         .hash = counters->hash};
+  if (work->stepped.count > 0) {
+    pacing_learn(&gpu->recorder.pacing, counters);
+  }
   return read_timestamps(gpu, result->pass_ms, status);
 }
 

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 #include "base/status.h"
-#include "shaders/layout.h"
+#include "shaders/pairs.h"
 
 #define GPU_MAX_COMMANDS 16384
 #define GPU_MAX_INSPECTIONS 1024
@@ -27,7 +27,9 @@ typedef struct GpuConfig {
   uint32_t pages;
   uint32_t worlds;
   uint32_t models;
-  uint64_t terrain_bytes; // less is granted if the device cannot bind as much
+  uint64_t terrain_bytes; // of these three, less is granted if the device cannot bind as much
+  uint64_t shape_bytes;
+  uint64_t manifolds;
   float tick_seconds;
   uint32_t substeps;
 } GpuConfig;
@@ -37,7 +39,9 @@ typedef struct GpuInfo {
   char driver[520];
   bool is_gpu;
   uint32_t pool_words;
-  uint64_t device_bytes; // all buffers, the terrain pool included
+  uint32_t shape_words;
+  uint32_t manifolds;
+  uint64_t device_bytes; // all buffers, the pools included
 } GpuInfo;
 
 // Host memory that the device reads. After writing to one of the first four, call gpu_touch.
@@ -47,7 +51,7 @@ typedef struct GpuTables {
   WorldRecord *worlds;
   VehicleModel *models;
   Command *commands;
-  uint32_t *staging; // words on their way to the terrain pool
+  uint32_t *staging; // words on their way to a pool
   Inspection *inspections;
 } GpuTables;
 
@@ -66,9 +70,13 @@ typedef struct Range {
 
 // One submission. Its parts happen in this order, and each may be empty.
 typedef struct GpuWork {
-  Range staged; // where the staging words go in the terrain pool
+  Range staged;      // where the staging words go in the terrain pool,
+  bool stages_shape; // or with this, in the shape pool
   uint32_t commands;
   Range stepped;      // entries of the page table
+  bool has_vehicles;  // whether those worlds have any,
+  bool has_bounce;    // and any body with restitution: if not, some passes are left out
+  uint32_t world_end; // past the last place of a world
   uint32_t packed;    // the first entries of the page table,
   uint32_t ring_slot; // and where their poses go
   uint32_t inspections;
@@ -78,8 +86,14 @@ typedef struct GpuWork {
 typedef enum Pass {
   PASS_UPLOAD,
   PASS_APPLY,
-  PASS_CULL,
+  PASS_BOUND,
+  PASS_SEARCH,
+  PASS_ALLOT,
   PASS_GATHER,
+  PASS_NARROW,
+  PASS_PREPARE,
+  PASS_COLOUR,
+  PASS_SOLVE,
   PASS_STEP_NEAR,
   PASS_STEP_CLEAR,
   PASS_PACK,
@@ -91,6 +105,10 @@ typedef enum Pass {
 typedef struct GpuResult {
   Loss *losses; // in no fixed order; the caller's until the next run
   uint32_t loss_count;
+  const Tally *tallies; // by the world's place; valid until the next run
+  uint32_t dropped_pairs;
+  uint32_t touching_pairs; // in the many-body solver
+  uint32_t manifolds;
   uint64_t hash;
   double pass_ms[PASS_COUNT];
 } GpuResult;

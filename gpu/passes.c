@@ -2,6 +2,8 @@
 
 #include <stddef.h>
 
+#include "base/memory.h"
+
 static VkBuffer handle_of(const Recorder *recorder, uint32_t buffer) {
   return recorder->store->buffers[buffer].handle;
 }
@@ -59,12 +61,29 @@ static void over_items(const Recorder *recorder, Kernel kernel, uint32_t count) 
   }
 }
 
-static void upload(const Recorder *recorder, Range staged) {
-  const Counters fresh = {.gather_groups = {0, HULL_QUADS, 1},
-                          .near_groups = {0, 1, 1},
-                          .draw_vertices = 6 * HULL_QUADS};
+static void zero(const Recorder *recorder, uint32_t buffer, VkDeviceSize size) {
+  vkCmdFillBuffer(recorder->channel->commands, handle_of(recorder, buffer), 0, size, 0);
+}
+
+static void start_listings(Listing *listings, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    listings[i] = (Listing){.groups = {0, 1, 1}};
+  }
+}
+
+static void upload(const Recorder *recorder, const GpuWork *work) {
+  Counters fresh = {.one_group = {0, 1, 1},
+                    .gather_groups = {0, HULL_QUADS, 1},
+                    .draw_arguments = {6 * HULL_QUADS}};
+  start_listings(fresh.lists, COUNT_OF(fresh.lists));
+  start_listings(fresh.rounds, COUNT_OF(fresh.rounds));
+  start_listings(fresh.coloured, COUNT_OF(fresh.coloured));
   vkCmdUpdateBuffer(recorder->channel->commands, handle_of(recorder, BINDING_COUNTERS), 0,
                     sizeof fresh, &fresh);
+  if (work->stepped.count > 0) {
+    zero(recorder, BINDING_CELLS, store_cell_count(work->stepped.count) * sizeof(GridCell));
+    zero(recorder, BINDING_TALLIES, work->world_end * sizeof(Tally));
+  }
   for (uint32_t table = 0; table < GPU_TABLE_COUNT; table++) {
     Mirror *mirror = &recorder->store->mirrors[table];
     VkDeviceSize offset = (VkDeviceSize)mirror->first_stale * mirror->entry_size;
@@ -73,25 +92,57 @@ static void upload(const Recorder *recorder, Range staged) {
          (VkBufferCopy){offset, offset, end - offset});
     mirror->first_stale = mirror->end_stale = 0;
   }
-  copy(recorder, BUFFER_STAGING, BINDING_POOL,
+  Range staged = work->staged;
+  copy(recorder, BUFFER_STAGING, work->stages_shape ? BINDING_SHAPES : BINDING_POOL,
        (VkBufferCopy){0, staged.first * sizeof(uint32_t), staged.count * sizeof(uint32_t)});
   barrier(recorder);
 }
 
-// Runs a kernel with as many workgroups as an earlier pass left in the counters, then a barrier.
-static void over_counted(const Recorder *recorder, Kernel kernel, VkDeviceSize groups_offset) {
+// Starts a kernel with as many workgroups as an earlier pass left in the counters.
+static void start_counted(const Recorder *recorder, Kernel kernel, Range items,
+                          VkDeviceSize groups_offset) {
   bind(recorder, VK_PIPELINE_BIND_POINT_COMPUTE, recorder->pipelines->program.kernels[kernel],
-       (Range){0});
+       items);
   vkCmdDispatchIndirect(recorder->channel->commands, handle_of(recorder, BINDING_COUNTERS),
                         groups_offset);
+}
+
+static void start_list(const Recorder *recorder, Kernel kernel, uint32_t list) {
+  start_counted(recorder, kernel, (Range){0}, offsetof(Counters, lists) + list * sizeof(Listing));
+}
+
+static void over_list(const Recorder *recorder, Kernel kernel, uint32_t list) {
+  start_list(recorder, kernel, list);
   barrier(recorder);
+}
+
+// Runs a kernel over `count` lists in turn: those that are `wide` with a dispatch each, and each
+// run of the others in one workgroup.
+static void over_turns(const Recorder *recorder, Kernel kernel, VkDeviceSize listings_offset,
+                       const uint8_t *wide, uint32_t count) {
+  for (Range turns = {0, 1}; turns.first < count; turns = (Range){turns.first + turns.count, 1}) {
+    while (!wide[turns.first] && turns.first + turns.count < count &&
+           !wide[turns.first + turns.count]) {
+      turns.count++;
+    }
+    start_counted(recorder, kernel, turns,
+                  wide[turns.first] ? listings_offset + turns.first * sizeof(Listing)
+                                    : offsetof(Counters, one_group));
+    barrier(recorder);
+  }
+}
+
+static void over_colours(Recorder *recorder, uint32_t stage) {
+  recorder->parameters.stage = stage;
+  over_turns(recorder, KERNEL_CONTACTS, offsetof(Counters, coloured), recorder->pacing.colour_ticks,
+             COLOUR_COUNT);
 }
 
 static void gather(const Recorder *recorder) {
   const Pipelines *pipelines = recorder->pipelines;
   VkBuffer counters = handle_of(recorder, BINDING_COUNTERS);
   if (pipelines->raster == VK_NULL_HANDLE) {
-    over_counted(recorder, KERNEL_GATHER, offsetof(Counters, gather_groups));
+    start_counted(recorder, KERNEL_GATHER, (Range){0}, offsetof(Counters, gather_groups));
   } else {
     VkRenderPassBeginInfo pass = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                   .renderPass = pipelines->render_pass,
@@ -99,44 +150,91 @@ static void gather(const Recorder *recorder) {
                                   .renderArea.extent = {FOOTPRINT_SIDE, FOOTPRINT_SIDE}};
     vkCmdBeginRenderPass(recorder->channel->commands, &pass, VK_SUBPASS_CONTENTS_INLINE);
     bind(recorder, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines->raster, (Range){0});
-    vkCmdDrawIndirect(recorder->channel->commands, counters, offsetof(Counters, draw_vertices), 1,
+    vkCmdDrawIndirect(recorder->channel->commands, counters, offsetof(Counters, draw_arguments), 1,
                       0);
     vkCmdEndRenderPass(recorder->channel->commands);
-    barrier(recorder);
   }
+  barrier(recorder);
 }
 
-void passes_record_clear(const Recorder *recorder) {
-  vkCmdFillBuffer(recorder->channel->commands, handle_of(recorder, BINDING_TAGS), 0, VK_WHOLE_SIZE,
-                  0);
+static void collide(const Recorder *recorder, const GpuWork *work) {
+  over_pages(recorder, KERNEL_BOUND, work->stepped);
+  end_pass(recorder, PASS_BOUND);
+
+  over_pages(recorder, KERNEL_SEARCH, work->stepped);
+  end_pass(recorder, PASS_SEARCH);
+
+  over_pages(recorder, KERNEL_STIR, work->stepped);
+  over_pages(recorder, KERNEL_ALLOT, work->stepped);
+  end_pass(recorder, PASS_ALLOT);
+
+  gather(recorder);
+  end_pass(recorder, PASS_GATHER);
+
+  start_list(recorder, KERNEL_PROBED, LIST_PROBED);
+  start_list(recorder, KERNEL_GROUNDED, LIST_GROUNDED);
+  if (work->has_vehicles) {
+    start_list(recorder, KERNEL_WHEEL_RAYS, LIST_PAIRS);
+  }
+  over_list(recorder, KERNEL_EXACT, LIST_PAIRS);
+  end_pass(recorder, PASS_NARROW);
 }
 
-void passes_record(const Recorder *recorder, const GpuWork *work) {
+static void solve(Recorder *recorder, const GpuWork *work) {
+  over_pages(recorder, KERNEL_ENLIST, work->stepped);
+  over_list(recorder, KERNEL_HULLS, LIST_HULLS);
+  over_list(recorder, KERNEL_PREPARE, LIST_PAIRS);
+  end_pass(recorder, PASS_PREPARE);
+
+  over_turns(recorder, KERNEL_COLOUR, offsetof(Counters, rounds), recorder->pacing.round_ticks,
+             COLOUR_ROUNDS);
+  over_list(recorder, KERNEL_SORT, LIST_TOUCHING);
+  end_pass(recorder, PASS_COLOUR);
+
+  for (uint32_t left = recorder->parameters.substeps; left > 0; left--) {
+    if (work->has_vehicles) {
+      over_list(recorder, KERNEL_WHEELS, LIST_DRIVERS);
+    }
+    over_list(recorder, KERNEL_PUSH, LIST_MOVERS);
+    over_colours(recorder, STAGE_SOLVE);
+    over_list(recorder, KERNEL_ADVANCE, LIST_MOVERS);
+    over_colours(recorder, left > 1 ? STAGE_RELAX : STAGE_LAST_RELAX);
+  }
+  if (work->has_bounce) {
+    over_colours(recorder, STAGE_BOUNCE);
+  }
+  over_pages(recorder, KERNEL_FINISH, work->stepped);
+  end_pass(recorder, PASS_SOLVE);
+
+  over_list(recorder, KERNEL_STEP_NEAR, LIST_LONE_NEAR);
+  end_pass(recorder, PASS_STEP_NEAR);
+
+  over_list(recorder, KERNEL_STEP_CLEAR, LIST_LONE_CLEAR);
+  end_pass(recorder, PASS_STEP_CLEAR);
+}
+
+void passes_record_clear(const Recorder *recorder) { zero(recorder, BINDING_TAGS, VK_WHOLE_SIZE); }
+
+void passes_record(Recorder *recorder, const GpuWork *work) {
+  recorder->parameters.cell_mask = store_cell_count(work->stepped.count) - 1;
   vkCmdResetQueryPool(recorder->channel->commands, recorder->timestamps, 0, PASS_COUNT + 1);
   barrier(recorder); // against the submission before
   stamp(recorder, 0);
 
-  upload(recorder, work->staged);
+  upload(recorder, work);
   end_pass(recorder, PASS_UPLOAD);
 
   over_items(recorder, KERNEL_APPLY, work->commands);
   end_pass(recorder, PASS_APPLY);
 
-  over_pages(recorder, KERNEL_CULL, work->stepped);
-  end_pass(recorder, PASS_CULL);
-
   if (work->stepped.count > 0) {
-    gather(recorder);
+    collide(recorder, work);
+    solve(recorder, work);
+  } else {
+    for (Pass pass = PASS_BOUND; pass < PASS_PACK; pass++) {
+      end_pass(recorder, pass);
+    }
   }
-  end_pass(recorder, PASS_GATHER);
-
-  if (work->stepped.count > 0) {
-    over_counted(recorder, KERNEL_STEP_NEAR, offsetof(Counters, near_groups));
-  }
-  end_pass(recorder, PASS_STEP_NEAR);
-
-  over_pages(recorder, KERNEL_STEP_CLEAR, work->stepped);
-  end_pass(recorder, PASS_STEP_CLEAR);
 
   over_pages(recorder, KERNEL_PACK, (Range){0, work->packed});
   end_pass(recorder, PASS_PACK);
@@ -148,5 +246,7 @@ void passes_record(const Recorder *recorder, const GpuWork *work) {
   copy(recorder, BINDING_POSES, BUFFER_RING + work->ring_slot,
        (VkBufferCopy){.size = sizeof(Pose) * PAGE_SLOTS * work->packed});
   copy(recorder, BINDING_COUNTERS, BUFFER_HOST_COUNTERS, (VkBufferCopy){.size = sizeof(Counters)});
+  copy(recorder, BINDING_TALLIES, BUFFER_HOST_TALLIES,
+       (VkBufferCopy){.size = work->world_end * sizeof(Tally)});
   end_pass(recorder, PASS_READBACK);
 }

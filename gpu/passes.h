@@ -3,6 +3,7 @@
 #define JOUNCE_GPU_PASSES_H
 
 #include "gpu/channel.h"
+#include "gpu/pacing.h"
 #include "gpu/pipelines.h"
 
 typedef struct Recorder {
@@ -10,6 +11,7 @@ typedef struct Recorder {
   VkQueryPool timestamps; // one at the start, and one after each Pass
   const Pipelines *pipelines;
   Store *store;
+  Pacing pacing;
   Parameters parameters;
 } Recorder;
 
@@ -17,6 +19,6 @@ typedef struct Recorder {
 void passes_record_clear(const Recorder *recorder);
 
 // Also marks the mirrored tables as uploaded.
-void passes_record(const Recorder *recorder, const GpuWork *work);
+void passes_record(Recorder *recorder, const GpuWork *work);
 
 #endif

@@ -61,10 +61,32 @@ static bool create_raster(Pipelines *pipelines, VkDevice device, Status *status)
 bool pipelines_init(Pipelines *pipelines, const Device *device, const Store *store,
                     Gatherer gatherer, Status *status) {
   const Spirv *const kernels[KERNEL_COUNT] = {
-      [KERNEL_APPLY] = &spirv_apply_comp,         [KERNEL_CULL] = &spirv_cull_comp,
-      [KERNEL_GATHER] = &spirv_gather_comp,       [KERNEL_STEP_CLEAR] = &spirv_step_clear_comp,
-      [KERNEL_STEP_NEAR] = &spirv_step_near_comp, [KERNEL_PACK] = &spirv_pack_comp,
-      [KERNEL_INSPECT] = &spirv_inspect_comp,     [KERNEL_HASH] = &spirv_hash_comp};
+      [KERNEL_APPLY] = &spirv_apply_comp,
+      [KERNEL_BOUND] = &spirv_collide_bound_comp,
+      [KERNEL_SEARCH] = &spirv_collide_search_comp,
+      [KERNEL_STIR] = &spirv_collide_stir_comp,
+      [KERNEL_ALLOT] = &spirv_collide_allot_comp,
+      [KERNEL_GATHER] = &spirv_gather_comp,
+      [KERNEL_EXACT] = &spirv_collide_exact_comp,
+      [KERNEL_PROBED] = &spirv_collide_probed_comp,
+      [KERNEL_GROUNDED] = &spirv_collide_grounded_comp,
+      [KERNEL_WHEEL_RAYS] = &spirv_collide_wheel_rays_comp,
+      [KERNEL_HULLS] = &spirv_collide_hulls_comp,
+      [KERNEL_ENLIST] = &spirv_solve_enlist_comp,
+      [KERNEL_PREPARE] = &spirv_solve_prepare_comp,
+      [KERNEL_COLOUR] = &spirv_solve_colour_comp,
+      [KERNEL_SORT] = &spirv_solve_sort_comp,
+      [KERNEL_WHEELS] = &spirv_solve_wheels_comp,
+      [KERNEL_PUSH] = &spirv_solve_push_comp,
+      [KERNEL_CONTACTS] = &spirv_solve_contacts_comp,
+      [KERNEL_ADVANCE] = &spirv_solve_advance_comp,
+      [KERNEL_FINISH] = &spirv_solve_finish_comp,
+      [KERNEL_STEP_CLEAR] = &spirv_step_clear_comp,
+      [KERNEL_STEP_NEAR] = &spirv_step_near_comp,
+      [KERNEL_PACK] = &spirv_pack_comp,
+      [KERNEL_INSPECT] = &spirv_inspect_comp,
+      [KERNEL_HASH] = &spirv_hash_comp,
+  };
   ProgramDef def = {VK_SHADER_STAGE_COMPUTE_BIT, store->buffers, BINDING_COUNT,
                     sizeof(Parameters),          kernels,        KERNEL_COUNT};
   bool raster = gatherer == GATHERER_RASTER;

@@ -5,7 +5,7 @@
 #include "gpu/buffer.h"
 #include "gpu/spirv.h"
 
-#define PROGRAM_MAX_KERNELS 16
+#define PROGRAM_MAX_KERNELS 32
 #define PROGRAM_MAX_BUFFERS 32
 
 typedef struct ProgramDef {

@@ -10,9 +10,17 @@ typedef struct Spirv {
   size_t size; // bytes
 } Spirv;
 
-extern const Spirv spirv_apply_comp, spirv_cull_comp, spirv_gather_comp, spirv_gather_vert,
-    spirv_gather_frag, spirv_step_clear_comp, spirv_step_near_comp, spirv_pack_comp,
-    spirv_inspect_comp, spirv_hash_comp;
+extern const Spirv spirv_apply_comp, spirv_gather_comp, spirv_gather_vert, spirv_gather_frag,
+    spirv_step_clear_comp, spirv_step_near_comp, spirv_pack_comp, spirv_inspect_comp,
+    spirv_hash_comp;
+
+extern const Spirv spirv_collide_bound_comp, spirv_collide_search_comp, spirv_collide_stir_comp,
+    spirv_collide_allot_comp, spirv_collide_exact_comp, spirv_collide_probed_comp,
+    spirv_collide_grounded_comp, spirv_collide_wheel_rays_comp, spirv_collide_hulls_comp;
+
+extern const Spirv spirv_solve_enlist_comp, spirv_solve_prepare_comp, spirv_solve_colour_comp,
+    spirv_solve_sort_comp, spirv_solve_wheels_comp, spirv_solve_push_comp,
+    spirv_solve_contacts_comp, spirv_solve_advance_comp, spirv_solve_finish_comp;
 
 extern const Spirv spirv_voxel_cross_comp, spirv_voxel_band_comp, spirv_voxel_shell_comp,
     spirv_voxel_sort_comp, spirv_voxel_vote_comp, spirv_voxel_weigh_comp, spirv_voxel_seed_comp,

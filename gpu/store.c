@@ -1,12 +1,13 @@
 #include "gpu/store.h"
 
 #include <assert.h>
+#include <stddef.h>
 
 static_assert(sizeof(Body) == 64, "shaders use the scalar layout, which has no padding");
 static_assert(sizeof(Pose) == 40, "the protocol fixes this record");
-static_assert(sizeof(Counters) == 56, "the hash must need no padding before it");
-static_assert(sizeof(Inspection) == sizeof(uint64_t) * HULL_QUARTERS + sizeof(VehicleState) + 8,
-              "no padding");
+static_assert(sizeof(Inspection) == offsetof(Inspection, slot) + 4, "no padding at the end");
+static_assert(sizeof(Mover) == offsetof(Mover, supports) + MAX_WHEELS * sizeof(uint32_t),
+              "nor here");
 
 typedef struct Plan {
   uint64_t count;
@@ -14,9 +15,24 @@ typedef struct Plan {
   Residence residence;
 } Plan;
 
+uint32_t store_cell_count(uint32_t pages) {
+  uint32_t count = 2 * PAGE_SLOTS;
+  while (count < 2 * pages * PAGE_SLOTS) {
+    count *= 2;
+  }
+  return count;
+}
+
+static uint32_t grant(uint64_t count, uint64_t size, uint64_t bindable) {
+  return (uint32_t)(count < bindable / size ? count : bindable / size);
+}
+
 static void plan_buffers(Plan *plans, const Mirror *mirrors, const GpuConfig *config,
-                         uint32_t pool_words) {
+                         const GpuInfo *info) {
   const uint64_t slots = (uint64_t)config->pages * PAGE_SLOTS;
+  const uint64_t manifolds = info->manifolds;
+  const uint64_t listed =
+      slots * (SHORTLIST_LENGTH + SLOT_LISTS) + manifolds * (LIST_COUNT - SLOT_LISTS);
   const Plan fixed[BUFFER_COUNT] = {
       [BINDING_TAGS] = {slots, sizeof(Tag), RESIDENCE_DEVICE},
       [BINDING_BODIES] = {slots, sizeof(Body), RESIDENCE_DEVICE},
@@ -24,14 +40,23 @@ static void plan_buffers(Plan *plans, const Mirror *mirrors, const GpuConfig *co
       [BINDING_WHEELS] = {slots * MAX_WHEELS, sizeof(Wheel), RESIDENCE_DEVICE},
       [BINDING_CONTACTS] = {slots * MAX_CONTACTS, sizeof(CachedContact), RESIDENCE_DEVICE},
       [BINDING_CONTROLS] = {slots, sizeof(PackedControls), RESIDENCE_DEVICE},
-      [BINDING_NEAR_FLAGS] = {slots, sizeof(uint32_t), RESIDENCE_DEVICE},
-      [BINDING_NEAR_HULLS] = {slots, sizeof(NearHull), RESIDENCE_DEVICE},
+      [BINDING_SOLIDS] = {slots, sizeof(Solid), RESIDENCE_DEVICE},
+      [BINDING_STANDINGS] = {slots, sizeof(Standing), RESIDENCE_DEVICE},
+      [BINDING_MEMORIES] = {slots * MEMORY_LENGTH, sizeof(Memory), RESIDENCE_DEVICE},
+      [BINDING_BOUNDS] = {slots, sizeof(Bound), RESIDENCE_DEVICE},
+      [BINDING_CELLS] = {store_cell_count(config->pages), sizeof(GridCell), RESIDENCE_DEVICE},
+      [BINDING_LISTS] = {listed, sizeof(uint32_t), RESIDENCE_DEVICE},
+      [BINDING_PAIRS] = {manifolds, sizeof(Pair), RESIDENCE_DEVICE},
+      [BINDING_SPOTS] = {manifolds * MANIFOLD_SPOTS, sizeof(Spot), RESIDENCE_DEVICE},
+      [BINDING_MOVERS] = {slots, sizeof(Mover), RESIDENCE_DEVICE},
+      [BINDING_TALLIES] = {config->worlds, sizeof(Tally), RESIDENCE_DEVICE},
+      [BINDING_SHAPES] = {info->shape_words, sizeof(float), RESIDENCE_DEVICE},
       [BINDING_GATHERED] = {slots * HULL_QUARTERS, sizeof(uint64_t), RESIDENCE_DEVICE},
       [BINDING_POSES] = {slots, sizeof(Pose), RESIDENCE_DEVICE},
       [BINDING_PAGES] = {config->pages, sizeof(Page), RESIDENCE_DEVICE},
       [BINDING_WORLDS] = {config->worlds, sizeof(WorldRecord), RESIDENCE_DEVICE},
       [BINDING_MODELS] = {config->models, sizeof(VehicleModel), RESIDENCE_DEVICE},
-      [BINDING_POOL] = {pool_words, sizeof(uint32_t), RESIDENCE_DEVICE},
+      [BINDING_POOL] = {info->pool_words, sizeof(uint32_t), RESIDENCE_DEVICE},
       [BINDING_COUNTERS] = {1, sizeof(Counters), RESIDENCE_DEVICE},
       // These three are used seldom and once, so shaders reach them across the bus.
       [BINDING_COMMANDS] = {GPU_MAX_COMMANDS, sizeof(Command), RESIDENCE_HOST},
@@ -39,6 +64,7 @@ static void plan_buffers(Plan *plans, const Mirror *mirrors, const GpuConfig *co
       [BINDING_INSPECTIONS] = {GPU_MAX_INSPECTIONS, sizeof(Inspection), RESIDENCE_HOST},
       [BUFFER_STAGING] = {GPU_STAGING_WORDS, sizeof(uint32_t), RESIDENCE_HOST},
       [BUFFER_HOST_COUNTERS] = {1, sizeof(Counters), RESIDENCE_HOST},
+      [BUFFER_HOST_TALLIES] = {config->worlds, sizeof(Tally), RESIDENCE_HOST},
   };
   memcpy(plans, fixed, sizeof fixed);
   for (uint32_t table = 0; table < GPU_TABLE_COUNT; table++) {
@@ -59,10 +85,11 @@ bool store_init(Store *store, const Device *device, const GpuConfig *config, Gpu
                        [GPU_TABLE_MODELS] = {BINDING_MODELS, sizeof(VehicleModel), 0, 0},
                    }};
   uint64_t bindable = device->limits.maxStorageBufferRange;
-  uint64_t pool_bytes = config->terrain_bytes < bindable ? config->terrain_bytes : bindable;
-  info->pool_words = (uint32_t)(pool_bytes / sizeof(uint32_t));
+  info->pool_words = grant(config->terrain_bytes / sizeof(uint32_t), sizeof(uint32_t), bindable);
+  info->shape_words = grant(config->shape_bytes / sizeof(float), sizeof(float), bindable);
+  info->manifolds = grant(config->manifolds, MANIFOLD_SPOTS * sizeof(Spot), bindable);
   Plan plans[BUFFER_COUNT];
-  plan_buffers(plans, store->mirrors, config, info->pool_words);
+  plan_buffers(plans, store->mirrors, config, info);
 
   for (uint32_t i = 0; i < BUFFER_COUNT; i++) {
     uint64_t size = plans[i].count * plans[i].size;
@@ -73,8 +100,8 @@ bool store_init(Store *store, const Device *device, const GpuConfig *config, Gpu
                          (double)size / 0x1p20, info->name, (double)bindable / 0x1p20);
     }
     if (!buffer_init(&store->buffers[i], device, size, plans[i].residence, status)) {
-      return status_fail(status, status->code, "", "%s; lower --max-bodies or --terrain-mib",
-                         status->message);
+      return status_fail(status, status->code, "",
+                         "%s; lower --max-bodies, --terrain-mib or --shape-mib", status->message);
     }
     if (plans[i].residence == RESIDENCE_DEVICE) {
       info->device_bytes += store->buffers[i].allocated;

@@ -4,6 +4,7 @@
 
 #include "gpu/buffer.h"
 #include "shaders/bindings.h"
+#include "shaders/counters.h"
 
 // The buffers that shaders see come first, at their binding numbers.
 enum {
@@ -11,6 +12,7 @@ enum {
   BUFFER_RING = BUFFER_TABLES + GPU_TABLE_COUNT,
   BUFFER_STAGING = BUFFER_RING + GPU_RING_SLOTS,
   BUFFER_HOST_COUNTERS,
+  BUFFER_HOST_TALLIES,
   BUFFER_COUNT
 };
 
@@ -27,6 +29,9 @@ typedef struct Store {
   Mirror mirrors[GPU_TABLE_COUNT];
   GpuTables tables;
 } Store;
+
+// The entries of the broad phase's table: a power of two, and at least twice the slots.
+uint32_t store_cell_count(uint32_t pages);
 
 // Fills the sizes of `info`. Call store_deinit after a failure too.
 bool store_init(Store *store, const Device *device, const GpuConfig *config, GpuInfo *info,

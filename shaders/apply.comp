@@ -12,8 +12,11 @@ void main() {
   Command command = commands[gl_GlobalInvocationID.x];
   tags[command.slot] = command.tag;
   bodies[command.slot] = command.body;
-  vehicles[command.slot] = Vehicle(vec3(0), vec3(0), 0, 0, 0, 0, 0, 0);
-  near_flags[command.slot] = 0;
+  vehicles[command.slot] = Vehicle(vec3(0), vec3(0), 0, 0, 0, 0, 0, 0, 0);
+  solids[command.slot] = command.solid;
+  standings[command.slot].rest = Rest(vec3(0), Quat(vec3(0), 0), 0, 0, 0);
+  standings[command.slot].memory_count = 0;
+  standings[command.slot].flags = 0;
   KEEP_LOOP for (uint i = 0; i < MAX_WHEELS; i++) {
     wheels[row_of(command.slot, i)] = Wheel(0, 0, 0, 0, 0);
   }

@@ -1,4 +1,4 @@
-// The storage buffers of the one descriptor set that every pass uses.
+// The storage buffers of the one descriptor set that every pass uses. lavapipe allows 32.
 #ifndef JOUNCE_SHADERS_BINDINGS_H
 #define JOUNCE_SHADERS_BINDINGS_H
 
@@ -8,18 +8,27 @@
 #define BINDING_WHEELS 3
 #define BINDING_CONTACTS 4
 #define BINDING_CONTROLS 5
-#define BINDING_NEAR_FLAGS 6
-#define BINDING_NEAR_HULLS 7
-#define BINDING_GATHERED 8
-#define BINDING_POSES 9
-#define BINDING_PAGES 10
-#define BINDING_WORLDS 11
-#define BINDING_MODELS 12
-#define BINDING_POOL 13
-#define BINDING_COUNTERS 14
-#define BINDING_COMMANDS 15
-#define BINDING_LOSSES 16
-#define BINDING_INSPECTIONS 17
-#define BINDING_COUNT 18
+#define BINDING_SOLIDS 6
+#define BINDING_STANDINGS 7
+#define BINDING_MEMORIES 8
+#define BINDING_BOUNDS 9
+#define BINDING_CELLS 10
+#define BINDING_LISTS 11
+#define BINDING_PAIRS 12
+#define BINDING_SPOTS 13
+#define BINDING_MOVERS 14
+#define BINDING_TALLIES 15
+#define BINDING_SHAPES 16
+#define BINDING_GATHERED 17
+#define BINDING_POSES 18
+#define BINDING_PAGES 19
+#define BINDING_WORLDS 20
+#define BINDING_MODELS 21
+#define BINDING_POOL 22
+#define BINDING_COUNTERS 23
+#define BINDING_COMMANDS 24
+#define BINDING_LOSSES 25
+#define BINDING_INSPECTIONS 26
+#define BINDING_COUNT 27
 
 #endif

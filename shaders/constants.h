@@ -27,6 +27,32 @@
 #define SOLVER_TOLERANCE 0.002f
 #define SOLVER_MAX_SWEEPS 16
 
+// ---- Pairs of bodies
+
+// m. Bodies that come this near within a tick get contacts. Each adds how far its spin carries it.
+#define PAIR_MARGIN 0.02f
+// m. Less motion in a tick is left to the margin, so that resting bodies keep their neighbours.
+#define PAIR_STILL 0.002f
+// m. A probe whose path goes no deeper than this only grazes, and must not be turned aside.
+#define PROBE_GRAZE 0.001f
+#define PROBE_MAX_STEPS 32
+// rad. How far a contact's normal may leave a probe's cone. A cone under PROBE_SMOOTH is a patch of
+// smooth surface: it allows that much, and bends the normal back into itself.
+#define PROBE_CONE_SLACK 0.26f
+#define PROBE_SMOOTH 0.52f
+// A pair repeats its sweep as a lone body does, or until the change has fallen to this fraction.
+#define PAIR_SWEEP_GAIN 0.02f
+// A body that touches more moving ones solves those pairs side by side, not in turn.
+#define COLOUR_MAX_DEGREE 20u
+
+// ---- Sleep
+
+// A body rests once no part of it has moved this far (m, and a fraction of its radius) for this
+// long (s). Under weak gravity the distance shrinks in proportion, so a drifting body goes on.
+#define SLEEP_DISTANCE 0.005f
+#define SLEEP_DISTANCE_PER_RADIUS 0.01f
+#define SLEEP_SECONDS 0.5f
+
 // ---- Hulls on terrain
 
 // One impact speeds up and turns the rest of the hull within the same tick. So the hull is swept
@@ -56,6 +82,8 @@
 // stable for any model while 1 / SPRING_SPLIT + 1 / TYRE_SPLIT is under 4/3.
 #define SPRING_SPLIT 2.0f
 #define TYRE_SPLIT 1.25f
+// Substeps by which a light body under a wheel may delay its spring.
+#define SPRING_MAX_LAG 2.0f
 // The fraction of a tyre's grip that the engine may ask for however hard the tyre is cornering.
 #define TYRE_RESERVE 0.35f
 // The most that the foot brake asks of a steered tyre, in units of its grip. Over 1, so that a

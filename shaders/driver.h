@@ -102,7 +102,7 @@ SHARED Vec3 righting_update(INOUT(Vehicle) vehicle, Rigid chassis, ModelRef mode
   Vec3 sky = v3_scale(v3_unit(gravity), -1.0f);
   float upright = v3_dot(chassis.axes.y, sky);
   bool overturned =
-      upright < OVERTURNED_COSINE && AT(vehicle).contact_count > 0u && v3_dot(sky, sky) > 0.0f;
+      upright < OVERTURNED_COSINE && AT(vehicle).hull_contacts > 0u && v3_dot(sky, sky) > 0.0f;
   bool lying = overturned && v3_length(chassis.velocity) < OVERTURNED_SPEED;
   float lain = lying ? AT(vehicle).lying_time + seconds : 0.0f;
   float left = max_float(AT(vehicle).righting_time_left - seconds, 0.0f);
@@ -121,6 +121,32 @@ SHARED Vec3 righting_update(INOUT(Vehicle) vehicle, Rigid chassis, ModelRef mode
     axis = v3_scale(chassis.axes.z, v3_dot(axis, chassis.axes.z) < -0.05f ? -1.0f : 1.0f);
   }
   return v3_scale(v3_unit(axis), left > 0.0f ? 1.0f : 0.0f);
+}
+
+// The part of a vehicle's tick that comes before the substeps.
+SHARED Intent driver_decide(INOUT(Vehicle) vehicle, INOUT(Rigid) chassis, ModelRef model,
+                            Controls controls, bool grounded, Vec3 gravity, float seconds) {
+  jump_update(vehicle, chassis, model, controls.jump && grounded, seconds);
+  Intent intent;
+  intent.thrust = turbo_burn(vehicle, model, controls.turbo, seconds);
+  intent.engine_force =
+      engine_force(model, controls.throttle, v3_dot(AT(chassis).velocity, AT(chassis).axes.z));
+  intent.steer_target = steering_target(model, controls, AT(chassis));
+  intent.brake = controls.brake;
+  intent.handbrake = controls.handbrake;
+  intent.righting_axis =
+      righting_update(vehicle, AT(chassis), model, gravity, controls.self_right, seconds);
+  return intent;
+}
+
+// Gravity, the turbo and the air, for one substep. Drag is implicit, so no speed can reverse it.
+SHARED void chassis_accelerate(INOUT(Rigid) chassis, float drag, float thrust, Vec3 gravity,
+                               float seconds) {
+  Vec3 velocity = AT(chassis).velocity;
+  float slowing = drag * AT(chassis).inverse_mass * seconds * v3_length(velocity);
+  Vec3 acceleration = v3_add_scaled(gravity, AT(chassis).axes.z, thrust * AT(chassis).inverse_mass);
+  velocity = v3_add_scaled(velocity, velocity, -slowing / (1.0f + slowing));
+  AT(chassis).velocity = v3_add_scaled(velocity, acceleration, seconds);
 }
 
 // A motor of limited torque that brings the roll about `axis` to RIGHTING_SPEED.

@@ -5,10 +5,11 @@
 
 #include "shaders/gather.glsl"
 
-layout(local_size_x = 32) in;
+layout(local_size_x = TEAM_SIZE) in;
 
 void main() {
-  for (uint listed = gl_WorkGroupID.x; listed < counters.near_count; listed += MAX_GROUPS) {
+  for (uint listed = gl_WorkGroupID.x; listed < counters.lists[LIST_HULLS].count;
+       listed += MAX_GROUPS) {
     QuadWork work = quad_work(listed, gl_WorkGroupID.y);
     Footprint area = quad_footprint(work.hull, work.quad, work.ground);
     int width = footprint_width(area);

@@ -9,12 +9,12 @@ struct QuadWork {
 };
 
 QuadWork quad_work(uint listed, uint quad) {
-  NearHull near = near_hulls[listed];
-  Body body = bodies[near.slot];
-  Hull hull =
-      hull_sweep(tags[near.slot].model, body, worlds[near.world].gravity, parameters.tick_seconds);
-  return QuadWork(ground_around(worlds[near.world].terrain, body.position), hull,
-                  hull_quad(hull, quad), near.slot * HULL_QUARTERS + quad * 4);
+  uint slot = list_item(LIST_HULLS, listed);
+  uint world = standings[slot].world;
+  Body body = bodies[slot];
+  Hull hull = hull_sweep(solids[slot].hull, body, worlds[world].gravity, parameters.tick_seconds);
+  return QuadWork(ground_around(worlds[world].terrain, body.position), hull, hull_quad(hull, quad),
+                  slot * HULL_QUARTERS + quad * 4);
 }
 
 #define QUAD_KEYS_MERGE(work, keys)                                                                \

@@ -45,7 +45,8 @@ void main() {
   stir(vec3(vehicle.steer_angle, vehicle.turbo_used, vehicle.jump_wait));
   stir(vehicle.lying_time);
   stir(vehicle.righting_time_left);
-  for (uint i = 0; i < models[tag.model].wheel_count; i++) {
+  uint wheel_count = solids[slot].role == ROLE_WHEELED ? models[tag.model].wheel_count : 0;
+  for (uint i = 0; i < wheel_count; i++) {
     Wheel wheel = wheels[row_of(slot, i)];
     stir(wheel.compression);
     stir(wheel.spin);
@@ -54,6 +55,11 @@ void main() {
   for (uint i = 0; i < vehicle.contact_count; i++) {
     stir(cached_contacts[row_of(slot, i)].feature);
     stir(cached_contacts[row_of(slot, i)].impulse);
+  }
+  stir(standings[slot].rest.seconds);
+  for (uint i = 0; i < standings[slot].memory_count; i++) {
+    stir(memories[row_of(slot, i)].other);
+    stir(memories[row_of(slot, i)].impulse);
   }
   atomicAdd(counters.hash, hash);
 }

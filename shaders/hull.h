@@ -25,17 +25,22 @@ STRUCT(Quad) {
   Vec3 center;
 };
 
-SHARED Hull hull_sweep(ModelRef model, Body body, Vec3 gravity, float seconds) {
+SHARED Hull hull_sweep(Box box, Body body, Vec3 gravity, float seconds) {
   Hull hull;
   hull.axes = quat_axes(body.orientation);
-  hull.center = axes_to_world(hull.axes, MODEL(model).hull_center);
-  hull.extent = MODEL(model).hull_half;
+  hull.center = axes_to_world(hull.axes, box.center);
+  hull.extent = box.extent;
   hull.move = v3_scale(v3_add_scaled(body.velocity, gravity, seconds), HULL_LOOKAHEAD * seconds);
   hull.turn = v3_limit(v3_scale(body.angular_velocity, seconds), 1.0f);
   // Points are swept along tangents, which miss their arcs by this much.
   float sag = 0.5f * v3_dot(hull.turn, hull.turn) * v3_length(hull.extent);
   hull.margin = HULL_MARGIN + HULL_MARGIN_PER_MOVE * v3_length(hull.move) + sag;
   return hull;
+}
+
+SHARED Box model_hull(ModelRef model) {
+  Box box = {MODEL(model).hull_center, MODEL(model).hull_half};
+  return box;
 }
 
 // How far the hull carries one of its points in the tick.

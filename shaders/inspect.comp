@@ -21,8 +21,10 @@ void main() {
   KEEP_LOOP for (uint i = 0; i < vehicles[slot].contact_count; i++) {
     inspections[at].state.contacts[i] = cached_contacts[row_of(slot, i)];
   }
+  inspections[at].solid = solids[slot];
+  inspections[at].asleep = standings[slot].rest.asleep;
+  bool has_keys = slot_is(slot, IS_NEAR_GROUND) && solids[slot].form == FORM_BOX;
   KEEP_LOOP for (uint i = 0; i < HULL_QUARTERS; i++) {
-    inspections[at].gathered[i] =
-        near_flags[slot] != 0 ? gathered[slot * HULL_QUARTERS + i] : KEY_NONE;
+    inspections[at].gathered[i] = has_keys ? gathered[slot * HULL_QUARTERS + i] : KEY_NONE;
   }
 }

@@ -1,9 +1,9 @@
-// Every record that the host and the device both see. Buffers use the scalar layout, which packs
-// 4-byte members exactly as C does.
+// The records of bodies, models and worlds that the host and the device both see. Buffers use the
+// scalar layout, which packs 4-byte members exactly as C does.
 #ifndef JOUNCE_SHADERS_LAYOUT_H
 #define JOUNCE_SHADERS_LAYOUT_H
 
-#include "shaders/rotation.h"
+#include "shaders/solid.h"
 
 // A world owns whole pages of the store, and one workgroup steps one page.
 #define PAGE_SLOTS 32
@@ -41,11 +41,20 @@ STRUCT(Body) {
 
 STRUCT(Tag) {
   uint32_t generation; // 0 in an empty slot
-  uint32_t model;
+  uint32_t model;      // of a vehicle
+};
+
+// How long a body has stayed in one place, with the same company.
+STRUCT(Rest) {
+  Vec3 offset;
+  Quat orientation;
+  float seconds;
+  uint32_t company;
+  uint32_t asleep;
 };
 
 STRUCT(Vehicle) {
-  Vec3 wheel_push;  // the wheels' summed impulse in the last substep,
+  Vec3 wheel_push;  // the summed impulse of all wheels on this body in the last substep,
   Vec3 wheel_twist; // and its moment: the next substep's first guess
   float steer_angle;
   float turbo_used; // 0 to 1
@@ -53,6 +62,17 @@ STRUCT(Vehicle) {
   float lying_time; // seconds spent overturned and still
   float righting_time_left;
   uint32_t contact_count; // entries of the contact cache
+  uint32_t hull_contacts; // points that pressed on anything in the last tick
+};
+
+// What a vehicle's controls come to in one tick.
+STRUCT(Intent) {
+  float thrust;
+  float engine_force;
+  float steer_target;
+  float brake;
+  float handbrake;
+  Vec3 righting_axis;
 };
 
 STRUCT(Wheel) {
@@ -175,6 +195,9 @@ STRUCT(WorldRecord) {
   Position low; // the bounds
   Position high;
   TerrainRef terrain;
+  uint32_t sleeps;
+  uint32_t manifolds; // the most that a tick may use
+  uint32_t body_count;
 };
 
 // ---- One submission
@@ -183,9 +206,17 @@ STRUCT(Parameters) {
   float tick_seconds;
   uint32_t substeps;
   uint32_t slot_count; // the stride of the arrays that have several rows for each slot
-  uint32_t first;      // the items of this dispatch
+  uint32_t manifold_count;
+  uint32_t cell_mask; // the size of the broad phase's table, less 1
+  uint32_t stage;     // of the solver
+  uint32_t first;     // the items of this dispatch
   uint32_t count;
 };
+
+#define STAGE_SOLVE 0u
+#define STAGE_RELAX 1u
+#define STAGE_LAST_RELAX 2u
+#define STAGE_BOUNCE 3u
 
 STRUCT(Page) {
   uint32_t first_slot;
@@ -198,26 +229,7 @@ STRUCT(Command) {
   uint32_t slot;
   Tag tag;
   Body body;
-};
-
-// A hull that may touch the terrain in this tick.
-STRUCT(NearHull) {
-  uint32_t slot;
-  uint32_t world;
-  uint32_t index;
-};
-
-#define MAX_GROUPS 65535u
-
-STRUCT(Counters) {
-  uint32_t gather_groups[3]; // arguments of the compute gatherer's dispatch
-  uint32_t near_groups[3];   // and of the dispatch that steps the listed hulls
-  uint32_t draw_vertices;    // these four: arguments of the raster gatherer's draw
-  uint32_t near_count;
-  uint32_t draw_first[2];
-  uint32_t loss_count;
-  uint32_t padding;
-  uint64_t hash;
+  Solid solid;
 };
 
 #define LOSS_OUT_OF_BOUNDS 0u
@@ -245,8 +257,9 @@ STRUCT(Pose) {
 STRUCT(Inspection) {
   uint64_t gathered[HULL_QUARTERS];
   VehicleState state;
+  Solid solid;
+  uint32_t asleep;
   uint32_t slot; // the host sets it
-  uint32_t padding;
 };
 
 #endif

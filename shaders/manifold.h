@@ -37,22 +37,31 @@ SHARED Vec3 cached_impulse(WorkRef work, uint32_t feature) {
   return impulse;
 }
 
-SHARED void manifold_build(WorkRef work, ModelRef model, Rigid rigid, Hull hull, Ground ground) {
-  // No plane has a buried centre in front of it, so such a hull is lifted straight out instead.
+// No plane has a buried centre in front of it, so such a hull gets one contact instead, which
+// lifts it straight out. Returns how far the centre is underground.
+SHARED float manifold_check_cover(WorkRef work, Hull hull, Ground ground) {
   float cover = ground_cover(ground, hull.center);
-  bool buried = cover >= 0.0f;
-  float gap = -cover - HULL_MARGIN;
-  Touch lift = {true, rigid.center, v3(0.0f, 1.0f, 0.0f), gap, gap};
-  if (buried) {
+  if (cover >= 0.0f) {
     WORK(work).count = 1u;
     WORK(work).features[0] = FEATURE_BURIED;
   }
+  return cover;
+}
+
+SHARED Touch manifold_touch(WorkRef work, uint32_t number, Hull hull, Ground ground, float cover) {
+  float gap = -cover - HULL_MARGIN;
+  Touch touch = {true, v3_all(0.0f), v3(0.0f, 1.0f, 0.0f), gap, gap};
+  if (cover < 0.0f) {
+    touch = touch_of_key(hull, ground, WORK(work).features[number], WORK(work).keys[number]);
+  }
+  return touch;
+}
+
+SHARED void manifold_build(WorkRef work, ModelRef model, Rigid rigid, Hull hull, Ground ground) {
+  float cover = manifold_check_cover(work, hull, ground);
   KEEP_LOOP for (uint32_t i = 0u; i < WORK(work).count; i++) {
     uint32_t feature = WORK(work).features[i];
-    Touch touch = lift;
-    if (!buried) {
-      touch = touch_of_key(hull, ground, feature, WORK(work).keys[i]);
-    }
+    Touch touch = manifold_touch(work, i, hull, ground, cover);
     float friction = sqrtf(MODEL(model).hull_friction * ground_friction(ground, touch.point));
     WORK(work).contacts[i] =
         contact_between(rigid, rigid_static(), touch.point, touch.normal, touch.separation,

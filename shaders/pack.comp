@@ -14,7 +14,7 @@ void main() {
            tag.generation >> (32 - ID_INDEX_BITS), Int3(0, 0, 0), uint[](0, 0), uint[](0, 0, 0));
   if (tag.generation != 0) {
     Body body = bodies[slot];
-    Position origin = body_origin(body, tag.model);
+    Position origin = body_origin(body, solids[slot].origin);
     ivec3 steps = ivec3(origin.cell.x, origin.cell.y, origin.cell.z) * POSE_STEPS_PER_METRE +
                   ivec3(round(origin.offset * POSE_STEPS_PER_METRE));
     pose.position = Int3(steps.x, steps.y, steps.z);

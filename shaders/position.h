@@ -24,8 +24,8 @@ SHARED Vec3 position_difference(Position to, Position from) {
 }
 
 // Where the model's own origin is, which is what clients see.
-SHARED Position body_origin(Body body, ModelRef model) {
-  return position_move(body.position, quat_rotate(body.orientation, MODEL(model).origin));
+SHARED Position body_origin(Body body, Vec3 origin) {
+  return position_move(body.position, quat_rotate(body.orientation, origin));
 }
 
 #endif

@@ -1,20 +1,11 @@
 // What the two step kernels share: one vehicle's tick, from the store and back.
+#include "shaders/losses.glsl"
 #include "shaders/vehicle.h"
-
-bool body_is_finite(Body body) {
-  vec3 sum = body.position.offset + body.orientation.v + body.velocity + body.angular_velocity;
-  // Tested by its bits, since a compiler may assume that floats are never NaN.
-  return (floatBitsToUint(sum.x + sum.y + sum.z) & 0x7f800000u) != 0x7f800000u;
-}
-
-bool world_holds(uint world, Position position) {
-  return v3_largest(max(position_difference(worlds[world].low, position),
-                        position_difference(position, worlds[world].high))) <= 0;
-}
 
 #define STATE invocation_work.state
 
-void step_slot(uint slot, uint world, uint index, bool near_ground) {
+void step_slot(uint slot, bool near_ground) {
+  uint world = standings[slot].world;
   uint model = tags[slot].model;
   uint wheel_count = models[model].wheel_count;
   STATE.body = bodies[slot];
@@ -43,10 +34,5 @@ void step_slot(uint slot, uint world, uint index, bool near_ground) {
     }
   }
 
-  bool finite = body_is_finite(STATE.body);
-  if (!finite || !world_holds(world, body_origin(STATE.body, model))) {
-    tags[slot].generation = 0;
-    losses[atomicAdd(counters.loss_count, 1)] =
-        Loss(world, finite ? LOSS_OUT_OF_BOUNDS : LOSS_NOT_FINITE, index);
-  }
+  check_for_loss(slot, STATE.body);
 }

@@ -1,14 +1,13 @@
 #version 460
-// Reads controls, models and terrain. Advances by one tick the vehicles whose hulls are clear of
-// the ground, and lists those that it removes. An invocation takes one slot through all substeps.
-#include "shaders/page.glsl"
+// Reads controls, models and terrain. Advances by one tick the vehicles whose hulls touch nothing,
+// and lists those that it removes. An invocation takes one through all substeps.
+#include "shaders/store.glsl"
 
+#include "shaders/list.glsl"
 #include "shaders/step.glsl"
 
+layout(local_size_x = LIST_GROUP) in;
+
 void main() {
-  Page page = pages[page_number()];
-  uint slot = page_slot(page);
-  if (tags[slot].generation != 0 && near_flags[slot] == 0) {
-    step_slot(slot, page.world, page_index(page), false);
-  }
+  FOR_LISTED(at, LIST_LONE_CLEAR) { step_slot(list_item(LIST_LONE_CLEAR, at), false); }
 }

@@ -1,17 +1,14 @@
 #version 460
-// Reads controls, models, terrain and the gathered keys. Advances by one tick the listed hulls,
-// with their contacts, and lists those that it removes. An invocation takes one through all
-// substeps.
+// Reads controls, models, terrain and the gathered keys. Advances by one tick the vehicles whose
+// hulls may touch the terrain and nothing else, and lists those that it removes. An invocation
+// takes one through all substeps.
 #include "shaders/store.glsl"
 
+#include "shaders/list.glsl"
 #include "shaders/step.glsl"
 
-layout(local_size_x = PAGE_SLOTS) in;
+layout(local_size_x = LIST_GROUP) in;
 
 void main() {
-  KEEP_LOOP for (uint listed = gl_GlobalInvocationID.x; listed < counters.near_count;
-                 listed += MAX_GROUPS * PAGE_SLOTS) {
-    NearHull near = near_hulls[listed];
-    step_slot(near.slot, near.world, near.index, true);
-  }
+  FOR_LISTED(at, LIST_LONE_NEAR) { step_slot(list_item(LIST_LONE_NEAR, at), true); }
 }

@@ -3,11 +3,16 @@
 #extension GL_EXT_shader_atomic_int64 : require
 
 #include "shaders/bindings.h"
-#include "shaders/layout.h"
+#include "shaders/counters.h"
+#include "shaders/pairs.h"
 
 // A vertex shader may not declare a buffer that it could write.
 #ifndef WRITABLE
 #define WRITABLE
+#endif
+// A kernel whose invocations pass results to each other across a barrier makes this `coherent`.
+#ifndef RELAYED
+#define RELAYED WRITABLE
 #endif
 #define BUFFER(index) layout(binding = index, scalar) restrict
 
@@ -17,15 +22,24 @@ BUFFER(BINDING_VEHICLES) WRITABLE buffer VehicleBuffer { Vehicle vehicles[]; };
 BUFFER(BINDING_WHEELS) WRITABLE buffer WheelBuffer { Wheel wheels[]; };
 BUFFER(BINDING_CONTACTS) WRITABLE buffer ContactBuffer { CachedContact cached_contacts[]; };
 BUFFER(BINDING_CONTROLS) readonly buffer ControlBuffer { PackedControls packed_controls[]; };
-BUFFER(BINDING_NEAR_FLAGS) WRITABLE buffer NearFlagBuffer { uint near_flags[]; };
-BUFFER(BINDING_NEAR_HULLS) WRITABLE buffer NearHullBuffer { NearHull near_hulls[]; };
+BUFFER(BINDING_SOLIDS) WRITABLE buffer SolidBuffer { Solid solids[]; };
+BUFFER(BINDING_STANDINGS) WRITABLE buffer StandingBuffer { Standing standings[]; };
+BUFFER(BINDING_MEMORIES) WRITABLE buffer MemoryBuffer { Memory memories[]; };
+BUFFER(BINDING_BOUNDS) WRITABLE buffer BoundBuffer { Bound bounds[]; };
+BUFFER(BINDING_CELLS) WRITABLE buffer CellBuffer { GridCell cells[]; };
+BUFFER(BINDING_LISTS) RELAYED buffer ListBuffer { uint lists[]; };
+BUFFER(BINDING_PAIRS) WRITABLE buffer PairBuffer { Pair pairs[]; };
+BUFFER(BINDING_SPOTS) WRITABLE buffer SpotBuffer { Spot spots[]; };
+BUFFER(BINDING_MOVERS) RELAYED buffer MoverBuffer { Mover movers[]; };
+BUFFER(BINDING_TALLIES) WRITABLE buffer TallyBuffer { Tally tallies[]; };
+BUFFER(BINDING_SHAPES) readonly buffer ShapeBuffer { float shape_pool[]; };
 BUFFER(BINDING_GATHERED) WRITABLE buffer GatheredBuffer { uint64_t gathered[]; };
 BUFFER(BINDING_POSES) WRITABLE buffer PoseBuffer { Pose poses[]; };
 BUFFER(BINDING_PAGES) readonly buffer PageBuffer { Page pages[]; };
 BUFFER(BINDING_WORLDS) readonly buffer WorldBuffer { WorldRecord worlds[]; };
 BUFFER(BINDING_MODELS) readonly buffer ModelBuffer { VehicleModel models[]; };
 BUFFER(BINDING_POOL) readonly buffer PoolBuffer { uint pool[]; };
-BUFFER(BINDING_COUNTERS) WRITABLE buffer CounterBuffer { Counters counters; };
+BUFFER(BINDING_COUNTERS) RELAYED buffer CounterBuffer { Counters counters; };
 BUFFER(BINDING_COMMANDS) readonly buffer CommandBuffer { Command commands[]; };
 BUFFER(BINDING_LOSSES) WRITABLE buffer LossBuffer { Loss losses[]; };
 BUFFER(BINDING_INSPECTIONS) WRITABLE buffer InspectionBuffer { Inspection inspections[]; };
@@ -33,3 +47,16 @@ BUFFER(BINDING_INSPECTIONS) WRITABLE buffer InspectionBuffer { Inspection inspec
 layout(push_constant, scalar) uniform ParameterBlock { Parameters parameters; };
 
 uint row_of(uint slot, uint row) { return row * parameters.slot_count + slot; }
+
+bool slot_is(uint slot, uint flag) { return (standings[slot].flags & flag) != 0; }
+
+float substep_seconds() { return parameters.tick_seconds / float(parameters.substeps); }
+
+// The list buffer holds the shortlists, then the lists of slots, then the lists of pairs.
+uint list_start(uint list) {
+  uint of_slots = min(list, SLOT_LISTS);
+  return (SHORTLIST_LENGTH + of_slots) * parameters.slot_count +
+         (list - of_slots) * parameters.manifold_count;
+}
+
+uint list_item(uint list, uint at) { return lists[list_start(list) + at]; }

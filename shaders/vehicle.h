@@ -3,7 +3,6 @@
 #ifndef JOUNCE_SHADERS_VEHICLE_H
 #define JOUNCE_SHADERS_VEHICLE_H
 
-#include "shaders/driver.h"
 #include "shaders/manifold.h"
 #include "shaders/wheel.h"
 
@@ -47,44 +46,23 @@ SHARED void vehicle_tick(WorkRef work, bool near_ground, ModelRef model, Control
   chassis.velocity = body.velocity;
   chassis.angular_velocity = body.angular_velocity;
   if (near_ground) {
-    manifold_build(work, model, chassis, hull_sweep(model, body, gravity, tick_seconds), ground);
+    manifold_build(work, model, chassis, hull_sweep(model_hull(model), body, gravity, tick_seconds),
+                   ground);
   }
 
-  uint32_t wheel_count = MODEL(model).wheel_count;
-  bool jumps = controls.jump && vehicle_is_grounded(work, wheel_count);
-  jump_update(REF(WORK(work).state.vehicle), REF(chassis), model, jumps, tick_seconds);
-  float thrust = turbo_burn(REF(WORK(work).state.vehicle), model, controls.turbo, tick_seconds);
-  Vec3 righting_axis = righting_update(REF(WORK(work).state.vehicle), chassis, model, gravity,
-                                       controls.self_right, tick_seconds);
+  Intent intent =
+      driver_decide(REF(WORK(work).state.vehicle), REF(chassis), model, controls,
+                    vehicle_is_grounded(work, MODEL(model).wheel_count), gravity, tick_seconds);
 
   float seconds = tick_seconds / TO_FLOAT(substeps);
-  float steer_target = steering_target(model, controls, chassis);
-  float steer_step = MODEL(model).steer_rate * seconds;
-  float drag = MODEL(model).drag * chassis.inverse_mass * seconds;
-  Demand demand = {0.0f,
-                   engine_force(model, controls.throttle, v3_dot(chassis.velocity, chassis.axes.z)),
-                   controls.brake,
-                   controls.handbrake,
-                   TO_FLOAT(wheel_count),
-                   MODEL(model).mass / TO_FLOAT(wheel_count),
-                   seconds};
-
   KEEP_LOOP for (uint32_t substep = 0u; substep < substeps; substep++) {
-    WORK(work).state.vehicle.steer_angle +=
-        clamp_float(steer_target - WORK(work).state.vehicle.steer_angle, -steer_step, steer_step);
-    demand.steer_tangent = steering_tangent(WORK(work).state.vehicle.steer_angle);
-
-    // Drag is implicit, so that no speed can reverse it.
-    float slowing = drag * v3_length(chassis.velocity);
-    Vec3 acceleration = v3_add_scaled(gravity, chassis.axes.z, thrust * chassis.inverse_mass);
-    chassis.velocity =
-        v3_add_scaled(chassis.velocity, chassis.velocity, -slowing / (1.0f + slowing));
-    chassis.velocity = v3_add_scaled(chassis.velocity, acceleration, seconds);
-
+    Demand demand =
+        wheels_demand(REF(WORK(work).state.vehicle.steer_angle), model, intent, seconds);
+    chassis_accelerate(REF(chassis), MODEL(model).drag, intent.thrust, gravity, seconds);
     if (near_ground) {
       manifold_warm_start(work, REF(chassis));
     }
-    righting_turn(REF(chassis), model, righting_axis, seconds);
+    righting_turn(REF(chassis), model, intent.righting_axis, seconds);
     vehicle_roll_wheels(work, REF(chassis), model, demand, ground);
     if (near_ground) {
       manifold_solve(work, REF(chassis), softness_of_contacts(seconds), seconds);
@@ -99,6 +77,7 @@ SHARED void vehicle_tick(WorkRef work, bool near_ground, ModelRef model, Control
     manifold_cache(work);
     manifold_bounce(work, REF(chassis), MODEL(model).hull_restitution);
   }
+  WORK(work).state.vehicle.hull_contacts = WORK(work).state.vehicle.contact_count;
 
   Body moved = {position_move(body.position, chassis.center), chassis.orientation, chassis.velocity,
                 chassis.angular_velocity};

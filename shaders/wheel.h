@@ -8,6 +8,7 @@
 #define JOUNCE_SHADERS_WHEEL_H
 
 #include "shaders/contact.h"
+#include "shaders/driver.h"
 #include "shaders/ground.h"
 
 // What the vehicle asks of all its wheels.
@@ -21,6 +22,22 @@ STRUCT(Demand) {
   float seconds;
 };
 
+// Turns the steering on by one substep.
+SHARED Demand wheels_demand(INOUT(float) steer_angle, ModelRef model, Intent intent,
+                            float seconds) {
+  float most = MODEL(model).steer_rate * seconds;
+  AT(steer_angle) += clamp_float(intent.steer_target - AT(steer_angle), -most, most);
+  float wheel_count = TO_FLOAT(MODEL(model).wheel_count);
+  Demand demand = {steering_tangent(AT(steer_angle)),
+                   intent.engine_force,
+                   intent.brake,
+                   intent.handbrake,
+                   wheel_count,
+                   MODEL(model).mass / wheel_count,
+                   seconds};
+  return demand;
+}
+
 // Where a wheel stands.
 STRUCT(Footing) {
   bool touches;
@@ -31,21 +48,29 @@ STRUCT(Footing) {
   float friction;    // the surface's
 };
 
-// The ray meets the plane of the triangle under the wheel's last position. That is one step of an
-// iteration which the substeps carry on, at the price of one lookup each.
-SHARED Footing wheel_find_footing(WheelModel model, Wheel wheel, Rigid chassis, Ground ground) {
+// Where the wheel's ray meets a plane. It leaves the friction at zero.
+SHARED Footing wheel_meet_plane(WheelModel model, Rigid chassis, Surface plane) {
   Vec3 up = chassis.axes.y;
   Vec3 hub = v3_add(chassis.center, axes_to_world(chassis.axes, model.hub));
   float reach = model.travel + model.radius;
-  Surface surface = ground_surface(ground, v3_add_scaled(hub, up, wheel.compression - reach));
   Footing footing;
-  footing.normal = surface.normal;
-  footing.cosine = max_float(v3_dot(surface.normal, up), WHEEL_MIN_COSINE);
-  float distance = v3_dot(surface.normal, v3_sub(hub, surface.point)) / footing.cosine;
-  footing.touches = surface.exists && footing.cosine > WHEEL_MIN_COSINE &&
+  footing.normal = plane.normal;
+  footing.cosine = max_float(v3_dot(plane.normal, up), WHEEL_MIN_COSINE);
+  float distance = v3_dot(plane.normal, v3_sub(hub, plane.point)) / footing.cosine;
+  footing.touches = plane.exists && footing.cosine > WHEEL_MIN_COSINE &&
                     distance > -model.headroom && distance < reach;
   footing.point = v3_add_scaled(hub, up, -distance);
   footing.compression = reach - distance;
+  footing.friction = 0.0f;
+  return footing;
+}
+
+// The ray meets the plane of the triangle under the wheel's last position. That is one step of an
+// iteration which the substeps carry on, at the price of one lookup each.
+SHARED Footing wheel_find_footing(WheelModel model, Wheel wheel, Rigid chassis, Ground ground) {
+  Vec3 hub = v3_add(chassis.center, axes_to_world(chassis.axes, model.hub));
+  Vec3 last = v3_add_scaled(hub, chassis.axes.y, wheel.compression - (model.travel + model.radius));
+  Footing footing = wheel_meet_plane(model, chassis, ground_surface(ground, last));
   footing.friction = footing.touches ? ground_friction(ground, footing.point) : 0.0f;
   return footing;
 }
@@ -116,13 +141,21 @@ SHARED Vec3 wheel_solve(INOUT(Wheel) state, WheelModel model, Demand demand, Foo
 
   Arms arms = {v3_sub(footing.point, chassis.center), v3_sub(footing.point, support.center), 0.0f};
   Vec3 velocity = pair_velocity(chassis, support, arms);
-  float spring_yield = pair_yield(chassis, support, arms, footing.normal);
+  // The damper heeds a light support only in part. Heeded in full, it would make the spring's force
+  // lag, and a car parked on a thin plank would begin to bounce.
+  float split = SPRING_SPLIT * demand.wheel_count;
+  float give = rigid_yield(support, arms.b, footing.normal);
+  float lag = split * give * demand.seconds * (model.damping + demand.seconds * model.stiffness);
+  float heed = SPRING_MAX_LAG / max_float(lag, SPRING_MAX_LAG);
+  float spring_yield = rigid_yield(chassis, arms.a, footing.normal) + heed * give;
+  Vec3 rising =
+      v3_add_scaled(rigid_velocity_at(chassis, arms.a), rigid_velocity_at(support, arms.b), -heed);
   float tyre_yield =
       pair_yield(chassis, support, arms, forward) + pair_yield(chassis, support, arms, across);
 
   wheel.compression = min_float(footing.compression, model.travel);
-  wheel.load = spring_impulse(model, demand, footing, wheel.load, v3_dot(velocity, footing.normal),
-                              SPRING_SPLIT * demand.wheel_count * spring_yield);
+  wheel.load = spring_impulse(model, demand, footing, wheel.load, v3_dot(rising, footing.normal),
+                              split * spring_yield);
   wheel = tyre_solve(model, demand, wheel, footing.friction, v3_dot(velocity, forward),
                      v3_dot(velocity, across), TYRE_SPLIT * demand.wheel_count * tyre_yield);
   AT(state) = wheel;

@@ -1,87 +1,12 @@
-// Requests about vehicles and their models.
+// Requests about bodies of any kind.
 #include <stdlib.h>
 
 #include "api/handlers.h"
 #include "api/values.h"
-#include "api/wheeled_model.h"
-#include "sim/placement.h"
 
-static bool read_model(const Sim *sim, const Pb(DefineVehicle) * request, VehicleModel *model,
-                       Status *status) {
-  if (!check_name(request->name, "name", status)) {
-    return false;
-  }
-  if (strcmp(request->name, "hover") == 0) {
-    return status_fail(status, STATUS_EXISTS, "name", "\"hover\" is kept for a built-in model");
-  }
-  if (request->kind_case != PB(DEFINE_VEHICLE__KIND_WHEELED)) {
-    return status_fail(status, STATUS_INVALID, "wheeled", "a model needs this definition");
-  }
-  return (wheeled_model_read(request->wheeled, model, status) &&
-          wheeled_model_check_springs(model, sim->substep_seconds, status)) ||
-         status_nest(status, "wheeled");
-}
-
-Progress handle_define_vehicle(Host *host, Call *call) {
-  const Pb(DefineVehicle) *request = call->request->define_vehicle;
-  World *world = world_by_id(host->sim, request->world, &call->status);
-  VehicleModel model;
-  return world != NULL && read_model(host->sim, request, &model, &call->status) &&
-                 world_add_model(host->sim, world, request->name, &model, &call->status)
-             ? call_reply_done(call)
-             : PROGRESS_FAILED;
-}
-
-static bool check_controls(const Pb(Controls) * controls, Status *status) {
-  return controls == NULL ||
-         (status_check_float(status, "controls.throttle", controls->throttle, -1, 1) &&
-          status_check_float(status, "controls.steer", controls->steer, -1, 1) &&
-          status_check_float(status, "controls.brake", controls->brake, 0, 1) &&
-          status_check_float(status, "controls.handbrake", controls->handbrake, 0, 1));
-}
-
-static Controls read_controls(const Pb(Controls) * controls) {
-  if (controls == NULL) {
-    return (Controls){0};
-  }
-  return (Controls){.throttle = controls->throttle,
-                    .steer = controls->steer,
-                    .brake = controls->brake,
-                    .handbrake = controls->handbrake,
-                    .turbo = controls->turbo,
-                    .jump = controls->jump,
-                    .self_right = controls->self_right};
-}
-
-static bool read_motion(const Pb(SpawnVehicle) * request, const World *world,
-                        const VehicleModel *model, Motion *motion, Status *status) {
-  *motion = (Motion){.orientation.w = 1};
-  return read_point(request->position, "position", -MAX_COORDINATE, MAX_COORDINATE,
-                    &motion->position, status) &&
-         read_rotation(request->orientation, "orientation", &motion->orientation, status) &&
-         read_rate(request->velocity, "velocity", MAX_SPEED, &motion->velocity, status) &&
-         read_rate(request->angular_velocity, "angular_velocity", MAX_ANGULAR_SPEED,
-                   &motion->angular_velocity, status) &&
-         (!request->on_ground || placement_stand(world, model, motion, status)) &&
-         placement_check(world, model, motion->position, status);
-}
-
-Progress handle_spawn_vehicle(Host *host, Call *call) {
-  const Pb(SpawnVehicle) *request = call->request->spawn_vehicle;
-  Sim *sim = host->sim;
-  Status *status = &call->status;
-  World *world = world_by_id(sim, request->world, status);
-  uint32_t model = 0;
-  Motion motion;
+Progress reply_spawned(Call *call, const World *world, uint64_t id) {
   Pb(Spawned) spawned = PB(SPAWNED__INIT);
-  if (world == NULL || !check_name(request->model, "model", status) ||
-      !world_find_model(world, request->model, &model, status) ||
-      !read_motion(request, world, world_model(sim, world, model), &motion, status) ||
-      !check_controls(request->controls, status) ||
-      !body_spawn(sim, world, model, &motion, &spawned.body, status)) {
-    return PROGRESS_FAILED;
-  }
-  body_set_controls(sim, world, spawned.body, read_controls(request->controls));
+  spawned.body = id;
   spawned.tick = world->tick;
   SERVER_MESSAGE(message, SPAWNED, spawned, &spawned);
   return call_reply(call, &message);
@@ -97,27 +22,6 @@ Progress handle_remove_body(Host *host, Call *call) {
   return call_reply_done(call);
 }
 
-Progress handle_set_controls(Host *host, Call *call) {
-  const Pb(SetControls) *request = call->request->set_controls;
-  World *world = world_by_id(host->sim, request->world, &call->status);
-  if (world == NULL) {
-    return PROGRESS_FAILED;
-  }
-  for (size_t i = 0; i < request->n_bodies; i++) {
-    if (!body_check(world, request->bodies[i]->body, &call->status) ||
-        !check_controls(request->bodies[i]->controls, &call->status)) {
-      status_nest(&call->status, "bodies[%zu]", i);
-      return PROGRESS_FAILED;
-    }
-  }
-  for (size_t i = 0; i < request->n_bodies; i++) {
-    body_set_controls(host->sim, world, request->bodies[i]->body,
-                      read_controls(request->bodies[i]->controls));
-  }
-  call->world_tick = world->tick;
-  return call_reply_done(call);
-}
-
 // A BodyState with the messages that it points to.
 typedef struct BodyReport {
   Pb(BodyState) state;
@@ -126,19 +30,17 @@ typedef struct BodyReport {
   Pb(VehicleState) vehicle;
   Pb(WheelState) wheels[MAX_WHEELS];
   Pb(WheelState) * wheel_list[MAX_WHEELS];
+  Pb(PropState) prop;
+  Pb(Shape) shape;
+  Pb(Vec3) box;
+  Pb(Sphere) sphere;
+  Pb(Capsule) capsule;
 } BodyReport;
 
-static Pb(BodyState) * write_body(const Sim *sim, const World *world, uint64_t id,
-                                  const VehicleState *read, BodyReport *report) {
-  uint32_t number = body_model(world, id);
+static void write_vehicle(const Sim *sim, const World *world, uint32_t number,
+                          const VehicleState *read, BodyReport *report) {
   const VehicleModel *model = world_model(sim, world, number);
-  Motion motion = motion_of_body(read->body, model);
-  *report = (BodyReport){.state = PB(BODY_STATE__INIT),
-                         .position = write_point(motion.position),
-                         .velocity = write_point(point_of_vector(motion.velocity)),
-                         .angular_velocity = write_point(point_of_vector(motion.angular_velocity)),
-                         .orientation = write_rotation(motion.orientation),
-                         .vehicle = PB(VEHICLE_STATE__INIT)};
+  report->vehicle = (Pb(VehicleState))PB(VEHICLE_STATE__INIT);
   for (uint32_t i = 0; i < model->wheel_count; i++) {
     Pb(WheelState) *wheel = report->wheel_list[i] = &report->wheels[i];
     *wheel = (Pb(WheelState))PB(WHEEL_STATE__INIT);
@@ -149,15 +51,65 @@ static Pb(BodyState) * write_body(const Sim *sim, const World *world, uint64_t i
   report->vehicle.model = world->models[number].name;
   report->vehicle.steer_angle = read->vehicle.steer_angle;
   report->vehicle.turbo = 1 - read->vehicle.turbo_used;
-  report->vehicle.hull_contacts = read->vehicle.contact_count;
+  report->vehicle.hull_contacts = read->vehicle.hull_contacts;
   report->vehicle.n_wheels = model->wheel_count;
   report->vehicle.wheels = report->wheel_list;
+  report->state.vehicle = &report->vehicle;
+}
+
+static void write_prop(const Solid *solid, const Collider *collider, BodyReport *report) {
+  Pb(Shape) *shape = &report->shape;
+  *shape = (Pb(Shape))PB(SHAPE__INIT);
+  report->prop = (Pb(PropState))PB(PROP_STATE__INIT);
+  report->prop.shape = shape;
+  report->prop.scale = 1;
+  report->prop.mass = solid->mass;
+  report->prop.static_ = solid->role == ROLE_STATIC;
+  report->state.prop = &report->prop;
+  if (solid->form == FORM_MESH) {
+    shape->kind_case = PB(SHAPE__KIND_MESH);
+    shape->mesh = collider->shape->id;
+    report->prop.scale = solid->grid.voxel_size / (float)collider->shape->voxel_size;
+  } else if (solid->form == FORM_BOX) {
+    shape->kind_case = PB(SHAPE__KIND_BOX);
+    shape->box = &report->box;
+    report->box = write_point(point_of_vector(v3_scale(solid->hull.extent, 2)));
+  } else if (solid->form == FORM_SPHERE) {
+    shape->kind_case = PB(SHAPE__KIND_SPHERE);
+    shape->sphere = &report->sphere;
+    report->sphere = (Pb(Sphere))PB(SPHERE__INIT);
+    report->sphere.has_radius = true;
+    report->sphere.radius = solid->radius;
+  } else {
+    shape->kind_case = PB(SHAPE__KIND_CAPSULE);
+    shape->capsule = &report->capsule;
+    report->capsule = (Pb(Capsule))PB(CAPSULE__INIT);
+    report->capsule.has_radius = report->capsule.has_height = true;
+    report->capsule.radius = solid->radius;
+    report->capsule.height = 2 * solid->hull.extent.y;
+  }
+}
+
+static Pb(BodyState) * write_body(const Sim *sim, const World *world, uint64_t id,
+                                  const Inspection *read, BodyReport *report) {
+  Motion motion = motion_of_body(read->state.body, &read->solid);
+  *report = (BodyReport){.state = PB(BODY_STATE__INIT),
+                         .position = write_point(motion.position),
+                         .velocity = write_point(point_of_vector(motion.velocity)),
+                         .angular_velocity = write_point(point_of_vector(motion.angular_velocity)),
+                         .orientation = write_rotation(motion.orientation)};
+  const Entry *entry = body_entry(world, id);
+  if (entry->is_vehicle) {
+    write_vehicle(sim, world, entry->model, &read->state, report);
+  } else {
+    write_prop(&read->solid, entry->collider, report);
+  }
+  report->state.asleep = read->asleep != 0;
   report->state.body = id;
   report->state.position = &report->position;
   report->state.orientation = &report->orientation;
   report->state.velocity = &report->velocity;
   report->state.angular_velocity = &report->angular_velocity;
-  report->state.vehicle = &report->vehicle;
   return &report->state;
 }
 
@@ -192,8 +144,7 @@ Progress handle_get_states(Host *host, Call *call) {
   states.n_bodies = request->n_bodies;
   states.bodies = memory_zeroed(request->n_bodies, sizeof(Pb(BodyState) *));
   for (size_t i = 0; i < request->n_bodies; i++) {
-    states.bodies[i] =
-        write_body(host->sim, world, request->bodies[i], &read[i].state, &reports[i]);
+    states.bodies[i] = write_body(host->sim, world, request->bodies[i], &read[i], &reports[i]);
   }
   SERVER_MESSAGE(message, STATES, states, &states);
   call_reply(call, &message);

@@ -6,6 +6,7 @@
 #include "api/arena.h"
 #include "api/note.h"
 #include "api/schema.h"
+#include "sim/shape.h"
 #include "sim/terrain.h"
 
 typedef struct Session Session;
@@ -25,6 +26,8 @@ typedef struct Call {
   uint32_t turns;
   uint32_t ticks_done;
   TerrainBuild build;
+  Shape *mesh;
+  Collider *collider;
   Bytes inline_blobs[2];
 } Call;
 

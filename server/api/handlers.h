@@ -23,7 +23,7 @@ uint64_t session_uploaded_bytes(const Session *session);
 void session_drop_uploads(Host *host, Session *session);
 
 // shape_requests.c
-Handler handle_voxelize, handle_cancel_job, handle_release_shape;
+Handler handle_voxelize, handle_cancel_job, handle_release_shape, handle_describe_shape;
 void session_drop_shapes(Host *host, Session *session);
 
 // terrain_requests.c
@@ -34,7 +34,13 @@ Pb(TerrainInfo) write_terrain(Terrain *terrain);
 Terrain *read_terrain(const Sim *sim, const char *id, Status *status);
 
 // body_requests.c
-Handler handle_define_vehicle, handle_spawn_vehicle, handle_remove_body, handle_set_controls,
-    handle_get_states;
+Handler handle_remove_body, handle_get_states;
+Progress reply_spawned(Call *call, const World *world, uint64_t id);
+
+// vehicle_requests.c
+Handler handle_define_vehicle, handle_spawn_vehicle, handle_set_controls;
+
+// prop_requests.c
+Handler handle_spawn_prop;
 
 #endif

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "api/handlers.h"
+#include "api/shape_values.h"
 #include "sim/world.h"
 
 static Handler *const handlers[] = {
@@ -28,6 +29,8 @@ static Handler *const handlers[] = {
     [PB(REQUEST__KIND_VOXELIZE)] = handle_voxelize,
     [PB(REQUEST__KIND_CANCEL_JOB)] = handle_cancel_job,
     [PB(REQUEST__KIND_RELEASE_SHAPE)] = handle_release_shape,
+    [PB(REQUEST__KIND_DESCRIBE_SHAPE)] = handle_describe_shape,
+    [PB(REQUEST__KIND_SPAWN_PROP)] = handle_spawn_prop,
 };
 
 Progress host_serve(Host *host, Call *call) {
@@ -49,6 +52,7 @@ Progress host_serve(Host *host, Call *call) {
   }
   if (progress != PROGRESS_AGAIN) {
     terrain_build_deinit(host->sim, &call->build);
+    call_drop_mesh(host, call);
   }
   return progress;
 }

@@ -22,6 +22,7 @@ static Pb(Limits) write_limits(const Host *host) {
   limits.max_speed = MAX_SPEED;
   limits.max_angular_speed = MAX_ANGULAR_SPEED;
   limits.max_mesh_triangles = MESH_MAX_TRIANGLES;
+  limits.shape_bytes = sim->shape_pool.words * sizeof(float);
   return limits;
 }
 
@@ -87,7 +88,9 @@ Progress handle_get_status(Host *host, Call *call) {
   report.n_passes = PASS_COUNT;
   report.passes = pass_list;
   report.device_bytes = gpu_info(host->sim->gpu)->device_bytes;
-  report.terrain_bytes_used = terrain_pool_bytes_used(host->sim);
+  report.terrain_bytes_used = host->sim->terrain_pool.words_used * sizeof(uint32_t);
+  report.shape_bytes_used = host->sim->shape_pool.words_used * sizeof(float);
+  report.dropped_pairs = host->sim->dropped_pairs;
   report.shapes = workshop_shape_count(&host->workshop);
   report.upload_bytes = host->upload_bytes;
   SERVER_MESSAGE(message, STATUS, status, &report);

@@ -154,6 +154,7 @@ bool service_init(Service *service, Sim *sim, uint32_t max_connections, Status *
 void service_deinit(Service *service) {
   workshop_stop(&service->host.workshop);
   host_follow_jobs(&service->host);
+  sim_clear(service->host.sim);
   workshop_deinit(&service->host.workshop);
   service->host.sim->listener = (RemovalListener){0};
   mailbox_deinit(&service->inbox);

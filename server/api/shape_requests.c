@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "api/handlers.h"
+#include "api/shape_values.h"
 #include "api/values.h"
 
 enum { MAX_JOBS = 256, SESSION_MAX_JOBS = 16 };
@@ -65,10 +66,7 @@ Progress handle_voxelize(Host *host, Call *call) {
   const Pb(Voxelize) *request = call->request->voxelize;
   Status *status = &call->status;
   Recipe recipe = {.resolution = request->resolution, .particle_budget = request->particles};
-  if (!status_check_range(status, "resolution", recipe.resolution, SHAPE_MIN_RESOLUTION,
-                          VOXEL_MAX_RESOLUTION) ||
-      !status_check_range(status, "particles", recipe.particle_budget, SHAPE_MIN_PARTICLES,
-                          SHAPE_MAX_PARTICLES) ||
+  if (!recipe_check(&recipe, status) ||
       !read_point(request->offset, "offset", -MESH_MAX_COORDINATE, MESH_MAX_COORDINATE,
                   &recipe.offset, status) ||
       !check_room(host, call->session, status)) {
@@ -84,9 +82,7 @@ Progress handle_voxelize(Host *host, Call *call) {
        !status_fail(status, STATUS_INVALID, "triangles", "they name the vertices' upload"))) {
     return PROGRESS_FAILED;
   }
-  recipe.mesh = (Mesh){(const Vec3 *)vertices->data, (uint32_t)(vertices->size / sizeof(Vec3)),
-                       (uint32_t(*)[3])triangles->data,
-                       (uint32_t)(triangles->size / sizeof *recipe.mesh.triangles)};
+  recipe.mesh = mesh_of_bytes(vertices, triangles);
 
   // The job takes the bytes, which count as uploads until it ends.
   Job *job = memory_zeroed(1, sizeof *job);
@@ -128,36 +124,13 @@ static void post_failure(Host *host, const Job *job, const Status *failure) {
   bytes_free(&text);
 }
 
-static void post_shape(Host *host, const Job *job, Shape *shape) {
-  Point *particles = memory_zeroed(shape->particle_count, sizeof *particles);
-  for (uint32_t i = 0; i < shape->particle_count; i++) {
-    particles[i] = shape_point(shape, shape->particles[i]);
-  }
-  Pb(Vec3) center = write_point(shape->center_of_mass);
-  Pb(Vec3) low = write_point(shape->low);
-  Pb(Vec3) high = write_point(shape->high);
-  Pb(Bounds) bounds = PB(BOUNDS__INIT);
-  bounds.min = &low;
-  bounds.max = &high;
-  Pb(Voxels) voxels = PB(VOXELS__INIT);
-  voxels.voxel_size = shape->voxel_size;
-  voxels.closed = shape->closed;
-  voxels.shell = shape->shell;
-  voxels.particles =
-      (ProtobufCBinaryData){shape->particle_count * sizeof *particles, (uint8_t *)particles};
-  Pb(ShapeInfo) info = PB(SHAPE_INFO__INIT);
-  info.id = shape->id;
-  info.volume = shape->volume;
-  info.center_of_mass = &center;
-  info.n_inertia = sizeof shape->inertia / sizeof(double);
-  info.inertia = (double *)shape->inertia;
-  info.bounds = &bounds;
-  info.voxels = &voxels;
+static void post_shape(Host *host, const Job *job, const Shape *shape) {
+  ShapeReport *report = write_shape((Form){.kind = FORM_MESH, .shape = shape, .scale = 1});
   Pb(JobUpdate) update = PB(JOB_UPDATE__INIT);
   update.outcome_case = PB(JOB_UPDATE__OUTCOME_SHAPE);
-  update.shape = &info;
+  update.shape = &report->info;
   post_update(host, job, &update);
-  free(particles);
+  free(report);
 }
 
 // Hands a finished job's shape to its session. Returns whether the session keeps the job's hold.
@@ -186,7 +159,7 @@ static bool deliver(Host *host, Job *job) {
 static void finish(Host *host, Job *job) {
   bool kept = job->session != NULL && deliver(host, job);
   if (!kept && job->order.shape != NULL) {
-    workshop_release(&host->workshop, job->order.shape);
+    workshop_release(job->order.shape);
   }
   host->upload_bytes -= job->vertices.size + job->triangles.size;
   bytes_free(&job->vertices);
@@ -231,13 +204,26 @@ Progress handle_cancel_job(Host *host, Call *call) {
   return PROGRESS_FAILED;
 }
 
+Progress handle_describe_shape(Host *host, Call *call) {
+  Form form;
+  if (!call_read_shape(host, call, call->request->describe_shape->shape, &form)) {
+    return PROGRESS_FAILED;
+  }
+  ShapeReport *report = write_shape(form);
+  SERVER_MESSAGE(message, SHAPE, shape, &report->info);
+  call_reply(call, &message);
+  free(report);
+  return PROGRESS_DONE;
+}
+
 Progress handle_release_shape(Host *host, Call *call) {
+  (void)host;
   Shape **hold = find_hold(call->session, call->request->release_shape->shape);
   if (hold == NULL) {
     status_fail(&call->status, STATUS_NOT_FOUND, "shape", "this connection holds no such shape");
     return PROGRESS_FAILED;
   }
-  workshop_release(&host->workshop, *hold);
+  workshop_release(*hold);
   *hold = NULL;
   return call_reply_done(call);
 }
@@ -250,7 +236,7 @@ void session_drop_shapes(Host *host, Session *session) {
   }
   for (size_t i = 0; i < SESSION_MAX_SHAPES; i++) {
     if (session->shapes[i] != NULL) {
-      workshop_release(&host->workshop, session->shapes[i]);
+      workshop_release(session->shapes[i]);
       session->shapes[i] = NULL;
     }
   }

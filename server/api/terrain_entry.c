@@ -16,8 +16,7 @@ static bool is_raw(const char *name) {
 
 static bool read_image(const char *folder, const char *name, uint32_t columns, PaletteUse palette,
                        Image *image, Status *status) {
-  Bytes path = {0};
-  bytes_print(&path, "%s%s%s%c", name[0] == '/' ? "" : folder, name[0] == '/' ? "" : "/", name, 0);
+  Bytes path = file_path_from(folder, name);
   Bytes file = {0};
   bool ok = file_read((char *)path.data, max_file_bytes, &file, status);
   if (ok) {

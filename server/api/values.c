@@ -1,7 +1,5 @@
 #include "api/values.h"
 
-#include "sim/world.h"
-
 bool read_point(const Pb(Vec3) * message, const char *field, double low, double high, Point *point,
                 Status *status) {
   if (message == NULL) {
@@ -44,6 +42,17 @@ bool read_rotation(const Pb(Quat) * message, const char *field, Quat *rotation, 
       v3((float)(message->x / length), (float)(message->y / length), (float)(message->z / length)),
       (float)(message->w / length));
   return true;
+}
+
+bool read_motion(const Pb(Vec3) * position, const Pb(Quat) * orientation, const Pb(Vec3) * velocity,
+                 const Pb(Vec3) * angular_velocity, Motion *motion, Status *status) {
+  *motion = (Motion){.orientation.w = 1};
+  return read_point(position, "position", -MAX_COORDINATE, MAX_COORDINATE, &motion->position,
+                    status) &&
+         read_rotation(orientation, "orientation", &motion->orientation, status) &&
+         read_rate(velocity, "velocity", MAX_SPEED, &motion->velocity, status) &&
+         read_rate(angular_velocity, "angular_velocity", MAX_ANGULAR_SPEED,
+                   &motion->angular_velocity, status);
 }
 
 bool check_name(const char *name, const char *field, Status *status) {

@@ -4,7 +4,7 @@
 
 #include "api/schema.h"
 #include "base/status.h"
-#include "geometry/point.h"
+#include "sim/body.h"
 
 // Each leaves its result alone where the message is absent, so that can be set to a default first.
 bool read_point(const Pb(Vec3) * message, const char *field, double low, double high, Point *point,
@@ -15,6 +15,9 @@ bool read_vector(const Pb(Vec3) * message, const char *field, double low, double
 bool read_rate(const Pb(Vec3) * message, const char *field, double most, Vec3 *vector,
                Status *status);
 bool read_rotation(const Pb(Quat) * message, const char *field, Quat *rotation, Status *status);
+
+bool read_motion(const Pb(Vec3) * position, const Pb(Quat) * orientation, const Pb(Vec3) * velocity,
+                 const Pb(Vec3) * angular_velocity, Motion *motion, Status *status);
 
 // Refuses a name that is empty or too long.
 bool check_name(const char *name, const char *field, Status *status);

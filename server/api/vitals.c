@@ -18,6 +18,7 @@ void vitals_record_tick(Vitals *vitals, const Sim *sim, uint64_t start_ns, uint6
   vitals->window_ms[latest->ticks++ % VITALS_WINDOW] = (double)(end_ns - start_ns) / NS_PER_MS;
   latest->last_tick_ns = end_ns;
   latest->late_ticks += late;
+  latest->dropped_pairs = sim->dropped_pairs;
   latest->worlds = sim->world_count;
   latest->bodies = sim->body_count;
   memcpy(latest->pass_ms, sim->last_tick.pass_ms, sizeof latest->pass_ms);

@@ -14,6 +14,7 @@ typedef struct Reading {
   uint64_t last_tick_ns;
   uint64_t ticks;
   uint64_t late_ticks;
+  uint64_t dropped_pairs;
   uint32_t connections;
   uint32_t worlds;
   uint32_t bodies;

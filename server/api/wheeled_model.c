@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "shaders/rigid.h"
 
-static const float max_length = 50;
+static const float max_length = MAX_MODEL_LENGTH;
 static const float max_force = 1e8f;
 
 // An absent part stands for one with all its defaults.
@@ -16,13 +16,19 @@ static bool take(Status *status, const char *field, float value, float low, floa
   return status_check_float(status, field, value, low, high);
 }
 
-static bool read_hull(Pb(Hull) hull, VehicleModel *model, Status *status) {
+static bool read_hull(Pb(Hull) hull, const Form *mesh, VehicleModel *model, Status *status) {
   Vec3 size = v3(1.8f, 1.0f, 4.0f);
-  bool ok = read_vector(hull.size, "hull.size", 0.05, max_length, &size, status) &&
+  bool ok = read_vector(hull.size, "hull.size", MIN_HULL_SIZE, max_length, &size, status) &&
             read_vector(hull.center, "hull.center", -max_length, max_length, &model->hull_center,
                         status) &&
             take(status, "hull.friction", hull.friction, 0, MAX_FRICTION, &model->hull_friction) &&
             take(status, "hull.restitution", hull.restitution, 0, 1, &model->hull_restitution);
+  if (mesh != NULL) {
+    Measures measures = form_measure(*mesh);
+    Vec3 low = vector_of_point(measures.low);
+    size = v3_sub(vector_of_point(measures.high), low);
+    model->hull_center = v3_add(model->hull_center, v3_add_scaled(low, size, 0.5f));
+  }
   model->hull_half = v3_scale(size, 0.5f);
   return ok;
 }
@@ -206,10 +212,11 @@ static bool read_wheels(const Pb(WheeledModel) * message, VehicleModel *model, S
   return true;
 }
 
-bool wheeled_model_read(const Pb(WheeledModel) * message, VehicleModel *model, Status *status) {
+bool wheeled_model_read(const Pb(WheeledModel) * message, const Form *mesh, VehicleModel *model,
+                        Status *status) {
   memset(model, 0, sizeof *model);
   Vec3 center;
-  if (!read_hull(PART(message->hull, Hull, HULL__INIT), model, status) ||
+  if (!read_hull(PART(message->hull, Hull, HULL__INIT), mesh, model, status) ||
       !read_mass(message, model, &center, status) || !read_drive(message, model, status) ||
       !read_tricks(message, model, status) || !read_wheels(message, model, status)) {
     return false;
@@ -245,6 +252,6 @@ VehicleModel wheeled_model_car(void) {
   const Pb(WheeledModel) defaults = PB(WHEELED_MODEL__INIT);
   VehicleModel model;
   Status status;
-  wheeled_model_read(&defaults, &model, &status);
+  wheeled_model_read(&defaults, NULL, &model, &status);
   return model;
 }

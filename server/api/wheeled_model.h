@@ -4,11 +4,16 @@
 
 #include "api/schema.h"
 #include "base/status.h"
-#include "shaders/layout.h"
+#include "sim/form.h"
 
 #define MAX_FRICTION 10
+// Metres.
+#define MIN_HULL_SIZE 0.05
+#define MAX_MODEL_LENGTH 50
 
-bool wheeled_model_read(const Pb(WheeledModel) * message, VehicleModel *model, Status *status);
+// `mesh` is the hull's, scaled, or NULL for a box.
+bool wheeled_model_read(const Pb(WheeledModel) * message, const Form *mesh, VehicleModel *model,
+                        Status *status);
 
 // Refuses springs that are too stiff to be simulated at this step.
 bool wheeled_model_check_springs(const VehicleModel *model, float substep_seconds, Status *status);

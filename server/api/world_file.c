@@ -3,8 +3,10 @@
 #include <libgen.h>
 #include <stdlib.h>
 
+#include "api/mesh_entry.h"
 #include "api/screen.h"
 #include "api/terrain_entry.h"
+#include "api/values.h"
 #include "api/yaml_message.h"
 #include "base/file.h"
 
@@ -14,6 +16,9 @@ typedef struct Loader {
   Host *host;
   Session session;
   const char *folder;
+  Pb(MeshEntry) * *mesh_entries;
+  Shape **meshes; // held: one for each entry that has been loaded
+  size_t mesh_count;
 } Loader;
 
 #define REQUEST(request, KIND, member, content)                                                    \
@@ -67,6 +72,7 @@ static bool create_world(Loader *loader, const Pb(WorldEntry) * entry, uint32_t 
   create.paused = entry->paused;
   create.bounds = entry->bounds;
   create.start_tick = entry->start_tick;
+  create.never_sleep = entry->never_sleep;
   REQUEST(request, CREATE_WORLD, create_world, &create);
   Pb(ServerMessage) *reply = NULL;
   bool ok = (entry->terrain == NULL || create_terrain(loader, entry->terrain, terrain, status)) &&
@@ -90,6 +96,52 @@ static bool send_to_world(Loader *loader, Pb(Request) * request, uint32_t *field
   return send(loader, request, NULL, status);
 }
 
+static Shape *find_mesh(const Loader *loader, const char *name) {
+  for (size_t i = 0; i < loader->mesh_count; i++) {
+    if (strcmp(loader->mesh_entries[i]->name, name) == 0) {
+      return loader->meshes[i];
+    }
+  }
+  return NULL;
+}
+
+// Replaces a mesh's name by its id.
+static bool resolve_mesh(const Loader *loader, char **name, const char *field, Status *status) {
+  Shape *shape = find_mesh(loader, *name);
+  if (shape == NULL) {
+    return status_fail(status, STATUS_NOT_FOUND, field, "the file's `meshes` has none named \"%s\"",
+                       *name);
+  }
+  *name = shape->id;
+  return true;
+}
+
+static bool resolve_hull(const Loader *loader, const Pb(DefineVehicle) * model, Status *status) {
+  Pb(Hull) *hull =
+      model->kind_case == PB(DEFINE_VEHICLE__KIND_WHEELED) ? model->wheeled->hull : NULL;
+  return hull == NULL || hull->mesh == NULL ||
+         resolve_mesh(loader, &hull->mesh, "wheeled.hull.mesh", status);
+}
+
+static bool resolve_shape(const Loader *loader, Pb(Shape) * shape, Status *status) {
+  return shape == NULL || shape->kind_case != PB(SHAPE__KIND_MESH) ||
+         resolve_mesh(loader, &shape->mesh, "shape.mesh", status);
+}
+
+static bool load_mesh(Loader *loader, const Pb(MeshEntry) * entry, Status *status) {
+  if (!check_name(entry->name != NULL ? entry->name : "", "name", status)) {
+    return false;
+  }
+  if (find_mesh(loader, entry->name) != NULL) {
+    return status_fail(status, STATUS_EXISTS, "name", "a mesh named \"%s\" exists", entry->name);
+  }
+  Shape *shape = mesh_entry_load(&loader->host->workshop, entry, loader->folder, status);
+  if (shape != NULL) {
+    loader->meshes[loader->mesh_count++] = shape;
+  }
+  return shape != NULL;
+}
+
 static bool load_world(Loader *loader, const Pb(WorldEntry) * entry, Status *status) {
   uint32_t world = 0;
   if (!create_world(loader, entry, &world, status)) {
@@ -97,7 +149,8 @@ static bool load_world(Loader *loader, const Pb(WorldEntry) * entry, Status *sta
   }
   for (size_t i = 0; i < entry->n_vehicle_models; i++) {
     REQUEST(request, DEFINE_VEHICLE, define_vehicle, entry->vehicle_models[i]);
-    if (!send_to_world(loader, &request, &request.define_vehicle->world, world, status)) {
+    if (!resolve_hull(loader, entry->vehicle_models[i], status) ||
+        !send_to_world(loader, &request, &request.define_vehicle->world, world, status)) {
       return status_nest(status, "vehicle_models[%zu]", i);
     }
   }
@@ -107,12 +160,26 @@ static bool load_world(Loader *loader, const Pb(WorldEntry) * entry, Status *sta
       return status_nest(status, "vehicles[%zu]", i);
     }
   }
+  for (size_t i = 0; i < entry->n_props; i++) {
+    REQUEST(request, SPAWN_PROP, spawn_prop, entry->props[i]);
+    if (!resolve_shape(loader, entry->props[i]->shape, status) ||
+        !send_to_world(loader, &request, &request.spawn_prop->world, world, status)) {
+      return status_nest(status, "props[%zu]", i);
+    }
+  }
   return true;
 }
 
 static bool load_worlds(Loader *loader, const Pb(WorldFile) * file, Status *status) {
   if (file->n_worlds == 0) {
     return status_fail(status, STATUS_INVALID, "worlds", "the file lists no world");
+  }
+  loader->mesh_entries = file->meshes;
+  loader->meshes = memory_zeroed(file->n_meshes, sizeof(Shape *));
+  for (size_t i = 0; i < file->n_meshes; i++) {
+    if (!load_mesh(loader, file->meshes[i], status)) {
+      return status_nest(status, "meshes[%zu]", i);
+    }
   }
   for (size_t i = 0; i < file->n_worlds; i++) {
     if (!load_world(loader, file->worlds[i], status)) {
@@ -145,6 +212,10 @@ bool world_file_load(Host *host, const char *path, Status *status) {
                 yaml_file_line(&yaml, status->field), status->field, status->field[0] ? ": " : "",
                 status->message);
   }
+  for (size_t i = 0; i < loader.mesh_count; i++) {
+    workshop_release(loader.meshes[i]);
+  }
+  free(loader.meshes);
   yaml_file_deinit(&yaml);
   bytes_free(&folder);
   bytes_free(&text);

@@ -34,6 +34,8 @@ static Pb(WorldInfo) * write_world(World *world, WorldReport *report) {
   info->tick = world->tick;
   info->paused = world->paused;
   info->body_count = world->body_count;
+  info->never_sleep = !world->sleeps;
+  info->dropped_pairs = world->dropped_pairs;
   info->gravity = &report->gravity;
   info->bounds = &report->bounds;
   if (world->terrain != NULL) {
@@ -92,6 +94,7 @@ static bool read_world(const Sim *sim, const Pb(CreateWorld) * request, WorldDef
   }
   *def = world_def_defaults(request->name, terrain, origin);
   def->paused = request->paused;
+  def->sleeps = !request->never_sleep;
   def->tick = request->start_tick;
   return read_point(request->gravity, "gravity", -max_gravity, max_gravity, &def->gravity,
                     status) &&
@@ -109,7 +112,7 @@ Progress handle_create_world(Host *host, Call *call) {
     return PROGRESS_FAILED;
   }
   VehicleModel car = wheeled_model_car();
-  if (!world_add_model(host->sim, world, "car", &car, &call->status)) {
+  if (!world_add_model(host->sim, world, "car", &car, NULL, &call->status)) {
     world_destroy(host->sim, world);
     return PROGRESS_FAILED;
   }

@@ -27,3 +27,9 @@ bool file_read(const char *path, size_t limit, Bytes *content, Status *status) {
   }
   return ok;
 }
+
+Bytes file_path_from(const char *folder, const char *name) {
+  Bytes path = {0};
+  bytes_print(&path, "%s%s%s%c", name[0] == '/' ? "" : folder, name[0] == '/' ? "" : "/", name, 0);
+  return path;
+}

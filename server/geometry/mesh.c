@@ -171,3 +171,8 @@ bool mesh_agree_faces(Mesh *mesh) {
   free(patches);
   return any;
 }
+
+Mesh mesh_of_bytes(const Bytes *vertices, const Bytes *triangles) {
+  return (Mesh){(const Vec3 *)vertices->data, (uint32_t)(vertices->size / sizeof(Vec3)),
+                (uint32_t(*)[3])triangles->data, (uint32_t)(triangles->size / sizeof(uint32_t[3]))};
+}

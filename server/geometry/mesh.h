@@ -2,6 +2,7 @@
 #ifndef JOUNCE_GEOMETRY_MESH_H
 #define JOUNCE_GEOMETRY_MESH_H
 
+#include "base/memory.h"
 #include "base/status.h"
 #include "geometry/point.h"
 
@@ -16,6 +17,9 @@ typedef struct Mesh {
   uint32_t (*triangles)[3];
   uint32_t triangle_count;
 } Mesh;
+
+// A view of packed vertices and triangles, which must be within the limits.
+Mesh mesh_of_bytes(const Bytes *vertices, const Bytes *triangles);
 
 // Of the triangles; vertices that none uses do not count.
 typedef struct MeshSurvey {

@@ -58,6 +58,8 @@ static void write_metrics(const Reading *reading, Bytes *body) {
       {"ticks_total", "counter", "Ticks of the real-time clock.", (double)reading->ticks},
       {"late_ticks_total", "counter", "Ticks that ended after the next was due.",
        (double)reading->late_ticks},
+      {"dropped_pairs_total", "counter", "Pairs of bodies that found no room to collide.",
+       (double)reading->dropped_pairs},
       {"tick_median_seconds", "gauge", "Median wall time of the last 256 ticks.",
        reading->tick_ms.median / 1000},
       {"tick_p99_seconds", "gauge", "99th percentile of the last 256 ticks.",

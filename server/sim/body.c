@@ -39,9 +39,9 @@ static void write_controls(Sim *sim, uint32_t slot, PackedControls controls) {
   gpu_touch(sim->gpu, GPU_TABLE_CONTROLS, slot);
 }
 
-Motion motion_of_body(Body body, const VehicleModel *model) {
-  return (Motion){point_of_position(body_origin(body, model)), body.orientation, body.velocity,
-                  body.angular_velocity};
+Motion motion_of_body(Body body, const Solid *solid) {
+  return (Motion){point_of_position(body_origin(body, solid->origin)), body.orientation,
+                  body.velocity, body.angular_velocity};
 }
 
 static WorldPage *find_open_page(World *world) {
@@ -56,7 +56,29 @@ static WorldPage *find_open_page(World *world) {
   return &world->pages[world->first_open_page];
 }
 
-bool body_spawn(Sim *sim, World *world, uint32_t model, const Motion *motion, uint64_t *id,
+BodyDef body_def_of_model(const World *world, uint32_t model) {
+  return (BodyDef){world->models[model].solid, world->models[model].collider, model};
+}
+
+uint32_t body_manifolds(const SimConfig *config, const Solid *solid) {
+  uint32_t count = config->contacts_per_body * (solid->form == FORM_MESH ? 3 : 1);
+  return solid->role == ROLE_WHEELED ? count / 2 : count;
+}
+
+// Adds a body to the counts, or with a `sign` of -1 takes it off.
+static void count_body(Sim *sim, World *world, const Entry *entry, int sign) {
+  uint32_t one = (uint32_t)sign;
+  world->body_count += one;
+  world->vehicle_count += one * entry->is_vehicle;
+  world->bouncing_count += one * entry->bounces;
+  world->manifolds += one * entry->manifolds;
+  world->version++;
+  sim->body_count += one;
+  sim->free_manifolds -= one * entry->manifolds;
+  world_write_counts(sim, world);
+}
+
+bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion, uint64_t *id,
                 Status *status) {
   WorldPage *page = find_open_page(world);
   if (sim->body_count == sim->config.max_bodies ||
@@ -65,6 +87,11 @@ bool body_spawn(Sim *sim, World *world, uint32_t model, const Motion *motion, ui
                        "the store is full, with %u bodies under a limit of %u (--max-bodies)",
                        sim->body_count, sim->config.max_bodies);
   }
+  const Solid *solid = &def->solid;
+  uint32_t manifolds = body_manifolds(&sim->config, solid);
+  if (!world_check_contact_room(sim, manifolds, status)) {
+    return false;
+  }
   if (page->store_page == NO_PAGE) {
     page->store_page = sim->free_pages[--sim->free_page_count];
   }
@@ -72,17 +99,21 @@ bool body_spawn(Sim *sim, World *world, uint32_t model, const Motion *motion, ui
   uint32_t index = world->first_open_page * PAGE_SLOTS + lane;
   page->alive |= 1U << lane;
   Entry *entry = &page->entries[lane];
-  *entry = (Entry){.generation = entry->generation + 1, .model = (uint8_t)model};
-  world->body_count++;
-  world->version++;
-  sim->body_count++;
+  *entry = (Entry){.collider = def->collider,
+                   .generation = entry->generation + 1,
+                   .manifolds = (uint16_t)manifolds,
+                   .is_vehicle = solid->role == ROLE_WHEELED,
+                   .bounces = solid->restitution > 0,
+                   .model = (uint8_t)def->model};
+  collider_retain(def->collider);
+  count_body(sim, world, entry, 1);
 
-  Vec3 to_center =
-      v3_scale(quat_rotate(motion->orientation, world_model(sim, world, model)->origin), -1.0f);
+  Vec3 to_center = v3_scale(quat_rotate(motion->orientation, solid->origin), -1.0f);
   Body body = {position_move(position_of_point(motion->position), to_center), motion->orientation,
                motion->velocity, motion->angular_velocity};
   uint32_t slot = slot_of(world, index);
-  stage(sim, (Command){slot, {entry->generation, world->models[model].place}, body});
+  Tag tag = {entry->generation, entry->is_vehicle ? world->models[def->model].place : 0};
+  stage(sim, (Command){slot, tag, body, *solid});
   write_controls(sim, slot, (PackedControls){0});
   *id = id_of(world, index);
   return true;
@@ -105,9 +136,7 @@ bool body_check(const World *world, uint64_t id, Status *status) {
                      world->name, fates[fate]);
 }
 
-uint32_t body_model(const World *world, uint64_t id) {
-  return entry_of(world, id_index(id))->model;
-}
+const Entry *body_entry(const World *world, uint64_t id) { return entry_of(world, id_index(id)); }
 
 void body_set_controls(Sim *sim, World *world, uint64_t id, Controls controls) {
   uint32_t index = id_index(id);
@@ -147,9 +176,9 @@ uint64_t body_forget(Sim *sim, World *world, uint32_t index, Removal reason) {
     page->store_page = NO_PAGE;
   }
   world->first_open_page = number < world->first_open_page ? number : world->first_open_page;
-  world->body_count--;
-  world->version++;
-  sim->body_count--;
+  count_body(sim, world, entry, -1);
+  collider_release(sim, entry->collider);
+  entry->collider = NULL;
   return id_of(world, index);
 }
 

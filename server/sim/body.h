@@ -14,17 +14,29 @@ typedef struct Motion {
   Vec3 angular_velocity;
 } Motion;
 
-Motion motion_of_body(Body body, const VehicleModel *model);
+Motion motion_of_body(Body body, const Solid *solid);
 
-// Takes the lowest free index, so that ids follow from the world's own history. `model` is a number
-// in the world's list.
-bool body_spawn(Sim *sim, World *world, uint32_t model, const Motion *motion, uint64_t *id,
+typedef struct BodyDef {
+  Solid solid;
+  Collider *collider; // a mesh's, uploaded
+  uint32_t model;     // a vehicle's number in the world's list
+} BodyDef;
+
+BodyDef body_def_of_model(const World *world, uint32_t model);
+
+// The room for contacts that a body brings to its world: a vehicle needs less than a prop that
+// may be packed in a heap, and each pair with a mesh takes two manifolds.
+uint32_t body_manifolds(const SimConfig *config, const Solid *solid);
+
+// Takes the lowest free index, so that ids follow from the world's own history.
+bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion, uint64_t *id,
                 Status *status);
 
 // Refuses an id that is stale or was never given out. The functions below need one that passed.
 bool body_check(const World *world, uint64_t id, Status *status);
 
-uint32_t body_model(const World *world, uint64_t id);
+const Entry *body_entry(const World *world, uint64_t id);
+// Of a vehicle.
 void body_set_controls(Sim *sim, World *world, uint64_t id, Controls controls);
 void body_remove(Sim *sim, World *world, uint64_t id);
 

@@ -1,7 +1,9 @@
 #include "sim/placement.h"
 
 // A hull's far corner, from its centre of mass. The rest of a footprint is left for the sweep.
-static const double max_reach_cells = FOOTPRINT_SIDE / 4.0;
+static const double max_box_reach_cells = FOOTPRINT_SIDE / 4.0;
+// One workgroup searches the whole footprint of any other form.
+static const double max_reach_cells = 96;
 
 // The terrain's height at an offset from a point. Leaves `height` alone off the terrain.
 static bool height_near(const World *world, Point at, Vec3 offset, double *height) {
@@ -24,21 +26,34 @@ static Vec3 mean_normal(const World *world, Point at, double height, float reach
   return v3_unit(v3((float)(around[0] - around[1]), 2 * reach, (float)(around[2] - around[3])));
 }
 
-// Raises the vehicle until one of its points, given from the centre of mass, is not underground.
-static void lift_clear(const World *world, const VehicleModel *model, Vec3 point, Motion *motion) {
-  Vec3 offset = quat_rotate(motion->orientation, v3_sub(point, model->origin));
+// Raises the body until one of its points, given from the centre of mass, is not underground.
+static void lift_clear(const World *world, Vec3 origin, Vec3 point, Motion *motion) {
+  Vec3 offset = quat_rotate(motion->orientation, v3_sub(point, origin));
   double height = 0;
   if (height_near(world, motion->position, offset, &height)) {
     motion->position.y = fmax(motion->position.y, height - offset.y);
   }
 }
 
+static void lift_box_clear(const World *world, Vec3 origin, Box box, Motion *motion) {
+  lift_clear(world, origin, box.center, motion);
+  for (uint32_t corner = 0; corner < 8; corner++) {
+    Vec3 signs = v3(corner & 1U ? 1 : -1, corner & 2U ? 1 : -1, corner & 4U ? 1 : -1);
+    lift_clear(world, origin, v3_add(box.center, v3_mul(box.extent, signs)), motion);
+  }
+}
+
+static bool find_ground(const World *world, Point at, double *height, Status *status) {
+  return (world->terrain != NULL && height_near(world, at, v3_all(0), height)) ||
+         status_fail(status, STATUS_INVALID, "on_ground", "there is no terrain at x %g, z %g", at.x,
+                     at.z);
+}
+
 bool placement_stand(const World *world, const VehicleModel *model, Motion *motion,
                      Status *status) {
   double height = 0;
-  if (world->terrain == NULL || !height_near(world, motion->position, v3_all(0), &height)) {
-    return status_fail(status, STATUS_INVALID, "on_ground", "there is no terrain at x %g, z %g",
-                       motion->position.x, motion->position.z);
+  if (!find_ground(world, motion->position, &height, status)) {
+    return false;
   }
   Vec3 normal = mean_normal(world, motion->position, height, 0.7f * model->hull_half.z);
   Quat tilt = quat_unit(quat_of(v3(normal.z, 0, -normal.x), 1 + normal.y));
@@ -52,27 +67,36 @@ bool placement_stand(const World *world, const VehicleModel *model, Motion *moti
       model->mass * max_float(-v3_dot(vector_of_point(world->gravity), normal), 0) / stiffness;
 
   motion->position.y = -INFINITY;
-  lift_clear(world, model, model->hull_center, motion);
+  lift_box_clear(world, model->origin, (Box){model->hull_center, model->hull_half}, motion);
   for (uint32_t i = 0; i < model->wheel_count; i++) {
     const WheelModel *wheel = &model->wheels[i];
     float hang = wheel->radius + max_float(wheel->travel - sag, 0);
-    lift_clear(world, model, v3_sub(wheel->hub, v3(0, hang, 0)), motion);
-  }
-  for (uint32_t corner = 0; corner < 8; corner++) {
-    Vec3 signs = v3(corner & 1U ? 1 : -1, corner & 2U ? 1 : -1, corner & 4U ? 1 : -1);
-    lift_clear(world, model, v3_add(model->hull_center, v3_mul(model->hull_half, signs)), motion);
+    lift_clear(world, model->origin, v3_sub(wheel->hub, v3(0, hang, 0)), motion);
   }
   return true;
 }
 
-bool placement_check(const World *world, const VehicleModel *model, Point position,
+bool placement_rest(const World *world, const Solid *solid, Motion *motion, Status *status) {
+  double height = 0;
+  if (!find_ground(world, motion->position, &height, status)) {
+    return false;
+  }
+  motion->position.y = -INFINITY;
+  lift_box_clear(world, solid->origin, solid->hull, motion);
+  // A mesh whose origin is far from it may lie off the terrain.
+  motion->position.y = isinf(motion->position.y) ? height : motion->position.y;
+  return true;
+}
+
+bool placement_check(const World *world, const Solid *solid, const char *field, Point position,
                      Status *status) {
-  double reach = v3_length(model->hull_center) + v3_length(model->hull_half);
-  if (world->terrain != NULL && reach > max_reach_cells * world->terrain->map.cell_size) {
+  double reach = v3_length(solid->hull.center) + v3_length(solid->hull.extent);
+  double most = solid->form == FORM_BOX ? max_box_reach_cells : max_reach_cells;
+  if (world->terrain != NULL && solid->role != ROLE_STATIC &&
+      reach > most * world->terrain->map.cell_size) {
     return status_fail(
-        status, STATUS_INVALID, "model",
-        "its hull reaches %.3g m from its centre of mass, over the limit of %g cells", reach,
-        max_reach_cells);
+        status, STATUS_INVALID, field,
+        "its hull reaches %.3g m from its centre of mass, over the limit of %g cells", reach, most);
   }
   return (status_check_range(status, "position.x", position.x, world->low.x, world->high.x) &&
           status_check_range(status, "position.y", position.y, world->low.y, world->high.y) &&

@@ -1,4 +1,4 @@
-// Where on a world's terrain a vehicle can be put.
+// Where on a world's terrain a body can be put.
 #ifndef JOUNCE_SIM_PLACEMENT_H
 #define JOUNCE_SIM_PLACEMENT_H
 
@@ -7,7 +7,12 @@
 // Tilts `motion` to the slope and sets its height, so that the vehicle stands on its springs.
 bool placement_stand(const World *world, const VehicleModel *model, Motion *motion, Status *status);
 
-// Refuses a place outside the bounds, and a hull that spans more cells than the gatherers cover.
-bool placement_check(const World *world, const VehicleModel *model, Point position, Status *status);
+// Sets the height of `motion`, so that a prop's box just touches the terrain.
+bool placement_rest(const World *world, const Solid *solid, Motion *motion, Status *status);
+
+// Refuses a place outside the bounds, and a hull that spans more cells than a tick can search.
+// `field` names what gave the hull.
+bool placement_check(const World *world, const Solid *solid, const char *field, Point position,
+                     Status *status);
 
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "geometry/clusters.h"
 #include "geometry/particles.h"
 
 // Lines and voxels that the kernels visit: in one submission, and for one mesh. A million ordinary
@@ -167,14 +168,21 @@ static size_t voxel_count(const Shape *shape) {
 static bool read_surface(const Making *making, Status *status) {
   const VoxelTables *tables = voxelizer_tables(making->voxelizer);
   Shape *shape = making->shape;
-  shape->distances = memory_resize(NULL, voxel_count(shape), sizeof *shape->distances);
-  memcpy(shape->distances, tables->distances, voxel_count(shape) * sizeof *shape->distances);
   uint32_t budget = making->recipe->particle_budget;
   shape->particles = memory_zeroed(budget, sizeof *shape->particles);
   shape->particle_count =
       particles_choose(tables->candidates, VOXELIZER_BLOCKS, budget, shape->particles);
-  return shape->particle_count > 0 ||
-         status_fail(status, STATUS_INVALID, "triangles", "they are too small for the mesh's size");
+  if (shape->particle_count == 0) {
+    return status_fail(status, STATUS_INVALID, "triangles",
+                       "they are too small for the mesh's size");
+  }
+  shape->word_count = clusters_words(shape->particle_count) + (uint32_t)voxel_count(shape);
+  shape->words = memory_resize(NULL, shape->word_count, sizeof *shape->words);
+  shape->distances = shape->words + clusters_words(shape->particle_count);
+  memcpy(shape->distances, tables->distances, voxel_count(shape) * sizeof *shape->distances);
+  clusters_write((DistanceGrid){shape->grid_size, shape->distances}, shape->particles,
+                 shape->particle_count, making->grid.area, shape->words);
+  return true;
 }
 
 static bool voxelize(Making *making, Status *status) {
@@ -208,6 +216,13 @@ static bool voxelize(Making *making, Status *status) {
   return true;
 }
 
+bool recipe_check(const Recipe *recipe, Status *status) {
+  return status_check_range(status, "resolution", recipe->resolution, SHAPE_MIN_RESOLUTION,
+                            VOXEL_MAX_RESOLUTION) &&
+         status_check_range(status, "particles", recipe->particle_budget, SHAPE_MIN_PARTICLES,
+                            SHAPE_MAX_PARTICLES);
+}
+
 Shape *shape_create(Voxelizer *voxelizer, Recipe *recipe, Watch *watch, Status *status) {
   MeshSurvey survey;
   Making making = {.voxelizer = voxelizer, .recipe = recipe, .watch = watch};
@@ -224,12 +239,12 @@ Shape *shape_create(Voxelizer *voxelizer, Recipe *recipe, Watch *watch, Status *
 }
 
 void shape_destroy(Shape *shape) {
-  free(shape->distances);
+  free(shape->words);
   free(shape->particles);
   free(shape);
 }
 
 size_t shape_bytes(const Shape *shape) {
-  return sizeof *shape + voxel_count(shape) * sizeof *shape->distances +
+  return sizeof *shape + shape->word_count * sizeof *shape->words +
          shape->particle_count * sizeof *shape->particles;
 }

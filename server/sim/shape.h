@@ -20,9 +20,11 @@ typedef struct Recipe {
 } Recipe;
 
 typedef struct Shape {
-  struct Shape *next; // these three are the workshop's
+  struct Workshop *workshop; // these four are the workshop's
+  struct Shape *next;
   uint32_t users;
   char id[CONTENT_ID_DIGITS + 1];
+  struct Collider *collider; // the simulation thread's; NULL unless it is on the device
 
   bool closed;
   bool shell; // it encloses nothing, and weighs as a skin one voxel thick
@@ -35,7 +37,9 @@ typedef struct Shape {
   double voxel_size;
   Point grid_origin; // the centre of the first voxel
   Int3 grid_size;
-  float *distances; // in voxels, negative inside; x varies fastest
+  float *words; // what the device collides, as shaders/solid.h lays it out
+  uint32_t word_count;
+  float *distances; // within `words`: in voxels, negative inside; x varies fastest
   Vec3 *particles;  // in voxels, from grid_origin
   uint32_t particle_count;
 } Shape;
@@ -45,6 +49,9 @@ typedef struct Watch {
   atomic_uint percent;
   atomic_bool cancelled;
 } Watch;
+
+// Checks the settings, not the mesh.
+bool recipe_check(const Recipe *recipe, Status *status);
 
 Shape *shape_create(Voxelizer *voxelizer, Recipe *recipe, Watch *watch, Status *status);
 void shape_destroy(Shape *shape);

@@ -11,7 +11,9 @@ SimConfig sim_config_defaults(void) {
                      .max_step_seconds = 0.005,
                      .max_bodies = 131072,
                      .max_worlds = 1024,
-                     .terrain_mib = 512};
+                     .terrain_mib = 512,
+                     .shape_mib = 256,
+                     .contacts_per_body = 8};
 }
 
 uint32_t sim_substeps(const SimConfig *config) {
@@ -23,6 +25,10 @@ Sim *sim_create(const SimConfig *config, Status *status) {
   uint32_t substeps = sim_substeps(config);
   // Each world may leave one page part empty.
   uint32_t pages = config->max_bodies / PAGE_SLOTS + config->max_worlds;
+  uint64_t spare = (uint64_t)config->max_worlds * WORLD_SPARE_MANIFOLDS;
+  uint64_t manifolds = config->manifolds > 0
+                           ? config->manifolds
+                           : (uint64_t)config->contacts_per_body * config->max_bodies;
   Gpu *gpu = gpu_create(&(GpuConfig){.device = config->device,
                                      .require_gpu = config->require_gpu,
                                      .validate = config->validate,
@@ -31,6 +37,8 @@ Sim *sim_create(const SimConfig *config, Status *status) {
                                      .worlds = config->max_worlds,
                                      .models = SIM_MAX_MODELS,
                                      .terrain_bytes = (uint64_t)config->terrain_mib << 20U,
+                                     .shape_bytes = (uint64_t)config->shape_mib << 20U,
+                                     .manifolds = manifolds + spare,
                                      .tick_seconds = 1.0f / (float)config->tick_rate,
                                      .substeps = substeps},
                         status);
@@ -43,6 +51,10 @@ Sim *sim_create(const SimConfig *config, Status *status) {
   sim->substep_seconds = 1.0f / (float)(config->tick_rate * substeps);
   sim->gpu = gpu;
   sim->tables = gpu_tables(gpu);
+  const GpuInfo *info = gpu_info(gpu);
+  sim->terrain_pool.words = info->pool_words;
+  sim->shape_pool.words = info->shape_words;
+  sim->free_manifolds = info->manifolds;
   sim->worlds = memory_zeroed(config->max_worlds, sizeof(World *));
   sim->slot_commands = memory_zeroed((size_t)pages * PAGE_SLOTS, sizeof *sim->slot_commands);
   sim->free_pages = memory_zeroed(pages, sizeof *sim->free_pages);
@@ -57,12 +69,16 @@ Sim *sim_create(const SimConfig *config, Status *status) {
   return sim;
 }
 
-void sim_destroy(Sim *sim) {
+void sim_clear(Sim *sim) {
   for (uint32_t place = 0; place < sim->world_end; place++) {
     if (sim->worlds[place] != NULL) {
       world_destroy(sim, sim->worlds[place]);
     }
   }
+}
+
+void sim_destroy(Sim *sim) {
+  sim_clear(sim);
   for (uint32_t slot = 0; slot < GPU_RING_SLOTS; slot++) {
     free(sim->frames[slot].sections);
   }
@@ -72,6 +88,17 @@ void sim_destroy(Sim *sim) {
   free(sim->slot_commands);
   free(sim->worlds);
   free(sim);
+}
+
+bool sim_fail_for_room(const Pool *pool, const char *thing, uint32_t words, uint32_t mib_asked,
+                       Status *status) {
+  char setting[32];
+  snprintf(setting, sizeof setting, "--%s-mib", thing);
+  bool capped = pool->words < (uint64_t)mib_asked << 18U;
+  return status_fail(status, STATUS_FULL, "",
+                     "this %s needs %.1f MiB in one piece, and %.1f of %.0f are in use (%s)", thing,
+                     words / 0x1p18, pool->words_used / 0x1p18, pool->words / 0x1p18,
+                     capped ? "this device binds no more" : setting);
 }
 
 bool sim_submit(Sim *sim, GpuWork work, GpuResult *result, Status *status) {

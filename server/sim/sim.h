@@ -8,12 +8,19 @@
 
 #include "gpu/gpu.h"
 #include "sim/frame.h"
+#include "sim/pool.h"
 
 #define SIM_MAX_MODELS 4096
 #define SIM_REMOVAL_BATCH 1024
+// Each world has this room for contacts on top of what its bodies reserve.
+#define WORLD_SPARE_MANIFOLDS 64
 
 typedef struct World World;
 typedef struct Terrain Terrain;
+typedef struct Collider Collider;
+
+// Of work that is done in slices, with ticks in between.
+typedef enum Progress { PROGRESS_FAILED, PROGRESS_DONE, PROGRESS_AGAIN } Progress;
 
 // The values are those of RemovalReason on the wire.
 typedef enum Removal {
@@ -33,6 +40,9 @@ typedef struct SimConfig {
   uint32_t max_bodies;
   uint32_t max_worlds;
   uint32_t terrain_mib;
+  uint32_t shape_mib;
+  uint32_t contacts_per_body; // manifolds that a prop reserves; see body_manifolds
+  uint64_t manifolds;         // for all bodies together; 0 for contacts_per_body times max_bodies
 } SimConfig;
 
 // Told of every body that is removed, at most SIM_REMOVAL_BATCH at a time.
@@ -64,8 +74,12 @@ typedef struct Sim {
   uint32_t *slot_commands; // by slot: where its staged command is, if it has one
 
   uint32_t model_users[SIM_MAX_MODELS];
-  Terrain *terrains; // in the order of the pool
-  Frame *frames;     // by slot of the ring
+  uint32_t free_manifolds;
+  uint64_t dropped_pairs;
+  Pool terrain_pool;
+  Pool shape_pool;
+  Terrain *terrains;
+  Frame *frames; // by slot of the ring
 } Sim;
 
 SimConfig sim_config_defaults(void);
@@ -73,6 +87,12 @@ uint32_t sim_substeps(const SimConfig *config);
 
 Sim *sim_create(const SimConfig *config, Status *status);
 void sim_destroy(Sim *sim);
+// Destroys every world, and so lets go of every shape.
+void sim_clear(Sim *sim);
+
+// Says that a `thing` of `words` does not fit the pool that --THING-mib sizes. Returns false.
+bool sim_fail_for_room(const Pool *pool, const char *thing, uint32_t words, uint32_t mib_asked,
+                       Status *status);
 
 // Runs `work` after the staged changes.
 bool sim_submit(Sim *sim, GpuWork work, GpuResult *result, Status *status);

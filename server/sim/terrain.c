@@ -42,25 +42,13 @@ static bool scan_row(TerrainBuild *build, Status *status) {
   return true;
 }
 
-// Takes the first gap in the pool that is large enough.
 static bool reserve(Sim *sim, Terrain *terrain, Status *status) {
   uint32_t words = heightmap_pool_words(&terrain->map);
-  uint32_t pool_words = gpu_info(sim->gpu)->pool_words;
-  uint32_t first = 0;
-  Terrain **link = &sim->terrains;
-  for (; *link != NULL && (*link)->first_word - first < words; link = &(*link)->next) {
-    first = (*link)->first_word + heightmap_pool_words(&(*link)->map);
+  if (!pool_reserve(&sim->terrain_pool, &terrain->lease, words)) {
+    return sim_fail_for_room(&sim->terrain_pool, "terrain", words, sim->config.terrain_mib, status);
   }
-  if (pool_words - first < words) {
-    bool capped = pool_words < (uint64_t)sim->config.terrain_mib << 18U;
-    return status_fail(status, STATUS_FULL, "",
-                       "this terrain needs %.1f MiB in one piece, and %.1f of %.0f are in use (%s)",
-                       words / 0x1p18, (double)terrain_pool_bytes_used(sim) / 0x1p20,
-                       pool_words / 0x1p18, capped ? "this device binds no more" : "--terrain-mib");
-  }
-  terrain->first_word = first;
-  terrain->next = *link;
-  *link = terrain;
+  terrain->next = sim->terrains;
+  sim->terrains = terrain;
   return true;
 }
 
@@ -77,12 +65,13 @@ static bool upload_slice(Sim *sim, TerrainBuild *build, Status *status) {
     if (!reserve(sim, terrain, status)) {
       return false;
     }
-    heightmap_write_header(map, terrain->first_word, sim->tables->staging);
-    if (!upload(sim, terrain->first_word, header_words, status)) {
+    heightmap_write_header(map, terrain->lease.first_word, sim->tables->staging);
+    if (!upload(sim, terrain->lease.first_word, header_words, status)) {
       return false;
     }
   }
-  uint32_t first_word = terrain->first_word + header_words + build->tiles_uploaded * TILE_WORDS;
+  uint32_t first_word =
+      terrain->lease.first_word + header_words + build->tiles_uploaded * TILE_WORDS;
   uint32_t tiles = 0;
   for (; tiles < TILES_PER_SLICE && build->tiles_uploaded < heightmap_tile_count(map); tiles++) {
     heightmap_write_tile(map, build->tiles_uploaded++,
@@ -164,15 +153,8 @@ void terrain_release(Sim *sim, Terrain *terrain) {
   if (*link != NULL) {
     *link = terrain->next;
   }
+  pool_release(&sim->terrain_pool, &terrain->lease);
   bytes_free(&terrain->heights);
   bytes_free(&terrain->materials);
   free(terrain);
-}
-
-uint64_t terrain_pool_bytes_used(const Sim *sim) {
-  uint64_t words = 0;
-  for (const Terrain *terrain = sim->terrains; terrain != NULL; terrain = terrain->next) {
-    words += heightmap_pool_words(&terrain->map);
-  }
-  return words * sizeof(uint32_t);
 }

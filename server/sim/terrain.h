@@ -17,7 +17,7 @@ struct Terrain {
   Bytes materials;
   float min_height;
   float max_height;
-  uint32_t first_word;
+  Lease lease;
 };
 
 // Makes a terrain in slices of about a millisecond, so that ticks go on in between.
@@ -29,8 +29,6 @@ typedef struct TerrainBuild {
   uint32_t rows_scanned;
   uint32_t tiles_uploaded;
 } TerrainBuild;
-
-typedef enum Progress { PROGRESS_FAILED, PROGRESS_DONE, PROGRESS_AGAIN } Progress;
 
 // `shape` gives all but the samples. `materials` is empty or has a byte for each. Both arrays must
 // stay as they are during the build; success empties them, and failure leaves them alone.
@@ -46,7 +44,5 @@ void terrain_build_deinit(Sim *sim, TerrainBuild *build);
 Terrain *terrain_by_id(const Sim *sim, const char *id, Status *status);
 void terrain_retain(Terrain *terrain);
 void terrain_release(Sim *sim, Terrain *terrain);
-
-uint64_t terrain_pool_bytes_used(const Sim *sim);
 
 #endif

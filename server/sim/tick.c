@@ -1,7 +1,11 @@
 // One tick of any set of worlds, in one submission.
 #include <stdlib.h>
 
+#include "base/clock.h"
+#include "base/log.h"
 #include "sim/body.h"
+
+static const uint64_t drop_log_interval_ns = 10 * NS_PER_SECOND;
 
 static Frame *find_free_frame(Sim *sim) {
   for (uint32_t slot = 0; slot < GPU_RING_SLOTS; slot++) {
@@ -39,6 +43,14 @@ static GpuWork plan(Sim *sim, Frame *frame) {
   work.packed = count;
   list_worlds(sim, frame, false, true, &count);
   work.stepped.count = count - work.stepped.first;
+  for (uint32_t place = 0; place < sim->world_end; place++) {
+    const World *world = sim->worlds[place];
+    if (world != NULL && world->due) {
+      work.has_vehicles = work.has_vehicles || world->vehicle_count > 0;
+      work.has_bounce = work.has_bounce || world->bouncing_count > 0;
+      work.world_end = place + 1;
+    }
+  }
   return work;
 }
 
@@ -73,10 +85,32 @@ static void report_losses(Sim *sim, Loss *losses, uint32_t count) {
   }
 }
 
-static void advance_due_worlds(Sim *sim) {
+static void report_drops(Sim *sim, World *world, Tally tally) {
+  world->dropped_pairs += tally.dropped_pairs;
+  sim->dropped_pairs += tally.dropped_pairs;
+  uint64_t now_ns = clock_now_ns();
+  if (world->drop_logged_ns != 0 && now_ns - world->drop_logged_ns < drop_log_interval_ns) {
+    return;
+  }
+  world->drop_logged_ns = now_ns;
+  if (tally.manifolds > world->manifolds) {
+    log_warning("world \"%s\": %u pairs of bodies did not collide, since its contact buffer holds "
+                "%u manifolds and it needed %u; raise --contacts-per-body",
+                world->name, tally.dropped_pairs, world->manifolds, tally.manifolds);
+  } else {
+    log_warning("world \"%s\": %u pairs of bodies did not collide, since a body overlaps over %u "
+                "that are as large; spawn them further apart",
+                world->name, tally.dropped_pairs, SHORTLIST_LENGTH);
+  }
+}
+
+static void advance_due_worlds(Sim *sim, const GpuResult *result) {
   for (uint32_t place = 0; place < sim->world_end; place++) {
     World *world = sim->worlds[place];
     if (world != NULL && world->due) {
+      if (result->dropped_pairs > 0 && result->tallies[place].dropped_pairs > 0) {
+        report_drops(sim, world, result->tallies[place]);
+      }
       world->due = false;
       world->tick++;
       world->version++;
@@ -119,7 +153,7 @@ bool sim_tick(Sim *sim, Frame **frame, Status *status) {
     return false;
   }
   sim->last_tick = result;
-  advance_due_worlds(sim);
+  advance_due_worlds(sim, &result);
   if (result.loss_count > 0) {
     report_losses(sim, result.losses, result.loss_count);
   }

@@ -20,7 +20,7 @@ static void name_recipe(const Recipe *recipe, char *id) {
   EVP_MD_CTX_free(digest);
 }
 
-static Shape *find_and_hold(Workshop *workshop, const char *id) {
+Shape *workshop_hold(Workshop *workshop, const char *id) {
   pthread_mutex_lock(&workshop->lock);
   Shape *shape = workshop->shapes;
   while (shape != NULL && strcmp(shape->id, id) != 0) {
@@ -37,6 +37,7 @@ static bool keep(Workshop *workshop, Shape *shape, Status *status) {
   pthread_mutex_lock(&workshop->lock);
   bool fits = workshop->shape_bytes + shape_bytes(shape) <= WORKSHOP_MAX_SHAPE_BYTES;
   if (fits) {
+    shape->workshop = workshop;
     shape->users = 1;
     shape->next = workshop->shapes;
     workshop->shapes = shape;
@@ -52,7 +53,7 @@ static bool keep(Workshop *workshop, Shape *shape, Status *status) {
 static Shape *fill_order(Workshop *workshop, Order *order) {
   char id[CONTENT_ID_DIGITS + 1];
   name_recipe(&order->recipe, id);
-  Shape *shape = find_and_hold(workshop, id);
+  Shape *shape = workshop_hold(workshop, id);
   if (shape != NULL) {
     return shape;
   }
@@ -83,7 +84,10 @@ static void *run(void *user) {
         return NULL;
       }
       order->shape = fill_order(workshop, order);
+      pthread_mutex_lock(&workshop->lock);
       atomic_store(&order->done, true);
+      pthread_cond_broadcast(&workshop->order_done);
+      pthread_mutex_unlock(&workshop->lock);
       workshop->on_done(workshop->user);
     }
   }
@@ -93,6 +97,7 @@ bool workshop_init(Workshop *workshop, const Gpu *gpu, void (*on_done)(void *use
                    Status *status) {
   *workshop = (Workshop){.gpu = gpu, .on_done = on_done, .user = user};
   mailbox_init(&workshop->orders);
+  pthread_cond_init(&workshop->order_done, NULL);
   pthread_mutex_init(&workshop->lock, NULL);
   int error = pthread_create(&workshop->thread, NULL, run, workshop);
   return error == 0 ||
@@ -108,6 +113,7 @@ void workshop_deinit(Workshop *workshop) {
   if (workshop->voxelizer != NULL) {
     voxelizer_destroy(workshop->voxelizer);
   }
+  pthread_cond_destroy(&workshop->order_done);
   pthread_mutex_destroy(&workshop->lock);
   mailbox_deinit(&workshop->orders);
 }
@@ -116,7 +122,26 @@ void workshop_submit(Workshop *workshop, Order *order) {
   mailbox_post(&workshop->orders, &order->link);
 }
 
-void workshop_release(Workshop *workshop, Shape *shape) {
+Shape *workshop_make_now(Workshop *workshop, const Recipe *recipe, Status *status) {
+  Order order = {.recipe = *recipe};
+  workshop_submit(workshop, &order);
+  pthread_mutex_lock(&workshop->lock);
+  while (!atomic_load(&order.done)) {
+    pthread_cond_wait(&workshop->order_done, &workshop->lock);
+  }
+  pthread_mutex_unlock(&workshop->lock);
+  *status = order.status;
+  return order.shape;
+}
+
+void workshop_retain(Shape *shape) {
+  pthread_mutex_lock(&shape->workshop->lock);
+  shape->users++;
+  pthread_mutex_unlock(&shape->workshop->lock);
+}
+
+void workshop_release(Shape *shape) {
+  Workshop *workshop = shape->workshop;
   pthread_mutex_lock(&workshop->lock);
   if (--shape->users == 0) {
     Shape **link = &workshop->shapes;

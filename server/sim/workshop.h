@@ -27,6 +27,7 @@ typedef struct Workshop {
   pthread_t thread;
   Voxelizer *voxelizer; // made for the first order, so that a server with no meshes pays nothing
 
+  pthread_cond_t order_done;
   pthread_mutex_t lock; // guards the rest
   Shape *shapes;
   uint32_t shape_count;
@@ -40,7 +41,12 @@ void workshop_stop(Workshop *workshop);
 void workshop_deinit(Workshop *workshop);
 
 void workshop_submit(Workshop *workshop, Order *order);
-void workshop_release(Workshop *workshop, Shape *shape);
+// Submits an order and waits for it: for where no tick is waiting.
+Shape *workshop_make_now(Workshop *workshop, const Recipe *recipe, Status *status);
+// Holds the shape with an id; NULL if there is none.
+Shape *workshop_hold(Workshop *workshop, const char *id);
+void workshop_retain(Shape *shape);
+void workshop_release(Shape *shape);
 uint32_t workshop_shape_count(Workshop *workshop);
 
 #endif

@@ -13,6 +13,7 @@ WorldDef world_def_defaults(const char *name, Terrain *terrain, Point terrain_or
                   .terrain = terrain,
                   .terrain_origin = terrain_origin,
                   .gravity = {0, -9.81, 0},
+                  .sleeps = true,
                   .low = {-default_reach, -default_reach, -default_reach},
                   .high = {default_reach, default_reach, default_reach}};
   if (terrain != NULL) {
@@ -29,17 +30,34 @@ WorldDef world_def_defaults(const char *name, Terrain *terrain, Point terrain_or
   return def;
 }
 
+void world_write_counts(Sim *sim, const World *world) {
+  sim->tables->worlds[world->place].manifolds = world->manifolds;
+  sim->tables->worlds[world->place].body_count = world->body_count;
+  gpu_touch(sim->gpu, GPU_TABLE_WORLDS, world->place);
+}
+
 static void write_record(Sim *sim, const World *world) {
   WorldRecord record = {.gravity = vector_of_point(world->gravity),
                         .low = position_of_point(world->low),
                         .high = position_of_point(world->high),
-                        .terrain.cell_high = 1};
+                        .terrain.cell_high = 1,
+                        .sleeps = world->sleeps};
   if (world->terrain != NULL) {
-    record.terrain = heightmap_reference(&world->terrain->map, world->terrain->first_word,
+    record.terrain = heightmap_reference(&world->terrain->map, world->terrain->lease.first_word,
                                          position_of_point(world->terrain_origin));
   }
   sim->tables->worlds[world->place] = record;
-  gpu_touch(sim->gpu, GPU_TABLE_WORLDS, world->place);
+  world_write_counts(sim, world);
+}
+
+bool world_check_contact_room(const Sim *sim, uint32_t manifolds, Status *status) {
+  bool capped = gpu_info(sim->gpu)->manifolds <
+                (uint64_t)sim->config.contacts_per_body * sim->config.max_bodies;
+  return manifolds <= sim->free_manifolds ||
+         status_fail(status, STATUS_FULL, "",
+                     "the room for contacts is taken up by %u bodies; %slower --contacts-per-body",
+                     sim->body_count,
+                     capped ? "this device binds no more, so " : "raise --max-bodies, or ");
 }
 
 World *world_create(Sim *sim, const WorldDef *def, Status *status) {
@@ -52,6 +70,10 @@ World *world_create(Sim *sim, const WorldDef *def, Status *status) {
                 sim->world_count);
     return NULL;
   }
+  if (!world_check_contact_room(sim, WORLD_SPARE_MANIFOLDS, status)) {
+    return NULL;
+  }
+  sim->free_manifolds -= WORLD_SPARE_MANIFOLDS;
   uint32_t place = 0;
   while (sim->worlds[place] != NULL) {
     place++;
@@ -66,7 +88,9 @@ World *world_create(Sim *sim, const WorldDef *def, Status *status) {
                    .low = def->low,
                    .high = def->high,
                    .tick = def->tick,
-                   .version = 1};
+                   .version = 1,
+                   .sleeps = def->sleeps,
+                   .manifolds = WORLD_SPARE_MANIFOLDS};
   snprintf(world->name, sizeof world->name, "%s", def->name);
   if (def->terrain != NULL) {
     terrain_retain(def->terrain);
@@ -82,7 +106,9 @@ void world_destroy(Sim *sim, World *world) {
   body_clear_world(sim, world);
   for (uint32_t i = 0; i < world->model_count; i++) {
     sim->model_users[world->models[i].place]--;
+    collider_release(sim, world->models[i].collider);
   }
+  sim->free_manifolds += WORLD_SPARE_MANIFOLDS;
   if (world->terrain != NULL) {
     terrain_release(sim, world->terrain);
   }
@@ -128,7 +154,7 @@ static uint32_t place_for_model(const Sim *sim, const VehicleModel *model) {
 }
 
 bool world_add_model(Sim *sim, World *world, const char *name, const VehicleModel *model,
-                     Status *status) {
+                     const Form *hull, Status *status) {
   uint32_t number = 0;
   if (world_find_model(world, name, &number, status)) {
     return status_fail(status, STATUS_EXISTS, "name", "a model named \"%s\" exists", name);
@@ -146,6 +172,10 @@ bool world_add_model(Sim *sim, World *world, const char *name, const VehicleMode
   NamedModel *named = &world->models[world->model_count++];
   snprintf(named->name, sizeof named->name, "%s", name);
   named->place = place;
+  named->solid = hull != NULL ? form_vehicle_solid(form_solid(*hull, model->mass), model)
+                              : form_box_vehicle_solid(model);
+  named->collider = hull != NULL ? hull->shape->collider : NULL;
+  collider_retain(named->collider);
   return true;
 }
 

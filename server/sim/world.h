@@ -4,6 +4,7 @@
 #define JOUNCE_SIM_WORLD_H
 
 #include "geometry/point.h"
+#include "sim/form.h"
 #include "sim/terrain.h"
 
 #define MAX_NAME_BYTES 128
@@ -18,14 +19,19 @@ typedef struct WorldDef {
   Point low; // the bounds
   Point high;
   bool paused;
+  bool sleeps; // bodies at rest do
   uint64_t tick;
 } WorldDef;
 
 // What the host knows of one index.
 typedef struct Entry {
+  Collider *collider;  // held; NULL unless it is a mesh
   uint32_t generation; // of the body there now, or of the last one
-  uint8_t model;       // in the world's list
-  uint8_t removal;     // why the last one went; REMOVAL_NONE while it lives
+  uint16_t manifolds;  // that it has reserved
+  bool is_vehicle;
+  bool bounces;
+  uint8_t model;   // a vehicle's, in the world's list
+  uint8_t removal; // why the last one went; REMOVAL_NONE while it lives
 } Entry;
 
 // PAGE_SLOTS consecutive indices. They occupy the store only while a body has one of them.
@@ -40,6 +46,8 @@ typedef struct WorldPage {
 typedef struct NamedModel {
   char name[MAX_NAME_BYTES + 1];
   uint32_t place; // in the device's table
+  Solid solid;
+  Collider *collider; // held; NULL unless its hull is a mesh
 } NamedModel;
 
 struct World {
@@ -59,8 +67,14 @@ struct World {
   Point high;
   uint64_t tick;
   uint64_t version;
+  bool sleeps;
+  uint64_t dropped_pairs;
+  uint64_t drop_logged_ns;
 
   uint32_t body_count;
+  uint32_t vehicle_count;
+  uint32_t bouncing_count;
+  uint32_t manifolds; // the room for its contacts
   WorldPage *pages;
   uint32_t page_count;
   uint32_t first_open_page; // none before it has a free index
@@ -80,11 +94,16 @@ World *world_by_id(const Sim *sim, uint32_t id, Status *status);
 World *world_by_name(const Sim *sim, const char *name, Status *status);
 
 // Equal models share one entry of the device's table, so `model` must have no unset bytes.
+// `hull` is NULL for the model's box, or else a mesh whose collider is uploaded.
 bool world_add_model(Sim *sim, World *world, const char *name, const VehicleModel *model,
-                     Status *status);
+                     const Form *hull, Status *status);
 // Gives its number in the world's list.
 bool world_find_model(const World *world, const char *name, uint32_t *number, Status *status);
 const VehicleModel *world_model(const Sim *sim, const World *world, uint32_t number);
+
+bool world_check_contact_room(const Sim *sim, uint32_t manifolds, Status *status);
+// Tells the device of a change to the world's bodies or their room.
+void world_write_counts(Sim *sim, const World *world);
 
 // Appends the world's pages to the page table, which has `*count` entries so far.
 void world_list_pages(Sim *sim, const World *world, uint32_t *count);

@@ -10,21 +10,22 @@
 
 enum { TIMED_TICKS = 120, EXIT_USAGE = 2 };
 
-static const Scene *const scenes[] = {&scene_drive};
+static const Scene *const scenes[] = {&scene_drive, &scene_pile, &scene_heap};
 
 typedef struct Report {
   Spread tick_ms;
   double pass_ms[PASS_COUNT]; // medians
   double mean_speed;
-  uint32_t touching;
+  uint32_t touching; // pairs, those with the terrain included
   uint32_t below_ground;
-  uint32_t lost; // non-finite or out of bounds
+  uint32_t lost; // non-finite or out of bounds; a tick that loses one ends the run
 } Report;
 
 // From handing over the controls until the poses are readable.
 static bool timed_tick(Stage *stage, double *ms, Status *status) {
+  uint32_t bodies = stage->world->body_count;
   uint64_t start_ns = clock_now_ns();
-  for (uint32_t i = 0; i < stage->count; i++) {
+  for (uint32_t i = 0; stage->controls != NULL && i < stage->count; i++) {
     body_set_controls(stage->sim, stage->world, stage->ids[i], stage->controls[i]);
   }
   stage->world->due = stage->world->wanted = true;
@@ -34,9 +35,9 @@ static bool timed_tick(Stage *stage, double *ms, Status *status) {
   }
   *ms = (double)(clock_now_ns() - start_ns) / NS_PER_MS;
   frame_release(frame);
-  return stage->world->body_count == stage->count ||
+  return stage->world->body_count == bodies ||
          status_fail(status, STATUS_INVALID, "", "%u bodies became non-finite or left the world",
-                     stage->count - stage->world->body_count);
+                     bodies - stage->world->body_count);
 }
 
 // With a feeder the ticks keep real time, so that it has time to feed.
@@ -50,7 +51,9 @@ static bool measure(const Scene *scene, Stage *stage, Feeder *feeder, Report *re
     if (feeder != NULL) {
       feeder_wait(feeder, start_ns + tick * NS_PER_SECOND / stage->sim->config.tick_rate);
     }
-    scene->think(stage, (double)tick / stage->sim->config.tick_rate);
+    if (scene->think != NULL) {
+      scene->think(stage, (double)tick / stage->sim->config.tick_rate);
+    }
     if (!timed_tick(stage, &tick_ms[at], status)) {
       return false;
     }
@@ -66,6 +69,7 @@ static bool measure(const Scene *scene, Stage *stage, Feeder *feeder, Report *re
 }
 
 static bool check_sanity(Stage *stage, Report *report, Status *status) {
+  report->touching = stage->sim->last_tick.touching_pairs;
   for (uint32_t first = 0; first < stage->count; first += GPU_MAX_INSPECTIONS) {
     uint32_t count = (uint32_t)min_int((int32_t)(stage->count - first), GPU_MAX_INSPECTIONS);
     const Inspection *read =
@@ -89,7 +93,9 @@ static bool check_sanity(Stage *stage, Report *report, Status *status) {
 static void print_report(const Scene *scene, const Stage *stage, const Report *report, bool json) {
   const GpuInfo *info = gpu_info(stage->sim->gpu);
   uint64_t terrain_bytes = info->pool_words * sizeof(uint32_t);
-  double body_bytes = (double)(info->device_bytes - terrain_bytes) / stage->count;
+  uint64_t shape_bytes = info->shape_words * sizeof(float);
+  unsigned long long dropped = stage->world->dropped_pairs;
+  double body_bytes = (double)(info->device_bytes - terrain_bytes - shape_bytes) / stage->count;
   printf("%s %u on %s\n", scene->name, stage->count, info->name);
   printf("tick    median %.3f ms, p99 %.3f ms\npasses ", report->tick_ms.median,
          report->tick_ms.p99);
@@ -98,29 +104,37 @@ static void print_report(const Scene *scene, const Stage *stage, const Report *r
   }
   printf("\nmemory  %.1f MiB on the device: %.1f of terrain, and %.0f bytes a body\n",
          (double)info->device_bytes / 0x1p20, (double)terrain_bytes / 0x1p20, body_bytes);
-  printf("sanity  mean speed %.2f m/s, %u hulls touching, %u below ground, %u non-finite or lost\n",
-         report->mean_speed, report->touching, report->below_ground, report->lost);
+  printf("sanity  mean speed %.2f m/s, %u pairs touching, %u below ground, %u non-finite or lost, "
+         "%llu dropped\n",
+         report->mean_speed, report->touching, report->below_ground, report->lost, dropped);
   if (!json) {
     return;
   }
   json_begin(scene->name, stage->count, info->name, report->tick_ms);
   printf(", \"device_bytes\": %llu, "
          "\"device_bytes_per_body\": %.0f, \"mean_speed\": %.3f, \"touching\": %u, "
-         "\"below_ground\": %u, \"lost\": %u}\n",
+         "\"below_ground\": %u, \"lost\": %u, \"dropped\": %llu}\n",
          (unsigned long long)info->device_bytes, body_bytes, report->mean_speed, report->touching,
-         report->below_ground, report->lost);
+         report->below_ground, report->lost, dropped);
 }
+
+static void ignore(void *user) { (void)user; }
 
 // A `mesh_rate` below 0 runs the ticks back to back.
 static bool run(const Scene *scene, uint32_t count, SimConfig *config, long mesh_rate, bool json,
                 Status *status) {
+  config->max_worlds = config->shape_mib = 1;
   scene->size(count, config);
   Stage stage = {.sim = sim_create(config, status), .count = count};
   if (stage.sim == NULL) {
     return false;
   }
+  if (!workshop_init(&stage.workshop, stage.sim->gpu, ignore, NULL, status)) {
+    sim_destroy(stage.sim);
+    return false;
+  }
   stage.ids = memory_zeroed(count, sizeof *stage.ids);
-  stage.controls = memory_zeroed(count, sizeof *stage.controls);
+  stage.controls = scene->think != NULL ? memory_zeroed(count, sizeof *stage.controls) : NULL;
   Report report = {0};
   Feeder *feeder = mesh_rate >= 0 ? feeder_create(stage.sim, (uint32_t)mesh_rate, status) : NULL;
   bool ok = (mesh_rate < 0 || feeder != NULL) && scene->build(&stage, status) &&
@@ -130,13 +144,16 @@ static bool run(const Scene *scene, uint32_t count, SimConfig *config, long mesh
     printf("beside  %u voxelizations, with ticks in real time\n", feeder_destroy(feeder));
   }
   if (ok) {
-    report.lost = count - stage.world->body_count;
     print_report(scene, &stage, &report, json);
-    ok = report.below_ground == 0 ||
-         status_fail(status, STATUS_INVALID, "", "bodies are below the ground");
+    ok = (report.below_ground == 0 && stage.world->dropped_pairs == 0) ||
+         status_fail(status, STATUS_INVALID, "",
+                     "bodies are below the ground, or pairs were dropped");
   }
   free(stage.controls);
   free(stage.ids);
+  sim_clear(stage.sim);
+  workshop_stop(&stage.workshop);
+  workshop_deinit(&stage.workshop);
   sim_destroy(stage.sim);
   return ok;
 }

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "sim/workshop.h"
 #include "tests/bench/json.h"
+#include "tests/bench/outlines.h"
 
 enum { TIMED_ORDERS = 20, FED_TRIANGLES = 100000 };
 static const double minor_radius = 0.35;
@@ -14,32 +15,18 @@ struct Feeder {
   Workshop workshop;
   Mailbox finished; // only ever nudged
   Order order;
-  Vec3 *vertices;
+  OwnMesh torus;
   uint32_t rate;
   uint32_t orders;
   uint64_t start_ns;
 };
 
 static void make_torus(Feeder *feeder, uint32_t triangles) {
-  uint32_t side = (uint32_t)fmax(round(sqrt(triangles / 2.0)), 3);
-  Mesh mesh = {.vertex_count = side * side, .triangle_count = 2 * side * side};
-  mesh.vertices = feeder->vertices = memory_zeroed(mesh.vertex_count, sizeof(Vec3));
-  mesh.triangles = memory_zeroed(mesh.triangle_count, sizeof *mesh.triangles);
-  for (uint32_t i = 0; i < side; i++) {
-    for (uint32_t j = 0; j < side; j++) {
-      double around = 2 * M_PI * i / side;
-      double tube = 2 * M_PI * j / side;
-      double radius = 1 + minor_radius * cos(tube);
-      uint32_t at = i * side + j;
-      feeder->vertices[at] = vector_of_point(
-          (Point){radius * cos(around), minor_radius * sin(tube), radius * sin(around)});
-      uint32_t next_ring = (i + 1) % side * side;
-      uint32_t far = next_ring + (j + 1) % side;
-      const uint32_t pair[2][3] = {{at, i * side + (j + 1) % side, far}, {at, far, next_ring + j}};
-      memcpy(mesh.triangles + 2 * (size_t)at, pair, sizeof pair);
-    }
-  }
-  feeder->order.recipe = (Recipe){.mesh = mesh, .resolution = 64, .particle_budget = 512};
+  feeder->torus = outline_torus(1, minor_radius, (uint32_t)fmax(round(sqrt(triangles / 2.0)), 3));
+  feeder->order.recipe =
+      (Recipe){.mesh = mesh_of_bytes(&feeder->torus.vertices, &feeder->torus.triangles),
+               .resolution = 64,
+               .particle_budget = 512};
 }
 
 static void nudge(void *finished) { mailbox_nudge(finished); }
@@ -47,7 +34,7 @@ static void nudge(void *finished) { mailbox_nudge(finished); }
 // The last shape is released first, so the cache never has the answer.
 static void place_order(Feeder *feeder) {
   if (feeder->order.shape != NULL) {
-    workshop_release(&feeder->workshop, feeder->order.shape);
+    workshop_release(feeder->order.shape);
   }
   feeder->order = (Order){.recipe = feeder->order.recipe};
   workshop_submit(&feeder->workshop, &feeder->order);
@@ -100,13 +87,12 @@ void feeder_wait(Feeder *feeder, uint64_t until_ns) {
 uint32_t feeder_destroy(Feeder *feeder) {
   workshop_stop(&feeder->workshop);
   if (feeder->order.shape != NULL) {
-    workshop_release(&feeder->workshop, feeder->order.shape);
+    workshop_release(feeder->order.shape);
   }
   workshop_deinit(&feeder->workshop);
   mailbox_deinit(&feeder->finished);
   uint32_t orders = feeder->orders;
-  free(feeder->vertices);
-  free(feeder->order.recipe.mesh.triangles);
+  own_mesh_free(&feeder->torus);
   free(feeder);
   return orders;
 }

@@ -3,9 +3,11 @@
 #define JOUNCE_TESTS_BENCH_SCENE_H
 
 #include "sim/body.h"
+#include "sim/workshop.h"
 
 typedef struct Stage {
   Sim *sim;
+  Workshop workshop;
   World *world;
   uint32_t count;
   uint64_t *ids;
@@ -19,10 +21,17 @@ typedef struct Scene {
   void (*size)(uint32_t count, SimConfig *config);
   // Makes the world and fills `ids`.
   bool (*build)(Stage *stage, Status *status);
-  // Fills `controls`. It stands for the players, so it is not timed.
+  // Fills `controls`. It stands for the players, so it is not timed. NULL if nobody drives.
   void (*think)(Stage *stage, double seconds);
 } Scene;
 
-extern const Scene scene_drive;
+extern const Scene scene_drive, scene_pile, scene_heap;
+
+// The --terrain-mib that square ground of `side` samples needs.
+uint32_t stage_terrain_mib(uint32_t side);
+// Makes the world, with sleeping off, on ground that has a sample each metre.
+bool stage_create_world(Stage *stage, uint32_t side, double (*height)(double x, double z),
+                        Status *status);
+double stage_flat(double x, double z);
 
 #endif

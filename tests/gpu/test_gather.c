@@ -58,7 +58,7 @@ static double off_surface(const Land *land, Point center, Vec3 point) {
 
 static void read_keys(const Land *land, const Rig *rig, Body body, const uint64_t *keys,
                       Finding *finding) {
-  Hull hull = hull_sweep(&rig->car, body, v3_all(0), 1.0f / 60);
+  Hull hull = hull_sweep(model_hull(&rig->car), body, v3_all(0), 1.0f / 60);
   Ground ground = land_ground(land, body.position);
   Point center = point_of_position(body.position);
   finding->lowest_gap = INFINITY;

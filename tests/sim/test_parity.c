@@ -27,7 +27,7 @@ static void gather_on_cpu(Work *work, Hull hull, Ground ground) {
 static void tick_on_cpu(Work *work, const Rig *rig, const Land *land, Controls controls) {
   Vec3 gravity = vector_of_point(rig->world->gravity);
   Ground ground = land_ground(land, work->state.body.position);
-  Hull hull = hull_sweep(&rig->car, work->state.body, gravity, 1.0f / 60);
+  Hull hull = hull_sweep(model_hull(&rig->car), work->state.body, gravity, 1.0f / 60);
   bool near_ground = hull_nears_ground(hull, ground);
   work->count = 0;
   if (near_ground) {

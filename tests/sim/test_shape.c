@@ -5,17 +5,17 @@
 #include "tests/support/random.h"
 #include "tests/support/rig.h"
 
-typedef struct Box {
+typedef struct Brick {
   Vec3 center;
   Vec3 half;
-} Box;
+} Brick;
 
-static float box_distance(Box box, Quat turn, Vec3 point) {
+static float box_distance(Brick box, Quat turn, Vec3 point) {
   Vec3 past = v3_sub(v3_abs(v3_sub(quat_rotate(quat_inverse(turn), point), box.center)), box.half);
   return v3_length(v3_max(past, v3_all(0))) + min_float(v3_largest(past), 0);
 }
 
-static Shape *voxelize_boxes(const Box *boxes, uint32_t count, Quat turn) {
+static Shape *voxelize_boxes(const Brick *boxes, uint32_t count, Quat turn) {
   static const uint32_t quads[6][4] = {{0, 1, 3, 2}, {4, 6, 7, 5}, {0, 4, 5, 1},
                                        {2, 3, 7, 6}, {0, 2, 6, 4}, {1, 5, 7, 3}};
   Vec3 vertices[16];
@@ -59,7 +59,7 @@ static float interpolate(const Shape *shape, Vec3 point) {
 
 Test(shape, distances_are_exact_near_the_surface_and_close_elsewhere) {
   Random random = random_seeded(8);
-  Box box = {v3_all(0), v3(1, 0.6f, 0.4f)};
+  Brick box = {v3_all(0), v3(1, 0.6f, 0.4f)};
   Quat turn = random_rotation(&random);
   Shape *shape = voxelize_boxes(&box, 1, turn);
   const float *distance = shape->distances;
@@ -77,7 +77,8 @@ Test(shape, distances_are_exact_near_the_surface_and_close_elsewhere) {
 }
 
 static void check_fin(float half_thickness, Quat turn, Random *random) {
-  const Box boxes[] = {{v3_all(0), v3_all(0.5f)}, {v3(0.9f, 0, 0), v3(0.5f, 0.4f, half_thickness)}};
+  const Brick boxes[] = {{v3_all(0), v3_all(0.5f)},
+                         {v3(0.9f, 0, 0), v3(0.5f, 0.4f, half_thickness)}};
   Shape *shape = voxelize_boxes(boxes, 2, turn);
   for (int i = 0; i < 3000; i++) {
     Vec3 on_fin = v3_add(boxes[1].center, v3_mul(boxes[1].half, random_vector(random, 1)));

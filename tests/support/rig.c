@@ -28,10 +28,11 @@ Rig rig_create(Sim *sim, const Land *land, Point gravity) {
   cr_assert(terrain_build_finish(sim, &build, &status), "%s", status.message);
   WorldDef def = world_def_defaults("rig", build.terrain, land->origin);
   def.gravity = gravity;
+  def.sleeps = false;
   Rig rig = {sim, world_create(sim, &def, &status), wheeled_model_car()};
   terrain_build_deinit(sim, &build);
-  cr_assert(rig.world != NULL && world_add_model(sim, rig.world, "car", &rig.car, &status), "%s",
-            status.message);
+  cr_assert(rig.world != NULL && world_add_model(sim, rig.world, "car", &rig.car, NULL, &status),
+            "%s", status.message);
   return rig;
 }
 
@@ -40,7 +41,9 @@ void rig_destroy(Rig *rig) { world_destroy(rig->sim, rig->world); }
 uint64_t rig_spawn(Rig *rig, Motion motion) {
   uint64_t id = 0;
   Status status;
-  cr_assert(body_spawn(rig->sim, rig->world, 0, &motion, &id, &status), "%s", status.message);
+  BodyDef def = body_def_of_model(rig->world, 0);
+  def.solid.filter_bits = 0;
+  cr_assert(body_spawn(rig->sim, rig->world, &def, &motion, &id, &status), "%s", status.message);
   return id;
 }
 

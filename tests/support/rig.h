@@ -15,6 +15,7 @@ Sim *rig_create_sim(Gatherer gatherer);
 Rig rig_create(Sim *sim, const Land *land, Point gravity);
 void rig_destroy(Rig *rig);
 
+// The car meets no other body.
 uint64_t rig_spawn(Rig *rig, Motion motion);
 void rig_step(Rig *rig, uint32_t ticks);
 Inspection rig_inspect(Rig *rig, uint64_t id);

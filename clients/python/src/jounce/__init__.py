@@ -7,6 +7,7 @@ from jounce._heightmap import Heightmap
 from jounce._mirror import Bodies, Removal, Snapshot
 from jounce._shape import Shape
 from jounce._values import (
+    PropState,
     Quat,
     ServerInfo,
     ServerStatus,
@@ -26,6 +27,7 @@ __all__ = [
     "Error",
     "ErrorCode",
     "Heightmap",
+    "PropState",
     "Quat",
     "Removal",
     "ServerInfo",

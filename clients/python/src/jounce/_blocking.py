@@ -52,6 +52,7 @@ class World(WorldOperations[Body]):
     destroy = _blocking(WorldOperations[Body]._destroy)
     state_hash = _blocking(WorldOperations[Body]._state_hash)
     define_vehicle = _blocking(WorldOperations[Body]._define_vehicle)
+    spawn = _blocking(WorldOperations[Body]._spawn)
     spawn_vehicle = _blocking(WorldOperations[Body]._spawn_vehicle)
     states = _blocking(WorldOperations[Body]._states)
 
@@ -93,6 +94,9 @@ class Client(ClientOperations[World]):
     world = _blocking(ClientOperations[World]._world)
     worlds = _blocking(ClientOperations[World]._worlds)
     create_world = _blocking(ClientOperations[World]._create_world)
+    box = _blocking(ClientOperations[World]._box)
+    sphere = _blocking(ClientOperations[World]._sphere)
+    capsule = _blocking(ClientOperations[World]._capsule)
     release = _blocking(ClientOperations[World]._release)
 
     def __init__(self, connection: socket.socket) -> None:

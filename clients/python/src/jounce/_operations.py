@@ -16,7 +16,7 @@ from jounce._errors import Error, ErrorCode, read_error
 from jounce._heightmap import Heightmap
 from jounce._mesh import Mesh
 from jounce._requests import request
-from jounce._shape import Shape
+from jounce._shape import Shape, read_shape
 from jounce._values import (
     ServerInfo,
     ServerStatus,
@@ -76,6 +76,15 @@ def _create_terrain(terrain: Heightmap) -> Operation[str]:
         materials=[{"value": v, "friction": f} for v, f in terrain.materials.items()],
     )
     return reply.terrain.id
+
+
+def _describe(**definition: object) -> Operation[Shape]:
+    reply = yield from _ask("describe_shape", shape=definition)
+    return read_shape(reply.shape, definition)
+
+
+def _collision(layers: int | None, meets: int | None) -> Mapping[str, object] | None:
+    return None if layers is None and meets is None else {"layers": layers, "meets": meets}
 
 
 class BodyOperations:
@@ -182,8 +191,13 @@ class WorldOperations(Generic[B]):
         angular_velocity: Numbers | None = None,
         *,
         on_ground: bool = False,
+        layers: int | None = None,
+        meets: int | None = None,
     ) -> Operation[B]:
-        """Adds a vehicle. With `on_ground` it stands on the terrain, whatever position's y is."""
+        """Adds a vehicle. With `on_ground` it stands on the terrain, whatever position's y is.
+
+        Two bodies collide if each has a bit in `layers` (1) that the other has in `meets` (all 16).
+        """
         reply = yield from _ask(
             "spawn_vehicle",
             world=self.id,
@@ -193,6 +207,51 @@ class WorldOperations(Generic[B]):
             velocity=velocity,
             angular_velocity=angular_velocity,
             on_ground=bool(on_ground),
+            collision=_collision(layers, meets),
+        )
+        return self.body(reply.spawned.body)
+
+    def _spawn(
+        self,
+        shape: Shape | Mapping[str, object],
+        position: Numbers,
+        orientation: Numbers | None = None,
+        velocity: Numbers | None = None,
+        angular_velocity: Numbers | None = None,
+        mass: float | None = None,
+        friction: float = 0.5,
+        restitution: float = 0.0,
+        static: bool = False,
+        *,
+        scale: float = 1.0,
+        linear_damping: float = 0.0,
+        angular_damping: float = 0.0,
+        on_ground: bool = False,
+        layers: int | None = None,
+        meets: int | None = None,
+    ) -> Operation[B]:
+        """Adds a prop, with the shape's own origin at `position`.
+
+        Without `mass` it weighs 1000 kg/m^3. The dampings are in 1/s. The last three parameters
+        are as for `spawn_vehicle`.
+        """
+        reply = yield from _ask(
+            "spawn_prop",
+            world=self.id,
+            shape=shape,
+            position=position,
+            orientation=orientation,
+            velocity=velocity,
+            angular_velocity=angular_velocity,
+            mass=mass,
+            friction=friction,
+            restitution=restitution,
+            static=bool(static),
+            scale=scale,
+            linear_damping=linear_damping,
+            angular_damping=angular_damping,
+            on_ground=bool(on_ground),
+            collision=_collision(layers, meets),
         )
         return self.body(reply.spawned.body)
 
@@ -259,9 +318,22 @@ class ClientOperations(Generic[W]):
         )
         return reply.job_started.job
 
+    def _box(self, size: Numbers | float) -> Operation[Shape]:
+        """An exact box about the origin. `size` is its full extent."""
+        return _describe(box=tuple(size) if isinstance(size, Iterable) else (size,) * 3)
+
+    def _sphere(self, radius: float) -> Operation[Shape]:
+        """An exact sphere about the origin."""
+        return _describe(sphere={"radius": radius})
+
+    def _capsule(self, radius: float, height: float) -> Operation[Shape]:
+        """An exact capsule about the origin, along Y. `height` is from tip to tip."""
+        return _describe(capsule={"radius": radius, "height": height})
+
     def _release(self, shape: Shape) -> Operation[None]:
-        """Lets the server free a shape. Closing the connection releases all of them."""
-        yield from _ask("release_shape", shape=shape.id)
+        """Lets the server free a mesh once no body uses it. Closing releases all of them."""
+        if shape.id:
+            yield from _ask("release_shape", shape=shape.id)
 
     def _create_world(
         self,
@@ -273,11 +345,13 @@ class ClientOperations(Generic[W]):
         terrain_origin: Numbers | None = None,
         bounds: tuple[Numbers, Numbers] | None = None,
         start_tick: int = 0,
+        sleeping: bool = True,
     ) -> Operation[W]:
         """Makes a world, which outlives this connection.
 
         `terrain` is a Heightmap, or the id of another world's terrain, which saves sending it.
-        A body that leaves `bounds`, given as (min, max), is removed.
+        A body that leaves `bounds`, given as (min, max), is removed. With `sleeping`, bodies at
+        rest stop being simulated until something disturbs them.
         """
         uploaded = None
         if isinstance(terrain, Heightmap):
@@ -293,6 +367,7 @@ class ClientOperations(Generic[W]):
                 terrain_origin=terrain_origin,
                 bounds=None if bounds is None else {"min": bounds[0], "max": bounds[1]},
                 start_tick=start_tick,
+                never_sleep=not sleeping,
             )
         except Error as error:
             refusal = error

@@ -6,6 +6,7 @@ from typing import Any
 from google.protobuf.message import Message
 
 from jounce._errors import Error, ErrorCode
+from jounce._shape import Shape
 from jounce.v1 import protocol_pb2 as pb
 
 _WRITTEN_AS_LISTS = {"Vec3": "xyz", "Quat": "xyzw"}
@@ -23,6 +24,8 @@ def _refusal(path: str, problem: object) -> Error:
 
 
 def _as_mapping(message: Message, value: Any, path: str) -> Mapping[str, object]:
+    if isinstance(value, Shape):
+        return value.definition
     if isinstance(value, Mapping):
         return value
     names = _WRITTEN_AS_LISTS.get(message.DESCRIPTOR.name)
@@ -50,7 +53,9 @@ def _fill(message: Message, fields: object, path: str) -> None:
 
 def _set(message: Message, name: str, value: Any, path: str) -> None:
     member = getattr(message, name)
-    if isinstance(member, Message):
+    if isinstance(value, Shape) and isinstance(member, str):
+        setattr(message, name, value.id)
+    elif isinstance(member, Message):
         _fill(member, value, path)
     elif hasattr(member, "add"):
         for index, item in enumerate(value):

@@ -1,5 +1,6 @@
-"""A shape that the server has made."""
+"""A shape that the server has made or measured."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,7 +12,10 @@ from jounce.v1 import protocol_pb2 as pb
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    """Lengths are in the mesh's scaled units and its own axes."""
+    """Lengths are in its own axes, and for a mesh in its scaled units.
+
+    A box, sphere or capsule is closed, and has no id, voxels or particles.
+    """
 
     id: str
     volume: float
@@ -26,9 +30,11 @@ class Shape:
     """The mesh encloses nothing, so it weighs as a skin one voxel thick."""
     particles: npt.NDArray[np.float64] = field(repr=False)
     """Points on the surface, one a row, corners and edges first."""
+    definition: Mapping[str, object] = field(default_factory=dict, repr=False)
+    """What a spawn sends, with the keys of a world file's `shape`."""
 
 
-def read_shape(message: pb.ShapeInfo) -> Shape:
+def read_shape(message: pb.ShapeInfo, definition: Mapping[str, object] | None = None) -> Shape:
     return Shape(
         message.id,
         message.volume,
@@ -36,7 +42,8 @@ def read_shape(message: pb.ShapeInfo) -> Shape:
         np.array(message.inertia).reshape(3, 3),
         (read_vector(message.bounds.min), read_vector(message.bounds.max)),
         message.voxels.voxel_size,
-        message.voxels.closed,
+        message.voxels.closed or not message.HasField("voxels"),
         message.voxels.shell,
         np.frombuffer(message.voxels.particles, "<f8").reshape(-1, 3),
+        definition or {"mesh": message.id},
     )

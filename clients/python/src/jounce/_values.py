@@ -48,6 +48,15 @@ class VehicleState:
 
 
 @dataclass(frozen=True)
+class PropState:
+    shape: Mapping[str, object]
+    """With the keys of a world file's `shape`. An exact shape comes with its scale applied."""
+    scale: float
+    mass: float
+    static: bool
+
+
+@dataclass(frozen=True)
 class State:
     """The pose of a model's origin, and the velocities of its centre of mass in world axes."""
 
@@ -56,7 +65,9 @@ class State:
     velocity: Vec3
     angular_velocity: Vec3
     vehicle: VehicleState | None = None
-    """Snapshots leave it out."""
+    """Snapshots leave out this and what follows."""
+    prop: PropState | None = None
+    asleep: bool = False
 
     @property
     def speed(self) -> float:
@@ -84,6 +95,9 @@ class WorldInfo:
     gravity: Vec3
     bounds: tuple[Vec3, Vec3]
     terrain: TerrainInfo | None
+    sleeping: bool = True
+    dropped_pairs: int = 0
+    """Pairs of bodies that found no room to collide, summed over its ticks."""
 
 
 @dataclass(frozen=True)
@@ -118,10 +132,26 @@ class ServerStatus:
     terrain_bytes_used: int
     shapes: int
     upload_bytes: int
+    shape_bytes_used: int = 0
+    dropped_pairs: int = 0
 
 
 def read_vector(message: space_pb2.Vec3) -> Vec3:
     return Vec3(message.x, message.y, message.z)
+
+
+def _read_prop(message: pb.PropState) -> PropState:
+    shape = message.shape
+    kinds: dict[str | None, object] = {
+        "box": read_vector(shape.box),
+        "sphere": {"radius": shape.sphere.radius},
+        "capsule": {"radius": shape.capsule.radius, "height": shape.capsule.height},
+        "mesh": shape.mesh,
+    }
+    kind = shape.WhichOneof("kind")
+    return PropState(
+        {kind: kinds[kind]} if kind else {}, message.scale, message.mass, message.static
+    )
 
 
 def read_state(message: pb.BodyState) -> State:
@@ -137,6 +167,8 @@ def read_state(message: pb.BodyState) -> State:
         )
         if message.HasField("vehicle")
         else None,
+        _read_prop(message.prop) if message.HasField("prop") else None,
+        message.asleep,
     )
 
 
@@ -160,6 +192,8 @@ def read_world(message: pb.WorldInfo) -> WorldInfo:
         read_vector(message.gravity),
         (read_vector(message.bounds.min), read_vector(message.bounds.max)),
         terrain if ground.id else None,
+        not message.never_sleep,
+        message.dropped_pairs,
     )
 
 
@@ -192,4 +226,6 @@ def read_status(message: pb.ServerStatus) -> ServerStatus:
         message.terrain_bytes_used,
         message.shapes,
         message.upload_bytes,
+        message.shape_bytes_used,
+        message.dropped_pairs,
     )

@@ -57,6 +57,7 @@ class World(WorldOperations[Body]):
     destroy = _awaited(WorldOperations[Body]._destroy)
     state_hash = _awaited(WorldOperations[Body]._state_hash)
     define_vehicle = _awaited(WorldOperations[Body]._define_vehicle)
+    spawn = _awaited(WorldOperations[Body]._spawn)
     spawn_vehicle = _awaited(WorldOperations[Body]._spawn_vehicle)
     states = _awaited(WorldOperations[Body]._states)
 
@@ -98,6 +99,9 @@ class Client(ClientOperations[World], asyncio.Protocol):
     world = _awaited(ClientOperations[World]._world)
     worlds = _awaited(ClientOperations[World]._worlds)
     create_world = _awaited(ClientOperations[World]._create_world, uploads=True)
+    box = _awaited(ClientOperations[World]._box)
+    sphere = _awaited(ClientOperations[World]._sphere)
+    capsule = _awaited(ClientOperations[World]._capsule)
     release = _awaited(ClientOperations[World]._release)
 
     def __init__(self) -> None:

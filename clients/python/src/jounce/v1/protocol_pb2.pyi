@@ -1,3 +1,4 @@
+from jounce.v1 import prop_pb2 as _prop_pb2
 from jounce.v1 import shape_pb2 as _shape_pb2
 from jounce.v1 import space_pb2 as _space_pb2
 from jounce.v1 import terrain_pb2 as _terrain_pb2
@@ -45,20 +46,24 @@ class BodyControls(_message.Message):
     def __init__(self, body: _Optional[int] = ..., controls: _Optional[_Union[Controls, _Mapping]] = ...) -> None: ...
 
 class BodyState(_message.Message):
-    __slots__ = ["angular_velocity", "body", "orientation", "position", "vehicle", "velocity"]
+    __slots__ = ["angular_velocity", "asleep", "body", "orientation", "position", "prop", "vehicle", "velocity"]
     ANGULAR_VELOCITY_FIELD_NUMBER: _ClassVar[int]
+    ASLEEP_FIELD_NUMBER: _ClassVar[int]
     BODY_FIELD_NUMBER: _ClassVar[int]
     ORIENTATION_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
+    PROP_FIELD_NUMBER: _ClassVar[int]
     VEHICLE_FIELD_NUMBER: _ClassVar[int]
     VELOCITY_FIELD_NUMBER: _ClassVar[int]
     angular_velocity: _space_pb2.Vec3
+    asleep: bool
     body: int
     orientation: _space_pb2.Quat
     position: _space_pb2.Vec3
+    prop: PropState
     vehicle: VehicleState
     velocity: _space_pb2.Vec3
-    def __init__(self, body: _Optional[int] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., angular_velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., vehicle: _Optional[_Union[VehicleState, _Mapping]] = ...) -> None: ...
+    def __init__(self, body: _Optional[int] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., angular_velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., vehicle: _Optional[_Union[VehicleState, _Mapping]] = ..., prop: _Optional[_Union[PropState, _Mapping]] = ..., asleep: bool = ...) -> None: ...
 
 class CancelJob(_message.Message):
     __slots__ = ["job"]
@@ -85,10 +90,11 @@ class Controls(_message.Message):
     def __init__(self, throttle: _Optional[float] = ..., steer: _Optional[float] = ..., brake: _Optional[float] = ..., handbrake: _Optional[float] = ..., turbo: bool = ..., jump: bool = ..., self_right: bool = ...) -> None: ...
 
 class CreateWorld(_message.Message):
-    __slots__ = ["bounds", "gravity", "name", "paused", "start_tick", "terrain", "terrain_origin"]
+    __slots__ = ["bounds", "gravity", "name", "never_sleep", "paused", "start_tick", "terrain", "terrain_origin"]
     BOUNDS_FIELD_NUMBER: _ClassVar[int]
     GRAVITY_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    NEVER_SLEEP_FIELD_NUMBER: _ClassVar[int]
     PAUSED_FIELD_NUMBER: _ClassVar[int]
     START_TICK_FIELD_NUMBER: _ClassVar[int]
     TERRAIN_FIELD_NUMBER: _ClassVar[int]
@@ -96,11 +102,12 @@ class CreateWorld(_message.Message):
     bounds: _space_pb2.Bounds
     gravity: _space_pb2.Vec3
     name: str
+    never_sleep: bool
     paused: bool
     start_tick: int
     terrain: str
     terrain_origin: _space_pb2.Vec3
-    def __init__(self, name: _Optional[str] = ..., terrain: _Optional[str] = ..., terrain_origin: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., gravity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., paused: bool = ..., bounds: _Optional[_Union[_space_pb2.Bounds, _Mapping]] = ..., start_tick: _Optional[int] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., terrain: _Optional[str] = ..., terrain_origin: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., gravity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., paused: bool = ..., bounds: _Optional[_Union[_space_pb2.Bounds, _Mapping]] = ..., start_tick: _Optional[int] = ..., never_sleep: bool = ...) -> None: ...
 
 class DefineVehicle(_message.Message):
     __slots__ = ["name", "wheeled", "world"]
@@ -207,7 +214,7 @@ class JobUpdate(_message.Message):
     def __init__(self, job: _Optional[int] = ..., percent: _Optional[int] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., shape: _Optional[_Union[ShapeInfo, _Mapping]] = ...) -> None: ...
 
 class Limits(_message.Message):
-    __slots__ = ["max_angular_speed", "max_bodies", "max_connections", "max_coordinate", "max_frame_bytes", "max_mesh_triangles", "max_name_bytes", "max_speed", "max_state_bodies", "max_step_ticks", "max_terrain_side", "max_upload_bytes", "max_worlds", "terrain_bytes"]
+    __slots__ = ["max_angular_speed", "max_bodies", "max_connections", "max_coordinate", "max_frame_bytes", "max_mesh_triangles", "max_name_bytes", "max_speed", "max_state_bodies", "max_step_ticks", "max_terrain_side", "max_upload_bytes", "max_worlds", "shape_bytes", "terrain_bytes"]
     MAX_ANGULAR_SPEED_FIELD_NUMBER: _ClassVar[int]
     MAX_BODIES_FIELD_NUMBER: _ClassVar[int]
     MAX_CONNECTIONS_FIELD_NUMBER: _ClassVar[int]
@@ -221,6 +228,7 @@ class Limits(_message.Message):
     MAX_TERRAIN_SIDE_FIELD_NUMBER: _ClassVar[int]
     MAX_UPLOAD_BYTES_FIELD_NUMBER: _ClassVar[int]
     MAX_WORLDS_FIELD_NUMBER: _ClassVar[int]
+    SHAPE_BYTES_FIELD_NUMBER: _ClassVar[int]
     TERRAIN_BYTES_FIELD_NUMBER: _ClassVar[int]
     max_angular_speed: float
     max_bodies: int
@@ -235,8 +243,9 @@ class Limits(_message.Message):
     max_terrain_side: int
     max_upload_bytes: int
     max_worlds: int
+    shape_bytes: int
     terrain_bytes: int
-    def __init__(self, max_frame_bytes: _Optional[int] = ..., max_bodies: _Optional[int] = ..., max_worlds: _Optional[int] = ..., max_connections: _Optional[int] = ..., max_terrain_side: _Optional[int] = ..., terrain_bytes: _Optional[int] = ..., max_upload_bytes: _Optional[int] = ..., max_name_bytes: _Optional[int] = ..., max_step_ticks: _Optional[int] = ..., max_state_bodies: _Optional[int] = ..., max_coordinate: _Optional[float] = ..., max_speed: _Optional[float] = ..., max_angular_speed: _Optional[float] = ..., max_mesh_triangles: _Optional[int] = ...) -> None: ...
+    def __init__(self, max_frame_bytes: _Optional[int] = ..., max_bodies: _Optional[int] = ..., max_worlds: _Optional[int] = ..., max_connections: _Optional[int] = ..., max_terrain_side: _Optional[int] = ..., terrain_bytes: _Optional[int] = ..., max_upload_bytes: _Optional[int] = ..., max_name_bytes: _Optional[int] = ..., max_step_ticks: _Optional[int] = ..., max_state_bodies: _Optional[int] = ..., max_coordinate: _Optional[float] = ..., max_speed: _Optional[float] = ..., max_angular_speed: _Optional[float] = ..., max_mesh_triangles: _Optional[int] = ..., shape_bytes: _Optional[int] = ...) -> None: ...
 
 class ListWorlds(_message.Message):
     __slots__ = []
@@ -249,6 +258,18 @@ class PassTime(_message.Message):
     ms: float
     name: str
     def __init__(self, name: _Optional[str] = ..., ms: _Optional[float] = ...) -> None: ...
+
+class PropState(_message.Message):
+    __slots__ = ["mass", "scale", "shape", "static"]
+    MASS_FIELD_NUMBER: _ClassVar[int]
+    SCALE_FIELD_NUMBER: _ClassVar[int]
+    SHAPE_FIELD_NUMBER: _ClassVar[int]
+    STATIC_FIELD_NUMBER: _ClassVar[int]
+    mass: float
+    scale: float
+    shape: _shape_pb2.Shape
+    static: bool
+    def __init__(self, shape: _Optional[_Union[_shape_pb2.Shape, _Mapping]] = ..., scale: _Optional[float] = ..., mass: _Optional[float] = ..., static: bool = ...) -> None: ...
 
 class ReleaseShape(_message.Message):
     __slots__ = ["shape"]
@@ -271,11 +292,12 @@ class RemoveBody(_message.Message):
     def __init__(self, world: _Optional[int] = ..., body: _Optional[int] = ...) -> None: ...
 
 class Request(_message.Message):
-    __slots__ = ["cancel_job", "create_terrain", "create_world", "define_vehicle", "destroy_world", "find_world", "get_states", "get_status", "hash_world", "hello", "id", "list_worlds", "release_shape", "release_terrain", "remove_body", "set_controls", "set_paused", "spawn_vehicle", "step", "subscribe", "unsubscribe", "upload", "voxelize"]
+    __slots__ = ["cancel_job", "create_terrain", "create_world", "define_vehicle", "describe_shape", "destroy_world", "find_world", "get_states", "get_status", "hash_world", "hello", "id", "list_worlds", "release_shape", "release_terrain", "remove_body", "set_controls", "set_paused", "spawn_prop", "spawn_vehicle", "step", "subscribe", "unsubscribe", "upload", "voxelize"]
     CANCEL_JOB_FIELD_NUMBER: _ClassVar[int]
     CREATE_TERRAIN_FIELD_NUMBER: _ClassVar[int]
     CREATE_WORLD_FIELD_NUMBER: _ClassVar[int]
     DEFINE_VEHICLE_FIELD_NUMBER: _ClassVar[int]
+    DESCRIBE_SHAPE_FIELD_NUMBER: _ClassVar[int]
     DESTROY_WORLD_FIELD_NUMBER: _ClassVar[int]
     FIND_WORLD_FIELD_NUMBER: _ClassVar[int]
     GET_STATES_FIELD_NUMBER: _ClassVar[int]
@@ -289,6 +311,7 @@ class Request(_message.Message):
     REMOVE_BODY_FIELD_NUMBER: _ClassVar[int]
     SET_CONTROLS_FIELD_NUMBER: _ClassVar[int]
     SET_PAUSED_FIELD_NUMBER: _ClassVar[int]
+    SPAWN_PROP_FIELD_NUMBER: _ClassVar[int]
     SPAWN_VEHICLE_FIELD_NUMBER: _ClassVar[int]
     STEP_FIELD_NUMBER: _ClassVar[int]
     SUBSCRIBE_FIELD_NUMBER: _ClassVar[int]
@@ -299,6 +322,7 @@ class Request(_message.Message):
     create_terrain: _terrain_pb2.CreateTerrain
     create_world: CreateWorld
     define_vehicle: DefineVehicle
+    describe_shape: _shape_pb2.DescribeShape
     destroy_world: DestroyWorld
     find_world: FindWorld
     get_states: GetStates
@@ -312,16 +336,17 @@ class Request(_message.Message):
     remove_body: RemoveBody
     set_controls: SetControls
     set_paused: SetPaused
+    spawn_prop: _prop_pb2.SpawnProp
     spawn_vehicle: SpawnVehicle
     step: Step
     subscribe: Subscribe
     unsubscribe: Unsubscribe
     upload: Upload
     voxelize: _shape_pb2.Voxelize
-    def __init__(self, id: _Optional[int] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., set_controls: _Optional[_Union[SetControls, _Mapping]] = ..., get_status: _Optional[_Union[GetStatus, _Mapping]] = ..., create_world: _Optional[_Union[CreateWorld, _Mapping]] = ..., find_world: _Optional[_Union[FindWorld, _Mapping]] = ..., list_worlds: _Optional[_Union[ListWorlds, _Mapping]] = ..., destroy_world: _Optional[_Union[DestroyWorld, _Mapping]] = ..., set_paused: _Optional[_Union[SetPaused, _Mapping]] = ..., step: _Optional[_Union[Step, _Mapping]] = ..., hash_world: _Optional[_Union[HashWorld, _Mapping]] = ..., upload: _Optional[_Union[Upload, _Mapping]] = ..., create_terrain: _Optional[_Union[_terrain_pb2.CreateTerrain, _Mapping]] = ..., release_terrain: _Optional[_Union[ReleaseTerrain, _Mapping]] = ..., define_vehicle: _Optional[_Union[DefineVehicle, _Mapping]] = ..., spawn_vehicle: _Optional[_Union[SpawnVehicle, _Mapping]] = ..., remove_body: _Optional[_Union[RemoveBody, _Mapping]] = ..., get_states: _Optional[_Union[GetStates, _Mapping]] = ..., subscribe: _Optional[_Union[Subscribe, _Mapping]] = ..., unsubscribe: _Optional[_Union[Unsubscribe, _Mapping]] = ..., voxelize: _Optional[_Union[_shape_pb2.Voxelize, _Mapping]] = ..., cancel_job: _Optional[_Union[CancelJob, _Mapping]] = ..., release_shape: _Optional[_Union[ReleaseShape, _Mapping]] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., set_controls: _Optional[_Union[SetControls, _Mapping]] = ..., get_status: _Optional[_Union[GetStatus, _Mapping]] = ..., create_world: _Optional[_Union[CreateWorld, _Mapping]] = ..., find_world: _Optional[_Union[FindWorld, _Mapping]] = ..., list_worlds: _Optional[_Union[ListWorlds, _Mapping]] = ..., destroy_world: _Optional[_Union[DestroyWorld, _Mapping]] = ..., set_paused: _Optional[_Union[SetPaused, _Mapping]] = ..., step: _Optional[_Union[Step, _Mapping]] = ..., hash_world: _Optional[_Union[HashWorld, _Mapping]] = ..., upload: _Optional[_Union[Upload, _Mapping]] = ..., create_terrain: _Optional[_Union[_terrain_pb2.CreateTerrain, _Mapping]] = ..., release_terrain: _Optional[_Union[ReleaseTerrain, _Mapping]] = ..., define_vehicle: _Optional[_Union[DefineVehicle, _Mapping]] = ..., spawn_vehicle: _Optional[_Union[SpawnVehicle, _Mapping]] = ..., remove_body: _Optional[_Union[RemoveBody, _Mapping]] = ..., get_states: _Optional[_Union[GetStates, _Mapping]] = ..., subscribe: _Optional[_Union[Subscribe, _Mapping]] = ..., unsubscribe: _Optional[_Union[Unsubscribe, _Mapping]] = ..., voxelize: _Optional[_Union[_shape_pb2.Voxelize, _Mapping]] = ..., cancel_job: _Optional[_Union[CancelJob, _Mapping]] = ..., release_shape: _Optional[_Union[ReleaseShape, _Mapping]] = ..., describe_shape: _Optional[_Union[_shape_pb2.DescribeShape, _Mapping]] = ..., spawn_prop: _Optional[_Union[_prop_pb2.SpawnProp, _Mapping]] = ...) -> None: ...
 
 class ServerMessage(_message.Message):
-    __slots__ = ["done", "error", "event", "goodbye", "hash", "job_started", "job_update", "request_id", "snapshot", "spawned", "states", "status", "terrain", "welcome", "world", "worlds"]
+    __slots__ = ["done", "error", "event", "goodbye", "hash", "job_started", "job_update", "request_id", "shape", "snapshot", "spawned", "states", "status", "terrain", "welcome", "world", "worlds"]
     DONE_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
     EVENT_FIELD_NUMBER: _ClassVar[int]
@@ -330,6 +355,7 @@ class ServerMessage(_message.Message):
     JOB_STARTED_FIELD_NUMBER: _ClassVar[int]
     JOB_UPDATE_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    SHAPE_FIELD_NUMBER: _ClassVar[int]
     SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
     SPAWNED_FIELD_NUMBER: _ClassVar[int]
     STATES_FIELD_NUMBER: _ClassVar[int]
@@ -346,6 +372,7 @@ class ServerMessage(_message.Message):
     job_started: JobStarted
     job_update: JobUpdate
     request_id: int
+    shape: ShapeInfo
     snapshot: Snapshot
     spawned: Spawned
     states: States
@@ -354,16 +381,18 @@ class ServerMessage(_message.Message):
     welcome: Welcome
     world: WorldInfo
     worlds: WorldList
-    def __init__(self, request_id: _Optional[int] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., done: _Optional[_Union[Done, _Mapping]] = ..., snapshot: _Optional[_Union[Snapshot, _Mapping]] = ..., event: _Optional[_Union[Event, _Mapping]] = ..., goodbye: _Optional[_Union[Error, _Mapping]] = ..., job_update: _Optional[_Union[JobUpdate, _Mapping]] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ..., status: _Optional[_Union[ServerStatus, _Mapping]] = ..., world: _Optional[_Union[WorldInfo, _Mapping]] = ..., worlds: _Optional[_Union[WorldList, _Mapping]] = ..., hash: _Optional[_Union[WorldHash, _Mapping]] = ..., terrain: _Optional[_Union[TerrainInfo, _Mapping]] = ..., spawned: _Optional[_Union[Spawned, _Mapping]] = ..., states: _Optional[_Union[States, _Mapping]] = ..., job_started: _Optional[_Union[JobStarted, _Mapping]] = ...) -> None: ...
+    def __init__(self, request_id: _Optional[int] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., done: _Optional[_Union[Done, _Mapping]] = ..., snapshot: _Optional[_Union[Snapshot, _Mapping]] = ..., event: _Optional[_Union[Event, _Mapping]] = ..., goodbye: _Optional[_Union[Error, _Mapping]] = ..., job_update: _Optional[_Union[JobUpdate, _Mapping]] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ..., status: _Optional[_Union[ServerStatus, _Mapping]] = ..., world: _Optional[_Union[WorldInfo, _Mapping]] = ..., worlds: _Optional[_Union[WorldList, _Mapping]] = ..., hash: _Optional[_Union[WorldHash, _Mapping]] = ..., terrain: _Optional[_Union[TerrainInfo, _Mapping]] = ..., spawned: _Optional[_Union[Spawned, _Mapping]] = ..., states: _Optional[_Union[States, _Mapping]] = ..., job_started: _Optional[_Union[JobStarted, _Mapping]] = ..., shape: _Optional[_Union[ShapeInfo, _Mapping]] = ...) -> None: ...
 
 class ServerStatus(_message.Message):
-    __slots__ = ["bodies", "connections", "device_bytes", "late_ticks", "passes", "shapes", "terrain_bytes_used", "tick_max_ms", "tick_median_ms", "tick_p99_ms", "ticks", "upload_bytes", "uptime_seconds", "worlds"]
+    __slots__ = ["bodies", "connections", "device_bytes", "dropped_pairs", "late_ticks", "passes", "shape_bytes_used", "shapes", "terrain_bytes_used", "tick_max_ms", "tick_median_ms", "tick_p99_ms", "ticks", "upload_bytes", "uptime_seconds", "worlds"]
     BODIES_FIELD_NUMBER: _ClassVar[int]
     CONNECTIONS_FIELD_NUMBER: _ClassVar[int]
     DEVICE_BYTES_FIELD_NUMBER: _ClassVar[int]
+    DROPPED_PAIRS_FIELD_NUMBER: _ClassVar[int]
     LATE_TICKS_FIELD_NUMBER: _ClassVar[int]
     PASSES_FIELD_NUMBER: _ClassVar[int]
     SHAPES_FIELD_NUMBER: _ClassVar[int]
+    SHAPE_BYTES_USED_FIELD_NUMBER: _ClassVar[int]
     TERRAIN_BYTES_USED_FIELD_NUMBER: _ClassVar[int]
     TICKS_FIELD_NUMBER: _ClassVar[int]
     TICK_MAX_MS_FIELD_NUMBER: _ClassVar[int]
@@ -375,8 +404,10 @@ class ServerStatus(_message.Message):
     bodies: int
     connections: int
     device_bytes: int
+    dropped_pairs: int
     late_ticks: int
     passes: _containers.RepeatedCompositeFieldContainer[PassTime]
+    shape_bytes_used: int
     shapes: int
     terrain_bytes_used: int
     tick_max_ms: float
@@ -386,7 +417,7 @@ class ServerStatus(_message.Message):
     upload_bytes: int
     uptime_seconds: float
     worlds: int
-    def __init__(self, uptime_seconds: _Optional[float] = ..., connections: _Optional[int] = ..., worlds: _Optional[int] = ..., bodies: _Optional[int] = ..., ticks: _Optional[int] = ..., late_ticks: _Optional[int] = ..., tick_median_ms: _Optional[float] = ..., tick_p99_ms: _Optional[float] = ..., tick_max_ms: _Optional[float] = ..., passes: _Optional[_Iterable[_Union[PassTime, _Mapping]]] = ..., device_bytes: _Optional[int] = ..., terrain_bytes_used: _Optional[int] = ..., shapes: _Optional[int] = ..., upload_bytes: _Optional[int] = ...) -> None: ...
+    def __init__(self, uptime_seconds: _Optional[float] = ..., connections: _Optional[int] = ..., worlds: _Optional[int] = ..., bodies: _Optional[int] = ..., ticks: _Optional[int] = ..., late_ticks: _Optional[int] = ..., tick_median_ms: _Optional[float] = ..., tick_p99_ms: _Optional[float] = ..., tick_max_ms: _Optional[float] = ..., passes: _Optional[_Iterable[_Union[PassTime, _Mapping]]] = ..., device_bytes: _Optional[int] = ..., terrain_bytes_used: _Optional[int] = ..., shapes: _Optional[int] = ..., upload_bytes: _Optional[int] = ..., shape_bytes_used: _Optional[int] = ..., dropped_pairs: _Optional[int] = ...) -> None: ...
 
 class SetControls(_message.Message):
     __slots__ = ["bodies", "sequence", "world"]
@@ -439,8 +470,9 @@ class Snapshot(_message.Message):
     def __init__(self, world: _Optional[int] = ..., tick: _Optional[int] = ..., poses: _Optional[bytes] = ..., more: bool = ..., body_count: _Optional[int] = ..., input_sequence: _Optional[int] = ...) -> None: ...
 
 class SpawnVehicle(_message.Message):
-    __slots__ = ["angular_velocity", "controls", "model", "on_ground", "orientation", "position", "velocity", "world"]
+    __slots__ = ["angular_velocity", "collision", "controls", "model", "on_ground", "orientation", "position", "velocity", "world"]
     ANGULAR_VELOCITY_FIELD_NUMBER: _ClassVar[int]
+    COLLISION_FIELD_NUMBER: _ClassVar[int]
     CONTROLS_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     ON_GROUND_FIELD_NUMBER: _ClassVar[int]
@@ -449,6 +481,7 @@ class SpawnVehicle(_message.Message):
     VELOCITY_FIELD_NUMBER: _ClassVar[int]
     WORLD_FIELD_NUMBER: _ClassVar[int]
     angular_velocity: _space_pb2.Vec3
+    collision: _shape_pb2.CollisionFilter
     controls: Controls
     model: str
     on_ground: bool
@@ -456,7 +489,7 @@ class SpawnVehicle(_message.Message):
     position: _space_pb2.Vec3
     velocity: _space_pb2.Vec3
     world: int
-    def __init__(self, world: _Optional[int] = ..., model: _Optional[str] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., angular_velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., on_ground: bool = ..., controls: _Optional[_Union[Controls, _Mapping]] = ...) -> None: ...
+    def __init__(self, world: _Optional[int] = ..., model: _Optional[str] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., angular_velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., on_ground: bool = ..., controls: _Optional[_Union[Controls, _Mapping]] = ..., collision: _Optional[_Union[_shape_pb2.CollisionFilter, _Mapping]] = ...) -> None: ...
 
 class Spawned(_message.Message):
     __slots__ = ["body", "tick"]
@@ -613,26 +646,30 @@ class WorldHash(_message.Message):
     def __init__(self, tick: _Optional[int] = ..., hash: _Optional[int] = ...) -> None: ...
 
 class WorldInfo(_message.Message):
-    __slots__ = ["body_count", "bounds", "gravity", "id", "name", "paused", "terrain", "terrain_origin", "tick"]
+    __slots__ = ["body_count", "bounds", "dropped_pairs", "gravity", "id", "name", "never_sleep", "paused", "terrain", "terrain_origin", "tick"]
     BODY_COUNT_FIELD_NUMBER: _ClassVar[int]
     BOUNDS_FIELD_NUMBER: _ClassVar[int]
+    DROPPED_PAIRS_FIELD_NUMBER: _ClassVar[int]
     GRAVITY_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    NEVER_SLEEP_FIELD_NUMBER: _ClassVar[int]
     PAUSED_FIELD_NUMBER: _ClassVar[int]
     TERRAIN_FIELD_NUMBER: _ClassVar[int]
     TERRAIN_ORIGIN_FIELD_NUMBER: _ClassVar[int]
     TICK_FIELD_NUMBER: _ClassVar[int]
     body_count: int
     bounds: _space_pb2.Bounds
+    dropped_pairs: int
     gravity: _space_pb2.Vec3
     id: int
     name: str
+    never_sleep: bool
     paused: bool
     terrain: TerrainInfo
     terrain_origin: _space_pb2.Vec3
     tick: int
-    def __init__(self, id: _Optional[int] = ..., name: _Optional[str] = ..., tick: _Optional[int] = ..., paused: bool = ..., body_count: _Optional[int] = ..., gravity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., bounds: _Optional[_Union[_space_pb2.Bounds, _Mapping]] = ..., terrain: _Optional[_Union[TerrainInfo, _Mapping]] = ..., terrain_origin: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., name: _Optional[str] = ..., tick: _Optional[int] = ..., paused: bool = ..., body_count: _Optional[int] = ..., gravity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., bounds: _Optional[_Union[_space_pb2.Bounds, _Mapping]] = ..., terrain: _Optional[_Union[TerrainInfo, _Mapping]] = ..., terrain_origin: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., never_sleep: bool = ..., dropped_pairs: _Optional[int] = ...) -> None: ...
 
 class WorldList(_message.Message):
     __slots__ = ["worlds"]

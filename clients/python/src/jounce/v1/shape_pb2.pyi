@@ -6,6 +6,46 @@ from typing import ClassVar as _ClassVar, Mapping as _Mapping, Optional as _Opti
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class Capsule(_message.Message):
+    __slots__ = ["height", "radius"]
+    HEIGHT_FIELD_NUMBER: _ClassVar[int]
+    RADIUS_FIELD_NUMBER: _ClassVar[int]
+    height: float
+    radius: float
+    def __init__(self, radius: _Optional[float] = ..., height: _Optional[float] = ...) -> None: ...
+
+class CollisionFilter(_message.Message):
+    __slots__ = ["layers", "meets"]
+    LAYERS_FIELD_NUMBER: _ClassVar[int]
+    MEETS_FIELD_NUMBER: _ClassVar[int]
+    layers: int
+    meets: int
+    def __init__(self, layers: _Optional[int] = ..., meets: _Optional[int] = ...) -> None: ...
+
+class DescribeShape(_message.Message):
+    __slots__ = ["shape"]
+    SHAPE_FIELD_NUMBER: _ClassVar[int]
+    shape: Shape
+    def __init__(self, shape: _Optional[_Union[Shape, _Mapping]] = ...) -> None: ...
+
+class Shape(_message.Message):
+    __slots__ = ["box", "capsule", "mesh", "sphere"]
+    BOX_FIELD_NUMBER: _ClassVar[int]
+    CAPSULE_FIELD_NUMBER: _ClassVar[int]
+    MESH_FIELD_NUMBER: _ClassVar[int]
+    SPHERE_FIELD_NUMBER: _ClassVar[int]
+    box: _space_pb2.Vec3
+    capsule: Capsule
+    mesh: str
+    sphere: Sphere
+    def __init__(self, box: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., sphere: _Optional[_Union[Sphere, _Mapping]] = ..., capsule: _Optional[_Union[Capsule, _Mapping]] = ..., mesh: _Optional[str] = ...) -> None: ...
+
+class Sphere(_message.Message):
+    __slots__ = ["radius"]
+    RADIUS_FIELD_NUMBER: _ClassVar[int]
+    radius: float
+    def __init__(self, radius: _Optional[float] = ...) -> None: ...
+
 class Voxelize(_message.Message):
     __slots__ = ["offset", "particles", "resolution", "triangles", "vertices"]
     OFFSET_FIELD_NUMBER: _ClassVar[int]

@@ -25,16 +25,20 @@ class Engine(_message.Message):
     def __init__(self, force: _Optional[float] = ..., power: _Optional[float] = ..., reverse_speed: _Optional[float] = ...) -> None: ...
 
 class Hull(_message.Message):
-    __slots__ = ["center", "friction", "restitution", "size"]
+    __slots__ = ["center", "friction", "mesh", "mesh_scale", "restitution", "size"]
     CENTER_FIELD_NUMBER: _ClassVar[int]
     FRICTION_FIELD_NUMBER: _ClassVar[int]
+    MESH_FIELD_NUMBER: _ClassVar[int]
+    MESH_SCALE_FIELD_NUMBER: _ClassVar[int]
     RESTITUTION_FIELD_NUMBER: _ClassVar[int]
     SIZE_FIELD_NUMBER: _ClassVar[int]
     center: _space_pb2.Vec3
     friction: float
+    mesh: str
+    mesh_scale: float
     restitution: float
     size: _space_pb2.Vec3
-    def __init__(self, size: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., center: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., friction: _Optional[float] = ..., restitution: _Optional[float] = ...) -> None: ...
+    def __init__(self, size: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., center: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., friction: _Optional[float] = ..., restitution: _Optional[float] = ..., mesh: _Optional[str] = ..., mesh_scale: _Optional[float] = ...) -> None: ...
 
 class Jump(_message.Message):
     __slots__ = ["cooldown", "speed"]

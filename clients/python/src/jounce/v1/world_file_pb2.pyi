@@ -1,3 +1,4 @@
+from jounce.v1 import prop_pb2 as _prop_pb2
 from jounce.v1 import protocol_pb2 as _protocol_pb2
 from jounce.v1 import space_pb2 as _space_pb2
 from jounce.v1 import terrain_pb2 as _terrain_pb2
@@ -20,6 +21,20 @@ class Hills(_message.Message):
     wavelength: float
     def __init__(self, size: _Optional[int] = ..., seed: _Optional[int] = ..., wavelength: _Optional[float] = ..., rim: _Optional[float] = ...) -> None: ...
 
+class MeshEntry(_message.Message):
+    __slots__ = ["file", "name", "particles", "resolution", "scale"]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PARTICLES_FIELD_NUMBER: _ClassVar[int]
+    RESOLUTION_FIELD_NUMBER: _ClassVar[int]
+    SCALE_FIELD_NUMBER: _ClassVar[int]
+    file: str
+    name: str
+    particles: int
+    resolution: int
+    scale: float
+    def __init__(self, name: _Optional[str] = ..., file: _Optional[str] = ..., scale: _Optional[float] = ..., resolution: _Optional[int] = ..., particles: _Optional[int] = ...) -> None: ...
+
 class TerrainEntry(_message.Message):
     __slots__ = ["cell_size", "columns", "file", "friction", "generate", "height_scale", "material_map", "materials"]
     CELL_SIZE_FIELD_NUMBER: _ClassVar[int]
@@ -41,11 +56,13 @@ class TerrainEntry(_message.Message):
     def __init__(self, file: _Optional[str] = ..., generate: _Optional[_Union[Hills, _Mapping]] = ..., columns: _Optional[int] = ..., cell_size: _Optional[float] = ..., height_scale: _Optional[float] = ..., friction: _Optional[float] = ..., material_map: _Optional[str] = ..., materials: _Optional[_Iterable[_Union[_terrain_pb2.Material, _Mapping]]] = ...) -> None: ...
 
 class WorldEntry(_message.Message):
-    __slots__ = ["bounds", "gravity", "name", "paused", "start_tick", "terrain", "terrain_origin", "vehicle_models", "vehicles"]
+    __slots__ = ["bounds", "gravity", "name", "never_sleep", "paused", "props", "start_tick", "terrain", "terrain_origin", "vehicle_models", "vehicles"]
     BOUNDS_FIELD_NUMBER: _ClassVar[int]
     GRAVITY_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    NEVER_SLEEP_FIELD_NUMBER: _ClassVar[int]
     PAUSED_FIELD_NUMBER: _ClassVar[int]
+    PROPS_FIELD_NUMBER: _ClassVar[int]
     START_TICK_FIELD_NUMBER: _ClassVar[int]
     TERRAIN_FIELD_NUMBER: _ClassVar[int]
     TERRAIN_ORIGIN_FIELD_NUMBER: _ClassVar[int]
@@ -54,16 +71,20 @@ class WorldEntry(_message.Message):
     bounds: _space_pb2.Bounds
     gravity: _space_pb2.Vec3
     name: str
+    never_sleep: bool
     paused: bool
+    props: _containers.RepeatedCompositeFieldContainer[_prop_pb2.SpawnProp]
     start_tick: int
     terrain: TerrainEntry
     terrain_origin: _space_pb2.Vec3
     vehicle_models: _containers.RepeatedCompositeFieldContainer[_protocol_pb2.DefineVehicle]
     vehicles: _containers.RepeatedCompositeFieldContainer[_protocol_pb2.SpawnVehicle]
-    def __init__(self, name: _Optional[str] = ..., terrain: _Optional[_Union[TerrainEntry, _Mapping]] = ..., terrain_origin: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., gravity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., paused: bool = ..., bounds: _Optional[_Union[_space_pb2.Bounds, _Mapping]] = ..., start_tick: _Optional[int] = ..., vehicle_models: _Optional[_Iterable[_Union[_protocol_pb2.DefineVehicle, _Mapping]]] = ..., vehicles: _Optional[_Iterable[_Union[_protocol_pb2.SpawnVehicle, _Mapping]]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., terrain: _Optional[_Union[TerrainEntry, _Mapping]] = ..., terrain_origin: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., gravity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., paused: bool = ..., bounds: _Optional[_Union[_space_pb2.Bounds, _Mapping]] = ..., start_tick: _Optional[int] = ..., vehicle_models: _Optional[_Iterable[_Union[_protocol_pb2.DefineVehicle, _Mapping]]] = ..., vehicles: _Optional[_Iterable[_Union[_protocol_pb2.SpawnVehicle, _Mapping]]] = ..., props: _Optional[_Iterable[_Union[_prop_pb2.SpawnProp, _Mapping]]] = ..., never_sleep: bool = ...) -> None: ...
 
 class WorldFile(_message.Message):
-    __slots__ = ["worlds"]
+    __slots__ = ["meshes", "worlds"]
+    MESHES_FIELD_NUMBER: _ClassVar[int]
     WORLDS_FIELD_NUMBER: _ClassVar[int]
+    meshes: _containers.RepeatedCompositeFieldContainer[MeshEntry]
     worlds: _containers.RepeatedCompositeFieldContainer[WorldEntry]
-    def __init__(self, worlds: _Optional[_Iterable[_Union[WorldEntry, _Mapping]]] = ...) -> None: ...
+    def __init__(self, worlds: _Optional[_Iterable[_Union[WorldEntry, _Mapping]]] = ..., meshes: _Optional[_Iterable[_Union[MeshEntry, _Mapping]]] = ...) -> None: ...

@@ -1,0 +1,49 @@
+#include "api/mesh_entry.h"
+
+#include "base/file.h"
+#include "geometry/mesh_file.h"
+
+static bool check_count(const char *what, size_t count, uint32_t most, Status *status) {
+  return count <= most || status_fail(status, STATUS_TOO_LARGE, "",
+                                      "%zu %s are over the limit of %u", count, what, most);
+}
+
+static Shape *voxelize_file(Workshop *workshop, const char *path, double scale, Recipe recipe,
+                            Status *status) {
+  Bytes vertices = {0};
+  Bytes triangles = {0};
+  Shape *shape = NULL;
+  if (mesh_file_read(path, scale, &vertices, &triangles, status) &&
+      check_count("vertices", vertices.size / sizeof(Vec3), MESH_MAX_VERTICES, status) &&
+      check_count("triangles", triangles.size / sizeof *recipe.mesh.triangles, MESH_MAX_TRIANGLES,
+                  status)) {
+    recipe.mesh = mesh_of_bytes(&vertices, &triangles);
+    shape = workshop_make_now(workshop, &recipe, status);
+    if (shape == NULL) {
+      status_fail(status, status->code, "", "%s: %s", path, status->message);
+    }
+  }
+  bytes_free(&vertices);
+  bytes_free(&triangles);
+  return shape;
+}
+
+Shape *mesh_entry_load(Workshop *workshop, const Pb(MeshEntry) * entry, const char *folder,
+                       Status *status) {
+  Recipe recipe = {.resolution = entry->resolution, .particle_budget = entry->particles};
+  if (entry->file == NULL) {
+    status_fail(status, STATUS_INVALID, "", "it needs `file`");
+    return NULL;
+  }
+  if (!recipe_check(&recipe, status) ||
+      !status_check_range(status, "scale", entry->scale, 1e-9, 1e9)) {
+    return NULL;
+  }
+  Bytes path = file_path_from(folder, entry->file);
+  Shape *shape = voxelize_file(workshop, (char *)path.data, entry->scale, recipe, status);
+  bytes_free(&path);
+  if (shape == NULL) {
+    status_nest(status, "file");
+  }
+  return shape;
+}

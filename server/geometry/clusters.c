@@ -1,0 +1,142 @@
+#include "geometry/clusters.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+enum { RING_SAMPLES = 8 };
+// A slope of the distance under this is the middle of a sheet, which faces both ways.
+static const float least_slope = 0.3f;
+
+typedef struct Member {
+  float key; // what it is being sorted by
+  uint32_t particle;
+} Member;
+
+static float read_grid(DistanceGrid grid, Vec3 point) {
+  const int32_t sides[] = {grid.size.x, grid.size.y, grid.size.z};
+  int32_t voxel[3];
+  float part[3];
+  for (int axis = 0; axis < 3; axis++) {
+    float at = clamp_float(point.raw[axis], 0, (float)(sides[axis] - 1));
+    voxel[axis] = min_int((int32_t)at, sides[axis] - 2);
+    part[axis] = at - (float)voxel[axis];
+  }
+  float sum = 0;
+  for (int corner = 0; corner < 8; corner++) {
+    float weight = 1;
+    int32_t index = 0;
+    for (int axis = 2; axis >= 0; axis--) {
+      int32_t high = corner >> axis & 1;
+      weight *= high ? part[axis] : 1 - part[axis];
+      index = index * sides[axis] + voxel[axis] + high;
+    }
+    sum += weight * grid.distances[index];
+  }
+  return sum;
+}
+
+static Vec3 slope_at(DistanceGrid grid, Vec3 point) {
+  const float reach = 0.75f;
+  Vec3 slope;
+  for (int axis = 0; axis < 3; axis++) {
+    Vec3 step = v3_all(0);
+    step.raw[axis] = reach;
+    slope.raw[axis] =
+        (read_grid(grid, v3_add(point, step)) - read_grid(grid, v3_sub(point, step))) / (2 * reach);
+  }
+  return slope;
+}
+
+// How far the normal turns within the patch of surface that a particle stands for.
+static float cone_around(DistanceGrid grid, Vec3 point, Vec3 normal, float patch_radius) {
+  Vec3 u = v3_unit(v3_cross(normal, fabsf(normal.y) < 0.7f ? v3(0, 1, 0) : v3(1, 0, 0)));
+  Axes frame = {u, v3_cross(normal, u), normal};
+  float cosine = 1;
+  for (int i = 0; i < RING_SAMPLES; i++) {
+    float angle = (float)(2 * M_PI * i / RING_SAMPLES);
+    Vec3 offset = v3(patch_radius * cosf(angle), patch_radius * sinf(angle), 0.25f);
+    Vec3 slope = slope_at(grid, v3_add(point, axes_to_world(frame, offset)));
+    cosine = min_float(cosine, v3_dot(normal, v3_unit(slope)));
+  }
+  return acosf(max_float(cosine, -1));
+}
+
+static int compare_members(const void *left, const void *right) {
+  const Member *a = left;
+  const Member *b = right;
+  return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
+                          : (a->particle > b->particle) - (a->particle < b->particle);
+}
+
+static Box bound_members(const Vec3 *particles, const Member *members, uint32_t count) {
+  Vec3 low = v3_all(INFINITY);
+  Vec3 high = v3_all(-INFINITY);
+  for (uint32_t i = 0; i < count; i++) {
+    low = v3_min(low, particles[members[i].particle]);
+    high = v3_max(high, particles[members[i].particle]);
+  }
+  return (Box){v3_scale(v3_add(low, high), 0.5f), v3_scale(v3_sub(high, low), 0.5f)};
+}
+
+// Sorts along the longest side, so that the two halves are compact.
+static void sort_for_halving(const Vec3 *particles, Member *members, uint32_t count) {
+  Vec3 extent = bound_members(particles, members, count).extent;
+  int axis = extent.x == v3_largest(extent) ? 0 : (extent.y >= extent.z ? 1 : 2);
+  for (uint32_t i = 0; i < count; i++) {
+    members[i].key = particles[members[i].particle].raw[axis];
+  }
+  qsort(members, count, sizeof *members, compare_members);
+}
+
+uint32_t clusters_size(uint32_t particle_count) {
+  return (particle_count + SHAPE_CLUSTERS - 1) / SHAPE_CLUSTERS;
+}
+
+uint32_t clusters_words(uint32_t particle_count) {
+  return SHAPE_CLUSTERS * (CLUSTER_WORDS + clusters_size(particle_count) * PARTICLE_WORDS);
+}
+
+static float *put(float *words, Vec3 vector) {
+  memcpy(words, vector.raw, sizeof vector.raw);
+  return words + 3;
+}
+
+void clusters_write(DistanceGrid grid, const Vec3 *particles, uint32_t count, float area,
+                    float *words) {
+  uint32_t size = clusters_size(count);
+  uint32_t total = size * SHAPE_CLUSTERS;
+  Member *members = memory_zeroed(total, sizeof *members);
+  for (uint32_t i = 0; i < total; i++) {
+    members[i].particle = i % count;
+  }
+  for (uint32_t run = total; run > size; run /= 2) {
+    for (uint32_t first = 0; first < total; first += run) {
+      sort_for_halving(particles, members + first, run);
+    }
+  }
+  Vec3 middle =
+      v3_scale(v3((float)grid.size.x - 1, (float)grid.size.y - 1, (float)grid.size.z - 1), 0.5f);
+  float patch_radius = max_float(0.6f * sqrtf(area / (float)count), 1.5f);
+  float *probes = words + (size_t)SHAPE_CLUSTERS * CLUSTER_WORDS;
+  for (Member *cluster = members; cluster < members + total; cluster += size) {
+    for (uint32_t i = 0; i < size; i++) {
+      cluster[i].key = 0;
+    }
+    qsort(cluster, size, sizeof *cluster, compare_members);
+    Vec3 center = bound_members(particles, cluster, size).center;
+    float radius = 0;
+    for (uint32_t i = 0; i < size; i++) {
+      Vec3 point = particles[cluster[i].particle];
+      Vec3 slope = slope_at(grid, point);
+      bool faces = v3_length(slope) >= least_slope;
+      Vec3 normal = faces ? v3_unit(slope) : v3(0, 1, 0);
+      probes = put(put(probes, v3_sub(point, middle)), normal);
+      *probes++ = faces ? cone_around(grid, point, normal, patch_radius) : (float)M_PI;
+      radius = max_float(radius, v3_length(v3_sub(point, center)));
+    }
+    words = put(words, v3_sub(center, middle));
+    *words++ = radius;
+  }
+  free(members);
+}

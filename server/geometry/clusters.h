@@ -1,0 +1,22 @@
+// Turns a mesh's particles into the probes that the narrow phase reads: each with its normal and
+// its cone, grouped into bounded clusters. shaders/solid.h has the layout. Lengths are in voxels.
+#ifndef JOUNCE_GEOMETRY_CLUSTERS_H
+#define JOUNCE_GEOMETRY_CLUSTERS_H
+
+#include "shaders/layout.h"
+
+typedef struct DistanceGrid {
+  Int3 size;
+  const float *distances; // x varies fastest
+} DistanceGrid;
+
+// The particles in each cluster. A cluster with too few repeats some.
+uint32_t clusters_size(uint32_t particle_count);
+uint32_t clusters_words(uint32_t particle_count);
+
+// `particles` are from the first voxel, and the best come first, as they then do in each cluster.
+// `area` is that of the whole surface.
+void clusters_write(DistanceGrid grid, const Vec3 *particles, uint32_t count, float area,
+                    float *words);
+
+#endif

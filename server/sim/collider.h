@@ -1,0 +1,23 @@
+// Shapes on the device. A shape is there for as long as a body or a vehicle model uses it.
+#ifndef JOUNCE_SIM_COLLIDER_H
+#define JOUNCE_SIM_COLLIDER_H
+
+#include "sim/shape.h"
+#include "sim/sim.h"
+
+struct Collider {
+  Shape *shape; // held
+  uint32_t users;
+  Lease lease;
+  uint32_t words_uploaded;
+};
+
+// The caller must hold `shape`. Fails if the device has no room for it.
+Collider *collider_hold(Sim *sim, Shape *shape, Status *status);
+// Uploads for about a millisecond. No body may use the collider before this has said it is done.
+Progress collider_upload(Sim *sim, Collider *collider, Status *status);
+// These two accept NULL.
+void collider_retain(Collider *collider);
+void collider_release(Sim *sim, Collider *collider);
+
+#endif

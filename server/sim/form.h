@@ -1,0 +1,34 @@
+// From a shape and its size to the Solid that the device collides.
+#ifndef JOUNCE_SIM_FORM_H
+#define JOUNCE_SIM_FORM_H
+
+#include "sim/collider.h"
+
+// A box, sphere or capsule about the origin, or a mesh. Lengths are in metres.
+typedef struct Form {
+  uint32_t kind;      // FORM_BOX and so on
+  Point extent;       // half the size, of all but a mesh; a round form's radius is its x
+  const Shape *shape; // of a mesh,
+  double scale;       // and the metres in one of its units
+} Form;
+
+typedef struct Measures {
+  double volume;
+  Point center_of_mass;
+  double inertia[3][3]; // at density 1, about the centre of mass
+  Point low;
+  Point high;
+} Measures;
+
+Form form_scaled(Form form, double scale);
+Measures form_measure(Form form);
+
+// A prop of even density, with the default filter and no friction. A mesh needs its collider.
+Solid form_solid(Form form, double mass);
+
+// `hull` is from form_solid. The model's own numbers replace its mass, place and surface.
+Solid form_vehicle_solid(Solid hull, const VehicleModel *model);
+// The same for a model whose hull is its box.
+Solid form_box_vehicle_solid(const VehicleModel *model);
+
+#endif

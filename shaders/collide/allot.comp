@@ -1,0 +1,108 @@
+#version 460
+// Reads shortlists, islands and tallies. Puts unstirred islands to sleep, and gives the pairs of
+// the other bodies their room and their places in the narrow phase's lists. An invocation handles
+// one slot.
+//
+// If a world asks for more than its room, each of its bodies gets an equal share, and spends it on
+// the terrain first, then on static bodies. So what is dropped depends on that world alone.
+#include "shaders/page.glsl"
+
+#include "shaders/collide/islands.glsl"
+#include "shaders/collide/pairing.glsl"
+#include "shaders/collide/swept.glsl"
+#include "shaders/features.h"
+#include "shaders/list.glsl"
+
+bool is_awake(uint slot, uint world) {
+  return solids[slot].role != ROLE_STATIC &&
+         (worlds[world].sleeps == 0 || slot_is(island_root(slot), IS_STIRRED));
+}
+
+// Impulses act where a's surface is, so a is the body that can slide or roll the farthest for its
+// size. The choice is the same in every tick.
+bool leads(uint one, uint other) {
+  vec4 first = vec4(solids[one].role == ROLE_STATIC, !form_is_round(solids[one].form),
+                    v3_largest(solids[one].hull.extent), standings[one].index);
+  vec4 second = vec4(solids[other].role == ROLE_STATIC, !form_is_round(solids[other].form),
+                     v3_largest(solids[other].hull.extent), standings[other].index);
+  return dot(sign(second - first), vec4(8, 4, 2, 1)) > 0;
+}
+
+// `list` is the team kernel's that finds its contacts, or LIST_PAIRS if there is none.
+void open_pair(uint pair, uint a, uint b, uint manifolds, uint list) {
+  pairs[pair].a = a;
+  pairs[pair].b = b;
+  pairs[pair].manifolds = manifolds;
+  pairs[pair].count = 0;
+  pairs[pair].pressed = 0;
+  list_append(LIST_PAIRS, pair);
+  if (list == LIST_PROBED) {
+    list_append(LIST_PROBED, pair);
+  }
+  if (list == LIST_GROUNDED) {
+    list_append(LIST_GROUNDED, pair);
+  }
+}
+
+void list_hull(uint slot, bool wanted) {
+  uint keys = wanted ? HULL_QUARTERS : 0;
+  KEEP_LOOP for (uint i = 0; i < keys; i++) { gathered[slot * HULL_QUARTERS + i] = KEY_NONE; }
+  if (wanted) {
+    uint count = list_append(LIST_HULLS, slot) + 1;
+    atomicMax(counters.gather_groups[0], min(count, MAX_GROUPS));
+    atomicMax(counters.draw_arguments[1], count);
+  }
+}
+
+void main() {
+  Page page = pages[page_number()];
+  uint slot = page_slot(page);
+  if (!slot_is(slot, IS_LIVE)) {
+    return;
+  }
+  uint form = solids[slot].form;
+  uint role = solids[slot].role;
+  bool awake = is_awake(slot, page.world);
+  standings[slot].rest.asleep = uint(!awake && role != ROLE_STATIC);
+  if (!awake) {
+    bodies[slot].velocity = bodies[slot].angular_velocity = vec3(0);
+  }
+  bool grounded = awake && slot_is(slot, IS_NEAR_GROUND);
+  list_hull(slot, grounded && form == FORM_BOX);
+  uint footings = awake && role == ROLE_WHEELED && slot_is(slot, IS_PAIRED) ? MAX_WHEELS : 0;
+  KEEP_LOOP for (uint i = 0; i < footings; i++) { movers[slot].footings[i] = KEY_NONE; }
+
+  uint room = worlds[page.world].manifolds;
+  room = tallies[page.world].manifolds > room ? room / worlds[page.world].body_count : room;
+  uint listed = awake || role == ROLE_STATIC ? standings[slot].listed : 0;
+  uint manifolds = grounded ? TERRAIN_MANIFOLDS : 0;
+  uint granted = 0; // a bit for each entry of the shortlist
+  uint dropped = 0;
+  KEEP_LOOP for (uint i = 0; i < listed; i++) {
+    uint other = shortlisted(slot, i);
+    uint needed = manifolds_between(form, solids[other].form);
+    bool wanted = awake || is_awake(other, page.world);
+    bool fits = manifolds + needed <= room;
+    granted |= uint(wanted && fits) << i;
+    manifolds += wanted && fits ? needed : 0;
+    dropped += uint(wanted && !fits);
+  }
+  drop_pairs(page.world, dropped);
+
+  uint pair = manifolds > 0 ? atomicAdd(counters.manifolds, manifolds) : 0;
+  standings[slot].first_pair = pair;
+  standings[slot].pair_end = pair + manifolds;
+  if (grounded) {
+    open_pair(pair, slot, SLOT_TERRAIN, TERRAIN_MANIFOLDS,
+              form == FORM_BOX ? LIST_PAIRS : LIST_GROUNDED);
+    pair += TERRAIN_MANIFOLDS;
+  }
+  KEEP_LOOP for (; granted != 0; granted &= granted - 1) {
+    uint other = shortlisted(slot, findLSB(granted));
+    uint needed = manifolds_between(form, solids[other].form);
+    bool first = leads(slot, other);
+    open_pair(pair, first ? slot : other, first ? other : slot, needed,
+              forms_are_exact(form, solids[other].form) ? LIST_PAIRS : LIST_PROBED);
+    pair += needed;
+  }
+}

@@ -1,0 +1,60 @@
+#version 460
+// Reads bodies and terrain. Starts each slot's standing for this tick, with whether it may touch
+// the terrain, and enters its swept bound in the grid. An invocation handles one slot.
+#include "shaders/page.glsl"
+
+#include "shaders/collide/grid.glsl"
+#include "shaders/collide/swept.glsl"
+#include "shaders/hull.h"
+
+void enter_grid(uint slot, Page page, Body body) {
+  Swept swept = swept_reach(slot, body, body.position);
+  vec3 span = swept_span(swept) + swept.swing + 0.5 * world_margin(page.world);
+  vec3 center = body.position.offset + swept.center;
+  ivec3 whole = ivec_of(body.position.cell) * BOUND_STEPS_PER_METRE;
+  ivec3 low = whole + ivec3(floor((center + min(swept.move, 0) - span) * BOUND_STEPS_PER_METRE));
+  ivec3 high = whole + ivec3(ceil((center + max(swept.move, 0) + span) * BOUND_STEPS_PER_METRE));
+  uint rank = page_index(page) | (solids[slot].role == ROLE_STATIC ? 0 : RANK_DYNAMIC);
+  Bound bound = Bound(Int3(low.x, low.y, low.z), Int3(high.x, high.y, high.z), 0,
+                      solids[slot].filter_bits, rank);
+
+  if (!filter_is_solitary(bound.filter_bits)) {
+    int level = level_of(high - low);
+    uint at = cell_claim(cell_key(page.world, level, low >> level));
+    bound.next = atomicExchange(cells[at].head, slot + 1);
+    atomicAdd(cells[at].count, 1);
+    // Reading first spares most bodies an atomic on a word that all of them share.
+    for (int axis = 0; axis < 3; axis++) {
+      if (counters.level_sizes[level][axis] < high[axis] - low[axis]) {
+        atomicMax(counters.level_sizes[level][axis], high[axis] - low[axis]);
+        atomicOr(counters.levels, 1u << level);
+      }
+    }
+  }
+  bounds[slot] = bound;
+}
+
+bool nears_ground(uint slot, uint world, Body body) {
+  body.angular_velocity =
+      visible_spin(solids[slot].form, body.angular_velocity, quat_axes(body.orientation).y);
+  Hull hull = hull_sweep(solids[slot].hull, body, worlds[world].gravity, parameters.tick_seconds);
+  return hull_nears_ground(hull, ground_around(worlds[world].terrain, body.position));
+}
+
+void main() {
+  Page page = pages[page_number()];
+  uint slot = page_slot(page);
+  if (tags[slot].generation == 0) {
+    standings[slot].flags = 0;
+    return;
+  }
+  Body body = bodies[slot];
+  enter_grid(slot, page, body);
+  bool nears = solids[slot].role != ROLE_STATIC && nears_ground(slot, page.world, body);
+  standings[slot].flags = IS_LIVE | (nears ? IS_NEAR_GROUND : 0);
+  standings[slot].world = page.world;
+  standings[slot].index = page_index(page);
+  standings[slot].name = page_index(page) | tags[slot].generation << ID_INDEX_BITS;
+  standings[slot].island = slot;
+  standings[slot].company = 0;
+}

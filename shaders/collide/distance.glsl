@@ -1,0 +1,79 @@
+// The signed distance to a body's surface: exact for a box, sphere or capsule, and from its grid
+// for a mesh. A kernel that never meets a mesh defines EXACT_ONLY.
+
+struct Figure {
+  Swept swept; // its hull
+  uint form;
+  float radius;
+  GridRef grid;
+};
+
+struct Reading {
+  float distance;
+  vec3 normal; // out of the body
+};
+
+Figure figure_of(uint slot, Position origin) {
+  uint form = solids[slot].form;
+  return Figure(swept_of(bodies[slot], form, solids[slot].hull, origin), form, solids[slot].radius,
+                solids[slot].grid);
+}
+
+Reading read_rounded_box(vec3 core, float radius, vec3 point) {
+  vec3 beyond = abs(point) - core;
+  vec3 outside = max(beyond, 0);
+  float most = v3_largest(beyond);
+  vec3 face = beyond.y == most ? vec3(0, 1, 0) : (beyond.x == most ? vec3(1, 0, 0) : vec3(0, 0, 1));
+  vec3 normal = (most > 1e-9 ? v3_unit(outside) : face) * (2 * step(0, point) - 1);
+  return Reading(length(outside) + min(most, 0) - radius, normal);
+}
+
+uvec3 grid_sides(GridRef grid) { return uvec3(grid.sides) >> uvec3(0, 8, 16) & 255u; }
+
+uint grid_particles(GridRef grid) { return grid.first_word + SHAPE_CLUSTERS * CLUSTER_WORDS; }
+
+vec3 pool_vector(uint word) {
+  return vec3(shape_pool[word], shape_pool[word + 1], shape_pool[word + 2]);
+}
+
+Reading read_grid(GridRef grid, vec3 point) {
+  uvec3 sides = grid_sides(grid);
+  vec3 last = vec3(sides - 1);
+  vec3 at = point / grid.voxel_size + 0.5 * last;
+  vec3 inside = clamp(at, vec3(0), last);
+  uvec3 voxel = min(uvec3(inside), sides - 2);
+  vec3 part = inside - vec3(voxel);
+  uint word = grid_particles(grid) + SHAPE_CLUSTERS * grid.cluster_size * PARTICLE_WORDS +
+              (voxel.z * sides.y + voxel.y) * sides.x + voxel.x;
+  uvec4 rows = word + uvec4(0, 1, sides.y, sides.y + 1) * sides.x;
+  vec4 low = vec4(shape_pool[rows.x], shape_pool[rows.y], shape_pool[rows.z], shape_pool[rows.w]);
+  rows += 1;
+  vec4 high = vec4(shape_pool[rows.x], shape_pool[rows.y], shape_pool[rows.z], shape_pool[rows.w]);
+
+  vec4 along_x = mix(low, high, part.x);
+  vec2 along_y = mix(along_x.xz, along_x.yw, part.y);
+  vec2 x_slopes = mix((high - low).xz, (high - low).yw, part.y);
+  vec2 y_slopes = along_x.yw - along_x.xz;
+  vec3 normal = v3_unit(vec3(mix(x_slopes.x, x_slopes.y, part.z),
+                             mix(y_slopes.x, y_slopes.y, part.z), along_y.y - along_y.x));
+  float distance = mix(along_y.x, along_y.y, part.z);
+  if (at != inside) {
+    // Beyond the grid: the way from the surface point that is nearest to the grid's border.
+    vec3 away = at - inside + normal * distance;
+    distance = length(away);
+    normal = v3_unit(away);
+  }
+  return Reading(distance * grid.voxel_size, normal);
+}
+
+Reading figure_read(Figure figure, vec3 point) {
+  vec3 local = (point - figure.swept.center) * figure.swept.axes;
+  Reading reading = read_rounded_box(figure.swept.extent - figure.radius, figure.radius, local);
+#ifndef EXACT_ONLY
+  if (figure.form == FORM_MESH) {
+    reading = read_grid(figure.grid, local);
+  }
+#endif
+  reading.normal = figure.swept.axes * reading.normal;
+  return reading;
+}

@@ -1,0 +1,156 @@
+#version 460
+// Reads pairs of the terrain and a mesh, sphere or capsule. Writes their spots: particles and
+// round ends against triangles, and the terrain's ridges and peaks against the body's distances. A
+// workgroup handles one pair.
+#include "shaders/store.glsl"
+
+#include "shaders/collide/narrow.glsl"
+#include "shaders/features.h"
+#include "shaders/list.glsl"
+
+#include "shaders/collide/probe.glsl"
+#include "shaders/collide/team.glsl"
+
+#define CROSSING_HALVINGS 5
+
+Ground ground;
+Figure figure;
+float margin;
+
+// Walks the path at two samples a cell. Once a sample is underground it halves its way back, so
+// that a wall is found and not the plateau behind it.
+Finding particle_on_ground(Probe probe) {
+  vec3 travel = swept_travel(figure.swept, probe.point);
+  float stride = max(0.5 * ground.cell_size / max(length(travel.xz), 1e-9), 1.0 / PROBE_MAX_STEPS);
+  Approach best = Approach(Reading(1e30, vec3(0, 1, 0)), probe.point, 0, true);
+  float above = 0;
+  float time = 0;
+  int halvings = 0;
+  KEEP_LOOP for (bool more = true; more;) {
+    vec3 point = probe.point + travel * time;
+    Surface surface = ground_surface(ground, point);
+    float distance = surface.exists ? dot(surface.normal, point - surface.point) : 1e29;
+    bool under = distance < -PROBE_GRAZE;
+    if (under || distance < best.reading.distance) {
+      best.reading = Reading(distance, surface.normal);
+      best.time = time;
+    }
+    above = under ? above : time;
+    if (best.reading.distance < -PROBE_GRAZE) {
+      more =
+          halvings++ < CROSSING_HALVINGS && (best.time - above) * length(travel.xz) > CONTACT_SLOP;
+      time = 0.5 * (above + best.time);
+    } else {
+      more = time < 1 && length(travel) >= PROBE_GRAZE;
+      time = min(time + stride, 1);
+    }
+  }
+  Finding finding = approach_plane(best, best.reading.normal, travel, 0, margin);
+  vec3 unbent = finding.normal;
+  finding.valid = finding.valid && probe_allows(probe, unbent);
+  return finding;
+}
+
+vec3 triangle_normal(vec3 first, vec3 second, vec3 third) {
+  vec3 normal = v3_unit(cross(second - first, third - first));
+  return normal.y < 0 ? -normal : normal;
+}
+
+// Feature 0 to 3: either end of the core on either triangle of a cell.
+Finding end_on_triangle(Cell cell, uint feature) {
+  uint triangle = feature & 1;
+  vec3 normal = triangle_normal(cell.p00, cell.p11, triangle == 0 ? cell.p10 : cell.p01);
+  vec3 end = figure.swept.axes[1] * (figure.swept.extent.y - figure.radius);
+  end = figure.swept.center + (feature < 2 ? end : -end);
+  vec3 point = end - normal * figure.radius;
+  vec3 travel = swept_travel(figure.swept, end);
+  float separation = dot(normal, point - cell.p00);
+  Touch touch = Touch(true, point, normal, separation, separation + min(dot(normal, travel), 0));
+  vec3 nearest = point + travel * touch_time(touch);
+  vec3 foot = separation < 0 ? point : cell.p00 + v3_flatten(nearest - cell.p00, normal);
+  bool valid = touch.closest < margin && triangle_covers(cell, triangle, foot) &&
+               all(greaterThan(cell.p11.xz, cell.p00.xz));
+  return Finding(valid, point, normal, separation, touch.closest);
+}
+
+// Feature 0 to 2 is an edge that leaves the sample, and 3 its vertex. The cone is negative unless
+// the feature sticks out.
+Probe terrain_probe(int column, int row, uint feature) {
+  Cell cell = ground_cell(ground, column, row);
+  vec3 west = ground_vertex(ground, column - 1, row);
+  vec3 south = ground_vertex(ground, column, row - 1);
+  vec3 start = cell.p00;
+  if (feature == 3) {
+    vec3 normal = v3_unit(cross(cell.p01 - south, cell.p10 - west));
+    vec3 back = ground_vertex(ground, column - 1, row - 1);
+    vec3 ahead = -vec3(rise_towards(start, cell.p10, normal), rise_towards(start, cell.p01, normal),
+                       rise_towards(start, cell.p11, normal));
+    vec3 behind = -vec3(rise_towards(start, west, normal), rise_towards(start, south, normal),
+                        rise_towards(start, back, normal));
+    float steepest = v3_largest(max(ahead, behind));
+    bool peak = -v3_largest(-(ahead + behind)) > HULL_FLAT;
+    return point_probe(start, 0, normal, peak ? asin(min(steepest, 1)) : -1);
+  }
+  vec3 end = feature == 0 ? cell.p10 : (feature == 1 ? cell.p01 : cell.p11);
+  vec3 one = feature == 2 ? cell.p10 : cell.p11;
+  vec3 other = feature == 0 ? south : (feature == 1 ? west : cell.p01);
+  vec3 first = triangle_normal(start, end, one);
+  vec3 second = triangle_normal(start, end, other);
+  float cone = asin(min(0.5 * distance(first, second), 1));
+  bool ridge = dot(first, other - start) < -HULL_FLAT * ground.cell_size;
+  return Probe(start, end - start, 0, v3_unit(first + second), ridge ? cone : -1);
+}
+
+void probe_terrain(Footprint area) {
+  int width = footprint_width(area);
+  int items = 4 * width * footprint_height(area);
+  float reach = length(figure.swept.extent) + length(figure.swept.move) + margin;
+  int face_items = form_is_round(figure.form) ? items : 0;
+  KEEP_LOOP for (int i = int(lane()); i < face_items; i += int(TEAM_SIZE)) {
+    Cell cell =
+        ground_cell(ground, area.first_column + i / 4 % width, area.first_row + i / 4 / width);
+    team_offer(end_on_triangle(cell, i % 4));
+  }
+  KEEP_LOOP for (int i = int(lane()); i < items; i += int(TEAM_SIZE)) {
+    Probe probe =
+        terrain_probe(area.first_column + i / 4 % width, area.first_row + i / 4 / width, i % 4);
+    probe = segment_piece(probe, figure.swept.center, reach, 0, 1);
+    if (probe.cone >= 0) {
+      vec3 travel = -swept_travel(figure.swept, probe.point + 0.5 * probe.span);
+      team_offer(probe_figure(probe, figure, travel, margin, false));
+    }
+  }
+}
+
+void main() {
+  FOR_TEAM(at, LIST_GROUNDED) {
+    uint pair = list_item(LIST_GROUNDED, at);
+    uint slot = pairs[pair].a;
+    uint world = standings[slot].world;
+    ground = ground_around(worlds[world].terrain, bodies[slot].position);
+    figure = figure_of(slot, bodies[slot].position);
+    Swept swept = figure.swept;
+    margin =
+        world_margin(world) + 0.5 * length(swept.turn) * swept.swing + 0.25 * length(swept.move);
+    vec3 span = swept_span(swept) + swept.swing + margin;
+    Footprint area = ground_footprint(ground, swept.center + min(swept.move, 0) - span,
+                                      swept.center + max(swept.move, 0) + span);
+    team_begin();
+    if (figure.form == FORM_MESH) {
+      vec4 ball = own_cluster(figure);
+      float lowest = ball.y - ball.w + min(swept.move.y, 0) - swept.swing - margin;
+      atomicOr(cluster_bits[0], uint(lowest < ground_ceiling(ground, area)) << lane());
+    }
+    barrier();
+    uint clusters = cluster_bits[0];
+    uint particles = bitCount(clusters) * figure.grid.cluster_size;
+    KEEP_LOOP for (uint number = lane(); number < particles; number += TEAM_SIZE) {
+      team_offer(particle_on_ground(particle_probe(figure, clusters, number)));
+    }
+    probe_terrain(area);
+    uint count = team_choose(pair, PAIR_MAX_SPOTS, 2 * v3_largest(swept.extent));
+    if (lane() == 0) {
+      pair_close(pair, count);
+    }
+  }
+}

@@ -1,0 +1,39 @@
+// What the narrow phase's kernels share: how they hand over a pair's contacts.
+#include "shaders/collide/swept.glsl"
+
+struct Finding {
+  bool valid;
+  vec3 point;  // on a, as it stands at the start of the tick
+  vec3 normal; // from b to a
+  float separation;
+  float closest; // the least separation during the tick, if nothing stops them
+};
+
+const Finding NO_FINDING = Finding(false, vec3(0), vec3(0, 1, 0), 0, 0);
+
+void pair_put(uint pair, uint number, vec3 point, vec3 normal, float separation) {
+  uint spot = pair * MANIFOLD_SPOTS + number;
+  spots[spot].anchor_a = point;
+  spots[spot].normal = normal;
+  spots[spot].clearance = separation;
+}
+
+void join_solver(uint slot) {
+  if (slot != SLOT_TERRAIN && solids[slot].role == ROLE_WHEELED) {
+    atomicOr(standings[slot].flags, IS_JOINED);
+  }
+}
+
+void pair_close(uint pair, uint count) {
+  pairs[pair].count = count;
+  if (count > 0) {
+    join_solver(pairs[pair].a);
+    join_solver(pairs[pair].b);
+  }
+}
+
+// How near two bodies must come for a contact, leaving aside how they turn.
+float pair_margin(uint a, uint b) {
+  return world_margin(standings[a].world) +
+         (solids[b].role == ROLE_STATIC ? standings[a].shove : 0);
+}

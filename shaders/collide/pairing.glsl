@@ -1,0 +1,20 @@
+// Which kernel finds the contacts of two forms, and the room that they need.
+
+bool forms_are_exact(uint one, uint other) {
+  uint low = min(one, other);
+  uint high = max(one, other);
+  return high <= FORM_SPHERE || (low == FORM_SPHERE && high == FORM_CAPSULE);
+}
+
+uint manifolds_between(uint one, uint other) { return max(one, other) == FORM_MESH ? 2 : 1; }
+
+#define TERRAIN_MANIFOLDS 2u
+
+uint shortlisted(uint slot, uint at) { return lists[row_of(slot, at)]; }
+
+void drop_pairs(uint world, uint count) {
+  if (count > 0) {
+    atomicAdd(tallies[world].dropped_pairs, count);
+    atomicAdd(counters.dropped_pairs, count);
+  }
+}

@@ -1,0 +1,142 @@
+// A probe is a point or a segment of one body, with a radius. It is marched along its path through
+// the distances of another, which stands still.
+#include "shaders/collide/distance.glsl"
+
+#define ANY_DIRECTION 4.0f
+#define SEGMENT_HALVINGS 7
+
+struct Probe {
+  vec3 point;
+  vec3 span; // zero for a point
+  float radius;
+  vec3 normal; // out of its own body
+  float cone;  // rad: its body's surface faces only ways within this of the normal
+};
+
+Probe point_probe(vec3 point, float radius, vec3 normal, float cone) {
+  return Probe(point, vec3(0), radius, normal, cone);
+}
+
+// Part `piece` of `pieces` of a segment, once that is cut to what can come within `reach` of a
+// point.
+Probe segment_piece(Probe whole, vec3 center, float reach, uint piece, uint pieces) {
+  float size = max(length(whole.span), 1e-9);
+  float middle = dot(center - whole.point, whole.span) / size;
+  vec2 ends = clamp((middle + vec2(-reach, reach)) / size, 0, 1);
+  float each = max(ends.y - ends.x, 1e-4) / float(pieces);
+  whole.point += whole.span * (ends.x + each * float(piece));
+  whole.span *= each;
+  return whole;
+}
+
+struct Approach {
+  Reading reading; // from the probe's surface
+  vec3 point;      // where on the probe's core, as it stands at the start
+  float time;
+  bool square; // a segment touches only with its side; its ends are probes of their own
+};
+
+// Halves a segment towards its nearest point. Across an edge of the figure the normal jumps, and
+// the right one is the mix of both sides that is at right angles to the segment.
+Approach probe_nearest(Probe probe, Figure figure, vec3 travel, float time) {
+  Approach best = Approach(Reading(1e30, vec3(0, 1, 0)), probe.point, time, true);
+  bool is_segment = probe.span != vec3(0);
+  vec3 along = v3_unit(probe.span);
+  vec2 ends = vec2(0, 1);
+  vec4 falling = vec4(0); // normals on each side of the nearest point, with their slopes
+  vec4 rising = vec4(0);
+  KEEP_LOOP for (int i = is_segment ? SEGMENT_HALVINGS : 1; i > 0; i--) {
+    float middle = 0.5 * (ends.x + ends.y);
+    vec3 point = probe.point + probe.span * middle;
+    Reading reading = figure_read(figure, point + travel * time);
+    float slope = dot(reading.normal, along);
+    if (reading.distance < best.reading.distance) {
+      best.reading = reading;
+      best.point = point;
+    }
+    if (slope > 0) {
+      ends.y = middle;
+      rising = vec4(reading.normal, slope);
+    } else {
+      ends.x = middle;
+      falling = vec4(reading.normal, slope);
+    }
+  }
+  if (falling.w * rising.w < -1e-8) {
+    best.reading.normal = v3_unit(falling.xyz * rising.w - rising.xyz * falling.w);
+  }
+  best.square = abs(dot(best.reading.normal, along)) < 0.1;
+  best.reading.distance -= probe.radius;
+  return best;
+}
+
+// The first place at which the probe is well inside the figure, or else its nearest.
+Approach probe_march(Probe probe, Figure figure, vec3 travel, float margin) {
+  Approach best;
+  best.reading.distance = 1e30;
+  float path = length(travel);
+  float time = 0;
+  KEEP_LOOP for (int left = PROBE_MAX_STEPS; left > 0; left--) {
+    Approach now = probe_nearest(probe, figure, travel, time);
+    float distance = now.reading.distance;
+    if (distance < best.reading.distance) {
+      best = now;
+    }
+    if (distance < -PROBE_GRAZE || path < PROBE_GRAZE || time == 1 ||
+        distance > margin + path * (1 - time)) {
+      break;
+    }
+    // A convex figure lies behind the plane of its nearest point. A mesh only promises a free ball,
+    // and a probe that skims it takes even steps.
+    float depth = distance + 2 * PROBE_GRAZE;
+    float advance = depth / max(-dot(now.reading.normal, travel), 1e-9);
+    if (figure.form == FORM_MESH) {
+      advance = min(advance, max(max(depth, 0.5 * figure.grid.voxel_size) / path, 1.0 / 24));
+    }
+    time = min(time + advance, 1);
+  }
+  return best;
+}
+
+// Holds a normal, which points at the probe, to the probe's cone. A particle on a flat face then
+// cannot push sideways, as it would when it passes under the other body's edge.
+bool probe_allows(Probe probe, inout vec3 normal) {
+  vec3 sideways = v3_flatten(normal, probe.normal);
+  float angle = atan(length(sideways), -dot(normal, probe.normal));
+  if (probe.cone < PROBE_SMOOTH && angle > probe.cone) {
+    normal = normalize(v3_unit(sideways) * probe.cone - probe.normal);
+  }
+  return angle < max(probe.cone + PROBE_CONE_SLACK, PROBE_SMOOTH);
+}
+
+// The plane that a probe must not cross. The finding's point is on the probe, and its normal
+// points at the probe.
+Finding approach_plane(Approach approach, vec3 normal, vec3 travel, float radius, float margin) {
+  float distance = approach.reading.distance;
+  float rate = dot(normal, travel);
+  float separation = distance - rate * approach.time;
+  if (distance >= -PROBE_GRAZE && length(travel) >= PROBE_GRAZE) {
+    // It passes by, so the plane must let it.
+    separation = max(separation, distance - min(rate, 0));
+  }
+  return Finding(approach.square && distance < margin, approach.point - normal * radius, normal,
+                 separation, separation + min(rate, 0));
+}
+
+// `travel` is the probe's, as the figure sees it. `probe_is_a` says whose probe it is.
+Finding probe_figure(Probe probe, Figure figure, vec3 travel, float margin, bool probe_is_a) {
+  Approach approach = probe_march(probe, figure, travel, margin);
+  vec3 normal = approach.reading.normal;
+  bool allowed = probe_allows(probe, normal);
+  Finding finding = approach_plane(approach, normal, travel, probe.radius, margin);
+  finding.valid = finding.valid && allowed && dot(normal, normal) > 0.5;
+  if (!probe_is_a) {
+    finding.point += travel * approach.time - normal * approach.reading.distance;
+    finding.normal = -normal;
+  }
+  return finding;
+}
+
+vec3 relative_travel(Swept own, Swept other, vec3 point) {
+  return swept_travel(own, point) - swept_travel(other, point);
+}

@@ -1,0 +1,143 @@
+#version 460
+// Reads pairs that have a mesh or a capsule. Writes their spots, from each body's probes against
+// the other's distances. A workgroup handles one pair.
+#include "shaders/store.glsl"
+
+#include "shaders/collide/narrow.glsl"
+#include "shaders/list.glsl"
+
+#include "shaders/collide/probe.glsl"
+#include "shaders/collide/team.glsl"
+
+#define EDGE_PIECES 4u
+#define BOX_PROBES (8u + 12u * EDGE_PIECES)
+#define CORE_PIECES 14u
+// A round body's core finds only the nearest wall of a mesh. Feelers on its surface find the rest.
+#define FEELERS 26u
+
+uint core_probes(uint form) { return form == FORM_SPHERE ? 1 : 2 + CORE_PIECES; }
+
+uint probe_count(Figure own, Figure other, uint clusters) {
+  bool on_mesh = other.form == FORM_MESH;
+  if (own.form == FORM_MESH) {
+    return bitCount(clusters) * own.grid.cluster_size;
+  }
+  if (own.form == FORM_BOX) {
+    return on_mesh ? BOX_PROBES : 0;
+  }
+  return core_probes(own.form) + (on_mesh ? (own.form == FORM_SPHERE ? 1 : 2) * FEELERS : 0);
+}
+
+// A probe of a box, sphere or capsule, in its own axes and from its centre. A segment comes whole,
+// with the piece of it that is meant.
+Probe exact_probe(Figure own, uint number, out uvec2 piece) {
+  vec3 core = own.swept.extent - own.radius;
+  piece = uvec2(0, 1);
+  if (own.form == FORM_BOX) {
+    uint edge = (number - 8) / EDGE_PIECES;
+    vec3 signs = 2 * vec3(uvec3(number < 8 ? number : edge) >> uvec3(0, 1, 2) & 1) - 1;
+    if (number < 8) {
+      return point_probe(signs * core, 0, normalize(signs), radians(55));
+    }
+    signs =
+        edge < 4 ? vec3(0, signs.xy) : (edge < 8 ? vec3(signs.x, 0, signs.y) : vec3(signs.xy, 0));
+    vec3 along = (1 - abs(signs)) * core;
+    piece = uvec2(number % EDGE_PIECES, EDGE_PIECES);
+    return Probe(signs * core - along, 2 * along, 0, normalize(signs), radians(45));
+  }
+  vec3 end = vec3(0, (number & 1) == 0 ? 1 : -1, 0);
+  if (number >= 2) {
+    piece = uvec2(number - 2, CORE_PIECES);
+    return Probe(-core, 2 * core, own.radius, end, ANY_DIRECTION);
+  }
+  return point_probe(end * core, own.radius, end,
+                     own.form == FORM_SPHERE ? ANY_DIRECTION : radians(90));
+}
+
+// A feeler points towards a face, edge or corner of a cube, in world axes, so that it does not
+// roll with the body. Its point is on the core.
+Probe feeler_probe(Figure own, uint number) {
+  uint way = number % FEELERS;
+  way += uint(way >= FEELERS / 2);
+  vec3 direction = normalize(vec3(uvec3(way) / uvec3(1, 3, 9) % 3) - 1);
+  vec3 end = own.swept.axes[1] * (own.swept.extent.y - own.radius);
+  return point_probe(own.swept.center + end * (number < FEELERS ? 1 : -1), 0, direction,
+                     radians(35));
+}
+
+void probe_side(Figure own, Figure other, uint clusters, float margin, bool is_a) {
+  uint count = probe_count(own, other, clusters);
+  float reach = length(other.swept.extent) + length(own.swept.move - other.swept.move) +
+                own.swept.swing + own.radius + margin;
+  KEEP_LOOP for (uint number = lane(); number < count; number += TEAM_SIZE) {
+    bool is_feeler = form_is_round(own.form) && number >= core_probes(own.form);
+    Probe probe;
+    if (own.form == FORM_MESH) {
+      probe = particle_probe(own, clusters, number);
+    } else if (is_feeler) {
+      probe = feeler_probe(own, number - core_probes(own.form));
+    } else {
+      uvec2 piece;
+      probe = exact_probe(own, number, piece);
+      probe.point = own.swept.center + own.swept.axes * probe.point;
+      probe.span = own.swept.axes * probe.span;
+      probe.normal = own.swept.axes * probe.normal;
+      probe = segment_piece(probe, other.swept.center, reach, piece.x, piece.y);
+    }
+    // A feeler tries again from the point of the surface that faces what it found.
+    vec3 base = probe.point;
+    Finding best = NO_FINDING;
+    KEEP_LOOP for (int tries = is_feeler ? 2 : 1; tries > 0; tries--) {
+      probe.point = is_feeler ? base + probe.normal * own.radius : base;
+      vec3 travel = relative_travel(own.swept, other.swept, probe.point + 0.5 * probe.span);
+      Finding finding =
+          probe_figure(probe, other, travel, margin + (is_feeler ? 0.15 * own.radius : 0), is_a);
+      if (finding.valid && (!best.valid || finding.separation < best.separation)) {
+        best = finding;
+      }
+      tries = finding.valid ? tries : 0;
+      probe.normal = is_a ? -finding.normal : finding.normal;
+    }
+    team_offer(best);
+  }
+}
+
+bool cluster_nears(Figure own, Figure other, float margin) {
+  vec4 ball = own_cluster(own);
+  vec3 travel = relative_travel(own.swept, other.swept, ball.xyz);
+  float spin = length(own.swept.turn - other.swept.turn);
+  // Beyond a mesh's grid the distance may be a little too large.
+  float distance = 0.85 * figure_read(other, ball.xyz + 0.5 * travel).distance;
+  return distance < ball.w * (1 + spin) + 0.5 * length(travel) + margin;
+}
+
+void main() {
+  FOR_TEAM(at, LIST_PROBED) {
+    uint pair = list_item(LIST_PROBED, at);
+    uint slot_a = pairs[pair].a;
+    uint slot_b = pairs[pair].b;
+    Position origin = bodies[slot_a].position;
+    Figure own = figure_of(slot_a, origin);
+    Figure other = figure_of(slot_b, origin);
+    // Probes follow tangents, which miss their arcs, and one hit speeds up the rest of a body.
+    float margin = pair_margin(slot_a, slot_b) + 0.5 * length(own.swept.turn) * own.swept.swing +
+                   0.5 * length(other.swept.turn) * other.swept.swing +
+                   0.25 * length(own.swept.move - other.swept.move);
+    team_begin();
+    KEEP_LOOP for (uint side = 0; side < 2; side++) {
+      if (own.form == FORM_MESH && cluster_nears(own, other, margin)) {
+        atomicOr(cluster_bits[side], 1u << lane());
+      }
+      barrier();
+      probe_side(own, other, cluster_bits[side], margin, side == 0);
+      Figure next = other;
+      other = own;
+      own = next;
+    }
+    float size = 2 * min(v3_largest(own.swept.extent), v3_largest(other.swept.extent));
+    uint count = team_choose(pair, pairs[pair].manifolds * MANIFOLD_SPOTS, size);
+    if (lane() == 0) {
+      pair_close(pair, count);
+    }
+  }
+}

@@ -1,0 +1,153 @@
+#version 460
+// Reads the grid. Writes each body's shortlist of the neighbours that it owns a pair with, joins
+// islands, and adds up the room that each world asks for. An invocation handles one slot.
+#include "shaders/page.glsl"
+
+#include "shaders/collide/grid.glsl"
+#include "shaders/collide/islands.glsl"
+#include "shaders/collide/pairing.glsl"
+#include "shaders/collide/swept.glsl"
+
+#include "shaders/collide/parting.glsl"
+
+uint slot;
+uint world;
+uint listed;
+uint dropped;
+
+// A full shortlist keeps the lowest ranks, in whatever order they come.
+void shortlist(uint other, uint rank) {
+  uint at = listed;
+  uint rivals = listed == SHORTLIST_LENGTH ? listed : 0;
+  KEEP_LOOP for (uint i = 0; i < rivals; i++) {
+    uint held = bounds[shortlisted(slot, i)].rank;
+    at = held > rank ? i : at;
+    rank = max(rank, held);
+  }
+  if (at < SHORTLIST_LENGTH) {
+    lists[row_of(slot, at)] = other;
+  }
+  dropped += uint(rivals > 0);
+  listed += uint(rivals == 0);
+}
+
+bool overlaps(ivec3 low, ivec3 high, Bound other) {
+  return all(lessThanEqual(low, ivec_of(other.high))) &&
+         all(lessThanEqual(ivec_of(other.low), high));
+}
+
+// Static bodies within `shove` of its bound count too, if they are not much smaller than that.
+void search_grid(Bound own, float shove) {
+  ivec3 low = ivec_of(own.low);
+  ivec3 high = ivec_of(own.high);
+  int own_level = level_of(high - low);
+  uint levels = filter_is_solitary(own.filter_bits) ? 0 : counters.levels >> own_level << own_level;
+  KEEP_LOOP for (; levels != 0; levels &= levels - 1) {
+    int level = findLSB(levels);
+    int room = min(int(shove * BOUND_STEPS_PER_METRE), 2 << level);
+    ivec3 largest = ivec3(counters.level_sizes[level][0], counters.level_sizes[level][1],
+                          counters.level_sizes[level][2]);
+    ivec3 first = (low - room - largest) >> level;
+    ivec3 last = (high + room) >> level;
+    KEEP_LOOP for (ivec3 cell = first; cell.z <= last.z;) {
+      uint at = cell_find(cell_key(world, level, cell));
+      bool crowded = cells[at].count > CELL_MAX_BODIES;
+      dropped += uint(crowded && level == own_level && cell == low >> level);
+      KEEP_LOOP for (uint next = crowded ? 0 : cells[at].head; next != 0;) {
+        Bound other = bounds[next - 1];
+        int extra = other.rank < RANK_DYNAMIC ? room : 0;
+        if (overlaps(low - extra, high + extra, other) &&
+            (level > own_level || other.rank < own.rank) &&
+            (own.rank | other.rank) >= RANK_DYNAMIC &&
+            filters_meet(own.filter_bits, other.filter_bits)) {
+          shortlist(next - 1, other.rank);
+        }
+        next = other.next;
+      }
+      cell.x = cell.x < last.x ? cell.x + 1 : first.x;
+      cell.y = cell.x != first.x ? cell.y : (cell.y < last.y ? cell.y + 1 : first.y);
+      cell.z += int(cell.xy == first.xy);
+    }
+  }
+}
+
+// Keeps the neighbours whose boxes come near, in order of rank. Returns how far the fastest of
+// them moves.
+float sift_shortlist(float shove) {
+  Body body = bodies[slot];
+  Swept own = swept_reach(slot, body, body.position);
+  float margin = world_margin(world) + own.swing;
+  float fastest = 0;
+  uint kept = 0;
+  KEEP_LOOP for (uint i = 0; i < listed; i++) {
+    uint other = shortlisted(slot, i);
+    uint rank = bounds[other].rank;
+    Swept swept = swept_reach(other, bodies[other], body.position);
+    float extra = rank < RANK_DYNAMIC ? shove : 0;
+    Parting parting = boxes_part(own, swept, margin + swept.swing + extra, FACE_AXES);
+    if (parting.meets && (!parting.glancing || extra > 0)) {
+      fastest = max(fastest, length(swept.move - own.move) * float(rank >= RANK_DYNAMIC));
+      uint at = kept++;
+      KEEP_LOOP for (; at > 0 && bounds[shortlisted(slot, at - 1)].rank > rank; at--) {
+        lists[row_of(slot, at)] = shortlisted(slot, at - 1);
+      }
+      lists[row_of(slot, at)] = other;
+    }
+  }
+  listed = kept;
+  return fastest;
+}
+
+uint name_of(uint body) { return uint(mix_bits(uint64_t(standings[body].name) + 1)); }
+
+// Returns the manifolds that its pairs need.
+uint meet_neighbours(bool moves) {
+  uint manifolds = slot_is(slot, IS_NEAR_GROUND) ? TERRAIN_MANIFOLDS : 0;
+  bool sleeps = worlds[world].sleeps != 0;
+  uint company = 0;
+  KEEP_LOOP for (uint i = 0; i < listed; i++) {
+    uint other = shortlisted(slot, i);
+    manifolds += manifolds_between(solids[slot].form, solids[other].form);
+    company += name_of(other);
+    if (bounds[other].rank >= RANK_DYNAMIC) {
+      atomicOr(standings[other].flags, IS_PAIRED);
+      if (sleeps) {
+        atomicAdd(standings[other].company, name_of(slot));
+        islands_join(moves ? slot : other, other);
+      }
+    }
+  }
+  if (listed > 0) {
+    atomicOr(standings[slot].flags, IS_PAIRED);
+    atomicAdd(standings[slot].company, company);
+  }
+  return manifolds;
+}
+
+void main() {
+  Page page = pages[page_number()];
+  slot = page_slot(page);
+  world = page.world;
+  if (!slot_is(slot, IS_LIVE)) {
+    return;
+  }
+  Bound own = bounds[slot];
+  bool moves = own.rank >= RANK_DYNAMIC;
+  vec3 extent = solids[slot].reach.extent;
+  // A body that is about to be rammed looks again, for the walls that it could be pushed through.
+  float shove = 0;
+  KEEP_LOOP for (bool again = true; again;) {
+    listed = dropped = 0;
+    search_grid(own, shove);
+    float fastest = sift_shortlist(shove);
+    again = moves && shove == 0 && fastest > 0.5 * min(extent.x, min(extent.y, extent.z));
+    shove = again ? fastest : shove;
+  }
+  standings[slot].shove = shove;
+  standings[slot].listed = listed;
+  uint manifolds = meet_neighbours(moves);
+  if (manifolds > 0) {
+    atomicAdd(tallies[world].manifolds, manifolds);
+  }
+  drop_pairs(world, dropped);
+}

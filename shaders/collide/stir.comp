@@ -1,0 +1,55 @@
+#version 460
+// Reads bodies and their company. Times how long each has rested, and marks the islands of those
+// that have not rested for long enough. An invocation handles one slot.
+#include "shaders/page.glsl"
+
+#include "shaders/collide/islands.glsl"
+#include "shaders/collide/swept.glsl"
+
+// A number that changes for as long as a vehicle has something to do.
+uint vehicle_business(uint slot, out bool driven) {
+  Vehicle vehicle = vehicles[slot];
+  PackedControls bits = packed_controls[slot];
+  driven = (bits.axes & 0xffffu) != 0 || bits.pedals >= BUTTON_TURBO;
+  float lying = models[tags[slot].model].righting_delay >= 0 ? vehicle.lying_time : 0;
+  float timers = vehicle.turbo_used + vehicle.jump_wait + vehicle.righting_time_left + 2 * lying;
+  return bits.axes + 3 * bits.pedals + floatBitsToUint(timers) +
+         uint(int(round(vehicle.steer_angle * 4096)));
+}
+
+void main() {
+  Page page = pages[page_number()];
+  uint slot = page_slot(page);
+  if (!slot_is(slot, IS_LIVE) || solids[slot].role == ROLE_STATIC ||
+      worlds[page.world].sleeps == 0) {
+    return;
+  }
+  uint company = standings[slot].company;
+  bool driven = false;
+  if (solids[slot].role == ROLE_WHEELED) {
+    company += vehicle_business(slot, driven);
+  }
+  Body body = bodies[slot];
+  Rest rest = standings[slot].rest;
+  float radius = box_radius(solids[slot].hull);
+  vec3 drift = body.position.offset - rest.offset;
+  float turn = 2 * length(vec4(body.orientation.v - rest.orientation.v,
+                               body.orientation.w - rest.orientation.w));
+  float allowed = min(SLEEP_DISTANCE, SLEEP_DISTANCE_PER_RADIUS * radius) *
+                  min(length(worlds[page.world].gravity) / STANDARD_GRAVITY, 1);
+  // The offset alone would miss a whole metre, which the speed does not.
+  float strayed = max(length(drift - round(drift)) + turn * radius,
+                      length(body.velocity) * parameters.tick_seconds);
+  if (strayed <= allowed && company == rest.company && !driven) {
+    rest.seconds = min(rest.seconds + parameters.tick_seconds, SLEEP_SECONDS);
+  } else {
+    rest = Rest(body.position.offset, body.orientation, 0, company, 0);
+  }
+  standings[slot].rest = rest;
+  if (rest.seconds < SLEEP_SECONDS) {
+    uint root = island_root(slot);
+    if (!slot_is(root, IS_STIRRED)) {
+      atomicOr(standings[root].flags, IS_STIRRED);
+    }
+  }
+}

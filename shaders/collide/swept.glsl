@@ -1,0 +1,68 @@
+// A body's box and its motion over one tick, in world axes, from some body's centre of mass.
+#include "shaders/constants.h"
+#include "shaders/position.h"
+
+struct Swept {
+  mat3 axes;
+  vec3 mass_center;
+  vec3 center; // of the box
+  vec3 extent;
+  vec3 move;
+  vec3 turn;
+  float swing; // the farthest that turning carries a point
+};
+
+mat3 matrix_of(Quat q) {
+  Axes axes = quat_axes(q);
+  return mat3(axes.x, axes.y, axes.z);
+}
+
+// A column chosen at run time, without putting the matrix in memory.
+vec3 column_of(mat3 matrix, uint index) {
+  return index == 0 ? matrix[0] : (index == 1 ? matrix[1] : matrix[2]);
+}
+
+bool form_is_round(uint form) { return form == FORM_SPHERE || form == FORM_CAPSULE; }
+
+float box_radius(Box box) { return length(abs(box.center) + box.extent); }
+
+// The part of a spin that moves the surface.
+vec3 visible_spin(uint form, vec3 spin, vec3 own_y) {
+  return form == FORM_SPHERE ? vec3(0) : (form == FORM_CAPSULE ? v3_flatten(spin, own_y) : spin);
+}
+
+Swept swept_of(Body body, uint form, Box box, Position origin) {
+  Swept swept;
+  swept.axes = matrix_of(body.orientation);
+  swept.mass_center = position_difference(body.position, origin);
+  swept.center = swept.mass_center + swept.axes * box.center;
+  swept.extent = box.extent;
+  swept.move = body.velocity * parameters.tick_seconds;
+  swept.turn = visible_spin(form, body.angular_velocity, swept.axes[1]) * parameters.tick_seconds;
+  swept.turn = v3_limit(swept.turn, 1);
+  swept.swing = length(swept.turn) * box_radius(box);
+  return swept;
+}
+
+// For the broad phase.
+Swept swept_reach(uint slot, Body body, Position origin) {
+  Swept swept = swept_of(body, solids[slot].form, solids[slot].reach, origin);
+  swept.move *= step(PAIR_STILL, length(swept.move));
+  swept.swing *= step(PAIR_STILL, swept.swing);
+  return swept;
+}
+
+vec3 swept_travel(Swept swept, vec3 point) {
+  return swept.move + cross(swept.turn, point - swept.mass_center);
+}
+
+// Half the box's size along each of the world's axes.
+vec3 swept_span(Swept swept) {
+  return mat3(abs(swept.axes[0]), abs(swept.axes[1]), abs(swept.axes[2])) * swept.extent;
+}
+
+// Sweeps leave out gravity, which only matters against a body that is held up.
+float world_margin(uint world) {
+  return PAIR_MARGIN +
+         length(worlds[world].gravity) * parameters.tick_seconds * parameters.tick_seconds;
+}

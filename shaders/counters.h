@@ -1,0 +1,57 @@
+// What the kernels of one submission count, and the lists of work that they pass on.
+#ifndef JOUNCE_SHADERS_COUNTERS_H
+#define JOUNCE_SHADERS_COUNTERS_H
+
+#include "shaders/prelude.h"
+
+#define MAX_GROUPS 65535u
+// Invocations in a workgroup that shares out a list, and in one that takes a single item.
+#define LIST_GROUP 64u
+#define TEAM_SIZE 32u
+
+// Pairs of one colour share no moving body. The last is for those that found none.
+#define COLOUR_COUNT 32u
+#define COLOUR_NONE 31u
+#define COLOUR_ROUNDS 48u
+#define LEVEL_COUNT 32
+
+// Lists of slots.
+#define LIST_HULLS 0u // boxes that may touch the terrain
+#define LIST_LONE_NEAR 1u
+#define LIST_LONE_CLEAR 2u
+#define LIST_MOVERS 3u
+#define LIST_DRIVERS 4u // the wheeled ones among the movers
+#define SLOT_LISTS 5u
+// Lists of pairs.
+#define LIST_PAIRS 5u
+#define LIST_PROBED 6u   // with a mesh or a capsule
+#define LIST_GROUNDED 7u // of the terrain and anything but a box
+#define LIST_TOUCHING 8u
+#define LIST_UNCOLOURED 9u // two lists, which the rounds take in turn
+#define LIST_SORTED 11u    // by colour
+#define LIST_COUNT 12u
+
+// The length of a list, after the arguments of the dispatch that covers it.
+STRUCT(Listing) {
+  uint32_t groups[3];
+  uint32_t count;
+};
+
+STRUCT(Counters) {
+  uint64_t hash;
+  uint32_t loss_count;
+  uint32_t dropped_pairs;
+  uint32_t manifolds;
+  uint32_t colours;           // a bit for each that is used
+  uint32_t levels;            // the same for the broad phase's grids
+  uint32_t one_group[3];      // arguments of a dispatch that runs only if some pair touches
+  uint32_t gather_groups[3];  // of the compute gatherer's
+  uint32_t draw_arguments[4]; // and of the raster gatherer's draw
+  uint32_t padding;
+  Listing lists[LIST_UNCOLOURED];
+  Listing rounds[COLOUR_ROUNDS + 1u];
+  Listing coloured[COLOUR_COUNT];
+  int32_t level_sizes[LEVEL_COUNT][3]; // of the largest bound in each
+};
+
+#endif

@@ -1,0 +1,28 @@
+// Lists of work, which one kernel appends to and a later one is dispatched over. Their order varies
+// from run to run, and nothing depends on it.
+
+// Counts one more item, of which a workgroup takes `each`, and sets `at` to its place.
+#define LISTING_GROW(listing, each, at)                                                            \
+  at = atomicAdd(listing.count, 1);                                                                \
+  if (at % (each) == 0) {                                                                          \
+    atomicMax(listing.groups[0], min(at / (each) + 1, MAX_GROUPS));                                \
+  }
+
+// Shares out `count` items among the invocations of a dispatch.
+#define FOR_SHARE(at, count)                                                                       \
+  KEEP_LOOP for (uint at = gl_GlobalInvocationID.x, end_of_##at = (count); at < end_of_##at;       \
+                 at += gl_NumWorkGroups.x * LIST_GROUP)
+
+#define FOR_LISTED(at, list) FOR_SHARE(at, counters.lists[list].count)
+
+// Gives each item to a whole workgroup.
+#define FOR_TEAM(at, list)                                                                         \
+  KEEP_LOOP for (uint at = gl_WorkGroupID.x; at < counters.lists[list].count; at += MAX_GROUPS)
+
+uint list_append(uint list, uint item) {
+  uint at;
+  LISTING_GROW(counters.lists[list], list == LIST_PROBED || list == LIST_GROUNDED ? 1 : LIST_GROUP,
+               at)
+  lists[list_start(list) + at] = item;
+  return at;
+}

@@ -1,0 +1,23 @@
+// Removes the bodies that a tick has left non-finite or out of bounds.
+#include "shaders/position.h"
+
+bool body_is_finite(Body body) {
+  vec3 sum = body.position.offset + body.orientation.v + body.velocity + body.angular_velocity;
+  // Tested by its bits, since a compiler may assume that floats are never NaN.
+  return (floatBitsToUint(sum.x + sum.y + sum.z) & 0x7f800000u) != 0x7f800000u;
+}
+
+bool world_holds(uint world, Position position) {
+  return v3_largest(max(position_difference(worlds[world].low, position),
+                        position_difference(position, worlds[world].high))) <= 0;
+}
+
+void check_for_loss(uint slot, Body body) {
+  uint world = standings[slot].world;
+  bool finite = body_is_finite(body);
+  if (!finite || !world_holds(world, body_origin(body, solids[slot].origin))) {
+    tags[slot].generation = 0;
+    losses[atomicAdd(counters.loss_count, 1)] =
+        Loss(world, finite ? LOSS_OUT_OF_BOUNDS : LOSS_NOT_FINITE, standings[slot].index);
+  }
+}

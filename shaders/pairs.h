@@ -1,0 +1,135 @@
+// The records of collisions between bodies, from the broad phase to the solver. Only Rest and
+// Memory outlast a tick. Where in its buffer a pair lands varies from run to run, and nothing
+// depends on it.
+#ifndef JOUNCE_SHADERS_PAIRS_H
+#define JOUNCE_SHADERS_PAIRS_H
+
+#include "shaders/layout.h"
+
+// ---- Broad phase
+
+#define BOUND_STEPS_PER_METRE 1024
+// The most neighbours that one body owns a pair with. The smaller of two owns their pair.
+#define SHORTLIST_LENGTH 32u
+// A cell with more bodies is passed over, so that a stack of overlapping spawns stays cheap.
+#define CELL_MAX_BODIES 2048u
+
+// The box that a body sweeps in this tick.
+STRUCT(Bound) {
+  Int3 low;
+  Int3 high;
+  uint32_t next; // in its cell: a slot plus 1, or 0
+  uint32_t filter_bits;
+  uint32_t rank; // its index, with RANK_DYNAMIC. Low ranks are the last to be dropped
+};
+
+#define RANK_DYNAMIC 0x80000000u
+
+// An entry of the hash table of occupied cells. Zeros are an empty one.
+STRUCT(GridCell) {
+  uint64_t key;
+  uint32_t head; // a slot plus 1
+  uint32_t count;
+};
+
+#define IS_LIVE 1u
+#define IS_NEAR_GROUND 2u
+#define IS_PAIRED 4u   // with another body
+#define IS_JOINED 8u   // it goes through the many-body solver
+#define IS_STIRRED 16u // of an island's root: some member is not at rest
+
+STRUCT(Standing) {
+  Rest rest;
+  uint32_t memory_count;
+  // The rest is made anew in each tick.
+  uint32_t flags;
+  uint32_t world;
+  uint32_t index;
+  uint32_t name;    // the index, and the low byte of the generation
+  uint32_t island;  // a slot that is nearer the island's root
+  uint32_t company; // a sum over its neighbours and controls
+  float shove;      // how far a faster body may push it
+  uint32_t listed;  // entries of its shortlist
+  uint32_t first_pair;
+  uint32_t pair_end;
+};
+
+// What a world asked for in one tick.
+STRUCT(Tally) {
+  uint32_t manifolds;
+  uint32_t dropped_pairs;
+};
+
+// ---- Contacts. Room is counted in manifolds, and a pair takes one or two.
+
+#define MANIFOLD_SPOTS 4u
+#define PAIR_MAX_SPOTS 8u
+#define SLOT_TERRAIN 0xffffffffu
+
+// It stands at the number of its first manifold. Coordinates are in world axes, from a's centre of
+// mass at the start of the tick.
+STRUCT(Pair) {
+  uint32_t a; // never static
+  uint32_t b;
+  uint32_t manifolds;
+  uint32_t count;   // of spots
+  uint32_t pressed; // a bit for each spot that has pushed in this tick
+  uint32_t b_moves;
+  Vec3 b_center;
+  float a_radius;
+  float friction;
+  float restitution;
+  uint32_t colour;
+  uint32_t place; // among the pairs of its colour
+};
+
+// One point of contact. The narrow phase leaves a point of a's surface in `anchor_a`, the normal,
+// and the separation in `clearance`; solve/prepare.comp makes the rest.
+STRUCT(Spot) {
+  Vec3 anchor_a; // on a round body, on its core, so that rolling does not move it
+  Vec3 anchor_b;
+  Vec3 normal;
+  float clearance; // from anchor_b to b's surface
+  Vec3 impulse;
+  float approach_speed;
+};
+
+// A spot that pressed, kept by the pair's owner for the next tick to start from.
+#define MEMORY_LENGTH 24u
+
+STRUCT(Memory) {
+  uint32_t other; // its name
+  uint32_t place; // three times 10 bits, across a's size
+  Vec3 impulse;
+};
+
+// ---- The solver
+
+// Sums that many invocations add to: integers, so that the order does not matter.
+#define OWED_STEPS 4294967296.0f
+STRUCT(Owed) { uint64_t sums[6]; };
+
+// A body while the solver moves it.
+STRUCT(Mover) {
+  Vec3 center; // from where the tick found it
+  float inverse_mass;
+  Quat orientation; // of its principal axes
+  Vec3 velocity;
+  uint32_t crowd; // its pairs that have no colour
+  Vec3 angular_velocity;
+  uint32_t pressed; // spots
+  Vec3 inverse_inertia;
+  uint32_t riders; // wheels that stand on it
+
+  Owed by_contacts; // velocity, then angular velocity
+  Owed by_wheels;   // impulse, then moment, each over the mass
+  uint64_t claims[2];
+  uint32_t colours;
+  uint32_t degree;
+
+  Intent intent;
+  uint64_t footings[MAX_WHEELS]; // see collide/footing.glsl
+  uint32_t supports[MAX_WHEELS];
+};
+
+#endif

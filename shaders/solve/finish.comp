@@ -1,0 +1,46 @@
+#version 460
+// Reads movers and spots. Writes the bodies, and what each remembers of the pairs that it owns, and
+// lists those that it removes. An invocation handles one slot.
+#include "shaders/page.glsl"
+
+#include "shaders/losses.glsl"
+#include "shaders/solve/memory.glsl"
+#include "shaders/solve/mover.glsl"
+
+void remember(uint slot) {
+  uint count = 0;
+  KEEP_LOOP for (uint number = standings[slot].first_pair; number < standings[slot].pair_end;
+                 number += pairs[number].manifolds) {
+    Pair pair = pairs[number];
+    uint other = memory_name(pair.a == slot ? pair.b : pair.a);
+    float scale = place_scale(pair.a);
+    Quat orientation = movers[pair.a].orientation;
+    KEEP_LOOP for (uint left = pair.pressed; left != 0 && count < MEMORY_LENGTH; left &= left - 1) {
+      Spot spot = spots[number * MANIFOLD_SPOTS + findLSB(left)];
+      bool bounced = pair.restitution > 0 && spot.approach_speed >= RESTITUTION_SPEED;
+      if (spot.impulse != vec3(0) && !bounced) {
+        vec3 arm = quat_rotate(orientation, spot.anchor_a) - spot.normal * pair.a_radius;
+        memories[row_of(slot, count++)] = Memory(other, place_pack(arm, scale), spot.impulse);
+      }
+    }
+  }
+  standings[slot].memory_count = count;
+}
+
+void main() {
+  uint slot = page_slot(pages[page_number()]);
+  if (!slot_is(slot, IS_LIVE) || standings[slot].rest.asleep != 0) {
+    return;
+  }
+  remember(slot);
+  if (slot_is(slot, IS_JOINED)) {
+    Rigid rigid = mover_load(slot);
+    add_owed_by_contacts(slot, rigid);
+    Body body = Body(position_move(bodies[slot].position, rigid.center),
+                     quat_multiply(rigid.orientation, quat_inverse(solids[slot].principal)),
+                     rigid.velocity, rigid.angular_velocity);
+    bodies[slot] = body;
+    vehicles[slot].hull_contacts = movers[slot].pressed;
+    check_for_loss(slot, body);
+  }
+}

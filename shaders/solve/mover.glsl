@@ -1,0 +1,90 @@
+// Bodies and contacts as the solver's kernels load and store them.
+//
+// A substep is: wheels, push, the contacts of each colour, advance, and the contacts again to
+// relax. Warm starting takes no pass over the colours: whoever last knew an impulse leaves it owed
+// to the body, which collects it in `push`.
+#include "shaders/contact.h"
+#include "shaders/driver.h"
+#include "shaders/list.glsl"
+
+Rigid mover_load(uint slot) {
+  Quat orientation = movers[slot].orientation;
+  return Rigid(movers[slot].center, orientation, quat_axes(orientation), movers[slot].velocity,
+               movers[slot].angular_velocity, movers[slot].inverse_mass,
+               movers[slot].inverse_inertia);
+}
+
+void mover_store_velocity(uint slot, Rigid rigid) {
+  movers[slot].velocity = rigid.velocity;
+  movers[slot].angular_velocity = rigid.angular_velocity;
+}
+
+// Several constraints that push one body at once each see a part of its mass (Tonge, Benevolenski
+// and Voroshilov's mass splitting).
+void rigid_split(inout Rigid rigid, float parts) {
+  rigid.inverse_mass *= parts;
+  rigid.inverse_inertia *= parts;
+}
+
+#define OWED_ADD(owed, linear, angular)                                                            \
+  [[unroll]] for (int axis = 0; axis < 3; axis++) {                                                \
+    atomicAdd(owed.sums[axis], uint64_t(int64_t((linear)[axis] * OWED_STEPS)));                    \
+    atomicAdd(owed.sums[3 + axis], uint64_t(int64_t((angular)[axis] * OWED_STEPS)));               \
+  }
+
+const Owed NOTHING_OWED = Owed(uint64_t[](0ul, 0ul, 0ul, 0ul, 0ul, 0ul));
+
+vec3 owed_part(Owed owed, int first) {
+  return vec3(int64_t(owed.sums[first]), int64_t(owed.sums[first + 1]),
+              int64_t(owed.sums[first + 2])) /
+         OWED_STEPS;
+}
+
+void add_owed_by_contacts(uint slot, inout Rigid rigid) {
+  Owed owed = movers[slot].by_contacts;
+  rigid.velocity += owed_part(owed, 0);
+  rigid.angular_velocity += owed_part(owed, 3);
+}
+
+// The body after this substep's forces and warm start, but for those of wheels.
+Rigid mover_forecast(uint slot) {
+  Rigid rigid = mover_load(slot);
+  float seconds = substep_seconds();
+  bool wheeled = solids[slot].role == ROLE_WHEELED;
+  uint model = tags[slot].model;
+  rigid.velocity /= 1 + seconds * solids[slot].linear_damping;
+  rigid.angular_velocity /= 1 + seconds * solids[slot].angular_damping;
+  chassis_accelerate(rigid, wheeled ? models[model].drag : 0,
+                     wheeled ? movers[slot].intent.thrust : 0,
+                     worlds[standings[slot].world].gravity, seconds);
+  add_owed_by_contacts(slot, rigid);
+  if (wheeled) {
+    righting_turn(rigid, model, movers[slot].intent.righting_axis, seconds);
+  }
+  return rigid;
+}
+
+// What does not move stands at a's centre, so that a far-off centre of its own costs no precision.
+Rigid partner_load(Pair pair) {
+  Rigid rigid = rigid_static();
+  if (pair.b_moves != 0) {
+    rigid = mover_load(pair.b);
+    rigid.center += pair.b_center;
+  }
+  return rigid;
+}
+
+Contact contact_of_spot(Pair pair, Spot spot, Rigid a, Rigid b) {
+  float pushing = dot(spot.impulse, spot.normal);
+  return Contact(spot.anchor_a - axes_to_local(a.axes, spot.normal) * pair.a_radius,
+                 spot.anchor_b + axes_to_local(b.axes, spot.normal) * spot.clearance, spot.normal,
+                 pair.friction, pushing, spot.impulse - spot.normal * pushing, spot.approach_speed,
+                 false);
+}
+
+void owe_velocities(Pair pair, Rigid a, Rigid b) {
+  OWED_ADD(movers[pair.a].by_contacts, a.velocity, a.angular_velocity)
+  if (pair.b_moves != 0) {
+    OWED_ADD(movers[pair.b].by_contacts, b.velocity, b.angular_velocity)
+  }
+}

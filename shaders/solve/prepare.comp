@@ -1,0 +1,149 @@
+#version 460
+// Reads what the narrow phase found, and the last tick's memories. Finishes each touching pair and
+// its spots, owes its bodies their warm start, and enters it in the colouring. It also tells
+// wheels which slot they stand on. An invocation handles one pair.
+#include "shaders/store.glsl"
+
+#include "shaders/collide/footing.glsl"
+#include "shaders/collide/swept.glsl"
+#include "shaders/ground.h"
+#include "shaders/solve/mover.glsl"
+
+#include "shaders/solve/claims.glsl"
+#include "shaders/solve/memory.glsl"
+
+layout(local_size_x = LIST_GROUP) in;
+
+void name_supports(uint slot, uint other) {
+  uint wheel_count = solids[slot].role == ROLE_WHEELED && slot_is(slot, IS_JOINED)
+                         ? models[tags[slot].model].wheel_count
+                         : 0;
+  KEEP_LOOP for (uint i = 0; i < wheel_count; i++) {
+    uint64_t key = movers[slot].footings[i];
+    if (key != FOOTING_NONE && footing_index(key) == standings[other].index) {
+      movers[slot].supports[i] = other;
+      atomicAdd(movers[other].riders, 1);
+    }
+  }
+}
+
+// Each remembered impulse goes to the nearest spot, so the pair keeps its load as its spots change.
+void recall(uint number, Pair pair, uint keeper, uint other) {
+  uint first = number * MANIFOLD_SPOTS;
+  uint name = memory_name(other);
+  float scale = place_scale(pair.a);
+  uint count = keeper == SLOT_TERRAIN ? 0 : standings[keeper].memory_count;
+  KEEP_LOOP for (uint i = 0; i < count; i++) {
+    if (memories[row_of(keeper, i)].other != name) {
+      continue;
+    }
+    vec3 place = place_unpack(memories[row_of(keeper, i)].place, scale);
+    uint nearest = first;
+    float least = 1e30;
+    KEEP_LOOP for (uint spot = first; spot < first + pair.count; spot++) {
+      float apart = distance(spots[spot].anchor_a, place);
+      nearest = apart < least ? spot : nearest;
+      least = min(least, apart);
+    }
+    spots[nearest].impulse += memories[row_of(keeper, i)].impulse;
+  }
+}
+
+// In the body's axes: a point as it is, or on a round body the nearest point of its core.
+vec3 anchor_of(Rigid rigid, vec3 point, vec2 radius_and_core) {
+  vec3 local = axes_to_local(rigid.axes, point - rigid.center);
+  float core = radius_and_core.y;
+  return radius_and_core.x > 0 ? vec3(0, clamp(local.y, -core, core), 0) : local;
+}
+
+vec2 roundness(uint slot) {
+  return vec2(solids[slot].radius, solids[slot].hull.extent.y - solids[slot].radius);
+}
+
+void finish_spots(uint number, Pair pair) {
+  Rigid a = mover_load(pair.a);
+  Rigid b = partner_load(pair);
+  Rigid warm_a = a;
+  Rigid warm_b = b;
+  warm_a.velocity = warm_a.angular_velocity = warm_b.velocity = warm_b.angular_velocity = vec3(0);
+  vec2 round_a = roundness(pair.a);
+  vec2 round_b = pair.b_moves != 0 ? roundness(pair.b) : vec2(0);
+  vec3 falling = pair.b_moves != 0 ? vec3(0) : worlds[standings[pair.a].world].gravity;
+  KEEP_LOOP for (uint i = 0; i < pair.count; i++) {
+    Spot spot = spots[number * MANIFOLD_SPOTS + i];
+    vec3 normal = spot.normal;
+    float separation = spot.clearance;
+    spot.anchor_a = anchor_of(a, spot.anchor_a, round_a);
+    vec3 on_a = axes_to_world(a.axes, spot.anchor_a) - normal * pair.a_radius;
+    spot.anchor_b = anchor_of(b, on_a - normal * separation, round_b);
+    spot.clearance =
+        dot(normal, on_a - b.center - axes_to_world(b.axes, spot.anchor_b)) - separation;
+
+    float pushing = max(dot(spot.impulse, normal), 0);
+    spot.impulse =
+        normal * pushing + v3_limit(v3_flatten(spot.impulse, normal), pair.friction * pushing);
+    Arms arms = Arms(on_a, on_a - b.center, separation);
+    pair_push(warm_a, warm_b, arms, spot.impulse);
+    // A bounce starts from the speed at the surface, so it counts the fall across the gap.
+    float speed = max(-dot(normal, pair_velocity(a, b, arms)), 0);
+    spot.approach_speed =
+        sqrt(max(speed * speed - 2 * dot(normal, falling) * max(separation, 0), 0));
+    spots[number * MANIFOLD_SPOTS + i] = spot;
+  }
+  owe_velocities(pair, warm_a, warm_b);
+}
+
+Pair describe(uint number, Pair pair) {
+  Position origin = bodies[pair.a].position;
+  float friction;
+  pair.restitution = solids[pair.a].restitution;
+  pair.a_radius = solids[pair.a].radius;
+  pair.b_moves = 0;
+  pair.b_center = vec3(0);
+  if (pair.b == SLOT_TERRAIN) {
+    friction = ground_friction(ground_around(worlds[standings[pair.a].world].terrain, origin),
+                               spots[number * MANIFOLD_SPOTS].anchor_a);
+  } else {
+    friction = solids[pair.b].friction;
+    pair.restitution = max(pair.restitution, solids[pair.b].restitution);
+    pair.b_moves = uint(solids[pair.b].role != ROLE_STATIC);
+    pair.b_center = position_difference(bodies[pair.b].position, origin);
+  }
+  pair.friction = sqrt(friction * solids[pair.a].friction);
+  return pair;
+}
+
+void main() {
+  FOR_LISTED(at, LIST_PAIRS) {
+    uint number = list_item(LIST_PAIRS, at);
+    Pair pair = pairs[number];
+    KEEP_LOOP for (uint i = 0; i < pair.count; i++) {
+      spots[number * MANIFOLD_SPOTS + i].impulse = vec3(0);
+    }
+    // Either body may have owned the pair in the last tick.
+    uvec2 both = uvec2(pair.a, pair.b);
+    KEEP_LOOP for (int side = 0; side < 2; side++) {
+      if (pair.b != SLOT_TERRAIN) {
+        name_supports(both.x, both.y);
+      }
+      if (pair.count > 0) {
+        recall(number, pair, both.x, both.y);
+      }
+      both = both.yx;
+    }
+    if (pair.count == 0) {
+      continue;
+    }
+    pair = describe(number, pair);
+    pairs[number] = pair;
+    finish_spots(number, pair);
+    if (pair.b_moves != 0) {
+      atomicAdd(movers[pair.a].degree, 1);
+      atomicAdd(movers[pair.b].degree, 1);
+    }
+    if (list_append(LIST_TOUCHING, number) == 0) {
+      counters.one_group[0] = 1;
+    }
+    enter_round(number, pair, 0);
+  }
+}

@@ -1,0 +1,40 @@
+// The ground that every scene stands on.
+#include "tests/bench/scene.h"
+
+static Heightmap ground_shape(uint32_t side) {
+  return (Heightmap){.columns = side, .rows = side, .cell_size = 1, .frictions = {1}};
+}
+
+uint32_t stage_terrain_mib(uint32_t side) {
+  Heightmap shape = ground_shape(side);
+  return (heightmap_pool_words(&shape) >> 18U) + 1;
+}
+
+double stage_flat(double x, double z) { return 0 * x * z; }
+
+bool stage_create_world(Stage *stage, uint32_t side, double (*height)(double x, double z),
+                        Status *status) {
+  if (!heightmap_check_size(side, side, status)) {
+    return status_fail(status, STATUS_TOO_LARGE, "",
+                       "so many bodies need over %d m of ground a side", HEIGHTMAP_MAX_SIDE);
+  }
+  Bytes samples = {0};
+  Bytes no_materials = {0};
+  float *sample = (float *)bytes_extend(&samples, sizeof *sample * side * side);
+  for (uint32_t z = 0; z < side; z++) {
+    for (uint32_t x = 0; x < side; x++) {
+      *sample++ = (float)height(x, z);
+    }
+  }
+  Heightmap shape = ground_shape(side);
+  TerrainBuild build;
+  terrain_build_init(&build, &shape, &samples, &no_materials);
+  if (terrain_build_finish(stage->sim, &build, status)) {
+    WorldDef def = world_def_defaults("bench", build.terrain, (Point){0});
+    def.sleeps = false;
+    stage->world = world_create(stage->sim, &def, status);
+  }
+  terrain_build_deinit(stage->sim, &build);
+  bytes_free(&samples);
+  return stage->world != NULL;
+}
