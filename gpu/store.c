@@ -32,7 +32,7 @@ static void plan_buffers(Plan *plans, const Mirror *mirrors, const GpuConfig *co
   const uint64_t slots = (uint64_t)config->pages * PAGE_SLOTS;
   const uint64_t manifolds = info->manifolds;
   const uint64_t listed =
-      slots * (SHORTLIST_LENGTH + SLOT_LISTS) + manifolds * (LIST_COUNT - SLOT_LISTS);
+      slots * (SHORTLIST_ROWS + SLOT_LISTS) + manifolds * (LIST_COUNT - SLOT_LISTS);
   const Plan fixed[BUFFER_COUNT] = {
       [BINDING_TAGS] = {slots, sizeof(Tag), RESIDENCE_DEVICE},
       [BINDING_BODIES] = {slots, sizeof(Body), RESIDENCE_DEVICE},

@@ -11,6 +11,7 @@
 #define BOUND_STEPS_PER_METRE 1024
 // The most neighbours that one body owns a pair with. The smaller of two owns their pair.
 #define SHORTLIST_LENGTH 32u
+#define SHORTLIST_ROWS 40u // with room for some that are still to be sifted
 // A cell with more bodies is passed over, so that a stack of overlapping spawns stays cheap.
 #define CELL_MAX_BODIES 2048u
 

@@ -55,7 +55,7 @@ float substep_seconds() { return parameters.tick_seconds / float(parameters.subs
 // The list buffer holds the shortlists, then the lists of slots, then the lists of pairs.
 uint list_start(uint list) {
   uint of_slots = min(list, SLOT_LISTS);
-  return (SHORTLIST_LENGTH + of_slots) * parameters.slot_count +
+  return (SHORTLIST_ROWS + of_slots) * parameters.slot_count +
          (list - of_slots) * parameters.manifold_count;
 }
 

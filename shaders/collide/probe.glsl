@@ -116,8 +116,8 @@ Finding approach_plane(Approach approach, vec3 normal, vec3 travel, float radius
   float rate = dot(normal, travel);
   float separation = distance - rate * approach.time;
   if (distance >= -PROBE_GRAZE && length(travel) >= PROBE_GRAZE) {
-    // It passes by, so the plane must let it.
-    separation = max(separation, distance - min(rate, 0));
+    // It passes by, so the plane must let it, and the solver looks a substep past the tick.
+    separation = max(separation, distance - min(rate, 0) * (1 + 2.0 / float(parameters.substeps)));
   }
   return Finding(approach.square && distance < margin, approach.point - normal * radius, normal,
                  separation, separation + min(rate, 0));

@@ -10,25 +10,31 @@
 
 #include "shaders/collide/parting.glsl"
 
+// Bounds may overlap many more neighbours than the shortlist holds. They are then sifted in
+// batches, by rank.
+#define MAX_BATCHES 6
+
 uint slot;
 uint world;
-uint listed;
-uint dropped;
+uint kept;   // entries of the shortlist that have been sifted,
+uint listed; // and all of them
+uint least_rank;
+uint left_out;
 
 // A full shortlist keeps the lowest ranks, in whatever order they come.
 void shortlist(uint other, uint rank) {
   uint at = listed;
-  uint rivals = listed == SHORTLIST_LENGTH ? listed : 0;
-  KEEP_LOOP for (uint i = 0; i < rivals; i++) {
+  bool full = listed == SHORTLIST_ROWS;
+  KEEP_LOOP for (uint i = full ? kept : listed; i < listed; i++) {
     uint held = bounds[shortlisted(slot, i)].rank;
     at = held > rank ? i : at;
     rank = max(rank, held);
   }
-  if (at < SHORTLIST_LENGTH) {
+  if (at < SHORTLIST_ROWS) {
     lists[row_of(slot, at)] = other;
   }
-  dropped += uint(rivals > 0);
-  listed += uint(rivals == 0);
+  left_out += uint(full);
+  listed += uint(!full);
 }
 
 bool overlaps(ivec3 low, ivec3 high, Bound other) {
@@ -37,10 +43,12 @@ bool overlaps(ivec3 low, ivec3 high, Bound other) {
 }
 
 // Static bodies within `shove` of its bound count too, if they are not much smaller than that.
-void search_grid(Bound own, float shove) {
+// Returns whether its own cell is too crowded to search.
+bool search_grid(Bound own, float shove) {
   ivec3 low = ivec_of(own.low);
   ivec3 high = ivec_of(own.high);
   int own_level = level_of(high - low);
+  bool is_crowded = false;
   uint levels = filter_is_solitary(own.filter_bits) ? 0 : counters.levels >> own_level << own_level;
   KEEP_LOOP for (; levels != 0; levels &= levels - 1) {
     int level = findLSB(levels);
@@ -52,11 +60,11 @@ void search_grid(Bound own, float shove) {
     KEEP_LOOP for (ivec3 cell = first; cell.z <= last.z;) {
       uint at = cell_find(cell_key(world, level, cell));
       bool crowded = cells[at].count > CELL_MAX_BODIES;
-      dropped += uint(crowded && level == own_level && cell == low >> level);
+      is_crowded = is_crowded || (crowded && level == own_level && cell == low >> level);
       KEEP_LOOP for (uint next = crowded ? 0 : cells[at].head; next != 0;) {
         Bound other = bounds[next - 1];
         int extra = other.rank < RANK_DYNAMIC ? room : 0;
-        if (overlaps(low - extra, high + extra, other) &&
+        if (overlaps(low - extra, high + extra, other) && other.rank >= least_rank &&
             (level > own_level || other.rank < own.rank) &&
             (own.rank | other.rank) >= RANK_DYNAMIC &&
             filters_meet(own.filter_bits, other.filter_bits)) {
@@ -69,6 +77,7 @@ void search_grid(Bound own, float shove) {
       cell.z += int(cell.xy == first.xy);
     }
   }
+  return is_crowded;
 }
 
 // Keeps the neighbours whose boxes come near, in order of rank. Returns how far the fastest of
@@ -78,10 +87,10 @@ float sift_shortlist(float shove) {
   Swept own = swept_reach(slot, body, body.position);
   float margin = world_margin(world) + own.swing;
   float fastest = 0;
-  uint kept = 0;
-  KEEP_LOOP for (uint i = 0; i < listed; i++) {
+  KEEP_LOOP for (uint i = kept; i < listed; i++) {
     uint other = shortlisted(slot, i);
     uint rank = bounds[other].rank;
+    least_rank = max(least_rank, rank + 1);
     Swept swept = swept_reach(other, bodies[other], body.position);
     float extra = rank < RANK_DYNAMIC ? shove : 0;
     Parting parting = boxes_part(own, swept, margin + swept.swing + extra, FACE_AXES);
@@ -136,13 +145,23 @@ void main() {
   vec3 extent = solids[slot].reach.extent;
   // A body that is about to be rammed looks again, for the walls that it could be pushed through.
   float shove = 0;
-  KEEP_LOOP for (bool again = true; again;) {
-    listed = dropped = 0;
-    search_grid(own, shove);
-    float fastest = sift_shortlist(shove);
-    again = moves && shove == 0 && fastest > 0.5 * min(extent.x, min(extent.y, extent.z));
-    shove = again ? fastest : shove;
+  float fastest = 0;
+  uint dropped;
+  kept = listed = least_rank = 0;
+  KEEP_LOOP for (int batches = MAX_BATCHES; batches > 0;) {
+    left_out = 0;
+    bool is_crowded = search_grid(own, shove);
+    fastest = max(fastest, sift_shortlist(shove));
+    dropped = left_out + kept - min(kept, SHORTLIST_LENGTH) + uint(is_crowded);
+    batches = left_out > 0 && kept < SHORTLIST_LENGTH ? batches - 1 : 0;
+    if (batches == 0 && moves && shove == 0 &&
+        fastest > 0.5 * min(extent.x, min(extent.y, extent.z))) {
+      shove = fastest;
+      kept = listed = least_rank = 0;
+      batches = MAX_BATCHES;
+    }
   }
+  listed = min(listed, SHORTLIST_LENGTH);
   standings[slot].shove = shove;
   standings[slot].listed = listed;
   uint manifolds = meet_neighbours(moves);

@@ -1,5 +1,6 @@
 """Terrain, rotations and a test site that can stand anywhere in the world."""
 
+import dataclasses
 import math
 
 import numpy as np
@@ -23,6 +24,11 @@ RIDE_HEIGHT = HANGING_HEIGHT - SAG
 def turn(axis, degrees):
     half = math.radians(degrees) / 2
     return (*(np.array(axis) / np.linalg.norm(axis) * math.sin(half)), math.cos(half))
+
+
+def random_turns(seed, count):
+    turns = np.random.default_rng(seed).normal(size=(count, 4))
+    return turns / np.linalg.norm(turns, axis=1, keepdims=True)
 
 
 def matrix(quaternion):
@@ -60,12 +66,15 @@ def hills(size=128):
 
 
 class Site:
-    """A paused world whose positions are given and read relative to `origin`."""
+    """A paused world whose positions are given and read relative to `origin`.
 
-    def __init__(self, client, name, origin, ground=None, **options):
+    Nothing in it sleeps unless asked, since sleep would hide creep and jitter.
+    """
+
+    def __init__(self, client, name, origin, ground=None, sleeping=False, **options):
         self.origin = np.array(origin, float)
         self.world = client.create_world(
-            name, ground, paused=True, terrain_origin=self.origin, **options
+            name, ground, paused=True, terrain_origin=self.origin, sleeping=sleeping, **options
         )
         self.step = self.world.step
 
@@ -75,17 +84,17 @@ class Site:
     def stand(self, x, z, model="car", **options):
         return self.spawn((x, 0, z), model, on_ground=True, **options)
 
-    def states(self, cars):
+    def prop(self, shape, position, **options):
+        return self.world.spawn(shape, self.origin + position, **options)
+
+    def states(self, bodies):
         return [
-            jounce.State(
-                jounce.Vec3(*(s.position - self.origin)),
-                s.orientation,
-                s.velocity,
-                s.angular_velocity,
-                s.vehicle,
-            )
-            for s in self.world.states(cars)
+            dataclasses.replace(s, position=jounce.Vec3(*(s.position - self.origin)))
+            for s in self.world.states(bodies)
         ]
+
+    def positions(self, bodies):
+        return np.array([state.position for state in self.states(bodies)])
 
     def state(self, car):
         return self.states([car])[0]

@@ -51,3 +51,30 @@ def join(*meshes):
 
 def inside_out(mesh):
     return mesh[0], mesh[1][:, ::-1]
+
+
+def bowl(radius, thickness):
+    """The lower half of a hollow ball."""
+    angles = np.linspace(0, np.pi / 2, 13)
+    arc = np.column_stack([np.sin(angles), -np.cos(angles)])
+    return revolve([*(arc * radius), *(arc[::-1] * (radius - thickness))])
+
+
+def l_shape(length, width):
+    """Two bars along +X and +Y, which share the cube at the origin."""
+    shift = (length - width) / 2
+    return join(
+        box((length, width, width), (shift, 0, 0)), box((width, length, width), (0, shift, 0))
+    )
+
+
+def humanoid():
+    """Lopsided, and with its origin at the feet."""
+    return join(
+        box((0.15, 0.9, 0.15), (0.12, 0.45, 0)),
+        box((0.15, 0.9, 0.15), (-0.12, 0.45, 0)),
+        box((0.45, 0.65, 0.25), (0, 1.2, 0)),
+        box((0.2, 0.3, 0.22), (0, 1.65, 0.02)),
+        box((0.7, 0.1, 0.1), (0.5, 1.45, 0)),
+        box((0.1, 0.1, 0.7), (-0.25, 1.4, 0.3)),
+    )

@@ -7,14 +7,11 @@ import pytest
 
 import jounce
 from daemon import FULL
+from scenes import random_turns
 from scenes import HULL, RIDE_HEIGHT, TICK, G, flat, hull_corners, matrix, terrain, turn
 
 ROOF = turn((0, 0, 1), 180)
 INERT = {"self_righting": {"automatic": False}, "drag": 0}
-
-
-def random_turns(seed, count):
-    return [q / np.linalg.norm(q) for q in np.random.default_rng(seed).normal(size=(count, 4))]
 
 
 def deepest_corner(ground, state):
