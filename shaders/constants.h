@@ -31,6 +31,12 @@
 
 // m. Bodies that come this near within a tick get contacts. Each adds how far its spin carries it.
 #define PAIR_MARGIN 0.02f
+// Hz of all of a pair's spots together, and the most as a fraction of the substep rate. Stiffer
+// pairs make a tall stack bounce; at CONTACT_HERTZ a stack of ten sags by 28 mm, and leans.
+#define PAIR_HERTZ 48.0f
+#define PAIR_HERTZ_PER_RATE 0.2f
+// At CONTACT_DAMPING_RATIO that stack would sway for several seconds.
+#define PAIR_DAMPING_RATIO 20.0f
 // m. Less motion in a tick is left to the margin, so that resting bodies keep their neighbours.
 #define PAIR_STILL 0.002f
 // m. A probe whose path goes no deeper than this only grazes, and must not be turned aside.
@@ -41,7 +47,10 @@
 #define PROBE_CONE_SLACK 0.26f
 #define PROBE_SMOOTH 0.52f
 // A pair repeats its sweep as a lone body does, or until the change has fallen to this fraction.
-#define PAIR_SWEEP_GAIN 0.02f
+#define PAIR_SWEEP_GAIN 0.01f
+// The most sweeps for a pair at rest, and how many more it may take for each m/s of an impact.
+#define PAIR_RESTING_SWEEPS 2.0f
+#define PAIR_SWEEPS_PER_SPEED 1.0f
 // A body that touches more moving ones solves those pairs side by side, not in turn.
 #define COLOUR_MAX_DEGREE 20u
 

@@ -26,10 +26,10 @@ STRUCT(Softness) {
   float impulse_scale;
 };
 
-SHARED Softness softness_of_contacts(float seconds) {
+SHARED Softness softness_of_contacts(float hertz, float damping_ratio, float seconds) {
   // A spring faster than a quarter of the substep rate cannot be followed.
-  float omega = TWO_PI * min_float(CONTACT_HERTZ, 0.25f / seconds);
-  float spring = 2.0f * CONTACT_DAMPING_RATIO + seconds * omega;
+  float omega = TWO_PI * min_float(hertz, 0.25f / seconds);
+  float spring = 2.0f * damping_ratio + seconds * omega;
   float stiffness = seconds * omega * spring;
   Softness soft = {omega / spring, stiffness / (1.0f + stiffness), 1.0f / (1.0f + stiffness)};
   return soft;
@@ -95,55 +95,106 @@ SHARED void contact_warm_start(Contact contact, INOUT(Rigid) a, INOUT(Rigid) b) 
   pair_push(a, b, contact_arms(contact, AT(a), AT(b)), contact_impulse(contact));
 }
 
-// Friction: the impulse that stops the slip, if the cone allows it. Otherwise a step straight
-// against the slip, clamped to the cone, which settles opposite the slip whichever way the bodies
-// lie. Returns a bound on the change of the point's velocity.
-SHARED float contact_rub(INOUT(Contact) contact, INOUT(Rigid) a, INOUT(Rigid) b, Arms arms) {
-  Vec3 normal = AT(contact).normal;
-  Vec3 u = v3_unit(v3_cross(normal, fabsf(normal.y) < 0.7f ? v3(0, 1, 0) : v3(1, 0, 0)));
-  Vec3 v = v3_cross(normal, u);
-  float uu = pair_yield(AT(a), AT(b), arms, u);
-  float vv = pair_yield(AT(a), AT(b), arms, v);
-  float uv = rigid_coupling(AT(a), arms.a, u, v) + rigid_coupling(AT(b), arms.b, u, v);
-  float most_yield = 0.5f * (uu + vv) + sqrtf(0.25f * (uu - vv) * (uu - vv) + uv * uv);
+// A contact as its bodies stand now. It serves for any number of sweeps until they move.
+STRUCT(Row) {
+  Arms arms;
+  Axes frame;         // two tangents, then the normal; the vectors below are in it
+  Vec3 normal_yield;  // the velocity that a unit impulse along the normal gives the point
+  Vec3 tangent_yield; // xx, yy and xy of the same for the tangents
+  float most_yield;   // along any tangent
+  float bias;         // m/s: the normal velocity that it aims for, negated
+  Softness soft;
+  float friction;
+  Vec3 impulse;
+};
 
-  Vec3 slip = v3_flatten(pair_velocity(AT(a), AT(b), arms), normal);
-  float slip_u = v3_dot(slip, u);
-  float slip_v = v3_dot(slip, v);
-  Vec3 stop = v3_add_scaled(v3_scale(u, vv * slip_u - uv * slip_v), v, uu * slip_v - uv * slip_u);
-  Vec3 last = AT(contact).friction_impulse;
-  Vec3 held = v3_add_scaled(last, stop, -1.0f / (uu * vv - uv * uv));
-  float cone = AT(contact).friction * AT(contact).normal_impulse;
-  if (!(v3_length(held) <= cone)) {
-    held = v3_limit(v3_add_scaled(last, slip, -1.0f / most_yield), cone);
-  }
-  AT(contact).friction_impulse = held;
-  pair_push(a, b, arms, v3_sub(held, last));
-  return v3_length(v3_sub(held, last)) * most_yield;
+// How a unit impulse along each axis of `frame` turns a body, in its own axes.
+SHARED Axes levers_of(Rigid rigid, Vec3 arm, Axes frame) {
+  Axes levers = {axes_to_local(rigid.axes, v3_cross(arm, frame.x)),
+                 axes_to_local(rigid.axes, v3_cross(arm, frame.y)),
+                 axes_to_local(rigid.axes, v3_cross(arm, frame.z))};
+  return levers;
 }
 
-// Returns by how much it changed the point's velocity, in m/s.
+SHARED void row_add_yield(INOUT(Row) row, Rigid rigid, Vec3 arm) {
+  Axes levers = levers_of(rigid, arm, AT(row).frame);
+  Vec3 by_x = v3_mul(rigid.inverse_inertia, levers.x);
+  Vec3 by_y = v3_mul(rigid.inverse_inertia, levers.y);
+  Vec3 by_z = v3_mul(rigid.inverse_inertia, levers.z);
+  AT(row).normal_yield =
+      v3_add(AT(row).normal_yield, v3(v3_dot(levers.x, by_z), v3_dot(levers.y, by_z),
+                                      v3_dot(levers.z, by_z) + rigid.inverse_mass));
+  AT(row).tangent_yield =
+      v3_add(AT(row).tangent_yield,
+             v3(v3_dot(levers.x, by_x) + rigid.inverse_mass,
+                v3_dot(levers.y, by_y) + rigid.inverse_mass, v3_dot(levers.x, by_y)));
+}
+
+SHARED Row contact_row(Contact contact, Rigid a, Rigid b, Softness soft, float seconds) {
+  Vec3 normal = contact.normal;
+  Vec3 u = v3_unit(v3_cross(normal, fabsf(normal.y) < 0.7f ? v3(0, 1, 0) : v3(1, 0, 0)));
+  Axes frame = {u, v3_cross(normal, u), normal};
+  Arms arms = contact_arms(contact, a, b);
+  Row row = {arms,
+             frame,
+             v3_all(0.0f),
+             v3_all(0.0f),
+             0.0f,
+             max_float(soft.bias_rate * arms.separation, -CONTACT_PUSH_SPEED),
+             soft,
+             contact.friction,
+             v3(v3_dot(frame.x, contact.friction_impulse),
+                v3_dot(frame.y, contact.friction_impulse), contact.normal_impulse)};
+  if (arms.separation > 0.0f) {
+    row.bias = arms.separation / seconds;
+    row.soft = softness_of_relaxing();
+  }
+  row_add_yield(REF(row), a, arms.a);
+  row_add_yield(REF(row), b, arms.b);
+  Vec3 k = row.tangent_yield;
+  row.most_yield = 0.5f * (k.x + k.y) + sqrtf(0.25f * (k.x - k.y) * (k.x - k.y) + k.z * k.z);
+  return row;
+}
+
+// Friction: the impulse that stops the slip, if the cone allows it. Otherwise a step straight
+// against the slip, clamped to the cone, which settles opposite the slip whichever way the bodies
+// lie.
+SHARED Vec3 row_rub(Row row, Vec3 slip, float normal_impulse) {
+  Vec3 k = row.tangent_yield;
+  Vec3 last = v3(row.impulse.x, row.impulse.y, 0.0f);
+  Vec3 stop = v3(k.y * slip.x - k.z * slip.y, k.x * slip.y - k.z * slip.x, 0.0f);
+  Vec3 held = v3_add_scaled(last, stop, -1.0f / (k.x * k.y - k.z * k.z));
+  float cone = row.friction * normal_impulse;
+  if (!(v3_dot(held, held) <= cone * cone)) {
+    held = v3_limit(v3_add_scaled(last, v3(slip.x, slip.y, 0.0f), -1.0f / row.most_yield), cone);
+  }
+  return v3(held.x, held.y, normal_impulse);
+}
+
+// Returns a bound on how much it changed the point's velocity, in m/s.
+SHARED float row_solve(INOUT(Row) state, INOUT(Rigid) a, INOUT(Rigid) b) {
+  Row row = AT(state);
+  Vec3 velocity = axes_to_local(row.frame, pair_velocity(AT(a), AT(b), row.arms));
+  float push = max_float(-row.soft.mass_scale * (velocity.z + row.bias) / row.normal_yield.z -
+                             row.soft.impulse_scale * row.impulse.z,
+                         -row.impulse.z);
+  AT(state).impulse =
+      row_rub(row, v3_add_scaled(velocity, row.normal_yield, push), row.impulse.z + push);
+  Vec3 change = v3_sub(AT(state).impulse, row.impulse);
+  pair_push(a, b, row.arms, axes_to_world(row.frame, change));
+  return fabsf(push) * row.normal_yield.z +
+         v3_length(v3(change.x, change.y, 0.0f)) * row.most_yield;
+}
+
+// One sweep of one contact. Returns what row_solve does.
 SHARED float contact_solve(INOUT(Contact) contact, INOUT(Rigid) a, INOUT(Rigid) b, Softness soft,
                            float seconds) {
-  Contact now = AT(contact);
-  Arms arms = contact_arms(now, AT(a), AT(b));
-  float bias = max_float(soft.bias_rate * arms.separation, -CONTACT_PUSH_SPEED);
-  if (arms.separation > 0.0f) {
-    bias = arms.separation / seconds;
-    soft = softness_of_relaxing();
-  }
-  float yield = pair_yield(AT(a), AT(b), arms, now.normal);
-  float excess = v3_dot(now.normal, pair_velocity(AT(a), AT(b), arms)) + bias;
-  float push =
-      max_float(-soft.mass_scale * excess / yield - soft.impulse_scale * now.normal_impulse,
-                -now.normal_impulse);
-  now.normal_impulse += push;
-  now.pressed = now.pressed || now.normal_impulse > 0.0f;
-  pair_push(a, b, arms, v3_scale(now.normal, push));
-
-  float slip_change = contact_rub(REF(now), a, b, arms);
-  AT(contact) = now;
-  return fabsf(push) * yield + slip_change;
+  Row row = contact_row(AT(contact), AT(a), AT(b), soft, seconds);
+  float change = row_solve(REF(row), a, b);
+  AT(contact).normal_impulse = row.impulse.z;
+  AT(contact).friction_impulse = axes_to_world(row.frame, v3(row.impulse.x, row.impulse.y, 0.0f));
+  AT(contact).pressed = AT(contact).pressed || row.impulse.z > 0.0f;
+  return change;
 }
 
 // Brings a contact that stopped an impact to its rebound speed. Its `normal_impulse` must start at

@@ -74,7 +74,10 @@ STRUCT(Pair) {
   uint32_t b;
   uint32_t manifolds;
   uint32_t count;   // of spots
-  uint32_t pressed; // a bit for each spot that has pushed in this tick
+  uint32_t pressed; // a bit for each spot that has pushed in this tick,
+  uint32_t landing; // and for each that strikes, until it has come down on the surface
+  uint32_t sweeps;  // the most, for each manifold in each stage
+  float hertz;
   uint32_t b_moves;
   Vec3 b_center;
   float a_radius;
@@ -129,6 +132,7 @@ STRUCT(Mover) {
   uint32_t degree;
 
   Intent intent;
+  uint32_t padding[2];
   uint64_t footings[MAX_WHEELS]; // see collide/footing.glsl
   uint32_t supports[MAX_WHEELS];
 };

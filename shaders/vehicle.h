@@ -65,7 +65,8 @@ SHARED void vehicle_tick(WorkRef work, bool near_ground, ModelRef model, Control
     righting_turn(REF(chassis), model, intent.righting_axis, seconds);
     vehicle_roll_wheels(work, REF(chassis), model, demand, ground);
     if (near_ground) {
-      manifold_solve(work, REF(chassis), softness_of_contacts(seconds), seconds);
+      manifold_solve(work, REF(chassis),
+                     softness_of_contacts(CONTACT_HERTZ, CONTACT_DAMPING_RATIO, seconds), seconds);
     }
     rigid_advance(REF(chassis), inertia, seconds);
     if (near_ground) {

@@ -38,6 +38,8 @@ static float read_grid(DistanceGrid grid, Vec3 point) {
 
 static Vec3 slope_at(DistanceGrid grid, Vec3 point) {
   const float reach = 0.75f;
+  Vec3 last = v3((float)grid.size.x - 1, (float)grid.size.y - 1, (float)grid.size.z - 1);
+  point = v3_min(v3_max(point, v3_all(reach)), v3_sub(last, v3_all(reach)));
   Vec3 slope;
   for (int axis = 0; axis < 3; axis++) {
     Vec3 step = v3_all(0);

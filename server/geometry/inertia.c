@@ -6,7 +6,7 @@ enum { TURNS = 30 };
 void inertia_diagonalize(const double tensor[3][3], Point *moments, Quat *rotation) {
   double m[3][3];
   memcpy(m, tensor, sizeof m);
-  double negligible = 1e-6 * (m[0][0] + m[1][1] + m[2][2]);
+  double negligible = 1e-4 * (m[0][0] + m[1][1] + m[2][2]);
   *rotation = quat_of(v3_all(0), 1);
   for (int turn = 0; turn < TURNS; turn++) {
     int axis = turn % 3;

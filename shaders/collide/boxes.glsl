@@ -63,8 +63,10 @@ bool patch_clip(Face reference, Face incident) {
     vec2 from = ((start - reference.center) * reference.frame).xy;
     vec2 way = (span * reference.frame).xy;
     way = mix(way, vec2(1e-12), lessThan(abs(way), vec2(1e-12)));
-    vec2 enters = (-sign(way) * reference.extent - from) / way;
-    vec2 leaves = (sign(way) * reference.extent - from) / way;
+    // A hair wider, so that rounding loses no corner where two faces coincide.
+    vec2 border = sign(way) * (reference.extent + 1e-3 * min(smaller.extent.x, smaller.extent.y));
+    vec2 enters = (-border - from) / way;
+    vec2 leaves = (border - from) / way;
     vec2 kept = vec2(max(max(enters.x, enters.y), 0), min(min(leaves.x, leaves.y), 1));
     patch_offer(kept.x <= kept.y, start + span * kept.x, reference, smaller);
     patch_offer(kept.x <= kept.y, start + span * kept.y, reference, smaller);

@@ -47,7 +47,7 @@ Finding particle_on_ground(Probe probe) {
   }
   Finding finding = approach_plane(best, best.reading.normal, travel, 0, margin);
   vec3 unbent = finding.normal;
-  finding.valid = finding.valid && probe_allows(probe, unbent);
+  finding.valid = finding.valid && probe_allows(probe_on_body(probe, figure.swept), unbent, travel);
   return finding;
 }
 
@@ -98,7 +98,7 @@ Probe terrain_probe(int column, int row, uint feature) {
   vec3 second = triangle_normal(start, end, other);
   float cone = asin(min(0.5 * distance(first, second), 1));
   bool ridge = dot(first, other - start) < -HULL_FLAT * ground.cell_size;
-  return Probe(start, end - start, 0, v3_unit(first + second), ridge ? cone : -1);
+  return segment_probe(start, end - start, 0, v3_unit(first + second), ridge ? cone : -1);
 }
 
 void probe_terrain(Footprint area) {
@@ -135,7 +135,7 @@ void main() {
     vec3 span = swept_span(swept) + swept.swing + margin;
     Footprint area = ground_footprint(ground, swept.center + min(swept.move, 0) - span,
                                       swept.center + max(swept.move, 0) + span);
-    team_begin();
+    team_begin(slot, SLOT_TERRAIN);
     if (figure.form == FORM_MESH) {
       vec4 ball = own_cluster(figure);
       float lowest = ball.y - ball.w + min(swept.move.y, 0) - swept.swing - margin;

@@ -11,10 +11,23 @@ struct Probe {
   float radius;
   vec3 normal; // out of its own body
   float cone;  // rad: its body's surface faces only ways within this of the normal
+  float turn;  // rad: its body's, in this tick
+  float body_size;
 };
 
+// Of a body that is not going to turn.
+Probe segment_probe(vec3 start, vec3 span, float radius, vec3 normal, float cone) {
+  return Probe(start, span, radius, normal, cone, 0, 1e30);
+}
+
 Probe point_probe(vec3 point, float radius, vec3 normal, float cone) {
-  return Probe(point, vec3(0), radius, normal, cone);
+  return segment_probe(point, vec3(0), radius, normal, cone);
+}
+
+Probe probe_on_body(Probe probe, Swept body) {
+  probe.turn = length(body.turn);
+  probe.body_size = 2 * v3_largest(body.extent);
+  return probe;
 }
 
 // Part `piece` of `pieces` of a segment, once that is cut to what can come within `reach` of a
@@ -99,14 +112,18 @@ Approach probe_march(Probe probe, Figure figure, vec3 travel, float margin) {
 }
 
 // Holds a normal, which points at the probe, to the probe's cone. A particle on a flat face then
-// cannot push sideways, as it would when it passes under the other body's edge.
-bool probe_allows(Probe probe, inout vec3 normal) {
+// cannot push sideways, as it would when it passes under the other body's edge. The cone of a
+// corner or edge widens by how far its body may turn in the tick: by its spin, and by a hit.
+bool probe_allows(Probe probe, inout vec3 normal, vec3 travel) {
+  float turn = probe.turn + max(-dot(normal, travel) / probe.body_size - 0.5, 0);
   vec3 sideways = v3_flatten(normal, probe.normal);
   float angle = atan(length(sideways), -dot(normal, probe.normal));
   if (probe.cone < PROBE_SMOOTH && angle > probe.cone) {
     normal = normalize(v3_unit(sideways) * probe.cone - probe.normal);
   }
-  return angle < max(probe.cone + PROBE_CONE_SLACK, PROBE_SMOOTH);
+  return angle <
+         max(probe.cone + PROBE_CONE_SLACK + (probe.cone < PROBE_SMOOTH ? 0 : min(turn, 1.2)),
+             PROBE_SMOOTH);
 }
 
 // The plane that a probe must not cross. The finding's point is on the probe, and its normal
@@ -127,7 +144,7 @@ Finding approach_plane(Approach approach, vec3 normal, vec3 travel, float radius
 Finding probe_figure(Probe probe, Figure figure, vec3 travel, float margin, bool probe_is_a) {
   Approach approach = probe_march(probe, figure, travel, margin);
   vec3 normal = approach.reading.normal;
-  bool allowed = probe_allows(probe, normal);
+  bool allowed = probe_allows(probe, normal, travel);
   Finding finding = approach_plane(approach, normal, travel, probe.radius, margin);
   finding.valid = finding.valid && allowed && dot(normal, normal) > 0.5;
   if (!probe_is_a) {

@@ -43,12 +43,12 @@ Probe exact_probe(Figure own, uint number, out uvec2 piece) {
         edge < 4 ? vec3(0, signs.xy) : (edge < 8 ? vec3(signs.x, 0, signs.y) : vec3(signs.xy, 0));
     vec3 along = (1 - abs(signs)) * core;
     piece = uvec2(number % EDGE_PIECES, EDGE_PIECES);
-    return Probe(signs * core - along, 2 * along, 0, normalize(signs), radians(45));
+    return segment_probe(signs * core - along, 2 * along, 0, normalize(signs), radians(45));
   }
   vec3 end = vec3(0, (number & 1) == 0 ? 1 : -1, 0);
   if (number >= 2) {
     piece = uvec2(number - 2, CORE_PIECES);
-    return Probe(-core, 2 * core, own.radius, end, ANY_DIRECTION);
+    return segment_probe(-core, 2 * core, own.radius, end, ANY_DIRECTION);
   }
   return point_probe(end * core, own.radius, end,
                      own.form == FORM_SPHERE ? ANY_DIRECTION : radians(90));
@@ -84,6 +84,7 @@ void probe_side(Figure own, Figure other, uint clusters, float margin, bool is_a
       probe.normal = own.swept.axes * probe.normal;
       probe = segment_piece(probe, other.swept.center, reach, piece.x, piece.y);
     }
+    probe = probe_on_body(probe, own.swept);
     // A feeler tries again from the point of the surface that faces what it found.
     vec3 base = probe.point;
     Finding best = NO_FINDING;
@@ -123,7 +124,7 @@ void main() {
     float margin = pair_margin(slot_a, slot_b) + 0.5 * length(own.swept.turn) * own.swept.swing +
                    0.5 * length(other.swept.turn) * other.swept.swing +
                    0.25 * length(own.swept.move - other.swept.move);
-    team_begin();
+    team_begin(slot_a, slot_b);
     KEEP_LOOP for (uint side = 0; side < 2; side++) {
       if (own.form == FORM_MESH && cluster_nears(own, other, margin)) {
         atomicOr(cluster_bits[side], 1u << lane());

@@ -1,9 +1,13 @@
 // A workgroup that probes one pair together, and keeps the few findings that hold it best.
 //
 // Each invocation keeps its first findings, and swaps them only for deeper ones. Particles come in
-// their order of merit, so the first ones are spread over the whole patch. The pair then gets the
-// deepest, and in turn whichever is farthest from those before, in place and in normal, less a
-// price for being shallow.
+// their order of merit, so the first ones are spread over the whole patch.
+//
+// The pair then gets, in turn, whichever finding lies farthest from the outline of those before, in
+// place and in normal, less a price for being shallow. A flat patch gets four. A spot that pressed
+// in the last tick is favoured, or near ties would give a resting body new spots in every tick, and
+// shake it.
+#include "shaders/solve/memory.glsl"
 
 layout(local_size_x = TEAM_SIZE) in;
 
@@ -13,43 +17,75 @@ layout(local_size_x = TEAM_SIZE) in;
 // In sizes of the body: nearer findings than this are the same contact.
 #define LEAST_SPREAD 0.03f
 
+// m. A remembered spot counts as this much deeper.
+#define HABIT_DEPTH 0.002f
+// Cosine of the angle within which normals belong to one patch.
+#define PATCH_COSINE 0.97f
+// In sizes of the body: a finding this near a patch's plane lies in it.
+#define RIM_HEIGHT 0.01f
+
 struct Kept {
   vec3 point;
   vec3 normal;
   float separation;
   float closest;
+  float depth; // what it counts as: `closest`, negated, with its habit
+  // Against the spots that have been chosen:
   float spread;
+  uint alike;  // those of its patch,
+  float floor; // and the least `closest` of them
 };
 
 shared Kept kept[KEPT_EACH * TEAM_SIZE];
-shared uint winners[PAIR_MAX_SPOTS];
+shared uint winners[1 + PAIR_MAX_SPOTS];
 shared uint cluster_bits[2];
+shared vec3 habits[2 * PAIR_MAX_SPOTS];
+shared uint habit_count;
 uint kept_count;
+float habit_reach;
 
 uint lane() { return gl_LocalInvocationID.x; }
 
-void team_begin() {
+// A barrier must come between this and the first offer.
+void team_begin(uint a, uint b) {
   barrier(); // against the pair before
   kept_count = 0;
-  if (lane() < PAIR_MAX_SPOTS) {
+  if (lane() <= PAIR_MAX_SPOTS) {
     winners[lane()] = 0;
     cluster_bits[lane() & 1] = 0;
+    habit_count = 0;
   }
   barrier();
+  float scale = place_scale(a);
+  habit_reach = 4 * scale / PLACE_STEPS;
+  uvec2 both = uvec2(a, b);
+  KEEP_LOOP for (int side = b == SLOT_TERRAIN ? 1 : 2; side > 0; side--) {
+    uint row = row_of(both.x, lane());
+    if (lane() < standings[both.x].memory_count && memories[row].other == memory_name(both.y)) {
+      habits[atomicAdd(habit_count, 1)] = place_unpack(memories[row].place, scale);
+    }
+    both = both.yx;
+  }
 }
 
 void team_offer(Finding finding) {
+  bool habit = false;
+  uint habits_left = finding.valid ? habit_count : 0;
+  KEEP_LOOP for (uint i = 0; i < habits_left; i++) {
+    habit = habit || distance(habits[i], finding.point) < habit_reach;
+  }
+  float depth = (habit ? HABIT_DEPTH : 0) - finding.closest;
   uint row = kept_count;
-  float worst = finding.closest + PROBE_GRAZE;
+  float worst = depth - PROBE_GRAZE;
   uint rivals = finding.valid && kept_count == KEPT_EACH ? KEPT_EACH : 0;
   KEEP_LOOP for (uint i = 0; i < rivals; i++) {
-    float closest = kept[i * TEAM_SIZE + lane()].closest;
-    row = closest > worst ? i : row;
-    worst = max(worst, closest);
+    float held = kept[i * TEAM_SIZE + lane()].depth;
+    row = held < worst ? i : row;
+    worst = min(worst, held);
   }
   if (finding.valid && row < KEPT_EACH) {
     kept[row * TEAM_SIZE + lane()] =
-        Kept(finding.point, finding.normal, finding.separation, finding.closest, 1e30);
+        Kept(finding.point, finding.normal, finding.separation, finding.closest, depth, 1e30, 0, 0);
     kept_count += uint(rivals == 0);
   }
 }
@@ -60,39 +96,74 @@ uint ballot_for(float score, uint entry) {
   return (bits ^ (bits >> 31 == 0 ? 0x80000000u : ~0u)) & ~(KEPT_EACH * TEAM_SIZE - 1) | entry;
 }
 
+float distance_to_segment(vec3 point, vec3 start, vec3 end) {
+  vec3 span = end - start;
+  return distance(
+      point, start + span * clamp(dot(point - start, span) / max(dot(span, span), 1e-12), 0, 1));
+}
+
+// What the rounds have chosen so far. Round 0 finds the deepest, only to measure from.
+struct Choice {
+  float deepest;
+  vec3 first;
+  vec3 previous;
+  vec3 point;
+  vec3 normal;
+  float closest;
+};
+
+uint entry_ballot(uint entry, uint round, Choice choice, float size) {
+  vec3 point = kept[entry].point;
+  vec3 normal = kept[entry].normal;
+  float closest = kept[entry].closest;
+  float spread = min(distance_to_segment(point, choice.first, choice.point),
+                     distance_to_segment(point, choice.previous, choice.point)) /
+                     size +
+                 0.5 * distance(normal, choice.normal);
+  uint alike = 0;
+  float floor = 0;
+  bool same_patch = dot(normal, choice.normal) > PATCH_COSINE;
+  // In the plane of a patch, another normal comes from a rim that merely rests there.
+  if (round > 0 && !same_patch && closest > -PROBE_GRAZE &&
+      abs(dot(point - choice.point, choice.normal)) < RIM_HEIGHT * size) {
+    spread = kept[entry].spread = -1e9;
+  }
+  if (round > 1) {
+    spread = kept[entry].spread = min(kept[entry].spread, spread);
+    alike = kept[entry].alike += uint(same_patch);
+    floor = kept[entry].floor = min(kept[entry].floor, same_patch ? choice.closest : 0);
+  }
+  float score =
+      spread - (choice.deepest - kept[entry].depth) / (DEPTH_WORTH + max(choice.deepest, 0));
+  // In an impact a body may turn within the tick, so a patch takes what it can get.
+  bool has_room = alike < MANIFOLD_SPOTS || choice.deepest > DEPTH_WORTH;
+  bool worthy = round <= 1 || closest < floor - PROBE_GRAZE ||
+                (has_room && spread > LEAST_SPREAD && (score > 0 || closest < 0));
+  return worthy ? ballot_for(round == 0 ? kept[entry].depth : score, entry) : 0;
+}
+
 // `size` is the smaller body's. Returns how many spots the pair got.
 uint team_choose(uint pair, uint most, float size) {
-  Kept last = Kept(vec3(0), vec3(0), 0, 0, 0);
-  float deepest = 0;
-  uint count = 0;
-  KEEP_LOOP for (bool found = true; found && count < most; count += uint(found)) {
+  Choice choice = Choice(0, vec3(0), vec3(0), vec3(0), vec3(0), 0);
+  uint round = 0;
+  KEEP_LOOP for (bool found = true; found && round <= most; round += uint(found)) {
     uint ballot = 0;
     KEEP_LOOP for (uint row = 0; row < kept_count; row++) {
-      uint entry = row * TEAM_SIZE + lane();
-      float closest = kept[entry].closest;
-      float score = -closest;
-      bool worthy = true;
-      if (count > 0) {
-        float spread = min(kept[entry].spread, distance(kept[entry].point, last.point) / size +
-                                                   0.5 * distance(kept[entry].normal, last.normal));
-        kept[entry].spread = spread;
-        score = spread - (closest - deepest) / (DEPTH_WORTH + max(-deepest, 0));
-        worthy = spread > LEAST_SPREAD && (score > 0 || closest < 0);
-      }
-      ballot = max(ballot, worthy ? ballot_for(score, entry) : 0);
+      ballot = max(ballot, entry_ballot(row * TEAM_SIZE + lane(), round, choice, size));
     }
-    atomicMax(winners[count], ballot);
+    atomicMax(winners[round], ballot);
     barrier();
-    found = winners[count] != 0;
-    uint entry = winners[count] % (KEPT_EACH * TEAM_SIZE);
-    last =
-        Kept(kept[entry].point, kept[entry].normal, kept[entry].separation, kept[entry].closest, 0);
-    deepest = count == 0 ? last.closest : deepest;
-    if (found && lane() == 0) {
-      pair_put(pair, count, last.point, last.normal, last.separation);
+    found = winners[round] != 0;
+    uint entry = winners[round] % (KEPT_EACH * TEAM_SIZE);
+    vec3 point = kept[entry].point;
+    choice =
+        Choice(round == 0 ? kept[entry].depth : choice.deepest, round <= 1 ? point : choice.first,
+               round <= 1 ? point : choice.point, point, kept[entry].normal, kept[entry].closest);
+    if (found && round > 0 && lane() == 0) {
+      pair_put(pair, round - 1, point, choice.normal, kept[entry].separation);
     }
   }
-  return count;
+  return max(round, 1) - 1;
 }
 
 // ---- A mesh's particles

@@ -11,38 +11,77 @@
 
 layout(local_size_x = LIST_GROUP) in;
 
-// Returns the largest change of a spot's velocity.
-float sweep(uint number, inout Pair pair, inout Rigid a, inout Rigid b, out vec3 push,
-            out vec3 twist) {
+// Turns that each of a pair's two manifolds takes in an impact.
+#define IMPACT_TURNS 3
+
+Row rows[MANIFOLD_SPOTS];
+// The pair's impulses that start the next substep, and their moment about a's centre.
+vec3 carried_push;
+vec3 carried_twist;
+
+Row load_row(Pair pair, uint spot, bool pressed, Rigid a, Rigid b) {
   float seconds = substep_seconds();
-  Softness soft =
-      parameters.stage == STAGE_SOLVE ? softness_of_contacts(seconds) : softness_of_relaxing();
-  float change = 0;
-  push = twist = vec3(0);
-  KEEP_LOOP for (uint i = 0; i < pair.count; i++) {
-    uint at = number * MANIFOLD_SPOTS + i;
-    Contact contact = contact_of_spot(pair, spots[at], a, b);
-    contact.pressed = (pair.pressed >> i & 1) != 0;
-    if (parameters.stage == STAGE_BOUNCE) {
-      change = max(change, contact_bounce(contact, a, b, pair.restitution));
-    } else {
-      change = max(change, contact_solve(contact, a, b, soft, seconds));
-    }
-    vec3 impulse = contact_impulse(contact);
-    spots[at].impulse = impulse;
-    pair.pressed |= uint(contact.pressed) << i;
-    push += impulse;
-    twist += cross(axes_to_world(a.axes, contact.anchor_a), impulse);
+  Softness soft = parameters.stage == STAGE_SOLVE
+                      ? softness_of_contacts(pair.hertz, PAIR_DAMPING_RATIO, seconds)
+                      : softness_of_relaxing();
+  vec3 normal = spots[spot].normal;
+  vec3 impulse = spots[spot].impulse;
+  Contact contact =
+      Contact(spots[spot].anchor_a - axes_to_local(a.axes, normal) * pair.a_radius,
+              spots[spot].anchor_b + axes_to_local(b.axes, normal) * spots[spot].clearance, normal,
+              pair.friction, dot(impulse, normal), impulse, 0, false);
+  Row row = contact_row(contact, a, b, soft, seconds);
+  if (parameters.stage == STAGE_BOUNCE) {
+    float speed = spots[spot].approach_speed;
+    row.bias = pressed && speed >= RESTITUTION_SPEED ? -pair.restitution * speed : 1e9;
+    row.friction = 0;
+    row.impulse = vec3(0);
   }
-  return change;
+  return row;
 }
 
-// The spots that will bounce start from no impulse. They then keep none for the next tick.
-void clear_bouncing(uint number, Pair pair) {
-  uint count = parameters.stage == STAGE_BOUNCE && pair.restitution > 0 ? pair.count : 0;
-  KEEP_LOOP for (uint i = 0; i < count; i++) {
-    if (spots[number * MANIFOLD_SPOTS + i].approach_speed >= RESTITUTION_SPEED) {
-      spots[number * MANIFOLD_SPOTS + i].impulse = vec3(0);
+// The impulse that stops an impact is no guess for the next substep: taking it back would leave a
+// bounce that nobody asked for.
+void store_row(inout Pair pair, uint number, uint at, Row row, bool is_last) {
+  uint bit = 1u << at;
+  pair.pressed |= row.impulse.z > 0 ? bit : 0;
+  vec3 impulse = axes_to_world(row.frame, row.impulse);
+  if (is_last && parameters.stage != STAGE_SOLVE) {
+    impulse *= float((pair.landing & bit) == 0);
+    pair.landing &= row.arms.separation < CONTACT_SLOP ? ~(pair.pressed & bit) : ~0u;
+    carried_push += impulse;
+    carried_twist += cross(row.arms.a, impulse);
+  }
+  spots[number * MANIFOLD_SPOTS + at].impulse = impulse;
+}
+
+// The rows stay in registers from one sweep to the next.
+void solve_manifold(inout Pair pair, uint number, uint first, bool is_last, inout Rigid a,
+                    inout Rigid b) {
+  uint count = pair.count - first;
+  [[unroll]] for (uint i = 0; i < MANIFOLD_SPOTS; i++) {
+    if (i < count) {
+      rows[i] = load_row(pair, number * MANIFOLD_SPOTS + first + i,
+                         (pair.pressed >> first + i & 1) != 0, a, b);
+    }
+  }
+  float enough = SOLVER_TOLERANCE;
+  KEEP_LOOP for (uint left = pair.sweeps; left > 0;) {
+    float change = 0;
+    [[unroll]] for (uint i = 0; i < MANIFOLD_SPOTS; i++) {
+      if (i < count) {
+        change = max(change, row_solve(rows[i], a, b));
+      }
+    }
+    // The next sweep then stops a small fast body in its path, not with a spin that it cannot keep.
+    a.angular_velocity = v3_limit(a.angular_velocity, MAX_ANGULAR_SPEED);
+    b.angular_velocity = v3_limit(b.angular_velocity, MAX_ANGULAR_SPEED);
+    enough = max(enough, PAIR_SWEEP_GAIN * change);
+    left = change > enough ? left - 1 : 0;
+  }
+  [[unroll]] for (uint i = 0; i < MANIFOLD_SPOTS; i++) {
+    if (i < count && parameters.stage != STAGE_BOUNCE) {
+      store_row(pair, number, first + i, rows[i], is_last);
     }
   }
 }
@@ -69,17 +108,18 @@ void solve_pair(uint number, bool uncoloured) {
   rigid_split(a, parts.x);
   rigid_split(b, parts.y);
 
-  clear_bouncing(number, pair);
-  vec3 push;
-  vec3 twist;
-  float enough = SOLVER_TOLERANCE;
-  int sweeps = parameters.stage == STAGE_BOUNCE && pair.restitution == 0 ? 0 : SOLVER_MAX_SWEEPS;
-  KEEP_LOOP for (int i = 0; i < sweeps; i++) {
-    float change = sweep(number, pair, a, b, push, twist);
-    enough = max(enough, PAIR_SWEEP_GAIN * change);
-    sweeps = change > enough ? sweeps : 0;
+  carried_push = carried_twist = vec3(0);
+  uint manifolds = pair.count > MANIFOLD_SPOTS ? 2 : 1;
+  uint turns = manifolds == 2 && pair.landing != 0 ? 2 * IMPACT_TURNS : manifolds;
+  if (parameters.stage == STAGE_BOUNCE) {
+    turns = pair.restitution > 0 ? manifolds : 0;
+  }
+  KEEP_LOOP for (uint turn = 0; turn < turns; turn++) {
+    solve_manifold(pair, number, (turn & manifolds - 1) * MANIFOLD_SPOTS, turn + manifolds >= turns,
+                   a, b);
   }
   pairs[number].pressed = pair.pressed;
+  pairs[number].landing = pair.landing;
   if (!uncoloured) {
     mover_store_velocity(pair.a, a);
     if (pair.b_moves != 0) {
@@ -90,8 +130,8 @@ void solve_pair(uint number, bool uncoloured) {
   keep_change(a, a_before, parts.x, uncoloured);
   keep_change(b, b_before, parts.y, uncoloured);
   if (parameters.stage == STAGE_RELAX) {
-    rigid_kick(a, push, twist);
-    rigid_kick(b, -push, cross(b.center - a.center, push) - twist);
+    rigid_kick(a, carried_push, carried_twist);
+    rigid_kick(b, -carried_push, cross(b.center - a.center, carried_push) - carried_twist);
   }
   if (uncoloured || parameters.stage == STAGE_RELAX) {
     owe_velocities(pair, a, b);

@@ -17,8 +17,7 @@ void remember(uint slot) {
     Quat orientation = movers[pair.a].orientation;
     KEEP_LOOP for (uint left = pair.pressed; left != 0 && count < MEMORY_LENGTH; left &= left - 1) {
       Spot spot = spots[number * MANIFOLD_SPOTS + findLSB(left)];
-      bool bounced = pair.restitution > 0 && spot.approach_speed >= RESTITUTION_SPEED;
-      if (spot.impulse != vec3(0) && !bounced) {
+      if (spot.impulse != vec3(0)) {
         vec3 arm = quat_rotate(orientation, spot.anchor_a) - spot.normal * pair.a_radius;
         memories[row_of(slot, count++)] = Memory(other, place_pack(arm, scale), spot.impulse);
       }

@@ -74,14 +74,6 @@ Rigid partner_load(Pair pair) {
   return rigid;
 }
 
-Contact contact_of_spot(Pair pair, Spot spot, Rigid a, Rigid b) {
-  float pushing = dot(spot.impulse, spot.normal);
-  return Contact(spot.anchor_a - axes_to_local(a.axes, spot.normal) * pair.a_radius,
-                 spot.anchor_b + axes_to_local(b.axes, spot.normal) * spot.clearance, spot.normal,
-                 pair.friction, pushing, spot.impulse - spot.normal * pushing, spot.approach_speed,
-                 false);
-}
-
 void owe_velocities(Pair pair, Rigid a, Rigid b) {
   OWED_ADD(movers[pair.a].by_contacts, a.velocity, a.angular_velocity)
   if (pair.b_moves != 0) {

@@ -60,7 +60,16 @@ vec2 roundness(uint slot) {
   return vec2(solids[slot].radius, solids[slot].hull.extent.y - solids[slot].radius);
 }
 
-void finish_spots(uint number, Pair pair) {
+// How many times stiffer the spots are together than one alone: near their number if they are close
+// together on a large body, and 1 at the corners of a cube's face.
+float stiffness_gain(Rigid a, Rigid b, vec4 point_sum, vec3 normal_sum, float mass_sum) {
+  vec3 middle = point_sum.xyz / max(point_sum.w, 1e-9);
+  float together =
+      mass_sum * pair_yield(a, b, Arms(middle, middle - b.center, 0), v3_unit(normal_sum));
+  return max(max(together, point_sum.w / MANIFOLD_SPOTS), 1);
+}
+
+void finish_spots(uint number, inout Pair pair) {
   Rigid a = mover_load(pair.a);
   Rigid b = partner_load(pair);
   Rigid warm_a = a;
@@ -69,6 +78,11 @@ void finish_spots(uint number, Pair pair) {
   vec2 round_a = roundness(pair.a);
   vec2 round_b = pair.b_moves != 0 ? roundness(pair.b) : vec2(0);
   vec3 falling = pair.b_moves != 0 ? vec3(0) : worlds[standings[pair.a].world].gravity;
+  vec4 point_sum = vec4(0); // w counts them
+  vec3 normal_sum = vec3(0);
+  float mass_sum = 0;
+  float fastest = 0;
+  pair.landing = 0;
   KEEP_LOOP for (uint i = 0; i < pair.count; i++) {
     Spot spot = spots[number * MANIFOLD_SPOTS + i];
     vec3 normal = spot.normal;
@@ -89,7 +103,18 @@ void finish_spots(uint number, Pair pair) {
     spot.approach_speed =
         sqrt(max(speed * speed - 2 * dot(normal, falling) * max(separation, 0), 0));
     spots[number * MANIFOLD_SPOTS + i] = spot;
+
+    bool strikes = speed >= RESTITUTION_SPEED && separation < 2 * speed * parameters.tick_seconds;
+    pair.landing |= uint(strikes) << i;
+    fastest = max(fastest, strikes ? speed : 0);
+    float share = clamp(1 - separation / PROBE_GRAZE, 0, 1); // a gap adds no stiffness
+    point_sum += vec4(on_a, 1) * share;
+    normal_sum += normal * share;
+    mass_sum += share / pair_yield(a, b, arms, normal);
   }
+  pair.sweeps = min(uint(PAIR_RESTING_SWEEPS + PAIR_SWEEPS_PER_SPEED * fastest), SOLVER_MAX_SWEEPS);
+  pair.hertz = min(PAIR_HERTZ, PAIR_HERTZ_PER_RATE / substep_seconds()) /
+               sqrt(stiffness_gain(a, b, point_sum, normal_sum, mass_sum));
   owe_velocities(pair, warm_a, warm_b);
 }
 
@@ -135,8 +160,8 @@ void main() {
       continue;
     }
     pair = describe(number, pair);
-    pairs[number] = pair;
     finish_spots(number, pair);
+    pairs[number] = pair;
     if (pair.b_moves != 0) {
       atomicAdd(movers[pair.a].degree, 1);
       atomicAdd(movers[pair.b].degree, 1);

@@ -64,7 +64,7 @@ vec3 nearest_offset(uint64_t key) {
 uint nearest_rank(uint64_t key) { return uint(key >> 39) & 3u; }
 
 // ---- A seed of the flood: a point of the outer surface, at 10 bits on each axis, under 2 bits
-// of padding. Thin parts are padded to three steps on each side of their middle, so that the
+// of padding. Thin parts are padded to about three steps on each side of their middle, so that the
 // distance between voxels still turns negative within them. Their mass is not changed.
 #define SEED_NONE (~0u)
 #define PADDING_STEP 0.25

@@ -1,6 +1,7 @@
 #version 460
 // Reads the sorted lines. Decides whether each voxel is inside by a vote of the three lines through
-// it, after Nooruddin and Turk. Writes 0 if not, or else 1 plus its depth in steps of padding. An
+// it, after Nooruddin and Turk. Writes 0 if not, or else 1 plus half the thickness there, in steps
+// of padding. An
 // invocation handles one voxel.
 #include "shaders/voxel/lines.glsl"
 
@@ -11,19 +12,29 @@ void main() {
   }
   int yes = 0;
   int no = 0;
+  float thinness = 0; // of a slab, the inverse square of its thickness
   KEEP_LOOP for (uint axis = 0; axis < 3; axis++) {
     vec3 place = along(vec3(voxel_at(index)), axis);
     uint start = line_start(family_of(axis), ivec2(place.xy));
     uint header = lines[start];
     int winding = 0;
-    for (uint i = 1; i <= line_count(header) && crossing_depth(lines[start + i]) < place.z; i++) {
+    vec2 chord = vec2(-1); // the last stretch inside that starts before the voxel
+    for (uint i = 1; i <= line_count(header); i++) {
+      float depth = crossing_depth(lines[start + i]);
+      if (winding == 0 && depth >= place.z) {
+        break;
+      }
+      chord = vec2(winding == 0 ? depth : chord.x, depth);
       winding = winding_after(winding, lines[start + i], line_rule(header));
     }
+    bool within = chord.y >= place.z || winding != 0;
     if (line_rule(header) != RULE_UNKNOWN) {
-      yes += int(winding != 0);
-      no += int(winding == 0);
+      yes += int(within);
+      no += int(!within);
+      thinness += 1 / max((chord.y - chord.x) * (chord.y - chord.x), 1e-6);
     }
   }
   float depth = nearest[index] != NEAREST_NONE ? length(nearest_offset(nearest[index])) : BAND;
-  inside[index] = yes > 0 && yes >= no ? 1 + uint(depth / PADDING_STEP) : 0;
+  depth = max(depth, yes == 3 ? min(0.5 * inversesqrt(thinness), BAND) : 0);
+  inside[index] = yes > 0 && yes >= no ? 1 + uint(depth / PADDING_STEP + 0.5) : 0;
 }

@@ -7,8 +7,18 @@ import pytest
 
 import jounce
 from daemon import FULL
-from scenes import random_turns
-from scenes import HULL, RIDE_HEIGHT, TICK, G, flat, hull_corners, matrix, terrain, turn
+from scenes import (
+    HULL,
+    RIDE_HEIGHT,
+    TICK,
+    G,
+    flat,
+    hull_corners,
+    matrix,
+    random_turns,
+    terrain,
+    turn,
+)
 
 ROOF = turn((0, 0, 1), 180)
 INERT = {"self_righting": {"automatic": False}, "drag": 0}

@@ -91,7 +91,8 @@ Test(contact, a_gap_is_closed_and_not_crossed) {
   a.velocity.y = -150;
   b.velocity.y = 150;
   Contact contact = contact_between(a, b, v3(0, 0.75f, 0), v3(0, 1, 0), 0.25f, 0, v3_all(0));
-  contact_solve(&contact, &a, &b, softness_of_contacts(substep), substep);
+  contact_solve(&contact, &a, &b,
+                softness_of_contacts(CONTACT_HERTZ, CONTACT_DAMPING_RATIO, substep), substep);
   rigid_advance(&a, inertia_of(a), substep);
   rigid_advance(&b, inertia_of(b), substep);
   cr_assert_float_eq(a.center.y - b.center.y, 1, 1e-5);
@@ -112,8 +113,8 @@ Test(contact, a_stack_rests_where_its_contact_springs_carry_it) {
       contact_warm_start(contacts[i], &bodies[i], &bodies[i - 1]);
     }
     for (int i = 1; i <= COUNT; i++) {
-      contact_solve(&contacts[i], &bodies[i], &bodies[i - 1], softness_of_contacts(substep),
-                    substep);
+      contact_solve(&contacts[i], &bodies[i], &bodies[i - 1],
+                    softness_of_contacts(CONTACT_HERTZ, CONTACT_DAMPING_RATIO, substep), substep);
     }
     for (int i = 1; i <= COUNT; i++) {
       rigid_advance(&bodies[i], inertia_of(bodies[i]), substep);
