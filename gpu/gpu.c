@@ -105,7 +105,7 @@ const GpuTables *gpu_tables(const Gpu *gpu) { return &gpu->store.tables; }
 
 const char *gpu_pass_name(Pass pass) {
   static const char *const names[PASS_COUNT] = {
-      [PASS_UPLOAD] = "upload", [PASS_APPLY] = "apply",         [PASS_BOUND] = "bound",
+      [PASS_UPLOAD] = "upload", [PASS_APPLY] = "apply",         [PASS_CULL] = "cull",
       [PASS_SEARCH] = "search", [PASS_ALLOT] = "allot",         [PASS_GATHER] = "gather",
       [PASS_NARROW] = "narrow", [PASS_PREPARE] = "prepare",     [PASS_COLOUR] = "colour",
       [PASS_SOLVE] = "solve",   [PASS_STEP_NEAR] = "step_near", [PASS_STEP_CLEAR] = "step_clear",

@@ -86,7 +86,7 @@ typedef struct GpuWork {
 typedef enum Pass {
   PASS_UPLOAD,
   PASS_APPLY,
-  PASS_BOUND,
+  PASS_CULL,
   PASS_SEARCH,
   PASS_ALLOT,
   PASS_GATHER,

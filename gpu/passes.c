@@ -158,8 +158,8 @@ static void gather(const Recorder *recorder) {
 }
 
 static void collide(const Recorder *recorder, const GpuWork *work) {
-  over_pages(recorder, KERNEL_BOUND, work->stepped);
-  end_pass(recorder, PASS_BOUND);
+  over_pages(recorder, KERNEL_CULL, work->stepped);
+  end_pass(recorder, PASS_CULL);
 
   over_pages(recorder, KERNEL_SEARCH, work->stepped);
   end_pass(recorder, PASS_SEARCH);
@@ -231,7 +231,7 @@ void passes_record(Recorder *recorder, const GpuWork *work) {
     collide(recorder, work);
     solve(recorder, work);
   } else {
-    for (Pass pass = PASS_BOUND; pass < PASS_PACK; pass++) {
+    for (Pass pass = PASS_CULL; pass < PASS_PACK; pass++) {
       end_pass(recorder, pass);
     }
   }

@@ -62,7 +62,7 @@ bool pipelines_init(Pipelines *pipelines, const Device *device, const Store *sto
                     Gatherer gatherer, Status *status) {
   const Spirv *const kernels[KERNEL_COUNT] = {
       [KERNEL_APPLY] = &spirv_apply_comp,
-      [KERNEL_BOUND] = &spirv_collide_bound_comp,
+      [KERNEL_CULL] = &spirv_collide_cull_comp,
       [KERNEL_SEARCH] = &spirv_collide_search_comp,
       [KERNEL_STIR] = &spirv_collide_stir_comp,
       [KERNEL_ALLOT] = &spirv_collide_allot_comp,

@@ -7,7 +7,7 @@
 
 typedef enum Kernel {
   KERNEL_APPLY,
-  KERNEL_BOUND,
+  KERNEL_CULL,
   KERNEL_SEARCH,
   KERNEL_STIR,
   KERNEL_ALLOT,

@@ -14,7 +14,7 @@ extern const Spirv spirv_apply_comp, spirv_gather_comp, spirv_gather_vert, spirv
     spirv_step_clear_comp, spirv_step_near_comp, spirv_pack_comp, spirv_inspect_comp,
     spirv_hash_comp;
 
-extern const Spirv spirv_collide_bound_comp, spirv_collide_search_comp, spirv_collide_stir_comp,
+extern const Spirv spirv_collide_cull_comp, spirv_collide_search_comp, spirv_collide_stir_comp,
     spirv_collide_allot_comp, spirv_collide_exact_comp, spirv_collide_probed_comp,
     spirv_collide_grounded_comp, spirv_collide_wheel_rays_comp, spirv_collide_hulls_comp;
 

@@ -35,7 +35,7 @@ static bool serve(const Options *options, Status *status) {
   bool ok = service_init(&service, sim, options->max_connections, status);
   if (ok) {
     ok = world_file_load(&service.host, options->world_file, status) &&
-         server_run(&service, &options->server, status);
+         (options->check || server_run(&service, &options->server, status));
     service_deinit(&service);
   }
   sim_destroy(sim);

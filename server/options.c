@@ -56,6 +56,7 @@ static const Option table[] = {
      "room for pairs of bodies, which a world's bodies share (8)"},
     {"vulkan-validation", NULL, KIND_SWITCH, IN(sim.validate), 0, 0,
      "run under Vulkan's validation layers, and abort on any report"},
+    {"check", NULL, KIND_ACTION, IN(check), 0, 0, "open the device, load the world file and exit"},
     {"list-devices", NULL, KIND_ACTION, IN(list_devices), 0, 0, "list Vulkan devices and exit"},
     {"version", NULL, KIND_ACTION, IN(version), 0, 0, "print the version and exit"},
     {"help", NULL, KIND_ACTION, IN(help), 0, 0, "print this and exit"},

@@ -9,6 +9,7 @@ typedef struct Options {
   SimConfig sim;
   ServerConfig server;
   uint32_t max_connections;
+  bool check;
   bool list_devices;
   bool version;
   bool help;

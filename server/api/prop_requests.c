@@ -13,7 +13,7 @@ static const float max_damping = 1000;
 
 static bool check_numbers(const Pb(SpawnProp) * request, Status *status) {
   return status_check_range(status, "scale", request->scale, 1e-9, 1e9) &&
-         (!request->has_mass || status_check_range(status, "mass", request->mass, 1e-6, 1e12)) &&
+         (!request->has_mass || status_check_range(status, "mass", request->mass, 1e-6, 1e11)) &&
          status_check_float(status, "friction", request->friction, 0, MAX_FRICTION) &&
          status_check_float(status, "restitution", request->restitution, 0, 1) &&
          status_check_float(status, "linear_damping", request->linear_damping, 0, max_damping) &&

@@ -50,10 +50,11 @@ vec3 from_along(vec3 v, uint axis) { return axis == 0 ? v.zxy : (axis == 1 ? v.y
 #define BAND 1.75
 #define NEAREST_NONE (~0ul)
 
-// From the top: the distance, 2 bits of rank, and 13 bits of the offset on each axis.
+// The sharpest of equally near points wins, since an edge may look smooth from one of its faces.
+// From the top: the distance, 2 bits of bluntness, and 13 bits of the offset on each axis.
 uint64_t nearest_pack(vec3 offset, uint rank) {
   u64vec3 steps = u64vec3(uvec3(round(offset * 2048) + 4096));
-  return uint64_t(uint(length(offset) * 16384) << 2 | rank) << 39 | steps.z << 26 | steps.y << 13 |
+  return uint64_t(uint(length(offset) * 16384) << 2 | RANK_CORNER - rank) << 39 | steps.z << 26 | steps.y << 13 |
          steps.x;
 }
 
@@ -61,10 +62,10 @@ vec3 nearest_offset(uint64_t key) {
   return (vec3(uvec3(key, key >> 13, key >> 26) & 8191u) - 4096) / 2048;
 }
 
-uint nearest_rank(uint64_t key) { return uint(key >> 39) & 3u; }
+uint nearest_rank(uint64_t key) { return RANK_CORNER - (uint(key >> 39) & 3u); }
 
 // ---- A seed of the flood: a point of the outer surface, at 10 bits on each axis, under 2 bits
-// of padding. Thin parts are padded to about three steps on each side of their middle, so that the
+// of padding. Thin parts are padded to three steps on each side of their middle, so that the
 // distance between voxels still turns negative within them. Their mass is not changed.
 #define SEED_NONE (~0u)
 #define PADDING_STEP 0.25

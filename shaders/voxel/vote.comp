@@ -1,7 +1,6 @@
 #version 460
 // Reads the sorted lines. Decides whether each voxel is inside by a vote of the three lines through
-// it, after Nooruddin and Turk. Writes 0 if not, or else 1 plus half the thickness there, in steps
-// of padding. An
+// it, after Nooruddin and Turk. Writes 0 if not, or else 1 plus its depth in steps of padding. An
 // invocation handles one voxel.
 #include "shaders/voxel/lines.glsl"
 
@@ -35,6 +34,8 @@ void main() {
     }
   }
   float depth = nearest[index] != NEAREST_NONE ? length(nearest_offset(nearest[index])) : BAND;
-  depth = max(depth, yes == 3 ? min(0.5 * inversesqrt(thinness), BAND) : 0);
-  inside[index] = yes > 0 && yes >= no ? 1 + uint(depth / PADDING_STEP + 0.5) : 0;
+  // A plate of just over a voxel may have no centre deep inside it.
+  float thickness = yes == 3 ? inversesqrt(thinness) : 0;
+  depth = thickness >= 1.25 && thickness < 2 ? BAND : depth;
+  inside[index] = yes > 0 && yes >= no ? 1 + uint(depth / PADDING_STEP) : 0;
 }

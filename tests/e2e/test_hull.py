@@ -36,7 +36,7 @@ def test_a_drop_at_80_metres_a_second_never_passes_through(hull_site, cell):
     turns = [(0, 0, 0, 1), ROOF, *random_turns(1, 14 if FULL else 4)]
     velocities = [(0, -80, 0), (0, 0, 80), (0, -56.6, 56.6)]
     cars = [
-        here.spawn((120.3, 10, 80.1), "inert", orientation=q, velocity=v)
+        here.spawn((120.3, 10, 80.1), "inert", orientation=q, velocity=v, meets=0)
         for q in turns
         for v in velocities
     ]

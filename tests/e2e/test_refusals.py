@@ -55,6 +55,7 @@ def sound_request(kind, world, car):
         "create_terrain": {"columns": 2, "rows": 2, "heights": {"data": bytes(16)}},
         "define_vehicle": {"world": world.id, "name": "new", "wheeled": {}},
         "spawn_vehicle": {"world": world.id, "model": "car"},
+        "spawn_prop": {"world": world.id, "shape": {"sphere": {"radius": 1}}},
         "set_controls": {"world": world.id, "bodies": [{"body": car.id}]},
     }
     return pb.Request(**{kind: fields.get(kind, {})})

@@ -92,7 +92,7 @@ def test_a_body_that_leaves_the_world_is_removed_and_reported(site):
 
 def test_a_large_snapshot_comes_in_small_messages_and_mass_removal_is_whole(server, client):
     world = client.create_world("many", paused=True, bounds=((-9, -1, -9), (9, 9, 9)))
-    ids = {world.spawn_vehicle("car", (0, 0, 0)).id for _ in range(1100)}
+    ids = {world.spawn_vehicle("car", (0, 0, 0), meets=0).id for _ in range(1100)}
     with Raw(server) as raw:
         raw.ask(subscribe={"world": world.id})
         parts = [raw.read() for _ in range(3)]
