@@ -35,6 +35,8 @@
 // pairs make a tall stack bounce; at CONTACT_HERTZ a stack of ten sags by 28 mm, and leans.
 #define PAIR_HERTZ 48.0f
 #define PAIR_HERTZ_PER_RATE 0.2f
+// m. Past this depth a contact is twice as stiff, for the chains of force in a heap.
+#define PAIR_FIRM_DEPTH 0.005f
 // At CONTACT_DAMPING_RATIO that stack would sway for several seconds.
 #define PAIR_DAMPING_RATIO 20.0f
 // m. Less motion in a tick is left to the margin, so that resting bodies keep their neighbours.

@@ -21,10 +21,11 @@ STRUCT(Bound) {
   Int3 high;
   uint32_t next; // in its cell: a slot plus 1, or 0
   uint32_t filter_bits;
-  uint32_t rank; // its index, with RANK_DYNAMIC. Low ranks are the last to be dropped
+  uint32_t rank; // its index, with the flags below. Low ranks are the last to be dropped
 };
 
 #define RANK_DYNAMIC 0x80000000u
+#define RANK_MESH 0x40000000u
 
 // An entry of the hash table of occupied cells. Zeros are an empty one.
 STRUCT(GridCell) {
@@ -49,7 +50,7 @@ STRUCT(Standing) {
   uint32_t name;    // the index, and the low byte of the generation
   uint32_t island;  // a slot that is nearer the island's root
   uint32_t company; // a sum over its neighbours and controls
-  float shove;      // how far a faster body may push it
+  uint32_t shove;      // the bits of a float: how far a faster body may push it
   uint32_t listed;  // entries of its shortlist
   uint32_t first_pair;
   uint32_t pair_end;

@@ -1,8 +1,6 @@
 // The signed distance to a body's surface: exact for a box, sphere or capsule, and from its grid
 // for a mesh. A kernel that never meets a mesh defines EXACT_ONLY.
 
-#define EDGE_EASING 0.4f // voxels, at most
-
 struct Figure {
   Swept swept; // its hull
   uint form;
@@ -59,12 +57,6 @@ Reading read_grid(GridRef grid, vec3 point) {
   vec3 normal = v3_unit(vec3(mix(x_slopes.x, x_slopes.y, part.z),
                              mix(y_slopes.x, y_slopes.y, part.z), along_y.y - along_y.x));
   float distance = mix(along_y.x, along_y.y, part.z);
-  // Across a sharp edge the grid's normal leans towards the other face. The edge is eased back, so
-  // that a particle resting beside it does not push that way.
-  vec3 twist = abs(vec3(x_slopes.y - x_slopes.x, y_slopes.y - y_slopes.x,
-                        dot(high - low, vec4(-0.5, 0.5, -0.5, 0.5))));
-  distance +=
-      min(EDGE_EASING, CONTACT_SLOP / grid.voxel_size) * smoothstep(0.15, 0.4, v3_largest(twist));
   if (at != inside) {
     // Beyond the grid: the way from the surface point that is nearest to the grid's border.
     vec3 away = at - inside + normal * distance;

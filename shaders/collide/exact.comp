@@ -20,7 +20,7 @@ uint collide_sphere(uint pair, Figure a, Figure b, float margin) {
   vec3 center = sphere.swept.center;
   Finding finding =
       probe_figure(point_probe(center, sphere.radius, vec3(0, 1, 0), ANY_DIRECTION), other,
-                   relative_travel(sphere.swept, other.swept, center), margin, is_a);
+                   relative_travel(sphere.swept, other.swept, center), margin, ANY_DEPTH, is_a);
   pair_put(pair, 0, finding.point, finding.normal, finding.separation);
   return uint(finding.valid);
 }
@@ -36,7 +36,7 @@ void main() {
     Position origin = bodies[slot_a].position;
     Figure a = figure_of(slot_a, origin);
     Figure b = figure_of(slot_b, origin);
-    float margin = pair_margin(slot_a, slot_b) + a.swept.swing + b.swept.swing;
+    float margin = world_margin(standings[slot_a].world) + a.swept.swing + b.swept.swing + max(pair_shove(slot_a, slot_b), common_move(a.swept, b.swept));
     pair_close(pair, a.form == FORM_BOX && b.form == FORM_BOX
                          ? collide_boxes(pair, a.swept, b.swept, margin)
                          : collide_sphere(pair, a, b, margin));

@@ -47,7 +47,7 @@ Finding particle_on_ground(Probe probe) {
   }
   Finding finding = approach_plane(best, best.reading.normal, travel, 0, margin);
   vec3 unbent = finding.normal;
-  finding.valid = finding.valid && probe_allows(probe_on_body(probe, figure.swept), unbent, travel);
+  finding.valid = finding.valid && probe_allows(probe_on_body(probe, figure.swept), unbent, 0, travel);
   return finding;
 }
 
@@ -117,7 +117,7 @@ void probe_terrain(Footprint area) {
     probe = segment_piece(probe, figure.swept.center, reach, 0, 1);
     if (probe.cone >= 0) {
       vec3 travel = -swept_travel(figure.swept, probe.point + 0.5 * probe.span);
-      team_offer(probe_figure(probe, figure, travel, margin, false));
+      team_offer(probe_figure(probe, figure, travel, margin, ANY_DEPTH, false));
     }
   }
 }

@@ -32,8 +32,7 @@ void pair_close(uint pair, uint count) {
   }
 }
 
-// How near two bodies must come for a contact, leaving aside how they turn.
-float pair_margin(uint a, uint b) {
-  return world_margin(standings[a].world) +
-         (solids[b].role == ROLE_STATIC ? standings[a].shove : 0);
+// How far a third body may push one of two towards the other.
+float pair_shove(uint a, uint b) {
+  return uintBitsToFloat(max(standings[a].shove, standings[b].shove));
 }

@@ -4,6 +4,7 @@
 #define ALL_AXES 15u
 
 struct Parting {
+  bool strikes; // they overlap within the tick
   bool meets;    // they come within the margin
   uint axis;     // the one that best stands for their contact
   vec3 normal;   // along it, from b to a
@@ -15,7 +16,7 @@ struct Parting {
 // that carries a box over the seam between two others. Next comes the last axis to close, and
 // among overlaps the shallowest.
 Parting boxes_part(Swept a, Swept b, float margin, uint axis_count) {
-  Parting best = Parting(true, 0, vec3(0, 1, 0), 0, false);
+  Parting best = Parting(true, true, 0, vec3(0, 1, 0), 0, false);
   float best_score = -1e30;
   float leaving = 1;
   uvec2 parted_faces = uvec2(0);
@@ -33,6 +34,7 @@ Parting boxes_part(Swept a, Swept b, float margin, uint axis_count) {
       continue;
     }
     best.meets = best.meets && least < margin;
+    best.strikes = best.strikes && least < 0;
     leaving = min(leaving, (margin + (rate > 0 ? -gap : gap + 2 * width)) / max(abs(rate), 1e-9));
     bool parted = least - a.swing - b.swing > -CONTACT_SLOP;
     parted_faces += parted ? uvec2(axis < 3, axis >= 3 && axis < FACE_AXES) : uvec2(0);

@@ -3,6 +3,7 @@
 #include "shaders/collide/distance.glsl"
 
 #define ANY_DIRECTION 4.0f
+#define ANY_DEPTH 1e30f
 #define SEGMENT_HALVINGS 7
 
 struct Probe {
@@ -114,8 +115,10 @@ Approach probe_march(Probe probe, Figure figure, vec3 travel, float margin) {
 // Holds a normal, which points at the probe, to the probe's cone. A particle on a flat face then
 // cannot push sideways, as it would when it passes under the other body's edge. The cone of a
 // corner or edge widens by how far its body may turn in the tick: by its spin, and by a hit.
-bool probe_allows(Probe probe, inout vec3 normal, vec3 travel) {
-  float turn = probe.turn + max(-dot(normal, travel) / probe.body_size - 0.5, 0);
+// It widens with depth too, since where two edges cross the nearest way out is through a face.
+bool probe_allows(Probe probe, inout vec3 normal, float distance, vec3 travel) {
+  float turn = probe.turn + max(-dot(normal, travel) / probe.body_size - 0.5, 0) +
+               max(-distance - PROBE_GRAZE, 0) / (0.01 * probe.body_size);
   vec3 sideways = v3_flatten(normal, probe.normal);
   float angle = atan(length(sideways), -dot(normal, probe.normal));
   if (probe.cone < PROBE_SMOOTH && angle > probe.cone) {
@@ -140,17 +143,19 @@ Finding approach_plane(Approach approach, vec3 normal, vec3 travel, float radius
                  separation, separation + min(rate, 0));
 }
 
-// `travel` is the probe's, as the figure sees it. `probe_is_a` says whose probe it is.
-Finding probe_figure(Probe probe, Figure figure, vec3 travel, float margin, bool probe_is_a) {
+// `travel` is the probe's, as the figure sees it. `probe_is_a` says whose probe it is. An overlap
+// of more than `deep` is valid even where the probe cannot face that way, with a normal of zero.
+Finding probe_figure(Probe probe, Figure figure, vec3 travel, float margin, float deep, bool probe_is_a) {
   Approach approach = probe_march(probe, figure, travel, margin);
   vec3 normal = approach.reading.normal;
-  bool allowed = probe_allows(probe, normal, travel);
+  bool allowed = probe_allows(probe, normal, approach.reading.distance, travel);
   Finding finding = approach_plane(approach, normal, travel, probe.radius, margin);
-  finding.valid = finding.valid && allowed && dot(normal, normal) > 0.5;
+  bool faces = allowed && dot(normal, normal) > 0.5;
+  finding.valid = finding.valid && (faces || finding.separation < -deep);
   if (!probe_is_a) {
     finding.point += travel * approach.time - normal * approach.reading.distance;
-    finding.normal = -normal;
   }
+  finding.normal = faces ? (probe_is_a ? normal : -normal) : vec3(0);
   return finding;
 }
 

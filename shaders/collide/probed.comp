@@ -9,6 +9,11 @@
 #include "shaders/collide/probe.glsl"
 #include "shaders/collide/team.glsl"
 
+#include "shaders/collide/tangle.glsl"
+
+// An overlap is deep past this many metres, and past this share of the smaller body's size.
+#define DEEP_METRES 0.015f
+#define DEEP_SHARE 0.022f
 #define EDGE_PIECES 4u
 #define BOX_PROBES (8u + 12u * EDGE_PIECES)
 #define CORE_PIECES 14u
@@ -65,7 +70,7 @@ Probe feeler_probe(Figure own, uint number) {
                      radians(35));
 }
 
-void probe_side(Figure own, Figure other, uint clusters, float margin, bool is_a) {
+void probe_side(Figure own, Figure other, uint clusters, float margin, float deep, bool is_a) {
   uint count = probe_count(own, other, clusters);
   float reach = length(other.swept.extent) + length(own.swept.move - other.swept.move) +
                 own.swept.swing + own.radius + margin;
@@ -92,11 +97,11 @@ void probe_side(Figure own, Figure other, uint clusters, float margin, bool is_a
       probe.point = is_feeler ? base + probe.normal * own.radius : base;
       vec3 travel = relative_travel(own.swept, other.swept, probe.point + 0.5 * probe.span);
       Finding finding =
-          probe_figure(probe, other, travel, margin + (is_feeler ? 0.15 * own.radius : 0), is_a);
+          probe_figure(probe, other, travel, margin + (is_feeler ? 0.15 * own.radius : 0), deep, is_a);
       if (finding.valid && (!best.valid || finding.separation < best.separation)) {
         best = finding;
       }
-      tries = finding.valid ? tries : 0;
+      tries = finding.valid && finding.normal != vec3(0) ? tries : 0;
       probe.normal = is_a ? -finding.normal : finding.normal;
     }
     team_offer(best);
@@ -121,21 +126,27 @@ void main() {
     Figure own = figure_of(slot_a, origin);
     Figure other = figure_of(slot_b, origin);
     // Probes follow tangents, which miss their arcs, and one hit speeds up the rest of a body.
-    float margin = pair_margin(slot_a, slot_b) + 0.5 * length(own.swept.turn) * own.swept.swing +
+    float margin = world_margin(standings[slot_a].world) + 0.5 * length(own.swept.turn) * own.swept.swing +
                    0.5 * length(other.swept.turn) * other.swept.swing +
                    0.25 * length(own.swept.move - other.swept.move);
+    float size = 2 * min(v3_largest(own.swept.extent), v3_largest(other.swept.extent));
+    float deep = max(DEEP_METRES, DEEP_SHARE * size);
     team_begin(slot_a, slot_b);
+    barrier();
+    // Bodies that already touch have their spots, however fast they move together.
+    team_threat = max(pair_shove(slot_a, slot_b), habit_count > 0 ? 0 : common_move(own.swept, other.swept));
+    margin += team_threat;
     KEEP_LOOP for (uint side = 0; side < 2; side++) {
       if (own.form == FORM_MESH && cluster_nears(own, other, margin)) {
         atomicOr(cluster_bits[side], 1u << lane());
       }
       barrier();
-      probe_side(own, other, cluster_bits[side], margin, side == 0);
+      probe_side(own, other, cluster_bits[side], margin, deep, side == 0);
       Figure next = other;
       other = own;
       own = next;
     }
-    float size = 2 * min(v3_largest(own.swept.extent), v3_largest(other.swept.extent));
+    team_untangle(slot_a, slot_b, deep);
     uint count = team_choose(pair, pairs[pair].manifolds * MANIFOLD_SPOTS, size);
     if (lane() == 0) {
       pair_close(pair, count);

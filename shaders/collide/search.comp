@@ -37,12 +37,19 @@ void shortlist(uint other, uint rank) {
   listed += uint(!full);
 }
 
+// Which of two bodies of one grid owns their pair. In a stack built from the ground up each box then
+// owns those under it. Meshes in a heap have more neighbours, in no order, and share them evenly.
+bool outranks(uint own, uint other) {
+  uint toss = (own & other & RANK_MESH) != 0 ? (own ^ other) * 0x9e3779b1u >> 31 : 0;
+  return toss == 0 ? other < own : other > own;
+}
+
 bool overlaps(ivec3 low, ivec3 high, Bound other) {
   return all(lessThanEqual(low, ivec_of(other.high))) &&
          all(lessThanEqual(ivec_of(other.low), high));
 }
 
-// Static bodies within `shove` of its bound count too, if they are not much smaller than that.
+// Bodies within `shove` of its bound count too, if they are not much smaller than that.
 // Returns whether its own cell is too crowded to search.
 bool search_grid(Bound own, float shove) {
   ivec3 low = ivec_of(own.low);
@@ -63,9 +70,8 @@ bool search_grid(Bound own, float shove) {
       is_crowded = is_crowded || (crowded && level == own_level && cell == low >> level);
       KEEP_LOOP for (uint next = crowded ? 0 : cells[at].head; next != 0;) {
         Bound other = bounds[next - 1];
-        int extra = other.rank < RANK_DYNAMIC ? room : 0;
-        if (overlaps(low - extra, high + extra, other) && other.rank >= least_rank &&
-            (level > own_level || other.rank < own.rank) &&
+        if (overlaps(low - room, high + room, other) && other.rank >= least_rank &&
+            (level > own_level || outranks(own.rank, other.rank)) &&
             (own.rank | other.rank) >= RANK_DYNAMIC &&
             filters_meet(own.filter_bits, other.filter_bits)) {
           shortlist(next - 1, other.rank);
@@ -80,8 +86,10 @@ bool search_grid(Bound own, float shove) {
   return is_crowded;
 }
 
-// Keeps the neighbours whose boxes come near, in order of rank. Returns how far the fastest of
-// them moves.
+bool is_shoved(vec3 extent, float blow) { return blow > 0.5 * min(extent.x, min(extent.y, extent.z)); }
+
+// Keeps the neighbours whose boxes come near, in order of rank. Returns how far the fastest
+// that strikes it moves.
 float sift_shortlist(float shove) {
   Body body = bodies[slot];
   Swept own = swept_reach(slot, body, body.position);
@@ -92,10 +100,15 @@ float sift_shortlist(float shove) {
     uint rank = bounds[other].rank;
     least_rank = max(least_rank, rank + 1);
     Swept swept = swept_reach(other, bodies[other], body.position);
-    float extra = rank < RANK_DYNAMIC ? shove : 0;
+    // A crowd has no room for all that a shove could reach, and would soon stop it anyway.
+    float extra = rank < RANK_DYNAMIC ? shove : min(max(shove, common_move(own, swept)), 0.4 * v3_largest(own.extent));
     Parting parting = boxes_part(own, swept, margin + swept.swing + extra, FACE_AXES);
-    if (parting.meets && (!parting.glancing || extra > 0)) {
-      fastest = max(fastest, length(swept.move - own.move) * float(rank >= RANK_DYNAMIC));
+    if (parting.meets && (!parting.glancing || (shove > 0 && rank < RANK_DYNAMIC))) {
+      float blow = rank >= RANK_DYNAMIC && parting.strikes ? length(swept.move - own.move) : 0;
+      fastest = max(fastest, blow);
+      if (is_shoved(swept.extent, blow)) {
+        atomicMax(standings[other].shove, floatBitsToUint(blow));
+      }
       uint at = kept++;
       KEEP_LOOP for (; at > 0 && bounds[shortlisted(slot, at - 1)].rank > rank; at--) {
         lists[row_of(slot, at)] = shortlisted(slot, at - 1);
@@ -143,7 +156,7 @@ void main() {
   Bound own = bounds[slot];
   bool moves = own.rank >= RANK_DYNAMIC;
   vec3 extent = solids[slot].reach.extent;
-  // A body that is about to be rammed looks again, for the walls that it could be pushed through.
+  // A body that is about to be rammed looks again, for what it could be pushed into.
   float shove = 0;
   float fastest = 0;
   uint dropped;
@@ -155,14 +168,16 @@ void main() {
     dropped = left_out + kept - min(kept, SHORTLIST_LENGTH) + uint(is_crowded);
     batches = left_out > 0 && kept < SHORTLIST_LENGTH ? batches - 1 : 0;
     if (batches == 0 && moves && shove == 0 &&
-        fastest > 0.5 * min(extent.x, min(extent.y, extent.z))) {
+        is_shoved(extent, fastest)) {
       shove = fastest;
       kept = listed = least_rank = 0;
       batches = MAX_BATCHES;
     }
   }
   listed = min(listed, SHORTLIST_LENGTH);
-  standings[slot].shove = shove;
+  if (shove > 0) {
+    atomicMax(standings[slot].shove, floatBitsToUint(shove));
+  }
   standings[slot].listed = listed;
   uint manifolds = meet_neighbours(moves);
   if (manifolds > 0) {

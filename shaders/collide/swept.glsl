@@ -56,6 +56,9 @@ vec3 swept_travel(Swept swept, vec3 point) {
   return swept.move + cross(swept.turn, point - swept.mass_center);
 }
 
+// How far one of two bodies that move together runs into the other, should that be stopped dead.
+float common_move(Swept one, Swept other) { return min(length(one.move), length(other.move)); }
+
 // Half the box's size along each of the world's axes.
 vec3 swept_span(Swept swept) {
   return mat3(abs(swept.axes[0]), abs(swept.axes[1]), abs(swept.axes[2])) * swept.extent;

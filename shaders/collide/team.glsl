@@ -24,6 +24,8 @@ layout(local_size_x = TEAM_SIZE) in;
 // In sizes of the body: a finding this near a patch's plane lies in it.
 #define RIM_HEIGHT 0.01f
 
+#define STRUCK_OUT (-1e9f) // as a spread
+
 struct Kept {
   vec3 point;
   vec3 normal;
@@ -41,8 +43,11 @@ shared uint winners[1 + PAIR_MAX_SPOTS];
 shared uint cluster_bits[2];
 shared vec3 habits[2 * PAIR_MAX_SPOTS];
 shared uint habit_count;
+shared uint most_overlap; // the bits of a float
 uint kept_count;
 float habit_reach;
+// How much nearer than their motion says the bodies may come. Findings count as that much deeper.
+float team_threat;
 
 uint lane() { return gl_LocalInvocationID.x; }
 
@@ -50,10 +55,11 @@ uint lane() { return gl_LocalInvocationID.x; }
 void team_begin(uint a, uint b) {
   barrier(); // against the pair before
   kept_count = 0;
+  team_threat = 0;
   if (lane() <= PAIR_MAX_SPOTS) {
     winners[lane()] = 0;
     cluster_bits[lane() & 1] = 0;
-    habit_count = 0;
+    habit_count = most_overlap = 0;
   }
   barrier();
   float scale = place_scale(a);
@@ -74,6 +80,7 @@ void team_offer(Finding finding) {
   KEEP_LOOP for (uint i = 0; i < habits_left; i++) {
     habit = habit || distance(habits[i], finding.point) < habit_reach;
   }
+  finding.closest -= team_threat;
   float depth = (habit ? HABIT_DEPTH : 0) - finding.closest;
   uint row = kept_count;
   float worst = depth - PROBE_GRAZE;
@@ -87,6 +94,9 @@ void team_offer(Finding finding) {
     kept[row * TEAM_SIZE + lane()] =
         Kept(finding.point, finding.normal, finding.separation, finding.closest, depth, 1e30, 0, 0);
     kept_count += uint(rivals == 0);
+    if (finding.separation < -CONTACT_SLOP) {
+      atomicMax(most_overlap, floatBitsToUint(-finding.separation));
+    }
   }
 }
 
@@ -126,7 +136,7 @@ uint entry_ballot(uint entry, uint round, Choice choice, float size) {
   // In the plane of a patch, another normal comes from a rim that merely rests there.
   if (round > 0 && !same_patch && closest > -PROBE_GRAZE &&
       abs(dot(point - choice.point, choice.normal)) < RIM_HEIGHT * size) {
-    spread = kept[entry].spread = -1e9;
+    spread = kept[entry].spread = STRUCK_OUT;
   }
   if (round > 1) {
     spread = kept[entry].spread = min(kept[entry].spread, spread);
@@ -139,7 +149,7 @@ uint entry_ballot(uint entry, uint round, Choice choice, float size) {
   bool has_room = alike < MANIFOLD_SPOTS || choice.deepest > DEPTH_WORTH;
   bool worthy = round <= 1 || closest < floor - PROBE_GRAZE ||
                 (has_room && spread > LEAST_SPREAD && (score > 0 || closest < 0));
-  return worthy ? ballot_for(round == 0 ? kept[entry].depth : score, entry) : 0;
+  return worthy && kept[entry].spread != STRUCK_OUT ? ballot_for(round == 0 ? kept[entry].depth : score, entry) : 0;
 }
 
 // `size` is the smaller body's. Returns how many spots the pair got.

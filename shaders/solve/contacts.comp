@@ -31,6 +31,8 @@ Row load_row(Pair pair, uint spot, bool pressed, Rigid a, Rigid b) {
               spots[spot].anchor_b + axes_to_local(b.axes, normal) * spots[spot].clearance, normal,
               pair.friction, dot(impulse, normal), impulse, 0, false);
   Row row = contact_row(contact, a, b, soft, seconds);
+  float excess = min(row.arms.separation + PAIR_FIRM_DEPTH, 0);
+  row.bias = max(row.bias + soft.bias_rate * excess, -CONTACT_PUSH_SPEED);
   if (parameters.stage == STAGE_BOUNCE) {
     float speed = spots[spot].approach_speed;
     row.bias = pressed && speed >= RESTITUTION_SPEED ? -pair.restitution * speed : 1e9;

@@ -121,9 +121,11 @@ def surface_points(mesh, count=6000):
     )
 
 
-def test_a_heap_of_concave_props_comes_to_rest_and_none_sinks(client, near_site):
-    count, width = (500, 7.5) if FULL else (40, 3)
-    here = near_site(flat(16, 16))
+HEAP_MESHES = [solids.torus(0.37, 0.13), solids.bowl(0.5, 0.08), solids.l_shape(1, 0.35)]
+
+
+def pour(client, here, count, width, seed):
+    """Drops props in layers into a square pit about (8, 8)."""
     for along, across in (0, 2), (2, 0):
         size = np.array([1.0, 40, 1])
         size[along] = width + 2
@@ -131,36 +133,45 @@ def test_a_heap_of_concave_props_comes_to_rest_and_none_sinks(client, near_site)
             position = np.array([8.0, 19, 8])
             position[across] += side * (width + 1) / 2
             here.prop(client.box(size), position, static=True)
-    meshes = [solids.torus(0.37, 0.13), solids.bowl(0.5, 0.08), solids.l_shape(1, 0.35)]
-    shapes = [client.voxelize(mesh) for mesh in meshes]
+    shapes = [client.voxelize(mesh) for mesh in HEAP_MESHES]
     across = round(width / 1.5)
     props = []
-    for i, orientation in enumerate(random_turns(7, count)):
+    for i, orientation in enumerate(random_turns(seed, count)):
         shape = shapes[i % 3]
         place = (np.array([i % across, i // across**2, i // across % across]) + 0.5) * 1.5
         place += (8 - width / 2, 0, 8 - width / 2) - matrix(orientation) @ np.mean(
             shape.bounds, axis=0
         )
         props.append(here.prop(shape, place, orientation=orientation))
-    here.step(720 if FULL else 360)
-    before = here.positions(props)
-    here.step(60)
-    states = here.states(props)
-    places = here.positions(props)
-    assert np.linalg.norm(places - before, axis=1).max() < 0.01
-    assert here.world.info().dropped_pairs == 0
+    return props
 
-    points = [surface_points(mesh) for mesh in meshes]
+
+def overlaps(states, width):
+    """How deep each prop is in the pit's sides or another prop, by the shapes' own formulas."""
+    places = np.array([state.position for state in states])
+    points = [surface_points(mesh) for mesh in HEAP_MESHES]
     distances = [torus_distance, bowl_distance, l_distance]
-    deepest = 0
+    depths = []
     for i, state in enumerate(states):
         own = points[i % 3] @ matrix(state.orientation).T + state.position
-        deepest = max(deepest, -own[:, 1].min(), abs(own[:, ::2] - 8).max() - width / 2)
+        depths.append(max(-own[:, 1].min(), abs(own[:, ::2] - 8).max() - width / 2))
         for j in np.flatnonzero(np.linalg.norm(places - places[i], axis=1) < 1.8):
             if j != i:
                 local = (own - places[j]) @ matrix(states[j].orientation)
-                deepest = max(deepest, -distances[j % 3](local).min())
-    assert deepest < 0.03
+                depths[-1] = max(depths[-1], -distances[j % 3](local).min())
+    return np.array(depths)
+
+
+def test_a_heap_of_concave_props_comes_to_rest_and_none_sinks(client, near_site):
+    count, width = (500, 7.5) if FULL else (40, 3)
+    here = near_site(flat(16, 16))
+    props = pour(client, here, count, width, seed=7)
+    here.step(600 if FULL else 360)
+    before = here.positions(props)
+    here.step(60)
+    assert np.linalg.norm(here.positions(props) - before, axis=1).max() < 0.01
+    assert overlaps(here.states(props), width).max() < 0.03
+    assert here.world.info().dropped_pairs == 0
 
 
 def test_a_tray_carries_more_boxes_than_there_are_colours(client, near_site):
