@@ -48,6 +48,10 @@
 // smooth surface: it allows that much, and bends the normal back into itself.
 #define PROBE_CONE_SLACK 0.26f
 #define PROBE_SMOOTH 0.52f
+// A pair that overlaps by this much (m), and whose impulses cancel to this fraction, has been
+// wedged by a hit. Friction would keep the overlap for good, so it has none until it has slid out.
+#define WEDGE_DEPTH 0.01f
+#define WEDGE_BALANCE 0.3f
 // A pair repeats its sweep as a lone body does, or until the change has fallen to this fraction.
 #define PAIR_SWEEP_GAIN 0.01f
 // The most sweeps for a pair at rest, and how many more it may take for each m/s of an impact.

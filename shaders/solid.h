@@ -22,7 +22,9 @@
 // are floats, in voxels from the middle of the grid.
 #define SHAPE_CLUSTERS 32u
 #define CLUSTER_WORDS 4u  // centre, radius
-#define PARTICLE_WORDS 7u // point, normal, and the angle within which the normals around it lie
+// A point, its normal, the angle within which the normals around it lie, and on an edge half of
+// the stretch that it stands for.
+#define PARTICLE_WORDS 10u
 
 STRUCT(Box) {
   Vec3 center;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "shaders/constants.h"
 
 enum { RING_SAMPLES = 8 };
 // A slope of the distance under this is the middle of a sheet, which faces both ways.
@@ -50,18 +51,52 @@ static Vec3 slope_at(DistanceGrid grid, Vec3 point) {
   return slope;
 }
 
-// How far the normal turns within the patch of surface that a particle stands for.
-static float cone_around(DistanceGrid grid, Vec3 point, Vec3 normal, float patch_radius) {
+// The patch of surface that a particle stands for.
+typedef struct Patch {
+  Vec3 normal;
+  float cone; // how far the normal turns within it
+  Vec3 edge;  // half of the straight, sharp edge through it; zero if there is none
+} Patch;
+
+static Vec3 least_like(const Vec3 *ring, Vec3 normal) {
+  Vec3 least = normal;
+  for (int i = 0; i < RING_SAMPLES; i++) {
+    least = v3_dot(ring[i], normal) < v3_dot(least, normal) ? ring[i] : least;
+  }
+  return least;
+}
+
+static bool edge_goes_on(DistanceGrid grid, Vec3 point, Vec3 normal, Vec3 to) {
+  Vec3 end = v3_add(point, to);
+  return fabsf(read_grid(grid, end) - read_grid(grid, point)) < 0.25f &&
+         v3_dot(v3_unit(slope_at(grid, end)), normal) > 0.9f;
+}
+
+static Patch survey_patch(DistanceGrid grid, Vec3 point, float radius) {
+  Vec3 slope = slope_at(grid, point);
+  if (v3_length(slope) < least_slope) {
+    return (Patch){v3(0, 1, 0), (float)M_PI, v3_all(0)};
+  }
+  Vec3 normal = v3_unit(slope);
   Vec3 u = v3_unit(v3_cross(normal, fabsf(normal.y) < 0.7f ? v3(0, 1, 0) : v3(1, 0, 0)));
   Axes frame = {u, v3_cross(normal, u), normal};
-  float cosine = 1;
+  Vec3 ring[RING_SAMPLES];
   for (int i = 0; i < RING_SAMPLES; i++) {
     float angle = (float)(2 * M_PI * i / RING_SAMPLES);
-    Vec3 offset = v3(patch_radius * cosf(angle), patch_radius * sinf(angle), 0.25f);
-    Vec3 slope = slope_at(grid, v3_add(point, axes_to_world(frame, offset)));
-    cosine = min_float(cosine, v3_dot(normal, v3_unit(slope)));
+    Vec3 offset = v3(radius * cosf(angle), radius * sinf(angle), 0.25f);
+    ring[i] = v3_unit(slope_at(grid, v3_add(point, axes_to_world(frame, offset))));
   }
-  return acosf(max_float(cosine, -1));
+  Vec3 one_face = least_like(ring, normal);
+  Patch patch = {normal, acosf(clamp_float(v3_dot(one_face, normal), -1, 1)), v3_all(0)};
+  Vec3 along = v3_unit(v3_flatten(v3_cross(one_face, least_like(ring, one_face)), normal));
+  for (int halves = 1; halves <= 2 && patch.cone >= PROBE_SMOOTH; halves++) {
+    Vec3 edge = v3_scale(along, 0.5f * radius * (float)halves);
+    if (!edge_goes_on(grid, point, normal, edge) || !edge_goes_on(grid, point, normal, v3_scale(edge, -1))) {
+      break;
+    }
+    patch.edge = edge;
+  }
+  return patch;
 }
 
 static int compare_members(const void *left, const void *right) {
@@ -130,12 +165,11 @@ void clusters_write(DistanceGrid grid, const Vec3 *particles, uint32_t count, fl
     float radius = 0;
     for (uint32_t i = 0; i < size; i++) {
       Vec3 point = particles[cluster[i].particle];
-      Vec3 slope = slope_at(grid, point);
-      bool faces = v3_length(slope) >= least_slope;
-      Vec3 normal = faces ? v3_unit(slope) : v3(0, 1, 0);
-      probes = put(put(probes, v3_sub(point, middle)), normal);
-      *probes++ = faces ? cone_around(grid, point, normal, patch_radius) : (float)M_PI;
-      radius = max_float(radius, v3_length(v3_sub(point, center)));
+      Patch patch = survey_patch(grid, point, patch_radius);
+      probes = put(put(probes, v3_sub(point, middle)), patch.normal);
+      *probes++ = patch.cone;
+      probes = put(probes, patch.edge);
+      radius = max_float(radius, v3_length(v3_sub(point, center)) + v3_length(patch.edge));
     }
     words = put(words, v3_sub(center, middle));
     *words++ = radius;

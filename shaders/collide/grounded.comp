@@ -145,7 +145,7 @@ void main() {
     uint clusters = cluster_bits[0];
     uint particles = bitCount(clusters) * figure.grid.cluster_size;
     KEEP_LOOP for (uint number = lane(); number < particles; number += TEAM_SIZE) {
-      team_offer(particle_on_ground(particle_probe(figure, clusters, number)));
+      team_offer(particle_on_ground(particle_probe(figure, clusters, number, false)));
     }
     probe_terrain(area);
     uint count = team_choose(pair, PAIR_MAX_SPOTS, 2 * v3_largest(swept.extent));

@@ -14,11 +14,12 @@ struct Probe {
   float cone;  // rad: its body's surface faces only ways within this of the normal
   float turn;  // rad: its body's, in this tick
   float body_size;
+  bool is_particle; // it counts at its middle, and the rest of it only where that could touch
 };
 
 // Of a body that is not going to turn.
 Probe segment_probe(vec3 start, vec3 span, float radius, vec3 normal, float cone) {
-  return Probe(start, span, radius, normal, cone, 0, 1e30);
+  return Probe(start, span, radius, normal, cone, 0, 1e30, false);
 }
 
 Probe point_probe(vec3 point, float radius, vec3 normal, float cone) {
@@ -68,6 +69,10 @@ Approach probe_nearest(Probe probe, Figure figure, vec3 travel, float time) {
       best.reading = reading;
       best.point = point;
     }
+    float nearest = reading.distance - abs(slope) * 0.5 * (ends.y - ends.x) * length(probe.span);
+    if (probe.is_particle && (abs(slope) < 0.1 || nearest > min(reading.distance - PROBE_GRAZE, CONTACT_SLOP))) {
+      break;
+    }
     if (slope > 0) {
       ends.y = middle;
       rising = vec4(reading.normal, slope);
@@ -79,7 +84,7 @@ Approach probe_nearest(Probe probe, Figure figure, vec3 travel, float time) {
   if (falling.w * rising.w < -1e-8) {
     best.reading.normal = v3_unit(falling.xyz * rising.w - rising.xyz * falling.w);
   }
-  best.square = abs(dot(best.reading.normal, along)) < 0.1;
+  best.square = probe.is_particle || abs(dot(best.reading.normal, along)) < 0.1;
   best.reading.distance -= probe.radius;
   return best;
 }

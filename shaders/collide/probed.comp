@@ -78,7 +78,7 @@ void probe_side(Figure own, Figure other, uint clusters, float margin, float dee
     bool is_feeler = form_is_round(own.form) && number >= core_probes(own.form);
     Probe probe;
     if (own.form == FORM_MESH) {
-      probe = particle_probe(own, clusters, number);
+      probe = particle_probe(own, clusters, number, true);
     } else if (is_feeler) {
       probe = feeler_probe(own, number - core_probes(own.form));
     } else {

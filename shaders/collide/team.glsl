@@ -197,10 +197,14 @@ uint nth_bit(uint bits, uint skipped) {
 }
 
 // Counts through the particles of some clusters: the best of each, then the second best.
-Probe particle_probe(Figure mesh, uint clusters, uint number) {
+Probe particle_probe(Figure mesh, uint clusters, uint number, bool with_edge) {
   uint count = max(bitCount(clusters), 1);
   uint particle = nth_bit(clusters, number % count) * mesh.grid.cluster_size + number / count;
   uint word = grid_particles(mesh.grid) + particle * PARTICLE_WORDS;
-  return point_probe(mesh.swept.center + mesh.swept.axes * pool_vector(word) * mesh.grid.voxel_size,
-                     0, mesh.swept.axes * pool_vector(word + 3), shape_pool[word + 6]);
+  mat3 scaled = mesh.swept.axes * mesh.grid.voxel_size;
+  vec3 edge = with_edge ? scaled * pool_vector(word + 7) : vec3(0);
+  Probe probe = segment_probe(mesh.swept.center + scaled * pool_vector(word) - edge, 2 * edge, 0,
+                              mesh.swept.axes * pool_vector(word + 3), shape_pool[word + 6]);
+  probe.is_particle = true;
+  return probe;
 }

@@ -60,13 +60,15 @@ vec2 roundness(uint slot) {
   return vec2(solids[slot].radius, solids[slot].hull.extent.y - solids[slot].radius);
 }
 
-// How many times stiffer the spots are together than one alone: near their number if they are close
-// together on a large body, and 1 at the corners of a cube's face.
-float stiffness_gain(Rigid a, Rigid b, vec4 point_sum, vec3 normal_sum, float mass_sum) {
-  vec3 middle = point_sum.xyz / max(point_sum.w, 1e-9);
-  float together =
-      mass_sum * pair_yield(a, b, Arms(middle, middle - b.center, 0), v3_unit(normal_sum));
-  return max(max(together, point_sum.w / MANIFOLD_SPOTS), 1);
+// How many times stiffer the spots are together than one alone: their number if they are close
+// together on a large body, and 1 at the corners of a cube's face. `push` and `twist` are those of
+// `count` spots that each give the same energy, the twist about a's centre.
+float stiffness_gain(Rigid a, Rigid b, vec3 push, vec3 twist, float count) {
+  vec3 twist_b = twist - cross(b.center, push);
+  float together = dot(push, push) * (a.inverse_mass + b.inverse_mass) +
+                   dot(twist, axes_apply(a.axes, a.inverse_inertia, twist)) +
+                   dot(twist_b, axes_apply(b.axes, b.inverse_inertia, twist_b));
+  return max(max(together / max(count, 1), count / MANIFOLD_SPOTS), 1);
 }
 
 void finish_spots(uint number, inout Pair pair) {
@@ -78,9 +80,11 @@ void finish_spots(uint number, inout Pair pair) {
   vec2 round_a = roundness(pair.a);
   vec2 round_b = pair.b_moves != 0 ? roundness(pair.b) : vec2(0);
   vec3 falling = pair.b_moves != 0 ? vec3(0) : worlds[standings[pair.a].world].gravity;
-  vec4 point_sum = vec4(0); // w counts them
-  vec3 normal_sum = vec3(0);
-  float mass_sum = 0;
+  vec3 even_push = vec3(0);
+  vec3 even_twist = vec3(0);
+  float touching = 0;
+  vec4 load = vec4(0); // the sum of the impulses, and of their sizes
+  float deepest = 0;
   float fastest = 0;
   pair.landing = 0;
   KEEP_LOOP for (uint i = 0; i < pair.count; i++) {
@@ -108,13 +112,19 @@ void finish_spots(uint number, inout Pair pair) {
     pair.landing |= uint(strikes) << i;
     fastest = max(fastest, strikes ? speed : 0);
     float share = clamp(1 - separation / PROBE_GRAZE, 0, 1); // a gap adds no stiffness
-    point_sum += vec4(on_a, 1) * share;
-    normal_sum += normal * share;
-    mass_sum += share / pair_yield(a, b, arms, normal);
+    vec3 even = normal * share * inversesqrt(pair_yield(a, b, arms, normal));
+    even_push += even;
+    even_twist += cross(on_a, even);
+    touching += share;
+    load += vec4(spot.impulse, length(spot.impulse));
+    deepest = max(deepest, -separation);
+  }
+  if (deepest > WEDGE_DEPTH && length(load.xyz) < WEDGE_BALANCE * load.w) {
+    pair.friction = 0;
   }
   pair.sweeps = min(uint(PAIR_RESTING_SWEEPS + PAIR_SWEEPS_PER_SPEED * fastest), SOLVER_MAX_SWEEPS);
   pair.hertz = min(PAIR_HERTZ, PAIR_HERTZ_PER_RATE / substep_seconds()) /
-               sqrt(stiffness_gain(a, b, point_sum, normal_sum, mass_sum));
+               sqrt(stiffness_gain(a, b, even_push, even_twist, touching));
   owe_velocities(pair, warm_a, warm_b);
 }
 
