@@ -255,6 +255,7 @@ static bool open_device(Device *device, const Candidate *chosen, bool raster, St
   }
   vkGetPhysicalDeviceMemoryProperties(chosen->handle, &device->memory);
   device->timestamp_bits = chosen->timestamp_bits;
+  device->simd_width = rank(chosen) > 0 ? 32 : 8;
   device->limits = chosen->properties.limits;
   return true;
 }

@@ -88,7 +88,8 @@ bool pipelines_init(Pipelines *pipelines, const Device *device, const Store *sto
       [KERNEL_HASH] = &spirv_hash_comp,
   };
   ProgramDef def = {VK_SHADER_STAGE_COMPUTE_BIT, store->buffers, BINDING_COUNT,
-                    sizeof(Parameters),          kernels,        KERNEL_COUNT};
+                    sizeof(Parameters),          kernels,        KERNEL_COUNT,
+                    device->simd_width};
   bool raster = gatherer == GATHERER_RASTER;
   if (raster) {
     def.stages |= VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;

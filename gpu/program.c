@@ -67,13 +67,16 @@ bool program_init(Program *program, VkDevice device, const ProgramDef *def, Stat
   *program = (Program){.stages = def->stages, .constant_bytes = def->constant_bytes};
   bool ok =
       create_layouts(program, device, def, status) && create_set(program, device, def, status);
+  VkSpecializationMapEntry width = {.size = sizeof def->simd_width};
+  VkSpecializationInfo constants = {1, &width, sizeof def->simd_width, &def->simd_width};
   for (uint32_t i = 0; ok && i < def->kernel_count; i++) {
     VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                         .layout = program->layout};
     ok = program_load_stage(device, def->kernels[i], VK_SHADER_STAGE_COMPUTE_BIT, &info.stage,
-                            status) &&
-         VULKAN_OK(vkCreateComputePipelines, device, VK_NULL_HANDLE, 1, &info, NULL,
-                   &program->kernels[i]);
+                            status);
+    info.stage.pSpecializationInfo = &constants;
+    ok = ok && VULKAN_OK(vkCreateComputePipelines, device, VK_NULL_HANDLE, 1, &info, NULL,
+                         &program->kernels[i]);
     vkDestroyShaderModule(device, info.stage.module, NULL);
   }
   return ok;

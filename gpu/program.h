@@ -15,6 +15,7 @@ typedef struct ProgramDef {
   uint32_t constant_bytes;
   const Spirv *const *kernels;
   uint32_t kernel_count;
+  uint32_t simd_width; // specialization constant 0
 } ProgramDef;
 
 typedef struct Program {

@@ -92,12 +92,12 @@ Voxelizer *voxelizer_create(const Gpu *gpu, Status *status) {
       [VOXEL_SEED] = &spirv_voxel_seed_comp,    [VOXEL_FLOOD] = &spirv_voxel_flood_comp,
       [VOXEL_FINISH] = &spirv_voxel_finish_comp};
   Voxelizer *voxelizer = memory_zeroed(1, sizeof *voxelizer);
-  ProgramDef def = {VK_SHADER_STAGE_COMPUTE_BIT,
-                    voxelizer->buffers,
-                    VOXEL_BINDING_COUNT,
-                    sizeof(VoxelParameters),
-                    kernels,
-                    VOXEL_KERNEL_COUNT};
+  ProgramDef def = {.stages = VK_SHADER_STAGE_COMPUTE_BIT,
+                    .buffers = voxelizer->buffers,
+                    .buffer_count = VOXEL_BINDING_COUNT,
+                    .constant_bytes = sizeof(VoxelParameters),
+                    .kernels = kernels,
+                    .kernel_count = VOXEL_KERNEL_COUNT};
   if (open_channel(voxelizer, gpu, status) && create_buffers(voxelizer, status) &&
       program_init(&voxelizer->program, voxelizer->device->handle, &def, status)) {
     return voxelizer;

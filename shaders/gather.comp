@@ -5,7 +5,7 @@
 
 #include "shaders/gather.glsl"
 
-layout(local_size_x = TEAM_SIZE) in;
+layout(local_size_x_id = 0) in;
 
 void main() {
   for (uint listed = gl_WorkGroupID.x; listed < counters.lists[LIST_HULLS].count;

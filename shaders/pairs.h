@@ -50,7 +50,7 @@ STRUCT(Standing) {
   uint32_t name;    // the index, and the low byte of the generation
   uint32_t island;  // a slot that is nearer the island's root
   uint32_t company; // a sum over its neighbours and controls
-  uint32_t shove;      // the bits of a float: how far a faster body may push it
+  uint32_t shove;   // the bits of a float: how far a faster body may push it
   uint32_t listed;  // entries of its shortlist
   uint32_t first_pair;
   uint32_t pair_end;

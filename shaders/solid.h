@@ -21,7 +21,7 @@
 // A mesh in the shape pool is its clusters, the particles of each in turn, and its distances. All
 // are floats, in voxels from the middle of the grid.
 #define SHAPE_CLUSTERS 32u
-#define CLUSTER_WORDS 4u  // centre, radius
+#define CLUSTER_WORDS 4u // centre, radius
 // A point, its normal, the angle within which the normals around it lie, and on an edge half of
 // the stretch that it stands for.
 #define PARTICLE_WORDS 10u

@@ -91,7 +91,8 @@ static Patch survey_patch(DistanceGrid grid, Vec3 point, float radius) {
   Vec3 along = v3_unit(v3_flatten(v3_cross(one_face, least_like(ring, one_face)), normal));
   for (int halves = 1; halves <= 2 && patch.cone >= PROBE_SMOOTH; halves++) {
     Vec3 edge = v3_scale(along, 0.5f * radius * (float)halves);
-    if (!edge_goes_on(grid, point, normal, edge) || !edge_goes_on(grid, point, normal, v3_scale(edge, -1))) {
+    if (!edge_goes_on(grid, point, normal, edge) ||
+        !edge_goes_on(grid, point, normal, v3_scale(edge, -1))) {
       break;
     }
     patch.edge = edge;

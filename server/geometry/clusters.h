@@ -1,5 +1,6 @@
 // Turns a mesh's particles into the probes that the narrow phase reads: each with its normal, its
-// cone and its stretch of edge, grouped into bounded clusters. shaders/solid.h has the layout. Lengths are in voxels.
+// cone and its stretch of edge, grouped into bounded clusters. shaders/solid.h has the layout.
+// Lengths are in voxels.
 #ifndef JOUNCE_GEOMETRY_CLUSTERS_H
 #define JOUNCE_GEOMETRY_CLUSTERS_H
 

@@ -3,6 +3,11 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <string.h>
+
+#include "base/file.h"
+
+static const size_t max_file_bytes = 1U << 30U;
 
 static void append_mesh(const struct aiMesh *mesh, double scale, Bytes *vertices,
                         Bytes *triangles) {
@@ -23,11 +28,26 @@ static void append_mesh(const struct aiMesh *mesh, double scale, Bytes *vertices
   }
 }
 
+// assimp would take a byte-order mark for part of an OBJ's first line, and lose that vertex.
+static const struct aiScene *import(const char *path, const Bytes *file) {
+  const unsigned steps =
+      aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices;
+  const char *suffix = strrchr(path, '.');
+  return file->size > 3 && memcmp(file->data, "\xef\xbb\xbf", 3) == 0 && suffix != NULL &&
+                 strcasecmp(suffix, ".gltf") != 0
+             ? aiImportFileFromMemory((const char *)file->data + 3, (unsigned)file->size - 3, steps,
+                                      suffix + 1)
+             : aiImportFile(path, steps);
+}
+
 bool mesh_file_read(const char *path, double scale, Bytes *vertices, Bytes *triangles,
                     Status *status) {
-  const struct aiScene *scene =
-      aiImportFile(path, aiProcess_ValidateDataStructure | aiProcess_Triangulate |
-                             aiProcess_PreTransformVertices);
+  Bytes file = {0};
+  if (!file_read(path, max_file_bytes, &file, status)) {
+    return false;
+  }
+  const struct aiScene *scene = import(path, &file);
+  bytes_free(&file);
   if (scene == NULL) {
     return status_fail(status, STATUS_INVALID, "", "%s: cannot read it as a mesh: %s", path,
                        aiGetErrorString());

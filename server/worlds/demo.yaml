@@ -1,4 +1,7 @@
-# Generated hills with vehicles already driving in circles. docs/world-files.md explains each key.
+# Generated hills with vehicles driving in circles among props. docs/world-files.md explains each key.
+meshes:
+  - {name: barrier, file: barrier.obj}
+
 worlds:
   - name: demo
     terrain:
@@ -34,3 +37,14 @@ worlds:
       - {model: car, position: [70, 0, 70], on_ground: true, controls: {throttle: 0.3, steer: 0.7}}
       - {model: truck, position: [-70, 0, 70], on_ground: true, controls: {throttle: 0.4, steer: -0.7}}
       - {model: truck, position: [70, 0, -70], on_ground: true, controls: {throttle: 0.4, steer: 0.7}}
+
+    props:
+      # In the first car's way.
+      - {shape: &crate {box: [0.9, 0.9, 0.9]}, position: [-15, 0, 10], on_ground: true, mass: 30}
+      - {shape: *crate, position: [-16, 0, 10.5], on_ground: true, mass: 30}
+      - {shape: *crate, position: [-16, 0, 9.4], on_ground: true, mass: 30}
+      - {shape: *crate, position: [-15.6, 10.2, 10], mass: 30}
+      - {shape: {sphere: {radius: 1}}, position: [-24, 14, 5], mass: 10, restitution: 0.7, angular_damping: 1}
+      - {shape: {capsule: {radius: 0.3, height: 1.4}}, position: [-28, 0, -4], on_ground: true, mass: 20, angular_damping: 1}
+      - {shape: {mesh: barrier}, position: [-26, 0, -14], on_ground: true, mass: 40}
+      - {shape: {mesh: barrier}, position: [-18, 0, -23], on_ground: true, mass: 40, orientation: [0, 0.38, 0, 0.92]}

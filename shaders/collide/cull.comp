@@ -14,7 +14,8 @@ void enter_grid(uint slot, Page page, Body body) {
   ivec3 whole = ivec_of(body.position.cell) * BOUND_STEPS_PER_METRE;
   ivec3 low = whole + ivec3(floor((center + min(swept.move, 0) - span) * BOUND_STEPS_PER_METRE));
   ivec3 high = whole + ivec3(ceil((center + max(swept.move, 0) + span) * BOUND_STEPS_PER_METRE));
-  uint rank = page_index(page) | (solids[slot].role == ROLE_STATIC ? 0 : RANK_DYNAMIC) | (solids[slot].form == FORM_MESH ? RANK_MESH : 0);
+  uint rank = page_index(page) | (solids[slot].role == ROLE_STATIC ? 0 : RANK_DYNAMIC) |
+              (solids[slot].form == FORM_MESH ? RANK_MESH : 0);
   Bound bound = Bound(Int3(low.x, low.y, low.z), Int3(high.x, high.y, high.z), 0,
                       solids[slot].filter_bits, rank);
 

@@ -36,7 +36,8 @@ void main() {
     Position origin = bodies[slot_a].position;
     Figure a = figure_of(slot_a, origin);
     Figure b = figure_of(slot_b, origin);
-    float margin = world_margin(standings[slot_a].world) + a.swept.swing + b.swept.swing + max(pair_shove(slot_a, slot_b), common_move(a.swept, b.swept));
+    float margin = world_margin(standings[slot_a].world) + a.swept.swing + b.swept.swing +
+                   max(pair_shove(slot_a, slot_b), common_move(a.swept, b.swept));
     pair_close(pair, a.form == FORM_BOX && b.form == FORM_BOX
                          ? collide_boxes(pair, a.swept, b.swept, margin)
                          : collide_sphere(pair, a, b, margin));

@@ -47,7 +47,8 @@ Finding particle_on_ground(Probe probe) {
   }
   Finding finding = approach_plane(best, best.reading.normal, travel, 0, margin);
   vec3 unbent = finding.normal;
-  finding.valid = finding.valid && probe_allows(probe_on_body(probe, figure.swept), unbent, 0, travel);
+  finding.valid =
+      finding.valid && probe_allows(probe_on_body(probe, figure.swept), unbent, 0, travel);
   return finding;
 }
 

@@ -4,7 +4,7 @@
 #define ALL_AXES 15u
 
 struct Parting {
-  bool strikes; // they overlap within the tick
+  bool strikes;  // they overlap within the tick
   bool meets;    // they come within the margin
   uint axis;     // the one that best stands for their contact
   vec3 normal;   // along it, from b to a

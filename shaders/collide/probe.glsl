@@ -70,7 +70,8 @@ Approach probe_nearest(Probe probe, Figure figure, vec3 travel, float time) {
       best.point = point;
     }
     float nearest = reading.distance - abs(slope) * 0.5 * (ends.y - ends.x) * length(probe.span);
-    if (probe.is_particle && (abs(slope) < 0.1 || nearest > min(reading.distance - PROBE_GRAZE, CONTACT_SLOP))) {
+    if (probe.is_particle &&
+        (abs(slope) < 0.1 || nearest > min(reading.distance - PROBE_GRAZE, CONTACT_SLOP))) {
       break;
     }
     if (slope > 0) {
@@ -150,7 +151,8 @@ Finding approach_plane(Approach approach, vec3 normal, vec3 travel, float radius
 
 // `travel` is the probe's, as the figure sees it. `probe_is_a` says whose probe it is. An overlap
 // of more than `deep` is valid even where the probe cannot face that way, with a normal of zero.
-Finding probe_figure(Probe probe, Figure figure, vec3 travel, float margin, float deep, bool probe_is_a) {
+Finding probe_figure(Probe probe, Figure figure, vec3 travel, float margin, float deep,
+                     bool probe_is_a) {
   Approach approach = probe_march(probe, figure, travel, margin);
   vec3 normal = approach.reading.normal;
   bool allowed = probe_allows(probe, normal, approach.reading.distance, travel);

@@ -96,8 +96,8 @@ void probe_side(Figure own, Figure other, uint clusters, float margin, float dee
     KEEP_LOOP for (int tries = is_feeler ? 2 : 1; tries > 0; tries--) {
       probe.point = is_feeler ? base + probe.normal * own.radius : base;
       vec3 travel = relative_travel(own.swept, other.swept, probe.point + 0.5 * probe.span);
-      Finding finding =
-          probe_figure(probe, other, travel, margin + (is_feeler ? 0.15 * own.radius : 0), deep, is_a);
+      Finding finding = probe_figure(probe, other, travel,
+                                     margin + (is_feeler ? 0.15 * own.radius : 0), deep, is_a);
       if (finding.valid && (!best.valid || finding.separation < best.separation)) {
         best = finding;
       }
@@ -126,7 +126,8 @@ void main() {
     Figure own = figure_of(slot_a, origin);
     Figure other = figure_of(slot_b, origin);
     // Probes follow tangents, which miss their arcs, and one hit speeds up the rest of a body.
-    float margin = world_margin(standings[slot_a].world) + 0.5 * length(own.swept.turn) * own.swept.swing +
+    float margin = world_margin(standings[slot_a].world) +
+                   0.5 * length(own.swept.turn) * own.swept.swing +
                    0.5 * length(other.swept.turn) * other.swept.swing +
                    0.25 * length(own.swept.move - other.swept.move);
     float size = 2 * min(v3_largest(own.swept.extent), v3_largest(other.swept.extent));
@@ -134,7 +135,8 @@ void main() {
     team_begin(slot_a, slot_b);
     barrier();
     // Bodies that already touch have their spots, however fast they move together.
-    team_threat = max(pair_shove(slot_a, slot_b), habit_count > 0 ? 0 : common_move(own.swept, other.swept));
+    team_threat =
+        max(pair_shove(slot_a, slot_b), habit_count > 0 ? 0 : common_move(own.swept, other.swept));
     margin += team_threat;
     KEEP_LOOP for (uint side = 0; side < 2; side++) {
       if (own.form == FORM_MESH && cluster_nears(own, other, margin)) {

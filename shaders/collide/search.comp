@@ -37,8 +37,9 @@ void shortlist(uint other, uint rank) {
   listed += uint(!full);
 }
 
-// Which of two bodies of one grid owns their pair. In a stack built from the ground up each box then
-// owns those under it. Meshes in a heap have more neighbours, in no order, and share them evenly.
+// Which of two bodies of one grid owns their pair. In a stack built from the ground up each box
+// then owns those under it. Meshes in a heap have more neighbours, in no order, and share them
+// evenly.
 bool outranks(uint own, uint other) {
   uint toss = (own & other & RANK_MESH) != 0 ? (own ^ other) * 0x9e3779b1u >> 31 : 0;
   return toss == 0 ? other < own : other > own;
@@ -86,7 +87,9 @@ bool search_grid(Bound own, float shove) {
   return is_crowded;
 }
 
-bool is_shoved(vec3 extent, float blow) { return blow > 0.5 * min(extent.x, min(extent.y, extent.z)); }
+bool is_shoved(vec3 extent, float blow) {
+  return blow > 0.5 * min(extent.x, min(extent.y, extent.z));
+}
 
 // Keeps the neighbours whose boxes come near, in order of rank. Returns how far the fastest
 // that strikes it moves.
@@ -101,7 +104,9 @@ float sift_shortlist(float shove) {
     least_rank = max(least_rank, rank + 1);
     Swept swept = swept_reach(other, bodies[other], body.position);
     // A crowd has no room for all that a shove could reach, and would soon stop it anyway.
-    float extra = rank < RANK_DYNAMIC ? shove : min(max(shove, common_move(own, swept)), 0.4 * v3_largest(own.extent));
+    float extra = rank < RANK_DYNAMIC
+                      ? shove
+                      : min(max(shove, common_move(own, swept)), 0.4 * v3_largest(own.extent));
     Parting parting = boxes_part(own, swept, margin + swept.swing + extra, FACE_AXES);
     if (parting.meets && (!parting.glancing || (shove > 0 && rank < RANK_DYNAMIC))) {
       float blow = rank >= RANK_DYNAMIC && parting.strikes ? length(swept.move - own.move) : 0;
@@ -167,8 +172,7 @@ void main() {
     fastest = max(fastest, sift_shortlist(shove));
     dropped = left_out + kept - min(kept, SHORTLIST_LENGTH) + uint(is_crowded);
     batches = left_out > 0 && kept < SHORTLIST_LENGTH ? batches - 1 : 0;
-    if (batches == 0 && moves && shove == 0 &&
-        is_shoved(extent, fastest)) {
+    if (batches == 0 && moves && shove == 0 && is_shoved(extent, fastest)) {
       shove = fastest;
       kept = listed = least_rank = 0;
       batches = MAX_BATCHES;

@@ -1,6 +1,7 @@
 // Frees two bodies that a hard hit has driven into each other. Once a probe is past the middle of a
 // wall, its nearest way out is the far side, and the pair would hold itself there for good. So the
-// deep findings then push the way that the pair pushed in the last tick, and none pushes against it.
+// deep findings then push the way that the pair pushed in the last tick, and none pushes against
+// it.
 
 // Cosine of the angle from that way within which a finding is left as it is.
 #define TANGLE_COSINE 0.2f
@@ -30,7 +31,8 @@ void team_untangle(uint a, uint b, float deep) {
   uint count = uintBitsToFloat(most_overlap) > deep ? kept_count : 0;
   vec3 way = remembered_push(a, b, count > 0);
   KEEP_LOOP for (uint entry = lane(); entry < count * TEAM_SIZE; entry += TEAM_SIZE) {
-    if (kept[entry].separation < -deep && way != vec3(0) && dot(kept[entry].normal, way) < TANGLE_COSINE) {
+    if (kept[entry].separation < -deep && way != vec3(0) &&
+        dot(kept[entry].normal, way) < TANGLE_COSINE) {
       is_tangled = true;
     }
   }

@@ -149,7 +149,9 @@ uint entry_ballot(uint entry, uint round, Choice choice, float size) {
   bool has_room = alike < MANIFOLD_SPOTS || choice.deepest > DEPTH_WORTH;
   bool worthy = round <= 1 || closest < floor - PROBE_GRAZE ||
                 (has_room && spread > LEAST_SPREAD && (score > 0 || closest < 0));
-  return worthy && kept[entry].spread != STRUCK_OUT ? ballot_for(round == 0 ? kept[entry].depth : score, entry) : 0;
+  return worthy && kept[entry].spread != STRUCK_OUT
+             ? ballot_for(round == 0 ? kept[entry].depth : score, entry)
+             : 0;
 }
 
 // `size` is the smaller body's. Returns how many spots the pair got.

@@ -54,8 +54,8 @@ vec3 from_along(vec3 v, uint axis) { return axis == 0 ? v.zxy : (axis == 1 ? v.y
 // From the top: the distance, 2 bits of bluntness, and 13 bits of the offset on each axis.
 uint64_t nearest_pack(vec3 offset, uint rank) {
   u64vec3 steps = u64vec3(uvec3(round(offset * 2048) + 4096));
-  return uint64_t(uint(length(offset) * 16384) << 2 | RANK_CORNER - rank) << 39 | steps.z << 26 | steps.y << 13 |
-         steps.x;
+  return uint64_t(uint(length(offset) * 16384) << 2 | RANK_CORNER - rank) << 39 | steps.z << 26 |
+         steps.y << 13 | steps.x;
 }
 
 vec3 nearest_offset(uint64_t key) {

@@ -82,9 +82,9 @@ def test_the_reference_lists_every_flag():
 
 
 def test_status_and_watch_show_the_demo(demo):
-    assert '"demo": 8 bodies, 513 x 513 terrain, running' in cli("status", demo.address).stdout
-    assert json.loads(cli("status", demo.address, "--json").stdout)["status"]["bodies"] == 8
-    assert cli("watch", demo.address, "--count", 2).stdout.count("km/h") == 16
+    assert '"demo": 16 bodies, 513 x 513 terrain, running' in cli("status", demo.address).stdout
+    assert json.loads(cli("status", demo.address, "--json").stdout)["status"]["bodies"] == 16
+    assert cli("watch", demo.address, "--count", 2).stdout.count("km/h") == 20
     lines = cli("watch", demo.address, "--count", 2, "--json").stdout.splitlines()
     before, after = (json.loads(line)["bodies"] for line in lines)
     assert all(before[body]["position"] != after[body]["position"] for body in before)
@@ -110,7 +110,7 @@ def test_the_load_test_reports_and_leaves_nothing_behind(demo, where):
     assert report["tick_median_ms"] > 0
     assert "s of 3" in result.stderr
     with demo.connect() as client:
-        assert [(world.name, world.body_count) for world in client.worlds()] == [("demo", 8)]
+        assert [(world.name, world.body_count) for world in client.worlds()] == [("demo", 16)]
 
 
 def test_the_example_drives(server):

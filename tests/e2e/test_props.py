@@ -248,9 +248,13 @@ def test_a_voxelized_cube_slides_on_a_voxelized_slab_with_no_bump(client, site, 
 
 
 @KINDS
-def test_a_frictionless_box_crosses_terrain_cells_without_catching(client_of_each_gatherer, hull_site, kind):
+def test_a_frictionless_box_crosses_terrain_cells_without_catching(
+    client_of_each_gatherer, hull_site, kind
+):
     here = hull_site(flat(32, 32, 0.5))
-    box = here.prop(cube(client_of_each_gatherer, kind), (3, 0.5, 3), velocity=(8, 0, 6), friction=0)
+    box = here.prop(
+        cube(client_of_each_gatherer, kind), (3, 0.5, 3), velocity=(8, 0, 6), friction=0
+    )
     assert_glides(here, box, 120, 10)
 
 

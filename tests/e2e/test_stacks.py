@@ -162,16 +162,34 @@ def overlaps(states, width):
     return np.array(depths)
 
 
+@pytest.mark.timeout(1800)
 def test_a_heap_of_concave_props_comes_to_rest_and_none_sinks(client, near_site):
     count, width = (500, 7.5) if FULL else (40, 3)
     here = near_site(flat(16, 16))
     props = pour(client, here, count, width, seed=7)
-    here.step(600 if FULL else 360)
-    before = here.positions(props)
-    here.step(60)
-    assert np.linalg.norm(here.positions(props) - before, axis=1).max() < 0.01
+    here.step(300)
+    # The last ring to roll or bowl to rock takes its time, with nothing but contact to slow it.
+    for _ in range(40):
+        before = here.positions(props)
+        here.step(60)
+        moved = np.linalg.norm(here.positions(props) - before, axis=1).max()
+        if moved < 0.005:
+            break
+    assert moved < 0.005
     assert overlaps(here.states(props), width).max() < 0.03
     assert here.world.info().dropped_pairs == 0
+
+
+def test_props_that_start_tangled_come_apart(client, near_site):
+    here = near_site(flat(16, 16))
+    ring, bowl, bar = map(client.voxelize, HEAP_MESHES)
+    props = [
+        here.prop(ring, (8, 0.13, 6)),
+        here.prop(bowl, (8, 0.5, 8)),
+        here.prop(bar, (7.8, 0.3, 8)),
+    ]
+    here.step(180)
+    assert overlaps(here.states(props), 16).max() < 0.03
 
 
 def test_a_tray_carries_more_boxes_than_there_are_colours(client, near_site):

@@ -253,6 +253,8 @@ def test_the_command_prints_mass_properties_and_draws_particles(server, tmp_path
 
 @pytest.mark.parametrize("height", np.linspace(0.34, 0.356, 6))
 def test_every_sharp_edge_is_lined_with_particles_wherever_it_falls_in_the_grid(client, height):
-    shape = client.voxelize(join(box((1, height, 0.35), (0, height / 2, 0)), box((0.35, 1, 0.35), (-0.325, 0.5, 0))))
+    shape = client.voxelize(
+        join(box((1, height, 0.35), (0, height / 2, 0)), box((0.35, 1, 0.35), (-0.325, 0.5, 0)))
+    )
     on_edge = np.linalg.norm(shape.particles[:, :2] - (0.5, height), axis=1) < 1e-3
     assert np.diff(np.sort(shape.particles[on_edge, 2])).max() < 0.07

@@ -1,5 +1,7 @@
 """World files, as people save them and as they get them wrong."""
 
+import math
+
 import pytest
 
 from daemon import ROOT, Daemon, run_to_failure
@@ -114,22 +116,24 @@ def test_the_examples_of_the_docs_run(tmp_path):
 
     (tmp_path / "race.yaml").write_text(example("docs/world-files.md", "yaml"))
     with Daemon(tmp_path / "race.yaml") as daemon, daemon.connect() as client:
-        assert client.world("race").info().body_count == 1
+        assert client.world("race").info().body_count == 4
         client.world("race").destroy()
-        for page in ("docs/python.md", "README.md"):
+        for page in ("docs/python.md", "docs/props.md", "README.md"):
             names = {}
             exec(example(page, "python").replace("127.0.0.1:7400", daemon.address), names)
             assert isinstance(names["car"], Body)
 
 
-def test_the_demo_has_cars_that_keep_driving():
+def test_the_demo_has_cars_that_keep_driving_and_scatter_its_props():
     with Daemon(ROOT / "server/worlds/demo.yaml") as daemon, daemon.connect() as client:
         world = client.world("demo")
         moving = next(s for s in world.snapshots(timeout=60) if s.tick > 90)
-        assert len(moving.bodies) == 8
-        assert min(state.speed for state in moving.bodies.values()) > 0.5
+        cars = sorted(moving.bodies)[:8]
+        props = sorted(moving.bodies)[8:]
+        assert min(moving.bodies[car].speed for car in cars) > 0.5
         world.pause()
         world.step(3600)
-        for state in world.states(moving.bodies):
+        for state in world.states(cars):
             assert state.speed > 2
             assert uprightness(state) > 0.8
+        assert math.dist(world.body(props[0]).state().position[::2], (-15, 10)) > 2

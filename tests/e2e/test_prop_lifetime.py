@@ -1,0 +1,202 @@
+"""Props as the server keeps them: determinism, full buffers, memory and refusals."""
+
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import jounce
+import solids
+from daemon import FULL, Daemon
+from scenes import hills, random_turns
+
+
+def junkyard(client, name):
+    """Every kind of body, thrown together, and a car that ploughs through them."""
+    world = client.create_world(name, hills(64), paused=True)
+    shapes = [
+        client.box((1, 0.5, 0.8)),
+        client.sphere(0.4),
+        client.capsule(0.2, 1.2),
+        client.voxelize(solids.torus(0.4, 0.15), 24),
+    ]
+    world.spawn(client.box((6, 0.3, 6)), (30, 0, 30), on_ground=True, mass=300)
+    for i, orientation in enumerate(random_turns(2, 48)):
+        place = (28 + 1.3 * (i % 4), 3 + 1.3 * (i // 16), 28 + 1.3 * (i // 4 % 4))
+        world.spawn(shapes[i % 7 % 4], place, orientation, mass=20, restitution=0.3 * (i % 2))
+    world.spawn_vehicle("car", (30, 0, 18), velocity=(0, 0, 12), on_ground=True).control(throttle=1)
+    return world
+
+
+def crowd(client, name):
+    """So many boxes inside each other that their pairs cannot all have room."""
+    world = client.create_world(name, hills(64), paused=True)
+    places = np.random.default_rng(1).uniform(0, 1.5, (120, 3))
+    shape = client.box(1)
+    return world, [world.spawn(shape, np.add(place, (30, 2, 30))) for place in places]
+
+
+def history(world, steps=6):
+    return [world.step(15) and world.state_hash() for _ in range(steps)]
+
+
+def test_hashes_repeat_beside_voxelizations_and_a_neighbour_that_overflows(server, client):
+    alone = history(junkyard(client, "alone"))
+    assert len(set(alone)) == len(alone)
+    stop = threading.Event()
+
+    def disturb():
+        with server.connect() as other:
+            neighbour, _ = crowd(other, "neighbour")
+            neighbour.resume()
+            count = 0
+            while not stop.is_set():
+                count += 1
+                other.release(other.voxelize(solids.torus(1, 0.2 + count / 1000, 16), 16))
+
+    thread = threading.Thread(target=disturb)
+    thread.start()
+    try:
+        for name in "second", "third":
+            assert history(junkyard(client, name)) == alone
+    finally:
+        stop.set()
+        thread.join()
+    assert client.world("neighbour").info().dropped_pairs > 0
+    assert client.world("third").info().dropped_pairs == 0
+
+
+def test_a_full_contact_buffer_is_reported_survived_and_repeatable():
+    with Daemon("--contacts-per-body", 4) as daemon, daemon.connect() as client:
+        first, boxes = crowd(client, "first")
+        second, _ = crowd(client, "second")
+        assert history(first, 12) == history(second, 12)
+        dropped = first.info().dropped_pairs
+        assert dropped == second.info().dropped_pairs > 0
+        assert client.status().dropped_pairs == 2 * dropped
+        assert daemon.log().count('world "first"') == 2  # its creation, and one warning
+        assert "raise --contacts-per-body" in daemon.log()
+
+        ground = hills(64)
+        for state in first.states(boxes):
+            assert state.position.y > ground.height_at(state.position.x, state.position.z) + 0.4
+            assert state.speed < 15
+        first.step(1)
+        assert first.info().dropped_pairs == dropped
+
+
+def test_thousands_of_bodies_in_one_place_are_reported_and_survived(client):
+    world = client.create_world("one place", hills(64), paused=True)
+    cars = [world.spawn_vehicle("car", (30, 0, 30), on_ground=True) for _ in range(2100)]
+    world.step(2)
+    assert world.info().dropped_pairs > 0
+    assert max(state.speed for state in world.states(cars)) < 5
+
+
+def resident_mib(daemon):
+    return int(Path(f"/proc/{daemon.process.pid}/statm").read_text().split()[1]) / 256
+
+
+@pytest.mark.timeout(3600)
+def test_cycles_of_upload_spawn_and_remove_leave_memory_level(monkeypatch):
+    # The sanitizer holds freed memory back on purpose.
+    monkeypatch.setenv("ASAN_OPTIONS", "quarantine_size_mb=1:thread_local_quarantine_size_kb=64")
+    cycles = 10_000 if FULL else 300
+    with Daemon() as daemon, daemon.connect() as client:
+        world = client.create_world("churn", hills(16), paused=True)
+        before = client.status()
+        for cycle in range(cycles):
+            if cycle == cycles // 3:
+                warm = resident_mib(daemon)
+            shape = client.voxelize(solids.box((1, 1 + cycle / cycles, 1)), 8)
+            body = world.spawn(shape, (8, 0, 8), on_ground=True)
+            client.release(shape)
+            world.step(int(cycle % 10 == 0))
+            body.remove()
+        after = client.status()
+        assert (after.shapes, after.bodies, after.upload_bytes, after.shape_bytes_used) == (
+            0,
+            0,
+            0,
+            0,
+        )
+        assert after.device_bytes == before.device_bytes
+        assert resident_mib(daemon) - warm < 8
+
+
+def test_a_body_or_model_keeps_its_mesh_after_the_connection_has_gone(server, client):
+    world = client.create_world("kept", hills(64), paused=True)
+    with server.connect() as other:
+        shape = other.voxelize(solids.box((1, 1, 1)), 128)
+        body = world.body(other.world("kept").spawn(shape, (9, 0, 9), on_ground=True, scale=2).id)
+        other.release(shape)
+    world.step(5)
+    prop = body.state().prop
+    assert (prop.shape, prop.scale, prop.static) == ({"mesh": shape.id}, 2, False)
+    world.define_vehicle("cube", {"hull": {"mesh": shape}})
+    body.remove()
+    assert client.status().shape_bytes_used > 4 * 128**3
+    world.destroy()
+    assert client.status().shape_bytes_used == 0
+    with pytest.raises(jounce.Error, match="may have been released"):
+        client.world("default").spawn(shape, (0, 0, 0))
+
+
+def test_a_state_describes_its_prop(client):
+    world = client.create_world("told", paused=True)
+    shapes = [client.box((1, 2, 3)), client.sphere(0.5), client.capsule(0.5, 3)]
+    states = world.states([world.spawn(s, (0, 0, 0), scale=2, mass=7, static=True) for s in shapes])
+    assert [state.prop.shape for state in states] == [
+        {"box": (2, 4, 6)},
+        {"sphere": {"radius": 1}},
+        {"capsule": {"radius": 1, "height": 6}},
+    ]
+    assert {(s.prop.mass, s.prop.static, s.vehicle) for s in states} == {(7, True, None)}
+
+
+@pytest.mark.parametrize(
+    ("shape", "options", "field"),
+    [
+        ({}, {}, "shape"),
+        ({"box": (1, 0, 1)}, {}, "shape.box.y"),
+        ({"sphere": {"radius": -1}}, {}, "shape.sphere.radius"),
+        ({"capsule": {"radius": 1, "height": 1}}, {}, "shape.capsule.height"),
+        ({"mesh": "nothing"}, {}, "shape.mesh"),
+        ({"box": (1, 1, 1)}, {"scale": 0.001}, "scale"),
+        ({"box": (3000, 1, 1)}, {}, "shape"),
+        ({"sphere": {"radius": 150}}, {}, "shape"),
+        ({"box": (1, 1, 1)}, {"mass": 0}, "mass"),
+        ({"box": (1, 1, 1)}, {"restitution": 1.1}, "restitution"),
+        ({"box": (1, 1, 1)}, {"static": True, "velocity": (1, 0, 0)}, "velocity"),
+        ({"box": (1, 1, 1)}, {"layers": 1 << 16}, "collision.layers"),
+    ],
+)
+def test_a_bad_prop_is_refused_by_field(client, shape, options, field):
+    world = client.create_world("picky", hills(16), paused=True)
+    with pytest.raises(jounce.Error) as refusal:
+        world.spawn(shape, (8, 8, 8), **options)
+    assert refusal.value.field == field
+    assert world.info().body_count == 0
+
+
+def test_a_prop_takes_no_controls(client):
+    prop = client.create_world("still", paused=True).spawn(client.box(1), (0, 0, 0))
+    with pytest.raises(jounce.Error, match="is a prop"):
+        prop.control(throttle=1)
+
+
+def test_full_pools_name_their_flags():
+    with (
+        Daemon("--shape-mib", 1, "--max-bodies", 30, "--max-worlds", 1) as daemon,
+        daemon.connect() as client,
+    ):
+        world = client.world("default")
+        with pytest.raises(jounce.Error, match="--shape-mib"):
+            world.spawn(client.voxelize(solids.box((1, 1, 1))), (0, 0, 0))
+        small = client.voxelize(solids.box((1, 1, 1)), 8)
+        for i in range(10):
+            world.spawn(small, (3 * i, 0, 0), static=True)
+        with pytest.raises(jounce.Error, match="--max-bodies") as refusal:
+            world.spawn(small, (0, 9, 0))
+        assert refusal.value.code == jounce.ErrorCode.FULL
