@@ -129,7 +129,7 @@ static bool resolve_shape(const Loader *loader, Pb(Shape) * shape, Status *statu
 }
 
 static bool load_mesh(Loader *loader, const Pb(MeshEntry) * entry, Status *status) {
-  if (!check_name(entry->name != NULL ? entry->name : "", "name", status)) {
+  if (!check_name(entry->name, "name", status)) {
     return false;
   }
   if (find_mesh(loader, entry->name) != NULL) {
