@@ -31,6 +31,7 @@ find_library(HTTP_PARSER http_parser REQUIRED)
 
 include(cmake/Schema.cmake)
 include(cmake/Shaders.cmake)
+include(cmake/Shaderc.cmake)
 
 add_compile_options(-Wall -Wextra -Wno-missing-braces -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
 include_directories(. server)
@@ -44,7 +45,7 @@ endfunction()
 
 jounce_layer(base server/base Threads::Threads m)
 jounce_layer(geometry server/geometry base PkgConfig::assimp PkgConfig::cglm PkgConfig::spng)
-jounce_layer(gpu gpu base spirv PkgConfig::cglm PkgConfig::vulkan)
+jounce_layer(gpu gpu base spirv shaderc PkgConfig::cglm PkgConfig::vulkan)
 jounce_layer(sim server/sim gpu geometry PkgConfig::libcrypto)
 jounce_layer(stream server/stream sim)
 jounce_layer(api server/api stream schema PkgConfig::libutf8proc PkgConfig::yaml-0.1)

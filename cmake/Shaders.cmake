@@ -24,5 +24,20 @@ const Spirv spirv_@name@ = {words, sizeof words};
   list(APPEND embedded ${folder}/${name}.c ${folder}/${name}.inc)
 endforeach()
 
+# The kernels that feel fields are embedded as text too, for an operator's functions to go into.
+foreach(name sense solid query)
+  add_custom_command(
+    OUTPUT ${folder}/field_${name}.glsl
+    COMMAND ${GLSLC} -E --target-env=vulkan1.2 -I. -o ${folder}/field_${name}.glsl shaders/field/${name}.comp
+    DEPENDS ${folder}/field_${name}_comp.inc
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    VERBATIM)
+  set(text_file ${folder}/field_${name}_glsl.c)
+  configure_file(cmake/text.c.in ${text_file} @ONLY)
+  set_source_files_properties(${text_file} PROPERTIES OBJECT_DEPENDS ${folder}/field_${name}.glsl
+                                                      COMPILE_OPTIONS -fno-lto)
+  list(APPEND embedded ${text_file})
+endforeach()
+
 add_library(spirv STATIC ${embedded})
 target_include_directories(spirv PRIVATE ${PROJECT_SOURCE_DIR})

@@ -61,7 +61,10 @@ static bool warm_up(Gpu *gpu, Status *status) {
   passes_record_clear(&gpu->recorder);
   GpuWork everything = {.commands = 1,
                         .stepped = {0, 1},
-                        .has_vehicles = true,
+                        .has_wheels = true,
+                        .has_hovers = true,
+                        .has_solid_fields = true,
+                        .queried_points = 1,
                         .world_end = 1,
                         .packed = 1,
                         .inspections = 1,
@@ -95,6 +98,11 @@ void gpu_destroy(Gpu *gpu) {
   free(gpu);
 }
 
+bool gpu_set_functions(Gpu *gpu, const char *const *functions, uint32_t count, Status *status) {
+  return pipelines_set_functions(&gpu->pipelines, &gpu->device, functions, count, status) &&
+         warm_up(gpu, status);
+}
+
 const GpuInfo *gpu_info(const Gpu *gpu) { return &gpu->info; }
 
 const GpuConfig *gpu_config(const Gpu *gpu) { return &gpu->config; }
@@ -105,11 +113,12 @@ const GpuTables *gpu_tables(const Gpu *gpu) { return &gpu->store.tables; }
 
 const char *gpu_pass_name(Pass pass) {
   static const char *const names[PASS_COUNT] = {
-      [PASS_UPLOAD] = "upload", [PASS_APPLY] = "apply",         [PASS_CULL] = "cull",
-      [PASS_SEARCH] = "search", [PASS_ALLOT] = "allot",         [PASS_GATHER] = "gather",
-      [PASS_NARROW] = "narrow", [PASS_PREPARE] = "prepare",     [PASS_COLOUR] = "colour",
-      [PASS_SOLVE] = "solve",   [PASS_STEP_NEAR] = "step_near", [PASS_STEP_CLEAR] = "step_clear",
-      [PASS_PACK] = "pack",     [PASS_QUERY] = "query",         [PASS_READBACK] = "readback"};
+      [PASS_UPLOAD] = "upload",       [PASS_APPLY] = "apply",           [PASS_CULL] = "cull",
+      [PASS_SEARCH] = "search",       [PASS_ALLOT] = "allot",           [PASS_GATHER] = "gather",
+      [PASS_NARROW] = "narrow",       [PASS_SENSE] = "sense",           [PASS_GLIDE] = "glide",
+      [PASS_PREPARE] = "prepare",     [PASS_COLOUR] = "colour",         [PASS_SOLVE] = "solve",
+      [PASS_STEP_NEAR] = "step_near", [PASS_STEP_CLEAR] = "step_clear", [PASS_PACK] = "pack",
+      [PASS_QUERY] = "query",         [PASS_READBACK] = "readback"};
   return names[pass];
 }
 

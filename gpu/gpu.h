@@ -8,12 +8,15 @@
 #include <stdio.h>
 
 #include "base/status.h"
+#include "shaders/field/layout.h"
 #include "shaders/pairs.h"
 
 #define GPU_MAX_COMMANDS 16384
 #define GPU_MAX_INSPECTIONS 1024
 #define GPU_STAGING_WORDS (1U << 18U)
 #define GPU_RING_SLOTS 3
+#define GPU_MAX_FIELDS 32768
+#define GPU_FIELD_INDEX_WORDS (1U << 21U)
 
 typedef struct Gpu Gpu;
 
@@ -44,15 +47,18 @@ typedef struct GpuInfo {
   uint64_t device_bytes; // all buffers, the pools included
 } GpuInfo;
 
-// Host memory that the device reads. After writing to one of the first four, call gpu_touch.
+// Host memory that the device reads. After writing to one of the first six, call gpu_touch.
 typedef struct GpuTables {
   PackedControls *controls; // by slot
   Page *pages;
   WorldRecord *worlds;
   VehicleModel *models;
+  Field *fields;
+  uint32_t *field_index;
   Command *commands;
   uint32_t *staging; // words on their way to a pool
   Inspection *inspections;
+  FieldQueries *queries;
 } GpuTables;
 
 typedef enum GpuTable {
@@ -60,6 +66,8 @@ typedef enum GpuTable {
   GPU_TABLE_PAGES,
   GPU_TABLE_WORLDS,
   GPU_TABLE_MODELS,
+  GPU_TABLE_FIELDS,
+  GPU_TABLE_FIELD_INDEX,
   GPU_TABLE_COUNT
 } GpuTable;
 
@@ -73,14 +81,19 @@ typedef struct GpuWork {
   Range staged;      // where the staging words go in the terrain pool,
   bool stages_shape; // or with this, in the shape pool
   uint32_t commands;
-  Range stepped;      // entries of the page table
-  bool has_vehicles;  // whether those worlds have any,
-  bool has_bounce;    // and any body with restitution: if not, some passes are left out
+  Range stepped;   // entries of the page table
+  bool has_wheels; // whether those worlds have any of each,
+  bool has_hovers;
+  bool has_detail;
+  bool has_solid_fields;
+  bool has_bounce;    // or a body with restitution: if not, some passes are left out
   uint32_t world_end; // past the last place of a world
   uint32_t packed;    // the first entries of the page table,
   uint32_t ring_slot; // and where their poses go
   uint32_t inspections;
   Range hashed;
+  uint32_t queried_points;
+  uint32_t queried_world;
 } GpuWork;
 
 typedef enum Pass {
@@ -91,11 +104,13 @@ typedef enum Pass {
   PASS_ALLOT,
   PASS_GATHER,
   PASS_NARROW,
+  PASS_SENSE,
   PASS_PREPARE,
   PASS_COLOUR,
   PASS_SOLVE,
   PASS_STEP_NEAR,
   PASS_STEP_CLEAR,
+  PASS_GLIDE,
   PASS_PACK,
   PASS_QUERY,
   PASS_READBACK,
@@ -121,6 +136,10 @@ void gpu_destroy(Gpu *gpu);
 const GpuInfo *gpu_info(const Gpu *gpu);
 const GpuTables *gpu_tables(const Gpu *gpu);
 const char *gpu_pass_name(Pass pass);
+
+// Compiles an operator's GLSL into the kernels, before any body exists. A fault in one of them has
+// the field "[number]".
+bool gpu_set_functions(Gpu *gpu, const char *const *functions, uint32_t count, Status *status);
 
 // Has the next run upload one entry of a table.
 void gpu_touch(Gpu *gpu, GpuTable table, uint32_t index);

@@ -52,11 +52,11 @@ static void over_pages(const Recorder *recorder, Kernel kernel, Range pages) {
 }
 
 // Runs a kernel with an invocation for each item, then a barrier.
-static void over_items(const Recorder *recorder, Kernel kernel, uint32_t count) {
-  if (count > 0) {
+static void over_items(const Recorder *recorder, Kernel kernel, Range items) {
+  if (items.count > 0) {
     bind(recorder, VK_PIPELINE_BIND_POINT_COMPUTE, recorder->pipelines->program.kernels[kernel],
-         (Range){0, count});
-    vkCmdDispatch(recorder->channel->commands, (count + PAGE_SLOTS - 1) / PAGE_SLOTS, 1, 1);
+         items);
+    vkCmdDispatch(recorder->channel->commands, (items.count + PAGE_SLOTS - 1) / PAGE_SLOTS, 1, 1);
     barrier(recorder);
   }
 }
@@ -92,6 +92,8 @@ static void upload(const Recorder *recorder, const GpuWork *work) {
          (VkBufferCopy){offset, offset, end - offset});
     mirror->first_stale = mirror->end_stale = 0;
   }
+  copy(recorder, BUFFER_HOST_QUERIES, BINDING_QUERIES,
+       (VkBufferCopy){.size = work->queried_points * sizeof(Position)});
   Range staged = work->staged;
   copy(recorder, BUFFER_STAGING, work->stages_shape ? BINDING_SHAPES : BINDING_POOL,
        (VkBufferCopy){0, staged.first * sizeof(uint32_t), staged.count * sizeof(uint32_t)});
@@ -107,13 +109,22 @@ static void start_counted(const Recorder *recorder, Kernel kernel, Range items,
                         groups_offset);
 }
 
-static void start_list(const Recorder *recorder, Kernel kernel, uint32_t list) {
+static void over_list(const Recorder *recorder, Kernel kernel, uint32_t list) {
   start_counted(recorder, kernel, (Range){0}, offsetof(Counters, lists) + list * sizeof(Listing));
+  barrier(recorder);
 }
 
-static void over_list(const Recorder *recorder, Kernel kernel, uint32_t list) {
-  start_list(recorder, kernel, list);
-  barrier(recorder);
+// Runs a kernel over a list of near hover cars and the list of distant ones after it.
+static void over_hovers(const Recorder *recorder, const GpuWork *work, Kernel kernel,
+                        uint32_t near_list) {
+  if (work->has_detail) {
+    start_counted(recorder, kernel, (Range){1, 0},
+                  offsetof(Counters, lists) + (near_list + 1) * sizeof(Listing));
+    barrier(recorder);
+  }
+  if (work->has_hovers) {
+    over_list(recorder, kernel, near_list);
+  }
 }
 
 // Runs a kernel over `count` lists in turn: those that are `wide` with a dispatch each, and each
@@ -159,6 +170,9 @@ static void gather(const Recorder *recorder) {
 
 static void collide(const Recorder *recorder, const GpuWork *work) {
   over_pages(recorder, KERNEL_CULL, work->stepped);
+  if (work->has_solid_fields) {
+    over_pages(recorder, KERNEL_FIELD_SOLID, work->stepped);
+  }
   end_pass(recorder, PASS_CULL);
 
   over_pages(recorder, KERNEL_SEARCH, work->stepped);
@@ -171,17 +185,26 @@ static void collide(const Recorder *recorder, const GpuWork *work) {
   gather(recorder);
   end_pass(recorder, PASS_GATHER);
 
-  start_list(recorder, KERNEL_PROBED, LIST_PROBED);
-  start_list(recorder, KERNEL_GROUNDED, LIST_GROUNDED);
-  if (work->has_vehicles) {
-    start_list(recorder, KERNEL_WHEEL_RAYS, LIST_PAIRS);
+  over_list(recorder, KERNEL_PROBED, LIST_PROBED);
+  over_list(recorder, KERNEL_GROUNDED, LIST_GROUNDED);
+  if (work->has_wheels) {
+    over_list(recorder, KERNEL_WHEEL_RAYS, LIST_PAIRS);
+  }
+  if (work->has_hovers) {
+    over_list(recorder, KERNEL_FIELD_SHY, LIST_PAIRS);
   }
   over_list(recorder, KERNEL_EXACT, LIST_PAIRS);
   end_pass(recorder, PASS_NARROW);
+
+  over_hovers(recorder, work, KERNEL_FIELD_SENSE, LIST_SENSE_NEAR);
+  end_pass(recorder, PASS_SENSE);
 }
 
 static void solve(Recorder *recorder, const GpuWork *work) {
   over_pages(recorder, KERNEL_ENLIST, work->stepped);
+  if (work->has_hovers || work->has_solid_fields) {
+    over_list(recorder, KERNEL_FIELD_SPOTS, LIST_MOVERS);
+  }
   over_list(recorder, KERNEL_HULLS, LIST_HULLS);
   over_list(recorder, KERNEL_PREPARE, LIST_PAIRS);
   end_pass(recorder, PASS_PREPARE);
@@ -192,12 +215,17 @@ static void solve(Recorder *recorder, const GpuWork *work) {
   end_pass(recorder, PASS_COLOUR);
 
   for (uint32_t left = recorder->parameters.substeps; left > 0; left--) {
-    if (work->has_vehicles) {
+    if (work->has_hovers) {
+      over_list(recorder, KERNEL_FIELD_ENGINES, LIST_HOVERING);
+    }
+    if (work->has_wheels) {
       over_list(recorder, KERNEL_WHEELS, LIST_DRIVERS);
     }
     over_list(recorder, KERNEL_PUSH, LIST_MOVERS);
     over_colours(recorder, STAGE_SOLVE);
     over_list(recorder, KERNEL_ADVANCE, LIST_MOVERS);
+    recorder->parameters.elapsed +=
+        recorder->parameters.tick_seconds / (float)recorder->parameters.substeps;
     over_colours(recorder, left > 1 ? STAGE_RELAX : STAGE_LAST_RELAX);
   }
   if (work->has_bounce) {
@@ -211,11 +239,15 @@ static void solve(Recorder *recorder, const GpuWork *work) {
 
   over_list(recorder, KERNEL_STEP_CLEAR, LIST_LONE_CLEAR);
   end_pass(recorder, PASS_STEP_CLEAR);
+
+  over_hovers(recorder, work, KERNEL_FIELD_GLIDE, LIST_GLIDE_NEAR);
+  end_pass(recorder, PASS_GLIDE);
 }
 
 void passes_record_clear(const Recorder *recorder) { zero(recorder, BINDING_TAGS, VK_WHOLE_SIZE); }
 
 void passes_record(Recorder *recorder, const GpuWork *work) {
+  recorder->parameters.elapsed = 0;
   recorder->parameters.cell_mask = store_cell_count(work->stepped.count) - 1;
   vkCmdResetQueryPool(recorder->channel->commands, recorder->timestamps, 0, PASS_COUNT + 1);
   barrier(recorder); // against the submission before
@@ -224,7 +256,7 @@ void passes_record(Recorder *recorder, const GpuWork *work) {
   upload(recorder, work);
   end_pass(recorder, PASS_UPLOAD);
 
-  over_items(recorder, KERNEL_APPLY, work->commands);
+  over_items(recorder, KERNEL_APPLY, (Range){0, work->commands});
   end_pass(recorder, PASS_APPLY);
 
   if (work->stepped.count > 0) {
@@ -239,7 +271,8 @@ void passes_record(Recorder *recorder, const GpuWork *work) {
   over_pages(recorder, KERNEL_PACK, (Range){0, work->packed});
   end_pass(recorder, PASS_PACK);
 
-  over_items(recorder, KERNEL_INSPECT, work->inspections);
+  over_items(recorder, KERNEL_INSPECT, (Range){0, work->inspections});
+  over_items(recorder, KERNEL_FIELD_QUERY, (Range){work->queried_world, work->queried_points});
   over_pages(recorder, KERNEL_HASH, work->hashed);
   end_pass(recorder, PASS_QUERY);
 
@@ -248,5 +281,8 @@ void passes_record(Recorder *recorder, const GpuWork *work) {
   copy(recorder, BINDING_COUNTERS, BUFFER_HOST_COUNTERS, (VkBufferCopy){.size = sizeof(Counters)});
   copy(recorder, BINDING_TALLIES, BUFFER_HOST_TALLIES,
        (VkBufferCopy){.size = work->world_end * sizeof(Tally)});
+  VkDeviceSize answers = offsetof(FieldQueries, answers);
+  copy(recorder, BINDING_QUERIES, BUFFER_HOST_QUERIES,
+       (VkBufferCopy){answers, answers, work->queried_points * sizeof(FieldAnswer)});
   end_pass(recorder, PASS_READBACK);
 }

@@ -1,5 +1,7 @@
 #include "gpu/pipelines.h"
 
+#include "gpu/functions.h"
+
 // A render pass with no attachment: its fragments leave nothing behind but their atomics.
 static bool create_render_pass(Pipelines *pipelines, VkDevice device, Status *status) {
   VkSubpassDescription subpass = {.pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS};
@@ -86,6 +88,13 @@ bool pipelines_init(Pipelines *pipelines, const Device *device, const Store *sto
       [KERNEL_PACK] = &spirv_pack_comp,
       [KERNEL_INSPECT] = &spirv_inspect_comp,
       [KERNEL_HASH] = &spirv_hash_comp,
+      [KERNEL_FIELD_SENSE] = &spirv_field_sense_comp,
+      [KERNEL_FIELD_GLIDE] = &spirv_field_glide_comp,
+      [KERNEL_FIELD_ENGINES] = &spirv_field_engines_comp,
+      [KERNEL_FIELD_SHY] = &spirv_field_shy_comp,
+      [KERNEL_FIELD_SOLID] = &spirv_field_solid_comp,
+      [KERNEL_FIELD_SPOTS] = &spirv_field_spots_comp,
+      [KERNEL_FIELD_QUERY] = &spirv_field_query_comp,
   };
   ProgramDef def = {VK_SHADER_STAGE_COMPUTE_BIT, store->buffers, BINDING_COUNT,
                     sizeof(Parameters),          kernels,        KERNEL_COUNT,
@@ -98,6 +107,21 @@ bool pipelines_init(Pipelines *pipelines, const Device *device, const Store *sto
   return program_init(&pipelines->program, device->handle, &def, status) &&
          (!raster || (create_render_pass(pipelines, device->handle, status) &&
                       create_raster(pipelines, device->handle, status)));
+}
+
+bool pipelines_set_functions(Pipelines *pipelines, const Device *device,
+                             const char *const *functions, uint32_t count, Status *status) {
+  const Kernel kernels[] = {KERNEL_FIELD_QUERY, KERNEL_FIELD_SENSE, KERNEL_FIELD_SOLID};
+  const char *const sources[] = {glsl_field_query, glsl_field_sense, glsl_field_solid};
+  bool ok = true;
+  for (size_t i = 0; ok && i < COUNT_OF(kernels); i++) {
+    Bytes code = {0};
+    ok = functions_compile(sources[i], functions, count, &code, status) &&
+         program_set_kernel(&pipelines->program, device->handle, kernels[i],
+                            &(Spirv){(const uint32_t *)code.data, code.size}, status);
+    bytes_free(&code);
+  }
+  return ok;
 }
 
 void pipelines_deinit(Pipelines *pipelines, const Device *device) {

@@ -31,6 +31,13 @@ typedef enum Kernel {
   KERNEL_PACK,
   KERNEL_INSPECT,
   KERNEL_HASH,
+  KERNEL_FIELD_SENSE,
+  KERNEL_FIELD_GLIDE,
+  KERNEL_FIELD_ENGINES,
+  KERNEL_FIELD_SHY,
+  KERNEL_FIELD_SOLID,
+  KERNEL_FIELD_SPOTS,
+  KERNEL_FIELD_QUERY,
   KERNEL_COUNT
 } Kernel;
 
@@ -44,6 +51,9 @@ typedef struct Pipelines {
 // Call pipelines_deinit after a failure too.
 bool pipelines_init(Pipelines *pipelines, const Device *device, const Store *store,
                     Gatherer gatherer, Status *status);
+// See gpu_set_functions.
+bool pipelines_set_functions(Pipelines *pipelines, const Device *device,
+                             const char *const *functions, uint32_t count, Status *status);
 void pipelines_deinit(Pipelines *pipelines, const Device *device);
 
 #endif

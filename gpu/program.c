@@ -63,21 +63,29 @@ bool program_load_stage(VkDevice device, const Spirv *code, VkShaderStageFlagBit
   return VULKAN_OK(vkCreateShaderModule, device, &info, NULL, &stage->module);
 }
 
+bool program_set_kernel(Program *program, VkDevice device, uint32_t number, const Spirv *code,
+                        Status *status) {
+  vkDestroyPipeline(device, program->kernels[number], NULL);
+  program->kernels[number] = VK_NULL_HANDLE;
+  VkSpecializationMapEntry width = {.size = sizeof program->simd_width};
+  VkSpecializationInfo constants = {1, &width, sizeof program->simd_width, &program->simd_width};
+  VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                      .layout = program->layout};
+  bool ok = program_load_stage(device, code, VK_SHADER_STAGE_COMPUTE_BIT, &info.stage, status);
+  info.stage.pSpecializationInfo = &constants;
+  ok = ok && VULKAN_OK(vkCreateComputePipelines, device, VK_NULL_HANDLE, 1, &info, NULL,
+                       &program->kernels[number]);
+  vkDestroyShaderModule(device, info.stage.module, NULL);
+  return ok;
+}
+
 bool program_init(Program *program, VkDevice device, const ProgramDef *def, Status *status) {
-  *program = (Program){.stages = def->stages, .constant_bytes = def->constant_bytes};
+  *program = (Program){
+      .stages = def->stages, .constant_bytes = def->constant_bytes, .simd_width = def->simd_width};
   bool ok =
       create_layouts(program, device, def, status) && create_set(program, device, def, status);
-  VkSpecializationMapEntry width = {.size = sizeof def->simd_width};
-  VkSpecializationInfo constants = {1, &width, sizeof def->simd_width, &def->simd_width};
   for (uint32_t i = 0; ok && i < def->kernel_count; i++) {
-    VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                        .layout = program->layout};
-    ok = program_load_stage(device, def->kernels[i], VK_SHADER_STAGE_COMPUTE_BIT, &info.stage,
-                            status);
-    info.stage.pSpecializationInfo = &constants;
-    ok = ok && VULKAN_OK(vkCreateComputePipelines, device, VK_NULL_HANDLE, 1, &info, NULL,
-                         &program->kernels[i]);
-    vkDestroyShaderModule(device, info.stage.module, NULL);
+    ok = program_set_kernel(program, device, i, def->kernels[i], status);
   }
   return ok;
 }

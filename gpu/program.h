@@ -5,7 +5,7 @@
 #include "gpu/buffer.h"
 #include "gpu/spirv.h"
 
-#define PROGRAM_MAX_KERNELS 32
+#define PROGRAM_MAX_KERNELS 48
 #define PROGRAM_MAX_BUFFERS 32
 
 typedef struct ProgramDef {
@@ -21,6 +21,7 @@ typedef struct ProgramDef {
 typedef struct Program {
   VkShaderStageFlags stages;
   uint32_t constant_bytes;
+  uint32_t simd_width;
   VkDescriptorSetLayout set_layout;
   VkDescriptorPool descriptor_pool;
   VkDescriptorSet set;
@@ -31,6 +32,10 @@ typedef struct Program {
 // Call program_deinit after a failure too. It also accepts a program of zeros.
 bool program_init(Program *program, VkDevice device, const ProgramDef *def, Status *status);
 void program_deinit(Program *program, VkDevice device);
+
+// Makes or replaces a kernel, which the device must not be using.
+bool program_set_kernel(Program *program, VkDevice device, uint32_t number, const Spirv *code,
+                        Status *status);
 
 // The caller destroys stage->module.
 bool program_load_stage(VkDevice device, const Spirv *code, VkShaderStageFlagBits kind,

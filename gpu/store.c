@@ -51,6 +51,10 @@ static void plan_buffers(Plan *plans, const Mirror *mirrors, const GpuConfig *co
       [BINDING_MOVERS] = {slots, sizeof(Mover), RESIDENCE_DEVICE},
       [BINDING_TALLIES] = {config->worlds, sizeof(Tally), RESIDENCE_DEVICE},
       [BINDING_SHAPES] = {info->shape_words, sizeof(float), RESIDENCE_DEVICE},
+      [BINDING_FIELDS] = {GPU_MAX_FIELDS, sizeof(Field), RESIDENCE_DEVICE},
+      [BINDING_FIELD_INDEX] = {GPU_FIELD_INDEX_WORDS, sizeof(uint32_t), RESIDENCE_DEVICE},
+      [BINDING_SENSES] = {slots, sizeof(Senses), RESIDENCE_DEVICE},
+      [BINDING_QUERIES] = {1, sizeof(FieldQueries), RESIDENCE_DEVICE},
       [BINDING_GATHERED] = {slots * HULL_QUARTERS, sizeof(uint64_t), RESIDENCE_DEVICE},
       [BINDING_POSES] = {slots, sizeof(Pose), RESIDENCE_DEVICE},
       [BINDING_PAGES] = {config->pages, sizeof(Page), RESIDENCE_DEVICE},
@@ -64,6 +68,7 @@ static void plan_buffers(Plan *plans, const Mirror *mirrors, const GpuConfig *co
       [BINDING_INSPECTIONS] = {GPU_MAX_INSPECTIONS, sizeof(Inspection), RESIDENCE_HOST},
       [BUFFER_STAGING] = {GPU_STAGING_WORDS, sizeof(uint32_t), RESIDENCE_HOST},
       [BUFFER_HOST_COUNTERS] = {1, sizeof(Counters), RESIDENCE_HOST},
+      [BUFFER_HOST_QUERIES] = {1, sizeof(FieldQueries), RESIDENCE_HOST},
       [BUFFER_HOST_TALLIES] = {config->worlds, sizeof(Tally), RESIDENCE_HOST},
   };
   memcpy(plans, fixed, sizeof fixed);
@@ -83,6 +88,8 @@ bool store_init(Store *store, const Device *device, const GpuConfig *config, Gpu
                        [GPU_TABLE_PAGES] = {BINDING_PAGES, sizeof(Page), 0, 0},
                        [GPU_TABLE_WORLDS] = {BINDING_WORLDS, sizeof(WorldRecord), 0, 0},
                        [GPU_TABLE_MODELS] = {BINDING_MODELS, sizeof(VehicleModel), 0, 0},
+                       [GPU_TABLE_FIELDS] = {BINDING_FIELDS, sizeof(Field), 0, 0},
+                       [GPU_TABLE_FIELD_INDEX] = {BINDING_FIELD_INDEX, sizeof(uint32_t), 0, 0},
                    }};
   uint64_t bindable = device->limits.maxStorageBufferRange;
   info->pool_words = grant(config->terrain_bytes / sizeof(uint32_t), sizeof(uint32_t), bindable);
@@ -112,6 +119,9 @@ bool store_init(Store *store, const Device *device, const GpuConfig *config, Gpu
                               .pages = tables[GPU_TABLE_PAGES].mapped,
                               .worlds = tables[GPU_TABLE_WORLDS].mapped,
                               .models = tables[GPU_TABLE_MODELS].mapped,
+                              .fields = tables[GPU_TABLE_FIELDS].mapped,
+                              .field_index = tables[GPU_TABLE_FIELD_INDEX].mapped,
+                              .queries = store->buffers[BUFFER_HOST_QUERIES].mapped,
                               .commands = store->buffers[BINDING_COMMANDS].mapped,
                               .staging = store->buffers[BUFFER_STAGING].mapped,
                               .inspections = store->buffers[BINDING_INSPECTIONS].mapped};

@@ -13,6 +13,7 @@ void main() {
   tags[command.slot] = command.tag;
   bodies[command.slot] = command.body;
   vehicles[command.slot] = Vehicle(vec3(0), vec3(0), 0, 0, 0, 0, 0, 0, 0);
+  senses[command.slot].hover = Hover(vec3(0), DETAIL_UNSET, 0);
   solids[command.slot] = command.solid;
   standings[command.slot].rest = Rest(vec3(0), Quat(vec3(0), 0), 0, 0, 0);
   standings[command.slot].memory_count = 0;

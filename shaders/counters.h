@@ -20,16 +20,21 @@
 #define LIST_LONE_NEAR 1u
 #define LIST_LONE_CLEAR 2u
 #define LIST_MOVERS 3u
-#define LIST_DRIVERS 4u // the wheeled ones among the movers
-#define SLOT_LISTS 5u
+#define LIST_DRIVERS 4u    // the wheeled ones among the movers
+#define LIST_HOVERING 5u   // the hover cars among them
+#define LIST_SENSE_NEAR 6u // all waking hover cars, by their level of detail,
+#define LIST_SENSE_FAR 7u
+#define LIST_GLIDE_NEAR 8u // and those that are no movers
+#define LIST_GLIDE_FAR 9u
+#define SLOT_LISTS 10u
 // Lists of pairs.
-#define LIST_PAIRS 5u
-#define LIST_PROBED 6u   // with a mesh or a capsule
-#define LIST_GROUNDED 7u // of the terrain and anything but a box
-#define LIST_TOUCHING 8u
-#define LIST_UNCOLOURED 9u // two lists, which the rounds take in turn
-#define LIST_SORTED 11u    // by colour
-#define LIST_COUNT 12u
+#define LIST_PAIRS 10u
+#define LIST_PROBED 11u   // with a mesh or a capsule
+#define LIST_GROUNDED 12u // of the terrain and anything but a box
+#define LIST_TOUCHING 13u
+#define LIST_UNCOLOURED 14u // two lists, which the rounds take in turn
+#define LIST_SORTED 16u     // by colour
+#define LIST_COUNT 17u
 
 // The length of a list, after the arguments of the dispatch that covers it.
 STRUCT(Listing) {

@@ -57,6 +57,8 @@ void main() {
     stir(cached_contacts[row_of(slot, i)].impulse);
   }
   stir(standings[slot].rest.seconds);
+  stir(senses[slot].hover.carried);
+  stir(senses[slot].hover.detail);
   for (uint i = 0; i < standings[slot].memory_count; i++) {
     stir(memories[row_of(slot, i)].other);
     stir(memories[row_of(slot, i)].impulse);

@@ -23,6 +23,13 @@ void main() {
   }
   inspections[at].solid = solids[slot];
   inspections[at].asleep = standings[slot].rest.asleep;
+  Hover hover = senses[slot].hover;
+  inspections[at].distant = uint(hover.detail == DETAIL_FAR);
+  float clearance = senses[slot].engines[0].nearest[0].clearance;
+  KEEP_LOOP for (uint i = hover.detail == DETAIL_NEAR ? 1 : ENGINES; i < ENGINES; i++) {
+    clearance = min(clearance, senses[slot].engines[i].nearest[0].clearance);
+  }
+  inspections[at].clearance = hover.has_moved != 0 ? clearance : CUSHION_NONE;
   bool has_keys = slot_is(slot, IS_NEAR_GROUND) && solids[slot].form == FORM_BOX;
   KEEP_LOOP for (uint i = 0; i < HULL_QUARTERS; i++) {
     inspections[at].gathered[i] = has_keys ? gathered[slot * HULL_QUARTERS + i] : KEY_NONE;

@@ -128,6 +128,27 @@ STRUCT(WheelModel) {
   float handbrake_force;
 };
 
+// Pushes and pulls are in m/s^2, and the rest of the rates in 1/s.
+STRUCT(HoverModel) {
+  Vec3 engines[4];
+  Vec3 middle; // of the engines
+  float skid;  // the radius of the ball around an engine that cannot enter a field
+  float ride_height;
+  float pull;
+  float damping_ratio;
+  float yield; // the most that an engine gives to a push, over what the centre of mass does
+  float thrust;
+  float reverse;
+  float strafe;
+  float drag;
+  float grip;
+  float brake;
+  float turn_rate;
+  float brake_turn;
+  float berth; // m
+};
+
+// A hover car has no wheels, and uses the members up to the hull's, the turbo's and `hover`.
 STRUCT(VehicleModel) {
   Vec3 origin;
   float mass;
@@ -155,6 +176,7 @@ STRUCT(VehicleModel) {
   float righting_delay; // negative if it never starts by itself
   uint32_t wheel_count;
   WheelModel wheels[MAX_WHEELS];
+  HoverModel hover;
 };
 
 // Shared code reads a model in place, through an index on the device and a pointer on the host.
@@ -190,6 +212,23 @@ STRUCT(TerrainRef) {
   float friction;     // everywhere; negative if there is a material map
 };
 
+// A sparse grid; see field/lookup.h.
+STRUCT(Lookup) {
+  uint32_t first_word;
+  uint32_t mask; // its entries, less 1; 0 if it has none
+  float cell_size;
+};
+
+// A world's fields. The words are in the field index.
+STRUCT(FieldSet) {
+  uint32_t terrain; // the place of the terrain's field in the table, or FIELD_NONE
+  Lookup lookup;
+  uint32_t wide_word; // those that move, or are too large for the grid
+  uint32_t wide_count;
+  uint32_t has_solid;
+  uint32_t version; // changes whenever a field does
+};
+
 STRUCT(WorldRecord) {
   Vec3 gravity;
   Position low; // the bounds
@@ -198,6 +237,11 @@ STRUCT(WorldRecord) {
   uint32_t sleeps;
   uint32_t manifolds; // the most that a tick may use
   uint32_t body_count;
+  FieldSet fields;
+  float detail_distance; // 0 for no level of detail
+  uint32_t viewer_word;  // in the field index: whole metres, three for each viewer
+  uint32_t viewer_count;
+  uint32_t tick; // its low bits, kept only with a level of detail
 };
 
 // ---- One submission
@@ -208,6 +252,7 @@ STRUCT(Parameters) {
   uint32_t slot_count; // the stride of the arrays that have several rows for each slot
   uint32_t manifold_count;
   uint32_t cell_mask; // the size of the broad phase's table, less 1
+  float elapsed;      // seconds of the tick that the movers have moved through
   uint32_t stage;     // of the solver
   uint32_t first;     // the items of this dispatch
   uint32_t count;
@@ -259,7 +304,9 @@ STRUCT(Inspection) {
   VehicleState state;
   Solid solid;
   uint32_t asleep;
-  uint32_t slot; // the host sets it
+  uint32_t distant;
+  float clearance; // of a hover car
+  uint32_t slot;   // the host sets it
 };
 
 #endif

@@ -19,10 +19,16 @@
 #define FOR_TEAM(at, list)                                                                         \
   KEEP_LOOP for (uint at = gl_WorkGroupID.x; at < counters.lists[list].count; at += MAX_GROUPS)
 
+uint items_per_group(uint list) {
+  if (list == LIST_SENSE_NEAR) {
+    return LIST_GROUP / SENSE_POINTS;
+  }
+  return list == LIST_PROBED || list == LIST_GROUNDED ? 1 : LIST_GROUP;
+}
+
 uint list_append(uint list, uint item) {
   uint at;
-  LISTING_GROW(counters.lists[list], list == LIST_PROBED || list == LIST_GROUNDED ? 1 : LIST_GROUP,
-               at)
+  LISTING_GROW(counters.lists[list], items_per_group(list), at)
   lists[list_start(list) + at] = item;
   return at;
 }

@@ -3,8 +3,7 @@
 
 bool body_is_finite(Body body) {
   vec3 sum = body.position.offset + body.orientation.v + body.velocity + body.angular_velocity;
-  // Tested by its bits, since a compiler may assume that floats are never NaN.
-  return (floatBitsToUint(sum.x + sum.y + sum.z) & 0x7f800000u) != 0x7f800000u;
+  return is_finite(sum.x + sum.y + sum.z);
 }
 
 bool world_holds(uint world, Position position) {

@@ -36,9 +36,11 @@ STRUCT(GridCell) {
 
 #define IS_LIVE 1u
 #define IS_NEAR_GROUND 2u
-#define IS_PAIRED 4u   // with another body
-#define IS_JOINED 8u   // it goes through the many-body solver
-#define IS_STIRRED 16u // of an island's root: some member is not at rest
+#define IS_PAIRED 4u           // with another body
+#define IS_JOINED 8u           // it goes through the many-body solver
+#define IS_STIRRED 16u         // of an island's root: some member is not at rest
+#define IS_ON_FIELDS 32u       // solid ones: with its wheels, or
+#define IS_TOUCHING_FIELDS 64u // with its hull
 
 STRUCT(Standing) {
   Rest rest;
@@ -54,6 +56,7 @@ STRUCT(Standing) {
   uint32_t listed;  // entries of its shortlist
   uint32_t first_pair;
   uint32_t pair_end;
+  uint32_t field_pair; // or FIELD_NONE
 };
 
 // What a world asked for in one tick.
@@ -66,6 +69,8 @@ STRUCT(Tally) {
 
 #define MANIFOLD_SPOTS 4u
 #define PAIR_MAX_SPOTS 8u
+// In place of a pair's second body.
+#define SLOT_FIELDS 0xfffffffeu
 #define SLOT_TERRAIN 0xffffffffu
 
 // It stands at the number of its first manifold. Coordinates are in world axes, from a's centre of
@@ -80,7 +85,7 @@ STRUCT(Pair) {
   uint32_t sweeps;  // the most, for each manifold in each stage
   float hertz;
   uint32_t b_moves;
-  Vec3 b_center;
+  Vec3 b_center; // for the fields, their velocity instead
   float a_radius;
   float friction;
   float restitution;
@@ -127,7 +132,8 @@ STRUCT(Mover) {
   uint32_t riders; // wheels that stand on it
 
   Owed by_contacts; // velocity, then angular velocity
-  Owed by_wheels;   // impulse, then moment, each over the mass
+  // Impulse, then moment, each over the mass. Before the substeps, what hover cars shy away by.
+  Owed by_wheels;
   uint64_t claims[2];
   uint32_t colours;
   uint32_t degree;

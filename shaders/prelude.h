@@ -19,6 +19,8 @@
 #define EXACT precise
 // lavapipe runs both sides of every branch and skips only the later rounds of a loop.
 #define KEEP_LOOP [[dont_unroll]]
+#define UNROLL [[unroll]]
+#define UNUSED(one, other)
 
 #define uint32_t uint
 #define int32_t int
@@ -37,6 +39,8 @@
 #define min_int min
 #define max_int max
 #define float_of_bits uintBitsToFloat
+// Tested by its bits, since a compiler may assume that floats are never NaN.
+#define is_finite(x) ((floatBitsToUint(x) & 0x7f800000u) != 0x7f800000u)
 
 #define v3 vec3
 #define v3_add(a, b) ((a) + (b))
@@ -67,6 +71,8 @@
 #define REF(variable) (&(variable))
 #define EXACT
 #define KEEP_LOOP
+#define UNROLL
+#define UNUSED(one, other) (void)(one), (void)(other),
 
 typedef vec3s Vec3;
 #define TO_FLOAT(x) ((float)(x))
@@ -74,6 +80,7 @@ typedef vec3s Vec3;
 #define TO_UINT(x) ((uint32_t)(x))
 #define TO_UINT64(x) ((uint64_t)(x))
 
+#define is_finite isfinite
 #define min_float glm_min
 #define max_float glm_max
 

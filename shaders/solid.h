@@ -13,6 +13,7 @@
 #define ROLE_PROP 0u
 #define ROLE_STATIC 1u
 #define ROLE_WHEELED 2u
+#define ROLE_HOVER 3u
 
 // A filter has a body's layers in its low half, and the layers that it meets in its high half.
 #define FILTER_BITS 16u
@@ -44,7 +45,7 @@ STRUCT(Solid) {
   uint32_t filter_bits;
   float radius; // a sphere or capsule is its hull shrunk by this, then grown round again
   Box hull;     // around the form
-  Box reach;    // around all that can touch: the wheels too, and a mesh's padding
+  Box reach; // around all that can touch: the wheels or a hover car's berth, and a mesh's padding
   GridRef grid;
   Vec3 origin; // the model's own
   float mass;

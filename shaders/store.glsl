@@ -4,6 +4,7 @@
 
 #include "shaders/bindings.h"
 #include "shaders/counters.h"
+#include "shaders/field/layout.h"
 #include "shaders/pairs.h"
 
 // A vertex shader may not declare a buffer that it could write.
@@ -32,7 +33,11 @@ BUFFER(BINDING_PAIRS) WRITABLE buffer PairBuffer { Pair pairs[]; };
 BUFFER(BINDING_SPOTS) WRITABLE buffer SpotBuffer { Spot spots[]; };
 BUFFER(BINDING_MOVERS) RELAYED buffer MoverBuffer { Mover movers[]; };
 BUFFER(BINDING_TALLIES) WRITABLE buffer TallyBuffer { Tally tallies[]; };
-BUFFER(BINDING_SHAPES) readonly buffer ShapeBuffer { float shape_pool[]; };
+BUFFER(BINDING_SHAPES) readonly buffer ShapeBuffer { uint shape_pool[]; };
+BUFFER(BINDING_FIELDS) readonly buffer FieldBuffer { Field field_table[]; };
+BUFFER(BINDING_FIELD_INDEX) readonly buffer FieldIndexBuffer { uint field_index[]; };
+BUFFER(BINDING_SENSES) WRITABLE buffer SenseBuffer { Senses senses[]; };
+BUFFER(BINDING_QUERIES) WRITABLE buffer QueryBuffer { FieldQueries queries; };
 BUFFER(BINDING_GATHERED) WRITABLE buffer GatheredBuffer { uint64_t gathered[]; };
 BUFFER(BINDING_POSES) WRITABLE buffer PoseBuffer { Pose poses[]; };
 BUFFER(BINDING_PAGES) readonly buffer PageBuffer { Page pages[]; };

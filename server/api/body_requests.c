@@ -30,6 +30,7 @@ typedef struct BodyReport {
   Pb(VehicleState) vehicle;
   Pb(WheelState) wheels[MAX_WHEELS];
   Pb(WheelState) * wheel_list[MAX_WHEELS];
+  Pb(HoverState) hover;
   Pb(PropState) prop;
   Pb(Shape) shape;
   Pb(Vec3) box;
@@ -99,10 +100,16 @@ static Pb(BodyState) * write_body(const Sim *sim, const World *world, uint64_t i
                          .angular_velocity = write_point(point_of_vector(motion.angular_velocity)),
                          .orientation = write_rotation(motion.orientation)};
   const Entry *entry = body_entry(world, id);
-  if (entry->is_vehicle) {
+  if (entry_is_vehicle(entry)) {
     write_vehicle(sim, world, entry->model, &read->state, report);
   } else {
     write_prop(&read->solid, entry->collider, report);
+  }
+  if (entry->role == ROLE_HOVER) {
+    report->hover = (Pb(HoverState))PB(HOVER_STATE__INIT);
+    report->hover.clearance = read->clearance < 0.5f * CUSHION_NONE ? read->clearance : INFINITY;
+    report->hover.distant = read->distant != 0;
+    report->vehicle.hover = &report->hover;
   }
   report->state.asleep = read->asleep != 0;
   report->state.body = id;

@@ -6,6 +6,7 @@
 #include "api/arena.h"
 #include "api/note.h"
 #include "api/schema.h"
+#include "sim/bake.h"
 #include "sim/shape.h"
 #include "sim/terrain.h"
 
@@ -28,6 +29,7 @@ typedef struct Call {
   TerrainBuild build;
   Shape *mesh;
   Collider *collider;
+  Bake *bake;
   Bytes inline_blobs[2];
 } Call;
 

@@ -13,6 +13,8 @@ Handler handle_hello, handle_get_status;
 // world_requests.c
 Handler handle_create_world, handle_find_world, handle_list_worlds, handle_destroy_world,
     handle_set_paused, handle_step, handle_hash_world, handle_subscribe, handle_unsubscribe;
+// A world of NULL stands for a refusal that is already in the call.
+Progress reply_world(Call *call, World *world);
 void session_unwatch_all(Host *host, Session *session);
 
 // upload_requests.c
@@ -39,6 +41,10 @@ Progress reply_spawned(Call *call, const World *world, uint64_t id);
 
 // vehicle_requests.c
 Handler handle_define_vehicle, handle_spawn_vehicle, handle_set_controls;
+
+// field_requests.c
+Handler handle_add_field, handle_move_field, handle_remove_field, handle_query_fields,
+    handle_set_viewers;
 
 // prop_requests.c
 Handler handle_spawn_prop;

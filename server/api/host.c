@@ -31,6 +31,11 @@ static Handler *const handlers[] = {
     [PB(REQUEST__KIND_RELEASE_SHAPE)] = handle_release_shape,
     [PB(REQUEST__KIND_DESCRIBE_SHAPE)] = handle_describe_shape,
     [PB(REQUEST__KIND_SPAWN_PROP)] = handle_spawn_prop,
+    [PB(REQUEST__KIND_ADD_FIELD)] = handle_add_field,
+    [PB(REQUEST__KIND_MOVE_FIELD)] = handle_move_field,
+    [PB(REQUEST__KIND_REMOVE_FIELD)] = handle_remove_field,
+    [PB(REQUEST__KIND_QUERY_FIELDS)] = handle_query_fields,
+    [PB(REQUEST__KIND_SET_VIEWERS)] = handle_set_viewers,
 };
 
 Progress host_serve(Host *host, Call *call) {
@@ -53,6 +58,8 @@ Progress host_serve(Host *host, Call *call) {
   if (progress != PROGRESS_AGAIN) {
     terrain_build_deinit(host->sim, &call->build);
     call_drop_mesh(host, call);
+    bake_destroy(host->sim, call->bake);
+    call->bake = NULL;
   }
   return progress;
 }

@@ -6,8 +6,11 @@
 #include "api/session.h"
 #include "api/vitals.h"
 #include "sim/workshop.h"
+#include "sim/world.h"
 
 #define MAX_STEP_TICKS 1000000
+#define MAX_QUERY_POINTS 16384
+#define MAX_FUNCTIONS 32
 // Of all connections together: two terrains of the largest size, with material maps.
 #define MAX_UPLOAD_BYTES (640ULL << 20U)
 
@@ -19,6 +22,8 @@ typedef struct Host {
   uint64_t upload_bytes;
   bool steps_due; // a Step has marked a world
   Job *jobs;
+  char functions[MAX_FUNCTIONS][MAX_NAME_BYTES + 1]; // the names of the operator's
+  uint32_t function_count;
   Workshop workshop; // any thread
   Vitals vitals;     // any thread
   Mailbox outbox;    // any thread

@@ -23,6 +23,7 @@ static Pb(Limits) write_limits(const Host *host) {
   limits.max_angular_speed = MAX_ANGULAR_SPEED;
   limits.max_mesh_triangles = MESH_MAX_TRIANGLES;
   limits.shape_bytes = sim->shape_pool.words * sizeof(float);
+  limits.max_query_points = MAX_QUERY_POINTS;
   return limits;
 }
 

@@ -44,15 +44,31 @@ bool read_rotation(const Pb(Quat) * message, const char *field, Quat *rotation, 
   return true;
 }
 
-bool read_motion(const Pb(Vec3) * position, const Pb(Quat) * orientation, const Pb(Vec3) * velocity,
-                 const Pb(Vec3) * angular_velocity, Motion *motion, Status *status) {
-  *motion = (Motion){.orientation.w = 1};
+bool update_motion(const Pb(Vec3) * position, const Pb(Quat) * orientation,
+                   const Pb(Vec3) * velocity, const Pb(Vec3) * angular_velocity, Motion *motion,
+                   Status *status) {
   return read_point(position, "position", -MAX_COORDINATE, MAX_COORDINATE, &motion->position,
                     status) &&
          read_rotation(orientation, "orientation", &motion->orientation, status) &&
          read_rate(velocity, "velocity", MAX_SPEED, &motion->velocity, status) &&
          read_rate(angular_velocity, "angular_velocity", MAX_ANGULAR_SPEED,
                    &motion->angular_velocity, status);
+}
+
+bool read_motion(const Pb(Vec3) * position, const Pb(Quat) * orientation, const Pb(Vec3) * velocity,
+                 const Pb(Vec3) * angular_velocity, Motion *motion, Status *status) {
+  *motion = (Motion){.orientation.w = 1};
+  return update_motion(position, orientation, velocity, angular_velocity, motion, status);
+}
+
+bool read_points(Pb(Vec3) *const *messages, size_t count, Point **points, Status *status) {
+  *points = memory_zeroed(count, sizeof **points);
+  for (size_t i = 0; i < count; i++) {
+    if (!read_point(messages[i], "", -MAX_COORDINATE, MAX_COORDINATE, &(*points)[i], status)) {
+      return status_nest(status, "points[%zu]", i);
+    }
+  }
+  return true;
 }
 
 bool check_name(const char *name, const char *field, Status *status) {

@@ -16,8 +16,15 @@ bool read_rate(const Pb(Vec3) * message, const char *field, double most, Vec3 *v
                Status *status);
 bool read_rotation(const Pb(Quat) * message, const char *field, Quat *rotation, Status *status);
 
+// Changes what is given; read_motion starts from rest at the origin.
+bool update_motion(const Pb(Vec3) * position, const Pb(Quat) * orientation,
+                   const Pb(Vec3) * velocity, const Pb(Vec3) * angular_velocity, Motion *motion,
+                   Status *status);
 bool read_motion(const Pb(Vec3) * position, const Pb(Quat) * orientation, const Pb(Vec3) * velocity,
                  const Pb(Vec3) * angular_velocity, Motion *motion, Status *status);
+
+// Those of a field named "points". The caller frees the result after a failure too.
+bool read_points(Pb(Vec3) *const *messages, size_t count, Point **points, Status *status);
 
 // Refuses a name that is empty or too long.
 bool check_name(const char *name, const char *field, Status *status);

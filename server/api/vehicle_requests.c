@@ -1,19 +1,18 @@
 // Requests about vehicles and their models.
 #include "api/handlers.h"
+#include "api/hover_model.h"
 #include "api/shape_values.h"
 #include "api/values.h"
-#include "api/wheeled_model.h"
+#include "shaders/field/hover.h"
 #include "sim/placement.h"
 
 static bool check_definition(const Pb(DefineVehicle) * request, Status *status) {
   if (!check_name(request->name, "name", status)) {
     return false;
   }
-  if (strcmp(request->name, "hover") == 0) {
-    return status_fail(status, STATUS_EXISTS, "name", "\"hover\" is kept for a built-in model");
-  }
-  return request->kind_case == PB(DEFINE_VEHICLE__KIND_WHEELED) ||
-         status_fail(status, STATUS_INVALID, "wheeled", "a model needs this definition");
+  return request->kind_case != PB(DEFINE_VEHICLE__KIND__NOT_SET) ||
+         status_fail(status, STATUS_INVALID, "wheeled",
+                     "a model needs this definition, or `hover`");
 }
 
 // Sets call->mesh if the hull is one.
@@ -34,6 +33,16 @@ static bool read_hull_mesh(Host *host, Call *call, const Pb(Hull) * hull, Form *
   return check_form_size(*form, "hull.mesh", MIN_HULL_SIZE, MAX_MODEL_LENGTH, status);
 }
 
+static bool read_model(const Pb(DefineVehicle) * request, const Form *mesh, float substep_seconds,
+                       VehicleModel *model, Status *status) {
+  if (request->kind_case == PB(DEFINE_VEHICLE__KIND_HOVER)) {
+    return hover_model_read(request->hover, mesh, model, status) &&
+           hover_model_check_cushion(model, substep_seconds, status);
+  }
+  return wheeled_model_read(request->wheeled, mesh, model, status) &&
+         wheeled_model_check_springs(model, substep_seconds, status);
+}
+
 Progress handle_define_vehicle(Host *host, Call *call) {
   const Pb(DefineVehicle) *request = call->request->define_vehicle;
   Status *status = &call->status;
@@ -43,11 +52,12 @@ Progress handle_define_vehicle(Host *host, Call *call) {
   }
   Form form;
   VehicleModel model;
-  bool has_form = read_hull_mesh(host, call, request->wheeled->hull, &form);
+  bool hovers = request->kind_case == PB(DEFINE_VEHICLE__KIND_HOVER);
+  bool has_form =
+      read_hull_mesh(host, call, hovers ? request->hover->hull : request->wheeled->hull, &form);
   const Form *mesh = call->mesh != NULL ? &form : NULL;
-  if (!has_form || !wheeled_model_read(request->wheeled, mesh, &model, status) ||
-      !wheeled_model_check_springs(&model, host->sim->substep_seconds, status)) {
-    status_nest(status, "wheeled");
+  if (!has_form || !read_model(request, mesh, host->sim->substep_seconds, &model, status)) {
+    status_nest(status, "%s", hovers ? "hover" : "wheeled");
     return PROGRESS_FAILED;
   }
   Progress loading = call_load_mesh(host, call);
@@ -64,20 +74,22 @@ static bool check_controls(const Pb(Controls) * controls, Status *status) {
          (status_check_float(status, "controls.throttle", controls->throttle, -1, 1) &&
           status_check_float(status, "controls.steer", controls->steer, -1, 1) &&
           status_check_float(status, "controls.brake", controls->brake, 0, 1) &&
-          status_check_float(status, "controls.handbrake", controls->handbrake, 0, 1));
+          status_check_float(status, "controls.handbrake", controls->handbrake, 0, 1) &&
+          status_check_float(status, "controls.strafe", controls->strafe, -1, 1));
 }
 
-static Controls read_controls(const Pb(Controls) * controls) {
+static Controls read_controls(const Pb(Controls) * controls, const Entry *entry) {
   if (controls == NULL) {
     return (Controls){0};
   }
-  return (Controls){.throttle = controls->throttle,
-                    .steer = controls->steer,
-                    .brake = controls->brake,
-                    .handbrake = controls->handbrake,
-                    .turbo = controls->turbo,
-                    .jump = controls->jump,
-                    .self_right = controls->self_right};
+  Controls read = {.throttle = controls->throttle,
+                   .steer = controls->steer,
+                   .brake = controls->brake,
+                   .handbrake = controls->handbrake,
+                   .turbo = controls->turbo,
+                   .jump = controls->jump,
+                   .self_right = controls->self_right};
+  return entry->role == ROLE_HOVER ? controls_with_strafe(read, controls->strafe) : read;
 }
 
 Progress handle_spawn_vehicle(Host *host, Call *call) {
@@ -103,13 +115,13 @@ Progress handle_spawn_vehicle(Host *host, Call *call) {
       !body_spawn(sim, world, &def, &motion, &id, status)) {
     return PROGRESS_FAILED;
   }
-  body_set_controls(sim, world, id, read_controls(request->controls));
+  body_set_controls(sim, world, id, read_controls(request->controls, body_entry(world, id)));
   return reply_spawned(call, world, id);
 }
 
 static bool check_vehicle(const World *world, uint64_t id, Status *status) {
   return body_check(world, id, status) &&
-         (body_entry(world, id)->is_vehicle ||
+         (entry_is_vehicle(body_entry(world, id)) ||
           status_fail(status, STATUS_INVALID, "body", "body %llu is a prop, which has no controls",
                       (unsigned long long)id));
 }
@@ -128,8 +140,9 @@ Progress handle_set_controls(Host *host, Call *call) {
     }
   }
   for (size_t i = 0; i < request->n_bodies; i++) {
-    body_set_controls(host->sim, world, request->bodies[i]->body,
-                      read_controls(request->bodies[i]->controls));
+    body_set_controls(
+        host->sim, world, request->bodies[i]->body,
+        read_controls(request->bodies[i]->controls, body_entry(world, request->bodies[i]->body)));
   }
   call->world_tick = world->tick;
   return call_reply_done(call);

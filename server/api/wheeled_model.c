@@ -16,8 +16,9 @@ static bool take(Status *status, const char *field, float value, float low, floa
   return status_check_float(status, field, value, low, high);
 }
 
-static bool read_hull(Pb(Hull) hull, const Form *mesh, VehicleModel *model, Status *status) {
-  Vec3 size = v3(1.8f, 1.0f, 4.0f);
+bool vehicle_hull_read(const Pb(Hull) * message, const Form *mesh, Vec3 size, VehicleModel *model,
+                       Status *status) {
+  Pb(Hull) hull = PART(message, Hull, HULL__INIT);
   bool ok = read_vector(hull.size, "hull.size", MIN_HULL_SIZE, max_length, &size, status) &&
             read_vector(hull.center, "hull.center", -max_length, max_length, &model->hull_center,
                         status) &&
@@ -33,14 +34,18 @@ static bool read_hull(Pb(Hull) hull, const Form *mesh, VehicleModel *model, Stat
   return ok;
 }
 
+Vec3 vehicle_hull_inertia(const VehicleModel *model) {
+  Vec3 square = v3_mul(model->hull_half, model->hull_half);
+  return v3_scale(v3(square.y + square.z, square.x + square.z, square.x + square.y),
+                  model->mass / 3);
+}
+
 static bool read_mass(const Pb(WheeledModel) * message, VehicleModel *model, Vec3 *center,
                       Status *status) {
   if (!take(status, "mass", message->mass, 0.1f, 1e6f, &model->mass)) {
     return false;
   }
-  Vec3 square = v3_mul(model->hull_half, model->hull_half);
-  model->inertia =
-      v3_scale(v3(square.y + square.z, square.x + square.z, square.x + square.y), model->mass / 3);
+  model->inertia = vehicle_hull_inertia(model);
   *center = v3_sub(model->hull_center, v3(0, 0.7f * model->hull_half.y, 0));
   return read_vector(message->center_of_mass, "center_of_mass", -max_length, max_length, center,
                      status) &&
@@ -216,7 +221,7 @@ bool wheeled_model_read(const Pb(WheeledModel) * message, const Form *mesh, Vehi
                         Status *status) {
   memset(model, 0, sizeof *model);
   Vec3 center;
-  if (!read_hull(PART(message->hull, Hull, HULL__INIT), mesh, model, status) ||
+  if (!vehicle_hull_read(message->hull, mesh, v3(1.8f, 1, 4), model, status) ||
       !read_mass(message, model, &center, status) || !read_drive(message, model, status) ||
       !read_tricks(message, model, status) || !read_wheels(message, model, status)) {
     return false;

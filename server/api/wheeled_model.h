@@ -11,6 +11,12 @@
 #define MIN_HULL_SIZE 0.05
 #define MAX_MODEL_LENGTH 50
 
+// For both kinds of vehicle. `message` may be NULL, and `size` is its default.
+bool vehicle_hull_read(const Pb(Hull) * message, const Form *mesh, Vec3 size, VehicleModel *model,
+                       Status *status);
+// That of the hull's box, as a solid of the model's mass.
+Vec3 vehicle_hull_inertia(const VehicleModel *model);
+
 // `mesh` is the hull's, scaled, or NULL for a box.
 bool wheeled_model_read(const Pb(WheeledModel) * message, const Form *mesh, VehicleModel *model,
                         Status *status);

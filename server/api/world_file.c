@@ -3,6 +3,7 @@
 #include <libgen.h>
 #include <stdlib.h>
 
+#include "api/function_entry.h"
 #include "api/mesh_entry.h"
 #include "api/screen.h"
 #include "api/terrain_entry.h"
@@ -73,6 +74,7 @@ static bool create_world(Loader *loader, const Pb(WorldEntry) * entry, uint32_t 
   create.bounds = entry->bounds;
   create.start_tick = entry->start_tick;
   create.never_sleep = entry->never_sleep;
+  create.detail_distance = entry->detail_distance;
   REQUEST(request, CREATE_WORLD, create_world, &create);
   Pb(ServerMessage) *reply = NULL;
   bool ok = (entry->terrain == NULL || create_terrain(loader, entry->terrain, terrain, status)) &&
@@ -117,10 +119,14 @@ static bool resolve_mesh(const Loader *loader, char **name, const char *field, S
 }
 
 static bool resolve_hull(const Loader *loader, const Pb(DefineVehicle) * model, Status *status) {
-  Pb(Hull) *hull =
-      model->kind_case == PB(DEFINE_VEHICLE__KIND_WHEELED) ? model->wheeled->hull : NULL;
+  bool hovers = model->kind_case == PB(DEFINE_VEHICLE__KIND_HOVER);
+  Pb(Hull) *hull = hovers ? model->hover->hull : NULL;
+  if (model->kind_case == PB(DEFINE_VEHICLE__KIND_WHEELED)) {
+    hull = model->wheeled->hull;
+  }
   return hull == NULL || hull->mesh == NULL ||
-         resolve_mesh(loader, &hull->mesh, "wheeled.hull.mesh", status);
+         resolve_mesh(loader, &hull->mesh, hovers ? "hover.hull.mesh" : "wheeled.hull.mesh",
+                      status);
 }
 
 static bool resolve_shape(const Loader *loader, Pb(Shape) * shape, Status *status) {
@@ -142,9 +148,32 @@ static bool load_mesh(Loader *loader, const Pb(MeshEntry) * entry, Status *statu
   return shape != NULL;
 }
 
+// An entry is the request's field itself, so a fault's path loses that step.
+static bool load_fields(Loader *loader, const Pb(WorldEntry) * entry, uint32_t world,
+                        Status *status) {
+  for (size_t i = 0; i < entry->n_fields; i++) {
+    Pb(AddField) add = PB(ADD_FIELD__INIT);
+    add.world = world;
+    add.field = entry->fields[i];
+    REQUEST(request, ADD_FIELD, add_field, &add);
+    if (!send(loader, &request, NULL, status)) {
+      const char *rest = status->field + strcspn(status->field, ".");
+      memmove(status->field, rest + (*rest != '\0'), strlen(rest + (*rest != '\0')) + 1);
+      return status_nest(status, "fields[%zu]", i);
+    }
+  }
+  Pb(SetViewers) viewers = PB(SET_VIEWERS__INIT);
+  viewers.world = world;
+  viewers.n_points = entry->n_viewers;
+  viewers.points = entry->viewers;
+  REQUEST(request, SET_VIEWERS, set_viewers, &viewers);
+  return send(loader, &request, NULL, status) ||
+         status_fail(status, status->code, "viewers", "%s", status->message);
+}
+
 static bool load_world(Loader *loader, const Pb(WorldEntry) * entry, Status *status) {
   uint32_t world = 0;
-  if (!create_world(loader, entry, &world, status)) {
+  if (!create_world(loader, entry, &world, status) || !load_fields(loader, entry, world, status)) {
     return false;
   }
   for (size_t i = 0; i < entry->n_vehicle_models; i++) {
@@ -173,6 +202,9 @@ static bool load_world(Loader *loader, const Pb(WorldEntry) * entry, Status *sta
 static bool load_worlds(Loader *loader, const Pb(WorldFile) * file, Status *status) {
   if (file->n_worlds == 0) {
     return status_fail(status, STATUS_INVALID, "worlds", "the file lists no world");
+  }
+  if (!function_entries_load(loader->host, file, status)) {
+    return false;
   }
   loader->mesh_entries = file->meshes;
   loader->meshes = memory_zeroed(file->n_meshes, sizeof(Shape *));

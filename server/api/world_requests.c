@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "api/handlers.h"
+#include "api/hover_model.h"
 #include "api/values.h"
-#include "api/wheeled_model.h"
 #include "base/log.h"
-#include "sim/body.h"
+#include "sim/field.h"
 
 static const double max_gravity = 1000;
 // Leaves two million years of ticks below 2^53, where JavaScript's numbers end.
@@ -36,6 +36,7 @@ static Pb(WorldInfo) * write_world(World *world, WorldReport *report) {
   info->body_count = world->body_count;
   info->never_sleep = !world->sleeps;
   info->dropped_pairs = world->dropped_pairs;
+  info->detail_distance = world->detail_distance;
   info->gravity = &report->gravity;
   info->bounds = &report->bounds;
   if (world->terrain != NULL) {
@@ -46,13 +47,18 @@ static Pb(WorldInfo) * write_world(World *world, WorldReport *report) {
   return info;
 }
 
-// A world of NULL stands for a refusal that is already in the call.
-static Progress reply_world(Call *call, World *world) {
+Progress reply_world(Call *call, World *world) {
   if (world == NULL) {
     return PROGRESS_FAILED;
   }
   WorldReport report;
+  uint32_t fields[WORLD_MAX_FIELDS];
   SERVER_MESSAGE(message, WORLD, world, write_world(world, &report));
+  for (uint32_t i = 0; i < world->field_count; i++) {
+    fields[i] = world->fields[i].id;
+  }
+  report.info.fields = fields;
+  report.info.n_fields = world->field_count;
   return call_reply(call, &message);
 }
 
@@ -95,10 +101,12 @@ static bool read_world(const Sim *sim, const Pb(CreateWorld) * request, WorldDef
   *def = world_def_defaults(request->name, terrain, origin);
   def->paused = request->paused;
   def->sleeps = !request->never_sleep;
+  def->detail_distance = request->detail_distance;
   def->tick = request->start_tick;
   return read_point(request->gravity, "gravity", -max_gravity, max_gravity, &def->gravity,
                     status) &&
          status_check_range(status, "start_tick", (double)def->tick, 0, max_start_tick) &&
+         status_check_float(status, "detail_distance", def->detail_distance, 0, MAX_COORDINATE) &&
          read_bounds(request->bounds, def, status);
 }
 
@@ -112,7 +120,9 @@ Progress handle_create_world(Host *host, Call *call) {
     return PROGRESS_FAILED;
   }
   VehicleModel car = wheeled_model_car();
-  if (!world_add_model(host->sim, world, "car", &car, NULL, &call->status)) {
+  VehicleModel hover = hover_model_built_in();
+  if (!world_add_model(host->sim, world, "car", &car, NULL, &call->status) ||
+      !world_add_model(host->sim, world, "hover", &hover, NULL, &call->status)) {
     world_destroy(host->sim, world);
     return PROGRESS_FAILED;
   }

@@ -111,6 +111,10 @@ static bool read_value(YamlFile *file, const yaml_node_t *node,
     return read_flag(node, value, status);
   case PROTOBUF_C_TYPE_STRING:
     return read_text(file, node, value, status);
+  case PROTOBUF_C_TYPE_BYTES:
+    ok = read_text(file, node, (char **)&((ProtobufCBinaryData *)value)->data, status);
+    ((ProtobufCBinaryData *)value)->len = ok ? node->data.scalar.length : 0;
+    return ok;
   case PROTOBUF_C_TYPE_MESSAGE:
     *(ProtobufCMessage **)value = read_message(file, node, field->descriptor, status);
     return *(ProtobufCMessage **)value != NULL;

@@ -69,7 +69,8 @@ uint32_t body_manifolds(const SimConfig *config, const Solid *solid) {
 static void count_body(Sim *sim, World *world, const Entry *entry, int sign) {
   uint32_t one = (uint32_t)sign;
   world->body_count += one;
-  world->vehicle_count += one * entry->is_vehicle;
+  world->wheeled_count += one * (entry->role == ROLE_WHEELED);
+  world->hover_count += one * (entry->role == ROLE_HOVER);
   world->bouncing_count += one * entry->bounces;
   world->manifolds += one * entry->manifolds;
   world->version++;
@@ -102,9 +103,9 @@ bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion
   *entry = (Entry){.collider = def->collider,
                    .generation = entry->generation + 1,
                    .manifolds = (uint16_t)manifolds,
-                   .is_vehicle = solid->role == ROLE_WHEELED,
+                   .role = (uint8_t)solid->role,
                    .bounces = solid->restitution > 0,
-                   .model = (uint8_t)def->model};
+                   .model = (uint16_t)def->model};
   collider_retain(def->collider);
   count_body(sim, world, entry, 1);
 
@@ -112,7 +113,7 @@ bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion
   Body body = {position_move(position_of_point(motion->position), to_center), motion->orientation,
                motion->velocity, motion->angular_velocity};
   uint32_t slot = slot_of(world, index);
-  Tag tag = {entry->generation, entry->is_vehicle ? world->models[def->model].place : 0};
+  Tag tag = {entry->generation, entry_is_vehicle(entry) ? world->models[def->model].place : 0};
   stage(sim, (Command){slot, tag, body, *solid});
   write_controls(sim, slot, (PackedControls){0});
   *id = id_of(world, index);
@@ -138,16 +139,36 @@ bool body_check(const World *world, uint64_t id, Status *status) {
 
 const Entry *body_entry(const World *world, uint64_t id) { return entry_of(world, id_index(id)); }
 
-void body_set_controls(Sim *sim, World *world, uint64_t id, Controls controls) {
-  uint32_t index = id_index(id);
-  uint32_t slot = slot_of(world, index);
-  PackedControls bits = controls_pack(controls);
-  bits.pedals |= sim->tables->controls[slot].pedals & presses;
-  if ((bits.pedals & presses) != 0) {
-    world->pages[index / PAGE_SLOTS].pressed |= 1U << (index % PAGE_SLOTS);
-    world->has_presses = true;
+void body_set_many_controls(Sim *sim, World *world, const uint64_t *ids, const Controls *controls, uint32_t count) {
+  PackedControls *table = sim->tables->controls;
+  WorldPage *pages = world->pages;
+  uint32_t lowest = UINT32_MAX;
+  uint32_t highest = 0;
+  for (uint32_t i = 0; i < count; i++) {
+    uint32_t index = id_index(ids[i]);
+    WorldPage *page = &pages[index / PAGE_SLOTS];
+    uint32_t slot = page->store_page * PAGE_SLOTS + index % PAGE_SLOTS;
+    PackedControls bits = controls_pack(controls[i]);
+    // Only a press is worth reading the table back for.
+    if (page->pressed != 0) {
+      bits.pedals |= table[slot].pedals & presses;
+    }
+    if ((bits.pedals & presses) != 0) {
+      page->pressed |= 1U << (index % PAGE_SLOTS);
+      world->has_presses = true;
+    }
+    table[slot] = bits;
+    lowest = slot < lowest ? slot : lowest;
+    highest = slot > highest ? slot : highest;
   }
-  write_controls(sim, slot, bits);
+  if (count > 0) {
+    gpu_touch(sim->gpu, GPU_TABLE_CONTROLS, lowest);
+    gpu_touch(sim->gpu, GPU_TABLE_CONTROLS, highest);
+  }
+}
+
+void body_set_controls(Sim *sim, World *world, uint64_t id, Controls controls) {
+  body_set_many_controls(sim, world, &id, &controls, 1);
 }
 
 void body_clear_presses(Sim *sim, World *world) {

@@ -24,7 +24,7 @@ typedef struct BodyDef {
 
 BodyDef body_def_of_model(const World *world, uint32_t model);
 
-// The room for contacts that a body brings to its world: a vehicle needs less than a prop that
+// The room for contacts that a body brings to its world: a wheeled one needs less than a prop that
 // may be packed in a heap, and each pair with a mesh takes two manifolds.
 uint32_t body_manifolds(const SimConfig *config, const Solid *solid);
 
@@ -38,6 +38,7 @@ bool body_check(const World *world, uint64_t id, Status *status);
 const Entry *body_entry(const World *world, uint64_t id);
 // Of a vehicle.
 void body_set_controls(Sim *sim, World *world, uint64_t id, Controls controls);
+void body_set_many_controls(Sim *sim, World *world, const uint64_t *ids, const Controls *controls, uint32_t count);
 void body_remove(Sim *sim, World *world, uint64_t id);
 
 // Reads back at most GPU_MAX_INSPECTIONS bodies. The result lasts until the next call.

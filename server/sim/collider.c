@@ -23,19 +23,8 @@ Collider *collider_hold(Sim *sim, Shape *shape, Status *status) {
 }
 
 Progress collider_upload(Sim *sim, Collider *collider, Status *status) {
-  uint32_t done = collider->words_uploaded;
-  uint32_t left = collider->lease.words - done;
-  uint32_t words = left < GPU_STAGING_WORDS ? left : GPU_STAGING_WORDS;
-  if (words > 0) {
-    memcpy(sim->tables->staging, collider->shape->words + done, words * sizeof(float));
-    GpuWork work = {.staged = {collider->lease.first_word + done, words}, .stages_shape = true};
-    GpuResult result;
-    if (!sim_submit(sim, work, &result, status)) {
-      return PROGRESS_FAILED;
-    }
-    collider->words_uploaded += words;
-  }
-  return words == left ? PROGRESS_DONE : PROGRESS_AGAIN;
+  return sim_upload_shape(sim, &collider->lease, collider->shape->words, &collider->words_uploaded,
+                          status);
 }
 
 void collider_retain(Collider *collider) {

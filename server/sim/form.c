@@ -8,10 +8,6 @@ static const float mesh_padding = 0.75f;
 // Of the largest moment. A needle would spin about its length faster than a substep can follow.
 static const double least_moment = 1e-3;
 
-static Point point_scaled(Point point, double scale) {
-  return (Point){point.x * scale, point.y * scale, point.z * scale};
-}
-
 Form form_scaled(Form form, double scale) {
   form.extent = point_scaled(form.extent, scale);
   form.scale *= scale;
@@ -94,7 +90,7 @@ Solid form_solid(Form form, double mass) {
 
 Solid form_vehicle_solid(Solid hull, const VehicleModel *model) {
   Solid solid = hull;
-  solid.role = ROLE_WHEELED;
+  solid.role = model->wheel_count > 0 ? ROLE_WHEELED : ROLE_HOVER;
   solid.hull.center = model->hull_center;
   solid.origin = model->origin;
   solid.mass = model->mass;
@@ -103,8 +99,9 @@ Solid form_vehicle_solid(Solid hull, const VehicleModel *model) {
   solid.friction = model->hull_friction;
   solid.restitution = model->hull_restitution;
 
-  Vec3 low = v3_sub(model->hull_center, hull.reach.extent);
-  Vec3 high = v3_add(model->hull_center, hull.reach.extent);
+  Vec3 extent = v3_add(hull.reach.extent, v3_all(model->hover.berth));
+  Vec3 low = v3_sub(model->hull_center, extent);
+  Vec3 high = v3_add(model->hull_center, extent);
   for (uint32_t i = 0; i < model->wheel_count; i++) {
     const WheelModel *wheel = &model->wheels[i];
     low = v3_min(low, v3_sub(wheel->hub, v3(0, wheel->travel + wheel->radius, 0)));

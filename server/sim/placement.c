@@ -63,10 +63,14 @@ bool placement_stand(const World *world, const VehicleModel *model, Motion *moti
   for (uint32_t i = 0; i < model->wheel_count; i++) {
     stiffness += model->wheels[i].stiffness;
   }
-  float sag =
-      model->mass * max_float(-v3_dot(vector_of_point(world->gravity), normal), 0) / stiffness;
+  float sag = model->mass * max_float(-v3_dot(vector_of_point(world->gravity), normal), 0) /
+              max_float(stiffness, 1e-9f);
 
   motion->position.y = -INFINITY;
+  if (model->wheel_count == 0) {
+    lift_clear(world, model->origin,
+               v3_sub(model->hover.middle, v3(0, model->hover.ride_height, 0)), motion);
+  }
   lift_box_clear(world, model->origin, (Box){model->hull_center, model->hull_half}, motion);
   for (uint32_t i = 0; i < model->wheel_count; i++) {
     const WheelModel *wheel = &model->wheels[i];

@@ -4,7 +4,8 @@
 
 #include "sim/body.h"
 
-// Tilts `motion` to the slope and sets its height, so that the vehicle stands on its springs.
+// Tilts `motion` to the slope and sets its height, so that the vehicle stands on its springs or its
+// cushion.
 bool placement_stand(const World *world, const VehicleModel *model, Motion *motion, Status *status);
 
 // Sets the height of `motion`, so that a prop's box just touches the terrain.

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "sim/world.h"
+#include "sim/field.h"
 
 SimConfig sim_config_defaults(void) {
   return (SimConfig){.gatherer = GATHERER_COMPUTE,
@@ -54,6 +54,12 @@ Sim *sim_create(const SimConfig *config, Status *status) {
   const GpuInfo *info = gpu_info(gpu);
   sim->terrain_pool.words = info->pool_words;
   sim->shape_pool.words = info->shape_words;
+  sim->field_index.words = GPU_FIELD_INDEX_WORDS;
+  sim->tables->fields[DEFAULT_TERRAIN_FIELD] = field_of_terrain();
+  gpu_touch(gpu, GPU_TABLE_FIELDS, DEFAULT_TERRAIN_FIELD);
+  for (uint16_t place = GPU_MAX_FIELDS - 1; place > DEFAULT_TERRAIN_FIELD; place--) {
+    sim->free_fields[sim->free_field_count++] = place;
+  }
   sim->free_manifolds = info->manifolds;
   sim->worlds = memory_zeroed(config->max_worlds, sizeof(World *));
   sim->slot_commands = memory_zeroed((size_t)pages * PAGE_SLOTS, sizeof *sim->slot_commands);
@@ -109,4 +115,20 @@ bool sim_submit(Sim *sim, GpuWork work, GpuResult *result, Status *status) {
   }
   *status = sim->failure;
   return false;
+}
+
+Progress sim_upload_shape(Sim *sim, const Lease *lease, const void *words, uint32_t *done,
+                          Status *status) {
+  uint32_t left = lease->words - *done;
+  uint32_t count = left < GPU_STAGING_WORDS ? left : GPU_STAGING_WORDS;
+  if (count > 0) {
+    memcpy(sim->tables->staging, (const uint32_t *)words + *done, count * sizeof(uint32_t));
+    GpuWork work = {.staged = {lease->first_word + *done, count}, .stages_shape = true};
+    GpuResult result;
+    if (!sim_submit(sim, work, &result, status)) {
+      return PROGRESS_FAILED;
+    }
+    *done += count;
+  }
+  return count == left ? PROGRESS_DONE : PROGRESS_AGAIN;
 }

@@ -10,14 +10,17 @@
 #include "sim/frame.h"
 #include "sim/pool.h"
 
-#define SIM_MAX_MODELS 4096
+#define SIM_MAX_MODELS 4097 // the built-in two among them
 #define SIM_REMOVAL_BATCH 1024
+// The place in the table of fields that all terrains share unless they get their own.
+#define DEFAULT_TERRAIN_FIELD 0U
 // Each world has this room for contacts on top of what its bodies reserve.
 #define WORLD_SPARE_MANIFOLDS 64
 
 typedef struct World World;
 typedef struct Terrain Terrain;
 typedef struct Collider Collider;
+typedef struct FieldEntry FieldEntry;
 
 // Of work that is done in slices, with ticks in between.
 typedef enum Progress { PROGRESS_FAILED, PROGRESS_DONE, PROGRESS_AGAIN } Progress;
@@ -78,6 +81,9 @@ typedef struct Sim {
   uint64_t dropped_pairs;
   Pool terrain_pool;
   Pool shape_pool;
+  Pool field_index;
+  uint16_t free_fields[GPU_MAX_FIELDS];
+  uint32_t free_field_count;
   Terrain *terrains;
   Frame *frames; // by slot of the ring
 } Sim;
@@ -96,6 +102,10 @@ bool sim_fail_for_room(const Pool *pool, const char *thing, uint32_t words, uint
 
 // Runs `work` after the staged changes.
 bool sim_submit(Sim *sim, GpuWork work, GpuResult *result, Status *status);
+
+// Sends the next slice of a lease's words to the shape pool, and counts it in `done`.
+Progress sim_upload_shape(Sim *sim, const Lease *lease, const void *words, uint32_t *done,
+                          Status *status);
 
 // Steps the worlds marked `due`, reads back those marked `wanted`, and clears both marks. `*frame`
 // is the caller's until frame_release. It is NULL if no world is wanted or every frame is held.

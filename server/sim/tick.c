@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "sim/body.h"
+#include "sim/field.h"
 
 static const uint64_t drop_log_interval_ns = 10 * NS_PER_SECOND;
 
@@ -46,7 +46,10 @@ static GpuWork plan(Sim *sim, Frame *frame) {
   for (uint32_t place = 0; place < sim->world_end; place++) {
     const World *world = sim->worlds[place];
     if (world != NULL && world->due) {
-      work.has_vehicles = work.has_vehicles || world->vehicle_count > 0;
+      work.has_wheels = work.has_wheels || world->wheeled_count > 0;
+      work.has_hovers = work.has_hovers || world->hover_count > 0;
+      work.has_detail = work.has_detail || (world->hover_count > 0 && world->detail_distance > 0);
+      work.has_solid_fields = work.has_solid_fields || world->has_solid_fields;
       work.has_bounce = work.has_bounce || world->bouncing_count > 0;
       work.world_end = place + 1;
     }
@@ -115,6 +118,7 @@ static void advance_due_worlds(Sim *sim, const GpuResult *result) {
       world->tick++;
       world->version++;
       body_clear_presses(sim, world);
+      field_follow_tick(sim, world);
     }
   }
 }

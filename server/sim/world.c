@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "sim/body.h"
+#include "sim/field.h"
 
 static const double default_reach = 20000;
 // A body that falls off the terrain's edge is gone within seconds.
@@ -41,7 +41,10 @@ static void write_record(Sim *sim, const World *world) {
                         .low = position_of_point(world->low),
                         .high = position_of_point(world->high),
                         .terrain.cell_high = 1,
-                        .sleeps = world->sleeps};
+                        .sleeps = world->sleeps,
+                        .fields.terrain =
+                            world->terrain != NULL ? DEFAULT_TERRAIN_FIELD : FIELD_NONE,
+                        .detail_distance = world->detail_distance};
   if (world->terrain != NULL) {
     record.terrain = heightmap_reference(&world->terrain->map, world->terrain->lease.first_word,
                                          position_of_point(world->terrain_origin));
@@ -89,7 +92,9 @@ World *world_create(Sim *sim, const WorldDef *def, Status *status) {
                    .high = def->high,
                    .tick = def->tick,
                    .version = 1,
+                   .tick_seconds = 1.0 / sim->config.tick_rate,
                    .sleeps = def->sleeps,
+                   .detail_distance = def->detail_distance,
                    .manifolds = WORLD_SPARE_MANIFOLDS};
   snprintf(world->name, sizeof world->name, "%s", def->name);
   if (def->terrain != NULL) {
@@ -104,6 +109,7 @@ World *world_create(Sim *sim, const WorldDef *def, Status *status) {
 
 void world_destroy(Sim *sim, World *world) {
   body_clear_world(sim, world);
+  field_clear_world(sim, world);
   for (uint32_t i = 0; i < world->model_count; i++) {
     sim->model_users[world->models[i].place]--;
     collider_release(sim, world->models[i].collider);

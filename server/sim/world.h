@@ -8,7 +8,7 @@
 #include "sim/terrain.h"
 
 #define MAX_NAME_BYTES 128
-#define WORLD_MAX_MODELS 256
+#define WORLD_MAX_MODELS 257 // the built-in two among them
 #define NO_PAGE UINT32_MAX
 
 typedef struct WorldDef {
@@ -20,6 +20,7 @@ typedef struct WorldDef {
   Point high;
   bool paused;
   bool sleeps; // bodies at rest do
+  float detail_distance;
   uint64_t tick;
 } WorldDef;
 
@@ -28,11 +29,13 @@ typedef struct Entry {
   Collider *collider;  // held; NULL unless it is a mesh
   uint32_t generation; // of the body there now, or of the last one
   uint16_t manifolds;  // that it has reserved
-  bool is_vehicle;
+  uint8_t role;
   bool bounces;
-  uint8_t model;   // a vehicle's, in the world's list
+  uint16_t model;  // a vehicle's, in the world's list
   uint8_t removal; // why the last one went; REMOVAL_NONE while it lives
 } Entry;
+
+static inline bool entry_is_vehicle(const Entry *entry) { return entry->role >= ROLE_WHEELED; }
 
 // PAGE_SLOTS consecutive indices. They occupy the store only while a body has one of them.
 typedef struct WorldPage {
@@ -67,18 +70,28 @@ struct World {
   Point high;
   uint64_t tick;
   uint64_t version;
+  double tick_seconds;
   bool sleeps;
+  float detail_distance;
   uint64_t dropped_pairs;
   uint64_t drop_logged_ns;
 
   uint32_t body_count;
-  uint32_t vehicle_count;
+  uint32_t wheeled_count;
+  uint32_t hover_count;
   uint32_t bouncing_count;
   uint32_t manifolds; // the room for its contacts
   WorldPage *pages;
   uint32_t page_count;
   uint32_t first_open_page; // none before it has a free index
   bool has_presses;
+
+  FieldEntry *fields; // in the order of their ids
+  uint32_t field_count;
+  uint32_t last_field_id;
+  bool has_solid_fields;
+  Lease field_lease; // these two are in the field index
+  Lease viewer_lease;
 
   NamedModel *models;
   uint32_t model_count;

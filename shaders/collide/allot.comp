@@ -4,14 +4,17 @@
 // one slot.
 //
 // If a world asks for more than its room, each of its bodies gets an equal share, and spends it on
-// the terrain first, then on static bodies. So what is dropped depends on that world alone.
+// the terrain and the fields first, then on static bodies. So what is dropped depends on that world
+// alone.
 #include "shaders/page.glsl"
 
 #include "shaders/collide/islands.glsl"
 #include "shaders/collide/pairing.glsl"
 #include "shaders/collide/swept.glsl"
 #include "shaders/features.h"
+#include "shaders/field/detail.glsl"
 #include "shaders/list.glsl"
+#include "shaders/solve/owed.glsl"
 
 bool is_awake(uint slot, uint world) {
   return solids[slot].role != ROLE_STATIC &&
@@ -54,6 +57,18 @@ void list_hull(uint slot, bool wanted) {
   }
 }
 
+void list_hover(uint slot, uint world) {
+  uint detail = senses[slot].hover.detail = choose_detail(slot, world);
+  if (detail == DETAIL_FAR) {
+    list_append(LIST_SENSE_FAR, slot);
+  } else {
+    list_append(LIST_SENSE_NEAR, slot);
+  }
+  if (slot_is(slot, IS_PAIRED)) {
+    movers[slot].by_wheels = NOTHING_OWED;
+  }
+}
+
 void main() {
   Page page = pages[page_number()];
   uint slot = page_slot(page);
@@ -69,15 +84,26 @@ void main() {
   }
   bool grounded = awake && slot_is(slot, IS_NEAR_GROUND);
   list_hull(slot, grounded && form == FORM_BOX);
-  uint footings = awake && role == ROLE_WHEELED && slot_is(slot, IS_PAIRED) ? MAX_WHEELS : 0;
+  uint footings =
+      awake && role == ROLE_WHEELED && slot_is(slot, IS_PAIRED) && !slot_is(slot, IS_ON_FIELDS)
+          ? MAX_WHEELS
+          : 0;
   KEEP_LOOP for (uint i = 0; i < footings; i++) { movers[slot].footings[i] = KEY_NONE; }
+
+  if (awake && role == ROLE_HOVER) {
+    list_hover(slot, page.world);
+  }
 
   uint room = worlds[page.world].manifolds;
   room = tallies[page.world].manifolds > room ? room / worlds[page.world].body_count : room;
   uint listed = awake || role == ROLE_STATIC ? standings[slot].listed : 0;
   uint manifolds = grounded ? TERRAIN_MANIFOLDS : 0;
+  // A hover car needs no pair with the fields unless it may go through the many-body solver.
+  bool on_fields = awake && may_touch_fields(slot) && slot_is(slot, IS_PAIRED | IS_NEAR_GROUND);
+  uint dropped = uint(on_fields && manifolds + TERRAIN_MANIFOLDS > room);
+  on_fields = on_fields && dropped == 0;
+  manifolds += on_fields ? TERRAIN_MANIFOLDS : 0;
   uint granted = 0; // a bit for each entry of the shortlist
-  uint dropped = 0;
   KEEP_LOOP for (uint i = 0; i < listed; i++) {
     uint other = shortlisted(slot, i);
     uint needed = manifolds_between(form, solids[other].form);
@@ -95,6 +121,11 @@ void main() {
   if (grounded) {
     open_pair(pair, slot, SLOT_TERRAIN, TERRAIN_MANIFOLDS,
               form == FORM_BOX ? LIST_PAIRS : LIST_GROUNDED);
+    pair += TERRAIN_MANIFOLDS;
+  }
+  standings[slot].field_pair = on_fields ? pair : FIELD_NONE;
+  if (on_fields) {
+    open_pair(pair, slot, SLOT_FIELDS, TERRAIN_MANIFOLDS, LIST_PAIRS);
     pair += TERRAIN_MANIFOLDS;
   }
   KEEP_LOOP for (; granted != 0; granted &= granted - 1) {

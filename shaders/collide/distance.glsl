@@ -32,8 +32,10 @@ uvec3 grid_sides(GridRef grid) { return uvec3(grid.sides) >> uvec3(0, 8, 16) & 2
 
 uint grid_particles(GridRef grid) { return grid.first_word + SHAPE_CLUSTERS * CLUSTER_WORDS; }
 
+float pool_float(uint word) { return uintBitsToFloat(shape_pool[word]); }
+
 vec3 pool_vector(uint word) {
-  return vec3(shape_pool[word], shape_pool[word + 1], shape_pool[word + 2]);
+  return vec3(pool_float(word), pool_float(word + 1), pool_float(word + 2));
 }
 
 Reading read_grid(GridRef grid, vec3 point) {
@@ -46,9 +48,9 @@ Reading read_grid(GridRef grid, vec3 point) {
   uint word = grid_particles(grid) + SHAPE_CLUSTERS * grid.cluster_size * PARTICLE_WORDS +
               (voxel.z * sides.y + voxel.y) * sides.x + voxel.x;
   uvec4 rows = word + uvec4(0, 1, sides.y, sides.y + 1) * sides.x;
-  vec4 low = vec4(shape_pool[rows.x], shape_pool[rows.y], shape_pool[rows.z], shape_pool[rows.w]);
+  vec4 low = vec4(pool_float(rows.x), pool_float(rows.y), pool_float(rows.z), pool_float(rows.w));
   rows += 1;
-  vec4 high = vec4(shape_pool[rows.x], shape_pool[rows.y], shape_pool[rows.z], shape_pool[rows.w]);
+  vec4 high = vec4(pool_float(rows.x), pool_float(rows.y), pool_float(rows.z), pool_float(rows.w));
 
   vec4 along_x = mix(low, high, part.x);
   vec2 along_y = mix(along_x.xz, along_x.yw, part.y);

@@ -30,7 +30,7 @@ void main() {
     uint pair = list_item(LIST_PAIRS, at);
     uint slot_a = pairs[pair].a;
     uint slot_b = pairs[pair].b;
-    if (slot_b == SLOT_TERRAIN || !forms_are_exact(solids[slot_a].form, solids[slot_b].form)) {
+    if (slot_b >= SLOT_FIELDS || !forms_are_exact(solids[slot_a].form, solids[slot_b].form)) {
       continue;
     }
     Position origin = bodies[slot_a].position;

@@ -3,6 +3,7 @@
 // The ray is cast once a tick, from where the wheel will be halfway through it.
 
 #define FOOTING_NONE (~0ul)
+#define FOOTING_FIELDS 0xffffffu // in place of an index
 #define FOOTING_STEPS 262142.0f
 #define FOOTING_TILT_STEPS 1023.0f
 

@@ -19,7 +19,7 @@ void pair_put(uint pair, uint number, vec3 point, vec3 normal, float separation)
 }
 
 void join_solver(uint slot) {
-  if (slot != SLOT_TERRAIN && solids[slot].role == ROLE_WHEELED) {
+  if (slot != SLOT_TERRAIN && solids[slot].role >= ROLE_WHEELED) {
     atomicOr(standings[slot].flags, IS_JOINED);
   }
 }

@@ -10,6 +10,10 @@ uint manifolds_between(uint one, uint other) { return max(one, other) == FORM_ME
 
 #define TERRAIN_MANIFOLDS 2u
 
+bool may_touch_fields(uint slot) {
+  return slot_is(slot, IS_TOUCHING_FIELDS) || solids[slot].role == ROLE_HOVER;
+}
+
 uint shortlisted(uint slot, uint at) { return lists[row_of(slot, at)]; }
 
 void drop_pairs(uint world, uint count) {

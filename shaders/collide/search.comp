@@ -130,6 +130,7 @@ uint name_of(uint body) { return uint(mix_bits(uint64_t(standings[body].name) + 
 // Returns the manifolds that its pairs need.
 uint meet_neighbours(bool moves) {
   uint manifolds = slot_is(slot, IS_NEAR_GROUND) ? TERRAIN_MANIFOLDS : 0;
+  manifolds += may_touch_fields(slot) ? TERRAIN_MANIFOLDS : 0;
   bool sleeps = worlds[world].sleeps != 0;
   uint company = 0;
   KEEP_LOOP for (uint i = 0; i < listed; i++) {

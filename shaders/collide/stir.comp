@@ -26,8 +26,12 @@ void main() {
   }
   uint company = standings[slot].company;
   bool driven = false;
-  if (solids[slot].role == ROLE_WHEELED) {
+  uint role = solids[slot].role;
+  if (role >= ROLE_WHEELED) {
     company += vehicle_business(slot, driven);
+  }
+  if (role == ROLE_HOVER || slot_is(slot, IS_ON_FIELDS)) {
+    company += worlds[page.world].fields.version * 0x9e3779b1u;
   }
   Body body = bodies[slot];
   Rest rest = standings[slot].rest;

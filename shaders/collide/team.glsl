@@ -184,7 +184,7 @@ uint team_choose(uint pair, uint most, float size) {
 vec4 own_cluster(Figure mesh) {
   uint word = mesh.grid.first_word + lane() * CLUSTER_WORDS;
   return vec4(mesh.swept.center + mesh.swept.axes * pool_vector(word) * mesh.grid.voxel_size,
-              shape_pool[word + 3] * mesh.grid.voxel_size);
+              pool_float(word + 3) * mesh.grid.voxel_size);
 }
 
 // The place of the set bit that has `skipped` others below it.
@@ -206,7 +206,7 @@ Probe particle_probe(Figure mesh, uint clusters, uint number, bool with_edge) {
   mat3 scaled = mesh.swept.axes * mesh.grid.voxel_size;
   vec3 edge = with_edge ? scaled * pool_vector(word + 7) : vec3(0);
   Probe probe = segment_probe(mesh.swept.center + scaled * pool_vector(word) - edge, 2 * edge, 0,
-                              mesh.swept.axes * pool_vector(word + 3), shape_pool[word + 6]);
+                              mesh.swept.axes * pool_vector(word + 3), pool_float(word + 6));
   probe.is_particle = true;
   return probe;
 }

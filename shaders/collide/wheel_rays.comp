@@ -56,7 +56,7 @@ void main() {
   FOR_LISTED(at, LIST_PAIRS) {
     uint pair = list_item(LIST_PAIRS, at);
     uvec2 both = uvec2(pairs[pair].a, pairs[pair].b);
-    KEEP_LOOP for (int side = both.y == SLOT_TERRAIN ? 0 : 2; side > 0; side--) {
+    KEEP_LOOP for (int side = both.y >= SLOT_FIELDS ? 0 : 2; side > 0; side--) {
       cast_rays(both.x, both.y);
       both = both.yx;
     }

@@ -4,7 +4,8 @@
 
 uint64_t claim_of(Pair pair, uint round) {
   uint first = standings[pair.a].index;
-  uint second = standings[pair.b == SLOT_TERRAIN ? pair.a : pair.b].index;
+  uint second =
+      pair.b >= SLOT_FIELDS ? pair.b & (1u << ID_INDEX_BITS) - 1 : standings[pair.b].index;
   uint mixed = first * 0x9e3779b1u ^ second * 0x85ebca6bu;
   mixed = (mixed ^ mixed >> 15) * 0x9e3779b1u;
   return uint64_t((round + 1) << 10 | pair.b_moves << 9 | mixed >> 23) << 48 |

@@ -4,6 +4,7 @@
 // handles one slot.
 #include "shaders/page.glsl"
 
+#include "shaders/field/world.glsl"
 #include "shaders/solve/mover.glsl"
 
 bool is_grounded(uint slot, uint wheel_count) {
@@ -29,6 +30,14 @@ void main() {
     }
     return;
   }
+  if (role == ROLE_HOVER && !slot_is(slot, IS_JOINED | IS_NEAR_GROUND)) {
+    if (senses[slot].hover.detail == DETAIL_FAR) {
+      list_append(LIST_GLIDE_FAR, slot);
+    } else {
+      list_append(LIST_GLIDE_NEAR, slot);
+    }
+    return;
+  }
   standings[slot].flags |= IS_JOINED;
   list_append(LIST_MOVERS, slot);
   Body body = bodies[slot];
@@ -46,6 +55,10 @@ void main() {
                       parameters.tick_seconds);
     vehicle.contact_count = 0;
     vehicles[slot] = vehicle;
+  }
+  if (role == ROLE_HOVER) {
+    list_append(LIST_HOVERING, slot);
+    movers[slot].intent.thrust = begin_hover(slot, rigid, controls_unpack(packed_controls[slot]));
   }
   mover_store_velocity(slot, rigid);
   movers[slot].center = vec3(0);

@@ -3,7 +3,7 @@
 
 #define PLACE_STEPS 511.0f
 
-uint memory_name(uint slot) { return slot == SLOT_TERRAIN ? ~0u : standings[slot].name; }
+uint memory_name(uint slot) { return slot >= SLOT_FIELDS ? slot : standings[slot].name; }
 
 float place_scale(uint a) { return length(abs(solids[a].hull.center) + solids[a].hull.extent); }
 

@@ -6,6 +6,7 @@
 #include "shaders/contact.h"
 #include "shaders/driver.h"
 #include "shaders/list.glsl"
+#include "shaders/solve/owed.glsl"
 
 Rigid mover_load(uint slot) {
   Quat orientation = movers[slot].orientation;
@@ -24,20 +25,6 @@ void mover_store_velocity(uint slot, Rigid rigid) {
 void rigid_split(inout Rigid rigid, float parts) {
   rigid.inverse_mass *= parts;
   rigid.inverse_inertia *= parts;
-}
-
-#define OWED_ADD(owed, linear, angular)                                                            \
-  [[unroll]] for (int axis = 0; axis < 3; axis++) {                                                \
-    atomicAdd(owed.sums[axis], uint64_t(int64_t((linear)[axis] * OWED_STEPS)));                    \
-    atomicAdd(owed.sums[3 + axis], uint64_t(int64_t((angular)[axis] * OWED_STEPS)));               \
-  }
-
-const Owed NOTHING_OWED = Owed(uint64_t[](0ul, 0ul, 0ul, 0ul, 0ul, 0ul));
-
-vec3 owed_part(Owed owed, int first) {
-  return vec3(int64_t(owed.sums[first]), int64_t(owed.sums[first + 1]),
-              int64_t(owed.sums[first + 2])) /
-         OWED_STEPS;
 }
 
 void add_owed_by_contacts(uint slot, inout Rigid rigid) {
@@ -70,6 +57,9 @@ Rigid partner_load(Pair pair) {
   if (pair.b_moves != 0) {
     rigid = mover_load(pair.b);
     rigid.center += pair.b_center;
+  } else if (pair.b == SLOT_FIELDS) {
+    rigid.velocity = pair.b_center;
+    rigid.center = pair.b_center * parameters.elapsed;
   }
   return rigid;
 }

@@ -32,7 +32,7 @@ void recall(uint number, Pair pair, uint keeper, uint other) {
   uint first = number * MANIFOLD_SPOTS;
   uint name = memory_name(other);
   float scale = place_scale(pair.a);
-  uint count = keeper == SLOT_TERRAIN ? 0 : standings[keeper].memory_count;
+  uint count = keeper >= SLOT_FIELDS ? 0 : standings[keeper].memory_count;
   KEEP_LOOP for (uint i = 0; i < count; i++) {
     if (memories[row_of(keeper, i)].other != name) {
       continue;
@@ -138,6 +138,10 @@ Pair describe(uint number, Pair pair) {
   if (pair.b == SLOT_TERRAIN) {
     friction = ground_friction(ground_around(worlds[standings[pair.a].world].terrain, origin),
                                spots[number * MANIFOLD_SPOTS].anchor_a);
+  } else if (pair.b == SLOT_FIELDS) {
+    // A hover car's skids slide, here as on their own.
+    friction = solids[pair.a].role == ROLE_HOVER ? 0 : senses[pair.a].center.friction;
+    pair.b_center = senses[pair.a].center.velocity;
   } else {
     friction = solids[pair.b].friction;
     pair.restitution = max(pair.restitution, solids[pair.b].restitution);
@@ -158,7 +162,7 @@ void main() {
     // Either body may have owned the pair in the last tick.
     uvec2 both = uvec2(pair.a, pair.b);
     KEEP_LOOP for (int side = 0; side < 2; side++) {
-      if (pair.b != SLOT_TERRAIN) {
+      if (pair.b < SLOT_FIELDS) {
         name_supports(both.x, both.y);
       }
       if (pair.count > 0) {

@@ -24,15 +24,20 @@ void owe_wheels(uint slot, vec3 push, vec3 twist) {
 Surface support_plane(uint slot, uint other, WheelModel wheel, uint64_t key, Rigid support) {
   Quat start = bodies[slot].orientation;
   vec3 hit = ray_start(wheel) - vec3(0, footing_fraction(key) * ray_length(wheel), 0);
-  Surface plane = Surface(
-      true, quat_rotate(start, hit) + footing_lead(bodies[slot].velocity, bodies[other].velocity),
-      quat_rotate(start, footing_normal(key)));
+  Surface plane =
+      Surface(true,
+              quat_rotate(start, hit) +
+                  footing_lead(bodies[slot].velocity,
+                               other == SLOT_FIELDS ? support.velocity : bodies[other].velocity),
+              quat_rotate(start, footing_normal(key)));
   if (support.inverse_mass > 0) {
     Quat before = quat_multiply(bodies[other].orientation, solids[other].principal);
     Quat turned = quat_multiply(support.orientation, quat_inverse(before));
     vec3 arm = plane.point - position_difference(bodies[other].position, bodies[slot].position);
     plane.point = support.center + quat_rotate(turned, arm);
     plane.normal = quat_rotate(turned, plane.normal);
+  } else {
+    plane.point += support.velocity * parameters.elapsed;
   }
   return plane;
 }
@@ -57,14 +62,17 @@ void roll_wheels(uint slot) {
     uint64_t key = paired ? movers[slot].footings[i] : FOOTING_NONE;
     if (key != FOOTING_NONE) {
       Rigid under = rigid_static();
-      if (solids[other].role != ROLE_STATIC) {
+      if (other == SLOT_FIELDS) {
+        under.velocity = senses[slot].center.velocity;
+      } else if (solids[other].role != ROLE_STATIC) {
         under = expect(other);
         under.center += position_difference(bodies[other].position, origin);
         rigid_split(under, max(float(movers[other].riders) / demand.wheel_count, 1));
       }
       Footing on_body = wheel_meet_plane(wheel_model, chassis,
                                          support_plane(slot, other, wheel_model, key, under));
-      on_body.friction = solids[other].friction;
+      on_body.friction =
+          other == SLOT_FIELDS ? senses[slot].center.friction : solids[other].friction;
       if (on_body.touches && (!footing.touches || on_body.compression > footing.compression)) {
         footing = on_body;
         support = under;

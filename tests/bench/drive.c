@@ -1,5 +1,6 @@
-// Cars on a grid over rolling ground, at full throttle and weaving.
-#include "api/wheeled_model.h"
+// Cars or hover cars on a grid over rolling ground, at full throttle and weaving.
+#include "api/hover_model.h"
+#include "sim/field.h"
 #include "sim/placement.h"
 #include "tests/bench/scene.h"
 
@@ -23,11 +24,7 @@ static double rolling(double x, double z) {
   return 6 * sin(x / 37) * cos(z / 43) + 1.5 * sin(x / 7.3) * sin(z / 9.1);
 }
 
-static bool build(Stage *stage, Status *status) {
-  // The built-in car, except that it steers by the scene's angle whatever happens.
-  VehicleModel car = wheeled_model_car();
-  car.steer_angle = car.steer_fast_angle = weave_angle;
-  car.countersteer = 0;
+static bool build_grid(Stage *stage, VehicleModel car, Status *status) {
   uint32_t side = ground_side(stage->count);
   if (!stage_create_world(stage, side, rolling, status) ||
       !world_add_model(stage->sim, stage->world, "car", &car, NULL, status)) {
@@ -48,6 +45,30 @@ static bool build(Stage *stage, Status *status) {
   return true;
 }
 
+static bool build(Stage *stage, Status *status) {
+  // The built-in car, except that it steers by the scene's angle whatever happens.
+  VehicleModel car = wheeled_model_car();
+  car.steer_angle = car.steer_fast_angle = weave_angle;
+  car.countersteer = 0;
+  return build_grid(stage, car, status);
+}
+
+static void size_hover(uint32_t count, SimConfig *config) {
+  config->max_bodies = count;
+  config->terrain_mib = stage_terrain_mib(ground_side(count));
+}
+
+// With a level of detail, one viewer stands in the middle.
+static bool build_hover(Stage *stage, Status *status) {
+  VehicleModel car = hover_model_built_in();
+  car.hover.thrust = 5;
+  car.hover.drag = 0.3f;
+  car.hover.turn_rate = weave_angle;
+  double middle = ground_side(stage->count) / 2.0;
+  return build_grid(stage, car, status) &&
+         field_set_viewers(stage->sim, stage->world, &(Point){middle, 0, middle}, 1, status);
+}
+
 static void think(Stage *stage, double seconds) {
   for (uint32_t i = 0; i < stage->count; i++) {
     stage->controls[i] = (Controls){.throttle = 1, .steer = (float)sin(seconds + i)};
@@ -55,3 +76,4 @@ static void think(Stage *stage, double seconds) {
 }
 
 const Scene scene_drive = {"drive", 60, size, build, think};
+const Scene scene_hover = {"hover", 60, size_hover, build_hover, think};

@@ -4,13 +4,14 @@
 
 #include "base/clock.h"
 #include "base/samples.h"
+#include "tests/bench/fields.h"
 #include "tests/bench/json.h"
 #include "tests/bench/meshes.h"
 #include "tests/bench/scene.h"
 
 enum { TIMED_TICKS = 120, EXIT_USAGE = 2 };
 
-static const Scene *const scenes[] = {&scene_drive, &scene_pile, &scene_heap};
+static const Scene *const scenes[] = {&scene_drive, &scene_hover, &scene_pile, &scene_heap};
 
 typedef struct Report {
   Spread tick_ms;
@@ -25,9 +26,7 @@ typedef struct Report {
 static bool timed_tick(Stage *stage, double *ms, Status *status) {
   uint32_t bodies = stage->world->body_count;
   uint64_t start_ns = clock_now_ns();
-  for (uint32_t i = 0; stage->controls != NULL && i < stage->count; i++) {
-    body_set_controls(stage->sim, stage->world, stage->ids[i], stage->controls[i]);
-  }
+  body_set_many_controls(stage->sim, stage->world, stage->ids, stage->controls, stage->controls != NULL ? stage->count : 0);
   stage->world->due = stage->world->wanted = true;
   Frame *frame = NULL;
   if (!sim_tick(stage->sim, &frame, status)) {
@@ -121,11 +120,12 @@ static void print_report(const Scene *scene, const Stage *stage, const Report *r
 static void ignore(void *user) { (void)user; }
 
 // A `mesh_rate` below 0 runs the ticks back to back.
-static bool run(const Scene *scene, uint32_t count, SimConfig *config, long mesh_rate, bool json,
-                Status *status) {
+static bool run(const Scene *scene, uint32_t count, SimConfig *config, long mesh_rate,
+                float detail_distance, bool json, Status *status) {
   config->max_worlds = config->shape_mib = 1;
   scene->size(count, config);
-  Stage stage = {.sim = sim_create(config, status), .count = count};
+  Stage stage = {
+      .sim = sim_create(config, status), .detail_distance = detail_distance, .count = count};
   if (stage.sim == NULL) {
     return false;
   }
@@ -160,7 +160,7 @@ static bool run(const Scene *scene, uint32_t count, SimConfig *config, long mesh
 
 static int usage(void) {
   fputs("usage: jounce-bench SCENE N [--json] [--device NAME] [--raster] [--meshes "
-        "PER_SECOND]\nscenes: voxelize",
+        "PER_SECOND]\n       [--detail METRES] [--coils N]\nscenes: voxelize fields",
         stderr);
   for (size_t i = 0; i < COUNT_OF(scenes); i++) {
     fprintf(stderr, " %s", scenes[i]->name);
@@ -174,15 +174,21 @@ int main(int argc, char **argv) {
                                  {"device", required_argument, NULL, 'd'},
                                  {"raster", no_argument, NULL, 'r'},
                                  {"meshes", required_argument, NULL, 'm'},
+                                 {"detail", required_argument, NULL, 'l'},
+                                 {"coils", required_argument, NULL, 'c'},
                                  {0}};
   SimConfig config = sim_config_defaults();
   bool json = false;
   long mesh_rate = -1;
+  float detail_distance = 0;
+  uint32_t coils = 1;
   for (int code = 0; (code = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
     if (code == '?') {
       return usage();
     }
     mesh_rate = code == 'm' ? strtol(optarg, NULL, 10) : mesh_rate;
+    detail_distance = code == 'l' ? strtof(optarg, NULL) : detail_distance;
+    coils = code == 'c' ? (uint32_t)strtoul(optarg, NULL, 10) : coils;
     json = json || code == 'j';
     config.device = code == 'd' ? optarg : config.device;
     config.gatherer = code == 'r' ? GATHERER_RASTER : config.gatherer;
@@ -196,12 +202,18 @@ int main(int argc, char **argv) {
   for (size_t i = 0; i < COUNT_OF(scenes); i++) {
     scene = strcmp(scenes[i]->name, argv[optind]) == 0 ? scenes[i] : scene;
   }
-  if (scene == NULL && strcmp(argv[optind], "voxelize") != 0) {
+  Status status;
+  bool ok = false;
+  if (scene != NULL) {
+    ok = run(scene, (uint32_t)count, &config, mesh_rate, detail_distance, json, &status);
+  } else if (strcmp(argv[optind], "voxelize") == 0) {
+    ok = meshes_run((uint32_t)count, &config, json, &status);
+  } else if (strcmp(argv[optind], "fields") == 0) {
+    ok = fields_run((uint32_t)count, coils, &config, json, &status);
+  } else {
     return usage();
   }
-  Status status;
-  if (scene != NULL ? run(scene, (uint32_t)count, &config, mesh_rate, json, &status)
-                    : meshes_run((uint32_t)count, &config, json, &status)) {
+  if (ok) {
     return EXIT_SUCCESS;
   }
   fprintf(stderr, "jounce-bench: the run does not count: %s\n", status.message);

@@ -9,6 +9,7 @@ typedef struct Stage {
   Sim *sim;
   Workshop workshop;
   World *world;
+  float detail_distance;
   uint32_t count;
   uint64_t *ids;
   Controls *controls; // for the next tick, one for each body
@@ -25,7 +26,7 @@ typedef struct Scene {
   void (*think)(Stage *stage, double seconds);
 } Scene;
 
-extern const Scene scene_drive, scene_pile, scene_heap;
+extern const Scene scene_drive, scene_hover, scene_pile, scene_heap;
 
 // The --terrain-mib that square ground of `side` samples needs.
 uint32_t stage_terrain_mib(uint32_t side);

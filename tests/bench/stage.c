@@ -32,6 +32,7 @@ bool stage_create_world(Stage *stage, uint32_t side, double (*height)(double x, 
   if (terrain_build_finish(stage->sim, &build, status)) {
     WorldDef def = world_def_defaults("bench", build.terrain, (Point){0});
     def.sleeps = false;
+    def.detail_distance = stage->detail_distance;
     stage->world = world_create(stage->sim, &def, status);
   }
   terrain_build_deinit(stage->sim, &build);

@@ -53,6 +53,12 @@ class World(WorldOperations[Body]):
     state_hash = _blocking(WorldOperations[Body]._state_hash)
     define_vehicle = _blocking(WorldOperations[Body]._define_vehicle)
     spawn = _blocking(WorldOperations[Body]._spawn)
+    control = _blocking(WorldOperations[Body]._control)
+    add_field = _blocking(WorldOperations[Body]._add_field)
+    move_field = _blocking(WorldOperations[Body]._move_field)
+    remove_field = _blocking(WorldOperations[Body]._remove_field)
+    query_fields = _blocking(WorldOperations[Body]._query_fields)
+    set_viewers = _blocking(WorldOperations[Body]._set_viewers)
     spawn_vehicle = _blocking(WorldOperations[Body]._spawn_vehicle)
     states = _blocking(WorldOperations[Body]._states)
 

@@ -30,7 +30,7 @@ _REASONS = {
 
 
 class Bodies(Mapping[int, State]):
-    """From id to state. For many bodies, `ids` and `positions` give arrays in the same order."""
+    """From id to state. For many bodies, the properties give arrays in the same order."""
 
     def __init__(self, poses: npt.NDArray[np.void]) -> None:
         self._poses = poses
@@ -42,6 +42,16 @@ class Bodies(Mapping[int, State]):
     @property
     def positions(self) -> npt.NDArray[np.float64]:
         return self._poses["position"].astype(np.float64) / _STEPS_PER_METRE
+
+    @property
+    def orientations(self) -> npt.NDArray[np.float64]:
+        turns = self._poses["orientation"].astype(np.float64)
+        units: npt.NDArray[np.float64] = turns / np.linalg.norm(turns, axis=1, keepdims=True)
+        return units
+
+    @property
+    def velocities(self) -> npt.NDArray[np.float64]:
+        return self._poses["velocity"].astype(np.float64)
 
     @cached_property
     def _rows(self) -> dict[int, int]:

@@ -9,10 +9,12 @@ from __future__ import annotations
 from collections.abc import Generator, Iterable, Mapping
 from typing import Any, Generic, TypeVar
 
+import numpy as np
 import numpy.typing as npt
 
 from jounce._core import Core
 from jounce._errors import Error, ErrorCode, read_error
+from jounce._fields import Field, FieldSamples, read_samples
 from jounce._heightmap import Heightmap
 from jounce._mesh import Mesh
 from jounce._requests import request
@@ -105,18 +107,23 @@ class BodyOperations:
         turbo: bool = False,
         jump: bool = False,
         self_right: bool = False,
+        *,
+        strafe: float = 0.0,
+        boost: bool = False,
     ) -> Operation[None]:
         """Replaces all the controls, from the next tick until they are changed.
 
         Throttle and steer run from -1 to 1, positive steer to the driver's right; the brakes from
-        0 to 1. `jump` and `self_right` are presses, which act once.
+        0 to 1. `jump` and `self_right` are presses, which act once. A hover car also takes
+        `strafe`, from -1 to 1; its `brake` is its air brakes, and `boost` is its name for `turbo`.
         """
         controls = {
             "throttle": throttle,
             "steer": steer,
             "brake": brake,
             "handbrake": float(handbrake),
-            "turbo": bool(turbo),
+            "turbo": bool(turbo or boost),
+            "strafe": strafe,
             "jump": bool(jump),
             "self_right": bool(self_right),
         }
@@ -134,6 +141,10 @@ class BodyOperations:
 
 
 B = TypeVar("B", bound=BodyOperations)
+
+
+def _ids(bodies: Iterable[BodyOperations | int]) -> list[int]:
+    return [body.id if isinstance(body, BodyOperations) else int(body) for body in bodies]
 
 
 class WorldOperations(Generic[B]):
@@ -178,9 +189,82 @@ class WorldOperations(Generic[B]):
         reply = yield from _ask("hash_world", world=self.id)
         return reply.hash.hash
 
-    def _define_vehicle(self, name: str, wheeled: Mapping[str, object]) -> Operation[None]:
-        """Names a model in this world. `wheeled` has the keys of a world file's `wheeled`."""
-        yield from _ask("define_vehicle", world=self.id, name=name, wheeled=wheeled)
+    def _define_vehicle(
+        self,
+        name: str,
+        wheeled: Mapping[str, object] | None = None,
+        *,
+        hover: Mapping[str, object] | None = None,
+    ) -> Operation[None]:
+        """Names a model in this world, with the keys of a world file's `wheeled` or `hover`."""
+        if wheeled is not None and hover is not None:
+            raise Error(
+                ErrorCode.INVALID_ARGUMENT, "hover: it cannot go together with `wheeled`", "hover"
+            )
+        yield from _ask("define_vehicle", world=self.id, name=name, wheeled=wheeled, hover=hover)
+
+    def _control(self, bodies: Iterable[B | int], **controls: npt.ArrayLike) -> Operation[None]:
+        """Replaces the controls of many vehicles. Each is one value, or one for each body."""
+        ids = _ids(bodies)
+        columns = [np.broadcast_to(values, len(ids)).tolist() for values in controls.values()]
+        entries = [
+            {"body": body, "controls": dict(zip(controls, row, strict=True))}
+            for body, *row in zip(ids, *columns, strict=True)
+        ]
+        yield from _ask("set_controls", world=self.id, bodies=entries)
+
+    def _add_field(self, field: Field | Mapping[str, object]) -> Operation[int]:
+        """Adds a repulsion field, and returns its id."""
+        given = field.definition if isinstance(field, Field) else field
+        reply = yield from _ask("add_field", world=self.id, field=given)
+        return reply.field_added.field
+
+    def _move_field(
+        self,
+        field: int,
+        position: Numbers | None = None,
+        orientation: Numbers | None = None,
+        velocity: Numbers | None = None,
+        angular_velocity: Numbers | None = None,
+    ) -> Operation[None]:
+        """Changes what is given. A field carries what rides on it only by its velocities."""
+        yield from _ask(
+            "move_field",
+            world=self.id,
+            field=field,
+            position=position,
+            orientation=orientation,
+            velocity=velocity,
+            angular_velocity=angular_velocity,
+        )
+
+    def _remove_field(self, field: int) -> Operation[None]:
+        """Takes a field out of the world. Its id is never valid again."""
+        yield from _ask("remove_field", world=self.id, field=field)
+
+    def _query_fields(self, points: npt.ArrayLike) -> Operation[FieldSamples]:
+        """What the fields do at each of some points; each 16,384 of them come from one tick."""
+        rows = np.ascontiguousarray(points, "<f8")
+        if rows.size > 0 and rows.shape[-1] != 3:
+            raise Error(
+                ErrorCode.INVALID_ARGUMENT,
+                f"points: expected rows of 3, not an array of {rows.shape}",
+                "points",
+            )
+        rows = rows.reshape(-1, 3)
+        batch = int(self._client.server.limits["max_query_points"])
+        packed = b""
+        for first in range(0, len(rows), batch):
+            reply = yield from _ask(
+                "query_fields", world=self.id, points=rows[first : first + batch].tobytes()
+            )
+            packed += reply.field_samples.samples
+        return read_samples(packed)
+
+    def _set_viewers(self, points: Iterable[Numbers]) -> Operation[int]:
+        """Replaces the points that the level of detail is measured from. Returns the tick."""
+        reply = yield from _ask("set_viewers", world=self.id, points=points)
+        return reply.world.tick
 
     def _spawn_vehicle(
         self,
@@ -257,7 +341,7 @@ class WorldOperations(Generic[B]):
 
     def _states(self, bodies: Iterable[B | int]) -> Operation[list[State]]:
         """Reads many bodies at full precision; each 1,024 of them come from one tick."""
-        ids = [body.id if isinstance(body, BodyOperations) else body for body in bodies]
+        ids = _ids(bodies)
         batch = int(self._client.server.limits["max_state_bodies"])
         states = []
         for first in range(0, len(ids), batch):
@@ -346,12 +430,14 @@ class ClientOperations(Generic[W]):
         bounds: tuple[Numbers, Numbers] | None = None,
         start_tick: int = 0,
         sleeping: bool = True,
+        detail_distance: float = 0.0,
     ) -> Operation[W]:
         """Makes a world, which outlives this connection.
 
         `terrain` is a Heightmap, or the id of another world's terrain, which saves sending it.
         A body that leaves `bounds`, given as (min, max), is removed. With `sleeping`, bodies at
-        rest stop being simulated until something disturbs them.
+        rest stop being simulated until something disturbs them. Hover cars further than a
+        `detail_distance` from every viewer take less work.
         """
         uploaded = None
         if isinstance(terrain, Heightmap):
@@ -368,6 +454,7 @@ class ClientOperations(Generic[W]):
                 bounds=None if bounds is None else {"min": bounds[0], "max": bounds[1]},
                 start_tick=start_tick,
                 never_sleep=not sleeping,
+                detail_distance=detail_distance,
             )
         except Error as error:
             refusal = error

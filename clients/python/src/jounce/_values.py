@@ -38,6 +38,14 @@ class WheelState:
 
 
 @dataclass(frozen=True)
+class HoverState:
+    clearance: float
+    """Of its lowest engine; infinite if it feels no field."""
+    distant: bool
+    """It has the lower level of detail."""
+
+
+@dataclass(frozen=True)
 class VehicleState:
     model: str
     steer_angle: float
@@ -45,6 +53,7 @@ class VehicleState:
     """What is left in the tank, 0 to 1."""
     hull_contacts: int
     wheels: tuple[WheelState, ...]
+    hover: HoverState | None = None
 
 
 @dataclass(frozen=True)
@@ -98,6 +107,9 @@ class WorldInfo:
     sleeping: bool = True
     dropped_pairs: int = 0
     """Pairs of bodies that found no room to collide, summed over its ticks."""
+    detail_distance: float = 0.0
+    fields: tuple[int, ...] = ()
+    """Their ids. `Client.worlds` leaves them out."""
 
 
 @dataclass(frozen=True)
@@ -157,13 +169,19 @@ def _read_prop(message: pb.PropState) -> PropState:
 def read_state(message: pb.BodyState) -> State:
     turn, vehicle = message.orientation, message.vehicle
     wheels = tuple(WheelState(w.compression, w.load, w.spin) for w in vehicle.wheels)
+    hover = HoverState(vehicle.hover.clearance, vehicle.hover.distant)
     return State(
         read_vector(message.position),
         Quat(turn.x, turn.y, turn.z, turn.w),
         read_vector(message.velocity),
         read_vector(message.angular_velocity),
         VehicleState(
-            vehicle.model, vehicle.steer_angle, vehicle.turbo, vehicle.hull_contacts, wheels
+            vehicle.model,
+            vehicle.steer_angle,
+            vehicle.turbo,
+            vehicle.hull_contacts,
+            wheels,
+            hover if vehicle.HasField("hover") else None,
         )
         if message.HasField("vehicle")
         else None,
@@ -194,6 +212,8 @@ def read_world(message: pb.WorldInfo) -> WorldInfo:
         terrain if ground.id else None,
         not message.never_sleep,
         message.dropped_pairs,
+        message.detail_distance,
+        tuple(message.fields),
     )
 
 

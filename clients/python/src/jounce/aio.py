@@ -58,6 +58,12 @@ class World(WorldOperations[Body]):
     state_hash = _awaited(WorldOperations[Body]._state_hash)
     define_vehicle = _awaited(WorldOperations[Body]._define_vehicle)
     spawn = _awaited(WorldOperations[Body]._spawn)
+    control = _awaited(WorldOperations[Body]._control)
+    add_field = _awaited(WorldOperations[Body]._add_field)
+    move_field = _awaited(WorldOperations[Body]._move_field)
+    remove_field = _awaited(WorldOperations[Body]._remove_field)
+    query_fields = _awaited(WorldOperations[Body]._query_fields)
+    set_viewers = _awaited(WorldOperations[Body]._set_viewers)
     spawn_vehicle = _awaited(WorldOperations[Body]._spawn_vehicle)
     states = _awaited(WorldOperations[Body]._states)
 

@@ -1,3 +1,4 @@
+from jounce.v1 import field_pb2 as _field_pb2
 from jounce.v1 import prop_pb2 as _prop_pb2
 from jounce.v1 import shape_pb2 as _shape_pb2
 from jounce.v1 import space_pb2 as _space_pb2
@@ -72,12 +73,13 @@ class CancelJob(_message.Message):
     def __init__(self, job: _Optional[int] = ...) -> None: ...
 
 class Controls(_message.Message):
-    __slots__ = ["brake", "handbrake", "jump", "self_right", "steer", "throttle", "turbo"]
+    __slots__ = ["brake", "handbrake", "jump", "self_right", "steer", "strafe", "throttle", "turbo"]
     BRAKE_FIELD_NUMBER: _ClassVar[int]
     HANDBRAKE_FIELD_NUMBER: _ClassVar[int]
     JUMP_FIELD_NUMBER: _ClassVar[int]
     SELF_RIGHT_FIELD_NUMBER: _ClassVar[int]
     STEER_FIELD_NUMBER: _ClassVar[int]
+    STRAFE_FIELD_NUMBER: _ClassVar[int]
     THROTTLE_FIELD_NUMBER: _ClassVar[int]
     TURBO_FIELD_NUMBER: _ClassVar[int]
     brake: float
@@ -85,13 +87,15 @@ class Controls(_message.Message):
     jump: bool
     self_right: bool
     steer: float
+    strafe: float
     throttle: float
     turbo: bool
-    def __init__(self, throttle: _Optional[float] = ..., steer: _Optional[float] = ..., brake: _Optional[float] = ..., handbrake: _Optional[float] = ..., turbo: bool = ..., jump: bool = ..., self_right: bool = ...) -> None: ...
+    def __init__(self, throttle: _Optional[float] = ..., steer: _Optional[float] = ..., brake: _Optional[float] = ..., handbrake: _Optional[float] = ..., turbo: bool = ..., jump: bool = ..., self_right: bool = ..., strafe: _Optional[float] = ...) -> None: ...
 
 class CreateWorld(_message.Message):
-    __slots__ = ["bounds", "gravity", "name", "never_sleep", "paused", "start_tick", "terrain", "terrain_origin"]
+    __slots__ = ["bounds", "detail_distance", "gravity", "name", "never_sleep", "paused", "start_tick", "terrain", "terrain_origin"]
     BOUNDS_FIELD_NUMBER: _ClassVar[int]
+    DETAIL_DISTANCE_FIELD_NUMBER: _ClassVar[int]
     GRAVITY_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     NEVER_SLEEP_FIELD_NUMBER: _ClassVar[int]
@@ -100,6 +104,7 @@ class CreateWorld(_message.Message):
     TERRAIN_FIELD_NUMBER: _ClassVar[int]
     TERRAIN_ORIGIN_FIELD_NUMBER: _ClassVar[int]
     bounds: _space_pb2.Bounds
+    detail_distance: float
     gravity: _space_pb2.Vec3
     name: str
     never_sleep: bool
@@ -107,17 +112,19 @@ class CreateWorld(_message.Message):
     start_tick: int
     terrain: str
     terrain_origin: _space_pb2.Vec3
-    def __init__(self, name: _Optional[str] = ..., terrain: _Optional[str] = ..., terrain_origin: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., gravity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., paused: bool = ..., bounds: _Optional[_Union[_space_pb2.Bounds, _Mapping]] = ..., start_tick: _Optional[int] = ..., never_sleep: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., terrain: _Optional[str] = ..., terrain_origin: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., gravity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., paused: bool = ..., bounds: _Optional[_Union[_space_pb2.Bounds, _Mapping]] = ..., start_tick: _Optional[int] = ..., never_sleep: bool = ..., detail_distance: _Optional[float] = ...) -> None: ...
 
 class DefineVehicle(_message.Message):
-    __slots__ = ["name", "wheeled", "world"]
+    __slots__ = ["hover", "name", "wheeled", "world"]
+    HOVER_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     WHEELED_FIELD_NUMBER: _ClassVar[int]
     WORLD_FIELD_NUMBER: _ClassVar[int]
+    hover: _field_pb2.HoverModel
     name: str
     wheeled: _vehicle_pb2.WheeledModel
     world: int
-    def __init__(self, world: _Optional[int] = ..., name: _Optional[str] = ..., wheeled: _Optional[_Union[_vehicle_pb2.WheeledModel, _Mapping]] = ...) -> None: ...
+    def __init__(self, world: _Optional[int] = ..., name: _Optional[str] = ..., wheeled: _Optional[_Union[_vehicle_pb2.WheeledModel, _Mapping]] = ..., hover: _Optional[_Union[_field_pb2.HoverModel, _Mapping]] = ...) -> None: ...
 
 class DestroyWorld(_message.Message):
     __slots__ = ["world"]
@@ -195,6 +202,14 @@ class Hello(_message.Message):
     token: str
     def __init__(self, protocol_version: _Optional[int] = ..., token: _Optional[str] = ...) -> None: ...
 
+class HoverState(_message.Message):
+    __slots__ = ["clearance", "distant"]
+    CLEARANCE_FIELD_NUMBER: _ClassVar[int]
+    DISTANT_FIELD_NUMBER: _ClassVar[int]
+    clearance: float
+    distant: bool
+    def __init__(self, clearance: _Optional[float] = ..., distant: bool = ...) -> None: ...
+
 class JobStarted(_message.Message):
     __slots__ = ["job"]
     JOB_FIELD_NUMBER: _ClassVar[int]
@@ -214,7 +229,7 @@ class JobUpdate(_message.Message):
     def __init__(self, job: _Optional[int] = ..., percent: _Optional[int] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., shape: _Optional[_Union[ShapeInfo, _Mapping]] = ...) -> None: ...
 
 class Limits(_message.Message):
-    __slots__ = ["max_angular_speed", "max_bodies", "max_connections", "max_coordinate", "max_frame_bytes", "max_mesh_triangles", "max_name_bytes", "max_speed", "max_state_bodies", "max_step_ticks", "max_terrain_side", "max_upload_bytes", "max_worlds", "shape_bytes", "terrain_bytes"]
+    __slots__ = ["max_angular_speed", "max_bodies", "max_connections", "max_coordinate", "max_frame_bytes", "max_mesh_triangles", "max_name_bytes", "max_query_points", "max_speed", "max_state_bodies", "max_step_ticks", "max_terrain_side", "max_upload_bytes", "max_worlds", "shape_bytes", "terrain_bytes"]
     MAX_ANGULAR_SPEED_FIELD_NUMBER: _ClassVar[int]
     MAX_BODIES_FIELD_NUMBER: _ClassVar[int]
     MAX_CONNECTIONS_FIELD_NUMBER: _ClassVar[int]
@@ -222,6 +237,7 @@ class Limits(_message.Message):
     MAX_FRAME_BYTES_FIELD_NUMBER: _ClassVar[int]
     MAX_MESH_TRIANGLES_FIELD_NUMBER: _ClassVar[int]
     MAX_NAME_BYTES_FIELD_NUMBER: _ClassVar[int]
+    MAX_QUERY_POINTS_FIELD_NUMBER: _ClassVar[int]
     MAX_SPEED_FIELD_NUMBER: _ClassVar[int]
     MAX_STATE_BODIES_FIELD_NUMBER: _ClassVar[int]
     MAX_STEP_TICKS_FIELD_NUMBER: _ClassVar[int]
@@ -237,6 +253,7 @@ class Limits(_message.Message):
     max_frame_bytes: int
     max_mesh_triangles: int
     max_name_bytes: int
+    max_query_points: int
     max_speed: float
     max_state_bodies: int
     max_step_ticks: int
@@ -245,7 +262,7 @@ class Limits(_message.Message):
     max_worlds: int
     shape_bytes: int
     terrain_bytes: int
-    def __init__(self, max_frame_bytes: _Optional[int] = ..., max_bodies: _Optional[int] = ..., max_worlds: _Optional[int] = ..., max_connections: _Optional[int] = ..., max_terrain_side: _Optional[int] = ..., terrain_bytes: _Optional[int] = ..., max_upload_bytes: _Optional[int] = ..., max_name_bytes: _Optional[int] = ..., max_step_ticks: _Optional[int] = ..., max_state_bodies: _Optional[int] = ..., max_coordinate: _Optional[float] = ..., max_speed: _Optional[float] = ..., max_angular_speed: _Optional[float] = ..., max_mesh_triangles: _Optional[int] = ..., shape_bytes: _Optional[int] = ...) -> None: ...
+    def __init__(self, max_frame_bytes: _Optional[int] = ..., max_bodies: _Optional[int] = ..., max_worlds: _Optional[int] = ..., max_connections: _Optional[int] = ..., max_terrain_side: _Optional[int] = ..., terrain_bytes: _Optional[int] = ..., max_upload_bytes: _Optional[int] = ..., max_name_bytes: _Optional[int] = ..., max_step_ticks: _Optional[int] = ..., max_state_bodies: _Optional[int] = ..., max_coordinate: _Optional[float] = ..., max_speed: _Optional[float] = ..., max_angular_speed: _Optional[float] = ..., max_mesh_triangles: _Optional[int] = ..., shape_bytes: _Optional[int] = ..., max_query_points: _Optional[int] = ...) -> None: ...
 
 class ListWorlds(_message.Message):
     __slots__ = []
@@ -292,7 +309,8 @@ class RemoveBody(_message.Message):
     def __init__(self, world: _Optional[int] = ..., body: _Optional[int] = ...) -> None: ...
 
 class Request(_message.Message):
-    __slots__ = ["cancel_job", "create_terrain", "create_world", "define_vehicle", "describe_shape", "destroy_world", "find_world", "get_states", "get_status", "hash_world", "hello", "id", "list_worlds", "release_shape", "release_terrain", "remove_body", "set_controls", "set_paused", "spawn_prop", "spawn_vehicle", "step", "subscribe", "unsubscribe", "upload", "voxelize"]
+    __slots__ = ["add_field", "cancel_job", "create_terrain", "create_world", "define_vehicle", "describe_shape", "destroy_world", "find_world", "get_states", "get_status", "hash_world", "hello", "id", "list_worlds", "move_field", "query_fields", "release_shape", "release_terrain", "remove_body", "remove_field", "set_controls", "set_paused", "set_viewers", "spawn_prop", "spawn_vehicle", "step", "subscribe", "unsubscribe", "upload", "voxelize"]
+    ADD_FIELD_FIELD_NUMBER: _ClassVar[int]
     CANCEL_JOB_FIELD_NUMBER: _ClassVar[int]
     CREATE_TERRAIN_FIELD_NUMBER: _ClassVar[int]
     CREATE_WORLD_FIELD_NUMBER: _ClassVar[int]
@@ -306,11 +324,15 @@ class Request(_message.Message):
     HELLO_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     LIST_WORLDS_FIELD_NUMBER: _ClassVar[int]
+    MOVE_FIELD_FIELD_NUMBER: _ClassVar[int]
+    QUERY_FIELDS_FIELD_NUMBER: _ClassVar[int]
     RELEASE_SHAPE_FIELD_NUMBER: _ClassVar[int]
     RELEASE_TERRAIN_FIELD_NUMBER: _ClassVar[int]
     REMOVE_BODY_FIELD_NUMBER: _ClassVar[int]
+    REMOVE_FIELD_FIELD_NUMBER: _ClassVar[int]
     SET_CONTROLS_FIELD_NUMBER: _ClassVar[int]
     SET_PAUSED_FIELD_NUMBER: _ClassVar[int]
+    SET_VIEWERS_FIELD_NUMBER: _ClassVar[int]
     SPAWN_PROP_FIELD_NUMBER: _ClassVar[int]
     SPAWN_VEHICLE_FIELD_NUMBER: _ClassVar[int]
     STEP_FIELD_NUMBER: _ClassVar[int]
@@ -318,6 +340,7 @@ class Request(_message.Message):
     UNSUBSCRIBE_FIELD_NUMBER: _ClassVar[int]
     UPLOAD_FIELD_NUMBER: _ClassVar[int]
     VOXELIZE_FIELD_NUMBER: _ClassVar[int]
+    add_field: _field_pb2.AddField
     cancel_job: CancelJob
     create_terrain: _terrain_pb2.CreateTerrain
     create_world: CreateWorld
@@ -331,11 +354,15 @@ class Request(_message.Message):
     hello: Hello
     id: int
     list_worlds: ListWorlds
+    move_field: _field_pb2.MoveField
+    query_fields: _field_pb2.QueryFields
     release_shape: ReleaseShape
     release_terrain: ReleaseTerrain
     remove_body: RemoveBody
+    remove_field: _field_pb2.RemoveField
     set_controls: SetControls
     set_paused: SetPaused
+    set_viewers: _field_pb2.SetViewers
     spawn_prop: _prop_pb2.SpawnProp
     spawn_vehicle: SpawnVehicle
     step: Step
@@ -343,13 +370,15 @@ class Request(_message.Message):
     unsubscribe: Unsubscribe
     upload: Upload
     voxelize: _shape_pb2.Voxelize
-    def __init__(self, id: _Optional[int] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., set_controls: _Optional[_Union[SetControls, _Mapping]] = ..., get_status: _Optional[_Union[GetStatus, _Mapping]] = ..., create_world: _Optional[_Union[CreateWorld, _Mapping]] = ..., find_world: _Optional[_Union[FindWorld, _Mapping]] = ..., list_worlds: _Optional[_Union[ListWorlds, _Mapping]] = ..., destroy_world: _Optional[_Union[DestroyWorld, _Mapping]] = ..., set_paused: _Optional[_Union[SetPaused, _Mapping]] = ..., step: _Optional[_Union[Step, _Mapping]] = ..., hash_world: _Optional[_Union[HashWorld, _Mapping]] = ..., upload: _Optional[_Union[Upload, _Mapping]] = ..., create_terrain: _Optional[_Union[_terrain_pb2.CreateTerrain, _Mapping]] = ..., release_terrain: _Optional[_Union[ReleaseTerrain, _Mapping]] = ..., define_vehicle: _Optional[_Union[DefineVehicle, _Mapping]] = ..., spawn_vehicle: _Optional[_Union[SpawnVehicle, _Mapping]] = ..., remove_body: _Optional[_Union[RemoveBody, _Mapping]] = ..., get_states: _Optional[_Union[GetStates, _Mapping]] = ..., subscribe: _Optional[_Union[Subscribe, _Mapping]] = ..., unsubscribe: _Optional[_Union[Unsubscribe, _Mapping]] = ..., voxelize: _Optional[_Union[_shape_pb2.Voxelize, _Mapping]] = ..., cancel_job: _Optional[_Union[CancelJob, _Mapping]] = ..., release_shape: _Optional[_Union[ReleaseShape, _Mapping]] = ..., describe_shape: _Optional[_Union[_shape_pb2.DescribeShape, _Mapping]] = ..., spawn_prop: _Optional[_Union[_prop_pb2.SpawnProp, _Mapping]] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., set_controls: _Optional[_Union[SetControls, _Mapping]] = ..., get_status: _Optional[_Union[GetStatus, _Mapping]] = ..., create_world: _Optional[_Union[CreateWorld, _Mapping]] = ..., find_world: _Optional[_Union[FindWorld, _Mapping]] = ..., list_worlds: _Optional[_Union[ListWorlds, _Mapping]] = ..., destroy_world: _Optional[_Union[DestroyWorld, _Mapping]] = ..., set_paused: _Optional[_Union[SetPaused, _Mapping]] = ..., step: _Optional[_Union[Step, _Mapping]] = ..., hash_world: _Optional[_Union[HashWorld, _Mapping]] = ..., upload: _Optional[_Union[Upload, _Mapping]] = ..., create_terrain: _Optional[_Union[_terrain_pb2.CreateTerrain, _Mapping]] = ..., release_terrain: _Optional[_Union[ReleaseTerrain, _Mapping]] = ..., define_vehicle: _Optional[_Union[DefineVehicle, _Mapping]] = ..., spawn_vehicle: _Optional[_Union[SpawnVehicle, _Mapping]] = ..., remove_body: _Optional[_Union[RemoveBody, _Mapping]] = ..., get_states: _Optional[_Union[GetStates, _Mapping]] = ..., subscribe: _Optional[_Union[Subscribe, _Mapping]] = ..., unsubscribe: _Optional[_Union[Unsubscribe, _Mapping]] = ..., voxelize: _Optional[_Union[_shape_pb2.Voxelize, _Mapping]] = ..., cancel_job: _Optional[_Union[CancelJob, _Mapping]] = ..., release_shape: _Optional[_Union[ReleaseShape, _Mapping]] = ..., describe_shape: _Optional[_Union[_shape_pb2.DescribeShape, _Mapping]] = ..., spawn_prop: _Optional[_Union[_prop_pb2.SpawnProp, _Mapping]] = ..., add_field: _Optional[_Union[_field_pb2.AddField, _Mapping]] = ..., move_field: _Optional[_Union[_field_pb2.MoveField, _Mapping]] = ..., remove_field: _Optional[_Union[_field_pb2.RemoveField, _Mapping]] = ..., query_fields: _Optional[_Union[_field_pb2.QueryFields, _Mapping]] = ..., set_viewers: _Optional[_Union[_field_pb2.SetViewers, _Mapping]] = ...) -> None: ...
 
 class ServerMessage(_message.Message):
-    __slots__ = ["done", "error", "event", "goodbye", "hash", "job_started", "job_update", "request_id", "shape", "snapshot", "spawned", "states", "status", "terrain", "welcome", "world", "worlds"]
+    __slots__ = ["done", "error", "event", "field_added", "field_samples", "goodbye", "hash", "job_started", "job_update", "request_id", "shape", "snapshot", "spawned", "states", "status", "terrain", "welcome", "world", "worlds"]
     DONE_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
     EVENT_FIELD_NUMBER: _ClassVar[int]
+    FIELD_ADDED_FIELD_NUMBER: _ClassVar[int]
+    FIELD_SAMPLES_FIELD_NUMBER: _ClassVar[int]
     GOODBYE_FIELD_NUMBER: _ClassVar[int]
     HASH_FIELD_NUMBER: _ClassVar[int]
     JOB_STARTED_FIELD_NUMBER: _ClassVar[int]
@@ -367,6 +396,8 @@ class ServerMessage(_message.Message):
     done: Done
     error: Error
     event: Event
+    field_added: _field_pb2.FieldAdded
+    field_samples: _field_pb2.FieldSamples
     goodbye: Error
     hash: WorldHash
     job_started: JobStarted
@@ -381,7 +412,7 @@ class ServerMessage(_message.Message):
     welcome: Welcome
     world: WorldInfo
     worlds: WorldList
-    def __init__(self, request_id: _Optional[int] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., done: _Optional[_Union[Done, _Mapping]] = ..., snapshot: _Optional[_Union[Snapshot, _Mapping]] = ..., event: _Optional[_Union[Event, _Mapping]] = ..., goodbye: _Optional[_Union[Error, _Mapping]] = ..., job_update: _Optional[_Union[JobUpdate, _Mapping]] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ..., status: _Optional[_Union[ServerStatus, _Mapping]] = ..., world: _Optional[_Union[WorldInfo, _Mapping]] = ..., worlds: _Optional[_Union[WorldList, _Mapping]] = ..., hash: _Optional[_Union[WorldHash, _Mapping]] = ..., terrain: _Optional[_Union[TerrainInfo, _Mapping]] = ..., spawned: _Optional[_Union[Spawned, _Mapping]] = ..., states: _Optional[_Union[States, _Mapping]] = ..., job_started: _Optional[_Union[JobStarted, _Mapping]] = ..., shape: _Optional[_Union[ShapeInfo, _Mapping]] = ...) -> None: ...
+    def __init__(self, request_id: _Optional[int] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., done: _Optional[_Union[Done, _Mapping]] = ..., snapshot: _Optional[_Union[Snapshot, _Mapping]] = ..., event: _Optional[_Union[Event, _Mapping]] = ..., goodbye: _Optional[_Union[Error, _Mapping]] = ..., job_update: _Optional[_Union[JobUpdate, _Mapping]] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ..., status: _Optional[_Union[ServerStatus, _Mapping]] = ..., world: _Optional[_Union[WorldInfo, _Mapping]] = ..., worlds: _Optional[_Union[WorldList, _Mapping]] = ..., hash: _Optional[_Union[WorldHash, _Mapping]] = ..., terrain: _Optional[_Union[TerrainInfo, _Mapping]] = ..., spawned: _Optional[_Union[Spawned, _Mapping]] = ..., states: _Optional[_Union[States, _Mapping]] = ..., job_started: _Optional[_Union[JobStarted, _Mapping]] = ..., shape: _Optional[_Union[ShapeInfo, _Mapping]] = ..., field_added: _Optional[_Union[_field_pb2.FieldAdded, _Mapping]] = ..., field_samples: _Optional[_Union[_field_pb2.FieldSamples, _Mapping]] = ...) -> None: ...
 
 class ServerStatus(_message.Message):
     __slots__ = ["bodies", "connections", "device_bytes", "dropped_pairs", "late_ticks", "passes", "shape_bytes_used", "shapes", "terrain_bytes_used", "tick_max_ms", "tick_median_ms", "tick_p99_ms", "ticks", "upload_bytes", "uptime_seconds", "worlds"]
@@ -578,18 +609,20 @@ class Upload(_message.Message):
     def __init__(self, upload: _Optional[int] = ..., offset: _Optional[int] = ..., data: _Optional[bytes] = ...) -> None: ...
 
 class VehicleState(_message.Message):
-    __slots__ = ["hull_contacts", "model", "steer_angle", "turbo", "wheels"]
+    __slots__ = ["hover", "hull_contacts", "model", "steer_angle", "turbo", "wheels"]
+    HOVER_FIELD_NUMBER: _ClassVar[int]
     HULL_CONTACTS_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     STEER_ANGLE_FIELD_NUMBER: _ClassVar[int]
     TURBO_FIELD_NUMBER: _ClassVar[int]
     WHEELS_FIELD_NUMBER: _ClassVar[int]
+    hover: HoverState
     hull_contacts: int
     model: str
     steer_angle: float
     turbo: float
     wheels: _containers.RepeatedCompositeFieldContainer[WheelState]
-    def __init__(self, model: _Optional[str] = ..., steer_angle: _Optional[float] = ..., turbo: _Optional[float] = ..., hull_contacts: _Optional[int] = ..., wheels: _Optional[_Iterable[_Union[WheelState, _Mapping]]] = ...) -> None: ...
+    def __init__(self, model: _Optional[str] = ..., steer_angle: _Optional[float] = ..., turbo: _Optional[float] = ..., hull_contacts: _Optional[int] = ..., wheels: _Optional[_Iterable[_Union[WheelState, _Mapping]]] = ..., hover: _Optional[_Union[HoverState, _Mapping]] = ...) -> None: ...
 
 class Voxels(_message.Message):
     __slots__ = ["closed", "particles", "shell", "voxel_size"]
@@ -646,10 +679,12 @@ class WorldHash(_message.Message):
     def __init__(self, tick: _Optional[int] = ..., hash: _Optional[int] = ...) -> None: ...
 
 class WorldInfo(_message.Message):
-    __slots__ = ["body_count", "bounds", "dropped_pairs", "gravity", "id", "name", "never_sleep", "paused", "terrain", "terrain_origin", "tick"]
+    __slots__ = ["body_count", "bounds", "detail_distance", "dropped_pairs", "fields", "gravity", "id", "name", "never_sleep", "paused", "terrain", "terrain_origin", "tick"]
     BODY_COUNT_FIELD_NUMBER: _ClassVar[int]
     BOUNDS_FIELD_NUMBER: _ClassVar[int]
+    DETAIL_DISTANCE_FIELD_NUMBER: _ClassVar[int]
     DROPPED_PAIRS_FIELD_NUMBER: _ClassVar[int]
+    FIELDS_FIELD_NUMBER: _ClassVar[int]
     GRAVITY_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -660,7 +695,9 @@ class WorldInfo(_message.Message):
     TICK_FIELD_NUMBER: _ClassVar[int]
     body_count: int
     bounds: _space_pb2.Bounds
+    detail_distance: float
     dropped_pairs: int
+    fields: _containers.RepeatedScalarFieldContainer[int]
     gravity: _space_pb2.Vec3
     id: int
     name: str
@@ -669,7 +706,7 @@ class WorldInfo(_message.Message):
     terrain: TerrainInfo
     terrain_origin: _space_pb2.Vec3
     tick: int
-    def __init__(self, id: _Optional[int] = ..., name: _Optional[str] = ..., tick: _Optional[int] = ..., paused: bool = ..., body_count: _Optional[int] = ..., gravity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., bounds: _Optional[_Union[_space_pb2.Bounds, _Mapping]] = ..., terrain: _Optional[_Union[TerrainInfo, _Mapping]] = ..., terrain_origin: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., never_sleep: bool = ..., dropped_pairs: _Optional[int] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., name: _Optional[str] = ..., tick: _Optional[int] = ..., paused: bool = ..., body_count: _Optional[int] = ..., gravity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., bounds: _Optional[_Union[_space_pb2.Bounds, _Mapping]] = ..., terrain: _Optional[_Union[TerrainInfo, _Mapping]] = ..., terrain_origin: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., never_sleep: bool = ..., dropped_pairs: _Optional[int] = ..., detail_distance: _Optional[float] = ..., fields: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class WorldList(_message.Message):
     __slots__ = ["worlds"]

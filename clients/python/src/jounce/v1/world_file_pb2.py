@@ -11,27 +11,30 @@ from google.protobuf import symbol_database as _symbol_database
 _sym_db = _symbol_database.Default()
 
 
+from jounce.v1 import field_pb2 as jounce_dot_v1_dot_field__pb2
 from jounce.v1 import prop_pb2 as jounce_dot_v1_dot_prop__pb2
 from jounce.v1 import protocol_pb2 as jounce_dot_v1_dot_protocol__pb2
 from jounce.v1 import space_pb2 as jounce_dot_v1_dot_space__pb2
 from jounce.v1 import terrain_pb2 as jounce_dot_v1_dot_terrain__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ajounce/v1/world_file.proto\x12\tjounce.v1\x1a\x14jounce/v1/prop.proto\x1a\x18jounce/v1/protocol.proto\x1a\x15jounce/v1/space.proto\x1a\x17jounce/v1/terrain.proto\"X\n\tWorldFile\x12%\n\x06worlds\x18\x01 \x03(\x0b\x32\x15.jounce.v1.WorldEntry\x12$\n\x06meshes\x18\x02 \x03(\x0b\x32\x14.jounce.v1.MeshEntry\"k\n\tMeshEntry\x12\x0e\n\x04name\x18\x01 \x01(\t:\x00\x12\x0c\n\x04\x66ile\x18\x02 \x01(\t\x12\x10\n\x05scale\x18\x03 \x01(\x01:\x01\x31\x12\x16\n\nresolution\x18\x04 \x01(\r:\x02\x36\x34\x12\x16\n\tparticles\x18\x05 \x01(\r:\x03\x35\x31\x32\"\xf6\x02\n\nWorldEntry\x12\x15\n\x04name\x18\x01 \x01(\t:\x07\x64\x65\x66\x61ult\x12(\n\x07terrain\x18\x02 \x01(\x0b\x32\x17.jounce.v1.TerrainEntry\x12\'\n\x0eterrain_origin\x18\x03 \x01(\x0b\x32\x0f.jounce.v1.Vec3\x12 \n\x07gravity\x18\x04 \x01(\x0b\x32\x0f.jounce.v1.Vec3\x12\x0e\n\x06paused\x18\x05 \x01(\x08\x12!\n\x06\x62ounds\x18\x06 \x01(\x0b\x32\x11.jounce.v1.Bounds\x12\x12\n\nstart_tick\x18\x07 \x01(\x04\x12\x30\n\x0evehicle_models\x18\x08 \x03(\x0b\x32\x18.jounce.v1.DefineVehicle\x12)\n\x08vehicles\x18\t \x03(\x0b\x32\x17.jounce.v1.SpawnVehicle\x12#\n\x05props\x18\n \x03(\x0b\x32\x14.jounce.v1.SpawnProp\x12\x13\n\x0bnever_sleep\x18\x0b \x01(\x08\"\xe1\x01\n\x0cTerrainEntry\x12\x0e\n\x04\x66ile\x18\x01 \x01(\tH\x00\x12$\n\x08generate\x18\x02 \x01(\x0b\x32\x10.jounce.v1.HillsH\x00\x12\x0f\n\x07\x63olumns\x18\x03 \x01(\r\x12\x14\n\tcell_size\x18\x04 \x01(\x01:\x01\x31\x12\x17\n\x0cheight_scale\x18\x05 \x01(\x01:\x01\x31\x12\x13\n\x08\x66riction\x18\x06 \x01(\x02:\x01\x31\x12\x14\n\x0cmaterial_map\x18\x07 \x01(\t\x12&\n\tmaterials\x18\x08 \x03(\x0b\x32\x13.jounce.v1.MaterialB\x08\n\x06source\"U\n\x05Hills\x12\x11\n\x04size\x18\x01 \x01(\r:\x03\x35\x31\x33\x12\x0f\n\x04seed\x18\x02 \x01(\r:\x01\x30\x12\x16\n\nwavelength\x18\x03 \x01(\x02:\x02\x39\x36\x12\x10\n\x03rim\x18\x04 \x01(\x02:\x03\x30.6')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ajounce/v1/world_file.proto\x12\tjounce.v1\x1a\x15jounce/v1/field.proto\x1a\x14jounce/v1/prop.proto\x1a\x18jounce/v1/protocol.proto\x1a\x15jounce/v1/space.proto\x1a\x17jounce/v1/terrain.proto\"\x85\x01\n\tWorldFile\x12%\n\x06worlds\x18\x01 \x03(\x0b\x32\x15.jounce.v1.WorldEntry\x12$\n\x06meshes\x18\x02 \x03(\x0b\x32\x14.jounce.v1.MeshEntry\x12+\n\tfunctions\x18\x03 \x03(\x0b\x32\x18.jounce.v1.FunctionEntry\"-\n\rFunctionEntry\x12\x0e\n\x04name\x18\x01 \x01(\t:\x00\x12\x0c\n\x04glsl\x18\x02 \x01(\x0c\"k\n\tMeshEntry\x12\x0e\n\x04name\x18\x01 \x01(\t:\x00\x12\x0c\n\x04\x66ile\x18\x02 \x01(\t\x12\x10\n\x05scale\x18\x03 \x01(\x01:\x01\x31\x12\x16\n\nresolution\x18\x04 \x01(\r:\x02\x36\x34\x12\x16\n\tparticles\x18\x05 \x01(\r:\x03\x35\x31\x32\"\xd3\x03\n\nWorldEntry\x12\x15\n\x04name\x18\x01 \x01(\t:\x07\x64\x65\x66\x61ult\x12(\n\x07terrain\x18\x02 \x01(\x0b\x32\x17.jounce.v1.TerrainEntry\x12\'\n\x0eterrain_origin\x18\x03 \x01(\x0b\x32\x0f.jounce.v1.Vec3\x12 \n\x07gravity\x18\x04 \x01(\x0b\x32\x0f.jounce.v1.Vec3\x12\x0e\n\x06paused\x18\x05 \x01(\x08\x12!\n\x06\x62ounds\x18\x06 \x01(\x0b\x32\x11.jounce.v1.Bounds\x12\x12\n\nstart_tick\x18\x07 \x01(\x04\x12\x30\n\x0evehicle_models\x18\x08 \x03(\x0b\x32\x18.jounce.v1.DefineVehicle\x12)\n\x08vehicles\x18\t \x03(\x0b\x32\x17.jounce.v1.SpawnVehicle\x12#\n\x05props\x18\n \x03(\x0b\x32\x14.jounce.v1.SpawnProp\x12\x13\n\x0bnever_sleep\x18\x0b \x01(\x08\x12 \n\x06\x66ields\x18\x0c \x03(\x0b\x32\x10.jounce.v1.Field\x12\x17\n\x0f\x64\x65tail_distance\x18\r \x01(\x02\x12 \n\x07viewers\x18\x0e \x03(\x0b\x32\x0f.jounce.v1.Vec3\"\xe1\x01\n\x0cTerrainEntry\x12\x0e\n\x04\x66ile\x18\x01 \x01(\tH\x00\x12$\n\x08generate\x18\x02 \x01(\x0b\x32\x10.jounce.v1.HillsH\x00\x12\x0f\n\x07\x63olumns\x18\x03 \x01(\r\x12\x14\n\tcell_size\x18\x04 \x01(\x01:\x01\x31\x12\x17\n\x0cheight_scale\x18\x05 \x01(\x01:\x01\x31\x12\x13\n\x08\x66riction\x18\x06 \x01(\x02:\x01\x31\x12\x14\n\x0cmaterial_map\x18\x07 \x01(\t\x12&\n\tmaterials\x18\x08 \x03(\x0b\x32\x13.jounce.v1.MaterialB\x08\n\x06source\"U\n\x05Hills\x12\x11\n\x04size\x18\x01 \x01(\r:\x03\x35\x31\x33\x12\x0f\n\x04seed\x18\x02 \x01(\r:\x01\x30\x12\x16\n\nwavelength\x18\x03 \x01(\x02:\x02\x39\x36\x12\x10\n\x03rim\x18\x04 \x01(\x02:\x03\x30.6')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'jounce.v1.world_file_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _WORLDFILE._serialized_start=137
-  _WORLDFILE._serialized_end=225
-  _MESHENTRY._serialized_start=227
-  _MESHENTRY._serialized_end=334
-  _WORLDENTRY._serialized_start=337
-  _WORLDENTRY._serialized_end=711
-  _TERRAINENTRY._serialized_start=714
-  _TERRAINENTRY._serialized_end=939
-  _HILLS._serialized_start=941
-  _HILLS._serialized_end=1026
+  _WORLDFILE._serialized_start=161
+  _WORLDFILE._serialized_end=294
+  _FUNCTIONENTRY._serialized_start=296
+  _FUNCTIONENTRY._serialized_end=341
+  _MESHENTRY._serialized_start=343
+  _MESHENTRY._serialized_end=450
+  _WORLDENTRY._serialized_start=453
+  _WORLDENTRY._serialized_end=920
+  _TERRAINENTRY._serialized_start=923
+  _TERRAINENTRY._serialized_end=1148
+  _HILLS._serialized_start=1150
+  _HILLS._serialized_end=1235
 # @@protoc_insertion_point(module_scope)

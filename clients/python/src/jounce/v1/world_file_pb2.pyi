@@ -1,3 +1,4 @@
+from jounce.v1 import field_pb2 as _field_pb2
 from jounce.v1 import prop_pb2 as _prop_pb2
 from jounce.v1 import protocol_pb2 as _protocol_pb2
 from jounce.v1 import space_pb2 as _space_pb2
@@ -8,6 +9,14 @@ from google.protobuf import message as _message
 from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class FunctionEntry(_message.Message):
+    __slots__ = ["glsl", "name"]
+    GLSL_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    glsl: bytes
+    name: str
+    def __init__(self, name: _Optional[str] = ..., glsl: _Optional[bytes] = ...) -> None: ...
 
 class Hills(_message.Message):
     __slots__ = ["rim", "seed", "size", "wavelength"]
@@ -56,8 +65,10 @@ class TerrainEntry(_message.Message):
     def __init__(self, file: _Optional[str] = ..., generate: _Optional[_Union[Hills, _Mapping]] = ..., columns: _Optional[int] = ..., cell_size: _Optional[float] = ..., height_scale: _Optional[float] = ..., friction: _Optional[float] = ..., material_map: _Optional[str] = ..., materials: _Optional[_Iterable[_Union[_terrain_pb2.Material, _Mapping]]] = ...) -> None: ...
 
 class WorldEntry(_message.Message):
-    __slots__ = ["bounds", "gravity", "name", "never_sleep", "paused", "props", "start_tick", "terrain", "terrain_origin", "vehicle_models", "vehicles"]
+    __slots__ = ["bounds", "detail_distance", "fields", "gravity", "name", "never_sleep", "paused", "props", "start_tick", "terrain", "terrain_origin", "vehicle_models", "vehicles", "viewers"]
     BOUNDS_FIELD_NUMBER: _ClassVar[int]
+    DETAIL_DISTANCE_FIELD_NUMBER: _ClassVar[int]
+    FIELDS_FIELD_NUMBER: _ClassVar[int]
     GRAVITY_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     NEVER_SLEEP_FIELD_NUMBER: _ClassVar[int]
@@ -68,7 +79,10 @@ class WorldEntry(_message.Message):
     TERRAIN_ORIGIN_FIELD_NUMBER: _ClassVar[int]
     VEHICLES_FIELD_NUMBER: _ClassVar[int]
     VEHICLE_MODELS_FIELD_NUMBER: _ClassVar[int]
+    VIEWERS_FIELD_NUMBER: _ClassVar[int]
     bounds: _space_pb2.Bounds
+    detail_distance: float
+    fields: _containers.RepeatedCompositeFieldContainer[_field_pb2.Field]
     gravity: _space_pb2.Vec3
     name: str
     never_sleep: bool
@@ -79,12 +93,15 @@ class WorldEntry(_message.Message):
     terrain_origin: _space_pb2.Vec3
     vehicle_models: _containers.RepeatedCompositeFieldContainer[_protocol_pb2.DefineVehicle]
     vehicles: _containers.RepeatedCompositeFieldContainer[_protocol_pb2.SpawnVehicle]
-    def __init__(self, name: _Optional[str] = ..., terrain: _Optional[_Union[TerrainEntry, _Mapping]] = ..., terrain_origin: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., gravity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., paused: bool = ..., bounds: _Optional[_Union[_space_pb2.Bounds, _Mapping]] = ..., start_tick: _Optional[int] = ..., vehicle_models: _Optional[_Iterable[_Union[_protocol_pb2.DefineVehicle, _Mapping]]] = ..., vehicles: _Optional[_Iterable[_Union[_protocol_pb2.SpawnVehicle, _Mapping]]] = ..., props: _Optional[_Iterable[_Union[_prop_pb2.SpawnProp, _Mapping]]] = ..., never_sleep: bool = ...) -> None: ...
+    viewers: _containers.RepeatedCompositeFieldContainer[_space_pb2.Vec3]
+    def __init__(self, name: _Optional[str] = ..., terrain: _Optional[_Union[TerrainEntry, _Mapping]] = ..., terrain_origin: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., gravity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., paused: bool = ..., bounds: _Optional[_Union[_space_pb2.Bounds, _Mapping]] = ..., start_tick: _Optional[int] = ..., vehicle_models: _Optional[_Iterable[_Union[_protocol_pb2.DefineVehicle, _Mapping]]] = ..., vehicles: _Optional[_Iterable[_Union[_protocol_pb2.SpawnVehicle, _Mapping]]] = ..., props: _Optional[_Iterable[_Union[_prop_pb2.SpawnProp, _Mapping]]] = ..., never_sleep: bool = ..., fields: _Optional[_Iterable[_Union[_field_pb2.Field, _Mapping]]] = ..., detail_distance: _Optional[float] = ..., viewers: _Optional[_Iterable[_Union[_space_pb2.Vec3, _Mapping]]] = ...) -> None: ...
 
 class WorldFile(_message.Message):
-    __slots__ = ["meshes", "worlds"]
+    __slots__ = ["functions", "meshes", "worlds"]
+    FUNCTIONS_FIELD_NUMBER: _ClassVar[int]
     MESHES_FIELD_NUMBER: _ClassVar[int]
     WORLDS_FIELD_NUMBER: _ClassVar[int]
+    functions: _containers.RepeatedCompositeFieldContainer[FunctionEntry]
     meshes: _containers.RepeatedCompositeFieldContainer[MeshEntry]
     worlds: _containers.RepeatedCompositeFieldContainer[WorldEntry]
-    def __init__(self, worlds: _Optional[_Iterable[_Union[WorldEntry, _Mapping]]] = ..., meshes: _Optional[_Iterable[_Union[MeshEntry, _Mapping]]] = ...) -> None: ...
+    def __init__(self, worlds: _Optional[_Iterable[_Union[WorldEntry, _Mapping]]] = ..., meshes: _Optional[_Iterable[_Union[MeshEntry, _Mapping]]] = ..., functions: _Optional[_Iterable[_Union[FunctionEntry, _Mapping]]] = ...) -> None: ...

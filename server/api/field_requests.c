@@ -1,0 +1,147 @@
+// Requests about repulsion fields and viewers.
+#include <assert.h>
+#include <stdlib.h>
+
+#include "api/field_values.h"
+#include "api/handlers.h"
+#include "api/values.h"
+
+static_assert(sizeof(FieldAnswer) == 44, "the protocol fixes this record");
+
+static Progress refuse_field(Call *call) {
+  status_nest(&call->status, "field");
+  return PROGRESS_FAILED;
+}
+
+static Progress advance_track(Host *host, Call *call, const Pb(Field) * message) {
+  if (call->bake == NULL) {
+    call->bake = bake_create();
+    if (!field_read_track(message, call->bake, &call->status)) {
+      return refuse_field(call);
+    }
+  }
+  Progress progress = bake_advance(host->sim, call->bake, &call->status);
+  if (progress == PROGRESS_FAILED) {
+    field_name_fault(message, &call->status);
+    return refuse_field(call);
+  }
+  return progress;
+}
+
+Progress handle_add_field(Host *host, Call *call) {
+  const Pb(AddField) *request = call->request->add_field;
+  const Pb(Field) absent = PB(FIELD__INIT);
+  const Pb(Field) *message = request->field != NULL ? request->field : &absent;
+  World *world = world_by_id(host->sim, request->world, &call->status);
+  if (world == NULL) {
+    return PROGRESS_FAILED;
+  }
+  FieldDef def;
+  if (!field_read(host, world, message, &def, &call->status)) {
+    return refuse_field(call);
+  }
+  if (field_is_track(message)) {
+    Progress baking = advance_track(host, call, message);
+    if (baking != PROGRESS_DONE) {
+      return baking;
+    }
+    field_def_set_track(&def, call->bake);
+  }
+  Pb(FieldAdded) added = PB(FIELD_ADDED__INIT);
+  if (!field_add(host->sim, world, &def, &added.field, &call->status)) {
+    return PROGRESS_FAILED;
+  }
+  call->bake = NULL;
+  added.has_field = added.has_tick = true;
+  added.tick = world->tick;
+  SERVER_MESSAGE(reply, FIELD_ADDED, field_added, &added);
+  return call_reply(call, &reply);
+}
+
+Progress handle_move_field(Host *host, Call *call) {
+  const Pb(MoveField) *request = call->request->move_field;
+  Status *status = &call->status;
+  World *world = world_by_id(host->sim, request->world, status);
+  FieldEntry *entry = world != NULL ? field_by_id(world, request->field, status) : NULL;
+  if (entry == NULL) {
+    return PROGRESS_FAILED;
+  }
+  Motion motion = field_motion(world, entry);
+  if (!update_motion(request->position, request->orientation, request->velocity,
+                     request->angular_velocity, &motion, status) ||
+      (entry->def.field.kind == FIELD_TERRAIN &&
+       !status_fail(status, STATUS_INVALID, "field", "a terrain's field cannot move"))) {
+    return PROGRESS_FAILED;
+  }
+  field_move(host->sim, world, entry, &motion);
+  return call_reply_done(call);
+}
+
+Progress handle_remove_field(Host *host, Call *call) {
+  const Pb(RemoveField) *request = call->request->remove_field;
+  World *world = world_by_id(host->sim, request->world, &call->status);
+  FieldEntry *entry = world != NULL ? field_by_id(world, request->field, &call->status) : NULL;
+  if (entry == NULL) {
+    return PROGRESS_FAILED;
+  }
+  field_remove(host->sim, world, entry);
+  return call_reply_done(call);
+}
+
+static bool unpack_points(ProtobufCBinaryData bytes, Point *points, Status *status) {
+  if (bytes.len % sizeof *points != 0) {
+    return status_fail(status, STATUS_INVALID, "points", "%zu bytes are not a multiple of %zu",
+                       bytes.len, sizeof *points);
+  }
+  for (size_t i = 0; i < bytes.len / sizeof *points; i++) {
+    memcpy(&points[i], bytes.data + i * sizeof *points, sizeof *points);
+    Pb(Vec3) point = write_point(points[i]);
+    if (!read_point(&point, "", -MAX_COORDINATE, MAX_COORDINATE, &points[i], status)) {
+      return status_nest(status, "points[%zu]", i);
+    }
+  }
+  return true;
+}
+
+Progress handle_query_fields(Host *host, Call *call) {
+  const Pb(QueryFields) *request = call->request->query_fields;
+  Status *status = &call->status;
+  const World *world = world_by_id(host->sim, request->world, status);
+  uint32_t count = (uint32_t)(request->points.len / sizeof(Point));
+  if (world == NULL ||
+      (count > MAX_QUERY_POINTS &&
+       !status_fail(status, STATUS_TOO_LARGE, "points", "%u are over the limit of %d a request",
+                    count, MAX_QUERY_POINTS))) {
+    return PROGRESS_FAILED;
+  }
+  Point *points = memory_zeroed(count, sizeof *points);
+  GpuResult result;
+  const FieldAnswer *answers = unpack_points(request->points, points, status)
+                                   ? field_query(host->sim, world, points, count, &result, status)
+                                   : NULL;
+  free(points);
+  if (answers == NULL) {
+    return PROGRESS_FAILED;
+  }
+  Pb(FieldSamples) samples = PB(FIELD_SAMPLES__INIT);
+  samples.has_tick = samples.has_samples = true;
+  samples.tick = world->tick;
+  samples.samples = (ProtobufCBinaryData){count * sizeof *answers, (uint8_t *)answers};
+  SERVER_MESSAGE(reply, FIELD_SAMPLES, field_samples, &samples);
+  return call_reply(call, &reply);
+}
+
+Progress handle_set_viewers(Host *host, Call *call) {
+  const Pb(SetViewers) *request = call->request->set_viewers;
+  Status *status = &call->status;
+  World *world = world_by_id(host->sim, request->world, status);
+  Point *points = NULL;
+  bool ok = world != NULL &&
+            (request->n_points <= WORLD_MAX_VIEWERS ||
+             status_fail(status, STATUS_TOO_LARGE, "points", "%zu are over the limit of %d",
+                         request->n_points, WORLD_MAX_VIEWERS)) &&
+            read_points(request->points, request->n_points, &points, status) &&
+            field_set_viewers(host->sim, world, points, (uint32_t)request->n_points, status);
+  free(points);
+  return reply_world(call, ok ? world : NULL);
+}

@@ -1,0 +1,10 @@
+// A world file's field functions: the only GLSL that the daemon takes from outside.
+#ifndef JOUNCE_API_FUNCTION_ENTRY_H
+#define JOUNCE_API_FUNCTION_ENTRY_H
+
+#include "api/host.h"
+
+// Compiles them into the kernels. No world may exist yet.
+bool function_entries_load(Host *host, const Pb(WorldFile) * file, Status *status);
+
+#endif

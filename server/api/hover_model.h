@@ -1,0 +1,17 @@
+// From a hover car's definition to the model that the kernels read.
+#ifndef JOUNCE_API_HOVER_MODEL_H
+#define JOUNCE_API_HOVER_MODEL_H
+
+#include "api/wheeled_model.h"
+
+// `mesh` is the hull's, scaled, or NULL for a box.
+bool hover_model_read(const Pb(HoverModel) * message, const Form *mesh, VehicleModel *model,
+                      Status *status);
+
+// Refuses a cushion that is too stiff to be simulated at this step.
+bool hover_model_check_cushion(const VehicleModel *model, float substep_seconds, Status *status);
+
+// The built-in "hover", which is what an empty definition gives.
+VehicleModel hover_model_built_in(void);
+
+#endif

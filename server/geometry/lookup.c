@@ -1,0 +1,58 @@
+#include "geometry/lookup.h"
+
+#include <stdlib.h>
+
+static int compare_placings(const void *left, const void *right) {
+  const Placing *a = left;
+  const Placing *b = right;
+  int by_cell = memcmp(&a->cell, &b->cell, sizeof a->cell);
+  if (by_cell != 0) {
+    return by_cell;
+  }
+  return a->group != b->group ? (a->group > b->group) - (a->group < b->group)
+                              : (a->item > b->item) - (a->item < b->item);
+}
+
+static bool starts_cell(const Placing *placings, size_t at) {
+  return at == 0 || memcmp(&placings[at].cell, &placings[at - 1].cell, sizeof(Int3)) != 0;
+}
+
+uint32_t lookup_write(Placing *placings, size_t count, Bytes *words) {
+  if (count == 0) {
+    return 0;
+  }
+  qsort(placings, count, sizeof *placings, compare_placings);
+  uint32_t cells = 0;
+  for (size_t i = 0; i < count; i++) {
+    cells += starts_cell(placings, i);
+  }
+  uint32_t entries = 2;
+  while (entries < 2 * cells) {
+    entries *= 2;
+  }
+  uint32_t *table =
+      memory_zeroed((size_t)entries * LOOKUP_ENTRY_WORDS + cells + count, sizeof *table);
+  uint32_t end = entries * LOOKUP_ENTRY_WORDS;
+  uint32_t list = 0;
+  const uint32_t longest = (1U << RUN_BITS) - 1;
+  for (size_t i = 0; i < count; i++) {
+    const Placing *placing = &placings[i];
+    if (starts_cell(placings, i)) {
+      uint32_t *entry = NULL;
+      for (uint32_t at = lookup_hash(placing->cell); entry == NULL || entry[3] != 0; at++) {
+        entry = table + (size_t)(at & (entries - 1)) * LOOKUP_ENTRY_WORDS;
+      }
+      memcpy(entry, &placing->cell, sizeof placing->cell);
+      entry[3] = list = end++;
+    } else if (placing[-1].group == placing->group && placing[-1].item + 1 == placing->item &&
+               (table[end - 1] & longest) < longest) {
+      table[end - 1]++;
+      continue;
+    }
+    table[end++] = placing->item << RUN_BITS | 1;
+    table[list]++;
+  }
+  bytes_append(words, table, end * sizeof *table);
+  free(table);
+  return entries - 1;
+}

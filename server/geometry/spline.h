@@ -1,0 +1,30 @@
+// Cuts a spline into the short pieces of shaders/field/layout.h.
+//
+// Between two points it is a cubic. At each point it runs along the circle through that point and
+// its neighbours, so straights stay straight and circles round, and a point moves only the curve
+// near it: branches that share points share the curve between them.
+#ifndef JOUNCE_GEOMETRY_SPLINE_H
+#define JOUNCE_GEOMETRY_SPLINE_H
+
+#include "base/memory.h"
+#include "base/status.h"
+#include "geometry/point.h"
+#include "shaders/field/layout.h"
+
+#define SPLINE_MAX_PIECES (1U << 18U) // of all of a track's branches
+
+typedef struct Spline {
+  Point *points;
+  double *banks; // may be NULL
+  uint32_t count;
+  bool closed;
+  bool is_tube;
+  double size; // the radius, or half the width
+  Point up;
+} Spline;
+
+// Appends pieces that are at most `longest`, measured from `origin`. A fault names its point.
+bool spline_cut(const Spline *spline, uint32_t branch, Point origin, double longest, Bytes *pieces,
+                Status *status);
+
+#endif

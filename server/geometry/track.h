@@ -1,0 +1,24 @@
+// Bakes a track: its splines' pieces, and the grid that leads from a place to the pieces near it.
+#ifndef JOUNCE_GEOMETRY_TRACK_H
+#define JOUNCE_GEOMETRY_TRACK_H
+
+#include "geometry/spline.h"
+
+// Metres from the middle of a track to its farthest point, along any axis. A float steps by 2 mm
+// there.
+#define TRACK_MAX_REACH 30000.0
+
+typedef struct BakedTrack {
+  Bytes words; // the pieces, then the grid
+  uint32_t piece_count;
+  Lookup lookup; // counted from the first word
+  Point middle;  // which the pieces are measured from
+  Point extent;  // of all that it reaches, each way from there
+} BakedTrack;
+
+// `range` is the field's. A fault's field starts with "[branch]". The caller frees the words after
+// a failure too.
+bool track_bake(const Spline *branches, uint32_t count, double range, BakedTrack *track,
+                Status *status);
+
+#endif

@@ -1,0 +1,68 @@
+#include "sim/bake.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+Bake *bake_create(void) { return memory_zeroed(1, sizeof(Bake)); }
+
+static void *run(void *user) {
+  Bake *bake = user;
+  track_bake(bake->branches, bake->branch_count, bake->range, &bake->track, &bake->status);
+  return NULL;
+}
+
+static void free_input(Bake *bake) {
+  for (; bake->branch_count > 0; bake->branch_count--) {
+    free(bake->branches[bake->branch_count - 1].points);
+    free(bake->branches[bake->branch_count - 1].banks);
+  }
+}
+
+static Progress await_thread(Bake *bake, Status *status) {
+  if (!bake->running) {
+    int error = pthread_create(&bake->thread, NULL, run, bake);
+    bake->running = error == 0 || status_fail(status, STATUS_UNAVAILABLE, "",
+                                              "cannot start a thread: %s", strerror(error));
+    return bake->running ? PROGRESS_AGAIN : PROGRESS_FAILED;
+  }
+  if (pthread_tryjoin_np(bake->thread, NULL) != 0) {
+    // Leaves the core to the bake, if there is only one.
+    nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
+    return PROGRESS_AGAIN;
+  }
+  bake->running = false;
+  bake->baked = true;
+  free_input(bake);
+  *status = bake->status;
+  return status->code == STATUS_OK ? PROGRESS_AGAIN : PROGRESS_FAILED;
+}
+
+Progress bake_advance(Sim *sim, Bake *bake, Status *status) {
+  if (!bake->baked) {
+    return await_thread(bake, status);
+  }
+  uint32_t words = (uint32_t)(bake->track.words.size / sizeof(uint32_t));
+  if (bake->lease.words == 0 && !pool_reserve(&sim->shape_pool, &bake->lease, words)) {
+    sim_fail_for_room(&sim->shape_pool, "shape", words, sim->config.shape_mib, status);
+    return PROGRESS_FAILED;
+  }
+  Progress progress =
+      sim_upload_shape(sim, &bake->lease, bake->track.words.data, &bake->words_uploaded, status);
+  if (progress == PROGRESS_DONE) {
+    bytes_free(&bake->track.words);
+  }
+  return progress;
+}
+
+void bake_destroy(Sim *sim, Bake *bake) {
+  if (bake == NULL) {
+    return;
+  }
+  if (bake->running) {
+    pthread_join(bake->thread, NULL);
+  }
+  free_input(bake);
+  pool_release(&sim->shape_pool, &bake->lease);
+  bytes_free(&bake->track.words);
+  free(bake);
+}

@@ -1,0 +1,240 @@
+#include "sim/field.h"
+
+#include <stdlib.h>
+
+#include "geometry/lookup.h"
+
+// A field that spans more cells along an axis is asked everywhere, like a floor.
+enum { MAX_CELLS_ACROSS = 5 };
+
+Field field_of_terrain(void) {
+  return (Field){
+      .kind = FIELD_TERRAIN, .orientation.w = 1, .range = 10, .strength = 1, .friction = 1};
+}
+
+void field_def_set_track(FieldDef *def, Bake *bake) {
+  def->bake = bake;
+  def->middle = bake->track.middle;
+  def->radius = point_length(bake->track.extent);
+  def->field.pieces = bake->lease.first_word;
+  def->field.lookup = bake->track.lookup;
+  def->field.lookup.first_word += bake->lease.first_word;
+}
+
+static bool is_moving(const Motion *motion) {
+  return v3_length(motion->velocity) > 0 || v3_length(motion->angular_velocity) > 0;
+}
+
+static Motion motion_after(Motion motion, double seconds) {
+  double angle = point_length(point_of_vector(motion.angular_velocity)) * seconds;
+  Quat turn = quat_of(v3_scale(v3_unit(motion.angular_velocity), (float)sin(angle / 2)),
+                      (float)cos(angle / 2));
+  motion.orientation = quat_unit(quat_multiply(turn, motion.orientation));
+  Point far = point_add_scaled(motion.position, point_of_vector(motion.velocity), seconds);
+  // One that drifts for ever stops counting once it is out of every world's reach.
+  const double most = 100 * MAX_COORDINATE;
+  motion.position = (Point){fmin(fmax(far.x, -most), most), fmin(fmax(far.y, -most), most),
+                            fmin(fmax(far.z, -most), most)};
+  return motion;
+}
+
+Motion field_motion(const World *world, const FieldEntry *entry) {
+  return motion_after(entry->def.motion,
+                      (double)(world->tick - entry->since_tick) * world->tick_seconds);
+}
+
+static void write_field(Sim *sim, const World *world, const FieldEntry *entry) {
+  Motion motion = field_motion(world, entry);
+  Point arm = point_rotate(motion.orientation, entry->def.middle);
+  Field field = entry->def.field;
+  field.position = position_of_point(point_add_scaled(motion.position, arm, 1));
+  field.orientation = motion.orientation;
+  field.velocity = v3_add(motion.velocity, v3_cross(motion.angular_velocity, vector_of_point(arm)));
+  field.angular_velocity = motion.angular_velocity;
+  sim->tables->fields[entry->place] = field;
+  gpu_touch(sim->gpu, GPU_TABLE_FIELDS, entry->place);
+}
+
+static FieldSet *edit_set(Sim *sim, const World *world) {
+  gpu_touch(sim->gpu, GPU_TABLE_WORLDS, world->place);
+  FieldSet *set = &sim->tables->worlds[world->place].fields;
+  set->version++;
+  return set;
+}
+
+static int32_t cell_of(double metres) { return (int32_t)floor(metres / (1 << WORLD_CELL_SHIFT)); }
+
+// Returns whether the grid can hold it.
+static bool place_field(const Sim *sim, const FieldEntry *entry, Bytes *placings) {
+  // A point is looked up by its whole metres.
+  double reach = entry->def.radius + fmax(entry->def.field.range, FIELD_LEAST_REACH) + 1;
+  if (entry->has_moved || 2 * reach > (MAX_CELLS_ACROSS - 1) << WORLD_CELL_SHIFT) {
+    return false;
+  }
+  Point at = point_of_position(sim->tables->fields[entry->place].position);
+  Placing placing = {.group = entry->id, .item = entry->place};
+  Int3 *cell = &placing.cell;
+  for (cell->z = cell_of(at.z - reach); cell->z <= cell_of(at.z + reach); cell->z++) {
+    for (cell->y = cell_of(at.y - reach); cell->y <= cell_of(at.y + reach); cell->y++) {
+      for (cell->x = cell_of(at.x - reach); cell->x <= cell_of(at.x + reach); cell->x++) {
+        bytes_append(placings, &placing, sizeof placing);
+      }
+    }
+  }
+  return true;
+}
+
+// Puts words in the field index, in place of those of `lease`. If they are no more, it cannot fail.
+static bool store_words(Sim *sim, Lease *lease, const Bytes *words, Status *status) {
+  uint32_t count = (uint32_t)(words->size / sizeof(uint32_t));
+  Lease trial = {0};
+  if (count > lease->words && !pool_reserve(&sim->field_index, &trial, count)) {
+    return status_fail(status, STATUS_FULL, "",
+                       "the fields and viewers of all worlds fill their %u MiB of index",
+                       sim->field_index.words >> 18U);
+  }
+  pool_release(&sim->field_index, &trial);
+  pool_release(&sim->field_index, lease);
+  *lease = (Lease){0};
+  if (count > 0) {
+    pool_reserve(&sim->field_index, lease, count);
+    memcpy(sim->tables->field_index + lease->first_word, words->data, words->size);
+    gpu_touch(sim->gpu, GPU_TABLE_FIELD_INDEX, lease->first_word);
+    gpu_touch(sim->gpu, GPU_TABLE_FIELD_INDEX, lease->first_word + count - 1);
+  }
+  return true;
+}
+
+// Lists the fields in the order of their ids, in which their forces are then added.
+static bool rebuild_index(Sim *sim, World *world, Status *status) {
+  FieldSet set = {.terrain = world->terrain != NULL ? DEFAULT_TERRAIN_FIELD : FIELD_NONE};
+  Bytes words = {0};
+  Bytes placings = {0};
+  for (const FieldEntry *entry = world->fields; entry < world->fields + world->field_count;
+       entry++) {
+    set.has_solid |= entry->def.field.solid;
+    if (entry->def.field.kind == FIELD_TERRAIN) {
+      set.terrain = entry->place;
+    } else if (!place_field(sim, entry, &placings)) {
+      uint32_t run = entry->place << RUN_BITS | 1;
+      bytes_append(&words, &run, sizeof run);
+      set.wide_count++;
+    }
+  }
+  set.lookup.mask = lookup_write((Placing *)placings.data, placings.size / sizeof(Placing), &words);
+  bool ok = store_words(sim, &world->field_lease, &words, status);
+  if (ok) {
+    set.wide_word = world->field_lease.first_word;
+    set.lookup.first_word = set.wide_word + set.wide_count;
+    FieldSet *stored = edit_set(sim, world);
+    set.version = stored->version;
+    *stored = set;
+    world->has_solid_fields = set.has_solid != 0;
+  }
+  bytes_free(&placings);
+  bytes_free(&words);
+  return ok;
+}
+
+bool field_add(Sim *sim, World *world, const FieldDef *def, uint32_t *id, Status *status) {
+  if (world->field_count == WORLD_MAX_FIELDS || sim->free_field_count == 0 ||
+      world->last_field_id == UINT32_MAX) {
+    return status_fail(status, STATUS_FULL, "", "the limit is %d fields in a world and %d in all",
+                       WORLD_MAX_FIELDS, GPU_MAX_FIELDS - 1);
+  }
+  world->fields = memory_resize(world->fields, world->field_count + 1, sizeof *world->fields);
+  FieldEntry *entry = &world->fields[world->field_count++];
+  *entry = (FieldEntry){*def, world->last_field_id + 1, sim->free_fields[sim->free_field_count - 1],
+                        world->tick, is_moving(&def->motion)};
+  write_field(sim, world, entry);
+  if (!rebuild_index(sim, world, status)) {
+    world->field_count--;
+    return false;
+  }
+  sim->free_field_count--;
+  *id = ++world->last_field_id;
+  return true;
+}
+
+FieldEntry *field_by_id(const World *world, uint32_t id, Status *status) {
+  for (uint32_t i = 0; i < world->field_count; i++) {
+    if (world->fields[i].id == id) {
+      return &world->fields[i];
+    }
+  }
+  status_fail(status, STATUS_NOT_FOUND, "field", "world \"%s\" has no field %u", world->name, id);
+  return NULL;
+}
+
+void field_move(Sim *sim, World *world, FieldEntry *entry, const Motion *motion) {
+  entry->def.motion = *motion;
+  entry->since_tick = world->tick;
+  write_field(sim, world, entry);
+  edit_set(sim, world);
+  if (!entry->has_moved) {
+    Status cannot_fail;
+    entry->has_moved = true;
+    rebuild_index(sim, world, &cannot_fail);
+  }
+}
+
+static void release_entry(Sim *sim, const FieldEntry *entry) {
+  bake_destroy(sim, entry->def.bake);
+  sim->free_fields[sim->free_field_count++] = entry->place;
+}
+
+void field_remove(Sim *sim, World *world, FieldEntry *entry) {
+  release_entry(sim, entry);
+  const FieldEntry *end = world->fields + --world->field_count;
+  memmove(entry, entry + 1, (size_t)(end - entry) * sizeof *entry);
+  Status cannot_fail;
+  rebuild_index(sim, world, &cannot_fail);
+}
+
+bool field_set_viewers(Sim *sim, World *world, const Point *points, uint32_t count,
+                       Status *status) {
+  Bytes words = {0};
+  for (uint32_t i = 0; i < count; i++) {
+    Int3 cell = position_of_point(points[i]).cell;
+    bytes_append(&words, &cell, sizeof cell);
+  }
+  bool ok = store_words(sim, &world->viewer_lease, &words, status);
+  if (ok) {
+    sim->tables->worlds[world->place].viewer_word = world->viewer_lease.first_word;
+    sim->tables->worlds[world->place].viewer_count = count;
+    gpu_touch(sim->gpu, GPU_TABLE_WORLDS, world->place);
+  }
+  bytes_free(&words);
+  return ok;
+}
+
+const FieldAnswer *field_query(Sim *sim, const World *world, const Point *points, uint32_t count,
+                               GpuResult *result, Status *status) {
+  for (uint32_t i = 0; i < count; i++) {
+    sim->tables->queries->points[i] = position_of_point(points[i]);
+  }
+  GpuWork work = {.queried_points = count, .queried_world = world->place};
+  return sim_submit(sim, work, result, status) ? sim->tables->queries->answers : NULL;
+}
+
+void field_follow_tick(Sim *sim, World *world) {
+  for (uint32_t i = 0; i < world->field_count; i++) {
+    if (world->fields[i].has_moved && is_moving(&world->fields[i].def.motion)) {
+      write_field(sim, world, &world->fields[i]);
+      edit_set(sim, world);
+    }
+  }
+  if (world->detail_distance > 0) {
+    sim->tables->worlds[world->place].tick++;
+    gpu_touch(sim->gpu, GPU_TABLE_WORLDS, world->place);
+  }
+}
+
+void field_clear_world(Sim *sim, World *world) {
+  while (world->field_count > 0) {
+    release_entry(sim, &world->fields[--world->field_count]);
+  }
+  free(world->fields);
+  pool_release(&sim->field_index, &world->field_lease);
+  pool_release(&sim->field_index, &world->viewer_lease);
+}

@@ -1,0 +1,52 @@
+// A world's repulsion fields, and the viewers that its level of detail is measured from.
+#ifndef JOUNCE_SIM_FIELD_H
+#define JOUNCE_SIM_FIELD_H
+
+#include "sim/bake.h"
+#include "sim/body.h"
+
+#define WORLD_MAX_FIELDS 1024
+#define WORLD_MAX_VIEWERS 4096
+
+typedef struct FieldDef {
+  Field field;   // but for its pose, velocities and track
+  Motion motion; // of the origin that its user knows
+  Point middle;  // from there to the origin of `field`, in its own axes
+  double radius; // about that, of its surface; infinite for a floor
+  Bake *bake;    // a track's, done. A field that has been added owns it
+} FieldDef;
+
+struct FieldEntry {
+  FieldDef def;
+  uint32_t id;
+  uint32_t place;      // in the device's table
+  uint64_t since_tick; // at which it had the pose of `def`
+  bool has_moved;      // so it is not in the world's grid
+};
+
+// That of a terrain for which none was added.
+Field field_of_terrain(void);
+
+// Makes a finished bake the track of `def`.
+void field_def_set_track(FieldDef *def, Bake *bake);
+
+bool field_add(Sim *sim, World *world, const FieldDef *def, uint32_t *id, Status *status);
+FieldEntry *field_by_id(const World *world, uint32_t id, Status *status);
+// Where it is at the world's tick.
+Motion field_motion(const World *world, const FieldEntry *entry);
+void field_move(Sim *sim, World *world, FieldEntry *entry, const Motion *motion);
+void field_remove(Sim *sim, World *world, FieldEntry *entry);
+
+bool field_set_viewers(Sim *sim, World *world, const Point *points, uint32_t count, Status *status);
+
+// At most MAX_FIELD_QUERIES points. The answers last until the next call.
+const FieldAnswer *field_query(Sim *sim, const World *world, const Point *points, uint32_t count,
+                               GpuResult *result, Status *status);
+
+// ---- For the rest of sim/
+
+// Brings the moving fields to the world's tick.
+void field_follow_tick(Sim *sim, World *world);
+void field_clear_world(Sim *sim, World *world);
+
+#endif

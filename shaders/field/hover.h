@@ -1,0 +1,227 @@
+// A hover car: four engines that cushions push on, a centre that the fields pull, and a rudder.
+//
+// The fields are felt once a tick, as planes. Each substep then has one force law for every kind of
+// field: a spring that carries the car's weight at its ride height and stiffens without end below
+// it, a damper to match, and behind both a hard stop at the engine's skid.
+#ifndef JOUNCE_SHADERS_FIELD_HOVER_H
+#define JOUNCE_SHADERS_FIELD_HOVER_H
+
+#include "shaders/driver.h"
+#include "shaders/field/field.h"
+
+// rad/s of the spring that levels a car, and 1/s at which its turn follows the steering.
+#define LEVELLING_RATE 7.0f
+#define RUDDER_RATE 8.0f
+// Cosine of the steepest surface, from the way that is up, that a car levels itself to.
+#define LEVELLING_COSINE 0.5f
+// 1/s at which a skid that is in a surface comes out.
+#define SKID_RATE 20.0f
+#define SKID_MAX_SWEEPS 8
+
+// What holds for all of a tick's substeps.
+STRUCT(Flight) {
+  Vec3 gravity;
+  Vec3 up;       // what it levels to
+  float support; // 0 in free flight, and 1 on a cushion
+  Vec3 thrust;   // m/s^2, in its own axes
+  float turn_rate;
+  float brake;
+  Axes start; // its axes at the start of the tick
+};
+
+// Strafe travels in the handbrake's bits, in two's complement.
+SHARED Controls controls_with_strafe(Controls controls, float strafe) {
+  controls.handbrake =
+      TO_FLOAT(control_steps(strafe, PEDAL_STEPS / 2u) & PEDAL_STEPS) / TO_FLOAT(PEDAL_STEPS);
+  return controls;
+}
+
+SHARED float controls_strafe(Controls controls) {
+  float steps = floorf(controls.handbrake * TO_FLOAT(PEDAL_STEPS) + 0.5f);
+  float most = TO_FLOAT(PEDAL_STEPS >> 1u);
+  return (steps > most ? steps - TO_FLOAT(PEDAL_STEPS + 1u) : steps) / most;
+}
+
+// Point 0 to 3 is an engine, and 4 the middle of them.
+SHARED Vec3 hover_point(ModelRef model, uint32_t point) {
+  return point < ENGINES ? MODEL(model).hover.engines[point] : MODEL(model).hover.middle;
+}
+
+SHARED Feel hover_feel(Fields fields, ModelRef model, Body body, uint32_t point,
+                       float tick_seconds) {
+  Position start =
+      position_move(body.position, quat_rotate(body.orientation, hover_point(model, point)));
+  return fields_feel(fields, start, body.velocity, 0.5f * tick_seconds,
+                     MODEL(model).hover.ride_height, false);
+}
+
+// A distant car feels with its centre alone, and takes those planes for each engine's.
+SHARED EngineSense engine_from_center(EngineSense sense, ModelRef model, Axes axes,
+                                      uint32_t engine) {
+  Vec3 arm = axes_to_world(axes, v3_sub(hover_point(model, engine), MODEL(model).hover.middle));
+  UNROLL for (uint32_t i = 0u; i < CUSHIONS_EACH; i++) {
+    sense.nearest[i].clearance += v3_dot(sense.nearest[i].normal, arm);
+  }
+  return sense;
+}
+
+STRUCT(Felt) {
+  EngineSense engines[ENGINES];
+  CenterSense center;
+};
+
+// The part of a tick that comes before the substeps. What carries the car passes on any change of
+// its own velocity, so a car stays over a platform that starts, stops or turns.
+SHARED float hover_begin(INOUT(Hover) hover, INOUT(Vehicle) vehicle, INOUT(Rigid) chassis,
+                         ModelRef model, CenterSense center, bool boosts, float seconds) {
+  if (AT(hover).has_moved != 0u) {
+    Vec3 change = v3_sub(center.velocity, AT(hover).carried);
+    AT(chassis).velocity = v3_add(AT(chassis).velocity, v3_flatten(change, AT(chassis).axes.y));
+  }
+  AT(hover).carried = center.velocity;
+  AT(hover).has_moved = 1u;
+  return turbo_burn(vehicle, model, boosts, seconds);
+}
+
+// `boost` is what hover_begin gave.
+SHARED Flight hover_flight(ModelRef model, Felt felt, Axes axes, Controls controls, float boost,
+                           Vec3 gravity) {
+  Flight flight;
+  flight.gravity = v3_add_scaled(v3_scale(gravity, 1.0f - v3_length(felt.center.down)),
+                                 felt.center.down, MODEL(model).hover.pull);
+  Vec3 sky = v3_scale(v3_unit(flight.gravity), -1.0f);
+  Vec3 lift = v3_all(0.0f);
+  UNROLL for (uint32_t i = 0u; i < ENGINES * CUSHIONS_EACH; i++) {
+    Cushion cushion = felt.engines[i / CUSHIONS_EACH].nearest[i % CUSHIONS_EACH];
+    float under = clamp_float((v3_dot(cushion.normal, sky) - LEVELLING_COSINE) * 5.0f, 0.0f, 1.0f);
+    lift = v3_add_scaled(lift, cushion_lift(cushion), under / TO_FLOAT(ENGINES));
+  }
+  flight.up = v3_unit(v3_add_scaled(lift, sky, 0.02f));
+  flight.support = min_float(4.0f * v3_length(lift), 1.0f);
+  float engine = controls.throttle * (controls.throttle < 0.0f ? MODEL(model).hover.reverse
+                                                               : MODEL(model).hover.thrust);
+  flight.thrust = v3(-controls_strafe(controls) * MODEL(model).hover.strafe, 0.0f,
+                     engine + boost / MODEL(model).mass);
+  flight.turn_rate = -controls.steer * MODEL(model).hover.turn_rate *
+                     (1.0f + controls.brake * MODEL(model).hover.brake_turn);
+  flight.brake = controls.brake * MODEL(model).hover.brake;
+  flight.start = axes;
+  return flight;
+}
+
+// How far an engine is from a cushion's plane, `elapsed` seconds into the tick.
+SHARED float cushion_clearance(Cushion cushion, Vec3 travelled, float elapsed) {
+  return cushion.clearance + v3_dot(cushion.normal, travelled) - cushion.approach * elapsed;
+}
+
+// All engines see the same velocity, so no side is favoured. Only the damper is implicit, which
+// leaves the ride height the same at any step.
+SHARED void hover_push_engines(INOUT(Rigid) chassis, ModelRef model, Felt felt, Flight flight,
+                               float elapsed, float seconds) {
+  Rigid now = AT(chassis);
+  float pull = MODEL(model).hover.pull;
+  float share = seconds * MODEL(model).mass / TO_FLOAT(ENGINES);
+  Vec3 push = v3_all(0.0f);
+  Vec3 twist = v3_all(0.0f);
+  UNROLL for (uint32_t engine = 0u; engine < ENGINES; engine++) {
+    Vec3 own = MODEL(model).hover.engines[engine];
+    Vec3 arm = axes_to_world(now.axes, own);
+    Vec3 travelled = v3_sub(v3_add(now.center, arm), axes_to_world(flight.start, own));
+    Vec3 velocity = rigid_velocity_at(now, arm);
+    Vec3 lift = v3_scale(felt.engines[engine].other_lift, pull);
+    UNROLL for (uint32_t i = 0u; i < CUSHIONS_EACH; i++) {
+      Cushion cushion = felt.engines[engine].nearest[i];
+      float ratio = cushion_ratio(cushion, cushion_clearance(cushion, travelled, elapsed));
+      float stiffness = 2.0f * pull * cushion.strength * ratio * (ratio + 1.0f) * (ratio + 1.0f) /
+                        max_float(cushion.reach, 1e-3f);
+      float damping =
+          2.0f * MODEL(model).hover.damping_ratio * sqrtf(stiffness) + seconds * stiffness;
+      damping /= 1.0f + seconds * damping * MODEL(model).hover.yield;
+      float rising = v3_dot(cushion.normal, velocity) - cushion.approach;
+      lift = v3_add_scaled(
+          lift, cushion.normal,
+          max_float(pull * cushion.strength * ratio * ratio - damping * rising, 0.0f));
+    }
+    push = v3_add_scaled(push, lift, share);
+    twist = v3_add_scaled(twist, v3_cross(arm, lift), share);
+  }
+  rigid_kick(chassis, push, twist);
+}
+
+SHARED void hover_steer(INOUT(Rigid) chassis, Flight flight, CenterSense center, float seconds) {
+  Vec3 up = AT(chassis).axes.y;
+  Vec3 spin = v3_sub(AT(chassis).angular_velocity, center.angular_velocity);
+  float rudder = seconds * RUDDER_RATE;
+  Vec3 change = v3_scale(up, (flight.turn_rate - v3_dot(spin, up)) * rudder / (1.0f + rudder));
+
+  // Upside down, every way back is as short, and rolling is the lightest.
+  float upright = v3_dot(up, flight.up);
+  Vec3 tilt = v3_cross(up, flight.up);
+  if (upright < 0.0f) {
+    tilt = v3_unit(v3_add_scaled(tilt, AT(chassis).axes.z, 0.01f));
+  }
+  // On a cushion the engines damp the tilt, and leave the car free to follow a loop.
+  float damping =
+      2.0f * LEVELLING_RATE * seconds * (1.0f - flight.support * max_float(upright, 0.0f));
+  change = v3_add_scaled(change, tilt, LEVELLING_RATE * LEVELLING_RATE * seconds);
+  change = v3_add_scaled(change, v3_flatten(spin, up), -damping / (1.0f + damping));
+  AT(chassis).angular_velocity = v3_add(AT(chassis).angular_velocity, change);
+}
+
+// All that changes the car's velocity in one substep, but for what it touches.
+SHARED void hover_accelerate(INOUT(Rigid) chassis, ModelRef model, Felt felt, Flight flight,
+                             float elapsed, float seconds) {
+  hover_push_engines(chassis, model, felt, flight, elapsed, seconds);
+  hover_steer(chassis, flight, felt.center, seconds);
+  Axes axes = AT(chassis).axes;
+  Vec3 own = axes_to_local(axes, v3_sub(AT(chassis).velocity, felt.center.velocity));
+  own = v3_add_scaled(own, v3_add(flight.thrust, axes_to_local(axes, flight.gravity)), seconds);
+  float drag = 1.0f + seconds * MODEL(model).hover.drag;
+  float braked = drag + seconds * flight.brake;
+  own = v3(own.x / (braked + seconds * flight.support * MODEL(model).hover.grip), own.y / drag,
+           own.z / braked);
+  AT(chassis).velocity = v3_add(axes_to_world(axes, own), felt.center.velocity);
+}
+
+// Lets each skid close its gap and no more, with no friction. Returns whether any had to be held.
+SHARED bool hover_hold_skids(INOUT(Rigid) chassis, ModelRef model, Felt felt, Flight flight,
+                             float elapsed, float seconds) {
+  bool held = false;
+  UNROLL for (uint32_t i = 0u; i < ENGINES * CUSHIONS_EACH; i++) {
+    Cushion cushion = felt.engines[i / CUSHIONS_EACH].nearest[i % CUSHIONS_EACH];
+    Vec3 own = MODEL(model).hover.engines[i / CUSHIONS_EACH];
+    Vec3 arm = axes_to_world(AT(chassis).axes, own);
+    Vec3 travelled = v3_sub(v3_add(AT(chassis).center, arm), axes_to_world(flight.start, own));
+    float gap = cushion_clearance(cushion, travelled, elapsed) - MODEL(model).hover.skid;
+    float allowed = gap > 0.0f ? gap / seconds : max_float(gap * SKID_RATE, -CONTACT_PUSH_SPEED);
+    float excess =
+        cushion.approach - v3_dot(cushion.normal, rigid_velocity_at(AT(chassis), arm)) - allowed;
+    if (excess > SOLVER_TOLERANCE) {
+      Vec3 impulse =
+          v3_scale(cushion.normal, excess / rigid_yield(AT(chassis), arm, cushion.normal));
+      rigid_kick(chassis, impulse, v3_cross(arm, impulse));
+      held = true;
+    }
+  }
+  return held;
+}
+
+// The substeps of a car that touches no body and no terrain. Returns whether a skid touched.
+SHARED bool hover_glide(INOUT(Rigid) chassis, ModelRef model, Felt felt, Flight flight,
+                        float tick_seconds, uint32_t substeps) {
+  float seconds = tick_seconds / TO_FLOAT(substeps);
+  bool touched = false;
+  KEEP_LOOP for (uint32_t substep = 0u; substep < substeps; substep++) {
+    float elapsed = TO_FLOAT(substep) * seconds;
+    hover_accelerate(chassis, model, felt, flight, elapsed, seconds);
+    KEEP_LOOP for (int32_t left = SKID_MAX_SWEEPS; left > 0;) {
+      bool held = hover_hold_skids(chassis, model, felt, flight, elapsed, seconds);
+      touched = touched || held;
+      left = held ? left - 1 : 0;
+    }
+    rigid_advance(chassis, MODEL(model).inertia, seconds);
+  }
+  return touched;
+}
+
+#endif

@@ -1,0 +1,131 @@
+// The records of repulsion fields and hover cars that the host and the device both see.
+#ifndef JOUNCE_SHADERS_FIELD_LAYOUT_H
+#define JOUNCE_SHADERS_FIELD_LAYOUT_H
+
+#include "shaders/layout.h"
+
+// Each is described in its own axes, about its position.
+#define FIELD_FLOOR 0u    // the plane y = 0
+#define FIELD_BOX 1u      // a panel is one with no height
+#define FIELD_SPHERE 2u   // of radius extent.x
+#define FIELD_CYLINDER 3u // along Y
+#define FIELD_TUBES 4u
+#define FIELD_RIBBONS 5u
+#define FIELD_TERRAIN 6u
+#define FIELD_FUNCTION 7u // an operator's
+
+#define FIELD_NONE 0xffffffffu
+
+// m. A field is found from at least this far, whatever its range, so that nothing jumps it in a
+// tick.
+#define FIELD_LEAST_REACH 8.0f
+// m. A tube or a hollow field takes back what is this far behind its wall, and ignores the rest.
+#define FIELD_WALL 2.0f
+
+STRUCT(Field) {
+  uint32_t kind;
+  uint32_t hollow;
+  uint32_t solid;
+  uint32_t function;
+  Position position;
+  Quat orientation;
+  Vec3 velocity;
+  Vec3 angular_velocity;
+  Vec3 extent;  // half the size
+  Vec3 spacing; // of its copies,
+  Vec3 last;    // and the number of the last one along each axis; negative if they never end
+  float range;
+  float strength;
+  float gravity;
+  float friction;
+  Lookup lookup;   // of a track's pieces, in the shape pool,
+  uint32_t pieces; // and where they start
+};
+
+// One cubic of a spline, from t = 0 to 1: start + chord t + t (1 - t) (lean + t skew).
+STRUCT(Piece) {
+  Vec3 start;
+  Vec3 chord;
+  Vec3 lean;
+  Vec3 skew;
+  Vec3 first_up; // a ribbon's, banked
+  Vec3 last_up;
+  float first_twist; // rad/m
+  float last_twist;
+  float size; // a tube's radius, or half a ribbon's width
+  uint32_t previous;
+  uint32_t next;
+  uint32_t branch;
+};
+
+#define PIECE_WORDS 24u
+// In place of a neighbour: an end in the open, and one inside another branch.
+#define END_OPEN 0xffffffffu
+#define END_JOINED 0xfffffffeu
+
+// ---- What a body has found of the fields in one tick
+
+#define ENGINES 4u
+#define SENSE_POINTS 5u // the engines, then the centre
+#define CUSHIONS_EACH 2u
+#define CUSHION_NONE 1e9f // as a clearance
+
+// A plane that stands for a surface near a point of a body.
+STRUCT(Cushion) {
+  Vec3 normal;
+  float clearance; // of the point, at the start of the tick
+  float approach;  // the surface's speed along the normal
+  float reach;     // the clearance at which its push ends
+  float strength;
+};
+
+STRUCT(EngineSense) {
+  Cushion nearest[CUSHIONS_EACH];
+  Vec3 other_lift; // of any further surfaces, in units of the car's pull
+};
+
+STRUCT(CenterSense) {
+  Vec3 down;     // its length is the fields' say, up to 1
+  Vec3 velocity; // of what carries the car, times how firmly it does
+  Vec3 angular_velocity;
+  float friction; // of the nearest surface
+};
+
+#define DETAIL_UNSET 0u
+#define DETAIL_NEAR 1u
+#define DETAIL_FAR 2u
+
+// What outlasts a tick.
+STRUCT(Hover) {
+  Vec3 carried; // the last tick's CenterSense.velocity
+  uint32_t detail;
+  uint32_t has_moved;
+};
+
+STRUCT(Senses) {
+  Hover hover;
+  EngineSense engines[ENGINES];
+  CenterSense center;
+  // Of any other body on solid fields: where on it each of the eight cushions is.
+  Vec3 points[ENGINES * CUSHIONS_EACH];
+};
+
+// ---- Queries
+
+// The record of docs/protocol.md.
+STRUCT(FieldAnswer) {
+  Vec3 direction;
+  float strength;
+  Vec3 down;
+  float clearance;
+  Vec3 normal;
+};
+
+#define MAX_FIELD_QUERIES 65536u
+
+STRUCT(FieldQueries) {
+  Position points[MAX_FIELD_QUERIES];
+  FieldAnswer answers[MAX_FIELD_QUERIES];
+};
+
+#endif

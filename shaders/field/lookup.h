@@ -1,0 +1,93 @@
+// The sparse grids that lead from a place to the fields, or the pieces of a track, that are near.
+//
+// A grid is a hash table of cells, each four words: x, y, z and where its list starts, counted from
+// the table, or 0 in an empty entry. A list is its length and then its runs, each the number of
+// the first item over RUN_BITS of how many follow in order.
+#ifndef JOUNCE_SHADERS_FIELD_LOOKUP_H
+#define JOUNCE_SHADERS_FIELD_LOOKUP_H
+
+#include "shaders/field/layout.h"
+#include "shaders/ground.h"
+
+#define LOOKUP_ENTRY_WORDS 4u
+#define RUN_BITS 8u
+// A world's grid has cells of 1 << this many metres.
+#define WORLD_CELL_SHIFT 5
+
+// All that the fields of one world are read from.
+STRUCT(Fields) {
+#ifndef VULKAN
+  const Field *table;
+  const uint32_t *index;
+  const uint32_t *shapes;
+  const uint32_t *pool;
+#endif
+  FieldSet set;
+  TerrainRef terrain;
+};
+
+#ifdef VULKAN
+#define FIELD(from, number) field_table[number]
+#define FIELD_WORD(from, of_world, at) ((of_world) ? field_index[at] : shape_pool[at])
+#else
+#define FIELD(from, number) (from).table[number]
+#define FIELD_WORD(from, of_world, at) ((of_world) ? (from).index[at] : (from).shapes[at])
+#endif
+
+STRUCT(Runs) {
+  uint32_t first_word;
+  uint32_t count;
+};
+
+SHARED uint32_t lookup_hash(Int3 cell) {
+  uint32_t mixed =
+      TO_UINT(cell.x) * 0x9e3779b1u + TO_UINT(cell.y) * 0x85ebca6bu + TO_UINT(cell.z) * 0xc2b2ae35u;
+  return mixed ^ mixed >> 15u;
+}
+
+SHARED Runs lookup_runs(Fields fields, bool of_world, Lookup lookup, Int3 cell) {
+  Runs runs = {0u, 0u};
+  uint32_t entry = lookup_hash(cell);
+  KEEP_LOOP for (bool searching = lookup.mask != 0u; searching; entry++) {
+    uint32_t word = lookup.first_word + (entry & lookup.mask) * LOOKUP_ENTRY_WORDS;
+    uint32_t list = FIELD_WORD(fields, of_world, word + 3u);
+    searching = list != 0u;
+    if (searching && FIELD_WORD(fields, of_world, word) == TO_UINT(cell.x) &&
+        FIELD_WORD(fields, of_world, word + 1u) == TO_UINT(cell.y) &&
+        FIELD_WORD(fields, of_world, word + 2u) == TO_UINT(cell.z)) {
+      runs.first_word = lookup.first_word + list + 1u;
+      runs.count = FIELD_WORD(fields, of_world, lookup.first_word + list);
+      searching = false;
+    }
+  }
+  return runs;
+}
+
+// The fields that may reach a place: the terrain's, those that are not in the grid, and its cell's.
+STRUCT(Candidates) {
+  Runs near;
+  uint32_t count;
+};
+
+SHARED Candidates candidates_at(Fields fields, Position place) {
+  Int3 cell = {place.cell.x >> WORLD_CELL_SHIFT, place.cell.y >> WORLD_CELL_SHIFT,
+               place.cell.z >> WORLD_CELL_SHIFT};
+  Runs near = lookup_runs(fields, true, fields.set.lookup, cell);
+  Candidates candidates = {near, (fields.set.terrain != FIELD_NONE ? 1u : 0u) +
+                                     fields.set.wide_count + near.count};
+  return candidates;
+}
+
+// Its place in the table of fields.
+SHARED uint32_t candidate_field(Fields fields, Candidates candidates, uint32_t number) {
+  uint32_t listed = fields.set.wide_count + candidates.near.count;
+  if (number == listed) {
+    return fields.set.terrain;
+  }
+  uint32_t word = number < fields.set.wide_count
+                      ? fields.set.wide_word + number
+                      : candidates.near.first_word + number - fields.set.wide_count;
+  return FIELD_WORD(fields, true, word) >> RUN_BITS;
+}
+
+#endif

@@ -1,0 +1,37 @@
+// A world's fields, as kernels find them.
+#include "shaders/field/hover.h"
+#include "shaders/solve/owed.glsl"
+
+Fields fields_of(uint world) { return Fields(worlds[world].fields, worlds[world].terrain); }
+
+// Kernels that list hover cars by their level of detail are dispatched once for each list.
+bool is_far_list() { return parameters.first != 0; }
+
+Felt felt_of(uint slot, Axes axes, bool far) {
+  Felt felt;
+  felt.center = senses[slot].center;
+  felt.engines[0] = senses[slot].engines[0];
+  EngineSense first = felt.engines[0];
+  [[unroll]] for (uint i = 0; i < ENGINES; i++) {
+    if (far) {
+      felt.engines[i] = engine_from_center(first, tags[slot].model, axes, i);
+    } else if (i > 0) {
+      felt.engines[i] = senses[slot].engines[i];
+    }
+  }
+  return felt;
+}
+
+// Returns the boost. It also applies what other hover cars have pushed it by.
+float begin_hover(uint slot, inout Rigid chassis, Controls controls) {
+  Hover hover = senses[slot].hover;
+  Vehicle vehicle = vehicles[slot];
+  float boost = hover_begin(hover, vehicle, chassis, tags[slot].model, senses[slot].center,
+                            controls.turbo, parameters.tick_seconds);
+  senses[slot].hover = hover;
+  vehicles[slot].turbo_used = vehicle.turbo_used;
+  if (slot_is(slot, IS_PAIRED)) {
+    chassis.velocity += owed_part(movers[slot].by_wheels, 0);
+  }
+  return boost;
+}
