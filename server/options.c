@@ -51,7 +51,7 @@ static const Option table[] = {
     {"terrain-mib", "N", KIND_COUNT, IN(sim.terrain_mib), 1, 4095,
      "device memory for all terrains (512)"},
     {"shape-mib", "N", KIND_COUNT, IN(sim.shape_mib), 1, 4095,
-     "device memory for the meshes that bodies use (256)"},
+     "device memory for tracks and for meshes in use (256)"},
     {"contacts-per-body", "N", KIND_COUNT, IN(sim.contacts_per_body), 4, 64,
      "room for pairs of bodies, which a world's bodies share (8)"},
     {"vulkan-validation", NULL, KIND_SWITCH, IN(sim.validate), 0, 0,

@@ -139,7 +139,8 @@ bool body_check(const World *world, uint64_t id, Status *status) {
 
 const Entry *body_entry(const World *world, uint64_t id) { return entry_of(world, id_index(id)); }
 
-void body_set_many_controls(Sim *sim, World *world, const uint64_t *ids, const Controls *controls, uint32_t count) {
+void body_set_many_controls(Sim *sim, World *world, const uint64_t *ids, const Controls *controls,
+                            uint32_t count) {
   PackedControls *table = sim->tables->controls;
   WorldPage *pages = world->pages;
   uint32_t lowest = UINT32_MAX;

@@ -38,7 +38,8 @@ bool body_check(const World *world, uint64_t id, Status *status);
 const Entry *body_entry(const World *world, uint64_t id);
 // Of a vehicle.
 void body_set_controls(Sim *sim, World *world, uint64_t id, Controls controls);
-void body_set_many_controls(Sim *sim, World *world, const uint64_t *ids, const Controls *controls, uint32_t count);
+void body_set_many_controls(Sim *sim, World *world, const uint64_t *ids, const Controls *controls,
+                            uint32_t count);
 void body_remove(Sim *sim, World *world, uint64_t id);
 
 // Reads back at most GPU_MAX_INSPECTIONS bodies. The result lasts until the next call.

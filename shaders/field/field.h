@@ -50,7 +50,8 @@ SHARED Gap function_gap(uint32_t number, Vec3 point) {
   float sum = 0.0f;
   KEEP_LOOP for (uint32_t i = 0u; i < 6u; i++) {
     float sign = i < 3u ? 1.0f : -1.0f;
-    Vec3 way = v3(i % 3u == 0u ? sign : 0.0f, i % 3u == 1u ? sign : 0.0f, i % 3u == 2u ? sign : 0.0f);
+    Vec3 way =
+        v3(i % 3u == 0u ? sign : 0.0f, i % 3u == 1u ? sign : 0.0f, i % 3u == 2u ? sign : 0.0f);
     float value = operator_function(number, v3_add_scaled(point, way, FUNCTION_STEP));
     slope = v3_add_scaled(slope, way, 0.5f / FUNCTION_STEP * value);
     sum += value;

@@ -13,6 +13,7 @@
 #include "shaders/collide/footing.glsl"
 
 #define BOX_POINTS 26u
+#define INSET 0.3f // m
 #define CORE_POINTS 4u
 #define PARTICLES_EACH 4u // from a cluster
 
@@ -100,8 +101,10 @@ void main() {
     vec4 own = number > wheel_count ? surface_point(figure, number - 1 - wheel_count) : vec4(0);
     vec3 point = is_wheel ? swept.axes * (ray_start(wheel) - vec3(0, ray_length(wheel), 0))
                           : swept.center + swept.axes * own.xyz;
-    // A wheel is felt from the top of its ray, which has not yet gone through a thin field.
-    vec3 start = is_wheel ? point + swept.axes[1] * ray_length(wheel) : point;
+    // It is felt from the top of a wheel's ray, or from a little inside the hull: places that have
+    // not gone through a field with no thickness.
+    vec3 inset = form_is_round(figure.form) ? vec3(0) : v3_limit(0.5 * own.xyz, INSET);
+    vec3 start = is_wheel ? point + swept.axes[1] * ray_length(wheel) : point - swept.axes * inset;
     Feel feel = fields_feel(fields_of(page.world), position_move(body.position, start),
                             body.velocity, 0.5 * parameters.tick_seconds, 1, true);
     Cushion first = feel.sense.nearest[0];
@@ -127,6 +130,7 @@ void main() {
     uvec3 octant = uvec3(greaterThan(own.xyz, vec3(0)));
     [[unroll]] for (uint i = 0; i < CUSHIONS_EACH; i++) {
       Cushion cushion = feel.sense.nearest[i];
+      cushion.clearance += dot(cushion.normal, point - start);
       float closing = max(cushion.approach * parameters.tick_seconds -
                               dot(cushion.normal, swept_travel(swept, point)),
                           0);

@@ -69,9 +69,16 @@ static bool build_hover(Stage *stage, Status *status) {
          field_set_viewers(stage->sim, stage->world, &(Point){middle, 0, middle}, 1, status);
 }
 
+// Steps sin(seconds + i) on by the angle sum rule. A million calls of sin would leave the GPU idle
+// for long enough that it slows its clock.
 static void think(Stage *stage, double seconds) {
+  double sine = sin(seconds);
+  double cosine = cos(seconds);
   for (uint32_t i = 0; i < stage->count; i++) {
-    stage->controls[i] = (Controls){.throttle = 1, .steer = (float)sin(seconds + i)};
+    stage->controls[i] = (Controls){.throttle = 1, .steer = clamp_float((float)sine, -1, 1)};
+    double next = sine * cos(1) + cosine * sin(1);
+    cosine = cosine * cos(1) - sine * sin(1);
+    sine = next;
   }
 }
 

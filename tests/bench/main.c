@@ -26,7 +26,8 @@ typedef struct Report {
 static bool timed_tick(Stage *stage, double *ms, Status *status) {
   uint32_t bodies = stage->world->body_count;
   uint64_t start_ns = clock_now_ns();
-  body_set_many_controls(stage->sim, stage->world, stage->ids, stage->controls, stage->controls != NULL ? stage->count : 0);
+  body_set_many_controls(stage->sim, stage->world, stage->ids, stage->controls,
+                         stage->controls != NULL ? stage->count : 0);
   stage->world->due = stage->world->wanted = true;
   Frame *frame = NULL;
   if (!sim_tick(stage->sim, &frame, status)) {

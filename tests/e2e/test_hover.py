@@ -292,7 +292,7 @@ def test_a_moving_field_carries_what_rides_on_it(client, site):
         [(8, RIDE, 0), (0, 0.5, 8), (-8, RIDE_HEIGHT, 0)],
         strict=True,
     ):
-        assert state.velocity == pytest.approx((1, 0.5, 2), abs=0.02), start
+        assert state.velocity == pytest.approx((1, 0.5, 2), abs=0.02)
         assert np.subtract(state.position, (4, 2, 8)) == pytest.approx(start, abs=0.45)
     here.world.remove_field(deck)
     here.step(60)
@@ -392,9 +392,11 @@ def test_bots_lap_the_example_circuit_and_none_escapes():
             assert tick - start < (3 if FULL else 1) * lap / 60 * 60, race.laps.min()
             places = race.drive(next(s for s in snapshots if s.tick == tick).bodies)
             clearance = world.query_fields(places).clearance
+            # A pile-up may press a car into the wall. Two metres behind it, it would be lost.
             assert np.isfinite(clearance).all()
-            assert clearance.min() > 0
+            assert clearance.min() > -1
             on_detour += (places[:, 2] > 470).sum()
             tick = world.step(5)
         assert on_detour > 0
+        print(f"the last bot averaged {race.laps.min() * lap / (tick - start) * 60:.1f} m/s")
         assert world.info().dropped_pairs == 0

@@ -18,8 +18,9 @@ def busy(client):
     """A world with a driven car, which the test must leave exactly as a twin of it."""
     twins = [client.create_world(name, flat(), paused=True) for name in ("busy", "twin")]
     cars = [world.spawn_vehicle("car", (32, 1, 32)) for world in twins]
-    for car in cars:
+    for car, world in zip(cars, twins, strict=True):
         car.control(throttle=0.5, steer=0.3)
+        world.add_field(jounce.Floor(0.5))
     before = client.status()
     yield twins[0], cars[0]
     after = client.status()
@@ -45,6 +46,9 @@ def with_value(request, path, value):
         if hasattr(message, "add"):
             message, name = message[0] if message else message.add(), f"{name}[0]"
         steps.append(name)
+    if hasattr(getattr(message, path[-1]), "append"):
+        getattr(message, path[-1]).append(value)
+        return ".".join([*steps, f"{path[-1]}[0]"])
     setattr(message, path[-1], value)
     return ".".join([*steps, path[-1]])
 
@@ -55,6 +59,9 @@ def sound_request(kind, world, car):
         "create_terrain": {"columns": 2, "rows": 2, "heights": {"data": bytes(16)}},
         "define_vehicle": {"world": world.id, "name": "new", "wheeled": {}},
         "spawn_vehicle": {"world": world.id, "model": "car"},
+        "add_field": {"world": world.id, "field": {"sphere": {"radius": 1}}},
+        "move_field": {"world": world.id, "field": 1},
+        "set_viewers": {"world": world.id},
         "spawn_prop": {"world": world.id, "shape": {"sphere": {"radius": 1}}},
         "set_controls": {"world": world.id, "bodies": [{"body": car.id}]},
     }
