@@ -1,5 +1,7 @@
 #include "gpu/program.h"
 
+#include <pthread.h>
+
 static bool create_layouts(Program *program, VkDevice device, const ProgramDef *def,
                            Status *status) {
   VkDescriptorSetLayoutBinding bindings[PROGRAM_MAX_BUFFERS];
@@ -79,15 +81,51 @@ bool program_set_kernel(Program *program, VkDevice device, uint32_t number, cons
   return ok;
 }
 
+// A GPU's driver compiles a kernel as it is made, which takes up to seconds, so each gets a thread.
+typedef struct Making {
+  pthread_t thread;
+  Program *program;
+  VkDevice device;
+  const Spirv *code;
+  uint32_t number;
+  Status status;
+} Making;
+
+static void *make_kernel(void *user) {
+  Making *making = user;
+  program_set_kernel(making->program, making->device, making->number, making->code,
+                     &making->status);
+  return NULL;
+}
+
+static bool make_kernels(Program *program, VkDevice device, const ProgramDef *def, Status *status) {
+  Making makings[PROGRAM_MAX_KERNELS];
+  uint32_t started = 0;
+  bool ok = true;
+  while (ok && started < def->kernel_count) {
+    Making *making = &makings[started];
+    *making = (Making){
+        .program = program, .device = device, .code = def->kernels[started], .number = started};
+    int error = pthread_create(&making->thread, NULL, make_kernel, making);
+    ok = error == 0 ||
+         status_fail(status, STATUS_UNAVAILABLE, "", "cannot start a thread: %s", strerror(error));
+    started += ok;
+  }
+  for (uint32_t i = 0; i < started; i++) {
+    pthread_join(makings[i].thread, NULL);
+    if (makings[i].status.code != STATUS_OK) {
+      *status = makings[i].status;
+      ok = false;
+    }
+  }
+  return ok;
+}
+
 bool program_init(Program *program, VkDevice device, const ProgramDef *def, Status *status) {
   *program = (Program){
       .stages = def->stages, .constant_bytes = def->constant_bytes, .simd_width = def->simd_width};
-  bool ok =
-      create_layouts(program, device, def, status) && create_set(program, device, def, status);
-  for (uint32_t i = 0; ok && i < def->kernel_count; i++) {
-    ok = program_set_kernel(program, device, i, def->kernels[i], status);
-  }
-  return ok;
+  return create_layouts(program, device, def, status) && create_set(program, device, def, status) &&
+         make_kernels(program, device, def, status);
 }
 
 void program_deinit(Program *program, VkDevice device) {

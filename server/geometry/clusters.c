@@ -23,18 +23,15 @@ static float read_grid(DistanceGrid grid, Vec3 point) {
     voxel[axis] = min_int((int32_t)at, sides[axis] - 2);
     part[axis] = at - (float)voxel[axis];
   }
-  float sum = 0;
-  for (int corner = 0; corner < 8; corner++) {
-    float weight = 1;
-    int32_t index = 0;
-    for (int axis = 2; axis >= 0; axis--) {
-      int32_t high = corner >> axis & 1;
-      weight *= high ? part[axis] : 1 - part[axis];
-      index = index * sides[axis] + voxel[axis] + high;
-    }
-    sum += weight * grid.distances[index];
+  const float *first =
+      grid.distances + ((size_t)voxel[2] * sides[1] + voxel[1]) * sides[0] + voxel[0];
+  float rows[4];
+  for (size_t row = 0; row < 4; row++) {
+    const float *at = first + (row / 2 * sides[1] + row % 2) * sides[0];
+    rows[row] = glm_lerp(at[0], at[1], part[0]);
   }
-  return sum;
+  return glm_lerp(glm_lerp(rows[0], rows[1], part[1]), glm_lerp(rows[2], rows[3], part[1]),
+                  part[2]);
 }
 
 static Vec3 slope_at(DistanceGrid grid, Vec3 point) {

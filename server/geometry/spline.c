@@ -1,5 +1,7 @@
 #include "geometry/spline.h"
 
+#include <assert.h>
+
 // Radians: the most that one piece bends or twists.
 static const double max_turn = 0.2;
 static const double least_spacing = 0.001;
@@ -19,6 +21,7 @@ typedef struct Segment {
 static uint32_t segment_count(const Spline *spline) { return spline->count - !spline->closed; }
 
 static Point chord_of(const Spline *spline, uint32_t segment) {
+  assert(spline->count > 0);
   return point_sub(spline->points[(segment + 1) % spline->count],
                    spline->points[segment % spline->count]);
 }

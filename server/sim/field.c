@@ -67,7 +67,7 @@ static int32_t cell_of(double metres) { return (int32_t)floor(metres / (1 << WOR
 // Returns whether the grid can hold it.
 static bool place_field(const Sim *sim, const FieldEntry *entry, Bytes *placings) {
   // A point is looked up by its whole metres.
-  double reach = entry->def.radius + fmax(entry->def.field.range, FIELD_LEAST_REACH) + 1;
+  double reach = entry->def.radius + fmaxf(entry->def.field.range, FIELD_LEAST_REACH) + 1;
   if (entry->has_moved || 2 * reach > (MAX_CELLS_ACROSS - 1) << WORLD_CELL_SHIFT) {
     return false;
   }

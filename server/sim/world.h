@@ -71,8 +71,6 @@ struct World {
   uint64_t tick;
   uint64_t version;
   double tick_seconds;
-  bool sleeps;
-  float detail_distance;
   uint64_t dropped_pairs;
   uint64_t drop_logged_ns;
 
@@ -81,20 +79,22 @@ struct World {
   uint32_t hover_count;
   uint32_t bouncing_count;
   uint32_t manifolds; // the room for its contacts
+  uint32_t model_count;
   WorldPage *pages;
   uint32_t page_count;
   uint32_t first_open_page; // none before it has a free index
   bool has_presses;
+  bool has_solid_fields;
+  bool sleeps;
 
   FieldEntry *fields; // in the order of their ids
   uint32_t field_count;
   uint32_t last_field_id;
-  bool has_solid_fields;
+  float detail_distance;
   Lease field_lease; // these two are in the field index
   Lease viewer_lease;
 
   NamedModel *models;
-  uint32_t model_count;
 };
 
 // The bounds default to 20 km each way, grown to hold the terrain, with the floor just under it.

@@ -395,8 +395,8 @@ def test_bots_lap_the_example_circuit_and_none_escapes():
             # A pile-up may press a car into the wall. Two metres behind it, it would be lost.
             assert np.isfinite(clearance).all()
             assert clearance.min() > -1
-            on_detour += (places[:, 2] > 470).sum()
-            tick = world.step(5)
+            on_detour += (places[:, 2] > 1350).sum()
+            tick = world.step(6)
         assert on_detour > 0
         print(f"the last bot averaged {race.laps.min() * lap / (tick - start) * 60:.1f} m/s")
         assert world.info().dropped_pairs == 0

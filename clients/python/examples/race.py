@@ -16,10 +16,10 @@ import jounce
 CIRCUIT = Path(__file__).resolve().parents[3] / "server/worlds/circuit.yaml"
 Array = npt.NDArray[np.float64]
 
-NODE_SPACING = 5.0
-LOOK_AHEAD = 7  # nodes
+NODE_SPACING = 10.0
+LOOK_AHEAD = 6  # nodes
 RING = 6  # cars abreast, around the tube
-SAFE_SPEED = 85.0
+SAFE_SPEED = 95.0
 
 
 def rotate(turns: Array, vector: tuple[float, float, float]) -> Array:
@@ -52,7 +52,6 @@ class Route:
             "branches"
         ]
         points, other = (np.array(branch["tube"]["points"], float) for branch in branches)
-        self.radius: float = branches[0]["tube"]["radius"]
         self.lap = evenly(np.vstack([points, points[:1]]))
         detour = evenly(other)
         self.nodes = np.vstack([self.lap, detour[:-LOOK_AHEAD]])

@@ -203,7 +203,7 @@ class WorldOperations(Generic[B]):
             )
         yield from _ask("define_vehicle", world=self.id, name=name, wheeled=wheeled, hover=hover)
 
-    def _control(self, bodies: Iterable[B | int], **controls: npt.ArrayLike) -> Operation[None]:
+    def _control(self, /, bodies: Iterable[B | int], **controls: npt.ArrayLike) -> Operation[None]:
         """Replaces the controls of many vehicles. Each is one value, or one for each body."""
         ids = _ids(bodies)
         columns = [np.broadcast_to(values, len(ids)).tolist() for values in controls.values()]
