@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from daemon import Daemon
+from daemon import FULL, Daemon
 from scenes import Site
 
 ORIGINS = {"origin": (0, 0, 0), "8km": (8000.37, 0, -8000.61)}
@@ -39,9 +39,10 @@ def client_of_each_gatherer(request):
     yield from _tidy_client(request.getfixturevalue(request.param))
 
 
-@pytest.fixture(params=ORIGINS.values(), ids=ORIGINS.keys())
+# The far one is the harder, so the quick run has that alone.
+@pytest.fixture(params=ORIGINS if FULL else ["8km"])
 def origin(request):
-    return request.param
+    return ORIGINS[request.param]
 
 
 def _site_maker(client, origin):
@@ -52,7 +53,7 @@ def _site_maker(client, origin):
 
 @pytest.fixture
 def site(client, origin):
-    """Makes test sites, at the origin and 8 km out."""
+    """Makes test sites, 8 km out and, in the full run, at the origin."""
     return _site_maker(client, origin)
 
 

@@ -47,7 +47,8 @@ def test_the_same_commands_give_the_same_hashes_alone_or_beside_busy_worlds(
     crowd = []
 
     def churn():
-        crowd.append(neighbours[len(crowd) % 3].spawn_vehicle("car", (24, 3, 24), (0, 0, 1, 0)))
+        place = (4 + 4.5 * (len(crowd) // 3 % 9), 3, 4 + 4.5 * (len(crowd) // 27))
+        crowd.append(neighbours[len(crowd) % 3].spawn_vehicle("car", place, (0, 0, 1, 0)))
         crowd[-1].control(brake=1)
 
     assert play(client, "beside", interlude=churn, start_tick=2**32 - 50) == alone
