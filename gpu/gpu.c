@@ -63,6 +63,7 @@ static bool warm_up(Gpu *gpu, Status *status) {
                         .stepped = {0, 1},
                         .has_wheels = true,
                         .has_hovers = true,
+                        .has_detail = true,
                         .has_solid_fields = true,
                         .queried_points = 1,
                         .world_end = 1,

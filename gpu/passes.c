@@ -114,19 +114,6 @@ static void over_list(const Recorder *recorder, Kernel kernel, uint32_t list) {
   barrier(recorder);
 }
 
-// Runs a kernel over a list of near hover cars and the list of distant ones after it.
-static void over_hovers(const Recorder *recorder, const GpuWork *work, Kernel kernel,
-                        uint32_t near_list) {
-  if (work->has_detail) {
-    start_counted(recorder, kernel, (Range){1, 0},
-                  offsetof(Counters, lists) + (near_list + 1) * sizeof(Listing));
-    barrier(recorder);
-  }
-  if (work->has_hovers) {
-    over_list(recorder, kernel, near_list);
-  }
-}
-
 // Runs a kernel over `count` lists in turn: those that are `wide` with a dispatch each, and each
 // run of the others in one workgroup.
 static void over_turns(const Recorder *recorder, Kernel kernel, VkDeviceSize listings_offset,
@@ -196,7 +183,14 @@ static void collide(const Recorder *recorder, const GpuWork *work) {
   over_list(recorder, KERNEL_EXACT, LIST_PAIRS);
   end_pass(recorder, PASS_NARROW);
 
-  over_hovers(recorder, work, KERNEL_FIELD_SENSE, LIST_SENSE_NEAR);
+  if (work->has_detail) {
+    start_counted(recorder, KERNEL_FIELD_SENSE, (Range){1, 0},
+                  offsetof(Counters, lists[LIST_SENSE_FAR]));
+    barrier(recorder);
+  }
+  if (work->has_hovers) {
+    over_list(recorder, KERNEL_FIELD_SENSE, LIST_SENSE_NEAR);
+  }
   end_pass(recorder, PASS_SENSE);
 }
 
@@ -240,7 +234,12 @@ static void solve(Recorder *recorder, const GpuWork *work) {
   over_list(recorder, KERNEL_STEP_CLEAR, LIST_LONE_CLEAR);
   end_pass(recorder, PASS_STEP_CLEAR);
 
-  over_hovers(recorder, work, KERNEL_FIELD_GLIDE, LIST_GLIDE_NEAR);
+  if (work->has_detail) {
+    over_list(recorder, KERNEL_FIELD_DISTANT, LIST_GLIDE_FAR);
+  }
+  if (work->has_hovers) {
+    over_list(recorder, KERNEL_FIELD_GLIDE, LIST_GLIDE_NEAR);
+  }
   end_pass(recorder, PASS_GLIDE);
 }
 

@@ -94,6 +94,7 @@ bool pipelines_init(Pipelines *pipelines, const Device *device, const Store *sto
       [KERNEL_FIELD_SHY] = &spirv_field_shy_comp,
       [KERNEL_FIELD_SOLID] = &spirv_field_solid_comp,
       [KERNEL_FIELD_SPOTS] = &spirv_field_spots_comp,
+      [KERNEL_FIELD_DISTANT] = &spirv_field_distant_comp,
       [KERNEL_FIELD_QUERY] = &spirv_field_query_comp,
   };
   ProgramDef def = {VK_SHADER_STAGE_COMPUTE_BIT, store->buffers, BINDING_COUNT,
@@ -111,8 +112,10 @@ bool pipelines_init(Pipelines *pipelines, const Device *device, const Store *sto
 
 bool pipelines_set_functions(Pipelines *pipelines, const Device *device,
                              const char *const *functions, uint32_t count, Status *status) {
-  const Kernel kernels[] = {KERNEL_FIELD_QUERY, KERNEL_FIELD_SENSE, KERNEL_FIELD_SOLID};
-  const char *const sources[] = {glsl_field_query, glsl_field_sense, glsl_field_solid};
+  const Kernel kernels[] = {KERNEL_FIELD_QUERY, KERNEL_FIELD_SENSE, KERNEL_FIELD_DISTANT,
+                            KERNEL_FIELD_SOLID};
+  const char *const sources[] = {glsl_field_query, glsl_field_sense, glsl_field_distant,
+                                 glsl_field_solid};
   bool ok = true;
   for (size_t i = 0; ok && i < COUNT_OF(kernels); i++) {
     Bytes code = {0};

@@ -22,9 +22,10 @@ extern const Spirv spirv_solve_enlist_comp, spirv_solve_prepare_comp, spirv_solv
     spirv_solve_sort_comp, spirv_solve_wheels_comp, spirv_solve_push_comp,
     spirv_solve_contacts_comp, spirv_solve_advance_comp, spirv_solve_finish_comp;
 
-extern const Spirv spirv_field_sense_comp, spirv_field_glide_comp, spirv_field_engines_comp,
-    spirv_field_shy_comp, spirv_field_solid_comp, spirv_field_spots_comp, spirv_field_query_comp;
-extern const char glsl_field_sense[], glsl_field_solid[], glsl_field_query[];
+extern const Spirv spirv_field_sense_comp, spirv_field_glide_comp, spirv_field_distant_comp,
+    spirv_field_engines_comp, spirv_field_shy_comp, spirv_field_solid_comp, spirv_field_spots_comp,
+    spirv_field_query_comp;
+extern const char glsl_field_sense[], glsl_field_distant[], glsl_field_solid[], glsl_field_query[];
 
 extern const Spirv spirv_voxel_cross_comp, spirv_voxel_band_comp, spirv_voxel_shell_comp,
     spirv_voxel_sort_comp, spirv_voxel_vote_comp, spirv_voxel_weigh_comp, spirv_voxel_seed_comp,

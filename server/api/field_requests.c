@@ -13,21 +13,6 @@ static Progress refuse_field(Call *call) {
   return PROGRESS_FAILED;
 }
 
-static Progress advance_track(Host *host, Call *call, const Pb(Field) * message) {
-  if (call->bake == NULL) {
-    call->bake = bake_create();
-    if (!field_read_track(message, call->bake, &call->status)) {
-      return refuse_field(call);
-    }
-  }
-  Progress progress = bake_advance(host->sim, call->bake, &call->status);
-  if (progress == PROGRESS_FAILED) {
-    field_name_fault(message, &call->status);
-    return refuse_field(call);
-  }
-  return progress;
-}
-
 Progress handle_add_field(Host *host, Call *call) {
   const Pb(AddField) *request = call->request->add_field;
   const Pb(Field) absent = PB(FIELD__INIT);
@@ -36,16 +21,26 @@ Progress handle_add_field(Host *host, Call *call) {
   if (world == NULL) {
     return PROGRESS_FAILED;
   }
+  if (call->bake != NULL) {
+    Progress baking = bake_advance(host->sim, call->bake, &call->status);
+    if (baking == PROGRESS_FAILED) {
+      field_name_fault(message, call->bake->track.faulty_branch, &call->status);
+      return refuse_field(call);
+    }
+    if (baking == PROGRESS_AGAIN) {
+      return baking;
+    }
+  }
   FieldDef def;
   if (!field_read(host, world, message, &def, &call->status)) {
     return refuse_field(call);
   }
-  if (field_is_track(message)) {
-    Progress baking = advance_track(host, call, message);
-    if (baking != PROGRESS_DONE) {
-      return baking;
-    }
+  if (call->bake != NULL) {
     field_def_set_track(&def, call->bake);
+  } else if (field_is_track(message)) {
+    call->bake = bake_create();
+    return field_read_track(message, call->bake, &call->status) ? PROGRESS_AGAIN
+                                                                : refuse_field(call);
   }
   Pb(FieldAdded) added = PB(FIELD_ADDED__INIT);
   if (!field_add(host->sim, world, &def, &added.field, &call->status)) {

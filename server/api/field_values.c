@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "api/function_entry.h"
 #include "api/values.h"
 #include "api/wheeled_model.h"
 
@@ -13,17 +14,6 @@ static const double max_bank = 1000;
 
 static bool check_size(Status *status, const char *field, double size) {
   return status_check_range(status, field, size, least_size, most_size);
-}
-
-static bool find_function(const Host *host, const char *name, uint32_t *number, Status *status) {
-  for (*number = 0; *number < host->function_count; ++*number) {
-    if (strcmp(host->functions[*number], name) == 0) {
-      return true;
-    }
-  }
-  return status_fail(
-      status, STATUS_NOT_FOUND, "function",
-      "the world file's `functions` has none named \"%.128s\"; a client cannot send one", name);
 }
 
 static bool is_of_tubes(const Pb(Field) * message) {
@@ -66,7 +56,7 @@ static bool read_kind(const Host *host, const World *world, const Pb(Field) * me
            status_fail(status, STATUS_INVALID, "terrain", "world \"%s\" has none", world->name);
   case PB(FIELD__KIND_FUNCTION):
     *kind = FIELD_FUNCTION;
-    return find_function(host, message->function, &def->field.function, status);
+    return function_find(host, message->function, &def->field.function, status);
   default:
     *kind = is_of_tubes(message) ? FIELD_TUBES : FIELD_RIBBONS;
     return field_is_track(message) ||
@@ -219,15 +209,12 @@ bool field_read_track(const Pb(Field) * message, Bake *bake, Status *status) {
   return true;
 }
 
-void field_name_fault(const Pb(Field) * message, Status *status) {
-  if (status->field[0] != '[') {
+void field_name_fault(const Pb(Field) * message, uint32_t branch, Status *status) {
+  if (branch == NO_BRANCH) {
     return;
   }
-  char *rest = NULL;
-  unsigned long branch = strtoul(status->field + 1, &rest, 10);
-  memmove(status->field, rest + strlen("]."), strlen(rest) - 1);
   status_nest(status, "%s", is_of_tubes(message) ? "tube" : "ribbon");
   if (message->kind_case == PB(FIELD__KIND_TRACK)) {
-    status_nest(status, "track.branches[%lu]", branch);
+    status_nest(status, "track.branches[%u]", branch);
   }
 }

@@ -13,6 +13,6 @@ bool field_is_track(const Pb(Field) * message);
 // Fills in the bake's branches.
 bool field_read_track(const Pb(Field) * message, Bake *bake, Status *status);
 // Turns the field of a bake's fault into one of the message.
-void field_name_fault(const Pb(Field) * message, Status *status);
+void field_name_fault(const Pb(Field) * message, uint32_t branch, Status *status);
 
 #endif

@@ -4,15 +4,25 @@
 
 #include "api/values.h"
 
+bool function_find(const Host *host, const char *name, uint32_t *number, Status *status) {
+  for (*number = 0; *number < host->function_count; ++*number) {
+    if (strcmp(host->functions[*number], name) == 0) {
+      return true;
+    }
+  }
+  return status_fail(
+      status, STATUS_NOT_FOUND, "function",
+      "the world file's `functions` has none named \"%.128s\"; a client cannot send one", name);
+}
+
 static bool name_function(Host *host, const Pb(FunctionEntry) * entry, Status *status) {
   if (!check_name(entry->name, "name", status)) {
     return false;
   }
-  for (uint32_t i = 0; i < host->function_count; i++) {
-    if (strcmp(host->functions[i], entry->name) == 0) {
-      return status_fail(status, STATUS_EXISTS, "name", "a function named \"%s\" exists",
-                         entry->name);
-    }
+  uint32_t number = 0;
+  if (function_find(host, entry->name, &number, status)) {
+    return status_fail(status, STATUS_EXISTS, "name", "a function named \"%s\" exists",
+                       entry->name);
   }
   snprintf(host->functions[host->function_count++], sizeof *host->functions, "%s", entry->name);
   return entry->glsl.len > 0 || status_fail(status, STATUS_INVALID, "", "it needs `glsl`");

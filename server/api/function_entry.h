@@ -6,5 +6,6 @@
 
 // Compiles them into the kernels. No world may exist yet.
 bool function_entries_load(Host *host, const Pb(WorldFile) * file, Status *status);
+bool function_find(const Host *host, const char *name, uint32_t *number, Status *status);
 
 #endif

@@ -71,9 +71,9 @@ static void place_piece(const Piece *piece, Placing placing, float reach, BakedT
   }
 }
 
-bool track_bake(const Spline *branches, uint32_t count, double range, BakedTrack *track,
-                Status *status) {
-  *track = (BakedTrack){0};
+bool track_bake(const Spline *branches, uint32_t count, double range, const atomic_bool *cancelled,
+                BakedTrack *track, Status *status) {
+  *track = (BakedTrack){.faulty_branch = NO_BRANCH};
   if (!find_middle(branches, count, track, status)) {
     return false;
   }
@@ -86,7 +86,8 @@ bool track_bake(const Spline *branches, uint32_t count, double range, BakedTrack
   track->lookup.cell_size = (float)cell_size;
   for (uint32_t i = 0; i < count; i++) {
     if (!spline_cut(&branches[i], i, track->middle, cell_size / 2, &track->words, status)) {
-      return status_nest(status, "[%u]", i);
+      track->faulty_branch = i;
+      return false;
     }
   }
   Piece *pieces = (Piece *)track->words.data;
@@ -95,6 +96,10 @@ bool track_bake(const Spline *branches, uint32_t count, double range, BakedTrack
   Placing placing = {0};
   float turned = 0;
   for (uint32_t i = 0; i < track->piece_count; i++) {
+    if (atomic_load(cancelled)) {
+      bytes_free(&placings);
+      return status_fail(status, STATUS_CANCELLED, "", "the bake was cancelled");
+    }
     Piece *piece = &pieces[i];
     join_end(pieces, track->piece_count, piece, piece->start, v3_scale(piece->chord, -1),
              &piece->previous);

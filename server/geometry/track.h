@@ -2,23 +2,27 @@
 #ifndef JOUNCE_GEOMETRY_TRACK_H
 #define JOUNCE_GEOMETRY_TRACK_H
 
+#include <stdatomic.h>
+
 #include "geometry/spline.h"
 
 // Metres from the middle of a track to its farthest point, along any axis. A float steps by 2 mm
 // there.
 #define TRACK_MAX_REACH 30000.0
+#define NO_BRANCH UINT32_MAX
 
 typedef struct BakedTrack {
   Bytes words; // the pieces, then the grid
   uint32_t piece_count;
-  Lookup lookup; // counted from the first word
-  Point middle;  // which the pieces are measured from
-  Point extent;  // of all that it reaches, each way from there
+  Lookup lookup;          // counted from the first word
+  Point middle;           // which the pieces are measured from
+  Point extent;           // of all that it reaches, each way from there
+  uint32_t faulty_branch; // after a failure; NO_BRANCH if the fault is the whole track's
 } BakedTrack;
 
-// `range` is the field's. A fault's field starts with "[branch]". The caller frees the words after
-// a failure too.
-bool track_bake(const Spline *branches, uint32_t count, double range, BakedTrack *track,
-                Status *status);
+// `range` is the field's. Another thread may set `cancelled`. The caller frees the words after a
+// failure too.
+bool track_bake(const Spline *branches, uint32_t count, double range, const atomic_bool *cancelled,
+                BakedTrack *track, Status *status);
 
 #endif

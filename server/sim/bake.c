@@ -3,12 +3,10 @@
 #include <stdlib.h>
 #include <time.h>
 
-Bake *bake_create(void) { return memory_zeroed(1, sizeof(Bake)); }
-
-static void *run(void *user) {
-  Bake *bake = user;
-  track_bake(bake->branches, bake->branch_count, bake->range, &bake->track, &bake->status);
-  return NULL;
+Bake *bake_create(void) {
+  Bake *bake = memory_zeroed(1, sizeof *bake);
+  bake->track.faulty_branch = NO_BRANCH;
+  return bake;
 }
 
 static void free_input(Bake *bake) {
@@ -16,6 +14,22 @@ static void free_input(Bake *bake) {
     free(bake->branches[bake->branch_count - 1].points);
     free(bake->branches[bake->branch_count - 1].banks);
   }
+}
+
+static void free_bake(Bake *bake) {
+  free_input(bake);
+  bytes_free(&bake->track.words);
+  free(bake);
+}
+
+static void *run(void *user) {
+  Bake *bake = user;
+  track_bake(bake->branches, bake->branch_count, bake->range, &bake->parted, &bake->track,
+             &bake->status);
+  if (atomic_exchange(&bake->parted, true)) {
+    free_bake(bake);
+  }
+  return NULL;
 }
 
 static Progress await_thread(Bake *bake, Status *status) {
@@ -58,11 +72,11 @@ void bake_destroy(Sim *sim, Bake *bake) {
   if (bake == NULL) {
     return;
   }
-  if (bake->running) {
-    pthread_join(bake->thread, NULL);
-  }
-  free_input(bake);
   pool_release(&sim->shape_pool, &bake->lease);
-  bytes_free(&bake->track.words);
-  free(bake);
+  if (bake->running) {
+    pthread_detach(bake->thread);
+  }
+  if (!bake->running || atomic_exchange(&bake->parted, true)) {
+    free_bake(bake);
+  }
 }

@@ -16,6 +16,7 @@ typedef struct Bake {
   double range;
 
   pthread_t thread;
+  atomic_bool parted; // set by whichever is first to let go: the thread, or bake_destroy
   bool running;
   bool baked;
   Status status;
@@ -28,7 +29,7 @@ typedef struct Bake {
 Bake *bake_create(void);
 // Takes about a millisecond at most.
 Progress bake_advance(Sim *sim, Bake *bake, Status *status);
-// Accepts NULL. It waits for a bake that is still running.
+// Accepts NULL. A bake that is still running is left to stop and free itself.
 void bake_destroy(Sim *sim, Bake *bake);
 
 #endif

@@ -4,8 +4,7 @@
 
 Fields fields_of(uint world) { return Fields(worlds[world].fields, worlds[world].terrain); }
 
-// Kernels that list hover cars by their level of detail are dispatched once for each list.
-bool is_far_list() { return parameters.first != 0; }
+bool hover_is_alone(uint slot) { return !slot_is(slot, IS_JOINED | IS_NEAR_GROUND); }
 
 Felt felt_of(uint slot, Axes axes, bool far) {
   Felt felt;
@@ -23,11 +22,11 @@ Felt felt_of(uint slot, Axes axes, bool far) {
 }
 
 // Returns the boost. It also applies what other hover cars have pushed it by.
-float begin_hover(uint slot, inout Rigid chassis, Controls controls) {
+float begin_hover(uint slot, inout Rigid chassis, CenterSense center, Controls controls) {
   Hover hover = senses[slot].hover;
   Vehicle vehicle = vehicles[slot];
-  float boost = hover_begin(hover, vehicle, chassis, tags[slot].model, senses[slot].center,
-                            controls.turbo, parameters.tick_seconds);
+  float boost = hover_begin(hover, vehicle, chassis, tags[slot].model, center, controls.turbo,
+                            parameters.tick_seconds);
   senses[slot].hover = hover;
   vehicles[slot].turbo_used = vehicle.turbo_used;
   if (slot_is(slot, IS_PAIRED)) {

@@ -30,7 +30,7 @@ void main() {
     }
     return;
   }
-  if (role == ROLE_HOVER && !slot_is(slot, IS_JOINED | IS_NEAR_GROUND)) {
+  if (role == ROLE_HOVER && hover_is_alone(slot)) {
     if (senses[slot].hover.detail == DETAIL_FAR) {
       list_append(LIST_GLIDE_FAR, slot);
     } else {
@@ -58,7 +58,8 @@ void main() {
   }
   if (role == ROLE_HOVER) {
     list_append(LIST_HOVERING, slot);
-    movers[slot].intent.thrust = begin_hover(slot, rigid, controls_unpack(packed_controls[slot]));
+    movers[slot].intent.thrust =
+        begin_hover(slot, rigid, senses[slot].center, controls_unpack(packed_controls[slot]));
   }
   mover_store_velocity(slot, rigid);
   movers[slot].center = vec3(0);

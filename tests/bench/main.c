@@ -19,6 +19,7 @@ typedef struct Report {
   double mean_speed;
   uint32_t touching; // pairs, those with the terrain included
   uint32_t below_ground;
+  uint32_t distant;
   uint32_t lost; // non-finite or out of bounds; a tick that loses one ends the run
 } Report;
 
@@ -83,6 +84,7 @@ static bool check_sanity(Stage *stage, Report *report, Status *status) {
       double ground = INFINITY;
       heightmap_surface(&stage->world->terrain->map, center.x, center.z, &ground);
       report->below_ground += center.y < ground;
+      report->distant += read[i].distant;
       report->touching += state->vehicle.contact_count > 0;
       report->mean_speed += (double)v3_length(state->body.velocity) / stage->count;
     }
@@ -107,6 +109,9 @@ static void print_report(const Scene *scene, const Stage *stage, const Report *r
   printf("sanity  mean speed %.2f m/s, %u pairs touching, %u below ground, %u non-finite or lost, "
          "%llu dropped\n",
          report->mean_speed, report->touching, report->below_ground, report->lost, dropped);
+  if (stage->detail_distance > 0) {
+    printf("detail  %u cars are distant\n", report->distant);
+  }
   if (!json) {
     return;
   }

@@ -7,6 +7,8 @@ import pytest
 
 import jounce
 from daemon import Daemon, run_to_failure
+from jounce.v1 import protocol_pb2 as pb
+from raw import Raw
 from scenes import hills, matrix, turn
 from splines import circle, curve, fork, nearest_on, unit
 
@@ -262,10 +264,28 @@ def test_a_bad_field_is_refused_by_name(client, field, path, words):
     assert (world.info().fields, client.status().shape_bytes_used) == ((), 0)
 
 
+def long_coil(points):
+    angles = np.arange(points) * 0.05
+    return np.column_stack([500 * np.cos(angles), 6 * angles, 500 * np.sin(angles)])
+
+
+def test_a_bake_is_abandoned_with_its_world(server, client):
+    world = client.create_world("abandoned")
+    points = [dict(zip("xyz", point, strict=True)) for point in long_coil(30_000)]
+    tube = {"tube": {"points": points, "radius": 8}}
+    with Raw(server) as raw:
+        raw.send(id=8, add_field={"world": world.id, "field": tube})
+        before = world.info().tick
+        while world.info().tick < before + 6:
+            pass
+        world.destroy()
+        assert raw.read().error.code == pb.ERROR_CODE_NOT_FOUND
+    assert client.status().shape_bytes_used == 0
+
+
 def test_a_long_track_is_baked_between_ticks_and_freed_with_its_world(client):
     world = client.create_world("long")
-    angles = np.arange(8000) * 0.05
-    coil = np.column_stack([500 * np.cos(angles), 6 * angles, 500 * np.sin(angles)])
+    coil = long_coil(8000)
     before = world.info().tick
     field = world.add_field(jounce.Tube(coil, 8))
     assert world.info().tick > before

@@ -1,0 +1,21 @@
+// The tick of a hover car that touches no body and no terrain.
+#include "shaders/field/world.glsl"
+#include "shaders/losses.glsl"
+
+void glide(uint slot, Body body, Felt felt, uint substeps) {
+  uint model = tags[slot].model;
+  Rigid chassis = rigid_dynamic(models[model].mass, models[model].inertia, body.orientation);
+  chassis.velocity = body.velocity;
+  chassis.angular_velocity = body.angular_velocity;
+  Controls controls = controls_unpack(packed_controls[slot]);
+  float boost = begin_hover(slot, chassis, felt.center, controls);
+  Flight flight = hover_flight(model, felt, chassis.axes, controls, boost,
+                               worlds[standings[slot].world].gravity);
+  bool touched = hover_glide(chassis, model, felt, flight, parameters.tick_seconds, substeps);
+
+  body = Body(position_move(body.position, chassis.center), chassis.orientation, chassis.velocity,
+              chassis.angular_velocity);
+  bodies[slot] = body;
+  vehicles[slot].hull_contacts = uint(touched);
+  check_for_loss(slot, body);
+}
