@@ -7,6 +7,8 @@
 #include "tests/support/random.h"
 #include "tests/support/rig.h"
 
+static const atomic_bool never;
+
 enum { POINTS = 16, CARS = 12, TICKS = 30 };
 
 // A figure of eight that passes over itself.
@@ -43,8 +45,7 @@ Test(fields, the_baked_grid_finds_what_asking_every_piece_does) {
     Spline spline = knot(&random, is_tube);
     BakedTrack track;
     Status status;
-    cr_assert(track_bake(&spline, 1, 10, &(atomic_bool){false}, &track, &status), "%s",
-              status.message);
+    cr_assert(track_bake(&spline, 1, 10, &never, &track, &status), "%s", status.message);
     Field field;
     Fields fields = fields_of_track(&track, &field, is_tube);
     int felt = 0;
@@ -99,7 +100,7 @@ Test(fields, the_c_build_of_the_hover_car_tracks_the_device_within_a_centimetre_
   Bake *bake = bake_create();
   Spline spline = bake->branches[bake->branch_count++] = knot(&random, true);
   BakedTrack track;
-  cr_assert(track_bake(&spline, 1, 10, &(atomic_bool){false}, &track, &status));
+  cr_assert(track_bake(&spline, 1, 10, &never, &track, &status));
   FieldDef def = {.motion.orientation.w = 1};
   Fields fields = fields_of_track(&track, &def.field, true);
   Field own_field = def.field;
