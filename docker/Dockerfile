@@ -23,7 +23,7 @@ RUN apt-get update \
  && apt-get install -y --no-install-recommends python3-venv \
  && rm -rf /var/lib/apt/lists/*
 COPY clients/python /src
-RUN python3 -m venv /opt/jounce && /opt/jounce/bin/pip install --no-cache-dir /src
+RUN python3 -m venv /opt/jounce && /opt/jounce/bin/pip install --no-cache-dir '/src[net]'
 USER 10001:10001
 ENTRYPOINT ["/opt/jounce/bin/jounce"]
 

@@ -12,7 +12,6 @@
 #include "shaders/pairs.h"
 
 #define GPU_MAX_COMMANDS 16384
-#define GPU_MAX_INSPECTIONS 1024
 #define GPU_STAGING_WORDS (1U << 18U)
 #define GPU_RING_SLOTS 3
 #define GPU_MAX_FIELDS 32768
@@ -30,6 +29,7 @@ typedef struct GpuConfig {
   uint32_t pages;
   uint32_t worlds;
   uint32_t models;
+  uint32_t inspections;   // in one run
   uint64_t terrain_bytes; // of these three, less is granted if the device cannot bind as much
   uint64_t shape_bytes;
   uint64_t manifolds;

@@ -94,6 +94,8 @@ static void upload(const Recorder *recorder, const GpuWork *work) {
   }
   copy(recorder, BUFFER_HOST_QUERIES, BINDING_QUERIES,
        (VkBufferCopy){.size = work->queried_points * sizeof(Position)});
+  copy(recorder, BUFFER_HOST_INSPECTIONS, BINDING_INSPECTIONS,
+       (VkBufferCopy){.size = work->inspections * sizeof(Inspection)});
   Range staged = work->staged;
   copy(recorder, BUFFER_STAGING, work->stages_shape ? BINDING_SHAPES : BINDING_POOL,
        (VkBufferCopy){0, staged.first * sizeof(uint32_t), staged.count * sizeof(uint32_t)});
@@ -280,6 +282,8 @@ void passes_record(Recorder *recorder, const GpuWork *work) {
   copy(recorder, BINDING_COUNTERS, BUFFER_HOST_COUNTERS, (VkBufferCopy){.size = sizeof(Counters)});
   copy(recorder, BINDING_TALLIES, BUFFER_HOST_TALLIES,
        (VkBufferCopy){.size = work->world_end * sizeof(Tally)});
+  copy(recorder, BINDING_INSPECTIONS, BUFFER_HOST_INSPECTIONS,
+       (VkBufferCopy){.size = work->inspections * sizeof(Inspection)});
   VkDeviceSize answers = offsetof(FieldQueries, answers);
   copy(recorder, BINDING_QUERIES, BUFFER_HOST_QUERIES,
        (VkBufferCopy){answers, answers, work->queried_points * sizeof(FieldAnswer)});

@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 static_assert(sizeof(Body) == 64, "shaders use the scalar layout, which has no padding");
-static_assert(sizeof(Pose) == 40, "the protocol fixes this record");
+static_assert(sizeof(Pose) == 64, "one cache line");
 static_assert(sizeof(Inspection) == offsetof(Inspection, slot) + 4, "no padding at the end");
 static_assert(sizeof(Mover) == offsetof(Mover, supports) + MAX_WHEELS * sizeof(uint32_t),
               "nor here");
@@ -62,10 +62,11 @@ static void plan_buffers(Plan *plans, const Mirror *mirrors, const GpuConfig *co
       [BINDING_MODELS] = {config->models, sizeof(VehicleModel), RESIDENCE_DEVICE},
       [BINDING_POOL] = {info->pool_words, sizeof(uint32_t), RESIDENCE_DEVICE},
       [BINDING_COUNTERS] = {1, sizeof(Counters), RESIDENCE_DEVICE},
-      // These three are used seldom and once, so shaders reach them across the bus.
+      [BINDING_INSPECTIONS] = {config->inspections, sizeof(Inspection), RESIDENCE_DEVICE},
+      // These two are used seldom and once, so shaders reach them across the bus.
       [BINDING_COMMANDS] = {GPU_MAX_COMMANDS, sizeof(Command), RESIDENCE_HOST},
       [BINDING_LOSSES] = {slots, sizeof(Loss), RESIDENCE_HOST},
-      [BINDING_INSPECTIONS] = {GPU_MAX_INSPECTIONS, sizeof(Inspection), RESIDENCE_HOST},
+      [BUFFER_HOST_INSPECTIONS] = {config->inspections, sizeof(Inspection), RESIDENCE_HOST},
       [BUFFER_STAGING] = {GPU_STAGING_WORDS, sizeof(uint32_t), RESIDENCE_HOST},
       [BUFFER_HOST_COUNTERS] = {1, sizeof(Counters), RESIDENCE_HOST},
       [BUFFER_HOST_QUERIES] = {1, sizeof(FieldQueries), RESIDENCE_HOST},
@@ -124,7 +125,7 @@ bool store_init(Store *store, const Device *device, const GpuConfig *config, Gpu
                               .queries = store->buffers[BUFFER_HOST_QUERIES].mapped,
                               .commands = store->buffers[BINDING_COMMANDS].mapped,
                               .staging = store->buffers[BUFFER_STAGING].mapped,
-                              .inspections = store->buffers[BINDING_INSPECTIONS].mapped};
+                              .inspections = store->buffers[BUFFER_HOST_INSPECTIONS].mapped};
   return true;
 }
 

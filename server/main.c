@@ -34,6 +34,7 @@ static bool serve(const Options *options, Status *status) {
   Service service;
   bool ok = service_init(&service, sim, options->max_connections, status);
   if (ok) {
+    service.host.seats.config = options->seats;
     ok = world_file_load(&service.host, options->world_file, status) &&
          (options->check || server_run(&service, &options->server, status));
     service_deinit(&service);
@@ -49,14 +50,17 @@ int main(int argc, char **argv) {
     fprintf(stderr, "jounced: %s: %s (see --help)\n", status.field, status.message);
     return EXIT_USAGE;
   }
+  bool ok = true;
   if (options.help) {
     options_print_help(stdout);
   } else if (options.version) {
     puts("jounced " JOUNCE_VERSION);
-  } else if (options.list_devices ? !gpu_list_devices(stdout, &status)
-                                  : !serve(&options, &status)) {
-    log_error("%s", status.message);
-    return EXIT_FAILURE;
+  } else {
+    ok = options.list_devices ? gpu_list_devices(stdout, &status) : serve(&options, &status);
   }
-  return EXIT_SUCCESS;
+  if (!ok) {
+    log_error("%s", status.message);
+  }
+  bytes_free(&options.seats.key);
+  return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

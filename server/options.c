@@ -5,7 +5,10 @@
 #include <stddef.h>
 #include <stdlib.h>
 
-enum { MAX_SUBSTEPS = 64, FIRST_OPTION_CODE = 256 };
+#include "base/crew.h"
+#include "base/file.h"
+
+enum { MAX_SUBSTEPS = 64, FIRST_OPTION_CODE = 256, MAX_KEY_FILE_BYTES = 4096 };
 
 typedef enum Kind {
   KIND_ACTION, // a switch with no environment variable
@@ -31,11 +34,25 @@ typedef struct Option {
 
 static const Option table[] = {
     {"listen", "ADDRESS", KIND_LISTEN, IN(server), 0, 0,
-     "HOST:PORT or unix:PATH for games; may be repeated (127.0.0.1:7400)"},
+     "[tls://]HOST:PORT or unix:PATH for games; may be repeated (127.0.0.1:7400)"},
+    {"web", "ADDRESS", KIND_TEXT, IN(server.web), 0, 0, "[wss://]HOST:PORT for WebSocket (off)"},
     {"http", "ADDRESS", KIND_TEXT, IN(server.http), 0, 0,
      "for /healthz, /readyz and /metrics (127.0.0.1:7401)"},
     {"allow-unauthenticated", NULL, KIND_SWITCH, IN(server.allow_unauthenticated), 0, 0,
-     "listen beyond loopback, though every client has full control"},
+     "listen beyond loopback with no key, though every client has full control"},
+    {"key-file", "PATH", KIND_TEXT, IN(key_file), 0, 0,
+     "the key that tokens are signed with (none)"},
+    {"key", "TEXT", KIND_TEXT, IN(key), 0, 0, "the same, given in place"},
+    {"audience", "NAME", KIND_TEXT, IN(seats.audience), 0, 0,
+     "what a token's aud must name (none)"},
+    {"grace", "SECONDS", KIND_COUNT, IN(seats.grace_seconds), 0, 86400,
+     "for which a dropped player keeps its seat (30)"},
+    {"tls-cert", "PATH", KIND_TEXT, IN(server.tls_certificate), 0, 0,
+     "a certificate and its chain, as PEM"},
+    {"tls-key", "PATH", KIND_TEXT, IN(server.tls_key), 0, 0, "its private key, as PEM"},
+    {"allow-origin", "LIST", KIND_TEXT, IN(server.allowed_origins), 0, 0,
+     "other origins whose pages may connect, with commas, or * (none)"},
+    {"no-udp", NULL, KIND_SWITCH, IN(server.no_udp), 0, 0, "offer no UDP lane"},
     {"device", "NAME", KIND_TEXT, IN(sim.device), 0, 0,
      "a number from --list-devices, or part of a name (the best GPU)"},
     {"require-gpu", NULL, KIND_SWITCH, IN(sim.require_gpu), 0, 0,
@@ -48,6 +65,10 @@ static const Option table[] = {
     {"max-bodies", "N", KIND_COUNT, IN(sim.max_bodies), 1, 8e6, "in all worlds together (131072)"},
     {"max-worlds", "N", KIND_COUNT, IN(sim.max_worlds), 1, 65536, "at one time (1024)"},
     {"max-connections", "N", KIND_COUNT, IN(max_connections), 1, 1e6, "at one time (4096)"},
+    {"max-handshakes", "N", KIND_COUNT, IN(server.max_handshakes), 1, 1e6,
+     "connections from one address that have yet to be admitted (256)"},
+    {"stream-threads", "N", KIND_COUNT, IN(server.stream_threads), 1, CREW_MAX_HANDS,
+     "that make snapshots (half the processors, up to 8)"},
     {"terrain-mib", "N", KIND_COUNT, IN(sim.terrain_mib), 1, 4095,
      "device memory for all terrains (512)"},
     {"shape-mib", "N", KIND_COUNT, IN(sim.shape_mib), 1, 4095,
@@ -144,9 +165,28 @@ static bool read_variable(Options *options, const Option *option, Status *status
          status_nest(status, "%s", name);
 }
 
+static bool read_key(Options *options, Status *status) {
+  Bytes *key = &options->seats.key;
+  if (options->key != NULL) {
+    return ((options->key_file == NULL ||
+             status_fail(status, STATUS_INVALID, "", "it cannot go together with --key-file")) &&
+            token_read_key((const uint8_t *)options->key, strlen(options->key), key, status)) ||
+           status_nest(status, "--key");
+  }
+  Bytes text = {0};
+  bool ok = options->key_file == NULL ||
+            (file_read(options->key_file, MAX_KEY_FILE_BYTES, &text, status) &&
+             token_read_key(text.data, text.size, key, status));
+  bytes_free(&text);
+  return ok || status_nest(status, "--key-file");
+}
+
 bool options_parse(Options *options, int argc, char **argv, Status *status) {
-  *options = (Options){
-      .sim = sim_config_defaults(), .server.http = "127.0.0.1:7401", .max_connections = 4096};
+  *options = (Options){.sim = sim_config_defaults(),
+                       .server.http = "127.0.0.1:7401",
+                       .server.max_handshakes = 256,
+                       .seats.grace_seconds = 30,
+                       .max_connections = 4096};
   bool given[COUNT_OF(table)] = {false};
   if (!read_flags(options, argc, argv, given, status)) {
     return false;
@@ -159,11 +199,13 @@ bool options_parse(Options *options, int argc, char **argv, Status *status) {
   if (options->server.listen_count == 0) {
     options->server.listen[options->server.listen_count++] = "127.0.0.1:7400";
   }
+  options->sim.max_cockpits = options->max_connections;
   uint32_t substeps = sim_substeps(&options->sim);
-  return substeps <= MAX_SUBSTEPS ||
-         status_fail(status, STATUS_INVALID, "--max-step",
-                     "it cuts a tick into %u substeps, over the limit of %d", substeps,
-                     MAX_SUBSTEPS);
+  return (substeps <= MAX_SUBSTEPS ||
+          status_fail(status, STATUS_INVALID, "--max-step",
+                      "it cuts a tick into %u substeps, over the limit of %d", substeps,
+                      MAX_SUBSTEPS)) &&
+         read_key(options, status);
 }
 
 void options_print_help(FILE *out) {

@@ -8,6 +8,9 @@ typedef struct Options {
   const char *world_file;
   SimConfig sim;
   ServerConfig server;
+  SeatsConfig seats; // the caller frees its key
+  const char *key;
+  const char *key_file;
   uint32_t max_connections;
   bool check;
   bool list_devices;

@@ -1,5 +1,5 @@
 #version 460
-// Reads the slots that the host names. Writes all of their state to host memory. An invocation
+// Reads the slots that the host names. Writes all of their state for it to read. An invocation
 // handles one slot.
 #include "shaders/store.glsl"
 
@@ -25,6 +25,8 @@ void main() {
   inspections[at].asleep = standings[slot].rest.asleep;
   Hover hover = senses[slot].hover;
   inspections[at].distant = uint(hover.detail == DETAIL_FAR);
+  inspections[at].carried = hover.carried;
+  inspections[at].has_moved = hover.has_moved;
   float clearance = senses[slot].engines[0].nearest[0].clearance;
   KEEP_LOOP for (uint i = hover.detail == DETAIL_NEAR ? 1 : ENGINES; i < ENGINES; i++) {
     clearance = min(clearance, senses[slot].engines[i].nearest[0].clearance);

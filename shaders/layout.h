@@ -269,9 +269,13 @@ STRUCT(Page) {
   uint32_t world;
 };
 
-// Replaces a slot's content. A tag of generation 0 empties it.
+#define COMMAND_REPLACE 0u // a slot's content; a tag of generation 0 empties it
+#define COMMAND_MOVE 1u    // to the body's position and velocities, the first being its origin's
+#define COMMAND_MOVE_AND_TURN 2u
+
 STRUCT(Command) {
   uint32_t slot;
+  uint32_t kind;
   Tag tag;
   Body body;
   Solid solid;
@@ -287,15 +291,31 @@ STRUCT(Loss) {
   uint32_t index;
 };
 
-#define POSE_STEPS_PER_METRE 1024
+// The steps in one unit of each of a Pose's numbers. The protocol fixes all but the first.
+#define POSE_STEPS_PER_METRE 2048
+#define POSE_ORIENTATION_STEPS 512
+#define POSE_VELOCITY_STEPS 16
+#define POSE_STEER_STEPS 64
+#define POSE_COMPRESSION_STEPS 15 // in the suspension's travel
+#define POSE_SLIP_STEPS 2
 
-// The record of docs/protocol.md. An empty slot has its index, with generation 0.
+// What a body is delta-coded by. Pairs are signed, 16 bits each, the first in the low half.
+STRUCT(Bearing) {
+  Int3 position; // rounded down
+  uint32_t orientation[2];
+  uint32_t velocities[3];
+  uint32_t marks; // paired: its teleports, doubled, plus 1 if it sleeps; and its steering angle
+};
+
+// A body as streaming reads it, in one cache line. An empty slot has its index, with generation 0.
 STRUCT(Pose) {
   uint32_t id_low;
   uint32_t id_high;
-  Int3 position;
-  uint32_t orientation[2];
-  uint32_t velocities[3];
+  Bearing bearing;
+  uint32_t look;
+  uint32_t size;         // its wheel count in the low 4 bits, under its reach in whole metres
+  uint32_t compressions; // 4 bits for each wheel
+  uint32_t slips[2];     // a signed byte for each: its rim's speed, less the vehicle's own
 };
 
 // A slot read back whole.
@@ -306,7 +326,9 @@ STRUCT(Inspection) {
   uint32_t asleep;
   uint32_t distant;
   float clearance; // of a hover car
-  uint32_t slot;   // the host sets it
+  Vec3 carried;
+  uint32_t has_moved;
+  uint32_t slot; // the host sets it
 };
 
 #endif

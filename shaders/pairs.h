@@ -49,7 +49,7 @@ STRUCT(Standing) {
   uint32_t flags;
   uint32_t world;
   uint32_t index;
-  uint32_t name;    // the index, and the low byte of the generation
+  uint32_t name;    // the index, and a byte that changes with the generation and with a teleport
   uint32_t island;  // a slot that is nearer the island's root
   uint32_t company; // a sum over its neighbours and controls
   uint32_t shove;   // the bits of a float: how far a faster body may push it

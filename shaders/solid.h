@@ -55,6 +55,8 @@ STRUCT(Solid) {
   float restitution;
   float linear_damping; // 1/s
   float angular_damping;
+  uint32_t look; // its number in the world
+  uint32_t teleports;
 };
 
 #endif

@@ -2,9 +2,18 @@
 #include <stdlib.h>
 
 #include "api/handlers.h"
+#include "api/permits.h"
+#include "api/shape_values.h"
 #include "api/values.h"
+#include "sim/placement.h"
 
 Progress reply_spawned(Call *call, const World *world, uint64_t id) {
+  if (call->session->grant.access == ACCESS_PLAYER) {
+    seat_hold(call->session->seat, world, id, true);
+    if (entry_is_vehicle(body_entry(world, id))) {
+      seat_lease_controls(call->session->seat, world, id);
+    }
+  }
   Pb(Spawned) spawned = PB(SPAWNED__INIT);
   spawned.body = id;
   spawned.tick = world->tick;
@@ -15,10 +24,31 @@ Progress reply_spawned(Call *call, const World *world, uint64_t id) {
 Progress handle_remove_body(Host *host, Call *call) {
   const Pb(RemoveBody) *request = call->request->remove_body;
   World *world = world_by_id(host->sim, request->world, &call->status);
-  if (world == NULL || !body_check(world, request->body, &call->status)) {
+  if (world == NULL || !permit_removal(call, world, request->body)) {
     return PROGRESS_FAILED;
   }
   body_remove(host->sim, world, request->body);
+  return call_reply_done(call);
+}
+
+Progress handle_teleport(Host *host, Call *call) {
+  const Pb(Teleport) *request = call->request->teleport;
+  Status *status = &call->status;
+  World *world = world_by_id(host->sim, request->world, status);
+  if (world == NULL || !body_check(world, request->body, status)) {
+    return PROGRESS_FAILED;
+  }
+  const Solid *solid = &looks_find(&world->looks, body_entry(world, request->body)->look)->solid;
+  Motion motion;
+  if ((request->position == NULL &&
+       !status_fail(status, STATUS_INVALID, "position", "it is needed")) ||
+      !read_motion(request->position, request->orientation, request->velocity,
+                   request->angular_velocity, &motion, status) ||
+      !check_stillness(solid->role == ROLE_STATIC, &motion, status) ||
+      !placement_check(world, solid, "body", motion.position, status)) {
+    return PROGRESS_FAILED;
+  }
+  body_teleport(host->sim, world, request->body, &motion, request->orientation != NULL);
   return call_reply_done(call);
 }
 
@@ -32,10 +62,7 @@ typedef struct BodyReport {
   Pb(WheelState) * wheel_list[MAX_WHEELS];
   Pb(HoverState) hover;
   Pb(PropState) prop;
-  Pb(Shape) shape;
-  Pb(Vec3) box;
-  Pb(Sphere) sphere;
-  Pb(Capsule) capsule;
+  SolidReport shape;
 } BodyReport;
 
 static void write_vehicle(const Sim *sim, const World *world, uint32_t number,
@@ -59,36 +86,12 @@ static void write_vehicle(const Sim *sim, const World *world, uint32_t number,
 }
 
 static void write_prop(const Solid *solid, const Collider *collider, BodyReport *report) {
-  Pb(Shape) *shape = &report->shape;
-  *shape = (Pb(Shape))PB(SHAPE__INIT);
   report->prop = (Pb(PropState))PB(PROP_STATE__INIT);
-  report->prop.shape = shape;
-  report->prop.scale = 1;
+  report->prop.shape = write_solid(solid, collider, &report->shape);
+  report->prop.scale = report->shape.scale;
   report->prop.mass = solid->mass;
   report->prop.static_ = solid->role == ROLE_STATIC;
   report->state.prop = &report->prop;
-  if (solid->form == FORM_MESH) {
-    shape->kind_case = PB(SHAPE__KIND_MESH);
-    shape->mesh = collider->shape->id;
-    report->prop.scale = solid->grid.voxel_size / (float)collider->shape->voxel_size;
-  } else if (solid->form == FORM_BOX) {
-    shape->kind_case = PB(SHAPE__KIND_BOX);
-    shape->box = &report->box;
-    report->box = write_point(point_of_vector(v3_scale(solid->hull.extent, 2)));
-  } else if (solid->form == FORM_SPHERE) {
-    shape->kind_case = PB(SHAPE__KIND_SPHERE);
-    shape->sphere = &report->sphere;
-    report->sphere = (Pb(Sphere))PB(SPHERE__INIT);
-    report->sphere.has_radius = true;
-    report->sphere.radius = solid->radius;
-  } else {
-    shape->kind_case = PB(SHAPE__KIND_CAPSULE);
-    shape->capsule = &report->capsule;
-    report->capsule = (Pb(Capsule))PB(CAPSULE__INIT);
-    report->capsule.has_radius = report->capsule.has_height = true;
-    report->capsule.radius = solid->radius;
-    report->capsule.height = 2 * solid->hull.extent.y;
-  }
 }
 
 static Pb(BodyState) * write_body(const Sim *sim, const World *world, uint64_t id,
@@ -103,7 +106,7 @@ static Pb(BodyState) * write_body(const Sim *sim, const World *world, uint64_t i
   if (entry_is_vehicle(entry)) {
     write_vehicle(sim, world, entry->model, &read->state, report);
   } else {
-    write_prop(&read->solid, entry->collider, report);
+    write_prop(&read->solid, looks_find(&world->looks, entry->look)->collider, report);
   }
   if (entry->role == ROLE_HOVER) {
     report->hover = (Pb(HoverState))PB(HOVER_STATE__INIT);
@@ -120,13 +123,14 @@ static Pb(BodyState) * write_body(const Sim *sim, const World *world, uint64_t i
   return &report->state;
 }
 
-static bool check_bodies(const World *world, const Pb(GetStates) * request, Status *status) {
-  if (request->n_bodies > GPU_MAX_INSPECTIONS) {
+static bool check_bodies(Call *call, const World *world, const Pb(GetStates) * request) {
+  Status *status = &call->status;
+  if (request->n_bodies > SIM_MAX_INSPECTIONS) {
     return status_fail(status, STATUS_TOO_LARGE, "bodies", "%zu are over the limit of %d a request",
-                       request->n_bodies, GPU_MAX_INSPECTIONS);
+                       request->n_bodies, SIM_MAX_INSPECTIONS);
   }
   for (size_t i = 0; i < request->n_bodies; i++) {
-    if (!body_check(world, request->bodies[i], status)) {
+    if (!permit_body(call, world, request->bodies[i])) {
       status->field[0] = '\0';
       return status_nest(status, "bodies[%zu]", i);
     }
@@ -137,7 +141,7 @@ static bool check_bodies(const World *world, const Pb(GetStates) * request, Stat
 Progress handle_get_states(Host *host, Call *call) {
   const Pb(GetStates) *request = call->request->get_states;
   const World *world = world_by_id(host->sim, request->world, &call->status);
-  if (world == NULL || !check_bodies(world, request, &call->status)) {
+  if (world == NULL || !check_bodies(call, world, request)) {
     return PROGRESS_FAILED;
   }
   const Inspection *read =

@@ -5,13 +5,13 @@
 
 #include "api/screen.h"
 
-static_assert((int)STATUS_CANCELLED == (int)PB(ERROR_CODE__ERROR_CODE_CANCELLED) &&
+static_assert((int)STATUS_REPLACED == (int)PB(ERROR_CODE__ERROR_CODE_REPLACED) &&
                   (int)REMOVAL_NOT_FINITE == (int)PB(REMOVAL_REASON__REMOVAL_REASON_NOT_FINITE),
               "these enums go on the wire as they are");
 
 // The densest honest request, a list of bodies with default controls, needs about 25 times its
-// size.
-enum { ARENA_BASE_BYTES = 16384, ARENA_BYTES_PER_BYTE = 32 };
+// size. Only logic sends that, and the others' large requests are plain bytes.
+enum { ARENA_BASE_BYTES = 32768, ARENA_BYTES_PER_BYTE = 32 };
 
 Call *call_create(Session *session) {
   Call *call = memory_zeroed(1, sizeof *call);
@@ -20,9 +20,10 @@ Call *call_create(Session *session) {
   return call;
 }
 
-Call *call_decode(Session *session, const uint8_t *frame, size_t size, Status *status) {
+Call *call_decode(Session *session, const uint8_t *frame, size_t size, bool is_trusted,
+                  Status *status) {
   Call *call = call_create(session);
-  call->arena.limit = ARENA_BASE_BYTES + ARENA_BYTES_PER_BYTE * size;
+  call->arena.limit = ARENA_BASE_BYTES + (is_trusted ? ARENA_BYTES_PER_BYTE : 1) * size;
   ProtobufCAllocator allocator = arena_allocator(&call->arena);
   call->request = jounce__v1__request__unpack(&allocator, size, frame);
   if (call->request == NULL) {
@@ -37,6 +38,10 @@ Call *call_decode(Session *session, const uint8_t *frame, size_t size, Status *s
 }
 
 void call_destroy(Call *call) {
+  if (call == NULL) {
+    return;
+  }
+  asset_release(call->asset);
   bytes_free(&call->note.message);
   bytes_free(&call->inline_blobs[0]);
   bytes_free(&call->inline_blobs[1]);
@@ -63,6 +68,7 @@ Progress call_reply_done(Call *call) {
 
 Pb(Error) write_error(const Status *status, Bytes *text) {
   bytes_print(text, "%s%s%s%c", status->field, status->field[0] ? ": " : "", status->message, '\0');
+  screen_mend_text((char *)text->data);
   Pb(Error) error = PB(ERROR__INIT);
   error.code = (Pb(ErrorCode))status->code;
   error.message = (char *)text->data;

@@ -5,10 +5,11 @@
 
 #include "api/arena.h"
 #include "api/note.h"
-#include "api/schema.h"
+#include "base/schema.h"
 #include "sim/bake.h"
 #include "sim/shape.h"
 #include "sim/terrain.h"
+#include "stream/subscription.h"
 
 typedef struct Session Session;
 
@@ -19,9 +20,10 @@ typedef struct Call {
   Pb(Request) * request; // NULL in the call that ends a session
   Status status;         // a refusal; one set on the I/O thread skips the handler
 
-  // For a subscription: the place of the request's world, and its tick when the request was made.
-  uint32_t world_place;
-  uint64_t world_tick;
+  // For the I/O thread to follow up.
+  StreamSettings stream;
+  Asset *asset; // held
+  uint32_t fetch;
 
   // For requests that take several turns.
   uint32_t turns;
@@ -34,20 +36,16 @@ typedef struct Call {
 } Call;
 
 // Returns NULL if the bytes are not a Request. A Request that fails screening gives a refused call.
-Call *call_decode(Session *session, const uint8_t *frame, size_t size, Status *status);
+Call *call_decode(Session *session, const uint8_t *frame, size_t size, bool is_trusted,
+                  Status *status);
 Call *call_create(Session *session);
+// Accepts NULL.
 void call_destroy(Call *call);
 
 // Sets the request id and packs the reply. Returns PROGRESS_DONE, for a handler to end with.
 Progress call_reply(Call *call, Pb(ServerMessage) * message);
 Progress call_reply_done(Call *call);
 void call_reply_refusal(Call *call);
-
-// Declares `message` as a ServerMessage of one kind.
-#define SERVER_MESSAGE(message, KIND, member, content)                                             \
-  Pb(ServerMessage)(message) = PB(SERVER_MESSAGE__INIT);                                           \
-  (message).kind_case = PB(SERVER_MESSAGE__KIND_##KIND);                                           \
-  (message).member = (content)
 
 // The caller frees `text`, which the error points into.
 Pb(Error) write_error(const Status *status, Bytes *text);

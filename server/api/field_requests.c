@@ -13,6 +13,25 @@ static Progress refuse_field(Call *call) {
   return PROGRESS_FAILED;
 }
 
+static void pack_field(const Pb(Field) * message, Bytes *to) {
+  jounce__v1__field__pack(message, bytes_extend(to, jounce__v1__field__get_packed_size(message)));
+}
+
+// Keeps the definition for clients. A track's kind becomes an asset, since it may be large.
+static void record_field(const Pb(Field) * message, FieldDef *def) {
+  Pb(Field) rest = *message;
+  if (field_is_track(message)) {
+    Pb(Field) kind = PB(FIELD__INIT);
+    kind.kind_case = message->kind_case;
+    kind.track = message->track; // the kinds share one pointer
+    def->asset = asset_create();
+    pack_field(&kind, &def->asset->parts[0]);
+    asset_name(def->asset);
+    rest.kind_case = PB(FIELD__KIND__NOT_SET);
+  }
+  pack_field(&rest, &def->record);
+}
+
 Progress handle_add_field(Host *host, Call *call) {
   const Pb(AddField) *request = call->request->add_field;
   const Pb(Field) absent = PB(FIELD__INIT);
@@ -47,6 +66,7 @@ Progress handle_add_field(Host *host, Call *call) {
     return PROGRESS_FAILED;
   }
   call->bake = NULL;
+  record_field(message, &field_by_id(world, added.field, &call->status)->def);
   added.has_field = added.has_tick = true;
   added.tick = world->tick;
   SERVER_MESSAGE(reply, FIELD_ADDED, field_added, &added);

@@ -10,11 +10,30 @@ typedef Progress Handler(Host *host, Call *call);
 // server_requests.c
 Handler handle_hello, handle_get_status;
 
+// seat_requests.c
+Handler handle_leave, handle_list_players, handle_set_owner;
+// Gives the session of a hello its seat and its grant.
+bool session_admit(Host *host, Call *call);
+// The caller frees the result.
+uint64_t *seat_list_bodies(Seat *seat, const World *world, size_t *count);
+
 // world_requests.c
 Handler handle_create_world, handle_find_world, handle_list_worlds, handle_destroy_world,
-    handle_set_paused, handle_step, handle_hash_world, handle_subscribe, handle_unsubscribe;
+    handle_set_paused, handle_step, handle_hash_world;
 // A world of NULL stands for a refusal that is already in the call.
 Progress reply_world(Call *call, World *world);
+// A WorldInfo with the messages that it points to.
+typedef struct WorldReport {
+  Pb(WorldInfo) info;
+  Pb(Vec3) gravity, low, high, terrain_origin;
+  Pb(Bounds) bounds;
+  Pb(TerrainInfo) terrain;
+} WorldReport;
+// Without its fields.
+Pb(WorldInfo) * write_world(World *world, WorldReport *report);
+
+// stream_requests.c
+Handler handle_subscribe, handle_unsubscribe;
 void session_unwatch_all(Host *host, Session *session);
 
 // upload_requests.c
@@ -36,11 +55,19 @@ Pb(TerrainInfo) write_terrain(Terrain *terrain);
 Terrain *read_terrain(const Sim *sim, const char *id, Status *status);
 
 // body_requests.c
-Handler handle_remove_body, handle_get_states;
+Handler handle_remove_body, handle_get_states, handle_teleport;
+// A player owns what it has spawned.
 Progress reply_spawned(Call *call, const World *world, uint64_t id);
 
 // vehicle_requests.c
-Handler handle_define_vehicle, handle_spawn_vehicle, handle_set_controls;
+Handler handle_define_vehicle, handle_spawn_vehicle;
+
+// driving_requests.c
+Handler handle_set_controls, handle_input, handle_drive;
+void session_stop_driving(Host *host, Session *session);
+
+// scene_requests.c
+Handler handle_get_looks, handle_get_scene, handle_fetch_asset;
 
 // field_requests.c
 Handler handle_add_field, handle_move_field, handle_remove_field, handle_query_fields,

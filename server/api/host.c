@@ -3,50 +3,76 @@
 #include <assert.h>
 
 #include "api/handlers.h"
+#include "api/permits.h"
 #include "api/shape_values.h"
 #include "sim/world.h"
 
-static Handler *const handlers[] = {
-    [PB(REQUEST__KIND_HELLO)] = handle_hello,
-    [PB(REQUEST__KIND_SET_CONTROLS)] = handle_set_controls,
-    [PB(REQUEST__KIND_GET_STATUS)] = handle_get_status,
-    [PB(REQUEST__KIND_CREATE_WORLD)] = handle_create_world,
-    [PB(REQUEST__KIND_FIND_WORLD)] = handle_find_world,
-    [PB(REQUEST__KIND_LIST_WORLDS)] = handle_list_worlds,
-    [PB(REQUEST__KIND_DESTROY_WORLD)] = handle_destroy_world,
-    [PB(REQUEST__KIND_SET_PAUSED)] = handle_set_paused,
-    [PB(REQUEST__KIND_STEP)] = handle_step,
-    [PB(REQUEST__KIND_HASH_WORLD)] = handle_hash_world,
-    [PB(REQUEST__KIND_UPLOAD)] = handle_upload,
-    [PB(REQUEST__KIND_CREATE_TERRAIN)] = handle_create_terrain,
-    [PB(REQUEST__KIND_RELEASE_TERRAIN)] = handle_release_terrain,
-    [PB(REQUEST__KIND_DEFINE_VEHICLE)] = handle_define_vehicle,
-    [PB(REQUEST__KIND_SPAWN_VEHICLE)] = handle_spawn_vehicle,
-    [PB(REQUEST__KIND_REMOVE_BODY)] = handle_remove_body,
-    [PB(REQUEST__KIND_GET_STATES)] = handle_get_states,
-    [PB(REQUEST__KIND_SUBSCRIBE)] = handle_subscribe,
-    [PB(REQUEST__KIND_UNSUBSCRIBE)] = handle_unsubscribe,
-    [PB(REQUEST__KIND_VOXELIZE)] = handle_voxelize,
-    [PB(REQUEST__KIND_CANCEL_JOB)] = handle_cancel_job,
-    [PB(REQUEST__KIND_RELEASE_SHAPE)] = handle_release_shape,
-    [PB(REQUEST__KIND_DESCRIBE_SHAPE)] = handle_describe_shape,
-    [PB(REQUEST__KIND_SPAWN_PROP)] = handle_spawn_prop,
-    [PB(REQUEST__KIND_ADD_FIELD)] = handle_add_field,
-    [PB(REQUEST__KIND_MOVE_FIELD)] = handle_move_field,
-    [PB(REQUEST__KIND_REMOVE_FIELD)] = handle_remove_field,
-    [PB(REQUEST__KIND_QUERY_FIELDS)] = handle_query_fields,
-    [PB(REQUEST__KIND_SET_VIEWERS)] = handle_set_viewers,
+// Each request's handler, and the least role that may make it.
+static const struct {
+  Handler *handler;
+  Access access;
+} routes[] = {
+    [PB(REQUEST__KIND_HELLO)] = {handle_hello, ACCESS_SPECTATOR},
+    [PB(REQUEST__KIND_SET_CONTROLS)] = {handle_set_controls, ACCESS_PLAYER},
+    [PB(REQUEST__KIND_GET_STATUS)] = {handle_get_status, ACCESS_LOGIC},
+    [PB(REQUEST__KIND_CREATE_WORLD)] = {handle_create_world, ACCESS_LOGIC},
+    [PB(REQUEST__KIND_FIND_WORLD)] = {handle_find_world, ACCESS_SPECTATOR},
+    [PB(REQUEST__KIND_LIST_WORLDS)] = {handle_list_worlds, ACCESS_SPECTATOR},
+    [PB(REQUEST__KIND_DESTROY_WORLD)] = {handle_destroy_world, ACCESS_LOGIC},
+    [PB(REQUEST__KIND_SET_PAUSED)] = {handle_set_paused, ACCESS_LOGIC},
+    [PB(REQUEST__KIND_STEP)] = {handle_step, ACCESS_LOGIC},
+    [PB(REQUEST__KIND_HASH_WORLD)] = {handle_hash_world, ACCESS_LOGIC},
+    [PB(REQUEST__KIND_UPLOAD)] = {handle_upload, ACCESS_PLAYER},
+    [PB(REQUEST__KIND_CREATE_TERRAIN)] = {handle_create_terrain, ACCESS_LOGIC},
+    [PB(REQUEST__KIND_RELEASE_TERRAIN)] = {handle_release_terrain, ACCESS_LOGIC},
+    [PB(REQUEST__KIND_DEFINE_VEHICLE)] = {handle_define_vehicle, ACCESS_LOGIC},
+    [PB(REQUEST__KIND_SPAWN_VEHICLE)] = {handle_spawn_vehicle, ACCESS_PLAYER},
+    [PB(REQUEST__KIND_REMOVE_BODY)] = {handle_remove_body, ACCESS_PLAYER},
+    [PB(REQUEST__KIND_GET_STATES)] = {handle_get_states, ACCESS_PLAYER},
+    [PB(REQUEST__KIND_SUBSCRIBE)] = {handle_subscribe, ACCESS_SPECTATOR},
+    [PB(REQUEST__KIND_UNSUBSCRIBE)] = {handle_unsubscribe, ACCESS_SPECTATOR},
+    [PB(REQUEST__KIND_VOXELIZE)] = {handle_voxelize, ACCESS_PLAYER},
+    [PB(REQUEST__KIND_CANCEL_JOB)] = {handle_cancel_job, ACCESS_PLAYER},
+    [PB(REQUEST__KIND_RELEASE_SHAPE)] = {handle_release_shape, ACCESS_PLAYER},
+    [PB(REQUEST__KIND_DESCRIBE_SHAPE)] = {handle_describe_shape, ACCESS_PLAYER},
+    [PB(REQUEST__KIND_SPAWN_PROP)] = {handle_spawn_prop, ACCESS_PLAYER},
+    [PB(REQUEST__KIND_ADD_FIELD)] = {handle_add_field, ACCESS_LOGIC},
+    [PB(REQUEST__KIND_MOVE_FIELD)] = {handle_move_field, ACCESS_LOGIC},
+    [PB(REQUEST__KIND_REMOVE_FIELD)] = {handle_remove_field, ACCESS_LOGIC},
+    [PB(REQUEST__KIND_QUERY_FIELDS)] = {handle_query_fields, ACCESS_LOGIC},
+    [PB(REQUEST__KIND_SET_VIEWERS)] = {handle_set_viewers, ACCESS_LOGIC},
+    [PB(REQUEST__KIND_INPUT)] = {handle_input, ACCESS_SPECTATOR},
+    [PB(REQUEST__KIND_DRIVE)] = {handle_drive, ACCESS_PLAYER},
+    [PB(REQUEST__KIND_LEAVE)] = {handle_leave, ACCESS_SPECTATOR},
+    [PB(REQUEST__KIND_LIST_PLAYERS)] = {handle_list_players, ACCESS_LOGIC},
+    [PB(REQUEST__KIND_SET_OWNER)] = {handle_set_owner, ACCESS_LOGIC},
+    [PB(REQUEST__KIND_TELEPORT)] = {handle_teleport, ACCESS_LOGIC},
+    [PB(REQUEST__KIND_GET_LOOKS)] = {handle_get_looks, ACCESS_SPECTATOR},
+    [PB(REQUEST__KIND_GET_SCENE)] = {handle_get_scene, ACCESS_SPECTATOR},
+    [PB(REQUEST__KIND_FETCH_ASSET)] = {handle_fetch_asset, ACCESS_SPECTATOR},
 };
+
+static bool permit_call(Call *call) {
+  const Session *session = call->session;
+  size_t kind = call->request->kind_case;
+  assert(kind < COUNT_OF(routes) && routes[kind].handler != NULL);
+  if (session->is_ousted) {
+    return status_fail(&call->status, STATUS_REPLACED, "", "this connection has lost its seat");
+  }
+  if (session->grant.access > routes[kind].access) {
+    return status_fail(&call->status, STATUS_FORBIDDEN, "", "the %s role may not make this request",
+                       access_name(session->grant.access));
+  }
+  return permit_world(call);
+}
 
 Progress host_serve(Host *host, Call *call) {
   if (call->turns > 0 && atomic_load(&call->session->gone)) {
     status_fail(&call->status, STATUS_UNAVAILABLE, "", "the connection has closed");
   }
   Progress progress = PROGRESS_FAILED;
-  if (call->status.code == STATUS_OK) {
-    size_t kind = call->request->kind_case;
-    assert(kind < COUNT_OF(handlers) && handlers[kind] != NULL);
-    progress = handlers[kind](host, call);
+  if (call->status.code == STATUS_OK && permit_call(call)) {
+    progress = routes[call->request->kind_case].handler(host, call);
     call->turns++;
   }
   if (progress == PROGRESS_FAILED) {
@@ -65,6 +91,10 @@ Progress host_serve(Host *host, Call *call) {
 }
 
 void host_end_session(Host *host, Session *session) {
+  session_stop_driving(host, session);
+  if (session->seat != NULL) {
+    seat_vacate(&host->seats, host->sim, session->seat);
+  }
   session_unwatch_all(host, session);
   session_drop_uploads(host, session);
   session_drop_terrains(host, session);

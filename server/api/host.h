@@ -22,6 +22,8 @@ typedef struct Host {
   uint64_t upload_bytes;
   bool steps_due; // a Step has marked a world
   Job *jobs;
+  Seats seats;
+  Session *drivers;
   char functions[MAX_FUNCTIONS][MAX_NAME_BYTES + 1]; // the names of the operator's
   uint32_t function_count;
   Workshop workshop; // any thread
@@ -35,6 +37,10 @@ typedef struct Host {
 // Gives a call one turn. On PROGRESS_AGAIN it needs another, after a tick if `steps_due` is set.
 // Otherwise its reply is packed, and its status tells whether it was refused.
 Progress host_serve(Host *host, Call *call);
+
+// Just before a tick, with the worlds marked: applies the drivers' inputs, and orders their
+// cockpits.
+void host_steer(Host *host);
 
 // Reports the progress and the outcomes of jobs.
 void host_follow_jobs(Host *host);

@@ -2,7 +2,7 @@
 #ifndef JOUNCE_API_MESH_ENTRY_H
 #define JOUNCE_API_MESH_ENTRY_H
 
-#include "api/schema.h"
+#include "base/schema.h"
 #include "sim/workshop.h"
 
 // Returns the shape, held for the caller. `folder` is the world file's.

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
+#include "api/controls.h"
 
 enum {
   MAX_CALLS = 64,
@@ -10,9 +10,27 @@ enum {
   // With this much unread, a client's requests wait. Events cannot, so at the second it is dropped.
   OWED_BYTES_TO_PAUSE = 1 << 20,
   OWED_BYTES_TO_DROP = 32 << 20,
+  UNTRUSTED_SHARE = 16, // all but logic get this part of those two
+  // The rest apply to all but logic. Messages are limited to so many for each tick, and so many
+  // more a second, with some seconds' worth at once: a stalled link delivers its backlog in a
+  // burst.
+  MESSAGES_PER_TICK = 4,
+  MESSAGES_PER_SECOND = 200,
+  MESSAGE_BURST_SECONDS = 10,
+  REQUESTS_PER_SECOND = 100,
+  REQUEST_BURST = 400,
+  MAX_INPUT_CONTROLS = 64,
 };
 
-static void stir(Peer *peer) {
+static bool is_trusted(const Peer *peer) {
+  return peer->admitted && peer->session.grant.access == ACCESS_LOGIC;
+}
+
+static size_t share_of(const Peer *peer, size_t limit) {
+  return is_trusted(peer) ? limit : limit / UNTRUSTED_SHARE;
+}
+
+void peer_stir(Peer *peer) {
   if (!peer->is_stirred && peer->carrier != NULL) {
     peer->is_stirred = true;
     peer->next_stirred = peer->hub->stirred;
@@ -20,39 +38,45 @@ static void stir(Peer *peer) {
   }
 }
 
-static bool can_send(const Peer *peer) { return peer->carrier != NULL && !peer->leaving; }
-
-static void write_length(Bytes *output, size_t size) {
-  for (; size >= 0x80; size >>= 7U) {
-    *bytes_extend(output, 1) = (uint8_t)(size | 0x80U);
-  }
-  *bytes_extend(output, 1) = (uint8_t)size;
-}
-
 static void write_message(Peer *peer, const Bytes *message) {
-  write_length(&peer->output, message->size);
+  bytes_append_varint(&peer->output, message->size);
   bytes_append(&peer->output, message->data, message->size);
 }
 
-void peer_say_goodbye(Peer *peer, const Status *reason) {
-  if (can_send(peer)) {
-    Bytes message = {0};
-    message_pack_goodbye(reason, &message);
-    write_message(peer, &message);
-    bytes_free(&message);
+void peer_send(Peer *peer, const Pb(ServerMessage) * message, size_t size, bool by_datagram) {
+  if (by_datagram) {
+    uint8_t packed[DATAGRAM_MESSAGE_BYTES];
+    jounce__v1__server_message__pack(message, packed);
+    peer->hub->carriage->send_datagram(peer->carrier, packed, size);
+  } else {
+    bytes_append_varint(&peer->output, size);
+    jounce__v1__server_message__pack(message, bytes_extend(&peer->output, size));
+  }
+}
+
+void peer_send_last(Peer *peer, const Bytes *goodbye) {
+  if (peer_can_send(peer)) {
+    write_message(peer, goodbye);
     peer->leaving = true;
   }
 }
 
-static void send_owed(Peer *peer, const Bytes *message) {
-  stir(peer);
-  if (!can_send(peer) || message->size == 0) {
+void peer_say_goodbye(Peer *peer, const Status *reason) {
+  Bytes message = {0};
+  message_pack_goodbye(reason, &message);
+  peer_send_last(peer, &message);
+  bytes_free(&message);
+}
+
+void peer_send_owed(Peer *peer, const Bytes *message) {
+  peer_stir(peer);
+  if (!peer_can_send(peer) || message->size == 0) {
     return;
   }
-  if (peer->owed_bytes > OWED_BYTES_TO_DROP) {
+  if (peer->owed_bytes > share_of(peer, OWED_BYTES_TO_DROP)) {
     Status reason;
-    status_fail(&reason, STATUS_TOO_SLOW, "", "over %d bytes of replies and events are unread",
-                OWED_BYTES_TO_DROP);
+    status_fail(&reason, STATUS_TOO_SLOW, "", "over %zu bytes of replies and events are unread",
+                share_of(peer, OWED_BYTES_TO_DROP));
     peer_say_goodbye(peer, &reason);
     return;
   }
@@ -62,6 +86,7 @@ static void send_owed(Peer *peer, const Bytes *message) {
 
 Peer *peer_create(Hub *hub, void *carrier) {
   Peer *peer = memory_zeroed(1, sizeof *peer);
+  pilot_init(&peer->session.pilot);
   peer->hub = hub;
   peer->carrier = carrier;
   peer->next = hub->peers;
@@ -80,19 +105,45 @@ void peer_close(Peer *peer) {
   service_submit(peer->hub->service, call_create(&peer->session));
 }
 
-static void peer_destroy(Peer *peer) {
+void peer_destroy(Peer *peer) {
   *(peer->previous != NULL ? &peer->previous->next : &peer->hub->peers) = peer->next;
   if (peer->next != NULL) {
     peer->next->previous = peer->previous;
   }
+  while (peer->feed_count > 0) {
+    peer_unsubscribe(peer, peer->feeds[0].subscription.settings.world);
+  }
+  peer_drop_fetches(peer);
+  pilot_deinit(&peer->session.pilot);
   bytes_free(&peer->output);
-  free(peer->subscriptions);
+  free(peer->feeds);
   free(peer);
 }
 
+// Nothing is taken between the hello and its answer.
 bool peer_wants_input(const Peer *peer) {
-  return !peer->leaving && peer->calls < MAX_CALLS && peer->call_bytes < MAX_CALL_BYTES &&
-         peer->owed_bytes < OWED_BYTES_TO_PAUSE;
+  return !peer->leaving && peer->greeted == peer->admitted && peer->calls < MAX_CALLS &&
+         peer->call_bytes < MAX_CALL_BYTES &&
+         peer->owed_bytes < share_of(peer, OWED_BYTES_TO_PAUSE);
+}
+
+static double message_rate(const Peer *peer) {
+  return MESSAGES_PER_TICK * peer->hub->service->host.sim->config.tick_rate + MESSAGES_PER_SECOND;
+}
+
+static bool keeps_pace(const Peer *peer, Bucket *bucket) {
+  double rate = message_rate(peer);
+  return is_trusted(peer) ||
+         bucket_take_one(bucket, rate, MESSAGE_BURST_SECONDS * rate, clock_now_ns());
+}
+
+void peer_count_message(Peer *peer) {
+  if (!keeps_pace(peer, &peer->messages)) {
+    Status reason;
+    status_fail(&reason, STATUS_TOO_FAST, "", "the limit is %.0f messages a second",
+                message_rate(peer));
+    peer_say_goodbye(peer, &reason);
+  }
 }
 
 // The version is looked at before anything else, since a later one may bring unknown fields.
@@ -109,159 +160,95 @@ static bool check_greeting(const Call *call, Status *status) {
   return status->code == STATUS_OK;
 }
 
-void peer_receive(Peer *peer, const uint8_t *frame, size_t size) {
-  Status status;
-  Call *call = call_decode(&peer->session, frame, size, &status);
-  if (call != NULL && !peer->greeted && !check_greeting(call, &status)) {
-    call_destroy(call);
-    call = NULL;
+static bool is_sound_input(Call *call) {
+  if (call->request->kind_case != PB(REQUEST__KIND_INPUT) || call->status.code != STATUS_OK) {
+    return false;
   }
-  if (call == NULL) {
-    peer_say_goodbye(peer, &status);
+  const Pb(Input) *input = call->request->input;
+  if (input->n_controls > MAX_INPUT_CONTROLS) {
+    return status_fail(&call->status, STATUS_TOO_LARGE, "controls", "%zu are over the limit of %d",
+                       input->n_controls, MAX_INPUT_CONTROLS);
+  }
+  for (size_t i = 0; i < input->n_controls; i++) {
+    if (!controls_check(input->controls[i]->controls, &call->status)) {
+      return status_nest(&call->status, "controls[%zu]", i);
+    }
+  }
+  return true;
+}
+
+// Does the I/O thread's part of a request. Returns whether the simulation thread has one too.
+static bool begin_call(Peer *peer, Call *call) {
+  if (!peer->greeted) {
+    peer->greeted = true;
+    if (call->request->hello->wants_lane) {
+      peer->hub->carriage->open_lane(peer->carrier, &peer->session.lane);
+    }
+    return true;
+  }
+  if (is_sound_input(call)) {
+    peer_take_input(peer, call->request->input, false);
+    return call->request->id != 0;
+  }
+  if (!is_trusted(peer) &&
+      !bucket_take_one(&peer->requests, REQUESTS_PER_SECOND, REQUEST_BURST, clock_now_ns())) {
+    status_fail(&call->status, STATUS_TOO_FAST, "", "the limit is %d requests a second",
+                REQUESTS_PER_SECOND);
+  }
+  return true;
+}
+
+void peer_receive(Peer *peer, const uint8_t *frame, size_t size) {
+  peer_count_message(peer);
+  if (peer->leaving) {
     return;
   }
-  peer->greeted = true;
-  peer->calls++;
-  peer->call_bytes += call->arena.used;
-  service_submit(peer->hub->service, call);
-}
-
-static Subscription *find_subscription(const Peer *peer, uint32_t world) {
-  for (uint32_t i = 0; i < peer->subscription_count; i++) {
-    if (peer->subscriptions[i].world == world) {
-      return &peer->subscriptions[i];
-    }
-  }
-  return NULL;
-}
-
-static void unsubscribe(Peer *peer, uint32_t world) {
-  Subscription *subscription = find_subscription(peer, world);
-  if (subscription != NULL) {
-    *subscription = peer->subscriptions[--peer->subscription_count];
-  }
-}
-
-static void subscribe(Peer *peer, const Pb(Subscribe) * request, uint32_t place) {
-  Subscription *subscription = find_subscription(peer, request->world);
-  if (subscription == NULL) {
-    peer->subscriptions =
-        memory_resize(peer->subscriptions, peer->subscription_count + 1, sizeof *subscription);
-    subscription = &peer->subscriptions[peer->subscription_count++];
-    *subscription = (Subscription){.world = request->world, .place = place};
-  }
-  subscription->version = 0; // so that every body is sent again
-  subscription->settings =
-      (StreamSettings){.tick_rate = peer->hub->service->host.sim->config.tick_rate,
-                       .rate = request->rate,
-                       .bits_per_second = request->budget_bits_per_second,
-                       .follow = request->follow};
-}
-
-// The I/O thread's half of the requests that bear on streaming.
-static void apply_to_stream(Peer *peer, const Call *call) {
-  const Pb(Request) *request = call->request;
-  if (request->kind_case == PB(REQUEST__KIND_SUBSCRIBE)) {
-    subscribe(peer, request->subscribe, call->world_place);
-  } else if (request->kind_case == PB(REQUEST__KIND_UNSUBSCRIBE)) {
-    unsubscribe(peer, request->unsubscribe->world);
-  } else if (request->kind_case == PB(REQUEST__KIND_SET_CONTROLS)) {
-    Subscription *subscription = find_subscription(peer, request->set_controls->world);
-    if (subscription != NULL && request->set_controls->sequence != 0) {
-      subscription_note_input(subscription, request->set_controls->sequence, call->world_tick);
-    }
-  }
-}
-
-static void deliver_call(Call *call) {
-  Peer *peer = (Peer *)call->session;
-  if (call->request == NULL) {
-    peer_destroy(peer);
-  } else {
-    peer->calls--;
-    peer->call_bytes -= call->arena.used;
-    if (call->status.code == STATUS_OK) {
-      apply_to_stream(peer, call);
-    }
-    send_owed(peer, &call->note.message);
+  Status status;
+  Call *call = call_decode(&peer->session, frame, size, is_trusted(peer), &status);
+  if (call == NULL || (!peer->greeted && !check_greeting(call, &status))) {
+    peer_say_goodbye(peer, &status);
+  } else if (begin_call(peer, call)) {
+    peer->calls++;
+    peer->call_bytes += call->arena.used;
+    service_submit(peer->hub->service, call);
+    return;
   }
   call_destroy(call);
 }
 
-static void free_note(Note *note) {
-  bytes_free(&note->message);
-  free(note);
+Call *peer_read_datagram(Peer *peer, const uint8_t *message, size_t size) {
+  Status unsaid;
+  Call *call = peer->admitted && !peer->leaving && keeps_pace(peer, &peer->datagrams)
+                   ? call_decode(&peer->session, message, size, false, &unsaid)
+                   : NULL;
+  if (call != NULL && !is_sound_input(call)) {
+    call_destroy(call);
+    return NULL;
+  }
+  return call;
 }
 
-static void deliver_event(const Hub *hub, Note *event) {
-  for (Peer *peer = hub->peers; peer != NULL; peer = peer->next) {
-    if (find_subscription(peer, event->world) != NULL) {
-      send_owed(peer, &event->message);
-    }
-    if (event->ends_world) {
-      unsubscribe(peer, event->world);
-    }
+// The I/O thread's half of a request that has been carried out.
+static void follow_up(Peer *peer, Call *call) {
+  const Pb(Request) *request = call->request;
+  if (request->kind_case == PB(REQUEST__KIND_SUBSCRIBE)) {
+    peer_subscribe(peer, &call->stream);
+  } else if (request->kind_case == PB(REQUEST__KIND_UNSUBSCRIBE)) {
+    peer_unsubscribe(peer, request->unsubscribe->world);
+  } else if (request->kind_case == PB(REQUEST__KIND_FETCH_ASSET) && !peer_fetch(peer, call)) {
+    call->note.message.size = 0;
+    call_reply_refusal(call);
   }
-  free_note(event);
 }
 
-static void send_snapshot(Peer *peer, Subscription *subscription, Selection *selection) {
-  Pose poses[POSES_PER_MESSAGE];
-  Pb(Snapshot) snapshot = PB(SNAPSHOT__INIT);
-  snapshot.world = subscription->world;
-  snapshot.tick = selection->section->tick;
-  snapshot.body_count = selection->section->body_count;
-  snapshot.input_sequence = subscription->applied_input;
-  snapshot.poses.data = (uint8_t *)poses;
-  SERVER_MESSAGE(message, SNAPSHOT, snapshot, &snapshot);
-  do {
-    snapshot.poses.len = subscription_take(subscription, selection, poses) * sizeof *poses;
-    snapshot.more = selection->left > 0;
-    write_length(&peer->output, jounce__v1__server_message__get_packed_size(&message));
-    message_pack(&message, &peer->output);
-  } while (snapshot.more);
-  stir(peer);
-}
-
-static void deliver_frame(const Hub *hub, Frame *frame) {
-  uint64_t now_ns = clock_now_ns();
-  for (Peer *peer = hub->peers; peer != NULL; peer = peer->next) {
-    for (uint32_t i = 0; i < peer->subscription_count && can_send(peer) && !peer->blocked; i++) {
-      Selection selection;
-      if (subscription_choose(&peer->subscriptions[i], frame, now_ns, &selection)) {
-        send_snapshot(peer, &peer->subscriptions[i], &selection);
-      }
-    }
+void peer_finish_call(Peer *peer, Call *call) {
+  peer->calls--;
+  peer->call_bytes -= call->arena.used;
+  if (call->status.code == STATUS_OK) {
+    peer->admitted = true;
+    follow_up(peer, call);
+  } else if (!peer->admitted) {
+    peer_say_goodbye(peer, &call->status);
   }
-  frame_release(frame);
-}
-
-void hub_deliver(Hub *hub) {
-  Queue notes = mailbox_take(&hub->service->host.outbox, 0);
-  for (Note *note = NULL; (note = queue_pop(&notes)) != NULL;) {
-    switch (note->kind) {
-    case NOTE_CALL:
-      deliver_call((Call *)note);
-      break;
-    case NOTE_EVENT:
-      deliver_event(hub, note);
-      break;
-    case NOTE_PUSH:
-      send_owed((Peer *)note->session, &note->message);
-      free_note(note);
-      break;
-    case NOTE_FRAME:
-      deliver_frame(hub, note->frame);
-      break;
-    case NOTE_FAILURE:
-      hub->failed = true;
-      break;
-    }
-  }
-  while (hub->stirred != NULL) {
-    Peer *peer = hub->stirred;
-    hub->stirred = peer->next_stirred;
-    peer->is_stirred = false;
-    hub->stir(peer->carrier);
-  }
+  peer_send_owed(peer, &call->note.message);
 }

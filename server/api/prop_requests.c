@@ -1,5 +1,6 @@
 // The request that spawns a prop.
 #include "api/handlers.h"
+#include "api/permits.h"
 #include "api/shape_values.h"
 #include "api/values.h"
 #include "api/wheeled_model.h"
@@ -18,13 +19,6 @@ static bool check_numbers(const Pb(SpawnProp) * request, Status *status) {
          status_check_float(status, "restitution", request->restitution, 0, 1) &&
          status_check_float(status, "linear_damping", request->linear_damping, 0, max_damping) &&
          status_check_float(status, "angular_damping", request->angular_damping, 0, max_damping);
-}
-
-static bool check_stillness(const Pb(SpawnProp) * request, const Motion *motion, Status *status) {
-  bool moves = v3_length(motion->velocity) > 0;
-  return !request->static_ || (!moves && v3_length(motion->angular_velocity) == 0) ||
-         status_fail(status, STATUS_INVALID, moves ? "velocity" : "angular_velocity",
-                     "a static body cannot move");
 }
 
 static Solid make_solid(const Pb(SpawnProp) * request, Form form) {
@@ -48,7 +42,7 @@ Progress handle_spawn_prop(Host *host, Call *call) {
       !check_numbers(request, status) ||
       !read_motion(request->position, request->orientation, request->velocity,
                    request->angular_velocity, &motion, status) ||
-      !check_stillness(request, &motion, status)) {
+      !check_stillness(request->static_, &motion, status)) {
     return PROGRESS_FAILED;
   }
   form = form_scaled(form, request->scale);
@@ -62,7 +56,8 @@ Progress handle_spawn_prop(Host *host, Call *call) {
   }
   BodyDef def = {.solid = make_solid(request, form), .collider = call->collider};
   uint64_t id = 0;
-  return read_filter(request->collision, &def.solid.filter_bits, status) &&
+  return permit_spawn(call, world, &def.solid, request->collision) &&
+                 read_filter(request->collision, &def.solid.filter_bits, status) &&
                  (!request->on_ground || placement_rest(world, &def.solid, &motion, status)) &&
                  placement_check(world, &def.solid, "shape", motion.position, status) &&
                  body_spawn(host->sim, world, &def, &motion, &id, status)

@@ -18,8 +18,20 @@ static bool screen_number(double value, Status *status) {
                      value, largest_number);
 }
 
-static bool screen_text(const char *text, Status *status) {
-  utf8proc_ssize_t size = (utf8proc_ssize_t)arena_size_of(text) - 1;
+void screen_mend_text(char *text) {
+  while (*text != '\0') {
+    utf8proc_int32_t character = 0;
+    utf8proc_ssize_t length =
+        utf8proc_iterate((const uint8_t *)text, (utf8proc_ssize_t)strnlen(text, 4), &character);
+    if (length < 0) {
+      *text = '?';
+    }
+    text += length < 0 ? 1 : length;
+  }
+}
+
+bool screen_text(const char *text, size_t bytes, Status *status) {
+  utf8proc_ssize_t size = (utf8proc_ssize_t)bytes;
   if (size > MAX_TEXT_BYTES) {
     return status_fail(status, STATUS_INVALID, "", "%td bytes of text are over the limit of %d",
                        size, MAX_TEXT_BYTES);
@@ -48,7 +60,8 @@ static bool screen_value(const ProtobufCFieldDescriptor *field, const void *valu
     return screen_number(*(const double *)value, status);
   case PROTOBUF_C_TYPE_STRING: {
     const char *text = *(const char *const *)value;
-    return text == NULL || text == field->default_value || screen_text(text, status);
+    return text == NULL || text == field->default_value ||
+           screen_text(text, arena_size_of(text) - 1, status);
   }
   case PROTOBUF_C_TYPE_MESSAGE: {
     const ProtobufCMessage *inner = *(const ProtobufCMessage *const *)value;

@@ -3,7 +3,7 @@
 #ifndef JOUNCE_API_SCREEN_H
 #define JOUNCE_API_SCREEN_H
 
-#include "api/schema.h"
+#include "base/schema.h"
 #include "base/status.h"
 
 #define MAX_TEXT_BYTES 4096
@@ -12,8 +12,13 @@
 // control characters, and fields that this build does not know. Strings must come from an Arena.
 bool screen_message(const ProtobufCMessage *message, Status *status);
 
-// The same for a request, with paths counted from its kind. It also refuses a request that has no
-// kind.
+bool screen_text(const char *text, size_t bytes, Status *status);
+
+// Replaces what is left of a character that was cut short, which no client could decode.
+void screen_mend_text(char *text);
+
+// As screen_message, for a request, with paths counted from its kind. It also refuses a request
+// that has no kind.
 bool screen_request(const Pb(Request) * request, Status *status);
 
 #endif

@@ -1,7 +1,11 @@
 // Requests about the server itself.
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "api/handlers.h"
 #include "api/values.h"
 #include "base/clock.h"
+#include "base/file.h"
 #include "shaders/constants.h"
 #include "sim/world.h"
 
@@ -17,7 +21,7 @@ static Pb(Limits) write_limits(const Host *host) {
   limits.max_upload_bytes = MAX_UPLOAD_BYTES;
   limits.max_name_bytes = MAX_NAME_BYTES;
   limits.max_step_ticks = MAX_STEP_TICKS;
-  limits.max_state_bodies = GPU_MAX_INSPECTIONS;
+  limits.max_state_bodies = SIM_MAX_INSPECTIONS;
   limits.max_coordinate = MAX_COORDINATE;
   limits.max_speed = MAX_SPEED;
   limits.max_angular_speed = MAX_ANGULAR_SPEED;
@@ -27,10 +31,39 @@ static Pb(Limits) write_limits(const Host *host) {
   return limits;
 }
 
+// Adds what belongs to this connection alone.
+static Progress reply_welcome(Host *host, Call *call, Pb(Welcome) welcome) {
+  Session *session = call->session;
+  World *world = world_at(host->sim, session->grant.world_place, session->grant.world);
+  WorldReport report;
+  welcome.role = (Pb(Role))(session->grant.access + 1);
+  welcome.player = session->grant.player;
+  if (session->seat != NULL) {
+    welcome.resume_ticket = session->seat->ticket;
+    welcome.grace_seconds = host->seats.config.grace_seconds;
+  }
+  if (session->seat != NULL && world != NULL) {
+    welcome.world = write_world(world, &report);
+    welcome.bodies = seat_list_bodies(session->seat, world, &welcome.n_bodies);
+  }
+  Pb(Lane) lane = PB(LANE__INIT);
+  lane.id = session->lane.id;
+  lane.client_key = (ProtobufCBinaryData){LANE_KEY_BYTES, session->lane.client};
+  lane.server_key = (ProtobufCBinaryData){LANE_KEY_BYTES, session->lane.server};
+  welcome.lane = lane.id != 0 ? &lane : NULL;
+  SERVER_MESSAGE(message, WELCOME, welcome, &welcome);
+  call_reply(call, &message);
+  free(welcome.bodies);
+  return PROGRESS_DONE;
+}
+
 // The I/O thread has already turned away versions that this server does not speak.
 Progress handle_hello(Host *host, Call *call) {
   if (call->session->greeted) {
     status_fail(&call->status, STATUS_WRONG_STATE, "", "this connection has already said hello");
+    return PROGRESS_FAILED;
+  }
+  if (!session_admit(host, call)) {
     return PROGRESS_FAILED;
   }
   call->session->greeted = true;
@@ -61,9 +94,19 @@ Progress handle_hello(Host *host, Call *call) {
   welcome.substeps = host->sim->substeps;
   welcome.limits = &limits;
   welcome.device = &device;
-  welcome.role = PB(ROLE__ROLE_LOGIC);
-  SERVER_MESSAGE(message, WELCOME, welcome, &welcome);
-  return call_reply(call, &message);
+  return reply_welcome(host, call, welcome);
+}
+
+static uint64_t resident_bytes(void) {
+  Bytes text = {0};
+  Status unsaid;
+  uint64_t pages = 0;
+  if (file_read("/proc/self/statm", 4096, &text, &unsaid)) {
+    *bytes_extend(&text, 1) = '\0';
+    pages = strtoull((char *)text.data + strcspn((char *)text.data, " "), NULL, 10);
+  }
+  bytes_free(&text);
+  return pages * (uint64_t)sysconf(_SC_PAGESIZE);
 }
 
 Progress handle_get_status(Host *host, Call *call) {
@@ -93,6 +136,8 @@ Progress handle_get_status(Host *host, Call *call) {
   report.shape_bytes_used = host->sim->shape_pool.words_used * sizeof(float);
   report.dropped_pairs = host->sim->dropped_pairs;
   report.shapes = workshop_shape_count(&host->workshop);
+  report.resident_bytes = resident_bytes();
+  report.refused_datagrams = reading.refused_datagrams;
   report.upload_bytes = host->upload_bytes;
   SERVER_MESSAGE(message, STATUS, status, &report);
   return call_reply(call, &message);

@@ -26,11 +26,14 @@ static void announce_removal(void *user, const World *world, Removal reason, uin
   }
 }
 
-static void tick_marked_worlds(Service *service) {
+static void tick_marked_worlds(Service *service, uint64_t due_ns) {
   Frame *frame = NULL;
   Status kept_in_sim;
   service->host.steps_due = false;
+  seats_tend(&service->host.seats, service->host.sim);
+  host_steer(&service->host);
   if (sim_tick(service->host.sim, &frame, &kept_in_sim) && frame != NULL) {
+    frame->due_ns = due_ns;
     Note *note = &service->frame_notes[frame->ring_slot];
     *note = (Note){.kind = NOTE_FRAME, .frame = frame};
     host_post(&service->host, note);
@@ -48,7 +51,7 @@ static uint64_t tick_in_real_time(Service *service, uint64_t due_ns) {
       world->wanted = world->watchers > 0;
     }
   }
-  tick_marked_worlds(service);
+  tick_marked_worlds(service, due_ns);
 
   uint64_t period_ns = NS_PER_SECOND / sim->config.tick_rate;
   uint64_t end_ns = clock_now_ns();
@@ -111,7 +114,7 @@ static void serve_round(Service *service, uint64_t deadline_ns) {
     more = more && clock_now_ns() < deadline_ns;
   }
   if (service->host.steps_due) {
-    tick_marked_worlds(service);
+    tick_marked_worlds(service, clock_now_ns());
   }
 }
 
@@ -154,6 +157,7 @@ bool service_init(Service *service, Sim *sim, uint32_t max_connections, Status *
 void service_deinit(Service *service) {
   workshop_stop(&service->host.workshop);
   host_follow_jobs(&service->host);
+  seats_deinit(&service->host.seats);
   sim_clear(service->host.sim);
   workshop_deinit(&service->host.workshop);
   service->host.sim->listener = (RemovalListener){0};

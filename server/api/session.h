@@ -3,25 +3,61 @@
 #define JOUNCE_API_SESSION_H
 
 #include "api/call.h"
+#include "api/seats.h"
 #include "sim/shape.h"
+#include "stream/pilot.h"
 
 #define SESSION_MAX_UPLOADS 16
 #define SESSION_MAX_TERRAINS 256
 #define SESSION_MAX_SHAPES 1024
+#define LANE_KEY_BYTES 32
 
-// Zeros are a new session.
+typedef struct LaneKeys {
+  uint32_t id; // 0 for no lane
+  uint8_t client[LANE_KEY_BYTES];
+  uint8_t server[LANE_KEY_BYTES];
+} LaneKeys;
+
+typedef struct Watching {
+  uint32_t world;
+  uint32_t place;
+  uint32_t number;
+  uint32_t position_steps;
+  bool is_lossless;
+} Watching;
+
+typedef struct Driven {
+  Session *next; // among the drivers
+  uint32_t world;
+  uint32_t place;
+  uint64_t body; // 0 for none
+  uint64_t input_tick;
+} Driven;
+
+// Zeros are a new session, once its pilot is set up.
 struct Session {
   Link link;        // among the sessions that have calls waiting
   atomic_bool gone; // the I/O thread sets it when the client leaves, which ends a long request
   Call *current;
   Queue waiting;
+
+  // The I/O thread reads these two as well, since they stay as the hello leaves them.
+  Grant grant;
+  LaneKeys lane; // and it fills this in before the hello
   bool greeted;
+  bool is_ousted;
+  Seat *seat; // NULL with no key
+
   Bytes uploads[SESSION_MAX_UPLOADS];
   Terrain *terrains[SESSION_MAX_TERRAINS];
   Shape *shapes[SESSION_MAX_SHAPES];
   uint32_t last_job;
-  uint32_t *watched; // world ids
-  uint32_t watched_count;
+  uint32_t last_fetch;
+  uint32_t last_subscription;
+  Watching *watches;
+  uint32_t watch_count;
+  Driven driven;
+  Pilot pilot; // any thread
 };
 
 #endif

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "api/handlers.h"
+#include "api/permits.h"
 #include "api/shape_values.h"
 #include "api/values.h"
 
@@ -21,7 +22,7 @@ struct Job {
 static Shape **find_hold(Session *session, const char *id) {
   for (size_t i = 0; i < SESSION_MAX_SHAPES; i++) {
     const Shape *shape = session->shapes[i];
-    if (id == NULL ? shape == NULL : shape != NULL && strcmp(shape->id, id) == 0) {
+    if (id == NULL ? shape == NULL : shape != NULL && strcmp(shape->asset->id, id) == 0) {
       return &session->shapes[i];
     }
   }
@@ -83,6 +84,9 @@ Progress handle_voxelize(Host *host, Call *call) {
     return PROGRESS_FAILED;
   }
   recipe.mesh = mesh_of_bytes(vertices, triangles);
+  if (!permit_mesh(call, &recipe.mesh)) {
+    return PROGRESS_FAILED;
+  }
 
   // The job takes the bytes, which count as uploads until it ends.
   Job *job = memory_zeroed(1, sizeof *job);
@@ -140,7 +144,7 @@ static bool deliver(Host *host, Job *job) {
     post_failure(host, job, &job->order.status);
     return false;
   }
-  bool held = find_hold(job->session, shape->id) != NULL;
+  bool held = find_hold(job->session, shape->asset->id) != NULL;
   Shape **vacant = find_hold(job->session, NULL);
   if (!held && vacant == NULL) {
     status_fail(&job->order.status, STATUS_FULL, "",

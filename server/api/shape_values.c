@@ -98,6 +98,33 @@ bool read_filter(const Pb(CollisionFilter) * message, uint32_t *bits, Status *st
          status_check_range(status, "collision.meets", message->meets, 0, UINT16_MAX);
 }
 
+Pb(Shape) * write_solid(const Solid *solid, const Collider *collider, SolidReport *report) {
+  *report =
+      (SolidReport){PB(SHAPE__INIT), write_point(point_of_vector(v3_scale(solid->hull.extent, 2))),
+                    PB(SPHERE__INIT), PB(CAPSULE__INIT), 1};
+  Pb(Shape) *shape = &report->shape;
+  if (solid->form == FORM_MESH) {
+    shape->kind_case = PB(SHAPE__KIND_MESH);
+    shape->mesh = collider->shape->asset->id;
+    report->scale = solid->grid.voxel_size / (float)collider->shape->voxel_size;
+  } else if (solid->form == FORM_BOX) {
+    shape->kind_case = PB(SHAPE__KIND_BOX);
+    shape->box = &report->box;
+  } else if (solid->form == FORM_SPHERE) {
+    shape->kind_case = PB(SHAPE__KIND_SPHERE);
+    shape->sphere = &report->sphere;
+    report->sphere.has_radius = true;
+    report->sphere.radius = solid->radius;
+  } else {
+    shape->kind_case = PB(SHAPE__KIND_CAPSULE);
+    shape->capsule = &report->capsule;
+    report->capsule.has_radius = report->capsule.has_height = true;
+    report->capsule.radius = solid->radius;
+    report->capsule.height = 2 * solid->hull.extent.y;
+  }
+  return shape;
+}
+
 static void write_voxels(const Shape *shape, ShapeReport *report) {
   for (uint32_t i = 0; i < shape->particle_count; i++) {
     report->particles[i] = shape_point(shape, shape->particles[i]);
@@ -108,7 +135,7 @@ static void write_voxels(const Shape *shape, ShapeReport *report) {
   report->voxels.shell = shape->shell;
   report->voxels.particles =
       (ProtobufCBinaryData){shape->particle_count * sizeof(Point), (uint8_t *)report->particles};
-  report->info.id = (char *)shape->id;
+  report->info.id = (char *)shape->asset->id;
   report->info.voxels = &report->voxels;
 }
 

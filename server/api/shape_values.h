@@ -21,6 +21,17 @@ bool check_form_size(Form form, const char *field, double least, double most, St
 
 bool read_filter(const Pb(CollisionFilter) * message, uint32_t *bits, Status *status);
 
+// A Shape with what it points to, and the scale that goes with it.
+typedef struct SolidReport {
+  Pb(Shape) shape;
+  Pb(Vec3) box;
+  Pb(Sphere) sphere;
+  Pb(Capsule) capsule;
+  double scale;
+} SolidReport;
+
+Pb(Shape) * write_solid(const Solid *solid, const Collider *collider, SolidReport *report);
+
 // A ShapeInfo with what it points to.
 typedef struct ShapeReport {
   Pb(ShapeInfo) info;

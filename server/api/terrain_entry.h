@@ -2,8 +2,8 @@
 #ifndef JOUNCE_API_TERRAIN_ENTRY_H
 #define JOUNCE_API_TERRAIN_ENTRY_H
 
-#include "api/schema.h"
 #include "base/memory.h"
+#include "base/schema.h"
 #include "base/status.h"
 
 // A CreateTerrain with what it points to. It must not be moved.

@@ -7,7 +7,7 @@ static const double max_cell_size = 1000;
 
 Pb(TerrainInfo) write_terrain(Terrain *terrain) {
   Pb(TerrainInfo) info = PB(TERRAIN_INFO__INIT);
-  info.id = terrain->id;
+  info.id = terrain->asset->id;
   info.columns = terrain->map.columns;
   info.rows = terrain->map.rows;
   info.cell_size = terrain->map.cell_size;
@@ -17,9 +17,9 @@ Pb(TerrainInfo) write_terrain(Terrain *terrain) {
 }
 
 Terrain *read_terrain(const Sim *sim, const char *id, Status *status) {
-  if (strlen(id) > CONTENT_ID_DIGITS) {
+  if (strlen(id) > ASSET_ID_DIGITS) {
     status_fail(status, STATUS_INVALID, "terrain", "an id has %d digits, not %zu bytes",
-                CONTENT_ID_DIGITS, strlen(id));
+                ASSET_ID_DIGITS, strlen(id));
     return NULL;
   }
   return terrain_by_id(sim, id, status);

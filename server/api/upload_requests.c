@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "api/handlers.h"
+#include "api/permits.h"
 
 static Bytes *find_upload(Call *call, uint32_t number) {
   return status_check_range(&call->status, "upload", number, 1, SESSION_MAX_UPLOADS)
@@ -27,6 +28,10 @@ Progress handle_upload(Host *host, Call *call) {
     status_fail(&call->status, STATUS_INVALID, "offset",
                 "%" PRIu64 " is neither 0 nor the %zu bytes sent so far", request->offset,
                 upload->size);
+    return PROGRESS_FAILED;
+  }
+  uint64_t own = session_uploaded_bytes(call->session) - upload->size + request->offset;
+  if (request->data.len > 0 && !permit_upload(call, own + request->data.len)) {
     return PROGRESS_FAILED;
   }
   uint64_t total = host->upload_bytes - upload->size + request->offset + request->data.len;

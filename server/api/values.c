@@ -61,6 +61,13 @@ bool read_motion(const Pb(Vec3) * position, const Pb(Quat) * orientation, const 
   return update_motion(position, orientation, velocity, angular_velocity, motion, status);
 }
 
+bool check_stillness(bool is_static, const Motion *motion, Status *status) {
+  bool moves = v3_length(motion->velocity) > 0;
+  return !is_static || (!moves && v3_length(motion->angular_velocity) == 0) ||
+         status_fail(status, STATUS_INVALID, moves ? "velocity" : "angular_velocity",
+                     "a static body cannot move");
+}
+
 bool read_points(Pb(Vec3) *const *messages, size_t count, Point **points, Status *status) {
   *points = memory_zeroed(count, sizeof **points);
   for (size_t i = 0; i < count; i++) {

@@ -2,7 +2,7 @@
 #ifndef JOUNCE_API_VALUES_H
 #define JOUNCE_API_VALUES_H
 
-#include "api/schema.h"
+#include "base/schema.h"
 #include "base/status.h"
 #include "sim/body.h"
 
@@ -22,6 +22,9 @@ bool update_motion(const Pb(Vec3) * position, const Pb(Quat) * orientation,
                    Status *status);
 bool read_motion(const Pb(Vec3) * position, const Pb(Quat) * orientation, const Pb(Vec3) * velocity,
                  const Pb(Vec3) * angular_velocity, Motion *motion, Status *status);
+
+// Refuses velocities for a static body.
+bool check_stillness(bool is_static, const Motion *motion, Status *status);
 
 // Those of a field named "points". The caller frees the result after a failure too.
 bool read_points(Pb(Vec3) *const *messages, size_t count, Point **points, Status *status);

@@ -1,9 +1,10 @@
 // Requests about vehicles and their models.
+#include "api/controls.h"
 #include "api/handlers.h"
 #include "api/hover_model.h"
+#include "api/permits.h"
 #include "api/shape_values.h"
 #include "api/values.h"
-#include "shaders/field/hover.h"
 #include "sim/placement.h"
 
 static bool check_definition(const Pb(DefineVehicle) * request, Status *status) {
@@ -69,29 +70,6 @@ Progress handle_define_vehicle(Host *host, Call *call) {
              : PROGRESS_FAILED;
 }
 
-static bool check_controls(const Pb(Controls) * controls, Status *status) {
-  return controls == NULL ||
-         (status_check_float(status, "controls.throttle", controls->throttle, -1, 1) &&
-          status_check_float(status, "controls.steer", controls->steer, -1, 1) &&
-          status_check_float(status, "controls.brake", controls->brake, 0, 1) &&
-          status_check_float(status, "controls.handbrake", controls->handbrake, 0, 1) &&
-          status_check_float(status, "controls.strafe", controls->strafe, -1, 1));
-}
-
-static Controls read_controls(const Pb(Controls) * controls, const Entry *entry) {
-  if (controls == NULL) {
-    return (Controls){0};
-  }
-  Controls read = {.throttle = controls->throttle,
-                   .steer = controls->steer,
-                   .brake = controls->brake,
-                   .handbrake = controls->handbrake,
-                   .turbo = controls->turbo,
-                   .jump = controls->jump,
-                   .self_right = controls->self_right};
-  return entry->role == ROLE_HOVER ? controls_with_strafe(read, controls->strafe) : read;
-}
-
 Progress handle_spawn_vehicle(Host *host, Call *call) {
   const Pb(SpawnVehicle) *request = call->request->spawn_vehicle;
   Sim *sim = host->sim;
@@ -105,45 +83,17 @@ Progress handle_spawn_vehicle(Host *host, Call *call) {
   BodyDef def = body_def_of_model(world, model);
   Motion motion;
   uint64_t id = 0;
-  if (!read_motion(request->position, request->orientation, request->velocity,
+  if (!permit_spawn(call, world, &def.solid, request->collision) ||
+      !read_motion(request->position, request->orientation, request->velocity,
                    request->angular_velocity, &motion, status) ||
       (request->on_ground &&
        !placement_stand(world, world_model(sim, world, model), &motion, status)) ||
       !placement_check(world, &def.solid, "model", motion.position, status) ||
-      !check_controls(request->controls, status) ||
+      !controls_check(request->controls, status) ||
       !read_filter(request->collision, &def.solid.filter_bits, status) ||
       !body_spawn(sim, world, &def, &motion, &id, status)) {
     return PROGRESS_FAILED;
   }
-  body_set_controls(sim, world, id, read_controls(request->controls, body_entry(world, id)));
+  controls_apply(sim, world, id, controls_read(request->controls));
   return reply_spawned(call, world, id);
-}
-
-static bool check_vehicle(const World *world, uint64_t id, Status *status) {
-  return body_check(world, id, status) &&
-         (entry_is_vehicle(body_entry(world, id)) ||
-          status_fail(status, STATUS_INVALID, "body", "body %llu is a prop, which has no controls",
-                      (unsigned long long)id));
-}
-
-Progress handle_set_controls(Host *host, Call *call) {
-  const Pb(SetControls) *request = call->request->set_controls;
-  World *world = world_by_id(host->sim, request->world, &call->status);
-  if (world == NULL) {
-    return PROGRESS_FAILED;
-  }
-  for (size_t i = 0; i < request->n_bodies; i++) {
-    if (!check_vehicle(world, request->bodies[i]->body, &call->status) ||
-        !check_controls(request->bodies[i]->controls, &call->status)) {
-      status_nest(&call->status, "bodies[%zu]", i);
-      return PROGRESS_FAILED;
-    }
-  }
-  for (size_t i = 0; i < request->n_bodies; i++) {
-    body_set_controls(
-        host->sim, world, request->bodies[i]->body,
-        read_controls(request->bodies[i]->controls, body_entry(world, request->bodies[i]->body)));
-  }
-  call->world_tick = world->tick;
-  return call_reply_done(call);
 }

@@ -6,6 +6,7 @@ void vitals_init(Vitals *vitals) {
   uint64_t now = clock_now_ns();
   vitals->latest = (Reading){.started_ns = now, .last_tick_ns = now};
   atomic_init(&vitals->connections, 0);
+  atomic_init(&vitals->refused_datagrams, 0);
   pthread_mutex_init(&vitals->lock, NULL);
 }
 
@@ -32,6 +33,7 @@ Reading vitals_read(Vitals *vitals) {
   memcpy(window_ms, vitals->window_ms, sizeof window_ms);
   pthread_mutex_unlock(&vitals->lock);
   reading.connections = atomic_load(&vitals->connections);
+  reading.refused_datagrams = atomic_load(&vitals->refused_datagrams);
   reading.tick_ms =
       samples_spread(window_ms, reading.ticks < VITALS_WINDOW ? reading.ticks : VITALS_WINDOW);
   return reading;

@@ -15,6 +15,7 @@ typedef struct Reading {
   uint64_t ticks;
   uint64_t late_ticks;
   uint64_t dropped_pairs;
+  uint64_t refused_datagrams;
   uint32_t connections;
   uint32_t worlds;
   uint32_t bodies;
@@ -24,6 +25,7 @@ typedef struct Reading {
 
 typedef struct Vitals {
   atomic_uint connections;
+  atomic_ullong refused_datagrams;
   pthread_mutex_t lock;
   Reading latest;
   double window_ms[VITALS_WINDOW];

@@ -2,7 +2,7 @@
 #ifndef JOUNCE_API_WHEELED_MODEL_H
 #define JOUNCE_API_WHEELED_MODEL_H
 
-#include "api/schema.h"
+#include "base/schema.h"
 #include "base/status.h"
 #include "sim/form.h"
 

@@ -57,14 +57,14 @@ static bool create_terrain(Loader *loader, const Pb(TerrainEntry) * entry, char 
   if (!ok) {
     return status_nest(status, "terrain");
   }
-  snprintf(id, CONTENT_ID_DIGITS + 1, "%s", reply->terrain->id);
+  snprintf(id, ASSET_ID_DIGITS + 1, "%s", reply->terrain->id);
   jounce__v1__server_message__free_unpacked(reply, NULL);
   return true;
 }
 
 static bool create_world(Loader *loader, const Pb(WorldEntry) * entry, uint32_t *id,
                          Status *status) {
-  char terrain[CONTENT_ID_DIGITS + 1] = "";
+  char terrain[ASSET_ID_DIGITS + 1] = "";
   Pb(CreateWorld) create = PB(CREATE_WORLD__INIT);
   create.name = entry->name;
   create.terrain = terrain;
@@ -114,7 +114,7 @@ static bool resolve_mesh(const Loader *loader, char **name, const char *field, S
     return status_fail(status, STATUS_NOT_FOUND, field, "the file's `meshes` has none named \"%s\"",
                        *name);
   }
-  *name = shape->id;
+  *name = shape->asset->id;
   return true;
 }
 

@@ -3,6 +3,7 @@
 
 #include "api/handlers.h"
 #include "api/hover_model.h"
+#include "api/permits.h"
 #include "api/values.h"
 #include "base/log.h"
 #include "sim/field.h"
@@ -11,15 +12,7 @@ static const double max_gravity = 1000;
 // Leaves two million years of ticks below 2^53, where JavaScript's numbers end.
 static const double max_start_tick = 0x1p52;
 
-// A WorldInfo with the messages that it points to.
-typedef struct WorldReport {
-  Pb(WorldInfo) info;
-  Pb(Vec3) gravity, low, high, terrain_origin;
-  Pb(Bounds) bounds;
-  Pb(TerrainInfo) terrain;
-} WorldReport;
-
-static Pb(WorldInfo) * write_world(World *world, WorldReport *report) {
+Pb(WorldInfo) * write_world(World *world, WorldReport *report) {
   *report = (WorldReport){.info = PB(WORLD_INFO__INIT),
                           .gravity = write_point(world->gravity),
                           .low = write_point(world->low),
@@ -111,6 +104,10 @@ static bool read_world(const Sim *sim, const Pb(CreateWorld) * request, WorldDef
 }
 
 Progress handle_create_world(Host *host, Call *call) {
+  if (call->session->grant.world != 0) {
+    status_fail(&call->status, STATUS_FORBIDDEN, "", "a token for one world makes no other");
+    return PROGRESS_FAILED;
+  }
   WorldDef def;
   if (!read_world(host->sim, call->request->create_world, &def, &call->status)) {
     return PROGRESS_FAILED;
@@ -132,6 +129,15 @@ Progress handle_create_world(Host *host, Call *call) {
 
 Progress handle_find_world(Host *host, Call *call) {
   const Pb(FindWorld) *request = call->request->find_world;
+  const Grant *grant = &call->session->grant;
+  if (grant->world != 0) {
+    bool is_own = request->key_case == PB(FIND_WORLD__KEY_NAME)
+                      ? strcmp(request->name, grant->world_name) == 0
+                      : request->id == grant->world;
+    return permit_only_own(call, is_own)
+               ? reply_world(call, world_by_id(host->sim, grant->world, &call->status))
+               : PROGRESS_FAILED;
+  }
   if (request->key_case == PB(FIND_WORLD__KEY_ID)) {
     return reply_world(call, world_by_id(host->sim, request->id, &call->status));
   }
@@ -147,7 +153,7 @@ Progress handle_list_worlds(Host *host, Call *call) {
   Pb(WorldList) list = PB(WORLD_LIST__INIT);
   list.worlds = memory_zeroed(sim->world_count, sizeof(Pb(WorldInfo) *));
   for (uint32_t place = 0; place < sim->world_end; place++) {
-    if (sim->worlds[place] != NULL) {
+    if (sim->worlds[place] != NULL && session_sees(call->session, sim->worlds[place]->id)) {
       list.worlds[list.n_worlds] = write_world(sim->worlds[place], &reports[list.n_worlds]);
       list.n_worlds++;
     }
@@ -215,61 +221,4 @@ Progress handle_hash_world(Host *host, Call *call) {
   hash.tick = world->tick;
   SERVER_MESSAGE(message, HASH, hash, &hash);
   return call_reply(call, &message);
-}
-
-// Takes one world off the session's list. Destroyed worlds go too, once the list has grown long.
-static void unwatch(const Sim *sim, Session *session, uint32_t id) {
-  uint32_t kept = 0;
-  for (uint32_t i = 0; i < session->watched_count; i++) {
-    Status missing;
-    bool crowded = session->watched_count > sim->config.max_worlds;
-    if (session->watched[i] != id && !crowded) {
-      session->watched[kept++] = session->watched[i];
-      continue;
-    }
-    World *world = world_by_id(sim, session->watched[i], &missing);
-    if (world != NULL && world->id == id) {
-      world->watchers--;
-    } else if (world != NULL) {
-      session->watched[kept++] = world->id;
-    }
-  }
-  session->watched_count = kept;
-}
-
-Progress handle_subscribe(Host *host, Call *call) {
-  const Pb(Subscribe) *request = call->request->subscribe;
-  World *world = world_by_id(host->sim, request->world, &call->status);
-  if (world == NULL) {
-    return PROGRESS_FAILED;
-  }
-  if (request->follow != 0 && !body_check(world, request->follow, &call->status)) {
-    status_fail(&call->status, call->status.code, "follow", "%s", call->status.message);
-    return PROGRESS_FAILED;
-  }
-  Session *session = call->session;
-  unwatch(host->sim, session, world->id);
-  session->watched =
-      memory_resize(session->watched, session->watched_count + 1, sizeof *session->watched);
-  session->watched[session->watched_count++] = world->id;
-  world->watchers++;
-  call->world_place = world->place;
-  return reply_world(call, world);
-}
-
-Progress handle_unsubscribe(Host *host, Call *call) {
-  const World *world = world_by_id(host->sim, call->request->unsubscribe->world, &call->status);
-  if (world == NULL) {
-    return PROGRESS_FAILED;
-  }
-  unwatch(host->sim, call->session, world->id);
-  return call_reply_done(call);
-}
-
-void session_unwatch_all(Host *host, Session *session) {
-  while (session->watched_count > 0) {
-    unwatch(host->sim, session, session->watched[0]);
-  }
-  free(session->watched);
-  session->watched = NULL;
 }

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "api/schema.h"
+#include "base/schema.h"
 
 // The second also bounds what aliases can expand to.
 enum { MAX_DEPTH = 32, MAX_MESSAGE_BYTES = 256 << 20, QUOTED_BYTES = 60 };

@@ -1,9 +1,15 @@
 #include "base/log.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
+#include <utf8proc.h>
+
+static bool breaks_line(utf8proc_category_t category) {
+  return category == UTF8PROC_CATEGORY_CC || category == UTF8PROC_CATEGORY_ZL ||
+         category == UTF8PROC_CATEGORY_ZP;
+}
 
 void log_line(const char *level, const char *format, ...) {
   char text[2048];
@@ -17,8 +23,14 @@ void log_line(const char *level, const char *format, ...) {
   struct tm utc;
   size_t length = strftime(line, sizeof line, "%FT%TZ ", gmtime_r(&now, &utc));
   length += (size_t)snprintf(line + length, sizeof line - length, "%s: ", level);
-  for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++) {
-    length += (size_t)snprintf(line + length, 5, iscntrl(*at) ? "\\x%02x" : "%c", *at);
+  const uint8_t *end = (const uint8_t *)text + strlen(text);
+  for (const uint8_t *at = (const uint8_t *)text; at < end;) {
+    utf8proc_int32_t character = 0;
+    utf8proc_ssize_t size = utf8proc_iterate(at, end - at, &character);
+    bool is_plain = size > 0 && !breaks_line(utf8proc_category(character));
+    for (const uint8_t *next = at + (size > 0 ? size : 1); at < next; at++) {
+      length += (size_t)snprintf(line + length, 5, is_plain ? "%c" : "\\x%02x", *at);
+    }
   }
   fprintf(stderr, "%s\n", line);
 }

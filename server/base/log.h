@@ -1,5 +1,5 @@
-// One line on standard error for each call, from any thread. Control characters are escaped, so
-// text from a client cannot forge a line.
+// One line on standard error for each call, from any thread. Control characters, line separators
+// and bytes that are not UTF-8 are escaped, so text from a client cannot forge a line.
 #ifndef JOUNCE_BASE_LOG_H
 #define JOUNCE_BASE_LOG_H
 

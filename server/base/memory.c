@@ -37,6 +37,13 @@ void bytes_append(Bytes *bytes, const void *data, size_t size) {
   }
 }
 
+void bytes_append_varint(Bytes *bytes, uint64_t value) {
+  for (; value >= 0x80; value >>= 7U) {
+    *bytes_extend(bytes, 1) = (uint8_t)(value | 0x80U);
+  }
+  *bytes_extend(bytes, 1) = (uint8_t)value;
+}
+
 void bytes_print(Bytes *bytes, const char *format, ...) {
   char *text = NULL;
   va_list arguments;

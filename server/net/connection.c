@@ -1,10 +1,12 @@
 #include "net/connection.h"
 
+#include <linux/sockios.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 
 #include "base/log.h"
 #include "net/framing.h"
-#include "net/listener.h"
+#include "net/websocket.h"
 
 enum {
   READ_BYTES = 16 << 10,
@@ -20,26 +22,65 @@ typedef struct Connection {
   uv_write_t write;
   uv_shutdown_t shutdown;
   int open_handles;
-  Peer *peer; // NULL once closing
-  Bytes input;
+  Door *door;
+  uint64_t lobby_key; // 0 once it has left the lobby
+  Peer *peer;         // NULL once closing
+  SSL *tls;
+  WebSocket *websocket;
+  Lane *lane;
+
+  Bytes input; // length-prefixed messages
+  Bytes plain; // from the WebSocket filter
+  Bytes wire;  // from the TLS filter
   Bytes sending;
+  size_t read_while_blocked;
   bool reading;
   bool input_ended;
   bool lingering;
   bool output_ended;
 } Connection;
 
+static void stir(void *carrier);
+
 static void on_closed(uv_handle_t *handle) {
   Connection *connection = handle->data;
   if (--connection->open_handles == 0) {
+    SSL_free(connection->tls);
+    websocket_destroy(connection->websocket);
     bytes_free(&connection->input);
+    bytes_free(&connection->plain);
+    bytes_free(&connection->wire);
     bytes_free(&connection->sending);
     free(connection);
   }
 }
 
+// Returns how many are then waiting from its address.
+static uint32_t count_in_lobby(const Connection *connection, int change) {
+  Table *counts = &connection->door->lobby->counts;
+  uint64_t key = connection->lobby_key;
+  if (key == 0) {
+    return 0;
+  }
+  uint32_t count = table_get(counts, key);
+  count = (count != TABLE_NONE ? count : 0) + (uint32_t)change;
+  if (count > 0) {
+    table_put(counts, key, count);
+  } else {
+    table_remove(counts, key);
+  }
+  return count;
+}
+
+static void leave_lobby(Connection *connection) {
+  count_in_lobby(connection, -1);
+  connection->lobby_key = 0;
+}
+
 static void close_now(Connection *connection) {
   if (connection->peer != NULL) {
+    leave_lobby(connection);
+    lane_destroy(connection->lane);
     peer_close(connection->peer);
     connection->peer = NULL;
     uv_close(&connection->socket.handle, on_closed);
@@ -64,22 +105,50 @@ static void on_written(uv_write_t *write, int error) {
     close_now(connection);
   } else if (connection->peer != NULL) {
     connection->peer->blocked = false;
-    connection_stir(connection);
+    connection->read_while_blocked = 0;
+    stir(connection);
+  }
+}
+
+// Passes the peer's output through the filters, and gives what is ready for the socket. A filter
+// holds it back until its own handshake is over.
+static Bytes *filter_output(Connection *connection, bool *is_held) {
+  Bytes *output = &connection->peer->output;
+  bool is_last = connection->peer->leaving;
+  if (connection->websocket != NULL) {
+    *is_held = !websocket_send(connection->websocket, output, is_last);
+    output = &connection->plain;
+  }
+  if (connection->tls != NULL) {
+    tls_send(connection->tls, output, is_last && !*is_held, &connection->wire);
+    *is_held = *is_held || output->size > 0;
+    output = &connection->wire;
+  }
+  return output;
+}
+
+static void trim(Bytes *bytes) {
+  if (bytes->size == 0 && bytes->capacity > KEPT_BYTES) {
+    bytes_free(bytes);
   }
 }
 
 // At most one write is under way, since libuv's own queue has no bound.
-static bool send_output(Connection *connection) {
+static bool send_output(Connection *connection, bool *is_held) {
   Peer *peer = connection->peer;
-  if (peer->blocked || peer->output.size == 0) {
+  Bytes *ready =
+      peer->blocked || connection->output_ended ? NULL : filter_output(connection, is_held);
+  if (ready == NULL || ready->size == 0) {
     return true;
   }
   Bytes spent = connection->sending;
-  connection->sending = peer->output;
-  if (spent.capacity > KEPT_BYTES && peer->subscription_count == 0) {
-    bytes_free(&spent);
+  connection->sending = *ready;
+  *ready = (Bytes){spent.data, 0, spent.capacity};
+  if (peer->feed_count == 0) {
+    trim(&peer->output);
+    trim(&connection->plain);
+    trim(&connection->wire);
   }
-  peer->output = (Bytes){spent.data, 0, spent.capacity};
   peer->owed_bytes = 0;
 
   uv_buf_t buffer = {(char *)connection->sending.data, connection->sending.size};
@@ -103,7 +172,8 @@ static bool take_frames(Connection *connection) {
   while (taken < input->size && scan == FRAME_WHOLE && peer_wants_input(peer)) {
     FrameSpan span;
     Status status;
-    scan = framing_scan(input->data + taken, input->size - taken, MAX_FRAME_BYTES, &span, &status);
+    scan = framing_scan(input->data + taken, input->size - taken,
+                        peer->greeted ? MAX_FRAME_BYTES : MAX_HELLO_BYTES, &span, &status);
     if (scan == FRAME_WHOLE) {
       peer_receive(peer, input->data + taken + span.start, span.size);
       taken += span.start + span.size;
@@ -114,9 +184,8 @@ static bool take_frames(Connection *connection) {
   input->size = peer->leaving ? 0 : input->size - taken;
   if (input->size > 0 && taken > 0) {
     memmove(input->data, input->data + taken, input->size);
-  } else if (input->size == 0 && input->capacity > KEPT_BYTES) {
-    bytes_free(input);
   }
+  trim(input);
   return input->size == 0 || scan == FRAME_PARTIAL;
 }
 
@@ -127,43 +196,72 @@ static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
   input->size -= READ_BYTES;
 }
 
-static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer) {
-  (void)buffer;
-  Connection *connection = stream->data;
-  if (count >= 0) {
-    connection->input.size += (size_t)count;
-  } else {
-    connection->input_ended = true;
+// Returns whether more can come.
+static bool filter_input(Connection *connection, const uint8_t *data, size_t size) {
+  Bytes *input = &connection->input;
+  if (connection->tls == NULL && connection->websocket == NULL) {
+    input->size += size;
+    return true;
   }
-  connection_stir(connection);
+  // The bytes were read into the spare room of `input`, where the filters are about to write.
+  uint8_t read[READ_BYTES];
+  memcpy(read, data, size);
+  if (connection->tls == NULL) {
+    return websocket_receive(connection->websocket, read, size, input);
+  }
+  if (connection->websocket == NULL) {
+    return tls_receive(connection->tls, read, size, input);
+  }
+  Bytes plain = {0};
+  bool is_open = tls_receive(connection->tls, read, size, &plain);
+  is_open = websocket_receive(connection->websocket, plain.data, plain.size, input) && is_open;
+  bytes_free(&plain);
+  return is_open;
+}
+
+static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer) {
+  Connection *connection = stream->data;
+  connection->read_while_blocked += connection->peer->blocked && count > 0 ? (size_t)count : 0;
+  connection->input_ended =
+      count < 0 || !filter_input(connection, (const uint8_t *)buffer->base, (size_t)count);
+  stir(connection);
 }
 
 // Closing with input unread would reset the connection and could destroy the goodbye, so the
 // socket is half closed, and read until the client hangs up or the timer ends.
-static void linger(Connection *connection) {
+static void linger(Connection *connection, bool is_held) {
   if (!connection->lingering) {
     connection->lingering = true;
     uv_timer_start(&connection->timer, on_timeout, LINGER_MS, 0);
   }
-  if (!connection->output_ended && !connection->peer->blocked) {
+  if (!connection->output_ended && !connection->peer->blocked && !is_held) {
     connection->output_ended = true;
     uv_shutdown(&connection->shutdown, &connection->socket.stream, NULL);
   }
 }
 
-void connection_stir(void *carrier) {
+// Moves whatever can move, in both directions.
+static void stir(void *carrier) {
   Connection *connection = carrier;
+  Peer *peer = connection->peer;
   // Sending first may make room for requests, and those may be answered with a goodbye.
-  bool healthy = send_output(connection);
+  bool is_held = false;
+  bool healthy = send_output(connection, &is_held);
   bool drained = take_frames(connection);
-  if (!healthy || !send_output(connection) || (connection->input_ended && drained)) {
+  if (!healthy || !send_output(connection, &is_held) || (connection->input_ended && drained)) {
     close_now(connection);
     return;
   }
-  if (connection->peer->leaving) {
-    linger(connection);
+  if (peer->admitted) {
+    leave_lobby(connection);
   }
-  bool wanted = drained && !connection->input_ended;
+  if (peer->leaving) {
+    linger(connection, is_held);
+  }
+  // A filter answers some of what it reads, and nothing limits those answers but this.
+  bool has_filter = connection->tls != NULL || connection->websocket != NULL;
+  bool wanted = drained && !connection->input_ended &&
+                !(has_filter && connection->read_while_blocked > 2 * (size_t)MAX_FRAME_BYTES);
   if (wanted && !connection->reading) {
     uv_read_start(&connection->socket.stream, on_allocate, on_read);
   } else if (!wanted && connection->reading) {
@@ -175,31 +273,73 @@ void connection_stir(void *carrier) {
 void connection_dismiss(void *carrier, const Status *reason) {
   Connection *connection = carrier;
   peer_say_goodbye(connection->peer, reason);
-  connection_stir(connection);
+  stir(connection);
 }
+
+static bool is_idle(void *carrier) {
+  Connection *connection = carrier;
+  uv_os_fd_t descriptor = -1;
+  int unsent = 0;
+  if (connection->socket.handle.type == UV_TCP &&
+      uv_fileno(&connection->socket.handle, &descriptor) == 0) {
+    ioctl(descriptor, SIOCOUTQNSD, &unsent);
+  }
+  return unsent == 0;
+}
+
+static void open_lane(void *carrier, LaneKeys *keys) {
+  Connection *connection = carrier;
+  struct sockaddr_storage local;
+  int size = sizeof local;
+  if (connection->door->lanes.vitals != NULL &&
+      uv_tcp_getsockname(&connection->socket.tcp, (struct sockaddr *)&local, &size) == 0) {
+    connection->lane =
+        lane_create(&connection->door->lanes, connection->peer, (struct sockaddr *)&local, keys);
+  }
+}
+
+static void send_datagram(void *carrier, const uint8_t *message, size_t size) {
+  lane_send(((Connection *)carrier)->lane, message, size);
+}
+
+const Carriage connection_carriage = {stir, is_idle, open_lane, send_datagram};
 
 void connection_accept(uv_stream_t *server, int error) {
   if (error != 0) {
     log_warning("cannot accept a connection: %s", uv_strerror(error));
     return;
   }
-  Hub *hub = server->data;
-  Host *host = &hub->service->host;
+  Door *door = server->data;
+  Host *host = &door->hub->service->host;
   Connection *connection = memory_zeroed(1, sizeof *connection);
   connection->open_handles = 2;
-  connection->peer = peer_create(hub, connection);
+  connection->door = door;
+  connection->peer = peer_create(door->hub, connection);
   uv_timer_init(server->loop, &connection->timer);
   connection->timer.data = connection;
   if (!listener_accept(server, &connection->socket, connection)) {
     close_now(connection);
     return;
   }
+  connection->tls = door->tls != NULL ? tls_accept(door->tls) : NULL;
+  if (door->origins != NULL) {
+    connection->websocket = websocket_create(door->origins, connection->peer, &connection->plain);
+  }
   uv_timer_start(&connection->timer, on_timeout, HELLO_TIMEOUT_MS, 0);
-  if (atomic_load(&host->vitals.connections) > host->max_connections) {
-    Status reason;
+  connection->lobby_key = listener_source_of(&connection->socket);
+  Status reason;
+  if (count_in_lobby(connection, 1) > door->lobby->most_each) {
+    // It does not linger, or one address could still take up all the connections.
+    status_fail(&reason, STATUS_FULL, "",
+                "%u connections from this address have yet to say hello (--max-handshakes)",
+                door->lobby->most_each);
+    connection_dismiss(connection, &reason);
+    close_now(connection);
+  } else if (atomic_load(&host->vitals.connections) > host->max_connections) {
     status_fail(&reason, STATUS_FULL, "", "there are %u connections, the limit (--max-connections)",
                 host->max_connections);
-    peer_say_goodbye(connection->peer, &reason);
+    connection_dismiss(connection, &reason);
+  } else {
+    stir(connection);
   }
-  connection_stir(connection);
 }

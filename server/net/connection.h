@@ -1,16 +1,32 @@
-// Carries one peer's messages over a stream socket.
+// Carries one peer's messages over a stream socket, through TLS and WebSocket if its door has them.
 #ifndef JOUNCE_NET_CONNECTION_H
 #define JOUNCE_NET_CONNECTION_H
 
-#include <uv.h>
+#include "net/lane.h"
+#include "net/listener.h"
+#include "net/tls.h"
+#include "net/upgrade.h"
 
-#include "api/peer.h"
+// The connections that have yet to be admitted, counted by where they come from.
+typedef struct Lobby {
+  uint32_t most_each;
+  Table counts;
+} Lobby;
 
-// For a listener whose data is the Hub.
+// A listener for games.
+typedef struct Door {
+  Listener listener;
+  Hub *hub;
+  Lobby *lobby;
+  SSL_CTX *tls;           // NULL for none
+  const Origins *origins; // NULL unless it speaks WebSocket
+  Lanes lanes;
+} Door;
+
+extern const Carriage connection_carriage;
+
+// For a listener whose data is the Door.
 void connection_accept(uv_stream_t *server, int error);
-
-// For Hub.stir: moves whatever can move, in both directions.
-void connection_stir(void *carrier);
 
 // Says goodbye, and closes after a moment for that to arrive.
 void connection_dismiss(void *carrier, const Status *reason);

@@ -60,6 +60,8 @@ static void write_metrics(const Reading *reading, Bytes *body) {
        (double)reading->late_ticks},
       {"dropped_pairs_total", "counter", "Pairs of bodies that found no room to collide.",
        (double)reading->dropped_pairs},
+      {"refused_datagrams_total", "counter", "Datagrams that were dropped unanswered.",
+       (double)reading->refused_datagrams},
       {"tick_median_seconds", "gauge", "Median wall time of the last 256 ticks.",
        reading->tick_ms.median / 1000},
       {"tick_p99_seconds", "gauge", "99th percentile of the last 256 ticks.",

@@ -8,7 +8,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-enum { BACKLOG = 4096, MAX_PORT = 65535 };
+enum { BACKLOG = 4096, MAX_PORT = 65535, PORT_TRIES = 16 };
 static const char unix_prefix[] = "unix:";
 
 // Keeps what waits in the kernel short, so that a slow reader gets fresh state and not a backlog.
@@ -77,19 +77,59 @@ static struct addrinfo *resolve(uv_loop_t *loop, const char *address, Status *st
              : NULL;
 }
 
-static bool bind_tcp(Listener *listener, uv_loop_t *loop, const char *address, bool loopback_only,
-                     Status *status) {
+// Returns the socket, or libuv's error.
+static int bind_socket(int type, const struct sockaddr *name, socklen_t size) {
+  const int reuses = type == SOCK_STREAM;
+  const int v6_only = 0;
+  int descriptor = socket(name->sa_family, type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+  if (descriptor < 0) {
+    return -errno;
+  }
+  setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &reuses, sizeof reuses);
+  setsockopt(descriptor, IPPROTO_IPV6, IPV6_V6ONLY, &v6_only, sizeof v6_only);
+  if (bind(descriptor, name, size) != 0) {
+    int error = -errno;
+    close(descriptor);
+    return error;
+  }
+  return descriptor;
+}
+
+// A port that the system picks for TCP may be taken for UDP, so that is tried again.
+static int bind_sockets(Listener *listener, const struct addrinfo *found, bool with_udp) {
+  int error = UV_EADDRINUSE;
+  for (int tries = 0; tries < PORT_TRIES && error == UV_EADDRINUSE; tries++) {
+    int stream = bind_socket(SOCK_STREAM, found->ai_addr, found->ai_addrlen);
+    if (stream < 0) {
+      return stream;
+    }
+    struct sockaddr_storage name = {0};
+    socklen_t size = sizeof name;
+    getsockname(stream, (struct sockaddr *)&name, &size);
+    error = with_udp ? bind_socket(SOCK_DGRAM, (struct sockaddr *)&name, size) : 0;
+    if (error >= 0) {
+      listener->udp_socket = with_udp ? error : -1;
+      return uv_tcp_open(&listener->socket.tcp, stream);
+    }
+    close(stream);
+  }
+  return error;
+}
+
+static bool bind_tcp(Listener *listener, uv_loop_t *loop, const ListenerDef *def, Status *status) {
+  const char *address = def->address;
   struct addrinfo *found = resolve(loop, address, status);
   if (found == NULL) {
     return false;
   }
   uv_tcp_init(loop, &listener->socket.tcp);
-  bool ok = (!loopback_only || is_loopback(found->ai_addr) ||
+  bool ok = (!def->loopback_only || is_loopback(found->ai_addr) ||
              status_fail(status, STATUS_INVALID, "",
                          "%s is not a loopback address, and whoever reaches it would control every "
-                         "world; on a network that you trust, add --allow-unauthenticated",
+                         "world; give a --key-file, or on a network that you trust, add "
+                         "--allow-unauthenticated",
                          address)) &&
-            check(uv_tcp_bind(&listener->socket.tcp, found->ai_addr, 0), address, status);
+            check(bind_sockets(listener, found, def->with_udp), address, status);
   uv_freeaddrinfo(found);
 
   struct sockaddr_storage name;
@@ -107,14 +147,14 @@ static bool bind_tcp(Listener *listener, uv_loop_t *loop, const char *address, b
   return true;
 }
 
-bool listener_open(Listener *listener, uv_loop_t *loop, const char *address, bool loopback_only,
-                   uv_connection_cb on_connection, void *user, Status *status) {
-  bool bound = strncmp(address, unix_prefix, strlen(unix_prefix)) == 0
-                   ? bind_unix(listener, loop, address, status)
-                   : bind_tcp(listener, loop, address, loopback_only, status);
-  listener->socket.handle.data = user;
-  return bound &&
-         check(uv_listen(&listener->socket.stream, BACKLOG, on_connection), address, status);
+bool listener_open(Listener *listener, uv_loop_t *loop, const ListenerDef *def, Status *status) {
+  listener->udp_socket = -1;
+  bool bound = strncmp(def->address, unix_prefix, strlen(unix_prefix)) == 0
+                   ? bind_unix(listener, loop, def->address, status)
+                   : bind_tcp(listener, loop, def, status);
+  listener->socket.handle.data = def->user;
+  return bound && check(uv_listen(&listener->socket.stream, BACKLOG, def->on_connection),
+                        def->address, status);
 }
 
 void listener_close(Listener *listener) {
@@ -142,4 +182,22 @@ bool listener_accept(uv_stream_t *server, Socket *client, void *user) {
                sizeof unsent_limit_bytes);
   }
   return true;
+}
+
+uint64_t listener_source_of(const Socket *client) {
+  struct sockaddr_in6 name = {0};
+  int size = sizeof name;
+  if (client->handle.type != UV_TCP ||
+      uv_tcp_getpeername(&client->tcp, (struct sockaddr *)&name, &size) != 0) {
+    return 0;
+  }
+  uint64_t source = 0;
+  if (name.sin6_family == AF_INET) {
+    memcpy(&source, (char *)&name + offsetof(struct sockaddr_in, sin_addr), sizeof(struct in_addr));
+  } else if (IN6_IS_ADDR_V4MAPPED(&name.sin6_addr)) {
+    source = name.sin6_addr.s6_addr32[3];
+  } else {
+    memcpy(&source, &name.sin6_addr, sizeof source);
+  }
+  return ~source;
 }

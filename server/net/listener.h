@@ -17,15 +17,26 @@ typedef union Socket {
 typedef struct Listener {
   Socket socket;
   char address[128]; // as bound, with the port that it got
+  int udp_socket;    // bound to the same, if it was asked for; the caller's to close. Otherwise -1
 } Listener;
 
-// `address` is "HOST:PORT", "[IPv6]:PORT" or "unix:PATH". The callback's stream has `user` as its
-// data. Call listener_close after a failure too.
-bool listener_open(Listener *listener, uv_loop_t *loop, const char *address, bool loopback_only,
-                   uv_connection_cb on_connection, void *user, Status *status);
+typedef struct ListenerDef {
+  const char *address; // "HOST:PORT", "[IPv6]:PORT" or "unix:PATH"
+  bool loopback_only;
+  bool with_udp;
+  uv_connection_cb on_connection;
+  void *user; // the data of the callback's stream
+} ListenerDef;
+
+// Call listener_close after a failure too.
+bool listener_open(Listener *listener, uv_loop_t *loop, const ListenerDef *def, Status *status);
 void listener_close(Listener *listener);
 
 // Sets up `client`, which the caller must close whatever the result.
 bool listener_accept(uv_stream_t *server, Socket *client, void *user);
+
+// A number for an IPv4 address or an IPv6 /64, which one party is likely to hold; 0 on a Unix
+// socket.
+uint64_t listener_source_of(const Socket *client);
 
 #endif

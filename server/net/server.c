@@ -1,17 +1,24 @@
 #include "net/server.h"
 
+#include <sched.h>
+#include <stdlib.h>
+
 #include "base/log.h"
 #include "net/connection.h"
 #include "net/http.h"
-#include "net/listener.h"
 
 static const int stop_signals[] = {SIGINT, SIGTERM};
+enum { CHUNK_INTERVAL_MS = 3, USUAL_MOST_HANDS = 8, WEB_DOOR = MAX_LISTENERS };
 
 typedef struct Server {
   uv_loop_t loop;
   uv_async_t notes;
   uv_signal_t signals[COUNT_OF(stop_signals)];
-  Listener listeners[MAX_LISTENERS];
+  uv_timer_t chunks;
+  Door doors[MAX_LISTENERS + 1];
+  Lobby lobby;
+  Origins origins;
+  SSL_CTX *tls;
   Listener http_listener;
   Hub hub;
   Http http;
@@ -19,8 +26,8 @@ typedef struct Server {
 } Server;
 
 static void close_listeners(Server *server) {
-  for (size_t i = 0; i < MAX_LISTENERS; i++) {
-    listener_close(&server->listeners[i]);
+  for (size_t i = 0; i < COUNT_OF(server->doors); i++) {
+    listener_close(&server->doors[i].listener);
   }
   listener_close(&server->http_listener);
   http_close_all(&server->http);
@@ -47,9 +54,20 @@ static void on_signal(uv_signal_t *signal, int number) {
   begin_stopping(signal->data, "the server is stopping");
 }
 
+static void on_chunks_due(uv_timer_t *timer) {
+  Hub *hub = timer->data;
+  hub_send_chunks(hub);
+  if (hub->fetchers.first == NULL) {
+    uv_timer_stop(timer);
+  }
+}
+
 static void on_notes(uv_async_t *notes) {
   Server *server = notes->data;
   hub_deliver(&server->hub);
+  if (server->hub.fetchers.first != NULL && !uv_is_active((uv_handle_t *)&server->chunks)) {
+    uv_timer_start(&server->chunks, on_chunks_due, 0, CHUNK_INTERVAL_MS);
+  }
   if (server->hub.failed) {
     begin_stopping(server, "the server is stopping, because its device has failed");
   }
@@ -57,21 +75,78 @@ static void on_notes(uv_async_t *notes) {
 
 static void wake(void *notes) { uv_async_send(notes); }
 
-static bool open_listeners(Server *server, const ServerConfig *config, Status *status) {
-  for (uint32_t i = 0; i < config->listen_count; i++) {
-    if (!listener_open(&server->listeners[i], &server->loop, config->listen[i],
-                       !config->allow_unauthenticated, connection_accept, &server->hub, status)) {
-      return false;
-    }
+static bool skip_prefix(const char **text, const char *prefix) {
+  bool has_it = strncmp(*text, prefix, strlen(prefix)) == 0;
+  *text += has_it ? strlen(prefix) : 0;
+  return has_it;
+}
+
+static bool open_door(Server *server, const ServerConfig *config, size_t number, Status *status) {
+  Door *door = &server->doors[number];
+  bool is_web = number == WEB_DOOR;
+  const char *address = is_web ? config->web : config->listen[number];
+  bool has_tls = !skip_prefix(&address, is_web ? "ws://" : "tcp://") &&
+                 skip_prefix(&address, is_web ? "wss://" : "tls://");
+  if (has_tls && server->tls == NULL) {
+    return status_fail(status, STATUS_INVALID, "", "TLS on %s needs --tls-cert and --tls-key",
+                       address);
   }
-  return listener_open(&server->http_listener, &server->loop, config->http, false, http_accept,
-                       &server->http, status);
+  *door = (Door){.hub = &server->hub,
+                 .lobby = &server->lobby,
+                 .tls = has_tls ? server->tls : NULL,
+                 .origins = is_web ? &server->origins : NULL};
+  ListenerDef def = {address, !server->origins.has_key && !config->allow_unauthenticated,
+                     !is_web && !config->no_udp, connection_accept, door};
+  bool ok = listener_open(&door->listener, &server->loop, &def, status);
+  if (door->listener.udp_socket >= 0) {
+    lanes_open(&door->lanes, &server->loop, door->listener.udp_socket, server->http.vitals);
+  }
+  return ok;
+}
+
+static bool load_tls(Server *server, const ServerConfig *config, Status *status) {
+  if (config->tls_certificate == NULL || config->tls_key == NULL) {
+    return config->tls_certificate == config->tls_key ||
+           status_fail(status, STATUS_INVALID, "", "--tls-cert and --tls-key go together");
+  }
+  server->tls = tls_load(config->tls_certificate, config->tls_key, status);
+  return server->tls != NULL;
+}
+
+static bool open_listeners(Server *server, const ServerConfig *config, Status *status) {
+  bool ok = load_tls(server, config, status) &&
+            (config->web == NULL || open_door(server, config, WEB_DOOR, status));
+  bool uses_tls = server->doors[WEB_DOOR].tls != NULL;
+  for (uint32_t i = 0; ok && i < config->listen_count; i++) {
+    ok = open_door(server, config, i, status);
+    uses_tls = uses_tls || server->doors[i].tls != NULL;
+  }
+  ListenerDef http = {config->http, .on_connection = http_accept, .user = &server->http};
+  return ok &&
+         (server->tls == NULL || uses_tls ||
+          status_fail(status, STATUS_INVALID, "",
+                      "--tls-cert would protect nothing: start a --listen with tls://, or --web "
+                      "with wss://")) &&
+         listener_open(&server->http_listener, &server->loop, &http, status);
+}
+
+// Half the processors are left to the simulation and the system.
+static uint32_t count_hands(const ServerConfig *config) {
+  cpu_set_t processors;
+  int half =
+      sched_getaffinity(0, sizeof processors, &processors) == 0 ? CPU_COUNT(&processors) / 2 : 1;
+  return config->stream_threads > 0 ? config->stream_threads
+                                    : (uint32_t)max_int(min_int(half, USUAL_MOST_HANDS), 1);
 }
 
 static void serve(Server *server, const ServerConfig *config) {
   printf("http on %s\n", server->http_listener.address);
-  for (uint32_t i = 0; i < config->listen_count; i++) {
-    printf("listening on %s\n", server->listeners[i].address);
+  if (config->web != NULL) {
+    const Door *door = &server->doors[WEB_DOOR];
+    printf("web on %s%s\n", door->tls != NULL ? "wss://" : "", door->listener.address);
+  }
+  for (const Door *door = server->doors; door < server->doors + config->listen_count; door++) {
+    printf("listening on %s%s\n", door->tls != NULL ? "tls://" : "", door->listener.address);
   }
   fflush(stdout);
   while (!server->stopping || server->hub.peers != NULL) {
@@ -82,7 +157,9 @@ static void serve(Server *server, const ServerConfig *config) {
 }
 
 bool server_run(Service *service, const ServerConfig *config, Status *status) {
-  Server server = {.hub = {.service = service, .stir = connection_stir},
+  Server server = {.hub = {.service = service, .carriage = &connection_carriage},
+                   .lobby.most_each = config->max_handshakes,
+                   .origins = {config->allowed_origins, service->host.seats.config.key.size > 0},
                    .http.vitals = &service->host.vitals};
   int error = uv_loop_init(&server.loop);
   if (error != 0) {
@@ -90,25 +167,35 @@ bool server_run(Service *service, const ServerConfig *config, Status *status) {
   }
   uv_async_init(&server.loop, &server.notes, on_notes);
   server.notes.data = &server;
+  uv_timer_init(&server.loop, &server.chunks);
+  server.chunks.data = &server.hub;
   for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
     uv_signal_init(&server.loop, &server.signals[i]);
     server.signals[i].data = &server;
     uv_signal_start(&server.signals[i], on_signal, stop_signals[i]);
   }
 
-  bool ok = open_listeners(&server, config, status) &&
+  bool ok = hub_hire(&server.hub, count_hands(config), status) &&
+            open_listeners(&server, config, status) &&
             service_start(service, wake, &server.notes, status);
   if (ok) {
     serve(&server, config);
   }
 
   close_listeners(&server);
+  for (size_t i = 0; i < COUNT_OF(server.doors); i++) {
+    lanes_close(&server.doors[i].lanes);
+  }
+  uv_close((uv_handle_t *)&server.chunks, NULL);
   uv_close((uv_handle_t *)&server.notes, NULL);
   for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
     uv_close((uv_handle_t *)&server.signals[i], NULL);
   }
   uv_run(&server.loop, UV_RUN_DEFAULT);
   uv_loop_close(&server.loop);
+  hub_deinit(&server.hub);
+  table_free(&server.lobby.counts);
+  SSL_CTX_free(server.tls);
   if (server.hub.failed) {
     *status = service->host.sim->failure;
   }

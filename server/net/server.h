@@ -10,7 +10,14 @@ typedef struct ServerConfig {
   const char *listen[MAX_LISTENERS];
   uint32_t listen_count;
   const char *http;
+  const char *web; // may be NULL, like the next three
+  const char *allowed_origins;
+  const char *tls_certificate;
+  const char *tls_key;
   bool allow_unauthenticated;
+  bool no_udp;
+  uint32_t max_handshakes;
+  uint32_t stream_threads; // 0 to go by the number of processors
 } ServerConfig;
 
 // Starts and stops the service. Prints its addresses on standard output once it is ready.

@@ -20,15 +20,18 @@ static uint64_t id_of(const World *world, uint32_t index) {
   return (uint64_t)entry_of(world, index)->generation << ID_INDEX_BITS | index;
 }
 
-// Commands are applied side by side, so a later one for a slot replaces the earlier.
+// Commands are applied side by side, so a slot has one: a later one replaces the earlier, unless it
+// builds on it.
 static void stage(Sim *sim, Command command) {
   uint32_t *at = &sim->slot_commands[command.slot];
-  if (*at >= sim->command_count || sim->tables->commands[*at].slot != command.slot) {
-    if (sim->command_count == GPU_MAX_COMMANDS) {
-      GpuResult unused;
-      Status kept_in_sim;
-      sim_submit(sim, (GpuWork){0}, &unused, &kept_in_sim);
-    }
+  bool staged = *at < sim->command_count && sim->tables->commands[*at].slot == command.slot;
+  if (staged ? command.kind != COMMAND_REPLACE : sim->command_count == GPU_MAX_COMMANDS) {
+    GpuResult unused;
+    Status kept_in_sim;
+    sim_submit(sim, (GpuWork){0}, &unused, &kept_in_sim);
+    staged = false;
+  }
+  if (!staged) {
     *at = sim->command_count++;
   }
   sim->tables->commands[*at] = command;
@@ -100,13 +103,12 @@ bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion
   uint32_t index = world->first_open_page * PAGE_SLOTS + lane;
   page->alive |= 1U << lane;
   Entry *entry = &page->entries[lane];
-  *entry = (Entry){.collider = def->collider,
-                   .generation = entry->generation + 1,
+  *entry = (Entry){.generation = entry->generation + 1,
+                   .look = looks_hold(&world->looks, solid, def->collider, def->model),
                    .manifolds = (uint16_t)manifolds,
                    .role = (uint8_t)solid->role,
                    .bounces = solid->restitution > 0,
                    .model = (uint16_t)def->model};
-  collider_retain(def->collider);
   count_body(sim, world, entry, 1);
 
   Vec3 to_center = v3_scale(quat_rotate(motion->orientation, solid->origin), -1.0f);
@@ -114,7 +116,9 @@ bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion
                motion->velocity, motion->angular_velocity};
   uint32_t slot = slot_of(world, index);
   Tag tag = {entry->generation, entry_is_vehicle(entry) ? world->models[def->model].place : 0};
-  stage(sim, (Command){slot, tag, body, *solid});
+  Command command = {slot, COMMAND_REPLACE, tag, body, *solid};
+  command.solid.look = entry->look;
+  stage(sim, command);
   write_controls(sim, slot, (PackedControls){0});
   *id = id_of(world, index);
   return true;
@@ -135,6 +139,10 @@ bool body_check(const World *world, uint64_t id, Status *status) {
   }
   return status_fail(status, STATUS_NOT_FOUND, "body", "body %" PRIu64 " of world \"%s\" %s", id,
                      world->name, fates[fate]);
+}
+
+bool body_lives(const World *world, uint64_t id) {
+  return id == id_of(world, id_index(id)) && body_entry(world, id)->removal == REMOVAL_NONE;
 }
 
 const Entry *body_entry(const World *world, uint64_t id) { return entry_of(world, id_index(id)); }
@@ -199,14 +207,21 @@ uint64_t body_forget(Sim *sim, World *world, uint32_t index, Removal reason) {
   }
   world->first_open_page = number < world->first_open_page ? number : world->first_open_page;
   count_body(sim, world, entry, -1);
-  collider_release(sim, entry->collider);
-  entry->collider = NULL;
+  looks_release(sim, &world->looks, entry->look);
   return id_of(world, index);
 }
 
 static void empty_slot(Sim *sim, World *world, uint32_t index) {
   stage(sim, (Command){.slot = slot_of(world, index)});
   body_forget(sim, world, index, REMOVAL_REQUESTED);
+}
+
+void body_teleport(Sim *sim, World *world, uint64_t id, const Motion *motion, bool turns) {
+  stage(sim, (Command){.slot = slot_of(world, id_index(id)),
+                       .kind = turns ? COMMAND_MOVE_AND_TURN : COMMAND_MOVE,
+                       .body = {position_of_point(motion->position), motion->orientation,
+                                motion->velocity, motion->angular_velocity}});
+  world->version++;
 }
 
 void body_remove(Sim *sim, World *world, uint64_t id) {
@@ -234,4 +249,13 @@ const Inspection *body_inspect(Sim *sim, const World *world, const uint64_t *ids
   return sim_submit(sim, (GpuWork){.inspections = count}, &result, status)
              ? sim->tables->inspections
              : NULL;
+}
+
+void body_order_cockpit(Sim *sim, const World *world, uint64_t id, void *driver,
+                        uint64_t input_tick) {
+  sim->tables->inspections[sim->cockpits.size / sizeof(Cockpit)].slot =
+      slot_of(world, id_index(id));
+  *(Cockpit *)bytes_extend(&sim->cockpits, sizeof(Cockpit)) =
+      (Cockpit){driver, input_tick, world->id, id,
+                .wheel_count = world_model(sim, world, body_entry(world, id)->model)->wheel_count};
 }

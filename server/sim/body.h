@@ -34,17 +34,26 @@ bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion
 
 // Refuses an id that is stale or was never given out. The functions below need one that passed.
 bool body_check(const World *world, uint64_t id, Status *status);
+// For an id that once passed.
+bool body_lives(const World *world, uint64_t id);
 
 const Entry *body_entry(const World *world, uint64_t id);
 // Of a vehicle.
 void body_set_controls(Sim *sim, World *world, uint64_t id, Controls controls);
 void body_set_many_controls(Sim *sim, World *world, const uint64_t *ids, const Controls *controls,
                             uint32_t count);
+// It keeps its orientation unless `turns`.
+void body_teleport(Sim *sim, World *world, uint64_t id, const Motion *motion, bool turns);
 void body_remove(Sim *sim, World *world, uint64_t id);
 
-// Reads back at most GPU_MAX_INSPECTIONS bodies. The result lasts until the next call.
+// Reads back at most SIM_MAX_INSPECTIONS bodies. The result lasts until the next call.
 const Inspection *body_inspect(Sim *sim, const World *world, const uint64_t *ids, uint32_t count,
                                Status *status);
+
+// Puts a vehicle's cockpit in the frame of the sim_tick that comes next, which must want its world.
+// At most SimConfig.max_cockpits.
+void body_order_cockpit(Sim *sim, const World *world, uint64_t id, void *driver,
+                        uint64_t input_tick);
 
 // ---- For the rest of sim/
 

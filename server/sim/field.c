@@ -152,6 +152,8 @@ bool field_add(Sim *sim, World *world, const FieldDef *def, uint32_t *id, Status
     return false;
   }
   sim->free_field_count--;
+  world->scene_version++;
+  world->version++;
   *id = ++world->last_field_id;
   return true;
 }
@@ -169,6 +171,8 @@ FieldEntry *field_by_id(const World *world, uint32_t id, Status *status) {
 void field_move(Sim *sim, World *world, FieldEntry *entry, const Motion *motion) {
   entry->def.motion = *motion;
   entry->since_tick = world->tick;
+  world->scene_version++;
+  world->version++;
   write_field(sim, world, entry);
   edit_set(sim, world);
   if (!entry->has_moved) {
@@ -178,13 +182,17 @@ void field_move(Sim *sim, World *world, FieldEntry *entry, const Motion *motion)
   }
 }
 
-static void release_entry(Sim *sim, const FieldEntry *entry) {
+static void release_entry(Sim *sim, FieldEntry *entry) {
+  asset_release(entry->def.asset);
+  bytes_free(&entry->def.record);
   bake_destroy(sim, entry->def.bake);
   sim->free_fields[sim->free_field_count++] = entry->place;
 }
 
 void field_remove(Sim *sim, World *world, FieldEntry *entry) {
   release_entry(sim, entry);
+  world->scene_version++;
+  world->version++;
   const FieldEntry *end = world->fields + --world->field_count;
   memmove(entry, entry + 1, (size_t)(end - entry) * sizeof *entry);
   Status cannot_fail;

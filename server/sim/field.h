@@ -13,7 +13,9 @@ typedef struct FieldDef {
   Motion motion; // of the origin that its user knows
   Point middle;  // from there to the origin of `field`, in its own axes
   double radius; // about that, of its surface; infinite for a floor
-  Bake *bake;    // a track's, done. A field that has been added owns it
+  Bake *bake;    // a track's, done. A field that has been added owns it,
+  Asset *asset;  // and this hold on its splines,
+  Bytes record;  // and these bytes, which are its maker's to read
 } FieldDef;
 
 struct FieldEntry {

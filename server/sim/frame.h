@@ -5,6 +5,7 @@
 
 #include <stdatomic.h>
 
+#include "base/memory.h"
 #include "shaders/layout.h"
 
 typedef struct Section {
@@ -13,15 +14,33 @@ typedef struct Section {
   uint64_t tick;
   uint64_t version; // changes whenever the poses may have
   uint32_t body_count;
+  uint32_t scene_version;
   uint32_t pose_count; // in rising order of index, with empty slots among them
   const Pose *poses;
 } Section;
+
+// A vehicle in full, for whoever drives it.
+typedef struct Cockpit {
+  void *driver;
+  uint64_t input_tick;
+  uint32_t world;
+  uint64_t body;
+  uint32_t wheel_count;
+  float mass;
+  bool is_carried; // a hover car that has moved
+  Vec3 carried;
+  Body motion;
+  Vehicle vehicle;
+  Wheel wheels[MAX_WHEELS];
+} Cockpit;
 
 typedef struct Frame {
   atomic_bool held;
   uint32_t ring_slot;
   uint32_t section_count;
   Section *sections; // by the world's place
+  Bytes cockpits;
+  uint64_t due_ns; // when its tick was meant to start; whoever ticks sets it
 } Frame;
 
 static inline void frame_release(Frame *frame) { atomic_store(&frame->held, false); }
@@ -35,5 +54,12 @@ static inline uint32_t id_index(uint64_t id) {
 }
 
 static inline bool pose_is_empty(const Pose *pose) { return pose_id(pose) >> ID_INDEX_BITS == 0; }
+
+static inline uint32_t pose_wheel_count(const Pose *pose) { return pose->size & 0xfU; }
+
+static inline uint32_t pose_reach(const Pose *pose) { return pose->size >> 4U; }
+
+// NULL if the body is not there.
+const Pose *section_find(const Section *section, uint64_t id);
 
 #endif

@@ -239,12 +239,13 @@ Shape *shape_create(Voxelizer *voxelizer, Recipe *recipe, Watch *watch, Status *
 }
 
 void shape_destroy(Shape *shape) {
+  asset_release(shape->asset);
   free(shape->words);
   free(shape->particles);
   free(shape);
 }
 
 size_t shape_bytes(const Shape *shape) {
-  return sizeof *shape + shape->word_count * sizeof *shape->words +
+  return sizeof *shape + asset_size(shape->asset) + shape->word_count * sizeof *shape->words +
          shape->particle_count * sizeof *shape->particles;
 }

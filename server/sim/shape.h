@@ -6,7 +6,7 @@
 
 #include "geometry/mesh.h"
 #include "gpu/voxelizer.h"
-#include "sim/content_id.h"
+#include "sim/asset.h"
 
 #define SHAPE_MIN_RESOLUTION 8
 #define SHAPE_MIN_PARTICLES 8
@@ -23,7 +23,7 @@ typedef struct Shape {
   struct Workshop *workshop; // these four are the workshop's
   struct Shape *next;
   uint32_t users;
-  char id[CONTENT_ID_DIGITS + 1];
+  Asset *asset;              // its recipe, which names it
   struct Collider *collider; // the simulation thread's; NULL unless it is on the device
 
   bool closed;

@@ -36,6 +36,7 @@ Sim *sim_create(const SimConfig *config, Status *status) {
                                      .pages = pages,
                                      .worlds = config->max_worlds,
                                      .models = SIM_MAX_MODELS,
+                                     .inspections = SIM_MAX_INSPECTIONS + config->max_cockpits,
                                      .terrain_bytes = (uint64_t)config->terrain_mib << 20U,
                                      .shape_bytes = (uint64_t)config->shape_mib << 20U,
                                      .manifolds = manifolds + spare,
@@ -87,8 +88,10 @@ void sim_destroy(Sim *sim) {
   sim_clear(sim);
   for (uint32_t slot = 0; slot < GPU_RING_SLOTS; slot++) {
     free(sim->frames[slot].sections);
+    bytes_free(&sim->frames[slot].cockpits);
   }
   gpu_destroy(sim->gpu);
+  bytes_free(&sim->cockpits);
   free(sim->frames);
   free(sim->free_pages);
   free(sim->slot_commands);

@@ -6,12 +6,14 @@
 #ifndef JOUNCE_SIM_SIM_H
 #define JOUNCE_SIM_SIM_H
 
+#include "base/memory.h"
 #include "gpu/gpu.h"
 #include "sim/frame.h"
 #include "sim/pool.h"
 
 #define SIM_MAX_MODELS 4097 // the built-in two among them
 #define SIM_REMOVAL_BATCH 1024
+#define SIM_MAX_INSPECTIONS 1024
 // The place in the table of fields that all terrains share unless they get their own.
 #define DEFAULT_TERRAIN_FIELD 0U
 // Each world has this room for contacts on top of what its bodies reserve.
@@ -42,6 +44,7 @@ typedef struct SimConfig {
   double max_step_seconds; // a tick is cut into the fewest equal substeps that are no longer
   uint32_t max_bodies;
   uint32_t max_worlds;
+  uint32_t max_cockpits; // in one frame
   uint32_t terrain_mib;
   uint32_t shape_mib;
   uint32_t contacts_per_body; // manifolds that a prop reserves; see body_manifolds
@@ -85,7 +88,8 @@ typedef struct Sim {
   uint16_t free_fields[GPU_MAX_FIELDS];
   uint32_t free_field_count;
   Terrain *terrains;
-  Frame *frames; // by slot of the ring
+  Frame *frames;  // by slot of the ring
+  Bytes cockpits; // those ordered for the next frame
 } Sim;
 
 SimConfig sim_config_defaults(void);

@@ -7,17 +7,27 @@ enum { SAMPLES_PER_SLICE = 1 << 18, TILES_PER_SLICE = GPU_STAGING_WORDS / TILE_W
 void terrain_build_init(TerrainBuild *build, const Heightmap *shape, Bytes *heights,
                         Bytes *materials) {
   Terrain *terrain = memory_zeroed(1, sizeof *terrain);
-  *terrain = (Terrain){.users = 1, .map = *shape, .min_height = INFINITY, .max_height = -INFINITY};
+  *terrain = (Terrain){.users = 1,
+                       .asset = asset_create(),
+                       .map = *shape,
+                       .min_height = INFINITY,
+                       .max_height = -INFINITY};
   terrain->map.heights = (const float *)heights->data;
   terrain->map.materials = materials->size > 0 ? materials->data : NULL;
-  *build = (TerrainBuild){terrain, heights, materials, content_id_begin(), 0, 0};
+  *build = (TerrainBuild){terrain, heights, materials, asset_begin_id(), 0, 0};
   const uint32_t header[] = {shape->columns, shape->rows, materials->size > 0};
-  EVP_DigestUpdate(build->digest, header, sizeof header);
-  EVP_DigestUpdate(build->digest, &shape->cell_size, sizeof shape->cell_size);
-  EVP_DigestUpdate(build->digest, shape->frictions, sizeof shape->frictions);
+  Bytes *start = &terrain->asset->parts[0];
+  bytes_append(start, header, sizeof header);
+  bytes_append(start, &shape->cell_size, sizeof shape->cell_size);
+  bytes_append(start, shape->frictions, sizeof shape->frictions);
+  EVP_DigestUpdate(build->digest, start->data, start->size);
 }
 
-static bool scan_row(TerrainBuild *build, Status *status) {
+static uint32_t rows_to_scan(const Heightmap *map) {
+  return map->materials != NULL ? 2 * map->rows : map->rows;
+}
+
+static bool scan_heights(TerrainBuild *build, Status *status) {
   Terrain *terrain = build->terrain;
   const Heightmap *map = &terrain->map;
   size_t first = (size_t)build->rows_scanned * map->columns;
@@ -33,11 +43,19 @@ static bool scan_row(TerrainBuild *build, Status *status) {
     terrain->max_height = max_float(terrain->max_height, height);
   }
   EVP_DigestUpdate(build->digest, map->heights + first, map->columns * sizeof(float));
-  if (map->materials != NULL) {
+  return true;
+}
+
+static bool scan_row(TerrainBuild *build, Status *status) {
+  const Heightmap *map = &build->terrain->map;
+  if (build->rows_scanned >= map->rows) {
+    size_t first = (size_t)(build->rows_scanned - map->rows) * map->columns;
     EVP_DigestUpdate(build->digest, map->materials + first, map->columns);
+  } else if (!scan_heights(build, status)) {
+    return false;
   }
-  if (++build->rows_scanned == map->rows) {
-    content_id_finish(build->digest, terrain->id);
+  if (++build->rows_scanned == rows_to_scan(map)) {
+    asset_finish_id(build->terrain->asset, build->digest);
   }
   return true;
 }
@@ -82,8 +100,9 @@ static bool upload_slice(Sim *sim, TerrainBuild *build, Status *status) {
 
 Progress terrain_build_advance(Sim *sim, TerrainBuild *build, Status *status) {
   Terrain *terrain = build->terrain;
-  if (build->rows_scanned < terrain->map.rows) {
-    for (uint32_t done = 0; done < SAMPLES_PER_SLICE && build->rows_scanned < terrain->map.rows;
+  if (build->rows_scanned < rows_to_scan(&terrain->map)) {
+    for (uint32_t done = 0;
+         done < SAMPLES_PER_SLICE && build->rows_scanned < rows_to_scan(&terrain->map);
          done += terrain->map.columns) {
       if (!scan_row(build, status)) {
         return PROGRESS_FAILED;
@@ -92,7 +111,7 @@ Progress terrain_build_advance(Sim *sim, TerrainBuild *build, Status *status) {
     return PROGRESS_AGAIN;
   }
   // Looked for at every slice, since another connection may be building the same terrain.
-  Terrain *twin = terrain_by_id(sim, terrain->id, status);
+  Terrain *twin = terrain_by_id(sim, terrain->asset->id, status);
   if (twin != NULL) {
     terrain_retain(twin);
     terrain_release(sim, terrain);
@@ -108,8 +127,8 @@ Progress terrain_build_advance(Sim *sim, TerrainBuild *build, Status *status) {
     return PROGRESS_AGAIN;
   }
   terrain->ready = true;
-  terrain->heights = *build->heights;
-  terrain->materials = *build->materials;
+  terrain->asset->parts[1] = *build->heights;
+  terrain->asset->parts[2] = *build->materials;
   *build->heights = *build->materials = (Bytes){0};
   return PROGRESS_DONE;
 }
@@ -132,7 +151,7 @@ void terrain_build_deinit(Sim *sim, TerrainBuild *build) {
 
 Terrain *terrain_by_id(const Sim *sim, const char *id, Status *status) {
   for (Terrain *terrain = sim->terrains; terrain != NULL; terrain = terrain->next) {
-    if (terrain->ready && strcmp(terrain->id, id) == 0) {
+    if (terrain->ready && strcmp(terrain->asset->id, id) == 0) {
       return terrain;
     }
   }
@@ -154,7 +173,6 @@ void terrain_release(Sim *sim, Terrain *terrain) {
     *link = terrain->next;
   }
   pool_release(&sim->terrain_pool, &terrain->lease);
-  bytes_free(&terrain->heights);
-  bytes_free(&terrain->materials);
+  asset_release(terrain->asset);
   free(terrain);
 }

@@ -2,19 +2,16 @@
 #ifndef JOUNCE_SIM_TERRAIN_H
 #define JOUNCE_SIM_TERRAIN_H
 
-#include "base/memory.h"
 #include "geometry/heightmap.h"
-#include "sim/content_id.h"
+#include "sim/asset.h"
 #include "sim/sim.h"
 
 struct Terrain {
   Terrain *next;
   uint32_t users;
   bool ready;
-  char id[CONTENT_ID_DIGITS + 1];
   Heightmap map;
-  Bytes heights; // what the map points into
-  Bytes materials;
+  Asset *asset; // a header, and the heights and materials that the map points into
   float min_height;
   float max_height;
   Lease lease;
@@ -26,7 +23,7 @@ typedef struct TerrainBuild {
   Bytes *heights;
   Bytes *materials;
   EVP_MD_CTX *digest;
-  uint32_t rows_scanned;
+  uint32_t rows_scanned; // the heights', and then the materials'
   uint32_t tiles_uploaded;
 } TerrainBuild;
 

@@ -139,6 +139,7 @@ static bool label_wanted_worlds(Sim *sim, Frame *frame) {
       section->tick = world->tick;
       section->version = world->version;
       section->body_count = world->body_count;
+      section->scene_version = world->scene_version;
       any = true;
     }
     if (world != NULL) {
@@ -148,12 +149,35 @@ static bool label_wanted_worlds(Sim *sim, Frame *frame) {
   return any;
 }
 
+// The frame takes the ordered cockpits, and the simulation its old buffer.
+static void fill_cockpits(Sim *sim, Frame *frame, uint32_t count) {
+  Bytes spent = frame->cockpits;
+  frame->cockpits = sim->cockpits;
+  sim->cockpits = spent;
+  for (uint32_t i = 0; i < count; i++) {
+    Cockpit *cockpit = (Cockpit *)frame->cockpits.data + i;
+    const Inspection *read = &sim->tables->inspections[i];
+    cockpit->mass = read->solid.mass;
+    cockpit->is_carried = read->has_moved != 0;
+    cockpit->carried = read->carried;
+    cockpit->motion = read->state.body;
+    cockpit->vehicle = read->state.vehicle;
+    memcpy(cockpit->wheels, read->state.wheels, sizeof cockpit->wheels);
+  }
+}
+
 bool sim_tick(Sim *sim, Frame **frame, Status *status) {
   Frame *vacant = find_free_frame(sim);
   GpuWork work = plan(sim, vacant);
   GpuResult result = {0};
   *frame = NULL;
-  if (work.packed + work.stepped.count > 0 && !sim_submit(sim, work, &result, status)) {
+  work.inspections = vacant != NULL ? (uint32_t)(sim->cockpits.size / sizeof(Cockpit)) : 0;
+  bool ok = work.packed + work.stepped.count == 0 || sim_submit(sim, work, &result, status);
+  if (ok && vacant != NULL) {
+    fill_cockpits(sim, vacant, work.inspections);
+  }
+  sim->cockpits.size = 0;
+  if (!ok) {
     return false;
   }
   sim->last_tick = result;

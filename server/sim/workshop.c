@@ -7,23 +7,23 @@
 // that on the CPU the ticks come first.
 enum { NICENESS = 10 };
 
-static void name_recipe(const Recipe *recipe, char *id) {
+static Asset *asset_of_recipe(const Recipe *recipe) {
   const Mesh *mesh = &recipe->mesh;
   const uint32_t header[] = {mesh->vertex_count, mesh->triangle_count, recipe->resolution,
                              recipe->particle_budget};
-  EVP_MD_CTX *digest = content_id_begin();
-  EVP_DigestUpdate(digest, header, sizeof header);
-  EVP_DigestUpdate(digest, &recipe->offset, sizeof recipe->offset);
-  EVP_DigestUpdate(digest, mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices);
-  EVP_DigestUpdate(digest, mesh->triangles, mesh->triangle_count * sizeof *mesh->triangles);
-  content_id_finish(digest, id);
-  EVP_MD_CTX_free(digest);
+  Asset *asset = asset_create();
+  bytes_append(&asset->parts[0], header, sizeof header);
+  bytes_append(&asset->parts[0], &recipe->offset, sizeof recipe->offset);
+  bytes_append(&asset->parts[1], mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices);
+  bytes_append(&asset->parts[2], mesh->triangles, mesh->triangle_count * sizeof *mesh->triangles);
+  asset_name(asset);
+  return asset;
 }
 
 Shape *workshop_hold(Workshop *workshop, const char *id) {
   pthread_mutex_lock(&workshop->lock);
   Shape *shape = workshop->shapes;
-  while (shape != NULL && strcmp(shape->id, id) != 0) {
+  while (shape != NULL && strcmp(shape->asset->id, id) != 0) {
     shape = shape->next;
   }
   if (shape != NULL) {
@@ -51,10 +51,10 @@ static bool keep(Workshop *workshop, Shape *shape, Status *status) {
 }
 
 static Shape *fill_order(Workshop *workshop, Order *order) {
-  char id[CONTENT_ID_DIGITS + 1];
-  name_recipe(&order->recipe, id);
-  Shape *shape = workshop_hold(workshop, id);
+  Asset *asset = asset_of_recipe(&order->recipe);
+  Shape *shape = workshop_hold(workshop, asset->id);
   if (shape != NULL) {
+    asset_release(asset);
     return shape;
   }
   if (workshop->voxelizer == NULL) {
@@ -64,9 +64,10 @@ static Shape *fill_order(Workshop *workshop, Order *order) {
     shape = shape_create(workshop->voxelizer, &order->recipe, &order->watch, &order->status);
   }
   if (shape == NULL) {
+    asset_release(asset);
     return NULL;
   }
-  memcpy(shape->id, id, sizeof id);
+  shape->asset = asset;
   if (!keep(workshop, shape, &order->status)) {
     shape_destroy(shape);
     return NULL;

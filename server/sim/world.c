@@ -120,6 +120,7 @@ void world_destroy(Sim *sim, World *world) {
   }
   sim->worlds[world->place] = NULL;
   sim->world_count--;
+  looks_deinit(&world->looks);
   free(world->models);
   free(world->pages);
   free(world);
@@ -133,6 +134,10 @@ World *world_by_id(const Sim *sim, uint32_t id, Status *status) {
   }
   status_fail(status, STATUS_NOT_FOUND, "world", "there is no world with id %u", id);
   return NULL;
+}
+
+World *world_at(const Sim *sim, uint32_t place, uint32_t id) {
+  return sim->worlds[place] != NULL && sim->worlds[place]->id == id ? sim->worlds[place] : NULL;
 }
 
 World *world_by_name(const Sim *sim, const char *name, Status *status) {
@@ -197,6 +202,26 @@ bool world_find_model(const World *world, const char *name, uint32_t *number, St
 
 const VehicleModel *world_model(const Sim *sim, const World *world, uint32_t number) {
   return &sim->tables->models[world->models[number].place];
+}
+
+static Asset *if_named(Asset *asset, const char *id, Asset *otherwise) {
+  return asset != NULL && strcmp(asset->id, id) == 0 ? asset : otherwise;
+}
+
+Asset *world_find_asset(const World *world, const char *id, Status *status) {
+  Asset *found = world->terrain != NULL ? if_named(world->terrain->asset, id, NULL) : NULL;
+  for (uint32_t i = 0; i < world->field_count; i++) {
+    found = if_named(world->fields[i].def.asset, id, found);
+  }
+  for (uint32_t i = 0; i < world->looks.count; i++) {
+    const Collider *collider = world->looks.all[i].collider;
+    found = collider != NULL ? if_named(collider->shape->asset, id, found) : found;
+  }
+  if (found == NULL) {
+    status_fail(status, STATUS_NOT_FOUND, "asset", "world \"%s\" uses no asset with that id",
+                world->name);
+  }
+  return found;
 }
 
 void world_list_pages(Sim *sim, const World *world, uint32_t *count) {

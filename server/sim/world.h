@@ -4,7 +4,7 @@
 #define JOUNCE_SIM_WORLD_H
 
 #include "geometry/point.h"
-#include "sim/form.h"
+#include "sim/looks.h"
 #include "sim/terrain.h"
 
 #define MAX_NAME_BYTES 128
@@ -26,9 +26,9 @@ typedef struct WorldDef {
 
 // What the host knows of one index.
 typedef struct Entry {
-  Collider *collider;  // held; NULL unless it is a mesh
   uint32_t generation; // of the body there now, or of the last one
-  uint16_t manifolds;  // that it has reserved
+  uint32_t look;
+  uint16_t manifolds; // that it has reserved
   uint8_t role;
   bool bounces;
   uint16_t model;  // a vehicle's, in the world's list
@@ -90,11 +90,13 @@ struct World {
   FieldEntry *fields; // in the order of their ids
   uint32_t field_count;
   uint32_t last_field_id;
+  uint32_t scene_version; // changes when a field is added, moved or removed
   float detail_distance;
   Lease field_lease; // these two are in the field index
   Lease viewer_lease;
 
   NamedModel *models;
+  Looks looks;
 };
 
 // The bounds default to 20 km each way, grown to hold the terrain, with the floor just under it.
@@ -104,6 +106,8 @@ World *world_create(Sim *sim, const WorldDef *def, Status *status);
 void world_destroy(Sim *sim, World *world);
 
 World *world_by_id(const Sim *sim, uint32_t id, Status *status);
+// The same at once, for whoever has kept its place. NULL if it is gone, or if `id` is 0.
+World *world_at(const Sim *sim, uint32_t place, uint32_t id);
 World *world_by_name(const Sim *sim, const char *name, Status *status);
 
 // Equal models share one entry of the device's table, so `model` must have no unset bytes.
@@ -117,6 +121,9 @@ const VehicleModel *world_model(const Sim *sim, const World *world, uint32_t num
 bool world_check_contact_room(const Sim *sim, uint32_t manifolds, Status *status);
 // Tells the device of a change to the world's bodies or their room.
 void world_write_counts(Sim *sim, const World *world);
+
+// A terrain, mesh or track that the world uses.
+Asset *world_find_asset(const World *world, const char *id, Status *status);
 
 // Appends the world's pages to the page table, which has `*count` entries so far.
 void world_list_pages(Sim *sim, const World *world, uint32_t *count);

@@ -55,7 +55,8 @@ void main() {
   standings[slot].flags = IS_LIVE | (nears ? IS_NEAR_GROUND : 0);
   standings[slot].world = page.world;
   standings[slot].index = page_index(page);
-  standings[slot].name = page_index(page) | tags[slot].generation << ID_INDEX_BITS;
+  standings[slot].name = page_index(page) | (tags[slot].generation + solids[slot].teleports)
+                                                << ID_INDEX_BITS;
   standings[slot].island = slot;
   standings[slot].company = standings[slot].shove = 0;
 }

@@ -17,10 +17,10 @@ Test(peer, unread_events_end_in_a_goodbye_at_a_bounded_size) {
   Service service;
   Status status;
   cr_assert(service_init(&service, sim, 1, &status));
-  Hub hub = {.service = &service, .stir = ignore};
+  Hub hub = {.service = &service, .carriage = &(Carriage){.stir = ignore}};
   Peer *peer = peer_create(&hub, &hub);
-  peer->subscriptions = memory_zeroed(1, sizeof *peer->subscriptions);
-  peer->subscriptions[peer->subscription_count++].world = 1;
+  peer->greeted = peer->admitted = true;
+  peer_subscribe(peer, &(StreamSettings){.number = 1, .world = 1});
 
   for (int i = 0; i < 100; i++) {
     post_event(&service, 1U << 20U);

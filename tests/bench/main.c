@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/samples.h"
+#include "tests/bench/audience.h"
 #include "tests/bench/fields.h"
 #include "tests/bench/json.h"
 #include "tests/bench/meshes.h"
@@ -24,7 +25,7 @@ typedef struct Report {
 } Report;
 
 // From handing over the controls until the poses are readable.
-static bool timed_tick(Stage *stage, double *ms, Status *status) {
+static bool timed_tick(Stage *stage, Audience *audience, bool is_warm, double *ms, Status *status) {
   uint32_t bodies = stage->world->body_count;
   uint64_t start_ns = clock_now_ns();
   body_set_many_controls(stage->sim, stage->world, stage->ids, stage->controls,
@@ -35,6 +36,9 @@ static bool timed_tick(Stage *stage, double *ms, Status *status) {
     return false;
   }
   *ms = (double)(clock_now_ns() - start_ns) / NS_PER_MS;
+  if (audience != NULL) {
+    audience_watch(audience, frame, is_warm);
+  }
   frame_release(frame);
   return stage->world->body_count == bodies ||
          status_fail(status, STATUS_INVALID, "", "%u bodies became non-finite or left the world",
@@ -42,8 +46,8 @@ static bool timed_tick(Stage *stage, double *ms, Status *status) {
 }
 
 // With a feeder the ticks keep real time, so that it has time to feed.
-static bool measure(const Scene *scene, Stage *stage, Feeder *feeder, Report *report,
-                    Status *status) {
+static bool measure(const Scene *scene, Stage *stage, Feeder *feeder, Audience *audience,
+                    Report *report, Status *status) {
   uint64_t start_ns = clock_now_ns();
   double tick_ms[TIMED_TICKS];
   double pass_ms[PASS_COUNT][TIMED_TICKS];
@@ -55,7 +59,7 @@ static bool measure(const Scene *scene, Stage *stage, Feeder *feeder, Report *re
     if (scene->think != NULL) {
       scene->think(stage, (double)tick / stage->sim->config.tick_rate);
     }
-    if (!timed_tick(stage, &tick_ms[at], status)) {
+    if (!timed_tick(stage, audience, tick >= scene->warm_up_ticks, &tick_ms[at], status)) {
       return false;
     }
     for (Pass pass = 0; pass < PASS_COUNT; pass++) {
@@ -71,8 +75,8 @@ static bool measure(const Scene *scene, Stage *stage, Feeder *feeder, Report *re
 
 static bool check_sanity(Stage *stage, Report *report, Status *status) {
   report->touching = stage->sim->last_tick.touching_pairs;
-  for (uint32_t first = 0; first < stage->count; first += GPU_MAX_INSPECTIONS) {
-    uint32_t count = (uint32_t)min_int((int32_t)(stage->count - first), GPU_MAX_INSPECTIONS);
+  for (uint32_t first = 0; first < stage->count; first += SIM_MAX_INSPECTIONS) {
+    uint32_t count = (uint32_t)min_int((int32_t)(stage->count - first), SIM_MAX_INSPECTIONS);
     const Inspection *read =
         body_inspect(stage->sim, stage->world, stage->ids + first, count, status);
     if (read == NULL) {
@@ -127,7 +131,7 @@ static void ignore(void *user) { (void)user; }
 
 // A `mesh_rate` below 0 runs the ticks back to back.
 static bool run(const Scene *scene, uint32_t count, SimConfig *config, long mesh_rate,
-                float detail_distance, bool json, Status *status) {
+                float detail_distance, uint32_t players, bool json, Status *status) {
   config->max_worlds = config->shape_mib = 1;
   scene->size(count, config);
   Stage stage = {
@@ -143,9 +147,14 @@ static bool run(const Scene *scene, uint32_t count, SimConfig *config, long mesh
   stage.controls = scene->think != NULL ? memory_zeroed(count, sizeof *stage.controls) : NULL;
   Report report = {0};
   Feeder *feeder = mesh_rate >= 0 ? feeder_create(stage.sim, (uint32_t)mesh_rate, status) : NULL;
-  bool ok = (mesh_rate < 0 || feeder != NULL) && scene->build(&stage, status) &&
-            measure(scene, &stage, feeder, &report, status) &&
-            check_sanity(&stage, &report, status);
+  bool ok = (mesh_rate < 0 || feeder != NULL) && scene->build(&stage, status);
+  Audience *audience = ok && players > 0 ? audience_create(&stage, players) : NULL;
+  ok = ok && measure(scene, &stage, feeder, audience, &report, status) &&
+       check_sanity(&stage, &report, status);
+  if (ok && audience != NULL) {
+    audience_print(audience);
+  }
+  audience_destroy(audience);
   if (feeder != NULL) {
     printf("beside  %u voxelizations, with ticks in real time\n", feeder_destroy(feeder));
   }
@@ -166,7 +175,7 @@ static bool run(const Scene *scene, uint32_t count, SimConfig *config, long mesh
 
 static int usage(void) {
   fputs("usage: jounce-bench SCENE N [--json] [--device NAME] [--raster] [--meshes "
-        "PER_SECOND]\n       [--detail METRES] [--coils N]\nscenes: voxelize fields",
+        "PER_SECOND]\n       [--detail METRES] [--coils N] [--players N]\nscenes: voxelize fields",
         stderr);
   for (size_t i = 0; i < COUNT_OF(scenes); i++) {
     fprintf(stderr, " %s", scenes[i]->name);
@@ -176,18 +185,17 @@ static int usage(void) {
 }
 
 int main(int argc, char **argv) {
-  const struct option flags[] = {{"json", no_argument, NULL, 'j'},
-                                 {"device", required_argument, NULL, 'd'},
-                                 {"raster", no_argument, NULL, 'r'},
-                                 {"meshes", required_argument, NULL, 'm'},
-                                 {"detail", required_argument, NULL, 'l'},
-                                 {"coils", required_argument, NULL, 'c'},
-                                 {0}};
+  const struct option flags[] = {
+      {"json", no_argument, NULL, 'j'},          {"device", required_argument, NULL, 'd'},
+      {"raster", no_argument, NULL, 'r'},        {"meshes", required_argument, NULL, 'm'},
+      {"detail", required_argument, NULL, 'l'},  {"coils", required_argument, NULL, 'c'},
+      {"players", required_argument, NULL, 'p'}, {0}};
   SimConfig config = sim_config_defaults();
   bool json = false;
   long mesh_rate = -1;
   float detail_distance = 0;
   uint32_t coils = 1;
+  uint32_t players = 0;
   for (int code = 0; (code = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
     if (code == '?') {
       return usage();
@@ -195,6 +203,7 @@ int main(int argc, char **argv) {
     mesh_rate = code == 'm' ? strtol(optarg, NULL, 10) : mesh_rate;
     detail_distance = code == 'l' ? strtof(optarg, NULL) : detail_distance;
     coils = code == 'c' ? (uint32_t)strtoul(optarg, NULL, 10) : coils;
+    players = code == 'p' ? (uint16_t)strtoul(optarg, NULL, 10) : players;
     json = json || code == 'j';
     config.device = code == 'd' ? optarg : config.device;
     config.gatherer = code == 'r' ? GATHERER_RASTER : config.gatherer;
@@ -211,7 +220,7 @@ int main(int argc, char **argv) {
   Status status;
   bool ok = false;
   if (scene != NULL) {
-    ok = run(scene, (uint32_t)count, &config, mesh_rate, detail_distance, json, &status);
+    ok = run(scene, (uint32_t)count, &config, mesh_rate, detail_distance, players, json, &status);
   } else if (strcmp(argv[optind], "voxelize") == 0) {
     ok = meshes_run((uint32_t)count, &config, json, &status);
   } else if (strcmp(argv[optind], "fields") == 0) {

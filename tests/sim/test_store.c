@@ -52,7 +52,7 @@ Test(store, frames_hold_exactly_the_living_through_seeded_spawns_and_removals) {
       const Pose *pose = &section->poses[i];
       cr_assert(i == 0 || id_index(pose_id(pose)) > id_index(pose_id(pose - 1)));
       if (!pose_is_empty(pose)) {
-        cr_assert_eq(pose_id(pose), ids[pose->position.x / POSE_STEPS_PER_METRE]);
+        cr_assert_eq(pose_id(pose), ids[pose->bearing.position.x / POSE_STEPS_PER_METRE]);
         living++;
       }
     }
@@ -77,7 +77,7 @@ Test(store, a_held_frame_keeps_its_tick_and_a_full_ring_does_not_stop_the_world)
     const Section *section = &held[i]->sections[rig.world->place];
     double fallen = 9.81 * (i + 1) / 60 * ((i + 1) / 60.0 + 1 / 240.0) / 2;
     cr_assert_eq(section->tick, i + 1);
-    cr_assert_float_eq(10000 - section->poses[0].position.y / 1024.0, fallen, 0.0005);
+    cr_assert_float_eq(10000 - section->poses[0].bearing.position.y / 2048.0, fallen, 0.0005);
   }
   frame_release(held[1]);
   cr_assert_eq(tick_and_read()->sections[rig.world->place].tick, GPU_RING_SLOTS + 31);

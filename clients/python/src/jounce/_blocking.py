@@ -2,19 +2,32 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
+import math
 import selectors
 import socket
+import ssl
 import time
 from collections.abc import Callable, Generator
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from jounce._assets import Asset
+from jounce._conditions import Conditions
+from jounce._core import Core
+from jounce._errors import Error
+from jounce._lane import DATAGRAM_BYTES
 from jounce._mesh import MeshSource, read_mesh
-from jounce._mirror import Snapshot
-from jounce._operations import BodyOperations, ClientOperations, Operation, WorldOperations
+from jounce._operations import BodyOperations, ClientOperations, Numbers, Operation, WorldOperations
 from jounce._shape import Shape
-from jounce._wire import CONNECT_TIMEOUT_SECONDS, DEFAULT_ADDRESS, parse_address
-from jounce.v1 import protocol_pb2 as pb
+from jounce._snapshot import Snapshot
+from jounce._stream import Stream
+from jounce._wire import (
+    CONNECT_TIMEOUT_SECONDS,
+    DEFAULT_ADDRESS,
+    LEAVE_TIMEOUT_SECONDS,
+    parse_address,
+)
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -39,6 +52,9 @@ class Body(BodyOperations):
     control = _blocking(BodyOperations._control)
     state = _blocking(BodyOperations._state)
     remove = _blocking(BodyOperations._remove)
+    drive = _blocking(BodyOperations._drive)
+    teleport = _blocking(BodyOperations._teleport)
+    set_owner = _blocking(BodyOperations._set_owner)
 
 
 class World(WorldOperations[Body]):
@@ -61,6 +77,10 @@ class World(WorldOperations[Body]):
     set_viewers = _blocking(WorldOperations[Body]._set_viewers)
     spawn_vehicle = _blocking(WorldOperations[Body]._spawn_vehicle)
     states = _blocking(WorldOperations[Body]._states)
+    players = _blocking(WorldOperations[Body]._players)
+    looks = _blocking(WorldOperations[Body]._looks)
+    scene = _blocking(WorldOperations[Body]._scene)
+    set_view = _blocking(WorldOperations[Body]._set_view)
 
     def snapshots(
         self,
@@ -68,17 +88,29 @@ class World(WorldOperations[Body]):
         *,
         budget_kbit: float = 0,
         follow: Body | int | None = None,
+        point: Numbers | None = None,
+        range: float = 0,
+        position_steps: int = 0,
         timeout: float | None = None,
     ) -> Generator[Snapshot, None, None]:
         """Subscribes, and yields the newest state each time it changes, until the world ends.
 
-        `rate` is the most snapshots a second, 0 for every tick. Under `budget_kbit` the bodies
-        take turns, except for `follow`. Waiting longer than `timeout` raises TimeoutError.
+        `rate` is the most snapshots a second. The view has `range` metres around `follow`, `point`
+        or else the driven vehicle. Under `budget_kbit` the nearest and the most changed bodies come
+        first. A position has `position_steps` in a metre. 0 takes the role's default for each.
+        Waiting longer than `timeout` raises TimeoutError.
         """
         client = self._client
         mirror, reader = client._core.open_reader(self.id)
         try:
-            client._run(self._subscribe(rate, budget_kbit, follow))
+            self.set_view(
+                rate,
+                budget_kbit=budget_kbit,
+                follow=follow,
+                point=point,
+                range=range,
+                position_steps=position_steps,
+            )
             while True:
                 deadline = None if timeout is None else time.monotonic() + timeout
                 while not (reader.fresh or mirror.ended):
@@ -88,11 +120,26 @@ class World(WorldOperations[Body]):
                 client._catch_up()
                 yield mirror.read(reader)
         finally:
-            client._core.close_reader(self.id, reader)
+            client._core.close_reader(self.id, mirror, reader)
+
+    def fetch(
+        self, asset: Asset | str, *, budget_kbit: float = 0, timeout: float | None = None
+    ) -> Asset:
+        """Fetches a terrain, mesh or track of this world by its id, and checks its hash."""
+        client, asset = self._client, Asset(asset) if isinstance(asset, str) else asset
+        deadline = None if timeout is None else time.monotonic() + timeout
+        try:
+            client._run(self._start_fetching(asset, budget_kbit))
+            while not asset.whole:
+                client._receive(deadline)
+            return asset
+        finally:
+            client._core.close_fetch(self.id, asset)
+            client._flush()
 
 
 class Client(ClientOperations[World]):
-    """A connection, made by `connect`. `server` holds what the server said of itself."""
+    """A connection, made by `connect`. `server` and `seat` hold what the handshake said."""
 
     _world_class = World
 
@@ -105,8 +152,9 @@ class Client(ClientOperations[World]):
     capsule = _blocking(ClientOperations[World]._capsule)
     release = _blocking(ClientOperations[World]._release)
 
-    def __init__(self, connection: socket.socket) -> None:
-        super().__init__()
+    def __init__(self, connection: socket.socket, core: Core) -> None:
+        super().__init__(core)
+        self._udp: socket.socket | None = None
         self._socket = connection
         self._selector = selectors.DefaultSelector()
         self._selector.register(connection, selectors.EVENT_READ)
@@ -133,10 +181,25 @@ class Client(ClientOperations[World]):
             self._core.close_job(job)
             self._flush()
 
-    def close(self) -> None:
+    def poll(self, seconds: float = 0) -> None:
+        """Sends and receives for so long. The client does neither while none of its calls runs."""
+        deadline = time.monotonic() + seconds
+        with contextlib.suppress(TimeoutError):
+            while True:
+                self._receive(deadline)
+                if time.monotonic() >= deadline:
+                    return
+
+    def close(self, keep_seat: bool = False) -> None:
+        """With `keep_seat`, a player's bodies wait through the grace period, as after a drop."""
+        if self._has_seat() and not keep_seat:
+            with contextlib.suppress(Error, TimeoutError):
+                self._run(self._leave(), time.monotonic() + LEAVE_TIMEOUT_SECONDS)
         self._core.fail("the client is closed")
         self._selector.close()
         self._socket.close()
+        if self._udp is not None:
+            self._udp.close()
 
     def __enter__(self) -> Client:
         return self
@@ -144,63 +207,109 @@ class Client(ClientOperations[World]):
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def _open_udp(self) -> None:
+        self._udp = socket.socket(self._socket.family, socket.SOCK_DGRAM)
+        self._udp.setblocking(False)
+        self._udp.connect(self._socket.getpeername())
+        self._selector.register(self._udp, selectors.EVENT_READ)
+
     def _flush(self) -> None:
-        try:
-            while self._core.outgoing:
-                sent = self._socket.send(bytes(self._core.outgoing))
-                del self._core.outgoing[:sent]
-        except OSError:
-            # The read that follows finds the server's goodbye, or the end of the stream.
-            self._core.outgoing.clear()
+        self._core.poll()
+        link = self._core.link
+        # After a fault, the read that follows finds the server's goodbye or the stream's end.
+        with contextlib.suppress(OSError):
+            while link.outgoing:
+                del link.outgoing[: self._socket.send(bytes(link.outgoing))]
+        link.outgoing.clear()
+        while self._udp is not None and link.datagrams:
+            with contextlib.suppress(OSError):
+                self._udp.send(link.datagrams.pop(0))
 
-    def _read(self) -> list[pb.ServerMessage]:
-        try:
-            return self._core.receive(self._socket.recv(_READ_BYTES))
-        except OSError as problem:
-            self._core.fail(f"the connection broke: {problem}")
-            return []
+    def _read(self, seconds: float | None) -> bool:
+        """Returns whether anything came."""
+        link, ready = self._core.link, self._selector.select(seconds)
+        for key, _ in ready:
+            if key.fileobj is self._udp and self._udp is not None:
+                with contextlib.suppress(OSError):
+                    link.receive_datagram(self._udp.recv(DATAGRAM_BYTES), time.monotonic())
+                continue
+            try:
+                link.receive(data := self._socket.recv(_READ_BYTES), time.monotonic())
+            except OSError as problem:
+                self._core.fail(f"the connection broke: {problem}")
+            else:
+                if not data:
+                    self._selector.unregister(self._socket)
+        return bool(ready)
 
-    def _receive(self, deadline: float | None) -> list[pb.ServerMessage]:
+    def _receive(self, deadline: float | None) -> None:
+        """Waits for something to come or to fall due, and deals with it."""
         self._core.check()
-        self._flush()
-        if deadline is not None and not self._selector.select(deadline - time.monotonic()):
+        if deadline is not None and time.monotonic() > deadline + _CATCH_UP_SECONDS:
             raise TimeoutError("nothing came from the server in time")
-        return self._read()
+        until = min(self._core.next_due(), math.inf if deadline is None else deadline)
+        came = self._read(None if until == math.inf else max(until - time.monotonic(), 0))
+        self._flush()
+        if not came and until == deadline:
+            raise TimeoutError("nothing came from the server in time")
 
     def _catch_up(self) -> None:
         until = time.monotonic() + _CATCH_UP_SECONDS
-        while self._core.failure is None and time.monotonic() < until and self._selector.select(0):
-            self._read()
+        while self._core.failure is None and time.monotonic() < until and self._read(0):
+            self._flush()
+
+    def _pump(self) -> None:
+        self._catch_up()
+        self._flush()
 
     def _run(self, operation: Operation[R], deadline: float | None = None) -> R:
         try:
             request = next(operation)
             while True:
                 awaited = self._core.send(request)
-                replies: list[pb.ServerMessage] = []
+                replies = self._core.replies
+                self._flush()
                 # Replies come in order, after those of any request that was interrupted.
                 while not replies or replies[-1].request_id != awaited:
-                    replies = self._receive(deadline)
-                request = operation.send(replies[-1])
+                    self._receive(deadline)
+                reply = replies[-1]
+                replies.clear()
+                request = operation.send(reply)
         except StopIteration as end:
             result: R = end.value
             return result
 
 
-def connect(address: str = DEFAULT_ADDRESS, token: str | None = None) -> Client:
-    """Connects to "HOST:PORT" or "unix:PATH". Raises OSError if nothing answers there."""
+def connect(
+    address: str = DEFAULT_ADDRESS,
+    token: str | None = None,
+    *,
+    ticket: str | None = None,
+    udp: bool = False,
+    tls: ssl.SSLContext | None = None,
+    conditions: Conditions | None = None,
+) -> Client:
+    """Connects to "HOST:PORT", that after "tls://", "ws://" or "wss://", or to "unix:PATH".
+
+    A `ticket` from an earlier client's `seat` stands in for a token. With `udp`, inputs and
+    snapshots go by datagram whenever that gets through. `tls` replaces the system's trusted
+    certificates. Raises OSError if nothing answers.
+    """
     target = parse_address(address)
-    if isinstance(target, str):
+    core = Core(Stream(target, tls), conditions)
+    if target.scheme == "unix":
         connection = socket.socket(socket.AF_UNIX)
     else:
-        connection = socket.create_connection(target, CONNECT_TIMEOUT_SECONDS)
+        connection = socket.create_connection((target.host, target.port), CONNECT_TIMEOUT_SECONDS)
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         connection.settimeout(None)
-    client = Client(connection)
+    client = Client(connection, core)
     try:
-        if isinstance(target, str):
-            connection.connect(target)
-        client._run(client._greet(token), time.monotonic() + CONNECT_TIMEOUT_SECONDS)
+        if target.scheme == "unix":
+            connection.connect(target.host)
+        elif udp:
+            client._open_udp()
+        client._run(client._greet(token, ticket, udp), time.monotonic() + CONNECT_TIMEOUT_SECONDS)
     except BaseException:
         client.close()
         raise

@@ -1,29 +1,60 @@
 """The state of one connection, with no I/O: the blocking and the asyncio client both drive it."""
 
+import math
+import time
 from collections.abc import Callable
 
+from jounce._assets import Asset
+from jounce._conditions import Conditions
+from jounce._driver import Driver
 from jounce._errors import Disconnected, Error, ErrorCode, read_error
-from jounce._mirror import POSE, Mirror, Reader
+from jounce._feed import Feed
+from jounce._lane import Lane
+from jounce._link import Link
+from jounce._mirror import Mirror, Reader
 from jounce._shape import Shape, read_shape
-from jounce._wire import Decoder, frame, garbled
+from jounce._stream import Stream
+from jounce._wire import garbled
 from jounce.v1 import protocol_pb2 as pb
+from jounce.v1 import stream_pb2
 
 _MAX_FRAME_BYTES = 1 << 20
+_PING_SECONDS = 0.25
+# A driver's acknowledgements wait this long for an input to go with, or until so many are due.
+_ACK_SECONDS, _ACK_COUNT = 0.025, 8
 
 
 class Core:
-    def __init__(self) -> None:
-        self.outgoing = bytearray()
-        self.failure: Error | None = None
-        self.mirrors: dict[int, Mirror] = {}
+    def __init__(self, stream: Stream, conditions: Conditions | None) -> None:
+        self.link = Link(stream, conditions, self._note)
+        self.replies: list[pb.ServerMessage] = []
+        """The owner empties it."""
+        self.feeds: dict[int, Feed] = {}
+        """By world."""
         self.jobs: dict[int, pb.JobUpdate] = {}
         """The latest update of each job that has not been collected."""
-        self._decoder = Decoder()
+        self.driver: Driver | None = None
+        self.fetching: dict[str, list[Asset]] = {}
+        self._fetches: dict[int, str] = {}
+        self._numbered: dict[int, tuple[int, Feed]] = {}
+        self._welcome = pb.Welcome()
         self._last_id = 0
-        self._subscribing: dict[int, int] = {}
+        self._asked: dict[int, pb.Request] = {}
+        self._ping_due = self._ack_due = self._told_due = math.inf
+
+    @property
+    def failure(self) -> Error | None:
+        return self.link.failure
+
+    def fail(self, why: str) -> None:
+        self.link.failure = self.failure or Disconnected(ErrorCode.UNAVAILABLE, why)
+
+    def check(self) -> None:
+        if self.failure is not None:
+            raise self.failure.with_traceback(None)
 
     def send(self, request: pb.Request) -> int:
-        """Queues a request in `outgoing`, and returns the id that its reply will have."""
+        """Queues a request, and returns the id that its reply will have."""
         self.check()
         request.id = self._last_id = self._last_id % 0xFFFFFFFF + 1
         content = request.SerializeToString()
@@ -32,46 +63,75 @@ class Core:
                 ErrorCode.TOO_LARGE,
                 f"a request of {len(content)} bytes is over the limit of {_MAX_FRAME_BYTES}",
             )
-        if request.HasField("subscribe"):
-            self._subscribing[request.id] = request.subscribe.world
-        self.outgoing += frame(content)
+        if request.WhichOneof("kind") in ("subscribe", "fetch_asset"):
+            self._asked[request.id] = request
+        self.link.send(content)
         return request.id
 
-    def receive(self, data: bytes) -> list[pb.ServerMessage]:
-        """Takes bytes, or none at the end of the stream. Returns the replies among them."""
-        replies = []
-        try:
-            for message in self._decoder.feed(data):
-                if message.request_id:
-                    self._note_reply(message)
-                    replies.append(message)
-                else:
-                    self._note_push(message)
-        except Error as failure:
-            self.failure = self.failure or failure
-        if not data:
-            self.fail("the server closed the connection")
-        return replies
+    def poll(self) -> None:
+        """Does what is due, and fills the link's output."""
+        now, self._told_due = time.monotonic(), math.inf
+        self.link.flush(now)
+        has_input = self.driver is not None and self.driver._stamp_held(now)
+        if has_input or now >= min(self._ping_due, self._ack_due):
+            self._send_input(now)
+        self.link.flush(now)
 
-    def fail(self, why: str) -> None:
-        self.failure = self.failure or Disconnected(ErrorCode.UNAVAILABLE, why)
+    def next_due(self) -> float:
+        """When `poll` must be called, if nothing comes before."""
+        held = self.driver is not None and self.driver._held is not None
+        next_tick = time.monotonic() + 0.5 / self._welcome.tick_rate if held else math.inf
+        return min(self._ping_due, self._ack_due, self.link.next_due(), next_tick, self._told_due)
 
-    def check(self) -> None:
-        if self.failure is not None:
-            raise self.failure.with_traceback(None)
+    def set_driver(self, driver: Driver | None) -> None:
+        self.driver = driver
+        self._ping_due = 0
+
+    def _send_input(self, now: float) -> None:
+        request = pb.Request()
+        message, lane = request.input, self.link.lane
+        by_datagram = self.link.lane_is_up(now)
+        if self.driver is not None:
+            message.controls.extend(self.driver._to_send(by_datagram))
+        for number, (_, feed) in self._numbered.items():
+            # One that went by datagram may have been lost, so with a lane they are repeated.
+            if feed.unacknowledged or (feed.settings.history > 1 and feed.sequence):
+                message.acks.add(subscription=number, sequence=feed.sequence, missing=feed.missing)
+                feed.unacknowledged = 0
+        self._ack_due = math.inf
+        if now >= self._ping_due:
+            self._ping_due = now + _PING_SECONDS if lane or self.driver else math.inf
+            driven = self.feeds.get(self.driver._world) if self.driver else None
+            message.ping.subscription = driven.settings.subscription if driven else 0
+            message.ping.stamp = int(now * 1e6)
+            if lane is not None and not by_datagram:
+                self.link.send_datagram(lane.probe(), now)
+        if lane is not None and by_datagram and self._suits_datagram(request):
+            self.link.send_datagram(lane.seal(request.SerializeToString()), now)
+            # Every copy of a press may be lost, so it goes on the stream too. It acts once.
+            if self.driver is not None and (presses := self.driver._take_presses()):
+                self.link.send(pb.Request(input={"controls": presses}).SerializeToString())
+        elif request.HasField("input"):
+            self.link.send(request.SerializeToString())
+
+    def _suits_datagram(self, request: pb.Request) -> bool:
+        """The acknowledgement of a lossless feed is not repeated, so it must not be lost."""
+        feeds = (self._numbered[ack.subscription][1] for ack in request.input.acks)
+        return 0 < request.ByteSize() < 1024 and all(feed.settings.history > 1 for feed in feeds)
 
     def open_reader(self, world: int) -> tuple[Mirror, Reader]:
-        mirror = self.mirrors.setdefault(world, Mirror())
+        mirror = self.feeds.setdefault(world, Mirror())
+        assert isinstance(mirror, Mirror)
         mirror.readers.append(Reader())
         return mirror, mirror.readers[-1]
 
-    def close_reader(self, world: int, reader: Reader) -> None:
+    def close_reader(self, world: int, mirror: Mirror, reader: Reader) -> None:
         """Only queues its request, since the garbage collector may call it in mid-request."""
-        mirror = self.mirrors[world]
         mirror.readers.remove(reader)
         if not mirror.readers:
-            del self.mirrors[world]
-            self._tell(pb.Request(unsubscribe=pb.Unsubscribe(world=world)))
+            del self.feeds[world]
+            self._renumber()
+            self._tell(pb.Request(unsubscribe={"world": world}))
 
     def follow_job(self, job: int, progress: Callable[[float], None] | None) -> Shape | None:
         """Reports how far a job is, and gives its result once it has one."""
@@ -90,25 +150,83 @@ class Core:
         if self.jobs.pop(job).WhichOneof("outcome") is None:
             self._tell(pb.Request(cancel_job=pb.CancelJob(job=job)))
 
+    def open_fetch(self, asset: Asset) -> int:
+        """Returns the chunk to ask for, since a connection has one fetch of an asset at a time."""
+        sharers = self.fetching.setdefault(asset.id, [])
+        sharers.append(asset)
+        return min(each._next_chunk() for each in sharers)
+
+    def close_fetch(self, world: int, asset: Asset) -> None:
+        """Forgets a fetch, and cancels it if it is still running."""
+        self.fetching[asset.id].remove(asset)
+        if self.fetching[asset.id]:
+            return
+        del self.fetching[asset.id]
+        self._fetches = {n: name for n, name in self._fetches.items() if name != asset.id}
+        if asset.size is not None and not asset.whole:
+            cancel = {"world": world, "asset": asset.id, "first_chunk": asset._chunk_count()}
+            self._tell(pb.Request(fetch_asset=cancel))
+
     def _tell(self, request: pb.Request) -> None:
-        self.outgoing += frame(request.SerializeToString())
+        self._told_due = 0
+        self.link.send(request.SerializeToString())
 
-    def _note_reply(self, message: pb.ServerMessage) -> None:
-        if message.HasField("job_started"):
-            self.jobs[message.job_started.job] = pb.JobUpdate()
-        mirror = self.mirrors.get(self._subscribing.pop(message.request_id, 0))
-        if mirror is not None and message.HasField("world"):
-            mirror.restart()
+    def _renumber(self) -> None:
+        self._numbered = {f.settings.subscription: (w, f) for w, f in self.feeds.items()}
 
-    def _note_push(self, message: pb.ServerMessage) -> None:
+    def _note(self, message: pb.ServerMessage) -> None:
         kind = message.WhichOneof("kind")
-        if kind == "goodbye":
+        if message.request_id:
+            self._note_reply(kind, message)
+            self.replies.append(message)
+        elif kind == "snapshot":
+            self._note_snapshot(message.snapshot)
+        elif kind == "pong":
+            world, _ = self._numbered.get(message.pong.subscription or -1, (0, None))
+            if self.driver is not None and self.driver._world == world:
+                self.driver.clock._note_pong(message.pong, time.monotonic())
+        elif kind == "asset_chunk":
+            for asset in self.fetching.get(self._fetches.get(message.asset_chunk.fetch, ""), ()):
+                asset._add(message.asset_chunk)
+        elif kind == "goodbye":
             raise read_error(message.goodbye, Disconnected)
-        if kind == "job_update" and message.job_update.job in self.jobs:
+        elif kind == "job_update" and message.job_update.job in self.jobs:
             self.jobs[message.job_update.job] = message.job_update
-        elif kind == "snapshot" and (mirror := self.mirrors.get(message.snapshot.world)):
-            if len(message.snapshot.poses) % POSE.itemsize:
-                raise garbled("a snapshot ends within a pose")
-            mirror.add_snapshot(message.snapshot)
-        elif kind == "event" and (mirror := self.mirrors.get(message.event.world)):
-            mirror.add_event(message.event)
+        elif kind == "event" and (feed := self.feeds.get(message.event.world)):
+            feed.note_event(message.event)
+
+    def _note_reply(self, kind: str | None, message: pb.ServerMessage) -> None:
+        asked = self._asked.pop(message.request_id, None)
+        if kind == "welcome":
+            self._note_welcome(message.welcome)
+        elif kind == "job_started":
+            self.jobs[message.job_started.job] = pb.JobUpdate()
+        elif kind == "subscribed" and asked and (feed := self.feeds.get(asked.subscribe.world)):
+            feed.configure(message.subscribed, self._welcome)
+            self._renumber()
+            self._ping_due = 0 if self.driver else self._ping_due
+        elif kind == "asset" and asked and asked.fetch_asset.asset in self.fetching:
+            self._fetches[message.asset.fetch] = asked.fetch_asset.asset
+            for asset in self.fetching[asked.fetch_asset.asset]:
+                asset.size = message.asset.size
+
+    def _note_welcome(self, welcome: pb.Welcome) -> None:
+        keys = (welcome.lane.client_key, welcome.lane.server_key)
+        if welcome.tick_rate == 0 or (welcome.HasField("lane") and set(map(len, keys)) != {32}):
+            raise garbled("its welcome is impossible")
+        self._welcome = welcome
+        if welcome.HasField("lane"):
+            self.link.lane = Lane(welcome.lane)
+            self._ping_due = 0
+
+    def _note_snapshot(self, snapshot: stream_pb2.Snapshot) -> None:
+        now = time.monotonic()
+        world, feed = self._numbered.get(snapshot.subscription or -1, (0, None))
+        if feed is None or not feed.receive(snapshot, now):
+            return
+        if self.driver is not None and self.driver._world == world:
+            self.driver._note_snapshot(snapshot, now)
+        if feed.unacknowledged >= _ACK_COUNT or (self.driver is None and not snapshot.more):
+            self._ack_due = now
+        else:
+            self._ack_due = min(self._ack_due, now + _ACK_SECONDS)

@@ -20,6 +20,10 @@ class ErrorCode(str, enum.Enum):
     TOO_SLOW = "TOO_SLOW"
     UNAVAILABLE = "UNAVAILABLE"
     CANCELLED = "CANCELLED"
+    UNAUTHENTICATED = "UNAUTHENTICATED"
+    FORBIDDEN = "FORBIDDEN"
+    TOO_FAST = "TOO_FAST"
+    REPLACED = "REPLACED"
 
 
 class Error(Exception):

@@ -6,24 +6,31 @@ The blocking and the asyncio classes each publish these under names without the 
 
 from __future__ import annotations
 
+import time
 from collections.abc import Generator, Iterable, Mapping
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 import numpy.typing as npt
 
+from jounce._assets import Asset
 from jounce._core import Core
+from jounce._driver import Clock, Driver
 from jounce._errors import Error, ErrorCode, read_error
 from jounce._fields import Field, FieldSamples, read_samples
 from jounce._heightmap import Heightmap
 from jounce._mesh import Mesh
 from jounce._requests import request
+from jounce._scene import Look, Scene, read_look, read_scene
 from jounce._shape import Shape, read_shape
 from jounce._values import (
+    Player,
+    Seat,
     ServerInfo,
     ServerStatus,
     State,
     WorldInfo,
+    read_seat,
     read_state,
     read_status,
     read_welcome,
@@ -37,6 +44,7 @@ Operation = Generator[pb.Request, pb.ServerMessage, R]
 Numbers = Iterable[float]
 
 _CHUNK_BYTES = 1 << 19
+_LOOKS_AT_ONCE = 256
 
 
 def _ask(kind: str, /, **fields: object) -> Operation[pb.ServerMessage]:
@@ -111,7 +119,7 @@ class BodyOperations:
         strafe: float = 0.0,
         boost: bool = False,
     ) -> Operation[None]:
-        """Replaces all the controls, from the next tick until they are changed.
+        """Replaces all the controls, from the next tick until changed; a player's last 250 ms.
 
         Throttle and steer run from -1 to 1, positive steer to the driver's right; the brakes from
         0 to 1. `jump` and `self_right` are presses, which act once. A hover car also takes
@@ -129,6 +137,38 @@ class BodyOperations:
         }
         bodies = [{"body": self.id, "controls": controls}]
         yield from _ask("set_controls", world=self._world_id, bodies=bodies)
+
+    def _drive(self) -> Operation[Driver]:
+        """Makes this the one vehicle that the connection drives by tick-stamped inputs."""
+        client = self._client
+        client._core.set_driver(None)
+        world = (yield from _ask("drive", world=self._world_id, body=self.id)).world
+        clock = Clock(client.server.tick_rate, world.tick, world.paused, time.monotonic())
+        driver = Driver(self._world_id, self.id, clock, client._pump)
+        client._core.set_driver(driver)
+        return driver
+
+    def _teleport(
+        self,
+        position: Numbers,
+        orientation: Numbers | None = None,
+        velocity: Numbers | None = None,
+        angular_velocity: Numbers | None = None,
+    ) -> Operation[None]:
+        """Puts the body somewhere else: at rest, and turned as it is, unless told otherwise."""
+        yield from _ask(
+            "teleport",
+            world=self._world_id,
+            body=self.id,
+            position=position,
+            orientation=orientation,
+            velocity=velocity,
+            angular_velocity=angular_velocity,
+        )
+
+    def _set_owner(self, player: str | None) -> Operation[None]:
+        """Gives the body to a player who has a seat in its world, or takes it away."""
+        yield from _ask("set_owner", world=self._world_id, body=self.id, player=player)
 
     def _state(self) -> Operation[State]:
         """Reads the body from the device, at full precision."""
@@ -349,13 +389,60 @@ class WorldOperations(Generic[B]):
             states += [read_state(state) for state in reply.states.bodies]
         return states
 
-    def _subscribe(self, rate: int, budget_kbit: float, follow: B | int | None) -> Operation[None]:
+    def _players(self) -> Operation[list[Player]]:
+        """Those who have a seat in the world, connected or within their grace period."""
+        reply = yield from _ask("list_players", world=self.id)
+        return [Player(p.name, p.connected, tuple(p.bodies)) for p in reply.players.players]
+
+    def _looks(self, looks: Iterable[int]) -> Operation[dict[int, Look]]:
+        """Describes the `looks` of a snapshot's bodies. A number never changes its meaning."""
+        numbers = sorted(set(map(int, looks)))
+        found: dict[int, Look] = {}
+        for first in range(0, len(numbers), _LOOKS_AT_ONCE):
+            some = numbers[first : first + _LOOKS_AT_ONCE]
+            reply = yield from _ask("get_looks", world=self.id, looks=some)
+            found |= {look.look: read_look(look) for look in reply.looks.looks}
+        return found
+
+    def _scene(self) -> Operation[Scene]:
+        """Describes the world's fields."""
+        reply = yield from _ask("get_scene", world=self.id)
+        return read_scene(reply.scene)
+
+    def _start_fetching(self, asset: Asset, budget_kbit: float) -> Operation[None]:
+        yield from _ask(
+            "fetch_asset",
+            world=self.id,
+            asset=asset.id,
+            first_chunk=self._client._core.open_fetch(asset),
+            budget_bits_per_second=round(budget_kbit * 1000),
+        )
+
+    def _set_view(
+        self,
+        rate: int = 0,
+        *,
+        budget_kbit: float = 0,
+        follow: B | int | None = None,
+        point: Numbers | None = None,
+        range: float = 0,
+        position_steps: int = 0,
+    ) -> Operation[None]:
+        """Replaces the settings of `snapshots` while that is being iterated."""
+        if self.id not in self._client._core.feeds:
+            raise Error(ErrorCode.WRONG_STATE, "the world's snapshots are not being iterated")
+        if follow is not None and point is not None:
+            message = "point: it cannot go together with `follow`"
+            raise Error(ErrorCode.INVALID_ARGUMENT, message, "point")
         yield from _ask(
             "subscribe",
             world=self.id,
             rate=rate,
             budget_bits_per_second=round(budget_kbit * 1000),
             follow=follow.id if isinstance(follow, BodyOperations) else follow,
+            point=point,
+            range=range,
+            position_steps=position_steps,
         )
 
 
@@ -365,13 +452,31 @@ W = TypeVar("W", bound=WorldOperations[Any])
 class ClientOperations(Generic[W]):
     _world_class: type[W]
     server: ServerInfo
+    seat: Seat
 
-    def __init__(self) -> None:
-        self._core = Core()
+    def __init__(self, core: Core) -> None:
+        self._core = core
 
-    def _greet(self, token: str | None) -> Operation[None]:
-        reply = yield from _ask("hello", protocol_version=PROTOCOL_VERSION, token=token)
-        self.server = read_welcome(reply.welcome)
+    @property
+    def uses_udp(self) -> bool:
+        """Whether the UDP lane is carrying inputs and snapshots at this moment."""
+        return self._core.link.lane_is_up(time.monotonic())
+
+    def _greet(self, token: str | None, ticket: str | None, udp: bool) -> Operation[None]:
+        reply = yield from _ask(
+            "hello",
+            protocol_version=PROTOCOL_VERSION,
+            token=token and token.strip(),
+            resume_ticket=ticket,
+            wants_lane=udp,
+        )
+        self.server, self.seat = read_welcome(reply.welcome), read_seat(reply.welcome)
+
+    def _has_seat(self) -> bool:
+        return self._core.failure is None and hasattr(self, "seat") and self.seat.ticket != ""
+
+    def _leave(self) -> Operation[None]:
+        yield from _ask("leave")
 
     def _status(self) -> Operation[ServerStatus]:
         """The server's counts and tick times."""

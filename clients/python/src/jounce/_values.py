@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from jounce.v1 import protocol_pb2 as pb
-from jounce.v1 import space_pb2
+from jounce.v1 import shape_pb2, space_pb2
 
 
 class Vec3(NamedTuple):
@@ -74,7 +74,7 @@ class State:
     velocity: Vec3
     angular_velocity: Vec3
     vehicle: VehicleState | None = None
-    """Snapshots leave out this and what follows."""
+    """Snapshots leave out this and `prop`."""
     prop: PropState | None = None
     asleep: bool = False
 
@@ -127,6 +127,29 @@ class ServerInfo:
 
 
 @dataclass(frozen=True)
+class Seat:
+    """What the client was admitted as."""
+
+    role: str
+    """"logic", "player" or "spectator"."""
+    player: str
+    world: str | None
+    """The name of the one world that the token is for."""
+    bodies: tuple[int, ...]
+    """Those that the player owned on arrival."""
+    grace_seconds: int
+    ticket: str = field(repr=False)
+    """For `connect`, to take this seat again. It works once, and is empty if there is no key."""
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    connected: bool
+    bodies: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class ServerStatus:
     """The tick times cover the last 256 ticks, and `pass_ms` the last one."""
 
@@ -146,14 +169,15 @@ class ServerStatus:
     upload_bytes: int
     shape_bytes_used: int = 0
     dropped_pairs: int = 0
+    resident_bytes: int = 0
+    refused_datagrams: int = 0
 
 
 def read_vector(message: space_pb2.Vec3) -> Vec3:
     return Vec3(message.x, message.y, message.z)
 
 
-def _read_prop(message: pb.PropState) -> PropState:
-    shape = message.shape
+def read_form(shape: shape_pb2.Shape) -> Mapping[str, object]:
     kinds: dict[str | None, object] = {
         "box": read_vector(shape.box),
         "sphere": {"radius": shape.sphere.radius},
@@ -161,9 +185,11 @@ def _read_prop(message: pb.PropState) -> PropState:
         "mesh": shape.mesh,
     }
     kind = shape.WhichOneof("kind")
-    return PropState(
-        {kind: kinds[kind]} if kind else {}, message.scale, message.mass, message.static
-    )
+    return {kind: kinds[kind]} if kind else {}
+
+
+def _read_prop(message: pb.PropState) -> PropState:
+    return PropState(read_form(message.shape), message.scale, message.mass, message.static)
 
 
 def read_state(message: pb.BodyState) -> State:
@@ -226,7 +252,19 @@ def read_welcome(message: pb.Welcome) -> ServerInfo:
         message.device.name,
         message.device.driver,
         message.device.gpu,
-        {field.name: value for field, value in message.limits.ListFields()},
+        {limit.name: value for limit, value in message.limits.ListFields()},
+    )
+
+
+def read_seat(message: pb.Welcome) -> Seat:
+    roles = {pb.ROLE_LOGIC: "logic", pb.ROLE_PLAYER: "player", pb.ROLE_SPECTATOR: "spectator"}
+    return Seat(
+        roles.get(message.role, "unspecified"),
+        message.player,
+        message.world.name or None,
+        tuple(message.bodies),
+        message.grace_seconds,
+        message.resume_ticket,
     )
 
 
@@ -248,4 +286,6 @@ def read_status(message: pb.ServerStatus) -> ServerStatus:
         message.upload_bytes,
         message.shape_bytes_used,
         message.dropped_pairs,
+        message.resident_bytes,
+        message.refused_datagrams,
     )

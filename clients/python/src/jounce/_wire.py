@@ -1,7 +1,8 @@
 """Addresses and framing: messages to bytes and back."""
 
-import asyncio
 from collections.abc import Iterator
+from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from google.protobuf.message import DecodeError
 
@@ -11,29 +12,34 @@ from jounce.v1 import protocol_pb2 as pb
 PROTOCOL_VERSION = 1
 DEFAULT_ADDRESS = "127.0.0.1:7400"
 CONNECT_TIMEOUT_SECONDS = 10.0
-_MAX_SERVER_FRAME_BYTES = 64 << 20
+LEAVE_TIMEOUT_SECONDS = 2.0
+MAX_SERVER_FRAME_BYTES = 64 << 20
 _MAX_LENGTH_BYTES = 5
+_USUAL_PORTS = {"tcp": None, "tls": None, "ws": 80, "wss": 443}
 
 
-def parse_address(address: str) -> str | tuple[str, int]:
-    """Gives the path of "unix:PATH", or the host and port of "HOST:PORT" or "[IPv6]:PORT"."""
-    if address.startswith("unix:"):
-        return address.removeprefix("unix:")
-    host, _, port = address.rpartition(":")
-    if not host or not port.isdecimal() or int(port) > 65535:
-        raise ValueError(f"{address!r} is neither HOST:PORT nor unix:PATH")
-    return host.strip("[]"), int(port)
+@dataclass(frozen=True)
+class Address:
+    text: str
+    scheme: str
+    host: str
+    """The path of a Unix socket."""
+    port: int = 0
 
 
-async def open_transport(address: str, protocol: asyncio.Protocol) -> asyncio.Transport:
-    loop, target = asyncio.get_running_loop(), parse_address(address)
-    opening = (
-        loop.create_unix_connection(lambda: protocol, target)
-        if isinstance(target, str)
-        else loop.create_connection(lambda: protocol, *target)
+def parse_address(text: str) -> Address:
+    if text.startswith("unix:"):
+        return Address(text, "unix", text.removeprefix("unix:"))
+    try:
+        parts = urlsplit(text if "://" in text else f"tcp://{text}")
+        port = parts.port or _USUAL_PORTS.get(parts.scheme)
+        if parts.scheme in _USUAL_PORTS and parts.hostname and port:
+            return Address(text, parts.scheme, parts.hostname, port)
+    except ValueError:
+        pass
+    raise ValueError(
+        f"{text!r} is not HOST:PORT, that after tls://, ws:// or wss://, or else unix:PATH"
     )
-    transport, _ = await asyncio.wait_for(opening, CONNECT_TIMEOUT_SECONDS)
-    return transport
 
 
 def frame(content: bytes) -> bytes:
@@ -44,32 +50,35 @@ def frame(content: bytes) -> bytes:
     return bytes([*length, size]) + content
 
 
-class Decoder:
-    """Turns the server's bytes, cut anywhere, into its messages."""
+class Deframer:
+    """Turns the server's bytes, cut anywhere, into the contents of its frames."""
 
     def __init__(self) -> None:
         self._buffer = bytearray()
 
-    def feed(self, data: bytes) -> Iterator[pb.ServerMessage]:
+    def feed(self, data: bytes) -> Iterator[bytes]:
         self._buffer += data
         while (span := self._find_frame()) is not None:
             content = bytes(self._buffer[span])
             del self._buffer[: span.stop]
-            try:
-                message = pb.ServerMessage.FromString(content)
-            except DecodeError as problem:
-                raise garbled(problem) from None
-            yield message
+            yield content
 
     def _find_frame(self) -> slice | None:
         size = 0
         for at, byte in enumerate(self._buffer[:_MAX_LENGTH_BYTES]):
             size |= (byte & 0x7F) << 7 * at
-            if size > _MAX_SERVER_FRAME_BYTES or (byte >= 0x80 and at + 1 == _MAX_LENGTH_BYTES):
+            if size > MAX_SERVER_FRAME_BYTES or (byte >= 0x80 and at + 1 == _MAX_LENGTH_BYTES):
                 raise garbled("a frame is too long")
             if byte < 0x80:
                 return slice(at + 1, at + 1 + size) if len(self._buffer) > at + size else None
         return None
+
+
+def parse_message(content: bytes) -> pb.ServerMessage:
+    try:
+        return pb.ServerMessage.FromString(content)
+    except DecodeError as problem:
+        raise garbled(problem) from None
 
 
 def garbled(problem: object) -> Disconnected:

@@ -9,15 +9,30 @@ async with jounce.aio.connect("127.0.0.1:7400") as client:
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import functools
+import math
+import ssl
+import time
 from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
+from jounce._assets import Asset
+from jounce._conditions import Conditions
+from jounce._core import Core
+from jounce._errors import Error
 from jounce._mesh import MeshSource, read_mesh
-from jounce._mirror import Snapshot
-from jounce._operations import BodyOperations, ClientOperations, Operation, WorldOperations
+from jounce._operations import BodyOperations, ClientOperations, Numbers, Operation, WorldOperations
 from jounce._shape import Shape
-from jounce._wire import CONNECT_TIMEOUT_SECONDS, DEFAULT_ADDRESS, open_transport
+from jounce._snapshot import Snapshot
+from jounce._stream import Stream
+from jounce._wire import (
+    CONNECT_TIMEOUT_SECONDS,
+    DEFAULT_ADDRESS,
+    LEAVE_TIMEOUT_SECONDS,
+    Address,
+    parse_address,
+)
 from jounce.v1 import protocol_pb2 as pb
 
 __all__ = ["Body", "Client", "World", "connect"]
@@ -44,6 +59,9 @@ class Body(BodyOperations):
     control = _awaited(BodyOperations._control)
     state = _awaited(BodyOperations._state)
     remove = _awaited(BodyOperations._remove)
+    drive = _awaited(BodyOperations._drive)
+    teleport = _awaited(BodyOperations._teleport)
+    set_owner = _awaited(BodyOperations._set_owner)
 
 
 class World(WorldOperations[Body]):
@@ -66,6 +84,10 @@ class World(WorldOperations[Body]):
     set_viewers = _awaited(WorldOperations[Body]._set_viewers)
     spawn_vehicle = _awaited(WorldOperations[Body]._spawn_vehicle)
     states = _awaited(WorldOperations[Body]._states)
+    players = _awaited(WorldOperations[Body]._players)
+    looks = _awaited(WorldOperations[Body]._looks)
+    scene = _awaited(WorldOperations[Body]._scene)
+    set_view = _awaited(WorldOperations[Body]._set_view)
 
     async def snapshots(
         self,
@@ -73,6 +95,9 @@ class World(WorldOperations[Body]):
         *,
         budget_kbit: float = 0,
         follow: Body | int | None = None,
+        point: Numbers | None = None,
+        range: float = 0,
+        position_steps: int = 0,
         timeout: float | None = None,
     ) -> AsyncGenerator[Snapshot, None]:
         """As `jounce.World.snapshots`, except that the timeout raises asyncio.TimeoutError."""
@@ -84,15 +109,34 @@ class World(WorldOperations[Body]):
                 await client._receive()
 
         try:
-            await client._run(self._subscribe(rate, budget_kbit, follow))
+            await self.set_view(
+                rate,
+                budget_kbit=budget_kbit,
+                follow=follow,
+                point=point,
+                range=range,
+                position_steps=position_steps,
+            )
             while True:
                 await asyncio.wait_for(changed(), timeout)
                 if not reader.fresh:
                     return
                 yield mirror.read(reader)
         finally:
-            client._core.close_reader(self.id, reader)
-            client._flush()
+            client._core.close_reader(self.id, mirror, reader)
+            client._pump()
+
+    async def fetch(self, asset: Asset | str, *, budget_kbit: float = 0) -> Asset:
+        """As `jounce.World.fetch`. Cancelling the task cancels the fetch."""
+        client, asset = self._client, Asset(asset) if isinstance(asset, str) else asset
+        try:
+            await client._run(self._start_fetching(asset, budget_kbit))
+            while not asset.whole:
+                await client._receive()
+            return asset
+        finally:
+            client._core.close_fetch(self.id, asset)
+            client._pump()
 
 
 class Client(ClientOperations[World], asyncio.Protocol):
@@ -110,8 +154,11 @@ class Client(ClientOperations[World], asyncio.Protocol):
     capsule = _awaited(ClientOperations[World]._capsule)
     release = _awaited(ClientOperations[World]._release)
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        self._udp: asyncio.DatagramTransport | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._timer_due = math.inf
         self._waiting: dict[int, asyncio.Future[pb.ServerMessage | None]] = {}
         self._received = asyncio.Event()
         self._closed = asyncio.Event()
@@ -136,10 +183,20 @@ class Client(ClientOperations[World], asyncio.Protocol):
             return shape
         finally:
             self._core.close_job(job)
-            self._flush()
+            self._pump()
 
-    async def close(self) -> None:
+    async def poll(self, seconds: float = 0) -> None:
+        """Only waits, since this client sends and receives whenever the loop runs."""
+        await asyncio.sleep(seconds)
+        self._core.check()
+
+    async def close(self, keep_seat: bool = False) -> None:
+        """As `jounce.Client.close`."""
+        if self._has_seat() and not keep_seat:
+            with contextlib.suppress(Error, asyncio.TimeoutError):
+                await asyncio.wait_for(self._run(self._leave()), LEAVE_TIMEOUT_SECONDS)
         self._core.fail("the client is closed")
+        self._pump()
         self._transport.close()
         await self._closed.wait()
 
@@ -149,13 +206,12 @@ class Client(ClientOperations[World], asyncio.Protocol):
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
 
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+
     def data_received(self, data: bytes) -> None:
-        for reply in self._core.receive(data):
-            self._settle(reply.request_id, reply)
-        if self._core.failure is not None:
-            for request_id in list(self._waiting):
-                self._settle(request_id, None)
-        self._received.set()
+        self._core.link.receive(data, time.monotonic())
+        self._pump()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.data_received(b"")
@@ -171,10 +227,34 @@ class Client(ClientOperations[World], asyncio.Protocol):
         self._received.clear()
         await self._received.wait()
 
-    def _flush(self) -> None:
-        if self._core.failure is None:
-            self._transport.write(bytes(self._core.outgoing))
-        self._core.outgoing.clear()
+    def _pump(self) -> None:
+        """Sends what is due, and wakes whoever waits for what has come."""
+        core, link = self._core, self._core.link
+        core.poll()
+        if link.outgoing and not self._transport.is_closing():
+            self._transport.write(bytes(link.outgoing))
+        link.outgoing.clear()
+        while self._udp is not None and link.datagrams:
+            self._udp.sendto(link.datagrams.pop(0))
+        for reply in core.replies:
+            self._settle(reply.request_id, reply)
+        core.replies.clear()
+        if core.failure is not None:
+            for request_id in list(self._waiting):
+                self._settle(request_id, None)
+            if self._udp is not None:
+                self._udp.close()
+                self._udp = None
+        self._received.set()
+        if core.failure is None and (due := core.next_due()) < self._timer_due:
+            if self._timer is not None:
+                self._timer.cancel()
+            self._timer_due = due
+            self._timer = asyncio.get_running_loop().call_later(due - time.monotonic(), self._wake)
+
+    def _wake(self) -> None:
+        self._timer_due = math.inf
+        self._pump()
 
     async def _run(self, operation: Operation[R]) -> R:
         try:
@@ -182,7 +262,7 @@ class Client(ClientOperations[World], asyncio.Protocol):
             while True:
                 future = asyncio.get_running_loop().create_future()
                 self._waiting[self._core.send(request)] = future
-                self._flush()
+                self._pump()
                 reply = await future
                 if reply is None:
                     self._core.check()
@@ -192,20 +272,46 @@ class Client(ClientOperations[World], asyncio.Protocol):
             return result
 
 
+class _Datagrams(asyncio.DatagramProtocol):
+    def __init__(self, client: Client) -> None:
+        self._client = client
+
+    def datagram_received(self, data: bytes, addr: object) -> None:
+        self._client._core.link.receive_datagram(data, time.monotonic())
+        self._client._pump()
+
+
 class _Connecting:
     """A connection to be made, by `await` or by `async with`."""
 
-    def __init__(self, address: str, token: str | None) -> None:
-        self._address = address
-        self._token = token
+    def __init__(
+        self, target: Address, core: Core, token: str | None, ticket: str | None, udp: bool
+    ) -> None:
+        self._target = target
+        self._core = core
+        self._hello = (token, ticket, udp)
+        self._udp = udp and target.scheme != "unix"
 
     async def __aenter__(self) -> Client:
-        self._client = client = Client()
-        client._transport = await open_transport(self._address, client)
+        self._client = client = Client(self._core)
+        loop, target = asyncio.get_running_loop(), self._target
+        opening = (
+            loop.create_unix_connection(lambda: client, target.host)
+            if target.scheme == "unix"
+            else loop.create_connection(lambda: client, target.host, target.port)
+        )
+        await asyncio.wait_for(opening, CONNECT_TIMEOUT_SECONDS)
         try:
-            await asyncio.wait_for(client._run(client._greet(self._token)), CONNECT_TIMEOUT_SECONDS)
+            if self._udp:
+                peer = client._transport.get_extra_info("peername")[:2]
+                client._udp, _ = await loop.create_datagram_endpoint(
+                    lambda: _Datagrams(client), remote_addr=peer
+                )
+            await asyncio.wait_for(
+                client._run(client._greet(*self._hello)), CONNECT_TIMEOUT_SECONDS
+            )
         except BaseException:
-            client._transport.abort()
+            await client.close()
             raise
         return client
 
@@ -216,6 +322,15 @@ class _Connecting:
         return self.__aenter__().__await__()
 
 
-def connect(address: str = DEFAULT_ADDRESS, token: str | None = None) -> _Connecting:
-    """Connects to "HOST:PORT" or "unix:PATH". Raises OSError if nothing answers there."""
-    return _Connecting(address, token)
+def connect(
+    address: str = DEFAULT_ADDRESS,
+    token: str | None = None,
+    *,
+    ticket: str | None = None,
+    udp: bool = False,
+    tls: ssl.SSLContext | None = None,
+    conditions: Conditions | None = None,
+) -> _Connecting:
+    """As `jounce.connect`."""
+    target = parse_address(address)
+    return _Connecting(target, Core(Stream(target, tls), conditions), token, ticket, udp)

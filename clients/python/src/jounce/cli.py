@@ -4,28 +4,28 @@ from __future__ import annotations
 
 import argparse
 import asyncio
-import contextlib
 import dataclasses
 import io
 import itertools
 import json
-import math
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
 import jounce
-from jounce._load import LoadTest, Report
+from jounce._arguments import access_flags, find_key, key_flags, positive, read_access
+from jounce._load import command as load_command
 from jounce._picture import draw_particles
-from jounce._wire import DEFAULT_ADDRESS, parse_address
+from jounce._token import QUOTA_NAMES
 
-N = TypeVar("N", int, float)
-_BUSY_TESTER = 0.85
+
+def _connect(options: argparse.Namespace) -> jounce.Client:
+    access = read_access(options)
+    return jounce.connect(access.address, access.logic_token(), tls=access.tls())
 
 
 def _status(options: argparse.Namespace) -> int:
-    with jounce.connect(options.address, options.token) as client:
+    with _connect(options) as client:
         server, status, worlds = client.server, client.status(), client.worlds()
     if options.json:
         described = [dataclasses.asdict(world) for world in worlds]
@@ -58,7 +58,7 @@ def _print_snapshot(name: str, snapshot: jounce.Snapshot, most: int) -> None:
 
 
 def _watch(options: argparse.Namespace) -> int:
-    with jounce.connect(options.address, options.token) as client:
+    with _connect(options) as client:
         names = [options.world] if options.world else [world.name for world in client.worlds()]
         if not names:
             raise jounce.Error(jounce.ErrorCode.NOT_FOUND, "the server has no world")
@@ -74,49 +74,29 @@ def _watch(options: argparse.Namespace) -> int:
     return 0
 
 
-def _print_report(report: Report) -> None:
-    print(f"clients    {report.connected} of {report.clients} joined, {report.disconnects} dropped")
-    if report.first_failure:
-        print(f"failure    {report.first_failure}")
-    if report.latency_p50_ms is None:
-        print("latency    no input was answered")
-    else:
-        print(
-            f"latency    input to snapshot: median {report.latency_p50_ms:.1f} ms, "
-            f"p99 {report.latency_p99_ms:.1f} ms, max {report.latency_max_ms:.1f} ms"
-        )
-    print(
-        f"bandwidth  {report.kbit_per_client:.0f} kbit/s a client, "
-        f"in {report.snapshots_per_second:.1f} snapshots a second"
-    )
-    print(
-        f"server     tick median {report.tick_median_ms:.2f} ms, p99 {report.tick_p99_ms:.2f} ms, "
-        f"{report.late_ticks} late, on {report.device}"
-    )
-    busy = ", so it is the bottleneck" if report.tester_cpu > _BUSY_TESTER else ""
-    print(f"tester     used {report.tester_cpu:.0%} of a core{busy}")
-
-
 def _load(options: argparse.Namespace) -> int:
-    if sys.platform != "win32":
-        import resource
+    return load_command.run(options, read_access(options))
 
-        # Each client takes a descriptor, and the usual soft limit is 1,024.
-        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-        with contextlib.suppress(ValueError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    test = LoadTest(options.address, options.token, options.clients)
-    report = asyncio.run(
-        test.run(options.seconds, options.world, lambda line: print(line, file=sys.stderr))
+
+def _token(options: argparse.Namespace) -> int:
+    if (key := find_key(options)) is None:
+        raise ValueError("a token needs the server's key: give --key-file")
+    quota = {name: getattr(options, name) for name in QUOTA_NAMES}
+    token = jounce.mint_token(
+        key,
+        options.role,
+        options.world,
+        options.player,
+        seconds=options.seconds,
+        audience=options.audience,
+        quota={name: value for name, value in quota.items() if value is not None},
     )
-    _print_report(report)
-    if options.json:
-        print(json.dumps(dataclasses.asdict(report)))
-    return 1 if report.first_failure else 0
+    print(token)
+    return 0
 
 
 def _voxelize(options: argparse.Namespace) -> int:
-    with jounce.connect(options.address, options.token) as client:
+    with _connect(options) as client:
         shape = client.voxelize(
             options.file, options.resolution, options.scale, particles=options.particles
         )
@@ -140,34 +120,8 @@ def _row(numbers: Iterable[float]) -> str:
     return " ".join(f"{number:12.5g}" for number in numbers)
 
 
-def _positive(kind: Callable[[str], N]) -> Callable[[str], N]:
-    def number(text: str) -> N:
-        if not 0 < kind(text) < math.inf:
-            raise argparse.ArgumentTypeError(f"{text} is not above 0")
-        return kind(text)
-
-    return number
-
-
-def _address(text: str) -> str:
-    try:
-        parse_address(text)
-    except ValueError as problem:
-        raise argparse.ArgumentTypeError(str(problem)) from None
-    return text
-
-
 def _parser() -> argparse.ArgumentParser:
-    shared = argparse.ArgumentParser(add_help=False)
-    shared.add_argument(
-        "address",
-        nargs="?",
-        type=_address,
-        default=DEFAULT_ADDRESS,
-        help="HOST:PORT or unix:PATH (%(default)s)",
-    )
-    shared.add_argument("--token", help="passed to the server, which ignores it if it has no key")
-    shared.add_argument("--json", action="store_true", help="print JSON")
+    shared = access_flags()
     parser = argparse.ArgumentParser(prog="jounce", description="Talks to a Jounce server.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
@@ -178,16 +132,26 @@ def _parser() -> argparse.ArgumentParser:
         "watch", parents=[shared], help="print a world's bodies as they move"
     )
     watch.add_argument("--world", help="its name (the first world)")
-    watch.add_argument("--rate", type=_positive(int), default=2, help="snapshots a second (2)")
-    watch.add_argument("--count", type=_positive(int), help="stop after this many snapshots")
-    watch.add_argument("--bodies", type=_positive(int), default=10, help="lines a snapshot (10)")
+    watch.add_argument("--rate", type=positive(int), default=2, help="snapshots a second (2)")
+    watch.add_argument("--count", type=positive(int), help="stop after this many snapshots")
+    watch.add_argument("--bodies", type=positive(int), default=10, help="lines a snapshot (10)")
     watch.set_defaults(run=_watch)
 
     load = commands.add_parser("load", parents=[shared], help="load-test a server that you run")
-    load.add_argument("--clients", type=_positive(int), default=50, help="players (50)")
-    load.add_argument("--seconds", type=_positive(float), default=10.0, help="how long (10)")
-    load.add_argument("--world", help="drive in this world instead of in a new one")
+    load_command.add_flags(load)
     load.set_defaults(run=_load)
+
+    token = commands.add_parser("token", parents=[key_flags()], help="mint a single-use token")
+    token.add_argument("--role", choices=("player", "spectator", "logic"), default="player")
+    token.add_argument("--world", help="the one that it admits to; logic may do without")
+    token.add_argument("--player", help="the player's name")
+    token.add_argument(
+        "--seconds", type=positive(float), default=300, help="until it expires (300)"
+    )
+    quota = token.add_argument_group("quota", "docs/access.md gives their meanings and defaults")
+    for name in QUOTA_NAMES:
+        quota.add_argument(f"--{name.replace('_', '-')}", type=float, metavar="N")
+    token.set_defaults(run=_token)
 
     mesh = argparse.ArgumentParser(add_help=False)
     mesh.add_argument("file", help="an OBJ, STL, PLY, glTF or GLB file")
@@ -195,7 +159,7 @@ def _parser() -> argparse.ArgumentParser:
         "voxelize", parents=[mesh, shared], help="print a mesh's mass properties"
     )
     voxelize.add_argument("--resolution", type=int, default=64, help="8 to 128 (64)")
-    voxelize.add_argument("--scale", type=_positive(float), default=1.0, help="of the mesh (1)")
+    voxelize.add_argument("--scale", type=positive(float), default=1.0, help="of the mesh (1)")
     voxelize.add_argument("--particles", type=int, default=512, help="8 to 4096 (512)")
     voxelize.add_argument("--picture", metavar="PNG", help="draw the particles to this file")
     voxelize.set_defaults(run=_voxelize)

@@ -1,7 +1,10 @@
 from jounce.v1 import field_pb2 as _field_pb2
+from jounce.v1 import input_pb2 as _input_pb2
 from jounce.v1 import prop_pb2 as _prop_pb2
+from jounce.v1 import scene_pb2 as _scene_pb2
 from jounce.v1 import shape_pb2 as _shape_pb2
 from jounce.v1 import space_pb2 as _space_pb2
+from jounce.v1 import stream_pb2 as _stream_pb2
 from jounce.v1 import terrain_pb2 as _terrain_pb2
 from jounce.v1 import vehicle_pb2 as _vehicle_pb2
 from google.protobuf.internal import containers as _containers
@@ -13,12 +16,16 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 ERROR_CODE_ALREADY_EXISTS: ErrorCode
 ERROR_CODE_CANCELLED: ErrorCode
+ERROR_CODE_FORBIDDEN: ErrorCode
 ERROR_CODE_FULL: ErrorCode
 ERROR_CODE_INVALID_ARGUMENT: ErrorCode
 ERROR_CODE_MALFORMED: ErrorCode
 ERROR_CODE_NOT_FOUND: ErrorCode
+ERROR_CODE_REPLACED: ErrorCode
+ERROR_CODE_TOO_FAST: ErrorCode
 ERROR_CODE_TOO_LARGE: ErrorCode
 ERROR_CODE_TOO_SLOW: ErrorCode
+ERROR_CODE_UNAUTHENTICATED: ErrorCode
 ERROR_CODE_UNAVAILABLE: ErrorCode
 ERROR_CODE_UNSPECIFIED: ErrorCode
 ERROR_CODE_UNSUPPORTED: ErrorCode
@@ -28,6 +35,8 @@ REMOVAL_REASON_OUT_OF_BOUNDS: RemovalReason
 REMOVAL_REASON_REQUESTED: RemovalReason
 REMOVAL_REASON_UNSPECIFIED: RemovalReason
 ROLE_LOGIC: Role
+ROLE_PLAYER: Role
+ROLE_SPECTATOR: Role
 ROLE_UNSPECIFIED: Role
 
 class BodiesRemoved(_message.Message):
@@ -43,8 +52,8 @@ class BodyControls(_message.Message):
     BODY_FIELD_NUMBER: _ClassVar[int]
     CONTROLS_FIELD_NUMBER: _ClassVar[int]
     body: int
-    controls: Controls
-    def __init__(self, body: _Optional[int] = ..., controls: _Optional[_Union[Controls, _Mapping]] = ...) -> None: ...
+    controls: _input_pb2.Controls
+    def __init__(self, body: _Optional[int] = ..., controls: _Optional[_Union[_input_pb2.Controls, _Mapping]] = ...) -> None: ...
 
 class BodyState(_message.Message):
     __slots__ = ["angular_velocity", "asleep", "body", "orientation", "position", "prop", "vehicle", "velocity"]
@@ -71,26 +80,6 @@ class CancelJob(_message.Message):
     JOB_FIELD_NUMBER: _ClassVar[int]
     job: int
     def __init__(self, job: _Optional[int] = ...) -> None: ...
-
-class Controls(_message.Message):
-    __slots__ = ["brake", "handbrake", "jump", "self_right", "steer", "strafe", "throttle", "turbo"]
-    BRAKE_FIELD_NUMBER: _ClassVar[int]
-    HANDBRAKE_FIELD_NUMBER: _ClassVar[int]
-    JUMP_FIELD_NUMBER: _ClassVar[int]
-    SELF_RIGHT_FIELD_NUMBER: _ClassVar[int]
-    STEER_FIELD_NUMBER: _ClassVar[int]
-    STRAFE_FIELD_NUMBER: _ClassVar[int]
-    THROTTLE_FIELD_NUMBER: _ClassVar[int]
-    TURBO_FIELD_NUMBER: _ClassVar[int]
-    brake: float
-    handbrake: float
-    jump: bool
-    self_right: bool
-    steer: float
-    strafe: float
-    throttle: float
-    turbo: bool
-    def __init__(self, throttle: _Optional[float] = ..., steer: _Optional[float] = ..., brake: _Optional[float] = ..., handbrake: _Optional[float] = ..., turbo: bool = ..., jump: bool = ..., self_right: bool = ..., strafe: _Optional[float] = ...) -> None: ...
 
 class CreateWorld(_message.Message):
     __slots__ = ["bounds", "detail_distance", "gravity", "name", "never_sleep", "paused", "start_tick", "terrain", "terrain_origin"]
@@ -195,12 +184,16 @@ class HashWorld(_message.Message):
     def __init__(self, world: _Optional[int] = ...) -> None: ...
 
 class Hello(_message.Message):
-    __slots__ = ["protocol_version", "token"]
+    __slots__ = ["protocol_version", "resume_ticket", "token", "wants_lane"]
     PROTOCOL_VERSION_FIELD_NUMBER: _ClassVar[int]
+    RESUME_TICKET_FIELD_NUMBER: _ClassVar[int]
     TOKEN_FIELD_NUMBER: _ClassVar[int]
+    WANTS_LANE_FIELD_NUMBER: _ClassVar[int]
     protocol_version: int
+    resume_ticket: str
     token: str
-    def __init__(self, protocol_version: _Optional[int] = ..., token: _Optional[str] = ...) -> None: ...
+    wants_lane: bool
+    def __init__(self, protocol_version: _Optional[int] = ..., token: _Optional[str] = ..., resume_ticket: _Optional[str] = ..., wants_lane: bool = ...) -> None: ...
 
 class HoverState(_message.Message):
     __slots__ = ["clearance", "distant"]
@@ -227,6 +220,20 @@ class JobUpdate(_message.Message):
     percent: int
     shape: ShapeInfo
     def __init__(self, job: _Optional[int] = ..., percent: _Optional[int] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., shape: _Optional[_Union[ShapeInfo, _Mapping]] = ...) -> None: ...
+
+class Lane(_message.Message):
+    __slots__ = ["client_key", "id", "server_key"]
+    CLIENT_KEY_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    SERVER_KEY_FIELD_NUMBER: _ClassVar[int]
+    client_key: bytes
+    id: int
+    server_key: bytes
+    def __init__(self, id: _Optional[int] = ..., client_key: _Optional[bytes] = ..., server_key: _Optional[bytes] = ...) -> None: ...
+
+class Leave(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
 
 class Limits(_message.Message):
     __slots__ = ["max_angular_speed", "max_bodies", "max_connections", "max_coordinate", "max_frame_bytes", "max_mesh_triangles", "max_name_bytes", "max_query_points", "max_speed", "max_state_bodies", "max_step_ticks", "max_terrain_side", "max_upload_bytes", "max_worlds", "shape_bytes", "terrain_bytes"]
@@ -264,6 +271,12 @@ class Limits(_message.Message):
     terrain_bytes: int
     def __init__(self, max_frame_bytes: _Optional[int] = ..., max_bodies: _Optional[int] = ..., max_worlds: _Optional[int] = ..., max_connections: _Optional[int] = ..., max_terrain_side: _Optional[int] = ..., terrain_bytes: _Optional[int] = ..., max_upload_bytes: _Optional[int] = ..., max_name_bytes: _Optional[int] = ..., max_step_ticks: _Optional[int] = ..., max_state_bodies: _Optional[int] = ..., max_coordinate: _Optional[float] = ..., max_speed: _Optional[float] = ..., max_angular_speed: _Optional[float] = ..., max_mesh_triangles: _Optional[int] = ..., shape_bytes: _Optional[int] = ..., max_query_points: _Optional[int] = ...) -> None: ...
 
+class ListPlayers(_message.Message):
+    __slots__ = ["world"]
+    WORLD_FIELD_NUMBER: _ClassVar[int]
+    world: int
+    def __init__(self, world: _Optional[int] = ...) -> None: ...
+
 class ListWorlds(_message.Message):
     __slots__ = []
     def __init__(self) -> None: ...
@@ -275,6 +288,22 @@ class PassTime(_message.Message):
     ms: float
     name: str
     def __init__(self, name: _Optional[str] = ..., ms: _Optional[float] = ...) -> None: ...
+
+class Player(_message.Message):
+    __slots__ = ["bodies", "connected", "name"]
+    BODIES_FIELD_NUMBER: _ClassVar[int]
+    CONNECTED_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    bodies: _containers.RepeatedScalarFieldContainer[int]
+    connected: bool
+    name: str
+    def __init__(self, name: _Optional[str] = ..., connected: bool = ..., bodies: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class Players(_message.Message):
+    __slots__ = ["players"]
+    PLAYERS_FIELD_NUMBER: _ClassVar[int]
+    players: _containers.RepeatedCompositeFieldContainer[Player]
+    def __init__(self, players: _Optional[_Iterable[_Union[Player, _Mapping]]] = ...) -> None: ...
 
 class PropState(_message.Message):
     __slots__ = ["mass", "scale", "shape", "static"]
@@ -309,7 +338,7 @@ class RemoveBody(_message.Message):
     def __init__(self, world: _Optional[int] = ..., body: _Optional[int] = ...) -> None: ...
 
 class Request(_message.Message):
-    __slots__ = ["add_field", "cancel_job", "create_terrain", "create_world", "define_vehicle", "describe_shape", "destroy_world", "find_world", "get_states", "get_status", "hash_world", "hello", "id", "list_worlds", "move_field", "query_fields", "release_shape", "release_terrain", "remove_body", "remove_field", "set_controls", "set_paused", "set_viewers", "spawn_prop", "spawn_vehicle", "step", "subscribe", "unsubscribe", "upload", "voxelize"]
+    __slots__ = ["add_field", "cancel_job", "create_terrain", "create_world", "define_vehicle", "describe_shape", "destroy_world", "drive", "fetch_asset", "find_world", "get_looks", "get_scene", "get_states", "get_status", "hash_world", "hello", "id", "input", "leave", "list_players", "list_worlds", "move_field", "query_fields", "release_shape", "release_terrain", "remove_body", "remove_field", "set_controls", "set_owner", "set_paused", "set_viewers", "spawn_prop", "spawn_vehicle", "step", "subscribe", "teleport", "unsubscribe", "upload", "voxelize"]
     ADD_FIELD_FIELD_NUMBER: _ClassVar[int]
     CANCEL_JOB_FIELD_NUMBER: _ClassVar[int]
     CREATE_TERRAIN_FIELD_NUMBER: _ClassVar[int]
@@ -317,12 +346,19 @@ class Request(_message.Message):
     DEFINE_VEHICLE_FIELD_NUMBER: _ClassVar[int]
     DESCRIBE_SHAPE_FIELD_NUMBER: _ClassVar[int]
     DESTROY_WORLD_FIELD_NUMBER: _ClassVar[int]
+    DRIVE_FIELD_NUMBER: _ClassVar[int]
+    FETCH_ASSET_FIELD_NUMBER: _ClassVar[int]
     FIND_WORLD_FIELD_NUMBER: _ClassVar[int]
+    GET_LOOKS_FIELD_NUMBER: _ClassVar[int]
+    GET_SCENE_FIELD_NUMBER: _ClassVar[int]
     GET_STATES_FIELD_NUMBER: _ClassVar[int]
     GET_STATUS_FIELD_NUMBER: _ClassVar[int]
     HASH_WORLD_FIELD_NUMBER: _ClassVar[int]
     HELLO_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
+    INPUT_FIELD_NUMBER: _ClassVar[int]
+    LEAVE_FIELD_NUMBER: _ClassVar[int]
+    LIST_PLAYERS_FIELD_NUMBER: _ClassVar[int]
     LIST_WORLDS_FIELD_NUMBER: _ClassVar[int]
     MOVE_FIELD_FIELD_NUMBER: _ClassVar[int]
     QUERY_FIELDS_FIELD_NUMBER: _ClassVar[int]
@@ -331,12 +367,14 @@ class Request(_message.Message):
     REMOVE_BODY_FIELD_NUMBER: _ClassVar[int]
     REMOVE_FIELD_FIELD_NUMBER: _ClassVar[int]
     SET_CONTROLS_FIELD_NUMBER: _ClassVar[int]
+    SET_OWNER_FIELD_NUMBER: _ClassVar[int]
     SET_PAUSED_FIELD_NUMBER: _ClassVar[int]
     SET_VIEWERS_FIELD_NUMBER: _ClassVar[int]
     SPAWN_PROP_FIELD_NUMBER: _ClassVar[int]
     SPAWN_VEHICLE_FIELD_NUMBER: _ClassVar[int]
     STEP_FIELD_NUMBER: _ClassVar[int]
     SUBSCRIBE_FIELD_NUMBER: _ClassVar[int]
+    TELEPORT_FIELD_NUMBER: _ClassVar[int]
     UNSUBSCRIBE_FIELD_NUMBER: _ClassVar[int]
     UPLOAD_FIELD_NUMBER: _ClassVar[int]
     VOXELIZE_FIELD_NUMBER: _ClassVar[int]
@@ -347,12 +385,19 @@ class Request(_message.Message):
     define_vehicle: DefineVehicle
     describe_shape: _shape_pb2.DescribeShape
     destroy_world: DestroyWorld
+    drive: _input_pb2.Drive
+    fetch_asset: _scene_pb2.FetchAsset
     find_world: FindWorld
+    get_looks: _scene_pb2.GetLooks
+    get_scene: _scene_pb2.GetScene
     get_states: GetStates
     get_status: GetStatus
     hash_world: HashWorld
     hello: Hello
     id: int
+    input: _input_pb2.Input
+    leave: Leave
+    list_players: ListPlayers
     list_worlds: ListWorlds
     move_field: _field_pb2.MoveField
     query_fields: _field_pb2.QueryFields
@@ -361,19 +406,24 @@ class Request(_message.Message):
     remove_body: RemoveBody
     remove_field: _field_pb2.RemoveField
     set_controls: SetControls
+    set_owner: SetOwner
     set_paused: SetPaused
     set_viewers: _field_pb2.SetViewers
     spawn_prop: _prop_pb2.SpawnProp
     spawn_vehicle: SpawnVehicle
     step: Step
-    subscribe: Subscribe
-    unsubscribe: Unsubscribe
+    subscribe: _stream_pb2.Subscribe
+    teleport: Teleport
+    unsubscribe: _stream_pb2.Unsubscribe
     upload: Upload
     voxelize: _shape_pb2.Voxelize
-    def __init__(self, id: _Optional[int] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., set_controls: _Optional[_Union[SetControls, _Mapping]] = ..., get_status: _Optional[_Union[GetStatus, _Mapping]] = ..., create_world: _Optional[_Union[CreateWorld, _Mapping]] = ..., find_world: _Optional[_Union[FindWorld, _Mapping]] = ..., list_worlds: _Optional[_Union[ListWorlds, _Mapping]] = ..., destroy_world: _Optional[_Union[DestroyWorld, _Mapping]] = ..., set_paused: _Optional[_Union[SetPaused, _Mapping]] = ..., step: _Optional[_Union[Step, _Mapping]] = ..., hash_world: _Optional[_Union[HashWorld, _Mapping]] = ..., upload: _Optional[_Union[Upload, _Mapping]] = ..., create_terrain: _Optional[_Union[_terrain_pb2.CreateTerrain, _Mapping]] = ..., release_terrain: _Optional[_Union[ReleaseTerrain, _Mapping]] = ..., define_vehicle: _Optional[_Union[DefineVehicle, _Mapping]] = ..., spawn_vehicle: _Optional[_Union[SpawnVehicle, _Mapping]] = ..., remove_body: _Optional[_Union[RemoveBody, _Mapping]] = ..., get_states: _Optional[_Union[GetStates, _Mapping]] = ..., subscribe: _Optional[_Union[Subscribe, _Mapping]] = ..., unsubscribe: _Optional[_Union[Unsubscribe, _Mapping]] = ..., voxelize: _Optional[_Union[_shape_pb2.Voxelize, _Mapping]] = ..., cancel_job: _Optional[_Union[CancelJob, _Mapping]] = ..., release_shape: _Optional[_Union[ReleaseShape, _Mapping]] = ..., describe_shape: _Optional[_Union[_shape_pb2.DescribeShape, _Mapping]] = ..., spawn_prop: _Optional[_Union[_prop_pb2.SpawnProp, _Mapping]] = ..., add_field: _Optional[_Union[_field_pb2.AddField, _Mapping]] = ..., move_field: _Optional[_Union[_field_pb2.MoveField, _Mapping]] = ..., remove_field: _Optional[_Union[_field_pb2.RemoveField, _Mapping]] = ..., query_fields: _Optional[_Union[_field_pb2.QueryFields, _Mapping]] = ..., set_viewers: _Optional[_Union[_field_pb2.SetViewers, _Mapping]] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., set_controls: _Optional[_Union[SetControls, _Mapping]] = ..., input: _Optional[_Union[_input_pb2.Input, _Mapping]] = ..., get_status: _Optional[_Union[GetStatus, _Mapping]] = ..., create_world: _Optional[_Union[CreateWorld, _Mapping]] = ..., find_world: _Optional[_Union[FindWorld, _Mapping]] = ..., list_worlds: _Optional[_Union[ListWorlds, _Mapping]] = ..., destroy_world: _Optional[_Union[DestroyWorld, _Mapping]] = ..., set_paused: _Optional[_Union[SetPaused, _Mapping]] = ..., step: _Optional[_Union[Step, _Mapping]] = ..., hash_world: _Optional[_Union[HashWorld, _Mapping]] = ..., upload: _Optional[_Union[Upload, _Mapping]] = ..., create_terrain: _Optional[_Union[_terrain_pb2.CreateTerrain, _Mapping]] = ..., release_terrain: _Optional[_Union[ReleaseTerrain, _Mapping]] = ..., define_vehicle: _Optional[_Union[DefineVehicle, _Mapping]] = ..., spawn_vehicle: _Optional[_Union[SpawnVehicle, _Mapping]] = ..., remove_body: _Optional[_Union[RemoveBody, _Mapping]] = ..., get_states: _Optional[_Union[GetStates, _Mapping]] = ..., subscribe: _Optional[_Union[_stream_pb2.Subscribe, _Mapping]] = ..., unsubscribe: _Optional[_Union[_stream_pb2.Unsubscribe, _Mapping]] = ..., voxelize: _Optional[_Union[_shape_pb2.Voxelize, _Mapping]] = ..., cancel_job: _Optional[_Union[CancelJob, _Mapping]] = ..., release_shape: _Optional[_Union[ReleaseShape, _Mapping]] = ..., describe_shape: _Optional[_Union[_shape_pb2.DescribeShape, _Mapping]] = ..., spawn_prop: _Optional[_Union[_prop_pb2.SpawnProp, _Mapping]] = ..., add_field: _Optional[_Union[_field_pb2.AddField, _Mapping]] = ..., move_field: _Optional[_Union[_field_pb2.MoveField, _Mapping]] = ..., remove_field: _Optional[_Union[_field_pb2.RemoveField, _Mapping]] = ..., query_fields: _Optional[_Union[_field_pb2.QueryFields, _Mapping]] = ..., set_viewers: _Optional[_Union[_field_pb2.SetViewers, _Mapping]] = ..., drive: _Optional[_Union[_input_pb2.Drive, _Mapping]] = ..., leave: _Optional[_Union[Leave, _Mapping]] = ..., list_players: _Optional[_Union[ListPlayers, _Mapping]] = ..., set_owner: _Optional[_Union[SetOwner, _Mapping]] = ..., teleport: _Optional[_Union[Teleport, _Mapping]] = ..., get_looks: _Optional[_Union[_scene_pb2.GetLooks, _Mapping]] = ..., get_scene: _Optional[_Union[_scene_pb2.GetScene, _Mapping]] = ..., fetch_asset: _Optional[_Union[_scene_pb2.FetchAsset, _Mapping]] = ...) -> None: ...
 
 class ServerMessage(_message.Message):
-    __slots__ = ["done", "error", "event", "field_added", "field_samples", "goodbye", "hash", "job_started", "job_update", "request_id", "shape", "snapshot", "spawned", "states", "status", "terrain", "welcome", "world", "worlds"]
+    __slots__ = ["asset", "asset_chunk", "challenge", "done", "error", "event", "field_added", "field_samples", "goodbye", "hash", "job_started", "job_update", "looks", "players", "pong", "request_id", "scene", "shape", "snapshot", "spawned", "states", "status", "subscribed", "terrain", "welcome", "world", "worlds"]
+    ASSET_CHUNK_FIELD_NUMBER: _ClassVar[int]
+    ASSET_FIELD_NUMBER: _ClassVar[int]
+    CHALLENGE_FIELD_NUMBER: _ClassVar[int]
     DONE_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
     EVENT_FIELD_NUMBER: _ClassVar[int]
@@ -383,16 +433,24 @@ class ServerMessage(_message.Message):
     HASH_FIELD_NUMBER: _ClassVar[int]
     JOB_STARTED_FIELD_NUMBER: _ClassVar[int]
     JOB_UPDATE_FIELD_NUMBER: _ClassVar[int]
+    LOOKS_FIELD_NUMBER: _ClassVar[int]
+    PLAYERS_FIELD_NUMBER: _ClassVar[int]
+    PONG_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    SCENE_FIELD_NUMBER: _ClassVar[int]
     SHAPE_FIELD_NUMBER: _ClassVar[int]
     SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
     SPAWNED_FIELD_NUMBER: _ClassVar[int]
     STATES_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
+    SUBSCRIBED_FIELD_NUMBER: _ClassVar[int]
     TERRAIN_FIELD_NUMBER: _ClassVar[int]
     WELCOME_FIELD_NUMBER: _ClassVar[int]
     WORLDS_FIELD_NUMBER: _ClassVar[int]
     WORLD_FIELD_NUMBER: _ClassVar[int]
+    asset: _scene_pb2.AssetInfo
+    asset_chunk: _scene_pb2.AssetChunk
+    challenge: _input_pb2.Challenge
     done: Done
     error: Error
     event: Event
@@ -402,26 +460,33 @@ class ServerMessage(_message.Message):
     hash: WorldHash
     job_started: JobStarted
     job_update: JobUpdate
+    looks: _scene_pb2.Looks
+    players: Players
+    pong: _input_pb2.Pong
     request_id: int
+    scene: _scene_pb2.Scene
     shape: ShapeInfo
-    snapshot: Snapshot
+    snapshot: _stream_pb2.Snapshot
     spawned: Spawned
     states: States
     status: ServerStatus
+    subscribed: _stream_pb2.Subscribed
     terrain: TerrainInfo
     welcome: Welcome
     world: WorldInfo
     worlds: WorldList
-    def __init__(self, request_id: _Optional[int] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., done: _Optional[_Union[Done, _Mapping]] = ..., snapshot: _Optional[_Union[Snapshot, _Mapping]] = ..., event: _Optional[_Union[Event, _Mapping]] = ..., goodbye: _Optional[_Union[Error, _Mapping]] = ..., job_update: _Optional[_Union[JobUpdate, _Mapping]] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ..., status: _Optional[_Union[ServerStatus, _Mapping]] = ..., world: _Optional[_Union[WorldInfo, _Mapping]] = ..., worlds: _Optional[_Union[WorldList, _Mapping]] = ..., hash: _Optional[_Union[WorldHash, _Mapping]] = ..., terrain: _Optional[_Union[TerrainInfo, _Mapping]] = ..., spawned: _Optional[_Union[Spawned, _Mapping]] = ..., states: _Optional[_Union[States, _Mapping]] = ..., job_started: _Optional[_Union[JobStarted, _Mapping]] = ..., shape: _Optional[_Union[ShapeInfo, _Mapping]] = ..., field_added: _Optional[_Union[_field_pb2.FieldAdded, _Mapping]] = ..., field_samples: _Optional[_Union[_field_pb2.FieldSamples, _Mapping]] = ...) -> None: ...
+    def __init__(self, request_id: _Optional[int] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., done: _Optional[_Union[Done, _Mapping]] = ..., snapshot: _Optional[_Union[_stream_pb2.Snapshot, _Mapping]] = ..., event: _Optional[_Union[Event, _Mapping]] = ..., goodbye: _Optional[_Union[Error, _Mapping]] = ..., job_update: _Optional[_Union[JobUpdate, _Mapping]] = ..., pong: _Optional[_Union[_input_pb2.Pong, _Mapping]] = ..., challenge: _Optional[_Union[_input_pb2.Challenge, _Mapping]] = ..., asset_chunk: _Optional[_Union[_scene_pb2.AssetChunk, _Mapping]] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ..., status: _Optional[_Union[ServerStatus, _Mapping]] = ..., world: _Optional[_Union[WorldInfo, _Mapping]] = ..., worlds: _Optional[_Union[WorldList, _Mapping]] = ..., hash: _Optional[_Union[WorldHash, _Mapping]] = ..., terrain: _Optional[_Union[TerrainInfo, _Mapping]] = ..., spawned: _Optional[_Union[Spawned, _Mapping]] = ..., states: _Optional[_Union[States, _Mapping]] = ..., job_started: _Optional[_Union[JobStarted, _Mapping]] = ..., shape: _Optional[_Union[ShapeInfo, _Mapping]] = ..., field_added: _Optional[_Union[_field_pb2.FieldAdded, _Mapping]] = ..., field_samples: _Optional[_Union[_field_pb2.FieldSamples, _Mapping]] = ..., subscribed: _Optional[_Union[_stream_pb2.Subscribed, _Mapping]] = ..., players: _Optional[_Union[Players, _Mapping]] = ..., looks: _Optional[_Union[_scene_pb2.Looks, _Mapping]] = ..., scene: _Optional[_Union[_scene_pb2.Scene, _Mapping]] = ..., asset: _Optional[_Union[_scene_pb2.AssetInfo, _Mapping]] = ...) -> None: ...
 
 class ServerStatus(_message.Message):
-    __slots__ = ["bodies", "connections", "device_bytes", "dropped_pairs", "late_ticks", "passes", "shape_bytes_used", "shapes", "terrain_bytes_used", "tick_max_ms", "tick_median_ms", "tick_p99_ms", "ticks", "upload_bytes", "uptime_seconds", "worlds"]
+    __slots__ = ["bodies", "connections", "device_bytes", "dropped_pairs", "late_ticks", "passes", "refused_datagrams", "resident_bytes", "shape_bytes_used", "shapes", "terrain_bytes_used", "tick_max_ms", "tick_median_ms", "tick_p99_ms", "ticks", "upload_bytes", "uptime_seconds", "worlds"]
     BODIES_FIELD_NUMBER: _ClassVar[int]
     CONNECTIONS_FIELD_NUMBER: _ClassVar[int]
     DEVICE_BYTES_FIELD_NUMBER: _ClassVar[int]
     DROPPED_PAIRS_FIELD_NUMBER: _ClassVar[int]
     LATE_TICKS_FIELD_NUMBER: _ClassVar[int]
     PASSES_FIELD_NUMBER: _ClassVar[int]
+    REFUSED_DATAGRAMS_FIELD_NUMBER: _ClassVar[int]
+    RESIDENT_BYTES_FIELD_NUMBER: _ClassVar[int]
     SHAPES_FIELD_NUMBER: _ClassVar[int]
     SHAPE_BYTES_USED_FIELD_NUMBER: _ClassVar[int]
     TERRAIN_BYTES_USED_FIELD_NUMBER: _ClassVar[int]
@@ -438,6 +503,8 @@ class ServerStatus(_message.Message):
     dropped_pairs: int
     late_ticks: int
     passes: _containers.RepeatedCompositeFieldContainer[PassTime]
+    refused_datagrams: int
+    resident_bytes: int
     shape_bytes_used: int
     shapes: int
     terrain_bytes_used: int
@@ -448,17 +515,25 @@ class ServerStatus(_message.Message):
     upload_bytes: int
     uptime_seconds: float
     worlds: int
-    def __init__(self, uptime_seconds: _Optional[float] = ..., connections: _Optional[int] = ..., worlds: _Optional[int] = ..., bodies: _Optional[int] = ..., ticks: _Optional[int] = ..., late_ticks: _Optional[int] = ..., tick_median_ms: _Optional[float] = ..., tick_p99_ms: _Optional[float] = ..., tick_max_ms: _Optional[float] = ..., passes: _Optional[_Iterable[_Union[PassTime, _Mapping]]] = ..., device_bytes: _Optional[int] = ..., terrain_bytes_used: _Optional[int] = ..., shapes: _Optional[int] = ..., upload_bytes: _Optional[int] = ..., shape_bytes_used: _Optional[int] = ..., dropped_pairs: _Optional[int] = ...) -> None: ...
+    def __init__(self, uptime_seconds: _Optional[float] = ..., connections: _Optional[int] = ..., worlds: _Optional[int] = ..., bodies: _Optional[int] = ..., ticks: _Optional[int] = ..., late_ticks: _Optional[int] = ..., tick_median_ms: _Optional[float] = ..., tick_p99_ms: _Optional[float] = ..., tick_max_ms: _Optional[float] = ..., passes: _Optional[_Iterable[_Union[PassTime, _Mapping]]] = ..., device_bytes: _Optional[int] = ..., terrain_bytes_used: _Optional[int] = ..., shapes: _Optional[int] = ..., upload_bytes: _Optional[int] = ..., shape_bytes_used: _Optional[int] = ..., dropped_pairs: _Optional[int] = ..., resident_bytes: _Optional[int] = ..., refused_datagrams: _Optional[int] = ...) -> None: ...
 
 class SetControls(_message.Message):
-    __slots__ = ["bodies", "sequence", "world"]
+    __slots__ = ["bodies", "world"]
     BODIES_FIELD_NUMBER: _ClassVar[int]
-    SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     WORLD_FIELD_NUMBER: _ClassVar[int]
     bodies: _containers.RepeatedCompositeFieldContainer[BodyControls]
-    sequence: int
     world: int
-    def __init__(self, world: _Optional[int] = ..., bodies: _Optional[_Iterable[_Union[BodyControls, _Mapping]]] = ..., sequence: _Optional[int] = ...) -> None: ...
+    def __init__(self, world: _Optional[int] = ..., bodies: _Optional[_Iterable[_Union[BodyControls, _Mapping]]] = ...) -> None: ...
+
+class SetOwner(_message.Message):
+    __slots__ = ["body", "player", "world"]
+    BODY_FIELD_NUMBER: _ClassVar[int]
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
+    WORLD_FIELD_NUMBER: _ClassVar[int]
+    body: int
+    player: str
+    world: int
+    def __init__(self, world: _Optional[int] = ..., body: _Optional[int] = ..., player: _Optional[str] = ...) -> None: ...
 
 class SetPaused(_message.Message):
     __slots__ = ["paused", "world"]
@@ -484,22 +559,6 @@ class ShapeInfo(_message.Message):
     voxels: Voxels
     def __init__(self, id: _Optional[str] = ..., volume: _Optional[float] = ..., center_of_mass: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., inertia: _Optional[_Iterable[float]] = ..., bounds: _Optional[_Union[_space_pb2.Bounds, _Mapping]] = ..., voxels: _Optional[_Union[Voxels, _Mapping]] = ...) -> None: ...
 
-class Snapshot(_message.Message):
-    __slots__ = ["body_count", "input_sequence", "more", "poses", "tick", "world"]
-    BODY_COUNT_FIELD_NUMBER: _ClassVar[int]
-    INPUT_SEQUENCE_FIELD_NUMBER: _ClassVar[int]
-    MORE_FIELD_NUMBER: _ClassVar[int]
-    POSES_FIELD_NUMBER: _ClassVar[int]
-    TICK_FIELD_NUMBER: _ClassVar[int]
-    WORLD_FIELD_NUMBER: _ClassVar[int]
-    body_count: int
-    input_sequence: int
-    more: bool
-    poses: bytes
-    tick: int
-    world: int
-    def __init__(self, world: _Optional[int] = ..., tick: _Optional[int] = ..., poses: _Optional[bytes] = ..., more: bool = ..., body_count: _Optional[int] = ..., input_sequence: _Optional[int] = ...) -> None: ...
-
 class SpawnVehicle(_message.Message):
     __slots__ = ["angular_velocity", "collision", "controls", "model", "on_ground", "orientation", "position", "velocity", "world"]
     ANGULAR_VELOCITY_FIELD_NUMBER: _ClassVar[int]
@@ -513,14 +572,14 @@ class SpawnVehicle(_message.Message):
     WORLD_FIELD_NUMBER: _ClassVar[int]
     angular_velocity: _space_pb2.Vec3
     collision: _shape_pb2.CollisionFilter
-    controls: Controls
+    controls: _input_pb2.Controls
     model: str
     on_ground: bool
     orientation: _space_pb2.Quat
     position: _space_pb2.Vec3
     velocity: _space_pb2.Vec3
     world: int
-    def __init__(self, world: _Optional[int] = ..., model: _Optional[str] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., angular_velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., on_ground: bool = ..., controls: _Optional[_Union[Controls, _Mapping]] = ..., collision: _Optional[_Union[_shape_pb2.CollisionFilter, _Mapping]] = ...) -> None: ...
+    def __init__(self, world: _Optional[int] = ..., model: _Optional[str] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., angular_velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., on_ground: bool = ..., controls: _Optional[_Union[_input_pb2.Controls, _Mapping]] = ..., collision: _Optional[_Union[_shape_pb2.CollisionFilter, _Mapping]] = ...) -> None: ...
 
 class Spawned(_message.Message):
     __slots__ = ["body", "tick"]
@@ -546,17 +605,21 @@ class Step(_message.Message):
     world: int
     def __init__(self, world: _Optional[int] = ..., ticks: _Optional[int] = ...) -> None: ...
 
-class Subscribe(_message.Message):
-    __slots__ = ["budget_bits_per_second", "follow", "rate", "world"]
-    BUDGET_BITS_PER_SECOND_FIELD_NUMBER: _ClassVar[int]
-    FOLLOW_FIELD_NUMBER: _ClassVar[int]
-    RATE_FIELD_NUMBER: _ClassVar[int]
+class Teleport(_message.Message):
+    __slots__ = ["angular_velocity", "body", "orientation", "position", "velocity", "world"]
+    ANGULAR_VELOCITY_FIELD_NUMBER: _ClassVar[int]
+    BODY_FIELD_NUMBER: _ClassVar[int]
+    ORIENTATION_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    VELOCITY_FIELD_NUMBER: _ClassVar[int]
     WORLD_FIELD_NUMBER: _ClassVar[int]
-    budget_bits_per_second: int
-    follow: int
-    rate: int
+    angular_velocity: _space_pb2.Vec3
+    body: int
+    orientation: _space_pb2.Quat
+    position: _space_pb2.Vec3
+    velocity: _space_pb2.Vec3
     world: int
-    def __init__(self, world: _Optional[int] = ..., rate: _Optional[int] = ..., budget_bits_per_second: _Optional[int] = ..., follow: _Optional[int] = ...) -> None: ...
+    def __init__(self, world: _Optional[int] = ..., body: _Optional[int] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., angular_velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ...) -> None: ...
 
 class TerrainInfo(_message.Message):
     __slots__ = ["cell_size", "columns", "id", "max_height", "min_height", "rows"]
@@ -591,12 +654,6 @@ class Units(_message.Message):
     time: str
     up: _space_pb2.Vec3
     def __init__(self, length: _Optional[str] = ..., mass: _Optional[str] = ..., time: _Optional[str] = ..., angle: _Optional[str] = ..., up: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., forward: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., right_handed: bool = ...) -> None: ...
-
-class Unsubscribe(_message.Message):
-    __slots__ = ["world"]
-    WORLD_FIELD_NUMBER: _ClassVar[int]
-    world: int
-    def __init__(self, world: _Optional[int] = ...) -> None: ...
 
 class Upload(_message.Message):
     __slots__ = ["data", "offset", "upload"]
@@ -637,24 +694,36 @@ class Voxels(_message.Message):
     def __init__(self, voxel_size: _Optional[float] = ..., closed: bool = ..., shell: bool = ..., particles: _Optional[bytes] = ...) -> None: ...
 
 class Welcome(_message.Message):
-    __slots__ = ["device", "limits", "protocol_version", "role", "server_version", "substeps", "tick_rate", "units"]
+    __slots__ = ["bodies", "device", "grace_seconds", "lane", "limits", "player", "protocol_version", "resume_ticket", "role", "server_version", "substeps", "tick_rate", "units", "world"]
+    BODIES_FIELD_NUMBER: _ClassVar[int]
     DEVICE_FIELD_NUMBER: _ClassVar[int]
+    GRACE_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    LANE_FIELD_NUMBER: _ClassVar[int]
     LIMITS_FIELD_NUMBER: _ClassVar[int]
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
     PROTOCOL_VERSION_FIELD_NUMBER: _ClassVar[int]
+    RESUME_TICKET_FIELD_NUMBER: _ClassVar[int]
     ROLE_FIELD_NUMBER: _ClassVar[int]
     SERVER_VERSION_FIELD_NUMBER: _ClassVar[int]
     SUBSTEPS_FIELD_NUMBER: _ClassVar[int]
     TICK_RATE_FIELD_NUMBER: _ClassVar[int]
     UNITS_FIELD_NUMBER: _ClassVar[int]
+    WORLD_FIELD_NUMBER: _ClassVar[int]
+    bodies: _containers.RepeatedScalarFieldContainer[int]
     device: Device
+    grace_seconds: int
+    lane: Lane
     limits: Limits
+    player: str
     protocol_version: int
+    resume_ticket: str
     role: Role
     server_version: str
     substeps: int
     tick_rate: int
     units: Units
-    def __init__(self, protocol_version: _Optional[int] = ..., server_version: _Optional[str] = ..., units: _Optional[_Union[Units, _Mapping]] = ..., tick_rate: _Optional[int] = ..., substeps: _Optional[int] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ..., device: _Optional[_Union[Device, _Mapping]] = ..., role: _Optional[_Union[Role, str]] = ...) -> None: ...
+    world: WorldInfo
+    def __init__(self, protocol_version: _Optional[int] = ..., server_version: _Optional[str] = ..., units: _Optional[_Union[Units, _Mapping]] = ..., tick_rate: _Optional[int] = ..., substeps: _Optional[int] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ..., device: _Optional[_Union[Device, _Mapping]] = ..., role: _Optional[_Union[Role, str]] = ..., world: _Optional[_Union[WorldInfo, _Mapping]] = ..., resume_ticket: _Optional[str] = ..., grace_seconds: _Optional[int] = ..., player: _Optional[str] = ..., bodies: _Optional[_Iterable[int]] = ..., lane: _Optional[_Union[Lane, _Mapping]] = ...) -> None: ...
 
 class WheelState(_message.Message):
     __slots__ = ["compression", "load", "spin"]

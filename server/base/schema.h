@@ -1,12 +1,18 @@
 // The generated protobuf-c types, with short names: Pb(Request) and PB(REQUEST__INIT).
-#ifndef JOUNCE_API_SCHEMA_H
-#define JOUNCE_API_SCHEMA_H
+#ifndef JOUNCE_BASE_SCHEMA_H
+#define JOUNCE_BASE_SCHEMA_H
 
 #include "jounce/v1/protocol.pb-c.h"
 #include "jounce/v1/world_file.pb-c.h"
 
 #define Pb(type) Jounce__V1__##type
 #define PB(constant) JOUNCE__V1__##constant
+
+// Declares `message` as a ServerMessage of one kind.
+#define SERVER_MESSAGE(message, KIND, member, content)                                             \
+  Pb(ServerMessage)(message) = PB(SERVER_MESSAGE__INIT);                                           \
+  (message).kind_case = PB(SERVER_MESSAGE__KIND_##KIND);                                           \
+  (message).member = (content)
 
 #define PROTOCOL_VERSION 1
 #define MAX_FRAME_BYTES (1U << 20U)

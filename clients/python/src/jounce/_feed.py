@@ -1,0 +1,37 @@
+"""A subscription as far as its headers go: which messages count, and what to acknowledge."""
+
+from jounce.v1 import protocol_pb2 as pb
+from jounce.v1 import stream_pb2
+
+_ACK_BITS = 32
+
+
+class Feed:
+    def __init__(self) -> None:
+        self.settings = stream_pb2.Subscribed()
+        self.ended = False
+        self.sequence = 0
+        self.missing = 0
+        self.unacknowledged = 0
+
+    def configure(self, settings: stream_pb2.Subscribed, welcome: pb.Welcome) -> None:
+        if settings.subscription != self.settings.subscription:
+            self.sequence = self.missing = self.unacknowledged = 0
+        self.settings = settings
+
+    def receive(self, snapshot: stream_pb2.Snapshot, now: float) -> bool:
+        """Returns whether it was the newest so far, and so was applied."""
+        ahead = min(snapshot.sequence - self.sequence, _ACK_BITS + 1)
+        if ahead <= 0:
+            return False
+        self.apply(snapshot, now)
+        self.missing = (self.missing << ahead | (1 << ahead - 1) - 1) & (1 << _ACK_BITS) - 1
+        self.sequence = snapshot.sequence
+        self.unacknowledged += 1
+        return True
+
+    def apply(self, snapshot: stream_pb2.Snapshot, now: float) -> None:
+        """For subclasses."""
+
+    def note_event(self, event: pb.Event) -> None:
+        self.ended = self.ended or event.HasField("world_destroyed")

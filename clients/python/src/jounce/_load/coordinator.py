@@ -1,0 +1,141 @@
+"""Sets a load test up, runs its processes, and gathers what they see."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import multiprocessing
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from multiprocessing.connection import Connection
+from typing import Any
+
+from jounce import aio
+from jounce._errors import Disconnected, Error, ErrorCode
+from jounce._load.plan import Grid, Plan
+from jounce._load.report import Report, Sample, make_report, percentile
+from jounce._load.tally import Tally
+from jounce._load.worker import Interval, work
+from jounce._operations import _ask
+from jounce._values import ServerStatus, WorldInfo
+
+_SPAWNING_AT_ONCE = 512
+# Between the last join and the first measurement, for the views to fill and the clocks to settle.
+_SETTLING_SECONDS = 1.0
+
+
+@contextlib.contextmanager
+def _workers(plan: Plan, world: WorldInfo, tick_rate: int) -> Iterator[list[Connection]]:
+    context = multiprocessing.get_context("spawn")
+    pipes, processes = [], []
+    try:
+        for number in range(plan.processes):
+            ours, theirs = context.Pipe()
+            pipes.append(ours)
+            with theirs:
+                process = context.Process(
+                    target=work, args=(plan, world, tick_rate, number, theirs)
+                )
+                process.start()
+            processes.append(process)
+        yield pipes
+    finally:
+        for pipe in pipes:
+            pipe.close()
+        for process in processes:
+            process.join()
+
+
+def _tell(pipes: list[Connection], command: str | None) -> list[Any]:
+    try:
+        for pipe in pipes if command else ():
+            pipe.send(command)
+        return [pipe.recv() for pipe in pipes]
+    except (EOFError, ConnectionError):
+        raise Error(ErrorCode.UNAVAILABLE, "one of the tester's processes has died") from None
+
+
+class LoadTest:
+    def __init__(self, plan: Plan, progress: Callable[[str], None]) -> None:
+        self.samples: list[Sample] = []
+        self._plan = plan
+        self._progress = progress
+
+    async def run(self, world_name: str | None) -> Report:
+        plan, access = self._plan, self._plan.access
+        async with aio.connect(access.address, access.logic_token(), tls=access.tls()) as admin:
+            if admin.seat.ticket and access.key is None:
+                raise ValueError("this server has a key, so the bots need --key-file for tokens")
+            if world_name is None:
+                world = await admin.create_world(f"load-{secrets.token_hex(4)}", plan.terrain())
+            else:
+                world = await admin.world(world_name)
+            cars: list[int] = []
+            try:
+                info = await world.info()
+                if info.paused:
+                    raise Error(ErrorCode.WRONG_STATE, f'world "{info.name}" is paused')
+                await self._spawn_others(admin, info, cars)
+                return await self._measure(admin, info)
+            finally:
+                with contextlib.suppress(Error):
+                    if world_name is None:
+                        await world.destroy()
+                    else:
+                        removals = (world.body(car).remove() for car in cars)
+                        await asyncio.gather(*removals, return_exceptions=True)
+
+    async def _spawn_others(self, admin: aio.Client, world: WorldInfo, cars: list[int]) -> None:
+        grid = Grid(self._plan, world)
+        places = enumerate(grid.other_places())
+
+        async def spawn_some() -> None:
+            for number, place in places:
+                request = _ask(
+                    "spawn_vehicle",
+                    world=world.id,
+                    model="car",
+                    position=place,
+                    on_ground=grid.on_ground,
+                    controls={"throttle": 0.4, "steer": (-1) ** number * (0.3 + number % 7 / 10)},
+                )
+                cars.append((await admin._run(request)).spawned.body)
+
+        spawners = (spawn_some() for _ in range(_SPAWNING_AT_ONCE))
+        for refusal in filter(None, await asyncio.gather(*spawners, return_exceptions=True)):
+            raise refusal
+
+    async def _measure(self, admin: aio.Client, world: WorldInfo) -> Report:
+        plan, empty = self._plan, await admin.status()
+        with _workers(plan, world, admin.server.tick_rate) as pipes:
+            joined = sum(interval.driving for interval in _tell(pipes, None))
+            self._progress(f'{joined} of {plan.clients} clients joined "{world.name}"')
+            await asyncio.sleep(_SETTLING_SECONDS)
+            status = first = await admin.status()
+            _tell(pipes, "start")
+            start, end = time.monotonic(), 0.0
+            while end < plan.seconds and admin._core.failure is None:
+                await asyncio.sleep(min(round(end) + 1, plan.seconds) + start - time.monotonic())
+                intervals = _tell(pipes, "sample")
+                before, end = end, time.monotonic() - start
+                with contextlib.suppress(Disconnected):
+                    status = await admin.status()
+                self._add_sample(end, end - before, intervals, status)
+            outcomes = [outcome for some in _tell(pipes, "stop") for outcome in some]
+        return make_report(plan, admin.server, (empty, first), self.samples, outcomes)
+
+    def _add_sample(
+        self, end: float, seconds: float, intervals: list[Interval], status: ServerStatus
+    ) -> None:
+        tally = Tally()
+        for interval in intervals:
+            tally.add(interval.tally)
+        driving = sum(interval.driving for interval in intervals)
+        cpu = max(interval.cpu_seconds for interval in intervals) / seconds
+        self.samples.append(Sample(end, seconds, tally, driving, cpu, status))
+        self._progress(
+            f"{end:4.0f} s of {self._plan.seconds:g}: {driving} driving, "
+            f"latency p99 {percentile(tally.latencies_ms, 99) or 0:.1f} ms, "
+            f"server tick {status.tick_median_ms:.2f} ms"
+        )

@@ -1,0 +1,71 @@
+"""What a world's bodies and fields look like."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from google.protobuf.json_format import MessageToDict
+
+from jounce._values import Vec3, read_form, read_vector
+from jounce.v1 import scene_pb2
+
+
+@dataclass(frozen=True)
+class WheelLook:
+    hub: Vec3
+    """At full compression. It hangs `travel` lower at none."""
+    radius: float
+    travel: float
+    steer: float
+    """Its share of the steering angle."""
+
+
+@dataclass(frozen=True)
+class Look:
+    """A prop's shape or a vehicle's hull, with points in the model's axes."""
+
+    shape: Mapping[str, object]
+    """With the keys of a world file's `shape`. A `mesh` is the id of an asset."""
+    scale: float
+    shape_origin: Vec3
+    center_of_mass: Vec3
+    static: bool
+    model: str
+    """Empty for a prop."""
+    wheels: tuple[WheelLook, ...]
+
+
+@dataclass(frozen=True)
+class SceneField:
+    definition: Mapping[str, object]
+    """With the keys of a world file's field, and the pose that it has at the scene's tick."""
+    asset: str
+    """Of a tube, ribbon or track: the id of the rest of its definition."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    version: int
+    tick: int
+    fields: Mapping[int, SceneField]
+
+
+def read_look(look: scene_pb2.Look) -> Look:
+    return Look(
+        read_form(look.shape),
+        look.scale,
+        read_vector(look.shape_origin),
+        read_vector(look.center_of_mass),
+        look.static,
+        look.model,
+        tuple(WheelLook(read_vector(w.hub), w.radius, w.travel, w.steer) for w in look.wheels),
+    )
+
+
+def read_scene(scene: scene_pb2.Scene) -> Scene:
+    fields = {
+        each.field: SceneField(
+            MessageToDict(each.definition, preserving_proto_field_name=True), each.asset
+        )
+        for each in scene.fields
+    }
+    return Scene(scene.version, scene.tick, fields)

@@ -1,0 +1,113 @@
+from jounce.v1 import field_pb2 as _field_pb2
+from jounce.v1 import shape_pb2 as _shape_pb2
+from jounce.v1 import space_pb2 as _space_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class AssetChunk(_message.Message):
+    __slots__ = ["data", "fetch", "index"]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    FETCH_FIELD_NUMBER: _ClassVar[int]
+    INDEX_FIELD_NUMBER: _ClassVar[int]
+    data: bytes
+    fetch: int
+    index: int
+    def __init__(self, fetch: _Optional[int] = ..., index: _Optional[int] = ..., data: _Optional[bytes] = ...) -> None: ...
+
+class AssetInfo(_message.Message):
+    __slots__ = ["chunk_count", "fetch", "size"]
+    CHUNK_COUNT_FIELD_NUMBER: _ClassVar[int]
+    FETCH_FIELD_NUMBER: _ClassVar[int]
+    SIZE_FIELD_NUMBER: _ClassVar[int]
+    chunk_count: int
+    fetch: int
+    size: int
+    def __init__(self, fetch: _Optional[int] = ..., size: _Optional[int] = ..., chunk_count: _Optional[int] = ...) -> None: ...
+
+class FetchAsset(_message.Message):
+    __slots__ = ["asset", "budget_bits_per_second", "first_chunk", "world"]
+    ASSET_FIELD_NUMBER: _ClassVar[int]
+    BUDGET_BITS_PER_SECOND_FIELD_NUMBER: _ClassVar[int]
+    FIRST_CHUNK_FIELD_NUMBER: _ClassVar[int]
+    WORLD_FIELD_NUMBER: _ClassVar[int]
+    asset: str
+    budget_bits_per_second: int
+    first_chunk: int
+    world: int
+    def __init__(self, world: _Optional[int] = ..., asset: _Optional[str] = ..., first_chunk: _Optional[int] = ..., budget_bits_per_second: _Optional[int] = ...) -> None: ...
+
+class GetLooks(_message.Message):
+    __slots__ = ["looks", "world"]
+    LOOKS_FIELD_NUMBER: _ClassVar[int]
+    WORLD_FIELD_NUMBER: _ClassVar[int]
+    looks: _containers.RepeatedScalarFieldContainer[int]
+    world: int
+    def __init__(self, world: _Optional[int] = ..., looks: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class GetScene(_message.Message):
+    __slots__ = ["world"]
+    WORLD_FIELD_NUMBER: _ClassVar[int]
+    world: int
+    def __init__(self, world: _Optional[int] = ...) -> None: ...
+
+class Look(_message.Message):
+    __slots__ = ["center_of_mass", "look", "model", "scale", "shape", "shape_origin", "static", "wheels"]
+    CENTER_OF_MASS_FIELD_NUMBER: _ClassVar[int]
+    LOOK_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    SCALE_FIELD_NUMBER: _ClassVar[int]
+    SHAPE_FIELD_NUMBER: _ClassVar[int]
+    SHAPE_ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    STATIC_FIELD_NUMBER: _ClassVar[int]
+    WHEELS_FIELD_NUMBER: _ClassVar[int]
+    center_of_mass: _space_pb2.Vec3
+    look: int
+    model: str
+    scale: float
+    shape: _shape_pb2.Shape
+    shape_origin: _space_pb2.Vec3
+    static: bool
+    wheels: _containers.RepeatedCompositeFieldContainer[WheelLook]
+    def __init__(self, look: _Optional[int] = ..., shape: _Optional[_Union[_shape_pb2.Shape, _Mapping]] = ..., scale: _Optional[float] = ..., shape_origin: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., center_of_mass: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., static: bool = ..., model: _Optional[str] = ..., wheels: _Optional[_Iterable[_Union[WheelLook, _Mapping]]] = ...) -> None: ...
+
+class Looks(_message.Message):
+    __slots__ = ["looks"]
+    LOOKS_FIELD_NUMBER: _ClassVar[int]
+    looks: _containers.RepeatedCompositeFieldContainer[Look]
+    def __init__(self, looks: _Optional[_Iterable[_Union[Look, _Mapping]]] = ...) -> None: ...
+
+class Scene(_message.Message):
+    __slots__ = ["fields", "tick", "version"]
+    FIELDS_FIELD_NUMBER: _ClassVar[int]
+    TICK_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    fields: _containers.RepeatedCompositeFieldContainer[SceneField]
+    tick: int
+    version: int
+    def __init__(self, version: _Optional[int] = ..., tick: _Optional[int] = ..., fields: _Optional[_Iterable[_Union[SceneField, _Mapping]]] = ...) -> None: ...
+
+class SceneField(_message.Message):
+    __slots__ = ["asset", "definition", "field"]
+    ASSET_FIELD_NUMBER: _ClassVar[int]
+    DEFINITION_FIELD_NUMBER: _ClassVar[int]
+    FIELD_FIELD_NUMBER: _ClassVar[int]
+    asset: str
+    definition: _field_pb2.Field
+    field: int
+    def __init__(self, field: _Optional[int] = ..., definition: _Optional[_Union[_field_pb2.Field, _Mapping]] = ..., asset: _Optional[str] = ...) -> None: ...
+
+class WheelLook(_message.Message):
+    __slots__ = ["hub", "radius", "steer", "travel"]
+    HUB_FIELD_NUMBER: _ClassVar[int]
+    RADIUS_FIELD_NUMBER: _ClassVar[int]
+    STEER_FIELD_NUMBER: _ClassVar[int]
+    TRAVEL_FIELD_NUMBER: _ClassVar[int]
+    hub: _space_pb2.Vec3
+    radius: float
+    steer: float
+    travel: float
+    def __init__(self, hub: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., radius: _Optional[float] = ..., travel: _Optional[float] = ..., steer: _Optional[float] = ...) -> None: ...

@@ -1,0 +1,33 @@
+#include "api/controls.h"
+
+#include "shaders/field/hover.h"
+
+bool controls_check(const Pb(Controls) * controls, Status *status) {
+  return controls == NULL ||
+         (status_check_float(status, "controls.throttle", controls->throttle, -1, 1) &&
+          status_check_float(status, "controls.steer", controls->steer, -1, 1) &&
+          status_check_float(status, "controls.brake", controls->brake, 0, 1) &&
+          status_check_float(status, "controls.handbrake", controls->handbrake, 0, 1) &&
+          status_check_float(status, "controls.strafe", controls->strafe, -1, 1));
+}
+
+Steering controls_read(const Pb(Controls) * controls) {
+  if (controls == NULL) {
+    return (Steering){0};
+  }
+  return (Steering){{.throttle = controls->throttle,
+                     .steer = controls->steer,
+                     .brake = controls->brake,
+                     .handbrake = controls->handbrake,
+                     .turbo = controls->turbo,
+                     .jump = controls->jump,
+                     .self_right = controls->self_right},
+                    controls->strafe};
+}
+
+void controls_apply(Sim *sim, World *world, uint64_t id, Steering steering) {
+  bool hovers = body_entry(world, id)->role == ROLE_HOVER;
+  body_set_controls(sim, world, id,
+                    hovers ? controls_with_strafe(steering.controls, steering.strafe)
+                           : steering.controls);
+}

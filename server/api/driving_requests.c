@@ -1,0 +1,105 @@
+// Requests that control vehicles, and the drivers' part of each tick.
+#include <inttypes.h>
+
+#include "api/controls.h"
+#include "api/handlers.h"
+#include "api/permits.h"
+
+static bool check_vehicle(Call *call, const World *world, uint64_t id) {
+  return permit_body(call, world, id) &&
+         (entry_is_vehicle(body_entry(world, id)) ||
+          status_fail(&call->status, STATUS_INVALID, "body",
+                      "body %" PRIu64 " is a prop, which has no controls", id));
+}
+
+Progress handle_set_controls(Host *host, Call *call) {
+  const Pb(SetControls) *request = call->request->set_controls;
+  const Session *session = call->session;
+  World *world = world_by_id(host->sim, request->world, &call->status);
+  if (world == NULL) {
+    return PROGRESS_FAILED;
+  }
+  for (size_t i = 0; i < request->n_bodies; i++) {
+    if (!check_vehicle(call, world, request->bodies[i]->body) ||
+        !controls_check(request->bodies[i]->controls, &call->status)) {
+      status_nest(&call->status, "bodies[%zu]", i);
+      return PROGRESS_FAILED;
+    }
+  }
+  for (size_t i = 0; i < request->n_bodies; i++) {
+    const Pb(BodyControls) *entry = request->bodies[i];
+    controls_apply(host->sim, world, entry->body, controls_read(entry->controls));
+    if (session->grant.access != ACCESS_LOGIC) {
+      seat_lease_controls(session->seat, world, entry->body);
+    }
+  }
+  return call_reply_done(call);
+}
+
+// The I/O thread has taken it already, and sends it here only for its reply to come in order.
+Progress handle_input(Host *host, Call *call) {
+  (void)host;
+  return call_reply_done(call);
+}
+
+// NULL if the vehicle or its world is gone.
+static World *driven_world(const Sim *sim, const Driven *driven) {
+  World *world = world_at(sim, driven->place, driven->world);
+  return world != NULL && body_lives(world, driven->body) ? world : NULL;
+}
+
+void session_stop_driving(Host *host, Session *session) {
+  if (session->driven.body == 0) {
+    return;
+  }
+  World *world = driven_world(host->sim, &session->driven);
+  if (world != NULL) {
+    body_set_controls(host->sim, world, session->driven.body, (Controls){0});
+  }
+  Session **link = &host->drivers;
+  while (*link != session) {
+    link = &(*link)->driven.next;
+  }
+  *link = session->driven.next;
+  session->driven = (Driven){0};
+  pilot_stop(&session->pilot);
+}
+
+Progress handle_drive(Host *host, Call *call) {
+  const Pb(Drive) *request = call->request->drive;
+  Session *session = call->session;
+  World *world = world_by_id(host->sim, request->world, &call->status);
+  if (world == NULL || (request->body != 0 && !check_vehicle(call, world, request->body))) {
+    return PROGRESS_FAILED;
+  }
+  session_stop_driving(host, session);
+  if (request->body != 0) {
+    session->driven = (Driven){host->drivers, world->id, world->place, request->body, 0};
+    host->drivers = session;
+    pilot_start(&session->pilot, world->tick, host->sim->config.tick_rate);
+    world->version++; // so that a paused world sends the vehicle's state
+  }
+  return reply_world(call, world);
+}
+
+void host_steer(Host *host) {
+  Sim *sim = host->sim;
+  uint32_t cockpits = 0;
+  for (Session *session = host->drivers, *next = NULL; session != NULL; session = next) {
+    Driven *driven = &session->driven;
+    World *world = driven_world(sim, driven);
+    next = driven->next;
+    if (world == NULL) {
+      session_stop_driving(host, session);
+      continue;
+    }
+    Steering steering;
+    if (world->due && pilot_take(&session->pilot, &steering, &driven->input_tick)) {
+      controls_apply(sim, world, driven->body, steering);
+    }
+    // Sessions that have just ended can take the count past that of the connections.
+    if (world->wanted && cockpits++ < sim->config.max_cockpits) {
+      body_order_cockpit(sim, world, driven->body, session, driven->input_tick);
+    }
+  }
+}

@@ -1,0 +1,206 @@
+// A peer's subscriptions: the snapshots that go out, and the inputs that come back.
+#include "api/controls.h"
+#include "api/peer.h"
+#include "stream/own_state.h"
+
+// Sorting a world's bodies by place pays once it has so many, and so many views share them.
+enum { GRID_LEAST_BODIES = 1024, GRID_LEAST_VIEWS = 3 };
+// A lane whose snapshots have had no answer for this long gives way to the stream.
+static const uint64_t lane_patience_ns = NS_PER_SECOND;
+// After a snapshot of a running world that took long, a client with no budget waits this many times
+// as long, which leaves the thread to the others.
+enum { REST_FACTOR = 3 };
+
+Feed *peer_find_feed(const Peer *peer, uint32_t world) {
+  for (uint32_t i = 0; i < peer->feed_count; i++) {
+    if (peer->feeds[i].subscription.settings.world == world) {
+      return &peer->feeds[i];
+    }
+  }
+  return NULL;
+}
+
+static Subscription *find_numbered(const Peer *peer, uint32_t number) {
+  for (uint32_t i = 0; i < peer->feed_count; i++) {
+    if (peer->feeds[i].subscription.settings.number == number) {
+      return &peer->feeds[i].subscription;
+    }
+  }
+  return NULL;
+}
+
+void peer_subscribe(Peer *peer, const StreamSettings *settings) {
+  Feed *feed = peer_find_feed(peer, settings->world);
+  if (feed == NULL) {
+    peer->feeds = memory_resize(peer->feeds, peer->feed_count + 1, sizeof *feed);
+    feed = memset(&peer->feeds[peer->feed_count++], 0, sizeof *feed);
+  }
+  subscription_set(&feed->subscription, settings);
+}
+
+void peer_unsubscribe(Peer *peer, uint32_t world) {
+  Feed *feed = peer_find_feed(peer, world);
+  if (feed != NULL) {
+    subscription_free(&feed->subscription);
+    *feed = peer->feeds[--peer->feed_count];
+    peer->lane_waits_ns = 0;
+  }
+}
+
+static void answer_ping(Peer *peer, const Pb(Ping) * ping, bool by_datagram) {
+  const Subscription *subscription = find_numbered(peer, ping->subscription);
+  Pb(Pong) pong = PB(PONG__INIT);
+  pong.stamp = ping->stamp;
+  if (subscription != NULL && subscription->tick_due_ns != 0) {
+    // A frame comes some way into its tick, so the next tick may have begun unseen.
+    double ticks = (double)(clock_now_ns() - subscription->tick_due_ns) / NS_PER_SECOND *
+                   subscription->settings.scale.tick_rate;
+    pong.subscription = ping->subscription;
+    pong.tick = subscription->tick;
+    pong.fraction = subscription->paused ? 0 : (float)fmin(ticks, 2);
+    pong.paused = subscription->paused;
+  }
+  SERVER_MESSAGE(message, PONG, pong, &pong);
+  if (by_datagram ? peer->lane_is_up : !peer->blocked) {
+    peer_send(peer, &message, jounce__v1__server_message__get_packed_size(&message), by_datagram);
+  }
+}
+
+void peer_take_input(Peer *peer, const Pb(Input) * input, bool by_datagram) {
+  for (size_t i = 0; i < input->n_controls; i++) {
+    pilot_offer(&peer->session.pilot, input->controls[i]->tick,
+                controls_read(input->controls[i]->controls));
+  }
+  for (size_t i = 0; i < input->n_acks; i++) {
+    const Pb(Ack) *ack = input->acks[i];
+    Subscription *subscription = find_numbered(peer, ack->subscription);
+    if (subscription != NULL &&
+        ledger_acknowledge(&subscription->ledger, ack->sequence, ack->missing) &&
+        !subscription->settings.is_lossless) {
+      peer->lane_waits_ns = 0;
+    }
+  }
+  if (input->ping != NULL) {
+    answer_ping(peer, input->ping, by_datagram);
+  }
+}
+
+// What the views of one world share in a frame.
+typedef struct Place {
+  uint32_t views;
+  uint32_t grid; // its number, plus 1; 0 for none
+} Place;
+
+typedef struct Round {
+  Hub *hub;
+  uint64_t now_ns;
+} Round;
+
+static bool goes_by_datagram(const Peer *peer, const Feed *feed) {
+  return peer->lane_is_up && !feed->subscription.settings.is_lossless;
+}
+
+// Returns whether any of the peer's snapshots is due.
+static bool mark_due_feeds(Peer *peer, const Frame *frame, Place *places, uint64_t now_ns) {
+  if (peer->lane_waits_ns != 0 && now_ns - peer->lane_waits_ns > lane_patience_ns) {
+    peer->lane_is_up = false;
+    peer->lane_waits_ns = 0;
+  }
+  bool any = false;
+  for (Feed *feed = peer->feeds; feed < peer->feeds + peer->feed_count; feed++) {
+    bool by_datagram = goes_by_datagram(peer, feed);
+    feed->due = subscription_meet(&feed->subscription, frame, by_datagram);
+    if (feed->due == NULL || (peer->blocked && !by_datagram) ||
+        (now_ns < feed->rests_until_ns && !feed->due->paused)) {
+      feed->due = NULL;
+      continue;
+    }
+    places[feed->subscription.settings.place].views += isfinite(feed->subscription.settings.range);
+    any = true;
+  }
+  return any;
+}
+
+static void build_grids(Hub *hub, const Frame *frame, Place *places) {
+  uint32_t count = 0;
+  for (uint32_t place = 0; place < frame->section_count; place++) {
+    if (places[place].views >= GRID_LEAST_VIEWS &&
+        frame->sections[place].pose_count >= GRID_LEAST_BODIES) {
+      if (count == hub->grids.size / sizeof(Grid)) {
+        memset(bytes_extend(&hub->grids, sizeof(Grid)), 0, sizeof(Grid));
+      }
+      grid_build((Grid *)hub->grids.data + count, &frame->sections[place]);
+      places[place].grid = ++count;
+    }
+  }
+}
+
+static void send_on_stream(void *peer, const Pb(ServerMessage) * message, size_t size) {
+  peer_send(peer, message, size, false);
+}
+
+static void send_on_lane(void *peer, const Pb(ServerMessage) * message, size_t size) {
+  peer_send(peer, message, size, true);
+}
+
+static void send_feed(const Round *round, Peer *peer, Feed *feed, Desk *desk) {
+  const StreamSettings *settings = &feed->subscription.settings;
+  bool by_datagram = goes_by_datagram(peer, feed);
+  Outlet outlet = {by_datagram, NULL, by_datagram ? send_on_lane : send_on_stream, peer};
+  OwnReport own;
+  if (peer->cockpit != NULL && peer->cockpit->world == settings->world) {
+    outlet.own = own_state_write(peer->cockpit, &own);
+    if (pilot_take_slack(&peer->session.pilot, &own.state.input_slack)) {
+      own.state.feedback_case = PB(OWN_STATE__FEEDBACK_INPUT_SLACK);
+    }
+  }
+  uint32_t number = ((const Place *)round->hub->places.data)[settings->place].grid;
+  const Grid *grid = number > 0 ? (const Grid *)round->hub->grids.data + number - 1 : NULL;
+  uint64_t start_ns = settings->bits_per_second == 0 ? clock_now_ns() : 0;
+  bool sent = subscription_send(&feed->subscription, feed->due, grid, &outlet, round->now_ns, desk);
+  if (sent && by_datagram && peer->lane_waits_ns == 0) {
+    peer->lane_waits_ns = round->now_ns;
+  }
+  if (start_ns != 0) {
+    feed->rests_until_ns = start_ns + (1 + REST_FACTOR) * (clock_now_ns() - start_ns);
+  }
+}
+
+static void send_to_peer(void *user, uint32_t item, uint32_t hand) {
+  const Round *round = user;
+  Peer *peer = ((Peer **)round->hub->due_peers.data)[item];
+  for (Feed *feed = peer->feeds; feed < peer->feeds + peer->feed_count; feed++) {
+    if (feed->due != NULL) {
+      send_feed(round, peer, feed, &round->hub->desks[hand]);
+    }
+  }
+}
+
+// The I/O thread works along with the crew and waits for it, so a peer needs no lock.
+void hub_send_frame(Hub *hub, const Frame *frame) {
+  Round round = {hub, clock_now_ns()};
+  size_t places_size = frame->section_count * sizeof(Place);
+  hub->places.size = hub->due_peers.size = 0;
+  Place *places = memset(bytes_extend(&hub->places, places_size), 0, places_size);
+  uint32_t count = 0;
+  for (Peer *peer = hub->peers; peer != NULL; peer = peer->next) {
+    peer->cockpit = NULL;
+    if (peer->feed_count > 0 && peer_can_send(peer) &&
+        mark_due_feeds(peer, frame, places, round.now_ns)) {
+      bytes_append(&hub->due_peers, &peer, sizeof(void *));
+      count++;
+    }
+  }
+  for (size_t i = 0; i < frame->cockpits.size / sizeof(Cockpit); i++) {
+    const Cockpit *cockpit = (const Cockpit *)frame->cockpits.data + i;
+    ((Peer *)cockpit->driver)->cockpit = cockpit;
+  }
+  build_grids(hub, frame, places);
+  crew_run(hub->crew, send_to_peer, &round, count);
+  for (uint32_t i = 0; i < count; i++) {
+    Peer *peer = ((Peer **)hub->due_peers.data)[i];
+    if (peer->output.size > 0) {
+      peer_stir(peer);
+    }
+  }
+}

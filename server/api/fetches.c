@@ -1,0 +1,111 @@
+// Sends assets, chunk by chunk. A chunk goes only to a connection that has nothing else waiting to
+// leave, so a snapshot is never queued behind more than one.
+#include <stdlib.h>
+
+#include "api/peer.h"
+
+enum { MAX_FETCHES = 64 };
+static const uint64_t turn_ns = NS_PER_MS;
+// Unused budget is kept for this long.
+static const double kept_seconds = 0.05;
+
+// Ends the peer's fetch of an asset, or with NULL all of them. Returns how many are left.
+static uint32_t end_fetches(Peer *peer, const Asset *asset) {
+  Queue old = peer->fetcher.fetches;
+  peer->fetcher.fetches = (Queue){0};
+  uint32_t count = 0;
+  for (Fetch *fetch = NULL; (fetch = queue_pop(&old)) != NULL;) {
+    if (asset == NULL || fetch->parcel->asset == asset) {
+      parcel_release(&peer->hub->parcels, fetch->parcel);
+      free(fetch);
+    } else {
+      queue_push(&peer->fetcher.fetches, &fetch->link);
+      count++;
+    }
+  }
+  return count;
+}
+
+bool peer_fetch(Peer *peer, Call *call) {
+  const Pb(FetchAsset) *request = call->request->fetch_asset;
+  const Grant *grant = &peer->session.grant;
+  Fetcher *fetcher = &peer->fetcher;
+  if (end_fetches(peer, call->asset) == MAX_FETCHES) {
+    return status_fail(&call->status, STATUS_FULL, "", "the limit is %d fetches at a time",
+                       MAX_FETCHES);
+  }
+  double asked = request->budget_bits_per_second > 0 ? request->budget_bits_per_second : 1e12;
+  fetcher->bytes_per_second =
+      (grant->access == ACCESS_LOGIC ? asked : fmin(asked, grant->asset_budget)) / 8;
+  if (request->first_chunk < parcel_chunk_count(call->asset)) {
+    Fetch *fetch = memory_zeroed(1, sizeof *fetch);
+    *fetch = (Fetch){.number = call->fetch,
+                     .next_chunk = request->first_chunk,
+                     .parcel = parcel_hold(&peer->hub->parcels, call->asset)};
+    queue_push(&fetcher->fetches, &fetch->link);
+  }
+  if (fetcher->peer == NULL) {
+    fetcher->peer = peer;
+    queue_push(&peer->hub->fetchers, &fetcher->link);
+  }
+  return true;
+}
+
+void peer_drop_fetches(Peer *peer) {
+  end_fetches(peer, NULL);
+  if (peer->fetcher.peer == NULL) {
+    return;
+  }
+  Queue old = peer->hub->fetchers;
+  peer->hub->fetchers = (Queue){0};
+  for (Fetcher *other = NULL; (other = queue_pop(&old)) != NULL;) {
+    if (other != &peer->fetcher) {
+      queue_push(&peer->hub->fetchers, &other->link);
+    }
+  }
+}
+
+// Returns whether it could.
+static bool send_chunk(Fetcher *fetcher, uint64_t now_ns) {
+  Peer *peer = fetcher->peer;
+  const Carriage *carriage = peer->hub->carriage;
+  double rate = fetcher->bytes_per_second;
+  if (bucket_fill(&fetcher->budget, rate, kept_seconds * rate, now_ns) <= 0 || peer->blocked ||
+      !carriage->is_idle(peer->carrier)) {
+    return false;
+  }
+  Fetch *fetch = (Fetch *)fetcher->fetches.first;
+  const Bytes *data = parcel_chunk(fetch->parcel, fetch->next_chunk);
+  Pb(AssetChunk) chunk = PB(ASSET_CHUNK__INIT);
+  chunk.fetch = fetch->number;
+  chunk.index = fetch->next_chunk++;
+  chunk.data = (ProtobufCBinaryData){data->size, data->data};
+  SERVER_MESSAGE(message, ASSET_CHUNK, asset_chunk, &chunk);
+  size_t size = jounce__v1__server_message__get_packed_size(&message);
+  fetcher->budget.spent += (double)size + ENVELOPE_BYTES;
+  peer_send(peer, &message, size, false);
+  if (fetch->next_chunk == parcel_chunk_count(fetch->parcel->asset)) {
+    end_fetches(peer, fetch->parcel->asset);
+  }
+  carriage->stir(peer->carrier);
+  return true;
+}
+
+void hub_send_chunks(Hub *hub) {
+  uint64_t end_ns = clock_now_ns() + turn_ns;
+  const Fetcher *first_idle = NULL; // since the last one that sent
+  for (uint64_t now_ns = 0; hub->fetchers.first != NULL && (now_ns = clock_now_ns()) < end_ns &&
+                            (const Fetcher *)hub->fetchers.first != first_idle;) {
+    Fetcher *fetcher = queue_pop(&hub->fetchers);
+    if (fetcher->fetches.first == NULL || !peer_can_send(fetcher->peer)) {
+      fetcher->peer = NULL;
+      continue;
+    }
+    queue_push(&hub->fetchers, &fetcher->link);
+    if (send_chunk(fetcher, now_ns)) {
+      first_idle = NULL;
+    } else if (first_idle == NULL) {
+      first_idle = fetcher;
+    }
+  }
+}

@@ -1,0 +1,83 @@
+// Hands the simulation thread's notes to the peers that they are for.
+#include <stdlib.h>
+
+#include "api/peer.h"
+
+static void deliver_call(Call *call) {
+  Peer *peer = (Peer *)call->session;
+  if (call->request == NULL) {
+    peer_destroy(peer);
+  } else {
+    peer_finish_call(peer, call);
+  }
+  call_destroy(call);
+}
+
+static void deliver_event(const Hub *hub, const Note *event) {
+  for (Peer *peer = hub->peers; peer != NULL; peer = peer->next) {
+    if (peer_find_feed(peer, event->world) != NULL &&
+        (event->ends_world || peer->session.grant.access == ACCESS_LOGIC)) {
+      peer_send_owed(peer, &event->message);
+    }
+    if (event->ends_world) {
+      peer_unsubscribe(peer, event->world);
+    }
+  }
+}
+
+static void deliver_message(const Hub *hub, Note *note) {
+  Peer *peer = (Peer *)note->session;
+  if (note->kind == NOTE_EVENT) {
+    deliver_event(hub, note);
+  } else if (note->kind == NOTE_PUSH) {
+    peer_send_owed(peer, &note->message);
+  } else {
+    peer_send_last(peer, &note->message);
+    peer_stir(peer);
+  }
+  bytes_free(&note->message);
+  free(note);
+}
+
+void hub_deliver(Hub *hub) {
+  Queue notes = mailbox_take(&hub->service->host.outbox, 0);
+  for (Note *note = NULL; (note = queue_pop(&notes)) != NULL;) {
+    if (note->kind == NOTE_CALL) {
+      deliver_call((Call *)note);
+    } else if (note->kind == NOTE_FRAME) {
+      Frame *frame = note->frame;
+      hub_send_frame(hub, frame);
+      frame_release(frame);
+    } else if (note->kind == NOTE_FAILURE) {
+      hub->failed = true;
+    } else {
+      deliver_message(hub, note);
+    }
+  }
+  while (hub->stirred != NULL) {
+    Peer *peer = hub->stirred;
+    hub->stirred = peer->next_stirred;
+    peer->is_stirred = false;
+    hub->carriage->stir(peer->carrier);
+  }
+}
+
+bool hub_hire(Hub *hub, uint32_t hands, Status *status) {
+  hub->crew = crew_create(hands, status);
+  return hub->crew != NULL;
+}
+
+void hub_deinit(Hub *hub) {
+  if (hub->crew != NULL) {
+    crew_destroy(hub->crew);
+  }
+  for (size_t i = 0; i < COUNT_OF(hub->desks); i++) {
+    desk_free(&hub->desks[i]);
+  }
+  for (size_t i = 0; i < hub->grids.size / sizeof(Grid); i++) {
+    grid_free((Grid *)hub->grids.data + i);
+  }
+  bytes_free(&hub->grids);
+  bytes_free(&hub->places);
+  bytes_free(&hub->due_peers);
+}

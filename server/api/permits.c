@@ -1,0 +1,100 @@
+#include "api/permits.h"
+
+#include <inttypes.h>
+
+#include "sim/body.h"
+
+// A triangle and three vertices of its own.
+enum { BYTES_PER_TRIANGLE = 48 };
+
+#define FORBID(field, ...) status_fail(&call->status, STATUS_FORBIDDEN, field, __VA_ARGS__)
+
+static bool is_logic(const Call *call) { return call->session->grant.access == ACCESS_LOGIC; }
+
+bool permit_only_own(Call *call, bool is_own) {
+  return is_own ||
+         FORBID("world", "the token is for world \"%s\" alone", call->session->grant.world_name);
+}
+
+// The field is found by its name, so that a new request cannot be forgotten.
+bool permit_world(Call *call) {
+  const ProtobufCMessage *request = &call->request->base;
+  const ProtobufCFieldDescriptor *kind =
+      protobuf_c_message_descriptor_get_field(request->descriptor, call->request->kind_case);
+  const ProtobufCMessage *content = *(ProtobufCMessage **)schema_member(request, kind->offset);
+  const ProtobufCFieldDescriptor *world =
+      protobuf_c_message_descriptor_get_field_by_name(content->descriptor, "world");
+  return world == NULL ||
+         permit_only_own(
+             call, session_sees(call->session, *(uint32_t *)schema_member(content, world->offset)));
+}
+
+bool permit_body(Call *call, const World *world, uint64_t body) {
+  return body_check(world, body, &call->status) &&
+         (is_logic(call) || seat_find_holding(call->session->seat, body) != NULL ||
+          FORBID("body", "body %" PRIu64 " is not this player's", body));
+}
+
+bool permit_removal(Call *call, const World *world, uint64_t body) {
+  return permit_body(call, world, body) &&
+         (is_logic(call) || seat_find_holding(call->session->seat, body)->is_own_spawn ||
+          FORBID("body", "a player removes only what it has spawned"));
+}
+
+static bool permit_prop(Call *call, const Solid *solid) {
+  const Grant *grant = &call->session->grant;
+  double size = 2 * v3_largest(solid->hull.extent);
+  return (solid->role != ROLE_STATIC || FORBID("static", "only logic may set it")) &&
+         (size <= (float)grant->prop_size ||
+          FORBID("shape", "%g m is over the token's `prop_size` of %g", size, grant->prop_size)) &&
+         (solid->mass <= (float)grant->prop_mass ||
+          FORBID("mass", "%g kg is over the token's `prop_mass` of %g", (double)solid->mass,
+                 grant->prop_mass));
+}
+
+bool permit_spawn(Call *call, const World *world, const Solid *solid,
+                  const Pb(CollisionFilter) * filter) {
+  if (is_logic(call)) {
+    return true;
+  }
+  Seat *seat = call->session->seat;
+  bool is_vehicle = solid->role >= ROLE_WHEELED;
+  double quota = is_vehicle ? seat->grant.vehicles : seat->grant.props;
+  uint32_t count = 1;
+  seat_prune(seat, world);
+  for (const Holding *held = seat->holdings; held < seat->holdings + seat->holding_count; held++) {
+    count += held->is_own_spawn && entry_is_vehicle(body_entry(world, held->body)) == is_vehicle;
+  }
+  return (count <= quota || FORBID("", "the token's quota of `%s` is %g at a time",
+                                   is_vehicle ? "vehicles" : "props", quota)) &&
+         (filter == NULL || FORBID("collision", "only logic may set it")) &&
+         (is_vehicle || permit_prop(call, solid));
+}
+
+static bool has_meshes_left(Call *call) {
+  const Seat *seat = call->session->seat;
+  return seat->meshes_made + 1 <= seat->grant.meshes ||
+         FORBID("", "the token's quota of `meshes` is %g", seat->grant.meshes);
+}
+
+bool permit_upload(Call *call, uint64_t bytes) {
+  double most = call->session->grant.triangles;
+  return is_logic(call) ||
+         (has_meshes_left(call) &&
+          ((double)bytes <= most * BYTES_PER_TRIANGLE ||
+           FORBID("data", "the uploads are more than the token's %.0f `triangles` need", most)));
+}
+
+bool permit_mesh(Call *call, const Mesh *mesh) {
+  double most = call->session->grant.triangles;
+  if (is_logic(call)) {
+    return true;
+  }
+  if (mesh->triangle_count > most || mesh->vertex_count > 3 * most) {
+    return FORBID("triangles", "%u, with %u vertices, are over the token's %.0f `triangles`",
+                  mesh->triangle_count, mesh->vertex_count, most);
+  }
+  bool ok = has_meshes_left(call);
+  call->session->seat->meshes_made += ok;
+  return ok;
+}

@@ -1,0 +1,153 @@
+// Requests for what a client needs in order to draw a world.
+#include <stdlib.h>
+
+#include "api/handlers.h"
+#include "api/shape_values.h"
+#include "api/values.h"
+#include "sim/field.h"
+#include "stream/parcel.h"
+
+enum { MAX_LOOKS = 256 };
+
+// A Look with the messages that it points to.
+typedef struct LookReport {
+  Pb(Look) look;
+  SolidReport shape;
+  Pb(Vec3) shape_origin, center_of_mass, hubs[MAX_WHEELS];
+  Pb(WheelLook) wheels[MAX_WHEELS];
+  Pb(WheelLook) * wheel_list[MAX_WHEELS];
+} LookReport;
+
+static void write_vehicle(const VehicleModel *model, const Look *look, LookReport *report) {
+  Point origin = point_of_vector(v3_sub(model->hull_center, model->origin));
+  if (look->collider != NULL) {
+    const Shape *mesh = look->collider->shape;
+    origin = point_add_scaled(origin, point_add_scaled(mesh->low, mesh->high, 1),
+                              -report->shape.scale / 2);
+  }
+  report->shape_origin = write_point(origin);
+  report->look.shape_origin = &report->shape_origin;
+  for (uint32_t i = 0; i < model->wheel_count; i++) {
+    Pb(WheelLook) *wheel = report->wheel_list[i] = &report->wheels[i];
+    report->hubs[i] = write_point(point_of_vector(v3_sub(model->wheels[i].hub, model->origin)));
+    *wheel = (Pb(WheelLook))PB(WHEEL_LOOK__INIT);
+    wheel->hub = &report->hubs[i];
+    wheel->radius = model->wheels[i].radius;
+    wheel->travel = model->wheels[i].travel;
+    wheel->steer = model->wheels[i].steer;
+  }
+  report->look.wheels = report->wheel_list;
+  report->look.n_wheels = model->wheel_count;
+}
+
+static Pb(Look) *
+    write_look(const Sim *sim, const World *world, const Look *look, LookReport *report) {
+  report->look = (Pb(Look))PB(LOOK__INIT);
+  report->look.look = look->number;
+  report->look.shape = write_solid(&look->solid, look->collider, &report->shape);
+  report->look.scale = report->shape.scale;
+  report->look.static_ = look->solid.role == ROLE_STATIC;
+  report->center_of_mass = write_point(point_sub((Point){0}, point_of_vector(look->solid.origin)));
+  report->look.center_of_mass = &report->center_of_mass;
+  if (look->solid.role >= ROLE_WHEELED) {
+    report->look.model = world->models[look->model].name;
+    write_vehicle(world_model(sim, world, look->model), look, report);
+  }
+  return &report->look;
+}
+
+Progress handle_get_looks(Host *host, Call *call) {
+  const Pb(GetLooks) *request = call->request->get_looks;
+  const World *world = world_by_id(host->sim, request->world, &call->status);
+  if (world == NULL ||
+      (request->n_looks > MAX_LOOKS &&
+       !status_fail(&call->status, STATUS_TOO_LARGE, "looks",
+                    "%zu are over the limit of %d a request", request->n_looks, MAX_LOOKS))) {
+    return PROGRESS_FAILED;
+  }
+  LookReport *reports = memory_zeroed(request->n_looks, sizeof *reports);
+  Pb(Look) * list[MAX_LOOKS];
+  Pb(Looks) looks = PB(LOOKS__INIT);
+  looks.looks = list;
+  for (size_t i = 0; i < request->n_looks; i++) {
+    const Look *look = looks_find(&world->looks, request->looks[i]);
+    if (look != NULL) {
+      list[looks.n_looks++] = write_look(host->sim, world, look, &reports[i]);
+    }
+  }
+  SERVER_MESSAGE(message, LOOKS, looks, &looks);
+  call_reply(call, &message);
+  free(reports);
+  return PROGRESS_DONE;
+}
+
+typedef struct FieldReport {
+  Pb(SceneField) field;
+  Pb(Vec3) position, velocity, angular_velocity;
+  Pb(Quat) orientation;
+} FieldReport;
+
+static Pb(SceneField) * write_field(const World *world, const FieldEntry *entry,
+                                    ProtobufCAllocator *allocator, FieldReport *report) {
+  Motion motion = field_motion(world, entry);
+  *report = (FieldReport){PB(SCENE_FIELD__INIT), write_point(motion.position),
+                          write_point(point_of_vector(motion.velocity)),
+                          write_point(point_of_vector(motion.angular_velocity)),
+                          write_rotation(motion.orientation)};
+  Pb(Field) *definition =
+      jounce__v1__field__unpack(allocator, entry->def.record.size, entry->def.record.data);
+  definition->position = &report->position;
+  definition->orientation = &report->orientation;
+  definition->velocity = &report->velocity;
+  definition->angular_velocity = &report->angular_velocity;
+  report->field.field = entry->id;
+  report->field.definition = definition;
+  report->field.asset = entry->def.asset != NULL ? entry->def.asset->id : "";
+  return &report->field;
+}
+
+Progress handle_get_scene(Host *host, Call *call) {
+  const World *world = world_by_id(host->sim, call->request->get_scene->world, &call->status);
+  if (world == NULL) {
+    return PROGRESS_FAILED;
+  }
+  Arena arena = {.limit = SIZE_MAX};
+  ProtobufCAllocator allocator = arena_allocator(&arena);
+  FieldReport *reports = arena_allocate(&arena, world->field_count * sizeof *reports);
+  Pb(SceneField) * list[WORLD_MAX_FIELDS];
+  for (uint32_t i = 0; i < world->field_count; i++) {
+    list[i] = write_field(world, &world->fields[i], &allocator, &reports[i]);
+  }
+  Pb(Scene) scene = PB(SCENE__INIT);
+  scene.version = world->scene_version;
+  scene.tick = world->tick;
+  scene.fields = list;
+  scene.n_fields = world->field_count;
+  SERVER_MESSAGE(message, SCENE, scene, &scene);
+  call_reply(call, &message);
+  arena_deinit(&arena);
+  return PROGRESS_DONE;
+}
+
+// The I/O thread sends the chunks.
+Progress handle_fetch_asset(Host *host, Call *call) {
+  const Pb(FetchAsset) *request = call->request->fetch_asset;
+  Status *status = &call->status;
+  const World *world = world_by_id(host->sim, request->world, status);
+  Asset *asset = world != NULL ? world_find_asset(world, request->asset, status) : NULL;
+  uint32_t bits = request->budget_bits_per_second;
+  if (asset == NULL ||
+      !status_check_range(status, "first_chunk", request->first_chunk, 0,
+                          parcel_chunk_count(asset)) ||
+      (bits > 0 && !status_check_range(status, "budget_bits_per_second", bits, LEAST_BUDGET_BITS,
+                                       UINT32_MAX))) {
+    return PROGRESS_FAILED;
+  }
+  call->asset = asset_retain(asset);
+  Pb(AssetInfo) info = PB(ASSET_INFO__INIT);
+  info.fetch = call->fetch = ++call->session->last_fetch;
+  info.size = asset_size(asset);
+  info.chunk_count = parcel_chunk_count(asset);
+  SERVER_MESSAGE(message, ASSET, asset, &info);
+  return call_reply(call, &message);
+}

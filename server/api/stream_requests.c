@@ -1,0 +1,140 @@
+// Requests that start and stop snapshots. The I/O thread does the streaming.
+#include <stdlib.h>
+
+#include "api/handlers.h"
+#include "api/values.h"
+
+enum { DEFAULT_RATE = 30, DEFAULT_POSITION_STEPS = 512 };
+static const float default_range = 150;
+
+static Watching *find_watch(const Session *session, uint32_t world) {
+  for (uint32_t i = 0; i < session->watch_count; i++) {
+    if (session->watches[i].world == world) {
+      return &session->watches[i];
+    }
+  }
+  return NULL;
+}
+
+static void unwatch(const Sim *sim, Session *session, Watching *watch) {
+  World *world = world_at(sim, watch->place, watch->world);
+  if (world != NULL) {
+    world->watchers--;
+  }
+  *watch = session->watches[--session->watch_count];
+}
+
+// Takes the place of one whose world is gone, so that the list stays short.
+static Watching *add_watch(const Sim *sim, Session *session, World *world) {
+  for (uint32_t i = session->watch_count; i-- > 0;) {
+    if (world_at(sim, session->watches[i].place, session->watches[i].world) == NULL) {
+      unwatch(sim, session, &session->watches[i]);
+    }
+  }
+  session->watches = memory_resize(session->watches, session->watch_count + 1, sizeof(Watching));
+  session->watches[session->watch_count] = (Watching){.world = world->id, .place = world->place};
+  world->watchers++;
+  return &session->watches[session->watch_count++];
+}
+
+static bool read_view(const Pb(Subscribe) * request, const World *world, const Grant *grant,
+                      StreamSettings *settings, Status *status) {
+  Point point = {0};
+  settings->has_point = request->center_case == PB(SUBSCRIBE__CENTER_POINT);
+  settings->follow = request->center_case == PB(SUBSCRIBE__CENTER_FOLLOW) ? request->follow : 0;
+  if (settings->follow != 0 && !body_check(world, settings->follow, status)) {
+    return status_fail(status, status->code, "follow", "%s", status->message);
+  }
+  if (!read_point(settings->has_point ? request->point : NULL, "point", -MAX_COORDINATE,
+                  MAX_COORDINATE, &point, status) ||
+      !status_check_float(status, "range", request->range, 0, 4 * MAX_COORDINATE)) {
+    return false;
+  }
+  point = point_scaled(point, POSE_STEPS_PER_METRE);
+  settings->point = (Int3){(int32_t)point.x, (int32_t)point.y, (int32_t)point.z};
+  bool is_logic = grant->access == ACCESS_LOGIC;
+  bool sees_all = is_logic && !settings->has_point && settings->follow == 0;
+  settings->blind_range = is_logic ? INFINITY : (float)grant->range;
+  settings->range = fminf(request->range > 0 ? request->range
+                          : sees_all         ? INFINITY
+                                             : default_range,
+                          settings->blind_range);
+  return true;
+}
+
+static bool read_pace(const Pb(Subscribe) * request, const Grant *grant, StreamSettings *settings,
+                      Status *status) {
+  uint32_t steps = request->position_steps > 0 ? request->position_steps : DEFAULT_POSITION_STEPS;
+  if (steps < 16 || steps >= POSE_STEPS_PER_METRE || (steps & (steps - 1)) != 0) {
+    return status_fail(status, STATUS_INVALID, "position_steps",
+                       "%u is not a power of two from 16 to 1024", steps);
+  }
+  uint32_t bits = request->budget_bits_per_second;
+  uint32_t rate = request->rate;
+  uint32_t tick_rate = settings->scale.tick_rate;
+  if (bits > 0 &&
+      !status_check_range(status, "budget_bits_per_second", bits, LEAST_BUDGET_BITS, UINT32_MAX)) {
+    return false;
+  }
+  if (grant->access != ACCESS_LOGIC) {
+    bits = (uint32_t)fmin(bits > 0 ? bits : DEFAULT_BUDGET_BITS, grant->budget);
+    rate = rate > 0 ? rate : DEFAULT_RATE;
+  }
+  settings->scale.position_steps = steps;
+  settings->bits_per_second = bits;
+  settings->rate = rate > 0 && rate < tick_rate ? rate : tick_rate;
+  return true;
+}
+
+Progress handle_subscribe(Host *host, Call *call) {
+  const Pb(Subscribe) *request = call->request->subscribe;
+  Session *session = call->session;
+  StreamSettings *settings = &call->stream;
+  World *world = world_by_id(host->sim, request->world, &call->status);
+  settings->scale.tick_rate = host->sim->config.tick_rate;
+  if (world == NULL || !read_view(request, world, &session->grant, settings, &call->status) ||
+      !read_pace(request, &session->grant, settings, &call->status)) {
+    return PROGRESS_FAILED;
+  }
+  settings->world = world->id;
+  settings->place = world->place;
+  settings->is_lossless = session->lane.id == 0 || settings->bits_per_second == 0;
+  Watching *watch = find_watch(session, world->id);
+  watch = watch != NULL ? watch : add_watch(host->sim, session, world);
+  if (watch->position_steps != settings->scale.position_steps ||
+      watch->is_lossless != settings->is_lossless) {
+    *watch = (Watching){world->id, world->place, ++session->last_subscription,
+                        settings->scale.position_steps, settings->is_lossless};
+  }
+  settings->number = watch->number;
+
+  Pb(Subscribed) granted = PB(SUBSCRIBED__INIT);
+  granted.subscription = settings->number;
+  granted.rate = settings->rate;
+  granted.budget_bits_per_second = settings->bits_per_second;
+  granted.range = settings->range;
+  granted.position_steps = settings->scale.position_steps;
+  granted.history = settings->is_lossless ? 1 : LEDGER_HISTORY;
+  SERVER_MESSAGE(message, SUBSCRIBED, subscribed, &granted);
+  return call_reply(call, &message);
+}
+
+Progress handle_unsubscribe(Host *host, Call *call) {
+  const World *world = world_by_id(host->sim, call->request->unsubscribe->world, &call->status);
+  if (world == NULL) {
+    return PROGRESS_FAILED;
+  }
+  Watching *watch = find_watch(call->session, world->id);
+  if (watch != NULL) {
+    unwatch(host->sim, call->session, watch);
+  }
+  return call_reply_done(call);
+}
+
+void session_unwatch_all(Host *host, Session *session) {
+  while (session->watch_count > 0) {
+    unwatch(host->sim, session, session->watches);
+  }
+  free(session->watches);
+  session->watches = NULL;
+}

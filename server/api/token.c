@@ -1,0 +1,196 @@
+#include "api/token.h"
+
+#include <ctype.h>
+#include <jansson.h>
+#include <openssl/hmac.h>
+#include <openssl/sha.h>
+
+#include "api/screen.h"
+
+// Seconds by which the clock of a token's maker may be ahead.
+static const double leeway = 60;
+
+#define REFUSE(...) status_fail(status, STATUS_UNAUTHENTICATED, "token", __VA_ARGS__)
+
+bool token_read_key(const uint8_t *text, size_t size, Bytes *key, Status *status) {
+  static const char byte_order_mark[] = "\xef\xbb\xbf";
+  size_t first = size >= 3 && memcmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
+  while (size > first && isspace(text[size - 1])) {
+    size--;
+  }
+  while (first < size && isspace(text[first])) {
+    first++;
+  }
+  for (size_t at = first; at < size; at++) {
+    if (text[at] < ' ' || text[at] > '~') {
+      return status_fail(status, STATUS_INVALID, "",
+                         "a key is one line of printable ASCII, not UTF-16 or binary, and byte %zu "
+                         "is 0x%02x",
+                         at, text[at]);
+    }
+  }
+  if (size - first < KEY_LEAST_BYTES) {
+    return status_fail(
+        status, STATUS_INVALID, "",
+        "a key has at least %d characters, not %zu; `openssl rand -hex 32` makes one",
+        KEY_LEAST_BYTES, size - first);
+  }
+  bytes_append(key, text + first, size - first);
+  return true;
+}
+
+// From base64url with no padding. Returns the size, or -1. `to` has room for MAX_TEXT_BYTES.
+static int decode(const char *text, size_t size, uint8_t *to) {
+  uint8_t padded[MAX_TEXT_BYTES + 4];
+  size_t length = 0;
+  for (; length < size; length++) {
+    uint8_t digit = (uint8_t)text[length];
+    if (!isalnum(digit) && digit != '-' && digit != '_') {
+      return -1;
+    }
+    padded[length] = digit == '-' ? '+' : digit == '_' ? '/' : digit;
+  }
+  while (length % 4 != 0) {
+    padded[length++] = '=';
+  }
+  return EVP_DecodeBlock(to, padded, (int)length) < 0 ? -1 : (int)(size * 3 / 4);
+}
+
+// The caller frees it. NULL if the text is not JSON.
+static json_t *decode_json(const char *start, const char *end) {
+  uint8_t json[MAX_TEXT_BYTES];
+  int size = decode(start, (size_t)(end - start), json);
+  return size < 0 ? NULL : json_loadb((char *)json, (size_t)size, JSON_REJECT_DUPLICATES, NULL);
+}
+
+static bool is_text(const json_t *value, const char *text) {
+  return json_is_string(value) && strcmp(json_string_value(value), text) == 0;
+}
+
+static bool check_signature(const char *text, const char *last_dot, const Bytes *key,
+                            Status *status) {
+  uint8_t given[MAX_TEXT_BYTES];
+  uint8_t right[SHA256_DIGEST_LENGTH];
+  HMAC(EVP_sha256(), key->data, (int)key->size, (const uint8_t *)text, (size_t)(last_dot - text),
+       right, NULL);
+  return (decode(last_dot + 1, strlen(last_dot + 1), given) == sizeof right &&
+          CRYPTO_memcmp(given, right, sizeof right) == 0) ||
+         REFUSE("its signature is not HS256 with this server's key");
+}
+
+static bool check_audience(const json_t *claim, const char *audience, Status *status) {
+  bool named = audience == NULL ? claim == NULL : is_text(claim, audience);
+  for (size_t i = 0; audience != NULL && i < json_array_size(claim); i++) {
+    named = named || is_text(json_array_get(claim, i), audience);
+  }
+  return named || REFUSE("its `aud` does not match this server's --audience");
+}
+
+static bool read_times(const json_t *claims, double now, Token *token, Status *status) {
+  const json_t *expires = json_object_get(claims, "exp");
+  const json_t *starts = json_object_get(claims, "nbf");
+  token->expires = json_number_value(expires);
+  if (!json_is_number(expires) || (starts != NULL && !json_is_number(starts))) {
+    return REFUSE("it needs `exp`, and that and `nbf` are numbers of seconds since 1970");
+  }
+  if (token->expires <= now) {
+    return REFUSE("it expired %.0f s ago", now - token->expires);
+  }
+  if (token->expires > now + leeway + TOKEN_MOST_DAYS * 86400) {
+    return REFUSE("its `exp` is over %d days ahead; it is counted in seconds", TOKEN_MOST_DAYS);
+  }
+  return json_number_value(starts) <= now + leeway || REFUSE("its `nbf` has not come");
+}
+
+static bool read_name(const json_t *claims, const char *claim, bool is_needed, char *name,
+                      Status *status) {
+  const json_t *value = json_object_get(claims, claim);
+  size_t size = json_string_length(value);
+  if (value == NULL && !is_needed) {
+    return true;
+  }
+  if (size == 0 || size > MAX_NAME_BYTES || !screen_text(json_string_value(value), size, status)) {
+    return REFUSE("it needs `%s`, as 1 to %d bytes of text with no control character", claim,
+                  MAX_NAME_BYTES);
+  }
+  memcpy(name, json_string_value(value), size + 1);
+  return true;
+}
+
+static bool read_identity(const json_t *claims, Token *token, Status *status) {
+  Grant *grant = &token->grant;
+  while (!is_text(json_object_get(claims, "role"), access_name(grant->access))) {
+    if (grant->access++ == ACCESS_SPECTATOR) {
+      return REFUSE("it needs `role`, as \"logic\", \"player\" or \"spectator\"");
+    }
+  }
+  char id[MAX_NAME_BYTES + 1];
+  if (!read_name(claims, "jti", true, id, status) ||
+      !read_name(claims, "sub", grant->access == ACCESS_PLAYER, grant->player, status) ||
+      !read_name(claims, "world", grant->access != ACCESS_LOGIC, grant->world_name, status)) {
+    return false;
+  }
+  uint8_t digest[SHA256_DIGEST_LENGTH];
+  memcpy(&token->id, SHA256((const uint8_t *)id, strlen(id), digest), sizeof token->id);
+  token->id |= 1U;
+  return true;
+}
+
+// A misspelt limit would silently keep its default, so each key must be known.
+static bool read_quota(json_t *quota, Grant *grant, Status *status) {
+  const struct {
+    const char *name;
+    double *member;
+    double usual, least, most;
+  } limits[] = {
+      {"budget", &grant->budget, DEFAULT_BUDGET_BITS, LEAST_BUDGET_BITS, 4e9},
+      {"asset_budget", &grant->asset_budget, 2e6, LEAST_BUDGET_BITS, 4e9},
+      {"range", &grant->range, INFINITY, 1, 4 * MAX_COORDINATE},
+      {"vehicles", &grant->vehicles, 0, 0, 4096},
+      {"props", &grant->props, 0, 0, 4096},
+      {"prop_size", &grant->prop_size, 10, 0.01, 2000},
+      {"prop_mass", &grant->prop_mass, 1e6, 1e-6, 1e11},
+      {"meshes", &grant->meshes, 0, 0, 1e6},
+      {"triangles", &grant->triangles, 100000, 1, MESH_MAX_TRIANGLES},
+  };
+  size_t known = 0;
+  for (size_t i = 0; i < COUNT_OF(limits); i++) {
+    const json_t *value = json_object_get(quota, limits[i].name);
+    double number = json_is_number(value) ? json_number_value(value) : NAN;
+    if (value != NULL && !(number >= limits[i].least && number <= limits[i].most)) {
+      return REFUSE("its `quota.%s` is not a number from %.10g to %.10g", limits[i].name,
+                    limits[i].least, limits[i].most);
+    }
+    *limits[i].member = value != NULL ? number : limits[i].usual;
+    known += value != NULL;
+  }
+  return quota == NULL || (json_is_object(quota) && known == json_object_size(quota)) ||
+         REFUSE("its `quota` is not an object of budget, asset_budget, range, vehicles, props, "
+                "prop_size, prop_mass, meshes and triangles");
+}
+
+bool token_read(const char *text, const Bytes *key, const char *audience, double now, Token *token,
+                Status *status) {
+  *token = (Token){0};
+  const char *first_dot = strchr(text, '.');
+  const char *last_dot = strrchr(text, '.');
+  if (first_dot == last_dot || strlen(text) > MAX_TEXT_BYTES) {
+    return REFUSE("this server has a key, and needs a JSON Web Token");
+  }
+  // Nothing is parsed before the signature holds.
+  if (!check_signature(text, last_dot, key, status)) {
+    return false;
+  }
+  json_t *header = decode_json(text, first_dot);
+  json_t *claims = decode_json(first_dot + 1, last_dot);
+  bool ok = ((is_text(json_object_get(header, "alg"), "HS256") &&
+              json_object_get(header, "crit") == NULL && json_is_object(claims)) ||
+             REFUSE("it is not a JSON Web Token with the `alg` HS256")) &&
+            read_times(claims, now, token, status) &&
+            check_audience(json_object_get(claims, "aud"), audience, status) &&
+            read_identity(claims, token, status) &&
+            read_quota(json_object_get(claims, "quota"), &token->grant, status);
+  json_decref(header);
+  json_decref(claims);
+  return ok;
+}

@@ -1,0 +1,23 @@
+// JSON Web Tokens signed with HS256 (RFC 7519), and the key that they are checked with.
+#ifndef JOUNCE_API_TOKEN_H
+#define JOUNCE_API_TOKEN_H
+
+#include "api/grant.h"
+
+#define KEY_LEAST_BYTES 32
+#define TOKEN_MOST_DAYS 30
+
+typedef struct Token {
+  Grant grant; // but for the world's id and place
+  uint64_t id; // a digest of `jti`, never 0
+  double expires;
+} Token;
+
+// Takes a key as a person saved or typed it: without the space around it or a byte order mark.
+bool token_read_key(const uint8_t *text, size_t size, Bytes *key, Status *status);
+
+// `audience` may be NULL. `now` is in seconds since 1970.
+bool token_read(const char *text, const Bytes *key, const char *audience, double now, Token *token,
+                Status *status);
+
+#endif

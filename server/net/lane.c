@@ -1,0 +1,204 @@
+#include "net/lane.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/secret.h"
+#include "net/seal.h"
+
+static_assert(DATAGRAM_MESSAGE_BYTES + SEAL_OVERHEAD == DATAGRAM_BYTES, "a snapshot fills one");
+
+enum { BATCH = 64, BATCHES_A_TURN = 64 };
+// An input from each of some thousands of players may wait while a frame is sent.
+static const int buffer_bytes = 4 << 20;
+
+typedef union Address {
+  struct sockaddr any;
+  struct sockaddr_in v4;
+  struct sockaddr_in6 v6;
+} Address;
+
+struct Lane {
+  Lanes *lanes;
+  Peer *peer;
+  Seal in;
+  Seal out;
+  Address local;
+  Address remote; // it has answered its challenge if the peer's lane is up
+  uint64_t challenge;
+};
+
+static socklen_t size_of(const struct sockaddr *address) {
+  return address->sa_family == AF_INET6 ? sizeof(struct sockaddr_in6) : sizeof(struct sockaddr_in);
+}
+
+Lane *lane_create(Lanes *lanes, Peer *peer, const struct sockaddr *local, LaneKeys *keys) {
+  do {
+    keys->id = ++lanes->last_id;
+  } while (keys->id == 0 || table_get(&lanes->places, keys->id) != TABLE_NONE);
+  secret_fill(keys->client, sizeof keys->client);
+  secret_fill(keys->server, sizeof keys->server);
+  Lane *lane = memory_zeroed(1, sizeof *lane);
+  lane->lanes = lanes;
+  lane->peer = peer;
+  memcpy(&lane->local, local, size_of(local));
+  seal_init(&lane->in, keys->id, keys->client, false);
+  seal_init(&lane->out, keys->id, keys->server, true);
+  table_put(&lanes->places, keys->id, lanes->places.count);
+  bytes_append(&lanes->all, &lane, sizeof(void *));
+  return lane;
+}
+
+void lane_destroy(Lane *lane) {
+  if (lane == NULL) {
+    return;
+  }
+  Lanes *lanes = lane->lanes;
+  Lane **all = (Lane **)lanes->all.data;
+  uint32_t place = table_get(&lanes->places, lane->in.lane);
+  all[place] = all[lanes->places.count - 1];
+  lanes->all.size -= sizeof(void *);
+  table_put(&lanes->places, all[place]->in.lane, place);
+  table_remove(&lanes->places, lane->in.lane);
+  seal_deinit(&lane->in);
+  seal_deinit(&lane->out);
+  free(lane);
+}
+
+// On a host with several addresses, a datagram must come from the one that the client knows.
+static void set_source(struct msghdr *header, const Address *local) {
+  struct in6_pktinfo v6 = {.ipi6_addr = local->v6.sin6_addr};
+  struct in_pktinfo v4 = {.ipi_spec_dst = local->v4.sin_addr};
+  bool is_v6 = local->any.sa_family == AF_INET6;
+  size_t size = is_v6 ? sizeof v6 : sizeof v4;
+  struct cmsghdr *control = header->msg_control;
+  *control = (struct cmsghdr){.cmsg_len = CMSG_LEN(size),
+                              .cmsg_level = is_v6 ? IPPROTO_IPV6 : IPPROTO_IP,
+                              .cmsg_type = is_v6 ? IPV6_PKTINFO : IP_PKTINFO};
+  memcpy(CMSG_DATA(control), is_v6 ? (void *)&v6 : (void *)&v4, size);
+  header->msg_controllen = CMSG_SPACE(size);
+}
+
+// One that the system refuses is lost like any other.
+void lane_send(Lane *lane, const uint8_t *message, size_t size) {
+  uint8_t datagram[DATAGRAM_BYTES];
+  _Alignas(struct cmsghdr) uint8_t control[CMSG_SPACE(sizeof(struct in6_pktinfo))] = {0};
+  struct iovec content = {datagram, size + SEAL_OVERHEAD};
+  struct msghdr header = {.msg_name = &lane->remote,
+                          .msg_namelen = size_of(&lane->remote.any),
+                          .msg_iov = &content,
+                          .msg_iovlen = 1,
+                          .msg_control = control};
+  set_source(&header, &lane->local);
+  if (seal_close(&lane->out, message, size, datagram)) {
+    sendmsg(lane->lanes->socket, &header, MSG_DONTWAIT);
+  }
+}
+
+static void send_challenge(Lane *lane) {
+  enum { OTHER_BYTES = 15 };
+  static uint8_t zeros[DATAGRAM_MESSAGE_BYTES - OTHER_BYTES];
+  Pb(Challenge) challenge = PB(CHALLENGE__INIT);
+  challenge.number = lane->challenge;
+  challenge.padding = (ProtobufCBinaryData){sizeof zeros, zeros};
+  SERVER_MESSAGE(message, CHALLENGE, challenge, &challenge);
+  uint8_t packed[DATAGRAM_MESSAGE_BYTES];
+  lane_send(lane, packed, jounce__v1__server_message__pack(&message, packed));
+}
+
+static bool is_same_address(const Address *a, const Address *b) {
+  if (a->any.sa_family != b->any.sa_family || a->v4.sin_port != b->v4.sin_port) {
+    return false;
+  }
+  return a->any.sa_family == AF_INET6 ? IN6_ARE_ADDR_EQUAL(&a->v6.sin6_addr, &b->v6.sin6_addr)
+                                      : a->v4.sin_addr.s_addr == b->v4.sin_addr.s_addr;
+}
+
+// A challenge is no larger than the datagram that causes it, so it amplifies nothing.
+static void check_path(Lane *lane, const Address *source, bool is_full, uint64_t answer) {
+  Peer *peer = lane->peer;
+  if (!is_same_address(source, &lane->remote)) {
+    lane->remote = *source;
+    lane->challenge = 0;
+    peer->lane_is_up = false;
+  }
+  if (lane->challenge != 0 && answer == lane->challenge) {
+    lane->challenge = 0;
+    peer->lane_is_up = true;
+    peer->lane_waits_ns = 0;
+  } else if (!peer->lane_is_up && is_full) {
+    while (lane->challenge == 0) {
+      secret_fill(&lane->challenge, sizeof lane->challenge);
+    }
+    send_challenge(lane);
+  }
+}
+
+static bool take_datagram(Lanes *lanes, const uint8_t *datagram, size_t size,
+                          const Address *source) {
+  uint32_t id = 0;
+  memcpy(&id, datagram, size > SEAL_OVERHEAD ? sizeof id : 0);
+  uint32_t place = id != 0 ? table_get(&lanes->places, id) : TABLE_NONE;
+  if (place == TABLE_NONE) {
+    return false;
+  }
+  Lane *lane = ((Lane **)lanes->all.data)[place];
+  uint8_t message[DATAGRAM_MESSAGE_BYTES];
+  Opening opening = seal_open(&lane->in, datagram, size, message);
+  Call *call = opening != OPENING_REFUSED
+                   ? peer_read_datagram(lane->peer, message, size - SEAL_OVERHEAD)
+                   : NULL;
+  if (call == NULL) {
+    return false;
+  }
+  if (opening == OPENING_NEWEST || is_same_address(source, &lane->remote)) {
+    check_path(lane, source, size == DATAGRAM_BYTES, call->request->input->challenge);
+  }
+  peer_take_input(lane->peer, call->request->input, true);
+  call_destroy(call);
+  return true;
+}
+
+static void on_readable(uv_poll_t *poll, int error, int events) {
+  (void)error;
+  (void)events;
+  Lanes *lanes = poll->data;
+  uint8_t datagrams[BATCH][DATAGRAM_BYTES + 1];
+  Address sources[BATCH];
+  struct iovec contents[BATCH];
+  struct mmsghdr headers[BATCH];
+  for (int turn = 0, count = BATCH; turn < BATCHES_A_TURN && count == BATCH; turn++) {
+    for (int i = 0; i < BATCH; i++) {
+      contents[i] = (struct iovec){datagrams[i], sizeof datagrams[i]};
+      headers[i].msg_hdr = (struct msghdr){.msg_name = &sources[i],
+                                           .msg_namelen = sizeof sources[i],
+                                           .msg_iov = &contents[i],
+                                           .msg_iovlen = 1};
+    }
+    count = recvmmsg(lanes->socket, headers, BATCH, MSG_DONTWAIT, NULL);
+    for (int i = 0; i < count; i++) {
+      if (!take_datagram(lanes, datagrams[i], headers[i].msg_len, &sources[i])) {
+        atomic_fetch_add(&lanes->vitals->refused_datagrams, 1);
+      }
+    }
+  }
+}
+
+void lanes_open(Lanes *lanes, uv_loop_t *loop, int socket, Vitals *vitals) {
+  *lanes = (Lanes){.socket = socket, .vitals = vitals};
+  setsockopt(socket, SOL_SOCKET, SO_RCVBUF, &buffer_bytes, sizeof buffer_bytes);
+  setsockopt(socket, SOL_SOCKET, SO_SNDBUF, &buffer_bytes, sizeof buffer_bytes);
+  uv_poll_init_socket(loop, &lanes->poll, socket);
+  lanes->poll.data = lanes;
+  uv_poll_start(&lanes->poll, UV_READABLE, on_readable);
+}
+
+void lanes_close(Lanes *lanes) {
+  if (lanes->vitals != NULL) {
+    uv_close((uv_handle_t *)&lanes->poll, NULL);
+    close(lanes->socket);
+    table_free(&lanes->places);
+    bytes_free(&lanes->all);
+  }
+}

@@ -1,0 +1,35 @@
+// The UDP side of a TCP listener. It answers only a datagram that holds a lane's key, and sends
+// snapshots only to an address that has answered a challenge.
+#ifndef JOUNCE_NET_LANE_H
+#define JOUNCE_NET_LANE_H
+
+#include <uv.h>
+
+#include "api/peer.h"
+
+typedef struct Lane Lane;
+
+// Zeros are one that is not open.
+typedef struct Lanes {
+  uv_poll_t poll;
+  int socket;
+  Vitals *vitals;
+  Table places; // by a lane's id
+  Bytes all;    // pointers
+  uint32_t last_id;
+} Lanes;
+
+// Takes a bound socket.
+void lanes_open(Lanes *lanes, uv_loop_t *loop, int socket, Vitals *vitals);
+// Every lane must be gone.
+void lanes_close(Lanes *lanes);
+
+// `local` is the address that the client's connection came to. Fills in `keys`.
+Lane *lane_create(Lanes *lanes, Peer *peer, const struct sockaddr *local, LaneKeys *keys);
+// Accepts NULL.
+void lane_destroy(Lane *lane);
+
+// To the address that last answered a challenge.
+void lane_send(Lane *lane, const uint8_t *message, size_t size);
+
+#endif

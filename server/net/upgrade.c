@@ -1,0 +1,111 @@
+#include "net/upgrade.h"
+
+#include <arpa/inet.h>
+#include <http_parser.h>
+#include <openssl/evp.h>
+#include <openssl/sha.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { HEADER_HOST, HEADER_ORIGIN, HEADER_UPGRADE, HEADER_KEY, HEADER_VERSION, HEADER_COUNT };
+enum { VALUE_BYTES = 300, KEY_DIGITS = 24 };
+
+typedef struct Headers {
+  size_t current;
+  bool has[HEADER_COUNT + 1];
+  char values[HEADER_COUNT + 1][VALUE_BYTES]; // cut short, after which they match nothing
+} Headers;
+
+static bool is_same(const char *text, const char *span, size_t size) {
+  return strlen(text) == size && strncasecmp(text, span, size) == 0;
+}
+
+static int on_name(http_parser *parser, const char *name, size_t size) {
+  static const char *const names[HEADER_COUNT] = {"Host", "Origin", "Upgrade", "Sec-WebSocket-Key",
+                                                  "Sec-WebSocket-Version"};
+  Headers *headers = parser->data;
+  headers->current = 0;
+  while (headers->current < HEADER_COUNT && !is_same(names[headers->current], name, size)) {
+    headers->current++;
+  }
+  headers->has[headers->current] = true;
+  return 0;
+}
+
+static int on_value(http_parser *parser, const char *value, size_t size) {
+  Headers *headers = parser->data;
+  snprintf(headers->values[headers->current], VALUE_BYTES, "%.*s", (int)size, value);
+  return 0;
+}
+
+static bool is_listed(const char *list, const char *origin) {
+  for (size_t size = 0; list != NULL && *(list += strspn(list, ", ")) != '\0'; list += size) {
+    size = strcspn(list, ", ");
+    // An address copied from a browser ends in a slash, which an Origin does not.
+    if (is_same("*", list, size) || is_same(origin, list, size - (list[size - 1] == '/'))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool names_loopback(const char *host) {
+  char name[VALUE_BYTES];
+  snprintf(name, sizeof name, "%.*s", (int)strcspn(host, ":"), host);
+  struct in_addr address;
+  return strcasecmp(name, "localhost") == 0 || strncmp(host, "[::1]", strlen("[::1]")) == 0 ||
+         (inet_pton(AF_INET, name, &address) == 1 &&
+          ntohl(address.s_addr) >> 24U == IN_LOOPBACKNET);
+}
+
+// Any web page can have its own name resolve to this machine, so with no key to keep it out, its
+// being of the same origin shows nothing.
+static bool allows(const Origins *origins, const Headers *headers) {
+  const char *origin = headers->values[HEADER_ORIGIN];
+  const char *host = headers->values[HEADER_HOST];
+  const char *scheme_end = strstr(origin, "://");
+  return !headers->has[HEADER_ORIGIN] || is_listed(origins->allowed, origin) ||
+         (scheme_end != NULL && strcasecmp(scheme_end + strlen("://"), host) == 0 &&
+          (origins->has_key || names_loopback(host)));
+}
+
+static bool refuse(enum http_status code, const char *why, Bytes *response) {
+  bytes_print(response,
+              "HTTP/1.1 %d %s\r\nContent-Type: text/plain\r\nContent-Length: %zu\r\n"
+              "Sec-WebSocket-Version: 13\r\nConnection: close\r\n\r\n%s\n",
+              code, http_status_str(code), strlen(why) + 1, why);
+  return false;
+}
+
+bool upgrade_answer(const Origins *origins, const uint8_t *request, size_t size, Bytes *response) {
+  if (size > UPGRADE_MAX_BYTES) {
+    return refuse(HTTP_STATUS_REQUEST_HEADER_FIELDS_TOO_LARGE, "The limit is 32 KiB.", response);
+  }
+  static const http_parser_settings settings = {.on_header_field = on_name,
+                                                .on_header_value = on_value};
+  Headers headers = {0};
+  http_parser parser = {.data = &headers};
+  http_parser_init(&parser, HTTP_REQUEST);
+  http_parser_execute(&parser, &settings, (const char *)request, size);
+  if (parser.http_errno != HPE_OK || !parser.upgrade || parser.method != HTTP_GET ||
+      strcasecmp(headers.values[HEADER_UPGRADE], "websocket") != 0 ||
+      strcmp(headers.values[HEADER_VERSION], "13") != 0 ||
+      strlen(headers.values[HEADER_KEY]) != KEY_DIGITS) {
+    return refuse(HTTP_STATUS_UPGRADE_REQUIRED, "This port takes WebSocket connections.", response);
+  }
+  if (!allows(origins, &headers)) {
+    return refuse(HTTP_STATUS_FORBIDDEN, "This Origin is not among those of --allow-origin.",
+                  response);
+  }
+  char keyed[VALUE_BYTES + 40];
+  int length = snprintf(keyed, sizeof keyed, "%s258EAFA5-E914-47DA-95CA-C5AB0DC85B11",
+                        headers.values[HEADER_KEY]);
+  uint8_t digest[SHA_DIGEST_LENGTH];
+  uint8_t accept[2 * SHA_DIGEST_LENGTH];
+  EVP_EncodeBlock(accept, SHA1((const uint8_t *)keyed, (size_t)length, digest), sizeof digest);
+  bytes_print(response,
+              "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+              "Sec-WebSocket-Accept: %s\r\n\r\n",
+              accept);
+  return true;
+}

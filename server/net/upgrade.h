@@ -1,0 +1,19 @@
+// The HTTP request that opens a WebSocket (RFC 6455), and who may make it.
+#ifndef JOUNCE_NET_UPGRADE_H
+#define JOUNCE_NET_UPGRADE_H
+
+#include <stdbool.h>
+
+#include "base/memory.h"
+
+#define UPGRADE_MAX_BYTES 32768
+
+typedef struct Origins {
+  const char *allowed; // separated by commas, or "*"; may be NULL
+  bool has_key;
+} Origins;
+
+// `request` ends with its empty line, unless it is too long. Returns whether it was accepted.
+bool upgrade_answer(const Origins *origins, const uint8_t *request, size_t size, Bytes *response);
+
+#endif

@@ -1,0 +1,16 @@
+#include "sim/frame.h"
+
+const Pose *section_find(const Section *section, uint64_t id) {
+  uint32_t low = 0;
+  uint32_t high = section->pose_count;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    if (id_index(pose_id(&section->poses[middle])) < id_index(id)) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  const Pose *pose = low < section->pose_count ? &section->poses[low] : NULL;
+  return pose != NULL && pose_id(pose) == id && !pose_is_empty(pose) ? pose : NULL;
+}

@@ -1,0 +1,101 @@
+#include "stream/view.h"
+
+// The grid lies in x and z, and wraps around. Large bodies and empty slots have a cell each.
+enum {
+  CELL_SHIFT = 16, // 32 m
+  SIDE = 128,
+  CELL_LARGE = SIDE * SIDE,
+  CELL_EMPTY,
+  CELL_COUNT,
+  LARGE_REACH = 16,
+};
+
+static uint32_t wrap(int64_t cell) { return (uint32_t)cell % SIDE; }
+
+void grid_build(Grid *grid, const Section *section) {
+  uint32_t count = section->pose_count;
+  grid->starts.size = grid->numbers.size = grid->cells.size = 0;
+  size_t starts_size = sizeof(uint32_t) * (CELL_COUNT + 2);
+  uint32_t *starts = memset(bytes_extend(&grid->starts, starts_size), 0, starts_size);
+  uint32_t *numbers = (uint32_t *)bytes_extend(&grid->numbers, count * sizeof *numbers);
+  uint16_t *cells = (uint16_t *)bytes_extend(&grid->cells, count * sizeof *cells);
+  for (uint32_t i = 0; i < count; i++) {
+    const Pose *pose = &section->poses[i];
+    Int3 at = pose->bearing.position;
+    uint32_t cell = wrap(at.z >> CELL_SHIFT) * SIDE + wrap(at.x >> CELL_SHIFT);
+    cell = pose_reach(pose) >= LARGE_REACH ? CELL_LARGE : cell;
+    cells[i] = (uint16_t)(pose_is_empty(pose) ? CELL_EMPTY : cell);
+    starts[cells[i] + 2]++;
+  }
+  for (uint32_t cell = 2; cell < CELL_COUNT + 2; cell++) {
+    starts[cell] += starts[cell - 1];
+  }
+  // Filling a cell moves its successor's start from its own start to its end.
+  for (uint32_t i = 0; i < count; i++) {
+    numbers[starts[cells[i] + 1]++] = i;
+  }
+}
+
+void grid_free(Grid *grid) {
+  bytes_free(&grid->starts);
+  bytes_free(&grid->numbers);
+  bytes_free(&grid->cells);
+}
+
+float view_distance(Int3 center, const Pose *pose) {
+  Int3 at = pose->bearing.position;
+  Vec3 apart = v3((float)((int64_t)at.x - center.x), (float)((int64_t)at.y - center.y),
+                  (float)((int64_t)at.z - center.z));
+  float distance = v3_length(apart) * (1.0f / POSE_STEPS_PER_METRE);
+  return pose_reach(pose) >= LARGE_REACH ? max_float(distance - (float)pose_reach(pose), 0)
+                                         : distance;
+}
+
+typedef struct Scan {
+  const Pose *poses;
+  Sight sight;
+  Bytes *sightings;
+} Scan;
+
+// Looks at the poses that `numbers` names from `first` on; with NULL, at those poses themselves.
+static void scan_run(const Scan *scan, const uint32_t *numbers, uint32_t first, uint32_t end) {
+  Sight sight = scan->sight;
+  Sighting *start = (Sighting *)bytes_extend(scan->sightings, (end - first) * sizeof *start);
+  // Two loops with no branches, so that the poses are fetched side by side.
+  Sighting *last = start;
+  for (uint32_t i = first; i < end; i++) {
+    uint32_t number = last->pose = numbers != NULL ? numbers[i] : i;
+    last += (number & (sight.stripes - 1)) == sight.stripe;
+  }
+  Sighting *next = start;
+  for (const Sighting *each = start; each < last; each++) {
+    const Pose *pose = &scan->poses[each->pose];
+    float distance = view_distance(sight.center, pose);
+    *next = (Sighting){each->pose, distance};
+    next += (distance > sight.beyond) & (distance <= sight.range) & !pose_is_empty(pose);
+  }
+  scan->sightings->size = (size_t)((uint8_t *)next - scan->sightings->data);
+}
+
+void view_scan(const Section *section, const Grid *grid, Sight sight, Bytes *sightings) {
+  Scan scan = {section->poses, sight, sightings};
+  Int3 center = sight.center;
+  float range = sight.range;
+  if (grid == NULL || range * POSE_STEPS_PER_METRE > (float)((SIDE / 4) << CELL_SHIFT)) {
+    scan_run(&scan, NULL, 0, section->pose_count);
+    return;
+  }
+  const uint32_t *starts = (const uint32_t *)grid->starts.data;
+  const uint32_t *numbers = (const uint32_t *)grid->numbers.data;
+  int64_t reach = (int64_t)(range * POSE_STEPS_PER_METRE) + 1;
+  uint32_t first = wrap((center.x - reach) >> CELL_SHIFT);
+  uint32_t last = wrap((center.x + reach) >> CELL_SHIFT);
+  for (int64_t z = (center.z - reach) >> CELL_SHIFT; z <= (center.z + reach) >> CELL_SHIFT; z++) {
+    const uint32_t *row = starts + (size_t)wrap(z) * SIDE;
+    scan_run(&scan, numbers, row[first], row[first <= last ? last + 1 : SIDE]);
+    if (first > last) {
+      scan_run(&scan, numbers, row[0], row[last + 1]);
+    }
+  }
+  scan_run(&scan, numbers, starts[CELL_LARGE], starts[CELL_LARGE + 1]);
+}
