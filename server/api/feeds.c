@@ -174,6 +174,7 @@ static void send_to_peer(void *user, uint32_t item, uint32_t hand) {
       send_feed(round, peer, feed, &round->hub->desks[hand]);
     }
   }
+  peer->has_leftovers = peer->output.size > 0 && !round->hub->carriage->flush(peer->carrier);
 }
 
 // The I/O thread works along with the crew and waits for it, so a peer needs no lock.
@@ -199,7 +200,7 @@ void hub_send_frame(Hub *hub, const Frame *frame) {
   crew_run(hub->crew, send_to_peer, &round, count);
   for (uint32_t i = 0; i < count; i++) {
     Peer *peer = ((Peer **)hub->due_peers.data)[i];
-    if (peer->output.size > 0) {
+    if (peer->has_leftovers) {
       peer_stir(peer);
     }
   }

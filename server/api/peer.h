@@ -21,7 +21,9 @@ typedef struct Carriage {
   bool (*is_idle)(void *carrier);
   // Fills in `keys`, if it can have a lane.
   void (*open_lane)(void *carrier, LaneKeys *keys);
-  // Only while `lane_is_up`. Threads may do this for different peers at once.
+  // Threads may do these two for different peers at once. The first sends what of the output it can
+  // without waiting, and returns whether that was all. The second is only for while `lane_is_up`.
+  bool (*flush)(void *carrier);
   void (*send_datagram)(void *carrier, const uint8_t *message, size_t size);
 } Carriage;
 
@@ -87,6 +89,7 @@ struct Peer {
   Feed *feeds;
   uint32_t feed_count;
   const Cockpit *cockpit; // in the frame at hand
+  bool has_leftovers;     // of its snapshots, for the I/O thread to send
   Fetcher fetcher;
 
   // The carrier sets it when the client has answered a challenge. Either side may clear it.
@@ -113,7 +116,8 @@ void peer_receive(Peer *peer, const uint8_t *frame, size_t size);
 void peer_count_message(Peer *peer);
 void peer_say_goodbye(Peer *peer, const Status *reason);
 
-// Gives a call with a sound Input, which the caller destroys, or else NULL.
+// Gives a call with a sound Input, which the caller destroys, or else NULL. For datagrams, the crew
+// may run these two for different peers at once.
 Call *peer_read_datagram(Peer *peer, const uint8_t *message, size_t size);
 void peer_take_input(Peer *peer, const Pb(Input) * input, bool by_datagram);
 

@@ -22,6 +22,7 @@ typedef struct Connection {
   uv_write_t write;
   uv_shutdown_t shutdown;
   int open_handles;
+  uv_os_fd_t descriptor;
   Door *door;
   uint64_t lobby_key; // 0 once it has left the lobby
   Peer *peer;         // NULL once closing
@@ -139,6 +140,7 @@ static bool send_output(Connection *connection, bool *is_held) {
   Bytes *ready =
       peer->blocked || connection->output_ended ? NULL : filter_output(connection, is_held);
   if (ready == NULL || ready->size == 0) {
+    peer->owed_bytes = peer->blocked ? peer->owed_bytes : 0;
     return true;
   }
   Bytes spent = connection->sending;
@@ -278,11 +280,9 @@ void connection_dismiss(void *carrier, const Status *reason) {
 
 static bool is_idle(void *carrier) {
   Connection *connection = carrier;
-  uv_os_fd_t descriptor = -1;
   int unsent = 0;
-  if (connection->socket.handle.type == UV_TCP &&
-      uv_fileno(&connection->socket.handle, &descriptor) == 0) {
-    ioctl(descriptor, SIOCOUTQNSD, &unsent);
+  if (connection->socket.handle.type == UV_TCP) {
+    ioctl(connection->descriptor, SIOCOUTQNSD, &unsent);
   }
   return unsent == 0;
 }
@@ -291,18 +291,34 @@ static void open_lane(void *carrier, LaneKeys *keys) {
   Connection *connection = carrier;
   struct sockaddr_storage local;
   int size = sizeof local;
-  if (connection->door->lanes.vitals != NULL &&
+  if (connection->door->lanes.hub != NULL &&
       uv_tcp_getsockname(&connection->socket.tcp, (struct sockaddr *)&local, &size) == 0) {
     connection->lane =
         lane_create(&connection->door->lanes, connection->peer, (struct sockaddr *)&local, keys);
   }
 }
 
+// It goes around libuv, which belongs to the I/O thread. Any fault is left for that to meet.
+static bool flush(void *carrier) {
+  Connection *connection = carrier;
+  bool is_held = false;
+  if (connection->peer->blocked) {
+    return false;
+  }
+  Bytes *ready = filter_output(connection, &is_held);
+  ssize_t sent = send(connection->descriptor, ready->data, ready->size, MSG_DONTWAIT);
+  if (sent > 0) {
+    ready->size -= (size_t)sent;
+    memmove(ready->data, ready->data + sent, ready->size);
+  }
+  return ready->size == 0;
+}
+
 static void send_datagram(void *carrier, const uint8_t *message, size_t size) {
   lane_send(((Connection *)carrier)->lane, message, size);
 }
 
-const Carriage connection_carriage = {stir, is_idle, open_lane, send_datagram};
+const Carriage connection_carriage = {stir, is_idle, open_lane, flush, send_datagram};
 
 void connection_accept(uv_stream_t *server, int error) {
   if (error != 0) {
@@ -321,6 +337,7 @@ void connection_accept(uv_stream_t *server, int error) {
     close_now(connection);
     return;
   }
+  uv_fileno(&connection->socket.handle, &connection->descriptor);
   connection->tls = door->tls != NULL ? tls_accept(door->tls) : NULL;
   if (door->origins != NULL) {
     connection->websocket = websocket_create(door->origins, connection->peer, &connection->plain);

@@ -9,7 +9,8 @@
 
 static_assert(DATAGRAM_MESSAGE_BYTES + SEAL_OVERHEAD == DATAGRAM_BYTES, "a snapshot fills one");
 
-enum { BATCH = 64, BATCHES_A_TURN = 64 };
+// A batch is shared among the crew by lane, once it is large enough to be worth waking them.
+enum { BATCH = 512, BATCHES_A_TURN = 8, DATAGRAMS_PER_SHARE = 8, MOST_SHARES = 32 };
 // An input from each of some thousands of players may wait while a frame is sent.
 static const int buffer_bytes = 4 << 20;
 
@@ -27,6 +28,16 @@ struct Lane {
   Address local;
   Address remote; // it has answered its challenge if the peer's lane is up
   uint64_t challenge;
+};
+
+struct Batch {
+  int count;
+  uint32_t shares;
+  struct mmsghdr headers[BATCH];
+  struct iovec contents[BATCH];
+  Address sources[BATCH];
+  uint32_t lane_ids[BATCH];
+  uint8_t datagrams[BATCH][DATAGRAM_BYTES + 1];
 };
 
 static socklen_t size_of(const struct sockaddr *address) {
@@ -135,10 +146,8 @@ static void check_path(Lane *lane, const Address *source, bool is_full, uint64_t
   }
 }
 
-static bool take_datagram(Lanes *lanes, const uint8_t *datagram, size_t size,
+static bool take_datagram(const Lanes *lanes, uint32_t id, const uint8_t *datagram, size_t size,
                           const Address *source) {
-  uint32_t id = 0;
-  memcpy(&id, datagram, size > SEAL_OVERHEAD ? sizeof id : 0);
   uint32_t place = id != 0 ? table_get(&lanes->places, id) : TABLE_NONE;
   if (place == TABLE_NONE) {
     return false;
@@ -160,33 +169,46 @@ static bool take_datagram(Lanes *lanes, const uint8_t *datagram, size_t size,
   return true;
 }
 
-static void on_readable(uv_poll_t *poll, int error, int events) {
-  (void)error;
-  (void)events;
-  Lanes *lanes = poll->data;
-  uint8_t datagrams[BATCH][DATAGRAM_BYTES + 1];
-  Address sources[BATCH];
-  struct iovec contents[BATCH];
-  struct mmsghdr headers[BATCH];
-  for (int turn = 0, count = BATCH; turn < BATCHES_A_TURN && count == BATCH; turn++) {
-    for (int i = 0; i < BATCH; i++) {
-      contents[i] = (struct iovec){datagrams[i], sizeof datagrams[i]};
-      headers[i].msg_hdr = (struct msghdr){.msg_name = &sources[i],
-                                           .msg_namelen = sizeof sources[i],
-                                           .msg_iov = &contents[i],
-                                           .msg_iovlen = 1};
-    }
-    count = recvmmsg(lanes->socket, headers, BATCH, MSG_DONTWAIT, NULL);
-    for (int i = 0; i < count; i++) {
-      if (!take_datagram(lanes, datagrams[i], headers[i].msg_len, &sources[i])) {
-        atomic_fetch_add(&lanes->vitals->refused_datagrams, 1);
-      }
+static void take_share(void *user, uint32_t share, uint32_t hand) {
+  (void)hand;
+  const Lanes *lanes = user;
+  const Batch *batch = lanes->batch;
+  for (int i = 0; i < batch->count; i++) {
+    if (batch->lane_ids[i] % batch->shares == share &&
+        !take_datagram(lanes, batch->lane_ids[i], batch->datagrams[i], batch->headers[i].msg_len,
+                       &batch->sources[i])) {
+      atomic_fetch_add(&lanes->hub->service->host.vitals.refused_datagrams, 1);
     }
   }
 }
 
-void lanes_open(Lanes *lanes, uv_loop_t *loop, int socket, Vitals *vitals) {
-  *lanes = (Lanes){.socket = socket, .vitals = vitals};
+static void on_readable(uv_poll_t *poll, int error, int events) {
+  (void)error;
+  (void)events;
+  Lanes *lanes = poll->data;
+  Batch *batch = lanes->batch;
+  int turn = 0;
+  do {
+    batch->count = recvmmsg(lanes->socket, batch->headers, BATCH, MSG_DONTWAIT, NULL);
+    for (int i = 0; i < batch->count; i++) {
+      memcpy(&batch->lane_ids[i], batch->datagrams[i], sizeof *batch->lane_ids);
+      batch->headers[i].msg_hdr.msg_namelen = sizeof(Address);
+    }
+    batch->shares = (uint32_t)min_int(max_int(batch->count / DATAGRAMS_PER_SHARE, 1), MOST_SHARES);
+    crew_run(lanes->hub->crew, take_share, lanes, batch->shares);
+  } while (++turn < BATCHES_A_TURN && batch->count == BATCH);
+}
+
+void lanes_open(Lanes *lanes, uv_loop_t *loop, int socket, Hub *hub) {
+  Batch *batch = memory_zeroed(1, sizeof *batch);
+  for (int i = 0; i < BATCH; i++) {
+    batch->contents[i] = (struct iovec){batch->datagrams[i], sizeof *batch->datagrams};
+    batch->headers[i].msg_hdr = (struct msghdr){.msg_name = &batch->sources[i],
+                                                .msg_namelen = sizeof(Address),
+                                                .msg_iov = &batch->contents[i],
+                                                .msg_iovlen = 1};
+  }
+  *lanes = (Lanes){.socket = socket, .hub = hub, .batch = batch};
   setsockopt(socket, SOL_SOCKET, SO_RCVBUF, &buffer_bytes, sizeof buffer_bytes);
   setsockopt(socket, SOL_SOCKET, SO_SNDBUF, &buffer_bytes, sizeof buffer_bytes);
   uv_poll_init_socket(loop, &lanes->poll, socket);
@@ -195,7 +217,8 @@ void lanes_open(Lanes *lanes, uv_loop_t *loop, int socket, Vitals *vitals) {
 }
 
 void lanes_close(Lanes *lanes) {
-  if (lanes->vitals != NULL) {
+  if (lanes->hub != NULL) {
+    free(lanes->batch);
     uv_close((uv_handle_t *)&lanes->poll, NULL);
     close(lanes->socket);
     table_free(&lanes->places);

@@ -8,19 +8,21 @@
 #include "api/peer.h"
 
 typedef struct Lane Lane;
+typedef struct Batch Batch;
 
 // Zeros are one that is not open.
 typedef struct Lanes {
   uv_poll_t poll;
   int socket;
-  Vitals *vitals;
+  Hub *hub;
+  Batch *batch;
   Table places; // by a lane's id
   Bytes all;    // pointers
   uint32_t last_id;
 } Lanes;
 
 // Takes a bound socket.
-void lanes_open(Lanes *lanes, uv_loop_t *loop, int socket, Vitals *vitals);
+void lanes_open(Lanes *lanes, uv_loop_t *loop, int socket, Hub *hub);
 // Every lane must be gone.
 void lanes_close(Lanes *lanes);
 

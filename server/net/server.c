@@ -99,7 +99,7 @@ static bool open_door(Server *server, const ServerConfig *config, size_t number,
                      !is_web && !config->no_udp, connection_accept, door};
   bool ok = listener_open(&door->listener, &server->loop, &def, status);
   if (door->listener.udp_socket >= 0) {
-    lanes_open(&door->lanes, &server->loop, door->listener.udp_socket, server->http.vitals);
+    lanes_open(&door->lanes, &server->loop, door->listener.udp_socket, &server->hub);
   }
   return ok;
 }

@@ -1,8 +1,10 @@
 #include "sim/frame.h"
 
 const Pose *section_find(const Section *section, uint64_t id) {
-  uint32_t low = 0;
-  uint32_t high = section->pose_count;
+  // A pose is at its index, or before it by as many as the pages that are missing.
+  uint32_t high = id_index(id) < section->pose_count ? id_index(id) : section->pose_count;
+  uint32_t low =
+      high < section->pose_count && id_index(pose_id(&section->poses[high])) == high ? high : 0;
   while (low < high) {
     uint32_t middle = low + (high - low) / 2;
     if (id_index(pose_id(&section->poses[middle])) < id_index(id)) {

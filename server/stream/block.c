@@ -4,13 +4,16 @@
 
 enum { ORDER_BITS = 4, ALL_ZEROS = 15, LENGTHS = 33 };
 
+// A double's exponent gives it faster than some processors count leading zeros.
 static uint32_t length_of(uint32_t value) {
-  return 63U - (uint32_t)__builtin_clzll(2 * (uint64_t)value + 1);
+  double odd = (double)(2 * (int64_t)value + 1);
+  uint64_t bits = 0;
+  memcpy(&bits, &odd, sizeof bits);
+  return (uint32_t)(bits >> 52U) - 1023;
 }
 
 typedef struct Plan {
   uint32_t order;
-  uint32_t prefix_bits;
   uint32_t bits;
 } Plan;
 
@@ -25,7 +28,7 @@ static Plan plan_column(const uint32_t *counts, uint32_t rows) {
   for (uint32_t order = 0; order < ALL_ZEROS; order++) {
     uint32_t bits = rows * (order + 1) + 2 * excess - longer;
     if (bits < best.bits) {
-      best = (Plan){order, rows + excess, bits};
+      best = (Plan){order, bits};
     }
     excess -= longer;
     longer -= counts[order + 1];
@@ -33,94 +36,83 @@ static Plan plan_column(const uint32_t *counts, uint32_t rows) {
   return best;
 }
 
-static void put(uint8_t *bytes, uint64_t at, uint64_t bits) {
-  uint64_t words[2];
-  memcpy(words, bytes + at / 64 * sizeof *words, sizeof words);
-  words[0] |= bits << at % 64;
-  words[1] |= bits >> 1U >> (63 - at % 64);
-  memcpy(bytes + at / 64 * sizeof *words, words, sizeof words);
-}
-
-static uint32_t share_of(Block block, uint32_t row, uint32_t column) {
-  return block.boosts != NULL ? block.boosts[row] * block.slopes[column] / 2U : 0;
-}
-
-static void plan_columns(Block block, Plan *plans) {
-  uint32_t counts[BLOCK_MAX_COLUMNS][LENGTHS] = {0};
-  uint32_t shares[BLOCK_MAX_COLUMNS] = {0};
-  uint32_t any[BLOCK_MAX_COLUMNS] = {0};
-  const uint32_t *value = block.values;
-  for (uint32_t row = 0; row < block.rows; row++) {
-    for (uint32_t column = 0; column < block.columns; column++, value++) {
-      uint32_t share = share_of(block, row, column);
-      counts[column][length_of(*value >> share)]++;
-      shares[column] += share;
-      any[column] |= *value;
-    }
-  }
-  for (uint32_t column = 0; column < block.columns; column++) {
-    plans[column] =
-        any[column] != 0 ? plan_column(counts[column], block.rows) : (Plan){ALL_ZEROS, 0, 0};
-    plans[column].bits += any[column] != 0 ? shares[column] : 0;
-  }
-}
-
-// Writes bits in order, from any place on, into bytes that are zero there.
+// Writes bits in order. It stores a whole word each time, which needs no branch.
 typedef struct Writer {
-  uint8_t *bytes;
-  uint64_t at; // of the first bit that is held
+  uint8_t *next;
   uint64_t held;
   uint32_t count;
 } Writer;
 
-static void writer_flush(Writer *writer) {
-  put(writer->bytes, writer->at, writer->held);
-  writer->at += writer->count;
-  writer->held = writer->count = 0;
-}
-
 static void writer_add(Writer *writer, uint64_t bits, uint32_t count) {
-  if (writer->count + count >= 64) {
-    writer_flush(writer);
-  }
   writer->held |= bits << writer->count;
   writer->count += count;
+  memcpy(writer->next, &writer->held, sizeof writer->held);
+  writer->next += writer->count / 8;
+  writer->held >>= writer->count & ~7U;
+  writer->count &= 7U;
 }
 
-void block_write(Block block, Bytes *to, uint64_t *column_bits) {
-  if (block.rows == 0) {
+// What is known of each value: first its share of the order and its length beyond that, and then,
+// once the orders are chosen, how many digits it has.
+typedef struct Measure {
+  uint8_t width;
+  uint8_t excess;
+} Measure;
+
+// Returns the block's bits.
+static uint64_t plan_columns(Block block, Measure *measures, Plan *plans) {
+  uint64_t total = 0;
+  for (uint32_t column = 0; column < block.columns; column++) {
+    uint32_t counts[LENGTHS] = {0};
+    uint32_t slope = block.boosts != NULL ? block.slopes[column] : 0;
+    uint32_t shares = 0;
+    uint32_t any = 0;
+    for (size_t row = 0, at = column; row < block.rows; row++, at += block.columns) {
+      uint32_t share = slope > 0 ? block.boosts[row] * slope / 2 : 0;
+      uint32_t excess = length_of(block.values[at] >> share);
+      measures[at] = (Measure){(uint8_t)share, (uint8_t)excess};
+      counts[excess]++;
+      shares += share;
+      any |= block.values[at];
+    }
+    plans[column] = any != 0 ? plan_column(counts, block.rows) : (Plan){ALL_ZEROS, 0};
+    plans[column].bits += ORDER_BITS + (any != 0 ? shares : 0);
+    total += plans[column].bits;
+  }
+  return total;
+}
+
+void block_write(Block block, Bytes *scratch, Bytes *to, uint64_t *column_bits) {
+  size_t count = (size_t)block.rows * block.columns;
+  if (count == 0) {
     return;
   }
+  scratch->size = 0;
+  Measure *measures = (Measure *)bytes_extend(scratch, count * sizeof *measures);
   Plan plans[BLOCK_MAX_COLUMNS];
-  plan_columns(block, plans);
-  uint64_t digits_at = (uint64_t)block.columns * ORDER_BITS;
-  uint64_t total = digits_at;
+  uint64_t total = plan_columns(block, measures, plans);
+  Writer writer = {.next = bytes_extend(to, (total + 7) / 8 + sizeof writer.held)};
+  to->size -= sizeof writer.held;
   for (uint32_t column = 0; column < block.columns; column++) {
-    digits_at += plans[column].prefix_bits;
-    total += plans[column].bits;
+    writer_add(&writer, plans[column].order, ORDER_BITS);
     if (column_bits != NULL) {
-      column_bits[column] += ORDER_BITS + plans[column].bits;
+      column_bits[column] = plans[column].bits;
     }
   }
-  size_t room = (total / 64 + 2) * sizeof(uint64_t);
-  Writer prefixes = {.bytes = memset(bytes_extend(to, room), 0, room)};
-  Writer digits = {.bytes = prefixes.bytes, .at = digits_at};
-  to->size -= room - (total + 7) / 8;
-  for (uint32_t column = 0; column < block.columns; column++) {
-    writer_add(&prefixes, plans[column].order, ORDER_BITS);
-  }
-  const uint32_t *value = block.values;
-  for (uint32_t row = 0; row < block.rows; row++) {
-    for (uint32_t column = 0; column < block.columns; column++, value++) {
-      if (plans[column].order != ALL_ZEROS) {
-        uint32_t order = plans[column].order + share_of(block, row, column);
-        uint32_t zeros = length_of(*value >> order);
-        uint32_t width = order + zeros - (zeros > 0);
-        writer_add(&prefixes, 1ULL << zeros, zeros + 1);
-        writer_add(&digits, *value & ((1ULL << width) - 1), width);
+  for (Measure *measure = measures; measure < measures + count;) {
+    for (uint32_t column = 0; column < block.columns; column++, measure++) {
+      uint32_t order = plans[column].order;
+      if (order != ALL_ZEROS) {
+        uint32_t is_long = measure->excess > order;
+        uint32_t zeros = is_long * (measure->excess - order);
+        measure->width = (uint8_t)(measure->width + order + zeros - is_long);
+        writer_add(&writer, 1ULL << zeros, zeros + 1);
+      } else {
+        measure->width = 0;
       }
     }
   }
-  writer_flush(&prefixes);
-  writer_flush(&digits);
+  for (size_t at = 0; at < count; at++) {
+    writer_add(&writer, block.values[at] & ((1ULL << measures[at].width) - 1), measures[at].width);
+  }
 }

@@ -7,9 +7,7 @@
 
 #define BLOCK_MAX_COLUMNS 15
 
-static inline uint32_t block_signed(int64_t value) {
-  return (uint32_t)(value < 0 ? -2 * value - 1 : 2 * value);
-}
+static inline uint32_t block_signed(int64_t value) { return (uint32_t)(2 * value ^ value >> 63); }
 
 typedef struct Block {
   const uint32_t *values; // row after row
@@ -21,8 +19,7 @@ typedef struct Block {
   const uint8_t *slopes;
 } Block;
 
-// Appends nothing if it has no rows. If `column_bits` is not NULL, each column's cost is added
-// there.
-void block_write(Block block, Bytes *to, uint64_t *column_bits);
+// Appends nothing if it has no rows. `column_bits`, if not NULL, gets each column's cost.
+void block_write(Block block, Bytes *scratch, Bytes *to, uint64_t *column_bits);
 
 #endif

@@ -93,9 +93,10 @@ static uint32_t write_rows(Draft *draft, Scale scale, const Ledger *ledger, bool
     count++;
   }
   Bytes *blocks = &draft->parts[has_base ? PART_UPDATES : PART_ARRIVALS];
-  block_write((Block){heads, count, HEAD_COLUMNS, NULL, NULL}, blocks,
+  block_write((Block){heads, count, HEAD_COLUMNS, NULL, NULL}, &draft->parts[PART_SCRATCH], blocks,
               has_base ? draft->column_bits : NULL);
-  block_write((Block){states, count, STATE_COLUMNS, boosts, state_slopes}, blocks,
+  block_write((Block){states, count, STATE_COLUMNS, boosts, state_slopes},
+              &draft->parts[PART_SCRATCH], blocks,
               has_base ? draft->column_bits + HEAD_COLUMNS : NULL);
   return count;
 }
@@ -127,7 +128,9 @@ void draft_set_bodies(Draft *draft, const Interest *interest, const Section *sec
     item->pose = &section->poses[changes[item->handle].pose];
     item->has_wheels = changes[item->handle].has_wheels;
     item->has_base = ledger_has_base(ledger, known, section->tick);
-    item->digest = interest_digest(interest->scale, item->pose, item->has_wheels, &item->bearing);
+    item->digest = interest_digest(interest->scale, item->pose, item->has_wheels);
+    item->bearing = item->pose->bearing;
+    item->bearing.position = scale_position(interest->scale, item->pose->bearing.position);
     if (!item->has_base) {
       memcpy(draft->anchor, &item->bearing.position, sizeof draft->anchor);
     } else if (known->base_tick > newest_base) {
@@ -142,7 +145,7 @@ void draft_set_bodies(Draft *draft, const Interest *interest, const Section *sec
   const Bytes *wheels = &draft->parts[PART_WHEEL_ROWS];
   uint32_t wheel_count = (uint32_t)(wheels->size / sizeof(uint32_t) / WHEEL_COLUMNS);
   block_write((Block){(const uint32_t *)wheels->data, wheel_count, WHEEL_COLUMNS, NULL, NULL},
-              &draft->parts[PART_WHEELS], NULL);
+              &draft->parts[PART_SCRATCH], &draft->parts[PART_WHEELS], NULL);
   snapshot->wheels = data_of(&draft->parts[PART_WHEELS]);
 }
 

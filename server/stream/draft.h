@@ -10,6 +10,7 @@ typedef enum DraftPart {
   PART_ITEMS, // the bodies, by rising handle
   PART_HEADS,
   PART_BOOSTS,
+  PART_SCRATCH,
   PART_STATES,
   PART_WHEEL_ROWS,
   PART_UPDATES,

@@ -8,11 +8,11 @@ enum {
   NEAR_RATE = 30,
   // Of a view that holds far more than a snapshot can, a survey looks at those around the nearest,
   // and at one stripe of the others, in turn. A stripe has at least this many snapshots' worth.
-  STRIPE_SNAPSHOTS = 3,
-  STRIPE_LEAST_BODIES = 192,
+  STRIPE_SNAPSHOTS = 2,
+  STRIPE_LEAST_BODIES = 64,
 };
-static const float near_boost = 256;
-// A body that has waited this long goes ahead of nearer ones.
+static const float near_boost = 4096;
+// A body that has waited this long goes ahead of nearer ones, and gains on them ever faster.
 static const float overdue_seconds = 0.35f;
 static const float overdue_boost = 8;
 // A body leaves the view only this much further out than it enters, so that it does not flicker.
@@ -139,18 +139,26 @@ static Sweep scan(Interest *interest, const Section *section, const Grid *grid,
   return sweep;
 }
 
-uint64_t interest_digest(Scale scale, const Pose *pose, bool has_wheels, Bearing *bearing) {
-  *bearing = pose->bearing;
-  bearing->position = scale_position(scale, bearing->position);
-  uint64_t words[6] = {0};
-  memcpy(words, bearing, sizeof *bearing);
-  if (has_wheels) {
-    words[4] |= (uint64_t)pose->compressions << 32U;
-    memcpy(&words[5], pose->slips, sizeof pose->slips);
-  }
+// A sum of products, which the processor works out side by side.
+uint64_t interest_digest(Scale scale, const Pose *pose, bool has_wheels) {
+  const Bearing *bearing = &pose->bearing;
+  Int3 position = scale_position(scale, bearing->position);
+  const uint32_t words[] = {(uint32_t)position.x,
+                            (uint32_t)position.y,
+                            (uint32_t)position.z,
+                            bearing->orientation[0],
+                            bearing->orientation[1],
+                            bearing->velocities[0],
+                            bearing->velocities[1],
+                            bearing->velocities[2],
+                            bearing->marks,
+                            has_wheels * pose->compressions,
+                            has_wheels * pose->slips[0],
+                            has_wheels * pose->slips[1]};
   uint64_t digest = 0;
+#pragma GCC unroll 12
   for (size_t i = 0; i < COUNT_OF(words); i++) {
-    digest = table_mix(digest ^ words[i]);
+    digest += words[i] * table_mix(table_mix(i + 1));
   }
   return digest | 1U;
 }
@@ -172,7 +180,7 @@ static float priority_of(const Interest *interest, const Known *known, const Bea
   }
   float seconds = ((float)(tick - known->sent_tick) + 0.5f) / (float)interest->scale.tick_rate;
   bool is_due = nearness == 1 && interest->has_center && seconds * NEAR_RATE > 1;
-  float boost = seconds > overdue_seconds ? overdue_boost : 1;
+  float boost = seconds > overdue_seconds ? overdue_boost * seconds / overdue_seconds : 1;
   return seconds * nearness * change_of(known, bearing) * (is_due ? near_boost : boost);
 }
 
@@ -261,11 +269,11 @@ void interest_survey(Interest *interest, const Section *section, const Grid *gri
     float distance = sightings[i].distance;
     float nearness = distance <= interest->near ? 1 : (interest->near + 1) / (distance + 1.01f);
     bool has_wheels = !interest->is_budgeted || (interest->has_center && nearness == 1);
-    Bearing bearing;
-    if (interest_digest(interest->scale, &section->poses[sightings[i].pose], has_wheels,
-                        &bearing) != known->digest) {
+    const Pose *pose = &section->poses[sightings[i].pose];
+    if (interest_digest(interest->scale, pose, has_wheels) != known->digest) {
       changes[handle] = (Change){sightings[i].pose, has_wheels};
-      *rank++ = rank_of(priority_of(interest, known, &bearing, section->tick, nearness), handle);
+      *rank++ =
+          rank_of(priority_of(interest, known, &pose->bearing, section->tick, nearness), handle);
     }
   }
   survey->ranks.size = (size_t)((uint8_t *)rank - survey->ranks.data);

@@ -48,8 +48,8 @@ void survey_free(Survey *survey);
 void interest_survey(Interest *interest, const Section *section, const Grid *grid, Ledger *ledger,
                      Survey *survey);
 
-// The state as it would be sent, and a number other than 0 that stands for it.
-uint64_t interest_digest(Scale scale, const Pose *pose, bool has_wheels, Bearing *bearing);
+// A number other than 0 that stands for the state as it would be sent.
+uint64_t interest_digest(Scale scale, const Pose *pose, bool has_wheels);
 
 // Moves the `wanted` largest to the front.
 void ranks_select(uint64_t *ranks, uint32_t count, uint32_t wanted);

@@ -6,8 +6,8 @@ enum { LEAST_ROOM = 96, LEAST_BUCKET = 600, HEADER_BYTES = 40, HANDLE_BYTES = 4 
 enum { SWEEPS_PER_SECOND = 3, MOST_STRIPES = 16 };
 // Unused budget is kept for this many snapshots, so a pause buys no burst.
 static const double kept_periods = 1.5;
-// Aiming a little low spares most messages a second draft, and what is left is not lost.
-static const float aim = 0.96f;
+// Aiming low spares most messages a second draft, and what is left stays in the budget.
+static const float aim = 0.87f;
 static const float arrival_bytes = 20;
 
 void desk_free(Desk *desk) {
@@ -111,7 +111,8 @@ static size_t fill(Subscription *subscription, const Section *section, Backlog *
                      count);
     size = jounce__v1__server_message__get_packed_size(message);
     if (count > 0 && (size > room || count < backlog->rank_count)) {
-      subscription->bytes_each = (float)(size - fixed) / (float)count;
+      float each = (float)(size - fixed) / (float)count;
+      subscription->bytes_each = size > room ? each : (each + subscription->bytes_each) / 2;
     }
     if (size <= room) {
       break;

@@ -8,6 +8,7 @@ enum {
   CELL_EMPTY,
   CELL_COUNT,
   LARGE_REACH = 16,
+  FETCH_AHEAD = 24,
 };
 
 static uint32_t wrap(int64_t cell) { return (uint32_t)cell % SIDE; }
@@ -51,51 +52,51 @@ float view_distance(Int3 center, const Pose *pose) {
                                          : distance;
 }
 
-typedef struct Scan {
-  const Pose *poses;
-  Sight sight;
-  Bytes *sightings;
-} Scan;
-
-// Looks at the poses that `numbers` names from `first` on; with NULL, at those poses themselves.
-static void scan_run(const Scan *scan, const uint32_t *numbers, uint32_t first, uint32_t end) {
-  Sight sight = scan->sight;
-  Sighting *start = (Sighting *)bytes_extend(scan->sightings, (end - first) * sizeof *start);
-  // Two loops with no branches, so that the poses are fetched side by side.
-  Sighting *last = start;
+// Lists the stripe's poses among those that `numbers` names; with NULL, among the poses themselves.
+static void list_run(Sight sight, const uint32_t *numbers, uint32_t first, uint32_t end,
+                     Bytes *sightings) {
+  Sighting *next = (Sighting *)bytes_extend(sightings, (end - first) * sizeof *next);
   for (uint32_t i = first; i < end; i++) {
-    uint32_t number = last->pose = numbers != NULL ? numbers[i] : i;
-    last += (number & (sight.stripes - 1)) == sight.stripe;
+    uint32_t number = numbers != NULL ? numbers[i] : i;
+    next->pose = number;
+    next += (number & (sight.stripes - 1)) == sight.stripe;
   }
-  Sighting *next = start;
-  for (const Sighting *each = start; each < last; each++) {
-    const Pose *pose = &scan->poses[each->pose];
-    float distance = view_distance(sight.center, pose);
-    *next = (Sighting){each->pose, distance};
-    next += (distance > sight.beyond) & (distance <= sight.range) & !pose_is_empty(pose);
-  }
-  scan->sightings->size = (size_t)((uint8_t *)next - scan->sightings->data);
+  sightings->size = (size_t)((uint8_t *)next - sightings->data);
 }
 
-void view_scan(const Section *section, const Grid *grid, Sight sight, Bytes *sightings) {
-  Scan scan = {section->poses, sight, sightings};
-  Int3 center = sight.center;
-  float range = sight.range;
-  if (grid == NULL || range * POSE_STEPS_PER_METRE > (float)((SIDE / 4) << CELL_SHIFT)) {
-    scan_run(&scan, NULL, 0, section->pose_count);
-    return;
-  }
+static void list_cells(const Grid *grid, Sight sight, Bytes *sightings) {
   const uint32_t *starts = (const uint32_t *)grid->starts.data;
   const uint32_t *numbers = (const uint32_t *)grid->numbers.data;
-  int64_t reach = (int64_t)(range * POSE_STEPS_PER_METRE) + 1;
+  Int3 center = sight.center;
+  int64_t reach = (int64_t)(sight.range * POSE_STEPS_PER_METRE) + 1;
   uint32_t first = wrap((center.x - reach) >> CELL_SHIFT);
   uint32_t last = wrap((center.x + reach) >> CELL_SHIFT);
   for (int64_t z = (center.z - reach) >> CELL_SHIFT; z <= (center.z + reach) >> CELL_SHIFT; z++) {
     const uint32_t *row = starts + (size_t)wrap(z) * SIDE;
-    scan_run(&scan, numbers, row[first], row[first <= last ? last + 1 : SIDE]);
+    list_run(sight, numbers, row[first], row[first <= last ? last + 1 : SIDE], sightings);
     if (first > last) {
-      scan_run(&scan, numbers, row[0], row[last + 1]);
+      list_run(sight, numbers, row[0], row[last + 1], sightings);
     }
   }
-  scan_run(&scan, numbers, starts[CELL_LARGE], starts[CELL_LARGE + 1]);
+  list_run(sight, numbers, starts[CELL_LARGE], starts[CELL_LARGE + 1], sightings);
+}
+
+void view_scan(const Section *section, const Grid *grid, Sight sight, Bytes *sightings) {
+  size_t first = sightings->size;
+  if (grid != NULL && sight.range * POSE_STEPS_PER_METRE <= (float)((SIDE / 4) << CELL_SHIFT)) {
+    list_cells(grid, sight, sightings);
+  } else {
+    list_run(sight, NULL, 0, section->pose_count, sightings);
+  }
+  Sighting *next = (Sighting *)(sightings->data + first);
+  const Sighting *end = (const Sighting *)(sightings->data + sightings->size);
+  for (const Sighting *each = next; each < end; each++) {
+    __builtin_prefetch(&section->poses[each[end - each > FETCH_AHEAD ? FETCH_AHEAD : 0].pose]);
+    const Pose *pose = &section->poses[each->pose];
+    float distance = view_distance(sight.center, pose);
+    if (distance > sight.beyond && distance <= sight.range && !pose_is_empty(pose)) {
+      *next++ = (Sighting){each->pose, distance};
+    }
+  }
+  sightings->size = (size_t)((uint8_t *)next - sightings->data);
 }

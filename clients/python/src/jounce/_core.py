@@ -9,19 +9,25 @@ from jounce._conditions import Conditions
 from jounce._driver import Driver
 from jounce._errors import Disconnected, Error, ErrorCode, read_error
 from jounce._feed import Feed
-from jounce._lane import Lane
+from jounce._lane import MESSAGE_BYTES, Lane
 from jounce._link import Link
 from jounce._mirror import Mirror, Reader
 from jounce._shape import Shape, read_shape
 from jounce._stream import Stream
-from jounce._wire import garbled
+from jounce._wire import frame, garbled
+from jounce.v1 import input_pb2, stream_pb2
 from jounce.v1 import protocol_pb2 as pb
-from jounce.v1 import stream_pb2
 
 _MAX_FRAME_BYTES = 1 << 20
+_INPUT_TAG = pb.Request(input={}).SerializeToString()[:-1]
 _PING_SECONDS = 0.25
-# A driver's acknowledgements wait this long for an input to go with, or until so many are due.
-_ACK_SECONDS, _ACK_COUNT = 0.025, 8
+# A driver's acknowledgements wait for an input or a ping to go with, or until so many are due.
+_ACK_COUNT = 8
+
+
+def _input_request(content: bytes) -> bytes:
+    """A Request around a serialized Input. Those may be joined, so each input is packed once."""
+    return _INPUT_TAG + frame(content)
 
 
 class Core:
@@ -71,16 +77,17 @@ class Core:
     def poll(self) -> None:
         """Does what is due, and fills the link's output."""
         now, self._told_due = time.monotonic(), math.inf
-        self.link.flush(now)
-        has_input = self.driver is not None and self.driver._stamp_held(now)
-        if has_input or now >= min(self._ping_due, self._ack_due):
+        self.link.catch_up(now)
+        driver = self.driver
+        has_input = driver is not None and driver._held is not None and driver._stamp_held(now)
+        if has_input or now >= self._ping_due or now >= self._ack_due:
             self._send_input(now)
         self.link.flush(now)
 
     def next_due(self) -> float:
         """When `poll` must be called, if nothing comes before."""
         held = self.driver is not None and self.driver._held is not None
-        next_tick = time.monotonic() + 0.5 / self._welcome.tick_rate if held else math.inf
+        next_tick = time.monotonic() + 1.25 / self._welcome.tick_rate if held else math.inf
         return min(self._ping_due, self._ack_due, self.link.next_due(), next_tick, self._told_due)
 
     def set_driver(self, driver: Driver | None) -> None:
@@ -88,16 +95,15 @@ class Core:
         self._ping_due = 0
 
     def _send_input(self, now: float) -> None:
-        request = pb.Request()
-        message, lane = request.input, self.link.lane
-        by_datagram = self.link.lane_is_up(now)
-        if self.driver is not None:
-            message.controls.extend(self.driver._to_send(by_datagram))
+        message, lane = input_pb2.Input(), self.link.lane
+        by_datagram = lane is not None and lane.is_up(now)
         for number, (_, feed) in self._numbered.items():
-            # One that went by datagram may have been lost, so with a lane they are repeated.
-            if feed.unacknowledged or (feed.settings.history > 1 and feed.sequence):
+            # One that went by datagram may have been lost, so a lossy feed's are repeated. Those
+            # of the others are not, and so go on the stream.
+            if feed.unacknowledged or (feed.is_lossy and feed.sequence):
                 message.acks.add(subscription=number, sequence=feed.sequence, missing=feed.missing)
                 feed.unacknowledged = 0
+                by_datagram = by_datagram and feed.is_lossy
         self._ack_due = math.inf
         if now >= self._ping_due:
             self._ping_due = now + _PING_SECONDS if lane or self.driver else math.inf
@@ -106,18 +112,15 @@ class Core:
             message.ping.stamp = int(now * 1e6)
             if lane is not None and not by_datagram:
                 self.link.send_datagram(lane.probe(), now)
-        if lane is not None and by_datagram and self._suits_datagram(request):
-            self.link.send_datagram(lane.seal(request.SerializeToString()), now)
+        controls = self.driver._to_send(by_datagram) if self.driver else b""
+        content = _input_request(controls + message.SerializeToString())
+        if lane is not None and by_datagram and len(content) <= MESSAGE_BYTES:
+            self.link.send_datagram(lane.seal(content), now)
             # Every copy of a press may be lost, so it goes on the stream too. It acts once.
             if self.driver is not None and (presses := self.driver._take_presses()):
-                self.link.send(pb.Request(input={"controls": presses}).SerializeToString())
-        elif request.HasField("input"):
-            self.link.send(request.SerializeToString())
-
-    def _suits_datagram(self, request: pb.Request) -> bool:
-        """The acknowledgement of a lossless feed is not repeated, so it must not be lost."""
-        feeds = (self._numbered[ack.subscription][1] for ack in request.input.acks)
-        return 0 < request.ByteSize() < 1024 and all(feed.settings.history > 1 for feed in feeds)
+                self.link.send(_input_request(presses))
+        else:
+            self.link.send(content)
 
     def open_reader(self, world: int) -> tuple[Mirror, Reader]:
         mirror = self.feeds.setdefault(world, Mirror())
@@ -176,11 +179,11 @@ class Core:
 
     def _note(self, message: pb.ServerMessage) -> None:
         kind = message.WhichOneof("kind")
-        if message.request_id:
+        if kind == "snapshot":
+            self._note_snapshot(message.snapshot)
+        elif message.request_id:
             self._note_reply(kind, message)
             self.replies.append(message)
-        elif kind == "snapshot":
-            self._note_snapshot(message.snapshot)
         elif kind == "pong":
             world, _ = self._numbered.get(message.pong.subscription or -1, (0, None))
             if self.driver is not None and self.driver._world == world:
@@ -228,5 +231,3 @@ class Core:
             self.driver._note_snapshot(snapshot, now)
         if feed.unacknowledged >= _ACK_COUNT or (self.driver is None and not snapshot.more):
             self._ack_due = now
-        else:
-            self._ack_due = min(self._ack_due, now + _ACK_SECONDS)

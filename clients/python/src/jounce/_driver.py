@@ -15,6 +15,7 @@ _REDUNDANCY = 8
 # The ticks by which an input is meant to be early. Lateness raises it fast, and it sinks slowly.
 _LEAST_MARGIN, _MOST_MARGIN = 0.25, 6.0
 _MARGIN_RISE, _MARGIN_FALL = 0.2, 0.005
+_MOST_AHEAD = 20
 _SMOOTHING = 0.2
 
 
@@ -67,11 +68,13 @@ class Driver:
         self._world = world
         self._pump = pump
         self._margin = _LEAST_MARGIN
-        self._stamp = 0
+        self._stamp = self._ahead = 0
+        self._waits_until = 0.0
+        self._message = input_pb2.Input()
+        self._stamped = self._message.controls.add()
         self._held: input_pb2.Controls | None = None
-        self._sent: deque[input_pb2.StampedControls] = deque(maxlen=_REDUNDANCY)
-        self._streamed = 0
-        self._presses: list[input_pb2.StampedControls] = []
+        self._sent: deque[tuple[int, bytes]] = deque(maxlen=_REDUNDANCY)
+        self._presses = b""
 
     def input(
         self,
@@ -91,23 +94,24 @@ class Driver:
         It does not wait. Calls that outrun the ticks are merged, and keep each other's presses.
         After 250 ms with no call the controls go neutral.
         """
-        axes = {"throttle": throttle, "steer": steer, "strafe": strafe}
-        for name, value in {**axes, "brake": brake, "handbrake": handbrake}.items():
-            low = -1 if name in axes else 0
-            if not low <= value <= 1:
-                message = f"{name}: {value} is outside {low} to 1"
-                raise Error(ErrorCode.INVALID_ARGUMENT, message, name)
-        held = self._held
-        self._held = input_pb2.Controls(
-            throttle=throttle,
-            steer=steer,
-            strafe=strafe,
-            brake=brake,
-            handbrake=float(handbrake),
-            turbo=bool(turbo or boost),
-            jump=bool(jump or (held is not None and held.jump)),
-            self_right=bool(self_right or (held is not None and held.self_right)),
-        )
+        if not (
+            abs(throttle) <= 1
+            and abs(steer) <= 1
+            and abs(strafe) <= 1
+            and 0 <= brake <= 1
+            and 0 <= handbrake <= 1
+        ):
+            message = "throttle, steer and strafe run from -1 to 1, and the brakes from 0 to 1"
+            raise Error(ErrorCode.INVALID_ARGUMENT, message)
+        if self._held is None:
+            self._stamped.Clear()
+        held = self._held = self._stamped.controls
+        held.throttle, held.steer, held.strafe = throttle, steer, strafe
+        held.brake, held.handbrake, held.turbo = brake, float(handbrake), bool(turbo or boost)
+        if jump:
+            held.jump = True
+        if self_right:
+            held.self_right = True
         self._pump()
         return self._stamp + (self._held is not None)
 
@@ -119,23 +123,31 @@ class Driver:
         lead = 0 if clock.paused else clock.round_trip / 2 * clock.tick_rate + self._margin
         earliest = math.floor(clock.read(now) + lead) + 1
         # One tick of leeway keeps a loop that runs at the tick rate from losing turns to jitter.
-        if self._stamp > earliest - clock.paused:
+        if self._stamp > earliest - clock.paused or now < self._waits_until:
             return False
-        self._stamp = max(earliest, self._stamp + 1)
-        self._sent.append(input_pb2.StampedControls(tick=self._stamp, controls=self._held))
+        # It also costs a tick of delay, so when it has become the rule, two calls are merged.
+        self._ahead = self._ahead + 1 if self._stamp == earliest else 0
+        if self._ahead > _MOST_AHEAD:
+            self._ahead, self._waits_until = 0, now + 0.75 / clock.tick_rate
+            return False
+        self._stamp = self._stamped.tick = max(earliest, self._stamp + 1)
+        packed = self._message.SerializeToString()
+        self._sent.append((self._stamp, packed))
         if self._held.jump or self._held.self_right:
-            self._presses.append(self._sent[-1])
+            self._presses += packed
         self._held = None
         return True
 
-    def _to_send(self, by_datagram: bool) -> list[input_pb2.StampedControls]:
-        inputs = [each for each in self._sent if each.tick > self._streamed]
+    def _to_send(self, by_datagram: bool) -> bytes:
+        """As a serialized Input."""
+        inputs = b"".join([packed for _, packed in self._sent])
         if not by_datagram:
-            self._streamed, self._presses = self._stamp, []
+            self._sent.clear()
+            self._presses = b""
         return inputs
 
-    def _take_presses(self) -> list[input_pb2.StampedControls]:
-        presses, self._presses = self._presses, []
+    def _take_presses(self) -> bytes:
+        presses, self._presses = self._presses, b""
         return presses
 
     def _note_snapshot(self, snapshot: stream_pb2.Snapshot, now: float) -> None:
@@ -144,7 +156,7 @@ class Driver:
         if own.body != self.body:
             return
         self.acknowledged = own.input_tick
-        while self._sent and self._sent[0].tick <= own.input_tick:
+        while self._sent and self._sent[0][0] <= self.acknowledged:
             self._sent.popleft()
         if own.HasField("input_slack"):
             slack = own.input_slack

@@ -9,6 +9,7 @@ _ACK_BITS = 32
 class Feed:
     def __init__(self) -> None:
         self.settings = stream_pb2.Subscribed()
+        self.is_lossy = False
         self.ended = False
         self.sequence = 0
         self.missing = 0
@@ -17,7 +18,7 @@ class Feed:
     def configure(self, settings: stream_pb2.Subscribed, welcome: pb.Welcome) -> None:
         if settings.subscription != self.settings.subscription:
             self.sequence = self.missing = self.unacknowledged = 0
-        self.settings = settings
+        self.settings, self.is_lossy = settings, settings.history > 1
 
     def receive(self, snapshot: stream_pb2.Snapshot, now: float) -> bool:
         """Returns whether it was the newest so far, and so was applied."""

@@ -7,6 +7,7 @@ from jounce.v1 import protocol_pb2 as pb
 DATAGRAM_BYTES = 1200
 _HEADER = struct.Struct("<II")
 _TAG_BYTES = 16
+MESSAGE_BYTES = DATAGRAM_BYTES - _HEADER.size - _TAG_BYTES
 _PROBE_OTHER_BYTES = 8
 _WINDOW = 64
 _SILENCE_SECONDS = 1.0
@@ -40,7 +41,7 @@ class Lane:
 
     def probe(self) -> bytes:
         """A datagram of the largest size, which the server answers with a challenge."""
-        padding = bytes(DATAGRAM_BYTES - _HEADER.size - _TAG_BYTES - _PROBE_OTHER_BYTES)
+        padding = bytes(MESSAGE_BYTES - _PROBE_OTHER_BYTES)
         # The ping is for a server that takes the lane to be up, and so sends no challenge.
         request = pb.Request(input={"ping": {}, "padding": padding})
         return self.seal(request.SerializeToString())

@@ -25,7 +25,7 @@ class Link:
         self.lane: Lane | None = None
         self.failure: Error | None = None
         self.received_bytes = 0
-        self.send = stream.send
+        self._has_output = True
         self._stream = stream
         self._line = DelayLine(conditions) if conditions else None
         self._deliver = deliver
@@ -33,6 +33,10 @@ class Link:
 
     def lane_is_up(self, now: float) -> bool:
         return self.lane is not None and self.lane.is_up(now)
+
+    def send(self, content: bytes) -> None:
+        self._has_output = True
+        self._stream.send(content)
 
     def send_datagram(self, datagram: bytes, now: float) -> None:
         if self._line is None:
@@ -57,15 +61,20 @@ class Link:
         else:
             self._line.carry_datagram(datagram, self._take_datagram, now)
 
-    def flush(self, now: float) -> None:
+    def catch_up(self, now: float) -> None:
         self._now = now
+        if self._line is not None:
+            self._line.deliver(now)
+
+    def flush(self, now: float) -> None:
+        if not self._has_output:
+            return
+        self._has_output = False
         output = self._stream.take_output()
         if self._line is None:
             self._put_stream(output)
-            return
-        if output:
+        elif output:
             self._line.carry_stream(output, self._put_stream, now)
-        self._line.deliver(now)
 
     def next_due(self) -> float:
         return self._line.next_due() if self._line else math.inf
@@ -77,6 +86,7 @@ class Link:
         self.datagrams.append(datagram)
 
     def _take_stream(self, data: bytes) -> None:
+        self._has_output = True  # a handshake may have something to answer
         try:
             if not data:
                 raise Disconnected(ErrorCode.UNAVAILABLE, "the server closed the connection")

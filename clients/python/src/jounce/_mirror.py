@@ -57,7 +57,7 @@ class Mirror(Feed):
     def apply(self, snapshot: stream_pb2.Snapshot, now: float) -> None:
         self._parts.append(snapshot)
         # Where no message can be lost, a reader never sees part of a tick.
-        if snapshot.more and self.settings.history == 1:
+        if snapshot.more and not self.is_lossy:
             return
         for part in self._parts:
             self._apply_part(part)

@@ -92,7 +92,9 @@ class Table:
             return
         for name, array in list(vars(self).items()):
             if isinstance(array, np.ndarray):
-                larger: npt.NDArray[Any] = np.zeros((2 * count, *array.shape[1:]), array.dtype)
+                larger: npt.NDArray[Any] = np.zeros(
+                    (count + count // 4, *array.shape[1:]), array.dtype
+                )
                 larger[: len(array)] = array
                 setattr(self, name, larger)
 
@@ -113,20 +115,27 @@ class Table:
         self._wheels[handles] = 0
         self._wheels[handles[owners], wheels] = rows
 
+    def latest(self) -> tuple[npt.NDArray[np.uint64], Integers, npt.NDArray[np.int32]]:
+        """The id, tick and state of every handle. The id is 0 where there is no body."""
+        history = self._ticks.shape[1]
+        places = np.arange(0, self._ticks.size, history) + self._newest
+        states = self._states.reshape(-1, _rows.STATE_COLUMNS).take(places, axis=0)
+        return self._ids.copy(), self._ticks.take(places), states
+
     def read(self) -> Bodies:
-        handles = np.flatnonzero(self._ids)
-        slots = self._newest[handles]
-        states = self._states[handles, slots].astype(np.int64)
+        ids, ticks, every_state = self.latest()
+        handles = np.flatnonzero(ids)
+        states = every_state[handles].astype(np.int64)
         turns, wheels = states[:, _rows.ORIENTATION], self._wheels[handles]
         return Bodies(
-            ids=self._ids[handles],
+            ids=ids[handles],
             positions=states[:, _rows.POSITION] / self._scale[0],
             orientations=turns / np.maximum(np.linalg.norm(turns, axis=1, keepdims=True), 1),
             velocities=states[:, _rows.VELOCITY] / _rows.VELOCITY_STEPS,
             angular_velocities=states[:, _rows.SPIN] / _rows.VELOCITY_STEPS,
             steer_angles=states[:, _rows.STEER] / _rows.STEER_STEPS,
             asleep=states[:, _rows.FLAGS] & 1 != 0,
-            ticks=self._ticks[handles, slots],
+            ticks=ticks[handles],
             looks=self._looks[handles],
             teleports=states[:, _rows.FLAGS] >> 1 & 255,
             wheel_counts=self._wheel_counts[handles],

@@ -43,7 +43,7 @@ def parse_address(text: str) -> Address:
 
 
 def frame(content: bytes) -> bytes:
-    length, size = bytearray(), len(content)
+    length, size = [], len(content)
     while size >= 0x80:
         length.append(size & 0x7F | 0x80)
         size >>= 7

@@ -233,20 +233,20 @@ class Client(ClientOperations[World], asyncio.Protocol):
         core.poll()
         if link.outgoing and not self._transport.is_closing():
             self._transport.write(bytes(link.outgoing))
-        link.outgoing.clear()
+            link.outgoing.clear()
         while self._udp is not None and link.datagrams:
             self._udp.sendto(link.datagrams.pop(0))
-        for reply in core.replies:
+        self._received.set()
+        while core.replies:
+            reply = core.replies.pop(0)
             self._settle(reply.request_id, reply)
-        core.replies.clear()
-        if core.failure is not None:
+        if link.failure is not None:
             for request_id in list(self._waiting):
                 self._settle(request_id, None)
             if self._udp is not None:
                 self._udp.close()
                 self._udp = None
-        self._received.set()
-        if core.failure is None and (due := core.next_due()) < self._timer_due:
+        elif (due := core.next_due()) < self._timer_due:
             if self._timer is not None:
                 self._timer.cancel()
             self._timer_due = due

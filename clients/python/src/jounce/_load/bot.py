@@ -21,7 +21,8 @@ from jounce._feed import Feed
 from jounce._load.plan import Grid, Plan
 from jounce._load.tally import NEAREST, Freshness, Outcome, Tally
 from jounce._mirror import Mirror
-from jounce._snapshot import Bodies
+from jounce._rows import POSITION, VELOCITY
+from jounce._snapshot import OwnState
 from jounce._token import mint_token
 from jounce._values import WorldInfo
 from jounce.v1 import stream_pb2
@@ -51,29 +52,32 @@ class _Decoder(Mirror):
         super().__init__()
         self.freshness = Freshness()
         self._listener = listener
-        self._last: tuple[int, Bodies] | None = None
 
     def apply(self, snapshot: stream_pb2.Snapshot, now: float) -> None:
-        super().apply(snapshot, now)
         self._listener(snapshot, now)
-        if not snapshot.more:
-            bodies = self.table.read()
-            if self._last is not None and self._own is not None:
-                self._measure(*self._last, snapshot.tick, bodies)
-            self._last = (snapshot.tick, bodies)
+        if self._own is not None and self._starts_tick:
+            self._measure(self._own, snapshot.tick)
+        super().apply(snapshot, now)
 
-    def _measure(self, then: int, before: Bodies, now: int, bodies: Bodies) -> None:
-        """A body that was at rest may rightly have gone unsent, so only the others count."""
-        assert self._own is not None
-        ids, old, new = np.intersect1d(before.ids, bodies.ids, True, return_indices=True)
-        moving = before.velocities[old].any(axis=1) & (ids != self._own.body)
-        waits = now - before.ticks[old][moving]
-        self.freshness.longest_wait = int(waits.max(initial=self.freshness.longest_wait))
-        distances = np.linalg.norm(bodies.positions[new] - self._own.center_of_mass, axis=1)
-        nearest = np.argsort(np.where(ids == self._own.body, np.inf, distances))[:NEAREST]
-        counted = moving[nearest]
-        self.freshness.ticks[: len(nearest)] += counted * (now - then)
-        self.freshness.updates[: len(nearest)] += counted & (bodies.ticks[new][nearest] > then)
+    def _measure(self, own: OwnState, next_tick: int) -> None:
+        """Looks at the mirror as the last snapshot left it.
+
+        A body that was sent at rest may rightly go unsent, so only the others count.
+        """
+        ids, ticks, states = self.table.latest()
+        others = (ids != 0) & (ids != own.body)
+        moving = others & states[:, VELOCITY].any(axis=1)
+        fresh = self.freshness
+        fresh.longest_wait = max(
+            fresh.longest_wait, next_tick - int(ticks.min(initial=next_tick, where=moving))
+        )
+        apart = states[:, POSITION] / self.settings.position_steps - own.center_of_mass
+        distances = np.where(others, np.einsum("ij,ij->i", apart, apart), np.inf)
+        nearest = np.argpartition(distances, min(NEAREST, len(ids) - 1))[:NEAREST]
+        nearest = nearest[np.argsort(distances[nearest])]
+        tick = self._latest[0]
+        fresh.ticks[: len(nearest)] += moving[nearest] * (next_tick - tick)
+        fresh.updates[: len(nearest)] += moving[nearest] & (ticks[nearest] == tick)
 
 
 class Bot:
@@ -145,7 +149,7 @@ class Bot:
         return self._failure
 
     def drive(self, now: float) -> None:
-        if self._driver is None or self.failure is not None:
+        if self._driver is None or self._client._core.link.failure is not None:
             return
         throttle, steer = self._ram(now) if self._plan.pile_up else self._circle(now)
         start = time.monotonic()
@@ -175,8 +179,9 @@ class Bot:
         self._seen.set()
         if snapshot.HasField("own"):
             self._own, self._own_tick = snapshot.own, snapshot.tick
-            tally.late_inputs += snapshot.own.input_slack < 0
-            while self._unanswered and self._unanswered[0][0] <= snapshot.own.input_tick:
+            tally.late_inputs += self._own.input_slack < 0
+            applied = self._own.input_tick
+            while self._unanswered and self._unanswered[0][0] <= applied:
                 tally.latencies_ms.append((now - self._unanswered.popleft()[1]) * 1000)
         elif self._driver is not None and snapshot.tick > self._own_tick + _LOST_TICKS:
             self._driver = None

@@ -34,6 +34,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add("--world", help="drive in this world instead of in a new one")
     add("--carrier", choices=("tcp", "udp", "ws"), help="(that of the address, without UDP)")
     add("--rate", type=positive(int), default=30, help="snapshots a second (30)")
+    add("--input-rate", type=positive(int), help="inputs a second (one for each tick)")
     add("--budget", type=within(32, 4e6), default=256, metavar="KBIT", help="of a client (256)")
     add("--bodies", type=positive(int), default=0, help="more cars, which drive in circles (0)")
     add("--pile-up", action="store_true", help="every player heads for the middle")
@@ -60,6 +61,7 @@ def _make_plan(options: argparse.Namespace, access: Access) -> Plan:
         processes=min(options.processes or usual, options.clients),
         udp=options.carrier == "udp",
         rate=options.rate,
+        input_rate=options.input_rate,
         budget_kbit=options.budget,
         bodies=options.bodies,
         pile_up=options.pile_up,

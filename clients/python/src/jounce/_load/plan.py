@@ -24,6 +24,7 @@ class Plan:
     processes: int
     udp: bool
     rate: int
+    input_rate: int | None
     budget_kbit: float
     bodies: int
     """Cars that drive in circles beside the players'."""

@@ -51,7 +51,7 @@ class _Worker:
         await asyncio.gather(*map(join, self._bots))
 
     async def _drive(self) -> None:
-        due, period = time.monotonic(), 1 / self._tick_rate
+        due, period = time.monotonic(), 1 / (self._plan.input_rate or self._tick_rate)
         for phase in itertools.cycle(range(_PHASES)):
             self._tally.lags_ms.append((time.monotonic() - due) * 1000)
             for bot in self._bots[phase::_PHASES]:
