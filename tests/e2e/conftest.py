@@ -3,6 +3,7 @@ import itertools
 import pytest
 
 from daemon import FULL, Daemon
+from guarded import Guarded
 from scenes import Site
 
 ORIGINS = {"origin": (0, 0, 0), "8km": (8000.37, 0, -8000.61)}
@@ -11,7 +12,9 @@ _names = itertools.count()
 
 @pytest.fixture(scope="session")
 def server():
-    with Daemon() as daemon:
+    with Daemon(
+        "--web", "127.0.0.1:0", "--allow-origin", "https://a.test/, http://b.test:81"
+    ) as daemon:
         yield daemon
 
 
@@ -19,6 +22,17 @@ def server():
 def raster_server():
     with Daemon("--gatherer", "raster") as daemon:
         yield daemon
+
+
+@pytest.fixture(scope="session")
+def guarded(tmp_path_factory):
+    with Guarded(tmp_path_factory.mktemp("guarded")) as daemon:
+        yield daemon
+
+
+@pytest.fixture
+def logic(guarded):
+    yield from _tidy_client(guarded)
 
 
 def _tidy_client(daemon):

@@ -3,7 +3,9 @@
 import os
 import signal
 import subprocess
+import sys
 import tempfile
+import time
 from pathlib import Path
 
 import jounce
@@ -18,6 +20,25 @@ SMALL = ["--max-bodies", "4096", "--max-worlds", "64", "--terrain-mib", "64"]
 def command(*arguments):
     listen = [] if "--listen" in arguments else ["--listen", "127.0.0.1:0"]
     return [JOUNCED, *SMALL, "--http", "127.0.0.1:0", *listen, *map(str, arguments)]
+
+
+def run(*words, env=None):
+    return subprocess.run(
+        list(map(str, words)), capture_output=True, text=True, timeout=300, env=env
+    )
+
+
+def cli(*arguments):
+    return run(sys.executable, "-m", "jounce", *arguments)
+
+
+def wait_for(condition, pause=time.sleep):
+    """Gives the condition's first true result. A blocking client's `poll` makes a good pause."""
+    for _ in range(3000):
+        if result := condition():
+            return result
+        pause(0.02)
+    raise AssertionError("it never happened")
 
 
 def run_to_failure(*arguments, env=None):
@@ -39,6 +60,7 @@ class Daemon:
             command(*arguments), stdout=subprocess.PIPE, stderr=self._log, text=True, env=env
         )
         self.http = self._announced("http on ")
+        self.web = self._announced("web on ") if "--web" in arguments else None
         self.addresses = [
             self._announced("listening on ") for _ in range(max(arguments.count("--listen"), 1))
         ]
@@ -53,8 +75,8 @@ class Daemon:
         self._log.seek(0)
         return self._log.read()
 
-    def connect(self):
-        return jounce.connect(self.address)
+    def connect(self, **options):
+        return jounce.connect(self.address, **options)
 
     def __enter__(self):
         return self

@@ -20,12 +20,12 @@ def framed(content):
 
 
 class Raw:
-    def __init__(self, daemon, hello=True):
+    def __init__(self, daemon, hello=True, **greeting):
         host, port = daemon.address.rsplit(":", 1)
         self.socket = socket.create_connection((host, int(port)), timeout=60)
         self._file = self.socket.makefile("rb")
         if hello:
-            self.welcome = self.ask(hello=pb.Hello(protocol_version=1)).welcome
+            self.welcome = self.ask(hello=pb.Hello(protocol_version=1, **greeting)).welcome
 
     def send(self, **fields):
         self.socket.sendall(delimited(pb.Request(**fields)))
@@ -44,6 +44,20 @@ class Raw:
         while (message := self.read()).request_id != 7:
             assert not message.HasField("goodbye"), message
         return message
+
+    def ask_all(self, kind, contents):
+        """Sends them all at once, and gives their replies."""
+        self.socket.sendall(b"".join(delimited(pb.Request(id=8, **{kind: c})) for c in contents))
+        replies = filter(lambda message: message.request_id == 8, iter(self.read, None))
+        return [next(replies) for _ in contents]
+
+    def acknowledge(self, snapshot, missing=0):
+        ack = {
+            "subscription": snapshot.subscription,
+            "sequence": snapshot.sequence,
+            "missing": missing,
+        }
+        self.ask(input={"acks": [ack]})
 
     def goodbye(self):
         reason = self.read_until("goodbye")

@@ -26,7 +26,8 @@ def test_tasks_share_a_connection_and_get_what_blocking_calls_get(server, client
             await car.control(steer=2)
         await world.step(60)
         async for snapshot in world.snapshots(timeout=60):
-            assert snapshot.bodies[car.id].speed == pytest.approx((await car.state()).speed, 0.01)
+            exact = await car.state()
+            assert snapshot.bodies[car.id].speed == pytest.approx(exact.speed, abs=3**0.5 / 32)
             await world.destroy()
         return snapshot.bodies[car.id]
 

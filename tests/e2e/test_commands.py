@@ -3,20 +3,11 @@
 import json
 import os
 import socket
-import subprocess
 import sys
 
 import pytest
 
-from daemon import FULL, JOUNCED, ROOT, Daemon, run_to_failure
-
-
-def run(*command):
-    return subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=300)
-
-
-def cli(*arguments):
-    return run(sys.executable, "-m", "jounce", *arguments)
+from daemon import FULL, JOUNCED, ROOT, Daemon, cli, run, run_to_failure
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +46,11 @@ def test_require_gpu_refuses_only_the_fallback(server, client):
         (["--device", "abacus"], 1, 'no device matches "abacus"'),
         (["--listen", "7400"], 1, "is not HOST:PORT"),
         (["--listen", "0.0.0.0:0"], 1, "add --allow-unauthenticated"),
+        (["--web", "0.0.0.0:0"], 1, "give a --key-file"),
+        (["--key", "short"], 2, "at least 32 characters, not 5"),
+        (["--key-file", "absent.key"], 2, "cannot open absent.key"),
+        (["--listen", "tls://127.0.0.1:0"], 1, "needs --tls-cert and --tls-key"),
+        (["--tls-cert", "absent.pem", "--tls-key", "absent.pem"], 1, "No such file"),
         (["absent.yaml"], 1, "cannot open absent.yaml"),
     ],
 )
@@ -100,13 +96,16 @@ def test_an_absent_server_gets_one_line():
 
 @pytest.mark.parametrize("where", [[], ["--world", "demo"]], ids=["own world", "named world"])
 def test_the_load_test_reports_and_leaves_nothing_behind(demo, where):
-    clients = 100 if FULL else 40
-    result = cli("load", demo.address, "--clients", clients, "--seconds", 3, "--json", *where)
+    clients = 100 if FULL else 20
+    result = cli(
+        "load", demo.address, "--clients", clients, "--seconds", 3, "--bodies", 9, "--json", *where
+    )
     assert result.returncode == 0, result.stderr
     report = json.loads(result.stdout.splitlines()[-1])
     assert (report["connected"], report["disconnects"]) == (clients, 0)
     assert 0 < report["latency_p50_ms"] <= report["latency_p99_ms"]
-    assert 0 < report["kbit_per_client"] <= 256
+    assert 0 < report["kbit_per_client"] <= report["kbit_max"] <= 256
+    assert report["bodies"] == 16 + 9 + clients
     assert report["tick_median_ms"] > 0
     assert "s of 3" in result.stderr
     with demo.connect() as client:

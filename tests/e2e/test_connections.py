@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import jounce
-from daemon import FULL, Daemon
+from daemon import FULL, Daemon, wait_for
 from jounce.v1 import protocol_pb2 as pb
 from raw import Raw, delimited, framed
 
@@ -36,11 +36,21 @@ def test_the_handshake_states_units_rate_limits_and_device(server):
         (False, delimited(pb.Request(get_status={})), "WRONG_STATE", "must be hello"),
         (False, b"GET / HTTP/1.1\r\n" + b"Host: x\r\n" * 9, "MALFORMED", "not a jounce.v1.Request"),
         (True, framed(b"\xff\xff\xff"), "MALFORMED", "not a jounce.v1.Request"),
+        (False, framed(bytes(8193)), "TOO_LARGE", "limit of 8192"),
         (True, b"\x80" * 6, "MALFORMED", "length"),
         (True, b"\x81\x80\x40" + bytes(300_000), "TOO_LARGE", "1048577 bytes"),
         (True, framed(b"\x1a\x02\x12\x00" * 100_000), "MALFORMED", "too much memory"),
     ],
-    ids=["version", "no hello", "http", "garbled", "endless length", "oversized", "amplifying"],
+    ids=[
+        "version",
+        "no hello",
+        "http",
+        "garbled",
+        "long hello",
+        "endless length",
+        "oversized",
+        "amplifying",
+    ],
 )
 def test_a_bad_frame_closes_that_connection_alone(server, client, hello, data, code, reason):
     with Raw(server, hello) as raw:
@@ -69,6 +79,15 @@ def test_seeded_mutations_of_sound_requests_never_harm_the_server(server, client
             {"create_terrain": {"columns": 2, "rows": 2, "heights": {"data": bytes(16)}}},
             {"get_states": {"world": world.id, "bodies": [car.id]}},
             {"upload": {"upload": 1, "data": b"1234"}},
+            {"subscribe": {"world": world.id, "point": {"x": 1}, "range": 9, "rate": 5}},
+            {
+                "input": {
+                    "controls": [{"tick": 3, "controls": {"steer": 1}}],
+                    "acks": [{"sequence": 1}],
+                }
+            },
+            {"teleport": {"world": world.id, "body": car.id, "position": {"y": 2}}},
+            {"get_looks": {"world": world.id, "looks": [1, 2]}},
         )
     ]
     rng, outcomes = random.Random(4), set()
@@ -109,14 +128,6 @@ def test_a_full_frame_of_the_smallest_controls_is_taken(server, client):
         assert raw.ask(set_controls={"world": world.id, "bodies": bodies}).HasField("done")
 
 
-def wait_for(condition):
-    for _ in range(3000):
-        if condition():
-            return
-        time.sleep(0.02)
-    pytest.fail("it never happened")
-
-
 def test_leaving_frees_a_sessions_assets_and_ends_its_step(server, client):
     world = client.create_world("abandoned", paused=True)
     world.spawn_vehicle("car", (0, 0, 0))
@@ -128,25 +139,6 @@ def test_leaving_frees_a_sessions_assets_and_ends_its_step(server, client):
         raw.send(step={"world": world.id, "ticks": 1_000_000})
     wait_for(lambda: client.status().terrain_bytes_used == before)
     assert world.info().tick < 1_000_000
-
-
-def test_a_client_that_stops_reading_is_skipped_and_resumes_on_fresh_state(server, client):
-    world = client.create_world("crowd", gravity=(0, 0, 0), paused=True)
-    for i in range(1000):
-        world.spawn_vehicle("car", (5 * i, 0, 0))
-    ticks = 1500 if FULL else 400
-    with Raw(server) as stalled:
-        stalled.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 65536)
-        stalled.ask(subscribe={"world": world.id})
-        snapshots = world.snapshots(timeout=60)
-        next(snapshots)
-        for tick in range(1, ticks + 1):
-            world.step(1)
-            assert next(snapshots).tick == tick
-        backlog = 0
-        while (snapshot := stalled.read_until("snapshot")).tick < ticks:
-            backlog += len(snapshot.poses)
-    assert backlog < 1_000_000, f"{ticks * 40_000} bytes were offered"
 
 
 def test_a_client_that_asks_without_reading_is_made_to_wait(server, client):

@@ -3,6 +3,7 @@
 
 #include "shaders/vehicle.h"
 #include "sim/placement.h"
+#include "stream/own_state.h"
 #include "tests/support/random.h"
 #include "tests/support/rig.h"
 
@@ -62,7 +63,46 @@ static Controls random_controls(Random *random) {
                     .jump = buttons.z > 0.95f};
 }
 
-static void check_parity(Sim *sim, Point origin) {
+static Vec3 vector_at(const int32_t *steps, float unit) {
+  return v3_scale(v3((float)steps[0], (float)steps[1], (float)steps[2]), unit);
+}
+
+// By the units of the schema's comments.
+static VehicleState state_of_message(const Pb(OwnState) * own, float mass) {
+  const float fine = 1.0f / 8192;
+  Point center = {(double)own->center[0], (double)own->center[1], (double)own->center[2]};
+  VehicleState state = {
+      .body = {position_of_point(point_scaled(center, fine)),
+               quat_unit(quat_of(vector_at(own->orientation, 0x1p-16f),
+                                 (float)own->orientation[3] * 0x1p-16f)),
+               vector_at(own->velocities, 0x1p-10f), vector_at(own->velocities + 3, 0x1p-10f)},
+      .vehicle = {vector_at(own->wheel_sums, fine * mass),
+                  vector_at(own->wheel_sums + 3, fine * mass), (float)own->driver[0] * fine,
+                  (float)own->driver[1] * fine, (float)own->driver[2] * fine,
+                  (float)own->driver[3] * fine, (float)own->driver[4] * fine, 0, 0}};
+  for (size_t i = 0; i < own->n_wheels / 5; i++) {
+    const int32_t *wheel = own->wheels + 5 * i;
+    Vec3 impulse = vector_at(wheel + 2, fine * mass);
+    state.wheels[i] =
+        (Wheel){(float)wheel[0] * fine, (float)wheel[1] / 64, impulse.x, impulse.y, impulse.z};
+  }
+  return state;
+}
+
+// What a driver's snapshot says of a car.
+static VehicleState state_as_sent(Rig *rig, uint64_t id) {
+  Frame *frame = NULL;
+  Status status;
+  rig->world->wanted = true;
+  body_order_cockpit(rig->sim, rig->world, id, NULL, 0);
+  cr_assert(sim_tick(rig->sim, &frame, &status));
+  OwnReport report;
+  const Pb(OwnState) *own = own_state_write((const Cockpit *)frame->cockpits.data, &report);
+  frame_release(frame);
+  return state_of_message(own, rig->car.mass);
+}
+
+static void check_parity(Sim *sim, Point origin, bool from_snapshot) {
   Land land = land_create(200, 200, 1, 1, 0.02f, origin);
   Rig rig = rig_create(sim, &land, (Point){0, -9.81, 0});
   Random random = random_seeded(6);
@@ -74,7 +114,8 @@ static void check_parity(Sim *sim, Point origin) {
   // Prediction starts from a state that the server has reached.
   rig_step(&rig, 20);
   for (int i = 0; i < CARS; i++) {
-    predicted[i].state = rig_inspect(&rig, ids[i]).state;
+    predicted[i].state =
+        from_snapshot ? state_as_sent(&rig, ids[i]) : rig_inspect(&rig, ids[i]).state;
   }
   uint32_t contacts = 0;
   for (int tick = 0; tick < TICKS; tick++) {
@@ -103,7 +144,13 @@ static void check_parity(Sim *sim, Point origin) {
 
 Test(parity, the_c_build_tracks_the_device_within_a_centimetre_over_30_ticks) {
   Sim *sim = rig_create_sim(GATHERER_COMPUTE);
-  check_parity(sim, (Point){0});
-  check_parity(sim, (Point){-8000.2, 0, 8000.7});
+  check_parity(sim, (Point){0}, false);
+  check_parity(sim, (Point){-8000.2, 0, 8000.7}, false);
+  sim_destroy(sim);
+}
+
+Test(parity, so_does_a_prediction_from_a_drivers_snapshot) {
+  Sim *sim = rig_create_sim(GATHERER_COMPUTE);
+  check_parity(sim, (Point){-8000.2, 0, 8000.7}, true);
   sim_destroy(sim);
 }

@@ -207,7 +207,6 @@ class Core:
         elif kind == "subscribed" and asked and (feed := self.feeds.get(asked.subscribe.world)):
             feed.configure(message.subscribed, self._welcome)
             self._renumber()
-            self._ping_due = 0 if self.driver else self._ping_due
         elif kind == "asset" and asked and asked.fetch_asset.asset in self.fetching:
             self._fetches[message.asset.fetch] = asked.fetch_asset.asset
             for asset in self.fetching[asked.fetch_asset.asset]:
@@ -225,9 +224,12 @@ class Core:
     def _note_snapshot(self, snapshot: stream_pb2.Snapshot) -> None:
         now = time.monotonic()
         world, feed = self._numbered.get(snapshot.subscription or -1, (0, None))
+        is_first = feed is not None and feed.sequence == 0
         if feed is None or not feed.receive(snapshot, now):
             return
         if self.driver is not None and self.driver._world == world:
             self.driver._note_snapshot(snapshot, now)
+            # The server has a clock to tell from the first snapshot on.
+            self._ping_due = now if is_first else self._ping_due
         if feed.unacknowledged >= _ACK_COUNT or (self.driver is None and not snapshot.more):
             self._ack_due = now
