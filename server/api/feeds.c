@@ -34,6 +34,7 @@ void peer_subscribe(Peer *peer, const StreamSettings *settings) {
   if (feed == NULL) {
     peer->feeds = memory_resize(peer->feeds, peer->feed_count + 1, sizeof *feed);
     feed = memset(&peer->feeds[peer->feed_count++], 0, sizeof *feed);
+    feed->subscription.budget = peer->last_budget;
   }
   subscription_set(&feed->subscription, settings);
 }
@@ -41,6 +42,7 @@ void peer_subscribe(Peer *peer, const StreamSettings *settings) {
 void peer_unsubscribe(Peer *peer, uint32_t world) {
   Feed *feed = peer_find_feed(peer, world);
   if (feed != NULL) {
+    peer->last_budget = feed->subscription.budget;
     subscription_free(&feed->subscription);
     *feed = peer->feeds[--peer->feed_count];
     peer->lane_waits_ns = 0;
@@ -94,6 +96,7 @@ typedef struct Place {
 typedef struct Round {
   Hub *hub;
   uint64_t now_ns;
+  bool is_stale;
 } Round;
 
 static bool goes_by_datagram(const Peer *peer, const Feed *feed) {
@@ -101,7 +104,8 @@ static bool goes_by_datagram(const Peer *peer, const Feed *feed) {
 }
 
 // Returns whether any of the peer's snapshots is due.
-static bool mark_due_feeds(Peer *peer, const Frame *frame, Place *places, uint64_t now_ns) {
+static bool mark_due_feeds(Peer *peer, const Frame *frame, Place *places, const Round *round) {
+  uint64_t now_ns = round->now_ns;
   if (peer->lane_waits_ns != 0 && now_ns - peer->lane_waits_ns > lane_patience_ns) {
     peer->lane_is_up = false;
     peer->lane_waits_ns = 0;
@@ -111,7 +115,7 @@ static bool mark_due_feeds(Peer *peer, const Frame *frame, Place *places, uint64
     bool by_datagram = goes_by_datagram(peer, feed);
     feed->due = subscription_meet(&feed->subscription, frame, by_datagram);
     if (feed->due == NULL || (peer->blocked && !by_datagram) ||
-        (now_ns < feed->rests_until_ns && !feed->due->paused)) {
+        ((round->is_stale || now_ns < feed->rests_until_ns) && !feed->due->paused)) {
       feed->due = NULL;
       continue;
     }
@@ -178,8 +182,8 @@ static void send_to_peer(void *user, uint32_t item, uint32_t hand) {
 }
 
 // The I/O thread works along with the crew and waits for it, so a peer needs no lock.
-void hub_send_frame(Hub *hub, const Frame *frame) {
-  Round round = {hub, clock_now_ns()};
+void hub_send_frame(Hub *hub, const Frame *frame, bool is_stale) {
+  Round round = {hub, clock_now_ns(), is_stale};
   size_t places_size = frame->section_count * sizeof(Place);
   hub->places.size = hub->due_peers.size = 0;
   Place *places = memset(bytes_extend(&hub->places, places_size), 0, places_size);
@@ -187,7 +191,7 @@ void hub_send_frame(Hub *hub, const Frame *frame) {
   for (Peer *peer = hub->peers; peer != NULL; peer = peer->next) {
     peer->cockpit = NULL;
     if (peer->feed_count > 0 && peer_can_send(peer) &&
-        mark_due_feeds(peer, frame, places, round.now_ns)) {
+        mark_due_feeds(peer, frame, places, &round)) {
       bytes_append(&hub->due_peers, &peer, sizeof(void *));
       count++;
     }

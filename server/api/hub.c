@@ -39,14 +39,23 @@ static void deliver_message(const Hub *hub, Note *note) {
   free(note);
 }
 
+static const Note *find_last_frame(Queue notes) {
+  const Note *last = NULL;
+  for (const Link *link = notes.first; link != NULL; link = link->next) {
+    last = ((const Note *)link)->kind == NOTE_FRAME ? (const Note *)link : last;
+  }
+  return last;
+}
+
 void hub_deliver(Hub *hub) {
   Queue notes = mailbox_take(&hub->service->host.outbox, 0);
+  const Note *last_frame = find_last_frame(notes);
   for (Note *note = NULL; (note = queue_pop(&notes)) != NULL;) {
     if (note->kind == NOTE_CALL) {
       deliver_call((Call *)note);
     } else if (note->kind == NOTE_FRAME) {
       Frame *frame = note->frame;
-      hub_send_frame(hub, frame);
+      hub_send_frame(hub, frame, note != last_frame && last_frame->frame->is_real_time);
       frame_release(frame);
     } else if (note->kind == NOTE_FAILURE) {
       hub->failed = true;

@@ -88,6 +88,7 @@ struct Peer {
 
   Feed *feeds;
   uint32_t feed_count;
+  Bucket last_budget;     // of the last to end, so that subscribing anew buys nothing
   const Cockpit *cockpit; // in the frame at hand
   bool has_leftovers;     // of its snapshots, for the I/O thread to send
   Fetcher fetcher;
@@ -147,7 +148,8 @@ void peer_destroy(Peer *peer);
 Feed *peer_find_feed(const Peer *peer, uint32_t world);
 void peer_subscribe(Peer *peer, const StreamSettings *settings);
 void peer_unsubscribe(Peer *peer, uint32_t world);
-void hub_send_frame(Hub *hub, const Frame *frame);
+// If it `is_stale`, a later frame of every running world is waiting, so only paused ones are sent.
+void hub_send_frame(Hub *hub, const Frame *frame, bool is_stale);
 
 // fetches.c
 bool peer_fetch(Peer *peer, Call *call);

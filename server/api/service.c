@@ -26,6 +26,7 @@ static void announce_removal(void *user, const World *world, Removal reason, uin
   }
 }
 
+// `due_ns` is 0 for a step of paused worlds.
 static void tick_marked_worlds(Service *service, uint64_t due_ns) {
   Frame *frame = NULL;
   Status kept_in_sim;
@@ -33,7 +34,8 @@ static void tick_marked_worlds(Service *service, uint64_t due_ns) {
   seats_tend(&service->host.seats, service->host.sim);
   host_steer(&service->host);
   if (sim_tick(service->host.sim, &frame, &kept_in_sim) && frame != NULL) {
-    frame->due_ns = due_ns;
+    frame->is_real_time = due_ns != 0;
+    frame->due_ns = due_ns != 0 ? due_ns : clock_now_ns();
     Note *note = &service->frame_notes[frame->ring_slot];
     *note = (Note){.kind = NOTE_FRAME, .frame = frame};
     host_post(&service->host, note);
@@ -114,7 +116,7 @@ static void serve_round(Service *service, uint64_t deadline_ns) {
     more = more && clock_now_ns() < deadline_ns;
   }
   if (service->host.steps_due) {
-    tick_marked_worlds(service, clock_now_ns());
+    tick_marked_worlds(service, 0);
   }
 }
 

@@ -40,7 +40,9 @@ typedef struct Frame {
   uint32_t section_count;
   Section *sections; // by the world's place
   Bytes cockpits;
-  uint64_t due_ns; // when its tick was meant to start; whoever ticks sets it
+  // Whoever ticks sets these.
+  uint64_t due_ns; // when its tick was meant to start
+  bool is_real_time;
 } Frame;
 
 static inline void frame_release(Frame *frame) { atomic_store(&frame->held, false); }

@@ -9,7 +9,7 @@ enum {
   // Of a view that holds far more than a snapshot can, a survey looks at those around the nearest,
   // and at one stripe of the others, in turn. A stripe has at least this many snapshots' worth.
   STRIPE_SNAPSHOTS = 2,
-  STRIPE_LEAST_BODIES = 64,
+  STRIPE_LEAST_BODIES = 16,
 };
 static const float near_boost = 4096;
 // A body that has waited this long goes ahead of nearer ones, and gains on them ever faster.

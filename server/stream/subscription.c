@@ -20,8 +20,9 @@ void subscription_free(Subscription *subscription) { ledger_free(&subscription->
 void subscription_set(Subscription *subscription, const StreamSettings *settings) {
   if (subscription->settings.number != settings->number) {
     subscription_free(subscription);
-    *subscription =
-        (Subscription){.ledger.is_lossless = settings->is_lossless, .bytes_each = arrival_bytes};
+    *subscription = (Subscription){.ledger.is_lossless = settings->is_lossless,
+                                   .budget = subscription->budget,
+                                   .bytes_each = arrival_bytes};
   }
   if (subscription->settings.rate != settings->rate) {
     subscription->due_at = 0;

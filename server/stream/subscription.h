@@ -69,7 +69,7 @@ typedef struct Outlet {
 
 void desk_free(Desk *desk);
 
-// Settings of another number start it afresh.
+// Settings of another number start it afresh, but for what it has spent.
 void subscription_set(Subscription *subscription, const StreamSettings *settings);
 void subscription_free(Subscription *subscription);
 

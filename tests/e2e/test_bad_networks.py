@@ -90,13 +90,34 @@ def test_a_very_slow_body_stays_in_step(guarded, logic):
     with guarded.join(world, udp=True, conditions=jounce.Conditions(0.2, seed=1)) as player:
         snapshots = player.world("creep").snapshots(follow=ball.id, timeout=60)
         for _ in range(20):
-            tick = world.step(30)
-            seen = watch_until(snapshots, lambda snapshot, tick=tick: snapshot.tick == tick)
-            assert seen.bodies[ball.id].position.x == pytest.approx(
-                8000 + tick / 60_000, abs=1 / 512, rel=0
+            world.step(30)
+            seen = watch_until(
+                snapshots,
+                lambda snapshot: (
+                    snapshot.tick == world.info().tick and is_exact(snapshot, world, [ball])
+                ),
             )
             assert seen.bodies[ball.id].velocity.x == 0
-    assert seen.bodies[ball.id].position.x > 8000.008
+    assert seen.bodies[ball.id].position.x == pytest.approx(8000.01, abs=1 / 512, rel=0)
+
+
+def test_subscribing_again_and_again_buys_no_more_than_the_budget(guarded, logic):
+    world = logic.create_world("greedy", paused=True)
+    for place in np.random.default_rng(1).uniform(-80, 80, (300, 3)):
+        world.spawn({"sphere": {"radius": 0.1}}, place)
+    start, received = time.monotonic(), 0
+    with Raw(guarded, token=token("spectator", "greedy")) as raw:
+        for turn in range(12):
+            if turn % 2:
+                raw.ask(unsubscribe={"world": world.id})
+            settings = {
+                "rate": 1,
+                "budget_bits_per_second": 32_000,
+                "position_steps": 16 << turn % 3,
+            }
+            raw.ask(subscribe={"world": world.id, **settings})
+            received += raw.read_until("snapshot").ByteSize()
+    assert received <= (time.monotonic() - start + 1.5) * 32_000 / 8
 
 
 def test_after_5000_spawns_an_early_and_a_late_client_have_every_id_within_budget(guarded, logic):

@@ -62,6 +62,8 @@ def sound_request(kind, world, car):
         "add_field": {"world": world.id, "field": {"sphere": {"radius": 1}}},
         "move_field": {"world": world.id, "field": 1},
         "set_viewers": {"world": world.id},
+        "subscribe": {"world": world.id},
+        "teleport": {"world": world.id, "body": car.id, "position": {"y": 9}},
         "spawn_prop": {"world": world.id, "shape": {"sphere": {"radius": 1}}},
         "set_controls": {"world": world.id, "bodies": [{"body": car.id}]},
     }
@@ -105,7 +107,8 @@ def test_every_kind_of_request_is_answered_even_when_empty(server, busy):
     with Raw(server) as raw:
         for field in pb.Request.DESCRIPTOR.oneofs_by_name["kind"].fields:
             reply = raw.ask(**{field.name: {}})
-            assert reply.HasField("error") != (field.name in ("get_status", "list_worlds"))
+            needs_nothing = field.name in ("get_status", "list_worlds", "input", "leave")
+            assert reply.HasField("error") != needs_nothing
 
 
 @pytest.mark.parametrize(

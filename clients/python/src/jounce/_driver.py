@@ -13,7 +13,7 @@ from jounce.v1 import input_pb2, stream_pb2
 # The most inputs that one datagram repeats.
 _REDUNDANCY = 8
 # The ticks by which an input is meant to be early. Lateness raises it fast, and it sinks slowly.
-_LEAST_MARGIN, _MOST_MARGIN = 0.25, 6.0
+_LEAST_MARGIN, _MOST_MARGIN = 0.25, 4.0
 _MARGIN_RISE, _MARGIN_FALL = 0.2, 0.005
 _MOST_AHEAD = 20
 _SMOOTHING = 0.2
