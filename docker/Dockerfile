@@ -42,7 +42,7 @@ ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics \
     JOUNCE_LISTEN=0.0.0.0:7400 \
     JOUNCE_HTTP=0.0.0.0:7401
 USER 10001:10001
-EXPOSE 7400 7401
+EXPOSE 7400 7400/udp 7401
 HEALTHCHECK --interval=10s --start-period=30s \
   CMD curl -fsS --noproxy '*' "http://127.0.0.1:${JOUNCE_HTTP##*:}/healthz"
 ENTRYPOINT ["jounced"]

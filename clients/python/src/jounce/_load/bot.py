@@ -157,8 +157,9 @@ class Bot:
         self.tally.inputs += 1
 
     def _circle(self, now: float) -> tuple[float, float]:
-        """The steering stays to one side, so the car keeps near its start."""
-        return 0.4, (-1) ** self._number * (0.6 + 0.3 * math.sin(now + self._number))
+        """The steering stays to one side, and the car backs out of jams."""
+        throttle = 0.4 if (now + self._number) % 7 < 5 else -0.4
+        return throttle, (-1) ** self._number * (0.6 + 0.3 * math.sin(now + self._number))
 
     def _ram(self, now: float) -> tuple[float, float]:
         """Heads for the middle, and backs off now and then so that the heap keeps moving."""

@@ -16,11 +16,10 @@ from jounce._errors import Disconnected, Error, ErrorCode
 from jounce._load.plan import Grid, Plan
 from jounce._load.report import Report, Sample, make_report, percentile
 from jounce._load.tally import Tally
+from jounce._load.traffic import Traffic
 from jounce._load.worker import Interval, work
-from jounce._operations import _ask
 from jounce._values import ServerStatus, WorldInfo
 
-_SPAWNING_AT_ONCE = 512
 # Between the last join and the first measurement, for the views to fill and the clocks to settle.
 _SETTLING_SECONDS = 1.0
 
@@ -71,40 +70,20 @@ class LoadTest:
                 world = await admin.create_world(f"load-{secrets.token_hex(4)}", plan.terrain())
             else:
                 world = await admin.world(world_name)
-            cars: list[int] = []
+            traffic = Traffic(admin, world)
             try:
                 info = await world.info()
                 if info.paused:
                     raise Error(ErrorCode.WRONG_STATE, f'world "{info.name}" is paused')
-                await self._spawn_others(admin, info, cars)
-                return await self._measure(admin, info)
+                await traffic.spawn(Grid(plan, info))
+                moving = asyncio.create_task(traffic.keep_moving())
+                try:
+                    return await self._measure(admin, info)
+                finally:
+                    moving.cancel()
             finally:
                 with contextlib.suppress(Error):
-                    if world_name is None:
-                        await world.destroy()
-                    else:
-                        removals = (world.body(car).remove() for car in cars)
-                        await asyncio.gather(*removals, return_exceptions=True)
-
-    async def _spawn_others(self, admin: aio.Client, world: WorldInfo, cars: list[int]) -> None:
-        grid = Grid(self._plan, world)
-        places = enumerate(grid.other_places())
-
-        async def spawn_some() -> None:
-            for number, place in places:
-                request = _ask(
-                    "spawn_vehicle",
-                    world=world.id,
-                    model="car",
-                    position=place,
-                    on_ground=grid.on_ground,
-                    controls={"throttle": 0.4, "steer": (-1) ** number * (0.3 + number % 7 / 10)},
-                )
-                cars.append((await admin._run(request)).spawned.body)
-
-        spawners = (spawn_some() for _ in range(_SPAWNING_AT_ONCE))
-        for refusal in filter(None, await asyncio.gather(*spawners, return_exceptions=True)):
-            raise refusal
+                    await (world.destroy() if world_name is None else traffic.remove())
 
     async def _measure(self, admin: aio.Client, world: WorldInfo) -> Report:
         plan, empty = self._plan, await admin.status()

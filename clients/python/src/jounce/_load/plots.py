@@ -34,7 +34,7 @@ def draw_report(report: Report, samples: Sequence[Sample], path: str) -> None:
             points = [(s.end, v) for s, v in zip(samples, values, strict=True) if v is not None]
             rows[name].plot(*zip(*points, strict=True), marker=".", label=label)
         rows[name].set(title=title, xlabel="seconds", ylim=(0, 1.1 * rows[name].get_ylim()[1]))
-        rows[name].legend(list(lines))
+        rows[name].legend(list(lines), loc="lower right")
     rows["spread"].hist([ms for each in samples for ms in each.tally.latencies_ms], 60, log=True)
     rows["spread"].set(title="Inputs by latency", xlabel="ms")
     figure.savefig(path)
