@@ -112,6 +112,7 @@ void peer_close(Peer *peer);
 
 // While this is false the carrier holds frames back, which in time stops the client's sending.
 bool peer_wants_input(const Peer *peer);
+// Once peers are admitted, the crew may run it for different ones at once.
 void peer_receive(Peer *peer, const uint8_t *frame, size_t size);
 // Counts something that cost work and is no frame, such as a WebSocket ping.
 void peer_count_message(Peer *peer);

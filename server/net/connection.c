@@ -14,6 +14,7 @@ enum {
   KEPT_BYTES = 128 << 10,
   HELLO_TIMEOUT_MS = 10000,
   LINGER_MS = 1000,
+  READERS_PER_SHARE = 4,
 };
 
 typedef struct Connection {
@@ -30,12 +31,14 @@ typedef struct Connection {
   WebSocket *websocket;
   Lane *lane;
 
+  Bytes raw;   // for the filters
   Bytes input; // length-prefixed messages
   Bytes plain; // from the WebSocket filter
   Bytes wire;  // from the TLS filter
   Bytes sending;
   size_t read_while_blocked;
   bool reading;
+  bool has_read; // it is among the lobby's readers
   bool input_ended;
   bool lingering;
   bool output_ended;
@@ -48,6 +51,7 @@ static void on_closed(uv_handle_t *handle) {
   if (--connection->open_handles == 0) {
     SSL_free(connection->tls);
     websocket_destroy(connection->websocket);
+    bytes_free(&connection->raw);
     bytes_free(&connection->input);
     bytes_free(&connection->plain);
     bytes_free(&connection->wire);
@@ -191,42 +195,80 @@ static bool take_frames(Connection *connection) {
   return input->size == 0 || scan == FRAME_PARTIAL;
 }
 
+static Bytes *first_stop(Connection *connection) {
+  bool has_filter = connection->tls != NULL || connection->websocket != NULL;
+  return has_filter ? &connection->raw : &connection->input;
+}
+
 static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
   (void)suggested;
-  Bytes *input = &((Connection *)handle->data)->input;
-  *buffer = uv_buf_init((char *)bytes_extend(input, READ_BYTES), READ_BYTES);
-  input->size -= READ_BYTES;
+  Bytes *bytes = first_stop(handle->data);
+  *buffer = uv_buf_init((char *)bytes_extend(bytes, READ_BYTES), READ_BYTES);
+  bytes->size -= READ_BYTES;
 }
 
-// Returns whether more can come.
-static bool filter_input(Connection *connection, const uint8_t *data, size_t size) {
+static void filter_input(Connection *connection) {
+  Bytes *raw = &connection->raw;
   Bytes *input = &connection->input;
-  if (connection->tls == NULL && connection->websocket == NULL) {
-    input->size += size;
-    return true;
-  }
-  // The bytes were read into the spare room of `input`, where the filters are about to write.
-  uint8_t read[READ_BYTES];
-  memcpy(read, data, size);
-  if (connection->tls == NULL) {
-    return websocket_receive(connection->websocket, read, size, input);
-  }
-  if (connection->websocket == NULL) {
-    return tls_receive(connection->tls, read, size, input);
+  if (raw->size == 0) {
+    return;
   }
   Bytes plain = {0};
-  bool is_open = tls_receive(connection->tls, read, size, &plain);
-  is_open = websocket_receive(connection->websocket, plain.data, plain.size, input) && is_open;
+  bool is_open =
+      connection->tls == NULL || tls_receive(connection->tls, raw->data, raw->size,
+                                             connection->websocket != NULL ? &plain : input);
+  if (connection->websocket != NULL) {
+    const Bytes *from = connection->tls != NULL ? &plain : raw;
+    is_open = websocket_receive(connection->websocket, from->data, from->size, input) && is_open;
+  }
+  connection->input_ended = connection->input_ended || !is_open;
   bytes_free(&plain);
-  return is_open;
+  raw->size = 0;
+  trim(raw);
 }
 
+// What an admitted client sends touches only its own peer, and so waits for the crew.
 static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer) {
+  (void)buffer;
   Connection *connection = stream->data;
-  connection->read_while_blocked += connection->peer->blocked && count > 0 ? (size_t)count : 0;
-  connection->input_ended =
-      count < 0 || !filter_input(connection, (const uint8_t *)buffer->base, (size_t)count);
-  stir(connection);
+  size_t size = count > 0 ? (size_t)count : 0;
+  first_stop(connection)->size += size;
+  connection->read_while_blocked += connection->peer->blocked ? size : 0;
+  if (count < 0 || !connection->peer->admitted) {
+    connection->input_ended = connection->input_ended || count < 0;
+    filter_input(connection);
+    stir(connection);
+  } else if (!connection->has_read) {
+    connection->has_read = true;
+    bytes_append(&connection->door->lobby->readers, &connection, sizeof(void *));
+  }
+}
+
+static void take_share(void *user, uint32_t share, uint32_t hand) {
+  (void)hand;
+  const Bytes *readers = user;
+  size_t first = (size_t)share * READERS_PER_SHARE;
+  for (size_t i = first; i < first + READERS_PER_SHARE && i < readers->size / sizeof(void *); i++) {
+    Connection *connection = ((Connection **)readers->data)[i];
+    if (connection->peer != NULL) {
+      filter_input(connection);
+      take_frames(connection);
+    }
+  }
+}
+
+void connections_take_input(Lobby *lobby, Crew *crew) {
+  size_t count = lobby->readers.size / sizeof(void *);
+  crew_run(crew, take_share, &lobby->readers,
+           (uint32_t)((count + READERS_PER_SHARE - 1) / READERS_PER_SHARE));
+  for (size_t i = 0; i < count; i++) {
+    Connection *connection = ((Connection **)lobby->readers.data)[i];
+    connection->has_read = false;
+    if (connection->peer != NULL) {
+      stir(connection);
+    }
+  }
+  lobby->readers.size = 0;
 }
 
 // Closing with input unread would reset the connection and could destroy the goodbye, so the
@@ -261,9 +303,9 @@ static void stir(void *carrier) {
     linger(connection, is_held);
   }
   // A filter answers some of what it reads, and nothing limits those answers but this.
-  bool has_filter = connection->tls != NULL || connection->websocket != NULL;
-  bool wanted = drained && !connection->input_ended &&
-                !(has_filter && connection->read_while_blocked > 2 * (size_t)MAX_FRAME_BYTES);
+  bool is_flooding = first_stop(connection) == &connection->raw &&
+                     connection->read_while_blocked > 2 * (size_t)MAX_FRAME_BYTES;
+  bool wanted = drained && !connection->input_ended && !is_flooding;
   if (wanted && !connection->reading) {
     uv_read_start(&connection->socket.stream, on_allocate, on_read);
   } else if (!wanted && connection->reading) {

@@ -7,10 +7,11 @@
 #include "net/tls.h"
 #include "net/upgrade.h"
 
-// The connections that have yet to be admitted, counted by where they come from.
+// What the connections of all doors share.
 typedef struct Lobby {
   uint32_t most_each;
-  Table counts;
+  Table counts;  // of those that have yet to be admitted, by where they come from
+  Bytes readers; // those that have read something in this turn of the loop
 } Lobby;
 
 // A listener for games.
@@ -27,6 +28,9 @@ extern const Carriage connection_carriage;
 
 // For a listener whose data is the Door.
 void connection_accept(uv_stream_t *server, int error);
+
+// For each turn of the loop, between its polling and its closing of handles.
+void connections_take_input(Lobby *lobby, Crew *crew);
 
 // Says goodbye, and closes after a moment for that to arrive.
 void connection_dismiss(void *carrier, const Status *reason);

@@ -15,6 +15,7 @@ typedef struct Server {
   uv_async_t notes;
   uv_signal_t signals[COUNT_OF(stop_signals)];
   uv_timer_t chunks;
+  uv_check_t polled;
   Door doors[MAX_LISTENERS + 1];
   Lobby lobby;
   Origins origins;
@@ -52,6 +53,11 @@ static void begin_stopping(Server *server, const char *why) {
 static void on_signal(uv_signal_t *signal, int number) {
   (void)number;
   begin_stopping(signal->data, "the server is stopping");
+}
+
+static void on_polled(uv_check_t *check) {
+  Server *server = check->data;
+  connections_take_input(&server->lobby, server->hub.crew);
 }
 
 static void on_chunks_due(uv_timer_t *timer) {
@@ -169,6 +175,9 @@ bool server_run(Service *service, const ServerConfig *config, Status *status) {
   server.notes.data = &server;
   uv_timer_init(&server.loop, &server.chunks);
   server.chunks.data = &server.hub;
+  uv_check_init(&server.loop, &server.polled);
+  server.polled.data = &server;
+  uv_check_start(&server.polled, on_polled);
   for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
     uv_signal_init(&server.loop, &server.signals[i]);
     server.signals[i].data = &server;
@@ -187,6 +196,7 @@ bool server_run(Service *service, const ServerConfig *config, Status *status) {
     lanes_close(&server.doors[i].lanes);
   }
   uv_close((uv_handle_t *)&server.chunks, NULL);
+  uv_close((uv_handle_t *)&server.polled, NULL);
   uv_close((uv_handle_t *)&server.notes, NULL);
   for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
     uv_close((uv_handle_t *)&server.signals[i], NULL);
@@ -195,6 +205,7 @@ bool server_run(Service *service, const ServerConfig *config, Status *status) {
   uv_loop_close(&server.loop);
   hub_deinit(&server.hub);
   table_free(&server.lobby.counts);
+  bytes_free(&server.lobby.readers);
   SSL_CTX_free(server.tls);
   if (server.hub.failed) {
     *status = service->host.sim->failure;
