@@ -74,9 +74,9 @@ struct Peer {
   Peer *previous;
   Peer *next;
   Peer *next_stirred;
-  bool is_stirred;
   void *carrier; // NULL once closed
 
+  bool is_stirred;
   bool greeted;
   bool admitted;
   bool leaving; // a goodbye is the last of the output
@@ -86,12 +86,12 @@ struct Peer {
   Bucket datagrams;
   Bucket requests;
 
+  Fetcher fetcher;
   Feed *feeds;
-  uint32_t feed_count;
   Bucket last_budget;     // of the last to end, so that subscribing anew buys nothing
   const Cockpit *cockpit; // in the frame at hand
-  bool has_leftovers;     // of its snapshots, for the I/O thread to send
-  Fetcher fetcher;
+  uint32_t feed_count;
+  bool has_leftovers; // of its snapshots, for the I/O thread to send
 
   // The carrier sets it when the client has answered a challenge. Either side may clear it.
   bool lane_is_up;

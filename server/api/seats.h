@@ -43,9 +43,9 @@ typedef struct Seats {
 
 void seats_deinit(Seats *seats);
 
-// Each gives a seat with a new ticket, which may still have an earlier session in it. A player has
-// one seat in a world, however many tokens it brings.
-Seat *seats_enter(Seats *seats, const Sim *sim, const char *token, Status *status);
+// Each takes the text of a token or a ticket. It gives a seat with a new ticket, which may still
+// have an earlier session in it. A player has one seat in a world, however many tokens it brings.
+Seat *seats_enter(Seats *seats, const Sim *sim, const char *text, Status *status);
 Seat *seats_resume(Seats *seats, const Sim *sim, const char *ticket, Status *status);
 
 // Starts its grace period.

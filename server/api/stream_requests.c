@@ -47,7 +47,7 @@ static bool read_view(const Pb(Subscribe) * request, const World *world, const G
   }
   if (!read_point(settings->has_point ? request->point : NULL, "point", -MAX_COORDINATE,
                   MAX_COORDINATE, &point, status) ||
-      !status_check_float(status, "range", request->range, 0, 4 * MAX_COORDINATE)) {
+      !status_check_float(status, "range", request->range, 0, 4 * (float)MAX_COORDINATE)) {
     return false;
   }
   point = point_scaled(point, POSE_STEPS_PER_METRE);

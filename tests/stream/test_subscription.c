@@ -155,7 +155,7 @@ static void check_settled(float range) {
   for (int tick = 0; tick < 60; tick++) {
     run_tick(false, true);
   }
-  cr_assert_lt(sent_bytes - before, 30 * (ENVELOPE_BYTES + 20), "bodies at rest cost nothing");
+  cr_assert_lt(sent_bytes - before, 30UL * (ENVELOPE_BYTES + 20), "bodies at rest cost nothing");
 }
 
 Test(stream, a_striped_view_that_moves_settles_on_exactly_what_is_in_range) {
