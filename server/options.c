@@ -8,7 +8,7 @@
 #include "base/crew.h"
 #include "base/file.h"
 
-enum { MAX_SUBSTEPS = 64, FIRST_OPTION_CODE = 256, MAX_KEY_FILE_BYTES = 4096 };
+enum { MAX_SUBSTEPS = 64, FIRST_OPTION_CODE = 256, MAX_KEY_FILE_BYTES = 4096, MAX_DRIVERS = 65536 };
 
 typedef enum Kind {
   KIND_ACTION, // a switch with no environment variable
@@ -199,7 +199,8 @@ bool options_parse(Options *options, int argc, char **argv, Status *status) {
   if (options->server.listen_count == 0) {
     options->server.listen[options->server.listen_count++] = "127.0.0.1:7400";
   }
-  options->sim.max_cockpits = options->max_connections;
+  options->sim.max_cockpits =
+      options->max_connections < MAX_DRIVERS ? options->max_connections : MAX_DRIVERS;
   uint32_t substeps = sim_substeps(&options->sim);
   return (substeps <= MAX_SUBSTEPS ||
           status_fail(status, STATUS_INVALID, "--max-step",

@@ -97,7 +97,6 @@ void host_steer(Host *host) {
     if (world->due && pilot_take(&session->pilot, &steering, &driven->input_tick)) {
       controls_apply(sim, world, driven->body, steering);
     }
-    // Sessions that have just ended can take the count past that of the connections.
     if (world->wanted && cockpits++ < sim->config.max_cockpits) {
       body_order_cockpit(sim, world, driven->body, session, driven->input_tick);
     }
