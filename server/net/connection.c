@@ -1,6 +1,7 @@
 #include "net/connection.h"
 
 #include <linux/sockios.h>
+#include <netinet/tcp.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 
@@ -14,6 +15,7 @@ enum {
   KEPT_BYTES = 128 << 10,
   HELLO_TIMEOUT_MS = 10000,
   LINGER_MS = 1000,
+  PLAYER_LOST_MS = 90000,
   READERS_PER_SHARE = 4,
 };
 
@@ -296,8 +298,11 @@ static void stir(void *carrier) {
     close_now(connection);
     return;
   }
-  if (peer->admitted) {
+  if (peer->admitted && connection->lobby_key != 0) {
     leave_lobby(connection);
+    // Or a vanished player would keep its seat through a quarter of an hour of resending.
+    const int lost_ms = peer->session.grant.access == ACCESS_LOGIC ? 0 : PLAYER_LOST_MS;
+    setsockopt(connection->descriptor, IPPROTO_TCP, TCP_USER_TIMEOUT, &lost_ms, sizeof lost_ms);
   }
   if (peer->leaving) {
     linger(connection, is_held);

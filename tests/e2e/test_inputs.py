@@ -146,3 +146,18 @@ def test_under_delay_and_loss_the_clock_is_found_and_every_jump_happens(guarded,
                 assert (snapshots_left := snapshots_left - 1) > 0
             while next(snapshots).own.message.driver[2] > 0:
                 driver.input()
+
+
+def test_a_driver_whose_clock_ran_ahead_recovers_at_once(client):
+    world = client.create_world("set back")
+    driver = world.spawn_vehicle("car", (0, 0, 0)).drive()
+    world.pause()
+    client.poll(0.6)
+    tick = world.info().tick
+    assert driver.input() > tick + 30
+    snapshots = world.snapshots(timeout=60)
+    next(snapshots)
+    wait_for(lambda: driver.clock.paused, client.poll)
+    assert driver.input(steer=1) == tick + 1
+    world.step(1)
+    assert next(snapshots).own.input_tick == tick + 1

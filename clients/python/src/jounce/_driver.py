@@ -36,7 +36,7 @@ class Clock:
 
     def _note_pong(self, pong: input_pb2.Pong, now: float) -> None:
         trip = now - pong.stamp / 1e6
-        usual = self.round_trip or trip
+        usual = min(self.round_trip or trip, 2 * trip + 0.01)
         # An answer that waited, here or on the way, says little of when it was made.
         trusted = trip < 1.5 * usual + 0.004
         self.round_trip = usual + _SMOOTHING * (min(trip, 2 * usual + 0.01) - usual)
@@ -122,6 +122,10 @@ class Driver:
         clock = self.clock
         lead = 0 if clock.paused else clock.round_trip / 2 * clock.tick_rate + self._margin
         earliest = math.floor(clock.read(now) + lead) + 1
+        # The clock has been set far back, and the server ignores stamps that are so far ahead.
+        if self._stamp > earliest + clock.tick_rate / 4:
+            self._stamp = earliest - 1
+            self._sent.clear()
         # One tick of leeway keeps a loop that runs at the tick rate from losing turns to jitter.
         if self._stamp > earliest - clock.paused or now < self._waits_until:
             return False

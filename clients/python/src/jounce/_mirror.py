@@ -35,7 +35,7 @@ class Mirror(Feed):
         self._own: OwnState | None = None
         self._shown: tuple[int, ...] | None = None
         self._has_changed = False
-        self._starts_tick = True
+        self._starts_tick, self._part_tick = True, 0
 
     def configure(self, settings: stream_pb2.Subscribed, welcome: pb.Welcome) -> None:
         if settings.subscription != self.settings.subscription:
@@ -76,10 +76,10 @@ class Mirror(Feed):
         if not self._has_events:
             self._removed += [Removal(body, "unspecified", part.tick) for body in removed]
         own = read_own(part.own) if part.HasField("own") else None
-        if own is not None or self._starts_tick:
+        if own is not None or self._starts_tick or part.tick != self._part_tick:
             self._has_changed |= (own and own.body) != (self._own and self._own.body)
             self._own = own
-        self._starts_tick = not part.more
+        self._starts_tick, self._part_tick = not part.more, part.tick
         self._has_changed |= bool(part.update_count or part.arrivals.bodies or part.left)
 
     def read(self, reader: Reader) -> Snapshot:

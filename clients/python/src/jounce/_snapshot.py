@@ -129,6 +129,7 @@ class Snapshot:
     """All the bodies of the world."""
     removed: tuple[Removal, ...]
     own: OwnState | None
+    """None if the client drives nothing here, or the message that had it was lost."""
     scene_version: int
     """When it changes, `World.scene` has news."""
     tick_rate: int
