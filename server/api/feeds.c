@@ -131,7 +131,7 @@ static void build_grids(Hub *hub, const Frame *frame, Place *places) {
     if (places[place].views >= GRID_LEAST_VIEWS &&
         frame->sections[place].pose_count >= GRID_LEAST_BODIES) {
       if (count == hub->grids.size / sizeof(Grid)) {
-        memset(bytes_extend(&hub->grids, sizeof(Grid)), 0, sizeof(Grid));
+        bytes_extend_zeroed(&hub->grids, sizeof(Grid));
       }
       grid_build((Grid *)hub->grids.data + count, &frame->sections[place]);
       places[place].grid = ++count;
@@ -184,9 +184,8 @@ static void send_to_peer(void *user, uint32_t item, uint32_t hand) {
 // The I/O thread works along with the crew and waits for it, so a peer needs no lock.
 void hub_send_frame(Hub *hub, const Frame *frame, bool is_stale) {
   Round round = {hub, clock_now_ns(), is_stale};
-  size_t places_size = frame->section_count * sizeof(Place);
   hub->places.size = hub->due_peers.size = 0;
-  Place *places = memset(bytes_extend(&hub->places, places_size), 0, places_size);
+  Place *places = bytes_extend_zeroed(&hub->places, frame->section_count * sizeof *places);
   uint32_t count = 0;
   for (Peer *peer = hub->peers; peer != NULL; peer = peer->next) {
     peer->cockpit = NULL;

@@ -31,6 +31,10 @@ uint8_t *bytes_extend(Bytes *bytes, size_t size) {
   return bytes->data + needed - size;
 }
 
+void *bytes_extend_zeroed(Bytes *bytes, size_t size) {
+  return memset(bytes_extend(bytes, size), 0, size);
+}
+
 void bytes_append(Bytes *bytes, const void *data, size_t size) {
   if (size > 0) {
     memcpy(bytes_extend(bytes, size), data, size);

@@ -39,8 +39,7 @@ void draft_set_departures(Draft *draft, const Ledger *ledger, const uint32_t *ha
 // Sorts the bodies by handle, by marking each and reading the marks off.
 static Item *list_items(Draft *draft, const Ledger *ledger, const uint64_t *ranks, uint32_t count) {
   size_t words = ledger->handle_end / 64 + 1;
-  uint64_t *marks = memset(bytes_extend(&draft->parts[PART_MARKS], words * sizeof *marks), 0,
-                           words * sizeof *marks);
+  uint64_t *marks = bytes_extend_zeroed(&draft->parts[PART_MARKS], words * sizeof *marks);
   for (uint32_t i = 0; i < count; i++) {
     marks[(uint32_t)ranks[i] / 64] |= 1ULL << ranks[i] % 64;
   }

@@ -16,8 +16,7 @@ static uint32_t wrap(int64_t cell) { return (uint32_t)cell % SIDE; }
 void grid_build(Grid *grid, const Section *section) {
   uint32_t count = section->pose_count;
   grid->starts.size = grid->numbers.size = grid->cells.size = 0;
-  size_t starts_size = sizeof(uint32_t) * (CELL_COUNT + 2);
-  uint32_t *starts = memset(bytes_extend(&grid->starts, starts_size), 0, starts_size);
+  uint32_t *starts = bytes_extend_zeroed(&grid->starts, sizeof *starts * (CELL_COUNT + 2));
   uint32_t *numbers = (uint32_t *)bytes_extend(&grid->numbers, count * sizeof *numbers);
   uint16_t *cells = (uint16_t *)bytes_extend(&grid->cells, count * sizeof *cells);
   for (uint32_t i = 0; i < count; i++) {

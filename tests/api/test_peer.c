@@ -8,7 +8,7 @@ static void ignore(void *carrier) { (void)carrier; }
 static void post_event(Service *service, size_t size) {
   Note *note = memory_zeroed(1, sizeof *note);
   *note = (Note){.kind = NOTE_EVENT, .world = 1};
-  memset(bytes_extend(&note->message, size), 0, size);
+  bytes_extend_zeroed(&note->message, size);
   mailbox_post(&service->host.outbox, &note->link);
 }
 
