@@ -154,7 +154,6 @@ class Bot:
         throttle, steer = self._ram(now) if self._plan.pile_up else self._circle(now)
         start = time.monotonic()
         self._unanswered.append((self._driver.input(throttle, steer), start))
-        self.tally.inputs += 1
 
     def _circle(self, now: float) -> tuple[float, float]:
         """The steering stays to one side, and the car backs out of jams."""

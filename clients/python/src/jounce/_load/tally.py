@@ -16,7 +16,6 @@ class Tally:
     latencies_ms: list[float] = field(default_factory=list)
     received_bytes: int = 0
     snapshots: int = 0
-    inputs: int = 0
     late_inputs: int = 0
     respawns: int = 0
     update_bytes: int = 0
