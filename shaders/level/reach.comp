@@ -8,24 +8,10 @@
 #include "shaders/list.glsl"
 
 #include "shaders/collide/distance.glsl"
-#include "shaders/collide/footing.glsl"
-#include "shaders/level/footing.h"
+#include "shaders/level/footing.glsl"
 #include "shaders/level/passage.glsl"
 
 layout(local_size_x = LIST_GROUP) in;
-
-void cast_ray(uint slot, uint other, Level level, uint number) {
-  Body body = bodies[slot];
-  uint64_t key = footing_on_level(level, standings[other].index, footing_ray(slot, number),
-                                  matrix_of(body.orientation),
-                                  footing_lead(body.velocity, bodies[other].velocity));
-  if (key != FOOTING_NONE) {
-    atomicMin(dealings[slot].footings[number], key);
-    if (solids[slot].role == ROLE_WHEELED) {
-      join_solver(slot);
-    }
-  }
-}
 
 bool may_touch(uint slot, uint other, Level level) {
   Figure figure = figure_of(slot, bodies[slot].position);
