@@ -26,7 +26,7 @@ BRIEF_RUNS = {
 def write_seeds(build, folder, is_long):
     made = build / "tests" / "fuzz"
     os.environ["JOUNCED"] = str(build / "jounced")
-    sys.path += [str(made), str(HERE.parent / "e2e")]
+    sys.path += [str(made), str(HERE.parent / "e2e" / "support")]
     import seeds
 
     seeds.write_files(made / "files")

@@ -48,7 +48,7 @@ def keepsake_of(checkpoint):
 
 def checkpoint_seeds():
     """The fixture, and each of its worlds with only the assets that it names."""
-    whole = keepsake_of(checkpoints.read(ROOT / "tests" / "e2e" / "format-1.jcp"))
+    whole = keepsake_of(checkpoints.read(ROOT / "tests/e2e/checkpoints" / "format-1.jcp"))
     yield whole
     header, *entries = whole.entries
     starts = [i for i, entry in enumerate(entries) if entry.HasField("world")]
@@ -169,8 +169,8 @@ def collect():
             elif message is not None:
                 refusals.add(message.error.message)
     unmade = {field.name for field in pb.Request.DESCRIPTOR.oneofs[0].fields} - set(requests)
-    assert not unmade, f"no scene of tests/e2e/tour.py makes {sorted(unmade)}"
-    fixture = recordings.read((ROOT / "tests" / "e2e" / "format-1.jrec").read_bytes())
+    assert not unmade, f"no scene of tests/e2e/support/tour.py makes {sorted(unmade)}"
+    fixture = recordings.read((ROOT / "tests/e2e/checkpoints" / "format-1.jrec").read_bytes())
     seeds["recordings"].append(inputs.Tape(records=tape_of(fixture).records))
     seeds["checkpoints"] += checkpoint_seeds()
     seeds["frames"] += frame_seeds(requests)

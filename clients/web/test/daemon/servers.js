@@ -1,4 +1,4 @@
-// The two daemons that tests/e2e/test_web.py provides: one open, and one with a key and TLS.
+// The two daemons that tests/e2e/web/test_web.py provides: one open, and one with a key and TLS.
 import { createHmac, randomUUID } from "node:crypto";
 import { connect } from "../../dist/library/index.js";
 import { xyz } from "../support.js";

@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 from types import SimpleNamespace
 
-HEADER = Path(__file__).resolve().parents[2] / "clients/c/include/jounce.h"
+HEADER = Path(__file__).resolve().parents[3] / "clients/c/include/jounce.h"
 _TEXT = re.sub(r"//.*|^#.*", "", HEADER.read_text(), flags=re.M)
 C = SimpleNamespace(**{name: int(n) for name, n in re.findall(r"JOUNCE_(\w+) = (\d+)", _TEXT)})
 _TYPES = {

@@ -6,7 +6,7 @@ import pytest
 import jounce
 from daemon import FULL
 from scenes import MASS, TICK, flat, turn
-from test_level_collisions import floor, shape_of
+from shapes import floor, shape_of
 
 SPACE = {"gravity": (0, 0, 0)}
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import jounce
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 JOUNCED = os.environ.get("JOUNCED", str(ROOT / "build" / "jounced"))
 FULL = os.environ.get("JOUNCE_TEST_FULL") == "1"
 HEIGHTMAPS = Path(os.environ.get("JOUNCE_TEST_DATA", ROOT.parent / "shared" / "data"), "heightmaps")

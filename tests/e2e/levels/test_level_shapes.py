@@ -9,7 +9,8 @@ import pytest
 import jounce
 import solids
 from daemon import Daemon, run_to_failure, wait_for
-from test_voxelize import MESHES, TRIANGLE, needs_data
+from datasets import MESHES, needs_data
+from shapes import TRIANGLE
 
 WORLD = """\
 meshes:

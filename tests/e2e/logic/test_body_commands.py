@@ -7,7 +7,7 @@ import jounce
 import solids
 from daemon import FULL, wait_for
 from scenes import MASS, RIDE_HEIGHT, G, flat, matrix, turn
-from test_level_collisions import shape_of
+from shapes import shape_of
 
 SPACE = {"gravity": (0, 0, 0)}
 

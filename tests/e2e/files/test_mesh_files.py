@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from daemon import ROOT, Daemon, run_to_failure
+from datasets import MESHES, needs_data
 from raw import Raw
 from scenes import matrix
-from test_voxelize import MESHES, needs_data
 
 BARRIER = ROOT / "server/worlds/barrier.obj"
 BARRIER_VOLUME = 2 * (0.6 * 0.1 + 0.42 * 0.2 + 0.2 * 0.5)  # a rectangle and two trapezia, 2 m long

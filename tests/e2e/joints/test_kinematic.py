@@ -8,7 +8,7 @@ import pytest
 import jounce
 import solids
 from scenes import RIDE_HEIGHT, flat, turn
-from test_level_collisions import floor, shape_of
+from shapes import floor, shape_of
 
 
 def platform(client, here, kind):

@@ -1,7 +1,6 @@
 """From meshes to shapes."""
 
 import asyncio
-import importlib.util
 import json
 import math
 import struct
@@ -10,17 +9,13 @@ import numpy as np
 import pytest
 
 import jounce
-from daemon import FULL, HEIGHTMAPS
+from daemon import FULL, cli, wait_for
+from datasets import MESHES, needs_data, needs_trimesh
 from jounce.v1 import error_pb2
 from raw import Raw
 from scenes import hills, matrix, turn
+from shapes import TRIANGLE
 from solids import box, box_inertia, inside_out, join, torus
-from test_commands import cli
-from test_connections import wait_for
-
-MESHES = HEIGHTMAPS.with_name("meshes")
-needs_data = pytest.mark.skipif(not MESHES.is_dir(), reason=f"{MESHES} is absent")
-needs_trimesh = pytest.mark.skipif(not importlib.util.find_spec("trimesh"), reason="no trimesh")
 
 
 def assert_mass(shape, volume, center, inertia, diagonal, within=1.0):
@@ -199,9 +194,6 @@ def test_a_cancelled_job_ends_with_that_error(server):
             pass
         assert (update.job, update.error.code) == (1, error_pb2.ERROR_CODE_CANCELLED)
         assert raw.ask(cancel_job={"job": 1}).error.code == error_pb2.ERROR_CODE_NOT_FOUND
-
-
-TRIANGLE = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import solids
+from datasets import MESHES, needs_data, needs_trimesh
 from scenes import TICK, G, flat, matrix, random_turns, terrain, turn
-from test_voxelize import MESHES, needs_data, needs_trimesh
+from shapes import KINDS, cube
 
 WEIGHTLESS = (0, 0, 0)
 
@@ -19,10 +20,6 @@ def center_of_mass(shape, state, scale=1):
 def angular_momentum(shape, state):
     axes = matrix(state.orientation)
     return axes @ shape.inertia @ axes.T @ state.angular_velocity
-
-
-def cube(client, kind):
-    return client.box((1, 1, 1)) if kind == "exact" else client.voxelize(solids.box((1, 1, 1)))
 
 
 def test_exact_shapes_have_the_mass_properties_of_fine_meshes(client):
@@ -118,7 +115,6 @@ def acceleration(here, body):
 
 
 SURFACES = pytest.mark.parametrize("surface", ["terrain", "box", "mesh"])
-KINDS = pytest.mark.parametrize("kind", ["exact", "voxelized"])
 
 
 @SURFACES

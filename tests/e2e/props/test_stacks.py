@@ -8,7 +8,7 @@ import pytest
 import solids
 from daemon import FULL
 from scenes import flat, matrix, random_turns, turn, uprightness
-from test_props import KINDS, cube
+from shapes import KINDS, cube
 
 
 def stack(here, shape, count, x=8, z=8, **options):

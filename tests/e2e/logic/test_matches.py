@@ -9,7 +9,7 @@ import pytest
 import jounce
 from daemon import FULL, Daemon
 from scenes import hills
-from test_level_collisions import sheet
+from shapes import sheet
 
 RAMP = sheet(lambda x, z: z / 4, 8, 12)
 

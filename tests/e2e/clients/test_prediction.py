@@ -13,9 +13,9 @@ from libjounce import C
 from middleman import Middleman
 from raw import Raw
 from scenes import TICK, matrix, terrain, turn
+from shapes import sheet
 from solids import box
 from splines import circle
-from test_level_collisions import sheet
 
 pytest_plugins = ["games"]
 
