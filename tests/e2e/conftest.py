@@ -2,12 +2,18 @@ import itertools
 
 import pytest
 
-from daemon import FULL, Daemon
+from daemon import FULL, Daemon, command, run
 from guarded import Guarded
 from scenes import Site
 
 ORIGINS = {"origin": (0, 0, 0), "8km": (8000.37, 0, -8000.61)}
 _names = itertools.count()
+
+
+def pytest_sessionstart(session):
+    """Fills the driver's cache before the workers start, or each would compile the same kernels."""
+    if session.config.pluginmanager.has_plugin("dsession"):
+        run(*command("--check"))
 
 
 @pytest.fixture(scope="session")

@@ -208,7 +208,7 @@ def overfill_a_cache(saved):
 
 
 MISFITS = {
-    "few bodies": (None, ("--max-bodies", 3), "(--max-bodies)"),
+    "few bodies": (None, ("--max-bodies", 3, "--max-worlds", 3), "(--max-bodies)"),
     "a joint to nothing": (join_a_stranger, (), "joint.other: body 16781216"),
     "few worlds": (None, ("--max-worlds", 1), "(--max-worlds)"),
     "another rate": (None, ("--tick-rate", 30), "60 ticks a second, not 30 (--tick-rate)"),
