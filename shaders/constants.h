@@ -10,6 +10,8 @@
 // m/s and rad/s. Bodies are held to these, which bounds the terrain that one tick sweeps.
 #define MAX_SPEED 500.0f
 #define MAX_ANGULAR_SPEED 100.0f
+// The share of either that a body is slowed to, so that rounding cannot leave it over the limit.
+#define SPEED_LIMIT_SHARE 0.999999f
 
 // ---- Contacts
 

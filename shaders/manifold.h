@@ -130,6 +130,7 @@ SHARED void manifold_bounce(WorkRef work, INOUT(Rigid) rigid, float restitution)
       WORK(work).contacts[i].normal_impulse = contact.normal_impulse;
     }
   }
+  rigid_limit_velocities(rigid);
 }
 
 #endif

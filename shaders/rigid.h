@@ -55,20 +55,36 @@ SHARED void rigid_kick(INOUT(Rigid) rigid, Vec3 impulse, Vec3 moment) {
       AT(rigid).angular_velocity, axes_apply(AT(rigid).axes, AT(rigid).inverse_inertia, moment));
 }
 
+// Whatever changes a body last in a tick or a command passes its velocities through these.
+SHARED Vec3 limit_velocity(Vec3 velocity) {
+  return v3_limit(velocity, SPEED_LIMIT_SHARE * MAX_SPEED);
+}
+
+SHARED Vec3 limit_angular_velocity(Vec3 angular_velocity) {
+  return v3_limit(angular_velocity, SPEED_LIMIT_SHARE * MAX_ANGULAR_SPEED);
+}
+
+SHARED void rigid_limit_velocities(INOUT(Rigid) rigid) {
+  AT(rigid).velocity = limit_velocity(AT(rigid).velocity);
+  AT(rigid).angular_velocity = limit_angular_velocity(AT(rigid).angular_velocity);
+}
+
 // Moves a dynamic body. It turns by the midpoint rule while its angular momentum is held, which
 // gives a tumbling body its wobble and neither feeds nor damps the spin.
 SHARED void rigid_advance(INOUT(Rigid) rigid, Vec3 inertia, float seconds) {
   Rigid now = AT(rigid);
-  now.velocity = v3_limit(now.velocity, MAX_SPEED);
+  rigid_limit_velocities(REF(now));
   now.center = v3_add_scaled(now.center, now.velocity, seconds);
 
-  Vec3 spin = v3_limit(now.angular_velocity, MAX_ANGULAR_SPEED);
+  Vec3 spin = now.angular_velocity;
   Vec3 momentum = axes_apply(now.axes, inertia, spin);
   Axes halfway = quat_axes(quat_turn(now.orientation, v3_scale(spin, 0.5f * seconds)));
   spin = axes_apply(halfway, now.inverse_inertia, momentum);
   now.orientation = quat_turn(now.orientation, v3_scale(spin, seconds));
   now.axes = quat_axes(now.orientation);
-  now.angular_velocity = axes_apply(now.axes, now.inverse_inertia, momentum);
+  // The same momentum is a faster spin once a slender axis has turned towards it.
+  now.angular_velocity =
+      limit_angular_velocity(axes_apply(now.axes, now.inverse_inertia, momentum));
   AT(rigid) = now;
 }
 

@@ -55,7 +55,7 @@ void retune(uint slot, uint model, Solid solid) {
   Body body = bodies[slot];
   vec3 shift = quat_rotate(body.orientation, old.origin - solid.origin);
   bodies[slot].position = position_move(body.position, shift);
-  bodies[slot].velocity += cross(body.angular_velocity, shift);
+  bodies[slot].velocity = limit_velocity(body.velocity + cross(body.angular_velocity, shift));
   solid.role = old.role;
   solid.filter_bits = old.filter_bits;
   solid.teleports = old.teleports;

@@ -1,4 +1,5 @@
 // What commands and explosions share.
+#include "shaders/rigid.h"
 
 void wake(uint slot) { standings[slot].rest = Rest(0, 0, vec3(0), 0, Quat(vec3(0), 0)); }
 
@@ -7,9 +8,8 @@ void strike(uint slot, vec3 impulse, vec3 moment) {
   Body body = bodies[slot];
   Axes axes = quat_axes(quat_multiply(body.orientation, solids[slot].principal));
   if (solids[slot].role != ROLE_STATIC) {
-    bodies[slot].velocity = v3_limit(body.velocity + impulse / solids[slot].mass, MAX_SPEED);
-    bodies[slot].angular_velocity =
-        v3_limit(body.angular_velocity + axes_apply(axes, 1 / solids[slot].inertia, moment),
-                 MAX_ANGULAR_SPEED);
+    bodies[slot].velocity = limit_velocity(body.velocity + impulse / solids[slot].mass);
+    bodies[slot].angular_velocity = limit_angular_velocity(
+        body.angular_velocity + axes_apply(axes, 1 / solids[slot].inertia, moment));
   }
 }

@@ -59,6 +59,7 @@ void main() {
     if (movers[slot].crowd > 0) {
       add_owed_by_contacts(slot, rigid);
     }
+    rigid_limit_velocities(rigid);
     Body body = Body(position_move(bodies[slot].position, rigid.center),
                      quat_multiply(rigid.orientation, quat_inverse(solids[slot].principal)),
                      rigid.velocity, rigid.angular_velocity);
