@@ -5,9 +5,23 @@
 
 #include "shaders/collide/swept.glsl"
 #include "shaders/list.glsl"
+
+#include "shaders/collide/distance.glsl"
 #include "shaders/logic/strike.glsl"
 
 layout(local_size_x = LIST_GROUP) in;
+
+// The point that a blast at `source` pushes towards, in the model's axes. `gap` is the signed
+// distance from the hull to the blast.
+//
+// From afar that is the nearest point of the hull. The way to that point would swing wildly for a
+// blast on the surface, so the hull is shrunk as the blast nears it: the target stays at least
+// `half_thickness` from any blast outside. As the blast goes in, it moves to the centre of mass.
+vec3 blast_target(Box hull, float radius, vec3 source, float gap, float half_thickness) {
+  vec3 core = hull.extent - max(half_thickness - max(gap, 0), radius);
+  vec3 nearest = hull.center + clamp(source - hull.center, -core, core);
+  return nearest * clamp(1 + gap / half_thickness, 0, 1);
+}
 
 void feel_blast(uint slot, Blast blast) {
   Body body = bodies[slot];
@@ -20,16 +34,17 @@ void feel_blast(uint slot, Blast blast) {
     return;
   }
   Box hull = solids[slot].hull;
-  float radius = solids[slot].radius;
-  vec3 core = hull.extent - radius;
-  vec3 nearest = axes * (hull.center + clamp(source * axes - hull.center, -core, core));
-  float strength = 1 - max(distance(nearest, source) - radius, 0) / blast.radius;
+  vec3 local = source * axes;
+  float gap = read_rounded_box(hull.extent - solids[slot].radius, solids[slot].radius,
+                               local - hull.center).distance;
+  float strength = 1 - max(gap, 0) / blast.radius;
   if (strength > 0 && (blast.layers & solids[slot].filter_bits) != 0) {
-    // From inside a body's bounds it pushes the whole body, and from its very centre upwards.
-    nearest = distance(nearest, source) > CONTACT_SLOP ? nearest : vec3(0);
-    vec3 way = distance(nearest, source) > 1e-6 ? normalize(nearest - source) : vec3(0, 1, 0);
+    float half_thickness = -v3_largest(-hull.extent);
+    vec3 target = axes * blast_target(hull, solids[slot].radius, local, gap, half_thickness);
+    // A unit vector, but for a blast inside the body. Pushes from all sides cancel at its middle.
+    vec3 way = (target - source) / max(distance(target, source), half_thickness);
     vec3 impulse = way * strength * (blast.impulse + blast.speed * solids[slot].mass);
-    strike(slot, impulse, cross(nearest, impulse));
+    strike(slot, impulse, cross(target, impulse));
     wake(slot);
   }
 }
