@@ -35,8 +35,9 @@ void feel_blast(uint slot, Blast blast) {
   }
   Box hull = solids[slot].hull;
   vec3 local = source * axes;
-  float gap = read_rounded_box(hull.extent - solids[slot].radius, solids[slot].radius,
-                               local - hull.center).distance;
+  float gap =
+      read_rounded_box(hull.extent - solids[slot].radius, solids[slot].radius, local - hull.center)
+          .distance;
   float strength = 1 - max(gap, 0) / blast.radius;
   if (strength > 0 && (blast.layers & solids[slot].filter_bits) != 0) {
     float half_thickness = -v3_largest(-hull.extent);
