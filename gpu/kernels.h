@@ -37,6 +37,8 @@
   X(JOINT_LARGE, joint_large)                                                                      \
   X(CONTACTS, solve_contacts)                                                                      \
   X(ADVANCE, solve_advance)                                                                        \
+  X(COLLECT, solve_collect)                                                                        \
+  X(BOUNCE, solve_bounce)                                                                          \
   X(REPORT_CONTACTS, logic_contacts)                                                               \
   X(FINISH, solve_finish)                                                                          \
   X(STEP_NEAR, step_near)                                                                          \

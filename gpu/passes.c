@@ -72,9 +72,8 @@ static void over_turns(const Encoder *encoder, Kernel kernel, VkDeviceSize listi
   }
 }
 
-static void over_colours(Encoder *encoder, uint32_t stage) {
-  encoder->parameters.stage = stage;
-  over_turns(encoder, KERNEL_CONTACTS, offsetof(Counters, coloured), encoder->pacing.wide.colours,
+static void over_colours(const Encoder *encoder, Kernel kernel) {
+  over_turns(encoder, kernel, offsetof(Counters, coloured), encoder->pacing.wide.colours,
              COLOUR_COUNT);
 }
 
@@ -87,7 +86,7 @@ static void solve_stage(Encoder *encoder, const GpuWork *work, uint32_t stage) {
   over_groups(encoder, KERNEL_JOINT_LARGE,
               (Range){joints.count + joints.small_rigs * RIG_WORDS, joints.large_rigs},
               joints.large_rigs);
-  over_colours(encoder, stage);
+  over_colours(encoder, KERNEL_CONTACTS);
 }
 
 static void gather(const Encoder *encoder) {
@@ -212,7 +211,8 @@ static void solve(Encoder *encoder, const GpuWork *work) {
     over_shares(encoder, KERNEL_JOINT_CARRY, (Range){0, work->joints.count});
   }
   if (work->has_bounce) {
-    over_colours(encoder, STAGE_BOUNCE);
+    over_list(encoder, KERNEL_COLLECT, LIST_MOVERS);
+    over_colours(encoder, KERNEL_BOUNCE);
   }
   if (work->has_thresholds) {
     over_list(encoder, KERNEL_REPORT_CONTACTS, LIST_TOUCHING);

@@ -209,6 +209,7 @@ SHARED float contact_solve(INOUT(Contact) contact, INOUT(Rigid) a, INOUT(Rigid) 
 
 // Brings a contact that stopped an impact to its rebound speed. Its `normal_impulse` must start at
 // zero, since a bounce is not passed on to the next tick. Returns the change, in m/s.
+// bounce_limit in restitution.h must follow, or this can add energy.
 SHARED float contact_bounce(INOUT(Contact) state, INOUT(Rigid) a, INOUT(Rigid) b,
                             float restitution) {
   Contact contact = AT(state);

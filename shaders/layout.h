@@ -291,7 +291,6 @@ STRUCT(Parameters) {
 #define STAGE_SOLVE 0u
 #define STAGE_RELAX 1u
 #define STAGE_LAST_RELAX 2u
-#define STAGE_BOUNCE 3u
 
 STRUCT(Page) {
   uint32_t first_slot;

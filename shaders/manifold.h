@@ -4,6 +4,7 @@
 #define JOUNCE_SHADERS_MANIFOLD_H
 
 #include "shaders/features.h"
+#include "shaders/restitution.h"
 #include "shaders/work.h"
 
 // The feature id of the contact that lifts a hull whose centre is underground.
@@ -60,6 +61,7 @@ SHARED Touch manifold_touch(WorkRef work, uint32_t number, Hull hull, Ground gro
 SHARED void manifold_build(WorkRef work, ModelRef model, Rigid rigid, Hull hull, Ground ground) {
   float cover = manifold_check_cover(work, hull, ground);
   WORK(work).blow = blow_none();
+  WORK(work).impact_work = 0.0f;
   KEEP_LOOP for (uint32_t i = 0u; i < WORK(work).count; i++) {
     uint32_t feature = WORK(work).features[i];
     Touch touch = manifold_touch(work, i, hull, ground, cover);
@@ -70,14 +72,21 @@ SHARED void manifold_build(WorkRef work, ModelRef model, Rigid rigid, Hull hull,
   }
 }
 
+SHARED float terrain_work(Rigid before, Rigid after) {
+  return contact_work(before, after, rigid_static(), rigid_static());
+}
+
 SHARED void manifold_warm_start(WorkRef work, INOUT(Rigid) rigid) {
+  Rigid before = AT(rigid);
   KEEP_LOOP for (uint32_t i = 0u; i < WORK(work).count; i++) {
     Rigid terrain = rigid_static();
     contact_warm_start(WORK(work).contacts[i], rigid, REF(terrain));
   }
+  WORK(work).impact_work += terrain_work(before, AT(rigid));
 }
 
 SHARED void manifold_solve(WorkRef work, INOUT(Rigid) rigid, Softness soft, float seconds) {
+  Rigid before = AT(rigid);
   float change = 1.0f;
   KEEP_LOOP for (int32_t sweep = 0; sweep < SOLVER_MAX_SWEEPS && change > SOLVER_TOLERANCE;
                  sweep++) {
@@ -91,6 +100,7 @@ SHARED void manifold_solve(WorkRef work, INOUT(Rigid) rigid, Softness soft, floa
       WORK(work).contacts[i].pressed = contact.pressed;
     }
   }
+  WORK(work).impact_work += terrain_work(before, AT(rigid));
 }
 
 // Adds the impulses as they stand to the tick's.
@@ -119,16 +129,22 @@ SHARED void manifold_cache(WorkRef work) {
 
 // Comes after manifold_cache, which leaves the impulses at zero.
 SHARED void manifold_bounce(WorkRef work, INOUT(Rigid) rigid, float restitution) {
+  Rigid before = AT(rigid);
+  Rigid terrain = rigid_static();
   float change = restitution > 0.0f ? 1.0f : 0.0f;
   KEEP_LOOP for (int32_t sweep = 0; sweep < SOLVER_MAX_SWEEPS && change > SOLVER_TOLERANCE;
                  sweep++) {
     change = 0.0f;
     KEEP_LOOP for (uint32_t i = 0u; i < WORK(work).count; i++) {
-      Rigid terrain = rigid_static();
       Contact contact = WORK(work).contacts[i];
       change = max_float(change, contact_bounce(REF(contact), rigid, REF(terrain), restitution));
       WORK(work).contacts[i].normal_impulse = contact.normal_impulse;
     }
+  }
+  float share = bounce_limit(before, rigid, rigid_static(), REF(terrain),
+                             terrain_work(before, AT(rigid)), WORK(work).impact_work, restitution);
+  KEEP_LOOP for (uint32_t i = 0u; i < WORK(work).count; i++) {
+    WORK(work).contacts[i].normal_impulse *= share;
   }
   rigid_limit_velocities(rigid);
 }

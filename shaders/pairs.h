@@ -89,6 +89,9 @@ STRUCT(Tally) {
 #define PAIR_B_DRIFTS 2u   // it is kinematic, and has a velocity
 #define PAIR_IS_JOINTED 4u // either body is
 #define PAIR_REPORTS 8u    // either body has a threshold
+#define PAIR_BOUNCES 16u   // it has restitution, and some spot approaches fast enough
+// Above the traits: the most sweeps, for each manifold in each stage.
+#define PAIR_SWEEPS_SHIFT 16u
 
 // It stands at the number of its first manifold. Coordinates are in world axes, from a's centre of
 // mass at the start of the tick.
@@ -100,8 +103,8 @@ STRUCT(Pair) {
   uint32_t pressed; // a bit for each spot that has pushed in this tick,
   uint32_t landing; // and for each that strikes, until it has come down on the surface
   uint32_t manifolds;
-  uint32_t sweeps; // the most, for each manifold in each stage
-  Vec3 b_center;   // for the fields, their velocity instead
+  float work;    // J that its impulses have done in this tick; kept only if it bounces
+  Vec3 b_center; // for the fields, their velocity instead
   float a_radius;
   float friction;
   float hertz;

@@ -16,7 +16,8 @@ STRUCT(Work) {
   uint32_t features[MAX_CONTACTS];
   uint64_t keys[MAX_CONTACTS];
   Contact contacts[MAX_CONTACTS];
-  Blow blow; // of those contacts, after a tick near the ground
+  Blow blow;         // of those contacts, after a tick near the ground
+  float impact_work; // J that they have done in this tick
 };
 
 #ifdef VULKAN

@@ -59,7 +59,7 @@ void open_pair(uint pair, uint a, uint b, uint manifolds, uint list) {
   pairs[pair].b = b;
   pairs[pair].traits = pairs[pair].count = pairs[pair].pressed = pairs[pair].landing = 0;
   pairs[pair].manifolds = manifolds;
-  pairs[pair].sweeps = 0;
+  pairs[pair].work = 0;
   lists[next_listed++] = pair;
   if (list == LIST_PROBED) {
     list_append(LIST_PROBED, pair);

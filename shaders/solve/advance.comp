@@ -9,11 +9,7 @@ layout(local_size_x = LIST_GROUP) in;
 void main() {
   FOR_LISTED(at, LIST_MOVERS) {
     uint slot = list_item(LIST_MOVERS, at);
-    Rigid rigid = mover_load(slot);
-    if (movers[slot].crowd > 0) {
-      add_owed_by_contacts(slot, rigid);
-      dealings[slot].by_contacts = NOTHING_OWED;
-    }
+    Rigid rigid = mover_collect(slot);
     rigid_advance(rigid, 1 / rigid.inverse_inertia, substep_seconds());
     movers[slot].center = rigid.center;
     movers[slot].orientation = rigid.orientation;

@@ -1,14 +1,12 @@
 #version 460
 // Solves the pairs of some colours for one stage of a substep. An invocation handles one pair.
-//
-// Many workgroups share one colour, or one takes several in turn. Both run this same code, so the
-// choice, which other worlds have a say in, cannot change a bit of the result.
 #define RELAYED coherent
 #include "shaders/store.glsl"
 
+#include "shaders/restitution.h"
 #include "shaders/solve/mover.glsl"
 
-layout(local_size_x_id = SIZE_CONTACTS) in;
+#include "shaders/solve/by_colour.glsl"
 
 // Turns that each of a pair's two manifolds takes in an impact.
 #define IMPACT_TURNS 3
@@ -20,26 +18,14 @@ vec3 carried_twist;
 // A bit for each spot at which a jointed body and the other were parting when this stage began.
 uint rebounding;
 
-float restitution;
-
-Row load_row(Pair pair, Spot spot, Push push, bool pressed, Rigid a, Rigid b) {
+Row load_row(Pair pair, Spot spot, Push push, Rigid a, Rigid b) {
   float seconds = substep_seconds();
   Softness soft = parameters.stage == STAGE_SOLVE
                       ? softness_of_contacts(pair.hertz, PAIR_DAMPING_RATIO, seconds)
                       : softness_of_relaxing();
-  vec3 normal = spot.normal;
-  Contact contact = Contact(spot.anchor_a - axes_to_local(a.axes, normal) * pair.a_radius,
-                            spot.anchor_b + axes_to_local(b.axes, normal) * spot.clearance, normal,
-                            pair.friction, dot(push.impulse, normal), push.impulse, 0, false);
-  Row row = contact_row(contact, a, b, soft, seconds);
+  Row row = contact_row(spot_contact(pair, spot, push, a, b), a, b, soft, seconds);
   float excess = min(row.arms.separation + PAIR_FIRM_DEPTH, 0);
   row.bias = max(row.bias + soft.bias_rate * excess, -CONTACT_PUSH_SPEED);
-  if (parameters.stage == STAGE_BOUNCE) {
-    float speed = push.approach_speed;
-    row.bias = pressed && speed >= RESTITUTION_SPEED ? -restitution * speed : 1e9;
-    row.friction = 0;
-    row.impulse = vec3(0);
-  }
   return row;
 }
 
@@ -96,8 +82,7 @@ void solve_manifold(inout Pair pair, uint number, uint which, bool is_last, inou
   uint count = pair.count - first;
   // Rows past the count are never used. Without a branch, the four are worked out side by side.
   UNROLL for (uint i = 0; i < MANIFOLD_SPOTS; i++) {
-    rows[i] = load_row(pair, manifold.spots[i], manifold.pushes[i],
-                       (pair.pressed >> first + i & 1) != 0, a, b);
+    rows[i] = load_row(pair, manifold.spots[i], manifold.pushes[i], a, b);
   }
   if (pair_is(pair, PAIR_IS_JOINTED)) {
     UNROLL for (uint i = 0; i < MANIFOLD_SPOTS; i++) {
@@ -108,7 +93,7 @@ void solve_manifold(inout Pair pair, uint number, uint which, bool is_last, inou
   mat3 turning_a = turning_of(a);
   mat3 turning_b = turning_of(b);
   float enough = SOLVER_TOLERANCE;
-  KEEP_LOOP for (uint left = pair.sweeps; left > 0;) {
+  KEEP_LOOP for (uint left = pair.traits >> PAIR_SWEEPS_SHIFT; left > 0;) {
     float change = 0;
     UNROLL for (uint i = 0; i < MANIFOLD_SPOTS; i++) {
       if (i < count) {
@@ -123,7 +108,7 @@ void solve_manifold(inout Pair pair, uint number, uint which, bool is_last, inou
   }
   bool ends_substep = is_last && parameters.stage != STAGE_SOLVE;
   UNROLL for (uint i = 0; i < MANIFOLD_SPOTS; i++) {
-    if (i < count && parameters.stage != STAGE_BOUNCE) {
+    if (i < count) {
       manifold_table[number + which].pushes[i] = Push(
           close_row(pair, first + i, rows[i], ends_substep), manifold.pushes[i].approach_speed);
     }
@@ -140,23 +125,25 @@ void carry(uint slot, Rigid change) {
   movers[slot].carried_spin = spin;
 }
 
-// Leaves in `now` only what a pair without a colour has changed, on the whole body.
-void keep_change(inout Rigid now, Rigid before, float parts, bool uncoloured) {
-  float scale = uncoloured ? 1 / parts : 0;
-  now.velocity = (now.velocity - before.velocity) * scale;
-  now.angular_velocity = (now.angular_velocity - before.angular_velocity) * scale;
-  now.inverse_mass = before.inverse_mass;
-  now.inverse_inertia = before.inverse_inertia;
+// Adds the work of the warm start that the bodies have just had, for restitution.h.
+void add_warm_start_work(uint number, Pair pair, Rigid a, Rigid b) {
+  Rigid a_cold = a;
+  Rigid b_cold = b;
+  KEEP_LOOP for (uint i = 0; i < pair.count; i++) {
+    vec3 arm = spot_arm(pair, SPOT(number, i), a);
+    pair_push(a_cold, b_cold, Arms(arm, a.center + arm - b.center, 0), -PUSH(number, i).impulse);
+  }
+  pairs[number].work += pair_work(a_cold, a, b_cold, b);
 }
 
 void solve_pair(uint number, bool uncoloured) {
   Pair pair = pairs[number];
   Rigid a_before = mover_load(pair.a);
   Rigid b_before = partner_load(pair);
-  vec2 parts = vec2(1);
-  if (uncoloured) {
-    parts = vec2(movers[pair.a].crowd, pair_is(pair, PAIR_B_MOVES) ? movers[pair.b].crowd : 1);
+  if (pair_is(pair, PAIR_BOUNCES) && parameters.stage == STAGE_SOLVE) {
+    add_warm_start_work(number, pair, a_before, b_before);
   }
+  vec2 parts = pair_parts(pair, uncoloured);
   Rigid a = a_before;
   Rigid b = b_before;
   rigid_split(a, parts.x);
@@ -166,26 +153,20 @@ void solve_pair(uint number, bool uncoloured) {
   rebounding = 0;
   uint manifolds = pair.count > MANIFOLD_SPOTS ? 2 : 1;
   uint turns = manifolds == 2 && pair.landing != 0 ? 2 * IMPACT_TURNS : manifolds;
-  if (parameters.stage == STAGE_BOUNCE) {
-    restitution =
-        max(solids[pair.a].restitution, solids[pair.b < SLOT_FIELDS ? pair.b : pair.a].restitution);
-    turns = restitution > 0 ? manifolds : 0;
-  }
   KEEP_LOOP for (uint turn = 0; turn < turns; turn++) {
     solve_manifold(pair, number, turn & manifolds - 1, turn + manifolds >= turns, a, b);
   }
-  // A body that has become non-finite must not pass that on.
-  if (!is_finite(dot(a.velocity + b.velocity + a.angular_velocity + b.angular_velocity, vec3(1)))) {
+  if (!velocities_are_finite(a, b)) {
     pairs[number].pressed = 0;
     return;
   }
   pairs[number].pressed = pair.pressed;
   pairs[number].landing = pair.landing;
+  if (pair_is(pair, PAIR_BOUNCES)) {
+    pairs[number].work += pair_work(a_before, a, b_before, b);
+  }
   if (!uncoloured) {
-    mover_store_velocity(pair.a, a);
-    if (pair_is(pair, PAIR_B_MOVES)) {
-      mover_store_velocity(pair.b, b);
-    }
+    store_velocities(pair, a, b);
   }
 
   keep_change(a, a_before, parts.x, uncoloured);
@@ -206,21 +187,6 @@ void solve_pair(uint number, bool uncoloured) {
     atomicAdd(movers[pair.a].pressed, bitCount(pair.pressed));
     if (pair_is(pair, PAIR_B_MOVES)) {
       atomicAdd(movers[pair.b].pressed, bitCount(pair.pressed));
-    }
-  }
-}
-
-void main() {
-  uint wanted = ~0u >> (COLOUR_COUNT - parameters.count) << parameters.first;
-  KEEP_LOOP for (uint left = counters.colours & wanted; left != 0; left &= left - 1) {
-    uint colour = findLSB(left);
-    uint start = counters.colour_starts[colour];
-    FOR_SHARE(at, counters.coloured[colour].count) {
-      solve_pair(lists[start + at], colour == COLOUR_NONE);
-    }
-    if (bitCount(left) > 1) {
-      groupMemoryBarrier();
-      barrier();
     }
   }
 }

@@ -55,10 +55,7 @@ void main() {
     drift(slot);
   }
   if (slot_is(slot, IS_JOINED)) {
-    Rigid rigid = mover_load(slot);
-    if (movers[slot].crowd > 0) {
-      add_owed_by_contacts(slot, rigid);
-    }
+    Rigid rigid = mover_collect(slot);
     rigid_limit_velocities(rigid);
     Body body = Body(position_move(bodies[slot].position, rigid.center),
                      quat_multiply(rigid.orientation, quat_inverse(solids[slot].principal)),

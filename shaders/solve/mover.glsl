@@ -45,6 +45,16 @@ void add_owed_by_contacts(uint slot, inout Rigid rigid) {
   rigid.angular_velocity += owed_part(owed, 3);
 }
 
+// The body with what its pairs that have no colour did in the last stage, which is then paid.
+Rigid mover_collect(uint slot) {
+  Rigid rigid = mover_load(slot);
+  if (movers[slot].crowd > 0) {
+    add_owed_by_contacts(slot, rigid);
+    dealings[slot].by_contacts = NOTHING_OWED;
+  }
+  return rigid;
+}
+
 void apply_force(uint slot, inout Rigid rigid, float seconds) {
   Force force = extras[slot].force;
   Quat orientation = quat_multiply(rigid.orientation, quat_inverse(solids[slot].principal));
@@ -116,6 +126,16 @@ Rigid partner_load(Pair pair) {
     rigid.center = pair.b_center * parameters.elapsed;
   }
   return rigid;
+}
+
+// From a's centre of mass to where a spot is on its surface.
+vec3 spot_arm(Pair pair, Spot spot, Rigid a) {
+  return axes_to_world(a.axes, spot.anchor_a) - spot.normal * pair.a_radius;
+}
+
+float pair_restitution(Pair pair) {
+  return max(solids[pair.a].restitution,
+             solids[pair.b < SLOT_FIELDS ? pair.b : pair.a].restitution);
 }
 
 void owe_velocities(Pair pair, Rigid a, Rigid b) {

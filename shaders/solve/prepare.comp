@@ -88,6 +88,7 @@ void finish_spots(uint number, inout Pair pair) {
   vec4 load = vec4(0); // the sum of the impulses, and of their sizes
   float deepest = 0;
   float fastest = 0;
+  bool may_bounce = false;
   pair.landing = 0;
   KEEP_LOOP for (uint i = 0; i < pair.count; i++) {
     Spot spot = SPOT(number, i);
@@ -95,7 +96,7 @@ void finish_spots(uint number, inout Pair pair) {
     vec3 normal = spot.normal;
     float separation = spot.clearance;
     spot.anchor_a = anchor_of(a, spot.anchor_a, round_a);
-    vec3 on_a = axes_to_world(a.axes, spot.anchor_a) - normal * pair.a_radius;
+    vec3 on_a = spot_arm(pair, spot, a);
     spot.anchor_b = anchor_of(b, on_a - normal * separation, round_b);
     spot.clearance =
         dot(normal, on_a - b.center - axes_to_world(b.axes, spot.anchor_b)) - separation;
@@ -109,6 +110,7 @@ void finish_spots(uint number, inout Pair pair) {
     float speed = max(-dot(normal, pair_velocity(a, b, arms)), 0);
     push.approach_speed =
         sqrt(max(speed * speed - 2 * dot(normal, falling) * max(separation, 0), 0));
+    may_bounce = may_bounce || push.approach_speed >= RESTITUTION_SPEED;
     SPOT(number, i) = spot;
     PUSH(number, i) = push;
 
@@ -126,7 +128,11 @@ void finish_spots(uint number, inout Pair pair) {
   if (deepest > WEDGE_DEPTH && length(load.xyz) < WEDGE_BALANCE * load.w) {
     pair.friction = 0;
   }
-  pair.sweeps = min(uint(PAIR_RESTING_SWEEPS + PAIR_SWEEPS_PER_SPEED * fastest), SOLVER_MAX_SWEEPS);
+  if (may_bounce && pair_restitution(pair) > 0) {
+    pair.traits |= PAIR_BOUNCES;
+  }
+  uint sweeps = min(uint(PAIR_RESTING_SWEEPS + PAIR_SWEEPS_PER_SPEED * fastest), SOLVER_MAX_SWEEPS);
+  pair.traits |= sweeps << PAIR_SWEEPS_SHIFT;
   pair.hertz = min(PAIR_HERTZ, PAIR_HERTZ_PER_RATE / substep_seconds()) /
                sqrt(stiffness_gain(a, b, even_push, even_twist, touching));
   owe_velocities(pair, warm_a, warm_b);
@@ -141,6 +147,7 @@ Pair describe(uint number, Pair pair) {
   pair.traits =
       (is_jointed ? PAIR_IS_JOINTED : 0) | (pair_threshold(pair) < NO_THRESHOLD ? PAIR_REPORTS : 0);
   pair.blow = blow_none();
+  pair.work = 0;
   pair.b_center = vec3(0);
   if (pair.b == SLOT_TERRAIN) {
     friction = ground_friction(ground_around(worlds[standings[pair.a].world].terrain, origin),
