@@ -24,19 +24,17 @@ static bool add_view(Bindings *bindings, Draft *draft, const Device *device, uin
                                  .format = format,
                                  .range = VK_WHOLE_SIZE};
   VkBufferView *view = &bindings->views[binding - ACCESS_WORD_VIEWS];
+  vkDestroyBufferView(device->handle, *view, NULL);
+  *view = VK_NULL_HANDLE;
   bool ok = VULKAN_OK(vkCreateBufferView, device->handle, &info, NULL, view);
   add(draft, binding, VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER, VK_SHADER_STAGE_COMPUTE_BIT, buffer,
       *view);
   return ok;
 }
 
-static bool add_reaches(Bindings *bindings, Draft *draft, const Device *device,
-                        const Buffer *buffers, uint32_t count, Status *status) {
-  if (!buffer_init(&bindings->reaches, device, ACCESS_BUFFERS * sizeof(Reach), RESIDENCE_INBOX,
-                   status)) {
-    return false;
-  }
-  for (uint32_t i = 0; i < count; i++) {
+static void add_reaches(Bindings *bindings, Draft *draft, const Device *device,
+                        const Buffer *buffers) {
+  for (uint32_t i = 0; i < bindings->count; i++) {
     VkBufferDeviceAddressInfo info = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                       .buffer = buffers[i].handle};
     ((Reach *)bindings->reaches.mapped)[i] =
@@ -45,7 +43,6 @@ static bool add_reaches(Bindings *bindings, Draft *draft, const Device *device,
   }
   add(draft, ACCESS_REACHES, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_SHADER_STAGE_COMPUTE_BIT,
       &bindings->reaches, VK_NULL_HANDLE);
-  return true;
 }
 
 static bool create_set(Bindings *bindings, VkDevice device, const Draft *draft, Status *status) {
@@ -69,9 +66,10 @@ static bool create_set(Bindings *bindings, VkDevice device, const Draft *draft, 
                                      .descriptorPool = bindings->pool,
                                      .descriptorSetCount = 1,
                                      .pSetLayouts = &bindings->layout};
-  if (!VULKAN_OK(vkAllocateDescriptorSets, device, &set, &bindings->set)) {
-    return false;
-  }
+  return VULKAN_OK(vkAllocateDescriptorSets, device, &set, &bindings->set);
+}
+
+static void write_set(const Bindings *bindings, VkDevice device, const Draft *draft) {
   for (uint32_t i = 0; i < draft->count; i++) {
     VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                   .dstSet = bindings->set,
@@ -82,25 +80,39 @@ static bool create_set(Bindings *bindings, VkDevice device, const Draft *draft, 
                                   .pTexelBufferView = &draft->views[i]};
     vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
   }
-  return true;
 }
 
-bool bindings_init(Bindings *bindings, const Device *device, const Buffer *buffers, uint32_t count,
-                   VkShaderStageFlags stages, Status *status) {
-  *bindings = (Bindings){0};
+bool bindings_update(Bindings *bindings, const Device *device, const Buffer *buffers,
+                     Status *status) {
   Draft draft = {0};
-  bool ok = device->access != ACCESS_POINTERS ||
-            add_reaches(bindings, &draft, device, buffers, count, status);
-  for (uint32_t i = 0; ok && i < count; i++) {
+  if (device->access == ACCESS_POINTERS) {
+    add_reaches(bindings, &draft, device, buffers);
+  }
+  bool ok = true;
+  for (uint32_t i = 0; ok && i < bindings->count; i++) {
     const Buffer *buffer = &buffers[i];
-    add(&draft, i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, stages, buffer, VK_NULL_HANDLE);
+    add(&draft, i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, bindings->stages, buffer, VK_NULL_HANDLE);
     ok = device->access != ACCESS_TEXELS ||
          (add_view(bindings, &draft, device, ACCESS_WORD_VIEWS + i, buffer, VK_FORMAT_R32_UINT,
                    status) &&
           add_view(bindings, &draft, device, ACCESS_QUAD_VIEWS + i, buffer,
                    VK_FORMAT_R32G32B32A32_UINT, status));
   }
-  return ok && create_set(bindings, device->handle, &draft, status);
+  ok = ok &&
+       (bindings->set != VK_NULL_HANDLE || create_set(bindings, device->handle, &draft, status));
+  if (ok) {
+    write_set(bindings, device->handle, &draft);
+  }
+  return ok;
+}
+
+bool bindings_init(Bindings *bindings, const Device *device, const Buffer *buffers, uint32_t count,
+                   VkShaderStageFlags stages, Status *status) {
+  *bindings = (Bindings){.count = count, .stages = stages};
+  return (device->access != ACCESS_POINTERS ||
+          buffer_init(&bindings->reaches, device, ACCESS_BUFFERS * sizeof(Reach), RESIDENCE_INBOX,
+                      status)) &&
+         bindings_update(bindings, device, buffers, status);
 }
 
 void bindings_deinit(Bindings *bindings, const Device *device) {

@@ -12,11 +12,16 @@ typedef struct Bindings {
   VkDescriptorSet set;
   VkBufferView views[2 * ACCESS_BUFFERS];
   Buffer reaches;
+  uint32_t count;
+  VkShaderStageFlags stages;
 } Bindings;
 
 // `buffers` are by binding. Call bindings_deinit after a failure too. It also accepts zeros.
 bool bindings_init(Bindings *bindings, const Device *device, const Buffer *buffers, uint32_t count,
                    VkShaderStageFlags stages, Status *status);
+// Binds other buffers. No command buffer that was recorded before may run again.
+bool bindings_update(Bindings *bindings, const Device *device, const Buffer *buffers,
+                     Status *status);
 void bindings_deinit(Bindings *bindings, const Device *device);
 
 #endif

@@ -19,13 +19,22 @@ static uint32_t find_memory_type(const Device *device, uint32_t allowed,
   return found;
 }
 
+static VkDeviceSize padded_size(const Device *device, VkDeviceSize size) {
+  size = buffer_whole_quads(size);
+  if (device->access == ACCESS_POINTERS) {
+    return size + ACCESS_SPARE_BYTES;
+  }
+  // lavapipe compiles each kernel again once a view's length becomes a power of two.
+  return device->access == ACCESS_TEXELS && (size & (size - 1)) == 0 ? size + 80 : size;
+}
+
 bool buffer_init(Buffer *buffer, const Device *device, VkDeviceSize size, Residence residence,
                  Status *status) {
   *buffer = (Buffer){.size = size};
   bool has_address = device->access == ACCESS_POINTERS;
   VkBufferCreateInfo info = {
       .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-      .size = buffer_whole_quads(size) + (has_address ? ACCESS_SPARE_BYTES : 0),
+      .size = padded_size(device, size),
       .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
                VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                (has_address

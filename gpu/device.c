@@ -13,10 +13,10 @@ enum { MAX_DEVICES = 32, MAX_QUEUE_FAMILIES = 16 };
 
 // SIZE_SIMD is the smallest workgroup that wastes nothing. A processor works through idle
 // invocations too, so it gets no larger ones. A GPU colours a small scene in one workgroup.
-static const uint32_t gpu_group_sizes[SIZE_COUNT] = {
+static const uint32_t gpu_constants[CONSTANT_COUNT] = {
     [SIZE_SIMD] = 32, [SIZE_CONTACTS] = 64, [SIZE_COLOUR] = 256};
-static const uint32_t cpu_group_sizes[SIZE_COUNT] = {
-    [SIZE_SIMD] = 8, [SIZE_CONTACTS] = 8, [SIZE_COLOUR] = 8};
+static const uint32_t cpu_constants[CONSTANT_COUNT] = {
+    [SIZE_SIMD] = 8, [SIZE_CONTACTS] = 8, [SIZE_COLOUR] = 8, [CONSTANT_CAPS_LOOPS] = 1};
 
 typedef struct Candidate {
   VkPhysicalDevice handle;
@@ -315,7 +315,7 @@ static bool open_device(Device *device, const Candidate *chosen, bool raster, St
   }
   vkGetPhysicalDeviceMemoryProperties(chosen->handle, &device->memory);
   device->timestamp_bits = chosen->timestamp_bits;
-  device->group_sizes = rank(chosen) > 0 ? gpu_group_sizes : cpu_group_sizes;
+  device->constants = rank(chosen) > 0 ? gpu_constants : cpu_constants;
   device->limits = chosen->properties.limits;
   return true;
 }

@@ -20,7 +20,7 @@ typedef struct Device {
   DeviceQueue queue;
   DeviceQueue side_queue; // for work beside the ticks; a null handle if there is none
   uint32_t timestamp_bits;
-  const uint32_t *group_sizes; // by specialization constant
+  const uint32_t *constants; // by specialization constant
   BufferAccess access;
   VkPhysicalDeviceLimits limits;
   VkPhysicalDeviceMemoryProperties memory;

@@ -88,20 +88,28 @@ static void end_kernel(const Encoder *encoder, Kernel kernel) {
   trace(encoder, kernel);
 }
 
-void over_groups(const Encoder *encoder, Kernel kernel, Range items, uint32_t groups) {
-  if (groups > 0) {
+static void dispatch(const Encoder *encoder, Kernel kernel, Range items, uint32_t x, uint32_t y) {
+  if (x > 0 && y > 0) {
     bind(encoder, kernel, items);
-    vkCmdDispatch(encoder->channel->commands, groups < MAX_GROUPS ? groups : MAX_GROUPS, 1, 1);
+    vkCmdDispatch(encoder->channel->commands, x < MAX_GROUPS ? x : MAX_GROUPS, y, 1);
     end_kernel(encoder, kernel);
   }
 }
 
-void over_pages(const Encoder *encoder, Kernel kernel, Range pages) {
+void over_groups(const Encoder *encoder, Kernel kernel, Range items, uint32_t groups) {
+  dispatch(encoder, kernel, items, groups, 1);
+}
+
+void over_page_parts(const Encoder *encoder, Kernel kernel, Range pages, uint32_t parts) {
   for (uint32_t done = 0; done < pages.count; done += MAX_GROUPS) {
-    Range part = {pages.first + done,
+    Range some = {pages.first + done,
                   pages.count - done < MAX_GROUPS ? pages.count - done : MAX_GROUPS};
-    over_groups(encoder, kernel, part, part.count);
+    dispatch(encoder, kernel, some, some.count, parts);
   }
+}
+
+void over_pages(const Encoder *encoder, Kernel kernel, Range pages) {
+  over_page_parts(encoder, kernel, pages, 1);
 }
 
 void over_items(const Encoder *encoder, Kernel kernel, Range items) {
@@ -121,6 +129,12 @@ void over_counted(const Encoder *encoder, Kernel kernel, Range items, VkDeviceSi
 
 void over_list(const Encoder *encoder, Kernel kernel, uint32_t list) {
   over_counted(encoder, kernel, (Range){0}, offsetof(Counters, lists) + list * sizeof(Listing));
+}
+
+void over_pool(const Encoder *encoder, Kernel kernel, uint32_t pool) {
+  if (encoder->parameters.pool_sizes[pool] > 0) {
+    over_counted(encoder, kernel, (Range){0}, offsetof(Counters, pools) + pool * sizeof(Listing));
+  }
 }
 
 void encoder_rasterize(const Encoder *encoder) {

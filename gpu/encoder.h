@@ -27,6 +27,8 @@ typedef struct Encoder {
 } Encoder;
 
 Encoder *gpu_encoder(Gpu *gpu);
+// The one that its encoder records on.
+Channel *gpu_channel(Gpu *gpu);
 
 // Comes after the submission before, binds the buffers and starts the clocks.
 void encoder_begin(const Encoder *encoder);
@@ -45,6 +47,8 @@ void encoder_zero(const Encoder *encoder, uint32_t buffer, VkDeviceSize size);
 
 // With a workgroup for each page,
 void over_pages(const Encoder *encoder, Kernel kernel, Range pages);
+// or for each page and each of some parts, which is then its y,
+void over_page_parts(const Encoder *encoder, Kernel kernel, Range pages, uint32_t parts);
 // an invocation for each item,
 void over_items(const Encoder *encoder, Kernel kernel, Range items);
 // `groups` workgroups that share out the items, or as many as they fill,
@@ -53,6 +57,7 @@ void over_shares(const Encoder *encoder, Kernel kernel, Range items);
 // or as many as an earlier kernel has left in the counters.
 void over_counted(const Encoder *encoder, Kernel kernel, Range items, VkDeviceSize groups_offset);
 void over_list(const Encoder *encoder, Kernel kernel, uint32_t list);
+void over_pool(const Encoder *encoder, Kernel kernel, uint32_t pool);
 
 // The raster gatherer, in place of its kernel.
 void encoder_rasterize(const Encoder *encoder);

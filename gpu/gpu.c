@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
+#include "base/log.h"
 #include "base/memory.h"
+#include "gpu/pools.h"
 #include "gpu/query_passes.h"
 #include "gpu/repertoire.h"
 #include "gpu/stillness.h"
@@ -14,13 +16,31 @@ struct Gpu {
   GpuInfo info;
   Device device;
   Store store;
+  Pools pools;
   Pipelines pipelines;
   Channel channel;
   Encoder encoder;
   Repertoire repertoire;
   Stillness stillness;
   Asker asker;
+  bool has_logged_cut_loop;
 };
+
+// Tells the kernels how much of each pool a tick may use. Returns whether any is more than before.
+static bool set_pool_sizes(Gpu *gpu) {
+  Parameters *parameters = &gpu->encoder.parameters;
+  Capacities usable = gpu->pools.capacities;
+  uint32_t paced = pacing_most_manifolds(&gpu->encoder.pacing, gpu->device.constants);
+  if (usable.pools[POOL_MANIFOLDS] > paced) {
+    usable.pools[POOL_MANIFOLDS] = paced;
+  }
+  bool has_grown = false;
+  for (uint32_t pool = 0; pool < POOL_COUNT; pool++) {
+    has_grown = has_grown || usable.pools[pool] > parameters->pool_sizes[pool];
+    parameters->pool_sizes[pool] = usable.pools[pool];
+  }
+  return has_grown;
+}
 
 static bool create_encoder(Gpu *gpu, const GpuConfig *config, Status *status) {
   gpu->encoder = (Encoder){.channel = &gpu->channel,
@@ -30,7 +50,8 @@ static bool create_encoder(Gpu *gpu, const GpuConfig *config, Status *status) {
                            .parameters = {.tick_seconds = config->tick_seconds,
                                           .substeps = config->substeps,
                                           .slot_count = config->pages * PAGE_SLOTS,
-                                          .manifold_count = gpu->info.manifolds}};
+                                          .cache_size = gpu->pools.capacities.cache}};
+  set_pool_sizes(gpu);
   return channel_init(&gpu->channel, gpu->device.handle, gpu->device.queue, status) &&
          repertoire_init(&gpu->repertoire, &gpu->device, status) &&
          stopwatch_init(&gpu->encoder.passes, &gpu->device, PASS_COUNT, status);
@@ -60,23 +81,34 @@ static bool warm_up(Gpu *gpu, Status *status) {
                         .has_solid_fields = true,
                         .has_levels = true,
                         .has_hover_floors = true,
-                        .has_triggers = true,
                         .has_thresholds = true,
                         .joints = {1, 1, 1},
                         .queried_points = 1,
-                        .world_end = 1,
+                        .swept = {0, 1},
+                        .trigger_groups = 1,
                         .packed = 1,
                         .inspections = 1,
-                        .hashed = {0, 1}};
-  passes_record(&gpu->encoder, &everything);
+                        .hashed = {0, 1},
+                        .hashed_joints = 1};
+  Encoder encoder = gpu->encoder;
+  encoder.parameters.pool_sizes[POOL_SEARCHES] = 1;
+  passes_record(&encoder, &everything);
+  over_groups(&encoder, KERNEL_CACHE_EXPORT, (Range){0}, 1);
+  over_groups(&encoder, KERNEL_CACHE_IMPORT, (Range){0}, 1);
   return channel_finish(&gpu->channel, status);
+}
+
+static bool create_store(Gpu *gpu, Status *status) {
+  pools_init(&gpu->pools, &gpu->device, &gpu->config);
+  gpu->info.manifolds = gpu->pools.limits[POOL_MANIFOLDS];
+  return store_init(&gpu->store, &gpu->device, &gpu->config, &gpu->pools.capacities, &gpu->info,
+                    status);
 }
 
 Gpu *gpu_create(const GpuConfig *config, Status *status) {
   Gpu *gpu = memory_zeroed(1, sizeof *gpu);
   gpu->config = *config;
-  if (device_init(&gpu->device, config, &gpu->info, status) &&
-      store_init(&gpu->store, &gpu->device, config, &gpu->info, status) &&
+  if (device_init(&gpu->device, config, &gpu->info, status) && create_store(gpu, status) &&
       pipelines_init(&gpu->pipelines, &gpu->device, &gpu->store, config->gatherer, status) &&
       create_encoder(gpu, config, status) && warm_up(gpu, status) &&
       asker_init(&gpu->asker, &gpu->device, &gpu->store, config->pages, &gpu->info, status) &&
@@ -116,7 +148,39 @@ const Store *gpu_store(const Gpu *gpu) { return &gpu->store; }
 
 Encoder *gpu_encoder(Gpu *gpu) { return &gpu->encoder; }
 
-void gpu_count_bytes(Gpu *gpu, uint64_t bytes) { gpu->info.device_bytes += bytes; }
+Channel *gpu_channel(Gpu *gpu) { return &gpu->channel; }
+
+Pools *gpu_pools(Gpu *gpu) { return &gpu->pools; }
+
+void gpu_count_bytes(Gpu *gpu, int64_t bytes) { gpu->info.device_bytes += (uint64_t)bytes; }
+
+bool gpu_resize_store(Gpu *gpu, const Capacities *capacities, Status *status) {
+  const Device *device = &gpu->device;
+  Buffer replaced[BINDING_COUNT] = {0};
+  bool ok = store_grow(&gpu->store, device, &gpu->config, capacities, replaced, status);
+  bool has_replaced = false;
+  for (uint32_t i = 0; i < BINDING_COUNT; i++) {
+    has_replaced = has_replaced || replaced[i].handle != VK_NULL_HANDLE;
+  }
+  if (has_replaced) {
+    vkQueueWaitIdle(device->queue.handle);
+    repertoire_forget(&gpu->repertoire);
+    // Only a lack of host memory makes these fail, and no kernel could run without them.
+    if (!bindings_update(&gpu->pipelines.program.bindings, device, gpu->store.buffers, status) ||
+        !asker_rebind(&gpu->asker, device, &gpu->store, status)) {
+      log_error("the store cannot grow, so the process is ending: %s", status->message);
+      _Exit(EXIT_FAILURE);
+    }
+  }
+  for (uint32_t i = 0; i < BINDING_COUNT; i++) {
+    if (replaced[i].memory != VK_NULL_HANDLE && replaced[i].mapped == NULL) {
+      gpu_count_bytes(gpu, (int64_t)(gpu->store.buffers[i].allocated - replaced[i].allocated));
+    }
+    buffer_deinit(&replaced[i], device);
+  }
+  gpu->encoder.parameters.cache_size = ok ? capacities->cache : gpu->encoder.parameters.cache_size;
+  return ok;
+}
 
 const GpuTables *gpu_tables(const Gpu *gpu) { return &gpu->store.tables; }
 
@@ -140,6 +204,19 @@ void gpu_touch(Gpu *gpu, GpuTable table, uint32_t index) {
   }
 }
 
+// See shaders/loop_cap.glsl. It is a fault of ours, so under validation it ends the process.
+static void check_loops(Gpu *gpu) {
+  ReportHead *head = gpu->store.buffers[BINDING_REPORTS].mapped;
+  if (head->has_cut_loop != 0 && !gpu->has_logged_cut_loop) {
+    gpu->has_logged_cut_loop = true;
+    log_error("%s has cut a kernel's loop short, so some result is wrong; please report this scene",
+              gpu->info.name);
+    if (gpu->config.validate) {
+      abort();
+    }
+  }
+}
+
 static bool submit(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status) {
   if (work->commands > CROWD_COMMANDS) {
     pacing_expect_crowd(&gpu->encoder.pacing);
@@ -147,28 +224,56 @@ static bool submit(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *sta
   if (!repertoire_run(&gpu->repertoire, &gpu->encoder, work, status)) {
     return false;
   }
-  const Counters *counters = gpu->store.buffers[BUFFER_HOST_COUNTERS].mapped;
-  *result = (GpuResult){.reports = gpu->store.buffers[BINDING_REPORTS].mapped,
+  check_loops(gpu);
+  const Counters *counters = store_counters(&gpu->store);
+  ReportHead *head = gpu->store.buffers[BINDING_REPORTS].mapped;
+  *result = (GpuResult){.reports = (Report *)(head + 1),
+                        .crossings = head->crossings,
                         .report_count = counters->report_count,
-                        .dropped_reports = counters->dropped_reports,
-                        .tallies = (const Tally *)(counters + 1),
+                        .crossing_count = counters->crossings.count,
                         .dropped_pairs = counters->dropped_pairs,
                         .touching_pairs = counters->lists[LIST_TOUCHING].count,
-                        .manifolds = counters->manifolds,
+                        .manifolds = counters->pools[POOL_MANIFOLDS].count,
                         .hash = counters->hash};
   if (work->stepped.count > 0) {
-    pacing_learn(&gpu->encoder.pacing, counters, gpu->device.group_sizes);
+    gpu->pools.cache_entries += counters->cache_entries;
+    pacing_learn(&gpu->encoder.pacing, counters, gpu->device.constants);
     stillness_learn(&gpu->stillness, counters);
   }
   return stopwatch_read(&gpu->encoder.passes, PASS_COUNT, result->pass_ms, status);
 }
 
+// Runs a tick until its pools are large enough, or can grow no more.
+static bool step(Gpu *gpu, GpuWork work, GpuResult *result, Status *status) {
+  if (!pools_prepare(gpu, &work, status)) {
+    return false;
+  }
+  set_pool_sizes(gpu);
+  while (submit(gpu, &work, result, status)) {
+    Counters counters = *store_counters(&gpu->store);
+    if (counters.overflowed == 0) {
+      return true;
+    }
+    if (!pools_grow(gpu, counters.pools, status)) {
+      return false;
+    }
+    if (!set_pool_sizes(gpu)) {
+      *result = (GpuResult){.shortage = gpu->pools.shortage};
+      return true;
+    }
+    work.staged = (Range){0};
+    work.commands = work.blasts = work.joint_orders = 0;
+  }
+  return false;
+}
+
 bool gpu_run(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status) {
   if (!stillness_holds(&gpu->stillness, &gpu->store, work)) {
-    return submit(gpu, work, result, status);
+    return work->stepped.count > 0 ? step(gpu, *work, result, status)
+                                   : submit(gpu, work, result, status);
   }
   GpuWork rest = *work;
-  rest.stepped = (Range){0};
+  rest.stepped = rest.swept = (Range){0};
   *result = (GpuResult){0};
   bool reads = rest.packed + rest.inspections + rest.hashed.count + rest.queried_points > 0;
   bool ok = !reads || submit(gpu, &rest, result, status);
@@ -184,7 +289,11 @@ bool gpu_prepare_query(Gpu *gpu, bool plants, Status *status) {
   return asker_prepare(&gpu->asker, plants, status);
 }
 
-bool gpu_ask(Gpu *gpu, Status *status) { return asker_run(&gpu->asker, status); }
+bool gpu_ask(Gpu *gpu, Status *status) {
+  bool ok = asker_run(&gpu->asker, status);
+  check_loops(gpu);
+  return ok;
+}
 
 const Pose *gpu_ring_poses(const Gpu *gpu, uint32_t ring_slot) {
   return gpu->store.buffers[BUFFER_RING + ring_slot].mapped;

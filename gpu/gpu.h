@@ -41,7 +41,7 @@ typedef struct GpuConfig {
   uint32_t inspections;   // in one run
   uint64_t terrain_bytes; // of these three, less is granted if the device cannot bind as much
   uint64_t shape_bytes;
-  uint64_t manifolds;
+  uint64_t manifolds; // the most that the pools of pairs may grow to
   float tick_seconds;
   uint32_t substeps;
 } GpuConfig;
@@ -52,8 +52,8 @@ typedef struct GpuInfo {
   bool is_gpu;
   uint32_t pool_words;
   uint32_t shape_words;
-  uint32_t manifolds;
-  uint64_t device_bytes; // all buffers, the pools included
+  uint32_t manifolds;    // the limit
+  uint64_t device_bytes; // all buffers as they are now, the pools included
 } GpuInfo;
 
 // Host memory that the device reads. After writing to one of the first eight, call gpu_touch.
@@ -113,15 +113,17 @@ typedef struct GpuWork {
   bool has_solid_fields;
   bool has_levels;
   bool has_hover_floors;
-  bool has_triggers;
   bool has_thresholds;
   bool has_bounce; // or a body with restitution: if not, some passes are left out
   JointWork joints;
-  uint32_t world_end; // past the last place of a world
-  uint32_t packed;    // the first entries of the page table,
-  uint32_t ring_slot; // and where their poses go
+  uint32_t crowd_limit;    // bodies meet nothing in a cell that holds more; 0 for no limit
+  Range swept;             // the pages of the last step whose bodies pass their triggers,
+  uint32_t trigger_groups; // and the most groups that their worlds have
+  uint32_t packed;         // the first entries of the page table,
+  uint32_t ring_slot;      // and where their poses go
   uint32_t inspections;
   Range hashed;
+  uint32_t hashed_joints; // the first joint words
   uint32_t queried_points;
   uint32_t queried_world;
 } GpuWork;
@@ -146,11 +148,14 @@ typedef enum Pass {
 } Pass;
 
 typedef struct GpuResult {
-  Report *reports; // in no fixed order; the caller's until the next run
+  // NULL, or the limit that the stepped worlds are past together. None of them has changed then,
+  // though what comes before the step has been done.
+  const char *shortage;
+  Report *reports; // in no fixed order; these two are the caller's until the next run
+  const Crossing *crossings;
   uint32_t report_count;
-  uint32_t dropped_reports;
-  const Tally *tallies; // by the world's place; valid until the next run
-  uint32_t dropped_pairs;
+  uint32_t crossing_count; // past MAX_CROSSINGS none is valid, and the pages must be swept again
+  uint64_t dropped_pairs;  // by the crowd limit
   uint32_t touching_pairs; // in the many-body solver
   uint32_t manifolds;
   bool was_still; // the tick was left out, since it would have changed nothing
@@ -174,7 +179,8 @@ bool gpu_set_functions(Gpu *gpu, const char *const *functions, uint32_t count, S
 // Has the next run upload one entry of a table.
 void gpu_touch(Gpu *gpu, GpuTable table, uint32_t index);
 
-// A failure means that the device is lost.
+// Pools that are too small for a tick grow, and it runs again. A failure means that the device is
+// lost.
 bool gpu_run(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status);
 
 // A slot of the readback ring stays as it is until another run is told to fill it, so other

@@ -10,8 +10,10 @@
   X(FIELD_SOLID, field_solid)                                                                      \
   X(JOINT_LINK, joint_link)                                                                        \
   X(SEARCH, collide_search)                                                                        \
+  X(SEARCH_CROWDS, collide_search_crowds)                                                          \
   X(STIR, collide_stir)                                                                            \
   X(ALLOT, collide_allot)                                                                          \
+  X(ALLOT_PAIRS, collide_allot_pairs)                                                              \
   X(GATHER, gather)                                                                                \
   X(PROBED, collide_probed)                                                                        \
   X(GROUNDED, collide_grounded)                                                                    \
@@ -40,16 +42,21 @@
   X(COLLECT, solve_collect)                                                                        \
   X(BOUNCE, solve_bounce)                                                                          \
   X(REPORT_CONTACTS, logic_contacts)                                                               \
+  X(CACHE_STORE, solve_cache_store)                                                                \
   X(FINISH, solve_finish)                                                                          \
   X(STEP_NEAR, step_near)                                                                          \
   X(STEP_CLEAR, step_clear)                                                                        \
   X(FIELD_DISTANT, field_distant)                                                                  \
   X(FIELD_GLIDE, field_glide)                                                                      \
   X(CROSSINGS, logic_crossings)                                                                    \
+  X(OCCUPANCY, logic_occupancy)                                                                    \
   X(PACK, pack)                                                                                    \
   X(INSPECT, inspect)                                                                              \
   X(FIELD_QUERY, field_query)                                                                      \
-  X(HASH, hash)
+  X(HASH, hash)                                                                                    \
+  X(JOINT_HASH, joint_hash)                                                                        \
+  X(CACHE_EXPORT, solve_cache_export)                                                              \
+  X(CACHE_IMPORT, solve_cache_import)
 
 #define KERNEL_ENUMERATOR(name, file) KERNEL_##name,
 typedef enum Kernel { EACH_KERNEL(KERNEL_ENUMERATOR) KERNEL_COUNT } Kernel;

@@ -23,8 +23,10 @@ void passes_mark_uploaded(const Encoder *encoder) {
 
 static void upload(const Encoder *encoder, const GpuWork *work) {
   Counters fresh = {.one_group = {0, 1, 1},
+                    .crossings.groups = {0, 1, 1},
                     .gather_groups = {0, HULL_QUADS, 1},
                     .draw_arguments = {6 * HULL_QUADS}};
+  start_listings(fresh.pools, COUNT_OF(fresh.pools));
   start_listings(fresh.lists, COUNT_OF(fresh.lists));
   start_listings(fresh.rounds, COUNT_OF(fresh.rounds));
   start_listings(fresh.coloured, COUNT_OF(fresh.coloured));
@@ -32,8 +34,6 @@ static void upload(const Encoder *encoder, const GpuWork *work) {
                     sizeof fresh, &fresh);
   if (work->stepped.count > 0) {
     encoder_zero(encoder, BINDING_CELLS, store_cell_count(work->stepped.count) * sizeof(GridCell));
-    vkCmdFillBuffer(encoder->channel->commands, encoder_buffer(encoder, BINDING_COUNTERS),
-                    sizeof(Counters), work->world_end * sizeof(Tally), 0);
   }
   for (uint32_t table = 0; table < GPU_TABLE_COUNT; table++) {
     const Mirror *mirror = &encoder->store->mirrors[table];
@@ -121,6 +121,14 @@ static void narrow(const Encoder *encoder, const GpuWork *work) {
   }
 }
 
+// One kernel takes the bodies and the other their pairs, and they share only atomics.
+static void allot(const Encoder *encoder, const GpuWork *work) {
+  Encoder beside = encoder_side_by_side(encoder, &(bool){false});
+  over_pages(&beside, KERNEL_ALLOT, work->stepped);
+  over_pool(&beside, KERNEL_ALLOT_PAIRS, POOL_NEIGHBOURS);
+  encoder_rejoin(&beside);
+}
+
 static void collide(const Encoder *encoder, const GpuWork *work) {
   over_pages(encoder, KERNEL_CULL, work->stepped);
   if (work->has_solid_fields) {
@@ -130,12 +138,13 @@ static void collide(const Encoder *encoder, const GpuWork *work) {
   encoder_end_pass(encoder, PASS_CULL);
 
   over_pages(encoder, KERNEL_SEARCH, work->stepped);
+  over_pool(encoder, KERNEL_SEARCH_CROWDS, POOL_SEARCHES);
   encoder_end_pass(encoder, PASS_SEARCH);
 
   if (work->has_sleep) {
     over_pages(encoder, KERNEL_STIR, work->stepped);
   }
-  over_pages(encoder, KERNEL_ALLOT, work->stepped);
+  allot(encoder, work);
   encoder_end_pass(encoder, PASS_ALLOT);
 
   narrow(encoder, work);
@@ -154,7 +163,7 @@ static void collide(const Encoder *encoder, const GpuWork *work) {
   encoder_end_pass(encoder, PASS_SENSE);
 }
 
-// Each kernel moves bodies of its own.
+// Each kernel moves bodies of its own, and the cache is stored from the solver's records alone.
 static void step(const Encoder *encoder, const GpuWork *work) {
   Encoder beside = encoder_side_by_side(encoder, &(bool){false});
   if (work->has_wheels) {
@@ -167,6 +176,7 @@ static void step(const Encoder *encoder, const GpuWork *work) {
   if (work->has_hovers) {
     over_list(&beside, KERNEL_FIELD_GLIDE, LIST_GLIDE_NEAR);
   }
+  over_list(&beside, KERNEL_CACHE_STORE, LIST_TOUCHING);
   over_pages(&beside, KERNEL_FINISH, work->stepped);
   encoder_rejoin(&beside);
 }
@@ -221,21 +231,50 @@ static void solve(Encoder *encoder, const GpuWork *work) {
 
   step(encoder, work);
   encoder_end_pass(encoder, PASS_STEP);
+}
 
-  if (work->has_triggers) {
-    over_pages(encoder, KERNEL_CROSSINGS, work->stepped);
+static void sweep_triggers(const Encoder *encoder, const GpuWork *work) {
+  if (work->swept.count > 0 && work->trigger_groups > 0) {
+    over_page_parts(encoder, KERNEL_CROSSINGS, work->swept, work->trigger_groups);
+    over_counted(encoder, KERNEL_OCCUPANCY, (Range){0}, offsetof(Counters, crossings));
   }
-  encoder_end_pass(encoder, PASS_TRIGGERS);
+}
+
+static void read_counters(const Encoder *encoder) {
+  encoder_copy(encoder, BINDING_COUNTERS, BUFFER_HOST_COUNTERS,
+               (VkBufferCopy){.size = sizeof(Counters)});
+}
+
+void passes_record_cache_export(const Encoder *encoder) {
+  encoder_begin(encoder);
+  encoder_zero(encoder, BINDING_COUNTERS, VK_WHOLE_SIZE);
+  encoder_barrier(encoder);
+  over_shares(encoder, KERNEL_CACHE_EXPORT, (Range){0, encoder->parameters.cache_size});
+  read_counters(encoder);
+}
+
+void passes_record_cache_import(const Encoder *encoder, uint32_t count, const Buffer *restored) {
+  encoder_begin(encoder);
+  if (restored != NULL && count > 0) {
+    vkCmdCopyBuffer(encoder->channel->commands, restored->handle,
+                    encoder_buffer(encoder, BINDING_CACHE_LIST), 1,
+                    &(VkBufferCopy){.size = count * sizeof(CacheEntry)});
+  }
+  encoder_zero(encoder, BINDING_CONTACT_CACHE, VK_WHOLE_SIZE);
+  encoder_barrier(encoder);
+  over_shares(encoder, KERNEL_CACHE_IMPORT, (Range){restored != NULL, count});
 }
 
 void passes_record_clear(const Encoder *encoder) {
   encoder_zero(encoder, BINDING_TAGS, VK_WHOLE_SIZE);
   encoder_zero(encoder, BINDING_JOINTS, sizeof(Joint));
+  encoder_zero(encoder, BINDING_CONTACT_CACHE, VK_WHOLE_SIZE);
 }
 
 void passes_record(Encoder *encoder, const GpuWork *work) {
   encoder->parameters.elapsed = 0;
   encoder->parameters.cell_mask = store_cell_count(work->stepped.count) - 1;
+  encoder->parameters.crowd_limit = work->crowd_limit > 0 ? work->crowd_limit : UINT32_MAX;
   encoder_begin(encoder);
 
   upload(encoder, work);
@@ -250,10 +289,12 @@ void passes_record(Encoder *encoder, const GpuWork *work) {
     collide(encoder, work);
     solve(encoder, work);
   } else {
-    for (Pass pass = PASS_CULL; pass < PASS_PACK; pass++) {
+    for (Pass pass = PASS_CULL; pass < PASS_TRIGGERS; pass++) {
       encoder_end_pass(encoder, pass);
     }
   }
+  sweep_triggers(encoder, work);
+  encoder_end_pass(encoder, PASS_TRIGGERS);
 
   over_pages(encoder, KERNEL_PACK, (Range){0, work->packed});
   encoder_end_pass(encoder, PASS_PACK);
@@ -261,13 +302,13 @@ void passes_record(Encoder *encoder, const GpuWork *work) {
   over_items(encoder, KERNEL_INSPECT, (Range){0, work->inspections});
   over_items(encoder, KERNEL_FIELD_QUERY, (Range){work->queried_world, work->queried_points});
   over_pages(encoder, KERNEL_HASH, work->hashed);
+  over_shares(encoder, KERNEL_JOINT_HASH, (Range){0, work->hashed_joints});
   encoder_end_pass(encoder, PASS_QUERY);
 
   encoder_barrier(encoder);
   encoder_copy(encoder, BINDING_POSES, BUFFER_RING + work->ring_slot,
                (VkBufferCopy){.size = sizeof(Pose) * PAGE_SLOTS * work->packed});
-  encoder_copy(encoder, BINDING_COUNTERS, BUFFER_HOST_COUNTERS,
-               (VkBufferCopy){.size = sizeof(Counters) + work->world_end * sizeof(Tally)});
+  read_counters(encoder);
   encoder_copy(encoder, BINDING_INSPECTIONS, BUFFER_HOST_INSPECTIONS,
                (VkBufferCopy){.size = work->inspections * sizeof(Inspection)});
   VkDeviceSize answers = offsetof(FieldQueries, answers);

@@ -33,7 +33,7 @@ bool profiler_read(const Profiler *profiler, Profile *profile, Status *status) {
   if (!stopwatch_read(&trace->watch, trace->count, ms, status)) {
     return false;
   }
-  const Counters *counters = profiler->encoder->store->buffers[BUFFER_HOST_COUNTERS].mapped;
+  const Counters *counters = store_counters(profiler->encoder->store);
   *profile = (Profile){.counters = *counters};
   Pass pass = 0;
   for (uint32_t lap = 0; lap < trace->count; lap++) {

@@ -26,16 +26,16 @@ bool program_set_kernel(Program *program, VkDevice device, uint32_t number, cons
                         Status *status) {
   vkDestroyPipeline(device, program->kernels[number], NULL);
   program->kernels[number] = VK_NULL_HANDLE;
-  VkSpecializationMapEntry entries[SIZE_COUNT];
-  for (uint32_t i = 0; i < SIZE_COUNT; i++) {
+  VkSpecializationMapEntry entries[CONSTANT_COUNT];
+  for (uint32_t i = 0; i < CONSTANT_COUNT; i++) {
     entries[i] = (VkSpecializationMapEntry){i, i * (uint32_t)sizeof(uint32_t), sizeof(uint32_t)};
   }
-  VkSpecializationInfo constants = {SIZE_COUNT, entries, SIZE_COUNT * sizeof(uint32_t),
-                                    program->group_sizes};
+  VkSpecializationInfo specialization = {CONSTANT_COUNT, entries, CONSTANT_COUNT * sizeof(uint32_t),
+                                         program->specialization};
   VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                       .layout = program->layout};
   bool ok = program_load_stage(device, code, VK_SHADER_STAGE_COMPUTE_BIT, &info.stage, status);
-  info.stage.pSpecializationInfo = &constants;
+  info.stage.pSpecializationInfo = &specialization;
   ok = ok && VULKAN_OK(vkCreateComputePipelines, device, VK_NULL_HANDLE, 1, &info, NULL,
                        &program->kernels[number]);
   vkDestroyShaderModule(device, info.stage.module, NULL);
@@ -92,7 +92,7 @@ static bool make_kernels(Program *program, VkDevice device, const ProgramDef *de
 bool program_init(Program *program, const Device *device, const ProgramDef *def, Status *status) {
   *program = (Program){.stages = def->stages,
                        .constant_bytes = def->constant_bytes,
-                       .group_sizes = device->group_sizes,
+                       .specialization = device->constants,
                        .access = device->access};
   return bindings_init(&program->bindings, device, def->buffers, def->buffer_count, def->stages,
                        status) &&

@@ -18,7 +18,7 @@ typedef struct ProgramDef {
 typedef struct Program {
   VkShaderStageFlags stages;
   uint32_t constant_bytes;
-  const uint32_t *group_sizes;
+  const uint32_t *specialization; // the device's constants
   BufferAccess access;
   Bindings bindings;
   VkPipelineLayout layout;

@@ -48,6 +48,19 @@ static VkDeviceSize pages_offset(uint32_t depth) {
   return record_offset(FIRST_KEY + ((uint64_t)RECORDS_PER_LEAF << depth));
 }
 
+static void list_buffers(const Asker *asker, const Store *store, Buffer *buffers) {
+  memcpy(buffers, store->buffers, BINDING_COUNT * sizeof *buffers);
+  buffers[BINDING_ASKING] = asker->on_device;
+  buffers[BINDING_ROWS] = asker->rows;
+  buffers[BINDING_REPLY] = asker->on_host;
+}
+
+bool asker_rebind(Asker *asker, const Device *device, const Store *store, Status *status) {
+  Buffer buffers[BINDING_COUNT];
+  list_buffers(asker, store, buffers);
+  return bindings_update(&asker->program.bindings, device, buffers, status);
+}
+
 bool asker_init(Asker *asker, const Device *device, const Store *store, uint32_t pages,
                 GpuInfo *info, Status *status) {
   // On lavapipe, polling would take a core from the work.
@@ -66,10 +79,7 @@ bool asker_init(Asker *asker, const Device *device, const Store *store, uint32_t
   }
   info->device_bytes += asker->on_device.allocated + asker->rows.allocated;
   Buffer buffers[BINDING_COUNT];
-  memcpy(buffers, store->buffers, sizeof buffers);
-  buffers[BINDING_ASKING] = asker->on_device;
-  buffers[BINDING_ROWS] = asker->rows;
-  buffers[BINDING_REPLY] = asker->on_host;
+  list_buffers(asker, store, buffers);
   const Spirv *const kernels[STEP_COUNT] = {
       [STEP_KEYS] = &spirv_query_keys_comp,       [STEP_SORT] = &spirv_query_sort_comp,
       [STEP_FIT] = &spirv_query_fit_comp,         [STEP_AIM] = &spirv_query_aim_comp,

@@ -22,6 +22,8 @@ typedef struct Asker {
 // Adds its memory to `info`. Call asker_deinit after a failure too; it accepts an asker of zeros.
 bool asker_init(Asker *asker, const Device *device, const Store *store, uint32_t pages,
                 GpuInfo *info, Status *status);
+// For when buffers of the store have been replaced.
+bool asker_rebind(Asker *asker, const Device *device, const Store *store, Status *status);
 void asker_deinit(Asker *asker, const Device *device);
 
 // Runs every kernel over nothing.

@@ -23,6 +23,7 @@ void repertoire_forget(Repertoire *repertoire) {
 static void write_score(const Encoder *encoder, const GpuWork *work, Score *score) {
   memset(score, 0, sizeof *score);
   score->work = *work;
+  memcpy(score->pool_sizes, encoder->parameters.pool_sizes, sizeof score->pool_sizes);
   for (GpuTable table = 0; table < GPU_TABLE_COUNT; table++) {
     const Mirror *mirror = &encoder->store->mirrors[table];
     score->uploads[table] = (Range){mirror->first_stale, mirror->end_stale - mirror->first_stale};

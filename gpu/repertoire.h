@@ -11,6 +11,7 @@
 typedef struct Score {
   GpuWork work;
   Range uploads[GPU_TABLE_COUNT];
+  uint32_t pool_sizes[POOL_COUNT];
 } Score;
 
 typedef struct Tune {
@@ -29,7 +30,7 @@ typedef struct Repertoire {
 bool repertoire_init(Repertoire *repertoire, const Device *device, Status *status);
 void repertoire_deinit(Repertoire *repertoire);
 
-// For when a pipeline has been replaced.
+// For when a pipeline or a buffer has been replaced.
 void repertoire_forget(Repertoire *repertoire);
 
 // Has the effect of passes_record and channel_finish.

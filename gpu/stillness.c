@@ -33,7 +33,7 @@ bool stillness_holds(Stillness *stillness, const Store *store, const GpuWork *wo
 
 void stillness_learn(Stillness *stillness, const Counters *counters) {
   uint32_t signs = counters->has_restless_fixture | counters->report_count |
-                   counters->dropped_reports | counters->dropped_pairs;
+                   counters->crossings.count | counters->overflowed;
   for (uint32_t list = LIST_LONE_NEAR; list <= LIST_MOVERS; list++) {
     signs |= counters->lists[list].count;
   }

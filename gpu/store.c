@@ -13,6 +13,8 @@ static_assert(sizeof(Vehicle) % 16 == 0 && sizeof(Solid) % 16 == 0 && sizeof(Bou
                   sizeof(VehicleModel) % 16 == 0 && sizeof(WorldRecord) % 16 == 0 &&
                   offsetof(Counters, lists) % 16 == 0,
               "whole accesses");
+static_assert(sizeof(CacheEntry) % 16 == 0 && sizeof(Extra) % 16 == 0, "whole accesses");
+static_assert(MAX_CROSSINGS >= 3 * PAGE_SLOTS * WORLD_MAX_TRIGGERS, "one page always fits");
 static_assert(sizeof(Contender) <= sizeof(Bound) && sizeof(Pose) <= sizeof(Dealings),
               "they take those buffers over");
 
@@ -34,27 +36,53 @@ static uint32_t grant(uint64_t count, uint64_t size, uint64_t bindable) {
   return (uint32_t)(count < bindable / size ? count : bindable / size);
 }
 
-// Each body may be lost and each joint broken, beside what each world may report.
-static uint64_t most_reports(const GpuConfig *config) {
-  uint64_t slots = (uint64_t)config->pages * PAGE_SLOTS;
-  uint64_t crossings = slots + (uint64_t)config->worlds * SPARE_REPORTS;
-  uint64_t contacts = (uint64_t)config->worlds * MAX_CONTACT_REPORTS;
-  return slots + config->joints + crossings + (contacts < crossings ? contacts : crossings);
+// Each body may touch the terrain and be lost, each joint may break, and each pair may touch.
+static uint64_t most_reports(const GpuConfig *config, const Capacities *capacities) {
+  return 2ULL * config->pages * PAGE_SLOTS + config->joints + MAX_COMMANDS +
+         (capacities->reports_contacts ? capacities->pools[POOL_MANIFOLDS] : 0);
 }
 
-static uint64_t count_listed(uint32_t slots, uint32_t manifolds) {
-  uint64_t shortlists =
-      list_offset(LIST_FIRST_LATE, slots, manifolds) + (uint64_t)slots * SHORTLIST_ROWS;
-  uint64_t lists = list_offset(LIST_COUNT, slots, manifolds);
-  return shortlists > lists ? shortlists : lists;
+// Leaves the plans of the other buffers as they are.
+static void plan_growing(Plan *plans, const GpuConfig *config, const Capacities *capacities) {
+  const uint32_t *pools = capacities->pools;
+  uint64_t words = list_offset(LIST_COUNT, config->pages * PAGE_SLOTS, pools[POOL_MANIFOLDS]) +
+                   (uint64_t)NEIGHBOUR_WORDS * pools[POOL_NEIGHBOURS] +
+                   (uint64_t)SEARCH_WORDS * pools[POOL_SEARCHES] + pools[POOL_WORK_WORDS];
+  uint64_t manifold_bytes = pools[POOL_MANIFOLDS] * sizeof(Manifold);
+  uint64_t list_bytes = capacities->cache_list * sizeof(CacheEntry);
+  plans[BINDING_LISTS] = (Plan){words, sizeof(uint32_t), RESIDENCE_DEVICE};
+  plans[BINDING_PAIRS] = (Plan){pools[POOL_MANIFOLDS], sizeof(Pair), RESIDENCE_DEVICE};
+  plans[BINDING_MANIFOLDS] =
+      (Plan){manifold_bytes > list_bytes ? manifold_bytes : list_bytes, 1, RESIDENCE_DEVICE};
+  plans[BINDING_CONTACT_CACHE] = (Plan){capacities->cache, sizeof(CacheEntry), RESIDENCE_DEVICE};
+  // Reports are written seldom and once, so shaders send them across the bus.
+  plans[BINDING_REPORTS] =
+      (Plan){sizeof(ReportHead) + most_reports(config, capacities) * sizeof(Report), 1,
+             RESIDENCE_UNSET_HOST};
+}
+
+static bool create_buffer(Buffer *buffer, const Device *device, Plan plan, Status *status) {
+  uint64_t size = plan.count * plan.size;
+  if (size > device->limits.maxStorageBufferRange) {
+    return status_fail(status, STATUS_TOO_LARGE, "",
+                       "the store needs a buffer of %.0f MiB and the device binds at most %.0f; "
+                       "lower --max-bodies or --max-worlds",
+                       (double)size / 0x1p20, device->limits.maxStorageBufferRange / 0x1p20);
+  }
+  if (!buffer_init(buffer, device, size, plan.residence, status)) {
+    return status_fail(status, status->code, "",
+                       "%s; lower --max-bodies, --terrain-mib or --shape-mib", status->message);
+  }
+  return true;
+}
+
+static void clear_report_head(const Store *store) {
+  ((ReportHead *)store->buffers[BINDING_REPORTS].mapped)->has_cut_loop = 0;
 }
 
 static void plan_buffers(Plan *plans, const Mirror *mirrors, const GpuConfig *config,
                          const GpuInfo *info) {
   const uint64_t slots = (uint64_t)config->pages * PAGE_SLOTS;
-  const uint64_t manifolds = info->manifolds;
-  const uint64_t listed = count_listed((uint32_t)slots, info->manifolds);
-  const uint64_t counted = sizeof(Counters) + config->worlds * sizeof(Tally);
   const Mirror *last = &mirrors[GPU_TABLE_JOINT_WORDS];
   const Plan fixed[BUFFER_COUNT] = {
       [BINDING_TAGS] = {slots, sizeof(Tag), RESIDENCE_DEVICE},
@@ -65,12 +93,8 @@ static void plan_buffers(Plan *plans, const Mirror *mirrors, const GpuConfig *co
       [BINDING_CONTROLS] = {slots, sizeof(PackedControls), RESIDENCE_DEVICE},
       [BINDING_SOLIDS] = {slots, sizeof(Solid), RESIDENCE_DEVICE},
       [BINDING_STANDINGS] = {slots, sizeof(Standing), RESIDENCE_DEVICE},
-      [BINDING_MEMORIES] = {slots * MEMORY_LENGTH, sizeof(Memory), RESIDENCE_DEVICE},
       [BINDING_BOUNDS] = {slots, sizeof(Bound), RESIDENCE_DEVICE},
       [BINDING_CELLS] = {store_cell_count(config->pages), sizeof(GridCell), RESIDENCE_DEVICE},
-      [BINDING_LISTS] = {listed, sizeof(uint32_t), RESIDENCE_DEVICE},
-      [BINDING_PAIRS] = {manifolds, sizeof(Pair), RESIDENCE_DEVICE},
-      [BINDING_MANIFOLDS] = {manifolds, sizeof(Manifold), RESIDENCE_DEVICE},
       [BINDING_MOVERS] = {slots, sizeof(Mover), RESIDENCE_DEVICE},
       [BINDING_EXTRAS] = {slots, sizeof(Extra), RESIDENCE_DEVICE},
       [BINDING_JOINTS] = {config->joints + 1, sizeof(Joint), RESIDENCE_DEVICE},
@@ -85,14 +109,12 @@ static void plan_buffers(Plan *plans, const Mirror *mirrors, const GpuConfig *co
       [BINDING_WORLDS] = {config->worlds, sizeof(WorldRecord), RESIDENCE_DEVICE},
       [BINDING_MODELS] = {config->models, sizeof(VehicleModel), RESIDENCE_DEVICE},
       [BINDING_POOL] = {info->pool_words, sizeof(uint32_t), RESIDENCE_DEVICE},
-      [BINDING_COUNTERS] = {1, counted, RESIDENCE_DEVICE},
+      [BINDING_COUNTERS] = {1, sizeof(Counters), RESIDENCE_DEVICE},
       [BINDING_INSPECTIONS] = {config->inspections, sizeof(Inspection), RESIDENCE_DEVICE},
       [BINDING_ORDERS] = {1, sizeof(Orders), RESIDENCE_DEVICE},
-      // Reports are written seldom and once, so shaders send them across the bus.
-      [BINDING_REPORTS] = {most_reports(config), sizeof(Report), RESIDENCE_HOST},
       [BUFFER_HOST_INSPECTIONS] = {config->inspections, sizeof(Inspection), RESIDENCE_HOST},
       [BUFFER_STAGING] = {GPU_STAGING_WORDS, sizeof(uint32_t), RESIDENCE_HOST},
-      [BUFFER_HOST_COUNTERS] = {1, counted, RESIDENCE_HOST},
+      [BUFFER_HOST_COUNTERS] = {1, sizeof(Counters), RESIDENCE_HOST},
       [BUFFER_HOST_QUERIES] = {1, sizeof(FieldQueries), RESIDENCE_HOST},
       [BUFFER_HOST_ORDERS] = {1, sizeof(Orders), RESIDENCE_HOST},
   };
@@ -108,8 +130,8 @@ static void plan_buffers(Plan *plans, const Mirror *mirrors, const GpuConfig *co
   }
 }
 
-bool store_init(Store *store, const Device *device, const GpuConfig *config, GpuInfo *info,
-                Status *status) {
+bool store_init(Store *store, const Device *device, const GpuConfig *config,
+                const Capacities *capacities, GpuInfo *info, Status *status) {
   const uint64_t index_bytes = FIELD_INDEX_WORDS * sizeof(uint32_t);
   *store =
       (Store){.mirrors = {
@@ -129,26 +151,19 @@ bool store_init(Store *store, const Device *device, const GpuConfig *config, Gpu
   uint64_t bindable = device->limits.maxStorageBufferRange;
   info->pool_words = grant(config->terrain_bytes / sizeof(uint32_t), sizeof(uint32_t), bindable);
   info->shape_words = grant(config->shape_bytes / sizeof(float), sizeof(float), bindable);
-  info->manifolds = grant(config->manifolds, sizeof(Manifold), bindable);
   Plan plans[BUFFER_COUNT];
   plan_buffers(plans, store->mirrors, config, info);
+  plan_growing(plans, config, capacities);
 
   for (uint32_t i = 0; i < BUFFER_COUNT; i++) {
-    uint64_t size = plans[i].count * plans[i].size;
-    if (size > bindable) {
-      return status_fail(status, STATUS_TOO_LARGE, "",
-                         "the store needs a buffer of %.0f MiB and %s binds at most %.0f; lower "
-                         "--max-bodies or --max-worlds",
-                         (double)size / 0x1p20, info->name, (double)bindable / 0x1p20);
-    }
-    if (!buffer_init(&store->buffers[i], device, size, plans[i].residence, status)) {
-      return status_fail(status, status->code, "",
-                         "%s; lower --max-bodies, --terrain-mib or --shape-mib", status->message);
+    if (!create_buffer(&store->buffers[i], device, plans[i], status)) {
+      return false;
     }
     if (plans[i].residence == RESIDENCE_DEVICE) {
       info->device_bytes += store->buffers[i].allocated;
     }
   }
+  clear_report_head(store);
   const Buffer *tables = &store->buffers[BUFFER_TABLES];
   store->tables = (GpuTables){.controls = tables[GPU_TABLE_CONTROLS].mapped,
                               .pages = tables[GPU_TABLE_PAGES].mapped,
@@ -163,6 +178,23 @@ bool store_init(Store *store, const Device *device, const GpuConfig *config, Gpu
                               .staging = store->buffers[BUFFER_STAGING].mapped,
                               .inspections = store->buffers[BUFFER_HOST_INSPECTIONS].mapped};
   return true;
+}
+
+bool store_grow(Store *store, const Device *device, const GpuConfig *config,
+                const Capacities *capacities, Buffer *replaced, Status *status) {
+  Plan plans[BINDING_COUNT] = {0};
+  plan_growing(plans, config, capacities);
+  bool ok = true;
+  for (uint32_t i = 0; ok && i < BINDING_COUNT; i++) {
+    if (plans[i].count * plans[i].size > store->buffers[i].size) {
+      Buffer larger = {0};
+      ok = create_buffer(&larger, device, plans[i], status);
+      replaced[i] = ok ? store->buffers[i] : larger;
+      store->buffers[i] = ok ? larger : store->buffers[i];
+    }
+  }
+  clear_report_head(store);
+  return ok;
 }
 
 void store_deinit(Store *store, const Device *device) {

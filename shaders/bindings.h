@@ -11,7 +11,7 @@
 #define BINDING_CONTROLS 5
 #define BINDING_SOLIDS 6
 #define BINDING_STANDINGS 7
-#define BINDING_MEMORIES 8
+#define BINDING_CONTACT_CACHE 8
 #define BINDING_BOUNDS 9
 #define BINDING_CELLS 10
 #define BINDING_LISTS 11
@@ -40,5 +40,7 @@
 // These take over a buffer for the rest of a tick, once its first use has ended.
 #define BINDING_CONTENDERS BINDING_BOUNDS
 #define BINDING_POSES BINDING_DEALINGS
+// This one does between ticks.
+#define BINDING_CACHE_LIST BINDING_MANIFOLDS
 
 #endif

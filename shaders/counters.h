@@ -2,17 +2,20 @@
 #ifndef JOUNCE_SHADERS_COUNTERS_H
 #define JOUNCE_SHADERS_COUNTERS_H
 
+#include "shaders/pools.h"
 #include "shaders/prelude.h"
 
 #define MAX_GROUPS 65535u
 // Invocations in a workgroup that shares out a list, and in one that takes a single item.
 #define LIST_GROUP 64u
 #define TEAM_SIZE 32u
-// The specialization constants that have a device's own sizes of workgroup; see gpu/device.c.
+// The specialization constants, which differ by device: three sizes of workgroup, and whether it
+// cuts long loops short. See gpu/device.c.
 #define SIZE_SIMD 0
 #define SIZE_CONTACTS 1
 #define SIZE_COLOUR 2
-#define SIZE_COUNT 3
+#define CONSTANT_CAPS_LOOPS 3
+#define CONSTANT_COUNT 4
 // Most footprints have a few samples. So once there are this many hulls for each lane of the
 // gatherer's workgroup, which fills the device, a quad gets only a few lanes.
 #define GATHER_HULLS_PER_LANE 64u
@@ -34,8 +37,7 @@
 #define LIST_GROUNDED 5u // of the terrain and anything but a box
 #define LIST_LEVELS 6u   // with a level,
 #define LIST_LEVELLED 7u // and those of them whose first body may touch it
-// The later ones take the place of the shortlists. Of slots, with each waking body in one of the
-// first five,
+// Those that the solver makes. Of slots, with each waking body in one of the first five,
 #define LIST_LONE_NEAR 8u
 #define LIST_LONE_CLEAR 9u
 #define LIST_GLIDE_NEAR 10u // hover cars that are no movers
@@ -70,17 +72,18 @@ STRUCT(Listing) {
 
 STRUCT(Counters) {
   uint64_t hash;
+  uint64_t dropped_pairs;
   uint32_t report_count;
-  uint32_t dropped_reports;
-  uint32_t dropped_pairs;
-  uint32_t manifolds;
+  uint32_t overflowed;           // a bit for each pool that was too small
+  uint32_t cache_entries;        // that were added to the contact cache, or listed from it
   uint32_t colours;              // a bit for each that is used
   uint32_t levels;               // the same for the broad phase's grids
   uint32_t one_group[3];         // arguments of a dispatch that runs only if some pair touches
   uint32_t gather_groups[3];     // of the compute gatherer's
   uint32_t draw_arguments[4];    // and of the raster gatherer's draw
   uint32_t has_restless_fixture; // a static body has drifted, or counted down a force
-  uint32_t padding;
+  Listing pools[POOL_COUNT];     // what was asked of each
+  Listing crossings;
   Listing lists[LIST_UNCOLOURED];
   Listing rounds[COLOUR_ROUNDS + 1u];
   Listing coloured[COLOUR_COUNT];

@@ -1,6 +1,7 @@
 #version 460
 // The raster gatherer's second half. Reads a listed hull and terrain. Lowers the hull's keys, and
 // outputs nothing else. An invocation handles one sample under one quad.
+#define RASTER_STAGE
 #include "shaders/store.glsl"
 
 #include "shaders/gather.glsl"

@@ -2,6 +2,7 @@
 // The raster gatherer's first half. Reads the listed hulls and terrain. An instance is one hull,
 // and six vertices draw one quad's footprint at a pixel a sample. Every footprint is drawn at the
 // same corner of the render area: with no attachment, they cannot get in each other's way.
+#define RASTER_STAGE
 #define WRITABLE readonly
 #include "shaders/store.glsl"
 

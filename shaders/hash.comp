@@ -1,67 +1,104 @@
 #version 460
-// Reads the bodies of one world. Adds a hash of each to one sum, which their order cannot change.
-// An invocation handles one slot. A body is known by its id, never by its slot.
+// Reads the bodies of one world. Adds a hash of each to the state hash. An invocation handles one
+// slot.
 #include "shaders/page.glsl"
 
-uint64_t hash;
+#include "shaders/state_hash.glsl"
 
-// A round of multiplying and folding, with the golden ratio as the multiplier.
-void stir(uint word) {
-  hash = (hash ^ word) * 0x9e3779b97f4a7c15ul;
-  hash ^= hash >> 29;
+// The host adds its mesh and its model.
+void hash_settings(uint slot) {
+  hash_add(solids[slot].form);
+  hash_add(solids[slot].hull.extent);
+  hash_add(solids[slot].origin);
+  hash_add(solids[slot].mass);
+  hash_add(solids[slot].inertia);
+  hash_add(solids[slot].friction);
+  hash_add(solids[slot].restitution);
+  hash_add(solids[slot].linear_damping);
+  hash_add(solids[slot].angular_damping);
+  hash_add(solids[slot].role);
+  hash_add(solids[slot].traits);
+  hash_add(solids[slot].filter_bits);
+  hash_add(solids[slot].teleports);
+  if ((solids[slot].traits & TRAIT_FORCED) != 0) {
+    Force force = extras[slot].force;
+    hash_add(force.linear);
+    hash_add(force.angular);
+    hash_add(force.point);
+    hash_add(force.flags);
+    hash_add(force.ticks);
+  }
 }
 
-void stir(float value) { stir(floatBitsToUint(value)); }
+void hash_vehicle(uint slot) {
+  Vehicle vehicle = vehicles[slot];
+  hash_add(packed_controls[slot].axes);
+  hash_add(packed_controls[slot].pedals);
+  hash_add(vec3(vehicle.steer_angle, vehicle.turbo_used, vehicle.jump_wait));
+  hash_add(vehicle.lying_time);
+  hash_add(vehicle.righting_time_left);
+  hash_add(vehicle.hull_contacts);
+  KEEP_LOOP for (uint i = 0; i < models[tags[slot].model].wheel_count; i++) {
+    Wheel wheel = wheels[row_of(slot, i)];
+    hash_add(wheel.compression);
+    hash_add(wheel.spin);
+    hash_add(vec3(wheel.load, wheel.pull, wheel.side));
+  }
+  KEEP_LOOP for (uint i = 0; i < vehicle.contact_count; i++) {
+    hash_add(cached_contacts[row_of(slot, i)].feature);
+    hash_add(cached_contacts[row_of(slot, i)].impulse);
+  }
+  hash_add(senses[slot].hover.carried);
+  hash_add(senses[slot].hover.detail);
+  hash_add(senses[slot].hover.has_moved);
+}
 
-void stir(vec3 value) {
-  stir(value.x);
-  stir(value.y);
-  stir(value.z);
+void hash_caches(uint slot) {
+  Rest rest = standings[slot].rest;
+  hash_add(rest.asleep);
+  hash_add(rest.company);
+  hash_add(rest.offset);
+  hash_add(rest.seconds);
+  hash_add(rest.orientation);
+  hash_add(standings[slot].cache_digest);
+  // A prop has these too, from the wheels that stand on it.
+  hash_add(vehicles[slot].wheel_push);
+  hash_add(vehicles[slot].wheel_twist);
+}
+
+// A sum over the ids of the triggers that it is in.
+uint64_t sum_triggers(uint slot, uint world) {
+  uint64_t sum = 0;
+  KEEP_LOOP for (uint group = 0; group < worlds[world].trigger_groups; group++) {
+    uint bits = extras[slot].inside[group * TRIGGER_GROUP_SIZE / 32];
+    KEEP_LOOP for (uint next = bits != 0 ? worlds[world].first_triggers[group] : TRIGGER_NONE;
+                   next != TRIGGER_NONE; next = triggers[next].next) {
+      uint id = triggers[next].id;
+      bool inside =
+          id <= worlds[world].last_swept_trigger && (bits >> triggers[next].number % 32 & 1) != 0;
+      sum += inside ? mix_bits(hash ^ id) : 0;
+    }
+  }
+  return sum;
 }
 
 void main() {
   Page page = pages[page_number()];
   uint slot = page_slot(page);
-  Tag tag = tags[slot];
-  if (tag.generation == 0) {
+  if (tags[slot].generation == 0) {
     return;
   }
-  hash = uint64_t(tag.generation) << 32;
-  stir(page_index(page));
-
+  hash = uint64_t(tags[slot].generation) << 32;
+  hash_add(page_index(page));
   Body body = bodies[slot];
-  stir(uint(body.position.cell.x));
-  stir(uint(body.position.cell.y));
-  stir(uint(body.position.cell.z));
-  stir(body.position.offset);
-  stir(body.orientation.v);
-  stir(body.orientation.w);
-  stir(body.velocity);
-  stir(body.angular_velocity);
-
-  Vehicle vehicle = vehicles[slot];
-  stir(vehicle.wheel_push);
-  stir(vehicle.wheel_twist);
-  stir(vec3(vehicle.steer_angle, vehicle.turbo_used, vehicle.jump_wait));
-  stir(vehicle.lying_time);
-  stir(vehicle.righting_time_left);
-  uint wheel_count = solids[slot].own_role == ROLE_WHEELED ? models[tag.model].wheel_count : 0;
-  for (uint i = 0; i < wheel_count; i++) {
-    Wheel wheel = wheels[row_of(slot, i)];
-    stir(wheel.compression);
-    stir(wheel.spin);
-    stir(vec3(wheel.load, wheel.pull, wheel.side));
+  hash_add(body.position);
+  hash_add(body.orientation);
+  hash_add(body.velocity);
+  hash_add(body.angular_velocity);
+  hash_settings(slot);
+  hash_caches(slot);
+  if (solids[slot].own_role >= ROLE_WHEELED) {
+    hash_vehicle(slot);
   }
-  for (uint i = 0; i < vehicle.contact_count; i++) {
-    stir(cached_contacts[row_of(slot, i)].feature);
-    stir(cached_contacts[row_of(slot, i)].impulse);
-  }
-  stir(standings[slot].rest.seconds);
-  stir(senses[slot].hover.carried);
-  stir(senses[slot].hover.detail);
-  for (uint i = 0; i < standings[slot].memory_count; i++) {
-    stir(memories[row_of(slot, i)].other);
-    stir(memories[row_of(slot, i)].impulse);
-  }
-  atomicAdd(counters.hash, hash);
+  atomicAdd(counters.hash, hash + sum_triggers(slot, page.world));
 }

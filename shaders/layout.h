@@ -4,6 +4,7 @@
 #ifndef JOUNCE_SHADERS_LAYOUT_H
 #define JOUNCE_SHADERS_LAYOUT_H
 
+#include "shaders/pools.h"
 #include "shaders/solid.h"
 
 // A world owns whole pages of the store, and one workgroup steps one page.
@@ -255,23 +256,29 @@ STRUCT(FieldSet) {
   uint32_t version; // changes whenever a field does
 };
 
+// A world's triggers have numbers, and one invocation sweeps a body past a group of them.
+#define WORLD_MAX_TRIGGERS 1024
+#define TRIGGER_GROUP_SIZE 16
+#define TRIGGER_GROUPS (WORLD_MAX_TRIGGERS / TRIGGER_GROUP_SIZE)
+
 STRUCT(WorldRecord) {
   Vec3 gravity;
   TerrainRef terrain;
   Position low; // the bounds
   Position high;
   uint32_t sleeps;
-  uint32_t manifolds; // the most that a tick may use
-  uint32_t body_count;
+  uint32_t last_swept_trigger;    // the id of the newest that has been there for a tick
+  uint32_t has_unlisted_triggers; // see Extra.unlisted_triggers
   FieldSet fields;
   float detail_distance; // 0 for no level of detail
   uint32_t viewer_word;  // in the field index: whole metres, three for each viewer
   uint32_t viewer_count;
   uint32_t tick; // its low bits, kept only with a level of detail
   float contact_threshold;
-  uint32_t first_trigger;
-  uint32_t floor_count; // of levels and kinematic bodies, which hover cars ride on
+  uint32_t trigger_groups; // past the last that has a trigger
+  uint32_t floor_count;    // of levels and kinematic bodies, which hover cars ride on
   uint32_t padding[2];
+  uint32_t first_triggers[TRIGGER_GROUPS]; // of each group, in the table, or TRIGGER_NONE
 };
 
 // ---- One submission
@@ -280,11 +287,13 @@ STRUCT(Parameters) {
   float tick_seconds;
   uint32_t substeps;
   uint32_t slot_count; // the stride of the arrays that have several rows for each slot
-  uint32_t manifold_count;
-  uint32_t cell_mask; // the size of the broad phase's table, less 1
-  float elapsed;      // seconds of the tick that the movers have moved through
-  uint32_t stage;     // of the solver
-  uint32_t first;     // the items of this dispatch
+  uint32_t pool_sizes[POOL_COUNT];
+  uint32_t cache_size;  // entries of the contact cache
+  uint32_t crowd_limit; // cells of the grid with more bodies are passed over
+  uint32_t cell_mask;   // the size of the broad phase's table, less 1
+  float elapsed;        // seconds of the tick that the movers have moved through
+  uint32_t stage;       // of the solver
+  uint32_t first;       // the items of this dispatch
   uint32_t count;
 };
 

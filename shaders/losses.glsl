@@ -11,11 +11,15 @@ bool world_holds(uint world, Position position) {
                         position_difference(position, worlds[world].high))) <= 0;
 }
 
+void remove_lost(uint slot, uint reason) {
+  tags[slot].generation = 0;
+  report_send(report_of(slot, reason, 0));
+}
+
 void check_for_loss(uint slot, Body body) {
   uint world = standings[slot].world;
   bool finite = body_is_finite(body);
   if (!finite || !world_holds(world, body_origin(body, solids[slot].origin))) {
-    tags[slot].generation = 0;
-    report_send(report_of(slot, finite ? REPORT_OUT_OF_BOUNDS : REPORT_NOT_FINITE, 0));
+    remove_lost(slot, finite ? REPORT_OUT_OF_BOUNDS : REPORT_NOT_FINITE);
   }
 }

@@ -1,5 +1,5 @@
 // The records of collisions between bodies, from the broad phase to the solver. Only Rest and
-// Memory outlast a tick. Where in its buffer a pair lands varies from run to run, and nothing
+// CacheEntry outlast a tick. Where in its buffer a pair lands varies from run to run, and nothing
 // depends on it.
 //
 // Records are whole multiples of 16 bytes, which a kernel reaches in one access, and what one
@@ -12,30 +12,27 @@
 // ---- Broad phase
 
 #define BOUND_STEPS_PER_METRE 1024
-// The most neighbours that one body owns a pair with. The smaller of two owns their pair.
-#define SHORTLIST_LENGTH 32u
-#define SHORTLIST_ROWS 40u // with room for some that are still to be sifted
-// A cell with more bodies is passed over, so that a stack of overlapping spawns stays cheap.
-#define CELL_MAX_BODIES 2048u
+// A cell links its bodies in chains of this many, so that one invocation can walk a chain.
+#define CHAIN_LENGTH 128u
 
 // The box that a body sweeps in this tick.
 STRUCT(Bound) {
   Int3 low;
   Int3 high;
-  uint32_t next; // in its cell: a slot plus 1, or 0
+  uint32_t next; // in its chain: a slot plus 1, or 0
   uint32_t filter_bits;
-  uint32_t rank; // its index, with the flags below. Low ranks are the last to be dropped
+  uint32_t rank; // its index, with the flags below
   uint32_t padding[3];
 };
 
 #define RANK_DYNAMIC 0x80000000u
 #define RANK_MESH 0x40000000u
 
-// An entry of the hash table of occupied cells. Zeros are an empty one.
+// An entry of the hash table of occupied cells, for one chain. Zeros are an empty one.
 STRUCT(GridCell) {
   uint64_t key;
-  uint32_t head; // a slot plus 1
-  uint32_t count;
+  uint32_t head;  // a slot plus 1
+  uint32_t count; // of the whole cell, in its first chain
 };
 
 #define IS_LIVE 1u
@@ -48,8 +45,11 @@ STRUCT(GridCell) {
 #define IS_JOINTED 128u
 #define IS_MOTORED 256u // by a motor that is not stalled
 #define IS_RIDDEN 512u  // a wheel may stand on it
+#define IS_STILL 1024u  // it is where it came to rest, with the same company
+#define IS_ASLEEP 2048u
+#define IS_NOT_FINITE 4096u // in place of IS_LIVE
 
-// All but the last two are made anew in each tick.
+// All but the last three are made anew in each tick.
 STRUCT(Standing) {
   uint32_t flags;
   uint32_t world;
@@ -59,22 +59,12 @@ STRUCT(Standing) {
   uint32_t company; // a sum over its neighbours and controls
   uint32_t shove;   // the bits of a float: how far a faster body may push it
   uint32_t first_joint; // see JointEnd.next
-  uint32_t first_pair;
-  uint32_t pair_end;
+  uint32_t terrain_pair;
   uint32_t field_pair; // or FIELD_NONE
-  uint32_t listed;     // entries of its shortlist
-  uint32_t padding;
-  uint32_t memory_count;
+  uint32_t padding[2];
+  uint32_t cache_stamp;  // of its valid entries in the contact cache,
+  uint32_t cache_digest; // and a sum over them, for the state hash
   Rest rest;
-};
-
-// What a world asked for in one tick.
-STRUCT(Tally) {
-  uint32_t manifolds;
-  uint32_t dropped_pairs;
-  uint32_t contacts; // reports of each kind
-  uint32_t crossings;
-  uint32_t dropped_reports;
 };
 
 // ---- Contacts. Room is counted in manifolds, and a pair takes one or two.
@@ -130,14 +120,28 @@ STRUCT(Manifold) {
   Push pushes[MANIFOLD_SPOTS];
 };
 
-// A spot that pressed, kept by the pair's owner for the next tick to start from.
-#define MEMORY_LENGTH 24u
-
-STRUCT(Memory) {
-  uint32_t other; // its name
-  uint32_t place; // three times 10 bits, across a's size
+// A spot that pressed, kept for the next tick to start from.
+STRUCT(CachedPoint) {
   Vec3 impulse;
+  uint32_t place; // three times 10 bits, across a's size
 };
+
+// One manifold's worth of them; see solve/contact_cache.glsl. Zeros are an empty entry.
+STRUCT(CacheEntry) {
+  uint64_t key;
+  uint32_t stamp;
+  uint32_t count;
+  CachedPoint points[MANIFOLD_SPOTS];
+};
+
+// `other` is the second body's name, SLOT_TERRAIN or SLOT_FIELDS, and `part` is 0 or 1.
+SHARED uint64_t cache_key(uint32_t slot, uint32_t other, uint32_t part) {
+  return TO_UINT64(2u * (slot + 1u) + part) << 32u | other;
+}
+
+SHARED uint32_t cache_key_slot(uint64_t key) { return TO_UINT(key >> 33u) - 1u; }
+
+SHARED uint32_t cache_key_part(uint64_t key) { return TO_UINT(key >> 32u) & 1u; }
 
 // ---- The solver
 

@@ -26,7 +26,8 @@ BUFFER(BINDING_CONTACTS) WRITABLE buffer ContactBuffer { CachedContact cached_co
 BUFFER(BINDING_CONTROLS) readonly buffer ControlBuffer { PackedControls packed_controls[]; };
 BUFFER(BINDING_SOLIDS) WRITABLE buffer SolidBuffer { Solid solids[]; };
 BUFFER(BINDING_STANDINGS) WRITABLE buffer StandingBuffer { Standing standings[]; };
-BUFFER(BINDING_MEMORIES) WRITABLE buffer MemoryBuffer { Memory memories[]; };
+BUFFER(BINDING_CONTACT_CACHE) WRITABLE buffer CacheBuffer { CacheEntry contact_cache[]; };
+BUFFER(BINDING_CACHE_LIST) WRITABLE buffer CacheListBuffer { CacheEntry cache_list[]; };
 BUFFER(BINDING_BOUNDS) WRITABLE buffer BoundBuffer { Bound bounds[]; };
 BUFFER(BINDING_CELLS) WRITABLE buffer CellBuffer { GridCell cells[]; };
 BUFFER(BINDING_LISTS) RELAYED buffer ListBuffer { uint lists[]; };
@@ -52,15 +53,20 @@ BUFFER(BINDING_PAGES) readonly buffer PageBuffer { Page pages[]; };
 BUFFER(BINDING_WORLDS) readonly buffer WorldBuffer { WorldRecord worlds[]; };
 BUFFER(BINDING_MODELS) readonly buffer ModelBuffer { VehicleModel models[]; };
 BUFFER(BINDING_POOL) readonly buffer PoolBuffer { uint pool[]; };
-BUFFER(BINDING_COUNTERS) RELAYED buffer CounterBuffer {
-  Counters counters;
-  Tally tallies[];
-};
+BUFFER(BINDING_COUNTERS) RELAYED buffer CounterBuffer { Counters counters; };
 BUFFER(BINDING_ORDERS) readonly buffer OrderBuffer { Orders orders; };
-BUFFER(BINDING_REPORTS) WRITABLE buffer ReportBuffer { Report reports[]; };
 BUFFER(BINDING_INSPECTIONS) WRITABLE buffer InspectionBuffer { Inspection inspections[]; };
 
 layout(push_constant, scalar) uniform ParameterBlock { Parameters parameters; };
+
+#ifndef RASTER_STAGE
+BUFFER(BINDING_REPORTS) buffer ReportBuffer {
+  ReportHead report_head;
+  Report reports[];
+};
+
+#include "shaders/loop_cap.glsl"
+#endif
 
 #define SPOT(pair, at) manifold_table[(pair) + (at) / MANIFOLD_SPOTS].spots[(at) % MANIFOLD_SPOTS]
 #define PUSH(pair, at) manifold_table[(pair) + (at) / MANIFOLD_SPOTS].pushes[(at) % MANIFOLD_SPOTS]
@@ -84,7 +90,7 @@ bool drifts(uint slot) {
 float substep_seconds() { return parameters.tick_seconds / float(parameters.substeps); }
 
 uint list_start(uint list) {
-  return list_offset(list, parameters.slot_count, parameters.manifold_count);
+  return list_offset(list, parameters.slot_count, parameters.pool_sizes[POOL_MANIFOLDS]);
 }
 
 uint list_item(uint list, uint at) { return lists[list_start(list) + at]; }

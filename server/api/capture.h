@@ -67,7 +67,8 @@ void capture_init(Capture *capture, const Sim *sim);
 void capture_deinit(Capture *capture);
 
 // It must be clear, and the vault open. Unless it `is_thorough`, it bounds the events and messages
-// that it keeps, for the sake of the tick. It fails only if the device is lost.
+// that it keeps, for the sake of the tick. It fails if the device is lost or has no memory for the
+// copy.
 bool capture_take(Capture *capture, Host *host, bool is_thorough, Status *status);
 // From any thread.
 void capture_clear(Capture *capture);

@@ -202,20 +202,16 @@ Progress handle_retune(Host *host, Call *call) {
     return PROGRESS_FAILED;
   }
   const Solid *solid = &world->models[model].solid;
-  BodyNeed alone = {0};
-  BodyNeed *need = call->rehearsal != NULL ? &call->rehearsal->bodies : &alone;
-  need->manifolds += (int64_t)body_manifolds(&host->sim->config, solid) - subject.manifolds;
   if ((solid->role != subject.role &&
        !status_fail(status, STATUS_INVALID, "model", "\"%s\" is %s, and the vehicle is not", name,
                     solid->role == ROLE_HOVER ? "a hover car" : "wheeled")) ||
-      !placement_check(world, solid, "model", world->low, status) ||
-      !body_check_room(host->sim, world, *need, status)) {
+      !placement_check(world, solid, "model", world->low, status)) {
     return PROGRESS_FAILED;
   }
   if (call->rehearsal == NULL) {
     body_retune(host->sim, world, subject.id, model);
   } else {
-    Subject changed = subject_of_solid(host->sim, call, solid);
+    Subject changed = subject_of_solid(call, solid);
     changed.id = subject.id;
     changed.joint_count = subject.joint_count;
     subject_note(call, &changed);

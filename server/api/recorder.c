@@ -8,6 +8,7 @@
 #include "api/host.h"
 #include "base/clock.h"
 #include "base/log.h"
+#include "sim/state_hash.h"
 
 // Records go to the scribe once there are so many, or once the oldest has waited so long.
 enum { HANDOVER_BYTES = 64 << 10 };

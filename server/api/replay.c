@@ -10,6 +10,7 @@
 #include "api/service.h"
 #include "base/clock.h"
 #include "base/log.h"
+#include "sim/state_hash.h"
 
 enum { MAX_LOGGED_REFUSALS = 10 };
 static const char too_short[] = "it is cut short before its world begins";
@@ -34,7 +35,8 @@ typedef struct Replay {
 static bool read_settings(const Pb(RecordingHeader) * header, SimConfig *config, Status *status) {
   if (!status_check_range(status, "tick_rate", header->tick_rate, 10, 1000) ||
       !status_check_range(status, "substeps", header->substeps, 1, 64) ||
-      !status_check_range(status, "contacts_per_body", header->contacts_per_body, 4, 64) ||
+      !status_check_range(status, "contacts_per_body", header->contacts_per_body, 4,
+                          SIM_MOST_CONTACTS_PER_BODY) ||
       !status_check_range(status, "max_bodies", header->max_bodies, 0, 8e6) ||
       !status_check_range(status, "max_joints", header->max_joints, 0, 8e6) ||
       !status_check_range(status, "terrain_mib", header->terrain_mib, 0, 4095) ||

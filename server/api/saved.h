@@ -15,7 +15,7 @@
 typedef struct Saver {
   Sink *sink;
   const Capture *capture;
-  const Vault *vault;
+  Vault *vault;
   Table mesh_places; // in the capture, by their first word plus 1
   Table terrains;    // that have been written, by address
 

@@ -113,6 +113,22 @@ static Pb(SavedForce) write_force(Force *force) {
   return saved;
 }
 
+// Gives the ids of the triggers that a body is in, and returns their count.
+static size_t list_triggers(const Saver *saver, const Extra *extra, uint32_t *ids) {
+  static const uint32_t nowhere[COUNT_OF(extra->inside)];
+  const CapturedWorld *taken = saver->taken;
+  bool is_in_any = memcmp(extra->inside, nowhere, sizeof nowhere) != 0;
+  size_t count = 0;
+  for (uint32_t i = 0; is_in_any && i < taken->world.trigger_count; i++) {
+    const Trigger *trigger = &taken->triggers[i];
+    if (trigger->id <= taken->record.last_swept_trigger &&
+        (extra->inside[trigger->number / 32] >> trigger->number % 32 & 1U) != 0) {
+      ids[count++] = trigger->id;
+    }
+  }
+  return count;
+}
+
 static void save_live_body(Saver *saver, uint32_t index, Pb(SavedBody) saved) {
   const Entry *entry = world_entry(saver->world, index);
   SlotState state;
@@ -140,10 +156,11 @@ static void save_live_body(Saver *saver, uint32_t index, Pb(SavedBody) saved) {
   live.tag = entry->tag;
   live.has_end_tick = entry->end_tick != NEVER;
   live.end_tick = entry->end_tick;
-  uint32_t inside = state.extra.inside_count;
-  live.triggers = state.extra.inside;
-  live.n_triggers = inside < TRIGGERS_REMEMBERED ? inside : TRIGGERS_REMEMBERED;
-  live.more_triggers = inside - (uint32_t)live.n_triggers;
+  uint32_t triggers[WORLD_MAX_TRIGGERS];
+  live.triggers = triggers;
+  live.n_triggers = list_triggers(saver, &state.extra, triggers);
+  live.more_triggers =
+      saver->taken->record.has_unlisted_triggers != 0 ? state.extra.unlisted_triggers : 0;
   live.has_more_triggers = live.more_triggers > 0;
   saved.fate_case = PB(SAVED_BODY__FATE_LIVE);
   saved.live = &live;
@@ -218,16 +235,27 @@ static bool read_kind(const Restorer *restorer, const Pb(LiveBody) * live, BodyD
   return true;
 }
 
-static bool read_extra(const Pb(LiveBody) * live, Extra *extra, Status *status) {
-  if (!status_check_range(status, "triggers", (double)live->n_triggers,
-                          live->more_triggers > 0 ? TRIGGERS_REMEMBERED : 0, TRIGGERS_REMEMBERED) ||
+static bool read_triggers(const Restorer *restorer, const Pb(LiveBody) * live, Extra *extra,
+                          Status *status) {
+  const GpuTables *tables = restorer->host->sim->tables;
+  if (!status_check_range(status, "triggers", (double)live->n_triggers, 0, WORLD_MAX_TRIGGERS) ||
       !status_check_range(status, "more_triggers", live->more_triggers, 0, WORLD_MAX_TRIGGERS)) {
     return false;
   }
   for (size_t i = 0; i < live->n_triggers; i++) {
-    extra->inside[i] = live->triggers[i];
+    Status was_removed;
+    const TriggerEntry *entry = trigger_by_id(restorer->world, live->triggers[i], &was_removed);
+    if (entry != NULL) {
+      uint32_t number = tables->triggers[entry->place].number;
+      extra->inside[number / 32] |= 1U << number % 32;
+    }
   }
-  extra->inside_count = (uint32_t)live->n_triggers + live->more_triggers;
+  extra->unlisted_triggers = live->more_triggers;
+  tables->worlds[restorer->world->place].has_unlisted_triggers |= live->more_triggers > 0;
+  return true;
+}
+
+static bool read_force(const Pb(LiveBody) * live, Extra *extra, Status *status) {
   const Pb(SavedForce) *force = live->force;
   if (force == NULL) {
     return true;
@@ -253,7 +281,8 @@ static bool read_live_body(const Restorer *restorer, const Pb(LiveBody) * live, 
   def->solid.threshold = state->solid.threshold;
   def->solid.filter_bits = live->meets << FILTER_BITS | live->layers;
   def->solid.teleports = live->teleports;
-  return read_extra(live, &state->extra, status);
+  return read_triggers(restorer, live, &state->extra, status) &&
+         read_force(live, &state->extra, status);
 }
 
 static bool restore_live_body(Restorer *restorer, uint64_t id, const Pb(LiveBody) * live,

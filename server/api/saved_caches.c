@@ -2,7 +2,7 @@
 // when bodies may sleep. Without them a world wakes, settles again and goes on.
 #include "api/saved.h"
 
-enum { MOST_IMPULSES = 2 + MAX_WHEELS + MAX_CONTACTS + MEMORY_LENGTH };
+enum { MOST_IMPULSES = 2 + MAX_WHEELS + MAX_CONTACTS };
 
 static const Numbers rest_numbers[] = {
     NUMBERS(BodyCache, rest_offset, Rest, offset, -1, 1),
@@ -19,18 +19,13 @@ static const Numbers joint_numbers[] = {
 // Lists where a slot has the vectors of BodyCache.impulses, and returns their count.
 static size_t find_impulses(SlotState *state, uint32_t wheel_count, void **places) {
   void **next = places;
-  if (wheel_count > 0) {
-    *next++ = &state->vehicle.wheel_push;
-    *next++ = &state->vehicle.wheel_twist;
-  }
+  *next++ = &state->vehicle.wheel_push;
+  *next++ = &state->vehicle.wheel_twist;
   for (uint32_t i = 0; i < wheel_count; i++) {
     *next++ = (char *)&state->wheels[i] + offsetof(Wheel, load);
   }
   for (uint32_t i = 0; i < state->vehicle.contact_count; i++) {
     *next++ = &state->contacts[i].impulse;
-  }
-  for (uint32_t i = 0; i < state->standing.memory_count; i++) {
-    *next++ = &state->memories[i].impulse;
   }
   return (size_t)(next - places);
 }
@@ -42,8 +37,6 @@ static void save_body_cache(Saver *saver, uint32_t index, Pb(SavedCache) cache) 
   void *places[MOST_IMPULSES];
   float impulses[3 * MOST_IMPULSES];
   uint32_t features[MAX_CONTACTS];
-  uint32_t neighbours[MEMORY_LENGTH];
-  uint32_t spots[MEMORY_LENGTH];
   Rest *rest = &state.standing.rest;
   Pb(BodyCache) saved = PB(BODY_CACHE__INIT);
   saved.id = world_body_id(saver->world, index);
@@ -65,16 +58,35 @@ static void save_body_cache(Saver *saver, uint32_t index, Pb(SavedCache) cache) 
   for (; saved.n_features < state.vehicle.contact_count; saved.n_features++) {
     features[saved.n_features] = state.contacts[saved.n_features].feature;
   }
-  saved.neighbours = neighbours;
-  saved.places = spots;
-  saved.n_neighbours = saved.n_places = state.standing.memory_count;
-  for (size_t i = 0; i < saved.n_places; i++) {
-    neighbours[i] = state.memories[i].other;
-    spots[i] = state.memories[i].place;
-  }
   cache.kind_case = PB(SAVED_CACHE__KIND_OF_BODY);
   cache.of_body = &saved;
   sink_add_cache(saver->sink, &cache);
+}
+
+static void save_pair_caches(Saver *saver, uint32_t index, Pb(SavedCache) cache) {
+  uint32_t count = 0;
+  const CacheEntry *entries =
+      vault_read_cache(saver->vault, world_slot(saver->world, index), &count);
+  for (const CacheEntry *entry = entries; entry < entries + count; entry++) {
+    float impulses[3 * MANIFOLD_SPOTS];
+    uint32_t places[MANIFOLD_SPOTS];
+    for (size_t i = 0; i < entry->count; i++) {
+      memcpy(&impulses[3 * i], &entry->points[i].impulse, sizeof(Vec3));
+      places[i] = entry->points[i].place;
+    }
+    Pb(PairCache) saved = PB(PAIR_CACHE__INIT);
+    saved.body = world_body_id(saver->world, index);
+    saved.other = (uint32_t)entry->key;
+    saved.second = cache_key_part(entry->key) != 0;
+    saved.impulses = impulses;
+    saved.n_impulses = 3 * (size_t)entry->count;
+    reals_bring_in(impulses, saved.n_impulses, ANY_NUMBER);
+    saved.places = places;
+    saved.n_places = entry->count;
+    cache.kind_case = PB(SAVED_CACHE__KIND_OF_PAIR);
+    cache.of_pair = &saved;
+    sink_add_cache(saver->sink, &cache);
+  }
 }
 
 static void save_joint_cache(Saver *saver, uint32_t place, Pb(SavedCache) cache) {
@@ -99,7 +111,9 @@ void save_caches(Saver *saver) {
   sink_add_cache(saver->sink, &cache);
   for (uint32_t page = 0; page < world->page_count; page++) {
     for (uint32_t left = world->pages[page].alive; left != 0; left &= left - 1) {
-      save_body_cache(saver, page * PAGE_SLOTS + (uint32_t)__builtin_ctz(left), cache);
+      uint32_t index = page * PAGE_SLOTS + (uint32_t)__builtin_ctz(left);
+      save_body_cache(saver, index, cache);
+      save_pair_caches(saver, index, cache);
     }
   }
   for (uint32_t place = NO_JOINT; (place = save_next_joint(saver, place)) != NO_JOINT;) {
@@ -109,12 +123,10 @@ void save_caches(Saver *saver) {
 
 static bool read_contacts(const Pb(BodyCache) * saved, uint32_t wheel_count, SlotState *state,
                           Status *status) {
-  if (saved->n_features > MAX_CONTACTS || saved->n_neighbours > MEMORY_LENGTH ||
-      saved->n_places != saved->n_neighbours) {
+  if (saved->n_features > MAX_CONTACTS) {
     return status_fail(status, STATUS_INVALID, "", "it has more contacts than a body keeps");
   }
   state->vehicle.contact_count = (uint32_t)saved->n_features;
-  state->standing.memory_count = (uint32_t)saved->n_neighbours;
   void *places[MOST_IMPULSES];
   size_t count = find_impulses(state, wheel_count, places);
   if (!reals_check("impulses", saved->impulses, saved->n_impulses, 3 * count, ANY_NUMBER, status)) {
@@ -125,10 +137,6 @@ static bool read_contacts(const Pb(BodyCache) * saved, uint32_t wheel_count, Slo
   }
   for (size_t i = 0; i < saved->n_features; i++) {
     state->contacts[i].feature = saved->features[i];
-  }
-  for (size_t i = 0; i < saved->n_neighbours; i++) {
-    state->memories[i].other = saved->neighbours[i];
-    state->memories[i].place = saved->places[i];
   }
   return true;
 }
@@ -158,6 +166,26 @@ static bool restore_body_cache(Sim *sim, const World *world, const Pb(BodyCache)
   return true;
 }
 
+// A restored body's stamp is 0.
+static bool restore_pair_cache(Sim *sim, const World *world, const Pb(PairCache) * saved,
+                               Status *status) {
+  if (!body_check(world, saved->body, status) ||
+      !status_check_range(status, "places", (double)saved->n_places, 1, MANIFOLD_SPOTS) ||
+      !reals_check("impulses", saved->impulses, saved->n_impulses, 3 * saved->n_places, ANY_NUMBER,
+                   status)) {
+    return false;
+  }
+  CacheEntry entry = {
+      cache_key(world_slot(world, id_index(saved->body)), saved->other, saved->second != 0),
+      .count = (uint32_t)saved->n_places};
+  for (size_t i = 0; i < entry.count; i++) {
+    memcpy(&entry.points[i].impulse, &saved->impulses[3 * i], sizeof(Vec3));
+    entry.points[i].place = saved->places[i];
+  }
+  vault_write_cache(sim->vault, &entry);
+  return true;
+}
+
 static bool restore_joint_cache(Sim *sim, const World *world, const Pb(JointCache) * saved,
                                 Status *status) {
   const JointEntry *entry = joint_by_id(sim, world, saved->id, status);
@@ -180,6 +208,8 @@ bool restore_cache(Restorer *restorer, const Pb(SavedCache) * saved, Status *sta
     return true;
   case PB(SAVED_CACHE__KIND_OF_BODY):
     return restore_body_cache(sim, world, saved->of_body, status) || status_nest(status, "of_body");
+  case PB(SAVED_CACHE__KIND_OF_PAIR):
+    return restore_pair_cache(sim, world, saved->of_pair, status) || status_nest(status, "of_pair");
   case PB(SAVED_CACHE__KIND_OF_JOINT):
     return restore_joint_cache(sim, world, saved->of_joint, status) ||
            status_nest(status, "of_joint");

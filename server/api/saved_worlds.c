@@ -177,6 +177,8 @@ void restore_end_world(Restorer *restorer) {
   }
   world->last_field_id = counts.field;
   world->last_trigger_id = counts.trigger;
+  restorer->host->sim->tables->worlds[world->place].last_swept_trigger = counts.trigger;
+  gpu_touch(restorer->host->sim->gpu, GPU_TABLE_WORLDS, world->place);
   world->joints.last_id = counts.joint;
   restorer->host->batches.agendas[world->place].last_number = counts.batch;
   world->scene_version = world->level_version = counts.scene_version;

@@ -39,13 +39,12 @@ bool spawn_place(const Host *host, Call *call, const World *world, const Spawn *
 static bool rehearse_spawns(const Sim *sim, Call *call, const World *world, const Solid *solid,
                             uint32_t count) {
   BodyNeed *need = &call->rehearsal->bodies;
-  Subject subject = subject_of_solid(sim, call, solid);
+  Subject subject = subject_of_solid(call, solid);
   for (uint32_t i = 0; i < count; i++) {
     subject.id = ++need->spawns;
     subject_note(call, &subject);
   }
   need->bodies += count;
-  need->manifolds += (int64_t)count * subject.manifolds;
   return body_check_room(sim, world, *need, &call->status);
 }
 
@@ -56,7 +55,7 @@ bool spawn_all(Host *host, Call *call, World *world, const Spawn *spawn, const M
   if (call->rehearsal != NULL) {
     return rehearse_spawns(sim, call, world, &def.solid, count);
   }
-  BodyNeed need = {count, (int64_t)count * body_manifolds(&sim->config, &def.solid), count};
+  BodyNeed need = {count, count};
   if (!body_check_room(sim, world, need, &call->status)) {
     return false;
   }

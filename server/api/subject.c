@@ -31,8 +31,7 @@ bool subject_find(Call *call, const World *world, uint64_t id, Subject *subject)
     return false;
   }
   const Entry *entry = body_entry(world, id);
-  *subject = (Subject){id, entry->role, entry->is_kinematic, .joint_count = entry->joint_count,
-                       .manifolds = entry->manifolds};
+  *subject = (Subject){id, entry->role, entry->is_kinematic, .joint_count = entry->joint_count};
   return true;
 }
 
@@ -85,15 +84,13 @@ void subject_remove(const Sim *sim, Call *call, const World *world, Subject subj
   subject.is_gone = true;
   subject_note(call, &subject);
   rehearsal->bodies.bodies--;
-  rehearsal->bodies.manifolds -= subject.manifolds;
 }
 
-Subject subject_of_solid(const Sim *sim, Call *call, const Solid *solid) {
+Subject subject_of_solid(Call *call, const Solid *solid) {
   Bytes *solids = &call->rehearsal->solids;
   bytes_append(solids, solid, sizeof *solid);
   return (Subject){.role = solid->role,
                    .is_kinematic = (solid->traits & TRAIT_KINEMATIC) != 0,
-                   .manifolds = body_manifolds(&sim->config, solid),
                    .solid = (uint32_t)(solids->size / sizeof *solid)};
 }
 

@@ -10,7 +10,6 @@ typedef struct Subject {
   bool is_kinematic;
   bool is_gone;
   uint32_t joint_count;
-  uint32_t manifolds;
   uint32_t solid; // its place among the rehearsal's, plus 1; 0 for that of its look
 } Subject;
 
@@ -27,7 +26,7 @@ void subject_note(Call *call, const Subject *subject);
 void subject_remove(const Sim *sim, Call *call, const World *world, Subject subject);
 void subject_remove_joint(Call *call, const World *world, const JointEntry *joint);
 // Gives a subject that has the solid, and no id yet.
-Subject subject_of_solid(const Sim *sim, Call *call, const Solid *solid);
+Subject subject_of_solid(Call *call, const Solid *solid);
 
 void rehearsal_deinit(Rehearsal *rehearsal);
 

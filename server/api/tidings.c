@@ -78,13 +78,25 @@ static void announce_report(void *host, const World *world, const Report *report
   }
 }
 
-static void announce_drop(void *host, const World *world, uint32_t count) {
-  Pb(ReportsDropped) dropped = PB(REPORTS_DROPPED__INIT);
+static void announce_dropped_pairs(void *host, const World *world, uint64_t count,
+                                   const char *message) {
+  Pb(PairsDropped) dropped = PB(PAIRS_DROPPED__INIT);
   dropped.count = count;
+  dropped.message = (char *)message;
+  EVENT(event, PAIRS_DROPPED, pairs_dropped, &dropped);
+  host_announce(host, world, &event);
+}
+
+static void announce_dropped_reports(void *host, const World *world, uint64_t count,
+                                     const char *message) {
+  Pb(ReportsDropped) dropped = PB(REPORTS_DROPPED__INIT);
+  dropped.count = count < UINT32_MAX ? (uint32_t)count : UINT32_MAX;
+  dropped.message = (char *)message;
   EVENT(event, REPORTS_DROPPED, reports_dropped, &dropped);
   host_announce(host, world, &event);
 }
 
 SimListener tidings_listener(Host *host) {
-  return (SimListener){announce_removal, announce_report, announce_drop, host};
+  return (SimListener){announce_removal, announce_report, announce_dropped_pairs,
+                       announce_dropped_reports, host};
 }

@@ -41,7 +41,7 @@ void vitals_record_tick(Vitals *vitals, const Sim *sim, uint64_t start_ns, uint6
   latest->worlds = sim->world_count;
   latest->bodies = sim->body_count;
   latest->joints = sim->joint_places.size - places_left(&sim->joint_places);
-  latest->reserved_manifolds = gpu_info(sim->gpu)->manifolds - sim->free_manifolds;
+  latest->manifolds = sim->last_tick.manifolds;
   latest->terrain_words = sim->terrain_pool.words_used;
   latest->shape_words = sim->shape_pool.words_used;
   memcpy(latest->pass_ms, sim->last_tick.pass_ms, sizeof latest->pass_ms);

@@ -37,7 +37,7 @@ typedef struct Reading {
   uint32_t worlds;
   uint32_t bodies;
   uint32_t joints;
-  uint32_t reserved_manifolds;
+  uint32_t manifolds; // that the last tick used
   uint32_t terrain_words;
   uint32_t shape_words;
   CheckpointVitals checkpoints;

@@ -8,6 +8,7 @@
 #include "api/values.h"
 #include "base/log.h"
 #include "sim/field.h"
+#include "sim/state_hash.h"
 #include "sim/terrain_edits.h"
 
 static const double max_gravity = 1000;

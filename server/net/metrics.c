@@ -82,7 +82,7 @@ static void write_room(Bytes *body, const Host *host, const Reading *reading) {
                          reading->worlds,
                          reading->joints,
                          reading->connections,
-                         reading->reserved_manifolds,
+                         reading->manifolds,
                          word * reading->terrain_words,
                          word * reading->shape_words};
   const double room[] = {config->max_bodies,        config->max_worlds, config->max_joints,
@@ -90,8 +90,8 @@ static void write_room(Bytes *body, const Host *host, const Reading *reading) {
                          word * device->shape_words};
   write_family(body, "jounce_used", "How much of each capacity is taken.", "resource", names, used,
                COUNT_OF(names));
-  write_family(body, "jounce_capacity", "The capacities that were allocated at the start.",
-               "resource", names, room, COUNT_OF(names));
+  write_family(body, "jounce_capacity", "The capacities that were set at the start.", "resource",
+               names, room, COUNT_OF(names));
 }
 
 static void write_clients(Bytes *body, const Hub *hub) {
@@ -165,7 +165,8 @@ void metrics_write(const Hub *hub, const Reloads *reloads, Bytes *body) {
        reading.tick_ms.median / 1000},
       {"jounce_tick_p99_seconds", "99th percentile of the last 256 ticks.",
        reading.tick_ms.p99 / 1000},
-      {"jounce_dropped_pairs_total", "Pairs of bodies that found no room to collide.",
+      {"jounce_dropped_pairs_total",
+       "Pairs of bodies that were not tested, in worlds past the limit of contacts.",
        (double)reading.dropped_pairs},
       {"jounce_refused_datagrams_total", "Datagrams that were dropped unanswered.",
        (double)reading.refused_datagrams},

@@ -45,11 +45,6 @@ BodyDef body_def_of_model(const World *world, uint32_t model) {
   return (BodyDef){world->models[model].solid, world->models[model].collider, .model = model};
 }
 
-uint32_t body_manifolds(const SimConfig *config, const Solid *solid) {
-  uint32_t count = config->contacts_per_body * (solid->form == FORM_MESH ? 3 : 1);
-  return solid->role == ROLE_WHEELED ? count / 2 : count;
-}
-
 // Adds a body to the counts, or with a `sign` of -1 takes it off.
 static void count_body(Sim *sim, World *world, const Entry *entry, int sign) {
   uint32_t one = (uint32_t)sign;
@@ -60,11 +55,9 @@ static void count_body(Sim *sim, World *world, const Entry *entry, int sign) {
   world->unboxy_count += one * !entry->is_box;
   world->level_count += one * entry->is_level;
   world->floor_count += one * (entry->is_level || entry->is_kinematic);
-  world->manifolds += one * entry->manifolds;
   world->version++;
   world_note_change(world, entry);
   sim->body_count += one;
-  sim->free_manifolds -= one * entry->manifolds;
   world_write_counts(sim, world);
 }
 
@@ -95,7 +88,7 @@ bool body_check_room(const Sim *sim, const World *world, BodyNeed need, Status *
                        "%u more cannot spawn",
                        sim->body_count, sim->config.max_bodies, need.spawns);
   }
-  return need.manifolds <= 0 || world_check_contact_room(sim, (uint32_t)need.manifolds, status);
+  return true;
 }
 
 // Counts the body as one of `def`, and returns its solid for the device.
@@ -103,7 +96,6 @@ static Solid take_kind(Sim *sim, World *world, Entry *entry, const BodyDef *def)
   Solid solid = def->solid;
   solid.own_role = solid.role;
   solid.look = entry->look = looks_hold(&world->looks, &solid, def->collider, def->model);
-  entry->manifolds = (uint16_t)body_manifolds(&sim->config, &solid);
   entry->role = (uint8_t)solid.role;
   entry->bounces = solid.restitution > 0;
   entry->is_kinematic = (solid.traits & TRAIT_KINEMATIC) != 0;
@@ -125,8 +117,7 @@ Solid body_change_kind(Sim *sim, World *world, uint64_t id, const BodyDef *def) 
 
 bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion, uint64_t *id,
                 Status *status) {
-  if (!body_check_room(sim, world, (BodyNeed){1, body_manifolds(&sim->config, &def->solid), 1},
-                       status)) {
+  if (!body_check_room(sim, world, (BodyNeed){1, 1}, status)) {
     return false;
   }
   WorldPage *page = find_open_page(world);
@@ -172,8 +163,7 @@ bool body_put_back(Sim *sim, World *world, uint64_t id, const BodyDef *def, uint
     return status_fail(status, STATUS_FULL, "", "the store is full, with %u bodies (--max-bodies)",
                        sim->body_count);
   }
-  if (!body_check_room(sim, world, (BodyNeed){1, body_manifolds(&sim->config, &def->solid), 0},
-                       status)) {
+  if (!body_check_room(sim, world, (BodyNeed){1, 0}, status)) {
     return false;
   }
   enter_store(sim, page);

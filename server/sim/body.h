@@ -18,14 +18,9 @@ typedef struct BodyDef {
 
 BodyDef body_def_of_model(const World *world, uint32_t model);
 
-// The room for contacts that a body brings to its world: a wheeled one needs less than a prop that
-// may be packed in a heap, and each pair with a mesh takes two manifolds.
-uint32_t body_manifolds(const SimConfig *config, const Solid *solid);
-
 // What some spawns and removals together ask of the store.
 typedef struct BodyNeed {
   int64_t bodies; // net
-  int64_t manifolds;
   uint32_t spawns;
 } BodyNeed;
 
@@ -69,7 +64,7 @@ void body_order_cockpit(Sim *sim, const World *world, uint64_t id, void *driver,
 uint64_t body_forget(Sim *sim, World *world, uint32_t index, Removal reason);
 // Removes a body without telling the listener, and returns its id.
 uint64_t body_take_out(Sim *sim, World *world, uint32_t index, Removal reason);
-// Gives a body another look and room for contacts. Returns the solid for the device.
+// Gives a body another look. Returns the solid for the device.
 Solid body_change_kind(Sim *sim, World *world, uint64_t id, const BodyDef *def);
 void body_clear_presses(Sim *sim, World *world);
 void body_rest_controls(Sim *sim, uint32_t slot);

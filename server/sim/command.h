@@ -19,7 +19,7 @@ void body_set_tag(World *world, uint64_t id, uint64_t tag);
 void body_set_lifetime(World *world, uint64_t id, double seconds);
 // The same by the tick at which it ends, or NEVER.
 void body_set_end(World *world, uint64_t id, uint64_t end);
-// The model must have the body's role, and there must be room for its contacts.
+// The model must have the body's role.
 void body_retune(Sim *sim, World *world, uint64_t id, uint32_t model);
 
 // It fills in the blast's world.

@@ -130,18 +130,18 @@ static void rebuild(const Sim *sim, World *world) {
   free(items);
 }
 
-static World *due_with_joints(const Sim *sim, uint32_t place) {
+static World *with_joints(const Sim *sim, uint32_t place, bool due_only) {
   World *world = sim->worlds[place];
-  return world != NULL && world->due && world->joints.first != 0 ? world : NULL;
+  return world != NULL && (world->due || !due_only) && world->joints.first != 0 ? world : NULL;
 }
 
-static void write_words(Sim *sim, JointWork total) {
+static void write_words(Sim *sim, Range places, bool due_only, JointWork total) {
   uint32_t *words = sim->tables->joint_words;
   Rig *small = (Rig *)(words + total.count);
   Rig *large = small + total.small_rigs;
   uint32_t first = 0;
-  for (uint32_t place = 0; place < sim->world_end; place++) {
-    const World *world = due_with_joints(sim, place);
+  for (uint32_t place = places.first; place < places.first + places.count; place++) {
+    const World *world = with_joints(sim, place, due_only);
     if (world == NULL) {
       continue;
     }
@@ -158,11 +158,11 @@ static void write_words(Sim *sim, JointWork total) {
   gpu_touch(sim->gpu, GPU_TABLE_JOINT_WORDS, (uint32_t)((uint32_t *)large - words) - 1);
 }
 
-JointWork rigs_plan(Sim *sim) {
+JointWork rigs_plan(Sim *sim, Range places, bool due_only) {
   JointWork total = {0};
   uint64_t digest = 0;
-  for (uint32_t place = 0; place < sim->world_end; place++) {
-    World *world = due_with_joints(sim, place);
+  for (uint32_t place = places.first; place < places.first + places.count; place++) {
+    World *world = with_joints(sim, place, due_only);
     if (world == NULL) {
       continue;
     }
@@ -176,7 +176,7 @@ JointWork rigs_plan(Sim *sim) {
   }
   if (total.count > 0 && digest != sim->joint_digest) {
     sim->joint_digest = digest;
-    write_words(sim, total);
+    write_words(sim, places, due_only, total);
   }
   return total;
 }

@@ -5,8 +5,9 @@
 
 #include "sim/world.h"
 
-// Writes the joint words of the worlds that are due, if they have changed.
-JointWork rigs_plan(Sim *sim);
+// Writes the joint words of the worlds in some places, or of the due ones among them, unless the
+// words are those already.
+JointWork rigs_plan(Sim *sim, Range places, bool due_only);
 // The world must have no joints.
 void rigs_free(World *world);
 

@@ -6,6 +6,9 @@
 #include "sim/field.h"
 #include "sim/joint.h"
 
+// A small store allows this many too.
+enum { LEAST_MANIFOLD_LIMIT = 1 << 16 };
+
 SimConfig sim_config_defaults(void) {
   return (SimConfig){.gatherer = GATHERER_COMPUTE,
                      .tick_rate = 60,
@@ -15,7 +18,7 @@ SimConfig sim_config_defaults(void) {
                      .max_joints = 131072,
                      .terrain_mib = 512,
                      .shape_mib = 256,
-                     .contacts_per_body = 8};
+                     .contacts_per_body = 128};
 }
 
 uint32_t sim_substeps(const SimConfig *config) {
@@ -27,10 +30,8 @@ Sim *sim_create(const SimConfig *config, Status *status) {
   uint32_t substeps = sim_substeps(config);
   // Each world may leave one page part empty.
   uint32_t pages = config->max_bodies / PAGE_SLOTS + config->max_worlds;
-  uint64_t spare = (uint64_t)config->max_worlds * WORLD_SPARE_MANIFOLDS;
-  uint64_t manifolds = config->manifolds > 0
-                           ? config->manifolds
-                           : (uint64_t)config->contacts_per_body * config->max_bodies;
+  uint64_t manifolds = (uint64_t)config->contacts_per_body * config->max_bodies;
+  manifolds = manifolds > LEAST_MANIFOLD_LIMIT ? manifolds : LEAST_MANIFOLD_LIMIT;
   Gpu *gpu = gpu_create(&(GpuConfig){.device = config->device,
                                      .require_gpu = config->require_gpu,
                                      .validate = config->validate,
@@ -42,7 +43,7 @@ Sim *sim_create(const SimConfig *config, Status *status) {
                                      .inspections = SIM_MAX_INSPECTIONS + config->max_cockpits,
                                      .terrain_bytes = (uint64_t)config->terrain_mib << 20U,
                                      .shape_bytes = (uint64_t)config->shape_mib << 20U,
-                                     .manifolds = manifolds + spare,
+                                     .manifolds = manifolds,
                                      .tick_seconds = 1.0f / (float)config->tick_rate,
                                      .substeps = substeps},
                         status);
@@ -70,7 +71,6 @@ Sim *sim_create(const SimConfig *config, Status *status) {
   for (uint16_t place = GPU_MAX_FIELDS - 1; place > DEFAULT_TERRAIN_FIELD; place--) {
     sim->free_fields[sim->free_field_count++] = place;
   }
-  sim->free_manifolds = info->manifolds;
   sim->worlds = memory_zeroed(config->max_worlds, sizeof(World *));
   sim->slot_commands = memory_zeroed((size_t)pages * PAGE_SLOTS, sizeof *sim->slot_commands);
   sim->submission = 1;
@@ -109,6 +109,7 @@ void sim_destroy(Sim *sim) {
   gpu_destroy(sim->gpu);
   crew_destroy(sim->crew);
   bytes_free(&sim->cockpits);
+  bytes_free(&sim->reports);
   bytes_free(&sim->joint_places.returned);
   bytes_free(&sim->trigger_places.returned);
   table_free(&sim->world_places);
@@ -185,7 +186,10 @@ static bool move_all(Sim *sim, bool (*move)(Vault *, VaultExtent, Status *), Sta
   return check_device(sim, status);
 }
 
-bool sim_take_to_vault(Sim *sim, Status *status) { return move_all(sim, vault_take, status); }
+bool sim_take_to_vault(Sim *sim, Status *status) {
+  return check_device(sim, status) && vault_reserve(sim->vault, status) &&
+         move_all(sim, vault_take, status);
+}
 
 bool sim_fetch_vault(Sim *sim, bool *is_whole, Status *status) {
   if (sim->failure.code == STATUS_OK) {

@@ -20,8 +20,7 @@
 #define SIM_MAX_INSPECTIONS 1024
 // The place in the table of fields that all terrains share unless they get their own.
 #define DEFAULT_TERRAIN_FIELD 0U
-// Each world has this room for contacts on top of what its bodies reserve.
-#define WORLD_SPARE_MANIFOLDS 64
+#define SIM_MOST_CONTACTS_PER_BODY 4096
 
 typedef struct World World;
 typedef struct Terrain Terrain;
@@ -55,8 +54,7 @@ typedef struct SimConfig {
   uint32_t max_cockpits; // in one frame
   uint32_t terrain_mib;
   uint32_t shape_mib;
-  uint32_t contacts_per_body; // manifolds that a prop reserves; see body_manifolds
-  uint64_t manifolds;         // for all bodies together; 0 for contacts_per_body times max_bodies
+  uint32_t contacts_per_body; // times max_bodies: the manifolds that a world may use in a tick
 } SimConfig;
 
 // Each may be NULL.
@@ -65,8 +63,10 @@ typedef struct SimListener {
   void (*removed)(void *user, const World *world, Removal reason, uint64_t *ids, uint32_t count);
   // Each contact, crossing and broken joint, while all that it names still exists.
   void (*reported)(void *user, const World *world, const Report *report);
-  // The count of those that a tick had no room for.
-  void (*dropped)(void *user, const World *world, uint32_t count);
+  // A world was past a limit in a tick: `count` of its pairs were not tested, or of its crossings
+  // not reported. The message names the limit.
+  void (*dropped_pairs)(void *user, const World *world, uint64_t count, const char *message);
+  void (*dropped_reports)(void *user, const World *world, uint64_t count, const char *message);
   void *user;
 } SimListener;
 
@@ -86,6 +86,7 @@ typedef struct Sim {
   const GpuTables *tables;
   Vault *vault;        // NULL until sim_open_vault
   GpuResult last_tick; // for its pass times
+  Bytes reports;       // of that tick
   Status failure;      // set for good once the device is lost
 
   Crew *crew;             // for large copies, and many controls
@@ -114,7 +115,6 @@ typedef struct Sim {
   Places trigger_places;
 
   uint32_t model_users[SIM_MAX_MODELS];
-  uint32_t free_manifolds;
   uint64_t dropped_pairs;
   Pool terrain_pool;
   Pool shape_pool;

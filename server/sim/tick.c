@@ -1,9 +1,12 @@
-// One tick of any set of worlds, in one submission.
+// One tick of any set of worlds, and what the host makes of it.
+#include <inttypes.h>
+
 #include "base/clock.h"
 #include "base/log.h"
 #include "sim/field.h"
 #include "sim/reports.h"
-#include "sim/rigs.h"
+#include "sim/step.h"
+#include "sim/trigger.h"
 
 static const uint64_t drop_log_interval_ns = 10 * NS_PER_SECOND;
 
@@ -16,88 +19,69 @@ static Frame *find_free_frame(Sim *sim) {
   return NULL;
 }
 
-// Appends to the page table the worlds that have exactly these marks.
-static void list_worlds(Sim *sim, Frame *frame, bool wanted, bool due, uint32_t *count) {
-  for (uint32_t place = 0; place < sim->world_end; place++) {
-    const World *world = sim->worlds[place];
-    if (world == NULL || (world->wanted && frame != NULL) != wanted || world->due != due) {
-      continue;
-    }
-    uint32_t first = *count;
-    world_list_pages(sim, world, count);
-    if (wanted) {
-      frame->sections[place].pose_count = (*count - first) * PAGE_SLOTS;
-      frame->sections[place].poses =
-          gpu_ring_poses(sim->gpu, frame->ring_slot) + (size_t)first * PAGE_SLOTS;
-    }
-  }
-}
-
-// In this order, the pages to pack and the pages to step are each one run of the table.
-static GpuWork plan(Sim *sim, Frame *frame) {
-  GpuWork work = {.ring_slot = frame ? frame->ring_slot : 0, .joints = rigs_plan(sim)};
-  uint32_t count = 0;
-  list_worlds(sim, frame, true, false, &count);
-  work.stepped.first = count;
-  list_worlds(sim, frame, true, true, &count);
-  work.packed = count;
-  list_worlds(sim, frame, false, true, &count);
-  work.stepped.count = count - work.stepped.first;
-  for (uint32_t place = 0; place < sim->world_end; place++) {
-    const World *world = sim->worlds[place];
-    if (world != NULL && world->due) {
-      work.has_sleep = work.has_sleep || world->sleeps;
-      work.has_unboxy = work.has_unboxy || world->unboxy_count > 0;
-      work.has_wheels = work.has_wheels || world->wheeled_count > 0;
-      work.has_hovers = work.has_hovers || world->hover_count > 0;
-      work.has_detail = work.has_detail || (world->hover_count > 0 && world->detail_distance > 0);
-      work.has_solid_fields = work.has_solid_fields || world->has_solid_fields;
-      work.has_bounce = work.has_bounce || world->bouncing_count > 0;
-      work.has_levels = work.has_levels || world->level_count > 0;
-      work.has_hover_floors =
-          work.has_hover_floors || (world->hover_count > 0 && world->floor_count > 0);
-      work.has_triggers = work.has_triggers || world->trigger_count > 0;
-      work.has_thresholds = work.has_thresholds || world->has_thresholds;
-      work.world_end = place + 1;
-    }
-  }
-  return work;
-}
-
-static void report_drops(Sim *sim, World *world, Tally tally) {
-  world->dropped_pairs += tally.dropped_pairs;
-  sim->dropped_pairs += tally.dropped_pairs;
+static void log_drop(World *world, const char *message) {
   uint64_t now_ns = clock_now_ns();
-  if (world->drop_logged_ns != 0 && now_ns - world->drop_logged_ns < drop_log_interval_ns) {
-    return;
-  }
-  world->drop_logged_ns = now_ns;
-  if (tally.manifolds > world->manifolds) {
-    log_warning("world \"%s\": %u pairs of bodies did not collide, since its contact buffer holds "
-                "%u manifolds and it needed %u; raise --contacts-per-body",
-                world->name, tally.dropped_pairs, world->manifolds, tally.manifolds);
-  } else {
-    log_warning("world \"%s\": %u pairs of bodies did not collide, since a body overlaps over %u "
-                "that are as large; spawn them further apart",
-                world->name, tally.dropped_pairs, SHORTLIST_LENGTH);
+  if (world->drop_logged_ns == 0 || now_ns - world->drop_logged_ns >= drop_log_interval_ns) {
+    world->drop_logged_ns = now_ns;
+    log_error("world \"%s\": %s", world->name, message);
   }
 }
 
-static void advance_due_worlds(Sim *sim, const GpuResult *result) {
+static void report_shortfall(Sim *sim, World *world) {
+  const Shortfall *shortfall = &world->shortfall;
+  // Where it stood still, each of its bodies counts.
+  uint64_t count = shortfall->stood_still ? world->body_count : shortfall->dropped_pairs;
+  world->dropped_pairs += count;
+  sim->dropped_pairs += count;
+  char message[320];
+  snprintf(message, sizeof message, "%s, since a tick needed more than %s",
+           shortfall->stood_still ? "nothing moved" : "bodies in crowded places did not collide",
+           shortfall->limit);
+  log_drop(world, message);
+  if (sim->listener.dropped_pairs != NULL) {
+    sim->listener.dropped_pairs(sim->listener.user, world, count, message);
+  }
+}
+
+// None of its crossings is reported, since which ones came first is not repeatable.
+static void drop_crossings(Sim *sim, World *world) {
+  Report *reports = (Report *)sim->reports.data;
+  size_t kept = 0;
+  for (size_t i = 0; i < sim->reports.size / sizeof(Report); i++) {
+    if (reports[i].world != world->place ||
+        (reports[i].kind != REPORT_ENTERED && reports[i].kind != REPORT_LEFT)) {
+      reports[kept++] = reports[i];
+    }
+  }
+  sim->reports.size = kept * sizeof(Report);
+  char message[160];
+  snprintf(message, sizeof message,
+           "no crossing was reported, since a tick had more than the limit of %" PRIu64,
+           step_crossing_limit(sim));
+  log_drop(world, message);
+  if (sim->listener.dropped_reports != NULL) {
+    sim->listener.dropped_reports(sim->listener.user, world, world->crossings, message);
+  }
+}
+
+static void advance_due_worlds(Sim *sim) {
   for (uint32_t place = 0; place < sim->world_end; place++) {
     World *world = sim->worlds[place];
-    if (world != NULL && world->due) {
-      if (result->dropped_pairs > 0 && result->tallies[place].dropped_pairs > 0) {
-        report_drops(sim, world, result->tallies[place]);
-      }
-      world->tick++;
-      world->version++;
-      body_clear_presses(sim, world);
-      field_follow_tick(sim, world);
-      if (result->dropped_reports > 0 && result->tallies[place].dropped_reports > 0 &&
-          sim->listener.dropped != NULL) {
-        sim->listener.dropped(sim->listener.user, world, result->tallies[place].dropped_reports);
-      }
+    if (world == NULL || !world->due) {
+      continue;
+    }
+    world->tick++;
+    world->version++;
+    body_clear_presses(sim, world);
+    field_follow_tick(sim, world);
+    if (!world->shortfall.stood_still) {
+      trigger_mark_swept(sim, world);
+    }
+    if (world_fell_short(world)) {
+      report_shortfall(sim, world);
+    }
+    if (world->crossings > step_crossing_limit(sim)) {
+      drop_crossings(sim, world);
     }
   }
 }
@@ -152,22 +136,20 @@ static void fill_cockpits(Sim *sim, Frame *frame, uint32_t count) {
 
 bool sim_tick(Sim *sim, Frame **frame, Status *status) {
   Frame *vacant = find_free_frame(sim);
-  GpuWork work = plan(sim, vacant);
-  GpuResult result = {0};
   *frame = NULL;
-  work.inspections = vacant != NULL ? (uint32_t)(sim->cockpits.size / sizeof(Cockpit)) : 0;
-  bool ok = work.packed + work.stepped.count == 0 || sim_submit(sim, work, &result, status);
+  uint32_t inspections = vacant != NULL ? (uint32_t)(sim->cockpits.size / sizeof(Cockpit)) : 0;
+  bool ok = step_due_worlds(sim, vacant, inspections, status);
   if (ok && vacant != NULL) {
-    fill_cockpits(sim, vacant, work.inspections);
+    fill_cockpits(sim, vacant, inspections);
   }
   sim->cockpits.size = 0;
   if (!ok) {
     return false;
   }
-  sim->last_tick = result;
-  advance_due_worlds(sim, &result);
-  if (result.report_count > 0) {
-    reports_deliver(sim, result.reports, result.report_count);
+  advance_due_worlds(sim);
+  if (sim->reports.size > 0) {
+    reports_deliver(sim, (Report *)sim->reports.data,
+                    (uint32_t)(sim->reports.size / sizeof(Report)));
   }
   if (label_wanted_worlds(sim, vacant)) {
     atomic_store(&vacant->held, true);

@@ -1,5 +1,6 @@
 #include "sim/trigger.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 bool trigger_check_room(const Sim *sim, const World *world, int64_t count, Status *status) {
@@ -9,24 +10,39 @@ bool trigger_check_room(const Sim *sim, const World *world, int64_t count, Statu
                      WORLD_MAX_TRIGGERS, MAX_TRIGGERS);
 }
 
-// Has the list go on at `next` from where its entry `number` is or would be.
-static void set_link(Sim *sim, const World *world, uint32_t number, uint32_t next) {
-  if (number == 0) {
-    sim->tables->worlds[world->place].first_trigger = next;
-    gpu_touch(sim->gpu, GPU_TABLE_WORLDS, world->place);
-  } else {
-    sim->tables->triggers[world->triggers[number - 1].place].next = next;
-    gpu_touch(sim->gpu, GPU_TABLE_TRIGGERS, world->triggers[number - 1].place);
+static uint32_t take_number(World *world) {
+  static_assert(TRIGGER_GROUP_SIZE == 16, "a group's numbers are the bits of a uint16_t");
+  uint32_t group = 0;
+  while (world->trigger_numbers[group] == UINT16_MAX) {
+    group++;
   }
+  uint32_t lane = (uint32_t)__builtin_ctz(~(uint32_t)world->trigger_numbers[group]);
+  world->trigger_numbers[group] |= (uint16_t)(1U << lane);
+  return group * TRIGGER_GROUP_SIZE + lane;
+}
+
+static void count_groups(Sim *sim, const World *world) {
+  uint32_t groups = TRIGGER_GROUPS;
+  while (groups > 0 && world->trigger_numbers[groups - 1] == 0) {
+    groups--;
+  }
+  sim->tables->worlds[world->place].trigger_groups = groups;
+  gpu_touch(sim->gpu, GPU_TABLE_WORLDS, world->place);
+}
+
+static uint32_t *group_head(const Sim *sim, const World *world, uint32_t number) {
+  return &sim->tables->worlds[world->place].first_triggers[number / TRIGGER_GROUP_SIZE];
 }
 
 uint32_t trigger_add(Sim *sim, World *world, Trigger trigger, uint64_t tag) {
   uint32_t place = places_take(&sim->trigger_places);
   trigger.id = ++world->last_trigger_id;
-  trigger.next = TRIGGER_NONE;
+  trigger.number = take_number(world);
+  trigger.next = *group_head(sim, world, trigger.number);
+  *group_head(sim, world, trigger.number) = place;
   sim->tables->triggers[place] = trigger;
   gpu_touch(sim->gpu, GPU_TABLE_TRIGGERS, place);
-  set_link(sim, world, world->trigger_count, place);
+  count_groups(sim, world);
   world->triggers = memory_resize(world->triggers, world->trigger_count + 1, sizeof(TriggerEntry));
   world->triggers[world->trigger_count++] = (TriggerEntry){trigger.id, place, tag};
   return trigger.id;
@@ -51,10 +67,29 @@ TriggerEntry *trigger_by_id(const World *world, uint32_t id, Status *status) {
 }
 
 void trigger_remove(Sim *sim, World *world, TriggerEntry *entry) {
-  uint32_t number = (uint32_t)(entry - world->triggers);
-  set_link(sim, world, number, sim->tables->triggers[entry->place].next);
+  Trigger *table = sim->tables->triggers;
+  uint32_t number = table[entry->place].number;
+  uint32_t *link = group_head(sim, world, number);
+  while (*link != entry->place) {
+    gpu_touch(sim->gpu, GPU_TABLE_TRIGGERS, *link);
+    link = &table[*link].next;
+  }
+  *link = table[entry->place].next;
+  world->trigger_numbers[number / TRIGGER_GROUP_SIZE] &=
+      (uint16_t) ~(1U << number % TRIGGER_GROUP_SIZE);
+  count_groups(sim, world);
   places_give(&sim->trigger_places, entry->place);
-  memmove(entry, entry + 1, (--world->trigger_count - number) * sizeof *entry);
+  const TriggerEntry *end = world->triggers + --world->trigger_count;
+  memmove(entry, entry + 1, (size_t)(end - entry) * sizeof *entry);
+}
+
+void trigger_mark_swept(Sim *sim, const World *world) {
+  WorldRecord *record = &sim->tables->worlds[world->place];
+  if (record->last_swept_trigger != world->last_trigger_id || record->has_unlisted_triggers != 0) {
+    record->last_swept_trigger = world->last_trigger_id;
+    record->has_unlisted_triggers = 0;
+    gpu_touch(sim->gpu, GPU_TABLE_WORLDS, world->place);
+  }
 }
 
 void trigger_clear_world(Sim *sim, World *world) {

@@ -4,8 +4,6 @@
 
 #include "sim/world.h"
 
-#define WORLD_MAX_TRIGGERS 1024
-
 struct TriggerEntry {
   uint32_t id;
   uint32_t place; // in the device's table
@@ -14,10 +12,13 @@ struct TriggerEntry {
 
 // Refuses if the world could not take `count` more.
 bool trigger_check_room(const Sim *sim, const World *world, int64_t count, Status *status);
-// There must be room. It sets the trigger's id and link, and returns the id.
+// There must be room. It sets the trigger's id, number and link, and returns the id.
 uint32_t trigger_add(Sim *sim, World *world, Trigger trigger, uint64_t tag);
 TriggerEntry *trigger_by_id(const World *world, uint32_t id, Status *status);
 void trigger_remove(Sim *sim, World *world, TriggerEntry *entry);
 void trigger_clear_world(Sim *sim, World *world);
+
+// Says that each body's bits for the world's triggers are now true, as after a tick.
+void trigger_mark_swept(Sim *sim, const World *world);
 
 #endif

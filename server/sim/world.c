@@ -33,8 +33,6 @@ WorldDef world_def_defaults(const char *name, Terrain *terrain, Point terrain_or
 }
 
 void world_write_counts(Sim *sim, const World *world) {
-  sim->tables->worlds[world->place].manifolds = world->manifolds;
-  sim->tables->worlds[world->place].body_count = world->body_count;
   sim->tables->worlds[world->place].floor_count = world->floor_count;
   gpu_touch(sim->gpu, GPU_TABLE_WORLDS, world->place);
 }
@@ -46,26 +44,18 @@ static void write_record(Sim *sim, const World *world) {
                         .terrain.cell_high = 1,
                         .sleeps = world->sleeps,
                         .contact_threshold = world->contact_threshold,
-                        .first_trigger = TRIGGER_NONE,
                         .fields.terrain =
                             world->terrain != NULL ? DEFAULT_TERRAIN_FIELD : FIELD_NONE,
                         .detail_distance = world->detail_distance};
+  for (uint32_t group = 0; group < TRIGGER_GROUPS; group++) {
+    record.first_triggers[group] = TRIGGER_NONE;
+  }
   if (world->terrain != NULL) {
     record.terrain = heightmap_reference(&world->terrain->map, world->terrain->lease.first_word,
                                          position_of_point(world->terrain_origin));
   }
   sim->tables->worlds[world->place] = record;
   world_write_counts(sim, world);
-}
-
-bool world_check_contact_room(const Sim *sim, uint32_t manifolds, Status *status) {
-  bool capped = gpu_info(sim->gpu)->manifolds <
-                (uint64_t)sim->config.contacts_per_body * sim->config.max_bodies;
-  return manifolds <= sim->free_manifolds ||
-         status_fail(status, STATUS_FULL, "",
-                     "the room for contacts is taken up by %u bodies; %slower --contacts-per-body",
-                     sim->body_count,
-                     capped ? "this device binds no more, so " : "raise --max-bodies, or ");
 }
 
 World *world_create(Sim *sim, const WorldDef *def, Status *status) {
@@ -78,10 +68,6 @@ World *world_create(Sim *sim, const WorldDef *def, Status *status) {
                 sim->world_count);
     return NULL;
   }
-  if (!world_check_contact_room(sim, WORLD_SPARE_MANIFOLDS, status)) {
-    return NULL;
-  }
-  sim->free_manifolds -= WORLD_SPARE_MANIFOLDS;
   uint32_t place = 0;
   while (sim->worlds[place] != NULL) {
     place++;
@@ -103,8 +89,7 @@ World *world_create(Sim *sim, const WorldDef *def, Status *status) {
                    .has_thresholds = def->contact_threshold > 0,
                    .tick_seconds = 1.0 / sim->config.tick_rate,
                    .sleeps = def->sleeps,
-                   .detail_distance = def->detail_distance,
-                   .manifolds = WORLD_SPARE_MANIFOLDS};
+                   .detail_distance = def->detail_distance};
   snprintf(world->name, sizeof world->name, "%s", def->name);
   if (def->terrain != NULL) {
     terrain_retain(def->terrain);
@@ -137,7 +122,6 @@ void world_destroy(Sim *sim, World *world) {
     collider_release(sim, world->models[i].collider);
     asset_release(world->models[i].definition);
   }
-  sim->free_manifolds += WORLD_SPARE_MANIFOLDS;
   if (world->terrain != NULL) {
     terrain_edits_clear(sim, world);
     terrain_release(sim, world->terrain);
@@ -266,15 +250,4 @@ void world_list_pages(Sim *sim, const World *world, uint32_t *count) {
     }
     ++*count;
   }
-}
-
-bool world_hash(Sim *sim, const World *world, uint64_t *hash, Status *status) {
-  GpuWork work = {0};
-  world_list_pages(sim, world, &work.hashed.count);
-  GpuResult result;
-  if (!sim_submit(sim, work, &result, status)) {
-    return false;
-  }
-  *hash = result.hash;
-  return true;
 }

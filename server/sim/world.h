@@ -42,7 +42,6 @@ typedef struct Entry {
   uint32_t joint_count;
   uint32_t generation; // of the body there now, or of the last one
   uint32_t look;
-  uint16_t manifolds; // that it has reserved
   uint8_t role;
   bool bounces;
   bool is_kinematic;
@@ -90,6 +89,13 @@ typedef struct Rigs {
   Bytes rigs;
 } Rigs;
 
+// How a world's last tick fell short, for lack of room in the pools. Zeros if it did not.
+typedef struct Shortfall {
+  char limit[160];
+  uint64_t dropped_pairs;
+  bool stood_still;
+} Shortfall;
+
 struct World {
   // Callers set these.
   bool paused;
@@ -113,6 +119,8 @@ struct World {
   double tick_seconds;
   uint64_t dropped_pairs;
   uint64_t drop_logged_ns;
+  Shortfall shortfall;
+  uint64_t crossings; // in its last tick
 
   uint32_t body_count;
   uint32_t wheeled_count;
@@ -122,7 +130,6 @@ struct World {
   uint32_t level_count;
   uint32_t floor_count; // levels and kinematic bodies
   uint64_t first_end;   // no lifetime ends sooner
-  uint32_t manifolds;   // the room for its contacts
   uint32_t model_count;
   WorldPage *pages;
   Entry *entries; // by index; apart, since each tick walks the pages
@@ -147,10 +154,15 @@ struct World {
   TriggerEntry *triggers; // in the order of their ids
   uint32_t trigger_count;
   uint32_t last_trigger_id;
+  uint16_t trigger_numbers[TRIGGER_GROUPS]; // a bit for each that is taken
 
   NamedModel *models;
   Looks looks;
 };
+
+static inline bool world_fell_short(const World *world) {
+  return world->shortfall.limit[0] != '\0';
+}
 
 static inline uint32_t world_slot(const World *world, uint32_t index) {
   return world->pages[index / PAGE_SLOTS].store_page * PAGE_SLOTS + index % PAGE_SLOTS;
@@ -193,8 +205,7 @@ bool world_add_model(Sim *sim, World *world, const char *name, const VehicleMode
 bool world_find_model(const World *world, const char *name, uint32_t *number, Status *status);
 const VehicleModel *world_model(const Sim *sim, const World *world, uint32_t number);
 
-bool world_check_contact_room(const Sim *sim, uint32_t manifolds, Status *status);
-// Tells the device of a change to the world's bodies or their room.
+// Tells the device of a change to the world's bodies.
 void world_write_counts(Sim *sim, const World *world);
 
 // A terrain, edited tile, mesh or track that the world uses.
@@ -202,7 +213,5 @@ Asset *world_find_asset(const World *world, const char *id, Status *status);
 
 // Appends the world's pages to the page table, which has `*count` entries so far.
 void world_list_pages(Sim *sim, const World *world, uint32_t *count);
-
-bool world_hash(Sim *sim, const World *world, uint64_t *hash, Status *status);
 
 #endif

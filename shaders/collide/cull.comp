@@ -22,9 +22,13 @@ void enter_grid(uint slot, Page page, Body body) {
 
   if (!filter_is_solitary(bound.filter_bits)) {
     int level = level_of(high - low);
-    uint at = cell_claim(cell_key(page.world, level, low >> level));
+    uint64_t key = cell_key(page.world, level, low >> level);
+    uint at = cell_claim(key);
+    uint chain = atomicAdd(cells[at].count, 1) / CHAIN_LENGTH;
+    if (chain > 0) {
+      at = cell_claim(chain_key(key, chain));
+    }
     bound.next = atomicExchange(cells[at].head, slot + 1);
-    atomicAdd(cells[at].count, 1);
     // Reading first spares most bodies an atomic on a word that all of them share.
     for (int axis = 0; axis < 3; axis++) {
       if (counters.level_sizes[level][axis] < high[axis] - low[axis]) {
@@ -53,11 +57,10 @@ void main() {
   Body body = bodies[slot];
   if (!body_is_finite(body)) {
     standings[slot].index = page_index(page);
-    standings[slot].flags = 0;
-    check_for_loss(slot, body);
+    standings[slot].flags = IS_NOT_FINITE;
     return;
   }
-  if (worlds[page.world].first_trigger != TRIGGER_NONE) {
+  if (worlds[page.world].trigger_groups > 0) {
     extras[slot].start = body.position;
     extras[slot].start_orientation = body.orientation;
   }

@@ -24,7 +24,7 @@ void main() {
     Hull hull = hull_sweep(solids[slot].hull, body, worlds[world].gravity, parameters.tick_seconds);
     Ground ground = ground_around(worlds[world].terrain, body.position);
     float cover = manifold_check_cover(OWN_WORK, hull, ground);
-    uint pair = standings[slot].first_pair;
+    uint pair = standings[slot].terrain_pair;
     KEEP_LOOP for (uint i = 0; i < invocation_work.count; i++) {
       Touch touch = manifold_touch(OWN_WORK, i, hull, ground, cover);
       pair_put(pair, i, touch.point, touch.normal, touch.separation);

@@ -1,6 +1,10 @@
 // Islands: sets of moving bodies that are each other's neighbours, which sleep and wake as one.
-// They are found anew in each tick, by union-find without locks. A link only ever leads to a lower
-// slot of the same island, so reading a stale one does no harm.
+// They are found anew in each tick, by union-find without locks. A link only ever leads to a slot
+// of the same island that has a lower priority, so reading a stale one does no harm. Priorities are
+// scrambled, which keeps the paths short in whatever order bodies join.
+#include "shaders/hashing.glsl"
+
+uint island_priority(uint slot) { return slot * 0x9e3779b1u; }
 
 uint island_root(uint slot) {
   KEEP_LOOP for (uint next = standings[slot].island; next != slot;) {
@@ -18,8 +22,8 @@ void islands_join(uint one, uint other) {
   KEEP_LOOP while (one != other) {
     one = island_root(one);
     other = island_root(other);
-    uint high = max(one, other);
-    other = min(one, other);
+    uint high = island_priority(one) > island_priority(other) ? one : other;
+    other = high == one ? other : one;
     uint held = atomicCompSwap(standings[high].island, high, other);
     one = held == high ? other : held;
   }

@@ -13,12 +13,3 @@ uint manifolds_between(uint one, uint other) { return max(one, other) >= FORM_ME
 bool may_touch_fields(uint slot) {
   return slot_is(slot, IS_TOUCHING_FIELDS) || solids[slot].role == ROLE_HOVER;
 }
-
-#define SHORTLISTED(slot, at) lists[list_start(LIST_FIRST_LATE) + row_of(slot, at)]
-
-void drop_pairs(uint world, uint count) {
-  if (count > 0) {
-    atomicAdd(tallies[world].dropped_pairs, count);
-    atomicAdd(counters.dropped_pairs, count);
-  }
-}

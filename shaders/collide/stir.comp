@@ -1,11 +1,14 @@
 #version 460
-// Reads bodies and their company. Times how long each has rested, and marks the islands of those
+// Reads bodies and their company. Marks each that has not moved, and the islands of those
 // that have not rested for long enough. An invocation handles one slot.
 #include "shaders/page.glsl"
 
-#include "shaders/collide/grid.glsl"
 #include "shaders/collide/islands.glsl"
 #include "shaders/collide/swept.glsl"
+#include "shaders/list.glsl"
+
+#include "shaders/collide/sleep.glsl"
+#include "shaders/pools.glsl"
 
 // A number that changes for as long as a vehicle has something to do.
 uint vehicle_business(uint slot, out bool driven) {
@@ -22,7 +25,7 @@ void main() {
   Page page = pages[page_number()];
   uint slot = page_slot(page);
   if (!slot_is(slot, IS_LIVE) || solids[slot].role == ROLE_STATIC ||
-      worlds[page.world].sleeps == 0) {
+      worlds[page.world].sleeps == 0 || broad_phase_has_overflowed()) {
     return;
   }
   uint company = standings[slot].company;
@@ -46,13 +49,12 @@ void main() {
   // The offset alone would miss a whole metre, which the speed does not.
   float strayed = max(length(drift - round(drift)) + turn * radius,
                       length(body.velocity) * parameters.tick_seconds);
-  if (strayed <= allowed && company == rest.company && !driven) {
-    rest.seconds = min(rest.seconds + parameters.tick_seconds, SLEEP_SECONDS);
-  } else {
-    rest = Rest(0, company, body.position.offset, 0, body.orientation);
+  bool is_still = strayed <= allowed && company == rest.company && !driven;
+  standings[slot].company = company;
+  if (is_still) {
+    atomicOr(standings[slot].flags, IS_STILL);
   }
-  standings[slot].rest = rest;
-  if (rest.seconds < SLEEP_SECONDS) {
+  if (seconds_at_rest(slot, is_still) < SLEEP_SECONDS) {
     uint root = island_root(slot);
     if (!slot_is(root, IS_STIRRED)) {
       atomicOr(standings[root].flags, IS_STIRRED);

@@ -10,14 +10,9 @@ shared bool is_tangled;
 
 vec3 remembered_push(uint a, uint b, bool wanted) {
   vec3 push = vec3(0);
-  uvec2 both = uvec2(a, b);
-  KEEP_LOOP for (int side = wanted ? 2 : 0; side > 0; side--) {
-    KEEP_LOOP for (uint i = 0; i < standings[both.x].memory_count; i++) {
-      uint row = row_of(both.x, i);
-      push += memories[row].other == memory_name(both.y) ? memories[row].impulse : vec3(0);
-    }
-    both = both.yx;
-  }
+  CachedPair cached =
+      cache_find(a, b, wanted ? PAIR_MAX_SPOTS / MANIFOLD_SPOTS : 0, standings[a].cache_stamp);
+  KEEP_LOOP for (uint i = 0; i < cached.count; i++) { push += cached_point(cached, i).impulse; }
   return v3_unit(push);
 }
 

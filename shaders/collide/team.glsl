@@ -7,7 +7,7 @@
 // place and in normal, less a price for being shallow. A flat patch gets four. A spot that pressed
 // in the last tick is favoured, or near ties would give a resting body new spots in every tick, and
 // shake it.
-#include "shaders/solve/memory.glsl"
+#include "shaders/solve/contact_cache.glsl"
 
 layout(local_size_x = TEAM_SIZE) in;
 
@@ -41,10 +41,10 @@ struct Kept {
 shared Kept kept[KEPT_EACH * TEAM_SIZE];
 shared uint winners[1 + PAIR_MAX_SPOTS];
 shared uint cluster_bits[2];
-shared vec3 habits[2 * PAIR_MAX_SPOTS];
-shared uint habit_count;
-shared uint most_overlap; // the bits of a float
+shared vec3 habits[PAIR_MAX_SPOTS]; // the spots that pressed in the last tick
+shared uint most_overlap;           // the bits of a float
 uint kept_count;
+uint habit_count;
 float habit_reach;
 // How much nearer than their motion says the bodies may come. Findings count as that much deeper.
 float team_threat;
@@ -59,18 +59,15 @@ void team_begin(uint a, uint b) {
   if (lane() <= PAIR_MAX_SPOTS) {
     winners[lane()] = 0;
     cluster_bits[lane() & 1] = 0;
-    habit_count = most_overlap = 0;
+    most_overlap = 0;
   }
   barrier();
   float scale = place_scale(a);
   habit_reach = 4 * scale / PLACE_STEPS;
-  uvec2 both = uvec2(a, b);
-  KEEP_LOOP for (int side = b == SLOT_TERRAIN ? 1 : 2; side > 0; side--) {
-    uint row = row_of(both.x, lane());
-    if (lane() < standings[both.x].memory_count && memories[row].other == memory_name(both.y)) {
-      habits[atomicAdd(habit_count, 1)] = place_unpack(memories[row].place, scale);
-    }
-    both = both.yx;
+  CachedPair cached = cache_find(a, b, PAIR_MAX_SPOTS / MANIFOLD_SPOTS, standings[a].cache_stamp);
+  habit_count = cached.count;
+  if (lane() < habit_count) {
+    habits[lane()] = place_unpack(cached_point(cached, lane()).place, scale);
   }
 }
 

@@ -23,7 +23,7 @@ void ready(uint place) {
       is_active = is_active || (end.moves != 0 && standings[slot].rest.asleep == 0);
     }
   }
-  joints[place].is_active = uint(is_active);
+  joints[place].is_active = uint(is_active && counters.overflowed == 0);
   joints[place].is_strained = 0;
 }
 

@@ -5,7 +5,6 @@
 
 #include "shaders/joint/joint.glsl"
 
-#include "shaders/collide/grid.glsl"
 #include "shaders/collide/islands.glsl"
 
 layout(local_size_x = LIST_GROUP) in;

@@ -6,12 +6,14 @@
 #include "shaders/position.h"
 
 #include "shaders/logic/strike.glsl"
+#include "shaders/solve/contact_cache.glsl"
 
 layout(local_size_x = PAGE_SLOTS) in;
 
 // Drops all that the body knows of where it was, and of its wheels from `first_wheel` on.
 void forget_footing(uint slot, uint first_wheel) {
-  vehicles[slot].contact_count = standings[slot].memory_count = 0;
+  vehicles[slot].contact_count = 0;
+  cache_expire(slot);
   KEEP_LOOP for (uint i = first_wheel; i < MAX_WHEELS; i++) {
     wheels[row_of(slot, i)] = Wheel(0, 0, 0, 0, 0);
   }
@@ -76,7 +78,8 @@ void apply(uint at) {
     bodies[slot] = COMMAND.body;
     solids[slot] = COMMAND.solid;
     standings[slot].world = COMMAND.world;
-    extras[slot].inside_count = 0;
+    extras[slot].unlisted_triggers = 0;
+    UNROLL for (uint i = 0; i < WORLD_MAX_TRIGGERS / 32; i++) { extras[slot].inside[i] = 0; }
   } else if (kind <= COMMAND_MOVE_AND_TURN) {
     teleport(slot, COMMAND.body, kind == COMMAND_MOVE_AND_TURN);
   } else if (kind == COMMAND_VELOCITY) {
@@ -96,6 +99,9 @@ void apply(uint at) {
   } else if (kind == COMMAND_FREEZE) {
     bool freezes = (COMMAND.solid.traits & TRAIT_FROZEN) != 0;
     set_trait(slot, TRAIT_FROZEN, freezes);
+    if (freezes) {
+      cache_expire(slot);
+    }
     solids[slot].role = freezes ? ROLE_STATIC : solids[slot].own_role;
   } else {
     retune(slot, COMMAND.tag.model, COMMAND.solid);

@@ -1,9 +1,11 @@
 #version 460
 // Reads where each body began and ended the tick, and its world's triggers. Reports when it entered
-// or left one, and remembers those that it is in. An invocation handles one slot.
+// or left one. An invocation handles one slot and one group of triggers. It can run twice, since
+// only occupancy.comp stores what it finds.
 #include "shaders/page.glsl"
 
 #include "shaders/collide/swept.glsl"
+#include "shaders/list.glsl"
 #include "shaders/losses.glsl"
 
 #include "shaders/collide/gap.glsl"
@@ -52,75 +54,79 @@ float find_border(float inside, float outside, float gap) {
   return 0.5 * (inside + outside);
 }
 
-void report_crossing(uint trigger, uint kind, float fraction) {
-  Report report = report_of(slot, kind, trigger);
-  report.fraction = fraction;
-  if (atomicAdd(tallies[report.world].crossings, 1) <
-      worlds[report.world].body_count + SPARE_REPORTS) {
-    report_send(report);
-  } else {
-    report_drop(report.world);
+void report_crossing(Trigger trigger, uint kind, float fraction) {
+  uint at;
+  LISTING_GROW(counters.crossings, LIST_GROUP, at, 1)
+  if (at < MAX_CROSSINGS) {
+    report_head.crossings[at] = Crossing(standings[slot].world, kind, standings[slot].index,
+                                         trigger.id, fraction, slot, trigger.number, 0);
   }
 }
 
-// Returns whether the body ends the tick inside. `path` is the farthest that any of it moves.
-bool pass_trigger(uint id, bool inside, bool is_known, float path) {
+// `path` is the farthest that any of the body moves.
+void pass_trigger(Trigger trigger, bool inside, bool is_known, float path) {
   float first = gap_at(0);
   float last = gap_at(1);
   bool starts_inside = first <= (inside ? LEAVING_GAP : 0);
-  if (is_known && starts_inside != inside) {
-    report_crossing(id, starts_inside ? REPORT_ENTERED : REPORT_LEFT, 0);
+  if (starts_inside != inside && is_known) {
+    report_crossing(trigger, starts_inside ? REPORT_ENTERED : REPORT_LEFT, 0);
+  } else if (starts_inside != inside) {
+    atomicOr(extras[slot].inside[trigger.number / 32], 1u << trigger.number % 32);
   }
   float touch = starts_inside ? 0 : (last <= 0 ? 1 : -1);
   if (touch < 0 && first + last < path) {
     touch = find_touch();
   }
   if (touch > 0) {
-    report_crossing(id, REPORT_ENTERED, find_border(touch, 0, 0));
+    report_crossing(trigger, REPORT_ENTERED, find_border(touch, 0, 0));
   }
   if (touch >= 0 && last > LEAVING_GAP) {
-    report_crossing(id, REPORT_LEFT, find_border(touch, 1, LEAVING_GAP));
+    report_crossing(trigger, REPORT_LEFT, find_border(touch, 1, LEAVING_GAP));
   }
-  return touch >= 0 && last <= LEAVING_GAP;
 }
 
 void main() {
   Page page = pages[page_number()];
   slot = page_slot(page);
-  uint next = worlds[page.world].first_trigger;
-  if (next == TRIGGER_NONE || !slot_is(slot, IS_LIVE) || !body_is_finite(bodies[slot]) ||
+  uint group = gl_WorkGroupID.y;
+  uint next = worlds[page.world].first_triggers[group];
+  if (next == TRIGGER_NONE || counters.overflowed != 0 || !slot_is(slot, IS_LIVE) ||
+      !body_is_finite(bodies[slot]) ||
       (solids[slot].own_role == ROLE_STATIC && (solids[slot].traits & TRAIT_KINEMATIC) == 0)) {
     return;
   }
-  Extra before = extras[slot];
+  Position start = extras[slot].start;
+  Quat start_orientation = extras[slot].start_orientation;
   Body body = bodies[slot];
-  moved = position_difference(body.position, before.start);
-  first_turn = vec4(before.start_orientation.v, before.start_orientation.w);
+  moved = position_difference(body.position, start);
+  first_turn = vec4(start_orientation.v, start_orientation.w);
   last_turn = vec4(body.orientation.v, body.orientation.w);
   float size = box_radius(solids[slot].hull);
   float path = length(moved) + 4 * distance(first_turn, last_turn) * size;
-  uint count = 0;
+  bool is_listed =
+      worlds[page.world].has_unlisted_triggers == 0 || extras[slot].unlisted_triggers == 0;
+
+  uint word = group * TRIGGER_GROUP_SIZE / 32;
+  // What is left of these at the end was set for triggers that are gone.
+  uint bits = extras[slot].inside[word] & (1u << TRIGGER_GROUP_SIZE) - 1
+                                              << group * TRIGGER_GROUP_SIZE % 32;
   KEEP_LOOP for (; next != TRIGGER_NONE; next = triggers[next].next) {
     Trigger trigger = triggers[next];
-    bool inside = false;
-    [[unroll]] for (uint i = 0; i < TRIGGERS_REMEMBERED; i++) {
-      inside = inside || (i < before.inside_count && before.inside[i] == trigger.id);
-    }
-    vec3 center = position_difference(trigger.position, before.start);
+    uint bit = trigger.id <= worlds[page.world].last_swept_trigger ? 1u << trigger.number % 32 : 0;
+    bool inside = (bits & bit) != 0;
+    bits &= ~bit;
+    vec3 center = position_difference(trigger.position, start);
     bool is_seen = (trigger.layers & solids[slot].filter_bits) != 0 &&
                    length(center) < length(trigger.extent) + size + length(moved) + LEAVING_GAP;
     if (is_seen) {
       zone = Bulk(matrix_of(trigger.orientation), center, trigger.extent - trigger.radius,
                   trigger.radius);
-      inside = pass_trigger(trigger.id, inside,
-                            inside || before.inside_count <= TRIGGERS_REMEMBERED, path);
-      if (inside && count < TRIGGERS_REMEMBERED) {
-        extras[slot].inside[count] = trigger.id;
-      }
-      count += uint(inside);
+      pass_trigger(trigger, inside, inside || is_listed || bit == 0, path);
     } else if (inside) {
-      report_crossing(trigger.id, REPORT_LEFT, 0);
+      report_crossing(trigger, REPORT_LEFT, 0);
     }
   }
-  extras[slot].inside_count = count;
+  if (bits != 0) {
+    atomicAnd(extras[slot].inside[word], ~bits);
+  }
 }

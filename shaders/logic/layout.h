@@ -67,8 +67,6 @@ STRUCT(Orders) {
 
 #define MAX_TRIGGERS 131072u
 #define TRIGGER_NONE 0xffffffffu
-// A body that is in more at once finds the rest by where it starts the tick.
-#define TRIGGERS_REMEMBERED 8u
 
 STRUCT(Trigger) {
   Position position;
@@ -77,7 +75,8 @@ STRUCT(Trigger) {
   float radius; // as a Solid's
   uint32_t layers;
   uint32_t id;
-  uint32_t next; // of its world, or TRIGGER_NONE
+  uint32_t number; // in its world, where it may have been an earlier one's
+  uint32_t next;   // of its group, or TRIGGER_NONE
 };
 
 // What few bodies use.
@@ -85,8 +84,13 @@ STRUCT(Extra) {
   Force force;
   Position start; // of this tick; kept only in a world with triggers
   Quat start_orientation;
-  uint32_t inside_count;
-  uint32_t inside[TRIGGERS_REMEMBERED];
+  // A checkpoint of format 1 may only count some of the triggers that it is in. The first tick
+  // then finds those by where the body starts.
+  uint32_t unlisted_triggers;
+  // A bit for each trigger that it is in, by number. Only those of triggers that are there and have
+  // been swept count.
+  uint32_t inside[WORLD_MAX_TRIGGERS / 32];
+  uint32_t padding[2];
 };
 
 // ---- Reports. A tick's are told in the order of their kinds, with the two crossings as one.
@@ -101,10 +105,6 @@ STRUCT(Extra) {
 #define REPORT_NOT_FINITE 6u
 
 #define REPORT_NO_BODY 0xffffffffu
-// In a tick a world may report as many crossings as it has bodies, and this many more. The same
-// goes for its contacts, up to the second.
-#define SPARE_REPORTS 128u
-#define MAX_CONTACT_REPORTS 4096u
 
 STRUCT(Report) {
   uint32_t world;
@@ -115,6 +115,28 @@ STRUCT(Report) {
   Position point;
   Vec3 normal;
   Vec3 impulse;
+};
+
+STRUCT(Crossing) {
+  uint32_t world;
+  uint32_t kind;
+  uint32_t index;
+  uint32_t trigger; // its id
+  float fraction;
+  uint32_t slot;
+  uint32_t trigger_number;
+  uint32_t padding;
+};
+
+// In one submission. That is enough for a page, whose bodies may each cross each trigger three
+// times, so the host can always sweep in smaller pieces.
+#define MAX_CROSSINGS 131072u
+
+// What comes before the reports in their buffer.
+STRUCT(ReportHead) {
+  uint32_t has_cut_loop; // see loop_cap.glsl
+  uint32_t padding[7];
+  Crossing crossings[MAX_CROSSINGS];
 };
 
 #endif

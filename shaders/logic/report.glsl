@@ -10,12 +10,8 @@ Report report_of(uint slot, uint kind, uint other) {
                 Position(Int3(0, 0, 0), vec3(0)), vec3(0), vec3(0));
 }
 
+// The host has made room for a report from each pair and joint, and two from each body.
 void report_send(Report report) { reports[atomicAdd(counters.report_count, 1)] = report; }
-
-void report_drop(uint world) {
-  atomicAdd(tallies[world].dropped_reports, 1);
-  atomicAdd(counters.dropped_reports, 1);
-}
 
 // Infinite if the body reports no contact.
 float threshold_of(uint slot) {
@@ -35,12 +31,7 @@ void report_blow(uint slot, uint other_index, Position start, Blow blow, float t
     report.point = position_move(start, blow.place / blow.weight);
     report.normal = v3_unit(blow.normal);
     report.impulse = blow.impulse;
-    uint room = min(worlds[report.world].body_count + SPARE_REPORTS, MAX_CONTACT_REPORTS);
-    if (atomicAdd(tallies[report.world].contacts, 1) < room) {
-      report_send(report);
-    } else {
-      report_drop(report.world);
-    }
+    report_send(report);
   }
 }
 

@@ -2,11 +2,17 @@
 // Reads standings. Sends each waking body down its path: a vehicle that touches no other body to a
 // step kernel, and the rest to the many-body solver, with their movers set up. An invocation
 // handles one slot.
+//
+// It is the first kernel of a tick to change what lasts. If a pool has overflowed it lists nothing,
+// and empties the lists that later kernels would take.
 #include "shaders/page.glsl"
 
 #include "shaders/collide/footing.h"
 #include "shaders/field/world.glsl"
+#include "shaders/solve/contact_cache.glsl"
 #include "shaders/solve/mover.glsl"
+
+#include "shaders/collide/sleep.glsl"
 
 bool is_grounded(uint slot, uint wheel_count) {
   uint grounded = 0;
@@ -54,9 +60,15 @@ void main() {
   Page page = pages[page_number()];
   uint slot = page_slot(page);
   uint role = solids[slot].role;
-  if (!slot_is(slot, IS_LIVE) || role == ROLE_STATIC || standings[slot].rest.asleep != 0) {
+  if (counters.overflowed != 0) {
+    counters.lists[LIST_HULLS].count = counters.lists[LIST_PAIRS].count = 0;
     return;
   }
+  if (!slot_is(slot, IS_LIVE) || role == ROLE_STATIC ||
+      (worlds[page.world].sleeps != 0 && store_rest(slot))) {
+    return;
+  }
+  cache_expire(slot);
   if (role == ROLE_WHEELED && !slot_is(slot, IS_JOINED)) {
     if (slot_is(slot, IS_NEAR_GROUND) && solids[slot].form == FORM_BOX) {
       list_append(LIST_LONE_NEAR, slot);

@@ -1,32 +1,10 @@
 #version 460
-// Reads movers and spots. Writes the bodies, and what each remembers of the pairs that it owns, and
-// lists those that it removes. An invocation handles one slot.
+// Reads movers. Writes the bodies, and reports those that it removes. An invocation handles one
+// slot.
 #include "shaders/page.glsl"
 
 #include "shaders/losses.glsl"
-#include "shaders/solve/memory.glsl"
 #include "shaders/solve/mover.glsl"
-
-void remember(uint slot) {
-  uint count = 0;
-  KEEP_LOOP for (uint number = standings[slot].first_pair; number < standings[slot].pair_end;
-                 number += pairs[number].manifolds) {
-    Pair pair = pairs[number];
-    uint other = memory_name(pair.a == slot ? pair.b : pair.a);
-    float scale = place_scale(pair.a);
-    Quat orientation = movers[pair.a].orientation;
-    KEEP_LOOP for (uint left = pair.pressed; left != 0 && count < MEMORY_LENGTH; left &= left - 1) {
-      uint at = findLSB(left);
-      Spot spot = SPOT(number, at);
-      vec3 impulse = PUSH(number, at).impulse;
-      if (impulse != vec3(0)) {
-        vec3 arm = quat_rotate(orientation, spot.anchor_a) - spot.normal * pair.a_radius;
-        memories[row_of(slot, count++)] = Memory(other, place_pack(arm, scale), impulse);
-      }
-    }
-  }
-  standings[slot].memory_count = count;
-}
 
 void drift(uint slot) {
   Body body = bodies[slot];
@@ -40,10 +18,15 @@ void drift(uint slot) {
 
 void main() {
   uint slot = page_slot(pages[page_number()]);
-  if (!slot_is(slot, IS_LIVE) || standings[slot].rest.asleep != 0) {
+  if (counters.overflowed != 0) {
     return;
   }
-  remember(slot);
+  if (slot_is(slot, IS_NOT_FINITE)) {
+    remove_lost(slot, REPORT_NOT_FINITE);
+  }
+  if (!slot_is(slot, IS_LIVE) || slot_is(slot, IS_ASLEEP)) {
+    return;
+  }
   bool counts_down = (solids[slot].traits & TRAIT_FORCED) != 0 && extras[slot].force.ticks > 0;
   if (solids[slot].role == ROLE_STATIC && (counts_down || drifts(slot))) {
     counters.has_restless_fixture = 1;

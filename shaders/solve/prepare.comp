@@ -1,5 +1,5 @@
 #version 460
-// Reads what the narrow phase found, and the last tick's memories. Finishes each touching pair and
+// Reads what the narrow phase found, and the contact cache. Finishes each touching pair and
 // its spots, owes its bodies their warm start, and enters it in the colouring. It also tells
 // wheels which slot they stand on. An invocation handles one pair.
 #include "shaders/store.glsl"
@@ -11,7 +11,7 @@
 #include "shaders/solve/mover.glsl"
 
 #include "shaders/solve/claims.glsl"
-#include "shaders/solve/memory.glsl"
+#include "shaders/solve/contact_cache.glsl"
 
 layout(local_size_x = LIST_GROUP) in;
 
@@ -31,15 +31,13 @@ void name_supports(uint slot, uint other) {
 }
 
 // Each remembered impulse goes to the nearest spot, so the pair keeps its load as its spots change.
-void recall(uint number, Pair pair, uint keeper, uint other) {
-  uint name = memory_name(other);
+void recall(uint number, Pair pair) {
   float scale = place_scale(pair.a);
-  uint count = keeper >= SLOT_FIELDS ? 0 : standings[keeper].memory_count;
-  KEEP_LOOP for (uint i = 0; i < count; i++) {
-    if (memories[row_of(keeper, i)].other != name) {
-      continue;
-    }
-    vec3 place = place_unpack(memories[row_of(keeper, i)].place, scale);
+  // enlist.comp has given the body this tick's stamp.
+  CachedPair cached = cache_find(pair.a, pair.b, pair.manifolds, standings[pair.a].cache_stamp - 1);
+  KEEP_LOOP for (uint i = 0; i < cached.count; i++) {
+    CachedPoint point = cached_point(cached, i);
+    vec3 place = place_unpack(point.place, scale);
     uint nearest = 0;
     float least = 1e30;
     KEEP_LOOP for (uint spot = 0; spot < pair.count; spot++) {
@@ -47,7 +45,7 @@ void recall(uint number, Pair pair, uint keeper, uint other) {
       nearest = apart < least ? spot : nearest;
       least = min(least, apart);
     }
-    PUSH(number, nearest).impulse += memories[row_of(keeper, i)].impulse;
+    PUSH(number, nearest).impulse += point.impulse;
   }
 }
 
@@ -171,20 +169,15 @@ void main() {
     uint number = list_item(LIST_PAIRS, at);
     Pair pair = pairs[number];
     KEEP_LOOP for (uint i = 0; i < pair.count; i++) { PUSH(number, i) = Push(vec3(0), 0); }
-    // Either body may have owned the pair in the last tick.
     uvec2 both = uvec2(pair.a, pair.b);
-    KEEP_LOOP for (int side = 0; side < 2; side++) {
-      if (pair.b < SLOT_FIELDS) {
-        name_supports(both.x, both.y);
-      }
-      if (pair.count > 0) {
-        recall(number, pair, both.x, both.y);
-      }
+    KEEP_LOOP for (int side = pair.b < SLOT_FIELDS ? 2 : 0; side > 0; side--) {
+      name_supports(both.x, both.y);
       both = both.yx;
     }
     if (pair.count == 0) {
       continue;
     }
+    recall(number, pair);
     pair = describe(number, pair);
     finish_spots(number, pair);
     pairs[number] = pair;

@@ -10,6 +10,7 @@
 #include "api/service.h"
 #include "base/clock.h"
 #include "sim/placement.h"
+#include "sim/state_hash.h"
 #include "tests/bench/json.h"
 #include "tests/bench/scene.h"
 

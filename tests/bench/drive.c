@@ -20,7 +20,6 @@ static uint32_t ground_side(uint32_t count) { return stage_grid_side(count, 0); 
 
 static void size(uint32_t count, SimConfig *config) {
   config->max_bodies = count;
-  config->manifolds = (uint64_t)count * body_manifolds(config, &(Solid){.role = ROLE_WHEELED});
   config->terrain_mib = stage_terrain_mib(ground_side(count));
 }
 
@@ -69,7 +68,6 @@ static uint32_t level_cells(uint32_t count) {
 static void size_level(uint32_t count, SimConfig *config) {
   size(count, config);
   config->max_bodies++;
-  config->manifolds += config->contacts_per_body;
   config->shape_mib = (uint32_t)(pow(level_cells(count), 2) * 200 / 0x1p20) + 1;
 }
 

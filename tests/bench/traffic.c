@@ -3,7 +3,7 @@
 #include <stddef.h>
 
 // What is not a list of the counters.
-enum { OVER_BODIES = LIST_COUNT, OVER_JOINTS, OVER_ROUNDS };
+enum { OVER_BODIES = LIST_COUNT, OVER_NEIGHBOURS, OVER_JOINTS, OVER_ROUNDS };
 
 // Sizes of the parts of records that kernels use. Models, worlds and shapes are shared by many
 // items and stay in the cache. A car has four wheels, and a touching pair one full manifold.
@@ -29,7 +29,7 @@ enum {
   PAIR = offsetof(Pair, blow),
   SPOTS = sizeof(Manifold),
   IMPULSES = MANIFOLD_SPOTS * sizeof(Push),
-  MEMORIES = MANIFOLD_SPOTS * sizeof(Memory),
+  CACHED = sizeof(CacheEntry),
   SENSES = offsetof(Senses, points),
   JOINT = sizeof(Joint),
   FIGURES = ENDS + 2 * (BODY + BOX),
@@ -44,7 +44,8 @@ static const struct {
     [KERNEL_JOINT_LINK] = {OVER_JOINTS, JOINT},
     [KERNEL_SEARCH] = {OVER_BODIES, BODY + BOX + BOUND + CELL + 2 * STANDING},
     [KERNEL_STIR] = {OVER_BODIES, BODY + BOX + STANDING + 2 * sizeof(Rest)},
-    [KERNEL_ALLOT] = {OVER_BODIES, 2 * STANDING + ENDS},
+    [KERNEL_ALLOT] = {OVER_BODIES, 2 * STANDING},
+    [KERNEL_ALLOT_PAIRS] = {OVER_NEIGHBOURS, NEIGHBOUR_WORDS * sizeof(uint32_t) + 2 * BOX + ENDS},
     [KERNEL_GATHER] = {LIST_HULLS, BODY + BOX + 2 * KEYS + 8 * GROUND},
     [KERNEL_PROBED] = {LIST_PROBED, FIGURES + SPOTS},
     [KERNEL_GROUNDED] = {LIST_GROUNDED, ENDS + BODY + BOX + SPOTS + 4 * GROUND},
@@ -57,7 +58,7 @@ static const struct {
     [KERNEL_ENLIST] = {LIST_MOVERS, STANDING + BODY + MASS + WHOLE_MOVER + 2 * OWED + CLAIMS},
     [KERNEL_FIELD_SPOTS] = {LIST_HOVERING, BODY + SENSES},
     [KERNEL_HULLS] = {LIST_HULLS, BODY + BOX + KEYS + SPOTS},
-    [KERNEL_PREPARE] = {LIST_TOUCHING, PAIR + 2 * (SPOTS + MOVER + 2 * OWED + CLAIMS) + MEMORIES},
+    [KERNEL_PREPARE] = {LIST_TOUCHING, PAIR + 2 * (SPOTS + MOVER + 2 * OWED + CLAIMS) + CACHED},
     [KERNEL_JOINT_CARRY] = {OVER_JOINTS, JOINT + 2 * (MOVER + OWED)},
     [KERNEL_COLOUR] = {OVER_ROUNDS, ENDS + 2 * CLAIMS},
     [KERNEL_SORT] = {LIST_TOUCHING, 4 * sizeof(uint32_t)},
@@ -70,6 +71,7 @@ static const struct {
     [KERNEL_JOINT_SMALL] = {OVER_JOINTS, JOINT + 2 * (MOVER + VELOCITIES)},
     [KERNEL_CONTACTS] = {LIST_TOUCHING, PAIR + SPOTS + IMPULSES + 2 * (MOVER + 2 * VELOCITIES)},
     [KERNEL_ADVANCE] = {LIST_MOVERS, 2 * MOVER},
+    [KERNEL_CACHE_STORE] = {LIST_TOUCHING, PAIR + SPOTS + CACHED},
     [KERNEL_FINISH] = {LIST_MOVERS, STANDING + MOVER + 2 * BODY},
     [KERNEL_STEP_NEAR] = {LIST_LONE_NEAR, LONE_CAR + KEYS},
     [KERNEL_STEP_CLEAR] = {LIST_LONE_CLEAR, LONE_CAR},
@@ -89,6 +91,8 @@ static uint32_t count_items(const Stage *stage, const Counters *counters, uint32
   switch (list) {
   case OVER_BODIES:
     return stage->count;
+  case OVER_NEIGHBOURS:
+    return counters->pools[POOL_NEIGHBOURS].count;
   case OVER_JOINTS:
     return stage->sim->joint_places.end;
   case OVER_ROUNDS:

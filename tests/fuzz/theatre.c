@@ -113,7 +113,7 @@ static void stop(Theatre *theatre) {
   Keyring *keys = host->seats.config.keys;
   service_deinit(&theatre->service);
   require(host->upload_bytes == 0 && host->workshop.shape_bytes == 0);
-  require(sim->body_count == 0 && sim->free_manifolds == gpu_info(sim->gpu)->manifolds);
+  require(sim->body_count == 0);
   require(sim->terrain_pool.words_used == 0 && sim->shape_pool.words_used == 0);
   require(sim->field_index.words_used == 0 && sim->free_field_count == GPU_MAX_FIELDS - 1);
   keyring_destroy(keys);

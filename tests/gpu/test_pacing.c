@@ -2,11 +2,11 @@
 
 #include "gpu/pacing.h"
 
-static const uint32_t group_sizes[SIZE_COUNT] = {[SIZE_COLOUR] = 256};
+static const uint32_t constants[CONSTANT_COUNT] = {[SIZE_COLOUR] = 256};
 
 static void learn_colours(Pacing *pacing, uint32_t first, uint32_t second) {
   Counters counters = {.coloured = {{.count = first}, {.count = second}}};
-  pacing_learn(pacing, &counters, group_sizes);
+  pacing_learn(pacing, &counters, constants);
 }
 
 Test(pacing, old_commands_do_for_a_colour_that_has_grown_a_little_but_not_for_a_crowd) {

@@ -3,6 +3,7 @@
 
 #include "sim/command.h"
 #include "sim/form.h"
+#include "sim/state_hash.h"
 #include "tests/support/rig.h"
 
 enum { BOXES = 3, ACTS = 7, ACT_TICKS = 150 };

@@ -45,7 +45,7 @@ def play(world, between=lambda: None):
     return hashes, events.poll()
 
 
-def test_a_match_is_the_same_alone_as_beside_busy_and_overflowing_neighbours(client):
+def test_a_match_is_the_same_alone_as_beside_busy_and_crowded_neighbours(client):
     ground, level = hills(64), client.level(RAMP)
     alone = play(start_match(client, "alone", ground, level))
     assert {jounce.Contact, jounce.Crossing, jounce.BodiesRemoved} <= set(map(type, alone[1]))
@@ -58,7 +58,6 @@ def test_a_match_is_the_same_alone_as_beside_busy_and_overflowing_neighbours(cli
     refusals = []
 
     def disturb():
-        # So many in one place are more than its room for contacts, too.
         try:
             crowded.spawn_many(client.box(1), random.normal((16, 6, 16), 0.1, (50, 3)))
         except jounce.Error as error:
@@ -72,7 +71,7 @@ def test_a_match_is_the_same_alone_as_beside_busy_and_overflowing_neighbours(cli
     assert play(start_match(client, "beside", ground, level), disturb) == alone
     assert 'world "crowded" has' in refusals[0]
     assert "a quota of 120, so 50 more" in refusals[0]
-    assert crowded.info().dropped_pairs > 0
+    assert crowded.info().dropped_pairs == 0
 
 
 @pytest.mark.parametrize("everything", [False, True])

@@ -82,17 +82,23 @@ def test_the_lower_threshold_of_a_pair_counts_and_changes_no_motion(client, near
     assert len(set(hashes)) == 1
 
 
-def test_a_world_is_told_of_the_reports_that_it_has_no_room_for(client, near_site):
-    here = near_site(**SPACE)
+def test_thousands_of_contacts_in_one_step_are_all_reported(client, near_site):
+    here = near_site(contact_threshold=1, **SPACE)
     events = here.world.events()
-    here.world.spawn_many(client.box(1), [(2 * i, 0, 0) for i in range(20)])
-    for _ in range(10):
-        here.world.add_trigger(client.box(100), (0, 0, 0))
+    places = [(i % 48 * 2, 0.5, i // 48 * 2) for i in range(48 * 48)]
+    balls = here.world.spawn_many(
+        client.sphere(0.5), places, velocities=[(3, -6, 0)] * len(places), mass=2, friction=0
+    )
+    here.prop(client.box((100, 1, 100)), (47, -0.5, 47), static=True)
+    for i in range(48):
+        here.prop(client.box((0.2, 2, 100)), (2 * i + 0.6, 1, 47), static=True)
     here.step(1)
-    dropped, *crossings = events.poll()
-    assert (dropped.count, len(crossings)) == (200 - 148, 20 + 128)
-    here.step(2)
-    assert events.poll() == []
+    contacts = events.poll()
+    pushes = np.zeros((len(balls), 3))
+    for contact in contacts:
+        pushes[np.searchsorted(balls, contact.body)] += contact.impulse
+    assert len(contacts) == 2 * len(balls)
+    assert pushes == pytest.approx(np.tile((-6, 12, 0), (len(balls), 1)), abs=0.1)
 
 
 @pytest.mark.parametrize("model", ["car", "hover"])

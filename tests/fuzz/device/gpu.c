@@ -74,7 +74,6 @@ Gpu *gpu_create(const GpuConfig *config, Status *status) {
     slots[i].tag = (Tag){0};
   }
   gpu->joints = memory_zeroed(config->joints, sizeof(Joint));
-  gpu->tallies = memory_zeroed(config->worlds, sizeof(Tally));
   for (size_t i = 0; i < GPU_RING_SLOTS; i++) {
     gpu->ring[i] = memory_resize(NULL, slot_count(gpu), sizeof(Pose));
   }
@@ -82,9 +81,9 @@ Gpu *gpu_create(const GpuConfig *config, Status *status) {
 }
 
 void gpu_destroy(Gpu *gpu) {
-  void *blocks[] = {
-      gpu->tables.controls,    gpu->tables.pages, gpu->tables.worlds, gpu->tables.joint_words,
-      gpu->tables.inspections, gpu->joints,       gpu->tallies,       gpu->reports.data};
+  void *blocks[] = {gpu->tables.controls,    gpu->tables.pages,       gpu->tables.worlds,
+                    gpu->tables.joint_words, gpu->tables.inspections, gpu->joints,
+                    gpu->crossings.data,     gpu->reports.data};
   for (size_t i = 0; i < COUNT_OF(blocks); i++) {
     free(blocks[i]);
   }
@@ -141,7 +140,7 @@ static void check_work(const Gpu *gpu, const GpuWork *work) {
   require((uint64_t)work->staged.first + work->staged.count <= pool_words);
   require(work->commands <= MAX_COMMANDS && work->joint_orders <= MAX_COMMANDS);
   require(work->blasts <= MAX_BLASTS && work->slot_end <= slot_count(gpu));
-  require(work->world_end <= gpu->config.worlds && work->queried_world < gpu->config.worlds);
+  require(work->trigger_groups <= TRIGGER_GROUPS && work->queried_world < gpu->config.worlds);
   require(work->queried_points <= MAX_FIELD_QUERIES);
   require(work->hashed.first + work->hashed.count <= gpu->config.pages);
   for (uint32_t i = 0; i < work->blasts; i++) {
@@ -159,8 +158,7 @@ void check_slot(const Gpu *gpu, const SlotState *slot) {
   require(solid->form < FORM_MESH || solid->grid.first_word < gpu->info.shape_words);
   require(solid->own_role < ROLE_WHEELED || slot->tag.model < gpu->config.models);
   require(slot->vehicle.contact_count <= MAX_CONTACTS);
-  require(slot->standing.memory_count <= MEMORY_LENGTH &&
-          slot->standing.world < gpu->config.worlds);
+  require(slot->standing.world < gpu->config.worlds);
   REQUIRE_FINITE(slot->body, position.offset, angular_velocity);
   REQUIRE_FINITE(slot->extra.force, linear, point);
   REQUIRE_FINITE(*solid, radius, reach);
@@ -239,8 +237,10 @@ static void step_slot(Gpu *gpu, const GpuWork *work, Page page, uint32_t lane) {
   if ((gpu->ticks + lane) % REPORT_PERIOD == 0 && work->has_thresholds) {
     report(gpu, page.world, REPORT_CONTACT, index, REPORT_NO_BODY);
   }
-  if ((gpu->ticks + lane) % REPORT_PERIOD == 1 && world->first_trigger != TRIGGER_NONE) {
-    report(gpu, page.world, REPORT_ENTERED, index, triggers[world->first_trigger].id);
+  uint32_t trigger = world->first_triggers[0];
+  if ((gpu->ticks + lane) % REPORT_PERIOD == 1 && trigger != TRIGGER_NONE) {
+    Crossing crossing = {.world = page.world, REPORT_ENTERED, index, triggers[trigger].id};
+    bytes_append(&gpu->crossings, &crossing, sizeof crossing);
   }
   if (v3_largest(v3_max(position_difference(world->low, body->position),
                         position_difference(body->position, world->high))) > 0) {
@@ -286,7 +286,7 @@ static void read_back(Gpu *gpu, const GpuWork *work) {
 bool gpu_run(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status) {
   (void)status;
   check_work(gpu, work);
-  gpu->reports.size = 0;
+  gpu->reports.size = gpu->crossings.size = 0;
   for (uint32_t i = 0; i < work->commands; i++) {
     apply(gpu, &orders.commands[i]);
   }
@@ -296,7 +296,7 @@ bool gpu_run(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status) {
   gpu->ticks += work->stepped.count > 0;
   for (uint32_t i = 0; i < work->stepped.count; i++) {
     Page page = gpu->tables.pages[work->stepped.first + i];
-    require(page.first_slot + PAGE_SLOTS <= slot_count(gpu) && page.world < work->world_end);
+    require(page.first_slot + PAGE_SLOTS <= slot_count(gpu) && page.world < gpu->config.worlds);
     break_joints(gpu, work, page);
     for (uint32_t lane = 0; lane < PAGE_SLOTS; lane++) {
       step_slot(gpu, work, page, lane);
@@ -305,7 +305,8 @@ bool gpu_run(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status) {
   read_back(gpu, work);
   *result = (GpuResult){.reports = (Report *)gpu->reports.data,
                         .report_count = (uint32_t)(gpu->reports.size / sizeof(Report)),
-                        .tallies = gpu->tallies,
+                        .crossings = (const Crossing *)gpu->crossings.data,
+                        .crossing_count = (uint32_t)(gpu->crossings.size / sizeof(Crossing)),
                         .hash = work->hashed.count};
   return true;
 }

@@ -13,9 +13,9 @@ struct Gpu {
   uint32_t ticks;
   SlotState *slots;
   Joint *joints;
-  Tally *tallies;
   Pose *ring[GPU_RING_SLOTS];
   Bytes reports;
+  Bytes crossings;
 };
 
 static inline size_t slot_count(const Gpu *gpu) { return (size_t)gpu->config.pages * PAGE_SLOTS; }

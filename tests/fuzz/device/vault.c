@@ -7,13 +7,14 @@ struct Vault {
   Gpu *gpu;
   SlotState *slots;
   Joint *joints;
+  CacheEntry cached;
 };
 
 Vault *vault_create(Gpu *gpu, Status *status) {
   (void)status;
   Vault *vault = memory_zeroed(1, sizeof *vault);
   *vault = (Vault){gpu, memory_resize(NULL, slot_count(gpu), sizeof(SlotState)),
-                   memory_zeroed(gpu->config.joints, sizeof(Joint))};
+                   .joints = memory_zeroed(gpu->config.joints, sizeof(Joint))};
   return vault;
 }
 
@@ -23,6 +24,11 @@ void vault_destroy(Vault *vault) {
     free(vault->joints);
   }
   free(vault);
+}
+
+bool vault_reserve(Vault *vault, Status *status) {
+  (void)vault, (void)status;
+  return true;
 }
 
 bool vault_take(Vault *vault, VaultExtent extent, Status *status) {
@@ -70,3 +76,14 @@ void vault_write_slot(Vault *vault, uint32_t slot, const SlotState *state) {
 }
 
 Joint *vault_joint(const Vault *vault, uint32_t place) { return &vault->joints[place]; }
+
+// Every other slot presses on the terrain.
+const CacheEntry *vault_read_cache(Vault *vault, uint32_t slot, uint32_t *count) {
+  vault->cached = (CacheEntry){cache_key(slot, SLOT_TERRAIN, 0), .count = 1};
+  *count = slot % 2;
+  return &vault->cached;
+}
+
+void vault_write_cache(Vault *vault, const CacheEntry *entry) {
+  require(cache_key_slot(entry->key) < slot_count(vault->gpu) && entry->count <= MANIFOLD_SPOTS);
+}

@@ -99,9 +99,21 @@ class BatchOutcome(Event):
 
 @dataclass(frozen=True)
 class ReportsDropped(Event):
-    """The step made more contacts and crossings than the world has room to report."""
+    """An error: the step made more crossings than a world may report, so it reports none."""
 
     count: int
+    message: str = ""
+    """It names the limit."""
+
+
+@dataclass(frozen=True)
+class PairsDropped(Event):
+    """An error: the step needed more memory for contacts than a world may have."""
+
+    count: int
+    """What the world's `dropped_pairs` has grown by."""
+    message: str
+    """It says what was left out, and names the limit."""
 
 
 @dataclass(frozen=True)
@@ -146,7 +158,9 @@ def read_event(event: event_pb2.Event) -> Event | None:
             ids = (tuple(made.bodies), tuple(made.joints), tuple(made.triggers))
             return BatchOutcome(*head, made.number, *ids, error)
         case "reports_dropped":
-            return ReportsDropped(*head, event.reports_dropped.count)
+            return ReportsDropped(*head, event.reports_dropped.count, event.reports_dropped.message)
+        case "pairs_dropped":
+            return PairsDropped(*head, event.pairs_dropped.count, event.pairs_dropped.message)
         case "world_reset":
             return WorldReset(*head, event.world_reset.everything)
         case "world_destroyed":

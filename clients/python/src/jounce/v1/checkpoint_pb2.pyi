@@ -16,14 +16,12 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class BodyCache(_message.Message):
-    __slots__ = ["asleep", "company", "features", "id", "impulses", "neighbours", "places", "rest_offset", "rest_orientation", "rest_seconds"]
+    __slots__ = ["asleep", "company", "features", "id", "impulses", "rest_offset", "rest_orientation", "rest_seconds"]
     ASLEEP_FIELD_NUMBER: _ClassVar[int]
     COMPANY_FIELD_NUMBER: _ClassVar[int]
     FEATURES_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     IMPULSES_FIELD_NUMBER: _ClassVar[int]
-    NEIGHBOURS_FIELD_NUMBER: _ClassVar[int]
-    PLACES_FIELD_NUMBER: _ClassVar[int]
     REST_OFFSET_FIELD_NUMBER: _ClassVar[int]
     REST_ORIENTATION_FIELD_NUMBER: _ClassVar[int]
     REST_SECONDS_FIELD_NUMBER: _ClassVar[int]
@@ -32,12 +30,10 @@ class BodyCache(_message.Message):
     features: _containers.RepeatedScalarFieldContainer[int]
     id: int
     impulses: _containers.RepeatedScalarFieldContainer[float]
-    neighbours: _containers.RepeatedScalarFieldContainer[int]
-    places: _containers.RepeatedScalarFieldContainer[int]
     rest_offset: _containers.RepeatedScalarFieldContainer[float]
     rest_orientation: _containers.RepeatedScalarFieldContainer[float]
     rest_seconds: float
-    def __init__(self, id: _Optional[int] = ..., rest_offset: _Optional[_Iterable[float]] = ..., rest_orientation: _Optional[_Iterable[float]] = ..., rest_seconds: _Optional[float] = ..., company: _Optional[int] = ..., asleep: bool = ..., impulses: _Optional[_Iterable[float]] = ..., features: _Optional[_Iterable[int]] = ..., neighbours: _Optional[_Iterable[int]] = ..., places: _Optional[_Iterable[int]] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., rest_offset: _Optional[_Iterable[float]] = ..., rest_orientation: _Optional[_Iterable[float]] = ..., rest_seconds: _Optional[float] = ..., company: _Optional[int] = ..., asleep: bool = ..., impulses: _Optional[_Iterable[float]] = ..., features: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Checkpoint(_message.Message):
     __slots__ = ["caches", "entries"]
@@ -119,6 +115,20 @@ class LiveBody(_message.Message):
     velocity: _containers.RepeatedScalarFieldContainer[float]
     def __init__(self, prop: _Optional[int] = ..., vehicle: _Optional[_Union[SavedVehicle, _Mapping]] = ..., look: _Optional[int] = ..., metres: _Optional[_Iterable[int]] = ..., offset: _Optional[_Iterable[float]] = ..., orientation: _Optional[_Iterable[float]] = ..., velocity: _Optional[_Iterable[float]] = ..., angular_velocity: _Optional[_Iterable[float]] = ..., layers: _Optional[int] = ..., meets: _Optional[int] = ..., contact_threshold: _Optional[float] = ..., teleports: _Optional[int] = ..., frozen: bool = ..., tag: _Optional[int] = ..., end_tick: _Optional[int] = ..., force: _Optional[_Union[SavedForce, _Mapping]] = ..., triggers: _Optional[_Iterable[int]] = ..., more_triggers: _Optional[int] = ...) -> None: ...
 
+class PairCache(_message.Message):
+    __slots__ = ["body", "impulses", "other", "places", "second"]
+    BODY_FIELD_NUMBER: _ClassVar[int]
+    IMPULSES_FIELD_NUMBER: _ClassVar[int]
+    OTHER_FIELD_NUMBER: _ClassVar[int]
+    PLACES_FIELD_NUMBER: _ClassVar[int]
+    SECOND_FIELD_NUMBER: _ClassVar[int]
+    body: int
+    impulses: _containers.RepeatedScalarFieldContainer[float]
+    other: int
+    places: _containers.RepeatedScalarFieldContainer[int]
+    second: bool
+    def __init__(self, body: _Optional[int] = ..., other: _Optional[int] = ..., second: bool = ..., impulses: _Optional[_Iterable[float]] = ..., places: _Optional[_Iterable[int]] = ...) -> None: ...
+
 class Saved(_message.Message):
     __slots__ = ["asset", "batch", "body", "events", "field", "header", "joint", "model", "prop", "seat", "tile", "trigger", "used_tokens", "world"]
     ASSET_FIELD_NUMBER: _ClassVar[int]
@@ -170,16 +180,18 @@ class SavedBody(_message.Message):
     def __init__(self, id: _Optional[int] = ..., live: _Optional[_Union[LiveBody, _Mapping]] = ..., removed: _Optional[_Union[_event_pb2.RemovalReason, str]] = ...) -> None: ...
 
 class SavedCache(_message.Message):
-    __slots__ = ["of_body", "of_joint", "of_world", "world"]
+    __slots__ = ["of_body", "of_joint", "of_pair", "of_world", "world"]
     OF_BODY_FIELD_NUMBER: _ClassVar[int]
     OF_JOINT_FIELD_NUMBER: _ClassVar[int]
+    OF_PAIR_FIELD_NUMBER: _ClassVar[int]
     OF_WORLD_FIELD_NUMBER: _ClassVar[int]
     WORLD_FIELD_NUMBER: _ClassVar[int]
     of_body: BodyCache
     of_joint: JointCache
+    of_pair: PairCache
     of_world: WorldCache
     world: int
-    def __init__(self, world: _Optional[int] = ..., of_world: _Optional[_Union[WorldCache, _Mapping]] = ..., of_body: _Optional[_Union[BodyCache, _Mapping]] = ..., of_joint: _Optional[_Union[JointCache, _Mapping]] = ...) -> None: ...
+    def __init__(self, world: _Optional[int] = ..., of_world: _Optional[_Union[WorldCache, _Mapping]] = ..., of_body: _Optional[_Union[BodyCache, _Mapping]] = ..., of_joint: _Optional[_Union[JointCache, _Mapping]] = ..., of_pair: _Optional[_Union[PairCache, _Mapping]] = ...) -> None: ...
 
 class SavedField(_message.Message):
     __slots__ = ["field", "id", "move"]

@@ -64,13 +64,14 @@ class Crossing(_message.Message):
     def __init__(self, trigger: _Optional[int] = ..., body: _Optional[int] = ..., trigger_tag: _Optional[int] = ..., tag: _Optional[int] = ..., entered: bool = ..., fraction: _Optional[float] = ...) -> None: ...
 
 class Event(_message.Message):
-    __slots__ = ["batch", "bodies_removed", "contact", "crossing", "joint_broken", "number", "player_changed", "player_message", "reports_dropped", "tick", "world", "world_destroyed", "world_reset"]
+    __slots__ = ["batch", "bodies_removed", "contact", "crossing", "joint_broken", "number", "pairs_dropped", "player_changed", "player_message", "reports_dropped", "tick", "world", "world_destroyed", "world_reset"]
     BATCH_FIELD_NUMBER: _ClassVar[int]
     BODIES_REMOVED_FIELD_NUMBER: _ClassVar[int]
     CONTACT_FIELD_NUMBER: _ClassVar[int]
     CROSSING_FIELD_NUMBER: _ClassVar[int]
     JOINT_BROKEN_FIELD_NUMBER: _ClassVar[int]
     NUMBER_FIELD_NUMBER: _ClassVar[int]
+    PAIRS_DROPPED_FIELD_NUMBER: _ClassVar[int]
     PLAYER_CHANGED_FIELD_NUMBER: _ClassVar[int]
     PLAYER_MESSAGE_FIELD_NUMBER: _ClassVar[int]
     REPORTS_DROPPED_FIELD_NUMBER: _ClassVar[int]
@@ -84,6 +85,7 @@ class Event(_message.Message):
     crossing: Crossing
     joint_broken: JointBroken
     number: int
+    pairs_dropped: PairsDropped
     player_changed: PlayerChanged
     player_message: PlayerMessage
     reports_dropped: ReportsDropped
@@ -91,7 +93,7 @@ class Event(_message.Message):
     world: int
     world_destroyed: WorldDestroyed
     world_reset: WorldReset
-    def __init__(self, world: _Optional[int] = ..., tick: _Optional[int] = ..., number: _Optional[int] = ..., bodies_removed: _Optional[_Union[BodiesRemoved, _Mapping]] = ..., world_destroyed: _Optional[_Union[WorldDestroyed, _Mapping]] = ..., world_reset: _Optional[_Union[WorldReset, _Mapping]] = ..., contact: _Optional[_Union[Contact, _Mapping]] = ..., crossing: _Optional[_Union[Crossing, _Mapping]] = ..., joint_broken: _Optional[_Union[JointBroken, _Mapping]] = ..., reports_dropped: _Optional[_Union[ReportsDropped, _Mapping]] = ..., player_changed: _Optional[_Union[PlayerChanged, _Mapping]] = ..., player_message: _Optional[_Union[PlayerMessage, _Mapping]] = ..., batch: _Optional[_Union[_batch_pb2.BatchResult, _Mapping]] = ...) -> None: ...
+    def __init__(self, world: _Optional[int] = ..., tick: _Optional[int] = ..., number: _Optional[int] = ..., bodies_removed: _Optional[_Union[BodiesRemoved, _Mapping]] = ..., world_destroyed: _Optional[_Union[WorldDestroyed, _Mapping]] = ..., world_reset: _Optional[_Union[WorldReset, _Mapping]] = ..., contact: _Optional[_Union[Contact, _Mapping]] = ..., crossing: _Optional[_Union[Crossing, _Mapping]] = ..., joint_broken: _Optional[_Union[JointBroken, _Mapping]] = ..., reports_dropped: _Optional[_Union[ReportsDropped, _Mapping]] = ..., player_changed: _Optional[_Union[PlayerChanged, _Mapping]] = ..., player_message: _Optional[_Union[PlayerMessage, _Mapping]] = ..., batch: _Optional[_Union[_batch_pb2.BatchResult, _Mapping]] = ..., pairs_dropped: _Optional[_Union[PairsDropped, _Mapping]] = ...) -> None: ...
 
 class Events(_message.Message):
     __slots__ = ["events"]
@@ -143,6 +145,14 @@ class Kick(_message.Message):
     world: int
     def __init__(self, world: _Optional[int] = ..., player: _Optional[str] = ..., reason: _Optional[str] = ...) -> None: ...
 
+class PairsDropped(_message.Message):
+    __slots__ = ["count", "message"]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    count: int
+    message: str
+    def __init__(self, count: _Optional[int] = ..., message: _Optional[str] = ...) -> None: ...
+
 class PlayerChanged(_message.Message):
     __slots__ = ["player", "presence"]
     PLAYER_FIELD_NUMBER: _ClassVar[int]
@@ -180,10 +190,12 @@ class Relayed(_message.Message):
     def __init__(self, number: _Optional[int] = ..., tick: _Optional[int] = ..., data: _Optional[bytes] = ...) -> None: ...
 
 class ReportsDropped(_message.Message):
-    __slots__ = ["count"]
+    __slots__ = ["count", "message"]
     COUNT_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
     count: int
-    def __init__(self, count: _Optional[int] = ...) -> None: ...
+    message: str
+    def __init__(self, count: _Optional[int] = ..., message: _Optional[str] = ...) -> None: ...
 
 class UnfollowEvents(_message.Message):
     __slots__ = ["world"]

@@ -1,0 +1,158 @@
+#include "gpu/pools.h"
+
+#include <inttypes.h>
+
+#include "gpu/passes.h"
+
+enum { LEAST_PAIRS = 4096, FIRST_PAIRS_PER_SLOT = 2, FIRST_WORK_WORDS = 1 << 16 };
+enum { MOST_WORK_WORDS = 1 << 28 };
+
+static uint32_t at_most(uint64_t count, uint64_t limit) {
+  return (uint32_t)(count < limit ? count : limit);
+}
+
+// The entries that a table may hold. Past that its runs of full entries would grow long.
+static uint32_t cache_room(uint32_t size) { return size / 8 * 7; }
+
+// A tick adds at most an entry for each manifold. The rest is for stale entries to gather in, so
+// that rebuilds are rare.
+static uint64_t cache_size_for(uint64_t valid, uint64_t manifolds) {
+  return (2 * valid + manifolds + manifolds / 4) / 7 * 8 + 16;
+}
+
+void pools_init(Pools *pools, const Device *device, const GpuConfig *config) {
+  uint64_t bindable = device->limits.maxStorageBufferRange;
+  uint32_t most_pairs = at_most(config->manifolds, bindable / sizeof(Manifold));
+  uint64_t wanted = (uint64_t)FIRST_PAIRS_PER_SLOT * config->pages * PAGE_SLOTS;
+  uint32_t pairs = at_most(wanted > LEAST_PAIRS ? wanted : LEAST_PAIRS, most_pairs);
+  *pools = (Pools){
+      .capacities.pools = {[POOL_NEIGHBOURS] = pairs,
+                           [POOL_MANIFOLDS] = pairs,
+                           [POOL_WORK_WORDS] = FIRST_WORK_WORDS},
+      .limits = {[POOL_NEIGHBOURS] = most_pairs,
+                 [POOL_SEARCHES] = most_pairs,
+                 [POOL_MANIFOLDS] = most_pairs,
+                 [POOL_WORK_WORDS] = at_most(MOST_WORK_WORDS, bindable / 2 / sizeof(uint32_t))},
+      .cache_limit = at_most(INT32_MAX, bindable / sizeof(CacheEntry))};
+  pools->capacities.cache = at_most(cache_size_for(0, pairs), pools->cache_limit);
+}
+
+// Changes nothing if the memory cannot be had.
+static bool resize(Gpu *gpu, Capacities capacities, Status *status) {
+  if (!gpu_resize_store(gpu, &capacities, status)) {
+    return false;
+  }
+  gpu_pools(gpu)->capacities = capacities;
+  return true;
+}
+
+bool pools_reserve_cache_list(Gpu *gpu, Status *status) {
+  Capacities capacities = gpu_pools(gpu)->capacities;
+  capacities.cache_list = gpu_pools(gpu)->cache_entries;
+  return resize(gpu, capacities, status);
+}
+
+bool pools_export_cache(Gpu *gpu, uint32_t *count, Status *status) {
+  Encoder *encoder = gpu_encoder(gpu);
+  if (!channel_begin(gpu_channel(gpu), status)) {
+    return false;
+  }
+  passes_record_cache_export(encoder);
+  bool ok = channel_finish(gpu_channel(gpu), status);
+  *count = store_counters(encoder->store)->cache_entries;
+  return ok;
+}
+
+// Fills a table of a size to suit from the list. If there can be none large enough for the pool of
+// manifolds as well, ticks use less of that pool.
+static bool import_cache(Gpu *gpu, uint32_t count, const Buffer *restored, Status *status) {
+  Pools *pools = gpu_pools(gpu);
+  Capacities ample = pools->capacities;
+  uint32_t *manifolds = &pools->capacities.pools[POOL_MANIFOLDS];
+  ample.cache = at_most(cache_size_for(count, *manifolds), pools->cache_limit);
+  Status no_memory;
+  if (ample.cache > pools->capacities.cache) {
+    resize(gpu, ample, &no_memory);
+  }
+  uint32_t room = cache_room(pools->capacities.cache);
+  if (count > room) {
+    return status_fail(status, STATUS_FULL, "", "this device has no room for %u cached contacts",
+                       count);
+  }
+  *manifolds = at_most(*manifolds, (uint64_t)(room - count) * 7 / 8);
+  pools->cache_entries = count;
+  if (!channel_begin(gpu_channel(gpu), status)) {
+    return false;
+  }
+  passes_record_cache_import(gpu_encoder(gpu), count, restored);
+  return channel_finish(gpu_channel(gpu), status);
+}
+
+bool pools_restore_cache(Gpu *gpu, const CacheEntry *entries, uint32_t count, Status *status) {
+  Buffer restored = {0};
+  gpu_pools(gpu)->cache_entries = count;
+  bool ok = pools_reserve_cache_list(gpu, status) &&
+            buffer_init(&restored, gpu_device(gpu), (count + 1ULL) * sizeof *entries,
+                        RESIDENCE_UNSET_HOST, status);
+  if (ok && count > 0) {
+    memcpy(restored.mapped, entries, count * sizeof *entries);
+  }
+  ok = ok && import_cache(gpu, count, &restored, status);
+  buffer_deinit(&restored, gpu_device(gpu));
+  return ok;
+}
+
+// Drops the stale entries, if the next tick might not find room otherwise.
+static bool fit_cache(Gpu *gpu, Status *status) {
+  Pools *pools = gpu_pools(gpu);
+  uint32_t vacant = cache_room(pools->capacities.cache) - pools->cache_entries;
+  uint32_t *manifolds = &pools->capacities.pools[POOL_MANIFOLDS];
+  if (*manifolds <= vacant) {
+    return true;
+  }
+  Status no_memory;
+  if (!pools_reserve_cache_list(gpu, &no_memory)) {
+    *manifolds = vacant;
+    return true;
+  }
+  uint32_t count = 0;
+  return pools_export_cache(gpu, &count, status) && import_cache(gpu, count, NULL, status);
+}
+
+bool pools_prepare(Gpu *gpu, const GpuWork *work, Status *status) {
+  Capacities capacities = gpu_pools(gpu)->capacities;
+  bool begins_to_report = work->has_thresholds && !capacities.reports_contacts;
+  capacities.reports_contacts = true;
+  return (!begins_to_report || resize(gpu, capacities, status)) && fit_cache(gpu, status);
+}
+
+static void name_limit(Gpu *gpu, uint32_t pool) {
+  static const char *const things[POOL_COUNT] = {
+      [POOL_NEIGHBOURS] = "pairs of neighbours",
+      [POOL_SEARCHES] = "searches of crowded places",
+      [POOL_MANIFOLDS] = "contact manifolds",
+      [POOL_WORK_WORDS] = "words for large bodies on levels and terrain"};
+  Pools *pools = gpu_pools(gpu);
+  bool is_set = pool != POOL_WORK_WORDS && pools->limits[pool] == gpu_config(gpu)->manifolds;
+  snprintf(pools->shortage, sizeof pools->shortage, "the limit of %" PRIu32 " %s (%s)",
+           pools->limits[pool], things[pool],
+           is_set ? "--contacts-per-body times --max-bodies" : "the most on this device");
+}
+
+bool pools_grow(Gpu *gpu, const Listing *asked, Status *status) {
+  Pools *pools = gpu_pools(gpu);
+  Capacities ample = pools->capacities;
+  for (uint32_t pool = 0; pool < POOL_COUNT; pool++) {
+    uint64_t count = asked[pool].count;
+    if (count > pools->limits[pool]) {
+      name_limit(gpu, pool);
+      return true;
+    }
+    if (count > ample.pools[pool]) {
+      ample.pools[pool] = at_most(count + count / 2, pools->limits[pool]);
+    }
+  }
+  snprintf(pools->shortage, sizeof pools->shortage, "the memory that the device has left");
+  Status no_memory;
+  return !resize(gpu, ample, &no_memory) || fit_cache(gpu, status);
+}

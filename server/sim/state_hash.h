@@ -1,0 +1,12 @@
+// The state hash of a world: a digest of all that decides how it goes on. It leaves out what only
+// labels or reports that: the name, tick and place in the store, tags, contact thresholds, and the
+// ids that have yet to be given out.
+#ifndef JOUNCE_SIM_STATE_HASH_H
+#define JOUNCE_SIM_STATE_HASH_H
+
+#include "sim/world.h"
+
+// It fails only if the device is lost.
+bool world_hash(Sim *sim, const World *world, uint64_t *hash, Status *status);
+
+#endif

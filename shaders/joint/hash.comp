@@ -1,0 +1,38 @@
+#version 460
+// Reads the listed joints, which are those of one world. Adds a hash of each to the state hash. An
+// invocation handles one joint.
+#include "shaders/store.glsl"
+
+#include "shaders/joint/joint.glsl"
+#include "shaders/state_hash.glsl"
+
+layout(local_size_x = LIST_GROUP) in;
+
+// Which bodies it joins is the host's to add.
+void hash_joint(uint place) {
+  JointSettings settings = joints[place].settings;
+  hash = uint64_t(settings.id) << 32 | 1ul << 63;
+  hash_add(settings.kind);
+  hash_add(settings.collides);
+  hash_add(vec3(settings.low, settings.high, settings.motor_speed));
+  hash_add(vec3(settings.motor_torque, settings.break_force, settings.break_torque));
+  hash_add(joints[place].ends[0].anchor);
+  hash_add(joints[place].ends[0].frame);
+  hash_add(joints[place].ends[1].anchor);
+  // The solver takes the world's end from `hold`, and so does a checkpoint.
+  if (settings.slots[1] == JOINT_TO_WORLD) {
+    hash_add(joints[place].ends[1].hold);
+    hash_add(joints[place].base);
+  } else {
+    hash_add(joints[place].ends[1].frame);
+  }
+  hash_add(joints[place].impulse);
+  hash_add(joints[place].twist);
+  hash_add(joints[place].motor);
+  hash_add(joints[place].stop);
+  atomicAdd(counters.hash, hash);
+}
+
+void main() {
+  FOR_SHARE(at, parameters.count) { hash_joint(listed_joint(at)); }
+}

@@ -1,0 +1,17 @@
+#version 460
+// Reads the crossings. Writes which triggers each body is in. If some crossings did not fit, it
+// writes nothing, so that the host can sweep again. An invocation handles one crossing.
+#include "shaders/store.glsl"
+
+#include "shaders/list.glsl"
+
+layout(local_size_x = LIST_GROUP) in;
+
+void main() {
+  uint count = counters.crossings.count;
+  FOR_SHARE(at, count <= MAX_CROSSINGS ? count : 0) {
+    // A body enters and leaves a trigger in turn, so the order does not matter.
+    uint number = report_head.crossings[at].trigger_number;
+    atomicXor(extras[report_head.crossings[at].slot].inside[number / 32], 1u << number % 32);
+  }
+}

@@ -1,0 +1,40 @@
+// How kernels take entries from the pools that pools.h describes. It needs list.glsl.
+#ifndef JOUNCE_SHADERS_POOLS_GLSL
+#define JOUNCE_SHADERS_POOLS_GLSL
+
+#define NO_ROOM 0xffffffffu
+
+// Returns the first of `count` consecutive entries, or NO_ROOM. The pool's listing then has a
+// workgroup for each LIST_GROUP entries.
+uint pool_take(uint which, uint count) {
+  uint first;
+  LISTING_GROW(counters.pools[which], LIST_GROUP, first, count)
+  if (count > parameters.pool_sizes[which] || first > parameters.pool_sizes[which] - count) {
+    atomicOr(counters.overflowed, 1u << which);
+    first = NO_ROOM;
+  }
+  return first;
+}
+
+bool pool_has_overflowed(uint which) { return (counters.overflowed >> which & 1u) != 0; }
+
+// Whether some neighbours are missing, so that no kernel may rely on the islands.
+bool broad_phase_has_overflowed() {
+  return (counters.overflowed & (1u << POOL_NEIGHBOURS | 1u << POOL_SEARCHES)) != 0;
+}
+
+uint neighbours_start() { return list_start(LIST_COUNT); }
+
+uint searches_start() {
+  return neighbours_start() + NEIGHBOUR_WORDS * parameters.pool_sizes[POOL_NEIGHBOURS];
+}
+
+uint work_words_start() {
+  return searches_start() + SEARCH_WORDS * parameters.pool_sizes[POOL_SEARCHES];
+}
+
+#define NEIGHBOUR_WORD(at, word) lists[neighbours_start() + NEIGHBOUR_WORDS * (at) + (word)]
+#define SEARCH_WORD(at, word) lists[searches_start() + SEARCH_WORDS * (at) + (word)]
+#define WORK_WORD(at) lists[work_words_start() + (at)]
+
+#endif

@@ -1,0 +1,20 @@
+// Pools hold what a tick needs an amount of that only the device can tell. All worlds share them.
+//
+// Kernels take entries with pool_take (pools.glsl), and count what they ask for even if it is not
+// there. All that runs before solve/enlist.comp writes only scratch data, and enlist.comp cancels
+// the rest of a tick in which a pool has overflowed. The host then grows the pool and runs the tick
+// again, so a pool's size changes no result.
+#ifndef JOUNCE_SHADERS_POOLS_H
+#define JOUNCE_SHADERS_POOLS_H
+
+#define POOL_NEIGHBOURS 0u // the pairs that the broad phase finds, awake or not
+#define POOL_SEARCHES 1u   // the chains of crowded cells that are still to be searched
+#define POOL_MANIFOLDS 2u
+#define POOL_WORK_WORDS 3u // for the narrow phase to split large jobs in
+#define POOL_COUNT 4u
+
+// All but the manifolds follow the lists in their buffer, with entries of this many words.
+#define NEIGHBOUR_WORDS 2u
+#define SEARCH_WORDS 4u
+
+#endif

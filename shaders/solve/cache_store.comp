@@ -1,0 +1,46 @@
+#version 460
+// Reads the impulses of the touching pairs. Writes those that pressed to the contact cache. An
+// invocation handles one pair.
+#include "shaders/store.glsl"
+
+#include "shaders/list.glsl"
+#include "shaders/solve/contact_cache.glsl"
+
+layout(local_size_x = LIST_GROUP) in;
+
+void store_impulses(uint number) {
+  Pair pair = pairs[number];
+  float scale = place_scale(pair.a);
+  Quat orientation = movers[pair.a].orientation;
+  uint stamp = standings[pair.a].cache_stamp;
+  uint count = 0;
+  uint digest = 0;
+  uint entry = 0;
+  uint64_t key = 0;
+  KEEP_LOOP for (uint left = pair.pressed; left != 0; left &= left - 1) {
+    Spot spot = SPOT(number, findLSB(left));
+    vec3 impulse = PUSH(number, findLSB(left)).impulse;
+    if (impulse == vec3(0)) {
+      continue;
+    }
+    uint at = count % MANIFOLD_SPOTS;
+    if (at == 0) {
+      key = cache_key_of(pair.a, pair.b, count / MANIFOLD_SPOTS);
+      entry = cache_claim(key);
+    }
+    vec3 arm = quat_rotate(orientation, spot.anchor_a) - spot.normal * pair.a_radius;
+    CachedPoint point = CachedPoint(impulse, place_pack(arm, scale));
+    contact_cache[entry].stamp = stamp;
+    contact_cache[entry].count = at + 1;
+    contact_cache[entry].points[at] = point;
+    digest += cache_digest_of(key, at, point);
+    count++;
+  }
+  if (count > 0) {
+    atomicAdd(standings[pair.a].cache_digest, digest);
+  }
+}
+
+void main() {
+  FOR_LISTED(at, LIST_TOUCHING) { store_impulses(list_item(LIST_TOUCHING, at)); }
+}
