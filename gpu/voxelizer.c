@@ -173,6 +173,7 @@ bool voxelizer_begin(Voxelizer *voxelizer, const VoxelGrid *grid, Sweep sweep, S
   fill(voxelizer, VOXEL_BINDING_TOTALS, VK_WHOLE_SIZE, 0);
   if (sweep != SWEEP_SHELL) {
     fill(voxelizer, VOXEL_BINDING_LINES, sizeof(uint32_t) * LINE_WORDS * line_count(voxelizer), 0);
+    fill(voxelizer, VOXEL_BINDING_SEEDS, sizeof(uint32_t) * 2 * voxel_count(voxelizer), 0);
   }
   if (sweep == SWEEP_ALL) {
     fill(voxelizer, VOXEL_BINDING_NEAREST, sizeof(uint64_t) * voxel_count(voxelizer), UINT32_MAX);

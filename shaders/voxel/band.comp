@@ -1,6 +1,7 @@
 #version 460
 // Reads triangles. Lowers the nearest points of the voxels within BAND of them. A workgroup handles
-// one triangle, and its invocations share out the columns that face it most squarely.
+// one triangle, and its invocations share out the columns that face it most squarely: at most
+// 273 each, with 7 voxels in a column.
 #include "shaders/voxel/grid.glsl"
 
 // A nearest point is sharp when the way to it leaves the triangle's normal by over 30 degrees.

@@ -1,6 +1,6 @@
 #version 460
 // Reads triangles. Appends to the lines that cross them. A workgroup handles one triangle and one
-// family, and its invocations share out the lines within the triangle's bounds.
+// family, and its invocations share out the lines within the triangle's bounds: at most 1,024 each.
 #include "shaders/voxel/lines.glsl"
 
 int64_t twice_area(ivec2 a, ivec2 b, ivec2 c) {
@@ -40,8 +40,14 @@ void main() {
       float depth = depths.x + dot(vec2(weights.yz), depths.yz - depths.x) / float(area);
       uint start = line_start(family, line);
       uint before = atomicAdd(lines[start], 1);
+      uint crossing = uint(depth * DEPTH_ONE) << 1 | uint(facing);
       if (before < LINE_CAPACITY) {
-        lines[start + 1 + before] = uint(depth * DEPTH_ONE) << 1 | uint(facing);
+        lines[start + 1 + before] = crossing;
+      } else {
+        atomicAdd(lines[start + LINE_SPILLED_WINDING], uint(crossing_winding(crossing)));
+        if (number != FAMILY_MASS) {
+          spill_add(number, line, crossing);
+        }
       }
     }
   }

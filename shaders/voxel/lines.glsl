@@ -2,10 +2,16 @@
 //
 // A crossing is its depth in fixed point, above a bit for the way that its triangle faces. Until
 // the lines are sorted a header is the count of crossings; afterwards it also has the line's rule.
+//
+// Crossings past a line's capacity spill. Only their sum of windings is kept: for the whole line in
+// its last word, and for each voxel on it in the seeds, which have no other use yet.
 #include "shaders/voxel/grid.glsl"
 
-#define DEPTH_ONE 4194304.0
-#define LINE_CAPACITY (LINE_WORDS - 1)
+#define DEPTH_BITS 22
+#define DEPTH_ONE float(1 << DEPTH_BITS)
+#define LINE_CAPACITY (LINE_WORDS - 2)
+#define LINE_SPILLED_WINDING (LINE_WORDS - 1)
+#define LINE_HAS_SPILLED 0x8000u
 // Places across a family are in fixed point, so that neighbouring triangles never both miss a line.
 #define ACROSS_ONE 4096
 
@@ -13,7 +19,7 @@
 #define RULE_WINDING 0u
 // They do not, but they pair up: inside is between the two of a pair.
 #define RULE_PARITY 1u
-// The line goes through a hole, or has more crossings than fit.
+// The line goes through a hole.
 #define RULE_UNKNOWN 2u
 
 struct Family {
@@ -48,10 +54,32 @@ uint line_start(Family family, ivec2 line) {
 }
 
 uint line_rule(uint header) { return header >> 16; }
-uint line_count(uint header) { return header & 0xffffu; }
+uint line_count(uint header) { return header & LINE_HAS_SPILLED - 1; }
+bool line_has_spilled(uint header) { return (header & LINE_HAS_SPILLED) != 0; }
 float crossing_depth(uint crossing) { return float(crossing >> 1) / DEPTH_ONE; }
+
+int crossing_winding(uint crossing) { return int(crossing & 1u) * 2 - 1; }
+
+// The first voxel of its line that is past it.
+int crossing_voxel(uint crossing) { return int(crossing >> 1 + DEPTH_BITS) + 1; }
+
+// A voxel's first word has the spilled windings along x and y, 16 bits each, and its second has z.
+uint spill_word(uint axis, ivec2 line, int depth) {
+  return axis / 2 * voxel_count() + voxel_index(ivec3(from_along(vec3(line, depth), axis)));
+}
+
+void spill_add(uint axis, ivec2 line, uint crossing) {
+  atomicAdd(seeds[spill_word(axis, line, crossing_voxel(crossing))],
+            uint(crossing_winding(crossing)) << axis % 2 * 16);
+}
+
+int spill_read(uint axis, ivec2 line, int depth) {
+  int both = int(seeds[spill_word(axis, line, depth)]);
+  int low = bitfieldExtract(both, 0, 16);
+  return axis == 1 ? both - low >> 16 : low;
+}
 
 // Passes one crossing. The line is inside the mesh while the result is not 0.
 int winding_after(int winding, uint crossing, uint rule) {
-  return rule == RULE_PARITY ? winding ^ 1 : winding + int(crossing & 1u) * 2 - 1;
+  return rule == RULE_PARITY ? winding ^ 1 : winding + crossing_winding(crossing);
 }

@@ -1,6 +1,7 @@
 #version 460
 // Reads lines. Sorts their crossings, which undoes the order of the appends, chooses their rules,
-// and counts those that show a fault in the mesh. An invocation handles one line.
+// and counts those that show a fault in the mesh. An invocation handles one line, in at most 2,000
+// rounds.
 #include "shaders/voxel/lines.glsl"
 
 void main() {
@@ -9,8 +10,8 @@ void main() {
   }
   uint start = gl_GlobalInvocationID.x * LINE_WORDS;
   uint found = lines[start];
-  uint count = found <= LINE_CAPACITY ? found : 0;
-  int winding = 0;
+  uint count = min(found, LINE_CAPACITY);
+  int winding = int(lines[start + LINE_SPILLED_WINDING]);
   for (uint i = 1; i <= count; i++) {
     uint crossing = lines[start + i];
     winding = winding_after(winding, crossing, RULE_WINDING);
@@ -21,8 +22,8 @@ void main() {
     lines[start + at] = crossing;
   }
   bool odd = (found & 1u) != 0;
-  uint rule = odd || count < found ? RULE_UNKNOWN : (winding == 0 ? RULE_WINDING : RULE_PARITY);
-  lines[start] = rule << 16 | count;
+  uint rule = odd ? RULE_UNKNOWN : (winding == 0 ? RULE_WINDING : RULE_PARITY);
+  lines[start] = rule << 16 | (count < found ? LINE_HAS_SPILLED : 0) | count;
   if (winding != 0) {
     atomicAdd(totals.unbalanced_lines, 1);
   }

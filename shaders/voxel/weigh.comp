@@ -1,6 +1,7 @@
 #version 460
 // Reads the sorted weighing lines. Adds the moments of their inside stretches to the totals, so a
-// part thinner than a voxel weighs what it should. An invocation handles MASS_LINES_EACH lines.
+// part thinner than a voxel weighs what it should. An invocation handles MASS_LINES_EACH lines,
+// of at most VOXEL_MAX_SIDE steps each.
 #include "shaders/voxel/lines.glsl"
 
 #include "shaders/voxel/moments.glsl"
@@ -26,7 +27,7 @@ void main() {
     uint start = line_start(family, line);
     uint header = lines[start];
     // Where the line cannot tell, the voxels that it passes stand in for its crossings.
-    bool by_voxels = line_rule(header) == RULE_UNKNOWN;
+    bool by_voxels = line_rule(header) == RULE_UNKNOWN || line_has_spilled(header);
     uint steps = by_voxels ? voxels_deep : line_count(header);
     int winding = 0;
     float entered = 0;

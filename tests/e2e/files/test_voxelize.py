@@ -250,3 +250,11 @@ def test_every_sharp_edge_is_lined_with_particles_wherever_it_falls_in_the_grid(
     )
     on_edge = np.linalg.norm(shape.particles[:, :2] - (0.5, height), axis=1) < 1e-3
     assert np.diff(np.sort(shape.particles[on_edge, 2])).max() < 0.07
+
+
+def test_a_mesh_whose_every_line_has_more_crossings_than_fit_keeps_its_solid(client):
+    sizes = np.random.default_rng(8).uniform(0.5, 0.9, (40, 3))
+    shape = client.voxelize(join(box((1, 1, 1)), *map(box, sizes)), 32)
+    assert not shape.shell
+    assert shape.volume == pytest.approx(1, rel=0.01)
+    assert abs(np.array(shape.particles)).max(axis=1) == pytest.approx(0.5, abs=0.001)
