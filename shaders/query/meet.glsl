@@ -107,7 +107,9 @@ vec4 meet_level(Level level, Path path, float most, inout uint steps) {
   uint at = 0;
   KEEP_LOOP while (at < level.node_count && steps < QUERY_MAX_STEPS) {
     uint content = 0;
-    KEEP_LOOP for (; at < level.node_count && (content & NODE_COUNT_MASK) == 0; steps++) {
+    KEEP_LOOP for (; at < level.node_count && (content & NODE_COUNT_MASK) == 0 &&
+                     steps < QUERY_MAX_STEPS;
+                   steps++) {
       LevelNode node = level_node(level, at);
       bool meets =
           box_entry(node.low - pad, node.high + pad, inverse, 0, min(most, best.w)) < NEVER;

@@ -1,7 +1,8 @@
 #version 460
 // Reads volumes, the tree and its bodies. Appends a touch for each hull that meets a volume. An
 // invocation handles one volume, and the branch under one of the 1 << parameters.stage nodes of a
-// row.
+// row. A branch has at most 512 leaves, and so takes under 33,000 rounds of loops. Touches past
+// QUERY_MAX_TOUCHES are still counted, and the host then refuses the request.
 #include "shaders/query/query.glsl"
 
 #include "shaders/collide/swept.glsl"

@@ -41,8 +41,9 @@ void report_fault(uint row, uint reason) { atomicMin(query.fault, row << FAULT_B
 // Once a request is sure to be refused, what is left of it is skipped.
 bool has_steps_left() { return query.steps <= QUERY_MAX_TOTAL_STEPS; }
 
-// Call it last. lavapipe cuts every loop short after 65,535 rounds in all, which the one here
-// shows.
+// Every walk over bodies, cells or triangles counts its steps and ends with this, which has the
+// request refused if it was cut short. Call it last. lavapipe cuts every loop short after 65,535
+// rounds in all, which the one here shows.
 void account_for(uint row, uint steps) {
   uint probe = steps & 3u | 4u;
   KEEP_LOOP while (probe > 1) { probe >>= 1; }

@@ -182,6 +182,7 @@ void main() {
   uint number = gl_WorkGroupID.x * LONG_RAYS_EACH + gl_WorkGroupID.y;
   uint row = is_long ? (number < query.long_count ? listed[number] : query.count) : item_number();
   vec4 met = vec4(NEVER);
+  uint steps = 0;
   if (row < query.count && has_steps_left()) {
     Ray ray = rays[row];
     View view = view_of(ray);
@@ -193,12 +194,9 @@ void main() {
       stretch =
           lane < parts ? mix(stretch.xx, stretch.yy, vec2(lane, lane + 1) / parts) : vec2(1, 0);
     }
-    uint steps;
     met = march(view, ray, stretch, is_long ? QUERY_MAX_STEPS : FIRST_TRY_STEPS, steps);
     met.w = met.w <= ray.distance ? met.w : NEVER;
-    if (is_long) {
-      account_for(row, steps);
-    } else if (steps == QUERY_MAX_STEPS) {
+    if (!is_long && steps == QUERY_MAX_STEPS) {
       uint place = atomicAdd(query.long_count, 1);
       atomicMax(query.long_groups[0], place / LONG_RAYS_EACH + 1);
       listed[place] = row;
@@ -215,5 +213,8 @@ void main() {
     rays[row].normal = met.xyz;
     rays[row].body = uint[2](0, 0);
     rays[row].slot = RAY_ON_TERRAIN;
+  }
+  if (is_long && row < query.count) {
+    account_for(row, steps);
   }
 }

@@ -10,7 +10,8 @@ import solids
 from convex import Boxes, Triangles, dot, first_touches, gaps, norm, terrain_triangles, unit
 from daemon import FULL, HEIGHTMAPS
 from raw import Raw
-from scenes import HULL, flat, hills, matrix, random_turns, turn
+from scenes import HULL, flat, hills, matrix, random_turns, terrain, turn
+from shapes import sheet
 
 MM = 0.001
 UP, DOWN = (0, 1, 0), (0, -1, 0)
@@ -521,3 +522,30 @@ def test_a_cast_that_would_take_too_long_is_refused(client, near_site):
     assert place.world.sphere_cast((1, 50, 1), DOWN, 99, 0.05) is not None
     with pytest.raises(jounce.Error, match=r"rays\[1\]: .* 32768 steps"):
         place.world.cast_many([(99, 50, 1), (1, 50, 1)], DOWN, 99, 30)
+
+
+@pytest.mark.parametrize("kind", ["terrain", "level"])
+@pytest.mark.parametrize("radius", [0, 0.02])
+def test_a_cast_that_skims_thousands_of_cells_is_right_or_refused(client, site, kind, radius):
+    """A trench keeps the cast among the bounds of every cell, all the way to a wall."""
+    length, cell = 400, 0.05
+
+    def height(x, z):
+        return np.where((abs(x - 0.1) < 0.025) & (z < length - 1.025), 0.0, 0.1)
+
+    ground = terrain(height, 0.2, length, cell)
+    here = site(ground if kind == "terrain" else None)
+    if kind == "level":
+        here.prop(client.level(sheet(height, 0.2, length, cell, shake=0)), (0, 0, 0))
+    # The wall rises by 2 in 1, and the cast is 8 cm up it.
+    met = length - 1.05 + 0.04 - radius * np.hypot(1, 2) / 2
+    starts = np.array([met - 20, *np.random.default_rng(3).uniform(0, met, 3), 0])
+    for start in starts:
+        try:
+            answer = here.world.sphere_cast(here.at(0.1, 0.08, start), (0, 0, 1), 500, radius)
+        except jounce.Error as error:
+            answer = error
+        if kind == "level" and met - start > 21 and isinstance(answer, jounce.Error):
+            assert "32768 steps" in str(answer)
+        else:
+            assert answer.distance == pytest.approx(met - start, abs=0.02)

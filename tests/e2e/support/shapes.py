@@ -9,13 +9,13 @@ KINDS = pytest.mark.parametrize("kind", ["exact", "voxelized"])
 TRIANGLE = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]
 
 
-def sheet(height, width, length, cell=1.0, seed=1):
+def sheet(height, width, length, cell=1.0, seed=1, shake=0.2):
     """A grid from the origin, with its inner vertices shaken and its faces turned at random."""
     random = np.random.default_rng(seed)
     columns, rows = round(width / cell) + 1, round(length / cell) + 1
     z, x = np.mgrid[0:rows, 0:columns] * float(cell)
-    x[1:-1, 1:-1] += random.uniform(-0.2, 0.2, (rows - 2, columns - 2)) * cell
-    z[1:-1, 1:-1] += random.uniform(-0.2, 0.2, (rows - 2, columns - 2)) * cell
+    x[1:-1, 1:-1] += random.uniform(-shake, shake, (rows - 2, columns - 2)) * cell
+    z[1:-1, 1:-1] += random.uniform(-shake, shake, (rows - 2, columns - 2)) * cell
     first = (np.arange(rows - 1)[:, None] * columns + np.arange(columns - 1)).reshape(-1, 1)
     faces = np.vstack(
         [np.add(first, (0, columns, columns + 1)), np.add(first, (0, columns + 1, 1))]
