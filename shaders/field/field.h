@@ -7,6 +7,7 @@
 
 // m. The step of the differences that give a function's normal.
 #define FUNCTION_STEP 0.02f
+#define FIELDS_SKIPPED_EACH 4u
 
 // The daemon swaps this line for the operator's functions, and compiles the kernel again.
 SHARED float operator_function(uint32_t number, Vec3 point) {
@@ -198,9 +199,29 @@ SHARED void feel_add(INOUT(Feel) feel, Fields fields, uint32_t number, Sample fo
       v3_add_scaled(AT(feel).angular_velocity, FIELD(fields, number).angular_velocity, carry);
 }
 
+// Whether a search for the nearest solid surfaces can do without a field: it is not solid, or the
+// ball around it is out of range, or farther than `nearest`. The search looks `seconds` ahead.
+SHARED bool field_is_no_obstacle(Fields fields, uint32_t number, Position start, Vec3 velocity,
+                                 float seconds, float nearest) {
+  uint32_t kind = FIELD(fields, number).kind;
+  bool is_bounded = (kind == FIELD_BOX || kind == FIELD_SPHERE || kind == FIELD_CYLINDER) &&
+                    FIELD(fields, number).hollow == 0u &&
+                    v3_largest(FIELD(fields, number).spacing) <= 0.0f;
+  float least = v3_length(position_difference(start, FIELD(fields, number).position)) -
+                v3_length(FIELD(fields, number).extent) -
+                2.0f * seconds * v3_length(v3_sub(velocity, FIELD(fields, number).velocity));
+  return FIELD(fields, number).solid == 0u ||
+         (is_bounded &&
+          least > min_float(max_float(FIELD(fields, number).range, FIELD_LEAST_REACH), nearest));
+}
+
 // Feels the fields for a point that starts the tick at `start`, and moves at `velocity`. Each is
 // asked `lead_seconds` ahead, so that its plane fits a curve for the whole tick, unless that plane
-// would put the start behind it.
+// would put the start behind it. With `only_solid`, only the nearest surfaces are of use.
+//
+// A world has at most 1,024 fields. One that is asked takes about 7 rounds of loops, and a track
+// about 6 more for each of its runs nearby. A body asks at up to 129 points, so the search for
+// solid fields passes over those that cannot matter, several in a round.
 SHARED Feel fields_feel(Fields fields, Position start, Vec3 velocity, float lead_seconds,
                         float ride_height, bool only_solid) {
   Vec3 zero = v3_all(0.0f);
@@ -209,6 +230,15 @@ SHARED Feel fields_feel(Fields fields, Position start, Vec3 velocity, float lead
   Candidates candidates = candidates_at(fields, start);
   bool leads = lead_seconds > 0.0f;
   KEEP_LOOP for (uint32_t i = 0u; i < candidates.count;) {
+    KEEP_LOOP for (bool skips = only_solid; skips;) {
+      UNROLL for (uint32_t each = 0u; each < FIELDS_SKIPPED_EACH; each++) {
+        skips =
+            skips && i + 1u < candidates.count &&
+            field_is_no_obstacle(fields, candidate_field(fields, candidates, i), start, velocity,
+                                 lead_seconds, feel.sense.nearest[CUSHIONS_EACH - 1u].clearance);
+        i += skips ? 1u : 0u;
+      }
+    }
     uint32_t number = candidate_field(fields, candidates, i);
     bool again = false;
     if (!only_solid || FIELD(fields, number).solid != 0u) {

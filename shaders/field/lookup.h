@@ -45,6 +45,7 @@ SHARED uint32_t lookup_hash(Int3 cell) {
   return mixed ^ mixed >> 15u;
 }
 
+// The table is at most half full, so the search for an entry takes under three rounds on average.
 SHARED Runs lookup_runs(Fields fields, bool of_world, Lookup lookup, Int3 cell) {
   Runs runs = {0u, 0u};
   uint32_t entry = lookup_hash(cell);

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import jounce
+import solids
 from daemon import Daemon, run_to_failure
 from jounce.v1 import error_pb2
 from raw import Raw
@@ -349,3 +350,14 @@ def test_an_error_in_a_function_names_its_line(tmp_path, old, new, words):
     (tmp_path / "world.yaml").write_text(FUNCTIONS.replace(old, new))
     code, said = run_to_failure(tmp_path / "world.yaml")
     assert (code, words in said) == (1, True), said
+
+
+@pytest.mark.parametrize("solid", [False, True])
+def test_a_mesh_rests_on_the_last_of_hundreds_of_fields(client, near_site, solid):
+    here = near_site()
+    for place in np.random.default_rng(9).uniform((-15, 2, -15), (15, 15, 15), (300, 3)):
+        here.world.add_field(jounce.Sphere(0.2, position=place, solid=solid))
+    here.world.add_field(jounce.Box((4, 1, 4), position=(0, -0.5, 0), solid=True))
+    body = here.prop(client.voxelize(solids.box((1, 1, 1))), (0, 0.52, 0))
+    here.step(20)
+    assert here.state(body).position == pytest.approx((0, 0.5, 0), abs=0.005)
