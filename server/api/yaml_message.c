@@ -2,12 +2,13 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/schema.h"
 
 // The second also bounds what aliases can expand to.
-enum { MAX_DEPTH = 32, MAX_MESSAGE_BYTES = 256 << 20, QUOTED_BYTES = 60 };
+enum { MAX_DEPTH = 32, MAX_MESSAGE_BYTES = 256 << 20, QUOTED_BYTES = 60, MAX_NUMBER_BYTES = 512 };
 
 static yaml_node_t *node_at(YamlFile *file, int index) {
   return yaml_document_get_node(&file->document, index);
@@ -24,7 +25,8 @@ static size_t length_of(const yaml_node_t *sequence) {
 static bool is_null(const yaml_node_t *node) {
   const char *text = text_of(node);
   return node->type == YAML_SCALAR_NODE && node->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
-         (text[0] == '\0' || strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0);
+         (text[0] == '\0' || strcmp(text, "~") == 0 || strcmp(text, "null") == 0 ||
+          strcmp(text, "Null") == 0 || strcmp(text, "NULL") == 0);
 }
 
 static bool expected(const yaml_node_t *node, const char *what, Status *status) {
@@ -45,21 +47,50 @@ static void *allocate(YamlFile *file, size_t size, Status *status) {
   return block;
 }
 
-static bool read_real(const yaml_node_t *node, double *value, Status *status) {
+// Takes 1.5e3, 0xFF, 0o17, 0b101, 1_000 and .inf. A leading 0 does not mean octal, as in YAML 1.2.
+// A long double holds every 64-bit whole number exactly.
+static bool parse_number(const char *text, long double *value) {
+  char digits[MAX_NUMBER_BYTES] = {0};
+  size_t length = 0;
+  for (const char *at = text; *at != '\0'; at++) {
+    if (length == sizeof digits - 1) {
+      return false;
+    }
+    if (*at != '_' || at == text || !isalnum((unsigned char)at[-1])) {
+      digits[length++] = *at;
+    }
+  }
+  const char *start = digits + (digits[0] == '-' || digits[0] == '+');
+  int base = strncmp(start, "0o", 2) == 0 ? 8 : strncmp(start, "0b", 2) == 0 ? 2 : 0;
+  start += base != 0 ? 2 : strcasecmp(start, ".inf") == 0 || strcasecmp(start, ".nan") == 0;
+  if (!isalnum((unsigned char)*start) && *start != '.') {
+    return false;
+  }
   char *end = NULL;
-  *value = strtod(text_of(node), &end);
-  return (end != text_of(node) && *end == '\0') || expected(node, "a number such as 1.5", status);
+  errno = 0;
+  *value = base != 0 ? (long double)strtoull(start, &end, base) : strtold(start, &end);
+  // Rounded once, as a client's own number would be.
+  *value = *value == floorl(*value) ? *value : strtod(start, NULL);
+  *value = digits[0] == '-' ? -*value : *value;
+  return end != start && *end == '\0' && (base == 0 || errno == 0);
+}
+
+static bool read_real(const yaml_node_t *node, double *value, Status *status) {
+  long double number = 0;
+  bool ok = parse_number(text_of(node), &number);
+  *value = (double)number;
+  return ok || expected(node, "a number such as 1.5", status);
 }
 
 static bool read_whole(const yaml_node_t *node, uint64_t most, uint64_t *value, Status *status) {
-  char *end = NULL;
-  errno = 0;
-  *value = strtoull(text_of(node), &end, 10);
-  if (!isdigit((unsigned char)text_of(node)[0]) || *end != '\0' || errno != 0 || *value > most) {
+  long double number = 0;
+  if (!parse_number(text_of(node), &number) || !(number >= 0 && number <= most) ||
+      number != floorl(number)) {
     char what[64];
     snprintf(what, sizeof what, "a whole number from 0 to %llu", (unsigned long long)most);
     return expected(node, what, status);
   }
+  *value = (uint64_t)number;
   return true;
 }
 
@@ -83,6 +114,12 @@ static bool read_text(YamlFile *file, const yaml_node_t *node, char **text, Stat
     memcpy(*text, text_of(node), node->data.scalar.length + 1);
   }
   return *text != NULL;
+}
+
+// Leaving an empty item out would change the ids of those after it.
+static bool check_item(const yaml_node_t *item, Status *status) {
+  return !is_null(item) ||
+         status_fail(status, STATUS_INVALID, "", "an item of a list cannot be null or empty");
 }
 
 static ProtobufCMessage *read_message(YamlFile *file, const yaml_node_t *node,
@@ -132,8 +169,8 @@ static bool read_list(YamlFile *file, const yaml_node_t *node, ProtobufCMessage 
   size_t size = schema_value_size(field);
   char *items = allocate(file, length_of(node) * size, status);
   for (size_t i = 0; items != NULL && i < length_of(node); i++) {
-    if (!read_value(file, node_at(file, node->data.sequence.items.start[i]), field,
-                    items + i * size, status)) {
+    const yaml_node_t *item = node_at(file, node->data.sequence.items.start[i]);
+    if (!check_item(item, status) || !read_value(file, item, field, items + i * size, status)) {
       return status_nest(status, "%s[%zu]", field->name, i);
     }
   }
@@ -145,7 +182,7 @@ static bool read_list(YamlFile *file, const yaml_node_t *node, ProtobufCMessage 
 static bool read_field(YamlFile *file, const yaml_node_t *node, ProtobufCMessage *message,
                        const ProtobufCFieldDescriptor *field, Status *status) {
   if (field->label == PROTOBUF_C_LABEL_REPEATED) {
-    return is_null(node) || read_list(file, node, message, field, status);
+    return read_list(file, node, message, field, status);
   }
   uint32_t *quantifier = schema_member(message, field->quantifier_offset);
   if ((field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) != 0) {
@@ -155,8 +192,6 @@ static bool read_field(YamlFile *file, const yaml_node_t *node, ProtobufCMessage
           protobuf_c_message_descriptor_get_field(message->descriptor, *quantifier)->name);
     }
     *quantifier = field->id;
-  } else if (is_null(node) && field->type == PROTOBUF_C_TYPE_MESSAGE) {
-    return true;
   } else if (field->quantifier_offset != 0) {
     *quantifier = true;
   }
@@ -192,7 +227,8 @@ static bool read_mapping(YamlFile *file, const yaml_node_t *node, ProtobufCMessa
       return field == NULL ? refuse_key(message->descriptor, text_of(key), status)
                            : status_fail(status, STATUS_INVALID, field->name, "it is given twice");
     }
-    if (!read_field(file, node_at(file, pair->value), message, field, status)) {
+    const yaml_node_t *value = node_at(file, pair->value);
+    if (!is_null(value) && !read_field(file, value, message, field, status)) {
       return false;
     }
   }

@@ -1,6 +1,7 @@
 """World files, as people save them and as they get them wrong."""
 
 import math
+from pathlib import Path
 
 import pytest
 
@@ -81,6 +82,8 @@ def test_marks_line_ends_spaces_and_accents_change_nothing(clean, tmp_path, enco
         ("height_scale", "cell_size", 9, "terrain.cell_size: it is given twice"),
         ("[0, -5, 0]", "[0, -5]", 5, "gravity: expected [x, y, z], not 2 values"),
         ("[0, -5, 0]", "[0, nan, 0]", 5, "gravity.y: nan is not a finite number"),
+        ("[0, -5, 0]", "[0, null, 0]", 5, 'gravity.y: expected a number such as 1.5, not "null"'),
+        ("    vehicles:\n", "    vehicles:\n      - ~\n", 14, "vehicles[0]: an item of a list"),
         ("map.png", "gone.png", 7, "terrain.file: cannot open"),
         ("map.png", "world.yaml", 7, "world.yaml: it is not a whole PNG image"),
         ("mass: 700", "mass: 1e38", 12, "vehicle_models[0].wheeled.mass: 1e+38 is beyond"),
@@ -101,6 +104,36 @@ def test_an_error_names_the_file_the_line_and_the_key(tmp_path, old, new, line, 
     assert code == 1
     assert f"{path}:{line}: " in said
     assert message in said
+
+
+def test_null_means_absent_and_numbers_may_be_in_any_base(tmp_path: Path) -> None:
+    nulls = ["null", "Null", "NULL", "~", ""]
+    numbers = {"0xFF": 255, "0o17": 15, "0b101": 5, "010": 10, "+1_000": 1000, "6.4e1": 64}
+    lines = ["meshes: null", "worlds:", "- {name: null, paused: true}", "- {name: 'null'}"]
+    for i, null in enumerate(nulls):
+        lines += [
+            f"- name: null {i}\n  paused: true\n  start_tick: {null}\n  record: {null}",
+            f"  gravity: {{x: {null}, y: -1}}\n  props: {null}\n  quota: {null}",
+            f"  terrain:\n    file: {null}\n    generate: {{size: 9, seed: {null}}}",
+            f"    columns: {null}\n    cell_size: {null}\n    material_map: {null}",
+        ]
+    lines.append("- {name: plain, paused: true, gravity: {y: -1}, terrain: {generate: {size: 9}}}")
+    for text in numbers:
+        real = f"-{text.lstrip('+')}"
+        lines.append(
+            f"- {{name: n{text}, paused: on, start_tick: {text}, gravity: [0, {real}, 0]}}"
+        )
+    lines.append("- {name: exact, paused: true, start_tick: 0xFFFFFFFFFFFFF}")
+    (tmp_path / "world.yaml").write_text("\n".join(lines))
+    with Daemon(tmp_path / "world.yaml") as daemon, daemon.connect() as client:
+        worlds = {world.name: world for world in client.worlds()}
+    assert (worlds["default"].paused, worlds["null"].paused) == (True, False)
+    for i in range(len(nulls)):
+        world, plain = worlds[f"null {i}"], worlds["plain"]
+        assert (world.tick, world.gravity, world.terrain) == (0, plain.gravity, plain.terrain)
+    for text, value in numbers.items():
+        assert (worlds[f"n{text}"].tick, worlds[f"n{text}"].gravity[1]) == (value, -value)
+    assert worlds["exact"].tick == 2**52 - 1
 
 
 def test_a_legacy_encoding_is_named_as_the_cause(tmp_path):
