@@ -28,13 +28,15 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-foreach(package assimp cglm jansson libcrypto libcurl libprotobuf-c libssl libutf8proc libuv spng
-                vulkan yaml-0.1 zlib)
+foreach(package assimp cglm icu-uc jansson libcrypto libcurl libprotobuf-c libssl libtiff-4
+                libutf8proc libuv spng vulkan yaml-0.1 zlib)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 find_library(HTTP_PARSER http_parser REQUIRED)
+find_library(MESHOPTIMIZER meshoptimizer REQUIRED)
 find_library(WSLAY wslay REQUIRED)
 
+include(cmake/Draco.cmake)
 include(cmake/Schema.cmake)
 include(cmake/Shaders.cmake)
 include(cmake/Shaderc.cmake)
@@ -50,7 +52,9 @@ function(jounce_layer name folder)
 endfunction()
 
 jounce_layer(base server/base Threads::Threads PkgConfig::libutf8proc m)
-jounce_layer(geometry server/geometry base PkgConfig::assimp PkgConfig::cglm PkgConfig::spng)
+jounce_layer(geometry server/geometry base draco_mesh PkgConfig::assimp PkgConfig::cglm
+             PkgConfig::icu-uc PkgConfig::jansson PkgConfig::libcrypto PkgConfig::libtiff-4
+             PkgConfig::spng ${MESHOPTIMIZER})
 jounce_layer(gpu gpu base spirv shaderc PkgConfig::cglm PkgConfig::vulkan)
 jounce_layer(sim server/sim gpu geometry PkgConfig::libcrypto)
 jounce_layer(stream server/stream sim schema PkgConfig::zlib)

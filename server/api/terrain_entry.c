@@ -5,13 +5,39 @@
 #include "base/file.h"
 #include "geometry/heightmap.h"
 #include "geometry/hills.h"
+#include "geometry/tiff_image.h"
 
 // The largest heightmap as an uncompressed 16-bit RGBA image is a little over half of this.
 static const size_t max_file_bytes = 1U << 30U;
 
+static bool has_suffix(const char *name, const char *suffix) {
+  const char *dot = strrchr(name, '.');
+  return dot != NULL && strcasecmp(dot, suffix) == 0;
+}
+
 static bool is_raw(const char *name) {
-  const char *suffix = strrchr(name, '.');
-  return suffix != NULL && (strcasecmp(suffix, ".r16") == 0 || strcasecmp(suffix, ".raw") == 0);
+  return has_suffix(name, ".r16") || has_suffix(name, ".raw") || has_suffix(name, ".r32");
+}
+
+static bool decode_image(const char *path, const Bytes *file, uint32_t columns, PaletteUse palette,
+                         Image *image, Status *status) {
+  if (is_raw(path)) {
+    return image_decode_raw(file, has_suffix(path, ".r32") ? RAW_FLOAT32 : RAW_UINT16, columns,
+                            image, status);
+  }
+  return has_suffix(path, ".tif") || has_suffix(path, ".tiff")
+             ? tiff_image_read(path, palette, image, status)
+             : image_decode_png(file, palette, image, status);
+}
+
+static bool check_finite(const Image *image, Status *status) {
+  for (size_t i = 0; i < (size_t)image->columns * image->rows; i++) {
+    if (!isfinite(image->samples[i])) {
+      return status_fail(status, STATUS_INVALID, "", "row %zu, column %zu is not a finite number",
+                         i / image->columns, i % image->columns);
+    }
+  }
+  return true;
 }
 
 static bool read_image(const char *folder, const char *name, uint32_t columns, PaletteUse palette,
@@ -20,9 +46,13 @@ static bool read_image(const char *folder, const char *name, uint32_t columns, P
   Bytes file = {0};
   bool ok = file_read((char *)path.data, max_file_bytes, &file, status);
   if (ok) {
-    ok = (is_raw(name) ? image_decode_raw(&file, columns, image, status)
-                       : image_decode_png(&file, palette, image, status)) ||
+    ok = (decode_image((char *)path.data, &file, columns, palette, image, status) &&
+          check_finite(image, status)) ||
          status_fail(status, status->code, "", "%s: %s", (char *)path.data, status->message);
+  }
+  if (!ok) {
+    free(image->samples);
+    *image = (Image){0};
   }
   bytes_free(&file);
   bytes_free(&path);
@@ -59,15 +89,16 @@ static bool read_materials(const char *name, const char *folder, TerrainRequest 
     return false;
   }
   const Pb(CreateTerrain) *request = &loaded->request;
-  bool ok = image.largest == UINT8_MAX ||
-            status_fail(status, STATUS_INVALID, "", "%s has 16 bits a channel, not 8", name);
+  bool ok =
+      image.full_scale == UINT8_MAX ||
+      status_fail(status, STATUS_INVALID, "", "%s does not have 8 unsigned bits a channel", name);
   if (ok && (image.columns != request->columns || image.rows != request->rows)) {
     ok = status_fail(status, STATUS_INVALID, "", "%s is %u x %u, and the heightmap %u x %u", name,
                      image.columns, image.rows, request->columns, request->rows);
   }
   size_t count = (size_t)image.columns * image.rows;
   uint8_t *materials = bytes_extend(&loaded->materials, count);
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0; ok && i < count; i++) {
     materials[i] = (uint8_t)image.samples[i];
   }
   free(image.samples);
@@ -93,7 +124,7 @@ bool terrain_entry_load(const Pb(TerrainEntry) * entry, const char *folder, Terr
   size_t count = (size_t)image.columns * image.rows;
   float *heights = (float *)bytes_extend(&loaded->heights, count * sizeof *heights);
   for (size_t i = 0; i < count; i++) {
-    heights[i] = (float)(image.samples[i] * (entry->height_scale / image.largest));
+    heights[i] = (float)(image.samples[i] * (entry->height_scale / image.full_scale));
   }
   free(image.samples);
 

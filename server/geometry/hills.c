@@ -50,7 +50,7 @@ static double hill_height(uint32_t seed, double x, double z) {
 Image hills_generate(uint32_t size, uint32_t seed, double wavelength, double rim) {
   Image image = {.columns = size,
                  .rows = size,
-                 .largest = UINT16_MAX,
+                 .full_scale = UINT16_MAX,
                  .samples = memory_zeroed((size_t)size * size, sizeof *image.samples)};
   double middle = (size - 1) / 2.0;
   for (uint32_t row = 0; row < size; row++) {

@@ -5,14 +5,14 @@
 
 #include "geometry/heightmap.h"
 
-static bool image_allocate(Image *image, uint32_t columns, uint32_t rows, Status *status) {
+bool image_allocate(Image *image, uint32_t columns, uint32_t rows, Status *status) {
   if (!heightmap_check_size(columns, rows, status)) {
     return status_fail(status, STATUS_INVALID, "", "it is %u x %u samples; a side must be 2 to %d",
                        columns, rows, HEIGHTMAP_MAX_SIDE);
   }
   *image = (Image){.columns = columns,
                    .rows = rows,
-                   .largest = UINT16_MAX,
+                   .full_scale = UINT16_MAX,
                    .samples = memory_zeroed((size_t)columns * rows, sizeof *image->samples)};
   return true;
 }
@@ -22,16 +22,15 @@ static void keep_first_channel(Image *image, const uint8_t *pixels, size_t size,
                                uint32_t depth) {
   for (size_t row = 0; row < image->rows; row++) {
     const uint8_t *line = pixels + row * (size / image->rows);
-    uint16_t *samples = image->samples + row * image->columns;
+    float *samples = image->samples + row * image->columns;
     for (size_t column = 0; column < image->columns; column++) {
       if (format == SPNG_FMT_RGBA16) {
-        memcpy(&samples[column], line + 8 * column, sizeof *samples);
+        samples[column] = ((const uint16_t *)line)[4 * column];
       } else if (format == SPNG_FMT_RGB8) {
         samples[column] = line[3 * column];
       } else {
         size_t bit = column * depth;
-        samples[column] =
-            (uint16_t)((line[bit / 8] >> (8 - depth - bit % 8)) & ((1U << depth) - 1));
+        samples[column] = (float)((line[bit / 8] >> (8 - depth - bit % 8)) & ((1U << depth) - 1));
       }
     }
   }
@@ -51,13 +50,12 @@ static int decode_pixels(spng_ctx *png, const struct spng_ihdr *header, PaletteU
   uint8_t *pixels = memory_zeroed(size, 1);
   error = spng_decode_image(png, pixels, size, format, 0);
   keep_first_channel(image, pixels, size, format, header->bit_depth);
-  image->largest = header->bit_depth == 16 ? UINT16_MAX : UINT8_MAX;
+  image->full_scale = header->bit_depth == 16 ? UINT16_MAX : UINT8_MAX;
   free(pixels);
   return error;
 }
 
 bool image_decode_png(const Bytes *file, PaletteUse palette, Image *image, Status *status) {
-  *image = (Image){0};
   spng_ctx *png = spng_ctx_new(0);
   struct spng_ihdr header = {0};
   spng_set_png_buffer(png, file->data, file->size);
@@ -68,31 +66,36 @@ bool image_decode_png(const Bytes *file, PaletteUse palette, Image *image, Statu
   }
   spng_ctx_free(png);
   if (error != 0) {
-    free(image->samples);
-    *image = (Image){0};
     return status_fail(status, STATUS_INVALID, "", "it is not a whole PNG image: %s",
                        spng_strerror(error));
   }
   return ok;
 }
 
-bool image_decode_raw(const Bytes *file, uint32_t columns, Image *image, Status *status) {
-  size_t count = file->size / 2;
+bool image_decode_raw(const Bytes *file, RawSample sample, uint32_t columns, Image *image,
+                      Status *status) {
+  size_t size = sample == RAW_FLOAT32 ? sizeof(float) : sizeof(uint16_t);
+  size_t count = file->size / size;
   if (columns == 0) {
     columns = (uint32_t)lround(sqrt((double)count));
-    if (count == 0 || file->size != 2 * (size_t)columns * columns) {
+    if (count == 0 || file->size != size * columns * columns) {
       return status_fail(status, STATUS_INVALID, "",
-                         "%zu bytes are not a square of 16-bit samples; give `columns`",
-                         file->size);
+                         "%zu bytes are not a square of %zu-bit samples; give `columns`",
+                         file->size, 8 * size);
     }
   }
-  if (file->size % (2 * (size_t)columns) != 0) {
+  if (file->size % (size * columns) != 0) {
     return status_fail(status, STATUS_INVALID, "",
-                       "%zu bytes are not whole rows of %u 16-bit samples", file->size, columns);
+                       "%zu bytes are not whole rows of %u %zu-bit samples", file->size, columns,
+                       8 * size);
   }
   if (!image_allocate(image, columns, (uint32_t)(count / columns), status)) {
     return false;
   }
-  memcpy(image->samples, file->data, file->size);
+  image->full_scale = sample == RAW_FLOAT32 ? 1 : UINT16_MAX;
+  for (size_t i = 0; i < count; i++) {
+    image->samples[i] = sample == RAW_FLOAT32 ? ((const float *)file->data)[i]
+                                              : (float)((const uint16_t *)file->data)[i];
+  }
   return true;
 }

@@ -6,8 +6,18 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "geometry/gltf/scene.h"
+#include "geometry/tidy/mesh_tidy.h"
 
 static const size_t max_file_bytes = 1U << 30U;
+
+typedef struct AssimpFormat {
+  const char *suffix;
+  bool (*tidy)(const Bytes *file, Bytes *tidy, Status *status);
+} AssimpFormat;
+
+static const AssimpFormat assimp_formats[] = {
+    {"obj", mesh_tidy_obj}, {"stl", mesh_tidy_stl}, {"ply", mesh_tidy_ply}};
 
 static void append_mesh(const struct aiMesh *mesh, double scale, Bytes *vertices,
                         Bytes *triangles) {
@@ -28,16 +38,59 @@ static void append_mesh(const struct aiMesh *mesh, double scale, Bytes *vertices
   }
 }
 
-// assimp would take a byte-order mark for part of an OBJ's first line, and lose that vertex.
-static const struct aiScene *import(const char *path, const Bytes *file) {
-  const unsigned steps =
-      aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices;
-  const char *suffix = strrchr(path, '.');
-  return file->size > 3 && memcmp(file->data, "\xef\xbb\xbf", 3) == 0 && suffix != NULL &&
-                 strcasecmp(suffix, ".gltf") != 0
-             ? aiImportFileFromMemory((const char *)file->data + 3, (unsigned)file->size - 3, steps,
-                                      suffix + 1)
-             : aiImportFile(path, steps);
+static bool has_polygon(const struct aiScene *scene) {
+  for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+    for (unsigned face = 0; face < scene->mMeshes[i]->mNumFaces; face++) {
+      if (scene->mMeshes[i]->mFaces[face].mNumIndices > 3) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+// These formats have no transforms, so the scene's meshes are all there is.
+static bool import(const Bytes *tidy, const char *suffix, double scale, Bytes *vertices,
+                   Bytes *triangles, Status *status) {
+  if (tidy->size > UINT32_MAX) {
+    return status_fail(status, STATUS_TOO_LARGE, "", "it has too many vertices or faces");
+  }
+  const struct aiScene *scene = aiImportFileFromMemory(
+      (const char *)tidy->data, (unsigned)tidy->size, aiProcess_ValidateDataStructure, suffix);
+  // This step asserts that there is a polygon, where there may be only a face with no corners.
+  if (scene != NULL && has_polygon(scene)) {
+    scene = aiApplyPostProcessing(scene, aiProcess_Triangulate);
+  }
+  if (scene == NULL) {
+    return status_fail(status, STATUS_INVALID, "", "%s", aiGetErrorString());
+  }
+  for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+    append_mesh(scene->mMeshes[i], scale, vertices, triangles);
+  }
+  aiReleaseImport(scene);
+  return true;
+}
+
+static bool read_content(const char *path, const Bytes *file, double scale, Bytes *vertices,
+                         Bytes *triangles, Status *status) {
+  const char *dot = strrchr(path, '.');
+  const char *suffix = dot != NULL ? dot + 1 : "";
+  if (strcasecmp(suffix, "gltf") == 0 || strcasecmp(suffix, "glb") == 0) {
+    return gltf_scene_read(path, file, scale, vertices, triangles, status);
+  }
+  for (size_t i = 0; i < COUNT_OF(assimp_formats); i++) {
+    const AssimpFormat *format = &assimp_formats[i];
+    if (strcasecmp(suffix, format->suffix) == 0) {
+      Bytes tidy = {0};
+      bool ok =
+          format->tidy(file, &tidy, status) &&
+          (tidy.size == 0 || import(&tidy, format->suffix, scale, vertices, triangles, status));
+      bytes_free(&tidy);
+      return ok;
+    }
+  }
+  return status_fail(status, STATUS_INVALID, "",
+                     "its name must end in .obj, .stl, .ply, .gltf or .glb");
 }
 
 bool mesh_file_read(const char *path, double scale, Bytes *vertices, Bytes *triangles,
@@ -46,16 +99,12 @@ bool mesh_file_read(const char *path, double scale, Bytes *vertices, Bytes *tria
   if (!file_read(path, max_file_bytes, &file, status)) {
     return false;
   }
-  const struct aiScene *scene = import(path, &file);
+  bool ok = read_content(path, &file, scale, vertices, triangles, status);
   bytes_free(&file);
-  if (scene == NULL) {
-    return status_fail(status, STATUS_INVALID, "", "%s: cannot read it as a mesh: %s", path,
-                       aiGetErrorString());
+  if (!ok) {
+    return status_fail(status, status->code, "", "%s: cannot read it as a mesh: %s", path,
+                       status->message);
   }
-  for (unsigned i = 0; i < scene->mNumMeshes; i++) {
-    append_mesh(scene->mMeshes[i], scale, vertices, triangles);
-  }
-  aiReleaseImport(scene);
   return triangles->size > 0 ||
          status_fail(status, STATUS_INVALID, "", "%s: it has no faces", path);
 }

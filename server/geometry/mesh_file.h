@@ -1,4 +1,4 @@
-// Reads the triangles of a mesh file that an operator names, through assimp.
+// Reads the triangles of a mesh file that an operator names: OBJ, STL, PLY, glTF or GLB.
 #ifndef JOUNCE_GEOMETRY_MESH_FILE_H
 #define JOUNCE_GEOMETRY_MESH_FILE_H
 

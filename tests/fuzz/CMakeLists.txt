@@ -47,7 +47,7 @@ set(sanitizers -fsanitize=address,undefined -fno-sanitize=pointer-overflow -fno-
 get_directory_property(layers DIRECTORY ${PROJECT_SOURCE_DIR} BUILDSYSTEM_TARGETS)
 foreach(target ${layers} client jounce-fuzz)
   get_target_property(type ${target} TYPE)
-  if(type MATCHES "STATIC_LIBRARY|EXECUTABLE" AND NOT target STREQUAL schema)
+  if(type MATCHES "STATIC_LIBRARY|EXECUTABLE" AND NOT target MATCHES "^(schema|draco_mesh)$")
     target_compile_options(${target} PRIVATE ${sanitizers} -gline-tables-only)
     target_link_options(${target} PRIVATE ${sanitizers})
     # What the targets and the stand-in do is not worth steering by.

@@ -1,0 +1,15 @@
+// Rewrites OBJ, STL and PLY files in the plainest form of their format. assimp skips, with no
+// error, a line that is indented, a number that it does not know, and the missing end of a file.
+#ifndef JOUNCE_GEOMETRY_TIDY_MESH_TIDY_H
+#define JOUNCE_GEOMETRY_TIDY_MESH_TIDY_H
+
+#include "base/memory.h"
+#include "base/status.h"
+
+// Each fills `tidy`, which must be empty, and leaves it empty if the file has no faces. The caller
+// frees it after a failure too.
+bool mesh_tidy_obj(const Bytes *file, Bytes *tidy, Status *status);
+bool mesh_tidy_stl(const Bytes *file, Bytes *tidy, Status *status);
+bool mesh_tidy_ply(const Bytes *file, Bytes *tidy, Status *status);
+
+#endif
