@@ -4,12 +4,15 @@ A terrain's id is a hash of every sample, so equal ids show that the two readers
 """
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
+import tifffile
 
 import jounce
-from daemon import HEIGHTMAPS, Daemon
+from daemon import HEIGHTMAPS, Daemon, run_to_failure
+from datasets import AWKWARD, needs_awkward
 from images import KINDS, write_png
 from scenes import HANGING_HEIGHT, TRAVEL, matrix
 
@@ -60,6 +63,82 @@ def test_raw_files_are_square_unless_told_otherwise(tmp_path):
         loaded = jounce.Heightmap.from_file(tmp_path / "map.R16", height_scale=65535, **options)
         assert np.array_equal(loaded.heights, samples.reshape(-1, columns))
         entries[f"{columns}"] = ({"file": "map.R16", "height_scale": 65535, **options}, loaded)
+    assert_daemon_reads_alike(tmp_path, entries)
+
+
+def test_seeded_tiffs_and_raw_floats_give_their_first_channel(tmp_path: Path) -> None:
+    random = np.random.default_rng(16)
+    entries = {}
+    for number in range(40):
+        kind = np.dtype(["u1", "i1", "u2", "i2", "u4", "i4", "f4", "f8"][number % 8])
+        shape = (*random.integers(2, 40, 2), 3)
+        stored = random.uniform(-99, 99, shape).astype(kind if kind.kind == "f" else "i4")
+        if kind.kind == "u":
+            stored = random.integers(0, np.iinfo(kind).max, shape)
+        stored = stored.astype(kind)
+        layout = random.choice(["grey", "contig", "separate"])
+        compression = random.choice(["none", "lzw", "zlib", "packbits", "zstd"])
+        tifffile.imwrite(
+            tmp_path / f"{number}.TIF",
+            {"grey": stored[:, :, 0], "contig": stored, "separate": stored.transpose(2, 0, 1)}[
+                layout
+            ],
+            photometric="minisblack" if layout == "grey" else "rgb",
+            planarconfig=None if layout == "grey" else str(layout),
+            compression=str(compression),
+            predictor=compression in ("lzw", "zlib"),
+            byteorder="<>"[random.integers(2)],
+            bigtiff=number % 7 == 0,
+            **({"tile": (16, 16)} if random.random() < 0.5 else {"rowsperstrip": 5}),
+        )
+        loaded = jounce.Heightmap.from_file(tmp_path / f"{number}.TIF", height_scale=3.7)
+        full_scale = np.iinfo(kind).max if kind.kind == "u" else 1
+        assert loaded.heights == pytest.approx(3.7 * stored[:, :, 0] / full_scale, rel=1e-6), number
+        entries[f"{number}"] = ({"file": f"{number}.TIF", "height_scale": 3.7}, loaded)
+
+    floats = random.uniform(-50, 900, (4, 9)).astype("<f4")
+    floats.tofile(tmp_path / "map.r32")
+    indices = random.integers(0, 256, floats.shape).astype("u1")
+    palette = np.zeros((3, 256), "u2")
+    tifffile.imwrite(tmp_path / "m.tiff", indices, photometric="palette", colormap=palette)
+    loaded = jounce.Heightmap.from_file(
+        tmp_path / "map.r32", height_scale=2, columns=9, material_map=tmp_path / "m.tiff"
+    )
+    assert np.array_equal(loaded.heights, 2 * floats)
+    assert np.array_equal(loaded.material_map, indices)
+    entry = {"file": "map.r32", "height_scale": 2, "columns": 9, "material_map": "m.tiff"}
+    assert_daemon_reads_alike(tmp_path, entries | {"raw": (entry, loaded)})
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("gap.tif", "row 1, column 2 has the no-data value -9999"),
+        ("half.tif", "its samples have 16 bits"),
+        ("cut.tif", "it is not a whole TIFF image"),
+        ("nan.r32", "row 1, column 2 is not a finite number"),
+    ],
+)
+def test_both_readers_refuse_what_is_no_height(tmp_path: Path, name: str, cause: str) -> None:
+    heights = np.zeros((32, 32), "<f4")
+    heights[1, 2] = -9999
+    tifffile.imwrite(tmp_path / "gap.tif", heights, extratags=[(42113, "s", 0, "-9999")])
+    tifffile.imwrite(tmp_path / "half.tif", heights.astype("f2"))
+    (tmp_path / "cut.tif").write_bytes((tmp_path / "gap.tif").read_bytes()[:-99])
+    np.where(heights < 0, np.nan, heights).tofile(tmp_path / "nan.r32")
+    with pytest.raises(ValueError, match=f"{name}: {cause}"):
+        jounce.Heightmap.from_file(tmp_path / name)
+    (tmp_path / "world.yaml").write_text(f"worlds: [terrain: {{file: {name}}}]")
+    assert f"{name}: {cause}" in run_to_failure(tmp_path / "world.yaml")[1]
+
+
+@needs_awkward
+def test_the_awkward_ramps_rise_from_0_to_1(tmp_path: Path) -> None:
+    entries = {}
+    for name in ("ramp_16_bit.tif", "ramp_float.r32"):
+        loaded = jounce.Heightmap.from_file(AWKWARD / name)
+        assert loaded.heights == pytest.approx(np.tile(np.linspace(0, 1, 65), (65, 1)), abs=2e-5)
+        entries[name] = ({"file": str(AWKWARD.resolve() / name)}, loaded)
     assert_daemon_reads_alike(tmp_path, entries)
 
 

@@ -8,4 +8,6 @@ from daemon import HEIGHTMAPS
 
 MESHES = HEIGHTMAPS.with_name("meshes")
 needs_data = pytest.mark.skipif(not MESHES.is_dir(), reason=f"{MESHES} is absent")
+AWKWARD = HEIGHTMAPS.with_name("awkward")
+needs_awkward = pytest.mark.skipif(not AWKWARD.is_dir(), reason=f"{AWKWARD} is absent")
 needs_trimesh = pytest.mark.skipif(not importlib.util.find_spec("trimesh"), reason="no trimesh")

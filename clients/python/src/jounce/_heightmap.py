@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import math
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
-_RAW_SUFFIXES = (".r16", ".raw")
+from jounce._image_file import read_image
 
 
 class Heightmap:
@@ -59,23 +57,21 @@ class Heightmap:
         material_map: str | os.PathLike[str] | None = None,
         materials: Mapping[int, float] | None = None,
     ) -> Heightmap:
-        """Reads channel 0 of a PNG with no gamma, or little-endian 16-bit samples (.r16, .raw).
+        """Reads channel 0 of a PNG or TIFF with no gamma, or raw samples (.r16, .raw, .r32).
 
-        The largest value of the file's sample type becomes `height_scale`. A raw file that is not
-        square needs `columns`. A material map is a PNG too; with a palette, its indices count.
+        The largest value that an unsigned sample can have becomes `height_scale`, which multiplies
+        signed samples and floats. A raw file that is not square needs `columns`. A material map is
+        a PNG or TIFF too; with a palette, its indices count.
         """
-        path = Path(path)
-        if path.suffix.lower() in _RAW_SUFFIXES:
-            samples = _read_raw(path, columns)
-        elif columns is not None:
-            raise ValueError(f"{path}: columns applies to raw files only")
-        else:
-            samples = _read_png(path, palette_indices=False)
+        samples = read_image(Path(path), columns)
+        full_scale = np.iinfo(samples.dtype).max if samples.dtype.kind == "u" else 1
+        # Rounded at the same steps as in the daemon, so that both give one asset.
+        heights = samples.astype(np.float32).astype(np.float64) * (height_scale / full_scale)
         return cls(
-            samples * (height_scale / np.iinfo(samples.dtype).max),
+            heights,
             cell_size,
             friction,
-            material_map=_read_png(Path(material_map), palette_indices=True)
+            material_map=read_image(Path(material_map), palette_indices=True)
             if material_map is not None
             else None,
             materials=materials,
@@ -94,41 +90,3 @@ class Heightmap:
         ].tolist()
         middle = by_column if u >= v else by_row
         return float(first + (middle - first) * max(u, v) + (last - middle) * min(u, v))
-
-
-def _read_raw(path: Path, columns: int | None) -> npt.NDArray[Any]:
-    content = path.read_bytes()
-    if columns is None:
-        columns = math.isqrt(len(content) // 2)
-        if columns == 0 or len(content) != 2 * columns**2:
-            raise ValueError(
-                f"{path}: {len(content)} bytes are not a square of 16-bit samples; give `columns`"
-            )
-    if columns < 1 or len(content) % (2 * columns):
-        raise ValueError(
-            f"{path}: {len(content)} bytes are not whole rows of {columns} 16-bit samples"
-        )
-    return np.frombuffer(content, "<u2").reshape(-1, columns)
-
-
-def _read_png(path: Path, palette_indices: bool) -> npt.NDArray[Any]:
-    try:
-        import png
-        from PIL import Image
-    except ImportError as missing:
-        raise ImportError("reading PNG files needs the package's `image` extra") from missing
-
-    with path.open("rb") as file:
-        try:
-            columns, rows, lines, info = png.Reader(file=file).read()
-            if info["bitdepth"] == 16 and info["planes"] > 1:
-                # Pillow is far faster, but it would drop the low byte of these.
-                return np.array(list(lines), np.uint16).reshape(rows, columns, -1)[:, :, 0]
-            with Image.open(path) as image:
-                if info["bitdepth"] == 16:
-                    return np.asarray(image).astype(np.uint16)
-                if image.mode == "P" and palette_indices:
-                    return np.asarray(image)
-                return np.asarray(image.convert("RGBA").getchannel(0))
-        except (png.Error, EOFError, OSError) as problem:
-            raise ValueError(f"{path}: it is not a whole PNG image: {problem}") from None

@@ -45,16 +45,7 @@ def _triples(field: str, given: npt.ArrayLike) -> npt.NDArray[np.float64]:
 
 def _read_file(path: Path) -> tuple[npt.NDArray[Any], npt.NDArray[Any]]:
     try:
-        import trimesh
-
-        from jounce._polygons import unfold
+        from jounce._mesh_file import read_mesh_file
     except ImportError as missing:
         raise ImportError("reading mesh files needs the package's `mesh` extra") from missing
-
-    try:
-        mesh = trimesh.load_scene(path, process=False, skip_materials=True).to_mesh()
-    except Exception as problem:  # each of trimesh's readers fails in its own way
-        raise ValueError(f"{path}: cannot read it as a mesh: {problem}") from None
-    if len(mesh.faces) == 0:
-        raise ValueError(f"{path}: it has no faces")
-    return mesh.vertices, unfold(np.asarray(mesh.vertices), np.asarray(mesh.faces))
+    return read_mesh_file(path)

@@ -1,7 +1,7 @@
-"""Mends the concave polygons of a mesh file.
+"""Cuts the polygons of a mesh file into triangles.
 
-trimesh cuts every polygon into a fan, which for a concave one folds back over itself and covers
-what is not part of it. The folds show, as neighbours in one plane that face opposite ways.
+A polygon is first cut into a fan. For a concave one that may fold back over itself and cover what
+is not part of it, and then earcut cuts it anew.
 """
 
 from typing import Any
@@ -14,19 +14,37 @@ Array = npt.NDArray[Any]
 _FOLDED_COSINE = -0.99
 
 
-def unfold(vertices: Array, faces: Array) -> Array:
-    corners = vertices[faces]
-    areas = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    normals = areas / np.maximum(np.linalg.norm(areas, axis=1, keepdims=True), 1e-300)
-    faces = _unfold_quads(faces.copy(), normals)
+def triangulate(vertices: Array, corners: Array, offsets: Array) -> Array:
+    """Polygon i is `corners[offsets[i]:offsets[i + 1]]`. Points and lines give nothing."""
+    counts = np.maximum(np.diff(offsets) - 2, 0)
+    fan_of = np.repeat(np.arange(len(counts)), counts)
+    first = offsets[fan_of]
+    second = first + 1 + np.arange(len(fan_of)) - (np.cumsum(counts) - counts)[fan_of]
+    faces = corners[np.transpose([first, second, second + 1])]
+    return _mend_fans(vertices, faces, fan_of, folded_cosine=0)
 
+
+def unfold(vertices: Array, faces: Array) -> Array:
+    """Mends trimesh's fans, whose folds show as neighbours in one plane that face opposite ways."""
+    faces = _unfold_quads(faces.copy(), _unit(_areas(vertices, faces)))
     # A fan is a run of triangles (a, b, c), (a, c, d), (a, d, e) ...
     goes_on = (faces[1:, 0] == faces[:-1, 0]) & (faces[1:, 1] == faces[:-1, 2])
-    fan_of = np.concatenate([[0], np.cumsum(~goes_on)])
+    return _mend_fans(vertices, faces, np.concatenate([[0], np.cumsum(~goes_on)]), _FOLDED_COSINE)
+
+
+def _areas(vertices: Array, faces: Array) -> Array:
+    corners = vertices[faces]
+    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+
+
+def _unit(vectors: Array) -> Array:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-300))
+
+
+def _mend_fans(vertices: Array, faces: Array, fan_of: Array, folded_cosine: float) -> Array:
+    areas = _areas(vertices, faces)
     sums = np.stack([np.bincount(fan_of, areas[:, axis]) for axis in range(3)], axis=1)
-    folded = (
-        np.sum(normals * sums[fan_of], 1) < _FOLDED_COSINE * np.linalg.norm(sums, axis=1)[fan_of]
-    )
+    folded = np.sum(_unit(areas) * _unit(sums)[fan_of], 1) < folded_cosine
     for fan in np.unique(fan_of[folded]):
         first, end = np.searchsorted(fan_of, [fan, fan + 1])
         outline = np.concatenate([faces[first, :2], faces[first:end, 2]])
