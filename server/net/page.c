@@ -6,10 +6,10 @@
 
 static const char text_type[] = "text/plain; charset=utf-8";
 
-// A dropped glTF file's buffers are read through data: and blob: addresses.
+// The decoders of a dropped glTF file are WebAssembly, which only our own script can compile.
 static const char policy[] =
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self' data: blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'";
 
 static const char no_viewer[] =
@@ -28,7 +28,8 @@ static const char *type_of(const char *name) {
   static const char *const types[][2] = {{".html", "text/html; charset=utf-8"},
                                          {".js", "text/javascript; charset=utf-8"},
                                          {".css", "text/css; charset=utf-8"},
-                                         {".svg", "image/svg+xml"}};
+                                         {".svg", "image/svg+xml"},
+                                         {".wasm", "application/wasm"}};
   const char *suffix = strrchr(name, '.');
   for (size_t i = 0; suffix != NULL && i < COUNT_OF(types); i++) {
     if (strcmp(suffix, types[i][0]) == 0) {

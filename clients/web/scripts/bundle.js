@@ -1,6 +1,6 @@
 // Builds the viewer into dist/viewer, which cmake/Viewer.cmake embeds in the daemon.
 import { build } from "esbuild";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 
@@ -9,12 +9,15 @@ const folder = "dist/viewer";
 const { outputFiles, metafile } = await build({
   entryPoints: {
     index: "viewer/index.html",
+    // Draco's script fetches this by name, when a dropped file first needs it.
+    draco_decoder: "node_modules/draco3d/draco_decoder.wasm",
     icon: "viewer/icon.svg",
     style: "viewer/style.css",
     viewer: "viewer/main.ts",
   },
-  loader: { ".html": "copy", ".svg": "copy" },
-  external: ["ws"],
+  loader: { ".html": "copy", ".svg": "copy", ".wasm": "copy" },
+  // Libraries ask for these only under Node.
+  external: ["ws", "fs", "path", "node:fs", "node:path"],
   bundle: true,
   format: "esm",
   target: "es2022",
@@ -31,9 +34,10 @@ function notices() {
   );
   return [".", ...packages].map((path) => {
     const { name, version, license, repository } = JSON.parse(readFileSync(`${path}/package.json`));
-    const text = existsSync(`${path}/LICENSE`)
-      ? readFileSync(`${path}/LICENSE`)
-      : `Its licence and copyright notices are in its source: ${repository.url}\n`;
+    const file = readdirSync(path).find((each) => /^licen[cs]e/i.test(each));
+    const text = file
+      ? readFileSync(join(path, file))
+      : `Its licence and copyright notices are in its source: ${repository.url ?? repository}\n`;
     return `==== ${name} ${version}: ${license}\n\n${text}\n`;
   });
 }
