@@ -3,12 +3,13 @@
 import json
 import math
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from daemon import ROOT, Daemon, run_to_failure
-from datasets import MESHES, needs_data
+from datasets import AWKWARD, MESHES, needs_awkward, needs_data
 from raw import Raw
 from scenes import matrix
 
@@ -97,3 +98,18 @@ def test_every_real_mesh_loads_to_its_reference_and_comes_to_lie_on_the_ground(t
         particles = np.frombuffer(shape.voxels.particles, "<f8").reshape(-1, 3) * state.prop.scale
         heights = particles @ matrix(state.orientation)[1] + state.position.y
         assert heights.min() == pytest.approx(0, abs=0.005), name
+
+
+@needs_awkward
+def test_the_awkward_files_weigh_alike_from_a_world_file_and_from_python(tmp_path: Path) -> None:
+    volumes = json.loads((AWKWARD / "expected.json").read_text())["volumes"]
+    paths = {name: AWKWARD.resolve() / name for name in volumes}
+    meshes = [{"name": name, "file": str(path), "resolution": 16} for name, path in paths.items()]
+    world = {"paused": True, "props": [{"shape": {"mesh": name}} for name in volumes]}
+    (tmp_path / "all.yaml").write_text(json.dumps({"meshes": meshes, "worlds": [world]}))
+    with Daemon(tmp_path / "all.yaml") as daemon, daemon.connect() as client:
+        for (name, volume), shape in zip(
+            volumes.items(), prop_shapes(daemon, len(volumes)), strict=True
+        ):
+            found = [shape.volume, client.voxelize(paths[name], 16).volume]
+            assert found == pytest.approx([volume, volume], rel=0.01), name

@@ -10,6 +10,8 @@ import time
 
 import pytest
 
+import gltf_samples
+import polygon_samples
 from daemon import ROOT, Daemon
 from guarded import KEY
 
@@ -18,6 +20,7 @@ TYPES = {
     "index.html": "text/html; charset=utf-8",
     "viewer.js": "text/javascript; charset=utf-8",
     "style.css": "text/css; charset=utf-8",
+    "draco_decoder.wasm": "application/wasm",
     "icon.svg": "image/svg+xml",
     "licences.txt": "text/plain; charset=utf-8",
 }
@@ -49,6 +52,8 @@ def test_a_file_of_the_viewer_is_served_as_built(server, name):
     assert (headers["Content-Encoding"], gzip.decompress(body)) == ("gzip", built)
     policy = headers["Content-Security-Policy"]
     assert policy.startswith("default-src 'none';")
+    # Compiling WebAssembly is all that it allows of what is called unsafe.
+    policy = policy.replace("script-src 'self' 'wasm-unsafe-eval';", "")
     assert not any(word in policy for word in ("unsafe", "*", "http"))
     assert get(server, path, method="HEAD")[1]["Content-Length"] == str(len(built))
 
@@ -83,8 +88,13 @@ def patient(guarded):
 
 
 @pytest.mark.parametrize("suite", ["library", "viewer"])
-def test_against_the_daemon(server, guarded, patient, suite):
+def test_against_the_daemon(server, guarded, patient, suite, tmp_path):
+    for storage in ("draco", "meshopt"):
+        (tmp_path / f"{storage}.glb").write_bytes(gltf_samples.box(storage).glb())
+    (tmp_path / "embedded.gltf").write_bytes(gltf_samples.box().gltf("utf-16"))
+    (tmp_path / "binary.ply").write_bytes(polygon_samples.ply_bytes())
     settings = {
+        "BOX_FILES": str(tmp_path),
         "OPEN_WEB": f"ws://{server.web}",
         "GUARDED_WEB": "wss://" + patient.web.removeprefix("wss://"),
         "GUARDED_KEY": KEY,

@@ -1,6 +1,7 @@
 // The viewer in headless Chromium, against the real daemon. Frames are few, since they are costly.
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { after, test } from "node:test";
 import { launch, openPage, shows } from "../browser.js";
@@ -99,22 +100,24 @@ test("a gamepad drives a hover car along a track, whose field can be shown", () 
     });
   }));
 
+function drop(page, name, content) {
+  return page.evaluate(
+    ([name, bytes]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    },
+    [name, [...Buffer.from(content)]],
+  );
+}
+
 test("a dropped mesh becomes a body, with its particles and its centre of mass", () =>
   inWorld(open, { paused: true }, (world, client) =>
     onPage(open, { world: world.name }, async (page) => {
-      const drop = (name, text) =>
-        page.evaluate(
-          ([name, text]) => {
-            const dataTransfer = new DataTransfer();
-            dataTransfer.items.add(new File([text], name));
-            document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-          },
-          [name, text],
-        );
       await shows(page, '#worlds [aria-current="true"]', world.name);
-      await drop("<i>notes.txt", "words");
+      await drop(page, "<i>notes.txt", "words");
       await shows(page, "#notice", "<i>notes.txt is not an OBJ");
-      await drop("slab.obj", objOf(boxMesh(2, 3, 4)));
+      await drop(page, "slab.obj", objOf(boxMesh(2, 3, 4)));
       await drawn(page, 1);
       const { prop } = await (await onlyBody(world))();
       near((await client.request("describeShape", { shape: prop.shape })).volume, 24, 0.24);
@@ -124,6 +127,11 @@ test("a dropped mesh becomes a body, with its particles and its centre of mass",
         kind: { case: "crater", value: { x: -500, z: -500, radius: 100, depth: -300 } },
       };
       await changesPicture(page, () => world.request("editTerrain", crater));
+      // Each holds a box of 6 m³, and needs a library that must work under the page's policy.
+      for (const name of readdirSync(process.env.BOX_FILES)) {
+        await drop(page, name, readFileSync(`${process.env.BOX_FILES}/${name}`));
+        await shows(page, "#notice", `${name} is now a body: 12 triangles, 6 m³`);
+      }
     }),
   ));
 
