@@ -44,7 +44,7 @@ groups:
       - alert: JounceDroppingContacts
         expr: increase(jounce_dropped_pairs_total[5m]) > 0
         labels: {severity: warning}
-        annotations: {summary: "A world has no room for its contacts, so bodies pass through each other"}
+        annotations: {summary: "A world is past the limit of contacts, so bodies pass through each other"}
 
       - alert: JounceRefusingTokens
         expr: rate(jounce_refusals_total{reason="unauthenticated"}[2m]) > 1
