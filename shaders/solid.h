@@ -24,8 +24,9 @@
 #define FILTER_BITS 16u
 #define FILTER_DEFAULT 0xffff0001u
 
-// A mesh in the shape pool is its clusters, the particles of each in turn, and its distances. All
-// are floats, in voxels from the middle of the grid.
+// A mesh in the shape pool is its clusters, the particles of each in turn, its distances, and a
+// bone for each particle (see level/layout.h). All are floats, in voxels from the middle of the
+// grid.
 #define SHAPE_CLUSTERS 32u
 #define CLUSTER_WORDS 4u // centre, radius
 // A point, its normal, the angle within which the normals around it lie, and on an edge half of

@@ -6,47 +6,11 @@
 #include "shaders/constants.h"
 
 enum { RING_SAMPLES = 8 };
-// A slope of the distance under this is the middle of a sheet, which faces both ways.
-static const float least_slope = 0.3f;
 
 typedef struct Member {
   float key; // what it is being sorted by
   uint32_t particle;
 } Member;
-
-static float read_grid(DistanceGrid grid, Vec3 point) {
-  const int32_t sides[] = {grid.size.x, grid.size.y, grid.size.z};
-  int32_t voxel[3];
-  float part[3];
-  for (int axis = 0; axis < 3; axis++) {
-    float at = clamp_float(point.raw[axis], 0, (float)(sides[axis] - 1));
-    voxel[axis] = min_int((int32_t)at, sides[axis] - 2);
-    part[axis] = at - (float)voxel[axis];
-  }
-  const float *first =
-      grid.distances + ((size_t)voxel[2] * sides[1] + voxel[1]) * sides[0] + voxel[0];
-  float rows[4];
-  for (size_t row = 0; row < 4; row++) {
-    const float *at = first + (row / 2 * sides[1] + row % 2) * sides[0];
-    rows[row] = glm_lerp(at[0], at[1], part[0]);
-  }
-  return glm_lerp(glm_lerp(rows[0], rows[1], part[1]), glm_lerp(rows[2], rows[3], part[1]),
-                  part[2]);
-}
-
-static Vec3 slope_at(DistanceGrid grid, Vec3 point) {
-  const float reach = 0.75f;
-  Vec3 last = v3((float)grid.size.x - 1, (float)grid.size.y - 1, (float)grid.size.z - 1);
-  point = v3_min(v3_max(point, v3_all(reach)), v3_sub(last, v3_all(reach)));
-  Vec3 slope;
-  for (int axis = 0; axis < 3; axis++) {
-    Vec3 step = v3_all(0);
-    step.raw[axis] = reach;
-    slope.raw[axis] =
-        (read_grid(grid, v3_add(point, step)) - read_grid(grid, v3_sub(point, step))) / (2 * reach);
-  }
-  return slope;
-}
 
 // The patch of surface that a particle stands for.
 typedef struct Patch {
@@ -65,13 +29,13 @@ static Vec3 least_like(const Vec3 *ring, Vec3 normal) {
 
 static bool edge_goes_on(DistanceGrid grid, Vec3 point, Vec3 normal, Vec3 to) {
   Vec3 end = v3_add(point, to);
-  return fabsf(read_grid(grid, end) - read_grid(grid, point)) < 0.25f &&
-         v3_dot(v3_unit(slope_at(grid, end)), normal) > 0.9f;
+  return fabsf(distance_grid_read(grid, end) - distance_grid_read(grid, point)) < 0.25f &&
+         v3_dot(v3_unit(distance_grid_slope(grid, end)), normal) > 0.9f;
 }
 
 static Patch survey_patch(DistanceGrid grid, Vec3 point, float radius) {
-  Vec3 slope = slope_at(grid, point);
-  if (v3_length(slope) < least_slope) {
+  Vec3 slope = distance_grid_slope(grid, point);
+  if (v3_length(slope) < MEDIAL_SLOPE) {
     return (Patch){v3(0, 1, 0), (float)M_PI, v3_all(0)};
   }
   Vec3 normal = v3_unit(slope);
@@ -81,7 +45,7 @@ static Patch survey_patch(DistanceGrid grid, Vec3 point, float radius) {
   for (int i = 0; i < RING_SAMPLES; i++) {
     float angle = (float)(2 * M_PI * i / RING_SAMPLES);
     Vec3 offset = v3(radius * cosf(angle), radius * sinf(angle), 0.25f);
-    ring[i] = v3_unit(slope_at(grid, v3_add(point, axes_to_world(frame, offset))));
+    ring[i] = v3_unit(distance_grid_slope(grid, v3_add(point, axes_to_world(frame, offset))));
   }
   Vec3 one_face = least_like(ring, normal);
   Patch patch = {normal, acosf(clamp_float(v3_dot(one_face, normal), -1, 1)), v3_all(0)};
@@ -138,7 +102,7 @@ static float *put(float *words, Vec3 vector) {
 }
 
 void clusters_write(DistanceGrid grid, const Vec3 *particles, uint32_t count, float area,
-                    float *words) {
+                    float *words, Vec3 *ordered) {
   uint32_t size = clusters_size(count);
   uint32_t total = size * SHAPE_CLUSTERS;
   Member *members = memory_zeroed(total, sizeof *members);
@@ -150,8 +114,7 @@ void clusters_write(DistanceGrid grid, const Vec3 *particles, uint32_t count, fl
       sort_for_halving(particles, members + first, run);
     }
   }
-  Vec3 middle =
-      v3_scale(v3((float)grid.size.x - 1, (float)grid.size.y - 1, (float)grid.size.z - 1), 0.5f);
+  Vec3 middle = distance_grid_middle(grid);
   float patch_radius = max_float(0.6f * sqrtf(area / (float)count), 1.5f);
   float *probes = words + (size_t)SHAPE_CLUSTERS * CLUSTER_WORDS;
   for (Member *cluster = members; cluster < members + total; cluster += size) {
@@ -164,6 +127,7 @@ void clusters_write(DistanceGrid grid, const Vec3 *particles, uint32_t count, fl
     for (uint32_t i = 0; i < size; i++) {
       Vec3 point = particles[cluster[i].particle];
       Patch patch = survey_patch(grid, point, patch_radius);
+      *ordered++ = point;
       probes = put(put(probes, v3_sub(point, middle)), patch.normal);
       *probes++ = patch.cone;
       probes = put(probes, patch.edge);

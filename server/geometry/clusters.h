@@ -4,20 +4,15 @@
 #ifndef JOUNCE_GEOMETRY_CLUSTERS_H
 #define JOUNCE_GEOMETRY_CLUSTERS_H
 
-#include "shaders/layout.h"
-
-typedef struct DistanceGrid {
-  Int3 size;
-  const float *distances; // x varies fastest
-} DistanceGrid;
+#include "geometry/distance_grid.h"
 
 // The particles in each cluster. A cluster with too few repeats some.
 uint32_t clusters_size(uint32_t particle_count);
 uint32_t clusters_words(uint32_t particle_count);
 
 // `particles` are from the first voxel, and the best come first, as they then do in each cluster.
-// `area` is that of the whole surface.
+// `area` is that of the whole surface. `ordered` gets the particles of each cluster in turn.
 void clusters_write(DistanceGrid grid, const Vec3 *particles, uint32_t count, float area,
-                    float *words);
+                    float *words, Vec3 *ordered);
 
 #endif

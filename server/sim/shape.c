@@ -7,6 +7,7 @@
 #include "geometry/clusters.h"
 #include "geometry/level.h"
 #include "geometry/particles.h"
+#include "geometry/skeleton.h"
 
 // Lines and voxels that the kernels visit: in one submission, and for one mesh. A million ordinary
 // triangles take under a fiftieth of the second.
@@ -171,18 +172,29 @@ static bool read_surface(const Making *making, Status *status) {
   Shape *shape = making->shape;
   uint32_t budget = making->recipe->particle_budget;
   shape->particles = memory_zeroed(budget, sizeof *shape->particles);
+  Vec3 tips[PARTICLE_TIPS] = {0};
+  particles_find_tips(&making->recipe->mesh, making->mesh_low, making->scale, tips);
+  for (Vec3 *tip = tips; tip < tips + PARTICLE_TIPS; tip++) {
+    *tip = v3_add(making->grid.low, v3_min(v3_max(*tip, v3_all(0)), making->grid.span));
+  }
   shape->particle_count =
-      particles_choose(tables->candidates, VOXELIZER_BLOCKS, budget, shape->particles);
+      particles_choose(tables->candidates, VOXELIZER_BLOCKS, tips, budget, shape->particles);
   if (shape->particle_count == 0) {
     return status_fail(status, STATUS_INVALID, "triangles",
                        "they are too small for the mesh's size");
   }
-  shape->word_count = clusters_words(shape->particle_count) + (uint32_t)voxel_count(shape);
+  uint32_t bone_count = SHAPE_CLUSTERS * clusters_size(shape->particle_count);
+  shape->word_count = clusters_words(shape->particle_count) + (uint32_t)voxel_count(shape) +
+                      bone_count * BONE_WORDS;
   shape->words = memory_resize(NULL, shape->word_count, sizeof *shape->words);
   shape->distances = shape->words + clusters_words(shape->particle_count);
   memcpy(shape->distances, tables->distances, voxel_count(shape) * sizeof *shape->distances);
-  clusters_write((DistanceGrid){shape->grid_size, shape->distances}, shape->particles,
-                 shape->particle_count, making->grid.area, shape->words);
+  DistanceGrid grid = {shape->grid_size, shape->distances};
+  Vec3 *ordered = memory_resize(NULL, bone_count, sizeof *ordered);
+  clusters_write(grid, shape->particles, shape->particle_count, making->grid.area, shape->words,
+                 ordered);
+  skeleton_write(grid, ordered, bone_count, (Bone *)(shape->distances + voxel_count(shape)));
+  free(ordered);
   return true;
 }
 

@@ -33,6 +33,15 @@ STRUCT(LevelTriangle) {
 };
 
 #define TRIANGLE_WORDS 15u
+
+// What a particle of a voxelized mesh has for meeting a level: a piece of the mesh's skeleton.
+STRUCT(Bone) {
+  Vec3 node;   // in the middle of the part under the particle, or the particle if that is thin
+  Vec3 parent; // another particle's node, or its own. The way there is inside the mesh
+};
+
+#define BONE_WORDS 6u
+
 #define RIDGE_WAY_STEPS 2047.0f
 
 // The way is a point of an octahedron whose lower half is folded out: x and z, 12 bits each.
