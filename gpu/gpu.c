@@ -9,7 +9,7 @@
 #include "gpu/repertoire.h"
 #include "gpu/stillness.h"
 
-enum { CROWD_COMMANDS = 1024 };
+enum { CROWD_COMMANDS = 1024, PARTS_TICKS = 120 };
 
 struct Gpu {
   GpuConfig config;
@@ -33,6 +33,11 @@ static bool set_pool_sizes(Gpu *gpu) {
   uint32_t paced = pacing_most_manifolds(&gpu->encoder.pacing, gpu->device.constants);
   if (usable.pools[POOL_MANIFOLDS] > paced) {
     usable.pools[POOL_MANIFOLDS] = paced;
+  }
+  // Most ticks split nothing. With no pool they leave those kernels out, and one that does split a
+  // job overflows and runs again.
+  if (gpu->pools.parts_ticks == 0) {
+    usable.pools[POOL_PARTS] = 0;
   }
   bool has_grown = false;
   for (uint32_t pool = 0; pool < POOL_COUNT; pool++) {
@@ -92,6 +97,7 @@ static bool warm_up(Gpu *gpu, Status *status) {
                         .hashed_joints = 1};
   Encoder encoder = gpu->encoder;
   encoder.parameters.pool_sizes[POOL_SEARCHES] = 1;
+  encoder.parameters.pool_sizes[POOL_PARTS] = 1;
   passes_record(&encoder, &everything);
   over_groups(&encoder, KERNEL_CACHE_EXPORT, (Range){0}, 1);
   over_groups(&encoder, KERNEL_CACHE_IMPORT, (Range){0}, 1);
@@ -237,6 +243,10 @@ static bool submit(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *sta
                         .hash = counters->hash};
   if (work->stepped.count > 0) {
     gpu->pools.cache_entries += counters->cache_entries;
+    gpu->pools.parts_ticks -= gpu->pools.parts_ticks > 0;
+    if (counters->pools[POOL_PARTS].count > 0) {
+      gpu->pools.parts_ticks = PARTS_TICKS;
+    }
     pacing_learn(&gpu->encoder.pacing, counters, gpu->device.constants);
     stillness_learn(&gpu->stillness, counters);
   }

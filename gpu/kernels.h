@@ -22,6 +22,8 @@
   X(FIELD_SHY, field_shy)                                                                          \
   X(EXACT, collide_exact)                                                                          \
   X(LEVEL_TOUCH, level_touch)                                                                      \
+  X(GATHER_PARTS, gather_parts)                                                                    \
+  X(MERGE, collide_merge)                                                                          \
   X(FIELD_SENSE, field_sense)                                                                      \
   X(FIELD_FLOORS, field_floors)                                                                    \
   X(ENLIST, solve_enlist)                                                                          \

@@ -27,6 +27,7 @@ static void upload(const Encoder *encoder, const GpuWork *work) {
                     .gather_groups = {0, HULL_QUADS, 1},
                     .draw_arguments = {6 * HULL_QUADS}};
   start_listings(fresh.pools, COUNT_OF(fresh.pools));
+  fresh.pools[POOL_PARTS].groups[1] = LIST_GROUP; // a workgroup for each part
   start_listings(fresh.lists, COUNT_OF(fresh.lists));
   start_listings(fresh.rounds, COUNT_OF(fresh.rounds));
   start_listings(fresh.coloured, COUNT_OF(fresh.coloured));
@@ -97,6 +98,28 @@ static void gather(const Encoder *encoder) {
   }
 }
 
+static void over_parts(const Encoder *encoder, Kernel kernel, uint32_t stage) {
+  over_counted(encoder, kernel, (Range){stage, 0}, offsetof(Counters, pools[POOL_PARTS]));
+}
+
+// The parts of the jobs that were too large for one workgroup; see shaders/collide/parts.glsl.
+static void narrow_parts(const Encoder *encoder, const GpuWork *work) {
+  if (work->has_levels) {
+    over_parts(encoder, KERNEL_LEVEL_TOUCH, NARROW_FIRST_LOOK);
+  }
+  Encoder beside = encoder_side_by_side(encoder, &(bool){false});
+  over_parts(&beside, KERNEL_GATHER_PARTS, NARROW_PARTS);
+  if (work->has_unboxy) {
+    over_parts(&beside, KERNEL_GROUNDED, NARROW_PARTS);
+  }
+  if (work->has_levels) {
+    over_parts(&beside, KERNEL_LEVEL_REACH, NARROW_PARTS);
+    over_parts(&beside, KERNEL_LEVEL_TOUCH, NARROW_PARTS);
+  }
+  encoder_rejoin(&beside);
+  over_parts(encoder, KERNEL_MERGE, NARROW_PARTS);
+}
+
 // Each kernel has pairs of its own, and they share only atomics.
 static void narrow(const Encoder *encoder, const GpuWork *work) {
   Encoder beside = encoder_side_by_side(encoder, &(bool){false});
@@ -118,6 +141,9 @@ static void narrow(const Encoder *encoder, const GpuWork *work) {
   encoder_rejoin(&beside);
   if (work->has_levels) {
     over_list(encoder, KERNEL_LEVEL_TOUCH, LIST_LEVELLED);
+  }
+  if (encoder->parameters.pool_sizes[POOL_PARTS] > 0) {
+    narrow_parts(encoder, work);
   }
 }
 

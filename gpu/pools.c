@@ -5,7 +5,7 @@
 #include "gpu/passes.h"
 
 enum { LEAST_PAIRS = 4096, FIRST_PAIRS_PER_SLOT = 2, FIRST_WORK_WORDS = 1 << 16 };
-enum { MOST_WORK_WORDS = 1 << 28 };
+enum { MOST_WORK_WORDS = 1 << 28, WORK_WORDS_PER_PART = 64 };
 
 static uint32_t at_most(uint64_t count, uint64_t limit) {
   return (uint32_t)(count < limit ? count : limit);
@@ -24,16 +24,18 @@ void pools_init(Pools *pools, const Device *device, const GpuConfig *config) {
   uint64_t bindable = device->limits.maxStorageBufferRange;
   uint32_t most_pairs = at_most(config->manifolds, bindable / sizeof(Manifold));
   uint64_t wanted = (uint64_t)FIRST_PAIRS_PER_SLOT * config->pages * PAGE_SLOTS;
+  uint32_t most_words = at_most(MOST_WORK_WORDS, bindable / 2 / sizeof(uint32_t));
   uint32_t pairs = at_most(wanted > LEAST_PAIRS ? wanted : LEAST_PAIRS, most_pairs);
-  *pools = (Pools){
-      .capacities.pools = {[POOL_NEIGHBOURS] = pairs,
-                           [POOL_MANIFOLDS] = pairs,
-                           [POOL_WORK_WORDS] = FIRST_WORK_WORDS},
-      .limits = {[POOL_NEIGHBOURS] = most_pairs,
-                 [POOL_SEARCHES] = most_pairs,
-                 [POOL_MANIFOLDS] = most_pairs,
-                 [POOL_WORK_WORDS] = at_most(MOST_WORK_WORDS, bindable / 2 / sizeof(uint32_t))},
-      .cache_limit = at_most(INT32_MAX, bindable / sizeof(CacheEntry))};
+  *pools = (Pools){.capacities.pools = {[POOL_NEIGHBOURS] = pairs,
+                                        [POOL_MANIFOLDS] = pairs,
+                                        [POOL_WORK_WORDS] = FIRST_WORK_WORDS},
+                   .limits = {[POOL_NEIGHBOURS] = most_pairs,
+                              [POOL_SEARCHES] = most_pairs,
+                              [POOL_MANIFOLDS] = most_pairs,
+                              [POOL_WORK_WORDS] = most_words,
+                              [POOL_PARTS] = at_most(most_words / WORK_WORDS_PER_PART,
+                                                     (uint64_t)MAX_GROUPS * LIST_GROUP)},
+                   .cache_limit = at_most(INT32_MAX, bindable / sizeof(CacheEntry))};
   pools->capacities.cache = at_most(cache_size_for(0, pairs), pools->cache_limit);
 }
 
@@ -131,9 +133,10 @@ static void name_limit(Gpu *gpu, uint32_t pool) {
       [POOL_NEIGHBOURS] = "pairs of neighbours",
       [POOL_SEARCHES] = "searches of crowded places",
       [POOL_MANIFOLDS] = "contact manifolds",
-      [POOL_WORK_WORDS] = "words for large bodies on levels and terrain"};
+      [POOL_WORK_WORDS] = "words for large bodies on levels and terrain",
+      [POOL_PARTS] = "parts of large bodies on levels and terrain"};
   Pools *pools = gpu_pools(gpu);
-  bool is_set = pool != POOL_WORK_WORDS && pools->limits[pool] == gpu_config(gpu)->manifolds;
+  bool is_set = pool < POOL_WORK_WORDS && pools->limits[pool] == gpu_config(gpu)->manifolds;
   snprintf(pools->shortage, sizeof pools->shortage, "the limit of %" PRIu32 " %s (%s)",
            pools->limits[pool], things[pool],
            is_set ? "--contacts-per-body times --max-bodies" : "the most on this device");

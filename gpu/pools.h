@@ -12,6 +12,7 @@ typedef struct Pools {
   uint32_t limits[POOL_COUNT];
   uint32_t cache_limit;
   uint32_t cache_entries; // in the table, valid or stale
+  uint32_t parts_ticks;   // for how many more ticks the kernels that take parts are recorded
   char shortage[160];     // why a pool last could not grow
 } Pools;
 

@@ -47,7 +47,8 @@ static void plan_growing(Plan *plans, const GpuConfig *config, const Capacities 
   const uint32_t *pools = capacities->pools;
   uint64_t words = list_offset(LIST_COUNT, config->pages * PAGE_SLOTS, pools[POOL_MANIFOLDS]) +
                    (uint64_t)NEIGHBOUR_WORDS * pools[POOL_NEIGHBOURS] +
-                   (uint64_t)SEARCH_WORDS * pools[POOL_SEARCHES] + pools[POOL_WORK_WORDS];
+                   (uint64_t)SEARCH_WORDS * pools[POOL_SEARCHES] + pools[POOL_WORK_WORDS] +
+                   (uint64_t)PART_WORDS * pools[POOL_PARTS];
   uint64_t manifold_bytes = pools[POOL_MANIFOLDS] * sizeof(Manifold);
   uint64_t list_bytes = capacities->cache_list * sizeof(CacheEntry);
   plans[BINDING_LISTS] = (Plan){words, sizeof(uint32_t), RESIDENCE_DEVICE};

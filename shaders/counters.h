@@ -56,6 +56,11 @@
 
 #define LIST_FIRST_LATE LIST_LONE_NEAR
 
+// The stages of the kernels that split large pairs into parts; see collide/split.glsl.
+#define NARROW_WHOLE_PAIRS 0u
+#define NARROW_FIRST_LOOK 1u // only levels have this one
+#define NARROW_PARTS 2u
+
 // Where a list starts in their buffer.
 SHARED uint32_t list_offset(uint32_t list, uint32_t slots, uint32_t manifolds) {
   uint32_t early = list < LIST_PAIRS ? list : LIST_PAIRS;

@@ -19,6 +19,7 @@
 #define KEY_NONE (~TO_UINT64(0))
 #define KEY_STEPS_PER_METRE 65536.0f
 #define KEY_RANGE 8192.0f
+#define KEY_INDEX_BITS 13u // enough for any row or column of the largest terrain
 
 STRUCT(Touch) {
   bool valid;
@@ -170,20 +171,12 @@ SHARED Touch touch_vertex(Hull hull, Quad quad, Ground ground, Site site) {
   return touch;
 }
 
-// From the top: 32 bits of depth, the low 10 of the row and of the column, 5 of feature. The
-// sample is not counted from the ground's anchor, which two compilers may round to different ones.
+// From the top: 32 bits of depth, 13 each of the row and the column, and 5 of the feature.
 SHARED uint64_t touch_key(Touch touch, Site site, uint32_t feature) {
   float closest = clamp_float(touch.closest, -KEY_RANGE, KEY_RANGE);
   uint32_t depth = TO_UINT(TO_INT(floorf(closest * KEY_STEPS_PER_METRE)) + 0x40000000);
-  uint32_t column = TO_UINT(site.column & (FOOTPRINT_SIDE - 1));
-  uint32_t row = TO_UINT(site.row & (FOOTPRINT_SIDE - 1));
-  return TO_UINT64(depth) << 32u | TO_UINT64(row << 15u | column << 5u | feature);
-}
-
-// The index nearest to `anchor` that has the low bits of `bits`.
-SHARED int32_t index_near(int32_t anchor, uint32_t bits) {
-  int32_t first = anchor - FOOTPRINT_SIDE / 2;
-  return first + ((TO_INT(bits) - first) & (FOOTPRINT_SIDE - 1));
+  uint32_t place = TO_UINT(site.row) << KEY_INDEX_BITS | TO_UINT(site.column);
+  return TO_UINT64(depth) << 32u | TO_UINT64(place << 5u | feature);
 }
 
 // Works out again the touch that a key stands for.
@@ -191,8 +184,8 @@ SHARED Touch touch_of_key(Hull hull, Ground ground, uint32_t quarter, uint64_t k
   uint32_t code = TO_UINT(key);
   uint32_t feature = code & 31u;
   Quad quad = hull_quad(hull, quarter >> 2u);
-  Site site = ground_site(ground, index_near(ground.column, code >> 5u),
-                          index_near(ground.row, code >> 15u));
+  Site site = ground_site(ground, TO_INT(code >> 5u & ((1u << KEY_INDEX_BITS) - 1u)),
+                          TO_INT(code >> (5u + KEY_INDEX_BITS)));
   if (feature < FEATURE_FIRST_EDGE) {
     return touch_corner(hull, quad, site.cell, feature);
   }
@@ -220,7 +213,7 @@ SHARED void quad_keys_offer(INOUT(QuadKeys) keys, Quad quad, Touch touch, uint64
   }
 }
 
-// Lowers `keys` by every feature of one sample.
+// Lowers `keys` by every feature of one sample, in under 30 rounds of its loops.
 SHARED void quad_gather(INOUT(QuadKeys) keys, Hull hull, Quad quad, Ground ground, int32_t column,
                         int32_t row) {
   Site site = ground_site(ground, column, row);

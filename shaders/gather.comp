@@ -1,26 +1,41 @@
 #version 460
-// The compute gatherer. Reads the listed hulls and terrain. Lowers their keys. A workgroup handles
-// one quad of one hull, or of several, and its invocations share out the samples of each footprint.
+// The compute gatherer. Reads the listed hulls and terrain. Lowers their keys, or leaves a large
+// footprint to gather_parts.comp. A workgroup handles one quad of one hull, or of several, and its
+// invocations share out the samples of each footprint.
 #include "shaders/store.glsl"
 
 #include "shaders/gather.glsl"
+#include "shaders/list.glsl"
+
+#include "shaders/collide/parts.glsl"
 
 layout(local_size_x_id = SIZE_SIMD) in;
+
+// The limits on size, speed and cell keep a footprint within 3,000 samples a side: 9,000 parts.
+void split_footprint(uint slot, uint quad, Footprint area) {
+  uint count = footprint_block_count(area, GATHER_BLOCK_SIDE);
+  uint first = pool_take(POOL_PARTS, count);
+  KEEP_LOOP for (uint i = 0; first != NO_ROOM && i < count; i++) {
+    part_write(first + i, Part(PART_OF_HULL, slot, quad, i, count,
+                               footprint_block(area, GATHER_BLOCK_SIDE, i)));
+  }
+}
 
 void main() {
   uint hulls = counters.lists[LIST_HULLS].count;
   uint lanes = hulls > gl_NumWorkGroups.x ? GATHER_LEAST_LANES : gl_WorkGroupSize.x;
+  uint lane = gl_LocalInvocationID.x % lanes;
   for (uint listed = gl_GlobalInvocationID.x / lanes; listed < hulls;
        listed += gl_NumWorkGroups.x * gl_WorkGroupSize.x / lanes) {
-    QuadWork work = quad_work(listed, gl_WorkGroupID.y);
+    QuadWork work = quad_work(list_item(LIST_HULLS, listed), gl_WorkGroupID.y);
     Footprint area = quad_footprint(work.hull, work.quad, work.ground);
-    int width = footprint_width(area);
-    int count = width * footprint_height(area);
-    QuadKeys keys = quad_keys_none();
-    for (int i = int(gl_LocalInvocationID.x % lanes); i < count; i += int(lanes)) {
-      quad_gather(keys, work.hull, work.quad, work.ground, area.first_column + i % width,
-                  area.first_row + i / width);
+    if (footprint_samples(area) > GATHER_BLOCK_SIDE * GATHER_BLOCK_SIDE) {
+      if (lane == 0) {
+        split_footprint(work.slot, gl_WorkGroupID.y, area);
+      }
+      continue;
     }
+    QuadKeys keys = quad_gather_share(work, area, int(lane), int(lanes));
     QUAD_KEYS_MERGE(work, keys)
   }
 }

@@ -1,19 +1,23 @@
 #version 460
 // The raster gatherer's second half. Reads a listed hull and terrain. Lowers the hull's keys, and
-// outputs nothing else. An invocation handles one sample under one quad.
+// outputs nothing else. An invocation handles one sample under one quad. A footprint that is larger
+// than the render area wraps around it, which gives an invocation at most 8 x 8 samples.
 #define RASTER_STAGE
 #include "shaders/store.glsl"
 
 #include "shaders/gather.glsl"
 
-layout(location = 0) flat in ivec4 job;
+layout(location = 0) flat in uvec2 job;
+layout(location = 1) flat in ivec4 samples;
 
 void main() {
   QuadWork work = quad_work(job.x, job.y);
-  // Helper invocations run just outside the footprint, which may be outside the terrain.
-  ivec2 last = ivec2(work.ground.terrain.columns, work.ground.terrain.rows) - 1;
-  ivec2 site = min(job.zw + ivec2(gl_FragCoord.xy), last);
   QuadKeys keys = quad_keys_none();
-  quad_gather(keys, work.hull, work.quad, work.ground, site.x, site.y);
+  ivec2 first = samples.xy + ivec2(gl_FragCoord.xy);
+  KEEP_LOOP for (int row = first.y; row <= samples.w; row += FOOTPRINT_SIDE) {
+    KEEP_LOOP for (int column = first.x; column <= samples.z; column += FOOTPRINT_SIDE) {
+      quad_gather(keys, work.hull, work.quad, work.ground, column, row);
+    }
+  }
   QUAD_KEYS_MERGE(work, keys)
 }

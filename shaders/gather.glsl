@@ -1,6 +1,10 @@
 // What the two gatherers share. Their unit of work is one quad of one listed hull.
 #include "shaders/features.h"
 
+// The compute gatherer splits a footprint of more samples than a square of this side has into such
+// squares. So an invocation takes at most 256 samples of a quad.
+#define GATHER_BLOCK_SIDE 32
+
 struct QuadWork {
   Ground ground;
   Hull hull;
@@ -9,8 +13,7 @@ struct QuadWork {
   uint first_key;
 };
 
-QuadWork quad_work(uint listed, uint quad) {
-  uint slot = list_item(LIST_HULLS, listed);
+QuadWork quad_work(uint slot, uint quad) {
   uint world = standings[slot].world;
   Body body = bodies[slot];
   Hull hull = hull_sweep(solids[slot].hull, body, worlds[world].gravity, parameters.tick_seconds);
@@ -24,3 +27,15 @@ QuadWork quad_work(uint listed, uint quad) {
       atomicMin(gathered[work.slot][work.first_key + quarter], keys.quarters[quarter]);            \
     }                                                                                              \
   }
+
+// Gathers every `stride`th sample of the footprint, from the `first`.
+QuadKeys quad_gather_share(QuadWork work, Footprint area, int first, int stride) {
+  int width = footprint_width(area);
+  int count = width * footprint_height(area);
+  QuadKeys keys = quad_keys_none();
+  for (int i = first; i < count; i += stride) {
+    quad_gather(keys, work.hull, work.quad, work.ground, area.first_column + i % width,
+                area.first_row + i / width);
+  }
+  return keys;
+}

@@ -8,15 +8,18 @@
 
 #include "shaders/gather.glsl"
 
-layout(location = 0) flat out ivec4 job; // listed hull, quad, first column, first row
+layout(location = 0) flat out uvec2 job;     // the hull's slot, and the quad
+layout(location = 1) flat out ivec4 samples; // the first column and row, then the last
 
 void main() {
   uint quad = gl_VertexIndex / 6;
-  QuadWork work = quad_work(gl_InstanceIndex, quad);
+  QuadWork work = quad_work(list_item(LIST_HULLS, gl_InstanceIndex), quad);
   Footprint area = quad_footprint(work.hull, work.quad, work.ground);
-  job = ivec4(gl_InstanceIndex, quad, area.first_column, area.first_row);
+  job = uvec2(work.slot, quad);
+  samples = ivec4(area.first_column, area.first_row, area.last_column, area.last_row);
 
   uint corner = gl_VertexIndex % 3 + gl_VertexIndex % 6 / 3;
-  vec2 pixel = vec2(corner & 1, corner >> 1) * vec2(footprint_width(area), footprint_height(area));
+  vec2 pixel = vec2(corner & 1, corner >> 1) *
+               min(vec2(footprint_width(area), footprint_height(area)), FOOTPRINT_SIDE);
   gl_Position = vec4(pixel * (2.0 / FOOTPRINT_SIDE) - 1.0, 0, 1);
 }

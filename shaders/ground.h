@@ -170,6 +170,7 @@ SHARED uint32_t pyramid_level(int32_t shift) {
 }
 
 // A height that no terrain in the footprint exceeds, from at most nine blocks if it is small.
+// A large one takes a block for each tile, and a whole terrain has at most 128 x 128 of those.
 SHARED float ground_ceiling(Ground ground, Footprint area) {
   int32_t span = max_int(area.last_column - area.first_column, area.last_row - area.first_row);
   int32_t shift = PYRAMID_FINEST_SHIFT + (span > 8 ? 1 : 0) + (span > 16 ? 1 : 0) +
@@ -188,13 +189,9 @@ SHARED float ground_ceiling(Ground ground, Footprint area) {
 
 // The samples whose cells might reach into a box; empty if the box is above them all.
 SHARED Footprint ground_footprint(Ground ground, Vec3 low, Vec3 high) {
-  int32_t reach = FOOTPRINT_SIDE / 2 - 2;
-  Footprint area = {
-      max_int(ground_column(ground, low.x), max_int(ground.column - reach, 0)),
-      max_int(ground_row(ground, low.z), max_int(ground.row - reach, 0)),
-      min_int(ground_column(ground, high.x),
-              min_int(ground.column + reach, ground.terrain.columns - 1)),
-      min_int(ground_row(ground, high.z), min_int(ground.row + reach, ground.terrain.rows - 1))};
+  Footprint area = {max_int(ground_column(ground, low.x), 0), max_int(ground_row(ground, low.z), 0),
+                    min_int(ground_column(ground, high.x), ground.terrain.columns - 1),
+                    min_int(ground_row(ground, high.z), ground.terrain.rows - 1)};
   Footprint none = {0, 0, -1, -1};
   if (area.last_column < area.first_column || area.last_row < area.first_row) {
     area = none;

@@ -33,8 +33,11 @@ uint work_words_start() {
   return searches_start() + SEARCH_WORDS * parameters.pool_sizes[POOL_SEARCHES];
 }
 
+uint parts_start() { return work_words_start() + parameters.pool_sizes[POOL_WORK_WORDS]; }
+
 #define NEIGHBOUR_WORD(at, word) lists[neighbours_start() + NEIGHBOUR_WORDS * (at) + (word)]
 #define SEARCH_WORD(at, word) lists[searches_start() + SEARCH_WORDS * (at) + (word)]
 #define WORK_WORD(at) lists[work_words_start() + (at)]
+#define PART_WORD(at, word) lists[parts_start() + PART_WORDS * (at) + (word)]
 
 #endif

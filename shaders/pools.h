@@ -10,11 +10,13 @@
 #define POOL_NEIGHBOURS 0u // the pairs that the broad phase finds, awake or not
 #define POOL_SEARCHES 1u   // the chains of crowded cells that are still to be searched
 #define POOL_MANIFOLDS 2u
-#define POOL_WORK_WORDS 3u // for the narrow phase to split large jobs in
-#define POOL_COUNT 4u
+#define POOL_WORK_WORDS 3u // in which the parts of a large pair combine their results
+#define POOL_PARTS 4u      // of the narrow phase's large jobs; see collide/parts.glsl
+#define POOL_COUNT 5u
 
 // All but the manifolds follow the lists in their buffer, with entries of this many words.
 #define NEIGHBOUR_WORDS 2u
 #define SEARCH_WORDS 4u
+#define PART_WORDS 9u
 
 #endif

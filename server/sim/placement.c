@@ -1,9 +1,7 @@
 #include "sim/placement.h"
 
-// A hull's far corner, from its centre of mass. The rest of a footprint is left for the sweep.
-static const double max_box_reach_cells = FOOTPRINT_SIDE / 4.0;
-// One workgroup searches the whole footprint of any other form.
-static const double max_reach_cells = 96;
+// A hull's far corner, from its centre of mass. This bounds the terrain that one body searches.
+static const double max_reach_cells = 256;
 
 // The terrain's height at an offset from a point. Leaves `height` alone off the terrain.
 static bool height_near(const World *world, Point at, Vec3 offset, double *height) {
@@ -95,12 +93,12 @@ bool placement_rest(const World *world, const Solid *solid, Motion *motion, Stat
 bool placement_check(const World *world, const Solid *solid, const char *field, Point position,
                      Status *status) {
   double reach = v3_length(solid->hull.center) + v3_length(solid->hull.extent);
-  double most = solid->form == FORM_BOX ? max_box_reach_cells : max_reach_cells;
   if (world->terrain != NULL && solid->role != ROLE_STATIC &&
-      reach > most * world->terrain->map.cell_size) {
+      reach > max_reach_cells * world->terrain->map.cell_size) {
     return status_fail(
         status, STATUS_INVALID, field,
-        "its hull reaches %.3g m from its centre of mass, over the limit of %g cells", reach, most);
+        "its hull reaches %.3g m from its centre of mass, over the limit of %g cells", reach,
+        max_reach_cells);
   }
   return (status_check_range(status, "position.x", position.x, world->low.x, world->high.x) &&
           status_check_range(status, "position.y", position.y, world->low.y, world->high.y) &&

@@ -1,7 +1,7 @@
 #version 460
 // Reads pairs of the terrain and a mesh, sphere or capsule. Writes their spots: particles and
 // round ends against triangles, and the terrain's ridges and peaks against the body's distances. A
-// workgroup handles one pair.
+// workgroup handles one pair, or in a later stage one part of a pair that is too large for that.
 #include "shaders/store.glsl"
 
 #include "shaders/collide/narrow.glsl"
@@ -11,20 +11,31 @@
 #include "shaders/collide/probe.glsl"
 #include "shaders/collide/team.glsl"
 
+#include "shaders/collide/split.glsl"
+
 #define CROSSING_HALVINGS 5
+// A pair is split if its footprint has more samples than this, or if a particle may cross more
+// cells. A workgroup then takes at most 64 ridges of about 270 rounds for each invocation, and 128
+// particles of about 50.
+#define WHOLE_MOST_SAMPLES 512
+#define STRETCH_CELLS (PROBE_MAX_STEPS / 2)
+#define BLOCK_SIDE 16
+
+const Footprint NO_FOOTPRINT = Footprint(0, 0, -1, -1);
 
 Ground ground;
 Figure figure;
 float margin;
 
-// Walks the path at two samples a cell. Once a sample is underground it halves its way back, so
-// that a wall is found and not the plateau behind it.
-Finding particle_on_ground(Probe probe) {
+// Walks a stretch of the path, between two fractions of the tick, at two samples a cell. Once a
+// sample is underground it halves its way back, so that a wall is found and not the plateau behind
+// it.
+Finding particle_on_ground(Probe probe, vec2 stretch) {
   vec3 travel = swept_travel(figure.swept, probe.point);
-  float stride = max(0.5 * ground.cell_size / max(length(travel.xz), 1e-9), 1.0 / PROBE_MAX_STEPS);
+  float stride = 0.5 * ground.cell_size / max(length(travel.xz), 1e-9);
   Approach best = Approach(Reading(1e30, vec3(0, 1, 0)), probe.point, 0, true);
-  float above = 0;
-  float time = 0;
+  float above = stretch.x;
+  float time = stretch.x;
   int halvings = 0;
   KEEP_LOOP for (bool more = true; more;) {
     vec3 point = probe.point + travel * time;
@@ -41,14 +52,16 @@ Finding particle_on_ground(Probe probe) {
           halvings++ < CROSSING_HALVINGS && (best.time - above) * length(travel.xz) > CONTACT_SLOP;
       time = 0.5 * (above + best.time);
     } else {
-      more = time < 1 && length(travel) >= PROBE_GRAZE;
-      time = min(time + stride, 1);
+      more = time < stretch.y && length(travel) >= PROBE_GRAZE;
+      time = min(time + stride, stretch.y);
     }
   }
   Finding finding = approach_plane(best, best.reading.normal, travel, 0, margin);
   vec3 unbent = finding.normal;
-  finding.valid =
-      finding.valid && probe_allows(probe_on_body(probe, figure.swept), unbent, 0, travel);
+  // If it is underground at the start of a later stretch, an earlier one has found the crossing.
+  bool is_late = stretch.x > 0 && best.time == stretch.x && best.reading.distance < -PROBE_GRAZE;
+  finding.valid = finding.valid && !is_late &&
+                  probe_allows(probe_on_body(probe, figure.swept), unbent, 0, travel);
   return finding;
 }
 
@@ -123,35 +136,82 @@ void probe_terrain(Footprint area) {
   }
 }
 
+// `ceiling` is a height that no terrain in the body's footprint exceeds.
+void probe_particles(float ceiling, vec2 stretch) {
+  if (figure.form == FORM_MESH) {
+    vec4 ball = own_cluster(figure);
+    float lowest = ball.y - ball.w + min(figure.swept.move.y, 0) - figure.swept.swing - margin;
+    atomicOr(cluster_bits[0], uint(lowest < ceiling) << lane());
+  }
+  barrier();
+  uint clusters = cluster_bits[0];
+  uint particles = bitCount(clusters) * figure.grid.cluster_size;
+  KEEP_LOOP for (uint number = lane(); number < particles; number += TEAM_SIZE) {
+    team_offer(particle_on_ground(particle_probe(figure, clusters, number, false), stretch));
+  }
+}
+
+// Whether the ball around the body may reach a block of terrain whose top is at `ceiling`.
+bool nears_block(Footprint block, float ceiling) {
+  Swept swept = figure.swept;
+  vec3 low = ground_vertex(ground, block.first_column, block.first_row);
+  vec3 high = ground_vertex(ground, block.last_column + 1, block.last_row + 1);
+  vec3 middle = swept.center + 0.5 * swept.move;
+  vec3 nearest = clamp(middle, vec3(low.x, -1e30, low.z), vec3(high.x, ceiling, high.z));
+  float radius = form_is_round(figure.form) ? swept.extent.y : length(swept.extent);
+  return distance(middle, nearest) <
+         radius + figure.grid.voxel_size + 0.5 * length(swept.move) + swept.swing + margin;
+}
+
+// The first parts each take the particles along one stretch, and their shares are the count of
+// stretches and the ceiling. Each of the others takes a block. The limits on size, speed and cell
+// keep a footprint within 3,000 samples a side, which is 1,200 parts for each invocation to write.
+void split_pair(Part part, Footprint area, uint stretches, float ceiling) {
+  uint first = team_split(part, stretches + footprint_block_count(area, BLOCK_SIDE), 0);
+  KEEP_LOOP for (uint i = lane(); first != NO_ROOM && i < part.count; i += TEAM_SIZE) {
+    part.number = i;
+    part.share = i < stretches ? ivec4(-1, stretches, floatBitsToInt(ceiling), 0)
+                               : footprint_block(area, BLOCK_SIDE, i - stretches);
+    part_write(first + i, part);
+  }
+}
+
 void main() {
-  FOR_TEAM(at, LIST_GROUNDED) {
-    uint pair = list_item(LIST_GROUNDED, at);
-    uint slot = pairs[pair].a;
+  FOR_TEAM_WORK(at, LIST_GROUNDED) {
+    Part part = team_work(at, LIST_GROUNDED, PART_OF_TERRAIN);
+    if (part.kind != PART_OF_TERRAIN) {
+      continue;
+    }
+    uint slot = pairs[part.subject].a;
     uint world = standings[slot].world;
     ground = ground_around(worlds[world].terrain, bodies[slot].position);
     figure = figure_of(slot, bodies[slot].position);
     Swept swept = figure.swept;
     margin =
         world_margin(world) + 0.5 * length(swept.turn) * swept.swing + 0.25 * length(swept.move);
-    vec3 span = swept_span(swept) + swept.swing + margin;
-    Footprint area = ground_footprint(ground, swept.center + min(swept.move, 0) - span,
-                                      swept.center + max(swept.move, 0) + span);
     team_begin(slot, SLOT_TERRAIN);
-    if (figure.form == FORM_MESH) {
-      vec4 ball = own_cluster(figure);
-      float lowest = ball.y - ball.w + min(swept.move.y, 0) - swept.swing - margin;
-      atomicOr(cluster_bits[0], uint(lowest < ground_ceiling(ground, area)) << lane());
+    Footprint area = NO_FOOTPRINT;
+    float ceiling = -1e30;
+    vec2 stretch = vec2(0, 1);
+    if (takes_whole_pairs()) {
+      vec3 span = swept_span(swept) + swept.swing + margin;
+      area = ground_footprint(ground, swept.center + min(swept.move, 0) - span,
+                              swept.center + max(swept.move, 0) + span);
+      ceiling = ground_ceiling(ground, area);
+      float cells = (length(swept.move.xz) + swept.swing) / ground.cell_size;
+      uint stretches = figure.form == FORM_MESH ? uint(cells / STRETCH_CELLS) + 1 : 0;
+      if (footprint_samples(area) > (stretches > 1 ? 0 : WHOLE_MOST_SAMPLES)) {
+        split_pair(part, area, stretches, ceiling);
+        continue;
+      }
+    } else if (part.share.x < 0) {
+      ceiling = intBitsToFloat(part.share.z);
+      stretch = vec2(part.number, part.number + 1) / float(part.share.y);
+    } else if (nears_block(part_footprint(part), ground_ceiling(ground, part_footprint(part)))) {
+      area = part_footprint(part);
     }
-    barrier();
-    uint clusters = cluster_bits[0];
-    uint particles = bitCount(clusters) * figure.grid.cluster_size;
-    KEEP_LOOP for (uint number = lane(); number < particles; number += TEAM_SIZE) {
-      team_offer(particle_on_ground(particle_probe(figure, clusters, number, false)));
-    }
+    probe_particles(ceiling, stretch);
     probe_terrain(area);
-    uint count = team_choose(pair, PAIR_MAX_SPOTS, 2 * v3_largest(swept.extent));
-    if (lane() == 0) {
-      pair_close(pair, count);
-    }
+    team_finish(part, takes_whole_pairs(), swept);
   }
 }

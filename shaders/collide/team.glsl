@@ -151,8 +151,8 @@ uint entry_ballot(uint entry, uint round, Choice choice, float size) {
              : 0;
 }
 
-// `size` is the smaller body's. Returns how many spots the pair got.
-uint team_choose(uint pair, uint most, float size) {
+// `size` is the smaller body's. Returns how many findings it chose.
+uint team_reduce(uint most, float size) {
   Choice choice = Choice(0, vec3(0), vec3(0), vec3(0), vec3(0), 0);
   uint round = 0;
   KEEP_LOOP for (bool found = true; found && round <= most; round += uint(found)) {
@@ -168,11 +168,25 @@ uint team_choose(uint pair, uint most, float size) {
     choice =
         Choice(round == 0 ? kept[entry].depth : choice.deepest, round <= 1 ? point : choice.first,
                round <= 1 ? point : choice.point, point, kept[entry].normal, kept[entry].closest);
-    if (found && round > 0 && lane() == 0) {
-      pair_put(pair, round - 1, point, choice.normal, kept[entry].separation);
-    }
   }
   return max(round, 1) - 1;
+}
+
+Kept team_chosen(uint number) { return kept[winners[1 + number] % (KEPT_EACH * TEAM_SIZE)]; }
+
+// Makes the chosen findings the pair's spots.
+void team_put(uint pair, uint count) {
+  if (lane() < count) {
+    Kept chosen = team_chosen(lane());
+    pair_put(pair, lane(), chosen.point, chosen.normal, chosen.separation);
+  }
+}
+
+// Returns how many spots the pair got.
+uint team_choose(uint pair, uint most, float size) {
+  uint count = team_reduce(most, size);
+  team_put(pair, count);
+  return count;
 }
 
 // ---- A mesh's particles

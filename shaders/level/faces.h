@@ -9,6 +9,7 @@
 // A point keeps the nearest face of each of three slopes, which are alike within this cosine.
 #define SLOPE_COSINE 0.998f
 #define SKIM_DEPTH CONTACT_SLOP
+#define CORNER_SKIM (0.577f * SKIM_DEPTH)
 #define FACING_COSINE 0.25f
 
 STRUCT(Tip) {
@@ -56,8 +57,12 @@ SHARED Finding tip_on_face(Tip tip, Triangle t, float margin, Deflection before,
   float rate = v3_dot(normal, tip.travel);
   float closest = separation + min_float(rate, 0.0f);
   float time = rate < 0.0f ? clamp_float(separation / -rate, 0.0f, 1.0f) : 0.0f;
-  Vec3 lift = v3_scale(before.normal,
-                       max_float(-max_float(before.separation, 0.0f) - before.rate * time, 0.0f));
+  // A deflected point skims what it has struck no lower than a box's corner does, whichever way it
+  // faces.
+  float skim = max_float(CORNER_SKIM - v3_dot(inset, before.normal) - tip.radius, 0.0f);
+  Vec3 lift =
+      v3_scale(before.normal,
+               max_float(skim - max_float(before.separation, 0.0f) - before.rate * time, 0.0f));
   bool is_over =
       is_through ||
       triangle_is_under(t, facing,
@@ -93,38 +98,66 @@ STRUCT(Slopes) {
   Finding third;
 };
 
-// If it strikes one face and finds others, it looks again.
-SHARED Slopes level_meet_tip(Level level, Tip tip, float margin) {
+// One look of a tip at the faces around it.
+STRUCT(TipSearch) {
+  Slopes slopes;
+  Deflection struck;
+  uint32_t struck_triangle;
+};
+
+SHARED TipSearch tip_search_none(void) {
   Finding none = {false, v3_all(0.0f), v3(0.0f, 1.0f, 0.0f), 0.0f, 0.0f};
-  Finding first = none;
-  Finding second = none;
-  Finding third = none;
-  Deflection before = deflection_none();
+  TipSearch search = {{none, none, none}, deflection_none(), 0u};
+  return search;
+}
+
+// Whether the node may have a face on the tip's path, or on the way to it from inside its body.
+SHARED bool tip_meets_node(Tip tip, float margin, Deflection before, LevelNode node) {
   Vec3 end = v3_add(tip.point, tip.travel);
-  Vec3 low =
-      v3_min(v3_sub(v3_sub(v3_min(tip.point, end), v3_all(tip.radius)), v3_all(margin)), tip.inner);
-  Vec3 high =
-      v3_max(v3_add(v3_add(v3_max(tip.point, end), v3_all(tip.radius)), v3_all(margin)), tip.inner);
-  KEEP_LOOP for (int32_t looks = 2; looks > 0;) {
-    Deflection struck = deflection_none();
-    first = second = third = none;
-    KEEP_LOOP for (uint32_t at = 0u; at < level.node_count;) {
+  Vec3 deflected =
+      v3_add_scaled(end, before.normal, max_float(-before.separation - before.rate, 0.0f));
+  Vec3 reach = v3_all(tip.radius + margin);
+  return (v3_is_at_most(v3_sub(node.low, reach), v3_max(tip.point, v3_max(end, deflected))) &&
+          v3_is_at_most(v3_min(tip.point, v3_min(end, deflected)), v3_add(node.high, reach))) ||
+         node_meets_path(node, tip.point, v3_sub(tip.inner, tip.point), 1.0f,
+                         2.0f * SKIM_DEPTH + max_float(-before.separation, 0.0f));
+}
+
+SHARED void tip_search_triangle(INOUT(TipSearch) search, Level level, uint32_t number, Tip tip,
+                                float margin, Deflection before) {
+  float time = AT(search).struck.time;
+  Finding finding =
+      tip_on_face(tip, level_triangle(level, number), margin, before, REF(AT(search).struck));
+  AT(search).struck_triangle = AT(search).struck.time < time ? number : AT(search).struck_triangle;
+  sift_slope(REF(AT(search).slopes.first), REF(finding));
+  sift_slope(REF(AT(search).slopes.second), REF(finding));
+  sift_slope(REF(AT(search).slopes.third), REF(finding));
+}
+
+// A tip that strikes one face and finds others looks again, along its deflected path.
+SHARED bool tip_needs_second_look(TipSearch search) {
+  return search.slopes.second.valid && search.struck.time <= 1.0f;
+}
+
+#ifndef VULKAN
+// Walks the whole tree, which no kernel may: see level/leaves.glsl.
+SHARED Slopes level_meet_tip(Level level, Tip tip, float margin) {
+  TipSearch search = tip_search_none();
+  for (int32_t looks = 2; looks > 0; looks = tip_needs_second_look(search) ? looks - 1 : 0) {
+    Deflection before = search.struck;
+    search = tip_search_none();
+    for (uint32_t at = 0u; at < level.node_count;) {
       LevelNode node = level_node(level, at);
-      bool meets = v3_is_at_most(node.low, high) && v3_is_at_most(low, node.high);
+      bool meets = tip_meets_node(tip, margin, before, node);
       at = meets ? at + 1u : node.skip;
-      KEEP_LOOP for (uint32_t i = 0u; meets && i < (node.content & NODE_COUNT_MASK); i++) {
-        Triangle triangle = level_triangle(level, (node.content >> NODE_FIRST_SHIFT) + i);
-        Finding finding = tip_on_face(tip, triangle, margin, before, REF(struck));
-        sift_slope(REF(first), REF(finding));
-        sift_slope(REF(second), REF(finding));
-        sift_slope(REF(third), REF(finding));
+      for (uint32_t i = 0u; meets && i < (node.content & NODE_COUNT_MASK); i++) {
+        tip_search_triangle(&search, level, (node.content >> NODE_FIRST_SHIFT) + i, tip, margin,
+                            before);
       }
     }
-    before = struck;
-    looks = second.valid && struck.time <= 1.0f ? looks - 1 : 0;
   }
-  Slopes slopes = {first, second, third};
-  return slopes;
+  return search.slopes;
 }
+#endif
 
 #endif

@@ -19,6 +19,9 @@ STRUCT(Level) {
   Vec3 part;
   float scale;
   uint32_t first_word;
+  uint32_t triangles; // their first word
+  // The run of nodes that is in view, which are numbered from 0. A walk can start at any node.
+  uint32_t first_node;
   uint32_t node_count;
 };
 
@@ -44,6 +47,8 @@ SHARED Level level_seen_from(Position center, Quat orientation, GridRef grid, Po
   level.part = matrix_to_local(level.axes, v3_sub(place.offset, center.offset));
   level.scale = grid.voxel_size;
   level.first_word = grid.first_word;
+  level.triangles = grid.first_word + grid.cluster_size * NODE_WORDS;
+  level.first_node = 0u;
   level.node_count = grid.cluster_size;
   return level;
 }
@@ -56,14 +61,14 @@ SHARED Vec3 level_point(Level level, uint32_t word) {
 }
 
 SHARED LevelNode level_node(Level level, uint32_t number) {
-  uint32_t word = level.first_word + number * NODE_WORDS;
+  uint32_t word = level.first_word + (level.first_node + number) * NODE_WORDS;
   LevelNode node = {level_point(level, word), level_point(level, word + 3u),
-                    LEVEL_WORD(level, word + 6u), LEVEL_WORD(level, word + 7u)};
+                    LEVEL_WORD(level, word + 6u) - level.first_node, LEVEL_WORD(level, word + 7u)};
   return node;
 }
 
 SHARED uint32_t triangle_word(Level level, uint32_t number) {
-  return level.first_word + level.node_count * NODE_WORDS + number * TRIANGLE_WORDS;
+  return level.triangles + number * TRIANGLE_WORDS;
 }
 
 SHARED Triangle level_triangle(Level level, uint32_t number) {
@@ -110,10 +115,26 @@ STRUCT(LevelHit) {
   float distance;
 };
 
+#ifdef VULKAN
+// A ray that comes to more nodes gives up with the nearest hit so far, and says so here. Its kernel
+// then casts it again against each run of the level's nodes.
+#define TRACE_MOST_VISITS 1024u
+bool level_trace_gave_up = false;
+#endif
+
 // Where a short ray first meets the level; at `most` if it meets nothing. `way` is a unit vector.
 SHARED LevelHit level_trace(Level level, Vec3 start, Vec3 way, float most) {
   LevelHit best = {v3_all(0.0f), most};
+#ifdef VULKAN
+  uint visits = 0u;
+#endif
   KEEP_LOOP for (uint32_t at = 0u; at < level.node_count;) {
+#ifdef VULKAN
+    if (visits++ == TRACE_MOST_VISITS) {
+      level_trace_gave_up = true;
+      break;
+    }
+#endif
     LevelNode node = level_node(level, at);
     bool meets = node_meets_path(node, start, way, best.distance, LEVEL_SEAM);
     at = meets ? at + 1u : node.skip;

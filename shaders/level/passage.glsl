@@ -28,3 +28,11 @@ Passage passage_of(Level level, Figure figure, Swept moving, float margin) {
   return Passage(transpose(level.axes) * own.axes, (own.center + 0.5 * move) * level.axes,
                  own.extent + 0.5 * abs(move * own.axes) + slack);
 }
+
+// A round body's passage has its edges rounded by the body's radius. Without that a large ball
+// would come near all of a floor that its box stands on.
+bool rounded_passage_meets_node(Passage passage, float radius, LevelNode node) {
+  vec3 beyond = abs(passage_local(passage, 0.5 * (node.low + node.high))) -
+                0.5 * (node.high - node.low) * matrix_abs(passage.axes) - passage.extent + radius;
+  return passage_meets_node(passage, node) && (radius == 0 || length(max(beyond, 0)) <= radius);
+}

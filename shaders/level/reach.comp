@@ -1,27 +1,35 @@
 #version 460
 // Reads pairs of a body and a level. Lowers the footing of each wheel or hover engine by where its
 // ray meets the level, and lists the pairs in which the body itself may touch. An invocation
-// handles one ray, and the last of a pair's the body too.
+// handles one ray, and the last of a pair's the body too. In a later stage a workgroup handles one
+// part of a ray that came to too many nodes.
 #include "shaders/store.glsl"
 
 #include "shaders/collide/narrow.glsl"
 #include "shaders/list.glsl"
 
 #include "shaders/collide/distance.glsl"
+#include "shaders/collide/parts.glsl"
 #include "shaders/level/footing.glsl"
 #include "shaders/level/passage.glsl"
 
 layout(local_size_x = LIST_GROUP) in;
+
+// A body that is near more nodes than this is left to touch.comp, which can split its walk.
+#define REACH_MOST_VISITS 256u
+// So few that no ray gives up among them.
+#define RAY_RUN_NODES 256u
 
 bool may_touch(uint slot, uint other, Level level) {
   Figure figure = figure_of(slot, bodies[slot].position);
   Swept moving = level_swept(other, bodies[slot].position);
   Passage passage = passage_of(level, figure, moving, level_margin(slot, figure.swept, moving));
   bool found = false;
-  KEEP_LOOP for (uint at = 0; at < level.node_count && !found;) {
+  KEEP_LOOP for (uint at = 0, visits = 0; at < level.node_count && !found; visits++) {
     LevelNode node = level_node(level, at);
     bool meets = passage_meets_node(passage, node);
     at = meets ? at + 1 : node.skip;
+    found = visits == REACH_MOST_VISITS;
     KEEP_LOOP for (uint i = 0; meets && i < (node.content & NODE_COUNT_MASK); i++) {
       found = found || passage_meets_triangle(
                            passage, level_triangle(level, (node.content >> NODE_FIRST_SHIFT) + i));
@@ -30,17 +38,42 @@ bool may_touch(uint slot, uint other, Level level) {
   return found;
 }
 
+// A part's share is its first node, and each of its invocations takes a run of the nodes from
+// there. lavapipe's largest level has 135 parts.
+void split_ray(uint pair, uint number, Level level) {
+  uint count = (level.node_count - 1) / (LIST_GROUP * RAY_RUN_NODES) + 1;
+  uint first = pool_take(POOL_PARTS, count);
+  KEEP_LOOP for (uint i = 0; first != NO_ROOM && i < count; i++) {
+    part_write(first + i, Part(PART_OF_FOOTING, pair, number, i, count,
+                               ivec4(i * LIST_GROUP * RAY_RUN_NODES, 0, 0, 0)));
+  }
+}
+
 void main() {
-  FOR_SHARE(at, counters.lists[LIST_LEVELS].count * MAX_WHEELS) {
-    uint pair = list_item(LIST_LEVELS, at / MAX_WHEELS);
+  bool is_whole = parameters.first == NARROW_WHOLE_PAIRS;
+  Part part = Part(PART_OF_HULL, 0, 0, 0, 0, ivec4(0));
+  if (!is_whole && group_part() < part_count()) {
+    part = part_read(group_part());
+  }
+  uint part_items = part.kind == PART_OF_FOOTING ? gl_NumWorkGroups.x * LIST_GROUP : 0;
+  FOR_SHARE(at, is_whole ? counters.lists[LIST_LEVELS].count * MAX_WHEELS : part_items) {
+    uint pair = is_whole ? list_item(LIST_LEVELS, at / MAX_WHEELS) : part.subject;
     uint slot = pairs[pair].a;
     uint other = pairs[pair].b;
-    uint number = at % MAX_WHEELS;
+    uint number = is_whole ? at % MAX_WHEELS : part.job;
     Level level = level_around(other, bodies[slot].position);
+    if (!is_whole) {
+      level.first_node = min(part.share.x + at % LIST_GROUP * RAY_RUN_NODES, level.node_count);
+      level.node_count = min(level.node_count - level.first_node, RAY_RUN_NODES);
+    }
+    level_trace_gave_up = false;
     if (number < footing_count(slot, other)) {
       cast_ray(slot, other, level, number);
     }
-    if (number == MAX_WHEELS - 1 && may_touch(slot, other, level)) {
+    if (level_trace_gave_up) {
+      split_ray(pair, number, level);
+    }
+    if (is_whole && number == MAX_WHEELS - 1 && may_touch(slot, other, level)) {
       list_append(LIST_LEVELLED, pair);
     }
   }

@@ -1,7 +1,8 @@
 #version 460
 // Reads pairs of a body and a level that may touch. Writes their spots: the body's corners, round
 // ends or particles against the level's faces, and the level's ridges against the body's distances.
-// A workgroup handles one pair.
+// A workgroup handles one pair, or in the later stages one part of a pair that is too large for
+// that.
 #include "shaders/store.glsl"
 
 #include "shaders/collide/narrow.glsl"
@@ -9,114 +10,82 @@
 
 #include "shaders/collide/probe.glsl"
 #include "shaders/collide/team.glsl"
+
+#include "shaders/collide/split.glsl"
 #include "shaders/level/faces.h"
 #include "shaders/level/passage.glsl"
 
-// A particle's side of a face is that of a point this far inside its body, in sizes of the body.
-#define PARTICLE_DEPTH 0.1f
-#define EDGE_MOST_PIECES 6u
+#include "shaders/level/leaves.glsl"
+
+// A part takes one batch of tips against up to RUN_NODES leaves, and the first batch the ridges
+// too. A whole pair has at most WHOLE_MOST_LEAVES, divided by its batches. At the very worst that
+// is 13,000 rounds for a part's tips and 41,000 for its ridges, or 27,000 and 21,000 for a whole
+// pair.
+#define BATCH_TIPS 1024u
+#define WHOLE_MOST_LEAVES 32u
 
 Level level;
 Swept moving;
 Figure figure;
 float margin;
+LevelNode all_leaves;
 
-void offer_slope(Finding finding) {
-  team_offer(Finding(finding.valid, level.axes * finding.point, level.axes * finding.normal,
-                     finding.separation, finding.closest));
-}
+#include "shaders/level/sides.glsl"
 
-void probe_points() {
-  Swept own = figure.swept;
-  vec3 core = own.extent - figure.radius;
-  uint count = figure.form == FORM_BOX ? 8 : (figure.form == FORM_SPHERE ? 1 : 2);
-  count = figure.form == FORM_MESH ? SHAPE_CLUSTERS * figure.grid.cluster_size : count;
-  KEEP_LOOP for (uint number = lane(); number < count; number += TEAM_SIZE) {
-    vec3 signs = 2 * vec3(uvec3(number) >> uvec3(1, 0, 2) & 1) - 1;
-    vec3 corner = own.center + own.axes * (signs * core);
-    Probe probe = point_probe(corner, 0, own.axes * normalize(signs), radians(55));
-    vec3 inner = own.center;
-    if (figure.form == FORM_MESH) {
-      probe = particle_probe(figure, ~0u, number, false);
-      inner = probe.point - probe.normal * PARTICLE_DEPTH * 2 * v3_largest(own.extent);
-    } else if (figure.form != FORM_BOX) {
-      probe = point_probe(corner, figure.radius, own.axes[1] * signs.y,
-                          figure.form == FORM_SPHERE ? ANY_DIRECTION : radians(90));
+#include "shaders/level/ridges.glsl"
+#include "shaders/level/tips.glsl"
+
+// A split pair's own work words are its cuts, and then a strike for each tip.
+void probe_faces(Part part) {
+  uint words = split_own_words(part);
+  uint first = part.share.y * BATCH_TIPS;
+  uint end = takes_whole_pairs() ? tip_count() : min(first + BATCH_TIPS, tip_count());
+  end = leaf_bits() != 0 ? end : 0;
+  all_leaves = leaves_bound();
+  recall_last_push(pairs[part.subject].a, pairs[part.subject].b);
+  Bone ahead = way_ahead();
+  find_cuts(first, !form_is_round(figure.form) && parameters.first != NARROW_PARTS ? end : 0,
+            ahead);
+  KEEP_LOOP for (uint i = lane(); i < CUT_COUNT && !takes_whole_pairs(); i += TEAM_SIZE) {
+    if (parameters.first == NARROW_PARTS) {
+      cuts[i] = WORK_WORD(words + i);
+    } else if (cuts[i] != 0) {
+      atomicMax(WORK_WORD(words + i), cuts[i]);
     }
-    vec3 travel = HULL_LOOKAHEAD * relative_travel(own, moving, probe.point);
-    Slopes slopes = level_meet_tip(level,
-                                   Tip(probe.point * level.axes, probe.normal * level.axes,
-                                       probe.radius, inner * level.axes, travel * level.axes),
-                                   margin);
-    offer_slope(slopes.first);
-    offer_slope(slopes.second);
-    offer_slope(slopes.third);
   }
-}
-
-// Only the part of an edge that is in the passage counts, and that in pieces, so that a face which
-// lies on it is held at both sides.
-void probe_ridge(Passage passage, uint triangle, uint number) {
-  uint word = triangle_word(level, triangle);
-  uint ridge = shape_pool[word + 9 + number];
-  vec3 start = level_point(level, word + number % 3 * 3);
-  vec3 span = number < 3 ? level_point(level, word + (number + 1) % 3 * 3) - start : vec3(0);
-  vec3 from = passage_local(passage, start);
-  vec3 way = span * passage.axes;
-  way = mix(way, vec3(1e-12), lessThan(abs(way), vec3(1e-12)));
-  vec3 border = sign(way) * passage.extent;
-  vec2 kept =
-      vec2(max(v3_largest((-border - from) / way), 0), min(-v3_largest((from - border) / way), 1));
-  start = level.axes * (start + span * kept.x);
-  span = level.axes * span * (kept.y - kept.x);
-  float fine = 0.5 * v3_largest(-figure.swept.extent);
-  uint pieces =
-      figure.form == FORM_SPHERE ? 1 : min(uint(length(span) / -fine) + 1, EDGE_MOST_PIECES);
-  pieces = ridge != 0 && kept.x <= kept.y ? pieces : 0;
-  KEEP_LOOP for (uint piece = 0; piece < pieces; piece++) {
-    Probe probe = segment_probe(start + span * float(piece) / float(pieces), span / float(pieces),
-                                0, level.axes * ridge_way(ridge), ridge_cone(ridge));
-    vec3 travel = relative_travel(moving, figure.swept, probe.point + 0.5 * probe.span);
-    team_offer(probe_figure(probe, figure, travel, margin, ANY_DEPTH, false));
-  }
-}
-
-// All invocations walk the tree together, and share out the ridges of each leaf.
-void probe_ridges() {
-  Passage passage = passage_of(level, figure, moving, margin);
-  uint dealt = 0;
-  KEEP_LOOP for (uint at = 0; at < level.node_count;) {
-    LevelNode node = level_node(level, at);
-    bool meets = (node.content & NODE_HAS_RIDGES) != 0 && passage_meets_node(passage, node);
-    at = meets ? at + 1 : node.skip;
-    uint count = meets ? (node.content & NODE_COUNT_MASK) * RIDGES_EACH : 0;
-    uint own = (lane() - dealt) % TEAM_SIZE;
-    if (own < count) {
-      probe_ridge(passage, (node.content >> NODE_FIRST_SHIFT) + own / RIDGES_EACH,
-                  own % RIDGES_EACH);
-    }
-    dealt += count;
-  }
+  probe_tips(first, end, settle_sides(ahead), words + CUT_COUNT);
 }
 
 void main() {
-  FOR_TEAM(at, LIST_LEVELLED) {
-    uint pair = list_item(LIST_LEVELLED, at);
-    uint slot = pairs[pair].a;
-    uint other = pairs[pair].b;
+  FOR_TEAM_WORK(at, LIST_LEVELLED) {
+    Part part = team_work(at, LIST_LEVELLED, PART_OF_LEVEL);
+    if (part.kind != PART_OF_LEVEL) {
+      continue;
+    }
+    uint slot = pairs[part.subject].a;
+    uint other = pairs[part.subject].b;
     Position origin = bodies[slot].position;
     level = level_around(other, origin);
     moving = level_swept(other, origin);
     figure = figure_of(slot, origin);
     margin = level_margin(slot, figure.swept, moving);
+    Passage passage = passage_of(level, figure, moving, margin);
     team_begin(slot, other);
-    barrier();
     team_threat = level_threat(slot, figure.swept, moving);
-    probe_points();
-    probe_ridges();
-    uint count = team_choose(pair, PAIR_MAX_SPOTS, 2 * v3_largest(figure.swept.extent));
-    if (lane() == 0) {
-      pair_close(pair, count);
+    uint batches = (tip_count() - 1) / BATCH_TIPS + 1;
+    if (!takes_whole_pairs()) {
+      leaves_list_run(level, passage, figure.radius, part.share.x);
+    } else if (!leaves_list_all(level, passage, figure.radius, WHOLE_MOST_LEAVES / batches)) {
+      leaves_split(level, passage, figure.radius, part, batches, CUT_COUNT + tip_count());
+      continue;
+    }
+    barrier();
+    probe_faces(part);
+    if (parameters.first != NARROW_FIRST_LOOK) {
+      if (part.share.y == 0) {
+        probe_ridges(passage);
+      }
+      team_finish(part, takes_whole_pairs(), figure.swept);
     }
   }
 }

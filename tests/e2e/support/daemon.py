@@ -67,7 +67,10 @@ def run_to_failure(*arguments, env=None):
 
 
 class Daemon:
-    """Leaving it fails the test unless it stops cleanly, as any sanitizer's report prevents."""
+    """Leaving it fails the test unless it stops cleanly, as any sanitizer's report prevents.
+
+    It also fails if lavapipe has cut a loop short.
+    """
 
     def __init__(self, *arguments, env=None):
         self._log = tempfile.TemporaryFile("a+")  # noqa: SIM115 - it lives as long as the daemon
@@ -108,6 +111,7 @@ class Daemon:
         self.process.send_signal(signal.SIGTERM)
         try:
             assert self.process.wait(60) == 0, self.log()
+            assert "cut a kernel's loop short" not in self.log()
         finally:
             self.process.kill()
             self.process.stdout.close()

@@ -1,0 +1,79 @@
+// The ridges of the listed leaves against the body's distances. It is a piece of touch.comp.
+
+#define EDGE_MOST_PIECES 6u
+#define LEAF_CORNERS (3u * NODE_MOST_TRIANGLES)
+
+// A bit for each edge of the leaf's triangles that is a ridge, and then one for each such corner.
+shared uint leaf_ridges[RUN_NODES];
+
+// Only the part of an edge that is in the passage counts, and that in pieces, so that a face which
+// lies on it is held at both sides.
+void probe_ridge(Passage passage, uint triangle, uint number) {
+  uint word = triangle_word(level, triangle);
+  uint ridge = shape_pool[word + 9 + number];
+  vec3 start = level_point(level, word + number % 3 * 3);
+  vec3 span = number < 3 ? level_point(level, word + (number + 1) % 3 * 3) - start : vec3(0);
+  vec3 from = passage_local(passage, start);
+  vec3 way = span * passage.axes;
+  way = mix(way, vec3(1e-12), lessThan(abs(way), vec3(1e-12)));
+  vec3 border = sign(way) * passage.extent;
+  vec2 kept =
+      vec2(max(v3_largest((-border - from) / way), 0), min(-v3_largest((from - border) / way), 1));
+  start = level.axes * (start + span * kept.x);
+  span = level.axes * span * (kept.y - kept.x);
+  // A flat mesh has no thickness, but its distances have.
+  float fine = 0.5 * max(-v3_largest(-figure.swept.extent), 0.5 * figure.grid.voxel_size);
+  uint pieces =
+      figure.form == FORM_SPHERE ? 1 : uint(min(length(span) / fine + 1, EDGE_MOST_PIECES));
+  pieces = kept.x <= kept.y ? pieces : 0;
+  KEEP_LOOP for (uint piece = 0; piece < pieces; piece++) {
+    Probe probe = segment_probe(start + span * float(piece) / float(pieces), span / float(pieces),
+                                0, level.axes * ridge_way(ridge), ridge_cone(ridge));
+    vec3 travel = relative_travel(moving, figure.swept, probe.point + 0.5 * probe.span);
+    Finding finding = probe_figure(probe, figure, travel, margin, ANY_DEPTH, false);
+    finding.valid = finding.valid && !holds_under(finding);
+    team_offer(finding);
+  }
+}
+
+void find_ridges() {
+  KEEP_LOOP for (uint leaf = lane(); leaf < RUN_NODES; leaf += TEAM_SIZE) {
+    uint content = (leaf_bits() >> leaf & 1) != 0 ? leaves[leaf].content : 0;
+    uint count = (content & NODE_HAS_RIDGES) != 0 ? content & NODE_COUNT_MASK : 0;
+    uint bits = 0;
+    KEEP_LOOP for (uint i = 0; i < count; i++) {
+      uint word = triangle_word(level, (content >> NODE_FIRST_SHIFT) + i) + 9;
+      UNROLL for (uint number = 0; number < RIDGES_EACH; number++) {
+        bits |= uint(shape_pool[word + number] != 0)
+                << number / 3 * LEAF_CORNERS + 3 * i + number % 3;
+      }
+    }
+    leaf_ridges[leaf] = bits;
+  }
+}
+
+// The invocations take the ridges in turn: first the edges, and then the corners, which cost far
+// less. An edge takes at most EDGE_MOST_PIECES marches of about 270 rounds.
+void probe_ridges(Passage passage) {
+  find_ridges();
+  barrier();
+  KEEP_LOOP for (uint kind = 0; kind < 2; kind++) {
+    uint64_t left = leaf_bits();
+    KEEP_LOOP for (uint skipped = lane(); left != 0; skipped += TEAM_SIZE) {
+      uint bits = 0;
+      KEEP_LOOP for (; left != 0; left &= left - 1) {
+        bits = bitfieldExtract(leaf_ridges[lowest_bit(left)], int(kind * LEAF_CORNERS),
+                               int(LEAF_CORNERS));
+        if (skipped < bitCount(bits)) {
+          break;
+        }
+        skipped -= bitCount(bits);
+      }
+      if (left != 0) {
+        uint corner = nth_bit(bits, skipped);
+        probe_ridge(passage, (leaves[lowest_bit(left)].content >> NODE_FIRST_SHIFT) + corner / 3,
+                    3 * kind + corner % 3);
+      }
+    }
+  }
+}
