@@ -12,6 +12,9 @@
 #define MAX_ANGULAR_SPEED 100.0f
 // The share of either that a body is slowed to, so that rounding cannot leave it over the limit.
 #define SPEED_LIMIT_SHARE 0.999999f
+// Rounds that find a tumbling body's mean spin in a substep. At the default step each leaves at
+// most a fifth of the error, and a slender body magnifies what is left.
+#define MIDPOINT_ROUNDS 4u
 
 // ---- Contacts
 

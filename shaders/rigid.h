@@ -69,18 +69,35 @@ SHARED void rigid_limit_velocities(INOUT(Rigid) rigid) {
   AT(rigid).angular_velocity = limit_angular_velocity(AT(rigid).angular_velocity);
 }
 
-// Moves a dynamic body. It turns by the midpoint rule while its angular momentum is held, which
-// gives a tumbling body its wobble and neither feeds nor damps the spin.
+// A body's mean spin over `seconds`, by the implicit midpoint rule on Euler's equations. All is in
+// its principal axes.
+SHARED Vec3 midpoint_spin(Vec3 spin, Vec3 inertia, Vec3 inverse_inertia, float seconds) {
+  Vec3 unevenness = v3(inertia.y - inertia.z, inertia.z - inertia.x, inertia.x - inertia.y);
+  Vec3 coupling = v3_scale(v3_mul(unevenness, inverse_inertia), 0.5f * seconds);
+  // The rounds diverge for a very long substep, or an inertia that no real body has.
+  Vec3 most = v3_all(0.5f * v3_length(spin));
+  Vec3 mean = spin;
+  UNROLL for (uint32_t i = 0u; i < MIDPOINT_ROUNDS; i++) {
+    Vec3 change = v3_mul(coupling, v3(mean.y * mean.z, mean.z * mean.x, mean.x * mean.y));
+    mean = v3_add(spin, v3_min(v3_max(change, v3_negate(most)), most));
+  }
+  return mean;
+}
+
+// Moves a dynamic body. Its angular momentum is held, and it turns by the Cayley transform of its
+// mean spin, which holds its energy too. So a tumbling body wobbles, and is neither fed nor damped.
 SHARED void rigid_advance(INOUT(Rigid) rigid, Vec3 inertia, float seconds) {
   Rigid now = AT(rigid);
   rigid_limit_velocities(REF(now));
   now.center = v3_add_scaled(now.center, now.velocity, seconds);
 
-  Vec3 spin = now.angular_velocity;
-  Vec3 momentum = axes_apply(now.axes, inertia, spin);
-  Axes halfway = quat_axes(quat_turn(now.orientation, v3_scale(spin, 0.5f * seconds)));
-  spin = axes_apply(halfway, now.inverse_inertia, momentum);
-  now.orientation = quat_turn(now.orientation, v3_scale(spin, seconds));
+  Vec3 spin = axes_to_local(now.axes, now.angular_velocity);
+  Vec3 momentum = axes_to_world(now.axes, v3_mul(inertia, spin));
+  // That transform turns too little, which a slightly longer step makes up for.
+  float half_step = seconds * half_tangent_ratio(v3_dot(spin, spin) * seconds * seconds);
+  spin = midpoint_spin(spin, inertia, now.inverse_inertia, 2.0f * half_step);
+  now.orientation =
+      quat_unit(quat_multiply(now.orientation, quat_of(v3_scale(spin, half_step), 1.0f)));
   now.axes = quat_axes(now.orientation);
   // The same momentum is a faster spin once a slender axis has turned towards it.
   now.angular_velocity =

@@ -63,11 +63,15 @@ SHARED Vec3 quat_rotate(Quat q, Vec3 a) {
   return v3_add(v3_add_scaled(a, twice, q.w), v3_cross(q.v, twice));
 }
 
-// Turns `q` by a rotation vector in world axes. The series of tan(angle / 2) stands in for sine
-// and cosine, which Vulkan promises to 11 bits only.
+// tan(angle / 2) / angle, from the angle's square. This series stands in for sine and cosine, which
+// Vulkan promises to 11 bits only.
+SHARED float half_tangent_ratio(float square) {
+  return 0.5f + square * (1.0f / 24.0f + square / 240.0f);
+}
+
+// Turns `q` by a rotation vector in world axes.
 SHARED Quat quat_turn(Quat q, Vec3 turn) {
-  float square = v3_dot(turn, turn);
-  float scale = 0.5f + square * (1.0f / 24.0f + square / 240.0f);
+  float scale = half_tangent_ratio(v3_dot(turn, turn));
   return quat_unit(quat_multiply(quat_of(v3_scale(turn, scale), 1.0f), q));
 }
 

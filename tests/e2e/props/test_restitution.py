@@ -29,6 +29,7 @@ def on_floor(client, site, kind):
 def every_shape(client):
     return [
         client.box(SLAB),
+        client.box((1.5, 0.1, 0.1)),
         client.sphere(0.3),
         client.capsule(0.2, 1.2),
         client.voxelize(solids.l_shape(1, 0.3), 32),
@@ -126,6 +127,15 @@ def test_a_flat_drop_rebounds_to_the_square_of_its_restitution(client, site, kin
     here.step(round(np.sqrt(2 * 2 / G) / TICK) + 4)
     apexes = [s.position.y - 0.2 + s.velocity.y**2 / (2 * G) for s in here.states(bodies)]
     assert apexes == pytest.approx([e**2 * height for _, e, height in cases], rel=0.025)
+
+
+def test_a_slender_body_keeps_its_energy_as_it_tumbles(client, near_site):
+    here = near_site(gravity=(0, 0, 0))
+    shapes = [client.box((1.5, 0.08, 0.08)), client.box((1, 0.02, 0.3)), client.capsule(0.04, 2)]
+    cases = list(itertools.product(shapes, np.random.default_rng(5).uniform(-40, 40, (4, 3))))
+    bodies = [here.prop(shape, (0, 0, 0), angular_velocity=w, meets=0) for shape, w in cases]
+    history = energies(here, bodies, [mass_properties(shape) for shape, _ in cases], 4, 30, 0)
+    np.testing.assert_allclose(history / history[0], 1, atol=0.002)
 
 
 def test_no_two_shapes_gain_energy_from_each_other(client, near_site):
