@@ -57,6 +57,10 @@
 // wedged by a hit. Friction would keep the overlap for good, so it has none until it has slid out.
 #define WEDGE_DEPTH 0.01f
 #define WEDGE_BALANCE 0.3f
+// A pair whose friction is under this share of its limit is sticking, and not sliding.
+#define STICKING_SHARE 0.98f
+// The share of that limit with which a body may follow a kinematic partner's change of speed.
+#define RAMP_GRIP_SHARE 0.9f
 // A pair repeats its sweep as a lone body does, or until the change has fallen to this fraction.
 #define PAIR_SWEEP_GAIN 0.01f
 // The most sweeps for a pair at rest, and how many more it may take for each m/s of an impact.

@@ -80,6 +80,7 @@ STRUCT(Standing) {
 #define PAIR_IS_JOINTED 4u // either body is
 #define PAIR_REPORTS 8u    // either body has a threshold
 #define PAIR_BOUNCES 16u   // it has restitution, and some spot approaches fast enough
+#define PAIR_RAMPS 32u     // see solve/static_friction.glsl
 // Above the traits: the most sweeps, for each manifold in each stage.
 #define PAIR_SWEEPS_SHIFT 16u
 
@@ -174,7 +175,7 @@ STRUCT(Mover) {
 
   Vec3 carried_velocity; // what its pairs that have a colour start the next substep with
   Vec3 carried_spin;
-  uint32_t riders; // wheels that stand on it
+  uint32_t riders;          // wheels that stand on it
   uint32_t padding;
 };
 

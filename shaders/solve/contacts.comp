@@ -7,6 +7,7 @@
 #include "shaders/solve/mover.glsl"
 
 #include "shaders/solve/by_colour.glsl"
+#include "shaders/solve/static_friction.glsl"
 
 // Turns that each of a pair's two manifolds takes in an impact.
 #define IMPACT_TURNS 3
@@ -140,6 +141,9 @@ void solve_pair(uint number, bool uncoloured) {
   Pair pair = pairs[number];
   Rigid a_before = mover_load(pair.a);
   Rigid b_before = partner_load(pair);
+  if (pair_is(pair, PAIR_RAMPS)) {
+    ramp_partner(pair, SPOT(number, 0), a_before, b_before);
+  }
   if (pair_is(pair, PAIR_BOUNCES) && parameters.stage == STAGE_SOLVE) {
     add_warm_start_work(number, pair, a_before, b_before);
   }
@@ -153,9 +157,12 @@ void solve_pair(uint number, bool uncoloured) {
   rebounding = 0;
   uint manifolds = pair.count > MANIFOLD_SPOTS ? 2 : 1;
   uint turns = manifolds == 2 && pair.landing != 0 ? 2 * IMPACT_TURNS : manifolds;
+  vec3 chord = chord_velocity(a, b) * (parameters.stage == STAGE_SOLVE ? 1 : -1);
+  b.velocity += chord;
   KEEP_LOOP for (uint turn = 0; turn < turns; turn++) {
     solve_manifold(pair, number, turn & manifolds - 1, turn + manifolds >= turns, a, b);
   }
+  b.velocity -= chord;
   if (!velocities_are_finite(a, b)) {
     pairs[number].pressed = 0;
     return;

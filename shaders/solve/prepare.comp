@@ -12,6 +12,7 @@
 
 #include "shaders/solve/claims.glsl"
 #include "shaders/solve/contact_cache.glsl"
+#include "shaders/solve/static_friction.glsl"
 
 layout(local_size_x = LIST_GROUP) in;
 
@@ -84,6 +85,7 @@ void finish_spots(uint number, inout Pair pair) {
   vec3 even_twist = vec3(0);
   float touching = 0;
   vec4 load = vec4(0); // the sum of the impulses, and of their sizes
+  float grip_left = 0; // what friction could have added to them
   float deepest = 0;
   float fastest = 0;
   bool may_bounce = false;
@@ -121,6 +123,8 @@ void finish_spots(uint number, inout Pair pair) {
     even_twist += cross(on_a, even);
     touching += share;
     load += vec4(push.impulse, length(push.impulse));
+    grip_left +=
+        STICKING_SHARE * pair.friction * pushing - length(v3_flatten(push.impulse, normal));
     deepest = max(deepest, -separation);
   }
   if (deepest > WEDGE_DEPTH && length(load.xyz) < WEDGE_BALANCE * load.w) {
@@ -128,6 +132,9 @@ void finish_spots(uint number, inout Pair pair) {
   }
   if (may_bounce && pair_restitution(pair) > 0) {
     pair.traits |= PAIR_BOUNCES;
+  } else if (pair_is(pair, PAIR_B_DRIFTS) && grip_left > 0 &&
+             starting_slip(pair, SPOT(number, 0), a, b).substeps < parameters.substeps) {
+    pair.traits |= PAIR_RAMPS;
   }
   uint sweeps = min(uint(PAIR_RESTING_SWEEPS + PAIR_SWEEPS_PER_SPEED * fastest), SOLVER_MAX_SWEEPS);
   pair.traits |= sweeps << PAIR_SWEEPS_SHIFT;
