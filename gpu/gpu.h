@@ -113,6 +113,7 @@ typedef struct GpuWork {
   bool has_solid_fields;
   bool has_levels;
   bool has_hover_floors;
+  bool has_seams; // two static or kinematic boxes
   bool has_thresholds;
   bool has_bounce; // or a body with restitution: if not, some passes are left out
   JointWork joints;

@@ -29,6 +29,8 @@
   X(ENLIST, solve_enlist)                                                                          \
   X(FIELD_SPOTS, field_spots)                                                                      \
   X(HULLS, collide_hulls)                                                                          \
+  X(LINK_SEAMS, collide_link_seams)                                                                \
+  X(WELD_SEAMS, collide_weld_seams)                                                                \
   X(PREPARE, solve_prepare)                                                                        \
   X(JOINT_CARRY, joint_carry)                                                                      \
   X(COLOUR, solve_colour)                                                                          \

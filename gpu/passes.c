@@ -221,6 +221,10 @@ static void solve(Encoder *encoder, const GpuWork *work) {
     over_list(encoder, KERNEL_FIELD_SPOTS, LIST_MOVERS);
   }
   over_list(encoder, KERNEL_HULLS, LIST_HULLS);
+  if (work->has_seams) {
+    over_list(encoder, KERNEL_LINK_SEAMS, LIST_PAIRS);
+    over_list(encoder, KERNEL_WELD_SEAMS, LIST_PAIRS);
+  }
   over_list(encoder, KERNEL_PREPARE, LIST_PAIRS);
   encoder->parameters.stage = STAGE_SOLVE;
   over_shares(encoder, KERNEL_JOINT_CARRY, (Range){0, work->joints.count});

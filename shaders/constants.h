@@ -69,6 +69,19 @@
 // A body that touches more moving ones solves those pairs side by side, not in turn.
 #define COLOUR_MAX_DEGREE 20u
 
+// ---- Seams between static or kinematic boxes
+
+// m. Two boxes make one surface if the step between them is less than the first, and the gap less
+// than the second.
+#define SEAM_STEP 0.002f
+#define SEAM_GAP 0.005f
+// m. A point that is deeper than this under a surface is beside the box, and not sunk into it.
+#define SEAM_DEPTH 0.03f
+// Sine of the angle by which a normal may lean over a seam and be left as it is.
+#define SEAM_LEAN 1e-4f
+// A body that is near more boxes than this at once meets each as if it stood alone.
+#define SEAM_MAX_BOXES 512u
+
 // ---- Joints
 
 // The share of its error that a joint takes out in a substep, and the most speed (m/s or rad/s)

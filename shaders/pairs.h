@@ -176,7 +176,7 @@ STRUCT(Mover) {
   Vec3 carried_velocity; // what its pairs that have a colour start the next substep with
   Vec3 carried_spin;
   uint32_t riders;          // wheels that stand on it
-  uint32_t padding;
+  uint32_t first_fixed_box; // see collide/seam_links.glsl
 };
 
 // The rest of it.

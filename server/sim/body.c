@@ -53,6 +53,7 @@ static void count_body(Sim *sim, World *world, const Entry *entry, int sign) {
   world->hover_count += one * (entry->role == ROLE_HOVER);
   world->bouncing_count += one * entry->bounces;
   world->unboxy_count += one * !entry->is_box;
+  world->fixed_box_count += one * (entry->is_box && entry->role == ROLE_STATIC);
   world->level_count += one * entry->is_level;
   world->floor_count += one * (entry->is_level || entry->is_kinematic);
   world->version++;

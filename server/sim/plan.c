@@ -29,6 +29,7 @@ static void add_needs(const Sim *sim, const World *world, GpuWork *work) {
   work->has_detail = work->has_detail || (world->hover_count > 0 && world->detail_distance > 0);
   work->has_solid_fields = work->has_solid_fields || world->has_solid_fields;
   work->has_bounce = work->has_bounce || world->bouncing_count > 0;
+  work->has_seams = work->has_seams || world->fixed_box_count > 1;
   work->has_levels = work->has_levels || world->level_count > 0;
   work->has_hover_floors =
       work->has_hover_floors || (world->hover_count > 0 && world->floor_count > 0);

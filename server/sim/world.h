@@ -126,7 +126,8 @@ struct World {
   uint32_t wheeled_count;
   uint32_t hover_count;
   uint32_t bouncing_count;
-  uint32_t unboxy_count; // of any form but a box
+  uint32_t fixed_box_count; // static and kinematic ones
+  uint32_t unboxy_count;    // of any form but a box
   uint32_t level_count;
   uint32_t floor_count; // levels and kinematic bodies
   uint64_t first_end;   // no lifetime ends sooner

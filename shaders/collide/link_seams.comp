@@ -1,0 +1,18 @@
+#version 460
+// Reads pairs. Enters those with a static or kinematic box in their mover's list, for
+// weld_seams.comp. An invocation handles one pair.
+#include "shaders/store.glsl"
+
+#include "shaders/collide/seam_links.glsl"
+#include "shaders/list.glsl"
+
+layout(local_size_x = LIST_GROUP) in;
+
+void main() {
+  FOR_LISTED(at, LIST_PAIRS) {
+    uint pair = list_item(LIST_PAIRS, at);
+    if (pair_has_fixed_box(pair)) {
+      NEXT_FIXED_BOX(pair) = atomicExchange(movers[pairs[pair].a].first_fixed_box, pair + 1);
+    }
+  }
+}

@@ -1,0 +1,11 @@
+// For each mover, a linked list of its pairs with static and kinematic boxes. A link is a pair's
+// number plus 1, or 0 at the end. The order varies from run to run, and nothing depends on it.
+
+// The links borrow a list that the colouring fills later.
+#define NEXT_FIXED_BOX(pair) lists[list_start(LIST_PLACES) + (pair)]
+
+bool pair_has_fixed_box(uint pair) {
+  uint b = pairs[pair].b;
+  return b < SLOT_FIELDS && solids[b].own_role == ROLE_STATIC && solids[b].form == FORM_BOX &&
+         slot_is(pairs[pair].a, IS_JOINED);
+}
