@@ -1,7 +1,7 @@
 // The solver with two dynamic bodies, in the C build.
 #include <criterion/criterion.h>
 
-#include "shaders/contact.h"
+#include "shaders/restitution.h"
 #include "tests/support/random.h"
 
 static const float substep = 1.0f / 240;
@@ -83,6 +83,40 @@ Test(contact, unequal_bodies_rebound_by_newtons_law) {
   contact_bounce(&contact, &a, &b, 0.5f);
   cr_assert_float_eq(a.velocity.y, -8 * (1 - 0.5 * 3) / 4, 1e-5);
   cr_assert_float_eq(b.velocity.y, -8 * (1 + 0.5) / 4, 1e-5);
+}
+
+Test(contact, a_bounce_returns_at_most_restitution_squared_of_what_the_impact_absorbed) {
+  Random random = random_seeded(5);
+  int limited = 0;
+  for (int i = 0; i < 500; i++) {
+    Rigid a_start = random_rigid(&random);
+    Rigid b_start = random_rigid(&random);
+    Rigid a = a_start;
+    Rigid b = b_start;
+    Vec3 normal = v3_unit(random_vector(&random, 1));
+    Contact contact = contact_between(a, b, random_vector(&random, 1), normal, 0, 0.4f, v3_all(0));
+    for (int sweep = 0; sweep < 100; sweep++) {
+      contact_solve(&contact, &a, &b, softness_of_relaxing(), substep);
+    }
+    float stopped = energy_of(a) + energy_of(b);
+    float absorbed = energy_of(a_start) + energy_of(b_start) - stopped;
+    float impact_work = pair_work(a_start, a, b_start, b);
+    cr_assert_float_eq(impact_work, -absorbed, 2e-3);
+
+    // As if the point had been faster when the tick began.
+    contact.approach_speed *= random_between(&random, 1, 2);
+    contact.normal_impulse = 0;
+    float restitution = random_between(&random, 0.2f, 1);
+    Rigid a_stopped = a;
+    Rigid b_stopped = b;
+    contact_bounce(&contact, &a, &b, restitution);
+    float share = bounce_limit(a_stopped, &a, b_stopped, &b, pair_work(a_stopped, a, b_stopped, b),
+                               impact_work, restitution);
+    float excess = energy_of(a) + energy_of(b) - stopped - restitution * restitution * absorbed;
+    cr_assert_lt(share < 1 ? fabsf(excess) : excess, 5e-3);
+    limited += share < 1;
+  }
+  cr_assert_gt(limited, 100);
 }
 
 Test(contact, a_gap_is_closed_and_not_crossed) {

@@ -57,7 +57,7 @@ def test_a_turntable_keeps_its_load(client, site, kind, spin, radius):
     here.step(30)
     start = places_on(here, table, bodies)
     here.step(180)
-    # Leaving along the tangent in each substep would come to spin² * radius / 480 m/s: 25 mm or more.
+    # Leaving along the tangent in each substep would come to 25 mm or more.
     np.testing.assert_allclose(places_on(here, table, bodies), start, atol=0.002)
 
 
