@@ -36,29 +36,37 @@ static Rigid random_rigid(Random *random) {
   return rigid;
 }
 
+static Contact random_contact(Random *random, Rigid a, Rigid b) {
+  Vec3 normal = v3_unit(random_vector(random, 1));
+  return contact_between(a, b, random_vector(random, 1), normal, 0, 0.4f, v3_all(0));
+}
+
+static void converge(Contact *contact, Rigid *a, Rigid *b) {
+  for (int sweep = 0; sweep < 100; sweep++) {
+    contact_solve(contact, a, b, softness_of_relaxing(), substep);
+  }
+}
+
 Test(contact, an_impact_keeps_both_momenta_adds_no_energy_and_obeys_the_friction_cone) {
   Random random = random_seeded(4);
   int impacts = 0;
   for (int i = 0; i < 500; i++) {
     Rigid a = random_rigid(&random);
     Rigid b = random_rigid(&random);
-    Vec3 normal = v3_unit(random_vector(&random, 1));
-    Contact contact = contact_between(a, b, random_vector(&random, 1), normal, 0, 0.4f, v3_all(0));
+    Contact contact = random_contact(&random, a, b);
     Vec3 momentum = v3_add(momentum_of(a), momentum_of(b));
     Vec3 angular = v3_add(angular_momentum_of(a), angular_momentum_of(b));
     float energy = energy_of(a) + energy_of(b);
-    for (int sweep = 0; sweep < 100; sweep++) {
-      contact_solve(&contact, &a, &b, softness_of_relaxing(), substep);
-    }
+    converge(&contact, &a, &b);
     cr_assert_lt(v3_length(v3_sub(v3_add(momentum_of(a), momentum_of(b)), momentum)), 1e-3);
     cr_assert_lt(v3_length(v3_sub(v3_add(angular_momentum_of(a), angular_momentum_of(b)), angular)),
                  1e-3);
     cr_assert_leq(energy_of(a) + energy_of(b), energy + 1e-3f);
 
     Vec3 velocity = pair_velocity(a, b, contact_arms(contact, a, b));
-    cr_assert_gt(v3_dot(velocity, normal), -1e-3);
+    cr_assert_gt(v3_dot(velocity, contact.normal), -1e-3);
     cr_assert_leq(v3_length(contact.friction_impulse), 0.4f * contact.normal_impulse + 1e-4f);
-    Vec3 slip = v3_flatten(velocity, normal);
+    Vec3 slip = v3_flatten(velocity, contact.normal);
     if (contact.normal_impulse > 0 && v3_length(slip) > 0.01f) {
       cr_assert_lt(v3_dot(v3_unit(slip), v3_unit(contact.friction_impulse)), -0.999);
     }
@@ -93,11 +101,8 @@ Test(contact, a_bounce_returns_at_most_restitution_squared_of_what_the_impact_ab
     Rigid b_start = random_rigid(&random);
     Rigid a = a_start;
     Rigid b = b_start;
-    Vec3 normal = v3_unit(random_vector(&random, 1));
-    Contact contact = contact_between(a, b, random_vector(&random, 1), normal, 0, 0.4f, v3_all(0));
-    for (int sweep = 0; sweep < 100; sweep++) {
-      contact_solve(&contact, &a, &b, softness_of_relaxing(), substep);
-    }
+    Contact contact = random_contact(&random, a, b);
+    converge(&contact, &a, &b);
     float stopped = energy_of(a) + energy_of(b);
     float absorbed = energy_of(a_start) + energy_of(b_start) - stopped;
     float impact_work = pair_work(a_start, a, b_start, b);

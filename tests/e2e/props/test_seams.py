@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import solids
-from scenes import HULL, TICK, G, matrix, turn
+from scenes import HULL, TICK, G, matrix, random_turns, turn
 
 APART = {"layers": 2, "meets": 1}  # they meet the boxes, and not each other
 UPRIGHT = turn((0, 1, 0), 0)
@@ -169,6 +169,36 @@ def test_a_ball_rolls_along_the_rims_of_two_rows_of_boxes(client, site):
     balls = [roll((0.3, math.sqrt(0.3**2 - 0.18**2), 0), velocity=(v, 0, 0)) for v in speeds]
     here.step(30)
     np.testing.assert_allclose(velocities(here, balls), [(v, 0, 0) for v in speeds], atol=0.02)
+
+
+@pytest.mark.parametrize("kind", ["box", "sphere", "mesh"])
+def test_a_small_gap_and_a_small_step_are_flush_enough(client, site, kind):
+    here = site()
+    lay(client, here, (1.996, 1, 4), [(2 * i, 0.0015 * (i % 2) - 0.5, 0) for i in range(-1, 9)])
+    spawn, height = spawner(client, here, kind)
+    cases = list(itertools.product((2, 9, 30), (0, 0.3)))
+    bodies = [spawn((0, height + fall, 0), velocity=(v, -20 * fall, 0)) for v, fall in cases]
+    here.step(30)
+    np.testing.assert_allclose(velocities(here, bodies)[:, 0], [v for v, _ in cases], rtol=0.01)
+
+
+@pytest.mark.parametrize("kind", ["box", "sphere", "capsule", "mesh"])
+def test_nothing_passes_through_a_thin_wall_at_its_seams(client, site, kind):
+    here = site(gravity=(0, 0, 0))
+    lay(client, here, *tiles(15, 1, 0.1), friction=0.5)
+    spawn, _ = spawner(client, here, kind)
+    random = np.random.default_rng(1)
+    bodies = [
+        spawn(
+            (0.5, random.uniform(1, 3), 0.5),
+            orientation,
+            velocity=(random.uniform(-10, 10), -random.uniform(20, 150), random.uniform(-10, 10)),
+            angular_velocity=random.uniform(-15, 15, 3),
+        )
+        for orientation in random_turns(2, 16)
+    ]
+    here.step(15)
+    assert here.positions(bodies)[:, 1].min() > 0
 
 
 @pytest.mark.parametrize("rise", [0.015, 0.05, 0.4])
