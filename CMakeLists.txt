@@ -52,6 +52,7 @@ function(jounce_layer name folder)
 endfunction()
 
 jounce_layer(base server/base Threads::Threads PkgConfig::libutf8proc m)
+target_link_options(base INTERFACE LINKER:--wrap=_Exit) # see base/log.c
 jounce_layer(geometry server/geometry base draco_mesh PkgConfig::assimp PkgConfig::cglm
              PkgConfig::icu-uc PkgConfig::jansson PkgConfig::libcrypto PkgConfig::libtiff-4
              PkgConfig::spng ${MESHOPTIMIZER})

@@ -3,10 +3,10 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-void json_log_write(const char *time, const char *level, const char *message) {
+void json_log_write(Bytes *line, const char *time, const char *level, const char *message) {
   json_t *entry = json_pack("{ssssss}", "time", time, "level", level, "message", message);
-  char *line = json_dumps(entry, JSON_COMPACT);
-  fprintf(stderr, "%s\n", line != NULL ? line : "{}");
-  free(line);
+  char *text = json_dumps(entry, JSON_COMPACT);
+  bytes_print(line, "%s\n", text != NULL ? text : "{}");
+  free(text);
   json_decref(entry);
 }

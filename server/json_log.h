@@ -2,7 +2,9 @@
 #ifndef JOUNCE_JSON_LOG_H
 #define JOUNCE_JSON_LOG_H
 
+#include "base/memory.h"
+
 // A LogWriter.
-void json_log_write(const char *time, const char *level, const char *message);
+void json_log_write(Bytes *line, const char *time, const char *level, const char *message);
 
 #endif

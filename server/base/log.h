@@ -3,10 +3,24 @@
 #ifndef JOUNCE_BASE_LOG_H
 #define JOUNCE_BASE_LOG_H
 
-typedef void LogWriter(const char *time, const char *level, const char *message);
+#include "base/memory.h"
+
+// Appends one entry to `line`, with its newline.
+typedef void LogWriter(Bytes *line, const char *time, const char *level, const char *message);
 
 // Takes the place of plain text. Call it before there is a second thread.
 void log_set_writer(LogWriter *writer);
+
+// From here on no call waits for standard output or standard error: each gets an OutputQueue, and
+// the log says how many of its lines were lost. An exit, an _Exit or a crash first waits for the
+// queues to be flushed. Further calls do nothing.
+void log_start_threads(void);
+
+// How many lines standard error has not taken since then.
+uint64_t log_count_lost(void);
+
+// One line on standard output, for whoever started the process.
+void log_announce(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 void log_line(const char *level, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -213,17 +213,16 @@ static void serve(Server *server, const ServerConfig *config) {
   if (config->web != NULL) {
     log_info("the viewer is at http%s://%s/", web->tls != NULL ? "s" : "", web->listener.address);
   }
-  printf("http on %s\n", server->http_listener.address);
+  log_announce("http on %s", server->http_listener.address);
   if (config->web != NULL) {
-    printf("web on %s%s\n", web->tls != NULL ? "wss://" : "", web->listener.address);
+    log_announce("web on %s%s", web->tls != NULL ? "wss://" : "", web->listener.address);
   }
   for (const Door *door = server->doors; door < server->doors + config->listen_count; door++) {
-    printf("listening on %s%s\n", door->tls != NULL ? "tls://" : "", door->listener.address);
+    log_announce("listening on %s%s", door->tls != NULL ? "tls://" : "", door->listener.address);
     if (config->listening != NULL) {
       config->listening(config->listening_user, door->listener.address);
     }
   }
-  fflush(stdout);
   if (config->agones_port != 0) {
     server->agones = agones_start(&server->loop, &server->hub, config->agones_port);
   }
@@ -242,6 +241,7 @@ bool server_check(const ServerConfig *config, Status *status) {
 }
 
 bool server_run(Service *service, const ServerConfig *config, Status *status) {
+  log_start_threads();
   Server server = {.config = config,
                    .hub = {.service = service, .carriage = &connection_carriage},
                    .lobby.most_each = config->max_handshakes,

@@ -11,6 +11,7 @@ import jounce
 import solids
 from checkpoints import Keeper
 from daemon import FULL, JOUNCED, run_to_failure, wait_for
+from piped import Piped, fill_log
 
 
 @pytest.fixture
@@ -63,6 +64,16 @@ def test_a_driver_that_never_returns_fails_the_health_check_and_then_the_process
         wait_for(lambda: daemon.get("/healthz")[0] == 503, lambda _: time.sleep(0.25))
         assert daemon.process.wait(60) == 1
         assert "no tick has ended" in daemon.log()
+
+
+def test_a_stall_ends_the_process_while_the_log_is_behind_and_is_told_of(tmp_path, fault, env):
+    with Piped(tmp_path, "--max-stall", 8, env=env) as daemon, daemon.connect() as client:
+        fill_log(client, 100)
+        client.world("default").spawn_vehicle("car", (0, 15000, 0))
+        fault.write_text("stalled")
+        wait_for(daemon.is_flushing)
+        assert "no tick has ended" in daemon.read_log_slowly()[-1]
+        assert daemon.process.wait(60) == 1
 
 
 def test_a_failed_allocation_refuses_the_request_and_the_server_goes_on(tmp_path, fault, env):

@@ -1,6 +1,7 @@
 """Runs the real daemon for a test."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -89,7 +90,16 @@ class Daemon:
         assert line.startswith(prefix), self.log()
         return line.removeprefix(prefix).strip()
 
+    def _is_writing_log(self):
+        """A thread of its own writes the log, and sleeps once it has written all."""
+        try:
+            threads = Path(f"/proc/{self.process.pid}/task").glob("*/stat")
+            return any(re.search(r"\(stderr\) [RD]", thread.read_text()) for thread in threads)
+        except (FileNotFoundError, ProcessLookupError):
+            return self.process.poll() is None  # some thread has just ended
+
     def log(self):
+        wait_for(lambda: not self._is_writing_log())
         self._log.seek(0)
         return self._log.read()
 
