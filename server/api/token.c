@@ -59,15 +59,29 @@ static int decode(const char *text, size_t size, uint8_t *to) {
   return EVP_DecodeBlock(to, padded, (int)length) < 0 ? -1 : (int)(size * 3 / 4);
 }
 
-// The caller frees it. NULL if the text is not JSON.
+// The caller frees it. NULL if the text is not JSON. A claim that is not ours may hold an integer
+// of any size, or a NUL.
 static json_t *decode_json(const char *start, const char *end) {
   uint8_t json[MAX_TEXT_BYTES];
   int size = decode(start, (size_t)(end - start), json);
-  return size < 0 ? NULL : json_loadb((char *)json, (size_t)size, JSON_REJECT_DUPLICATES, NULL);
+  const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL;
+  return size < 0 ? NULL : json_loadb((char *)json, (size_t)size, flags, NULL);
+}
+
+// NULL if it is absent or null, which is how many libraries write a member that was not set.
+static const json_t *get_member(const json_t *object, const char *name) {
+  const json_t *value = json_object_get(object, name);
+  return json_is_null(value) ? NULL : value;
 }
 
 static bool is_text(const json_t *value, const char *text) {
-  return json_is_string(value) && strcmp(json_string_value(value), text) == 0;
+  return json_is_string(value) && json_string_length(value) == strlen(text) &&
+         strcmp(json_string_value(value), text) == 0;
+}
+
+static bool is_blank(const json_t *value) {
+  return value == NULL || is_text(value, "") ||
+         (json_is_array(value) && json_array_size(value) == 0);
 }
 
 bool token_is_signed(const char *text, const Bytes *key) {
@@ -84,7 +98,7 @@ bool token_is_signed(const char *text, const Bytes *key) {
 }
 
 static bool check_audience(const json_t *claim, const char *audience, Status *status) {
-  bool named = audience == NULL ? claim == NULL : is_text(claim, audience);
+  bool named = audience == NULL ? is_blank(claim) : is_text(claim, audience);
   for (size_t i = 0; audience != NULL && i < json_array_size(claim); i++) {
     named = named || is_text(json_array_get(claim, i), audience);
   }
@@ -93,7 +107,7 @@ static bool check_audience(const json_t *claim, const char *audience, Status *st
 
 static bool read_times(const json_t *claims, double now, Token *token, Status *status) {
   const json_t *expires = json_object_get(claims, "exp");
-  const json_t *starts = json_object_get(claims, "nbf");
+  const json_t *starts = get_member(claims, "nbf");
   token->expires = json_number_value(expires);
   if (!json_is_number(expires) || (starts != NULL && !json_is_number(starts))) {
     return REFUSE("it needs `exp`, and that and `nbf` are numbers of seconds since 1970");
@@ -107,13 +121,9 @@ static bool read_times(const json_t *claims, double now, Token *token, Status *s
   return json_number_value(starts) <= now + leeway || REFUSE("its `nbf` has not come");
 }
 
-static bool read_name(const json_t *claims, const char *claim, bool is_needed, char *name,
-                      Status *status) {
+static bool read_name(const json_t *claims, const char *claim, char *name, Status *status) {
   const json_t *value = json_object_get(claims, claim);
   size_t size = json_string_length(value);
-  if (value == NULL && !is_needed) {
-    return true;
-  }
   if (size == 0 || size > MAX_NAME_BYTES || !screen_text(json_string_value(value), size, status)) {
     return REFUSE("it needs `%s`, as 1 to %d bytes of text with no control character", claim,
                   MAX_NAME_BYTES);
@@ -130,9 +140,12 @@ static bool read_identity(const json_t *claims, Token *token, Status *status) {
     }
   }
   char id[MAX_NAME_BYTES + 1];
-  if (!read_name(claims, "jti", true, id, status) ||
-      !read_name(claims, "sub", grant->access == ACCESS_PLAYER, grant->player, status) ||
-      !read_name(claims, "world", grant->access != ACCESS_LOGIC, grant->world_name, status)) {
+  bool has_name = grant->access == ACCESS_PLAYER || !is_blank(get_member(claims, "sub"));
+  // An empty `world` is refused, or a backend's unset variable would admit logic to every world.
+  bool has_world = grant->access != ACCESS_LOGIC || get_member(claims, "world") != NULL;
+  if (!read_name(claims, "jti", id, status) ||
+      (has_name && !read_name(claims, "sub", grant->player, status)) ||
+      (has_world && !read_name(claims, "world", grant->world_name, status))) {
     return false;
   }
   uint8_t digest[SHA256_DIGEST_LENGTH];
@@ -142,7 +155,7 @@ static bool read_identity(const json_t *claims, Token *token, Status *status) {
 }
 
 // A misspelt limit would silently keep its default, so each key must be known.
-static bool read_quota(json_t *quota, Grant *grant, Status *status) {
+static bool read_quota(const json_t *quota, Grant *grant, Status *status) {
   const struct {
     const char *name;
     double *member;
@@ -160,14 +173,14 @@ static bool read_quota(json_t *quota, Grant *grant, Status *status) {
   };
   size_t known = 0;
   for (size_t i = 0; i < COUNT_OF(limits); i++) {
-    const json_t *value = json_object_get(quota, limits[i].name);
+    const json_t *value = get_member(quota, limits[i].name);
     double number = json_is_number(value) ? json_number_value(value) : NAN;
     if (value != NULL && !(number >= limits[i].least && number <= limits[i].most)) {
       return REFUSE("its `quota.%s` is not a number from %.10g to %.10g", limits[i].name,
                     limits[i].least, limits[i].most);
     }
     *limits[i].member = value != NULL ? number : limits[i].usual;
-    known += value != NULL;
+    known += json_object_get(quota, limits[i].name) != NULL;
   }
   return quota == NULL || (json_is_object(quota) && known == json_object_size(quota)) ||
          REFUSE("its `quota` is not an object of budget, asset_budget, range, vehicles, props, "
@@ -189,12 +202,12 @@ bool token_read(const char *text, const Bytes *key, const char *audience, double
   json_t *header = decode_json(text, first_dot);
   json_t *claims = decode_json(first_dot + 1, last_dot);
   bool ok = ((is_text(json_object_get(header, "alg"), "HS256") &&
-              json_object_get(header, "crit") == NULL && json_is_object(claims)) ||
+              get_member(header, "crit") == NULL && json_is_object(claims)) ||
              REFUSE("it is not a JSON Web Token with the `alg` HS256")) &&
             read_times(claims, now, token, status) &&
-            check_audience(json_object_get(claims, "aud"), audience, status) &&
+            check_audience(get_member(claims, "aud"), audience, status) &&
             read_identity(claims, token, status) &&
-            read_quota(json_object_get(claims, "quota"), &token->grant, status);
+            read_quota(get_member(claims, "quota"), &token->grant, status);
   json_decref(header);
   json_decref(claims);
   return ok;

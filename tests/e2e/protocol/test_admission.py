@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+import secrets
 import time
 
+import jwt
 import pytest
 
 import jounce
@@ -33,6 +35,12 @@ def with_claims_of(signed, other):
     return ".".join([signed.split(".")[0], other.split(".")[1], signed.split(".")[2]])
 
 
+def with_claims(**claims):
+    """A player's token, in which None is written as null."""
+    usual = {"role": "player", "world": "default", "sub": "ann", "exp": time.time() + 600}
+    return jwt.encode({**usual, "jti": secrets.token_hex(8), **claims}, KEY)
+
+
 BAD_TOKENS = {
     "none": (lambda: None, "needs a JSON Web Token"),
     "garbage": (lambda: "a.é.c", "signature"),
@@ -50,6 +58,14 @@ BAD_TOKENS = {
     "no name": (lambda: token(sub=None), "needs `sub`"),
     "two lines": (lambda: token(sub="a\nb"), "needs `sub`"),
     "no world": (lambda: token("spectator", None), "needs `world`"),
+    "null name": (lambda: with_claims(sub=None), "needs `sub`"),
+    "empty name": (lambda: token(sub=""), "needs `sub`"),
+    "null expiry": (lambda: with_claims(exp=None), "needs `exp`"),
+    "huge expiry": (lambda: token(exp=2**63), "counted in seconds"),
+    "empty world": (lambda: token("logic", ""), "needs `world`"),
+    "role and more": (lambda: token("logic\0x"), "needs `role`"),
+    "name and more": (lambda: token(sub="ann\0x"), "needs `sub`"),
+    "misspelt null": (lambda: token(quota={"vehicle": None}), "`quota` is not an object of"),
     "other server": (lambda: token(aud="eu-1"), "`aud`"),
     "misspelt quota": (lambda: token(quota={"vehicle": 1}), "`quota` is not an object of"),
     "quota as text": (lambda: token(quota={"props": "1"}), "`quota.props` is not a number"),
@@ -61,6 +77,22 @@ def test_a_bad_token_is_refused_with_its_cause(guarded, case):
     make, cause = BAD_TOKENS[case]
     said = refusal(jounce.connect, guarded.address, make())
     assert (said.startswith("UNAUTHENTICATED token: "), cause in said) == (True, True), said
+
+
+@pytest.mark.parametrize(
+    ("claims", "seat"),
+    [
+        ({"nbf": None, "aud": None, "quota": None}, ("player", "ann", "default")),
+        ({"quota": {"vehicles": 1, "range": None}, "aud": []}, ("player", "ann", "default")),
+        ({"role": "spectator", "sub": "", "aud": ""}, ("spectator", "", "default")),
+        ({"role": "logic", "sub": None, "world": None}, ("logic", "", None)),
+        ({"account": 2**63, "ids": [-(10**30)], "note": "a\0b"}, ("player", "ann", "default")),
+    ],
+    ids=["null", "null in a quota", "empty", "logic", "foreign claims"],
+)
+def test_a_token_may_be_written_as_common_libraries_write_it(guarded, claims, seat):
+    with jounce.connect(guarded.address, with_claims(**claims)) as client:
+        assert (client.seat.role, client.seat.player, client.seat.world) == seat
 
 
 def test_a_token_works_once_and_for_a_world_that_exists(guarded, logic):
@@ -97,7 +129,7 @@ def test_an_audience_is_checked():
     with Daemon("--key", KEY, "--audience", "eu-1") as daemon:
         for audience in ("eu-1", ["us-2", "eu-1"]):
             daemon.connect(token=token(aud=audience)).close()
-        for audience in (None, "eu-10", ["us-2"]):
+        for audience in (None, "", [], "eu-10", "eu-1\0", ["us-2"]):
             assert "`aud`" in refusal(daemon.connect, token=token(aud=audience))
 
 
