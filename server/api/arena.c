@@ -18,6 +18,14 @@ struct ArenaBlock {
   size_t words[];
 };
 
+// Defaults are left out on the wire, so two bytes can stand for a whole struct, the pointer to it
+// and protobuf-c's notes on it. tests/api/test_arena.c holds every field of the schema to this.
+enum { UNPACKED_BASE_BYTES = 32768, UNPACKED_BYTES_PER_BYTE = 128 };
+
+size_t arena_limit_to_unpack(size_t packed_size) {
+  return UNPACKED_BASE_BYTES + UNPACKED_BYTES_PER_BYTE * packed_size;
+}
+
 void *arena_allocate(Arena *arena, size_t size) {
   size_t words = size / sizeof(size_t) + 2;
   if (size > arena->limit || words * sizeof(size_t) > arena->limit - arena->used) {

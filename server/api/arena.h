@@ -16,6 +16,10 @@ typedef struct Arena {
   ArenaBlock *blocks;
 } Arena;
 
+// A limit within which any message of our schema with `packed_size` bytes decodes, whatever its
+// values. Only one that gives a field of one value over and over, to be merged, can need more.
+size_t arena_limit_to_unpack(size_t packed_size);
+
 // Returns unset memory, or NULL past the limit.
 void *arena_allocate(Arena *arena, size_t size);
 // The size that an allocation asked for. It shows a NUL inside a decoded string.

@@ -29,6 +29,12 @@ def test_the_handshake_states_units_rate_limits_and_device(server):
     assert welcome.device.gpu == ("llvmpipe" not in welcome.device.name)
 
 
+# A spawn_many that gives its one `prop` 70,000 times, each to be merged with the last.
+MERGED_OVER_AND_OVER = b"\xe2\x03" + framed(
+    pb.Request(spawn_many={"prop": {}}).spawn_many.SerializeToString() * 70_000
+)
+
+
 @pytest.mark.parametrize(
     ("hello", "data", "code", "reason"),
     [
@@ -39,7 +45,7 @@ def test_the_handshake_states_units_rate_limits_and_device(server):
         (False, framed(bytes(8193)), "TOO_LARGE", "limit of 8192"),
         (True, b"\x80" * 6, "MALFORMED", "length"),
         (True, b"\x81\x80\x40" + bytes(300_000), "TOO_LARGE", "1048577 bytes"),
-        (True, framed(b"\x1a\x02\x12\x00" * 100_000), "MALFORMED", "too much memory"),
+        (True, framed(MERGED_OVER_AND_OVER), "MALFORMED", "too much memory"),
     ],
     ids=[
         "version",
