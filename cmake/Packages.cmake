@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME server)
 install(TARGETS jounced)
 install(PROGRAMS deploy/jounce-keygen TYPE BIN)
-install(DIRECTORY server/worlds proto deploy/grafana deploy/prometheus
+install(DIRECTORY server/worlds proto deploy/grafana deploy/nginx deploy/prometheus
         DESTINATION ${CMAKE_INSTALL_DATADIR}/jounce)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC)

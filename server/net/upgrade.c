@@ -12,6 +12,7 @@
 enum {
   HEADER_HOST,
   HEADER_ORIGIN,
+  HEADER_CONNECTION,
   HEADER_UPGRADE,
   HEADER_KEY,
   HEADER_VERSION,
@@ -39,8 +40,13 @@ static int on_url(http_parser *parser, const char *url, size_t size) {
 }
 
 static int on_name(http_parser *parser, const char *name, size_t size) {
-  static const char *const names[HEADER_COUNT] = {
-      "Host", "Origin", "Upgrade", "Sec-WebSocket-Key", "Sec-WebSocket-Version", "Accept-Encoding"};
+  static const char *const names[HEADER_COUNT] = {"Host",
+                                                  "Origin",
+                                                  "Connection",
+                                                  "Upgrade",
+                                                  "Sec-WebSocket-Key",
+                                                  "Sec-WebSocket-Version",
+                                                  "Accept-Encoding"};
   Headers *headers = parser->data;
   headers->current = 0;
   while (headers->current < HEADER_COUNT && !is_same(names[headers->current], name, size)) {
@@ -50,21 +56,55 @@ static int on_name(http_parser *parser, const char *name, size_t size) {
   return 0;
 }
 
+// White space around a value is no part of it (RFC 9110). The parser drops only what comes before.
 static int on_value(http_parser *parser, const char *value, size_t size) {
   Headers *headers = parser->data;
+  while (size > 0 && (value[size - 1] == ' ' || value[size - 1] == '\t')) {
+    size--;
+  }
   snprintf(headers->values[headers->current], VALUE_BYTES, "%.*s", (int)size, value);
   return 0;
 }
 
-static bool is_listed(const char *list, const char *origin) {
-  for (size_t size = 0; list != NULL && *(list += strspn(list, ", ")) != '\0'; list += size) {
-    size = strcspn(list, ", ");
-    // An address copied from a browser ends in a slash, which an Origin does not.
-    if (is_same("*", list, size) || is_same(origin, list, size - (list[size - 1] == '/'))) {
+// The size of an origin without what does not change it: the slash that ends an address copied from
+// a browser, and the scheme's default port (RFC 6454).
+static size_t trim_origin(const char *origin, size_t size) {
+  static const char *const defaults[][2] = {{"http://", ":80"}, {"https://", ":443"}};
+  size -= size > 0 && origin[size - 1] == '/';
+  for (size_t i = 0; i < COUNT_OF(defaults); i++) {
+    size_t scheme = strlen(defaults[i][0]);
+    size_t port = strlen(defaults[i][1]);
+    if (size > scheme + port && is_same(defaults[i][0], origin, scheme) &&
+        is_same(defaults[i][1], origin + size - port, port)) {
+      return size - port;
+    }
+  }
+  return size;
+}
+
+static bool is_same_origin(const char *origin, const char *span, size_t size) {
+  size = trim_origin(span, size);
+  return trim_origin(origin, strlen(origin)) == size && strncasecmp(origin, span, size) == 0;
+}
+
+// Whether an item of a list with commas matches `text`. The list may be NULL.
+static bool is_listed(const char *list, const char *text,
+                      bool (*matches)(const char *text, const char *item, size_t size)) {
+  static const char separators[] = ", \t";
+  for (size_t size = 0; list != NULL && *(list += strspn(list, separators)) != '\0'; list += size) {
+    size = strcspn(list, separators);
+    if (matches(text, list, size)) {
       return true;
     }
   }
   return false;
+}
+
+// Host names no scheme, and a proxy may have taken the TLS off, so the origin's own is assumed.
+static bool is_origin_of_host(const char *origin, const char *host) {
+  char own[VALUE_BYTES + sizeof "://" + VALUE_BYTES];
+  int size = snprintf(own, sizeof own, "%.*s://%s", (int)strcspn(origin, ":"), origin, host);
+  return is_same_origin(origin, own, (size_t)size);
 }
 
 static bool names_loopback(const char *host) {
@@ -81,10 +121,9 @@ static bool names_loopback(const char *host) {
 static bool allows(const Origins *origins, const Headers *headers) {
   const char *origin = headers->values[HEADER_ORIGIN];
   const char *host = headers->values[HEADER_HOST];
-  const char *scheme_end = strstr(origin, "://");
-  return !headers->has[HEADER_ORIGIN] || is_listed(origins->allowed, origin) ||
-         (scheme_end != NULL && strcasecmp(scheme_end + strlen("://"), host) == 0 &&
-          (origins->has_key || names_loopback(host)));
+  return !headers->has[HEADER_ORIGIN] || is_listed(origins->allowed, "*", is_same) ||
+         is_listed(origins->allowed, origin, is_same_origin) ||
+         (is_origin_of_host(origin, host) && (origins->has_key || names_loopback(host)));
 }
 
 static Upgrade refuse(enum http_status code, const char *why, Bytes *response) {
@@ -106,20 +145,25 @@ Upgrade upgrade_answer(const Origins *origins, const uint8_t *request, size_t si
   http_parser parser = {.data = &headers};
   http_parser_init(&parser, HTTP_REQUEST);
   http_parser_execute(&parser, &settings, (const char *)request, size);
-  bool wants_websocket = strcasecmp(headers.values[HEADER_UPGRADE], "websocket") == 0;
+  bool wants_websocket = is_listed(headers.values[HEADER_UPGRADE], "websocket", is_same);
+  // The parser misses the word when a tab follows it.
+  bool wants_upgrade =
+      parser.upgrade || is_listed(headers.values[HEADER_CONNECTION], "upgrade", is_same);
   if (parser.http_errno == HPE_OK && !wants_websocket &&
       (parser.method == HTTP_GET || parser.method == HTTP_HEAD)) {
     PageRequest page = {headers.path, headers.values[HEADER_ENCODINGS], parser.method == HTTP_GET};
     page_answer(&page, response);
     return UPGRADE_PAGE;
   }
-  if (parser.http_errno != HPE_OK || !parser.upgrade || parser.method != HTTP_GET ||
+  if (parser.http_errno != HPE_OK || !wants_upgrade || parser.method != HTTP_GET ||
       !wants_websocket || strcmp(headers.values[HEADER_VERSION], "13") != 0 ||
       strlen(headers.values[HEADER_KEY]) != KEY_DIGITS) {
     return refuse(HTTP_STATUS_UPGRADE_REQUIRED, "This port takes WebSocket connections.", response);
   }
   if (!allows(origins, &headers)) {
-    return refuse(HTTP_STATUS_FORBIDDEN, "This Origin is not among those of --allow-origin.",
+    return refuse(HTTP_STATUS_FORBIDDEN,
+                  "This Origin is not among those of --allow-origin. For the server's own pages, a "
+                  "proxy must pass on the browser's Host, with its port.",
                   response);
   }
   char keyed[VALUE_BYTES + 40];

@@ -53,6 +53,11 @@ def test_tls_refuses_an_unknown_certificate_and_plain_bytes(guarded):
         jounce.connect(guarded.addresses[1].removeprefix("tls://"), token())
 
 
+def dial_web(server):
+    host, port = server.web.rsplit(":", 1)
+    return socket.create_connection((host, int(port)), 60)
+
+
 def websocket(server, **options):
     """To the daemon, whatever name the address gives it."""
     host, port = server.web.rsplit(":", 1)
@@ -126,13 +131,45 @@ def test_with_no_key_a_page_must_be_listed_or_the_daemons_own(server, name, orig
 
 
 @pytest.mark.parametrize(
+    ("host", "origin", "status"),
+    [
+        ("localhost:443", "https://localhost", 101),
+        ("localhost:80", "http://localhost", 101),
+        ("[::1]:443", "HTTPS://[::1]", 101),
+        ("localhost", "https://localhost:443", 101),
+        ("localhost", "https://a.test:443", 101),
+        ("localhost:443", "http://localhost", 403),
+        ("localhost:80", "https://localhost", 403),
+        ("localhost:4443", "https://localhost:4", 403),
+        ("localhost", "https://a.test:80", 403),
+        ("localhost", "", 403),
+    ],
+)
+@pytest.mark.parametrize("space", ["", " ", "\t "], ids=["bare", "space", "tab"])
+def test_default_ports_and_space_around_values_do_not_count(server, host, origin, status, space):
+    headers = {
+        "Host": host,
+        "Origin": origin,
+        "Connection": "keep-alive, Upgrade",
+        "Upgrade": "websocket",
+        "Sec-WebSocket-Version": "13",
+        "Sec-WebSocket-Key": "dGhlIHNhbXBsZSBub25jZQ==",  # with its answer below, from RFC 6455
+    }
+    lines = "".join(f"{name}:{space}{value}{space}\r\n" for name, value in headers.items())
+    with dial_web(server) as connection:
+        connection.sendall(f"GET / HTTP/1.1\r\n{lines}\r\n".encode())
+        response = connection.recv(4096).decode()
+    assert int(response.split()[1]) == status
+    assert ("s3pPLMBiTxaQ9kYGzzhZRbK+xOo=" in response) == (status == 101)
+
+
+@pytest.mark.parametrize(
     ("request_", "status"),
     [(b"PUT / HTTP/1.1\r\n\r\n", b"426"), (b"\0\r\n\r\n", b"426"), (b"G" * 40_000, b"431")],
     ids=["plain", "garbled", "endless"],
 )
 def test_what_is_no_upgrade_gets_an_http_error(server, request_, status):
-    host, port = server.web.rsplit(":", 1)
-    with socket.create_connection((host, int(port)), 60) as connection:
+    with dial_web(server) as connection:
         connection.sendall(request_)
         assert connection.recv(12).split()[1] == status
 
