@@ -68,6 +68,8 @@ services:
   jounce-nvidia:
     <<: *daemon
     profiles: [gpu]
+    # The reservation alone brings the driver's libraries, but not the file that names them to Vulkan.
+    runtime: nvidia
     environment: &gpu-settings
       <<: *settings
       JOUNCE_REQUIRE_GPU: "1"

@@ -42,12 +42,16 @@ RUN apt-get update \
  && apt-get clean && rm -rf /var/lib/apt/lists/* /tmp/depends.txt \
  && install -d -o 10001 -g 10001 /etc/jounce /var/cache/jounce /var/lib/jounce
 COPY --from=build /unpacked/usr /usr
+# NVIDIA's Vulkan driver loads libEGL, which finds NVIDIA's part by this file. GKE does not mount one.
+COPY docker/10_nvidia.json /usr/share/glvnd/egl_vendor.d/
 LABEL org.opencontainers.image.title=jounce \
       org.opencontainers.image.description="Headless GPU physics server for multiplayer games" \
       org.opencontainers.image.licenses=MIT
-# NVIDIA's runtime mounts its Vulkan driver only with the graphics capability. Drivers keep their
-# compiled shaders under XDG_CACHE_HOME.
+# NVIDIA's runtime mounts its Vulkan driver only with the graphics capability. GKE has no such
+# runtime, and only mounts the driver at /usr/local/nvidia. Drivers keep their compiled shaders under
+# XDG_CACHE_HOME.
 ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics \
+    LD_LIBRARY_PATH=/usr/local/nvidia/lib64 \
     XDG_CACHE_HOME=/var/cache/jounce \
     JOUNCE_WORLD=/usr/share/jounce/worlds/demo.yaml \
     JOUNCE_STATE_DIR=/var/lib/jounce \

@@ -10,6 +10,10 @@
 #include "base/file.h"
 #include "base/log.h"
 
+#define NVIDIA_LIBRARY "libGLX_nvidia.so.0"
+// GKE's device plugin mounts the node's driver here, and does not tell the dynamic linker.
+#define GKE_LIBRARIES "/usr/local/nvidia/lib64"
+
 enum { PCI_DISPLAY_CLASS = 3, PCI_NVIDIA = 0x10de, PCI_AMD = 0x1002, PCI_INTEL = 0x8086 };
 
 typedef struct Cards {
@@ -78,22 +82,45 @@ static bool check_library(const char *name, const char *advice) {
   return true;
 }
 
+// NVIDIA's container tools mount the graphics libraries only when this variable asks for them.
+static bool asks_for_graphics(void) {
+  const char *asked = getenv("NVIDIA_DRIVER_CAPABILITIES");
+  return asked != NULL && (strstr(asked, "graphics") != NULL || strstr(asked, "all") != NULL);
+}
+
+static const char *advise_on_library(void) {
+  if (is_present(GKE_LIBRARIES "/" NVIDIA_LIBRARY)) {
+    const char *path = getenv("LD_LIBRARY_PATH");
+    return path != NULL && strstr(path, GKE_LIBRARIES) != NULL ? "the node's driver is incomplete"
+                                                               : "add " GKE_LIBRARIES
+                                                                 " to LD_LIBRARY_PATH";
+  }
+  return asks_for_graphics() ? "the host's driver is compute-only; install its graphics libraries"
+                             : "install the driver's graphics libraries, or give a container "
+                               "NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics";
+}
+
 static void explain_nvidia(void) {
   if (check_device_files("/dev/nvidiactl") == 0) {
-    log_warning("an NVIDIA GPU is on the bus, but there is no /dev/nvidiactl: %s",
-                is_present("/proc/driver/nvidia")
-                    ? "a container needs the NVIDIA Container Toolkit and --gpus all"
-                    : "NVIDIA's kernel module is not loaded");
+    log_warning(
+        "an NVIDIA GPU is on the bus, but there is no /dev/nvidiactl: %s",
+        is_present("/proc/driver/nvidia")
+            ? "a container needs the NVIDIA Container Toolkit and --runtime nvidia --gpus all"
+            : "NVIDIA's kernel module is not loaded");
     return;
   }
-  const char *advice = "install the driver's graphics libraries, or give a container "
-                       "NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics";
   bool is_whole = check_library("libXext.so.6", "install libxext6");
   is_whole = check_library("libEGL.so.1", "install libegl1") && is_whole;
-  is_whole = check_library("libGLX_nvidia.so.0", advice) && is_whole;
+  bool has_driver = check_library(NVIDIA_LIBRARY, advise_on_library());
   if (!is_present("{/etc,/usr/share}/vulkan/icd.d/*nvidia*.json")) {
-    log_warning("no nvidia_icd.json tells Vulkan of NVIDIA's driver: %s", advice);
-  } else if (is_whole) {
+    // The hook that Docker adds for --gpus mounts the libraries, and not this file.
+    log_warning("no nvidia_icd.json tells Vulkan of NVIDIA's driver%s",
+                has_driver
+                    ? ": --gpus alone does not mount it, so give a container --runtime nvidia too "
+                      "(`runtime: nvidia` in Compose), or a CDI device. On a host, install the "
+                      "driver's Vulkan package"
+                    : "; it comes with the graphics libraries");
+  } else if (is_whole && has_driver) {
     log_warning("NVIDIA's driver is in place: see that its libraries and its kernel module are of "
                 "one version, and that MIG is off, since its slices have no Vulkan");
   }
