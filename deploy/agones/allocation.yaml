@@ -3,7 +3,8 @@ apiVersion: allocation.agones.dev/v1
 kind: GameServerAllocation
 spec:
   scheduling: Packed
-  # In order: a daemon that is in use, an idle one, and last one that an update has retired.
+  # In order: a daemon that is in use, an idle one, and last one that an update has retired, so
+  # that matches still start while a new daemon does.
   selectors:
     - gameServerState: Allocated
       matchLabels: {agones.dev/fleet: jounce}

@@ -4,8 +4,11 @@ kind: Fleet
 metadata:
   name: jounce
 spec:
-  # The autoscaler sets `replicas`.
+  # The autoscaler sets `replicas`, from 0 too. A number here would come back with each apply, and
+  # retire the allocated daemons beyond it.
   scheduling: Packed
+  # This retires all old daemons in one step, so that none of them fills up while it waits its turn.
+  strategy: {type: Recreate}
   # An update leaves allocated daemons running. This label sends new worlds elsewhere.
   allocationOverflow:
     labels:

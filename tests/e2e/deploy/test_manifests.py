@@ -8,6 +8,7 @@ import kubernetes_validate
 import pytest
 import yaml
 
+from agones_model import START_STEPS, Cluster
 from daemon import ROOT, run
 from installed import DEPLOY, known_variables, output
 
@@ -68,16 +69,50 @@ def test_the_ports_are_those_of_the_image():
 
 
 def test_the_fleet_its_autoscaler_and_the_allocation_agree():
-    name, policy = FLEET["metadata"]["name"], AUTOSCALER["spec"]["policy"]["counter"]
+    name, policy = FLEET["metadata"]["name"], AUTOSCALER["spec"]["policy"]["buffer"]
     capacity = GAME_SERVER["counters"]["worlds"]["capacity"]
     assert settings_of(PODS["agones"])["JOUNCE_MAX_WORLDS"] == str(capacity)
-    assert (AUTOSCALER["spec"]["fleetName"], policy["key"]) == (name, "worlds")
-    assert policy["bufferSize"] <= policy["minCapacity"] <= policy["maxCapacity"]
+    assert AUTOSCALER["spec"]["fleetName"] == name
+    assert policy["bufferSize"] <= policy["minReplicas"] <= policy["maxReplicas"]
     for selector in ALLOCATION["spec"]["selectors"]:
         assert selector["matchLabels"] == {"agones.dev/fleet": name}
         assert selector["counters"] == {"worlds": {"minAvailable": 1}}
     (unless,) = ALLOCATION["spec"]["selectors"][0]["matchExpressions"]
     assert unless["key"] in FLEET["spec"]["allocationOverflow"]["labels"]
+
+
+MATCH_STEPS = 110
+
+
+def run_matches(cluster, steps, matches_a_step):
+    for _ in range(steps):
+        for _ in range(matches_a_step):
+            assert cluster.start_match(MATCH_STEPS), f"refused at step {cluster.now}"
+        cluster.step()
+
+
+# The last keeps nine of the ten daemons busy.
+@pytest.mark.parametrize("matches_a_step", [0, 1, 8, 20])
+def test_a_fleet_starts_from_nothing_and_its_update_ends_with_no_match_refused(matches_a_step):
+    cluster = Cluster(FLEET, AUTOSCALER, ALLOCATION)
+    run_matches(cluster, START_STEPS + 2, 0)
+    assert [server.state for server in cluster.servers] == ["Ready"]
+    run_matches(cluster, 2 * MATCH_STEPS, matches_a_step)
+    busy = sum(server.state == "Allocated" for server in cluster.servers)
+    assert busy >= matches_a_step * (MATCH_STEPS - 1) / cluster.room
+
+    cluster.apply()
+    # At worst the old daemons empty one after another.
+    run_matches(cluster, (busy + 1) * (MATCH_STEPS + START_STEPS + 2), matches_a_step)
+    assert {server.version for server in cluster.servers} == {cluster.version}
+    assert not any("jounce/retired" in server.labels for server in cluster.servers)
+
+
+def test_the_image_finds_the_driver_where_gke_mounts_it():
+    assert "LD_LIBRARY_PATH=/usr/local/nvidia/lib64 " in DOCKERFILE
+    (vendor,) = re.findall(r"COPY (\S+) /usr/share/glvnd/egl_vendor.d/", DOCKERFILE)
+    assert json.loads((ROOT / vendor).read_text())["ICD"]["library_path"] == "libEGL_nvidia.so.0"
+    assert f"!{vendor}" in (ROOT / ".dockerignore").read_text().split()
 
 
 @pytest.fixture(scope="module")
@@ -104,6 +139,7 @@ def test_compose_runs_one_confined_daemon_with_each_profile(compose, profiles, d
     assert services[daemon]["read_only"]
     assert services[daemon]["networks"]["default"]["aliases"] == ["jounce"]
     assert ("JOUNCE_REQUIRE_GPU" in services[daemon]["environment"]) == (daemon != "jounce")
+    assert (services[daemon].get("runtime") == "nvidia") == (daemon == "jounce-nvidia")
     for service in services.values():
         assert service["cap_drop"] == ["ALL"]
         assert {port["host_ip"] for port in service.get("ports", ())} <= {"127.0.0.1"}
