@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "gpu/pools.h"
 #include "gpu/query_passes.h"
+#include "gpu/relocator.h"
 #include "gpu/repertoire.h"
 #include "gpu/stillness.h"
 
@@ -23,6 +24,7 @@ struct Gpu {
   Repertoire repertoire;
   Stillness stillness;
   Asker asker;
+  Relocator relocator;
   bool has_logged_cut_loop;
 };
 
@@ -118,7 +120,9 @@ Gpu *gpu_create(const GpuConfig *config, Status *status) {
       pipelines_init(&gpu->pipelines, &gpu->device, &gpu->store, config->gatherer, status) &&
       create_encoder(gpu, config, status) && warm_up(gpu, status) &&
       asker_init(&gpu->asker, &gpu->device, &gpu->store, config->pages, &gpu->info, status) &&
-      asker_warm_up(&gpu->asker, status)) {
+      asker_warm_up(&gpu->asker, status) &&
+      relocator_init(&gpu->relocator, &gpu->device, &gpu->store, status)) {
+    gpu_count_bytes(gpu, (int64_t)gpu->relocator.scratch.allocated);
     return gpu;
   }
   gpu_destroy(gpu);
@@ -131,6 +135,7 @@ void gpu_destroy(Gpu *gpu) {
     repertoire_deinit(&gpu->repertoire);
     stopwatch_deinit(&gpu->encoder.passes);
     asker_deinit(&gpu->asker, &gpu->device);
+    relocator_deinit(&gpu->relocator, &gpu->device);
     pipelines_deinit(&gpu->pipelines, &gpu->device);
     store_deinit(&gpu->store, &gpu->device);
   }
@@ -157,6 +162,8 @@ Encoder *gpu_encoder(Gpu *gpu) { return &gpu->encoder; }
 Channel *gpu_channel(Gpu *gpu) { return &gpu->channel; }
 
 Pools *gpu_pools(Gpu *gpu) { return &gpu->pools; }
+
+Relocator *gpu_relocator(Gpu *gpu) { return &gpu->relocator; }
 
 void gpu_count_bytes(Gpu *gpu, int64_t bytes) { gpu->info.device_bytes += (uint64_t)bytes; }
 

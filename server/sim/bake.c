@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "sim/shape_pool.h"
+
 Bake *bake_create(void) {
   Bake *bake = memory_zeroed(1, sizeof *bake);
   bake->track.faulty_branch = NO_BRANCH;
@@ -46,6 +48,7 @@ static Progress await_thread(Bake *bake, Status *status) {
   }
   bake->running = false;
   bake->baked = true;
+  bake->word_count = (uint32_t)(bake->track.words.size / sizeof(uint32_t));
   free_input(bake);
   *status = bake->status;
   return status->code == STATUS_OK ? PROGRESS_AGAIN : PROGRESS_FAILED;
@@ -55,13 +58,8 @@ Progress bake_advance(Sim *sim, Bake *bake, Status *status) {
   if (!bake->baked) {
     return await_thread(bake, status);
   }
-  uint32_t words = (uint32_t)(bake->track.words.size / sizeof(uint32_t));
-  if (bake->lease.words == 0 && !pool_reserve(&sim->shape_pool, &bake->lease, words)) {
-    sim_fail_for_room(&sim->shape_pool, "shape", words, sim->config.shape_mib, status);
-    return PROGRESS_FAILED;
-  }
-  Progress progress =
-      sim_upload_shape(sim, &bake->lease, bake->track.words.data, &bake->words_uploaded, status);
+  Progress progress = shape_pool_upload(sim, &bake->lease, bake->track.words.data, bake->word_count,
+                                        &bake->words_uploaded, status);
   if (progress == PROGRESS_DONE) {
     bytes_free(&bake->track.words);
   }
@@ -72,7 +70,7 @@ void bake_destroy(Sim *sim, Bake *bake) {
   if (bake == NULL) {
     return;
   }
-  pool_release(&sim->shape_pool, &bake->lease);
+  shape_pool_release(sim, &bake->lease);
   if (bake->running) {
     pthread_detach(bake->thread);
   }

@@ -20,6 +20,7 @@ typedef struct Bake {
   Status status;
   BakedTrack track; // its words are freed once they are on the device
   Lease lease;      // in the shape pool
+  uint32_t word_count;
   uint32_t words_uploaded;
 } Bake;
 

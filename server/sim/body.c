@@ -75,6 +75,31 @@ static bool has_pages(const Sim *sim, const World *world, int64_t spawns) {
   return pages >= 0 && spawns <= pages * PAGE_SLOTS;
 }
 
+// A page stays with its world for as long as one body is on it. So worlds that have thinned out can
+// hold all pages while the store is under its limit of bodies. Returns false.
+static bool fail_for_pages(const Sim *sim, Status *status) {
+  const char *sparsest = "";
+  uint32_t its_pages = 0;
+  uint32_t its_bodies = 0;
+  for (uint32_t place = 0; place < sim->world_end; place++) {
+    const World *world = sim->worlds[place];
+    uint32_t pages = 0;
+    for (uint32_t i = 0; world != NULL && i < world->page_count; i++) {
+      pages += world->pages[i].store_page != NO_PAGE;
+    }
+    if (pages > 0 &&
+        pages * PAGE_SLOTS - world->body_count >= its_pages * PAGE_SLOTS - its_bodies) {
+      sparsest = world->name;
+      its_pages = pages;
+      its_bodies = world->body_count;
+    }
+  }
+  return status_fail(status, STATUS_FULL, "",
+                     "the store has too few free pages of %d bodies (--max-bodies): world \"%s\" "
+                     "holds %u for %u bodies, and a page is freed only with its last body",
+                     PAGE_SLOTS, sparsest, its_pages, its_bodies);
+}
+
 bool body_check_room(const Sim *sim, const World *world, BodyNeed need, Status *status) {
   if (world->quota.bodies > 0 && world->body_count + need.bodies > world->quota.bodies) {
     return status_fail(status, STATUS_FULL, "",
@@ -82,20 +107,23 @@ bool body_check_room(const Sim *sim, const World *world, BodyNeed need, Status *
                        " more cannot spawn",
                        world->name, world->body_count, world->quota.bodies, need.bodies);
   }
-  if (sim->body_count + need.bodies > sim->config.max_bodies ||
-      !has_pages(sim, world, need.spawns)) {
+  if (sim->body_count + need.bodies > sim->config.max_bodies) {
     return status_fail(status, STATUS_FULL, "",
                        "the store is full, with %u bodies under a limit of %u (--max-bodies), so "
                        "%u more cannot spawn",
                        sim->body_count, sim->config.max_bodies, need.spawns);
   }
-  return true;
+  return has_pages(sim, world, need.spawns) || fail_for_pages(sim, status);
 }
 
 // Counts the body as one of `def`, and returns its solid for the device.
 static Solid take_kind(Sim *sim, World *world, Entry *entry, const BodyDef *def) {
   Solid solid = def->solid;
   solid.own_role = solid.role;
+  // The mesh may have moved since the definition was made.
+  if (def->collider != NULL) {
+    solid.grid.first_word = def->collider->lease.first_word;
+  }
   solid.look = entry->look = looks_hold(&world->looks, &solid, def->collider, def->model);
   entry->role = (uint8_t)solid.role;
   entry->bounces = solid.restitution > 0;
@@ -160,12 +188,11 @@ bool body_put_back(Sim *sim, World *world, uint64_t id, const BodyDef *def, uint
                    Solid *solid, Status *status) {
   uint32_t index = id_index(id);
   WorldPage *page = &world->pages[index / PAGE_SLOTS];
-  if (page->store_page == NO_PAGE && sim->free_page_count == 0) {
-    return status_fail(status, STATUS_FULL, "", "the store is full, with %u bodies (--max-bodies)",
-                       sim->body_count);
-  }
   if (!body_check_room(sim, world, (BodyNeed){1, 0}, status)) {
     return false;
+  }
+  if (page->store_page == NO_PAGE && sim->free_page_count == 0) {
+    return fail_for_pages(sim, status);
   }
   enter_store(sim, page);
   page->alive |= 1U << (index % PAGE_SLOTS);

@@ -3,19 +3,17 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "sim/shape_pool.h"
 #include "sim/workshop.h"
 
 Collider *collider_hold(Sim *sim, Shape *shape, Status *status) {
   if (shape->collider == NULL) {
-    Collider *collider = memory_zeroed(1, sizeof *collider);
-    Pool *pool = &sim->shape_pool;
-    if (!pool_reserve(pool, &collider->lease, shape->word_count)) {
-      free(collider);
-      sim_fail_for_room(pool, "shape", shape->word_count, sim->config.shape_mib, status);
+    if (!shape_pool_check_room(sim, shape->word_count, status)) {
       return NULL;
     }
+    Collider *collider = memory_zeroed(1, sizeof *collider);
+    *collider = (Collider){shape, .lease.first_word = COLLIDER_UNPLACED};
     workshop_retain(shape);
-    collider->shape = shape;
     shape->collider = collider;
   }
   collider_retain(shape->collider);
@@ -23,8 +21,9 @@ Collider *collider_hold(Sim *sim, Shape *shape, Status *status) {
 }
 
 Progress collider_upload(Sim *sim, Collider *collider, Status *status) {
-  return sim_upload_shape(sim, &collider->lease, collider->shape->words, &collider->words_uploaded,
-                          status);
+  const Shape *shape = collider->shape;
+  return shape_pool_upload(sim, &collider->lease, shape->words, shape->word_count,
+                           &collider->words_uploaded, status);
 }
 
 void collider_retain(Collider *collider) {
@@ -35,7 +34,7 @@ void collider_retain(Collider *collider) {
 
 void collider_release(Sim *sim, Collider *collider) {
   if (collider != NULL && --collider->users == 0) {
-    pool_release(&sim->shape_pool, &collider->lease);
+    shape_pool_release(sim, &collider->lease);
     collider->shape->collider = NULL;
     workshop_release(collider->shape);
     free(collider);

@@ -5,16 +5,21 @@
 #include "sim/shape.h"
 #include "sim/sim.h"
 
+// The address of one that waits for room. Checkpoints tell meshes apart by their addresses, and no
+// mesh that a body uses has this one.
+#define COLLIDER_UNPLACED UINT32_MAX
+
 struct Collider {
   Shape *shape; // held
   uint32_t users;
-  Lease lease;
+  Lease lease; // it may move; see sim/compaction.h
   uint32_t words_uploaded;
 };
 
 // The caller must hold `shape`. Fails if the device has no room for it.
 Collider *collider_hold(Sim *sim, Shape *shape, Status *status);
 // Uploads for about a millisecond. No body may use the collider before this has said it is done.
+// Fails if others have taken the room meanwhile.
 Progress collider_upload(Sim *sim, Collider *collider, Status *status);
 // These two accept NULL.
 void collider_retain(Collider *collider);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/lookup.h"
+#include "sim/compaction.h"
 
 // A field that spans more cells along an axis is asked everywhere, like a floor.
 enum { MAX_CELLS_ACROSS = 5 };
@@ -57,17 +58,14 @@ static bool place_field(const Sim *sim, const FieldEntry *entry, Bytes *placings
 // Puts words in the field index, in place of those of `lease`. If they are no more, it cannot fail.
 static bool store_words(Sim *sim, Lease *lease, const Bytes *words, Status *status) {
   uint32_t count = (uint32_t)(words->size / sizeof(uint32_t));
-  Lease trial = {0};
-  if (count > lease->words && !pool_reserve(&sim->field_index, &trial, count)) {
+  if (count > lease->words + pool_free_words(&sim->field_index)) {
     return status_fail(status, STATUS_FULL, "",
                        "the fields and viewers of all worlds fill their %u MiB of index",
                        sim->field_index.words >> 18U);
   }
-  pool_release(&sim->field_index, &trial);
   pool_release(&sim->field_index, lease);
-  *lease = (Lease){0};
   if (count > 0) {
-    pool_reserve(&sim->field_index, lease, count);
+    compaction_reserve_now(sim, &sim->field_index, lease, count);
     memcpy(sim->tables->field_index + lease->first_word, words->data, words->size);
     gpu_touch(sim->gpu, GPU_TABLE_FIELD_INDEX, lease->first_word);
     gpu_touch(sim->gpu, GPU_TABLE_FIELD_INDEX, lease->first_word + count - 1);
@@ -94,11 +92,10 @@ static bool rebuild_index(Sim *sim, World *world, Status *status) {
   set.lookup.mask = lookup_write((Placing *)placings.data, placings.size / sizeof(Placing), &words);
   bool ok = store_words(sim, &world->field_lease, &words, status);
   if (ok) {
-    set.wide_word = world->field_lease.first_word;
-    set.lookup.first_word = set.wide_word + set.wide_count;
     FieldSet *stored = edit_set(sim, world);
     set.version = stored->version;
     *stored = set;
+    field_follow_index(sim, world);
     world->has_solid_fields = set.has_solid != 0;
   }
   bytes_free(&placings);
@@ -178,9 +175,8 @@ bool field_set_viewers(Sim *sim, World *world, const Point *points, uint32_t cou
   }
   bool ok = store_words(sim, &world->viewer_lease, &words, status);
   if (ok) {
-    sim->tables->worlds[world->place].viewer_word = world->viewer_lease.first_word;
     sim->tables->worlds[world->place].viewer_count = count;
-    gpu_touch(sim->gpu, GPU_TABLE_WORLDS, world->place);
+    field_follow_index(sim, world);
   }
   bytes_free(&words);
   return ok;
@@ -205,6 +201,26 @@ void field_follow_tick(Sim *sim, World *world) {
   if (world->detail_distance > 0) {
     sim->tables->worlds[world->place].tick++;
     gpu_touch(sim->gpu, GPU_TABLE_WORLDS, world->place);
+  }
+}
+
+void field_follow_index(Sim *sim, const World *world) {
+  WorldRecord *record = &sim->tables->worlds[world->place];
+  record->fields.wide_word = world->field_lease.first_word;
+  record->fields.lookup.first_word = record->fields.wide_word + record->fields.wide_count;
+  record->viewer_word = world->viewer_lease.first_word;
+  gpu_touch(sim->gpu, GPU_TABLE_WORLDS, world->place);
+}
+
+void field_follow_tracks(Sim *sim, World *world) {
+  for (FieldEntry *entry = world->fields; entry < world->fields + world->field_count; entry++) {
+    FieldDef *def = &entry->def;
+    if (def->bake != NULL && def->field.pieces != def->bake->lease.first_word) {
+      field_def_set_track(def, def->bake);
+      sim->tables->fields[entry->place].pieces = def->field.pieces;
+      sim->tables->fields[entry->place].lookup = def->field.lookup;
+      gpu_touch(sim->gpu, GPU_TABLE_FIELDS, entry->place);
+    }
   }
 }
 

@@ -16,7 +16,7 @@ struct FieldEntry {
   bool has_moved;      // so it is not in the world's grid
 };
 
-// Makes a finished bake the track of `def`.
+// Makes a finished bake the track of `def`. Add the field before any other shape is uploaded.
 void field_def_set_track(FieldDef *def, Bake *bake);
 
 bool field_add(Sim *sim, World *world, const FieldDef *def, uint32_t *id, Status *status);
@@ -36,6 +36,9 @@ const FieldAnswer *field_query(Sim *sim, const World *world, const Point *points
 
 // Brings the moving fields to the world's tick.
 void field_follow_tick(Sim *sim, World *world);
+// These tell the device where the world's words of the field index are now, and where its tracks.
+void field_follow_index(Sim *sim, const World *world);
+void field_follow_tracks(Sim *sim, World *world);
 void field_clear_world(Sim *sim, World *world);
 
 #endif

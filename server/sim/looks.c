@@ -2,22 +2,24 @@
 
 #include <stdlib.h>
 
-enum { TRAIT_WORDS = 6 };
+enum { TRAIT_WORDS = 7 };
 
-// What tells one look from another.
-static void list_traits(const Solid *solid, uint32_t model, uint32_t *traits) {
+// What tells one look from another. A mesh goes by its collider, since its address may change.
+static void list_traits(const Solid *solid, const Collider *collider, uint32_t model,
+                        uint32_t *traits) {
   const float sizes[] = {solid->hull.extent.x, solid->hull.extent.y, solid->hull.extent.z,
                          solid->grid.voxel_size};
+  uint64_t mesh = (uintptr_t)collider;
   traits[0] = model << 16U | solid->traits << 12U | solid->role << 8U | solid->form;
-  traits[1] = solid->grid.first_word;
-  memcpy(traits + 2, sizes, sizeof sizes);
+  memcpy(traits + 1, &mesh, sizeof mesh);
+  memcpy(traits + 3, sizes, sizeof sizes);
 }
 
 // Returns the number of an equal look, or TABLE_NONE and a digest that none has.
-static uint32_t find_equal(const Looks *looks, const Solid *solid, uint32_t model,
-                           uint64_t *digest) {
+static uint32_t find_equal(const Looks *looks, const Solid *solid, const Collider *collider,
+                           uint32_t model, uint64_t *digest) {
   uint32_t traits[TRAIT_WORDS];
-  list_traits(solid, model, traits);
+  list_traits(solid, collider, model, traits);
   *digest = 0;
   for (size_t i = 0; i < TRAIT_WORDS; i++) {
     *digest = table_mix(*digest ^ traits[i]);
@@ -26,7 +28,7 @@ static uint32_t find_equal(const Looks *looks, const Solid *solid, uint32_t mode
   for (*digest |= 1U; (number = table_get(&looks->numbers, *digest)) != TABLE_NONE; *digest += 2) {
     const Look *look = looks_find(looks, number);
     uint32_t others[TRAIT_WORDS];
-    list_traits(&look->solid, look->model, others);
+    list_traits(&look->solid, look->collider, look->model, others);
     if (memcmp(traits, others, sizeof traits) == 0) {
       break;
     }
@@ -36,7 +38,7 @@ static uint32_t find_equal(const Looks *looks, const Solid *solid, uint32_t mode
 
 uint32_t looks_hold(Looks *looks, const Solid *solid, Collider *collider, uint32_t model) {
   uint64_t digest = 0;
-  uint32_t number = find_equal(looks, solid, model, &digest);
+  uint32_t number = find_equal(looks, solid, collider, model, &digest);
   if (number == TABLE_NONE) {
     if (looks->count == looks->room) {
       looks->room = 2 * looks->room + 4;

@@ -1,5 +1,6 @@
 #include "sim/pool.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,7 +27,22 @@ static void remove_run(Pool *pool, uint32_t at) {
   memmove(pool->runs + at, pool->runs + at + 1, (--pool->run_count - at) * sizeof *pool->runs);
   if (pool->run_count == 0) {
     free(pool->runs);
-    *pool = (Pool){.words = pool->words};
+    pool->runs = NULL;
+    pool->run_room = 0;
+  }
+}
+
+// Takes the start of the gap in front of run `at`.
+static void fill_gap(Pool *pool, uint32_t at, uint32_t words) {
+  pool->words_used += words;
+  if (at == 0) {
+    insert_run(pool, at++, (Lease){0, words});
+  } else {
+    pool->runs[at - 1].words += words;
+  }
+  if (at < pool->run_count && gap_before(pool, at).words == 0) {
+    pool->runs[at - 1].words += pool->runs[at].words;
+    remove_run(pool, at);
   }
 }
 
@@ -38,18 +54,8 @@ bool pool_reserve(Pool *pool, Lease *lease, uint32_t words) {
     }
   }
   *lease = (Lease){gap_before(pool, at).first_word, words};
-  if (words == 0) {
-    return true;
-  }
-  pool->words_used += words;
-  if (at == 0) {
-    insert_run(pool, at++, *lease);
-  } else {
-    pool->runs[at - 1].words += words;
-  }
-  if (at < pool->run_count && gap_before(pool, at).words == 0) {
-    pool->runs[at - 1].words += pool->runs[at].words;
-    remove_run(pool, at);
+  if (words > 0) {
+    fill_gap(pool, at, words);
   }
   return true;
 }
@@ -79,10 +85,65 @@ void pool_release(Pool *pool, Lease *lease) {
   }
 }
 
-uint32_t pool_count_room(const Pool *pool, uint32_t words) {
-  uint32_t count = 0;
-  for (uint32_t at = 0; at <= pool->run_count; at++) {
-    count += gap_before(pool, at).words / words;
+// Of all stretches of the pool whose gaps add up to `words`, finds the one whose runs have the
+// fewest words, and returns its first run. With `run_count`, one gap is enough.
+static uint32_t find_run_to_slide(const Pool *pool, uint32_t words) {
+  uint32_t best = pool->run_count;
+  uint32_t least_moved = UINT32_MAX;
+  uint32_t vacant = 0;
+  for (uint32_t first = 0, last = 0; last <= pool->run_count; last++) {
+    Lease gap = gap_before(pool, last);
+    vacant += gap.words;
+    while (first < last && vacant - gap_before(pool, first).words >= words) {
+      vacant -= gap_before(pool, first++).words;
+    }
+    uint32_t moved = end_of(gap) - gap_before(pool, first).first_word - vacant;
+    if (vacant >= words && moved < least_moved) {
+      least_moved = moved;
+      best = moved > 0 ? first : pool->run_count;
+    }
   }
-  return count;
+  return best;
+}
+
+// Slides down those leases of a run that start within its first `budget` words.
+static Move slide_run(Pool *pool, uint32_t at, uint32_t budget, Lease *const *leases,
+                      uint32_t lease_count) {
+  Lease run = pool->runs[at];
+  Move move = {run.first_word, gap_before(pool, at).first_word, 0};
+  Move starts = {move.from, move.to, run.words < budget ? run.words : budget};
+  for (uint32_t i = 0; i < lease_count; i++) {
+    uint32_t first_word = move_address(starts, leases[i]->first_word);
+    if (first_word != leases[i]->first_word) {
+      leases[i]->first_word = first_word;
+      move.words += leases[i]->words;
+    }
+  }
+  assert(move.words >= starts.words);
+  pool_release(pool, &(Lease){move.from, move.words});
+  fill_gap(pool, at, move.words);
+  return move;
+}
+
+Relocation pool_compact(Pool *pool, uint32_t words, uint32_t budget, Lease *const *leases,
+                        uint32_t lease_count) {
+  assert(words <= pool_free_words(pool));
+  Relocation relocation = {0};
+  for (uint32_t moved = 0; moved < budget && relocation.count < RELOCATION_MAX_MOVES;) {
+    uint32_t run = find_run_to_slide(pool, words);
+    if (run == pool->run_count) {
+      break;
+    }
+    Move move = slide_run(pool, run, budget - moved, leases, lease_count);
+    relocation.moves[relocation.count++] = move;
+    moved += move.words;
+  }
+  return relocation;
+}
+
+uint32_t relocation_address(const Relocation *relocation, uint32_t word) {
+  for (uint32_t i = 0; i < relocation->count; i++) {
+    word = move_address(relocation->moves[i], word);
+  }
+  return word;
 }

@@ -110,6 +110,7 @@ void sim_destroy(Sim *sim) {
   crew_destroy(sim->crew);
   bytes_free(&sim->cockpits);
   bytes_free(&sim->reports);
+  bytes_free(&sim->shape_leases);
   bytes_free(&sim->joint_places.returned);
   bytes_free(&sim->trigger_places.returned);
   table_free(&sim->world_places);
@@ -123,13 +124,16 @@ void sim_destroy(Sim *sim) {
   free(sim);
 }
 
-bool sim_fail_for_room(const Pool *pool, const char *thing, uint32_t words, uint32_t mib_asked,
-                       Status *status) {
+bool sim_check_room(const Pool *pool, const char *thing, uint32_t words, uint32_t mib_asked,
+                    Status *status) {
+  if (words <= pool_free_words(pool)) {
+    return true;
+  }
   char setting[32];
   snprintf(setting, sizeof setting, "--%s-mib", thing);
   bool capped = pool->words < (uint64_t)mib_asked << 18U;
   return status_fail(status, STATUS_FULL, "",
-                     "this %s needs %.1f MiB in one piece, and %.1f of %.0f are in use (%s)", thing,
+                     "this %s needs %.1f MiB, and %.1f of %.0f are in use (%s)", thing,
                      words / 0x1p18, pool->words_used / 0x1p18, pool->words / 0x1p18,
                      capped ? "this device binds no more" : setting);
 }
@@ -147,22 +151,6 @@ bool sim_submit(Sim *sim, GpuWork work, GpuResult *result, Status *status) {
   }
   *status = sim->failure;
   return false;
-}
-
-Progress sim_upload_shape(Sim *sim, const Lease *lease, const void *words, uint32_t *done,
-                          Status *status) {
-  uint32_t left = lease->words - *done;
-  uint32_t count = left < GPU_STAGING_WORDS ? left : GPU_STAGING_WORDS;
-  if (count > 0) {
-    memcpy(sim->tables->staging, (const uint32_t *)words + *done, count * sizeof(uint32_t));
-    GpuWork work = {.staged = {lease->first_word + *done, count}, .stages_shape = true};
-    GpuResult result;
-    if (!sim_submit(sim, work, &result, status)) {
-      return PROGRESS_FAILED;
-    }
-    *done += count;
-  }
-  return count == left ? PROGRESS_DONE : PROGRESS_AGAIN;
 }
 
 bool sim_open_vault(Sim *sim, Status *status) {

@@ -118,6 +118,7 @@ typedef struct Sim {
   uint64_t dropped_pairs;
   Pool terrain_pool;
   Pool shape_pool;
+  Bytes shape_leases; // a pointer to each lease of that pool
   Pool field_index;
   uint16_t free_fields[GPU_MAX_FIELDS];
   uint32_t free_field_count;
@@ -141,16 +142,12 @@ bool sim_take_to_vault(Sim *sim, Status *status);
 bool sim_fetch_vault(Sim *sim, bool *is_whole, Status *status);
 bool sim_put_back_from_vault(Sim *sim, Status *status);
 
-// Says that a `thing` of `words` does not fit the pool that --THING-mib sizes. Returns false.
-bool sim_fail_for_room(const Pool *pool, const char *thing, uint32_t words, uint32_t mib_asked,
-                       Status *status);
+// Whether a `thing` of `words` fits what is free of the pool that --THING-mib sizes.
+bool sim_check_room(const Pool *pool, const char *thing, uint32_t words, uint32_t mib_asked,
+                    Status *status);
 
 // Runs `work` after the staged changes.
 bool sim_submit(Sim *sim, GpuWork work, GpuResult *result, Status *status);
-
-// Sends the next slice of a lease's words to the shape pool, and counts it in `done`.
-Progress sim_upload_shape(Sim *sim, const Lease *lease, const void *words, uint32_t *done,
-                          Status *status);
 
 // Steps the worlds marked `due`, reads back those marked `wanted`, and clears both marks. `*frame`
 // is the caller's until frame_release. It is NULL if no world is wanted or every frame is held.

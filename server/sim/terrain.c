@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "sim/compaction.h"
+
 enum { SAMPLES_PER_SLICE = 1 << 18, TILES_PER_SLICE = GPU_STAGING_WORDS / TILE_WORDS };
 
 void terrain_build_init(TerrainBuild *build, const Heightmap *shape, Bytes *heights,
@@ -60,34 +62,33 @@ static bool scan_row(TerrainBuild *build, Status *status) {
   return true;
 }
 
-static bool reserve(Sim *sim, Terrain *terrain, Status *status) {
-  uint32_t words = heightmap_pool_words(&terrain->map);
-  if (!pool_reserve(&sim->terrain_pool, &terrain->lease, words)) {
-    return sim_fail_for_room(&sim->terrain_pool, "terrain", words, sim->config.terrain_mib, status);
-  }
-  terrain->next = sim->terrains;
-  sim->terrains = terrain;
-  return true;
-}
-
 static bool upload(Sim *sim, uint32_t first_word, uint32_t words, Status *status) {
   GpuResult result;
   return sim_submit(sim, (GpuWork){.staged = {first_word, words}}, &result, status);
+}
+
+// Reserves its words and sends its header, which has the table of its tiles.
+static Progress place(Sim *sim, Terrain *terrain, Status *status) {
+  const Heightmap *map = &terrain->map;
+  uint32_t words = heightmap_pool_words(map);
+  if (!sim_check_room(&sim->terrain_pool, "terrain", words, sim->config.terrain_mib, status)) {
+    return PROGRESS_FAILED;
+  }
+  if (!compaction_reserve(sim, &sim->terrain_pool, &terrain->lease, words)) {
+    return PROGRESS_AGAIN;
+  }
+  terrain->next = sim->terrains;
+  sim->terrains = terrain;
+  heightmap_write_header(map, terrain->lease.first_word, sim->tables->staging);
+  return upload(sim, terrain->lease.first_word, heightmap_header_words(map), status)
+             ? PROGRESS_DONE
+             : PROGRESS_FAILED;
 }
 
 static bool upload_slice(Sim *sim, TerrainBuild *build, Status *status) {
   Terrain *terrain = build->terrain;
   const Heightmap *map = &terrain->map;
   uint32_t header_words = heightmap_header_words(map);
-  if (build->tiles_uploaded == 0) {
-    if (!reserve(sim, terrain, status)) {
-      return false;
-    }
-    heightmap_write_header(map, terrain->lease.first_word, sim->tables->staging);
-    if (!upload(sim, terrain->lease.first_word, header_words, status)) {
-      return false;
-    }
-  }
   uint32_t first_word =
       terrain->lease.first_word + header_words + build->tiles_uploaded * TILE_WORDS;
   uint32_t tiles = 0;
@@ -119,6 +120,10 @@ Progress terrain_build_advance(Sim *sim, TerrainBuild *build, Status *status) {
     bytes_free(build->heights);
     bytes_free(build->materials);
     return PROGRESS_DONE;
+  }
+  Progress placing = terrain->lease.words > 0 ? PROGRESS_DONE : place(sim, terrain, status);
+  if (placing != PROGRESS_DONE) {
+    return placing;
   }
   if (!upload_slice(sim, build, status)) {
     return PROGRESS_FAILED;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "sim/command.h"
+#include "sim/compaction.h"
 
 _Static_assert((EARTHWORK_MAX_TILES * TILE_WORDS) +
                        (HEIGHTMAP_MAX_SIDE / TILE_CELLS) * (HEIGHTMAP_MAX_SIDE / TILE_CELLS) <=
@@ -52,9 +53,7 @@ bool terrain_edits_check_room(const Sim *sim, const World *world, uint32_t fresh
   }
   const Pool *pool = &sim->terrain_pool;
   uint32_t table = world->edits.count == 0 ? heightmap_tile_count(&world->terrain->map) : 0;
-  // Wherever the table goes, it takes the room of no more tiles than would hold it.
-  return ((table == 0 || pool_count_room(pool, table) > 0) &&
-          pool_count_room(pool, TILE_WORDS) >= fresh + (table + TILE_WORDS - 1) / TILE_WORDS) ||
+  return table + fresh * TILE_WORDS <= pool_free_words(pool) ||
          status_fail(status, STATUS_FULL, "",
                      "there is no room to copy %u tiles of terrain: %.1f of %.0f MiB are in use "
                      "(--terrain-mib)",
@@ -87,9 +86,10 @@ static uint32_t *upload_extend(Upload *upload, uint32_t first_word, uint32_t wor
 
 static void copy_tile(Sim *sim, World *world, uint32_t tile) {
   TerrainEdits *edits = &world->edits;
+  EditedTile edited = {.tile = tile};
+  compaction_reserve_now(sim, &sim->terrain_pool, &edited.lease, TILE_WORDS);
   edits->tiles = memory_resize(edits->tiles, edits->count + 1, sizeof *edits->tiles);
-  edits->tiles[edits->count] = (EditedTile){.tile = tile};
-  pool_reserve(&sim->terrain_pool, &edits->tiles[edits->count].lease, TILE_WORDS);
+  edits->tiles[edits->count] = edited;
   table_put(&edits->places, tile + 1, edits->count++);
 }
 
@@ -155,12 +155,14 @@ static void wake_bodies(Sim *sim, World *world, const Earthwork *work) {
 }
 
 // Gives the world its own copy of those of some tiles, in rising order, that it still shares.
+// Making room overwrites the staging words, so the upload must have none yet.
 static void own_tiles(Upload *upload, World *world, const uint32_t *tiles, uint32_t count) {
   Sim *sim = upload->sim;
   TerrainEdits *edits = &world->edits;
   uint32_t before = edits->count;
   if (before == 0) {
-    pool_reserve(&sim->terrain_pool, &edits->table, heightmap_tile_count(&world->terrain->map));
+    compaction_reserve_now(sim, &sim->terrain_pool, &edits->table,
+                           heightmap_tile_count(&world->terrain->map));
   }
   for (uint32_t i = 0; i < count; i++) {
     if (terrain_edits_find(world, tiles[i]) == NULL) {

@@ -1,0 +1,18 @@
+// Carries out on the device what compacting a pool has decided: copies the words, and corrects the
+// addresses that only the device holds. This header hides Vulkan.
+#ifndef JOUNCE_GPU_RELOCATION_H
+#define JOUNCE_GPU_RELOCATION_H
+
+#include "gpu/gpu.h"
+#include "shaders/relocate/layout.h"
+
+// Both belong to the thread that calls gpu_run, overwrite the staging words, and return once the
+// device has finished. A failure means that it is lost.
+
+// `tables` are all that the terrain pool holds, where they are after the moves.
+bool gpu_relocate_terrain(Gpu *gpu, const Relocation *relocation, const TileTable *tables,
+                          uint32_t table_count, Status *status);
+// Corrects the bodies in the slots before `slot_end`, and not the commands that wait to be run.
+bool gpu_relocate_shapes(Gpu *gpu, const Relocation *relocation, uint32_t slot_end, Status *status);
+
+#endif

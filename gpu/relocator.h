@@ -1,0 +1,23 @@
+// What gpu/relocation.h works with.
+#ifndef JOUNCE_GPU_RELOCATOR_H
+#define JOUNCE_GPU_RELOCATOR_H
+
+#include "gpu/channel.h"
+#include "gpu/program.h"
+#include "gpu/store.h"
+
+typedef struct Relocator {
+  const Store *store;
+  Channel channel;
+  Program program;
+  Buffer scratch; // Vulkan copies between no two ranges that overlap, so those go through here
+} Relocator;
+
+// Runs each kernel once, so that none is compiled later. Call relocator_deinit after a failure too.
+// It also accepts zeros.
+bool relocator_init(Relocator *relocator, const Device *device, const Store *store, Status *status);
+void relocator_deinit(Relocator *relocator, const Device *device);
+
+Relocator *gpu_relocator(Gpu *gpu);
+
+#endif

@@ -1,0 +1,46 @@
+#include "sim/shape_pool.h"
+
+#include "sim/compaction.h"
+
+bool shape_pool_check_room(const Sim *sim, uint32_t count, Status *status) {
+  return sim_check_room(&sim->shape_pool, "shape", count, sim->config.shape_mib, status);
+}
+
+Progress shape_pool_upload(Sim *sim, Lease *lease, const void *words, uint32_t count,
+                           uint32_t *done, Status *status) {
+  if (*done == count) {
+    return PROGRESS_DONE;
+  }
+  if (lease->words == 0) {
+    if (!shape_pool_check_room(sim, count, status)) {
+      return PROGRESS_FAILED;
+    }
+    if (!compaction_reserve(sim, &sim->shape_pool, lease, count)) {
+      return PROGRESS_AGAIN;
+    }
+    bytes_append(&sim->shape_leases, &lease, sizeof(Lease *));
+  }
+  uint32_t slice = count - *done < GPU_STAGING_WORDS ? count - *done : GPU_STAGING_WORDS;
+  memcpy(sim->tables->staging, (const uint32_t *)words + *done, slice * sizeof(uint32_t));
+  GpuWork work = {.staged = {lease->first_word + *done, slice}, .stages_shape = true};
+  GpuResult result;
+  if (!sim_submit(sim, work, &result, status)) {
+    return PROGRESS_FAILED;
+  }
+  *done += slice;
+  return *done == count ? PROGRESS_DONE : PROGRESS_AGAIN;
+}
+
+void shape_pool_release(Sim *sim, Lease *lease) {
+  if (lease->words == 0) {
+    return;
+  }
+  Lease **leases = (Lease **)sim->shape_leases.data;
+  size_t at = 0;
+  while (leases[at] != lease) {
+    at++;
+  }
+  sim->shape_leases.size -= sizeof(Lease *);
+  leases[at] = leases[sim->shape_leases.size / sizeof(Lease *)];
+  pool_release(&sim->shape_pool, lease);
+}
