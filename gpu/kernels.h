@@ -18,7 +18,8 @@
   X(PROBED, collide_probed)                                                                        \
   X(GROUNDED, collide_grounded)                                                                    \
   X(LEVEL_REACH, level_reach)                                                                      \
-  X(WHEEL_RAYS, collide_wheel_rays)                                                                \
+  X(WHEEL_TERRAIN, collide_wheel_terrain)                                                          \
+  X(WHEEL_CASTS, collide_wheel_casts)                                                              \
   X(FIELD_SHY, field_shy)                                                                          \
   X(EXACT, collide_exact)                                                                          \
   X(LEVEL_TOUCH, level_touch)                                                                      \

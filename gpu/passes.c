@@ -129,8 +129,11 @@ static void narrow(const Encoder *encoder, const GpuWork *work) {
     over_list(&beside, KERNEL_PROBED, LIST_PROBED);
     over_list(&beside, KERNEL_GROUNDED, LIST_GROUNDED);
   }
+  if (work->has_wheels) {
+    over_list(&beside, KERNEL_WHEEL_TERRAIN, LIST_ROUGH);
+  }
   if (work->has_wheels || work->has_hover_floors) {
-    over_list(&beside, KERNEL_WHEEL_RAYS, LIST_PAIRS);
+    over_list(&beside, KERNEL_WHEEL_CASTS, LIST_WHEEL_PAIRS);
   }
   if (work->has_hovers) {
     over_list(&beside, KERNEL_FIELD_SHY, LIST_PAIRS);

@@ -9,6 +9,7 @@
 // Invocations in a workgroup that shares out a list, and in one that takes a single item.
 #define LIST_GROUP 64u
 #define TEAM_SIZE 32u
+#define ROUGH_LANES 4u // that share out the wheels of a vehicle on rough terrain
 // The specialization constants, which differ by device: three sizes of workgroup, and whether it
 // cuts long loops short. See gpu/device.c.
 #define SIZE_SIMD 0
@@ -31,28 +32,30 @@
 #define LIST_HULLS 0u      // boxes that may touch the terrain
 #define LIST_SENSE_NEAR 1u // all waking hover cars, by their level of detail
 #define LIST_SENSE_FAR 2u
+#define LIST_ROUGH 3u // wheeled vehicles that may be on rough terrain
 // and of pairs.
-#define LIST_PAIRS 3u
-#define LIST_PROBED 4u   // with a mesh or a capsule
-#define LIST_GROUNDED 5u // of the terrain and anything but a box
-#define LIST_LEVELS 6u   // with a level,
-#define LIST_LEVELLED 7u // and those of them whose first body may touch it
+#define LIST_PAIRS 4u
+#define LIST_PROBED 5u      // with a mesh or a capsule
+#define LIST_GROUNDED 6u    // of the terrain and anything but a box
+#define LIST_LEVELS 7u      // with a level,
+#define LIST_LEVELLED 8u    // and those of them whose first body may touch it
+#define LIST_WHEEL_PAIRS 9u // in which a wheel or a hover engine may meet the other body
 // Those that the solver makes. Of slots, with each waking body in one of the first five,
-#define LIST_LONE_NEAR 8u
-#define LIST_LONE_CLEAR 9u
-#define LIST_GLIDE_NEAR 10u // hover cars that are no movers
-#define LIST_GLIDE_FAR 11u
-#define LIST_MOVERS 12u
-#define LIST_DRIVERS 13u  // the movers whose wheels have only to do with the terrain,
-#define LIST_PUSHED 14u   // all the others,
-#define LIST_RIDERS 15u   // the wheeled ones among those,
-#define LIST_HOVERING 16u // and the hover cars
+#define LIST_LONE_NEAR 10u
+#define LIST_LONE_CLEAR 11u
+#define LIST_GLIDE_NEAR 12u // hover cars that are no movers
+#define LIST_GLIDE_FAR 13u
+#define LIST_MOVERS 14u
+#define LIST_DRIVERS 15u  // the movers whose wheels have only to do with the terrain,
+#define LIST_PUSHED 16u   // all the others,
+#define LIST_RIDERS 17u   // the wheeled ones among those,
+#define LIST_HOVERING 18u // and the hover cars
 // and of pairs.
-#define LIST_TOUCHING 17u
-#define LIST_UNCOLOURED 18u // two lists, which the rounds take in turn
-#define LIST_PLACES 20u     // by a pair's number: its place in its colour, then that colour
-#define LIST_SORTED 21u     // by colour
-#define LIST_COUNT 22u
+#define LIST_TOUCHING 19u
+#define LIST_UNCOLOURED 20u // two lists, which the rounds take in turn
+#define LIST_PLACES 22u     // by a pair's number: its place in its colour, then that colour
+#define LIST_SORTED 23u     // by colour
+#define LIST_COUNT 24u
 
 #define LIST_FIRST_LATE LIST_LONE_NEAR
 

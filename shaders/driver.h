@@ -46,10 +46,23 @@ SHARED Controls controls_unpack(PackedControls bits) {
   return controls;
 }
 
-// The angle that the wheels turn towards.
-SHARED float steering_target(ModelRef model, Controls controls, Rigid chassis) {
+// Of the axle that the vehicle turns about, past the ground, in the vehicle's axes.
+SHARED Vec3 velocity_over_ground(Vehicle vehicle, ModelRef model, Rigid chassis) {
   Vec3 pivot = v3_scale(chassis.axes.z, MODEL(model).steer_pivot);
-  Vec3 velocity = axes_to_local(chassis.axes, rigid_velocity_at(chassis, pivot));
+  return axes_to_local(chassis.axes,
+                       v3_sub(rigid_velocity_at(chassis, pivot), vehicle.ground_velocity));
+}
+
+// For a vehicle that has only the terrain under it: once its wheels bear on that, it has left
+// whatever carried it.
+SHARED void vehicle_leave_deck(INOUT(Vehicle) vehicle) {
+  if (v3_dot(AT(vehicle).wheel_push, AT(vehicle).wheel_push) > 0.0f) {
+    AT(vehicle).ground_velocity = v3_all(0.0f);
+  }
+}
+
+// The angle that the wheels turn towards, at a velocity over the ground.
+SHARED float steering_target(ModelRef model, Controls controls, Vec3 velocity) {
   float most = MODEL(model).steer_angle;
   float fast = min_float(MODEL(model).steer_fast_angle, most);
   float pace = velocity.z / MODEL(model).steer_falloff_speed;
@@ -96,14 +109,19 @@ SHARED void jump_update(INOUT(Vehicle) vehicle, INOUT(Rigid) chassis, ModelRef m
   }
 }
 
+SHARED bool is_overturned(Axes axes, Vec3 sky) {
+  return v3_dot(axes.y, sky) < OVERTURNED_COSINE && v3_dot(sky, sky) > 0.0f;
+}
+
+SHARED bool lies_still(Vec3 velocity) { return v3_length(velocity) < OVERTURNED_SPEED; }
+
 // Starts and ends self-righting. Returns the axis to roll about in this tick, or zero.
 SHARED Vec3 righting_update(INOUT(Vehicle) vehicle, Rigid chassis, ModelRef model, Vec3 gravity,
-                            bool asked, float seconds) {
+                            bool asked, bool is_carried, float seconds) {
   Vec3 sky = v3_scale(v3_unit(gravity), -1.0f);
   float upright = v3_dot(chassis.axes.y, sky);
-  bool overturned =
-      upright < OVERTURNED_COSINE && AT(vehicle).hull_contacts > 0u && v3_dot(sky, sky) > 0.0f;
-  bool lying = overturned && v3_length(chassis.velocity) < OVERTURNED_SPEED;
+  bool overturned = is_overturned(chassis.axes, sky) && AT(vehicle).hull_contacts > 0u;
+  bool lying = overturned && (is_carried || lies_still(chassis.velocity));
   float lain = lying ? AT(vehicle).lying_time + seconds : 0.0f;
   float left = max_float(AT(vehicle).righting_time_left - seconds, 0.0f);
   float delay = MODEL(model).righting_delay;
@@ -123,19 +141,21 @@ SHARED Vec3 righting_update(INOUT(Vehicle) vehicle, Rigid chassis, ModelRef mode
   return v3_scale(v3_unit(axis), left > 0.0f ? 1.0f : 0.0f);
 }
 
-// The part of a vehicle's tick that comes before the substeps.
+// The part of a vehicle's tick that comes before the substeps. `is_carried` says that it lies still
+// on something that may be moving.
 SHARED Intent driver_decide(INOUT(Vehicle) vehicle, INOUT(Rigid) chassis, ModelRef model,
-                            Controls controls, bool grounded, Vec3 gravity, float seconds) {
+                            Controls controls, bool grounded, bool is_carried, Vec3 gravity,
+                            float seconds) {
   jump_update(vehicle, chassis, model, controls.jump && grounded, seconds);
   Intent intent;
   intent.thrust = turbo_burn(vehicle, model, controls.turbo, seconds);
-  intent.engine_force =
-      engine_force(model, controls.throttle, v3_dot(AT(chassis).velocity, AT(chassis).axes.z));
-  intent.steer_target = steering_target(model, controls, AT(chassis));
+  Vec3 velocity = velocity_over_ground(AT(vehicle), model, AT(chassis));
+  intent.engine_force = engine_force(model, controls.throttle, velocity.z);
+  intent.steer_target = steering_target(model, controls, velocity);
   intent.brake = controls.brake;
   intent.handbrake = controls.handbrake;
-  intent.righting_axis =
-      righting_update(vehicle, AT(chassis), model, gravity, controls.self_right, seconds);
+  intent.righting_axis = righting_update(vehicle, AT(chassis), model, gravity, controls.self_right,
+                                         is_carried, seconds);
   return intent;
 }
 

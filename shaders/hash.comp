@@ -38,6 +38,7 @@ void hash_vehicle(uint slot) {
   hash_add(vehicle.lying_time);
   hash_add(vehicle.righting_time_left);
   hash_add(vehicle.hull_contacts);
+  hash_add(vehicle.ground_velocity);
   KEEP_LOOP for (uint i = 0; i < models[tags[slot].model].wheel_count; i++) {
     Wheel wheel = wheels[row_of(slot, i)];
     hash_add(wheel.compression);

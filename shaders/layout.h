@@ -65,7 +65,7 @@ STRUCT(Vehicle) {
   float righting_time_left;
   uint32_t contact_count; // entries of the contact cache
   uint32_t hull_contacts; // points that pressed on anything in the last tick
-  uint32_t padding[3];
+  Vec3 ground_velocity;   // of what the wheels last stood on, under the axle that it turns about
 };
 
 // What a vehicle's controls come to in one tick.
@@ -151,6 +151,8 @@ STRUCT(WheelModel) {
   float drive;     // its share of the engine
   float brake_force;
   float handbrake_force;
+  float width;
+  uint32_t padding[3];
 };
 
 // Pushes and pulls are in m/s^2, and the rest of the rates in 1/s.
@@ -200,10 +202,13 @@ STRUCT(VehicleModel) {
   float righting_torque;
   float righting_delay; // negative if it never starts by itself
   uint32_t wheel_count;
-  uint32_t padding[3];
+  float wheel_top;    // the highest start of a wheel's ray
+  float wheel_radius; // the largest
+  float wheel_reach;  // of any wheel, from the centre of mass
   WheelModel wheels[MAX_WHEELS];
   HoverModel hover;
-  uint32_t end_padding[3];
+  float steering_overhang; // how much further to the side the wheels reach at full lock
+  uint32_t padding[2];
 };
 
 // Shared code reads a model in place, through an index on the device and a pointer on the host.
@@ -216,8 +221,8 @@ typedef const VehicleModel *ModelRef;
 #endif
 
 // ---- Terrain. The pool is an array of 32-bit words, and a tile is TILE_WORDS of them: heights,
-// then the pyramid of maximum heights, then materials at four a word. Tiles repeat their shared
-// border, so a cell's corners are always in one tile.
+// then the pyramid of maximum heights, then materials at four a word, then its bend. Tiles repeat
+// their shared border, so a cell's corners are always in one tile.
 
 #define TILE_SHIFT 6
 #define TILE_CELLS 64
@@ -225,6 +230,7 @@ typedef const VehicleModel *ModelRef;
 #define TILE_PYRAMID 4225 // blocks of 4, 8, 16, 32 and 64 cells a side, finest first
 #define PYRAMID_FINEST_SHIFT 2
 #define TILE_MATERIALS 4566
+#define TILE_BEND 5623 // the most by which the slope changes from one triangle to the next
 #define TILE_WORDS 5624
 #define MATERIAL_COUNT 256
 
@@ -277,7 +283,8 @@ STRUCT(WorldRecord) {
   float contact_threshold;
   uint32_t trigger_groups; // past the last that has a trigger
   uint32_t floor_count;    // of levels and kinematic bodies, which hover cars ride on
-  uint32_t padding[2];
+  float hover_reach;       // m: the farthest that its hover cars feel a level's walls from
+  uint32_t padding;
   uint32_t first_triggers[TRIGGER_GROUPS]; // of each group, in the table, or TRIGGER_NONE
 };
 

@@ -23,6 +23,9 @@ uint items_per_group(uint list) {
   if (list == LIST_SENSE_NEAR) {
     return LIST_GROUP / SENSE_POINTS;
   }
+  if (list == LIST_ROUGH) {
+    return LIST_GROUP / ROUGH_LANES;
+  }
   if (list == LIST_LEVELS) {
     return LIST_GROUP / MAX_WHEELS;
   }

@@ -47,7 +47,12 @@ STRUCT(GridCell) {
 #define IS_RIDDEN 512u  // a wheel may stand on it
 #define IS_STILL 1024u  // it is where it came to rest, with the same company
 #define IS_ASLEEP 2048u
-#define IS_NOT_FINITE 4096u // in place of IS_LIVE
+#define IS_NOT_FINITE 4096u        // in place of IS_LIVE
+#define IS_ON_BODY 8192u           // one of its wheels has a footing on another body, or
+#define IS_ON_ROUGH_TERRAIN 16384u // on terrain that the wheel's ray will not do for
+#define IS_CARRIED 32768u          // it lies overturned, and moves with a body next to it
+// The bits from here up count the wheels that meet it as debris.
+#define ONE_WHEEL_ON_DEBRIS 0x100000u
 
 // All but the last three are made anew in each tick.
 STRUCT(Standing) {
@@ -179,14 +184,22 @@ STRUCT(Mover) {
   uint32_t first_fixed_box; // see collide/seam_links.glsl
 };
 
-// The rest of it.
+// See collide/debris.glsl.
+STRUCT(DebrisKeys) {
+  uint64_t normal;
+  uint64_t slot;
+};
+
+// The rest of a mover.
 STRUCT(Dealings) {
   Intent intent;
   Owed by_contacts; // velocity, then angular velocity
   // Impulse, then moment, each over the mass. Before the substeps, what hover cars shy away by.
   Owed by_wheels;
-  uint64_t footings[MAX_WHEELS]; // see collide/footing.glsl
-  uint32_t supports[MAX_WHEELS];
+  uint64_t footings[MAX_WHEELS];       // of the last casts; see collide/footing.h
+  uint32_t supports[MAX_WHEELS];       // the slots that those name
+  uint64_t first_footings[MAX_WHEELS]; // or a hover car's walls; see level/walls.h
+  DebrisKeys debris[MAX_WHEELS];
 };
 
 // A mover in the colouring.

@@ -1,4 +1,5 @@
 // What the two step kernels share: one vehicle's tick, from the store and back.
+#include "shaders/collide/footing.glsl"
 #include "shaders/losses.glsl"
 #include "shaders/vehicle.h"
 
@@ -16,8 +17,18 @@ void step_slot(uint slot, bool near_ground) {
       STATE.contacts[i] = cached_contacts[row_of(slot, i)];
     }
     invocation_work.count = 0;
-    KEEP_LOOP for (uint i = 0; i < HULL_QUARTERS; i++) {
+    uint quarters = slot_is(slot, IS_NEAR_GROUND) ? HULL_QUARTERS : 0;
+    KEEP_LOOP for (uint i = 0; i < quarters; i++) {
       manifold_offer(OWN_WORK, i, gathered[slot][i]);
+    }
+    KEEP_LOOP for (uint i = 0; i < wheel_count; i++) {
+      FootingKeys keys = footing_keys_none();
+      if (slot_is(slot, IS_ON_ROUGH_TERRAIN)) {
+        keys = footing_keys(slot, i);
+      }
+      vehicle_set_road(
+          OWN_WORK, i,
+          terrain_road(models[model].wheels[i], keys, STATE.body, parameters.tick_seconds));
     }
   }
 

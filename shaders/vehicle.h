@@ -14,8 +14,19 @@ SHARED bool vehicle_is_grounded(WorkRef work, uint32_t wheel_count) {
   return 2u * grounded >= wheel_count;
 }
 
-SHARED void vehicle_roll_wheels(WorkRef work, INOUT(Rigid) chassis, ModelRef model, Demand demand,
-                                Ground ground) {
+SHARED void vehicle_set_road(WorkRef work, uint32_t wheel, Surface road) {
+  WORK(work).road_points[wheel] = road.point;
+  WORK(work).road_normals[wheel] = road.exists ? road.normal : v3_all(0.0f);
+}
+
+SHARED Surface vehicle_road(WorkRef work, uint32_t wheel) {
+  Vec3 normal = WORK(work).road_normals[wheel];
+  Surface road = {v3_dot(normal, normal) > 0.0f, WORK(work).road_points[wheel], normal};
+  return road;
+}
+
+SHARED void vehicle_roll_wheels(WorkRef work, bool near_ground, INOUT(Rigid) chassis,
+                                ModelRef model, Demand demand, Ground ground) {
   Rigid expected = AT(chassis);
   rigid_kick(REF(expected), WORK(work).state.vehicle.wheel_push,
              WORK(work).state.vehicle.wheel_twist);
@@ -25,7 +36,9 @@ SHARED void vehicle_roll_wheels(WorkRef work, INOUT(Rigid) chassis, ModelRef mod
   KEEP_LOOP for (uint32_t i = 0u; i < wheel_count; i++) {
     WheelModel wheel_model = MODEL(model).wheels[i];
     Wheel wheel = WORK(work).state.wheels[i];
-    Footing footing = wheel_find_footing(wheel_model, wheel, expected, ground);
+    Footing footing = near_ground ? wheel_meet_terrain(wheel_model, demand, wheel, expected, ground,
+                                                       vehicle_road(work, i))
+                                  : wheel_find_footing(wheel_model, wheel, expected, ground);
     Vec3 impulse = wheel_solve(REF(wheel), wheel_model, demand, footing, expected, rigid_static());
     WORK(work).state.wheels[i] = wheel;
     push = v3_add(push, impulse);
@@ -36,8 +49,9 @@ SHARED void vehicle_roll_wheels(WorkRef work, INOUT(Rigid) chassis, ModelRef mod
   WORK(work).state.vehicle.wheel_twist = twist;
 }
 
-// `ground` must be centred on the body's position. `near_ground` is what hull_nears_ground said,
-// and where it is a constant false, no contact code is compiled.
+// `ground` must be centred on the body's position. `near_ground` says that the hull may touch the
+// terrain, or that it is rough under a wheel. Where it is a constant false, the code for neither is
+// compiled.
 SHARED void vehicle_tick(WorkRef work, bool near_ground, ModelRef model, Controls controls,
                          Ground ground, Vec3 gravity, float tick_seconds, uint32_t substeps) {
   Body body = WORK(work).state.body;
@@ -50,9 +64,10 @@ SHARED void vehicle_tick(WorkRef work, bool near_ground, ModelRef model, Control
                    ground);
   }
 
-  Intent intent =
-      driver_decide(REF(WORK(work).state.vehicle), REF(chassis), model, controls,
-                    vehicle_is_grounded(work, MODEL(model).wheel_count), gravity, tick_seconds);
+  vehicle_leave_deck(REF(WORK(work).state.vehicle));
+  Intent intent = driver_decide(REF(WORK(work).state.vehicle), REF(chassis), model, controls,
+                                vehicle_is_grounded(work, MODEL(model).wheel_count), false, gravity,
+                                tick_seconds);
 
   float seconds = tick_seconds / TO_FLOAT(substeps);
   KEEP_LOOP for (uint32_t substep = 0u; substep < substeps; substep++) {
@@ -63,7 +78,7 @@ SHARED void vehicle_tick(WorkRef work, bool near_ground, ModelRef model, Control
       manifold_warm_start(work, REF(chassis));
     }
     righting_turn(REF(chassis), model, intent.righting_axis, seconds);
-    vehicle_roll_wheels(work, REF(chassis), model, demand, ground);
+    vehicle_roll_wheels(work, near_ground, REF(chassis), model, demand, ground);
     if (near_ground) {
       manifold_solve(work, REF(chassis),
                      softness_of_contacts(CONTACT_HERTZ, CONTACT_DAMPING_RATIO, seconds), seconds);

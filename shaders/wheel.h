@@ -1,4 +1,4 @@
-// One sprung wheel for one substep: a ray along its strut, a spring, and a tyre.
+// One sprung wheel for one substep: its footing, a spring, and a tyre.
 //
 // Spring and tyre are implicit velocity constraints between the chassis and what the wheel stands
 // on, started from the last substep's impulses. All wheels see the same velocity (Jacobi), so no
@@ -38,6 +38,12 @@ SHARED Demand wheels_demand(INOUT(float) steer_angle, ModelRef model, Intent int
   return demand;
 }
 
+// Ackermann steering: every axle points at the same centre of the turn. It is no unit vector.
+SHARED Vec3 wheel_axle(WheelModel model, float steer_tangent, Axes chassis) {
+  float tangent = steer_tangent * model.steer;
+  return axes_to_world(chassis, v3(1.0f + tangent * model.ackermann, 0.0f, tangent));
+}
+
 // Where a wheel stands.
 STRUCT(Footing) {
   bool touches;
@@ -73,6 +79,61 @@ SHARED Footing wheel_find_footing(WheelModel model, Wheel wheel, Rigid chassis, 
   Footing footing = wheel_meet_plane(model, chassis, ground_surface(ground, last));
   footing.friction = footing.touches ? ground_friction(ground, footing.point) : 0.0f;
   return footing;
+}
+
+// A road is the plane that the bottom of the wheel follows; see collide/footing.h. What makes it
+// touches the rim where the normal points at the axle.
+SHARED Footing wheel_meet_road(WheelModel model, Demand demand, Rigid chassis, Surface road) {
+  Footing footing = wheel_meet_plane(model, chassis, road);
+  Vec3 axle = v3_unit(wheel_axle(model, demand.steer_tangent, chassis.axes));
+  Vec3 spoke = v3_unit(v3_flatten(road.normal, axle));
+  footing.point = v3_add_scaled(footing.point, v3_sub(chassis.axes.y, spoke), model.radius);
+  return footing;
+}
+
+// `road` exists where the terrain is too rough for the ray.
+SHARED Footing wheel_meet_terrain(WheelModel model, Demand demand, Wheel wheel, Rigid chassis,
+                                  Ground ground, Surface road) {
+  if (!road.exists) {
+    return wheel_find_footing(model, wheel, chassis, ground);
+  }
+  Footing footing = wheel_meet_road(model, demand, chassis, road);
+  footing.friction = ground_friction(ground, footing.point);
+  return footing;
+}
+
+SHARED bool footing_is_higher(Footing one, Footing other) {
+  return one.touches && (!other.touches || one.compression > other.compression);
+}
+
+// A weighted sum of the velocities of what a vehicle's wheels stand on.
+STRUCT(GroundMotion) {
+  Vec3 sum;
+  float weight;
+};
+
+SHARED GroundMotion ground_motion_none(void) {
+  GroundMotion none = {v3_all(0.0f), 0.0f};
+  return none;
+}
+
+// The velocity is carried over to the axle that the vehicle turns about, by the support's yaw
+// alone: the rest of its spin may be that of a rolling log.
+SHARED void ground_motion_add(INOUT(GroundMotion) motion, ModelRef model, Rigid chassis,
+                              Rigid support, Footing footing, float say) {
+  Vec3 pivot = v3_add_scaled(chassis.center, chassis.axes.z, MODEL(model).steer_pivot);
+  Vec3 yaw = v3_scale(chassis.axes.y, v3_dot(chassis.axes.y, support.angular_velocity));
+  Vec3 velocity = v3_add(rigid_velocity_at(support, v3_sub(footing.point, support.center)),
+                         v3_cross(yaw, v3_sub(pivot, footing.point)));
+  if (footing.touches) {
+    AT(motion).sum = v3_add_scaled(AT(motion).sum, velocity, say);
+    AT(motion).weight += say;
+  }
+}
+
+// In the air a vehicle keeps the `last` one, so that it lands on a deck as it left it.
+SHARED Vec3 ground_motion_velocity(GroundMotion motion, Vec3 last) {
+  return motion.weight > 0.0f ? v3_scale(motion.sum, 1.0f / motion.weight) : last;
 }
 
 // The impulse along the ground's normal, whose part along the strut is the spring's.
@@ -133,9 +194,7 @@ SHARED Vec3 wheel_solve(INOUT(Wheel) state, WheelModel model, Demand demand, Foo
     AT(state) = hanging;
     return v3_all(0.0f);
   }
-  // Ackermann steering: every axle points at the same centre of the turn.
-  float tangent = demand.steer_tangent * model.steer;
-  Vec3 axle = axes_to_world(chassis.axes, v3(1.0f + tangent * model.ackermann, 0.0f, tangent));
+  Vec3 axle = wheel_axle(model, demand.steer_tangent, chassis.axes);
   Vec3 forward = v3_unit(v3_cross(axle, footing.normal));
   Vec3 across = v3_cross(footing.normal, forward);
 

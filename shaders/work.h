@@ -9,15 +9,17 @@
 #include "shaders/contact.h"
 #include "shaders/layout.h"
 
-// The caller fills `state`, and sets `count` to 0.
+// The caller fills `state`, and sets `count` to 0. Near the ground it also sets each wheel's road.
 STRUCT(Work) {
   VehicleState state;
   uint32_t count; // of each array below
   uint32_t features[MAX_CONTACTS];
   uint64_t keys[MAX_CONTACTS];
   Contact contacts[MAX_CONTACTS];
-  Blow blow;         // of those contacts, after a tick near the ground
-  float impact_work; // J that they have done in this tick
+  Blow blow;                     // of those contacts, after a tick near the ground
+  float impact_work;             // J that they have done in this tick
+  Vec3 road_points[MAX_WHEELS];  // on rough terrain
+  Vec3 road_normals[MAX_WHEELS]; // zero where it is smooth
 };
 
 #ifdef VULKAN

@@ -43,6 +43,7 @@ static Pb(Wheel) * write_wheel(const VehicleModel *model, const WheelModel *whee
   SET(report->suspension, stiffness, wheel->stiffness);
   SET(report->suspension, damping, wheel->damping);
   SET(report->tyre, radius, wheel->radius);
+  SET(report->tyre, width, wheel->width);
   SET(report->tyre, friction, min_float(wheel->friction / grip, MAX_FRICTION));
   SET(report->tyre, cornering_stiffness,
       clamp_float(cornering / grip, MIN_CORNERING, MAX_CORNERING));

@@ -37,6 +37,10 @@ static const Numbers vehicle_numbers[] = {
     NUMBER(SavedVehicle, righting_time_left, Vehicle, righting_time_left, 0, MOST_SECONDS),
     {0}};
 
+// A checkpoint may lack these.
+static const Numbers ground_numbers[] = {
+    NUMBERS(SavedVehicle, ground_velocity, Vehicle, ground_velocity, -1e12f, 1e12f), {0}};
+
 static const Numbers wheel_numbers[] = {
     NUMBER(SavedWheel, compression, Wheel, compression, -1e4f, 1e4f),
     NUMBER(SavedWheel, spin, Wheel, spin, -1e12f, 1e12f),
@@ -90,6 +94,7 @@ static Pb(SavedVehicle) *
   saved->controls = &report->controls;
   saved->hull_contacts = state->vehicle.hull_contacts;
   numbers_save(vehicle_numbers, &state->vehicle, &saved->base);
+  numbers_save(ground_numbers, &state->vehicle, &saved->base);
   saved->wheels = report->wheel_list;
   saved->n_wheels = saver->taken->wheel_counts[model];
   for (size_t i = 0; i < saved->n_wheels; i++) {
@@ -202,7 +207,9 @@ static bool read_vehicle(const Restorer *restorer, const Pb(SavedVehicle) * save
   uint32_t model = 0;
   if (!world_find_model(world, saved->model, &model, status) ||
       !controls_check(saved->controls, status) ||
-      !numbers_restore(vehicle_numbers, &saved->base, &state->vehicle, status)) {
+      !numbers_restore(vehicle_numbers, &saved->base, &state->vehicle, status) ||
+      (saved->n_ground_velocity > 0 &&
+       !numbers_restore(ground_numbers, &saved->base, &state->vehicle, status))) {
     return false;
   }
   *def = body_def_of_model(world, model);

@@ -35,6 +35,7 @@ static void write_vehicle(const VehicleModel *model, const Look *look, LookRepor
     *wheel = (Pb(WheelLook))PB(WHEEL_LOOK__INIT);
     wheel->hub = &report->hubs[i];
     wheel->radius = model->wheels[i].radius;
+    wheel->width = model->wheels[i].width;
     wheel->travel = model->wheels[i].travel;
     wheel->steer = model->wheels[i].steer;
   }

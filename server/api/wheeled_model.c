@@ -6,6 +6,8 @@
 
 static const float max_length = MAX_MODEL_LENGTH;
 static const float max_force = MAX_MODEL_FORCE;
+// Of the radius. The built-in car's wheels are then flush with the sides of its hull.
+static const float default_width = 4.0f / 7;
 
 // An absent part stands for one with all its defaults.
 #define PART(part, type, init) ((part) != NULL ? *(part) : (Pb(type))PB(init))
@@ -118,7 +120,8 @@ static bool read_running_gear(Pb(Suspension) spring, Pb(Tyre) tyre, bool all, Wh
       return false;
     }
   }
-  return true;
+  // The width's default follows from each wheel's own radius, so it stays 0 until that is known.
+  return !tyre.has_width || take(status, "tyre.width", tyre.width, 0.001f, 5, &wheel->width);
 }
 
 // Leaves the weights of drive, brake and handbrake where their forces will go.
@@ -136,6 +139,7 @@ static bool read_wheel(const Pb(Wheel) * message, WheelModel *wheel, Status *sta
       take(status, "grip", message->grip, 0.01f, 10, &grip) &&
       read_running_gear(PART(message->suspension, Suspension, SUSPENSION__INIT),
                         PART(message->tyre, Tyre, TYRE__INIT), false, wheel, status);
+  wheel->width = wheel->width > 0 ? wheel->width : default_width * wheel->radius;
   wheel->friction *= grip;
   wheel->cornering *= grip;
   return ok;
@@ -218,6 +222,24 @@ static bool read_wheels(const Pb(WheeledModel) * message, VehicleModel *model, S
   return true;
 }
 
+// The bounds by which the kernels rule out work for all the wheels at once.
+static void measure_wheels(VehicleModel *model) {
+  model->wheel_top = model->hull_center.y;
+  for (uint32_t i = 0; i < model->wheel_count; i++) {
+    const WheelModel *wheel = &model->wheels[i];
+    float corner = hypotf(wheel->radius, wheel->width / 2);
+    model->wheel_top = max_float(model->wheel_top, wheel->hub.y);
+    model->wheel_radius = max_float(model->wheel_radius, wheel->radius);
+    model->wheel_reach =
+        max_float(model->wheel_reach, v3_length(wheel->hub) + wheel->travel + corner);
+
+    float tangent = tanf(model->steer_angle) * fabsf(wheel->steer);
+    float lock = atan2f(tangent, 1 - tangent * fabsf(wheel->ackermann));
+    float swing = min_float(wheel->radius * sinf(lock), corner - wheel->width / 2);
+    model->steering_overhang = max_float(model->steering_overhang, swing);
+  }
+}
+
 bool wheeled_model_read(const Pb(WheeledModel) * message, const HullBounds *mesh,
                         VehicleModel *model, Status *status) {
   memset(model, 0, sizeof *model);
@@ -235,6 +257,7 @@ bool wheeled_model_read(const Pb(WheeledModel) * message, const HullBounds *mesh
     wheel->hub = v3_sub(wheel->hub, center);
     wheel->headroom = max_float(model->hull_center.y - wheel->hub.y, 0);
   }
+  measure_wheels(model);
   return true;
 }
 

@@ -93,11 +93,31 @@ static void build_pyramid(float *tile) {
   }
 }
 
+// The most by which the rise over a cell, along either axis, differs between two triangles of the
+// area that share an edge.
+static float largest_bend(const float *tile, SampleArea area) {
+  float most = 0;
+  for (int32_t z = 0; z < area.rows - 1; z++) {
+    for (int32_t x = 0; x < area.columns - 1; x++) {
+      const float *at = &tile[z * TILE_SIDE + x];
+      const float *next = at + TILE_SIDE;
+      most = max_float(most, fabsf((next[1] - next[0]) - (at[1] - at[0])));
+      if (x > 0) {
+        most = max_float(most, fabsf((next[1] - next[0]) - (at[0] - at[-1])));
+      }
+      if (z > 0) {
+        most = max_float(most, fabsf((next[1] - at[1]) - (at[0] - at[-TILE_SIDE])));
+      }
+    }
+  }
+  return most;
+}
+
 // Past the map's border a tile repeats the last sample. The rows of `heights` are `stride` apart.
 static void write_tile(const Heightmap *map, SampleArea area, const float *heights, size_t stride,
                        uint32_t *words) {
   float tile[TILE_MATERIALS];
-  uint8_t materials[sizeof(uint32_t) * (TILE_WORDS - TILE_MATERIALS)] = {0};
+  uint8_t materials[sizeof(uint32_t) * (TILE_BEND - TILE_MATERIALS)] = {0};
   for (int32_t z = 0; z < TILE_SIDE; z++) {
     size_t row = (size_t)min_int(z, area.rows - 1);
     size_t first = (area.row + row) * map->columns + area.column;
@@ -110,6 +130,8 @@ static void write_tile(const Heightmap *map, SampleArea area, const float *heigh
   build_pyramid(tile);
   memcpy(words, tile, sizeof tile);
   memcpy(words + TILE_MATERIALS, materials, sizeof materials);
+  float bend = largest_bend(tile, area) / (float)map->cell_size;
+  memcpy(words + TILE_BEND, &bend, sizeof bend);
 }
 
 void heightmap_write_tile(const Heightmap *map, uint32_t tile, uint32_t *words) {

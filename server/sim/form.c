@@ -127,8 +127,9 @@ Solid form_vehicle_solid(Solid hull, const VehicleModel *model) {
   Vec3 high = v3_add(model->hull_center, extent);
   for (uint32_t i = 0; i < model->wheel_count; i++) {
     const WheelModel *wheel = &model->wheels[i];
-    low = v3_min(low, v3_sub(wheel->hub, v3(0, wheel->travel + wheel->radius, 0)));
-    high = v3_max(high, wheel->hub);
+    Vec3 tread = v3(wheel->width / 2, wheel->radius, wheel->radius);
+    low = v3_min(low, v3_sub(wheel->hub, v3(tread.x, wheel->travel + tread.y, tread.z)));
+    high = v3_max(high, v3_add(wheel->hub, v3(tread.x, 0, tread.z)));
   }
   solid.reach = (Box){v3_scale(v3_add(low, high), 0.5f), v3_scale(v3_sub(high, low), 0.5f)};
   return solid;

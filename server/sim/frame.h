@@ -27,7 +27,7 @@ typedef struct Cockpit {
   uint64_t body;
   uint32_t wheel_count;
   float mass;
-  bool is_carried; // a hover car that has moved
+  bool is_carried; // a hover car that has moved, or a wheeled vehicle on moving ground
   Vec3 carried;
   bool is_distant;
   bool is_frozen;

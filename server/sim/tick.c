@@ -121,8 +121,9 @@ static void fill_cockpits(Sim *sim, Frame *frame, uint32_t count) {
     Cockpit *cockpit = (Cockpit *)frame->cockpits.data + i;
     const Inspection *read = &sim->tables->inspections[i];
     cockpit->mass = read->solid.mass;
-    cockpit->is_carried = read->has_moved != 0;
-    cockpit->carried = read->carried;
+    bool hovers = read->solid.own_role == ROLE_HOVER;
+    cockpit->carried = hovers ? read->carried : read->state.vehicle.ground_velocity;
+    cockpit->is_carried = hovers ? read->has_moved != 0 : v3_length(cockpit->carried) > 0;
     cockpit->is_distant = read->distant != 0;
     cockpit->is_frozen = (read->solid.traits & TRAIT_FROZEN) != 0;
     cockpit->look = read->solid.look;

@@ -32,7 +32,17 @@ WorldDef world_def_defaults(const char *name, Terrain *terrain, Point terrain_or
   return def;
 }
 
+static float hover_reach(const Sim *sim, const World *world) {
+  float reach = 0;
+  for (uint32_t i = 0; world->hover_count > 0 && world->level_count > 0 && i < world->model_count;
+       i++) {
+    reach = max_float(reach, 2 * world_model(sim, world, i)->hover.ride_height);
+  }
+  return reach;
+}
+
 void world_write_counts(Sim *sim, const World *world) {
+  sim->tables->worlds[world->place].hover_reach = hover_reach(sim, world);
   sim->tables->worlds[world->place].floor_count = world->floor_count;
   gpu_touch(sim->gpu, GPU_TABLE_WORLDS, world->place);
 }
@@ -197,6 +207,7 @@ bool world_add_model(Sim *sim, World *world, const char *name, const VehicleMode
                               : form_box_vehicle_solid(model);
   named->collider = hull != NULL ? hull->shape->collider : NULL;
   collider_retain(named->collider);
+  world_write_counts(sim, world);
   return true;
 }
 

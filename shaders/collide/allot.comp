@@ -4,6 +4,7 @@
 #include "shaders/page.glsl"
 
 #include "shaders/collide/allot.glsl"
+#include "shaders/collide/footing.glsl"
 #include "shaders/features.h"
 #include "shaders/field/detail.glsl"
 #include "shaders/solve/owed.glsl"
@@ -51,7 +52,7 @@ void main() {
   bool has_rays =
       role == ROLE_WHEELED || (role == ROLE_HOVER && worlds[page.world].floor_count > 0);
   if (awake && has_rays && slot_is(slot, IS_PAIRED) && !slot_is(slot, IS_ON_FIELDS)) {
-    UNROLL for (uint i = 0; i < MAX_WHEELS; i++) { dealings[slot].footings[i] = KEY_NONE; }
+    footings_clear(slot);
   }
 
   if (awake && role == ROLE_HOVER) {

@@ -5,6 +5,7 @@
 
 #include "shaders/collide/allot.glsl"
 #include "shaders/collide/swept.glsl"
+#include "shaders/collide/wheel_pairs.glsl"
 
 layout(local_size_x = LIST_GROUP) in;
 
@@ -33,6 +34,9 @@ void main() {
         list_append(LIST_LEVELS, pair);
       } else if (!forms_are_exact(forms.x, forms.y)) {
         list_append(LIST_PROBED, pair);
+      }
+      if (is_wheel_pair(both.x, both.y)) {
+        list_append(LIST_WHEEL_PAIRS, pair);
       }
     }
   }

@@ -3,13 +3,16 @@
 // the terrain, and enters its swept bound in the grid. An invocation handles one slot.
 #include "shaders/page.glsl"
 
+#include "shaders/collide/footing.glsl"
 #include "shaders/collide/grid.glsl"
 #include "shaders/collide/swept.glsl"
-#include "shaders/hull.h"
+#include "shaders/collide/terrain_footing.h"
+#include "shaders/list.glsl"
 #include "shaders/losses.glsl"
 
 void enter_grid(uint slot, Page page, Body body) {
   Swept swept = swept_reach(slot, body, body.position);
+  swept.extent.x += steering_overhang(slot);
   vec3 span = swept_span(swept) + swept.swing + 0.5 * world_margin(page.world);
   vec3 center = body.position.offset + swept.center;
   ivec3 whole = ivec_of(body.position.cell) * BOUND_STEPS_PER_METRE;
@@ -66,6 +69,12 @@ void main() {
   }
   enter_grid(slot, page, body);
   bool nears = solids[slot].role != ROLE_STATIC && nears_ground(slot, page.world, body);
+  if (solids[slot].role == ROLE_WHEELED &&
+      terrain_may_be_rough(ground_around(worlds[page.world].terrain, body.position),
+                           tags[slot].model, body, parameters.tick_seconds)) {
+    footings_clear(slot);
+    list_append(LIST_ROUGH, slot);
+  }
   uint flags = IS_LIVE | (nears ? IS_NEAR_GROUND : 0) | (is_forced(slot) ? IS_JOINED : 0);
   standings[slot].flags = flags;
   standings[slot].world = page.world;

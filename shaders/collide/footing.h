@@ -1,24 +1,43 @@
-// Where the ray of a wheel or a hover engine meets another body, as a key whose least value is the
-// nearest: from the top, 18 bits of distance along the ray, 22 of normal in the vehicle's axes, and
-// the body's index. The ray is cast once a tick, from where the wheel will be halfway through it.
+// What wheels and hover engines stand on, found once a tick.
+//
+// A wheel is cast twice: from where it is, and from where it will be when the tick ends. The
+// substeps then roll it on the plane through both results, its effective road. That chord follows
+// the arc over a kerb at low speed. At high speed it gives the damper the kerb's true height, where
+// a tangent would give it many times that. A hover engine casts one ray, for the middle of the
+// tick.
+//
+// Each result is a key whose least value is the highest. From the top it has 18 bits of distance
+// down the strut to the bottom of the wheel, 22 of normal in the vehicle's axes, and the body's
+// index.
 #ifndef JOUNCE_SHADERS_COLLIDE_FOOTING_H
 #define JOUNCE_SHADERS_COLLIDE_FOOTING_H
 
-#include "shaders/constants.h"
 #include "shaders/field/layout.h"
-#include "shaders/ground.h"
 #include "shaders/matrix.h"
+#include "shaders/tread.h"
+#include "shaders/wheel.h"
 
 #define FOOTING_NONE (~TO_UINT64(0))
-#define FOOTING_FIELDS 0xffffffu // in place of an index
+// In place of an index: the terrain, and a field by adding its place in the table.
+#define FOOTING_TERRAIN 0xfffffeu
+#define FOOTING_FIELDS 0xff0000u
 #define FOOTING_STEPS 262142.0f
 #define FOOTING_TILT_STEPS 1023.0f
 
-SHARED float ray_length(WheelModel wheel) { return wheel.headroom + wheel.travel + wheel.radius; }
+// The steepest road, a little within WHEEL_MIN_COSINE so that the vehicle may turn in the tick.
+#define ROAD_MAX_SLOPE 2.6f
+// m. Over a shorter way the normals say more about the slope than the two heights do.
+#define ROAD_LEAST_CHORD 0.01f
 
-// The start of the ray in the vehicle's axes.
-SHARED Vec3 ray_start(WheelModel wheel) {
-  return v3_add(wheel.hub, v3(0.0f, wheel.headroom, 0.0f));
+// A wheel's two casts. If only the first hits, the last has that index, and no distance.
+STRUCT(FootingKeys) {
+  uint64_t first;
+  uint64_t last;
+};
+
+SHARED FootingKeys footing_keys_none(void) {
+  FootingKeys none = {FOOTING_NONE, FOOTING_NONE};
+  return none;
 }
 
 STRUCT(FootingRay) {
@@ -26,17 +45,51 @@ STRUCT(FootingRay) {
   float span; // along -Y
 };
 
-SHARED FootingRay model_ray(ModelRef model, bool hovers, uint32_t number) {
-  if (hovers) {
-    FootingRay of_engine = {number < ENGINES ? MODEL(model).hover.engines[number]
-                                             : MODEL(model).hover.middle,
-                            2.0f * MODEL(model).hover.ride_height};
-    return of_engine;
-  }
-  FootingRay of_wheel = {ray_start(MODEL(model).wheels[number]),
-                         ray_length(MODEL(model).wheels[number])};
-  return of_wheel;
+// Down the middle of a wheel, to its bottom as it hangs.
+SHARED FootingRay wheel_ray(WheelModel wheel) {
+  FootingRay ray = {v3_add(wheel.hub, v3(0.0f, wheel.headroom, 0.0f)),
+                    wheel.headroom + wheel.travel + wheel.radius};
+  return ray;
 }
+
+SHARED FootingRay engine_ray(ModelRef model, uint32_t number) {
+  FootingRay ray = {number < ENGINES ? MODEL(model).hover.engines[number]
+                                     : MODEL(model).hover.middle,
+                    2.0f * MODEL(model).hover.ride_height};
+  return ray;
+}
+
+// How far a wheel's hub moves in a tick past a surface, which has `velocity` there.
+SHARED Vec3 wheel_lead(WheelModel wheel, Body body, Vec3 velocity, float tick_seconds) {
+  Vec3 turning = v3_cross(body.angular_velocity, quat_rotate(body.orientation, wheel.hub));
+  return v3_scale(v3_sub(v3_add(body.velocity, turning), velocity), tick_seconds);
+}
+
+// In world axes, from the vehicle's centre of mass. `axes` are the vehicle's.
+SHARED Tread wheel_tread(WheelModel wheel, float compression, float steer_angle, Axes axes) {
+  Vec3 axle = v3_unit(wheel_axle(wheel, steering_tangent(steer_angle), axes));
+  Axes steered = {axle, axes.y, v3_cross(axle, axes.y)};
+  Tread tread = {steered,      axes_to_world(axes, wheel.hub), wheel.radius,  0.5f * wheel.width,
+                 wheel.travel, compression - wheel.travel,     wheel.headroom};
+  return tread;
+}
+
+SHARED Tread tread_moved(Tread tread, Vec3 lead) {
+  tread.hub = v3_add(tread.hub, lead);
+  tread.axle_height -= v3_dot(lead, tread.axes.y);
+  return tread;
+}
+
+// The same tread, in the axes of something else. Its hits stay the same.
+SHARED Tread tread_in_axes(Tread tread, Matrix axes) {
+  tread.axes.x = matrix_to_local(axes, tread.axes.x);
+  tread.axes.y = matrix_to_local(axes, tread.axes.y);
+  tread.axes.z = matrix_to_local(axes, tread.axes.z);
+  tread.hub = matrix_to_local(axes, tread.hub);
+  return tread;
+}
+
+// ---- Keys
 
 SHARED uint32_t tilt_steps(float tilt) {
   return TO_UINT(roundf((tilt + 1.0f) * FOOTING_TILT_STEPS));
@@ -53,39 +106,98 @@ SHARED uint64_t footing_key(float fraction, Vec3 normal, uint32_t index) {
 
 SHARED uint32_t footing_index(uint64_t key) { return TO_UINT(key) & ((1u << ID_INDEX_BITS) - 1u); }
 
+// Over 1 if the cast hit nothing.
 SHARED float footing_fraction(uint64_t key) { return TO_FLOAT(TO_UINT(key >> 46)) / FOOTING_STEPS; }
+
+SHARED bool footing_has_hit(uint64_t key) { return TO_FLOAT(TO_UINT(key >> 46)) <= FOOTING_STEPS; }
 
 SHARED Vec3 footing_normal(uint64_t key) {
   Vec3 tilt = v3(tilt_of_steps(key >> 35), 0.0f, tilt_of_steps(key >> 24));
   return v3(tilt.x, sqrtf(max_float(1.0f - v3_dot(tilt, tilt), 0.0f)), tilt.z);
 }
 
-// What a wheel's ray found, as it stands at the start of the tick. `lead` is how far the vehicle
-// moves past it in half a tick.
-SHARED Surface footing_plane(WheelModel wheel, uint64_t key, Quat orientation, Vec3 lead) {
-  Vec3 hit = v3_sub(ray_start(wheel), v3(0.0f, footing_fraction(key) * ray_length(wheel), 0.0f));
-  Surface plane = {true, v3_add(quat_rotate(orientation, hit), lead),
-                   quat_rotate(orientation, footing_normal(key))};
-  return plane;
+SHARED bool footing_is_terrain(uint64_t key) { return footing_index(key) == FOOTING_TERRAIN; }
+
+SHARED bool footing_is_field(uint64_t key) {
+  return footing_index(key) >= FOOTING_FIELDS && footing_index(key) < FOOTING_TERRAIN;
 }
 
-// From a hover engine to what its ray found.
+// The tread is in world axes, and `axes` are the vehicle's.
+SHARED uint64_t tread_key(Tread tread, TreadHit hit, Axes axes, uint32_t index) {
+  Vec3 normal = axes_to_world(tread.axes, v3(-hit.slope_across, 1.0f, -hit.slope_along));
+  float top = tread.headroom + tread.radius;
+  return hit.height > -tread.travel
+             ? footing_key(max_float(top - hit.height, 0.0f) / (top + tread.travel),
+                           axes_to_local(axes, v3_unit(normal)), index)
+             : FOOTING_NONE;
+}
+
+// What one cast adds to a wheel's keys.
+SHARED FootingKeys footing_keys_of(uint64_t key, bool is_last) {
+  uint64_t missed = key | FOOTING_NONE << ID_INDEX_BITS;
+  FootingKeys keys = {is_last ? FOOTING_NONE : key, is_last ? key : missed};
+  return keys;
+}
+
+SHARED FootingKeys footing_keys_highest(FootingKeys one, FootingKeys other) {
+  FootingKeys keys = {one.first < other.first ? one.first : other.first,
+                      one.last < other.last ? one.last : other.last};
+  return keys;
+}
+
+// ---- From keys to surfaces
+
+// The gradient of a key's surface, in the vehicle's axes.
+SHARED Vec3 footing_gradient(uint64_t key) {
+  Vec3 normal = footing_normal(key);
+  return v3_scale(v3(normal.x, 0.0f, normal.z), -1.0f / max_float(normal.y, 0.1f));
+}
+
+// The plane that the bottom of the wheel follows, from the vehicle's centre of mass and as it
+// stands at the start of the tick. `lead` is the way from the first cast to the last.
+SHARED Surface footing_road(WheelModel wheel, FootingKeys keys, Axes axes, Vec3 lead) {
+  FootingRay ray = wheel_ray(wheel);
+  Vec3 way = axes_to_local(axes, lead);
+  Vec3 chord = v3(way.x, 0.0f, way.z);
+  float first = -footing_fraction(keys.first) * ray.span;
+  float last = way.y - footing_fraction(keys.last) * ray.span;
+  bool has_first = footing_has_hit(keys.first);
+  bool has_last = footing_has_hit(keys.last);
+  Vec3 gradient = v3_mix(footing_gradient(has_first ? keys.first : keys.last),
+                         footing_gradient(has_last ? keys.last : keys.first), 0.5f);
+  // Where a cast missed, the other's plane goes on, unless that cast would have met it.
+  float rise = v3_dot(gradient, chord);
+  first = has_first ? first : min_float(first, last - rise);
+  last = has_last ? last : min_float(last, first + rise);
+  gradient = v3_add_scaled(gradient, chord,
+                           (last - first - rise) /
+                               (v3_dot(chord, chord) + ROAD_LEAST_CHORD * ROAD_LEAST_CHORD));
+  gradient = v3_limit(gradient, ROAD_MAX_SLOPE);
+  Vec3 middle = v3_add_scaled(ray.start, v3(way.x, first + last, way.z), 0.5f);
+  Surface road = {has_first || has_last, axes_to_world(axes, middle),
+                  axes_to_world(axes, v3_unit(v3(-gradient.x, 1.0f, -gradient.z)))};
+  return road;
+}
+
+// It exists only if the keys are the terrain's.
+SHARED Surface terrain_road(WheelModel wheel, FootingKeys keys, Body body, float tick_seconds) {
+  Surface road = footing_road(wheel, keys, quat_axes(body.orientation),
+                              wheel_lead(wheel, body, v3_all(0.0f), tick_seconds));
+  road.exists = footing_is_terrain(keys.last);
+  return road;
+}
+
+// A road on something that has gone from `start` to `center`, and turned about that point.
+SHARED Surface road_carried(Surface road, Vec3 start, Vec3 center, Quat turn) {
+  road.point = v3_add(center, quat_rotate(turn, v3_sub(road.point, start)));
+  road.normal = quat_rotate(turn, road.normal);
+  return road;
+}
+
+// From a hover engine to what its ray found. `lead` is how far the car moves past that in half a
+// tick.
 SHARED Vec3 footing_way(FootingRay ray, uint64_t key, Matrix axes, Vec3 lead) {
   return v3_sub(lead, v3_scale(v3_scale(matrix_up(axes), footing_fraction(key)), ray.span));
-}
-
-// On a solid field. The cushion is that of the ray's end, and the footing is for the middle of the
-// tick, in which the vehicle goes by `move`.
-SHARED uint64_t footing_on_field(WheelModel wheel, Cushion cushion, Matrix axes, Vec3 move,
-                                 float tick_seconds) {
-  Vec3 normal = matrix_to_local(axes, cushion.normal);
-  float clearance =
-      cushion.clearance + 0.5f * (v3_dot(cushion.normal, move) - cushion.approach * tick_seconds);
-  float along = ray_length(wheel) + clearance / max_float(normal.y, WHEEL_MIN_COSINE);
-  if (normal.y > WHEEL_MIN_COSINE && along > 0.0f && along < ray_length(wheel)) {
-    return footing_key(along / ray_length(wheel), normal, FOOTING_FIELDS);
-  }
-  return FOOTING_NONE;
 }
 
 #endif

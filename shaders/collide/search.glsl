@@ -82,6 +82,7 @@ float sift_shortlist(inout Search search) {
   uint slot = search.slot;
   Body body = bodies[slot];
   Swept own = swept_reach(slot, body, body.position);
+  float own_width = own.extent.x;
   float margin = world_margin(standings[slot].world) + own.swing;
   float fastest = 0;
   bool moves = search.bound.rank >= RANK_DYNAMIC;
@@ -91,6 +92,13 @@ float sift_shortlist(inout Search search) {
     Bound bound = bounds[other];
     bool is_fixed = bound.rank < RANK_DYNAMIC;
     Swept swept = swept_reach(other, bodies[other], body.position);
+    // Steered wheels reach out for kerbs and debris. Counting them between vehicles would give a
+    // jam a fifth more pairs.
+    own.extent.x = own_width;
+    if (solids[slot].role != solids[other].role) {
+      own.extent.x += steering_overhang(slot);
+      swept.extent.x += steering_overhang(other);
+    }
     bool is_new = true;
     bool strikes = false;
     // The second test is the first search's, which must have failed.

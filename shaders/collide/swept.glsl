@@ -50,10 +50,19 @@ Swept swept_reach(uint slot, Body body, Position origin) {
     reach.center.y -= ride_height;
     reach.extent.y += ride_height;
   }
+  if (solids[slot].form == FORM_LEVEL) {
+    // Hover cars feel its walls from afar. Growing them instead would pair them with each other.
+    reach.extent += worlds[standings[slot].world].hover_reach;
+  }
   Swept swept = swept_of(body, solids[slot].form, reach, origin);
   swept.move *= step(PAIR_STILL, length(swept.move));
   swept.swing *= step(PAIR_STILL, swept.swing);
   return swept;
+}
+
+// How far a vehicle's wheels may stand out past the sides of its reach when they are steered.
+float steering_overhang(uint slot) {
+  return solids[slot].role == ROLE_WHEELED ? models[tags[slot].model].steering_overhang : 0;
 }
 
 vec3 swept_travel(Swept swept, vec3 point) {

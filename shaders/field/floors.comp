@@ -15,9 +15,9 @@ void feel_floor(uint slot, uint other, uint point, uint64_t key) {
   Body body = bodies[slot];
   Body floor = bodies[other];
   mat3 axes = matrix_of(body.orientation);
-  FootingRay ray = footing_ray(slot, point);
+  FootingRay ray = engine_ray(tags[slot].model, point);
   vec3 normal = axes * footing_normal(key);
-  vec3 to_hit = footing_way(ray, key, axes, footing_lead(body.velocity, floor.velocity));
+  vec3 to_hit = footing_way(ray, key, axes, engine_lead(slot, other));
   vec3 arm = position_difference(body.position, floor.position) + axes * ray.start + to_hit;
   vec3 velocity = floor.velocity + cross(floor.angular_velocity, arm);
   float clearance = -dot(normal, to_hit);

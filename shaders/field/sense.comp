@@ -1,15 +1,26 @@
 #version 460
-// Reads fields. Writes what each waking hover car feels of them. An invocation handles one of a
-// near car's five points, or the centre of a distant one that distant.comp does not take.
+// Reads fields, and the walls found in levels. Writes what each waking hover car feels of them. An
+// invocation handles one of a near car's five points, or the centre of a distant one that
+// distant.comp does not take.
 #include "shaders/store.glsl"
 
 #include "shaders/field/world.glsl"
+#include "shaders/level/walls.h"
 #include "shaders/list.glsl"
 
 layout(local_size_x = LIST_GROUP) in;
 
 // It is dispatched once for each of the two lists.
 bool is_far_list() { return parameters.first != 0; }
+
+void feel_walls(inout EngineSense sense, uint slot, uint engine) {
+  if (worlds[standings[slot].world].floor_count > 0 && slot_is(slot, IS_PAIRED)) {
+    WallKeys walls = {{dealings[slot].first_footings[WALLS_EACH * engine],
+                       dealings[slot].first_footings[WALLS_EACH * engine + 1]}};
+    engine_feel_walls(sense, walls, engine_ray(tags[slot].model, engine),
+                      dealings[slot].footings[engine], quat_axes(bodies[slot].orientation));
+  }
+}
 
 void main() {
   uint list = is_far_list() ? LIST_SENSE_FAR : LIST_SENSE_NEAR;
@@ -24,6 +35,8 @@ void main() {
                            parameters.tick_seconds);
     if (point == ENGINES) {
       senses[slot].center = feel_center(feel);
+    } else {
+      feel_walls(feel.sense, slot, point);
     }
     if (point < ENGINES || is_far_list()) {
       senses[slot].engines[point % ENGINES] = feel.sense;

@@ -11,6 +11,7 @@
 
 #include "shaders/collide/distance.glsl"
 #include "shaders/collide/footing.glsl"
+#include "shaders/field/footing.h"
 
 #define BOX_POINTS 26u
 #define CORE_POINTS 4u
@@ -43,7 +44,6 @@ vec4 surface_point(Figure figure, uint number) {
 uint slot;
 float scores[PAIR_MAX_SPOTS];
 bool touches;
-bool stands;
 
 void keep_spot(uint number, Cushion cushion, vec3 point, float radius, float closing,
                float handicap, float margin) {
@@ -57,13 +57,17 @@ void keep_spot(uint number, Cushion cushion, vec3 point, float radius, float clo
   }
 }
 
-void keep_footing(uint number, WheelModel wheel, Cushion cushion, Swept swept) {
-  uint64_t key = footing_on_field(wheel, cushion, swept.axes, swept.move, parameters.tick_seconds);
-  if (key != FOOTING_NONE) {
-    dealings[slot].footings[number] = key;
-    dealings[slot].supports[number] = SLOT_FIELDS;
-    stands = true;
+// Returns whether any wheel has a footing.
+bool cast_wheels(uint world, Body body, uint wheel_count) {
+  bool stands = false;
+  KEEP_LOOP for (uint i = 0; i < wheel_count; i++) {
+    FootingKeys keys = footing_on_fields(fields_of(world), models[tags[slot].model].wheels[i],
+                                         tread_of(slot, i), body, parameters.tick_seconds);
+    dealings[slot].first_footings[i] = keys.first;
+    dealings[slot].footings[i] = keys.last;
+    stands = stands || keys.last != FOOTING_NONE;
   }
+  return stands;
 }
 
 void main() {
@@ -77,29 +81,23 @@ void main() {
   Body body = bodies[slot];
   Figure figure = figure_of(slot, body.position);
   Swept swept = figure.swept;
-  uint model = tags[slot].model;
-  uint wheel_count = role == ROLE_WHEELED ? models[model].wheel_count : 0;
   float margin =
       world_margin(page.world) + 0.5 * length(swept.turn) * swept.swing + 0.25 * length(swept.move);
-  KEEP_LOOP for (uint i = 0; i < MAX_WHEELS; i++) {
+  KEEP_LOOP for (uint i = 0; i < PAIR_MAX_SPOTS; i++) {
     scores[i] = 1e30;
     senses[slot].engines[i / CUSHIONS_EACH].nearest[i % CUSHIONS_EACH].clearance = CUSHION_NONE;
-    dealings[slot].footings[i] = FOOTING_NONE;
   }
-  touches = stands = false;
+  touches = false;
   float nearest = CUSHION_NONE;
-  // The middle comes first, and may show that nothing is near. Then come the wheels.
-  uint count = 1 + wheel_count + surface_points(figure);
+  // The middle comes first, and may show that nothing is near.
+  uint count = 1 + surface_points(figure);
   KEEP_LOOP for (uint number = 0; number < count; number++) {
-    bool is_wheel = number > 0 && number <= wheel_count;
-    WheelModel wheel = models[model].wheels[(number - 1) % MAX_WHEELS];
-    vec4 own = number > wheel_count ? surface_point(figure, number - 1 - wheel_count) : vec4(0);
-    vec3 point = is_wheel ? swept.axes * (ray_start(wheel) - vec3(0, ray_length(wheel), 0))
-                          : swept.center + swept.axes * own.xyz;
-    // It is felt from the top of a wheel's ray, or from a little inside the hull: places that have
-    // not gone through a field with no thickness.
+    vec4 own = number > 0 ? surface_point(figure, number - 1) : vec4(0);
+    vec3 point = swept.center + swept.axes * own.xyz;
+    // It is felt from a little inside the hull, which has not gone through a field with no
+    // thickness.
     vec3 inset = form_is_round(figure.form) ? vec3(0) : v3_limit(0.5 * own.xyz, SOLID_INSET);
-    vec3 start = is_wheel ? point + swept.axes[1] * ray_length(wheel) : point - swept.axes * inset;
+    vec3 start = point - swept.axes * inset;
     Feel feel = fields_feel(fields_of(page.world), position_move(body.position, start),
                             body.velocity, 0.5 * parameters.tick_seconds, 1, true);
     Cushion first = feel.sense.nearest[0];
@@ -117,10 +115,6 @@ void main() {
       nearest = first.clearance;
       senses[slot].center = CenterSense(vec3(0), feel.nearest_velocity, vec3(0), feel.friction);
     }
-    if (is_wheel) {
-      keep_footing(number - 1, wheel, first, swept);
-      continue;
-    }
     bool is_round = form_is_round(figure.form);
     uvec3 octant = uvec3(greaterThan(own.xyz, vec3(0)));
     [[unroll]] for (uint i = 0; i < CUSHIONS_EACH; i++) {
@@ -134,6 +128,12 @@ void main() {
       keep_spot(place, cushion, point, figure.radius, closing, own.w, margin);
     }
   }
+  bool has_wheels = role == ROLE_WHEELED && count > 0;
+  if (has_wheels) {
+    footings_clear(slot);
+  }
+  bool stands =
+      cast_wheels(page.world, body, has_wheels ? models[tags[slot].model].wheel_count : 0);
   if (touches || stands) {
     standings[slot].flags |=
         IS_ON_FIELDS | IS_PAIRED | IS_JOINED | (touches ? IS_TOUCHING_FIELDS : 0);

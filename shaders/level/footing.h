@@ -1,13 +1,22 @@
-// Where a wheel or a hover engine stands on a level.
+// Where a wheel or a hover engine stands on a level, which is seen from the vehicle's centre of
+// mass.
 #ifndef JOUNCE_SHADERS_LEVEL_FOOTING_H
 #define JOUNCE_SHADERS_LEVEL_FOOTING_H
 
 #include "shaders/collide/footing.h"
 #include "shaders/level/level.h"
 
-// The level is seen from the vehicle's centre of mass, and `axes` are the vehicle's.
-SHARED uint64_t footing_on_level(Level level, uint32_t index, FootingRay ray, Matrix axes,
-                                 Vec3 lead) {
+// The most nodes that one cast visits. Only triangles far smaller than the wheel need more, and
+// the wheel then stands on the highest so far, or on what the ray down its middle meets.
+#define CAST_MAX_NODES 1500u
+// m. A node is passed over unless it could lift the wheel by this much.
+#define CAST_LEAST_GAIN 0.0002f
+// A ridge that points further down than this, as a cosine, is the underside of something.
+#define RIDGE_UNDERSIDE (-0.2f)
+
+// `axes` are the car's, and `lead` is how far it moves past the level in half a tick.
+SHARED uint64_t engine_on_level(Level level, uint32_t index, FootingRay ray, Matrix axes,
+                                Vec3 lead) {
   Vec3 start = v3_add(matrix_to_world(axes, ray.start), lead);
   LevelHit hit = level_trace(level, matrix_to_local(level.axes, start),
                              matrix_to_local(level.axes, v3_negate(matrix_up(axes))), ray.span);
@@ -16,6 +25,80 @@ SHARED uint64_t footing_on_level(Level level, uint32_t index, FootingRay ray, Ma
     return footing_key(hit.distance / ray.span, normal, index);
   }
   return FOOTING_NONE;
+}
+
+// Whether anything in the node could hold the wheel above `height`. The tread is in the level's
+// axes.
+SHARED bool node_may_lift(LevelNode node, Tread tread, float height) {
+  Box bounds = tread_bounds(tread);
+  Vec3 extent = v3_scale(v3_sub(node.high, node.low), 0.5f);
+  Vec3 center = v3_add(node.low, extent);
+  Axes sizes = {v3_abs(tread.axes.x), v3_abs(tread.axes.y), v3_abs(tread.axes.z)};
+  Vec3 apart = v3_sub(center, v3_add(tread.hub, axes_to_world(tread.axes, bounds.center)));
+  Vec3 local = tread_local(tread, center);
+  Vec3 reach = axes_to_local(sizes, extent);
+  Vec3 nearest = v3_max(v3_sub(v3_abs(v3_sub(local, bounds.center)), reach), v3_all(0.0f));
+  float most = local.y + reach.y + tread_rim_depth(tread, nearest.z) - TREAD_CROWN * nearest.x;
+  return v3_is_at_most(v3_abs(apart), v3_add(extent, axes_to_world(sizes, bounds.extent))) &&
+         v3_is_at_most(nearest, bounds.extent) && most > height + CAST_LEAST_GAIN;
+}
+
+// The edges of a triangle that a wheel may stand on: its ridges, but for those that point down.
+SHARED uint32_t level_edges(Level level, uint32_t triangle, Vec3 up) {
+  uint32_t first = triangle_word(level, triangle) + TRIANGLE_WORDS - RIDGES_EACH;
+  uint32_t edges = 0u;
+  UNROLL for (uint32_t i = 0u; i < 3u; i++) {
+    uint32_t ridge = LEVEL_WORD(level, first + i);
+    edges |= ridge != 0u && v3_dot(ridge_way(ridge), up) > RIDGE_UNDERSIDE ? 1u << i : 0u;
+  }
+  return edges;
+}
+
+// The tread is in world axes.
+SHARED TreadHit tread_cast_level(Tread tread, Level level) {
+  tread = tread_in_axes(tread, level.axes);
+  TreadHit best = tread_hit_none(tread);
+  uint32_t at = 0u;
+  KEEP_LOOP for (uint32_t visits = 0u; at < level.node_count && visits < CAST_MAX_NODES;) {
+    // The inner loop finds the next leaf, so that invocations test their triangles together.
+    uint32_t content = 0u;
+    KEEP_LOOP for (; at < level.node_count && visits < CAST_MAX_NODES &&
+                     (content & NODE_COUNT_MASK) == 0u;
+                   visits++) {
+      LevelNode node = level_node(level, at);
+      bool meets = node_may_lift(node, tread, best.height);
+      at = meets ? at + 1u : node.skip;
+      content = meets ? node.content : 0u;
+    }
+    KEEP_LOOP for (uint32_t i = 0u; i < (content & NODE_COUNT_MASK); i++) {
+      uint32_t number = (content >> NODE_FIRST_SHIFT) + i;
+      Triangle t = level_triangle(level, number);
+      tread_meet_triangle(tread, REF(best), t.a, t.b, t.c,
+                          level_edges(level, number, tread.axes.y));
+      visits++;
+    }
+  }
+  if (at < level.node_count) {
+    float top = tread.headroom + tread.radius;
+    LevelHit hit = level_trace(level, v3_add_scaled(tread.hub, tread.axes.y, tread.headroom),
+                               v3_negate(tread.axes.y), top + tread.travel);
+    Vec3 normal = axes_to_local(tread.axes, hit.normal);
+    tread_hit_offer(REF(best), normal.y > WHEEL_MIN_COSINE,
+                    tread_hit_of_normal(top - hit.distance, normal));
+  }
+  return best;
+}
+
+// `tread` is the wheel at the start of the tick, `axes` are the vehicle's, and `lead` is how far
+// the wheel moves past the level in the tick.
+SHARED FootingKeys wheel_on_level(Level level, uint32_t index, Tread tread, Axes axes, Vec3 lead) {
+  FootingKeys keys = footing_keys_none();
+  KEEP_LOOP for (uint32_t end = 0u; end < 2u; end++) {
+    TreadHit hit = tread_cast_level(tread_moved(tread, v3_scale(lead, TO_FLOAT(end))), level);
+    keys =
+        footing_keys_highest(keys, footing_keys_of(tread_key(tread, hit, axes, index), end == 1u));
+  }
+  return keys;
 }
 
 #endif

@@ -20,7 +20,7 @@ void forget_footing(uint slot, uint first_wheel) {
 }
 
 void restart(uint slot, float turbo_used) {
-  vehicles[slot] = Vehicle(vec3(0), vec3(0), 0, turbo_used, 0, 0, 0, 0, 0, uint[](0, 0, 0));
+  vehicles[slot] = Vehicle(vec3(0), vec3(0), 0, turbo_used, 0, 0, 0, 0, 0, vec3(0));
   senses[slot].hover = Hover(vec3(0), DETAIL_UNSET, 0);
   standings[slot].flags = 0;
   forget_footing(slot, 0);

@@ -7,7 +7,6 @@
 // and empties the lists that later kernels would take.
 #include "shaders/page.glsl"
 
-#include "shaders/collide/footing.h"
 #include "shaders/field/world.glsl"
 #include "shaders/solve/contact_cache.glsl"
 #include "shaders/solve/mover.glsl"
@@ -22,14 +21,15 @@ bool is_grounded(uint slot, uint wheel_count) {
   return 2 * grounded >= wheel_count;
 }
 
-bool stands_on_body(uint slot) {
-  uint64_t nearest = FOOTING_NONE;
-  if (slot_is(slot, IS_PAIRED)) {
-    UNROLL for (uint i = 0; i < MAX_WHEELS; i++) {
-      nearest = min(nearest, dealings[slot].footings[i]);
-    }
-  }
-  return nearest != FOOTING_NONE;
+// Whether its wheels or another's need more than the terrain's rays.
+bool is_rider(uint slot) {
+  return is_forced(slot) ||
+         slot_is(slot, IS_RIDDEN | IS_ON_BODY | IS_ON_FIELDS | IS_ON_ROUGH_TERRAIN);
+}
+
+bool is_carried(uint slot, Body body) {
+  return slot_is(slot, IS_CARRIED) ||
+         (slot_is(slot, IS_ON_FIELDS) && lies_still(body.velocity - senses[slot].center.velocity));
 }
 
 // Lists a mover for the kernels that start its substeps. Returns its traits.
@@ -37,7 +37,7 @@ uint list_mover(uint slot, uint role) {
   bool wheeled = role == ROLE_WHEELED;
   bool forced = is_forced(slot);
   bool ridden = slot_is(slot, IS_RIDDEN);
-  bool rides = wheeled && (forced || ridden || stands_on_body(slot));
+  bool rides = wheeled && is_rider(slot);
   uint traits = (wheeled ? MOVER_IS_WHEELED : 0) | (forced ? MOVER_IS_FORCED : 0) |
                 (role == ROLE_HOVER || slot_is(slot, IS_JOINTED) ? MOVER_IS_OWED : 0) |
                 (rides || ridden ? MOVER_IS_OWED_BY_WHEELS : 0);
@@ -69,8 +69,10 @@ void main() {
     return;
   }
   cache_expire(slot);
-  if (role == ROLE_WHEELED && !slot_is(slot, IS_JOINED)) {
-    if (slot_is(slot, IS_NEAR_GROUND) && solids[slot].form == FORM_BOX) {
+  // The kernel for lone vehicles near the terrain knows only hulls that are boxes.
+  bool is_box = solids[slot].form == FORM_BOX;
+  if (role == ROLE_WHEELED && !slot_is(slot, IS_JOINED | (is_box ? 0 : IS_ON_ROUGH_TERRAIN))) {
+    if (slot_is(slot, IS_NEAR_GROUND | IS_ON_ROUGH_TERRAIN) && is_box) {
       list_append(LIST_LONE_NEAR, slot);
     } else {
       list_append(LIST_LONE_CLEAR, slot);
@@ -97,10 +99,13 @@ void main() {
   rigid.angular_velocity = body.angular_velocity;
   if (role == ROLE_WHEELED) {
     Vehicle vehicle = vehicles[slot];
+    if (!is_rider(slot)) {
+      vehicle_leave_deck(vehicle);
+    }
     dealings[slot].intent =
         driver_decide(vehicle, rigid, model, controls_unpack(packed_controls[slot]),
-                      is_grounded(slot, models[model].wheel_count), worlds[page.world].gravity,
-                      parameters.tick_seconds);
+                      is_grounded(slot, models[model].wheel_count), is_carried(slot, body),
+                      worlds[page.world].gravity, parameters.tick_seconds);
     vehicle.contact_count = 0;
     vehicles[slot] = vehicle;
   }

@@ -3,11 +3,19 @@
 // impulses to them and to what they stand on. An invocation handles one.
 #include "shaders/store.glsl"
 
-#include "shaders/collide/footing.glsl"
+#include "shaders/collide/debris.glsl"
+#include "shaders/debris.h"
+#include "shaders/field/footing.h"
+#include "shaders/field/world.glsl"
 #include "shaders/solve/mover.glsl"
-#include "shaders/wheel.h"
 
 layout(local_size_x = LIST_GROUP) in;
+
+// What a wheel may stand on, as far into the tick as the movers are.
+struct Support {
+  Rigid body;
+  Footing footing;
+};
 
 Rigid expect(uint slot) {
   Rigid rigid = mover_forecast(slot, true);
@@ -20,74 +28,135 @@ void owe_wheels(uint slot, vec3 push, vec3 twist) {
   OWED_ADD(dealings[slot].by_wheels, push * scale, twist * scale)
 }
 
-// The plane that a wheel's ray found on another body, which has carried it along since.
-Surface support_plane(uint slot, uint other, WheelModel wheel, uint64_t key, Rigid support) {
-  vec3 lead = footing_lead(bodies[slot].velocity,
-                           other == SLOT_FIELDS ? support.velocity : bodies[other].velocity);
-  Surface plane = footing_plane(wheel, key, bodies[slot].orientation, lead);
-  if (support.inverse_mass > 0 || (other != SLOT_FIELDS && drifts(other))) {
+// `road` is as the tick found it on the other body, which has carried it along since.
+Support support_on_body(uint slot, uint other, Surface road, WheelModel wheel, Demand demand,
+                        Rigid chassis) {
+  Rigid body = rigid_static();
+  if (solids[other].role != ROLE_STATIC || drifts(other)) {
+    if (solids[other].role != ROLE_STATIC) {
+      body = expect(other);
+      float pressing = float(movers[other].riders) + debris_wheel_count(other);
+      rigid_split(body, max(pressing / demand.wheel_count, 1));
+    } else {
+      body = fixture_load(other);
+    }
+    vec3 start = position_difference(bodies[other].position, bodies[slot].position);
+    body.center += start;
     Quat before = quat_multiply(bodies[other].orientation, solids[other].principal);
-    Quat turned = quat_multiply(support.orientation, quat_inverse(before));
-    vec3 arm = plane.point - position_difference(bodies[other].position, bodies[slot].position);
-    plane.point = support.center + quat_rotate(turned, arm);
-    plane.normal = quat_rotate(turned, plane.normal);
-  } else {
-    plane.point += support.velocity * parameters.elapsed;
+    Quat turned = quat_multiply(body.orientation, quat_inverse(before));
+    if (!turns_its_road(other)) {
+      turned = quat_of(vec3(0), 1);
+    }
+    road = road_carried(road, start, body.center, turned);
   }
-  return plane;
+  Footing footing = wheel_meet_road(wheel, demand, chassis, road);
+  footing.friction = solids[other].friction;
+  return Support(body, footing);
+}
+
+Support support_on_field(uint slot, FootingKeys keys, WheelModel wheel, Demand demand,
+                         Rigid chassis) {
+  Fields fields = fields_of(movers[slot].world);
+  uint number = footing_index(keys.last) - FOOTING_FIELDS;
+  Rigid body = field_support(fields, number, bodies[slot].position, parameters.elapsed);
+  Footing footing =
+      wheel_meet_road(wheel, demand, chassis,
+                      field_road(fields, wheel, keys, bodies[slot], body, parameters.tick_seconds));
+  footing.friction = field_table[number].friction;
+  return Support(body, footing);
 }
 
 void roll_wheels(uint slot) {
   uint model = movers[slot].model;
-  Position origin = bodies[slot].position;
-  Ground ground = ground_around(worlds[movers[slot].world].terrain, origin);
+  Body start = bodies[slot];
+  Axes start_axes = quat_axes(start.orientation);
+  Ground ground = ground_around(worlds[movers[slot].world].terrain, start.position);
   Rigid chassis = expect(slot);
   float steer_angle = vehicles[slot].steer_angle;
   Demand demand = wheels_demand(steer_angle, model, dealings[slot].intent, substep_seconds());
   vehicles[slot].steer_angle = steer_angle;
-  bool paired = slot_is(slot, IS_PAIRED);
+  bool has_keys = slot_is(slot, IS_PAIRED | IS_ON_ROUGH_TERRAIN);
   vec3 push = vec3(0);
   vec3 twist = vec3(0);
+  GroundMotion motion = ground_motion_none();
   KEEP_LOOP for (uint i = 0; i < models[model].wheel_count; i++) {
     WheelModel wheel_model = models[model].wheels[i];
     Wheel wheel = wheels[row_of(slot, i)];
-    Footing footing = wheel_find_footing(wheel_model, wheel, chassis, ground);
-    Rigid support = rigid_static();
+    FootingKeys keys = footing_keys_none();
+    DebrisKeys debris_keys = DebrisKeys(FOOTING_NONE, FOOTING_NONE);
+    if (has_keys) {
+      keys = footing_keys(slot, i);
+      debris_keys = dealings[slot].debris[i];
+    }
+
+    // The highest of the terrain and the firm body or field that the wheel found.
+    Support support = Support(
+        rigid_static(),
+        wheel_meet_terrain(wheel_model, demand, wheel, chassis, ground,
+                           terrain_road(wheel_model, keys, start, parameters.tick_seconds)));
     uint other = dealings[slot].supports[i];
-    uint64_t key = paired ? dealings[slot].footings[i] : FOOTING_NONE;
-    if (key != FOOTING_NONE) {
-      Rigid under = rigid_static();
-      if (other == SLOT_FIELDS) {
-        under.velocity = senses[slot].center.velocity;
-      } else if (solids[other].role != ROLE_STATIC) {
-        under = expect(other);
-        under.center += position_difference(bodies[other].position, origin);
-        rigid_split(under, max(float(movers[other].riders) / demand.wheel_count, 1));
-      } else if (drifts(other)) {
-        under = fixture_load(other);
-        under.center += position_difference(bodies[other].position, origin);
+    if (keys.last != FOOTING_NONE && !footing_is_terrain(keys.last)) {
+      Support found;
+      if (footing_is_field(keys.last)) {
+        found = support_on_field(slot, keys, wheel_model, demand, chassis);
+      } else {
+        vec3 lead = lead_past_body(slot, wheel_model, other);
+        found = support_on_body(slot, other, footing_road(wheel_model, keys, start_axes, lead),
+                                wheel_model, demand, chassis);
       }
-      Footing on_body = wheel_meet_plane(wheel_model, chassis,
-                                         support_plane(slot, other, wheel_model, key, under));
-      on_body.friction =
-          other == SLOT_FIELDS ? senses[slot].center.friction : solids[other].friction;
-      if (on_body.touches && (!footing.touches || on_body.compression > footing.compression)) {
-        footing = on_body;
-        support = under;
+      if (footing_is_higher(found.footing, support.footing)) {
+        support = found;
       }
     }
-    vec3 impulse = wheel_solve(wheel, wheel_model, demand, footing, chassis, support);
+
+    Demand own_demand = demand;
+    float most_load = 1e30;
+    float say = 1;
+    if (debris_keys.slot != FOOTING_NONE) {
+      uint loose = debris_slot(debris_keys);
+      uint64_t key = debris_footing(debris_keys);
+      Surface road = footing_road(wheel_model, FootingKeys(key, key), start_axes, vec3(0));
+      road.point += 0.5 * lead_past_body(slot, wheel_model, loose);
+      Support found = support_on_body(slot, loose, road, wheel_model, demand, chassis);
+      found.footing = debris_place_footing(wheel_model, demand, found.footing, chassis, found.body);
+      Debris debris = Debris(found.body, found.footing, -vehicles[loose].wheel_push,
+                             debris_wheel_count(loose), !turns_its_road(loose));
+      // Its limits are rigid constraints, so each wheel must see its whole share of the mass.
+      rigid_split(debris.body, min(debris.wheel_count, demand.wheel_count));
+      if (footing_is_higher(found.footing, support.footing)) {
+        if (debris_bears_wheel(debris, wheel_model, wheel, support.footing, chassis,
+                               demand.seconds)) {
+          most_load = debris_take_wheel(debris, wheel_model, own_demand, wheel, chassis);
+          support = found;
+          other = loose;
+          say = DEBRIS_SAY;
+        } else {
+          vec3 nudge = debris_nudge(debris, wheel_model, demand, wheel, support.footing, chassis);
+          if (is_finite(nudge.x + nudge.y + nudge.z)) {
+            push += nudge;
+            twist += cross(found.footing.point - chassis.center, nudge);
+            owe_wheels(loose, -nudge, cross(nudge, found.footing.point - found.body.center));
+          }
+        }
+      }
+    }
+
+    Footing footing = support.footing;
+    vec3 impulse = wheel_solve(wheel, wheel_model, own_demand, footing, chassis, support.body);
+    impulse = wheel_limit_load(wheel, impulse, most_load);
     if (!is_finite(impulse.x + impulse.y + impulse.z)) {
       continue; // one of the two bodies has become non-finite, and must not pass that on
     }
     wheels[row_of(slot, i)] = wheel;
     push += impulse;
     twist += cross(footing.point - chassis.center, impulse);
-    if (support.inverse_mass > 0) {
-      owe_wheels(other, -impulse, cross(impulse, footing.point - support.center));
+    if (support.body.inverse_mass > 0) {
+      owe_wheels(other, -impulse, cross(impulse, footing.point - support.body.center));
     }
+    ground_motion_add(motion, model, chassis, support.body, footing, say);
   }
   owe_wheels(slot, push, twist);
+  vehicles[slot].ground_velocity = ground_motion_velocity(motion, vehicles[slot].ground_velocity);
 }
 
 void main() {

@@ -337,6 +337,7 @@ typedef struct JounceWheel {
   double steer_angle; // positive to the right, which is a turn about -Y
   double spin;        // rad/s, positive rolling forward, which is a turn about +X
   double compression; // as a share of the suspension's travel
+  double width;
 } JounceWheel;
 
 // Lists a vehicle's wheels, once its look has arrived. Those that the server does not send are

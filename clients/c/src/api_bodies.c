@@ -88,7 +88,8 @@ static double forward_speed(const JounceBody *body) {
 static JounceWheel place_wheel(const WheelMount *mount, const Figure *figure,
                                const PredictedPose *pose, uint32_t index) {
   const JounceBody *body = &figure->body;
-  JounceWheel wheel = {mount->hub, mount->radius, .steer_angle = mount->steer * body->steer_angle};
+  JounceWheel wheel = {mount->hub, mount->radius, .steer_angle = mount->steer * body->steer_angle,
+                       .width = mount->width};
   if (index < body->wheel_count && (body->flags & JOUNCE_PREDICTED) != 0) {
     wheel.compression = mount->travel > 0 ? pose->wheels[index].compression / mount->travel : 0;
     wheel.spin = pose->wheels[index].spin;

@@ -96,8 +96,8 @@ static void describe(KnownLook *known, const Pb(Look) * look) {
   known->wheel_count = (uint32_t)look->n_wheels;
   for (size_t i = 0; i < look->n_wheels; i++) {
     const Pb(WheelLook) *wheel = look->wheels[i];
-    known->wheels[i] =
-        (WheelMount){public_vector(wheel->hub), wheel->radius, wheel->travel, wheel->steer};
+    known->wheels[i] = (WheelMount){public_vector(wheel->hub), wheel->radius, wheel->travel,
+                                    wheel->steer, wheel->width};
   }
 }
 

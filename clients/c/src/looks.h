@@ -12,7 +12,7 @@ typedef enum LookStage { LOOK_WANTED, LOOK_ASKED, LOOK_DESCRIBED, LOOK_READY } L
 
 typedef struct WheelMount {
   JounceVec3 hub; // at full compression
-  double radius, travel, steer;
+  double radius, travel, steer, width;
 } WheelMount;
 
 typedef struct KnownLook {

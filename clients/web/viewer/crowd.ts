@@ -68,12 +68,12 @@ export class Crowd {
   #drawWheels(body: Body, { look, wheel: batch }: Outfit, seconds: number): number[] {
     const before = this.#rolls.get(body.id);
     const forward = vector.setFromMatrixColumn(pose, 2).dot(body.velocity);
-    return look.wheels.map(({ hub, radius, travel, steer }, i) => {
+    return look.wheels.map(({ hub, radius, width, travel, steer }, i) => {
       const { compression, slip } = body.wheels.at(i) ?? RESTING_WHEEL;
       const roll = ((before?.at(i) ?? 0) + ((forward + slip) / radius) * seconds) % (2 * Math.PI);
       vector.set(hub?.x ?? 0, (hub?.y ?? 0) - travel * (1 - compression), hub?.z ?? 0);
       turn.setFromEuler(angles.set(roll, -steer * body.steerAngle, 0));
-      batch?.add(local.compose(vector, turn, scale.setScalar(radius)).premultiply(pose));
+      batch?.add(local.compose(vector, turn, scale.set(width, radius, radius)).premultiply(pose));
       return roll;
     });
   }

@@ -194,7 +194,7 @@ export function hoverCar(): Model {
   });
 }
 
-/** Of radius 1, on an axle along X. */
+/** Of radius 1 and width 1, on an axle along X. */
 export function wheel(): Geometry {
   const section = [0.6, -0.36, 0.84, -0.42, 1, -0.3, 1, 0.3, 0.84, 0.42, 0.6, 0.36];
   const tyre = new THREE.LatheGeometry(outline(...section).getPoints(), 18).rotateX(Math.PI / 2);
@@ -202,5 +202,6 @@ export function wheel(): Geometry {
     box([0.2, 0.6, 0.74], [0, 0.32, 0], STEEL).rotateZ((2 * Math.PI * i) / 5),
   );
   const hub = barrel(0.62, 0.62, 0.5, [0, 0, 0], "#33373f");
-  return mergeGeometries([dyed(tyre, BLACK), hub, ...spokes]).rotateY(Math.PI / 2);
+  const whole = mergeGeometries([dyed(tyre, BLACK), hub, ...spokes]);
+  return whole.scale(1, 1, 1 / 0.84).rotateY(Math.PI / 2);
 }

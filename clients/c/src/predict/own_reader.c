@@ -86,8 +86,13 @@ bool own_read(const Pb(OwnState) * message, Own *own, Status *status) {
   }
   read_vehicle(message, &own->state.own);
   if (message->n_carried > 0) {
-    own->state.hover.has_moved = 1;
-    own->state.hover.carried = vector_of(message->carried, OWN_VELOCITY_STEPS, INFINITY);
+    Vec3 carried = vector_of(message->carried, OWN_VELOCITY_STEPS, INFINITY);
+    if (own->wheel_count > 0) {
+      own->state.own.vehicle.ground_velocity = carried;
+    } else {
+      own->state.hover.has_moved = 1;
+      own->state.hover.carried = carried;
+    }
   }
   return true;
 }

@@ -1,28 +1,8 @@
 #include "predict/supports.h"
 
-#include "shaders/level/footing.h"
-
-static Vec3 lead_past(Body body, Vec3 velocity, const Surroundings *around) {
-  return v3_scale(v3_sub(body.velocity, velocity), 0.5f * around->tick_seconds);
-}
-
-// As level/reach.comp. A key's index is the level's place among the surroundings.
-static void cast_rays(const VehicleModel *model, Body body, const Surroundings *around,
-                      uint64_t *keys, uint32_t count) {
-  Axes axes = quat_axes(body.orientation);
-  Vec3 lead = lead_past(body, v3_all(0), around);
-  for (uint32_t i = 0; i < count; i++) {
-    keys[i] = FOOTING_NONE;
-  }
-  for (uint32_t index = 0; index < around->level_count; index++) {
-    Level level = placed_level_around(&around->levels[index], body.position);
-    for (uint32_t i = 0; i < count; i++) {
-      FootingRay ray = model_ray(model, model->wheel_count == 0, i);
-      uint64_t key = footing_on_level(level, index, ray, axes, lead);
-      keys[i] = key < keys[i] ? key : keys[i];
-    }
-  }
-}
+#include "shaders/collide/terrain_footing.h"
+#include "shaders/field/footing.h"
+#include "shaders/level/walls.h"
 
 Feel supports_feel_solid(Body body, Vec3 point, Vec3 from, const Surroundings *around) {
   Feel feel = fields_feel(around->fields, position_move(body.position, from), body.velocity,
@@ -34,64 +14,80 @@ Feel supports_feel_solid(Body body, Vec3 point, Vec3 from, const Surroundings *a
   return feel;
 }
 
-// As field/solid.comp: all wheels take the friction and velocity of the nearest field.
-static Support stand_on_fields(const VehicleModel *model, Body body, const Surroundings *around,
-                               uint64_t *keys) {
+bool supports_find(const VehicleModel *model, const VehicleState *state, const Surroundings *around,
+                   FootingKeys *keys) {
+  Body body = state->body;
   Axes axes = quat_axes(body.orientation);
-  Vec3 move = v3_scale(body.velocity, around->tick_seconds);
-  Support support = {0};
-  float nearest = CUSHION_NONE;
-  for (uint32_t i = 0; i < model->wheel_count; i++) {
-    WheelModel wheel = model->wheels[i];
-    Vec3 top = axes_to_world(axes, ray_start(wheel));
-    Feel feel =
-        supports_feel_solid(body, v3_add_scaled(top, axes.y, -ray_length(wheel)), top, around);
-    Cushion cushion = feel.sense.nearest[0];
-    if (cushion.clearance < nearest) {
-      nearest = cushion.clearance;
-      support = (Support){.velocity = feel.nearest_velocity, .friction = feel.friction};
-    }
-    uint64_t key = footing_on_field(wheel, cushion, axes, move, around->tick_seconds);
-    keys[i] = key < keys[i] ? key : keys[i];
-  }
-  return support;
-}
-
-bool supports_find(const VehicleModel *model, Body body, const Surroundings *around,
-                   Support *supports) {
-  uint64_t keys[MAX_WHEELS];
-  cast_rays(model, body, around, keys, model->wheel_count);
-  Support on_fields =
-      around->fields.set.has_solid != 0 ? stand_on_fields(model, body, around, keys) : (Support){0};
+  Ground ground = surroundings_ground(around, body.position);
+  bool may_be_rough = terrain_may_be_rough(ground, model, body, around->tick_seconds);
   bool stands = false;
   for (uint32_t i = 0; i < model->wheel_count; i++) {
-    supports[i] = (Support){0};
-    if (keys[i] != FOOTING_NONE) {
-      uint32_t index = footing_index(keys[i]);
-      supports[i] = index == FOOTING_FIELDS ? on_fields
-                                            : (Support){.friction = around->levels[index].friction};
-      supports[i].plane = footing_plane(model->wheels[i], keys[i], body.orientation,
-                                        lead_past(body, supports[i].velocity, around));
-      stands = true;
+    WheelModel wheel = model->wheels[i];
+    Tread tread =
+        wheel_tread(wheel, state->wheels[i].compression, state->vehicle.steer_angle, axes);
+    keys[i] = around->fields.set.has_solid != 0
+                  ? footing_on_fields(around->fields, wheel, tread, body, around->tick_seconds)
+                  : footing_keys_none();
+    Vec3 lead = wheel_lead(wheel, body, v3_all(0), around->tick_seconds);
+    for (uint32_t index = 0; index < around->level_count; index++) {
+      Level level = placed_level_around(&around->levels[index], body.position);
+      keys[i] = footing_keys_highest(keys[i], wheel_on_level(level, index, tread, axes, lead));
+    }
+    stands = stands || keys[i].last != FOOTING_NONE;
+    if (may_be_rough) {
+      keys[i] = footing_keys_highest(
+          keys[i], footing_on_terrain(ground, wheel, tread, body, around->tick_seconds));
     }
   }
   return stands;
 }
 
-// As field/floors.comp, for floors that stand still.
-void supports_feel_floors(const VehicleModel *model, Body body, const Surroundings *around,
+Support support_of(WheelModel wheel, FootingKeys keys, Body body, const Surroundings *around,
+                   float elapsed) {
+  Support support = {.body = rigid_static()};
+  uint32_t index = footing_index(keys.last);
+  if (footing_is_field(keys.last)) {
+    support.body = field_support(around->fields, index - FOOTING_FIELDS, body.position, elapsed);
+    support.road =
+        field_road(around->fields, wheel, keys, body, support.body, around->tick_seconds);
+    support.friction = around->fields.table[index - FOOTING_FIELDS].friction;
+  } else if (index < around->level_count) {
+    support.road = footing_road(wheel, keys, quat_axes(body.orientation),
+                                wheel_lead(wheel, body, v3_all(0), around->tick_seconds));
+    support.friction = around->levels[index].friction;
+  }
+  return support;
+}
+
+static uint64_t least_key(uint64_t one, uint64_t other) { return one < other ? one : other; }
+
+// As level/footing.glsl, field/sense.comp and field/floors.comp, for levels that stand still.
+void supports_feel_levels(const VehicleModel *model, Body body, const Surroundings *around,
                           Felt *felt) {
-  uint64_t keys[SENSE_POINTS];
-  cast_rays(model, body, around, keys, SENSE_POINTS);
   Axes axes = quat_axes(body.orientation);
+  Vec3 lead = v3_scale(body.velocity, 0.5f * around->tick_seconds);
   for (uint32_t point = 0; point < SENSE_POINTS; point++) {
-    if (keys[point] == FOOTING_NONE) {
+    FootingRay ray = engine_ray(model, point);
+    uint64_t key = FOOTING_NONE;
+    WallKeys walls = {{FOOTING_NONE, FOOTING_NONE}};
+    for (uint32_t index = 0; index < around->level_count; index++) {
+      Level level = placed_level_around(&around->levels[index], body.position);
+      uint64_t own = engine_on_level(level, index, ray, axes, lead);
+      key = least_key(key, own);
+      if (point < ENGINES) {
+        WallKeys found = engine_find_walls(level, ray, own, axes, v3_all(0));
+        walls = (WallKeys){
+            {least_key(walls.keys[0], found.keys[0]), least_key(walls.keys[1], found.keys[1])}};
+      }
+    }
+    if (point < ENGINES) {
+      engine_feel_walls(&felt->engines[point], walls, ray, key, axes);
+    }
+    if (key == FOOTING_NONE) {
       continue;
     }
-    FootingRay ray = model_ray(model, true, point);
-    Vec3 normal = axes_to_world(axes, footing_normal(keys[point]));
-    float clearance =
-        -v3_dot(normal, footing_way(ray, keys[point], axes, lead_past(body, v3_all(0), around)));
+    Vec3 normal = axes_to_world(axes, footing_normal(key));
+    float clearance = -v3_dot(normal, footing_way(ray, key, axes, lead));
     if (point < ENGINES) {
       sense_offer(&felt->engines[point], (Cushion){normal, clearance, 0, ray.span, 1});
     } else {

@@ -1,4 +1,4 @@
-// What wheels and hover engines stand on, besides the terrain: levels, and solid fields.
+// What wheels and hover engines stand on: rough terrain, levels, and solid fields.
 #ifndef JOUNCE_PREDICT_SUPPORTS_H
 #define JOUNCE_PREDICT_SUPPORTS_H
 
@@ -13,18 +13,24 @@ static inline Level placed_level_around(const PlacedLevel *placed, Position cent
   return level;
 }
 
+// As the narrow phase: gives the keys of each wheel. A level's index is its place among the
+// surroundings. Returns whether any wheel has found a level or a field.
+bool supports_find(const VehicleModel *model, const VehicleState *state, const Surroundings *around,
+                   FootingKeys *keys);
+
+// The level or field that a wheel found, some way into the tick.
 typedef struct Support {
-  Surface plane; // from the centre of mass, at the start of the tick
-  Vec3 velocity;
+  Surface road; // from where the centre of mass began the tick
+  Rigid body;
   float friction;
 } Support;
 
-// Gives one for each wheel. Returns whether any exists.
-bool supports_find(const VehicleModel *model, Body body, const Surroundings *around,
-                   Support *supports);
+// `body` is the vehicle at the start of the tick. The road does not exist on the terrain.
+Support support_of(WheelModel wheel, FootingKeys keys, Body body, const Surroundings *around,
+                   float elapsed);
 
-// Adds the levels under a hover car to what it feels.
-void supports_feel_floors(const VehicleModel *model, Body body, const Surroundings *around,
+// Adds the floors and walls of the levels around a hover car to what it feels.
+void supports_feel_levels(const VehicleModel *model, Body body, const Surroundings *around,
                           Felt *felt);
 
 // The solid fields at a point of a body. `from` is a place nearby that has not gone through any.

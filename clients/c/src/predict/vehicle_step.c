@@ -55,41 +55,55 @@ static void touch_ground(Touches *touches, Work *work, Hull hull, Ground ground)
 
 // As solve/wheels.comp: each wheel stands on the higher of the terrain and its support.
 static void roll_wheels(VehicleState *state, Rigid *chassis, const VehicleModel *model,
-                        Demand demand, const Support *supports, Ground ground, float elapsed) {
+                        Demand demand, const FootingKeys *keys, const Surroundings *around,
+                        float elapsed) {
+  Ground ground = surroundings_ground(around, state->body.position);
   Rigid expected = *chassis;
   rigid_kick(&expected, state->vehicle.wheel_push, state->vehicle.wheel_twist);
   Vec3 push = v3_all(0);
   Vec3 twist = v3_all(0);
+  GroundMotion motion = ground_motion_none();
   for (uint32_t i = 0; i < model->wheel_count; i++) {
     WheelModel wheel = model->wheels[i];
-    Footing footing = wheel_find_footing(wheel, state->wheels[i], expected, ground);
-    Surface plane = supports[i].plane;
-    plane.point = v3_add_scaled(plane.point, supports[i].velocity, elapsed);
-    Footing on_support = wheel_meet_plane(wheel, expected, plane);
+    Footing footing =
+        wheel_meet_terrain(wheel, demand, state->wheels[i], expected, ground,
+                           terrain_road(wheel, keys[i], state->body, around->tick_seconds));
+    Support support = support_of(wheel, keys[i], state->body, around, elapsed);
+    Footing on_support = wheel_meet_road(wheel, demand, expected, support.road);
     Rigid under = rigid_static();
-    if (on_support.touches && (!footing.touches || on_support.compression > footing.compression)) {
+    if (footing_is_higher(on_support, footing)) {
       footing = on_support;
-      footing.friction = supports[i].friction;
-      under.velocity = supports[i].velocity;
+      footing.friction = support.friction;
+      under = support.body;
     }
     Vec3 impulse = wheel_solve(&state->wheels[i], wheel, demand, footing, expected, under);
+    ground_motion_add(&motion, model, expected, under, footing, 1);
     push = v3_add(push, impulse);
     twist = v3_add(twist, v3_cross(v3_sub(footing.point, expected.center), impulse));
   }
   rigid_kick(chassis, push, twist);
   state->vehicle.wheel_push = push;
   state->vehicle.wheel_twist = twist;
+  state->vehicle.ground_velocity = ground_motion_velocity(motion, state->vehicle.ground_velocity);
+}
+
+// As solve/enlist.comp, for a vehicle that lies on a moving field.
+static bool is_carried(Body body, const Surroundings *around) {
+  if (around->fields.set.has_solid == 0) {
+    return false;
+  }
+  Feel feel = supports_feel_solid(body, v3_all(0), v3_all(0), around);
+  return lies_still(v3_sub(body.velocity, feel.nearest_velocity));
 }
 
 // The substeps of the many-body solver, for one wheeled vehicle among bodies that do not move.
 static void drive_supported(Work *work, const VehicleModel *model, Controls controls,
-                            const Support *supports, Touches *touches, const Surroundings *around) {
+                            const FootingKeys *keys, Touches *touches, const Surroundings *around) {
   VehicleState *state = &work->state;
-  Ground ground = surroundings_ground(around, state->body.position);
   Rigid chassis = chassis_of(model, state->body);
-  Intent intent = driver_decide(&state->vehicle, &chassis, model, controls,
-                                vehicle_is_grounded(work, model->wheel_count), around->gravity,
-                                around->tick_seconds);
+  Intent intent = driver_decide(
+      &state->vehicle, &chassis, model, controls, vehicle_is_grounded(work, model->wheel_count),
+      is_carried(state->body, around), around->gravity, around->tick_seconds);
   float seconds = around->tick_seconds / (float)around->substeps;
   for (uint32_t substep = 0; substep < around->substeps; substep++) {
     float elapsed = (float)substep * seconds;
@@ -97,7 +111,7 @@ static void drive_supported(Work *work, const VehicleModel *model, Controls cont
     chassis_accelerate(&chassis, model->drag, intent.thrust, around->gravity, seconds);
     touches_warm_start(touches, &chassis, elapsed);
     righting_turn(&chassis, model, intent.righting_axis, seconds);
-    roll_wheels(state, &chassis, model, demand, supports, ground, elapsed);
+    roll_wheels(state, &chassis, model, demand, keys, around, elapsed);
     touches_advance(touches, &chassis, elapsed, seconds);
   }
   state->vehicle.hull_contacts = touches_finish(touches, &chassis, around->tick_seconds);
@@ -112,19 +126,25 @@ static void drive(Work *work, const VehicleModel *model, Controls controls, Hull
   bool near_ground = gather(work, hull, ground);
   Touches touches;
   touches_init(&touches, model, chassis_of(model, body));
-  Support supports[MAX_WHEELS];
-  bool stands = supports_find(model, body, around, supports);
+  FootingKeys keys[MAX_WHEELS];
+  bool stands = supports_find(model, &work->state, around, keys);
   hull_touch_levels(&touches, body, around);
   hull_touch_fields(&touches, body, around);
   if (!stands && touches.count == 0) {
-    vehicle_tick(work, near_ground, model, controls, ground, around->gravity, around->tick_seconds,
-                 around->substeps);
+    bool is_rough = false;
+    for (uint32_t i = 0; i < model->wheel_count; i++) {
+      Surface road = terrain_road(model->wheels[i], keys[i], body, around->tick_seconds);
+      vehicle_set_road(work, i, road);
+      is_rough = is_rough || road.exists;
+    }
+    vehicle_tick(work, near_ground || is_rough, model, controls, ground, around->gravity,
+                 around->tick_seconds, around->substeps);
     return;
   }
   if (near_ground) {
     touch_ground(&touches, work, hull, ground);
   }
-  drive_supported(work, model, controls, supports, &touches, around);
+  drive_supported(work, model, controls, keys, &touches, around);
 }
 
 // As field/sense.comp.
@@ -145,7 +165,7 @@ static void glide(StepState *state, Work *work, const VehicleModel *model, Contr
   Body body = work->state.body;
   bool is_distant = state->hover.detail == DETAIL_FAR;
   Felt felt = feel_fields(model, body, is_distant, around);
-  supports_feel_floors(model, body, around, &felt);
+  supports_feel_levels(model, body, around, &felt);
   Rigid chassis = chassis_of(model, body);
   Ground ground = surroundings_ground(around, body.position);
   bool near_ground = gather(work, hull, ground);
@@ -197,8 +217,8 @@ float vehicle_reach(const VehicleModel *model, Body body, float tick_seconds) {
   float reach = v3_length(model->hull_center) + v3_length(model->hull_half);
   bool hovers = model->wheel_count == 0;
   for (uint32_t i = 0; i < (hovers ? ENGINES : model->wheel_count); i++) {
-    FootingRay ray = model_ray(model, hovers, i);
-    reach = max_float(reach, v3_length(ray.start) + ray.span);
+    FootingRay ray = hovers ? engine_ray(model, i) : wheel_ray(model->wheels[i]);
+    reach = max_float(reach, v3_length(ray.start) + ray.span + model->wheels[i].width / 2);
   }
   // Twice each, for its turning and for the margins of its contacts.
   return 2 * (reach + HULL_LOOKAHEAD * v3_length(body.velocity) * tick_seconds);

@@ -17,6 +17,7 @@ class WheelLook:
     travel: float
     steer: float
     """Its share of the steering angle."""
+    width: float
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,9 @@ def read_look(look: scene_pb2.Look) -> Look:
         read_vector(look.center_of_mass),
         look.static,
         look.model,
-        tuple(WheelLook(read_vector(w.hub), w.radius, w.travel, w.steer) for w in look.wheels),
+        tuple(
+            WheelLook(read_vector(w.hub), w.radius, w.travel, w.steer, w.width) for w in look.wheels
+        ),
         look.kinematic,
     )
 

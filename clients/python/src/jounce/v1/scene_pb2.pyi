@@ -182,13 +182,15 @@ class TileCorner(_message.Message):
     def __init__(self, first_column: _Optional[int] = ..., first_row: _Optional[int] = ...) -> None: ...
 
 class WheelLook(_message.Message):
-    __slots__ = ["hub", "radius", "steer", "travel"]
+    __slots__ = ["hub", "radius", "steer", "travel", "width"]
     HUB_FIELD_NUMBER: _ClassVar[int]
     RADIUS_FIELD_NUMBER: _ClassVar[int]
     STEER_FIELD_NUMBER: _ClassVar[int]
     TRAVEL_FIELD_NUMBER: _ClassVar[int]
+    WIDTH_FIELD_NUMBER: _ClassVar[int]
     hub: _space_pb2.Vec3
     radius: float
     steer: float
     travel: float
-    def __init__(self, hub: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., radius: _Optional[float] = ..., travel: _Optional[float] = ..., steer: _Optional[float] = ...) -> None: ...
+    width: float
+    def __init__(self, hub: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., radius: _Optional[float] = ..., travel: _Optional[float] = ..., steer: _Optional[float] = ..., width: _Optional[float] = ...) -> None: ...

@@ -93,16 +93,18 @@ class Turbo(_message.Message):
     def __init__(self, force: _Optional[float] = ..., duration: _Optional[float] = ..., recharge: _Optional[float] = ...) -> None: ...
 
 class Tyre(_message.Message):
-    __slots__ = ["cornering_stiffness", "friction", "radius", "rolling_resistance"]
+    __slots__ = ["cornering_stiffness", "friction", "radius", "rolling_resistance", "width"]
     CORNERING_STIFFNESS_FIELD_NUMBER: _ClassVar[int]
     FRICTION_FIELD_NUMBER: _ClassVar[int]
     RADIUS_FIELD_NUMBER: _ClassVar[int]
     ROLLING_RESISTANCE_FIELD_NUMBER: _ClassVar[int]
+    WIDTH_FIELD_NUMBER: _ClassVar[int]
     cornering_stiffness: float
     friction: float
     radius: float
     rolling_resistance: float
-    def __init__(self, radius: _Optional[float] = ..., friction: _Optional[float] = ..., cornering_stiffness: _Optional[float] = ..., rolling_resistance: _Optional[float] = ...) -> None: ...
+    width: float
+    def __init__(self, radius: _Optional[float] = ..., friction: _Optional[float] = ..., cornering_stiffness: _Optional[float] = ..., rolling_resistance: _Optional[float] = ..., width: _Optional[float] = ...) -> None: ...
 
 class Wheel(_message.Message):
     __slots__ = ["brake", "drive", "grip", "handbrake", "position", "steer", "suspension", "tyre"]

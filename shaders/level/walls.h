@@ -1,0 +1,159 @@
+// The walls of levels, as a hover engine feels them: each is a cushion, as a field's wall is.
+//
+// An engine keeps one wall that faces along the car's X and one along its Z, which covers a corner.
+// Each is a key whose least value is the nearest. From the top it has 16 bits of clearance, 30 of
+// normal in the car's axes, and 18 of the wall's speed along that normal.
+#ifndef JOUNCE_SHADERS_LEVEL_WALLS_H
+#define JOUNCE_SHADERS_LEVEL_WALLS_H
+
+#include "shaders/field/field.h"
+#include "shaders/level/footing.h"
+
+#define WALLS_EACH 2u
+// Cosines from the car's up axis. A wall pushes in full while it faces further aside than the
+// first, and not at all past the second, where it is a floor or a ceiling.
+#define WALL_FULL_COSINE 0.5f
+#define WALL_END_COSINE 0.7f
+// A point is part of a surface that the engine already feels unless it stands this far before that
+// surface's plane, as a share of the engine's clearance from it. So no wall pushes twice.
+#define WALL_STANDOFF 0.25f
+// The most nodes that one search visits.
+#define WALL_MAX_NODES 3000u
+
+#define WALL_CLEARANCE_STEPS 65534.0f
+#define WALL_NORMAL_STEPS 511.0f
+#define WALL_SPEED_STEPS 128.0f // in 1 m/s
+#define WALL_SPEED_ZERO 131072.0f
+
+STRUCT(WallKeys) { uint64_t keys[WALLS_EACH]; };
+
+// Whether some of a box, which is given from the engine, stands clear of a surface that it feels.
+SHARED bool stands_clear(Gap felt, Vec3 center, Vec3 extent) {
+  return v3_dot(felt.normal, center) + v3_dot(v3_abs(felt.normal), extent) >
+         (WALL_STANDOFF - 1.0f) * felt.clearance;
+}
+
+SHARED Vec3 segment_nearest_zero(Vec3 from, Vec3 to) {
+  Vec3 way = v3_sub(to, from);
+  return v3_add_scaled(
+      from, way, clamp_float(-v3_dot(from, way) / max_float(v3_dot(way, way), 1e-18f), 0.0f, 1.0f));
+}
+
+SHARED Vec3 shorter_of(Vec3 one, Vec3 other) {
+  return v3_dot(one, one) < v3_dot(other, other) ? one : other;
+}
+
+SHARED Vec3 triangle_nearest_zero(Triangle t) {
+  Vec3 facing = triangle_facing(t);
+  if (triangle_is_under(t, facing, v3_all(0.0f), LEVEL_SEAM)) {
+    return v3_scale(facing, v3_dot(facing, t.a));
+  }
+  return shorter_of(segment_nearest_zero(t.a, t.b),
+                    shorter_of(segment_nearest_zero(t.b, t.c), segment_nearest_zero(t.c, t.a)));
+}
+
+// The nearest wall within `reach` of zero that stands clear of two surfaces, in the level's axes.
+SHARED Gap level_nearest_wall(Level level, Vec3 up, float reach, Gap under, Gap beside) {
+  Gap best = {reach, v3_all(0.0f)};
+  uint32_t at = 0u;
+  KEEP_LOOP for (uint32_t visits = 0u; at < level.node_count && visits < WALL_MAX_NODES; visits++) {
+    LevelNode node = level_node(level, at);
+    Vec3 extent = v3_scale(v3_sub(node.high, node.low), 0.5f);
+    Vec3 center = v3_add(node.low, extent);
+    float least = v3_length(v3_max(v3_sub(v3_abs(center), extent), v3_all(0.0f)));
+    float least_rise = fabsf(v3_dot(up, center)) - v3_dot(v3_abs(up), extent);
+    bool meets = least < best.clearance &&
+                 least_rise < WALL_END_COSINE * (v3_length(center) + v3_length(extent)) &&
+                 stands_clear(under, center, extent) && stands_clear(beside, center, extent);
+    at = meets ? at + 1u : node.skip;
+    KEEP_LOOP for (uint32_t i = 0u; meets && i < (node.content & NODE_COUNT_MASK); i++) {
+      Triangle t = level_triangle(level, (node.content >> NODE_FIRST_SHIFT) + i);
+      Vec3 point = triangle_nearest_zero(t);
+      Gap gap = {v3_length(point), v3_negate(v3_unit(point))};
+      if (gap.clearance < best.clearance && fabsf(v3_dot(gap.normal, up)) < WALL_END_COSINE &&
+          fabsf(v3_dot(triangle_facing(t), up)) < WALL_END_COSINE &&
+          stands_clear(under, point, v3_all(0.0f)) && stands_clear(beside, point, v3_all(0.0f))) {
+        best = gap;
+      }
+      visits++;
+    }
+  }
+  return best.clearance < reach ? best : gap_none();
+}
+
+// What an engine's ray found, in the car's axes.
+SHARED Gap floor_gap(FootingRay ray, uint64_t key) {
+  Vec3 normal = footing_normal(key);
+  Gap gap = {footing_fraction(key) * ray.span * normal.y, normal};
+  return key != FOOTING_NONE ? gap : gap_none();
+}
+
+SHARED uint64_t wall_key(float fraction, Vec3 normal, float approach) {
+  Vec3 steps = v3_scale(v3_add(normal, v3_all(1.0f)), WALL_NORMAL_STEPS);
+  float speed = clamp_float(approach, -2.0f * MAX_SPEED, 2.0f * MAX_SPEED);
+  return TO_UINT64(roundf(clamp_float(fraction, 0.0f, 1.0f) * WALL_CLEARANCE_STEPS)) << 48 |
+         TO_UINT64(TO_UINT(roundf(steps.x)) << 20 | TO_UINT(roundf(steps.y)) << 10 |
+                   TO_UINT(roundf(steps.z)))
+             << 18 |
+         TO_UINT(roundf(speed * WALL_SPEED_STEPS + WALL_SPEED_ZERO));
+}
+
+// In the car's axes.
+SHARED Gap wall_gap(uint64_t key, float reach) {
+  uint32_t bits = TO_UINT(key >> 18);
+  Vec3 steps =
+      v3(TO_FLOAT(bits >> 20 & 1023u), TO_FLOAT(bits >> 10 & 1023u), TO_FLOAT(bits & 1023u));
+  Gap gap = {reach * TO_FLOAT(TO_UINT(key >> 48)) / WALL_CLEARANCE_STEPS,
+             v3_unit(v3_sub(steps, v3_all(WALL_NORMAL_STEPS)))};
+  return key != FOOTING_NONE ? gap : gap_none();
+}
+
+// The level is seen from the car's centre of mass, and has `velocity` at the engine. `floor_key` is
+// the engine's footing on it.
+SHARED WallKeys engine_find_walls(Level level, FootingRay ray, uint64_t floor_key, Matrix axes,
+                                  Vec3 velocity) {
+  level.part = v3_add(level.part, matrix_to_local(level.axes, matrix_to_world(axes, ray.start)));
+  Gap under = floor_gap(ray, floor_key);
+  under.normal = matrix_to_local(level.axes, matrix_to_world(axes, under.normal));
+  WallKeys walls = {{FOOTING_NONE, FOOTING_NONE}};
+  Gap wall = gap_none();
+  KEEP_LOOP for (uint32_t left = WALLS_EACH; left > 0u;) {
+    wall = level_nearest_wall(level, matrix_to_local(level.axes, matrix_up(axes)), ray.span, under,
+                              wall);
+    Vec3 outward = matrix_to_world(level.axes, wall.normal);
+    Vec3 normal = matrix_to_local(axes, outward);
+    bool exists = wall.clearance < CUSHION_NONE;
+    uint64_t key = exists ? wall_key(wall.clearance / ray.span, normal, v3_dot(outward, velocity))
+                          : FOOTING_NONE;
+    // The second wall takes the place that the first has left.
+    bool faces_x =
+        left == WALLS_EACH ? fabsf(normal.x) > fabsf(normal.z) : walls.keys[0] == FOOTING_NONE;
+    walls.keys[0] = faces_x ? key : walls.keys[0];
+    walls.keys[1] = faces_x ? walls.keys[1] : key;
+    left = exists ? left - 1u : 0u;
+  }
+  return walls;
+}
+
+// Adds the walls that all levels gave to what an engine feels. `floor_key` is its nearest footing.
+SHARED void engine_feel_walls(INOUT(EngineSense) sense, WallKeys walls, FootingRay ray,
+                              uint64_t floor_key, Axes axes) {
+  Gap under = floor_gap(ray, floor_key);
+  Gap nearer = gap_none();
+  UNROLL for (uint32_t i = 0u; i < WALLS_EACH; i++) {
+    uint64_t key = (walls.keys[0] < walls.keys[1]) == (i == 0u) ? walls.keys[0] : walls.keys[1];
+    Gap wall = wall_gap(key, ray.span);
+    Vec3 point = v3_scale(wall.normal, -wall.clearance);
+    if (key != FOOTING_NONE && stands_clear(under, point, v3_all(0.0f)) &&
+        stands_clear(nearer, point, v3_all(0.0f))) {
+      float aside = (WALL_END_COSINE - fabsf(wall.normal.y)) / (WALL_END_COSINE - WALL_FULL_COSINE);
+      Cushion cushion = {axes_to_world(axes, wall.normal), wall.clearance,
+                         (TO_FLOAT(TO_UINT(key) & 0x3ffffu) - WALL_SPEED_ZERO) / WALL_SPEED_STEPS,
+                         ray.span, clamp_float(aside, 0.0f, 1.0f)};
+      sense_offer(sense, cushion);
+      nearer = wall;
+    }
+  }
+}
+
+#endif
