@@ -92,6 +92,30 @@ Test(rides, cars_are_predicted_on_terrain_levels_and_fields) {
               NULL);
 }
 
+Test(rides, wheels_are_predicted_over_kerbs_and_on_a_turning_deck) {
+  Bytes level = {0};
+  add_box(&level, v3(0, -1, 0), v3(50, 1, 50));
+  for (int i = -12; i <= 12; i++) {
+    add_box(&level, v3(0, 0, 3.0f * (float)i), v3(50, 0.06f, 0.4f));
+  }
+  check_world("props: [{shape: {mesh: level}, static: true, orientation: [0, 0.3, 0, 1]}],"
+              "vehicles: [{model: car, position: [0, 0.9, 0]}]",
+              &level);
+  bytes_free(&level);
+  check_world("fields: [{floor: {}, solid: true}, {box: [100, 0.12, 0.8], solid: true, "
+              "orientation: [0, 0.3, 0, 1], repeat: {spacing: [0, 0, 3]}}],"
+              "vehicles: [{model: car, position: [0, 0.9, 0]}]",
+              NULL);
+  check_world(
+      "terrain: {generate: {size: 513, seed: 7, wavelength: 4}, cell_size: 0.2, height_scale: 0.2},"
+      "vehicles: [{model: car, position: [51, 0, 51], on_ground: true}]",
+      NULL);
+  check_world(
+      "fields: [{floor: {}, position: [20, 0, 0], angular_velocity: [0, 0.2, 0], solid: true}],"
+      "vehicles: [{model: car, position: [0, 0.9, 0]}]",
+      NULL);
+}
+
 // At 15 m/s, a prediction with no such contacts would run 2 m into what it hits.
 Test(rides, a_hull_is_predicted_to_stop_at_walls_posts_and_rails) {
   const Vec3 obstacles[][2] = {{{{0, 2, 12}}, {{30, 2, 0.5f}}},
