@@ -6,13 +6,24 @@
 #include "shaders/collide/footing.h"
 #include "shaders/level/level.h"
 
-// The most nodes that one cast visits. Only triangles far smaller than the wheel need more, and
-// the wheel then stands on the highest so far, or on what the ray down its middle meets.
-#define CAST_MAX_NODES 1500u
+// The most nodes and triangles that one walk visits on the device. It is more than a run of
+// reach.comp has.
+#define WALK_MOST_VISITS 1500u
 // m. A node is passed over unless it could lift the wheel by this much.
 #define CAST_LEAST_GAIN 0.0002f
 // A ridge that points further down than this, as a cosine, is the underside of something.
 #define RIDGE_UNDERSIDE (-0.2f)
+
+// A walk gives up as level_trace does, and its kernel then repeats it for each run of nodes.
+SHARED bool walk_goes_on(Level level, uint32_t at, uint32_t visits) {
+#ifdef VULKAN
+  bool gives_up = at < level.node_count && visits >= WALK_MOST_VISITS;
+  level_trace_gave_up = level_trace_gave_up || gives_up;
+  return at < level.node_count && !gives_up;
+#else
+  return (void)visits, at < level.node_count;
+#endif
+}
 
 // `axes` are the car's, and `lead` is how far it moves past the level in half a tick.
 SHARED uint64_t engine_on_level(Level level, uint32_t index, FootingRay ray, Matrix axes,
@@ -59,11 +70,10 @@ SHARED TreadHit tread_cast_level(Tread tread, Level level) {
   tread = tread_in_axes(tread, level.axes);
   TreadHit best = tread_hit_none(tread);
   uint32_t at = 0u;
-  KEEP_LOOP for (uint32_t visits = 0u; at < level.node_count && visits < CAST_MAX_NODES;) {
+  KEEP_LOOP for (uint32_t visits = 0u; walk_goes_on(level, at, visits);) {
     // The inner loop finds the next leaf, so that invocations test their triangles together.
     uint32_t content = 0u;
-    KEEP_LOOP for (; at < level.node_count && visits < CAST_MAX_NODES &&
-                     (content & NODE_COUNT_MASK) == 0u;
+    KEEP_LOOP for (; (content & NODE_COUNT_MASK) == 0u && walk_goes_on(level, at, visits);
                    visits++) {
       LevelNode node = level_node(level, at);
       bool meets = node_may_lift(node, tread, best.height);
@@ -77,14 +87,6 @@ SHARED TreadHit tread_cast_level(Tread tread, Level level) {
                           level_edges(level, number, tread.axes.y));
       visits++;
     }
-  }
-  if (at < level.node_count) {
-    float top = tread.headroom + tread.radius;
-    LevelHit hit = level_trace(level, v3_add_scaled(tread.hub, tread.axes.y, tread.headroom),
-                               v3_negate(tread.axes.y), top + tread.travel);
-    Vec3 normal = axes_to_local(tread.axes, hit.normal);
-    tread_hit_offer(REF(best), normal.y > WHEEL_MIN_COSINE,
-                    tread_hit_of_normal(top - hit.distance, normal));
   }
   return best;
 }

@@ -17,8 +17,6 @@
 // A point is part of a surface that the engine already feels unless it stands this far before that
 // surface's plane, as a share of the engine's clearance from it. So no wall pushes twice.
 #define WALL_STANDOFF 0.25f
-// The most nodes that one search visits.
-#define WALL_MAX_NODES 3000u
 
 #define WALL_CLEARANCE_STEPS 65534.0f
 #define WALL_NORMAL_STEPS 511.0f
@@ -56,7 +54,7 @@ SHARED Vec3 triangle_nearest_zero(Triangle t) {
 SHARED Gap level_nearest_wall(Level level, Vec3 up, float reach, Gap under, Gap beside) {
   Gap best = {reach, v3_all(0.0f)};
   uint32_t at = 0u;
-  KEEP_LOOP for (uint32_t visits = 0u; at < level.node_count && visits < WALL_MAX_NODES; visits++) {
+  KEEP_LOOP for (uint32_t visits = 0u; walk_goes_on(level, at, visits); visits++) {
     LevelNode node = level_node(level, at);
     Vec3 extent = v3_scale(v3_sub(node.high, node.low), 0.5f);
     Vec3 center = v3_add(node.low, extent);
