@@ -6,17 +6,10 @@
 #include "base/memory.h"
 #include "gpu/access/access.h"
 #include "gpu/affinity.h"
+#include "gpu/device_limits.h"
 #include "gpu/diagnosis.h"
-#include "shaders/bindings.h"
 
 enum { MAX_DEVICES = 32, MAX_QUEUE_FAMILIES = 16 };
-
-// SIZE_SIMD is the smallest workgroup that wastes nothing. A processor works through idle
-// invocations too, so it gets no larger ones. A GPU colours a small scene in one workgroup.
-static const uint32_t gpu_constants[CONSTANT_COUNT] = {
-    [SIZE_SIMD] = 32, [SIZE_CONTACTS] = 64, [SIZE_COLOUR] = 256};
-static const uint32_t cpu_constants[CONSTANT_COUNT] = {
-    [SIZE_SIMD] = 8, [SIZE_CONTACTS] = 8, [SIZE_COLOUR] = 8, [CONSTANT_CAPS_LOOPS] = 1};
 
 typedef struct Candidate {
   VkPhysicalDevice handle;
@@ -170,15 +163,21 @@ static const char *examine(Candidate *candidate, bool raster) {
   if (!features.features.shaderInt64 || !newer.shaderBufferInt64Atomics) {
     return "64-bit integer atomics";
   }
-  if ((subgroups.supportedOperations & VK_SUBGROUP_FEATURE_BALLOT_BIT) == 0 ||
-      (subgroups.supportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT) == 0) {
-    return "subgroup ballots and arithmetic";
+  const VkSubgroupFeatureFlags operations = VK_SUBGROUP_FEATURE_BALLOT_BIT |
+                                            VK_SUBGROUP_FEATURE_ARITHMETIC_BIT |
+                                            VK_SUBGROUP_FEATURE_SHUFFLE_BIT;
+  if ((subgroups.supportedOperations & operations) != operations) {
+    return "subgroup ballots, arithmetic and shuffles";
+  }
+  if (!features.features.robustBufferAccess) {
+    return "robust buffer access";
   }
   if (!newer.scalarBlockLayout || !newer.timelineSemaphore) {
     return "scalar block layout or timeline semaphores";
   }
-  if (properties.properties.limits.maxPerStageDescriptorStorageBuffers < BINDING_COUNT) {
-    return "enough storage buffers";
+  const char *lack = limits_find_lack(&candidate->properties.limits);
+  if (lack != NULL) {
+    return lack;
   }
   if (raster && !features.features.fragmentStoresAndAtomics) {
     return "atomics in fragment shaders";
@@ -295,7 +294,11 @@ static bool open_device(Device *device, const Candidate *chosen, bool raster, St
       .scalarBlockLayout = VK_TRUE,
       .bufferDeviceAddress = device->access == ACCESS_POINTERS,
       .timelineSemaphore = VK_TRUE};
-  VkPhysicalDeviceFeatures features = {.shaderInt64 = VK_TRUE, .fragmentStoresAndAtomics = raster};
+  // Pointers are clamped by their rewrite, and the driver's tests are what they are there to avoid.
+  device->is_robust = device->access != ACCESS_POINTERS || raster;
+  VkPhysicalDeviceFeatures features = {.robustBufferAccess = device->is_robust,
+                                       .shaderInt64 = VK_TRUE,
+                                       .fragmentStoresAndAtomics = raster};
   VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                              .pNext = &newer,
                              .queueCreateInfoCount = has_side ? 2 : 1,
@@ -315,9 +318,20 @@ static bool open_device(Device *device, const Candidate *chosen, bool raster, St
   }
   vkGetPhysicalDeviceMemoryProperties(chosen->handle, &device->memory);
   device->timestamp_bits = chosen->timestamp_bits;
-  device->constants = rank(chosen) > 0 ? gpu_constants : cpu_constants;
-  device->limits = chosen->properties.limits;
   return true;
+}
+
+static void fit_kernels(Device *device, const Candidate *chosen, BufferAccess access) {
+  snprintf(device->name, sizeof device->name, "%s", chosen->properties.deviceName);
+  device->limits = chosen->properties.limits;
+  BufferAccess best = best_access(chosen);
+  if (getenv("JOUNCE_TEST_PLAIN_DEVICE") != NULL) {
+    log_info("JOUNCE_TEST_PLAIN_DEVICE is set, so kernels run as written, within the least limits");
+    limits_lower(&device->limits);
+    best = ACCESS_PLAIN;
+  }
+  device->access = access == ACCESS_BEST ? best : access;
+  limits_choose_constants(&device->limits, rank(chosen) > 0, device->constants);
 }
 
 bool device_init(Device *device, const GpuConfig *config, GpuInfo *info, Status *status) {
@@ -340,7 +354,7 @@ bool device_init(Device *device, const GpuConfig *config, GpuInfo *info, Status 
              chosen->driver.driverInfo);
     info->is_gpu = rank(chosen) > 0;
   }
-  device->access = config->access == ACCESS_BEST ? best_access(chosen) : config->access;
+  fit_kernels(device, chosen, config->access);
   Bytes threads = affinity_list_threads();
   bool ok = open_device(device, chosen, raster, status);
   if (ok && info != NULL && chosen->driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE) {

@@ -7,6 +7,8 @@
 #include "gpu/gpu.h"
 #include "shaders/counters.h"
 
+#define DEVICE_CONSTANT_COUNT (SIZE_LARGE_RIG + 1)
+
 typedef struct DeviceQueue {
   VkQueue handle;
   uint32_t family;
@@ -20,14 +22,19 @@ typedef struct Device {
   DeviceQueue queue;
   DeviceQueue side_queue; // for work beside the ticks; a null handle if there is none
   uint32_t timestamp_bits;
-  const uint32_t *constants; // by specialization constant
+  char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
+  uint32_t constants[DEVICE_CONSTANT_COUNT]; // by specialization constant
   BufferAccess access;
+  bool is_robust; // the driver keeps each access to a bound buffer within it
   VkPhysicalDeviceLimits limits;
   VkPhysicalDeviceMemoryProperties memory;
 } Device;
 
 // Fills the name, the driver and is_gpu of `info`, which is NULL for a second device on the same
 // card. Call device_deinit after a failure too.
+//
+// For tests, JOUNCE_TEST_PLAIN_DEVICE in the environment has any device taken for the least that
+// would be accepted: ACCESS_BEST is then ACCESS_PLAIN, and its limits are lowered.
 bool device_init(Device *device, const GpuConfig *config, GpuInfo *info, Status *status);
 void device_deinit(Device *device);
 

@@ -1,5 +1,6 @@
 #include "gpu/pipelines.h"
 
+#include "gpu/device_limits.h"
 #include "gpu/functions.h"
 
 // A render pass with no attachment: its fragments leave nothing behind but their atomics.
@@ -85,9 +86,10 @@ bool pipelines_set_functions(Pipelines *pipelines, const Device *device,
   bool ok = true;
   for (size_t i = 0; ok && i < COUNT_OF(kernels); i++) {
     Bytes code = {0};
-    ok = functions_compile(sources[i], functions, count, &code, status) &&
-         program_set_kernel(&pipelines->program, device->handle, kernels[i],
-                            &(Spirv){(const uint32_t *)code.data, code.size}, status);
+    ok = functions_compile(sources[i], functions, count, &code, status);
+    Spirv kernel = {(const uint32_t *)code.data, code.size};
+    ok = ok && limits_check_kernel(device, &kernel, sizeof(Parameters), status) &&
+         program_set_kernel(&pipelines->program, device->handle, kernels[i], &kernel, status);
     bytes_free(&code);
   }
   return ok;

@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 
+#include "gpu/device_limits.h"
+
 static bool create_layout(Program *program, VkDevice device, Status *status) {
   VkPushConstantRange constants = {.stageFlags = program->stages, .size = program->constant_bytes};
   VkPipelineLayoutCreateInfo layout = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -26,12 +28,13 @@ bool program_set_kernel(Program *program, VkDevice device, uint32_t number, cons
                         Status *status) {
   vkDestroyPipeline(device, program->kernels[number], NULL);
   program->kernels[number] = VK_NULL_HANDLE;
-  VkSpecializationMapEntry entries[CONSTANT_COUNT];
-  for (uint32_t i = 0; i < CONSTANT_COUNT; i++) {
+  VkSpecializationMapEntry entries[DEVICE_CONSTANT_COUNT];
+  for (uint32_t i = 0; i < DEVICE_CONSTANT_COUNT; i++) {
     entries[i] = (VkSpecializationMapEntry){i, i * (uint32_t)sizeof(uint32_t), sizeof(uint32_t)};
   }
-  VkSpecializationInfo specialization = {CONSTANT_COUNT, entries, CONSTANT_COUNT * sizeof(uint32_t),
-                                         program->specialization};
+  VkSpecializationInfo specialization = {DEVICE_CONSTANT_COUNT, entries,
+                                         DEVICE_CONSTANT_COUNT * sizeof(uint32_t),
+                                         program->device->constants};
   VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                       .layout = program->layout};
   bool ok = program_load_stage(device, code, VK_SHADER_STAGE_COMPUTE_BIT, &info.stage, status);
@@ -57,8 +60,8 @@ static void *make_kernel(void *user) {
   Spirv code = *making->code;
   making->program->writes[making->number] = access_find_writes(&code);
   Bytes rewritten = {0};
-  if (making->program->access != ACCESS_PLAIN) {
-    access_rewrite(making->program->access, &code, &rewritten);
+  if (making->program->device->access != ACCESS_PLAIN) {
+    access_rewrite(making->program->device->access, &code, &rewritten);
     code = (Spirv){(const uint32_t *)rewritten.data, rewritten.size};
   }
   program_set_kernel(making->program, making->device, making->number, &code, &making->status);
@@ -90,10 +93,13 @@ static bool make_kernels(Program *program, VkDevice device, const ProgramDef *de
 }
 
 bool program_init(Program *program, const Device *device, const ProgramDef *def, Status *status) {
-  *program = (Program){.stages = def->stages,
-                       .constant_bytes = def->constant_bytes,
-                       .specialization = device->constants,
-                       .access = device->access};
+  *program =
+      (Program){.stages = def->stages, .constant_bytes = def->constant_bytes, .device = device};
+  for (uint32_t i = 0; i < def->kernel_count; i++) {
+    if (!limits_check_kernel(device, def->kernels[i], def->constant_bytes, status)) {
+      return false;
+    }
+  }
   return bindings_init(&program->bindings, device, def->buffers, def->buffer_count, def->stages,
                        status) &&
          create_layout(program, device->handle, status) &&

@@ -18,15 +18,15 @@ typedef struct ProgramDef {
 typedef struct Program {
   VkShaderStageFlags stages;
   uint32_t constant_bytes;
-  const uint32_t *specialization; // the device's constants
-  BufferAccess access;
+  const Device *device;
   Bindings bindings;
   VkPipelineLayout layout;
   VkPipeline kernels[PROGRAM_MAX_KERNELS];
   uint32_t writes[PROGRAM_MAX_KERNELS]; // a bit for each binding that a kernel may write
 } Program;
 
-// Call program_deinit after a failure too. It also accepts a program of zeros.
+// Refuses a device whose limits a kernel is past. Call program_deinit after a failure too. It also
+// accepts a program of zeros.
 bool program_init(Program *program, const Device *device, const ProgramDef *def, Status *status);
 void program_deinit(Program *program, const Device *device);
 

@@ -8,10 +8,18 @@ enum { HEADER_WORDS = 5, BOUND_WORD = 3 };
 
 static bool is_type(SpvOp op) { return op >= SpvOpTypeVoid && op <= SpvOpTypePointer; }
 
+static bool is_constant(SpvOp op) {
+  return op == SpvOpConstant || op == SpvOpConstantComposite || op == SpvOpSpecConstant ||
+         op == SpvOpSpecConstantComposite;
+}
+
 static void learn_decoration(Facts *facts, uint32_t member, const uint32_t *decoration) {
   switch (decoration[0]) {
   case SpvDecorationBinding:
     facts->binding = decoration[1];
+    break;
+  case SpvDecorationSpecId:
+    facts->spec_id = decoration[1];
     break;
   case SpvDecorationArrayStride:
     facts->stride = decoration[1] / WORD_BYTES;
@@ -42,7 +50,7 @@ void module_init(Module *module, const Spirv *code) {
     SpvOp op = op_of(at);
     if (is_type(op)) {
       module->facts[at[1]].definition = at;
-    } else if (op == SpvOpConstant || op == SpvOpVariable || op == SpvOpAccessChain) {
+    } else if (is_constant(op) || op == SpvOpVariable || op == SpvOpAccessChain) {
       module->facts[at[2]].definition = at;
     } else if (op == SpvOpDecorate) {
       learn_decoration(&module->facts[at[1]], 0, at + 2);

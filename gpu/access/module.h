@@ -14,6 +14,7 @@ enum { WORD_BYTES = 4, QUAD_WORDS = 4, MAX_PARTS = 256 };
 typedef struct Facts {
   const uint32_t *definition; // of a type, a constant, a variable or an access chain
   uint32_t binding;
+  uint32_t spec_id;
   uint32_t stride;   // words
   uint32_t *offsets; // of a struct's members, in words
   bool is_coherent;  // a variable, or a struct's members

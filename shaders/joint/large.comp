@@ -3,6 +3,6 @@
 #define RELAYED coherent
 #include "shaders/store.glsl"
 
-layout(local_size_x = LARGE_RIG_GROUP) in;
+layout(local_size_x_id = SIZE_LARGE_RIG) in;
 
 #include "shaders/joint/sweep.glsl"

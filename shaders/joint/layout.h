@@ -2,6 +2,7 @@
 #ifndef JOUNCE_SHADERS_JOINT_LAYOUT_H
 #define JOUNCE_SHADERS_JOINT_LAYOUT_H
 
+#include "shaders/counters.h"
 #include "shaders/layout.h"
 
 #define JOINT_FIXED 0u
@@ -70,8 +71,10 @@ STRUCT(Joint) {
 // colour, each as its start, its length and its count of colours.
 #define JOINT_COLOUR_SHIFT 24u
 #define RIG_WORDS 3u
-// A rig of more joints than the first gets a workgroup of the second.
+// A rig of more joints than the first gets a workgroup of the second, or the largest that the
+// device has. That is the specialization constant after those of counters.h.
 #define SMALL_RIG_JOINTS 128u
 #define LARGE_RIG_GROUP 512u
+#define SIZE_LARGE_RIG CONSTANT_COUNT
 
 #endif

@@ -1,10 +1,10 @@
 // Random kernels under each way of reaching buffers, against the same steps taken on plain arrays.
 #include <criterion/criterion.h>
-#include <shaderc/shaderc.h>
 
 #include "base/memory.h"
 #include "gpu/channel.h"
 #include "gpu/program.h"
+#include "tests/support/glsl.h"
 #include "tests/support/random.h"
 
 enum { BUFFERS = 3, RECORDS = 4, MOST_WORDS = 16, KERNELS = 4, STEPS = 40, INDICES = 3 };
@@ -109,18 +109,8 @@ static void bench_deinit(Bench *bench) {
 }
 
 static void run(Bench *bench, const Bytes *text, const uint32_t *indices) {
-  shaderc_compiler_t compiler = shaderc_compiler_initialize();
-  shaderc_compile_options_t options = shaderc_compile_options_initialize();
-  shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan,
-                                         shaderc_env_version_vulkan_1_2);
-  shaderc_compile_options_set_optimization_level(options, shaderc_optimization_level_performance);
-  shaderc_compilation_result_t result =
-      shaderc_compile_into_spv(compiler, (const char *)text->data, text->size,
-                               shaderc_compute_shader, "kernel", "main", options);
-  cr_assert_eq(shaderc_result_get_num_errors(result), 0, "%s",
-               shaderc_result_get_error_message(result));
-  const Spirv *const kernel = &(Spirv){(const uint32_t *)shaderc_result_get_bytes(result),
-                                       shaderc_result_get_length(result)};
+  Bytes code = glsl_compile(text);
+  const Spirv *const kernel = &(Spirv){(const uint32_t *)code.data, code.size};
   ProgramDef def = {VK_SHADER_STAGE_COMPUTE_BIT, bench->buffers, BUFFERS,
                     INDICES * sizeof *indices,   &kernel,        1};
   Program program;
@@ -134,9 +124,7 @@ static void run(Bench *bench, const Bytes *text, const uint32_t *indices) {
   vkCmdDispatch(commands, 1, 1, 1);
   cr_assert(channel_finish(&bench->channel, &status), "%s", status.message);
   program_deinit(&program, &bench->device);
-  shaderc_result_release(result);
-  shaderc_compile_options_release(options);
-  shaderc_compiler_release(compiler);
+  bytes_free(&code);
 }
 
 static Memories fill(const Bench *bench, Random *random) {
@@ -197,6 +185,22 @@ Test(access, a_pointer_past_its_buffer_harms_nothing) {
               "%s b0[i0].core = b1[i1].core; b2[i2] = b2[i0]; atomicAdd(b1[i0].core.one, 1); }",
               head);
   run(&bench, &text, (const uint32_t[]){UINT32_MAX, 100000000, RECORDS});
+  check(&bench, &expected, &text);
+  bytes_free(&text);
+  bench_deinit(&bench);
+}
+
+// Vulkan lets a robust store past the end land anywhere in its own buffer, but in no other.
+Test(access, a_plain_store_past_its_buffer_harms_no_other) {
+  Bench bench;
+  Random random = random_seeded(11);
+  bench_init(&bench, ACCESS_PLAIN);
+  cr_assert(bench.device.is_robust);
+  Memories expected = fill(&bench, &random);
+  Bytes text = {0};
+  bytes_print(&text, "%s b1[i0].core = b0[i1].core; b1[i1] = b1[i0]; b1[i2].wide = 1ul; }", head);
+  run(&bench, &text, (const uint32_t[]){UINT32_MAX, 100000000, RECORDS});
+  memcpy(expected.words[1], bench.buffers[1].mapped, bench.buffers[1].size);
   check(&bench, &expected, &text);
   bytes_free(&text);
   bench_deinit(&bench);

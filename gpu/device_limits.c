@@ -1,0 +1,146 @@
+#include "gpu/device_limits.h"
+
+#include <inttypes.h>
+
+#include "gpu/access/module.h"
+#include "shaders/bindings.h"
+
+// Vulkan promises the last two, but only half as many invocations.
+enum { LEAST_INVOCATIONS = 256, LEAST_SHARED_BYTES = 16384, LEAST_CONSTANT_BYTES = 128 };
+
+// SIZE_SIMD is the smallest workgroup that wastes nothing. A processor works through idle
+// invocations too, so it gets no larger ones. A GPU colours a small scene in one workgroup.
+static const uint32_t gpu_constants[CONSTANT_COUNT] = {
+    [SIZE_SIMD] = 32, [SIZE_CONTACTS] = 64, [SIZE_COLOUR] = 256};
+static const uint32_t cpu_constants[CONSTANT_COUNT] = {
+    [SIZE_SIMD] = 8, [SIZE_CONTACTS] = 8, [SIZE_COLOUR] = 8, [CONSTANT_CAPS_LOOPS] = 1};
+
+// Every workgroup lies along x.
+static uint32_t most_invocations(const VkPhysicalDeviceLimits *limits) {
+  uint32_t along_x = limits->maxComputeWorkGroupSize[0];
+  uint32_t in_all = limits->maxComputeWorkGroupInvocations;
+  return along_x < in_all ? along_x : in_all;
+}
+
+const char *limits_find_lack(const VkPhysicalDeviceLimits *limits) {
+  if (most_invocations(limits) < LEAST_INVOCATIONS) {
+    return "workgroups of 256 invocations";
+  }
+  bool binds_all = limits->maxPerStageDescriptorStorageBuffers >= BINDING_COUNT &&
+                   limits->maxDescriptorSetStorageBuffers >= BINDING_COUNT &&
+                   limits->maxPerStageResources >= BINDING_COUNT;
+  return binds_all ? NULL : "enough storage buffers";
+}
+
+void limits_lower(VkPhysicalDeviceLimits *limits) {
+  limits->maxComputeWorkGroupInvocations = limits->maxComputeWorkGroupSize[0] = LEAST_INVOCATIONS;
+  limits->maxComputeSharedMemorySize = LEAST_SHARED_BYTES;
+  limits->maxPushConstantsSize = LEAST_CONSTANT_BYTES;
+}
+
+void limits_choose_constants(const VkPhysicalDeviceLimits *limits, bool is_gpu,
+                             uint32_t *constants) {
+  memcpy(constants, is_gpu ? gpu_constants : cpu_constants, sizeof gpu_constants);
+  uint32_t most = most_invocations(limits);
+  constants[SIZE_LARGE_RIG] = most < LARGE_RIG_GROUP ? most : LARGE_RIG_GROUP;
+}
+
+typedef struct Specialized {
+  Module module;
+  const uint32_t *constants;
+} Specialized;
+
+// Arithmetic on a specialization constant is not followed, and counts as past every limit.
+static uint32_t value_of(const Specialized *kernel, uint32_t id) {
+  const Facts *facts = &kernel->module.facts[id];
+  if (facts->definition == NULL) {
+    return UINT32_MAX;
+  }
+  return op_of(facts->definition) == SpvOpSpecConstant && facts->spec_id < DEVICE_CONSTANT_COUNT
+             ? kernel->constants[facts->spec_id]
+             : facts->definition[3];
+}
+
+typedef struct Extent {
+  uint64_t bytes;
+  uint64_t alignment;
+} Extent;
+
+static uint64_t round_up(uint64_t bytes, uint64_t alignment) {
+  return (bytes + alignment - 1) / alignment * alignment;
+}
+
+static Extent append(Extent whole, Extent part) {
+  return (Extent){round_up(whole.bytes, part.alignment) + part.bytes,
+                  whole.alignment > part.alignment ? whole.alignment : part.alignment};
+}
+
+// Shared variables take at most the room that they would in a storage buffer's standard layout.
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the kernel's types are nested
+static Extent measure(const Specialized *kernel, uint32_t id) {
+  const uint32_t *type = kernel->module.facts[id].definition;
+  SpvOp op = op_of(type);
+  if (op == SpvOpTypeBool || op == SpvOpTypeInt || op == SpvOpTypeFloat) {
+    uint32_t bytes = op == SpvOpTypeBool ? WORD_BYTES : type[2] / 8;
+    return (Extent){bytes, bytes};
+  }
+  Extent whole = measure(kernel, type[2]);
+  if (op == SpvOpTypeVector) {
+    return (Extent){whole.bytes * type[3], whole.bytes * round_up(type[3], 2)};
+  }
+  for (uint32_t i = 3; op == SpvOpTypeStruct && i < length_of(type); i++) {
+    whole = append(whole, measure(kernel, type[i]));
+  }
+  whole.bytes = round_up(whole.bytes, whole.alignment);
+  if (op != SpvOpTypeStruct) {
+    whole.bytes *= op == SpvOpTypeArray ? value_of(kernel, type[3]) : type[3];
+  }
+  return whole;
+}
+
+typedef struct Workgroup {
+  uint32_t size[3];
+  Extent shared;
+} Workgroup;
+
+// Decorations follow execution modes, so a built-in size overrides the mode's, as it must.
+static Workgroup read_workgroup(const Specialized *kernel) {
+  const Module *module = &kernel->module;
+  Workgroup group = {0};
+  for (const uint32_t *at = module->first; at < module->functions; at += length_of(at)) {
+    if (op_of(at) == SpvOpExecutionMode && at[2] == SpvExecutionModeLocalSize) {
+      memcpy(group.size, at + 3, sizeof group.size);
+    } else if (op_of(at) == SpvOpDecorate && at[2] == SpvDecorationBuiltIn &&
+               at[3] == SpvBuiltInWorkgroupSize) {
+      for (size_t axis = 0; axis < COUNT_OF(group.size); axis++) {
+        group.size[axis] = value_of(kernel, module->facts[at[1]].definition[3 + axis]);
+      }
+    } else if (op_of(at) == SpvOpVariable && at[3] == SpvStorageClassWorkgroup) {
+      group.shared = append(group.shared, measure(kernel, module->facts[at[1]].definition[3]));
+    }
+  }
+  return group;
+}
+
+static bool check(const Device *device, uint64_t needed, uint32_t limit, const char *name,
+                  Status *status) {
+  return needed <= limit || status_fail(status, STATUS_UNAVAILABLE, "",
+                                        "%s has a %s of %u, and a kernel needs %" PRIu64,
+                                        device->name, name, limit, needed);
+}
+
+#define CHECK(needed, limit) check(device, needed, device->limits.limit, #limit, status)
+
+bool limits_check_kernel(const Device *device, const Spirv *code, uint32_t constant_bytes,
+                         Status *status) {
+  Specialized kernel = {.constants = device->constants};
+  module_init(&kernel.module, code);
+  Workgroup group = read_workgroup(&kernel);
+  module_deinit(&kernel.module);
+  const uint32_t *size = group.size;
+  return CHECK((uint64_t)size[0] * size[1] * size[2], maxComputeWorkGroupInvocations) &&
+         CHECK(size[0], maxComputeWorkGroupSize[0]) && CHECK(size[1], maxComputeWorkGroupSize[1]) &&
+         CHECK(size[2], maxComputeWorkGroupSize[2]) &&
+         CHECK(group.shared.bytes, maxComputeSharedMemorySize) &&
+         CHECK(constant_bytes, maxPushConstantsSize);
+}

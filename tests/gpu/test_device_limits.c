@@ -1,0 +1,88 @@
+#include <criterion/criterion.h>
+
+#include "gpu/device_limits.h"
+#include "gpu/program.h"
+#include "shaders/bindings.h"
+#include "tests/support/glsl.h"
+
+static Status status;
+
+// The least that is accepted. It is never opened.
+static Device least_device(bool is_gpu) {
+  Device device = {.name = "Tiny GPU",
+                   .limits = {.maxComputeWorkGroupSize = {0, 128, 64},
+                              .maxPerStageDescriptorStorageBuffers = BINDING_COUNT,
+                              .maxDescriptorSetStorageBuffers = BINDING_COUNT,
+                              .maxPerStageResources = BINDING_COUNT}};
+  limits_lower(&device.limits);
+  limits_choose_constants(&device.limits, is_gpu, device.constants);
+  return device;
+}
+
+Test(device_limits, every_kernel_of_a_tick_and_the_sort_fit_the_least_device) {
+#define KERNEL_CODE(name, file) &spirv_##file##_comp,
+  const Spirv *const kernels[] = {EACH_KERNEL(KERNEL_CODE) & spirv_query_sort_comp};
+  for (int is_gpu = 0; is_gpu < 2; is_gpu++) {
+    Device device = least_device(is_gpu);
+    cr_assert_null(limits_find_lack(&device.limits));
+    for (size_t i = 0; i < COUNT_OF(kernels); i++) {
+      cr_expect(limits_check_kernel(&device, kernels[i], sizeof(Parameters), &status), "%zu: %s", i,
+                status.message);
+    }
+  }
+}
+
+Test(device_limits, one_less_of_any_limit_is_a_lack) {
+  VkPhysicalDeviceLimits limits = least_device(true).limits;
+  uint32_t *needed[] = {&limits.maxComputeWorkGroupInvocations, &limits.maxComputeWorkGroupSize[0],
+                        &limits.maxPerStageDescriptorStorageBuffers,
+                        &limits.maxDescriptorSetStorageBuffers, &limits.maxPerStageResources};
+  for (size_t i = 0; i < COUNT_OF(needed); i++) {
+    --*needed[i];
+    cr_assert_not_null(limits_find_lack(&limits), "%zu", i);
+    ++*needed[i];
+  }
+}
+
+static void expect_refusal(const Device *device, const Spirv *kernel, uint32_t constant_bytes,
+                           const char *message) {
+  Program program;
+  ProgramDef def = {.constant_bytes = constant_bytes, .kernels = &kernel, .kernel_count = 1};
+  cr_assert_not(program_init(&program, device, &def, &status));
+  cr_assert_str_eq(status.message, message);
+}
+
+Test(device_limits, a_program_refuses_a_device_by_its_name_and_its_limit) {
+  Device device = least_device(true);
+  expect_refusal(&device, &spirv_copy_comp, 132,
+                 "Tiny GPU has a maxPushConstantsSize of 128, and a kernel needs 132");
+  device.constants[SIZE_LARGE_RIG] = 512;
+  expect_refusal(&device, &spirv_joint_large_comp, 0,
+                 "Tiny GPU has a maxComputeWorkGroupInvocations of 256, and a kernel needs 512");
+  device.limits.maxComputeWorkGroupSize[0] = 128;
+  expect_refusal(&device, &spirv_query_sort_comp, 0,
+                 "Tiny GPU has a maxComputeWorkGroupSize[0] of 128, and a kernel needs 256");
+}
+
+// By std430 a Record has members at 0, 16, 28 and 32, and takes 48 bytes. The device has 32 of
+// them.
+Test(device_limits, shared_memory_is_counted_with_its_padding_and_the_devices_constants) {
+  Bytes text = {0};
+  bytes_print(&text,
+              "#version 460\n"
+              "layout(constant_id = %d) const uint count = 1;\n"
+              "struct Record { bool one; vec3 three; float last; vec2 two; };\n"
+              "shared Record records[count];\n"
+              "layout(binding = 0) buffer Out { uint at; vec2 two; };\n"
+              "void main() { records[at] = Record(at > 0, vec3(at), at, two); barrier();\n"
+              "Record read = records[at + 1];\n"
+              "two = read.one ? read.two : read.three.xz * read.last; }\n",
+              SIZE_SIMD);
+  Bytes code = glsl_compile(&text);
+  Device device = least_device(true);
+  device.limits.maxComputeSharedMemorySize = 48 * 32 - 1;
+  expect_refusal(&device, &(Spirv){(const uint32_t *)code.data, code.size}, 0,
+                 "Tiny GPU has a maxComputeSharedMemorySize of 1535, and a kernel needs 1536");
+  bytes_free(&code);
+  bytes_free(&text);
+}
