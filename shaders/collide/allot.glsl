@@ -1,6 +1,5 @@
 // Gives pairs their manifolds, and their places in the narrow phase's lists.
-#extension GL_KHR_shader_subgroup_arithmetic : require
-#extension GL_KHR_shader_subgroup_ballot : require
+#include "shaders/subgroup.glsl"
 
 #include "shaders/collide/islands.glsl"
 #include "shaders/collide/pairing.glsl"
@@ -16,7 +15,8 @@ bool is_awake(uint slot) {
 // The next of this invocation's entries in the list of pairs.
 uint next_listed;
 
-// Returns the first manifold of some pairs, or NO_ROOM. A subgroup reserves for all at once.
+// Returns the first manifold of some pairs, or NO_ROOM. A subgroup reserves for all at once, so
+// this needs uniform control flow.
 uint reserve(uint manifolds, uint pair_count) {
   uvec2 before = subgroupExclusiveAdd(uvec2(manifolds, pair_count));
   uvec2 all = subgroupAdd(uvec2(manifolds, pair_count));

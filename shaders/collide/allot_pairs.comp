@@ -20,12 +20,14 @@ bool leads(uint one, uint other) {
 }
 
 void main() {
-  FOR_SHARE(at, broad_phase_has_overflowed() ? 0 : counters.pools[POOL_NEIGHBOURS].count) {
-    uvec2 both = uvec2(NEIGHBOUR_WORD(at, 0), NEIGHBOUR_WORD(at, 1));
+  uint count = broad_phase_has_overflowed() ? 0 : counters.pools[POOL_NEIGHBOURS].count;
+  FOR_SHARE_UNIFORMLY(at, count) {
+    uint entry = min(at, count - 1);
+    uvec2 both = uvec2(NEIGHBOUR_WORD(entry, 0), NEIGHBOUR_WORD(entry, 1));
     both = leads(both.x, both.y) ? both : both.yx;
     uvec2 forms = uvec2(solids[both.x].form, solids[both.y].form);
     // The first body moves, and if the second does too, they share an island.
-    bool awake = is_awake(both.x);
+    bool awake = at < count && is_awake(both.x);
     uint manifolds = awake ? manifolds_between(forms.x, forms.y) : 0;
     uint pair = reserve(manifolds, uint(awake));
     if (awake && pair != NO_ROOM) {

@@ -1,0 +1,24 @@
+// For kernels in which one invocation of a subgroup does an atomic for the others, and hands them
+// the result.
+//
+// Vulkan promises that invocations reconverge after a branch only if the whole workgroup entered it
+// together. So such a function must be called in uniform control flow: by every invocation of the
+// workgroup, equally often, and with no early return before it. One with no work asks for nothing.
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_KHR_shader_subgroup_shuffle : require
+
+// As FOR_SHARE, in uniform control flow. In a workgroup's last round `at` may be `count` or more.
+#define FOR_SHARE_UNIFORMLY(at, count)                                                             \
+  KEEP_LOOP for (uint at = gl_GlobalInvocationID.x; at - gl_LocalInvocationID.x < (count);         \
+                 at += gl_NumWorkGroups.x * gl_WorkGroupSize.x)
+
+// The invocations of this subgroup whose keys, of so many bits, are the same as this one's.
+uvec4 subgroup_match(uint key, uint bits) {
+  uvec4 peers = subgroupBallot(true);
+  UNROLL for (uint bit = 0; bit < bits; bit++) {
+    bool is_set = (key >> bit & 1u) != 0;
+    peers &= subgroupBallot(is_set) ^ uvec4(is_set ? 0u : ~0u);
+  }
+  return peers;
+}
