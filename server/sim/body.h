@@ -31,7 +31,8 @@ bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion
                 Status *status);
 
 // For restoring a world, whose indices must come in order from 0. The first takes an id that was
-// given out. If its body lives, the second must follow, and gives the solid for the vault.
+// given out. If its body lives, the second must follow, and gives the solid for the vault. That has
+// its mesh's address, so leave no gap in the shape pool until the vault has been put back.
 bool body_put_back_id(World *world, uint64_t id, Removal reason, Status *status);
 bool body_put_back(Sim *sim, World *world, uint64_t id, const BodyDef *def, uint32_t look,
                    Solid *solid, Status *status);
