@@ -20,18 +20,11 @@ def start(folder):
     return Keeper(folder, "--terrain-mib", TERRAIN_MIB, "--shape-mib", SHAPE_MIB)
 
 
+# The `client` of these tests connects to this one.
 @pytest.fixture(scope="module")
-def keeper(tmp_path_factory):
+def server(tmp_path_factory):
     with start(tmp_path_factory.mktemp("state")) as daemon:
         yield daemon
-
-
-@pytest.fixture
-def client(keeper):
-    with keeper.connect() as client:
-        yield client
-        for world in client.worlds():
-            client.world(world.name).destroy()
 
 
 def create(client, name, heights):
@@ -147,7 +140,7 @@ def play(world, ring):
     return world.state_hash()
 
 
-def test_shapes_move_under_running_bodies_and_are_saved_and_restored(keeper, client, tmp_path):
+def test_shapes_move_under_running_bodies_and_are_saved_and_restored(server, client, tmp_path):
     world, ring = build_scene(client, "undisturbed", lambda: None)
     world.step(10)
     expected = play(world, ring)
@@ -175,7 +168,7 @@ def test_shapes_move_under_running_bodies_and_are_saved_and_restored(keeper, cli
     assert play(world, ring) == expected
 
     name = client.checkpoint().file
-    (tmp_path / name).write_bytes((keeper.folder / name).read_bytes())
+    (tmp_path / name).write_bytes((server.folder / name).read_bytes())
     world.step(20)
     with start(tmp_path) as restored, restored.connect() as other:
         twin = other.world("moved")
