@@ -27,10 +27,8 @@ static void prepare_process(void) {
 
 static bool run(Service *service, const Options *options, Status *status) {
   Keeper *keeper = service->host.keeper;
-  if (keeper != NULL) {
-    keeper_begin(keeper, options->checkpoint_seconds);
-  }
-  return server_run(service, &options->server, status) &&
+  return (keeper == NULL || keeper_begin(keeper, options->checkpoint_seconds, status)) &&
+         server_run(service, &options->server, status) &&
          (keeper == NULL || keeper_take_last(keeper, status));
 }
 
@@ -52,8 +50,9 @@ static bool serve_on_device(const Options *options, StateFolder *state, Status *
     service.host.seats.config = options->seats;
     service.host.news.journal_bytes = (size_t)options->journal_kib << 10U;
     service.host.recorder.is_dry = options->check;
-    service.host.keeper = state != NULL ? keeper_create(&service.host, state, status) : NULL;
-    ok = (state == NULL || service.host.keeper != NULL) &&
+    bool keeps = state != NULL || options->record_folder != NULL;
+    service.host.keeper = keeps ? keeper_create(&service.host, state, status) : NULL;
+    ok = (!keeps || service.host.keeper != NULL) &&
          (options->record_folder == NULL ||
           recorder_start(&service.host, options->record_folder, status)) &&
          world_file_load(&service.host, options->world_file, status) &&

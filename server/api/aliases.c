@@ -2,8 +2,20 @@
 
 #include <string.h>
 
-enum { CONTROL_ROW_BYTES = 32 };
+#include "api/controls.h"
+
 static const uint64_t no_such_id = UINT64_MAX;
+
+Pb(Made) made_by_batch(const Pb(BatchResult) * result) {
+  Pb(Made) made = PB(MADE__INIT);
+  made.bodies = result->bodies;
+  made.n_bodies = result->n_bodies;
+  made.joints = result->joints;
+  made.n_joints = result->n_joints;
+  made.triggers = result->triggers;
+  made.n_triggers = result->n_triggers;
+  return made;
+}
 
 Pb(Made) made_by(const Call *call, Arena *arena) {
   ProtobufCAllocator allocator = arena_allocator(arena);
@@ -31,12 +43,7 @@ Pb(Made) made_by(const Call *call, Arena *arena) {
     made.n_fields = 1;
     break;
   case PB(SERVER_MESSAGE__KIND_BATCH):
-    made.bodies = reply->batch->bodies;
-    made.n_bodies = reply->batch->n_bodies;
-    made.joints = reply->batch->joints;
-    made.n_joints = reply->batch->n_joints;
-    made.triggers = reply->batch->triggers;
-    made.n_triggers = reply->batch->n_triggers;
+    made = made_by_batch(reply->batch);
     break;
   default:
     break;
@@ -74,6 +81,11 @@ static void rewrite(const Aliases *aliases, IdKind kind, void *id) {
   }
 }
 
+uint64_t aliases_find_body(const Aliases *aliases, uint64_t recorded) {
+  rewrite(aliases, ID_BODY, &recorded);
+  return recorded;
+}
+
 // The fields are found by their names, so that a new request's cannot be forgotten.
 static void rewrite_value(const Aliases *aliases, const ProtobufCFieldDescriptor *field,
                           void *value) {
@@ -100,7 +112,7 @@ void aliases_apply(const Aliases *aliases, ProtobufCMessage *message) {
   }
   if (message->descriptor == &jounce__v1__set_many_controls__descriptor) {
     ProtobufCBinaryData rows = ((Pb(SetManyControls) *)message)->rows;
-    for (size_t at = 0; at + CONTROL_ROW_BYTES <= rows.len; at += CONTROL_ROW_BYTES) {
+    for (size_t at = 0; at + sizeof(ControlRow) <= rows.len; at += sizeof(ControlRow)) {
       rewrite(aliases, ID_BODY, rows.data + at);
     }
   }

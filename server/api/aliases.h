@@ -17,11 +17,13 @@ typedef struct Aliases {
 
 // What a call that has ended has made, by its reply. The lists lie in `arena`.
 Pb(Made) made_by(const Call *call, Arena *arena);
+Pb(Made) made_by_batch(const Pb(BatchResult) * result);
 
 // What was recorded and has not been made gets an id that nothing has.
 void aliases_add(Aliases *aliases, const Pb(Made) * recorded, const Pb(Made) * live);
 // Rewrites every id that a request names.
 void aliases_apply(const Aliases *aliases, ProtobufCMessage *message);
+uint64_t aliases_find_body(const Aliases *aliases, uint64_t recorded);
 void aliases_free(Aliases *aliases);
 
 #endif

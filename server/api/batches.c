@@ -70,22 +70,26 @@ static void drop_first(Host *host, Agenda *agenda) {
   free(waiting);
 }
 
-// Its meshes are on the device, so it takes one turn.
-static void run(Host *host, const World *world, const Waiting *waiting) {
-  host_serve(host, waiting->call);
-  const Bytes *packed = &waiting->call->note.message;
-  Pb(ServerMessage) *reply = jounce__v1__server_message__unpack(NULL, packed->size, packed->data);
-  Pb(BatchResult) result = PB(BATCH_RESULT__INIT);
-  if (reply->kind_case == PB(SERVER_MESSAGE__KIND_ERROR)) {
-    result.error = reply->error;
-  } else {
-    result = *reply->batch;
-  }
-  result.tick = world->tick;
-  result.number = waiting->number;
-  EVENT(event, BATCH, batch, &result);
+// Its meshes are on the device, so it takes one turn. The result's lists lie in `arena`.
+static Pb(BatchResult) run(Host *host, Call *call, Arena *arena) {
+  host_serve(host, call);
+  ProtobufCAllocator allocator = arena_allocator(arena);
+  const Bytes *packed = &call->note.message;
+  Pb(ServerMessage) *reply =
+      jounce__v1__server_message__unpack(&allocator, packed->size, packed->data);
+  Pb(BatchResult) refusal = PB(BATCH_RESULT__INIT);
+  refusal.error = reply->error;
+  return reply->kind_case == PB(SERVER_MESSAGE__KIND_ERROR) ? refusal : *reply->batch;
+}
+
+static void finish_first(Host *host, const World *world, Pb(BatchResult) * result) {
+  Agenda *agenda = &host->batches.agendas[world->place];
+  result->tick = world->tick;
+  result->number = agenda->first->number;
+  change_log_add_batch(host, world, result);
+  EVENT(event, BATCH, batch, result);
   host_announce(host, world, &event);
-  jounce__v1__server_message__free_unpacked(reply, NULL);
+  drop_first(host, agenda);
 }
 
 void batches_run_due(Host *host) {
@@ -93,10 +97,30 @@ void batches_run_due(Host *host) {
     Agenda *agenda = &host->batches.agendas[place];
     const World *world = host->sim->worlds[place];
     while (agenda->first != NULL && agenda->first->call->request->batch->tick <= world->tick) {
-      run(host, world, agenda->first);
-      drop_first(host, agenda);
+      Arena arena = {.limit = SIZE_MAX};
+      change_log_flush(host);
+      Pb(BatchResult) result = run(host, agenda->first->call, &arena);
+      finish_first(host, world, &result);
+      arena_deinit(&arena);
     }
   }
+}
+
+bool batches_replay(Host *host, const World *world, const Pb(BatchResult) * logged, Arena *arena,
+                    Pb(BatchResult) * result, Status *status) {
+  const Waiting *first = host->batches.agendas[world->place].first;
+  *result = (Pb(BatchResult))PB(BATCH_RESULT__INIT);
+  if (first == NULL || first->number != logged->number) {
+    return status_fail(status, STATUS_NOT_FOUND, "number", "batch %" PRIu64 " is not due",
+                       logged->number);
+  }
+  result->error = logged->error;
+  if (logged->error == NULL) {
+    *result = run(host, first->call, arena);
+    *status = first->call->status;
+  }
+  finish_first(host, world, result);
+  return result->error == logged->error;
 }
 
 void batches_clear_world(Host *host, const World *world) {

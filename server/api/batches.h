@@ -34,6 +34,10 @@ void batches_deinit(Host *host);
 bool batches_keep(Host *host, Call *call, const World *world, uint64_t *number);
 // After a tick: runs those whose tick has come, and announces their outcomes.
 void batches_run_due(Host *host);
+// In place of that, while a log is replayed: ends the world's first as `logged` says. It runs only
+// if it did then, and fails if it is now refused. The lists of `result` lie in `arena`.
+bool batches_replay(Host *host, const World *world, const Pb(BatchResult) * logged, Arena *arena,
+                    Pb(BatchResult) * result, Status *status);
 void batches_clear_world(Host *host, const World *world);
 
 // Lets go of a list of colliders.

@@ -6,15 +6,6 @@
 #include "api/subject.h"
 #include "api/values.h"
 
-// The protocol fixes this record.
-typedef struct ControlRow {
-  uint64_t body;
-  float throttle, steer, brake, handbrake, strafe;
-  uint32_t buttons;
-} ControlRow;
-
-enum { ROW_TURBO = 1, ROW_JUMP = 2, ROW_SELF_RIGHT = 4, ROW_ALL_BUTTONS = 7 };
-
 static bool count_rows(ProtobufCBinaryData bytes, const char *field, size_t each, uint32_t most,
                        uint32_t *count, Status *status) {
   *count = (uint32_t)(bytes.len / each);
@@ -129,19 +120,6 @@ Progress handle_spawn_many(Host *host, Call *call) {
   free(spawned.bodies);
   free(motions);
   return ok ? PROGRESS_DONE : PROGRESS_FAILED;
-}
-
-static Pb(Controls) controls_of_row(const ControlRow *row) {
-  Pb(Controls) controls = PB(CONTROLS__INIT);
-  controls.throttle = row->throttle;
-  controls.steer = row->steer;
-  controls.brake = row->brake;
-  controls.handbrake = row->handbrake;
-  controls.strafe = row->strafe;
-  controls.turbo = (row->buttons & ROW_TURBO) != 0;
-  controls.jump = (row->buttons & ROW_JUMP) != 0;
-  controls.self_right = (row->buttons & ROW_SELF_RIGHT) != 0;
-  return controls;
 }
 
 Progress handle_set_many_controls(Host *host, Call *call) {

@@ -6,7 +6,6 @@
 #include "api/arena.h"
 #include "api/note.h"
 #include "api/rehearsal.h"
-#include "api/transcript.h"
 #include "base/schema.h"
 #include "sim/bake.h"
 #include "sim/shape.h"
@@ -33,14 +32,19 @@ typedef struct Call {
   // For requests that take several turns.
   uint32_t turns;
   uint32_t ticks_done;
-  uint64_t awaited_checkpoint; // while this is set, it has no turn until one has ended
+  bool waits; // with PROGRESS_AGAIN: it needs no turn until after the next real-time tick
+  uint64_t awaited_checkpoint;
   TerrainBuild build;
   Shape *mesh;
   Collider *collider;
   Bytes colliders; // that a batch holds
   Bake *bake;
   Bytes inline_blobs[2];
-  Transcript transcript; // if its world is being recorded
+
+  // For the log. They are taken before the handler runs, which may write to the request and let go
+  // of its meshes.
+  Bytes packed_request;
+  Bytes asset_uses;
 } Call;
 
 // Returns NULL if the bytes are not a Request. A Request that fails screening gives a refused call.

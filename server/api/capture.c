@@ -2,8 +2,8 @@
 
 #include "sim/query.h"
 
-// Shared out among all worlds and all seats, each of which keeps its latest in any case.
-enum { JOURNAL_BYTES = 64 << 20, LETTERS = 8192 };
+// Shared out among all worlds, each of which keeps its latest in any case.
+enum { JOURNAL_BYTES = 64 << 20 };
 // From here on a copy is worth sharing among threads.
 enum { LARGE_COPY_BYTES = 1 << 19 };
 static const size_t page_bytes = sizeof(WorldPage) + PAGE_SLOTS * sizeof(Entry);
@@ -24,10 +24,10 @@ void capture_clear(Capture *capture) {
   for (size_t i = 0; i < capture->excerpts.size / sizeof(Excerpt); i++) {
     excerpt_release(((Excerpt *)capture->excerpts.data)[i]);
   }
-  for (size_t i = 0; i < capture->letters.size / sizeof(void *); i++) {
-    letter_release(((Letter **)capture->letters.data)[i]);
+  for (size_t i = 0; i < capture->seats.size / sizeof(Seat); i++) {
+    letterbox_free(&((Seat *)capture->seats.data)[i].letters);
   }
-  capture->assets.size = capture->excerpts.size = capture->letters.size = 0;
+  capture->assets.size = capture->excerpts.size = 0;
   capture->meshes.size = capture->seats.size = capture->joints.size = capture->pages.size = 0;
   table_free(&capture->driven_slots);
   arena_deinit(&capture->arena);
@@ -36,7 +36,7 @@ void capture_clear(Capture *capture) {
 
 void capture_deinit(Capture *capture) {
   capture_clear(capture);
-  Bytes *lists[] = {&capture->assets, &capture->excerpts, &capture->letters, &capture->meshes,
+  Bytes *lists[] = {&capture->assets, &capture->excerpts, &capture->meshes,
                     &capture->seats,  &capture->joints,   &capture->pages};
   for (size_t i = 0; i < COUNT_OF(lists); i++) {
     bytes_free(lists[i]);
@@ -153,8 +153,8 @@ static void take_worlds(Capture *capture, Host *host, bool is_thorough) {
     }
     CapturedWorld *taken = &capture->worlds[capture->world_count++];
     World *world = &taken->world;
-    *taken = (CapturedWorld){*live, sim->tables->worlds[place],
-                             .is_recorded = recorder_file_name(host, live)[0] != '\0'};
+    *taken =
+        (CapturedWorld){*live, sim->tables->worlds[place], .recording = recorder_mark(host, live)};
     size_t pages = live->page_count;
     world->pages = copy_to(sim, room, live->pages, pages * sizeof(WorldPage));
     world->entries = copy_to(sim, room + pages * sizeof(WorldPage), live->entries,
@@ -168,23 +168,17 @@ static void take_worlds(Capture *capture, Host *host, bool is_thorough) {
   }
 }
 
-static void take_seats(Capture *capture, const Host *host, bool is_thorough) {
+static void take_seats(Capture *capture, const Host *host) {
   for (const Seat *seat = host->seats.first; seat != NULL; seat = seat->next) {
     const Grant *grant = &seat->grant;
     if (grant->world == 0 || world_at(host->sim, grant->world_place, grant->world) != NULL) {
-      bytes_append(&capture->seats, &(CapturedSeat){.seat = *seat}, sizeof(CapturedSeat));
+      Seat taken = *seat;
+      taken.holdings = copy(capture, seat->holdings, seat->holding_count, sizeof(Holding));
+      taken.letters = letterbox_share(&seat->letters);
+      bytes_append(&capture->seats, &taken, sizeof taken);
     }
   }
-  uint32_t count = (uint32_t)(capture->seats.size / sizeof(CapturedSeat));
-  for (uint32_t i = 0; i < count; i++) {
-    CapturedSeat *taken = (CapturedSeat *)capture->seats.data + i;
-    Seat *seat = &taken->seat;
-    uint32_t first = (uint32_t)(capture->letters.size / sizeof(void *));
-    seat->holdings = copy(capture, seat->holdings, seat->holding_count, sizeof(Holding));
-    letterbox_hold_latest(&seat->letters, is_thorough ? UINT32_MAX : LETTERS / count + 1,
-                          &capture->letters);
-    taken->letters = (Range){first, (uint32_t)(capture->letters.size / sizeof(void *)) - first};
-  }
+  capture->last_seat = host->seats.last_number;
   Table *tokens = &capture->used_tokens;
   *tokens = host->seats.used_tokens;
   tokens->entries = copy(capture, tokens->entries, tokens->size, sizeof(TableEntry));
@@ -209,12 +203,14 @@ bool capture_take(Capture *capture, Host *host, bool is_thorough, Status *status
   clock_gettime(CLOCK_REALTIME, &now);
   capture->host = host;
   capture->unix_seconds = (double)now.tv_sec + (double)now.tv_nsec / NS_PER_SECOND;
+  capture->log_id = host->change_log.id;
+  capture->sequence = host->change_log.sequence;
   capture->last_world_id = sim->last_world_id;
   size_t joint_bytes = sim->joint_places.end * sizeof(JointEntry);
   copy_to(sim, bytes_extend(&capture->joints, joint_bytes), sim->joints, joint_bytes);
   workshop_visit(&host->workshop, take_mesh, capture);
   take_worlds(capture, host, is_thorough);
-  take_seats(capture, host, is_thorough);
+  take_seats(capture, host);
   take_drivers(capture, host);
   return true;
 }

@@ -25,7 +25,7 @@ typedef struct CapturedWorld {
   World world;
   WorldRecord record;
   Asset *terrain;
-  bool is_recorded;
+  RecordingMark recording;
   uint32_t *wheel_counts; // by model
   Trigger *triggers;
   int32_t *viewers;
@@ -37,36 +37,33 @@ typedef struct CapturedWorld {
   Range excerpts; // newest first
 } CapturedWorld;
 
-typedef struct CapturedSeat {
-  Seat seat;     // of its pointers only `holdings` leads to a copy
-  Range letters; // newest first
-} CapturedSeat;
-
 typedef struct Capture {
   const Host
       *host; // only for what stays as it is while the host serves: its settings and functions
   double unix_seconds;
+  uint64_t log_id;
+  uint64_t sequence; // of the last record
+  uint64_t last_seat;
   uint32_t last_world_id;
   CapturedWorld *worlds;
   uint32_t world_count;
   Bytes meshes;
-  Bytes seats; // newest first
+  Bytes seats; // newest first. Of their pointers only `holdings` and `letters` are of use
   Table used_tokens;
   Table driven_slots; // plus 1: the vehicles that a connection drives by inputs
   Bytes joints;       // the simulation's entries
   Bytes pages;        // each world's, and then its entries
 
   Arena arena;  // has the other copies
-  Bytes assets; // these three are what it holds
+  Bytes assets; // these two are what it holds, with the seats' letters
   Bytes excerpts;
-  Bytes letters;
 } Capture;
 
 // Makes room for the large copies, so that no tick waits for fresh memory.
 void capture_init(Capture *capture, const Sim *sim);
 void capture_deinit(Capture *capture);
 
-// It must be clear, and the vault open. Unless it `is_thorough`, it bounds the events and messages
+// It must be clear, and the vault open. Unless it `is_thorough`, it bounds the events
 // that it keeps, for the sake of the tick. It fails if the device is lost or has no memory for the
 // copy.
 bool capture_take(Capture *capture, Host *host, bool is_thorough, Status *status);

@@ -1,20 +1,20 @@
 #include "api/checkpoint_file.h"
 
 #include <errno.h>
-#include <unistd.h>
 #include <zlib.h>
 
 #include "api/record.h"
+#include "base/file.h"
 
 enum { FLUSH_BYTES = 1 << 20, FRAME_BYTES = sizeof(CheckpointOpening) + sizeof(uint32_t) };
 
 static void flush(Sink *sink) {
   Bytes *waiting = &sink->waiting;
   sink->check = (uint32_t)crc32_z(sink->check, waiting->data, waiting->size);
-  for (size_t done = 0; sink->error == 0 && done < waiting->size;) {
-    ssize_t written = write(sink->descriptor, waiting->data + done, waiting->size - done);
-    sink->error = written < 0 && errno != EINTR ? errno : 0;
-    done += written > 0 ? (size_t)written : 0;
+  if (sink->memory != NULL) {
+    bytes_append(sink->memory, waiting->data, waiting->size);
+  } else if (sink->error == 0 && !file_write_all(sink->descriptor, waiting->data, waiting->size)) {
+    sink->error = errno;
   }
   sink->size += waiting->size;
   waiting->size = 0;

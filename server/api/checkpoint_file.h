@@ -22,6 +22,7 @@ typedef enum CheckpointPart { CHECKPOINT_ENTRY = 1, CHECKPOINT_CACHE } Checkpoin
 // A file that is being written. After a failure it takes the rest and drops it.
 typedef struct Sink {
   int descriptor;
+  Bytes *memory; // if it is set, it takes the bytes in place of the descriptor
   int error;
   uint32_t check;
   uint64_t size;

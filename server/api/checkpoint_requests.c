@@ -1,9 +1,9 @@
-// The request for a checkpoint.
+// The requests that save state: a checkpoint, and a recording that starts from a world as it is.
 #include "api/handlers.h"
 #include "api/keeper.h"
 
 Progress handle_take_checkpoint(Host *host, Call *call) {
-  if (host->keeper == NULL) {
+  if (host->wal == NULL) {
     status_fail(&call->status, STATUS_WRONG_STATE, "",
                 "this server keeps no checkpoints; start it with --state-dir");
     return PROGRESS_FAILED;
@@ -17,7 +17,8 @@ Progress handle_take_checkpoint(Host *host, Call *call) {
     call->awaited_checkpoint = keeper_ask(host->keeper);
   }
   const Outcome *outcome = keeper_outcome(host->keeper);
-  if (outcome->attempt < call->awaited_checkpoint) {
+  if (outcome->attempt < call->awaited_checkpoint || host->wal->stage == WAL_RESUMING) {
+    call->waits = true;
     return PROGRESS_AGAIN;
   }
   call->status = outcome->status;
@@ -32,4 +33,29 @@ Progress handle_take_checkpoint(Host *host, Call *call) {
   info.bodies = outcome->bodies;
   SERVER_MESSAGE(message, CHECKPOINT, checkpoint, &info);
   return call_reply(call, &message);
+}
+
+Progress handle_set_recording(Host *host, Call *call) {
+  const Pb(SetRecording) *request = call->request->set_recording;
+  World *world = world_by_id(host->sim, request->world, &call->status);
+  if (world == NULL || !recorder_check(host, request->record, &call->status)) {
+    return PROGRESS_FAILED;
+  }
+  if (!request->record) {
+    recorder_end(host, world);
+    return reply_world(host, call, world);
+  }
+  if (call->turns == 0) {
+    recorder_ask(host, world);
+  }
+  if (recorder_is_starting(host, world)) {
+    call->waits = true;
+    return PROGRESS_AGAIN;
+  }
+  if (!recorder_has(host, world)) {
+    status_fail(&call->status, STATUS_UNAVAILABLE, "",
+                "the recording has ended as it began; the server's log says why");
+    return PROGRESS_FAILED;
+  }
+  return reply_world(host, call, world);
 }

@@ -38,6 +38,42 @@ Pb(Controls) controls_write(Steering steering) {
   return controls;
 }
 
+Pb(Controls) controls_of_row(const ControlRow *row) {
+  return controls_write((Steering){{.throttle = row->throttle,
+                                    .steer = row->steer,
+                                    .brake = row->brake,
+                                    .handbrake = row->handbrake,
+                                    .turbo = (row->buttons & ROW_TURBO) != 0,
+                                    .jump = (row->buttons & ROW_JUMP) != 0,
+                                    .self_right = (row->buttons & ROW_SELF_RIGHT) != 0},
+                                   row->strafe});
+}
+
+ControlRow controls_write_row(uint64_t body, Steering steering) {
+  Controls controls = steering.controls;
+  return (ControlRow){body,
+                      controls.throttle,
+                      controls.steer,
+                      controls.brake,
+                      controls.handbrake,
+                      steering.strafe,
+                      (controls.turbo ? ROW_TURBO : 0U) | (controls.jump ? ROW_JUMP : 0U) |
+                          (controls.self_right ? ROW_SELF_RIGHT : 0U)};
+}
+
+Steering controls_unpack_steering(PackedControls packed, uint32_t role) {
+  Steering steering = {controls_unpack(packed), 0};
+  if (role == ROLE_HOVER) {
+    steering.strafe = controls_strafe(steering.controls);
+    steering.controls.handbrake = 0;
+  }
+  return steering;
+}
+
+PackedControls controls_of_body(const Sim *sim, const World *world, uint64_t id) {
+  return sim->tables->controls[world_slot(world, id_index(id))];
+}
+
 void controls_apply(Sim *sim, World *world, uint64_t id, Steering steering) {
   bool hovers = body_entry(world, id)->role == ROLE_HOVER;
   body_set_controls(sim, world, id,

@@ -36,8 +36,12 @@ Progress handle_input(Host *host, Call *call) {
 }
 
 void host_steer_body(Host *host, World *world, uint64_t body, Steering steering) {
+  PackedControls before = controls_of_body(host->sim, world, body);
   controls_apply(host->sim, world, body, steering);
-  recorder_note_controls(host, world, body, steering);
+  PackedControls after = controls_of_body(host->sim, world, body);
+  if (memcmp(&before, &after, sizeof after) != 0) {
+    change_log_note_controls(host, world, body);
+  }
 }
 
 // NULL if the vehicle or its world is gone.
@@ -50,15 +54,24 @@ void session_stop_driving(Host *host, Session *session) {
   if (session->driven.body == 0) {
     return;
   }
-  World *world = driven_world(host->sim, &session->driven);
+  const Driven *driven = &session->driven;
+  bool has_other_driver = false;
+  for (Session **link = &host->drivers; *link != NULL;) {
+    const Driven *other = &(*link)->driven;
+    if (other == driven) {
+      *link = driven->next;
+    } else {
+      has_other_driver |= other->world == driven->world && other->body == driven->body;
+      link = &(*link)->driven.next;
+    }
+  }
+  World *world = driven_world(host->sim, driven);
   if (world != NULL) {
-    host_steer_body(host, world, session->driven.body, (Steering){0});
+    host_steer_body(host, world, driven->body, (Steering){0});
   }
-  Session **link = &host->drivers;
-  while (*link != session) {
-    link = &(*link)->driven.next;
+  if (world != NULL && !has_other_driver) {
+    change_log_note_release(host, world, driven->body);
   }
-  *link = session->driven.next;
   session->driven = (Driven){0};
   pilot_stop(&session->pilot);
 }
@@ -76,6 +89,8 @@ Progress handle_drive(Host *host, Call *call) {
   if (request->body != 0) {
     session->driven = (Driven){host->drivers, world->id, world->place, request->body, 0};
     host->drivers = session;
+    change_log_note_driver(host, world, request->body);
+    change_log_flush(host);
     pilot_start(&session->pilot, world->tick, host->sim->config.tick_rate);
     world->version++; // so that a paused world sends the vehicle's state
   }
@@ -101,4 +116,15 @@ void host_steer(Host *host) {
       body_order_cockpit(sim, world, driven->body, session, driven->input_tick);
     }
   }
+}
+
+void host_log_drivers(Host *host) {
+  for (const Session *session = host->drivers; session != NULL; session = session->driven.next) {
+    const World *world = driven_world(host->sim, &session->driven);
+    if (world != NULL) {
+      change_log_note_driver(host, world, session->driven.body);
+      change_log_note_controls(host, world, session->driven.body);
+    }
+  }
+  change_log_flush(host);
 }

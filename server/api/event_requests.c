@@ -30,6 +30,8 @@ Progress handle_follow_events(Host *host, Call *call) {
   following.first = wanted > oldest ? wanted : oldest;
   following.missed = following.first - wanted;
   following.journal = journal_id(journal);
+  CHANGE(change, JOURNAL, journal, following.journal);
+  change_log_add(host, world, &change);
   news_follow(host, world, call, following.first);
   SERVER_MESSAGE(message, FOLLOWING, following, &following);
   return call_reply(call, &message);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "api/values.h"
+#include "base/log.h"
 
 bool function_find(const Host *host, const char *name, uint32_t *number, Status *status) {
   for (*number = 0; *number < host->function_count; ++*number) {
@@ -68,4 +69,29 @@ size_t function_entries_write(const Host *host, Pb(FunctionEntry) * functions,
     list[i] = &functions[i];
   }
   return host->function_count;
+}
+
+bool function_has_source(const Host *host, const Pb(FunctionEntry) * entry) {
+  uint32_t number = 0;
+  Status absent;
+  const Bytes *source =
+      function_find(host, entry->name, &number, &absent) ? &host->function_sources[number] : NULL;
+  return source != NULL && source->size == entry->glsl.len &&
+         memcmp(source->data, entry->glsl.data, source->size) == 0;
+}
+
+bool function_entries_restore(Host *host, Pb(FunctionEntry) * *entries, size_t count,
+                              Status *status) {
+  Pb(WorldFile) missing = PB(WORLD_FILE__INIT);
+  missing.functions = entries;
+  for (size_t i = 0; i < count; i++) {
+    uint32_t number = 0;
+    if (!function_find(host, entries[i]->name, &number, status)) {
+      missing.functions[missing.n_functions++] = entries[i];
+    } else if (!function_has_source(host, entries[i])) {
+      log_warning("the world file's function \"%s\" differs from the saved one, and replaces it",
+                  entries[i]->name);
+    }
+  }
+  return function_entries_load(host, &missing, status);
 }

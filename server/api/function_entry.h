@@ -10,5 +10,12 @@ bool function_entries_load(Host *host, const Pb(WorldFile) * file, Status *statu
 size_t function_entries_write(const Host *host, Pb(FunctionEntry) * functions,
                               Pb(FunctionEntry) * *list);
 bool function_find(const Host *host, const char *name, uint32_t *number, Status *status);
+// Whether the host has one of that name, with that GLSL.
+bool function_has_source(const Host *host, const Pb(FunctionEntry) * entry);
+
+// Loads those of a checkpoint or a log that the host lacks, and writes over `entries`. The world
+// file's take the place of any with the same name.
+bool function_entries_restore(Host *host, Pb(FunctionEntry) * *entries, size_t count,
+                              Status *status);
 
 #endif

@@ -11,7 +11,7 @@ typedef Progress Handler(Host *host, Call *call);
 Handler handle_hello, handle_get_status;
 
 // checkpoint_requests.c
-Handler handle_take_checkpoint;
+Handler handle_take_checkpoint, handle_set_recording;
 
 // seat_requests.c
 Handler handle_leave, handle_list_players, handle_set_owner, handle_kick;

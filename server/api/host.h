@@ -4,10 +4,12 @@
 #define JOUNCE_API_HOST_H
 
 #include "api/batches.h"
+#include "api/change_log.h"
 #include "api/news.h"
 #include "api/recorder.h"
 #include "api/session.h"
 #include "api/vitals.h"
+#include "api/wal.h"
 #include "sim/workshop.h"
 #include "sim/world.h"
 
@@ -20,6 +22,18 @@
 typedef struct Job Job;
 typedef struct Keeper Keeper;
 
+// How the log keeps a kind of request.
+typedef enum Logging {
+  // It only reads, or changes only what ends with its connection.
+  UNLOGGED = 1,
+  // The request is the record, and recovery and replays run its handler again, for the same seat.
+  // So
+  // it must depend on nothing but the request, the seat and the worlds.
+  LOGGED,
+  // It changes something that cannot be done again in that way, and logs what came of it.
+  LOGS_OUTCOME,
+} Logging;
+
 typedef struct Host {
   Sim *sim;
   uint32_t max_connections;
@@ -28,8 +42,12 @@ typedef struct Host {
   Job *jobs;
   Seats seats;
   News news;
+  ChangeLog change_log;
+  Wal *wal; // NULL with no --state-dir. It stays as it is while other threads run
   Recorder recorder;
-  Keeper *keeper; // NULL with no --state-dir
+  Keeper *keeper;                  // NULL with neither that nor --record-dir
+  char build[ASSET_ID_DIGITS + 1]; // empty until host_name_build
+  Queue unsent;                    // notes, until host_send
   Batches batches;
   Session *drivers;
   char functions[MAX_FUNCTIONS][MAX_NAME_BYTES + 1]; // the names of the operator's
@@ -50,8 +68,11 @@ Progress host_serve(Host *host, Call *call);
 // All the turns of a request at once, with no reply: for where no tick is waiting.
 bool host_serve_now(Host *host, Session *session, Pb(Request) * request, Status *status);
 
-// Whether it is of a kind that recordings hold.
-bool host_records(const Pb(Request) * request);
+// From any thread.
+Logging host_logging(const Pb(Request) * request);
+
+// Fills in `build`, unless that has been done.
+bool host_name_build(Host *host, Status *status);
 
 // Runs the handler alone, for a command of a batch.
 Progress host_handle(Host *host, Call *call);
@@ -60,8 +81,10 @@ Progress host_handle(Host *host, Call *call);
 // cockpits.
 void host_steer(Host *host);
 
-// Sets a vehicle's controls where no request does, and records that.
+// Sets a vehicle's controls where no request does, and logs that.
 void host_steer_body(Host *host, World *world, uint64_t body, Steering steering);
+// Just after a capture, in which driven vehicles are neutral: logs who is driven, and how.
+void host_log_drivers(Host *host);
 
 // Reports the progress and the outcomes of jobs.
 void host_follow_jobs(Host *host);
@@ -69,8 +92,11 @@ void host_follow_jobs(Host *host);
 // Lets go of everything that a session holds.
 void host_end_session(Host *host, Session *session);
 
-// Hands a note to the I/O thread, behind every event so far.
+// Hands a note to the I/O thread, behind every event so far. With a write-ahead log, one for a
+// session stays until host_send.
 void host_post(Host *host, Note *note);
+// Between requests: has the log synced, and sends those notes, marked with what they must wait for.
+void host_send(Host *host);
 
 // Gives an event its world, tick and number, keeps it in the world's journal, and sends it to
 // whoever is due it. `world_destroyed` frees the journal.

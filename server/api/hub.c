@@ -1,31 +1,7 @@
 // Hands the simulation thread's notes to the peers that they are for.
 #include <stdlib.h>
 
-#include "api/peer.h"
-
-static void deliver_call(Call *call) {
-  Peer *peer = (Peer *)call->session;
-  if (call->request == NULL) {
-    peer_destroy(peer);
-  } else {
-    peer_finish_call(peer, call);
-  }
-  call_destroy(call);
-}
-
-static void deliver_message(Note *note) {
-  Peer *peer = (Peer *)note->session;
-  if (note->kind == NOTE_GOODBYE) {
-    peer_send_last(peer, &note->message);
-    peer_stir(peer);
-  } else {
-    peer_send_owed(peer, note);
-  }
-  if (note->ended_world != 0) {
-    peer_unsubscribe(peer, note->ended_world);
-  }
-  note_destroy(note);
-}
+#include "api/reply_gate.h"
 
 static const Note *find_last_frame(Queue notes) {
   const Note *last = NULL;
@@ -39,18 +15,18 @@ void hub_deliver(Hub *hub) {
   Queue notes = mailbox_take(&hub->service->host.outbox, 0);
   const Note *last_frame = find_last_frame(notes);
   for (Note *note = NULL; (note = queue_pop(&notes)) != NULL;) {
-    if (note->kind == NOTE_CALL) {
-      deliver_call((Call *)note);
-    } else if (note->kind == NOTE_FRAME) {
+    if (note->kind == NOTE_FRAME) {
+      reply_gate_release(hub); // so that a spawn's reply is ahead of the first frame with its body
       Frame *frame = note->frame;
       hub_send_frame(hub, frame, note != last_frame && last_frame->frame->is_real_time);
       frame_release(frame);
     } else if (note->kind == NOTE_FAILURE) {
       hub->failed = true;
     } else {
-      deliver_message(note);
+      reply_gate_pass(hub, note);
     }
   }
+  reply_gate_release(hub);
   while (hub->stirred != NULL) {
     Peer *peer = hub->stirred;
     hub->stirred = peer->next_stirred;

@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/secret.h"
 
@@ -65,11 +66,25 @@ bool journal_add(Journal *journal, Pb(Event) * event, size_t limit) {
   return begins_page;
 }
 
-void journal_free(Journal *journal) {
+void journal_skip_to(Journal *journal, uint64_t last_number) {
   while (journal->pages.first != NULL) {
     drop_oldest(journal);
   }
+  journal->pages = (Queue){0};
+  journal->last_number = last_number;
+}
+
+void journal_free(Journal *journal) {
+  journal_skip_to(journal, 0);
   *journal = (Journal){0};
+}
+
+void journal_retire_id(Journal *journal) {
+  if (journal->id != 0) {
+    memmove(journal->former + 1, journal->former, sizeof journal->former - sizeof(FormerId));
+    journal->former[0] = (FormerId){journal->id, journal->last_number};
+    journal->id = 0;
+  }
 }
 
 uint64_t journal_id(Journal *journal) {

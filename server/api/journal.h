@@ -41,6 +41,11 @@ void journal_free(Journal *journal);
 // Random, and never 0.
 uint64_t journal_id(Journal *journal);
 
+// For a restart: its id becomes a former one.
+void journal_retire_id(Journal *journal);
+// Drops every event, and numbers the next from `last_number`.
+void journal_skip_to(Journal *journal, uint64_t last_number);
+
 // Whether the events before `first` were the same under that id as they are now.
 bool journal_continues(Journal *journal, uint64_t id, uint64_t first);
 

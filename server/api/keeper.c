@@ -2,20 +2,26 @@
 
 #include <stdlib.h>
 
-#include "api/restore.h"
+#include "api/recovery.h"
 #include "api/save.h"
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/log.h"
+
+// A log that has grown by this much, and by a checkpoint's size, gets one whatever the interval.
+enum { MOST_SEGMENT_BYTES = 256 << 20 };
+// Between two attempts to mend the log or to make room for it.
+static const uint64_t retry_ns = 2 * NS_PER_SECOND;
 
 typedef enum Stage { STAGE_IDLE, STAGE_FETCHING, STAGE_WRITING } Stage;
 
 struct Keeper {
   Host *host;
-  char build[ASSET_ID_DIGITS + 1];
+  Recovery recovery;
   uint64_t interval_ns;
   uint64_t started_ns; // of the last attempt
+  uint64_t retry_due_ns;
   bool is_asked;
+  bool has_capture;
   Stage stage;
   Outcome outcome;
   CheckpointVitals vitals;
@@ -23,6 +29,8 @@ struct Keeper {
   // While it is writing, these are the writer's.
   StateFolder *folder;
   Capture capture;
+  bool is_checkpoint; // the capture is for one, and not for recordings alone
+  bool is_short_of_room;
   Outcome pending;
   pthread_t writer;
   atomic_bool is_written;
@@ -32,14 +40,26 @@ static void publish(Keeper *keeper) {
   vitals_record_checkpoints(&keeper->host->vitals, &keeper->vitals);
 }
 
+static bool make_room_for_capture(Keeper *keeper, Status *status) {
+  if (!sim_open_vault(keeper->host->sim, status)) {
+    return false;
+  }
+  if (!keeper->has_capture) {
+    capture_init(&keeper->capture, keeper->host->sim);
+  }
+  keeper->has_capture = true;
+  return true;
+}
+
+// Few recordings start from a state, so without a folder the memory waits for the first.
 Keeper *keeper_create(Host *host, StateFolder *folder, Status *status) {
   Keeper *keeper = memory_zeroed(1, sizeof *keeper);
-  *keeper = (Keeper){.host = host, .folder = folder, .vitals.is_enabled = true};
-  if (!record_name_build(keeper->build, status) || !sim_open_vault(host->sim, status)) {
+  *keeper = (Keeper){.host = host, .folder = folder, .vitals.is_enabled = folder != NULL};
+  if (!host_name_build(host, status) ||
+      (folder != NULL && !make_room_for_capture(keeper, status))) {
     free(keeper);
     return NULL;
   }
-  capture_init(&keeper->capture, host->sim);
   publish(keeper);
   return keeper;
 }
@@ -48,84 +68,61 @@ void keeper_destroy(Keeper *keeper) {
   if (keeper == NULL) {
     return;
   }
+  Host *host = keeper->host;
   if (keeper->stage == STAGE_WRITING) {
     pthread_join(keeper->writer, NULL);
   }
+  if (keeper->stage != STAGE_IDLE) {
+    recorder_close_capture(host, keeper->stage == STAGE_WRITING ? NULL : "the daemon has stopped");
+  }
+  change_log_flush(host);
+  wal_destroy(host->wal);
+  host->wal = NULL;
   capture_deinit(&keeper->capture);
   free(keeper);
 }
 
-// ---- Restoring
-
-static bool restore_whole(Keeper *keeper, const char *path, const Bytes *file, Status *status) {
-  uint64_t start_ns = clock_now_ns();
-  double *taken = &keeper->vitals.last_unix_seconds;
-  if (!checkpoint_restore(keeper->host, file->data, file->size, keeper->build, taken, status)) {
-    return false;
-  }
-  keeper->vitals.last_bytes = file->size;
-  const Sim *sim = keeper->host->sim;
-  log_info("restored %u worlds and %u bodies in %.2f s from %s, which is %.0f s old",
-           sim->world_count, sim->body_count, (double)(clock_now_ns() - start_ns) / NS_PER_SECOND,
-           path, fmax((double)time(NULL) - *taken, 0));
-  return true;
-}
-
-// A damaged one has been logged, and changes nothing.
-static bool restore_file(Keeper *keeper, uint64_t number, bool *is_damaged, Status *status) {
-  Bytes named = file_path_from(keeper->folder->path, checkpoint_name(number).text);
-  const char *path = (const char *)named.data;
-  Bytes file = {0};
-  bool is_read = file_read(path, SIZE_MAX / 2, &file, status);
-  bool is_whole = is_read && checkpoint_verify(file.data, file.size, status);
-  bool ok = is_whole && restore_whole(keeper, path, &file, status);
-  *is_damaged = is_read && !is_whole && status->code == STATUS_MALFORMED;
-  if (*is_damaged) {
-    log_error("%s is damaged: %s", path, status->message);
-  } else if (is_read && !ok) {
-    status_fail(status, status->code, "", "cannot restore %s, which is left as it is: %s%s%s", path,
-                status->field, status->field[0] ? ": " : "", status->message);
-  }
-  bytes_free(&file);
-  bytes_free(&named);
-  return ok;
-}
+// ---- Starting
 
 bool keeper_restore(Keeper *keeper, Status *status) {
-  if (keeper == NULL || state_folder_number(keeper->folder, 0) == 0) {
+  if (keeper == NULL || keeper->folder == NULL) {
     return true;
   }
-  StateFolder *folder = keeper->folder;
-  uint64_t *damaged = &keeper->vitals.damaged;
-  bool is_damaged = false;
-  while (!restore_file(keeper, state_folder_number(folder, *damaged), &is_damaged, status)) {
-    if (!is_damaged) {
-      return false;
-    }
-    if (state_folder_number(folder, ++*damaged) == 0) {
-      return status_fail(status, STATUS_MALFORMED, "",
-                         "every checkpoint in %s is damaged; put a backup there, or move them away "
-                         "to start afresh",
-                         folder->path);
-    }
+  Recovery *recovery = &keeper->recovery;
+  if (!recovery_run(keeper->host, keeper->folder, recovery, status)) {
+    return false;
   }
-  if (*damaged > 0) {
-    log_error("the worlds have gone back to an earlier checkpoint, and all since then is lost");
-  }
-  for (uint64_t i = 0; i < *damaged; i++) {
-    state_folder_set_aside(folder);
-  }
+  keeper->folder->covered_sequence = recovery->checkpoint.sequence;
+  keeper->vitals.damaged = recovery->damaged;
+  keeper->vitals.last_unix_seconds = recovery->checkpoint.unix_seconds;
+  keeper->vitals.last_bytes = recovery->checkpoint_bytes;
+  keeper->vitals.replayed_records = recovery->records;
+  keeper->vitals.replay_seconds = recovery->seconds;
   publish(keeper);
   return true;
 }
 
-void keeper_begin(Keeper *keeper, uint32_t interval_seconds) {
+bool keeper_begin(Keeper *keeper, uint32_t interval_seconds, Status *status) {
+  Host *host = keeper->host;
+  const Recovery *recovery = &keeper->recovery;
   keeper->interval_ns = interval_seconds * NS_PER_SECOND;
   keeper->started_ns = clock_now_ns();
-  const Seats *seats = &keeper->host->seats;
-  for (Seat *seat = seats->first; seat != NULL; seat = seat->next) {
-    seat->ends_ns = keeper->started_ns + seats->config.grace_seconds * NS_PER_SECOND;
+  for (Seat *seat = host->seats.first; seat != NULL; seat = seat->next) {
+    seat->ends_ns = keeper->started_ns + host->seats.config.grace_seconds * NS_PER_SECOND;
   }
+  if (host->wal == NULL) {
+    return true;
+  }
+  // What was replayed may have reached only the kernel's cache, and new records build on it.
+  if (recovery->last_segment != 0 &&
+      !state_folder_cut_segment(keeper->folder, recovery->last_segment, recovery->last.whole_bytes,
+                                status)) {
+    return false;
+  }
+  // Otherwise a daemon that keeps crashing would have more to replay each time.
+  keeper->is_asked = recovery->records > 0;
+  recorder_resume(host, recovery->last_segment != 0, recovery->is_exact);
+  return wal_start(host->wal, status);
 }
 
 // ---- Taking
@@ -133,106 +130,163 @@ void keeper_begin(Keeper *keeper, uint32_t interval_seconds) {
 static bool fill_file(void *user, int descriptor) {
   Keeper *keeper = user;
   Sink sink = sink_open(descriptor);
-  checkpoint_save(&sink, &keeper->capture, keeper->build);
+  checkpoint_save(&sink, &keeper->capture, 0);
   bool ok = sink_close(&sink);
   keeper->pending.bytes = sink.size;
   return ok;
 }
 
-static void *write_file(void *user) {
+static void *encode(void *user) {
   Keeper *keeper = user;
-  Outcome *outcome = &keeper->pending;
-  uint64_t number = 0;
-  state_folder_add(keeper->folder, fill_file, keeper, &number, &outcome->status);
-  outcome->file = checkpoint_name(number);
-  outcome->seconds = (double)(clock_now_ns() - keeper->started_ns) / NS_PER_SECOND;
+  recorder_save_states(&keeper->host->recorder, &keeper->capture);
+  if (keeper->is_checkpoint) {
+    Outcome *outcome = &keeper->pending;
+    NewCheckpoint checkpoint = {fill_file, keeper, keeper->capture.sequence,
+                                keeper->is_short_of_room};
+    state_folder_add(keeper->folder, &checkpoint, &outcome->file, &outcome->status);
+    outcome->seconds = (double)(clock_now_ns() - keeper->started_ns) / NS_PER_SECOND;
+  }
   capture_clear(&keeper->capture);
   atomic_store(&keeper->is_written, true);
   return NULL;
 }
 
-static bool start_attempt(Keeper *keeper, bool is_last) {
-  const Sim *sim = keeper->host->sim;
-  keeper->is_asked = false;
-  keeper->started_ns = clock_now_ns();
+// The log starts a segment at each checkpoint. The last one has nothing to follow it.
+static bool start_capture(Keeper *keeper, bool is_checkpoint, bool is_last) {
+  Host *host = keeper->host;
   keeper->stage = STAGE_FETCHING;
-  keeper->pending = (Outcome){.attempt = keeper->pending.attempt + 1,
-                              .worlds = sim->world_count,
-                              .bodies = sim->body_count};
-  return capture_take(&keeper->capture, keeper->host, is_last, &keeper->pending.status);
+  keeper->is_checkpoint = is_checkpoint;
+  keeper->pending = (Outcome){.attempt = keeper->pending.attempt + is_checkpoint,
+                              .worlds = host->sim->world_count,
+                              .bodies = host->sim->body_count};
+  change_log_flush(host);
+  if (!is_last) {
+    recorder_open_capture(host);
+  }
+  if (is_checkpoint) {
+    keeper->is_asked = false;
+    keeper->started_ns = clock_now_ns();
+    keeper->is_short_of_room =
+        host->wal != NULL && atomic_load(&host->wal->writer.progress.is_full);
+    recorder_sync(host);
+  }
+  bool ok = make_room_for_capture(keeper, &keeper->pending.status) &&
+            capture_take(&keeper->capture, host, is_last, &keeper->pending.status);
+  if (is_checkpoint && !is_last && host->wal != NULL) {
+    change_log_begin_segment(host, false);
+  }
+  host_log_drivers(host);
+  return ok;
 }
 
-// Returns true, for keeper_tend to end with.
-static bool end_attempt(Keeper *keeper) {
+// Returns whether it was an attempt at a checkpoint, for keeper_tend to end with.
+static bool end_capture(Keeper *keeper) {
   const Outcome *outcome = &keeper->pending;
+  bool ok = outcome->status.code == STATUS_OK;
   CheckpointVitals *vitals = &keeper->vitals;
+  recorder_close_capture(keeper->host,
+                         keeper->stage == STAGE_WRITING ? NULL : outcome->status.message);
   capture_clear(&keeper->capture);
   keeper->stage = STAGE_IDLE;
+  if (!keeper->is_checkpoint) {
+    return false;
+  }
   keeper->outcome = *outcome;
-  if (outcome->status.code != STATUS_OK) {
-    vitals->failures++;
-    log_error("a checkpoint has failed, and the earlier ones stand: %s", outcome->status.message);
-  } else {
+  if (ok) {
     vitals->written++;
     vitals->last_unix_seconds = keeper->capture.unix_seconds;
     vitals->last_seconds = outcome->seconds;
     vitals->last_bytes = outcome->bytes;
+  } else {
+    vitals->failures++;
+    log_error("a checkpoint has failed, and the earlier ones stand: %s", outcome->status.message);
   }
   publish(keeper);
+  if (keeper->host->wal != NULL) {
+    wal_note_checkpoint(keeper->host->wal, keeper->capture.sequence, ok);
+  }
   return true;
 }
 
 static bool start_writer(Keeper *keeper) {
   atomic_store(&keeper->is_written, false);
-  int error = pthread_create(&keeper->writer, NULL, write_file, keeper);
-  keeper->stage = STAGE_WRITING;
+  int error = pthread_create(&keeper->writer, NULL, encode, keeper);
+  keeper->stage = error == 0 ? STAGE_WRITING : keeper->stage;
   return error == 0 || status_fail(&keeper->pending.status, STATUS_UNAVAILABLE, "",
                                    "cannot start a thread: %s", strerror(error));
 }
 
-static bool is_due(const Keeper *keeper) {
-  return keeper->is_asked ||
-         (keeper->interval_ns > 0 && clock_now_ns() - keeper->started_ns >= keeper->interval_ns);
+// Whether the log wants a checkpoint now: to be mended, to get room, or to be kept short.
+static bool tend_log(Keeper *keeper, Wal *wal, uint64_t now_ns) {
+  bool is_broken = wal->stage == WAL_BROKEN;
+  if (!is_broken && !atomic_load(&wal->writer.progress.is_full)) {
+    return wal->segment_bytes > MOST_SEGMENT_BYTES &&
+           wal->segment_bytes > keeper->vitals.last_bytes;
+  }
+  if (now_ns >= keeper->retry_due_ns) {
+    keeper->retry_due_ns = now_ns + retry_ns;
+    return true;
+  }
+  if (is_broken) {
+    wal_give_up(wal);
+  }
+  return false;
+}
+
+static bool is_checkpoint_due(Keeper *keeper) {
+  Wal *wal = keeper->host->wal;
+  uint64_t now_ns = clock_now_ns();
+  return keeper->folder != NULL &&
+         ((wal != NULL && tend_log(keeper, wal, now_ns)) || keeper->is_asked ||
+          (keeper->interval_ns > 0 && now_ns - keeper->started_ns >= keeper->interval_ns));
 }
 
 bool keeper_tend(Keeper *keeper) {
   if (keeper->stage == STAGE_IDLE) {
-    return is_due(keeper) && !start_attempt(keeper, false) && end_attempt(keeper);
+    bool is_due = is_checkpoint_due(keeper);
+    return (is_due || keeper->host->recorder.asked_count > 0) &&
+           !start_capture(keeper, is_due, false) && end_capture(keeper);
   }
   if (keeper->stage == STAGE_FETCHING) {
     bool is_whole = false;
     bool ok = sim_fetch_vault(keeper->host->sim, &is_whole, &keeper->pending.status) &&
               (!is_whole || start_writer(keeper));
-    return !ok && end_attempt(keeper);
+    return !ok && end_capture(keeper);
   }
   if (!atomic_load(&keeper->is_written)) {
     return false;
   }
   pthread_join(keeper->writer, NULL);
-  return end_attempt(keeper);
+  return end_capture(keeper);
 }
 
 uint64_t keeper_ask(Keeper *keeper) {
   keeper->is_asked = true;
-  return keeper->outcome.attempt + (keeper->stage == STAGE_IDLE ? 1 : 2);
+  return keeper->pending.attempt + 1;
 }
 
 const Outcome *keeper_outcome(const Keeper *keeper) { return &keeper->outcome; }
 
-bool keeper_take_last(Keeper *keeper, Status *status) {
+static void finish_capture(Keeper *keeper) {
+  while (keeper->stage == STAGE_FETCHING) {
+    keeper_tend(keeper);
+  }
   if (keeper->stage == STAGE_WRITING) {
     pthread_join(keeper->writer, NULL);
-    end_attempt(keeper);
+    end_capture(keeper);
   }
-  capture_clear(&keeper->capture);
-  Outcome *outcome = &keeper->pending;
-  bool ok = start_attempt(keeper, true);
-  for (bool is_whole = false; ok && !is_whole;) {
-    ok = sim_fetch_vault(keeper->host->sim, &is_whole, &outcome->status);
+}
+
+bool keeper_take_last(Keeper *keeper, Status *status) {
+  finish_capture(keeper);
+  if (keeper->folder == NULL) {
+    return true;
   }
-  if (ok) {
-    write_file(keeper);
+  if (!start_capture(keeper, true, true)) {
+    end_capture(keeper);
   }
+  finish_capture(keeper);
+  const Outcome *outcome = &keeper->outcome;
   if (outcome->status.code != STATUS_OK) {
     return status_fail(status, outcome->status.code, "",
                        "the last checkpoint has failed, and the earlier ones stand: %s",

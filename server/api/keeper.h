@@ -1,6 +1,7 @@
-// Keeps a host's checkpoints: restores the newest, and takes more. One is captured between two
-// ticks, fetched from the device after the next few, and written by a thread of its own. All of
-// these belong to the simulation thread.
+// Keeps a host's state: recovers it, starts its log, and takes the checkpoints that bound that log.
+// It also takes the states that recordings start from. Either is captured between two ticks,
+// fetched from the device after the next few, and encoded by a thread of its own. All of these
+// belong to the simulation thread.
 #ifndef JOUNCE_API_KEEPER_H
 #define JOUNCE_API_KEEPER_H
 
@@ -11,23 +12,24 @@
 typedef struct Outcome {
   uint64_t attempt;
   Status status;
-  CheckpointName file;
+  StateFileName file;
   uint64_t bytes;
   double seconds;
   uint32_t worlds;
   uint32_t bodies;
 } Outcome;
 
-// The folder must outlast it.
+// The folder must outlast it. With NULL it serves recordings alone.
 Keeper *keeper_create(Host *host, StateFolder *folder, Status *status);
-// Waits for a file that is being written. Accepts NULL.
+// Waits for a file that is being written, and for the log, which it takes from the host. Accepts
+// NULL.
 void keeper_destroy(Keeper *keeper);
 
-// Restores the newest checkpoint that is not damaged, if there is any, into a host with no world.
-// It fails rather than lose what a whole file holds. Accepts NULL.
+// Recovers what the folder holds, if anything, into a host with no world. Accepts NULL.
 bool keeper_restore(Keeper *keeper, Status *status);
-// Just before serving: starts the restored seats' grace periods, and the interval, unless it is 0.
-void keeper_begin(Keeper *keeper, uint32_t interval_seconds);
+// Just before serving: starts the log and the recordings, the restored seats' grace periods, and
+// the interval, unless it is 0.
+bool keeper_begin(Keeper *keeper, uint32_t interval_seconds, Status *status);
 
 // After each tick: does the next part of the work. Returns whether an attempt has ended.
 bool keeper_tend(Keeper *keeper);
@@ -36,7 +38,7 @@ uint64_t keeper_ask(Keeper *keeper);
 // That of the last to end.
 const Outcome *keeper_outcome(const Keeper *keeper);
 
-// Takes one whole, with every event and message, once the ticks have stopped.
+// Takes one whole, with every event, once the ticks have stopped.
 bool keeper_take_last(Keeper *keeper, Status *status);
 
 #endif

@@ -22,9 +22,12 @@ Letter *letter_create(uint64_t tick, const uint8_t *data, size_t size);
 // Accepts NULL.
 void letter_release(Letter *letter);
 
+typedef struct LetterSlot LetterSlot;
+
 // The latest letters to one seat. Zeros are an empty one.
 typedef struct Letterbox {
-  Queue slots;
+  LetterSlot *first; // held
+  LetterSlot *last;
   uint32_t count;
   size_t bytes;
   uint64_t last_number;
@@ -35,9 +38,12 @@ typedef struct Letterbox {
 // Gives the letter the next number, and drops the oldest to make room.
 void letterbox_add(Letterbox *box, Letter *letter);
 void letterbox_free(Letterbox *box);
-// Holds up to `most` of the latest letters, and appends pointers to them, newest first.
-void letterbox_hold_latest(const Letterbox *box, uint32_t most, Bytes *letters);
-// For a hello, with the last number that its player has. If a crash has undone some of those
+// Gives a box with the same letters, in constant time. Any thread may list and free it, and none
+// may add to it.
+Letterbox letterbox_share(const Letterbox *box);
+// Fills in `count` pointers, oldest first.
+void letterbox_list(const Letterbox *box, Letter **letters);
+// For a hello, with the last number that its player has. If a backup lacks some of those
 // letters, the ones since are numbered on from there.
 void letterbox_catch_up(Letterbox *box, uint64_t number);
 

@@ -51,22 +51,14 @@ static void wrap_excerpt(void *user, Excerpt excerpt) {
 }
 
 void news_flush(Host *host) {
-  Queue notes = {0};
   for (Bulletin *bulletin = NULL; (bulletin = queue_pop(&host->news.unsent)) != NULL;) {
     const Bytes *followers = &bulletin->readers[READERS_FOLLOWING];
     for (size_t i = 0; i < count_readers(followers); i++) {
       journal_read(&bulletin->journal, bulletin->first_unsent, wrap_excerpt,
-                   &(Delivery){reader_at(followers, i), &notes});
+                   &(Delivery){reader_at(followers, i), &host->unsent});
     }
     bulletin->first_unsent = 0;
   }
-  if (notes.first == NULL) {
-    return;
-  }
-  for (Link *note = NULL; (note = queue_pop(&notes)) != NULL;) {
-    mailbox_post(&host->outbox, note);
-  }
-  host->wake(host->wake_user);
 }
 
 static void tell_subscribers(Host *host, const Bytes *readers, Pb(Event) * event) {
@@ -81,6 +73,7 @@ static void tell_subscribers(Host *host, const Bytes *readers, Pb(Event) * event
 
 void host_announce(Host *host, const World *world, Pb(Event) * event) {
   Bulletin *bulletin = &host->news.bulletins[world->place];
+  change_log_note_event(host);
   event->world = world->id;
   event->tick = world->tick;
   bool begins_page = journal_add(&bulletin->journal, event, host->news.journal_bytes);

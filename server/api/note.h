@@ -1,5 +1,5 @@
-// What the simulation thread tells the I/O thread. One queue carries it all, so replies, events and
-// frames reach a client in the order in which they happened.
+// What the simulation thread tells the I/O thread. One queue carries it all, so replies and events
+// reach a client in the order in which they happened. Frames pass those that wait for the log.
 #ifndef JOUNCE_API_NOTE_H
 #define JOUNCE_API_NOTE_H
 
@@ -20,6 +20,7 @@ typedef enum NoteKind {
 typedef struct Note {
   Link link;
   NoteKind kind;
+  uint64_t sequence;       // it is not sent until the write-ahead log is synced up to this record
   Bytes message;           // a packed ServerMessage; empty if a call has no reply
   struct Session *session; // unless it is a call, a frame or a failure
   uint32_t ended_world;    // of a push that ends the subscription to it

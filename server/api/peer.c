@@ -219,16 +219,19 @@ static bool begin_call(Peer *peer, Call *call) {
     }
     return true;
   }
+  // The first of any kind shows the simulation thread that the welcome has arrived.
+  bool is_first = !peer->has_spoken;
+  peer->has_spoken = true;
   if (is_sound_input(call)) {
     peer_take_input(peer, call->request->input, false);
-    return call->request->id != 0;
+    return call->request->id != 0 || is_first;
   }
   if (!is_trusted(peer) &&
       !bucket_take_one(&peer->requests, REQUESTS_PER_SECOND, REQUEST_BURST, clock_now_ns())) {
     status_fail(&call->status, STATUS_TOO_FAST, "", "the limit is %d requests a second",
                 REQUESTS_PER_SECOND);
   }
-  if (call->request->kind_case == PB(REQUEST__KIND_CREATE_WORLD) && hub_is_draining(peer->hub)) {
+  if (call->request->kind_case == PB(REQUEST__KIND_CREATE_WORLD) && hub_is_stopping(peer->hub)) {
     seats_fail_as_closed(&call->status);
   }
   return true;

@@ -45,6 +45,7 @@ typedef struct Hub {
 
   Peer *peers;
   Peer *stirred; // those whose carriers have yet to be told
+  Peer *holding; // those that have notes waiting for the log
   bool failed;   // the device is lost
   Traffic traffic;
 
@@ -92,7 +93,13 @@ struct Peer {
   Peer *next_stirred;
   void *carrier; // NULL once closed
 
+  Queue held; // notes that wait for the log
+  size_t held_bytes;
+  Peer *next_holding;
+  bool is_holding;
+
   bool is_stirred;
+  bool has_spoken; // since its welcome
   bool greeted;
   bool admitted;
   bool leaving; // a goodbye is the last of the output
@@ -147,8 +154,12 @@ void hub_deliver(Hub *hub);
 void hub_send_chunks(Hub *hub);
 // Those that are admitted and connected.
 uint32_t hub_count_clients(const Hub *hub, Access access);
-static inline bool hub_is_draining(const Hub *hub) {
+static inline bool hub_is_stopping(const Hub *hub) {
   return atomic_load(&hub->service->host.seats.is_closed);
+}
+// Whether new matches and players should go elsewhere: it is stopping, or cannot write its log.
+static inline bool hub_is_draining(const Hub *hub) {
+  return hub_is_stopping(hub) || wal_refuses(hub->service->host.wal);
 }
 // Every peer must be gone.
 void hub_deinit(Hub *hub);

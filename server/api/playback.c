@@ -38,14 +38,17 @@ static bool map_file(Playback *playback, Status *status) {
 }
 
 static bool check_opening(Playback *playback, Status *status) {
+  bool is_log = playback->kind == PLAYBACK_LOG;
   RecordingOpening opening = {0};
   if (playback->start != NULL && playback->size >= sizeof opening) {
     memcpy(&opening, playback->start, sizeof opening);
     playback->next = playback->start + sizeof opening;
   }
-  if (memcmp(opening.magic, RECORDING_MAGIC, sizeof opening.magic) != 0 || opening.format == 0) {
-    return status_fail(status, STATUS_INVALID, "", "%s is not a recording of jounced",
-                       playback->path);
+  if (memcmp(opening.magic, is_log ? LOG_MAGIC : RECORDING_MAGIC, sizeof opening.magic) != 0 ||
+      opening.format == 0) {
+    return is_log ? playback_fail(playback, "its first bytes are not those of a log", status)
+                  : status_fail(status, STATUS_INVALID, "", "%s is not a recording of jounced",
+                                playback->path);
   }
   return opening.format <= RECORDING_FORMAT ||
          status_fail(status, STATUS_UNSUPPORTED, "",
@@ -73,10 +76,16 @@ static bool check_records(Playback *playback, Status *status) {
          record_is_sound(record, size, &check)) {
     playback->end = at;
   }
-  playback->is_cut_short = !record_is_end(playback->next, playback->end);
-  // A damaged length can reach past the end too, but then the file still ends as a whole one does.
-  bool runs_out =
-      (record == NULL || at > end_of_data(playback)) && !record_is_end(playback->end, file_end);
+  // A power cut may leave any part of what had not been synced, with holes in it.
+  bool is_log = playback->kind == PLAYBACK_LOG;
+  bool runs_out = is_log ? !record_has_sync_mark(playback->start, playback->size,
+                                                 (size_t)(playback->end - playback->start))
+                         : record == NULL || at > end_of_data(playback);
+  // A damaged length can reach past the end too, but then a recording still ends as a whole one
+  // does.
+  runs_out = runs_out && (is_log || !record_is_end(playback->end, file_end));
+  playback->is_cut_short =
+      is_log ? playback->end != file_end : !record_is_end(playback->next, playback->end);
   if (playback->end == file_end || (playback->is_cut_short && runs_out)) {
     return true;
   }
@@ -86,10 +95,19 @@ static bool check_records(Playback *playback, Status *status) {
   return playback_fail(playback, fault, status);
 }
 
-bool playback_open(Playback *playback, const char *path, Status *status) {
-  *playback = (Playback){.path = path};
-  return map_file(playback, status) && check_opening(playback, status) &&
-         check_records(playback, status);
+bool playback_open(Playback *playback, const char *path, PlaybackKind kind, Status *status) {
+  *playback = (Playback){.path = path, .kind = kind};
+  if (!map_file(playback, status)) {
+    return false;
+  }
+  if (check_opening(playback, status)) {
+    return check_records(playback, status);
+  }
+  // A segment that was never synced may lack even its opening.
+  playback->next = playback->end = playback->start;
+  playback->is_cut_short = true;
+  return kind == PLAYBACK_LOG && status->code == STATUS_MALFORMED &&
+         !record_has_sync_mark(playback->start, playback->size, 0);
 }
 
 void playback_close(Playback *playback) {
@@ -101,6 +119,7 @@ void playback_close(Playback *playback) {
 
 bool playback_read(Playback *playback, Pb(Record) * *record, Status *status) {
   size_t size = 0;
+  playback->last = playback->next;
   const uint8_t *bytes = record_find(&playback->next, playback->end, &size);
   *record = NULL;
   if (bytes == NULL) {
@@ -113,7 +132,10 @@ bool playback_read(Playback *playback, Pb(Record) * *record, Status *status) {
   if (*record == NULL) {
     return playback_fail(playback, "a record is not a jounce.v1.Record", status);
   }
-  if (screen_message(&(*record)->base, status)) {
+  // A seat's quota may be infinite.
+  if ((*record)->kind_case == PB(RECORD__KIND_CHANGE)
+          ? screen_all_but_numbers(&(*record)->base, status)
+          : screen_message(&(*record)->base, status)) {
     return true;
   }
   return status->code == STATUS_UNSUPPORTED

@@ -1,23 +1,27 @@
-// Reads a recording's file, record by record.
+// Reads a recording or a segment of the log, record by record.
 #ifndef JOUNCE_API_PLAYBACK_H
 #define JOUNCE_API_PLAYBACK_H
 
 #include "api/arena.h"
 #include "api/record.h"
 
+typedef enum PlaybackKind { PLAYBACK_RECORDING, PLAYBACK_LOG } PlaybackKind;
+
 typedef struct Playback {
   const char *path;
+  PlaybackKind kind;
   uint8_t *start; // the file, mapped
   size_t size;
+  const uint8_t *last; // the record that was read last, from its length on
   const uint8_t *next;
   const uint8_t *end; // of the whole records
-  bool is_cut_short;
+  bool is_cut_short;  // a recording lacks its `end`; a segment has a torn tail
   Arena arena;
 } Playback;
 
 // Checks the whole file, so that a damaged one is refused before any work is done. Close it in
 // either case.
-bool playback_open(Playback *playback, const char *path, Status *status);
+bool playback_open(Playback *playback, const char *path, PlaybackKind kind, Status *status);
 void playback_close(Playback *playback);
 
 // Sets `*record` until the next call, and to NULL after the last.

@@ -1,6 +1,7 @@
 #include "api/presence.h"
 
 #include "api/handlers.h"
+#include "api/saved_seats.h"
 #include "base/clock.h"
 #include "sim/body.h"
 
@@ -31,14 +32,29 @@ static void oust(Host *host, Session *session, const Status *goodbye) {
   host_post(host, note);
 }
 
-// Returns whether it had controls to neutralize.
-static bool lapse(Host *host, World *world, Holding *holding) {
-  bool is_steered = holding->neutral_tick != 0 && body_lives(world, holding->body);
-  if (is_steered) {
+// Ahead of what the change does to the world.
+static void log_change(Host *host, const Seat *seat, Pb(Presence) presence, TableEntry used_token) {
+  SeatReport report;
+  Pb(SeatChange) content = PB(SEAT_CHANGE__INIT);
+  content.has_presence = presence != 0;
+  content.presence = presence;
+  content.seat = seat_describe(seat, &report);
+  Pb(UsedTokens) tokens = PB(USED_TOKENS__INIT);
+  tokens.n_ids = tokens.n_expires = 1;
+  tokens.ids = (uint64_t[]){used_token.key};
+  tokens.expires = (uint32_t[]){used_token.value};
+  content.tokens = used_token.key != 0 ? &tokens : NULL;
+  CHANGE(change, SEAT, seat, &content);
+  change_log_add(host, world_of(host, seat), &change);
+}
+
+void presence_log_seat(Host *host, const Seat *seat) { log_change(host, seat, 0, (TableEntry){0}); }
+
+static void lapse(Host *host, World *world, Holding *holding) {
+  if (holding->neutral_tick != 0 && body_lives(world, holding->body)) {
     host_steer_body(host, world, holding->body, (Steering){0});
   }
   holding->neutral_tick = 0;
-  return is_steered;
 }
 
 static void end_seat(Host *host, Seat *seat, Pb(Presence) presence) {
@@ -48,7 +64,6 @@ static void end_seat(Host *host, Seat *seat, Pb(Presence) presence) {
     Holding *holding = &seat->holdings[i];
     if (holding->is_own_spawn && body_lives(world, holding->body)) {
       body_remove(host->sim, world, holding->body);
-      recorder_note_removal(host, world, holding->body);
     } else {
       lapse(host, world, holding);
     }
@@ -56,8 +71,27 @@ static void end_seat(Host *host, Seat *seat, Pb(Presence) presence) {
   seats_remove(&host->seats, seat);
 }
 
-void presence_arrive(Host *host, Seat *seat, Session *session) {
+static void leave(Host *host, Seat *seat) {
+  log_change(host, seat, PB(PRESENCE__PRESENCE_LEFT), (TableEntry){0});
+  end_seat(host, seat, PB(PRESENCE__PRESENCE_LEFT));
+}
+
+static void drop(Host *host, Seat *seat) {
+  log_change(host, seat, PB(PRESENCE__PRESENCE_DROPPED), (TableEntry){0});
+  World *world = world_of(host, seat);
+  for (uint32_t i = 0; world != NULL && i < seat->holding_count; i++) {
+    lapse(host, world, &seat->holdings[i]);
+  }
+  seat->session = NULL;
+  seat->ends_ns = clock_now_ns() + host->seats.config.grace_seconds * NS_PER_SECOND;
+  announce(host, seat, PB(PRESENCE__PRESENCE_DROPPED));
+}
+
+void presence_arrive(Host *host, Seat *seat, Session *session, TableEntry used_token) {
   seat->is_resumed = seat->session != NULL || seat->ends_ns != 0;
+  Pb(Presence) presence =
+      seat->is_resumed ? PB(PRESENCE__PRESENCE_RESUMED) : PB(PRESENCE__PRESENCE_JOINED);
+  log_change(host, seat, presence, used_token);
   if (seat->session != NULL) {
     Status goodbye;
     status_fail(&goodbye, STATUS_REPLACED, "", "another connection has taken this one's seat");
@@ -66,23 +100,46 @@ void presence_arrive(Host *host, Seat *seat, Session *session) {
   seat->session = session;
   session->seat = seat;
   session->grant = seat->grant;
-  announce(host, seat,
-           seat->is_resumed ? PB(PRESENCE__PRESENCE_RESUMED) : PB(PRESENCE__PRESENCE_JOINED));
+  announce(host, seat, presence);
+}
+
+void presence_confirm(Host *host, Seat *seat) {
+  if (seat->has_previous_ticket) {
+    seat->has_previous_ticket = false;
+    presence_log_seat(host, seat);
+  }
 }
 
 void presence_depart(Host *host, Seat *seat) {
-  uint32_t grace_seconds = host->seats.config.grace_seconds;
-  if (seat->is_leaving || grace_seconds == 0) {
-    end_seat(host, seat, PB(PRESENCE__PRESENCE_LEFT));
-    return;
+  (seat->is_leaving || host->seats.config.grace_seconds == 0 ? leave : drop)(host, seat);
+}
+
+// A seat has no session here, so it counts as connected while it has no grace period.
+bool presence_replay(Host *host, const Pb(SeatChange) * change, Status *status) {
+  Pb(Presence) presence = change->has_presence ? change->presence : 0;
+  bool joins = presence == PB(PRESENCE__PRESENCE_JOINED);
+  Seat *seat = seats_find(&host->seats, change->seat->number);
+  if (change->tokens != NULL && !seats_read_tokens(&host->seats, change->tokens, status)) {
+    return false;
   }
-  World *world = world_of(host, seat);
-  for (uint32_t i = 0; world != NULL && i < seat->holding_count; i++) {
-    lapse(host, world, &seat->holdings[i]);
+  Status is_gone;
+  if (change->seat->world != 0 && world_by_id(host->sim, change->seat->world, &is_gone) == NULL) {
+    return true; // a seat outlasts its world for a while, and nobody can take it
   }
-  seat->session = NULL;
-  seat->ends_ns = clock_now_ns() + grace_seconds * NS_PER_SECOND;
-  announce(host, seat, PB(PRESENCE__PRESENCE_DROPPED));
+  if (!joins && seat == NULL) {
+    return status_fail(status, STATUS_NOT_FOUND, "seat", "there is none with that number");
+  }
+  seat = seat_read(host, change->seat, joins ? NULL : seat, status);
+  if (seat == NULL) {
+    return false;
+  }
+  if (joins || presence == PB(PRESENCE__PRESENCE_RESUMED)) {
+    seat->ends_ns = 0;
+    announce(host, seat, presence);
+  } else if (presence != 0) {
+    (presence == PB(PRESENCE__PRESENCE_DROPPED) ? drop : leave)(host, seat);
+  }
+  return true;
 }
 
 void presence_kick(Host *host, Seat *seat, const Status *goodbye) {
@@ -97,9 +154,13 @@ void presence_tend(Host *host) {
   for (Seat *seat = host->seats.first, *next = NULL; seat != NULL; seat = next) {
     next = seat->next;
     if (seat->session == NULL && now_ns >= seat->ends_ns) {
-      end_seat(host, seat, PB(PRESENCE__PRESENCE_LEFT));
-      continue;
+      leave(host, seat);
     }
+  }
+}
+
+void presence_lapse_controls(Host *host) {
+  for (Seat *seat = host->seats.first; seat != NULL; seat = seat->next) {
     World *world = world_of(host, seat);
     for (uint32_t i = 0; world != NULL && i < seat->holding_count; i++) {
       if (world->tick >= seat->holdings[i].neutral_tick) {
@@ -109,13 +170,12 @@ void presence_tend(Host *host) {
   }
 }
 
-bool presence_release(Host *host, World *world, Seat *seat, Holding *holding, bool keep_driving) {
+void presence_release(Host *host, World *world, Seat *seat, Holding *holding, bool keep_driving) {
   bool stops =
       !keep_driving && seat->session != NULL && seat->session->driven.body == holding->body;
-  bool lapses = lapse(host, world, holding);
+  lapse(host, world, holding);
   *holding = seat->holdings[--seat->holding_count];
   if (stops) {
     session_stop_driving(host, seat->session);
   }
-  return lapses || stops;
 }

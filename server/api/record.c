@@ -26,16 +26,16 @@ void record_append(Bytes *records, const Pb(Record) * record) {
   append_check(records);
 }
 
-void record_append_request(Bytes *records, uint64_t tick, const Bytes *request, Pb(Made) * made) {
+void record_append_request(Bytes *records, const Pb(Record) * record, const Bytes *request) {
   uint8_t room[32];
   Pb(Record) stamp = PB(RECORD__INIT);
-  stamp.has_tick = true;
-  stamp.tick = tick;
+  stamp.has_tick = record->has_tick;
+  stamp.tick = record->tick;
   Bytes head = {room, jounce__v1__record__pack(&stamp, room), sizeof room};
   bytes_append_varint(&head, schema_tag(PB(RECORD__KIND_REQUEST)));
   bytes_append_varint(&head, request->size);
-  Pb(Record) tail = PB(RECORD__INIT);
-  tail.made = made != NULL && jounce__v1__made__get_packed_size(made) > 0 ? made : NULL;
+  Pb(Record) tail = *record;
+  tail.has_tick = false;
   size_t tail_size = jounce__v1__record__get_packed_size(&tail);
   bytes_append_varint(records, head.size + request->size + tail_size + CHECK_BYTES);
   bytes_append(records, head.data, head.size);
@@ -101,6 +101,20 @@ bool record_is_end(const uint8_t *start, const uint8_t *end) {
   const uint8_t tail[] = {(uint8_t)schema_tag(PB(RECORD__KIND_END)), 0, CHECK_TAG};
   size_t size = sizeof tail + sizeof(uint32_t);
   return (size_t)(end - start) >= size && memcmp(end - size, tail, sizeof tail) == 0;
+}
+
+// Its value keeps a client's own bytes, inside a torn record, from passing for one.
+bool record_has_sync_mark(const uint8_t *file, size_t size, size_t offset) {
+  enum { CONTENT_BYTES = 1 + sizeof(uint64_t) + CHECK_BYTES };
+  const uint8_t head[] = {CONTENT_BYTES,
+                          PB(RECORD__KIND_SYNCED) << 3U | PROTOBUF_C_WIRE_TYPE_64BIT};
+  for (uint64_t at = offset; at + 1 + CONTENT_BYTES <= size; at++) {
+    if (memcmp(file + at, head, sizeof head) == 0 &&
+        memcmp(file + at + sizeof head, &at, sizeof at) == 0) {
+      return true;
+    }
+  }
+  return false;
 }
 
 static void make_printable(char *text) {

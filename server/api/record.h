@@ -1,4 +1,5 @@
-// The bytes of a recording: its opening, and the length and the check around each record.
+// The bytes of a log's segment or a recording: its opening, and the length and the check around
+// each record.
 #ifndef JOUNCE_API_RECORD_H
 #define JOUNCE_API_RECORD_H
 
@@ -13,7 +14,8 @@
 
 // The ends of lines show a file that has been copied as text.
 #define RECORDING_MAGIC "\x89JREC\r\n\x1a"
-#define RECORDING_FORMAT 1U
+#define LOG_MAGIC "\x89JLOG\r\n\x1a"
+#define RECORDING_FORMAT 1U // of both
 
 typedef struct RecordingOpening {
   char magic[sizeof RECORDING_MAGIC - 1];
@@ -21,17 +23,21 @@ typedef struct RecordingOpening {
 } RecordingOpening;
 
 // Declares `record` as a Record of one kind.
-#define RECORD(record, at_tick, KIND, member, content)                                             \
+#define RECORD(record, KIND, member, content)                                                      \
   Pb(Record)(record) = PB(RECORD__INIT);                                                           \
-  (record).has_tick = true;                                                                        \
-  (record).tick = (at_tick);                                                                       \
   (record).kind_case = PB(RECORD__KIND_##KIND);                                                    \
   (record).member = (content)
 
-// Both leave the check for records_seal to fill in. The second takes a packed Request, and what it
-// has made or NULL.
+// The same for a Change.
+#define CHANGE(change, KIND, member, content)                                                      \
+  Pb(Change)(change) = PB(CHANGE__INIT);                                                           \
+  (change).kind_case = PB(CHANGE__KIND_##KIND);                                                    \
+  (change).member = (content)
+
+// Both leave the check for records_seal to fill in. The second takes a record with no kind, and a
+// packed Request for it.
 void record_append(Bytes *records, const Pb(Record) * record);
-void record_append_request(Bytes *records, uint64_t tick, const Bytes *request, Pb(Made) * made);
+void record_append_request(Bytes *records, const Pb(Record) * record, const Bytes *request);
 
 // Gives an asset's pieces to `take`, for as long as that returns true.
 void record_cut_asset(const Asset *asset, bool is_terrain,
@@ -47,6 +53,8 @@ const uint8_t *record_find(const uint8_t **at, const uint8_t *end, size_t *size)
 bool record_is_sound(const uint8_t *record, size_t size, uint32_t *check);
 // Whether some bytes finish as a recording's last record does.
 bool record_is_end(const uint8_t *start, const uint8_t *end);
+// Whether a `synced` record starts anywhere from `offset` on, whatever lies before it.
+bool record_has_sync_mark(const uint8_t *file, size_t size, size_t offset);
 
 // The device as a header names it: in printable ASCII, whatever its driver says.
 GpuInfo record_name_device(const Gpu *gpu);

@@ -2,287 +2,458 @@
 
 #include <stdlib.h>
 
-#include "api/aliases.h"
-#include "api/controls.h"
-#include "api/function_entry.h"
-#include "api/host.h"
+#include "api/record_header.h"
+#include "api/save.h"
 #include "base/clock.h"
 #include "base/log.h"
 #include "sim/state_hash.h"
 
-// Records go to the scribe once there are so many, or once the oldest has waited so long.
-enum { HANDOVER_BYTES = 64 << 10 };
+enum {
+  // Records go to the writer once there are so many, or once the oldest has waited handover_ns.
+  HANDOVER_BYTES = 64 << 10,
+  // With this much waiting for the disk, requests wait too. Inputs cannot, hence the second.
+  BEHIND_BYTES = 64 << 20,
+  MOST_WAITING_BYTES = 1 << 30,
+  PATIENCE_SECONDS = 30,
+  // How far a file can be ahead of the log after a crash, with room to spare.
+  AHEAD_SECONDS = 5,
+};
 static const uint64_t handover_ns = 200 * NS_PER_MS;
 // Each hash is a submission. Those that a tick has no time for are taken after the next.
 static const uint64_t hashing_ns = NS_PER_MS;
 
+typedef enum Stage {
+  STAGE_ASKED,    // it has no file, and takes no record
+  STAGE_CAPTURED, // held until its world's state has been encoded
+  STAGE_EXPECTED, // held until recovery has succeeded
+  STAGE_OPEN,
+} Stage;
+
 struct Recording {
-  Tape *tape;
-  Bytes records;
+  Link link; // among the held
+  Stage stage;
+  uint32_t world;
+  uint32_t place;
+  bool has_ended; // it is held, and its world no longer has it
+  RecordingName name;
+  RecordingFile *file;
+  RecordBuffer buffer;
+  RecordBuffer state; // the keeper's thread fills it
+  AssetSet assets;    // that the file has
+  uint64_t sequence;  // of its last record
+  ResumePoint point;
   uint64_t handed_over_ns;
   uint64_t hash_tick; // when the next is due
-  Table meshes;       // that it has, by the start of their ids
-  Bytes neutralized;  // a uint64 for each SetOwner of the call at hand
 };
 
 static Recording *recording_of(const Host *host, const World *world) {
-  return host->recorder.count > 0 ? host->recorder.recordings[world->place] : NULL;
+  return host->recorder.recordings[world->place];
 }
 
 static void hand_over(Host *host, Recording *recording) {
-  scribe_write(&host->recorder.scribe, recording->tape, &recording->records);
-  recording->handed_over_ns = clock_now_ns();
+  if (recording->stage == STAGE_OPEN) {
+    recording_writer_write(&host->recorder.writer, recording->file, &recording->buffer);
+    recording->handed_over_ns = clock_now_ns();
+  }
 }
 
-static void add_asset(Host *host, const World *world, Asset *asset, bool is_terrain) {
-  Recording *recording = recording_of(host, world);
+static Recording *add_recording(Host *host, const World *world, Stage stage) {
+  Recorder *recorder = &host->recorder;
+  Recording *recording = memory_zeroed(1, sizeof *recording);
+  *recording = (Recording){.stage = stage,
+                           .world = world->id,
+                           .place = world->place,
+                           .hash_tick = world->tick + host->sim->config.tick_rate};
+  recorder->recordings[world->place] = recording;
+  recorder->count++;
+  recorder->asked_count += stage == STAGE_ASKED;
+  if (stage == STAGE_CAPTURED || stage == STAGE_EXPECTED) {
+    queue_push(&recorder->held, &recording->link);
+  }
+  return recording;
+}
+
+static void destroy_recording(Host *host, Recording *recording) {
   hand_over(host, recording);
-  scribe_write_asset(&host->recorder.scribe, recording->tape, world->tick, asset, is_terrain);
+  if (recording->file != NULL) {
+    recording_writer_close(&host->recorder.writer, recording->file);
+  }
+  record_buffer_free(&recording->buffer);
+  record_buffer_free(&recording->state);
+  asset_set_free(&recording->assets);
+  free(recording);
 }
 
-static void add_packed(Host *host, const World *world, const Bytes *request, Pb(Made) * made) {
-  Recording *recording = recording_of(host, world);
-  record_append_request(&recording->records, world->tick, request, made);
-  if (recording->records.size >= HANDOVER_BYTES) {
-    hand_over(host, recording);
+// Takes it from its world.
+static void remove_recording(Host *host, Recording *recording) {
+  Recorder *recorder = &host->recorder;
+  recorder->recordings[recording->place] = NULL;
+  recorder->count--;
+  recorder->asked_count -= recording->stage == STAGE_ASKED;
+  recording->has_ended = true;
+  if (recording->stage == STAGE_ASKED || recording->stage == STAGE_OPEN) {
+    destroy_recording(host, recording);
   }
 }
 
-static void add_request(Host *host, const World *world, const Pb(Request) * request) {
-  transcript_pack(request, &host->recorder.scratch);
-  add_packed(host, world, &host->recorder.scratch, NULL);
+// Of one that has been taken off the held list.
+static void release(Host *host, Recording *recording) {
+  recording->stage = STAGE_OPEN;
+  (recording->has_ended ? destroy_recording : hand_over)(host, recording);
 }
 
-static void add_hash(Host *host, const World *world) {
-  Recording *recording = recording_of(host, world);
-  Status kept_in_sim;
-  RECORD(record, world->tick, HASH, hash, 0);
-  if (world_hash(host->sim, world, &record.hash, &kept_in_sim)) {
-    record_append(&recording->records, &record);
+// For the records that are the file's own, and have no sequence number.
+static void add_own(Recording *recording, const World *world, Pb(Record) * record) {
+  record->has_tick = true;
+  record->tick = world->tick;
+  record_append(&recording->buffer.records, record);
+}
+
+static void add_end(Recording *recording, const World *world) {
+  Pb(Done) done = PB(DONE__INIT);
+  RECORD(record, END, end, &done);
+  add_own(recording, world, &record);
+}
+
+static Recording *create_file(Host *host, const World *world, Stage stage) {
+  RecordingWriter *writer = &host->recorder.writer;
+  Recording *recording = add_recording(host, world, stage);
+  recording->name = recording_name_make(world->name);
+  recording->file = recording_writer_open(writer, recording->name, NULL);
+  log_info("world \"%s\" is being recorded as %s", world->name, recording->name.text);
+  HeaderReport report;
+  RECORD(record, HEADER, header, record_header_write(host, &report));
+  add_own(recording, world, &record);
+  Bytes uses = {0};
+  asset_uses_add_world(&uses, host, world);
+  record_buffer_add_assets(&recording->buffer, &uses, &recording->assets);
+  asset_uses_free(&uses);
+  recording_writer_write(writer, recording->file, &recording->buffer);
+  return recording;
+}
+
+static void log_name(Host *host, const World *world, const char *name) {
+  CHANGE(change, RECORDING, recording, (char *)name);
+  change_log_add(host, world, &change);
+}
+
+void recorder_init(Recorder *recorder, uint32_t max_worlds) {
+  *recorder = (Recorder){.recordings = memory_zeroed(max_worlds, sizeof(Recording *))};
+}
+
+bool recorder_start(Host *host, const char *folder, Status *status) {
+  if (!host_name_build(host, status) ||
+      !recording_writer_start(&host->recorder.writer, folder, status)) {
+    return false;
   }
-  recording->hash_tick = world->tick + host->sim->config.tick_rate;
+  host->recorder.folder = folder;
+  return true;
 }
 
-static void add_header(Host *host, const World *world) {
-  const Sim *sim = host->sim;
-  GpuInfo info = record_name_device(sim->gpu);
-  Pb(Device) device = PB(DEVICE__INIT);
-  device.name = info.name;
-  device.driver = info.driver;
-  device.gpu = info.is_gpu;
-  Pb(RecordingHeader) header = PB(RECORDING_HEADER__INIT);
-  header.device = &device;
-  header.build = host->recorder.build;
-  header.server_version = JOUNCE_VERSION;
-  header.has_started = header.has_tick_rate = header.has_substeps = true;
-  header.has_raster_gatherer = header.has_contacts_per_body = true;
-  header.started = (uint64_t)time(NULL);
-  header.tick_rate = sim->config.tick_rate;
-  header.substeps = sim->substeps;
-  header.raster_gatherer = sim->config.gatherer == GATHERER_RASTER;
-  header.contacts_per_body = sim->config.contacts_per_body;
-  header.has_max_bodies = header.has_max_joints = true;
-  header.has_terrain_mib = header.has_shape_mib = true;
-  header.max_bodies = sim->config.max_bodies;
-  header.max_joints = sim->config.max_joints;
-  header.terrain_mib = sim->config.terrain_mib;
-  header.shape_mib = sim->config.shape_mib;
-  Pb(FunctionEntry) functions[MAX_FUNCTIONS];
-  Pb(FunctionEntry) * list[MAX_FUNCTIONS];
-  header.n_functions = function_entries_write(host, functions, list);
-  header.functions = list;
-  RECORD(record, world->tick, HEADER, header, &header);
-  record_append(&recording_of(host, world)->records, &record);
+// The log does not hear of these ends, so a restart goes on with the same files.
+void recorder_deinit(Host *host) {
+  Recorder *recorder = &host->recorder;
+  recorder_forget_expected(host);
+  for (uint32_t place = 0; place < host->sim->world_end; place++) {
+    Recording *recording = recorder->recordings[place];
+    if (recording == NULL) {
+      continue;
+    }
+    const World *world = host->sim->worlds[place];
+    Status kept_in_sim;
+    RECORD(record, HASH, hash, 0);
+    if (recording->stage == STAGE_OPEN &&
+        world_hash(host->sim, world, &record.hash, &kept_in_sim)) {
+      add_own(recording, world, &record);
+    }
+    add_end(recording, world);
+    remove_recording(host, recording);
+  }
+  if (recorder->folder != NULL) {
+    recording_writer_stop(&recorder->writer);
+  }
+  free(recorder->recordings);
 }
 
-bool recorder_check(const Host *host, const Pb(CreateWorld) * request, Status *status) {
-  return !request->record || host->recorder.recordings != NULL ||
+bool recorder_check(const Host *host, bool wants_record, Status *status) {
+  return !wants_record || host->recorder.folder != NULL ||
          status_fail(status, STATUS_WRONG_STATE, "record",
                      "this server was started without --record-dir");
 }
 
-void recorder_begin(Host *host, World *world, const Pb(Request) * request) {
-  Recorder *recorder = &host->recorder;
-  if (!request->create_world->record || recorder->is_dry) {
-    return;
+void recorder_begin(Host *host, const World *world) {
+  if (!host->recorder.is_dry) {
+    create_file(host, world, STAGE_OPEN);
   }
-  Recording *recording = memory_zeroed(1, sizeof *recording);
-  recording->tape = scribe_open(&recorder->scribe, world->name);
-  recording->hash_tick = world->tick + host->sim->config.tick_rate;
-  recorder->recordings[world->place] = recording;
-  recorder->count++;
-  log_info("world \"%s\" is being recorded as %s", world->name, recording->tape->name);
-  add_header(host, world);
-  if (world->terrain != NULL) {
-    add_asset(host, world, world->terrain->asset, true);
-  }
-  add_request(host, world, request);
-  hand_over(host, recording);
 }
 
-static void close_recording(Host *host, const World *world) {
-  Recording *recording = recording_of(host, world);
-  hand_over(host, recording);
-  scribe_close(&host->recorder.scribe, recording->tape);
-  table_free(&recording->meshes);
-  bytes_free(&recording->neutralized);
-  free(recording);
-  host->recorder.recordings[world->place] = NULL;
-  host->recorder.count--;
+void recorder_log_name(Host *host, const World *world) {
+  if (recorder_has(host, world)) {
+    log_name(host, world, recorder_file_name(host, world));
+    hand_over(host, recording_of(host, world));
+  }
+}
+
+void recorder_ask(Host *host, const World *world) {
+  if (recording_of(host, world) == NULL) {
+    add_recording(host, world, STAGE_ASKED);
+  }
+}
+
+static void add_hash(Host *host, Recording *recording, const World *world) {
+  uint64_t hash = 0;
+  Status kept_in_sim;
+  if (world_hash(host->sim, world, &hash, &kept_in_sim)) {
+    change_log_add_hash(host, world, hash);
+  }
+  recording->hash_tick = world->tick + host->sim->config.tick_rate;
 }
 
 void recorder_end(Host *host, const World *world) {
   Recording *recording = recording_of(host, world);
-  if (recording != NULL) {
-    add_hash(host, world);
-    Pb(Done) done = PB(DONE__INIT);
-    RECORD(record, world->tick, END, end, &done);
-    record_append(&recording->records, &record);
-    close_recording(host, world);
+  if (recording == NULL || host->change_log.is_replaying) {
+    recorder_expect_end(host, world);
+    return;
   }
+  if (recording->stage != STAGE_ASKED) {
+    add_hash(host, recording, world);
+    add_end(recording, world);
+  }
+  remove_recording(host, recording);
+  log_name(host, world, "");
+}
+
+bool recorder_has(const Host *host, const World *world) {
+  const Recording *recording = recording_of(host, world);
+  return recording != NULL && recording->stage != STAGE_ASKED;
+}
+
+bool recorder_is_starting(const Host *host, const World *world) {
+  const Recording *recording = recording_of(host, world);
+  return recording != NULL && recording->stage != STAGE_OPEN;
 }
 
 const char *recorder_file_name(const Host *host, const World *world) {
   const Recording *recording = recording_of(host, world);
-  return recording != NULL ? recording->tape->name : "";
+  return recording != NULL ? recording->name.text : "";
 }
 
-void recorder_open_call(Host *host, Call *call) {
-  Status left_to_handler;
-  const World *world = host->recorder.count > 0
-                           ? world_by_id(host->sim, *request_world(call->request), &left_to_handler)
-                           : NULL;
-  if (world != NULL && recording_of(host, world) != NULL) {
-    call->transcript = (Transcript){.world = world->id, .place = world->place};
-    transcript_take(&call->transcript, &host->workshop, call->request);
-  }
+RecordingMark recorder_mark(const Host *host, const World *world) {
+  const Recording *recording = recording_of(host, world);
+  return recording != NULL ? (RecordingMark){true, recording->name, recording->sequence}
+                           : (RecordingMark){0};
 }
 
-static void add_transcript(Host *host, const World *world, const Call *call) {
-  const Transcript *transcript = &call->transcript;
-  Recording *recording = recording_of(host, world);
-  for (size_t i = 0; i < transcript->meshes.size / sizeof(void *); i++) {
-    Asset *mesh = ((Asset **)transcript->meshes.data)[i];
-    char start[16] = "";
-    uint64_t key = 1 + strtoull(memcpy(start, mesh->id, sizeof start - 1), NULL, 16);
-    if (table_get(&recording->meshes, key) == TABLE_NONE) {
-      table_put(&recording->meshes, key, 0);
-      add_asset(host, world, mesh, false);
-    }
-  }
-  Arena arena = {.limit = SIZE_MAX};
-  Pb(Made) made = made_by(call, &arena);
-  add_packed(host, world, &transcript->request, &made);
-  arena_deinit(&arena);
+bool recorder_is_behind(const Host *host, const World *world) {
+  return recorder_has(host, world) &&
+         atomic_load(&host->recorder.writer.waiting_bytes) > BEHIND_BYTES;
 }
 
-// A SetOwner has noted the controls that it neutralized, and alone it needs no more. A batch must
-// neutralize them again in its place, since an earlier command of it may have set them.
-void recorder_close_call(Host *host, Call *call, bool has_succeeded) {
-  Transcript *transcript = &call->transcript;
-  const Pb(Request) *request = call->request;
-  const World *world =
-      transcript->world != 0 ? world_at(host->sim, transcript->place, transcript->world) : NULL;
-  Recording *recording = world != NULL ? recording_of(host, world) : NULL;
-  if (recording != NULL) {
-    bool is_batch = request->kind_case == PB(REQUEST__KIND_BATCH);
-    bool only_waits = is_batch && request->batch->tick > world->tick;
-    if (has_succeeded && !only_waits && request->kind_case != PB(REQUEST__KIND_SET_OWNER)) {
-      if (is_batch && recording->neutralized.size > 0) {
-        transcript_replace_owners(transcript, (const uint64_t *)recording->neutralized.data,
-                                  recording->neutralized.size / sizeof(uint64_t));
-      }
-      add_transcript(host, world, call);
-    }
-    recording->neutralized.size = 0;
-  }
-  transcript_free(transcript);
-}
-
-void recorder_note_owner(Host *host, const World *world, uint64_t neutralized) {
-  Recording *recording = recording_of(host, world);
-  if (recording != NULL) {
-    bytes_append(&recording->neutralized, &neutralized, sizeof neutralized);
-  }
-}
-
-void recorder_note_controls(Host *host, const World *world, uint64_t body, Steering steering) {
-  if (recording_of(host, world) == NULL) {
+void recorder_append(Host *host, const World *world, const Bytes *record, uint64_t sequence,
+                     const Bytes *uses) {
+  if (!recorder_has(host, world)) {
     return;
   }
-  Pb(Controls) controls = controls_write(steering);
-  Pb(BodyControls) entry = PB(BODY_CONTROLS__INIT);
-  entry.body = body;
-  entry.controls = &controls;
-  Pb(SetControls) command = PB(SET_CONTROLS__INIT);
-  command.world = world->id;
-  command.n_bodies = 1;
-  command.bodies = (Pb(BodyControls) *[]){&entry};
-  Pb(Request) request = PB(REQUEST__INIT);
-  request.kind_case = PB(REQUEST__KIND_SET_CONTROLS);
-  request.set_controls = &command;
-  add_request(host, world, &request);
+  Recording *recording = recording_of(host, world);
+  if (uses != NULL) {
+    record_buffer_add_assets(&recording->buffer, uses, &recording->assets);
+  }
+  bytes_append(&recording->buffer.records, record->data, record->size);
+  recording->sequence = sequence;
+  if (recording->buffer.records.size >= HANDOVER_BYTES) {
+    hand_over(host, recording);
+  }
 }
 
-void recorder_note_removal(Host *host, const World *world, uint64_t body) {
-  if (recording_of(host, world) == NULL) {
-    return;
+static bool has_disk_stopped(Recorder *recorder, uint64_t now_ns) {
+  size_t waiting = atomic_load(&recorder->writer.waiting_bytes);
+  uint64_t done_ns = atomic_load(&recorder->writer.done_ns);
+  recorder->kept_up_ns = waiting <= BEHIND_BYTES ? now_ns : recorder->kept_up_ns;
+  uint64_t since_ns = done_ns > recorder->kept_up_ns ? done_ns : recorder->kept_up_ns;
+  return waiting > MOST_WAITING_BYTES || now_ns > since_ns + PATIENCE_SECONDS * NS_PER_SECOND;
+}
+
+static void tend_file(Host *host, Recording *recording, const World *world, uint64_t now_ns) {
+  RecordingFate fate = atomic_load(&recording->file->fate);
+  if (fate != RECORDING_SOUND) {
+    remove_recording(host, recording);
   }
-  Pb(RemoveBody) command = PB(REMOVE_BODY__INIT);
-  command.world = world->id;
-  command.body = body;
-  Pb(Request) request = PB(REQUEST__INIT);
-  request.kind_case = PB(REQUEST__KIND_REMOVE_BODY);
-  request.remove_body = &command;
-  add_request(host, world, &request);
+  if (fate == RECORDING_UNRESUMED) {
+    recorder_ask(host, world);
+  } else if (fate == RECORDING_FAILED) {
+    log_name(host, world, "");
+  } else if (now_ns >= recording->handed_over_ns + handover_ns) {
+    hand_over(host, recording);
+  }
 }
 
 void recorder_tend(Host *host) {
   Recorder *recorder = &host->recorder;
   const Sim *sim = host->sim;
-  uint64_t start_ns = recorder->count > 0 ? clock_now_ns() : 0;
+  if (recorder->count == 0) {
+    return;
+  }
+  uint64_t start_ns = clock_now_ns();
+  bool has_stopped = has_disk_stopped(recorder, start_ns);
   uint32_t first = recorder->next_place;
-  for (uint32_t i = 0; i < sim->world_end && recorder->count > 0; i++) {
+  for (uint32_t i = 0; i < sim->world_end; i++) {
     uint32_t place = (first + i) % sim->world_end;
     Recording *recording = recorder->recordings[place];
-    if (recording == NULL) {
+    if (recording == NULL || recording->stage == STAGE_ASKED) {
       continue;
     }
     const World *world = sim->worlds[place];
     if (world->tick >= recording->hash_tick && clock_now_ns() - start_ns < hashing_ns) {
-      add_hash(host, world);
+      add_hash(host, recording, world);
       recorder->next_place = place + 1;
     }
-    if (atomic_load(&recording->tape->has_failed)) {
-      close_recording(host, world);
-    } else if (recording->records.size > 0 && start_ns >= recording->handed_over_ns + handover_ns) {
-      hand_over(host, recording);
+    if (has_stopped) {
+      recording_file_fail(recording->file, "the disk takes too little of what is waiting");
+    }
+    if (recording->stage == STAGE_OPEN) {
+      tend_file(host, recording, world, start_ns);
     }
   }
 }
 
-bool recorder_start(Host *host, const char *folder, Status *status) {
+void recorder_sync(Host *host) {
+  for (uint32_t place = 0; host->recorder.count > 0 && place < host->sim->world_end; place++) {
+    Recording *recording = host->recorder.recordings[place];
+    if (recording != NULL && recording->stage == STAGE_OPEN) {
+      hand_over(host, recording);
+      recording_writer_sync(&host->recorder.writer, recording->file);
+    }
+  }
+}
+
+// ---- Starting from a state
+
+void recorder_open_capture(Host *host) {
   Recorder *recorder = &host->recorder;
-  if (!record_name_build(recorder->build, status) ||
-      !scribe_start(&recorder->scribe, folder, status)) {
+  for (uint32_t place = 0; recorder->asked_count > 0; place++) {
+    Recording *asked = recorder->recordings[place];
+    if (asked != NULL && asked->stage == STAGE_ASKED) {
+      const World *world = host->sim->worlds[place];
+      remove_recording(host, asked);
+      create_file(host, world, STAGE_CAPTURED);
+      recorder_log_name(host, world);
+    }
+  }
+}
+
+void recorder_save_states(const Recorder *recorder, const Capture *capture) {
+  for (Link *link = recorder->held.first; link != NULL; link = link->next) {
+    Recording *recording = (Recording *)link;
+    Bytes state = {0};
+    Sink sink = sink_open(-1);
+    sink.memory = &state;
+    checkpoint_save(&sink, capture, recording->world);
+    sink_close(&sink);
+    CHANGE(change, STATE, state, ((ProtobufCBinaryData){state.size, state.data}));
+    RECORD(record, CHANGE, change, &change);
+    record_append(&recording->state.records, &record);
+    bytes_free(&state);
+  }
+}
+
+void recorder_close_capture(Host *host, const char *failure) {
+  for (Recording *recording = NULL; (recording = queue_pop(&host->recorder.held)) != NULL;) {
+    if (failure != NULL) {
+      recording_file_fail(recording->file, failure);
+    }
+    recording_writer_write(&host->recorder.writer, recording->file, &recording->state);
+    bool has_world = !recording->has_ended;
+    release(host, recording);
+    if (has_world) {
+      tend_file(host, recording, host->sim->worlds[recording->place], 0);
+    }
+  }
+}
+
+// ---- Going on after a restart
+
+static void set_last_tick(const Host *host, Recording *recording, const World *world) {
+  recording->point.last_tick = world->tick + (uint64_t)AHEAD_SECONDS * host->sim->config.tick_rate;
+}
+
+void recorder_expect_end(Host *host, const World *world) {
+  Recording *recording = recording_of(host, world);
+  if (recording != NULL) {
+    set_last_tick(host, recording, world);
+    add_end(recording, world);
+    remove_recording(host, recording);
+  }
+}
+
+bool recorder_expect(Host *host, const World *world, const char *name, uint64_t sequence,
+                     Status *status) {
+  RecordingName checked = {0};
+  if (name[0] != '\0' && !recording_name_read(name, &checked, status)) {
     return false;
   }
-  recorder->recordings = memory_zeroed(host->sim->config.max_worlds, sizeof(Recording *));
+  Recording *earlier = recording_of(host, world);
+  if (earlier != NULL) { // it could not go on then, so it is left as it is
+    earlier->name = (RecordingName){0};
+    remove_recording(host, earlier);
+  }
+  Recording *recording = add_recording(host, world, name[0] != '\0' ? STAGE_EXPECTED : STAGE_ASKED);
+  recording->name = checked;
+  recording->sequence = recording->point.sequence = sequence;
   return true;
 }
 
-void recorder_stop(Host *host) {
+void recorder_forget_expected(Host *host) {
   Recorder *recorder = &host->recorder;
-  if (recorder->recordings == NULL) {
-    return;
-  }
   for (uint32_t place = 0; place < host->sim->world_end; place++) {
-    if (recorder->recordings[place] != NULL) {
-      recorder_end(host, host->sim->worlds[place]);
+    Recording *recording = recorder->recordings[place];
+    if (recording != NULL && recording->stage != STAGE_OPEN) {
+      remove_recording(host, recording);
     }
   }
-  scribe_stop(&recorder->scribe);
-  bytes_free(&recorder->scratch);
-  free(recorder->recordings);
-  *recorder = (Recorder){0};
+  for (Recording *recording = NULL; (recording = queue_pop(&recorder->held)) != NULL;) {
+    destroy_recording(host, recording);
+  }
+}
+
+// Those of the host's worlds that cannot go on in their files.
+static void give_up_expected(Host *host) {
+  for (uint32_t place = 0; place < host->sim->world_end; place++) {
+    Recording *recording = host->recorder.recordings[place];
+    if (recording == NULL || recording->stage == STAGE_OPEN) {
+      continue;
+    }
+    const World *world = host->sim->worlds[place];
+    recording->name = (RecordingName){0};
+    remove_recording(host, recording);
+    if (host->recorder.folder != NULL) {
+      recorder_ask(host, world);
+    } else {
+      log_warning("world \"%s\" goes on without a recording, since there is no --record-dir",
+                  world->name);
+      log_name(host, world, "");
+    }
+  }
+}
+
+void recorder_resume(Host *host, bool has_log, bool is_exact) {
+  Recorder *recorder = &host->recorder;
+  bool goes_on = is_exact && recorder->folder != NULL;
+  if (!goes_on) {
+    give_up_expected(host);
+  }
+  for (Recording *recording = NULL; (recording = queue_pop(&recorder->held)) != NULL;) {
+    if (!goes_on || recording->name.text[0] == '\0') {
+      destroy_recording(host, recording);
+      continue;
+    }
+    if (!recording->has_ended) {
+      const World *world = host->sim->worlds[recording->place];
+      set_last_tick(host, recording, world);
+      recording->hash_tick = world->tick + host->sim->config.tick_rate;
+    }
+    recording->point.host = host;
+    recording->point.may_cut = has_log;
+    recording->file = recording_writer_open(&recorder->writer, recording->name, &recording->point);
+    release(host, recording);
+  }
 }

@@ -30,7 +30,7 @@ static bool relay_to_logic(Host *host, Call *call, const World *world) {
   if (request->n_players > 0) {
     return status_fail(&call->status, STATUS_FORBIDDEN, "players", "only logic may set it");
   }
-  if (!check_player_pace(call)) {
+  if (!host->change_log.is_replaying && !check_player_pace(call)) {
     return false;
   }
   Pb(PlayerMessage) message = PB(PLAYER_MESSAGE__INIT);

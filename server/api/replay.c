@@ -3,32 +3,27 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "api/aliases.h"
+#include "api/checkpoint_file.h"
 #include "api/function_entry.h"
-#include "api/playback.h"
-#include "api/replay_assets.h"
+#include "api/record_header.h"
+#include "api/replayer.h"
+#include "api/restore.h"
 #include "api/service.h"
 #include "base/clock.h"
 #include "base/log.h"
 #include "sim/state_hash.h"
 
-enum { MAX_LOGGED_REFUSALS = 10 };
 static const char too_short[] = "it is cut short before its world begins";
 
 typedef struct Replay {
   Playback playback;
   Service service;
-  Session session;
-  AssetShelf assets;
-  Aliases aliases;
-  World *world; // NULL until the first request
+  Replayer *replayer;
+  World *world; // NULL until it has been made
 
-  Bytes origin;           // a line that says where it was recorded
-  const char *difference; // what keeps the hashes from being comparable; NULL if nothing does
+  Bytes origin; // a line that says where it was recorded
   uint64_t first_tick;
   uint64_t matched_tick;
-  uint64_t requests;
-  uint64_t refusals;
   uint64_t hashes;
 } Replay;
 
@@ -79,38 +74,27 @@ static bool fail_in(const Replay *replay, const char *what, Status *status) {
 }
 
 // The result lasts until the next record is read.
-static const Pb(RecordingHeader) * read_header(Playback *playback, Status *status) {
-  Pb(Record) *record = NULL;
-  if (!playback_read(playback, &record, status)) {
+static const Pb(Record) * read_header(Playback *playback, Status *status) {
+  const Pb(Record) *first = NULL;
+  if (!record_header_read(playback, &first, status)) {
     return NULL;
   }
-  const Pb(RecordingHeader) *header =
-      record != NULL && record->kind_case == PB(RECORD__KIND_HEADER) ? record->header : NULL;
-  if (header == NULL || header->device == NULL || header->build == NULL ||
-      header->server_version == NULL) {
-    playback_fail(playback, record == NULL ? too_short : "it has no whole header", status);
-    return NULL;
+  if (first == NULL) {
+    playback_fail(playback, too_short, status);
   }
-  return header;
+  return first;
 }
 
-static bool compare_origin(Replay *replay, const Pb(RecordingHeader) * header, Status *status) {
-  GpuInfo here = record_name_device(replay->service.host.sim->gpu);
-  char build[ASSET_ID_DIGITS + 1];
-  if (!record_name_build(build, status)) {
-    return false;
-  }
+static void compare_origin(Replay *replay, const Pb(RecordingHeader) * header) {
+  const Host *host = &replay->service.host;
+  GpuInfo here = record_name_device(host->sim->gpu);
   bytes_print(&replay->origin, "recorded on %s (%s) by jounced %s, build %.12s\n",
               header->device->name, header->device->driver, header->server_version, header->build);
-  replay->difference = strcmp(header->device->name, here.name) != 0       ? "device"
-                       : strcmp(header->device->driver, here.driver) != 0 ? "driver"
-                       : strcmp(header->build, build) != 0                ? "build"
-                                                                          : NULL;
-  if (replay->difference != NULL) {
+  replay->replayer->difference = record_header_compare(host, header);
+  if (replay->replayer->difference != NULL) {
     bytes_print(&replay->origin, "replayed on %s (%s) by jounced %s, build %.12s\n", here.name,
-                here.driver, JOUNCE_VERSION, build);
+                here.driver, JOUNCE_VERSION, host->build);
   }
-  return true;
 }
 
 static bool load_functions(Replay *replay, const Pb(RecordingHeader) * header, Status *status) {
@@ -121,69 +105,42 @@ static bool load_functions(Replay *replay, const Pb(RecordingHeader) * header, S
          fail_in(replay, "its header", status);
 }
 
-static bool create_world(Replay *replay, Pb(Request) * request, Status *status) {
+static bool is_request(const Pb(Record) * record, Pb(Request__KindCase) kind) {
+  return record->kind_case == PB(RECORD__KIND_REQUEST) && record->request->kind_case == kind;
+}
+
+static bool is_state(const Pb(Record) * record) {
+  return record->kind_case == PB(RECORD__KIND_CHANGE) &&
+         record->change->kind_case == PB(CHANGE__KIND_STATE);
+}
+
+static bool restore_state(Replay *replay, ProtobufCBinaryData state, Status *status) {
   Host *host = &replay->service.host;
-  if (request->kind_case != PB(REQUEST__KIND_CREATE_WORLD)) {
-    return playback_fail(&replay->playback, "its first request makes no world", status);
+  CheckpointPlace place;
+  return checkpoint_verify(state.data, state.len, status) &&
+         checkpoint_restore(host, state.data, state.len, &replay->replayer->assets, &place,
+                            status) &&
+         status_check_range(status, "worlds", host->sim->world_count, 1, 1);
+}
+
+static bool begin_world(Replay *replay, Pb(Record) * record, Status *status) {
+  if (!is_state(record) && !is_request(record, PB(REQUEST__KIND_CREATE_WORLD))) {
+    return playback_fail(&replay->playback, "it does not begin with a world", status);
   }
-  request->create_world->record = false;
-  if (!host_serve_now(host, &replay->session, request, status)) {
+  if (!(is_state(record) ? restore_state(replay, record->change->state, status)
+                         : replayer_apply(replay->replayer, record, status))) {
     return fail_in(replay, "its world", status);
   }
-  replay->world = world_by_name(host->sim, request->create_world->name, status);
+  replay->world = replay->service.host.sim->worlds[0];
+  replay->replayer->only_world = replay->world->id;
   replay->first_tick = replay->matched_tick = replay->world->tick;
-  return true;
-}
-
-static bool serve_request(Replay *replay, const Pb(Record) * record, Status *status) {
-  aliases_apply(&replay->aliases, &record->request->base);
-  Call *call = call_create(&replay->session);
-  call->request = record->request;
-  Progress progress = PROGRESS_AGAIN;
-  while (progress == PROGRESS_AGAIN) {
-    progress = host_serve(&replay->service.host, call);
-  }
-  if (record->made != NULL) {
-    call->arena.limit = SIZE_MAX;
-    Pb(Made) live = made_by(call, &call->arena);
-    aliases_add(&replay->aliases, record->made, &live);
-  }
-  *status = call->status;
-  call_destroy(call);
-  return progress == PROGRESS_DONE;
-}
-
-// Elsewhere a body may leave the bounds a tick sooner, and a request for it is then no fault.
-static bool play_request(Replay *replay, const Pb(Record) * record, Status *status) {
-  Pb(Request) *request = record->request;
-  if (replay->world == NULL) {
-    return create_world(replay, request, status);
-  }
-  if (!host_records(request)) {
-    return playback_fail(&replay->playback, "it has a request that changes no world", status);
-  }
-  *request_world(request) = replay->world->id;
-  replay->requests++;
-  if (serve_request(replay, record, status)) {
-    return true;
-  }
-  char what[96];
-  snprintf(what, sizeof what, "at tick %" PRIu64 " a %s is refused", replay->world->tick,
-           request_kind(request)->name);
-  fail_in(replay, what, status);
-  if (replay->difference == NULL || status->code == STATUS_UNAVAILABLE) {
-    return false;
-  }
-  if (replay->refusals++ < MAX_LOGGED_REFUSALS) {
-    log_warning("%s", status->message);
-  }
   return true;
 }
 
 static bool check_hash(Replay *replay, uint64_t recorded, Status *status) {
   uint64_t hash = recorded;
   replay->hashes++;
-  if (replay->difference == NULL &&
+  if (replay->replayer->difference == NULL &&
       !world_hash(replay->service.host.sim, replay->world, &hash, status)) {
     return false;
   }
@@ -198,37 +155,21 @@ static bool check_hash(Replay *replay, uint64_t recorded, Status *status) {
   return true;
 }
 
-static bool step_to(Replay *replay, uint64_t tick, Status *status) {
-  World *world = replay->world;
-  if (tick < world->tick) {
-    return playback_fail(&replay->playback, "its ticks go backwards", status);
+static bool play_record(Replay *replay, Pb(Record) * record, Status *status) {
+  Pb(Record__KindCase) kind = record->kind_case;
+  if (replay->world == NULL && kind != PB(RECORD__KIND_ASSET)) {
+    return begin_world(replay, record, status);
   }
-  for (Frame *none = NULL; world->tick < tick;) {
-    world->due = true;
-    if (!sim_tick(replay->service.host.sim, &none, status)) {
-      return false;
-    }
+  if (kind == PB(RECORD__KIND_HEADER) || kind == PB(RECORD__KIND_CLOCKS) || is_state(record) ||
+      is_request(record, PB(REQUEST__KIND_CREATE_WORLD)) ||
+      is_request(record, PB(REQUEST__KIND_DESTROY_WORLD))) {
+    return playback_fail(&replay->playback, "a record is out of place", status);
   }
-  return true;
-}
-
-static bool play_record(Replay *replay, const Pb(Record) * record, Status *status) {
-  if (replay->world != NULL && !step_to(replay, record->tick, status)) {
-    return false;
+  if (!replayer_apply(replay->replayer, record, status)) {
+    return status_fail(status, status->code, "", "%s: %s%s%s", replay->playback.path, status->field,
+                       status->field[0] ? ": " : "", status->message);
   }
-  if (record->kind_case == PB(RECORD__KIND_ASSET)) {
-    return asset_shelf_add(&replay->assets, &replay->service.host, &replay->session, record->asset,
-                           status) ||
-           fail_in(replay, "an asset", status);
-  }
-  if (record->kind_case == PB(RECORD__KIND_REQUEST)) {
-    return play_request(replay, record, status);
-  }
-  if (record->kind_case == PB(RECORD__KIND_HASH) && replay->world != NULL) {
-    return check_hash(replay, record->hash, status);
-  }
-  return record->kind_case == PB(RECORD__KIND_END) ||
-         playback_fail(&replay->playback, "a record is out of place", status);
+  return kind != PB(RECORD__KIND_HASH) || check_hash(replay, record->hash, status);
 }
 
 static bool print_summary(const Replay *replay, double seconds, FILE *out, Status *status) {
@@ -239,18 +180,18 @@ static bool print_summary(const Replay *replay, double seconds, FILE *out, Statu
   }
   fwrite(replay->origin.data, 1, replay->origin.size, out);
   fprintf(out, "world \"%s\": %" PRIu64 " ticks and %" PRIu64 " requests in %.1f s\n", world->name,
-          world->tick - replay->first_tick, replay->requests, seconds);
+          world->tick - replay->first_tick, replay->replayer->requests, seconds);
   fprintf(out, "at tick %" PRIu64 ": %u bodies, state hash %016" PRIx64 "\n", world->tick,
           world->body_count, hash);
   if (replay->playback.is_cut_short) {
     fputs("the file is cut short there\n", out);
   }
-  if (replay->refusals > 0) {
-    fprintf(out, "requests refused here: %" PRIu64 "\n", replay->refusals);
+  if (replay->replayer->refusals > 0) {
+    fprintf(out, "requests refused here: %" PRIu64 "\n", replay->replayer->refusals);
   }
-  if (replay->difference != NULL) {
+  if (replay->replayer->difference != NULL) {
     fprintf(out, "hashes: %" PRIu64 ", not comparable, since the %s differs\n", replay->hashes,
-            replay->difference);
+            replay->replayer->difference);
   } else {
     fprintf(out, "hashes: %" PRIu64 "%s\n", replay->hashes,
             replay->hashes > 0 ? ", all match" : "");
@@ -275,19 +216,24 @@ static bool play(Replay *replay, FILE *out, Status *status) {
 
 bool replay_run(const char *path, SimConfig config, FILE *out, Status *status) {
   Replay *replay = memory_zeroed(1, sizeof *replay);
-  const Pb(RecordingHeader) *header = NULL;
+  Playback *playback = &replay->playback;
+  const Pb(Record) *first = NULL;
   Sim *sim = NULL;
-  bool ok = playback_open(&replay->playback, path, status) &&
-            (header = read_header(&replay->playback, status)) != NULL &&
-            (read_settings(header, &config, status) || fail_in(replay, "its header", status)) &&
-            (sim = create_sim(header, &config, status)) != NULL &&
-            service_init(&replay->service, sim, 0, status);
+  bool ok =
+      playback_open(playback, path, PLAYBACK_RECORDING, status) &&
+      (first = read_header(playback, status)) != NULL &&
+      (read_settings(first->header, &config, status) || fail_in(replay, "its header", status)) &&
+      (sim = create_sim(first->header, &config, status)) != NULL &&
+      service_init(&replay->service, sim, 0, status);
   if (ok) {
-    ok = compare_origin(replay, header, status) && load_functions(replay, header, status) &&
-         play(replay, out, status);
-    host_end_session(&replay->service.host, &replay->session);
-    asset_shelf_free(&replay->assets);
-    aliases_free(&replay->aliases);
+    replay->replayer = replayer_create(&replay->service.host);
+    ok = host_name_build(&replay->service.host, status) &&
+         load_functions(replay, first->header, status);
+    if (ok) {
+      compare_origin(replay, first->header);
+    }
+    ok = ok && play(replay, out, status);
+    replayer_destroy(replay->replayer);
     service_deinit(&replay->service);
   }
   if (sim != NULL) {

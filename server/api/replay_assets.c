@@ -1,5 +1,6 @@
 #include "api/replay_assets.h"
 
+#include "api/asset_uses.h"
 #include "api/values.h"
 
 // The starts of the two contents, as docs/protocol.md has them.
@@ -101,23 +102,70 @@ static bool make_shape(AssetShelf *shelf, Host *host, Status *status) {
   return shape != NULL;
 }
 
-bool asset_shelf_add(AssetShelf *shelf, Host *host, Session *session, const Pb(AssetPiece) * piece,
-                     Status *status) {
+bool asset_shelf_add(AssetShelf *shelf, Host *host, const Pb(AssetPiece) * piece, Status *status) {
   bytes_append(&shelf->content, piece->data.data, piece->data.len);
   if (shelf->content.size < piece->size) {
     return true;
   }
-  bool ok = piece->id_case == PB(ASSET_PIECE__ID_TERRAIN)
-                ? make_terrain(host, session, &shelf->content, status)
-                : make_shape(shelf, host, status);
+  if (piece->id_case == PB(ASSET_PIECE__ID_TERRAIN)) {
+    Asset *terrain = asset_create();
+    snprintf(terrain->id, sizeof terrain->id, "%s", piece->terrain);
+    terrain->parts[0] = shelf->content;
+    shelf->content = (Bytes){0};
+    bytes_append(&shelf->terrains, &terrain, sizeof(void *));
+    return true;
+  }
+  bool ok = make_shape(shelf, host, status);
   bytes_free(&shelf->content);
   return ok;
+}
+
+bool asset_shelf_make_terrain(AssetShelf *shelf, Host *host, Session *session, const char *id,
+                              Status *status) {
+  Asset **kept = (Asset **)shelf->terrains.data;
+  size_t count = shelf->terrains.size / sizeof(void *);
+  size_t i = 0;
+  while (i < count && strcmp(kept[i]->id, id) != 0) {
+    i++;
+  }
+  Status absent;
+  if (i == count || terrain_by_id(host->sim, id, &absent) != NULL) {
+    return true;
+  }
+  Bytes content = {0};
+  size_t size = asset_size(kept[i]);
+  asset_read(kept[i], 0, size, bytes_extend(&content, size));
+  bool ok = make_terrain(host, session, &content, status) || status_nest(status, "terrain");
+  bytes_free(&content);
+  const Terrain *made = terrain_by_id(host->sim, id, &absent);
+  if (made != NULL) { // so that the samples are in memory once
+    asset_release(kept[i]);
+    kept[i] = asset_retain(made->asset);
+  }
+  return ok;
+}
+
+void asset_shelf_restock(AssetShelf *shelf, Host *host) {
+  Bytes uses = {0};
+  asset_uses_add_all(&uses, host);
+  asset_shelf_free(shelf);
+  for (size_t i = 0; i < asset_uses_count(&uses); i++) {
+    AssetUse use = asset_use_at(&uses, i);
+    void *held = use.is_terrain ? (void *)asset_retain(use.asset)
+                                : (void *)workshop_hold(&host->workshop, use.asset->id);
+    bytes_append(use.is_terrain ? &shelf->terrains : &shelf->shapes, &held, sizeof held);
+  }
+  asset_uses_free(&uses);
 }
 
 void asset_shelf_free(AssetShelf *shelf) {
   for (size_t i = 0; i < shelf->shapes.size / sizeof(void *); i++) {
     workshop_release(((Shape **)shelf->shapes.data)[i]);
   }
+  for (size_t i = 0; i < shelf->terrains.size / sizeof(void *); i++) {
+    asset_release(((Asset **)shelf->terrains.data)[i]);
+  }
   bytes_free(&shelf->shapes);
+  bytes_free(&shelf->terrains);
   bytes_free(&shelf->content);
 }

@@ -2,7 +2,9 @@
 
 #include "api/function_entry.h"
 #include "api/handlers.h"
+#include "api/presence.h"
 #include "api/saved.h"
+#include "api/saved_seats.h"
 #include "api/screen.h"
 #include "base/log.h"
 
@@ -11,10 +13,9 @@ enum { ARENA_BASE_BYTES = 32768, ARENA_BYTES_PER_BYTE = 64 };
 
 typedef struct Reader {
   Restorer restorer;
-  const char *build;
   bool has_header;
   bool keeps_caches;
-  double taken;
+  CheckpointPlace place;
 } Reader;
 
 bool restore_by_request(Restorer *restorer, Pb(Request__KindCase) kind, ProtobufCMessage *content,
@@ -51,38 +52,29 @@ bool restore_check_id(uint32_t id, uint32_t before, uint32_t last, Status *statu
   return status_check_range(status, "id", id, before + 1.0, last);
 }
 
-// Those of the world file have been compiled, and take the place of any with the same name.
-static bool restore_functions(Host *host, const Pb(CheckpointHeader) * header, Status *status) {
-  Pb(WorldFile) missing = PB(WORLD_FILE__INIT);
-  missing.functions = header->functions;
-  for (size_t i = 0; i < header->n_functions; i++) {
-    Pb(FunctionEntry) *entry = header->functions[i];
-    uint32_t number = 0;
-    if (!function_find(host, entry->name, &number, status)) {
-      missing.functions[missing.n_functions++] = entry;
-      continue;
-    }
-    const Bytes *source = &host->function_sources[number];
-    if (source->size != entry->glsl.len ||
-        memcmp(source->data, entry->glsl.data, source->size) != 0) {
-      log_warning("the world file's function \"%s\" differs from the checkpoint's, and replaces it",
-                  entry->name);
-    }
-  }
-  return function_entries_load(host, &missing, status);
+bool restore_check_tick_rate(const Host *host, uint32_t tick_rate, Status *status) {
+  return tick_rate == host->sim->config.tick_rate ||
+         status_fail(status, STATUS_WRONG_STATE, "tick_rate",
+                     "its lifetimes and schedules count %u ticks a second, not %u (--tick-rate)",
+                     tick_rate, host->sim->config.tick_rate);
 }
 
 static bool restore_header(Reader *reader, const Pb(CheckpointHeader) * header, Status *status) {
   Host *host = reader->restorer.host;
-  if (header->tick_rate != host->sim->config.tick_rate) {
-    return status_fail(status, STATUS_WRONG_STATE, "tick_rate",
-                       "its lifetimes and schedules count %u ticks a second, not %u (--tick-rate)",
-                       header->tick_rate, host->sim->config.tick_rate);
+  if (!restore_check_tick_rate(host, header->tick_rate, status)) {
+    return false;
   }
-  bool is_same_build = strcmp(header->build, reader->build) == 0;
+  bool is_same_build = strcmp(header->build, host->build) == 0;
   reader->has_header = true;
   reader->keeps_caches = is_same_build && header->substeps == host->sim->substeps;
-  reader->taken = header->taken;
+  reader->place = (CheckpointPlace){header->taken, header->log, header->sequence};
+  if (!header->has_log) {
+    // Release 0.1.0 kept no log. The one that follows its file is named by the file's time, and
+    // does not start at 1, as a log that needs no checkpoint does.
+    memcpy(&reader->place.log_id, &header->taken, sizeof header->taken);
+    reader->place.sequence = 1;
+  }
+  host->seats.last_number = header->last_seat;
   reader->restorer.last_world_id = header->last_world;
   if (!reader->keeps_caches) {
     log_info("the checkpoint is from %s (jounced %s), so its solver caches are dropped",
@@ -90,18 +82,9 @@ static bool restore_header(Reader *reader, const Pb(CheckpointHeader) * header, 
   }
   return status_check_range(status, "taken", header->taken, 0, 1e12) &&
          status_check_range(status, "last_world", header->last_world, 0, UINT32_MAX - 1.0) &&
-         restore_functions(host, header, status);
-}
-
-// A session holds fewer terrains than a checkpoint may have.
-static bool restore_asset(Restorer *restorer, const Pb(AssetPiece) * piece, Status *status) {
-  Session *session = &restorer->session;
-  bool ok = asset_shelf_add(&restorer->shelf, restorer->host, session, piece, status);
-  if (session->terrains[0] != NULL) {
-    bytes_append(&restorer->terrains, &session->terrains[0], sizeof(void *));
-    session->terrains[0] = NULL;
-  }
-  return ok;
+         status_check_range(status, "sequence", (double)header->sequence, 0, SAVED_MOST_COUNT) &&
+         status_check_range(status, "last_seat", (double)header->last_seat, 0, SAVED_MOST_COUNT) &&
+         function_entries_restore(host, header->functions, header->n_functions, status);
 }
 
 static bool restore_into_world(Restorer *restorer, const Pb(Saved) * entry, Status *status) {
@@ -139,7 +122,7 @@ static bool restore_kind(Reader *reader, const Pb(Saved) * entry, Status *status
   case PB(SAVED__KIND_HEADER):
     return restore_header(reader, entry->header, status);
   case PB(SAVED__KIND_ASSET):
-    return restore_asset(restorer, entry->asset, status);
+    return asset_shelf_add(restorer->shelf, restorer->host, entry->asset, status);
   case PB(SAVED__KIND_WORLD):
     restore_end_world(restorer);
     return restore_world(restorer, entry->world, status);
@@ -147,7 +130,9 @@ static bool restore_kind(Reader *reader, const Pb(Saved) * entry, Status *status
     restore_end_world(restorer);
     return restore_seat(restorer, entry->seat, status);
   case PB(SAVED__KIND_USED_TOKENS):
-    return restore_used_tokens(restorer, entry->used_tokens, status);
+    return seats_read_tokens(&restorer->host->seats, entry->used_tokens, status);
+  case PB(SAVED__KIND_MESSAGE):
+    return restore_message(restorer, entry->message, status);
   default:
     return restore_into_world(restorer, entry, status);
   }
@@ -210,36 +195,54 @@ static bool restore_parts(Reader *reader, Source source, Status *status) {
 
 static void release_all(Restorer *restorer) {
   Sim *sim = restorer->host->sim;
-  for (size_t i = 0; i < restorer->terrains.size / sizeof(void *); i++) {
-    terrain_release(sim, ((Terrain **)restorer->terrains.data)[i]);
+  for (size_t i = 0; i < restorer->letters.size / sizeof(void *); i++) {
+    letter_release(((Letter **)restorer->letters.data)[i]);
   }
-  bytes_free(&restorer->terrains);
+  bytes_free(&restorer->letters);
   bytes_free(&restorer->props);
   colliders_release(sim, &restorer->colliders);
-  asset_shelf_free(&restorer->shelf);
   host_end_session(restorer->host, &restorer->session);
 }
 
-bool checkpoint_restore(Host *host, const uint8_t *file, size_t size, const char *build,
-                        double *taken, Status *status) {
+bool checkpoint_restore(Host *host, const uint8_t *file, size_t size, AssetShelf *shelf,
+                        CheckpointPlace *place, Status *status) {
   Sim *sim = host->sim;
   GpuResult unused;
   if (!sim_open_vault(sim, status) || !sim_submit(sim, (GpuWork){0}, &unused, status)) {
     return false;
   }
   vault_clear(sim->vault);
-  Reader reader = {.restorer.host = host, .build = build};
+  Reader reader = {.restorer = {.host = host, .shelf = shelf}};
+  bool was_replaying = host->change_log.is_replaying;
+  host->change_log.is_replaying = true;
   bool ok = restore_parts(&reader, source_open(file, size), status) &&
             sim_put_back_from_vault(sim, status);
   release_all(&reader.restorer);
+  host->change_log.is_replaying = was_replaying;
   if (!ok) {
     checkpoint_clear_host(host);
     return false;
   }
   sim->last_world_id = reader.restorer.last_world_id;
-  *taken = reader.taken;
-  restore_absences(host);
+  *place = reader.place;
   return true;
+}
+
+void restore_retire_journals(Host *host) {
+  for (uint32_t place = 0; place < host->sim->world_end; place++) {
+    journal_retire_id(&host->news.bulletins[place].journal);
+  }
+}
+
+void restore_absences(Host *host) {
+  for (Seat *seat = host->seats.first, *next = NULL; seat != NULL; seat = next) {
+    next = seat->next;
+    seat->letters.is_restored = true;
+    seat->letters.restored_number = seat->letters.last_number;
+    if (seat->ends_ns == 0) { // it has had no grace period since it was last taken
+      presence_depart(host, seat);
+    }
+  }
 }
 
 void checkpoint_clear_host(Host *host) {
@@ -248,6 +251,7 @@ void checkpoint_clear_host(Host *host) {
     seats_remove(&host->seats, host->seats.first);
   }
   table_free(&host->seats.used_tokens);
+  recorder_forget_expected(host);
   for (uint32_t place = 0; place < sim->world_end; place++) {
     if (sim->worlds[place] != NULL) {
       batches_clear_world(host, sim->worlds[place]);

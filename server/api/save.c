@@ -4,17 +4,21 @@
 #include "api/record.h"
 #include "api/saved.h"
 
-static void save_header(Saver *saver, const char *build) {
+static void save_header(Saver *saver) {
   const Host *host = saver->capture->host;
   Pb(FunctionEntry) functions[MAX_FUNCTIONS];
   Pb(FunctionEntry) * list[MAX_FUNCTIONS];
   Pb(CheckpointHeader) header = PB(CHECKPOINT_HEADER__INIT);
   header.server_version = JOUNCE_VERSION;
-  header.build = (char *)build;
+  header.build = (char *)host->build;
   header.taken = saver->capture->unix_seconds;
   header.tick_rate = host->sim->config.tick_rate;
   header.substeps = host->sim->substeps;
   header.last_world = saver->capture->last_world_id;
+  header.has_log = header.has_sequence = header.has_last_seat = true;
+  header.log = saver->capture->log_id;
+  header.sequence = saver->capture->sequence;
+  header.last_seat = saver->capture->last_seat;
   header.functions = list;
   header.n_functions = function_entries_write(host, functions, list);
   SAVE(saver, HEADER, &header);
@@ -26,7 +30,7 @@ static bool save_piece(void *sink, Pb(AssetPiece) * piece) {
 }
 
 void save_terrain(Saver *saver, const Asset *asset) {
-  if (table_get(&saver->terrains, (uintptr_t)asset) == TABLE_NONE) {
+  if (saver->only_world == 0 && table_get(&saver->terrains, (uintptr_t)asset) == TABLE_NONE) {
     table_put(&saver->terrains, (uintptr_t)asset, 0);
     record_cut_asset(asset, true, save_piece, saver->sink);
   }
@@ -37,7 +41,9 @@ static void save_meshes(Saver *saver) {
   for (uint32_t i = 0; i < meshes->size / sizeof(CapturedMesh); i++) {
     const CapturedMesh *mesh = (const CapturedMesh *)meshes->data + i;
     table_put(&saver->mesh_places, mesh->first_word + 1ULL, i);
-    record_cut_asset(mesh->asset, false, save_piece, saver->sink);
+    if (saver->only_world == 0) {
+      record_cut_asset(mesh->asset, false, save_piece, saver->sink);
+    }
   }
 }
 
@@ -45,19 +51,22 @@ static void save_each_world(Saver *saver, void (*save)(Saver *)) {
   for (uint32_t i = 0; saver->sink->error == 0 && i < saver->capture->world_count; i++) {
     saver->taken = &saver->capture->worlds[i];
     saver->world = &saver->taken->world;
-    save(saver);
+    if (saver_wants(saver, saver->world->id)) {
+      save(saver);
+    }
     bytes_free(&saver->props);
     table_free(&saver->prop_places);
   }
 }
 
-void checkpoint_save(Sink *sink, const Capture *capture, const char *build) {
-  Saver saver = {sink, capture, .vault = capture->host->sim->vault};
-  save_header(&saver, build);
+void checkpoint_save(Sink *sink, const Capture *capture, uint32_t only_world) {
+  Saver saver = {sink, capture, .vault = capture->host->sim->vault, .only_world = only_world};
+  save_header(&saver);
   save_meshes(&saver);
   save_each_world(&saver, save_world);
   save_seats(&saver);
   save_each_world(&saver, save_caches);
   table_free(&saver.mesh_places);
   table_free(&saver.terrains);
+  table_free(&saver.letter_places);
 }

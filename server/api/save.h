@@ -5,7 +5,8 @@
 #include "api/capture.h"
 #include "api/checkpoint_file.h"
 
-// From any thread, once the vault has been fetched. `build` names this program.
-void checkpoint_save(Sink *sink, const Capture *capture, const char *build);
+// From any thread, once the vault has been fetched. With the id of `only_world` it is the start of
+// a recording: that world and its seats, without assets, events or used tokens.
+void checkpoint_save(Sink *sink, const Capture *capture, uint32_t only_world);
 
 #endif

@@ -16,8 +16,10 @@ typedef struct Saver {
   Sink *sink;
   const Capture *capture;
   Vault *vault;
-  Table mesh_places; // in the capture, by their first word plus 1
-  Table terrains;    // that have been written, by address
+  uint32_t only_world; // for a recording, which has its assets already; otherwise 0
+  Table letter_places; // of those that have been written, by address
+  Table mesh_places;   // in the capture, by their first word plus 1
+  Table terrains;      // that have been written, by address
 
   // Of the world at hand.
   const CapturedWorld *taken;
@@ -25,6 +27,10 @@ typedef struct Saver {
   Bytes props;       // the solids of those that have been written
   Table prop_places; // by digest
 } Saver;
+
+static inline bool saver_wants(const Saver *saver, uint32_t world) {
+  return saver->only_world == 0 || saver->only_world == world;
+}
 
 // The last ids and numbers that a world had given out. Its own follow its entries until those end.
 typedef struct Counts {
@@ -38,8 +44,8 @@ typedef struct Counts {
 typedef struct Restorer {
   Host *host;
   Session session;
-  AssetShelf shelf;
-  Bytes terrains;  // pointers, held until the end,
+  AssetShelf *shelf;
+  Bytes letters;   // pointers, held until the end,
   Bytes colliders; // as are these
   uint32_t last_world_id;
 
@@ -104,9 +110,7 @@ bool restore_joint(Restorer *restorer, const Pb(SavedJoint) * saved, Status *sta
 
 void save_seats(Saver *saver);
 bool restore_seat(Restorer *restorer, const Pb(SavedSeat) * saved, Status *status);
-bool restore_used_tokens(Restorer *restorer, const Pb(UsedTokens) * saved, Status *status);
-// Once the device has the bodies: has those who were connected drop, as they would have.
-void restore_absences(Host *host);
+bool restore_message(Restorer *restorer, const Pb(Relayed) * saved, Status *status);
 
 // ---- saved_caches.c
 

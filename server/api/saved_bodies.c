@@ -62,15 +62,9 @@ typedef struct VehicleReport {
 
 // What a connection drives goes neutral with that connection.
 static Pb(Controls) write_controls(const Saver *saver, uint32_t slot, const SlotState *state) {
-  Steering steering = {0};
-  if (table_get(&saver->capture->driven_slots, slot + 1) == TABLE_NONE) {
-    steering.controls = controls_unpack(state->controls);
-  }
-  if (state->solid.own_role == ROLE_HOVER) {
-    steering.strafe = controls_strafe(steering.controls);
-    steering.controls.handbrake = 0;
-  }
-  return controls_write(steering);
+  bool is_driven = table_get(&saver->capture->driven_slots, slot + 1) != TABLE_NONE;
+  return controls_write(
+      is_driven ? (Steering){0} : controls_unpack_steering(state->controls, state->solid.own_role));
 }
 
 static Pb(SavedHover) write_hover(Senses *senses) {

@@ -1,11 +1,11 @@
 // A world in a checkpoint: its settings and counts, its models, its waiting batches and its events.
 #include <stdlib.h>
 
+#include "api/asset_uses.h"
 #include "api/handlers.h"
 #include "api/saved.h"
 #include "api/screen.h"
 #include "api/values.h"
-#include "base/log.h"
 
 static void save_settings(Saver *saver, Pb(SavedWorld) * saved) {
   const World *world = saver->world;
@@ -31,8 +31,13 @@ static void save_settings(Saver *saver, Pb(SavedWorld) * saved) {
   settings.detail_distance = world->detail_distance;
   settings.contact_threshold = world->contact_threshold;
   settings.quota = &quota;
-  settings.record = saver->taken->is_recorded;
+  const RecordingMark *mark = &saver->taken->recording;
+  settings.record = mark->is_wanted && saver->only_world == 0;
+  Pb(SavedRecording) recording = PB(SAVED_RECORDING__INIT);
+  recording.file = (char *)mark->file.text;
+  recording.sequence = mark->sequence;
   Pb(SavedWorld) whole = *saved;
+  whole.recording = settings.record && mark->file.text[0] != '\0' ? &recording : NULL;
   whole.settings = &settings;
   SAVE(saver, WORLD, &whole);
 }
@@ -40,8 +45,8 @@ static void save_settings(Saver *saver, Pb(SavedWorld) * saved) {
 static void save_head(Saver *saver) {
   const CapturedWorld *taken = saver->taken;
   const World *world = saver->world;
-  Pb(SavedJournal) journals[JOURNAL_FORMER_IDS];
-  Pb(SavedJournal) * list[JOURNAL_FORMER_IDS];
+  Pb(SavedJournal) journals[COUNT_OF(taken->journals)];
+  Pb(SavedJournal) * list[COUNT_OF(taken->journals)];
   Pb(SavedWorld) saved = PB(SAVED_WORLD__INIT);
   saved.id = world->id;
   saved.tick = world->tick;
@@ -54,13 +59,15 @@ static void save_head(Saver *saver) {
   saved.last_joint = world->joints.last_id;
   saved.last_look = world->looks.last_number;
   saved.last_batch = taken->last_batch;
-  saved.earlier_events = taken->first_event - 1;
+  saved.earlier_events =
+      saver->only_world == 0 ? taken->first_event - 1 : taken->journals[0].last_number;
   saved.journals = list;
-  for (size_t i = 0; i < COUNT_OF(taken->journals) && saved.n_journals < COUNT_OF(list); i++) {
+  for (size_t i = 0; i < COUNT_OF(taken->journals); i++) {
     Pb(SavedJournal) *journal = list[saved.n_journals] = &journals[saved.n_journals];
     *journal = (Pb(SavedJournal))PB(SAVED_JOURNAL__INIT);
     journal->id = taken->journals[i].id;
     journal->last_event = taken->journals[i].last_number;
+    journal->has_current = journal->current = i == 0;
     saved.n_journals += journal->id != 0;
   }
   save_settings(saver, &saved);
@@ -96,7 +103,7 @@ void save_world(Saver *saver) {
   for (uint32_t i = 0; i < taken->batch_count; i++) {
     save_batch(saver, &taken->batches[i]);
   }
-  for (uint32_t i = taken->excerpts.count; i-- > 0;) {
+  for (uint32_t i = saver->only_world == 0 ? taken->excerpts.count : 0; i-- > 0;) {
     Excerpt events = ((const Excerpt *)saver->capture->excerpts.data)[taken->excerpts.first + i];
     sink_add_packed(saver->sink, PB(SAVED__KIND_EVENTS), events.data, events.size);
   }
@@ -132,11 +139,14 @@ static bool restore_viewers(Restorer *restorer, const Pb(SavedWorld) * saved, St
   return ok;
 }
 
-// It gets an id of its own, since a crash may have undone events that others have seen.
 static void restore_journal(Journal *journal, const Pb(SavedWorld) * saved) {
   journal->last_number = saved->earlier_events;
-  for (size_t i = 0; i < saved->n_journals && i < JOURNAL_FORMER_IDS; i++) {
-    journal->former[i] = (FormerId){saved->journals[i]->id, saved->journals[i]->last_event};
+  for (size_t i = 0, count = 0; i < saved->n_journals && count < JOURNAL_FORMER_IDS; i++) {
+    if (saved->journals[i]->current) {
+      journal->id = saved->journals[i]->id;
+    } else {
+      journal->former[count++] = (FormerId){saved->journals[i]->id, saved->journals[i]->last_event};
+    }
   }
 }
 
@@ -149,13 +159,20 @@ bool restore_world(Restorer *restorer, const Pb(SavedWorld) * saved, Status *sta
   settings.record = false;
   host->sim->last_world_id = saved->id - 1;
   World *world = restorer->world =
-      screen_message(&settings.base, status) ? world_make(host, &settings, status) : NULL;
+      screen_message(&settings.base, status) &&
+              asset_shelf_make_terrain(restorer->shelf, host, &restorer->session, settings.terrain,
+                                       status)
+          ? world_make(host, &settings, status)
+          : NULL;
+  session_drop_terrains(host, &restorer->session);
   if (world == NULL) {
     return status_nest(status, "settings");
   }
-  if (saved->settings->record) {
-    log_warning("world \"%s\" goes on without a recording, since one starts with its world",
-                world->name);
+  const Pb(SavedRecording) *recording = saved->recording;
+  if (saved->settings->record &&
+      !recorder_expect(host, world, recording != NULL ? recording->file : "",
+                       recording != NULL ? recording->sequence : 0, status)) {
+    return status_nest(status, "recording");
   }
   world->tick = saved->tick;
   world->dropped_pairs = saved->dropped_pairs;
@@ -196,16 +213,16 @@ bool restore_model(Restorer *restorer, Pb(DefineVehicle) * saved, Status *status
 
 // A batch runs in one turn at its tick, so its meshes must be on the device.
 static bool hold_meshes(Restorer *restorer, Call *call, Status *status) {
-  Transcript named = {0};
-  transcript_take(&named, &restorer->host->workshop, call->request);
+  Bytes named = {0};
+  asset_uses_add_request(&named, restorer->host, call->request);
   bool ok = true;
-  for (size_t i = 0; ok && i < named.meshes.size / sizeof(void *); i++) {
-    Collider *collider = restore_collider(restorer, ((Asset **)named.meshes.data)[i]->id, status);
+  for (size_t i = 0; ok && i < asset_uses_count(&named); i++) {
+    Collider *collider = restore_collider(restorer, asset_use_at(&named, i).asset->id, status);
     collider_retain(collider);
     bytes_append(&call->colliders, &collider, sizeof(void *));
     ok = collider != NULL;
   }
-  transcript_free(&named);
+  asset_uses_free(&named);
   return ok;
 }
 

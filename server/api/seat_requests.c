@@ -13,14 +13,15 @@ bool session_admit(Host *host, Call *call) {
   if (host->seats.config.keys == NULL) {
     return !atomic_load(&host->seats.is_closed) || seats_fail_as_closed(&call->status);
   }
+  TableEntry used_token = {0};
   Seat *seat = hello->resume_ticket[0] != '\0'
                    ? seats_resume(&host->seats, host->sim, hello->resume_ticket, &call->status)
-                   : seats_enter(&host->seats, host->sim, hello->token, &call->status);
+                   : seats_enter(&host->seats, host->sim, hello->token, &used_token, &call->status);
   if (seat == NULL) {
     return false;
   }
-  presence_arrive(host, seat, call->session);
   letterbox_catch_up(&seat->letters, hello->relayed);
+  presence_arrive(host, seat, call->session, used_token);
   letterbox_send_after(&seat->letters, hello->relayed, call->session, &call->sequel);
   return true;
 }
@@ -35,9 +36,9 @@ uint64_t *seat_list_bodies(Seat *seat, const World *world, size_t *count) {
 }
 
 Progress handle_leave(Host *host, Call *call) {
-  (void)host;
   if (call->session->seat != NULL) {
     call->session->seat->is_leaving = true;
+    presence_log_seat(host, call->session->seat);
   }
   return call_reply_done(call);
 }
@@ -84,14 +85,12 @@ Progress handle_set_owner(Host *host, Call *call) {
   if (call->rehearsal != NULL) {
     return PROGRESS_DONE;
   }
-  bool is_neutralized = false;
   for (Seat *seat = NULL; (seat = seats_next_player(&host->seats, world, seat)) != NULL;) {
     Holding *holding = seat_find_holding(seat, subject.id);
     if (holding != NULL) {
-      is_neutralized = presence_release(host, world, seat, holding, seat == owner);
+      presence_release(host, world, seat, holding, seat == owner);
     }
   }
-  recorder_note_owner(host, world, is_neutralized ? subject.id : 0);
   if (owner != NULL) {
     seat_hold(owner, world, subject.id, false);
   }

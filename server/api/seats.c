@@ -18,11 +18,17 @@ void seats_deinit(Seats *seats) {
     seats_remove(seats, seats->first);
   }
   table_free(&seats->used_tokens);
+  table_free(&seats->places);
+  bytes_free(&seats->all);
   free(seats->players);
 }
 
-Seat *seats_add(Seats *seats, const Grant *grant) {
+Seat *seats_add(Seats *seats, const Grant *grant, uint64_t number) {
   Seat *seat = memory_zeroed(1, sizeof *seat);
+  seat->number = number != 0 ? number : seats->last_number + 1;
+  seats->last_number = seat->number > seats->last_number ? seat->number : seats->last_number;
+  table_put(&seats->places, seat->number, seats->places.count);
+  bytes_append(&seats->all, &seat, sizeof(void *));
   seat->grant = *grant;
   seat->next = seats->first;
   seats->first = seat;
@@ -33,7 +39,22 @@ Seat *seats_add(Seats *seats, const Grant *grant) {
   return seat;
 }
 
+Seat *seats_find(const Seats *seats, uint64_t number) {
+  uint32_t place = number != 0 ? table_get(&seats->places, number) : TABLE_NONE;
+  return place != TABLE_NONE ? ((Seat **)seats->all.data)[place] : NULL;
+}
+
+static void unlist(Seats *seats, const Seat *seat) {
+  Seat **all = (Seat **)seats->all.data;
+  uint32_t place = table_get(&seats->places, seat->number);
+  all[place] = all[seats->places.count - 1];
+  seats->all.size -= sizeof(void *);
+  table_put(&seats->places, all[place]->number, place);
+  table_remove(&seats->places, seat->number);
+}
+
 void seats_remove(Seats *seats, Seat *seat) {
+  unlist(seats, seat);
   Seat **link = &seats->first;
   while (*link != seat) {
     link = &(*link)->next;
@@ -89,7 +110,8 @@ bool seats_fail_as_closed(Status *status) {
                      "the server is stopping, and takes no new player or world");
 }
 
-Seat *seats_enter(Seats *seats, const Sim *sim, const char *text, Status *status) {
+Seat *seats_enter(Seats *seats, const Sim *sim, const char *text, TableEntry *used,
+                  Status *status) {
   double now = (double)time(NULL);
   Token token;
   Grant *grant = &token.grant;
@@ -112,8 +134,10 @@ Seat *seats_enter(Seats *seats, const Sim *sim, const char *text, Status *status
   if (!(has_room || seats_fail_as_closed(status)) || !use_token(seats, &token, now, status)) {
     return NULL;
   }
-  seat = seat != NULL ? seat : seats_add(seats, grant);
+  seat = seat != NULL ? seat : seats_add(seats, grant, 0);
   seat->grant = *grant;
+  seat->has_previous_ticket = false;
+  *used = (TableEntry){token.id, table_get(&seats->used_tokens, token.id)};
   return issue_ticket(seat);
 }
 
@@ -122,8 +146,12 @@ Seat *seats_resume(Seats *seats, const Sim *sim, const char *ticket, Status *sta
   SHA256((const uint8_t *)ticket, strlen(ticket), digest);
   for (Seat *seat = seats->first; seat != NULL; seat = seat->next) {
     const Grant *grant = &seat->grant;
-    if (CRYPTO_memcmp(seat->ticket_digest, digest, sizeof digest) == 0 &&
-        (grant->world == 0 || world_at(sim, grant->world_place, grant->world) != NULL)) {
+    bool matches = CRYPTO_memcmp(seat->ticket_digest, digest, sizeof digest) == 0 ||
+                   (seat->has_previous_ticket &&
+                    CRYPTO_memcmp(seat->previous_ticket_digest, digest, sizeof digest) == 0);
+    if (matches && (grant->world == 0 || world_at(sim, grant->world_place, grant->world) != NULL)) {
+      seat->has_previous_ticket = true;
+      memcpy(seat->previous_ticket_digest, digest, sizeof digest);
       return issue_ticket(seat);
     }
   }

@@ -22,9 +22,13 @@ typedef struct Holding {
 typedef struct Seat {
   struct Seat *next;
   struct Seat *next_player; // among those whose worlds have, or had, the same place
+  uint64_t number;          // by which the log names it
   Grant grant;
   char ticket[TICKET_DIGITS + 1]; // empty after a restart, since checkpoints hold only its digest
   uint8_t ticket_digest[SHA256_DIGEST_LENGTH];
+  // The ticket that it was resumed with still works, since the welcome with the next may be lost.
+  bool has_previous_ticket;
+  uint8_t previous_ticket_digest[SHA256_DIGEST_LENGTH];
   Session *session; // NULL in its grace period
   uint64_t ends_ns; // of that period; 0 before the first
   bool is_leaving;
@@ -46,7 +50,10 @@ typedef struct SeatsConfig {
 typedef struct Seats {
   SeatsConfig config;
   Seat *first;
-  Seat **players;        // by the place of their world
+  Seat **players; // by the place of their world
+  Bytes all;      // pointers to them, in no order
+  Table places;   // in that list, by number
+  uint64_t last_number;
   Table used_tokens;     // to when each expires
   uint32_t sweep_at;     // the count of those at which the expired are next dropped
   atomic_bool is_closed; // to all who have no seat yet, but for logic. Any thread
@@ -57,14 +64,17 @@ void seats_deinit(Seats *seats);
 
 // Each takes the text of a token or a ticket. It gives a seat with a new ticket, which may still
 // have an earlier session in it. A player has one seat in a world, however many tokens it brings.
-Seat *seats_enter(Seats *seats, const Sim *sim, const char *text, Status *status);
+// `used` is set to the token's entry of `used_tokens`.
+Seat *seats_enter(Seats *seats, const Sim *sim, const char *text, TableEntry *used, Status *status);
 Seat *seats_resume(Seats *seats, const Sim *sim, const char *ticket, Status *status);
 
 // Says that the server is draining. Returns false.
 bool seats_fail_as_closed(Status *status);
 
-// An empty one, with no ticket.
-Seat *seats_add(Seats *seats, const Grant *grant);
+// An empty one, with no ticket. No other may have its `number`; 0 gives it the next.
+Seat *seats_add(Seats *seats, const Grant *grant, uint64_t number);
+// NULL if there is none.
+Seat *seats_find(const Seats *seats, uint64_t number);
 // Frees it, and so ends its ticket.
 void seats_remove(Seats *seats, Seat *seat);
 

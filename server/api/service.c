@@ -16,24 +16,32 @@ static const uint64_t overload_log_interval_ns = 10 * NS_PER_SECOND;
 
 // `due_ns` is 0 for a step of paused worlds.
 static void tick_marked_worlds(Service *service, uint64_t due_ns) {
+  Host *host = &service->host;
   Frame *frame = NULL;
   Status kept_in_sim;
-  service->host.steps_due = false;
-  presence_tend(&service->host);
+  host->steps_due = false;
+  presence_tend(host);
   if (service->driver.steer != NULL) {
     service->driver.steer(service->driver.user);
   }
-  host_steer(&service->host);
-  if (sim_tick(service->host.sim, &frame, &kept_in_sim) && frame != NULL) {
+  host_steer(host);
+  change_log_open_tick(host);
+  if (host->wal != NULL) {
+    unsynced_ids_settle(&host->change_log.unsynced, host->sim, wal_synced(host->wal));
+  }
+  if (sim_tick(host->sim, &frame, &kept_in_sim) && frame != NULL) {
+    unsynced_ids_hide(&host->change_log.unsynced, frame);
     frame->is_real_time = due_ns != 0;
     frame->due_ns = due_ns != 0 ? due_ns : clock_now_ns();
     Note *note = &service->frame_notes[frame->ring_slot];
     *note = (Note){.kind = NOTE_FRAME, .frame = frame};
-    host_post(&service->host, note);
+    host_post(host, note);
   }
-  batches_run_due(&service->host);
-  news_flush(&service->host);
-  recorder_tend(&service->host);
+  change_log_close_tick(host);
+  presence_lapse_controls(host);
+  batches_run_due(host);
+  host_send(host);
+  recorder_tend(host);
 }
 
 // Returns when the next tick is due.
@@ -92,7 +100,7 @@ static void serve_session(Service *service, Session *session) {
     session->current = queue_pop(&session->waiting);
   }
   if (session->current != NULL) {
-    bool parks = session->current->awaited_checkpoint != 0;
+    bool parks = session->current->waits;
     queue_push(parks ? &service->parked_sessions : &service->busy_sessions, &session->link);
   }
   // Last, since the I/O thread frees a session as soon as it sees it end.
@@ -110,15 +118,20 @@ static void serve_round(Service *service, uint64_t deadline_ns) {
     serve_session(service, session);
     more = more && clock_now_ns() < deadline_ns;
   }
+  host_follow_jobs(&service->host);
+  host_send(&service->host);
   if (service->host.steps_due) {
     tick_marked_worlds(service, 0);
   }
 }
 
 // Right after a tick, where the next is furthest off.
-static void tend_checkpoints(Service *service) {
-  if (service->host.keeper == NULL || !keeper_tend(service->host.keeper)) {
-    return;
+static void tend_disks(Service *service) {
+  if (service->host.wal != NULL) {
+    wal_tend(service->host.wal);
+  }
+  if (service->host.keeper != NULL) {
+    keeper_tend(service->host.keeper);
   }
   for (Link *session = NULL; (session = queue_pop(&service->parked_sessions)) != NULL;) {
     queue_push(&service->busy_sessions, session);
@@ -131,14 +144,13 @@ static void *run(void *user) {
   uint64_t due_ns = clock_now_ns();
   while (!atomic_load(&service->stopping)) {
     due_ns = tick_in_real_time(service, due_ns);
-    tend_checkpoints(service);
+    tend_disks(service);
     uint64_t serve_until_ns = clock_now_ns() + least_serving_ns;
     serve_until_ns = serve_until_ns > due_ns ? serve_until_ns : due_ns;
     uint64_t now_ns = 0;
     do {
       take_calls(service, due_ns);
       serve_round(service, serve_until_ns);
-      host_follow_jobs(&service->host);
       now_ns = clock_now_ns();
     } while (now_ns < due_ns || (now_ns < serve_until_ns && service->busy_sessions.first != NULL));
 
@@ -158,6 +170,8 @@ bool service_init(Service *service, Sim *sim, uint32_t max_connections, Status *
   seats_init(&service->host.seats, sim->config.max_worlds);
   news_init(&service->host.news, sim->config.max_worlds);
   batches_init(&service->host.batches, sim->config.max_worlds);
+  change_log_init(&service->host.change_log, sim->config.max_worlds);
+  recorder_init(&service->host.recorder, sim->config.max_worlds);
   vitals_init(&service->host.vitals);
   mailbox_init(&service->host.outbox);
   mailbox_init(&service->inbox);
@@ -168,7 +182,9 @@ bool service_init(Service *service, Sim *sim, uint32_t max_connections, Status *
 void service_deinit(Service *service) {
   workshop_stop(&service->host.workshop);
   host_follow_jobs(&service->host);
-  recorder_stop(&service->host);
+  change_log_flush(&service->host);
+  recorder_deinit(&service->host);
+  change_log_deinit(&service->host.change_log, service->host.sim->config.max_worlds);
   for (size_t i = 0; i < MAX_FUNCTIONS; i++) {
     bytes_free(&service->host.function_sources[i]);
   }
@@ -187,6 +203,9 @@ bool service_start(Service *service, void (*wake)(void *user), void *user, Statu
   service->host.wake = wake;
   service->host.wake_user = user;
   int error = pthread_create(&service->thread, NULL, run, service);
+  if (error == 0 && service->host.wal != NULL) {
+    wal_writer_set_wake(&service->host.wal->writer, wake, user);
+  }
   return error == 0 ||
          status_fail(status, STATUS_UNAVAILABLE, "", "cannot start a thread: %s", strerror(error));
 }
@@ -194,6 +213,9 @@ bool service_start(Service *service, void (*wake)(void *user), void *user, Statu
 void service_stop(Service *service) {
   atomic_store(&service->stopping, true);
   pthread_join(service->thread, NULL);
+  if (service->host.wal != NULL) {
+    wal_writer_set_wake(&service->host.wal->writer, NULL, NULL);
+  }
 }
 
 void service_submit(Service *service, Call *call) {

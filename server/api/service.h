@@ -18,7 +18,7 @@ typedef struct Service {
   ServiceDriver driver; // set before service_start
   Mailbox inbox;
   Queue busy_sessions;
-  Queue parked_sessions; // that wait for a checkpoint
+  Queue parked_sessions; // whose calls wait for a disk
   Note frame_notes[GPU_RING_SLOTS];
   Note failure_note;
   uint64_t overload_logged_ns;

@@ -3,6 +3,7 @@
 
 #include "api/handlers.h"
 #include "api/permits.h"
+#include "api/presence.h"
 #include "api/shape_values.h"
 #include "api/values.h"
 
@@ -84,6 +85,9 @@ static Progress start_job(Host *host, Call *call, Recipe recipe, const Pb(Blob) 
   recipe.mesh = mesh_of_bytes(vertices, triangles);
   if (!permit_mesh(call, &recipe.mesh)) {
     return PROGRESS_FAILED;
+  }
+  if (call->session->grant.access == ACCESS_PLAYER) {
+    presence_log_seat(host, call->session->seat); // its count of meshes
   }
 
   // The job takes the bytes, which count as uploads until it ends.

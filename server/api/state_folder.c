@@ -11,15 +11,32 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/log.h"
 
-static const char prefix[] = "checkpoint-";
+static const char checkpoint_prefix[] = "checkpoint-";
+static const char segment_prefix[] = "log-";
+static const char lock_name[] = "lock";
 static const char partial_name[] = "checkpoint.partial";
 
-CheckpointName checkpoint_name(uint64_t number) {
-  CheckpointName name;
-  snprintf(name.text, sizeof name.text, "%s%010" PRIu64 ".jcp", prefix, number);
+StateFileName checkpoint_name(uint64_t number) {
+  StateFileName name;
+  snprintf(name.text, sizeof name.text, "%s%010" PRIu64 ".jcp", checkpoint_prefix, number);
   return name;
+}
+
+StateFileName segment_name(uint64_t first_sequence) {
+  StateFileName name;
+  snprintf(name.text, sizeof name.text, "%s%016" PRIu64 ".jlog", segment_prefix, first_sequence);
+  return name;
+}
+
+size_t state_folder_segment_count(const StateFolder *folder) {
+  return folder->segments.size / sizeof(uint64_t);
+}
+
+uint64_t state_folder_segment(const StateFolder *folder, size_t index) {
+  return ((const uint64_t *)folder->segments.data)[index];
 }
 
 static size_t count_files(const StateFolder *folder) {
@@ -36,20 +53,30 @@ static bool fail(const StateFolder *folder, const char *action, Status *status) 
                      folder->path, strerror(errno));
 }
 
-// A file that was meant as a checkpoint and is passed over would be a silent loss.
-static bool note_file(StateFolder *folder, const char *name, Status *status) {
+// 0 if it has none.
+static uint64_t read_number(const char *name, const char *prefix) {
   bool has_prefix = strncmp(name, prefix, strlen(prefix)) == 0;
   uint64_t number = has_prefix ? strtoull(name + strlen(prefix), NULL, 10) : 0;
-  const char *suffix = strrchr(name, '.');
-  number = number < INT64_MAX ? number : 0;
+  return number < INT64_MAX ? number : 0;
+}
+
+// A file that was meant as a checkpoint or as a part of the log, and is passed over, would be a
+// silent loss.
+static bool note_file(StateFolder *folder, const char *name, Status *status) {
+  uint64_t number = read_number(name, checkpoint_prefix);
+  uint64_t first = read_number(name, segment_prefix);
+  const char *suffix = name[0] != '.' ? strrchr(name, '.') : NULL;
+  bool is_log = suffix != NULL && strcmp(suffix, ".jlog") == 0;
   folder->last_number = number > folder->last_number ? number : folder->last_number;
   if (number > 0 && strcmp(name, checkpoint_name(number).text) == 0) {
     bytes_append(&folder->numbers, &number, sizeof number);
-  } else if (name[0] != '.' && suffix != NULL && strcmp(suffix, ".jcp") == 0) {
+  } else if (first > 0 && strcmp(name, segment_name(first).text) == 0) {
+    bytes_append(&folder->segments, &first, sizeof first);
+  } else if (is_log || (suffix != NULL && strcmp(suffix, ".jcp") == 0)) {
     return status_fail(status, STATUS_INVALID, "",
-                       "%s/%s has no place in the order of checkpoints; name it like %s, or move "
-                       "it away",
-                       folder->path, name, checkpoint_name(1).text);
+                       "%s/%s has no place in the order of %s; name it like %s, or move it away",
+                       folder->path, name, is_log ? "the log" : "checkpoints",
+                       (is_log ? segment_name : checkpoint_name)(1).text);
   }
   return true;
 }
@@ -60,24 +87,31 @@ static int compare_numbers(const void *a, const void *b) {
   return (left > right) - (left < right);
 }
 
+static void sort_numbers(Bytes *numbers) {
+  if (numbers->size > 0) {
+    qsort(numbers->data, numbers->size / sizeof(uint64_t), sizeof(uint64_t), compare_numbers);
+  }
+}
+
+// It lists all that it can, even if it fails.
 static bool list_files(StateFolder *folder, Status *status) {
   struct dirent **entries = NULL;
   int count = scandirat(folder->descriptor, ".", &entries, NULL, NULL);
   bool ok = count >= 0 || fail(folder, "list", status);
+  folder->numbers.size = folder->segments.size = 0;
   for (int i = 0; i < count; i++) {
-    ok = ok && note_file(folder, entries[i]->d_name, status);
+    ok = note_file(folder, entries[i]->d_name, status) && ok;
     free(entries[i]);
   }
   free((void *)entries);
-  if (count_files(folder) > 0) {
-    qsort(folder->numbers.data, count_files(folder), sizeof(uint64_t), compare_numbers);
-  }
+  sort_numbers(&folder->numbers);
+  sort_numbers(&folder->segments);
   return ok;
 }
 
 // The kernel lets go of the lock with the process, however that ends.
 static bool take_lock(StateFolder *folder, Status *status) {
-  folder->lock = openat(folder->descriptor, "lock", O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  folder->lock = openat(folder->descriptor, lock_name, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   if (folder->lock < 0) {
     return fail(folder, "write to", status);
   }
@@ -92,41 +126,62 @@ static bool take_lock(StateFolder *folder, Status *status) {
 
 // So that a new folder outlasts a loss of power, as its files do.
 static void sync_parent(const StateFolder *folder) {
-  int parent = openat(folder->descriptor, "..", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (parent >= 0) {
-    fsync(parent);
-    close(parent);
-  }
+  Bytes parent = file_path_from(folder->path, "..");
+  file_sync_folder((const char *)parent.data);
+  bytes_free(&parent);
 }
 
-bool state_folder_open(StateFolder *folder, const char *path, bool is_read_only, Status *status) {
-  *folder = (StateFolder){path, is_read_only, .descriptor = -1, .lock = -1};
-  bool is_new = !is_read_only && mkdir(path, 0700) == 0;
+static bool attach(StateFolder *folder, Status *status) {
+  bool is_read_only = folder->is_read_only;
+  bool is_new = !is_read_only && mkdir(folder->path, 0700) == 0;
   if (!is_read_only && !is_new && errno != EEXIST) {
     return fail(folder, "make", status);
   }
-  folder->descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  folder->descriptor = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (folder->descriptor < 0) {
     return (is_read_only && errno == ENOENT) || fail(folder, "open", status);
   }
   if (is_new) {
     sync_parent(folder);
   }
-  return (is_read_only || take_lock(folder, status)) && list_files(folder, status);
+  return is_read_only || take_lock(folder, status);
 }
 
-void state_folder_close(StateFolder *folder) {
+static void detach(StateFolder *folder) {
   if (folder->lock >= 0) {
     close(folder->lock);
   }
   if (folder->descriptor >= 0) {
     close(folder->descriptor);
   }
+  folder->lock = folder->descriptor = -1;
+}
+
+bool state_folder_open(StateFolder *folder, const char *path, bool is_read_only, Status *status) {
+  *folder = (StateFolder){path, is_read_only, .descriptor = -1, .lock = -1};
+  return attach(folder, status) && (folder->descriptor < 0 || list_files(folder, status));
+}
+
+void state_folder_close(StateFolder *folder) {
+  detach(folder);
   bytes_free(&folder->numbers);
+  bytes_free(&folder->segments);
+}
+
+bool state_folder_cut_segment(StateFolder *folder, uint64_t first_sequence, uint64_t size,
+                              Status *status) {
+  int file = openat(folder->descriptor, segment_name(first_sequence).text, O_WRONLY | O_CLOEXEC);
+  bool ok = (file >= 0 && ftruncate(file, (off_t)size) == 0 && fsync(file) == 0 &&
+             fsync(folder->descriptor) == 0) ||
+            fail(folder, "sync the log in", status);
+  if (file >= 0) {
+    close(file);
+  }
+  return ok;
 }
 
 void state_folder_set_aside(StateFolder *folder) {
-  CheckpointName name = checkpoint_name(state_folder_number(folder, 0));
+  StateFileName name = checkpoint_name(state_folder_number(folder, 0));
   char aside[sizeof name.text + sizeof ".damaged"];
   snprintf(aside, sizeof aside, "%s.damaged", name.text);
   folder->numbers.size -= sizeof(uint64_t);
@@ -136,9 +191,8 @@ void state_folder_set_aside(StateFolder *folder) {
   }
 }
 
-static void delete_oldest(StateFolder *folder) {
-  Bytes *numbers = &folder->numbers;
-  CheckpointName name = checkpoint_name(state_folder_number(folder, count_files(folder) - 1));
+static void delete_first(StateFolder *folder, Bytes *numbers, StateFileName (*name_of)(uint64_t)) {
+  StateFileName name = name_of(*(const uint64_t *)numbers->data);
   numbers->size -= sizeof(uint64_t);
   memmove(numbers->data, numbers->data + sizeof(uint64_t), numbers->size);
   if (unlinkat(folder->descriptor, name.text, 0) != 0 && errno != ENOENT) {
@@ -146,25 +200,87 @@ static void delete_oldest(StateFolder *folder) {
   }
 }
 
-bool state_folder_add(StateFolder *folder, bool (*write)(void *user, int descriptor), void *user,
-                      uint64_t *number, Status *status) {
+// A segment starts right behind each checkpoint, so one that starts by `sequence` also ends by
+// then.
+static void delete_log(StateFolder *folder, uint64_t sequence) {
+  while (folder->segments.size > 0 && state_folder_segment(folder, 0) <= sequence) {
+    delete_first(folder, &folder->segments, segment_name);
+  }
+}
+
+// Returns whether it has deleted anything.
+static bool keep_newest(StateFolder *folder, size_t count) {
+  size_t before = folder->numbers.size + folder->segments.size;
+  while (count_files(folder) > count) {
+    delete_first(folder, &folder->numbers, checkpoint_name);
+  }
+  if (count == 1 && count_files(folder) == 1) {
+    delete_log(folder, folder->covered_sequence);
+  }
+  return folder->numbers.size + folder->segments.size < before;
+}
+
+// The lock shows both a folder that is another one now, and one that has been emptied.
+static bool follow_path(StateFolder *folder, Status *status) {
+  Bytes lock = file_path_from(folder->path, lock_name);
+  bool is_there = folder->lock >= 0 && file_is_at(folder->lock, (const char *)lock.data);
+  bytes_free(&lock);
+  if (is_there) {
+    return true;
+  }
+  detach(folder);
+  if (!attach(folder, status)) {
+    detach(folder);
+    return false;
+  }
+  log_warning("--state-dir %s has been removed or replaced, so it is taken anew", folder->path);
+  return true;
+}
+
+// A failure leaves its cause in errno.
+static bool write_file(StateFolder *folder, const NewCheckpoint *checkpoint, const char *name) {
   int at = folder->descriptor;
-  *number = folder->last_number + 1;
   unlinkat(at, partial_name, 0); // that a crash has left
   int file = openat(at, partial_name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-  bool ok = file >= 0 && write(user, file) && fsync(file) == 0 &&
-            renameat(at, partial_name, at, checkpoint_name(*number).text) == 0;
-  if (ok) {
-    folder->last_number = *number;
-    bytes_append(&folder->numbers, number, sizeof *number);
-  }
-  ok = (ok && fsync(at) == 0) || fail(folder, "write a checkpoint to", status);
+  bool ok = file >= 0 && checkpoint->write(checkpoint->user, file) && fsync(file) == 0 &&
+            renameat(at, partial_name, at, name) == 0;
+  int error = errno;
   if (file >= 0) {
     close(file);
     unlinkat(at, partial_name, 0);
   }
-  while (ok && count_files(folder) > STATE_FOLDER_KEPT) {
-    delete_oldest(folder);
-  }
+  errno = error;
   return ok;
+}
+
+bool state_folder_add(StateFolder *folder, const NewCheckpoint *checkpoint, StateFileName *name,
+                      Status *status) {
+  if (!follow_path(folder, status)) {
+    return false;
+  }
+  Status stray_file;
+  list_files(folder, &stray_file);
+  keep_newest(folder, checkpoint->is_short_of_room ? 1 : STATE_FOLDER_KEPT - 1);
+  uint64_t number = folder->last_number + 1;
+  *name = checkpoint_name(number);
+  bool ok = write_file(folder, checkpoint, name->text);
+  int error = errno;
+  if (!ok && (error == ENOSPC || error == EDQUOT) && keep_newest(folder, 1)) {
+    ok = write_file(folder, checkpoint, name->text);
+    error = errno;
+  }
+  errno = error;
+  if (!ok || fsync(folder->descriptor) != 0) {
+    // A name that is not synced must not count as the newest, which is the one that is spared.
+    error = errno;
+    unlinkat(folder->descriptor, name->text, 0);
+    errno = error;
+    return fail(folder, "write a checkpoint to", status);
+  }
+  folder->last_number = number;
+  bytes_append(&folder->numbers, &number, sizeof number);
+  delete_log(folder, folder->covered_sequence);
+  folder->covered_sequence = checkpoint->sequence;
+  keep_newest(folder, checkpoint->is_short_of_room ? 1 : STATE_FOLDER_KEPT);
+  return true;
 }

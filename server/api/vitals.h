@@ -22,6 +22,8 @@ typedef struct CheckpointVitals {
   double last_unix_seconds; // when the newest good one was taken; 0 for none
   double last_seconds;      // from its start until it was on disk
   uint64_t last_bytes;
+  uint64_t replayed_records; // of the log, at the start
+  double replay_seconds;
 } CheckpointVitals;
 
 typedef struct Reading {

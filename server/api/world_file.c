@@ -22,7 +22,7 @@ typedef struct Loader {
   Pb(MeshEntry) * *mesh_entries;
   Shape **meshes; // held: one for each entry that has been loaded
   size_t mesh_count;
-  uint32_t last_restored; // the ids up to this came from a checkpoint
+  uint32_t last_restored; // the ids up to this came from --state-dir
 } Loader;
 
 #define REQUEST(request, KIND, member, content)                                                    \
@@ -217,8 +217,20 @@ static bool is_restored(const Loader *loader, const Pb(WorldEntry) * entry) {
   if (world == NULL || world->id > loader->last_restored) {
     return false;
   }
-  log_info("world \"%s\" comes from the checkpoint, so its entry in the world file is not used",
-           world->name);
+  log_info(
+      "world \"%s\" comes from --state-dir, so of its entry in the world file only `record` is "
+      "used",
+      world->name);
+  return true;
+}
+
+static bool record_restored(Loader *loader, const Pb(WorldEntry) * entry, Status *status) {
+  if (!recorder_check(loader->host, entry->record, status)) {
+    return false;
+  }
+  if (entry->record) {
+    recorder_ask(loader->host, world_by_name(loader->host->sim, entry->name, status));
+  }
   return true;
 }
 
@@ -238,7 +250,8 @@ static bool load_worlds(Loader *loader, const Pb(WorldFile) * file, Status *stat
     }
   }
   for (size_t i = 0; i < file->n_worlds; i++) {
-    if (!is_restored(loader, file->worlds[i]) && !load_world(loader, file->worlds[i], status)) {
+    const Pb(WorldEntry) *entry = file->worlds[i];
+    if (!(is_restored(loader, entry) ? record_restored : load_world)(loader, entry, status)) {
       return status_nest(status, "worlds[%zu]", i);
     }
   }

@@ -124,7 +124,7 @@ static bool read_world(const Sim *sim, const Pb(CreateWorld) * request, WorldDef
 World *world_make(Host *host, const Pb(CreateWorld) * request, Status *status) {
   WorldDef def;
   World *world =
-      read_world(host->sim, request, &def, status) && recorder_check(host, request, status)
+      read_world(host->sim, request, &def, status) && recorder_check(host, request->record, status)
           ? world_create(host->sim, &def, status)
           : NULL;
   VehicleModel car = wheeled_model_car();
@@ -143,9 +143,11 @@ Progress handle_create_world(Host *host, Call *call) {
     return PROGRESS_FAILED;
   }
   World *world = world_make(host, call->request->create_world, &call->status);
-  if (world != NULL) {
+  if (world != NULL && !host->change_log.is_replaying) {
     log_info("world \"%s\" created", world->name);
-    recorder_begin(host, world, call->request);
+  }
+  if (world != NULL && call->request->create_world->record) {
+    recorder_begin(host, world);
   }
   return reply_world(host, call, world);
 }
@@ -197,7 +199,9 @@ Progress handle_destroy_world(Host *host, Call *call) {
   EVENT(event, WORLD_DESTROYED, world_destroyed, &destroyed);
   host_announce(host, world, &event);
   recorder_end(host, world);
-  log_info("world \"%s\" destroyed", world->name);
+  if (!host->change_log.is_replaying) {
+    log_info("world \"%s\" destroyed", world->name);
+  }
   batches_clear_world(host, world);
   host->batches.agendas[world->place].last_number = 0;
   world_destroy(host->sim, world);

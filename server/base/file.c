@@ -1,8 +1,11 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 bool file_read(const char *path, size_t limit, Bytes *content, Status *status) {
   FILE *file = fopen(path, "rb");
@@ -26,6 +29,38 @@ bool file_read(const char *path, size_t limit, Bytes *content, Status *status) {
     bytes_free(content);
   }
   return ok;
+}
+
+bool file_write_all(int descriptor, const void *data, size_t size) {
+  for (size_t done = 0; done < size;) {
+    ssize_t written = write(descriptor, (const uint8_t *)data + done, size - done);
+    if (written < 0 && errno != EINTR) {
+      return false;
+    }
+    done += written > 0 ? (size_t)written : 0;
+  }
+  return true;
+}
+
+bool file_sync_folder(const char *path) {
+  int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (folder < 0) {
+    return false;
+  }
+  int error = fsync(folder) == 0 ? 0 : errno;
+  close(folder);
+  errno = error;
+  return error == 0;
+}
+
+bool file_is_at(int descriptor, const char *path) {
+  struct stat held;
+  struct stat named;
+  if (fstat(descriptor, &held) != 0 || stat(path, &named) != 0) {
+    return false;
+  }
+  errno = ESTALE;
+  return held.st_dev == named.st_dev && held.st_ino == named.st_ino;
 }
 
 Bytes file_path_from(const char *folder, const char *name) {

@@ -141,6 +141,24 @@ static void write_checkpoints(Bytes *body, const CheckpointVitals *kept) {
   write_plain(body, metrics, kept->is_enabled ? COUNT_OF(metrics) : 0);
 }
 
+static void write_log(Bytes *body, const Wal *wal, const CheckpointVitals *kept) {
+  const WalProgress *progress = &wal->writer.progress;
+  const Metric metrics[] = {
+      {"jounce_wal_refusing", "1 while requests are refused for a full or failing disk.",
+       wal_refuses(wal)},
+      {"jounce_wal_failures_total", "Times that the write-ahead log could not be written.",
+       (double)wal->failures},
+      {"jounce_wal_bytes_total", "Bytes written to it.", (double)progress->bytes},
+      {"jounce_wal_syncs_total", "Times that it was synced.", (double)progress->syncs},
+      {"jounce_wal_sync_seconds_total", "The time that those took.",
+       (double)progress->sync_ns / NS_PER_SECOND},
+      {"jounce_wal_replayed_records", "Records that were replayed at the start.",
+       (double)kept->replayed_records},
+      {"jounce_wal_replay_seconds", "The time that those took.", kept->replay_seconds},
+  };
+  write_plain(body, metrics, COUNT_OF(metrics));
+}
+
 static double count_descriptors(void) {
   glob_t found = {0};
   glob("/proc/self/fd/*", GLOB_NOSORT, NULL, &found);
@@ -155,7 +173,7 @@ void metrics_write(const Hub *hub, const Reloads *reloads, Bytes *body) {
   Reading reading = vitals_read(&host->vitals);
   const Metric metrics[] = {
       {"jounce_gpu", "1 on a GPU, and 0 on the CPU.", device->is_gpu},
-      {"jounce_draining", "1 once it has been told to stop.", hub_is_draining(hub)},
+      {"jounce_draining", "1 once it has been told to stop.", hub_is_stopping(hub)},
       {"jounce_tick_period_seconds", "The time that a tick has.",
        1.0 / host->sim->config.tick_rate},
       {"jounce_ticks_total", "Ticks of the real-time clock.", (double)reading.ticks},
@@ -190,4 +208,7 @@ void metrics_write(const Hub *hub, const Reloads *reloads, Bytes *body) {
   write_room(body, host, &reading);
   write_clients(body, hub);
   write_checkpoints(body, &reading.checkpoints);
+  if (host->wal != NULL) {
+    write_log(body, host->wal, &reading.checkpoints);
+  }
 }

@@ -27,6 +27,7 @@ static const Target targets[] = {
     {"--target=world_files", .take_bytes = fuzz_world_files},
     {"--target=checkpoints", NULL, fuzz_checkpoints, &fuzz__keepsake__descriptor},
     {"--target=recordings", NULL, fuzz_recordings, &fuzz__tape__descriptor},
+    {"--target=logs", NULL, fuzz_logs, &fuzz__tape__descriptor},
 };
 
 static const Target *target;

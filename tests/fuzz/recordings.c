@@ -14,23 +14,31 @@ void damage_file(const Fuzz__Damage *damage, Bytes *file) {
   bytes_append(file, damage->tail.data, damage->tail.len);
 }
 
-void fuzz_recordings(const ProtobufCMessage *message) {
-  const Fuzz__Tape *tape = (const Fuzz__Tape *)message;
+Bytes write_tape(const Fuzz__Tape *tape, const char *magic) {
+  RecordingOpening opening = {.format = RECORDING_FORMAT};
+  memcpy(opening.magic, magic, sizeof opening.magic);
   Bytes records = {0};
   for (size_t i = 0; i < tape->n_records; i++) {
-    record_append(&records, tape->records[i]);
+    Pb(Record) record = *tape->records[i];
+    if (record.kind_case == PB(RECORD__KIND_SYNCED)) {
+      record.synced = sizeof opening + records.size;
+    }
+    record_append(&records, &record);
   }
   records_seal(&records, &(uint32_t){0});
   Bytes file = {0};
-  bytes_append(&file, &(RecordingOpening){RECORDING_MAGIC, RECORDING_FORMAT},
-               sizeof(RecordingOpening));
+  bytes_append(&file, &opening, sizeof opening);
   bytes_append(&file, records.data, records.size);
   damage_file(tape->damage, &file);
+  bytes_free(&records);
+  return file;
+}
 
+void fuzz_recordings(const ProtobufCMessage *message) {
+  Bytes file = write_tape((const Fuzz__Tape *)message, RECORDING_MAGIC);
   Status status = {0};
   bool ok =
       replay_run(surroundings_file(file.data, file.size), surroundings_config(), stdout, &status);
   require(ok || (status.code != STATUS_OK && status.message[0] != '\0'));
-  bytes_free(&records);
   bytes_free(&file);
 }

@@ -20,6 +20,7 @@ BRIEF_RUNS = {
     "world_files": 200,
     "checkpoints": 200,
     "recordings": 200,
+    "logs": 100,
 }
 
 

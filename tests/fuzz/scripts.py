@@ -10,6 +10,7 @@ import jwt
 from tap import Tap
 
 import checkpoints
+import recordings
 from jounce.v1 import protocol_pb2 as pb
 from takes import Studio, hills, taking
 
@@ -22,7 +23,7 @@ CAPACITIES = ("--max-bodies", 96, "--max-worlds", 4, "--max-joints", 16)
 def perform(scene):
     """On a new daemon, so that its ids are those that a target gives.
 
-    Gives its traffic, its recording and its checkpoint.
+    Gives its traffic, its recording, its checkpoint and its log up to there.
     """
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -33,8 +34,9 @@ def perform(scene):
         with taking(studio, "take", hills()) as take:
             scene(take)
             saved = checkpoints.read(Path(folder, take.client.checkpoint().file))
+            log = recordings.read_log(min(Path(folder).glob("*.jlog")))
             take.finish()
-    return tap.heard, take.records(), saved
+    return tap.heard, take.records(), saved, log
 
 
 def kind_of(move):

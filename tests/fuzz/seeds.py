@@ -49,20 +49,20 @@ def keepsake_of(checkpoint):
 def checkpoint_seeds():
     """The fixture, and each of its worlds with only the assets that it names."""
     whole = keepsake_of(checkpoints.read(ROOT / "tests/e2e/checkpoints" / "format-1.jcp"))
+    del whole.caches[:]  # they are another build's
     yield whole
     header, *entries = whole.entries
     starts = [i for i, entry in enumerate(entries) if entry.HasField("world")]
     assets = [entry for entry in entries if entry.HasField("asset")]
     for start, end in zip(starts, [*starts[1:], None], strict=True):
         own = [entry for entry in entries[start:end] if not entry.HasField("asset")]
-        text, world = str(own), own[0].world.id
+        text = str(own)
         yield inputs.Keepsake(
             entries=[
                 header,
                 *(a for a in assets if (a.asset.terrain or a.asset.mesh) in text),
                 *own,
             ],
-            caches=[cache for cache in whole.caches if cache.world == world],
         )
 
 
@@ -156,12 +156,13 @@ def dictionaries():
 def collect():
     seeds, requests, excerpted, refusals = defaultdict(list), {}, set(), set()
     for scene in tour.SCENES:
-        heard, records, saved = perform(scene)
+        heard, records, saved, log = perform(scene)
         script = script_of(heard)
         seeds["requests"].insert(0, script)
         seeds["requests"] += excerpts_of(script, excerpted)
         seeds["recordings"].append(tape_of(records))
         seeds["checkpoints"].append(keepsake_of(saved))
+        seeds["logs"].append(tape_of(log))
         seeds["broadcasts"].append(with_sequel(script))
         for _, message in heard:
             if isinstance(message, pb.Request):
@@ -208,6 +209,7 @@ def write(folder, program, is_long):
     check_accepted(program, folder / "snapshots", None, set())
     check_accepted(program, folder / "requests", len(tour.SCENES), refusals)
     check_accepted(program, folder / "checkpoints", None, set())
+    check_accepted(program, folder / "logs", None, set())
     for target, words in dictionaries().items():
         lines = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in words)
         (folder / f"{target}.dict").write_text("".join(f'"{line}"\n' for line in lines))

@@ -25,6 +25,7 @@ void fuzz_broadcasts(const ProtobufCMessage *message);
 void fuzz_world_files(const uint8_t *data, size_t size);
 void fuzz_checkpoints(const ProtobufCMessage *message);
 void fuzz_recordings(const ProtobufCMessage *message);
+void fuzz_logs(const ProtobufCMessage *message);
 
 // Starts the clock again, and the count of ticks after which the device is lost.
 void surroundings_reset(void);
@@ -35,5 +36,7 @@ SimConfig surroundings_config(void);
 const char *surroundings_file(const void *content, size_t size);
 
 void damage_file(const Fuzz__Damage *damage, Bytes *file);
+// Gives the file of a recording, or of a segment of the log.
+Bytes write_tape(const Fuzz__Tape *tape, const char *magic);
 
 #endif

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "api/restore.h"
+#include "api/recovery.h"
 #include "api/save.h"
 #include "api/screen.h"
 #include "api/service.c" // NOLINT(bugprone-suspicious-include): for the turns of its loop
@@ -96,6 +96,7 @@ static void start(Theatre *theatre) {
   host->wake = stay_awake;
   host->seats.config = (SeatsConfig){.keys = keys, .grace_seconds = GRACE_SECONDS};
   host->news.journal_bytes = JOURNAL_BYTES;
+  host->keeper = keeper_create(host, NULL, &status);
   recorder_start(host, "", &status);
 }
 
@@ -111,6 +112,7 @@ static void stop(Theatre *theatre) {
   Host *host = &theatre->service.host;
   Sim *sim = host->sim;
   Keyring *keys = host->seats.config.keys;
+  keeper_destroy(host->keeper);
   service_deinit(&theatre->service);
   require(host->upload_bytes == 0 && host->workshop.shape_bytes == 0);
   require(sim->body_count == 0);
@@ -141,11 +143,22 @@ void theatre_destroy(Theatre *theatre) {
   free(theatre);
 }
 
+void theatre_resume(Theatre *theatre, Replayer *replayer) {
+  recovery_restart(replayer, NULL);
+  recorder_resume(&theatre->service.host, true, true);
+}
+
 bool theatre_restore(Theatre *theatre, const Bytes *checkpoint, Status *status) {
-  double taken = 0;
-  return checkpoint_verify(checkpoint->data, checkpoint->size, status) &&
-         checkpoint_restore(&theatre->service.host, checkpoint->data, checkpoint->size, FIXED_BUILD,
-                            &taken, status);
+  Replayer *replayer = replayer_create(&theatre->service.host);
+  CheckpointPlace place;
+  if (!checkpoint_verify(checkpoint->data, checkpoint->size, status) ||
+      !checkpoint_restore(replayer->host, checkpoint->data, checkpoint->size, &replayer->assets,
+                          &place, status)) {
+    replayer_destroy(replayer);
+    return false;
+  }
+  theatre_resume(theatre, replayer);
+  return true;
 }
 
 // It is empty if the device is lost.
@@ -153,11 +166,12 @@ static Bytes take_checkpoint(Host *host) {
   Bytes file = {0};
   Status status;
   Capture capture;
+  keeper_take_last(host->keeper, &status); // so that the vault is free
   capture_init(&capture, host->sim);
   if (sim_open_vault(host->sim, &status) && capture_take(&capture, host, true, &status)) {
     const char *path = surroundings_file("", 0);
     Sink sink = sink_open(open(path, O_WRONLY | O_CLOEXEC));
-    checkpoint_save(&sink, &capture, FIXED_BUILD);
+    checkpoint_save(&sink, &capture, 0);
     bool is_kept = sink_close(&sink) && file_read(path, sink.size, &file, &status);
     require(is_kept);
     close(sink.descriptor);
@@ -202,9 +216,9 @@ void theatre_hang_up(Client *client) {
 
 static void take_turn(Theatre *theatre) {
   Service *service = &theatre->service;
+  tend_disks(service);
   take_calls(service, 0);
   serve_round(service, UINT64_MAX);
-  host_follow_jobs(&service->host);
   hub_deliver(&theatre->hub);
   hub_send_chunks(&theatre->hub);
   for (Client *client = theatre->clients; client < theatre->clients + THEATRE_CLIENTS; client++) {
@@ -219,11 +233,11 @@ void theatre_settle(Theatre *theatre) {
   const Service *service = &theatre->service;
   do {
     take_turn(theatre);
-    if (service->host.jobs != NULL) {
+    if (service->host.jobs != NULL || service->parked_sessions.first != NULL) {
       nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
     }
   } while (service->busy_sessions.first != NULL || service->inbox.items.first != NULL ||
-           service->host.jobs != NULL);
+           service->host.jobs != NULL || service->parked_sessions.first != NULL);
   for (size_t i = 0; i < THEATRE_CLIENTS; i++) {
     require(theatre->clients[i].peer == NULL || theatre->clients[i].unanswered == 0);
   }

@@ -5,6 +5,7 @@
 #define JOUNCE_TESTS_FUZZ_THEATRE_H
 
 #include "api/peer.h"
+#include "api/replayer.h"
 #include "net/lane.h"
 #include "tests/fuzz/target.h"
 
@@ -38,6 +39,8 @@ void theatre_destroy(Theatre *theatre);
 
 // It must have no world.
 bool theatre_restore(Theatre *theatre, const Bytes *checkpoint, Status *status);
+// Goes on from what a replayer has brought back, and destroys that.
+void theatre_resume(Theatre *theatre, Replayer *replayer);
 // Hangs up on everyone, and starts again from a checkpoint, which must be accepted.
 void theatre_restart(Theatre *theatre);
 

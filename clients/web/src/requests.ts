@@ -58,6 +58,7 @@ export const REPLIES = {
   setMotor: "done",
   setOwner: "done",
   setPaused: "world",
+  setRecording: "world",
   setVelocity: "done",
   setViewers: "world",
   spawnMany: "spawnedMany",

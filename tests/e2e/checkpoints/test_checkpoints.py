@@ -16,6 +16,7 @@ from daemon import FULL, cli, wait_for
 from guarded import token
 
 FORMAT_1 = Path(__file__).with_name("format-1.jcp")
+LATER_KINDS = {"message"}
 # The ticks that each world has had: none, with its commands yet to reach the device; while all is
 # falling; and once some bodies sleep and others have gone.
 AGES = (0, 20, 100, 140) if FULL else (0, 100)
@@ -44,7 +45,7 @@ def test_a_restored_world_goes_on_to_the_same_hash_ids_and_events(tmp_path):
         extreme_hash = extremes.state_hash()
         expected = [fairground.go_on(client, world, TICKS_ON) for world in worlds]
         next_id = client.create_world("next").id
-        daemon.kill()
+        daemon.go_back()
     assert (saved.worlds, saved.bodies) == (len(listed), sum(info.body_count for info in listed))
     assert saved.bytes == (tmp_path / saved.file).stat().st_size
     sleepers = [state.asleep for state in expected[-1]["before"]["states"].values()]
@@ -67,7 +68,7 @@ def test_a_restored_world_goes_on_to_the_same_hash_ids_and_events(tmp_path):
 def test_the_first_format_is_read_and_another_builds_caches_are_dropped(tmp_path):
     saved = checkpoints.read(FORMAT_1)
     kinds = {entry.WhichOneof("kind") for entry in saved.entries}
-    assert kinds == {field.name for field in type(saved.entries[0]).DESCRIPTOR.fields}
+    assert kinds == {field.name for field in type(saved.entries[0]).DESCRIPTOR.fields} - LATER_KINDS
     saved.entries[0].header.build = "0" * 64
     saved.caches.append(b"\xff what a later build may keep")
     checkpoints.write(tmp_path, saved)
@@ -103,7 +104,7 @@ def sit_down(daemon, world, name):
     return seat
 
 
-def test_players_come_back_to_their_cars_after_a_stop_and_after_a_crash(tmp_path):
+def test_players_come_back_to_their_cars_after_a_stop_and_from_a_backup(tmp_path):
     with Keeper(tmp_path) as daemon, daemon.connect() as client:
         world = client.create_world("race", gravity=(0, 0, 0))
         events = world.events()
@@ -140,7 +141,7 @@ def test_players_come_back_to_their_cars_after_a_stop_and_after_a_crash(tmp_path
         world.send("undone")
         own.send("undone")
         had, undone = wait_for(back.messages, back.poll), wait_for(events.poll)
-        daemon.kill()
+        daemon.go_back()
         back.close()
 
     with Keeper(tmp_path) as daemon, daemon.connect() as client:

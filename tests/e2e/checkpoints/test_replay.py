@@ -5,6 +5,7 @@ import random
 import re
 import resource
 import struct
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +13,13 @@ import pytest
 
 import jounce
 import recordings
-from daemon import FULL, JOUNCED, command, run, run_to_failure, wait_for
+from daemon import FULL, JOUNCED, cli, command, run, run_to_failure, wait_for
+from disk import Disk
+from guarded import token
 from jounce.v1 import protocol_pb2 as pb
 from takes import (
     Studio,
+    drive_by_inputs,
     hand_over_in_batches,
     hills,
     play_with_players,
@@ -27,9 +31,8 @@ from takes import (
 FORMAT_1 = Path(__file__).with_name("format-1.jrec")
 # A new kind of request must be put here, or else be made by `use_every_command`.
 UNRECORDED = {
-    *("hello", "input", "drive", "leave", "list_players", "set_owner", "kick", "relay"),
-    "take_checkpoint",
-    *("get_status", "find_world", "list_worlds", "destroy_world", "set_paused", "step"),
+    *("hello", "input", "drive", "leave", "list_players", "take_checkpoint", "set_recording"),
+    *("get_status", "find_world", "list_worlds", "destroy_world", "step"),
     *("upload", "create_terrain", "release_terrain", "voxelize", "create_level", "cancel_job"),
     *("release_shape", "describe_shape", "fetch_asset", "get_looks", "get_scene", "hash_world"),
     *("subscribe", "unsubscribe", "follow_events", "unfollow_events", "get_states", "get_joints"),
@@ -259,21 +262,79 @@ def test_a_full_disk_ends_the_recording_and_not_the_world(studio):
     assert "the file is cut short there" in replay(take.path)
 
 
-def test_every_kind_of_change_replays_without_seats(studio):
+def test_every_kind_of_change_replays(studio):
     with taking(studio, "everything", hills(), contact_threshold=100) as take:
         hand_over_in_batches(take, use_every_command(take))
+        take.do("relay", data=b"go")
         take.do("kick", player="cy")
         driven = play_with_players(take)
         records = take.finish().records()
     kinds = recordings.request_kinds(records)
     assert set(kinds) == set(pb.Request.DESCRIPTOR.fields_by_name) - UNRECORDED - {"id"}
-    assert kinds.count("batch") == 4
-    entries = [entry for record in records for entry in record.request.set_controls.bodies]
-    assert {entry.body for entry in entries if entry.controls.strafe == -0.5} == driven
+    assert kinds.count("batch") == 5
+    rows = [row for record in records for row in struct.iter_unpack("<Q5fI", record.inputs.rows)]
+    assert {body for body, throttle, *_ in rows if throttle == 1} == driven
     pieces = [record.asset for record in recordings.of_kind(records, "asset")]
     assert [piece.WhichOneof("id") for piece in pieces] == ["terrain", "mesh", "mesh"]
     assert all((p.terrain or p.mesh) == hashlib.sha256(p.data).hexdigest() for p in pieces)
     assert_replays(take)
+
+
+def test_a_recording_starts_at_any_tick_and_ends_on_request(studio: Studio) -> None:
+    with taking(studio, "late", hills(), contact_threshold=100) as take:
+        flags = ("--token", token("logic", None), "--world", "late", "--stop")
+        assert cli("record", studio.address, *flags).stdout == f"{take.path.name}\n"
+        assert take.info().recording == ""
+        car = use_every_command(take)
+        take.do("batch", tick=take.info().tick + 9, commands=[{"remove_body": {"body": car}}])
+        with take.join("eve") as eve:
+            own = take.do("spawn_vehicle", eve, model="car", position=xyz(9, 1, 30)).body
+            take.do("drive", eve, body=own)
+            take.do("set_paused", paused=False)
+            drive_by_inputs(take, eve, 5)
+            first, take.path = take.path, studio.folder / take.world.start_recording()
+            assert take.world.start_recording() == take.path.name != first.name
+            drive_by_inputs(take, eve, 5)
+            take.do("set_paused", paused=True)
+            take.do("remove_body", eve, body=own)
+        take.world.step(50)
+        records = take.finish().records()
+    assert recordings.read(first.read_bytes())[-1].HasField("end")
+    assert records[0].tick > 60
+    assert sum(record.change.HasField("state") for record in records) == 1
+    assert "create_world" not in recordings.request_kinds(records)
+    assert_replays(take)
+
+
+@pytest.mark.skipif(not FULL, reason="it sends 80 MB")
+def test_a_recording_far_ahead_of_its_disk_holds_requests_back_and_loses_none(
+    tmp_path: Path,
+) -> None:
+    disk, count = Disk(tmp_path, "recordings"), 10_000
+    disk.folder.mkdir()
+    with (
+        Studio(disk.folder, env=disk.env) as studio,
+        taking(studio, "flood") as take,
+        ThreadPoolExecutor() as pool,
+    ):
+        with taking(studio, "other") as other:
+            disk.set_fault("stalled")
+            other.world.destroy()  # the sync of its file holds the writer up
+        answered = []
+
+        def flood() -> None:
+            for _ in range(count):
+                answered.append(take.do("relay", data=bytes(8000)))
+
+        try:
+            flooding = pool.submit(flood)
+            wait_for(lambda: len(answered) * 8000 > 63 << 20)
+            take.world.step(120)
+            assert len(answered) < count
+        finally:
+            disk.set_fault("")
+        flooding.result()
+        assert recordings.request_kinds(take.finish().records()).count("relay") == count
 
 
 def test_a_terrain_with_materials_goes_in_pieces_and_replays(studio):

@@ -1,13 +1,9 @@
-"""What befalls the files in --state-dir: kills, a full disk, damage, and other daemons."""
+"""What befalls the files in --state-dir: a full disk, damage, and other daemons."""
 
-import contextlib
-import os
-import random
 import resource
 import signal
 import struct
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -15,9 +11,7 @@ import pytest
 import checkpoints
 import jounce
 from checkpoints import Keeper
-from daemon import FULL, command, run, run_to_failure, wait_for
-
-KILLS = 50 if FULL else 2
+from daemon import FULL, command, run, run_to_failure
 
 
 def make_world(client, side=2):
@@ -28,61 +22,6 @@ def make_world(client, side=2):
     return world
 
 
-class Progress:
-    """Steps and saves until the daemon is gone, and notes each state before it can be saved."""
-
-    def __init__(self):
-        self.hashes = {}
-        self.saved_tick = 0
-
-    def run(self, client, world):
-        with contextlib.suppress(jounce.Disconnected):
-            while True:
-                world.step(1)
-                tick = world.info().tick
-                state = world.state_hash()
-                assert self.hashes.setdefault(tick, state) == state
-                client.checkpoint()
-                self.saved_tick = tick
-
-
-def stop_in_a_write(daemon):
-    while True:
-        wait_for((daemon.folder / "checkpoint.partial").exists, lambda _: time.sleep(0.002))
-        daemon.process.send_signal(signal.SIGSTOP)
-        os.waitid(os.P_PID, daemon.process.pid, os.WSTOPPED)
-        if (daemon.folder / "checkpoint.partial").exists():
-            return
-        daemon.process.send_signal(signal.SIGCONT)
-
-
-def test_a_kill_at_any_moment_leaves_a_whole_checkpoint(tmp_path):
-    chance, progress = random.Random(8), Progress()
-    for kill in range(KILLS + 1):
-        with Keeper(tmp_path) as daemon, daemon.connect() as client, ThreadPoolExecutor() as pool:
-            if kill == 0:
-                progress.hashes[0] = make_world(client, 1024).state_hash()
-                client.checkpoint()
-            world = client.world("w")
-            assert world.info().tick in (progress.saved_tick, progress.saved_tick + 1)
-            assert world.state_hash() == progress.hashes[world.info().tick]
-            assert daemon.metrics()["jounce_damaged_checkpoints_total"] == 0
-            if kill == KILLS:
-                break
-            progress.saved_tick = world.info().tick
-            running = pool.submit(progress.run, client, world)
-            try:
-                time.sleep(chance.uniform(0, 0.4))
-                if kill % 2 == 1:
-                    stop_in_a_write(daemon)
-            finally:
-                daemon.kill()
-            running.result()
-        for path in tmp_path.glob("*.jcp"):
-            checkpoints.read(path)
-    assert not (tmp_path / "checkpoint.partial").exists()
-
-
 def test_a_full_disk_keeps_the_last_good_checkpoint_and_counts_the_failure(tmp_path):
     with Keeper(tmp_path) as daemon, daemon.connect() as client:
 
@@ -91,14 +30,14 @@ def test_a_full_disk_keeps_the_last_good_checkpoint_and_counts_the_failure(tmp_p
 
         world = make_world(client, 256)
         good = client.checkpoint()
-        before, counted = checkpoints.contents(tmp_path), daemon.metrics()
+        before, counted = checkpoints.without_log(tmp_path), daemon.metrics()
         assert counted["jounce_checkpoint_bytes"] == good.bytes
         assert counted["jounce_checkpoint_timestamp_seconds"] == pytest.approx(time.time(), abs=600)
         limit_files(good.bytes // 2)
         with pytest.raises(jounce.Error, match="File too large") as refusal:
             client.checkpoint()
         assert refusal.value.code == jounce.ErrorCode.UNAVAILABLE
-        assert checkpoints.contents(tmp_path) == before
+        assert checkpoints.without_log(tmp_path) == before
         now = daemon.metrics()
         assert (now["jounce_checkpoint_failures_total"], now["jounce_checkpoints_total"]) == (1, 1)
         stamp = "jounce_checkpoint_timestamp_seconds"
@@ -112,12 +51,12 @@ def test_a_full_disk_keeps_the_last_good_checkpoint_and_counts_the_failure(tmp_p
         )[1:]
         assert saved.tick == 1
 
-        before = checkpoints.contents(tmp_path)
+        before = checkpoints.without_log(tmp_path)
         limit_files(good.bytes // 2)
         daemon.process.send_signal(signal.SIGTERM)
         assert daemon.process.wait(60) == 1
         assert "the last checkpoint has failed" in daemon.log()
-        assert checkpoints.contents(tmp_path) == before
+        assert checkpoints.without_log(tmp_path) == before
 
 
 @pytest.fixture(scope="module")

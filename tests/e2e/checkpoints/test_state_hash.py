@@ -114,7 +114,7 @@ def test_a_restored_world_has_the_same_hash_and_goes_on_to_the_same_ones(tmp_pat
         worlds[-1].add_trigger(client.sphere(30), (0, 0, 0))
         client.checkpoint()
         expected = {world.name: go_on(world) for world in worlds}
-        daemon.kill()
+        daemon.go_back()
     assert sum(crossing.entered for crossing in expected["nested"][1]) == 1
     with Keeper(tmp_path) as daemon, daemon.connect() as client:
         for name, trace in expected.items():
@@ -128,7 +128,7 @@ def test_triggers_that_the_first_release_only_counted_are_not_entered_again(tmp_
         world.spawn(client.sphere(0.1), (0, 0, 0))
         world.step(1)
         path = tmp_path / client.checkpoint().file
-        daemon.kill()
+        daemon.go_back()
     saved = checkpoints.read(path)
     (body,) = checkpoints.entries(saved, "body")
     assert list(body.live.triggers) == zones

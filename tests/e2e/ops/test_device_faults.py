@@ -35,25 +35,27 @@ def test_a_lost_or_hung_device_ends_the_process_and_the_next_goes_on(tmp_path, f
         world = client.create_world("still", paused=True)
         world.spawn(client.sphere(1), (0, 0, 0))
         world.step(5)
-        saved = world.state_hash()
         client.checkpoint()
-        files = checkpoints.contents(state)
+        files = checkpoints.without_log(state)
         world.step(5)
+        saved = world.state_hash()
         fault.write_text("lost")
         with pytest.raises(jounce.Error) as refusal:
             client.checkpoint()
         assert refusal.value.code == jounce.ErrorCode.UNAVAILABLE
         assert daemon.process.wait(60) == 1
         assert "the device is lost" in daemon.log()
-    assert checkpoints.contents(state) == files
+    assert checkpoints.without_log(state) == files
 
     fault.unlink()
     with Keeper(state, env=env) as daemon, daemon.connect() as client:
         assert client.world("still").state_hash() == saved
+        client.checkpoint()
+        files = checkpoints.without_log(state)
         fault.write_text("hung")
         assert daemon.process.wait(60) == 1
         assert "the device has not answered" in daemon.log()
-    assert checkpoints.contents(state) == files
+    assert checkpoints.without_log(state) == files
 
 
 def test_a_driver_that_never_returns_fails_the_health_check_and_then_the_process(fault, env):

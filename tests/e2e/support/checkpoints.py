@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from pathlib import Path
 
 import jounce
 from daemon import Daemon
@@ -34,6 +35,10 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.name != "lock"}
 
 
+def without_log(folder: Path) -> dict[str, bytes]:
+    return {name: data for name, data in contents(folder).items() if not name.endswith(".jlog")}
+
+
 def flags(folder):
     return "--key", KEY, "--state-dir", folder, "--checkpoint-interval", 0, "--drain", 0
 
@@ -51,6 +56,12 @@ class Keeper(Daemon):
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def go_back(self) -> None:
+        """Kills it and deletes its log, so that the next starts from a checkpoint alone."""
+        self.kill()
+        for path in self.folder.glob("*.jlog"):
+            path.unlink()
 
     def __exit__(self, *exception):
         if self.process.returncode is None:

@@ -24,9 +24,9 @@ def hills():
 
 
 class Studio(Daemon):
-    def __init__(self, folder, *arguments):
+    def __init__(self, folder, *arguments, env=None):
         self.folder = folder
-        super().__init__("--key", KEY, "--record-dir", folder, *arguments)
+        super().__init__("--key", KEY, "--record-dir", folder, *arguments, env=env)
 
     def connect(self):
         return jounce.connect(self.address, token("logic", None))

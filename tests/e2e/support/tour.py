@@ -143,8 +143,16 @@ def come_back(take):
         world.body(car.id).state()
 
 
+def record_midway(take):
+    """So the take's file starts from a state."""
+    take.do("set_recording", record=False)
+    car = take.do("spawn_vehicle", model="car", position=xyz(9, 1, 9)).body
+    take.path = take.studio.folder / take.do("set_recording", record=True).recording
+    take.do("remove_body", body=car)
+
+
 SCENES = (
     *(use_every_command, play_with_players, hand_over, lay_fields),
     build_vehicles,
-    *(ask_about_bodies, watch, upload, come_back),
+    *(ask_about_bodies, watch, upload, come_back, record_midway),
 )

@@ -143,6 +143,8 @@ class World(_World):
     info = _blocking(_World._info)
     pause = _blocking(_World._pause)
     resume = _blocking(_World._resume)
+    start_recording = _blocking(_World._start_recording)
+    stop_recording = _blocking(_World._stop_recording)
     step = _blocking(_World._step)
     destroy = _blocking(_World._destroy)
     state_hash = _blocking(_World._state_hash)

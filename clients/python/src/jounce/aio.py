@@ -147,6 +147,8 @@ class World(_World):
     info = _awaited(_World._info)
     pause = _awaited(_World._pause)
     resume = _awaited(_World._resume)
+    start_recording = _awaited(_World._start_recording)
+    stop_recording = _awaited(_World._stop_recording)
     step = _awaited(_World._step)
     destroy = _awaited(_World._destroy)
     state_hash = _awaited(_World._state_hash)

@@ -48,6 +48,18 @@ def _status(options: argparse.Namespace) -> int:
     return 0
 
 
+def _record(options: argparse.Namespace) -> int:
+    with _connect(options) as client:
+        world = client.world(options.world)
+        if options.stop:
+            file = world.info().recording
+            world.stop_recording()
+        else:
+            file = world.start_recording()
+    print(json.dumps({"recording": file}) if options.json else file)
+    return 0
+
+
 def _checkpoint(options: argparse.Namespace) -> int:
     with _connect(options) as client:
         saved = client.checkpoint()
@@ -145,6 +157,13 @@ def _parser() -> argparse.ArgumentParser:
         "checkpoint", parents=[shared], help="have the server save its worlds to its --state-dir"
     )
     checkpoint.set_defaults(run=_checkpoint)
+
+    record = commands.add_parser(
+        "record", parents=[shared], help="start a world's recording, and print its file's name"
+    )
+    record.add_argument("--world", default="default", metavar="NAME")
+    record.add_argument("--stop", action="store_true", help="end it instead")
+    record.set_defaults(run=_record)
 
     watch = commands.add_parser(
         "watch", parents=[shared], help="print a world's bodies as they move"

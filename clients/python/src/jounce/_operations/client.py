@@ -81,6 +81,8 @@ class ClientOperations(Generic[W]):
         next_ticket = Ticket(reply.welcome.resume_ticket)
         next_ticket.inbox = core.relayed
         self.server, self.seat = read_welcome(reply.welcome), read_seat(reply.welcome, next_ticket)
+        if ticket:  # it works until the server hears that the next one has arrived
+            yield from ask("input")
 
     def _has_seat(self) -> bool:
         return self._core.failure is None and hasattr(self, "seat") and self.seat.ticket != ""

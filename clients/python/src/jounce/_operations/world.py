@@ -41,6 +41,18 @@ class WorldOperations(QueriesPart[B], JointsPart[J, T], SceneryPart):
         """Lets the world run in real time."""
         yield from ask("set_paused", world=self.id, paused=False)
 
+    def _start_recording(self) -> Operation[str]:
+        """Records the world from its present state on, and returns the file's name on the server.
+
+        If it is being recorded already, that goes on.
+        """
+        reply = yield from ask("set_recording", world=self.id, record=True)
+        return reply.world.recording
+
+    def _stop_recording(self) -> Operation[None]:
+        """Ends the world's recording, if it has one."""
+        yield from ask("set_recording", world=self.id, record=False)
+
     def _step(self, ticks: int = 1) -> Operation[int]:
         """Advances a paused world as fast as the device allows, and returns its new tick."""
         reply = yield from ask("step", world=self.id, ticks=ticks)

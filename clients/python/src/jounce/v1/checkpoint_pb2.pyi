@@ -4,7 +4,6 @@ from jounce.v1 import event_pb2 as _event_pb2
 from jounce.v1 import field_pb2 as _field_pb2
 from jounce.v1 import input_pb2 as _input_pb2
 from jounce.v1 import protocol_pb2 as _protocol_pb2
-from jounce.v1 import recording_pb2 as _recording_pb2
 from jounce.v1 import world_pb2 as _world_pb2
 from jounce.v1 import world_file_pb2 as _world_file_pb2
 from google.protobuf.internal import containers as _containers
@@ -14,6 +13,18 @@ from google.protobuf import message as _message
 from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class AssetPiece(_message.Message):
+    __slots__ = ["data", "mesh", "size", "terrain"]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    MESH_FIELD_NUMBER: _ClassVar[int]
+    SIZE_FIELD_NUMBER: _ClassVar[int]
+    TERRAIN_FIELD_NUMBER: _ClassVar[int]
+    data: bytes
+    mesh: str
+    size: int
+    terrain: str
+    def __init__(self, terrain: _Optional[str] = ..., mesh: _Optional[str] = ..., size: _Optional[int] = ..., data: _Optional[bytes] = ...) -> None: ...
 
 class BodyCache(_message.Message):
     __slots__ = ["asleep", "company", "features", "id", "impulses", "rest_offset", "rest_orientation", "rest_seconds"]
@@ -44,22 +55,28 @@ class Checkpoint(_message.Message):
     def __init__(self, entries: _Optional[_Iterable[_Union[Saved, _Mapping]]] = ..., caches: _Optional[_Iterable[bytes]] = ...) -> None: ...
 
 class CheckpointHeader(_message.Message):
-    __slots__ = ["build", "functions", "last_world", "server_version", "substeps", "taken", "tick_rate"]
+    __slots__ = ["build", "functions", "last_seat", "last_world", "log", "sequence", "server_version", "substeps", "taken", "tick_rate"]
     BUILD_FIELD_NUMBER: _ClassVar[int]
     FUNCTIONS_FIELD_NUMBER: _ClassVar[int]
+    LAST_SEAT_FIELD_NUMBER: _ClassVar[int]
     LAST_WORLD_FIELD_NUMBER: _ClassVar[int]
+    LOG_FIELD_NUMBER: _ClassVar[int]
+    SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     SERVER_VERSION_FIELD_NUMBER: _ClassVar[int]
     SUBSTEPS_FIELD_NUMBER: _ClassVar[int]
     TAKEN_FIELD_NUMBER: _ClassVar[int]
     TICK_RATE_FIELD_NUMBER: _ClassVar[int]
     build: str
     functions: _containers.RepeatedCompositeFieldContainer[_world_file_pb2.FunctionEntry]
+    last_seat: int
     last_world: int
+    log: int
+    sequence: int
     server_version: str
     substeps: int
     taken: float
     tick_rate: int
-    def __init__(self, server_version: _Optional[str] = ..., build: _Optional[str] = ..., taken: _Optional[float] = ..., tick_rate: _Optional[int] = ..., substeps: _Optional[int] = ..., last_world: _Optional[int] = ..., functions: _Optional[_Iterable[_Union[_world_file_pb2.FunctionEntry, _Mapping]]] = ...) -> None: ...
+    def __init__(self, server_version: _Optional[str] = ..., build: _Optional[str] = ..., taken: _Optional[float] = ..., tick_rate: _Optional[int] = ..., substeps: _Optional[int] = ..., last_world: _Optional[int] = ..., functions: _Optional[_Iterable[_Union[_world_file_pb2.FunctionEntry, _Mapping]]] = ..., log: _Optional[int] = ..., sequence: _Optional[int] = ..., last_seat: _Optional[int] = ...) -> None: ...
 
 class JointCache(_message.Message):
     __slots__ = ["id", "impulse", "motor", "stop", "twist"]
@@ -130,7 +147,7 @@ class PairCache(_message.Message):
     def __init__(self, body: _Optional[int] = ..., other: _Optional[int] = ..., second: bool = ..., impulses: _Optional[_Iterable[float]] = ..., places: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Saved(_message.Message):
-    __slots__ = ["asset", "batch", "body", "events", "field", "header", "joint", "model", "prop", "seat", "tile", "trigger", "used_tokens", "world"]
+    __slots__ = ["asset", "batch", "body", "events", "field", "header", "joint", "message", "model", "prop", "seat", "tile", "trigger", "used_tokens", "world"]
     ASSET_FIELD_NUMBER: _ClassVar[int]
     BATCH_FIELD_NUMBER: _ClassVar[int]
     BODY_FIELD_NUMBER: _ClassVar[int]
@@ -138,6 +155,7 @@ class Saved(_message.Message):
     FIELD_FIELD_NUMBER: _ClassVar[int]
     HEADER_FIELD_NUMBER: _ClassVar[int]
     JOINT_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     PROP_FIELD_NUMBER: _ClassVar[int]
     SEAT_FIELD_NUMBER: _ClassVar[int]
@@ -145,13 +163,14 @@ class Saved(_message.Message):
     TRIGGER_FIELD_NUMBER: _ClassVar[int]
     USED_TOKENS_FIELD_NUMBER: _ClassVar[int]
     WORLD_FIELD_NUMBER: _ClassVar[int]
-    asset: _recording_pb2.AssetPiece
+    asset: AssetPiece
     batch: SavedBatch
     body: SavedBody
     events: _event_pb2.Events
     field: SavedField
     header: CheckpointHeader
     joint: SavedJoint
+    message: _event_pb2.Relayed
     model: _body_pb2.DefineVehicle
     prop: SavedProp
     seat: SavedSeat
@@ -159,7 +178,7 @@ class Saved(_message.Message):
     trigger: SavedTrigger
     used_tokens: UsedTokens
     world: SavedWorld
-    def __init__(self, header: _Optional[_Union[CheckpointHeader, _Mapping]] = ..., asset: _Optional[_Union[_recording_pb2.AssetPiece, _Mapping]] = ..., world: _Optional[_Union[SavedWorld, _Mapping]] = ..., model: _Optional[_Union[_body_pb2.DefineVehicle, _Mapping]] = ..., tile: _Optional[_Union[SavedTile, _Mapping]] = ..., field: _Optional[_Union[SavedField, _Mapping]] = ..., trigger: _Optional[_Union[SavedTrigger, _Mapping]] = ..., prop: _Optional[_Union[SavedProp, _Mapping]] = ..., body: _Optional[_Union[SavedBody, _Mapping]] = ..., joint: _Optional[_Union[SavedJoint, _Mapping]] = ..., batch: _Optional[_Union[SavedBatch, _Mapping]] = ..., events: _Optional[_Union[_event_pb2.Events, _Mapping]] = ..., seat: _Optional[_Union[SavedSeat, _Mapping]] = ..., used_tokens: _Optional[_Union[UsedTokens, _Mapping]] = ...) -> None: ...
+    def __init__(self, header: _Optional[_Union[CheckpointHeader, _Mapping]] = ..., asset: _Optional[_Union[AssetPiece, _Mapping]] = ..., world: _Optional[_Union[SavedWorld, _Mapping]] = ..., model: _Optional[_Union[_body_pb2.DefineVehicle, _Mapping]] = ..., tile: _Optional[_Union[SavedTile, _Mapping]] = ..., field: _Optional[_Union[SavedField, _Mapping]] = ..., trigger: _Optional[_Union[SavedTrigger, _Mapping]] = ..., prop: _Optional[_Union[SavedProp, _Mapping]] = ..., body: _Optional[_Union[SavedBody, _Mapping]] = ..., joint: _Optional[_Union[SavedJoint, _Mapping]] = ..., batch: _Optional[_Union[SavedBatch, _Mapping]] = ..., events: _Optional[_Union[_event_pb2.Events, _Mapping]] = ..., seat: _Optional[_Union[SavedSeat, _Mapping]] = ..., used_tokens: _Optional[_Union[UsedTokens, _Mapping]] = ..., message: _Optional[_Union[_event_pb2.Relayed, _Mapping]] = ...) -> None: ...
 
 class SavedBatch(_message.Message):
     __slots__ = ["batch", "number"]
@@ -220,14 +239,16 @@ class SavedForce(_message.Message):
     def __init__(self, force: _Optional[_Iterable[float]] = ..., torque: _Optional[_Iterable[float]] = ..., point: _Optional[_Iterable[float]] = ..., local: bool = ..., at_point: bool = ..., ticks: _Optional[int] = ...) -> None: ...
 
 class SavedHolding(_message.Message):
-    __slots__ = ["body", "own_spawn", "steered"]
+    __slots__ = ["body", "neutral_tick", "own_spawn", "steered"]
     BODY_FIELD_NUMBER: _ClassVar[int]
+    NEUTRAL_TICK_FIELD_NUMBER: _ClassVar[int]
     OWN_SPAWN_FIELD_NUMBER: _ClassVar[int]
     STEERED_FIELD_NUMBER: _ClassVar[int]
     body: int
+    neutral_tick: int
     own_spawn: bool
     steered: bool
-    def __init__(self, body: _Optional[int] = ..., own_spawn: bool = ..., steered: bool = ...) -> None: ...
+    def __init__(self, body: _Optional[int] = ..., own_spawn: bool = ..., steered: bool = ..., neutral_tick: _Optional[int] = ...) -> None: ...
 
 class SavedHover(_message.Message):
     __slots__ = ["carried", "clearance", "distant"]
@@ -286,12 +307,14 @@ class SavedJoint(_message.Message):
     def __init__(self, id: _Optional[int] = ..., kind: _Optional[_Union[SavedJoint.Kind, str]] = ..., tag: _Optional[int] = ..., body: _Optional[int] = ..., other: _Optional[int] = ..., collide: bool = ..., anchor: _Optional[_Iterable[float]] = ..., frame: _Optional[_Iterable[float]] = ..., other_anchor: _Optional[_Iterable[float]] = ..., other_frame: _Optional[_Iterable[float]] = ..., metres: _Optional[_Iterable[int]] = ..., offset: _Optional[_Iterable[float]] = ..., low: _Optional[float] = ..., high: _Optional[float] = ..., motor_speed: _Optional[float] = ..., motor_torque: _Optional[float] = ..., break_force: _Optional[float] = ..., break_torque: _Optional[float] = ...) -> None: ...
 
 class SavedJournal(_message.Message):
-    __slots__ = ["id", "last_event"]
+    __slots__ = ["current", "id", "last_event"]
+    CURRENT_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     LAST_EVENT_FIELD_NUMBER: _ClassVar[int]
+    current: bool
     id: int
     last_event: int
-    def __init__(self, id: _Optional[int] = ..., last_event: _Optional[int] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., last_event: _Optional[int] = ..., current: bool = ...) -> None: ...
 
 class SavedMove(_message.Message):
     __slots__ = ["angular_velocity", "orientation", "position", "tick", "velocity"]
@@ -372,15 +395,26 @@ class SavedQuota(_message.Message):
     vehicles: float
     def __init__(self, budget: _Optional[float] = ..., asset_budget: _Optional[float] = ..., range: _Optional[float] = ..., vehicles: _Optional[float] = ..., props: _Optional[float] = ..., prop_size: _Optional[float] = ..., prop_mass: _Optional[float] = ..., meshes: _Optional[float] = ..., triangles: _Optional[float] = ...) -> None: ...
 
+class SavedRecording(_message.Message):
+    __slots__ = ["file", "sequence"]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    file: str
+    sequence: int
+    def __init__(self, file: _Optional[str] = ..., sequence: _Optional[int] = ...) -> None: ...
+
 class SavedSeat(_message.Message):
-    __slots__ = ["connected", "earlier_messages", "holdings", "leaving", "meshes_made", "messages", "player", "quota", "relays_taken", "role", "ticket_digest", "world"]
+    __slots__ = ["connected", "earlier_messages", "holdings", "leaving", "meshes_made", "message_places", "messages", "number", "player", "previous_ticket_digest", "quota", "relays_taken", "role", "ticket_digest", "world"]
     CONNECTED_FIELD_NUMBER: _ClassVar[int]
     EARLIER_MESSAGES_FIELD_NUMBER: _ClassVar[int]
     HOLDINGS_FIELD_NUMBER: _ClassVar[int]
     LEAVING_FIELD_NUMBER: _ClassVar[int]
     MESHES_MADE_FIELD_NUMBER: _ClassVar[int]
     MESSAGES_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_PLACES_FIELD_NUMBER: _ClassVar[int]
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
     PLAYER_FIELD_NUMBER: _ClassVar[int]
+    PREVIOUS_TICKET_DIGEST_FIELD_NUMBER: _ClassVar[int]
     QUOTA_FIELD_NUMBER: _ClassVar[int]
     RELAYS_TAKEN_FIELD_NUMBER: _ClassVar[int]
     ROLE_FIELD_NUMBER: _ClassVar[int]
@@ -391,14 +425,17 @@ class SavedSeat(_message.Message):
     holdings: _containers.RepeatedCompositeFieldContainer[SavedHolding]
     leaving: bool
     meshes_made: int
+    message_places: _containers.RepeatedScalarFieldContainer[int]
     messages: _containers.RepeatedCompositeFieldContainer[_event_pb2.Relayed]
+    number: int
     player: str
+    previous_ticket_digest: bytes
     quota: SavedQuota
     relays_taken: int
     role: _protocol_pb2.Role
     ticket_digest: bytes
     world: int
-    def __init__(self, role: _Optional[_Union[_protocol_pb2.Role, str]] = ..., player: _Optional[str] = ..., world: _Optional[int] = ..., ticket_digest: _Optional[bytes] = ..., connected: bool = ..., leaving: bool = ..., quota: _Optional[_Union[SavedQuota, _Mapping]] = ..., meshes_made: _Optional[int] = ..., relays_taken: _Optional[int] = ..., holdings: _Optional[_Iterable[_Union[SavedHolding, _Mapping]]] = ..., earlier_messages: _Optional[int] = ..., messages: _Optional[_Iterable[_Union[_event_pb2.Relayed, _Mapping]]] = ...) -> None: ...
+    def __init__(self, role: _Optional[_Union[_protocol_pb2.Role, str]] = ..., player: _Optional[str] = ..., world: _Optional[int] = ..., ticket_digest: _Optional[bytes] = ..., connected: bool = ..., leaving: bool = ..., quota: _Optional[_Union[SavedQuota, _Mapping]] = ..., meshes_made: _Optional[int] = ..., relays_taken: _Optional[int] = ..., holdings: _Optional[_Iterable[_Union[SavedHolding, _Mapping]]] = ..., earlier_messages: _Optional[int] = ..., messages: _Optional[_Iterable[_Union[_event_pb2.Relayed, _Mapping]]] = ..., message_places: _Optional[_Iterable[int]] = ..., number: _Optional[int] = ..., previous_ticket_digest: _Optional[bytes] = ...) -> None: ...
 
 class SavedTile(_message.Message):
     __slots__ = ["heights", "tile"]
@@ -463,7 +500,7 @@ class SavedWheel(_message.Message):
     def __init__(self, compression: _Optional[float] = ..., spin: _Optional[float] = ...) -> None: ...
 
 class SavedWorld(_message.Message):
-    __slots__ = ["dropped_pairs", "earlier_events", "id", "journals", "last_batch", "last_field", "last_joint", "last_look", "last_trigger", "scene_version", "settings", "tick", "viewers"]
+    __slots__ = ["dropped_pairs", "earlier_events", "id", "journals", "last_batch", "last_field", "last_joint", "last_look", "last_trigger", "recording", "scene_version", "settings", "tick", "viewers"]
     DROPPED_PAIRS_FIELD_NUMBER: _ClassVar[int]
     EARLIER_EVENTS_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
@@ -473,6 +510,7 @@ class SavedWorld(_message.Message):
     LAST_JOINT_FIELD_NUMBER: _ClassVar[int]
     LAST_LOOK_FIELD_NUMBER: _ClassVar[int]
     LAST_TRIGGER_FIELD_NUMBER: _ClassVar[int]
+    RECORDING_FIELD_NUMBER: _ClassVar[int]
     SCENE_VERSION_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
     TICK_FIELD_NUMBER: _ClassVar[int]
@@ -486,11 +524,12 @@ class SavedWorld(_message.Message):
     last_joint: int
     last_look: int
     last_trigger: int
+    recording: SavedRecording
     scene_version: int
     settings: _world_pb2.CreateWorld
     tick: int
     viewers: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, id: _Optional[int] = ..., settings: _Optional[_Union[_world_pb2.CreateWorld, _Mapping]] = ..., tick: _Optional[int] = ..., dropped_pairs: _Optional[int] = ..., scene_version: _Optional[int] = ..., viewers: _Optional[_Iterable[int]] = ..., last_field: _Optional[int] = ..., last_trigger: _Optional[int] = ..., last_joint: _Optional[int] = ..., last_look: _Optional[int] = ..., last_batch: _Optional[int] = ..., earlier_events: _Optional[int] = ..., journals: _Optional[_Iterable[_Union[SavedJournal, _Mapping]]] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., settings: _Optional[_Union[_world_pb2.CreateWorld, _Mapping]] = ..., tick: _Optional[int] = ..., dropped_pairs: _Optional[int] = ..., scene_version: _Optional[int] = ..., viewers: _Optional[_Iterable[int]] = ..., last_field: _Optional[int] = ..., last_trigger: _Optional[int] = ..., last_joint: _Optional[int] = ..., last_look: _Optional[int] = ..., last_batch: _Optional[int] = ..., earlier_events: _Optional[int] = ..., journals: _Optional[_Iterable[_Union[SavedJournal, _Mapping]]] = ..., recording: _Optional[_Union[SavedRecording, _Mapping]] = ...) -> None: ...
 
 class UsedTokens(_message.Message):
     __slots__ = ["expires", "ids"]

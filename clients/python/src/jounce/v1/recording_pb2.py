@@ -11,17 +11,30 @@ from google.protobuf import symbol_database as _symbol_database
 _sym_db = _symbol_database.Default()
 
 
+from jounce.v1 import batch_pb2 as jounce_dot_v1_dot_batch__pb2
+from jounce.v1 import checkpoint_pb2 as jounce_dot_v1_dot_checkpoint__pb2
+from jounce.v1 import event_pb2 as jounce_dot_v1_dot_event__pb2
 from jounce.v1 import protocol_pb2 as jounce_dot_v1_dot_protocol__pb2
 from jounce.v1 import world_file_pb2 as jounce_dot_v1_dot_world__file__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19jounce/v1/recording.proto\x12\tjounce.v1\x1a\x18jounce/v1/protocol.proto\x1a\x1ajounce/v1/world_file.proto\"\xf9\x01\n\x06Record\x12\x0c\n\x04tick\x18\x01 \x01(\x04\x12,\n\x06header\x18\x02 \x01(\x0b\x32\x1a.jounce.v1.RecordingHeaderH\x00\x12&\n\x05\x61sset\x18\x03 \x01(\x0b\x32\x15.jounce.v1.AssetPieceH\x00\x12%\n\x07request\x18\x04 \x01(\x0b\x32\x12.jounce.v1.RequestH\x00\x12\x0e\n\x04hash\x18\x05 \x01(\x06H\x00\x12\x1e\n\x03\x65nd\x18\x06 \x01(\x0b\x32\x0f.jounce.v1.DoneH\x00\x12\x1d\n\x04made\x18\x07 \x01(\x0b\x32\x0f.jounce.v1.Made\x12\r\n\x05\x63heck\x18\x0f \x01(\x07\x42\x06\n\x04kind\"X\n\x04Made\x12\x12\n\x06\x62odies\x18\x01 \x03(\x04\x42\x02\x10\x01\x12\x12\n\x06joints\x18\x02 \x03(\rB\x02\x10\x01\x12\x14\n\x08triggers\x18\x03 \x03(\rB\x02\x10\x01\x12\x12\n\x06\x66ields\x18\x04 \x03(\rB\x02\x10\x01\"\xc2\x02\n\x0fRecordingHeader\x12!\n\x06\x64\x65vice\x18\x01 \x01(\x0b\x32\x11.jounce.v1.Device\x12\r\n\x05\x62uild\x18\x02 \x01(\t\x12\x16\n\x0eserver_version\x18\x03 \x01(\t\x12\x0f\n\x07started\x18\x04 \x01(\x04\x12\x11\n\ttick_rate\x18\x05 \x01(\r\x12\x10\n\x08substeps\x18\x06 \x01(\r\x12\x17\n\x0fraster_gatherer\x18\x07 \x01(\x08\x12\x19\n\x11\x63ontacts_per_body\x18\x08 \x01(\r\x12+\n\tfunctions\x18\t \x03(\x0b\x32\x18.jounce.v1.FunctionEntry\x12\x12\n\nmax_bodies\x18\n \x01(\r\x12\x12\n\nmax_joints\x18\x0b \x01(\r\x12\x13\n\x0bterrain_mib\x18\x0c \x01(\r\x12\x11\n\tshape_mib\x18\r \x01(\r\"Q\n\nAssetPiece\x12\x11\n\x07terrain\x18\x01 \x01(\tH\x00\x12\x0e\n\x04mesh\x18\x02 \x01(\tH\x00\x12\x0c\n\x04size\x18\x03 \x01(\x04\x12\x0c\n\x04\x64\x61ta\x18\x04 \x01(\x0c\x42\x04\n\x02id')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19jounce/v1/recording.proto\x12\tjounce.v1\x1a\x15jounce/v1/batch.proto\x1a\x1ajounce/v1/checkpoint.proto\x1a\x15jounce/v1/event.proto\x1a\x18jounce/v1/protocol.proto\x1a\x1ajounce/v1/world_file.proto\"\xa9\x03\n\x06Record\x12\x0c\n\x04tick\x18\x01 \x01(\x04\x12,\n\x06header\x18\x02 \x01(\x0b\x32\x1a.jounce.v1.RecordingHeaderH\x00\x12&\n\x05\x61sset\x18\x03 \x01(\x0b\x32\x15.jounce.v1.AssetPieceH\x00\x12%\n\x07request\x18\x04 \x01(\x0b\x32\x12.jounce.v1.RequestH\x00\x12\x0e\n\x04hash\x18\x05 \x01(\x06H\x00\x12\x1e\n\x03\x65nd\x18\x06 \x01(\x0b\x32\x0f.jounce.v1.DoneH\x00\x12#\n\x06inputs\x18\x0b \x01(\x0b\x32\x11.jounce.v1.InputsH\x00\x12#\n\x06\x63locks\x18\x0c \x01(\x0b\x32\x11.jounce.v1.ClocksH\x00\x12\x10\n\x06synced\x18\r \x01(\x06H\x00\x12#\n\x06\x63hange\x18\x0e \x01(\x0b\x32\x11.jounce.v1.ChangeH\x00\x12\x1d\n\x04made\x18\x07 \x01(\x0b\x32\x0f.jounce.v1.Made\x12\x10\n\x08sequence\x18\x08 \x01(\x04\x12\r\n\x05world\x18\t \x01(\r\x12\x0c\n\x04seat\x18\n \x01(\x04\x12\r\n\x05\x63heck\x18\x0f \x01(\x07\x42\x06\n\x04kind\"@\n\x06Inputs\x12\x0c\n\x04rows\x18\x01 \x01(\x0c\x12\x14\n\x08released\x18\x02 \x03(\x04\x42\x02\x10\x01\x12\x12\n\x06\x64riven\x18\x03 \x03(\x04\x42\x02\x10\x01\"C\n\x06\x43locks\x12\x12\n\x06worlds\x18\x01 \x03(\rB\x02\x10\x01\x12\x11\n\x05ticks\x18\x02 \x03(\x04\x42\x02\x10\x01\x12\x12\n\x06\x65vents\x18\x03 \x03(\x04\x42\x02\x10\x01\"\x99\x01\n\x06\x43hange\x12%\n\x04seat\x18\x01 \x01(\x0b\x32\x15.jounce.v1.SeatChangeH\x00\x12\'\n\x05\x62\x61tch\x18\x02 \x01(\x0b\x32\x16.jounce.v1.BatchResultH\x00\x12\x11\n\x07journal\x18\x03 \x01(\x06H\x00\x12\x13\n\trecording\x18\x04 \x01(\tH\x00\x12\x0f\n\x05state\x18\x05 \x01(\x0cH\x00\x42\x06\n\x04kind\"~\n\nSeatChange\x12%\n\x08presence\x18\x01 \x01(\x0e\x32\x13.jounce.v1.Presence\x12\"\n\x04seat\x18\x02 \x02(\x0b\x32\x14.jounce.v1.SavedSeat\x12%\n\x06tokens\x18\x03 \x01(\x0b\x32\x15.jounce.v1.UsedTokens\"X\n\x04Made\x12\x12\n\x06\x62odies\x18\x01 \x03(\x04\x42\x02\x10\x01\x12\x12\n\x06joints\x18\x02 \x03(\rB\x02\x10\x01\x12\x14\n\x08triggers\x18\x03 \x03(\rB\x02\x10\x01\x12\x12\n\x06\x66ields\x18\x04 \x03(\rB\x02\x10\x01\"\xf6\x02\n\x0fRecordingHeader\x12!\n\x06\x64\x65vice\x18\x01 \x01(\x0b\x32\x11.jounce.v1.Device\x12\r\n\x05\x62uild\x18\x02 \x01(\t\x12\x16\n\x0eserver_version\x18\x03 \x01(\t\x12\x0f\n\x07started\x18\x04 \x01(\x04\x12\x11\n\ttick_rate\x18\x05 \x01(\r\x12\x10\n\x08substeps\x18\x06 \x01(\r\x12\x17\n\x0fraster_gatherer\x18\x07 \x01(\x08\x12\x19\n\x11\x63ontacts_per_body\x18\x08 \x01(\r\x12+\n\tfunctions\x18\t \x03(\x0b\x32\x18.jounce.v1.FunctionEntry\x12\x12\n\nmax_bodies\x18\n \x01(\r\x12\x12\n\nmax_joints\x18\x0b \x01(\r\x12\x13\n\x0bterrain_mib\x18\x0c \x01(\r\x12\x11\n\tshape_mib\x18\r \x01(\r\x12\x12\n\nmax_worlds\x18\x0e \x01(\r\x12\x0b\n\x03log\x18\x0f \x01(\x06\x12\x11\n\trestarted\x18\x10 \x01(\x08')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'jounce.v1.recording_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
+  _INPUTS.fields_by_name['released']._options = None
+  _INPUTS.fields_by_name['released']._serialized_options = b'\020\001'
+  _INPUTS.fields_by_name['driven']._options = None
+  _INPUTS.fields_by_name['driven']._serialized_options = b'\020\001'
+  _CLOCKS.fields_by_name['worlds']._options = None
+  _CLOCKS.fields_by_name['worlds']._serialized_options = b'\020\001'
+  _CLOCKS.fields_by_name['ticks']._options = None
+  _CLOCKS.fields_by_name['ticks']._serialized_options = b'\020\001'
+  _CLOCKS.fields_by_name['events']._options = None
+  _CLOCKS.fields_by_name['events']._serialized_options = b'\020\001'
   _MADE.fields_by_name['bodies']._options = None
   _MADE.fields_by_name['bodies']._serialized_options = b'\020\001'
   _MADE.fields_by_name['joints']._options = None
@@ -30,12 +43,18 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _MADE.fields_by_name['triggers']._serialized_options = b'\020\001'
   _MADE.fields_by_name['fields']._options = None
   _MADE.fields_by_name['fields']._serialized_options = b'\020\001'
-  _RECORD._serialized_start=95
-  _RECORD._serialized_end=344
-  _MADE._serialized_start=346
-  _MADE._serialized_end=434
-  _RECORDINGHEADER._serialized_start=437
-  _RECORDINGHEADER._serialized_end=759
-  _ASSETPIECE._serialized_start=761
-  _ASSETPIECE._serialized_end=842
+  _RECORD._serialized_start=169
+  _RECORD._serialized_end=594
+  _INPUTS._serialized_start=596
+  _INPUTS._serialized_end=660
+  _CLOCKS._serialized_start=662
+  _CLOCKS._serialized_end=729
+  _CHANGE._serialized_start=732
+  _CHANGE._serialized_end=885
+  _SEATCHANGE._serialized_start=887
+  _SEATCHANGE._serialized_end=1013
+  _MADE._serialized_start=1015
+  _MADE._serialized_end=1103
+  _RECORDINGHEADER._serialized_start=1106
+  _RECORDINGHEADER._serialized_end=1480
 # @@protoc_insertion_point(module_scope)

@@ -84,6 +84,14 @@ class SetPaused(_message.Message):
     world: int
     def __init__(self, world: _Optional[int] = ..., paused: bool = ...) -> None: ...
 
+class SetRecording(_message.Message):
+    __slots__ = ["record", "world"]
+    RECORD_FIELD_NUMBER: _ClassVar[int]
+    WORLD_FIELD_NUMBER: _ClassVar[int]
+    record: bool
+    world: int
+    def __init__(self, world: _Optional[int] = ..., record: bool = ...) -> None: ...
+
 class Step(_message.Message):
     __slots__ = ["ticks", "world"]
     TICKS_FIELD_NUMBER: _ClassVar[int]

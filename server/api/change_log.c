@@ -1,0 +1,288 @@
+#include "api/change_log.h"
+
+#include <stdlib.h>
+
+#include "api/aliases.h"
+#include "api/controls.h"
+#include "api/host.h"
+#include "api/record_header.h"
+
+struct WorldChanges {
+  // As the last Clocks had them.
+  uint32_t world;
+  uint64_t tick;
+  uint64_t last_event;
+  // The ids of bodies.
+  Bytes steered;
+  Bytes driven;
+  Bytes released;
+};
+
+void change_log_init(ChangeLog *log, uint32_t max_worlds) {
+  *log = (ChangeLog){.worlds = memory_zeroed(max_worlds, sizeof(WorldChanges))};
+}
+
+void change_log_deinit(ChangeLog *log, uint32_t max_worlds) {
+  for (uint32_t place = 0; place < max_worlds; place++) {
+    bytes_free(&log->worlds[place].steered);
+    bytes_free(&log->worlds[place].driven);
+    bytes_free(&log->worlds[place].released);
+  }
+  for (size_t i = 0; i < COUNT_OF(log->columns); i++) {
+    bytes_free(&log->columns[i]);
+  }
+  free(log->worlds);
+  bytes_free(&log->noted_places);
+  bytes_free(&log->record);
+  unsynced_ids_free(&log->unsynced);
+}
+
+static bool is_kept(const Host *host, const World *world) {
+  return !host->change_log.is_replaying &&
+         (host->wal != NULL || (world != NULL && recorder_has(host, world)));
+}
+
+// `call` gives the request of a record that has no kind, and is otherwise NULL.
+static void append(Host *host, const World *world, Pb(Record) * record, const Call *call) {
+  ChangeLog *log = &host->change_log;
+  record->has_sequence = true;
+  record->sequence = ++log->sequence;
+  if (world != NULL) {
+    record->has_tick = record->has_world = true;
+    record->tick = world->tick;
+    record->world = world->id;
+  }
+  log->record.size = 0;
+  if (call != NULL) {
+    record_append_request(&log->record, record, &call->packed_request);
+  } else {
+    record_append(&log->record, record);
+  }
+  const Bytes *uses = call != NULL ? &call->asset_uses : NULL;
+  if (host->wal != NULL) {
+    wal_append(host->wal, &log->record, log->sequence, uses);
+  }
+  if (world != NULL) {
+    recorder_append(host, world, &log->record, log->sequence, uses);
+  }
+}
+
+static void flush_clocks(Host *host) {
+  ChangeLog *log = &host->change_log;
+  Bytes *columns = log->columns;
+  columns[0].size = columns[1].size = columns[2].size = 0;
+  for (uint32_t place = 0; place < host->sim->world_end; place++) {
+    const World *world = host->sim->worlds[place];
+    WorldChanges *changes = &log->worlds[place];
+    uint64_t last_event = host->news.bulletins[place].journal.last_number;
+    if (world != NULL && (changes->world != world->id || changes->tick != world->tick ||
+                          changes->last_event != last_event)) {
+      *(uint32_t *)bytes_extend(&columns[0], sizeof(uint32_t)) = changes->world = world->id;
+      *(uint64_t *)bytes_extend(&columns[1], sizeof(uint64_t)) = changes->tick = world->tick;
+      *(uint64_t *)bytes_extend(&columns[2], sizeof(uint64_t)) = changes->last_event = last_event;
+    }
+  }
+  Pb(Clocks) clocks = PB(CLOCKS__INIT);
+  clocks.n_worlds = clocks.n_ticks = clocks.n_events = columns[0].size / sizeof(uint32_t);
+  clocks.worlds = (uint32_t *)columns[0].data;
+  clocks.ticks = (uint64_t *)columns[1].data;
+  clocks.events = (uint64_t *)columns[2].data;
+  if (clocks.n_worlds > 0) {
+    RECORD(record, CLOCKS, clocks, &clocks);
+    append(host, NULL, &record, NULL);
+  }
+}
+
+// The rows have the controls as they are now, so it does not matter what a request has set in
+// between.
+static void flush_inputs(Host *host, const World *world, const WorldChanges *changes) {
+  Bytes *rows = &host->change_log.columns[0];
+  size_t count = changes->steered.size / sizeof(uint64_t);
+  rows->size = 0;
+  ControlRow *row = (ControlRow *)bytes_extend(rows, count * sizeof *row);
+  for (size_t i = 0; i < count; i++) {
+    uint64_t body = ((const uint64_t *)changes->steered.data)[i];
+    if (body_lives(world, body)) {
+      PackedControls packed = controls_of_body(host->sim, world, body);
+      *row++ =
+          controls_write_row(body, controls_unpack_steering(packed, body_entry(world, body)->role));
+    }
+  }
+  Pb(Inputs) inputs = PB(INPUTS__INIT);
+  inputs.rows = (ProtobufCBinaryData){(size_t)((uint8_t *)row - rows->data), rows->data};
+  inputs.has_rows = inputs.rows.len > 0;
+  inputs.driven = (uint64_t *)changes->driven.data;
+  inputs.n_driven = changes->driven.size / sizeof(uint64_t);
+  inputs.released = (uint64_t *)changes->released.data;
+  inputs.n_released = changes->released.size / sizeof(uint64_t);
+  RECORD(record, INPUTS, inputs, &inputs);
+  append(host, world, &record, NULL);
+}
+
+void change_log_flush(Host *host) {
+  ChangeLog *log = &host->change_log;
+  if (log->is_in_request || log->is_replaying) {
+    return;
+  }
+  if (log->has_moved && host->wal != NULL) {
+    flush_clocks(host);
+  }
+  log->has_moved = false;
+  for (size_t i = 0; i < log->noted_places.size / sizeof(uint32_t); i++) {
+    uint32_t place = ((const uint32_t *)log->noted_places.data)[i];
+    WorldChanges *changes = &log->worlds[place];
+    if (host->sim->worlds[place] != NULL) {
+      flush_inputs(host, host->sim->worlds[place], changes);
+    }
+    changes->steered.size = changes->driven.size = changes->released.size = 0;
+  }
+  log->noted_places.size = 0;
+}
+
+static void note_body(Host *host, const World *world, Bytes *list, uint64_t body) {
+  ChangeLog *log = &host->change_log;
+  const WorldChanges *changes = &log->worlds[world->place];
+  if (!is_kept(host, world)) {
+    return;
+  }
+  if (changes->steered.size + changes->driven.size + changes->released.size == 0) {
+    bytes_append(&log->noted_places, &world->place, sizeof world->place);
+  }
+  *(uint64_t *)bytes_extend(list, sizeof body) = body;
+}
+
+void change_log_note_controls(Host *host, const World *world, uint64_t body) {
+  note_body(host, world, &host->change_log.worlds[world->place].steered, body);
+}
+
+void change_log_note_driver(Host *host, const World *world, uint64_t body) {
+  note_body(host, world, &host->change_log.worlds[world->place].driven, body);
+}
+
+void change_log_note_release(Host *host, const World *world, uint64_t body) {
+  note_body(host, world, &host->change_log.worlds[world->place].released, body);
+}
+
+void change_log_note_event(Host *host) { host->change_log.has_moved = true; }
+
+// Ticks with no input between them share one record.
+void change_log_open_tick(Host *host) {
+  if (host->change_log.noted_places.size > 0) {
+    change_log_flush(host);
+  }
+}
+
+void change_log_close_tick(Host *host) { host->change_log.has_moved = true; }
+
+// NULL if it names none, or one that does not exist.
+static const World *world_of(const Host *host, const Pb(Request) * request) {
+  Status absent;
+  if (request->kind_case == PB(REQUEST__KIND_CREATE_WORLD)) {
+    return world_by_name(host->sim, request->create_world->name, &absent);
+  }
+  const uint32_t *id = request_world(request);
+  return id != NULL ? world_by_id(host->sim, *id, &absent) : NULL;
+}
+
+void change_log_open_call(Host *host, Call *call) {
+  ChangeLog *log = &host->change_log;
+  if (log->is_replaying || (host->wal == NULL && host->recorder.folder == NULL)) {
+    return;
+  }
+  change_log_flush(host);
+  log->is_in_request = true;
+  if (call->turns == 0) {
+    Pb(Request) plain = *call->request;
+    plain.id = 0;
+    jounce__v1__request__pack(
+        &plain, bytes_extend(&call->packed_request, jounce__v1__request__get_packed_size(&plain)));
+  }
+  asset_uses_add_request(&call->asset_uses, host, call->request);
+}
+
+static void add_with_ids(Host *host, const World *world, Pb(Record) * record, const Call *call,
+                         const Pb(Made) * made) {
+  ChangeLog *log = &host->change_log;
+  append(host, world, record, call);
+  log->needs_sync = true;
+  if (host->wal != NULL && world != NULL) {
+    unsynced_ids_add(&log->unsynced, world, made, log->sequence);
+  }
+}
+
+static void add_call(Host *host, const World *world, const Call *call) {
+  bool creates = call->request->kind_case == PB(REQUEST__KIND_CREATE_WORLD);
+  Arena arena = {.limit = SIZE_MAX};
+  Pb(Made) made = made_by(call, &arena);
+  Pb(Record) record = PB(RECORD__INIT);
+  record.made = jounce__v1__made__get_packed_size(&made) > 0 ? &made : NULL;
+  record.has_seat = call->session->grant.access != ACCESS_LOGIC;
+  record.seat = record.has_seat ? call->session->seat->number : 0;
+  add_with_ids(host, world, &record, call, creates ? NULL : &made);
+  arena_deinit(&arena);
+  if (creates) {
+    recorder_log_name(host, world);
+  }
+}
+
+void change_log_close_call(Host *host, Call *call, Progress progress) {
+  ChangeLog *log = &host->change_log;
+  if (!log->is_in_request) {
+    return;
+  }
+  const World *world = world_of(host, call->request);
+  if (progress == PROGRESS_DONE && is_kept(host, world)) {
+    add_call(host, world, call);
+  }
+  log->is_in_request = false;
+}
+
+void change_log_add(Host *host, const World *world, Pb(Change) * change) {
+  if (is_kept(host, world)) {
+    change_log_flush(host);
+    RECORD(record, CHANGE, change, change);
+    append(host, world, &record, NULL);
+    host->change_log.needs_sync = true;
+  }
+}
+
+void change_log_add_batch(Host *host, const World *world, Pb(BatchResult) * result) {
+  if (is_kept(host, world)) {
+    CHANGE(change, BATCH, batch, result);
+    RECORD(record, CHANGE, change, &change);
+    Pb(Made) made = made_by_batch(result);
+    add_with_ids(host, world, &record, NULL, &made);
+  }
+}
+
+void change_log_add_hash(Host *host, const World *world, uint64_t hash) {
+  change_log_flush(host);
+  RECORD(record, HASH, hash, hash);
+  append(host, world, &record, NULL);
+}
+
+void change_log_begin_segment(Host *host, bool is_restart) {
+  ChangeLog *log = &host->change_log;
+  Bytes uses = {0};
+  asset_uses_add_all(&uses, host);
+  wal_begin_segment(host->wal, log->sequence + 1, &uses);
+  asset_uses_free(&uses);
+  HeaderReport report;
+  Pb(RecordingHeader) *header = record_header_write(host, &report);
+  header->has_log = header->has_restarted = true;
+  header->log = log->id;
+  header->restarted = is_restart;
+  RECORD(record, HEADER, header, header);
+  append(host, NULL, &record, NULL);
+  wal_submit(host->wal);
+}
+
+void change_log_commit(Host *host) {
+  ChangeLog *log = &host->change_log;
+  if (log->needs_sync || wal_is_due(host->wal)) {
+    change_log_flush(host);
+    wal_submit(host->wal);
+  }
+  log->barrier = log->needs_sync ? log->sequence : log->barrier;
+  log->needs_sync = false;
+}

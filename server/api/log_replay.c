@@ -1,0 +1,139 @@
+#include "api/log_replay.h"
+
+#include <inttypes.h>
+
+#include "api/function_entry.h"
+#include "api/record_header.h"
+#include "api/restore.h"
+#include "sim/state_hash.h"
+
+static bool fail_at_record(const Playback *playback, Status *status) {
+  return status_fail(status, status->code, "", "cannot replay the record at byte %td of %s: %s%s%s",
+                     playback->last - playback->start, playback->path, status->field,
+                     status->field[0] ? ": " : "", status->message);
+}
+
+bool log_replay_load_functions(Host *host, const char *path, bool *has_header, Status *status) {
+  Playback playback;
+  const Pb(Record) *first = NULL;
+  bool ok = playback_open(&playback, path, PLAYBACK_LOG, status) &&
+            record_header_read(&playback, &first, status) &&
+            (first == NULL ||
+             function_entries_restore(host, first->header->functions, first->header->n_functions,
+                                      status) ||
+             fail_at_record(&playback, status));
+  *has_header = first != NULL;
+  playback_close(&playback);
+  return ok;
+}
+
+static bool take_sequence(ChangeLog *log, const Pb(Record) * record, Status *status) {
+  if (record->sequence != log->sequence + 1) {
+    return status_fail(status, STATUS_MALFORMED, "",
+                       "it is record %" PRIu64 ", and the one before it is %" PRIu64
+                       ", so a checkpoint or a part of the log is missing",
+                       record->sequence, log->sequence);
+  }
+  log->sequence++;
+  return true;
+}
+
+static bool apply_header(Replayer *replayer, const Pb(Record) * record, Status *status) {
+  Host *host = replayer->host;
+  ChangeLog *log = &host->change_log;
+  const Pb(RecordingHeader) *header = record->header;
+  log->id = log->sequence == 0 ? header->log : log->id;
+  if (!take_sequence(log, record, status) ||
+      !restore_check_tick_rate(host, header->tick_rate, status)) {
+    return false;
+  }
+  if (header->log != log->id) {
+    return status_fail(status, STATUS_MALFORMED, "", "it is not the log of this checkpoint");
+  }
+  if (replayer->difference == NULL) {
+    replayer->difference = record_header_compare(host, header);
+  }
+  replayer->had_more_room = record_header_has_more_room(host, header);
+  asset_shelf_restock(&replayer->assets, host);
+  if (header->restarted) {
+    restore_retire_journals(host);
+    replayer_forget_aliases(replayer);
+  }
+  return true;
+}
+
+// A recording that goes on must not have a hash that its own records do not lead to.
+static bool check_hash(Replayer *replayer, const World *world, uint64_t logged, Status *status) {
+  uint64_t hash = logged;
+  if (replayer->difference == NULL && !world_hash(replayer->host->sim, world, &hash, status)) {
+    return false;
+  }
+  replayer->difference = hash != logged ? "result" : replayer->difference;
+  return true;
+}
+
+static bool apply_record(Replayer *replayer, const Playback *playback, Pb(Record) * record,
+                         Status *status) {
+  Host *host = replayer->host;
+  Pb(Record__KindCase) kind = record->kind_case;
+  const Pb(Change) *change = kind == PB(RECORD__KIND_CHANGE) ? record->change : NULL;
+  if (kind == PB(RECORD__KIND_HEADER) || kind == PB(RECORD__KIND_END) ||
+      (change != NULL && change->kind_case == PB(CHANGE__KIND_STATE))) {
+    return status_fail(status, STATUS_MALFORMED, "", "it is out of place");
+  }
+  bool is_counted = kind != PB(RECORD__KIND_ASSET) && kind != PB(RECORD__KIND_SYNCED);
+  if ((is_counted && !take_sequence(&host->change_log, record, status)) ||
+      !replayer_apply(replayer, record, status)) {
+    return false;
+  }
+  const World *world = is_counted ? replayer_world(replayer, record) : NULL;
+  if (world == NULL) {
+    return true;
+  }
+  if (change != NULL && change->kind_case == PB(CHANGE__KIND_RECORDING)) {
+    if (change->recording[0] == '\0') {
+      recorder_expect_end(host, world);
+      return true;
+    }
+    return recorder_expect(host, world, change->recording, record->sequence, status);
+  }
+  Bytes whole = {(uint8_t *)playback->last, (size_t)(playback->next - playback->last), 0};
+  recorder_append(host, world, &whole, record->sequence, &replayer->asset_uses);
+  return kind != PB(RECORD__KIND_HASH) || check_hash(replayer, world, record->hash, status);
+}
+
+static bool replay_records(Replayer *replayer, Playback *playback, ReplayedSegment *segment,
+                           Status *status) {
+  const Pb(Record) *first = NULL;
+  if (!record_header_read(playback, &first, status)) {
+    return false;
+  }
+  if (first != NULL && !apply_header(replayer, first, status)) {
+    return fail_at_record(playback, status);
+  }
+  uint64_t start = replayer->host->change_log.sequence;
+  Pb(Record) *record = NULL;
+  do {
+    if (!playback_read(playback, &record, status)) {
+      return false;
+    }
+    if (record != NULL && !apply_record(replayer, playback, record, status)) {
+      return fail_at_record(playback, status);
+    }
+  } while (record != NULL);
+  // An asset whose request has been torn off may lack its last pieces too.
+  bytes_free(&replayer->assets.content);
+  segment->records = replayer->host->change_log.sequence - start;
+  segment->whole_bytes = (uint64_t)(playback->end - playback->start);
+  segment->torn_bytes = playback->size - segment->whole_bytes;
+  return true;
+}
+
+bool log_replay_segment(Replayer *replayer, const char *path, ReplayedSegment *segment,
+                        Status *status) {
+  Playback playback;
+  bool ok = playback_open(&playback, path, PLAYBACK_LOG, status) &&
+            replay_records(replayer, &playback, segment, status);
+  playback_close(&playback);
+  return ok;
+}

@@ -1,0 +1,176 @@
+#include "api/recovery.h"
+
+#include <inttypes.h>
+
+#include "api/checkpoint_file.h"
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/log.h"
+#include "base/secret.h"
+
+static double seconds_since(uint64_t start_ns) {
+  return (double)(clock_now_ns() - start_ns) / NS_PER_SECOND;
+}
+
+static bool load_functions(Host *host, const StateFolder *folder, Status *status) {
+  bool ok = true;
+  bool has_header = false;
+  for (size_t i = state_folder_segment_count(folder); ok && !has_header && i-- > 0;) {
+    Bytes path = file_path_from(folder->path, segment_name(state_folder_segment(folder, i)).text);
+    ok = log_replay_load_functions(host, (const char *)path.data, &has_header, status);
+    bytes_free(&path);
+  }
+  return ok;
+}
+
+static bool restore_whole(Replayer *replayer, const char *path, const Bytes *file,
+                          Recovery *recovery, Status *status) {
+  Host *host = replayer->host;
+  CheckpointPlace *place = &recovery->checkpoint;
+  uint64_t start_ns = clock_now_ns();
+  if (!checkpoint_restore(host, file->data, file->size, &replayer->assets, place, status)) {
+    return false;
+  }
+  recovery->checkpoint_bytes = file->size;
+  host->change_log.id = place->log_id;
+  host->change_log.sequence = place->sequence;
+  log_info("restored %u worlds and %u bodies in %.2f s from %s, which is %.0f s old",
+           host->sim->world_count, host->sim->body_count, seconds_since(start_ns), path,
+           fmax((double)time(NULL) - place->unix_seconds, 0));
+  return true;
+}
+
+// A damaged one has been logged, and changes nothing.
+static bool restore_file(Replayer *replayer, const char *path, Recovery *recovery, bool *is_damaged,
+                         Status *status) {
+  Bytes file = {0};
+  bool is_read = file_read(path, SIZE_MAX / 2, &file, status);
+  bool is_whole = is_read && checkpoint_verify(file.data, file.size, status);
+  bool ok = is_whole && restore_whole(replayer, path, &file, recovery, status);
+  *is_damaged = is_read && !is_whole && status->code == STATUS_MALFORMED;
+  if (*is_damaged) {
+    log_error("%s is damaged: %s", path, status->message);
+  } else if (is_read && !ok) {
+    status_fail(status, status->code, "", "cannot restore %s, which is left as it is: %s%s%s", path,
+                status->field, status->field[0] ? ": " : "", status->message);
+  }
+  bytes_free(&file);
+  return ok;
+}
+
+// A log that starts at 1 needs no checkpoint.
+static bool restore_newest(Replayer *replayer, const StateFolder *folder, Recovery *recovery,
+                           Status *status) {
+  for (uint64_t number = 0; (number = state_folder_number(folder, recovery->damaged)) != 0;) {
+    Bytes path = file_path_from(folder->path, checkpoint_name(number).text);
+    bool is_damaged = false;
+    bool ok = restore_file(replayer, (const char *)path.data, recovery, &is_damaged, status);
+    bytes_free(&path);
+    if (!is_damaged) {
+      return ok;
+    }
+    recovery->damaged++;
+  }
+  return recovery->damaged == 0 ||
+         (state_folder_segment_count(folder) > 0 && state_folder_segment(folder, 0) == 1) ||
+         status_fail(status, STATUS_MALFORMED, "",
+                     "every checkpoint in %s is damaged; put a backup there, or move them and the "
+                     "log away to start afresh",
+                     folder->path);
+}
+
+static void report_replay(const Replayer *replayer, const Recovery *recovery) {
+  const Sim *sim = replayer->host->sim;
+  log_info("replayed %" PRIu64 " records of the log in %.2f s, to %u worlds and %u bodies",
+           recovery->records, recovery->seconds, sim->world_count, sim->body_count);
+  if (replayer->difference != NULL) {
+    log_warning("the %s differs from the log's, so bodies may have moved otherwise: %" PRIu64
+                " requests were refused, and %" PRIu64 " ids have changed",
+                replayer->difference, replayer->refusals, replayer->changed_ids);
+  }
+}
+
+static bool replay_log(Replayer *replayer, const StateFolder *folder, Recovery *recovery,
+                       Status *status) {
+  uint64_t start_ns = clock_now_ns();
+  for (size_t i = 0; i < state_folder_segment_count(folder); i++) {
+    uint64_t first = state_folder_segment(folder, i);
+    if (first <= recovery->checkpoint.sequence) {
+      continue;
+    }
+    Bytes path = file_path_from(folder->path, segment_name(first).text);
+    bool ok = log_replay_segment(replayer, (const char *)path.data, &recovery->last, status);
+    if (ok && recovery->last.torn_bytes > 0) {
+      log_warning("%s ends in %" PRIu64 " bytes that were never synced, and are cut off",
+                  (const char *)path.data, recovery->last.torn_bytes);
+    }
+    bytes_free(&path);
+    if (!ok) {
+      return false;
+    }
+    recovery->last_segment = first;
+    recovery->records += recovery->last.records;
+  }
+  recovery->seconds = seconds_since(start_ns);
+  if (recovery->records > 0) {
+    report_replay(replayer, recovery);
+  }
+  return true;
+}
+
+static void release_vehicles(Host *host, World *world, const Table *driven) {
+  for (uint32_t i = 0; i < driven->size; i++) {
+    uint64_t body = driven->entries[i].key;
+    Status gone;
+    if (body != 0 && body_check(world, body, &gone) && entry_is_vehicle(body_entry(world, body))) {
+      host_steer_body(host, world, body, (Steering){0});
+      change_log_note_release(host, world, body);
+    }
+  }
+}
+
+// All of this is logged, so the next recovery passes through the same restart.
+void recovery_restart(Replayer *replayer, Wal *wal) {
+  Host *host = replayer->host;
+  host->change_log.is_replaying = false;
+  host->wal = wal;
+  restore_retire_journals(host);
+  if (wal != NULL) {
+    change_log_begin_segment(host, true);
+  }
+  batches_run_due(host);
+  for (uint32_t place = 0; place < host->sim->world_end; place++) {
+    if (host->sim->worlds[place] != NULL) {
+      release_vehicles(host, host->sim->worlds[place], &replayer->worlds[place].driven);
+    }
+  }
+  restore_absences(host);
+  replayer_destroy(replayer);
+}
+
+bool recovery_run(Host *host, StateFolder *folder, Recovery *recovery, Status *status) {
+  ChangeLog *log = &host->change_log;
+  Replayer *replayer = replayer_create(host);
+  *recovery = (Recovery){0};
+  if (!load_functions(host, folder, status) ||
+      !restore_newest(replayer, folder, recovery, status) ||
+      !replay_log(replayer, folder, recovery, status)) {
+    replayer_destroy(replayer);
+    return false;
+  }
+  if (recovery->damaged > 0) {
+    log_error(
+        recovery->last_segment != 0
+            ? "the log has taken the place of the damaged checkpoints"
+            : "the worlds have gone back to an earlier checkpoint, and all since then is lost");
+  }
+  for (uint64_t i = 0; i < recovery->damaged; i++) {
+    state_folder_set_aside(folder);
+  }
+  if (log->sequence == 0) {
+    secret_fill(&log->id, sizeof log->id);
+  }
+  recovery->is_exact = replayer->difference == NULL;
+  recovery_restart(replayer, folder->is_read_only ? NULL : wal_create(folder->path, log->sequence));
+  return true;
+}

@@ -1,0 +1,303 @@
+#include "api/replayer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "api/controls.h"
+#include "api/handlers.h"
+#include "api/presence.h"
+#include "base/log.h"
+
+enum { MAX_LOGGED_REFUSALS = 10 };
+
+Replayer *replayer_create(Host *host) {
+  Replayer *replayer = memory_zeroed(1, sizeof *replayer);
+  replayer->host = host;
+  replayer->worlds = memory_zeroed(host->sim->config.max_worlds, sizeof(ReplayedWorld));
+  host->change_log.is_replaying = true;
+  return replayer;
+}
+
+static void clear_world(ReplayedWorld *world) {
+  aliases_free(&world->aliases);
+  table_free(&world->driven);
+}
+
+void replayer_destroy(Replayer *replayer) {
+  Host *host = replayer->host;
+  host_end_session(host, &replayer->session);
+  for (uint32_t place = 0; place < host->sim->config.max_worlds; place++) {
+    clear_world(&replayer->worlds[place]);
+  }
+  asset_shelf_free(&replayer->assets);
+  asset_uses_free(&replayer->asset_uses);
+  free(replayer->worlds);
+  free(replayer);
+  host->change_log.is_replaying = false;
+}
+
+void replayer_forget_aliases(Replayer *replayer) {
+  for (uint32_t place = 0; place < replayer->host->sim->world_end; place++) {
+    aliases_free(&replayer->worlds[place].aliases);
+  }
+}
+
+World *replayer_world(const Replayer *replayer, const Pb(Record) * record) {
+  Status absent;
+  return world_by_id(replayer->host->sim,
+                     replayer->only_world != 0 ? replayer->only_world : record->world, &absent);
+}
+
+// Says what was refused, and returns whether the replay goes on.
+static bool tolerate(Replayer *replayer, const Pb(Record) * record, const char *what,
+                     Status *status) {
+  status_fail(status, status->code, "", "at tick %" PRIu64 " a %s is refused: %s%s%s", record->tick,
+              what, status->field, status->field[0] ? ": " : "", status->message);
+  if (replayer->difference == NULL || status->code == STATUS_UNAVAILABLE ||
+      (status->code == STATUS_FULL && replayer->had_more_room)) {
+    return false;
+  }
+  if (replayer->refusals++ < MAX_LOGGED_REFUSALS) {
+    log_warning("%s", status->message);
+  }
+  return true;
+}
+
+// ---- Ticks
+
+// Has the world take part in the next tick, if it is short of `tick`.
+static bool mark_if_behind(World *world, uint64_t tick, bool *has_due, Status *status) {
+  if (world == NULL) {
+    return true;
+  }
+  world->due = world->tick < tick;
+  *has_due = *has_due || world->due;
+  return world->tick <= tick || status_fail(status, STATUS_MALFORMED, "", "its ticks go backwards");
+}
+
+static bool tick_marked_worlds(Host *host, Status *status) {
+  Frame *none = NULL;
+  if (!sim_tick(host->sim, &none, status)) {
+    return false;
+  }
+  presence_lapse_controls(host);
+  return true;
+}
+
+// The worlds that are behind share their ticks, as they did the first time.
+static bool step_to(Host *host, const uint32_t *worlds, const uint64_t *ticks, size_t count,
+                    Status *status) {
+  for (bool has_due = true; has_due;) {
+    has_due = false;
+    for (size_t i = 0; i < count; i++) {
+      Status absent;
+      if (!mark_if_behind(world_by_id(host->sim, worlds[i], &absent), ticks[i], &has_due, status)) {
+        return false;
+      }
+    }
+    if (has_due && !tick_marked_worlds(host, status)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// Where physics has drifted, a world has had more events or fewer. It keeps the numbers that
+// clients have seen, and gives up the events.
+static bool apply_clocks(Replayer *replayer, const Pb(Clocks) * clocks, Status *status) {
+  Host *host = replayer->host;
+  if (clocks->n_ticks != clocks->n_worlds || clocks->n_events != clocks->n_worlds) {
+    return status_fail(status, STATUS_MALFORMED, "", "the lists of its clocks differ in length");
+  }
+  if (!step_to(host, clocks->worlds, clocks->ticks, clocks->n_worlds, status)) {
+    return false;
+  }
+  for (size_t i = 0; i < clocks->n_worlds; i++) {
+    Status absent;
+    const World *world = world_by_id(host->sim, clocks->worlds[i], &absent);
+    Journal *journal = world != NULL ? &host->news.bulletins[world->place].journal : NULL;
+    if (!status_check_range(status, "events", (double)clocks->events[i], 0, 0x1p61)) {
+      return false;
+    }
+    if (journal != NULL && journal->last_number != clocks->events[i]) {
+      journal_skip_to(journal, clocks->events[i]);
+      replayer->difference = replayer->difference != NULL ? replayer->difference : "result";
+    }
+  }
+  return true;
+}
+
+// ---- Requests
+
+static void add_aliases(Replayer *replayer, Aliases *aliases, const Pb(Made) * recorded,
+                        const Pb(Made) * live) {
+  size_t before = aliases->live.size;
+  aliases_add(aliases, recorded, live);
+  replayer->changed_ids += (aliases->live.size - before) / sizeof(uint64_t);
+}
+
+static bool create_world(Replayer *replayer, const Pb(Record) * record, Status *status) {
+  Host *host = replayer->host;
+  Pb(CreateWorld) *create = record->request->create_world;
+  if (record->has_world) {
+    if (!status_check_range(status, "world", record->world, host->sim->last_world_id + 1.0,
+                            UINT32_MAX - 1.0)) {
+      return false;
+    }
+    host->sim->last_world_id = record->world - 1;
+  }
+  create->record = false;
+  bool ok = asset_shelf_make_terrain(&replayer->assets, host, &replayer->session, create->terrain,
+                                     status) &&
+            host_serve_now(host, &replayer->session, record->request, status);
+  session_drop_terrains(host, &replayer->session);
+  if (ok) {
+    clear_world(&replayer->worlds[world_by_name(host->sim, create->name, status)->place]);
+  }
+  return ok;
+}
+
+static bool take_seat(Replayer *replayer, const Pb(Record) * record, Status *status) {
+  Session *session = &replayer->session;
+  session->seat = record->has_seat ? seats_find(&replayer->host->seats, record->seat) : NULL;
+  session->grant = session->seat != NULL ? session->seat->grant : (Grant){0};
+  return !record->has_seat || session->seat != NULL ||
+         status_fail(status, STATUS_NOT_FOUND, "seat", "there is none with that number");
+}
+
+// `world` is NULL if the request names none, or if it has destroyed its world.
+static bool serve(Replayer *replayer, const Pb(Record) * record, const World *world,
+                  Status *status) {
+  Aliases *aliases = world != NULL ? &replayer->worlds[world->place].aliases : &(Aliases){0};
+  aliases_apply(aliases, &record->request->base);
+  Call *call = call_create(&replayer->session);
+  call->request = record->request;
+  Progress progress = take_seat(replayer, record, &call->status) ? PROGRESS_AGAIN : PROGRESS_FAILED;
+  while (progress == PROGRESS_AGAIN) {
+    progress = host_serve(replayer->host, call);
+  }
+  replayer->session.seat = NULL;
+  replayer->session.grant = (Grant){0};
+  if (record->made != NULL && world != NULL) {
+    call->arena.limit = SIZE_MAX;
+    Pb(Made) live = made_by(call, &call->arena);
+    add_aliases(replayer, aliases, record->made, &live);
+  }
+  *status = call->status;
+  call_destroy(call);
+  return progress == PROGRESS_DONE;
+}
+
+static bool apply_request(Replayer *replayer, const Pb(Record) * record, const World *world,
+                          Status *status) {
+  Pb(Request) *request = record->request;
+  if (request->kind_case == PB(REQUEST__KIND__NOT_SET) || host_logging(request) != LOGGED) {
+    return status_fail(status, STATUS_MALFORMED, "", "it has a request that changes no world");
+  }
+  if (request->kind_case == PB(REQUEST__KIND_CREATE_WORLD)) {
+    return create_world(replayer, record, status) || status_nest(status, "create_world");
+  }
+  if (world != NULL && request_world(request) != NULL) {
+    *request_world(request) = world->id;
+  }
+  replayer->requests++;
+  asset_uses_add_request(&replayer->asset_uses, replayer->host, request);
+  return serve(replayer, record, world, status) ||
+         tolerate(replayer, record, request_kind(request)->name, status);
+}
+
+// ---- The rest
+
+static bool apply_row(Replayer *replayer, World *world, ControlRow row, Status *status) {
+  uint64_t body = aliases_find_body(&replayer->worlds[world->place].aliases, row.body);
+  Pb(Controls) controls = controls_of_row(&row);
+  if (!controls_check(&controls, status)) {
+    return false;
+  }
+  if (!body_check(world, body, status) || !entry_is_vehicle(body_entry(world, body))) {
+    return replayer->difference != NULL ||
+           status_fail(status, STATUS_NOT_FOUND, "", "an input finds no vehicle %" PRIu64, body);
+  }
+  controls_apply(replayer->host->sim, world, body, controls_read(&controls));
+  return true;
+}
+
+static bool apply_inputs(Replayer *replayer, World *world, const Pb(Inputs) * inputs,
+                         Status *status) {
+  for (size_t at = 0; at + sizeof(ControlRow) <= inputs->rows.len; at += sizeof(ControlRow)) {
+    ControlRow row;
+    memcpy(&row, inputs->rows.data + at, sizeof row);
+    if (!apply_row(replayer, world, row, status)) {
+      return false;
+    }
+  }
+  ReplayedWorld *replayed = &replayer->worlds[world->place];
+  for (size_t i = 0; i < inputs->n_released + inputs->n_driven; i++) {
+    bool is_driven = i >= inputs->n_released;
+    uint64_t body =
+        aliases_find_body(&replayed->aliases,
+                          is_driven ? inputs->driven[i - inputs->n_released] : inputs->released[i]);
+    if (body != 0 && is_driven) {
+      table_put(&replayed->driven, body, 0);
+    } else if (body != 0) {
+      table_remove(&replayed->driven, body);
+    }
+  }
+  return true;
+}
+
+static bool apply_batch(Replayer *replayer, const Pb(Record) * record, const World *world,
+                        Status *status) {
+  const Pb(BatchResult) *logged = record->change->batch;
+  Arena arena = {.limit = SIZE_MAX};
+  Pb(BatchResult) result;
+  bool ok = batches_replay(replayer->host, world, logged, &arena, &result, status);
+  Pb(Made) recorded = made_by_batch(logged);
+  Pb(Made) live = made_by_batch(&result);
+  add_aliases(replayer, &replayer->worlds[world->place].aliases, &recorded, &live);
+  arena_deinit(&arena);
+  return ok || tolerate(replayer, record, "batch", status);
+}
+
+static bool apply_to_world(Replayer *replayer, const Pb(Record) * record, World *world,
+                           Status *status) {
+  if (world == NULL) {
+    return status_fail(status, STATUS_MALFORMED, "", "a record belongs to no world");
+  }
+  if (record->kind_case == PB(RECORD__KIND_INPUTS)) {
+    return apply_inputs(replayer, world, record->inputs, status);
+  }
+  if (record->change->kind_case == PB(CHANGE__KIND_JOURNAL)) {
+    replayer->host->news.bulletins[world->place].journal.id = record->change->journal;
+  }
+  return record->change->kind_case != PB(CHANGE__KIND_BATCH) ||
+         apply_batch(replayer, record, world, status);
+}
+
+bool replayer_apply(Replayer *replayer, Pb(Record) * record, Status *status) {
+  Host *host = replayer->host;
+  World *world = replayer_world(replayer, record);
+  asset_uses_free(&replayer->asset_uses);
+  if (world != NULL && record->has_tick && !step_to(host, &world->id, &record->tick, 1, status)) {
+    return false;
+  }
+  switch (record->kind_case) {
+  case PB(RECORD__KIND_ASSET):
+    return asset_shelf_add(&replayer->assets, host, record->asset, status) ||
+           status_nest(status, "asset");
+  case PB(RECORD__KIND_REQUEST):
+    return apply_request(replayer, record, world, status);
+  case PB(RECORD__KIND_CLOCKS):
+    return apply_clocks(replayer, record->clocks, status);
+  case PB(RECORD__KIND_INPUTS):
+    return apply_to_world(replayer, record, world, status);
+  case PB(RECORD__KIND_CHANGE):
+    return record->change->kind_case == PB(CHANGE__KIND_SEAT)
+               ? presence_replay(host, record->change->seat, status) || status_nest(status, "seat")
+               : apply_to_world(replayer, record, world, status);
+  case PB(RECORD__KIND__NOT_SET):
+    return status_fail(status, STATUS_MALFORMED, "", "a record has no kind");
+  default:
+    return true;
+  }
+}

@@ -1,0 +1,219 @@
+"""What a start makes of the log that a kill has left: whole, torn, damaged, or another build's."""
+
+import shutil
+import types
+from pathlib import Path
+
+import pytest
+
+import checkpoints
+import jounce
+import recordings
+from checkpoints import Keeper
+from daemon import FULL, command, run, run_to_failure, wait_for
+from follower import Follower
+from guarded import token
+from takes import (
+    drive_by_inputs,
+    hand_over_in_batches,
+    hills,
+    play_with_players,
+    taking,
+    use_every_command,
+    xyz,
+)
+
+LATE_CAR = {"model": "car", "position": xyz(30, 9, 9)}
+
+
+def describe(daemon: Keeper, name: str) -> types.SimpleNamespace:
+    with Follower(daemon, token=token("logic", None)) as raw:
+        info = raw.ask(find_world={"name": name}).world
+        raw.follow(info, 1)
+        players = raw.ask(list_players={"world": info.id}).players.players
+        return types.SimpleNamespace(
+            info=info,
+            hash=raw.ask(hash_world={"world": info.id}).hash.hash,
+            events=raw.events,
+            bodies={player.name: list(player.bodies) for player in players},
+        )
+
+
+@pytest.fixture(scope="module")
+def crash(tmp_path_factory: pytest.TempPathFactory) -> types.SimpleNamespace:
+    """A daemon killed after every kind of change, with one checkpoint in the middle, and with a car
+    that a connection was driving across it."""
+    folder = tmp_path_factory.mktemp("crash")
+    with Keeper(folder / "state", "--record-dir", folder, "--grace", 3600) as daemon:
+        daemon.folder = folder
+        with taking(daemon, "all", hills(), contact_threshold=100) as take, take.join("dee") as dee:
+            car = take.do("spawn_vehicle", dee, model="car", position=xyz(9, 1, 30)).body
+            take.do("drive", dee, body=car)
+            take.do("set_paused", paused=False)
+            drive_by_inputs(take, dee, 5)
+            take.do("set_paused", paused=True)
+            take.client.checkpoint()
+            take.world.step(3)
+            hand_over_in_batches(take, use_every_command(take))
+            take.do("kick", player="cy")
+            play_with_players(take)
+            take.do("relay", dee, data=b"last words")
+            take.do("batch", tick=take.info().tick + 3, commands=[{"spawn_vehicle": LATE_CAR}])
+            before = describe(daemon, "all")
+            last = take.client.create_world("last", paused=True)
+            daemon.kill()
+    (segment,) = sorted((folder / "state").glob("*.jlog"))[1:]
+    return types.SimpleNamespace(folder=folder, before=before, segment=segment.name, last=last.id)
+
+
+@pytest.fixture
+def state(crash: types.SimpleNamespace, tmp_path: Path) -> Path:
+    shutil.copytree(crash.folder, tmp_path, dirs_exist_ok=True)
+    return tmp_path / "state"
+
+
+def replay_to_the_end(path: Path) -> str:
+    result = run(*command("--replay", path))
+    assert result.stdout.endswith("all match\n"), result.stderr
+    return result.stdout.splitlines()[-2]
+
+
+def test_every_kind_of_change_comes_back_and_its_recording_goes_on(
+    crash: types.SimpleNamespace, state: Path
+) -> None:
+    """Its newest checkpoint is damaged, its log is torn, and its recording has lost its end."""
+    before, segment = crash.before, state / crash.segment
+    records = recordings.read_log(segment)
+    last = recordings.of_kind(records, "request")[-1]
+    whole = recordings.write_log(records[: records.index(last)])
+    segment.write_bytes(segment.read_bytes()[: len(whole) + 9])
+    (checkpoint,) = state.glob("*.jcp")
+    checkpoint.write_bytes(checkpoint.read_bytes()[:-1])
+    recording = state.parent / before.info.recording
+    recording.write_bytes(recording.read_bytes()[:-3000])
+
+    with Keeper(state, "--record-dir", state.parent) as daemon, daemon.connect() as client:
+        assert f"{segment} ends in 9 bytes that were never synced" in daemon.log()
+        assert "the log has taken the place of the damaged" in daemon.log()
+        assert "differs" not in daemon.log()
+        assert segment.read_bytes() == whole
+        after = describe(daemon, "all")
+        assert (after.info, after.bodies) == (before.info, before.bodies)
+        assert after.hash == before.hash
+        assert after.events[: len(before.events)] == before.events
+        assert [e.player_changed.player for e in after.events[len(before.events) :]] == ["dee"]
+        assert [info.name for info in client.worlds()] == ["default", "all"]
+        world = client.world("all")
+        tick = world.step(70)
+        count = world.info().body_count
+        assert count == before.info.body_count + 1
+        ending = f"at tick {tick}: {count} bodies, state hash {world.state_hash():016x}"
+    assert list(state.parent.glob("*.jrec")) == [recording]
+    assert replay_to_the_end(recording) == ending
+
+
+def test_after_an_upgrade_the_commands_still_apply(
+    crash: types.SimpleNamespace, state: Path
+) -> None:
+    """Another gravity stands in for other physics."""
+    (path,) = state.glob("*.jcp")
+    saved = checkpoints.read(path)
+    saved.entries[0].header.build = "another"
+    checkpoints.entries(saved, "world")[-1].settings.gravity.y *= 0.5
+    checkpoints.write(state, saved)
+    records = recordings.read_log(state / crash.segment)
+    records[0].header.build = "another"
+    (state / crash.segment).write_bytes(recordings.write_log(records))
+    before = crash.before
+    old_file = (state.parent / before.info.recording).read_bytes()
+
+    with Keeper(state, "--record-dir", state.parent) as daemon, daemon.connect() as client:
+        assert "the build differs from the log's" in daemon.log()
+        assert "0 requests were refused, and 0 ids have changed" in daemon.log()
+        after = describe(daemon, "all")
+        assert after.hash != before.hash
+        assert (after.info.tick, after.info.body_count) == (
+            before.info.tick,
+            before.info.body_count,
+        )
+        assert after.bodies == before.bodies
+        assert after.events[-1].number == before.events[-1].number + 1
+        assert client.create_world("next").id == crash.last + 1
+        assert wait_for(lambda: client.world("all").info().recording) != before.info.recording
+    assert (state.parent / before.info.recording).read_bytes() == old_file
+
+
+def flip_a_bit(segment: Path) -> str:
+    records = recordings.read_log(segment)
+    start = len(recordings.write_log(records[: len(records) // 2]))
+    data = bytearray(segment.read_bytes())
+    data[start + 3] ^= 4
+    segment.write_bytes(data)
+    return f"{segment} is damaged: the record at byte {start} fails its check"
+
+
+def stretch_a_length(segment: Path) -> str:
+    """The last request then seems to run past the end, as a torn one does."""
+    records = recordings.read_log(segment)
+    last = recordings.of_kind(records, "request")[-1]
+    start = len(recordings.write_log(records[: records.index(last)]))
+    data = bytearray(segment.read_bytes())
+    data[start] |= 0x80
+    segment.write_bytes(data)
+    return f"{segment} is damaged: the record at byte {start} fails its check"
+
+
+def lose_the_checkpoint(segment: Path) -> str:
+    for path in segment.parent.iterdir():
+        if path != segment:
+            path.unlink()
+    return f"byte 12 of {segment}: it is record {int(segment.stem[4:])}, and the one before it is 0"
+
+
+def bring_another_log(segment: Path) -> str:
+    records = recordings.read_log(segment)
+    records[0].header.log += 1
+    segment.write_bytes(recordings.write_log(records))
+    return "it is not the log of this checkpoint"
+
+
+SPOILERS = (flip_a_bit, stretch_a_length, lose_the_checkpoint, bring_another_log)
+
+
+@pytest.mark.parametrize("spoil", SPOILERS[: None if FULL else 2], ids=lambda f: f.__name__)
+def test_damage_stops_the_start_and_names_the_place(
+    crash: types.SimpleNamespace, state: Path, spoil: types.FunctionType
+) -> None:
+    words = spoil(state / crash.segment)
+    before = checkpoints.contents(state)
+    code, message = run_to_failure(*checkpoints.flags(state))
+    assert code == 1
+    assert words in message
+    assert checkpoints.contents(state) == before
+
+
+@pytest.mark.skipif(not FULL, reason="the quick run has no time for another start")
+def test_a_log_that_does_not_fit_stops_the_start(state: Path) -> None:
+    code, message = run_to_failure(*checkpoints.flags(state), "--max-worlds", 2)
+    assert code == 1
+    assert "(--max-worlds)" in message
+
+
+def test_a_lost_welcome_does_not_cost_the_ticket(guarded: Keeper, logic: jounce.Client) -> None:
+    def resume(ticket: str) -> Follower:
+        raw = Follower(guarded, hello=False)
+        raw.send(id=1, hello={"protocol_version": 1, "resume_ticket": ticket})
+        raw.answer = raw.read()
+        return raw
+
+    world = logic.create_world("lobby", paused=True)
+    with Follower(guarded, token=token(world=world.name)) as first:
+        ticket = first.welcome.resume_ticket
+        with resume(ticket) as lost, resume(ticket) as second:
+            assert second.answer.welcome.resumed
+            with resume(lost.answer.welcome.resume_ticket) as stale:
+                assert stale.answer.HasField("goodbye")
+            second.send(input={})
+            second.ask(list_worlds={})
+            with resume(ticket) as late:
+                assert "it has been used" in late.answer.goodbye.message

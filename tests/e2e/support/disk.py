@@ -1,0 +1,40 @@
+"""A disk that fails on demand, by tests/faults/disk_faults.c."""
+
+import os
+import random
+from pathlib import Path
+
+from daemon import JOUNCED
+
+
+class Disk:
+    """Give `env` to a daemon that writes to `folder`."""
+
+    def __init__(self, parent: Path, name: str = "state") -> None:
+        self.folder, self._control = parent.resolve() / name, parent / "control"
+        self._control.mkdir()
+        library = Path(JOUNCED).resolve().with_name("libjounce-disk-faults.so")
+        assert library.exists()
+        self.env = {
+            **os.environ,
+            "LD_PRELOAD": str(library),
+            "DISK_FOLDER": str(self.folder),
+            "DISK_CONTROL": str(self._control),
+            "ASAN_OPTIONS": f"{os.environ.get('ASAN_OPTIONS', '')}:verify_asan_link_order=0",
+        }
+
+    def set_fault(self, fault: str) -> None:
+        (self._control / "next").write_text(fault)
+        (self._control / "next").replace(self._control / "fault")
+
+    def cut_power(self, chance: random.Random) -> None:
+        """Of what the log of a killed daemon had not synced, loses the end and some of the rest."""
+        for path in self.folder.glob("*.jlog"):
+            note = self._control / path.name
+            data = bytearray(path.read_bytes())
+            synced = min(int(note.read_text()) if note.exists() else 0, len(data))
+            del data[chance.randint(synced, len(data)) :]
+            start, end = sorted(chance.randint(synced, len(data)) for _ in range(2))
+            if chance.random() < 0.5:
+                data[start:end] = bytes(end - start)
+            path.write_bytes(data)
