@@ -16,6 +16,7 @@ struct WorldChanges {
   Bytes steered;
   Bytes driven;
   Bytes released;
+  Bytes lost;
 };
 
 void change_log_init(ChangeLog *log, uint32_t max_worlds) {
@@ -27,6 +28,7 @@ void change_log_deinit(ChangeLog *log, uint32_t max_worlds) {
     bytes_free(&log->worlds[place].steered);
     bytes_free(&log->worlds[place].driven);
     bytes_free(&log->worlds[place].released);
+    bytes_free(&log->worlds[place].lost);
   }
   for (size_t i = 0; i < COUNT_OF(log->columns); i++) {
     bytes_free(&log->columns[i]);
@@ -119,6 +121,19 @@ static void flush_inputs(Host *host, const World *world, const WorldChanges *cha
   append(host, world, &record, NULL);
 }
 
+static void flush_losses(Host *host, const World *world, const WorldChanges *changes) {
+  Pb(BodiesRemoved) lost = PB(BODIES_REMOVED__INIT);
+  lost.bodies = (uint64_t *)changes->lost.data;
+  lost.n_bodies = changes->lost.size / sizeof(uint64_t);
+  CHANGE(change, LOST, lost, &lost);
+  RECORD(record, CHANGE, change, &change);
+  append(host, world, &record, NULL);
+}
+
+static bool has_inputs(const WorldChanges *changes) {
+  return changes->steered.size + changes->driven.size + changes->released.size > 0;
+}
+
 void change_log_flush(Host *host) {
   ChangeLog *log = &host->change_log;
   if (log->is_in_request || log->is_replaying) {
@@ -131,10 +146,14 @@ void change_log_flush(Host *host) {
   for (size_t i = 0; i < log->noted_places.size / sizeof(uint32_t); i++) {
     uint32_t place = ((const uint32_t *)log->noted_places.data)[i];
     WorldChanges *changes = &log->worlds[place];
-    if (host->sim->worlds[place] != NULL) {
-      flush_inputs(host, host->sim->worlds[place], changes);
+    const World *world = host->sim->worlds[place];
+    if (world != NULL && changes->lost.size > 0) {
+      flush_losses(host, world, changes);
     }
-    changes->steered.size = changes->driven.size = changes->released.size = 0;
+    if (world != NULL && has_inputs(changes)) {
+      flush_inputs(host, world, changes);
+    }
+    changes->steered.size = changes->driven.size = changes->released.size = changes->lost.size = 0;
   }
   log->noted_places.size = 0;
 }
@@ -145,7 +164,7 @@ static void note_body(Host *host, const World *world, Bytes *list, uint64_t body
   if (!is_kept(host, world)) {
     return;
   }
-  if (changes->steered.size + changes->driven.size + changes->released.size == 0) {
+  if (!has_inputs(changes) && changes->lost.size == 0) {
     bytes_append(&log->noted_places, &world->place, sizeof world->place);
   }
   *(uint64_t *)bytes_extend(list, sizeof body) = body;
@@ -161,6 +180,10 @@ void change_log_note_driver(Host *host, const World *world, uint64_t body) {
 
 void change_log_note_release(Host *host, const World *world, uint64_t body) {
   note_body(host, world, &host->change_log.worlds[world->place].released, body);
+}
+
+void change_log_note_loss(Host *host, const World *world, uint64_t body) {
+  note_body(host, world, &host->change_log.worlds[world->place].lost, body);
 }
 
 void change_log_note_event(Host *host) { host->change_log.has_moved = true; }

@@ -24,7 +24,7 @@ typedef struct ChangeLog {
   bool has_moved;       // a world has ticked, or has had an event
   bool is_in_request;   // what is noted now comes behind that request's record
   WorldChanges *worlds; // by place
-  Bytes noted_places;   // of those that have inputs noted
+  Bytes noted_places;   // of those that have bodies noted
   UnsyncedIds unsynced;
   Bytes record; // these are scratch
   Bytes columns[3];
@@ -49,6 +49,8 @@ void change_log_note_controls(Host *host, const World *world, uint64_t body);
 // For one that a connection begins to drive, and one that none drives any more.
 void change_log_note_driver(Host *host, const World *world, uint64_t body);
 void change_log_note_release(Host *host, const World *world, uint64_t body);
+// For a body that a tick has removed, as another build's might not.
+void change_log_note_loss(Host *host, const World *world, uint64_t body);
 void change_log_note_event(Host *host);
 // Just before a tick of any worlds, and just after.
 void change_log_open_tick(Host *host);

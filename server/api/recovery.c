@@ -85,7 +85,7 @@ static void report_replay(const Replayer *replayer, const Recovery *recovery) {
            recovery->records, recovery->seconds, sim->world_count, sim->body_count);
   if (replayer->difference != NULL) {
     log_warning("the %s differs from the log's, so bodies may have moved otherwise: %" PRIu64
-                " requests were refused, and %" PRIu64 " ids have changed",
+                " requests were refused, and %" PRIu64 " ids are missing or changed",
                 replayer->difference, replayer->refusals, replayer->changed_ids);
   }
 }

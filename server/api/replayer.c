@@ -5,6 +5,7 @@
 
 #include "api/controls.h"
 #include "api/handlers.h"
+#include "api/logged_ids.h"
 #include "api/presence.h"
 #include "base/log.h"
 
@@ -165,16 +166,25 @@ static bool take_seat(Replayer *replayer, const Pb(Record) * record, Status *sta
          status_fail(status, STATUS_NOT_FOUND, "seat", "there is none with that number");
 }
 
-// `world` is NULL if the request names none, or if it has destroyed its world.
-static bool serve(Replayer *replayer, const Pb(Record) * record, const World *world,
-                  Status *status) {
+// Nobody holds the ids of a recording's replay, so its aliases are enough.
+static bool must_keep_ids(const Replayer *replayer) {
+  return replayer->difference != NULL && replayer->only_world == 0;
+}
+
+// `world` is NULL if the request names none, or if it destroys its world.
+static bool serve(Replayer *replayer, const Pb(Record) * record, World *world, Status *status) {
   Aliases *aliases = world != NULL ? &replayer->worlds[world->place].aliases : &(Aliases){0};
   aliases_apply(aliases, &record->request->base);
   Call *call = call_create(&replayer->session);
   call->request = record->request;
+  bool keeps_ids = world != NULL && record->made != NULL && must_keep_ids(replayer);
+  Bytes closed = keeps_ids ? logged_ids_steer(world, record->made) : (Bytes){0};
   Progress progress = take_seat(replayer, record, &call->status) ? PROGRESS_AGAIN : PROGRESS_FAILED;
   while (progress == PROGRESS_AGAIN) {
     progress = host_serve(replayer->host, call);
+  }
+  if (keeps_ids) {
+    logged_ids_settle(world, record->made, &closed);
   }
   replayer->session.seat = NULL;
   replayer->session.grant = (Grant){0};
@@ -188,7 +198,7 @@ static bool serve(Replayer *replayer, const Pb(Record) * record, const World *wo
   return progress == PROGRESS_DONE;
 }
 
-static bool apply_request(Replayer *replayer, const Pb(Record) * record, const World *world,
+static bool apply_request(Replayer *replayer, const Pb(Record) * record, World *world,
                           Status *status) {
   Pb(Request) *request = record->request;
   if (request->kind_case == PB(REQUEST__KIND__NOT_SET) || host_logging(request) != LOGGED) {
@@ -202,7 +212,8 @@ static bool apply_request(Replayer *replayer, const Pb(Record) * record, const W
   }
   replayer->requests++;
   asset_uses_add_request(&replayer->asset_uses, replayer->host, request);
-  return serve(replayer, record, world, status) ||
+  bool destroys = request->kind_case == PB(REQUEST__KIND_DESTROY_WORLD);
+  return serve(replayer, record, destroys ? NULL : world, status) ||
          tolerate(replayer, record, request_kind(request)->name, status);
 }
 
@@ -246,17 +257,31 @@ static bool apply_inputs(Replayer *replayer, World *world, const Pb(Inputs) * in
   return true;
 }
 
-static bool apply_batch(Replayer *replayer, const Pb(Record) * record, const World *world,
+static bool apply_batch(Replayer *replayer, const Pb(Record) * record, World *world,
                         Status *status) {
   const Pb(BatchResult) *logged = record->change->batch;
   Arena arena = {.limit = SIZE_MAX};
   Pb(BatchResult) result;
-  bool ok = batches_replay(replayer->host, world, logged, &arena, &result, status);
   Pb(Made) recorded = made_by_batch(logged);
+  Bytes closed = must_keep_ids(replayer) ? logged_ids_steer(world, &recorded) : (Bytes){0};
+  bool ok = batches_replay(replayer->host, world, logged, &arena, &result, status);
+  if (must_keep_ids(replayer)) {
+    logged_ids_settle(world, &recorded, &closed);
+  }
   Pb(Made) live = made_by_batch(&result);
   add_aliases(replayer, &replayer->worlds[world->place].aliases, &recorded, &live);
   arena_deinit(&arena);
   return ok || tolerate(replayer, record, "batch", status);
+}
+
+static void remove_survivors(Replayer *replayer, World *world, const Pb(BodiesRemoved) * lost) {
+  for (size_t i = 0; replayer->difference != NULL && i < lost->n_bodies; i++) {
+    uint64_t body = aliases_find_body(&replayer->worlds[world->place].aliases, lost->bodies[i]);
+    Status is_gone;
+    if (body_check(world, body, &is_gone)) {
+      body_remove(replayer->host->sim, world, body);
+    }
+  }
 }
 
 static bool apply_to_world(Replayer *replayer, const Pb(Record) * record, World *world,
@@ -266,6 +291,9 @@ static bool apply_to_world(Replayer *replayer, const Pb(Record) * record, World 
   }
   if (record->kind_case == PB(RECORD__KIND_INPUTS)) {
     return apply_inputs(replayer, world, record->inputs, status);
+  }
+  if (record->change->kind_case == PB(CHANGE__KIND_LOST)) {
+    remove_survivors(replayer, world, record->change->lost);
   }
   if (record->change->kind_case == PB(CHANGE__KIND_JOURNAL)) {
     replayer->host->news.bulletins[world->place].journal.id = record->change->journal;

@@ -25,7 +25,7 @@ typedef struct Replayer {
   bool had_more_room;
   uint64_t requests;
   uint64_t refusals;
-  uint64_t changed_ids; // of things that have come out with other ids
+  uint64_t changed_ids; // of things that have not been made, or have other ids
 } Replayer;
 
 // From the first until the second, the host makes no record.

@@ -10,6 +10,9 @@ static void announce_removal(void *host, const World *world, Removal reason, uin
   uint64_t tags[SIM_REMOVAL_BATCH];
   for (uint32_t i = 0; i < count; i++) {
     tags[i] = body_entry(world, ids[i])->tag;
+    if (reason == REMOVAL_OUT_OF_BOUNDS || reason == REMOVAL_NOT_FINITE) {
+      change_log_note_loss(host, world, ids[i]);
+    }
   }
   Pb(BodiesRemoved) removed = PB(BODIES_REMOVED__INIT);
   removed.n_bodies = removed.n_tags = count;

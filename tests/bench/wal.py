@@ -94,11 +94,12 @@ def wait_for_players(client: jounce.Client, load: subprocess.Popen[bytes], count
 def measure(daemon: Daemon, key_file: Path, options: argparse.Namespace) -> tuple[str, Round]:
     """Ends with the daemon killed under load."""
     words = [sys.executable, "-m", "jounce", "load", daemon.address, "--key-file", str(key_file)]
-    words += ["--clients", str(options.players), "--bodies", str(options.bodies)]
+    words += ["--clients", str(options.players)]
+    words += ["--bodies", str(options.bodies)] if options.bodies else []
     words += ["--seconds", str(options.seconds + 30), "--carrier", "udp"]
     with (
         daemon.connect() as client,
-        subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as load,
+        subprocess.Popen(words, stdout=subprocess.DEVNULL) as load,
     ):
         try:
             world = client.world(wait_for_players(client, load, options.players))
@@ -164,6 +165,7 @@ def main() -> None:
     options = parser.parse_args()
     flags = ["--max-bodies", str(2 * (options.players + options.bodies) + 1000)]
     flags += ["--max-connections", str(options.players + 16), "--max-worlds", "8"]
+    flags += ["--max-handshakes", str(options.players + 16)]
     plain, logged, recoveries = [], [], []
     for _ in range(options.rounds):
         with tempfile.TemporaryDirectory(dir=options.folder) as folder:

@@ -14,6 +14,7 @@ from daemon import FULL, command, run, run_to_failure, wait_for
 from follower import Follower
 from guarded import token
 from takes import (
+    Take,
     drive_by_inputs,
     hand_over_in_batches,
     hills,
@@ -23,6 +24,7 @@ from takes import (
     xyz,
 )
 
+BALL = {"sphere": {"radius": 0.2}}
 LATE_CAR = {"model": "car", "position": xyz(30, 9, 9)}
 
 
@@ -37,6 +39,24 @@ def describe(daemon: Keeper, name: str) -> types.SimpleNamespace:
             events=raw.events,
             bodies={player.name: list(player.bodies) for player in players},
         )
+
+
+def leave_the_bounds(take: Take) -> types.SimpleNamespace:
+    """With half the gravity `rising` leaves and `falling` does not, so other indices are free."""
+
+    def spawn(x: float, y: float, **options: object) -> int:
+        return take.do("spawn_prop", shape=BALL, position=xyz(x, y, -50), **options).body
+
+    bounds = take.info().bounds
+    rising = spawn(0, bounds.max.y - 1, velocity=xyz(0, 4, 0))
+    falling = spawn(5, bounds.min.y + 0.45)
+    take.world.step(22)
+    commands = [{"spawn_prop": {"shape": BALL, "position": xyz(0, 900, 0)}}]
+    commands.append({"add_joint": {"body": 1, "other": rising, "ball": {}}})
+    later = [spawn(10 + 5 * tag, 500, tag=tag) for tag in (1, 2)]
+    return types.SimpleNamespace(
+        gone=(rising, falling), later=later, made=take.do("batch", commands=commands)
+    )
 
 
 @pytest.fixture(scope="module")
@@ -57,13 +77,16 @@ def crash(tmp_path_factory: pytest.TempPathFactory) -> types.SimpleNamespace:
             hand_over_in_batches(take, use_every_command(take))
             take.do("kick", player="cy")
             play_with_players(take)
+            ids = leave_the_bounds(take)
             take.do("relay", dee, data=b"last words")
             take.do("batch", tick=take.info().tick + 3, commands=[{"spawn_vehicle": LATE_CAR}])
             before = describe(daemon, "all")
             last = take.client.create_world("last", paused=True)
             daemon.kill()
     (segment,) = sorted((folder / "state").glob("*.jlog"))[1:]
-    return types.SimpleNamespace(folder=folder, before=before, segment=segment.name, last=last.id)
+    return types.SimpleNamespace(
+        folder=folder, before=before, segment=segment.name, last=last.id, ids=ids
+    )
 
 
 @pytest.fixture
@@ -129,15 +152,20 @@ def test_after_an_upgrade_the_commands_still_apply(
 
     with Keeper(state, "--record-dir", state.parent) as daemon, daemon.connect() as client:
         assert "the build differs from the log's" in daemon.log()
-        assert "0 requests were refused, and 0 ids have changed" in daemon.log()
-        after = describe(daemon, "all")
+        assert "1 requests were refused, and 2 ids are missing" in daemon.log()
+        after, world, ids = describe(daemon, "all"), client.world("all"), crash.ids
         assert after.hash != before.hash
-        assert (after.info.tick, after.info.body_count) == (
-            before.info.tick,
-            before.info.body_count,
-        )
+        assert after.info.tick == before.info.tick
+        assert after.info.body_count == before.info.body_count - 2
         assert after.bodies == before.bodies
         assert after.events[-1].number == before.events[-1].number + 1
+        assert [state.tag for state in world.states(ids.later)] == [1, 2]
+        with Follower(daemon, token=token("logic", None)) as raw:
+            spawns = [{"world": world.id, "shape": BALL}] * 4
+            new = [reply.spawned.body for reply in raw.ask_all("spawn_prop", spawns)]
+            joint = raw.ask(add_joint={"world": world.id, "body": new[0], "ball": {}}).added.id
+        assert not set(new) & {0, *ids.gone, *ids.later, *ids.made.bodies}
+        assert joint == ids.made.joints[0] + 1
         assert client.create_world("next").id == crash.last + 1
         assert wait_for(lambda: client.world("all").info().recording) != before.info.recording
     assert (state.parent / before.info.recording).read_bytes() == old_file

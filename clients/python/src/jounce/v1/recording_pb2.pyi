@@ -11,18 +11,20 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Change(_message.Message):
-    __slots__ = ["batch", "journal", "recording", "seat", "state"]
+    __slots__ = ["batch", "journal", "lost", "recording", "seat", "state"]
     BATCH_FIELD_NUMBER: _ClassVar[int]
     JOURNAL_FIELD_NUMBER: _ClassVar[int]
+    LOST_FIELD_NUMBER: _ClassVar[int]
     RECORDING_FIELD_NUMBER: _ClassVar[int]
     SEAT_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
     batch: _batch_pb2.BatchResult
     journal: int
+    lost: _event_pb2.BodiesRemoved
     recording: str
     seat: SeatChange
     state: bytes
-    def __init__(self, seat: _Optional[_Union[SeatChange, _Mapping]] = ..., batch: _Optional[_Union[_batch_pb2.BatchResult, _Mapping]] = ..., journal: _Optional[int] = ..., recording: _Optional[str] = ..., state: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, seat: _Optional[_Union[SeatChange, _Mapping]] = ..., batch: _Optional[_Union[_batch_pb2.BatchResult, _Mapping]] = ..., journal: _Optional[int] = ..., recording: _Optional[str] = ..., state: _Optional[bytes] = ..., lost: _Optional[_Union[_event_pb2.BodiesRemoved, _Mapping]] = ...) -> None: ...
 
 class Clocks(_message.Message):
     __slots__ = ["events", "ticks", "worlds"]
