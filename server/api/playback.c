@@ -97,17 +97,8 @@ static bool check_records(Playback *playback, Status *status) {
 
 bool playback_open(Playback *playback, const char *path, PlaybackKind kind, Status *status) {
   *playback = (Playback){.path = path, .kind = kind};
-  if (!map_file(playback, status)) {
-    return false;
-  }
-  if (check_opening(playback, status)) {
-    return check_records(playback, status);
-  }
-  // A segment that was never synced may lack even its opening.
-  playback->next = playback->end = playback->start;
-  playback->is_cut_short = true;
-  return kind == PLAYBACK_LOG && status->code == STATUS_MALFORMED &&
-         !record_has_sync_mark(playback->start, playback->size, 0);
+  return map_file(playback, status) && check_opening(playback, status) &&
+         check_records(playback, status);
 }
 
 void playback_close(Playback *playback) {

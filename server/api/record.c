@@ -124,7 +124,10 @@ static void make_printable(char *text) {
 }
 
 GpuInfo record_name_device(const Gpu *gpu) {
-  GpuInfo info = *gpu_info(gpu);
+  const GpuInfo *whole = gpu_info(gpu);
+  GpuInfo info = {.is_gpu = whole->is_gpu};
+  memcpy(info.name, whole->name, sizeof info.name);
+  memcpy(info.driver, whole->driver, sizeof info.driver);
   make_printable(info.name);
   make_printable(info.driver);
   return info;

@@ -56,7 +56,8 @@ bool record_is_end(const uint8_t *start, const uint8_t *end);
 // Whether a `synced` record starts anywhere from `offset` on, whatever lies before it.
 bool record_has_sync_mark(const uint8_t *file, size_t size, size_t offset);
 
-// The device as a header names it: in printable ASCII, whatever its driver says.
+// The device as a header names it: in printable ASCII, whatever its driver says. The rest is zeros,
+// so any thread may ask.
 GpuInfo record_name_device(const Gpu *gpu);
 // Gives RecordingHeader.build for this program.
 bool record_name_build(char build[ASSET_ID_DIGITS + 1], Status *status);

@@ -24,6 +24,8 @@ typedef struct Wal {
   WalStage stage;
   atomic_bool is_failing;    // any thread
   _Atomic uint64_t failures; // any thread
+  _Atomic uint64_t
+      busy_ns; // any thread: spent on the records of ticks and inputs, and on submitting
   uint64_t epoch;
   uint64_t segment_bytes;
   uint64_t submitted; // a sequence number

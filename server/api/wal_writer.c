@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,6 +20,9 @@ enum {
 };
 // With nothing to write, it looks this often at its file and at the room on the disk.
 static const uint64_t patrol_ns = 200 * NS_PER_MS;
+// A segment has this name until its first sync. So its header is never torn, and nor is a world
+// that the world file adds at the start.
+static const char partial_name[] = "log.partial";
 
 // ---- On the writer's thread
 
@@ -35,6 +39,9 @@ static void close_segment(WalWriter *writer) {
 static bool fail(WalWriter *writer, const char *action) {
   log_error("cannot %s %s: %s", action, (const char *)writer->path.data, strerror(errno));
   close_segment(writer);
+  if (writer->is_new_file) {
+    unlink((const char *)writer->partial_path.data);
+  }
   atomic_store(&writer->progress.failed_epoch, writer->epoch);
   atomic_store(&writer->progress.is_full, false);
   return false;
@@ -68,13 +75,17 @@ static bool write_sync_mark(WalWriter *writer) {
   return record_file_write(&writer->file, &writer->mark) || fail(writer, "write");
 }
 
+static bool give_name(const WalWriter *writer) {
+  return rename((const char *)writer->partial_path.data, (const char *)writer->path.data) == 0 &&
+         file_sync_folder(writer->folder);
+}
+
 static bool sync_segment(WalWriter *writer) {
   if (!writer->is_dirty) {
     return true;
   }
   uint64_t start_ns = clock_now_ns();
-  if (fdatasync(writer->file.descriptor) != 0 ||
-      (writer->is_new_file && !file_sync_folder(writer->folder))) {
+  if (fdatasync(writer->file.descriptor) != 0 || (writer->is_new_file && !give_name(writer))) {
     return fail(writer, "sync");
   }
   writer->is_dirty = writer->is_new_file = false;
@@ -100,11 +111,10 @@ static void end_segment(WalWriter *writer) {
   close_segment(writer);
 }
 
-// A file of that name is one that a crash left with no record, or the number would be higher.
 static bool open_segment(WalWriter *writer, uint64_t first_sequence) {
   bytes_free(&writer->path);
   writer->path = file_path_from(writer->folder, segment_name(first_sequence).text);
-  writer->file = (RecordFile){.descriptor = open((char *)writer->path.data,
+  writer->file = (RecordFile){.descriptor = open((char *)writer->partial_path.data,
                                                  O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600)};
   writer->reserved_bytes = 0;
   writer->is_new_file = true;
@@ -155,6 +165,7 @@ static void *run(void *user) {
 
 void wal_writer_init(WalWriter *writer, const char *folder) {
   *writer = (WalWriter){.folder = folder, .file.descriptor = -1};
+  writer->partial_path = file_path_from(folder, partial_name);
   mailbox_init(&writer->groups);
   mailbox_init(&writer->spares);
   pthread_mutex_init(&writer->wake_lock, NULL);
@@ -188,6 +199,7 @@ void wal_writer_deinit(WalWriter *writer) {
   pthread_mutex_destroy(&writer->wake_lock);
   record_buffer_free(&writer->mark);
   bytes_free(&writer->path);
+  bytes_free(&writer->partial_path);
 }
 
 void wal_writer_set_wake(WalWriter *writer, void (*wake)(void *user), void *user) {

@@ -43,15 +43,17 @@ typedef struct WalWriter {
   // The thread's own.
   RecordFile file;
   Bytes path;
+  Bytes partial_path;
   uint64_t epoch;
   uint64_t written; // a sequence number
   uint64_t reserved_bytes;
-  bool is_new_file; // its name has not been synced
+  bool is_new_file; // it has not been synced, and so lacks its name
   bool is_dirty;
   RecordBuffer mark;
 } WalWriter;
 
-// It takes groups from now on, and writes them once it is started.
+// It takes groups from now on, and writes them once it is started. A crash leaves all of those or
+// none.
 void wal_writer_init(WalWriter *writer, const char *folder);
 bool wal_writer_start(WalWriter *writer, Status *status);
 // If it was started, it finishes what it has been given.

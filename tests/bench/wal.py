@@ -65,6 +65,8 @@ def daemon_with(key_file: Path, *flags: str) -> Iterator[Daemon]:
 class Round:
     tick_median_ms: float
     tick_mean_ms: float
+    logging_ms: float
+    """In each tick, by the daemon's own count."""
     reply_median_ms: float
     sync_mean_ms: float
     log_kib_per_second: float
@@ -80,7 +82,9 @@ class Recovery:
     lost_seconds: float
 
 
-def wait_for_players(client: jounce.Client, load: subprocess.Popen[bytes], count: int) -> str:
+def wait_for_players(
+    client: jounce.Client, load: subprocess.Popen[bytes], count: int
+) -> str | None:
     """Gives the name of their world."""
     deadline = time.monotonic() + JOINING_SECONDS
     while load.poll() is None and time.monotonic() < deadline:
@@ -88,7 +92,7 @@ def wait_for_players(client: jounce.Client, load: subprocess.Popen[bytes], count
             if world.body_count >= count and len(client.world(world.name).players()) == count:
                 return world.name
         time.sleep(0.2)
-    sys.exit("the run does not count: the players have not joined")
+    return None
 
 
 def measure(daemon: Daemon, key_file: Path, options: argparse.Namespace) -> tuple[str, Round]:
@@ -99,10 +103,13 @@ def measure(daemon: Daemon, key_file: Path, options: argparse.Namespace) -> tupl
     words += ["--seconds", str(options.seconds + 30), "--carrier", "udp"]
     with (
         daemon.connect() as client,
-        subprocess.Popen(words, stdout=subprocess.DEVNULL) as load,
+        key_file.with_name("load.log").open("w") as said,
+        subprocess.Popen(words, stdout=said, stderr=said) as load,
     ):
         try:
-            world = client.world(wait_for_players(client, load, options.players))
+            if (name := wait_for_players(client, load, options.players)) is None:
+                sys.exit(f"the players have not joined:\n{Path(said.name).read_text()}")
+            world = client.world(name)
             probe = client.create_world("probe", gravity=(0, 0, 0), paused=True)
             ball = probe.spawn(client.sphere(1), (0, 0, 0))
             time.sleep(2)
@@ -129,6 +136,7 @@ def measure(daemon: Daemon, key_file: Path, options: argparse.Namespace) -> tupl
     return world.name, Round(
         statistics.median(medians),
         1000 * grown("jounce_tick_seconds_sum") / grown("jounce_tick_seconds_count"),
+        1000 * grown("jounce_wal_busy_seconds_total") / grown("jounce_tick_seconds_count"),
         statistics.median(replies),
         1000 * grown("jounce_wal_sync_seconds_total") / max(grown("jounce_wal_syncs_total"), 1),
         grown("jounce_wal_bytes_total") / 1024 / elapsed,
@@ -189,6 +197,10 @@ def main() -> None:
             f"tick     {kind} {without[key]:.3f} ms without the log and {with_[key]:.3f} ms with "
             f"it: {with_[key] / without[key] - 1:+.1%}; the runs without span {spread:.3f} ms"
         )
+    print(
+        f"logging  {with_['logging_ms']:.4f} ms for each tick, timed in the daemon: "
+        f"{with_['logging_ms'] / without['tick_median_ms']:.1%} of a median tick"
+    )
     beyond = with_["reply_median_ms"] - without["reply_median_ms"] - with_["sync_mean_ms"]
     print(
         f"reply    median {without['reply_median_ms']:.2f} ms without and "

@@ -7,7 +7,7 @@
 //   stalled    syncs do not return for as long as it says so
 //   room N     the folder holds N bytes, with what fallocate has reserved
 //
-// After each sync of a file it writes that file's size to DISK_CONTROL/NAME, so that a test can
+// After each sync of a file it writes that file's size to DISK_CONTROL/INODE, so that a test can
 // undo the rest, as a power cut would.
 #include <dirent.h>
 #include <dlfcn.h>
@@ -50,16 +50,13 @@ static long read_fault(const char *name) {
   return strncmp(text, name, strlen(name)) == 0 ? strtol(text + strlen(name), NULL, 10) : -1;
 }
 
-// NULL for a file elsewhere.
-static const char *name_in_folder(int descriptor, Path *path) {
+static bool is_in_folder(int descriptor) {
   char link[32];
+  Path path = {""};
   snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
-  ssize_t size = readlink(link, path->text, sizeof path->text - 1);
-  path->text[size > 0 ? size : 0] = '\0';
   const char *folder = getenv("DISK_FOLDER");
-  size_t length = folder != NULL ? strlen(folder) : 0;
-  bool is_inside = length > 0 && strncmp(path->text, folder, length) == 0;
-  return is_inside && path->text[length] == '/' ? path->text + length + 1 : NULL;
+  return folder != NULL && readlink(link, path.text, sizeof path.text - 1) > 0 &&
+         strncmp(path.text, folder, strlen(folder)) == 0 && path.text[strlen(folder)] == '/';
 }
 
 static unsigned long chance(void) {
@@ -104,8 +101,7 @@ static int fail(int error) {
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved
 
 ssize_t write(int descriptor, const void *data, size_t size) {
-  Path path;
-  if (size == 0 || name_in_folder(descriptor, &path) == NULL) {
+  if (size == 0 || !is_in_folder(descriptor)) {
     return REAL(write)(descriptor, data, size);
   }
   long left = most_size(descriptor) - lseek(descriptor, 0, SEEK_CUR);
@@ -118,9 +114,8 @@ ssize_t write(int descriptor, const void *data, size_t size) {
 }
 
 int fallocate(int descriptor, int mode, off_t offset, off_t size) {
-  Path path;
   struct stat file;
-  if (name_in_folder(descriptor, &path) == NULL || fstat(descriptor, &file) != 0) {
+  if (!is_in_folder(descriptor) || fstat(descriptor, &file) != 0) {
     return REAL(fallocate)(descriptor, mode, offset, size);
   }
   if (offset + size > most_size(descriptor)) {
@@ -140,7 +135,9 @@ int ftruncate(int descriptor, off_t size) {
 }
 
 // The size is renamed into place, so that a kill cannot leave a part of it.
-static void note_synced(const char *name, off_t size) {
+static void note_synced(ino_t inode, off_t size) {
+  char name[32];
+  snprintf(name, sizeof name, "%llu", (unsigned long long)inode);
   Path path = control_path(name);
   char partial[sizeof path.text + sizeof ".new"];
   snprintf(partial, sizeof partial, "%s.new", path.text);
@@ -152,10 +149,8 @@ static void note_synced(const char *name, off_t size) {
 }
 
 static int sync_file(int descriptor, int (*real)(int)) {
-  Path path;
   struct stat file;
-  const char *name = name_in_folder(descriptor, &path);
-  if (name == NULL || fstat(descriptor, &file) != 0) {
+  if (!is_in_folder(descriptor) || fstat(descriptor, &file) != 0) {
     return real(descriptor);
   }
   while (read_fault("stalled") >= 0) {
@@ -166,7 +161,7 @@ static int sync_file(int descriptor, int (*real)(int)) {
   }
   int result = real(descriptor);
   if (result == 0) {
-    note_synced(name, file.st_size);
+    note_synced(file.st_ino, file.st_size);
   }
   return result;
 }

@@ -105,8 +105,9 @@ def sit_down(daemon, world, name):
 
 
 def test_players_come_back_to_their_cars_after_a_stop_and_from_a_backup(tmp_path):
-    with Keeper(tmp_path) as daemon, daemon.connect() as client:
-        world = client.create_world("race", gravity=(0, 0, 0))
+    with Keeper(tmp_path, "--record-dir", tmp_path) as daemon, daemon.connect() as client:
+        world = client.create_world("race", gravity=(0, 0, 0), record=True)
+        recording = tmp_path / world.info().recording
         events = world.events()
         ann = sit_down(daemon, world, "ann")
         ann.client.world("race").send("ready")
@@ -122,7 +123,7 @@ def test_players_come_back_to_their_cars_after_a_stop_and_from_a_backup(tmp_path
         ann.client.close()
     assert not any(ann.ticket.encode() in data for data in checkpoints.contents(tmp_path).values())
 
-    with Keeper(tmp_path) as daemon, daemon.connect() as client:
+    with Keeper(tmp_path, "--record-dir", tmp_path) as daemon, daemon.connect() as client:
         world = client.world("race")
         assert "`jti` has been used" in str(refusal(jounce.connect, daemon.address, ann.token))
         back = jounce.connect(daemon.address, ticket=str(ann.ticket), relayed=had[-1].number)
@@ -141,16 +142,19 @@ def test_players_come_back_to_their_cars_after_a_stop_and_from_a_backup(tmp_path
         world.send("undone")
         own.send("undone")
         had, undone = wait_for(back.messages, back.poll), wait_for(events.poll)
+        wait_for(lambda: b"undone" in recording.read_bytes())  # it has gone on after the stop
         daemon.go_back()
         back.close()
 
-    with Keeper(tmp_path) as daemon, daemon.connect() as client:
+    with Keeper(tmp_path, "--record-dir", tmp_path) as daemon, daemon.connect() as client:
         world = client.world("race")
         gone_back = refusal(world.events, undone[-1].number + 1, journal=events.journal)
         assert "gone back to a checkpoint" in str(gone_back)
         (event,) = wait_for(world.events(undone[0].number, journal=events.journal).poll)
         assert event.presence == "dropped"
         wait_for(lambda: world.body(ann.car.id).state().vehicle.steer_angle == 0)
+        wait_for(lambda: world.info().recording not in ("", recording.name))
+        assert b"undone" in recording.read_bytes()
         world.send("three")
         with jounce.connect(daemon.address, ticket=back.seat.ticket) as again:
             assert list(again.seat.bodies) == [ann.car.id]

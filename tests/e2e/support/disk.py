@@ -30,9 +30,9 @@ class Disk:
     def cut_power(self, chance: random.Random) -> None:
         """Of what the log of a killed daemon had not synced, loses the end and some of the rest."""
         for path in self.folder.glob("*.jlog"):
-            note = self._control / path.name
+            note = self._control / str(path.stat().st_ino)
             data = bytearray(path.read_bytes())
-            synced = min(int(note.read_text()) if note.exists() else 0, len(data))
+            synced = min(int(note.read_text()), len(data))
             del data[chance.randint(synced, len(data)) :]
             start, end = sorted(chance.randint(synced, len(data)) for _ in range(2))
             if chance.random() < 0.5:
