@@ -117,14 +117,3 @@ void host_steer(Host *host) {
     }
   }
 }
-
-void host_log_drivers(Host *host) {
-  for (const Session *session = host->drivers; session != NULL; session = session->driven.next) {
-    const World *world = driven_world(host->sim, &session->driven);
-    if (world != NULL) {
-      change_log_note_driver(host, world, session->driven.body);
-      change_log_note_controls(host, world, session->driven.body);
-    }
-  }
-  change_log_flush(host);
-}

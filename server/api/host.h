@@ -83,8 +83,6 @@ void host_steer(Host *host);
 
 // Sets a vehicle's controls where no request does, and logs that.
 void host_steer_body(Host *host, World *world, uint64_t body, Steering steering);
-// Just after a capture, in which driven vehicles are neutral: logs who is driven, and how.
-void host_log_drivers(Host *host);
 
 // Reports the progress and the outcomes of jobs.
 void host_follow_jobs(Host *host);

@@ -175,7 +175,6 @@ static bool start_capture(Keeper *keeper, bool is_checkpoint, bool is_last) {
   if (is_checkpoint && !is_last && host->wal != NULL) {
     change_log_begin_segment(host, false);
   }
-  host_log_drivers(host);
   return ok;
 }
 

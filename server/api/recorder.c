@@ -449,7 +449,7 @@ void recorder_resume(Host *host, bool has_log, bool is_exact) {
     if (!recording->has_ended) {
       const World *world = host->sim->worlds[recording->place];
       set_last_tick(host, recording, world);
-      recording->hash_tick = world->tick + host->sim->config.tick_rate;
+      recording->hash_tick = world->tick; // so that a replay checks the restart
     }
     recording->point.host = host;
     recording->point.may_cut = has_log;

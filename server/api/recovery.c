@@ -28,7 +28,7 @@ static bool restore_whole(Replayer *replayer, const char *path, const Bytes *fil
   Host *host = replayer->host;
   CheckpointPlace *place = &recovery->checkpoint;
   uint64_t start_ns = clock_now_ns();
-  if (!checkpoint_restore(host, file->data, file->size, &replayer->assets, place, status)) {
+  if (!checkpoint_restore(replayer, file->data, file->size, place, status)) {
     return false;
   }
   recovery->checkpoint_bytes = file->size;

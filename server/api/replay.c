@@ -118,8 +118,7 @@ static bool restore_state(Replay *replay, ProtobufCBinaryData state, Status *sta
   Host *host = &replay->service.host;
   CheckpointPlace place;
   return checkpoint_verify(state.data, state.len, status) &&
-         checkpoint_restore(host, state.data, state.len, &replay->replayer->assets, &place,
-                            status) &&
+         checkpoint_restore(replay->replayer, state.data, state.len, &place, status) &&
          status_check_range(status, "worlds", host->sim->world_count, 1, 1);
 }
 

@@ -122,7 +122,7 @@ static bool restore_kind(Reader *reader, const Pb(Saved) * entry, Status *status
   case PB(SAVED__KIND_HEADER):
     return restore_header(reader, entry->header, status);
   case PB(SAVED__KIND_ASSET):
-    return asset_shelf_add(restorer->shelf, restorer->host, entry->asset, status);
+    return asset_shelf_add(&restorer->replayer->assets, restorer->host, entry->asset, status);
   case PB(SAVED__KIND_WORLD):
     restore_end_world(restorer);
     return restore_world(restorer, entry->world, status);
@@ -204,21 +204,19 @@ static void release_all(Restorer *restorer) {
   host_end_session(restorer->host, &restorer->session);
 }
 
-bool checkpoint_restore(Host *host, const uint8_t *file, size_t size, AssetShelf *shelf,
+bool checkpoint_restore(Replayer *replayer, const uint8_t *file, size_t size,
                         CheckpointPlace *place, Status *status) {
+  Host *host = replayer->host;
   Sim *sim = host->sim;
   GpuResult unused;
   if (!sim_open_vault(sim, status) || !sim_submit(sim, (GpuWork){0}, &unused, status)) {
     return false;
   }
   vault_clear(sim->vault);
-  Reader reader = {.restorer = {.host = host, .shelf = shelf}};
-  bool was_replaying = host->change_log.is_replaying;
-  host->change_log.is_replaying = true;
+  Reader reader = {.restorer = {.host = host, .replayer = replayer}};
   bool ok = restore_parts(&reader, source_open(file, size), status) &&
             sim_put_back_from_vault(sim, status);
   release_all(&reader.restorer);
-  host->change_log.is_replaying = was_replaying;
   if (!ok) {
     checkpoint_clear_host(host);
     return false;

@@ -2,7 +2,7 @@
 #ifndef JOUNCE_API_RESTORE_H
 #define JOUNCE_API_RESTORE_H
 
-#include "api/replay_assets.h"
+#include "api/replayer.h"
 
 // Where a checkpoint stands in time.
 typedef struct CheckpointPlace {
@@ -11,11 +11,11 @@ typedef struct CheckpointPlace {
   uint64_t sequence; // of the last record of that log that it covers
 } CheckpointPlace;
 
-// The host must have no world. `file` is a whole file, whose opening and checksum are left to
-// checkpoint_verify; nothing else in it is trusted. Its solver caches are used only if the host's
-// build wrote it. Its assets are added to `shelf`, where it also finds those that it lacks. A
-// failure clears the host.
-bool checkpoint_restore(Host *host, const uint8_t *file, size_t size, AssetShelf *shelf,
+// Starts a replay from a checkpoint. The replayer's host must have no world. `file` is a whole
+// file, whose opening and checksum are left to checkpoint_verify; nothing else in it is trusted.
+// Its solver caches are used only if the host's build wrote it. The replayer takes its assets, and
+// has those that it lacks. A failure clears the host.
+bool checkpoint_restore(Replayer *replayer, const uint8_t *file, size_t size,
                         CheckpointPlace *place, Status *status);
 
 // Undoes that: ends every world and seat, and tells no one. The field functions stay.

@@ -4,7 +4,7 @@
 #define JOUNCE_API_SAVED_H
 
 #include "api/capture.h"
-#include "api/replay_assets.h"
+#include "api/replayer.h"
 #include "api/saved_numbers.h"
 
 // Metres. Past the bounds of any world, as an anchor may be.
@@ -44,7 +44,7 @@ typedef struct Counts {
 typedef struct Restorer {
   Host *host;
   Session session;
-  AssetShelf *shelf;
+  Replayer *replayer;
   Bytes letters;   // pointers, held until the end,
   Bytes colliders; // as are these
   uint32_t last_world_id;

@@ -60,13 +60,6 @@ typedef struct VehicleReport {
   Pb(SavedWheel) * wheel_list[MAX_WHEELS];
 } VehicleReport;
 
-// What a connection drives goes neutral with that connection.
-static Pb(Controls) write_controls(const Saver *saver, uint32_t slot, const SlotState *state) {
-  bool is_driven = table_get(&saver->capture->driven_slots, slot + 1) != TABLE_NONE;
-  return controls_write(
-      is_driven ? (Steering){0} : controls_unpack_steering(state->controls, state->solid.own_role));
-}
-
 static Pb(SavedHover) write_hover(Senses *senses) {
   float *clearance = &senses->engines[0].nearest[0].clearance;
   for (uint32_t i = 1; senses->hover.detail == DETAIL_NEAR && i < ENGINES; i++) {
@@ -84,7 +77,10 @@ static Pb(SavedVehicle) *
   Pb(SavedVehicle) *saved = &report->saved;
   *saved = (Pb(SavedVehicle))PB(SAVED_VEHICLE__INIT);
   saved->model = saver->world->models[model].name;
-  report->controls = write_controls(saver, world_slot(saver->world, index), state);
+  report->controls =
+      controls_write(controls_unpack_steering(state->controls, state->solid.own_role));
+  saved->has_driven = saved->driven =
+      table_get(&saver->capture->driven_slots, world_slot(saver->world, index) + 1) != TABLE_NONE;
   saved->controls = &report->controls;
   saved->hull_contacts = state->vehicle.hull_contacts;
   numbers_save(vehicle_numbers, &state->vehicle, &saved->base);
@@ -305,6 +301,9 @@ static bool restore_live_body(Restorer *restorer, uint64_t id, const Pb(LiveBody
   body_set_end(world, id, live->has_end_tick ? live->end_tick : NEVER);
   if (live->kind_case == PB(LIVE_BODY__KIND_VEHICLE)) {
     controls_apply(sim, world, id, controls_read(live->vehicle->controls));
+    if (live->vehicle->driven) {
+      table_put(&restorer->replayer->worlds[world->place].driven, id, 0);
+    }
   }
   return true;
 }

@@ -160,8 +160,8 @@ bool restore_world(Restorer *restorer, const Pb(SavedWorld) * saved, Status *sta
   host->sim->last_world_id = saved->id - 1;
   World *world = restorer->world =
       screen_message(&settings.base, status) &&
-              asset_shelf_make_terrain(restorer->shelf, host, &restorer->session, settings.terrain,
-                                       status)
+              asset_shelf_make_terrain(&restorer->replayer->assets, host, &restorer->session,
+                                       settings.terrain, status)
           ? world_make(host, &settings, status)
           : NULL;
   session_drop_terrains(host, &restorer->session);

@@ -152,8 +152,7 @@ bool theatre_restore(Theatre *theatre, const Bytes *checkpoint, Status *status) 
   Replayer *replayer = replayer_create(&theatre->service.host);
   CheckpointPlace place;
   if (!checkpoint_verify(checkpoint->data, checkpoint->size, status) ||
-      !checkpoint_restore(replayer->host, checkpoint->data, checkpoint->size, &replayer->assets,
-                          &place, status)) {
+      !checkpoint_restore(replayer, checkpoint->data, checkpoint->size, &place, status)) {
     replayer_destroy(replayer);
     return false;
   }

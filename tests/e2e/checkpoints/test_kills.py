@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from checkpoints import Keeper
-from daemon import FULL, command, run
+from daemon import FULL, command, run, wait_for
 from disk import Disk
 from guarded import token
 from witnesses import Killed, Line, Listener, Logic, Player, watch
@@ -64,6 +64,10 @@ class Match:
         self.logic.body_ids |= shown
 
 
+def find_recording(logic: Line) -> str:
+    return wait_for(lambda: logic.do("find_world", name="arena").recording)
+
+
 @pytest.mark.parametrize("case", range(len(CASES)))
 def test_what_was_acknowledged_survives_kills_and_power_cuts(tmp_path: Path, case: int) -> None:
     chance, disk = random.Random(f"{SEED} {case}"), Disk(tmp_path)
@@ -80,11 +84,11 @@ def test_what_was_acknowledged_survives_kills_and_power_cuts(tmp_path: Path, cas
             if kills_left > 0:
                 match.load_and_kill(daemon, disk, logic, listener)
             else:
-                recording = logic.do("find_world", name="arena").recording
+                recording = find_recording(logic)
         if kills_left > 0 and chance.random() < 0.5:
             disk.cut_power(chance)
     print(f"{CASES[case]} kills, {match.logic.acknowledged} of logic's actions acknowledged")
 
     # One process runs through what all those daemons ran in turn, and meets each one's hashes.
-    replay = run(*command("--replay", tmp_path / recording))
+    replay = run(*command("--replay", tmp_path / recording), env=disk.env)
     assert replay.stdout.endswith("all match\n"), replay.stderr

@@ -90,7 +90,8 @@ def crash(tmp_path_factory: pytest.TempPathFactory) -> types.SimpleNamespace:
 
 
 @pytest.fixture
-def state(crash: types.SimpleNamespace, tmp_path: Path) -> Path:
+def state(crash: types.SimpleNamespace, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
+    monkeypatch.delenv("JOUNCE_VULKAN_VALIDATION", raising=False)  # it doubles a start's cost
     shutil.copytree(crash.folder, tmp_path, dirs_exist_ok=True)
     return tmp_path / "state"
 
@@ -133,6 +134,23 @@ def test_every_kind_of_change_comes_back_and_its_recording_goes_on(
         ending = f"at tick {tick}: {count} bodies, state hash {world.state_hash():016x}"
     assert list(state.parent.glob("*.jrec")) == [recording]
     assert replay_to_the_end(recording) == ending
+
+
+@pytest.mark.skipif(not FULL, reason="the kills meet this too, now and then")
+def test_a_car_that_a_checkpoint_has_as_driven_goes_neutral_in_the_recording_too(
+    crash: types.SimpleNamespace, state: Path
+) -> None:
+    """All of the log behind the checkpoint is lost, as when that had to mend it."""
+    records = recordings.read_log(state / crash.segment)
+    (state / crash.segment).write_bytes(recordings.write_log(records[:1]))
+    (path,) = state.glob("*.jcp")
+    (car,) = (body.live.vehicle for body in checkpoints.entries(checkpoints.read(path), "body"))
+    assert (car.driven, car.controls.throttle) == (True, 1)
+    with Keeper(state, "--record-dir", state.parent) as daemon, daemon.connect() as client:
+        client.world("all").step(60)
+        name = client.world("all").info().recording
+    assert name == crash.before.info.recording
+    replay_to_the_end(state.parent / name)
 
 
 def test_after_an_upgrade_the_commands_still_apply(

@@ -22,6 +22,8 @@ class Disk:
             "DISK_CONTROL": str(self._control),
             "ASAN_OPTIONS": f"{os.environ.get('ASAN_OPTIONS', '')}:verify_asan_link_order=0",
         }
+        # The layers double the cost of a start, and these tests start many.
+        self.env.pop("JOUNCE_VULKAN_VALIDATION", None)
 
     def set_fault(self, fault: str) -> None:
         (self._control / "next").write_text(fault)

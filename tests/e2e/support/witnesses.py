@@ -7,6 +7,7 @@ A request with no answer, or with the answer UNAVAILABLE, may have been carried 
 import contextlib
 import itertools
 import random
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -29,7 +30,7 @@ class Killed(Exception):
 
 
 class Unsaved(Exception):
-    """The daemon cannot write its log."""
+    """The daemon cannot write its log, or a player is over its rate."""
 
 
 class Refused(Exception):
@@ -64,7 +65,8 @@ class Line(Follower):
         reply = self.reply_to(kind, **fields)
         answer = getattr(reply, reply.WhichOneof("kind"))
         if reply.HasField("error") or reply.HasField("goodbye"):
-            if answer.code == error_pb2.ERROR_CODE_UNAVAILABLE:
+            if answer.code in (error_pb2.ERROR_CODE_UNAVAILABLE, error_pb2.ERROR_CODE_TOO_FAST):
+                time.sleep(0.01)  # or the load would use up the machine's ports
                 raise Unsaved
             raise Refused(answer)
         return answer

@@ -466,8 +466,9 @@ class SavedTrigger(_message.Message):
     def __init__(self, id: _Optional[int] = ..., tag: _Optional[int] = ..., layers: _Optional[int] = ..., metres: _Optional[_Iterable[int]] = ..., offset: _Optional[_Iterable[float]] = ..., orientation: _Optional[_Iterable[float]] = ..., half_size: _Optional[_Iterable[float]] = ..., radius: _Optional[float] = ...) -> None: ...
 
 class SavedVehicle(_message.Message):
-    __slots__ = ["controls", "ground_velocity", "hover", "hull_contacts", "jump_wait", "lying_time", "model", "righting_time_left", "steer_angle", "turbo_used", "wheels"]
+    __slots__ = ["controls", "driven", "ground_velocity", "hover", "hull_contacts", "jump_wait", "lying_time", "model", "righting_time_left", "steer_angle", "turbo_used", "wheels"]
     CONTROLS_FIELD_NUMBER: _ClassVar[int]
+    DRIVEN_FIELD_NUMBER: _ClassVar[int]
     GROUND_VELOCITY_FIELD_NUMBER: _ClassVar[int]
     HOVER_FIELD_NUMBER: _ClassVar[int]
     HULL_CONTACTS_FIELD_NUMBER: _ClassVar[int]
@@ -479,6 +480,7 @@ class SavedVehicle(_message.Message):
     TURBO_USED_FIELD_NUMBER: _ClassVar[int]
     WHEELS_FIELD_NUMBER: _ClassVar[int]
     controls: _input_pb2.Controls
+    driven: bool
     ground_velocity: _containers.RepeatedScalarFieldContainer[float]
     hover: SavedHover
     hull_contacts: int
@@ -489,7 +491,7 @@ class SavedVehicle(_message.Message):
     steer_angle: float
     turbo_used: float
     wheels: _containers.RepeatedCompositeFieldContainer[SavedWheel]
-    def __init__(self, model: _Optional[str] = ..., controls: _Optional[_Union[_input_pb2.Controls, _Mapping]] = ..., steer_angle: _Optional[float] = ..., turbo_used: _Optional[float] = ..., jump_wait: _Optional[float] = ..., lying_time: _Optional[float] = ..., righting_time_left: _Optional[float] = ..., hull_contacts: _Optional[int] = ..., wheels: _Optional[_Iterable[_Union[SavedWheel, _Mapping]]] = ..., hover: _Optional[_Union[SavedHover, _Mapping]] = ..., ground_velocity: _Optional[_Iterable[float]] = ...) -> None: ...
+    def __init__(self, model: _Optional[str] = ..., controls: _Optional[_Union[_input_pb2.Controls, _Mapping]] = ..., steer_angle: _Optional[float] = ..., turbo_used: _Optional[float] = ..., jump_wait: _Optional[float] = ..., lying_time: _Optional[float] = ..., righting_time_left: _Optional[float] = ..., hull_contacts: _Optional[int] = ..., wheels: _Optional[_Iterable[_Union[SavedWheel, _Mapping]]] = ..., hover: _Optional[_Union[SavedHover, _Mapping]] = ..., ground_velocity: _Optional[_Iterable[float]] = ..., driven: bool = ...) -> None: ...
 
 class SavedWheel(_message.Message):
     __slots__ = ["compression", "spin"]
