@@ -275,15 +275,17 @@ static bool has_disk_stopped(Recorder *recorder, uint64_t now_ns) {
 
 static void tend_file(Host *host, Recording *recording, const World *world, uint64_t now_ns) {
   RecordingFate fate = atomic_load(&recording->file->fate);
-  if (fate != RECORDING_SOUND) {
-    remove_recording(host, recording);
+  if (fate == RECORDING_SOUND) {
+    if (now_ns >= recording->handed_over_ns + handover_ns) {
+      hand_over(host, recording);
+    }
+    return;
   }
+  remove_recording(host, recording);
   if (fate == RECORDING_UNRESUMED) {
     recorder_ask(host, world);
-  } else if (fate == RECORDING_FAILED) {
+  } else {
     log_name(host, world, "");
-  } else if (now_ns >= recording->handed_over_ns + handover_ns) {
-    hand_over(host, recording);
   }
 }
 
