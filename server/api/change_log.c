@@ -6,7 +6,6 @@
 #include "api/controls.h"
 #include "api/host.h"
 #include "api/record_header.h"
-#include "base/clock.h"
 
 struct WorldChanges {
   // As the last Clocks had them.
@@ -191,13 +190,11 @@ void change_log_note_event(Host *host) { host->change_log.has_moved = true; }
 
 // Ticks with no input between them share one record.
 void change_log_open_tick(Host *host) {
-  if (host->change_log.noted_places.size == 0) {
-    return;
+  if (host->change_log.noted_places.size > 0) {
+    change_log_flush(host);
   }
-  uint64_t start_ns = clock_now_ns();
-  change_log_flush(host);
   if (host->wal != NULL) {
-    host->wal->busy_ns += clock_now_ns() - start_ns;
+    unsynced_ids_settle(&host->change_log.unsynced, host->sim, wal_synced(host->wal));
   }
 }
 
@@ -309,10 +306,8 @@ void change_log_begin_segment(Host *host, bool is_restart) {
 void change_log_commit(Host *host) {
   ChangeLog *log = &host->change_log;
   if (log->needs_sync || wal_is_due(host->wal)) {
-    uint64_t start_ns = clock_now_ns();
     change_log_flush(host);
     wal_submit(host->wal);
-    host->wal->busy_ns += clock_now_ns() - start_ns;
   }
   log->barrier = log->needs_sync ? log->sequence : log->barrier;
   log->needs_sync = false;

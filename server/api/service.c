@@ -14,6 +14,14 @@ enum { MAX_TICKS_BEHIND = 4 };
 static const uint64_t least_serving_ns = 2 * NS_PER_MS;
 static const uint64_t overload_log_interval_ns = 10 * NS_PER_SECOND;
 
+static void time_logging(Host *host, void (*work)(Host *host)) {
+  uint64_t start_ns = clock_now_ns();
+  work(host);
+  if (host->wal != NULL) {
+    host->wal->tick_ns += clock_now_ns() - start_ns;
+  }
+}
+
 // `due_ns` is 0 for a step of paused worlds.
 static void tick_marked_worlds(Service *service, uint64_t due_ns) {
   Host *host = &service->host;
@@ -25,10 +33,7 @@ static void tick_marked_worlds(Service *service, uint64_t due_ns) {
     service->driver.steer(service->driver.user);
   }
   host_steer(host);
-  change_log_open_tick(host);
-  if (host->wal != NULL) {
-    unsynced_ids_settle(&host->change_log.unsynced, host->sim, wal_synced(host->wal));
-  }
+  time_logging(host, change_log_open_tick);
   if (sim_tick(host->sim, &frame, &kept_in_sim) && frame != NULL) {
     unsynced_ids_hide(&host->change_log.unsynced, frame);
     frame->is_real_time = due_ns != 0;
@@ -40,7 +45,7 @@ static void tick_marked_worlds(Service *service, uint64_t due_ns) {
   change_log_close_tick(host);
   presence_lapse_controls(host);
   batches_run_due(host);
-  host_send(host);
+  time_logging(host, host_send);
   recorder_tend(host);
 }
 

@@ -24,8 +24,7 @@ typedef struct Wal {
   WalStage stage;
   atomic_bool is_failing;    // any thread
   _Atomic uint64_t failures; // any thread
-  _Atomic uint64_t
-      busy_ns; // any thread: spent on the records of ticks and inputs, and on submitting
+  _Atomic uint64_t tick_ns;  // any thread: what it has added to ticks
   uint64_t epoch;
   uint64_t segment_bytes;
   uint64_t submitted; // a sequence number

@@ -136,7 +136,7 @@ def measure(daemon: Daemon, key_file: Path, options: argparse.Namespace) -> tupl
     return world.name, Round(
         statistics.median(medians),
         1000 * grown("jounce_tick_seconds_sum") / grown("jounce_tick_seconds_count"),
-        1000 * grown("jounce_wal_busy_seconds_total") / grown("jounce_tick_seconds_count"),
+        1000 * grown("jounce_wal_tick_seconds_total") / grown("jounce_tick_seconds_count"),
         statistics.median(replies),
         1000 * grown("jounce_wal_sync_seconds_total") / max(grown("jounce_wal_syncs_total"), 1),
         grown("jounce_wal_bytes_total") / 1024 / elapsed,
