@@ -10,6 +10,7 @@ static Rigid partner_after(Partner partner, float elapsed) {
 void touches_init(Touches *touches, const VehicleModel *model, Rigid start) {
   touches->model = model;
   touches->start = start;
+  touches->impact_work = 0;
   touches->count = 0;
 }
 
@@ -36,11 +37,13 @@ void touches_add(Touches *touches, Finding finding, Partner partner) {
   }
 }
 
-void touches_warm_start(const Touches *touches, Rigid *chassis, float elapsed) {
+void touches_warm_start(Touches *touches, Rigid *chassis, float elapsed) {
   for (uint32_t i = 0; i < touches->count; i++) {
     if (touches->all[i].contact.normal_impulse > 0) {
       Rigid partner = partner_after(touches->all[i].partner, elapsed);
+      Rigid before = *chassis;
       contact_warm_start(touches->all[i].contact, chassis, &partner);
+      touches->impact_work += contact_work(before, *chassis, partner, partner);
     }
   }
 }
@@ -60,7 +63,9 @@ static void solve(Touches *touches, Rigid *chassis, Softness soft, float elapsed
       Contact *contact = &touches->all[i].contact;
       Rigid partner = partner_after(touches->all[i].partner, elapsed);
       if (!is_idle(*contact, *chassis, partner, seconds)) {
+        Rigid before = *chassis;
         change = max_float(change, contact_solve(contact, chassis, &partner, soft, seconds));
+        touches->impact_work += contact_work(before, *chassis, partner, partner);
       }
     }
   }
@@ -80,6 +85,9 @@ uint32_t touches_finish(Touches *touches, Rigid *chassis, float tick_seconds) {
     touches->all[i].contact.normal_impulse = 0;
     pressed += touches->all[i].contact.pressed;
   }
+  Rigid stopped = *chassis;
+  float bounce_work = 0;
+  float most_restitution = 0;
   float change = (float)pressed;
   for (int sweep = 0; sweep < SOLVER_MAX_SWEEPS && change > SOLVER_TOLERANCE; sweep++) {
     change = 0;
@@ -88,10 +96,17 @@ uint32_t touches_finish(Touches *touches, Rigid *chassis, float tick_seconds) {
       float restitution =
           max_float(touches->model->hull_restitution, touches->all[i].partner.restitution);
       if (restitution > 0) {
+        Rigid before = *chassis;
         change = max_float(
             change, contact_bounce(&touches->all[i].contact, chassis, &partner, restitution));
+        bounce_work += contact_work(before, *chassis, partner, partner);
+        most_restitution = max_float(most_restitution, restitution);
       }
     }
   }
+  Rigid fixed = rigid_static();
+  bounce_limit(stopped, chassis, rigid_static(), &fixed, bounce_work, touches->impact_work,
+               most_restitution);
+  rigid_limit_velocities(chassis);
   return pressed;
 }

@@ -6,8 +6,8 @@
 #define JOUNCE_PREDICT_TOUCHES_H
 
 #include "shaders/collide/finding.h"
-#include "shaders/contact.h"
 #include "shaders/layout.h"
+#include "shaders/restitution.h"
 
 #define MAX_TOUCHES 24
 
@@ -21,6 +21,7 @@ typedef struct Partner {
 typedef struct Touches {
   const VehicleModel *model;
   Rigid start;
+  float impact_work; // J that they have done so far
   uint32_t count;
   struct {
     Contact contact;
@@ -36,7 +37,7 @@ void touches_add(Touches *touches, Finding finding, Partner partner);
 
 // A substep is its forces, this, its wheels, and then touches_advance. `elapsed` is where in the
 // tick it begins.
-void touches_warm_start(const Touches *touches, Rigid *chassis, float elapsed);
+void touches_warm_start(Touches *touches, Rigid *chassis, float elapsed);
 // Solves, moves the chassis, and relaxes.
 void touches_advance(Touches *touches, Rigid *chassis, float elapsed, float seconds);
 // Bounces. Returns how many pressed in the tick.
