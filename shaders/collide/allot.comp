@@ -38,13 +38,15 @@ void list_hover(uint slot, uint world) {
 void main() {
   Page page = pages[page_number()];
   uint slot = page_slot(page);
-  if (!slot_is(slot, IS_LIVE) || broad_phase_has_overflowed()) {
+  if (broad_phase_has_overflowed()) {
     return;
   }
+  // An empty slot goes along with nothing to do, since reserve() needs the whole workgroup.
+  bool is_live = slot_is(slot, IS_LIVE);
   uint form = solids[slot].form;
   uint role = solids[slot].role;
-  bool awake = is_awake(slot);
-  if (!awake && role != ROLE_STATIC) {
+  bool awake = is_live && is_awake(slot);
+  if (is_live && !awake && role != ROLE_STATIC) {
     standings[slot].flags |= IS_ASLEEP;
   }
   bool grounded = awake && slot_is(slot, IS_NEAR_GROUND);

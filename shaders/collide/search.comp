@@ -4,6 +4,7 @@
 #include "shaders/page.glsl"
 
 #include "shaders/collide/search.glsl"
+#include "shaders/subgroup.glsl"
 
 // The most bounds that one search walks itself.
 #define SEARCH_BUDGET 512u
@@ -74,26 +75,55 @@ void fill_shortlist(inout Search search, inout Cursor cursor) {
   }
 }
 
+// Returns the first of its entries in the pool. A subgroup takes all of its own at once, so this
+// needs uniform control flow.
+uint reserve_neighbours(uint count) {
+  uint before = subgroupExclusiveAdd(count);
+  uint total = subgroupAdd(count);
+  uint first = NO_ROOM;
+  if (subgroupElect() && total > 0) {
+    first = pool_take(POOL_NEIGHBOURS, total);
+  }
+  first = subgroupBroadcastFirst(first);
+  return first != NO_ROOM ? first + before : NO_ROOM;
+}
+
+// The last round that some invocation of the workgroup needs.
+shared uint last_round;
+
+// Whether any invocation of the workgroup needs this round.
+bool goes_on(uint round, bool needs_it) {
+  barrier();
+  if (needs_it) {
+    atomicMax(last_round, round);
+  }
+  barrier();
+  return last_round == round;
+}
+
 void main() {
   Page page = pages[page_number()];
   uint slot = page_slot(page);
   world = page.world;
-  if (!slot_is(slot, IS_LIVE)) {
-    return;
+  if (gl_LocalInvocationID.x == 0) {
+    last_round = 0;
   }
   Search search = Search(slot, bounds[slot], 0, 0);
   int own_level = bound_level(search.bound);
-  uint levels =
-      filter_is_solitary(search.bound.filter_bits) ? 0 : counters.levels >> own_level << own_level;
+  bool searches = slot_is(slot, IS_LIVE) && !filter_is_solitary(search.bound.filter_bits);
+  uint levels = searches ? counters.levels >> own_level << own_level : 0;
   Cursor cursor = Cursor(levels, ivec3(0), 0, SEARCH_BUDGET);
   float fastest = 0;
   untested = 0;
-  KEEP_LOOP while (cursor.levels != 0) {
-    fill_shortlist(search, cursor);
-    fastest = max(fastest, sift_shortlist(search));
-    meet_neighbours(search);
-    if (cursor.levels == 0 && search.shove == 0 && search.bound.rank >= RANK_DYNAMIC &&
-        is_shoved(solids[slot].reach.extent, fastest)) {
+  KEEP_LOOP for (uint round = 1; goes_on(round, cursor.levels != 0); round++) {
+    bool is_searching = cursor.levels != 0;
+    if (is_searching) {
+      fill_shortlist(search, cursor);
+      fastest = max(fastest, sift_shortlist(search));
+    }
+    meet_neighbours(search, reserve_neighbours(search.listed));
+    if (is_searching && cursor.levels == 0 && search.shove == 0 &&
+        search.bound.rank >= RANK_DYNAMIC && is_shoved(solids[slot].reach.extent, fastest)) {
       search.shove = fastest;
       atomicMax(standings[slot].shove, floatBitsToUint(fastest));
       cursor = Cursor(levels, ivec3(0), 0, SEARCH_BUDGET);

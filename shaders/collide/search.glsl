@@ -4,9 +4,6 @@
 //
 // A body that is about to be rammed searches a second time, for what it could be pushed into. That
 // search has a `shove`, and adds only the pairs that the first has passed over.
-#extension GL_KHR_shader_subgroup_arithmetic : require
-#extension GL_KHR_shader_subgroup_ballot : require
-
 #include "shaders/collide/grid.glsl"
 #include "shaders/collide/islands.glsl"
 #include "shaders/collide/swept.glsl"
@@ -125,22 +122,10 @@ float sift_shortlist(inout Search search) {
   return fastest;
 }
 
-// Returns the first of its entries in the pool. A subgroup takes all of its own at once.
-uint reserve_neighbours(uint count) {
-  uint before = subgroupExclusiveAdd(count);
-  uint total = subgroupAdd(count);
-  uint first = NO_ROOM;
-  if (subgroupElect() && total > 0) {
-    first = pool_take(POOL_NEIGHBOURS, total);
-  }
-  first = subgroupBroadcastFirst(first);
-  return first != NO_ROOM ? first + before : NO_ROOM;
-}
-
-// Empties a shortlist that has been sifted.
-void meet_neighbours(inout Search search) {
+// Empties a shortlist that has been sifted into the pool of neighbours, from entry `first`. That
+// may be NO_ROOM.
+void meet_neighbours(inout Search search, uint first) {
   uint slot = search.slot;
-  uint first = reserve_neighbours(search.listed);
   uint count = first != NO_ROOM ? search.listed : 0;
   bool moves = search.bound.rank >= RANK_DYNAMIC;
   bool sleeps = worlds[standings[slot].world].sleeps != 0;

@@ -17,7 +17,8 @@ void main() {
     KEEP_LOOP for (uint next = is_futile ? 0 : SEARCH_WORD(at, 3); next != 0;) {
       next = walk_chain(search, int(SEARCH_WORD(at, 2)), next);
       sift_shortlist(search);
-      meet_neighbours(search);
+      meet_neighbours(search,
+                      search.listed > 0 ? pool_take(POOL_NEIGHBOURS, search.listed) : NO_ROOM);
     }
   }
 }
