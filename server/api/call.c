@@ -9,9 +9,9 @@ static_assert((int)STATUS_KICKED == (int)PB(ERROR_CODE__ERROR_CODE_KICKED) &&
                   (int)REMOVAL_EXPIRED == (int)PB(REMOVAL_REASON__REMOVAL_REASON_EXPIRED),
               "these enums go on the wire as they are");
 
-// The densest honest request, a list of bodies with default controls, needs about 25 times its
-// size. Only logic sends that, and the others' large requests are plain bytes.
-enum { ARENA_BASE_BYTES = 32768, ARENA_BYTES_PER_BYTE = 32 };
+// Only logic sends long lists. The others' longest is get_states with its 1,024 ids unpacked, and
+// their large requests are plain bytes.
+enum { UNTRUSTED_ARENA_BYTES = 96 << 10 };
 
 Call *call_create(Session *session) {
   Call *call = memory_zeroed(1, sizeof *call);
@@ -23,7 +23,7 @@ Call *call_create(Session *session) {
 Call *call_decode(Session *session, const uint8_t *frame, size_t size, bool is_trusted,
                   Status *status) {
   Call *call = call_create(session);
-  call->arena.limit = ARENA_BASE_BYTES + (is_trusted ? ARENA_BYTES_PER_BYTE : 1) * size;
+  call->arena.limit = is_trusted ? arena_limit_to_unpack(size) : UNTRUSTED_ARENA_BYTES + size;
   ProtobufCAllocator allocator = arena_allocator(&call->arena);
   call->request = jounce__v1__request__unpack(&allocator, size, frame);
   if (call->request == NULL) {

@@ -10,9 +10,6 @@
 
 #include "api/screen.h"
 
-// Well above what the server allows a request that it takes.
-enum { ARENA_BASE_BYTES = 1 << 20, ARENA_BYTES_PER_BYTE = 128 };
-
 bool playback_fail(const Playback *playback, const char *fault, Status *status) {
   return status_fail(status, STATUS_MALFORMED, "", "%s is damaged: %s", playback->path, fault);
 }
@@ -117,7 +114,7 @@ bool playback_read(Playback *playback, Pb(Record) * *record, Status *status) {
     return true;
   }
   arena_deinit(&playback->arena);
-  playback->arena = (Arena){.limit = ARENA_BASE_BYTES + ARENA_BYTES_PER_BYTE * size};
+  playback->arena = (Arena){.limit = arena_limit_to_unpack(size)};
   ProtobufCAllocator allocator = arena_allocator(&playback->arena);
   *record = jounce__v1__record__unpack(&allocator, size, bytes);
   if (*record == NULL) {

@@ -9,7 +9,7 @@
 // NULL if it does not decode. The caller ends the arena with arena_deinit in either case.
 static inline const void *unpack(const ProtobufCMessageDescriptor *kind, const uint8_t *data,
                                  size_t size, Arena *arena) {
-  *arena = (Arena){.limit = (size_t)fmin(1e6 + 64.0 * (double)size, 1e9)};
+  *arena = (Arena){.limit = (size_t)fmin(1e6 + 128.0 * (double)size, 1e9)};
   ProtobufCAllocator allocator = arena_allocator(arena);
   return protobuf_c_message_unpack(kind, &allocator, size, data);
 }
