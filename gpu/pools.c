@@ -36,7 +36,7 @@ void pools_init(Pools *pools, const Device *device, const GpuConfig *config) {
                               [POOL_PARTS] = at_most(most_words / WORK_WORDS_PER_PART,
                                                      (uint64_t)MAX_GROUPS * LIST_GROUP)},
                    .cache_limit = at_most(INT32_MAX, bindable / sizeof(CacheEntry))};
-  pools->capacities.cache = at_most(cache_size_for(0, pairs), pools->cache_limit);
+  pools->capacities.cache = at_most(cache_size_for(pairs / 4, pairs), pools->cache_limit);
 }
 
 // Changes nothing if the memory cannot be had.
@@ -71,9 +71,11 @@ static bool import_cache(Gpu *gpu, uint32_t count, const Buffer *restored, Statu
   Pools *pools = gpu_pools(gpu);
   Capacities ample = pools->capacities;
   uint32_t *manifolds = &pools->capacities.pools[POOL_MANIFOLDS];
-  ample.cache = at_most(cache_size_for(count, *manifolds), pools->cache_limit);
+  ample.cache = at_most(cache_size_for(count + count / 4ULL, *manifolds), pools->cache_limit);
   Status no_memory;
-  if (ample.cache > pools->capacities.cache) {
+  // New memory costs as much as a large tick, so the table grows seldom and by much.
+  if (ample.cache > pools->capacities.cache &&
+      cache_size_for(count - count / 4, *manifolds) > pools->capacities.cache) {
     resize(gpu, ample, &no_memory);
   }
   uint32_t room = cache_room(pools->capacities.cache);
