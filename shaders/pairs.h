@@ -65,8 +65,9 @@ STRUCT(Standing) {
   uint32_t shove;   // the bits of a float: how far a faster body may push it
   uint32_t first_joint; // see JointEnd.next
   uint32_t terrain_pair;
-  uint32_t field_pair; // or FIELD_NONE
-  uint32_t padding[2];
+  uint32_t field_pair;  // or FIELD_NONE
+  uint32_t blasts_felt; // of the staged ones, by apply.comp; 0 between submissions
+  uint32_t padding;
   uint32_t cache_stamp;  // of its valid entries in the contact cache,
   uint32_t cache_digest; // and a sum over them, for the state hash
   Rest rest;

@@ -48,6 +48,8 @@ typedef struct Frame {
   // Whoever ticks sets these.
   uint64_t due_ns; // when its tick was meant to start
   bool is_real_time;
+  Bytes vantages;     // see stream/vantage.h
+  Bytes owned_in_fog; // which those point into
 } Frame;
 
 static inline void frame_release(Frame *frame) { atomic_store(&frame->held, false); }

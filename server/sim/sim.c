@@ -74,7 +74,7 @@ Sim *sim_create(const SimConfig *config, Status *status) {
   sim->worlds = memory_zeroed(config->max_worlds, sizeof(World *));
   sim->slot_commands = memory_zeroed((size_t)pages * PAGE_SLOTS, sizeof *sim->slot_commands);
   sim->submission = 1;
-  sim->awaited = memory_zeroed(config->max_worlds, sizeof *sim->awaited);
+  sim->last_joint_orders = memory_zeroed(config->max_worlds, sizeof *sim->last_joint_orders);
   sim->joint_orders = memory_zeroed(config->max_joints, sizeof *sim->joint_orders);
   sim->joints = memory_zeroed(config->max_joints, sizeof *sim->joints);
   sim->joint_places.size = config->max_joints;
@@ -104,6 +104,8 @@ void sim_destroy(Sim *sim) {
   for (uint32_t slot = 0; slot < GPU_RING_SLOTS; slot++) {
     free(sim->frames[slot].sections);
     bytes_free(&sim->frames[slot].cockpits);
+    bytes_free(&sim->frames[slot].vantages);
+    bytes_free(&sim->frames[slot].owned_in_fog);
   }
   vault_destroy(sim->vault);
   gpu_destroy(sim->gpu);
@@ -116,7 +118,7 @@ void sim_destroy(Sim *sim) {
   table_free(&sim->world_places);
   free(sim->joints);
   free(sim->joint_orders);
-  free(sim->awaited);
+  free(sim->last_joint_orders);
   free(sim->frames);
   free(sim->free_pages);
   free(sim->slot_commands);

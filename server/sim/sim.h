@@ -70,12 +70,6 @@ typedef struct SimListener {
   void *user;
 } SimListener;
 
-// The last submission that a world had a blast in, and the same for a joint's order.
-typedef struct Awaited {
-  uint64_t blast;
-  uint64_t joint;
-} Awaited;
-
 // Only sim/ writes these fields, except for the listener.
 typedef struct Sim {
   SimConfig config;
@@ -103,11 +97,11 @@ typedef struct Sim {
   uint32_t free_page_count;
   uint32_t page_end; // past the last that has ever been used
 
-  uint64_t submission;     // the number of the next, from 1
-  GpuWork staged;          // the counts of its commands, blasts and joint orders
-  uint32_t *slot_commands; // by slot: where its last staged command is, if it has one
-  uint32_t *joint_orders;  // likewise, by a joint's place
-  Awaited *awaited;        // by a world's place
+  uint64_t submission;         // the number of the next, from 1
+  GpuWork staged;              // the counts of its commands, blasts and joint orders
+  uint32_t *slot_commands;     // by slot: where its last staged command is, if it has one
+  uint32_t *joint_orders;      // likewise, by a joint's place
+  uint64_t *last_joint_orders; // by a world's place: the last submission that had one
 
   JointEntry *joints; // by place
   Places joint_places;

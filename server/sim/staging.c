@@ -14,15 +14,14 @@ static Command *last_command_of(const Sim *sim, uint32_t slot) {
   return sim->slot_commands[slot] < sim->staged.commands && last->slot == slot ? last : NULL;
 }
 
-// The device takes blasts and joints after all commands, so a command that must follow one waits.
+// The device takes joints after all commands, so a command that must follow one waits.
 Command *staging_add_command(Sim *sim, const World *world, uint32_t index, uint32_t kind) {
   uint32_t slot = world_slot(world, index);
   Command *last = last_command_of(sim, slot);
   bool moves = kind == COMMAND_MOVE || kind == COMMAND_MOVE_AND_TURN || kind == COMMAND_RETUNE;
-  const Awaited *awaited = &sim->awaited[world->place];
+  bool has_joint_order = sim->last_joint_orders[world->place] == sim->submission;
   if (sim->staged.commands == MAX_COMMANDS || (last != NULL && last->chained == MAX_CHAIN) ||
-      awaited->blast == sim->submission ||
-      (moves && awaited->joint == sim->submission && world_entry(world, index)->joint_count > 0)) {
+      (moves && has_joint_order && world_entry(world, index)->joint_count > 0)) {
     flush(sim);
     last = NULL;
   }
@@ -31,7 +30,8 @@ Command *staging_add_command(Sim *sim, const World *world, uint32_t index, uint3
     last->next = at;
   }
   Command *command = &sim->tables->orders->commands[at];
-  *command = (Command){slot, kind, .chained = last != NULL ? last->chained + 1 : 0, world->place};
+  *command = (Command){slot, kind, .chained = last != NULL ? last->chained + 1 : 0, world->place,
+                       sim->staged.blasts};
   return command;
 }
 
@@ -40,10 +40,6 @@ void staging_add_blast(Sim *sim, Blast blast) {
     flush(sim);
   }
   sim->tables->orders->blasts[sim->staged.blasts++] = blast;
-  // Every command wakes its body too, so one that only wakes may come in any order.
-  if (blast.impulse != 0 || blast.speed != 0) {
-    sim->awaited[blast.world].blast = sim->submission;
-  }
 }
 
 JointOrder *staging_joint_order(Sim *sim, const World *world, uint32_t place) {
@@ -56,6 +52,6 @@ JointOrder *staging_joint_order(Sim *sim, const World *world, uint32_t place) {
     *at = sim->staged.joint_orders++;
     orders[*at] = (JointOrder){.place = place};
   }
-  sim->awaited[world->place].joint = sim->submission;
+  sim->last_joint_orders[world->place] = sim->submission;
   return &orders[*at];
 }

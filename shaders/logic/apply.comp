@@ -1,11 +1,12 @@
 #version 460
-// Reads commands. Writes the slots that they name. An invocation applies the chain of one slot.
+// Reads commands. Writes the slots that they name. An invocation applies the chain of one slot, and
+// the blasts that come before its end.
 #include "shaders/store.glsl"
 
 #include "shaders/constants.h"
 #include "shaders/position.h"
 
-#include "shaders/logic/strike.glsl"
+#include "shaders/logic/blast.glsl"
 #include "shaders/solve/contact_cache.glsl"
 
 layout(local_size_x = PAGE_SLOTS) in;
@@ -117,7 +118,10 @@ void apply(uint at) {
 
 void main() {
   uint at = gl_GlobalInvocationID.x;
+  uint felt = 0;
   KEEP_LOOP for (bool more = at < parameters.count && COMMAND.chained == 0; more; more = at != 0) {
+    feel_blasts(COMMAND.slot, felt, COMMAND.blasts_before);
+    standings[COMMAND.slot].blasts_felt = felt = COMMAND.blasts_before;
     apply(at);
     at = COMMAND.next;
   }

@@ -37,6 +37,7 @@ STRUCT(Command) {
   uint32_t next;    // 0 for none
   uint32_t chained; // how many come before it
   uint32_t world;
+  uint32_t blasts_before;
   Tag tag;
   Body body;
   Force force;
@@ -56,7 +57,7 @@ STRUCT(Blast) {
 #define MAX_COMMANDS 16384u
 #define MAX_BLASTS 256u
 
-// The device takes these in this order.
+// The device takes commands and blasts in the order in which they were given, and then the joints.
 STRUCT(Orders) {
   Command commands[MAX_COMMANDS];
   Blast blasts[MAX_BLASTS];

@@ -80,3 +80,28 @@ def test_a_rocket_on_a_cars_side_does_the_same_just_inside_and_just_outside(near
     for values in velocities, spins:
         assert np.abs(np.diff(values, axis=0)).max() < 0.06 * np.linalg.norm(values[5])
     assert velocities[5:, 0].max() < -0.8 * SPEED
+
+
+def test_explosions_among_commands_act_as_if_each_came_alone(client):
+    def play(name, in_one_batch):
+        world = client.create_world(name, gravity=(0, 0, 0), paused=True)
+        crates = world.spawn_many(client.box((1, 1, 1)), [(2 * i, 0, 0) for i in range(12)])
+        chance, batch = np.random.default_rng(5), world.batch()
+        for _ in range(300):
+            crate, place = int(chance.choice(crates)), chance.uniform((8, -3, -3), (14, 3, 3))
+            batch.explode(place, 9, speed=1)
+            if chance.random() < 0.3:
+                batch.teleport(crate, place * (1, 2, 2))
+            elif chance.random() < 0.3:
+                batch.spawn(client.sphere(0.2), place * (1, 3, 3))
+            else:
+                batch.add_impulse(crate, place)
+            if not in_one_batch:
+                batch.send()
+                world.state_hash()
+                batch = world.batch()
+        batch.explode((11, 1, 0), 20, speed=1)
+        batch.send()
+        return world.state_hash()
+
+    assert play("together", True) == play("apart", False)
