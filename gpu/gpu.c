@@ -91,6 +91,7 @@ static bool warm_up(Gpu *gpu, Status *status) {
                         .has_thresholds = true,
                         .joints = {1, 1, 1},
                         .queried_points = 1,
+                        .tallied_worlds = 1,
                         .swept = {0, 1},
                         .trigger_groups = 1,
                         .packed = 1,
@@ -269,6 +270,8 @@ static bool step(Gpu *gpu, GpuWork work, GpuResult *result, Status *status) {
   while (submit(gpu, &work, result, status)) {
     Counters counters = *store_counters(&gpu->store);
     if (counters.overflowed == 0) {
+      result->tallies =
+          work.tallied_worlds > 0 ? (const Tally *)(store_counters(&gpu->store) + 1) : NULL;
       return true;
     }
     if (!pools_grow(gpu, counters.pools, status)) {
@@ -291,6 +294,7 @@ bool gpu_run(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status) {
   }
   GpuWork rest = *work;
   rest.stepped = rest.swept = (Range){0};
+  rest.tallied_worlds = 0;
   *result = (GpuResult){0};
   bool reads = rest.packed + rest.inspections + rest.hashed.count + rest.queried_points > 0;
   bool ok = !reads || submit(gpu, &rest, result, status);

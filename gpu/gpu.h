@@ -117,6 +117,7 @@ typedef struct GpuWork {
   bool has_thresholds;
   bool has_bounce; // or a body with restitution: if not, some passes are left out
   JointWork joints;
+  uint32_t tallied_worlds; // 0, or past the last place of those worlds
   uint32_t crowd_limit;    // bodies meet nothing in a cell that holds more; 0 for no limit
   Range swept;             // the pages of the last step whose bodies pass their triggers,
   uint32_t trigger_groups; // and the most groups that their worlds have
@@ -159,7 +160,8 @@ typedef struct GpuResult {
   uint64_t dropped_pairs;  // by the crowd limit
   uint32_t touching_pairs; // in the many-body solver
   uint32_t manifolds;
-  bool was_still; // the tick was left out, since it would have changed nothing
+  const Tally *tallies; // by place, until the next run; NULL if none were made
+  bool was_still;       // the tick was left out, since it would have changed nothing
   uint64_t hash;
   double pass_ms[PASS_COUNT];
 } GpuResult;

@@ -55,6 +55,7 @@
   X(FIELD_GLIDE, field_glide)                                                                      \
   X(CROSSINGS, logic_crossings)                                                                    \
   X(OCCUPANCY, logic_occupancy)                                                                    \
+  X(TALLY, tally)                                                                                  \
   X(PACK, pack)                                                                                    \
   X(INSPECT, inspect)                                                                              \
   X(FIELD_QUERY, field_query)                                                                      \

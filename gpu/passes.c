@@ -31,6 +31,10 @@ static void upload(const Encoder *encoder, const GpuWork *work) {
   start_listings(fresh.lists, COUNT_OF(fresh.lists));
   start_listings(fresh.rounds, COUNT_OF(fresh.rounds));
   start_listings(fresh.coloured, COUNT_OF(fresh.coloured));
+  if (work->tallied_worlds > 0) {
+    vkCmdFillBuffer(encoder->channel->commands, encoder_buffer(encoder, BINDING_COUNTERS),
+                    sizeof(Counters), work->tallied_worlds * sizeof(Tally), 0);
+  }
   vkCmdUpdateBuffer(encoder->channel->commands, encoder_buffer(encoder, BINDING_COUNTERS), 0,
                     sizeof fresh, &fresh);
   if (work->stepped.count > 0) {
@@ -273,9 +277,18 @@ static void sweep_triggers(const Encoder *encoder, const GpuWork *work) {
   }
 }
 
-static void read_counters(const Encoder *encoder) {
+static void tally(const Encoder *encoder, const GpuWork *work) {
+  enum { TALLY_GROUPS = 256, PAGES_PER_GROUP = 4 };
+  uint32_t groups = work->stepped.count / PAGES_PER_GROUP + 1;
+  if (work->tallied_worlds > 0) {
+    over_groups(encoder, KERNEL_TALLY, work->stepped,
+                groups < TALLY_GROUPS ? groups : TALLY_GROUPS);
+  }
+}
+
+static void read_counters(const Encoder *encoder, uint32_t tallies) {
   encoder_copy(encoder, BINDING_COUNTERS, BUFFER_HOST_COUNTERS,
-               (VkBufferCopy){.size = sizeof(Counters)});
+               (VkBufferCopy){.size = sizeof(Counters) + tallies * sizeof(Tally)});
 }
 
 void passes_record_cache_export(const Encoder *encoder) {
@@ -283,7 +296,7 @@ void passes_record_cache_export(const Encoder *encoder) {
   encoder_zero(encoder, BINDING_COUNTERS, VK_WHOLE_SIZE);
   encoder_barrier(encoder);
   over_shares(encoder, KERNEL_CACHE_EXPORT, (Range){0, encoder->parameters.cache_size});
-  read_counters(encoder);
+  read_counters(encoder, 0);
 }
 
 void passes_record_cache_import(const Encoder *encoder, uint32_t count, const Buffer *restored) {
@@ -326,6 +339,7 @@ void passes_record(Encoder *encoder, const GpuWork *work) {
       encoder_end_pass(encoder, pass);
     }
   }
+  tally(encoder, work);
   sweep_triggers(encoder, work);
   encoder_end_pass(encoder, PASS_TRIGGERS);
 
@@ -341,7 +355,7 @@ void passes_record(Encoder *encoder, const GpuWork *work) {
   encoder_barrier(encoder);
   encoder_copy(encoder, BINDING_POSES, BUFFER_RING + work->ring_slot,
                (VkBufferCopy){.size = sizeof(Pose) * PAGE_SLOTS * work->packed});
-  read_counters(encoder);
+  read_counters(encoder, work->tallied_worlds);
   encoder_copy(encoder, BINDING_INSPECTIONS, BUFFER_HOST_INSPECTIONS,
                (VkBufferCopy){.size = work->inspections * sizeof(Inspection)});
   VkDeviceSize answers = offsetof(FieldQueries, answers);

@@ -23,7 +23,7 @@ bool stillness_holds(Stillness *stillness, const Store *store, const GpuWork *wo
     return false;
   }
   GpuWork tick = *work;
-  tick.packed = tick.ring_slot = tick.inspections = 0;
+  tick.packed = tick.ring_slot = tick.inspections = tick.tallied_worlds = 0;
   if (!is_same(&tick, &stillness->tick)) {
     memcpy(&stillness->tick, &tick, sizeof tick);
     stillness->count = 0;

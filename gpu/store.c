@@ -85,6 +85,7 @@ static void plan_buffers(Plan *plans, const Mirror *mirrors, const GpuConfig *co
                          const GpuInfo *info) {
   const uint64_t slots = (uint64_t)config->pages * PAGE_SLOTS;
   const Mirror *last = &mirrors[GPU_TABLE_JOINT_WORDS];
+  const uint64_t counter_bytes = sizeof(Counters) + config->worlds * sizeof(Tally);
   const Plan fixed[BUFFER_COUNT] = {
       [BINDING_TAGS] = {slots, sizeof(Tag), RESIDENCE_DEVICE},
       [BINDING_BODIES] = {slots, sizeof(Body), RESIDENCE_DEVICE},
@@ -110,12 +111,12 @@ static void plan_buffers(Plan *plans, const Mirror *mirrors, const GpuConfig *co
       [BINDING_WORLDS] = {config->worlds, sizeof(WorldRecord), RESIDENCE_DEVICE},
       [BINDING_MODELS] = {config->models, sizeof(VehicleModel), RESIDENCE_DEVICE},
       [BINDING_POOL] = {info->pool_words, sizeof(uint32_t), RESIDENCE_DEVICE},
-      [BINDING_COUNTERS] = {1, sizeof(Counters), RESIDENCE_DEVICE},
+      [BINDING_COUNTERS] = {1, counter_bytes, RESIDENCE_DEVICE},
       [BINDING_INSPECTIONS] = {config->inspections, sizeof(Inspection), RESIDENCE_DEVICE},
       [BINDING_ORDERS] = {1, sizeof(Orders), RESIDENCE_DEVICE},
       [BUFFER_HOST_INSPECTIONS] = {config->inspections, sizeof(Inspection), RESIDENCE_HOST},
       [BUFFER_STAGING] = {GPU_STAGING_WORDS, sizeof(uint32_t), RESIDENCE_HOST},
-      [BUFFER_HOST_COUNTERS] = {1, sizeof(Counters), RESIDENCE_HOST},
+      [BUFFER_HOST_COUNTERS] = {1, counter_bytes, RESIDENCE_HOST},
       [BUFFER_HOST_QUERIES] = {1, sizeof(FieldQueries), RESIDENCE_HOST},
       [BUFFER_HOST_ORDERS] = {1, sizeof(Orders), RESIDENCE_HOST},
   };

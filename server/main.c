@@ -14,6 +14,7 @@
 enum { EXIT_USAGE = 2 };
 
 static void prepare_process(void) {
+  log_start_threads();
   signal(SIGPIPE, SIG_IGN);
   signal(SIGHUP, SIG_IGN);  // until the server handles it
   signal(SIGXFSZ, SIG_IGN); // a file that outgrows a limit on their size must fail alone

@@ -79,7 +79,7 @@ static const Option table[] = {
     {"shape-mib", "N", KIND_COUNT, IN(sim.shape_mib), 1, 4095,
      "device memory for tracks and for meshes in use (256)"},
     {"contacts-per-body", "N", KIND_COUNT, IN(sim.contacts_per_body), 4, SIM_MOST_CONTACTS_PER_BODY,
-     "times --max-bodies: the most that the memory for contacts grows to (128)"},
+     "the most that the memory for contacts grows to, for each of --max-bodies (128)"},
     {"journal-kib", "N", KIND_COUNT, IN(journal_kib), 64, 262144,
      "of its latest events that a world keeps, for logic to resume from (4096)"},
     {"record-dir", "DIR", KIND_TEXT, IN(record_folder), 0, 0,

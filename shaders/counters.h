@@ -78,6 +78,14 @@ STRUCT(Listing) {
   uint32_t count;
 };
 
+// What one world gave a tick to do. A list of them, by place, follows the counters.
+STRUCT(Tally) {
+  uint32_t pairs;
+  uint32_t tests; // of the narrow phase, in about the work of one between two boxes
+  uint32_t spots;
+  uint32_t awake;
+};
+
 STRUCT(Counters) {
   uint64_t hash;
   uint64_t dropped_pairs;

@@ -14,7 +14,7 @@
 #define HULL_QUADS 6
 // The gatherers keep the deepest feature under each quarter of each quad.
 #define HULL_QUARTERS 24
-// Terrain cells a side that one quad's footprint can span; also the size of the render area.
+// The side of the raster gatherer's render area.
 #define FOOTPRINT_SIDE 1024
 
 // ---- Bodies

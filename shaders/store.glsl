@@ -53,7 +53,10 @@ BUFFER(BINDING_PAGES) readonly buffer PageBuffer { Page pages[]; };
 BUFFER(BINDING_WORLDS) readonly buffer WorldBuffer { WorldRecord worlds[]; };
 BUFFER(BINDING_MODELS) readonly buffer ModelBuffer { VehicleModel models[]; };
 BUFFER(BINDING_POOL) readonly buffer PoolBuffer { uint pool[]; };
-BUFFER(BINDING_COUNTERS) RELAYED buffer CounterBuffer { Counters counters; };
+BUFFER(BINDING_COUNTERS) RELAYED buffer CounterBuffer {
+  Counters counters;
+  Tally tallies[];
+};
 BUFFER(BINDING_ORDERS) readonly buffer OrderBuffer { Orders orders; };
 BUFFER(BINDING_INSPECTIONS) WRITABLE buffer InspectionBuffer { Inspection inspections[]; };
 

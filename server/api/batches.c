@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "api/host.h"
+#include "base/clock.h"
 
 enum { WORLD_MAX_WAITING = 4096 };
 // Of memory, as decoded.
@@ -72,7 +73,9 @@ static void drop_first(Host *host, Agenda *agenda) {
 
 // Its meshes are on the device, so it takes one turn. The result's lists lie in `arena`.
 static Pb(BatchResult) run(Host *host, Call *call, Arena *arena) {
+  uint64_t start_ns = clock_now_ns();
   host_serve(host, call);
+  fair_share_charge(&host->fair_share, host->sim, call, start_ns);
   ProtobufCAllocator allocator = arena_allocator(arena);
   const Bytes *packed = &call->note.message;
   Pb(ServerMessage) *reply =

@@ -110,6 +110,14 @@ static void take_scenery(Capture *capture, CapturedWorld *taken) {
                         taken->record.viewer_count, sizeof(Int3));
 }
 
+static void take_roster(Capture *capture, CapturedWorld *taken, const Roster *live) {
+  Roster *roster = &taken->roster;
+  *roster = *live;
+  roster->players.data = copy(capture, live->players.data, live->players.size, 1);
+  roster->rules.data = copy(capture, live->rules.data, live->rules.size, 1);
+  roster->hides.entries = copy(capture, live->hides.entries, live->hides.size, sizeof(TableEntry));
+}
+
 static void take_batches(Capture *capture, CapturedWorld *taken, const Agenda *agenda) {
   taken->last_batch = agenda->last_number;
   taken->batches = arena_allocate(&capture->arena, agenda->count * sizeof(CapturedBatch));
@@ -162,6 +170,7 @@ static void take_worlds(Capture *capture, Host *host, bool is_thorough) {
     room += pages * page_bytes;
     take_models(capture, taken);
     take_scenery(capture, taken);
+    take_roster(capture, taken, &host->rosters[place]);
     take_batches(capture, taken, &host->batches.agendas[place]);
     take_events(capture, taken, &host->news.bulletins[place].journal,
                 is_thorough ? SIZE_MAX : JOURNAL_BYTES / sim->world_count);

@@ -29,6 +29,7 @@ typedef struct CapturedWorld {
   uint32_t *wheel_counts; // by model
   Trigger *triggers;
   int32_t *viewers;
+  Roster roster; // of its pointers only players, rules and hides lead to copies
   CapturedBatch *batches;
   uint32_t batch_count;
   uint64_t last_batch;

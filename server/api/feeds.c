@@ -10,6 +10,8 @@ static const uint64_t lane_patience_ns = NS_PER_SECOND;
 // After a snapshot of a running world that took long, a client with no budget waits this many times
 // as long, which leaves the thread to the others.
 enum { REST_FACTOR = 3 };
+// With so many, a player's seen looks are cut down to those in its view.
+enum { MOST_SEEN_LOOKS = 1 << 16 };
 
 Feed *peer_find_feed(const Peer *peer, uint32_t world) {
   for (uint32_t i = 0; i < peer->feed_count; i++) {
@@ -46,6 +48,35 @@ void peer_unsubscribe(Peer *peer, uint32_t world) {
     subscription_free(&feed->subscription);
     *feed = peer->feeds[--peer->feed_count];
     peer->lane_waits_ns = 0;
+  }
+}
+
+static bool is_player(const Peer *peer) { return peer->session.grant.access == ACCESS_PLAYER; }
+
+void peer_screen_looks(const Peer *peer, Pb(GetLooks) * request) {
+  // One that is too long is left to be refused.
+  if (!is_player(peer) || request->n_looks > MAX_ASKED_LOOKS) {
+    return;
+  }
+  size_t kept = 0;
+  for (size_t i = 0; i < request->n_looks; i++) {
+    uint32_t look = request->looks[kept] = request->looks[i];
+    kept += look != 0 && table_get(&peer->seen_looks, look) != TABLE_NONE;
+  }
+  request->n_looks = kept;
+}
+
+static void tend_seen_looks(Peer *peer, const Ledger *ledger) {
+  if (peer->seen_looks.count >= MOST_SEEN_LOOKS) {
+    table_free(&peer->seen_looks);
+    for (const Known *it = ledger->known; it < ledger->known + ledger->handle_end; it++) {
+      if (it->presence != PRESENCE_FREE && it->look != 0) {
+        table_put(&peer->seen_looks, it->look, 0);
+      }
+    }
+  }
+  if (peer->cockpit != NULL && peer->cockpit->look != 0) {
+    table_put(&peer->seen_looks, peer->cockpit->look, 0);
   }
 }
 
@@ -150,7 +181,12 @@ static void send_on_lane(void *peer, const Pb(ServerMessage) * message, size_t s
 static void send_feed(const Round *round, Peer *peer, Feed *feed, Desk *desk) {
   const StreamSettings *settings = &feed->subscription.settings;
   bool by_datagram = goes_by_datagram(peer, feed);
-  Outlet outlet = {by_datagram, NULL, by_datagram ? send_on_lane : send_on_stream, peer};
+  Outlet outlet = {by_datagram, NULL,          by_datagram ? send_on_lane : send_on_stream,
+                   peer,        peer->vantage, NULL};
+  if (peer->vantage != NULL) {
+    outlet.seen_looks = &peer->seen_looks;
+    tend_seen_looks(peer, &feed->subscription.ledger);
+  }
   OwnReport own;
   if (peer->cockpit != NULL && peer->cockpit->world == settings->world) {
     outlet.own = own_state_write(peer->cockpit, &own);
@@ -181,15 +217,24 @@ static void send_to_peer(void *user, uint32_t item, uint32_t hand) {
   peer->has_leftovers = peer->output.size > 0 && !round->hub->carriage->flush(peer->carrier);
 }
 
+static void hand_out_vantages(const Frame *frame, bool gives) {
+  for (size_t i = 0; i < frame->vantages.size / sizeof(Vantage); i++) {
+    const Vantage *vantage = (const Vantage *)frame->vantages.data + i;
+    ((Peer *)vantage->viewer)->vantage = gives ? vantage : NULL;
+  }
+}
+
 // The I/O thread works along with the crew and waits for it, so a peer needs no lock.
 void hub_send_frame(Hub *hub, const Frame *frame, bool is_stale) {
   Round round = {hub, clock_now_ns(), is_stale};
   hub->places.size = hub->due_peers.size = 0;
   Place *places = bytes_extend_zeroed(&hub->places, frame->section_count * sizeof *places);
   uint32_t count = 0;
+  hand_out_vantages(frame, true);
   for (Peer *peer = hub->peers; peer != NULL; peer = peer->next) {
     peer->cockpit = NULL;
     if (peer->feed_count > 0 && peer_can_send(peer) &&
+        (peer->vantage != NULL || !is_player(peer)) &&
         mark_due_feeds(peer, frame, places, &round)) {
       bytes_append(&hub->due_peers, &peer, sizeof(void *));
       count++;
@@ -201,6 +246,7 @@ void hub_send_frame(Hub *hub, const Frame *frame, bool is_stale) {
   }
   build_grids(hub, frame, places);
   crew_run(hub->crew, send_to_peer, &round, count);
+  hand_out_vantages(frame, false);
   for (uint32_t i = 0; i < count; i++) {
     Peer *peer = ((Peer **)hub->due_peers.data)[i];
     if (peer->has_leftovers) {

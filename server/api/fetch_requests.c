@@ -1,5 +1,6 @@
 // Requests that start fetches. The I/O thread sends the chunks.
 #include "api/handlers.h"
+#include "api/player_view.h"
 #include "stream/parcel.h"
 
 enum { MAX_FETCHED_TILES = 32 };
@@ -73,17 +74,25 @@ static bool check_tiles(const Pb(FetchTiles) * request, const World *world, Stat
 
 Progress handle_fetch_tiles(Host *host, Call *call) {
   const Pb(FetchTiles) *request = call->request->fetch_tiles;
-  const World *world = world_by_id(host->sim, request->world, &call->status);
-  if (world == NULL || !check_tiles(request, world, &call->status)) {
+  World *world = world_by_id(host->sim, request->world, &call->status);
+  SceneAccess access;
+  if (world == NULL || !check_tiles(request, world, &call->status) ||
+      !player_view_scene(host, call, world, &access)) {
     return PROGRESS_FAILED;
   }
   Pb(AssetInfo) infos[MAX_FETCHED_TILES];
   Pb(AssetInfo) * list[MAX_FETCHED_TILES];
   for (size_t i = 0; i < request->n_tiles; i++) {
     const Pb(TileCorner) *corner = request->tiles[i];
-    const EditedTile *edited = terrain_edits_find(
-        world, heightmap_tile_at(&world->terrain->map, (int32_t)corner->first_column,
-                                 (int32_t)corner->first_row));
+    uint32_t tile = heightmap_tile_at(&world->terrain->map, (int32_t)corner->first_column,
+                                      (int32_t)corner->first_row);
+    bool is_near = ball_has_tile(access.ball, world, tile);
+    const EditedTile *edited = is_near ? terrain_edits_find(world, tile) : NULL;
+    // The player now lacks what an earlier scene may have listed.
+    if (!is_near) {
+      scene_view_forget(access.view);
+      world->version++;
+    }
     infos[i] =
         edited != NULL ? add_fetch(call, edited->asset) : (Pb(AssetInfo))PB(ASSET_INFO__INIT);
     list[i] = &infos[i];

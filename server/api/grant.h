@@ -9,6 +9,7 @@ typedef enum Access { ACCESS_LOGIC, ACCESS_PLAYER, ACCESS_SPECTATOR } Access;
 
 #define DEFAULT_BUDGET_BITS 256000
 #define DEFAULT_SNAPSHOT_RATE 30
+#define DEFAULT_VIEW_RANGE 150.0f
 #define LEAST_BUDGET_BITS 32000
 
 // The numbers do not apply to logic.
@@ -22,10 +23,17 @@ typedef struct Grant {
   double budget; // bits a second
   double asset_budget;
   double range;
-  double vehicles; // at one time
+  double free_view; // 1 if a player may choose the centre
+  double vehicles;  // at one time
   double props;
   double prop_size;
   double prop_mass;
+  double particles; // of its props together
+  double spawn_range;
+  double drop_range;
+  double spawn_speed;
+  double spawn_overlap;
+  double spawn_rate;
   double meshes; // for as long as the seat lasts
   double triangles;
 } Grant;

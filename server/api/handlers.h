@@ -20,6 +20,12 @@ bool session_admit(Host *host, Call *call);
 // The caller frees the result.
 uint64_t *seat_list_bodies(Seat *seat, const World *world, size_t *count);
 
+// player_requests.c
+Handler handle_configure_player, handle_hide_bodies;
+// What the player's settings would be. It does not look for the body that the view follows.
+bool read_player_settings(const Roster *roster, const Pb(ConfigurePlayer) * request,
+                          PlayerSettings *settings, Status *status);
+
 // world_requests.c
 Handler handle_create_world, handle_find_world, handle_list_worlds, handle_destroy_world,
     handle_reset_world, handle_set_paused, handle_step, handle_hash_world;
@@ -30,13 +36,15 @@ Progress reply_world(const Host *host, Call *call, World *world);
 // A WorldInfo with the messages that it points to.
 typedef struct WorldReport {
   Pb(WorldInfo) info;
-  Pb(Vec3) gravity, low, high, terrain_origin;
+  Pb(Vec3) gravity, low, high, terrain_origin, spawn_point;
   Pb(Bounds) bounds;
   Pb(Quota) quota;
+  Pb(WorldCost) cost;
   Pb(TerrainInfo) terrain;
 } WorldReport;
 // Without its fields.
-Pb(WorldInfo) * write_world(const Host *host, World *world, WorldReport *report);
+Pb(WorldInfo) *
+    write_world(const Host *host, const Session *session, World *world, WorldReport *report);
 
 // stream_requests.c
 Handler handle_subscribe, handle_unsubscribe;

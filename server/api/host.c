@@ -80,6 +80,8 @@ static const struct {
     [PB(REQUEST__KIND_OVERLAP)] = {handle_overlap, ACCESS_LOGIC, UNLOGGED},
     [PB(REQUEST__KIND_TAKE_CHECKPOINT)] = {handle_take_checkpoint, ACCESS_LOGIC, UNLOGGED},
     [PB(REQUEST__KIND_SET_RECORDING)] = {handle_set_recording, ACCESS_LOGIC, LOGS_OUTCOME},
+    [PB(REQUEST__KIND_CONFIGURE_PLAYER)] = {handle_configure_player, ACCESS_LOGIC, LOGGED},
+    [PB(REQUEST__KIND_HIDE_BODIES)] = {handle_hide_bodies, ACCESS_LOGIC, LOGGED},
 };
 
 static bool permit_call(Call *call) {

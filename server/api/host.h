@@ -5,8 +5,10 @@
 
 #include "api/batches.h"
 #include "api/change_log.h"
+#include "api/fair_share.h"
 #include "api/news.h"
 #include "api/recorder.h"
+#include "api/roster.h"
 #include "api/session.h"
 #include "api/vitals.h"
 #include "api/wal.h"
@@ -15,6 +17,7 @@
 
 #define MAX_STEP_TICKS 1000000
 #define MAX_QUERY_POINTS 16384
+#define MAX_ASKED_LOOKS 256
 #define MAX_FUNCTIONS 32
 // Of all connections together: two terrains of the largest size, with material maps.
 #define MAX_UPLOAD_BYTES (640ULL << 20U)
@@ -41,6 +44,10 @@ typedef struct Host {
   bool steps_due; // a Step has marked a world
   Job *jobs;
   Seats seats;
+  Roster *rosters; // these two are by a world's place
+  LevelList *level_lists;
+  Bytes owned_in_fog; // for one request at a time
+  FairShare fair_share;
   News news;
   ChangeLog change_log;
   Wal *wal; // NULL with no --state-dir. It stays as it is while other threads run

@@ -148,6 +148,7 @@ void peer_destroy(Peer *peer) {
   }
   peer_drop_fetches(peer);
   pilot_deinit(&peer->session.pilot);
+  table_free(&peer->seen_looks);
   bytes_free(&peer->output);
   free(peer->feeds);
   free(peer);
@@ -230,6 +231,9 @@ static bool begin_call(Peer *peer, Call *call) {
       !bucket_take_one(&peer->requests, REQUESTS_PER_SECOND, REQUEST_BURST, clock_now_ns())) {
     status_fail(&call->status, STATUS_TOO_FAST, "", "the limit is %d requests a second",
                 REQUESTS_PER_SECOND);
+  }
+  if (call->request->kind_case == PB(REQUEST__KIND_GET_LOOKS)) {
+    peer_screen_looks(peer, call->request->get_looks);
   }
   if (call->request->kind_case == PB(REQUEST__KIND_CREATE_WORLD) && hub_is_stopping(peer->hub)) {
     seats_fail_as_closed(&call->status);

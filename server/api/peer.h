@@ -112,7 +112,9 @@ struct Peer {
   Fetcher fetcher;
   Feed *feeds;
   Bucket last_budget;     // of the last to end, so that subscribing anew buys nothing
-  const Cockpit *cockpit; // in the frame at hand
+  const Cockpit *cockpit; // these two are in the frame at hand
+  const Vantage *vantage;
+  Table seen_looks; // by a player
   uint32_t feed_count;
   bool has_leftovers; // of its snapshots, for the I/O thread to send
 
@@ -181,6 +183,8 @@ void peer_destroy(Peer *peer);
 Feed *peer_find_feed(const Peer *peer, uint32_t world);
 void peer_subscribe(Peer *peer, const StreamSettings *settings);
 void peer_unsubscribe(Peer *peer, uint32_t world);
+// Takes out of a player's request the looks that it has not had in view.
+void peer_screen_looks(const Peer *peer, Pb(GetLooks) * request);
 // If it `is_stale`, a later frame of every running world is waiting, so only paused ones are sent.
 void hub_send_frame(Hub *hub, const Frame *frame, bool is_stale);
 

@@ -7,8 +7,6 @@
 // A triangle and three vertices of its own.
 enum { BYTES_PER_TRIANGLE = 48 };
 
-#define FORBID(field, ...) status_fail(&call->status, STATUS_FORBIDDEN, field, __VA_ARGS__)
-
 static bool is_logic(const Call *call) { return call->session->grant.access == ACCESS_LOGIC; }
 
 bool permit_only_own(Call *call, bool is_own) {
@@ -22,9 +20,9 @@ bool permit_world(Call *call) {
 }
 
 bool permit_body(Call *call, const World *world, uint64_t body) {
-  return body_check(world, body, &call->status) &&
-         (is_logic(call) || seat_find_holding(call->session->seat, body) != NULL ||
-          FORBID("body", "body %" PRIu64 " is not this player's", body));
+  return (is_logic(call) || seat_find_holding(call->session->seat, body) != NULL ||
+          FORBID("body", "body %" PRIu64 " is not this player's", body)) &&
+         body_check(world, body, &call->status);
 }
 
 bool permit_removal(Call *call, uint64_t body) {

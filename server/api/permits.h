@@ -5,6 +5,8 @@
 
 #include "api/session.h"
 
+#define FORBID(field, ...) status_fail(&call->status, STATUS_FORBIDDEN, field, __VA_ARGS__)
+
 // Refuses a request that names a world other than the token's.
 bool permit_world(Call *call);
 // The same refusal, for a request that names its world in another way.
@@ -13,7 +15,8 @@ static inline bool session_sees(const Session *session, uint32_t world) {
   return session->grant.world == 0 || session->grant.world == world;
 }
 
-// Refuses a body that does not exist, or is not the player's.
+// Refuses a body that does not exist, or is not the player's. A player is not told which, unless it
+// has held the body.
 bool permit_body(Call *call, const World *world, uint64_t body);
 // For one that has passed that.
 bool permit_removal(Call *call, uint64_t body);

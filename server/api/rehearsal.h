@@ -17,6 +17,8 @@ typedef struct Rehearsal {
   BodyNeed bodies;
   int64_t joints; // net
   int64_t triggers;
+  uint32_t players; // that would be new to the roster, at most, as for the next
+  uint64_t fog_rules;
 } Rehearsal;
 
 // What the commands of a batch have made.

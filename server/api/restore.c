@@ -8,9 +8,6 @@
 #include "api/screen.h"
 #include "base/log.h"
 
-// Twice what a request may take, since events are denser.
-enum { ARENA_BASE_BYTES = 32768, ARENA_BYTES_PER_BYTE = 64 };
-
 typedef struct Reader {
   Restorer restorer;
   bool has_header;
@@ -106,6 +103,10 @@ static bool restore_into_world(Restorer *restorer, const Pb(Saved) * entry, Stat
     return restore_body(restorer, entry->body, status);
   case PB(SAVED__KIND_JOINT):
     return restore_joint(restorer, entry->joint, status);
+  case PB(SAVED__KIND_PLAYER):
+    return restore_player(restorer, entry->player, status);
+  case PB(SAVED__KIND_FOG):
+    return restore_fog(restorer, entry->fog, status);
   case PB(SAVED__KIND_BATCH):
     return restore_batch(restorer, entry->batch, status);
   default:
@@ -160,7 +161,7 @@ static bool restore_part(Reader *reader, CheckpointPart part, const uint8_t *con
   if (is_cache && !reader->keeps_caches) {
     return true;
   }
-  Arena arena = {.limit = ARENA_BASE_BYTES + ARENA_BYTES_PER_BYTE * size};
+  Arena arena = {.limit = arena_limit_to_unpack(size)};
   ProtobufCAllocator allocator = arena_allocator(&arena);
   const ProtobufCMessageDescriptor *type =
       is_cache ? &jounce__v1__saved_cache__descriptor : &jounce__v1__saved__descriptor;

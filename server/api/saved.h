@@ -106,6 +106,12 @@ uint32_t save_next_joint(const Saver *saver, uint32_t place);
 void save_joints(Saver *saver);
 bool restore_joint(Restorer *restorer, const Pb(SavedJoint) * saved, Status *status);
 
+// ---- saved_players.c
+
+void save_players(Saver *saver);
+bool restore_player(Restorer *restorer, const Pb(ConfigurePlayer) * saved, Status *status);
+bool restore_fog(Restorer *restorer, const Pb(SavedFog) * saved, Status *status);
+
 // ---- saved_seats.c
 
 void save_seats(Saver *saver);

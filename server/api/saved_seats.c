@@ -3,32 +3,11 @@
 
 #include <stdlib.h>
 
+#include "api/quota.h"
 #include "api/saved.h"
 #include "api/values.h"
 
 enum { TOKENS_PER_ENTRY = 65536 };
-
-#define LIMIT(name, least, most)                                                                   \
-  {#name, offsetof(Pb(SavedQuota), name), offsetof(Grant, name), least, most}
-
-// With the ranges that a token's have.
-static const struct {
-  const char *name;
-  unsigned in_message;
-  size_t in_grant;
-  double least;
-  double most;
-} limits[] = {
-    LIMIT(budget, LEAST_BUDGET_BITS, 4e9),
-    LIMIT(asset_budget, LEAST_BUDGET_BITS, 4e9),
-    LIMIT(range, 1, INFINITY),
-    LIMIT(vehicles, 0, 4096),
-    LIMIT(props, 0, 4096),
-    LIMIT(prop_size, 0.01, 2000),
-    LIMIT(prop_mass, 1e-6, 1e11),
-    LIMIT(meshes, 0, 1e6),
-    LIMIT(triangles, 1, MESH_MAX_TRIANGLES),
-};
 
 static void write_holdings(const Seat *seat, Arena *arena, Pb(SavedSeat) * saved) {
   saved->n_holdings = seat->holding_count;
@@ -69,11 +48,7 @@ static void write_letters(Saver *saver, const Letterbox *box, Arena *arena, Pb(S
 }
 
 Pb(SavedSeat) * seat_describe(const Seat *seat, SeatReport *report) {
-  *report = (SeatReport){PB(SAVED_SEAT__INIT), PB(SAVED_QUOTA__INIT)};
-  for (size_t i = 0; i < COUNT_OF(limits); i++) {
-    memcpy(schema_member(&report->quota.base, limits[i].in_message),
-           (const char *)&seat->grant + limits[i].in_grant, sizeof(double));
-  }
+  *report = (SeatReport){PB(SAVED_SEAT__INIT), quota_save(seat->grant)};
   Pb(SavedSeat) *saved = &report->saved;
   saved->has_number = true;
   saved->number = seat->number;
@@ -137,17 +112,6 @@ void save_seats(Saver *saver) {
   }
 }
 
-static bool read_quota(const Pb(SavedQuota) * quota, Grant *grant, Status *status) {
-  for (size_t i = 0; i < COUNT_OF(limits); i++) {
-    double value = *(const double *)schema_member(&quota->base, limits[i].in_message);
-    if (!status_check_range(status, limits[i].name, value, limits[i].least, limits[i].most)) {
-      return status_nest(status, "quota");
-    }
-    memcpy((char *)grant + limits[i].in_grant, &value, sizeof value);
-  }
-  return true;
-}
-
 static bool read_grant(const Host *host, const Pb(SavedSeat) * saved, const Seat *seat,
                        Grant *grant, Status *status) {
   bool plays = saved->role == PB(ROLE__ROLE_PLAYER);
@@ -173,7 +137,7 @@ static bool read_grant(const Host *host, const Pb(SavedSeat) * saved, const Seat
   if (seat != NULL && (seat->grant.access != grant->access || seat->grant.world != grant->world)) {
     return status_fail(status, STATUS_INVALID, "role", "a seat keeps its role and its world");
   }
-  return read_quota(saved->quota, grant, status);
+  return quota_restore(saved->quota, grant, status);
 }
 
 // A seat may still list bodies that are gone.

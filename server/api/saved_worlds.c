@@ -100,6 +100,7 @@ void save_world(Saver *saver) {
   save_scenery(saver);
   save_bodies(saver);
   save_joints(saver);
+  save_players(saver);
   for (uint32_t i = 0; i < taken->batch_count; i++) {
     save_batch(saver, &taken->batches[i]);
   }

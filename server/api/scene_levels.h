@@ -1,13 +1,11 @@
-// The static levels of a scene, which clients predict against.
+// The static levels of a scene, for clients to predict with.
 #ifndef JOUNCE_API_SCENE_LEVELS_H
 #define JOUNCE_API_SCENE_LEVELS_H
 
-#include "api/arena.h"
-#include "base/schema.h"
-#include "sim/body.h"
+#include "api/player_view.h"
 
-// Lists them if they may have changed since that version. It reads them from the device.
-bool scene_levels_write(Sim *sim, const World *world, uint32_t since, Arena *arena,
-                        Pb(Scene) * scene, Status *status);
+// Lists all that the access allows. What it writes lasts as long as the arena and the world.
+void scene_levels_write(const World *world, const SceneAccess *access, Arena *arena,
+                        Pb(Scene) * scene);
 
 #endif

@@ -3,12 +3,11 @@
 
 #include "api/handlers.h"
 #include "api/model_report.h"
+#include "api/player_view.h"
 #include "api/scene_levels.h"
 #include "api/shape_values.h"
 #include "api/values.h"
 #include "sim/field.h"
-
-enum { MAX_LOOKS = 256 };
 
 // A Look with the messages that it points to.
 typedef struct LookReport {
@@ -68,13 +67,13 @@ Progress handle_get_looks(Host *host, Call *call) {
   const Pb(GetLooks) *request = call->request->get_looks;
   const World *world = world_by_id(host->sim, request->world, &call->status);
   if (world == NULL ||
-      (request->n_looks > MAX_LOOKS &&
+      (request->n_looks > MAX_ASKED_LOOKS &&
        !status_fail(&call->status, STATUS_TOO_LARGE, "looks",
-                    "%zu are over the limit of %d a request", request->n_looks, MAX_LOOKS))) {
+                    "%zu are over the limit of %d a request", request->n_looks, MAX_ASKED_LOOKS))) {
     return PROGRESS_FAILED;
   }
   LookReport *reports = memory_zeroed(request->n_looks, sizeof *reports);
-  Pb(Look) * list[MAX_LOOKS];
+  Pb(Look) * list[MAX_ASKED_LOOKS];
   Pb(Looks) looks = PB(LOOKS__INIT);
   looks.looks = list;
   for (size_t i = 0; i < request->n_looks; i++) {
@@ -114,14 +113,24 @@ static Pb(SceneField) * write_field(const World *world, const FieldEntry *entry,
   return &report->field;
 }
 
-static void write_tiles(const World *world, uint32_t since, Arena *arena, Pb(Scene) * scene) {
+// What a client has, if it may know all of the scene.
+static KnownScene know_whole(const World *world, uint32_t since) {
+  uint32_t version = since <= world->scene_version ? since : 0;
+  return (KnownScene){version, version, {.radius = INFINITY}};
+}
+
+static void write_tiles(const World *world, Ball ball, KnownScene known, Arena *arena,
+                        Pb(Scene) * scene) {
   const TerrainEdits *edits = &world->edits;
-  scene->all_tiles = since == 0 || since < edits->cleared_version || since > world->scene_version;
+  scene->all_tiles = known.version == 0 || known.world_version < edits->cleared_version;
   scene->tiles = arena_allocate(arena, edits->count * sizeof(Pb(SceneTile) *));
   Pb(SceneTile) *reports = arena_allocate(arena, edits->count * sizeof *reports);
   for (uint32_t i = 0; i < edits->count; i++) {
-    if (scene->all_tiles || edits->tiles[i].version > since) {
-      SampleArea area = heightmap_tile_area(&world->terrain->map, edits->tiles[i].tile);
+    uint32_t tile = edits->tiles[i].tile;
+    if (ball_has_tile(ball, world, tile) &&
+        (scene->all_tiles || edits->tiles[i].version > known.world_version ||
+         !ball_has_tile(known.ball, world, tile))) {
+      SampleArea area = heightmap_tile_area(&world->terrain->map, tile);
       reports[i] = (Pb(SceneTile))PB(SCENE_TILE__INIT);
       reports[i].first_column = (uint32_t)area.column;
       reports[i].first_row = (uint32_t)area.row;
@@ -136,26 +145,33 @@ static void write_tiles(const World *world, uint32_t since, Arena *arena, Pb(Sce
 Progress handle_get_scene(Host *host, Call *call) {
   const Pb(GetScene) *request = call->request->get_scene;
   const World *world = world_by_id(host->sim, request->world, &call->status);
-  if (world == NULL) {
+  SceneAccess access;
+  if (world == NULL || !player_view_scene(host, call, world, &access)) {
     return PROGRESS_FAILED;
   }
+  KnownScene known = access.view != NULL ? scene_view_tell(access.view, world, request->since)
+                                         : know_whole(world, request->since);
+  uint32_t offset = access.view != NULL ? access.view->offset : 0;
   Arena arena = {.limit = SIZE_MAX};
   ProtobufCAllocator allocator = arena_allocator(&arena);
   FieldReport *reports = arena_allocate(&arena, world->field_count * sizeof *reports);
   Pb(SceneField) * list[WORLD_MAX_FIELDS];
-  for (uint32_t i = 0; i < world->field_count; i++) {
-    list[i] = write_field(world, &world->fields[i], &allocator, &reports[i]);
-  }
   Pb(Scene) scene = PB(SCENE__INIT);
-  scene.version = world->scene_version;
+  scene.version = world->scene_version + offset;
   scene.tick = world->tick;
   scene.fields = list;
-  scene.n_fields = world->field_count;
-  write_tiles(world, request->since, &arena, &scene);
-  bool ok = !request->levels ||
-            scene_levels_write(host->sim, world, request->since, &arena, &scene, &call->status);
+  for (uint32_t i = 0; i < world->field_count; i++) {
+    if (ball_has_field(access.ball, world, &world->fields[i])) {
+      list[scene.n_fields++] = write_field(world, &world->fields[i], &allocator, &reports[i]);
+    }
+  }
+  write_tiles(world, access.ball, known, &arena, &scene);
+  if (request->levels && (known.version == 0 || known.world_version < world->level_version ||
+                          known.version - known.world_version != offset)) {
+    scene_levels_write(world, &access, &arena, &scene);
+  }
   SERVER_MESSAGE(message, SCENE, scene, &scene);
-  Progress progress = ok ? call_reply(call, &message) : PROGRESS_FAILED;
+  call_reply(call, &message);
   arena_deinit(&arena);
-  return progress;
+  return PROGRESS_DONE;
 }

@@ -54,6 +54,8 @@ Progress handle_list_players(Host *host, Call *call) {
     Pb(Player) *player = memory_zeroed(1, sizeof *player);
     *player = (Pb(Player))PB(PLAYER__INIT);
     player->name = seat->grant.player;
+    const PlayerSettings *team = roster_team(&host->rosters[world->place], seat->audience);
+    player->team = team != NULL ? (char *)team->team : "";
     player->connected = seat->session != NULL;
     player->bodies = seat_list_bodies(seat, world, &player->n_bodies);
     bytes_append(&pointers, &player, sizeof(void *));
@@ -94,6 +96,7 @@ Progress handle_set_owner(Host *host, Call *call) {
   if (owner != NULL) {
     seat_hold(owner, world, subject.id, false);
   }
+  world->version++; // so that the views of a paused world follow
   return call_reply_done(call);
 }
 

@@ -3,6 +3,7 @@
 #include <openssl/crypto.h>
 #include <stdlib.h>
 
+#include "api/roster.h"
 #include "base/secret.h"
 #include "sim/body.h"
 #include "stream/pilot.h"
@@ -30,6 +31,7 @@ Seat *seats_add(Seats *seats, const Grant *grant, uint64_t number) {
   table_put(&seats->places, seat->number, seats->places.count);
   bytes_append(&seats->all, &seat, sizeof(void *));
   seat->grant = *grant;
+  seat->audience = audience_of_player(grant->player);
   seat->next = seats->first;
   seats->first = seat;
   if (grant->access == ACCESS_PLAYER) {

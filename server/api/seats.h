@@ -6,6 +6,7 @@
 
 #include "api/keyring.h"
 #include "api/letter.h"
+#include "api/scene_view.h"
 #include "base/bucket.h"
 #include "base/table.h"
 
@@ -19,11 +20,26 @@ typedef struct Holding {
   uint64_t neutral_tick; // at which its controls lapse; 0 for none
 } Holding;
 
+// See player_view.h. Zeros are a new one.
+typedef struct PlayerView {
+  uint64_t follow; // these two are as its subscription asks
+  float asked_range;
+  bool has_center;
+  bool is_on_own; // the centre is where a body of its own is, or last was
+  Point center;
+  uint64_t body; // that it was last centred on,
+  uint64_t moved_ns;
+  SceneView scene;
+} PlayerView;
+
 typedef struct Seat {
   struct Seat *next;
   struct Seat *next_player; // among those whose worlds have, or had, the same place
   uint64_t number;          // by which the log names it
   Grant grant;
+  uint64_t audience; // of its player
+  PlayerView view;
+  Bucket spawns;
   char ticket[TICKET_DIGITS + 1]; // empty after a restart, since checkpoints hold only its digest
   uint8_t ticket_digest[SHA256_DIGEST_LENGTH];
   // The ticket that it was resumed with still works, since the welcome with the next may be lost.

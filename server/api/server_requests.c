@@ -43,7 +43,7 @@ static Progress reply_welcome(Host *host, Call *call, Pb(Welcome) welcome) {
     welcome.grace_seconds = host->seats.config.grace_seconds;
   }
   if (session->seat != NULL && world != NULL) {
-    welcome.world = write_world(host, world, &report);
+    welcome.world = write_world(host, session, world, &report);
     welcome.bodies = seat_list_bodies(session->seat, world, &welcome.n_bodies);
   }
   Pb(Lane) lane = PB(LANE__INIT);

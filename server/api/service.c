@@ -1,18 +1,17 @@
 #include "api/service.h"
 
+#include <stdlib.h>
+
 #include "api/keeper.h"
+#include "api/player_view.h"
 #include "api/presence.h"
 #include "api/tidings.h"
 #include "base/clock.h"
 #include "base/log.h"
 #include "sim/world.h"
 
-// A short stall is made up by ticking back to back. Past this many ticks the debt is dropped and
-// the clock runs slow: making a tick longer to catch up would only make the next one later.
-enum { MAX_TICKS_BEHIND = 4 };
 // Requests get this long after every tick, however late it is.
 static const uint64_t least_serving_ns = 2 * NS_PER_MS;
-static const uint64_t overload_log_interval_ns = 10 * NS_PER_SECOND;
 
 static void time_logging(Host *host, void (*work)(Host *host)) {
   uint64_t start_ns = clock_now_ns();
@@ -38,6 +37,7 @@ static void tick_marked_worlds(Service *service, uint64_t due_ns) {
     unsynced_ids_hide(&host->change_log.unsynced, frame);
     frame->is_real_time = due_ns != 0;
     frame->due_ns = due_ns != 0 ? due_ns : clock_now_ns();
+    player_views_aim(host, frame);
     Note *note = &service->frame_notes[frame->ring_slot];
     *note = (Note){.kind = NOTE_FRAME, .frame = frame};
     host_post(host, note);
@@ -53,10 +53,13 @@ static void tick_marked_worlds(Service *service, uint64_t due_ns) {
 static uint64_t tick_in_real_time(Service *service, uint64_t due_ns) {
   Sim *sim = service->host.sim;
   uint64_t start_ns = clock_now_ns();
+  uint32_t skipped = 0;
   for (uint32_t place = 0; place < sim->world_end; place++) {
     World *world = sim->worlds[place];
     if (world != NULL) {
-      world->due = !world->paused;
+      world->due = !world->paused && !world->cost.holds_ticks;
+      world->cost.skipped_ticks += !world->paused && !world->due;
+      skipped += !world->paused && !world->due;
       world->wanted = world->watchers > 0;
     }
   }
@@ -65,18 +68,8 @@ static uint64_t tick_in_real_time(Service *service, uint64_t due_ns) {
   uint64_t period_ns = NS_PER_SECOND / sim->config.tick_rate;
   uint64_t end_ns = clock_now_ns();
   uint64_t next_ns = due_ns + period_ns;
-  vitals_record_tick(&service->host.vitals, sim, start_ns, end_ns, end_ns > next_ns);
-  if (end_ns <= next_ns + MAX_TICKS_BEHIND * period_ns) {
-    return next_ns;
-  }
-  if (end_ns - service->overload_logged_ns > overload_log_interval_ns) {
-    service->overload_logged_ns = end_ns;
-    log_warning("overloaded, so the clock is running slow: the last tick of %u bodies took %.1f ms "
-                "of its %.1f",
-                sim->body_count, (double)(end_ns - start_ns) / NS_PER_MS,
-                (double)period_ns / NS_PER_MS);
-  }
-  return end_ns;
+  vitals_record_tick(&service->host.vitals, sim, start_ns, end_ns, end_ns > next_ns, skipped);
+  return fair_share_settle(&service->host.fair_share, sim, start_ns, end_ns, next_ns);
 }
 
 // Waits for calls until `deadline_ns` only if there is nothing else to do.
@@ -99,7 +92,14 @@ static void serve_session(Service *service, Session *session) {
   if (call->request == NULL) {
     host_end_session(&service->host, session);
   } else {
+    const World *payer = fair_share_payer(service->host.sim, call);
+    if (payer != NULL && payer->cost.holds_requests) {
+      queue_push(&service->parked_sessions, &session->link);
+      return;
+    }
+    uint64_t start_ns = clock_now_ns();
     finished = host_serve(&service->host, call) != PROGRESS_AGAIN;
+    fair_share_charge(&service->host.fair_share, service->host.sim, call, start_ns);
   }
   if (finished) {
     session->current = queue_pop(&session->waiting);
@@ -126,7 +126,9 @@ static void serve_round(Service *service, uint64_t deadline_ns) {
   host_follow_jobs(&service->host);
   host_send(&service->host);
   if (service->host.steps_due) {
+    uint64_t start_ns = clock_now_ns();
     tick_marked_worlds(service, 0);
+    fair_share_note_step(&service->host.fair_share, service->host.sim, start_ns);
   }
 }
 
@@ -173,6 +175,8 @@ static void nudge(void *inbox) { mailbox_nudge(inbox); }
 bool service_init(Service *service, Sim *sim, uint32_t max_connections, Status *status) {
   *service = (Service){.host = {.sim = sim, .max_connections = max_connections}};
   seats_init(&service->host.seats, sim->config.max_worlds);
+  service->host.rosters = memory_zeroed(sim->config.max_worlds, sizeof(Roster));
+  service->host.level_lists = memory_zeroed(sim->config.max_worlds, sizeof(LevelList));
   news_init(&service->host.news, sim->config.max_worlds);
   batches_init(&service->host.batches, sim->config.max_worlds);
   change_log_init(&service->host.change_log, sim->config.max_worlds);
@@ -194,6 +198,13 @@ void service_deinit(Service *service) {
     bytes_free(&service->host.function_sources[i]);
   }
   seats_deinit(&service->host.seats);
+  for (uint32_t place = 0; place < service->host.sim->config.max_worlds; place++) {
+    roster_deinit(&service->host.rosters[place]);
+    bytes_free(&service->host.level_lists[place].levels);
+  }
+  free(service->host.rosters);
+  free(service->host.level_lists);
+  bytes_free(&service->host.owned_in_fog);
   batches_deinit(&service->host);
   sim_clear(service->host.sim);
   workshop_deinit(&service->host.workshop);

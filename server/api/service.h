@@ -18,10 +18,9 @@ typedef struct Service {
   ServiceDriver driver; // set before service_start
   Mailbox inbox;
   Queue busy_sessions;
-  Queue parked_sessions; // whose calls wait for a disk
+  Queue parked_sessions; // whose calls wait for a disk, or whose worlds are over their share
   Note frame_notes[GPU_RING_SLOTS];
   Note failure_note;
-  uint64_t overload_logged_ns;
   atomic_bool stopping;
   pthread_t thread;
 } Service;

@@ -1,5 +1,6 @@
 #include "api/spawn.h"
 
+#include "api/spawn_bounds.h"
 #include "api/subject.h"
 #include "sim/placement.h"
 
@@ -75,6 +76,7 @@ bool spawn_all(Host *host, Call *call, World *world, const Spawn *spawn, const M
 Progress spawn_one(Host *host, Call *call, World *world, Spawn *spawn) {
   Pb(Spawned) spawned = PB(SPAWNED__INIT);
   if (!spawn_place(host, call, world, spawn, &spawn->motion) ||
+      !spawn_bounds_permit(host, call, world, &spawn->def, &spawn->motion) ||
       !spawn_all(host, call, world, spawn, &spawn->motion, NULL, 1, &spawned.body)) {
     return PROGRESS_FAILED;
   }

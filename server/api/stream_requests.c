@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "api/handlers.h"
+#include "api/player_view.h"
 #include "api/values.h"
 
 enum { DEFAULT_POSITION_STEPS = 512 };
-static const float default_range = 150;
 
 static Watching *find_watch(const Session *session, uint32_t world) {
   for (uint32_t i = 0; i < session->watch_count; i++) {
@@ -39,14 +39,11 @@ static Watching *add_watch(Host *host, Session *session, World *world) {
   return &session->watches[session->watch_count++];
 }
 
-static bool read_view(const Pb(Subscribe) * request, const World *world, const Grant *grant,
-                      StreamSettings *settings, Status *status) {
+static bool read_view(const Pb(Subscribe) * request, const Grant *grant, StreamSettings *settings,
+                      Status *status) {
   Point point = {0};
   settings->has_point = request->center_case == PB(SUBSCRIBE__CENTER_POINT);
   settings->follow = request->center_case == PB(SUBSCRIBE__CENTER_FOLLOW) ? request->follow : 0;
-  if (settings->follow != 0 && !body_check(world, settings->follow, status)) {
-    return status_fail(status, status->code, "follow", "%s", status->message);
-  }
   if (!read_point(settings->has_point ? request->point : NULL, "point", -MAX_COORDINATE,
                   MAX_COORDINATE, &point, status) ||
       !status_check_float(status, "range", request->range, 0, 4 * (float)MAX_COORDINATE)) {
@@ -59,9 +56,19 @@ static bool read_view(const Pb(Subscribe) * request, const World *world, const G
   settings->blind_range = is_logic ? INFINITY : (float)grant->range;
   settings->range = fminf(request->range > 0 ? request->range
                           : sees_all         ? INFINITY
-                                             : default_range,
+                                             : DEFAULT_VIEW_RANGE,
                           settings->blind_range);
   return true;
+}
+
+// In this order, a player learns nothing of a body that it may not follow.
+static bool check_center(Host *host, Call *call, const World *world,
+                         const StreamSettings *settings) {
+  Status *status = &call->status;
+  bool is_player = call->session->grant.access == ACCESS_PLAYER;
+  return (!is_player || player_view_permit(host, call, world, settings)) &&
+         (settings->follow == 0 || body_check(world, settings->follow, status) ||
+          status_fail(status, status->code, "follow", "%s", status->message));
 }
 
 static bool read_pace(const Pb(Subscribe) * request, const Grant *grant, StreamSettings *settings,
@@ -94,9 +101,14 @@ Progress handle_subscribe(Host *host, Call *call) {
   StreamSettings *settings = &call->stream;
   World *world = world_by_id(host->sim, request->world, &call->status);
   settings->scale.tick_rate = host->sim->config.tick_rate;
-  if (world == NULL || !read_view(request, world, &session->grant, settings, &call->status) ||
+  if (world == NULL || !read_view(request, &session->grant, settings, &call->status) ||
+      !check_center(host, call, world, settings) ||
       !read_pace(request, &session->grant, settings, &call->status)) {
     return PROGRESS_FAILED;
+  }
+  if (session->grant.access == ACCESS_PLAYER) {
+    settings->range =
+        player_view_subscribe(host, session->seat, world, request->range, settings->follow);
   }
   settings->world = world->id;
   settings->place = world->place;

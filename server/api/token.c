@@ -5,6 +5,7 @@
 #include <openssl/hmac.h>
 #include <openssl/sha.h>
 
+#include "api/quota.h"
 #include "api/screen.h"
 
 // Seconds by which the clock of a token's maker may be ahead.
@@ -154,37 +155,34 @@ static bool read_identity(const json_t *claims, Token *token, Status *status) {
   return true;
 }
 
+static bool refuse_quota(Status *status) {
+  char names[256] = "";
+  for (size_t i = 0; i < quota_limit_count; i++) {
+    size_t used = strlen(names);
+    snprintf(names + used, sizeof names - used, "%s%s", i > 0 ? ", " : "", quota_limits[i].name);
+  }
+  return REFUSE("its `quota` is not an object of %s", names);
+}
+
 // A misspelt limit would silently keep its default, so each key must be known.
 static bool read_quota(const json_t *quota, Grant *grant, Status *status) {
-  const struct {
-    const char *name;
-    double *member;
-    double usual, least, most;
-  } limits[] = {
-      {"budget", &grant->budget, DEFAULT_BUDGET_BITS, LEAST_BUDGET_BITS, 4e9},
-      {"asset_budget", &grant->asset_budget, 2e6, LEAST_BUDGET_BITS, 4e9},
-      {"range", &grant->range, INFINITY, 1, 4 * MAX_COORDINATE},
-      {"vehicles", &grant->vehicles, 0, 0, 4096},
-      {"props", &grant->props, 0, 0, 4096},
-      {"prop_size", &grant->prop_size, 10, 0.01, 2000},
-      {"prop_mass", &grant->prop_mass, 1e6, 1e-6, 1e11},
-      {"meshes", &grant->meshes, 0, 0, 1e6},
-      {"triangles", &grant->triangles, 100000, 1, MESH_MAX_TRIANGLES},
-  };
   size_t known = 0;
-  for (size_t i = 0; i < COUNT_OF(limits); i++) {
-    const json_t *value = get_member(quota, limits[i].name);
-    double number = json_is_number(value) ? json_number_value(value) : NAN;
-    if (value != NULL && !(number >= limits[i].least && number <= limits[i].most)) {
-      return REFUSE("its `quota.%s` is not a number from %.10g to %.10g", limits[i].name,
-                    limits[i].least, limits[i].most);
+  for (const QuotaLimit *limit = quota_limits; limit < quota_limits + quota_limit_count; limit++) {
+    const json_t *value = get_member(quota, limit->name);
+    bool is_switch = json_is_boolean(value) && limit->most == 1;
+    double number = is_switch               ? json_is_true(value)
+                    : json_is_number(value) ? json_number_value(value)
+                                            : NAN;
+    if (value != NULL && !(number >= limit->least && number <= limit->most)) {
+      return REFUSE("its `quota.%s` is not a number from %.10g to %.10g", limit->name, limit->least,
+                    limit->most);
     }
-    *limits[i].member = value != NULL ? number : limits[i].usual;
-    known += json_object_get(quota, limits[i].name) != NULL;
+    *quota_member(grant, limit) = value != NULL ? number : limit->usual;
+    known += json_object_get(quota, limit->name) != NULL;
   }
+  quota_finish(grant);
   return quota == NULL || (json_is_object(quota) && known == json_object_size(quota)) ||
-         REFUSE("its `quota` is not an object of budget, asset_budget, range, vehicles, props, "
-                "prop_size, prop_mass, meshes and triangles");
+         refuse_quota(status);
 }
 
 bool token_read(const char *text, const Bytes *key, const char *audience, double now, Token *token,

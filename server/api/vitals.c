@@ -23,7 +23,7 @@ void vitals_init(Vitals *vitals) {
 void vitals_deinit(Vitals *vitals) { pthread_mutex_destroy(&vitals->lock); }
 
 void vitals_record_tick(Vitals *vitals, const Sim *sim, uint64_t start_ns, uint64_t end_ns,
-                        bool late) {
+                        bool late, uint32_t skipped_worlds) {
   pthread_mutex_lock(&vitals->lock);
   Reading *latest = &vitals->latest;
   double seconds = (double)(end_ns - start_ns) / NS_PER_SECOND;
@@ -37,6 +37,7 @@ void vitals_record_tick(Vitals *vitals, const Sim *sim, uint64_t start_ns, uint6
   }
   latest->last_tick_ns = end_ns;
   latest->late_ticks += late;
+  latest->skipped_ticks += skipped_worlds;
   latest->dropped_pairs = sim->dropped_pairs;
   latest->worlds = sim->world_count;
   latest->bodies = sim->body_count;

@@ -31,6 +31,7 @@ typedef struct Reading {
   uint64_t last_tick_ns;
   uint64_t ticks;
   uint64_t late_ticks;
+  uint64_t skipped_ticks; // of worlds that were over their share
   uint64_t ticks_by_time[VITALS_BUCKETS];
   double tick_seconds; // of all together
   uint64_t dropped_pairs;
@@ -58,7 +59,7 @@ typedef struct Vitals {
 void vitals_init(Vitals *vitals);
 void vitals_deinit(Vitals *vitals);
 void vitals_record_tick(Vitals *vitals, const Sim *sim, uint64_t start_ns, uint64_t end_ns,
-                        bool late);
+                        bool late, uint32_t skipped_worlds);
 // From any thread.
 void vitals_record_checkpoints(Vitals *vitals, const CheckpointVitals *checkpoints);
 Reading vitals_read(Vitals *vitals);

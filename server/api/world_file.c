@@ -177,6 +177,40 @@ static bool load_fields(Loader *loader, const Pb(WorldEntry) * entry, uint32_t w
          status_fail(status, status->code, "viewers", "%s", status->message);
 }
 
+// A new world's bodies have their indices in the order of their spawns.
+static bool resolve_body(const World *world, uint64_t *number, const char *field, Status *status) {
+  if (*number < 1 || *number > world->body_count) {
+    return status_fail(status, STATUS_NOT_FOUND, field,
+                       "the world's vehicles and props count from 1 to %u", world->body_count);
+  }
+  *number = world_body_id(world, (uint32_t)*number - 1);
+  return true;
+}
+
+static bool load_players(Loader *loader, const Pb(WorldEntry) * entry, const World *world,
+                         Status *status) {
+  for (size_t i = 0; i < entry->n_players; i++) {
+    REQUEST(request, CONFIGURE_PLAYER, configure_player, entry->players[i]);
+    Pb(PlayerView) *view = entry->players[i]->view;
+    if ((view != NULL && view->center_case == PB(PLAYER_VIEW__CENTER_FOLLOW) &&
+         !resolve_body(world, &view->follow, "view.follow", status)) ||
+        !send_to_world(loader, &request, &entry->players[i]->world, world->id, status)) {
+      return status_nest(status, "players[%zu]", i);
+    }
+  }
+  for (size_t i = 0; i < entry->n_fog; i++) {
+    REQUEST(request, HIDE_BODIES, hide_bodies, entry->fog[i]);
+    bool ok = true;
+    for (size_t j = 0; ok && j < entry->fog[i]->n_bodies; j++) {
+      ok = resolve_body(world, &entry->fog[i]->bodies[j], "bodies", status);
+    }
+    if (!ok || !send_to_world(loader, &request, &entry->fog[i]->world, world->id, status)) {
+      return status_nest(status, "fog[%zu]", i);
+    }
+  }
+  return true;
+}
+
 static bool load_world(Loader *loader, const Pb(WorldEntry) * entry, Status *status) {
   uint32_t world = 0;
   if (!create_world(loader, entry, &world, status) || !load_fields(loader, entry, world, status)) {
@@ -208,7 +242,7 @@ static bool load_world(Loader *loader, const Pb(WorldEntry) * entry, Status *sta
       return status_nest(status, "triggers[%zu]", i);
     }
   }
-  return true;
+  return load_players(loader, entry, world_by_id(loader->host->sim, world, status), status);
 }
 
 static bool is_restored(const Loader *loader, const Pb(WorldEntry) * entry) {

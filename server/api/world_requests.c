@@ -15,7 +15,8 @@ static const double max_gravity = 1000;
 // Leaves two million years of ticks below 2^53, where JavaScript's numbers end.
 static const double max_start_tick = 0x1p52;
 
-Pb(WorldInfo) * write_world(const Host *host, World *world, WorldReport *report) {
+Pb(WorldInfo) *
+    write_world(const Host *host, const Session *session, World *world, WorldReport *report) {
   *report = (WorldReport){.info = PB(WORLD_INFO__INIT),
                           .gravity = write_point(world->gravity),
                           .low = write_point(world->low),
@@ -44,6 +45,17 @@ Pb(WorldInfo) * write_world(const Host *host, World *world, WorldReport *report)
   info->quota = &report->quota;
   info->gravity = &report->gravity;
   info->bounds = &report->bounds;
+  uint64_t player =
+      session->grant.access == ACCESS_PLAYER ? session->seat->audience : audience_of_player("");
+  report->spawn_point =
+      write_point(roster_spawn_point(&host->rosters[world->place], world, player));
+  info->spawn_point = &report->spawn_point;
+  report->cost = (Pb(WorldCost))PB(WORLD_COST__INIT);
+  report->cost.tick_ms = (float)(1000 * world->cost.tick_seconds);
+  report->cost.tick_load = (float)world->cost.tick_load;
+  report->cost.request_load = (float)world->cost.request_load;
+  report->cost.skipped_ticks = world->cost.skipped_ticks;
+  info->cost = session->grant.access != ACCESS_PLAYER ? &report->cost : NULL;
   if (world->terrain != NULL) {
     report->terrain = write_terrain(world->terrain);
     info->terrain = &report->terrain;
@@ -58,7 +70,7 @@ Progress reply_world(const Host *host, Call *call, World *world) {
   }
   WorldReport report;
   uint32_t fields[WORLD_MAX_FIELDS];
-  SERVER_MESSAGE(message, WORLD, world, write_world(host, world, &report));
+  SERVER_MESSAGE(message, WORLD, world, write_world(host, call->session, world, &report));
   for (uint32_t i = 0; i < world->field_count; i++) {
     fields[i] = world->fields[i].id;
   }
@@ -179,7 +191,8 @@ Progress handle_list_worlds(Host *host, Call *call) {
   list.worlds = memory_zeroed(sim->world_count, sizeof(Pb(WorldInfo) *));
   for (uint32_t place = 0; place < sim->world_end; place++) {
     if (sim->worlds[place] != NULL && session_sees(call->session, sim->worlds[place]->id)) {
-      list.worlds[list.n_worlds] = write_world(host, sim->worlds[place], &reports[list.n_worlds]);
+      list.worlds[list.n_worlds] =
+          write_world(host, call->session, sim->worlds[place], &reports[list.n_worlds]);
       list.n_worlds++;
     }
   }
@@ -204,6 +217,8 @@ Progress handle_destroy_world(Host *host, Call *call) {
   }
   batches_clear_world(host, world);
   host->batches.agendas[world->place].last_number = 0;
+  roster_clear(&host->rosters[world->place], host->sim);
+  bytes_free(&host->level_lists[world->place].levels);
   world_destroy(host->sim, world);
   return call_reply_done(call);
 }

@@ -4,6 +4,8 @@
 #include <glob.h>
 #include <unistd.h>
 
+#include "base/log.h"
+
 typedef struct Metric {
   const char *name; // one that ends in _total is a counter
   const char *help;
@@ -181,6 +183,10 @@ void metrics_write(const Hub *hub, const Reloads *reloads, Bytes *body) {
       {"jounce_ticks_total", "Ticks of the real-time clock.", (double)reading.ticks},
       {"jounce_late_ticks_total", "Ticks that ended after the next was due.",
        (double)reading.late_ticks},
+      {"jounce_skipped_ticks_total", "Ticks that worlds missed, since they were over their share.",
+       (double)reading.skipped_ticks},
+      {"jounce_log_lines_lost_total", "Log lines that were dropped, since nothing read them.",
+       (double)log_count_lost()},
       {"jounce_tick_median_seconds", "Median wall time of the last 256 ticks.",
        reading.tick_ms.median / 1000},
       {"jounce_tick_p99_seconds", "99th percentile of the last 256 ticks.",

@@ -90,6 +90,25 @@ bool placement_rest(const World *world, const Solid *solid, Motion *motion, Stat
   return true;
 }
 
+double placement_depth(const World *world, Point point) {
+  double height = -INFINITY;
+  if (world->terrain != NULL) {
+    height_near(world, point, v3_all(0), &height);
+  }
+  return height - point.y;
+}
+
+Point placement_middle(const World *world) {
+  if (world->terrain == NULL) {
+    return (Point){0};
+  }
+  const Heightmap *map = &world->terrain->map;
+  Point middle = point_add_scaled(world->terrain_origin,
+                                  (Point){map->columns - 1, 0, map->rows - 1}, map->cell_size / 2);
+  middle.y += placement_depth(world, middle);
+  return middle;
+}
+
 bool placement_check(const World *world, const Solid *solid, const char *field, Point position,
                      Status *status) {
   double reach = v3_length(solid->hull.center) + v3_length(solid->hull.extent);

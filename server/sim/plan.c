@@ -1,5 +1,6 @@
 #include "sim/plan.h"
 
+#include "sim/cost.h"
 #include "sim/rigs.h"
 
 // Appends to the page table the worlds that are to be read back or not, and stepped or not.
@@ -50,6 +51,7 @@ GpuWork plan_submission(Sim *sim, Range places, Frame *frame) {
   list_worlds(sim, places, frame, false, true, &count);
   work.stepped.count = count - work.stepped.first;
   work.swept = work.stepped;
+  work.tallied_worlds = cost_plan(sim, places);
   for (uint32_t place = places.first; place < places.first + places.count; place++) {
     if (sim->worlds[place] != NULL && sim->worlds[place]->due) {
       add_needs(sim, sim->worlds[place], &work);

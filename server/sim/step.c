@@ -1,5 +1,7 @@
 #include "sim/step.h"
 
+#include "base/clock.h"
+#include "sim/cost.h"
 #include "sim/plan.h"
 
 enum { CROSSINGS_PER_BODY = 4, LEAST_CROSSING_LIMIT = 1 << 20 };
@@ -47,15 +49,17 @@ static bool sweep_in_pieces(Sim *sim, const GpuWork *tick, uint32_t crossings, S
 }
 
 // Leaves the result in Sim.last_tick, where a shortage means that nothing was stepped.
-static bool submit(Sim *sim, GpuWork work, Status *status) {
+static bool submit(Sim *sim, Range places, GpuWork work, Status *status) {
   GpuResult *result = &sim->last_tick;
   *result = (GpuResult){0};
   if (work.packed + work.stepped.count == 0) {
     return true;
   }
+  uint64_t start_ns = clock_now_ns();
   if (!sim_submit(sim, work, result, status)) {
     return false;
   }
+  cost_charge(sim, places, result, (double)(clock_now_ns() - start_ns) / NS_PER_SECOND);
   bytes_append(&sim->reports, result->reports, result->report_count * sizeof(Report));
   if (result->crossing_count > MAX_CROSSINGS) {
     return sweep_in_pieces(sim, &work, result->crossing_count, status);
@@ -72,7 +76,7 @@ static bool step_short(Sim *sim, World *world, Status *status) {
   for (size_t i = 0; i < COUNT_OF(crowd_limits) && sim->last_tick.shortage != NULL; i++) {
     GpuWork work = plan_submission(sim, (Range){world->place, 1}, NULL);
     work.crowd_limit = crowd_limits[i];
-    if (!submit(sim, work, status)) {
+    if (!submit(sim, (Range){world->place, 1}, work, status)) {
       return false;
     }
   }
@@ -98,7 +102,7 @@ static Range trim_to_due(const Sim *sim, Range places) {
 // NOLINTNEXTLINE(misc-no-recursion): at most 17 deep, for 65,536 worlds
 static bool step_places(Sim *sim, Range places, Status *status) {
   places = trim_to_due(sim, places);
-  if (!submit(sim, plan_submission(sim, places, NULL), status)) {
+  if (!submit(sim, places, plan_submission(sim, places, NULL), status)) {
     return false;
   }
   if (sim->last_tick.shortage == NULL) {
@@ -132,7 +136,7 @@ static bool read_back_after(Sim *sim, Range places, Frame *frame, uint32_t inspe
                             Status *status) {
   GpuWork work = plan_submission(sim, places, frame);
   work.inspections = inspections;
-  return submit(sim, work, status);
+  return submit(sim, places, work, status);
 }
 
 bool step_due_worlds(Sim *sim, Frame *frame, uint32_t inspections, Status *status) {

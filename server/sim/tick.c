@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "sim/cost.h"
 #include "sim/field.h"
 #include "sim/reports.h"
 #include "sim/step.h"
@@ -72,6 +73,7 @@ static void advance_due_worlds(Sim *sim) {
     }
     world->tick++;
     world->version++;
+    cost_end_tick(world);
     body_clear_presses(sim, world);
     field_follow_tick(sim, world);
     if (!world->shortfall.stood_still) {

@@ -96,6 +96,24 @@ typedef struct Shortfall {
   bool stood_still;
 } Shortfall;
 
+// What a world takes of the thread's time. It has no bearing on what the world computes.
+typedef struct WorldCost {
+  double weight; // its seconds in the last submission that was tallied
+  uint32_t ticks_to_tally;
+  double this_tick;
+  double tick_seconds; // a running mean
+  // Seconds that the caller has yet to take. The step of a paused world counts as a request.
+  double new_tick_seconds;
+  double new_request_seconds;
+
+  // The caller's. A load is a running mean of the part of the thread's time that is taken.
+  double tick_load;
+  double request_load;
+  bool holds_ticks;
+  bool holds_requests;
+  uint64_t skipped_ticks;
+} WorldCost;
+
 struct World {
   // Callers set these.
   bool paused;
@@ -120,6 +138,7 @@ struct World {
   uint64_t dropped_pairs;
   uint64_t drop_logged_ns;
   Shortfall shortfall;
+  WorldCost cost;
   uint64_t crossings; // in its last tick
 
   uint32_t body_count;

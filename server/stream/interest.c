@@ -88,6 +88,21 @@ static uint32_t count_stripes(const Interest *interest, const Ledger *ledger) {
   return stripes;
 }
 
+static void scan_unhidden(const Interest *interest, const Section *section, const Grid *grid,
+                          Sight sight, Survey *survey) {
+  uint32_t kept = count_sightings(survey);
+  view_scan(section, grid, sight, &survey->sightings);
+  if (interest->fog.rules == NULL) {
+    return;
+  }
+  Sighting *sightings = (Sighting *)survey->sightings.data;
+  for (uint32_t i = kept; i < count_sightings(survey); i++) {
+    sightings[kept] = sightings[i];
+    kept += !fog_hides(&interest->fog, pose_id(&section->poses[sightings[i].pose]));
+  }
+  survey->sightings.size = kept * sizeof *sightings;
+}
+
 // Appends the sightings of `sight`, and returns the distance within which bodies enter the view. In
 // a crowd that is less than the range, and the scan is kept short.
 static float scan_far(Interest *interest, const Section *section, const Grid *grid, Sight sight,
@@ -97,11 +112,11 @@ static float scan_far(Interest *interest, const Section *section, const Grid *gr
   Sight shorter = sight;
   shorter.range = fminf(sight.range, interest->crowd_range * hysteresis);
   if (interest->is_budgeted && shorter.range > 0) {
-    view_scan(section, grid, shorter, &survey->sightings);
+    scan_unhidden(interest, section, grid, shorter, survey);
   }
   if (count_sightings(survey) - first <= room) {
     survey->sightings.size = first * sizeof(Sighting);
-    view_scan(section, grid, sight, &survey->sightings);
+    scan_unhidden(interest, section, grid, sight, survey);
   }
   bool is_crowd = interest->is_budgeted && count_sightings(survey) - first > room;
   interest->crowd_range =
@@ -122,7 +137,7 @@ static Sweep scan(Interest *interest, const Section *section, const Grid *grid,
   Sweep sweep = {count_stripes(interest, ledger), fminf(2 * interest->near + 2, limit), 0};
   survey->sightings.size = 0;
   if (sweep.stripes > 1) {
-    view_scan(section, grid, (Sight){interest->center, -1, sweep.zone, 1, 0}, &survey->sightings);
+    scan_unhidden(interest, section, grid, (Sight){interest->center, -1, sweep.zone, 1, 0}, survey);
   }
   uint32_t close = count_sightings(survey);
   if (close < NEAR_BODIES || close > VIEW_MAX_BODIES / 2) {
@@ -198,7 +213,8 @@ static void list_departures(const Interest *interest, const Section *section, Sw
     if (known->presence == PRESENCE_FREE) {
       ledger->leases[handle] = UINT8_MAX;
     } else if (known->presence == PRESENCE_IN_VIEW &&
-               (pose == NULL || view_distance(interest->center, pose) > sweep.range * hysteresis)) {
+               (pose == NULL || view_distance(interest->center, pose) > sweep.range * hysteresis ||
+                fog_hides(&interest->fog, known->id))) {
       ledger_dismiss(ledger, handle, pose != NULL ? PRESENCE_LEFT : PRESENCE_REMOVED);
     }
     if (known->presence > PRESENCE_IN_VIEW && known->digest == 0) {
@@ -270,6 +286,9 @@ void interest_survey(Interest *interest, const Section *section, const Grid *gri
     float nearness = distance <= interest->near ? 1 : (interest->near + 1) / (distance + 1.01f);
     bool has_wheels = !interest->is_budgeted || (interest->has_center && nearness == 1);
     const Pose *pose = &section->poses[sightings[i].pose];
+    if (known->look != pose->look && interest->seen_looks != NULL) {
+      table_put(interest->seen_looks, pose->look, 0);
+    }
     ledger_see_look(ledger, handle, pose->look);
     if (interest_digest(interest->scale, pose, has_wheels) != known->digest) {
       changes[handle] = (Change){sightings[i].pose, has_wheels};

@@ -3,6 +3,7 @@
 #ifndef JOUNCE_STREAM_INTEREST_H
 #define JOUNCE_STREAM_INTEREST_H
 
+#include "stream/fog.h"
 #include "stream/ledger.h"
 #include "stream/rows.h"
 #include "stream/view.h"
@@ -16,6 +17,8 @@ typedef struct Interest {
   bool has_center;
   Int3 center; // in a Pose's steps
   float range;
+  Fog fog;
+  Table *seen_looks;      // gains the looks of what comes into view; may be NULL
   uint64_t favourites[2]; // ids that come first whenever they have changed
 
   uint32_t most_stripes; // see interest.c

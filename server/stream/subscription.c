@@ -61,17 +61,36 @@ const Section *subscription_meet(Subscription *subscription, const Frame *frame,
 }
 
 // A view whose body has gone stays where it was.
+static void aim_freely(const StreamSettings *settings, const Vantage *vantage, const Pose *followed,
+                       Interest *interest) {
+  bool is_hidden =
+      followed != NULL && vantage != NULL && fog_hides(&vantage->fog, pose_id(followed));
+  if (settings->has_point || (followed != NULL && !is_hidden)) {
+    interest->has_center = true;
+    interest->center = settings->has_point ? settings->point : followed->bearing.position;
+  }
+  float range = vantage != NULL ? vantage->range : settings->range;
+  float blind_range = vantage != NULL ? vantage->blind_range : settings->blind_range;
+  interest->range = interest->has_center ? range : blind_range;
+  interest->favourites[0] = settings->follow;
+}
+
 static void aim_view(Subscription *subscription, const Section *section, const Outlet *outlet) {
   const StreamSettings *settings = &subscription->settings;
   Interest *interest = &subscription->interest;
   uint64_t own = outlet->own != NULL ? outlet->own->body : 0;
-  const Pose *followed = section_find(section, settings->follow != 0 ? settings->follow : own);
-  if (followed != NULL && !settings->has_point) {
+  const Vantage *vantage = outlet->vantage;
+  if (vantage != NULL && !vantage->is_free) {
     interest->has_center = true;
-    interest->center = followed->bearing.position;
+    interest->center = vantage->center;
+    interest->range = vantage->range;
+    interest->favourites[0] = vantage->follow;
+  } else {
+    aim_freely(settings, vantage,
+               section_find(section, settings->follow != 0 ? settings->follow : own), interest);
   }
-  interest->range = interest->has_center ? settings->range : settings->blind_range;
-  interest->favourites[0] = settings->follow;
+  interest->fog = vantage != NULL ? vantage->fog : (Fog){0};
+  interest->seen_looks = outlet->seen_looks;
   interest->favourites[1] = own;
   bool is_striped = interest->is_budgeted && interest->has_center && !section->paused;
   interest->most_stripes =
@@ -142,7 +161,8 @@ static bool send_message(Subscription *subscription, const Section *section, con
   snapshot->more = true;
   snapshot->own = is_first ? outlet->own : NULL;
   snapshot->body_count = section->body_count;
-  snapshot->scene_version = section->scene_version;
+  snapshot->scene_version =
+      section->scene_version + (outlet->vantage != NULL ? outlet->vantage->scene_offset : 0);
   SERVER_MESSAGE(message, SNAPSHOT, snapshot, snapshot);
   double credit = spendable(subscription, now_ns) - ENVELOPE_BYTES;
   double most = outlet->by_datagram ? DATAGRAM_MESSAGE_BYTES : STREAM_MESSAGE_BYTES;

@@ -8,6 +8,7 @@
 
 #include "base/bucket.h"
 #include "stream/draft.h"
+#include "stream/vantage.h"
 
 // A budget pays this for each message: the headers of IPv4, UDP and the lane.
 #define ENVELOPE_BYTES 52
@@ -65,6 +66,8 @@ typedef struct Outlet {
   Pb(OwnState) * own; // may be NULL
   void (*send)(void *user, const Pb(ServerMessage) * message, size_t size);
   void *user;
+  const Vantage *vantage; // these two are NULL for all but a player
+  Table *seen_looks;
 } Outlet;
 
 void desk_free(Desk *desk);

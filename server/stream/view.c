@@ -103,6 +103,9 @@ static void list_all(const Section *section, Sight sight, Bytes *sightings) {
 void view_scan(const Section *section, const Grid *grid, Sight sight, Bytes *sightings) {
   size_t first = sightings->size;
   bytes_extend(sightings, 0);
+  if (sight.range < 0) {
+    return;
+  }
   if (grid != NULL && sight.range * POSE_STEPS_PER_METRE <= (float)((SIDE / 4) << CELL_SHIFT)) {
     list_cells(grid, sight, sightings);
   } else {

@@ -70,7 +70,8 @@ static void run_tick(bool shakes, bool acknowledges) {
   uint64_t *sequence = &sequences[section.tick % ACK_TICKS];
   ledger_acknowledge(&subscription.ledger, acknowledges ? *sequence : 0, 0);
   if (subscription_meet(&subscription, &frame, true) != NULL) {
-    subscription_send(&subscription, &section, &grid, &(Outlet){true, NULL, count_bytes, NULL},
+    subscription_send(&subscription, &section, &grid,
+                      &(Outlet){.by_datagram = true, .send = count_bytes},
                       section.tick * NS_PER_SECOND / 60, &desk);
   }
   *sequence = subscription.ledger.sequence;

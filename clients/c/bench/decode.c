@@ -96,7 +96,8 @@ static void stream(Bench *bench, Scale scale) {
     uint64_t *sequence = &sequences[section.tick % ACK_TICKS];
     ledger_acknowledge(&subscription->ledger, *sequence, 0);
     if (subscription_meet(subscription, &frame, true) != NULL) {
-      subscription_send(subscription, &section, NULL, &(Outlet){true, NULL, deliver, bench},
+      subscription_send(subscription, &section, NULL,
+                        &(Outlet){.by_datagram = true, .send = deliver, .user = bench},
                         section.tick * NS_PER_SECOND / RATE, &desk);
     }
     *sequence = subscription->ledger.sequence;

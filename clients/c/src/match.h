@@ -25,6 +25,7 @@ typedef struct Match {
 
   bool has_scene, scene_is_asked;
   uint32_t scene_version, latest_scene_version;
+  uint64_t scene_tick;
   bool needs_review; // an asset has come, or another may be wanted
   double swept_at;
   Looks looks;

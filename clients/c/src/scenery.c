@@ -77,14 +77,20 @@ static bool take_scene(JounceClient *client, const Reply *reply, Status *status)
   const Pb(Scene) *scene = reply->message->scene;
   match->has_scene = match->needs_review = true;
   match->scene_version = scene->version;
+  match->scene_tick = scene->tick;
   return ground_take_scene(client, scene, status) && fields_take_scene(client, scene, status);
+}
+
+// A snapshot may be older than the scene. One that is not has a lower version after a restart.
+static bool is_scene_stale(const Match *match) {
+  return !match->has_scene || match->scene_version < match->latest_scene_version ||
+         (match->scene_version > match->latest_scene_version &&
+          match->mirror.tick > match->scene_tick);
 }
 
 static void ask_scene(JounceClient *client) {
   Match *match = &client->match;
-  if (!match->scene_is_asked &&
-      (!match->has_scene || match->scene_version < match->latest_scene_version) &&
-      requests_may_run_errand(client)) {
+  if (!match->scene_is_asked && is_scene_stale(match) && requests_may_run_errand(client)) {
     REQUEST(GET_SCENE, get_scene, GetScene, GET_SCENE);
     content.world = match->world.id;
     content.since = match->scene_version;

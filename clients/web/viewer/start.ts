@@ -23,11 +23,12 @@ function firstFree(visit: Visit, placeAt: (attempt: number) => THREE.Vector3): T
   return places.find(isFree) ?? places[0];
 }
 
-/** On a spiral from the camera's focus, and within the terrain if there is one. */
-function nearFocus({ rig, world }: Visit, attempt: number): THREE.Vector3 {
+/** On a spiral from the camera's focus or a player's spawn point, and within any terrain. */
+function nearFocus({ client, rig, world }: Visit, attempt: number): THREE.Vector3 {
   const way = new THREE.Vector3(0, 0, -4 * Math.sqrt(attempt));
-  const place = way.applyAxisAngle(Y, rig.heading + 2.4 * attempt).add(rig.focus);
-  const { terrain, terrainOrigin } = world.info;
+  const { terrain, terrainOrigin, spawnPoint } = world.info;
+  const middle = (client.welcome.role === Role.PLAYER && spawnPoint) || rig.focus;
+  const place = way.applyAxisAngle(Y, rig.heading + 2.4 * attempt).add(middle);
   if (terrain) {
     const within = (value: number, first: number, samples: number): number => {
       const length = (samples - 1) * terrain.cellSize;

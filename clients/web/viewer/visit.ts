@@ -190,6 +190,10 @@ export class Visit {
 
   #center(): NonNullable<WorldFields<"subscribe">["center"]> {
     const { followed, focus } = this.rig;
+    // The server decides where a player looks.
+    if (this.client.welcome.role === Role.PLAYER) {
+      return { case: undefined };
+    }
     if (followed && (this.view.bodies.has(followed) || followed === this.pilot.driver?.body)) {
       return { case: "follow", value: followed };
     }

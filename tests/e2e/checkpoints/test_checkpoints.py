@@ -16,7 +16,7 @@ from daemon import FULL, cli, wait_for
 from guarded import token
 
 FORMAT_1 = Path(__file__).with_name("format-1.jcp")
-LATER_KINDS = {"message"}
+LATER_KINDS = {"player", "fog", "message"}
 # The ticks that each world has had: none, with its commands yet to reach the device; while all is
 # falling; and once some bodies sleep and others have gone.
 AGES = (0, 20, 100, 140) if FULL else (0, 100)

@@ -10,7 +10,7 @@ import jounce
 import solids
 from daemon import FULL, Daemon, run
 from games import BUILD
-from guarded import KEY, has_ipv6, token
+from guarded import KEY, SPAWN_ANYWHERE, has_ipv6, token
 from jounce.v1 import protocol_pb2 as pb
 from libjounce import C
 from middleman import Middleman
@@ -22,7 +22,7 @@ pytest_plugins = ["games"]
 
 
 def player(world, **claims):
-    return token("player", world.name, quota={"vehicles": 1}, **claims)
+    return token("player", world.name, quota={"vehicles": 1, **SPAWN_ANYWHERE}, **claims)
 
 
 def drive_off(game, speed=2):

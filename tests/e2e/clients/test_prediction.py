@@ -8,7 +8,7 @@ import pytest
 
 import jounce
 from daemon import FULL
-from guarded import token
+from guarded import SPAWN_ANYWHERE, token
 from libjounce import C
 from middleman import Middleman
 from raw import Raw
@@ -57,7 +57,7 @@ def in_a_tube(logic, name):
 class Player:
     def __init__(self, stack, guarded, play, world, place, model, **options):
         self.network = stack.enter_context(Middleman(guarded.address, loss=0.05, delay=0.05))
-        pass_ = token("player", world.name, quota={"vehicles": 1})
+        pass_ = token("player", world.name, quota={"vehicles": 1, **SPAWN_ANYWHERE})
         self.game = play(self.network.address, token=pass_, **options).join()
         stack.callback(self.game.destroy)
         self.car = self.game.spawn(model=model, position=tuple(map(float, place)), drive=1).body
@@ -210,6 +210,7 @@ def test_a_player_is_told_each_static_level_exactly_and_only_when_one_changes(gu
     shape = logic.level(box((4, 2, 4), (10, 0, 0)))
     level = world.spawn(shape, (9000.001, 2, 3), turn((1, 2, 3), 40), friction=0.25, scale=0.5)
     world.spawn(shape, (0, 0, 0), kinematic=True)
+    world.configure_player(view={"follow": level})
     with Raw(guarded, token=token("player", "levels")) as raw:
 
         def scene(**options):
@@ -224,7 +225,7 @@ def test_a_player_is_told_each_static_level_exactly_and_only_when_one_changes(gu
             turn((1, 2, 3), 40)
         )
         assert not scene(levels=False).levels
-        world.add_field(jounce.Floor(0))
+        world.add_field({"sphere": {"radius": 1}})
         assert not scene(since=first.version).all_levels
         level.remove()
         last = scene(since=first.version)

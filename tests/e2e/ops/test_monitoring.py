@@ -69,9 +69,13 @@ def test_use_follows_what_is_made_and_destroyed(lone):
             boxes = [world.spawn(client.box((1, 1, 1)), (0, 5 + 2 * i, 0)) for i in range(3)]
             world.fixed_joint(*boxes[:2])
         assert used(made).items() >= {"bodies": 3, "worlds": 1, "joints": 1}.items()
-        assert used(made)["contacts"] == 64 + 3 * 8
         assert used(made)["terrain_bytes"] == client.status().terrain_bytes_used > 0
         assert lone.metrics()['jounce_capacity{resource="bodies"}'] == 4096
+        for box in boxes:
+            box.teleport((0, 5, 0))
+            box.set_force((0, 9, 0))
+        world.resume()
+        wait_for(lambda: lone.metrics()['jounce_used{resource="contacts"}'] > 0)
         with rise_of(lone) as undone:
             world.destroy()
     assert [used(undone)[name] for name in ("bodies", "worlds", "joints")] == [-3, -1, -1]

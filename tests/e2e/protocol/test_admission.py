@@ -11,7 +11,7 @@ import pytest
 import jounce
 import solids
 from daemon import Daemon, cli, run_to_failure, wait_for
-from guarded import KEY, token
+from guarded import KEY, SPAWN_ANYWHERE, token
 from jounce.v1 import error_pb2
 from jounce.v1 import protocol_pb2 as pb
 from raw import Raw
@@ -263,7 +263,7 @@ def test_200_joins_at_once_drop_nobody(guarded, logic):
 
     async def join(number):
         await asyncio.sleep(number / 200)
-        pass_ = token(world="rush", sub=f"p{number}", quota={"vehicles": 1})
+        pass_ = token(world="rush", sub=f"p{number}", quota={"vehicles": 1, **SPAWN_ANYWHERE})
         client = await jounce.aio.connect(guarded.addresses[1], pass_, tls=guarded.tls, udp=True)
         mine = await client.world("rush")
         car = await mine.spawn_vehicle("car", (6 * number, 0, 0))

@@ -67,6 +67,7 @@ def sound_request(path, world, car):
         "add_field": {"world": world.id, "field": {"sphere": {"radius": 1}}},
         "move_field": {"world": world.id, "field": 1},
         "set_viewers": {"world": world.id},
+        "configure_player": {"world": world.id},
         "subscribe": {"world": world.id},
         "teleport": {"world": world.id, "body": car.id, "position": {"y": 9}},
         "spawn_prop": {"world": world.id, "shape": ball},

@@ -12,6 +12,8 @@ from guarded import token
 from raw import Raw
 from scenes import flat, hills
 
+FREE_VIEW = {"free_view": 1}
+
 
 def is_exact(snapshot, world, bodies):
     if set(snapshot.bodies) != {body.id for body in bodies}:
@@ -37,7 +39,7 @@ def test_a_mirror_converges_through_loss_reordering_and_duplicates(guarded, logi
     world.control(cars, throttle=0.5, steer=rng.uniform(0.5, 1, 10))
     props = [world.spawn(box, rng.uniform((20, 4, 20), (100, 30, 100))) for _ in range(60)]
     storm = jounce.Conditions(loss=0.2, delay=0.02, jitter=0.06, duplicates=0.2, seed=seed)
-    with guarded.join(world, udp=True, conditions=storm) as player:
+    with guarded.join(world, quota=FREE_VIEW, udp=True, conditions=storm) as player:
         wait_for(lambda: player.uses_udp, player.poll)
         snapshots = player.world("stormy").snapshots(60, budget_kbit=128, timeout=60)
         for _ in range(200 if FULL else 80):
@@ -62,7 +64,7 @@ def test_a_body_that_settles_unseen_arrives_at_its_final_pose_and_then_costs_not
     world = logic.create_world("blackout", flat(), paused=True)
     box = world.spawn(logic.box(1), (30, 2, 30), velocity=(2, 0, 0))
     network = jounce.Conditions()
-    with guarded.join(world, udp=True, conditions=network) as player:
+    with guarded.join(world, quota=FREE_VIEW, udp=True, conditions=network) as player:
         wait_for(lambda: player.uses_udp, player.poll)
         snapshots = player.world("blackout").snapshots(timeout=60)
         next(snapshots)
@@ -87,7 +89,9 @@ def test_a_body_that_settles_unseen_arrives_at_its_final_pose_and_then_costs_not
 def test_a_very_slow_body_stays_in_step(guarded, logic):
     world = logic.create_world("creep", gravity=(0, 0, 0), paused=True)
     ball = world.spawn(logic.sphere(1), (8000, 0, 0), velocity=(0.001, 0, 0))
-    with guarded.join(world, udp=True, conditions=jounce.Conditions(0.2, seed=1)) as player:
+    with guarded.join(
+        world, quota=FREE_VIEW, udp=True, conditions=jounce.Conditions(0.2, seed=1)
+    ) as player:
         snapshots = player.world("creep").snapshots(follow=ball.id, timeout=60)
         for _ in range(20):
             world.step(30)
@@ -136,7 +140,7 @@ def test_after_5000_spawns_an_early_and_a_late_client_have_every_id_within_budge
         def watcher(name, **options):
             start, client = (
                 time.monotonic(),
-                stack.enter_context(guarded.join(world, name, **options)),
+                stack.enter_context(guarded.join(world, name, quota=FREE_VIEW, **options)),
             )
             snapshots = client.world("burst").snapshots(point=(0, 0, 0), timeout=60)
             return client, snapshots, start, [next(snapshots)]
@@ -162,7 +166,7 @@ def test_a_stalled_reader_is_sent_a_bounded_backlog_and_then_fresh_state(guarded
     world = logic.create_world("stalled", gravity=(0, 0, 0))
     for i in range(50):
         world.spawn(logic.box(1), (3 * i, 0, 0), angular_velocity=(1, 2, 3))
-    with Raw(guarded, token=token(role, "stalled")) as raw:
+    with Raw(guarded, token=token(role, "stalled", quota=FREE_VIEW)) as raw:
         raw.ask(subscribe={"world": world.id, "rate": 60})
         start = world.info().tick
         time.sleep(60 if FULL else 0)

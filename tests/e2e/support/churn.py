@@ -13,10 +13,10 @@ import numpy as np
 
 import jounce
 import solids
-from guarded import token
+from guarded import SPAWN_ANYWHERE, token
 from tour import BEND
 
-QUOTA = {"vehicles": 1, "props": 2, "meshes": 2}
+QUOTA = {"vehicles": 1, "props": 2, "meshes": 2, **SPAWN_ANYWHERE}
 SIDE = 128
 
 

@@ -13,6 +13,8 @@ from daemon import Daemon, run
 
 KEY = "0123456789abcdef" * 4
 GRACE_SECONDS = 2
+# Of a quota, for tests that put a player's bodies where they like.
+SPAWN_ANYWHERE = {"spawn_range": 1e6, "spawn_overlap": 1e3}
 
 
 def has_ipv6():

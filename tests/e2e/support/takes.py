@@ -144,6 +144,10 @@ def use_every_command(take):
     field = do("add_field", field={"floor": {"height": -3}, "solid": True}).field
     do("move_field", field=field, velocity=xyz(0, 0.1, 0))
     do("set_viewers", points=[xyz(0, 0, 0)])
+    do("configure_player", player="zed", team="red", view={"follow": car, "range": 40})
+    do("configure_player", view={"point": xyz(1, 2, 3)}, spawn_point=xyz(9, 0, 9))
+    do("configure_player", clear=True)
+    do("hide_bodies", bodies=[c, d], teams=["red"], players=["zed"])
     do("teleport", body=c, position=xyz(10, 5, 50))
     later = [{"spawn_prop": {"shape": cube, "position": xyz(15, 4, 50)}}]
     later += [{"add_impulse": {"body": 1, "impulse": up}}]

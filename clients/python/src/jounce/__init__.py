@@ -59,6 +59,7 @@ from jounce._values import (
     Vec3,
     VehicleState,
     WheelState,
+    WorldCost,
     WorldInfo,
 )
 
@@ -133,6 +134,7 @@ __all__ = [
     "WheelPose",
     "WheelState",
     "World",
+    "WorldCost",
     "WorldDestroyed",
     "WorldInfo",
     "WorldReset",

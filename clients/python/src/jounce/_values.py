@@ -107,6 +107,20 @@ class TerrainInfo:
 
 
 @dataclass(frozen=True)
+class WorldCost:
+    """What a world has lately taken of the server's time. A load is a part of it, from 0 to 1."""
+
+    tick_ms: float = 0.0
+    tick_load: float = 0.0
+    request_load: float = 0.0
+    skipped_ticks: int = 0
+    """Those that it has missed because it was over its share."""
+
+
+_ORIGIN = Vec3(0.0, 0.0, 0.0)
+
+
+@dataclass(frozen=True)
 class WorldInfo:
     id: int
     name: str
@@ -118,7 +132,7 @@ class WorldInfo:
     terrain: TerrainInfo | None
     sleeping: bool = True
     dropped_pairs: int = 0
-    """Pairs of bodies that found no room to collide, summed over its ticks."""
+    """The sum of the counts of its PairsDropped events."""
     detail_distance: float = 0.0
     fields: tuple[int, ...] = ()
     """Their ids. `Client.worlds` leaves them out."""
@@ -128,6 +142,10 @@ class WorldInfo:
     trigger_count: int = 0
     recording: str = ""
     """The name of its file on the server, if it is being recorded."""
+    spawn_point: Vec3 = _ORIGIN
+    """To a player its own, and to others that of players who have none."""
+    cost: WorldCost = field(default_factory=WorldCost, compare=False)
+    """Zeros to a player."""
 
 
 @dataclass(frozen=True)
@@ -169,6 +187,7 @@ class Player:
     name: str
     connected: bool
     bodies: tuple[int, ...]
+    team: str = ""
 
 
 @dataclass(frozen=True)
@@ -264,6 +283,7 @@ def read_world(message: world_pb2.WorldInfo) -> WorldInfo:
         ground.max_height,
         read_vector(message.terrain_origin),
     )
+    cost = message.cost
     return WorldInfo(
         message.id,
         message.name,
@@ -282,6 +302,8 @@ def read_world(message: world_pb2.WorldInfo) -> WorldInfo:
         message.joint_count,
         message.trigger_count,
         message.recording,
+        read_vector(message.spawn_point),
+        WorldCost(cost.tick_ms, cost.tick_load, cost.request_load, cost.skipped_ticks),
     )
 
 

@@ -27,6 +27,8 @@ from jounce._token import mint_token
 from jounce._values import WorldInfo
 from jounce.v1 import stream_pb2
 
+# Each bot has a place of its own in the world, and others may be driving through it.
+_SPAWN_ANYWHERE = {"spawn_range": 4e6, "spawn_overlap": 1000}
 _RANGE = 150
 # A car that no snapshot has shown for so many ticks has left the world.
 _LOST_TICKS = 120
@@ -110,7 +112,7 @@ class Bot:
         plan, access, token = self._plan, self._plan.access, None
         if access.key is not None:
             name = f"bot-{secrets.token_hex(8)}"
-            quota = {"vehicles": 1, "budget": plan.budget_kbit * 1000}
+            quota = {"vehicles": 1, "budget": plan.budget_kbit * 1000, **_SPAWN_ANYWHERE}
             token = mint_token(
                 access.key, "player", world.name, name, audience=access.audience, quota=quota
             )

@@ -1,4 +1,4 @@
-"""A world as a whole: its clock, fields, players and subscriptions."""
+"""A world as a whole: its clock, fields, relay and subscriptions."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -13,13 +13,14 @@ from jounce._operations.asking import Numbers, Operation, ask
 from jounce._operations.bodies import B
 from jounce._operations.handles import Id
 from jounce._operations.joints import J, JointsPart, T
+from jounce._operations.players import PlayersPart
 from jounce._operations.queries import QueriesPart
 from jounce._operations.scenery import SceneryPart
-from jounce._values import Player, WorldInfo, read_world
+from jounce._values import WorldInfo, read_world
 from jounce.v1 import world_pb2
 
 
-class WorldOperations(QueriesPart[B], JointsPart[J, T], SceneryPart):
+class WorldOperations(QueriesPart[B], JointsPart[J, T], PlayersPart, SceneryPart):
     def __init__(self, client: Any, info: world_pb2.WorldInfo) -> None:
         self._client = client
         self.id = info.id
@@ -120,11 +121,6 @@ class WorldOperations(QueriesPart[B], JointsPart[J, T], SceneryPart):
         reply = yield from ask("set_viewers", world=self.id, points=points)
         return reply.world.tick
 
-    def _players(self) -> Operation[list[Player]]:
-        """Those who have a seat in the world, connected or within their grace period."""
-        reply = yield from ask("list_players", world=self.id)
-        return [Player(p.name, p.connected, tuple(p.bodies)) for p in reply.players.players]
-
     def _send(
         self, data: bytes | str, players: Iterable[str] | str | None = None
     ) -> Operation[None]:
@@ -139,10 +135,6 @@ class WorldOperations(QueriesPart[B], JointsPart[J, T], SceneryPart):
         if names != []:
             content = data.encode() if isinstance(data, str) else bytes(data)
             yield from ask("relay", world=self.id, data=content, players=names)
-
-    def _kick(self, player: str, reason: str = "") -> Operation[None]:
-        """Ends a player's seat at once. Its client raises Disconnected, with the code KICKED."""
-        yield from ask("kick", world=self.id, player=player, reason=reason)
 
     def _follow_events(self, first: int, journal: int) -> Operation[EventInbox]:
         yield from ask("follow_events", world=self.id, first=first, journal=journal)

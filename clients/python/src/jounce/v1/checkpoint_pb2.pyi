@@ -3,6 +3,7 @@ from jounce.v1 import body_pb2 as _body_pb2
 from jounce.v1 import event_pb2 as _event_pb2
 from jounce.v1 import field_pb2 as _field_pb2
 from jounce.v1 import input_pb2 as _input_pb2
+from jounce.v1 import player_pb2 as _player_pb2
 from jounce.v1 import protocol_pb2 as _protocol_pb2
 from jounce.v1 import world_pb2 as _world_pb2
 from jounce.v1 import world_file_pb2 as _world_file_pb2
@@ -147,16 +148,18 @@ class PairCache(_message.Message):
     def __init__(self, body: _Optional[int] = ..., other: _Optional[int] = ..., second: bool = ..., impulses: _Optional[_Iterable[float]] = ..., places: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Saved(_message.Message):
-    __slots__ = ["asset", "batch", "body", "events", "field", "header", "joint", "message", "model", "prop", "seat", "tile", "trigger", "used_tokens", "world"]
+    __slots__ = ["asset", "batch", "body", "events", "field", "fog", "header", "joint", "message", "model", "player", "prop", "seat", "tile", "trigger", "used_tokens", "world"]
     ASSET_FIELD_NUMBER: _ClassVar[int]
     BATCH_FIELD_NUMBER: _ClassVar[int]
     BODY_FIELD_NUMBER: _ClassVar[int]
     EVENTS_FIELD_NUMBER: _ClassVar[int]
     FIELD_FIELD_NUMBER: _ClassVar[int]
+    FOG_FIELD_NUMBER: _ClassVar[int]
     HEADER_FIELD_NUMBER: _ClassVar[int]
     JOINT_FIELD_NUMBER: _ClassVar[int]
     MESSAGE_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
+    PLAYER_FIELD_NUMBER: _ClassVar[int]
     PROP_FIELD_NUMBER: _ClassVar[int]
     SEAT_FIELD_NUMBER: _ClassVar[int]
     TILE_FIELD_NUMBER: _ClassVar[int]
@@ -168,17 +171,19 @@ class Saved(_message.Message):
     body: SavedBody
     events: _event_pb2.Events
     field: SavedField
+    fog: SavedFog
     header: CheckpointHeader
     joint: SavedJoint
     message: _event_pb2.Relayed
     model: _body_pb2.DefineVehicle
+    player: _player_pb2.ConfigurePlayer
     prop: SavedProp
     seat: SavedSeat
     tile: SavedTile
     trigger: SavedTrigger
     used_tokens: UsedTokens
     world: SavedWorld
-    def __init__(self, header: _Optional[_Union[CheckpointHeader, _Mapping]] = ..., asset: _Optional[_Union[AssetPiece, _Mapping]] = ..., world: _Optional[_Union[SavedWorld, _Mapping]] = ..., model: _Optional[_Union[_body_pb2.DefineVehicle, _Mapping]] = ..., tile: _Optional[_Union[SavedTile, _Mapping]] = ..., field: _Optional[_Union[SavedField, _Mapping]] = ..., trigger: _Optional[_Union[SavedTrigger, _Mapping]] = ..., prop: _Optional[_Union[SavedProp, _Mapping]] = ..., body: _Optional[_Union[SavedBody, _Mapping]] = ..., joint: _Optional[_Union[SavedJoint, _Mapping]] = ..., batch: _Optional[_Union[SavedBatch, _Mapping]] = ..., events: _Optional[_Union[_event_pb2.Events, _Mapping]] = ..., seat: _Optional[_Union[SavedSeat, _Mapping]] = ..., used_tokens: _Optional[_Union[UsedTokens, _Mapping]] = ..., message: _Optional[_Union[_event_pb2.Relayed, _Mapping]] = ...) -> None: ...
+    def __init__(self, header: _Optional[_Union[CheckpointHeader, _Mapping]] = ..., asset: _Optional[_Union[AssetPiece, _Mapping]] = ..., world: _Optional[_Union[SavedWorld, _Mapping]] = ..., model: _Optional[_Union[_body_pb2.DefineVehicle, _Mapping]] = ..., tile: _Optional[_Union[SavedTile, _Mapping]] = ..., field: _Optional[_Union[SavedField, _Mapping]] = ..., trigger: _Optional[_Union[SavedTrigger, _Mapping]] = ..., prop: _Optional[_Union[SavedProp, _Mapping]] = ..., body: _Optional[_Union[SavedBody, _Mapping]] = ..., joint: _Optional[_Union[SavedJoint, _Mapping]] = ..., batch: _Optional[_Union[SavedBatch, _Mapping]] = ..., events: _Optional[_Union[_event_pb2.Events, _Mapping]] = ..., player: _Optional[_Union[_player_pb2.ConfigurePlayer, _Mapping]] = ..., fog: _Optional[_Union[SavedFog, _Mapping]] = ..., seat: _Optional[_Union[SavedSeat, _Mapping]] = ..., used_tokens: _Optional[_Union[UsedTokens, _Mapping]] = ..., message: _Optional[_Union[_event_pb2.Relayed, _Mapping]] = ...) -> None: ...
 
 class SavedBatch(_message.Message):
     __slots__ = ["batch", "number"]
@@ -221,6 +226,16 @@ class SavedField(_message.Message):
     id: int
     move: SavedMove
     def __init__(self, id: _Optional[int] = ..., field: _Optional[_Union[_field_pb2.Field, _Mapping]] = ..., move: _Optional[_Union[SavedMove, _Mapping]] = ...) -> None: ...
+
+class SavedFog(_message.Message):
+    __slots__ = ["audiences", "bodies", "hidden"]
+    AUDIENCES_FIELD_NUMBER: _ClassVar[int]
+    BODIES_FIELD_NUMBER: _ClassVar[int]
+    HIDDEN_FIELD_NUMBER: _ClassVar[int]
+    audiences: _containers.RepeatedScalarFieldContainer[int]
+    bodies: _containers.RepeatedScalarFieldContainer[int]
+    hidden: _containers.RepeatedScalarFieldContainer[bool]
+    def __init__(self, bodies: _Optional[_Iterable[int]] = ..., audiences: _Optional[_Iterable[int]] = ..., hidden: _Optional[_Iterable[bool]] = ...) -> None: ...
 
 class SavedForce(_message.Message):
     __slots__ = ["at_point", "force", "local", "point", "ticks", "torque"]
@@ -374,26 +389,40 @@ class SavedProp(_message.Message):
     def __init__(self, form: _Optional[_Union[SavedProp.Form, str]] = ..., motion: _Optional[_Union[SavedProp.Motion, str]] = ..., mesh: _Optional[str] = ..., scale: _Optional[float] = ..., middle: _Optional[_Iterable[float]] = ..., half_size: _Optional[_Iterable[float]] = ..., origin: _Optional[_Iterable[float]] = ..., mass: _Optional[float] = ..., inertia: _Optional[_Iterable[float]] = ..., principal_axes: _Optional[_Iterable[float]] = ..., friction: _Optional[float] = ..., restitution: _Optional[float] = ..., linear_damping: _Optional[float] = ..., angular_damping: _Optional[float] = ...) -> None: ...
 
 class SavedQuota(_message.Message):
-    __slots__ = ["asset_budget", "budget", "meshes", "prop_mass", "prop_size", "props", "range", "triangles", "vehicles"]
+    __slots__ = ["asset_budget", "budget", "drop_range", "free_view", "meshes", "particles", "prop_mass", "prop_size", "props", "range", "spawn_overlap", "spawn_range", "spawn_rate", "spawn_speed", "triangles", "vehicles"]
     ASSET_BUDGET_FIELD_NUMBER: _ClassVar[int]
     BUDGET_FIELD_NUMBER: _ClassVar[int]
+    DROP_RANGE_FIELD_NUMBER: _ClassVar[int]
+    FREE_VIEW_FIELD_NUMBER: _ClassVar[int]
     MESHES_FIELD_NUMBER: _ClassVar[int]
+    PARTICLES_FIELD_NUMBER: _ClassVar[int]
     PROPS_FIELD_NUMBER: _ClassVar[int]
     PROP_MASS_FIELD_NUMBER: _ClassVar[int]
     PROP_SIZE_FIELD_NUMBER: _ClassVar[int]
     RANGE_FIELD_NUMBER: _ClassVar[int]
+    SPAWN_OVERLAP_FIELD_NUMBER: _ClassVar[int]
+    SPAWN_RANGE_FIELD_NUMBER: _ClassVar[int]
+    SPAWN_RATE_FIELD_NUMBER: _ClassVar[int]
+    SPAWN_SPEED_FIELD_NUMBER: _ClassVar[int]
     TRIANGLES_FIELD_NUMBER: _ClassVar[int]
     VEHICLES_FIELD_NUMBER: _ClassVar[int]
     asset_budget: float
     budget: float
+    drop_range: float
+    free_view: float
     meshes: float
+    particles: float
     prop_mass: float
     prop_size: float
     props: float
     range: float
+    spawn_overlap: float
+    spawn_range: float
+    spawn_rate: float
+    spawn_speed: float
     triangles: float
     vehicles: float
-    def __init__(self, budget: _Optional[float] = ..., asset_budget: _Optional[float] = ..., range: _Optional[float] = ..., vehicles: _Optional[float] = ..., props: _Optional[float] = ..., prop_size: _Optional[float] = ..., prop_mass: _Optional[float] = ..., meshes: _Optional[float] = ..., triangles: _Optional[float] = ...) -> None: ...
+    def __init__(self, budget: _Optional[float] = ..., asset_budget: _Optional[float] = ..., range: _Optional[float] = ..., vehicles: _Optional[float] = ..., props: _Optional[float] = ..., prop_size: _Optional[float] = ..., prop_mass: _Optional[float] = ..., meshes: _Optional[float] = ..., triangles: _Optional[float] = ..., free_view: _Optional[float] = ..., particles: _Optional[float] = ..., spawn_range: _Optional[float] = ..., drop_range: _Optional[float] = ..., spawn_speed: _Optional[float] = ..., spawn_overlap: _Optional[float] = ..., spawn_rate: _Optional[float] = ...) -> None: ...
 
 class SavedRecording(_message.Message):
     __slots__ = ["file", "sequence"]

@@ -6,6 +6,7 @@ from jounce.v1 import event_pb2 as _event_pb2
 from jounce.v1 import field_pb2 as _field_pb2
 from jounce.v1 import input_pb2 as _input_pb2
 from jounce.v1 import joint_pb2 as _joint_pb2
+from jounce.v1 import player_pb2 as _player_pb2
 from jounce.v1 import prop_pb2 as _prop_pb2
 from jounce.v1 import query_pb2 as _query_pb2
 from jounce.v1 import scene_pb2 as _scene_pb2
@@ -161,14 +162,16 @@ class PassTime(_message.Message):
     def __init__(self, name: _Optional[str] = ..., ms: _Optional[float] = ...) -> None: ...
 
 class Player(_message.Message):
-    __slots__ = ["bodies", "connected", "name"]
+    __slots__ = ["bodies", "connected", "name", "team"]
     BODIES_FIELD_NUMBER: _ClassVar[int]
     CONNECTED_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
     bodies: _containers.RepeatedScalarFieldContainer[int]
     connected: bool
     name: str
-    def __init__(self, name: _Optional[str] = ..., connected: bool = ..., bodies: _Optional[_Iterable[int]] = ...) -> None: ...
+    team: str
+    def __init__(self, name: _Optional[str] = ..., connected: bool = ..., bodies: _Optional[_Iterable[int]] = ..., team: _Optional[str] = ...) -> None: ...
 
 class Players(_message.Message):
     __slots__ = ["players"]
@@ -189,7 +192,7 @@ class ReleaseTerrain(_message.Message):
     def __init__(self, terrain: _Optional[str] = ...) -> None: ...
 
 class Request(_message.Message):
-    __slots__ = ["add_field", "add_impulse", "add_joint", "add_trigger", "batch", "cancel_job", "cast", "configure_body", "create_level", "create_terrain", "create_world", "define_vehicle", "describe_shape", "destroy_world", "drive", "edit_terrain", "explode", "fetch_asset", "fetch_tiles", "find_ground", "find_world", "follow_events", "get_joints", "get_looks", "get_scene", "get_states", "get_status", "hash_world", "hello", "id", "input", "kick", "leave", "list_players", "list_worlds", "move_field", "overlap", "query_fields", "relay", "release_shape", "release_terrain", "remove_body", "remove_field", "remove_joint", "remove_trigger", "reset_world", "retune", "set_controls", "set_force", "set_many_controls", "set_motor", "set_owner", "set_paused", "set_recording", "set_velocity", "set_viewers", "spawn_many", "spawn_prop", "spawn_vehicle", "step", "subscribe", "take_checkpoint", "teleport", "unfollow_events", "unsubscribe", "upload", "voxelize"]
+    __slots__ = ["add_field", "add_impulse", "add_joint", "add_trigger", "batch", "cancel_job", "cast", "configure_body", "configure_player", "create_level", "create_terrain", "create_world", "define_vehicle", "describe_shape", "destroy_world", "drive", "edit_terrain", "explode", "fetch_asset", "fetch_tiles", "find_ground", "find_world", "follow_events", "get_joints", "get_looks", "get_scene", "get_states", "get_status", "hash_world", "hello", "hide_bodies", "id", "input", "kick", "leave", "list_players", "list_worlds", "move_field", "overlap", "query_fields", "relay", "release_shape", "release_terrain", "remove_body", "remove_field", "remove_joint", "remove_trigger", "reset_world", "retune", "set_controls", "set_force", "set_many_controls", "set_motor", "set_owner", "set_paused", "set_recording", "set_velocity", "set_viewers", "spawn_many", "spawn_prop", "spawn_vehicle", "step", "subscribe", "take_checkpoint", "teleport", "unfollow_events", "unsubscribe", "upload", "voxelize"]
     ADD_FIELD_FIELD_NUMBER: _ClassVar[int]
     ADD_IMPULSE_FIELD_NUMBER: _ClassVar[int]
     ADD_JOINT_FIELD_NUMBER: _ClassVar[int]
@@ -198,6 +201,7 @@ class Request(_message.Message):
     CANCEL_JOB_FIELD_NUMBER: _ClassVar[int]
     CAST_FIELD_NUMBER: _ClassVar[int]
     CONFIGURE_BODY_FIELD_NUMBER: _ClassVar[int]
+    CONFIGURE_PLAYER_FIELD_NUMBER: _ClassVar[int]
     CREATE_LEVEL_FIELD_NUMBER: _ClassVar[int]
     CREATE_TERRAIN_FIELD_NUMBER: _ClassVar[int]
     CREATE_WORLD_FIELD_NUMBER: _ClassVar[int]
@@ -219,6 +223,7 @@ class Request(_message.Message):
     GET_STATUS_FIELD_NUMBER: _ClassVar[int]
     HASH_WORLD_FIELD_NUMBER: _ClassVar[int]
     HELLO_FIELD_NUMBER: _ClassVar[int]
+    HIDE_BODIES_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     INPUT_FIELD_NUMBER: _ClassVar[int]
     KICK_FIELD_NUMBER: _ClassVar[int]
@@ -265,6 +270,7 @@ class Request(_message.Message):
     cancel_job: CancelJob
     cast: _query_pb2.Cast
     configure_body: _command_pb2.ConfigureBody
+    configure_player: _player_pb2.ConfigurePlayer
     create_level: _shape_pb2.CreateLevel
     create_terrain: _terrain_pb2.CreateTerrain
     create_world: _world_pb2.CreateWorld
@@ -286,6 +292,7 @@ class Request(_message.Message):
     get_status: GetStatus
     hash_world: _world_pb2.HashWorld
     hello: Hello
+    hide_bodies: _player_pb2.HideBodies
     id: int
     input: _input_pb2.Input
     kick: _event_pb2.Kick
@@ -324,7 +331,7 @@ class Request(_message.Message):
     unsubscribe: _stream_pb2.Unsubscribe
     upload: Upload
     voxelize: _shape_pb2.Voxelize
-    def __init__(self, id: _Optional[int] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., set_controls: _Optional[_Union[_body_pb2.SetControls, _Mapping]] = ..., input: _Optional[_Union[_input_pb2.Input, _Mapping]] = ..., get_status: _Optional[_Union[GetStatus, _Mapping]] = ..., create_world: _Optional[_Union[_world_pb2.CreateWorld, _Mapping]] = ..., find_world: _Optional[_Union[_world_pb2.FindWorld, _Mapping]] = ..., list_worlds: _Optional[_Union[_world_pb2.ListWorlds, _Mapping]] = ..., destroy_world: _Optional[_Union[_world_pb2.DestroyWorld, _Mapping]] = ..., set_paused: _Optional[_Union[_world_pb2.SetPaused, _Mapping]] = ..., step: _Optional[_Union[_world_pb2.Step, _Mapping]] = ..., hash_world: _Optional[_Union[_world_pb2.HashWorld, _Mapping]] = ..., upload: _Optional[_Union[Upload, _Mapping]] = ..., create_terrain: _Optional[_Union[_terrain_pb2.CreateTerrain, _Mapping]] = ..., release_terrain: _Optional[_Union[ReleaseTerrain, _Mapping]] = ..., define_vehicle: _Optional[_Union[_body_pb2.DefineVehicle, _Mapping]] = ..., spawn_vehicle: _Optional[_Union[_body_pb2.SpawnVehicle, _Mapping]] = ..., remove_body: _Optional[_Union[_body_pb2.RemoveBody, _Mapping]] = ..., get_states: _Optional[_Union[_body_pb2.GetStates, _Mapping]] = ..., subscribe: _Optional[_Union[_stream_pb2.Subscribe, _Mapping]] = ..., unsubscribe: _Optional[_Union[_stream_pb2.Unsubscribe, _Mapping]] = ..., voxelize: _Optional[_Union[_shape_pb2.Voxelize, _Mapping]] = ..., cancel_job: _Optional[_Union[CancelJob, _Mapping]] = ..., release_shape: _Optional[_Union[ReleaseShape, _Mapping]] = ..., describe_shape: _Optional[_Union[_shape_pb2.DescribeShape, _Mapping]] = ..., spawn_prop: _Optional[_Union[_prop_pb2.SpawnProp, _Mapping]] = ..., add_field: _Optional[_Union[_field_pb2.AddField, _Mapping]] = ..., move_field: _Optional[_Union[_field_pb2.MoveField, _Mapping]] = ..., remove_field: _Optional[_Union[_field_pb2.RemoveField, _Mapping]] = ..., query_fields: _Optional[_Union[_field_pb2.QueryFields, _Mapping]] = ..., set_viewers: _Optional[_Union[_field_pb2.SetViewers, _Mapping]] = ..., drive: _Optional[_Union[_input_pb2.Drive, _Mapping]] = ..., leave: _Optional[_Union[Leave, _Mapping]] = ..., list_players: _Optional[_Union[ListPlayers, _Mapping]] = ..., set_owner: _Optional[_Union[_body_pb2.SetOwner, _Mapping]] = ..., teleport: _Optional[_Union[_body_pb2.Teleport, _Mapping]] = ..., get_looks: _Optional[_Union[_scene_pb2.GetLooks, _Mapping]] = ..., get_scene: _Optional[_Union[_scene_pb2.GetScene, _Mapping]] = ..., fetch_asset: _Optional[_Union[_scene_pb2.FetchAsset, _Mapping]] = ..., reset_world: _Optional[_Union[_world_pb2.ResetWorld, _Mapping]] = ..., create_level: _Optional[_Union[_shape_pb2.CreateLevel, _Mapping]] = ..., edit_terrain: _Optional[_Union[_terrain_pb2.EditTerrain, _Mapping]] = ..., set_velocity: _Optional[_Union[_command_pb2.SetVelocity, _Mapping]] = ..., add_impulse: _Optional[_Union[_command_pb2.AddImpulse, _Mapping]] = ..., set_force: _Optional[_Union[_command_pb2.SetForce, _Mapping]] = ..., explode: _Optional[_Union[_command_pb2.Explode, _Mapping]] = ..., configure_body: _Optional[_Union[_command_pb2.ConfigureBody, _Mapping]] = ..., retune: _Optional[_Union[_command_pb2.Retune, _Mapping]] = ..., spawn_many: _Optional[_Union[_body_pb2.SpawnMany, _Mapping]] = ..., set_many_controls: _Optional[_Union[_command_pb2.SetManyControls, _Mapping]] = ..., batch: _Optional[_Union[_batch_pb2.Batch, _Mapping]] = ..., add_joint: _Optional[_Union[_joint_pb2.AddJoint, _Mapping]] = ..., set_motor: _Optional[_Union[_joint_pb2.SetMotor, _Mapping]] = ..., remove_joint: _Optional[_Union[_joint_pb2.RemoveJoint, _Mapping]] = ..., get_joints: _Optional[_Union[_joint_pb2.GetJoints, _Mapping]] = ..., add_trigger: _Optional[_Union[_command_pb2.AddTrigger, _Mapping]] = ..., remove_trigger: _Optional[_Union[_command_pb2.RemoveTrigger, _Mapping]] = ..., follow_events: _Optional[_Union[_event_pb2.FollowEvents, _Mapping]] = ..., unfollow_events: _Optional[_Union[_event_pb2.UnfollowEvents, _Mapping]] = ..., relay: _Optional[_Union[_event_pb2.Relay, _Mapping]] = ..., kick: _Optional[_Union[_event_pb2.Kick, _Mapping]] = ..., cast: _Optional[_Union[_query_pb2.Cast, _Mapping]] = ..., find_ground: _Optional[_Union[_query_pb2.FindGround, _Mapping]] = ..., overlap: _Optional[_Union[_query_pb2.Overlap, _Mapping]] = ..., fetch_tiles: _Optional[_Union[_scene_pb2.FetchTiles, _Mapping]] = ..., take_checkpoint: _Optional[_Union[TakeCheckpoint, _Mapping]] = ..., set_recording: _Optional[_Union[_world_pb2.SetRecording, _Mapping]] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., set_controls: _Optional[_Union[_body_pb2.SetControls, _Mapping]] = ..., input: _Optional[_Union[_input_pb2.Input, _Mapping]] = ..., get_status: _Optional[_Union[GetStatus, _Mapping]] = ..., create_world: _Optional[_Union[_world_pb2.CreateWorld, _Mapping]] = ..., find_world: _Optional[_Union[_world_pb2.FindWorld, _Mapping]] = ..., list_worlds: _Optional[_Union[_world_pb2.ListWorlds, _Mapping]] = ..., destroy_world: _Optional[_Union[_world_pb2.DestroyWorld, _Mapping]] = ..., set_paused: _Optional[_Union[_world_pb2.SetPaused, _Mapping]] = ..., step: _Optional[_Union[_world_pb2.Step, _Mapping]] = ..., hash_world: _Optional[_Union[_world_pb2.HashWorld, _Mapping]] = ..., upload: _Optional[_Union[Upload, _Mapping]] = ..., create_terrain: _Optional[_Union[_terrain_pb2.CreateTerrain, _Mapping]] = ..., release_terrain: _Optional[_Union[ReleaseTerrain, _Mapping]] = ..., define_vehicle: _Optional[_Union[_body_pb2.DefineVehicle, _Mapping]] = ..., spawn_vehicle: _Optional[_Union[_body_pb2.SpawnVehicle, _Mapping]] = ..., remove_body: _Optional[_Union[_body_pb2.RemoveBody, _Mapping]] = ..., get_states: _Optional[_Union[_body_pb2.GetStates, _Mapping]] = ..., subscribe: _Optional[_Union[_stream_pb2.Subscribe, _Mapping]] = ..., unsubscribe: _Optional[_Union[_stream_pb2.Unsubscribe, _Mapping]] = ..., voxelize: _Optional[_Union[_shape_pb2.Voxelize, _Mapping]] = ..., cancel_job: _Optional[_Union[CancelJob, _Mapping]] = ..., release_shape: _Optional[_Union[ReleaseShape, _Mapping]] = ..., describe_shape: _Optional[_Union[_shape_pb2.DescribeShape, _Mapping]] = ..., spawn_prop: _Optional[_Union[_prop_pb2.SpawnProp, _Mapping]] = ..., add_field: _Optional[_Union[_field_pb2.AddField, _Mapping]] = ..., move_field: _Optional[_Union[_field_pb2.MoveField, _Mapping]] = ..., remove_field: _Optional[_Union[_field_pb2.RemoveField, _Mapping]] = ..., query_fields: _Optional[_Union[_field_pb2.QueryFields, _Mapping]] = ..., set_viewers: _Optional[_Union[_field_pb2.SetViewers, _Mapping]] = ..., drive: _Optional[_Union[_input_pb2.Drive, _Mapping]] = ..., leave: _Optional[_Union[Leave, _Mapping]] = ..., list_players: _Optional[_Union[ListPlayers, _Mapping]] = ..., set_owner: _Optional[_Union[_body_pb2.SetOwner, _Mapping]] = ..., teleport: _Optional[_Union[_body_pb2.Teleport, _Mapping]] = ..., get_looks: _Optional[_Union[_scene_pb2.GetLooks, _Mapping]] = ..., get_scene: _Optional[_Union[_scene_pb2.GetScene, _Mapping]] = ..., fetch_asset: _Optional[_Union[_scene_pb2.FetchAsset, _Mapping]] = ..., reset_world: _Optional[_Union[_world_pb2.ResetWorld, _Mapping]] = ..., create_level: _Optional[_Union[_shape_pb2.CreateLevel, _Mapping]] = ..., edit_terrain: _Optional[_Union[_terrain_pb2.EditTerrain, _Mapping]] = ..., set_velocity: _Optional[_Union[_command_pb2.SetVelocity, _Mapping]] = ..., add_impulse: _Optional[_Union[_command_pb2.AddImpulse, _Mapping]] = ..., set_force: _Optional[_Union[_command_pb2.SetForce, _Mapping]] = ..., explode: _Optional[_Union[_command_pb2.Explode, _Mapping]] = ..., configure_body: _Optional[_Union[_command_pb2.ConfigureBody, _Mapping]] = ..., retune: _Optional[_Union[_command_pb2.Retune, _Mapping]] = ..., spawn_many: _Optional[_Union[_body_pb2.SpawnMany, _Mapping]] = ..., set_many_controls: _Optional[_Union[_command_pb2.SetManyControls, _Mapping]] = ..., batch: _Optional[_Union[_batch_pb2.Batch, _Mapping]] = ..., add_joint: _Optional[_Union[_joint_pb2.AddJoint, _Mapping]] = ..., set_motor: _Optional[_Union[_joint_pb2.SetMotor, _Mapping]] = ..., remove_joint: _Optional[_Union[_joint_pb2.RemoveJoint, _Mapping]] = ..., get_joints: _Optional[_Union[_joint_pb2.GetJoints, _Mapping]] = ..., add_trigger: _Optional[_Union[_command_pb2.AddTrigger, _Mapping]] = ..., remove_trigger: _Optional[_Union[_command_pb2.RemoveTrigger, _Mapping]] = ..., follow_events: _Optional[_Union[_event_pb2.FollowEvents, _Mapping]] = ..., unfollow_events: _Optional[_Union[_event_pb2.UnfollowEvents, _Mapping]] = ..., relay: _Optional[_Union[_event_pb2.Relay, _Mapping]] = ..., kick: _Optional[_Union[_event_pb2.Kick, _Mapping]] = ..., cast: _Optional[_Union[_query_pb2.Cast, _Mapping]] = ..., find_ground: _Optional[_Union[_query_pb2.FindGround, _Mapping]] = ..., overlap: _Optional[_Union[_query_pb2.Overlap, _Mapping]] = ..., fetch_tiles: _Optional[_Union[_scene_pb2.FetchTiles, _Mapping]] = ..., take_checkpoint: _Optional[_Union[TakeCheckpoint, _Mapping]] = ..., set_recording: _Optional[_Union[_world_pb2.SetRecording, _Mapping]] = ..., configure_player: _Optional[_Union[_player_pb2.ConfigurePlayer, _Mapping]] = ..., hide_bodies: _Optional[_Union[_player_pb2.HideBodies, _Mapping]] = ...) -> None: ...
 
 class ServerMessage(_message.Message):
     __slots__ = ["added", "asset", "asset_chunk", "batch", "challenge", "checkpoint", "done", "error", "event", "events", "field_added", "field_samples", "following", "goodbye", "ground", "hash", "hits", "job_started", "job_update", "joints", "looks", "overlaps", "players", "pong", "relayed", "request_id", "scene", "shape", "snapshot", "spawned", "spawned_many", "states", "status", "subscribed", "terrain", "tile_assets", "welcome", "world", "worlds"]

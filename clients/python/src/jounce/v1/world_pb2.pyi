@@ -116,6 +116,18 @@ class TerrainInfo(_message.Message):
     rows: int
     def __init__(self, id: _Optional[str] = ..., columns: _Optional[int] = ..., rows: _Optional[int] = ..., cell_size: _Optional[float] = ..., min_height: _Optional[float] = ..., max_height: _Optional[float] = ...) -> None: ...
 
+class WorldCost(_message.Message):
+    __slots__ = ["request_load", "skipped_ticks", "tick_load", "tick_ms"]
+    REQUEST_LOAD_FIELD_NUMBER: _ClassVar[int]
+    SKIPPED_TICKS_FIELD_NUMBER: _ClassVar[int]
+    TICK_LOAD_FIELD_NUMBER: _ClassVar[int]
+    TICK_MS_FIELD_NUMBER: _ClassVar[int]
+    request_load: float
+    skipped_ticks: int
+    tick_load: float
+    tick_ms: float
+    def __init__(self, tick_ms: _Optional[float] = ..., tick_load: _Optional[float] = ..., request_load: _Optional[float] = ..., skipped_ticks: _Optional[int] = ...) -> None: ...
+
 class WorldHash(_message.Message):
     __slots__ = ["hash", "tick"]
     HASH_FIELD_NUMBER: _ClassVar[int]
@@ -125,10 +137,11 @@ class WorldHash(_message.Message):
     def __init__(self, tick: _Optional[int] = ..., hash: _Optional[int] = ...) -> None: ...
 
 class WorldInfo(_message.Message):
-    __slots__ = ["body_count", "bounds", "contact_threshold", "detail_distance", "dropped_pairs", "fields", "gravity", "id", "joint_count", "name", "never_sleep", "paused", "quota", "recording", "terrain", "terrain_origin", "tick", "trigger_count"]
+    __slots__ = ["body_count", "bounds", "contact_threshold", "cost", "detail_distance", "dropped_pairs", "fields", "gravity", "id", "joint_count", "name", "never_sleep", "paused", "quota", "recording", "spawn_point", "terrain", "terrain_origin", "tick", "trigger_count"]
     BODY_COUNT_FIELD_NUMBER: _ClassVar[int]
     BOUNDS_FIELD_NUMBER: _ClassVar[int]
     CONTACT_THRESHOLD_FIELD_NUMBER: _ClassVar[int]
+    COST_FIELD_NUMBER: _ClassVar[int]
     DETAIL_DISTANCE_FIELD_NUMBER: _ClassVar[int]
     DROPPED_PAIRS_FIELD_NUMBER: _ClassVar[int]
     FIELDS_FIELD_NUMBER: _ClassVar[int]
@@ -140,6 +153,7 @@ class WorldInfo(_message.Message):
     PAUSED_FIELD_NUMBER: _ClassVar[int]
     QUOTA_FIELD_NUMBER: _ClassVar[int]
     RECORDING_FIELD_NUMBER: _ClassVar[int]
+    SPAWN_POINT_FIELD_NUMBER: _ClassVar[int]
     TERRAIN_FIELD_NUMBER: _ClassVar[int]
     TERRAIN_ORIGIN_FIELD_NUMBER: _ClassVar[int]
     TICK_FIELD_NUMBER: _ClassVar[int]
@@ -147,6 +161,7 @@ class WorldInfo(_message.Message):
     body_count: int
     bounds: _space_pb2.Bounds
     contact_threshold: float
+    cost: WorldCost
     detail_distance: float
     dropped_pairs: int
     fields: _containers.RepeatedScalarFieldContainer[int]
@@ -158,11 +173,12 @@ class WorldInfo(_message.Message):
     paused: bool
     quota: Quota
     recording: str
+    spawn_point: _space_pb2.Vec3
     terrain: TerrainInfo
     terrain_origin: _space_pb2.Vec3
     tick: int
     trigger_count: int
-    def __init__(self, id: _Optional[int] = ..., name: _Optional[str] = ..., tick: _Optional[int] = ..., paused: bool = ..., body_count: _Optional[int] = ..., gravity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., bounds: _Optional[_Union[_space_pb2.Bounds, _Mapping]] = ..., terrain: _Optional[_Union[TerrainInfo, _Mapping]] = ..., terrain_origin: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., never_sleep: bool = ..., dropped_pairs: _Optional[int] = ..., detail_distance: _Optional[float] = ..., fields: _Optional[_Iterable[int]] = ..., contact_threshold: _Optional[float] = ..., quota: _Optional[_Union[Quota, _Mapping]] = ..., joint_count: _Optional[int] = ..., trigger_count: _Optional[int] = ..., recording: _Optional[str] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., name: _Optional[str] = ..., tick: _Optional[int] = ..., paused: bool = ..., body_count: _Optional[int] = ..., gravity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., bounds: _Optional[_Union[_space_pb2.Bounds, _Mapping]] = ..., terrain: _Optional[_Union[TerrainInfo, _Mapping]] = ..., terrain_origin: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., never_sleep: bool = ..., dropped_pairs: _Optional[int] = ..., detail_distance: _Optional[float] = ..., fields: _Optional[_Iterable[int]] = ..., contact_threshold: _Optional[float] = ..., quota: _Optional[_Union[Quota, _Mapping]] = ..., joint_count: _Optional[int] = ..., trigger_count: _Optional[int] = ..., recording: _Optional[str] = ..., spawn_point: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., cost: _Optional[_Union[WorldCost, _Mapping]] = ...) -> None: ...
 
 class WorldList(_message.Message):
     __slots__ = ["worlds"]

@@ -1,0 +1,31 @@
+// The numbers of a token's quota, as docs/access.md lists them.
+#ifndef JOUNCE_API_QUOTA_H
+#define JOUNCE_API_QUOTA_H
+
+#include "api/grant.h"
+#include "base/schema.h"
+#include "jounce/v1/checkpoint.pb-c.h"
+
+typedef struct QuotaLimit {
+  const char *name; // in a token, and in SavedQuota
+  size_t offset;    // in a Grant
+  double usual;
+  double least;
+  double most;
+} QuotaLimit;
+
+extern const QuotaLimit quota_limits[];
+extern const size_t quota_limit_count;
+
+static inline double *quota_member(Grant *grant, const QuotaLimit *limit) {
+  return (double *)((char *)grant + limit->offset);
+}
+
+// Once all are set: fills in the defaults that depend on others.
+void quota_finish(Grant *grant);
+
+Pb(SavedQuota) quota_save(Grant grant);
+// The grant has its role already.
+bool quota_restore(const Pb(SavedQuota) * saved, Grant *grant, Status *status);
+
+#endif

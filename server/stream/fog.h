@@ -1,0 +1,39 @@
+// Fog of war: the bodies that logic has hidden from one player.
+#ifndef JOUNCE_STREAM_FOG_H
+#define JOUNCE_STREAM_FOG_H
+
+#include <stdbool.h>
+
+#include "base/table.h"
+
+// An audience is the digest of a player's or a team's name, with its top bit set, or else this.
+#define AUDIENCE_EVERYONE 0U
+
+// Zeros hide nothing.
+typedef struct Fog {
+  const Table *rules; // by fog_key: 1 to hide, and 0 to show
+  uint64_t player;
+  uint64_t team;
+  const uint64_t *owned; // those of the player's own bodies that the rules would hide
+  uint32_t owned_count;
+} Fog;
+
+static inline uint64_t fog_key(uint64_t body, uint64_t audience) { return body ^ audience; }
+
+static inline bool fog_hides(const Fog *fog, uint64_t body) {
+  if (fog->rules == NULL) {
+    return false;
+  }
+  const uint64_t audiences[] = {fog->player, fog->team, AUDIENCE_EVERYONE};
+  uint32_t rule = TABLE_NONE;
+  for (size_t i = 0; rule == TABLE_NONE && i < sizeof audiences / sizeof *audiences; i++) {
+    rule = table_get(fog->rules, fog_key(body, audiences[i]));
+  }
+  bool hides = rule == 1;
+  for (uint32_t i = 0; hides && i < fog->owned_count; i++) {
+    hides = fog->owned[i] != body;
+  }
+  return hides;
+}
+
+#endif
