@@ -31,6 +31,7 @@ LATE_CAR = {"model": "car", "position": xyz(30, 9, 9)}
 def describe(daemon: Keeper, name: str) -> types.SimpleNamespace:
     with Follower(daemon, token=token("logic", None)) as raw:
         info = raw.ask(find_world={"name": name}).world
+        info.ClearField("cost")
         raw.follow(info, 1)
         players = raw.ask(list_players={"world": info.id}).players.players
         return types.SimpleNamespace(

@@ -82,7 +82,7 @@ def test_a_player_fetches_only_the_tiles_that_have_changed(guarded, logic):
     ground = hills()
     world = logic.create_world("dug", ground, paused=True)
     world.crater(20, 20, 5, 1)
-    with guarded.join(world) as player:
+    with guarded.join(world, quota={"free_view": 1}) as player:
         seen = player.world("dug")
         snapshots = seen.snapshots(timeout=60)
         first = seen.scene()
@@ -111,7 +111,7 @@ def test_a_late_player_gets_more_tiles_than_it_may_make_requests(guarded, logic)
         for column in range(21):
             batch.crater(32 + 64 * column, 32 + 64 * row, 3, float(depths[row, column]))
         batch.send()
-    with guarded.join(world) as player:
+    with guarded.join(world, quota={"free_view": 1}) as player:
         assert np.array_equal(player.world("pitted").terrain().heights[32::64, 32::64], -depths)
 
 

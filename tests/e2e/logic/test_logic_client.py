@@ -74,6 +74,8 @@ def test_a_batch_has_every_command_of_the_schema(world):
     batch.crater(1, 1, 1, 1)
     batch.explode((1, 1, 1), 1)
     batch.set_motor(1, None)
+    batch.configure_player("ann", view={"follow": car})
+    batch.hide([car])
     batch.add_trigger(BALL, (1, 1, 1))
     kinds = {command.WhichOneof("kind") for command in batch._request.batch.commands}
     assert kinds == set(batch_pb2.Command.DESCRIPTOR.fields_by_name)
