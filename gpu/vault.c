@@ -35,7 +35,8 @@ static const Part parts[] = {
 };
 
 enum { PART_COUNT = COUNT_OF(parts), JOINT_PART = PART_COUNT - 2, CACHE_PART = PART_COUNT - 1 };
-enum { MOST_ROWS = MAX_WHEELS > MAX_CONTACTS ? MAX_WHEELS : MAX_CONTACTS };
+enum { MOST_ROWS = MAX_CONTACTS };
+_Static_assert(MAX_WHEELS <= MOST_ROWS, "no part has more rows");
 
 // Both sides are laid out as the store is.
 struct Vault {

@@ -63,6 +63,11 @@ groups:
         labels: {severity: critical}
         annotations: {summary: "A checkpoint could not be written"}
 
+      - alert: JounceLogFailing
+        expr: jounce_wal_refusing == 1
+        labels: {severity: critical}
+        annotations: {summary: "Changes are refused, since the write-ahead log cannot be written"}
+
       # Raise the 600 s if --checkpoint-interval is near it, and drop the rule if that is 0.
       - alert: JounceCheckpointOld
         expr: time() - jounce_checkpoint_timestamp_seconds > 600

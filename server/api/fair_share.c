@@ -64,15 +64,15 @@ void fair_share_note_step(FairShare *share, const Sim *sim, uint64_t start_ns) {
   note_request(share, costliest, "step", (double)(now_ns - start_ns) / NS_PER_SECOND, now_ns);
 }
 
-static void update_loads(FairShare *share, const Sim *sim, uint64_t now_ns) {
-  double passed = (double)(now_ns - share->settled_ns) / NS_PER_SECOND;
+// A world has a credit only while the thread is short of time.
+static void update_loads(const Sim *sim, double passed, bool is_short) {
   double kept = exp(-passed / load_seconds);
   double per_second = passed > 0 ? (1 - kept) / passed : 0;
-  share->settled_ns = now_ns;
   FOR_WORLDS(at) {
     WorldCost *cost = &(*at)->cost;
     cost->tick_load = kept * cost->tick_load + per_second * cost->new_tick_seconds;
     cost->request_load = kept * cost->request_load + per_second * cost->new_request_seconds;
+    cost->credit = is_short ? cost->credit - cost->new_tick_seconds - cost->new_request_seconds : 0;
     cost->new_tick_seconds = cost->new_request_seconds = 0;
     cost->holds_ticks = cost->holds_requests = false;
   }
@@ -119,14 +119,25 @@ static bool has_world_to_spare(const FairShare *share, const Sim *sim, double le
   return false;
 }
 
-// Requests may take half of a running world's share, so that neither they nor its ticks starve.
+// Each world earns its share as time passes, and may save it for as long as it could be kept
+// waiting.
+static void pay_shares(const Sim *sim, double level, double passed) {
+  double most = level * (double)max_debt_ns / NS_PER_SECOND;
+  FOR_WORLDS(at) {
+    WorldCost *cost = &(*at)->cost;
+    cost->credit = isfinite(level) ? fmax(fmin(cost->credit + level * passed, most), -most) : 0;
+  }
+}
+
+// Ticks and requests may each take half of a running world's share, so that neither starves.
 static void hold_worlds(FairShare *share, const Sim *sim, double level, uint64_t now_ns) {
   FOR_WORLDS(at) {
     WorldCost *cost = &(*at)->cost;
-    bool is_over = demand_of(*at) > level && cost->tick_load + cost->request_load > level;
-    cost->holds_ticks = is_over && is_running(*at) && cost->tick_load > 0.5 * level;
-    cost->holds_requests = is_over && cost->request_load > (is_running(*at) ? 0.5 : 1) * level;
-    share->slowed_ns = cost->holds_ticks || cost->holds_requests ? now_ns : share->slowed_ns;
+    if (demand_of(*at) > level && cost->credit < 0) {
+      cost->holds_requests = !is_running(*at) || cost->request_load > level / 2;
+      cost->holds_ticks = is_running(*at) && (!cost->holds_requests || cost->tick_load > level / 2);
+      share->slowed_ns = now_ns;
+    }
   }
 }
 
@@ -156,12 +167,16 @@ static void log_overload(FairShare *share, const Sim *sim, const char *outcome, 
 
 uint64_t fair_share_settle(FairShare *share, const Sim *sim, uint64_t start_ns, uint64_t now_ns,
                            uint64_t next_ns) {
-  update_loads(share, sim, now_ns);
   bool is_far_behind = now_ns > next_ns + MAX_TICKS_BEHIND * NS_PER_SECOND / sim->config.tick_rate;
-  if (!is_far_behind && (now_ns <= next_ns || now_ns - share->slowed_ns > wary_ns)) {
+  bool is_short = is_far_behind || now_ns - share->slowed_ns <= wary_ns;
+  double passed = (double)(now_ns - share->settled_ns) / NS_PER_SECOND;
+  share->settled_ns = now_ns;
+  update_loads(sim, passed, is_short);
+  if (!is_short) {
     return next_ns;
   }
   double level = find_level(sim);
+  pay_shares(sim, level, passed);
   bool spares = has_world_to_spare(share, sim, level, now_ns);
   if (is_far_behind && now_ns - share->logged_ns > log_interval_ns) {
     log_overload(share, sim,
@@ -173,6 +188,8 @@ uint64_t fair_share_settle(FairShare *share, const Sim *sim, uint64_t start_ns, 
   if (!spares) {
     return is_far_behind ? now_ns : next_ns;
   }
-  hold_worlds(share, sim, level, now_ns);
+  if (now_ns > next_ns) {
+    hold_worlds(share, sim, level, now_ns);
+  }
   return now_ns > next_ns + max_debt_ns ? now_ns - max_debt_ns : next_ns;
 }

@@ -160,7 +160,7 @@ static inline bool hub_is_stopping(const Hub *hub) {
   return atomic_load(&hub->service->host.seats.is_closed);
 }
 // Whether new matches and players should go elsewhere: it is stopping, or cannot write its log.
-static inline bool hub_is_draining(const Hub *hub) {
+static inline bool hub_turns_away(const Hub *hub) {
   return hub_is_stopping(hub) || wal_refuses(hub->service->host.wal);
 }
 // Every peer must be gone.

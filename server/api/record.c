@@ -108,7 +108,7 @@ bool record_has_sync_mark(const uint8_t *file, size_t size, size_t offset) {
   enum { CONTENT_BYTES = 1 + sizeof(uint64_t) + CHECK_BYTES };
   const uint8_t head[] = {CONTENT_BYTES,
                           PB(RECORD__KIND_SYNCED) << 3U | PROTOBUF_C_WIRE_TYPE_64BIT};
-  for (uint64_t at = offset; at + 1 + CONTENT_BYTES <= size; at++) {
+  for (uint64_t at = offset + 1; at + 1 + CONTENT_BYTES <= size; at++) {
     if (memcmp(file + at, head, sizeof head) == 0 &&
         memcmp(file + at + sizeof head, &at, sizeof at) == 0) {
       return true;

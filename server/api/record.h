@@ -53,7 +53,8 @@ const uint8_t *record_find(const uint8_t **at, const uint8_t *end, size_t *size)
 bool record_is_sound(const uint8_t *record, size_t size, uint32_t *check);
 // Whether some bytes finish as a recording's last record does.
 bool record_is_end(const uint8_t *start, const uint8_t *end);
-// Whether a `synced` record starts anywhere from `offset` on, whatever lies before it.
+// Whether a `synced` record starts anywhere past `offset`, whatever lies before it. One at `offset`
+// would vouch only for what is before itself.
 bool record_has_sync_mark(const uint8_t *file, size_t size, size_t offset);
 
 // The device as a header names it: in printable ASCII, whatever its driver says. The rest is zeros,

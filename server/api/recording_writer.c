@@ -42,7 +42,7 @@ void recording_file_fail(RecordingFile *file, const char *why) {
 // ---- On the writer's thread
 
 static bool create_file(const RecordingWriter *writer, RecordFile *file, const char *path) {
-  file->descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  file->descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0640);
   return file->descriptor >= 0 && record_file_write_opening(file, RECORDING_MAGIC) &&
          file_sync_folder(writer->folder);
 }

@@ -127,7 +127,7 @@ static void on_round_due(uv_timer_t *timer) {
     return;
   }
   agones->fewest_worlds = (uint32_t)fmin(agones->fewest_worlds, reading.worlds);
-  bool is_draining = hub_is_draining(agones->hub);
+  bool is_draining = hub_turns_away(agones->hub);
   bool is_busy = is_draining || reading.worlds > agones->fewest_worlds ||
                  hub_count_clients(agones->hub, ACCESS_PLAYER) > 0;
   agones->is_healthy = vitals_are_healthy(&reading);

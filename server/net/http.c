@@ -57,7 +57,7 @@ static enum http_status route(Probe *probe, Bytes *body) {
   bool asks_ready = strcmp(probe->target, "/readyz") == 0;
   if (asks_ready || strcmp(probe->target, "/healthz") == 0) {
     Reading reading = vitals_read(&hub->service->host.vitals);
-    return vitals_are_healthy(&reading) && !(asks_ready && hub_is_draining(hub))
+    return vitals_are_healthy(&reading) && !(asks_ready && hub_turns_away(hub))
                ? HTTP_STATUS_OK
                : HTTP_STATUS_SERVICE_UNAVAILABLE;
   }

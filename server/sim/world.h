@@ -109,6 +109,7 @@ typedef struct WorldCost {
   // The caller's. A load is a running mean of the part of the thread's time that is taken.
   double tick_load;
   double request_load;
+  double credit; // seconds that are left of its share
   bool holds_ticks;
   bool holds_requests;
   uint64_t skipped_ticks;

@@ -61,10 +61,10 @@ Test(fair_share, a_costly_world_gets_what_the_others_leave) {
   }
 }
 
-Test(fair_share, worlds_over_their_shares_get_about_the_same_time) {
+Test(fair_share, each_slowed_world_gets_its_share) {
   Outcome outcome = run((double[]){12, 200, 1}, 3);
   cr_assert(epsilon_eq(dbl, outcome.speeds[2], 1, 0.01));
-  cr_assert(gt(dbl, outcome.loads[0], (0.8 - 0.06) / 2));
+  cr_assert(epsilon_eq(dbl, outcome.loads[0], (0.8 - 0.06) / 2, 0.001));
   cr_assert(gt(dbl, outcome.loads[1], (0.8 - 0.06) / 2));
 }
 

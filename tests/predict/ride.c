@@ -88,7 +88,7 @@ Ride *ride_create(Sim *sim, const char *world, const Bytes *level) {
   ride->service.host.wake = ignore;
   load_world(&ride->service.host, world, level);
   ride->world = world_by_name(sim, "default", &status);
-  ride->player.grant.access = ACCESS_PLAYER;
+  ride->player.grant.access = ACCESS_SPECTATOR;
   ride->random = random_seeded(3);
   for (uint32_t index = 0; ride->body == 0; index++) {
     ride->body =

@@ -57,6 +57,7 @@ CASES = {
         {"jounce_checkpoint_failures_total": "0x70 1x10"},
         {"jounce_checkpoint_failures_total": "0x9 1x80"},
     ),
+    "JounceLogFailing": ({"jounce_wal_refusing": "0x70 1x10"}, {"jounce_wal_refusing": "1x9 0x80"}),
     "JounceCheckpointOld": (
         {"jounce_checkpoint_timestamp_seconds": "-60x80"},
         {"jounce_checkpoint_timestamp_seconds": "-300+15x80"},
