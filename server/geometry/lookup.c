@@ -34,7 +34,6 @@ uint32_t lookup_write(Placing *placings, size_t count, Bytes *words) {
       memory_zeroed((size_t)entries * LOOKUP_ENTRY_WORDS + cells + count, sizeof *table);
   uint32_t end = entries * LOOKUP_ENTRY_WORDS;
   uint32_t list = 0;
-  const uint32_t longest = (1U << RUN_BITS) - 1;
   for (size_t i = 0; i < count; i++) {
     const Placing *placing = &placings[i];
     if (starts_cell(placings, i)) {
@@ -45,7 +44,7 @@ uint32_t lookup_write(Placing *placings, size_t count, Bytes *words) {
       memcpy(entry, &placing->cell, sizeof placing->cell);
       entry[3] = list = end++;
     } else if (placing[-1].group == placing->group && placing[-1].item + 1 == placing->item &&
-               (table[end - 1] & longest) < longest) {
+               table[end - 1] % (1U << RUN_BITS) < RUN_MAX_ITEMS) {
       table[end - 1]++;
       continue;
     }
@@ -55,4 +54,13 @@ uint32_t lookup_write(Placing *placings, size_t count, Bytes *words) {
   bytes_append(words, table, end * sizeof *table);
   free(table);
   return entries - 1;
+}
+
+uint32_t lookup_most_runs(const uint32_t *grid, uint32_t mask) {
+  uint32_t most = 0;
+  for (size_t entry = 0; mask != 0 && entry <= mask; entry++) {
+    uint32_t list = grid[entry * LOOKUP_ENTRY_WORDS + 3];
+    most = list != 0 && grid[list] > most ? grid[list] : most;
+  }
+  return most;
 }

@@ -14,5 +14,7 @@ typedef struct Placing {
 
 // Sorts `placings`, and appends the grid's words. Returns its mask.
 uint32_t lookup_write(Placing *placings, size_t count, Bytes *words);
+// The length of the longest list of a grid that was written so.
+uint32_t lookup_most_runs(const uint32_t *grid, uint32_t mask);
 
 #endif

@@ -132,5 +132,16 @@ bool track_bake(const Spline *branches, uint32_t count, double range, const atom
   track->lookup.mask =
       lookup_write((Placing *)placings.data, placings.size / sizeof placing, &track->words);
   bytes_free(&placings);
+  track->most_runs = lookup_most_runs(
+      (const uint32_t *)track->words.data + track->lookup.first_word, track->lookup.mask);
   return true;
+}
+
+bool track_check_runs(const BakedTrack *track, bool is_solid, Status *status) {
+  uint32_t limit = is_solid ? TRACK_MAX_SOLID_RUNS : TRACK_MAX_RUNS;
+  return track->most_runs <= limit ||
+         status_fail(status, STATUS_TOO_LARGE, "",
+                     "%u stretches of the track pass near one place, over the limit of %u%s; give "
+                     "it fewer points or a smaller range, or cut it into several",
+                     track->most_runs, limit, is_solid ? " for a solid one" : "");
 }

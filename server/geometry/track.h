@@ -10,12 +10,17 @@
 // there.
 #define TRACK_MAX_REACH 30000.0
 #define TRACK_MAX_BRANCHES 256
+// The most runs of pieces in one cell of a track's grid. They bound the loops of a kernel that asks
+// the track once, and of one that casts a wheel at it, which takes up to 89 readings.
+#define TRACK_MAX_RUNS 1024U
+#define TRACK_MAX_SOLID_RUNS 64U
 #define NO_BRANCH UINT32_MAX
 
 typedef struct BakedTrack {
   Bytes words; // the pieces, then the grid
   uint32_t piece_count;
   Lookup lookup;          // counted from the first word
+  uint32_t most_runs;     // in one cell of it
   Point middle;           // which the pieces are measured from
   Point extent;           // of all that it reaches, each way from there
   uint32_t faulty_branch; // after a failure; NO_BRANCH if the fault is the whole track's
@@ -25,6 +30,8 @@ typedef struct BakedTrack {
 // failure too.
 bool track_bake(const Spline *branches, uint32_t count, double range, const atomic_bool *cancelled,
                 BakedTrack *track, Status *status);
+// Fails if a baked track has more runs in a cell than a field of its kind may.
+bool track_check_runs(const BakedTrack *track, bool is_solid, Status *status);
 // The first step of that: the pieces and their middle, which are enough to draw it.
 bool track_cut(const Spline *branches, uint32_t count, double range, BakedTrack *track,
                Status *status);

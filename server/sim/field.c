@@ -109,6 +109,9 @@ bool field_add(Sim *sim, World *world, const FieldDef *def, uint32_t *id, Status
     return status_fail(status, STATUS_FULL, "", "the limit is %d fields in a world and %d in all",
                        WORLD_MAX_FIELDS, GPU_MAX_FIELDS - 1);
   }
+  if (def->bake != NULL && !track_check_runs(&def->bake->track, def->field.solid != 0, status)) {
+    return false;
+  }
   world->fields = memory_resize(world->fields, world->field_count + 1, sizeof *world->fields);
   FieldEntry *entry = &world->fields[world->field_count++];
   *entry = (FieldEntry){*def, world->last_field_id + 1, sim->free_fields[sim->free_field_count - 1],

@@ -11,6 +11,7 @@
 
 #define LOOKUP_ENTRY_WORDS 4u
 #define RUN_BITS 8u
+#define RUN_MAX_ITEMS 16u
 // A world's grid has cells of 1 << this many metres.
 #define WORLD_CELL_SHIFT 5
 

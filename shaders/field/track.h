@@ -13,6 +13,8 @@
 #define TRACK_BLEND 1.0f
 #define TRACK_NEWTON_STEPS 3
 #define TRACK_MAX_HOPS 4
+// Pieces in a round of the loop. So a run takes at most 9 rounds: its own, 4 of pieces and 4 hops.
+#define TRACK_PIECES_EACH 4u
 
 // The way out of a surface, and how far a point is along it.
 STRUCT(Gap) {
@@ -51,13 +53,18 @@ SHARED uint32_t run_nearest_piece(Fields fields, uint32_t pieces, uint32_t run, 
   uint32_t nearest = first;
   float least = 1e30f;
   Vec3 from = v3_sub(point, track_vector(fields, pieces + first * PIECE_WORDS));
-  KEEP_LOOP for (uint32_t piece = first; piece < end; piece++) {
-    Vec3 chord = track_vector(fields, pieces + piece * PIECE_WORDS + PIECE_CHORD);
-    Vec3 away = v3_add_scaled(from, chord,
-                              -clamp_float(v3_dot(from, chord) / v3_dot(chord, chord), 0.0f, 1.0f));
-    nearest = v3_dot(away, away) < least ? piece : nearest;
-    least = min_float(least, v3_dot(away, away));
-    from = v3_sub(from, chord);
+  KEEP_LOOP for (uint32_t next = first; next < end; next += TRACK_PIECES_EACH) {
+    UNROLL for (uint32_t each = 0u; each < TRACK_PIECES_EACH; each++) {
+      bool exists = next + each < end;
+      uint32_t piece = exists ? next + each : next;
+      Vec3 chord = track_vector(fields, pieces + piece * PIECE_WORDS + PIECE_CHORD);
+      float along = clamp_float(v3_dot(from, chord) / v3_dot(chord, chord), 0.0f, 1.0f);
+      Vec3 away = v3_add_scaled(from, chord, -along);
+      bool is_nearer = exists && v3_dot(away, away) < least;
+      nearest = is_nearer ? piece : nearest;
+      least = is_nearer ? v3_dot(away, away) : least;
+      from = v3_sub(from, chord);
+    }
   }
   return nearest;
 }
