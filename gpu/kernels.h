@@ -7,6 +7,7 @@
   X(BLAST, logic_blast)                                                                            \
   X(JOINT_ORDER, joint_order)                                                                      \
   X(CULL, collide_cull)                                                                            \
+  X(FIELD_SOLID_CULL, field_solid_cull)                                                            \
   X(FIELD_SOLID, field_solid)                                                                      \
   X(JOINT_LINK, joint_link)                                                                        \
   X(SEARCH, collide_search)                                                                        \

@@ -29,6 +29,7 @@ static void upload(const Encoder *encoder, const GpuWork *work) {
   start_listings(fresh.pools, COUNT_OF(fresh.pools));
   fresh.pools[POOL_PARTS].groups[1] = LIST_GROUP; // a workgroup for each part
   start_listings(fresh.lists, COUNT_OF(fresh.lists));
+  start_listings(fresh.solid_lists, COUNT_OF(fresh.solid_lists));
   start_listings(fresh.rounds, COUNT_OF(fresh.rounds));
   start_listings(fresh.coloured, COUNT_OF(fresh.coloured));
   if (work->tallied_worlds > 0) {
@@ -162,10 +163,28 @@ static void allot(const Encoder *encoder, const GpuWork *work) {
   encoder_rejoin(&beside);
 }
 
+static void over_solid_list(const Encoder *encoder, uint32_t list) {
+  over_counted(encoder, KERNEL_FIELD_SOLID, (Range){list, 0},
+               offsetof(Counters, solid_lists) + list * sizeof(Listing));
+}
+
+// The lists after that of the wheels have bodies of their own.
+static void meet_solid_fields(const Encoder *encoder, const GpuWork *work) {
+  over_pages(encoder, KERNEL_FIELD_SOLID_CULL, work->stepped);
+  if (work->has_wheels) {
+    over_solid_list(encoder, SOLID_LIST_WHEELS);
+  }
+  Encoder beside = encoder_side_by_side(encoder, &(bool){false});
+  for (uint32_t list = SOLID_LIST_ROUND; list < SOLID_LIST_COUNT; list++) {
+    over_solid_list(&beside, list);
+  }
+  encoder_rejoin(&beside);
+}
+
 static void collide(const Encoder *encoder, const GpuWork *work) {
   over_pages(encoder, KERNEL_CULL, work->stepped);
   if (work->has_solid_fields) {
-    over_pages(encoder, KERNEL_FIELD_SOLID, work->stepped);
+    meet_solid_fields(encoder, work);
   }
   over_shares(encoder, KERNEL_JOINT_LINK, (Range){0, work->joints.count});
   encoder_end_pass(encoder, PASS_CULL);

@@ -59,6 +59,13 @@
 
 #define LIST_FIRST_LATE LIST_LONE_NEAR
 
+// The slots that may meet a solid field: wheeled vehicles, and then all of them by their form.
+#define SOLID_LIST_WHEELS 0u
+#define SOLID_LIST_ROUND 1u
+#define SOLID_LIST_BOXES 2u
+#define SOLID_LIST_MESHES 3u
+#define SOLID_LIST_COUNT 4u
+
 // The stages of the kernels that split large pairs into parts; see collide/split.glsl.
 #define NARROW_WHOLE_PAIRS 0u
 #define NARROW_FIRST_LOOK 1u // only levels have this one
@@ -101,6 +108,7 @@ STRUCT(Counters) {
   Listing pools[POOL_COUNT];     // what was asked of each
   Listing crossings;
   Listing lists[LIST_UNCOLOURED];
+  Listing solid_lists[SOLID_LIST_COUNT];
   Listing rounds[COLOUR_ROUNDS + 1u];
   Listing coloured[COLOUR_COUNT];
   int32_t level_sizes[LEVEL_COUNT][4];  // of the largest bound in each, along three axes

@@ -7,7 +7,6 @@
 
 // m. The step of the differences that give a function's normal.
 #define FUNCTION_STEP 0.02f
-#define FIELDS_SKIPPED_EACH 4u
 
 // The daemon swaps this line for the operator's functions, and compiles the kernel again.
 SHARED float operator_function(uint32_t number, Vec3 point) {
@@ -68,6 +67,22 @@ SHARED float fold_copies(float x, float spacing, float last) {
   return x - spacing * (last < 0.0f ? copy : clamp_float(copy, 0.0f, last));
 }
 
+// A point in a field's own axes, from the nearest of its copies.
+SHARED Vec3 field_fold(Fields fields, uint32_t number, Vec3 point) {
+  Vec3 spacing = FIELD(fields, number).spacing;
+  Vec3 last = FIELD(fields, number).last;
+  return v3(fold_copies(point.x, spacing.x, last.x), fold_copies(point.y, spacing.y, last.y),
+            fold_copies(point.z, spacing.z, last.z));
+}
+
+// `gap` is that of `place`, in world axes.
+SHARED Vec3 field_surface_velocity(Fields fields, uint32_t number, Position place, Gap gap) {
+  Vec3 to_surface = v3_add_scaled(position_difference(place, FIELD(fields, number).position),
+                                  gap.normal, -clamp_float(gap.clearance, -1e4f, 1e4f));
+  return v3_add(FIELD(fields, number).velocity,
+                v3_cross(FIELD(fields, number).angular_velocity, to_surface));
+}
+
 SHARED Gap terrain_gap(Fields fields, Position place) {
   Ground ground = ground_around(fields.terrain, place);
 #ifndef VULKAN
@@ -102,10 +117,7 @@ SHARED Sample field_sample(Fields fields, uint32_t number, Position place) {
     gap = track_nearest(fields, FIELD(fields, number).pieces,
                         lookup_runs(fields, false, lookup, cell), kind == FIELD_TUBES, point);
   } else {
-    Vec3 spacing = FIELD(fields, number).spacing;
-    Vec3 last = FIELD(fields, number).last;
-    point = v3(fold_copies(point.x, spacing.x, last.x), fold_copies(point.y, spacing.y, last.y),
-               fold_copies(point.z, spacing.z, last.z));
+    point = field_fold(fields, number, point);
     if (kind == FIELD_FUNCTION) {
       gap = function_gap(FIELD(fields, number).function, point);
     } else {
@@ -115,10 +127,7 @@ SHARED Sample field_sample(Fields fields, uint32_t number, Position place) {
   float turned = FIELD(fields, number).hollow != 0u ? -1.0f : 1.0f;
   result.gap.clearance = turned * gap.clearance;
   result.gap.normal = quat_rotate(orientation, v3_scale(gap.normal, turned));
-  Vec3 to_surface =
-      v3_add_scaled(arm, result.gap.normal, -clamp_float(result.gap.clearance, -1e4f, 1e4f));
-  result.velocity = v3_add(FIELD(fields, number).velocity,
-                           v3_cross(FIELD(fields, number).angular_velocity, to_surface));
+  result.velocity = field_surface_velocity(fields, number, place, result.gap);
   return result;
 }
 
@@ -137,8 +146,7 @@ STRUCT(Feel) {
   Vec3 velocity; // of the surfaces, each times how firmly it carries
   Vec3 angular_velocity;
   float carry;
-  float friction;        // of the nearest surface,
-  Vec3 nearest_velocity; // and its own
+  float friction; // of the nearest surface
 };
 
 // The push of a cushion at a clearance, in units of a car's pull: 1 halfway to its reach, and ever
@@ -181,7 +189,6 @@ SHARED void feel_add(INOUT(Feel) feel, Fields fields, uint32_t number, Sample fo
                      min_float(range, 2.0f * ride_height), strength};
   if (cushion.clearance < AT(feel).sense.nearest[0].clearance) {
     AT(feel).friction = FIELD(fields, number).friction;
-    AT(feel).nearest_velocity = found.velocity;
   }
   sense_offer(REF(AT(feel).sense), cushion);
 
@@ -215,41 +222,35 @@ SHARED bool field_is_no_obstacle(Fields fields, uint32_t number, Position start,
           least > min_float(max_float(FIELD(fields, number).range, FIELD_LEAST_REACH), nearest));
 }
 
+// Whether a plane that was found ahead of a point has that point behind it, as when the way there
+// leads through a thin field. `at_start` is the point's clearance from the plane.
+SHARED bool plane_misleads(float at_start) {
+  return at_start < 0.0f && at_start > -FIELD_LEAST_REACH;
+}
+
 // Feels the fields for a point that starts the tick at `start`, and moves at `velocity`. Each is
 // asked `lead_seconds` ahead, so that its plane fits a curve for the whole tick, unless that plane
-// would put the start behind it. With `only_solid`, only the nearest surfaces are of use.
+// would put the start behind it.
 //
-// A world has at most 1,024 fields. One that is asked takes about 7 rounds of loops, and a track
-// about 6 more for each of its runs nearby. A body asks at up to 129 points, so the search for
-// solid fields passes over those that cannot matter, several in a round.
+// A world has at most 1,024 fields. Each is asked at most twice, which takes up to 11 rounds of
+// loops each time, and for a track up to 9 for each of its runs nearby. So a kernel may ask only
+// one point in an invocation.
 SHARED Feel fields_feel(Fields fields, Position start, Vec3 velocity, float lead_seconds,
-                        float ride_height, bool only_solid) {
+                        float ride_height) {
   Vec3 zero = v3_all(0.0f);
   Cushion none = {zero, CUSHION_NONE, 0.0f, 0.0f, 0.0f};
-  Feel feel = {{{none, none}, zero}, zero, zero, 0.0f, zero, zero, 0.0f, 0.0f, zero};
+  Feel feel = {{{none, none}, zero}, zero, zero, 0.0f, zero, zero, 0.0f, 0.0f};
   Candidates candidates = candidates_at(fields, start);
   bool leads = lead_seconds > 0.0f;
   KEEP_LOOP for (uint32_t i = 0u; i < candidates.count;) {
-    KEEP_LOOP for (bool skips = only_solid; skips;) {
-      UNROLL for (uint32_t each = 0u; each < FIELDS_SKIPPED_EACH; each++) {
-        skips =
-            skips && i + 1u < candidates.count &&
-            field_is_no_obstacle(fields, candidate_field(fields, candidates, i), start, velocity,
-                                 lead_seconds, feel.sense.nearest[CUSHIONS_EACH - 1u].clearance);
-        i += skips ? 1u : 0u;
-      }
-    }
     uint32_t number = candidate_field(fields, candidates, i);
-    bool again = false;
-    if (!only_solid || FIELD(fields, number).solid != 0u) {
-      Vec3 moved =
-          v3_scale(v3_sub(velocity, FIELD(fields, number).velocity), leads ? lead_seconds : 0.0f);
-      Sample found = field_sample(fields, number, position_move(start, moved));
-      float at_start = found.gap.clearance - v3_dot(found.gap.normal, moved);
-      again = leads && at_start < 0.0f && at_start > -FIELD_LEAST_REACH;
-      if (!again && field_is_felt(fields, number, at_start)) {
-        feel_add(REF(feel), fields, number, found, moved, ride_height);
-      }
+    Vec3 moved =
+        v3_scale(v3_sub(velocity, FIELD(fields, number).velocity), leads ? lead_seconds : 0.0f);
+    Sample found = field_sample(fields, number, position_move(start, moved));
+    float at_start = found.gap.clearance - v3_dot(found.gap.normal, moved);
+    bool again = leads && plane_misleads(at_start);
+    if (!again && field_is_felt(fields, number, at_start)) {
+      feel_add(REF(feel), fields, number, found, moved, ride_height);
     }
     leads = !again && lead_seconds > 0.0f;
     i += again ? 0u : 1u;
@@ -266,7 +267,7 @@ SHARED CenterSense feel_center(Feel feel) {
 }
 
 SHARED FieldAnswer fields_answer(Fields fields, Position place) {
-  Feel feel = fields_feel(fields, place, v3_all(0.0f), 0.0f, 1.0f, false);
+  Feel feel = fields_feel(fields, place, v3_all(0.0f), 0.0f, 1.0f);
   Cushion nearest = feel.sense.nearest[0];
   FieldAnswer answer = {v3_unit(feel.push), v3_length(feel.push), feel_center(feel).down,
                         nearest.clearance < CUSHION_NONE ? nearest.clearance

@@ -40,46 +40,44 @@ SHARED Surface field_road(Fields fields, WheelModel wheel, FootingKeys keys, Bod
                       support.center, support.orientation);
 }
 
-// `tread` is the wheel at the start of the tick. Each field is searched alone, so that a wall does
-// not hide the floor beside it.
-SHARED FootingKeys footing_on_fields(Fields fields, WheelModel wheel, Tread tread, Body body,
-                                     float tick_seconds) {
-  Axes axes = quat_axes(body.orientation);
-  float reach = 2.0f * v3_length(tread_bounds(tread).extent);
-  Position hub = position_move(body.position, tread.hub);
-  Candidates candidates = candidates_at(fields, hub);
-  FootingKeys keys = footing_keys_none();
-  KEEP_LOOP for (uint32_t at = 0u; at < 2u * candidates.count; at++) {
-    KEEP_LOOP while (at / 2u + 1u < candidates.count &&
-                     field_is_no_obstacle(fields, candidate_field(fields, candidates, at / 2u), hub,
-                                          body.velocity, tick_seconds, reach)) {
-      at += 2u;
-    }
-    uint32_t number = candidate_field(fields, candidates, at / 2u);
-    bool is_last = (at & 1u) != 0u;
-    Vec3 lead = lead_past_field(fields, number, wheel, body, is_last ? tick_seconds : 0.0f);
-    Tread moved = tread_moved(tread, lead);
-    TreadSearch search = tread_search_begin(moved);
-    bool is_near = FIELD(fields, number).solid != 0u;
-    KEEP_LOOP while (is_near && search.stage != SEARCH_DONE) {
-      Position place = position_move(body.position, tread_search_point(search, moved));
-      Gap gap = field_sample(fields, number, place).gap;
-      is_near = fabsf(gap.clearance) < reach;
-      tread_search_advance(REF(search), moved, false, gap.clearance, gap.normal);
-      // A field that is out of the first cast's reach by the whole lead needs no last cast.
-      bool is_far = fabsf(gap.clearance) >
-                    reach + v3_length(lead_past_field(fields, number, wheel, body, tick_seconds));
-      at |= is_far && search.stage <= SEARCH_AXLE ? 1u : 0u;
-    }
-    uint64_t key = tread_key(tread, search.best, axes, at / 2u);
-    keys = footing_keys_highest(keys, footing_keys_of(key, is_last));
+// Here and below, `tread` is the wheel at the start of the tick.
+SHARED Candidates tread_candidates(Fields fields, Tread tread, Body body) {
+  return candidates_at(fields, position_move(body.position, tread.hub));
+}
+
+SHARED float tread_field_reach(Tread tread) { return 2.0f * v3_length(tread_bounds(tread).extent); }
+
+SHARED bool tread_may_meet_field(Fields fields, uint32_t number, Tread tread, Body body,
+                                 float tick_seconds) {
+  return !field_is_no_obstacle(fields, number, position_move(body.position, tread.hub),
+                               body.velocity, tick_seconds, tread_field_reach(tread));
+}
+
+// One cast at the candidate `at`. Each field is searched alone, so that a wall does not hide the
+// floor beside it. The keys hold `at`, so that ties go by the order of the candidates: a place in
+// the table depends on other worlds.
+SHARED FootingKeys footing_on_field(Fields fields, Candidates candidates, uint32_t at,
+                                    WheelModel wheel, Tread tread, Body body, bool is_last,
+                                    float tick_seconds) {
+  uint32_t number = candidate_field(fields, candidates, at);
+  Vec3 lead = lead_past_field(fields, number, wheel, body, is_last ? tick_seconds : 0.0f);
+  Tread moved = tread_moved(tread, lead);
+  TreadSearch search = tread_search_begin(moved);
+  KEEP_LOOP for (bool is_near = true; is_near && search.stage != SEARCH_DONE;) {
+    Position place = position_move(body.position, tread_search_point(search, moved));
+    Gap gap = field_sample(fields, number, place).gap;
+    is_near = fabsf(gap.clearance) < tread_field_reach(tread);
+    tread_search_advance(REF(search), moved, false, gap.clearance, gap.normal);
   }
-  // Ties went by the order of the candidates, since a place in the table depends on other worlds.
-  if (keys.last != FOOTING_NONE) {
-    uint32_t winner = footing_index(keys.last);
-    keys.last += FOOTING_FIELDS + candidate_field(fields, candidates, winner) - winner;
-  }
-  return keys;
+  return footing_keys_of(tread_key(tread, search.best, quat_axes(body.orientation), at), is_last);
+}
+
+// Turns the candidate in the highest of a wheel's last keys into its field.
+SHARED uint64_t footing_name_field(Fields fields, Candidates candidates, uint64_t key) {
+  uint32_t winner = footing_index(key);
+  return key == FOOTING_NONE
+             ? key
+             : key - winner + FOOTING_FIELDS + candidate_field(fields, candidates, winner);
 }
 
 #endif

@@ -54,7 +54,7 @@ SHARED Feel hover_feel(Fields fields, ModelRef model, Body body, uint32_t point,
   Position start =
       position_move(body.position, quat_rotate(body.orientation, hover_point(model, point)));
   return fields_feel(fields, start, body.velocity, 0.5f * tick_seconds,
-                     MODEL(model).hover.ride_height, false);
+                     MODEL(model).hover.ride_height);
 }
 
 // A distant car feels with its centre alone, and takes those planes for each engine's.

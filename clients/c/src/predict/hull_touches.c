@@ -1,6 +1,7 @@
 #include "predict/hull_touches.h"
 
 #include "predict/supports.h"
+#include "shaders/field/solid.h"
 #include "shaders/hull.h"
 #include "shaders/level/faces.h"
 #include "shaders/level/passage.h"
@@ -143,7 +144,7 @@ void hull_touch_levels(Touches *touches, Body body, const Surroundings *around) 
   }
 }
 
-// As field/solid.comp: at its corners, and the middles of its edges and faces.
+// As field/solid_points.glsl: at its corners, and the middles of its edges and faces.
 void hull_touch_fields(Touches *touches, Body body, const Surroundings *around) {
   if (around->fields.set.has_solid == 0) {
     return;
@@ -154,16 +155,21 @@ void hull_touch_fields(Touches *touches, Body body, const Surroundings *around) 
     Vec3 own = v3_mul(hull.extent, v3((float)place.x, (float)place.y, (float)place.z));
     Vec3 point = v3_add(hull.center, axes_to_world(hull.axes, own));
     Vec3 inset = axes_to_world(hull.axes, v3_limit(v3_scale(own, 0.5f), SOLID_INSET));
-    Feel feel = supports_feel_solid(body, point, v3_sub(point, inset), around);
+    SolidProbe probe = {.start = position_move(body.position, v3_sub(point, inset)),
+                        .to_point = inset,
+                        .velocity = body.velocity,
+                        .travel = v3_scale(hull_travel(hull, point), 1 / HULL_LOOKAHEAD),
+                        .tick_seconds = around->tick_seconds};
+    SolidFeel feel = fields_feel_solid(around->fields, probe);
     for (uint32_t i = 0; i < CUSHIONS_EACH; i++) {
-      Cushion cushion = feel.sense.nearest[i];
+      Cushion cushion = feel.nearest[i];
       float rate = v3_dot(cushion.normal, hull_travel(hull, point)) -
                    cushion.approach * around->tick_seconds;
       float closest = cushion.clearance + min_float(rate, 0);
       touches_add(touches,
                   (Finding){closest < margin_in_impact(hull), point, cushion.normal,
                             cushion.clearance, closest},
-                  (Partner){feel.nearest_velocity, feel.friction, 0});
+                  (Partner){feel.velocity, feel.friction, 0});
     }
   }
 }

@@ -4,14 +4,23 @@
 #include "shaders/field/footing.h"
 #include "shaders/level/walls.h"
 
-Feel supports_feel_solid(Body body, Vec3 point, Vec3 from, const Surroundings *around) {
-  Feel feel = fields_feel(around->fields, position_move(body.position, from), body.velocity,
-                          0.5f * around->tick_seconds, 1, true);
-  for (uint32_t i = 0; i < CUSHIONS_EACH; i++) {
-    Cushion *cushion = &feel.sense.nearest[i];
-    cushion->clearance += v3_dot(cushion->normal, v3_sub(point, from));
+// As field/solid_wheels.glsl.
+static FootingKeys footing_on_fields(Fields fields, WheelModel wheel, Tread tread, Body body,
+                                     float tick_seconds) {
+  Candidates candidates = tread_candidates(fields, tread, body);
+  FootingKeys keys = footing_keys_none();
+  for (uint32_t at = 0; at < candidates.count; at++) {
+    uint32_t number = candidate_field(fields, candidates, at);
+    if (!tread_may_meet_field(fields, number, tread, body, tick_seconds)) {
+      continue;
+    }
+    for (int cast = 0; cast < 2; cast++) {
+      keys = footing_keys_highest(keys, footing_on_field(fields, candidates, at, wheel, tread, body,
+                                                         cast == 1, tick_seconds));
+    }
   }
-  return feel;
+  keys.last = footing_name_field(fields, candidates, keys.last);
+  return keys;
 }
 
 bool supports_find(const VehicleModel *model, const VehicleState *state, const Surroundings *around,

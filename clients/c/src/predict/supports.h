@@ -33,7 +33,4 @@ Support support_of(WheelModel wheel, FootingKeys keys, Body body, const Surround
 void supports_feel_levels(const VehicleModel *model, Body body, const Surroundings *around,
                           Felt *felt);
 
-// The solid fields at a point of a body. `from` is a place nearby that has not gone through any.
-Feel supports_feel_solid(Body body, Vec3 point, Vec3 from, const Surroundings *around);
-
 #endif

@@ -2,6 +2,7 @@
 
 #include "predict/hull_touches.h"
 #include "predict/supports.h"
+#include "shaders/field/solid.h"
 #include "shaders/vehicle.h"
 
 // Terrain that is finer than this under the swept hull is left to the server.
@@ -92,8 +93,12 @@ static bool is_carried(Body body, const Surroundings *around) {
   if (around->fields.set.has_solid == 0) {
     return false;
   }
-  Feel feel = supports_feel_solid(body, v3_all(0), v3_all(0), around);
-  return lies_still(v3_sub(body.velocity, feel.nearest_velocity));
+  SolidProbe probe = {.start = body.position,
+                      .velocity = body.velocity,
+                      .travel = v3_scale(body.velocity, around->tick_seconds),
+                      .tick_seconds = around->tick_seconds};
+  SolidFeel feel = fields_feel_solid(around->fields, probe);
+  return lies_still(v3_sub(body.velocity, feel.velocity));
 }
 
 // The substeps of the many-body solver, for one wheeled vehicle among bodies that do not move.
