@@ -173,3 +173,18 @@ def test_a_step_among_tiles_stops_what_slides_at_it(client, site, rise):
     ]
     here.step(40)
     assert here.positions(bodies)[:, 0].max() < -0.59
+
+
+@pytest.mark.parametrize("kind", ["box", "sphere"])
+def test_panels_cylinders_and_floors_are_flush_too(client, site, kind):
+    here = site()
+    slick = {"solid": True, "friction": 0}
+    here.world.add_field(jounce.Floor(position=here.origin, **slick))
+    for x in range(0, 16, 4):
+        here.world.add_field(jounce.Panel(2, 4, position=here.at(x, 0, 0), **slick))
+        here.world.add_field(jounce.Cylinder(1, 1, position=here.at(x + 2, -0.5, 0), **slick))
+    spawn, height = spawner(client, here, kind)
+    cases = list(itertools.product((4, 17, 45), (0, 0.4)))
+    bodies = [spawn((0, height + fall, 0), velocity=(v, -20 * fall, 0)) for v, fall in cases]
+    here.step(20)
+    np.testing.assert_allclose(velocities(here, bodies), [(v, 0, 0) for v, _ in cases], atol=0.1)
