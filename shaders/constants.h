@@ -75,8 +75,10 @@
 // than the second.
 #define SEAM_STEP 0.002f
 #define SEAM_GAP 0.005f
-// m. A point that is deeper than this under a surface is beside the box, and not sunk into it.
+// m. A point that is deeper than this under a surface may be beside the box, and not sunk into it.
 #define SEAM_DEPTH 0.03f
+// m. A point that stays this far inside the outline of a box's face cannot be touching its rim.
+#define SEAM_RIM 0.03f
 // Sine of the angle by which a normal may lean over a seam and be left as it is.
 #define SEAM_LEAN 1e-4f
 // A body that is near more boxes than this at once meets each as if it stood alone.

@@ -15,11 +15,12 @@ struct Probe {
   float turn;  // rad: its body's, in this tick
   float body_size;
   bool is_particle; // it counts at its middle, and the rest of it only where that could touch
+  bool meets_face;  // it can meet only a flat face, whose normal is exact and is not to be bent
 };
 
 // Of a body that is not going to turn.
 Probe segment_probe(vec3 start, vec3 span, float radius, vec3 normal, float cone) {
-  return Probe(start, span, radius, normal, cone, 0, 1e30, false);
+  return Probe(start, span, radius, normal, cone, 0, 1e30, false, false);
 }
 
 Probe point_probe(vec3 point, float radius, vec3 normal, float cone) {
@@ -127,7 +128,7 @@ bool probe_allows(Probe probe, inout vec3 normal, float distance, vec3 travel) {
                max(-distance - PROBE_GRAZE, 0) / (0.01 * probe.body_size);
   vec3 sideways = v3_flatten(normal, probe.normal);
   float angle = atan(length(sideways), -dot(normal, probe.normal));
-  if (probe.cone < PROBE_SMOOTH && angle > probe.cone) {
+  if (probe.cone < PROBE_SMOOTH && angle > probe.cone && !probe.meets_face) {
     normal = normalize(v3_unit(sideways) * probe.cone - probe.normal);
   }
   return angle <

@@ -70,6 +70,13 @@ Probe feeler_probe(Figure own, uint number) {
                      radians(35));
 }
 
+// Whether a point's whole path is over one face of a box, and clear of that face's rim.
+bool stays_over_face(Swept box, vec3 point, vec3 travel) {
+  vec3 start = (point - box.center) * box.axes;
+  vec3 farthest = max(abs(start), abs(start + travel * box.axes));
+  return dot(step(farthest, box.extent - SEAM_RIM), vec3(1)) >= 2;
+}
+
 void probe_side(Figure own, Figure other, uint clusters, float margin, float deep, bool is_a) {
   uint count = probe_count(own, other, clusters);
   float reach = length(other.swept.extent) + length(own.swept.move - other.swept.move) +
@@ -96,6 +103,9 @@ void probe_side(Figure own, Figure other, uint clusters, float margin, float dee
     KEEP_LOOP for (int tries = is_feeler ? 2 : 1; tries > 0; tries--) {
       probe.point = is_feeler ? base + probe.normal * own.radius : base;
       vec3 travel = relative_travel(own.swept, other.swept, probe.point + 0.5 * probe.span);
+      if (other.form == FORM_BOX) {
+        probe.meets_face = stays_over_face(other.swept, probe.point, travel);
+      }
       Finding finding = probe_figure(probe, other, travel,
                                      margin + (is_feeler ? 0.15 * own.radius : 0), deep, is_a);
       if (finding.valid && (!best.valid || finding.separation < best.separation)) {

@@ -6,6 +6,9 @@
 // is about to land on it, meets the side of the next box, which its neighbour hides. Such a spot
 // is measured again as if the box went on past its hidden faces. The new plane still has the whole
 // box behind it, so nothing can pass through.
+//
+// Only the boxes that the mover comes near are known, so a face may be hidden and not seem so. A
+// normal is therefore also straightened if it leans to a face that the spot never comes near.
 #define EXACT_ONLY
 #include "shaders/store.glsl"
 
@@ -22,8 +25,8 @@ layout(local_size_x = LIST_GROUP) in;
 struct SeamQuery {
   vec3 surfaces;
   vec3 faces;
-  vec3 nearest;    // the spot's place on the box
-  vec3 under_body; // the same, a little towards the body's centre
+  vec3 under_body; // the spot's place on the box, a little towards the body's centre
+  mat3 crossings;  // for each face, the place on the box where the spot's path is nearest its plane
   mat3 landings;   // for each surface, where the spot's path comes down on its plane
 };
 
@@ -45,7 +48,7 @@ uint ask_box(SeamQuery query, Swept box, Swept neighbour) {
     above[surface] = query.surfaces[surface] + sign(query.surfaces[surface]) * SEAM_GAP;
     filled |= v3_is_at_most(abs(turn * above + shift), neighbour.extent) ? covered_bit(surface) : 0;
     UNROLL for (uint face = 0; face < 3; face++) {
-      vec3 place = face == surface ? query.landings[surface] : query.nearest;
+      vec3 place = face == surface ? query.landings[surface] : query.crossings[face];
       place[face] = query.faces[face] + sign(query.faces[face]) * SEAM_GAP;
       place[surface] = query.surfaces[surface] - sign(query.surfaces[surface]) * SEAM_STEP;
       vec3 aside = vec3(SEAM_GAP);
@@ -74,50 +77,116 @@ uint ask_neighbours(SeamQuery query, Swept box, uint pair) {
   return link == 0 ? filled : 0;
 }
 
-void weld_spot(uint pair, uint number, Swept mover, Swept box, float radius) {
+// A spot's core and its motion in this tick, in the box's axes and from its centre. Each vector
+// after `normal` has one entry for each axis.
+struct SpotPath {
+  vec3 point;
+  vec3 travel;
+  vec3 normal;
+  bvec3 leans;  // whether the normal has a part along it
+  vec3 sides;   // 1 or -1: the face that the normal leans to, or else the one nearer to the point
+  vec3 ups;     // 1 or -1: the face that is nearer to the body's centre
+  vec3 heights; // over that face
+  vec3 times;   // the share of the tick after which it comes down to that face's plane; 1 for never
+};
+
+SpotPath spot_path(vec3 core, vec3 normal, float radius, Swept mover, Swept box) {
+  SpotPath path;
+  path.point = (core - box.center) * box.axes;
+  path.travel = (swept_travel(mover, core) - swept_travel(box, core)) * box.axes;
+  path.normal = normal * box.axes;
+  path.leans = greaterThan(abs(path.normal), vec3(SEAM_LEAN));
+  path.sides = 2 * step(0, mix(path.point, path.normal, path.leans)) - 1;
+  path.ups = 2 * step(0, -box.center * box.axes) - 1;
+  path.heights = path.point * path.ups - box.extent - radius;
+  path.times = clamp((path.heights - SEAM_GAP) / max(-path.travel * path.ups, 1e-9), 0, 1);
+  return path;
+}
+
+// A column for each of three shares of the tick.
+mat3 path_points(SpotPath path, vec3 times) {
+  return mat3(path.point, path.point, path.point) + outerProduct(path.travel, times);
+}
+
+SeamQuery seam_query(SpotPath path, Swept box) {
+  vec3 faces = path.sides * box.extent;
+  vec3 inner = max(box.extent - SEAM_GAP - SEAM_STEP, 0);
+  vec3 inwards = clamp(-box.center * box.axes - path.point, -SEAM_DEPTH, SEAM_DEPTH);
+  // Only the neighbours near the path are known, so a face is asked about where the path meets it.
+  vec3 times = (faces - path.point) * path.travel / max(path.travel * path.travel, 1e-12);
+  mat3 crossings = path_points(path, clamp(times, 0, 1));
+  UNROLL for (uint face = 0; face < 3; face++) {
+    crossings[face] = clamp(crossings[face], -inner, inner);
+  }
+  return SeamQuery(path.ups * box.extent, faces, clamp(path.point + inwards, -inner, inner),
+                   crossings, path_points(path, path.times));
+}
+
+// Measures a spot against one surface, which goes on past the box's hidden faces. `filled` has the
+// neighbours' answers, and `with_own` adds the box's. Returns how surely that is the surface which
+// the spot meets, or 0 to leave the spot as it is.
+float read_surface(SpotPath path, uint surface, uint filled, uint with_own, Swept box, float radius,
+                   bool is_convex, out Reading reading) {
+  uvec3 bits = uvec3(answer_bits(surface, 0), answer_bits(surface, 1), answer_bits(surface, 2));
+  vec3 across = vec3(notEqual(uvec3(0, 1, 2), uvec3(surface)));
+  vec3 up = (1 - across) * path.ups;
+  vec3 hidden = across * vec3(equal(filled & bits, bits));
+  bool lands = (with_own & bits[surface]) == bits[surface];
+  bool stays_above = path.times[surface] == 1;
+  // Only a face that the normal leans to, and that the spot may pass under, stays as a rim.
+  vec3 extended = lands || stays_above ? across : max(hidden, across * vec3(not(path.leans)));
+  reading = read_rounded_box(box.extent + 1e9 * extended, radius, path.point);
+
+  // The faces that the normal leans to, and that the path comes near enough to touch. A spot
+  // that lands touches nothing until it is low.
+  float depth = -path.heights[surface];
+  float rise = dot(path.travel, up);
+  float low_time = lands && !stays_above ? max(-depth - SEAM_RIM, 0) / max(-rise, 1e-9) : 0;
+  vec3 outwards = path.travel * path.sides;
+  vec3 room = box.extent - path.point * path.sides - max(outwards * low_time, outwards);
+  vec3 reached = across * vec3(path.leans) * step(room, vec3(max(SEAM_RIM, depth)));
+  bool is_false = (filled & bits[surface]) == bits[surface] || dot(hidden, vec3(path.leans)) > 0 ||
+                  ((lands || stays_above) && reached == vec3(0));
+  if (!is_false) {
+    return 0;
+  }
+  bool is_deep = reading.distance <= -SEAM_DEPTH;
+  if (is_deep || dot(reading.normal, up) < 0) {
+    // A spot this far down is beside the box if it is not under the surface or leans to an open
+    // face, and a mesh may be hooked under the box. Any other has been driven into the surface.
+    bool is_sunk = lands && reached * (1 - hidden) == vec3(0) &&
+                   dot(path.normal, up) > -SEAM_LEAN && (is_deep || is_convex);
+    reading = Reading(-depth, up);
+    return is_sunk ? 1 / (2 + depth) : 0;
+  }
+  // The true surface is the first that the spot lands on, then one that lets it pass, and then the
+  // one with the most seams. The others are hidden themselves.
+  float seams = hidden.x + hidden.y + hidden.z;
+  float clearance = max(min(rise, 0) - depth, 0);
+  return lands ? 9 - path.times[surface]
+               : (stays_above ? 4 + clearance / (1 + clearance) : 1) + seams;
+}
+
+void weld_spot(uint pair, uint number, Swept mover, Swept box, float radius, bool is_convex) {
   Spot spot = SPOT(pair, number);
   vec3 core = spot.anchor_a + spot.normal * radius;
-  vec3 point = (core - box.center) * box.axes;
-  vec3 normal = spot.normal * box.axes;
-  vec3 mass_center = -box.center * box.axes;
-  bvec3 leans = greaterThan(abs(normal), vec3(SEAM_LEAN));
-  vec3 ups = 2 * step(0, mass_center) - 1;
+  SpotPath path = spot_path(core, spot.normal, radius, mover, box);
   // A surface is a face that the body's centre is over, and that the normal leans away from.
-  vec3 is_surface = step(box.extent, abs(mass_center)) * (vec3(leans).yzx + vec3(leans).zxy);
+  vec3 is_surface =
+      step(box.extent, abs(box.center * box.axes)) * (vec3(path.leans).yzx + vec3(path.leans).zxy);
   if (is_surface == vec3(0)) {
     return;
   }
-  vec3 travel = (swept_travel(mover, core) - swept_travel(box, core)) * box.axes;
-  vec3 heights = point * ups - box.extent - radius;
-  vec3 times = clamp((heights - SEAM_GAP) / max(-travel * ups, 1e-9), 0, 1);
-  vec3 inner = max(box.extent - SEAM_GAP - SEAM_STEP, 0);
-  vec3 inwards = clamp(mass_center - point, -SEAM_DEPTH, SEAM_DEPTH);
-  SeamQuery query =
-      SeamQuery(ups * box.extent, (2 * step(0, mix(point, normal, leans)) - 1) * box.extent,
-                clamp(point, -inner, inner), clamp(point + inwards, -inner, inner),
-                mat3(point + travel * times.x, point + travel * times.y, point + travel * times.z));
+  SeamQuery query = seam_query(path, box);
   uint filled = ask_neighbours(query, box, pair);
   uint with_own = filled | ask_box(query, box, box);
-
-  // The true surface is the first that the spot lands on, or else the one with the most seams. The
-  // others are hidden themselves.
   float best_score = 0;
   Reading best;
   UNROLL for (uint surface = 0; surface < 3; surface++) {
-    uvec3 bits = uvec3(answer_bits(surface, 0), answer_bits(surface, 1), answer_bits(surface, 2));
-    vec3 hidden = vec3(equal(filled & bits, bits));
-    bool lands_on_neighbour = hidden[surface] > 0;
-    hidden[surface] = 0;
-    bool leans_over_seam = lands_on_neighbour || dot(hidden, vec3(leans)) > 0;
-    bool lands = (with_own & bits[surface]) == bits[surface];
-    // Only a face that the normal leans to, and that the spot may pass under, stays as a rim.
-    vec3 extended = lands || times[surface] == 1 ? vec3(1) : max(hidden, vec3(not(leans)));
-    extended[surface] = 0;
-    Reading reading = read_rounded_box(box.extent + 1e9 * extended, radius, point);
-    float score = lands ? 4 - times[surface] : hidden.x + hidden.y + hidden.z;
+    Reading reading;
+    float score = read_surface(path, surface, filled, with_own, box, radius, is_convex, reading);
     bool is_open = is_surface[surface] > 0 && (filled & covered_bit(surface)) == 0;
-    bool is_on_it = reading.distance > -SEAM_DEPTH && reading.normal[surface] * ups[surface] >= 0;
-    if (is_open && is_on_it && leans_over_seam && score > best_score) {
+    if (is_open && score > best_score) {
       best_score = score;
       best = reading;
     }
@@ -128,10 +197,16 @@ void weld_spot(uint pair, uint number, Swept mover, Swept box, float radius) {
   }
 }
 
+// The host leaves this kernel out unless some world has two such boxes. So it must leave a lone box
+// as it is, or one world's results would depend on the others.
+bool is_only_fixed_box(uint pair) {
+  return movers[pairs[pair].a].first_fixed_box == pair + 1 && NEXT_FIXED_BOX(pair) == 0;
+}
+
 void main() {
   FOR_LISTED(at, LIST_PAIRS) {
     uint pair = list_item(LIST_PAIRS, at);
-    if (!pair_has_fixed_box(pair)) {
+    if (!pair_has_fixed_box(pair) || is_only_fixed_box(pair)) {
       continue;
     }
     uint a = pairs[pair].a;
@@ -139,7 +214,7 @@ void main() {
     Swept mover = swept_of(bodies[a], solids[a].form, solids[a].hull, bodies[a].position);
     Swept box = swept_of(bodies[b], FORM_BOX, solids[b].hull, bodies[a].position);
     KEEP_LOOP for (uint i = 0; i < pairs[pair].count; i++) {
-      weld_spot(pair, i, mover, box, solids[a].radius);
+      weld_spot(pair, i, mover, box, solids[a].radius, solids[a].form != FORM_MESH);
     }
   }
 }

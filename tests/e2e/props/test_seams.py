@@ -12,6 +12,7 @@ from scenes import HULL, TICK, G, matrix, random_turns, turn
 APART = {"layers": 2, "meets": 1}  # they meet the boxes, and not each other
 UPRIGHT = turn((0, 1, 0), 0)
 KINDS = ["box", "small box", "sphere", "capsule", "mesh", "table", "car"]
+TILED = ["squares", "thin bricks on a moving slope"]
 
 
 def after(first, then):
@@ -69,17 +70,23 @@ def velocities(here, bodies):
     return np.array([state.velocity for state in here.states(bodies)])
 
 
-@pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("layout", ["squares", "thin bricks on a moving slope"])
-def test_sliding_and_landing_without_friction_keep_the_speed(client, site, kind, layout):
-    moves = layout != "squares"
+def slippery_floor(client, site, layout):
+    """A site with a floor that gravity is square to, and the floor's turn, axes and velocity."""
+    moves = layout == "thin bricks on a moving slope"
     slope = turn((1, 2, 0.5), 70 * moves)
     axes, drift = matrix(slope), np.array([3, 1, -2]) * moves
     here = site(gravity=axes @ (0, -G, 0))
     if moves:
         lay(client, here, *tiles(11, 2, 0.1, 0.5), slope, drift, kinematic=True)
     else:
-        lay(client, here, *tiles(11))
+        lay(client, here, *(tiles(1, 22) if layout == "one box" else tiles(11)))
+    return here, slope, axes, drift
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("layout", TILED)
+def test_sliding_and_landing_without_friction_keep_the_speed(client, site, kind, layout):
+    here, slope, axes, drift = slippery_floor(client, site, layout)
     spawn, height = spawner(client, here, kind)
     random = np.random.default_rng(KINDS.index(kind))
     bodies, expected = [], []
@@ -94,6 +101,34 @@ def test_sliding_and_landing_without_friction_keep_the_speed(client, site, kind,
         expected.append(velocity)
     here.step(20)
     np.testing.assert_allclose((velocities(here, bodies) - drift) @ axes, expected, atol=0.1)
+
+
+@pytest.mark.parametrize(
+    ("kind", "tumbles", "count"),
+    [("table", False, 300), ("table", True, 150), ("mesh", True, 150), ("small box", True, 600)],
+)
+@pytest.mark.parametrize("layout", ["one box", *TILED])
+def test_a_floor_without_friction_turns_none_of_a_crowd_aside(
+    client, site, layout, kind, tumbles, count
+):
+    """A snag needs a rare pose, so it takes many bodies to find one."""
+    here, slope, axes, drift = slippery_floor(client, site, layout)
+    spawn, height = spawner(client, here, kind)
+    random = np.random.default_rng(5)
+    bodies, expected = [], []
+    for tilted, speed in zip(random_turns(5, count), itertools.cycle((4, 40, 40))):
+        heading, yaw = random.uniform(0, 2 * math.pi, 2)
+        velocity = speed * np.array([math.cos(heading), 0, math.sin(heading)])
+        x, z = random.uniform(0.5, 1.5, 2)
+        place = (x, height + 0.5 * tumbles + random.uniform(0.2, 1), z) - 0.15 * velocity
+        falling = (0, -random.uniform(4, 10), 0)
+        turned = after(tilted if tumbles else turn((0, 1, 0), math.degrees(yaw)), slope)
+        bodies.append(spawn(axes @ place, turned, velocity=axes @ (velocity + falling) + drift))
+        expected.append(velocity)
+    here.step(20)
+    changes = (velocities(here, bodies) - drift) @ axes - expected
+    np.testing.assert_allclose(changes[:, [0, 2]], 0, atol=0.02)
+    assert ((here.positions(bodies) - drift * 20 * TICK) @ axes)[:, 1].min() > 0
 
 
 def test_friction_slows_a_box_and_leaves_a_ball_rolling_on_small_tiles(client, site):
