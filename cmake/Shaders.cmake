@@ -25,7 +25,7 @@ const Spirv spirv_@name@ = {words, sizeof words};
 endforeach()
 
 # The kernels that feel fields are embedded as text too, for an operator's functions to go into.
-foreach(name sense distant solid query)
+foreach(name sense distant solid solid_wheels query)
   add_custom_command(
     OUTPUT ${folder}/field_${name}.glsl
     COMMAND ${GLSLC} -E --target-env=vulkan1.2 -I. -o ${folder}/field_${name}.glsl shaders/field/${name}.comp

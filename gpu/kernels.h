@@ -8,6 +8,7 @@
   X(JOINT_ORDER, joint_order)                                                                      \
   X(CULL, collide_cull)                                                                            \
   X(FIELD_SOLID_CULL, field_solid_cull)                                                            \
+  X(FIELD_SOLID_WHEELS, field_solid_wheels)                                                        \
   X(FIELD_SOLID, field_solid)                                                                      \
   X(JOINT_LINK, joint_link)                                                                        \
   X(SEARCH, collide_search)                                                                        \

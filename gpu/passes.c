@@ -163,8 +163,8 @@ static void allot(const Encoder *encoder, const GpuWork *work) {
   encoder_rejoin(&beside);
 }
 
-static void over_solid_list(const Encoder *encoder, uint32_t list) {
-  over_counted(encoder, KERNEL_FIELD_SOLID, (Range){list, 0},
+static void over_solid_list(const Encoder *encoder, Kernel kernel, uint32_t list) {
+  over_counted(encoder, kernel, (Range){list, 0},
                offsetof(Counters, solid_lists) + list * sizeof(Listing));
 }
 
@@ -172,11 +172,11 @@ static void over_solid_list(const Encoder *encoder, uint32_t list) {
 static void meet_solid_fields(const Encoder *encoder, const GpuWork *work) {
   over_pages(encoder, KERNEL_FIELD_SOLID_CULL, work->stepped);
   if (work->has_wheels) {
-    over_solid_list(encoder, SOLID_LIST_WHEELS);
+    over_solid_list(encoder, KERNEL_FIELD_SOLID_WHEELS, SOLID_LIST_WHEELS);
   }
   Encoder beside = encoder_side_by_side(encoder, &(bool){false});
   for (uint32_t list = SOLID_LIST_ROUND; list < SOLID_LIST_COUNT; list++) {
-    over_solid_list(&beside, list);
+    over_solid_list(&beside, KERNEL_FIELD_SOLID, list);
   }
   encoder_rejoin(&beside);
 }

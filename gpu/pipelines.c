@@ -80,9 +80,9 @@ bool pipelines_init(Pipelines *pipelines, const Device *device, const Store *sto
 bool pipelines_set_functions(Pipelines *pipelines, const Device *device,
                              const char *const *functions, uint32_t count, Status *status) {
   const Kernel kernels[] = {KERNEL_FIELD_QUERY, KERNEL_FIELD_SENSE, KERNEL_FIELD_DISTANT,
-                            KERNEL_FIELD_SOLID};
+                            KERNEL_FIELD_SOLID, KERNEL_FIELD_SOLID_WHEELS};
   const char *const sources[] = {glsl_field_query, glsl_field_sense, glsl_field_distant,
-                                 glsl_field_solid};
+                                 glsl_field_solid, glsl_field_solid_wheels};
   bool ok = true;
   for (size_t i = 0; ok && i < COUNT_OF(kernels); i++) {
     Bytes code = {0};

@@ -15,7 +15,8 @@ typedef struct Spirv {
 #define KERNEL_DECLARATION(name, file) extern const Spirv spirv_##file##_comp;
 EACH_KERNEL(KERNEL_DECLARATION)
 extern const Spirv spirv_gather_vert, spirv_gather_frag, spirv_copy_comp;
-extern const char glsl_field_sense[], glsl_field_distant[], glsl_field_solid[], glsl_field_query[];
+extern const char glsl_field_sense[], glsl_field_distant[], glsl_field_solid[],
+    glsl_field_solid_wheels[], glsl_field_query[];
 
 extern const Spirv spirv_voxel_cross_comp, spirv_voxel_band_comp, spirv_voxel_shell_comp,
     spirv_voxel_sort_comp, spirv_voxel_vote_comp, spirv_voxel_weigh_comp, spirv_voxel_seed_comp,

@@ -1,7 +1,6 @@
 #version 460
 // Reads the solid fields, and one of the lists of solid_cull.comp. Writes where they touch each
-// prop or wheeled vehicle, or where its wheels stand on them. An invocation handles one point of a
-// body, or one cast of a wheel. The list of wheels is dispatched first.
+// prop or wheeled vehicle. An invocation handles one point of a body.
 #include "shaders/store.glsl"
 
 #include "shaders/collide/swept.glsl"
@@ -17,15 +16,18 @@
 layout(local_size_x = SOLID_GROUP) in;
 
 #include "shaders/field/solid_points.glsl"
-#include "shaders/field/solid_wheels.glsl"
+
+// All casts of solid_wheels.comp are in by now.
+void finish_footing(uint slot, uint wheel) {
+  Fields fields = fields_of(standings[slot].world);
+  Candidates candidates = tread_candidates(fields, tread_of(slot, wheel), bodies[slot]);
+  dealings[slot].footings[wheel] =
+      footing_name_field(fields, candidates, dealings[slot].footings[wheel]);
+}
 
 void main() {
   uint list = parameters.first;
   uint count = counters.solid_lists[list].count;
-  if (list == SOLID_LIST_WHEELS) {
-    cast_listed_wheels(count);
-    return;
-  }
   uint lanes = solid_list_lanes(list);
   uint group = gl_WorkGroupID.y * MAX_GROUPS + gl_WorkGroupID.x;
   uint at = group * (SOLID_GROUP / lanes) + gl_LocalInvocationID.x / lanes;

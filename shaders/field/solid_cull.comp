@@ -1,6 +1,6 @@
 #version 460
 // Reads the solid fields. Lists the props and wheeled vehicles that may meet one, and sizes the
-// dispatches of solid.comp. An invocation handles one slot.
+// dispatches of solid.comp and solid_wheels.comp. An invocation handles one slot.
 #include "shaders/page.glsl"
 
 #include "shaders/collide/swept.glsl"

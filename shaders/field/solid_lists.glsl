@@ -1,7 +1,7 @@
 // The lists of bodies that may meet a solid field. They borrow the room of the solver's lists of
 // slots, which are made later in the tick.
 
-#define SOLID_GROUP 128u // invocations in a workgroup of field/solid.comp
+#define SOLID_GROUP 128u // invocations in a workgroup that takes a list
 
 // The most points at which a body is felt.
 #define CORE_POINTS 4u

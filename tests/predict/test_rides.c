@@ -142,6 +142,24 @@ Test(rides, a_hull_is_predicted_to_stop_at_walls_posts_and_rails) {
   }
 }
 
+// A hull that caught on a seam would lose 20 m/s, and fall metres behind.
+Test(rides, a_fast_car_is_predicted_over_the_seams_of_fields) {
+  Bytes world = {0};
+  bytes_print(&world, "fields: [");
+  for (int i = 0; i < 12; i++) {
+    bytes_print(&world, "{box: [8, 1, 10], position: [0, -0.5, %d], solid: true},", 10 * i);
+  }
+  bytes_print(&world, "], vehicles: [{model: car, position: [0, 0.82, 0], velocity: [0, 0, 50]}]%c",
+              0);
+  Ride *ride = ride_create(sim, (char *)world.data, NULL);
+  const Pb(Controls) coast = controls_write((Steering){0});
+  RideErrors errors = ride_drive(ride, 70, &coast);
+  cr_expect_eq(errors.touches, 0);
+  cr_expect_lt(errors.corner.max, 0.001);
+  ride_destroy(ride);
+  bytes_free(&world);
+}
+
 Test(rides, the_prediction_follows_what_game_logic_changes) {
   Bytes level = {0};
   add_box(&level, v3(0, -1, 0), v3(200, 1, 200));

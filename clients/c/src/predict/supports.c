@@ -4,7 +4,7 @@
 #include "shaders/field/footing.h"
 #include "shaders/level/walls.h"
 
-// As field/solid_wheels.glsl.
+// As field/solid_wheels.comp.
 static FootingKeys footing_on_fields(Fields fields, WheelModel wheel, Tread tread, Body body,
                                      float tick_seconds) {
   Candidates candidates = tread_candidates(fields, tread, body);

@@ -1,8 +1,21 @@
-// Casts wheels at solid fields. An invocation makes one cast of one wheel at one field: its
+#version 460
+// Reads the solid fields, and the wheeled vehicles that solid_cull.comp has listed. Writes where
+// their wheels stand on them. An invocation makes one cast of one wheel at one field: its
 // workgroup's y chooses four wheels, and its z one of the fields near each.
 //
 // A cast takes up to 89 readings, and a reading of a track up to 9 rounds of loops for each of
 // TRACK_MAX_SOLID_RUNS. That is 51,264 rounds, so two casts could pass lavapipe's cap.
+#include "shaders/store.glsl"
+
+#include "shaders/collide/swept.glsl"
+#include "shaders/field/world.glsl"
+#include "shaders/list.glsl"
+
+#include "shaders/collide/footing.glsl"
+#include "shaders/field/footing.h"
+#include "shaders/field/solid_lists.glsl"
+
+layout(local_size_x = SOLID_GROUP) in;
 
 // The first candidate from `at` on that the wheel may meet, after `skipped` others that it may.
 uint next_field_near_wheel(Fields fields, Candidates candidates, Tread tread, Body body, uint at,
@@ -33,20 +46,12 @@ void cast_wheel(uint slot, uint wheel, bool is_last) {
   }
 }
 
-void cast_listed_wheels(uint count) {
-  FOR_SHARE(at, count * SOLID_WHEEL_LANES) {
+void main() {
+  FOR_SHARE(at, counters.solid_lists[SOLID_LIST_WHEELS].count * SOLID_WHEEL_LANES) {
     uint slot = SOLID_LIST_ITEM(SOLID_LIST_WHEELS, at / SOLID_WHEEL_LANES);
     uint cast_number = gl_WorkGroupID.y * SOLID_WHEEL_LANES + at % SOLID_WHEEL_LANES;
     if (cast_number / 2 < models[tags[slot].model].wheel_count) {
       cast_wheel(slot, cast_number / 2, cast_number % 2 != 0);
     }
   }
-}
-
-// For a later dispatch, when all casts are in.
-void finish_footing(uint slot, uint wheel) {
-  Fields fields = fields_of(standings[slot].world);
-  Candidates candidates = tread_candidates(fields, tread_of(slot, wheel), bodies[slot]);
-  dealings[slot].footings[wheel] =
-      footing_name_field(fields, candidates, dealings[slot].footings[wheel]);
 }
