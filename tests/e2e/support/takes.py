@@ -10,7 +10,7 @@ import jounce
 import recordings
 import solids
 from daemon import Daemon, wait_for
-from guarded import KEY, token
+from guarded import SPAWN_ANYWHERE, KEY, token
 from raw import Raw
 
 
@@ -50,7 +50,8 @@ class Take:
         return getattr(reply, reply.WhichOneof("kind"))
 
     def join(self, name):
-        return Raw(self.studio, token=token(world=self.world.name, sub=name, quota={"vehicles": 1}))
+        quota = {"vehicles": 1, **SPAWN_ANYWHERE}
+        return Raw(self.studio, token=token(world=self.world.name, sub=name, quota=quota))
 
     def finish(self):
         """Ends the world, and keeps the line that its replay must print."""

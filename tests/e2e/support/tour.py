@@ -7,7 +7,7 @@ import numpy as np
 
 import jounce
 import solids
-from guarded import token
+from guarded import SPAWN_ANYWHERE, token
 from raw import Raw
 from takes import hand_over_in_batches, play_with_players, use_every_command, xyz
 
@@ -127,7 +127,7 @@ def upload(take):
 def come_back(take):
     quota = {"vehicles": 1, "props": 2, "meshes": 1, "range": 50, "budget": 64000}
     take.do("follow_events")
-    pass_ = token(world=take.world.name, sub="dee", quota=quota)
+    pass_ = token(world=take.world.name, sub="dee", quota=quota | SPAWN_ANYWHERE)
     player = jounce.connect(take.studio.address, pass_)
     world = player.world(take.world.name)
     world.spawn(player.voxelize(solids.box((1, 1, 1)), resolution=8), (5, 2, 5))
