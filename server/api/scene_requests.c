@@ -116,7 +116,7 @@ static Pb(SceneField) * write_field(const World *world, const FieldEntry *entry,
 // What a client has, if it may know all of the scene.
 static KnownScene know_whole(const World *world, uint32_t since) {
   uint32_t version = since <= world->scene_version ? since : 0;
-  return (KnownScene){version, version, {.radius = INFINITY}};
+  return (KnownScene){version, version, .ball.radius = INFINITY};
 }
 
 static void write_tiles(const World *world, Ball ball, KnownScene known, Arena *arena,
@@ -166,8 +166,9 @@ Progress handle_get_scene(Host *host, Call *call) {
     }
   }
   write_tiles(world, access.ball, known, &arena, &scene);
-  if (request->levels && (known.version == 0 || known.world_version < world->level_version ||
-                          known.version - known.world_version != offset)) {
+  if (request->levels &&
+      (known.version == 0 || known.world_version < world->level_version ||
+       (access.view != NULL && known.level_digest != access.view->level_digest))) {
     scene_levels_write(world, &access, &arena, &scene);
   }
   SERVER_MESSAGE(message, SCENE, scene, &scene);

@@ -95,9 +95,9 @@ bool scene_view_is_stale(SceneView *view, const World *world, Ball ball, uint64_
          (is_time && has_moving_field(world));
 }
 
-static uint64_t digest_contents(const World *world, const LevelList *list, Ball ball,
-                                const Fog *fog) {
-  enum { OF_TILE = 1, OF_FIELD, OF_LEVEL, KINDS };
+enum { OF_TILE = 1, OF_FIELD, OF_LEVEL, KINDS };
+
+static uint64_t digest_tiles_and_fields(const World *world, Ball ball) {
   uint64_t digest = 0;
   for (uint32_t i = 0; i < world->edits.count; i++) {
     uint64_t tile = world->edits.tiles[i].tile;
@@ -107,6 +107,11 @@ static uint64_t digest_contents(const World *world, const LevelList *list, Ball 
     digest +=
         ball_has_field(ball, world, it) * table_mix(table_mix(KINDS * (uint64_t)it->id + OF_FIELD));
   }
+  return digest;
+}
+
+static uint64_t digest_levels(const LevelList *list, Ball ball, const Fog *fog) {
+  uint64_t digest = 0;
   for (size_t i = 0; i < list->levels.size / sizeof(PlacedLevel); i++) {
     const PlacedLevel *level = (const PlacedLevel *)list->levels.data + i;
     digest += (ball_has_level(ball, level) && !fog_hides(fog, level->id)) *
@@ -126,8 +131,11 @@ static void advance(SceneView *view) {
 
 void scene_view_review(SceneView *view, const World *world, const LevelList *levels, Ball ball,
                        const Fog *fog, uint64_t roster_version) {
-  uint64_t digest = digest_contents(world, levels, ball, fog);
-  if (digest != view->digest) {
+  view->level_digest = digest_levels(levels, ball, fog);
+  uint64_t digest = view->level_digest + digest_tiles_and_fields(world, ball);
+  // A player that has been told an earlier version than this will ask in any case.
+  uint32_t told = view->told[0].version;
+  if (digest != view->digest && (told == 0 || told == world->scene_version + view->offset)) {
     advance(view);
   }
   view->digest = digest;
@@ -140,7 +148,8 @@ KnownScene scene_view_tell(SceneView *view, const World *world, uint32_t since) 
   for (size_t i = 0; since != 0 && i < SCENE_VIEW_HISTORY; i++) {
     known = view->told[i].version == since ? view->told[i] : known;
   }
-  KnownScene now = {world->scene_version + view->offset, world->scene_version, view->ball};
+  KnownScene now = {world->scene_version + view->offset, world->scene_version, view->level_digest,
+                    view->ball};
   if (view->told[0].version != now.version) {
     memmove(view->told + 1, view->told, sizeof view->told - sizeof now);
   }

@@ -20,6 +20,7 @@ typedef struct Ball {
 typedef struct KnownScene {
   uint32_t version;
   uint32_t world_version;
+  uint64_t level_digest;
   Ball ball;
 } KnownScene;
 
@@ -27,7 +28,8 @@ typedef struct KnownScene {
 typedef struct SceneView {
   uint32_t offset; // from the world's version to the player's
   Ball ball;
-  uint64_t digest; // of what was in it at the last review
+  uint64_t digest;       // of what was in it at the last review,
+  uint64_t level_digest; // and of the levels among that
   uint64_t reviewed_roster;
   uint64_t checked_tick; // at which it last looked for moving fields
   KnownScene told[SCENE_VIEW_HISTORY];

@@ -192,13 +192,18 @@ def test_a_car_at_rest_on_real_terrain_sits_within_its_travel(site, name):
     for car in cars:
         car.control(brake=1)
     here.step(420)
+    # The underside of a tyre of radius 0.35 m and width 0.2 m with its crown, from its bottom.
+    across, along = (axis.ravel() for axis in np.mgrid[-0.1:0.1:5j, -0.15:0.15:21j])
+    rise = 0.35 - np.sqrt(0.35**2 - along**2) + 0.07 * abs(across)
+    tread = np.column_stack([across, rise, along])
     for state in here.states(cars):
         assert state.speed < 0.01
         wheels = [(x, -HANGING_HEIGHT, z) for z in (1.35, -1.35) for x in (0.8, -0.8)]
         for hanging, wheel in zip(wheels, state.vehicle.wheels, strict=True):
-            tread = np.add(hanging, (0, wheel.compression, 0))
-            x, y, z = state.position + matrix(state.orientation) @ tread
-            gap = y - ground.height_at(x, z)
+            points = (tread + np.add(hanging, (0, wheel.compression, 0))) @ matrix(
+                state.orientation
+            ).T
+            gap = min(y - ground.height_at(x, z) for x, y, z in points + state.position)
             assert 0 <= wheel.compression < TRAVEL
             assert abs(gap) < 0.002 or (wheel.compression == 0 and gap > 0)
         assert sum(wheel.load > 0 for wheel in state.vehicle.wheels) >= 3
