@@ -10,7 +10,7 @@ import jounce
 import recordings
 import solids
 from daemon import Daemon, wait_for
-from guarded import SPAWN_ANYWHERE, KEY, token
+from guarded import KEY, SPAWN_ANYWHERE, token
 from raw import Raw
 
 
