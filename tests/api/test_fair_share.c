@@ -1,6 +1,7 @@
 // The sharing of time, against a clock that the test advances by each world's cost.
 #include <criterion/criterion.h>
 #include <criterion/new/assert.h>
+#include <stdlib.h>
 
 #include "api/fair_share.h"
 #include "base/clock.h"
@@ -14,7 +15,7 @@ typedef struct Outcome {
 
 // A world with a negative cost is paused, and stepped whenever its requests are not held.
 static Outcome run(const double *tick_ms, uint32_t count) {
-  static World worlds[MOST_WORLDS];
+  World *worlds = memory_zeroed(count, sizeof *worlds);
   World *list[MOST_WORLDS];
   Sim sim = {.config.tick_rate = RATE, .worlds = list, .world_end = count};
   for (uint32_t i = 0; i < count; i++) {
@@ -41,6 +42,7 @@ static Outcome run(const double *tick_ms, uint32_t count) {
     share.logged_ns = now_ns;
     due_ns = fair_share_settle(&share, &sim, start_ns, now_ns, due_ns + NS_PER_SECOND / RATE);
   }
+  free(worlds);
   return outcome;
 }
 

@@ -203,7 +203,9 @@ def test_a_car_at_rest_on_real_terrain_sits_within_its_travel(site, name):
             points = (tread + np.add(hanging, (0, wheel.compression, 0))) @ matrix(
                 state.orientation
             ).T
-            gap = min(y - ground.height_at(x, z) for x, y, z in points + state.position)
+            gaps = [y - ground.height_at(x, z) for x, y, z in points + state.position]
             assert 0 <= wheel.compression < TRAVEL
-            assert abs(gap) < 0.002 or (wheel.compression == 0 and gap > 0)
+            # On rough terrain the tread touches, and on smooth terrain the ray down its middle.
+            touches = min(abs(min(gaps)), abs(gaps[rise.argmin()])) < 0.002
+            assert touches or (wheel.compression == 0 and min(gaps) > 0)
         assert sum(wheel.load > 0 for wheel in state.vehicle.wheels) >= 3

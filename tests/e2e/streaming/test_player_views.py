@@ -221,7 +221,7 @@ def test_a_players_scene_has_only_the_fields_and_levels_near_its_view(guarded, l
         assert version_after(61) == version
         assert version_after(118) != version
         version, *contents = ask_scene(version)
-        assert contents == [{floor, comet}, {near}]
+        assert contents == [{floor, comet}, set()], "the levels are listed only if they change"
         world.configure_player(view={"follow": far, "range": 100})
         assert version_after(1) != version
         assert ask_scene(version)[1:] == ({floor}, {far})
