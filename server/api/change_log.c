@@ -207,7 +207,7 @@ static const World *world_of(const Host *host, const Pb(Request) * request) {
     return world_by_name(host->sim, request->create_world->name, &absent);
   }
   const uint32_t *id = request_world(request);
-  return id != NULL ? world_by_id(host->sim, *id, &absent) : NULL;
+  return id != NULL ? world_find(host->sim, *id) : NULL;
 }
 
 void change_log_open_call(Host *host, Call *call) {

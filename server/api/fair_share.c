@@ -27,8 +27,7 @@ World *fair_share_payer(const Sim *sim, const Call *call) {
     return world_at(sim, grant->world_place, grant->world);
   }
   const uint32_t *id = call->status.code == STATUS_OK ? request_world(call->request) : NULL;
-  uint32_t place = id != NULL && *id != 0 ? table_get(&sim->world_places, *id) : TABLE_NONE;
-  return place != TABLE_NONE ? sim->worlds[place] : NULL;
+  return id != NULL ? world_find(sim, *id) : NULL;
 }
 
 static void note_request(FairShare *share, const World *world, const char *kind, double seconds,

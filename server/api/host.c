@@ -133,8 +133,7 @@ static bool must_wait(const Host *host, const Call *call, Logging logging) {
   }
   const uint32_t *id =
       logging == LOGGED && host->recorder.count > 0 ? request_world(call->request) : NULL;
-  Status left_to_handler;
-  const World *world = id != NULL ? world_by_id(host->sim, *id, &left_to_handler) : NULL;
+  const World *world = id != NULL ? world_find(host->sim, *id) : NULL;
   return world != NULL && recorder_is_behind(host, world);
 }
 

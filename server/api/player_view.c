@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "api/permits.h"
 #include "base/clock.h"
 #include "stream/vantage.h"
 
@@ -97,12 +98,11 @@ bool player_view_permit(Host *host, Call *call, const World *world,
   Seat *seat = call->session->seat;
   Aim aim = choose_aim(&host->rosters[world->place], seat, world);
   if (seat->grant.free_view == 0 && settings->has_point) {
-    return status_fail(&call->status, STATUS_FORBIDDEN, "point", "%s", advice);
+    return FORBID("point", "%s", advice);
   }
   if (seat->grant.free_view == 0 && settings->follow != 0 && settings->follow != aim.body &&
       seat_find_holding(seat, settings->follow) == NULL) {
-    return status_fail(&call->status, STATUS_FORBIDDEN, "follow",
-                       "body %" PRIu64 " is not this player's: %s", settings->follow, advice);
+    return FORBID("follow", "body %" PRIu64 " is not this player's: %s", settings->follow, advice);
   }
   return true;
 }

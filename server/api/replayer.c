@@ -44,9 +44,8 @@ void replayer_forget_aliases(Replayer *replayer) {
 }
 
 World *replayer_world(const Replayer *replayer, const Pb(Record) * record) {
-  Status absent;
-  return world_by_id(replayer->host->sim,
-                     replayer->only_world != 0 ? replayer->only_world : record->world, &absent);
+  return world_find(replayer->host->sim,
+                    replayer->only_world != 0 ? replayer->only_world : record->world);
 }
 
 // Says what was refused, and returns whether the replay goes on.
@@ -91,8 +90,7 @@ static bool step_to(Host *host, const uint32_t *worlds, const uint64_t *ticks, s
   for (bool has_due = true; has_due;) {
     has_due = false;
     for (size_t i = 0; i < count; i++) {
-      Status absent;
-      if (!mark_if_behind(world_by_id(host->sim, worlds[i], &absent), ticks[i], &has_due, status)) {
+      if (!mark_if_behind(world_find(host->sim, worlds[i]), ticks[i], &has_due, status)) {
         return false;
       }
     }
@@ -114,8 +112,7 @@ static bool apply_clocks(Replayer *replayer, const Pb(Clocks) * clocks, Status *
     return false;
   }
   for (size_t i = 0; i < clocks->n_worlds; i++) {
-    Status absent;
-    const World *world = world_by_id(host->sim, clocks->worlds[i], &absent);
+    const World *world = world_find(host->sim, clocks->worlds[i]);
     Journal *journal = world != NULL ? &host->news.bulletins[world->place].journal : NULL;
     if (!status_check_range(status, "events", (double)clocks->events[i], 0, 0x1p61)) {
       return false;

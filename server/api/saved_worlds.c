@@ -111,9 +111,8 @@ void save_world(Saver *saver) {
 }
 
 static bool check_counts(const Restorer *restorer, const Pb(SavedWorld) * saved, Status *status) {
-  Status absent;
   return restore_check_id(saved->id, 0, restorer->last_world_id, status) &&
-         (world_by_id(restorer->host->sim, saved->id, &absent) == NULL ||
+         (world_find(restorer->host->sim, saved->id) == NULL ||
           status_fail(status, STATUS_EXISTS, "id", "two worlds have %u", saved->id)) &&
          status_check_range(status, "tick", (double)saved->tick, 0, 0x1p53) &&
          status_check_range(status, "last_look", saved->last_look, 0, UINT32_MAX - 0x1p24) &&

@@ -71,9 +71,7 @@ bool ball_has_field(Ball ball, const World *world, const FieldEntry *entry) {
 }
 
 bool ball_has_level(Ball ball, const PlacedLevel *level) {
-  Box hull = level->solid.hull;
-  return ball_meets(ball, point_of_position(level->body.position),
-                    v3_length(hull.center) + v3_length(hull.extent));
+  return ball_meets(ball, point_of_position(level->body.position), solid_hull_reach(&level->solid));
 }
 
 Ball scene_view_ball(Point center, float range) { return (Ball){center, ball_per_range * range}; }

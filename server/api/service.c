@@ -57,9 +57,10 @@ static uint64_t tick_in_real_time(Service *service, uint64_t due_ns) {
   for (uint32_t place = 0; place < sim->world_end; place++) {
     World *world = sim->worlds[place];
     if (world != NULL) {
-      world->due = !world->paused && !world->cost.holds_ticks;
-      world->cost.skipped_ticks += !world->paused && !world->due;
-      skipped += !world->paused && !world->due;
+      bool skips = !world->paused && world->cost.holds_ticks;
+      world->due = !world->paused && !skips;
+      world->cost.skipped_ticks += skips;
+      skipped += skips;
       world->wanted = world->watchers > 0;
     }
   }

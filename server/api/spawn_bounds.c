@@ -42,9 +42,8 @@ static bool check_rate(Call *call) {
 
 // Of its fastest point, at most, as seen from something that moves at `velocity`.
 static double top_speed(const Solid *solid, const Motion *motion, Vec3 velocity) {
-  float reach = v3_length(solid->hull.center) + v3_length(solid->hull.extent);
   return v3_length(v3_sub(motion->velocity, velocity)) +
-         reach * v3_length(motion->angular_velocity);
+         solid_hull_reach(solid) * v3_length(motion->angular_velocity);
 }
 
 // A mesh's origin may be far from it.

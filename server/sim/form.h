@@ -30,6 +30,11 @@ Solid form_solid(Form form, double mass);
 // For one whose hull has been changed.
 Solid form_fit_reach(Solid prop);
 
+// From its centre of mass to the far corner of its hull, at most.
+static inline float solid_hull_reach(const Solid *solid) {
+  return v3_length(solid->hull.center) + v3_length(solid->hull.extent);
+}
+
 // Whether it is static, as opposed to kinematic or frozen.
 static inline bool solid_is_still(const Solid *solid) {
   return solid->role == ROLE_STATIC && (solid->traits & (TRAIT_KINEMATIC | TRAIT_FROZEN)) == 0;

@@ -111,7 +111,7 @@ Point placement_middle(const World *world) {
 
 bool placement_check(const World *world, const Solid *solid, const char *field, Point position,
                      Status *status) {
-  double reach = v3_length(solid->hull.center) + v3_length(solid->hull.extent);
+  double reach = solid_hull_reach(solid);
   if (world->terrain != NULL && solid->role != ROLE_STATIC &&
       reach > max_reach_cells * world->terrain->map.cell_size) {
     return status_fail(

@@ -146,13 +146,17 @@ void world_destroy(Sim *sim, World *world) {
   free(world);
 }
 
-World *world_by_id(const Sim *sim, uint32_t id, Status *status) {
+World *world_find(const Sim *sim, uint32_t id) {
   uint32_t place = id != 0 ? table_get(&sim->world_places, id) : TABLE_NONE;
-  if (place != TABLE_NONE) {
-    return sim->worlds[place];
+  return place != TABLE_NONE ? sim->worlds[place] : NULL;
+}
+
+World *world_by_id(const Sim *sim, uint32_t id, Status *status) {
+  World *world = world_find(sim, id);
+  if (world == NULL) {
+    status_fail(status, STATUS_NOT_FOUND, "world", "there is no world with id %u", id);
   }
-  status_fail(status, STATUS_NOT_FOUND, "world", "there is no world with id %u", id);
-  return NULL;
+  return world;
 }
 
 World *world_at(const Sim *sim, uint32_t place, uint32_t id) {

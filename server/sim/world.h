@@ -213,6 +213,8 @@ void world_destroy(Sim *sim, World *world);
 // Removes the moving bodies and the joints, or `everything` but the models, and tells no listener.
 void world_reset(Sim *sim, World *world, bool everything);
 
+// NULL if there is none. The second also refuses.
+World *world_find(const Sim *sim, uint32_t id);
 World *world_by_id(const Sim *sim, uint32_t id, Status *status);
 // The same at once, for whoever has kept its place. NULL if it is gone, or if `id` is 0.
 World *world_at(const Sim *sim, uint32_t place, uint32_t id);
