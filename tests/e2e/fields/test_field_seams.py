@@ -8,7 +8,7 @@ import pytest
 
 import jounce
 import solids
-from scenes import TICK, G, random_turns, turn
+from scenes import TICK, G, random_turns, tiles, turn
 
 APART = {"layers": 2, "meets": 1}  # they meet the fields, and not each other
 UPRIGHT = turn((0, 1, 0), 0)
@@ -35,15 +35,6 @@ def lay(here, size, places, friction=0, **options):
     for place in places:
         box = jounce.Box(size, position=here.at(*place), solid=True, friction=friction, **options)
         here.world.add_field(box)
-
-
-def tiles(count, size=2, thickness=1, stagger=0):
-    """A size and places, for a square floor about the origin with its top at height 0."""
-    steps = np.arange(count) - count // 2
-    places = [
-        ((i + stagger * (j % 2)) * size, -thickness / 2, j * size) for i in steps for j in steps
-    ]
-    return (size, thickness, size), places
 
 
 def velocities(here, bodies):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import solids
-from scenes import HULL, TICK, G, matrix, random_turns, turn
+from scenes import HULL, TICK, G, matrix, random_turns, tiles, turn
 
 APART = {"layers": 2, "meets": 1}  # they meet the boxes, and not each other
 UPRIGHT = turn((0, 1, 0), 0)
@@ -55,15 +55,6 @@ def lay(client, here, size, places, turned=UPRIGHT, velocity=(0, 0, 0), **option
     here.world.spawn_many(
         client.box(size), positions, [turned] * len(places), velocities, **options
     )
-
-
-def tiles(count, size=2, thickness=1, stagger=0):
-    """A size and places, for a square floor about the origin with its top at height 0."""
-    steps = np.arange(count) - count // 2
-    places = [
-        ((i + stagger * (j % 2)) * size, -thickness / 2, j * size) for i in steps for j in steps
-    ]
-    return (size, thickness, size), places
 
 
 def velocities(here, bodies):

@@ -65,6 +65,15 @@ def hills(size=128):
     return terrain(lambda x, z: 3 * np.sin(x / 9) * np.cos(z / 11), size, size)
 
 
+def tiles(count, size=2, thickness=1, stagger=0):
+    """A size and places, for a square floor about the origin with its top at height 0."""
+    steps = np.arange(count) - count // 2
+    places = [
+        ((i + stagger * (j % 2)) * size, -thickness / 2, j * size) for i in steps for j in steps
+    ]
+    return (size, thickness, size), places
+
+
 class Site:
     """A paused world whose positions are given and read relative to `origin`.
 
