@@ -1,0 +1,260 @@
+#include "tests/support/scene_server.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+#include "api/service.h"
+#include "api/yaml_message.h"
+#include "base/log.h"
+#include "geometry/mesh_file.h"
+#include "tests/support/scene_assert.h"
+#include "tests/support/scene_memory.h"
+
+typedef struct SceneEventLink {
+  struct SceneEventLink *next;
+  const Pb(Event) * event;
+} SceneEventLink;
+
+typedef struct SceneServer {
+  Service service; // its thread is never started
+  Session session;
+  Arena messages; // holds every message that the test is given
+  const Pb(JobUpdate) * job_outcome;
+  SceneEventLink *events; // oldest first
+  SceneEventLink **events_end;
+} SceneServer;
+
+static SceneServer *running;
+static Bytes logged;
+
+static void require_ok(bool ok, const Status *status) {
+  if (!ok) {
+    scene_fail(SCENE_ASSERTION("the server"), "failed: %s: %s", status->field, status->message);
+  }
+}
+
+// Only errors are printed, since every start on a machine with no GPU logs a warning.
+static void keep_log_entry(Bytes *line, const char *time, const char *level, const char *message) {
+  bytes_print(&logged, "%s\n", message);
+  if (strcmp(level, "error") == 0) {
+    bytes_print(line, "%s %s: %s\n", time, level, message);
+  }
+}
+
+const char *scene_log(void) {
+  return scene_format("%.*s", (int)logged.size, logged.size > 0 ? (char *)logged.data : "");
+}
+
+static void ignore_wake(void *user) { (void)user; }
+
+static uint32_t given_or(uint32_t value, uint32_t fallback) {
+  return value != 0 ? value : fallback;
+}
+
+// The default sizes are those of the end-to-end tests, so that both find the same kernels in the
+// driver's cache.
+static SimConfig config_of(SceneOptions options) {
+  SimConfig config = sim_config_defaults();
+  config.validate = getenv("JOUNCE_VULKAN_VALIDATION") != NULL;
+  config.gatherer = options.raster ? GATHERER_RASTER : GATHERER_COMPUTE;
+  config.tick_rate = given_or(options.tick_rate, config.tick_rate);
+  if (options.max_step_seconds != 0) {
+    config.max_step_seconds = options.max_step_seconds;
+  }
+  config.max_bodies = given_or(options.max_bodies, 4096);
+  config.max_joints = config.max_bodies;
+  config.max_worlds = given_or(options.max_worlds, 64);
+  config.terrain_mib = given_or(options.terrain_mib, 64);
+  config.shape_mib = given_or(options.shape_mib, config.shape_mib);
+  config.contacts_per_body = given_or(options.contacts_per_body, config.contacts_per_body);
+  return config;
+}
+
+void scene_server_start(SceneOptions options) {
+  // Creating every pipeline would take longer than most tests do.
+  setenv("JOUNCE_TEST_LAZY_PIPELINES", "1", 0);
+  log_set_writer(keep_log_entry);
+  Status status;
+  SimConfig config = config_of(options);
+  Sim *sim = sim_create(&config, &status);
+  require_ok(sim != NULL, &status);
+  SceneServer *started = SCENE_NEW(SceneServer, 1);
+  require_ok(service_init(&started->service, sim, 1, &status), &status);
+  started->service.host.wake = ignore_wake;
+  pilot_init(&started->session.pilot);
+  started->messages.limit = SIZE_MAX;
+  started->events_end = &started->events;
+  running = started;
+}
+
+static void *unpack(const ProtobufCMessageDescriptor *descriptor, const uint8_t *data,
+                    size_t size) {
+  ProtobufCAllocator allocator = arena_allocator(&running->messages);
+  ProtobufCMessage *message = protobuf_c_message_unpack(descriptor, &allocator, size, data);
+  ASSERT(message != NULL);
+  return message;
+}
+
+static Pb(ServerMessage) * unpack_server_message(const Bytes *packed) {
+  return unpack(&jounce__v1__server_message__descriptor, packed->data, packed->size);
+}
+
+static void keep_events(const Excerpt *excerpt) {
+  const Pb(Events) *events = unpack(&jounce__v1__events__descriptor, excerpt->data, excerpt->size);
+  for (size_t i = 0; i < events->n_events; i++) {
+    SceneEventLink *link = SCENE_NEW(SceneEventLink, 1);
+    link->event = events->events[i];
+    *running->events_end = link;
+    running->events_end = &link->next;
+  }
+}
+
+// Takes what the I/O thread would send to the client unasked.
+static void drain_outbox(void) {
+  Host *host = &running->service.host;
+  host_send(host);
+  Queue notes = mailbox_take(&host->outbox, 0);
+  for (Note *note = NULL; (note = queue_pop(&notes)) != NULL;) {
+    if (note->kind == NOTE_EXCERPT) {
+      keep_events(&note->excerpt);
+    } else if (note->kind == NOTE_PUSH) {
+      const Pb(ServerMessage) *message = unpack_server_message(&note->message);
+      if (message->kind_case == PB(SERVER_MESSAGE__KIND_JOB_UPDATE) &&
+          message->job_update->outcome_case != PB(JOB_UPDATE__OUTCOME__NOT_SET)) {
+        running->job_outcome = message->job_update;
+      }
+    }
+    note_destroy(note);
+  }
+}
+
+void scene_server_stop(void) {
+  if (running == NULL) {
+    return;
+  }
+  Host *host = &running->service.host;
+  Sim *sim = host->sim;
+  host_end_session(host, &running->session);
+  drain_outbox();
+  service_deinit(&running->service);
+  sim_destroy(sim);
+  pilot_deinit(&running->session.pilot);
+  arena_deinit(&running->messages);
+  bytes_free(&logged);
+  running = NULL;
+}
+
+// The simulation loop's tick, less what serves players, subscribers and disks.
+static void tick_due_worlds(Host *host) {
+  Frame *frame = NULL;
+  Status status;
+  host->steps_due = false;
+  change_log_open_tick(host);
+  require_ok(sim_tick(host->sim, &frame, &status), &status);
+  ASSERT(frame == NULL);
+  change_log_close_tick(host);
+  batches_run_due(host);
+}
+
+// Packing and decoding gives the request the validation that a client's gets.
+static Call *call_of(Pb(Request) request) {
+  request.id = 1;
+  Bytes packed = {0};
+  size_t size = jounce__v1__request__get_packed_size(&request);
+  jounce__v1__request__pack(&request, bytes_extend(&packed, size));
+  Status status;
+  Call *call = call_decode(&running->session, packed.data, size, true, &status);
+  bytes_free(&packed);
+  require_ok(call != NULL, &status);
+  return call;
+}
+
+Pb(ServerMessage) * *scene_server_serve(const Pb(Request) * requests, int count) {
+  Host *host = &running->service.host;
+  Pb(ServerMessage) **replies = SCENE_NEW(Pb(ServerMessage) *, count);
+  Call **calls = SCENE_NEW(Call *, count);
+  for (int i = 0; i < count; i++) {
+    calls[i] = call_of(requests[i]);
+  }
+  for (int unanswered = count; unanswered > 0;) {
+    for (int i = 0; i < count; i++) {
+      if (calls[i] != NULL && host_serve(host, calls[i]) != PROGRESS_AGAIN) {
+        replies[i] = unpack_server_message(&calls[i]->note.message);
+        call_destroy(calls[i]);
+        calls[i] = NULL;
+        unanswered--;
+      }
+    }
+    if (host->steps_due) {
+      tick_due_worlds(host);
+    } else if (unanswered > 0) {
+      sched_yield(); // the server may be baking a track on a thread
+    }
+  }
+  drain_outbox();
+  return replies;
+}
+
+const Pb(JobUpdate) * scene_server_finish_job(void) {
+  while (running->job_outcome == NULL) {
+    // The shape cooker's thread ends this wait when it finishes a job.
+    mailbox_take(&running->service.inbox, UINT64_MAX);
+    host_follow_jobs(&running->service.host);
+    drain_outbox();
+  }
+  const Pb(JobUpdate) *outcome = running->job_outcome;
+  running->job_outcome = NULL;
+  return outcome;
+}
+
+const Pb(Event) * scene_server_take_event(uint32_t world_id) {
+  for (SceneEventLink **link = &running->events; *link != NULL; link = &(*link)->next) {
+    const Pb(Event) *event = (*link)->event;
+    if (event->world == world_id) {
+      *link = (*link)->next;
+      running->events_end = *link == NULL ? link : running->events_end;
+      return event;
+    }
+  }
+  return NULL;
+}
+
+ProtobufCMessage *scene_server_parse(const ProtobufCMessageDescriptor *descriptor,
+                                     const char *yaml) {
+  Bytes text = {0};
+  bytes_print(&text, "{%s}", yaml);
+  YamlFile file;
+  Status status;
+  const ProtobufCMessage *message = yaml_file_read(&file, &text, descriptor, &status);
+  ProtobufCMessage *copy = NULL;
+  if (message != NULL) {
+    uint8_t *packed = SCENE_NEW(uint8_t, protobuf_c_message_get_packed_size(message));
+    copy = unpack(descriptor, packed, protobuf_c_message_pack(message, packed));
+  }
+  yaml_file_deinit(&file);
+  bytes_free(&text);
+  if (copy == NULL) {
+    scene_fail(SCENE_ASSERTION(yaml), "cannot be read: %s: %s", status.field, status.message);
+  }
+  return copy;
+}
+
+static ProtobufCBinaryData keep_bytes(Bytes *bytes) {
+  ProtobufCBinaryData kept = {bytes->size, SCENE_NEW(uint8_t, bytes->size)};
+  if (bytes->size > 0) {
+    memcpy(kept.data, bytes->data, bytes->size);
+  }
+  bytes_free(bytes);
+  return kept;
+}
+
+void scene_server_read_mesh(const char *path, ProtobufCBinaryData *vertices,
+                            ProtobufCBinaryData *triangles) {
+  Bytes read_vertices = {0};
+  Bytes read_triangles = {0};
+  Status status;
+  bool ok = mesh_file_read(path, 1, &read_vertices, &read_triangles, &status);
+  *vertices = keep_bytes(&read_vertices);
+  *triangles = keep_bytes(&read_triangles);
+  require_ok(ok, &status);
+}
