@@ -8,9 +8,14 @@
 //     ASSERT_NEAR(scene_state(box).position.y, 0.5, 0.002);
 //   }
 //
-// Every call becomes a request of the public schema, and a refused request fails the test.
-// Criterion runs each test in a process of its own, so the fixture keeps one server in static
-// storage. What the fixture returns stays valid until the test ends, and the test frees nothing.
+// Every call becomes a request of the public schema, and a refused request fails the test. The
+// fixture keeps the process's one server in static storage. What it returns stays valid until the
+// test ends, and the test frees nothing.
+//
+// Starting a server takes longer than most tests do. So in the quick run, the tests of a suite that
+// ask for the same options take turns on one server, and Criterion lists them as one test, named
+// FIRST_and_N_more. Each starts with no worlds, and a failure names its test. With a --filter that
+// leaves any of them out, and in the full run, each test has a process and a server of its own.
 //
 // A small tick costs mostly its dispatches, and all worlds share those. So give each case of a test
 // a world, or a place in one world, and step the cases together.
@@ -27,10 +32,22 @@
 
 typedef enum ScenePlacement { SCENE_AT_ORIGIN, SCENE_FAR_OUT } ScenePlacement;
 
+typedef struct SceneTest {
+  const char *suite;
+  const char *name;
+  void (*body)(void);
+  ScenePlacement placement;
+  SceneOptions options;
+  struct SceneTest *next;
+} SceneTest;
+
 #define SCENE_DEFINE_TEST(suite, name, body, placement, ...)                                       \
-  Test(suite, name, .fini = scene_close) {                                                         \
-    scene_run(body, placement, (SceneOptions){.unused = 0, __VA_ARGS__});                          \
-  }
+  static SceneTest suite##_##name##_scene = {                                                      \
+      #suite, #name, body, placement, {.unused = 0, __VA_ARGS__}, NULL};                           \
+  __attribute__((constructor)) static void suite##_##name##_register(void) {                       \
+    scene_register(&suite##_##name##_scene);                                                       \
+  }                                                                                                \
+  Test(suite, name, .fini = scene_close) { scene_run(&suite##_##name##_scene); }
 
 // A test whose worlds are 8 km from the origin, where floats are coarse. The full run repeats it at
 // the origin. Members of SceneOptions may follow the name.
@@ -58,8 +75,15 @@ bool scene_is_full_run(void);
 // absent.
 const char *scene_data_path(const char *name);
 
-// These two are for the macros above.
-void scene_run(void (*body)(void), ScenePlacement placement, SceneOptions options);
+// Ends the test without failing it. Criterion's own macros would also skip the tests that share its
+// server.
+_Noreturn void scene_skip(const char *reason);
+#undef cr_skip
+#undef cr_skip_test
+
+// These are for the macros above.
+void scene_register(SceneTest *test);
+void scene_run(const SceneTest *test);
 void scene_close(void);
 
 #endif

@@ -3,7 +3,6 @@
 #include <criterion/criterion.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "tests/support/scene_memory.h"
 
@@ -15,6 +14,15 @@ static struct {
   uint64_t tick;
   uint64_t body;
 } last_read;
+
+static const char *current_test;
+static jmp_buf *test_end;
+
+void scene_begin_assertions(const char *test_name, jmp_buf *end) {
+  current_test = test_name;
+  test_end = end;
+  last_read.world_name[0] = '\0';
+}
 
 void scene_note_read(const char *world_name, uint64_t tick, uint64_t body) {
   snprintf(last_read.world_name, sizeof last_read.world_name, "%s", world_name);
@@ -34,9 +42,9 @@ void scene_fail(SceneAssertion assertion, const char *format, ...) {
                             ? ""
                             : scene_format(" (last read: %s\"%s\" at tick %" PRIu64 ")", body,
                                            last_read.world_name, last_read.tick);
-  cr_assert_fail("%s:%d: %s %s%s", assertion.file, assertion.line, assertion.text, problem,
-                 context);
-  abort();
+  cr_expect_fail("%s: %s:%d: %s %s%s", current_test, assertion.file, assertion.line, assertion.text,
+                 problem, context);
+  longjmp(*test_end, 1);
 }
 
 void scene_assert_below(SceneAssertion assertion, double value, double limit) {

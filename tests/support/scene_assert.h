@@ -3,6 +3,7 @@
 #ifndef JOUNCE_TESTS_SUPPORT_SCENE_ASSERT_H
 #define JOUNCE_TESTS_SUPPORT_SCENE_ASSERT_H
 
+#include <setjmp.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -36,6 +37,9 @@ typedef struct SceneAssertion {
 // Fails the test, and does not return.
 _Noreturn void scene_fail(SceneAssertion assertion, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+// For scene_run: from here on, failures name `test_name` and then jump to `end`.
+void scene_begin_assertions(const char *test_name, jmp_buf *end);
 
 // Records what the test has read last. A `body` of 0 stands for several, or none.
 void scene_note_read(const char *world_name, uint64_t tick, uint64_t body);

@@ -78,13 +78,20 @@ void scene_server_start(SceneOptions options) {
   SimConfig config = config_of(options);
   Sim *sim = sim_create(&config, &status);
   require_ok(sim != NULL, &status);
-  SceneServer *started = SCENE_NEW(SceneServer, 1);
+  SceneServer *started = memory_zeroed(1, sizeof *started);
   require_ok(service_init(&started->service, sim, 1, &status), &status);
   started->service.host.wake = ignore_wake;
   pilot_init(&started->session.pilot);
-  started->messages.limit = SIZE_MAX;
-  started->events_end = &started->events;
   running = started;
+  scene_server_forget();
+}
+
+void scene_server_forget(void) {
+  arena_deinit(&running->messages);
+  running->messages = (Arena){.limit = SIZE_MAX};
+  running->events = NULL;
+  running->events_end = &running->events;
+  bytes_free(&logged);
 }
 
 static void *unpack(const ProtobufCMessageDescriptor *descriptor, const uint8_t *data,
@@ -139,8 +146,8 @@ void scene_server_stop(void) {
   service_deinit(&running->service);
   sim_destroy(sim);
   pilot_deinit(&running->session.pilot);
-  arena_deinit(&running->messages);
-  bytes_free(&logged);
+  scene_server_forget();
+  free(running);
   running = NULL;
 }
 

@@ -11,6 +11,8 @@
 typedef struct SceneOptions {
   char unused; // lets a macro's list of members be empty
   bool raster; // --gatherer raster
+  // No test has used the server before. Otherwise its pools may have grown, and it may hold meshes.
+  bool fresh_server;
   uint32_t tick_rate;
   double max_step_seconds;
   uint32_t max_bodies;  // 4,096
@@ -21,6 +23,8 @@ typedef struct SceneOptions {
 } SceneOptions;
 
 void scene_server_start(SceneOptions options);
+// Forgets the messages, the events and the log so far. The server keeps its cooked meshes.
+void scene_server_forget(void);
 // Does nothing if no server is running.
 void scene_server_stop(void);
 

@@ -11,9 +11,18 @@ static struct {
   SceneWorld *worlds[SCENE_MAX_WORLDS];
 } live;
 
-void scene_worlds_reset(Vec origin) {
+void scene_worlds_begin(Vec origin) {
   live.origin = origin;
   live.created = live.count = 0;
+}
+
+// It asks the server, since a test may have made or destroyed worlds with requests of its own.
+void scene_worlds_end(void) {
+  Pb(ListWorlds) request = PB(LIST_WORLDS__INIT);
+  const Pb(WorldList) *list = scene_send(NULL, &request.base)->worlds;
+  for (size_t i = 0; i < list->n_worlds; i++) {
+    scene_destroy_world(&(SceneWorld){.id = list->worlds[i]->id});
+  }
 }
 
 SceneWorld *scene_create_world(SceneWorldDef def) {
@@ -34,6 +43,9 @@ SceneWorld *scene_create_world(SceneWorldDef def) {
 
   SceneWorld *world = SCENE_NEW(SceneWorld, 1);
   *world = (SceneWorld){scene_send(NULL, &request->base)->world->id, request->name, live.origin};
+  if (def.terrain != NULL) {
+    scene_request(NULL, "release_terrain", "terrain: '%s'", request->terrain);
+  }
   Pb(FollowEvents) follow = PB(FOLLOW_EVENTS__INIT);
   scene_send(world, &follow.base);
   live.worlds[live.count++] = world;

@@ -38,7 +38,8 @@ const Pb(Event) * scene_next_event(const SceneWorld *world);
 // The same, dropping events of other kinds on the way. `kind` is like PB(EVENT__KIND_CONTACT).
 const Pb(Event) * scene_next_event_of(const SceneWorld *world, Pb(Event__KindCase) kind);
 
-// For scene_run: forgets every world, and sets the origin of the worlds to come.
-void scene_worlds_reset(Vec origin);
+// These two are for scene_run. The origin is that of the worlds to come.
+void scene_worlds_begin(Vec origin);
+void scene_worlds_end(void);
 
 #endif
