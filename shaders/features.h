@@ -1,13 +1,14 @@
-// Where one quad of a swept hull meets the terrain that belongs to one sample.
+// Contacts between one quad of a swept hull and the terrain features that belong to one sample.
 //
 // A sample owns its vertex, the three edges that leave it and the two triangles of its cell. They
 // meet a quad in 21 ways: 8 corner on triangle, 12 edge across edge, 1 vertex on face. Each gives a
-// plane that the hull must not cross. Three rules keep false planes out:
-//  - it counts only if the two features really meet, or nearly, during the tick;
-//  - the hull's centre must be in front of it, so the top of a cliff never lifts a car at its foot;
-//  - an edge or vertex must stick out in the plane's direction, so flat seams catch nothing.
+// plane that the hull must not cross. Three rules keep ghost contacts out:
+// - A plane counts only if the two features really meet, or nearly, during the tick.
+// - The hull's centre must be in front of the plane, so the top of a cliff never lifts a car at its
+//   foot.
+// - An edge or vertex must stick out in the plane's direction, so flat seams catch nothing.
 //
-// A feature and its depth pack into an integer key. The gatherers keep the least key for each
+// A feature and its depth pack into an integer key. The gatherers keep the smallest key for each
 // quarter of each quad, which does not depend on the order in which they visit the samples.
 #ifndef JOUNCE_SHADERS_FEATURES_H
 #define JOUNCE_SHADERS_FEATURES_H
@@ -23,7 +24,7 @@
 
 STRUCT(Touch) {
   bool valid;
-  Vec3 point;       // on the hull, as it stands at the start of the tick
+  Vec3 point; // on the hull, in its pose at the start of the tick
   Vec3 normal;      // out of the terrain
   float separation; // at the start; negative when overlapping
   float closest;    // the least separation during the tick, if nothing stops the hull
@@ -40,7 +41,7 @@ SHARED Site ground_site(Ground ground, int32_t column, int32_t row) {
   return site;
 }
 
-// Starts a touch from a point of the hull, its travel and a terrain plane.
+// The contact of a point of the hull, which moves by `travel`, with a terrain plane.
 SHARED Touch touch_plane(Hull hull, Quad quad, Vec3 point, Vec3 travel, Vec3 normal,
                          Vec3 on_plane) {
   float separation = v3_dot(normal, v3_sub(point, on_plane));
@@ -49,14 +50,14 @@ SHARED Touch touch_plane(Hull hull, Quad quad, Vec3 point, Vec3 travel, Vec3 nor
   Vec3 along = axes_to_local(quad.frame, normal);
   bool faced = -along.z + 0.001f >= max_float(fabsf(along.x), fabsf(along.y));
   bool in_front = v3_dot(normal, v3_sub(hull.center, on_plane)) > 0.0f;
-  Touch touch = {faced && in_front && closest < hull.margin, point, normal, separation, closest};
-  return touch;
+  Touch contact = {faced && in_front && closest < hull.margin, point, normal, separation, closest};
+  return contact;
 }
 
-// The fraction of the tick at which it touches, or comes nearest.
-SHARED float touch_time(Touch touch) {
-  float approach = touch.separation - touch.closest;
-  return approach > 1e-9f ? clamp_float(touch.separation / approach, 0.0f, 1.0f) : 0.0f;
+// The fraction of the tick at which the contact closes, or comes nearest.
+SHARED float touch_time(Touch contact) {
+  float approach = contact.separation - contact.closest;
+  return approach > 1e-9f ? clamp_float(contact.separation / approach, 0.0f, 1.0f) : 0.0f;
 }
 
 // Whether a point is straight above or below triangle 0 (by the next column) or 1 of a cell.
@@ -75,23 +76,23 @@ SHARED Touch touch_corner(Hull hull, Quad quad, Cell cell, uint32_t feature) {
                                        : v3_cross(v3_sub(cell.p01, cell.p00), diagonal));
   Vec3 corner = quad_corner(quad, feature & 3u);
   Vec3 travel = hull_travel(hull, corner);
-  Touch touch = touch_plane(hull, quad, corner, travel, normal, cell.p00);
+  Touch contact = touch_plane(hull, quad, corner, travel, normal, cell.p00);
 
-  bool meets = touch.separation < CONTACT_SLOP && triangle_covers(cell, triangle, corner);
-  if (touch.separation >= 0.0f) {
-    Vec3 nearest = v3_sub(v3_add_scaled(corner, travel, touch_time(touch)), cell.p00);
+  bool meets = contact.separation < CONTACT_SLOP && triangle_covers(cell, triangle, corner);
+  if (contact.separation >= 0.0f) {
+    Vec3 nearest = v3_sub(v3_add_scaled(corner, travel, touch_time(contact)), cell.p00);
     Vec3 foot = v3_add(cell.p00, v3_flatten(nearest, normal));
     meets = meets || triangle_covers(cell, triangle, foot) ||
             triangle_covers(cell, triangle, v3_add(corner, travel));
   } else if (normal.y < HULL_WALL_COSINE) {
-    // A corner that has gone through a wall is soon under the ground beyond it. The wall still
-    // counts while it lies between the corner and the centre.
+    // A corner that has gone through a wall is soon under the ground beyond the wall. The wall
+    // still counts while it lies between the corner and the hull's centre.
     Vec3 inward = v3_sub(hull.center, corner);
-    float back = -touch.separation / max_float(v3_dot(normal, inward), 1e-9f);
+    float back = -contact.separation / max_float(v3_dot(normal, inward), 1e-9f);
     meets = meets || triangle_covers(cell, triangle, v3_add_scaled(corner, inward, back));
   }
-  touch.valid = touch.valid && meets && diagonal.x > 0.0f && diagonal.z > 0.0f;
-  return touch;
+  contact.valid = contact.valid && meets && diagonal.x > 0.0f && diagonal.z > 0.0f;
+  return contact;
 }
 
 // How steeply the terrain rises from `from` to `to`, taking `normal` as up.
@@ -119,19 +120,19 @@ SHARED Touch touch_edge(Hull hull, Quad quad, Ground ground, Site site, uint32_t
 
   float guess = clamp_float(lines_crossing(start, span, cell.p00, ridge).x, 0.0f, 1.0f);
   Vec3 travel = hull_travel(hull, v3_add_scaled(start, span, guess));
-  Touch touch = touch_plane(hull, quad, start, travel, normal, cell.p00);
-  Vec3 at = lines_crossing(v3_add_scaled(start, travel, touch_time(touch)), span, cell.p00, ridge);
-  touch.point = v3_add_scaled(start, span, clamp_float(at.x, 0.0f, 1.0f));
+  Touch contact = touch_plane(hull, quad, start, travel, normal, cell.p00);
+  Vec3 at = lines_crossing(v3_add_scaled(start, travel, touch_time(contact)), span, cell.p00, ridge);
+  contact.point = v3_add_scaled(start, span, clamp_float(at.x, 0.0f, 1.0f));
 
   // An overlap counts if it is inside the hull, and the way out is not shorter past the edge's end.
-  float depth = max_float(-touch.separation, 0.0f);
+  float depth = max_float(-contact.separation, 0.0f);
   Vec3 on_ridge = hull_local(hull, v3_add_scaled(cell.p00, ridge, at.y));
   bool inside = v3_largest(v3_sub(v3_abs(on_ridge), hull.extent)) <= 0.25f * depth + CONTACT_SLOP;
   bool meets = min_float(at.x, 1.0f - at.x) * v3_length(span) >= depth && at.y >= -0.001f &&
                at.y <= 1.001f && (depth == 0.0f || inside);
-  touch.valid = touch.valid && meets && v3_length(across) > 0.01f;
+  contact.valid = contact.valid && meets && v3_length(across) > 0.01f;
 
-  if (touch.valid) {
+  if (contact.valid) {
     Vec3 one = edge == 2u ? cell.p10 : cell.p11;
     Vec3 other =
         edge == 2u ? cell.p01
@@ -139,27 +140,27 @@ SHARED Touch touch_edge(Hull hull, Quad quad, Ground ground, Site site, uint32_t
     float fall = v3_dot(normal, v3_sub(v3_scale(cell.p00, 2.0f), v3_add(one, other)));
     float rise =
         max_float(rise_towards(cell.p00, one, normal), rise_towards(cell.p00, other, normal));
-    touch.valid = rise <= HULL_NORMAL_SLACK && fall > HULL_FLAT * ground.cell_size;
+    contact.valid = rise <= HULL_NORMAL_SLACK && fall > HULL_FLAT * ground.cell_size;
   }
-  return touch;
+  return contact;
 }
 
 SHARED Touch touch_vertex(Hull hull, Quad quad, Ground ground, Site site) {
   Vec3 vertex = site.cell.p00;
   Vec3 normal = v3_scale(quad.frame.z, -1.0f);
   Vec3 travel = hull_travel(hull, vertex);
-  Touch touch = touch_plane(hull, quad, quad.center, travel, normal, vertex);
+  Touch contact = touch_plane(hull, quad, quad.center, travel, normal, vertex);
   Vec3 on_face =
-      v3_flatten(v3_sub(v3_add_scaled(vertex, travel, -touch_time(touch)), quad.center), normal);
-  touch.point = v3_add(quad.center, on_face);
+      v3_flatten(v3_sub(v3_add_scaled(vertex, travel, -touch_time(contact)), quad.center), normal);
+  contact.point = v3_add(quad.center, on_face);
 
   // An overlap belongs to the face that it is nearest to.
   Vec3 room = v3_sub(quad.extent, v3_abs(axes_to_local(quad.frame, on_face)));
-  touch.valid = touch.valid && min_float(room.x, room.y) >= max_float(-touch.separation, 0.0f);
+  contact.valid = contact.valid && min_float(room.x, room.y) >= max_float(-contact.separation, 0.0f);
 
   float rise = -1.0f;
   float fall = 0.0f;
-  int32_t neighbours = touch.valid ? 6 : 0;
+  int32_t neighbours = contact.valid ? 6 : 0;
   KEEP_LOOP for (int32_t i = 0; i < neighbours; i++) {
     int32_t way = i < 3 ? 1 : -1;
     int32_t axes = i % 3 + 1;
@@ -167,19 +168,19 @@ SHARED Touch touch_vertex(Hull hull, Quad quad, Ground ground, Site site) {
     rise = max_float(rise, rise_towards(vertex, next, normal));
     fall += v3_dot(normal, v3_sub(vertex, next));
   }
-  touch.valid = touch.valid && rise <= HULL_NORMAL_SLACK && fall > HULL_FLAT * ground.cell_size;
-  return touch;
+  contact.valid = contact.valid && rise <= HULL_NORMAL_SLACK && fall > HULL_FLAT * ground.cell_size;
+  return contact;
 }
 
 // From the top: 32 bits of depth, 13 each of the row and the column, and 5 of the feature.
-SHARED uint64_t touch_key(Touch touch, Site site, uint32_t feature) {
-  float closest = clamp_float(touch.closest, -KEY_RANGE, KEY_RANGE);
+SHARED uint64_t touch_key(Touch contact, Site site, uint32_t feature) {
+  float closest = clamp_float(contact.closest, -KEY_RANGE, KEY_RANGE);
   uint32_t depth = TO_UINT(TO_INT(floorf(closest * KEY_STEPS_PER_METRE)) + 0x40000000);
-  uint32_t place = TO_UINT(site.row) << KEY_INDEX_BITS | TO_UINT(site.column);
-  return TO_UINT64(depth) << 32u | TO_UINT64(place << 5u | feature);
+  uint32_t sample_index = TO_UINT(site.row) << KEY_INDEX_BITS | TO_UINT(site.column);
+  return TO_UINT64(depth) << 32u | TO_UINT64(sample_index << 5u | feature);
 }
 
-// Works out again the touch that a key stands for.
+// Recomputes the contact that a key stands for.
 SHARED Touch touch_of_key(Hull hull, Ground ground, uint32_t quarter, uint64_t key) {
   uint32_t code = TO_UINT(key);
   uint32_t feature = code & 31u;
@@ -202,34 +203,34 @@ SHARED QuadKeys quad_keys_none(void) {
   return keys;
 }
 
-SHARED void quad_keys_offer(INOUT(QuadKeys) keys, Quad quad, Touch touch, uint64_t key) {
-  Vec3 at = axes_to_local(quad.frame, v3_sub(touch.point, quad.center));
+SHARED void quad_keys_offer(INOUT(QuadKeys) keys, Quad quad, Touch contact, uint64_t key) {
+  Vec3 at = axes_to_local(quad.frame, v3_sub(contact.point, quad.center));
   uint32_t quarter = (at.x < 0.0f ? 0u : 1u) + (at.y < 0.0f ? 0u : 2u);
   // Comparing with each index keeps the keys in registers.
   for (uint32_t i = 0u; i < 4u; i++) {
-    if (touch.valid && i == quarter && key < AT(keys).quarters[i]) {
+    if (contact.valid && i == quarter && key < AT(keys).quarters[i]) {
       AT(keys).quarters[i] = key;
     }
   }
 }
 
-// Lowers `keys` by every feature of one sample, in under 30 rounds of its loops.
+// Tests every feature of one sample and keeps the smallest keys, in under 30 loop iterations.
 SHARED void quad_gather(INOUT(QuadKeys) keys, Hull hull, Quad quad, Ground ground, int32_t column,
                         int32_t row) {
   Site site = ground_site(ground, column, row);
   bool clear = hull_clears_cell(hull, site.cell);
   KEEP_LOOP for (uint32_t feature = 0u; feature < FEATURE_FIRST_EDGE && !clear; feature++) {
-    Touch touch = touch_corner(hull, quad, site.cell, feature);
-    quad_keys_offer(keys, quad, touch, touch_key(touch, site, feature));
+    Touch contact = touch_corner(hull, quad, site.cell, feature);
+    quad_keys_offer(keys, quad, contact, touch_key(contact, site, feature));
   }
   KEEP_LOOP for (uint32_t feature = FEATURE_FIRST_EDGE; feature < FEATURE_VERTEX && !clear;
                  feature++) {
-    Touch touch = touch_edge(hull, quad, ground, site, feature);
-    quad_keys_offer(keys, quad, touch, touch_key(touch, site, feature));
+    Touch contact = touch_edge(hull, quad, ground, site, feature);
+    quad_keys_offer(keys, quad, contact, touch_key(contact, site, feature));
   }
   if (!clear) {
-    Touch touch = touch_vertex(hull, quad, ground, site);
-    quad_keys_offer(keys, quad, touch, touch_key(touch, site, FEATURE_VERTEX));
+    Touch contact = touch_vertex(hull, quad, ground, site);
+    quad_keys_offer(keys, quad, contact, touch_key(contact, site, FEATURE_VERTEX));
   }
 }
 

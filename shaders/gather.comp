@@ -1,6 +1,7 @@
 #version 460
-// The compute gatherer. Reads the listed hulls and terrain. Lowers their keys, or leaves a large
-// footprint to gather_parts.comp. A workgroup handles one quad of one hull, or of several, and its
+// The compute gatherer of box-terrain contacts. Reads the listed hulls and terrain. Keeps the
+// deepest feature key for each quarter of each quad, or leaves a large footprint to
+// shaders/gather_parts.comp. A workgroup handles one quad of one hull, or of several, and its
 // invocations share out the samples of each footprint.
 #include "shaders/store.glsl"
 

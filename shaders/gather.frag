@@ -1,7 +1,8 @@
 #version 460
-// The raster gatherer's second half. Reads a listed hull and terrain. Lowers the hull's keys, and
-// outputs nothing else. An invocation handles one sample under one quad. A footprint that is larger
-// than the render area wraps around it, which gives an invocation at most 8 x 8 samples.
+// The raster gatherer's fragment stage. Reads a listed hull and terrain. Keeps the hull's deepest
+// feature keys by atomicMin, and outputs nothing else. An invocation handles one sample under one
+// quad. A footprint that is larger than the render area wraps around it, which gives an invocation
+// at most 8 x 8 samples.
 #define RASTER_STAGE
 #include "shaders/store.glsl"
 

@@ -1,7 +1,8 @@
-// What the two gatherers share. Their unit of work is one quad of one listed hull.
+// What the compute and raster gatherers of box-terrain contacts share. Their unit of work is one
+// quad of one listed hull.
 #include "shaders/features.h"
 
-// The compute gatherer splits a footprint of more samples than a square of this side has into such
+// The compute gatherer splits a footprint with more samples than a square of this side into such
 // squares. So an invocation takes at most 256 samples of a quad.
 #define GATHER_BLOCK_SIDE 32
 

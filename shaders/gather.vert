@@ -1,7 +1,7 @@
 #version 460
-// The raster gatherer's first half. Reads the listed hulls and terrain. An instance is one hull,
+// The raster gatherer's vertex stage. Reads the listed hulls and terrain. An instance is one hull,
 // and six vertices draw one quad's footprint at a pixel a sample. Every footprint is drawn at the
-// same corner of the render area: with no attachment, they cannot get in each other's way.
+// same corner of the render area: with no attachment, footprints cannot overwrite each other.
 #define RASTER_STAGE
 #define WRITABLE readonly
 #include "shaders/store.glsl"

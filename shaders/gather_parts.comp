@@ -1,6 +1,6 @@
 #version 460
-// The compute gatherer for large footprints. Reads their parts and the terrain. Lowers the keys of
-// their hulls. A workgroup handles one part: a block of samples under one quad.
+// The compute gatherer for large footprints. Reads their parts and the terrain. Keeps the deepest
+// feature keys of their hulls. A workgroup handles one part: a block of samples under one quad.
 #include "shaders/store.glsl"
 
 #include "shaders/gather.glsl"

@@ -13,9 +13,9 @@ STRUCT(Ground) {
 #endif
   TerrainRef terrain;
   float cell_size;
-  int32_t column; // a sample near the body,
+  int32_t column; // the column of the anchor, which is a sample near the body
   int32_t row;
-  Vec3 anchor; // and where it would be if its height were `level`
+  Vec3 anchor; // the position that the anchor sample would have if its height were `level`
   float level; // a whole number, so that subtracting it from a height is exact
 };
 
@@ -32,7 +32,7 @@ STRUCT(Cell) {
   Vec3 p11;
 };
 
-// Samples, both ends included. It is empty if last_column < first_column.
+// A rectangle of samples, both ends included. It is empty if last_column < first_column.
 STRUCT(Footprint) {
   int32_t first_column;
   int32_t first_row;
@@ -81,7 +81,7 @@ SHARED int32_t ground_row(Ground ground, float z) {
 
 SHARED int32_t tiles_along(int32_t samples) { return (samples + TILE_CELLS - 1) >> TILE_SHIFT; }
 
-// Where the tile of a sample starts in the pool. The sample must be on the terrain.
+// Where the tile of a sample starts in the terrain pool. The sample must be on the terrain.
 SHARED uint32_t ground_tile(Ground ground, int32_t column, int32_t row) {
   int32_t tile = (row >> TILE_SHIFT) * tiles_along(ground.terrain.columns) + (column >> TILE_SHIFT);
   return POOL_WORD(ground, ground.terrain.table + TO_UINT(tile));

@@ -6,7 +6,8 @@
 #include "shaders/constants.h"
 #include "shaders/ground.h"
 
-// A larger footprint goes straight to the gatherers, which spread it over many invocations.
+// A larger footprint skips the test of each cell and goes straight to the gatherers, which spread
+// it over many invocations.
 #define CULL_MAX_CELLS 256
 
 STRUCT(Hull) {
@@ -75,8 +76,8 @@ SHARED Vec3 quad_corner(Quad quad, uint32_t corner) {
   return v3_add_scaled(v3_add_scaled(quad.center, quad.frame.x, x), quad.frame.y, y);
 }
 
-// The terrain that a quad can meet. It reaches back to the hull's centre, so that it still holds
-// a wall which the quad has already sunk through.
+// The terrain that a quad can meet. The footprint reaches back to the hull's centre, so that it
+// still includes a wall that the quad has already sunk through.
 SHARED Footprint quad_footprint(Hull hull, Quad quad, Ground ground) {
   Vec3 low = v3(hull.center.x, 1e30f, hull.center.z);
   Vec3 high = hull.center;
@@ -129,14 +130,14 @@ SHARED bool hull_clears_cell(Hull hull, Cell cell) {
 // Whether the hull may touch the ground in this tick, or is under it.
 SHARED bool hull_nears_ground(Hull hull, Ground ground) {
   Footprint area = hull_footprint(hull, ground);
-  bool nears = footprint_width(area) * footprint_height(area) > CULL_MAX_CELLS ||
+  bool is_near = footprint_width(area) * footprint_height(area) > CULL_MAX_CELLS ||
                ground_cover(ground, hull.center) >= 0.0f;
-  for (int32_t row = area.first_row; row <= area.last_row && !nears; row++) {
-    for (int32_t column = area.first_column; column <= area.last_column && !nears; column++) {
-      nears = !hull_clears_cell(hull, ground_cell(ground, column, row));
+  for (int32_t row = area.first_row; row <= area.last_row && !is_near; row++) {
+    for (int32_t column = area.first_column; column <= area.last_column && !is_near; column++) {
+      is_near = !hull_clears_cell(hull, ground_cell(ground, column, row));
     }
   }
-  return nears;
+  return is_near;
 }
 
 #endif

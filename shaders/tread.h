@@ -31,15 +31,16 @@ STRUCT(Tread) {
   float radius;
   float half_width;
   float travel;
-  // The rim mounts only what is under the axle as it stands now, so it does not jump onto a wall
-  // that it overlaps. The very middle finds ground up to the headroom, and so comes out of it.
+  // The rim mounts only what is under the axle's present height, so that the wheel does not jump
+  // onto a wall that it overlaps. The ray down the middle of the wheel finds ground up to
+  // `headroom`, which lifts a buried wheel out.
   float axle_height;
   float headroom;
 };
 
 // Where the wheel's centre comes to rest, and how that height changes as the wheel moves.
 STRUCT(TreadHit) {
-  float height; // -travel if it meets nothing
+  float height; // -travel if the cast hits nothing
   float slope_across;
   float slope_along;
 };
@@ -99,7 +100,7 @@ SHARED float tread_tangent_point(Tread tread, float rise, float run) {
   return (run < 0.0f ? -rise : rise) * tread.radius / sqrtf(rise * rise + run * run);
 }
 
-// The ends are in the tread's own axes. Places on the edge run from 0 to 1.
+// The ends are in the tread's own axes. Fractions along the edge run from 0 to 1.
 SHARED void tread_meet_edge(Tread tread, INOUT(TreadHit) best, bool valid, Vec3 from, Vec3 to) {
   Vec3 edge = v3_sub(to, from);
   float across = away_from_zero(edge.x);
@@ -112,19 +113,20 @@ SHARED void tread_meet_edge(Tread tread, INOUT(TreadHit) best, bool valid, Vec3 
   float first = max_float(max_float(min_float(left, right), min_float(front, back)), 0.0f);
   float last = min_float(min_float(max_float(left, right), max_float(front, back)), 1.0f);
 
-  // Each half of the crown has a best place. Where the middle lies between them, it is the best.
+  // Each half of the crown has its highest contact at one fraction. If the middle of the tread lies
+  // between those two fractions, the highest contact is there.
   float one = (tread_tangent_point(tread, edge.y - TREAD_CROWN * edge.x, run) - from.z) / run;
   float other = (tread_tangent_point(tread, edge.y + TREAD_CROWN * edge.x, run) - from.z) / run;
-  float place = clamp_float(-from.x / across, min_float(one, other), max_float(one, other));
-  place = clamp_float(place, first, last);
-  Vec3 point = v3_add_scaled(from, edge, place);
+  float fraction = clamp_float(-from.x / across, min_float(one, other), max_float(one, other));
+  fraction = clamp_float(fraction, first, last);
+  Vec3 point = v3_add_scaled(from, edge, fraction);
 
   // The slope across is the one that makes the contact's plane hold the edge. A corner has none,
   // and nor has an edge that runs the way the wheel rolls.
   float rise = edge.y - edge.z * point.z / tread_rim_depth(tread, point.z);
   float slope = rise * edge.x / (edge.x * edge.x + 0.01f * run * run);
   slope =
-      place > 0.0f && place < 1.0f ? clamp_float(slope, -TREAD_EDGE_SLOPE, TREAD_EDGE_SLOPE) : 0.0f;
+      fraction > 0.0f && fraction < 1.0f ? clamp_float(slope, -TREAD_EDGE_SLOPE, TREAD_EDGE_SLOPE) : 0.0f;
   // A face wins a tie with its edges.
   point.y -= TREAD_ROUNDING;
   tread_meet_point(tread, best, valid && first <= last, point, slope);
@@ -146,14 +148,15 @@ SHARED bool corners_enclose(Axes corners, float winding, float x, float z) {
 // `edges` has a bit for the edge from each corner to the next, if the wheel may stand on it.
 SHARED void tread_meet_triangle(Tread tread, INOUT(TreadHit) best, Vec3 a, Vec3 b, Vec3 c,
                                 uint32_t edges) {
-  // The plane is found before it is turned, so that far corners cost a level floor no precision.
-  Vec3 facing = v3_unit(v3_cross(v3_sub(b, a), v3_sub(c, a)));
-  Vec3 normal = axes_to_local(tread.axes, facing);
+  // The plane is found before the rotation to the tread's axes, so that far corners cost a flat
+  // floor no precision.
+  Vec3 face_normal = v3_unit(v3_cross(v3_sub(b, a), v3_sub(c, a)));
+  Vec3 normal = axes_to_local(tread.axes, face_normal);
   float winding = normal.y < 0.0f ? -1.0f : 1.0f;
   normal = v3_scale(normal, winding);
   bool is_floor = normal.y > WHEEL_MIN_COSINE;
   float height =
-      winding * v3_dot(facing, v3_sub(a, tread.hub)) / max_float(normal.y, WHEEL_MIN_COSINE);
+      winding * v3_dot(face_normal, v3_sub(a, tread.hub)) / max_float(normal.y, WHEEL_MIN_COSINE);
   TreadHit middle = tread_hit_of_normal(height + tread.radius, normal);
   Axes corners = {tread_local(tread, a), tread_local(tread, b), tread_local(tread, c)};
   tread_hit_offer(
@@ -174,9 +177,9 @@ SHARED void tread_meet_triangle(Tread tread, INOUT(TreadHit) best, Vec3 a, Vec3 
   }
 }
 
-// The box is about zero, and along the axes that the tread is given in.
+// The box is centred on zero, and aligned with the axes that the tread is given in.
 SHARED TreadHit tread_cast_box(Tread tread, Vec3 extent) {
-  // Only the part near the wheel is kept, so that the corners are near.
+  // The box is clipped to the part near the wheel, which keeps the corners' coordinates small.
   Box bounds = tread_bounds(tread);
   Vec3 center = axes_to_world(tread.axes, bounds.center);
   Vec3 room = v3_all(1.1f * v3_length(bounds.extent));
@@ -184,7 +187,7 @@ SHARED TreadHit tread_cast_box(Tread tread, Vec3 extent) {
   Vec3 high = v3_min(v3_sub(extent, tread.hub), v3_add(center, room));
   tread.hub = v3_all(0.0f);
 
-  // The faces that look up meet at the highest corner.
+  // The upward faces meet at the highest corner.
   Vec3 up = tread.axes.y;
   Vec3 top =
       v3(up.x < 0.0f ? low.x : high.x, up.y < 0.0f ? low.y : high.y, up.z < 0.0f ? low.z : high.z);

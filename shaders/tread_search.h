@@ -1,11 +1,12 @@
-// A wheel's tread, cast at a shape that is known only by its signed distances.
+// A wheel's tread, cast at a shape that is known only by its signed distance.
 //
-// A ray is marched down the middle of the wheel. On smooth ground one more reading, at the axle,
-// shows that nothing is nearer. Otherwise seeds inside the wheel are projected on the part of the
-// surface that lies within the tread's width, and the best point is refined from the axle above it.
+// A ray is marched down the middle of the wheel. On smooth ground one more distance sample, at the
+// axle, shows that nothing is nearer. Otherwise seed points inside the wheel are projected on the
+// part of the surface that lies within the tread's width, and the best point is refined from the
+// axle above it.
 //
-// GLSL has no function pointers, so the caller runs the loop: until the search is done, it reads
-// the shape at tread_search_point, and hands that reading to tread_search_advance.
+// GLSL has no function pointers, so the caller runs the loop: until the stage is SEARCH_DONE,
+// sample the shape's distance at tread_search_point, and pass the result to tread_search_advance.
 #ifndef JOUNCE_SHADERS_TREAD_SEARCH_H
 #define JOUNCE_SHADERS_TREAD_SEARCH_H
 
@@ -13,9 +14,9 @@
 
 // m. A point this near is on the surface.
 #define SEARCH_TOLERANCE 0.0005f
-// The most readings for each seed.
+// The most distance samples for each seed.
 #define SEARCH_PROJECTIONS 8u
-// Beside a wall of a concave shape the ray creeps, by at least its length over this.
+// Beside a wall of a concave shape, each step of the ray is at least its length divided by this.
 #define SEARCH_RAY_STEPS 24.0f
 // The ground is smooth if nothing is nearer to the axle than this share of the radius.
 #define SEARCH_SMOOTH 0.99f
@@ -36,10 +37,10 @@ STRUCT(TreadSearch) {
   TreadHit best;
   float best_x;
   Vec3 ray_normal;  // zero unless the ray has hit
-  Vec3 point;       // to read next
-  Vec3 last_normal; // of this seed's last reading, whose tangent plane the point is on
+  Vec3 point; // where to sample next
+  Vec3 last_normal; // of this seed's last sample; `point` is on that sample's tangent plane
   uint32_t stage;
-  uint32_t readings; // in this stage
+  uint32_t readings; // samples taken in this stage
 };
 
 SHARED TreadSearch tread_search_begin(Tread tread) {
@@ -96,8 +97,8 @@ SHARED bool tread_search_project(INOUT(TreadSearch) search, Tread tread, float d
                                  Vec3 normal) {
   Vec3 from = AT(search).point;
   float x = clamp_float(from.x - distance * normal.x, -tread.half_width, tread.half_width);
-  float way = (distance + normal.x * (x - from.x)) / max_float(1.0f - normal.x * normal.x, 1e-6f);
-  Vec3 point = v3(x, from.y - way * normal.y, from.z - way * normal.z);
+  float step_length = (distance + normal.x * (x - from.x)) / max_float(1.0f - normal.x * normal.x, 1e-6f);
+  Vec3 point = v3(x, from.y - step_length * normal.y, from.z - step_length * normal.z);
   // At the tread's side the steps would zigzag towards a slanting edge, or end on the wall under
   // it. Both of the last two tangent planes hold that edge, so it is where they cross.
   Vec3 last = AT(search).last_normal;
@@ -118,14 +119,15 @@ SHARED bool tread_search_project(INOUT(TreadSearch) search, Tread tread, float d
   float before = AT(search).best.height;
   tread_meet_point(tread, REF(AT(search).best), arrived && faces_up, point, slope);
   AT(search).best_x = AT(search).best.height > before ? x : AT(search).best_x;
-  // On a sharp edge the normal may be that of the side. A last reading just above it tells.
+  // On a sharp edge the normal may be that of the side. One last sample just above the edge
+  // decides.
   if (arrived && !faces_up && AT(search).readings < SEARCH_PROJECTIONS) {
     AT(search).point.y += SEARCH_TOLERANCE;
     AT(search).last_normal = v3_all(0.0f);
     AT(search).readings = SEARCH_PROJECTIONS - 1u;
     return false;
   }
-  return arrived || !(fabsf(way) < 2.0f * tread.radius + tread.travel) ||
+  return arrived || !(fabsf(step_length) < 2.0f * tread.radius + tread.travel) ||
          AT(search).readings >= SEARCH_PROJECTIONS;
 }
 

@@ -1,6 +1,7 @@
 #version 460
-// Reads islands. Marks the bodies that sleep, and gives the others their pairs with the terrain and
-// the fields, and their places in the narrow phase's lists. An invocation handles one slot.
+// Reads islands. Marks the bodies that sleep. For the other bodies, allocates their pairs with the
+// terrain and the fields, and appends them to the narrow phase's lists. An invocation handles one
+// slot.
 #include "shaders/page.glsl"
 
 #include "shaders/collide/allot.glsl"
@@ -41,16 +42,16 @@ void main() {
   if (broad_phase_has_overflowed()) {
     return;
   }
-  // An empty slot goes along with nothing to do, since reserve() needs the whole workgroup.
+  // An empty slot does not return early, since pairs_reserve() needs the whole workgroup.
   bool is_live = slot_is(slot, IS_LIVE);
-  uint form = solids[slot].form;
+  uint shape_type = solids[slot].form;
   uint role = solids[slot].role;
   bool awake = is_live && is_awake(slot);
   if (is_live && !awake && role != ROLE_STATIC) {
     standings[slot].flags |= IS_ASLEEP;
   }
-  bool grounded = awake && slot_is(slot, IS_NEAR_GROUND);
-  list_hull(slot, grounded && form == FORM_BOX);
+  bool on_terrain = awake && slot_is(slot, IS_NEAR_GROUND);
+  list_hull(slot, on_terrain && shape_type == FORM_BOX);
   bool has_rays =
       role == ROLE_WHEELED || (role == ROLE_HOVER && worlds[page.world].floor_count > 0);
   if (awake && has_rays && slot_is(slot, IS_PAIRED) && !slot_is(slot, IS_ON_FIELDS)) {
@@ -64,18 +65,18 @@ void main() {
   // A hover car needs no pair with the fields unless it may go through the many-body solver.
   bool on_fields =
       awake && may_touch_fields(slot) && slot_is(slot, IS_PAIRED | IS_NEAR_GROUND | IS_JOINED);
-  uint count = uint(grounded) + uint(on_fields);
+  uint count = uint(on_terrain) + uint(on_fields);
   uint pair = reserve(count * TERRAIN_MANIFOLDS, count);
   if (pair == NO_ROOM) {
-    grounded = on_fields = false;
+    on_terrain = on_fields = false;
   }
-  uint field_pair = pair + (grounded ? TERRAIN_MANIFOLDS : 0);
+  uint field_pair = pair + (on_terrain ? TERRAIN_MANIFOLDS : 0);
   standings[slot].terrain_pair = pair;
   standings[slot].field_pair = on_fields ? field_pair : FIELD_NONE;
-  if (grounded) {
+  if (on_terrain) {
     open_pair(pair, slot, SLOT_TERRAIN, TERRAIN_MANIFOLDS);
   }
-  if (grounded && form != FORM_BOX) {
+  if (on_terrain && shape_type != FORM_BOX) {
     list_append(LIST_GROUNDED, pair);
   }
   if (on_fields) {

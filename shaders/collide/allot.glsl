@@ -1,4 +1,4 @@
-// Gives pairs their manifolds, and their places in the narrow phase's lists.
+// Allocates the manifolds of pairs, and their entries in the list of pairs.
 #include "shaders/subgroup.glsl"
 
 #include "shaders/collide/islands.glsl"
@@ -15,8 +15,8 @@ bool is_awake(uint slot) {
 // The next of this invocation's entries in the list of pairs.
 uint next_listed;
 
-// Returns the first manifold of some pairs, or NO_ROOM. A subgroup reserves for all at once, so
-// this needs uniform control flow.
+// Allocates `manifolds` manifolds and `pair_count` list entries. Returns the first manifold, or
+// NO_ROOM. One invocation allocates for its whole subgroup, so this needs uniform control flow.
 uint reserve(uint manifolds, uint pair_count) {
   uvec2 before = subgroupExclusiveAdd(uvec2(manifolds, pair_count));
   uvec2 all = subgroupAdd(uvec2(manifolds, pair_count));

@@ -1,6 +1,7 @@
 #version 460
-// Reads the neighbours and the islands. Opens a pair for each two neighbours that are awake. An
-// invocation handles one.
+// Reads the broad phase's neighbours and the islands. Writes a ContactPair for each two neighbours
+// that are awake, and lists the pair for the narrow phase. An invocation handles one entry of the
+// neighbour pool.
 #include "shaders/store.glsl"
 
 #include "shaders/collide/allot.glsl"
@@ -9,9 +10,10 @@
 
 layout(local_size_x = LIST_GROUP) in;
 
-// Impulses act where a's surface is, so a is the body that can slide or roll the farthest for its
-// size. The choice is the same in every tick.
-bool leads(uint one, uint other) {
+// Impulses act on body a's surface, so a is the body that can slide or roll the farthest for its
+// size. The order is dynamic before static, round before other shapes, smaller before larger, and
+// then by index. The choice is the same in every tick.
+bool should_be_body_a(uint one, uint other) {
   vec4 first = vec4(solids[one].role == ROLE_STATIC, !form_is_round(solids[one].form),
                     v3_largest(solids[one].hull.extent), standings[one].index);
   vec4 second = vec4(solids[other].role == ROLE_STATIC, !form_is_round(solids[other].form),
@@ -23,21 +25,21 @@ void main() {
   uint count = broad_phase_has_overflowed() ? 0 : counters.pools[POOL_NEIGHBOURS].count;
   FOR_SHARE_UNIFORMLY(at, count) {
     uint entry = min(at, count - 1);
-    uvec2 both = uvec2(NEIGHBOUR_WORD(entry, 0), NEIGHBOUR_WORD(entry, 1));
-    both = leads(both.x, both.y) ? both : both.yx;
-    uvec2 forms = uvec2(solids[both.x].form, solids[both.y].form);
-    // The first body moves, and if the second does too, they share an island.
-    bool awake = at < count && is_awake(both.x);
-    uint manifolds = awake ? manifolds_between(forms.x, forms.y) : 0;
+    uvec2 slots = uvec2(NEIGHBOUR_WORD(entry, 0), NEIGHBOUR_WORD(entry, 1));
+    slots = should_be_body_a(slots.x, slots.y) ? slots : slots.yx;
+    uvec2 shape_types = uvec2(solids[slots.x].form, solids[slots.y].form);
+    // The first body is never static. If the second is not static either, they share an island.
+    bool awake = at < count && is_awake(slots.x);
+    uint manifolds = awake ? manifolds_between(shape_types.x, shape_types.y) : 0;
     uint pair = reserve(manifolds, uint(awake));
     if (awake && pair != NO_ROOM) {
-      open_pair(pair, both.x, both.y, manifolds);
-      if (max(forms.x, forms.y) == FORM_LEVEL) {
+      open_pair(pair, slots.x, slots.y, manifolds);
+      if (max(shape_types.x, shape_types.y) == FORM_LEVEL) {
         list_append(LIST_LEVELS, pair);
-      } else if (!forms_are_exact(forms.x, forms.y)) {
+      } else if (!forms_are_exact(shape_types.x, shape_types.y)) {
         list_append(LIST_PROBED, pair);
       }
-      if (is_wheel_pair(both.x, both.y)) {
+      if (is_wheel_pair(slots.x, slots.y)) {
         list_append(LIST_WHEEL_PAIRS, pair);
       }
     }

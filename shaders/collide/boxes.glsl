@@ -1,40 +1,41 @@
-// The contacts of two boxes: where two edges cross, or four corners of the patch in which a face
-// of one covers a face of the other. They are found with the boxes placed as they first touch.
+// The contact manifold of two boxes: the point where two edges cross, or up to four corners of the
+// patch in which the incident face overlaps the reference face. The boxes are clipped at their time
+// of impact.
 #include "shaders/collide/parting.glsl"
 
-// A face: `frame[2]` points out of it.
-struct Face {
+// A face of a box. `frame[2]` is its outward normal.
+struct BoxFace {
   mat3 frame;
   vec3 center;
   vec2 extent;
 };
 
-Face face_towards(Swept box, vec3 direction) {
+BoxFace face_towards(Swept box, vec3 direction) {
   vec3 along = direction * box.axes;
   vec3 size = abs(along);
   uint axis = size.x > max(size.y, size.z) ? 0 : (size.y > size.z ? 1 : 2);
   vec3 extent = axis == 0 ? box.extent.yzx : (axis == 1 ? box.extent.zxy : box.extent);
   vec3 normal = column_of(box.axes, axis);
   normal *= dot(normal, direction) < 0 ? -1 : 1;
-  return Face(
+  return BoxFace(
       mat3(column_of(box.axes, (axis + 1) % 3), column_of(box.axes, (axis + 2) % 3), normal),
       box.center + normal * extent.z, extent.xy);
 }
 
-// Corners 0 to 3 go round.
+// Corners 0 to 3 go round the face in order.
 vec2 corner_signs(uint corner) { return vec2((corner + 1) & 2, corner & 2) - 1; }
 
-vec3 face_corner(Face face, uint corner) {
+vec3 face_corner(BoxFace face, uint corner) {
   return face.center + face.frame * vec3(face.extent * corner_signs(corner), 0);
 }
 
-// Of the patch's corners, the farthest towards each corner of the smaller face, and the deepest.
-// A point's w is its height over the reference face.
+// The clipped patch: its farthest vertex towards each corner of the smaller face, and its deepest
+// vertex. A point's w is its height over the reference face.
 vec4 patch_points[4];
 vec4 patch_reach;
 vec4 patch_deepest;
 
-void patch_offer(bool valid, vec3 point, Face reference, Face smaller) {
+void patch_add_point(bool valid, vec3 point, BoxFace reference, BoxFace smaller) {
   vec4 entry = vec4(point, dot(point - reference.center, reference.frame[2]));
   vec2 at = ((point - smaller.center) * smaller.frame).xy / smaller.extent;
   // The directions are turned a little, so that a diamond's four corners each win one.
@@ -49,9 +50,9 @@ void patch_offer(bool valid, vec3 point, Face reference, Face smaller) {
   patch_deepest = valid && entry.w < patch_deepest.w ? entry : patch_deepest;
 }
 
-// Finds the part of the incident face that is over the reference face. Returns whether any is.
-bool patch_clip(Face reference, Face incident) {
-  Face smaller = reference;
+// Clips the incident face to the sides of the reference face. Returns whether anything is left.
+bool patch_clip(BoxFace reference, BoxFace incident) {
+  BoxFace smaller = reference;
   if (incident.extent.x * incident.extent.y <= reference.extent.x * reference.extent.y) {
     smaller = incident;
   }
@@ -61,26 +62,27 @@ bool patch_clip(Face reference, Face incident) {
     vec3 start = face_corner(incident, i);
     vec3 span = face_corner(incident, i + 1) - start;
     vec2 from = ((start - reference.center) * reference.frame).xy;
-    vec2 way = (span * reference.frame).xy;
-    way = mix(way, vec2(1e-12), lessThan(abs(way), vec2(1e-12)));
-    // A hair wider, so that rounding loses no corner where two faces coincide.
-    vec2 border = sign(way) * (reference.extent + 1e-3 * min(smaller.extent.x, smaller.extent.y));
-    vec2 enters = (-border - from) / way;
-    vec2 leaves = (border - from) / way;
+    vec2 delta = (span * reference.frame).xy;
+    delta = mix(delta, vec2(1e-12), lessThan(abs(delta), vec2(1e-12)));
+    // The reference face is slightly widened, so that rounding loses no corner where two faces
+    // coincide.
+    vec2 border = sign(delta) * (reference.extent + 1e-3 * min(smaller.extent.x, smaller.extent.y));
+    vec2 enters = (-border - from) / delta;
+    vec2 leaves = (border - from) / delta;
     vec2 kept = vec2(max(max(enters.x, enters.y), 0), min(min(leaves.x, leaves.y), 1));
-    patch_offer(kept.x <= kept.y, start + span * kept.x, reference, smaller);
-    patch_offer(kept.x <= kept.y, start + span * kept.y, reference, smaller);
+    patch_add_point(kept.x <= kept.y, start + span * kept.x, reference, smaller);
+    patch_add_point(kept.x <= kept.y, start + span * kept.y, reference, smaller);
 
     vec3 corner = face_corner(reference, i);
     corner += reference.frame[2] * dot(incident.center - corner, incident.frame[2]) /
               dot(reference.frame[2], incident.frame[2]);
     vec2 at = ((corner - incident.center) * incident.frame).xy;
-    patch_offer(all(lessThanEqual(abs(at), incident.extent)), corner, reference, smaller);
+    patch_add_point(all(lessThanEqual(abs(at), incident.extent)), corner, reference, smaller);
   }
   return patch_deepest.w < 1e30;
 }
 
-// The deepest corner takes the place of the one nearest to it, unless that is as good.
+// If the four points miss the patch's deepest vertex, that vertex replaces the nearest of them.
 void patch_keep_deepest() {
   vec4 apart;
   float lowest = 1e30;
@@ -102,18 +104,18 @@ vec3 edge_towards(Swept box, uint axis, vec3 direction) {
   return box.center + box.axes * (signs * box.extent);
 }
 
-// Returns how many spots it wrote.
+// Returns how many manifold points it wrote.
 uint collide_boxes(uint pair, Swept a, Swept b, float margin) {
-  Parting parting = boxes_part(a, b, margin, ALL_AXES);
-  vec3 normal = parting.normal;
-  vec3 shift = (a.move - b.move) * parting.time;
+  Parting sat = boxes_part(a, b, margin, ALL_AXES);
+  vec3 normal = sat.normal;
+  vec3 shift = (a.move - b.move) * sat.time;
   b.center -= shift;
   float closed = -dot(normal, shift);
   uint count = 0;
 
-  if (parting.meets && parting.axis >= FACE_AXES) {
-    uint of_a = parting.axis % 3;
-    uint of_b = parting.axis / 3 - 2;
+  if (sat.meets && sat.axis >= FACE_AXES) {
+    uint of_a = sat.axis % 3;
+    uint of_b = sat.axis / 3 - 2;
     vec3 along = column_of(a.axes, of_a);
     vec3 on_a = edge_towards(a, of_a, -normal);
     vec3 on_b = edge_towards(b, of_b, normal);
@@ -123,13 +125,13 @@ uint collide_boxes(uint pair, Swept a, Swept b, float margin) {
     pair_put(pair, count++, point, normal, dot(normal, on_a - on_b) + closed);
   }
 
-  // Crossed edges come with a patch too, which stops the turn that a hit on them starts.
-  Face of_a = face_towards(a, -normal);
-  Face of_b = face_towards(b, normal);
+  // Crossed edges also get a face patch, which stops the rotation that a hit on the edges starts.
+  BoxFace of_a = face_towards(a, -normal);
+  BoxFace of_b = face_towards(b, normal);
   bool on_b =
-      parting.axis < FACE_AXES ? parting.axis < 3 : dot(of_b.frame[2] + of_a.frame[2], normal) > 0;
-  Face reference = on_b ? of_b : of_a;
-  bool covers = patch_clip(reference, on_b ? of_a : of_b) && parting.meets;
+      sat.axis < FACE_AXES ? sat.axis < 3 : dot(of_b.frame[2] + of_a.frame[2], normal) > 0;
+  BoxFace reference = on_b ? of_b : of_a;
+  bool covers = patch_clip(reference, on_b ? of_a : of_b) && sat.meets;
   patch_keep_deepest();
   vec3 face_normal = reference.frame[2] * (on_b ? 1 : -1);
   bool parallel = dot(face_normal, normal) > 0.95;

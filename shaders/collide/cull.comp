@@ -1,6 +1,7 @@
 #version 460
-// Reads bodies and terrain. Starts each slot's standing for this tick, with whether it may touch
-// the terrain, and enters its swept bound in the grid. An invocation handles one slot.
+// Reads bodies and terrain. Initializes each slot's BodyTickState, including whether the body may
+// touch the terrain, writes its swept AABB and inserts that in the hash grid. An invocation handles
+// one slot.
 #include "shaders/page.glsl"
 
 #include "shaders/collide/footing.glsl"
@@ -10,7 +11,7 @@
 #include "shaders/list.glsl"
 #include "shaders/losses.glsl"
 
-void enter_grid(uint slot, Page page, Body body) {
+void insert_swept_aabb(uint slot, Page page, Body body) {
   Swept swept = swept_reach(slot, body, body.position);
   swept.extent.x += steering_overhang(slot);
   vec3 span = swept_span(swept) + swept.swing + 0.5 * world_margin(page.world);
@@ -20,30 +21,30 @@ void enter_grid(uint slot, Page page, Body body) {
   ivec3 high = whole + ivec3(ceil((center + max(swept.move, 0) + span) * BOUND_STEPS_PER_METRE));
   uint rank = page_index(page) | (solids[slot].role == ROLE_STATIC ? 0 : RANK_DYNAMIC) |
               (solids[slot].form == FORM_MESH ? RANK_MESH : 0);
-  Bound bound = Bound(Int3(low.x, low.y, low.z), Int3(high.x, high.y, high.z), 0,
+  Bound aabb = Bound(Int3(low.x, low.y, low.z), Int3(high.x, high.y, high.z), 0,
                       solids[slot].filter_bits, rank, uint[](0, 0, 0));
 
-  if (!filter_is_solitary(bound.filter_bits)) {
-    int level = level_of(high - low);
-    uint64_t key = cell_key(page.world, level, low >> level);
-    uint at = cell_claim(key);
-    uint chain = atomicAdd(cells[at].count, 1) / CHAIN_LENGTH;
+  if (!filter_is_solitary(aabb.filter_bits)) {
+    int grid = level_of(high - low);
+    uint64_t key = cell_key(page.world, grid, low >> grid);
+    uint cell_index = cell_claim(key);
+    uint chain = atomicAdd(cells[cell_index].count, 1) / CHAIN_LENGTH;
     if (chain > 0) {
-      at = cell_claim(chain_key(key, chain));
+      cell_index = cell_claim(chain_key(key, chain));
     }
-    bound.next = atomicExchange(cells[at].head, slot + 1);
-    // Reading first spares most bodies an atomic on a word that all of them share.
+    aabb.next = atomicExchange(cells[cell_index].head, slot + 1);
+    // A plain load first spares most bodies an atomic on a word that all bodies share.
     for (int axis = 0; axis < 3; axis++) {
-      if (counters.level_sizes[level][axis] < high[axis] - low[axis]) {
-        atomicMax(counters.level_sizes[level][axis], high[axis] - low[axis]);
-        atomicOr(counters.levels, 1u << level);
+      if (counters.level_sizes[grid][axis] < high[axis] - low[axis]) {
+        atomicMax(counters.level_sizes[grid][axis], high[axis] - low[axis]);
+        atomicOr(counters.levels, 1u << grid);
       }
     }
   }
-  bounds[slot] = bound;
+  bounds[slot] = aabb;
 }
 
-bool nears_ground(uint slot, uint world, Body body) {
+bool is_near_ground(uint slot, uint world, Body body) {
   body.angular_velocity =
       visible_spin(solids[slot].form, body.angular_velocity, quat_axes(body.orientation).y);
   Hull hull = hull_sweep(solids[slot].hull, body, worlds[world].gravity, parameters.tick_seconds);
@@ -67,15 +68,15 @@ void main() {
     extras[slot].start = body.position;
     extras[slot].start_orientation = body.orientation;
   }
-  enter_grid(slot, page, body);
-  bool nears = solids[slot].role != ROLE_STATIC && nears_ground(slot, page.world, body);
+  insert_swept_aabb(slot, page, body);
+  bool is_near = solids[slot].role != ROLE_STATIC && is_near_ground(slot, page.world, body);
   if (solids[slot].role == ROLE_WHEELED &&
       terrain_may_be_rough(ground_around(worlds[page.world].terrain, body.position),
                            tags[slot].model, body, parameters.tick_seconds)) {
     footings_clear(slot);
     list_append(LIST_ROUGH, slot);
   }
-  uint flags = IS_LIVE | (nears ? IS_NEAR_GROUND : 0) | (is_forced(slot) ? IS_JOINED : 0);
+  uint flags = IS_LIVE | (is_near ? IS_NEAR_GROUND : 0) | (is_forced(slot) ? IS_JOINED : 0);
   standings[slot].flags = flags;
   standings[slot].world = page.world;
   standings[slot].index = page_index(page);

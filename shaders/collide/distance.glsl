@@ -1,8 +1,8 @@
-// The signed distance to a body's surface: exact for a box, sphere or capsule, and from its grid
-// for a mesh. A kernel that never meets a mesh defines EXACT_ONLY.
+// The signed distance to a body's surface: analytic for a box, sphere or capsule, and from the SDF
+// for a mesh. A kernel that never meets a mesh defines PRIMITIVES_ONLY.
 
 struct Figure {
-  Swept swept; // its hull
+  Swept swept; // the body's hull
   uint form;
   float radius;
   GridRef grid;
@@ -14,8 +14,8 @@ struct Reading {
 };
 
 Figure figure_of(uint slot, Position origin) {
-  uint form = solids[slot].form;
-  return Figure(swept_of(bodies[slot], form, solids[slot].hull, origin), form, solids[slot].radius,
+  uint shape_type = solids[slot].form;
+  return Figure(swept_of(bodies[slot], shape_type, solids[slot].hull, origin), shape_type, solids[slot].radius,
                 solids[slot].grid);
 }
 
@@ -60,7 +60,7 @@ Reading read_grid(GridRef grid, vec3 point) {
                              mix(y_slopes.x, y_slopes.y, part.z), along_y.y - along_y.x));
   float distance = mix(along_y.x, along_y.y, part.z);
   if (at != inside) {
-    // Beyond the grid: the way from the surface point that is nearest to the grid's border.
+    // Outside the SDF, measure from the surface point that is nearest to the SDF's border.
     vec3 away = at - inside + normal * distance;
     distance = length(away);
     normal = v3_unit(away);
@@ -68,14 +68,14 @@ Reading read_grid(GridRef grid, vec3 point) {
   return Reading(distance * grid.voxel_size, normal);
 }
 
-Reading figure_read(Figure figure, vec3 point) {
-  vec3 local = (point - figure.swept.center) * figure.swept.axes;
-  Reading reading = read_rounded_box(figure.swept.extent - figure.radius, figure.radius, local);
+Reading figure_read(Figure shape, vec3 point) {
+  vec3 local = (point - shape.swept.center) * shape.swept.axes;
+  Reading reading = read_rounded_box(shape.swept.extent - shape.radius, shape.radius, local);
 #ifndef EXACT_ONLY
-  if (figure.form == FORM_MESH) {
-    reading = read_grid(figure.grid, local);
+  if (shape.form == FORM_MESH) {
+    reading = read_grid(shape.grid, local);
   }
 #endif
-  reading.normal = figure.swept.axes * reading.normal;
+  reading.normal = shape.swept.axes * reading.normal;
   return reading;
 }

@@ -1,6 +1,6 @@
 #version 460
-// Reads pairs of two boxes, or of a sphere and anything but a mesh. Writes their spots. An
-// invocation handles one pair.
+// Reads pairs of two boxes, or of a sphere and a box, sphere or capsule. Writes their manifold
+// points. An invocation handles one pair.
 #define EXACT_ONLY
 #include "shaders/store.glsl"
 
@@ -18,11 +18,11 @@ uint collide_sphere(uint pair, Figure a, Figure b, float margin) {
   Figure sphere = is_a ? a : b;
   Figure other = is_a ? b : a;
   vec3 center = sphere.swept.center;
-  Finding finding =
+  Finding contact =
       probe_figure(point_probe(center, sphere.radius, vec3(0, 1, 0), ANY_DIRECTION), other,
                    relative_travel(sphere.swept, other.swept, center), margin, ANY_DEPTH, is_a);
-  pair_put(pair, 0, finding.point, finding.normal, finding.separation);
-  return uint(finding.valid);
+  pair_put(pair, 0, contact.point, contact.normal, contact.separation);
+  return uint(contact.valid);
 }
 
 void main() {

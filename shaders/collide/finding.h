@@ -1,4 +1,5 @@
-// What the narrow phase finds of one point between two bodies, a and b.
+// A contact point between two bodies, a and b, as the narrow phase finds it before manifold
+// reduction.
 #ifndef JOUNCE_SHADERS_COLLIDE_FINDING_H
 #define JOUNCE_SHADERS_COLLIDE_FINDING_H
 
@@ -6,10 +7,10 @@
 
 STRUCT(Finding) {
   bool valid;
-  Vec3 point;  // on a, as it stands at the start of the tick
+  Vec3 point; // on a, in its pose at the start of the tick
   Vec3 normal; // from b to a
   float separation;
-  float closest; // the least separation during the tick, if nothing stops them
+  float closest; // the least separation during the tick, if nothing stops the bodies
 };
 
 #endif

@@ -1,4 +1,4 @@
-// The footings of wheels and hover engines, as kernels keep them in Dealings.
+// Reads and writes the contact keys of wheels and hover engines, which are kept in SolverBodyCold.
 #ifndef JOUNCE_SHADERS_COLLIDE_FOOTING_GLSL
 #define JOUNCE_SHADERS_COLLIDE_FOOTING_GLSL
 
@@ -28,7 +28,8 @@ void footings_clear(uint slot) {
   }
 }
 
-// `flags` are the vehicle's, if the keys have a hit.
+// Keeps the higher of the stored and the new contact. If the keys have a hit, also sets `flags` in
+// the vehicle's BodyTickState.
 void footing_offer(uint slot, uint number, FootingKeys keys, uint flags) {
   if (keys.last != FOOTING_NONE) {
     atomicMin(dealings[slot].first_footings[number], keys.first);
@@ -48,7 +49,8 @@ Tread tread_of(uint slot, uint number) {
                      quat_axes(bodies[slot].orientation));
 }
 
-// Whether a body's spin carries the plane that a wheel found on it. A ball's or a log's does not.
+// Whether a body's spin moves the road plane that a wheel found on the body. The spin of a sphere
+// or capsule does not.
 bool turns_its_road(uint slot) { return solids[slot].radius == 0; }
 
 // How far a wheel moves past another body in a tick.

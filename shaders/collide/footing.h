@@ -1,14 +1,14 @@
-// What wheels and hover engines stand on, found once a tick.
+// Wheel contacts: what wheels and hover engines stand on, found once a tick.
 //
 // A wheel is cast twice: from where it is, and from where it will be when the tick ends. The
-// substeps then roll it on the plane through both results, its effective road. That chord follows
-// the arc over a kerb at low speed. At high speed it gives the damper the kerb's true height, where
-// a tangent would give it many times that. A hover engine casts one ray, for the middle of the
+// substeps then roll it on the plane through both hits, its effective road. That chord follows the
+// arc over a kerb at low speed. At high speed it gives the damper the kerb's true height, where a
+// tangent would give many times that height. A hover engine casts one ray, for the middle of the
 // tick.
 //
-// Each result is a key whose least value is the highest. From the top it has 18 bits of distance
-// down the strut to the bottom of the wheel, 22 of normal in the vehicle's axes, and the body's
-// index.
+// Each hit is packed in a 64-bit key for atomicMin, so the smallest key is the highest contact.
+// From the top a key has 18 bits of distance down the strut to the bottom of the wheel, 22 bits of
+// normal in the vehicle's axes, and 24 bits of the index of the body that was hit.
 #ifndef JOUNCE_SHADERS_COLLIDE_FOOTING_H
 #define JOUNCE_SHADERS_COLLIDE_FOOTING_H
 
@@ -18,7 +18,8 @@
 #include "shaders/wheel.h"
 
 #define FOOTING_NONE (~TO_UINT64(0))
-// In place of an index: the terrain, and a field by adding its place in the table.
+// Values of a key's index that are not bodies. A field is WHEEL_CONTACT_FIELDS plus its index in
+// the field table.
 #define FOOTING_TERRAIN 0xfffffeu
 #define FOOTING_FIELDS 0xff0000u
 #define FOOTING_STEPS 262142.0f
@@ -26,10 +27,11 @@
 
 // The steepest road, a little within WHEEL_MIN_COSINE so that the vehicle may turn in the tick.
 #define ROAD_MAX_SLOPE 2.6f
-// m. Over a shorter way the normals say more about the slope than the two heights do.
+// m. Over a shorter chord the normals say more about the slope than the two heights do.
 #define ROAD_LEAST_CHORD 0.01f
 
-// A wheel's two casts. If only the first hits, the last has that index, and no distance.
+// The keys of a wheel's two casts. If only the first cast hits, `last` has the index of that hit
+// and no distance.
 STRUCT(FootingKeys) {
   uint64_t first;
   uint64_t last;
@@ -45,7 +47,7 @@ STRUCT(FootingRay) {
   float span; // along -Y
 };
 
-// Down the middle of a wheel, to its bottom as it hangs.
+// The ray down the middle of a wheel, which ends at the wheel's bottom at full droop.
 SHARED FootingRay wheel_ray(WheelModel wheel) {
   FootingRay ray = {v3_add(wheel.hub, v3(0.0f, wheel.headroom, 0.0f)),
                     wheel.headroom + wheel.travel + wheel.radius};
@@ -74,13 +76,13 @@ SHARED Tread wheel_tread(WheelModel wheel, float compression, float steer_angle,
   return tread;
 }
 
-SHARED Tread tread_moved(Tread tread, Vec3 lead) {
-  tread.hub = v3_add(tread.hub, lead);
-  tread.axle_height -= v3_dot(lead, tread.axes.y);
+SHARED Tread tread_moved(Tread tread, Vec3 travel) {
+  tread.hub = v3_add(tread.hub, travel);
+  tread.axle_height -= v3_dot(travel, tread.axes.y);
   return tread;
 }
 
-// The same tread, in the axes of something else. Its hits stay the same.
+// The same tread, in the axes of another body. Its TreadHit results do not change.
 SHARED Tread tread_in_axes(Tread tread, Matrix axes) {
   tread.axes.x = matrix_to_local(axes, tread.axes.x);
   tread.axes.y = matrix_to_local(axes, tread.axes.y);
@@ -106,7 +108,7 @@ SHARED uint64_t footing_key(float fraction, Vec3 normal, uint32_t index) {
 
 SHARED uint32_t footing_index(uint64_t key) { return TO_UINT(key) & ((1u << ID_INDEX_BITS) - 1u); }
 
-// Over 1 if the cast hit nothing.
+// The hit's distance as a fraction of the ray's span. It is over 1 if the cast hit nothing.
 SHARED float footing_fraction(uint64_t key) { return TO_FLOAT(TO_UINT(key >> 46)) / FOOTING_STEPS; }
 
 SHARED bool footing_has_hit(uint64_t key) { return TO_FLOAT(TO_UINT(key >> 46)) <= FOOTING_STEPS; }
@@ -153,19 +155,20 @@ SHARED Vec3 footing_gradient(uint64_t key) {
   return v3_scale(v3(normal.x, 0.0f, normal.z), -1.0f / max_float(normal.y, 0.1f));
 }
 
-// The plane that the bottom of the wheel follows, from the vehicle's centre of mass and as it
-// stands at the start of the tick. `lead` is the way from the first cast to the last.
-SHARED Surface footing_road(WheelModel wheel, FootingKeys keys, Axes axes, Vec3 lead) {
+// The plane that the bottom of the wheel follows, relative to the vehicle's centre of mass at the
+// start of the tick. `travel` is the wheel's displacement from the first cast to the last.
+SHARED Surface footing_road(WheelModel wheel, FootingKeys keys, Axes axes, Vec3 travel) {
   FootingRay ray = wheel_ray(wheel);
-  Vec3 way = axes_to_local(axes, lead);
-  Vec3 chord = v3(way.x, 0.0f, way.z);
+  Vec3 local_travel = axes_to_local(axes, travel);
+  Vec3 chord = v3(local_travel.x, 0.0f, local_travel.z);
   float first = -footing_fraction(keys.first) * ray.span;
-  float last = way.y - footing_fraction(keys.last) * ray.span;
+  float last = local_travel.y - footing_fraction(keys.last) * ray.span;
   bool has_first = footing_has_hit(keys.first);
   bool has_last = footing_has_hit(keys.last);
   Vec3 gradient = v3_mix(footing_gradient(has_first ? keys.first : keys.last),
                          footing_gradient(has_last ? keys.last : keys.first), 0.5f);
-  // Where a cast missed, the other's plane goes on, unless that cast would have met it.
+  // If one cast missed, extend the other cast's plane, but keep it below the reach of the cast that
+  // missed.
   float rise = v3_dot(gradient, chord);
   first = has_first ? first : min_float(first, last - rise);
   last = has_last ? last : min_float(last, first + rise);
@@ -173,13 +176,13 @@ SHARED Surface footing_road(WheelModel wheel, FootingKeys keys, Axes axes, Vec3 
                            (last - first - rise) /
                                (v3_dot(chord, chord) + ROAD_LEAST_CHORD * ROAD_LEAST_CHORD));
   gradient = v3_limit(gradient, ROAD_MAX_SLOPE);
-  Vec3 middle = v3_add_scaled(ray.start, v3(way.x, first + last, way.z), 0.5f);
+  Vec3 middle = v3_add_scaled(ray.start, v3(local_travel.x, first + last, local_travel.z), 0.5f);
   Surface road = {has_first || has_last, axes_to_world(axes, middle),
                   axes_to_world(axes, v3_unit(v3(-gradient.x, 1.0f, -gradient.z)))};
   return road;
 }
 
-// It exists only if the keys are the terrain's.
+// The road exists only if the keys name the terrain.
 SHARED Surface terrain_road(WheelModel wheel, FootingKeys keys, Body body, float tick_seconds) {
   Surface road = footing_road(wheel, keys, quat_axes(body.orientation),
                               wheel_lead(wheel, body, v3_all(0.0f), tick_seconds));
@@ -187,17 +190,18 @@ SHARED Surface terrain_road(WheelModel wheel, FootingKeys keys, Body body, float
   return road;
 }
 
-// A road on something that has gone from `start` to `center`, and turned about that point.
+// Moves a road with a body that has gone from `start` to `center` and rotated by `turn` about that
+// point.
 SHARED Surface road_carried(Surface road, Vec3 start, Vec3 center, Quat turn) {
   road.point = v3_add(center, quat_rotate(turn, v3_sub(road.point, start)));
   road.normal = quat_rotate(turn, road.normal);
   return road;
 }
 
-// From a hover engine to what its ray found. `lead` is how far the car moves past that in half a
-// tick.
-SHARED Vec3 footing_way(FootingRay ray, uint64_t key, Matrix axes, Vec3 lead) {
-  return v3_sub(lead, v3_scale(v3_scale(matrix_up(axes), footing_fraction(key)), ray.span));
+// The vector from a hover engine to its ray's hit. `travel` is how far the car moves past the
+// surface in half a tick.
+SHARED Vec3 footing_way(FootingRay ray, uint64_t key, Matrix axes, Vec3 travel) {
+  return v3_sub(travel, v3_scale(v3_scale(matrix_up(axes), footing_fraction(key)), ray.span));
 }
 
 #endif

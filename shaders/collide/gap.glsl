@@ -1,5 +1,5 @@
-// How far apart two rounded boxes are. A box has a radius of 0, a sphere a core of no size, and a
-// capsule one that is only a line.
+// The separation of two rounded boxes. A box has a radius of 0, a sphere has a core of no size, and
+// a capsule has a core that is a segment.
 
 struct Bulk {
   mat3 axes;
@@ -10,11 +10,12 @@ struct Bulk {
 
 #define GAP_HALVINGS 16
 
-vec3 bulk_nearest(Bulk bulk, vec3 point) {
-  return bulk.center + bulk.axes * clamp((point - bulk.center) * bulk.axes, -bulk.core, bulk.core);
+vec3 bulk_nearest(Bulk box, vec3 point) {
+  return box.center + box.axes * clamp((point - box.center) * box.axes, -box.core, box.core);
 }
 
-// The widest gap across any separating axis. It is the distance, or less past a corner.
+// The greatest separation along the 15 separating axes. It equals the distance, except past a
+// corner, where it is less.
 float gap_across_axes(Bulk a, Bulk b) {
   float widest = -1e30;
   KEEP_LOOP for (uint axis = 0; axis < 15; axis++) {
@@ -29,7 +30,8 @@ float gap_across_axes(Bulk a, Bulk b) {
   return widest;
 }
 
-// The distance from a line along Y to a box, which is convex along the line.
+// The distance from a segment along Y to a box. The distance is convex along the segment, so
+// bisection finds its minimum.
 float gap_from_line(Bulk line, Bulk box) {
   vec2 ends = vec2(-1, 1) * line.core.y;
   float distance = 0;
@@ -43,7 +45,8 @@ float gap_from_line(Bulk line, Bulk box) {
   return distance;
 }
 
-// Negative if they overlap. It is convex as either moves in a straight line.
+// Negative if the shapes overlap. The separation is convex in time as either shape moves in a
+// straight line.
 float bulk_gap(Bulk a, Bulk b) {
   if (a.radius + b.radius == 0) {
     return gap_across_axes(a, b);

@@ -1,6 +1,24 @@
-// The broad phase: a grid for each power of two in size, all in one hash table. A body goes in one
-// cell, by its low corner, of the finest grid whose cells are larger than its bound. It then looks
-// for neighbours in its own grid and the coarser ones, so the smaller of two bodies finds the pair.
+// The broad phase: a hierarchical hash grid, as in Mirtich's thesis and Ericson's Real-Time
+// Collision Detection.
+//
+// There is a uniform grid for each power of two in cell size. The cells of all grids and all worlds
+// share one hash table, which is rebuilt in each tick. A body goes in one cell only: the cell of
+// its low corner, in the finest grid whose cells are larger than its swept AABB. So a huge floor
+// costs no more than a crate.
+//
+// 1. shaders/collide/cull.comp inserts each swept AABB. A cell links its bodies in chains of at
+//    most CHAIN_LENGTH.
+// 2. shaders/collide/search.comp searches each body's own grid and the coarser grids, tests the
+//    AABBs and then the oriented boxes, and unites the islands of the bodies that pass.
+// 3. shaders/collide/search_crowds.comp does the same for crowded cells, a chain to an invocation.
+// 4. shaders/collide/stir.comp and shaders/collide/allot.comp decide which islands sleep.
+// 5. shaders/collide/allot_pairs.comp allocates manifolds for the pairs that are awake.
+//
+// Invariants:
+// - Each pair is found once, by the body in the finer grid. Within one grid, the bodies' ranks
+//   decide.
+// - The order within a chain varies from run to run. The set of pairs does not depend on it.
+// - AABBs are integers, so they are as precise far from the origin as near it.
 #include "shaders/hashing.glsl"
 
 #define FINEST_LEVEL 6
@@ -9,11 +27,11 @@ ivec3 ivec_of(Int3 value) { return ivec3(value.x, value.y, value.z); }
 
 int level_of(ivec3 size) { return max(findMSB(size.x | size.y | size.z) + 1, FINEST_LEVEL); }
 
-int bound_level(Bound bound) { return level_of(ivec_of(bound.high) - ivec_of(bound.low)); }
+int bound_level(Bound aabb) { return level_of(ivec_of(aabb.high) - ivec_of(aabb.low)); }
 
-// Never 0. Two cells share a key once in 2^63 times.
-uint64_t cell_key(uint world, int level, ivec3 cell) {
-  uint64_t key = mix_bits(uint64_t(world * LEVEL_COUNT + level) << 32 | uint(cell.y));
+// A key is never 0, which marks an empty cell. Two cells share a key once in 2^63 times.
+uint64_t cell_key(uint world, int grid, ivec3 cell) {
+  uint64_t key = mix_bits(uint64_t(world * LEVEL_COUNT + grid) << 32 | uint(cell.y));
   key = mix_bits(key) ^ (uint64_t(uint(cell.x)) << 32 | uint(cell.z));
   return mix_bits(mix_bits(key)) | 1ul << 63;
 }
@@ -23,28 +41,29 @@ uint64_t chain_key(uint64_t key, uint chain) {
   return key + chain * 0x9e3779b97f4a7c15ul | 1ul << 63;
 }
 
-// The table is at most half full, so both searches end.
+// Returns the index of the cell with this key, which it adds if need be. The table is at most half
+// full, so linear probing always ends, here and in cell_find.
 uint cell_claim(uint64_t key) {
-  uint at = uint(key) & parameters.cell_mask;
-  KEEP_LOOP for (;; at = (at + 1) & parameters.cell_mask) {
-    uint64_t held = atomicCompSwap(cells[at].key, 0ul, key);
-    if (held == 0 || held == key) {
+  uint index = uint(key) & parameters.cell_mask;
+  KEEP_LOOP for (;; index = (index + 1) & parameters.cell_mask) {
+    uint64_t stored = atomicCompSwap(cells[index].key, 0ul, key);
+    if (stored == 0 || stored == key) {
       break;
     }
   }
-  return at;
+  return index;
 }
 
-// The cell with this key, or an empty one.
+// Returns the index of the cell with this key, or of an empty cell.
 uint cell_find(uint64_t key) {
-  uint at = uint(key) & parameters.cell_mask;
-  KEEP_LOOP for (;; at = (at + 1) & parameters.cell_mask) {
-    uint64_t held = cells[at].key;
-    if (held == 0 || held == key) {
+  uint index = uint(key) & parameters.cell_mask;
+  KEEP_LOOP for (;; index = (index + 1) & parameters.cell_mask) {
+    uint64_t stored = cells[index].key;
+    if (stored == 0 || stored == key) {
       break;
     }
   }
-  return at;
+  return index;
 }
 
 bool filter_is_solitary(uint bits) { return bits >> FILTER_BITS == 0 || bits << FILTER_BITS == 0; }

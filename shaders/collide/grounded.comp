@@ -1,7 +1,8 @@
 #version 460
-// Reads pairs of the terrain and a mesh, sphere or capsule. Writes their spots: particles and
-// round ends against triangles, and the terrain's ridges and peaks against the body's distances. A
-// workgroup handles one pair, or in a later stage one part of a pair that is too large for that.
+// Reads pairs of the terrain and a mesh, sphere or capsule. Writes their manifold points, from
+// particles and round ends against triangles, and from the terrain's ridges and peaks against the
+// body's signed distance. A workgroup handles one pair, or in a later stage one part of a pair that
+// is too large for one workgroup.
 #include "shaders/store.glsl"
 
 #include "shaders/collide/narrow.glsl"
@@ -13,30 +14,30 @@
 
 #include "shaders/collide/split.glsl"
 
-#define CROSSING_HALVINGS 5
-// A pair is split if its footprint has more samples than this, or if a particle may cross more
-// cells. A workgroup then takes at most 64 ridges of about 270 rounds for each invocation, and 128
-// particles of about 50.
-#define WHOLE_MOST_SAMPLES 512
+#define CROSSING_BISECTIONS 5
+// A pair is split if its footprint has more samples than this, or if a particle may cross more than
+// STRETCH_CELLS cells. An invocation then takes at most 64 ridges of about 270 loop iterations, and
+// 128 particles of about 50.
+#define WHOLE_PAIR_MAX_SAMPLES 512
 #define STRETCH_CELLS (PROBE_MAX_STEPS / 2)
 #define BLOCK_SIDE 16
 
 const Footprint NO_FOOTPRINT = Footprint(0, 0, -1, -1);
 
 Ground ground;
-Figure figure;
+Figure shape;
 float margin;
 
-// Walks a stretch of the path, between two fractions of the tick, at two samples a cell. Once a
-// sample is underground it halves its way back, so that a wall is found and not the plateau behind
-// it.
+// Marches a particle along a stretch of its path, between two fractions of the tick, at two samples
+// a cell. Once a sample is underground it bisects backwards, so that it finds a wall and not the
+// plateau behind the wall.
 Finding particle_on_ground(Probe probe, vec2 stretch) {
-  vec3 travel = swept_travel(figure.swept, probe.point);
+  vec3 travel = swept_travel(shape.swept, probe.point);
   float stride = 0.5 * ground.cell_size / max(length(travel.xz), 1e-9);
   Approach best = Approach(Reading(1e30, vec3(0, 1, 0)), probe.point, 0, true);
   float above = stretch.x;
   float time = stretch.x;
-  int halvings = 0;
+  int bisections = 0;
   KEEP_LOOP for (bool more = true; more;) {
     vec3 point = probe.point + travel * time;
     Surface surface = ground_surface(ground, point);
@@ -49,20 +50,21 @@ Finding particle_on_ground(Probe probe, vec2 stretch) {
     above = under ? above : time;
     if (best.reading.distance < -PROBE_GRAZE) {
       more =
-          halvings++ < CROSSING_HALVINGS && (best.time - above) * length(travel.xz) > CONTACT_SLOP;
+          bisections++ < CROSSING_BISECTIONS && (best.time - above) * length(travel.xz) > CONTACT_SLOP;
       time = 0.5 * (above + best.time);
     } else {
       more = time < stretch.y && length(travel) >= PROBE_GRAZE;
       time = min(time + stride, stretch.y);
     }
   }
-  Finding finding = approach_plane(best, best.reading.normal, travel, 0, margin);
-  vec3 unbent = finding.normal;
-  // If it is underground at the start of a later stretch, an earlier one has found the crossing.
+  Finding contact = approach_plane(best, best.reading.normal, travel, 0, margin);
+  vec3 unbent = contact.normal;
+  // If the particle is underground at the start of a later stretch, an earlier stretch has found
+  // the crossing.
   bool is_late = stretch.x > 0 && best.time == stretch.x && best.reading.distance < -PROBE_GRAZE;
-  finding.valid = finding.valid && !is_late &&
-                  probe_allows(probe_on_body(probe, figure.swept), unbent, 0, travel);
-  return finding;
+  contact.valid = contact.valid && !is_late &&
+                  probe_allows(probe_on_body(probe, shape.swept), unbent, 0, travel);
+  return contact;
 }
 
 vec3 triangle_normal(vec3 first, vec3 second, vec3 third) {
@@ -70,25 +72,25 @@ vec3 triangle_normal(vec3 first, vec3 second, vec3 third) {
   return normal.y < 0 ? -normal : normal;
 }
 
-// Feature 0 to 3: either end of the core on either triangle of a cell.
+// Features 0 to 3 are either end of the round body's core against either triangle of a cell.
 Finding end_on_triangle(Cell cell, uint feature) {
   uint triangle = feature & 1;
   vec3 normal = triangle_normal(cell.p00, cell.p11, triangle == 0 ? cell.p10 : cell.p01);
-  vec3 end = figure.swept.axes[1] * (figure.swept.extent.y - figure.radius);
-  end = figure.swept.center + (feature < 2 ? end : -end);
-  vec3 point = end - normal * figure.radius;
-  vec3 travel = swept_travel(figure.swept, end);
+  vec3 end = shape.swept.axes[1] * (shape.swept.extent.y - shape.radius);
+  end = shape.swept.center + (feature < 2 ? end : -end);
+  vec3 point = end - normal * shape.radius;
+  vec3 travel = swept_travel(shape.swept, end);
   float separation = dot(normal, point - cell.p00);
-  Touch touch = Touch(true, point, normal, separation, separation + min(dot(normal, travel), 0));
-  vec3 nearest = point + travel * touch_time(touch);
+  Touch plane = Touch(true, point, normal, separation, separation + min(dot(normal, travel), 0));
+  vec3 nearest = point + travel * touch_time(plane);
   vec3 foot = separation < 0 ? point : cell.p00 + v3_flatten(nearest - cell.p00, normal);
-  bool valid = touch.closest < margin && triangle_covers(cell, triangle, foot) &&
+  bool valid = plane.closest < margin && triangle_covers(cell, triangle, foot) &&
                all(greaterThan(cell.p11.xz, cell.p00.xz));
-  return Finding(valid, point, normal, separation, touch.closest);
+  return Finding(valid, point, normal, separation, plane.closest);
 }
 
-// Feature 0 to 2 is an edge that leaves the sample, and 3 its vertex. The cone is negative unless
-// the feature sticks out.
+// Features 0 to 2 are the edges that leave the sample, and feature 3 is its vertex. The probe's
+// cone is negative unless the feature is convex.
 Probe terrain_probe(int column, int row, uint feature) {
   Cell cell = ground_cell(ground, column, row);
   vec3 west = ground_vertex(ground, column - 1, row);
@@ -118,8 +120,8 @@ Probe terrain_probe(int column, int row, uint feature) {
 void probe_terrain(Footprint area) {
   int width = footprint_width(area);
   int items = 4 * width * footprint_height(area);
-  float reach = length(figure.swept.extent) + length(figure.swept.move) + margin;
-  int face_items = form_is_round(figure.form) ? items : 0;
+  float reach = length(shape.swept.extent) + length(shape.swept.move) + margin;
+  int face_items = form_is_round(shape.form) ? items : 0;
   KEEP_LOOP for (int i = int(lane()); i < face_items; i += int(TEAM_SIZE)) {
     Cell cell =
         ground_cell(ground, area.first_column + i / 4 % width, area.first_row + i / 4 / width);
@@ -128,49 +130,50 @@ void probe_terrain(Footprint area) {
   KEEP_LOOP for (int i = int(lane()); i < items; i += int(TEAM_SIZE)) {
     Probe probe =
         terrain_probe(area.first_column + i / 4 % width, area.first_row + i / 4 / width, i % 4);
-    probe = segment_piece(probe, figure.swept.center, reach, 0, 1);
+    probe = segment_piece(probe, shape.swept.center, reach, 0, 1);
     if (probe.cone >= 0) {
-      vec3 travel = -swept_travel(figure.swept, probe.point + 0.5 * probe.span);
-      team_offer(probe_figure(probe, figure, travel, margin, ANY_DEPTH, false));
+      vec3 travel = -swept_travel(shape.swept, probe.point + 0.5 * probe.span);
+      team_offer(probe_figure(probe, shape, travel, margin, ANY_DEPTH, false));
     }
   }
 }
 
-// `ceiling` is a height that no terrain in the body's footprint exceeds.
-void probe_particles(float ceiling, vec2 stretch) {
-  if (figure.form == FORM_MESH) {
-    vec4 ball = own_cluster(figure);
-    float lowest = ball.y - ball.w + min(figure.swept.move.y, 0) - figure.swept.swing - margin;
-    atomicOr(cluster_bits[0], uint(lowest < ceiling) << lane());
+// No terrain in the body's footprint is above `max_height`.
+void probe_particles(float max_height, vec2 stretch) {
+  if (shape.form == FORM_MESH) {
+    vec4 sphere = own_cluster(shape);
+    float lowest = sphere.y - sphere.w + min(shape.swept.move.y, 0) - shape.swept.swing - margin;
+    atomicOr(cluster_bits[0], uint(lowest < max_height) << lane());
   }
   barrier();
   uint clusters = cluster_bits[0];
-  uint particles = bitCount(clusters) * figure.grid.cluster_size;
+  uint particles = bitCount(clusters) * shape.grid.cluster_size;
   KEEP_LOOP for (uint number = lane(); number < particles; number += TEAM_SIZE) {
-    team_offer(particle_on_ground(particle_probe(figure, clusters, number, false), stretch));
+    team_offer(particle_on_ground(particle_probe(shape, clusters, number, false), stretch));
   }
 }
 
-// Whether the ball around the body may reach a block of terrain whose top is at `ceiling`.
-bool nears_block(Footprint block, float ceiling) {
-  Swept swept = figure.swept;
+// Whether the body's bounding sphere may reach a block of terrain whose top is at `max_height`.
+bool is_near_block(Footprint block, float max_height) {
+  Swept swept = shape.swept;
   vec3 low = ground_vertex(ground, block.first_column, block.first_row);
   vec3 high = ground_vertex(ground, block.last_column + 1, block.last_row + 1);
   vec3 middle = swept.center + 0.5 * swept.move;
-  vec3 nearest = clamp(middle, vec3(low.x, -1e30, low.z), vec3(high.x, ceiling, high.z));
-  float radius = form_is_round(figure.form) ? swept.extent.y : length(swept.extent);
+  vec3 nearest = clamp(middle, vec3(low.x, -1e30, low.z), vec3(high.x, max_height, high.z));
+  float radius = form_is_round(shape.form) ? swept.extent.y : length(swept.extent);
   return distance(middle, nearest) <
-         radius + figure.grid.voxel_size + 0.5 * length(swept.move) + swept.swing + margin;
+         radius + shape.grid.voxel_size + 0.5 * length(swept.move) + swept.swing + margin;
 }
 
-// The first parts each take the particles along one stretch, and their shares are the count of
-// stretches and the ceiling. Each of the others takes a block. The limits on size, speed and cell
-// keep a footprint within 3,000 samples a side, which is 1,200 parts for each invocation to write.
-void split_pair(Part part, Footprint area, uint stretches, float ceiling) {
+// The first `stretches` parts each take the particles along one stretch of the path, and their
+// `range` is (-1, stretches, max_height, 0). Each other part takes a block of terrain. The limits
+// on size, speed and cell size keep a footprint within 3,000 samples a side, which is 1,200 parts
+// for each invocation to write.
+void split_pair(Part part, Footprint area, uint stretches, float max_height) {
   uint first = team_split(part, stretches + footprint_block_count(area, BLOCK_SIDE), 0);
   KEEP_LOOP for (uint i = lane(); first != NO_ROOM && i < part.count; i += TEAM_SIZE) {
     part.number = i;
-    part.share = i < stretches ? ivec4(-1, stretches, floatBitsToInt(ceiling), 0)
+    part.share = i < stretches ? ivec4(-1, stretches, floatBitsToInt(max_height), 0)
                                : footprint_block(area, BLOCK_SIDE, i - stretches);
     part_write(first + i, part);
   }
@@ -185,32 +188,32 @@ void main() {
     uint slot = pairs[part.subject].a;
     uint world = standings[slot].world;
     ground = ground_around(worlds[world].terrain, bodies[slot].position);
-    figure = figure_of(slot, bodies[slot].position);
-    Swept swept = figure.swept;
+    shape = figure_of(slot, bodies[slot].position);
+    Swept swept = shape.swept;
     margin =
         world_margin(world) + 0.5 * length(swept.turn) * swept.swing + 0.25 * length(swept.move);
     team_begin(slot, SLOT_TERRAIN);
     Footprint area = NO_FOOTPRINT;
-    float ceiling = -1e30;
+    float max_height = -1e30;
     vec2 stretch = vec2(0, 1);
     if (takes_whole_pairs()) {
       vec3 span = swept_span(swept) + swept.swing + margin;
       area = ground_footprint(ground, swept.center + min(swept.move, 0) - span,
                               swept.center + max(swept.move, 0) + span);
-      ceiling = ground_ceiling(ground, area);
+      max_height = ground_ceiling(ground, area);
       float cells = (length(swept.move.xz) + swept.swing) / ground.cell_size;
-      uint stretches = figure.form == FORM_MESH ? uint(cells / STRETCH_CELLS) + 1 : 0;
-      if (footprint_samples(area) > (stretches > 1 ? 0 : WHOLE_MOST_SAMPLES)) {
-        split_pair(part, area, stretches, ceiling);
+      uint stretches = shape.form == FORM_MESH ? uint(cells / STRETCH_CELLS) + 1 : 0;
+      if (footprint_samples(area) > (stretches > 1 ? 0 : WHOLE_PAIR_MAX_SAMPLES)) {
+        split_pair(part, area, stretches, max_height);
         continue;
       }
     } else if (part.share.x < 0) {
-      ceiling = intBitsToFloat(part.share.z);
+      max_height = intBitsToFloat(part.share.z);
       stretch = vec2(part.number, part.number + 1) / float(part.share.y);
-    } else if (nears_block(part_footprint(part), ground_ceiling(ground, part_footprint(part)))) {
+    } else if (is_near_block(part_footprint(part), ground_ceiling(ground, part_footprint(part)))) {
       area = part_footprint(part);
     }
-    probe_particles(ceiling, stretch);
+    probe_particles(max_height, stretch);
     probe_terrain(area);
     team_finish(part, takes_whole_pairs(), swept);
   }

@@ -1,6 +1,6 @@
 #version 460
-// Reads the gathered keys of boxes that go through the many-body solver. Writes the spots of their
-// pairs with the terrain. An invocation handles one box.
+// Reads the gathered terrain feature keys of boxes that go through the many-body solver. Writes the
+// manifold points of their pairs with the terrain. An invocation handles one box.
 #include "shaders/store.glsl"
 
 #include "shaders/collide/narrow.glsl"
@@ -26,8 +26,8 @@ void main() {
     float cover = manifold_check_cover(OWN_WORK, hull, ground);
     uint pair = standings[slot].terrain_pair;
     KEEP_LOOP for (uint i = 0; i < invocation_work.count; i++) {
-      Touch touch = manifold_touch(OWN_WORK, i, hull, ground, cover);
-      pair_put(pair, i, touch.point, touch.normal, touch.separation);
+      Touch contact = manifold_touch(OWN_WORK, i, hull, ground, cover);
+      pair_put(pair, i, contact.point, contact.normal, contact.separation);
     }
     pairs[pair].count = invocation_work.count;
   }

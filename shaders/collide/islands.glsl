@@ -1,19 +1,20 @@
-// Islands: sets of moving bodies that are each other's neighbours, which sleep and wake as one.
-// They are found anew in each tick, by union-find without locks. A link only ever leads to a slot
-// of the same island that has a lower priority, so reading a stale one does no harm. Priorities are
-// scrambled, which keeps the paths short in whatever order bodies join.
+// Islands: sets of moving bodies that the broad phase connects, which sleep and wake as one.
+//
+// Islands are found anew in each tick, by lock-free union-find. A parent link only ever leads to a
+// slot of the same island with a lower priority, so reading a stale link does no harm. Priorities
+// are hashed, which keeps the paths short in whatever order bodies join.
 #include "shaders/hashing.glsl"
 
 uint island_priority(uint slot) { return slot * 0x9e3779b1u; }
 
 uint island_root(uint slot) {
   KEEP_LOOP for (uint next = standings[slot].island; next != slot;) {
-    uint beyond = standings[next].island;
-    if (beyond != next) {
-      standings[slot].island = beyond;
+    uint grandparent = standings[next].island;
+    if (grandparent != next) {
+      standings[slot].island = grandparent;
     }
     slot = next;
-    next = beyond;
+    next = grandparent;
   }
   return slot;
 }
@@ -24,12 +25,13 @@ void islands_join(uint one, uint other) {
     other = island_root(other);
     uint high = island_priority(one) > island_priority(other) ? one : other;
     other = high == one ? other : one;
-    uint held = atomicCompSwap(standings[high].island, high, other);
-    one = held == high ? other : held;
+    uint previous = atomicCompSwap(standings[high].island, high, other);
+    one = previous == high ? other : previous;
   }
 }
 
-// What a body adds to a neighbour's company. A kinematic one's changes for as long as it moves.
+// What a body adds to each neighbour's neighbour_hash. A kinematic body's term changes for as long
+// as the body moves, which keeps its neighbours awake.
 uint company_of(uint slot) {
   uint64_t name = uint64_t(standings[slot].name) + 1;
   if (drifts(slot)) {

@@ -1,6 +1,6 @@
 #version 460
-// Reads pairs. Enters those with a static or kinematic box in their mover's list, for
-// weld_seams.comp. An invocation handles one pair.
+// Reads pairs. Links each pair whose body b is a static or kinematic box into body a's list, for
+// shaders/collide/weld_seams.comp. An invocation handles one pair.
 #include "shaders/store.glsl"
 
 #include "shaders/collide/seam_links.glsl"

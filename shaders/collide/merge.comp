@@ -1,6 +1,6 @@
 #version 460
-// Reads the bins of the pairs that were split into parts. Writes their spots. The workgroup of a
-// pair's first part handles the pair.
+// Reads the bins of the pairs that were split into parts. Reduces them and writes the pairs'
+// manifold points. The workgroup of a pair's first part handles the pair.
 #include "shaders/store.glsl"
 
 #include "shaders/collide/narrow.glsl"

@@ -1,4 +1,4 @@
-// What the narrow phase's kernels share: how they hand over a pair's contacts.
+// How the narrow phase's kernels write a pair's manifold points and hand its bodies to the solver.
 #include "shaders/collide/finding.h"
 #include "shaders/collide/swept.glsl"
 

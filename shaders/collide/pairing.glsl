@@ -1,4 +1,4 @@
-// Which kernel finds the contacts of two forms, and the room that they need.
+// Which narrow phase kernel handles two shape types, and how many manifolds their pair needs.
 
 bool forms_are_exact(uint one, uint other) {
   uint low = min(one, other);

@@ -1,23 +1,23 @@
-// A job of the narrow phase that is too large for one workgroup is split into parts of bounded
-// size, and each part gets a workgroup in a later dispatch. It needs list.glsl.
+// A narrow phase job that is too large for one workgroup is split into parts of bounded size, and
+// each part gets a workgroup in a later dispatch. Include shaders/list.glsl first.
 //
 // Whether a job is split, and how, depends on that job alone. Parts combine their results with
-// integer minima and maxima, so neither their order nor their place in the pool matters.
+// integer minima and maxima, so neither their order nor their index in the pool matters.
 #include "shaders/ground.h"
 #include "shaders/pools.glsl"
 
 #define PART_OF_HULL 0u    // one quad of a box, over a block of terrain
-#define PART_OF_TERRAIN 1u // any other form, over a block of terrain or a stretch of its path
-#define PART_OF_LEVEL 2u   // any form, against a run of a level's nodes
-#define PART_OF_FOOTING 3u // a wheel or a hover engine, likewise
+#define PART_OF_TERRAIN 1u // any other shape, over a block of terrain or a stretch of its path
+#define PART_OF_LEVEL 2u // any shape, against a run of a level's BVH nodes
+#define PART_OF_FOOTING 3u // a wheel or a hover engine, against runs of a level's BVH nodes
 
 struct Part {
   uint kind;
   uint subject; // the pair, or for a hull the slot
   uint job;     // where the job's work words start, or the number of the quad, wheel or engine
-  uint number;  // among the job's parts,
-  uint count;   // of which there are so many
-  ivec4 share;  // what it is to do, in its kind's own terms
+  uint number; // this part's index among the job's parts
+  uint count; // how many parts the job has
+  ivec4 share; // what this part covers; the meaning depends on `kind`
 };
 
 void part_write(uint at, Part part) {
@@ -35,7 +35,8 @@ Part part_read(uint at) {
 // After an overflow some parts were never written, and the tick is going to run again.
 uint part_count() { return counters.overflowed != 0 ? 0 : counters.pools[POOL_PARTS].count; }
 
-// A dispatch over the parts is LIST_GROUP high, so that no workgroup has to take two of them.
+// The index of this workgroup's part. A dispatch over the parts is LIST_GROUP workgroups high, so
+// that no workgroup has to take two parts.
 uint group_part() { return gl_WorkGroupID.x * gl_NumWorkGroups.y + gl_WorkGroupID.y; }
 
 // ---- A footprint in square blocks of `side` samples
@@ -51,7 +52,7 @@ uint footprint_block_count(Footprint area, int side) {
   return blocks.x * blocks.y;
 }
 
-// As a part's share.
+// One block, as a JobPart's `range`: the first column and row, then the last.
 ivec4 footprint_block(Footprint area, int side, uint number) {
   uint across = footprint_blocks(area, side).x;
   ivec2 first =

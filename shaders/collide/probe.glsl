@@ -1,5 +1,5 @@
 // A probe is a point or a segment of one body, with a radius. It is marched along its path through
-// the distances of another, which stands still.
+// the signed distance of another body, in that other body's frame of reference.
 #include "shaders/collide/distance.glsl"
 
 #define ANY_DIRECTION 4.0f
@@ -11,14 +11,15 @@ struct Probe {
   vec3 span; // zero for a point
   float radius;
   vec3 normal; // out of its own body
-  float cone;  // rad: its body's surface faces only ways within this of the normal
-  float turn;  // rad: its body's, in this tick
+  float cone; // rad. The probe's surface faces only directions within this angle of `normal`.
+  float turn; // rad. How far the probe's body rotates in this tick.
   float body_size;
-  bool is_particle; // it counts at its middle, and the rest of it only where that could touch
-  bool meets_face;  // it can meet only a flat face, whose normal is exact and is not to be bent
+  // Counts at its middle, and along the rest of its span only where that could touch.
+  bool is_particle;
+  bool meets_face; // Can meet only a flat face, whose normal is exact and must not be clamped.
 };
 
-// Of a body that is not going to turn.
+// The probe's body is taken not to rotate; probe_on_body adds the rotation.
 Probe segment_probe(vec3 start, vec3 span, float radius, vec3 normal, float cone) {
   return Probe(start, span, radius, normal, cone, 0, 1e30, false, false);
 }
@@ -33,8 +34,8 @@ Probe probe_on_body(Probe probe, Swept body) {
   return probe;
 }
 
-// Part `piece` of `pieces` of a segment, once that is cut to what can come within `reach` of a
-// point.
+// Clips a segment to what can come within `reach` of `center`, divides the rest into `pieces`, and
+// returns piece number `piece`.
 Probe segment_piece(Probe whole, vec3 center, float reach, uint piece, uint pieces) {
   float size = max(length(whole.span), 1e-9);
   float middle = dot(center - whole.point, whole.span) / size;
@@ -47,14 +48,14 @@ Probe segment_piece(Probe whole, vec3 center, float reach, uint piece, uint piec
 
 struct Approach {
   Reading reading; // from the probe's surface
-  vec3 point;      // where on the probe's core, as it stands at the start
+  vec3 point; // on the probe's core, in its pose at the start of the tick
   float time;
-  bool square; // a segment touches only with its side; its ends are probes of their own
+  bool square; // A segment touches only with its side. Its ends are probes of their own.
 };
 
-// Halves a segment towards its nearest point. Across an edge of the figure the normal jumps, and
-// the right one is the mix of both sides that is at right angles to the segment.
-Approach probe_nearest(Probe probe, Figure figure, vec3 travel, float time) {
+// Bisects a segment towards its nearest point to the shape. Across an edge of the shape the normal
+// jumps, and the true normal is the mix of both sides that is at right angles to the segment.
+Approach probe_nearest(Probe probe, Figure shape, vec3 travel, float time) {
   Approach best = Approach(Reading(1e30, vec3(0, 1, 0)), probe.point, time, true);
   bool is_segment = probe.span != vec3(0);
   vec3 along = v3_unit(probe.span);
@@ -64,7 +65,7 @@ Approach probe_nearest(Probe probe, Figure figure, vec3 travel, float time) {
   KEEP_LOOP for (int i = is_segment ? SEGMENT_HALVINGS : 1; i > 0; i--) {
     float middle = 0.5 * (ends.x + ends.y);
     vec3 point = probe.point + probe.span * middle;
-    Reading reading = figure_read(figure, point + travel * time);
+    Reading reading = figure_read(shape, point + travel * time);
     float slope = dot(reading.normal, along);
     if (reading.distance < best.reading.distance) {
       best.reading = reading;
@@ -91,14 +92,15 @@ Approach probe_nearest(Probe probe, Figure figure, vec3 travel, float time) {
   return best;
 }
 
-// The first place at which the probe is well inside the figure, or else its nearest.
-Approach probe_march(Probe probe, Figure figure, vec3 travel, float margin) {
+// Conservative advancement. Returns the first position at which the probe is well inside the shape,
+// or else its closest approach.
+Approach probe_march(Probe probe, Figure shape, vec3 travel, float margin) {
   Approach best;
   best.reading.distance = 1e30;
   float path = length(travel);
   float time = 0;
   KEEP_LOOP for (int left = PROBE_MAX_STEPS; left > 0; left--) {
-    Approach now = probe_nearest(probe, figure, travel, time);
+    Approach now = probe_nearest(probe, shape, travel, time);
     float distance = now.reading.distance;
     if (distance < best.reading.distance) {
       best = now;
@@ -107,22 +109,23 @@ Approach probe_march(Probe probe, Figure figure, vec3 travel, float margin) {
         distance > margin + path * (1 - time)) {
       break;
     }
-    // A convex figure lies behind the plane of its nearest point. A mesh only promises a free ball,
-    // and a probe that skims it takes even steps.
+    // A convex shape lies behind the plane of its nearest point. A mesh's SDF only promises an
+    // empty sphere, and a probe that skims a mesh takes even steps.
     float depth = distance + 2 * PROBE_GRAZE;
     float advance = depth / max(-dot(now.reading.normal, travel), 1e-9);
-    if (figure.form == FORM_MESH) {
-      advance = min(advance, max(max(depth, 0.5 * figure.grid.voxel_size) / path, 1.0 / 24));
+    if (shape.form == FORM_MESH) {
+      advance = min(advance, max(max(depth, 0.5 * shape.grid.voxel_size) / path, 1.0 / 24));
     }
     time = min(time + advance, 1);
   }
   return best;
 }
 
-// Holds a normal, which points at the probe, to the probe's cone. A particle on a flat face then
-// cannot push sideways, as it would when it passes under the other body's edge. The cone of a
-// corner or edge widens by how far its body may turn in the tick: by its spin, and by a hit.
-// It widens with depth too, since where two edges cross the nearest way out is through a face.
+// Clamps a normal, which points at the probe, to the probe's normal cone, and returns whether the
+// probe can face that way. A particle on a flat face then cannot push sideways, as it would when it
+// passes under the other body's edge. The cone of a corner or edge widens by how far its body may
+// rotate in the tick, from its spin and from a hit. The cone also widens with depth, since where
+// two edges cross the nearest way out is through a face.
 bool probe_allows(Probe probe, inout vec3 normal, float distance, vec3 travel) {
   float turn = probe.turn + max(-dot(normal, travel) / probe.body_size - 0.5, 0) +
                max(-distance - PROBE_GRAZE, 0) / (0.01 * probe.body_size);
@@ -136,35 +139,37 @@ bool probe_allows(Probe probe, inout vec3 normal, float distance, vec3 travel) {
              PROBE_SMOOTH);
 }
 
-// The plane that a probe must not cross. The finding's point is on the probe, and its normal
-// points at the probe.
+// The speculative contact plane that a probe must not cross. The candidate's point is on the probe,
+// and its normal points at the probe.
 Finding approach_plane(Approach approach, vec3 normal, vec3 travel, float radius, float margin) {
   float distance = approach.reading.distance;
   float rate = dot(normal, travel);
   float separation = distance - rate * approach.time;
   if (distance >= -PROBE_GRAZE && length(travel) >= PROBE_GRAZE) {
-    // It passes by, so the plane must let it, and the solver looks a substep past the tick.
+    // The probe only grazes, so the plane must let it pass. The solver looks a substep past the
+    // tick.
     separation = max(separation, distance - min(rate, 0) * (1 + 2.0 / float(parameters.substeps)));
   }
   return Finding(approach.square && distance < margin, approach.point - normal * radius, normal,
                  separation, separation + min(rate, 0));
 }
 
-// `travel` is the probe's, as the figure sees it. `probe_is_a` says whose probe it is. An overlap
-// of more than `deep` is valid even where the probe cannot face that way, with a normal of zero.
-Finding probe_figure(Probe probe, Figure figure, vec3 travel, float margin, float deep,
+// `travel` is the probe's displacement relative to the shape. `probe_is_a` says which body of the
+// pair owns the probe. An overlap of more than `deep` is valid even outside the probe's cone, and
+// then has a normal of zero.
+Finding probe_figure(Probe probe, Figure shape, vec3 travel, float margin, float deep,
                      bool probe_is_a) {
-  Approach approach = probe_march(probe, figure, travel, margin);
+  Approach approach = probe_march(probe, shape, travel, margin);
   vec3 normal = approach.reading.normal;
   bool allowed = probe_allows(probe, normal, approach.reading.distance, travel);
-  Finding finding = approach_plane(approach, normal, travel, probe.radius, margin);
+  Finding contact = approach_plane(approach, normal, travel, probe.radius, margin);
   bool faces = allowed && dot(normal, normal) > 0.5;
-  finding.valid = finding.valid && (faces || finding.separation < -deep);
+  contact.valid = contact.valid && (faces || contact.separation < -deep);
   if (!probe_is_a) {
-    finding.point += travel * approach.time - normal * approach.reading.distance;
+    contact.point += travel * approach.time - normal * approach.reading.distance;
   }
-  finding.normal = faces ? (probe_is_a ? normal : -normal) : vec3(0);
-  return finding;
+  contact.normal = faces ? (probe_is_a ? normal : -normal) : vec3(0);
+  return contact;
 }
 
 vec3 relative_travel(Swept own, Swept other, vec3 point) {

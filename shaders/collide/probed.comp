@@ -1,6 +1,6 @@
 #version 460
-// Reads pairs that have a mesh or a capsule. Writes their spots, from each body's probes against
-// the other's distances. A workgroup handles one pair.
+// Reads pairs that have a mesh or a capsule. Writes their manifold points, from each body's probes
+// against the other body's signed distance. A workgroup handles one pair.
 #include "shaders/store.glsl"
 
 #include "shaders/collide/narrow.glsl"
@@ -17,10 +17,11 @@
 #define EDGE_PIECES 4u
 #define BOX_PROBES (8u + 12u * EDGE_PIECES)
 #define CORE_PIECES 14u
-// A round body's core finds only the nearest wall of a mesh. Feelers on its surface find the rest.
-#define FEELERS 26u
+// A round body's core finds only the nearest wall of a mesh. Probes on its surface find the other
+// walls.
+#define SURFACE_PROBES 26u
 
-uint core_probes(uint form) { return form == FORM_SPHERE ? 1 : 2 + CORE_PIECES; }
+uint core_probes(uint shape_type) { return shape_type == FORM_SPHERE ? 1 : 2 + CORE_PIECES; }
 
 uint probe_count(Figure own, Figure other, uint clusters) {
   bool on_mesh = other.form == FORM_MESH;
@@ -30,12 +31,12 @@ uint probe_count(Figure own, Figure other, uint clusters) {
   if (own.form == FORM_BOX) {
     return on_mesh ? BOX_PROBES : 0;
   }
-  return core_probes(own.form) + (on_mesh ? (own.form == FORM_SPHERE ? 1 : 2) * FEELERS : 0);
+  return core_probes(own.form) + (on_mesh ? (own.form == FORM_SPHERE ? 1 : 2) * SURFACE_PROBES : 0);
 }
 
-// A probe of a box, sphere or capsule, in its own axes and from its centre. A segment comes whole,
-// with the piece of it that is meant.
-Probe exact_probe(Figure own, uint number, out uvec2 piece) {
+// A probe of a box, sphere or capsule, in the body's axes and from its centre. A segment is
+// returned whole, and `piece` gets the arguments for segment_piece.
+Probe primitive_probe(Figure own, uint number, out uvec2 piece) {
   vec3 core = own.swept.extent - own.radius;
   piece = uvec2(0, 1);
   if (own.form == FORM_BOX) {
@@ -59,14 +60,14 @@ Probe exact_probe(Figure own, uint number, out uvec2 piece) {
                      own.form == FORM_SPHERE ? ANY_DIRECTION : radians(90));
 }
 
-// A feeler points towards a face, edge or corner of a cube, in world axes, so that it does not
-// roll with the body. Its point is on the core.
-Probe feeler_probe(Figure own, uint number) {
-  uint way = number % FEELERS;
-  way += uint(way >= FEELERS / 2);
-  vec3 direction = normalize(vec3(uvec3(way) / uvec3(1, 3, 9) % 3) - 1);
+// A surface probe points towards a face, edge or corner of a cube, in world axes, so that it does
+// not roll with the body. The point returned is on the core.
+Probe surface_probe(Figure own, uint number) {
+  uint code = number % SURFACE_PROBES;
+  code += uint(code >= SURFACE_PROBES / 2);
+  vec3 direction = normalize(vec3(uvec3(code) / uvec3(1, 3, 9) % 3) - 1);
   vec3 end = own.swept.axes[1] * (own.swept.extent.y - own.radius);
-  return point_probe(own.swept.center + end * (number < FEELERS ? 1 : -1), 0, direction,
+  return point_probe(own.swept.center + end * (number < SURFACE_PROBES ? 1 : -1), 0, direction,
                      radians(35));
 }
 
@@ -82,49 +83,49 @@ void probe_side(Figure own, Figure other, uint clusters, float margin, float dee
   float reach = length(other.swept.extent) + length(own.swept.move - other.swept.move) +
                 own.swept.swing + own.radius + margin;
   KEEP_LOOP for (uint number = lane(); number < count; number += TEAM_SIZE) {
-    bool is_feeler = form_is_round(own.form) && number >= core_probes(own.form);
+    bool is_surface_probe = form_is_round(own.form) && number >= core_probes(own.form);
     Probe probe;
     if (own.form == FORM_MESH) {
       probe = particle_probe(own, clusters, number, true);
-    } else if (is_feeler) {
-      probe = feeler_probe(own, number - core_probes(own.form));
+    } else if (is_surface_probe) {
+      probe = surface_probe(own, number - core_probes(own.form));
     } else {
       uvec2 piece;
-      probe = exact_probe(own, number, piece);
+      probe = primitive_probe(own, number, piece);
       probe.point = own.swept.center + own.swept.axes * probe.point;
       probe.span = own.swept.axes * probe.span;
       probe.normal = own.swept.axes * probe.normal;
       probe = segment_piece(probe, other.swept.center, reach, piece.x, piece.y);
     }
     probe = probe_on_body(probe, own.swept);
-    // A feeler tries again from the point of the surface that faces what it found.
+    // A surface probe tries again from the point of the surface that faces its first contact.
     vec3 base = probe.point;
     Finding best = NO_FINDING;
-    KEEP_LOOP for (int tries = is_feeler ? 2 : 1; tries > 0; tries--) {
-      probe.point = is_feeler ? base + probe.normal * own.radius : base;
+    KEEP_LOOP for (int tries = is_surface_probe ? 2 : 1; tries > 0; tries--) {
+      probe.point = is_surface_probe ? base + probe.normal * own.radius : base;
       vec3 travel = relative_travel(own.swept, other.swept, probe.point + 0.5 * probe.span);
       if (other.form == FORM_BOX) {
         probe.meets_face = stays_over_face(other.swept, probe.point, travel);
       }
-      Finding finding = probe_figure(probe, other, travel,
-                                     margin + (is_feeler ? 0.15 * own.radius : 0), deep, is_a);
-      if (finding.valid && (!best.valid || finding.separation < best.separation)) {
-        best = finding;
+      Finding contact = probe_figure(probe, other, travel,
+                                     margin + (is_surface_probe ? 0.15 * own.radius : 0), deep, is_a);
+      if (contact.valid && (!best.valid || contact.separation < best.separation)) {
+        best = contact;
       }
-      tries = finding.valid && finding.normal != vec3(0) ? tries : 0;
-      probe.normal = is_a ? -finding.normal : finding.normal;
+      tries = contact.valid && contact.normal != vec3(0) ? tries : 0;
+      probe.normal = is_a ? -contact.normal : contact.normal;
     }
     team_offer(best);
   }
 }
 
-bool cluster_nears(Figure own, Figure other, float margin) {
-  vec4 ball = own_cluster(own);
-  vec3 travel = relative_travel(own.swept, other.swept, ball.xyz);
+bool cluster_is_near(Figure own, Figure other, float margin) {
+  vec4 sphere = own_cluster(own);
+  vec3 travel = relative_travel(own.swept, other.swept, sphere.xyz);
   float spin = length(own.swept.turn - other.swept.turn);
-  // Beyond a mesh's grid the distance may be a little too large.
-  float distance = 0.85 * figure_read(other, ball.xyz + 0.5 * travel).distance;
-  return distance < ball.w * (1 + spin) + 0.5 * length(travel) + margin;
+  // Outside a mesh's SDF the distance may be a little too large.
+  float distance = 0.85 * figure_read(other, sphere.xyz + 0.5 * travel).distance;
+  return distance < sphere.w * (1 + spin) + 0.5 * length(travel) + margin;
 }
 
 void main() {
@@ -135,7 +136,8 @@ void main() {
     Position origin = bodies[slot_a].position;
     Figure own = figure_of(slot_a, origin);
     Figure other = figure_of(slot_b, origin);
-    // Probes follow tangents, which miss their arcs, and one hit speeds up the rest of a body.
+    // The margin covers two errors: probes follow tangents instead of arcs, and a hit on one point
+    // speeds up the rest of a body.
     float margin = world_margin(standings[slot_a].world) +
                    0.5 * length(own.swept.turn) * own.swept.swing +
                    0.5 * length(other.swept.turn) * other.swept.swing +
@@ -144,12 +146,12 @@ void main() {
     float deep = max(DEEP_METRES, DEEP_SHARE * size);
     team_begin(slot_a, slot_b);
     barrier();
-    // Bodies that already touch have their spots, however fast they move together.
+    // Bodies that already touch have their manifold points, however fast they move together.
     team_threat =
         max(pair_shove(slot_a, slot_b), habit_count > 0 ? 0 : common_move(own.swept, other.swept));
     margin += team_threat;
     KEEP_LOOP for (uint side = 0; side < 2; side++) {
-      if (own.form == FORM_MESH && cluster_nears(own, other, margin)) {
+      if (own.form == FORM_MESH && cluster_is_near(own, other, margin)) {
         atomicOr(cluster_bits[side], 1u << lane());
       }
       barrier();

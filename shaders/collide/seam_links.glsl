@@ -1,5 +1,6 @@
-// For each mover, a linked list of its pairs with static and kinematic boxes. A link is a pair's
-// number plus 1, or 0 at the end. The order varies from run to run, and nothing depends on it.
+// For each dynamic body, a linked list of its pairs with static and kinematic boxes. A link is a
+// pair's number plus 1, or 0 at the end. The order varies from run to run, and nothing depends on
+// it.
 
 // The links borrow a list that the colouring fills later.
 #define NEXT_FIXED_BOX(pair) lists[list_start(LIST_PLACES) + (pair)]

@@ -1,40 +1,41 @@
 #version 460
-// Reads the grid. Writes the neighbours that each body owns a pair with, and joins their islands.
-// It leaves crowded cells to search_crowds.comp. An invocation handles one slot.
+// Reads the hash grid. Writes the neighbours that each body owns a pair with, and unites their
+// islands. Crowded cells are left to shaders/collide/search_crowds.comp. An invocation handles one
+// slot.
 #include "shaders/page.glsl"
 
 #include "shaders/collide/search.glsl"
 #include "shaders/subgroup.glsl"
 
-// The most bounds that one search walks itself.
+// The most AABBs that one search visits itself. Further cells are deferred as crowded.
 #define SEARCH_BUDGET 512u
 
 // How far a search has come through the grids.
-struct Cursor {
-  uint levels; // those that are left, with the one at hand
-  ivec3 cell;  // from the first that it needs of that grid
-  uint next;   // in that cell's chain; 0 before it is opened
+struct GridCursor {
+  uint levels; // a bit for each grid that is left, including the current one
+  ivec3 cell; // relative to the first cell that the search needs in the current grid
+  uint next; // link in that cell's chain; 0 before the cell is opened
   uint budget;
 };
 
 uint world;
-uint untested; // pairs, in a world that is past its limit
+uint untested; // pairs that were skipped, in a world that is past its limit
 
-void defer_cell(Search search, int level, uint64_t key, uint count) {
+void defer_cell(Search search, int grid, uint64_t key, uint count) {
   uint chains = (count - 1) / CHAIN_LENGTH + 1;
   uint first = pool_take(POOL_SEARCHES, chains);
   KEEP_LOOP for (uint i = 0; first != NO_ROOM && i < chains; i++) {
     SEARCH_WORD(first + i, 0) = search.slot;
     SEARCH_WORD(first + i, 1) = floatBitsToUint(search.shove);
-    SEARCH_WORD(first + i, 2) = level;
+    SEARCH_WORD(first + i, 2) = grid;
     SEARCH_WORD(first + i, 3) = cells[cell_find(chain_key(key, i))].head;
   }
 }
 
 // Returns the head of the chain to walk, or 0. The choice goes by counts alone, so it does not
 // depend on the order in which bodies entered the grid.
-uint open_cell(Search search, inout Cursor cursor, int level, ivec3 cell) {
-  uint64_t key = cell_key(world, level, cell);
+uint open_cell(Search search, inout GridCursor cursor, int grid, ivec3 cell) {
+  uint64_t key = cell_key(world, grid, cell);
   uint at = cell_find(key);
   uint count = cells[at].count;
   if (count <= min(min(CHAIN_LENGTH, cursor.budget), parameters.crowd_limit)) {
@@ -42,28 +43,29 @@ uint open_cell(Search search, inout Cursor cursor, int level, ivec3 cell) {
     return cells[at].head;
   }
   if (count <= parameters.crowd_limit) {
-    defer_cell(search, level, key, count);
+    defer_cell(search, grid, key, count);
   } else if (search.shove == 0) {
-    untested += level == bound_level(search.bound) ? count / 2 : count;
+    untested += grid == bound_level(search.bound) ? count / 2 : count;
   }
   return 0;
 }
 
-// Goes on until the shortlist is full or no grid is left. It needs at most 7 cells along each axis.
-void fill_shortlist(inout Search search, inout Cursor cursor) {
+// Continues until the shortlist is full or no grid is left. A grid needs at most 7 cells along each
+// axis.
+void fill_shortlist(inout Search search, inout GridCursor cursor) {
   KEEP_LOOP while (cursor.levels != 0 && search.listed < SHORTLIST_LENGTH) {
-    int level = findLSB(cursor.levels);
-    int room = search_room(search, level);
-    ivec3 largest = ivec3(counters.level_sizes[level][0], counters.level_sizes[level][1],
-                          counters.level_sizes[level][2]);
-    ivec3 first = (ivec_of(search.bound.low) - room - largest) >> level;
-    ivec3 last = ((ivec_of(search.bound.high) + room) >> level) - first;
+    int grid = findLSB(cursor.levels);
+    int inflation = search_room(search, grid);
+    ivec3 largest = ivec3(counters.level_sizes[grid][0], counters.level_sizes[grid][1],
+                          counters.level_sizes[grid][2]);
+    ivec3 first = (ivec_of(search.bound.low) - inflation - largest) >> grid;
+    ivec3 last = ((ivec_of(search.bound.high) + inflation) >> grid) - first;
     ivec3 cell = cursor.cell;
     KEEP_LOOP while (cell.z <= last.z && search.listed < SHORTLIST_LENGTH) {
       if (cursor.next == 0) {
-        cursor.next = open_cell(search, cursor, level, first + cell);
+        cursor.next = open_cell(search, cursor, grid, first + cell);
       }
-      cursor.next = walk_chain(search, level, cursor.next);
+      cursor.next = walk_chain(search, grid, cursor.next);
       if (cursor.next == 0) {
         cell.x = cell.x < last.x ? cell.x + 1 : 0;
         cell.y = cell.x != 0 ? cell.y : (cell.y < last.y ? cell.y + 1 : 0);
@@ -75,8 +77,8 @@ void fill_shortlist(inout Search search, inout Cursor cursor) {
   }
 }
 
-// Returns the first of its entries in the pool. A subgroup takes all of its own at once, so this
-// needs uniform control flow.
+// Allocates `count` entries of the neighbour pool, and returns the first or NO_ROOM. One invocation
+// allocates for its whole subgroup, so this needs uniform control flow.
 uint reserve_neighbours(uint count) {
   uint before = subgroupExclusiveAdd(count);
   uint total = subgroupAdd(count);
@@ -92,7 +94,7 @@ uint reserve_neighbours(uint count) {
 shared uint last_round;
 
 // Whether any invocation of the workgroup needs this round.
-bool goes_on(uint round, bool needs_it) {
+bool workgroup_needs_round(uint round, bool needs_it) {
   barrier();
   if (needs_it) {
     atomicMax(last_round, round);
@@ -109,13 +111,13 @@ void main() {
     last_round = 0;
   }
   Search search = Search(slot, bounds[slot], 0, 0);
-  int own_level = bound_level(search.bound);
+  int own_grid = bound_level(search.bound);
   bool searches = slot_is(slot, IS_LIVE) && !filter_is_solitary(search.bound.filter_bits);
-  uint levels = searches ? counters.levels >> own_level << own_level : 0;
-  Cursor cursor = Cursor(levels, ivec3(0), 0, SEARCH_BUDGET);
+  uint levels = searches ? counters.levels >> own_grid << own_grid : 0;
+  GridCursor cursor = GridCursor(levels, ivec3(0), 0, SEARCH_BUDGET);
   float fastest = 0;
   untested = 0;
-  KEEP_LOOP for (uint round = 1; goes_on(round, cursor.levels != 0); round++) {
+  KEEP_LOOP for (uint round = 1; workgroup_needs_round(round, cursor.levels != 0); round++) {
     bool is_searching = cursor.levels != 0;
     if (is_searching) {
       fill_shortlist(search, cursor);
@@ -126,7 +128,7 @@ void main() {
         search.bound.rank >= RANK_DYNAMIC && is_shoved(solids[slot].reach.extent, fastest)) {
       search.shove = fastest;
       atomicMax(standings[slot].shove, floatBitsToUint(fastest));
-      cursor = Cursor(levels, ivec3(0), 0, SEARCH_BUDGET);
+      cursor = GridCursor(levels, ivec3(0), 0, SEARCH_BUDGET);
     }
   }
   if (untested > 0) {

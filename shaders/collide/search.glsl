@@ -1,9 +1,9 @@
-// One body's search for the neighbours that it owns a pair with. It walks a chain of bounds until
-// its shortlist is full, sifts that by the oriented boxes, and goes on. What passes joins its
-// island and goes into the pool of neighbours.
+// One body's search for the neighbours that it owns a pair with. The search walks a chain of AABBs
+// until its shortlist is full, filters the shortlist by the oriented boxes, and continues. Each
+// body that passes joins the searcher's island and goes into the neighbour pool.
 //
 // A body that is about to be rammed searches a second time, for what it could be pushed into. That
-// search has a `shove`, and adds only the pairs that the first has passed over.
+// search has a `shove`, and adds only the pairs that the first search rejected.
 #include "shaders/collide/grid.glsl"
 #include "shaders/collide/islands.glsl"
 #include "shaders/collide/swept.glsl"
@@ -20,36 +20,38 @@ shared uint shortlists[SHORTLIST_LENGTH * gl_WorkGroupSize.x];
 struct Search {
   uint slot;
   Bound bound;
-  float shove; // m
+  float shove; // m. How far the body may be pushed in this tick; 0 in the first search.
   uint listed; // entries of the shortlist
 };
 
-// Which of two bodies of one grid owns their pair. In a stack built from the ground up each box
-// then owns those under it. Meshes in a heap have more neighbours, in no order, and share them
-// evenly.
-bool outranks(uint own, uint other) {
-  uint toss = (own & other & RANK_MESH) != 0 ? (own ^ other) * 0x9e3779b1u >> 31 : 0;
-  return toss == 0 ? other < own : other > own;
+// Which of two bodies in the same grid owns their pair, by their ranks. In a stack built from the
+// ground up, each box then owns its pairs with the boxes under it. Meshes in a heap have more
+// neighbours, in no order, and share the pairs evenly.
+bool owns_pair(uint own, uint other) {
+  uint coin_flip = (own & other & RANK_MESH) != 0 ? (own ^ other) * 0x9e3779b1u >> 31 : 0;
+  return coin_flip == 0 ? other < own : other > own;
 }
 
-bool bounds_overlap(Bound own, int room, Bound other) {
-  return all(lessThanEqual(ivec_of(own.low) - room, ivec_of(other.high))) &&
-         all(lessThanEqual(ivec_of(other.low), ivec_of(own.high) + room));
+bool aabbs_overlap(Bound own, int inflation, Bound other) {
+  return all(lessThanEqual(ivec_of(own.low) - inflation, ivec_of(other.high))) &&
+         all(lessThanEqual(ivec_of(other.low), ivec_of(own.high) + inflation));
 }
 
-// How far beyond its bound it looks in one grid. Much smaller bodies are not worth a shove's reach.
-int search_room(Search search, int level) {
-  return min(int(search.shove * BOUND_STEPS_PER_METRE), 2 << level);
+// How far beyond its AABB a search looks in one grid. The limit keeps a shove from covering many
+// cells of a much finer grid.
+int search_room(Search search, int grid) {
+  return min(int(search.shove * BOUND_STEPS_PER_METRE), 2 << grid);
 }
 
-// Shortlists the bodies of a chain, from `next` on. Returns where it has stopped; 0 at the end.
-uint walk_chain(inout Search search, int level, uint next) {
+// Shortlists the bodies of a chain, from `next` on. Returns the link at which it stopped; 0 at the
+// end.
+uint walk_chain(inout Search search, int grid, uint next) {
   Bound own = search.bound;
-  int room = search_room(search, level);
-  bool is_coarser = level > bound_level(own);
+  int inflation = search_room(search, grid);
+  bool is_coarser = grid > bound_level(own);
   KEEP_LOOP while (next != 0 && search.listed < SHORTLIST_LENGTH) {
     Bound other = bounds[next - 1];
-    if (bounds_overlap(own, room, other) && (is_coarser || outranks(own.rank, other.rank)) &&
+    if (aabbs_overlap(own, inflation, other) && (is_coarser || owns_pair(own.rank, other.rank)) &&
         (own.rank | other.rank) >= RANK_DYNAMIC &&
         filters_meet(own.filter_bits, other.filter_bits)) {
       SHORTLISTED(search.listed++) = next - 1;
@@ -59,22 +61,24 @@ uint walk_chain(inout Search search, int level, uint next) {
   return next;
 }
 
-bool is_shoved(vec3 extent, float blow) {
-  return blow > 0.5 * min(extent.x, min(extent.y, extent.z));
+bool is_shoved(vec3 extent, float impact_distance) {
+  return impact_distance > 0.5 * min(extent.x, min(extent.y, extent.z));
 }
 
-// Whether a joint keeps a moving body from meeting another. It has at most 32 joints.
-bool are_jointed(uint mover, uint other) {
+// Whether a joint disables collision between a moving body and another body. A body has at most 32
+// joints.
+bool are_jointed(uint moving_slot, uint other) {
   bool found = false;
-  KEEP_LOOP for (uint next = standings[mover].first_joint; next != 0 && !found;) {
-    uint side = uint(joints[next - 1].settings.slots[1] == mover);
+  KEEP_LOOP for (uint next = standings[moving_slot].first_joint; next != 0 && !found;) {
+    uint side = uint(joints[next - 1].settings.slots[1] == moving_slot);
     found = joints[next - 1].settings.slots[1 - side] == other;
     next = joints[next - 1].ends[side].next;
   }
   return found;
 }
 
-// Keeps the bodies whose boxes come near. Returns how far the fastest that strikes it moves.
+// Keeps the shortlisted bodies whose oriented boxes come near. Returns the greatest relative
+// displacement of a body that strikes the searcher.
 float sift_shortlist(inout Search search) {
   uint slot = search.slot;
   Body body = bodies[slot];
@@ -86,11 +90,11 @@ float sift_shortlist(inout Search search) {
   uint kept = 0;
   KEEP_LOOP for (uint i = 0; i < search.listed; i++) {
     uint other = SHORTLISTED(i);
-    Bound bound = bounds[other];
-    bool is_fixed = bound.rank < RANK_DYNAMIC;
+    Bound other_aabb = bounds[other];
+    bool is_fixed = other_aabb.rank < RANK_DYNAMIC;
     Swept swept = swept_reach(other, bodies[other], body.position);
-    // Steered wheels reach out for kerbs and debris. Counting them between vehicles would give a
-    // jam a fifth more pairs.
+    // Steered wheels stick out towards kerbs and debris. Counting them between vehicles would give
+    // a traffic jam a fifth more pairs.
     own.extent.x = own_width;
     if (solids[slot].role != solids[other].role) {
       own.extent.x += steering_overhang(slot);
@@ -98,22 +102,22 @@ float sift_shortlist(inout Search search) {
     }
     bool is_new = true;
     bool strikes = false;
-    // The second test is the first search's, which must have failed.
-    uint tests = search.shove > 0 && bounds_overlap(search.bound, 0, bound) ? 2 : 1;
+    // The second test repeats that of the first search. The pair is new only if that test fails.
+    uint tests = search.shove > 0 && aabbs_overlap(search.bound, 0, other_aabb) ? 2 : 1;
     KEEP_LOOP for (uint test = 0; test < tests && is_new; test++) {
       float shove = test == 0 ? search.shove : 0;
-      // Other moving bodies soon stop a shove, so it does not reach far among them.
+      // Other moving bodies soon stop a shove, so a shove does not reach far among them.
       float extra =
           is_fixed ? shove : min(max(shove, common_move(own, swept)), 0.4 * v3_largest(own.extent));
-      Parting parting = boxes_part(own, swept, margin + swept.swing + extra, FACE_AXES);
-      is_new = (parting.meets && (!parting.glancing || (shove > 0 && is_fixed))) == (test == 0);
-      strikes = parting.strikes;
+      Parting sat = boxes_part(own, swept, margin + swept.swing + extra, FACE_AXES);
+      is_new = (sat.meets && (!sat.glancing || (shove > 0 && is_fixed))) == (test == 0);
+      strikes = sat.strikes;
     }
     if (is_new && !are_jointed(moves ? slot : other, moves ? other : slot)) {
-      float blow = !is_fixed && strikes ? length(swept.move - own.move) : 0;
-      fastest = max(fastest, blow);
-      if (is_shoved(swept.extent, blow)) {
-        atomicMax(standings[other].shove, floatBitsToUint(blow));
+      float impact_distance = !is_fixed && strikes ? length(swept.move - own.move) : 0;
+      fastest = max(fastest, impact_distance);
+      if (is_shoved(swept.extent, impact_distance)) {
+        atomicMax(standings[other].shove, floatBitsToUint(impact_distance));
       }
       SHORTLISTED(kept++) = other;
     }
@@ -122,19 +126,18 @@ float sift_shortlist(inout Search search) {
   return fastest;
 }
 
-// Empties a shortlist that has been sifted into the pool of neighbours, from entry `first`. That
-// may be NO_ROOM.
+// Moves a filtered shortlist into the neighbour pool, from entry `first`, which may be NO_ROOM.
 void meet_neighbours(inout Search search, uint first) {
   uint slot = search.slot;
   uint count = first != NO_ROOM ? search.listed : 0;
   bool moves = search.bound.rank >= RANK_DYNAMIC;
   bool sleeps = worlds[standings[slot].world].sleeps != 0;
-  uint company = 0;
+  uint neighbour_hash = 0;
   KEEP_LOOP for (uint i = 0; i < count; i++) {
     uint other = SHORTLISTED(i);
     NEIGHBOUR_WORD(first + i, 0) = slot;
     NEIGHBOUR_WORD(first + i, 1) = other;
-    company += sleeps ? company_of(other) : 0;
+    neighbour_hash += sleeps ? company_of(other) : 0;
     if (bounds[other].rank >= RANK_DYNAMIC) {
       atomicOr(standings[other].flags, IS_PAIRED);
       if (sleeps) {
@@ -146,8 +149,8 @@ void meet_neighbours(inout Search search, uint first) {
   if (count > 0) {
     atomicOr(standings[slot].flags, IS_PAIRED);
   }
-  if (company != 0) {
-    atomicAdd(standings[slot].company, company);
+  if (neighbour_hash != 0) {
+    atomicAdd(standings[slot].company, neighbour_hash);
   }
   search.listed = 0;
 }

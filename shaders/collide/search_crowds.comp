@@ -1,6 +1,7 @@
 #version 460
-// Reads the searches that search.comp has left over, and writes what that would have. An invocation
-// handles one body against one chain of a cell.
+// Reads the searches of crowded cells that shaders/collide/search.comp deferred. Writes neighbours
+// and unites islands as that kernel does. An invocation handles one body against one chain of a
+// cell.
 #include "shaders/store.glsl"
 
 layout(local_size_x = LIST_GROUP) in;
@@ -11,7 +12,8 @@ void main() {
   FOR_SHARE(at, pool_has_overflowed(POOL_SEARCHES) ? 0 : counters.pools[POOL_SEARCHES].count) {
     uint slot = SEARCH_WORD(at, 0);
     Search search = Search(slot, bounds[slot], uintBitsToFloat(SEARCH_WORD(at, 1)), 0);
-    // The tick will run again, and the host has seen enough to grow the pool by.
+    // The neighbour pool has overflowed twice over. The tick will run again, and the count is
+    // already enough for the host to grow the pool by.
     bool is_futile =
         counters.pools[POOL_NEIGHBOURS].count / 2 > parameters.pool_sizes[POOL_NEIGHBOURS];
     KEEP_LOOP for (uint next = is_futile ? 0 : SEARCH_WORD(at, 3); next != 0;) {

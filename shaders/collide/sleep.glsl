@@ -1,11 +1,11 @@
-// A body's time at rest. stir.comp and allot.comp decide on it in flags, and it is stored only once
-// the tick is sure to go through.
+// A body's sleep timer. shaders/collide/stir.comp and shaders/collide/allot.comp only set flags.
+// The SleepState is stored later, once the tick can no longer be cancelled.
 
 float seconds_at_rest(uint slot, bool is_still) {
   return is_still ? min(standings[slot].rest.seconds + parameters.tick_seconds, SLEEP_SECONDS) : 0;
 }
 
-// Of a moving body in a world that sleeps. Returns whether it is asleep.
+// For a moving body in a world that allows sleep. Returns whether the body is asleep.
 bool store_rest(uint slot) {
   Rest rest = standings[slot].rest;
   if (!slot_is(slot, IS_STILL)) {

@@ -1,11 +1,13 @@
-// Pairs that a team kernel splits into parts, and how their contacts come together again. It needs
-// team.glsl.
+// Splits pairs that are too large for one workgroup into parts, and merges the parts' contacts
+// again. Include shaders/collide/team.glsl first.
 //
-// Each part reduces its findings to a manifold, and enters those in the pair's bins: a grid on each
-// face of the body's hull. A bin keeps its deepest finding, and merge.comp reduces the bins to the
-// pair's own manifold. So no step loops over the parts.
+// Each part reduces its candidates to a manifold, and adds those points to the pair's bins: a grid
+// on each face of the body's hull. A bin keeps its deepest candidate, and
+// shaders/collide/merge.comp reduces the bins to the pair's manifold. So no step loops over the
+// parts.
 //
-// A split pair's work words are its bins, the findings of each part, and then the kernel's own.
+// A split pair's work words hold its bins, then the candidates of each part, and then the words
+// that the kernel uses for itself.
 #include "shaders/collide/parts.glsl"
 
 #define BINS_ACROSS 4u
@@ -24,7 +26,7 @@ bool takes_whole_pairs() { return parameters.first == NARROW_WHOLE_PAIRS; }
                  end_of_##at = takes_whole_pairs() ? counters.lists[list].count : part_count();    \
                  at < end_of_##at; at += MAX_GROUPS * gl_NumWorkGroups.y)
 
-// A whole pair comes as a part of the `kind` with no share.
+// A whole pair is returned as a single part of `kind` with an empty `range`.
 Part team_work(uint at, uint list, uint kind) {
   if (takes_whole_pairs()) {
     return Part(kind, list_item(list, at), 0, 0, 1, ivec4(0));
@@ -36,57 +38,58 @@ uint split_own_words(Part part) {
   return part.job + BIN_COUNT + part.count * PAIR_MAX_SPOTS * FINDING_WORDS;
 }
 
-// Makes `part` the pattern of `count` parts, with `own_words` of zeros for the kernel. Returns
-// where the caller is to write them, or NO_ROOM.
-uint team_split(inout Part part, uint count, uint own_words) {
+// Allocates `count` parts and the pair's work words, with `kernel_words` zeroed words for the
+// kernel, and makes `part` the template for the parts. Returns the index at which the caller writes
+// the parts, or NO_ROOM.
+uint team_split(inout Part part, uint count, uint kernel_words) {
   part.count = count;
   if (lane() == 0) {
     split_room = uvec2(pool_take(POOL_PARTS, count),
-                       pool_take(POOL_WORK_WORDS, split_own_words(part) + own_words));
+                       pool_take(POOL_WORK_WORDS, split_own_words(part) + kernel_words));
   }
   barrier();
   part.job = split_room.y;
-  bool has_room = split_room.x != NO_ROOM && split_room.y != NO_ROOM;
-  KEEP_LOOP for (uint i = lane(); has_room && i < BIN_COUNT + own_words; i += TEAM_SIZE) {
+  bool is_allocated = split_room.x != NO_ROOM && split_room.y != NO_ROOM;
+  KEEP_LOOP for (uint i = lane(); is_allocated && i < BIN_COUNT + kernel_words; i += TEAM_SIZE) {
     WORK_WORD(i < BIN_COUNT ? part.job + i : split_own_words(part) + i - BIN_COUNT) = 0;
   }
-  return has_room ? split_room.x : NO_ROOM;
+  return is_allocated ? split_room.x : NO_ROOM;
 }
 
-// ---- Keys for atomicMax: a merit from 0 to 1, over one of `count` numbers. No key is 0.
+// ---- Keys for atomicMax: a score from 0 to 1, above one of `count` numbers. No key is 0.
 
 uint key_number_bits(uint count) { return max(findMSB(count) + 1, 12); }
 
-uint merit_key(float merit, uint number, uint count) {
+uint merit_key(float score, uint number, uint count) {
   uint bits = key_number_bits(count);
-  return uint(merit * float((1u << 32 - bits) - 2)) + 1 << bits | number;
+  return uint(score * float((1u << 32 - bits) - 2)) + 1 << bits | number;
 }
 
 uint key_number(uint key, uint count) { return key & (1u << key_number_bits(count)) - 1; }
 
 // ---- Bins
 
-void bin_offer(Part part, uint spot, Kept finding, Swept body) {
-  uint number = part.number * PAIR_MAX_SPOTS + spot;
+void bin_offer(Part part, uint point_index, Kept contact, Swept body) {
+  uint number = part.number * PAIR_MAX_SPOTS + point_index;
   uint word = part.job + BIN_COUNT + number * FINDING_WORDS;
   vec4 halves[2] =
-      vec4[](vec4(finding.point, finding.separation), vec4(finding.normal, finding.closest));
+      vec4[](vec4(contact.point, contact.separation), vec4(contact.normal, contact.closest));
   UNROLL for (uint i = 0; i < FINDING_WORDS; i++) {
     WORK_WORD(word + i) = floatBitsToUint(halves[i / 4][i % 4]);
   }
 
-  vec3 normal = finding.normal * body.axes;
-  vec3 place = clamp((finding.point - body.center) * body.axes / max(body.extent, 1e-6), -1, 1);
+  vec3 normal = contact.normal * body.axes;
+  vec3 position = clamp((contact.point - body.center) * body.axes / max(body.extent, 1e-6), -1, 1);
   float most = v3_largest(abs(normal));
   uint axis = abs(normal.x) == most ? 0 : (abs(normal.y) == most ? 1 : 2);
-  vec3 on_face = axis == 0 ? vec3(place.yz, normal.x)
-                           : (axis == 1 ? vec3(place.zx, normal.y) : vec3(place.xy, normal.z));
+  vec3 on_face = axis == 0 ? vec3(position.yz, normal.x)
+                           : (axis == 1 ? vec3(position.zx, normal.y) : vec3(position.xy, normal.z));
   uvec2 cell = min(uvec2((on_face.xy + 1) * (0.5 * BINS_ACROSS)), BINS_ACROSS - 1);
   uint bin = ((2 * axis + uint(on_face.z > 0)) * BINS_ACROSS + cell.y) * BINS_ACROSS + cell.x;
-  // Of equally deep findings the outermost holds the body best.
-  float depth = finding.depth + PROBE_GRAZE * length(on_face.xy);
-  float merit = 0.5 + 0.5 * depth / (abs(depth) + BIN_DEPTH_SCALE);
-  atomicMax(WORK_WORD(part.job + bin), merit_key(merit, number, part.count * PAIR_MAX_SPOTS));
+  // Of equally deep candidates, the outermost supports the body best.
+  float depth = contact.depth + PROBE_GRAZE * length(on_face.xy);
+  float score = 0.5 + 0.5 * depth / (abs(depth) + BIN_DEPTH_SCALE);
+  atomicMax(WORK_WORD(part.job + bin), merit_key(score, number, part.count * PAIR_MAX_SPOTS));
 }
 
 Finding bin_finding(Part part, uint bin) {
@@ -99,7 +102,8 @@ Finding bin_finding(Part part, uint bin) {
   return Finding(key != 0, halves[0].xyz, halves[1].xyz, halves[0].w, halves[1].w);
 }
 
-// Reduces what the team has found. A whole pair gets its spots, and a part's go to the bins.
+// Reduces the workgroup's candidates. The result becomes a whole pair's manifold points, or goes to
+// a split pair's bins.
 void team_finish(Part part, bool is_whole, Swept body) {
   uint count = team_reduce(PAIR_MAX_SPOTS, 2 * v3_largest(body.extent));
   if (is_whole) {

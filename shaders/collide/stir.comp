@@ -1,6 +1,7 @@
 #version 460
-// Reads bodies and their company. Marks each that has not moved, and the islands of those
-// that have not rested for long enough. An invocation handles one slot.
+// Reads bodies, their sleep states and their neighbour hashes. Flags each body that has not moved,
+// and keeps awake the island of each body that has not rested for SLEEP_SECONDS. An invocation
+// handles one slot.
 #include "shaders/page.glsl"
 
 #include "shaders/collide/islands.glsl"
@@ -10,8 +11,8 @@
 #include "shaders/collide/sleep.glsl"
 #include "shaders/pools.glsl"
 
-// A number that changes for as long as a vehicle has something to do.
-uint vehicle_business(uint slot, out bool driven) {
+// A hash that changes for as long as a vehicle's controls, steering or timers do.
+uint vehicle_activity_hash(uint slot, out bool driven) {
   Vehicle vehicle = vehicles[slot];
   PackedControls bits = packed_controls[slot];
   driven = (bits.axes & 0xffffu) != 0 || bits.pedals >= BUTTON_TURBO;
@@ -28,15 +29,15 @@ void main() {
       worlds[page.world].sleeps == 0 || broad_phase_has_overflowed()) {
     return;
   }
-  uint company = standings[slot].company;
+  uint neighbour_hash = standings[slot].company;
   bool driven = false;
   uint role = solids[slot].role;
   if (role >= ROLE_WHEELED) {
-    company += vehicle_business(slot, driven);
+    neighbour_hash += vehicle_activity_hash(slot, driven);
   }
   driven = driven || is_forced(slot) || slot_is(slot, IS_MOTORED);
   if (role == ROLE_HOVER || slot_is(slot, IS_ON_FIELDS)) {
-    company += worlds[page.world].fields.version * 0x9e3779b1u;
+    neighbour_hash += worlds[page.world].fields.version * 0x9e3779b1u;
   }
   Body body = bodies[slot];
   Rest rest = standings[slot].rest;
@@ -46,11 +47,11 @@ void main() {
                                body.orientation.w - rest.orientation.w));
   float allowed = min(SLEEP_DISTANCE, SLEEP_DISTANCE_PER_RADIUS * radius) *
                   min(length(worlds[page.world].gravity) / STANDARD_GRAVITY, 1);
-  // The offset alone would miss a whole metre, which the speed does not.
-  float strayed = max(length(drift - round(drift)) + turn * radius,
+  // Comparing offsets would miss a move of a whole metre, so the speed is tested too.
+  float moved = max(length(drift - round(drift)) + turn * radius,
                       length(body.velocity) * parameters.tick_seconds);
-  bool is_still = strayed <= allowed && company == rest.company && !driven;
-  standings[slot].company = company;
+  bool is_still = moved <= allowed && neighbour_hash == rest.company && !driven;
+  standings[slot].company = neighbour_hash;
   if (is_still) {
     atomicOr(standings[slot].flags, IS_STILL);
   }

@@ -1,12 +1,12 @@
 // Frees two bodies that a hard hit has driven into each other. Once a probe is past the middle of a
-// wall, its nearest way out is the far side, and the pair would hold itself there for good. So the
-// deep findings then push the way that the pair pushed in the last tick, and none pushes against
-// it.
+// wall, its nearest way out is the far side, and the pair would stay interlocked for good. So deep
+// candidates take the direction in which the pair pushed in the last tick, and other candidates
+// that oppose that direction are rejected.
 
-// Cosine of the angle from that way within which a finding is left as it is.
+// A candidate is left as it is if its normal is within this cosine of the last push.
 #define TANGLE_COSINE 0.2f
 
-shared bool is_tangled;
+shared bool has_opposing_normal;
 
 vec3 remembered_push(uint a, uint b, bool wanted) {
   vec3 push = vec3(0);
@@ -16,28 +16,28 @@ vec3 remembered_push(uint a, uint b, bool wanted) {
   return v3_unit(push);
 }
 
-// Comes after all offers. `deep` is the overlap past which a finding may have been offered although
-// its cone forbids it; such a one has a normal of zero.
+// Call it after the last reduction_add. A candidate that overlaps by more than `deep` may have been
+// added although it is outside its probe's cone, and then has a normal of zero.
 void team_untangle(uint a, uint b, float deep) {
   if (lane() == 0) {
-    is_tangled = false;
+    has_opposing_normal = false;
   }
   barrier();
   uint count = uintBitsToFloat(most_overlap) > deep ? kept_count : 0;
-  vec3 way = remembered_push(a, b, count > 0);
+  vec3 last_push = remembered_push(a, b, count > 0);
   KEEP_LOOP for (uint entry = lane(); entry < count * TEAM_SIZE; entry += TEAM_SIZE) {
-    if (kept[entry].separation < -deep && way != vec3(0) &&
-        dot(kept[entry].normal, way) < TANGLE_COSINE) {
-      is_tangled = true;
+    if (kept[entry].separation < -deep && last_push != vec3(0) &&
+        dot(kept[entry].normal, last_push) < TANGLE_COSINE) {
+      has_opposing_normal = true;
     }
   }
   barrier();
   KEEP_LOOP for (uint entry = lane(); entry < count * TEAM_SIZE; entry += TEAM_SIZE) {
     vec3 normal = kept[entry].normal;
-    if (normal == vec3(0) || (is_tangled && dot(normal, way) < TANGLE_COSINE)) {
-      bool turned = is_tangled && kept[entry].separation < -deep;
-      kept[entry].normal = way;
-      kept[entry].spread = turned ? kept[entry].spread : STRUCK_OUT;
+    if (normal == vec3(0) || (has_opposing_normal && dot(normal, last_push) < TANGLE_COSINE)) {
+      bool is_redirected = has_opposing_normal && kept[entry].separation < -deep;
+      kept[entry].normal = last_push;
+      kept[entry].spread = is_redirected ? kept[entry].spread : STRUCK_OUT;
     }
   }
 }

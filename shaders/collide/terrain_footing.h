@@ -1,4 +1,4 @@
-// Where a wheel stands on rough terrain. On smooth terrain its ray finds that in each substep.
+// Casts a wheel's tread at rough terrain. On smooth terrain a ray in each substep is enough.
 #ifndef JOUNCE_SHADERS_COLLIDE_TERRAIN_FOOTING_H
 #define JOUNCE_SHADERS_COLLIDE_TERRAIN_FOOTING_H
 
@@ -9,10 +9,10 @@
 // strut by less than the angle of this cosine. The ray is then within about 2% of the radius.
 #define SMOOTH_SLOPE_SPREAD 0.12f
 #define SMOOTH_COSINE 0.985f
-// More cells under a wheel are taken for rough without a look.
+// A wheel over more cells than this counts as on rough terrain, without a test.
 #define SMOOTH_MAX_CELLS 256
-// About the most cells that a cast visits, at 9 rounds of loops each. Under a larger wheel it takes
-// every second sample, or every third, and so on.
+// About the most cells that a cast visits, at 9 loop iterations each. Under a larger wheel the cast
+// takes every second sample, or every third, and so on.
 #define CAST_MAX_CELLS 512.0f
 // The slope that goes with WHEEL_MIN_COSINE.
 #define WALL_SLOPE 2.75f
@@ -30,13 +30,13 @@ SHARED bool cells_are_on_terrain(Ground ground, Footprint area) {
          area.last_column < ground.terrain.columns - 1 && area.last_row < ground.terrain.rows - 1;
 }
 
-// Around all that a wheel can meet in the tick, however it is steered.
+// The AABB of all that a wheel can meet in the tick, however it is steered.
 SHARED Box wheel_sweep(WheelModel wheel, Body body, Axes axes, float tick_seconds) {
-  Vec3 lead = v3_scale(wheel_lead(wheel, body, v3_all(0.0f), tick_seconds), 0.5f);
+  Vec3 travel = v3_scale(wheel_lead(wheel, body, v3_all(0.0f), tick_seconds), 0.5f);
   Vec3 drop = v3_scale(axes.y, -0.5f * wheel.travel);
   Vec3 reach = v3_all(v3_length(v3(wheel.radius, 0.5f * wheel.width, 0.0f)));
-  Box box = {v3_add(axes_to_world(axes, wheel.hub), v3_add(lead, drop)),
-             v3_add(reach, v3_add(v3_abs(lead), v3_abs(drop)))};
+  Box box = {v3_add(axes_to_world(axes, wheel.hub), v3_add(travel, drop)),
+             v3_add(reach, v3_add(v3_abs(travel), v3_abs(drop)))};
   return box;
 }
 
@@ -45,8 +45,8 @@ SHARED bool leans_on_terrain(Ground ground, Body body) {
   return v3_dot(normal, quat_axes(body.orientation).y) < SMOOTH_COSINE;
 }
 
-// The quick test, which most vehicles fail: they stand upright within one tile, which nowhere bends
-// sharply for wheels of their size. `ground` is centred on the body.
+// The quick test. It is false for most vehicles, which stand upright within one tile that nowhere
+// bends sharply for wheels of their size. `ground` is centred on the body.
 SHARED bool terrain_may_be_rough(Ground ground, ModelRef model, Body body, float tick_seconds) {
   float reach = MODEL(model).wheel_reach;
   reach += (v3_length(body.velocity) + reach * v3_length(body.angular_velocity)) * tick_seconds;
@@ -79,7 +79,7 @@ SHARED bool cells_are_smooth(Ground ground, Footprint area) {
   return can_tell && v3_largest(v3_sub(most, least)) < SMOOTH_SLOPE_SPREAD * ground.cell_size;
 }
 
-// Whether the wheel's ray will not do.
+// Whether the wheel needs a cast of its whole tread, and not just a ray.
 SHARED bool terrain_is_rough(Ground ground, WheelModel wheel, Body body, float tick_seconds) {
   Box box = wheel_sweep(wheel, body, quat_axes(body.orientation), tick_seconds);
   return !cells_are_smooth(ground, cells_under(ground, box.center, box.extent)) ||
@@ -113,7 +113,7 @@ SHARED void tread_meet_cell(Tread tread, INOUT(TreadHit) best, Ground ground, in
   }
 }
 
-// It visits the strip of cells under the tread, row by row.
+// Visits the strip of cells under the tread, row by row.
 SHARED TreadHit tread_cast_terrain(Tread tread, Ground ground) {
   Box bounds = tread_bounds(tread);
   Vec3 center = v3_add(tread.hub, axes_to_world(tread.axes, bounds.center));
@@ -149,14 +149,14 @@ SHARED TreadHit tread_cast_terrain(Tread tread, Ground ground) {
   return best;
 }
 
-// None where the terrain is smooth. `tread` is the wheel at the start of the tick.
+// Returns no contact where the terrain is smooth. `tread` is the wheel at the start of the tick.
 SHARED FootingKeys footing_on_terrain(Ground ground, WheelModel wheel, Tread tread, Body body,
                                       float tick_seconds) {
   FootingKeys keys = footing_keys_none();
   uint32_t casts = terrain_is_rough(ground, wheel, body, tick_seconds) ? 2u : 0u;
   KEEP_LOOP for (uint32_t end = 0u; end < casts; end++) {
-    Vec3 lead = wheel_lead(wheel, body, v3_all(0.0f), TO_FLOAT(end) * tick_seconds);
-    TreadHit hit = tread_cast_terrain(tread_moved(tread, lead), ground);
+    Vec3 travel = wheel_lead(wheel, body, v3_all(0.0f), TO_FLOAT(end) * tick_seconds);
+    TreadHit hit = tread_cast_terrain(tread_moved(tread, travel), ground);
     uint64_t key = tread_key(tread, hit, quat_axes(body.orientation), FOOTING_TERRAIN);
     keys = footing_keys_highest(keys, footing_keys_of(key, end == 1u));
   }

@@ -1,14 +1,15 @@
 #version 460
-// Reads the spots of pairs with a static or kinematic box, and the other such boxes that the mover
-// is near. Rewrites the spots that would catch on a seam. An invocation handles one pair.
+// Removes ghost collisions at the seams between flush boxes. Reads the manifold points of pairs
+// with a static or kinematic box, and the other such boxes that the dynamic body is near. Rewrites
+// the points that would catch on a seam. An invocation handles one pair.
 //
 // The narrow phase sees each box alone. So a body that has sunk a little into a floor of boxes, or
-// is about to land on it, meets the side of the next box, which its neighbour hides. Such a spot
-// is measured again as if the box went on past its hidden faces. The new plane still has the whole
-// box behind it, so nothing can pass through.
+// is about to land on it, meets the side of the next box, which a neighbouring box hides. Such a
+// point is measured again as if the box went on past its hidden faces. The new plane still has the
+// whole box behind it, so nothing can pass through.
 //
-// Only the boxes that the mover comes near are known, so a face may be hidden and not seem so. A
-// normal is therefore also straightened if it leans to a face that the spot never comes near.
+// Only the boxes that the body comes near are known, so a face may be hidden and not seem so. A
+// normal is therefore also straightened if it leans to a face that the point never comes near.
 #define EXACT_ONLY
 #include "shaders/store.glsl"
 
@@ -20,26 +21,27 @@
 
 layout(local_size_x = LIST_GROUP) in;
 
-// What to ask a box's neighbours about one spot, in the box's axes and from its centre. Along each
-// axis one face may be the surface that the body moves along, and one may be hidden.
+// The positions to test against a box's neighbours for one manifold point, in the box's axes and
+// from its centre. Along each axis one face may be the surface that the body moves along, and one
+// face may be hidden.
 struct SeamQuery {
   vec3 surfaces;
   vec3 faces;
-  vec3 under_body; // the spot's place on the box, a little towards the body's centre
-  mat3 crossings;  // for each face, the place on the box where the spot's path is nearest its plane
-  mat3 landings;   // for each surface, where the spot's path comes down on its plane
+  vec3 under_body; // the point on the box, moved a little towards the body's centre
+  mat3 crossings; // for each face, where on the box the point's path is nearest that face's plane
+  mat3 landings; // for each surface, where the point's path comes down on that surface's plane
 };
 
-// The answers are two bits for each surface and face: whether the neighbours fill two places just
-// under that surface. For another face they lie just outside it, to either side of the spot, so
-// that a box that only ends there does not count. For the surface itself they lie around the
-// landing.
+// The answer has two bits for each surface and face: whether the neighbours contain two positions
+// just under that surface. For another face the positions lie just outside that face, to either
+// side of the point, so that a box that only ends there does not count. For the surface itself they
+// lie around the landing.
 uint answer_bits(uint surface, uint face) { return 3u << 2 * (3 * surface + face); }
 
-// One more for each surface says whether they cover it, in which case it is none.
+// One more bit for each surface says whether a neighbour covers it, in which case it is no surface.
 uint covered_bit(uint surface) { return 1u << 18 + surface; }
 
-uint ask_box(SeamQuery query, Swept box, Swept neighbour) {
+uint query_box(SeamQuery query, Swept box, Swept neighbour) {
   mat3 turn = transpose(neighbour.axes) * box.axes;
   vec3 shift = (box.center - neighbour.center) * neighbour.axes;
   uint filled = 0;
@@ -48,12 +50,12 @@ uint ask_box(SeamQuery query, Swept box, Swept neighbour) {
     above[surface] = query.surfaces[surface] + sign(query.surfaces[surface]) * SEAM_GAP;
     filled |= v3_is_at_most(abs(turn * above + shift), neighbour.extent) ? covered_bit(surface) : 0;
     UNROLL for (uint face = 0; face < 3; face++) {
-      vec3 place = face == surface ? query.landings[surface] : query.crossings[face];
-      place[face] = query.faces[face] + sign(query.faces[face]) * SEAM_GAP;
-      place[surface] = query.surfaces[surface] - sign(query.surfaces[surface]) * SEAM_STEP;
+      vec3 position = face == surface ? query.landings[surface] : query.crossings[face];
+      position[face] = query.faces[face] + sign(query.faces[face]) * SEAM_GAP;
+      position[surface] = query.surfaces[surface] - sign(query.surfaces[surface]) * SEAM_STEP;
       vec3 aside = vec3(SEAM_GAP);
       aside[face] = aside[surface] = 0;
-      vec3 middle = turn * place + shift;
+      vec3 middle = turn * position + shift;
       aside = turn * aside;
       uint both = uint(v3_is_at_most(abs(middle - aside), neighbour.extent)) |
                   uint(v3_is_at_most(abs(middle + aside), neighbour.extent)) << 1;
@@ -63,37 +65,38 @@ uint ask_box(SeamQuery query, Swept box, Swept neighbour) {
   return filled;
 }
 
-// Asks all the other boxes that the pair's mover is near. With too many, no place counts as filled.
-uint ask_neighbours(SeamQuery query, Swept box, uint pair) {
+// Queries all the other boxes that the pair's body a is near. With over SEAM_MAX_BOXES of them, no
+// position counts as filled.
+uint query_neighbours(SeamQuery query, Swept box, uint pair) {
   uint a = pairs[pair].a;
   uint filled = 0;
   uint link = movers[a].first_fixed_box;
   KEEP_LOOP for (uint left = SEAM_MAX_BOXES; left > 0 && link != 0; left--) {
     uint other = pairs[link - 1].b;
     Swept neighbour = swept_of(bodies[other], FORM_BOX, solids[other].hull, bodies[a].position);
-    filled |= link - 1 == pair ? 0 : ask_box(query, box, neighbour);
+    filled |= link - 1 == pair ? 0 : query_box(query, box, neighbour);
     link = NEXT_FIXED_BOX(link - 1);
   }
   return link == 0 ? filled : 0;
 }
 
-// A spot's core and its motion in this tick, in the box's axes and from its centre. Each vector
-// after `normal` has one entry for each axis.
-struct SpotPath {
+// A manifold point, moved to the body's core, and its motion in this tick, in the box's axes and
+// from its centre. Each vector after `normal` has one entry for each axis.
+struct PointPath {
   vec3 point;
   vec3 travel;
   vec3 normal;
-  bvec3 leans;  // whether the normal has a part along it
+  bvec3 leans; // whether the normal has a component along the axis
   vec3 sides;   // 1 or -1: the face that the normal leans to, or else the one nearer to the point
   vec3 ups;     // 1 or -1: the face that is nearer to the body's centre
-  vec3 heights; // over that face
-  vec3 times;   // the share of the tick after which it comes down to that face's plane; 1 for never
+  vec3 heights; // of the point over the face in `ups`
+  vec3 times; // fraction of the tick until the point reaches that face's plane; 1 for never
 };
 
-SpotPath spot_path(vec3 core, vec3 normal, float radius, Swept mover, Swept box) {
-  SpotPath path;
+PointPath point_path(vec3 core, vec3 normal, float radius, Swept body, Swept box) {
+  PointPath path;
   path.point = (core - box.center) * box.axes;
-  path.travel = (swept_travel(mover, core) - swept_travel(box, core)) * box.axes;
+  path.travel = (swept_travel(body, core) - swept_travel(box, core)) * box.axes;
   path.normal = normal * box.axes;
   path.leans = greaterThan(abs(path.normal), vec3(SEAM_LEAN));
   path.sides = 2 * step(0, mix(path.point, path.normal, path.leans)) - 1;
@@ -103,16 +106,16 @@ SpotPath spot_path(vec3 core, vec3 normal, float radius, Swept mover, Swept box)
   return path;
 }
 
-// A column for each of three shares of the tick.
-mat3 path_points(SpotPath path, vec3 times) {
+// A column for each of three fractions of the tick.
+mat3 path_points(PointPath path, vec3 times) {
   return mat3(path.point, path.point, path.point) + outerProduct(path.travel, times);
 }
 
-SeamQuery seam_query(SpotPath path, Swept box) {
+SeamQuery seam_query(PointPath path, Swept box) {
   vec3 faces = path.sides * box.extent;
   vec3 inner = max(box.extent - SEAM_GAP - SEAM_STEP, 0);
   vec3 inwards = clamp(-box.center * box.axes - path.point, -SEAM_DEPTH, SEAM_DEPTH);
-  // Only the neighbours near the path are known, so a face is asked about where the path meets it.
+  // Only the neighbours near the path are known, so a face is tested where the path meets it.
   vec3 times = (faces - path.point) * path.travel / max(path.travel * path.travel, 1e-12);
   mat3 crossings = path_points(path, clamp(times, 0, 1));
   UNROLL for (uint face = 0; face < 3; face++) {
@@ -122,10 +125,10 @@ SeamQuery seam_query(SpotPath path, Swept box) {
                    crossings, path_points(path, path.times));
 }
 
-// Measures a spot against one surface, which goes on past the box's hidden faces. `filled` has the
-// neighbours' answers, and `with_own` adds the box's. Returns how surely that is the surface which
-// the spot meets, or 0 to leave the spot as it is.
-float read_surface(SpotPath path, uint surface, uint filled, uint with_own, Swept box, float radius,
+// Measures a point against one surface, which is extended past the box's hidden faces. `filled` has
+// the neighbours' answers, and `with_own` adds the box's own. Returns a score for this being the
+// surface that the point meets, or 0 to leave the point as it is.
+float measure_surface(PointPath path, uint surface, uint filled, uint with_own, Swept box, float radius,
                    bool is_convex, out Reading reading) {
   uvec3 bits = uvec3(answer_bits(surface, 0), answer_bits(surface, 1), answer_bits(surface, 2));
   vec3 across = vec3(notEqual(uvec3(0, 1, 2), uvec3(surface)));
@@ -133,44 +136,45 @@ float read_surface(SpotPath path, uint surface, uint filled, uint with_own, Swep
   vec3 hidden = across * vec3(equal(filled & bits, bits));
   bool lands = (with_own & bits[surface]) == bits[surface];
   bool stays_above = path.times[surface] == 1;
-  // Only a face that the normal leans to, and that the spot may pass under, stays as a rim.
+  // A face stays as a rim only if the normal leans to it and the point may pass under it.
   vec3 extended = lands || stays_above ? across : max(hidden, across * vec3(not(path.leans)));
   reading = read_rounded_box(box.extent + 1e9 * extended, radius, path.point);
 
-  // The faces that the normal leans to, and that the path comes near enough to touch. A spot
-  // that lands touches nothing until it is low.
+  // `reached` marks the faces that the normal leans to and that the path comes near enough to
+  // touch. A point that lands touches nothing until it is low.
   float depth = -path.heights[surface];
   float rise = dot(path.travel, up);
   float low_time = lands && !stays_above ? max(-depth - SEAM_RIM, 0) / max(-rise, 1e-9) : 0;
   vec3 outwards = path.travel * path.sides;
   vec3 room = box.extent - path.point * path.sides - max(outwards * low_time, outwards);
   vec3 reached = across * vec3(path.leans) * step(room, vec3(max(SEAM_RIM, depth)));
-  bool is_false = (filled & bits[surface]) == bits[surface] || dot(hidden, vec3(path.leans)) > 0 ||
+  bool is_ghost = (filled & bits[surface]) == bits[surface] || dot(hidden, vec3(path.leans)) > 0 ||
                   ((lands || stays_above) && reached == vec3(0));
-  if (!is_false) {
+  if (!is_ghost) {
     return 0;
   }
   bool is_deep = reading.distance <= -SEAM_DEPTH;
   if (is_deep || dot(reading.normal, up) < 0) {
-    // A spot this far down is beside the box if it is not under the surface or leans to an open
-    // face, and a mesh may be hooked under the box. Any other has been driven into the surface.
+    // A point this far down is beside the box if it is not under the surface or leans to an open
+    // face, and a mesh may be hooked under the box. Any other point has been driven into the
+    // surface.
     bool is_sunk = lands && reached * (1 - hidden) == vec3(0) &&
                    dot(path.normal, up) > -SEAM_LEAN && (is_deep || is_convex);
     reading = Reading(-depth, up);
     return is_sunk ? 1 / (2 + depth) : 0;
   }
-  // The true surface is the first that the spot lands on, then one that lets it pass, and then the
-  // one with the most seams. The others are hidden themselves.
+  // The true surface is the first that the point lands on, then one that lets the point pass, and
+  // then the one with the most seams. The other surfaces are hidden themselves.
   float seams = hidden.x + hidden.y + hidden.z;
   float clearance = max(min(rise, 0) - depth, 0);
   return lands ? 9 - path.times[surface]
                : (stays_above ? 4 + clearance / (1 + clearance) : 1) + seams;
 }
 
-void weld_spot(uint pair, uint number, Swept mover, Swept box, float radius, bool is_convex) {
-  Spot spot = SPOT(pair, number);
-  vec3 core = spot.anchor_a + spot.normal * radius;
-  SpotPath path = spot_path(core, spot.normal, radius, mover, box);
+void weld_point(uint pair, uint number, Swept body, Swept box, float radius, bool is_convex) {
+  Spot contact = SPOT(pair, number);
+  vec3 core = contact.anchor_a + contact.normal * radius;
+  PointPath path = point_path(core, contact.normal, radius, body, box);
   // A surface is a face that the body's centre is over, and that the normal leans away from.
   vec3 is_surface =
       step(box.extent, abs(box.center * box.axes)) * (vec3(path.leans).yzx + vec3(path.leans).zxy);
@@ -178,13 +182,13 @@ void weld_spot(uint pair, uint number, Swept mover, Swept box, float radius, boo
     return;
   }
   SeamQuery query = seam_query(path, box);
-  uint filled = ask_neighbours(query, box, pair);
-  uint with_own = filled | ask_box(query, box, box);
+  uint filled = query_neighbours(query, box, pair);
+  uint with_own = filled | query_box(query, box, box);
   float best_score = 0;
   Reading best;
   UNROLL for (uint surface = 0; surface < 3; surface++) {
     Reading reading;
-    float score = read_surface(path, surface, filled, with_own, box, radius, is_convex, reading);
+    float score = measure_surface(path, surface, filled, with_own, box, radius, is_convex, reading);
     bool is_open = is_surface[surface] > 0 && (filled & covered_bit(surface)) == 0;
     if (is_open && score > best_score) {
       best_score = score;
@@ -197,8 +201,8 @@ void weld_spot(uint pair, uint number, Swept mover, Swept box, float radius, boo
   }
 }
 
-// The host leaves this kernel out unless some world has two such boxes. So it must leave a lone box
-// as it is, or one world's results would depend on the others.
+// The host skips this kernel unless some world has two static or kinematic boxes. So the kernel
+// must leave a lone box as it is, or one world's results would depend on the other worlds.
 bool is_only_fixed_box(uint pair) {
   return movers[pairs[pair].a].first_fixed_box == pair + 1 && NEXT_FIXED_BOX(pair) == 0;
 }
@@ -211,10 +215,10 @@ void main() {
     }
     uint a = pairs[pair].a;
     uint b = pairs[pair].b;
-    Swept mover = swept_of(bodies[a], solids[a].form, solids[a].hull, bodies[a].position);
+    Swept body = swept_of(bodies[a], solids[a].form, solids[a].hull, bodies[a].position);
     Swept box = swept_of(bodies[b], FORM_BOX, solids[b].hull, bodies[a].position);
     KEEP_LOOP for (uint i = 0; i < pairs[pair].count; i++) {
-      weld_spot(pair, i, mover, box, solids[a].radius, solids[a].form != FORM_MESH);
+      weld_point(pair, i, body, box, solids[a].radius, solids[a].form != FORM_MESH);
     }
   }
 }

@@ -1,7 +1,7 @@
 #version 460
-// Reads pairs. For each wheel or hover engine of a vehicle in one, raises its footing to where it
-// meets the other body, unless that is a level. It also marks an overturned vehicle that the other
-// body carries. An invocation handles one pair.
+// Reads pairs. Casts each wheel or hover engine of a vehicle at the pair's other body, unless that
+// body is a level, and keeps the highest wheel contact. Also flags an overturned vehicle that the
+// other body carries. An invocation handles one pair.
 #include "shaders/store.glsl"
 
 #include "shaders/collide/narrow.glsl"
@@ -14,16 +14,16 @@
 
 layout(local_size_x = LIST_GROUP) in;
 
-TreadHit cast_at_figure(Tread tread, Figure figure) {
-  bool is_exact = figure.form == FORM_BOX && tread.radius > 0;
+TreadHit cast_at_shape(Tread tread, Figure shape) {
+  bool is_exact = shape.form == FORM_BOX && tread.radius > 0;
   TreadSearch search = tread_search_begin(tread);
   if (is_exact) {
-    tread.hub -= figure.swept.center;
-    search.best = tread_cast_box(tread_in_axes(tread, figure.swept.axes), figure.swept.extent);
+    tread.hub -= shape.swept.center;
+    search.best = tread_cast_box(tread_in_axes(tread, shape.swept.axes), shape.swept.extent);
   }
   KEEP_LOOP while (!is_exact && search.stage != SEARCH_DONE) {
-    Reading reading = figure_read(figure, tread_search_point(search, tread));
-    tread_search_advance(search, tread, figure.form != FORM_MESH, reading.distance, reading.normal);
+    Reading reading = figure_read(shape, tread_search_point(search, tread));
+    tread_search_advance(search, tread, shape.form != FORM_MESH, reading.distance, reading.normal);
   }
   return search.best;
 }
@@ -34,7 +34,7 @@ Tread engine_tread(uint slot, uint number, Axes axes) {
   return Tread(axes, axes_to_world(axes, ray.start), 0, 0, ray.span, 0, 0);
 }
 
-bool nears_hull(Tread tread, Swept hull) {
+bool is_near_hull(Tread tread, Swept hull) {
   Box bounds = tread_bounds(tread);
   vec3 center = tread.hub + axes_to_world(tread.axes, bounds.center) - hull.center;
   return read_rounded_box(hull.extent, 0, center * hull.axes).distance < length(bounds.extent);
@@ -42,7 +42,7 @@ bool nears_hull(Tread tread, Swept hull) {
 
 void cast_at_body(uint slot, uint other) {
   Axes axes = quat_axes(bodies[slot].orientation);
-  Figure figure = figure_of(other, bodies[slot].position);
+  Figure shape = figure_of(other, bodies[slot].position);
   uint count = wheels_may_meet(slot, other) ? footing_count(slot, other) : 0;
   bool hovers = solids[slot].role == ROLE_HOVER;
   uint casts_each = hovers || is_debris(other, slot) ? 1 : 2;
@@ -54,13 +54,13 @@ void cast_at_body(uint slot, uint other) {
     if (hovers) {
       tread = tread_moved(engine_tread(slot, number, axes), engine_lead(slot, other));
     } else {
-      vec3 lead = lead_past_body(slot, models[tags[slot].model].wheels[number], other);
-      tread = tread_moved(tread_of(slot, number), lead * (casts_each == 1 ? 0.5 : float(is_last)));
+      vec3 travel = lead_past_body(slot, models[tags[slot].model].wheels[number], other);
+      tread = tread_moved(tread_of(slot, number), travel * (casts_each == 1 ? 0.5 : float(is_last)));
     }
-    if (!nears_hull(tread, figure.swept)) {
+    if (!is_near_hull(tread, shape.swept)) {
       continue;
     }
-    uint64_t key = tread_key(tread, cast_at_figure(tread, figure), axes, standings[other].index);
+    uint64_t key = tread_key(tread, cast_at_shape(tread, shape), axes, standings[other].index);
     if (key != FOOTING_NONE && !hovers && casts_each == 1) {
       debris_offer(slot, number, key, other);
     } else {
@@ -90,13 +90,13 @@ void mark_if_carried(uint slot, uint other) {
 void main() {
   FOR_LISTED(at, LIST_WHEEL_PAIRS) {
     uint pair = list_item(LIST_WHEEL_PAIRS, at);
-    uvec2 both = uvec2(pairs[pair].a, pairs[pair].b);
+    uvec2 slots = uvec2(pairs[pair].a, pairs[pair].b);
     KEEP_LOOP for (int side = 2; side > 0; side--) {
-      if (solids[both.x].role >= ROLE_WHEELED) {
-        cast_at_body(both.x, both.y);
-        mark_if_carried(both.x, both.y);
+      if (solids[slots.x].role >= ROLE_WHEELED) {
+        cast_at_body(slots.x, slots.y);
+        mark_if_carried(slots.x, slots.y);
       }
-      both = both.yx;
+      slots = slots.yx;
     }
   }
 }

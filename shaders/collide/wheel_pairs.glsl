@@ -1,7 +1,8 @@
-// Which pairs of bodies collide/wheel_casts.comp has work in. In a jam it is hardly any.
+// Selects the pairs in which shaders/collide/wheel_casts.comp has work. In a traffic jam there are
+// hardly any.
 #include "shaders/collide/footing.glsl"
 
-// Whether all of a box that faces up is above a vehicle's wheels, as the roof of the next car is.
+// Whether every upward face of a box is above a vehicle's wheels, as the roof of the next car is.
 bool is_too_tall(uint slot, uint other) {
   Body body = bodies[slot];
   vec3 up = quat_axes(body.orientation).y;
@@ -17,9 +18,9 @@ bool is_too_tall(uint slot, uint other) {
 
 // Levels have a kernel of their own.
 bool wheels_may_meet(uint slot, uint other) {
-  uint form = solids[other].form;
-  return footing_count(slot, other) > 0 && form != FORM_LEVEL &&
-         !(solids[slot].role == ROLE_WHEELED && form == FORM_BOX && is_too_tall(slot, other));
+  uint shape_type = solids[other].form;
+  return footing_count(slot, other) > 0 && shape_type != FORM_LEVEL &&
+         !(solids[slot].role == ROLE_WHEELED && shape_type == FORM_BOX && is_too_tall(slot, other));
 }
 
 bool vehicle_is_overturned(uint slot) {

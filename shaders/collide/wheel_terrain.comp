@@ -1,6 +1,7 @@
 #version 460
-// Reads wheeled vehicles and terrain. Where the terrain is rough under a wheel, raises its footing
-// to where its tread meets it. An invocation handles one wheel, or two of a vehicle that has many.
+// Reads wheeled vehicles and terrain. Where the terrain is rough under a wheel, casts the tread at
+// the terrain and keeps the highest wheel contact. An invocation handles one wheel, or two wheels
+// of a vehicle that has many.
 #include "shaders/store.glsl"
 
 #include "shaders/collide/footing.glsl"

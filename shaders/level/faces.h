@@ -1,4 +1,5 @@
-// A body's corner, round end or particle against the faces of a level, in the level's axes.
+// Face probes: a body's corner, round end or particle against the triangles of a level, in the
+// level's axes.
 #ifndef JOUNCE_SHADERS_LEVEL_FACES_H
 #define JOUNCE_SHADERS_LEVEL_FACES_H
 
@@ -6,7 +7,8 @@
 #include "shaders/constants.h"
 #include "shaders/level/level.h"
 
-// A point keeps the nearest face of each of three slopes, which are alike within this cosine.
+// A probe keeps its deepest contact for each of up to three normals. Normals within this cosine
+// count as one.
 #define SLOPE_COSINE 0.998f
 #define SKIM_DEPTH CONTACT_SLOP
 #define CORNER_SKIM (0.577f * SKIM_DEPTH)
@@ -20,10 +22,12 @@ STRUCT(Tip) {
   Vec3 travel;
 };
 
-// The first face that a point strikes, which turns the rest of its path aside. Without that it
-// would go on under the surface, and catch on the buried faces between two blocks.
+// The first face that a probe strikes, which deflects the rest of its path. Otherwise the path
+// would go on under the surface, and catch on the internal faces between two blocks.
 STRUCT(Deflection) {
-  float time; // negative if it is through already, by how far back towards the inside
+  // Fraction of the tick. Negative if the probe is already through the face: minus the fraction of
+  // the way back to its `inner` point.
+  float time;
   Vec3 normal;
   float separation;
   float rate;
@@ -34,62 +38,65 @@ SHARED Deflection deflection_none(void) {
   return none;
 }
 
-// A face has two sides. A point is through it only if the way there from inside its body is.
-SHARED Finding tip_on_face(Tip tip, Triangle t, float margin, Deflection before,
+// Faces are two-sided. A probe is through a face only if the segment from its `inner` point to the
+// probe crosses the face.
+SHARED Finding tip_on_face(Tip probe, Triangle t, float margin, Deflection before,
                            INOUT(Deflection) first) {
-  Vec3 facing = triangle_facing(t);
-  float height = v3_dot(facing, v3_sub(tip.point, t.a));
-  float inner_height = v3_dot(facing, v3_sub(tip.inner, t.a));
-  // A point that only skims a face's border passes it.
-  Vec3 inset = v3_scale(tip.normal, tip.radius > 0.0f ? 0.0f : -SKIM_DEPTH);
+  Vec3 face_normal = triangle_facing(t);
+  float height = v3_dot(face_normal, v3_sub(probe.point, t.a));
+  float inner_height = v3_dot(face_normal, v3_sub(probe.inner, t.a));
+  // A probe that only skims a face's border passes the face.
+  Vec3 inset = v3_scale(probe.normal, probe.radius > 0.0f ? 0.0f : -SKIM_DEPTH);
   Vec3 start = v3_add(
-      tip.point,
-      v3_flatten(v3_add_scaled(inset, before.normal, max_float(-before.separation, 0.0f)), facing));
+      probe.point,
+      v3_flatten(v3_add_scaled(inset, before.normal, max_float(-before.separation, 0.0f)), face_normal));
   float back = height / (height - inner_height);
   bool is_across = height * inner_height < 0.0f;
   bool is_through =
       is_across &&
-      triangle_is_under(t, facing, v3_add_scaled(start, v3_sub(tip.inner, tip.point), back),
+      triangle_is_under(t, face_normal, v3_add_scaled(start, v3_sub(probe.inner, probe.point), back),
                         LEVEL_SEAM);
   float side = (is_through || height == 0.0f ? inner_height : height) < 0.0f ? -1.0f : 1.0f;
-  Vec3 normal = v3_scale(facing, side);
-  float separation = height * side - tip.radius;
-  float rate = v3_dot(normal, tip.travel);
+  Vec3 normal = v3_scale(face_normal, side);
+  float separation = height * side - probe.radius;
+  float rate = v3_dot(normal, probe.travel);
   float closest = separation + min_float(rate, 0.0f);
   float time = rate < 0.0f ? clamp_float(separation / -rate, 0.0f, 1.0f) : 0.0f;
-  // A deflected point skims what it has struck no lower than a box's corner does, whichever way it
-  // faces.
-  float skim = max_float(CORNER_SKIM - v3_dot(inset, before.normal) - tip.radius, 0.0f);
+  // A deflected probe skims the face that it struck no lower than a box's corner does, whichever
+  // way the probe faces.
+  float skim = max_float(CORNER_SKIM - v3_dot(inset, before.normal) - probe.radius, 0.0f);
   Vec3 lift =
       v3_scale(before.normal,
                max_float(skim - max_float(before.separation, 0.0f) - before.rate * time, 0.0f));
   bool is_over =
       is_through ||
-      triangle_is_under(t, facing,
-                        v3_add(v3_add_scaled(start, tip.travel, time), v3_flatten(lift, facing)),
+      triangle_is_under(t, face_normal,
+                        v3_add(v3_add_scaled(start, probe.travel, time), v3_flatten(lift, face_normal)),
                         LEVEL_SEAM) ||
-      (separation < CONTACT_SLOP && triangle_is_under(t, facing, start, LEVEL_SEAM));
-  // From the side that its body is not on, a face meets only a point that is turned towards it.
+      (separation < CONTACT_SLOP && triangle_is_under(t, face_normal, start, LEVEL_SEAM));
+  // From the side that the body is not on, a face meets only a probe that is turned towards the
+  // face.
   bool valid = is_over && closest < margin &&
-               (is_through || !is_across || v3_dot(tip.normal, normal) < -FACING_COSINE);
+               (is_through || !is_across || v3_dot(probe.normal, normal) < -FACING_COSINE);
   if (valid && closest < 0.0f && (is_through ? -back : time) < AT(first).time) {
     Deflection struck = {is_through ? -back : time, normal, separation, rate};
     AT(first) = struck;
   }
-  Finding finding = {valid, v3_sub(tip.point, v3_scale(normal, tip.radius)), normal, separation,
+  Finding contact = {valid, v3_sub(probe.point, v3_scale(normal, probe.radius)), normal, separation,
                      closest};
-  return finding;
+  return contact;
 }
 
-// Keeps the deeper of the two, and passes on the other unless they are alike.
-SHARED void sift_slope(INOUT(Finding) held, INOUT(Finding) finding) {
-  if (AT(finding).valid && (!AT(held).valid || AT(finding).closest < AT(held).closest)) {
-    Finding other = AT(held);
-    AT(held) = AT(finding);
-    AT(finding) = other;
+// Leaves the deeper of two contacts in `kept_contact` and the other in `contact`, which becomes
+// invalid if their normals are alike.
+SHARED void sift_slope(INOUT(Finding) kept_contact, INOUT(Finding) contact) {
+  if (AT(contact).valid && (!AT(kept_contact).valid || AT(contact).closest < AT(kept_contact).closest)) {
+    Finding other = AT(kept_contact);
+    AT(kept_contact) = AT(contact);
+    AT(contact) = other;
   }
-  AT(finding).valid =
-      AT(finding).valid && v3_dot(AT(finding).normal, AT(held).normal) < SLOPE_COSINE;
+  AT(contact).valid =
+      AT(contact).valid && v3_dot(AT(contact).normal, AT(kept_contact).normal) < SLOPE_COSINE;
 }
 
 STRUCT(Slopes) {
@@ -98,7 +105,7 @@ STRUCT(Slopes) {
   Finding third;
 };
 
-// One look of a tip at the faces around it.
+// The result of one pass of a probe over the faces around it.
 STRUCT(TipSearch) {
   Slopes slopes;
   Deflection struck;
@@ -111,47 +118,47 @@ SHARED TipSearch tip_search_none(void) {
   return search;
 }
 
-// Whether the node may have a face on the tip's path, or on the way to it from inside its body.
-SHARED bool tip_meets_node(Tip tip, float margin, Deflection before, LevelNode node) {
-  Vec3 end = v3_add(tip.point, tip.travel);
+// Whether the node may have a face on the probe's path, or between the probe and its `inner` point.
+SHARED bool tip_meets_node(Tip probe, float margin, Deflection before, LevelNode node) {
+  Vec3 end = v3_add(probe.point, probe.travel);
   Vec3 deflected =
       v3_add_scaled(end, before.normal, max_float(-before.separation - before.rate, 0.0f));
-  Vec3 reach = v3_all(tip.radius + margin);
-  return (v3_is_at_most(v3_sub(node.low, reach), v3_max(tip.point, v3_max(end, deflected))) &&
-          v3_is_at_most(v3_min(tip.point, v3_min(end, deflected)), v3_add(node.high, reach))) ||
-         node_meets_path(node, tip.point, v3_sub(tip.inner, tip.point), 1.0f,
+  Vec3 reach = v3_all(probe.radius + margin);
+  return (v3_is_at_most(v3_sub(node.low, reach), v3_max(probe.point, v3_max(end, deflected))) &&
+          v3_is_at_most(v3_min(probe.point, v3_min(end, deflected)), v3_add(node.high, reach))) ||
+         node_meets_path(node, probe.point, v3_sub(probe.inner, probe.point), 1.0f,
                          2.0f * SKIM_DEPTH + max_float(-before.separation, 0.0f));
 }
 
-SHARED void tip_search_triangle(INOUT(TipSearch) search, Level level, uint32_t number, Tip tip,
+SHARED void tip_search_triangle(INOUT(TipSearch) search, Level level, uint32_t number, Tip probe,
                                 float margin, Deflection before) {
   float time = AT(search).struck.time;
-  Finding finding =
-      tip_on_face(tip, level_triangle(level, number), margin, before, REF(AT(search).struck));
+  Finding contact =
+      tip_on_face(probe, level_triangle(level, number), margin, before, REF(AT(search).struck));
   AT(search).struck_triangle = AT(search).struck.time < time ? number : AT(search).struck_triangle;
-  sift_slope(REF(AT(search).slopes.first), REF(finding));
-  sift_slope(REF(AT(search).slopes.second), REF(finding));
-  sift_slope(REF(AT(search).slopes.third), REF(finding));
+  sift_slope(REF(AT(search).slopes.first), REF(contact));
+  sift_slope(REF(AT(search).slopes.second), REF(contact));
+  sift_slope(REF(AT(search).slopes.third), REF(contact));
 }
 
-// A tip that strikes one face and finds others looks again, along its deflected path.
+// A probe that strikes one face and finds others is tested again, along its deflected path.
 SHARED bool tip_needs_second_look(TipSearch search) {
   return search.slopes.second.valid && search.struck.time <= 1.0f;
 }
 
 #ifndef VULKAN
-// Walks the whole tree, which no kernel may: see level/leaves.glsl.
-SHARED Slopes level_meet_tip(Level level, Tip tip, float margin) {
+// Traverses the whole BVH, which no kernel may do: see shaders/level/leaves.glsl.
+SHARED Slopes level_meet_tip(Level level, Tip probe, float margin) {
   TipSearch search = tip_search_none();
-  for (int32_t looks = 2; looks > 0; looks = tip_needs_second_look(search) ? looks - 1 : 0) {
+  for (int32_t passes = 2; passes > 0; passes = tip_needs_second_look(search) ? passes - 1 : 0) {
     Deflection before = search.struck;
     search = tip_search_none();
     for (uint32_t at = 0u; at < level.node_count;) {
       LevelNode node = level_node(level, at);
-      bool meets = tip_meets_node(tip, margin, before, node);
+      bool meets = tip_meets_node(probe, margin, before, node);
       at = meets ? at + 1u : node.skip;
       for (uint32_t i = 0u; meets && i < (node.content & NODE_COUNT_MASK); i++) {
-        tip_search_triangle(&search, level, (node.content >> NODE_FIRST_SHIFT) + i, tip, margin,
+        tip_search_triangle(&search, level, (node.content >> NODE_FIRST_SHIFT) + i, probe, margin,
                             before);
       }
     }

@@ -1,5 +1,5 @@
-// Raises the footing of one wheel or hover engine to where it meets a level, and finds the level's
-// walls around an engine.
+// Casts one wheel or hover engine at a level and keeps the highest wheel contact. For an engine it
+// also finds the level's walls nearby.
 #include "shaders/collide/footing.glsl"
 #include "shaders/level/walls.h"
 
@@ -22,10 +22,10 @@ void cast_engine(uint slot, uint other, Level level, uint number) {
 
 void cast_wheel(uint slot, uint other, Level level, uint number) {
   Tread tread = tread_of(slot, number);
-  vec3 lead = lead_past_body(slot, models[tags[slot].model].wheels[number], other);
+  vec3 travel = lead_past_body(slot, models[tags[slot].model].wheels[number], other);
   footing_offer(slot, number,
                 wheel_on_level(level, standings[other].index, tread,
-                               quat_axes(bodies[slot].orientation), lead),
+                               quat_axes(bodies[slot].orientation), travel),
                 IS_JOINED | IS_ON_BODY);
 }
 

@@ -1,4 +1,4 @@
-// Where a wheel or a hover engine stands on a level, which is seen from the vehicle's centre of
+// Casts a wheel or a hover engine at a level. The Level must be relative to the vehicle's centre of
 // mass.
 #ifndef JOUNCE_SHADERS_LEVEL_FOOTING_H
 #define JOUNCE_SHADERS_LEVEL_FOOTING_H
@@ -6,15 +6,15 @@
 #include "shaders/collide/footing.h"
 #include "shaders/level/level.h"
 
-// The most nodes and triangles that one walk visits on the device. It is more than a run of
-// reach.comp has.
+// The most nodes and triangles that one traversal visits on the device. A run of nodes in
+// shaders/level/reach.comp has fewer.
 #define WALK_MOST_VISITS 1500u
 // m. A node is passed over unless it could lift the wheel by this much.
 #define CAST_LEAST_GAIN 0.0002f
 // A ridge that points further down than this, as a cosine, is the underside of something.
 #define RIDGE_UNDERSIDE (-0.2f)
 
-// A walk gives up as level_trace does, and its kernel then repeats it for each run of nodes.
+// A traversal gives up as level_raycast does, and its kernel then repeats it for each run of nodes.
 SHARED bool walk_goes_on(Level level, uint32_t at, uint32_t visits) {
 #ifdef VULKAN
   bool gives_up = at < level.node_count && visits >= WALK_MOST_VISITS;
@@ -25,10 +25,10 @@ SHARED bool walk_goes_on(Level level, uint32_t at, uint32_t visits) {
 #endif
 }
 
-// `axes` are the car's, and `lead` is how far it moves past the level in half a tick.
+// `axes` are the car's, and `travel` is how far the car moves past the level in half a tick.
 SHARED uint64_t engine_on_level(Level level, uint32_t index, FootingRay ray, Matrix axes,
-                                Vec3 lead) {
-  Vec3 start = v3_add(matrix_to_world(axes, ray.start), lead);
+                                Vec3 travel) {
+  Vec3 start = v3_add(matrix_to_world(axes, ray.start), travel);
   LevelHit hit = level_trace(level, matrix_to_local(level.axes, start),
                              matrix_to_local(level.axes, v3_negate(matrix_up(axes))), ray.span);
   Vec3 normal = matrix_to_local(axes, matrix_to_world(level.axes, hit.normal));
@@ -49,12 +49,12 @@ SHARED bool node_may_lift(LevelNode node, Tread tread, float height) {
   Vec3 local = tread_local(tread, center);
   Vec3 reach = axes_to_local(sizes, extent);
   Vec3 nearest = v3_max(v3_sub(v3_abs(v3_sub(local, bounds.center)), reach), v3_all(0.0f));
-  float most = local.y + reach.y + tread_rim_depth(tread, nearest.z) - TREAD_CROWN * nearest.x;
+  float max_lift = local.y + reach.y + tread_rim_depth(tread, nearest.z) - TREAD_CROWN * nearest.x;
   return v3_is_at_most(v3_abs(apart), v3_add(extent, axes_to_world(sizes, bounds.extent))) &&
-         v3_is_at_most(nearest, bounds.extent) && most > height + CAST_LEAST_GAIN;
+         v3_is_at_most(nearest, bounds.extent) && max_lift > height + CAST_LEAST_GAIN;
 }
 
-// The edges of a triangle that a wheel may stand on: its ridges, but for those that point down.
+// A bit for each edge of a triangle that a wheel may stand on: the ridges that do not point down.
 SHARED uint32_t level_edges(Level level, uint32_t triangle, Vec3 up) {
   uint32_t first = triangle_word(level, triangle) + TRIANGLE_WORDS - RIDGES_EACH;
   uint32_t edges = 0u;
@@ -76,9 +76,9 @@ SHARED TreadHit tread_cast_level(Tread tread, Level level) {
     KEEP_LOOP for (; (content & NODE_COUNT_MASK) == 0u && walk_goes_on(level, at, visits);
                    visits++) {
       LevelNode node = level_node(level, at);
-      bool meets = node_may_lift(node, tread, best.height);
-      at = meets ? at + 1u : node.skip;
-      content = meets ? node.content : 0u;
+      bool overlaps = node_may_lift(node, tread, best.height);
+      at = overlaps ? at + 1u : node.skip;
+      content = overlaps ? node.content : 0u;
     }
     KEEP_LOOP for (uint32_t i = 0u; i < (content & NODE_COUNT_MASK); i++) {
       uint32_t number = (content >> NODE_FIRST_SHIFT) + i;
@@ -91,12 +91,12 @@ SHARED TreadHit tread_cast_level(Tread tread, Level level) {
   return best;
 }
 
-// `tread` is the wheel at the start of the tick, `axes` are the vehicle's, and `lead` is how far
+// `tread` is the wheel at the start of the tick, `axes` are the vehicle's, and `travel` is how far
 // the wheel moves past the level in the tick.
-SHARED FootingKeys wheel_on_level(Level level, uint32_t index, Tread tread, Axes axes, Vec3 lead) {
+SHARED FootingKeys wheel_on_level(Level level, uint32_t index, Tread tread, Axes axes, Vec3 travel) {
   FootingKeys keys = footing_keys_none();
   KEEP_LOOP for (uint32_t end = 0u; end < 2u; end++) {
-    TreadHit hit = tread_cast_level(tread_moved(tread, v3_scale(lead, TO_FLOAT(end))), level);
+    TreadHit hit = tread_cast_level(tread_moved(tread, v3_scale(travel, TO_FLOAT(end))), level);
     keys =
         footing_keys_highest(keys, footing_keys_of(tread_key(tread, hit, axes, index), end == 1u));
   }

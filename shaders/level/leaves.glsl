@@ -1,14 +1,14 @@
-// The leaves of a level's tree that a team tests one body against. They are kept in shared memory,
-// and there are few of them, which bounds every loop over the level's triangles.
+// The leaves of a level's BVH that a workgroup tests one body against. They are kept in shared
+// memory. There are few of them, which bounds every loop over the level's triangles.
 //
-// Nodes are in depth-first order, and a walk can start at any of them. So a pair that is near too
+// Nodes are in depth-first order, and a traversal can start at any node. So a pair that is near too
 // many leaves is split into runs of consecutive nodes.
 
 #define RUN_NODES 64u
 #define RUN_MOST_PARTS 4u
-// A walk that looks at more nodes than this is given up, and its pair is split.
+// A traversal that visits more nodes than this gives up, and its pair is split.
 #define WHOLE_MOST_VISITS 512u
-// While it lists runs, an invocation looks at this many nodes for each run that is its to judge.
+// While listing runs, an invocation may visit this many nodes for each run that is assigned to it.
 #define VISITS_PER_RUN 24u
 
 shared LevelNode leaves[RUN_NODES];
@@ -22,17 +22,18 @@ uint lowest_bit(uint64_t bits) {
   return halves.x != 0 ? findLSB(halves.x) : 32 + max(findLSB(halves.y), 0);
 }
 
-// A node around all the leaves.
+// The AABB of all the listed leaves, as a node.
 LevelNode leaves_bound() {
-  LevelNode bound = LevelNode(vec3(1e9), vec3(-1e9), 0, 0);
+  LevelNode aabb = LevelNode(vec3(1e9), vec3(-1e9), 0, 0);
   KEEP_LOOP for (uint64_t left = leaf_bits(); left != 0; left &= left - 1) {
-    bound.low = min(bound.low, leaves[lowest_bit(left)].low);
-    bound.high = max(bound.high, leaves[lowest_bit(left)].high);
+    aabb.low = min(aabb.low, leaves[lowest_bit(left)].low);
+    aabb.high = max(aabb.high, leaves[lowest_bit(left)].high);
   }
-  return bound;
+  return aabb;
 }
 
-// Takes the next triangle of the leaves in `bits`. `taken` counts those of the first, from 0.
+// Returns the next triangle of the leaves in `bits`. `taken` counts the triangles already taken
+// from the first of those leaves, and starts at 0.
 uint leaves_next_triangle(inout uint64_t bits, inout uint taken) {
   uint content = leaves[lowest_bit(bits)].content;
   uint triangle = (content >> NODE_FIRST_SHIFT) + taken++;
@@ -43,28 +44,29 @@ uint leaves_next_triangle(inout uint64_t bits, inout uint taken) {
   return triangle;
 }
 
-// Lists the leaves that the passage meets, unless they are over `most`, which is at most 32. All
-// invocations walk together. A barrier must come before they are read.
-bool leaves_list_all(Level level, Passage passage, float radius, uint most) {
+// Lists the leaves that the sweep overlaps. Returns false if there are over `max_leaves`, which is
+// at most 32, or if the traversal gives up. All invocations traverse together. A barrier must come
+// before the leaves are read.
+bool leaves_list_all(Level level, Passage sweep, float radius, uint max_leaves) {
   uint count = 0;
   uint at = 0;
   KEEP_LOOP for (uint visits = 0;
-                 at < level.node_count && count <= most && visits < WHOLE_MOST_VISITS; visits++) {
+                 at < level.node_count && count <= max_leaves && visits < WHOLE_MOST_VISITS; visits++) {
     LevelNode node = level_node(level, at);
-    bool meets = rounded_passage_meets_node(passage, radius, node);
-    at = meets ? at + 1 : node.skip;
-    if (meets && (node.content & NODE_COUNT_MASK) != 0 && count++ == lane()) {
+    bool overlaps = rounded_passage_meets_node(sweep, radius, node);
+    at = overlaps ? at + 1 : node.skip;
+    if (overlaps && (node.content & NODE_COUNT_MASK) != 0 && count++ == lane()) {
       leaves[lane()] = node;
     }
   }
   if (lane() < 2) {
     leaf_words[lane()] = lane() == 0 ? uint((1ul << count) - 1) : 0;
   }
-  return at >= level.node_count && count <= most;
+  return at >= level.node_count && count <= max_leaves;
 }
 
-// The same for the leaves of one run.
-void leaves_list_run(Level level, Passage passage, float radius, uint run) {
+// Lists the leaves of one run that the sweep overlaps.
+void leaves_list_run(Level level, Passage sweep, float radius, uint run) {
   if (lane() < 2) {
     leaf_words[lane()] = 0;
   }
@@ -73,19 +75,20 @@ void leaves_list_run(Level level, Passage passage, float radius, uint run) {
                  i += TEAM_SIZE) {
     LevelNode node = level_node(level, run * RUN_NODES + i);
     if ((node.content & NODE_COUNT_MASK) != 0 &&
-        rounded_passage_meets_node(passage, radius, node)) {
+        rounded_passage_meets_node(sweep, radius, node)) {
       leaves[i] = node;
       atomicOr(leaf_words[i / 32], 1u << i % 32);
     }
   }
 }
 
-// Counts the runs that the passage may meet, of those whose number is the lane's modulo TEAM_SIZE.
-// With a `first` other than NO_ROOM it also writes `each` parts for every one, from part.number on.
+// Counts the runs that the sweep may overlap, among the runs whose number modulo TEAM_SIZE is this
+// invocation's index. Unless `first` is NO_ROOM, also writes `parts_per_run` parts for each such
+// run, from part.number on.
 //
-// An invocation that has used up its visits takes its runs unseen. A level in lavapipe's 128 MiB
-// has under 2.2 million nodes, so this takes under 27,000 rounds there.
-uint leaves_walk_runs(Level level, Passage passage, float radius, Part part, uint each,
+// An invocation that has used up its visits accepts its remaining runs untested. A level in
+// lavapipe's 128 MiB has under 2.2 million nodes, so this takes under 27,000 loop iterations there.
+uint leaves_walk_runs(Level level, Passage sweep, float radius, Part part, uint parts_per_run,
                       uint first) {
   uint count = 0;
   uint at = 0;
@@ -95,12 +98,12 @@ uint leaves_walk_runs(Level level, Passage passage, float radius, Part part, uin
       break;
     }
     LevelNode node = level_node(level, at);
-    bool meets = node.skip > run * RUN_NODES && rounded_passage_meets_node(passage, radius, node);
+    bool overlaps = node.skip > run * RUN_NODES && rounded_passage_meets_node(sweep, radius, node);
     bool is_late = visits > WHOLE_MOST_VISITS + VISITS_PER_RUN * (run / TEAM_SIZE);
-    bool takes = is_late || (meets && at >= run * RUN_NODES);
-    at = takes ? (run + 1) * RUN_NODES : (meets ? at + 1 : node.skip);
+    bool takes = is_late || (overlaps && at >= run * RUN_NODES);
+    at = takes ? (run + 1) * RUN_NODES : (overlaps ? at + 1 : node.skip);
     UNROLL for (uint batch = 0; batch < RUN_MOST_PARTS; batch++) {
-      if (takes && first != NO_ROOM && batch < each) {
+      if (takes && first != NO_ROOM && batch < parts_per_run) {
         part.share = ivec4(run, batch, 0, 0);
         part_write(first + part.number, part);
         part.number++;
@@ -111,23 +114,24 @@ uint leaves_walk_runs(Level level, Passage passage, float radius, Part part, uin
   return count;
 }
 
-// Splits a pair into `each` parts for every run that its passage may meet. A part's share is its
-// run, and its number among those `each`.
-void leaves_split(Level level, Passage passage, float radius, Part part, uint each,
-                  uint own_words) {
-  // The first pass counts and the second writes. As one piece of code they judge each node alike.
+// Splits a pair into `parts_per_run` parts for every run that the sweep may overlap. A part's
+// `range` is its run, and its number among that run's parts.
+void leaves_split(Level level, Passage sweep, float radius, Part part, uint parts_per_run,
+                  uint kernel_words) {
+  // The first pass counts and the second writes. They share one call, so they round alike and agree
+  // on every node.
   uint first = NO_ROOM;
   KEEP_LOOP for (uint pass = 0; pass == 0 || (pass == 1 && first != NO_ROOM); pass++) {
-    uint runs = leaves_walk_runs(level, passage, radius, part, each, first);
+    uint runs = leaves_walk_runs(level, sweep, radius, part, parts_per_run, first);
     if (pass == 0) {
       runs_by_lane[lane()] = runs;
       barrier();
       uint count = 0;
       KEEP_LOOP for (uint other = 0; other < TEAM_SIZE; other++) {
         part.number = other == lane() ? count : part.number;
-        count += each * runs_by_lane[other];
+        count += parts_per_run * runs_by_lane[other];
       }
-      first = team_split(part, count, own_words);
+      first = team_split(part, count, kernel_words);
     }
   }
 }

@@ -1,6 +1,6 @@
-// A body's level, as kernels find it.
+// Makes the Level of a body in the store.
 #include "shaders/level/level.h"
 
-Level level_around(uint slot, Position place) {
-  return level_seen_from(bodies[slot].position, bodies[slot].orientation, solids[slot].grid, place);
+Level level_around(uint slot, Position origin) {
+  return level_seen_from(bodies[slot].position, bodies[slot].orientation, solids[slot].grid, origin);
 }

@@ -1,5 +1,5 @@
-// A level as it is seen from one place: in the level's axes and in metres, with that place at zero.
-// Whole metres are taken off first, so a level loses no precision far from its centre.
+// A level relative to one position: in the level's axes and in metres, with that position at zero.
+// Whole metres are subtracted first, so a level loses no precision far from its centre.
 #ifndef JOUNCE_SHADERS_LEVEL_LEVEL_H
 #define JOUNCE_SHADERS_LEVEL_LEVEL_H
 
@@ -19,8 +19,8 @@ STRUCT(Level) {
   Vec3 part;
   float scale;
   uint32_t first_word;
-  uint32_t triangles; // their first word
-  // The run of nodes that is in view, which are numbered from 0. A walk can start at any node.
+  uint32_t triangles; // the first word of the triangles
+  // The run of nodes to traverse, renumbered from 0. A traversal can start at any node.
   uint32_t first_node;
   uint32_t node_count;
 };
@@ -37,14 +37,14 @@ STRUCT(Triangle) {
   Vec3 c;
 };
 
-SHARED Level level_seen_from(Position center, Quat orientation, GridRef grid, Position place) {
+SHARED Level level_seen_from(Position center, Quat orientation, GridRef grid, Position origin) {
   Level level;
 #ifndef VULKAN
   level.shapes = NULL;
 #endif
   level.axes = matrix_of(orientation);
-  level.whole = matrix_to_local(level.axes, position_whole_metres(place, center));
-  level.part = matrix_to_local(level.axes, v3_sub(place.offset, center.offset));
+  level.whole = matrix_to_local(level.axes, position_whole_metres(origin, center));
+  level.part = matrix_to_local(level.axes, v3_sub(origin.offset, center.offset));
   level.scale = grid.voxel_size;
   level.first_word = grid.first_word;
   level.triangles = grid.first_word + grid.cluster_size * NODE_WORDS;
@@ -78,53 +78,55 @@ SHARED Triangle level_triangle(Level level, uint32_t number) {
   return t;
 }
 
-// It faces either way.
+// Triangles are two-sided, so the normal's sign has no meaning.
 SHARED Vec3 triangle_facing(Triangle t) {
   return v3_unit(v3_cross(v3_sub(t.b, t.a), v3_sub(t.c, t.a)));
 }
 
 // How far a point is to the inside of the edge from one corner to the next.
-SHARED float edge_depth(Vec3 from, Vec3 to, Vec3 facing, Vec3 point) {
-  return v3_dot(v3_cross(v3_unit(v3_sub(to, from)), v3_sub(point, from)), facing);
+SHARED float edge_depth(Vec3 from, Vec3 to, Vec3 normal, Vec3 point) {
+  return v3_dot(v3_cross(v3_unit(v3_sub(to, from)), v3_sub(point, from)), normal);
 }
 
-// Whether a point is over the triangle, or within `seam` of that.
-SHARED bool triangle_is_under(Triangle t, Vec3 facing, Vec3 point, float seam) {
-  Vec3 inside = v3(edge_depth(t.a, t.b, facing, point), edge_depth(t.b, t.c, facing, point),
-                   edge_depth(t.c, t.a, facing, point));
+// Whether a point projects into the triangle, or within `seam` of it.
+SHARED bool triangle_is_under(Triangle t, Vec3 normal, Vec3 point, float seam) {
+  Vec3 inside = v3(edge_depth(t.a, t.b, normal, point), edge_depth(t.b, t.c, normal, point),
+                   edge_depth(t.c, t.a, normal, point));
   // The second test cuts off the long spike that the seams make at a sliver's tip.
   Vec3 beyond = v3_max(v3_sub(v3_min(t.a, v3_min(t.b, t.c)), point),
                        v3_sub(point, v3_max(t.a, v3_max(t.b, t.c))));
   return v3_largest(v3_negate(inside)) <= seam &&
-         v3_largest(beyond) <= fabsf(v3_dot(v3_sub(point, t.a), facing)) + seam;
+         v3_largest(beyond) <= fabsf(v3_dot(v3_sub(point, t.a), normal)) + seam;
 }
 
 SHARED float finite_inverse(float x) { return 1.0f / (fabsf(x) < 1e-20f ? 1e-20f : x); }
 
-// Whether a ball that moves from `start` by `way`, up to `most` times, may touch the node.
-SHARED bool node_meets_path(LevelNode node, Vec3 start, Vec3 way, float most, float radius) {
-  Vec3 inverse = v3(finite_inverse(way.x), finite_inverse(way.y), finite_inverse(way.z));
+// Whether a sphere that moves from `start` by up to `max_distance` times `direction` may touch the
+// node.
+SHARED bool node_meets_path(LevelNode node, Vec3 start, Vec3 direction, float max_distance, float radius) {
+  Vec3 inverse = v3(finite_inverse(direction.x), finite_inverse(direction.y), finite_inverse(direction.z));
   Vec3 one = v3_mul(v3_sub(v3_sub(node.low, v3_all(radius)), start), inverse);
   Vec3 other = v3_mul(v3_sub(v3_add(node.high, v3_all(radius)), start), inverse);
   return max_float(v3_largest(v3_min(one, other)), 0.0f) <=
-         min_float(-v3_largest(v3_negate(v3_max(one, other))), most);
+         min_float(-v3_largest(v3_negate(v3_max(one, other))), max_distance);
 }
 
 STRUCT(LevelHit) {
-  Vec3 normal; // it faces the ray
+  Vec3 normal; // faces the ray
   float distance;
 };
 
 #ifdef VULKAN
-// A ray that comes to more nodes gives up with the nearest hit so far, and says so here. Its kernel
-// then casts it again against each run of the level's nodes.
+// A ray that visits more nodes gives up with the nearest hit so far, and sets the flag below. Its
+// kernel then casts the ray again against each run of the level's nodes.
 #define TRACE_MOST_VISITS 1024u
 bool level_trace_gave_up = false;
 #endif
 
-// Where a short ray first meets the level; at `most` if it meets nothing. `way` is a unit vector.
-SHARED LevelHit level_trace(Level level, Vec3 start, Vec3 way, float most) {
-  LevelHit best = {v3_all(0.0f), most};
+// The first hit of a short ray on the level. The distance is `max_distance` if the ray hits
+// nothing. `direction` is a unit vector.
+SHARED LevelHit level_trace(Level level, Vec3 start, Vec3 direction, float max_distance) {
+  LevelHit best = {v3_all(0.0f), max_distance};
 #ifdef VULKAN
   uint visits = 0u;
 #endif
@@ -136,16 +138,16 @@ SHARED LevelHit level_trace(Level level, Vec3 start, Vec3 way, float most) {
     }
 #endif
     LevelNode node = level_node(level, at);
-    bool meets = node_meets_path(node, start, way, best.distance, LEVEL_SEAM);
-    at = meets ? at + 1u : node.skip;
-    KEEP_LOOP for (uint32_t i = 0u; meets && i < (node.content & NODE_COUNT_MASK); i++) {
+    bool overlaps = node_meets_path(node, start, direction, best.distance, LEVEL_SEAM);
+    at = overlaps ? at + 1u : node.skip;
+    KEEP_LOOP for (uint32_t i = 0u; overlaps && i < (node.content & NODE_COUNT_MASK); i++) {
       Triangle triangle = level_triangle(level, (node.content >> NODE_FIRST_SHIFT) + i);
-      Vec3 facing = triangle_facing(triangle);
-      float rate = v3_dot(facing, way);
-      float along = v3_dot(facing, v3_sub(triangle.a, start)) / rate;
+      Vec3 normal = triangle_facing(triangle);
+      float rate = v3_dot(normal, direction);
+      float along = v3_dot(normal, v3_sub(triangle.a, start)) / rate;
       if (along >= 0.0f && along < best.distance &&
-          triangle_is_under(triangle, facing, v3_add_scaled(start, way, along), LEVEL_SEAM)) {
-        best.normal = v3_scale(facing, rate < 0.0f ? 1.0f : -1.0f);
+          triangle_is_under(triangle, normal, v3_add_scaled(start, direction, along), LEVEL_SEAM)) {
+        best.normal = v3_scale(normal, rate < 0.0f ? 1.0f : -1.0f);
         best.distance = along;
       }
     }

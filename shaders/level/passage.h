@@ -1,4 +1,5 @@
-// The room that a body sweeps past a level in one tick, for ruling out nodes and triangles.
+// The oriented box that a body sweeps past a level in one tick, for culling BVH nodes and
+// triangles.
 #ifndef JOUNCE_SHADERS_LEVEL_PASSAGE_H
 #define JOUNCE_SHADERS_LEVEL_PASSAGE_H
 
@@ -11,32 +12,32 @@ STRUCT(Passage) {
   Vec3 extent;
 };
 
-SHARED bool passage_meets_node(Passage passage, LevelNode node) {
-  Matrix sizes = matrix_abs(passage.axes);
-  Vec3 span = matrix_to_world(sizes, passage.extent);
+SHARED bool passage_meets_node(Passage sweep, LevelNode node) {
+  Matrix sizes = matrix_abs(sweep.axes);
+  Vec3 span = matrix_to_world(sizes, sweep.extent);
   // Only the part of the node that is near counts, which keeps the numbers small.
-  Vec3 low = v3_max(v3_sub(node.low, passage.center), v3_negate(span));
-  Vec3 high = v3_min(v3_sub(node.high, passage.center), span);
+  Vec3 low = v3_max(v3_sub(node.low, sweep.center), v3_negate(span));
+  Vec3 high = v3_min(v3_sub(node.high, sweep.center), span);
   return v3_is_at_most(low, high) &&
-         v3_is_at_most(v3_sub(v3_abs(matrix_to_local(passage.axes, v3_add(low, high))),
+         v3_is_at_most(v3_sub(v3_abs(matrix_to_local(sweep.axes, v3_add(low, high))),
                               matrix_to_local(sizes, v3_sub(high, low))),
-                       v3_scale(passage.extent, 2.0f));
+                       v3_scale(sweep.extent, 2.0f));
 }
 
-SHARED Vec3 passage_local(Passage passage, Vec3 point) {
-  return matrix_to_local(passage.axes, v3_sub(point, passage.center));
+SHARED Vec3 passage_local(Passage sweep, Vec3 point) {
+  return matrix_to_local(sweep.axes, v3_sub(point, sweep.center));
 }
 
-// It may say yes of one that only comes near.
-SHARED bool passage_meets_triangle(Passage passage, Triangle triangle) {
-  Triangle t = {passage_local(passage, triangle.a), passage_local(passage, triangle.b),
-                passage_local(passage, triangle.c)};
-  Vec3 facing = triangle_facing(t);
+// Conservative: it may return true for a triangle that only comes near.
+SHARED bool passage_meets_triangle(Passage sweep, Triangle triangle) {
+  Triangle t = {passage_local(sweep, triangle.a), passage_local(sweep, triangle.b),
+                passage_local(sweep, triangle.c)};
+  Vec3 normal = triangle_facing(t);
   Vec3 beyond =
       v3_sub(v3_max(v3_min(t.a, v3_min(t.b, t.c)), v3_negate(v3_max(t.a, v3_max(t.b, t.c)))),
-             passage.extent);
+             sweep.extent);
   return v3_largest(beyond) <= 0.0f &&
-         fabsf(v3_dot(facing, t.a)) <= v3_dot(v3_abs(facing), passage.extent);
+         fabsf(v3_dot(normal, t.a)) <= v3_dot(v3_abs(normal), sweep.extent);
 }
 
 #endif

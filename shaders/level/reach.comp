@@ -1,8 +1,8 @@
 #version 460
-// Reads pairs of a body and a level. Lowers the footing of each wheel or hover engine by where its
-// ray meets the level, and lists the pairs in which the body itself may touch. An invocation
-// handles one ray, and the last of a pair's the body too. In a later stage a workgroup handles one
-// part of a ray that came to too many nodes.
+// Reads pairs of a body and a level. Casts each wheel or hover engine at the level and keeps the
+// highest wheel contact. Lists the pairs in which the body itself may touch a triangle. An
+// invocation handles one cast, and a pair's last invocation also tests the body. In a later stage a
+// workgroup handles one part of a cast that visited too many nodes.
 #include "shaders/store.glsl"
 
 #include "shaders/collide/narrow.glsl"
@@ -15,30 +15,31 @@
 
 layout(local_size_x = LIST_GROUP) in;
 
-// A body that is near more nodes than this is left to touch.comp, which can split its walk.
-#define REACH_MOST_VISITS 256u
-// So few that no ray gives up among them.
+// A body that is near more nodes than this is left to shaders/level/touch.comp, which can split its
+// traversal.
+#define MIDPHASE_MAX_VISITS 256u
+// A run has so few nodes that no cast gives up within it.
 #define RAY_RUN_NODES 256u
 
 bool may_touch(uint slot, uint other, Level level) {
-  Figure figure = figure_of(slot, bodies[slot].position);
-  Swept moving = level_swept(other, bodies[slot].position);
-  Passage passage = passage_of(level, figure, moving, level_margin(slot, figure.swept, moving));
+  Figure shape = figure_of(slot, bodies[slot].position);
+  Swept level_box = level_swept(other, bodies[slot].position);
+  Passage sweep = passage_of(level, shape, level_box, level_margin(slot, shape.swept, level_box));
   bool found = false;
   KEEP_LOOP for (uint at = 0, visits = 0; at < level.node_count && !found; visits++) {
     LevelNode node = level_node(level, at);
-    bool meets = passage_meets_node(passage, node);
-    at = meets ? at + 1 : node.skip;
-    found = visits == REACH_MOST_VISITS;
-    KEEP_LOOP for (uint i = 0; meets && i < (node.content & NODE_COUNT_MASK); i++) {
+    bool overlaps = passage_meets_node(sweep, node);
+    at = overlaps ? at + 1 : node.skip;
+    found = visits == MIDPHASE_MAX_VISITS;
+    KEEP_LOOP for (uint i = 0; overlaps && i < (node.content & NODE_COUNT_MASK); i++) {
       found = found || passage_meets_triangle(
-                           passage, level_triangle(level, (node.content >> NODE_FIRST_SHIFT) + i));
+                           sweep, level_triangle(level, (node.content >> NODE_FIRST_SHIFT) + i));
     }
   }
   return found;
 }
 
-// A part's share is its first node, and each of its invocations takes a run of the nodes from
+// A part's `range` is its first node, and each of its invocations takes a run of the nodes from
 // there. lavapipe's largest level has 135 parts.
 void split_ray(uint pair, uint number, Level level) {
   uint count = (level.node_count - 1) / (LIST_GROUP * RAY_RUN_NODES) + 1;

@@ -1,4 +1,5 @@
-// The ridges of the listed leaves against the body's distances. It is a piece of touch.comp.
+// Probes the ridges of the listed leaves against the body's signed distance. This file is a part of
+// shaders/level/touch.comp.
 
 #define EDGE_MOST_PIECES 6u
 #define LEAF_CORNERS (3u * NODE_MOST_TRIANGLES)
@@ -6,33 +7,33 @@
 // A bit for each edge of the leaf's triangles that is a ridge, and then one for each such corner.
 shared uint leaf_ridges[RUN_NODES];
 
-// Only the part of an edge that is in the passage counts, and that in pieces, so that a face which
-// lies on it is held at both sides.
-void probe_ridge(Passage passage, uint triangle, uint number) {
+// An edge is clipped to the sweep and probed in pieces, so that a face that lies on the edge is
+// supported at both sides.
+void probe_ridge(Passage sweep, uint triangle, uint number) {
   uint word = triangle_word(level, triangle);
   uint ridge = shape_pool[word + 9 + number];
   vec3 start = level_point(level, word + number % 3 * 3);
   vec3 span = number < 3 ? level_point(level, word + (number + 1) % 3 * 3) - start : vec3(0);
-  vec3 from = passage_local(passage, start);
-  vec3 way = span * passage.axes;
-  way = mix(way, vec3(1e-12), lessThan(abs(way), vec3(1e-12)));
-  vec3 border = sign(way) * passage.extent;
+  vec3 from = passage_local(sweep, start);
+  vec3 local_span = span * sweep.axes;
+  local_span = mix(local_span, vec3(1e-12), lessThan(abs(local_span), vec3(1e-12)));
+  vec3 border = sign(local_span) * sweep.extent;
   vec2 kept =
-      vec2(max(v3_largest((-border - from) / way), 0), min(-v3_largest((from - border) / way), 1));
+      vec2(max(v3_largest((-border - from) / local_span), 0), min(-v3_largest((from - border) / local_span), 1));
   start = level.axes * (start + span * kept.x);
   span = level.axes * span * (kept.y - kept.x);
-  // A flat mesh has no thickness, but its distances have.
-  float fine = 0.5 * max(-v3_largest(-figure.swept.extent), 0.5 * figure.grid.voxel_size);
+  // A flat mesh has no thickness, but its SDF does.
+  float fine = 0.5 * max(-v3_largest(-shape.swept.extent), 0.5 * shape.grid.voxel_size);
   uint pieces =
-      figure.form == FORM_SPHERE ? 1 : uint(min(length(span) / fine + 1, EDGE_MOST_PIECES));
+      shape.form == FORM_SPHERE ? 1 : uint(min(length(span) / fine + 1, EDGE_MOST_PIECES));
   pieces = kept.x <= kept.y ? pieces : 0;
   KEEP_LOOP for (uint piece = 0; piece < pieces; piece++) {
     Probe probe = segment_probe(start + span * float(piece) / float(pieces), span / float(pieces),
                                 0, level.axes * ridge_way(ridge), ridge_cone(ridge));
-    vec3 travel = relative_travel(moving, figure.swept, probe.point + 0.5 * probe.span);
-    Finding finding = probe_figure(probe, figure, travel, margin, ANY_DEPTH, false);
-    finding.valid = finding.valid && !holds_under(finding);
-    team_offer(finding);
+    vec3 travel = relative_travel(level_box, shape.swept, probe.point + 0.5 * probe.span);
+    Finding contact = probe_figure(probe, shape, travel, margin, ANY_DEPTH, false);
+    contact.valid = contact.valid && !holds_under(contact);
+    team_offer(contact);
   }
 }
 
@@ -53,8 +54,8 @@ void find_ridges() {
 }
 
 // The invocations take the ridges in turn: first the edges, and then the corners, which cost far
-// less. An edge takes at most EDGE_MOST_PIECES marches of about 270 rounds.
-void probe_ridges(Passage passage) {
+// less. An edge takes at most EDGE_MAX_PIECES marches of about 270 loop iterations.
+void probe_ridges(Passage sweep) {
   find_ridges();
   barrier();
   KEEP_LOOP for (uint kind = 0; kind < 2; kind++) {
@@ -71,7 +72,7 @@ void probe_ridges(Passage passage) {
       }
       if (left != 0) {
         uint corner = nth_bit(bits, skipped);
-        probe_ridge(passage, (leaves[lowest_bit(left)].content >> NODE_FIRST_SHIFT) + corner / 3,
+        probe_ridge(sweep, (leaves[lowest_bit(left)].content >> NODE_FIRST_SHIFT) + corner / 3,
                     3 * kind + corner % 3);
       }
     }

@@ -1,78 +1,84 @@
-// The side of a face that a body belongs on. It is a piece of touch.comp.
+// Decides which side of a two-sided face a body belongs on. This file is a part of
+// shaders/level/touch.comp.
 //
-// A tip is through a face only if the way to it from inside its body is. The ways of a convex body
-// start at its centre. A mesh may be thin or reach around a face, so each of its ways starts at a
-// node of its skeleton. Those starts move when the body has gone into the level:
-//  - Where a face cuts a mesh's bone, the nodes behind it move to the side of the centre of mass.
-//  - A load may press a light body's centre through the face that holds it. That shows as a face
-//    just ahead of the centre, in the way that the level pushed in the last tick, and none behind.
-//    The centre then counts as being ahead of that face.
-//  - It moves ahead likewise if bumps have come through a thin box.
+// A face probe is through a face only if the segment from the probe's inner point to the probe
+// crosses the face. A convex body's inner point is its centre. A mesh may be thin or reach around a
+// face, so each of its particles uses a node of its skeleton. The inner points move when the body
+// has gone into the level:
+// - Where a face cuts a mesh's bone, the nodes behind the face move to the side of the centre of
+//   mass.
+// - A load may press a light body's centre through the face that supports the body. That shows as a
+//   face just ahead of the centre, in the direction in which the level pushed in the last tick, and
+//   no face behind. The centre then counts as being ahead of that face.
+// - The centre also moves ahead if bumps have come through a thin box.
 #include "shaders/collide/tangle.glsl"
 
-// m. However thin a body is, it comes back from this far through the face that held it.
+// m. However thin a body is, it comes back from this far through the face that supported it.
 #define PRESSED_LEAST_DEPTH 0.02f
-// Cosine of the angle from the last push within which that face's normal lies.
+// The supporting face's normal is within this cosine of the last push.
 #define PRESSED_COSINE 0.7f
 // A flat body that lies among bumps has its centre behind the planes of half their faces. So a cut
-// that rises towards the centre by less than this faces the way of the last push.
+// that rises towards the centre by less than this slope faces the direction of the last push.
 #define BUMP_SLOPE 0.5f
 
-// A cut is 1 more than the last triangle that crosses some bones, or 0. There is one for the bones
-// of each cluster or corner, and then for the ways ahead of the centre and behind it.
+// A cut is 1 more than the index of the last triangle that crosses some bones, or 0 for none. There
+// is a cut for the bones of each cluster or corner, and then for the segments ahead of the centre
+// and behind it.
 #define CUT_AHEAD SHAPE_CLUSTERS
 #define CUT_BEHIND (SHAPE_CLUSTERS + 1u)
 #define CUT_COUNT (SHAPE_CLUSTERS + 2u)
 
 shared uint cuts[CUT_COUNT];
 shared vec4 cut_planes[SHAPE_CLUSTERS]; // they face the side that the body belongs on
-shared uint cut_bits;                   // of the planes that there are,
-shared uint sunk_bits;                  // and of those that face the way of the last push
+shared uint cut_bits; // a bit for each entry of cut_planes that is in use
+shared uint sunk_bits; // a bit for each cut plane that faces the direction of the last push
 
-// The way that the level pushed in the last tick, in world axes. It is zero if the body is leaving.
+// The direction in which the level pushed in the last tick, in world axes. It is zero if the body
+// is moving away.
 vec3 last_push;
 
-// A tip's signs along the axes of a box, or along Y for the end of a capsule.
+// A face probe's signs along the axes of a box, or along Y for the end of a capsule.
 vec3 tip_signs(uint number) { return 2 * vec3(uvec3(number) >> uvec3(1, 0, 2) & 1) - 1; }
 
-// Of a box's corner, or of the particle that particle_probe gives for all clusters. It is in the
-// level's axes.
+// The bone of a box's corner, or of particle `number` as particle_probe numbers all clusters. The
+// result is in the level's axes.
 Bone bone_of(uint number) {
-  if (figure.form == FORM_BOX) {
-    Swept box = figure.swept;
+  if (shape.form == FORM_BOX) {
+    Swept box = shape.swept;
     vec3 medial = tip_signs(number) * (box.extent + v3_largest(-box.extent));
     return Bone((box.center + box.axes * medial) * level.axes, box.center * level.axes);
   }
-  uvec3 sides = grid_sides(figure.grid);
-  uint particle = number % SHAPE_CLUSTERS * figure.grid.cluster_size + number / SHAPE_CLUSTERS;
-  uint word = grid_particles(figure.grid) +
-              SHAPE_CLUSTERS * figure.grid.cluster_size * PARTICLE_WORDS +
+  uvec3 sides = grid_sides(shape.grid);
+  uint particle = number % SHAPE_CLUSTERS * shape.grid.cluster_size + number / SHAPE_CLUSTERS;
+  uint word = grid_particles(shape.grid) +
+              SHAPE_CLUSTERS * shape.grid.cluster_size * PARTICLE_WORDS +
               sides.x * sides.y * sides.z + particle * BONE_WORDS;
-  mat3 scaled = figure.swept.axes * figure.grid.voxel_size;
-  return Bone((figure.swept.center + scaled * pool_vector(word)) * level.axes,
-              (figure.swept.center + scaled * pool_vector(word + 3)) * level.axes);
+  mat3 scaled = shape.swept.axes * shape.grid.voxel_size;
+  return Bone((shape.swept.center + scaled * pool_vector(word)) * level.axes,
+              (shape.swept.center + scaled * pool_vector(word + 3)) * level.axes);
 }
 
 void recall_last_push(uint slot, uint other) {
   vec3 push = remembered_push(slot, other, true);
-  bool is_leaving = dot(push, relative_travel(figure.swept, moving, vec3(0))) > CONTACT_SLOP;
+  bool is_leaving = dot(push, relative_travel(shape.swept, level_box, vec3(0))) > CONTACT_SLOP;
   last_push = is_leaving ? vec3(0) : push;
 }
 
-// From the body's centre as far ahead as a load may have pressed it back, in the level's axes.
+// The segment from the body's centre along the last push, as far as a load may have pressed the
+// centre back. It is in the level's axes.
 Bone way_ahead() {
-  vec3 center = figure.form == FORM_MESH ? vec3(0) : figure.swept.center;
-  float depth = -figure_read(figure, center).distance;
+  vec3 center = shape.form == FORM_MESH ? vec3(0) : shape.swept.center;
+  float depth = -figure_read(shape, center).distance;
   float reach = depth > 0 ? max(depth - CONTACT_SLOP, PRESSED_LEAST_DEPTH) : 0;
   return Bone(center * level.axes, (center + last_push * reach) * level.axes);
 }
 
 bool triangle_cuts(Triangle triangle, Bone bone) {
-  vec3 facing = triangle_facing(triangle);
-  vec2 heights = facing * mat2x3(bone.node - triangle.a, bone.parent - triangle.a);
+  vec3 normal = triangle_facing(triangle);
+  vec2 heights = normal * mat2x3(bone.node - triangle.a, bone.parent - triangle.a);
   vec3 crossing = mix(bone.node, bone.parent, heights.x / (heights.x - heights.y));
   return (heights.x < 0) != (heights.y < 0) &&
-         triangle_is_under(triangle, facing, crossing, LEVEL_SEAM);
+         triangle_is_under(triangle, normal, crossing, LEVEL_SEAM);
 }
 
 bool bone_meets_node(Bone bone, LevelNode node) {
@@ -94,7 +100,7 @@ uint bone_cut(Bone bone) {
 }
 
 // Fills `cuts` from the listed leaves, for the bones from `first` to `end`. Each invocation writes
-// the cuts whose number is its own modulo TEAM_SIZE.
+// the cuts whose number modulo TEAM_SIZE is its own index.
 void find_cuts(uint first, uint end, Bone ahead) {
   uint cut = 0;
   KEEP_LOOP for (uint number = first + lane(); number < end; number += TEAM_SIZE) {
@@ -109,46 +115,47 @@ void find_cuts(uint first, uint end, Bone ahead) {
 
 vec4 cut_plane(uint cut, vec3 front) {
   Triangle triangle = level_triangle(level, max(cut, 1) - 1);
-  vec3 facing = triangle_facing(triangle);
-  vec4 plane = vec4(facing, -dot(facing, triangle.a));
+  vec3 normal = triangle_facing(triangle);
+  vec4 plane = vec4(normal, -dot(normal, triangle.a));
   return dot(plane, vec4(front, 1)) < 0 ? -plane : plane;
 }
 
-// Makes the planes of the cuts. Returns a point by the centre that is on the side where the body
+// Makes the planes of the cuts. Returns a point near the centre that is on the side where the body
 // belongs.
 vec3 settle_sides(Bone ahead) {
   if (lane() == 0) {
     cut_bits = sunk_bits = 0;
   }
   barrier();
-  vec3 way = last_push * level.axes;
+  vec3 local_push = last_push * level.axes;
   bool is_pressed = cuts[CUT_AHEAD] != 0 && cuts[CUT_BEHIND] == 0 &&
-                    dot(cut_plane(cuts[CUT_AHEAD], ahead.parent).xyz, way) > PRESSED_COSINE;
+                    dot(cut_plane(cuts[CUT_AHEAD], ahead.parent).xyz, local_push) > PRESSED_COSINE;
   vec3 center = is_pressed ? ahead.parent : ahead.node;
   uint cut = is_pressed && lane() == 0 ? cuts[CUT_AHEAD] : cuts[lane()];
   if (cut != 0) {
-    vec4 ball =
-        figure.form == FORM_MESH ? own_cluster(figure) : vec4(0, 0, 0, length(figure.swept.extent));
-    vec4 plane = cut_plane(cut, center + way * BUMP_SLOPE * (length(ball.xyz) + ball.w));
+    vec4 sphere =
+        shape.form == FORM_MESH ? own_cluster(shape) : vec4(0, 0, 0, length(shape.swept.extent));
+    vec4 plane = cut_plane(cut, center + local_push * BUMP_SLOPE * (length(sphere.xyz) + sphere.w));
     cut_planes[lane()] = plane;
     atomicOr(cut_bits, 1u << lane());
-    atomicOr(sunk_bits, uint(dot(plane.xyz, way) > PRESSED_COSINE) << lane());
+    atomicOr(sunk_bits, uint(dot(plane.xyz, local_push) > PRESSED_COSINE) << lane());
   }
   barrier();
   return sunk_bits != 0 && cuts[CUT_AHEAD] == 0 ? ahead.parent : center;
 }
 
-// The valleys of a floor are ridges from below, and would hold down a body that has sunk into it.
-bool holds_under(Finding finding) {
-  return sunk_bits != 0 && dot(finding.normal, last_push) < -PRESSED_COSINE;
+// The valleys of a floor are ridges from below, and would hold down a body that has sunk into the
+// floor.
+bool holds_under(Finding contact) {
+  return sunk_bits != 0 && dot(contact.normal, last_push) < -PRESSED_COSINE;
 }
 
-// Where the way to a particle starts.
+// A particle's inner point: its skeleton node, moved in front of every cut plane.
 vec3 node_in_front(vec3 node) {
   KEEP_LOOP for (uint left = cut_bits; left != 0; left &= left - 1) {
     vec4 plane = cut_planes[max(findLSB(left), 0)];
     float height = dot(plane, vec4(node, 1));
-    node += height < 0 ? plane.xyz * (figure.grid.voxel_size - height) : vec3(0);
+    node += height < 0 ? plane.xyz * (shape.grid.voxel_size - height) : vec3(0);
   }
   return node;
 }

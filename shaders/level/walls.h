@@ -1,8 +1,9 @@
-// The walls of levels, as a hover engine feels them: each is a cushion, as a field's wall is.
+// The walls of levels, as a hover engine senses them: each is a cushion, as a field's wall is.
 //
 // An engine keeps one wall that faces along the car's X and one along its Z, which covers a corner.
-// Each is a key whose least value is the nearest. From the top it has 16 bits of clearance, 30 of
-// normal in the car's axes, and 18 of the wall's speed along that normal.
+// Each wall is packed in a key for atomicMin, so the smallest key is the nearest wall. From the top
+// a key has 16 bits of clearance, 30 bits of normal in the car's axes, and 18 bits of the wall's
+// speed along that normal.
 #ifndef JOUNCE_SHADERS_LEVEL_WALLS_H
 #define JOUNCE_SHADERS_LEVEL_WALLS_H
 
@@ -14,27 +15,29 @@
 // first, and not at all past the second, where it is a floor or a ceiling.
 #define WALL_FULL_COSINE 0.5f
 #define WALL_END_COSINE 0.7f
-// A point is part of a surface that the engine already feels unless it stands this far before that
-// surface's plane, as a share of the engine's clearance from it. So no wall pushes twice.
+// A point is part of a surface that the engine already senses unless it stands this far in front of
+// that surface's plane, as a share of the engine's clearance from the surface. So no wall pushes
+// twice.
 #define WALL_STANDOFF 0.25f
 
 #define WALL_CLEARANCE_STEPS 65534.0f
 #define WALL_NORMAL_STEPS 511.0f
-#define WALL_SPEED_STEPS 128.0f // in 1 m/s
+#define WALL_SPEED_STEPS 128.0f // steps in 1 m/s
 #define WALL_SPEED_ZERO 131072.0f
 
 STRUCT(WallKeys) { uint64_t keys[WALLS_EACH]; };
 
-// Whether some of a box, which is given from the engine, stands clear of a surface that it feels.
-SHARED bool stands_clear(Gap felt, Vec3 center, Vec3 extent) {
-  return v3_dot(felt.normal, center) + v3_dot(v3_abs(felt.normal), extent) >
-         (WALL_STANDOFF - 1.0f) * felt.clearance;
+// Whether some of a box, given relative to the engine, stands clear of a surface that the engine
+// already senses.
+SHARED bool stands_clear(Gap sensed, Vec3 center, Vec3 extent) {
+  return v3_dot(sensed.normal, center) + v3_dot(v3_abs(sensed.normal), extent) >
+         (WALL_STANDOFF - 1.0f) * sensed.clearance;
 }
 
 SHARED Vec3 segment_nearest_zero(Vec3 from, Vec3 to) {
-  Vec3 way = v3_sub(to, from);
+  Vec3 span = v3_sub(to, from);
   return v3_add_scaled(
-      from, way, clamp_float(-v3_dot(from, way) / max_float(v3_dot(way, way), 1e-18f), 0.0f, 1.0f));
+      from, span, clamp_float(-v3_dot(from, span) / max_float(v3_dot(span, span), 1e-18f), 0.0f, 1.0f));
 }
 
 SHARED Vec3 shorter_of(Vec3 one, Vec3 other) {
@@ -42,9 +45,9 @@ SHARED Vec3 shorter_of(Vec3 one, Vec3 other) {
 }
 
 SHARED Vec3 triangle_nearest_zero(Triangle t) {
-  Vec3 facing = triangle_facing(t);
-  if (triangle_is_under(t, facing, v3_all(0.0f), LEVEL_SEAM)) {
-    return v3_scale(facing, v3_dot(facing, t.a));
+  Vec3 normal = triangle_facing(t);
+  if (triangle_is_under(t, normal, v3_all(0.0f), LEVEL_SEAM)) {
+    return v3_scale(normal, v3_dot(normal, t.a));
   }
   return shorter_of(segment_nearest_zero(t.a, t.b),
                     shorter_of(segment_nearest_zero(t.b, t.c), segment_nearest_zero(t.c, t.a)));
@@ -60,11 +63,11 @@ SHARED Gap level_nearest_wall(Level level, Vec3 up, float reach, Gap under, Gap 
     Vec3 center = v3_add(node.low, extent);
     float least = v3_length(v3_max(v3_sub(v3_abs(center), extent), v3_all(0.0f)));
     float least_rise = fabsf(v3_dot(up, center)) - v3_dot(v3_abs(up), extent);
-    bool meets = least < best.clearance &&
+    bool may_be_nearer = least < best.clearance &&
                  least_rise < WALL_END_COSINE * (v3_length(center) + v3_length(extent)) &&
                  stands_clear(under, center, extent) && stands_clear(beside, center, extent);
-    at = meets ? at + 1u : node.skip;
-    KEEP_LOOP for (uint32_t i = 0u; meets && i < (node.content & NODE_COUNT_MASK); i++) {
+    at = may_be_nearer ? at + 1u : node.skip;
+    KEEP_LOOP for (uint32_t i = 0u; may_be_nearer && i < (node.content & NODE_COUNT_MASK); i++) {
       Triangle t = level_triangle(level, (node.content >> NODE_FIRST_SHIFT) + i);
       Vec3 point = triangle_nearest_zero(t);
       Gap gap = {v3_length(point), v3_negate(v3_unit(point))};
@@ -106,8 +109,8 @@ SHARED Gap wall_gap(uint64_t key, float reach) {
   return key != FOOTING_NONE ? gap : gap_none();
 }
 
-// The level is seen from the car's centre of mass, and has `velocity` at the engine. `floor_key` is
-// the engine's footing on it.
+// The level is relative to the car's centre of mass, and has `velocity` at the engine. `floor_key`
+// is the engine's contact key on this level.
 SHARED WallKeys engine_find_walls(Level level, FootingRay ray, uint64_t floor_key, Matrix axes,
                                   Vec3 velocity) {
   level.part = v3_add(level.part, matrix_to_local(level.axes, matrix_to_world(axes, ray.start)));
@@ -123,7 +126,7 @@ SHARED WallKeys engine_find_walls(Level level, FootingRay ray, uint64_t floor_ke
     bool exists = wall.clearance < CUSHION_NONE;
     uint64_t key = exists ? wall_key(wall.clearance / ray.span, normal, v3_dot(outward, velocity))
                           : FOOTING_NONE;
-    // The second wall takes the place that the first has left.
+    // The second wall takes whichever key the first wall left free.
     bool faces_x =
         left == WALLS_EACH ? fabsf(normal.x) > fabsf(normal.z) : walls.keys[0] == FOOTING_NONE;
     walls.keys[0] = faces_x ? key : walls.keys[0];
@@ -133,7 +136,8 @@ SHARED WallKeys engine_find_walls(Level level, FootingRay ray, uint64_t floor_ke
   return walls;
 }
 
-// Adds the walls that all levels gave to what an engine feels. `floor_key` is its nearest footing.
+// Adds the nearest walls of all levels to an engine's cushions. `floor_key` is the engine's nearest
+// contact key.
 SHARED void engine_feel_walls(INOUT(EngineSense) sense, WallKeys walls, FootingRay ray,
                               uint64_t floor_key, Axes axes) {
   Gap under = floor_gap(ray, floor_key);

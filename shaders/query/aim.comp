@@ -1,6 +1,7 @@
 #version 460
-// Reads the rows of a request as they came, and writes their rays. A pass over so many rows would
-// take the host longer than all the rest, so they are also checked here. An invocation handles one.
+// Reads the rows of a request as they came from the wire. Validates them and writes their rays.
+// Validation is here because a pass over so many rows would take the host longer than all the rest
+// of the query. An invocation handles one row.
 #include "shaders/query/query.glsl"
 
 layout(local_size_x = QUERY_GROUP) in;
@@ -22,7 +23,8 @@ bool read_coordinate(uint64_t bits, out int whole, out float part) {
   return size <= FARTHEST_BITS;
 }
 
-// From the bits, so that no length overflows or vanishes. Along an axis it is exact.
+// Normalizes three floats from their bits, so that the length cannot overflow or underflow. A
+// direction along an axis is exact.
 vec3 read_direction(uvec3 bits) {
   ivec3 exponents = ivec3(bits >> 23 & 255u);
   vec3 digits = vec3(bits & 0x7fffffu | uvec3(min(exponents, 1)) << 23);

@@ -1,8 +1,8 @@
 #version 460
 // Reads rays. Writes the rows of the reply. An invocation handles one ray.
 //
-// A float cannot tell heights apart from far above them. So ground is looked for twice, and the
-// first try only lowers the ray to just over what it met.
+// A float cannot tell heights apart from far above them. So a ground query casts twice, and the
+// first pass only lowers the ray's origin to just over its hit.
 #include "shaders/query/query.glsl"
 
 #include "shaders/ground.h"
@@ -13,10 +13,10 @@ BUFFER(BINDING_REPLY) writeonly buffer ReplyBuffer {
   layout(offset = QUERY_HEAD_BYTES) uint reply[];
 };
 
-// The workgroup's rows, which cross the bus faster in runs.
-shared uint held[QUERY_GROUP * SAMPLE_WORDS];
+// The workgroup's rows. They cross the bus faster when written in contiguous runs.
+shared uint group_rows[QUERY_GROUP * SAMPLE_WORDS];
 
-// m. More than the first try can be wrong by.
+// m. More than the error of the first pass.
 #define HEADROOM 2
 
 // The bits of a float64.
@@ -31,8 +31,8 @@ uint64_t write_coordinate(int whole, float part) {
 }
 
 void write_pair(uint word, uvec2 pair) {
-  held[word] = pair.x;
-  held[word + 1] = pair.y;
+  group_rows[word] = pair.x;
+  group_rows[word + 1] = pair.y;
 }
 
 void write_hit(uint word, Ray ray) {
@@ -64,12 +64,12 @@ void main() {
   }
   uint lane = gl_LocalInvocationID.x;
   bool is_cast = query.kind == QUERY_CAST;
-  bool lowers = !is_cast && parameters.stage == STAGE_FIRST_TRY;
+  bool lowers_origin = !is_cast && parameters.stage == STAGE_FIRST_TRY;
   if (row < query.count) {
     Ray ray = rays[row];
     if (is_cast) {
       write_hit(lane * HIT_WORDS, ray);
-    } else if (!lowers) {
+    } else if (!lowers_origin) {
       write_sample(lane * SAMPLE_WORDS, ray);
     } else if (ray.slot != RAY_MISSED) {
       ray.origin.cell.y -= max(int(ray.distance) - HEADROOM, 0);
@@ -77,9 +77,9 @@ void main() {
     }
   }
   barrier();
-  uint each = is_cast ? HIT_WORDS : SAMPLE_WORDS;
-  uint end = lowers ? 0 : each * min(query.count - (row - lane), QUERY_GROUP);
+  uint row_words = is_cast ? HIT_WORDS : SAMPLE_WORDS;
+  uint end = lowers_origin ? 0 : row_words * min(query.count - (row - lane), QUERY_GROUP);
   KEEP_LOOP for (uint word = lane; word < end; word += QUERY_GROUP) {
-    reply[(row - lane) * each + word] = held[word];
+    reply[(row - lane) * row_words + word] = group_rows[word];
   }
 }

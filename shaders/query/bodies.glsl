@@ -1,4 +1,5 @@
-// The kernel that shortens each ray to the first body that it meets, of those that SOUGHT names.
+// The body of the two kernels that traverse the BVH and shorten each ray to its first hit. The
+// including kernel defines WANTED_SHAPES, which selects the bodies to test.
 #include "shaders/query/query.glsl"
 
 #include "shaders/collide/swept.glsl"
@@ -20,24 +21,24 @@ float node_entry(uint number, Ray ray, vec3 inverse) {
   return (node.layers & query.layers) != 0 && (node.holds & SOUGHT) != 0 ? entry : NEVER;
 }
 
-// A bit of `waiting` says that the sibling of the node, or of an ancestor, is yet to be visited.
-// The node becomes 0 when none is.
-void move_on(inout uint node, inout uint waiting) {
-  int rise = max(findLSB(waiting), 0);
-  node = waiting != 0 ? node >> rise ^ 1u : 0;
-  waiting = waiting >> rise & ~1u;
+// A bit of `pending` says that the sibling of the node, or of an ancestor, is yet to be visited.
+// `node` becomes 0 when no bit is left.
+void next_pending_node(inout uint node, inout uint pending) {
+  int rise = max(findLSB(pending), 0);
+  node = pending != 0 ? node >> rise ^ 1u : 0;
+  pending = pending >> rise & ~1u;
 }
 
-void try_leaf(uint leaf, vec3 inverse, inout Ray ray, inout uint steps) {
+void cast_leaf(uint leaf, vec3 inverse, inout Ray ray, inout uint steps) {
   uvec4 key = leaf_key(leaf);
   float entry = node_entry(leaf, ray, inverse);
   uint64_t id = uint64_t(tags[key.w].generation) << ID_INDEX_BITS | key.z;
   if (entry < NEVER && id != packUint2x32(uvec2(ray.ignored[0], ray.ignored[1]))) {
-    vec4 met = meet_body(key.w, ray, entry, steps);
+    vec4 hit = meet_body(key.w, ray, entry, steps);
     bool wins_ties = ray.slot == RAY_MISSED || id < packUint2x32(uvec2(ray.body[0], ray.body[1]));
-    if (met.w < ray.distance || (met.w == ray.distance && wins_ties)) {
-      ray.distance = met.w;
-      ray.normal = met.xyz;
+    if (hit.w < ray.distance || (hit.w == ray.distance && wins_ties)) {
+      ray.distance = hit.w;
+      ray.normal = hit.xyz;
       ray.body = uint[2](uint(id), uint(id >> 32));
       ray.slot = key.w;
     }
@@ -52,7 +53,7 @@ void main() {
   Ray ray = rays[row];
   vec3 inverse = inverse_of(ray.way);
   uint node = 1;
-  uint waiting = 0;
+  uint pending = 0;
   uint steps = 0;
   KEEP_LOOP while (node != 0 && steps < QUERY_MAX_STEPS) {
     KEEP_LOOP for (; node != 0 && node < leaf_count() && steps < QUERY_MAX_STEPS; steps++) {
@@ -60,14 +61,14 @@ void main() {
           vec2(node_entry(2 * node, ray, inverse), node_entry(2 * node + 1, ray, inverse));
       if (min(entries.x, entries.y) < NEVER) {
         node = 2 * node + uint(entries.y < entries.x);
-        waiting = waiting << 1 | uint(max(entries.x, entries.y) < NEVER);
+        pending = pending << 1 | uint(max(entries.x, entries.y) < NEVER);
       } else {
-        move_on(node, waiting);
+        next_pending_node(node, pending);
       }
     }
     if (node >= leaf_count()) {
-      try_leaf(node, inverse, ray, steps);
-      move_on(node, waiting);
+      cast_leaf(node, inverse, ray, steps);
+      next_pending_node(node, pending);
     }
   }
   if (ray.slot != RAY_MISSED) {

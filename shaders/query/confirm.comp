@@ -1,6 +1,6 @@
 #version 460
-// Reads the touches of meshes and levels. Clears TOUCH_UNSURE where the volume meets the true
-// shape. A workgroup handles one touch, and each invocation a part of the body.
+// Reads the unconfirmed overlaps of meshes and levels. Clears OVERLAP_UNCONFIRMED where the volume
+// overlaps the true shape. A workgroup handles one overlap, and each invocation a part of the body.
 #include "shaders/query/query.glsl"
 
 #include "shaders/collide/swept.glsl"
@@ -23,24 +23,24 @@ uint every_third(uint bits) {
 
 // Searches an octree of cubes, down to a voxel, for a point of the volume that is inside the mesh.
 // Within a cube, no point of the volume is farther than its radius from the one nearest its middle.
-bool touches_mesh(Bulk bulk, vec3 extent, GridRef grid, inout uint steps) {
+bool overlaps_mesh(Bulk box, vec3 extent, GridRef grid, inout uint steps) {
   float side = 2 * v3_largest(extent);
   uint cube = gl_LocalInvocationID.x;
   int depth = 2;
-  bool touches = false;
+  bool overlaps = false;
   KEEP_LOOP do {
     float size = side / float(1 << depth);
     float radius = 0.87 * size;
     vec3 corner = vec3(every_third(cube), every_third(cube >> 1), every_third(cube >> 2));
     vec3 middle = (corner + 0.5) * size - 0.5 * side;
-    vec3 point = bulk_nearest(bulk, middle);
-    point += v3_limit(middle - point, bulk.radius);
+    vec3 point = bulk_nearest(box, middle);
+    point += v3_limit(middle - point, box.radius);
     bool is_near = distance(point, middle) <= radius;
-    // Past its border the grid overstates distances.
+    // Outside its border the SDF overstates distances.
     vec3 inside = clamp(point, -extent - grid.voxel_size, extent + grid.voxel_size);
     float gap = read_grid(grid, inside).distance;
     gap = point == inside ? gap : max(gap, distance(point, inside));
-    touches = gap <= 0;
+    overlaps = gap <= 0;
     if (is_near && gap <= radius && size > grid.voxel_size && depth < 7) {
       cube *= 8;
       depth++;
@@ -50,13 +50,13 @@ bool touches_mesh(Bulk bulk, vec3 extent, GridRef grid, inout uint steps) {
       depth -= rise;
     }
   }
-  while (depth > 2 && !touches && ++steps < QUERY_MAX_STEPS)
+  while (depth > 2 && !overlaps && ++steps < QUERY_MAX_STEPS)
     ;
-  return touches;
+  return overlaps;
 }
 
-// Along the cross products of an edge and each of a box's axes.
-bool edge_parts(vec3 from, vec3 to, vec3 third, vec3 extent) {
+// Whether the cross product of an edge and one of a box's axes is a separating axis.
+bool edge_separates(vec3 from, vec3 to, vec3 third, vec3 extent) {
   vec3 edge = to - from;
   vec3 one = cross(edge, from);
   vec3 other = cross(edge, third);
@@ -65,39 +65,40 @@ bool edge_parts(vec3 from, vec3 to, vec3 third, vec3 extent) {
 }
 
 // Akenine-Moller's separating axes.
-bool box_touches(Triangle t, vec3 extent) {
-  vec3 facing = cross(t.b - t.a, t.c - t.a);
+bool box_overlaps_triangle(Triangle t, vec3 extent) {
+  vec3 normal = cross(t.b - t.a, t.c - t.a);
   return v3_largest(max(min(t.a, min(t.b, t.c)), -max(t.a, max(t.b, t.c))) - extent) <= 0 &&
-         abs(dot(facing, t.a)) <= dot(abs(facing), extent) && !edge_parts(t.a, t.b, t.c, extent) &&
-         !edge_parts(t.b, t.c, t.a, extent) && !edge_parts(t.c, t.a, t.b, extent);
+         abs(dot(normal, t.a)) <= dot(abs(normal), extent) && !edge_separates(t.a, t.b, t.c, extent) &&
+         !edge_separates(t.b, t.c, t.a, extent) && !edge_separates(t.c, t.a, t.b, extent);
 }
 
-// The volume is at zero. A walk can start at any node, so each invocation takes a run of them.
-bool touches_level(Bulk bulk, Level level, inout uint steps) {
-  vec3 span = bulk_span(bulk);
-  mat3 leans = absolute(bulk.axes);
-  // A capsule is where a sphere passes.
-  Path path = path_along(vec3(0, 1, 0), -bulk.core.y, bulk.radius, 0);
-  uint each = level.node_count / QUERY_GROUP + 1;
-  uint at = gl_LocalInvocationID.x * each;
-  uint end = min(at + each, level.node_count);
-  bool touches = false;
-  KEEP_LOOP for (; at < end && !touches && steps < QUERY_MAX_STEPS; steps++) {
+// The volume is at zero. A traversal can start at any node, so each invocation takes a run of
+// nodes.
+bool overlaps_level(Bulk box, Level level, inout uint steps) {
+  vec3 span = bulk_span(box);
+  mat3 leans = absolute(box.axes);
+  // A capsule is tested as a sphere cast along its core.
+  Path path = path_along(vec3(0, 1, 0), -box.core.y, box.radius, 0);
+  uint nodes_per_invocation = level.node_count / QUERY_GROUP + 1;
+  uint at = gl_LocalInvocationID.x * nodes_per_invocation;
+  uint end = min(at + nodes_per_invocation, level.node_count);
+  bool overlaps = false;
+  KEEP_LOOP for (; at < end && !overlaps && steps < QUERY_MAX_STEPS; steps++) {
     LevelNode node = level_node(level, at);
     vec3 middle = 0.5 * (node.low + node.high);
     vec3 extent = 0.5 * (node.high - node.low) + LEVEL_SEAM + GUIDE_SLOP * length(middle);
-    vec3 own_gaps = abs(middle * bulk.axes) - extent * leans - bulk.core - bulk.radius;
-    bool meets = v3_largest(max(abs(middle) - extent - span, own_gaps)) <= 0;
-    at = meets ? at + 1 : node.skip;
-    KEEP_LOOP for (uint i = 0; meets && !touches && i < (node.content & NODE_COUNT_MASK);
+    vec3 own_gaps = abs(middle * box.axes) - extent * leans - box.core - box.radius;
+    bool is_near_node = v3_largest(max(abs(middle) - extent - span, own_gaps)) <= 0;
+    at = is_near_node ? at + 1 : node.skip;
+    KEEP_LOOP for (uint i = 0; is_near_node && !overlaps && i < (node.content & NODE_COUNT_MASK);
                    i++, steps++) {
       Triangle t = level_triangle(level, (node.content >> NODE_FIRST_SHIFT) + i);
-      t = Triangle(t.a * bulk.axes, t.b * bulk.axes, t.c * bulk.axes);
-      touches = bulk.radius > 0 ? meet_triangle(t.a, t.b, t.c, path).w <= bulk.core.y
-                                : box_touches(t, bulk.core);
+      t = Triangle(t.a * box.axes, t.b * box.axes, t.c * box.axes);
+      overlaps = box.radius > 0 ? meet_triangle(t.a, t.b, t.c, path).w <= box.core.y
+                                : box_overlaps_triangle(t, box.core);
     }
   }
-  return touches;
+  return overlaps;
 }
 
 void main() {
@@ -109,18 +110,18 @@ void main() {
   uint slot = records[at].w;
   QueryVolume volume = volume_at(number);
   mat3 axes = matrix_of(bodies[slot].orientation);
-  Bulk bulk = bulk_of_volume(volume);
-  bulk.axes = transpose(axes) * bulk.axes;
+  Bulk box = bulk_of_volume(volume);
+  box.axes = transpose(axes) * box.axes;
   uint steps = 0;
-  bool touches;
+  bool overlaps;
   if (solids[slot].form == FORM_LEVEL) {
-    touches = touches_level(bulk, level_around(slot, volume.center), steps);
+    overlaps = overlaps_level(box, level_around(slot, volume.center), steps);
   } else {
     Box hull = solids[slot].hull;
-    bulk.center = position_difference(volume.center, bodies[slot].position) * axes - hull.center;
-    touches = touches_mesh(bulk, hull.extent, solids[slot].grid, steps);
+    box.center = position_difference(volume.center, bodies[slot].position) * axes - hull.center;
+    overlaps = overlaps_mesh(box, hull.extent, solids[slot].grid, steps);
   }
-  if (touches) {
+  if (overlaps) {
     atomicAnd(records[at].x, ~TOUCH_UNSURE);
   }
   account_for(number, steps);

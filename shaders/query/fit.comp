@@ -1,6 +1,7 @@
 #version 460
-// Reads the row of `parameters.count` nodes, or makes it from the sorted keys if they are the
-// leaves. Writes the six rows above it. A workgroup handles the nodes under one of the topmost.
+// Fits the BVH's AABBs from the bottom up. Reads the row of `parameters.count` nodes, or makes that
+// row from the sorted keys if it is the row of leaves. Writes the six rows above it. A workgroup
+// handles the subtree under one node of the topmost of those rows.
 #include "shaders/query/query.glsl"
 
 #include "shaders/collide/swept.glsl"
@@ -8,16 +9,16 @@
 
 layout(local_size_x = QUERY_GROUP) in;
 
-shared Node held[QUERY_GROUP];
+shared Node group_nodes[QUERY_GROUP];
 
 Node leaf_of(uint slot) {
   Body body = bodies[slot];
   Box hull = solids[slot].hull;
   mat3 axes = matrix_of(body.orientation);
-  uint form = solids[slot].form;
+  uint shape_type = solids[slot].form;
   float radius = solids[slot].radius;
-  // A thin part's distances reach past a mesh's own box.
-  float padding = form == FORM_MESH ? solids[slot].grid.voxel_size : 0;
+  // The SDF of a thin part reaches past the mesh's own box.
+  float padding = shape_type == FORM_MESH ? solids[slot].grid.voxel_size : 0;
   vec3 center = body.position.offset + axes * hull.center;
   vec3 span = absolute(axes) * (hull.extent + padding - radius) + radius;
   ivec3 whole = whole_of(body.position) * TREE_STEPS_PER_METRE;
@@ -25,7 +26,7 @@ Node leaf_of(uint slot) {
   return Node(whole + ivec3(floor((center - span) * TREE_STEPS_PER_METRE)) - 1,
               whole + ivec3(ceil((center + span) * TREE_STEPS_PER_METRE)) + 1,
               layers | (solids[slot].role == ROLE_STATIC ? layers << STATIC_LAYERS_SHIFT : 0),
-              form == FORM_MESH || form == FORM_LEVEL ? HOLDS_SHAPED : HOLDS_EXACT);
+              shape_type == FORM_MESH || shape_type == FORM_LEVEL ? HOLDS_SHAPED : HOLDS_EXACT);
 }
 
 void write_node(uint number, Node node) {
@@ -47,15 +48,15 @@ void main() {
     }
     write_node(number, node);
   }
-  held[lane] = node;
+  group_nodes[lane] = node;
   KEEP_LOOP for (uint apart = 1; apart < min(parameters.count, QUERY_GROUP); apart *= 2) {
     barrier();
     number /= 2;
     if (exists && (lane & (2 * apart - 1)) == 0) {
-      Node other = held[lane + apart];
+      Node other = group_nodes[lane + apart];
       node = Node(min(node.low, other.low), max(node.high, other.high), node.layers | other.layers,
                   node.holds | other.holds);
-      held[lane] = node;
+      group_nodes[lane] = node;
       write_node(number, node);
     }
   }

@@ -1,5 +1,5 @@
 #version 460
-// Reads a world's bodies. Writes the key by which each is sorted into the tree. An invocation
+// Reads a world's bodies. Writes the key by which each is sorted into the BVH. An invocation
 // handles one leaf.
 #include "shaders/query/query.glsl"
 
@@ -7,8 +7,8 @@
 
 layout(local_size_x = QUERY_GROUP) in;
 
-// How far along the curve a cell is, by John Skilling's method.
-uint64_t hilbert_place(uvec3 cell) {
+// The index of a cell along the Hilbert curve, by John Skilling's method.
+uint64_t hilbert_index(uvec3 cell) {
   uint64_t digits = 0;
   KEEP_LOOP for (int bit = HILBERT_BITS - 1; bit >= 0; bit--) {
     uvec3 set = cell >> bit & 1u;
@@ -37,8 +37,8 @@ void main() {
     if (tags[slot].generation != 0) {
       Position position = bodies[slot].position;
       vec3 inside = position_difference(position, Position(query.low, vec3(0))) * query.scale;
-      uint64_t place = hilbert_place(uvec3(clamp(inside, 0, (1 << HILBERT_BITS) - 1)));
-      key = uvec4(place >> 32, place, page.y + at % PAGE_SLOTS, slot);
+      uint64_t curve_index = hilbert_index(uvec3(clamp(inside, 0, (1 << HILBERT_BITS) - 1)));
+      key = uvec4(curve_index >> 32, curve_index, page.y + at % PAGE_SLOTS, slot);
     }
   }
   records[FIRST_KEY + at] = key;

@@ -9,7 +9,7 @@
 #include "shaders/bindings.h"
 #include "shaders/layout.h"
 
-#define BINDING_ASKING BINDING_QUERIES // a Query, a list, the rays, and records of four words
+#define BINDING_ASKING BINDING_QUERIES // a QueryHeader, a list, the rays, and four-word records
 #define BINDING_ROWS BINDING_VEHICLES  // of the request
 #define BINDING_REPLY BINDING_WHEELS   // the host's Exchange
 
@@ -34,22 +34,22 @@
 #define POINT_WORDS 6u
 #define SAMPLE_WORDS 8u
 
-// A fault is its row << FAULT_BITS | its reason. The first three reasons are the place's x, y and
-// z.
+// A fault is its row << FAULT_BITS | its reason. Reasons 0 to 2 mean that the position's x, y or z
+// is out of range.
 #define FAULT_BITS 3u
 #define FAULT_DIRECTION 3u
 #define FAULT_DISTANCE 4u
 #define FAULT_EFFORT 5u
 #define FAULT_NONE 0xffffffffu
 
-// Static and kinematic bodies have their layers again, this far up.
+// The layer bits of static and kinematic bodies are repeated, shifted left by this.
 #define STATIC_LAYERS_SHIFT 16u
 
 STRUCT(Query) {
   uint32_t long_groups[3]; // arguments of the dispatch over the long rays
   uint32_t long_count;
-  uint32_t fault; // the lowest
-  uint32_t steps; // of the invocations that took many
+  uint32_t fault; // the lowest fault reported, or FAULT_NONE
+  uint32_t steps; // the total of the invocations that took over FEW_STEPS
   uint32_t touch_count;
   uint32_t unsure_count;
 
@@ -60,22 +60,22 @@ STRUCT(Query) {
   TerrainRef terrain;
 
   uint32_t page_count;
-  uint32_t depth; // the tree has 1 << depth leaves
+  uint32_t depth; // the BVH has 1 << depth leaves
   Int3 low;       // of the world's bounds, in metres
   float scale;    // steps of the Hilbert curve in a metre
 };
 
-// Long rays that share one x of their dispatch.
+// The height of the dispatch over the long rays.
 #define LONG_RAYS_EACH 4u
 
 STRUCT(Ray) {
   Position origin;
   Vec3 way;
-  float distance; // to what it has met, or else the greatest
+  float distance; // to the nearest hit so far, or else the maximum distance
   uint32_t ignored[2];
   Vec3 normal;
   uint32_t body[2]; // the id, its low half first
-  uint32_t slot;    // or one of these two
+  uint32_t slot; // of the body that was hit, or RAY_MISSED or RAY_ON_TERRAIN
 };
 
 #define RAY_MISSED 0xfffffffeu
@@ -91,9 +91,10 @@ STRUCT(QueryVolume) {
 
 #define VOLUME_WORDS 14u
 
-// A record that names a body. They sort by their first three words.
+// A body that overlaps a volume. These records sort by their first three words.
 STRUCT(Touch) {
-  uint32_t volume; // with TOUCH_UNSURE while only the box of a mesh or level is known to touch it
+  // Has OVERLAP_UNCONFIRMED while only the box of a mesh or level is known to overlap the volume.
+  uint32_t volume;
   uint32_t generation;
   uint32_t index;
   uint32_t slot;
@@ -101,10 +102,11 @@ STRUCT(Touch) {
 
 #define TOUCH_UNSURE 0x80000000u
 
-// The records are the touches, then a key for each leaf, two for each node, and one for each page.
+// The records are the overlap hits, then a key for each leaf, two records for each node, and one
+// for each page.
 #define FIRST_KEY QUERY_MAX_TOUCHES
 #define RECORDS_PER_LEAF 5u
-// A workgroup sorts 1 << SORT_SHIFT of them in its shared memory.
+// A workgroup sorts 1 << SORT_SHIFT records in its shared memory.
 #define SORT_SHIFT 10u
 
 STRUCT(PageRecord) {
@@ -115,7 +117,8 @@ STRUCT(PageRecord) {
 
 #define HILBERT_BITS 21
 
-// What a node has under it. Each has its kernel, since the shaped ones take many more registers.
+// The kinds of shape in a node's subtree. Each kind has its own kernel, since meshes and levels
+// take many more registers.
 #define HOLDS_EXACT 1u
 #define HOLDS_SHAPED 2u // meshes or levels
 

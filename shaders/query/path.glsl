@@ -1,49 +1,52 @@
-// The path of a ray or a sphere, and where it first meets a box, a segment or a triangle. A meeting
-// is a vec4: the normal, and the distance from the place that the coordinates start at, or NEVER.
+// The path of a ray or a sphere, and its first hit on a box, a segment or a triangle. A hit is a
+// vec4: the normal, and then the distance from the origin of the coordinates, or NO_HIT.
 
 // m. A ray that starts this far past a surface is still on it.
 #define START_SLOP 0.0002
-// Boxes that only guide a search are met generously, by this fraction of the distance.
+// Bounding boxes that only guide a traversal are hit generously, by this fraction of the distance.
 #define GUIDE_SLOP 1e-6
 // The sine of the angle within which a path runs along a triangle.
 #define EDGE_ON 0.01
 
 struct Path {
-  mat3 frame;  // the last column is the way
+  mat3 frame; // the last column is the direction
   float start; // 0 or less
   float radius;
-  float seam; // it meets an edge that it passes this near, so nothing slips between neighbours
+  // The path hits an edge that it passes this near, so nothing slips between neighbouring
+  // triangles.
+  float seam;
 };
 
-Path path_along(vec3 way, float start, float radius, float seam) {
-  vec3 side = v3_unit(abs(way.y) < 0.9 ? vec3(way.z, 0, -way.x) : vec3(-way.y, way.x, 0));
-  return Path(mat3(side, cross(way, side), way), start, radius, seam);
+Path path_along(vec3 direction, float start, float radius, float seam) {
+  vec3 side = v3_unit(abs(direction.y) < 0.9 ? vec3(direction.z, 0, -direction.x) : vec3(-direction.y, direction.x, 0));
+  return Path(mat3(side, cross(direction, side), direction), start, radius, seam);
 }
 
-// Work done from a place on a ray is as fine as near its origin. The large products are of factors
-// with 12 bits each, and so exact.
-Position place_on_ray(Position origin, vec3 way, float along) {
-  vec4 coarse = uintBitsToFloat(floatBitsToUint(vec4(way, along)) & 0xfffff000u);
+// The position at a distance along a ray, with no loss of precision, so that a cast restarted there
+// is as precise as near the origin. The large products have factors of 12 bits each, and so are
+// exact.
+Position place_on_ray(Position origin, vec3 direction, float along) {
+  vec4 coarse = uintBitsToFloat(floatBitsToUint(vec4(direction, along)) & 0xfffff000u);
   precise vec3 first = coarse.xyz * coarse.w;
   precise vec3 second = coarse.xyz * (along - coarse.w);
   precise vec3 rest =
-      (first - round(first)) + (second - round(second)) + (way - coarse.xyz) * along;
+      (first - round(first)) + (second - round(second)) + (direction - coarse.xyz) * along;
   ivec3 cell = whole_of(origin) + ivec3(round(first)) + ivec3(round(second));
   return position_move(Position(Int3(cell.x, cell.y, cell.z), origin.offset), rest);
 }
 
-vec3 inverse_of(vec3 way) { return 1 / mix(way, vec3(1e-20), lessThan(abs(way), vec3(1e-20))); }
+vec3 inverse_of(vec3 direction) { return 1 / mix(direction, vec3(1e-20), lessThan(abs(direction), vec3(1e-20))); }
 
-// Where a line through zero enters a guiding box, if it is in it anywhere between the two
-// distances.
+// Where a line through zero enters a bounding box, or NO_HIT unless the line is inside the box
+// somewhere between `from` and `to`.
 float box_entry(vec3 low, vec3 high, vec3 inverse, float from, float to) {
   float entry = max(v3_largest(min(low * inverse, high * inverse)), from);
   float exit = min(v3_smallest(max(low * inverse, high * inverse)), to);
   return entry <= exit * (1 + GUIDE_SLOP) ? entry : NEVER;
 }
 
-// In the path's frame, as is the normal. The distance at which a ball touches is convex along the
-// line, so the least on the segment is the line's own, clamped.
+// The segment and the normal are in the path's frame. The distance at which a sphere touches is
+// convex along the segment's line, so the minimum on the segment is the line's minimum, clamped.
 vec4 meet_segment(vec3 a, vec3 b, float radius, float seam) {
   vec3 edge = b - a;
   float across = max(dot(edge.xy, edge.xy), 1e-24);
@@ -83,13 +86,14 @@ float meet_face(vec3 a, vec3 b, vec3 c, vec3 normal, Path path) {
   vec3 low = min(a, min(b, c));
   vec3 high = max(a, max(b, c));
   vec3 point = mat3(a, b, c) * (weights / area);
-  // The weights are rough in a sliver, where the plane mends them, and mere noise edge on.
+  // The barycentric weights are imprecise in a sliver, where the plane corrects them, and mere
+  // noise when the triangle is edge on.
   bool is_square_on = normal.z < -EDGE_ON;
-  bool meets = v3_smallest(weights * sign(area)) >= 0 && abs(area) > 1e-30 &&
+  bool hits = v3_smallest(weights * sign(area)) >= 0 && abs(area) > 1e-30 &&
                v3_largest(vec3(max(low.xy, -high.xy), 0)) == 0 &&
                (is_square_on || length(point.xy) <= path.seam + GUIDE_SLOP * length(high - low));
   float along = point.z + (is_square_on ? dot(point.xy, normal.xy) / normal.z : 0);
-  return meets ? clamp(along, low.z, high.z) + path.radius * normal.z : NEVER;
+  return hits ? clamp(along, low.z, high.z) + path.radius * normal.z : NEVER;
 }
 
 float square_to_segment(vec3 a, vec3 b) {
@@ -98,13 +102,13 @@ float square_to_segment(vec3 a, vec3 b) {
   return dot(nearest, nearest);
 }
 
-// Whether a ball at zero touches a triangle whose normal is `facing`.
-bool ball_touches(vec3 a, vec3 b, vec3 c, vec3 facing, float radius) {
-  vec3 sides = facing * mat3(cross(a, b - a), cross(b, c - b), cross(c, a - c));
+// Whether a sphere at zero touches a triangle.
+bool ball_touches(vec3 a, vec3 b, vec3 c, vec3 face_normal, float radius) {
+  vec3 sides = face_normal * mat3(cross(a, b - a), cross(b, c - b), cross(c, a - c));
   vec3 squares = vec3(square_to_segment(a, b), square_to_segment(b, c), square_to_segment(c, a));
   bool is_over =
       v3_smallest(sides) > 0 && v3_largest(max(min(a, min(b, c)), -max(a, max(b, c)))) < radius;
-  return v3_smallest(squares) < radius * radius || (is_over && abs(dot(facing, a)) < radius);
+  return v3_smallest(squares) < radius * radius || (is_over && abs(dot(face_normal, a)) < radius);
 }
 
 // Either side of a triangle counts.
@@ -118,23 +122,23 @@ vec4 meet_triangle(vec3 a, vec3 b, vec3 c, Path path) {
   if (v3_largest(vec3(max(low.xy, -high.xy), 0)) > 0) {
     return vec4(NEVER);
   }
-  vec3 facing = v3_unit(across) * path.frame;
-  vec3 normal = facing.z > 0 ? -facing : facing;
-  vec4 met = sooner(meet_segment(a, b, path.radius, path.seam),
+  vec3 face_normal = v3_unit(across) * path.frame;
+  vec3 normal = face_normal.z > 0 ? -face_normal : face_normal;
+  vec4 hit = sooner(meet_segment(a, b, path.radius, path.seam),
                     sooner(meet_segment(b, c, path.radius, path.seam),
                            meet_segment(c, a, path.radius, path.seam)));
   // Where triangles share an edge, the one that faces the ray wins over one that is edge on.
-  met = path.radius > path.seam ? vec4(v3_unit(met.xyz), met.w)
-                                : vec4(normal, met.w + path.seam * (1 + normal.z));
+  hit = path.radius > path.seam ? vec4(v3_unit(hit.xyz), hit.w)
+                                : vec4(normal, hit.w + path.seam * (1 + normal.z));
   float on_face = meet_face(a, b, c, normal, path);
-  met = on_face < NEVER ? vec4(normal, on_face) : met;
-  met.xyz = dot(met.xyz, met.xyz) > 0.5 ? met.xyz : vec3(0, 0, -1);
-  met.w = met.w < path.start - START_SLOP ? NEVER : max(met.w, path.start);
+  hit = on_face < NEVER ? vec4(normal, on_face) : hit;
+  hit.xyz = dot(hit.xyz, hit.xyz) > 0.5 ? hit.xyz : vec3(0, 0, -1);
+  hit.w = hit.w < path.start - START_SLOP ? NEVER : max(hit.w, path.start);
   vec3 start = vec3(0, 0, path.start);
   float reach = max(path.radius, min(path.seam, START_SLOP));
-  if (met.w > path.start && low.z < path.start &&
-      ball_touches(a - start, b - start, c - start, facing, reach)) {
-    met = vec4(path.radius == 0 && normal.z < -EDGE_ON ? normal : vec3(0, 0, -1), path.start);
+  if (hit.w > path.start && low.z < path.start &&
+      ball_touches(a - start, b - start, c - start, face_normal, reach)) {
+    hit = vec4(path.radius == 0 && normal.z < -EDGE_ON ? normal : vec3(0, 0, -1), path.start);
   }
-  return vec4(path.frame * met.xyz, met.w);
+  return vec4(path.frame * hit.xyz, hit.w);
 }

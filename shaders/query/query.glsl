@@ -1,5 +1,5 @@
-// The store and the buffer of queries as these kernels see them. They cannot write to the store, so
-// no tick can depend on them.
+// The store and the query buffer, as the query kernels see them. These kernels cannot write to the
+// store, so no tick can depend on them.
 #define WRITABLE readonly
 #include "shaders/store.glsl"
 
@@ -9,12 +9,14 @@
 BUFFER(BINDING_ROWS) readonly buffer RowBuffer { uint words[]; };
 BUFFER(BINDING_ASKING) buffer AskingBuffer {
   Query query;
-  layout(offset = QUERY_HEAD_BYTES) uint listed[QUERY_MAX_TOUCHES]; // long rays, or unsure touches
+  // long rays, or unconfirmed overlaps
+  layout(offset = QUERY_HEAD_BYTES) uint listed[QUERY_MAX_TOUCHES];
   Ray rays[QUERY_MAX_RAYS];
   uvec4 records[];
 };
 
-// Fewer steps are not added up, which spares most invocations an atomic on a word that all share.
+// An invocation with no more steps than this does not add them to the total, which spares most
+// invocations an atomic on a shared word.
 #define FEW_STEPS 256u
 #define NEVER 1e30
 // m. Nothing is this far from anywhere.
@@ -41,9 +43,9 @@ void report_fault(uint row, uint reason) { atomicMin(query.fault, row << FAULT_B
 // Once a request is sure to be refused, what is left of it is skipped.
 bool has_steps_left() { return query.steps <= QUERY_MAX_TOTAL_STEPS; }
 
-// Every walk over bodies, cells or triangles counts its steps and ends with this, which has the
-// request refused if it was cut short. Call it last. lavapipe cuts every loop short after 65,535
-// rounds in all, which the one here shows.
+// Every traversal of bodies, cells or triangles counts its steps and calls this last. It has the
+// request refused if the traversal was cut short. lavapipe ends every loop early after 65,535
+// iterations in all, which the small loop here detects.
 void account_for(uint row, uint steps) {
   uint probe = steps & 3u | 4u;
   KEEP_LOOP while (probe > 1) { probe >>= 1; }

@@ -1,17 +1,17 @@
 #version 460
-// Sorts a power of two of records, from `parameters.first`, with Batcher's bitonic network. Stage s
-// compares records whose numbers differ in bit s - 1, then in each lower bit.
+// Sorts records in place, from `parameters.first`, with Batcher's bitonic network. Their count is a
+// power of two. Stage s compares records whose indices differ in bit s - 1, then in each lower bit.
 //
-// A workgroup takes the records whose numbers differ only in a window of SORT_SHIFT bits. It goes
-// through the bits of `parameters.stage` that are in the window and under `parameters.count`. With
-// a count of 0 it goes through all stages up to that one.
+// A workgroup handles the records whose indices differ only in a window of SORT_SHIFT bits. It goes
+// through the bits of stage `parameters.stage` that are in the window and under `parameters.count`.
+// With a count of 0 it goes through all stages up to `parameters.stage`.
 #include "shaders/query/query.glsl"
 
 #define SORT_GROUP 256u
 
 layout(local_size_x = SORT_GROUP) in;
 
-shared uvec4 held[1u << SORT_SHIFT];
+shared uvec4 group_records[1u << SORT_SHIFT];
 
 bool comes_before(uvec4 a, uvec4 b) {
   return a.x != b.x ? a.x < b.x : (a.y != b.y ? a.y < b.y : a.z < b.z);
@@ -24,7 +24,7 @@ void main() {
   uint under = group_number() & ((1u << window) - 1);
   uint first = (group_number() - under) << SORT_SHIFT | under;
   KEEP_LOOP for (uint i = gl_LocalInvocationID.x; i < size; i += SORT_GROUP) {
-    held[i] = records[parameters.first + first + (i << window)];
+    group_records[i] = records[parameters.first + first + (i << window)];
   }
   uint stage = starts ? 1 : parameters.stage;
   uint top = starts ? 1 : parameters.count - window;
@@ -34,11 +34,11 @@ void main() {
     KEEP_LOOP for (uint i = gl_LocalInvocationID.x; i < size / 2; i += SORT_GROUP) {
       uint at = 2 * i - (i & (apart - 1));
       bool rises = ((first + (at << window)) >> stage & 1u) == 0;
-      uvec4 one = held[at];
-      uvec4 other = held[at + apart];
+      uvec4 one = group_records[at];
+      uvec4 other = group_records[at + apart];
       if (comes_before(other, one) == rises) {
-        held[at] = other;
-        held[at + apart] = one;
+        group_records[at] = other;
+        group_records[at + apart] = one;
       }
     }
     if (top == 0) {
@@ -47,6 +47,6 @@ void main() {
   }
   barrier();
   KEEP_LOOP for (uint i = gl_LocalInvocationID.x; i < size; i += SORT_GROUP) {
-    records[parameters.first + first + (i << window)] = held[i];
+    records[parameters.first + first + (i << window)] = group_records[i];
   }
 }

@@ -1,7 +1,7 @@
 #version 460
-// Reads rays and the terrain. Shortens each ray to where it meets that. On the first try an
-// invocation handles one ray, and lists it if it is long. On the second a workgroup handles one of
-// those, and each invocation a stretch of it.
+// Reads rays and the terrain. Shortens each ray to its hit on the terrain. In the first pass an
+// invocation handles one ray, and lists the ray if it is long. In the second pass a workgroup
+// handles one long ray, and each invocation a stretch of it.
 #include "shaders/query/query.glsl"
 
 #include "shaders/ground.h"
@@ -13,31 +13,31 @@ layout(local_size_x = QUERY_GROUP) in;
 #define SEAM 1e-5
 #define SEAM_PER_CELL 3e-6
 
-// A longer walk would keep all the others waiting.
-#define FIRST_TRY_STEPS 128u
+// A longer traversal would keep the workgroup's other invocations waiting.
+#define FIRST_PASS_STEPS 128u
 
 shared float distances[QUERY_GROUP];
 
-// The terrain from a ray's origin.
-struct View {
+// The terrain relative to a ray's origin.
+struct TerrainView {
   Ground ground;
   vec3 whole;
   vec3 part;
   ivec2 cells;
-  vec3 inverse; // of the ray's way
+  vec3 inverse; // of the ray's direction
   float pad;
 };
 
-View view_of(Ray ray) {
+TerrainView view_of(Ray ray) {
   TerrainRef terrain = query.terrain;
   Ground ground = ground_around(terrain, ray.origin);
-  return View(ground, position_whole_metres(ray.origin, terrain.origin),
+  return TerrainView(ground, position_whole_metres(ray.origin, terrain.origin),
               ray.origin.offset - terrain.origin.offset, ivec2(terrain.columns, terrain.rows) - 1,
               inverse_of(ray.way),
               query.radius + 2 * (START_SLOP + SEAM_PER_CELL * ground.cell_size));
 }
 
-vec2 sample_offset(View view, ivec2 at) {
+vec2 sample_offset(TerrainView view, ivec2 at) {
   return vec2(ground_offset(view.ground.terrain, at.x, view.whole.x, view.part.x),
               ground_offset(view.ground.terrain, at.y, view.whole.z, view.part.z));
 }
@@ -47,7 +47,8 @@ vec4 heights_at(Ground ground, uvec4 at) {
               ground_height(ground, at.w));
 }
 
-// Heights that four blocks of 1 << shift cells a side stay between, from their first samples.
+// The lowest and highest heights of four blocks of 1 << shift cells a side, given by their first
+// samples.
 void bound_blocks(Ground ground, ivec4 columns, ivec4 rows, int shift, out vec4 low,
                   out vec4 high) {
   uvec4 tiles;
@@ -68,9 +69,9 @@ void bound_blocks(Ground ground, ivec4 columns, ivec4 rows, int shift, out vec4 
   }
 }
 
-// Which of four such blocks, from `first`, the ray is in between two distances. Bit 0 is the one
-// that it would come to first, and bit 3 the last.
-uint blocks_met(View view, ivec2 first, int shift, ivec2 flip, float from, float to) {
+// Which of the 2 x 2 blocks at `first` the ray crosses between two distances. Bit 0 is the block
+// that the ray would come to first, and bit 3 the last.
+uint blocks_crossed(TerrainView view, ivec2 first, int shift, ivec2 flip, float from, float to) {
   ivec2 near = first + flip << shift;
   ivec2 far = first + 1 - flip << shift;
   ivec4 corners = ivec4(near, far);
@@ -81,7 +82,7 @@ uint blocks_met(View view, ivec2 first, int shift, ivec2 flip, float from, float
   low = (low - view.pad) * view.inverse.y;
   high = (high + view.pad) * view.inverse.y;
 
-  // The distances to the three lines that bound them, along x and z, in the ray's order.
+  // The distances to the three lines that bound the blocks, along x and z, in the ray's order.
   vec2 lines[3];
   UNROLL for (int i = 0; i < 3; i++) {
     ivec2 line = min(first + i + flip * (2 - 2 * i) << shift, view.cells);
@@ -94,26 +95,26 @@ uint blocks_met(View view, ivec2 first, int shift, ivec2 flip, float from, float
 
   entries = max(max(entries.xzxz, entries.yyww), max(min(low, high), from));
   exits = min(min(exits.xzxz, exits.yyww), min(max(low, high), to));
-  uvec4 met = uvec4(lessThanEqual(entries, exits * (1 + GUIDE_SLOP)));
-  return met.x | met.y << 1 | met.z << 2 | met.w << 3;
+  uvec4 hit = uvec4(lessThanEqual(entries, exits * (1 + GUIDE_SLOP)));
+  return hit.x | hit.y << 1 | hit.z << 2 | hit.w << 3;
 }
 
-vec4 meet_cell(View view, Ray ray, ivec2 at) {
+vec4 cast_cell(TerrainView view, Ray ray, ivec2 at) {
   vec2 offset = sample_offset(view, at);
   uint word = ground_tile(view.ground, at.x, at.y) + tile_sample(at.x, at.y);
   float along = max(dot(vec3(offset.x, ground_height(view.ground, word), offset.y), ray.way), 0);
-  Position place = place_on_ray(ray.origin, ray.way, along);
-  Cell cell = ground_cell(ground_around(query.terrain, place), at.x, at.y);
+  Position origin = place_on_ray(ray.origin, ray.way, along);
+  Cell cell = ground_cell(ground_around(query.terrain, origin), at.x, at.y);
   float size = length(max(max(abs(cell.p00), abs(cell.p11)), max(abs(cell.p01), abs(cell.p10))));
   float seam = SEAM + SEAM_PER_CELL * view.ground.cell_size + 4e-7 * size * length(ray.way.xz);
   Path path = path_along(ray.way, -along, query.radius, seam);
-  vec4 met = sooner(meet_triangle(cell.p00, cell.p10, cell.p11, path),
+  vec4 hit = sooner(meet_triangle(cell.p00, cell.p10, cell.p11, path),
                     meet_triangle(cell.p00, cell.p11, cell.p01, path));
-  return vec4(met.xyz, met.w + along);
+  return vec4(hit.xyz, hit.w + along);
 }
 
 // The distances between which the ray is over the terrain.
-vec2 stretch_over(View view, Ray ray) {
+vec2 stretch_over(TerrainView view, Ray ray) {
   vec2 one = (sample_offset(view, ivec2(0)) - view.pad) * view.inverse.xz;
   vec2 other = (sample_offset(view, view.cells) + view.pad) * view.inverse.xz;
   return vec2(v3_largest(vec3(min(one, other), 0)),
@@ -121,17 +122,17 @@ vec2 stretch_over(View view, Ray ray) {
 }
 
 // A walk through the quadtree of blocks, nearest first.
-struct Walk {
-  ivec2 root; // the first of the four blocks that it starts from
+struct QuadtreeWalk {
+  ivec2 root; // the first of the four blocks that the walk starts from
   int top_shift;
   ivec2 flip;
   ivec2 at;
-  int shift;        // negative once it is over
-  uint64_t waiting; // the blocks that it has yet to visit: four bits for each size
+  int shift; // negative once the walk is over
+  uint64_t pending; // the blocks that are yet to be visited: four bits for each size
 };
 
-// From the four smallest blocks that hold the stretch.
-Walk walk_over(View view, Ray ray, vec2 stretch) {
+// Starts at the four smallest blocks that hold the stretch.
+QuadtreeWalk walk_begin(TerrainView view, Ray ray, vec2 stretch) {
   vec2 origin = view.whole.xz + view.part.xz;
   vec2 one = origin + ray.way.xz * stretch.x;
   vec2 other = origin + ray.way.xz * stretch.y;
@@ -140,35 +141,35 @@ Walk walk_over(View view, Ray ray, vec2 stretch) {
   ivec2 low = ivec2(clamp((min(one, other) - slop) / view.ground.cell_size, vec2(0), last_cell));
   ivec2 high = ivec2(clamp((max(one, other) + slop) / view.ground.cell_size, vec2(0), last_cell));
   int shift = findMSB(max(max(high.x - low.x, high.y - low.y), 1) - 1) + 1;
-  return Walk(low >> shift, shift, ivec2(lessThan(view.inverse.xz, vec2(0))), ivec2(0),
+  return QuadtreeWalk(low >> shift, shift, ivec2(lessThan(view.inverse.xz, vec2(0))), ivec2(0),
               stretch.x <= stretch.y ? shift + 1 : -1, 0);
 }
 
-void walk_on(inout Walk walk) {
-  uvec2 halves = unpackUint2x32(walk.waiting);
+void walk_advance(inout QuadtreeWalk walk) {
+  uvec2 halves = unpackUint2x32(walk.pending);
   int next = max(halves.x != 0 ? findLSB(halves.x) : 32 + findLSB(halves.y), 0);
   int rise = next >> 2;
-  walk.shift = walk.waiting != 0 ? walk.shift + rise : -1;
-  walk.waiting = (walk.waiting & (walk.waiting - 1)) >> 4 * rise;
+  walk.shift = walk.pending != 0 ? walk.shift + rise : -1;
+  walk.pending = (walk.pending & (walk.pending - 1)) >> 4 * rise;
   walk.at = (walk.shift == walk.top_shift ? walk.root : walk.at >> rise & ~1) +
             (ivec2(next & 1, next >> 1 & 1) ^ walk.flip);
 }
 
-// `steps` is QUERY_MAX_STEPS if it had to give up.
-vec4 march(View view, Ray ray, vec2 stretch, uint most_steps, out uint steps) {
-  Walk walk = walk_over(view, ray, stretch);
+// `steps` is QUERY_MAX_STEPS if the march had to give up.
+vec4 march(TerrainView view, Ray ray, vec2 stretch, uint max_steps, out uint steps) {
+  QuadtreeWalk walk = walk_begin(view, ray, stretch);
   vec4 best = vec4(0, 0, 0, NEVER);
   steps = 0;
-  KEEP_LOOP while (walk.shift >= 0 && steps < most_steps) {
-    KEEP_LOOP for (; walk.shift > 0 && steps < most_steps; steps++) {
+  KEEP_LOOP while (walk.shift >= 0 && steps < max_steps) {
+    KEEP_LOOP for (; walk.shift > 0 && steps < max_steps; steps++) {
       walk.at = --walk.shift == walk.top_shift ? walk.root : 2 * walk.at;
-      walk.waiting = walk.waiting << 4 | blocks_met(view, walk.at, walk.shift, walk.flip, stretch.x,
+      walk.pending = walk.pending << 4 | blocks_crossed(view, walk.at, walk.shift, walk.flip, stretch.x,
                                                     min(stretch.y, best.w));
-      walk_on(walk);
+      walk_advance(walk);
     }
     if (walk.shift == 0) {
-      best = sooner(best, meet_cell(view, ray, walk.at));
-      walk_on(walk);
+      best = sooner(best, cast_cell(view, ray, walk.at));
+      walk_advance(walk);
       steps++;
     }
   }
@@ -181,11 +182,11 @@ void main() {
   bool is_long = parameters.stage == STAGE_SECOND_TRY;
   uint number = gl_WorkGroupID.x * LONG_RAYS_EACH + gl_WorkGroupID.y;
   uint row = is_long ? (number < query.long_count ? listed[number] : query.count) : item_number();
-  vec4 met = vec4(NEVER);
+  vec4 hit = vec4(NEVER);
   uint steps = 0;
   if (row < query.count && has_steps_left()) {
     Ray ray = rays[row];
-    View view = view_of(ray);
+    TerrainView view = view_of(ray);
     vec2 stretch = stretch_over(view, ray);
     if (is_long) {
       // Stretches that are shorter than a sphere is wide would all test the same cells.
@@ -194,23 +195,23 @@ void main() {
       stretch =
           lane < parts ? mix(stretch.xx, stretch.yy, vec2(lane, lane + 1) / parts) : vec2(1, 0);
     }
-    met = march(view, ray, stretch, is_long ? QUERY_MAX_STEPS : FIRST_TRY_STEPS, steps);
-    met.w = met.w <= ray.distance ? met.w : NEVER;
+    hit = march(view, ray, stretch, is_long ? QUERY_MAX_STEPS : FIRST_PASS_STEPS, steps);
+    hit.w = hit.w <= ray.distance ? hit.w : NEVER;
     if (!is_long && steps == QUERY_MAX_STEPS) {
-      uint place = atomicAdd(query.long_count, 1);
-      atomicMax(query.long_groups[0], place / LONG_RAYS_EACH + 1);
-      listed[place] = row;
+      uint list_index = atomicAdd(query.long_count, 1);
+      atomicMax(query.long_groups[0], list_index / LONG_RAYS_EACH + 1);
+      listed[list_index] = row;
     }
   }
-  distances[lane] = met.w;
+  distances[lane] = hit.w;
   barrier();
-  bool is_first = met.w < NEVER;
+  bool is_first = hit.w < NEVER;
   KEEP_LOOP for (uint other = 0; is_long && is_first && other < QUERY_GROUP; other++) {
-    is_first = other < lane ? met.w < distances[other] : met.w <= distances[other];
+    is_first = other < lane ? hit.w < distances[other] : hit.w <= distances[other];
   }
   if (is_first) {
-    rays[row].distance = met.w;
-    rays[row].normal = met.xyz;
+    rays[row].distance = hit.w;
+    rays[row].normal = hit.xyz;
     rays[row].body = uint[2](0, 0);
     rays[row].slot = RAY_ON_TERRAIN;
   }

@@ -1,18 +1,19 @@
-// The bodies of one world as a complete binary tree of boxes. Node 1 is the root, the children of
-// node n are 2n and 2n + 1, and the leaves follow a Hilbert curve: Kamel and Faloutsos's packing.
+// The BVH of one world's bodies: a complete binary tree of AABBs. The root is node 1, the children
+// of node n are 2n and 2n + 1, and the leaves follow a Hilbert curve: Kamel and Faloutsos's
+// packing.
 
 #define TREE_STEPS_PER_METRE 256
 
 struct Node {
   ivec3 low;
   ivec3 high;
-  uint layers; // of all under it; 0 if it is empty
+  uint layers; // of all bodies in the subtree; 0 if the subtree is empty
   uint holds;
 };
 
 uint leaf_count() { return 1u << query.depth; }
 
-// Its place on the curve, then its body's index and slot.
+// A leaf's Hilbert index in x and y, then its body's index and slot.
 uvec4 leaf_key(uint leaf) { return records[FIRST_KEY + leaf - leaf_count()]; }
 
 uint node_record(uint number) { return FIRST_KEY + leaf_count() + 2 * number; }
@@ -23,10 +24,10 @@ Node node_at(uint number) {
   return Node(ivec3(first.xyz), ivec3(second.xyz), first.w, second.w);
 }
 
-// A corner of a node, in metres from a place.
-vec3 corner_from(ivec3 corner, Position place) {
-  return vec3(corner - whole_of(place) * TREE_STEPS_PER_METRE) / TREE_STEPS_PER_METRE -
-         place.offset;
+// A corner of a node, in metres from `origin`.
+vec3 corner_from(ivec3 corner, Position origin) {
+  return vec3(corner - whole_of(origin) * TREE_STEPS_PER_METRE) / TREE_STEPS_PER_METRE -
+         origin.offset;
 }
 
 mat3 absolute(mat3 matrix) { return mat3(abs(matrix[0]), abs(matrix[1]), abs(matrix[2])); }

@@ -1,4 +1,4 @@
-// The volumes of an overlap.
+// Reads the volumes of an overlap query.
 
 vec3 vector_at(uint word) { return uintBitsToFloat(words_at(word)); }
 
@@ -10,7 +10,7 @@ QueryVolume volume_at(uint number) {
                      vector_at(word + 10), uintBitsToFloat(words[word + 13]));
 }
 
-// From its own centre.
+// The result is centred on zero.
 Bulk bulk_of_volume(QueryVolume volume) {
   return Bulk(matrix_of(volume.orientation), vec3(0), volume.extent - volume.radius, volume.radius);
 }

@@ -1,10 +1,11 @@
 #version 460
-// Reads triangles. Lowers the nearest points of the voxels within BAND of them. A workgroup handles
-// one triangle, and its invocations share out the columns that face it most squarely: at most
-// 273 each, with 7 voxels in a column.
+// Reads triangles. For each voxel within BAND of a triangle, keeps the nearest point of the mesh by
+// atomicMin. A workgroup handles one triangle, and its invocations share out the columns of voxels
+// along the axis nearest to the triangle's normal: at most 273 columns each, with 7 voxels in a
+// column.
 #include "shaders/voxel/grid.glsl"
 
-// A nearest point is sharp when the way to it leaves the triangle's normal by over 30 degrees.
+// A nearest point is sharp when the direction to it is over 30 degrees from the triangle's normal.
 #define SHARP_COSINE 0.866
 
 // Keeps the nearest point of an edge if it is nearer. `best.w` is 1 at either end of the edge.

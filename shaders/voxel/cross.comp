@@ -1,6 +1,7 @@
 #version 460
-// Reads triangles. Appends to the lines that cross them. A workgroup handles one triangle and one
-// family, and its invocations share out the lines within the triangle's bounds: at most 1,024 each.
+// Reads triangles. Appends a crossing to each line that passes through a triangle. A workgroup
+// handles one triangle and one family of lines, and its invocations share out the lines within the
+// triangle's bounds: at most 1,024 each.
 #include "shaders/voxel/lines.glsl"
 
 int64_t twice_area(ivec2 a, ivec2 b, ivec2 c) {
@@ -31,9 +32,9 @@ void main() {
 
   for (int i = int(gl_LocalInvocationID.x); i < count; i += VOXEL_GROUP) {
     ivec2 line = first + ivec2(i % size.x, i / size.x);
-    ivec2 place = line_place(number, line);
-    i64vec3 weights = i64vec3(twice_area(at[1], at[2], place), twice_area(at[2], at[0], place),
-                              twice_area(at[0], at[1], place));
+    ivec2 position = line_place(number, line);
+    i64vec3 weights = i64vec3(twice_area(at[1], at[2], position), twice_area(at[2], at[0], position),
+                              twice_area(at[0], at[1], position));
     bool facing = area > 0;
     if (is_left(weights.x, at[1], at[2]) == facing && is_left(weights.y, at[2], at[0]) == facing &&
         is_left(weights.z, at[0], at[1]) == facing) {

@@ -1,5 +1,5 @@
 #version 460
-// Reads the flooded seeds and the blocks. Writes signed distances and candidates for particles. An
+// Reads the flooded seeds and the blocks. Writes the SDF and the candidates for particles. An
 // invocation handles one voxel and one block.
 #include "shaders/voxel/grid.glsl"
 
@@ -11,7 +11,8 @@ void main() {
   if (index < voxel_count()) {
     uint seed = seeds[parameters.source + index];
     float size = distance(seed_point(seed), voxel_at(index));
-    // Near the surface the exact distance is known, unless it is to a buried face.
+    // Near the surface the exact distance is known, unless the nearest point is on an internal
+    // face.
     float exact = length(nearest_offset(nearest[index]));
     if (nearest[index] != NEAREST_NONE && size < exact + SEED_ERROR) {
       size = exact;

@@ -45,13 +45,14 @@ ivec3 neighbour(int number, int side) {
 vec3 along(vec3 v, uint axis) { return axis == 0 ? v.yzx : (axis == 1 ? v.zxy : v); }
 vec3 from_along(vec3 v, uint axis) { return axis == 0 ? v.zxy : (axis == 1 ? v.yzx : v); }
 
-// ---- The nearest point of the mesh, for voxels within BAND of it. Just over the root of 3, so
-// that every corner is the nearest point of some voxel.
+// ---- The nearest point of the mesh, for voxels within BAND of the mesh. BAND is just over the
+// square root of 3, so that every corner is the nearest point of some voxel.
 #define BAND 1.75
 #define NEAREST_NONE (~0ul)
 
-// The sharpest of equally near points wins, since an edge may look smooth from one of its faces.
-// From the top: the distance, 2 bits of bluntness, and 13 bits of the offset on each axis.
+// Packs a key for atomicMin. The sharpest of equally near points wins, since an edge may look
+// smooth from one of its faces. From the top: the distance, 2 bits of RANK_CORNER - rank, and 13
+// bits of the offset on each axis.
 uint64_t nearest_pack(vec3 offset, uint rank) {
   u64vec3 steps = u64vec3(uvec3(round(offset * 2048) + 4096));
   return uint64_t(uint(length(offset) * 16384) << 2 | RANK_CORNER - rank) << 39 | steps.z << 26 |

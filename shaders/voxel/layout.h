@@ -11,20 +11,21 @@
 #define VOXEL_MAX_SIDE 132
 #define VOXEL_GROUP 64
 
-// Lines through the mesh come in four families: one along each axis through the voxels' centres,
-// which tell inside from outside, and a finer one over the mesh's bounds, which weighs it.
+// Lines through the mesh come in four families. One along each axis, through the voxels' centres,
+// tells inside from outside. A finer one over the mesh's bounds integrates the mass properties.
 #define FAMILY_COUNT 4
 #define FAMILY_MASS 3
 #define MASS_LINES_ACROSS 256
 #define MASS_LINES_EACH 16 // for an invocation
-// A line is a header, then the places at which it crosses the mesh.
+// A line is a header, then the depths at which the line crosses the mesh.
 #define LINE_WORDS 64
 #define SHELL_TRIANGLES_EACH 32
 
 // At most one candidate for a particle comes from each block of voxels.
 #define BLOCKS_ACROSS 36
 
-// Of 1, x, y, z, xx, yy, zz, xy, yz, zx: over the mesh's bounds taken as a unit cube about 0.
+// The moments of 1, x, y, z, xx, yy, zz, xy, yz and zx, with the mesh's bounds taken as a unit cube
+// about 0.
 #define MOMENT_COUNT 10
 #define MOMENT_ONE 1099511627776.0f // 2^40
 
@@ -64,8 +65,8 @@ STRUCT(VoxelParameters) {
 
 STRUCT(VoxelTotals) {
   uint64_t moments[MOMENT_COUNT]; // signed, in units of 1 / MOMENT_ONE
-  uint32_t unbalanced_lines;      // which enter and leave the mesh unequally often
-  uint32_t holes;                 // lines and voxels that show one
+  uint32_t unbalanced_lines; // lines that enter and leave the mesh unequally often
+  uint32_t holes; // lines and voxels that show a hole in the mesh
 };
 
 // A point of the outer surface. Blocks that have none get a rank past RANK_CORNER.

@@ -12,12 +12,15 @@
 #define LINE_CAPACITY (LINE_WORDS - 2)
 #define LINE_SPILLED_WINDING (LINE_WORDS - 1)
 #define LINE_HAS_SPILLED 0x8000u
-// Places across a family are in fixed point, so that neighbouring triangles never both miss a line.
+// Positions across a family are in fixed point, so that neighbouring triangles never both miss a
+// line.
 #define ACROSS_ONE 4096
 
-// As many crossings enter as leave: inside is where they do not cancel, which unites overlaps.
+// The line enters the mesh as often as it leaves. Inside is where the winding number is not 0,
+// which unites overlapping parts.
 #define RULE_WINDING 0u
-// They do not, but they pair up: inside is between the two of a pair.
+// The windings do not cancel, but the count of crossings is even. Inside is between the two
+// crossings of a pair.
 #define RULE_PARITY 1u
 // The line goes through a hole.
 #define RULE_UNKNOWN 2u
@@ -42,8 +45,8 @@ Family family_of(uint number) {
   return Family(number, ivec2(along(size, number).xy), vec2(-0.5), vec2(1), mass_lines + before);
 }
 
-// The weighing lines are staggered by the golden ratio. A thin wall that runs along a row of them
-// is then hit in proportion to its thickness, and not by all of them or by none.
+// The lines of FAMILY_MASS are staggered by the golden ratio. A thin wall that runs along a row of
+// lines is then hit in proportion to its thickness, and not by all of the lines or by none.
 ivec2 line_place(uint number, ivec2 line) {
   return line * ACROSS_ONE +
          (number == FAMILY_MASS ? (line.yx * 2531 + 1267) % ACROSS_ONE : ivec2(ACROSS_ONE / 2));
@@ -60,7 +63,7 @@ float crossing_depth(uint crossing) { return float(crossing >> 1) / DEPTH_ONE; }
 
 int crossing_winding(uint crossing) { return int(crossing & 1u) * 2 - 1; }
 
-// The first voxel of its line that is past it.
+// The first voxel of the line that is past the crossing.
 int crossing_voxel(uint crossing) { return int(crossing >> 1 + DEPTH_BITS) + 1; }
 
 // A voxel's first word has the spilled windings along x and y, 16 bits each, and its second has z.

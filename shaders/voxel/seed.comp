@@ -1,10 +1,11 @@
 #version 460
-// Reads nearest points and insides. Writes the flood's seeds, and raises each block's best
-// candidate for a particle. An invocation handles one voxel.
+// Reads each voxel's nearest point and whether it is inside. Writes the seeds of the jump flood,
+// and keeps each block's best candidate for a particle. An invocation handles one voxel.
 #include "shaders/voxel/grid.glsl"
 
-// Sharper first, then further out: the true corner among the points around it.
-void offer_candidate(uint index, vec3 point, uint rank) {
+// The sharpest point wins, and then the farthest out, which picks the true corner among the points
+// around it.
+void add_candidate(uint index, vec3 point, uint rank) {
   vec3 middle = parameters.grid.low + 0.5 * parameters.grid.span;
   uint score = rank << 28 | uint(distance(point, middle) * 65536) + 1;
   ivec3 block = ivec3(point) / parameters.grid.block_side;
@@ -37,20 +38,20 @@ void main() {
   KEEP_LOOP for (int i = 0; i < around; i++) {
     solid += int(inside[voxel_index(ivec3(round(point)) + neighbour(i, 3))] != 0);
   }
-  // A face with solid all round it is buried where two parts overlap, and is no surface.
+  // A face with solid all round it is an internal face where two parts overlap, and is no surface.
   if (solid < around) {
     seed = seed_pack(point) | padding_steps(point) << 30;
     if (!is_inside) {
-      offer_candidate(index, point, nearest_rank(key));
+      add_candidate(index, point, nearest_rank(key));
     }
   }
 
   // Across a hole the solid ends with no triangle there.
   int sides = is_inside && seed == SEED_NONE ? 6 : 0;
   KEEP_LOOP for (int i = 0; i < sides; i++) {
-    vec3 way = from_along(vec3(0, 0, i < 3 ? 1 : -1), i % 3);
-    if (inside[voxel_index(voxel + ivec3(way))] == 0) {
-      seed = seed_pack(voxel + 0.5 * way);
+    vec3 direction = from_along(vec3(0, 0, i < 3 ? 1 : -1), i % 3);
+    if (inside[voxel_index(voxel + ivec3(direction))] == 0) {
+      seed = seed_pack(voxel + 0.5 * direction);
     }
   }
   if (key == NEAREST_NONE && seed != SEED_NONE) {

@@ -1,7 +1,7 @@
 #version 460
-// Reads lines. Sorts their crossings, which undoes the order of the appends, chooses their rules,
-// and counts those that show a fault in the mesh. An invocation handles one line, in at most 2,000
-// rounds.
+// Reads lines. Sorts their crossings, which undoes the order of the appends, chooses each line's
+// rule, and counts the lines that show a fault in the mesh. An invocation handles one line, in at
+// most 2,000 loop iterations.
 #include "shaders/voxel/lines.glsl"
 
 void main() {

@@ -1,17 +1,18 @@
 #version 460
 // Reads the sorted lines. Decides whether each voxel is inside by a vote of the three lines through
-// it, after Nooruddin and Turk. Writes 0 if not, or else 1 plus its depth in steps of padding. An
-// invocation handles one voxel, in under 800 rounds.
+// it, after Nooruddin and Turk. Writes 0 for a voxel outside, or else 1 plus its depth in steps of
+// padding. An invocation handles one voxel, in under 800 loop iterations.
 #include "shaders/voxel/lines.glsl"
 
-// Which crossings spilled depends on the order of the appends, so this counts both kinds alike.
-bool is_within_spilled(uint axis, ivec3 place, uint start, uint rule) {
+// Which crossings spilled depends on the order of the appends, so this counts stored and spilled
+// crossings alike.
+bool is_within_spilled(uint axis, ivec3 position, uint start, uint rule) {
   int winding = 0;
   KEEP_LOOP for (uint i = 1; i <= LINE_CAPACITY; i++) {
-    winding += crossing_voxel(lines[start + i]) <= place.z ? crossing_winding(lines[start + i]) : 0;
+    winding += crossing_voxel(lines[start + i]) <= position.z ? crossing_winding(lines[start + i]) : 0;
   }
-  KEEP_LOOP for (int depth = 0; depth <= place.z; depth++) {
-    winding += spill_read(axis, place.xy, depth);
+  KEEP_LOOP for (int depth = 0; depth <= position.z; depth++) {
+    winding += spill_read(axis, position.xy, depth);
   }
   return (rule == RULE_PARITY ? winding & 1 : winding) != 0;
 }
@@ -25,22 +26,22 @@ void main() {
   int no = 0;
   float thinness = 0; // of a slab, the inverse square of its thickness
   KEEP_LOOP for (uint axis = 0; axis < 3; axis++) {
-    vec3 place = along(vec3(voxel_at(index)), axis);
-    uint start = line_start(family_of(axis), ivec2(place.xy));
+    vec3 position = along(vec3(voxel_at(index)), axis);
+    uint start = line_start(family_of(axis), ivec2(position.xy));
     uint header = lines[start];
     int winding = 0;
     vec2 chord = vec2(-1); // the last stretch inside that starts before the voxel
     for (uint i = 1; i <= line_count(header); i++) {
       float depth = crossing_depth(lines[start + i]);
-      if (winding == 0 && depth >= place.z) {
+      if (winding == 0 && depth >= position.z) {
         break;
       }
       chord = vec2(winding == 0 ? depth : chord.x, depth);
       winding = winding_after(winding, lines[start + i], line_rule(header));
     }
-    bool within = chord.y >= place.z || winding != 0;
+    bool within = chord.y >= position.z || winding != 0;
     if (line_has_spilled(header)) {
-      within = is_within_spilled(axis, ivec3(place), start, line_rule(header));
+      within = is_within_spilled(axis, ivec3(position), start, line_rule(header));
       chord = vec2(0);
     }
     if (line_rule(header) != RULE_UNKNOWN) {

@@ -1,12 +1,12 @@
 #version 460
-// Reads the sorted weighing lines. Adds the moments of their inside stretches to the totals, so a
-// part thinner than a voxel weighs what it should. An invocation handles MASS_LINES_EACH lines,
-// of at most VOXEL_MAX_SIDE steps each.
+// Reads the sorted lines of FAMILY_MASS. Adds the moments of their inside stretches to the totals,
+// so a part thinner than a voxel weighs what it should. An invocation handles
+// MASS_LINES_PER_INVOCATION lines, of at most VOXEL_MAX_SIDE steps each.
 #include "shaders/voxel/lines.glsl"
 
 #include "shaders/voxel/moments.glsl"
 
-// Gauss's two points give a stretch's moments exactly.
+// Two-point Gauss quadrature gives a stretch's moments exactly.
 void add_stretch(vec2 across, float from, float to, uint axis) {
   float length_share = (to - from) / along(parameters.grid.span, axis).z;
   float weight = 0.5 * length_share / (MASS_LINES_ACROSS * MASS_LINES_ACROSS);
