@@ -40,7 +40,7 @@
 // These take over a buffer for the rest of a tick, once its first use has ended.
 #define BINDING_CONTENDERS BINDING_BOUNDS
 #define BINDING_POSES BINDING_DEALINGS
-// This one does between ticks.
+// This one borrows a buffer between ticks.
 #define BINDING_CACHE_LIST BINDING_MANIFOLDS
 
 #endif

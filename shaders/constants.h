@@ -10,10 +10,10 @@
 // m/s and rad/s. Bodies are held to these, which bounds the terrain that one tick sweeps.
 #define MAX_SPEED 500.0f
 #define MAX_ANGULAR_SPEED 100.0f
-// The share of either that a body is slowed to, so that rounding cannot leave it over the limit.
+// A body is slowed to this fraction of either limit, so that rounding cannot leave it over.
 #define SPEED_LIMIT_SHARE 0.999999f
-// Rounds that find a tumbling body's mean spin in a substep. At the default step each leaves at
-// most a fifth of the error, and a slender body magnifies what is left.
+// Fixed-point iterations that find a tumbling body's mean spin in a substep. At the default step
+// each leaves at most a fifth of the error, and a slender body magnifies what is left.
 #define MIDPOINT_ROUNDS 4u
 
 // ---- Contacts
@@ -28,21 +28,23 @@
 // m/s. Slower impacts do not bounce, so that bodies come to rest.
 #define RESTITUTION_SPEED 1.0f
 // A lone body repeats its contact sweep until no point's velocity changes by more than this (m/s).
-// One sweep does at rest. In a crash, one would leave a bounce that depends on the points' order.
+// One sweep is enough at rest. In a crash, a single sweep would leave a bounce that depends on the
+// points' order.
 #define SOLVER_TOLERANCE 0.002f
 #define SOLVER_MAX_SWEEPS 16
 
 // ---- Pairs of bodies
 
-// m. Bodies that come this near within a tick get contacts. Each adds how far its spin carries it.
+// m. Bodies that come this near within a tick get contacts. Each body adds how far its spin moves
+// its surface.
 #define PAIR_MARGIN 0.02f
-// Hz of all of a pair's spots together, and the most as a fraction of the substep rate. Stiffer
+// Hz of all of a pair's points together, and their limit as a fraction of the substep rate. Stiffer
 // pairs make a tall stack bounce; at CONTACT_HERTZ a stack of ten sags by 28 mm, and leans.
 #define PAIR_HERTZ 48.0f
 #define PAIR_HERTZ_PER_RATE 0.2f
 // m. Past this depth a contact is twice as stiff, for the chains of force in a heap.
 #define PAIR_FIRM_DEPTH 0.005f
-// At CONTACT_DAMPING_RATIO that stack would sway for several seconds.
+// At CONTACT_DAMPING_RATIO a stack of ten would sway for several seconds.
 #define PAIR_DAMPING_RATIO 20.0f
 // m. Less motion in a tick is left to the margin, so that resting bodies keep their neighbours.
 #define PAIR_STILL 0.002f
@@ -53,26 +55,28 @@
 // smooth surface: it allows that much, and bends the normal back into itself.
 #define PROBE_CONE_SLACK 0.26f
 #define PROBE_SMOOTH 0.52f
-// A pair that overlaps by this much (m), and whose impulses cancel to this fraction, has been
-// wedged by a hit. Friction would keep the overlap for good, so it has none until it has slid out.
+// A pair that overlaps by WEDGE_DEPTH (m), and whose impulses cancel to the fraction WEDGE_BALANCE,
+// has been wedged by a hit. Friction would keep the overlap for good, so the pair has no friction
+// until it has slid out.
 #define WEDGE_DEPTH 0.01f
 #define WEDGE_BALANCE 0.3f
 // A pair whose friction is under this share of its limit is sticking, and not sliding.
 #define STICKING_SHARE 0.98f
-// The share of that limit with which a body may follow a kinematic partner's change of speed.
+// The share of the friction limit with which a body may follow a kinematic body's change of speed.
 #define RAMP_GRIP_SHARE 0.9f
 // A pair repeats its sweep as a lone body does, or until the change has fallen to this fraction.
 #define PAIR_SWEEP_GAIN 0.01f
 // The most sweeps for a pair at rest, and how many more it may take for each m/s of an impact.
 #define PAIR_RESTING_SWEEPS 2.0f
 #define PAIR_SWEEPS_PER_SPEED 1.0f
-// A body that touches more moving ones solves those pairs side by side, not in turn.
+// A body that touches more dynamic bodies than this puts those pairs in the overflow colour, where
+// they are solved in parallel with mass splitting.
 #define COLOUR_MAX_DEGREE 20u
 
 // ---- Seams between static or kinematic boxes
 
-// m. Two boxes make one surface if the step between them is less than the first, and the gap less
-// than the second.
+// m. Two boxes make one surface if the step between them is less than SEAM_STEP, and the gap less
+// than SEAM_GAP.
 #define SEAM_STEP 0.002f
 #define SEAM_GAP 0.005f
 // m. A point that is deeper than this under a surface may be beside the box, and not sunk into it.
@@ -81,24 +85,26 @@
 #define SEAM_RIM 0.03f
 // Sine of the angle by which a normal may lean over a seam and be left as it is.
 #define SEAM_LEAN 1e-4f
-// A body that is near more boxes than this at once meets each as if it stood alone.
+// A body that is near more boxes than this at once collides with each as if it stood alone.
 #define SEAM_MAX_BOXES 512u
 
 // ---- Joints
 
-// The share of its error that a joint takes out in a substep, and the most speed (m/s or rad/s)
-// that it does so with.
+// Baumgarte stabilization: the share of its position error that a joint removes in a substep, and
+// the most speed (m/s or rad/s) that it does so with.
 #define JOINT_MENDING 0.28f
 #define JOINT_PULL_SPEED 10.0f
-// A rig repeats its sweep until no joint changes a velocity by more than this (m/s and rad/s).
+// A joint island repeats its sweep until no joint changes a velocity by more than this (m/s and
+// rad/s).
 #define JOINT_TOLERANCE 0.0002f
 #define JOINT_MAX_SWEEPS 12u
 // The share of its impulses that a joint holds back, which makes it a very stiff spring.
 #define JOINT_GIVE 0.01f
-// m/s. A contact with a jointed body that finds its two bodies parting this fast has pushed too
-// long.
+// m/s. If the bodies of a contact with a jointed body separate this fast, the contact has pushed
+// for too long, and loses its warm start.
 #define JOINT_REBOUND_SPEED 0.1f
-// Of a matrix's trace: added to its diagonal, so that rounding cannot make it singular.
+// This fraction of a matrix's trace is added to its diagonal, so that rounding cannot make it
+// singular.
 #define JOINT_ROUNDING 2e-7f
 
 // ---- Sleep
@@ -149,8 +155,8 @@
 // rad and m/s. The fixed axle is sliding when it slips by more than this, above this speed.
 #define SLIDE_ANGLE 0.06f
 #define SLIDE_SPEED 2.0f
-// The most that substep^2 * stiffness / mass may be, summed over a vehicle's springs with the mass
-// that each one feels. Stiffer springs gain energy from striking the ground between substeps.
+// The most that substep^2 * stiffness / mass may be, summed over a vehicle's springs with the
+// effective mass at each. Stiffer springs gain energy from striking the ground between substeps.
 #define SPRING_LIMIT 0.5f
 
 // ---- Self-righting

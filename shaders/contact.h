@@ -17,11 +17,12 @@ STRUCT(Contact) {
   float normal_impulse; // on a, in one substep
   Vec3 friction_impulse;
   float approach_speed; // at the start of the tick
-  bool pressed;         // it has pushed in this tick
+  bool pressed; // whether it has pushed in this tick
 };
 
+// The coefficients of a soft constraint.
 STRUCT(Softness) {
-  float bias_rate; // 1/s: the overlap becomes a speed
+  float bias_rate; // 1/s: turns overlap into a separating speed
   float mass_scale;
   float impulse_scale;
 };
@@ -40,7 +41,7 @@ SHARED Softness softness_of_relaxing(void) {
   return rigid;
 }
 
-// Both bodies' arms to a contact, and the gap, as the bodies stand now.
+// The arms from both centres of mass to a contact, and its separation, at the current poses.
 STRUCT(Arms) {
   Vec3 a;
   Vec3 b;
@@ -95,39 +96,40 @@ SHARED void contact_warm_start(Contact contact, INOUT(Rigid) a, INOUT(Rigid) b) 
   pair_push(a, b, contact_arms(contact, AT(a), AT(b)), contact_impulse(contact));
 }
 
-// A contact as its bodies stand now. It serves for any number of sweeps until they move.
+// A contact constraint prepared for the current poses. It is valid for any number of sweeps until
+// the bodies move. Its inverse masses are entries of the inverse effective mass matrix.
 STRUCT(Row) {
   Arms arms;
-  Axes frame;         // two tangents, then the normal; the vectors below are in it
-  Vec3 normal_yield;  // the velocity that a unit impulse along the normal gives the point
-  Vec3 tangent_yield; // xx, yy and xy of the same for the tangents
-  float most_yield;   // along any tangent
-  float bias;         // m/s: the normal velocity that it aims for, negated
+  Axes frame; // two tangents, then the normal; the vectors below are in this frame
+  Vec3 normal_yield; // the velocity that a unit impulse along the normal gives the point
+  Vec3 tangent_yield; // xx, yy and xy of the tangents' 2x2 block
+  float most_yield; // that block's larger eigenvalue
+  float bias; // m/s: the target normal velocity, negated
   Softness soft;
   float friction;
   Vec3 impulse;
 };
 
-// How a unit impulse along each axis of `frame` turns a body, in its own axes.
+// The angular Jacobian of each axis of `frame`, in the body's own axes.
 SHARED Axes levers_of(Rigid rigid, Vec3 arm, Axes frame) {
-  Axes levers = {axes_to_local(rigid.axes, v3_cross(arm, frame.x)),
+  Axes jacobian = {axes_to_local(rigid.axes, v3_cross(arm, frame.x)),
                  axes_to_local(rigid.axes, v3_cross(arm, frame.y)),
                  axes_to_local(rigid.axes, v3_cross(arm, frame.z))};
-  return levers;
+  return jacobian;
 }
 
 SHARED void row_add_yield(INOUT(Row) row, Rigid rigid, Vec3 arm) {
-  Axes levers = levers_of(rigid, arm, AT(row).frame);
-  Vec3 by_x = v3_mul(rigid.inverse_inertia, levers.x);
-  Vec3 by_y = v3_mul(rigid.inverse_inertia, levers.y);
-  Vec3 by_z = v3_mul(rigid.inverse_inertia, levers.z);
+  Axes jacobian = levers_of(rigid, arm, AT(row).frame);
+  Vec3 by_x = v3_mul(rigid.inverse_inertia, jacobian.x);
+  Vec3 by_y = v3_mul(rigid.inverse_inertia, jacobian.y);
+  Vec3 by_z = v3_mul(rigid.inverse_inertia, jacobian.z);
   AT(row).normal_yield =
-      v3_add(AT(row).normal_yield, v3(v3_dot(levers.x, by_z), v3_dot(levers.y, by_z),
-                                      v3_dot(levers.z, by_z) + rigid.inverse_mass));
+      v3_add(AT(row).normal_yield, v3(v3_dot(jacobian.x, by_z), v3_dot(jacobian.y, by_z),
+                                      v3_dot(jacobian.z, by_z) + rigid.inverse_mass));
   AT(row).tangent_yield =
       v3_add(AT(row).tangent_yield,
-             v3(v3_dot(levers.x, by_x) + rigid.inverse_mass,
-                v3_dot(levers.y, by_y) + rigid.inverse_mass, v3_dot(levers.x, by_y)));
+             v3(v3_dot(jacobian.x, by_x) + rigid.inverse_mass,
+                v3_dot(jacobian.y, by_y) + rigid.inverse_mass, v3_dot(jacobian.x, by_y)));
 }
 
 SHARED Row contact_row(Contact contact, Rigid a, Rigid b, Softness soft, float seconds) {
@@ -156,47 +158,48 @@ SHARED Row contact_row(Contact contact, Rigid a, Rigid b, Softness soft, float s
   return row;
 }
 
-// Friction: the impulse that stops the slip, if the cone allows it. Otherwise a step straight
-// against the slip, clamped to the cone, which settles opposite the slip whichever way the bodies
-// lie.
+// Returns the new total impulse, with the friction that stops the slip if the cone allows it.
+// Otherwise friction takes a step straight against the slip, clamped to the cone, which converges
+// to an impulse opposite the slip whichever way the bodies lie.
 SHARED Vec3 row_rub(Row row, Vec3 slip, float normal_impulse) {
   Vec3 k = row.tangent_yield;
   Vec3 last = v3(row.impulse.x, row.impulse.y, 0.0f);
-  Vec3 stop = v3(k.y * slip.x - k.z * slip.y, k.x * slip.y - k.z * slip.x, 0.0f);
-  Vec3 held = v3_add_scaled(last, stop, -1.0f / (k.x * k.y - k.z * k.z));
-  float cone = row.friction * normal_impulse;
-  if (!(v3_dot(held, held) <= cone * cone)) {
-    held = v3_limit(v3_add_scaled(last, v3(slip.x, slip.y, 0.0f), -1.0f / row.most_yield), cone);
+  Vec3 correction = v3(k.y * slip.x - k.z * slip.y, k.x * slip.y - k.z * slip.x, 0.0f);
+  Vec3 tangent_impulse = v3_add_scaled(last, correction, -1.0f / (k.x * k.y - k.z * k.z));
+  float max_friction = row.friction * normal_impulse;
+  if (!(v3_dot(tangent_impulse, tangent_impulse) <= max_friction * max_friction)) {
+    tangent_impulse = v3_limit(v3_add_scaled(last, v3(slip.x, slip.y, 0.0f), -1.0f / row.most_yield), max_friction);
   }
-  return v3(held.x, held.y, normal_impulse);
+  return v3(tangent_impulse.x, tangent_impulse.y, normal_impulse);
 }
 
-// Answers the velocity of a's point past b's. Returns the change of its impulse, in its frame.
+// Solves the row for the velocity of a's point relative to b's. Returns the change of the row's
+// impulse, in the row's frame.
 SHARED Vec3 row_answer(INOUT(Row) state, Vec3 world_velocity) {
   Row row = AT(state);
   Vec3 velocity = axes_to_local(row.frame, world_velocity);
-  float push = max_float(-row.soft.mass_scale * (velocity.z + row.bias) / row.normal_yield.z -
+  float normal_change = max_float(-row.soft.mass_scale * (velocity.z + row.bias) / row.normal_yield.z -
                              row.soft.impulse_scale * row.impulse.z,
                          -row.impulse.z);
   AT(state).impulse =
-      row_rub(row, v3_add_scaled(velocity, row.normal_yield, push), row.impulse.z + push);
+      row_rub(row, v3_add_scaled(velocity, row.normal_yield, normal_change), row.impulse.z + normal_change);
   return v3_sub(AT(state).impulse, row.impulse);
 }
 
-// A bound on what such a change does to the point's velocity, in m/s.
+// A bound on how much a change of impulse changes the point's velocity, in m/s.
 SHARED float row_effect(Row row, Vec3 change) {
   return fabsf(change.z) * row.normal_yield.z +
          v3_length(v3(change.x, change.y, 0.0f)) * row.most_yield;
 }
 
-// Returns that bound.
+// Solves the row and applies the impulse to both bodies. Returns row_velocity_change.
 SHARED float row_solve(INOUT(Row) row, INOUT(Rigid) a, INOUT(Rigid) b) {
   Vec3 change = row_answer(row, pair_velocity(AT(a), AT(b), AT(row).arms));
   pair_push(a, b, AT(row).arms, axes_to_world(AT(row).frame, change));
   return row_effect(AT(row), change);
 }
 
-// One sweep of one contact. Returns what row_solve does.
+// One sweep of one contact. Returns a bound on the change of the point's velocity, in m/s.
 SHARED float contact_solve(INOUT(Contact) contact, INOUT(Rigid) a, INOUT(Rigid) b, Softness soft,
                            float seconds) {
   Row row = contact_row(AT(contact), AT(a), AT(b), soft, seconds);
@@ -208,8 +211,8 @@ SHARED float contact_solve(INOUT(Contact) contact, INOUT(Rigid) a, INOUT(Rigid) 
 }
 
 // Brings a contact that stopped an impact to its rebound speed. Its `normal_impulse` must start at
-// zero, since a bounce is not passed on to the next tick. Returns the change, in m/s.
-// bounce_limit in restitution.h must follow, or this can add energy.
+// zero, since a bounce does not warm start the next tick. Returns the change, in m/s.
+// restitution_limit_energy in restitution.h must follow, or this can add energy.
 SHARED float contact_bounce(INOUT(Contact) state, INOUT(Rigid) a, INOUT(Rigid) b,
                             float restitution) {
   Contact contact = AT(state);
@@ -217,13 +220,13 @@ SHARED float contact_bounce(INOUT(Contact) state, INOUT(Rigid) a, INOUT(Rigid) b
     return 0.0f;
   }
   Arms arms = contact_arms(contact, AT(a), AT(b));
-  float yield = pair_yield(AT(a), AT(b), arms, contact.normal);
-  float lack = restitution * contact.approach_speed -
+  float inverse_effective_mass = pair_yield(AT(a), AT(b), arms, contact.normal);
+  float speed_error = restitution * contact.approach_speed -
                v3_dot(contact.normal, pair_velocity(AT(a), AT(b), arms));
-  float push = max_float(lack / yield, -contact.normal_impulse);
-  AT(state).normal_impulse += push;
-  pair_push(a, b, arms, v3_scale(contact.normal, push));
-  return fabsf(push) * yield;
+  float normal_change = max_float(speed_error / inverse_effective_mass, -contact.normal_impulse);
+  AT(state).normal_impulse += normal_change;
+  pair_push(a, b, arms, v3_scale(contact.normal, normal_change));
+  return fabsf(normal_change) * inverse_effective_mass;
 }
 
 #endif

@@ -1,5 +1,6 @@
 #version 460
-// Reads one buffer and writes the other, to measure the bandwidth that a kernel can have.
+// Reads one buffer and writes the other, to measure the bandwidth that a kernel can have. An
+// invocation copies 16 bytes at a time.
 layout(local_size_x = 128) in;
 
 layout(binding = 0) readonly buffer Source { uvec4 source[]; };

@@ -46,15 +46,15 @@ SHARED Controls controls_unpack(PackedControls bits) {
   return controls;
 }
 
-// Of the axle that the vehicle turns about, past the ground, in the vehicle's axes.
+// The velocity of the steering pivot relative to the ground, in the vehicle's axes.
 SHARED Vec3 velocity_over_ground(Vehicle vehicle, ModelRef model, Rigid chassis) {
   Vec3 pivot = v3_scale(chassis.axes.z, MODEL(model).steer_pivot);
   return axes_to_local(chassis.axes,
                        v3_sub(rigid_velocity_at(chassis, pivot), vehicle.ground_velocity));
 }
 
-// For a vehicle that has only the terrain under it: once its wheels bear on that, it has left
-// whatever carried it.
+// For a vehicle that has only the terrain under it. Once its wheels push on the terrain, it has
+// left any moving body that carried it, so its ground velocity is zero.
 SHARED void vehicle_leave_deck(INOUT(Vehicle) vehicle) {
   if (v3_dot(AT(vehicle).wheel_push, AT(vehicle).wheel_push) > 0.0f) {
     AT(vehicle).ground_velocity = v3_all(0.0f);
@@ -63,16 +63,16 @@ SHARED void vehicle_leave_deck(INOUT(Vehicle) vehicle) {
 
 // The angle that the wheels turn towards, at a velocity over the ground.
 SHARED float steering_target(ModelRef model, Controls controls, Vec3 velocity) {
-  float most = MODEL(model).steer_angle;
-  float fast = min_float(MODEL(model).steer_fast_angle, most);
-  float pace = velocity.z / MODEL(model).steer_falloff_speed;
-  float lock = fast + (most - fast) / (1.0f + pace * pace);
+  float limit = MODEL(model).steer_angle;
+  float fast = min_float(MODEL(model).steer_fast_angle, limit);
+  float speed_ratio = velocity.z / MODEL(model).steer_falloff_speed;
+  float lock = fast + (limit - fast) / (1.0f + speed_ratio * speed_ratio);
 
   // Sliding tyres do not resist a spin, so the wheels turn into a slide as a driver's would.
   float slip = velocity.z > SLIDE_SPEED ? atan2f(-velocity.x, velocity.z) : 0.0f;
   float slide = slip - clamp_float(slip, -SLIDE_ANGLE, SLIDE_ANGLE);
-  float help = MODEL(model).countersteer * (1.0f - controls.handbrake) * slide;
-  return clamp_float(controls.steer * lock + help, -most, most);
+  float countersteer = MODEL(model).countersteer * (1.0f - controls.handbrake) * slide;
+  return clamp_float(controls.steer * lock + countersteer, -limit, limit);
 }
 
 // tan(angle) by its Pade approximant, within 0.1% up to the 1.2 rad that a model may steer.
@@ -85,8 +85,8 @@ SHARED float engine_force(ModelRef model, float throttle, float forward_speed) {
   float force = min_float(MODEL(model).engine_force,
                           MODEL(model).engine_power / max_float(fabsf(forward_speed), 0.01f));
   // Reverse fades out over the last metre a second before its limit.
-  float room = clamp_float(MODEL(model).reverse_speed + forward_speed, 0.0f, 1.0f);
-  return throttle * force * (throttle < 0.0f ? room : 1.0f);
+  float reverse_fade = clamp_float(MODEL(model).reverse_speed + forward_speed, 0.0f, 1.0f);
+  return throttle * force * (throttle < 0.0f ? reverse_fade : 1.0f);
 }
 
 // Returns the turbo's mean thrust over the tick. The tank refills only with the button up.
@@ -99,64 +99,65 @@ SHARED float turbo_burn(INOUT(Vehicle) vehicle, ModelRef model, bool held, float
   return MODEL(model).turbo_force * burnt / wanted;
 }
 
-SHARED void jump_update(INOUT(Vehicle) vehicle, INOUT(Rigid) chassis, ModelRef model, bool asked,
+SHARED void jump_update(INOUT(Vehicle) vehicle, INOUT(Rigid) chassis, ModelRef model, bool requested,
                         float seconds) {
   AT(vehicle).jump_wait = max_float(AT(vehicle).jump_wait - seconds, 0.0f);
-  if (asked && AT(vehicle).jump_wait == 0.0f) {
+  if (requested && AT(vehicle).jump_wait == 0.0f) {
     AT(chassis).velocity =
         v3_add_scaled(AT(chassis).velocity, AT(chassis).axes.y, MODEL(model).jump_speed);
     AT(vehicle).jump_wait = MODEL(model).jump_cooldown;
   }
 }
 
-SHARED bool is_overturned(Axes axes, Vec3 sky) {
-  return v3_dot(axes.y, sky) < OVERTURNED_COSINE && v3_dot(sky, sky) > 0.0f;
+SHARED bool is_overturned(Axes axes, Vec3 world_up) {
+  return v3_dot(axes.y, world_up) < OVERTURNED_COSINE && v3_dot(world_up, world_up) > 0.0f;
 }
 
 SHARED bool lies_still(Vec3 velocity) { return v3_length(velocity) < OVERTURNED_SPEED; }
 
 // Starts and ends self-righting. Returns the axis to roll about in this tick, or zero.
 SHARED Vec3 righting_update(INOUT(Vehicle) vehicle, Rigid chassis, ModelRef model, Vec3 gravity,
-                            bool asked, bool is_carried, float seconds) {
-  Vec3 sky = v3_scale(v3_unit(gravity), -1.0f);
-  float upright = v3_dot(chassis.axes.y, sky);
-  bool overturned = is_overturned(chassis.axes, sky) && AT(vehicle).hull_contacts > 0u;
+                            bool requested, bool is_carried, float seconds) {
+  Vec3 world_up = v3_scale(v3_unit(gravity), -1.0f);
+  float upright = v3_dot(chassis.axes.y, world_up);
+  bool overturned = is_overturned(chassis.axes, world_up) && AT(vehicle).hull_contacts > 0u;
   bool lying = overturned && (is_carried || lies_still(chassis.velocity));
-  float lain = lying ? AT(vehicle).lying_time + seconds : 0.0f;
+  float overturned_for = lying ? AT(vehicle).lying_time + seconds : 0.0f;
   float left = max_float(AT(vehicle).righting_time_left - seconds, 0.0f);
   float delay = MODEL(model).righting_delay;
-  if ((asked && overturned) || (lying && delay >= 0.0f && lain >= delay)) {
+  if ((requested && overturned) || (lying && delay >= 0.0f && overturned_for >= delay)) {
     left = RIGHTING_TIME;
-    lain = 0.0f;
+    overturned_for = 0.0f;
   }
   left = upright > UPRIGHT_COSINE ? 0.0f : left;
-  AT(vehicle).lying_time = lain;
+  AT(vehicle).lying_time = overturned_for;
   AT(vehicle).righting_time_left = left;
 
-  // On its roof every way up is as short, and rolling over the long edge is the lightest.
-  Vec3 axis = v3_cross(chassis.axes.y, sky);
+  // On its roof every way up is equally short, and rolling over the long edge takes the least
+  // torque.
+  Vec3 axis = v3_cross(chassis.axes.y, world_up);
   if (upright < -0.5f) {
     axis = v3_scale(chassis.axes.z, v3_dot(axis, chassis.axes.z) < -0.05f ? -1.0f : 1.0f);
   }
   return v3_scale(v3_unit(axis), left > 0.0f ? 1.0f : 0.0f);
 }
 
-// The part of a vehicle's tick that comes before the substeps. `is_carried` says that it lies still
-// on something that may be moving.
+// The part of a vehicle's tick that comes before the substeps. `is_carried` says that the vehicle
+// lies still on something that may be moving.
 SHARED Intent driver_decide(INOUT(Vehicle) vehicle, INOUT(Rigid) chassis, ModelRef model,
                             Controls controls, bool grounded, bool is_carried, Vec3 gravity,
                             float seconds) {
   jump_update(vehicle, chassis, model, controls.jump && grounded, seconds);
-  Intent intent;
-  intent.thrust = turbo_burn(vehicle, model, controls.turbo, seconds);
+  Intent actuation;
+  actuation.thrust = turbo_burn(vehicle, model, controls.turbo, seconds);
   Vec3 velocity = velocity_over_ground(AT(vehicle), model, AT(chassis));
-  intent.engine_force = engine_force(model, controls.throttle, velocity.z);
-  intent.steer_target = steering_target(model, controls, velocity);
-  intent.brake = controls.brake;
-  intent.handbrake = controls.handbrake;
-  intent.righting_axis = righting_update(vehicle, AT(chassis), model, gravity, controls.self_right,
+  actuation.engine_force = engine_force(model, controls.throttle, velocity.z);
+  actuation.steer_target = steering_target(model, controls, velocity);
+  actuation.brake = controls.brake;
+  actuation.handbrake = controls.handbrake;
+  actuation.righting_axis = righting_update(vehicle, AT(chassis), model, gravity, controls.self_right,
                                          is_carried, seconds);
-  return intent;
+  return actuation;
 }
 
 // Gravity, the turbo and the air, for one substep. Drag is implicit, so no speed can reverse it.
@@ -171,11 +172,11 @@ SHARED void chassis_accelerate(INOUT(Rigid) chassis, float drag, float thrust, V
 
 // A motor of limited torque that brings the roll about `axis` to RIGHTING_SPEED.
 SHARED void righting_turn(INOUT(Rigid) chassis, ModelRef model, Vec3 axis, float seconds) {
-  float yield = v3_dot(axis, axes_apply(AT(chassis).axes, AT(chassis).inverse_inertia, axis));
-  float lack = RIGHTING_SPEED - v3_dot(AT(chassis).angular_velocity, axis);
-  float most = MODEL(model).righting_torque * seconds;
-  float twist = clamp_float(lack / max_float(yield, 1e-18f), -most, most);
-  rigid_kick(chassis, v3_all(0.0f), v3_scale(axis, twist));
+  float inverse_inertia = v3_dot(axis, axes_apply(AT(chassis).axes, AT(chassis).inverse_inertia, axis));
+  float speed_error = RIGHTING_SPEED - v3_dot(AT(chassis).angular_velocity, axis);
+  float limit = MODEL(model).righting_torque * seconds;
+  float angular_impulse = clamp_float(speed_error / max_float(inverse_inertia, 1e-18f), -limit, limit);
+  rigid_kick(chassis, v3_all(0.0f), v3_scale(axis, angular_impulse));
 }
 
 #endif

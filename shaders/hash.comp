@@ -5,7 +5,7 @@
 
 #include "shaders/state_hash.glsl"
 
-// The host adds its mesh and its model.
+// The host hashes the body's mesh and model.
 void hash_settings(uint slot) {
   hash_add(solids[slot].form);
   hash_add(solids[slot].hull.extent);
@@ -67,7 +67,7 @@ void hash_caches(uint slot) {
   hash_add(vehicles[slot].wheel_twist);
 }
 
-// A sum over the ids of the triggers that it is in.
+// A sum over the ids of the triggers that the body is in.
 uint64_t sum_triggers(uint slot, uint world) {
   uint64_t sum = 0;
   KEEP_LOOP for (uint group = 0; group < worlds[world].trigger_groups; group++) {

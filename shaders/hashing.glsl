@@ -1,4 +1,4 @@
-// What the hash tables and the state hash scramble their keys with.
+// The bit mixer of the hash tables and the state hash.
 #ifndef JOUNCE_SHADERS_HASHING_GLSL
 #define JOUNCE_SHADERS_HASHING_GLSL
 

@@ -1,5 +1,5 @@
 #version 460
-// Reads the slots that the host names. Writes all of their state for it to read. An invocation
+// Reads the slots that the host names. Writes all of their state to `body_readbacks`. An invocation
 // handles one slot.
 #include "shaders/store.glsl"
 

@@ -1,6 +1,6 @@
-// The records of bodies, models and worlds that the host and the device both see. Buffers use the
-// scalar layout, which packs 4-byte members exactly as C does. Padding keeps the busy ones at
-// multiples of 16 bytes.
+// The records of bodies, models and worlds that the host and the device share. Buffers use the
+// scalar layout, which packs 4-byte members exactly as C does. Padding keeps the records that
+// kernels read most at multiples of 16 bytes.
 #ifndef JOUNCE_SHADERS_LAYOUT_H
 #define JOUNCE_SHADERS_LAYOUT_H
 
@@ -12,9 +12,9 @@
 #define MAX_WHEELS 8
 #define MAX_CONTACTS 8
 #define HULL_QUADS 6
-// The gatherers keep the deepest feature under each quarter of each quad.
+// The terrain gatherers keep the deepest feature under each quarter of each quad of a box hull.
 #define HULL_QUARTERS 24
-// The side of the raster gatherer's render area.
+// The side of the raster gatherer's render area, in terrain samples.
 #define FOOTPRINT_SIDE 1024
 
 // ---- Bodies
@@ -41,12 +41,14 @@ STRUCT(Body) {
 // A body's id is generation << ID_INDEX_BITS | index, with the index counted within its world.
 #define ID_INDEX_BITS 24
 
+// Which body is in a slot.
 STRUCT(Tag) {
   uint32_t generation; // 0 in an empty slot
-  uint32_t model;      // of a vehicle
+  uint32_t model; // a vehicle's index in the table of models
 };
 
-// How long a body has stayed in one place, with the same company.
+// How long a body has stayed in one place with the same neighbours. `offset` and `orientation` are
+// the pose at which the timer started.
 STRUCT(Rest) {
   uint32_t asleep;
   uint32_t company;
@@ -55,20 +57,23 @@ STRUCT(Rest) {
   Quat orientation;
 };
 
+// The state of a vehicle that lasts from one tick to the next.
 STRUCT(Vehicle) {
-  Vec3 wheel_push;  // the summed impulse of all wheels on this body in the last substep,
-  Vec3 wheel_twist; // and its moment: the next substep's first guess
+  // The summed linear and angular impulse of all wheels on this body in the last substep. They warm
+  // start the next substep.
+  Vec3 wheel_push;
+  Vec3 wheel_twist;
   float steer_angle;
-  float turbo_used; // 0 to 1
+  float turbo_used; // the fraction of the tank, 0 to 1
   float jump_wait;  // seconds
   float lying_time; // seconds spent overturned and still
   float righting_time_left;
-  uint32_t contact_count; // entries of the contact cache
-  uint32_t hull_contacts; // points that pressed on anything in the last tick
-  Vec3 ground_velocity;   // of what the wheels last stood on, under the axle that it turns about
+  uint32_t contact_count; // its entries in `cached_contacts`
+  uint32_t hull_contacts; // contact points that pushed on anything in the last tick
+  Vec3 ground_velocity; // of what the wheels last stood on, under the steering pivot
 };
 
-// What a vehicle's controls come to in one tick.
+// The forces and targets that a vehicle's controls ask for in one tick.
 STRUCT(Intent) {
   float thrust;
   float engine_force;
@@ -81,12 +86,12 @@ STRUCT(Intent) {
 STRUCT(Wheel) {
   float compression;
   float spin;
-  float load; // impulses of the last substep: along the ground's normal,
-  float pull; // along the rolling direction,
-  float side; // and across it
+  float load; // of the last substep, along the ground's normal
+  float pull; // of the last substep, along the rolling direction
+  float side; // of the last substep, across the rolling direction
 };
 
-// What a contact passes to the next tick, to start from.
+// The warm start of one contact between a lone vehicle's hull and the terrain.
 STRUCT(CachedContact) {
   uint32_t feature;
   Vec3 impulse;
@@ -94,12 +99,13 @@ STRUCT(CachedContact) {
 
 #define NO_THRESHOLD 1e30f
 
-// What some contacts have pushed a body with in one tick.
+// The sum of some contacts' impulses on a body over one tick, from which a contact event is made.
 STRUCT(Blow) {
   Vec3 impulse;
-  float weight; // the sum of the parts along the normals, which the next two are weighted by
+  float weight; // the sum of the normal impulses
+  // `normal` and `point` are sums weighted by normal impulse: divide by `weight` for the mean.
   Vec3 normal;
-  Vec3 place; // from where the centre of mass began the tick
+  Vec3 place; // relative to the centre of mass at the start of the tick
 };
 
 SHARED Blow blow_none(void) {
@@ -107,10 +113,10 @@ SHARED Blow blow_none(void) {
   return none;
 }
 
-SHARED Blow blow_add(Blow blow, Vec3 impulse, Vec3 normal, Vec3 place) {
+SHARED Blow blow_add(Blow impact, Vec3 impulse, Vec3 normal, Vec3 point) {
   float weight = v3_dot(impulse, normal);
-  Blow sum = {v3_add(blow.impulse, impulse), blow.weight + weight,
-              v3_add_scaled(blow.normal, normal, weight), v3_add_scaled(blow.place, place, weight)};
+  Blow sum = {v3_add(impact.impulse, impulse), impact.weight + weight,
+              v3_add_scaled(impact.normal, normal, weight), v3_add_scaled(impact.place, point, weight)};
   return sum;
 }
 
@@ -147,7 +153,7 @@ STRUCT(WheelModel) {
   float cornering; // N/rad
   float rolling_resistance;
   float steer;
-  float ackermann; // its x over its distance from the axle that the vehicle turns about
+  float ackermann; // the hub's x over its distance from the steering pivot
   float drive;     // its share of the engine
   float brake_force;
   float handbrake_force;
@@ -155,15 +161,15 @@ STRUCT(WheelModel) {
   uint32_t padding[3];
 };
 
-// Pushes and pulls are in m/s^2, and the rest of the rates in 1/s.
+// Pushes and pulls are in m/s^2, and the other rates in 1/s.
 STRUCT(HoverModel) {
   Vec3 engines[4];
-  Vec3 middle; // of the engines
-  float skid;  // the radius of the ball around an engine that cannot enter a field
+  Vec3 middle; // the mean of the engines' positions
+  float skid; // of the sphere around an engine that cannot enter a field
   float ride_height;
   float pull;
   float damping_ratio;
-  float yield; // the most that an engine gives to a push, over what the centre of mass does
+  float yield; // the largest inverse effective mass at an engine, times the car's mass
   float thrust;
   float reverse;
   float strafe;
@@ -172,10 +178,11 @@ STRUCT(HoverModel) {
   float brake;
   float turn_rate;
   float brake_turn;
-  float berth; // m
+  float berth; // m; see field/shy.comp
 };
 
-// A hover car has no wheels, and uses the members up to the hull's, the turbo's and `hover`.
+// A hover car has no wheels. It uses the members up to `hull_restitution`, the turbo's, and
+// `hover`.
 STRUCT(VehicleModel) {
   Vec3 origin;
   float mass;
@@ -200,11 +207,11 @@ STRUCT(VehicleModel) {
   float jump_speed;
   float jump_cooldown;
   float righting_torque;
-  float righting_delay; // negative if it never starts by itself
+  float righting_delay; // negative if self-righting never starts by itself
   uint32_t wheel_count;
   float wheel_top;    // the highest start of a wheel's ray
-  float wheel_radius; // the largest
-  float wheel_reach;  // of any wheel, from the centre of mass
+  float wheel_radius; // of the largest wheel
+  float wheel_reach; // the farthest that any wheel reaches from the centre of mass
   WheelModel wheels[MAX_WHEELS];
   HoverModel hover;
   float steering_overhang; // how much further to the side the wheels reach at full lock
@@ -220,9 +227,9 @@ typedef const VehicleModel *ModelRef;
 #define MODEL(ref) (*(ref))
 #endif
 
-// ---- Terrain. The pool is an array of 32-bit words, and a tile is TILE_WORDS of them: heights,
-// then the pyramid of maximum heights, then materials at four a word, then its bend. Tiles repeat
-// their shared border, so a cell's corners are always in one tile.
+// ---- Terrain. The terrain pool is an array of 32-bit words, and a tile is TILE_WORDS of them:
+// heights, then the pyramid of maximum heights, then materials at four a word, then its sharpest
+// bend. Tiles repeat their shared border, so a cell's corners are always in one tile.
 
 #define TILE_SHIFT 6
 #define TILE_CELLS 64
@@ -240,23 +247,23 @@ STRUCT(TerrainRef) {
   int32_t rows;
   float cell_high; // cell size = high + low, where high times any column is exact in a float
   float cell_low;
-  uint32_t table;     // in the pool: the start of each tile, row after row
-  uint32_t frictions; // in the pool: each material's friction
-  float friction;     // everywhere; negative if there is a material map
+  uint32_t table; // offset in the pool of the tiles' offsets, row after row
+  uint32_t frictions; // offset in the pool of each material's friction
+  float friction; // of the whole terrain; negative if there is a material map
 };
 
 // A sparse grid; see field/lookup.h.
 STRUCT(Lookup) {
   uint32_t first_word;
-  uint32_t mask; // its entries, less 1; 0 if it has none
+  uint32_t mask; // the number of entries minus 1; 0 if the grid is empty
   float cell_size;
 };
 
-// A world's fields. The words are in the field index.
+// A world's fields. Word offsets are into the `field_index` buffer.
 STRUCT(FieldSet) {
-  uint32_t terrain; // the place of the terrain's field in the table, or FIELD_NONE
+  uint32_t terrain; // the index of the terrain's field in `field_table`, or FIELD_NONE
   Lookup lookup;
-  uint32_t wide_word; // those that move, or are too large for the grid
+  uint32_t wide_word; // the list of fields that move, or are too large for the grid
   uint32_t wide_count;
   uint32_t has_solid;
   uint32_t version; // changes whenever a field does
@@ -270,37 +277,39 @@ STRUCT(FieldSet) {
 STRUCT(WorldRecord) {
   Vec3 gravity;
   TerrainRef terrain;
-  Position low; // the bounds
+  Position low; // the world's bounds
   Position high;
   uint32_t sleeps;
-  uint32_t last_swept_trigger;    // the id of the newest that has been there for a tick
-  uint32_t has_unlisted_triggers; // see Extra.unlisted_triggers
+  uint32_t last_swept_trigger; // the id of the newest trigger that has existed for a tick
+  uint32_t has_unlisted_triggers; // see BodyExtras.unlisted_triggers
   FieldSet fields;
   float detail_distance; // 0 for no level of detail
-  uint32_t viewer_word;  // in the field index: whole metres, three for each viewer
+  uint32_t viewer_word; // in `field_index`: x, y and z of each viewer, in whole metres
   uint32_t viewer_count;
-  uint32_t tick; // its low bits, kept only with a level of detail
+  uint32_t tick; // the low bits; kept only with a level of detail
   float contact_threshold;
-  uint32_t trigger_groups; // past the last that has a trigger
-  uint32_t floor_count;    // of levels and kinematic bodies, which hover cars ride on
-  float hover_reach;       // m: the farthest that its hover cars feel a level's walls from
+  uint32_t trigger_groups; // the last group that has a trigger, plus 1
+  uint32_t floor_count; // levels and kinematic bodies, which hover cars ride on
+  float hover_reach; // m: the farthest that its hover cars sample a level's walls from
   uint32_t padding;
-  uint32_t first_triggers[TRIGGER_GROUPS]; // of each group, in the table, or TRIGGER_NONE
+  uint32_t first_triggers[TRIGGER_GROUPS]; // each group's head in `triggers`, or TRIGGER_NONE
 };
 
 // ---- One submission
 
+// The push constants of every kernel.
 STRUCT(Parameters) {
   float tick_seconds;
   uint32_t substeps;
   uint32_t slot_count; // the stride of the arrays that have several rows for each slot
   uint32_t pool_sizes[POOL_COUNT];
   uint32_t cache_size;  // entries of the contact cache
-  uint32_t crowd_limit; // cells of the grid with more bodies are passed over
-  uint32_t cell_mask;   // the size of the broad phase's table, less 1
-  float elapsed;        // seconds of the tick that the movers have moved through
-  uint32_t stage;       // of the solver
-  uint32_t first;       // the items of this dispatch
+  uint32_t crowd_limit; // broad phase cells with more bodies are skipped
+  uint32_t cell_mask; // the size of the broad phase's hash table minus 1
+  float elapsed; // seconds of the tick that the solver has integrated so far
+  uint32_t stage; // the solver's STAGE_*
+  // `first` and `count` are the items of this dispatch, unless the kernel says otherwise.
+  uint32_t first;
   uint32_t count;
 };
 
@@ -314,7 +323,8 @@ STRUCT(Page) {
   uint32_t world;
 };
 
-// The steps in one unit of each of a Pose's numbers. The protocol fixes all but the first.
+// Quantization steps per unit of each of a PackedBody's numbers. The protocol fixes all but the
+// first.
 #define POSE_STEPS_PER_METRE 2048
 #define POSE_ORIENTATION_STEPS 512
 #define POSE_VELOCITY_STEPS 16
@@ -322,12 +332,14 @@ STRUCT(Page) {
 #define POSE_COMPRESSION_STEPS 15 // in the suspension's travel
 #define POSE_SLIP_STEPS 2
 
-// What a body is delta-coded by. Pairs are signed, 16 bits each, the first in the low half.
+// The quantized state that snapshots delta-code. Orientation and velocities are pairs of signed
+// 16-bit values, the first in the low half.
 STRUCT(Bearing) {
   Int3 position; // rounded down
   uint32_t orientation[2];
   uint32_t velocities[3];
-  uint32_t marks; // paired: its teleports, doubled, plus 1 if it sleeps; and its steering angle
+  // Low half: the teleport count times 2, plus 1 if asleep. High half: the steering angle.
+  uint32_t marks;
 };
 
 // A body as streaming reads it, in one cache line. An empty slot has its index, with generation 0.
@@ -336,12 +348,12 @@ STRUCT(Pose) {
   uint32_t id_high;
   Bearing bearing;
   uint32_t look;
-  uint32_t size;         // its wheel count in the low 4 bits, under its reach in whole metres
+  uint32_t size; // wheel count in the low 4 bits, bounding radius in whole metres above
   uint32_t compressions; // 4 bits for each wheel
-  uint32_t slips[2];     // a signed byte for each: its rim's speed, less the vehicle's own
+  uint32_t slips[2]; // a signed byte for each wheel: its rim's speed minus the vehicle's
 };
 
-// A slot read back whole.
+// All the state of one slot, read back for the host.
 STRUCT(Inspection) {
   uint64_t gathered[HULL_QUARTERS];
   VehicleState state;

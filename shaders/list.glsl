@@ -1,14 +1,15 @@
 // Lists of work, which one kernel appends to and a later one is dispatched over. Their order varies
 // from run to run, and nothing depends on it.
 
-// Counts more items, of which a workgroup takes `each`, and sets `at` to the place of the first.
-#define LISTING_GROW(listing, each, at, items)                                                     \
-  at = atomicAdd(listing.count, items);                                                            \
-  if ((at + (each) - 1) % (each) + (items) >= (each)) {                                            \
-    atomicMax(listing.groups[0], min((at + (items) - 1) / (each) + 1, MAX_GROUPS));                \
+// Reserves `items` entries of a list and sets `at` to the index of the first. Grows the list's
+// indirect dispatch to match, for workgroups that take `per_group` items each.
+#define LISTING_GROW(header, per_group, at, items)                                                     \
+  at = atomicAdd(header.count, items);                                                            \
+  if ((at + (per_group) - 1) % (per_group) + (items) >= (per_group)) {                                            \
+    atomicMax(header.groups[0], min((at + (items) - 1) / (per_group) + 1, MAX_GROUPS));                \
   }
 
-// Shares out `count` items among the invocations of a dispatch.
+// A grid-stride loop: shares out `count` items among the invocations of a dispatch.
 #define FOR_SHARE(at, count)                                                                       \
   KEEP_LOOP for (uint at = gl_GlobalInvocationID.x, end_of_##at = (count); at < end_of_##at;       \
                  at += gl_NumWorkGroups.x * gl_WorkGroupSize.x)

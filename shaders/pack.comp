@@ -1,59 +1,59 @@
 #version 460
-// Reads bodies. Writes their poses in the steps of snapshots, in the order of the page list, which
-// keeps each world's together. An invocation handles one slot.
+// Reads bodies. Writes them quantized for snapshots, in the order of the page list, which keeps
+// each world's bodies together. An invocation handles one slot.
 #include "shaders/page.glsl"
 
 #include "shaders/position.h"
 
-uint pair(vec2 values, float steps) {
+uint pack_int16_pair(vec2 values, float steps) {
   ivec2 whole = ivec2(round(values * steps));
   return uint(whole.x) & 0xffffu | uint(whole.y) << 16;
 }
 
-Bearing bearing_of(uint slot, Body body) {
+Bearing quantize_state(uint slot, Body body) {
   Position origin = body_origin(body, solids[slot].origin);
   ivec3 steps = ivec3(origin.cell.x, origin.cell.y, origin.cell.z) * POSE_STEPS_PER_METRE +
                 ivec3(floor(origin.offset * POSE_STEPS_PER_METRE));
   uint flags = (solids[slot].teleports & 0xffu) << 1 | standings[slot].rest.asleep;
   return Bearing(
       Int3(steps.x, steps.y, steps.z),
-      uint[](pair(body.orientation.v.xy, POSE_ORIENTATION_STEPS),
-             pair(vec2(body.orientation.v.z, body.orientation.w), POSE_ORIENTATION_STEPS)),
-      uint[](pair(body.velocity.xy, POSE_VELOCITY_STEPS),
-             pair(vec2(body.velocity.z, body.angular_velocity.x), POSE_VELOCITY_STEPS),
-             pair(body.angular_velocity.yz, POSE_VELOCITY_STEPS)),
-      flags | pair(vec2(0, vehicles[slot].steer_angle), POSE_STEER_STEPS));
+      uint[](pack_int16_pair(body.orientation.v.xy, POSE_ORIENTATION_STEPS),
+             pack_int16_pair(vec2(body.orientation.v.z, body.orientation.w), POSE_ORIENTATION_STEPS)),
+      uint[](pack_int16_pair(body.velocity.xy, POSE_VELOCITY_STEPS),
+             pack_int16_pair(vec2(body.velocity.z, body.angular_velocity.x), POSE_VELOCITY_STEPS),
+             pack_int16_pair(body.angular_velocity.yz, POSE_VELOCITY_STEPS)),
+      flags | pack_int16_pair(vec2(0, vehicles[slot].steer_angle), POSE_STEER_STEPS));
 }
 
-void add_wheels(inout Pose pose, uint slot, uint model, Body body) {
+void add_wheels(inout Pose packed_body, uint slot, uint model, Body body) {
   float speed = dot(body.velocity, quat_axes(body.orientation).z);
   uint64_t slips = 0;
   KEEP_LOOP for (uint i = 0; i < models[model].wheel_count; i++) {
-    float share = wheels[row_of(slot, i)].compression / models[model].wheels[i].travel;
+    float fraction = wheels[row_of(slot, i)].compression / models[model].wheels[i].travel;
     float slip = wheels[row_of(slot, i)].spin * models[model].wheels[i].radius - speed;
-    pose.compressions |= uint(round(clamp(share, 0, 1) * POSE_COMPRESSION_STEPS)) << 4 * i;
+    packed_body.compressions |= uint(round(clamp(fraction, 0, 1) * POSE_COMPRESSION_STEPS)) << 4 * i;
     slips |= uint64_t(int(round(clamp(slip * POSE_SLIP_STEPS, -127, 127))) & 0xff) << 8 * i;
   }
-  pose.size |= models[model].wheel_count;
-  pose.slips = uint[](uint(slips), uint(slips >> 32));
+  packed_body.size |= models[model].wheel_count;
+  packed_body.slips = uint[](uint(slips), uint(slips >> 32));
 }
 
 void main() {
   Page page = pages[page_number()];
   uint slot = page_slot(page);
-  Tag tag = tags[slot];
-  Pose pose = Pose(page_index(page) | tag.generation << ID_INDEX_BITS,
-                   tag.generation >> (32 - ID_INDEX_BITS),
+  Tag header = tags[slot];
+  Pose packed_body = Pose(page_index(page) | header.generation << ID_INDEX_BITS,
+                   header.generation >> (32 - ID_INDEX_BITS),
                    Bearing(Int3(0, 0, 0), uint[](0, 0), uint[](0, 0, 0), 0), 0, 0, 0, uint[](0, 0));
-  if (tag.generation != 0) {
+  if (header.generation != 0) {
     Body body = bodies[slot];
     Box hull = solids[slot].hull;
-    pose.bearing = bearing_of(slot, body);
-    pose.look = solids[slot].look;
-    pose.size = uint(length(hull.center - solids[slot].origin) + length(hull.extent)) << 4;
+    packed_body.bearing = quantize_state(slot, body);
+    packed_body.look = solids[slot].look;
+    packed_body.size = uint(length(hull.center - solids[slot].origin) + length(hull.extent)) << 4;
     if (solids[slot].own_role == ROLE_WHEELED) {
-      add_wheels(pose, slot, tag.model, body);
+      add_wheels(packed_body, slot, header.model, body);
     }
   }
-  poses[page_number() * PAGE_SLOTS + gl_LocalInvocationID.x] = pose;
+  poses[page_number() * PAGE_SLOTS + gl_LocalInvocationID.x] = packed_body;
 }

@@ -4,19 +4,19 @@
 
 #define NO_ROOM 0xffffffffu
 
-// Returns the first of `count` consecutive entries, or NO_ROOM. The pool's listing then has a
-// workgroup for each LIST_GROUP entries.
-uint pool_take(uint which, uint count) {
+// Returns the first of `count` consecutive entries, or POOL_NO_ROOM. The pool's ListHeader then has
+// a workgroup for each LIST_GROUP entries.
+uint pool_take(uint pool_id, uint count) {
   uint first;
-  LISTING_GROW(counters.pools[which], LIST_GROUP, first, count)
-  if (count > parameters.pool_sizes[which] || first > parameters.pool_sizes[which] - count) {
-    atomicOr(counters.overflowed, 1u << which);
+  LISTING_GROW(counters.pools[pool_id], LIST_GROUP, first, count)
+  if (count > parameters.pool_sizes[pool_id] || first > parameters.pool_sizes[pool_id] - count) {
+    atomicOr(counters.overflowed, 1u << pool_id);
     first = NO_ROOM;
   }
   return first;
 }
 
-bool pool_has_overflowed(uint which) { return (counters.overflowed >> which & 1u) != 0; }
+bool pool_has_overflowed(uint pool_id) { return (counters.overflowed >> pool_id & 1u) != 0; }
 
 // Whether some neighbours are missing, so that no kernel may rely on the islands.
 bool broad_phase_has_overflowed() {

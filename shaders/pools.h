@@ -1,8 +1,8 @@
-// Pools hold what a tick needs an amount of that only the device can tell. All worlds share them.
+// Pools hold the scratch data whose size in a tick only the device can tell. All worlds share them.
 //
-// Kernels take entries with pool_take (pools.glsl), and count what they ask for even if it is not
-// there. All that runs before solve/enlist.comp writes only scratch data, and enlist.comp cancels
-// the rest of a tick in which a pool has overflowed. The host then grows the pool and runs the tick
+// Kernels take entries with pool_allocate (pools.glsl), which counts a request even if it does not
+// fit. Every kernel before solve/enlist.comp writes only scratch data, and that kernel cancels the
+// rest of a tick in which a pool has overflowed. The host then grows the pool and runs the tick
 // again, so a pool's size changes no result.
 #ifndef JOUNCE_SHADERS_POOLS_H
 #define JOUNCE_SHADERS_POOLS_H
@@ -14,7 +14,7 @@
 #define POOL_PARTS 4u      // of the narrow phase's large jobs; see collide/parts.glsl
 #define POOL_COUNT 5u
 
-// All but the manifolds follow the lists in their buffer, with entries of this many words.
+// All pools but the manifolds follow the lists in the list buffer, with entries of this many words.
 #define NEIGHBOUR_WORDS 2u
 #define SEARCH_WORDS 4u
 #define PART_WORDS 9u

@@ -1,4 +1,4 @@
-// The dialect that compiles as both GLSL and C, in which every header of this folder is written.
+// The dialect that compiles as both GLSL and C, in which every .h under shaders is written.
 //
 // Vector arithmetic goes through small functions: operators in GLSL, cglm in C. A parameter that a
 // function changes is declared INOUT(Type), used as AT(name) and passed as REF(variable).

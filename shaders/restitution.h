@@ -14,7 +14,8 @@ SHARED Vec3 impulse_between(Rigid before, Rigid after) {
   return v3_scale(v3_sub(after.velocity, before.velocity), 1.0f / after.inverse_mass);
 }
 
-// The same for the moment about its centre of mass.
+// The angular impulse about the centre of mass that took a dynamic body from one state to the
+// other.
 SHARED Vec3 moment_between(Rigid before, Rigid after) {
   Vec3 inverse = after.inverse_inertia;
   return axes_apply(after.axes, v3(1.0f / inverse.x, 1.0f / inverse.y, 1.0f / inverse.z),
@@ -22,8 +23,8 @@ SHARED Vec3 moment_between(Rigid before, Rigid after) {
 }
 
 // The work, in J, of impulses between a dynamic body and a partner, from their states before and
-// after. It is counted against the partner's motion, so it is the same in any frame. The impulses
-// are read off the first body, which for precision should be the lighter.
+// after. It is measured relative to the partner's motion, so it is the same in any frame. The
+// impulses are derived from the first body, which for precision should be the lighter.
 SHARED float contact_work(Rigid before, Rigid after, Rigid partner_before, Rigid partner_after) {
   Vec3 arm = v3_sub(after.center, partner_after.center);
   Vec3 velocities = v3_add(v3_sub(before.velocity, rigid_velocity_at(partner_before, arm)),
@@ -34,7 +35,7 @@ SHARED float contact_work(Rigid before, Rigid after, Rigid partner_before, Rigid
                  v3_dot(moment_between(before, after), spins));
 }
 
-// The same for two bodies in either order.
+// As contact_work, for two bodies in either order.
 SHARED float pair_work(Rigid a_before, Rigid a, Rigid b_before, Rigid b) {
   return a.inverse_mass >= b.inverse_mass ? contact_work(a_before, a, b_before, b)
                                           : contact_work(b_before, b, a_before, a);
@@ -50,31 +51,32 @@ SHARED float energy_of_change(Rigid before, Rigid after) {
                         v3_sub(after.angular_velocity, before.angular_velocity)));
 }
 
-SHARED void rigid_scale_change(Rigid before, INOUT(Rigid) after, float share) {
-  AT(after).velocity = v3_mix(before.velocity, AT(after).velocity, share);
-  AT(after).angular_velocity = v3_mix(before.angular_velocity, AT(after).angular_velocity, share);
+SHARED void rigid_scale_change(Rigid before, INOUT(Rigid) after, float fraction) {
+  AT(after).velocity = v3_mix(before.velocity, AT(after).velocity, fraction);
+  AT(after).angular_velocity = v3_mix(before.angular_velocity, AT(after).angular_velocity, fraction);
 }
 
-// Scales down what contact_bounce has done to two bodies. `bounce_work` is the work of that, and
-// `impact_work` that of their contacts in the substeps, which is negative. Returns the share of the
-// impulses that is kept.
+// Scales down what contact_apply_restitution has done to two bodies. `bounce_work` is the work of
+// that bounce, and `impact_work` the work of their contacts in the substeps, which is negative.
+// Returns the fraction of the bounce's impulses that is kept.
 SHARED float bounce_limit(Rigid a_before, INOUT(Rigid) a, Rigid b_before, INOUT(Rigid) b,
                           float bounce_work, float impact_work, float restitution) {
-  // A share s of the bounce does the work scale * ((s - turning)^2 - turning^2). If `turning` is
-  // positive the bodies were still closing a gap, and that much of it only ends the impact.
+  // A fraction s of the bounce does the work scale * ((s - minimum_at)^2 - minimum_at^2). If
+  // `minimum_at` is positive the bodies were still closing a gap, and that much of the bounce only
+  // ends the impact.
   float scale = energy_of_change(a_before, AT(a)) + energy_of_change(b_before, AT(b));
   if (!(scale > 0.0f)) {
     return 1.0f;
   }
-  float turning = 0.5f * (1.0f - bounce_work / scale);
-  float closing = max_float(turning, 0.0f);
-  float parting = min_float(turning, 0.0f);
+  float minimum_at = 0.5f * (1.0f - bounce_work / scale);
+  float closing = max_float(minimum_at, 0.0f);
+  float parting = min_float(minimum_at, 0.0f);
   float absorbed = max_float(closing * closing - impact_work / scale, 0.0f);
-  float share = clamp_float(
-      turning + sqrtf(restitution * restitution * absorbed + parting * parting), 0.0f, 1.0f);
-  rigid_scale_change(a_before, a, share);
-  rigid_scale_change(b_before, b, share);
-  return share;
+  float fraction = clamp_float(
+      minimum_at + sqrtf(restitution * restitution * absorbed + parting * parting), 0.0f, 1.0f);
+  rigid_scale_change(a_before, a, fraction);
+  rigid_scale_change(b_before, b, fraction);
+  return fraction;
 }
 
 #endif

@@ -15,7 +15,7 @@ STRUCT(Rigid) {
   Vec3 inverse_inertia; // about its own axes
 };
 
-// The immovable partner of a constraint, at the origin.
+// An immovable body at the origin, as the second body of a constraint.
 SHARED Rigid rigid_static(void) {
   Vec3 zero = v3_all(0.0f);
   Quat identity = quat_of(zero, 1.0f);
@@ -37,14 +37,15 @@ SHARED Vec3 rigid_velocity_at(Rigid rigid, Vec3 arm) {
   return v3_add(rigid.velocity, v3_cross(rigid.angular_velocity, arm));
 }
 
-// The speed along `felt` that a unit impulse along `pushed` gives the point by turning the body.
-SHARED float rigid_coupling(Rigid rigid, Vec3 arm, Vec3 pushed, Vec3 felt) {
-  Vec3 lever = axes_to_local(rigid.axes, v3_cross(arm, pushed));
-  return v3_dot(axes_to_local(rigid.axes, v3_cross(arm, felt)),
+// The speed along `velocity_axis` that a unit impulse along `impulse_axis` gives the point by
+// rotating the body.
+SHARED float rigid_coupling(Rigid rigid, Vec3 arm, Vec3 impulse_axis, Vec3 velocity_axis) {
+  Vec3 lever = axes_to_local(rigid.axes, v3_cross(arm, impulse_axis));
+  return v3_dot(axes_to_local(rigid.axes, v3_cross(arm, velocity_axis)),
                 v3_mul(rigid.inverse_inertia, lever));
 }
 
-// The whole speed that a unit impulse along `direction` gives the point, in that direction.
+// The speed along `direction` that a unit impulse in that direction gives the point.
 SHARED float rigid_yield(Rigid rigid, Vec3 arm, Vec3 direction) {
   return rigid.inverse_mass + rigid_coupling(rigid, arm, direction, direction);
 }
@@ -55,7 +56,7 @@ SHARED void rigid_kick(INOUT(Rigid) rigid, Vec3 impulse, Vec3 moment) {
       AT(rigid).angular_velocity, axes_apply(AT(rigid).axes, AT(rigid).inverse_inertia, moment));
 }
 
-// Whatever changes a body last in a tick or a command passes its velocities through these.
+// The last step of a tick or a command that changes a body clamps its velocities with these two.
 SHARED Vec3 limit_velocity(Vec3 velocity) {
   return v3_limit(velocity, SPEED_LIMIT_SHARE * MAX_SPEED);
 }
@@ -72,20 +73,21 @@ SHARED void rigid_limit_velocities(INOUT(Rigid) rigid) {
 // A body's mean spin over `seconds`, by the implicit midpoint rule on Euler's equations. All is in
 // its principal axes.
 SHARED Vec3 midpoint_spin(Vec3 spin, Vec3 inertia, Vec3 inverse_inertia, float seconds) {
-  Vec3 unevenness = v3(inertia.y - inertia.z, inertia.z - inertia.x, inertia.x - inertia.y);
-  Vec3 coupling = v3_scale(v3_mul(unevenness, inverse_inertia), 0.5f * seconds);
-  // The rounds diverge for a very long substep, or an inertia that no real body has.
-  Vec3 most = v3_all(0.5f * v3_length(spin));
+  Vec3 inertia_differences = v3(inertia.y - inertia.z, inertia.z - inertia.x, inertia.x - inertia.y);
+  Vec3 coupling = v3_scale(v3_mul(inertia_differences, inverse_inertia), 0.5f * seconds);
+  // The iteration diverges for a very long substep, or an inertia that no real body has.
+  Vec3 max_change = v3_all(0.5f * v3_length(spin));
   Vec3 mean = spin;
   UNROLL for (uint32_t i = 0u; i < MIDPOINT_ROUNDS; i++) {
     Vec3 change = v3_mul(coupling, v3(mean.y * mean.z, mean.z * mean.x, mean.x * mean.y));
-    mean = v3_add(spin, v3_min(v3_max(change, v3_negate(most)), most));
+    mean = v3_add(spin, v3_min(v3_max(change, v3_negate(max_change)), max_change));
   }
   return mean;
 }
 
-// Moves a dynamic body. Its angular momentum is held, and it turns by the Cayley transform of its
-// mean spin, which holds its energy too. So a tumbling body wobbles, and is neither fed nor damped.
+// Integrates a dynamic body's pose. Its angular momentum is conserved, and it rotates by the Cayley
+// transform of its mean spin, which conserves energy too. So a tumbling body wobbles, and neither
+// gains nor loses energy.
 SHARED void rigid_advance(INOUT(Rigid) rigid, Vec3 inertia, float seconds) {
   Rigid now = AT(rigid);
   rigid_limit_velocities(REF(now));
@@ -93,7 +95,7 @@ SHARED void rigid_advance(INOUT(Rigid) rigid, Vec3 inertia, float seconds) {
 
   Vec3 spin = axes_to_local(now.axes, now.angular_velocity);
   Vec3 momentum = axes_to_world(now.axes, v3_mul(inertia, spin));
-  // That transform turns too little, which a slightly longer step makes up for.
+  // The Cayley transform rotates too little, which a slightly longer step makes up for.
   float half_step = seconds * half_tangent_ratio(v3_dot(spin, spin) * seconds * seconds);
   spin = midpoint_spin(spin, inertia, now.inverse_inertia, 2.0f * half_step);
   now.orientation =

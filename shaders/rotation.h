@@ -33,9 +33,9 @@ SHARED float v3_largest(Vec3 a) { return max_float(a.x, max_float(a.y, a.z)); }
 // The zero vector stays zero.
 SHARED Vec3 v3_unit(Vec3 a) { return v3_scale(a, 1.0f / max_float(v3_length(a), 1e-18f)); }
 
-SHARED Vec3 v3_limit(Vec3 a, float most) {
+SHARED Vec3 v3_limit(Vec3 a, float max_length) {
   float size = v3_length(a);
-  return v3_scale(a, size > most ? most / size : 1.0f);
+  return v3_scale(a, size > max_length ? max_length / size : 1.0f);
 }
 
 // The part of `a` at right angles to the unit vector `normal`.

@@ -1,5 +1,5 @@
-// What a body is made of: its form, its mass and its surface. Vehicles and props both have one.
-// Points are in the model's axes, measured from the centre of mass.
+// A body's shape, mass and surface properties, for vehicles and props alike. Points are in the
+// model's axes, measured from the centre of mass.
 #ifndef JOUNCE_SHADERS_SOLID_H
 #define JOUNCE_SHADERS_SOLID_H
 
@@ -12,7 +12,7 @@
 #define FORM_LEVEL 4u // see level/layout.h
 
 #define ROLE_PROP 0u
-#define ROLE_STATIC 1u // or kinematic, or frozen: nothing moves it but its own velocities
+#define ROLE_STATIC 1u // also kinematic or frozen: only its own velocities move it
 #define ROLE_WHEELED 2u
 #define ROLE_HOVER 3u
 
@@ -20,17 +20,18 @@
 #define TRAIT_FROZEN 2u
 #define TRAIT_FORCED 4u
 
-// A filter has a body's layers in its low half, and the layers that it meets in its high half.
+// A collision filter has a body's layers in its low half, and the layers that it collides with in
+// its high half.
 #define FILTER_BITS 16u
 #define FILTER_DEFAULT 0xffff0001u
 
-// A mesh in the shape pool is its clusters, the particles of each in turn, its distances, and a
+// A mesh in the shape pool is its clusters, the particles of each cluster in turn, its SDF, and a
 // bone for each particle (see level/layout.h). All are floats, in voxels from the middle of the
 // grid.
 #define SHAPE_CLUSTERS 32u
 #define CLUSTER_WORDS 4u // centre, radius
-// A point, its normal, the angle within which the normals around it lie, and on an edge half of
-// the stretch that it stands for.
+// A particle is a point, its normal, the half-angle of the cone of nearby normals, and on an edge
+// half of the stretch of edge that it stands for.
 #define PARTICLE_WORDS 10u
 
 STRUCT(Box) {
@@ -38,6 +39,7 @@ STRUCT(Box) {
   Vec3 extent; // half the size
 };
 
+// Where a mesh is in the shape pool, and the size of its SDF.
 STRUCT(GridRef) {
   uint32_t first_word;
   uint32_t cluster_size;
@@ -49,23 +51,25 @@ STRUCT(Solid) {
   uint32_t form;
   uint32_t role;
   uint32_t filter_bits;
-  float radius; // a sphere or capsule is its hull shrunk by this, then grown round again
-  Box hull;     // around the form
-  Box reach; // around all that can touch: the wheels or a hover car's berth, and a mesh's padding
+  float radius; // a sphere or capsule is `hull` shrunk by this, then rounded by it
+  Box hull; // the box around the shape
+  // The box around all that can touch: the wheels or a hover car's avoidance radius, and a mesh's
+  // padding.
+  Box reach;
   GridRef grid;
-  Vec3 origin; // the model's own
+  Vec3 origin; // the model's origin
   float mass;
   Vec3 inertia;
-  Quat principal; // turns the axes of `inertia` into the model's
+  Quat principal; // rotates the axes of `inertia` into the model's
   float friction;
   float restitution;
   float linear_damping; // 1/s
   float angular_damping;
-  uint32_t look; // its number in the world
+  uint32_t look; // the look's number in the world
   uint32_t teleports;
   uint32_t own_role; // its role when it is not frozen
   uint32_t traits;
-  float threshold; // of its contact events; 0 for its world's
+  float threshold; // 0 to use the world's
 };
 
 #endif

@@ -1,5 +1,5 @@
-// The state hash is a sum over a world's bodies and joints, which their order cannot change. Each
-// is known by its id, never by its place in the store. sim/state_hash.c adds what the host keeps.
+// The state hash is a sum over a world's bodies and joints, so their order cannot change it. Each
+// is hashed with its id, never with its slot. server/sim/state_hash.c adds what the host keeps.
 #include "shaders/hashing.glsl"
 
 uint64_t hash;

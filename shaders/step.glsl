@@ -1,4 +1,4 @@
-// What the two step kernels share: one vehicle's tick, from the store and back.
+// What the two kernels for lone wheeled vehicles share: load a vehicle, run its tick, and store it.
 #include "shaders/collide/footing.glsl"
 #include "shaders/losses.glsl"
 #include "shaders/vehicle.h"

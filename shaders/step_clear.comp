@@ -1,6 +1,6 @@
 #version 460
-// Reads controls, models and terrain. Advances by one tick the vehicles whose hulls touch nothing,
-// and lists those that it removes. An invocation takes one through all substeps.
+// Reads controls, models and terrain. Advances by one tick the lone vehicles whose hulls touch
+// nothing, and reports those that it removes. An invocation takes one vehicle through all substeps.
 #include "shaders/store.glsl"
 
 #include "shaders/list.glsl"

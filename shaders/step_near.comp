@@ -1,7 +1,7 @@
 #version 460
-// Reads controls, models, terrain, footings and the gathered keys. Advances by one tick the
-// vehicles that touch no other body, but whose hulls may touch the terrain or whose wheels find it
-// rough, and lists those that it removes. An invocation takes one through all substeps.
+// Reads controls, models, terrain, wheel contacts and the gathered keys. Advances by one tick the
+// lone vehicles whose hulls may touch the terrain or whose wheels are on rough terrain, and reports
+// those that it removes. An invocation takes one vehicle through all substeps.
 #include "shaders/store.glsl"
 
 #include "shaders/list.glsl"

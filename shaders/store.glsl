@@ -1,5 +1,5 @@
-// The store as a shader sees it. Arrays with several rows for each slot keep a row's slots
-// together, so that neighbouring invocations read neighbouring memory.
+// The buffers of the store, as kernels see them. An array with several rows for each slot keeps a
+// row's slots together, so that neighbouring invocations read neighbouring memory.
 #extension GL_EXT_shader_atomic_int64 : require
 
 #include "shaders/bindings.h"
@@ -74,7 +74,7 @@ BUFFER(BINDING_REPORTS) buffer ReportBuffer {
 #define SPOT(pair, at) manifold_table[(pair) + (at) / MANIFOLD_SPOTS].spots[(at) % MANIFOLD_SPOTS]
 #define PUSH(pair, at) manifold_table[(pair) + (at) / MANIFOLD_SPOTS].pushes[(at) % MANIFOLD_SPOTS]
 
-bool pair_is(Pair pair, uint trait) { return (pair.traits & trait) != 0; }
+bool pair_is(Pair pair, uint flag) { return (pair.traits & flag) != 0; }
 
 uint row_of(uint slot, uint row) { return row * parameters.slot_count + slot; }
 
@@ -84,7 +84,7 @@ bool is_forced(uint slot) {
   return (solids[slot].traits & TRAIT_FORCED) != 0 && solids[slot].role != ROLE_STATIC;
 }
 
-// Whether a body that nothing can push is on the move.
+// Whether the body is kinematic and has a velocity.
 bool drifts(uint slot) {
   return (solids[slot].traits & TRAIT_KINEMATIC) != 0 &&
          (bodies[slot].velocity != vec3(0) || bodies[slot].angular_velocity != vec3(0));

@@ -3,17 +3,19 @@
 //
 // Vulkan promises that invocations reconverge after a branch only if the whole workgroup entered it
 // together. So such a function must be called in uniform control flow: by every invocation of the
-// workgroup, equally often, and with no early return before it. One with no work asks for nothing.
+// workgroup, equally often, and with no early return before it. An invocation that has no work
+// calls it too, and asks for nothing.
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_ballot : require
 #extension GL_KHR_shader_subgroup_shuffle : require
 
-// As FOR_SHARE, in uniform control flow. In a workgroup's last round `at` may be `count` or more.
+// As FOR_GRID_STRIDE, in uniform control flow. In a workgroup's last iteration `at` may be `count`
+// or more.
 #define FOR_SHARE_UNIFORMLY(at, count)                                                             \
   KEEP_LOOP for (uint at = gl_GlobalInvocationID.x; at - gl_LocalInvocationID.x < (count);         \
                  at += gl_NumWorkGroups.x * gl_WorkGroupSize.x)
 
-// The invocations of this subgroup whose keys, of so many bits, are the same as this one's.
+// A ballot of the invocations of this subgroup whose keys equal this one's in the low `bits` bits.
 uvec4 subgroup_match(uint key, uint bits) {
   uvec4 peers = subgroupBallot(true);
   UNROLL for (uint bit = 0; bit < bits; bit++) {

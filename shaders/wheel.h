@@ -1,9 +1,9 @@
-// One sprung wheel for one substep: its footing, a spring, and a tyre.
+// One sprung wheel for one substep: its contact with the ground, a spring, and a tyre.
 //
 // Spring and tyre are implicit velocity constraints between the chassis and what the wheel stands
-// on, started from the last substep's impulses. All wheels see the same velocity (Jacobi), so no
-// side of a car is favoured. Since the tyre's impulse is then the running sum of its slip, a parked
-// tyre acts as a stiff spring to the ground and cannot creep.
+// on, warm started from the last substep's impulses. All wheels see the same velocity (Jacobi), so
+// no side of a car is favoured. Since the tyre's impulse is then the running sum of its slip, a
+// parked tyre acts as a stiff spring to the ground and cannot creep.
 #ifndef JOUNCE_SHADERS_WHEEL_H
 #define JOUNCE_SHADERS_WHEEL_H
 
@@ -18,27 +18,28 @@ STRUCT(Demand) {
   float brake;
   float handbrake;
   float wheel_count;
-  float wheel_mass; // the vehicle's, over the wheels
+  float wheel_mass; // the vehicle's mass over its wheel count
   float seconds;
 };
 
-// Turns the steering on by one substep.
-SHARED Demand wheels_demand(INOUT(float) steer_angle, ModelRef model, Intent intent,
+// Advances `steer_angle` by one substep, and returns that substep's demand.
+SHARED Demand wheels_demand(INOUT(float) steer_angle, ModelRef model, Intent actuation,
                             float seconds) {
-  float most = MODEL(model).steer_rate * seconds;
-  AT(steer_angle) += clamp_float(intent.steer_target - AT(steer_angle), -most, most);
+  float max_turn = MODEL(model).steer_rate * seconds;
+  AT(steer_angle) += clamp_float(actuation.steer_target - AT(steer_angle), -max_turn, max_turn);
   float wheel_count = TO_FLOAT(MODEL(model).wheel_count);
   Demand demand = {steering_tangent(AT(steer_angle)),
-                   intent.engine_force,
-                   intent.brake,
-                   intent.handbrake,
+                   actuation.engine_force,
+                   actuation.brake,
+                   actuation.handbrake,
                    wheel_count,
                    MODEL(model).mass / wheel_count,
                    seconds};
   return demand;
 }
 
-// Ackermann steering: every axle points at the same centre of the turn. It is no unit vector.
+// The direction of a wheel's axle, not normalized. With Ackermann steering every axle points at the
+// same centre of the turn.
 SHARED Vec3 wheel_axle(WheelModel model, float steer_tangent, Axes chassis) {
   float tangent = steer_tangent * model.steer;
   return axes_to_world(chassis, v3(1.0f + tangent * model.ackermann, 0.0f, tangent));
@@ -50,7 +51,7 @@ STRUCT(Footing) {
   Vec3 point;
   Vec3 normal;
   float cosine;      // between the normal and the strut
-  float compression; // more than the travel on the bump stop
+  float compression; // exceeds the travel when on the bump stop
   float friction;    // the surface's
 };
 
@@ -59,36 +60,36 @@ SHARED Footing wheel_meet_plane(WheelModel model, Rigid chassis, Surface plane) 
   Vec3 up = chassis.axes.y;
   Vec3 hub = v3_add(chassis.center, axes_to_world(chassis.axes, model.hub));
   float reach = model.travel + model.radius;
-  Footing footing;
-  footing.normal = plane.normal;
-  footing.cosine = max_float(v3_dot(plane.normal, up), WHEEL_MIN_COSINE);
-  float distance = v3_dot(plane.normal, v3_sub(hub, plane.point)) / footing.cosine;
-  footing.touches = plane.exists && footing.cosine > WHEEL_MIN_COSINE &&
+  Footing contact;
+  contact.normal = plane.normal;
+  contact.cosine = max_float(v3_dot(plane.normal, up), WHEEL_MIN_COSINE);
+  float distance = v3_dot(plane.normal, v3_sub(hub, plane.point)) / contact.cosine;
+  contact.touches = plane.exists && contact.cosine > WHEEL_MIN_COSINE &&
                     distance > -model.headroom && distance < reach;
-  footing.point = v3_add_scaled(hub, up, -distance);
-  footing.compression = reach - distance;
-  footing.friction = 0.0f;
-  return footing;
+  contact.point = v3_add_scaled(hub, up, -distance);
+  contact.compression = reach - distance;
+  contact.friction = 0.0f;
+  return contact;
 }
 
-// The ray meets the plane of the triangle under the wheel's last position. That is one step of an
-// iteration which the substeps carry on, at the price of one lookup each.
+// Casts the wheel's ray at the plane of the triangle under its last position. That is one step of
+// an iteration which the substeps carry on, at the price of one terrain lookup each.
 SHARED Footing wheel_find_footing(WheelModel model, Wheel wheel, Rigid chassis, Ground ground) {
   Vec3 hub = v3_add(chassis.center, axes_to_world(chassis.axes, model.hub));
   Vec3 last = v3_add_scaled(hub, chassis.axes.y, wheel.compression - (model.travel + model.radius));
-  Footing footing = wheel_meet_plane(model, chassis, ground_surface(ground, last));
-  footing.friction = footing.touches ? ground_friction(ground, footing.point) : 0.0f;
-  return footing;
+  Footing contact = wheel_meet_plane(model, chassis, ground_surface(ground, last));
+  contact.friction = contact.touches ? ground_friction(ground, contact.point) : 0.0f;
+  return contact;
 }
 
-// A road is the plane that the bottom of the wheel follows; see collide/footing.h. What makes it
-// touches the rim where the normal points at the axle.
+// A road is the plane that the bottom of the wheel follows; see collide/footing.h. The obstacle
+// behind that plane touches the rim where the plane's normal points at the axle.
 SHARED Footing wheel_meet_road(WheelModel model, Demand demand, Rigid chassis, Surface road) {
-  Footing footing = wheel_meet_plane(model, chassis, road);
+  Footing contact = wheel_meet_plane(model, chassis, road);
   Vec3 axle = v3_unit(wheel_axle(model, demand.steer_tangent, chassis.axes));
   Vec3 spoke = v3_unit(v3_flatten(road.normal, axle));
-  footing.point = v3_add_scaled(footing.point, v3_sub(chassis.axes.y, spoke), model.radius);
-  return footing;
+  contact.point = v3_add_scaled(contact.point, v3_sub(chassis.axes.y, spoke), model.radius);
+  return contact;
 }
 
 // `road` exists where the terrain is too rough for the ray.
@@ -97,9 +98,9 @@ SHARED Footing wheel_meet_terrain(WheelModel model, Demand demand, Wheel wheel, 
   if (!road.exists) {
     return wheel_find_footing(model, wheel, chassis, ground);
   }
-  Footing footing = wheel_meet_road(model, demand, chassis, road);
-  footing.friction = ground_friction(ground, footing.point);
-  return footing;
+  Footing contact = wheel_meet_road(model, demand, chassis, road);
+  contact.friction = ground_friction(ground, contact.point);
+  return contact;
 }
 
 SHARED bool footing_is_higher(Footing one, Footing other) {
@@ -117,108 +118,110 @@ SHARED GroundMotion ground_motion_none(void) {
   return none;
 }
 
-// The velocity is carried over to the axle that the vehicle turns about, by the support's yaw
-// alone: the rest of its spin may be that of a rolling log.
+// The support's velocity is extrapolated to the steering pivot by its yaw alone: the rest of its
+// spin may be that of a rolling log.
 SHARED void ground_motion_add(INOUT(GroundMotion) motion, ModelRef model, Rigid chassis,
-                              Rigid support, Footing footing, float say) {
+                              Rigid support, Footing contact, float weight) {
   Vec3 pivot = v3_add_scaled(chassis.center, chassis.axes.z, MODEL(model).steer_pivot);
   Vec3 yaw = v3_scale(chassis.axes.y, v3_dot(chassis.axes.y, support.angular_velocity));
-  Vec3 velocity = v3_add(rigid_velocity_at(support, v3_sub(footing.point, support.center)),
-                         v3_cross(yaw, v3_sub(pivot, footing.point)));
-  if (footing.touches) {
-    AT(motion).sum = v3_add_scaled(AT(motion).sum, velocity, say);
-    AT(motion).weight += say;
+  Vec3 velocity = v3_add(rigid_velocity_at(support, v3_sub(contact.point, support.center)),
+                         v3_cross(yaw, v3_sub(pivot, contact.point)));
+  if (contact.touches) {
+    AT(motion).sum = v3_add_scaled(AT(motion).sum, velocity, weight);
+    AT(motion).weight += weight;
   }
 }
 
-// In the air a vehicle keeps the `last` one, so that it lands on a deck as it left it.
+// In the air a vehicle keeps the `last` ground velocity, so that it lands on a moving deck as it
+// left it.
 SHARED Vec3 ground_motion_velocity(GroundMotion motion, Vec3 last) {
   return motion.weight > 0.0f ? v3_scale(motion.sum, 1.0f / motion.weight) : last;
 }
 
 // The impulse along the ground's normal, whose part along the strut is the spring's.
-SHARED float spring_impulse(WheelModel model, Demand demand, Footing footing, float last,
-                            float rising_speed, float yield) {
-  float force = model.stiffness * min_float(footing.compression, model.travel);
+SHARED float spring_impulse(WheelModel model, Demand demand, Footing contact, float last,
+                            float rising_speed, float inverse_effective_mass) {
+  float force = model.stiffness * min_float(contact.compression, model.travel);
   float damping = model.damping + demand.seconds * model.stiffness;
-  float overrun = footing.compression - model.travel;
+  float overrun = contact.compression - model.travel;
   if (overrun > 0.0f) {
     float omega = TWO_PI * BUMP_STOP_HERTZ;
     force += demand.wheel_mass * omega * omega * min_float(overrun, BUMP_STOP_DEPTH);
     damping +=
         demand.wheel_mass * omega * (2.0f * BUMP_STOP_DAMPING_RATIO + demand.seconds * omega);
   }
-  float scale = demand.seconds / footing.cosine;
-  float resistance = scale * damping / footing.cosine;
+  float scale = demand.seconds / contact.cosine;
+  float resistance = scale * damping / contact.cosine;
   float wanted = scale * force - resistance * rising_speed;
-  return max_float(last + (wanted - last) / (1.0f + resistance * yield), 0.0f);
+  return max_float(last + (wanted - last) / (1.0f + resistance * inverse_effective_mass), 0.0f);
 }
 
-// Sets the wheel's `pull`, `side` and `spin` from its load and from its speed over the ground.
+// Sets the wheel's `forward_impulse`, `side_impulse` and `spin` from its normal impulse and its
+// speed over the ground.
 SHARED Wheel tyre_solve(WheelModel model, Demand demand, Wheel wheel, float surface_friction,
-                        float forward_speed, float side_speed, float yield) {
+                        float forward_speed, float side_speed, float inverse_effective_mass) {
   float grip = model.friction * surface_friction * wheel.load;
   float handbrake = demand.handbrake * model.handbrake_force * demand.seconds;
-  float pull = wheel.pull - forward_speed / yield;
-  float side = wheel.side - side_speed / yield;
+  float forward = wheel.pull - forward_speed / inverse_effective_mass;
+  float side = wheel.side - side_speed / inverse_effective_mass;
   bool locked = handbrake > grip;
   if (!locked) {
     // A rolling tyre's side force is its cornering stiffness times its slip angle. At a standstill
     // that turns into the rigid constraint above.
-    float firmness = model.cornering * demand.seconds * yield;
-    side = clamp_float(side * firmness / (firmness + fabsf(forward_speed)), -grip, grip);
+    float stiffness = model.cornering * demand.seconds * inverse_effective_mass;
+    side = clamp_float(side * stiffness / (stiffness + fabsf(forward_speed)), -grip, grip);
 
     // Traction control and anti-lock brakes: they use the grip that cornering leaves.
-    float spare = max_float(sqrtf(max_float(grip * grip - side * side, 0.0f)), TYRE_RESERVE * grip);
-    float drive = clamp_float(demand.engine_force * model.drive * demand.seconds, -spare, spare);
-    float most_brake = model.steer > 0.0f ? TYRE_BRAKE_BIAS * grip : spare;
-    float resist = min_float(demand.brake * model.brake_force * demand.seconds, most_brake) +
+    float spare_grip = max_float(sqrtf(max_float(grip * grip - side * side, 0.0f)), TYRE_RESERVE * grip);
+    float drive = clamp_float(demand.engine_force * model.drive * demand.seconds, -spare_grip, spare_grip);
+    float max_brake = model.steer > 0.0f ? TYRE_BRAKE_BIAS * grip : spare_grip;
+    float resist = min_float(demand.brake * model.brake_force * demand.seconds, max_brake) +
                    handbrake + model.rolling_resistance * wheel.load;
-    pull = clamp_float(pull, drive - resist, drive + resist);
+    forward = clamp_float(forward, drive - resist, drive + resist);
   }
-  Vec3 held = v3_limit(v3(pull, side, 0.0f), grip);
-  wheel.pull = held.x;
-  wheel.side = held.y;
+  Vec3 clamped = v3_limit(v3(forward, side, 0.0f), grip);
+  wheel.pull = clamped.x;
+  wheel.side = clamped.y;
   wheel.spin = locked ? 0.0f : forward_speed / model.radius;
   return wheel;
 }
 
-// Returns the impulse on the chassis at the footing; `support` is owed the opposite. Both bodies
-// come with the last substep's wheel impulses already applied.
-SHARED Vec3 wheel_solve(INOUT(Wheel) state, WheelModel model, Demand demand, Footing footing,
+// Returns the impulse on the chassis at the contact; the caller applies the opposite to `support`.
+// Both bodies come with the last substep's wheel impulses already applied.
+SHARED Vec3 wheel_solve(INOUT(Wheel) state, WheelModel model, Demand demand, Footing contact,
                         Rigid chassis, Rigid support) {
   Wheel wheel = AT(state);
-  if (!footing.touches) {
+  if (!contact.touches) {
     Wheel hanging = {0.0f, demand.brake + demand.handbrake > 0.0f ? 0.0f : wheel.spin, 0.0f, 0.0f,
                      0.0f};
     AT(state) = hanging;
     return v3_all(0.0f);
   }
   Vec3 axle = wheel_axle(model, demand.steer_tangent, chassis.axes);
-  Vec3 forward = v3_unit(v3_cross(axle, footing.normal));
-  Vec3 across = v3_cross(footing.normal, forward);
+  Vec3 forward = v3_unit(v3_cross(axle, contact.normal));
+  Vec3 across = v3_cross(contact.normal, forward);
 
-  Arms arms = {v3_sub(footing.point, chassis.center), v3_sub(footing.point, support.center), 0.0f};
+  Arms arms = {v3_sub(contact.point, chassis.center), v3_sub(contact.point, support.center), 0.0f};
   Vec3 velocity = pair_velocity(chassis, support, arms);
-  // The damper heeds a light support only in part. Heeded in full, it would make the spring's force
-  // lag, and a car parked on a thin plank would begin to bounce.
+  // The damper counts the motion of a light support only in part. Counted in full, it would make
+  // the spring's force lag, and a car parked on a thin plank would begin to bounce.
   float split = SPRING_SPLIT * demand.wheel_count;
-  float give = rigid_yield(support, arms.b, footing.normal);
-  float lag = split * give * demand.seconds * (model.damping + demand.seconds * model.stiffness);
-  float heed = SPRING_MAX_LAG / max_float(lag, SPRING_MAX_LAG);
-  float spring_yield = rigid_yield(chassis, arms.a, footing.normal) + heed * give;
+  float support_inverse_mass = rigid_yield(support, arms.b, contact.normal);
+  float lag = split * support_inverse_mass * demand.seconds * (model.damping + demand.seconds * model.stiffness);
+  float support_weight = SPRING_MAX_LAG / max_float(lag, SPRING_MAX_LAG);
+  float spring_inverse_mass = rigid_yield(chassis, arms.a, contact.normal) + support_weight * support_inverse_mass;
   Vec3 rising =
-      v3_add_scaled(rigid_velocity_at(chassis, arms.a), rigid_velocity_at(support, arms.b), -heed);
-  float tyre_yield =
+      v3_add_scaled(rigid_velocity_at(chassis, arms.a), rigid_velocity_at(support, arms.b), -support_weight);
+  float tyre_inverse_mass =
       pair_yield(chassis, support, arms, forward) + pair_yield(chassis, support, arms, across);
 
-  wheel.compression = min_float(footing.compression, model.travel);
-  wheel.load = spring_impulse(model, demand, footing, wheel.load, v3_dot(rising, footing.normal),
-                              split * spring_yield);
-  wheel = tyre_solve(model, demand, wheel, footing.friction, v3_dot(velocity, forward),
-                     v3_dot(velocity, across), TYRE_SPLIT * demand.wheel_count * tyre_yield);
+  wheel.compression = min_float(contact.compression, model.travel);
+  wheel.load = spring_impulse(model, demand, contact, wheel.load, v3_dot(rising, contact.normal),
+                              split * spring_inverse_mass);
+  wheel = tyre_solve(model, demand, wheel, contact.friction, v3_dot(velocity, forward),
+                     v3_dot(velocity, across), TYRE_SPLIT * demand.wheel_count * tyre_inverse_mass);
   AT(state) = wheel;
-  Axes frame = {forward, across, footing.normal};
+  Axes frame = {forward, across, contact.normal};
   return axes_to_world(frame, v3(wheel.pull, wheel.side, wheel.load));
 }
 

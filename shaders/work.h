@@ -1,8 +1,8 @@
-// The arrays that one vehicle's tick works in.
+// The scratch arrays of one lone vehicle's tick.
 //
 // GLSL copies an inout argument in and out at every call, and compilers cannot undo that for an
-// array that is indexed at run time. So shared code reaches these through a WorkRef, which is a
-// pointer in C, and in GLSL stands for the invocation's own global.
+// array that is indexed at run time. So shared code reaches the arrays through a ScratchRef, which
+// is a pointer in C, and in GLSL stands for the invocation's own global.
 #ifndef JOUNCE_SHADERS_WORK_H
 #define JOUNCE_SHADERS_WORK_H
 
@@ -12,14 +12,14 @@
 // The caller fills `state`, and sets `count` to 0. Near the ground it also sets each wheel's road.
 STRUCT(Work) {
   VehicleState state;
-  uint32_t count; // of each array below
+  uint32_t count; // of `features`, `keys` and `contacts`
   uint32_t features[MAX_CONTACTS];
   uint64_t keys[MAX_CONTACTS];
   Contact contacts[MAX_CONTACTS];
-  Blow blow;                     // of those contacts, after a tick near the ground
-  float impact_work;             // J that they have done in this tick
+  Blow blow; // of `contacts`, after a tick near the ground
+  float impact_work; // J that `contacts` have done in this tick
   Vec3 road_points[MAX_WHEELS];  // on rough terrain
-  Vec3 road_normals[MAX_WHEELS]; // zero where it is smooth
+  Vec3 road_normals[MAX_WHEELS]; // zero where the terrain is smooth
 };
 
 #ifdef VULKAN

@@ -1,6 +1,6 @@
 // The level of detail of a hover car, by its distance to the nearest of its world's viewers.
 
-// Each page looks again once in so many ticks.
+// Each page's cars choose their level of detail again once in this many ticks.
 #define DETAIL_TICKS 8u
 // A near car becomes distant only this much further out, so that it does not flicker.
 #define DETAIL_HYSTERESIS 1.1f

@@ -1,6 +1,7 @@
 #version 460
-// Does the work of sense.comp and glide.comp for the distant hover cars that touch no body and no
-// terrain. What a car feels stays in registers, since storing it costs more than finding it.
+// Reads fields, controls and models. Does the work of field/sense.comp and field/glide.comp for the
+// distant hover cars that touch no body and no terrain. An invocation takes one car through all
+// substeps. Its samples stay in registers, since storing them costs more than computing them.
 #include "shaders/store.glsl"
 
 #include "shaders/field/glide.glsl"
@@ -14,15 +15,15 @@ void main() {
     uint slot = list_item(LIST_GLIDE_FAR, at);
     uint model = tags[slot].model;
     Body body = bodies[slot];
-    Feel feel =
+    Feel sum =
         hover_feel(fields_of(standings[slot].world), model, body, ENGINES, parameters.tick_seconds);
-    senses[slot].engines[0].nearest[0].clearance = feel.sense.nearest[0].clearance;
-    Felt felt;
-    felt.center = feel_center(feel);
+    senses[slot].engines[0].nearest[0].clearance = sum.sense.nearest[0].clearance;
+    Felt samples;
+    samples.center = feel_center(sum);
     Axes axes = quat_axes(body.orientation);
     [[unroll]] for (uint i = 0; i < ENGINES; i++) {
-      felt.engines[i] = engine_from_center(feel.sense, model, axes, i);
+      samples.engines[i] = engine_from_center(sum.sense, model, axes, i);
     }
-    glide(slot, body, felt, substeps);
+    glide(slot, body, samples, substeps);
   }
 }

@@ -1,6 +1,6 @@
 #version 460
-// Reads movers and senses. Owes each hover car among the movers one substep of its engines. An
-// invocation handles one.
+// Reads solver bodies and field samples. Adds one substep of its engines to the accumulator of each
+// hover car in the solver. An invocation handles one car.
 #include "shaders/store.glsl"
 
 #include "shaders/field/world.glsl"
@@ -14,13 +14,13 @@ void main() {
     uint model = tags[slot].model;
     Axes start = quat_axes(bodies[slot].orientation);
     vec3 gravity = worlds[standings[slot].world].gravity;
-    Felt felt = felt_of(slot, start, senses[slot].hover.detail == DETAIL_FAR);
-    Flight flight = hover_flight(model, felt, start, controls_unpack(packed_controls[slot]),
+    Felt samples = felt_of(slot, start, senses[slot].hover.detail == DETAIL_FAR);
+    Flight actuation = hover_flight(model, samples, start, controls_unpack(packed_controls[slot]),
                                  dealings[slot].intent.thrust, gravity);
     Rigid before = mover_load(slot);
     Rigid after = before;
-    hover_accelerate(after, model, felt, flight, parameters.elapsed, substep_seconds());
-    // The next kernel gives every mover the world's gravity.
+    hover_accelerate(after, model, samples, actuation, parameters.elapsed, substep_seconds());
+    // Take the world's gravity out, since solve/push.comp gives it to every solver body.
     vec3 change = after.velocity - before.velocity - gravity * substep_seconds();
     OWED_ADD(dealings[slot].by_contacts, change, after.angular_velocity - before.angular_velocity)
   }

@@ -1,11 +1,11 @@
-// What a field answers at a point, and how the answers of several add up. The method is that of
-// the proximity repulsion fields of Vigilante Racer.
+// Samples one field at a point, and adds up the samples of several. The method is that of the
+// proximity repulsion fields of Vigilante Racer.
 #ifndef JOUNCE_SHADERS_FIELD_FIELD_H
 #define JOUNCE_SHADERS_FIELD_FIELD_H
 
 #include "shaders/field/track.h"
 
-// m. The step of the differences that give a function's normal.
+// m. The step of the central differences that give a function's normal.
 #define FUNCTION_STEP 0.02f
 
 // The daemon swaps this line for the operator's functions, and compiles the kernel again.
@@ -44,16 +44,16 @@ SHARED Gap shape_gap(uint32_t kind, Vec3 extent, Vec3 point) {
   return gap_of_faces(beyond, faces);
 }
 
-// The slope scales the function's value to a distance.
+// Dividing by the gradient's length scales the function's value to a distance.
 SHARED Gap function_gap(uint32_t number, Vec3 point) {
   Vec3 slope = v3_all(0.0f);
   float sum = 0.0f;
   KEEP_LOOP for (uint32_t i = 0u; i < 6u; i++) {
     float sign = i < 3u ? 1.0f : -1.0f;
-    Vec3 way =
+    Vec3 direction =
         v3(i % 3u == 0u ? sign : 0.0f, i % 3u == 1u ? sign : 0.0f, i % 3u == 2u ? sign : 0.0f);
-    float value = operator_function(number, v3_add_scaled(point, way, FUNCTION_STEP));
-    slope = v3_add_scaled(slope, way, 0.5f / FUNCTION_STEP * value);
+    float value = operator_function(number, v3_add_scaled(point, direction, FUNCTION_STEP));
+    slope = v3_add_scaled(slope, direction, 0.5f / FUNCTION_STEP * value);
     sum += value;
   }
   float steepness = v3_length(slope);
@@ -61,7 +61,7 @@ SHARED Gap function_gap(uint32_t number, Vec3 point) {
   return steepness > 1e-3f && is_finite(sum + steepness) ? gap : gap_none();
 }
 
-// From the nearest copy along one axis.
+// A coordinate relative to the nearest copy along one axis.
 SHARED float fold_copies(float x, float spacing, float last) {
   float copy = spacing > 0.0f ? floorf(x / spacing + 0.5f) : 0.0f;
   return x - spacing * (last < 0.0f ? copy : clamp_float(copy, 0.0f, last));
@@ -75,16 +75,16 @@ SHARED Vec3 field_fold(Fields fields, uint32_t number, Vec3 point) {
             fold_copies(point.z, spacing.z, last.z));
 }
 
-// `gap` is that of `place`, in world axes.
-SHARED Vec3 field_surface_velocity(Fields fields, uint32_t number, Position place, Gap gap) {
-  Vec3 to_surface = v3_add_scaled(position_difference(place, FIELD(fields, number).position),
+// `gap` is the gap at `position`, in world axes.
+SHARED Vec3 field_surface_velocity(Fields fields, uint32_t number, Position position, Gap gap) {
+  Vec3 to_surface = v3_add_scaled(position_difference(position, FIELD(fields, number).position),
                                   gap.normal, -clamp_float(gap.clearance, -1e4f, 1e4f));
   return v3_add(FIELD(fields, number).velocity,
                 v3_cross(FIELD(fields, number).angular_velocity, to_surface));
 }
 
-SHARED Gap terrain_gap(Fields fields, Position place) {
-  Ground ground = ground_around(fields.terrain, place);
+SHARED Gap terrain_gap(Fields fields, Position position) {
+  Ground ground = ground_around(fields.terrain, position);
 #ifndef VULKAN
   ground.pool = fields.pool;
 #endif
@@ -94,19 +94,19 @@ SHARED Gap terrain_gap(Fields fields, Position place) {
 }
 
 STRUCT(Sample) {
-  Gap gap;       // in world axes. Its clearance may be -CUSHION_NONE too, far outside a tube
+  Gap gap; // In world axes. Far outside a tube, the clearance is -CUSHION_NONE.
   Vec3 velocity; // of the surface
 };
 
-SHARED Sample field_sample(Fields fields, uint32_t number, Position place) {
+SHARED Sample field_sample(Fields fields, uint32_t number, Position position) {
   uint32_t kind = FIELD(fields, number).kind;
   Sample result = {gap_none(), v3_all(0.0f)};
   if (kind == FIELD_TERRAIN) {
-    result.gap = terrain_gap(fields, place);
+    result.gap = terrain_gap(fields, position);
     return result;
   }
   Quat orientation = FIELD(fields, number).orientation;
-  Vec3 arm = position_difference(place, FIELD(fields, number).position);
+  Vec3 arm = position_difference(position, FIELD(fields, number).position);
   Vec3 point = quat_rotate(quat_inverse(orientation), arm);
   Gap gap;
   if (kind == FIELD_TUBES || kind == FIELD_RIBBONS) {
@@ -124,10 +124,10 @@ SHARED Sample field_sample(Fields fields, uint32_t number, Position place) {
       gap = shape_gap(kind, FIELD(fields, number).extent, point);
     }
   }
-  float turned = FIELD(fields, number).hollow != 0u ? -1.0f : 1.0f;
-  result.gap.clearance = turned * gap.clearance;
-  result.gap.normal = quat_rotate(orientation, v3_scale(gap.normal, turned));
-  result.velocity = field_surface_velocity(fields, number, place, result.gap);
+  float side = FIELD(fields, number).hollow != 0u ? -1.0f : 1.0f;
+  result.gap.clearance = side * gap.clearance;
+  result.gap.normal = quat_rotate(orientation, v3_scale(gap.normal, side));
+  result.velocity = field_surface_velocity(fields, number, position, result.gap);
   return result;
 }
 
@@ -149,8 +149,8 @@ STRUCT(Feel) {
   float friction; // of the nearest surface
 };
 
-// The push of a cushion at a clearance, in units of a car's pull: 1 halfway to its reach, and ever
-// steeper below. `ratio` is the reach over the clearance, less 1.
+// A cushion's push, in units of a car's pull, is the square of this ratio: the reach over the
+// clearance, minus 1. So it is 1 at half the reach, and ever steeper below.
 #define CUSHION_MAX_RATIO 7.0f
 SHARED float cushion_ratio(Cushion cushion, float clearance) {
   return clamp_float(cushion.reach / max_float(clearance, 1e-3f) - 1.0f, 0.0f, CUSHION_MAX_RATIO);
@@ -161,25 +161,25 @@ SHARED Vec3 cushion_lift(Cushion cushion) {
   return v3_scale(cushion.normal, cushion.strength * ratio * ratio);
 }
 
-SHARED void sense_offer(INOUT(EngineSense) sense, Cushion cushion) {
+SHARED void sense_offer(INOUT(EngineSense) surfaces, Cushion cushion) {
   UNROLL for (uint32_t i = 0u; i < CUSHIONS_EACH; i++) {
-    Cushion held = AT(sense).nearest[i];
-    if (cushion.clearance < held.clearance) {
-      AT(sense).nearest[i] = cushion;
-      cushion = held;
+    Cushion kept = AT(surfaces).nearest[i];
+    if (cushion.clearance < kept.clearance) {
+      AT(surfaces).nearest[i] = cushion;
+      cushion = kept;
     }
   }
-  AT(sense).other_lift = v3_add(AT(sense).other_lift, cushion_lift(cushion));
+  AT(surfaces).other_lift = v3_add(AT(surfaces).other_lift, cushion_lift(cushion));
 }
 
-// 1 up to half of `end`, and easing to 0 there.
+// 1 up to half of `end`, and easing to 0 at `end`.
 SHARED float fade_out(float clearance, float end) {
   float x = clamp_float(2.0f - 2.0f * clearance / end, 0.0f, 1.0f);
   return x * x * (3.0f - 2.0f * x);
 }
 
 // `moved` is from where the point starts the tick to where the sample was taken.
-SHARED void feel_add(INOUT(Feel) feel, Fields fields, uint32_t number, Sample found, Vec3 moved,
+SHARED void feel_add(INOUT(Feel) total, Fields fields, uint32_t number, Sample found, Vec3 moved,
                      float ride_height) {
   Gap gap = found.gap;
   float range = FIELD(fields, number).range;
@@ -187,27 +187,27 @@ SHARED void feel_add(INOUT(Feel) feel, Fields fields, uint32_t number, Sample fo
   float approach = v3_dot(gap.normal, found.velocity);
   Cushion cushion = {gap.normal, gap.clearance - v3_dot(gap.normal, moved), approach,
                      min_float(range, 2.0f * ride_height), strength};
-  if (cushion.clearance < AT(feel).sense.nearest[0].clearance) {
-    AT(feel).friction = FIELD(fields, number).friction;
+  if (cushion.clearance < AT(total).sense.nearest[0].clearance) {
+    AT(total).friction = FIELD(fields, number).friction;
   }
-  sense_offer(REF(AT(feel).sense), cushion);
+  sense_offer(REF(AT(total).sense), cushion);
 
   float outside = max_float(gap.clearance, 0.0f);
-  AT(feel).push =
-      v3_add_scaled(AT(feel).push, gap.normal, strength * max_float(1.0f - outside / range, 0.0f));
-  float say = FIELD(fields, number).gravity * fade_out(outside, range);
-  AT(feel).say += say;
-  AT(feel).down =
-      v3_add_scaled(AT(feel).down, gap.normal, -say / ((outside + 0.5f) * (outside + 0.5f)));
-  float carry = fade_out(outside, min_float(range, 3.0f * ride_height));
-  AT(feel).carry += carry;
-  AT(feel).velocity = v3_add_scaled(AT(feel).velocity, found.velocity, carry);
-  AT(feel).angular_velocity =
-      v3_add_scaled(AT(feel).angular_velocity, FIELD(fields, number).angular_velocity, carry);
+  AT(total).push =
+      v3_add_scaled(AT(total).push, gap.normal, strength * max_float(1.0f - outside / range, 0.0f));
+  float gravity_weight = FIELD(fields, number).gravity * fade_out(outside, range);
+  AT(total).say += gravity_weight;
+  AT(total).down =
+      v3_add_scaled(AT(total).down, gap.normal, -gravity_weight / ((outside + 0.5f) * (outside + 0.5f)));
+  float carry_weight = fade_out(outside, min_float(range, 3.0f * ride_height));
+  AT(total).carry += carry_weight;
+  AT(total).velocity = v3_add_scaled(AT(total).velocity, found.velocity, carry_weight);
+  AT(total).angular_velocity =
+      v3_add_scaled(AT(total).angular_velocity, FIELD(fields, number).angular_velocity, carry_weight);
 }
 
-// Whether a search for the nearest solid surfaces can do without a field: it is not solid, or the
-// ball around it is out of range, or farther than `nearest`. The search looks `seconds` ahead.
+// Whether a search for the nearest solid surfaces can skip a field: it is not solid, or its
+// bounding sphere is out of range, or farther than `nearest`. The search looks `seconds` ahead.
 SHARED bool field_is_no_obstacle(Fields fields, uint32_t number, Position start, Vec3 velocity,
                                  float seconds, float nearest) {
   uint32_t kind = FIELD(fields, number).kind;
@@ -222,24 +222,24 @@ SHARED bool field_is_no_obstacle(Fields fields, uint32_t number, Position start,
           least > min_float(max_float(FIELD(fields, number).range, FIELD_LEAST_REACH), nearest));
 }
 
-// Whether a plane that was found ahead of a point has that point behind it, as when the way there
-// leads through a thin field. `at_start` is the point's clearance from the plane.
+// Whether a plane that was sampled ahead of a point has that point behind it, as when the path
+// there leads through a thin field. `at_start` is the point's clearance from the plane.
 SHARED bool plane_misleads(float at_start) {
   return at_start < 0.0f && at_start > -FIELD_LEAST_REACH;
 }
 
-// Feels the fields for a point that starts the tick at `start`, and moves at `velocity`. Each is
-// asked `lead_seconds` ahead, so that its plane fits a curve for the whole tick, unless that plane
-// would put the start behind it.
+// Sums the fields for a point that starts the tick at `start`, and moves at `velocity`. Each field
+// is sampled `lead_seconds` ahead, so that its plane fits a curve for the whole tick, unless that
+// plane would put the start behind it.
 //
-// A world has at most 1,024 fields. Each is asked at most twice, which takes up to 11 rounds of
-// loops each time, and for a track up to 9 for each of its runs nearby. So a kernel may ask only
-// one point in an invocation.
+// A world has at most 1,024 fields. Each is sampled at most twice, which takes up to 11 loop
+// iterations each time, and for a track up to 9 for each of its runs nearby. So under lavapipe's
+// cap an invocation may sample only one point.
 SHARED Feel fields_feel(Fields fields, Position start, Vec3 velocity, float lead_seconds,
                         float ride_height) {
   Vec3 zero = v3_all(0.0f);
   Cushion none = {zero, CUSHION_NONE, 0.0f, 0.0f, 0.0f};
-  Feel feel = {{{none, none}, zero}, zero, zero, 0.0f, zero, zero, 0.0f, 0.0f};
+  Feel total = {{{none, none}, zero}, zero, zero, 0.0f, zero, zero, 0.0f, 0.0f};
   Candidates candidates = candidates_at(fields, start);
   bool leads = lead_seconds > 0.0f;
   KEEP_LOOP for (uint32_t i = 0u; i < candidates.count;) {
@@ -250,26 +250,26 @@ SHARED Feel fields_feel(Fields fields, Position start, Vec3 velocity, float lead
     float at_start = found.gap.clearance - v3_dot(found.gap.normal, moved);
     bool again = leads && plane_misleads(at_start);
     if (!again && field_is_felt(fields, number, at_start)) {
-      feel_add(REF(feel), fields, number, found, moved, ride_height);
+      feel_add(REF(total), fields, number, found, moved, ride_height);
     }
     leads = !again && lead_seconds > 0.0f;
     i += again ? 0u : 1u;
   }
-  return feel;
+  return total;
 }
 
-SHARED CenterSense feel_center(Feel feel) {
-  float scale = 1.0f / max_float(feel.carry, 1.0f);
-  CenterSense center = {v3_scale(v3_unit(feel.down), min_float(feel.say, 1.0f)),
-                        v3_scale(feel.velocity, scale), v3_scale(feel.angular_velocity, scale),
-                        feel.friction};
+SHARED CenterSense feel_center(Feel total) {
+  float scale = 1.0f / max_float(total.carry, 1.0f);
+  CenterSense center = {v3_scale(v3_unit(total.down), min_float(total.say, 1.0f)),
+                        v3_scale(total.velocity, scale), v3_scale(total.angular_velocity, scale),
+                        total.friction};
   return center;
 }
 
-SHARED FieldAnswer fields_answer(Fields fields, Position place) {
-  Feel feel = fields_feel(fields, place, v3_all(0.0f), 0.0f, 1.0f);
-  Cushion nearest = feel.sense.nearest[0];
-  FieldAnswer answer = {v3_unit(feel.push), v3_length(feel.push), feel_center(feel).down,
+SHARED FieldAnswer fields_answer(Fields fields, Position position) {
+  Feel total = fields_feel(fields, position, v3_all(0.0f), 0.0f, 1.0f);
+  Cushion nearest = total.sense.nearest[0];
+  FieldAnswer answer = {v3_unit(total.push), v3_length(total.push), feel_center(total).down,
                         nearest.clearance < CUSHION_NONE ? nearest.clearance
                                                          : float_of_bits(0x7f800000u),
                         nearest.normal};

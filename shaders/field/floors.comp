@@ -1,6 +1,7 @@
 #version 460
-// Reads the footings of hover cars on levels and kinematic bodies. Adds those floors to what the
-// cars feel. An invocation handles one pair, and takes the rays that met its second body first.
+// Reads the hits of hover cars' rays on levels and kinematic bodies. Adds those floors to the cars'
+// field samples. An invocation handles one pair, and takes the rays whose nearest hit is on its
+// second body.
 #include "shaders/store.glsl"
 
 #include "shaders/collide/swept.glsl"
@@ -11,7 +12,7 @@
 
 layout(local_size_x = LIST_GROUP) in;
 
-void feel_floor(uint slot, uint other, uint point, uint64_t key) {
+void sample_floor(uint slot, uint other, uint point, uint64_t key) {
   Body body = bodies[slot];
   Body floor = bodies[other];
   mat3 axes = matrix_of(body.orientation);
@@ -22,14 +23,14 @@ void feel_floor(uint slot, uint other, uint point, uint64_t key) {
   vec3 velocity = floor.velocity + cross(floor.angular_velocity, arm);
   float clearance = -dot(normal, to_hit);
   if (point < ENGINES) {
-    EngineSense sense = senses[slot].engines[point];
-    sense_offer(sense, Cushion(normal, clearance, dot(normal, velocity), ray.span, 1));
-    senses[slot].engines[point] = sense;
+    EngineSense engine = senses[slot].engines[point];
+    sense_offer(engine, Cushion(normal, clearance, dot(normal, velocity), ray.span, 1));
+    senses[slot].engines[point] = engine;
   } else {
-    float carry = fade_out(clearance, ray.span);
-    senses[slot].center.velocity = mix(senses[slot].center.velocity, velocity, carry);
+    float carry_weight = fade_out(clearance, ray.span);
+    senses[slot].center.velocity = mix(senses[slot].center.velocity, velocity, carry_weight);
     senses[slot].center.angular_velocity =
-        mix(senses[slot].center.angular_velocity, floor.angular_velocity, carry);
+        mix(senses[slot].center.angular_velocity, floor.angular_velocity, carry_weight);
   }
 }
 
@@ -43,7 +44,7 @@ void main() {
     KEEP_LOOP for (uint point = 0; point < count; point++) {
       uint64_t key = dealings[slot].footings[point];
       if (key != FOOTING_NONE && footing_index(key) == standings[other].index) {
-        feel_floor(slot, other, point, key);
+        sample_floor(slot, other, point, key);
       }
     }
   }

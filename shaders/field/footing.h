@@ -6,8 +6,8 @@
 #include "shaders/field/field.h"
 #include "shaders/tread_search.h"
 
-// A field as something to stand on: a body that nothing can push, centred on the vehicle's centre
-// of mass, and `elapsed` seconds into the tick.
+// A field as a kinematic body for a wheel to stand on, centred on the vehicle's centre of mass,
+// `elapsed` seconds into the tick.
 SHARED Rigid field_support(Fields fields, uint32_t number, Position center, float elapsed) {
   Rigid support = rigid_static();
   Vec3 spin = FIELD(fields, number).angular_velocity;
@@ -16,9 +16,9 @@ SHARED Rigid field_support(Fields fields, uint32_t number, Position center, floa
       v3_add(FIELD(fields, number).velocity,
              v3_cross(spin, position_difference(center, FIELD(fields, number).position)));
   // That point of the field goes round on an arc.
-  Vec3 swerve = v3_cross(spin, v3_sub(support.velocity, FIELD(fields, number).velocity));
-  support.center = v3_scale(v3_add_scaled(support.velocity, swerve, 0.5f * elapsed), elapsed);
-  support.velocity = v3_add_scaled(support.velocity, swerve, elapsed);
+  Vec3 acceleration = v3_cross(spin, v3_sub(support.velocity, FIELD(fields, number).velocity));
+  support.center = v3_scale(v3_add_scaled(support.velocity, acceleration, 0.5f * elapsed), elapsed);
+  support.velocity = v3_add_scaled(support.velocity, acceleration, elapsed);
   support.orientation = quat_turn(support.orientation, v3_scale(spin, elapsed));
   return support;
 }
@@ -31,7 +31,7 @@ SHARED Vec3 lead_past_field(Fields fields, uint32_t number, WheelModel wheel, Bo
   return wheel_lead(wheel, body, velocity, tick_seconds);
 }
 
-// The road that a wheel found on a field, which has carried it along since.
+// The road plane that a wheel found on a field, moved with the field since the start of the tick.
 SHARED Surface field_road(Fields fields, WheelModel wheel, FootingKeys keys, Body body,
                           Rigid support, float tick_seconds) {
   Vec3 lead =
@@ -54,8 +54,8 @@ SHARED bool tread_may_meet_field(Fields fields, uint32_t number, Tread tread, Bo
 }
 
 // One cast at the candidate `at`. Each field is searched alone, so that a wall does not hide the
-// floor beside it. The keys hold `at`, so that ties go by the order of the candidates: a place in
-// the table depends on other worlds.
+// floor beside it. The keys hold `at`, so that ties go by the order of the candidates: an index in
+// the field table depends on other worlds.
 SHARED FootingKeys footing_on_field(Fields fields, Candidates candidates, uint32_t at,
                                     WheelModel wheel, Tread tread, Body body, bool is_last,
                                     float tick_seconds) {
@@ -64,15 +64,15 @@ SHARED FootingKeys footing_on_field(Fields fields, Candidates candidates, uint32
   Tread moved = tread_moved(tread, lead);
   TreadSearch search = tread_search_begin(moved);
   KEEP_LOOP for (bool is_near = true; is_near && search.stage != SEARCH_DONE;) {
-    Position place = position_move(body.position, tread_search_point(search, moved));
-    Gap gap = field_sample(fields, number, place).gap;
+    Position position = position_move(body.position, tread_search_point(search, moved));
+    Gap gap = field_sample(fields, number, position).gap;
     is_near = fabsf(gap.clearance) < tread_field_reach(tread);
     tread_search_advance(REF(search), moved, false, gap.clearance, gap.normal);
   }
   return footing_keys_of(tread_key(tread, search.best, quat_axes(body.orientation), at), is_last);
 }
 
-// Turns the candidate in the highest of a wheel's last keys into its field.
+// Replaces the candidate number in a wheel's winning key with that field's index in the table.
 SHARED uint64_t footing_name_field(Fields fields, Candidates candidates, uint64_t key) {
   uint32_t winner = footing_index(key);
   return key == FOOTING_NONE

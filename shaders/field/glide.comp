@@ -1,6 +1,7 @@
 #version 460
-// Reads controls, models and senses. Advances by one tick the near hover cars that touch no body
-// and no terrain, and lists those that it removes. An invocation takes one through all substeps.
+// Reads controls, models and field samples. Advances by one tick the near hover cars that touch no
+// body and no terrain, and reports those that it removes. An invocation takes one car through all
+// substeps.
 #include "shaders/store.glsl"
 
 #include "shaders/field/glide.glsl"

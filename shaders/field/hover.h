@@ -1,8 +1,8 @@
 // A hover car: four engines that cushions push on, a centre that the fields pull, and a rudder.
 //
-// The fields are felt once a tick, as planes. Each substep then has one force law for every kind of
-// field: a spring that carries the car's weight at its ride height and stiffens without end below
-// it, a damper to match, and behind both a hard stop at the engine's skid.
+// The fields are sampled once a tick, as planes. Each substep then has one force law for every kind
+// of field: a spring that carries the car's weight at its ride height and stiffens without end
+// below it, a damper to match, and behind both a hard stop at the engine's skid.
 #ifndef JOUNCE_SHADERS_FIELD_HOVER_H
 #define JOUNCE_SHADERS_FIELD_HOVER_H
 
@@ -14,21 +14,21 @@
 #define RUDDER_RATE 8.0f
 // Cosine of the steepest surface, from the way that is up, that a car levels itself to.
 #define LEVELLING_COSINE 0.5f
-// 1/s at which a skid that is in a surface comes out.
+// 1/s at which a skid's overlap with a surface is removed.
 #define SKID_RATE 20.0f
 #define SKID_MAX_SWEEPS 8
 // The longest substep of a distant car, in seconds.
 #define FAR_STEP 0.01f
 
-// What holds for all of a tick's substeps.
+// The forces and targets of a hover car that hold for all of a tick's substeps.
 STRUCT(Flight) {
   Vec3 gravity;
-  Vec3 up;       // what it levels to
+  Vec3 up; // the direction that the car levels to
   float support; // 0 in free flight, and 1 on a cushion
-  Vec3 thrust;   // m/s^2, in its own axes
+  Vec3 thrust; // m/s^2, in the car's axes
   float turn_rate;
   float brake;
-  Axes start; // its axes at the start of the tick
+  Axes start; // the car's axes at the start of the tick
 };
 
 // Strafe travels in the handbrake's bits, in two's complement.
@@ -57,14 +57,14 @@ SHARED Feel hover_feel(Fields fields, ModelRef model, Body body, uint32_t point,
                      MODEL(model).hover.ride_height);
 }
 
-// A distant car feels with its centre alone, and takes those planes for each engine's.
-SHARED EngineSense engine_from_center(EngineSense sense, ModelRef model, Axes axes,
+// A distant car samples only at its centre, and reuses those planes for each engine.
+SHARED EngineSense engine_from_center(EngineSense surfaces, ModelRef model, Axes axes,
                                       uint32_t engine) {
   Vec3 arm = axes_to_world(axes, v3_sub(hover_point(model, engine), MODEL(model).hover.middle));
   UNROLL for (uint32_t i = 0u; i < CUSHIONS_EACH; i++) {
-    sense.nearest[i].clearance += v3_dot(sense.nearest[i].normal, arm);
+    surfaces.nearest[i].clearance += v3_dot(surfaces.nearest[i].normal, arm);
   }
-  return sense;
+  return surfaces;
 }
 
 SHARED uint32_t distant_substeps(float tick_seconds, uint32_t substeps) {
@@ -77,8 +77,9 @@ STRUCT(Felt) {
   CenterSense center;
 };
 
-// The part of a tick that comes before the substeps. What carries the car passes on any change of
-// its own velocity, so a car stays over a platform that starts, stops or turns.
+// The part of a tick that comes before the substeps. The surface that carries the car passes on any
+// change of its own velocity, so a car stays over a platform that starts, stops or turns. Returns
+// the turbo's thrust.
 SHARED float hover_begin(INOUT(Hover) hover, INOUT(Vehicle) vehicle, INOUT(Rigid) chassis,
                          ModelRef model, CenterSense center, bool boosts, float seconds) {
   if (AT(hover).has_moved != 0u) {
@@ -90,30 +91,30 @@ SHARED float hover_begin(INOUT(Hover) hover, INOUT(Vehicle) vehicle, INOUT(Rigid
   return turbo_burn(vehicle, model, boosts, seconds);
 }
 
-// `boost` is what hover_begin gave.
-SHARED Flight hover_flight(ModelRef model, Felt felt, Axes axes, Controls controls, float boost,
+// `boost` is the thrust that hover_begin returned.
+SHARED Flight hover_flight(ModelRef model, Felt samples, Axes axes, Controls controls, float boost,
                            Vec3 gravity) {
-  Flight flight;
-  flight.gravity = v3_add_scaled(v3_scale(gravity, 1.0f - v3_length(felt.center.down)),
-                                 felt.center.down, MODEL(model).hover.pull);
-  Vec3 sky = v3_scale(v3_unit(flight.gravity), -1.0f);
+  Flight actuation;
+  actuation.gravity = v3_add_scaled(v3_scale(gravity, 1.0f - v3_length(samples.center.down)),
+                                 samples.center.down, MODEL(model).hover.pull);
+  Vec3 world_up = v3_scale(v3_unit(actuation.gravity), -1.0f);
   Vec3 lift = v3_all(0.0f);
   UNROLL for (uint32_t i = 0u; i < ENGINES * CUSHIONS_EACH; i++) {
-    Cushion cushion = felt.engines[i / CUSHIONS_EACH].nearest[i % CUSHIONS_EACH];
-    float under = clamp_float((v3_dot(cushion.normal, sky) - LEVELLING_COSINE) * 5.0f, 0.0f, 1.0f);
+    Cushion cushion = samples.engines[i / CUSHIONS_EACH].nearest[i % CUSHIONS_EACH];
+    float under = clamp_float((v3_dot(cushion.normal, world_up) - LEVELLING_COSINE) * 5.0f, 0.0f, 1.0f);
     lift = v3_add_scaled(lift, cushion_lift(cushion), under / TO_FLOAT(ENGINES));
   }
-  flight.up = v3_unit(v3_add_scaled(lift, sky, 0.02f));
-  flight.support = min_float(4.0f * v3_length(lift), 1.0f);
+  actuation.up = v3_unit(v3_add_scaled(lift, world_up, 0.02f));
+  actuation.support = min_float(4.0f * v3_length(lift), 1.0f);
   float engine = controls.throttle * (controls.throttle < 0.0f ? MODEL(model).hover.reverse
                                                                : MODEL(model).hover.thrust);
-  flight.thrust = v3(-controls_strafe(controls) * MODEL(model).hover.strafe, 0.0f,
+  actuation.thrust = v3(-controls_strafe(controls) * MODEL(model).hover.strafe, 0.0f,
                      engine + boost / MODEL(model).mass);
-  flight.turn_rate = -controls.steer * MODEL(model).hover.turn_rate *
+  actuation.turn_rate = -controls.steer * MODEL(model).hover.turn_rate *
                      (1.0f + controls.brake * MODEL(model).hover.brake_turn);
-  flight.brake = controls.brake * MODEL(model).hover.brake;
-  flight.start = axes;
-  return flight;
+  actuation.brake = controls.brake * MODEL(model).hover.brake;
+  actuation.start = axes;
+  return actuation;
 }
 
 // How far an engine is from a cushion's plane, `elapsed` seconds into the tick.
@@ -123,21 +124,21 @@ SHARED float cushion_clearance(Cushion cushion, Vec3 travelled, float elapsed) {
 
 // All engines see the same velocity, so no side is favoured. Only the damper is implicit, which
 // leaves the ride height the same at any step.
-SHARED void hover_push_engines(INOUT(Rigid) chassis, ModelRef model, Felt felt, Flight flight,
+SHARED void hover_push_engines(INOUT(Rigid) chassis, ModelRef model, Felt samples, Flight actuation,
                                float elapsed, float seconds) {
   Rigid now = AT(chassis);
   float pull = MODEL(model).hover.pull;
   float share = seconds * MODEL(model).mass / TO_FLOAT(ENGINES);
-  Vec3 push = v3_all(0.0f);
-  Vec3 twist = v3_all(0.0f);
+  Vec3 impulse = v3_all(0.0f);
+  Vec3 angular_impulse = v3_all(0.0f);
   UNROLL for (uint32_t engine = 0u; engine < ENGINES; engine++) {
     Vec3 own = MODEL(model).hover.engines[engine];
     Vec3 arm = axes_to_world(now.axes, own);
-    Vec3 travelled = v3_sub(v3_add(now.center, arm), axes_to_world(flight.start, own));
+    Vec3 travelled = v3_sub(v3_add(now.center, arm), axes_to_world(actuation.start, own));
     Vec3 velocity = rigid_velocity_at(now, arm);
-    Vec3 lift = v3_scale(felt.engines[engine].other_lift, pull);
+    Vec3 lift = v3_scale(samples.engines[engine].other_lift, pull);
     UNROLL for (uint32_t i = 0u; i < CUSHIONS_EACH; i++) {
-      Cushion cushion = felt.engines[engine].nearest[i];
+      Cushion cushion = samples.engines[engine].nearest[i];
       float ratio = cushion_ratio(cushion, cushion_clearance(cushion, travelled, elapsed));
       float stiffness = 2.0f * pull * cushion.strength * ratio * (ratio + 1.0f) * (ratio + 1.0f) /
                         max_float(cushion.reach, 1e-3f);
@@ -149,56 +150,56 @@ SHARED void hover_push_engines(INOUT(Rigid) chassis, ModelRef model, Felt felt, 
           lift, cushion.normal,
           max_float(pull * cushion.strength * ratio * ratio - damping * rising, 0.0f));
     }
-    push = v3_add_scaled(push, lift, share);
-    twist = v3_add_scaled(twist, v3_cross(arm, lift), share);
+    impulse = v3_add_scaled(impulse, lift, share);
+    angular_impulse = v3_add_scaled(angular_impulse, v3_cross(arm, lift), share);
   }
-  rigid_kick(chassis, push, twist);
+  rigid_kick(chassis, impulse, angular_impulse);
 }
 
-SHARED void hover_steer(INOUT(Rigid) chassis, Flight flight, CenterSense center, float seconds) {
+SHARED void hover_steer(INOUT(Rigid) chassis, Flight actuation, CenterSense center, float seconds) {
   Vec3 up = AT(chassis).axes.y;
   Vec3 spin = v3_sub(AT(chassis).angular_velocity, center.angular_velocity);
   float rudder = seconds * RUDDER_RATE;
-  Vec3 change = v3_scale(up, (flight.turn_rate - v3_dot(spin, up)) * rudder / (1.0f + rudder));
+  Vec3 change = v3_scale(up, (actuation.turn_rate - v3_dot(spin, up)) * rudder / (1.0f + rudder));
 
-  // Upside down, every way back is as short, and rolling is the lightest.
-  float upright = v3_dot(up, flight.up);
-  Vec3 tilt = v3_cross(up, flight.up);
+  // Upside down, every way back is equally short, and rolling takes the least torque.
+  float upright = v3_dot(up, actuation.up);
+  Vec3 tilt = v3_cross(up, actuation.up);
   if (upright < 0.0f) {
     tilt = v3_unit(v3_add_scaled(tilt, AT(chassis).axes.z, 0.01f));
   }
   // On a cushion the engines damp the tilt, and leave the car free to follow a loop.
   float damping =
-      2.0f * LEVELLING_RATE * seconds * (1.0f - flight.support * max_float(upright, 0.0f));
+      2.0f * LEVELLING_RATE * seconds * (1.0f - actuation.support * max_float(upright, 0.0f));
   change = v3_add_scaled(change, tilt, LEVELLING_RATE * LEVELLING_RATE * seconds);
   change = v3_add_scaled(change, v3_flatten(spin, up), -damping / (1.0f + damping));
   AT(chassis).angular_velocity = v3_add(AT(chassis).angular_velocity, change);
 }
 
-// All that changes the car's velocity in one substep, but for what it touches.
-SHARED void hover_accelerate(INOUT(Rigid) chassis, ModelRef model, Felt felt, Flight flight,
+// All that changes the car's velocity in one substep, except for contacts.
+SHARED void hover_accelerate(INOUT(Rigid) chassis, ModelRef model, Felt samples, Flight actuation,
                              float elapsed, float seconds) {
-  hover_push_engines(chassis, model, felt, flight, elapsed, seconds);
-  hover_steer(chassis, flight, felt.center, seconds);
+  hover_push_engines(chassis, model, samples, actuation, elapsed, seconds);
+  hover_steer(chassis, actuation, samples.center, seconds);
   Axes axes = AT(chassis).axes;
-  Vec3 own = axes_to_local(axes, v3_sub(AT(chassis).velocity, felt.center.velocity));
-  own = v3_add_scaled(own, v3_add(flight.thrust, axes_to_local(axes, flight.gravity)), seconds);
+  Vec3 own = axes_to_local(axes, v3_sub(AT(chassis).velocity, samples.center.velocity));
+  own = v3_add_scaled(own, v3_add(actuation.thrust, axes_to_local(axes, actuation.gravity)), seconds);
   float drag = 1.0f + seconds * MODEL(model).hover.drag;
-  float braked = drag + seconds * flight.brake;
-  own = v3(own.x / (braked + seconds * flight.support * MODEL(model).hover.grip), own.y / drag,
+  float braked = drag + seconds * actuation.brake;
+  own = v3(own.x / (braked + seconds * actuation.support * MODEL(model).hover.grip), own.y / drag,
            own.z / braked);
-  AT(chassis).velocity = v3_add(axes_to_world(axes, own), felt.center.velocity);
+  AT(chassis).velocity = v3_add(axes_to_world(axes, own), samples.center.velocity);
 }
 
-// Lets each skid close its gap and no more, with no friction. Returns whether any had to be held.
-SHARED bool hover_hold_skids(INOUT(Rigid) chassis, INOUT(Blow) blow, ModelRef model, Felt felt,
-                             Flight flight, float elapsed, float seconds) {
+// One sweep of the skids as speculative contacts with no friction. Returns whether any pushed.
+SHARED bool hover_hold_skids(INOUT(Rigid) chassis, INOUT(Blow) impact, ModelRef model, Felt samples,
+                             Flight actuation, float elapsed, float seconds) {
   bool held = false;
   UNROLL for (uint32_t i = 0u; i < ENGINES * CUSHIONS_EACH; i++) {
-    Cushion cushion = felt.engines[i / CUSHIONS_EACH].nearest[i % CUSHIONS_EACH];
+    Cushion cushion = samples.engines[i / CUSHIONS_EACH].nearest[i % CUSHIONS_EACH];
     Vec3 own = MODEL(model).hover.engines[i / CUSHIONS_EACH];
     Vec3 arm = axes_to_world(AT(chassis).axes, own);
-    Vec3 travelled = v3_sub(v3_add(AT(chassis).center, arm), axes_to_world(flight.start, own));
+    Vec3 travelled = v3_sub(v3_add(AT(chassis).center, arm), axes_to_world(actuation.start, own));
     float gap = cushion_clearance(cushion, travelled, elapsed) - MODEL(model).hover.skid;
     float allowed = gap > 0.0f ? gap / seconds : max_float(gap * SKID_RATE, -CONTACT_PUSH_SPEED);
     float excess =
@@ -207,8 +208,8 @@ SHARED bool hover_hold_skids(INOUT(Rigid) chassis, INOUT(Blow) blow, ModelRef mo
       Vec3 impulse =
           v3_scale(cushion.normal, excess / rigid_yield(AT(chassis), arm, cushion.normal));
       rigid_kick(chassis, impulse, v3_cross(arm, impulse));
-      AT(blow) = blow_add(
-          AT(blow), impulse, cushion.normal,
+      AT(impact) = blow_add(
+          AT(impact), impulse, cushion.normal,
           v3_add_scaled(v3_add(AT(chassis).center, arm), cushion.normal, -MODEL(model).hover.skid));
       held = true;
     }
@@ -216,21 +217,21 @@ SHARED bool hover_hold_skids(INOUT(Rigid) chassis, INOUT(Blow) blow, ModelRef mo
   return held;
 }
 
-// The substeps of a car that touches no body and no terrain. Returns what held its skids.
-SHARED Blow hover_glide(INOUT(Rigid) chassis, ModelRef model, Felt felt, Flight flight,
+// The substeps of a car that touches no body and no terrain. Returns the impulses on its skids.
+SHARED Blow hover_glide(INOUT(Rigid) chassis, ModelRef model, Felt samples, Flight actuation,
                         float tick_seconds, uint32_t substeps) {
   float seconds = tick_seconds / TO_FLOAT(substeps);
-  Blow blow = blow_none();
+  Blow impact = blow_none();
   KEEP_LOOP for (uint32_t substep = 0u; substep < substeps; substep++) {
     float elapsed = TO_FLOAT(substep) * seconds;
-    hover_accelerate(chassis, model, felt, flight, elapsed, seconds);
+    hover_accelerate(chassis, model, samples, actuation, elapsed, seconds);
     KEEP_LOOP for (int32_t left = SKID_MAX_SWEEPS; left > 0;) {
-      bool held = hover_hold_skids(chassis, REF(blow), model, felt, flight, elapsed, seconds);
+      bool held = hover_hold_skids(chassis, REF(impact), model, samples, actuation, elapsed, seconds);
       left = held ? left - 1 : 0;
     }
     rigid_advance(chassis, MODEL(model).inertia, seconds);
   }
-  return blow;
+  return impact;
 }
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "shaders/layout.h"
 
-// Each is described in its own axes, about its position.
+// The kinds of field. Each is described in its own axes, about its position.
 #define FIELD_FLOOR 0u    // the plane y = 0
 #define FIELD_BOX 1u      // a panel is one with no height
 #define FIELD_SPHERE 2u   // of radius extent.x
@@ -12,17 +12,18 @@
 #define FIELD_TUBES 4u
 #define FIELD_RIBBONS 5u
 #define FIELD_TERRAIN 6u
-#define FIELD_FUNCTION 7u // an operator's
+#define FIELD_FUNCTION 7u // the operator's GLSL
 
 #define FIELD_NONE 0xffffffffu
 #define FIELD_INDEX_WORDS 2097152u
 
-// m. A field is found from at least this far, whatever its range, so that nothing jumps it in a
-// tick.
+// m. A field is found from at least this far, whatever its range, so that nothing tunnels through
+// it in a tick.
 #define FIELD_LEAST_REACH 8.0f
-// m. A tube or a hollow field takes back what is this far behind its wall, and ignores the rest.
+// m. A tube or a hollow field pulls back what is up to this far behind its wall, and ignores the
+// rest.
 #define FIELD_WALL 2.0f
-// m. A point of a hull feels solid fields from this far inside it.
+// m. A point of a hull samples solid fields from this far inside the hull.
 #define SOLID_INSET 0.3f
 
 STRUCT(Field) {
@@ -35,14 +36,14 @@ STRUCT(Field) {
   Vec3 velocity;
   Vec3 angular_velocity;
   Vec3 extent;  // half the size
-  Vec3 spacing; // of its copies,
-  Vec3 last;    // and the number of the last one along each axis; negative if they never end
+  Vec3 spacing; // between the field's repeated copies
+  Vec3 last; // the number of the last copy along each axis; negative if they never end
   float range;
   float strength;
   float gravity;
   float friction;
-  Lookup lookup;   // of a track's pieces, in the shape pool,
-  uint32_t pieces; // and where they start
+  Lookup lookup; // over a track's pieces, in the shape pool
+  uint32_t pieces; // the word of the first piece in the shape pool
   uint32_t padding[3];
 };
 
@@ -52,7 +53,7 @@ STRUCT(Piece) {
   Vec3 chord;
   Vec3 lean;
   Vec3 skew;
-  Vec3 first_up; // a ribbon's, banked
+  Vec3 first_up; // a ribbon's up vector, with its banking
   Vec3 last_up;
   float first_twist; // rad/m
   float last_twist;
@@ -63,18 +64,19 @@ STRUCT(Piece) {
 };
 
 #define PIECE_WORDS 24u
-// In place of a neighbour: an end in the open, and one inside another branch.
+// These stand in for a neighbouring piece: at an end in the open, and at an end inside another
+// branch.
 #define END_OPEN 0xffffffffu
 #define END_JOINED 0xfffffffeu
 
-// ---- What a body has found of the fields in one tick
+// ---- What a body has sampled of the fields in one tick
 
 #define ENGINES 4u
 #define SENSE_POINTS 5u // the engines, then the centre
 #define CUSHIONS_EACH 2u
 #define CUSHION_NONE 1e9f // as a clearance
 
-// A plane that stands for a surface near a point of a body.
+// The plane that approximates a field's surface near a point of a body.
 STRUCT(Cushion) {
   Vec3 normal;
   float clearance; // of the point, at the start of the tick
@@ -85,12 +87,12 @@ STRUCT(Cushion) {
 
 STRUCT(EngineSense) {
   Cushion nearest[CUSHIONS_EACH];
-  Vec3 other_lift; // of any further surfaces, in units of the car's pull
+  Vec3 other_lift; // from any further surfaces, in units of the car's pull
 };
 
 STRUCT(CenterSense) {
-  Vec3 down;     // its length is the fields' say, up to 1
-  Vec3 velocity; // of what carries the car, times how firmly it does
+  Vec3 down; // its length, up to 1, is how far the fields replace the world's gravity
+  Vec3 velocity; // of the surface that carries the car, times how firmly it does
   Vec3 angular_velocity;
   float friction; // of the nearest surface
 };
@@ -99,9 +101,9 @@ STRUCT(CenterSense) {
 #define DETAIL_NEAR 1u
 #define DETAIL_FAR 2u
 
-// What outlasts a tick.
+// The state of a hover car that outlasts a tick.
 STRUCT(Hover) {
-  Vec3 carried; // the last tick's CenterSense.velocity
+  Vec3 carried; // the last tick's CenterSample.velocity
   uint32_t detail;
   uint32_t has_moved;
 };
@@ -110,14 +112,15 @@ STRUCT(Senses) {
   Hover hover;
   EngineSense engines[ENGINES];
   CenterSense center;
-  // Of any other body on solid fields: where on it each of the eight cushions is.
+  // For a body on solid fields that is no hover car: the contact point of each of the eight
+  // cushions.
   Vec3 points[ENGINES * CUSHIONS_EACH];
   uint32_t padding;
 };
 
 // ---- Queries
 
-// The record of docs/protocol.md.
+// One answer to a field query, in the layout of docs/protocol.md.
 STRUCT(FieldAnswer) {
   Vec3 direction;
   float strength;

@@ -1,8 +1,8 @@
-// The sparse grids that lead from a place to the fields, or the pieces of a track, that are near.
+// The sparse grids that lead from a position to the nearby fields, or the nearby pieces of a track.
 //
-// A grid is a hash table of cells, each four words: x, y, z and where its list starts, counted from
-// the table, or 0 in an empty entry. A list is its length and then its runs, each the number of
-// the first item over RUN_BITS of how many follow in order.
+// A grid is a hash table of cells, each four words: x, y, z and the offset of its list from the
+// table, or 0 in an empty entry. A list is its length and then its runs. A run is one word: the
+// number of its first item, above RUN_BITS that count its consecutive items.
 #ifndef JOUNCE_SHADERS_FIELD_LOOKUP_H
 #define JOUNCE_SHADERS_FIELD_LOOKUP_H
 
@@ -46,41 +46,42 @@ SHARED uint32_t lookup_hash(Int3 cell) {
   return mixed ^ mixed >> 15u;
 }
 
-// The table is at most half full, so the search for an entry takes under three rounds on average.
-SHARED Runs lookup_runs(Fields fields, bool of_world, Lookup lookup, Int3 cell) {
+// The table is at most half full, so the search for an entry takes under three probes on average.
+SHARED Runs lookup_runs(Fields fields, bool of_world, Lookup grid, Int3 cell) {
   Runs runs = {0u, 0u};
   uint32_t entry = lookup_hash(cell);
-  KEEP_LOOP for (bool searching = lookup.mask != 0u; searching; entry++) {
-    uint32_t word = lookup.first_word + (entry & lookup.mask) * LOOKUP_ENTRY_WORDS;
+  KEEP_LOOP for (bool searching = grid.mask != 0u; searching; entry++) {
+    uint32_t word = grid.first_word + (entry & grid.mask) * LOOKUP_ENTRY_WORDS;
     uint32_t list = FIELD_WORD(fields, of_world, word + 3u);
     searching = list != 0u;
     if (searching && FIELD_WORD(fields, of_world, word) == TO_UINT(cell.x) &&
         FIELD_WORD(fields, of_world, word + 1u) == TO_UINT(cell.y) &&
         FIELD_WORD(fields, of_world, word + 2u) == TO_UINT(cell.z)) {
-      runs.first_word = lookup.first_word + list + 1u;
-      runs.count = FIELD_WORD(fields, of_world, lookup.first_word + list);
+      runs.first_word = grid.first_word + list + 1u;
+      runs.count = FIELD_WORD(fields, of_world, grid.first_word + list);
       searching = false;
     }
   }
   return runs;
 }
 
-// The fields that may reach a place: the terrain's, those that are not in the grid, and its cell's.
+// The fields that may reach a position: those that are not in the grid, those of its cell, and the
+// terrain's.
 STRUCT(Candidates) {
   Runs near;
   uint32_t count;
 };
 
-SHARED Candidates candidates_at(Fields fields, Position place) {
-  Int3 cell = {place.cell.x >> WORLD_CELL_SHIFT, place.cell.y >> WORLD_CELL_SHIFT,
-               place.cell.z >> WORLD_CELL_SHIFT};
+SHARED Candidates candidates_at(Fields fields, Position position) {
+  Int3 cell = {position.cell.x >> WORLD_CELL_SHIFT, position.cell.y >> WORLD_CELL_SHIFT,
+               position.cell.z >> WORLD_CELL_SHIFT};
   Runs near = lookup_runs(fields, true, fields.set.lookup, cell);
   Candidates candidates = {near, (fields.set.terrain != FIELD_NONE ? 1u : 0u) +
                                      fields.set.wide_count + near.count};
   return candidates;
 }
 
-// Its place in the table of fields.
+// Returns the index in the field table of the candidate `number`.
 SHARED uint32_t candidate_field(Fields fields, Candidates candidates, uint32_t number) {
   uint32_t listed = fields.set.wide_count + candidates.near.count;
   if (number == listed) {

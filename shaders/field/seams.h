@@ -1,9 +1,9 @@
-// Keeps a point of a body from catching on the edges of solid fields.
+// Keeps a point of a body from catching on the edges of solid fields (ghost collisions).
 //
-// Each field answers alone, with the plane of its nearest point. For the next box of a floor that
-// is a slanted plane through its edge, which stands in the body's way. So flush fields answer
-// together, with the one plane that has them all behind it. A box that is flush with something
-// else, such as the terrain, answers with the face that the point slides along.
+// Each field is sampled alone, and gives the plane at its nearest point. For the next box of a
+// floor that is a slanted plane through its edge, which stands in the body's way. So flush fields
+// share the one plane that has them all behind it. A box that is flush with something else, such as
+// the terrain, gives the face that the point slides along.
 #ifndef JOUNCE_SHADERS_FIELD_SEAMS_H
 #define JOUNCE_SHADERS_FIELD_SEAMS_H
 
@@ -11,7 +11,7 @@
 
 // A point of a body's surface or core, in one tick.
 STRUCT(SolidProbe) {
-  Position start; // where the fields are asked: a place nearby that has not gone through any
+  Position start; // where the fields are sampled: a nearby point that has not passed through any
   Vec3 to_point;
   float radius;
   Vec3 velocity; // of the body
@@ -52,7 +52,7 @@ SHARED Vec3 probe_start_in_field(Fields fields, uint32_t number, SolidProbe prob
                     quat_rotate(quat_inverse(FIELD(fields, number).orientation), arm));
 }
 
-// Over a narrow gap between two boxes, the way out is that of their faces.
+// Over a narrow gap between two boxes, the normal is that of their faces.
 SHARED Gap flat_field_gap(Fields fields, uint32_t number, SolidProbe probe) {
   uint32_t kind = FIELD(fields, number).kind;
   Vec3 point = probe_start_in_field(fields, number, probe);
@@ -140,7 +140,8 @@ SHARED bool plane_stands_for(Fields fields, SharedPlane plane, uint32_t number, 
          (number == plane.field || field_is_flush(fields, number, plane, probe));
 }
 
-// The least clearance of a probe's point from a plane in the tick. `gap` is that of its start.
+// The least clearance of a probe's point from a plane in the tick. `gap` is the gap at the probe's
+// start.
 SHARED float probe_least_clearance(SolidProbe probe, Gap gap, Vec3 travel) {
   return gap.clearance + v3_dot(gap.normal, probe.to_point) - probe.radius +
          min_float(v3_dot(gap.normal, travel), 0.0f);

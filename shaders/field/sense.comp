@@ -1,7 +1,7 @@
 #version 460
-// Reads fields, and the walls found in levels. Writes what each waking hover car feels of them. An
-// invocation handles one of a near car's five points, or the centre of a distant one that
-// distant.comp does not take.
+// Reads fields, and the walls found in levels. Writes the field samples of each awake hover car. An
+// invocation handles one of a near car's five points, or the centre of a distant car that
+// field/distant.comp does not take.
 #include "shaders/store.glsl"
 
 #include "shaders/field/world.glsl"
@@ -10,14 +10,14 @@
 
 layout(local_size_x = LIST_GROUP) in;
 
-// It is dispatched once for each of the two lists.
+// The kernel is dispatched once for each of the two lists.
 bool is_far_list() { return parameters.first != 0; }
 
-void feel_walls(inout EngineSense sense, uint slot, uint engine) {
+void sample_walls(inout EngineSense surfaces, uint slot, uint engine) {
   if (worlds[standings[slot].world].floor_count > 0 && slot_is(slot, IS_PAIRED)) {
     WallKeys walls = {{dealings[slot].first_footings[WALLS_EACH * engine],
                        dealings[slot].first_footings[WALLS_EACH * engine + 1]}};
-    engine_feel_walls(sense, walls, engine_ray(tags[slot].model, engine),
+    engine_feel_walls(surfaces, walls, engine_ray(tags[slot].model, engine),
                       dealings[slot].footings[engine], quat_axes(bodies[slot].orientation));
   }
 }
@@ -31,15 +31,15 @@ void main() {
       continue;
     }
     uint point = is_far_list() ? ENGINES : at % points;
-    Feel feel = hover_feel(fields_of(standings[slot].world), tags[slot].model, bodies[slot], point,
+    Feel sum = hover_feel(fields_of(standings[slot].world), tags[slot].model, bodies[slot], point,
                            parameters.tick_seconds);
     if (point == ENGINES) {
-      senses[slot].center = feel_center(feel);
+      senses[slot].center = feel_center(sum);
     } else {
-      feel_walls(feel.sense, slot, point);
+      sample_walls(sum.sense, slot, point);
     }
     if (point < ENGINES || is_far_list()) {
-      senses[slot].engines[point % ENGINES] = feel.sense;
+      senses[slot].engines[point % ENGINES] = sum.sense;
     }
   }
 }

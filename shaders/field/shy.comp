@@ -1,6 +1,6 @@
 #version 460
-// Reads pairs of hover cars. Owes both the push with which they ease away from each other before
-// their hulls meet. An invocation handles one pair.
+// Reads pairs of hover cars. Adds to the wheel accumulators of both the push with which they ease
+// away from each other before their hulls touch. An invocation handles one pair.
 #include "shaders/store.glsl"
 
 #include "shaders/collide/swept.glsl"
@@ -9,10 +9,10 @@
 
 layout(local_size_x = LIST_GROUP) in;
 
-// At no distance: the push in units of the cars' pull, and the rate in 1/s at which it takes out
-// their approach.
-#define SHY_PUSH 2.0f
-#define SHY_DAMPING 6.0f
+// At zero distance: the push in units of the cars' pull, and the rate in 1/s at which their closing
+// speed is damped.
+#define AVOIDANCE_PUSH 2.0f
+#define AVOIDANCE_DAMPING 6.0f
 
 vec3 nearest_in_box(Swept box, vec3 point) {
   return box.center + box.axes * clamp((point - box.center) * box.axes, -box.extent, box.extent);
@@ -40,10 +40,10 @@ void main() {
     float nearness = max(1 - distance(on_a, on_b) / max(first.berth + second.berth, 1e-6), 0);
     vec3 normal = v3_unit(on_a - on_b + 0.001 * (one.center - other.center));
     float closing = max(dot(normal, bodies[b].velocity - bodies[a].velocity), 0);
-    float parting = nearness *
-                    (SHY_PUSH * nearness * (first.pull + second.pull) + SHY_DAMPING * closing) *
+    float separating_speed = nearness *
+                    (AVOIDANCE_PUSH * nearness * (first.pull + second.pull) + AVOIDANCE_DAMPING * closing) *
                     parameters.tick_seconds;
-    vec3 impulse = normal * parting / (1 / solids[a].mass + 1 / solids[b].mass);
+    vec3 impulse = normal * separating_speed / (1 / solids[a].mass + 1 / solids[b].mass);
     if (nearness > 0 && first.berth + second.berth > 0) {
       OWED_ADD(dealings[a].by_wheels, impulse / solids[a].mass, vec3(0))
       OWED_ADD(dealings[b].by_wheels, -impulse / solids[b].mass, vec3(0))

@@ -17,8 +17,8 @@ layout(local_size_x = SOLID_GROUP) in;
 
 #include "shaders/field/solid_points.glsl"
 
-// All casts of solid_wheels.comp are in by now.
-void finish_footing(uint slot, uint wheel) {
+// All casts of field/solid_wheels.comp have finished by now.
+void finish_wheel_contact(uint slot, uint wheel) {
   Fields fields = fields_of(standings[slot].world);
   Candidates candidates = tread_candidates(fields, tread_of(slot, wheel), bodies[slot]);
   dealings[slot].footings[wheel] =
@@ -37,6 +37,6 @@ void main() {
   uint wheel = gl_LocalInvocationID.x % lanes;
   if (at < count && solids[slot].role == ROLE_WHEELED &&
       wheel < models[tags[slot].model].wheel_count) {
-    finish_footing(slot, wheel);
+    finish_wheel_contact(slot, wheel);
   }
 }

@@ -7,53 +7,54 @@
 #define FIELDS_SKIPPED_EACH 4u
 
 STRUCT(SolidFeel) {
-  Cushion nearest[CUSHIONS_EACH]; // with the clearances of the probe's point, radius not taken off
-  float distances[CUSHIONS_EACH]; // from the probe's start, by which they were chosen
-  float friction;                 // of the nearest surface,
-  Vec3 velocity;                  // and its own
+  Cushion nearest[CUSHIONS_EACH]; // clearances are of the probe's point, without its radius
+  float distances[CUSHIONS_EACH]; // from the probe's start; the cushions are sorted by these
+  float friction; // of the nearest surface
+  Vec3 velocity; // of the nearest surface
 };
 
 SHARED SolidFeel solid_feel_none(void) {
   Cushion none = {v3_all(0.0f), CUSHION_NONE, 0.0f, 0.0f, 0.0f};
-  SolidFeel feel = {{none, none}, {CUSHION_NONE, CUSHION_NONE}, 0.0f, v3_all(0.0f)};
-  return feel;
+  SolidFeel hits = {{none, none}, {CUSHION_NONE, CUSHION_NONE}, 0.0f, v3_all(0.0f)};
+  return hits;
 }
 
-// `gap` is that of the probe's start.
-SHARED void solid_feel_offer(INOUT(SolidFeel) feel, SolidProbe probe, Gap gap, float distance,
+// `gap` is the gap at the probe's start.
+SHARED void solid_feel_offer(INOUT(SolidFeel) hits, SolidProbe probe, Gap gap, float distance,
                              Vec3 velocity, float friction) {
   Cushion cushion = {gap.normal, gap.clearance + v3_dot(gap.normal, probe.to_point),
                      v3_dot(gap.normal, velocity), 0.0f, 0.0f};
-  if (distance < AT(feel).distances[0]) {
-    AT(feel).nearest[1] = AT(feel).nearest[0];
-    AT(feel).distances[1] = AT(feel).distances[0];
-    AT(feel).nearest[0] = cushion;
-    AT(feel).distances[0] = distance;
-    AT(feel).friction = friction;
-    AT(feel).velocity = velocity;
-  } else if (distance < AT(feel).distances[1]) {
-    AT(feel).nearest[1] = cushion;
-    AT(feel).distances[1] = distance;
+  if (distance < AT(hits).distances[0]) {
+    AT(hits).nearest[1] = AT(hits).nearest[0];
+    AT(hits).distances[1] = AT(hits).distances[0];
+    AT(hits).nearest[0] = cushion;
+    AT(hits).distances[0] = distance;
+    AT(hits).friction = friction;
+    AT(hits).velocity = velocity;
+  } else if (distance < AT(hits).distances[1]) {
+    AT(hits).nearest[1] = cushion;
+    AT(hits).distances[1] = distance;
   }
 }
 
-SHARED void solid_feel_offer_plane(INOUT(SolidFeel) feel, Fields fields, SolidProbe probe,
+SHARED void solid_feel_offer_plane(INOUT(SolidFeel) hits, Fields fields, SolidProbe probe,
                                    SharedPlane plane) {
   if (plane.is_shared != 0u) {
     Vec3 velocity = field_surface_velocity(fields, plane.field, probe.start, plane.gap);
-    solid_feel_offer(REF(AT(feel)), probe, box_passing_gap(fields, plane.field, probe, plane.gap),
+    solid_feel_offer(REF(AT(hits)), probe, box_passing_gap(fields, plane.field, probe, plane.gap),
                      plane.gap.clearance, velocity, FIELD(fields, plane.field).friction);
   }
 }
 
-// Asks the fields as fields_feel does, half a tick ahead. It passes over those that cannot be among
-// the nearest, several in a round. With the search for seams, that is up to 5 more rounds a field.
+// Samples the fields as fields_sum does, half a tick ahead. It skips those that cannot be among the
+// nearest, several in an iteration. With the search for seams, that is up to 5 more loop iterations
+// for each field.
 SHARED SolidFeel fields_feel_solid(Fields fields, SolidProbe probe) {
-  SolidFeel feel = solid_feel_none();
+  SolidFeel hits = solid_feel_none();
   Candidates candidates = candidates_at(fields, probe.start);
   SharedPlanes planes = find_shared_planes(fields, candidates, probe);
-  solid_feel_offer_plane(REF(feel), fields, probe, planes.first);
-  solid_feel_offer_plane(REF(feel), fields, probe, planes.second);
+  solid_feel_offer_plane(REF(hits), fields, probe, planes.first);
+  solid_feel_offer_plane(REF(hits), fields, probe, planes.second);
 
   float lead_seconds = 0.5f * probe.tick_seconds;
   bool leads = true;
@@ -62,7 +63,7 @@ SHARED SolidFeel fields_feel_solid(Fields fields, SolidProbe probe) {
       UNROLL for (uint32_t each = 0u; each < FIELDS_SKIPPED_EACH; each++) {
         skips = skips && i + 1u < candidates.count &&
                 field_is_no_obstacle(fields, candidate_field(fields, candidates, i), probe.start,
-                                     probe.velocity, lead_seconds, feel.distances[1]);
+                                     probe.velocity, lead_seconds, hits.distances[1]);
         i += skips ? 1u : 0u;
       }
     }
@@ -77,14 +78,14 @@ SHARED SolidFeel fields_feel_solid(Fields fields, SolidProbe probe) {
       Gap gap = {found.gap.clearance - v3_dot(found.gap.normal, moved), found.gap.normal};
       again = leads && plane_misleads(gap.clearance);
       if (!again && field_is_felt(fields, number, gap.clearance)) {
-        solid_feel_offer(REF(feel), probe, box_passing_gap(fields, number, probe, gap),
+        solid_feel_offer(REF(hits), probe, box_passing_gap(fields, number, probe, gap),
                          gap.clearance, found.velocity, FIELD(fields, number).friction);
       }
     }
     leads = !again;
     i += again ? 0u : 1u;
   }
-  return feel;
+  return hits;
 }
 
 #endif

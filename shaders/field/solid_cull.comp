@@ -1,6 +1,6 @@
 #version 460
-// Reads the solid fields. Lists the props and wheeled vehicles that may meet one, and sizes the
-// dispatches of solid.comp and solid_wheels.comp. An invocation handles one slot.
+// Reads the solid fields. Lists the props and wheeled vehicles that may touch one, and sizes the
+// dispatches of field/solid.comp and field/solid_wheels.comp. An invocation handles one slot.
 #include "shaders/page.glsl"
 
 #include "shaders/collide/swept.glsl"
@@ -40,16 +40,16 @@ uint count_fields_near_wheel(Fields fields, Tread tread, Body body) {
 }
 
 void list_wheels(uint slot, Fields fields, Body body, uint wheel_count) {
-  uint most_fields = 1;
+  uint max_fields = 1;
   KEEP_LOOP for (uint i = 0; i < wheel_count; i++) {
-    most_fields = max(most_fields, count_fields_near_wheel(fields, tread_of(slot, i), body));
+    max_fields = max(max_fields, count_fields_near_wheel(fields, tread_of(slot, i), body));
   }
   if (wheel_count > 0) {
     footings_clear(slot);
     solid_list_append(SOLID_LIST_WHEELS, slot);
     atomicMax(counters.solid_lists[SOLID_LIST_WHEELS].groups[1],
               (2 * wheel_count - 1) / SOLID_WHEEL_LANES + 1);
-    atomicMax(counters.solid_lists[SOLID_LIST_WHEELS].groups[2], most_fields);
+    atomicMax(counters.solid_lists[SOLID_LIST_WHEELS].groups[2], max_fields);
   }
 }
 
@@ -63,16 +63,16 @@ void main() {
   }
   Body body = bodies[slot];
   Fields fields = fields_of(page.world);
-  uint form = solids[slot].form;
-  Swept swept = swept_of(body, form, solids[slot].hull, body.position);
+  uint shape_type = solids[slot].form;
+  Swept swept = swept_of(body, shape_type, solids[slot].hull, body.position);
   float reach =
       2 * box_radius(solids[slot].reach) + length(swept.move) + solid_margin(page.world, swept);
   if (!nears_solid_field(fields, position_move(body.position, swept.center), body.velocity,
                          reach)) {
     return;
   }
-  uint list = form == FORM_MESH ? SOLID_LIST_MESHES
-                                : (form == FORM_BOX ? SOLID_LIST_BOXES : SOLID_LIST_ROUND);
+  uint list = shape_type == FORM_MESH ? SOLID_LIST_MESHES
+                                : (shape_type == FORM_BOX ? SOLID_LIST_BOXES : SOLID_LIST_ROUND);
   uint groups = solid_list_append(list, slot);
   if (groups > MAX_GROUPS) {
     atomicMax(counters.solid_lists[list].groups[1], (groups - 1) / MAX_GROUPS + 1);

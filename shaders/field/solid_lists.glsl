@@ -1,9 +1,9 @@
-// The lists of bodies that may meet a solid field. They borrow the room of the solver's lists of
+// The lists of bodies that may touch a solid field. They borrow the memory of the solver's lists of
 // slots, which are made later in the tick.
 
 #define SOLID_GROUP 128u // invocations in a workgroup that takes a list
 
-// The most points at which a body is felt.
+// The most points at which a body samples the fields.
 #define CORE_POINTS 4u
 #define BOX_POINTS 26u
 #define PARTICLES_EACH 4u // from a cluster

@@ -1,10 +1,12 @@
-// Finds where solid fields touch bodies. An invocation feels one point of one body, and the points
-// of a body then compete for its spots in shared memory.
+// Finds where solid fields touch bodies. An invocation probes the fields at one point of one body.
+// The points of a body then compete for its manifold points in shared memory, where a contest is an
+// atomic minimum of scores.
 //
-// A box is felt at its corners and the middles of its edges and faces, and a mesh at the best of
-// its particles; each eighth of it keeps the deepest. A round body is felt along its core.
+// A box is probed at its corners and the middles of its edges and faces, and a mesh at the best of
+// its particles; each octant keeps its deepest. A round body is probed along its core.
 
-// A body has a contest for each spot, and one for the surface whose friction and velocity count.
+// A body has a contest for each manifold point, and one for the surface whose friction and velocity
+// count.
 #define CONTEST_SURFACE PAIR_MAX_SPOTS
 #define CONTESTS (PAIR_MAX_SPOTS + 1u)
 #define NO_ENTRY 0xffffffffu
@@ -12,108 +14,109 @@
 shared uint least_scores[SOLID_GROUP / CORE_POINTS * CONTESTS];
 shared uint winners[SOLID_GROUP / CORE_POINTS * CONTESTS];
 
-struct Entry {
+struct ContestEntry {
   uint contest;
-  uint score; // the least wins; NO_ENTRY if it does not take part
+  uint score; // the lowest wins; NO_ENTRY if the point does not take part
 };
 
-uint surface_points(Figure figure) {
-  if (figure.form == FORM_MESH) {
-    return SHAPE_CLUSTERS * min(figure.grid.cluster_size, PARTICLES_EACH);
+uint surface_points(Figure shape) {
+  if (shape.form == FORM_MESH) {
+    return SHAPE_CLUSTERS * min(shape.grid.cluster_size, PARTICLES_EACH);
   }
-  return figure.form == FORM_BOX ? BOX_POINTS : (figure.form == FORM_SPHERE ? 1 : CORE_POINTS);
+  return shape.form == FORM_BOX ? BOX_POINTS : (shape.form == FORM_SPHERE ? 1 : CORE_POINTS);
 }
 
-// In the body's axes, from the middle of its hull. Its w counts against it, so that on a flat
-// surface a corner wins.
-vec4 surface_point(Figure figure, uint number) {
-  vec3 core = figure.swept.extent - figure.radius;
-  if (figure.form == FORM_MESH) {
-    uint particle = number % SHAPE_CLUSTERS * figure.grid.cluster_size + number / SHAPE_CLUSTERS;
-    vec3 point = pool_vector(grid_particles(figure.grid) + particle * PARTICLE_WORDS) *
-                 figure.grid.voxel_size;
+// A probe point in the body's axes, from the middle of its hull. Its w is added to its score, so
+// that on a flat surface a corner wins.
+vec4 surface_point(Figure shape, uint number) {
+  vec3 core = shape.swept.extent - shape.radius;
+  if (shape.form == FORM_MESH) {
+    uint particle = number % SHAPE_CLUSTERS * shape.grid.cluster_size + number / SHAPE_CLUSTERS;
+    vec3 point = pool_vector(grid_particles(shape.grid) + particle * PARTICLE_WORDS) *
+                 shape.grid.voxel_size;
     return vec4(point, -CONTACT_SLOP * length(point) / length(core));
   }
-  if (figure.form != FORM_BOX) {
+  if (shape.form != FORM_BOX) {
     return vec4(core * (1 - 2 * float(number) / float(CORE_POINTS - 1)), 0);
   }
   vec3 signs = vec3(uvec3(number + uint(number >= BOX_POINTS / 2)) / uvec3(1, 3, 9) % 3) - 1;
   return vec4(core * signs, -0.4 * CONTACT_SLOP * dot(signs, signs));
 }
 
-// Scores are in the order of the floats.
+// Maps a float to an unsigned integer of the same order.
 uint score_of(float value) {
   uint bits = floatBitsToUint(value);
   return bits ^ (bits >> 31 != 0 ? ~0u : 1u << 31);
 }
 
 // What one point has found.
-struct PointFeel {
-  SolidFeel feel;
+struct PointHits {
+  SolidFeel hits;
   vec3 point;
   float radius;
-  Entry spots[CUSHIONS_EACH];
-  Entry surface;
+  ContestEntry entries[CUSHIONS_EACH];
+  ContestEntry surface;
 };
 
 // An idle invocation passes a `number` that the body has no point for.
-PointFeel feel_point(uint slot, uint number) {
+PointHits probe_point(uint slot, uint number) {
   Body body = bodies[slot];
   uint world = standings[slot].world;
-  Figure figure = figure_of(slot, body.position);
-  bool exists = number < surface_points(figure);
-  bool is_round = form_is_round(figure.form);
-  vec4 own = surface_point(figure, exists ? number : 0);
-  PointFeel found;
-  found.point = figure.swept.center + figure.swept.axes * own.xyz;
-  found.radius = figure.radius;
-  // It is felt from a little inside the hull, which has not gone through a field with no thickness.
-  vec3 inset = is_round ? vec3(0) : figure.swept.axes * v3_limit(0.5 * own.xyz, SOLID_INSET);
+  Figure shape = figure_of(slot, body.position);
+  bool exists = number < surface_points(shape);
+  bool is_round = form_is_round(shape.form);
+  vec4 local_point = surface_point(shape, exists ? number : 0);
+  PointHits found;
+  found.point = shape.swept.center + shape.swept.axes * local_point.xyz;
+  found.radius = shape.radius;
+  // The probe starts a little inside the hull, at a point that cannot have passed through a field
+  // with no thickness.
+  vec3 inset = is_round ? vec3(0) : shape.swept.axes * v3_limit(0.5 * local_point.xyz, SOLID_INSET);
   SolidProbe probe =
-      SolidProbe(position_move(body.position, found.point - inset), inset, figure.radius,
-                 body.velocity, swept_travel(figure.swept, found.point), parameters.tick_seconds);
-  found.feel = solid_feel_none();
+      SolidProbe(position_move(body.position, found.point - inset), inset, shape.radius,
+                 body.velocity, swept_travel(shape.swept, found.point), parameters.tick_seconds);
+  found.hits = solid_feel_none();
   if (exists) {
-    found.feel = fields_feel_solid(fields_of(world), probe);
+    found.hits = fields_feel_solid(fields_of(world), probe);
   }
 
-  float nearest = found.feel.nearest[0].clearance;
-  found.surface = Entry(CONTEST_SURFACE, exists ? score_of(nearest) : NO_ENTRY);
-  uvec3 octant = uvec3(greaterThan(own.xyz, vec3(0)));
+  float nearest = found.hits.nearest[0].clearance;
+  found.surface = ContestEntry(CONTEST_SURFACE, exists ? score_of(nearest) : NO_ENTRY);
+  uvec3 octant = uvec3(greaterThan(local_point.xyz, vec3(0)));
   UNROLL for (uint i = 0; i < CUSHIONS_EACH; i++) {
-    Cushion cushion = found.feel.nearest[i];
+    Cushion cushion = found.hits.nearest[i];
     float closing =
         max(cushion.approach * parameters.tick_seconds - dot(cushion.normal, probe.travel), 0);
-    float closest = cushion.clearance - figure.radius - closing;
-    uint spot = is_round ? number * CUSHIONS_EACH + i : octant.x + 2 * octant.y + 4 * octant.z;
-    bool touches = closest < solid_margin(world, figure.swept);
-    found.spots[i] = Entry(spot, touches ? score_of(closest + own.w) : NO_ENTRY);
+    float closest = cushion.clearance - shape.radius - closing;
+    uint point_index = is_round ? number * CUSHIONS_EACH + i : octant.x + 2 * octant.y + 4 * octant.z;
+    bool touches = closest < solid_margin(world, shape.swept);
+    found.entries[i] = ContestEntry(point_index, touches ? score_of(closest + local_point.w) : NO_ENTRY);
   }
   return found;
 }
 
 // `first` is the body's first contest.
-void contest_enter(uint first, Entry entry) {
+void contest_enter(uint first, ContestEntry entry) {
   if (entry.score != NO_ENTRY) {
     atomicMin(least_scores[first + entry.contest], entry.score);
   }
 }
 
 // Of equal scores, the lowest `rank` wins.
-void contest_break_tie(uint first, Entry entry, uint rank) {
+void contest_break_tie(uint first, ContestEntry entry, uint rank) {
   if (entry.score != NO_ENTRY && entry.score == least_scores[first + entry.contest]) {
     atomicMin(winners[first + entry.contest], rank);
   }
 }
 
-bool contest_is_won(uint first, Entry entry, uint rank) {
+bool contest_is_won(uint first, ContestEntry entry, uint rank) {
   return entry.score != NO_ENTRY && winners[first + entry.contest] == rank;
 }
 
-void store_spot(uint slot, uint spot, Cushion cushion, PointFeel found) {
+void store_contact_point(uint slot, uint point_index, Cushion cushion, PointHits found) {
   cushion.clearance -= found.radius;
-  senses[slot].engines[spot / CUSHIONS_EACH].nearest[spot % CUSHIONS_EACH] = cushion;
-  senses[slot].points[spot] = found.point - cushion.normal * found.radius;
+  senses[slot].engines[point_index / CUSHIONS_EACH].nearest[point_index % CUSHIONS_EACH] = cushion;
+  senses[slot].points[point_index] = found.point - cushion.normal * found.radius;
   atomicOr(standings[slot].flags, IS_ON_FIELDS | IS_PAIRED | IS_JOINED | IS_TOUCHING_FIELDS);
 }
 
@@ -124,22 +127,22 @@ void touch_fields(uint slot, bool has_body, uint lanes) {
   KEEP_LOOP for (uint i = number; i < CONTESTS; i += lanes) {
     least_scores[first + i] = winners[first + i] = NO_ENTRY;
   }
-  PointFeel found = feel_point(slot, has_body ? number : MESH_POINTS);
+  PointHits found = probe_point(slot, has_body ? number : MESH_POINTS);
   barrier();
   contest_enter(first, found.surface);
-  UNROLL for (uint i = 0; i < CUSHIONS_EACH; i++) { contest_enter(first, found.spots[i]); }
+  UNROLL for (uint i = 0; i < CUSHIONS_EACH; i++) { contest_enter(first, found.entries[i]); }
   barrier();
   contest_break_tie(first, found.surface, number);
   UNROLL for (uint i = 0; i < CUSHIONS_EACH; i++) {
-    contest_break_tie(first, found.spots[i], number * CUSHIONS_EACH + i);
+    contest_break_tie(first, found.entries[i], number * CUSHIONS_EACH + i);
   }
   barrier();
   if (contest_is_won(first, found.surface, number)) {
-    senses[slot].center = CenterSense(vec3(0), found.feel.velocity, vec3(0), found.feel.friction);
+    senses[slot].center = CenterSense(vec3(0), found.hits.velocity, vec3(0), found.hits.friction);
   }
   UNROLL for (uint i = 0; i < CUSHIONS_EACH; i++) {
-    if (contest_is_won(first, found.spots[i], number * CUSHIONS_EACH + i)) {
-      store_spot(slot, found.spots[i].contest, found.feel.nearest[i], found);
+    if (contest_is_won(first, found.entries[i], number * CUSHIONS_EACH + i)) {
+      store_contact_point(slot, found.entries[i].contest, found.hits.nearest[i], found);
     }
   }
   KEEP_LOOP for (uint i = number; has_body && i < PAIR_MAX_SPOTS; i += lanes) {

@@ -1,10 +1,10 @@
 #version 460
-// Reads the solid fields, and the wheeled vehicles that solid_cull.comp has listed. Writes where
-// their wheels stand on them. An invocation makes one cast of one wheel at one field: its
-// workgroup's y chooses four wheels, and its z one of the fields near each.
+// Reads the solid fields, and the wheeled vehicles that field/solid_cull.comp has listed. Writes
+// where their wheels stand on the fields. An invocation makes one cast of one wheel at one field:
+// its workgroup's y chooses four wheels, and its z one of the fields near each.
 //
-// A cast takes up to 89 readings, and a reading of a track up to 9 rounds of loops for each of
-// TRACK_MAX_SOLID_RUNS. That is 51,264 rounds, so two casts could pass lavapipe's cap.
+// A cast takes up to 89 samples, and a sample of a track up to 9 loop iterations for each of
+// TRACK_MAX_SOLID_RUNS. That is 51,264 iterations, so two casts could pass lavapipe's cap.
 #include "shaders/store.glsl"
 
 #include "shaders/collide/swept.glsl"
@@ -17,7 +17,8 @@
 
 layout(local_size_x = SOLID_GROUP) in;
 
-// The first candidate from `at` on that the wheel may meet, after `skipped` others that it may.
+// The first candidate from `at` on that the wheel may touch, after skipping `skipped` such
+// candidates.
 uint next_field_near_wheel(Fields fields, Candidates candidates, Tread tread, Body body, uint at,
                            uint skipped) {
   KEEP_LOOP for (; at < candidates.count; at++) {
@@ -36,7 +37,8 @@ void cast_wheel(uint slot, uint wheel, bool is_last) {
   Tread tread = tread_of(slot, wheel);
   Candidates candidates = tread_candidates(fields, tread, body);
   uint at = next_field_near_wheel(fields, candidates, tread, body, 0, gl_WorkGroupID.z);
-  // There is a second round only if solid_cull.comp rounded otherwise, and counted a field less.
+  // The loop repeats only if field/solid_cull.comp rounded differently, and counted one field too
+  // few.
   KEEP_LOOP while (at < candidates.count) {
     FootingKeys keys =
         footing_on_field(fields, candidates, at, models[tags[slot].model].wheels[wheel], tread,

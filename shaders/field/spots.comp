@@ -1,6 +1,6 @@
 #version 460
-// Reads senses. Writes the spots of each mover's pair with the fields: a hover car's skids, or
-// where any other body touches the solid ones. An invocation handles one mover.
+// Reads field samples. Writes the manifold points of each solver body's pair with the fields: a
+// hover car's skids, or where any other body touches solid fields. An invocation handles one body.
 #include "shaders/store.glsl"
 
 #include "shaders/collide/narrow.glsl"
@@ -32,8 +32,8 @@ void main() {
       if (hovers) {
         float skid = models[model].hover.skid;
         point = axes_to_world(axes, hover_point(model, engine));
-        vec3 felt_at = far ? axes_to_world(axes, models[model].hover.middle) : point;
-        cushion.clearance += dot(cushion.normal, point - felt_at) - skid;
+        vec3 sampled_at = far ? axes_to_world(axes, models[model].hover.middle) : point;
+        cushion.clearance += dot(cushion.normal, point - sampled_at) - skid;
         point -= cushion.normal * skid;
         limit = SKID_MARGIN + uintBitsToFloat(standings[slot].shove) +
                 2 * parameters.tick_seconds *

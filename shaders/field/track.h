@@ -13,10 +13,11 @@
 #define TRACK_BLEND 1.0f
 #define TRACK_NEWTON_STEPS 3
 #define TRACK_MAX_HOPS 4
-// Pieces in a round of the loop. So a run takes at most 9 rounds: its own, 4 of pieces and 4 hops.
+// Pieces in one loop iteration. So a run takes at most 9 iterations: its own, 4 of pieces and 4
+// hops.
 #define TRACK_PIECES_EACH 4u
 
-// The way out of a surface, and how far a point is along it.
+// A point's signed distance from a surface, and the surface's outward normal.
 STRUCT(Gap) {
   float clearance; // CUSHION_NONE if there is no surface
   Vec3 normal;
@@ -36,7 +37,7 @@ SHARED Vec3 track_vector(Fields fields, uint32_t word) {
             track_float(fields, word + 2u));
 }
 
-// Where each member of a Piece starts.
+// The word at which each member of a TrackPiece starts.
 #define PIECE_CHORD 3u
 #define PIECE_LEAN 6u
 #define PIECE_SKEW 9u
@@ -73,14 +74,14 @@ SHARED uint32_t run_nearest_piece(Fields fields, uint32_t pieces, uint32_t run, 
 STRUCT(Foot) {
   uint32_t word; // of its piece
   float t;
-  Vec3 away; // from it to the point
+  Vec3 away; // from the spline to the point
   Vec3 tangent;
   bool past_open_end;
   bool at_joined_end;
 };
 
 SHARED Foot track_foot(Fields fields, uint32_t pieces, uint32_t piece, Vec3 point) {
-  Foot foot = {0u, 0.0f, point, point, false, false};
+  Foot projection = {0u, 0.0f, point, point, false, false};
   uint32_t came_from = END_OPEN;
   KEEP_LOOP for (int32_t hops = TRACK_MAX_HOPS; hops > 0;) {
     uint32_t word = pieces + piece * PIECE_WORDS;
@@ -89,58 +90,58 @@ SHARED Foot track_foot(Fields fields, uint32_t pieces, uint32_t piece, Vec3 poin
     Vec3 lean = track_vector(fields, word + PIECE_LEAN);
     Vec3 skew = track_vector(fields, word + PIECE_SKEW);
     float wanted = v3_dot(from, chord) / v3_dot(chord, chord);
-    foot.word = word;
+    projection.word = word;
     for (int32_t i = 0; i <= TRACK_NEWTON_STEPS; i++) {
       float t = clamp_float(wanted, 0.0f, 1.0f);
       Vec3 bulge = v3_add_scaled(lean, skew, t);
-      foot.t = t;
-      foot.away = v3_add_scaled(v3_add_scaled(from, chord, -t), bulge, t * (t - 1.0f));
-      foot.tangent =
+      projection.t = t;
+      projection.away = v3_add_scaled(v3_add_scaled(from, chord, -t), bulge, t * (t - 1.0f));
+      projection.tangent =
           v3_add_scaled(v3_add_scaled(chord, bulge, 1.0f - 2.0f * t), skew, t * (1.0f - t));
       Vec3 bend = v3_add_scaled(v3_scale(bulge, -2.0f), skew, 2.0f - 4.0f * t);
-      float square = v3_dot(foot.tangent, foot.tangent);
+      float square = v3_dot(projection.tangent, projection.tangent);
       // Near the centre of a bend the slope is small, and a full step would leap.
-      wanted = t + v3_dot(foot.away, foot.tangent) /
-                       max_float(square - v3_dot(foot.away, bend), 0.1f * square);
+      wanted = t + v3_dot(projection.away, projection.tangent) /
+                       max_float(square - v3_dot(projection.away, bend), 0.1f * square);
     }
-    bool leaves = (foot.t == 0.0f && wanted < 0.0f) || (foot.t == 1.0f && wanted > 1.0f);
+    bool leaves = (projection.t == 0.0f && wanted < 0.0f) || (projection.t == 1.0f && wanted > 1.0f);
     uint32_t neighbour =
-        FIELD_WORD(fields, false, word + (foot.t == 0.0f ? PIECE_PREVIOUS : PIECE_NEXT));
-    foot.past_open_end = leaves && neighbour == END_OPEN;
-    foot.at_joined_end = leaves && neighbour == END_JOINED;
+        FIELD_WORD(fields, false, word + (projection.t == 0.0f ? PIECE_PREVIOUS : PIECE_NEXT));
+    projection.past_open_end = leaves && neighbour == END_OPEN;
+    projection.at_joined_end = leaves && neighbour == END_JOINED;
     hops = leaves && neighbour < END_JOINED && neighbour != came_from ? hops - 1 : 0;
     came_from = piece;
     piece = neighbour;
   }
-  foot.tangent = v3_unit(foot.tangent);
-  return foot;
+  projection.tangent = v3_unit(projection.tangent);
+  return projection;
 }
 
-SHARED Gap track_gap(Fields fields, Foot foot, bool is_tube) {
-  float size = track_float(fields, foot.word + PIECE_SIZE);
-  Vec3 first_up = track_vector(fields, foot.word + PIECE_UPS);
+SHARED Gap track_gap(Fields fields, Foot projection, bool is_tube) {
+  float size = track_float(fields, projection.word + PIECE_SIZE);
+  Vec3 first_up = track_vector(fields, projection.word + PIECE_UPS);
   Vec3 up = v3_add_scaled(
-      first_up, v3_sub(track_vector(fields, foot.word + PIECE_UPS + 3u), first_up), foot.t);
-  up = v3_unit(v3_flatten(up, foot.tangent));
+      first_up, v3_sub(track_vector(fields, projection.word + PIECE_UPS + 3u), first_up), projection.t);
+  up = v3_unit(v3_flatten(up, projection.tangent));
   // Just past its end a branch's normal stays as it was, so that the next one takes over smoothly.
-  float beyond = v3_dot(foot.away, foot.tangent);
-  float kept = foot.at_joined_end ? min_float(4.0f * beyond * beyond / (size * size), 1.0f) : 1.0f;
-  Vec3 unbent = v3_scale(foot.tangent, beyond * (kept - 1.0f));
+  float beyond = v3_dot(projection.away, projection.tangent);
+  float kept = projection.at_joined_end ? min_float(4.0f * beyond * beyond / (size * size), 1.0f) : 1.0f;
+  Vec3 unbent = v3_scale(projection.tangent, beyond * (kept - 1.0f));
   if (is_tube) {
-    float distance = v3_length(foot.away);
-    Gap wall = {foot.past_open_end ? -CUSHION_NONE : size - distance,
-                distance > 1e-3f ? v3_scale(v3_unit(v3_add(foot.away, unbent)), -1.0f) : up};
+    float distance = v3_length(projection.away);
+    Gap wall = {projection.past_open_end ? -CUSHION_NONE : size - distance,
+                distance > 1e-3f ? v3_scale(v3_unit(v3_add(projection.away, unbent)), -1.0f) : up};
     return wall;
   }
-  Vec3 side = v3_cross(up, foot.tangent);
-  float across = clamp_float(v3_dot(foot.away, side), -size, size);
-  Vec3 away = v3_add_scaled(foot.away, side, -across);
+  Vec3 side = v3_cross(up, projection.tangent);
+  float across = clamp_float(v3_dot(projection.away, side), -size, size);
+  Vec3 away = v3_add_scaled(projection.away, side, -across);
   // Off its centre line a twisting ribbon slopes along its length.
-  float twist = track_float(fields, foot.word + PIECE_TWISTS) * (1.0f - foot.t) +
-                track_float(fields, foot.word + PIECE_TWISTS + 1u) * foot.t;
+  float twist = track_float(fields, projection.word + PIECE_TWISTS) * (1.0f - projection.t) +
+                track_float(fields, projection.word + PIECE_TWISTS + 1u) * projection.t;
   float distance = v3_length(away);
   Vec3 out_of = distance > 1e-4f ? v3_unit(v3_add(away, unbent)) : up;
-  Vec3 leaning = v3_add_scaled(out_of, foot.tangent, -across * twist * v3_dot(out_of, up));
+  Vec3 leaning = v3_add_scaled(out_of, projection.tangent, -across * twist * v3_dot(out_of, up));
   Gap sheet = {distance / v3_length(leaning), v3_unit(leaning)};
   return sheet;
 }
@@ -160,27 +161,27 @@ SHARED Gap gaps_blend(Gap one, Gap other) {
 }
 
 SHARED Gap track_nearest(Fields fields, uint32_t pieces, Runs runs, bool is_tube, Vec3 point) {
-  // A tube's clearance is negated meanwhile, so that both unions take the least.
+  // A tube's clearance is negated during the loop, so that both unions take the minimum.
   float sign = is_tube ? -1.0f : 1.0f;
-  Gap all = gap_none();
-  Gap own = gap_none(); // of the branch at hand
+  Gap blended = gap_none();
+  Gap branch_gap = gap_none();
   uint32_t branch = 0u;
   KEEP_LOOP for (uint32_t i = 0u; i < runs.count; i++) {
     uint32_t run = FIELD_WORD(fields, false, runs.first_word + i);
-    Foot foot = track_foot(fields, pieces, run_nearest_piece(fields, pieces, run, point), point);
-    Gap gap = track_gap(fields, foot, is_tube);
+    Foot projection = track_foot(fields, pieces, run_nearest_piece(fields, pieces, run, point), point);
+    Gap gap = track_gap(fields, projection, is_tube);
     gap.clearance *= sign;
-    uint32_t its_branch = FIELD_WORD(fields, false, foot.word + PIECE_BRANCH);
+    uint32_t its_branch = FIELD_WORD(fields, false, projection.word + PIECE_BRANCH);
     if (its_branch != branch) {
-      all = gaps_blend(all, own);
-      own = gap_none();
+      blended = gaps_blend(blended, branch_gap);
+      branch_gap = gap_none();
       branch = its_branch;
     }
-    own = gap.clearance < own.clearance ? gap : own;
+    branch_gap = gap.clearance < branch_gap.clearance ? gap : branch_gap;
   }
-  all = gaps_blend(all, own);
-  all.clearance *= sign;
-  return all;
+  blended = gaps_blend(blended, branch_gap);
+  blended.clearance *= sign;
+  return blended;
 }
 
 #endif

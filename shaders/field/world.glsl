@@ -1,4 +1,4 @@
-// A world's fields, as kernels find them.
+// Loads a world's fields, and a hover car's samples and state, from the store.
 #include "shaders/field/hover.h"
 #include "shaders/solve/owed.glsl"
 
@@ -7,21 +7,21 @@ Fields fields_of(uint world) { return Fields(worlds[world].fields, worlds[world]
 bool hover_is_alone(uint slot) { return !slot_is(slot, IS_JOINED | IS_NEAR_GROUND); }
 
 Felt felt_of(uint slot, Axes axes, bool far) {
-  Felt felt;
-  felt.center = senses[slot].center;
-  felt.engines[0] = senses[slot].engines[0];
-  EngineSense first = felt.engines[0];
+  Felt samples;
+  samples.center = senses[slot].center;
+  samples.engines[0] = senses[slot].engines[0];
+  EngineSense first = samples.engines[0];
   [[unroll]] for (uint i = 0; i < ENGINES; i++) {
     if (far) {
-      felt.engines[i] = engine_from_center(first, tags[slot].model, axes, i);
+      samples.engines[i] = engine_from_center(first, tags[slot].model, axes, i);
     } else if (i > 0) {
-      felt.engines[i] = senses[slot].engines[i];
+      samples.engines[i] = senses[slot].engines[i];
     }
   }
-  return felt;
+  return samples;
 }
 
-// Returns the boost. It also applies what other hover cars have pushed it by.
+// Runs hover_begin on a slot, and applies the push of field/shy.comp. Returns the turbo's thrust.
 float begin_hover(uint slot, inout Rigid chassis, CenterSense center, Controls controls) {
   Hover hover = senses[slot].hover;
   Vehicle vehicle = vehicles[slot];

@@ -8,28 +8,29 @@
 
 layout(local_size_x = LIST_GROUP) in;
 
-// Which bodies it joins is the host's to add.
-void hash_joint(uint place) {
-  JointSettings settings = joints[place].settings;
+// The host hashes which bodies the joint connects.
+void hash_joint(uint joint_index) {
+  JointSettings settings = joints[joint_index].settings;
   hash = uint64_t(settings.id) << 32 | 1ul << 63;
   hash_add(settings.kind);
   hash_add(settings.collides);
   hash_add(vec3(settings.low, settings.high, settings.motor_speed));
   hash_add(vec3(settings.motor_torque, settings.break_force, settings.break_torque));
-  hash_add(joints[place].ends[0].anchor);
-  hash_add(joints[place].ends[0].frame);
-  hash_add(joints[place].ends[1].anchor);
-  // The solver takes the world's end from `hold`, and so does a checkpoint.
+  hash_add(joints[joint_index].ends[0].anchor);
+  hash_add(joints[joint_index].ends[0].frame);
+  hash_add(joints[joint_index].ends[1].anchor);
+  // For a joint to the world, the solver and checkpoints take the second frame from
+  // `principal_frame`.
   if (settings.slots[1] == JOINT_TO_WORLD) {
-    hash_add(joints[place].ends[1].hold);
-    hash_add(joints[place].base);
+    hash_add(joints[joint_index].ends[1].hold);
+    hash_add(joints[joint_index].base);
   } else {
-    hash_add(joints[place].ends[1].frame);
+    hash_add(joints[joint_index].ends[1].frame);
   }
-  hash_add(joints[place].impulse);
-  hash_add(joints[place].twist);
-  hash_add(joints[place].motor);
-  hash_add(joints[place].stop);
+  hash_add(joints[joint_index].impulse);
+  hash_add(joints[joint_index].twist);
+  hash_add(joints[joint_index].motor);
+  hash_add(joints[joint_index].stop);
   atomicAdd(counters.hash, hash);
 }
 

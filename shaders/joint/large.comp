@@ -1,5 +1,6 @@
 #version 460
-// Solves the joints of large rigs for one stage of a substep. A workgroup handles one rig.
+// Solves the large joint islands for one stage of a substep; see joint/sweep.glsl. A workgroup
+// handles one island.
 #define RELAYED coherent
 #include "shaders/store.glsl"
 

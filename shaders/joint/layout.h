@@ -18,7 +18,9 @@ STRUCT(JointSettings) {
   uint32_t id;
   uint32_t slots[2];
   uint32_t collides;
-  float low; // of a hinge's angle or of a length; a negative length is the one that it starts with
+  // The lower limit of a hinge's angle or of a length. A negative length stands for the length that
+  // the joint starts with.
+  float low;
   float high;
   float motor_speed;
   float motor_torque;
@@ -30,9 +32,10 @@ STRUCT(JointSettings) {
 #define ORDER_SETS_MOTOR 2u
 #define ORDER_READS 4u
 #define ORDER_IS_LOCAL 8u
-#define ORDER_HAS_ANCHOR 16u // shifted by the side
+#define ORDER_HAS_ANCHOR 16u // shifted left by the side, 0 or 1
 
-// What the host asks of one joint. The device makes it, since only that knows where the bodies are.
+// What the host asks of one joint. The device creates the joint, since only the device knows where
+// the bodies are.
 STRUCT(JointOrder) {
   uint32_t place;
   uint32_t flags;
@@ -44,10 +47,12 @@ STRUCT(JointOrder) {
 STRUCT(JointEnd) {
   Vec3 anchor; // in the model's axes, from its origin. A hinge turns about the frame's Z
   Quat frame;
-  // The rest is made anew in each tick.
-  uint32_t next; // among the joints that keep this body from meeting another: a place plus 1
+  // The members below are rebuilt in each tick.
+  uint32_t next; // in the body's list of joints that disable a collision: a joint index plus 1
   uint32_t moves;
-  Vec3 arm; // the first two in the principal axes, from the centre of mass
+  // `arm` and `principal_frame` are `anchor` and `frame` in the principal axes, from the centre of
+  // mass.
+  Vec3 arm;
   Quat hold;
 };
 
@@ -55,24 +60,24 @@ STRUCT(JointEnd) {
 STRUCT(Joint) {
   JointSettings settings;
   JointEnd ends[2];
-  Position base; // the second anchor, if that is the world's
+  Position base; // the second anchor, if the joint is to the world
   Vec3 impulse;
-  Vec3 twist; // in the second frame
+  Vec3 twist; // in the second end's frame
   float motor;
-  float stop; // of a limit
+  float stop;
   uint32_t is_strained;
   uint32_t is_active;
-  Vec3 apart; // the second centre, from the first, at the start of the tick
+  Vec3 apart; // from the first body's centre to the second's, at the start of the tick
   uint32_t padding[2];
 };
 
-// The host lists the joints of a tick as place | colour << JOINT_COLOUR_SHIFT. Those of one colour
-// share no moving body. Then come the rigs: runs of the list that one workgroup solves, sorted by
-// colour, each as its start, its length and its count of colours.
+// The host lists the joints of a tick as joint index | colour << JOINT_COLOUR_SHIFT. Joints of one
+// colour share no dynamic body. The joint islands follow. Each is a run of that list, sorted by
+// colour, that one workgroup solves, and is stored as its start, its length and its colour count.
 #define JOINT_COLOUR_SHIFT 24u
 #define RIG_WORDS 3u
-// A rig of more joints than the first gets a workgroup of the second, or the largest that the
-// device has. That is the specialization constant after those of counters.h.
+// An island of more than SMALL_ISLAND_JOINTS gets a workgroup of LARGE_ISLAND_GROUP, or the largest
+// that the device has. SIZE_LARGE_ISLAND is the id of that specialization constant.
 #define SMALL_RIG_JOINTS 128u
 #define LARGE_RIG_GROUP 512u
 #define SIZE_LARGE_RIG CONSTANT_COUNT

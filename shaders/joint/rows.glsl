@@ -1,8 +1,9 @@
-// The impulses that one joint needs, found for all of its rows at once. The point's three rows are
-// eliminated from the turning ones (a Schur complement), so a door or a beam is exact in one step
-// however far its anchor is from its centre of mass.
+// The impulses that one joint needs, found for all of its rows at once (a block solver). The three
+// point rows are eliminated from the angular rows (a Schur complement), so a door or a beam is
+// exact in one step however far its anchor is from its centre of mass. A name that ends in _k is an
+// inverse effective mass.
 
-// The totals of a substep: what the joint starts from, and then what it ends with.
+// A joint's accumulated impulses in one substep. The functions below update them in place.
 struct Effort {
   vec3 impulse;
   vec3 twist;
@@ -10,7 +11,7 @@ struct Effort {
   float stop;
 };
 
-// The rate in 1/s at which an error is taken out; 0 when relaxing.
+// The rate in 1/s at which a position error is removed; 0 when relaxing.
 float mending_rate;
 
 mat3 cross_matrix(vec3 a) { return mat3(0, a.z, -a.y, -a.z, 0, a.x, a.y, -a.x, 0); }
@@ -23,93 +24,94 @@ mat3 inverse_inertia_of(Rigid rigid) {
 
 float trace_of(mat3 m) { return m[0][0] + m[1][1] + m[2][2]; }
 
-// By elimination, which keeps its digits where a determinant would overflow or cancel.
+// Gaussian elimination, which keeps its precision where a determinant would overflow or cancel.
 vec3 solve_symmetric(mat3 m, vec3 v) {
   vec2 first = m[0].yz / m[0][0];
   vec2 second = m[1].yz - first.x * m[0].yz;
-  float lean = second.y / second.x;
+  float factor = second.y / second.x;
   vec2 rest = v.yz - first * v.x;
-  float z = (rest.y - lean * rest.x) / (m[2][2] - first.y * m[0][2] - lean * second.y);
-  float y = rest.x / second.x - lean * z;
+  float z = (rest.y - factor * rest.x) / (m[2][2] - first.y * m[0][2] - factor * second.y);
+  float y = rest.x / second.x - factor * z;
   return vec3(v.x / m[0][0] - first.x * y - first.y * z, y, z);
 }
 
-// The total that keeps `value` between two limits. It may close a gap, and no more.
-float stop_impulse(float total, float speed, float yield, float value, float low, float high) {
+// Returns the accumulated impulse that keeps `value` between two limits. The limits are
+// speculative: `value` may close a gap, and no more.
+float stop_impulse(float total, float speed, float inverse_effective_mass, float value, float low, float high) {
   vec2 gaps = vec2(value - low, high - value);
   vec2 allowed = min(max(gaps, 0), 1e6) / substep_seconds() +
                  max(min(gaps, 0) * mending_rate, -JOINT_PULL_SPEED);
-  return max(total - (speed + allowed.x) / yield, 0) + min(total - (speed - allowed.y) / yield, 0);
+  return max(total - (speed + allowed.x) / inverse_effective_mass, 0) + min(total - (speed - allowed.y) / inverse_effective_mass, 0);
 }
 
-void hold_distance(inout Effort effort, JointSettings settings, End a, End b, vec3 error,
+void hold_distance(inout Effort impulses, JointSettings settings, End a, End b, vec3 error,
                    vec3 velocity) {
-  vec3 way = length(error) > 1e-6 ? normalize(error) : vec3(0, 1, 0);
-  float yield = pair_yield(a.rigid, b.rigid, Arms(a.arm, b.arm, 0), way);
-  float along = dot(effort.impulse, way);
-  // A substep starts by taking back what the last one gave across the line, which has turned since.
-  // Doing the same when relaxing would damp a swing.
-  effort.impulse = mending_rate > 0 ? vec3(0) : effort.impulse - way * along;
-  effort.impulse += way * stop_impulse(along, dot(way, velocity), yield, length(error),
+  vec3 direction = length(error) > 1e-6 ? normalize(error) : vec3(0, 1, 0);
+  float inverse_effective_mass = pair_yield(a.rigid, b.rigid, Arms(a.arm, b.arm, 0), direction);
+  float along = dot(impulses.impulse, direction);
+  // A substep starts by removing the last one's impulse across the line between the anchors, which
+  // has turned since. Doing the same when relaxing would damp a swing.
+  impulses.impulse = mending_rate > 0 ? vec3(0) : impulses.impulse - direction * along;
+  impulses.impulse += direction * stop_impulse(along, dot(direction, velocity), inverse_effective_mass, length(error),
                                        settings.low, settings.high);
 }
 
-// `yield` and `speed` are those of the turning rows, in the frame.
-void turn_hinge(inout Effort effort, JointSettings settings, mat3 yield, vec3 speed, float angle) {
-  float lean = yield[0][1] / yield[0][0];
-  float second = yield[1][1] - lean * yield[0][1];
-  vec2 follows; // how the two held rows answer a unit twist about the axis,
-  vec2 mends;   // and what they need by themselves
-  follows.y = (yield[2][1] - lean * yield[2][0]) / second;
-  mends.y = (speed.y - lean * speed.x) / second;
-  follows.x = yield[2][0] / yield[0][0] - lean * follows.y;
-  mends.x = speed.x / yield[0][0] - lean * mends.y;
-  float free_yield = yield[2][2] - dot(yield[2].xy, follows);
-  float spin = speed.z - dot(yield[2].xy, mends);
+// `angular_k` and `speed` are those of the angular rows, in the joint's frame.
+void turn_hinge(inout Effort impulses, JointSettings settings, mat3 angular_k, vec3 speed, float angle) {
+  float factor = angular_k[0][1] / angular_k[0][0];
+  float second = angular_k[1][1] - factor * angular_k[0][1];
+  vec2 response; // of the two locked rows to a unit angular impulse about the axis
+  vec2 correction; // what the two locked rows need by themselves
+  response.y = (angular_k[2][1] - factor * angular_k[2][0]) / second;
+  correction.y = (speed.y - factor * speed.x) / second;
+  response.x = angular_k[2][0] / angular_k[0][0] - factor * response.y;
+  correction.x = speed.x / angular_k[0][0] - factor * correction.y;
+  float axial_k = angular_k[2][2] - dot(angular_k[2].xy, response);
+  float spin = speed.z - dot(angular_k[2].xy, correction);
 
-  float most = settings.motor_torque * substep_seconds();
-  float motor = clamp(effort.motor - (spin - settings.motor_speed) / free_yield, -most, most);
-  spin += (motor - effort.motor) * free_yield;
-  effort.stop = stop_impulse(effort.stop, spin, free_yield, angle, settings.low, settings.high);
-  effort.motor = motor;
-  float change = motor + effort.stop - effort.twist.z;
-  effort.twist += vec3(-mends - follows * change, change);
+  float max_impulse = settings.motor_torque * substep_seconds();
+  float motor = clamp(impulses.motor - (spin - settings.motor_speed) / axial_k, -max_impulse, max_impulse);
+  spin += (motor - impulses.motor) * axial_k;
+  impulses.stop = stop_impulse(impulses.stop, spin, axial_k, angle, settings.low, settings.high);
+  impulses.motor = motor;
+  float change = motor + impulses.stop - impulses.twist.z;
+  impulses.twist += vec3(-correction - response * change, change);
 }
 
-void hold_point(inout Effort effort, JointSettings settings, End a, End b, vec3 error,
+void hold_point(inout Effort impulses, JointSettings settings, End a, End b, vec3 error,
                 vec3 velocity) {
-  mat3 turns_a = inverse_inertia_of(a.rigid);
-  mat3 turns_b = inverse_inertia_of(b.rigid);
-  mat3 lever_a = turns_a * cross_matrix(a.arm);
-  mat3 lever_b = turns_b * cross_matrix(b.arm);
-  mat3 point_yield = mat3(a.rigid.inverse_mass + b.rigid.inverse_mass) -
+  mat3 inverse_inertia_a = inverse_inertia_of(a.rigid);
+  mat3 inverse_inertia_b = inverse_inertia_of(b.rigid);
+  mat3 lever_a = inverse_inertia_a * cross_matrix(a.arm);
+  mat3 lever_b = inverse_inertia_b * cross_matrix(b.arm);
+  mat3 point_k = mat3(a.rigid.inverse_mass + b.rigid.inverse_mass) -
                      cross_matrix(a.arm) * lever_a - cross_matrix(b.arm) * lever_b;
-  point_yield += mat3(JOINT_ROUNDING * trace_of(point_yield));
-  vec3 push =
-      -solve_symmetric(point_yield, velocity + v3_limit(error * mending_rate, JOINT_PULL_SPEED));
+  point_k += mat3(JOINT_ROUNDING * trace_of(point_k));
+  vec3 point_impulse =
+      -solve_symmetric(point_k, velocity + v3_limit(error * mending_rate, JOINT_PULL_SPEED));
   if (settings.kind != JOINT_BALL) {
     mat3 frame = matrix_of(b.frame);
-    mat3 back = transpose(frame);
-    mat3 coupling = back * (lever_a + lever_b); // the spin that a push gives
+    mat3 to_frame = transpose(frame);
+    mat3 coupling = to_frame * (lever_a + lever_b); // the spin that a point impulse gives
     mat3 reverse = transpose(coupling);
-    mat3 follows =
-        mat3(solve_symmetric(point_yield, reverse[0]), solve_symmetric(point_yield, reverse[1]),
-             solve_symmetric(point_yield, reverse[2]));
-    mat3 yield = back * (turns_a + turns_b) * frame;
-    yield += mat3(JOINT_ROUNDING * trace_of(yield)) - coupling * follows;
+    mat3 response =
+        mat3(solve_symmetric(point_k, reverse[0]), solve_symmetric(point_k, reverse[1]),
+             solve_symmetric(point_k, reverse[2]));
+    mat3 angular_k = to_frame * (inverse_inertia_a + inverse_inertia_b) * frame;
+    angular_k += mat3(JOINT_ROUNDING * trace_of(angular_k)) - coupling * response;
 
     Quat between = quat_multiply(quat_inverse(b.frame), a.frame);
-    vec3 tilt = settings.kind == JOINT_HINGE ? cross(vec3(0, 0, 1), quat_axes(between).z)
+    vec3 angular_error = settings.kind == JOINT_HINGE ? cross(vec3(0, 0, 1), quat_axes(between).z)
                                              : between.v * (between.w < 0 ? -2 : 2);
-    vec3 speed = back * (a.rigid.angular_velocity - b.rigid.angular_velocity) + coupling * push +
-                 v3_limit(tilt * mending_rate, JOINT_PULL_SPEED);
-    vec3 before = effort.twist;
+    vec3 speed = to_frame * (a.rigid.angular_velocity - b.rigid.angular_velocity) + coupling * point_impulse +
+                 v3_limit(angular_error * mending_rate, JOINT_PULL_SPEED);
+    vec3 before = impulses.twist;
     if (settings.kind == JOINT_HINGE) {
-      turn_hinge(effort, settings, yield, speed, hinge_angle(a.frame, b.frame));
+      turn_hinge(impulses, settings, angular_k, speed, hinge_angle(a.frame, b.frame));
     } else {
-      effort.twist -= solve_symmetric(yield, speed);
+      impulses.twist -= solve_symmetric(angular_k, speed);
     }
-    push -= follows * (v3_limit(effort.twist, settings.break_torque * substep_seconds()) - before);
+    point_impulse -= response * (v3_limit(impulses.twist, settings.break_torque * substep_seconds()) - before);
   }
-  effort.impulse += push;
+  impulses.impulse += point_impulse;
 }

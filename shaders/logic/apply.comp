@@ -1,6 +1,6 @@
 #version 460
 // Reads commands. Writes the slots that they name. An invocation applies the chain of one slot, and
-// the blasts that come before its end.
+// the explosions that come before its last command.
 #include "shaders/store.glsl"
 
 #include "shaders/constants.h"
@@ -11,8 +11,8 @@
 
 layout(local_size_x = PAGE_SLOTS) in;
 
-// Drops all that the body knows of where it was, and of its wheels from `first_wheel` on.
-void forget_footing(uint slot, uint first_wheel) {
+// Drops the body's cached contacts, and resets its wheels from `first_wheel` on.
+void clear_contact_state(uint slot, uint first_wheel) {
   vehicles[slot].contact_count = 0;
   cache_expire(slot);
   KEEP_LOOP for (uint i = first_wheel; i < MAX_WHEELS; i++) {
@@ -20,15 +20,15 @@ void forget_footing(uint slot, uint first_wheel) {
   }
 }
 
-void restart(uint slot, float turbo_used) {
+void reset_body_state(uint slot, float turbo_used) {
   vehicles[slot] = Vehicle(vec3(0), vec3(0), 0, turbo_used, 0, 0, 0, 0, 0, vec3(0));
   senses[slot].hover = Hover(vec3(0), DETAIL_UNSET, 0);
   standings[slot].flags = 0;
-  forget_footing(slot, 0);
+  clear_contact_state(slot, 0);
 }
 
-void teleport(uint slot, Body body, bool turns) {
-  if (!turns) {
+void teleport(uint slot, Body body, bool sets_orientation) {
+  if (!sets_orientation) {
     body.orientation = bodies[slot].orientation;
   }
   body.position = body_origin(body, -solids[slot].origin);
@@ -48,30 +48,30 @@ void add_impulse(uint slot, Force impulse, Position point) {
   strike(slot, impulse.linear, impulse.angular + cross(arm, impulse.linear));
 }
 
-void set_trait(uint slot, uint trait, bool is_set) {
-  solids[slot].traits = solids[slot].traits & ~trait | (is_set ? trait : 0);
+void set_body_flag(uint slot, uint flag, bool is_set) {
+  solids[slot].traits = solids[slot].traits & ~flag | (is_set ? flag : 0);
 }
 
 // The model's origin stays where it is, though the centre of mass may not.
-void retune(uint slot, uint model, Solid solid) {
+void retune(uint slot, uint model, Solid properties) {
   Solid old = solids[slot];
   Body body = bodies[slot];
-  vec3 shift = quat_rotate(body.orientation, old.origin - solid.origin);
+  vec3 shift = quat_rotate(body.orientation, old.origin - properties.origin);
   bodies[slot].position = position_move(body.position, shift);
   bodies[slot].velocity = limit_velocity(body.velocity + cross(body.angular_velocity, shift));
-  solid.role = old.role;
-  solid.filter_bits = old.filter_bits;
-  solid.teleports = old.teleports;
-  solid.traits = old.traits;
-  solid.threshold = old.threshold;
-  solids[slot] = solid;
+  properties.role = old.role;
+  properties.filter_bits = old.filter_bits;
+  properties.teleports = old.teleports;
+  properties.traits = old.traits;
+  properties.threshold = old.threshold;
+  solids[slot] = properties;
   tags[slot].model = model;
-  forget_footing(slot, models[model].wheel_count);
+  clear_contact_state(slot, models[model].wheel_count);
 }
 
 #define COMMAND orders.commands[at]
 
-void apply(uint at) {
+void apply_command(uint at) {
   uint slot = COMMAND.slot;
   uint kind = COMMAND.kind;
   if (kind == COMMAND_REPLACE) {
@@ -91,7 +91,7 @@ void apply(uint at) {
     add_impulse(slot, COMMAND.force, COMMAND.body.position);
   } else if (kind == COMMAND_FORCE) {
     extras[slot].force = COMMAND.force;
-    set_trait(slot, TRAIT_FORCED,
+    set_body_flag(slot, TRAIT_FORCED,
               COMMAND.force.linear != vec3(0) || COMMAND.force.angular != vec3(0));
   } else if (kind == COMMAND_FILTER) {
     solids[slot].filter_bits = COMMAND.solid.filter_bits;
@@ -99,7 +99,7 @@ void apply(uint at) {
     solids[slot].threshold = COMMAND.solid.threshold;
   } else if (kind == COMMAND_FREEZE) {
     bool freezes = (COMMAND.solid.traits & TRAIT_FROZEN) != 0;
-    set_trait(slot, TRAIT_FROZEN, freezes);
+    set_body_flag(slot, TRAIT_FROZEN, freezes);
     if (freezes) {
       cache_expire(slot);
     }
@@ -108,7 +108,7 @@ void apply(uint at) {
     retune(slot, COMMAND.tag.model, COMMAND.solid);
   }
   if (kind <= COMMAND_MOVE_AND_TURN) {
-    restart(slot, kind == COMMAND_REPLACE ? 0 : vehicles[slot].turbo_used);
+    reset_body_state(slot, kind == COMMAND_REPLACE ? 0 : vehicles[slot].turbo_used);
   }
   if ((solids[slot].traits & TRAIT_FROZEN) != 0) {
     bodies[slot].velocity = bodies[slot].angular_velocity = vec3(0);
@@ -118,11 +118,11 @@ void apply(uint at) {
 
 void main() {
   uint at = gl_GlobalInvocationID.x;
-  uint felt = 0;
+  uint applied = 0;
   KEEP_LOOP for (bool more = at < parameters.count && COMMAND.chained == 0; more; more = at != 0) {
-    feel_blasts(COMMAND.slot, felt, COMMAND.blasts_before);
-    standings[COMMAND.slot].blasts_felt = felt = COMMAND.blasts_before;
-    apply(at);
+    feel_blasts(COMMAND.slot, applied, COMMAND.blasts_before);
+    standings[COMMAND.slot].blasts_felt = applied = COMMAND.blasts_before;
+    apply_command(at);
     at = COMMAND.next;
   }
 }

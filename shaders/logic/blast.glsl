@@ -4,23 +4,24 @@
 #include "shaders/collide/distance.glsl"
 #include "shaders/logic/strike.glsl"
 
-// The point that a blast at `source` pushes towards, in the model's axes. `gap` is the signed
-// distance from the hull to the blast.
+// The point that an explosion at `source` pushes towards, in the model's axes. `gap` is the signed
+// distance from the hull to the explosion.
 //
-// From afar that is the nearest point of the hull. The way to that point would swing wildly for a
-// blast on the surface, so the hull is shrunk as the blast nears it: the target stays at least
-// `half_thickness` from any blast outside. As the blast goes in, it moves to the centre of mass.
-vec3 blast_target(Box hull, float radius, vec3 source, float gap, float half_thickness) {
+// From afar that is the nearest point of the hull. The direction to that point would swing wildly
+// for an explosion on the surface, so the hull is shrunk as the explosion nears it: the target
+// stays at least `half_thickness` from any explosion outside. As the explosion goes inside, the
+// target moves to the centre of mass.
+vec3 explosion_target(Box hull, float radius, vec3 source, float gap, float half_thickness) {
   vec3 core = hull.extent - max(half_thickness - max(gap, 0), radius);
   vec3 nearest = hull.center + clamp(source - hull.center, -core, core);
   return nearest * clamp(1 + gap / half_thickness, 0, 1);
 }
 
-void feel_blast(uint slot, Blast blast) {
+void explosion_apply(uint slot, Blast explosion) {
   Body body = bodies[slot];
-  vec3 source = position_difference(blast.position, body.position);
-  if (blast.impulse == 0 && blast.speed == 0) {
-    if (length(source.xz) < blast.radius + box_radius(solids[slot].reach)) {
+  vec3 source = position_difference(explosion.position, body.position);
+  if (explosion.impulse == 0 && explosion.speed == 0) {
+    if (length(source.xz) < explosion.radius + box_radius(solids[slot].reach)) {
       wake(slot);
     }
     return;
@@ -31,27 +32,29 @@ void feel_blast(uint slot, Blast blast) {
   float gap =
       read_rounded_box(hull.extent - solids[slot].radius, solids[slot].radius, local - hull.center)
           .distance;
-  float strength = 1 - max(gap, 0) / blast.radius;
-  if (strength > 0 && (blast.layers & solids[slot].filter_bits) != 0) {
+  float strength = 1 - max(gap, 0) / explosion.radius;
+  if (strength > 0 && (explosion.layers & solids[slot].filter_bits) != 0) {
     float half_thickness = -v3_largest(-hull.extent);
-    vec3 target = axes * blast_target(hull, solids[slot].radius, local, gap, half_thickness);
-    // A unit vector, but for a blast inside the body. Pushes from all sides cancel at its middle.
-    vec3 way = (target - source) / max(distance(target, source), half_thickness);
-    vec3 impulse = way * strength * (blast.impulse + blast.speed * solids[slot].mass);
+    vec3 target = axes * explosion_target(hull, solids[slot].radius, local, gap, half_thickness);
+    // A unit vector, except for an explosion inside the body: pushes from all sides cancel at its
+    // middle.
+    vec3 direction = (target - source) / max(distance(target, source), half_thickness);
+    vec3 impulse = direction * strength * (explosion.impulse + explosion.speed * solids[slot].mass);
     strike(slot, impulse, cross(target, impulse));
     wake(slot);
   }
 }
 
-// One that only wakes reaches any height. The margin is for rounding.
-bool may_reach(uint blast, uint world, Position center, float radius) {
-  vec3 apart = position_difference(orders.blasts[blast].position, center);
-  return orders.blasts[blast].world == world &&
-         length(apart.xz) <= 1.01 * (orders.blasts[blast].radius + radius);
+// Tests only the horizontal distance, since an explosion that only wakes reaches any height. The
+// margin is for rounding.
+bool explosion_may_reach(uint explosion, uint world, Position center, float radius) {
+  vec3 apart = position_difference(orders.blasts[explosion].position, center);
+  return orders.blasts[explosion].world == world &&
+         length(apart.xz) <= 1.01 * (orders.blasts[explosion].radius + radius);
 }
 
-// Has a slot's body feel the staged blasts from `first` to before `end`. Most are far off, and a
-// loop of their own passes over those, since lavapipe pays for both sides of a branch.
+// Applies the staged explosions from `first` to before `end` to a slot's body. Most are far off,
+// and an inner loop skips those, since lavapipe pays for both sides of a branch.
 void feel_blasts(uint slot, uint first, uint end) {
   if (first == end || tags[slot].generation == 0 || solids[slot].role == ROLE_STATIC) {
     return;
@@ -60,9 +63,9 @@ void feel_blasts(uint slot, uint first, uint end) {
   Position center = bodies[slot].position;
   float radius = max(box_radius(solids[slot].reach), box_radius(solids[slot].hull));
   KEEP_LOOP for (uint i = first; i < end; i++) {
-    KEEP_LOOP while (i < end && !may_reach(min(i, end - 1), world, center, radius)) { i++; }
+    KEEP_LOOP while (i < end && !explosion_may_reach(min(i, end - 1), world, center, radius)) { i++; }
     if (i < end) {
-      feel_blast(slot, orders.blasts[i]);
+      explosion_apply(slot, orders.blasts[i]);
     }
   }
 }

@@ -1,6 +1,6 @@
 #version 460
-// Reads what each touching pair has pushed with in this tick. Reports those that passed their
-// threshold. An invocation handles one pair.
+// Reads each touching pair's summed impulse of this tick. Reports the pairs that passed their
+// contact threshold. An invocation handles one pair.
 #include "shaders/store.glsl"
 
 #include "shaders/list.glsl"

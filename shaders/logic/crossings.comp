@@ -1,7 +1,7 @@
 #version 460
 // Reads where each body began and ended the tick, and its world's triggers. Reports when it entered
-// or left one. An invocation handles one slot and one group of triggers. It can run twice, since
-// only occupancy.comp stores what it finds.
+// or left one. An invocation handles one slot and one group of triggers. The kernel can run twice
+// for a tick, since only logic/occupancy.comp stores what it finds.
 #include "shaders/page.glsl"
 
 #include "shaders/collide/swept.glsl"
@@ -12,29 +12,30 @@
 
 // m. A body has left only this far out, so that one parked on the border reports nothing.
 #define LEAVING_GAP 0.005f
-#define TIME_HALVINGS 18
-#define TIME_THIRDS 28
+#define BISECTION_STEPS 18
+#define TERNARY_SEARCH_STEPS 28
 
 uint slot;
-Bulk zone;  // from where the body started
-vec3 moved; // likewise
-vec4 first_turn;
-vec4 last_turn;
+Bulk trigger_box; // relative to where the body started
+vec3 moved; // the body's displacement in the tick
+vec4 first_orientation;
+vec4 last_orientation;
 
 float gap_at(float time) {
-  vec4 turn = normalize(mix(first_turn, last_turn, time));
-  mat3 axes = matrix_of(Quat(turn.xyz, turn.w));
+  vec4 orientation = normalize(mix(first_orientation, last_orientation, time));
+  mat3 axes = matrix_of(Quat(orientation.xyz, orientation.w));
   Box hull = solids[slot].hull;
   float radius = solids[slot].radius;
   return bulk_gap(Bulk(axes, moved * time + axes * hull.center, hull.extent - radius, radius),
-                  zone);
+                  trigger_box);
 }
 
-// A time at which the body touches the trigger, or -1. The gap falls and then rises.
+// Returns a time at which the body touches the trigger, or -1. A ternary search works, since the
+// gap falls and then rises.
 float find_touch() {
   vec2 ends = vec2(0, 1);
   float found = -1;
-  KEEP_LOOP for (int left = TIME_THIRDS; left > 0 && found < 0; left--) {
+  KEEP_LOOP for (int left = TERNARY_SEARCH_STEPS; left > 0 && found < 0; left--) {
     vec2 times = mix(ends.xx, ends.yy, vec2(1, 2) / 3);
     vec2 gaps = vec2(gap_at(times.x), gap_at(times.y));
     found = gaps.x <= 0 ? times.x : (gaps.y <= 0 ? times.y : -1);
@@ -43,9 +44,10 @@ float find_touch() {
   return found;
 }
 
-// When the gap is `gap`, between a time at which it is no more and one at which it is.
+// Bisects for the time at which the gap is `gap`. It is at most that at `inside`, and more at
+// `outside`.
 float find_border(float inside, float outside, float gap) {
-  KEEP_LOOP for (int left = TIME_HALVINGS; left > 0; left--) {
+  KEEP_LOOP for (int left = BISECTION_STEPS; left > 0; left--) {
     float middle = 0.5 * (inside + outside);
     bool is_in = gap_at(middle) <= gap;
     inside = is_in ? middle : inside;
@@ -63,8 +65,8 @@ void report_crossing(Trigger trigger, uint kind, float fraction) {
   }
 }
 
-// `path` is the farthest that any of the body moves.
-void pass_trigger(Trigger trigger, bool inside, bool is_known, float path) {
+// `path` is the farthest that any point of the body moves.
+void sweep_trigger(Trigger trigger, bool inside, bool is_known, float path) {
   float first = gap_at(0);
   float last = gap_at(1);
   bool starts_inside = first <= (inside ? LEAVING_GAP : 0);
@@ -99,15 +101,15 @@ void main() {
   Quat start_orientation = extras[slot].start_orientation;
   Body body = bodies[slot];
   moved = position_difference(body.position, start);
-  first_turn = vec4(start_orientation.v, start_orientation.w);
-  last_turn = vec4(body.orientation.v, body.orientation.w);
+  first_orientation = vec4(start_orientation.v, start_orientation.w);
+  last_orientation = vec4(body.orientation.v, body.orientation.w);
   float size = box_radius(solids[slot].hull);
-  float path = length(moved) + 4 * distance(first_turn, last_turn) * size;
+  float path = length(moved) + 4 * distance(first_orientation, last_orientation) * size;
   bool is_listed =
       worlds[page.world].has_unlisted_triggers == 0 || extras[slot].unlisted_triggers == 0;
 
   uint word = group * TRIGGER_GROUP_SIZE / 32;
-  // What is left of these at the end was set for triggers that are gone.
+  // The bits that are left at the end belong to triggers that are gone, and are cleared.
   uint bits = extras[slot].inside[word] & (1u << TRIGGER_GROUP_SIZE) - 1
                                               << group * TRIGGER_GROUP_SIZE % 32;
   KEEP_LOOP for (; next != TRIGGER_NONE; next = triggers[next].next) {
@@ -116,12 +118,12 @@ void main() {
     bool inside = (bits & bit) != 0;
     bits &= ~bit;
     vec3 center = position_difference(trigger.position, start);
-    bool is_seen = (trigger.layers & solids[slot].filter_bits) != 0 &&
+    bool is_candidate = (trigger.layers & solids[slot].filter_bits) != 0 &&
                    length(center) < length(trigger.extent) + size + length(moved) + LEAVING_GAP;
-    if (is_seen) {
-      zone = Bulk(matrix_of(trigger.orientation), center, trigger.extent - trigger.radius,
+    if (is_candidate) {
+      trigger_box = Bulk(matrix_of(trigger.orientation), center, trigger.extent - trigger.radius,
                   trigger.radius);
-      pass_trigger(trigger, inside, inside || is_listed || bit == 0, path);
+      sweep_trigger(trigger, inside, inside || is_listed || bit == 0, path);
     } else if (inside) {
       report_crossing(trigger, REPORT_LEFT, 0);
     }

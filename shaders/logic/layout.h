@@ -9,33 +9,33 @@
 #define FORCE_IS_LOCAL 1u
 #define FORCE_HAS_POINT 2u
 
-// A force and a torque, or in a command an impulse and an angular one.
+// A force and a torque. In COMMAND_IMPULSE, a linear and an angular impulse.
 STRUCT(Force) {
   Vec3 linear;
   Vec3 angular;
   Vec3 point; // in the model's axes, from its origin
   uint32_t flags;
-  uint32_t ticks; // that are left; 0 for ever
+  uint32_t ticks; // ticks left; 0 for ever
 };
 
-#define COMMAND_REPLACE 0u // a slot's content; a tag of generation 0 empties it
-#define COMMAND_MOVE 1u    // to the body's position and velocities, the first being its origin's
+#define COMMAND_REPLACE 0u // replaces a slot's content; a header of generation 0 empties the slot
+#define COMMAND_MOVE 1u // sets position and velocities; the position is that of the model's origin
 #define COMMAND_MOVE_AND_TURN 2u
 #define COMMAND_VELOCITY 3u
 #define COMMAND_ANGULAR_VELOCITY 4u
-#define COMMAND_IMPULSE 5u // unless it is local, its point is the body's position
+#define COMMAND_IMPULSE 5u // unless the impulse is local, its point is in `body.position`
 #define COMMAND_FORCE 6u
-#define COMMAND_FILTER 7u // these four take from the solid
+#define COMMAND_FILTER 7u // this and the next three read `properties`
 #define COMMAND_THRESHOLD 8u
 #define COMMAND_FREEZE 9u
 #define COMMAND_RETUNE 10u
 
-// Those for one slot form a chain, which one invocation applies in order.
+// The commands for one slot form a chain, which one invocation applies in order.
 STRUCT(Command) {
   uint32_t slot;
   uint32_t kind;
   uint32_t next;    // 0 for none
-  uint32_t chained; // how many come before it
+  uint32_t chained; // how many commands come before it in its chain
   uint32_t world;
   uint32_t blasts_before;
   Tag tag;
@@ -44,7 +44,7 @@ STRUCT(Command) {
   Solid solid;
 };
 
-// An explosion. One of no strength only wakes what is within its radius, at any height.
+// An explosion of no strength only wakes the bodies within its radius, at any height.
 STRUCT(Blast) {
   uint32_t world;
   uint32_t layers;
@@ -57,7 +57,8 @@ STRUCT(Blast) {
 #define MAX_COMMANDS 16384u
 #define MAX_BLASTS 256u
 
-// The device takes commands and blasts in the order in which they were given, and then the joints.
+// The device applies commands and explosions in the order in which they were given, and then the
+// joint commands.
 STRUCT(Orders) {
   Command commands[MAX_COMMANDS];
   Blast blasts[MAX_BLASTS];
@@ -73,28 +74,29 @@ STRUCT(Trigger) {
   Position position;
   Quat orientation;
   Vec3 extent;
-  float radius; // as a Solid's
+  float radius; // as BodyProperties.radius
   uint32_t layers;
   uint32_t id;
-  uint32_t number; // in its world, where it may have been an earlier one's
-  uint32_t next;   // of its group, or TRIGGER_NONE
+  uint32_t number; // within its world; the number of a removed trigger is reused
+  uint32_t next; // the next in its group, or TRIGGER_NONE
 };
 
-// What few bodies use.
+// The state that few bodies use.
 STRUCT(Extra) {
   Force force;
-  Position start; // of this tick; kept only in a world with triggers
+  Position start; // at the start of this tick; kept only in a world with triggers
   Quat start_orientation;
-  // A checkpoint of format 1 may only count some of the triggers that it is in. The first tick
-  // then finds those by where the body starts.
+  // A checkpoint of format 1 may hold only a count for some of the triggers that the body is in.
+  // The first tick then finds those triggers from the body's starting position.
   uint32_t unlisted_triggers;
-  // A bit for each trigger that it is in, by number. Only those of triggers that are there and have
-  // been swept count.
+  // A bit for each trigger that the body is in, by trigger number. A bit is valid only if its
+  // trigger exists and has been swept.
   uint32_t inside[WORLD_MAX_TRIGGERS / 32];
   uint32_t padding[2];
 };
 
-// ---- Reports. A tick's are told in the order of their kinds, with the two crossings as one.
+// ---- Reports. The host emits a tick's reports in the order of their kinds, and counts
+// REPORT_ENTERED and REPORT_LEFT as one kind.
 
 #define REPORT_CONTACT 0u
 #define REPORT_ENTERED 1u
@@ -129,8 +131,8 @@ STRUCT(Crossing) {
   uint32_t padding;
 };
 
-// In one submission. That is enough for a page, whose bodies may each cross each trigger three
-// times, so the host can always sweep in smaller pieces.
+// The limit for one submission. It is enough for a page whose bodies each cross each trigger three
+// times, so the host can always sweep again over fewer pages.
 #define MAX_CROSSINGS 131072u
 
 // What comes before the reports in their buffer.

@@ -10,7 +10,7 @@ layout(local_size_x = LIST_GROUP) in;
 void main() {
   uint count = counters.crossings.count;
   FOR_SHARE(at, count <= MAX_CROSSINGS ? count : 0) {
-    // A body enters and leaves a trigger in turn, so the order does not matter.
+    // A body enters and leaves a trigger alternately, so each crossing flips a bit, in any order.
     uint number = report_head.crossings[at].trigger_number;
     atomicXor(extras[report_head.crossings[at].slot].inside[number / 32], 1u << number % 32);
   }

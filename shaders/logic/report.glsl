@@ -1,4 +1,4 @@
-// What a tick tells the host of. The order of reports varies from run to run, and the host sorts
+// The reports that a tick sends to the host. Their order varies from run to run, and the host sorts
 // them.
 #ifndef JOUNCE_SHADERS_LOGIC_REPORT_GLSL
 #define JOUNCE_SHADERS_LOGIC_REPORT_GLSL
@@ -13,7 +13,7 @@ Report report_of(uint slot, uint kind, uint other) {
 // The host has made room for a report from each pair and joint, and two from each body.
 void report_send(Report report) { reports[atomicAdd(counters.report_count, 1)] = report; }
 
-// Infinite if the body reports no contact.
+// NO_THRESHOLD if the body reports no contact.
 float threshold_of(uint slot) {
   float own = solids[slot].threshold;
   float threshold = own > 0 ? own : worlds[standings[slot].world].contact_threshold;
@@ -25,12 +25,12 @@ float pair_threshold(Pair pair) {
 }
 
 // `start` is where the body began the tick.
-void report_blow(uint slot, uint other_index, Position start, Blow blow, float threshold) {
-  if (blow.weight > 0 && length(blow.impulse) >= threshold) {
+void report_blow(uint slot, uint other_index, Position start, Blow impact, float threshold) {
+  if (impact.weight > 0 && length(impact.impulse) >= threshold) {
     Report report = report_of(slot, REPORT_CONTACT, other_index);
-    report.point = position_move(start, blow.place / blow.weight);
-    report.normal = v3_unit(blow.normal);
-    report.impulse = blow.impulse;
+    report.point = position_move(start, impact.place / impact.weight);
+    report.normal = v3_unit(impact.normal);
+    report.impulse = impact.impulse;
     report_send(report);
   }
 }

@@ -1,4 +1,4 @@
-// What commands and explosions share.
+// Waking a body and applying an impulse to it between ticks, for commands and explosions.
 #include "shaders/rigid.h"
 
 void wake(uint slot) { standings[slot].rest = Rest(0, 0, vec3(0), 0, Quat(vec3(0), 0)); }

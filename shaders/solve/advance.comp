@@ -1,5 +1,6 @@
 #version 460
-// Moves each mover through one substep. An invocation handles one.
+// Reads the solver bodies' velocities. Integrates their poses over one substep. An invocation
+// handles one body.
 #include "shaders/store.glsl"
 
 #include "shaders/solve/mover.glsl"
@@ -13,7 +14,8 @@ void main() {
     rigid_advance(rigid, 1 / rigid.inverse_inertia, substep_seconds());
     movers[slot].center = rigid.center;
     movers[slot].orientation = rigid.orientation;
-    movers[slot].inverse_mass = rigid.inverse_mass; // unchanged, but it makes the store a whole one
+    // Unchanged, but writing it makes the store a whole 16 bytes.
+    movers[slot].inverse_mass = rigid.inverse_mass;
     mover_store_velocity(slot, rigid);
   }
 }

@@ -1,6 +1,7 @@
 #version 460
-// Reads the pairs of some colours after the last substep, with the work that each has done. Bounces
-// those that stopped an impact, as restitution.h says. An invocation handles one pair.
+// Reads the pairs of some colours after the last substep, with the work that each has done. Applies
+// restitution to the velocities of those that stopped an impact; see restitution.h. An invocation
+// handles one pair.
 #define RELAYED coherent
 #include "shaders/store.glsl"
 
@@ -9,60 +10,60 @@
 
 #include "shaders/solve/by_colour.glsl"
 
-// Along each spot's normal. They are not passed on to the next tick.
-float impulses[PAIR_MAX_SPOTS];
+// Along each point's normal. They do not warm start the next tick.
+float bounce_impulses[PAIR_MAX_SPOTS];
 
-void rebound(uint number, Pair pair, inout Rigid a, inout Rigid b, float restitution) {
-  UNROLL for (uint i = 0; i < PAIR_MAX_SPOTS; i++) { impulses[i] = 0; }
+void solve_restitution(uint pair_index, Pair pair, inout Rigid a, inout Rigid b, float restitution) {
+  UNROLL for (uint i = 0; i < PAIR_MAX_SPOTS; i++) { bounce_impulses[i] = 0; }
   float change = 1;
   KEEP_LOOP for (uint sweep = 0; sweep < SOLVER_MAX_SWEEPS && change > SOLVER_TOLERANCE; sweep++) {
     change = 0;
     KEEP_LOOP for (uint left = pair.pressed; left != 0; left &= left - 1) {
       uint at = findLSB(left);
-      Contact contact = spot_contact(pair, SPOT(number, at), PUSH(number, at), a, b);
-      contact.normal_impulse = impulses[at];
+      Contact contact = spot_contact(pair, SPOT(pair_index, at), PUSH(pair_index, at), a, b);
+      contact.normal_impulse = bounce_impulses[at];
       change = max(change, contact_bounce(contact, a, b, restitution));
-      impulses[at] = contact.normal_impulse;
+      bounce_impulses[at] = contact.normal_impulse;
     }
   }
 }
 
-void add_blows(uint number, Pair pair, Rigid a, float share) {
-  Blow blow = pair.blow;
+void add_impacts(uint pair_index, Pair pair, Rigid a, float fraction) {
+  Blow impact = pair.blow;
   KEEP_LOOP for (uint i = 0; i < pair.count; i++) {
-    Spot spot = SPOT(number, i);
-    blow = blow_add(blow, spot.normal * impulses[i] * share, spot.normal,
-                    a.center + spot_arm(pair, spot, a));
+    Spot point = SPOT(pair_index, i);
+    impact = blow_add(impact, point.normal * bounce_impulses[i] * fraction, point.normal,
+                    a.center + spot_arm(pair, point, a));
   }
-  pairs[number].blow = blow;
+  pairs[pair_index].blow = impact;
 }
 
-void solve_pair(uint number, bool uncoloured) {
-  Pair pair = pairs[number];
+void solve_pair(uint pair_index, bool is_overflow) {
+  Pair pair = pairs[pair_index];
   if (!pair_is(pair, PAIR_BOUNCES) || pair.pressed == 0) {
     return;
   }
   Rigid a_before = mover_load(pair.a);
   Rigid b_before = partner_load(pair);
-  vec2 parts = pair_parts(pair, uncoloured);
+  vec2 splits = pair_parts(pair, is_overflow);
   Rigid a = a_before;
   Rigid b = b_before;
-  rigid_split(a, parts.x);
-  rigid_split(b, parts.y);
+  rigid_split(a, splits.x);
+  rigid_split(b, splits.y);
 
   float restitution = pair_restitution(pair);
-  rebound(number, pair, a, b, restitution);
-  float share = bounce_limit(a_before, a, b_before, b, pair_work(a_before, a, b_before, b),
+  solve_restitution(pair_index, pair, a, b, restitution);
+  float fraction = bounce_limit(a_before, a, b_before, b, pair_work(a_before, a, b_before, b),
                              pair.work, restitution);
   if (!velocities_are_finite(a, b)) {
     return;
   }
   if (pair_is(pair, PAIR_REPORTS)) {
-    add_blows(number, pair, a, share);
+    add_impacts(pair_index, pair, a, fraction);
   }
-  if (uncoloured) {
-    keep_change(a, a_before, parts.x, true);
-    keep_change(b, b_before, parts.y, true);
+  if (is_overflow) {
+    keep_change(a, a_before, splits.x, true);
+    keep_change(b, b_before, splits.y, true);
     owe_velocities(pair, a, b);
   } else {
     store_velocities(pair, a, b);

@@ -1,27 +1,29 @@
-// What the kernels that solve pairs colour by colour share. Each defines solve_pair.
+// What the kernels that solve pairs colour by colour share. Each defines solve_pair. `first` and
+// `count` are the colours of a dispatch.
 //
-// Many workgroups share one colour, or one takes several in turn. Both run this same code, so the
-// choice, which other worlds have a say in, cannot change a bit of the result.
+// Many workgroups share one colour, or one workgroup takes several colours in turn. Both run this
+// same code, so the choice, which depends on the other worlds too, cannot change a bit of the
+// result.
 
 layout(local_size_x_id = SIZE_CONTACTS) in;
 
-void solve_pair(uint number, bool uncoloured);
+void solve_pair(uint pair_index, bool is_overflow);
 
-// A spot as a contact, with the bodies as they stand.
-Contact spot_contact(Pair pair, Spot spot, Push push, Rigid a, Rigid b) {
-  vec3 normal = spot.normal;
-  return Contact(spot.anchor_a - axes_to_local(a.axes, normal) * pair.a_radius,
-                 spot.anchor_b + axes_to_local(b.axes, normal) * spot.clearance, normal,
-                 pair.friction, dot(push.impulse, normal), push.impulse, push.approach_speed, true);
+// A manifold point as a Contact, at the bodies' current poses.
+Contact spot_contact(Pair pair, Spot point, Push stored, Rigid a, Rigid b) {
+  vec3 normal = point.normal;
+  return Contact(point.anchor_a - axes_to_local(a.axes, normal) * pair.a_radius,
+                 point.anchor_b + axes_to_local(b.axes, normal) * point.clearance, normal,
+                 pair.friction, dot(stored.impulse, normal), stored.impulse, stored.approach_speed, true);
 }
 
-// How many pairs push each of a pair's bodies at once.
-vec2 pair_parts(Pair pair, bool uncoloured) {
-  vec2 parts = vec2(1);
-  if (uncoloured) {
-    parts = vec2(movers[pair.a].crowd, pair_is(pair, PAIR_B_MOVES) ? movers[pair.b].crowd : 1);
+// How many pairs push each of a pair's bodies in parallel, and so share its mass.
+vec2 pair_parts(Pair pair, bool is_overflow) {
+  vec2 splits = vec2(1);
+  if (is_overflow) {
+    splits = vec2(movers[pair.a].crowd, pair_is(pair, PAIR_B_MOVES) ? movers[pair.b].crowd : 1);
   }
-  return parts;
+  return splits;
 }
 
 // A body that has become non-finite must not pass that on.
@@ -36,9 +38,10 @@ void store_velocities(Pair pair, Rigid a, Rigid b) {
   }
 }
 
-// Leaves in `now` only what a pair without a colour has changed, on the whole body.
-void keep_change(inout Rigid now, Rigid before, float parts, bool uncoloured) {
-  float scale = uncoloured ? 1 / parts : 0;
+// Replaces the velocities in `now` with their change since `before`, scaled from the split mass to
+// the whole body. A coloured pair has already stored its change, and gets zero.
+void keep_change(inout Rigid now, Rigid before, float splits, bool is_overflow) {
+  float scale = is_overflow ? 1 / splits : 0;
   now.velocity = (now.velocity - before.velocity) * scale;
   now.angular_velocity = (now.angular_velocity - before.angular_velocity) * scale;
   now.inverse_mass = before.inverse_mass;

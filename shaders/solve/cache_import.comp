@@ -1,6 +1,6 @@
 #version 460
-// Reads a list of entries. Writes them to an empty contact cache. An invocation handles one.
-// `first` is 1 if they come from a checkpoint, and their bodies have yet to count them.
+// Reads a list of entries. Writes them to an empty contact cache. An invocation handles one entry.
+// `first` is 1 if the entries come from a checkpoint, and so are not yet in their bodies' digests.
 #include "shaders/store.glsl"
 
 #include "shaders/list.glsl"

@@ -1,6 +1,6 @@
 #version 460
-// Reads the impulses of the touching pairs. Writes those that pressed to the contact cache. An
-// invocation handles one pair.
+// Reads the impulses of the touching pairs. Writes those of the points that pushed to the contact
+// cache. An invocation handles one pair.
 #include "shaders/store.glsl"
 
 #include "shaders/list.glsl"
@@ -8,8 +8,8 @@
 
 layout(local_size_x = LIST_GROUP) in;
 
-void store_impulses(uint number) {
-  Pair pair = pairs[number];
+void store_impulses(uint pair_index) {
+  Pair pair = pairs[pair_index];
   float scale = place_scale(pair.a);
   Quat orientation = movers[pair.a].orientation;
   uint stamp = standings[pair.a].cache_stamp;
@@ -18,8 +18,8 @@ void store_impulses(uint number) {
   uint entry = 0;
   uint64_t key = 0;
   KEEP_LOOP for (uint left = pair.pressed; left != 0; left &= left - 1) {
-    Spot spot = SPOT(number, findLSB(left));
-    vec3 impulse = PUSH(number, findLSB(left)).impulse;
+    Spot manifold_point = SPOT(pair_index, findLSB(left));
+    vec3 impulse = PUSH(pair_index, findLSB(left)).impulse;
     if (impulse == vec3(0)) {
       continue;
     }
@@ -28,7 +28,7 @@ void store_impulses(uint number) {
       key = cache_key_of(pair.a, pair.b, count / MANIFOLD_SPOTS);
       entry = cache_claim(key);
     }
-    vec3 arm = quat_rotate(orientation, spot.anchor_a) - spot.normal * pair.a_radius;
+    vec3 arm = quat_rotate(orientation, manifold_point.anchor_a) - manifold_point.normal * pair.a_radius;
     CachedPoint point = CachedPoint(impulse, place_pack(arm, scale));
     contact_cache[entry].stamp = stamp;
     contact_cache[entry].count = at + 1;

@@ -1,9 +1,10 @@
-// Colouring, after Jones and Plassmann: in each round every uncoloured pair claims its bodies, and
-// one that holds both takes a colour that neither has. Claims come from ids, so the colours depend
-// on the world alone. Pairs with something fixed go last, and so have the last word in a substep.
+// The claims with which pairs compete for their bodies in the graph colouring; see
+// solve/colour.comp.
 
 layout(constant_id = SIZE_COLOUR) const uint colour_group = LIST_GROUP;
 
+// A pair's priority in a round. From the high bits down: the round, whether both bodies are
+// dynamic, a hash of the two bodies' indices, and the indices themselves, which break ties.
 uint64_t claim_of(Pair pair, uint round) {
   uint first = contenders[pair.a].index;
   uint second = pair.b & (1u << ID_INDEX_BITS) - 1;
@@ -23,12 +24,12 @@ uint uncoloured_start(uint round) { return list_start(LIST_UNCOLOURED + round % 
 // What a claim grows by from one round to the next.
 #define CLAIM_PER_ROUND (1ul << 58)
 
-void enter_round(uint number, Pair pair, uint round, uint64_t claim) {
+void enter_round(uint pair_index, Pair pair, uint round, uint64_t claim) {
   atomicMax(contenders[pair.a].claims[round % 2], claim);
   if (pair_is(pair, PAIR_B_MOVES)) {
     atomicMax(contenders[pair.b].claims[round % 2], claim);
   }
   uint at;
   LISTING_GROW(counters.rounds[round], colour_group, at, 1)
-  lists[uncoloured_start(round) + at] = number;
+  lists[uncoloured_start(round) + at] = pair_index;
 }

@@ -1,6 +1,6 @@
 #version 460
-// Reads what the pairs without a colour did in the last relax pass, and adds it to the velocities
-// that the bounces start from. An invocation handles one mover.
+// Reads what the overflow pairs accumulated in the last relax pass. Adds it to the velocities that
+// restitution starts from. An invocation handles one solver body.
 #include "shaders/store.glsl"
 
 #include "shaders/solve/mover.glsl"

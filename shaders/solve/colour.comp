@@ -1,6 +1,26 @@
 #version 460
-// Reads the claims of one round. Gives their winners a colour, and enters the others in the next.
-// Many workgroups share one round, or one takes several; the colours come out the same.
+// Graph colouring of the touching pairs. Reads the claims of one round. Gives the winners a colour,
+// and enters the other pairs in the next round. An invocation handles one pair.
+//
+// Pairs of one colour share no dynamic body, so the solver can run them in parallel, without
+// atomics, and still converge as Gauss-Seidel does. The method is Jones and Plassmann's:
+//
+// 1. solve/prepare.comp enters every pair in round 0. To enter, a pair writes its claim, a unique
+//    priority, to each of its dynamic bodies with an atomic maximum.
+// 2. A pair that holds the claims of both bodies wins, and takes the lowest colour that neither
+//    has.
+// 3. The other pairs enter the next round. Claims grow with the round, so none needs clearing.
+// 4. solve/sort.comp lists the pairs colour by colour.
+//
+// Invariants:
+// - Claims come from the bodies' indices in their world, never from slots or list order. So the
+//   colours depend on the world alone, and are the same whether many workgroups share one round or
+//   one workgroup takes several.
+// - A body has at most one winner in a round, so its mask of colours needs no atomic.
+// - A pair with only one dynamic body has a lower priority, and takes a colour above all that the
+//   body has. So the ground and static bodies are solved after the pairs that press on them.
+// - A pair goes to COLOUR_OVERFLOW if the colours or the rounds run out, or if both its bodies are
+//   dynamic and one touches more than COLOUR_MAX_DEGREE dynamic bodies.
 #define RELAYED coherent
 #include "shaders/store.glsl"
 
@@ -15,9 +35,9 @@ layout(constant_id = SIZE_CONTACTS) const uint contact_group = LIST_GROUP;
 // In place of a colour: the pair goes on to the next round, or the invocation has no pair.
 #define UNCOLOURED COLOUR_COUNT
 
-// The invocations of a subgroup that take one colour share an atomic, and get places side by side.
-// This needs uniform control flow.
-uint take_place(uint colour) {
+// Returns the pair's index within its colour. The invocations of a subgroup that take one colour
+// share an atomic, and get consecutive indices. This needs uniform control flow.
+uint reserve_in_colour(uint colour) {
   uvec4 takers = subgroup_match(colour, findMSB(UNCOLOURED) + 1);
   uint before = subgroupBallotExclusiveBitCount(takers);
   uint count = subgroupBallotBitCount(takers);
@@ -28,8 +48,8 @@ uint take_place(uint colour) {
   return subgroupShuffle(first, subgroupBallotFindLSB(takers)) + before;
 }
 
-void take_colour(uint number, Pair pair, uint colour, uint at) {
-  lists[list_start(LIST_PLACES) + number] = at * COLOUR_COUNT + colour;
+void assign_colour(uint pair_index, Pair pair, uint colour, uint at) {
+  lists[list_start(LIST_PLACES) + pair_index] = at * COLOUR_COUNT + colour;
   if (at == 0) {
     atomicOr(counters.colours, 1u << colour);
   }
@@ -43,21 +63,21 @@ void take_colour(uint number, Pair pair, uint colour, uint at) {
   }
 }
 
-// Returns the colour that the pair is to take.
-uint contest(uint number, Pair pair, uint round) {
+// Returns the colour that the pair is to take, or UNCOLOURED if it has entered the next round.
+uint try_to_colour(uint pair_index, Pair pair, uint round) {
   uint b = pair_is(pair, PAIR_B_MOVES) ? pair.b : pair.a;
   uint64_t claim = claim_of(pair, round);
   bool wins =
       contenders[pair.a].claims[round % 2] == claim && contenders[b].claims[round % 2] == claim;
-  bool hopeless = round + 1 == COLOUR_ROUNDS ||
+  bool overflows = round + 1 == COLOUR_ROUNDS ||
                   (pair_is(pair, PAIR_B_MOVES) &&
                    max(contenders[pair.a].degree, contenders[b].degree) > COLOUR_MAX_DEGREE);
-  if (wins || hopeless) {
+  if (wins || overflows) {
     uint taken = contenders[pair.a].colours | contenders[b].colours;
     uint colour = pair_is(pair, PAIR_B_MOVES) ? findLSB(~taken) : findMSB(taken) + 1;
-    return hopeless ? COLOUR_NONE : colour;
+    return overflows ? COLOUR_NONE : colour;
   }
-  enter_round(number, pair, round + 1, claim + CLAIM_PER_ROUND);
+  enter_round(pair_index, pair, round + 1, claim + CLAIM_PER_ROUND);
   return UNCOLOURED;
 }
 
@@ -67,17 +87,17 @@ void main() {
                  round++) {
     uint count = counters.rounds[round].count;
     FOR_SHARE_UNIFORMLY(at, count) {
-      uint number = 0;
+      uint pair_index = 0;
       Pair pair;
       uint colour = UNCOLOURED;
       if (at < count) {
-        number = lists[uncoloured_start(round) + at];
-        pair = pairs[number];
-        colour = contest(number, pair, round);
+        pair_index = lists[uncoloured_start(round) + at];
+        pair = pairs[pair_index];
+        colour = try_to_colour(pair_index, pair, round);
       }
-      uint place = take_place(colour);
+      uint index_in_colour = reserve_in_colour(colour);
       if (colour != UNCOLOURED) {
-        take_colour(number, pair, colour, place);
+        assign_colour(pair_index, pair, colour, index_in_colour);
       }
     }
     groupMemoryBarrier();

@@ -1,12 +1,13 @@
-// The contact cache: the impulses that each pair ended its last tick with, for the next to start
-// from. It is one hash table for all worlds, with linear probing.
+// The contact cache: the impulses that each pair ended its last tick with, to warm start the next.
+// It is one hash table for all worlds, with linear probing.
 //
 // Entries are never removed. Each has the stamp of its first body, which changes in every tick that
-// the body is awake for, and so an entry that was not written again goes stale by itself. Those of
-// sleeping and paused bodies stay valid at no cost. The host rebuilds the table before it fills.
+// the body is awake for, and so an entry that was not written again goes stale by itself. The
+// entries of sleeping and paused bodies stay valid at no cost. The host rebuilds the table before
+// it fills.
 //
-// A point is known again by its place on the first body. Places need no feature ids, and hold when
-// the narrow phase picks a neighbouring particle.
+// Points are matched from tick to tick by their position on the first body. That needs no feature
+// ids, and still works when the narrow phase picks a neighbouring particle.
 #ifndef JOUNCE_SHADERS_SOLVE_CONTACT_CACHE_GLSL
 #define JOUNCE_SHADERS_SOLVE_CONTACT_CACHE_GLSL
 
@@ -21,8 +22,8 @@ uint place_pack(vec3 arm, float scale) {
   return steps.x | steps.y << 10 | steps.z << 20;
 }
 
-vec3 place_unpack(uint place, float scale) {
-  return (vec3(uvec3(place) >> uvec3(0, 10, 20) & 1023u) / PLACE_STEPS - 1) * scale;
+vec3 place_unpack(uint packed_arm, float scale) {
+  return (vec3(uvec3(packed_arm) >> uvec3(0, 10, 20) & 1023u) / PLACE_STEPS - 1) * scale;
 }
 
 uint64_t cache_key_of(uint a, uint b, uint part) {
@@ -35,26 +36,26 @@ uint cache_home(uint64_t key) {
 
 uint cache_next(uint at) { return at + 1 < parameters.cache_size ? at + 1 : 0; }
 
-// The entry with this key, which it makes if there is none. The table always has room.
+// Returns the index of the entry with this key, inserting it if need be. The table always has room.
 uint cache_claim(uint64_t key) {
   uint at = cache_home(key);
   KEEP_LOOP for (;; at = cache_next(at)) {
-    uint64_t held = contact_cache[at].key;
-    if (held == 0) {
-      held = atomicCompSwap(contact_cache[at].key, 0ul, key);
-      if (held == 0) {
+    uint64_t stored_key = contact_cache[at].key;
+    if (stored_key == 0) {
+      stored_key = atomicCompSwap(contact_cache[at].key, 0ul, key);
+      if (stored_key == 0) {
         atomicAdd(counters.cache_entries, 1);
-        held = key;
+        stored_key = key;
       }
     }
-    if (held == key) {
+    if (stored_key == key) {
       break;
     }
   }
   return at;
 }
 
-// Where the points of one pair are.
+// The cache entries of one pair, and how many points they hold.
 struct CachedPair {
   uvec2 entries;
   uint count;
@@ -66,22 +67,22 @@ CachedPair cache_find(uint a, uint b, uint manifolds, uint stamp) {
   KEEP_LOOP for (uint part = 0; part < manifolds && found.count == part * MANIFOLD_SPOTS; part++) {
     uint64_t key = cache_key_of(a, b, part);
     uint at = cache_home(key);
-    uint64_t held;
+    uint64_t stored_key;
     KEEP_LOOP for (;; at = cache_next(at)) {
-      held = contact_cache[at].key;
-      if (held == 0 || held == key) {
+      stored_key = contact_cache[at].key;
+      if (stored_key == 0 || stored_key == key) {
         break;
       }
     }
     found.entries = uvec2(part == 0 ? at : found.entries.x, at);
-    found.count += held == key && contact_cache[at].stamp == stamp ? contact_cache[at].count : 0;
+    found.count += stored_key == key && contact_cache[at].stamp == stamp ? contact_cache[at].count : 0;
   }
   return found;
 }
 
-CachedPoint cached_point(CachedPair pair, uint number) {
-  uint entry = number < MANIFOLD_SPOTS ? pair.entries.x : pair.entries.y;
-  return contact_cache[entry].points[number % MANIFOLD_SPOTS];
+CachedPoint cached_point(CachedPair pair, uint point_index) {
+  uint entry = point_index < MANIFOLD_SPOTS ? pair.entries.x : pair.entries.y;
+  return contact_cache[entry].points[point_index % MANIFOLD_SPOTS];
 }
 
 // Makes all of a body's entries stale.
@@ -91,10 +92,10 @@ void cache_expire(uint slot) {
 }
 
 // What a point adds to its body's digest. The slot is left out, since no result depends on it.
-uint cache_digest_of(uint64_t key, uint number, CachedPoint point) {
+uint cache_digest_of(uint64_t key, uint point_index, CachedPoint point) {
   uvec3 bits = floatBitsToUint(point.impulse);
-  uint64_t name = uint64_t(cache_key_part(key) * MANIFOLD_SPOTS + number) << 32 | uint(key);
-  uint64_t digest = mix_bits(name) ^ (uint64_t(bits.x) << 32 | bits.y);
+  uint64_t identity = uint64_t(cache_key_part(key) * MANIFOLD_SPOTS + point_index) << 32 | uint(key);
+  uint64_t digest = mix_bits(identity) ^ (uint64_t(bits.x) << 32 | bits.y);
   return uint(mix_bits(mix_bits(digest) ^ (uint64_t(bits.z) << 32 | point.place)));
 }
 

@@ -1,10 +1,10 @@
 #version 460
-// Reads standings. Sends each waking body down its path: a vehicle that touches no other body to a
-// step kernel, and the rest to the many-body solver, with their movers set up. An invocation
-// handles one slot.
+// Reads the tick states. Lists each awake body for its path: a lone vehicle, which touches no other
+// body, for a kernel that steps it alone, and the others for the many-body solver. Writes their
+// solver bodies. An invocation handles one slot.
 //
-// It is the first kernel of a tick to change what lasts. If a pool has overflowed it lists nothing,
-// and empties the lists that later kernels would take.
+// This is the first kernel of a tick to change lasting state. If a pool has overflowed it lists
+// nothing, and empties the lists that later kernels would take.
 #include "shaders/page.glsl"
 
 #include "shaders/field/world.glsl"
@@ -21,8 +21,9 @@ bool is_grounded(uint slot, uint wheel_count) {
   return 2 * grounded >= wheel_count;
 }
 
-// Whether its wheels or another's need more than the terrain's rays.
-bool is_rider(uint slot) {
+// Whether a wheeled vehicle needs solve/wheels.comp: it has a force, another's wheel may stand on
+// it, or its own wheels need more than rays at the terrain.
+bool is_supported_vehicle(uint slot) {
   return is_forced(slot) ||
          slot_is(slot, IS_RIDDEN | IS_ON_BODY | IS_ON_FIELDS | IS_ON_ROUGH_TERRAIN);
 }
@@ -32,28 +33,28 @@ bool is_carried(uint slot, Body body) {
          (slot_is(slot, IS_ON_FIELDS) && lies_still(body.velocity - senses[slot].center.velocity));
 }
 
-// Lists a mover for the kernels that start its substeps. Returns its traits.
-uint list_mover(uint slot, uint role) {
+// Lists a solver body for the kernels that start its substeps. Returns its SOLVER_BODY_ flags.
+uint list_solver_body(uint slot, uint role) {
   bool wheeled = role == ROLE_WHEELED;
   bool forced = is_forced(slot);
-  bool ridden = slot_is(slot, IS_RIDDEN);
-  bool rides = wheeled && is_rider(slot);
-  uint traits = (wheeled ? MOVER_IS_WHEELED : 0) | (forced ? MOVER_IS_FORCED : 0) |
+  bool supports_wheel = slot_is(slot, IS_RIDDEN);
+  bool is_supported = wheeled && is_supported_vehicle(slot);
+  uint flags = (wheeled ? MOVER_IS_WHEELED : 0) | (forced ? MOVER_IS_FORCED : 0) |
                 (role == ROLE_HOVER || slot_is(slot, IS_JOINTED) ? MOVER_IS_OWED : 0) |
-                (rides || ridden ? MOVER_IS_OWED_BY_WHEELS : 0);
+                (is_supported || supports_wheel ? MOVER_IS_OWED_BY_WHEELS : 0);
   list_append(LIST_MOVERS, slot);
-  if (wheeled && !rides) {
+  if (wheeled && !is_supported) {
     list_append(LIST_DRIVERS, slot);
   } else {
     list_append(LIST_PUSHED, slot);
   }
-  if (rides) {
+  if (is_supported) {
     list_append(LIST_RIDERS, slot);
   }
   if (role == ROLE_HOVER) {
     list_append(LIST_HOVERING, slot);
   }
-  return traits;
+  return flags;
 }
 
 void main() {
@@ -90,7 +91,7 @@ void main() {
   if (!slot_is(slot, IS_JOINED)) {
     standings[slot].flags |= IS_JOINED;
   }
-  uint traits = list_mover(slot, role);
+  uint flags = list_solver_body(slot, role);
   uint model = tags[slot].model;
   Body body = bodies[slot];
   Rigid rigid = rigid_dynamic(solids[slot].mass, solids[slot].inertia,
@@ -99,7 +100,7 @@ void main() {
   rigid.angular_velocity = body.angular_velocity;
   if (role == ROLE_WHEELED) {
     Vehicle vehicle = vehicles[slot];
-    if (!is_rider(slot)) {
+    if (!is_supported_vehicle(slot)) {
       vehicle_leave_deck(vehicle);
     }
     dealings[slot].intent =
@@ -115,7 +116,7 @@ void main() {
   }
   movers[slot] =
       Mover(rigid.orientation, vec3(0), rigid.inverse_mass, rigid.velocity, rigid.angular_velocity,
-            0, 0, rigid.inverse_inertia, traits, solids[slot].linear_damping,
+            0, 0, rigid.inverse_inertia, flags, solids[slot].linear_damping,
             solids[slot].angular_damping, page.world, model, vec3(0), vec3(0), 0, 0);
   dealings[slot].by_contacts = dealings[slot].by_wheels = NOTHING_OWED;
   contenders[slot] = Contender(uint64_t[](0ul, 0ul), 0, 0, page_index(page), 0);

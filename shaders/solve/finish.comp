@@ -1,12 +1,12 @@
 #version 460
-// Reads movers. Writes the bodies, and reports those that it removes. An invocation handles one
-// slot.
+// Reads the solver bodies. Writes them back to the store, moves kinematic bodies, counts down
+// forces, and reports the bodies that it removes. An invocation handles one slot.
 #include "shaders/page.glsl"
 
 #include "shaders/losses.glsl"
 #include "shaders/solve/mover.glsl"
 
-void drift(uint slot) {
+void integrate_kinematic(uint slot) {
   Body body = bodies[slot];
   body.position = position_move(body.position, body.velocity * parameters.tick_seconds);
   KEEP_LOOP for (uint i = 0; i < parameters.substeps; i++) {
@@ -35,7 +35,7 @@ void main() {
     solids[slot].traits &= ~TRAIT_FORCED;
   }
   if (drifts(slot)) {
-    drift(slot);
+    integrate_kinematic(slot);
   }
   if (slot_is(slot, IS_JOINED)) {
     Rigid rigid = mover_collect(slot);

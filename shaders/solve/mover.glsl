@@ -1,9 +1,8 @@
-// Bodies and contacts as the solver's kernels load and store them.
+// Loads and stores solver bodies, and integrates their velocities. solve/contacts.comp lists the
+// steps of a substep.
 //
-// A substep is: wheels, push, the contacts of each colour, advance, and the contacts again to
-// relax. Warm starting takes no pass over the colours: whoever last knew an impulse leaves it with
-// the body, which collects it in `push`. A pair that has a colour has its bodies to itself, and
-// adds to what they carry. All else owes it, in integers.
+// A constraint leaves its warm start with its bodies. A coloured pair has them to itself, and adds
+// to their `warm_start_velocity` in floats. Every other constraint adds to an ImpulseAccumulator.
 #include "shaders/contact.h"
 #include "shaders/driver.h"
 #include "shaders/list.glsl"
@@ -21,7 +20,7 @@ void mover_store_velocity(uint slot, Rigid rigid) {
   movers[slot].angular_velocity = rigid.angular_velocity;
 }
 
-// A body that nothing can push, as far into the tick as the movers are.
+// A static or kinematic body, at the solver's current time in the tick.
 Rigid fixture_load(uint slot) {
   Body body = bodies[slot];
   Quat orientation = quat_turn(quat_multiply(body.orientation, solids[slot].principal),
@@ -32,20 +31,21 @@ Rigid fixture_load(uint slot) {
 
 // Several constraints that push one body at once each see a part of its mass (Tonge, Benevolenski
 // and Voroshilov's mass splitting).
-void rigid_split(inout Rigid rigid, float parts) {
-  rigid.inverse_mass *= parts;
-  rigid.inverse_inertia *= parts;
+void rigid_split(inout Rigid rigid, float splits) {
+  rigid.inverse_mass *= splits;
+  rigid.inverse_inertia *= splits;
 }
 
-bool mover_is(uint slot, uint trait) { return (movers[slot].traits & trait) != 0; }
+bool mover_is(uint slot, uint flag) { return (movers[slot].traits & flag) != 0; }
 
 void add_owed_by_contacts(uint slot, inout Rigid rigid) {
-  Owed owed = dealings[slot].by_contacts;
-  rigid.velocity += owed_part(owed, 0);
-  rigid.angular_velocity += owed_part(owed, 3);
+  Owed accumulator = dealings[slot].by_contacts;
+  rigid.velocity += owed_part(accumulator, 0);
+  rigid.angular_velocity += owed_part(accumulator, 3);
 }
 
-// The body with what its pairs that have no colour did in the last stage, which is then paid.
+// Loads the body with the changes that its overflow pairs accumulated in the last stage, and clears
+// the accumulator.
 Rigid mover_collect(uint slot) {
   Rigid rigid = mover_load(slot);
   if (movers[slot].crowd > 0) {
@@ -69,41 +69,44 @@ void apply_force(uint slot, inout Rigid rigid, float seconds) {
   rigid_kick(rigid, force.linear * seconds, force.angular * seconds);
 }
 
-// Before the first substep, all pairs owe their warm start.
+// Other bodies use the accumulator only in the first substep, for which all pairs add their warm
+// start to it.
 bool is_owed_again(uint slot) { return mover_is(slot, MOVER_IS_OWED) || movers[slot].crowd > 0; }
 
-// The body after this substep's forces and warm start, but for those of wheels.
+// Returns the body after this substep's forces and warm start, without the wheels' impulses. Writes
+// nothing.
 Rigid mover_forecast(uint slot, bool may_be_forced) {
-  Mover mover = movers[slot];
+  Mover solver_body = movers[slot];
   Rigid rigid = mover_load(slot);
   float seconds = substep_seconds();
-  bool wheeled = (mover.traits & MOVER_IS_WHEELED) != 0;
+  bool wheeled = (solver_body.traits & MOVER_IS_WHEELED) != 0;
   float drag = 0;
   float thrust = 0;
   vec3 righting_axis = vec3(0);
   if (wheeled) {
-    drag = models[mover.model].drag;
+    drag = models[solver_body.model].drag;
     thrust = dealings[slot].intent.thrust;
     righting_axis = dealings[slot].intent.righting_axis;
   }
-  rigid.velocity /= 1 + seconds * mover.linear_damping;
-  rigid.angular_velocity /= 1 + seconds * mover.angular_damping;
-  chassis_accelerate(rigid, drag, thrust, worlds[mover.world].gravity, seconds);
-  if (may_be_forced && (mover.traits & MOVER_IS_FORCED) != 0) {
+  rigid.velocity /= 1 + seconds * solver_body.linear_damping;
+  rigid.angular_velocity /= 1 + seconds * solver_body.angular_damping;
+  chassis_accelerate(rigid, drag, thrust, worlds[solver_body.world].gravity, seconds);
+  if (may_be_forced && (solver_body.traits & MOVER_IS_FORCED) != 0) {
     apply_force(slot, rigid, seconds);
   }
-  rigid.velocity += mover.carried_velocity;
-  rigid.angular_velocity += mover.carried_spin;
+  rigid.velocity += solver_body.carried_velocity;
+  rigid.angular_velocity += solver_body.carried_spin;
   if (parameters.elapsed == 0 || is_owed_again(slot)) {
     add_owed_by_contacts(slot, rigid);
   }
   if (wheeled) {
-    righting_turn(rigid, mover.model, righting_axis, seconds);
+    righting_turn(rigid, solver_body.model, righting_axis, seconds);
   }
   return rigid;
 }
 
-// Starts a substep with a forecast that has had its wheels' impulses.
+// Stores the result of solver_body_integrate_velocity, once the wheels' impulses have been added to
+// it, and clears the warm start that it used.
 void mover_push(uint slot, Rigid rigid) {
   if (is_owed_again(slot)) {
     dealings[slot].by_contacts = NOTHING_OWED;
@@ -112,7 +115,8 @@ void mover_push(uint slot, Rigid rigid) {
   movers[slot].carried_velocity = movers[slot].carried_spin = vec3(0);
 }
 
-// What does not move stands at a's centre, so that a far-off centre of its own costs no precision.
+// A body that does not move is placed at a's centre, so that a far-off centre of its own costs no
+// precision.
 Rigid partner_load(Pair pair) {
   Rigid rigid = rigid_static();
   if (pair_is(pair, PAIR_B_MOVES)) {
@@ -128,9 +132,9 @@ Rigid partner_load(Pair pair) {
   return rigid;
 }
 
-// From a's centre of mass to where a spot is on its surface.
-vec3 spot_arm(Pair pair, Spot spot, Rigid a) {
-  return axes_to_world(a.axes, spot.anchor_a) - spot.normal * pair.a_radius;
+// From a's centre of mass to a manifold point on a's surface, in world axes.
+vec3 spot_arm(Pair pair, Spot point, Rigid a) {
+  return axes_to_world(a.axes, point.anchor_a) - point.normal * pair.a_radius;
 }
 
 float pair_restitution(Pair pair) {

@@ -1,6 +1,7 @@
 #version 460
-// Starts a substep: gives each mover but the drivers its forces and all that it is owed. An
-// invocation handles one.
+// Reads solver bodies and their accumulators. Integrates velocities and applies the warm start and
+// the wheels' impulses. Terrain vehicles do all that in solve/drive.comp. An invocation handles one
+// body.
 #include "shaders/store.glsl"
 
 #include "shaders/solve/mover.glsl"
@@ -11,19 +12,19 @@ void main() {
   FOR_LISTED(at, LIST_PUSHED) {
     uint slot = list_item(LIST_PUSHED, at);
     Rigid rigid = mover_forecast(slot, true);
-    bool by_wheels = mover_is(slot, MOVER_IS_OWED_BY_WHEELS);
-    vec3 push = vec3(0);
-    vec3 twist = vec3(0);
-    if (by_wheels) {
-      Owed owed = dealings[slot].by_wheels;
-      push = owed_part(owed, 0) / rigid.inverse_mass;
-      twist = owed_part(owed, 3) / rigid.inverse_mass;
-      rigid_kick(rigid, push, twist);
+    bool has_wheel_impulses = mover_is(slot, MOVER_IS_OWED_BY_WHEELS);
+    vec3 impulse = vec3(0);
+    vec3 angular_impulse = vec3(0);
+    if (has_wheel_impulses) {
+      Owed accumulator = dealings[slot].by_wheels;
+      impulse = owed_part(accumulator, 0) / rigid.inverse_mass;
+      angular_impulse = owed_part(accumulator, 3) / rigid.inverse_mass;
+      rigid_kick(rigid, impulse, angular_impulse);
       dealings[slot].by_wheels = NOTHING_OWED;
     }
-    if (by_wheels || parameters.elapsed == 0) {
-      vehicles[slot].wheel_push = push;
-      vehicles[slot].wheel_twist = twist;
+    if (has_wheel_impulses || parameters.elapsed == 0) {
+      vehicles[slot].wheel_push = impulse;
+      vehicles[slot].wheel_twist = angular_impulse;
     }
     mover_push(slot, rigid);
   }

@@ -17,12 +17,12 @@ uint colour_start(uint colour) {
 
 void main() {
   FOR_LISTED(at, LIST_TOUCHING) {
-    uint number = list_item(LIST_TOUCHING, at);
-    uint place = list_item(LIST_PLACES, number);
-    uint start = colour_start(place % COLOUR_COUNT);
-    lists[start + place / COLOUR_COUNT] = number;
-    if (place < COLOUR_COUNT) {
-      counters.colour_starts[place] = start;
+    uint pair_index = list_item(LIST_TOUCHING, at);
+    uint index_and_colour = list_item(LIST_PLACES, pair_index);
+    uint start = colour_start(index_and_colour % COLOUR_COUNT);
+    lists[start + index_and_colour / COLOUR_COUNT] = pair_index;
+    if (index_and_colour < COLOUR_COUNT) {
+      counters.colour_starts[index_and_colour] = start;
     }
   }
 }

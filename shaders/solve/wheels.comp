@@ -1,6 +1,7 @@
 #version 460
-// Reads movers, terrain and footings. Solves one substep of the wheels of the riders, and owes the
-// impulses to them and to what they stand on. An invocation handles one.
+// Reads solver bodies, terrain and the keys of the wheel casts. Solves one substep of the wheels of
+// the supported vehicles, and adds the impulses to the wheel accumulators of each vehicle and of
+// what it stands on. An invocation handles one vehicle.
 #include "shaders/store.glsl"
 
 #include "shaders/collide/debris.glsl"
@@ -11,32 +12,33 @@
 
 layout(local_size_x = LIST_GROUP) in;
 
-// What a wheel may stand on, as far into the tick as the movers are.
+// What a wheel may stand on, at the solver's current time in the tick.
 struct Support {
   Rigid body;
-  Footing footing;
+  Footing contact;
 };
 
-Rigid expect(uint slot) {
+Rigid load_warm_started(uint slot) {
   Rigid rigid = mover_forecast(slot, true);
   rigid_kick(rigid, vehicles[slot].wheel_push, vehicles[slot].wheel_twist);
   return rigid;
 }
 
-void owe_wheels(uint slot, vec3 push, vec3 twist) {
+void accumulate_wheel_impulse(uint slot, vec3 total_impulse, vec3 angular_impulse) {
   float scale = movers[slot].inverse_mass;
-  OWED_ADD(dealings[slot].by_wheels, push * scale, twist * scale)
+  OWED_ADD(dealings[slot].by_wheels, total_impulse * scale, angular_impulse * scale)
 }
 
-// `road` is as the tick found it on the other body, which has carried it along since.
+// `road` is the plane that the wheel cast found on the other body at the start of the tick. It has
+// moved with that body since.
 Support support_on_body(uint slot, uint other, Surface road, WheelModel wheel, Demand demand,
                         Rigid chassis) {
   Rigid body = rigid_static();
   if (solids[other].role != ROLE_STATIC || drifts(other)) {
     if (solids[other].role != ROLE_STATIC) {
-      body = expect(other);
-      float pressing = float(movers[other].riders) + debris_wheel_count(other);
-      rigid_split(body, max(pressing / demand.wheel_count, 1));
+      body = load_warm_started(other);
+      float wheels_on_body = float(movers[other].riders) + debris_wheel_count(other);
+      rigid_split(body, max(wheels_on_body / demand.wheel_count, 1));
     } else {
       body = fixture_load(other);
     }
@@ -49,9 +51,9 @@ Support support_on_body(uint slot, uint other, Surface road, WheelModel wheel, D
     }
     road = road_carried(road, start, body.center, turned);
   }
-  Footing footing = wheel_meet_road(wheel, demand, chassis, road);
-  footing.friction = solids[other].friction;
-  return Support(body, footing);
+  Footing contact = wheel_meet_road(wheel, demand, chassis, road);
+  contact.friction = solids[other].friction;
+  return Support(body, contact);
 }
 
 Support support_on_field(uint slot, FootingKeys keys, WheelModel wheel, Demand demand,
@@ -59,25 +61,25 @@ Support support_on_field(uint slot, FootingKeys keys, WheelModel wheel, Demand d
   Fields fields = fields_of(movers[slot].world);
   uint number = footing_index(keys.last) - FOOTING_FIELDS;
   Rigid body = field_support(fields, number, bodies[slot].position, parameters.elapsed);
-  Footing footing =
+  Footing contact =
       wheel_meet_road(wheel, demand, chassis,
                       field_road(fields, wheel, keys, bodies[slot], body, parameters.tick_seconds));
-  footing.friction = field_table[number].friction;
-  return Support(body, footing);
+  contact.friction = field_table[number].friction;
+  return Support(body, contact);
 }
 
-void roll_wheels(uint slot) {
+void solve_wheels(uint slot) {
   uint model = movers[slot].model;
   Body start = bodies[slot];
   Axes start_axes = quat_axes(start.orientation);
   Ground ground = ground_around(worlds[movers[slot].world].terrain, start.position);
-  Rigid chassis = expect(slot);
+  Rigid chassis = load_warm_started(slot);
   float steer_angle = vehicles[slot].steer_angle;
   Demand demand = wheels_demand(steer_angle, model, dealings[slot].intent, substep_seconds());
   vehicles[slot].steer_angle = steer_angle;
   bool has_keys = slot_is(slot, IS_PAIRED | IS_ON_ROUGH_TERRAIN);
-  vec3 push = vec3(0);
-  vec3 twist = vec3(0);
+  vec3 total_impulse = vec3(0);
+  vec3 angular_impulse = vec3(0);
   GroundMotion motion = ground_motion_none();
   KEEP_LOOP for (uint i = 0; i < models[model].wheel_count; i++) {
     WheelModel wheel_model = models[model].wheels[i];
@@ -89,7 +91,7 @@ void roll_wheels(uint slot) {
       debris_keys = dealings[slot].debris[i];
     }
 
-    // The highest of the terrain and the firm body or field that the wheel found.
+    // The wheel stands on the higher of the terrain and the firm body or field that it found.
     Support support = Support(
         rigid_static(),
         wheel_meet_terrain(wheel_model, demand, wheel, chassis, ground,
@@ -104,61 +106,62 @@ void roll_wheels(uint slot) {
         found = support_on_body(slot, other, footing_road(wheel_model, keys, start_axes, lead),
                                 wheel_model, demand, chassis);
       }
-      if (footing_is_higher(found.footing, support.footing)) {
+      if (footing_is_higher(found.contact, support.contact)) {
         support = found;
       }
     }
 
     Demand own_demand = demand;
-    float most_load = 1e30;
-    float say = 1;
+    float max_load = 1e30;
+    float ground_weight = 1;
     if (debris_keys.slot != FOOTING_NONE) {
-      uint loose = debris_slot(debris_keys);
+      uint debris_body = debris_slot(debris_keys);
       uint64_t key = debris_footing(debris_keys);
       Surface road = footing_road(wheel_model, FootingKeys(key, key), start_axes, vec3(0));
-      road.point += 0.5 * lead_past_body(slot, wheel_model, loose);
-      Support found = support_on_body(slot, loose, road, wheel_model, demand, chassis);
-      found.footing = debris_place_footing(wheel_model, demand, found.footing, chassis, found.body);
-      Debris debris = Debris(found.body, found.footing, -vehicles[loose].wheel_push,
-                             debris_wheel_count(loose), !turns_its_road(loose));
-      // Its limits are rigid constraints, so each wheel must see its whole share of the mass.
+      road.point += 0.5 * lead_past_body(slot, wheel_model, debris_body);
+      Support found = support_on_body(slot, debris_body, road, wheel_model, demand, chassis);
+      found.contact = debris_place_footing(wheel_model, demand, found.contact, chassis, found.body);
+      Debris debris = Debris(found.body, found.contact, -vehicles[debris_body].wheel_push,
+                             debris_wheel_count(debris_body), !turns_its_road(debris_body));
+      // The limits on debris are rigid constraints, so each wheel must see its whole share of the
+      // mass.
       rigid_split(debris.body, min(debris.wheel_count, demand.wheel_count));
-      if (footing_is_higher(found.footing, support.footing)) {
-        if (debris_bears_wheel(debris, wheel_model, wheel, support.footing, chassis,
+      if (footing_is_higher(found.contact, support.contact)) {
+        if (debris_bears_wheel(debris, wheel_model, wheel, support.contact, chassis,
                                demand.seconds)) {
-          most_load = debris_take_wheel(debris, wheel_model, own_demand, wheel, chassis);
+          max_load = debris_take_wheel(debris, wheel_model, own_demand, wheel, chassis);
           support = found;
-          other = loose;
-          say = DEBRIS_SAY;
+          other = debris_body;
+          ground_weight = DEBRIS_SAY;
         } else {
-          vec3 nudge = debris_nudge(debris, wheel_model, demand, wheel, support.footing, chassis);
+          vec3 nudge = debris_nudge(debris, wheel_model, demand, wheel, support.contact, chassis);
           if (is_finite(nudge.x + nudge.y + nudge.z)) {
-            push += nudge;
-            twist += cross(found.footing.point - chassis.center, nudge);
-            owe_wheels(loose, -nudge, cross(nudge, found.footing.point - found.body.center));
+            total_impulse += nudge;
+            angular_impulse += cross(found.contact.point - chassis.center, nudge);
+            accumulate_wheel_impulse(debris_body, -nudge, cross(nudge, found.contact.point - found.body.center));
           }
         }
       }
     }
 
-    Footing footing = support.footing;
-    vec3 impulse = wheel_solve(wheel, wheel_model, own_demand, footing, chassis, support.body);
-    impulse = wheel_limit_load(wheel, impulse, most_load);
+    Footing contact = support.contact;
+    vec3 impulse = wheel_solve(wheel, wheel_model, own_demand, contact, chassis, support.body);
+    impulse = wheel_limit_load(wheel, impulse, max_load);
     if (!is_finite(impulse.x + impulse.y + impulse.z)) {
       continue; // one of the two bodies has become non-finite, and must not pass that on
     }
     wheels[row_of(slot, i)] = wheel;
-    push += impulse;
-    twist += cross(footing.point - chassis.center, impulse);
+    total_impulse += impulse;
+    angular_impulse += cross(contact.point - chassis.center, impulse);
     if (support.body.inverse_mass > 0) {
-      owe_wheels(other, -impulse, cross(impulse, footing.point - support.body.center));
+      accumulate_wheel_impulse(other, -impulse, cross(impulse, contact.point - support.body.center));
     }
-    ground_motion_add(motion, model, chassis, support.body, footing, say);
+    ground_motion_add(motion, model, chassis, support.body, contact, ground_weight);
   }
-  owe_wheels(slot, push, twist);
+  accumulate_wheel_impulse(slot, total_impulse, angular_impulse);
   vehicles[slot].ground_velocity = ground_motion_velocity(motion, vehicles[slot].ground_velocity);
 }
 
 void main() {
-  FOR_LISTED(at, LIST_RIDERS) { roll_wheels(list_item(LIST_RIDERS, at)); }
+  FOR_LISTED(at, LIST_RIDERS) { solve_wheels(list_item(LIST_RIDERS, at)); }
 }
