@@ -19,7 +19,7 @@ Bytes affinity_list_threads(void) {
   return threads;
 }
 
-static bool lists(const Bytes *threads, pid_t thread) {
+static bool contains_thread(const Bytes *threads, pid_t thread) {
   bool found = false;
   for (size_t i = 0; i < threads->size / sizeof thread; i++) {
     found = found || ((const pid_t *)threads->data)[i] == thread;
@@ -42,7 +42,7 @@ void affinity_spread_workers(const Bytes *before) {
   size_t count = 0;
   for (size_t i = 0; i < after.size / sizeof *threads; i++) {
     threads[count] = threads[i];
-    count += !lists(before, threads[i]);
+    count += !contains_thread(before, threads[i]);
   }
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&

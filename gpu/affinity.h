@@ -1,7 +1,8 @@
-// Gives each of lavapipe's workers a processor of its own.
+// Pins each of lavapipe's worker threads to a processor of its own.
 //
-// It has one for each processor, and wakes them all from a further thread. Linux then queues one
-// behind another, and most dispatches end before it would move that one: they take twice as long.
+// lavapipe has a worker for each processor, and wakes them all from a further thread. Linux then
+// queues one worker behind another, and most dispatches end before it would migrate that worker, so
+// they take twice as long.
 #ifndef JOUNCE_GPU_AFFINITY_H
 #define JOUNCE_GPU_AFFINITY_H
 
@@ -10,8 +11,8 @@
 // The ids of this process's threads, oldest first.
 Bytes affinity_list_threads(void);
 
-// Spreads the threads that the driver has started since `before` was listed, if they crowd the
-// processors.
+// Pins the threads that the driver has started since `before` was listed, if there are over twice
+// as many as processors.
 void affinity_spread_workers(const Bytes *before);
 
 #endif

@@ -2,124 +2,124 @@
 
 enum { MAX_DESCRIPTORS = 3 * ACCESS_BUFFERS };
 
-typedef struct Draft {
-  VkDescriptorSetLayoutBinding slots[MAX_DESCRIPTORS];
+typedef struct DescriptorList {
+  VkDescriptorSetLayoutBinding layout_bindings[MAX_DESCRIPTORS];
   VkDescriptorBufferInfo buffers[MAX_DESCRIPTORS];
   VkBufferView views[MAX_DESCRIPTORS];
   uint32_t count;
-} Draft;
+} DescriptorList;
 
-static void add(Draft *draft, uint32_t binding, VkDescriptorType type, VkShaderStageFlags stages,
+static void add_descriptor(DescriptorList *list, uint32_t binding, VkDescriptorType type, VkShaderStageFlags stages,
                 const Buffer *buffer, VkBufferView view) {
-  draft->slots[draft->count] =
+  list->layout_bindings[list->count] =
       (VkDescriptorSetLayoutBinding){binding, type, 1, .stageFlags = stages};
-  draft->buffers[draft->count] = (VkDescriptorBufferInfo){buffer->handle, 0, buffer->size};
-  draft->views[draft->count++] = view;
+  list->buffers[list->count] = (VkDescriptorBufferInfo){buffer->handle, 0, buffer->size};
+  list->views[list->count++] = view;
 }
 
-static bool add_view(Bindings *bindings, Draft *draft, const Device *device, uint32_t binding,
+static bool add_view(Bindings *descriptors, DescriptorList *list, const Device *device, uint32_t binding,
                      const Buffer *buffer, VkFormat format, Status *status) {
   VkBufferViewCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
                                  .buffer = buffer->handle,
                                  .format = format,
                                  .range = VK_WHOLE_SIZE};
-  VkBufferView *view = &bindings->views[binding - ACCESS_WORD_VIEWS];
+  VkBufferView *view = &descriptors->views[binding - ACCESS_WORD_VIEWS];
   vkDestroyBufferView(device->handle, *view, NULL);
   *view = VK_NULL_HANDLE;
   bool ok = VULKAN_OK(vkCreateBufferView, device->handle, &info, NULL, view);
-  add(draft, binding, VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER, VK_SHADER_STAGE_COMPUTE_BIT, buffer,
+  add_descriptor(list, binding, VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER, VK_SHADER_STAGE_COMPUTE_BIT, buffer,
       *view);
   return ok;
 }
 
-static void add_reaches(Bindings *bindings, Draft *draft, const Device *device,
+static void add_address_table(Bindings *descriptors, DescriptorList *list, const Device *device,
                         const Buffer *buffers) {
-  for (uint32_t i = 0; i < bindings->count; i++) {
+  for (uint32_t i = 0; i < descriptors->count; i++) {
     VkBufferDeviceAddressInfo info = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                       .buffer = buffers[i].handle};
-    ((Reach *)bindings->reaches.mapped)[i] =
+    ((Reach *)descriptors->reaches.mapped)[i] =
         (Reach){vkGetBufferDeviceAddress(device->handle, &info),
                 buffer_whole_quads(buffers[i].size) / sizeof(uint32_t)};
   }
-  add(draft, ACCESS_REACHES, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_SHADER_STAGE_COMPUTE_BIT,
-      &bindings->reaches, VK_NULL_HANDLE);
+  add_descriptor(list, ACCESS_REACHES, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_SHADER_STAGE_COMPUTE_BIT,
+      &descriptors->reaches, VK_NULL_HANDLE);
 }
 
-static bool create_set(Bindings *bindings, VkDevice device, const Draft *draft, Status *status) {
+static bool create_set(Bindings *descriptors, VkDevice device, const DescriptorList *list, Status *status) {
   VkDescriptorSetLayoutCreateInfo layout = {.sType =
                                                 VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                            .bindingCount = draft->count,
-                                            .pBindings = draft->slots};
+                                            .bindingCount = list->count,
+                                            .pBindings = list->layout_bindings};
   const VkDescriptorPoolSize sizes[] = {
       {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, ACCESS_BUFFERS},
-      {VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER, COUNT_OF(bindings->views)},
+      {VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER, COUNT_OF(descriptors->views)},
       {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1}};
   VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                      .maxSets = 1,
                                      .poolSizeCount = COUNT_OF(sizes),
                                      .pPoolSizes = sizes};
-  if (!VULKAN_OK(vkCreateDescriptorSetLayout, device, &layout, NULL, &bindings->layout) ||
-      !VULKAN_OK(vkCreateDescriptorPool, device, &pool, NULL, &bindings->pool)) {
+  if (!VULKAN_OK(vkCreateDescriptorSetLayout, device, &layout, NULL, &descriptors->layout) ||
+      !VULKAN_OK(vkCreateDescriptorPool, device, &pool, NULL, &descriptors->pool)) {
     return false;
   }
   VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                     .descriptorPool = bindings->pool,
+                                     .descriptorPool = descriptors->pool,
                                      .descriptorSetCount = 1,
-                                     .pSetLayouts = &bindings->layout};
-  return VULKAN_OK(vkAllocateDescriptorSets, device, &set, &bindings->set);
+                                     .pSetLayouts = &descriptors->layout};
+  return VULKAN_OK(vkAllocateDescriptorSets, device, &set, &descriptors->set);
 }
 
-static void write_set(const Bindings *bindings, VkDevice device, const Draft *draft) {
-  for (uint32_t i = 0; i < draft->count; i++) {
+static void write_set(const Bindings *descriptors, VkDevice device, const DescriptorList *list) {
+  for (uint32_t i = 0; i < list->count; i++) {
     VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                  .dstSet = bindings->set,
-                                  .dstBinding = draft->slots[i].binding,
+                                  .dstSet = descriptors->set,
+                                  .dstBinding = list->layout_bindings[i].binding,
                                   .descriptorCount = 1,
-                                  .descriptorType = draft->slots[i].descriptorType,
-                                  .pBufferInfo = &draft->buffers[i],
-                                  .pTexelBufferView = &draft->views[i]};
+                                  .descriptorType = list->layout_bindings[i].descriptorType,
+                                  .pBufferInfo = &list->buffers[i],
+                                  .pTexelBufferView = &list->views[i]};
     vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
   }
 }
 
-bool bindings_update(Bindings *bindings, const Device *device, const Buffer *buffers,
+bool bindings_update(Bindings *descriptors, const Device *device, const Buffer *buffers,
                      Status *status) {
-  Draft draft = {0};
+  DescriptorList list = {0};
   if (device->access == ACCESS_POINTERS) {
-    add_reaches(bindings, &draft, device, buffers);
+    add_address_table(descriptors, &list, device, buffers);
   }
   bool ok = true;
-  for (uint32_t i = 0; ok && i < bindings->count; i++) {
+  for (uint32_t i = 0; ok && i < descriptors->count; i++) {
     const Buffer *buffer = &buffers[i];
-    add(&draft, i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, bindings->stages, buffer, VK_NULL_HANDLE);
+    add_descriptor(&list, i, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, descriptors->stages, buffer, VK_NULL_HANDLE);
     ok = device->access != ACCESS_TEXELS ||
-         (add_view(bindings, &draft, device, ACCESS_WORD_VIEWS + i, buffer, VK_FORMAT_R32_UINT,
+         (add_view(descriptors, &list, device, ACCESS_WORD_VIEWS + i, buffer, VK_FORMAT_R32_UINT,
                    status) &&
-          add_view(bindings, &draft, device, ACCESS_QUAD_VIEWS + i, buffer,
+          add_view(descriptors, &list, device, ACCESS_QUAD_VIEWS + i, buffer,
                    VK_FORMAT_R32G32B32A32_UINT, status));
   }
   ok = ok &&
-       (bindings->set != VK_NULL_HANDLE || create_set(bindings, device->handle, &draft, status));
+       (descriptors->set != VK_NULL_HANDLE || create_set(descriptors, device->handle, &list, status));
   if (ok) {
-    write_set(bindings, device->handle, &draft);
+    write_set(descriptors, device->handle, &list);
   }
   return ok;
 }
 
-bool bindings_init(Bindings *bindings, const Device *device, const Buffer *buffers, uint32_t count,
+bool bindings_init(Bindings *descriptors, const Device *device, const Buffer *buffers, uint32_t count,
                    VkShaderStageFlags stages, Status *status) {
-  *bindings = (Bindings){.count = count, .stages = stages};
+  *descriptors = (Bindings){.count = count, .stages = stages};
   return (device->access != ACCESS_POINTERS ||
-          buffer_init(&bindings->reaches, device, ACCESS_BUFFERS * sizeof(Reach), RESIDENCE_INBOX,
+          buffer_init(&descriptors->reaches, device, ACCESS_BUFFERS * sizeof(Reach), RESIDENCE_INBOX,
                       status)) &&
-         bindings_update(bindings, device, buffers, status);
+         bindings_update(descriptors, device, buffers, status);
 }
 
-void bindings_deinit(Bindings *bindings, const Device *device) {
-  vkDestroyDescriptorPool(device->handle, bindings->pool, NULL);
-  vkDestroyDescriptorSetLayout(device->handle, bindings->layout, NULL);
-  for (size_t i = 0; i < COUNT_OF(bindings->views); i++) {
-    vkDestroyBufferView(device->handle, bindings->views[i], NULL);
+void bindings_deinit(Bindings *descriptors, const Device *device) {
+  vkDestroyDescriptorPool(device->handle, descriptors->pool, NULL);
+  vkDestroyDescriptorSetLayout(device->handle, descriptors->layout, NULL);
+  for (size_t i = 0; i < COUNT_OF(descriptors->views); i++) {
+    vkDestroyBufferView(device->handle, descriptors->views[i], NULL);
   }
-  buffer_deinit(&bindings->reaches, device);
+  buffer_deinit(&descriptors->reaches, device);
 }

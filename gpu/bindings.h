@@ -1,5 +1,5 @@
-// The descriptor set of a program: its storage buffers, and what the device's access needs beside
-// them.
+// The descriptor set of a program: its storage buffers, and the texel views or address table that
+// the device's BufferAccess needs.
 #ifndef JOUNCE_GPU_BINDINGS_H
 #define JOUNCE_GPU_BINDINGS_H
 
@@ -16,12 +16,13 @@ typedef struct Bindings {
   VkShaderStageFlags stages;
 } Bindings;
 
-// `buffers` are by binding. Call bindings_deinit after a failure too. It also accepts zeros.
-bool bindings_init(Bindings *bindings, const Device *device, const Buffer *buffers, uint32_t count,
+// `buffers` are by binding. Call descriptor_set_deinit after a failure too; it accepts a
+// zero-initialized set.
+bool bindings_init(Bindings *descriptors, const Device *device, const Buffer *buffers, uint32_t count,
                    VkShaderStageFlags stages, Status *status);
 // Binds other buffers. No command buffer that was recorded before may run again.
-bool bindings_update(Bindings *bindings, const Device *device, const Buffer *buffers,
+bool bindings_update(Bindings *descriptors, const Device *device, const Buffer *buffers,
                      Status *status);
-void bindings_deinit(Bindings *bindings, const Device *device);
+void bindings_deinit(Bindings *descriptors, const Device *device);
 
 #endif

@@ -2,16 +2,17 @@
 
 #include "gpu/access/access.h"
 
-// The first allowed type that has all of `needed`, or one that also has `liked` if there is one.
+// The first allowed type that has all of `required` and `preferred`, or else the first that has all
+// of `required`.
 static uint32_t find_memory_type(const Device *device, uint32_t allowed,
-                                 VkMemoryPropertyFlags needed, VkMemoryPropertyFlags liked) {
+                                 VkMemoryPropertyFlags required, VkMemoryPropertyFlags preferred) {
   uint32_t found = UINT32_MAX;
   for (uint32_t i = 0; i < device->memory.memoryTypeCount; i++) {
     VkMemoryPropertyFlags flags = device->memory.memoryTypes[i].propertyFlags;
-    if ((allowed >> i & 1U) == 0 || (flags & needed) != needed) {
+    if ((allowed >> i & 1U) == 0 || (flags & required) != required) {
       continue;
     }
-    if ((flags & liked) == liked) {
+    if ((flags & preferred) == preferred) {
       return i;
     }
     found = found == UINT32_MAX ? i : found;
@@ -28,7 +29,7 @@ static VkDeviceSize padded_size(const Device *device, VkDeviceSize size) {
   return device->access == ACCESS_TEXELS && (size & (size - 1)) == 0 ? size + 80 : size;
 }
 
-bool buffer_init(Buffer *buffer, const Device *device, VkDeviceSize size, Residence residence,
+bool buffer_init(Buffer *buffer, const Device *device, VkDeviceSize size, Residence kind,
                  Status *status) {
   *buffer = (Buffer){.size = size};
   bool has_address = device->access == ACCESS_POINTERS;
@@ -44,13 +45,13 @@ bool buffer_init(Buffer *buffer, const Device *device, VkDeviceSize size, Reside
   if (!VULKAN_OK(vkCreateBuffer, device->handle, &info, NULL, &buffer->handle)) {
     return false;
   }
-  VkMemoryRequirements needs;
-  vkGetBufferMemoryRequirements(device->handle, buffer->handle, &needs);
-  buffer->allocated = needs.size;
+  VkMemoryRequirements requirements;
+  vkGetBufferMemoryRequirements(device->handle, buffer->handle, &requirements);
+  buffer->allocated = requirements.size;
 
   // Vulkan promises every buffer a device-local type and a coherent host type.
-  bool on_host = residence != RESIDENCE_DEVICE;
-  VkMemoryPropertyFlags liked = on_host && residence != RESIDENCE_INBOX
+  bool on_host = kind != RESIDENCE_DEVICE;
+  VkMemoryPropertyFlags preferred = on_host && kind != RESIDENCE_INBOX
                                     ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT
                                     : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
   VkMemoryAllocateFlagsInfo flags = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
@@ -58,12 +59,12 @@ bool buffer_init(Buffer *buffer, const Device *device, VkDeviceSize size, Reside
   VkMemoryAllocateInfo allocation = {
       .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
       .pNext = has_address ? &flags : NULL,
-      .allocationSize = needs.size,
-      .memoryTypeIndex = find_memory_type(device, needs.memoryTypeBits,
+      .allocationSize = requirements.size,
+      .memoryTypeIndex = find_memory_type(device, requirements.memoryTypeBits,
                                           on_host ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
                                                         VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
                                                   : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
-                                          liked)};
+                                          preferred)};
   if (!VULKAN_OK(vkAllocateMemory, device->handle, &allocation, NULL, &buffer->memory) ||
       !VULKAN_OK(vkBindBufferMemory, device->handle, buffer->handle, buffer->memory, 0)) {
     return false;
@@ -72,7 +73,7 @@ bool buffer_init(Buffer *buffer, const Device *device, VkDeviceSize size, Reside
     if (!VULKAN_OK(vkMapMemory, device->handle, buffer->memory, 0, size, 0, &buffer->mapped)) {
       return false;
     }
-    memset(buffer->mapped, 0, residence != RESIDENCE_UNSET_HOST ? size : 0);
+    memset(buffer->mapped, 0, kind != RESIDENCE_UNSET_HOST ? size : 0);
   }
   return true;
 }

@@ -6,9 +6,10 @@
 
 typedef enum Residence {
   RESIDENCE_DEVICE,
-  RESIDENCE_HOST,  // mapped, coherent, zeroed, and cached where the device offers that
-  RESIDENCE_INBOX, // the same, but on the device where it offers that, so never to be read back
-  RESIDENCE_UNSET_HOST, // as the second but not zeroed, so what is never used may cost nothing
+  RESIDENCE_HOST, // Mapped, coherent, zeroed, and cached where the device offers that.
+  // Mapped, coherent and zeroed, but device-local where that is offered. Never read it back.
+  RESIDENCE_INBOX,
+  RESIDENCE_UNSET_HOST, // As MEMORY_HOST but not zeroed, so unused pages may cost nothing.
 } Residence;
 
 typedef struct Buffer {
@@ -22,8 +23,8 @@ typedef struct Buffer {
 // Kernels read 16 bytes at a time, so a buffer is rounded up to that.
 static inline VkDeviceSize buffer_whole_quads(VkDeviceSize size) { return (size + 15) / 16 * 16; }
 
-// Call buffer_deinit after a failure too. It also accepts a buffer of zeros.
-bool buffer_init(Buffer *buffer, const Device *device, VkDeviceSize size, Residence residence,
+// Call buffer_deinit after a failure too. It accepts a zero-initialized buffer.
+bool buffer_init(Buffer *buffer, const Device *device, VkDeviceSize size, Residence kind,
                  Status *status);
 void buffer_deinit(Buffer *buffer, const Device *device);
 

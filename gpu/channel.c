@@ -9,106 +9,106 @@ static const VkPipelineStageFlags working_stages =
     VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
 static const VkAccessFlags writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
 
-bool channel_init(Channel *channel, VkDevice device, DeviceQueue queue, Status *status) {
-  *channel = (Channel){
+bool channel_init(Channel *commands, VkDevice device, DeviceQueue queue, Status *status) {
+  *commands = (Channel){
       .device = device, .queue = queue.handle, .patience_seconds = queue.patience_seconds};
   VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                   .queueFamilyIndex = queue.family};
-  if (!VULKAN_OK(vkCreateCommandPool, device, &pool, NULL, &channel->pool)) {
+  if (!VULKAN_OK(vkCreateCommandPool, device, &pool, NULL, &commands->pool)) {
     return false;
   }
-  VkCommandBufferAllocateInfo commands = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-                                          .commandPool = channel->pool,
+  VkCommandBufferAllocateInfo allocation = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                          .commandPool = commands->pool,
                                           .commandBufferCount = 1};
   VkSemaphoreTypeCreateInfo timeline = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                         .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
   VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
                                      .pNext = &timeline};
-  return VULKAN_OK(vkAllocateCommandBuffers, device, &commands, &channel->commands) &&
-         VULKAN_OK(vkCreateSemaphore, device, &semaphore, NULL, &channel->timeline);
+  return VULKAN_OK(vkAllocateCommandBuffers, device, &allocation, &commands->commands) &&
+         VULKAN_OK(vkCreateSemaphore, device, &semaphore, NULL, &commands->timeline);
 }
 
-void channel_deinit(Channel *channel) {
-  if (channel->device != VK_NULL_HANDLE) {
-    vkQueueWaitIdle(channel->queue);
-    vkDestroySemaphore(channel->device, channel->timeline, NULL);
-    vkDestroyCommandPool(channel->device, channel->pool, NULL);
+void channel_deinit(Channel *commands) {
+  if (commands->device != VK_NULL_HANDLE) {
+    vkQueueWaitIdle(commands->queue);
+    vkDestroySemaphore(commands->device, commands->timeline, NULL);
+    vkDestroyCommandPool(commands->device, commands->pool, NULL);
   }
 }
 
-bool channel_begin(Channel *channel, Status *status) {
+bool channel_begin(Channel *commands, Status *status) {
   VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-  channel->is_recording = true;
-  return VULKAN_OK(vkResetCommandPool, channel->device, channel->pool, 0) &&
-         VULKAN_OK(vkBeginCommandBuffer, channel->commands, &begin);
+  commands->is_recording = true;
+  return VULKAN_OK(vkResetCommandPool, commands->device, commands->pool, 0) &&
+         VULKAN_OK(vkBeginCommandBuffer, commands->commands, &begin);
 }
 
-void channel_barrier(const Channel *channel, VkPipelineStageFlags other_stages) {
+void channel_barrier(const Channel *commands, VkPipelineStageFlags other_stages) {
   VkPipelineStageFlags stages = working_stages | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT | other_stages;
   VkMemoryBarrier memory = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                             .srcAccessMask = writes,
                             .dstAccessMask = writes | VK_ACCESS_SHADER_READ_BIT |
                                              VK_ACCESS_TRANSFER_READ_BIT |
                                              VK_ACCESS_INDIRECT_COMMAND_READ_BIT};
-  vkCmdPipelineBarrier(channel->commands, stages, stages, 0, 1, &memory, 0, NULL, 0, NULL);
+  vkCmdPipelineBarrier(commands->commands, stages, stages, 0, 1, &memory, 0, NULL, 0, NULL);
 }
 
-void channel_kernel_barrier(const Channel *channel) {
+void channel_kernel_barrier(const Channel *commands) {
   VkMemoryBarrier memory = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                             .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
                             .dstAccessMask =
                                 VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_SHADER_READ_BIT};
-  vkCmdPipelineBarrier(channel->commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+  vkCmdPipelineBarrier(commands->commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
                        VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 1, &memory, 0, NULL, 0, NULL);
 }
 
-static bool end_recording(Channel *channel, Status *status) {
+static bool end_recording(Channel *commands, Status *status) {
   VkMemoryBarrier to_host = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                              .srcAccessMask = writes,
                              .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
-  vkCmdPipelineBarrier(channel->commands, working_stages, VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
+  vkCmdPipelineBarrier(commands->commands, working_stages, VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
                        &to_host, 0, NULL, 0, NULL);
-  channel->is_recording = false;
-  return VULKAN_OK(vkEndCommandBuffer, channel->commands);
+  commands->is_recording = false;
+  return VULKAN_OK(vkEndCommandBuffer, commands->commands);
 }
 
-bool channel_submit(Channel *channel, Status *status) {
-  channel->submissions++;
+bool channel_submit(Channel *commands, Status *status) {
+  commands->submissions++;
   VkTimelineSemaphoreSubmitInfo signal = {.sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
                                           .signalSemaphoreValueCount = 1,
-                                          .pSignalSemaphoreValues = &channel->submissions};
+                                          .pSignalSemaphoreValues = &commands->submissions};
   VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                          .pNext = &signal,
                          .commandBufferCount = 1,
-                         .pCommandBuffers = &channel->commands,
+                         .pCommandBuffers = &commands->commands,
                          .signalSemaphoreCount = 1,
-                         .pSignalSemaphores = &channel->timeline};
-  return (!channel->is_recording || end_recording(channel, status)) &&
-         VULKAN_OK(vkQueueSubmit, channel->queue, 1, &submit, VK_NULL_HANDLE);
+                         .pSignalSemaphores = &commands->timeline};
+  return (!commands->is_recording || end_recording(commands, status)) &&
+         VULKAN_OK(vkQueueSubmit, commands->queue, 1, &submit, VK_NULL_HANDLE);
 }
 
-bool channel_wait(const Channel *channel, uint64_t polling_ns, Status *status) {
+bool channel_wait(const Channel *commands, uint64_t polling_ns, Status *status) {
   uint64_t end_ns = clock_now_ns() + polling_ns;
-  for (uint64_t finished = 0; finished < channel->submissions && clock_now_ns() < end_ns;) {
-    if (!VULKAN_OK(vkGetSemaphoreCounterValue, channel->device, channel->timeline, &finished)) {
+  for (uint64_t finished = 0; finished < commands->submissions && clock_now_ns() < end_ns;) {
+    if (!VULKAN_OK(vkGetSemaphoreCounterValue, commands->device, commands->timeline, &finished)) {
       return false;
     }
   }
   VkSemaphoreWaitInfo wait = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                               .semaphoreCount = 1,
-                              .pSemaphores = &channel->timeline,
-                              .pValues = &channel->submissions};
+                              .pSemaphores = &commands->timeline,
+                              .pValues = &commands->submissions};
   VkResult result =
-      vkWaitSemaphores(channel->device, &wait, channel->patience_seconds * NS_PER_SECOND);
-  // Nothing on a hung device can be freed, since that waits for it without end.
+      vkWaitSemaphores(commands->device, &wait, commands->patience_seconds * NS_PER_SECOND);
+  // Nothing on a hung device can be freed, since freeing would wait for it for ever.
   if (result == VK_TIMEOUT) {
     log_error("the device has not answered for %u s, so the process is ending",
-              channel->patience_seconds);
+              commands->patience_seconds);
     _Exit(EXIT_FAILURE);
   }
   return vulkan_check(result, "vkWaitSemaphores", status);
 }
 
-bool channel_finish(Channel *channel, Status *status) {
-  return channel_submit(channel, status) && channel_wait(channel, 0, status);
+bool channel_finish(Channel *commands, Status *status) {
+  return channel_submit(commands, status) && channel_wait(commands, 0, status);
 }

@@ -1,4 +1,5 @@
-// One command buffer on one queue: recorded, submitted and waited for by one thread.
+// One command buffer on one queue, with its pool and timeline semaphore. One thread records it,
+// submits it and waits for it.
 #ifndef JOUNCE_GPU_CHANNEL_H
 #define JOUNCE_GPU_CHANNEL_H
 
@@ -10,27 +11,28 @@ typedef struct Channel {
   uint32_t patience_seconds;
   VkCommandPool pool;
   VkCommandBuffer commands;
-  VkSemaphore timeline; // counts finished submissions
+  VkSemaphore timeline; // Counts finished submissions.
   uint64_t submissions;
   bool is_recording;
 } Channel;
 
-// Call channel_deinit after a failure too. It also accepts a channel of zeros.
-bool channel_init(Channel *channel, VkDevice device, DeviceQueue queue, Status *status);
-void channel_deinit(Channel *channel);
+// Call command_buffer_deinit after a failure too. It accepts a zero-initialized command buffer.
+bool channel_init(Channel *commands, VkDevice device, DeviceQueue queue, Status *status);
+void channel_deinit(Channel *commands);
 
-bool channel_begin(Channel *channel, Status *status);
-// Orders all that came before in transfers, kernels and `other_stages` ahead of all that follows.
-void channel_barrier(const Channel *channel, VkPipelineStageFlags other_stages);
-// Between compute kernels alone, and not for the arguments of an indirect dispatch.
-void channel_kernel_barrier(const Channel *channel);
-// Does not wait. Begin again only once a later submission to the queue has finished. With no
-// begin since the last, it submits the same commands again.
-bool channel_submit(Channel *channel, Status *status);
-// Polls for up to `polling_ns` before it sleeps, since waking takes tens of microseconds. A device
-// that has hung ends the process.
-bool channel_wait(const Channel *channel, uint64_t polling_ns, Status *status);
+bool channel_begin(Channel *commands, Status *status);
+// A full barrier: orders all earlier transfers, kernels and `other_stages` ahead of all later ones.
+void channel_barrier(const Channel *commands, VkPipelineStageFlags other_stages);
+// A cheaper barrier between compute kernels alone. It does not cover the arguments of an indirect
+// dispatch.
+void channel_kernel_barrier(const Channel *commands);
+// Does not wait. Begin again only once a later submission to the queue has finished. If nothing has
+// been recorded since the last submission, it submits the same commands again.
+bool channel_submit(Channel *commands, Status *status);
+// Polls for up to `polling_ns` before it sleeps, since waking takes tens of microseconds. If the
+// device has hung, it ends the process.
+bool channel_wait(const Channel *commands, uint64_t polling_ns, Status *status);
 // Submits, and returns once the host can read what was written.
-bool channel_finish(Channel *channel, Status *status);
+bool channel_finish(Channel *commands, Status *status);
 
 #endif

@@ -11,23 +11,23 @@
 
 enum { MAX_DEVICES = 32, MAX_QUEUE_FAMILIES = 16 };
 
-typedef struct Candidate {
+typedef struct DeviceCandidate {
   VkPhysicalDevice handle;
   VkPhysicalDeviceProperties properties;
   VkPhysicalDeviceDriverProperties driver;
   uint32_t queue_family;
-  uint32_t side_family; // another that computes, or queue_family if there is none
+  uint32_t async_family; // Another compute family, or queue_family if there is none.
   uint32_t timestamp_bits;
   bool has_addresses;
-  const char *lacks; // NULL if it can run the passes
-} Candidate;
+  const char *missing; // What the device lacks, or NULL if it can run the passes.
+} DeviceCandidate;
 
-typedef struct Survey {
-  Candidate devices[MAX_DEVICES];
+typedef struct DeviceList {
+  DeviceCandidate devices[MAX_DEVICES];
   uint32_t count;
-} Survey;
+} DeviceList;
 
-static const char *describe(VkResult result) {
+static const char *describe_result(VkResult result) {
   switch (result) {
   case VK_ERROR_OUT_OF_HOST_MEMORY:
     return "out of host memory";
@@ -44,10 +44,10 @@ static const char *describe(VkResult result) {
 
 bool vulkan_check(VkResult result, const char *call, Status *status) {
   return result == VK_SUCCESS || status_fail(status, STATUS_UNAVAILABLE, "", "%s: %s (VkResult %d)",
-                                             call, describe(result), result);
+                                             call, describe_result(result), result);
 }
 
-static VKAPI_ATTR VkBool32 VKAPI_CALL on_report(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+static VKAPI_ATTR VkBool32 VKAPI_CALL on_validation_report(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                                 VkDebugUtilsMessageTypeFlagsEXT type,
                                                 const VkDebugUtilsMessengerCallbackDataEXT *report,
                                                 void *user) {
@@ -58,7 +58,8 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_report(VkDebugUtilsMessageSeverityFlagB
   abort();
 }
 
-// Such as a driver that cannot be loaded, which the loader would otherwise pass over in silence.
+// Logs errors such as a driver that cannot be loaded, which the loader would otherwise pass over in
+// silence.
 static VKAPI_ATTR VkBool32 VKAPI_CALL on_loader_error(
     VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT type,
     const VkDebugUtilsMessengerCallbackDataEXT *report, void *user) {
@@ -115,23 +116,23 @@ static bool create_instance(Device *device, bool validate, Status *status) {
                          VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
       .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT |
                      VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
-      .pfnUserCallback = on_report};
+      .pfnUserCallback = on_validation_report};
   PFN_vkCreateDebugUtilsMessengerEXT create_messenger =
       (PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(device->instance,
                                                                 "vkCreateDebugUtilsMessengerEXT");
   return VULKAN_OK(create_messenger, device->instance, &messenger, NULL, &device->messenger);
 }
 
-static bool find_queue(Candidate *candidate, VkQueueFlags needed) {
+static bool find_queue(DeviceCandidate *candidate, VkQueueFlags needed) {
   VkQueueFamilyProperties families[MAX_QUEUE_FAMILIES];
   uint32_t count = MAX_QUEUE_FAMILIES;
   vkGetPhysicalDeviceQueueFamilyProperties(candidate->handle, &count, families);
   for (uint32_t i = 0; i < count; i++) {
     if ((families[i].queueFlags & needed) == needed && families[i].timestampValidBits > 0) {
-      candidate->queue_family = candidate->side_family = i;
+      candidate->queue_family = candidate->async_family = i;
       for (uint32_t other = count; other-- > 0;) {
         if (other != i && (families[other].queueFlags & VK_QUEUE_COMPUTE_BIT) != 0) {
-          candidate->side_family = other;
+          candidate->async_family = other;
         }
       }
       candidate->timestamp_bits = families[i].timestampValidBits;
@@ -142,7 +143,7 @@ static bool find_queue(Candidate *candidate, VkQueueFlags needed) {
 }
 
 // Returns what the device lacks, or NULL.
-static const char *examine(Candidate *candidate, bool raster) {
+static const char *examine_device(DeviceCandidate *candidate, bool raster) {
   vkGetPhysicalDeviceProperties(candidate->handle, &candidate->properties);
   if (candidate->properties.apiVersion < VK_API_VERSION_1_2) {
     return "Vulkan 1.2";
@@ -153,14 +154,14 @@ static const char *examine(Candidate *candidate, bool raster) {
   VkPhysicalDeviceProperties2 properties = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                             .pNext = &subgroups};
   vkGetPhysicalDeviceProperties2(candidate->handle, &properties);
-  VkPhysicalDeviceVulkan12Features newer = {
+  VkPhysicalDeviceVulkan12Features features_1_2 = {
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
   VkPhysicalDeviceFeatures2 features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
-                                        .pNext = &newer};
+                                        .pNext = &features_1_2};
   vkGetPhysicalDeviceFeatures2(candidate->handle, &features);
 
-  candidate->has_addresses = newer.bufferDeviceAddress;
-  if (!features.features.shaderInt64 || !newer.shaderBufferInt64Atomics) {
+  candidate->has_addresses = features_1_2.bufferDeviceAddress;
+  if (!features.features.shaderInt64 || !features_1_2.shaderBufferInt64Atomics) {
     return "64-bit integer atomics";
   }
   const VkSubgroupFeatureFlags operations = VK_SUBGROUP_FEATURE_BALLOT_BIT |
@@ -172,12 +173,12 @@ static const char *examine(Candidate *candidate, bool raster) {
   if (!features.features.robustBufferAccess) {
     return "robust buffer access";
   }
-  if (!newer.scalarBlockLayout || !newer.timelineSemaphore) {
+  if (!features_1_2.scalarBlockLayout || !features_1_2.timelineSemaphore) {
     return "scalar block layout or timeline semaphores";
   }
-  const char *lack = limits_find_lack(&candidate->properties.limits);
-  if (lack != NULL) {
-    return lack;
+  const char *missing = limits_find_lack(&candidate->properties.limits);
+  if (missing != NULL) {
+    return missing;
   }
   if (raster && !features.features.fragmentStoresAndAtomics) {
     return "atomics in fragment shaders";
@@ -186,23 +187,23 @@ static const char *examine(Candidate *candidate, bool raster) {
   return find_queue(candidate, needed) ? NULL : "a suitable queue with timestamps";
 }
 
-static bool survey_devices(VkInstance instance, bool raster, Survey *survey, Status *status) {
+static bool list_devices(VkInstance instance, bool raster, DeviceList *list, Status *status) {
   VkPhysicalDevice handles[MAX_DEVICES];
-  survey->count = MAX_DEVICES;
-  if (vkEnumeratePhysicalDevices(instance, &survey->count, handles) < 0 || survey->count == 0) {
+  list->count = MAX_DEVICES;
+  if (vkEnumeratePhysicalDevices(instance, &list->count, handles) < 0 || list->count == 0) {
     return status_fail(status, STATUS_UNAVAILABLE, "",
                        "no Vulkan device: install your GPU's driver, or mesa-vulkan-drivers for "
                        "lavapipe");
   }
-  for (uint32_t i = 0; i < survey->count; i++) {
-    survey->devices[i] = (Candidate){.handle = handles[i]};
-    survey->devices[i].lacks = examine(&survey->devices[i], raster);
+  for (uint32_t i = 0; i < list->count; i++) {
+    list->devices[i] = (DeviceCandidate){.handle = handles[i]};
+    list->devices[i].missing = examine_device(&list->devices[i], raster);
   }
   return true;
 }
 
 // Higher is better; 0 is software.
-static int rank(const Candidate *candidate) {
+static int rank_device(const DeviceCandidate *candidate) {
   switch (candidate->properties.deviceType) {
   case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU:
     return 3;
@@ -215,7 +216,7 @@ static int rank(const Candidate *candidate) {
   }
 }
 
-static bool is_wanted(const Candidate *candidate, uint32_t index, const char *wanted) {
+static bool is_wanted(const DeviceCandidate *candidate, uint32_t index, const char *wanted) {
   if (wanted == NULL) {
     return true;
   }
@@ -225,37 +226,37 @@ static bool is_wanted(const Candidate *candidate, uint32_t index, const char *wa
   if (*end == '\0' && number < MAX_DEVICES) {
     return number == index;
   }
-  // lavapipe goes by the name of the rasterizer under it.
+  // lavapipe reports the name of the rasterizer under it.
   return strcasestr(candidate->properties.deviceName,
                     strcasecmp(wanted, "lavapipe") == 0 ? "llvmpipe" : wanted) != NULL;
 }
 
-static bool has_gpu(const Survey *survey) {
+static bool has_gpu(const DeviceList *list) {
   bool has_one = false;
-  for (uint32_t i = 0; i < survey->count; i++) {
-    has_one = has_one || rank(&survey->devices[i]) > 0;
+  for (uint32_t i = 0; i < list->count; i++) {
+    has_one = has_one || rank_device(&list->devices[i]) > 0;
   }
   return has_one;
 }
 
-static const Candidate *choose(const Survey *survey, const GpuConfig *config, Status *status) {
-  const Candidate *best = NULL;
+static const DeviceCandidate *choose_device(const DeviceList *list, const GpuConfig *config, Status *status) {
+  const DeviceCandidate *best = NULL;
   status_fail(status, STATUS_NOT_FOUND, "", "no device matches \"%s\"; see --list-devices",
               config->device ? config->device : "");
-  for (uint32_t i = 0; i < survey->count; i++) {
-    const Candidate *candidate = &survey->devices[i];
+  for (uint32_t i = 0; i < list->count; i++) {
+    const DeviceCandidate *candidate = &list->devices[i];
     if (!is_wanted(candidate, i, config->device)) {
       continue;
     }
-    if (candidate->lacks != NULL) {
+    if (candidate->missing != NULL) {
       status_fail(status, STATUS_UNAVAILABLE, "", "%s lacks %s", candidate->properties.deviceName,
-                  candidate->lacks);
+                  candidate->missing);
       log_warning("%s", status->message);
-    } else if (best == NULL || rank(candidate) > rank(best)) {
+    } else if (best == NULL || rank_device(candidate) > rank_device(best)) {
       best = candidate;
     }
   }
-  if (best != NULL && config->require_gpu && rank(best) == 0) {
+  if (best != NULL && config->require_gpu && rank_device(best) == 0) {
     status_fail(status, STATUS_UNAVAILABLE, "",
                 "--require-gpu is set, but the best device is %s, which runs on the CPU",
                 best->properties.deviceName);
@@ -264,8 +265,8 @@ static const Candidate *choose(const Survey *survey, const GpuConfig *config, St
   return best;
 }
 
-// A driver on which the others have not been measured gets the kernels as they are written.
-static BufferAccess best_access(const Candidate *chosen) {
+// A driver on which the rewrites have not been measured gets the kernels as they are written.
+static BufferAccess best_access(const DeviceCandidate *chosen) {
   const VkPhysicalDeviceLimits *limits = &chosen->properties.limits;
   if (chosen->driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE &&
       limits->maxPerStageDescriptorStorageImages >= 2 * ACCESS_BUFFERS &&
@@ -277,10 +278,10 @@ static BufferAccess best_access(const Candidate *chosen) {
              : ACCESS_PLAIN;
 }
 
-static bool open_device(Device *device, const Candidate *chosen, bool raster, Status *status) {
+static bool open_device(Device *device, const DeviceCandidate *chosen, bool raster, Status *status) {
   const float priorities[] = {1, 0};
-  const uint32_t families[] = {chosen->queue_family, chosen->side_family};
-  bool has_side = chosen->side_family != chosen->queue_family;
+  const uint32_t families[] = {chosen->queue_family, chosen->async_family};
+  bool has_async = chosen->async_family != chosen->queue_family;
   VkDeviceQueueCreateInfo queues[COUNT_OF(families)];
   for (size_t i = 0; i < COUNT_OF(families); i++) {
     queues[i] = (VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -288,40 +289,41 @@ static bool open_device(Device *device, const Candidate *chosen, bool raster, St
                                           .queueCount = 1,
                                           .pQueuePriorities = &priorities[i]};
   }
-  VkPhysicalDeviceVulkan12Features newer = {
+  VkPhysicalDeviceVulkan12Features features_1_2 = {
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
       .shaderBufferInt64Atomics = VK_TRUE,
       .scalarBlockLayout = VK_TRUE,
       .bufferDeviceAddress = device->access == ACCESS_POINTERS,
       .timelineSemaphore = VK_TRUE};
-  // Pointers are clamped by their rewrite, and the driver's tests are what they are there to avoid.
+  // The pointer rewrite clamps every access itself, and its purpose is to avoid the driver's bounds
+  // checks.
   device->is_robust = device->access != ACCESS_POINTERS || raster;
   VkPhysicalDeviceFeatures features = {.robustBufferAccess = device->is_robust,
                                        .shaderInt64 = VK_TRUE,
                                        .fragmentStoresAndAtomics = raster};
   VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                             .pNext = &newer,
-                             .queueCreateInfoCount = has_side ? 2 : 1,
+                             .pNext = &features_1_2,
+                             .queueCreateInfoCount = has_async ? 2 : 1,
                              .pQueueCreateInfos = queues,
                              .pEnabledFeatures = &features};
   if (!VULKAN_OK(vkCreateDevice, chosen->handle, &info, NULL, &device->handle)) {
     return false;
   }
   // lavapipe compiles kernels within a submission, on whatever share of a processor it is given.
-  device->queue.patience_seconds = rank(chosen) > 0 ? 60 : 1800;
+  device->queue.patience_seconds = rank_device(chosen) > 0 ? 60 : 1800;
   device->side_queue.patience_seconds = device->queue.patience_seconds;
   device->queue.family = chosen->queue_family;
   vkGetDeviceQueue(device->handle, chosen->queue_family, 0, &device->queue.handle);
-  if (has_side) {
-    device->side_queue.family = chosen->side_family;
-    vkGetDeviceQueue(device->handle, chosen->side_family, 0, &device->side_queue.handle);
+  if (has_async) {
+    device->side_queue.family = chosen->async_family;
+    vkGetDeviceQueue(device->handle, chosen->async_family, 0, &device->side_queue.handle);
   }
   vkGetPhysicalDeviceMemoryProperties(chosen->handle, &device->memory);
   device->timestamp_bits = chosen->timestamp_bits;
   return true;
 }
 
-static void fit_kernels(Device *device, const Candidate *chosen, BufferAccess access) {
+static void configure_kernels(Device *device, const DeviceCandidate *chosen, BufferAccess access) {
   snprintf(device->name, sizeof device->name, "%s", chosen->properties.deviceName);
   device->limits = chosen->properties.limits;
   BufferAccess best = best_access(chosen);
@@ -331,17 +333,17 @@ static void fit_kernels(Device *device, const Candidate *chosen, BufferAccess ac
     best = ACCESS_PLAIN;
   }
   device->access = access == ACCESS_BEST ? best : access;
-  limits_choose_constants(&device->limits, rank(chosen) > 0, device->constants);
+  limits_choose_constants(&device->limits, rank_device(chosen) > 0, device->constants);
 }
 
 bool device_init(Device *device, const GpuConfig *config, GpuInfo *info, Status *status) {
   *device = (Device){0};
   bool raster = config->gatherer == GATHERER_RASTER;
-  Survey survey;
+  DeviceList list;
   bool has_any = create_instance(device, config->validate, status) &&
-                 survey_devices(device->instance, raster, &survey, status);
-  const Candidate *chosen = has_any ? choose(&survey, config, status) : NULL;
-  if (info != NULL && !(has_any && has_gpu(&survey)) &&
+                 list_devices(device->instance, raster, &list, status);
+  const DeviceCandidate *chosen = has_any ? choose_device(&list, config, status) : NULL;
+  if (info != NULL && !(has_any && has_gpu(&list)) &&
       (chosen == NULL || config->device == NULL)) {
     diagnosis_log();
   }
@@ -352,9 +354,9 @@ bool device_init(Device *device, const GpuConfig *config, GpuInfo *info, Status 
     snprintf(info->name, sizeof info->name, "%s", chosen->properties.deviceName);
     snprintf(info->driver, sizeof info->driver, "%s %s", chosen->driver.driverName,
              chosen->driver.driverInfo);
-    info->is_gpu = rank(chosen) > 0;
+    info->is_gpu = rank_device(chosen) > 0;
   }
-  fit_kernels(device, chosen, config->access);
+  configure_kernels(device, chosen, config->access);
   Bytes threads = affinity_list_threads();
   bool ok = open_device(device, chosen, raster, status);
   if (ok && info != NULL && chosen->driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE) {
@@ -379,16 +381,16 @@ void device_deinit(Device *device) {
 
 bool gpu_list_devices(FILE *out, Status *status) {
   Device device = {0};
-  Survey survey;
+  DeviceList list;
   bool ok = create_instance(&device, false, status) &&
-            survey_devices(device.instance, false, &survey, status);
+            list_devices(device.instance, false, &list, status);
   const char *const kinds[] = {"software", "virtual GPU", "integrated GPU", "discrete GPU"};
-  for (uint32_t i = 0; ok && i < survey.count; i++) {
-    const Candidate *candidate = &survey.devices[i];
+  for (uint32_t i = 0; ok && i < list.count; i++) {
+    const DeviceCandidate *candidate = &list.devices[i];
     fprintf(out, "%u: %s, %s, %s %s%s%s\n", i, candidate->properties.deviceName,
-            kinds[rank(candidate)], candidate->driver.driverName, candidate->driver.driverInfo,
-            candidate->lacks ? ", unusable: it lacks " : "",
-            candidate->lacks ? candidate->lacks : "");
+            kinds[rank_device(candidate)], candidate->driver.driverName, candidate->driver.driverInfo,
+            candidate->missing ? ", unusable: it lacks " : "",
+            candidate->missing ? candidate->missing : "");
   }
   device_deinit(&device);
   return ok;

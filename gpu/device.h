@@ -12,7 +12,7 @@
 typedef struct DeviceQueue {
   VkQueue handle;
   uint32_t family;
-  uint32_t patience_seconds; // a device that takes longer over one submission has hung
+  uint32_t patience_seconds; // A device that takes longer over one submission has hung.
 } DeviceQueue;
 
 typedef struct Device {
@@ -20,12 +20,12 @@ typedef struct Device {
   VkDebugUtilsMessengerEXT messenger;
   VkDevice handle;
   DeviceQueue queue;
-  DeviceQueue side_queue; // for work beside the ticks; a null handle if there is none
+  DeviceQueue side_queue; // For work alongside the ticks. Its handle is null if there is none.
   uint32_t timestamp_bits;
   char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
-  uint32_t constants[DEVICE_CONSTANT_COUNT]; // by specialization constant
+  uint32_t constants[DEVICE_CONSTANT_COUNT]; // The values of the specialization constants.
   BufferAccess access;
-  bool is_robust; // the driver keeps each access to a bound buffer within it
+  bool is_robust; // robustBufferAccess is on.
   VkPhysicalDeviceLimits limits;
   VkPhysicalDeviceMemoryProperties memory;
 } Device;
@@ -33,12 +33,12 @@ typedef struct Device {
 // Fills the name, the driver and is_gpu of `info`, which is NULL for a second device on the same
 // card. Call device_deinit after a failure too.
 //
-// For tests, JOUNCE_TEST_PLAIN_DEVICE in the environment has any device taken for the least that
-// would be accepted: ACCESS_BEST is then ACCESS_PLAIN, and its limits are lowered.
+// For tests, JOUNCE_TEST_PLAIN_DEVICE in the environment treats any device as the weakest that
+// would be accepted: ACCESS_BEST is then ACCESS_PLAIN, and the limits are lowered.
 bool device_init(Device *device, const GpuConfig *config, GpuInfo *info, Status *status);
 void device_deinit(Device *device);
 
-// For the rest of gpu/. Any thread may call these.
+// Internal to gpu/. Any thread may call these.
 const Device *gpu_device(const Gpu *gpu);
 const GpuConfig *gpu_config(const Gpu *gpu);
 

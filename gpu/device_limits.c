@@ -5,25 +5,25 @@
 #include "gpu/access/module.h"
 #include "shaders/bindings.h"
 
-// Vulkan promises the last two, but only half as many invocations.
-enum { LEAST_INVOCATIONS = 256, LEAST_SHARED_BYTES = 16384, LEAST_CONSTANT_BYTES = 128 };
+// Vulkan guarantees this much shared memory and push constants, but only half as many invocations.
+enum { MIN_INVOCATIONS = 256, MIN_SHARED_BYTES = 16384, MIN_CONSTANT_BYTES = 128 };
 
-// SIZE_SIMD is the smallest workgroup that wastes nothing. A processor works through idle
-// invocations too, so it gets no larger ones. A GPU colours a small scene in one workgroup.
+// SIZE_SIMD is the smallest workgroup that wastes nothing. A CPU works through idle invocations
+// too, so it gets no larger workgroups. A GPU colours a small scene in one workgroup.
 static const uint32_t gpu_constants[CONSTANT_COUNT] = {
     [SIZE_SIMD] = 32, [SIZE_CONTACTS] = 64, [SIZE_COLOUR] = 256};
 static const uint32_t cpu_constants[CONSTANT_COUNT] = {
     [SIZE_SIMD] = 8, [SIZE_CONTACTS] = 8, [SIZE_COLOUR] = 8, [CONSTANT_CAPS_LOOPS] = 1};
 
 // Every workgroup lies along x.
-static uint32_t most_invocations(const VkPhysicalDeviceLimits *limits) {
+static uint32_t max_invocations(const VkPhysicalDeviceLimits *limits) {
   uint32_t along_x = limits->maxComputeWorkGroupSize[0];
   uint32_t in_all = limits->maxComputeWorkGroupInvocations;
   return along_x < in_all ? along_x : in_all;
 }
 
 const char *limits_find_lack(const VkPhysicalDeviceLimits *limits) {
-  if (most_invocations(limits) < LEAST_INVOCATIONS) {
+  if (max_invocations(limits) < MIN_INVOCATIONS) {
     return "workgroups of 256 invocations";
   }
   bool binds_all = limits->maxPerStageDescriptorStorageBuffers >= BINDING_COUNT &&
@@ -33,90 +33,90 @@ const char *limits_find_lack(const VkPhysicalDeviceLimits *limits) {
 }
 
 void limits_lower(VkPhysicalDeviceLimits *limits) {
-  limits->maxComputeWorkGroupInvocations = limits->maxComputeWorkGroupSize[0] = LEAST_INVOCATIONS;
-  limits->maxComputeSharedMemorySize = LEAST_SHARED_BYTES;
-  limits->maxPushConstantsSize = LEAST_CONSTANT_BYTES;
+  limits->maxComputeWorkGroupInvocations = limits->maxComputeWorkGroupSize[0] = MIN_INVOCATIONS;
+  limits->maxComputeSharedMemorySize = MIN_SHARED_BYTES;
+  limits->maxPushConstantsSize = MIN_CONSTANT_BYTES;
 }
 
 void limits_choose_constants(const VkPhysicalDeviceLimits *limits, bool is_gpu,
                              uint32_t *constants) {
   memcpy(constants, is_gpu ? gpu_constants : cpu_constants, sizeof gpu_constants);
-  uint32_t most = most_invocations(limits);
-  constants[SIZE_LARGE_RIG] = most < LARGE_RIG_GROUP ? most : LARGE_RIG_GROUP;
+  uint32_t limit = max_invocations(limits);
+  constants[SIZE_LARGE_RIG] = limit < LARGE_RIG_GROUP ? limit : LARGE_RIG_GROUP;
 }
 
-typedef struct Specialized {
+typedef struct SpecializedKernel {
   Module module;
   const uint32_t *constants;
-} Specialized;
+} SpecializedKernel;
 
-// Arithmetic on a specialization constant is not followed, and counts as past every limit.
-static uint32_t value_of(const Specialized *kernel, uint32_t id) {
-  const Facts *facts = &kernel->module.facts[id];
-  if (facts->definition == NULL) {
+// Arithmetic on a specialization constant is not evaluated, and counts as past every limit.
+static uint32_t constant_value(const SpecializedKernel *kernel, uint32_t id) {
+  const Facts *info = &kernel->module.facts[id];
+  if (info->definition == NULL) {
     return UINT32_MAX;
   }
-  return op_of(facts->definition) == SpvOpSpecConstant && facts->spec_id < DEVICE_CONSTANT_COUNT
-             ? kernel->constants[facts->spec_id]
-             : facts->definition[3];
+  return op_of(info->definition) == SpvOpSpecConstant && info->spec_id < DEVICE_CONSTANT_COUNT
+             ? kernel->constants[info->spec_id]
+             : info->definition[3];
 }
 
-typedef struct Extent {
+typedef struct TypeLayout {
   uint64_t bytes;
   uint64_t alignment;
-} Extent;
+} TypeLayout;
 
 static uint64_t round_up(uint64_t bytes, uint64_t alignment) {
   return (bytes + alignment - 1) / alignment * alignment;
 }
 
-static Extent append(Extent whole, Extent part) {
-  return (Extent){round_up(whole.bytes, part.alignment) + part.bytes,
+static TypeLayout append_member(TypeLayout whole, TypeLayout part) {
+  return (TypeLayout){round_up(whole.bytes, part.alignment) + part.bytes,
                   whole.alignment > part.alignment ? whole.alignment : part.alignment};
 }
 
 // Shared variables take at most the room that they would in a storage buffer's standard layout.
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the kernel's types are nested
-static Extent measure(const Specialized *kernel, uint32_t id) {
+static TypeLayout measure_type(const SpecializedKernel *kernel, uint32_t id) {
   const uint32_t *type = kernel->module.facts[id].definition;
   SpvOp op = op_of(type);
   if (op == SpvOpTypeBool || op == SpvOpTypeInt || op == SpvOpTypeFloat) {
     uint32_t bytes = op == SpvOpTypeBool ? WORD_BYTES : type[2] / 8;
-    return (Extent){bytes, bytes};
+    return (TypeLayout){bytes, bytes};
   }
-  Extent whole = measure(kernel, type[2]);
+  TypeLayout whole = measure_type(kernel, type[2]);
   if (op == SpvOpTypeVector) {
-    return (Extent){whole.bytes * type[3], whole.bytes * round_up(type[3], 2)};
+    return (TypeLayout){whole.bytes * type[3], whole.bytes * round_up(type[3], 2)};
   }
   for (uint32_t i = 3; op == SpvOpTypeStruct && i < length_of(type); i++) {
-    whole = append(whole, measure(kernel, type[i]));
+    whole = append_member(whole, measure_type(kernel, type[i]));
   }
   whole.bytes = round_up(whole.bytes, whole.alignment);
   if (op != SpvOpTypeStruct) {
-    whole.bytes *= op == SpvOpTypeArray ? value_of(kernel, type[3]) : type[3];
+    whole.bytes *= op == SpvOpTypeArray ? constant_value(kernel, type[3]) : type[3];
   }
   return whole;
 }
 
-typedef struct Workgroup {
+typedef struct WorkgroupNeeds {
   uint32_t size[3];
-  Extent shared;
-} Workgroup;
+  TypeLayout shared;
+} WorkgroupNeeds;
 
 // Decorations follow execution modes, so a built-in size overrides the mode's, as it must.
-static Workgroup read_workgroup(const Specialized *kernel) {
+static WorkgroupNeeds read_workgroup(const SpecializedKernel *kernel) {
   const Module *module = &kernel->module;
-  Workgroup group = {0};
+  WorkgroupNeeds group = {0};
   for (const uint32_t *at = module->first; at < module->functions; at += length_of(at)) {
     if (op_of(at) == SpvOpExecutionMode && at[2] == SpvExecutionModeLocalSize) {
       memcpy(group.size, at + 3, sizeof group.size);
     } else if (op_of(at) == SpvOpDecorate && at[2] == SpvDecorationBuiltIn &&
                at[3] == SpvBuiltInWorkgroupSize) {
       for (size_t axis = 0; axis < COUNT_OF(group.size); axis++) {
-        group.size[axis] = value_of(kernel, module->facts[at[1]].definition[3 + axis]);
+        group.size[axis] = constant_value(kernel, module->facts[at[1]].definition[3 + axis]);
       }
     } else if (op_of(at) == SpvOpVariable && at[3] == SpvStorageClassWorkgroup) {
-      group.shared = append(group.shared, measure(kernel, module->facts[at[1]].definition[3]));
+      group.shared = append_member(group.shared, measure_type(kernel, module->facts[at[1]].definition[3]));
     }
   }
   return group;
@@ -133,9 +133,9 @@ static bool check(const Device *device, uint64_t needed, uint32_t limit, const c
 
 bool limits_check_kernel(const Device *device, const Spirv *code, uint32_t constant_bytes,
                          Status *status) {
-  Specialized kernel = {.constants = device->constants};
+  SpecializedKernel kernel = {.constants = device->constants};
   module_init(&kernel.module, code);
-  Workgroup group = read_workgroup(&kernel);
+  WorkgroupNeeds group = read_workgroup(&kernel);
   module_deinit(&kernel.module);
   const uint32_t *size = group.size;
   return CHECK((uint64_t)size[0] * size[1] * size[2], maxComputeWorkGroupInvocations) &&

@@ -8,14 +8,14 @@
 
 // For choosing a device. Returns what it lacks, or NULL.
 const char *limits_find_lack(const VkPhysicalDeviceLimits *limits);
-// Lowers the limits on workgroups and push constants to the least that a device is chosen with.
+// Lowers the limits on workgroups and push constants to the minimum that a device must have.
 void limits_lower(VkPhysicalDeviceLimits *limits);
 // Fills the specialization constants, of which there are DEVICE_CONSTANT_COUNT.
 void limits_choose_constants(const VkPhysicalDeviceLimits *limits, bool is_gpu,
                              uint32_t *constants);
 
-// Reads a compute kernel's workgroup and shared memory from its code, and holds them and its push
-// constants against the device's limits.
+// Reads a compute kernel's workgroup size and shared memory from its code, and checks them and its
+// push constants against the device's limits.
 bool limits_check_kernel(const Device *device, const Spirv *code, uint32_t constant_bytes,
                          Status *status);
 

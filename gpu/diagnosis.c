@@ -16,16 +16,16 @@
 
 enum { PCI_DISPLAY_CLASS = 3, PCI_NVIDIA = 0x10de, PCI_AMD = 0x1002, PCI_INTEL = 0x8086 };
 
-typedef struct Cards {
+typedef struct GpuVendors {
   bool nvidia;
-  bool mesa; // of a maker whose driver is Mesa's
-} Cards;
+  bool mesa; // AMD or Intel, whose driver is Mesa's.
+} GpuVendors;
 
 static unsigned long read_number(const char *folder, const char *name) {
   Bytes path = file_path_from(folder, name);
   Bytes text = {0};
-  Status unsaid;
-  file_read((char *)path.data, 64, &text, &unsaid);
+  Status ignored;
+  file_read((char *)path.data, 64, &text, &ignored);
   *bytes_extend(&text, 1) = '\0';
   unsigned long number = strtoul((char *)text.data, NULL, 16);
   bytes_free(&text);
@@ -34,22 +34,22 @@ static unsigned long read_number(const char *folder, const char *name) {
 }
 
 // A container sees the host's bus, though not its device files.
-static Cards find_cards(void) {
-  Cards cards = {0};
+static GpuVendors find_vendors(void) {
+  GpuVendors vendors = {0};
   glob_t found = {0};
   glob("/sys/bus/pci/devices/*", 0, NULL, &found);
   for (size_t i = 0; i < found.gl_pathc; i++) {
     if (read_number(found.gl_pathv[i], "class") >> 16U == PCI_DISPLAY_CLASS) {
       unsigned long vendor = read_number(found.gl_pathv[i], "vendor");
-      cards.nvidia = cards.nvidia || vendor == PCI_NVIDIA;
-      cards.mesa = cards.mesa || vendor == PCI_AMD || vendor == PCI_INTEL;
+      vendors.nvidia = vendors.nvidia || vendor == PCI_NVIDIA;
+      vendors.mesa = vendors.mesa || vendor == PCI_AMD || vendor == PCI_INTEL;
     }
   }
   globfree(&found);
-  return cards;
+  return vendors;
 }
 
-// Returns how many files match, and says which cannot be opened.
+// Returns how many files match, and warns of each that cannot be opened.
 static size_t check_device_files(const char *pattern) {
   glob_t found = {0};
   glob(pattern, 0, NULL, &found);
@@ -109,8 +109,8 @@ static void explain_nvidia(void) {
             : "NVIDIA's kernel module is not loaded");
     return;
   }
-  bool is_whole = check_library("libXext.so.6", "install libxext6");
-  is_whole = check_library("libEGL.so.1", "install libegl1") && is_whole;
+  bool has_dependencies = check_library("libXext.so.6", "install libxext6");
+  has_dependencies = check_library("libEGL.so.1", "install libegl1") && has_dependencies;
   bool has_driver = check_library(NVIDIA_LIBRARY, advise_on_library());
   if (!is_present("{/etc,/usr/share}/vulkan/icd.d/*nvidia*.json")) {
     // The hook that Docker adds for --gpus mounts the libraries, and not this file.
@@ -120,7 +120,7 @@ static void explain_nvidia(void) {
                       "(`runtime: nvidia` in Compose), or a CDI device. On a host, install the "
                       "driver's Vulkan package"
                     : "; it comes with the graphics libraries");
-  } else if (is_whole && has_driver) {
+  } else if (has_dependencies && has_driver) {
     log_warning("NVIDIA's driver is in place: see that its libraries and its kernel module are of "
                 "one version, and that MIG is off, since its slices have no Vulkan");
   }
@@ -144,15 +144,15 @@ void diagnosis_log(void) {
       log_warning("%s=%s limits the drivers that Vulkan tries", overrides[i], value);
     }
   }
-  Cards cards = find_cards();
-  cards.nvidia = cards.nvidia || is_present("/dev/nvidiactl");
-  if (cards.nvidia) {
+  GpuVendors vendors = find_vendors();
+  vendors.nvidia = vendors.nvidia || is_present("/dev/nvidiactl");
+  if (vendors.nvidia) {
     explain_nvidia();
   }
-  if (cards.mesa) {
+  if (vendors.mesa) {
     explain_mesa();
   }
-  if (!cards.nvidia && !cards.mesa) {
+  if (!vendors.nvidia && !vendors.mesa) {
     log_warning("the PCI bus has no NVIDIA, AMD or Intel GPU");
   }
 }

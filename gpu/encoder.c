@@ -13,7 +13,7 @@ void encoder_barrier(const Encoder *encoder) {
                       : 0);
 }
 
-static void trace(const Encoder *encoder, Kernel kernel) {
+static void trace_lap(const Encoder *encoder, Kernel kernel) {
   Trace *trace = encoder->trace;
   if (trace != NULL && trace->count < STOPWATCH_MAX_LAPS) {
     stopwatch_end_lap(&trace->watch, encoder->channel, trace->count);
@@ -34,27 +34,28 @@ void encoder_begin(const Encoder *encoder) {
 
 void encoder_end_pass(const Encoder *encoder, Pass pass) {
   stopwatch_end_lap(&encoder->passes, encoder->channel, pass);
-  trace(encoder, KERNEL_COUNT);
+  trace_lap(encoder, KERNEL_COUNT);
 }
 
-// The full barrier costs twice as much, and kernels need it only to pass on the size of a dispatch.
-static void wait_for_kernels(const Encoder *encoder, bool have_counted) {
-  if (have_counted) {
+// The full barrier costs twice as much, and kernels need it only to pass on the size of an indirect
+// dispatch.
+static void wait_for_kernels(const Encoder *encoder, bool wrote_counters) {
+  if (wrote_counters) {
     encoder_barrier(encoder);
   } else {
     channel_kernel_barrier(encoder->channel);
   }
 }
 
-Encoder encoder_side_by_side(const Encoder *encoder, bool *have_counted) {
-  Encoder beside = *encoder;
-  beside.have_counted = !encoder->is_serial && encoder->trace == NULL ? have_counted : NULL;
-  return beside;
+Encoder encoder_side_by_side(const Encoder *encoder, bool *wrote_counters) {
+  Encoder overlapped = *encoder;
+  overlapped.have_counted = !encoder->is_serial && encoder->trace == NULL ? wrote_counters : NULL;
+  return overlapped;
 }
 
-void encoder_rejoin(const Encoder *beside) {
-  if (beside->have_counted != NULL) {
-    wait_for_kernels(beside, *beside->have_counted);
+void encoder_rejoin(const Encoder *overlapped) {
+  if (overlapped->have_counted != NULL) {
+    wait_for_kernels(overlapped, *overlapped->have_counted);
   }
 }
 
@@ -79,13 +80,13 @@ static void bind(const Encoder *encoder, Kernel kernel, Range items) {
 }
 
 static void end_kernel(const Encoder *encoder, Kernel kernel) {
-  bool counts = (encoder->pipelines->program.writes[kernel] >> BINDING_COUNTERS & 1U) != 0;
+  bool writes_counters = (encoder->pipelines->program.writes[kernel] >> BINDING_COUNTERS & 1U) != 0;
   if (encoder->have_counted == NULL) {
-    wait_for_kernels(encoder, counts);
+    wait_for_kernels(encoder, writes_counters);
   } else {
-    *encoder->have_counted = *encoder->have_counted || counts;
+    *encoder->have_counted = *encoder->have_counted || writes_counters;
   }
-  trace(encoder, kernel);
+  trace_lap(encoder, kernel);
 }
 
 static void dispatch(const Encoder *encoder, Kernel kernel, Range items, uint32_t x, uint32_t y) {
@@ -102,9 +103,9 @@ void over_groups(const Encoder *encoder, Kernel kernel, Range items, uint32_t gr
 
 void over_page_parts(const Encoder *encoder, Kernel kernel, Range pages, uint32_t parts) {
   for (uint32_t done = 0; done < pages.count; done += MAX_GROUPS) {
-    Range some = {pages.first + done,
+    Range batch = {pages.first + done,
                   pages.count - done < MAX_GROUPS ? pages.count - done : MAX_GROUPS};
-    dispatch(encoder, kernel, some, some.count, parts);
+    dispatch(encoder, kernel, batch, batch.count, parts);
   }
 }
 
@@ -152,5 +153,5 @@ void encoder_rasterize(const Encoder *encoder) {
                     offsetof(Counters, draw_arguments), 1, 0);
   vkCmdEndRenderPass(commands);
   encoder_barrier(encoder);
-  trace(encoder, KERNEL_GATHER);
+  trace_lap(encoder, KERNEL_GATHER);
 }

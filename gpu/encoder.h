@@ -1,4 +1,4 @@
-// The commands that passes are made of. Each over_ function runs a kernel, then a barrier.
+// The commands that passes are made of. Each dispatch_ function runs a kernel, then a barrier.
 #ifndef JOUNCE_GPU_ENCODER_H
 #define JOUNCE_GPU_ENCODER_H
 
@@ -6,7 +6,8 @@
 #include "gpu/pipelines.h"
 #include "gpu/stopwatch.h"
 
-// Every dispatch of a submission, and the rest of each pass as a lap of KERNEL_COUNT.
+// Times every dispatch of a submission. The rest of each pass is a lap whose kernel is
+// KERNEL_COUNT.
 typedef struct Trace {
   Stopwatch watch;
   uint32_t count;
@@ -16,50 +17,53 @@ typedef struct Trace {
 typedef struct Encoder {
   const Channel *channel;
   Stopwatch passes;
-  Trace *trace; // NULL but in a profile
+  Trace *trace; // NULL unless a profiler exists.
   const Pipelines *pipelines;
   Store *store;
-  // No kernels overlap. The validation layers need this: they track buffers, not the slots in them.
+  // If set, no kernels overlap. The validation layers need this: they track buffers, not the slots
+  // in them.
   bool is_serial;
-  bool *have_counted; // while kernels overlap: whether one of them has written the counters
+  // Set only while kernels overlap: whether one of them has written the counters.
+  bool *have_counted;
   Pacing pacing;
   Parameters parameters;
 } Encoder;
 
 Encoder *gpu_encoder(Gpu *gpu);
-// The one that its encoder records on.
+// The command buffer that gpu_encoder records into.
 Channel *gpu_channel(Gpu *gpu);
 
-// Comes after the submission before, binds the buffers and starts the clocks.
+// Orders the commands after the previous submission, binds the buffers and starts the timers.
 void encoder_begin(const Encoder *encoder);
 void encoder_end_pass(const Encoder *encoder, Pass pass);
-// Between anything and anything. The barrier after a kernel may hold back only other kernels.
+// A full barrier. The barrier that follows a dispatch may hold back only other kernels.
 void encoder_barrier(const Encoder *encoder);
 
-// Gives an encoder whose kernels may run at the same time, until it rejoins. It keeps a flag, which
-// starts false.
-Encoder encoder_side_by_side(const Encoder *encoder, bool *have_counted);
-void encoder_rejoin(const Encoder *beside);
+// Returns an encoder whose kernels have no barriers between them, until encoder_end_overlap.
+// `wrote_counters` is its storage for a flag, and must start false.
+Encoder encoder_side_by_side(const Encoder *encoder, bool *wrote_counters);
+void encoder_rejoin(const Encoder *overlapped);
 
 VkBuffer encoder_buffer(const Encoder *encoder, uint32_t buffer);
 void encoder_copy(const Encoder *encoder, uint32_t from, uint32_t to, VkBufferCopy region);
 void encoder_zero(const Encoder *encoder, uint32_t buffer, VkDeviceSize size);
 
-// With a workgroup for each page,
+// Dispatches a workgroup for each page.
 void over_pages(const Encoder *encoder, Kernel kernel, Range pages);
-// or for each page and each of some parts, which is then its y,
+// Dispatches a workgroup for each page and each of `parts`. The part is the workgroup's y.
 void over_page_parts(const Encoder *encoder, Kernel kernel, Range pages, uint32_t parts);
-// an invocation for each item,
+// Dispatches an invocation for each item.
 void over_items(const Encoder *encoder, Kernel kernel, Range items);
-// `groups` workgroups that share out the items, or as many as they fill,
+// Dispatches `groups` workgroups, which share out the items.
 void over_groups(const Encoder *encoder, Kernel kernel, Range items, uint32_t groups);
+// Dispatches as many workgroups of LIST_GROUP as the items fill, up to MAX_GROUPS.
 void over_shares(const Encoder *encoder, Kernel kernel, Range items);
-// or as many as an earlier kernel has left in the counters.
+// These three dispatch as many workgroups as an earlier kernel has left in the counters.
 void over_counted(const Encoder *encoder, Kernel kernel, Range items, VkDeviceSize groups_offset);
 void over_list(const Encoder *encoder, Kernel kernel, uint32_t list);
 void over_pool(const Encoder *encoder, Kernel kernel, uint32_t pool);
 
-// The raster gatherer, in place of its kernel.
+// Draws the raster gatherer, in place of its kernel.
 void encoder_rasterize(const Encoder *encoder);
 
 #endif

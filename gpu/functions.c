@@ -7,7 +7,7 @@
 #define SOURCE_NAME "function_"
 
 // Each function gets a name of its own, and its lines are counted from its first.
-static Bytes splice(const char *kernel, const char *const *functions, uint32_t count) {
+static Bytes splice_functions(const char *kernel, const char *const *functions, uint32_t count) {
   const char *stub = strstr(kernel, "float operator_function(");
   Bytes text = {0};
   bytes_append(&text, kernel, (size_t)(stub - kernel));
@@ -28,7 +28,7 @@ static Bytes splice(const char *kernel, const char *const *functions, uint32_t c
 }
 
 // The compiler's first message starts with "NAME:LINE: error: ".
-static bool refuse(const char *messages, Status *status) {
+static bool fail_with_message(const char *messages, Status *status) {
   int length = (int)strcspn(messages, "\n");
   const char *error = strstr(messages, "error: ");
   if (strncmp(messages, SOURCE_NAME, strlen(SOURCE_NAME)) != 0 || error == NULL ||
@@ -53,7 +53,7 @@ static bool refuse(const char *messages, Status *status) {
 
 bool functions_compile(const char *kernel, const char *const *functions, uint32_t count,
                        Bytes *code, Status *status) {
-  Bytes text = splice(kernel, functions, count);
+  Bytes text = splice_functions(kernel, functions, count);
   shaderc_compiler_t compiler = shaderc_compiler_initialize();
   shaderc_compile_options_t options = shaderc_compile_options_initialize();
   shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan,
@@ -64,7 +64,7 @@ bool functions_compile(const char *kernel, const char *const *functions, uint32_
       shaderc_compile_into_spv(compiler, (const char *)text.data, text.size, shaderc_compute_shader,
                                "kernel", "main", options);
   bool ok = shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success ||
-            refuse(shaderc_result_get_error_message(result), status);
+            fail_with_message(shaderc_result_get_error_message(result), status);
   if (ok) {
     bytes_append(code, shaderc_result_get_bytes(result), shaderc_result_get_length(result));
   }

@@ -1,12 +1,12 @@
-// Compiles an operator's field functions into the kernels that feel fields, with libshaderc.
+// Compiles an operator's field functions into the kernels that sample fields, with libshaderc.
 #ifndef JOUNCE_GPU_FUNCTIONS_H
 #define JOUNCE_GPU_FUNCTIONS_H
 
 #include "base/memory.h"
 #include "base/status.h"
 
-// `kernel` is preprocessed GLSL. Appends SPIR-V to `code`. A fault in one of the functions has the
-// field "[number]", and names the line.
+// `kernel` is preprocessed GLSL. Appends SPIR-V to `code`. An error in one of the functions has the
+// status field "[number]", and names the line.
 bool functions_compile(const char *kernel, const char *const *functions, uint32_t count,
                        Bytes *code, Status *status);
 

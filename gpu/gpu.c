@@ -19,11 +19,11 @@ struct Gpu {
   Store store;
   Pools pools;
   Pipelines pipelines;
-  Channel channel;
+  Channel commands;
   Encoder encoder;
-  Repertoire repertoire;
-  Stillness stillness;
-  Asker asker;
+  Repertoire command_cache;
+  Stillness idle_skip;
+  Asker query_runner;
   Relocator relocator;
   bool has_logged_cut_loop;
 };
@@ -32,12 +32,12 @@ struct Gpu {
 static bool set_pool_sizes(Gpu *gpu) {
   Parameters *parameters = &gpu->encoder.parameters;
   Capacities usable = gpu->pools.capacities;
-  uint32_t paced = pacing_most_manifolds(&gpu->encoder.pacing, gpu->device.constants);
-  if (usable.pools[POOL_MANIFOLDS] > paced) {
-    usable.pools[POOL_MANIFOLDS] = paced;
+  uint32_t scheduled = pacing_most_manifolds(&gpu->encoder.pacing, gpu->device.constants);
+  if (usable.pools[POOL_MANIFOLDS] > scheduled) {
+    usable.pools[POOL_MANIFOLDS] = scheduled;
   }
-  // Most ticks split nothing. With no pool they leave those kernels out, and one that does split a
-  // job overflows and runs again.
+  // Most ticks split no job into parts. With an empty pool they leave the parts' kernels out, and a
+  // tick that does split a job overflows and runs again.
   if (gpu->pools.parts_ticks == 0) {
     usable.pools[POOL_PARTS] = 0;
   }
@@ -50,7 +50,7 @@ static bool set_pool_sizes(Gpu *gpu) {
 }
 
 static bool create_encoder(Gpu *gpu, const GpuConfig *config, Status *status) {
-  gpu->encoder = (Encoder){.channel = &gpu->channel,
+  gpu->encoder = (Encoder){.channel = &gpu->commands,
                            .pipelines = &gpu->pipelines,
                            .store = &gpu->store,
                            .is_serial = config->validate,
@@ -59,15 +59,15 @@ static bool create_encoder(Gpu *gpu, const GpuConfig *config, Status *status) {
                                           .slot_count = config->pages * PAGE_SLOTS,
                                           .cache_size = gpu->pools.capacities.cache}};
   set_pool_sizes(gpu);
-  return channel_init(&gpu->channel, gpu->device.handle, gpu->device.queue, status) &&
-         repertoire_init(&gpu->repertoire, &gpu->device, status) &&
+  return channel_init(&gpu->commands, gpu->device.handle, gpu->device.queue, status) &&
+         repertoire_init(&gpu->command_cache, &gpu->device, status) &&
          stopwatch_init(&gpu->encoder.passes, &gpu->device, PASS_COUNT, status);
 }
 
 // lavapipe compiles a kernel at its first dispatch, which must not fall in a client's tick. So the
 // first submission clears the store and runs every kernel over an empty page.
 static bool warm_up(Gpu *gpu, Status *status) {
-  if (!channel_begin(&gpu->channel, status)) {
+  if (!channel_begin(&gpu->commands, status)) {
     return false;
   }
   for (GpuTable table = 0; table < GPU_TABLE_COUNT; table++) {
@@ -104,7 +104,7 @@ static bool warm_up(Gpu *gpu, Status *status) {
   passes_record(&encoder, &everything);
   over_groups(&encoder, KERNEL_CACHE_EXPORT, (Range){0}, 1);
   over_groups(&encoder, KERNEL_CACHE_IMPORT, (Range){0}, 1);
-  return channel_finish(&gpu->channel, status);
+  return channel_finish(&gpu->commands, status);
 }
 
 static bool create_store(Gpu *gpu, Status *status) {
@@ -120,8 +120,8 @@ Gpu *gpu_create(const GpuConfig *config, Status *status) {
   if (device_init(&gpu->device, config, &gpu->info, status) && create_store(gpu, status) &&
       pipelines_init(&gpu->pipelines, &gpu->device, &gpu->store, config->gatherer, status) &&
       create_encoder(gpu, config, status) && warm_up(gpu, status) &&
-      asker_init(&gpu->asker, &gpu->device, &gpu->store, config->pages, &gpu->info, status) &&
-      asker_warm_up(&gpu->asker, status) &&
+      asker_init(&gpu->query_runner, &gpu->device, &gpu->store, config->pages, &gpu->info, status) &&
+      asker_warm_up(&gpu->query_runner, status) &&
       relocator_init(&gpu->relocator, &gpu->device, &gpu->store, status)) {
     gpu_count_bytes(gpu, (int64_t)gpu->relocator.scratch.allocated);
     return gpu;
@@ -132,10 +132,10 @@ Gpu *gpu_create(const GpuConfig *config, Status *status) {
 
 void gpu_destroy(Gpu *gpu) {
   if (gpu->device.handle != VK_NULL_HANDLE) {
-    channel_deinit(&gpu->channel);
-    repertoire_deinit(&gpu->repertoire);
+    channel_deinit(&gpu->commands);
+    repertoire_deinit(&gpu->command_cache);
     stopwatch_deinit(&gpu->encoder.passes);
-    asker_deinit(&gpu->asker, &gpu->device);
+    asker_deinit(&gpu->query_runner, &gpu->device);
     relocator_deinit(&gpu->relocator, &gpu->device);
     pipelines_deinit(&gpu->pipelines, &gpu->device);
     store_deinit(&gpu->store, &gpu->device);
@@ -145,7 +145,7 @@ void gpu_destroy(Gpu *gpu) {
 }
 
 bool gpu_set_functions(Gpu *gpu, const char *const *functions, uint32_t count, Status *status) {
-  repertoire_forget(&gpu->repertoire);
+  repertoire_forget(&gpu->command_cache);
   return pipelines_set_functions(&gpu->pipelines, &gpu->device, functions, count, status) &&
          warm_up(gpu, status);
 }
@@ -160,7 +160,7 @@ const Store *gpu_store(const Gpu *gpu) { return &gpu->store; }
 
 Encoder *gpu_encoder(Gpu *gpu) { return &gpu->encoder; }
 
-Channel *gpu_channel(Gpu *gpu) { return &gpu->channel; }
+Channel *gpu_channel(Gpu *gpu) { return &gpu->commands; }
 
 Pools *gpu_pools(Gpu *gpu) { return &gpu->pools; }
 
@@ -178,10 +178,10 @@ bool gpu_resize_store(Gpu *gpu, const Capacities *capacities, Status *status) {
   }
   if (has_replaced) {
     vkQueueWaitIdle(device->queue.handle);
-    repertoire_forget(&gpu->repertoire);
+    repertoire_forget(&gpu->command_cache);
     // Only a lack of host memory makes these fail, and no kernel could run without them.
     if (!bindings_update(&gpu->pipelines.program.bindings, device, gpu->store.buffers, status) ||
-        !asker_rebind(&gpu->asker, device, &gpu->store, status)) {
+        !asker_rebind(&gpu->query_runner, device, &gpu->store, status)) {
       log_error("the store cannot grow, so the process is ending: %s", status->message);
       _Exit(EXIT_FAILURE);
     }
@@ -218,7 +218,7 @@ void gpu_touch(Gpu *gpu, GpuTable table, uint32_t index) {
   }
 }
 
-// See shaders/loop_cap.glsl. It is a fault of ours, so under validation it ends the process.
+// See shaders/loop_cap.glsl. A cut loop is a bug of ours, so under validation it ends the process.
 static void check_loops(Gpu *gpu) {
   ReportHead *head = gpu->store.buffers[BINDING_REPORTS].mapped;
   if (head->has_cut_loop != 0 && !gpu->has_logged_cut_loop) {
@@ -235,7 +235,7 @@ static bool submit(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *sta
   if (work->commands > CROWD_COMMANDS) {
     pacing_expect_crowd(&gpu->encoder.pacing);
   }
-  if (!repertoire_run(&gpu->repertoire, &gpu->encoder, work, status)) {
+  if (!repertoire_run(&gpu->command_cache, &gpu->encoder, work, status)) {
     return false;
   }
   check_loops(gpu);
@@ -256,7 +256,7 @@ static bool submit(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *sta
       gpu->pools.parts_ticks = PARTS_TICKS;
     }
     pacing_learn(&gpu->encoder.pacing, counters, gpu->device.constants);
-    stillness_learn(&gpu->stillness, counters);
+    stillness_learn(&gpu->idle_skip, counters);
   }
   return stopwatch_read(&gpu->encoder.passes, PASS_COUNT, result->pass_ms, status);
 }
@@ -288,30 +288,30 @@ static bool step(Gpu *gpu, GpuWork work, GpuResult *result, Status *status) {
 }
 
 bool gpu_run(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status) {
-  if (!stillness_holds(&gpu->stillness, &gpu->store, work)) {
+  if (!stillness_holds(&gpu->idle_skip, &gpu->store, work)) {
     return work->stepped.count > 0 ? step(gpu, *work, result, status)
                                    : submit(gpu, work, result, status);
   }
-  GpuWork rest = *work;
-  rest.stepped = rest.swept = (Range){0};
-  rest.tallied_worlds = 0;
+  GpuWork reads_only = *work;
+  reads_only.stepped = reads_only.swept = (Range){0};
+  reads_only.tallied_worlds = 0;
   *result = (GpuResult){0};
-  bool reads = rest.packed + rest.inspections + rest.hashed.count + rest.queried_points > 0;
-  bool ok = !reads || submit(gpu, &rest, result, status);
+  bool reads = reads_only.packed + reads_only.inspections + reads_only.hashed.count + reads_only.queried_points > 0;
+  bool ok = !reads || submit(gpu, &reads_only, result, status);
   result->was_still = true;
   return ok;
 }
 
-Exchange *gpu_exchange(const Gpu *gpu) { return gpu->asker.on_host.mapped; }
+Exchange *gpu_exchange(const Gpu *gpu) { return gpu->query_runner.on_host.mapped; }
 
-void *gpu_query_rows(const Gpu *gpu) { return gpu->asker.rows.mapped; }
+void *gpu_query_rows(const Gpu *gpu) { return gpu->query_runner.rows.mapped; }
 
-bool gpu_prepare_query(Gpu *gpu, bool plants, Status *status) {
-  return asker_prepare(&gpu->asker, plants, status);
+bool gpu_prepare_query(Gpu *gpu, bool builds_bvh, Status *status) {
+  return asker_prepare(&gpu->query_runner, builds_bvh, status);
 }
 
 bool gpu_ask(Gpu *gpu, Status *status) {
-  bool ok = asker_run(&gpu->asker, status);
+  bool ok = asker_run(&gpu->query_runner, status);
   check_loops(gpu);
   return ok;
 }

@@ -20,7 +20,7 @@ typedef struct Gpu Gpu;
 
 typedef enum Gatherer { GATHERER_COMPUTE, GATHERER_RASTER } Gatherer;
 
-// How kernels reach their buffers; see access/access.h. Only tests ask for any but the best.
+// How kernels access their buffers; see access/access.h. Only tests ask for any but ACCESS_BEST.
 typedef enum BufferAccess {
   ACCESS_BEST,
   ACCESS_PLAIN,
@@ -29,19 +29,19 @@ typedef enum BufferAccess {
 } BufferAccess;
 
 typedef struct GpuConfig {
-  const char *device; // a number from the list or part of a name; NULL for the best
+  const char *device; // A number from the list or part of a name; NULL for the best.
   bool require_gpu;
-  bool validate; // with Vulkan's validation layers; any report ends the process
+  bool validate; // Use Vulkan's validation layers. Any report ends the process.
   Gatherer gatherer;
   BufferAccess access;
   uint32_t pages;
   uint32_t worlds;
   uint32_t models;
   uint32_t joints;
-  uint32_t inspections;   // in one run
-  uint64_t terrain_bytes; // of these three, less is granted if the device cannot bind as much
+  uint32_t inspections; // The most in one run.
+  uint64_t terrain_bytes; // This and the next two are reduced if the device cannot bind as much.
   uint64_t shape_bytes;
-  uint64_t manifolds; // the most that the pools of pairs may grow to
+  uint64_t manifolds; // The most that the pools of pairs may grow to.
   float tick_seconds;
   uint32_t substeps;
 } GpuConfig;
@@ -52,11 +52,11 @@ typedef struct GpuInfo {
   bool is_gpu;
   uint32_t pool_words;
   uint32_t shape_words;
-  uint32_t manifolds;    // the limit
-  uint64_t device_bytes; // all buffers as they are now, the pools included
+  uint32_t manifolds; // The limit that the pool may grow to.
+  uint64_t device_bytes; // All buffers as they are now, the pools included.
 } GpuInfo;
 
-// Host memory that the device reads. After writing to one of the first eight, call gpu_touch.
+// Host memory that the device reads. After writing to one of the first eight, call gpu_mark_dirty.
 typedef struct GpuTables {
   PackedControls *controls; // by slot
   Page *pages;
@@ -67,7 +67,7 @@ typedef struct GpuTables {
   Trigger *triggers;
   uint32_t *joint_words;
   Orders *orders;
-  uint32_t *staging; // words on their way to a pool
+  uint32_t *staging; // For uploads to the terrain pool or the shape pool.
   Inspection *inspections;
   FieldQueries *queries;
 } GpuTables;
@@ -89,7 +89,7 @@ typedef struct Range {
   uint32_t count;
 } Range;
 
-// The joint words of a tick: the joints, the small rigs, and then the large ones.
+// The joint words of a tick list the joints, the small islands, and then the large islands.
 typedef struct JointWork {
   uint32_t count;
   uint32_t small_rigs;
@@ -98,14 +98,16 @@ typedef struct JointWork {
 
 // One submission. Its parts happen in this order, and each may be empty.
 typedef struct GpuWork {
-  Range staged;      // where the staging words go in the terrain pool,
-  bool stages_shape; // or with this, in the shape pool
+  Range staged; // Where the staging words go in the terrain pool.
+  bool stages_shape; // If set, the staging words go in the shape pool instead.
   uint32_t commands;
   uint32_t blasts;
-  uint32_t slot_end; // past the last that a blast may reach
+  uint32_t slot_end; // One past the last slot that an explosion may reach.
   uint32_t joint_orders;
-  Range stepped;   // entries of the page table
-  bool has_wheels; // whether those worlds have any of each,
+  Range stepped; // The entries of the page table to step.
+  // The has_ flags say whether any stepped world has a feature. Kernels for the others are left
+  // out.
+  bool has_wheels;
   bool has_hovers;
   bool has_sleep;
   bool has_unboxy;
@@ -113,19 +115,19 @@ typedef struct GpuWork {
   bool has_solid_fields;
   bool has_levels;
   bool has_hover_floors;
-  bool has_seams; // two static or kinematic boxes
+  bool has_seams; // A world has at least two static or kinematic boxes.
   bool has_thresholds;
-  bool has_bounce; // or a body with restitution: if not, some passes are left out
+  bool has_bounce; // A body has restitution.
   JointWork joints;
-  uint32_t tallied_worlds; // 0, or past the last place of those worlds
-  uint32_t crowd_limit;    // bodies meet nothing in a cell that holds more; 0 for no limit
-  Range swept;             // the pages of the last step whose bodies pass their triggers,
-  uint32_t trigger_groups; // and the most groups that their worlds have
-  uint32_t packed;         // the first entries of the page table,
-  uint32_t ring_slot;      // and where their poses go
+  uint32_t tallied_worlds; // One past the last world index whose workload is counted, or 0.
+  uint32_t crowd_limit; // Bodies collide with nothing in a cell that holds more; 0 for no limit.
+  Range swept; // The pages of the last step whose bodies are tested against triggers.
+  uint32_t trigger_groups; // The most trigger groups that a swept world has.
+  uint32_t packed; // How many entries at the start of the page table are packed.
+  uint32_t ring_slot; // Where the packed bodies go.
   uint32_t inspections;
   Range hashed;
-  uint32_t hashed_joints; // the first joint words
+  uint32_t hashed_joints; // How many joint words are hashed, from the first.
   uint32_t queried_points;
   uint32_t queried_world;
 } GpuWork;
@@ -150,18 +152,19 @@ typedef enum Pass {
 } Pass;
 
 typedef struct GpuResult {
-  // NULL, or the limit that the stepped worlds are past together. None of them has changed then,
-  // though what comes before the step has been done.
+  // NULL, or the limit that the stepped worlds are past together. None of them has been stepped
+  // then, though the uploads and commands before the step have been done.
   const char *shortage;
-  Report *reports; // in no fixed order; these two are the caller's until the next run
+  // In no fixed order. These and the crossings are the caller's until the next run.
+  Report *reports;
   const Crossing *crossings;
   uint32_t report_count;
-  uint32_t crossing_count; // past MAX_CROSSINGS none is valid, and the pages must be swept again
-  uint64_t dropped_pairs;  // by the crowd limit
-  uint32_t touching_pairs; // in the many-body solver
+  uint32_t crossing_count; // Past MAX_CROSSINGS none is valid, and the pages must be swept again.
+  uint64_t dropped_pairs; // Left out because of the crowd limit.
+  uint32_t touching_pairs; // In the many-body solver.
   uint32_t manifolds;
-  const Tally *tallies; // by place, until the next run; NULL if none were made
-  bool was_still;       // the tick was left out, since it would have changed nothing
+  const Tally *tallies; // By world index, until the next run. NULL if none were counted.
+  bool was_still; // The tick was left out, since it would have changed nothing.
   uint64_t hash;
   double pass_ms[PASS_COUNT];
 } GpuResult;
@@ -175,8 +178,8 @@ const GpuInfo *gpu_info(const Gpu *gpu);
 const GpuTables *gpu_tables(const Gpu *gpu);
 const char *gpu_pass_name(Pass pass);
 
-// Compiles an operator's GLSL into the kernels, before any body exists. A fault in one of them has
-// the field "[number]".
+// Compiles an operator's GLSL into the kernels, before any body exists. An error in one of the
+// functions has the status field "[number]".
 bool gpu_set_functions(Gpu *gpu, const char *const *functions, uint32_t count, Status *status);
 
 // Has the next run upload one entry of a table.

@@ -4,13 +4,13 @@
 
 #include "base/memory.h"
 
-static void start_listings(Listing *listings, size_t count) {
+static void init_list_headers(Listing *headers, size_t count) {
   for (size_t i = 0; i < count; i++) {
-    listings[i] = (Listing){.groups = {0, 1, 1}};
+    headers[i] = (Listing){.groups = {0, 1, 1}};
   }
 }
 
-static void copy_orders(const Encoder *encoder, VkDeviceSize offset, VkDeviceSize size) {
+static void copy_command_queue(const Encoder *encoder, VkDeviceSize offset, VkDeviceSize size) {
   encoder_copy(encoder, BUFFER_HOST_ORDERS, BINDING_ORDERS, (VkBufferCopy){offset, offset, size});
 }
 
@@ -21,17 +21,17 @@ void passes_mark_uploaded(const Encoder *encoder) {
   }
 }
 
-static void upload(const Encoder *encoder, const GpuWork *work) {
+static void record_upload(const Encoder *encoder, const GpuWork *work) {
   Counters fresh = {.one_group = {0, 1, 1},
                     .crossings.groups = {0, 1, 1},
                     .gather_groups = {0, HULL_QUADS, 1},
                     .draw_arguments = {6 * HULL_QUADS}};
-  start_listings(fresh.pools, COUNT_OF(fresh.pools));
+  init_list_headers(fresh.pools, COUNT_OF(fresh.pools));
   fresh.pools[POOL_PARTS].groups[1] = LIST_GROUP; // a workgroup for each part
-  start_listings(fresh.lists, COUNT_OF(fresh.lists));
-  start_listings(fresh.solid_lists, COUNT_OF(fresh.solid_lists));
-  start_listings(fresh.rounds, COUNT_OF(fresh.rounds));
-  start_listings(fresh.coloured, COUNT_OF(fresh.coloured));
+  init_list_headers(fresh.lists, COUNT_OF(fresh.lists));
+  init_list_headers(fresh.solid_lists, COUNT_OF(fresh.solid_lists));
+  init_list_headers(fresh.rounds, COUNT_OF(fresh.rounds));
+  init_list_headers(fresh.coloured, COUNT_OF(fresh.coloured));
   if (work->tallied_worlds > 0) {
     vkCmdFillBuffer(encoder->channel->commands, encoder_buffer(encoder, BINDING_COUNTERS),
                     sizeof(Counters), work->tallied_worlds * sizeof(Tally), 0);
@@ -53,38 +53,38 @@ static void upload(const Encoder *encoder, const GpuWork *work) {
                (VkBufferCopy){.size = work->queried_points * sizeof(Position)});
   encoder_copy(encoder, BUFFER_HOST_INSPECTIONS, BINDING_INSPECTIONS,
                (VkBufferCopy){.size = work->inspections * sizeof(Inspection)});
-  copy_orders(encoder, offsetof(Orders, commands), work->commands * sizeof(Command));
-  copy_orders(encoder, offsetof(Orders, blasts), work->blasts * sizeof(Blast));
-  copy_orders(encoder, offsetof(Orders, joints), work->joint_orders * sizeof(JointOrder));
+  copy_command_queue(encoder, offsetof(Orders, commands), work->commands * sizeof(Command));
+  copy_command_queue(encoder, offsetof(Orders, blasts), work->blasts * sizeof(Blast));
+  copy_command_queue(encoder, offsetof(Orders, joints), work->joint_orders * sizeof(JointOrder));
   Range staged = work->staged;
   encoder_copy(encoder, BUFFER_STAGING, work->stages_shape ? BINDING_SHAPES : BINDING_POOL,
                (VkBufferCopy){0, staged.first * sizeof(uint32_t), staged.count * sizeof(uint32_t)});
   encoder_barrier(encoder);
 }
 
-// Runs a kernel over `count` lists in turn: those that are `wide` with a dispatch each, and each
-// run of the others in one workgroup.
-static void over_turns(const Encoder *encoder, Kernel kernel, VkDeviceSize listings_offset,
+// Runs a kernel over `count` lists in order: each list that is `wide` gets a dispatch, and each run
+// of the others gets one workgroup.
+static void dispatch_scheduled(const Encoder *encoder, Kernel kernel, VkDeviceSize headers_offset,
                        uint64_t wide, uint32_t count) {
-  for (Range turns = {0, 1}; turns.first < count; turns = (Range){turns.first + turns.count, 1}) {
-    bool is_wide = (wide >> turns.first & 1U) != 0;
-    while (!is_wide && turns.first + turns.count < count &&
-           (wide >> (turns.first + turns.count) & 1U) == 0) {
-      turns.count++;
+  for (Range run = {0, 1}; run.first < count; run = (Range){run.first + run.count, 1}) {
+    bool is_wide = (wide >> run.first & 1U) != 0;
+    while (!is_wide && run.first + run.count < count &&
+           (wide >> (run.first + run.count) & 1U) == 0) {
+      run.count++;
     }
-    over_counted(encoder, kernel, turns,
-                 is_wide ? listings_offset + turns.first * sizeof(Listing)
+    over_counted(encoder, kernel, run,
+                 is_wide ? headers_offset + run.first * sizeof(Listing)
                          : offsetof(Counters, one_group));
   }
 }
 
-static void over_colours(const Encoder *encoder, Kernel kernel) {
-  over_turns(encoder, kernel, offsetof(Counters, coloured), encoder->pacing.wide.colours,
+static void dispatch_colours(const Encoder *encoder, Kernel kernel) {
+  dispatch_scheduled(encoder, kernel, offsetof(Counters, coloured), encoder->pacing.wide.colours,
              COLOUR_COUNT);
 }
 
-// The contacts come after the joints, and so have the last word.
-static void solve_stage(Encoder *encoder, const GpuWork *work, uint32_t stage) {
+// The contacts are solved after the joints, so they win where the two conflict.
+static void record_solver_stage(Encoder *encoder, const GpuWork *work, uint32_t stage) {
   JointWork joints = work->joints;
   encoder->parameters.stage = stage;
   over_groups(encoder, KERNEL_JOINT_SMALL, (Range){joints.count, joints.small_rigs},
@@ -92,10 +92,10 @@ static void solve_stage(Encoder *encoder, const GpuWork *work, uint32_t stage) {
   over_groups(encoder, KERNEL_JOINT_LARGE,
               (Range){joints.count + joints.small_rigs * RIG_WORDS, joints.large_rigs},
               joints.large_rigs);
-  over_colours(encoder, KERNEL_CONTACTS);
+  dispatch_colours(encoder, KERNEL_CONTACTS);
 }
 
-static void gather(const Encoder *encoder) {
+static void record_gather(const Encoder *encoder) {
   if (encoder->pipelines->raster == VK_NULL_HANDLE) {
     over_counted(encoder, KERNEL_GATHER, (Range){0}, offsetof(Counters, gather_groups));
   } else {
@@ -103,88 +103,89 @@ static void gather(const Encoder *encoder) {
   }
 }
 
-static void over_parts(const Encoder *encoder, Kernel kernel, uint32_t stage) {
+static void dispatch_parts(const Encoder *encoder, Kernel kernel, uint32_t stage) {
   over_counted(encoder, kernel, (Range){stage, 0}, offsetof(Counters, pools[POOL_PARTS]));
 }
 
 // The parts of the jobs that were too large for one workgroup; see shaders/collide/parts.glsl.
-static void narrow_parts(const Encoder *encoder, const GpuWork *work) {
+static void record_narrow_parts(const Encoder *encoder, const GpuWork *work) {
   if (work->has_levels) {
-    over_parts(encoder, KERNEL_LEVEL_TOUCH, NARROW_FIRST_LOOK);
+    dispatch_parts(encoder, KERNEL_LEVEL_TOUCH, NARROW_FIRST_LOOK);
   }
-  Encoder beside = encoder_side_by_side(encoder, &(bool){false});
-  over_parts(&beside, KERNEL_GATHER_PARTS, NARROW_PARTS);
+  Encoder overlapped = encoder_side_by_side(encoder, &(bool){false});
+  dispatch_parts(&overlapped, KERNEL_GATHER_PARTS, NARROW_PARTS);
   if (work->has_unboxy) {
-    over_parts(&beside, KERNEL_GROUNDED, NARROW_PARTS);
+    dispatch_parts(&overlapped, KERNEL_GROUNDED, NARROW_PARTS);
   }
   if (work->has_levels) {
-    over_parts(&beside, KERNEL_LEVEL_REACH, NARROW_PARTS);
-    over_parts(&beside, KERNEL_LEVEL_TOUCH, NARROW_PARTS);
+    dispatch_parts(&overlapped, KERNEL_LEVEL_REACH, NARROW_PARTS);
+    dispatch_parts(&overlapped, KERNEL_LEVEL_TOUCH, NARROW_PARTS);
   }
-  encoder_rejoin(&beside);
-  over_parts(encoder, KERNEL_MERGE, NARROW_PARTS);
+  encoder_rejoin(&overlapped);
+  dispatch_parts(encoder, KERNEL_MERGE, NARROW_PARTS);
 }
 
-// Each kernel has pairs of its own, and they share only atomics.
-static void narrow(const Encoder *encoder, const GpuWork *work) {
-  Encoder beside = encoder_side_by_side(encoder, &(bool){false});
-  gather(&beside);
-  over_list(&beside, KERNEL_EXACT, LIST_PAIRS);
+// No barriers are needed: each kernel has pairs of its own, and they share only atomics.
+static void record_narrow_phase(const Encoder *encoder, const GpuWork *work) {
+  Encoder overlapped = encoder_side_by_side(encoder, &(bool){false});
+  record_gather(&overlapped);
+  over_list(&overlapped, KERNEL_EXACT, LIST_PAIRS);
   if (work->has_unboxy) {
-    over_list(&beside, KERNEL_PROBED, LIST_PROBED);
-    over_list(&beside, KERNEL_GROUNDED, LIST_GROUNDED);
+    over_list(&overlapped, KERNEL_PROBED, LIST_PROBED);
+    over_list(&overlapped, KERNEL_GROUNDED, LIST_GROUNDED);
   }
   if (work->has_wheels) {
-    over_list(&beside, KERNEL_WHEEL_TERRAIN, LIST_ROUGH);
+    over_list(&overlapped, KERNEL_WHEEL_TERRAIN, LIST_ROUGH);
   }
   if (work->has_wheels || work->has_hover_floors) {
-    over_list(&beside, KERNEL_WHEEL_CASTS, LIST_WHEEL_PAIRS);
+    over_list(&overlapped, KERNEL_WHEEL_CASTS, LIST_WHEEL_PAIRS);
   }
   if (work->has_hovers) {
-    over_list(&beside, KERNEL_FIELD_SHY, LIST_PAIRS);
+    over_list(&overlapped, KERNEL_FIELD_SHY, LIST_PAIRS);
   }
   if (work->has_levels) {
-    over_list(&beside, KERNEL_LEVEL_REACH, LIST_LEVELS);
+    over_list(&overlapped, KERNEL_LEVEL_REACH, LIST_LEVELS);
   }
-  encoder_rejoin(&beside);
+  encoder_rejoin(&overlapped);
   if (work->has_levels) {
     over_list(encoder, KERNEL_LEVEL_TOUCH, LIST_LEVELLED);
   }
   if (encoder->parameters.pool_sizes[POOL_PARTS] > 0) {
-    narrow_parts(encoder, work);
+    record_narrow_parts(encoder, work);
   }
 }
 
-// One kernel takes the bodies and the other their pairs, and they share only atomics.
-static void allot(const Encoder *encoder, const GpuWork *work) {
-  Encoder beside = encoder_side_by_side(encoder, &(bool){false});
-  over_pages(&beside, KERNEL_ALLOT, work->stepped);
-  over_pool(&beside, KERNEL_ALLOT_PAIRS, POOL_NEIGHBOURS);
-  encoder_rejoin(&beside);
+// No barrier is needed: one kernel takes the bodies and the other their pairs, and they share only
+// atomics.
+static void record_pair_allocation(const Encoder *encoder, const GpuWork *work) {
+  Encoder overlapped = encoder_side_by_side(encoder, &(bool){false});
+  over_pages(&overlapped, KERNEL_ALLOT, work->stepped);
+  over_pool(&overlapped, KERNEL_ALLOT_PAIRS, POOL_NEIGHBOURS);
+  encoder_rejoin(&overlapped);
 }
 
-static void over_solid_list(const Encoder *encoder, Kernel kernel, uint32_t list) {
+static void dispatch_solid_list(const Encoder *encoder, Kernel kernel, uint32_t list) {
   over_counted(encoder, kernel, (Range){list, 0},
                offsetof(Counters, solid_lists) + list * sizeof(Listing));
 }
 
-// The lists after that of the wheels have bodies of their own.
-static void meet_solid_fields(const Encoder *encoder, const GpuWork *work) {
+// No two of the lists after that of the wheels share a body, so their dispatches overlap.
+static void record_solid_fields(const Encoder *encoder, const GpuWork *work) {
   over_pages(encoder, KERNEL_FIELD_SOLID_CULL, work->stepped);
   if (work->has_wheels) {
-    over_solid_list(encoder, KERNEL_FIELD_SOLID_WHEELS, SOLID_LIST_WHEELS);
+    dispatch_solid_list(encoder, KERNEL_FIELD_SOLID_WHEELS, SOLID_LIST_WHEELS);
   }
-  Encoder beside = encoder_side_by_side(encoder, &(bool){false});
+  Encoder overlapped = encoder_side_by_side(encoder, &(bool){false});
   for (uint32_t list = SOLID_LIST_ROUND; list < SOLID_LIST_COUNT; list++) {
-    over_solid_list(&beside, KERNEL_FIELD_SOLID, list);
+    dispatch_solid_list(&overlapped, KERNEL_FIELD_SOLID, list);
   }
-  encoder_rejoin(&beside);
+  encoder_rejoin(&overlapped);
 }
 
-static void collide(const Encoder *encoder, const GpuWork *work) {
+static void record_collision(const Encoder *encoder, const GpuWork *work) {
   over_pages(encoder, KERNEL_CULL, work->stepped);
   if (work->has_solid_fields) {
-    meet_solid_fields(encoder, work);
+    record_solid_fields(encoder, work);
   }
   over_shares(encoder, KERNEL_JOINT_LINK, (Range){0, work->joints.count});
   encoder_end_pass(encoder, PASS_CULL);
@@ -196,10 +197,10 @@ static void collide(const Encoder *encoder, const GpuWork *work) {
   if (work->has_sleep) {
     over_pages(encoder, KERNEL_STIR, work->stepped);
   }
-  allot(encoder, work);
+  record_pair_allocation(encoder, work);
   encoder_end_pass(encoder, PASS_ALLOT);
 
-  narrow(encoder, work);
+  record_narrow_phase(encoder, work);
   encoder_end_pass(encoder, PASS_NARROW);
 
   if (work->has_detail) {
@@ -215,33 +216,35 @@ static void collide(const Encoder *encoder, const GpuWork *work) {
   encoder_end_pass(encoder, PASS_SENSE);
 }
 
-// Each kernel moves bodies of its own, and the cache is stored from the solver's records alone.
-static void step(const Encoder *encoder, const GpuWork *work) {
-  Encoder beside = encoder_side_by_side(encoder, &(bool){false});
+// No barriers are needed: each kernel moves bodies of its own, and the cache is stored from the
+// solver's records alone.
+static void record_step(const Encoder *encoder, const GpuWork *work) {
+  Encoder overlapped = encoder_side_by_side(encoder, &(bool){false});
   if (work->has_wheels) {
-    over_list(&beside, KERNEL_STEP_NEAR, LIST_LONE_NEAR);
-    over_list(&beside, KERNEL_STEP_CLEAR, LIST_LONE_CLEAR);
+    over_list(&overlapped, KERNEL_STEP_NEAR, LIST_LONE_NEAR);
+    over_list(&overlapped, KERNEL_STEP_CLEAR, LIST_LONE_CLEAR);
   }
   if (work->has_detail) {
-    over_list(&beside, KERNEL_FIELD_DISTANT, LIST_GLIDE_FAR);
+    over_list(&overlapped, KERNEL_FIELD_DISTANT, LIST_GLIDE_FAR);
   }
   if (work->has_hovers) {
-    over_list(&beside, KERNEL_FIELD_GLIDE, LIST_GLIDE_NEAR);
+    over_list(&overlapped, KERNEL_FIELD_GLIDE, LIST_GLIDE_NEAR);
   }
-  over_list(&beside, KERNEL_CACHE_STORE, LIST_TOUCHING);
-  over_pages(&beside, KERNEL_FINISH, work->stepped);
-  encoder_rejoin(&beside);
+  over_list(&overlapped, KERNEL_CACHE_STORE, LIST_TOUCHING);
+  over_pages(&overlapped, KERNEL_FINISH, work->stepped);
+  encoder_rejoin(&overlapped);
 }
 
-// Riders never stand on drivers.
-static void roll_wheels(const Encoder *encoder) {
-  Encoder beside = encoder_side_by_side(encoder, &(bool){false});
-  over_list(&beside, KERNEL_WHEELS, LIST_RIDERS);
-  over_list(&beside, KERNEL_DRIVE, LIST_DRIVERS);
-  encoder_rejoin(&beside);
+// No barrier is needed: no wheel of a supported vehicle stands on a terrain vehicle, so the two
+// kernels write different bodies.
+static void record_wheels(const Encoder *encoder) {
+  Encoder overlapped = encoder_side_by_side(encoder, &(bool){false});
+  over_list(&overlapped, KERNEL_WHEELS, LIST_RIDERS);
+  over_list(&overlapped, KERNEL_DRIVE, LIST_DRIVERS);
+  encoder_rejoin(&overlapped);
 }
 
-static void solve(Encoder *encoder, const GpuWork *work) {
+static void record_solver(Encoder *encoder, const GpuWork *work) {
   over_pages(encoder, KERNEL_ENLIST, work->stepped);
   if (work->has_hovers || work->has_solid_fields) {
     over_list(encoder, KERNEL_FIELD_SPOTS, LIST_MOVERS);
@@ -256,7 +259,7 @@ static void solve(Encoder *encoder, const GpuWork *work) {
   over_shares(encoder, KERNEL_JOINT_CARRY, (Range){0, work->joints.count});
   encoder_end_pass(encoder, PASS_PREPARE);
 
-  over_turns(encoder, KERNEL_COLOUR, offsetof(Counters, rounds), encoder->pacing.wide.rounds,
+  dispatch_scheduled(encoder, KERNEL_COLOUR, offsetof(Counters, rounds), encoder->pacing.wide.rounds,
              COLOUR_ROUNDS);
   over_list(encoder, KERNEL_SORT, LIST_TOUCHING);
   encoder_end_pass(encoder, PASS_COLOUR);
@@ -266,48 +269,48 @@ static void solve(Encoder *encoder, const GpuWork *work) {
       over_list(encoder, KERNEL_FIELD_ENGINES, LIST_HOVERING);
     }
     if (work->has_wheels) {
-      roll_wheels(encoder);
+      record_wheels(encoder);
     }
     over_list(encoder, KERNEL_PUSH, LIST_PUSHED);
-    solve_stage(encoder, work, STAGE_SOLVE);
+    record_solver_stage(encoder, work, STAGE_SOLVE);
     over_list(encoder, KERNEL_ADVANCE, LIST_MOVERS);
     encoder->parameters.elapsed +=
         encoder->parameters.tick_seconds / (float)encoder->parameters.substeps;
-    solve_stage(encoder, work, left > 1 ? STAGE_RELAX : STAGE_LAST_RELAX);
+    record_solver_stage(encoder, work, left > 1 ? STAGE_RELAX : STAGE_LAST_RELAX);
     over_shares(encoder, KERNEL_JOINT_CARRY, (Range){0, work->joints.count});
   }
   if (work->has_bounce) {
     over_list(encoder, KERNEL_COLLECT, LIST_MOVERS);
-    over_colours(encoder, KERNEL_BOUNCE);
+    dispatch_colours(encoder, KERNEL_BOUNCE);
   }
   if (work->has_thresholds) {
     over_list(encoder, KERNEL_REPORT_CONTACTS, LIST_TOUCHING);
   }
   encoder_end_pass(encoder, PASS_SOLVE);
 
-  step(encoder, work);
+  record_step(encoder, work);
   encoder_end_pass(encoder, PASS_STEP);
 }
 
-static void sweep_triggers(const Encoder *encoder, const GpuWork *work) {
+static void record_triggers(const Encoder *encoder, const GpuWork *work) {
   if (work->swept.count > 0 && work->trigger_groups > 0) {
     over_page_parts(encoder, KERNEL_CROSSINGS, work->swept, work->trigger_groups);
     over_counted(encoder, KERNEL_OCCUPANCY, (Range){0}, offsetof(Counters, crossings));
   }
 }
 
-static void tally(const Encoder *encoder, const GpuWork *work) {
-  enum { TALLY_GROUPS = 256, PAGES_PER_GROUP = 4 };
+static void record_workloads(const Encoder *encoder, const GpuWork *work) {
+  enum { MAX_WORKLOAD_GROUPS = 256, PAGES_PER_GROUP = 4 };
   uint32_t groups = work->stepped.count / PAGES_PER_GROUP + 1;
   if (work->tallied_worlds > 0) {
     over_groups(encoder, KERNEL_TALLY, work->stepped,
-                groups < TALLY_GROUPS ? groups : TALLY_GROUPS);
+                groups < MAX_WORKLOAD_GROUPS ? groups : MAX_WORKLOAD_GROUPS);
   }
 }
 
-static void read_counters(const Encoder *encoder, uint32_t tallies) {
+static void read_counters(const Encoder *encoder, uint32_t workloads) {
   encoder_copy(encoder, BINDING_COUNTERS, BUFFER_HOST_COUNTERS,
-               (VkBufferCopy){.size = sizeof(Counters) + tallies * sizeof(Tally)});
+               (VkBufferCopy){.size = sizeof(Counters) + workloads * sizeof(Tally)});
 }
 
 void passes_record_cache_export(const Encoder *encoder) {
@@ -342,7 +345,7 @@ void passes_record(Encoder *encoder, const GpuWork *work) {
   encoder->parameters.crowd_limit = work->crowd_limit > 0 ? work->crowd_limit : UINT32_MAX;
   encoder_begin(encoder);
 
-  upload(encoder, work);
+  record_upload(encoder, work);
   encoder_end_pass(encoder, PASS_UPLOAD);
 
   over_items(encoder, KERNEL_APPLY, (Range){0, work->commands});
@@ -351,15 +354,15 @@ void passes_record(Encoder *encoder, const GpuWork *work) {
   encoder_end_pass(encoder, PASS_APPLY);
 
   if (work->stepped.count > 0) {
-    collide(encoder, work);
-    solve(encoder, work);
+    record_collision(encoder, work);
+    record_solver(encoder, work);
   } else {
     for (Pass pass = PASS_CULL; pass < PASS_TRIGGERS; pass++) {
       encoder_end_pass(encoder, pass);
     }
   }
-  tally(encoder, work);
-  sweep_triggers(encoder, work);
+  record_workloads(encoder, work);
+  record_triggers(encoder, work);
   encoder_end_pass(encoder, PASS_TRIGGERS);
 
   over_pages(encoder, KERNEL_PACK, (Range){0, work->packed});

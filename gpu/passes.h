@@ -10,12 +10,14 @@ void passes_record_clear(const Encoder *encoder);
 // Marks the mirrored tables as uploaded.
 void passes_mark_uploaded(const Encoder *encoder);
 
-// Does that too. What it records must depend on nothing that a Score lacks; see repertoire.h.
+// Also calls passes_mark_uploaded. What it records must depend only on what a CommandCacheEntry
+// compares; see gpu/repertoire.h.
 void passes_record(Encoder *encoder, const GpuWork *work);
 
 // Lists the contact cache's valid entries, and counts them in the host's counters.
 void passes_record_cache_export(const Encoder *encoder);
-// Empties the cache, and enters so many from that list, or from `restored` unless that is NULL.
+// Empties the cache, and inserts `count` entries from the exported list, or from `restored` unless
+// that is NULL.
 void passes_record_cache_import(const Encoder *encoder, uint32_t count, const Buffer *restored);
 
 #endif

@@ -8,7 +8,7 @@
 
 typedef struct Pipelines {
   Program program;
-  VkRenderPass render_pass; // these three exist only with the raster gatherer
+  VkRenderPass render_pass; // These three exist only with the raster gatherer.
   VkFramebuffer framebuffer;
   VkPipeline raster;
 } Pipelines;

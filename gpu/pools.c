@@ -4,36 +4,36 @@
 
 #include "gpu/passes.h"
 
-enum { LEAST_PAIRS = 4096, FIRST_PAIRS_PER_SLOT = 2, FIRST_WORK_WORDS = 1 << 16 };
-enum { MOST_WORK_WORDS = 1 << 28, WORK_WORDS_PER_PART = 64 };
+enum { MIN_PAIRS = 4096, INITIAL_PAIRS_PER_SLOT = 2, INITIAL_WORK_WORDS = 1 << 16 };
+enum { MAX_WORK_WORDS = 1 << 28, WORK_WORDS_PER_PART = 64 };
 
 static uint32_t at_most(uint64_t count, uint64_t limit) {
   return (uint32_t)(count < limit ? count : limit);
 }
 
-// The entries that a table may hold. Past that its runs of full entries would grow long.
-static uint32_t cache_room(uint32_t size) { return size / 8 * 7; }
+// The entries that a table of this size may hold. Past that its probe sequences would grow long.
+static uint32_t cache_max_entries(uint32_t size) { return size / 8 * 7; }
 
-// A tick adds at most an entry for each manifold. The rest is for stale entries to gather in, so
-// that rebuilds are rare.
+// A tick adds at most an entry for each manifold. The rest is room for stale entries, so that
+// rebuilds are rare.
 static uint64_t cache_size_for(uint64_t valid, uint64_t manifolds) {
   return (2 * valid + manifolds + manifolds / 4) / 7 * 8 + 16;
 }
 
 void pools_init(Pools *pools, const Device *device, const GpuConfig *config) {
   uint64_t bindable = device->limits.maxStorageBufferRange;
-  uint32_t most_pairs = at_most(config->manifolds, bindable / sizeof(Manifold));
-  uint64_t wanted = (uint64_t)FIRST_PAIRS_PER_SLOT * config->pages * PAGE_SLOTS;
-  uint32_t most_words = at_most(MOST_WORK_WORDS, bindable / 2 / sizeof(uint32_t));
-  uint32_t pairs = at_most(wanted > LEAST_PAIRS ? wanted : LEAST_PAIRS, most_pairs);
+  uint32_t max_pairs = at_most(config->manifolds, bindable / sizeof(Manifold));
+  uint64_t wanted = (uint64_t)INITIAL_PAIRS_PER_SLOT * config->pages * PAGE_SLOTS;
+  uint32_t max_words = at_most(MAX_WORK_WORDS, bindable / 2 / sizeof(uint32_t));
+  uint32_t pairs = at_most(wanted > MIN_PAIRS ? wanted : MIN_PAIRS, max_pairs);
   *pools = (Pools){.capacities.pools = {[POOL_NEIGHBOURS] = pairs,
                                         [POOL_MANIFOLDS] = pairs,
-                                        [POOL_WORK_WORDS] = FIRST_WORK_WORDS},
-                   .limits = {[POOL_NEIGHBOURS] = most_pairs,
-                              [POOL_SEARCHES] = most_pairs,
-                              [POOL_MANIFOLDS] = most_pairs,
-                              [POOL_WORK_WORDS] = most_words,
-                              [POOL_PARTS] = at_most(most_words / WORK_WORDS_PER_PART,
+                                        [POOL_WORK_WORDS] = INITIAL_WORK_WORDS},
+                   .limits = {[POOL_NEIGHBOURS] = max_pairs,
+                              [POOL_SEARCHES] = max_pairs,
+                              [POOL_MANIFOLDS] = max_pairs,
+                              [POOL_WORK_WORDS] = max_words,
+                              [POOL_PARTS] = at_most(max_words / WORK_WORDS_PER_PART,
                                                      (uint64_t)MAX_GROUPS * LIST_GROUP)},
                    .cache_limit = at_most(INT32_MAX, bindable / sizeof(CacheEntry))};
   pools->capacities.cache = at_most(cache_size_for(pairs / 4, pairs), pools->cache_limit);
@@ -65,20 +65,20 @@ bool pools_export_cache(Gpu *gpu, uint32_t *count, Status *status) {
   return ok;
 }
 
-// Fills a table of a size to suit from the list. If there can be none large enough for the pool of
+// Rebuilds the table from the list, larger if need be. If it cannot be large enough for the pool of
 // manifolds as well, ticks use less of that pool.
 static bool import_cache(Gpu *gpu, uint32_t count, const Buffer *restored, Status *status) {
   Pools *pools = gpu_pools(gpu);
-  Capacities ample = pools->capacities;
+  Capacities grown = pools->capacities;
   uint32_t *manifolds = &pools->capacities.pools[POOL_MANIFOLDS];
-  ample.cache = at_most(cache_size_for(count + count / 4ULL, *manifolds), pools->cache_limit);
+  grown.cache = at_most(cache_size_for(count + count / 4ULL, *manifolds), pools->cache_limit);
   Status no_memory;
   // New memory costs as much as a large tick, so the table grows seldom and by much.
-  if (ample.cache > pools->capacities.cache &&
+  if (grown.cache > pools->capacities.cache &&
       cache_size_for(count - count / 4, *manifolds) > pools->capacities.cache) {
-    resize(gpu, ample, &no_memory);
+    resize(gpu, grown, &no_memory);
   }
-  uint32_t room = cache_room(pools->capacities.cache);
+  uint32_t room = cache_max_entries(pools->capacities.cache);
   if (count > room) {
     return status_fail(status, STATUS_FULL, "", "this device has no room for %u cached contacts",
                        count);
@@ -109,7 +109,7 @@ bool pools_restore_cache(Gpu *gpu, const CacheEntry *entries, uint32_t count, St
 // Drops the stale entries, if the next tick might not find room otherwise.
 static bool fit_cache(Gpu *gpu, Status *status) {
   Pools *pools = gpu_pools(gpu);
-  uint32_t vacant = cache_room(pools->capacities.cache) - pools->cache_entries;
+  uint32_t vacant = cache_max_entries(pools->capacities.cache) - pools->cache_entries;
   uint32_t *manifolds = &pools->capacities.pools[POOL_MANIFOLDS];
   if (*manifolds <= vacant) {
     return true;
@@ -130,34 +130,34 @@ bool pools_prepare(Gpu *gpu, const GpuWork *work, Status *status) {
   return (!begins_to_report || resize(gpu, capacities, status)) && fit_cache(gpu, status);
 }
 
-static void name_limit(Gpu *gpu, uint32_t pool) {
-  static const char *const things[POOL_COUNT] = {
+static void describe_limit(Gpu *gpu, uint32_t pool) {
+  static const char *const contents[POOL_COUNT] = {
       [POOL_NEIGHBOURS] = "pairs of neighbours",
       [POOL_SEARCHES] = "searches of crowded places",
       [POOL_MANIFOLDS] = "contact manifolds",
       [POOL_WORK_WORDS] = "words for large bodies on levels and terrain",
       [POOL_PARTS] = "parts of large bodies on levels and terrain"};
   Pools *pools = gpu_pools(gpu);
-  bool is_set = pool < POOL_WORK_WORDS && pools->limits[pool] == gpu_config(gpu)->manifolds;
+  bool is_configured = pool < POOL_WORK_WORDS && pools->limits[pool] == gpu_config(gpu)->manifolds;
   snprintf(pools->shortage, sizeof pools->shortage, "the limit of %" PRIu32 " %s (%s)",
-           pools->limits[pool], things[pool],
-           is_set ? "--contacts-per-body times --max-bodies" : "the most on this device");
+           pools->limits[pool], contents[pool],
+           is_configured ? "--contacts-per-body times --max-bodies" : "the most on this device");
 }
 
-bool pools_grow(Gpu *gpu, const Listing *asked, Status *status) {
+bool pools_grow(Gpu *gpu, const Listing *requested, Status *status) {
   Pools *pools = gpu_pools(gpu);
-  Capacities ample = pools->capacities;
+  Capacities grown = pools->capacities;
   for (uint32_t pool = 0; pool < POOL_COUNT; pool++) {
-    uint64_t count = asked[pool].count;
+    uint64_t count = requested[pool].count;
     if (count > pools->limits[pool]) {
-      name_limit(gpu, pool);
+      describe_limit(gpu, pool);
       return true;
     }
-    if (count > ample.pools[pool]) {
-      ample.pools[pool] = at_most(count + count / 2, pools->limits[pool]);
+    if (count > grown.pools[pool]) {
+      grown.pools[pool] = at_most(count + count / 2, pools->limits[pool]);
     }
   }
   snprintf(pools->shortage, sizeof pools->shortage, "the memory that the device has left");
   Status no_memory;
-  return !resize(gpu, ample, &no_memory) || fit_cache(gpu, status);
+  return !resize(gpu, grown, &no_memory) || fit_cache(gpu, status);
 }

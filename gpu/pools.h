@@ -1,7 +1,8 @@
 // The host's side of the pools that shaders/pools.h describes, and of the contact cache: how large
-// each is, and when it grows. None ever shrinks. For the rest of gpu/.
+// each is, and when it grows. None ever shrinks. Internal to gpu/.
 //
-// Where a function here fails, the device is lost. Memory that cannot be had is no failure.
+// Unless it says otherwise, a function here fails only if the device is lost. Running out of memory
+// is not a failure.
 #ifndef JOUNCE_GPU_POOLS_H
 #define JOUNCE_GPU_POOLS_H
 
@@ -11,9 +12,9 @@ typedef struct Pools {
   Capacities capacities;
   uint32_t limits[POOL_COUNT];
   uint32_t cache_limit;
-  uint32_t cache_entries; // in the table, valid or stale
-  uint32_t parts_ticks;   // for how many more ticks the kernels that take parts are recorded
-  char shortage[160];     // why a pool last could not grow
+  uint32_t cache_entries; // The entries in the table, valid or stale.
+  uint32_t parts_ticks; // For how many more ticks the kernels of split jobs are recorded.
+  char shortage[160]; // Why a pool last could not grow.
 } Pools;
 
 Pools *gpu_pools(Gpu *gpu);
@@ -23,12 +24,12 @@ void pools_init(Pools *pools, const Device *device, const GpuConfig *config);
 
 // Makes sure that the cache and the reports have room for a tick whose pools do not overflow.
 bool pools_prepare(Gpu *gpu, const GpuWork *work, Status *status);
-// Grows the pools towards what a tick has asked of them, unless that is past a limit.
-bool pools_grow(Gpu *gpu, const Listing *asked, Status *status);
+// Grows the pools towards what a tick has requested, unless that is past a limit.
+bool pools_grow(Gpu *gpu, const Listing *requested, Status *status);
 
 // Makes room for the cache's entries in BINDING_CACHE_LIST. It fails for lack of memory alone.
 bool pools_reserve_cache_list(Gpu *gpu, Status *status);
-// Lists the valid entries there, after the above.
+// Lists the valid entries in BINDING_CACHE_LIST. Call pools_reserve_cache_list first.
 bool pools_export_cache(Gpu *gpu, uint32_t *count, Status *status);
 // Replaces the cache by entries from a checkpoint, whose bodies must be in the store. It also fails
 // if they do not fit.

@@ -14,7 +14,7 @@ typedef struct Cost {
 } Cost;
 
 typedef struct Profile {
-  Cost costs[PASS_COUNT][KERNEL_COUNT + 1]; // the last of a pass is for all but its kernels
+  Cost costs[PASS_COUNT][KERNEL_COUNT + 1]; // A pass's last entry is the time outside its kernels.
   Counters counters;
 } Profile;
 
@@ -22,7 +22,7 @@ typedef struct Profile {
 Profiler *profiler_create(Gpu *gpu, Status *status);
 void profiler_destroy(Profiler *profiler);
 
-// Of the last submission.
+// Reads the profile of the last submission.
 bool profiler_read(const Profiler *profiler, Profile *profile, Status *status);
 
 #endif

@@ -45,47 +45,48 @@ bool program_set_kernel(Program *program, VkDevice device, uint32_t number, cons
   return ok;
 }
 
-// A GPU's driver compiles a kernel as it is made, which takes up to seconds, so each gets a thread.
-typedef struct Making {
+// A GPU's driver compiles a kernel as its pipeline is created, which takes up to seconds, so each
+// kernel gets a thread.
+typedef struct CompileJob {
   pthread_t thread;
   Program *program;
   VkDevice device;
   const Spirv *code;
   uint32_t number;
   Status status;
-} Making;
+} CompileJob;
 
-static void *make_kernel(void *user) {
-  Making *making = user;
-  Spirv code = *making->code;
-  making->program->writes[making->number] = access_find_writes(&code);
+static void *compile_kernel(void *user) {
+  CompileJob *job = user;
+  Spirv code = *job->code;
+  job->program->writes[job->number] = access_find_writes(&code);
   Bytes rewritten = {0};
-  if (making->program->device->access != ACCESS_PLAIN) {
-    access_rewrite(making->program->device->access, &code, &rewritten);
+  if (job->program->device->access != ACCESS_PLAIN) {
+    access_rewrite(job->program->device->access, &code, &rewritten);
     code = (Spirv){(const uint32_t *)rewritten.data, rewritten.size};
   }
-  program_set_kernel(making->program, making->device, making->number, &code, &making->status);
+  program_set_kernel(job->program, job->device, job->number, &code, &job->status);
   bytes_free(&rewritten);
   return NULL;
 }
 
-static bool make_kernels(Program *program, VkDevice device, const ProgramDef *def, Status *status) {
-  Making makings[PROGRAM_MAX_KERNELS];
+static bool compile_kernels(Program *program, VkDevice device, const ProgramDef *def, Status *status) {
+  CompileJob jobs[PROGRAM_MAX_KERNELS];
   uint32_t started = 0;
   bool ok = true;
   while (ok && started < def->kernel_count) {
-    Making *making = &makings[started];
-    *making = (Making){
+    CompileJob *job = &jobs[started];
+    *job = (CompileJob){
         .program = program, .device = device, .code = def->kernels[started], .number = started};
-    int error = pthread_create(&making->thread, NULL, make_kernel, making);
+    int error = pthread_create(&job->thread, NULL, compile_kernel, job);
     ok = error == 0 ||
          status_fail(status, STATUS_UNAVAILABLE, "", "cannot start a thread: %s", strerror(error));
     started += ok;
   }
   for (uint32_t i = 0; i < started; i++) {
-    pthread_join(makings[i].thread, NULL);
-    if (makings[i].status.code != STATUS_OK) {
-      *status = makings[i].status;
+    pthread_join(jobs[i].thread, NULL);
+    if (jobs[i].status.code != STATUS_OK) {
+      *status = jobs[i].status;
       ok = false;
     }
   }
@@ -103,7 +104,7 @@ bool program_init(Program *program, const Device *device, const ProgramDef *def,
   return bindings_init(&program->bindings, device, def->buffers, def->buffer_count, def->stages,
                        status) &&
          create_layout(program, device->handle, status) &&
-         make_kernels(program, device->handle, def, status);
+         compile_kernels(program, device->handle, def, status);
 }
 
 void program_deinit(Program *program, const Device *device) {

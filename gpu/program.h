@@ -7,7 +7,7 @@
 #define PROGRAM_MAX_KERNELS 64
 
 typedef struct ProgramDef {
-  VkShaderStageFlags stages; // that see the set and the push constants
+  VkShaderStageFlags stages; // The stages that see the descriptor set and the push constants.
   const Buffer *buffers;     // by binding
   uint32_t buffer_count;
   uint32_t constant_bytes;
@@ -25,13 +25,13 @@ typedef struct Program {
   uint32_t writes[PROGRAM_MAX_KERNELS]; // a bit for each binding that a kernel may write
 } Program;
 
-// Refuses a device whose limits a kernel is past. Call program_deinit after a failure too. It also
-// accepts a program of zeros.
+// Refuses a device whose limits a kernel is past. Call program_deinit after a failure too. It
+// accepts a zero-initialized program.
 bool program_init(Program *program, const Device *device, const ProgramDef *def, Status *status);
 void program_deinit(Program *program, const Device *device);
 
-// Replaces a kernel, which the device must not be using, with `code` as it is. That writes no more
-// buffers than the first did.
+// Replaces a kernel, which the device must not be using. `code` is not rewritten, and must write no
+// buffer that the first kernel did not.
 bool program_set_kernel(Program *program, VkDevice device, uint32_t number, const Spirv *code,
                         Status *status);
 

@@ -7,12 +7,12 @@
 #include "shaders/relocate/layout.h"
 
 // Both belong to the thread that calls gpu_run, overwrite the staging words, and return once the
-// device has finished. A failure means that it is lost.
+// device has finished. A failure means that the device is lost.
 
-// `tables` are all that the terrain pool holds, where they are after the moves.
+// `tables` lists every tile table in the terrain pool, at its address after the moves.
 bool gpu_relocate_terrain(Gpu *gpu, const Relocation *relocation, const TileTable *tables,
                           uint32_t table_count, Status *status);
-// Corrects the bodies in the slots before `slot_end`, and not the commands that wait to be run.
+// Corrects the bodies in the slots before `slot_end`, but not the staged commands.
 bool gpu_relocate_shapes(Gpu *gpu, const Relocation *relocation, uint32_t slot_end, Status *status);
 
 #endif

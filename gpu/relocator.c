@@ -6,7 +6,7 @@
 
 extern const Spirv spirv_relocate_tiles_comp, spirv_relocate_solids_comp;
 
-enum { RELOCATE_TILES, RELOCATE_SOLIDS };
+enum { RELOCATE_TILES, RELOCATE_BODIES };
 enum { SCRATCH_WORDS = 1 << 20 };
 
 static_assert(sizeof(Relocation) + MAX_GROUPS * sizeof(TileTable) <=
@@ -37,12 +37,12 @@ static void copy(const Relocator *relocator, const Buffer *source, const Buffer 
   channel_barrier(&relocator->channel, 0);
 }
 
-// In rising order, so that no piece overwrites words that are still to be read.
+// Copies in rising order, so that no piece overwrites words that are still to be read.
 static void slide(const Relocator *relocator, const Buffer *pool, Move move) {
   uint32_t distance = move.from - move.to;
-  uint32_t most = distance > SCRATCH_WORDS ? distance : SCRATCH_WORDS;
-  for (uint32_t done = 0; done < move.words; done += most) {
-    Move piece = {move.from + done, move.to + done, lesser(move.words - done, most)};
+  uint32_t piece_words = distance > SCRATCH_WORDS ? distance : SCRATCH_WORDS;
+  for (uint32_t done = 0; done < move.words; done += piece_words) {
+    Move piece = {move.from + done, move.to + done, lesser(move.words - done, piece_words)};
     if (piece.words <= distance) {
       copy(relocator, pool, pool, piece);
     } else {
@@ -96,7 +96,7 @@ bool gpu_relocate_shapes(Gpu *gpu, const Relocation *relocation, uint32_t slot_e
     return false;
   }
   for (uint32_t done = 0; done < slot_end; done += MAX_GROUPS * RELOCATION_GROUP) {
-    dispatch(relocator, RELOCATE_SOLIDS, done, slot_end,
+    dispatch(relocator, RELOCATE_BODIES, done, slot_end,
              lesser((slot_end - done - 1) / RELOCATION_GROUP + 1, MAX_GROUPS));
   }
   return channel_finish(&relocator->channel, status);
@@ -108,7 +108,7 @@ static bool warm_up(Relocator *relocator, Status *status) {
   }
   memset(staged_relocation(relocator), 0, sizeof(Relocation) + sizeof(TileTable));
   dispatch(relocator, RELOCATE_TILES, 0, 0, 1);
-  dispatch(relocator, RELOCATE_SOLIDS, 0, 0, 1);
+  dispatch(relocator, RELOCATE_BODIES, 0, 0, 1);
   return channel_finish(&relocator->channel, status);
 }
 
@@ -119,7 +119,7 @@ bool relocator_init(Relocator *relocator, const Device *device, const Store *sto
                             [BINDING_RELOCATED_TERRAIN] = store->buffers[BINDING_POOL],
                             [BINDING_RELOCATED_SOLIDS] = store->buffers[BINDING_SOLIDS]};
   const Spirv *const kernels[] = {[RELOCATE_TILES] = &spirv_relocate_tiles_comp,
-                                  [RELOCATE_SOLIDS] = &spirv_relocate_solids_comp};
+                                  [RELOCATE_BODIES] = &spirv_relocate_solids_comp};
   ProgramDef def = {VK_SHADER_STAGE_COMPUTE_BIT, buffers, COUNT_OF(buffers),
                     2 * sizeof(uint32_t),        kernels, COUNT_OF(kernels)};
   return channel_init(&relocator->channel, device->handle, device->queue, status) &&

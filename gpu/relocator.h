@@ -1,4 +1,4 @@
-// What gpu/relocation.h works with.
+// The kernels and scratch buffer behind gpu/relocation.h.
 #ifndef JOUNCE_GPU_RELOCATOR_H
 #define JOUNCE_GPU_RELOCATOR_H
 
@@ -10,11 +10,11 @@ typedef struct Relocator {
   const Store *store;
   Channel channel;
   Program program;
-  Buffer scratch; // Vulkan copies between no two ranges that overlap, so those go through here
+  Buffer scratch; // Vulkan cannot copy between ranges that overlap, so those go through here.
 } Relocator;
 
 // Runs each kernel once, so that none is compiled later. Call relocator_deinit after a failure too.
-// It also accepts zeros.
+// It accepts a zero-initialized relocator.
 bool relocator_init(Relocator *relocator, const Device *device, const Store *store, Status *status);
 void relocator_deinit(Relocator *relocator, const Device *device);
 

@@ -1,5 +1,5 @@
-// Keeps the command buffers of the last few kinds of submission. Most ticks are the same list of
-// commands as the one before, and are then submitted again with nothing recorded.
+// Caches the command buffers of the last few kinds of submission. Most ticks have the same commands
+// as the one before, and are then submitted again with nothing recorded.
 #ifndef JOUNCE_GPU_REPERTOIRE_H
 #define JOUNCE_GPU_REPERTOIRE_H
 
@@ -7,7 +7,7 @@
 
 #define REPERTOIRE_TUNES 8
 
-// All that the commands of a submission depend on.
+// All that the commands of a submission depend on, but for the dispatch schedule.
 typedef struct Score {
   GpuWork work;
   Range uploads[GPU_TABLE_COUNT];
@@ -18,7 +18,7 @@ typedef struct Tune {
   Channel channel;
   Score score;
   Turns wide;
-  uint64_t last_run; // 0 while it has no commands
+  uint64_t last_run; // 0 while the entry has no commands.
 } Tune;
 
 typedef struct Repertoire {
@@ -27,13 +27,13 @@ typedef struct Repertoire {
 } Repertoire;
 
 // Call repertoire_deinit after a failure too.
-bool repertoire_init(Repertoire *repertoire, const Device *device, Status *status);
-void repertoire_deinit(Repertoire *repertoire);
+bool repertoire_init(Repertoire *cache, const Device *device, Status *status);
+void repertoire_deinit(Repertoire *cache);
 
-// For when a pipeline or a buffer has been replaced.
-void repertoire_forget(Repertoire *repertoire);
+// Empties the cache, for when a pipeline or a buffer has been replaced.
+void repertoire_forget(Repertoire *cache);
 
-// Has the effect of passes_record and channel_finish.
-bool repertoire_run(Repertoire *repertoire, Encoder *encoder, const GpuWork *work, Status *status);
+// Has the effect of passes_record and command_buffer_finish.
+bool repertoire_run(Repertoire *cache, Encoder *encoder, const GpuWork *work, Status *status);
 
 #endif

@@ -1,6 +1,6 @@
 #include "gpu/stillness.h"
 
-enum { PROVING_TICKS = 2 };
+enum { IDLE_TICKS_NEEDED = 2 };
 
 static bool changes_store(const Store *store, const GpuWork *work) {
   bool changes = work->staged.count + work->commands + work->blasts + work->joint_orders > 0;
@@ -15,27 +15,27 @@ static bool is_same(const void *tick, const void *other) {
   return memcmp(tick, other, sizeof(GpuWork)) == 0;
 }
 
-bool stillness_holds(Stillness *stillness, const Store *store, const GpuWork *work) {
+bool stillness_holds(Stillness *skip, const Store *store, const GpuWork *work) {
   if (changes_store(store, work)) {
-    stillness->count = 0;
+    skip->count = 0;
   }
   if (work->stepped.count == 0) {
     return false;
   }
   GpuWork tick = *work;
   tick.packed = tick.ring_slot = tick.inspections = tick.tallied_worlds = 0;
-  if (!is_same(&tick, &stillness->tick)) {
-    memcpy(&stillness->tick, &tick, sizeof tick);
-    stillness->count = 0;
+  if (!is_same(&tick, &skip->tick)) {
+    memcpy(&skip->tick, &tick, sizeof tick);
+    skip->count = 0;
   }
-  return stillness->count >= PROVING_TICKS;
+  return skip->count >= IDLE_TICKS_NEEDED;
 }
 
-void stillness_learn(Stillness *stillness, const Counters *counters) {
-  uint32_t signs = counters->has_restless_fixture | counters->report_count |
+void stillness_learn(Stillness *skip, const Counters *counters) {
+  uint32_t activity = counters->has_restless_fixture | counters->report_count |
                    counters->crossings.count | counters->overflowed;
   for (uint32_t list = LIST_LONE_NEAR; list <= LIST_MOVERS; list++) {
-    signs |= counters->lists[list].count;
+    activity |= counters->lists[list].count;
   }
-  stillness->count = signs == 0 ? stillness->count + 1 : 0;
+  skip->count = activity == 0 ? skip->count + 1 : 0;
 }

@@ -7,15 +7,15 @@
 
 #include "gpu/store.h"
 
-// Zeros are a fresh start.
+// It starts zero-initialized.
 typedef struct Stillness {
-  GpuWork tick;   // what was stepped,
-  uint32_t count; // and how often in a row nothing moved
+  GpuWork tick; // What was last stepped.
+  uint32_t count; // How many ticks of that in a row moved nothing.
 } Stillness;
 
-// For each submission, before it is recorded. Returns whether its tick can be left out.
-bool stillness_holds(Stillness *stillness, const Store *store, const GpuWork *work);
-// After a tick that was not.
-void stillness_learn(Stillness *stillness, const Counters *counters);
+// Call it for each submission, before recording. Returns whether its tick can be left out.
+bool stillness_holds(Stillness *skip, const Store *store, const GpuWork *work);
+// Call it after each tick that was not left out.
+void stillness_learn(Stillness *skip, const Counters *counters);
 
 #endif

@@ -2,45 +2,45 @@
 
 #include "base/clock.h"
 
-bool stopwatch_init(Stopwatch *watch, const Device *device, uint32_t laps, Status *status) {
-  *watch = (Stopwatch){device, .laps = laps};
+bool stopwatch_init(Stopwatch *timer, const Device *device, uint32_t laps, Status *status) {
+  *timer = (Stopwatch){device, .laps = laps};
   VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                 .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                 .queryCount = laps + 1};
-  return VULKAN_OK(vkCreateQueryPool, device->handle, &info, NULL, &watch->stamps);
+  return VULKAN_OK(vkCreateQueryPool, device->handle, &info, NULL, &timer->stamps);
 }
 
-void stopwatch_deinit(Stopwatch *watch) {
-  if (watch->device != NULL) {
-    vkDestroyQueryPool(watch->device->handle, watch->stamps, NULL);
+void stopwatch_deinit(Stopwatch *timer) {
+  if (timer->device != NULL) {
+    vkDestroyQueryPool(timer->device->handle, timer->stamps, NULL);
   }
 }
 
-static void stamp(const Stopwatch *watch, const Channel *channel, uint32_t number) {
-  vkCmdWriteTimestamp(channel->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, watch->stamps,
+static void write_timestamp(const Stopwatch *timer, const Channel *commands, uint32_t number) {
+  vkCmdWriteTimestamp(commands->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timer->stamps,
                       number);
 }
 
-void stopwatch_start(const Stopwatch *watch, const Channel *channel) {
-  vkCmdResetQueryPool(channel->commands, watch->stamps, 0, watch->laps + 1);
-  stamp(watch, channel, 0);
+void stopwatch_start(const Stopwatch *timer, const Channel *commands) {
+  vkCmdResetQueryPool(commands->commands, timer->stamps, 0, timer->laps + 1);
+  write_timestamp(timer, commands, 0);
 }
 
-void stopwatch_end_lap(const Stopwatch *watch, const Channel *channel, uint32_t lap) {
-  stamp(watch, channel, lap + 1);
+void stopwatch_end_lap(const Stopwatch *timer, const Channel *commands, uint32_t lap) {
+  write_timestamp(timer, commands, lap + 1);
 }
 
-bool stopwatch_read(const Stopwatch *watch, uint32_t laps, double *ms, Status *status) {
-  const Device *device = watch->device;
-  uint64_t stamps[STOPWATCH_MAX_LAPS + 1];
-  if (!VULKAN_OK(vkGetQueryPoolResults, device->handle, watch->stamps, 0, laps + 1,
-                 (laps + 1) * sizeof *stamps, stamps, sizeof *stamps,
+bool stopwatch_read(const Stopwatch *timer, uint32_t laps, double *ms, Status *status) {
+  const Device *device = timer->device;
+  uint64_t timestamps[STOPWATCH_MAX_LAPS + 1];
+  if (!VULKAN_OK(vkGetQueryPoolResults, device->handle, timer->stamps, 0, laps + 1,
+                 (laps + 1) * sizeof *timestamps, timestamps, sizeof *timestamps,
                  VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT)) {
     return false;
   }
   uint64_t valid = UINT64_MAX >> (64 - device->timestamp_bits);
   for (uint32_t lap = 0; lap < laps; lap++) {
-    ms[lap] = (double)((stamps[lap + 1] - stamps[lap]) & valid) * device->limits.timestampPeriod /
+    ms[lap] = (double)((timestamps[lap + 1] - timestamps[lap]) & valid) * device->limits.timestampPeriod /
               (double)NS_PER_MS;
   }
   return true;

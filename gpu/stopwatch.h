@@ -1,4 +1,4 @@
-// Times the stretches of one submission, by the device's own clock.
+// Times consecutive laps of one submission with timestamp queries.
 #ifndef JOUNCE_GPU_STOPWATCH_H
 #define JOUNCE_GPU_STOPWATCH_H
 
@@ -8,17 +8,17 @@
 
 typedef struct Stopwatch {
   const Device *device;
-  VkQueryPool stamps; // one at the start, and one after each lap
+  VkQueryPool stamps; // One at the start, and one after each lap.
   uint32_t laps;
 } Stopwatch;
 
-// Call stopwatch_deinit after a failure too. It also accepts a stopwatch of zeros.
-bool stopwatch_init(Stopwatch *watch, const Device *device, uint32_t laps, Status *status);
-void stopwatch_deinit(Stopwatch *watch);
+// Call gpu_timer_deinit after a failure too. It accepts a zero-initialized timer.
+bool stopwatch_init(Stopwatch *timer, const Device *device, uint32_t laps, Status *status);
+void stopwatch_deinit(Stopwatch *timer);
 
-void stopwatch_start(const Stopwatch *watch, const Channel *channel);
-void stopwatch_end_lap(const Stopwatch *watch, const Channel *channel, uint32_t lap);
-// The first `laps`, all of which a finished submission must have ended.
-bool stopwatch_read(const Stopwatch *watch, uint32_t laps, double *ms, Status *status);
+void stopwatch_start(const Stopwatch *timer, const Channel *commands);
+void stopwatch_end_lap(const Stopwatch *timer, const Channel *commands, uint32_t lap);
+// Reads the first `laps` laps, all of which a finished submission must have ended.
+bool stopwatch_read(const Stopwatch *timer, uint32_t laps, double *ms, Status *status);
 
 #endif

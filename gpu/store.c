@@ -18,11 +18,11 @@ static_assert(MAX_CROSSINGS >= 3 * PAGE_SLOTS * WORLD_MAX_TRIGGERS, "one page al
 static_assert(sizeof(Contender) <= sizeof(Bound) && sizeof(Pose) <= sizeof(Dealings),
               "they take those buffers over");
 
-typedef struct Plan {
+typedef struct BufferPlan {
   uint64_t count;
   uint64_t size;
-  Residence residence;
-} Plan;
+  Residence kind;
+} BufferPlan;
 
 uint32_t store_cell_count(uint32_t pages) {
   uint32_t count = 2 * PAGE_SLOTS;
@@ -32,18 +32,19 @@ uint32_t store_cell_count(uint32_t pages) {
   return count;
 }
 
-static uint32_t grant(uint64_t count, uint64_t size, uint64_t bindable) {
+static uint32_t clamp_to_bindable(uint64_t count, uint64_t size, uint64_t bindable) {
   return (uint32_t)(count < bindable / size ? count : bindable / size);
 }
 
-// Each body may touch the terrain and be lost, each joint may break, and each pair may touch.
-static uint64_t most_reports(const GpuConfig *config, const Capacities *capacities) {
+// Each body may report a terrain contact and its removal, each joint may break, and each pair may
+// report a contact.
+static uint64_t max_reports(const GpuConfig *config, const Capacities *capacities) {
   return 2ULL * config->pages * PAGE_SLOTS + config->joints + MAX_COMMANDS +
          (capacities->reports_contacts ? capacities->pools[POOL_MANIFOLDS] : 0);
 }
 
-// Leaves the plans of the other buffers as they are.
-static void plan_growing(Plan *plans, const GpuConfig *config, const Capacities *capacities) {
+// Plans the buffers that grow, and leaves the other plans as they are.
+static void plan_growing(BufferPlan *plans, const GpuConfig *config, const Capacities *capacities) {
   const uint32_t *pools = capacities->pools;
   uint64_t words = list_offset(LIST_COUNT, config->pages * PAGE_SLOTS, pools[POOL_MANIFOLDS]) +
                    (uint64_t)NEIGHBOUR_WORDS * pools[POOL_NEIGHBOURS] +
@@ -51,18 +52,18 @@ static void plan_growing(Plan *plans, const GpuConfig *config, const Capacities 
                    (uint64_t)PART_WORDS * pools[POOL_PARTS];
   uint64_t manifold_bytes = pools[POOL_MANIFOLDS] * sizeof(Manifold);
   uint64_t list_bytes = capacities->cache_list * sizeof(CacheEntry);
-  plans[BINDING_LISTS] = (Plan){words, sizeof(uint32_t), RESIDENCE_DEVICE};
-  plans[BINDING_PAIRS] = (Plan){pools[POOL_MANIFOLDS], sizeof(Pair), RESIDENCE_DEVICE};
+  plans[BINDING_LISTS] = (BufferPlan){words, sizeof(uint32_t), RESIDENCE_DEVICE};
+  plans[BINDING_PAIRS] = (BufferPlan){pools[POOL_MANIFOLDS], sizeof(Pair), RESIDENCE_DEVICE};
   plans[BINDING_MANIFOLDS] =
-      (Plan){manifold_bytes > list_bytes ? manifold_bytes : list_bytes, 1, RESIDENCE_DEVICE};
-  plans[BINDING_CONTACT_CACHE] = (Plan){capacities->cache, sizeof(CacheEntry), RESIDENCE_DEVICE};
+      (BufferPlan){manifold_bytes > list_bytes ? manifold_bytes : list_bytes, 1, RESIDENCE_DEVICE};
+  plans[BINDING_CONTACT_CACHE] = (BufferPlan){capacities->cache, sizeof(CacheEntry), RESIDENCE_DEVICE};
   // Reports are written seldom and once, so shaders send them across the bus.
   plans[BINDING_REPORTS] =
-      (Plan){sizeof(ReportHead) + most_reports(config, capacities) * sizeof(Report), 1,
+      (BufferPlan){sizeof(ReportHead) + max_reports(config, capacities) * sizeof(Report), 1,
              RESIDENCE_UNSET_HOST};
 }
 
-static bool create_buffer(Buffer *buffer, const Device *device, Plan plan, Status *status) {
+static bool create_buffer(Buffer *buffer, const Device *device, BufferPlan plan, Status *status) {
   uint64_t size = plan.count * plan.size;
   if (size > device->limits.maxStorageBufferRange) {
     return status_fail(status, STATUS_TOO_LARGE, "",
@@ -70,7 +71,7 @@ static bool create_buffer(Buffer *buffer, const Device *device, Plan plan, Statu
                        "lower --max-bodies or --max-worlds",
                        (double)size / 0x1p20, device->limits.maxStorageBufferRange / 0x1p20);
   }
-  if (!buffer_init(buffer, device, size, plan.residence, status)) {
+  if (!buffer_init(buffer, device, size, plan.kind, status)) {
     return status_fail(status, status->code, "",
                        "%s; lower --max-bodies, --terrain-mib or --shape-mib", status->message);
   }
@@ -81,12 +82,12 @@ static void clear_report_head(const Store *store) {
   ((ReportHead *)store->buffers[BINDING_REPORTS].mapped)->has_cut_loop = 0;
 }
 
-static void plan_buffers(Plan *plans, const Mirror *mirrors, const GpuConfig *config,
+static void plan_buffers(BufferPlan *plans, const Mirror *mirrors, const GpuConfig *config,
                          const GpuInfo *info) {
   const uint64_t slots = (uint64_t)config->pages * PAGE_SLOTS;
   const Mirror *last = &mirrors[GPU_TABLE_JOINT_WORDS];
   const uint64_t counter_bytes = sizeof(Counters) + config->worlds * sizeof(Tally);
-  const Plan fixed[BUFFER_COUNT] = {
+  const BufferPlan fixed[BUFFER_COUNT] = {
       [BINDING_TAGS] = {slots, sizeof(Tag), RESIDENCE_DEVICE},
       [BINDING_BODIES] = {slots, sizeof(Body), RESIDENCE_DEVICE},
       [BINDING_VEHICLES] = {slots, sizeof(Vehicle), RESIDENCE_DEVICE},
@@ -124,11 +125,11 @@ static void plan_buffers(Plan *plans, const Mirror *mirrors, const GpuConfig *co
   for (uint32_t table = 0; table < GPU_TABLE_COUNT; table++) {
     const Mirror *mirror = &mirrors[table];
     plans[BUFFER_TABLES + table] =
-        (Plan){mirror->count > 0 ? mirror->count : fixed[mirror->binding].count, mirror->entry_size,
+        (BufferPlan){mirror->count > 0 ? mirror->count : fixed[mirror->binding].count, mirror->entry_size,
                RESIDENCE_HOST};
   }
   for (uint32_t slot = 0; slot < GPU_RING_SLOTS; slot++) {
-    plans[BUFFER_RING + slot] = (Plan){slots, sizeof(Pose), RESIDENCE_HOST};
+    plans[BUFFER_RING + slot] = (BufferPlan){slots, sizeof(Pose), RESIDENCE_HOST};
   }
 }
 
@@ -151,9 +152,9 @@ bool store_init(Store *store, const Device *device, const GpuConfig *config,
                                              .count = (config->joints + 1ULL) * (1 + RIG_WORDS)},
               }};
   uint64_t bindable = device->limits.maxStorageBufferRange;
-  info->pool_words = grant(config->terrain_bytes / sizeof(uint32_t), sizeof(uint32_t), bindable);
-  info->shape_words = grant(config->shape_bytes / sizeof(float), sizeof(float), bindable);
-  Plan plans[BUFFER_COUNT];
+  info->pool_words = clamp_to_bindable(config->terrain_bytes / sizeof(uint32_t), sizeof(uint32_t), bindable);
+  info->shape_words = clamp_to_bindable(config->shape_bytes / sizeof(float), sizeof(float), bindable);
+  BufferPlan plans[BUFFER_COUNT];
   plan_buffers(plans, store->mirrors, config, info);
   plan_growing(plans, config, capacities);
 
@@ -161,7 +162,7 @@ bool store_init(Store *store, const Device *device, const GpuConfig *config,
     if (!create_buffer(&store->buffers[i], device, plans[i], status)) {
       return false;
     }
-    if (plans[i].residence == RESIDENCE_DEVICE) {
+    if (plans[i].kind == RESIDENCE_DEVICE) {
       info->device_bytes += store->buffers[i].allocated;
     }
   }
@@ -184,7 +185,7 @@ bool store_init(Store *store, const Device *device, const GpuConfig *config,
 
 bool store_grow(Store *store, const Device *device, const GpuConfig *config,
                 const Capacities *capacities, Buffer *replaced, Status *status) {
-  Plan plans[BINDING_COUNT] = {0};
+  BufferPlan plans[BINDING_COUNT] = {0};
   plan_growing(plans, config, capacities);
   bool ok = true;
   for (uint32_t i = 0; ok && i < BINDING_COUNT; i++) {

@@ -12,7 +12,7 @@ typedef enum VoxelKernel {
   VOXEL_SHELL,
   VOXEL_SORT,
   VOXEL_VOTE,
-  VOXEL_WEIGH,
+  VOXEL_VOLUME_MOMENTS,
   VOXEL_SEED,
   VOXEL_FLOOD,
   VOXEL_FINISH,
@@ -23,7 +23,7 @@ typedef enum VoxelKernel {
 enum {
   HOST_TRIANGLES = VOXEL_BINDING_COUNT,
   HOST_TOTALS,
-  HOST_DISTANCES,
+  HOST_SDF,
   HOST_CANDIDATES,
   VOXEL_BUFFER_COUNT,
   MASS_LINES = MASS_LINES_ACROSS * MASS_LINES_ACROSS,
@@ -33,8 +33,8 @@ enum {
 
 struct Voxelizer {
   const Device *device;
-  Device own_device; // only where the simulation's has no second queue
-  Channel channel;
+  Device own_device; // Used only where the simulation's device has no second queue.
+  Channel commands;
   Buffer buffers[VOXEL_BUFFER_COUNT];
   Program program;
   VoxelTables tables;
@@ -55,7 +55,7 @@ static bool create_buffers(Voxelizer *voxelizer, Status *status) {
       [VOXEL_BINDING_CANDIDATES] = sizeof(Candidate) * VOXELIZER_BLOCKS,
       [HOST_TRIANGLES] = sizeof(Triangle) * VOXELIZER_SLICE,
       [HOST_TOTALS] = sizeof(VoxelTotals),
-      [HOST_DISTANCES] = sizeof(float) * MAX_VOXELS,
+      [HOST_SDF] = sizeof(float) * MAX_VOXELS,
       [HOST_CANDIDATES] = sizeof(Candidate) * VOXELIZER_BLOCKS};
   Buffer *buffers = voxelizer->buffers;
   for (uint32_t i = 0; i < VOXEL_BUFFER_COUNT; i++) {
@@ -66,11 +66,11 @@ static bool create_buffers(Voxelizer *voxelizer, Status *status) {
   }
   voxelizer->tables =
       (VoxelTables){buffers[HOST_TRIANGLES].mapped, buffers[HOST_TOTALS].mapped,
-                    buffers[HOST_DISTANCES].mapped, buffers[HOST_CANDIDATES].mapped};
+                    buffers[HOST_SDF].mapped, buffers[HOST_CANDIDATES].mapped};
   return true;
 }
 
-static bool open_channel(Voxelizer *voxelizer, const Gpu *gpu, Status *status) {
+static bool open_queue(Voxelizer *voxelizer, const Gpu *gpu, Status *status) {
   voxelizer->device = gpu_device(gpu);
   DeviceQueue queue = voxelizer->device->side_queue;
   if (queue.handle == VK_NULL_HANDLE) {
@@ -80,14 +80,14 @@ static bool open_channel(Voxelizer *voxelizer, const Gpu *gpu, Status *status) {
     }
     queue = voxelizer->own_device.queue;
   }
-  return channel_init(&voxelizer->channel, voxelizer->device->handle, queue, status);
+  return channel_init(&voxelizer->commands, voxelizer->device->handle, queue, status);
 }
 
 Voxelizer *voxelizer_create(const Gpu *gpu, Status *status) {
   const Spirv *const kernels[VOXEL_KERNEL_COUNT] = {
       [VOXEL_CROSS] = &spirv_voxel_cross_comp,  [VOXEL_BAND] = &spirv_voxel_band_comp,
       [VOXEL_SHELL] = &spirv_voxel_shell_comp,  [VOXEL_SORT] = &spirv_voxel_sort_comp,
-      [VOXEL_VOTE] = &spirv_voxel_vote_comp,    [VOXEL_WEIGH] = &spirv_voxel_weigh_comp,
+      [VOXEL_VOTE] = &spirv_voxel_vote_comp,    [VOXEL_VOLUME_MOMENTS] = &spirv_voxel_weigh_comp,
       [VOXEL_SEED] = &spirv_voxel_seed_comp,    [VOXEL_FLOOD] = &spirv_voxel_flood_comp,
       [VOXEL_FINISH] = &spirv_voxel_finish_comp};
   Voxelizer *voxelizer = memory_zeroed(1, sizeof *voxelizer);
@@ -97,7 +97,7 @@ Voxelizer *voxelizer_create(const Gpu *gpu, Status *status) {
                     .constant_bytes = sizeof(VoxelParameters),
                     .kernels = kernels,
                     .kernel_count = VOXEL_KERNEL_COUNT};
-  if (open_channel(voxelizer, gpu, status) && create_buffers(voxelizer, status) &&
+  if (open_queue(voxelizer, gpu, status) && create_buffers(voxelizer, status) &&
       program_init(&voxelizer->program, voxelizer->device, &def, status)) {
     return voxelizer;
   }
@@ -107,7 +107,7 @@ Voxelizer *voxelizer_create(const Gpu *gpu, Status *status) {
 
 void voxelizer_destroy(Voxelizer *voxelizer) {
   if (voxelizer->device->handle != VK_NULL_HANDLE) {
-    channel_deinit(&voxelizer->channel);
+    channel_deinit(&voxelizer->commands);
     program_deinit(&voxelizer->program, voxelizer->device);
     for (uint32_t i = 0; i < VOXEL_BUFFER_COUNT; i++) {
       buffer_deinit(&voxelizer->buffers[i], voxelizer->device);
@@ -130,29 +130,29 @@ static uint32_t line_count(const Voxelizer *voxelizer) {
 }
 
 static bool begin(Voxelizer *voxelizer, Status *status) {
-  if (!channel_begin(&voxelizer->channel, status)) {
+  if (!channel_begin(&voxelizer->commands, status)) {
     return false;
   }
-  channel_barrier(&voxelizer->channel, 0); // against the submission before
-  program_bind_buffers(&voxelizer->program, voxelizer->channel.commands,
+  channel_barrier(&voxelizer->commands, 0); // Orders the commands after the previous submission.
+  program_bind_buffers(&voxelizer->program, voxelizer->commands.commands,
                        VK_PIPELINE_BIND_POINT_COMPUTE);
   return true;
 }
 
 static void fill(const Voxelizer *voxelizer, uint32_t buffer, VkDeviceSize size, uint32_t word) {
-  vkCmdFillBuffer(voxelizer->channel.commands, voxelizer->buffers[buffer].handle, 0, size, word);
+  vkCmdFillBuffer(voxelizer->commands.commands, voxelizer->buffers[buffer].handle, 0, size, word);
 }
 
 static void copy(const Voxelizer *voxelizer, uint32_t from, uint32_t to, VkDeviceSize size) {
-  vkCmdCopyBuffer(voxelizer->channel.commands, voxelizer->buffers[from].handle,
+  vkCmdCopyBuffer(voxelizer->commands.commands, voxelizer->buffers[from].handle,
                   voxelizer->buffers[to].handle, 1, &(VkBufferCopy){.size = size});
 }
 
 static void run_groups(const Voxelizer *voxelizer, VoxelKernel kernel, uint32_t x, uint32_t y) {
-  program_bind(&voxelizer->program, voxelizer->channel.commands, VK_PIPELINE_BIND_POINT_COMPUTE,
+  program_bind(&voxelizer->program, voxelizer->commands.commands, VK_PIPELINE_BIND_POINT_COMPUTE,
                voxelizer->program.kernels[kernel], &voxelizer->parameters);
-  vkCmdDispatch(voxelizer->channel.commands, x, y, 1);
-  channel_barrier(&voxelizer->channel, 0);
+  vkCmdDispatch(voxelizer->commands.commands, x, y, 1);
+  channel_barrier(&voxelizer->commands, 0);
 }
 
 static void run(const Voxelizer *voxelizer, VoxelKernel kernel, uint32_t invocations) {
@@ -161,7 +161,7 @@ static void run(const Voxelizer *voxelizer, VoxelKernel kernel, uint32_t invocat
 
 static bool finish_with_totals(Voxelizer *voxelizer, Status *status) {
   copy(voxelizer, VOXEL_BINDING_TOTALS, HOST_TOTALS, sizeof(VoxelTotals));
-  return channel_finish(&voxelizer->channel, status);
+  return channel_finish(&voxelizer->commands, status);
 }
 
 bool voxelizer_begin(Voxelizer *voxelizer, const VoxelGrid *grid, Sweep sweep, Status *status) {
@@ -179,7 +179,7 @@ bool voxelizer_begin(Voxelizer *voxelizer, const VoxelGrid *grid, Sweep sweep, S
     fill(voxelizer, VOXEL_BINDING_NEAREST, sizeof(uint64_t) * voxel_count(voxelizer), UINT32_MAX);
     fill(voxelizer, VOXEL_BINDING_BLOCKS, VK_WHOLE_SIZE, 0);
   }
-  return channel_finish(&voxelizer->channel, status);
+  return channel_finish(&voxelizer->commands, status);
 }
 
 bool voxelizer_add(Voxelizer *voxelizer, uint32_t count, Status *status) {
@@ -188,7 +188,7 @@ bool voxelizer_add(Voxelizer *voxelizer, uint32_t count, Status *status) {
   }
   voxelizer->parameters.count = count;
   copy(voxelizer, HOST_TRIANGLES, VOXEL_BINDING_TRIANGLES, sizeof(Triangle) * count);
-  channel_barrier(&voxelizer->channel, 0);
+  channel_barrier(&voxelizer->commands, 0);
   if (voxelizer->sweep == SWEEP_SHELL) {
     run(voxelizer, VOXEL_SHELL, (count + SHELL_TRIANGLES_EACH - 1) / SHELL_TRIANGLES_EACH);
   } else {
@@ -216,10 +216,10 @@ bool voxelizer_fill(Voxelizer *voxelizer, Status *status) {
   VoxelParameters *parameters = &voxelizer->parameters;
   uint32_t voxels = voxel_count(voxelizer);
   run(voxelizer, VOXEL_VOTE, voxels);
-  run(voxelizer, VOXEL_WEIGH, MASS_LINES / MASS_LINES_EACH);
+  run(voxelizer, VOXEL_VOLUME_MOMENTS, MASS_LINES / MASS_LINES_EACH);
   run(voxelizer, VOXEL_SEED, voxels);
 
-  // Jumps that halve from about half the grid's side add up to all of it.
+  // Jump flooding: jumps that halve from about half the grid's side add up to all of it.
   Int3 size = parameters->grid.size;
   int32_t jump = 1;
   while (2 * jump < max_int(size.x, max_int(size.y, size.z)) - 2 * VOXEL_PADDING) {
@@ -232,7 +232,7 @@ bool voxelizer_fill(Voxelizer *voxelizer, Status *status) {
   }
 
   run(voxelizer, VOXEL_FINISH, voxels > VOXELIZER_BLOCKS ? voxels : (uint32_t)VOXELIZER_BLOCKS);
-  copy(voxelizer, VOXEL_BINDING_DISTANCES, HOST_DISTANCES, sizeof(float) * voxels);
+  copy(voxelizer, VOXEL_BINDING_DISTANCES, HOST_SDF, sizeof(float) * voxels);
   copy(voxelizer, VOXEL_BINDING_CANDIDATES, HOST_CANDIDATES, sizeof(Candidate) * VOXELIZER_BLOCKS);
   return finish_with_totals(voxelizer, status);
 }

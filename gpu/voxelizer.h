@@ -1,4 +1,4 @@
-// The kernels that turn triangles into a distance grid, moments and candidates for particles.
+// The kernels that turn triangles into an SDF grid, moments and candidates for particles.
 //
 // They run apart from the ticks: on the device's second queue, or where it has none, on a second
 // logical device. One thread, which need not be the simulation's, makes every call. Each returns
@@ -14,11 +14,11 @@
 
 typedef struct Voxelizer Voxelizer;
 
-// What is done with triangles.
+// What one pass over the triangles computes.
 typedef enum Sweep {
-  SWEEP_ALL,       // the first look at a mesh: crossings and nearest points
-  SWEEP_CROSSINGS, // the crossings anew, after faces have been turned
-  SWEEP_SHELL,     // the moments of the surface, in place of the solid's
+  SWEEP_ALL, // The first pass: line crossings and nearest points.
+  SWEEP_CROSSINGS, // The crossings again, after faces have been flipped.
+  SWEEP_SHELL, // The moments of the surface, in place of those of the volume.
 } Sweep;
 
 // Host memory. The results are valid after the call that names them.
@@ -34,13 +34,13 @@ Voxelizer *voxelizer_create(const Gpu *gpu, Status *status);
 void voxelizer_destroy(Voxelizer *voxelizer);
 const VoxelTables *voxelizer_tables(const Voxelizer *voxelizer);
 
-// A sweep is one call of `begin`, and one of `add` for each slice of triangles.
+// A sweep is one call of voxelizer_begin, and one of voxelizer_add for each slice of triangles.
 bool voxelizer_begin(Voxelizer *voxelizer, const VoxelGrid *grid, Sweep sweep, Status *status);
 // Gives the totals.
 bool voxelizer_add(Voxelizer *voxelizer, uint32_t count, Status *status);
 // Once after each sweep of crossings. Gives the totals' counts of lines.
 bool voxelizer_sort(Voxelizer *voxelizer, Status *status);
-// After the last sort. Gives the moments, the distances and the candidates.
+// After the last sort. Gives the moments, the SDF and the candidates.
 bool voxelizer_fill(Voxelizer *voxelizer, Status *status);
 
 #endif

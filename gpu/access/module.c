@@ -13,26 +13,26 @@ static bool is_constant(SpvOp op) {
          op == SpvOpSpecConstantComposite;
 }
 
-static void learn_decoration(Facts *facts, uint32_t member, const uint32_t *decoration) {
+static void read_decoration(Facts *info, uint32_t member, const uint32_t *decoration) {
   switch (decoration[0]) {
   case SpvDecorationBinding:
-    facts->binding = decoration[1];
+    info->binding = decoration[1];
     break;
   case SpvDecorationSpecId:
-    facts->spec_id = decoration[1];
+    info->spec_id = decoration[1];
     break;
   case SpvDecorationArrayStride:
-    facts->stride = decoration[1] / WORD_BYTES;
+    info->stride = decoration[1] / WORD_BYTES;
     break;
   case SpvDecorationCoherent:
-    facts->is_coherent = true;
+    info->is_coherent = true;
     break;
   case SpvDecorationOffset:
     assert(member < MAX_PARTS);
-    if (facts->offsets == NULL) {
-      facts->offsets = memory_zeroed(MAX_PARTS, sizeof *facts->offsets);
+    if (info->offsets == NULL) {
+      info->offsets = memory_zeroed(MAX_PARTS, sizeof *info->offsets);
     }
-    facts->offsets[member] = decoration[1] / WORD_BYTES;
+    info->offsets[member] = decoration[1] / WORD_BYTES;
     break;
   default:
     break;
@@ -53,9 +53,9 @@ void module_init(Module *module, const Spirv *code) {
     } else if (is_constant(op) || op == SpvOpVariable || op == SpvOpAccessChain) {
       module->facts[at[2]].definition = at;
     } else if (op == SpvOpDecorate) {
-      learn_decoration(&module->facts[at[1]], 0, at + 2);
+      read_decoration(&module->facts[at[1]], 0, at + 2);
     } else if (op == SpvOpMemberDecorate) {
-      learn_decoration(&module->facts[at[1]], at[2], at + 3);
+      read_decoration(&module->facts[at[1]], at[2], at + 3);
     } else if (op == SpvOpFunction && module->functions == NULL) {
       module->functions = at;
     }
@@ -143,13 +143,13 @@ uint32_t module_bind(Module *module, SpvStorageClass storage, uint32_t type, uin
   return id;
 }
 
-static void drain(Bytes *out, Bytes *section) {
+static void flush_section(Bytes *out, Bytes *section) {
   bytes_append(out, section->data, section->size);
   bytes_free(section);
 }
 
-// The buffers now have other ways in.
-static bool denies_aliases(const uint32_t *at) {
+// The rewrite makes aliases of the buffers, so Restrict no longer holds.
+static bool is_restrict_decoration(const uint32_t *at) {
   return (op_of(at) == SpvOpDecorate && at[2] == SpvDecorationRestrict) ||
          (op_of(at) == SpvOpMemberDecorate && at[3] == SpvDecorationRestrict);
 }
@@ -157,23 +157,23 @@ static bool denies_aliases(const uint32_t *at) {
 void module_finish(Module *module, Bytes *out) {
   append_words(out, module->first - HEADER_WORDS, BOUND_WORD);
   append_words(out, (const uint32_t[]){module->next_id, 0}, HEADER_WORDS - BOUND_WORD);
-  drain(out, &module->capabilities);
+  flush_section(out, &module->capabilities);
   for (const uint32_t *at = module->first; at < module->functions; at += length_of(at)) {
     if (is_type(op_of(at))) {
-      drain(out, &module->decorations);
+      flush_section(out, &module->decorations);
     }
     if (op_of(at) == SpvOpEntryPoint) {
       append_head(out, SpvOpEntryPoint, length_of(at) - 1 + module->interface.size / WORD_BYTES);
       append_words(out, at + 1, length_of(at) - 1);
-      drain(out, &module->interface);
+      flush_section(out, &module->interface);
     } else if (op_of(at) == SpvOpMemoryModel && module->has_pointers) {
       module_emit(out, SpvOpMemoryModel, WORDS(SpvAddressingModelPhysicalStorageBuffer64, at[2]));
-    } else if (!denies_aliases(at)) {
+    } else if (!is_restrict_decoration(at)) {
       module_copy(out, at);
     }
   }
-  drain(out, &module->globals);
-  drain(out, &module->code);
+  flush_section(out, &module->globals);
+  flush_section(out, &module->code);
 }
 
 void module_deinit(Module *module) {

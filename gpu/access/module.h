@@ -12,12 +12,13 @@ enum { WORD_BYTES = 4, QUAD_WORDS = 4, MAX_PARTS = 256 };
 
 // What the module says of one of its ids.
 typedef struct Facts {
-  const uint32_t *definition; // of a type, a constant, a variable or an access chain
+  // The instruction that defines a type, constant, variable or access chain.
+  const uint32_t *definition;
   uint32_t binding;
   uint32_t spec_id;
-  uint32_t stride;   // words
-  uint32_t *offsets; // of a struct's members, in words
-  bool is_coherent;  // a variable, or a struct's members
+  uint32_t stride; // An array's, in words.
+  uint32_t *offsets; // The offsets of a struct's members, in words.
+  bool is_coherent; // Set for a coherent variable, or a struct with coherent members.
 } Facts;
 
 typedef struct Module {
@@ -28,12 +29,12 @@ typedef struct Module {
   uint32_t known_ids;
   uint32_t next_id;
   bool has_pointers;
-  Bytes capabilities; // each of these joins its section,
+  Bytes capabilities; // This and the next three are added to their sections of the module.
   Bytes interface;
   Bytes decorations;
   Bytes globals;
-  Bytes code;     // and this replaces the functions
-  Bytes computed; // the instructions of the current block that module_compute may reuse
+  Bytes code; // Replaces the module's functions.
+  Bytes computed; // The instructions of the current basic block that module_emit_cached may reuse.
 } Module;
 
 static inline SpvOp op_of(const uint32_t *instruction) {
@@ -60,15 +61,15 @@ void module_finish(Module *module, Bytes *out);
 void module_emit(Bytes *section, SpvOp op, Words operands);
 void module_copy(Bytes *section, const uint32_t *instruction);
 
-// These give the id of an instruction's result, and take its operands without that.
-// A type or a constant is declared only if the module has none like it,
+// These four return the id of an instruction's result, and take its operands without that id. A
+// type or a constant is declared only if the module has none like it.
 uint32_t module_type(Module *module, SpvOp op, Words operands);
 uint32_t module_constant(Module *module, uint32_t value);
-// and pure arithmetic is done only once in a block.
+// For pure arithmetic: reuses an equal instruction of the current basic block, if there is one.
 uint32_t module_compute(Module *module, SpvOp op, Words operands);
 uint32_t module_run(Module *module, SpvOp op, Words operands);
 
-// The unsigned type of 1, 2 or 4 words.
+// The unsigned scalar or vector type of 1, 2 or 4 words.
 uint32_t module_words(Module *module, uint32_t count);
 // Declares a variable at a binding of set 0.
 uint32_t module_bind(Module *module, SpvStorageClass storage, uint32_t type, uint32_t binding);

@@ -19,8 +19,8 @@ bool place_find_binding(const Module *module, uint32_t pointer, uint32_t *bindin
   return definition != NULL && definition[3] == SpvStorageClassStorageBuffer;
 }
 
-uint32_t place_count_parts(const Module *module, Place place) {
-  const uint32_t *type = definition_of(module, place.type);
+uint32_t place_count_parts(const Module *module, Place location) {
+  const uint32_t *type = definition_of(module, location.type);
   switch (op_of(type)) {
   case SpvOpTypeStruct:
     return length_of(type) - 2;
@@ -34,8 +34,8 @@ uint32_t place_count_parts(const Module *module, Place place) {
   }
 }
 
-uint32_t place_count_words(const Module *module, Place place) {
-  return definition_of(module, place.type)[2] / 32;
+uint32_t place_count_words(const Module *module, Place location) {
+  return definition_of(module, location.type)[2] / 32;
 }
 
 static uint32_t stride_of(const Module *module, uint32_t type) {
@@ -53,7 +53,8 @@ Place place_of_part(const Module *module, Place whole, uint32_t number) {
   return whole;
 }
 
-// All before an index that is not constant goes into `moving`, so `fixed` stays within one element.
+// The whole offset up to an index that is not constant goes into `dynamic_offset`, so
+// `constant_offset` stays within one element.
 static Place follow_index(Module *module, Place whole, uint32_t index) {
   const uint32_t *definition = definition_of(module, index);
   if (definition != NULL && op_of(definition) == SpvOpConstant) {
@@ -79,16 +80,16 @@ static Place follow_index(Module *module, Place whole, uint32_t index) {
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the kernel's types are nested
 Place place_locate(Module *module, uint32_t pointer) {
-  const Facts *facts = &module->facts[pointer];
-  const uint32_t *definition = facts->definition;
+  const Facts *info = &module->facts[pointer];
+  const uint32_t *definition = info->definition;
   if (op_of(definition) == SpvOpVariable) {
     uint32_t block = definition_of(module, definition[1])[3];
-    return (Place){facts->binding, block, .alignment = QUAD_WORDS,
-                   .is_coherent = facts->is_coherent || module->facts[block].is_coherent};
+    return (Place){info->binding, block, .alignment = QUAD_WORDS,
+                   .is_coherent = info->is_coherent || module->facts[block].is_coherent};
   }
-  Place place = place_locate(module, definition[3]);
+  Place location = place_locate(module, definition[3]);
   for (uint32_t i = 4; i < length_of(definition); i++) {
-    place = follow_index(module, place, definition[i]);
+    location = follow_index(module, location, definition[i]);
   }
-  return place;
+  return location;
 }

@@ -6,75 +6,75 @@
 #include "sim/shape_pool.h"
 
 Bake *bake_create(void) {
-  Bake *bake = memory_zeroed(1, sizeof *bake);
-  bake->track.faulty_branch = NO_BRANCH;
-  return bake;
+  Bake *job = memory_zeroed(1, sizeof *job);
+  job->track.faulty_branch = NO_BRANCH;
+  return job;
 }
 
-static void free_input(Bake *bake) {
-  for (; bake->branch_count > 0; bake->branch_count--) {
-    free(bake->branches[bake->branch_count - 1].points);
-    free(bake->branches[bake->branch_count - 1].banks);
+static void free_input(Bake *job) {
+  for (; job->branch_count > 0; job->branch_count--) {
+    free(job->branches[job->branch_count - 1].points);
+    free(job->branches[job->branch_count - 1].banks);
   }
 }
 
-static void free_bake(Bake *bake) {
-  free_input(bake);
-  bytes_free(&bake->track.words);
-  free(bake);
+static void free_job(Bake *job) {
+  free_input(job);
+  bytes_free(&job->track.words);
+  free(job);
 }
 
-static void *run(void *user) {
-  Bake *bake = user;
-  track_bake(bake->branches, bake->branch_count, bake->range, &bake->parted, &bake->track,
-             &bake->status);
-  if (atomic_exchange(&bake->parted, true)) {
-    free_bake(bake);
+static void *run_thread(void *user) {
+  Bake *job = user;
+  track_bake(job->branches, job->branch_count, job->range, &job->parted, &job->track,
+             &job->status);
+  if (atomic_exchange(&job->parted, true)) {
+    free_job(job);
   }
   return NULL;
 }
 
-static Progress await_thread(Bake *bake, Status *status) {
-  if (!bake->running) {
-    int error = pthread_create(&bake->thread, NULL, run, bake);
-    bake->running = error == 0 || status_fail(status, STATUS_UNAVAILABLE, "",
+static Progress await_thread(Bake *job, Status *status) {
+  if (!job->running) {
+    int error = pthread_create(&job->thread, NULL, run_thread, job);
+    job->running = error == 0 || status_fail(status, STATUS_UNAVAILABLE, "",
                                               "cannot start a thread: %s", strerror(error));
-    return bake->running ? PROGRESS_AGAIN : PROGRESS_FAILED;
+    return job->running ? PROGRESS_AGAIN : PROGRESS_FAILED;
   }
-  if (pthread_tryjoin_np(bake->thread, NULL) != 0) {
-    // Leaves the core to the bake, if there is only one.
+  if (pthread_tryjoin_np(job->thread, NULL) != 0) {
+    // Sleeping leaves the core to the baking thread, if there is only one core.
     nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
     return PROGRESS_AGAIN;
   }
-  bake->running = false;
-  bake->baked = true;
-  bake->word_count = (uint32_t)(bake->track.words.size / sizeof(uint32_t));
-  free_input(bake);
-  *status = bake->status;
+  job->running = false;
+  job->baked = true;
+  job->word_count = (uint32_t)(job->track.words.size / sizeof(uint32_t));
+  free_input(job);
+  *status = job->status;
   return status->code == STATUS_OK ? PROGRESS_AGAIN : PROGRESS_FAILED;
 }
 
-Progress bake_advance(Sim *sim, Bake *bake, Status *status) {
-  if (!bake->baked) {
-    return await_thread(bake, status);
+Progress bake_advance(Sim *sim, Bake *job, Status *status) {
+  if (!job->baked) {
+    return await_thread(job, status);
   }
-  Progress progress = shape_pool_upload(sim, &bake->lease, bake->track.words.data, bake->word_count,
-                                        &bake->words_uploaded, status);
+  Progress progress = shape_pool_upload(sim, &job->lease, job->track.words.data, job->word_count,
+                                        &job->words_uploaded, status);
   if (progress == PROGRESS_DONE) {
-    bytes_free(&bake->track.words);
+    bytes_free(&job->track.words);
   }
   return progress;
 }
 
-void bake_destroy(Sim *sim, Bake *bake) {
-  if (bake == NULL) {
+void bake_destroy(Sim *sim, Bake *job) {
+  if (job == NULL) {
     return;
   }
-  shape_pool_release(sim, &bake->lease);
-  if (bake->running) {
-    pthread_detach(bake->thread);
+  shape_pool_release(sim, &job->lease);
+  if (job->running) {
+    pthread_detach(job->thread);
   }
-  if (!bake->running || atomic_exchange(&bake->parted, true)) {
-    free_bake(bake);
+  if (!job->running || atomic_exchange(&job->parted, true)) {
+    free_job(job);
   }
 }

@@ -1,5 +1,5 @@
-// A track on its way to the device: baked on a thread of its own, then uploaded in slices, so that
-// ticks go on meanwhile.
+// A job that bakes a track on a thread of its own and then uploads it in slices, so that ticks go
+// on meanwhile.
 #ifndef JOUNCE_SIM_BAKE_H
 #define JOUNCE_SIM_BAKE_H
 
@@ -9,17 +9,19 @@
 #include "sim/sim.h"
 
 typedef struct Bake {
-  Spline branches[TRACK_MAX_BRANCHES]; // it frees their arrays
+  Spline branches[TRACK_MAX_BRANCHES]; // The job frees their arrays.
   uint32_t branch_count;
   double range;
 
   pthread_t thread;
-  atomic_bool parted; // set by whichever is first to let go: the thread, or bake_destroy
+  // Set by whichever is first to let go of the job: its thread, or track_job_destroy. The other one
+  // frees the job.
+  atomic_bool parted;
   bool running;
   bool baked;
   Status status;
-  BakedTrack track; // its words are freed once they are on the device
-  Lease lease;      // in the shape pool
+  BakedTrack track; // Its words are freed once they are on the device.
+  Lease lease; // In the shape pool.
   uint32_t word_count;
   uint32_t words_uploaded;
 } Bake;
@@ -27,8 +29,8 @@ typedef struct Bake {
 // The caller fills in the branches and the range.
 Bake *bake_create(void);
 // Takes about a millisecond at most.
-Progress bake_advance(Sim *sim, Bake *bake, Status *status);
-// Accepts NULL. A bake that is still running is left to stop and free itself.
-void bake_destroy(Sim *sim, Bake *bake);
+Progress bake_advance(Sim *sim, Bake *job, Status *status);
+// Accepts NULL. A job whose thread is still running is left to stop and free itself.
+void bake_destroy(Sim *sim, Bake *job);
 
 #endif

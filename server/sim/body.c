@@ -10,8 +10,8 @@
 // Keeps ids under 2^53, so that JavaScript can hold them in a number.
 static const uint32_t last_generation = (1U << (53 - ID_INDEX_BITS)) - 1;
 
-Motion motion_of_body(Body body, const Solid *solid) {
-  return (Motion){point_of_position(body_origin(body, solid->origin)), body.orientation,
+Motion motion_of_body(Body body, const Solid *properties) {
+  return (Motion){point_of_position(body_origin(body, properties->origin)), body.orientation,
                   body.velocity, body.angular_velocity};
 }
 
@@ -24,7 +24,7 @@ static WorldPage *add_page(World *world) {
   return page;
 }
 
-static void enter_store(Sim *sim, WorldPage *page) {
+static void acquire_store_page(Sim *sim, WorldPage *page) {
   if (page->store_page == NO_PAGE) {
     page->store_page = sim->free_pages[--sim->free_page_count];
     sim->page_end = page->store_page < sim->page_end ? sim->page_end : page->store_page + 1;
@@ -45,19 +45,19 @@ BodyDef body_def_of_model(const World *world, uint32_t model) {
   return (BodyDef){world->models[model].solid, world->models[model].collider, .model = model};
 }
 
-// Adds a body to the counts, or with a `sign` of -1 takes it off.
-static void count_body(Sim *sim, World *world, const Entry *entry, int sign) {
+// Adds a body to the world's counts, or with a `sign` of -1 subtracts it.
+static void count_body(Sim *sim, World *world, const Entry *record, int sign) {
   uint32_t one = (uint32_t)sign;
   world->body_count += one;
-  world->wheeled_count += one * (entry->role == ROLE_WHEELED);
-  world->hover_count += one * (entry->role == ROLE_HOVER);
-  world->bouncing_count += one * entry->bounces;
-  world->unboxy_count += one * !entry->is_box;
-  world->fixed_box_count += one * (entry->is_box && entry->role == ROLE_STATIC);
-  world->level_count += one * entry->is_level;
-  world->floor_count += one * (entry->is_level || entry->is_kinematic);
+  world->wheeled_count += one * (record->role == ROLE_WHEELED);
+  world->hover_count += one * (record->role == ROLE_HOVER);
+  world->bouncing_count += one * record->bounces;
+  world->unboxy_count += one * !record->is_box;
+  world->fixed_box_count += one * (record->is_box && record->role == ROLE_STATIC);
+  world->level_count += one * record->is_level;
+  world->floor_count += one * (record->is_level || record->is_kinematic);
   world->version++;
-  world_note_change(world, entry);
+  world_note_change(world, record);
   sim->body_count += one;
   world_write_counts(sim, world);
 }
@@ -79,25 +79,25 @@ static bool has_pages(const Sim *sim, const World *world, int64_t spawns) {
 // hold all pages while the store is under its limit of bodies. Returns false.
 static bool fail_for_pages(const Sim *sim, Status *status) {
   const char *sparsest = "";
-  uint32_t its_pages = 0;
-  uint32_t its_bodies = 0;
-  for (uint32_t place = 0; place < sim->world_end; place++) {
-    const World *world = sim->worlds[place];
+  uint32_t sparsest_pages = 0;
+  uint32_t sparsest_bodies = 0;
+  for (uint32_t world_index = 0; world_index < sim->world_end; world_index++) {
+    const World *world = sim->worlds[world_index];
     uint32_t pages = 0;
     for (uint32_t i = 0; world != NULL && i < world->page_count; i++) {
       pages += world->pages[i].store_page != NO_PAGE;
     }
     if (pages > 0 &&
-        pages * PAGE_SLOTS - world->body_count >= its_pages * PAGE_SLOTS - its_bodies) {
+        pages * PAGE_SLOTS - world->body_count >= sparsest_pages * PAGE_SLOTS - sparsest_bodies) {
       sparsest = world->name;
-      its_pages = pages;
-      its_bodies = world->body_count;
+      sparsest_pages = pages;
+      sparsest_bodies = world->body_count;
     }
   }
   return status_fail(status, STATUS_FULL, "",
                      "the store has too few free pages of %d bodies (--max-bodies): world \"%s\" "
                      "holds %u for %u bodies, and a page is freed only with its last body",
-                     PAGE_SLOTS, sparsest, its_pages, its_bodies);
+                     PAGE_SLOTS, sparsest, sparsest_pages, sparsest_bodies);
 }
 
 bool body_check_room(const Sim *sim, const World *world, BodyNeed need, Status *status) {
@@ -116,32 +116,32 @@ bool body_check_room(const Sim *sim, const World *world, BodyNeed need, Status *
   return has_pages(sim, world, need.spawns) || fail_for_pages(sim, status);
 }
 
-// Counts the body as one of `def`, and returns its solid for the device.
-static Solid take_kind(Sim *sim, World *world, Entry *entry, const BodyDef *def) {
-  Solid solid = def->solid;
-  solid.own_role = solid.role;
-  // The mesh may have moved since the definition was made.
+// Records and counts the body as `def` describes it, and returns its properties for the device.
+static Solid apply_def(Sim *sim, World *world, Entry *record, const BodyDef *def) {
+  Solid properties = def->solid;
+  properties.own_role = properties.role;
+  // Compaction may have moved the mesh since the definition was made.
   if (def->collider != NULL) {
-    solid.grid.first_word = def->collider->lease.first_word;
+    properties.grid.first_word = def->collider->lease.first_word;
   }
-  solid.look = entry->look = looks_hold(&world->looks, &solid, def->collider, def->model);
-  entry->role = (uint8_t)solid.role;
-  entry->bounces = solid.restitution > 0;
-  entry->is_kinematic = (solid.traits & TRAIT_KINEMATIC) != 0;
-  entry->is_box = solid.form == FORM_BOX;
-  entry->is_level = solid.form == FORM_LEVEL;
-  entry->model = (uint16_t)def->model;
-  count_body(sim, world, entry, 1);
-  return solid;
+  properties.look = record->look = looks_hold(&world->looks, &properties, def->collider, def->model);
+  record->role = (uint8_t)properties.role;
+  record->bounces = properties.restitution > 0;
+  record->is_kinematic = (properties.traits & TRAIT_KINEMATIC) != 0;
+  record->is_box = properties.form == FORM_BOX;
+  record->is_level = properties.form == FORM_LEVEL;
+  record->model = (uint16_t)def->model;
+  count_body(sim, world, record, 1);
+  return properties;
 }
 
 Solid body_change_kind(Sim *sim, World *world, uint64_t id, const BodyDef *def) {
-  Entry *entry = world_entry(world, id_index(id));
-  uint32_t old_look = entry->look;
-  count_body(sim, world, entry, -1);
-  Solid solid = take_kind(sim, world, entry, def);
+  Entry *record = world_entry(world, id_index(id));
+  uint32_t old_look = record->look;
+  count_body(sim, world, record, -1);
+  Solid properties = apply_def(sim, world, record, def);
   looks_release(sim, &world->looks, old_look);
-  return solid;
+  return properties;
 }
 
 bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion, uint64_t *id,
@@ -150,20 +150,20 @@ bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion
     return false;
   }
   WorldPage *page = find_open_page(world);
-  enter_store(sim, page);
+  acquire_store_page(sim, page);
   uint32_t lane = (uint32_t)__builtin_ctz(~(page->alive | page->retired));
   uint32_t index = world->first_open_page * PAGE_SLOTS + lane;
   page->alive |= 1U << lane;
-  Entry *entry = world_entry(world, index);
-  *entry = (Entry){.tag = def->tag, .generation = entry->generation + 1};
+  Entry *record = world_entry(world, index);
+  *record = (Entry){.tag = def->tag, .generation = record->generation + 1};
   *id = world_body_id(world, index);
   body_set_lifetime(world, *id, def->lifetime);
   world->has_thresholds = world->has_thresholds || def->solid.threshold > 0;
 
   Command *command = staging_add_command(sim, world, index, COMMAND_REPLACE);
-  command->solid = take_kind(sim, world, entry, def);
+  command->solid = apply_def(sim, world, record, def);
   command->tag =
-      (Tag){entry->generation, entry_is_vehicle(entry) ? world->models[def->model].place : 0};
+      (Tag){record->generation, entry_is_vehicle(record) ? world->models[def->model].place : 0};
   Vec3 to_center = v3_scale(quat_rotate(motion->orientation, def->solid.origin), -1.0f);
   command->body = (Body){position_move(position_of_point(motion->position), to_center),
                          motion->orientation, motion->velocity, motion->angular_velocity};
@@ -185,7 +185,7 @@ bool body_put_back_id(World *world, uint64_t id, Removal reason, Status *status)
 }
 
 bool body_put_back(Sim *sim, World *world, uint64_t id, const BodyDef *def, uint32_t look,
-                   Solid *solid, Status *status) {
+                   Solid *properties, Status *status) {
   uint32_t index = id_index(id);
   WorldPage *page = &world->pages[index / PAGE_SLOTS];
   if (!body_check_room(sim, world, (BodyNeed){1, 0}, status)) {
@@ -194,38 +194,38 @@ bool body_put_back(Sim *sim, World *world, uint64_t id, const BodyDef *def, uint
   if (page->store_page == NO_PAGE && sim->free_page_count == 0) {
     return fail_for_pages(sim, status);
   }
-  enter_store(sim, page);
+  acquire_store_page(sim, page);
   page->alive |= 1U << (index % PAGE_SLOTS);
-  Entry *entry = world_entry(world, index);
-  entry->tag = def->tag;
-  entry->end_tick = NEVER;
+  Entry *record = world_entry(world, index);
+  record->tag = def->tag;
+  record->end_tick = NEVER;
   world->has_thresholds = world->has_thresholds || def->solid.threshold > 0;
   Looks *looks = &world->looks;
   uint32_t last = looks->last_number;
   bool is_free = look > 0 && look <= last && looks_find(looks, look) == NULL;
   looks->last_number = is_free ? look - 1 : last;
-  *solid = take_kind(sim, world, entry, def);
+  *properties = apply_def(sim, world, record, def);
   looks->last_number = is_free ? last : looks->last_number;
   body_rest_controls(sim, world_slot(world, index));
   return true;
 }
 
 bool body_check(const World *world, uint64_t id, Status *status) {
-  static const char *const fates[] = {[REMOVAL_NONE] = "does not exist",
+  static const char *const reason_texts[] = {[REMOVAL_NONE] = "does not exist",
                                       [REMOVAL_REQUESTED] = "was removed",
                                       [REMOVAL_OUT_OF_BOUNDS] = "left the bounds and was removed",
                                       [REMOVAL_NOT_FINITE] = "became non-finite and was removed",
                                       [REMOVAL_EXPIRED] = "reached the end of its lifetime"};
   uint32_t index = id_index(id);
-  Removal fate = REMOVAL_NONE;
+  Removal reason = REMOVAL_NONE;
   if (index / PAGE_SLOTS < world->page_count && id != index && id == world_body_id(world, index)) {
-    fate = world_entry(world, index)->removal;
-    if (fate == REMOVAL_NONE) {
+    reason = world_entry(world, index)->removal;
+    if (reason == REMOVAL_NONE) {
       return true;
     }
   }
   return status_fail(status, STATUS_NOT_FOUND, "body", "body %" PRIu64 " of world \"%s\" %s", id,
-                     world->name, fates[fate]);
+                     world->name, reason_texts[reason]);
 }
 
 bool body_lives(const World *world, uint64_t id) {
@@ -237,21 +237,21 @@ const Entry *body_entry(const World *world, uint64_t id) {
 }
 
 uint64_t body_forget(Sim *sim, World *world, uint32_t index, Removal reason) {
-  uint32_t number = index / PAGE_SLOTS;
+  uint32_t page_index = index / PAGE_SLOTS;
   uint32_t bit = 1U << (index % PAGE_SLOTS);
-  WorldPage *page = &world->pages[number];
-  Entry *entry = world_entry(world, index);
-  joint_clear_list(sim, world, &entry->first_joint);
-  entry->removal = (uint8_t)reason;
+  WorldPage *page = &world->pages[page_index];
+  Entry *record = world_entry(world, index);
+  joint_clear_list(sim, world, &record->first_joint);
+  record->removal = (uint8_t)reason;
   page->alive &= ~bit;
-  page->retired |= entry->generation == last_generation ? bit : 0;
+  page->retired |= record->generation == last_generation ? bit : 0;
   if (page->alive == 0) {
     sim->free_pages[sim->free_page_count++] = page->store_page;
     page->store_page = NO_PAGE;
   }
-  world->first_open_page = number < world->first_open_page ? number : world->first_open_page;
-  count_body(sim, world, entry, -1);
-  looks_release(sim, &world->looks, entry->look);
+  world->first_open_page = page_index < world->first_open_page ? page_index : world->first_open_page;
+  count_body(sim, world, record, -1);
+  looks_release(sim, &world->looks, record->look);
   return world_body_id(world, index);
 }
 
@@ -272,8 +272,8 @@ void body_clear_world(Sim *sim, World *world, bool static_too) {
   for (uint32_t i = world->page_count; i-- > 0;) {
     for (uint32_t left = world->pages[i].alive; left != 0; left &= left - 1) {
       uint32_t index = i * PAGE_SLOTS + (uint32_t)__builtin_ctz(left);
-      const Entry *entry = world_entry(world, index);
-      if (static_too || entry->role != ROLE_STATIC || entry->is_kinematic) {
+      const Entry *record = world_entry(world, index);
+      if (static_too || record->role != ROLE_STATIC || record->is_kinematic) {
         body_take_out(sim, world, index, REMOVAL_REQUESTED);
       }
     }

@@ -6,21 +6,21 @@
 #include "shaders/driver.h"
 #include "sim/world.h"
 
-Motion motion_of_body(Body body, const Solid *solid);
+Motion motion_of_body(Body body, const Solid *properties);
 
 typedef struct BodyDef {
   Solid solid;
-  Collider *collider; // a mesh's, uploaded
-  uint32_t model;     // a vehicle's number in the world's list
+  Collider *collider; // Only for a mesh or level. It must be uploaded.
+  uint32_t model; // Only for a vehicle: the model's number in the world's list.
   uint64_t tag;
-  double lifetime; // 0 for ever
+  double lifetime; // Seconds, or 0 for no limit.
 } BodyDef;
 
 BodyDef body_def_of_model(const World *world, uint32_t model);
 
-// What some spawns and removals together ask of the store.
+// The room in the store that a set of spawns and removals needs.
 typedef struct BodyNeed {
-  int64_t bodies; // net
+  int64_t bodies; // Spawns minus removals.
   uint32_t spawns;
 } BodyNeed;
 
@@ -30,32 +30,33 @@ bool body_check_room(const Sim *sim, const World *world, BodyNeed need, Status *
 bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion, uint64_t *id,
                 Status *status);
 
-// For restoring a world, whose indices must come in order from 0. The first takes an id that was
-// given out. If its body lives, the second must follow, and gives the solid for the vault. That has
-// its mesh's address, so leave no gap in the shape pool until the vault has been put back.
+// These two restore a world from a checkpoint, in order of body index from 0. body_restore_id takes
+// an id that was given out. If that body is alive, body_restore must follow, and gives the
+// properties to write to the checkpoint staging. The properties hold the mesh's address, so leave
+// no gap in the shape pool until the staging has been restored.
 bool body_put_back_id(World *world, uint64_t id, Removal reason, Status *status);
 bool body_put_back(Sim *sim, World *world, uint64_t id, const BodyDef *def, uint32_t look,
-                   Solid *solid, Status *status);
+                   Solid *properties, Status *status);
 
 // Refuses an id that is stale or was never given out. The functions below need one that passed.
 bool body_check(const World *world, uint64_t id, Status *status);
-// For an id that once passed.
+// The id must have passed body_check at some time.
 bool body_lives(const World *world, uint64_t id);
 
 const Entry *body_entry(const World *world, uint64_t id);
-// Of a vehicle.
+// The body must be a vehicle.
 void body_set_controls(Sim *sim, World *world, uint64_t id, Controls controls);
 // No id may come twice.
 void body_set_many_controls(Sim *sim, World *world, const uint64_t *ids, const Controls *controls,
                             uint32_t count);
 void body_remove(Sim *sim, World *world, uint64_t id);
 
-// Reads back at most SIM_MAX_INSPECTIONS bodies. The result lasts until the next call.
+// Reads back at most SIM_MAX_READBACKS bodies. The result lasts until the next call.
 const Inspection *body_inspect(Sim *sim, const World *world, const uint64_t *ids, uint32_t count,
                                Status *status);
 
-// Puts a vehicle's cockpit in the frame of the sim_tick that comes next, which must want its world.
-// At most SimConfig.max_cockpits.
+// Asks for a vehicle's DrivenBodyState in the frame of the next sim_tick, in which its world must
+// be marked `wanted`. A frame holds at most SimConfig.max_driven_bodies.
 void body_order_cockpit(Sim *sim, const World *world, uint64_t id, void *driver,
                         uint64_t input_tick);
 
@@ -65,11 +66,12 @@ void body_order_cockpit(Sim *sim, const World *world, uint64_t id, void *driver,
 uint64_t body_forget(Sim *sim, World *world, uint32_t index, Removal reason);
 // Removes a body without telling the listener, and returns its id.
 uint64_t body_take_out(Sim *sim, World *world, uint32_t index, Removal reason);
-// Gives a body another look. Returns the solid for the device.
+// Gives a body another definition, and so another look. Returns the properties for the device.
 Solid body_change_kind(Sim *sim, World *world, uint64_t id, const BodyDef *def);
+// Clears the button presses that a tick has consumed.
 void body_clear_presses(Sim *sim, World *world);
 void body_rest_controls(Sim *sim, uint32_t slot);
-// Takes out all that can move, and with `static_too` to the rest.
+// Removes every body that can move, and with `static_too` the static ones as well.
 void body_clear_world(Sim *sim, World *world, bool static_too);
 
 #endif

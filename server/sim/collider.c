@@ -6,23 +6,23 @@
 #include "sim/shape_pool.h"
 #include "sim/workshop.h"
 
-Collider *collider_hold(Sim *sim, Shape *shape, Status *status) {
-  if (shape->collider == NULL) {
-    if (!shape_pool_check_room(sim, shape->word_count, status)) {
+Collider *collider_hold(Sim *sim, Shape *mesh, Status *status) {
+  if (mesh->collider == NULL) {
+    if (!shape_pool_check_room(sim, mesh->word_count, status)) {
       return NULL;
     }
     Collider *collider = memory_zeroed(1, sizeof *collider);
-    *collider = (Collider){shape, .lease.first_word = COLLIDER_UNPLACED};
-    workshop_retain(shape);
-    shape->collider = collider;
+    *collider = (Collider){mesh, .lease.first_word = COLLIDER_UNPLACED};
+    workshop_retain(mesh);
+    mesh->collider = collider;
   }
-  collider_retain(shape->collider);
-  return shape->collider;
+  collider_retain(mesh->collider);
+  return mesh->collider;
 }
 
 Progress collider_upload(Sim *sim, Collider *collider, Status *status) {
-  const Shape *shape = collider->shape;
-  return shape_pool_upload(sim, &collider->lease, shape->words, shape->word_count,
+  const Shape *mesh = collider->shape;
+  return shape_pool_upload(sim, &collider->lease, mesh->words, mesh->word_count,
                            &collider->words_uploaded, status);
 }
 

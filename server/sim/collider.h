@@ -1,25 +1,27 @@
-// Shapes on the device. A shape is there for as long as a body or a vehicle model uses it.
+// A cooked mesh's copy on the device. It stays there for as long as a body or a vehicle model uses
+// it.
 #ifndef JOUNCE_SIM_COLLIDER_H
 #define JOUNCE_SIM_COLLIDER_H
 
 #include "sim/shape.h"
 #include "sim/sim.h"
 
-// The address of one that waits for room. Checkpoints tell meshes apart by their addresses, and no
-// mesh that a body uses has this one.
+// The address of a collider that waits for room. Checkpoints tell meshes apart by their addresses,
+// and no mesh that a body uses has this one.
 #define COLLIDER_UNPLACED UINT32_MAX
 
 struct Collider {
-  Shape *shape; // held
+  Shape *shape; // The collider holds a reference.
   uint32_t users;
-  Lease lease; // it may move; see sim/compaction.h
+  Lease lease; // It may move; see sim/compaction.h.
   uint32_t words_uploaded;
 };
 
-// The caller must hold `shape`. Fails if the device has no room for it.
-Collider *collider_hold(Sim *sim, Shape *shape, Status *status);
-// Uploads for about a millisecond. No body may use the collider before this has said it is done.
-// Fails if others have taken the room meanwhile.
+// Returns a new reference to the mesh's collider. The caller must hold a reference to `mesh`. Fails
+// if the device has no room for it.
+Collider *collider_hold(Sim *sim, Shape *mesh, Status *status);
+// Uploads for about a millisecond. No body may use the collider until this has returned
+// PROGRESS_DONE. Fails if other uploads have taken the room meanwhile.
 Progress collider_upload(Sim *sim, Collider *collider, Status *status);
 // These two accept NULL.
 void collider_retain(Collider *collider);

@@ -2,45 +2,45 @@
 
 #include "sim/staging.h"
 
-static Command *add(Sim *sim, World *world, uint64_t id, uint32_t kind) {
+static Command *add_command(Sim *sim, World *world, uint64_t id, uint32_t kind) {
   world->version++;
   return staging_add_command(sim, world, id_index(id), kind);
 }
 
-void body_teleport(Sim *sim, World *world, uint64_t id, const Motion *motion, bool turns) {
+void body_teleport(Sim *sim, World *world, uint64_t id, const Motion *motion, bool sets_orientation) {
   world_note_change(world, body_entry(world, id));
-  add(sim, world, id, turns ? COMMAND_MOVE_AND_TURN : COMMAND_MOVE)->body =
+  add_command(sim, world, id, sets_orientation ? COMMAND_MOVE_AND_TURN : COMMAND_MOVE)->body =
       (Body){position_of_point(motion->position), motion->orientation, motion->velocity,
              motion->angular_velocity};
 }
 
 void body_set_velocity(Sim *sim, World *world, uint64_t id, Vec3 velocity, bool is_angular) {
-  add(sim, world, id, is_angular ? COMMAND_ANGULAR_VELOCITY : COMMAND_VELOCITY)->body =
+  add_command(sim, world, id, is_angular ? COMMAND_ANGULAR_VELOCITY : COMMAND_VELOCITY)->body =
       (Body){.velocity = velocity, .angular_velocity = velocity};
 }
 
 void body_add_impulse(Sim *sim, World *world, uint64_t id, Force impulse, Point point) {
-  Command *command = add(sim, world, id, COMMAND_IMPULSE);
+  Command *command = add_command(sim, world, id, COMMAND_IMPULSE);
   command->force = impulse;
   command->body.position = position_of_point(point);
 }
 
 void body_set_force(Sim *sim, World *world, uint64_t id, Force force) {
-  add(sim, world, id, COMMAND_FORCE)->force = force;
+  add_command(sim, world, id, COMMAND_FORCE)->force = force;
 }
 
 void body_set_filter(Sim *sim, World *world, uint64_t id, uint32_t filter_bits) {
   world_note_change(world, body_entry(world, id));
-  add(sim, world, id, COMMAND_FILTER)->solid.filter_bits = filter_bits;
+  add_command(sim, world, id, COMMAND_FILTER)->solid.filter_bits = filter_bits;
 }
 
 void body_set_threshold(Sim *sim, World *world, uint64_t id, float threshold) {
-  add(sim, world, id, COMMAND_THRESHOLD)->solid.threshold = threshold;
+  add_command(sim, world, id, COMMAND_THRESHOLD)->solid.threshold = threshold;
   world->has_thresholds = world->has_thresholds || threshold > 0;
 }
 
 void body_set_frozen(Sim *sim, World *world, uint64_t id, bool is_frozen) {
-  add(sim, world, id, COMMAND_FREEZE)->solid.traits = is_frozen ? TRAIT_FROZEN : 0;
+  add_command(sim, world, id, COMMAND_FREEZE)->solid.traits = is_frozen ? TRAIT_FROZEN : 0;
 }
 
 void body_set_tag(World *world, uint64_t id, uint64_t tag) {
@@ -53,23 +53,23 @@ void body_set_lifetime(World *world, uint64_t id, double seconds) {
   body_set_end(world, id, seconds > 0 ? world->tick + ticks : NEVER);
 }
 
-void body_set_end(World *world, uint64_t id, uint64_t end) {
+void body_set_end(World *world, uint64_t id, uint64_t end_tick) {
   WorldPage *page = &world->pages[id_index(id) / PAGE_SLOTS];
-  world_entry(world, id_index(id))->end_tick = end;
-  page->first_end = end < page->first_end ? end : page->first_end;
-  world->first_end = end < world->first_end ? end : world->first_end;
+  world_entry(world, id_index(id))->end_tick = end_tick;
+  page->first_end = end_tick < page->first_end ? end_tick : page->first_end;
+  world->first_end = end_tick < world->first_end ? end_tick : world->first_end;
 }
 
 void body_retune(Sim *sim, World *world, uint64_t id, uint32_t model) {
   BodyDef def = body_def_of_model(world, model);
-  Command *command = add(sim, world, id, COMMAND_RETUNE);
+  Command *command = add_command(sim, world, id, COMMAND_RETUNE);
   command->tag.model = world->models[model].place;
   command->solid = body_change_kind(sim, world, id, &def);
 }
 
-void body_explode(Sim *sim, World *world, Blast blast) {
-  blast.world = world->place;
-  staging_add_blast(sim, blast);
+void body_explode(Sim *sim, World *world, Blast explosion) {
+  explosion.world = world->place;
+  staging_add_blast(sim, explosion);
   world->version++;
 }
 

@@ -1,13 +1,14 @@
-// What can be done to living bodies. Each takes an id that has passed body_check, and wakes it.
+// Commands for living bodies. Those that take an id need one that has passed body_check, and wake
+// the body.
 #ifndef JOUNCE_SIM_COMMAND_H
 #define JOUNCE_SIM_COMMAND_H
 
 #include "sim/body.h"
 
-// It keeps its orientation unless `turns`.
-void body_teleport(Sim *sim, World *world, uint64_t id, const Motion *motion, bool turns);
+// The body keeps its orientation unless `sets_orientation`.
+void body_teleport(Sim *sim, World *world, uint64_t id, const Motion *motion, bool sets_orientation);
 void body_set_velocity(Sim *sim, World *world, uint64_t id, Vec3 velocity, bool is_angular);
-// `point` counts if the impulse has one and is not local.
+// `point` is used only if the impulse has a point of application and is not local.
 void body_add_impulse(Sim *sim, World *world, uint64_t id, Force impulse, Point point);
 void body_set_force(Sim *sim, World *world, uint64_t id, Force force);
 
@@ -15,16 +16,16 @@ void body_set_filter(Sim *sim, World *world, uint64_t id, uint32_t filter_bits);
 void body_set_threshold(Sim *sim, World *world, uint64_t id, float threshold);
 void body_set_frozen(Sim *sim, World *world, uint64_t id, bool is_frozen);
 void body_set_tag(World *world, uint64_t id, uint64_t tag);
-// 0 is for ever.
+// 0 seconds is no limit.
 void body_set_lifetime(World *world, uint64_t id, double seconds);
-// The same by the tick at which it ends, or NEVER.
-void body_set_end(World *world, uint64_t id, uint64_t end);
+// Sets the lifetime by the tick at which it ends, or NEVER.
+void body_set_end(World *world, uint64_t id, uint64_t end_tick);
 // The model must have the body's role.
 void body_retune(Sim *sim, World *world, uint64_t id, uint32_t model);
 
-// It fills in the blast's world.
-void body_explode(Sim *sim, World *world, Blast blast);
-// At any height.
+// Fills in the explosion's world.
+void body_explode(Sim *sim, World *world, Blast explosion);
+// Wakes the bodies within a horizontal distance of `center`, at any height.
 void body_wake_near(Sim *sim, World *world, Point center, double radius);
 
 #endif

@@ -5,20 +5,21 @@
 
 enum { SLICE_WORDS = 1 << 20 };
 
-static void list_lease(Bytes *leases, Lease *lease) {
-  bytes_append(leases, &lease, sizeof(Lease *));
+static void list_allocation(Bytes *allocations, Lease *allocation) {
+  bytes_append(allocations, &allocation, sizeof(Lease *));
 }
 
-static Relocation compact(Pool *pool, uint32_t words, const Bytes *leases) {
-  return pool_compact(pool, words, SLICE_WORDS, (Lease *const *)leases->data,
-                      (uint32_t)(leases->size / sizeof(Lease *)));
+static Relocation compact(Pool *pool, uint32_t words, const Bytes *allocations) {
+  return pool_compact(pool, words, SLICE_WORDS, (Lease *const *)allocations->data,
+                      (uint32_t)(allocations->size / sizeof(Lease *)));
 }
 
-// The first world at or after `*place`, which is left past it. NULL at the end.
-static World *next_world(const Sim *sim, uint32_t *place) {
+// Returns the first world at or after `*world_index`, and moves the index past it. Returns NULL at
+// the end.
+static World *next_world(const Sim *sim, uint32_t *world_index) {
   World *world = NULL;
-  while (world == NULL && *place < sim->world_end) {
-    world = sim->worlds[(*place)++];
+  while (world == NULL && *world_index < sim->world_end) {
+    world = sim->worlds[(*world_index)++];
   }
   return world;
 }
@@ -30,24 +31,24 @@ static bool flush(Sim *sim) {
   return sim_submit(sim, (GpuWork){0}, &unused, &kept_in_sim);
 }
 
-static Bytes list_terrain_leases(const Sim *sim) {
-  Bytes leases = {0};
+static Bytes list_terrain_allocations(const Sim *sim) {
+  Bytes allocations = {0};
   for (Terrain *terrain = sim->terrains; terrain != NULL; terrain = terrain->next) {
-    list_lease(&leases, &terrain->lease);
+    list_allocation(&allocations, &terrain->lease);
   }
   World *world = NULL;
-  for (uint32_t place = 0; (world = next_world(sim, &place)) != NULL;) {
-    list_lease(&leases, &world->edits.table);
+  for (uint32_t world_index = 0; (world = next_world(sim, &world_index)) != NULL;) {
+    list_allocation(&allocations, &world->edits.table);
     for (uint32_t i = 0; i < world->edits.count; i++) {
-      list_lease(&leases, &world->edits.tiles[i].lease);
+      list_allocation(&allocations, &world->edits.tiles[i].lease);
     }
   }
-  return leases;
+  return allocations;
 }
 
 static void compact_terrain(Sim *sim, uint32_t words) {
-  Bytes leases = list_terrain_leases(sim);
-  Relocation relocation = compact(&sim->terrain_pool, words, &leases);
+  Bytes allocations = list_terrain_allocations(sim);
+  Relocation relocation = compact(&sim->terrain_pool, words, &allocations);
   Bytes tables = {0};
   for (const Terrain *terrain = sim->terrains; terrain != NULL; terrain = terrain->next) {
     TileTable table = {terrain->lease.first_word + MATERIAL_COUNT,
@@ -55,7 +56,7 @@ static void compact_terrain(Sim *sim, uint32_t words) {
     bytes_append(&tables, &table, sizeof table);
   }
   World *world = NULL;
-  for (uint32_t place = 0; (world = next_world(sim, &place)) != NULL;) {
+  for (uint32_t world_index = 0; (world = next_world(sim, &world_index)) != NULL;) {
     if (world->edits.count > 0) {
       TileTable table = {world->edits.table.first_word, world->edits.table.words};
       bytes_append(&tables, &table, sizeof table);
@@ -70,44 +71,45 @@ static void compact_terrain(Sim *sim, uint32_t words) {
                          (uint32_t)(tables.size / sizeof(TileTable)), &sim->failure);
   }
   bytes_free(&tables);
-  bytes_free(&leases);
+  bytes_free(&allocations);
 }
 
 static void compact_shapes(Sim *sim, uint32_t words) {
   Relocation relocation = compact(&sim->shape_pool, words, &sim->shape_leases);
   World *world = NULL;
-  for (uint32_t place = 0; (world = next_world(sim, &place)) != NULL;) {
+  for (uint32_t world_index = 0; (world = next_world(sim, &world_index)) != NULL;) {
     field_follow_tracks(sim, world);
   }
-  // Staged spawns have the old addresses, so their bodies must be there to be corrected.
+  // Staged spawns hold the old addresses, so they are submitted first and their bodies are
+  // corrected with the rest.
   if (flush(sim)) {
     gpu_relocate_shapes(sim->gpu, &relocation, sim->page_end * PAGE_SLOTS, &sim->failure);
   }
 }
 
-// The host has all of this pool, and the device a mirror.
+// The host owns this pool and the device has a mirror of it, so the words move on the host.
 static void compact_field_index(Sim *sim, uint32_t words) {
-  Bytes leases = {0};
+  Bytes allocations = {0};
   World *world = NULL;
-  for (uint32_t place = 0; (world = next_world(sim, &place)) != NULL;) {
-    list_lease(&leases, &world->field_lease);
-    list_lease(&leases, &world->viewer_lease);
+  for (uint32_t world_index = 0; (world = next_world(sim, &world_index)) != NULL;) {
+    list_allocation(&allocations, &world->field_lease);
+    list_allocation(&allocations, &world->viewer_lease);
   }
-  Relocation relocation = compact(&sim->field_index, words, &leases);
-  uint32_t *index = sim->tables->field_index;
+  Relocation relocation = compact(&sim->field_index, words, &allocations);
+  uint32_t *index_words = sim->tables->field_index;
   for (const Move *move = relocation.moves; move < relocation.moves + relocation.count; move++) {
-    memmove(index + move->to, index + move->from, move->words * sizeof *index);
+    memmove(index_words + move->to, index_words + move->from, move->words * sizeof *index_words);
     gpu_touch(sim->gpu, GPU_TABLE_FIELD_INDEX, move->to);
     gpu_touch(sim->gpu, GPU_TABLE_FIELD_INDEX, move->to + move->words - 1);
   }
-  for (uint32_t place = 0; (world = next_world(sim, &place)) != NULL;) {
+  for (uint32_t world_index = 0; (world = next_world(sim, &world_index)) != NULL;) {
     field_follow_index(sim, world);
   }
-  bytes_free(&leases);
+  bytes_free(&allocations);
 }
 
-bool compaction_reserve(Sim *sim, Pool *pool, Lease *lease, uint32_t words) {
-  if (pool_reserve(pool, lease, words)) {
+bool compaction_reserve(Sim *sim, Pool *pool, Lease *allocation, uint32_t words) {
+  if (pool_reserve(pool, allocation, words)) {
     return true;
   }
   if (pool == &sim->terrain_pool) {
@@ -117,10 +119,10 @@ bool compaction_reserve(Sim *sim, Pool *pool, Lease *lease, uint32_t words) {
   } else {
     compact_field_index(sim, words);
   }
-  return pool_reserve(pool, lease, words);
+  return pool_reserve(pool, allocation, words);
 }
 
-void compaction_reserve_now(Sim *sim, Pool *pool, Lease *lease, uint32_t words) {
-  while (!compaction_reserve(sim, pool, lease, words)) {
+void compaction_reserve_now(Sim *sim, Pool *pool, Lease *allocation, uint32_t words) {
+  while (!compaction_reserve(sim, pool, allocation, words)) {
   }
 }

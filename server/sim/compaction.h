@@ -1,19 +1,19 @@
-// Reserves words in the simulation's pools, and compacts a pool whose free words are not in one
-// piece. So whatever is free can be used.
+// Reserves words in the simulation's pools, and defragments a pool whose free words are not
+// contiguous. So all free words can be used.
 //
-// Any lease of that pool may move. All that the simulation and the device keep of its address
-// follows it, with the part of an upload that has been sent, and no result changes. An address that
-// a caller has copied does not follow.
+// Any allocation of that pool may move, with the part of an upload that has been sent. Every
+// address that the simulation and the device keep is updated, and no result changes. An address
+// that a caller has copied is not updated.
 #ifndef JOUNCE_SIM_COMPACTION_H
 #define JOUNCE_SIM_COMPACTION_H
 
 #include "sim/sim.h"
 
-// The pool must have that many words free. Returns false if it has compacted for a slice and must
-// be called again. A slice moves 4 MiB, and the rest of the lease in which those end. It overwrites
-// the staging words. If the device is lost, that shows in the next submission.
-bool compaction_reserve(Sim *sim, Pool *pool, Lease *lease, uint32_t words);
-// All the slices at once, for a change that must fall between two ticks.
-void compaction_reserve_now(Sim *sim, Pool *pool, Lease *lease, uint32_t words);
+// The pool must have that many words free. Returns false if it has compacted one slice and must be
+// called again. A slice moves 4 MiB, rounded up to whole allocations, and overwrites the staging
+// words. If the device is lost, the next submission reports that.
+bool compaction_reserve(Sim *sim, Pool *pool, Lease *allocation, uint32_t words);
+// Runs all the slices at once, for a change that must fall between two ticks.
+void compaction_reserve_now(Sim *sim, Pool *pool, Lease *allocation, uint32_t words);
 
 #endif

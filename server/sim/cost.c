@@ -1,20 +1,20 @@
 #include "sim/cost.h"
 
-enum { TICKS_PER_TALLY = 16 };
-// Of the latest tick in the running mean.
+enum { TICKS_PER_MEASUREMENT = 16 };
+// The weight of the latest tick in the running mean.
 static const double latest_weight = 0.25;
 
-typedef enum Factor { BY_BODIES, BY_PAIRS, BY_TESTS, BY_CONSTRAINTS, BY_AWAKE, FACTORS } Factor;
+typedef enum CostFactor { BY_BODIES, BY_PAIRS, BY_TESTS, BY_CONSTRAINTS, BY_AWAKE, FACTOR_COUNT } CostFactor;
 
-static const Factor factor_of_pass[PASS_COUNT] = {
+static const CostFactor factor_of_pass[PASS_COUNT] = {
     [PASS_SEARCH] = BY_PAIRS,      [PASS_ALLOT] = BY_PAIRS,         [PASS_NARROW] = BY_TESTS,
     [PASS_SENSE] = BY_AWAKE,       [PASS_PREPARE] = BY_CONSTRAINTS, [PASS_COLOUR] = BY_CONSTRAINTS,
     [PASS_SOLVE] = BY_CONSTRAINTS, [PASS_STEP] = BY_AWAKE};
 
-static World *next_stepped(const Sim *sim, Range places, const World *previous) {
-  for (uint32_t place = previous != NULL ? previous->place + 1 : places.first;
-       place < places.first + places.count; place++) {
-    World *world = sim->worlds[place];
+static World *next_stepped(const Sim *sim, Range worlds, const World *previous) {
+  for (uint32_t world_index = previous != NULL ? previous->place + 1 : worlds.first;
+       world_index < worlds.first + worlds.count; world_index++) {
+    World *world = sim->worlds[world_index];
     if (world != NULL && world->due && world->body_count > 0) {
       return world;
     }
@@ -23,9 +23,9 @@ static World *next_stepped(const Sim *sim, Range places, const World *previous) 
 }
 
 #define FOR_STEPPED(world)                                                                         \
-  for (World * (world) = NULL; ((world) = next_stepped(sim, places, world)) != NULL;)
+  for (World * (world) = NULL; ((world) = next_stepped(sim, worlds, world)) != NULL;)
 
-uint32_t cost_plan(const Sim *sim, Range places) {
+uint32_t cost_plan(const Sim *sim, Range worlds) {
   uint32_t count = 0;
   bool is_due = false;
   FOR_STEPPED(world) {
@@ -35,57 +35,57 @@ uint32_t cost_plan(const Sim *sim, Range places) {
   return count > 1 && is_due ? sim->world_end : 0;
 }
 
-static void read_factors(const World *world, Tally tally, double *factors) {
-  // A joint has about as many rows as two spots.
-  double joints = tally.awake > 0 ? 2.0 * world->joints.places.count : 0;
+static void read_factors(const World *world, Tally workload, double *factors) {
+  // A joint has about as many rows as two manifold points.
+  double joints = workload.awake > 0 ? 2.0 * world->joints.places.count : 0;
   factors[BY_BODIES] = world->body_count;
-  factors[BY_PAIRS] = (double)world->body_count + tally.pairs;
-  factors[BY_TESTS] = tally.tests;
-  factors[BY_CONSTRAINTS] = (double)tally.spots + tally.pairs + joints;
-  factors[BY_AWAKE] = tally.awake;
+  factors[BY_PAIRS] = (double)world->body_count + workload.pairs;
+  factors[BY_TESTS] = workload.tests;
+  factors[BY_CONSTRAINTS] = (double)workload.spots + workload.pairs + joints;
+  factors[BY_AWAKE] = workload.awake;
 }
 
-// A pass that no world gave anything to do goes by the bodies.
-static void weigh_worlds(const Sim *sim, Range places, const GpuResult *result, double seconds) {
-  double totals[FACTORS] = {0};
-  double factors[FACTORS];
+// The time of a pass whose factor is zero in every world is divided by body count.
+static void weigh_worlds(const Sim *sim, Range worlds, const GpuResult *result, double seconds) {
+  double totals[FACTOR_COUNT] = {0};
+  double factors[FACTOR_COUNT];
   FOR_STEPPED(world) {
     read_factors(world, result->tallies[world->place], factors);
-    for (Factor factor = 0; factor < FACTORS; factor++) {
+    for (CostFactor factor = 0; factor < FACTOR_COUNT; factor++) {
       totals[factor] += factors[factor];
     }
   }
-  double times[FACTORS] = {0};
-  double whole = 0;
+  double times[FACTOR_COUNT] = {0};
+  double total = 0;
   for (Pass pass = 0; pass < PASS_COUNT; pass++) {
-    Factor factor = totals[factor_of_pass[pass]] > 0 ? factor_of_pass[pass] : BY_BODIES;
-    // The least time is for a device that has no clock.
+    CostFactor factor = totals[factor_of_pass[pass]] > 0 ? factor_of_pass[pass] : BY_BODIES;
+    // The minimum avoids dividing by zero on a device whose timestamps do not advance.
     double time = fmax(result->pass_ms[pass], 1e-6);
     times[factor] += time;
-    whole += time;
+    total += time;
   }
   FOR_STEPPED(world) {
     read_factors(world, result->tallies[world->place], factors);
     world->cost.weight = 0;
-    for (Factor factor = 0; factor < FACTORS; factor++) {
+    for (CostFactor factor = 0; factor < FACTOR_COUNT; factor++) {
       world->cost.weight += totals[factor] > 0
-                                ? seconds * times[factor] / whole * factors[factor] / totals[factor]
+                                ? seconds * times[factor] / total * factors[factor] / totals[factor]
                                 : 0;
     }
-    world->cost.ticks_to_tally = TICKS_PER_TALLY;
+    world->cost.ticks_to_tally = TICKS_PER_MEASUREMENT;
   }
 }
 
-void cost_charge(Sim *sim, Range places, const GpuResult *result, double seconds) {
+void cost_charge(Sim *sim, Range worlds, const GpuResult *result, double seconds) {
   if (result->tallies != NULL) {
-    weigh_worlds(sim, places, result, seconds);
+    weigh_worlds(sim, worlds, result, seconds);
   }
-  // So that worlds which have yet to be weighed share alike.
+  // The minimum makes worlds that have not been weighed yet share equally.
   const double least_weight = 1e-12;
-  double whole = 0;
-  FOR_STEPPED(world) { whole += world->cost.weight + least_weight; }
+  double total = 0;
+  FOR_STEPPED(world) { total += world->cost.weight + least_weight; }
   FOR_STEPPED(world) {
-    world->cost.this_tick += seconds * (world->cost.weight + least_weight) / whole;
+    world->cost.this_tick += seconds * (world->cost.weight + least_weight) / total;
   }
 }
 

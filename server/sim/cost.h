@@ -1,15 +1,16 @@
-// Shares out the time of each submission among the worlds that it stepped. The device cannot time
-// one world apart from the others. So every few ticks it counts what each gave it to do, and each
-// pass's time is shared out by the count that the pass depends on. For the rest of sim/.
+// Divides the time of each submission among the worlds that it stepped. The device cannot time one
+// world apart from the others. So every few ticks it counts each world's workload, and each pass's
+// time is divided in proportion to the count that the pass depends on. Internal to sim/.
 #ifndef JOUNCE_SIM_COST_H
 #define JOUNCE_SIM_COST_H
 
 #include "sim/world.h"
 
-// For GpuWork.tallied_worlds, in a submission that steps the due worlds of `places`.
-uint32_t cost_plan(const Sim *sim, Range places);
-void cost_charge(Sim *sim, Range places, const GpuResult *result, double seconds);
-// Once all of a world's tick has been charged.
+// Returns GpuWork.measured_worlds for a submission that steps the due worlds in a range of world
+// indices.
+uint32_t cost_plan(const Sim *sim, Range worlds);
+void cost_charge(Sim *sim, Range worlds, const GpuResult *result, double seconds);
+// Call it once all of a world's tick has been charged.
 void cost_end_tick(World *world);
 
 #endif

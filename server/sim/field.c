@@ -5,12 +5,12 @@
 #include "geometry/lookup.h"
 #include "sim/compaction.h"
 
-// A field that spans more cells along an axis is asked everywhere, like a floor.
+// A field that spans more cells than this along an axis is sampled everywhere, like a floor.
 enum { MAX_CELLS_ACROSS = 5 };
 
-void field_def_set_track(FieldDef *def, Bake *bake) {
-  def->bake = bake;
-  field_def_place_track(def, &bake->track, bake->lease.first_word);
+void field_def_set_track(FieldDef *def, Bake *job) {
+  def->bake = job;
+  field_def_place_track(def, &job->track, job->lease.first_word);
 }
 
 static double seconds_since(const World *world, const FieldEntry *entry) {
@@ -26,7 +26,7 @@ static void write_field(Sim *sim, const World *world, const FieldEntry *entry) {
   gpu_touch(sim->gpu, GPU_TABLE_FIELDS, entry->place);
 }
 
-static FieldSet *edit_set(Sim *sim, const World *world) {
+static FieldSet *edit_field_set(Sim *sim, const World *world) {
   gpu_touch(sim->gpu, GPU_TABLE_WORLDS, world->place);
   FieldSet *set = &sim->tables->worlds[world->place].fields;
   set->version++;
@@ -35,40 +35,42 @@ static FieldSet *edit_set(Sim *sim, const World *world) {
 
 static int32_t cell_of(double metres) { return (int32_t)floor(metres / (1 << WORLD_CELL_SHIFT)); }
 
-// Returns whether the grid can hold it.
-static bool place_field(const Sim *sim, const FieldEntry *entry, Bytes *placings) {
+// Lists the grid cells that the field covers. Returns false if the field is too large for the grid,
+// or has moved.
+static bool list_field_cells(const Sim *sim, const FieldEntry *entry, Bytes *cell_entries) {
   // A point is looked up by its whole metres.
   double reach = entry->def.radius + fmaxf(entry->def.field.range, FIELD_LEAST_REACH) + 1;
   if (entry->has_moved || 2 * reach > (MAX_CELLS_ACROSS - 1) << WORLD_CELL_SHIFT) {
     return false;
   }
   Point at = point_of_position(sim->tables->fields[entry->place].position);
-  Placing placing = {.group = entry->id, .item = entry->place};
-  Int3 *cell = &placing.cell;
+  Placing cell_entry = {.group = entry->id, .item = entry->place};
+  Int3 *cell = &cell_entry.cell;
   for (cell->z = cell_of(at.z - reach); cell->z <= cell_of(at.z + reach); cell->z++) {
     for (cell->y = cell_of(at.y - reach); cell->y <= cell_of(at.y + reach); cell->y++) {
       for (cell->x = cell_of(at.x - reach); cell->x <= cell_of(at.x + reach); cell->x++) {
-        bytes_append(placings, &placing, sizeof placing);
+        bytes_append(cell_entries, &cell_entry, sizeof cell_entry);
       }
     }
   }
   return true;
 }
 
-// Puts words in the field index, in place of those of `lease`. If they are no more, it cannot fail.
-static bool store_words(Sim *sim, Lease *lease, const Bytes *words, Status *status) {
+// Replaces an allocation in the field index by one that holds `words`. It cannot fail unless the
+// allocation grows.
+static bool store_words(Sim *sim, Lease *allocation, const Bytes *words, Status *status) {
   uint32_t count = (uint32_t)(words->size / sizeof(uint32_t));
-  if (count > lease->words + pool_free_words(&sim->field_index)) {
+  if (count > allocation->words + pool_free_words(&sim->field_index)) {
     return status_fail(status, STATUS_FULL, "",
                        "the fields and viewers of all worlds fill their %u MiB of index",
                        sim->field_index.words >> 18U);
   }
-  pool_release(&sim->field_index, lease);
+  pool_release(&sim->field_index, allocation);
   if (count > 0) {
-    compaction_reserve_now(sim, &sim->field_index, lease, count);
-    memcpy(sim->tables->field_index + lease->first_word, words->data, words->size);
-    gpu_touch(sim->gpu, GPU_TABLE_FIELD_INDEX, lease->first_word);
-    gpu_touch(sim->gpu, GPU_TABLE_FIELD_INDEX, lease->first_word + count - 1);
+    compaction_reserve_now(sim, &sim->field_index, allocation, count);
+    memcpy(sim->tables->field_index + allocation->first_word, words->data, words->size);
+    gpu_touch(sim->gpu, GPU_TABLE_FIELD_INDEX, allocation->first_word);
+    gpu_touch(sim->gpu, GPU_TABLE_FIELD_INDEX, allocation->first_word + count - 1);
   }
   return true;
 }
@@ -77,28 +79,28 @@ static bool store_words(Sim *sim, Lease *lease, const Bytes *words, Status *stat
 static bool rebuild_index(Sim *sim, World *world, Status *status) {
   FieldSet set = {.terrain = world->terrain != NULL ? DEFAULT_TERRAIN_FIELD : FIELD_NONE};
   Bytes words = {0};
-  Bytes placings = {0};
+  Bytes cell_entries = {0};
   for (const FieldEntry *entry = world->fields; entry < world->fields + world->field_count;
        entry++) {
     set.has_solid |= entry->def.field.solid;
     if (entry->def.field.kind == FIELD_TERRAIN) {
       set.terrain = entry->place;
-    } else if (!place_field(sim, entry, &placings)) {
+    } else if (!list_field_cells(sim, entry, &cell_entries)) {
       uint32_t run = entry->place << RUN_BITS | 1;
       bytes_append(&words, &run, sizeof run);
       set.wide_count++;
     }
   }
-  set.lookup.mask = lookup_write((Placing *)placings.data, placings.size / sizeof(Placing), &words);
+  set.lookup.mask = lookup_write((Placing *)cell_entries.data, cell_entries.size / sizeof(Placing), &words);
   bool ok = store_words(sim, &world->field_lease, &words, status);
   if (ok) {
-    FieldSet *stored = edit_set(sim, world);
+    FieldSet *stored = edit_field_set(sim, world);
     set.version = stored->version;
     *stored = set;
     field_follow_index(sim, world);
     world->has_solid_fields = set.has_solid != 0;
   }
-  bytes_free(&placings);
+  bytes_free(&cell_entries);
   bytes_free(&words);
   return ok;
 }
@@ -144,7 +146,7 @@ void field_move(Sim *sim, World *world, FieldEntry *entry, const Motion *motion)
   world->scene_version++;
   world->version++;
   write_field(sim, world, entry);
-  edit_set(sim, world);
+  edit_field_set(sim, world);
   if (!entry->has_moved) {
     Status cannot_fail;
     entry->has_moved = true;
@@ -198,7 +200,7 @@ void field_follow_tick(Sim *sim, World *world) {
   for (uint32_t i = 0; i < world->field_count; i++) {
     if (world->fields[i].has_moved && motion_is_moving(&world->fields[i].def.motion)) {
       write_field(sim, world, &world->fields[i]);
-      edit_set(sim, world);
+      edit_field_set(sim, world);
     }
   }
   if (world->detail_distance > 0) {

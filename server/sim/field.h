@@ -11,17 +11,18 @@
 struct FieldEntry {
   FieldDef def;
   uint32_t id;
-  uint32_t place;      // in the device's table
-  uint64_t since_tick; // at which it had the pose of `def`
-  bool has_moved;      // so it is not in the world's grid
+  uint32_t place; // In the device's table of fields.
+  uint64_t since_tick; // The tick at which the field had the pose in `def`.
+  bool has_moved; // A field that has moved is not in the world's grid.
 };
 
-// Makes a finished bake the track of `def`. Add the field before any other shape is uploaded.
-void field_def_set_track(FieldDef *def, Bake *bake);
+// Makes a finished job's track the track of `def`. Add the field before any other shape is
+// uploaded.
+void field_def_set_track(FieldDef *def, Bake *job);
 
 bool field_add(Sim *sim, World *world, const FieldDef *def, uint32_t *id, Status *status);
 FieldEntry *field_by_id(const World *world, uint32_t id, Status *status);
-// Where it is at the world's tick.
+// The field's pose and velocities at the world's tick.
 Motion field_motion(const World *world, const FieldEntry *entry);
 void field_move(Sim *sim, World *world, FieldEntry *entry, const Motion *motion);
 void field_remove(Sim *sim, World *world, FieldEntry *entry);
@@ -36,7 +37,8 @@ const FieldAnswer *field_query(Sim *sim, const World *world, const Point *points
 
 // Brings the moving fields to the world's tick.
 void field_follow_tick(Sim *sim, World *world);
-// These tell the device where the world's words of the field index are now, and where its tracks.
+// After compaction, these tell the device the new addresses of the world's words in the field
+// index, and of its tracks.
 void field_follow_index(Sim *sim, const World *world);
 void field_follow_tracks(Sim *sim, World *world);
 void field_clear_world(Sim *sim, World *world);

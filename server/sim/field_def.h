@@ -9,22 +9,22 @@
 #define WORLD_MAX_FIELDS 1024
 
 typedef struct FieldDef {
-  Field field;         // but for its pose, velocities and track
-  Motion motion;       // of the origin that its user knows
-  Point middle;        // from there to the origin of `field`, in its own axes
-  double radius;       // about that, of its surface; infinite for a floor
-  struct Bake *bake;   // a track's, done. A field that has been added owns it,
-  struct Asset *asset; // and this hold on its splines,
-  Bytes record;        // and these bytes, which are its maker's to read
+  Field field; // Complete except for its pose, velocities and track.
+  Motion motion; // The motion of the origin that the user gave.
+  Point middle; // From the user's origin to the origin of `field`, in the field's axes.
+  double radius; // Bounds the surface about the origin of `field`. Infinite for a floor.
+  struct Bake *bake; // A track's finished job. A field that has been added owns it.
+  struct Asset *asset; // A track's splines. A field that has been added owns this reference.
+  Bytes record; // Opaque to the simulation. A field that has been added owns these bytes.
 } FieldDef;
 
-// That of a terrain for which none was added.
+// The field of a terrain for which none was added.
 Field field_of_terrain(void);
 
-// Gives it a track whose words start at `first_word` of the shape pool.
+// Gives the field a track whose words start at `first_word` of the shape pool.
 void field_def_place_track(FieldDef *def, const BakedTrack *track, uint32_t first_word);
 
-// As the model reads it, `seconds` after it had the pose of `def`.
+// The field as the kernels read it, `seconds` after it had the pose in `def`.
 Field field_def_after(const FieldDef *def, double seconds);
 
 #endif

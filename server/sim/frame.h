@@ -1,5 +1,5 @@
-// One slot of the readback ring: the poses of some worlds, each tagged with its tick. Any thread
-// may read a frame that it holds.
+// One slot of the readback ring: the packed bodies of some worlds, with each world's tick. Any
+// thread may read a frame that it holds.
 #ifndef JOUNCE_SIM_FRAME_H
 #define JOUNCE_SIM_FRAME_H
 
@@ -9,17 +9,17 @@
 #include "shaders/layout.h"
 
 typedef struct Section {
-  uint32_t world; // its id; 0 if the frame does not have this world
+  uint32_t world; // The world's id, or 0 if the frame does not have this world.
   bool paused;
   uint64_t tick;
-  uint64_t version; // changes whenever the poses may have
+  uint64_t version; // Changes whenever the packed bodies may have.
   uint32_t body_count;
   uint32_t scene_version;
-  uint32_t pose_count; // in rising order of index, with empty slots among them
+  uint32_t pose_count; // The packed bodies are in rising order of index, and include empty slots.
   const Pose *poses;
 } Section;
 
-// A vehicle in full, for whoever drives it.
+// A vehicle's full state, for the client that drives it.
 typedef struct Cockpit {
   void *driver;
   uint64_t input_tick;
@@ -27,7 +27,7 @@ typedef struct Cockpit {
   uint64_t body;
   uint32_t wheel_count;
   float mass;
-  bool is_carried; // a hover car that has moved, or a wheeled vehicle on moving ground
+  bool is_carried; // Set for a hover car that has moved, or a wheeled vehicle on moving ground.
   Vec3 carried;
   bool is_distant;
   bool is_frozen;
@@ -43,32 +43,32 @@ typedef struct Frame {
   atomic_bool held;
   uint32_t ring_slot;
   uint32_t section_count;
-  Section *sections; // by the world's place
+  Section *sections; // By world index.
   Bytes cockpits;
-  // Whoever ticks sets these.
-  uint64_t due_ns; // when its tick was meant to start
+  // The caller of sim_tick sets the members below.
+  uint64_t due_ns; // When the tick was meant to start.
   bool is_real_time;
-  Bytes vantages;     // see stream/vantage.h
-  Bytes owned_in_fog; // which those point into
+  Bytes vantages; // A PlayerVisibility for each player; see stream/vantage.h.
+  Bytes owned_in_fog; // The visibilities point into this.
 } Frame;
 
 static inline void frame_release(Frame *frame) { atomic_store(&frame->held, false); }
 
-static inline uint64_t pose_id(const Pose *pose) {
-  return (uint64_t)pose->id_high << 32U | pose->id_low;
+static inline uint64_t pose_id(const Pose *body) {
+  return (uint64_t)body->id_high << 32U | body->id_low;
 }
 
 static inline uint32_t id_index(uint64_t id) {
   return (uint32_t)(id & ((1U << ID_INDEX_BITS) - 1));
 }
 
-static inline bool pose_is_empty(const Pose *pose) { return pose_id(pose) >> ID_INDEX_BITS == 0; }
+static inline bool pose_is_empty(const Pose *body) { return pose_id(body) >> ID_INDEX_BITS == 0; }
 
-static inline uint32_t pose_wheel_count(const Pose *pose) { return pose->size & 0xfU; }
+static inline uint32_t pose_wheel_count(const Pose *body) { return body->size & 0xfU; }
 
-static inline uint32_t pose_reach(const Pose *pose) { return pose->size >> 4U; }
+static inline uint32_t pose_reach(const Pose *body) { return body->size >> 4U; }
 
 // NULL if the body is not there.
-const Pose *section_find(const Section *section, uint64_t id);
+const Pose *section_find(const Section *world, uint64_t id);
 
 #endif

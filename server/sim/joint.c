@@ -15,7 +15,7 @@ bool joint_check_room(const Sim *sim, const World *world, int64_t count, Status 
                      WORLD_MAX_JOINTS, sim->joint_places.size);
 }
 
-// The world's end of a joint has no list.
+// A joint to the world has no second body, and so is in no list for it.
 static bool is_in_list(const JointEntry *joint, uint32_t list) {
   return list == JOINT_WORLD_LIST || joint->bodies[list] != 0;
 }
@@ -41,8 +41,8 @@ static void count_joint(World *world, const JointEntry *joint, int sign) {
 }
 
 uint32_t joint_enter(Sim *sim, World *world, const JointDef *def, JointSettings *settings) {
-  uint32_t place = places_take(&sim->joint_places);
-  JointEntry *joint = &sim->joints[place];
+  uint32_t index = places_take(&sim->joint_places);
+  JointEntry *joint = &sim->joints[index];
   *joint = (JointEntry){++world->joints.last_id,
                         def->order.settings.kind,
                         {def->bodies[0], def->bodies[1]},
@@ -51,11 +51,11 @@ uint32_t joint_enter(Sim *sim, World *world, const JointDef *def, JointSettings 
     if (is_in_list(joint, list)) {
       uint32_t *head = list_head(world, joint, list);
       joint->next[list] = *head;
-      *head = place * JOINT_LISTS + list + 1;
+      *head = index * JOINT_LISTS + list + 1;
       set_previous(sim, joint->next[list], *head);
     }
   }
-  table_put(&world->joints.places, joint->id, place);
+  table_put(&world->joints.places, joint->id, index);
   count_joint(world, joint, 1);
 
   *settings = def->order.settings;
@@ -64,32 +64,32 @@ uint32_t joint_enter(Sim *sim, World *world, const JointDef *def, JointSettings 
     settings->slots[side] =
         def->bodies[side] != 0 ? world_slot(world, id_index(def->bodies[side])) : JOINT_TO_WORLD;
   }
-  return place;
+  return index;
 }
 
 uint32_t joint_add(Sim *sim, World *world, const JointDef *def) {
-  JointOrder order = def->order;
-  order.place = joint_enter(sim, world, def, &order.settings);
-  order.flags |= ORDER_CREATES;
-  *staging_joint_order(sim, world, order.place) = order;
-  return order.settings.id;
+  JointOrder command = def->order;
+  command.place = joint_enter(sim, world, def, &command.settings);
+  command.flags |= ORDER_CREATES;
+  *staging_joint_order(sim, world, command.place) = command;
+  return command.settings.id;
 }
 
 JointEntry *joint_by_id(const Sim *sim, const World *world, uint32_t id, Status *status) {
-  uint32_t place = id != 0 ? table_get(&world->joints.places, id) : TABLE_NONE;
-  if (place == TABLE_NONE) {
+  uint32_t index = id != 0 ? table_get(&world->joints.places, id) : TABLE_NONE;
+  if (index == TABLE_NONE) {
     status_fail(status, STATUS_NOT_FOUND, "joint", "world \"%s\" has no joint %u%s", world->name,
                 id, id > 0 && id <= world->joints.last_id ? " any more" : "");
     return NULL;
   }
-  return &sim->joints[place];
+  return &sim->joints[index];
 }
 
 void joint_set_motor(Sim *sim, World *world, const JointEntry *joint, float speed, float torque) {
-  JointOrder *order = staging_joint_order(sim, world, (uint32_t)(joint - sim->joints));
-  order->flags |= ORDER_SETS_MOTOR;
-  order->settings.motor_speed = speed;
-  order->settings.motor_torque = torque;
+  JointOrder *command = staging_joint_order(sim, world, (uint32_t)(joint - sim->joints));
+  command->flags |= ORDER_SETS_MOTOR;
+  command->settings.motor_speed = speed;
+  command->settings.motor_torque = torque;
 }
 
 void joint_remove(Sim *sim, World *world, JointEntry *joint) {
@@ -114,7 +114,7 @@ void joint_clear_list(Sim *sim, World *world, const uint32_t *first) {
 
 bool joint_read(Sim *sim, const World *world, const uint32_t *ids, uint32_t count,
                 GpuResult *result, Status *status) {
-  // All must go in one submission.
+  // All the reads must go in one submission.
   if (sim->staged.joint_orders + count > MAX_COMMANDS &&
       !sim_submit(sim, (GpuWork){0}, result, status)) {
     return false;

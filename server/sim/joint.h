@@ -1,22 +1,24 @@
-// A world's joints. The host keeps their ids and who is joined to whom; the rest is on the device.
+// A world's joints. The host keeps their ids and the bodies that they connect; the rest is on the
+// device.
 #ifndef JOUNCE_SIM_JOINT_H
 #define JOUNCE_SIM_JOINT_H
 
 #include "sim/body.h"
 
-// On one moving body. Twice as many colours then always do.
+// The limit for one moving body. Twice as many colours are then always enough.
 #define BODY_MAX_JOINTS 32
 #define WORLD_MAX_JOINTS 65536
 #define SIM_MAX_JOINT_READS 1024
 
-// A joint is in three lists: that of each body, and its world's, which has the newest first. A link
-// is a place times JOINT_LISTS, plus the number of the list, plus 1; or 0.
+// A joint is in three linked lists: one for each of its bodies, and its world's, which has the
+// newest first. A link is the joint's index times JOINT_LISTS, plus the number of the list, plus 1.
+// A link of 0 ends a list.
 enum { JOINT_WORLD_LIST = 2, JOINT_LISTS };
 
 struct JointEntry {
   uint32_t id;
   uint32_t kind;
-  uint64_t bodies[2]; // the second is 0 for the world
+  uint64_t bodies[2]; // The second is 0 for a joint to the world.
   uint64_t tag;
   uint32_t next[JOINT_LISTS];
   uint32_t previous[JOINT_LISTS];
@@ -29,16 +31,16 @@ static inline uint32_t *joint_next(const Sim *sim, uint32_t link) {
 }
 
 typedef struct JointDef {
-  JointOrder order; // but for its place, id and slots
+  JointOrder order; // Complete except for its index, id and slots.
   uint64_t bodies[2];
   uint64_t tag;
 } JointDef;
 
 // Refuses if the world could not take `count` more.
 bool joint_check_room(const Sim *sim, const World *world, int64_t count, Status *status);
-// There must be room, on the bodies too. Returns the id.
+// There must be room in the world and on both bodies. Returns the id.
 uint32_t joint_add(Sim *sim, World *world, const JointDef *def);
-// The host's part of that, for a joint that the vault brings. Returns its place.
+// The host's part of joint_add, for a joint that a checkpoint restores. Returns its index.
 uint32_t joint_enter(Sim *sim, World *world, const JointDef *def, JointSettings *settings);
 JointEntry *joint_by_id(const Sim *sim, const World *world, uint32_t id, Status *status);
 void joint_set_motor(Sim *sim, World *world, const JointEntry *joint, float speed, float torque);
@@ -51,7 +53,7 @@ bool joint_read(Sim *sim, const World *world, const uint32_t *ids, uint32_t coun
 
 // ---- For the rest of sim/
 
-// Removes those of a body's list.
+// Removes every joint in a body's list.
 void joint_clear_list(Sim *sim, World *world, const uint32_t *first);
 
 #endif

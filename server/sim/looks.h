@@ -1,4 +1,5 @@
-// What a world's bodies are: one numbered entry for each model, or shape and size, that any has.
+// The looks of a world: one numbered, reference-counted entry for each vehicle model, or shape and
+// size, that any of its bodies has.
 #ifndef JOUNCE_SIM_LOOKS_H
 #define JOUNCE_SIM_LOOKS_H
 
@@ -9,27 +10,27 @@ typedef struct Look {
   uint32_t number;
   uint32_t users;
   uint64_t digest;
-  Solid solid;        // of the first body that had it
-  Collider *collider; // held; NULL unless it is a mesh
+  Solid solid; // Those of the first body that had the look.
+  Collider *collider; // The look holds a reference. NULL unless it is a mesh.
   uint32_t model;
 } Look;
 
-// Zeros are none.
+// Zero-initialized, it is empty.
 typedef struct Looks {
   Look *all;
   uint32_t count;
   uint32_t room;
   uint32_t last_number;
-  Table places;  // by number
-  Table numbers; // by digest
+  Table places; // From a look's number to its index in `all`.
+  Table numbers; // From a look's digest to its number.
 } Looks;
 
-// Returns its number.
-uint32_t looks_hold(Looks *looks, const Solid *solid, Collider *collider, uint32_t model);
+// Finds or adds a look, takes a reference to it and returns its number.
+uint32_t looks_hold(Looks *looks, const Solid *properties, Collider *collider, uint32_t model);
 void looks_release(Sim *sim, Looks *looks, uint32_t number);
-// NULL if no body has it.
+// NULL if no body has that look.
 const Look *looks_find(const Looks *looks, uint32_t number);
-// All must have been released.
+// Every look must have been released.
 void looks_deinit(Looks *looks);
 
 #endif

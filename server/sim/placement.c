@@ -1,12 +1,13 @@
 #include "sim/placement.h"
 
-// A hull's far corner, from its centre of mass. This bounds the terrain that one body searches.
+// The limit on the distance from the centre of mass to a hull's far corner, in cells. It bounds the
+// terrain that one body searches.
 static const double max_reach_cells = 256;
 
 // The terrain's height at an offset from a point. Leaves `height` alone off the terrain.
-static bool height_near(const World *world, Point at, Vec3 offset, double *height) {
+static bool height_near(const World *world, Point position, Vec3 offset, double *height) {
   Point origin = world->terrain_origin;
-  if (!terrain_edits_surface(world, at.x + offset.x - origin.x, at.z + offset.z - origin.z,
+  if (!terrain_edits_surface(world, position.x + offset.x - origin.x, position.z + offset.z - origin.z,
                              height)) {
     return false;
   }
@@ -14,12 +15,12 @@ static bool height_near(const World *world, Point at, Vec3 offset, double *heigh
   return true;
 }
 
-// The mean slope across the vehicle's length.
-static Vec3 mean_normal(const World *world, Point at, double height, float reach) {
+// The terrain's mean normal over the vehicle's length.
+static Vec3 mean_normal(const World *world, Point position, double height, float reach) {
   const Vec3 offsets[] = {v3(-reach, 0, 0), v3(reach, 0, 0), v3(0, 0, -reach), v3(0, 0, reach)};
   double around[] = {height, height, height, height};
   for (size_t i = 0; i < COUNT_OF(offsets); i++) {
-    height_near(world, at, offsets[i], &around[i]);
+    height_near(world, position, offsets[i], &around[i]);
   }
   return v3_unit(v3((float)(around[0] - around[1]), 2 * reach, (float)(around[2] - around[3])));
 }
@@ -41,10 +42,10 @@ static void lift_box_clear(const World *world, Vec3 origin, Box box, Motion *mot
   }
 }
 
-static bool find_ground(const World *world, Point at, double *height, Status *status) {
-  return (world->terrain != NULL && height_near(world, at, v3_all(0), height)) ||
-         status_fail(status, STATUS_INVALID, "on_ground", "there is no terrain at x %g, z %g", at.x,
-                     at.z);
+static bool find_ground(const World *world, Point position, double *height, Status *status) {
+  return (world->terrain != NULL && height_near(world, position, v3_all(0), height)) ||
+         status_fail(status, STATUS_INVALID, "on_ground", "there is no terrain at x %g, z %g", position.x,
+                     position.z);
 }
 
 bool placement_stand(const World *world, const VehicleModel *model, Motion *motion,
@@ -78,13 +79,13 @@ bool placement_stand(const World *world, const VehicleModel *model, Motion *moti
   return true;
 }
 
-bool placement_rest(const World *world, const Solid *solid, Motion *motion, Status *status) {
+bool placement_rest(const World *world, const Solid *properties, Motion *motion, Status *status) {
   double height = 0;
   if (!find_ground(world, motion->position, &height, status)) {
     return false;
   }
   motion->position.y = -INFINITY;
-  lift_box_clear(world, solid->origin, solid->hull, motion);
+  lift_box_clear(world, properties->origin, properties->hull, motion);
   // A mesh whose origin is far from it may lie off the terrain.
   motion->position.y = isinf(motion->position.y) ? height : motion->position.y;
   return true;
@@ -109,10 +110,10 @@ Point placement_middle(const World *world) {
   return middle;
 }
 
-bool placement_check(const World *world, const Solid *solid, const char *field, Point position,
+bool placement_check(const World *world, const Solid *properties, const char *field, Point position,
                      Status *status) {
-  double reach = solid_hull_reach(solid);
-  if (world->terrain != NULL && solid->role != ROLE_STATIC &&
+  double reach = solid_hull_reach(properties);
+  if (world->terrain != NULL && properties->role != ROLE_STATIC &&
       reach > max_reach_cells * world->terrain->map.cell_size) {
     return status_fail(
         status, STATUS_INVALID, field,

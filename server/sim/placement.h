@@ -9,16 +9,16 @@
 bool placement_stand(const World *world, const VehicleModel *model, Motion *motion, Status *status);
 
 // Sets the height of `motion`, so that a prop's box just touches the terrain.
-bool placement_rest(const World *world, const Solid *solid, Motion *motion, Status *status);
+bool placement_rest(const World *world, const Solid *properties, Motion *motion, Status *status);
 
-// How far a point is under the terrain. Negative above it, or off it.
+// How far a point is under the terrain. Negative if it is above the terrain or off it.
 double placement_depth(const World *world, Point point);
-// On the middle of the terrain, or else the origin.
+// The middle of the terrain's surface, or the origin if there is no terrain.
 Point placement_middle(const World *world);
 
-// Refuses a place outside the bounds, and a hull that spans more cells than a tick can search.
-// `field` names what gave the hull.
-bool placement_check(const World *world, const Solid *solid, const char *field, Point position,
+// Refuses a position outside the bounds, and a hull that spans more terrain cells than a tick can
+// search. `field` names the request field that gave the hull.
+bool placement_check(const World *world, const Solid *properties, const char *field, Point position,
                      Status *status);
 
 #endif

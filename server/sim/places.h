@@ -1,4 +1,4 @@
-// Hands out the entries of a table of fixed size.
+// Allocates the indices of a table of fixed size.
 #ifndef JOUNCE_SIM_PLACES_H
 #define JOUNCE_SIM_PLACES_H
 
@@ -6,30 +6,30 @@
 
 #include "base/memory.h"
 
-// Zeros but for the size are all free.
+// Zero-initialized except for `size`, all its indices are free.
 typedef struct Places {
   uint32_t size;
-  uint32_t end; // none from here on has been taken
+  uint32_t end; // No index from here on has ever been taken.
   Bytes returned;
 } Places;
 
-static inline uint32_t places_left(const Places *places) {
-  return places->size - places->end + (uint32_t)(places->returned.size / sizeof(uint32_t));
+static inline uint32_t places_left(const Places *allocator) {
+  return allocator->size - allocator->end + (uint32_t)(allocator->returned.size / sizeof(uint32_t));
 }
 
-// One must be left.
-static inline uint32_t places_take(Places *places) {
-  if (places->returned.size == 0) {
-    return places->end++;
+// One must be available.
+static inline uint32_t places_take(Places *allocator) {
+  if (allocator->returned.size == 0) {
+    return allocator->end++;
   }
-  uint32_t place = 0;
-  places->returned.size -= sizeof place;
-  memcpy(&place, places->returned.data + places->returned.size, sizeof place);
-  return place;
+  uint32_t index = 0;
+  allocator->returned.size -= sizeof index;
+  memcpy(&index, allocator->returned.data + allocator->returned.size, sizeof index);
+  return index;
 }
 
-static inline void places_give(Places *places, uint32_t place) {
-  bytes_append(&places->returned, &place, sizeof place);
+static inline void places_give(Places *allocator, uint32_t index) {
+  bytes_append(&allocator->returned, &index, sizeof index);
 }
 
 #endif

@@ -3,26 +3,27 @@
 #include "sim/cost.h"
 #include "sim/rigs.h"
 
-// Appends to the page table the worlds that are to be read back or not, and stepped or not.
-static void list_worlds(Sim *sim, Range places, Frame *frame, bool wanted, bool stepped,
+// Appends to the page table the pages of each world that matches both `wanted` (is read back) and
+// `stepped`.
+static void list_worlds(Sim *sim, Range worlds, Frame *frame, bool wanted, bool stepped,
                         uint32_t *count) {
-  for (uint32_t place = 0; place < sim->world_end; place++) {
-    const World *world = sim->worlds[place];
+  for (uint32_t world_index = 0; world_index < sim->world_end; world_index++) {
+    const World *world = sim->worlds[world_index];
     if (world == NULL || (world->wanted && frame != NULL) != wanted ||
-        (world->due && place - places.first < places.count) != stepped) {
+        (world->due && world_index - worlds.first < worlds.count) != stepped) {
       continue;
     }
     uint32_t first = *count;
     world_list_pages(sim, world, count);
     if (wanted) {
-      frame->sections[place].pose_count = (*count - first) * PAGE_SLOTS;
-      frame->sections[place].poses =
+      frame->sections[world_index].pose_count = (*count - first) * PAGE_SLOTS;
+      frame->sections[world_index].poses =
           gpu_ring_poses(sim->gpu, frame->ring_slot) + (size_t)first * PAGE_SLOTS;
     }
   }
 }
 
-static void add_needs(const Sim *sim, const World *world, GpuWork *work) {
+static void add_world_features(const Sim *sim, const World *world, GpuWork *work) {
   work->has_sleep = work->has_sleep || world->sleeps;
   work->has_unboxy = work->has_unboxy || world->unboxy_count > 0;
   work->has_wheels = work->has_wheels || world->wheeled_count > 0;
@@ -39,22 +40,23 @@ static void add_needs(const Sim *sim, const World *world, GpuWork *work) {
   work->trigger_groups = groups > work->trigger_groups ? groups : work->trigger_groups;
 }
 
-// In this order, the pages to pack and the pages to step are each one run of the table.
-GpuWork plan_submission(Sim *sim, Range places, Frame *frame) {
+// The worlds are listed as read back only, then both, then stepped only. So the pages to pack and
+// the pages to step are each one run of the table.
+GpuWork plan_submission(Sim *sim, Range worlds, Frame *frame) {
   GpuWork work = {.ring_slot = frame ? frame->ring_slot : 0,
-                  .joints = rigs_plan(sim, places, true)};
+                  .joints = rigs_plan(sim, worlds, true)};
   uint32_t count = 0;
-  list_worlds(sim, places, frame, true, false, &count);
+  list_worlds(sim, worlds, frame, true, false, &count);
   work.stepped.first = count;
-  list_worlds(sim, places, frame, true, true, &count);
+  list_worlds(sim, worlds, frame, true, true, &count);
   work.packed = count;
-  list_worlds(sim, places, frame, false, true, &count);
+  list_worlds(sim, worlds, frame, false, true, &count);
   work.stepped.count = count - work.stepped.first;
   work.swept = work.stepped;
-  work.tallied_worlds = cost_plan(sim, places);
-  for (uint32_t place = places.first; place < places.first + places.count; place++) {
-    if (sim->worlds[place] != NULL && sim->worlds[place]->due) {
-      add_needs(sim, sim->worlds[place], &work);
+  work.tallied_worlds = cost_plan(sim, worlds);
+  for (uint32_t world_index = worlds.first; world_index < worlds.first + worlds.count; world_index++) {
+    if (sim->worlds[world_index] != NULL && sim->worlds[world_index]->due) {
+      add_world_features(sim, sim->worlds[world_index], &work);
     }
   }
   return work;

@@ -8,54 +8,54 @@
 
 static uint32_t end_of(Lease run) { return run.first_word + run.words; }
 
-// The gap in front of a run, or with `run_count` the one at the end. It may be empty.
-static Lease gap_before(const Pool *pool, uint32_t run) {
-  uint32_t first = run > 0 ? end_of(pool->runs[run - 1]) : 0;
-  return (Lease){first, (run < pool->run_count ? pool->runs[run].first_word : pool->words) - first};
+// The gap in front of a run, or for `run_count` the gap at the end. It may be empty.
+static Lease gap_before(const Pool *allocator, uint32_t run) {
+  uint32_t first = run > 0 ? end_of(allocator->runs[run - 1]) : 0;
+  return (Lease){first, (run < allocator->run_count ? allocator->runs[run].first_word : allocator->words) - first};
 }
 
-static void insert_run(Pool *pool, uint32_t at, Lease run) {
-  if (pool->run_count == pool->run_room) {
-    pool->run_room = 2 * pool->run_room + 4;
-    pool->runs = memory_resize(pool->runs, pool->run_room, sizeof run);
+static void insert_run(Pool *allocator, uint32_t run_index, Lease run) {
+  if (allocator->run_count == allocator->run_room) {
+    allocator->run_room = 2 * allocator->run_room + 4;
+    allocator->runs = memory_resize(allocator->runs, allocator->run_room, sizeof run);
   }
-  memmove(pool->runs + at + 1, pool->runs + at, (pool->run_count++ - at) * sizeof run);
-  pool->runs[at] = run;
+  memmove(allocator->runs + run_index + 1, allocator->runs + run_index, (allocator->run_count++ - run_index) * sizeof run);
+  allocator->runs[run_index] = run;
 }
 
-static void remove_run(Pool *pool, uint32_t at) {
-  memmove(pool->runs + at, pool->runs + at + 1, (--pool->run_count - at) * sizeof *pool->runs);
-  if (pool->run_count == 0) {
-    free(pool->runs);
-    pool->runs = NULL;
-    pool->run_room = 0;
+static void remove_run(Pool *allocator, uint32_t run_index) {
+  memmove(allocator->runs + run_index, allocator->runs + run_index + 1, (--allocator->run_count - run_index) * sizeof *allocator->runs);
+  if (allocator->run_count == 0) {
+    free(allocator->runs);
+    allocator->runs = NULL;
+    allocator->run_room = 0;
   }
 }
 
-// Takes the start of the gap in front of run `at`.
-static void fill_gap(Pool *pool, uint32_t at, uint32_t words) {
-  pool->words_used += words;
-  if (at == 0) {
-    insert_run(pool, at++, (Lease){0, words});
+// Allocates the start of the gap in front of a run.
+static void fill_gap(Pool *allocator, uint32_t run_index, uint32_t words) {
+  allocator->words_used += words;
+  if (run_index == 0) {
+    insert_run(allocator, run_index++, (Lease){0, words});
   } else {
-    pool->runs[at - 1].words += words;
+    allocator->runs[run_index - 1].words += words;
   }
-  if (at < pool->run_count && gap_before(pool, at).words == 0) {
-    pool->runs[at - 1].words += pool->runs[at].words;
-    remove_run(pool, at);
+  if (run_index < allocator->run_count && gap_before(allocator, run_index).words == 0) {
+    allocator->runs[run_index - 1].words += allocator->runs[run_index].words;
+    remove_run(allocator, run_index);
   }
 }
 
-bool pool_reserve(Pool *pool, Lease *lease, uint32_t words) {
-  uint32_t at = 0;
-  while (gap_before(pool, at).words < words) {
-    if (at++ == pool->run_count) {
+bool pool_reserve(Pool *allocator, Lease *allocation, uint32_t words) {
+  uint32_t run_index = 0;
+  while (gap_before(allocator, run_index).words < words) {
+    if (run_index++ == allocator->run_count) {
       return false;
     }
   }
-  *lease = (Lease){gap_before(pool, at).first_word, words};
+  *allocation = (Lease){gap_before(allocator, run_index).first_word, words};
   if (words > 0) {
-    fill_gap(pool, at, words);
+    fill_gap(allocator, run_index, words);
   }
   return true;
 }
@@ -66,75 +66,75 @@ static int compare_word_to_run(const void *key, const void *member) {
   return (word >= end_of(*run)) - (word < run->first_word);
 }
 
-void pool_release(Pool *pool, Lease *lease) {
-  if (lease->words == 0) {
+void pool_release(Pool *allocator, Lease *allocation) {
+  if (allocation->words == 0) {
     return;
   }
   Lease *run =
-      bsearch(&lease->first_word, pool->runs, pool->run_count, sizeof *run, compare_word_to_run);
-  uint32_t at = (uint32_t)(run - pool->runs);
-  Lease rest = {end_of(*lease), end_of(*run) - end_of(*lease)};
-  run->words = lease->first_word - run->first_word;
-  pool->words_used -= lease->words;
-  *lease = (Lease){0};
+      bsearch(&allocation->first_word, allocator->runs, allocator->run_count, sizeof *run, compare_word_to_run);
+  uint32_t run_index = (uint32_t)(run - allocator->runs);
+  Lease rest = {end_of(*allocation), end_of(*run) - end_of(*allocation)};
+  run->words = allocation->first_word - run->first_word;
+  allocator->words_used -= allocation->words;
+  *allocation = (Lease){0};
   if (rest.words > 0) {
-    insert_run(pool, at + 1, rest);
+    insert_run(allocator, run_index + 1, rest);
   }
-  if (pool->runs[at].words == 0) {
-    remove_run(pool, at);
+  if (allocator->runs[run_index].words == 0) {
+    remove_run(allocator, run_index);
   }
 }
 
-// Of all stretches of the pool whose gaps add up to `words`, finds the one whose runs have the
-// fewest words, and returns its first run. With `run_count`, one gap is enough.
-static uint32_t find_run_to_slide(const Pool *pool, uint32_t words) {
-  uint32_t best = pool->run_count;
+// Of all stretches of the buffer whose gaps add up to `words`, finds the one whose runs have the
+// fewest words, and returns its first run. Returns `run_count` if one gap is already large enough.
+static uint32_t find_run_to_slide(const Pool *allocator, uint32_t words) {
+  uint32_t best = allocator->run_count;
   uint32_t least_moved = UINT32_MAX;
   uint32_t vacant = 0;
-  for (uint32_t first = 0, last = 0; last <= pool->run_count; last++) {
-    Lease gap = gap_before(pool, last);
+  for (uint32_t first = 0, last = 0; last <= allocator->run_count; last++) {
+    Lease gap = gap_before(allocator, last);
     vacant += gap.words;
-    while (first < last && vacant - gap_before(pool, first).words >= words) {
-      vacant -= gap_before(pool, first++).words;
+    while (first < last && vacant - gap_before(allocator, first).words >= words) {
+      vacant -= gap_before(allocator, first++).words;
     }
-    uint32_t moved = end_of(gap) - gap_before(pool, first).first_word - vacant;
+    uint32_t moved = end_of(gap) - gap_before(allocator, first).first_word - vacant;
     if (vacant >= words && moved < least_moved) {
       least_moved = moved;
-      best = moved > 0 ? first : pool->run_count;
+      best = moved > 0 ? first : allocator->run_count;
     }
   }
   return best;
 }
 
-// Slides down those leases of a run that start within its first `budget` words.
-static Move slide_run(Pool *pool, uint32_t at, uint32_t budget, Lease *const *leases,
-                      uint32_t lease_count) {
-  Lease run = pool->runs[at];
-  Move move = {run.first_word, gap_before(pool, at).first_word, 0};
+// Slides down the allocations of a run that start within its first `budget` words.
+static Move slide_run(Pool *allocator, uint32_t run_index, uint32_t budget, Lease *const *allocations,
+                      uint32_t allocation_count) {
+  Lease run = allocator->runs[run_index];
+  Move move = {run.first_word, gap_before(allocator, run_index).first_word, 0};
   Move starts = {move.from, move.to, run.words < budget ? run.words : budget};
-  for (uint32_t i = 0; i < lease_count; i++) {
-    uint32_t first_word = move_address(starts, leases[i]->first_word);
-    if (first_word != leases[i]->first_word) {
-      leases[i]->first_word = first_word;
-      move.words += leases[i]->words;
+  for (uint32_t i = 0; i < allocation_count; i++) {
+    uint32_t first_word = move_address(starts, allocations[i]->first_word);
+    if (first_word != allocations[i]->first_word) {
+      allocations[i]->first_word = first_word;
+      move.words += allocations[i]->words;
     }
   }
   assert(move.words >= starts.words);
-  pool_release(pool, &(Lease){move.from, move.words});
-  fill_gap(pool, at, move.words);
+  pool_release(allocator, &(Lease){move.from, move.words});
+  fill_gap(allocator, run_index, move.words);
   return move;
 }
 
-Relocation pool_compact(Pool *pool, uint32_t words, uint32_t budget, Lease *const *leases,
-                        uint32_t lease_count) {
-  assert(words <= pool_free_words(pool));
+Relocation pool_compact(Pool *allocator, uint32_t words, uint32_t budget, Lease *const *allocations,
+                        uint32_t allocation_count) {
+  assert(words <= pool_free_words(allocator));
   Relocation relocation = {0};
   for (uint32_t moved = 0; moved < budget && relocation.count < RELOCATION_MAX_MOVES;) {
-    uint32_t run = find_run_to_slide(pool, words);
-    if (run == pool->run_count) {
+    uint32_t run = find_run_to_slide(allocator, words);
+    if (run == allocator->run_count) {
       break;
     }
-    Move move = slide_run(pool, run, budget - moved, leases, lease_count);
+    Move move = slide_run(allocator, run, budget - moved, allocations, allocation_count);
     relocation.moves[relocation.count++] = move;
     moved += move.words;
   }

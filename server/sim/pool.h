@@ -1,5 +1,5 @@
-// Hands out runs of words in a device buffer, each in the first gap that is large enough. Where
-// none is, it can slide leases together. It keeps only addresses, and never sees the words.
+// A first-fit allocator for ranges of words in a device buffer. Where no gap is large enough, it
+// can slide allocations together. It keeps only addresses, and never sees the words.
 #ifndef JOUNCE_SIM_POOL_H
 #define JOUNCE_SIM_POOL_H
 
@@ -8,35 +8,37 @@
 
 #include "shaders/relocate/layout.h"
 
-// Zeros are one that is not reserved.
+// Zero-initialized, it is not reserved.
 typedef struct Lease {
   uint32_t first_word;
   uint32_t words;
 } Lease;
 
-// One with nothing reserved holds no memory.
+// An allocator with nothing reserved holds no memory.
 typedef struct Pool {
   uint32_t words;
   uint32_t words_used;
-  Lease *runs; // in rising order. Leases that touch are one run, so the cost goes by the gaps.
+  // The used ranges, in rising order. Allocations that touch form one run, so the cost depends on
+  // the number of gaps.
+  Lease *runs;
   uint32_t run_count;
   uint32_t run_room;
 } Pool;
 
-static inline uint32_t pool_free_words(const Pool *pool) { return pool->words - pool->words_used; }
+static inline uint32_t pool_free_words(const Pool *allocator) { return allocator->words - allocator->words_used; }
 
-// Fails if no gap is large enough, and leaves the lease as it is.
-bool pool_reserve(Pool *pool, Lease *lease, uint32_t words);
-// Zeroes the lease. Also accepts one that is not reserved.
-void pool_release(Pool *pool, Lease *lease);
+// Fails if no gap is large enough, and then leaves the allocation as it is.
+bool pool_reserve(Pool *allocator, Lease *allocation, uint32_t words);
+// Zeroes the allocation. Also accepts one that is not reserved.
+void pool_release(Pool *allocator, Lease *allocation);
 
-// Works towards a gap of `words`, which must be free in all, by sliding down the fewest words that
-// will open one. `leases` are all that are reserved, and any with no words, and it changes their
-// addresses. It stops after the lease with which it has moved `budget` words, or after the most
-// moves that a relocation holds.
-Relocation pool_compact(Pool *pool, uint32_t words, uint32_t budget, Lease *const *leases,
-                        uint32_t lease_count);
-// Where a word of a lease is after the moves.
+// Works towards a gap of `words`, which must be free in total, by sliding down the fewest words
+// that will open one. `allocations` must list every reserved allocation and may list empty ones;
+// their addresses are updated. It stops after the allocation with which it has moved `budget`
+// words, or after the most moves that a relocation holds.
+Relocation pool_compact(Pool *allocator, uint32_t words, uint32_t budget, Lease *const *allocations,
+                        uint32_t allocation_count);
+// The address of an allocation's word after the moves.
 uint32_t relocation_address(const Relocation *relocation, uint32_t word);
 
 #endif

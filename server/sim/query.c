@@ -2,18 +2,18 @@
 
 enum { COPY_PIECE_BYTES = 1 << 16 };
 
-typedef struct Copy {
+typedef struct ParallelCopy {
   uint8_t *to;
   const uint8_t *from;
   size_t size;
-} Copy;
+} ParallelCopy;
 
-typedef struct Preparation {
+typedef struct QueryPreparation {
   Sim *sim;
   const World *world;
   Query query;
-  Copy rows;
-} Preparation;
+  ParallelCopy rows;
+} QueryPreparation;
 
 typedef struct RayRow {
   double origin[3];
@@ -22,9 +22,9 @@ typedef struct RayRow {
   uint64_t ignored;
 } RayRow;
 
-static void copy_piece(void *user, uint32_t piece, uint32_t hand) {
-  (void)hand;
-  const Copy *copy = user;
+static void copy_piece(void *user, uint32_t piece, uint32_t thread) {
+  (void)thread;
+  const ParallelCopy *copy = user;
   size_t done = (size_t)piece * COPY_PIECE_BYTES;
   size_t left = copy->size - done;
   memcpy(copy->to + done, copy->from + done, left < COPY_PIECE_BYTES ? left : COPY_PIECE_BYTES);
@@ -35,7 +35,7 @@ static uint32_t pieces_of(size_t size) {
 }
 
 void query_copy(Sim *sim, void *to, const void *from, size_t size) {
-  crew_run(sim->crew, copy_piece, &(Copy){to, from, size}, pieces_of(size));
+  crew_run(sim->crew, copy_piece, &(ParallelCopy){to, from, size}, pieces_of(size));
 }
 
 static uint32_t list_pages(const World *world, PageRecord *pages) {
@@ -49,36 +49,36 @@ static uint32_t list_pages(const World *world, PageRecord *pages) {
   return count;
 }
 
-// The first item readies the device, and each of the others copies a piece of the rows.
-static void prepare(void *user, uint32_t item, uint32_t hand) {
-  Preparation *preparation = user;
+// Item 0 prepares the device, and each of the others copies a piece of the rows.
+static void prepare(void *user, uint32_t item, uint32_t thread) {
+  QueryPreparation *preparation = user;
   if (item > 0) {
-    copy_piece(&preparation->rows, item - 1, hand);
+    copy_piece(&preparation->rows, item - 1, thread);
     return;
   }
   Sim *sim = preparation->sim;
   const World *world = preparation->world;
   Query query = preparation->query;
   Exchange *exchange = gpu_exchange(sim->gpu);
-  bool plants = sim->planted_world != world->id;
+  bool builds_bvh = sim->planted_world != world->id;
   Point extent = point_sub(world->high, world->low);
-  query.page_count = plants ? list_pages(world, exchange->pages) : exchange->query.page_count;
+  query.page_count = builds_bvh ? list_pages(world, exchange->pages) : exchange->query.page_count;
   query.low = position_of_point(world->low).cell;
   query.scale = (float)((1 << HILBERT_BITS) / fmax(fmax(extent.x, 1), fmax(extent.y, extent.z)));
   exchange->query = query;
   sim->planted_world = world->id;
-  gpu_prepare_query(sim->gpu, plants, &sim->failure);
+  gpu_prepare_query(sim->gpu, builds_bvh, &sim->failure);
 }
 
-// Gives the exchange as the device leaves it, or NULL if the device is lost.
-static const Exchange *ask(Sim *sim, const World *world, Query query, const void *rows, size_t size,
+// Returns the exchange as the device leaves it, or NULL if the device is lost.
+static const Exchange *run_query(Sim *sim, const World *world, Query query, const void *rows, size_t size,
                            Status *status) {
   GpuResult unused;
   if (sim->staged.commands > 0) {
     sim_submit(sim, (GpuWork){0}, &unused, status);
   }
   if (sim->failure.code == STATUS_OK) {
-    Preparation preparation = {sim, world, query, {gpu_query_rows(sim->gpu), rows, size}};
+    QueryPreparation preparation = {sim, world, query, {gpu_query_rows(sim->gpu), rows, size}};
     crew_run(sim->crew, prepare, &preparation, 1 + pieces_of(size));
   }
   if (sim->failure.code == STATUS_OK && gpu_ask(sim->gpu, &sim->failure)) {
@@ -88,7 +88,7 @@ static const Exchange *ask(Sim *sim, const World *world, Query query, const void
   return NULL;
 }
 
-// The first members of a RayRow are a point's.
+// A ground query's point has the layout of a RayRow's origin, so `row` serves for both.
 static bool explain_fault(uint32_t kind, uint32_t reason, const RayRow *row, Status *status) {
   static const char *const axes[] = {"x", "y", "z"};
   switch (reason) {
@@ -127,9 +127,9 @@ static bool check_outcome(const Query *query, const char *field, const uint8_t *
                      QUERY_MAX_TOTAL_STEPS);
 }
 
-static const Exchange *answer(Sim *sim, const World *world, Query query, const char *field,
+static const Exchange *run_and_check(Sim *sim, const World *world, Query query, const char *field,
                               const void *rows, size_t row_size, Status *status) {
-  const Exchange *exchange = ask(sim, world, query, rows, query.count * row_size, status);
+  const Exchange *exchange = run_query(sim, world, query, rows, query.count * row_size, status);
   return exchange != NULL && check_outcome(&exchange->query, field, rows, row_size, status)
              ? exchange
              : NULL;
@@ -141,7 +141,7 @@ const void *query_cast(Sim *sim, const World *world, const CastDef *def, const v
   if (def->meets_terrain) {
     query.terrain = sim->tables->worlds[world->place].terrain;
   }
-  const Exchange *exchange = answer(sim, world, query, "rays", rays, sizeof(RayRow), status);
+  const Exchange *exchange = run_and_check(sim, world, query, "rays", rays, sizeof(RayRow), status);
   return exchange != NULL ? exchange->words : NULL;
 }
 
@@ -151,7 +151,7 @@ const void *query_ground(Sim *sim, const World *world, uint32_t layers, const vo
                  .count = count,
                  .layers = layers << STATIC_LAYERS_SHIFT,
                  .terrain = sim->tables->worlds[world->place].terrain};
-  const Exchange *exchange = answer(sim, world, query, "points", points, sizeof(Point), status);
+  const Exchange *exchange = run_and_check(sim, world, query, "points", points, sizeof(Point), status);
   return exchange != NULL ? exchange->words : NULL;
 }
 
@@ -159,7 +159,7 @@ const Touch *query_overlap(Sim *sim, const World *world, uint32_t layers,
                            const QueryVolume *volumes, uint32_t count, uint32_t *touch_count,
                            Status *status) {
   Query query = {.kind = QUERY_OVERLAP, .count = count, .layers = layers};
-  const Exchange *exchange = answer(sim, world, query, "volumes", volumes, sizeof *volumes, status);
+  const Exchange *exchange = run_and_check(sim, world, query, "volumes", volumes, sizeof *volumes, status);
   if (exchange == NULL) {
     return NULL;
   }

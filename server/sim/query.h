@@ -1,12 +1,12 @@
-// Questions about a world as it stands, with what is staged. Each waits for the device, and its
-// answer lasts until the next. docs/queries.md has the rules.
+// Casts, ground queries and overlaps against a world as it stands, staged changes included. Each
+// waits for the device, and its result lasts until the next query. docs/queries.md has the rules.
 #ifndef JOUNCE_SIM_QUERY_H
 #define JOUNCE_SIM_QUERY_H
 
 #include "gpu/asking.h"
 #include "sim/world.h"
 
-// A cast sphere's radius: in metres, and in cells of the terrain, which all may need a test.
+// Limits on a cast sphere's radius: in metres, and in terrain cells, each of which may need a test.
 #define QUERY_MAX_RADIUS 100.0f
 #define QUERY_MAX_RADIUS_CELLS 50
 
@@ -16,19 +16,19 @@ typedef struct CastDef {
   bool meets_terrain;
 } CastDef;
 
-// These two take up to QUERY_MAX_RAYS rows and give as many, all as query.proto packs them. Unlike
-// the rest of sim/ they check the values, since the device does that as it reads them.
+// These two take up to QUERY_MAX_RAYS rows and return as many, packed as query.proto describes.
+// Unlike the rest of sim/ they validate the values, since the device does that as it reads them.
 const void *query_cast(Sim *sim, const World *world, const CastDef *def, const void *rays,
                        uint32_t count, Status *status);
 const void *query_ground(Sim *sim, const World *world, uint32_t layers, const void *points,
                          uint32_t count, Status *status);
 
-// Takes up to QUERY_MAX_VOLUMES. The touches are in the order of their volumes, then of their ids.
+// Takes up to QUERY_MAX_VOLUMES. The results are sorted by volume, then by body id.
 const Touch *query_overlap(Sim *sim, const World *world, uint32_t layers,
                            const QueryVolume *volumes, uint32_t count, uint32_t *touch_count,
                            Status *status);
 
-// memcpy, shared among threads: one alone would take longer over the rows than the device does.
+// memcpy on the thread pool. One thread alone would take longer over the rows than the device does.
 void query_copy(Sim *sim, void *to, const void *from, size_t size);
 
 #endif

@@ -4,29 +4,29 @@
 
 #include "sim/joint.h"
 
-// Bodies that went for one reason, on their way to the listener.
-typedef struct Departures {
+// Bodies of one world that were removed for one reason, collected for the listener.
+typedef struct RemovalBatch {
   const World *world;
   Removal reason;
   uint32_t count;
   uint64_t ids[SIM_REMOVAL_BATCH];
-} Departures;
+} RemovalBatch;
 
-static void tell_departures(const Sim *sim, Departures *gone) {
-  if (gone->count > 0 && sim->listener.removed != NULL) {
-    sim->listener.removed(sim->listener.user, gone->world, gone->reason, gone->ids, gone->count);
+static void flush_removals(const Sim *sim, RemovalBatch *batch) {
+  if (batch->count > 0 && sim->listener.removed != NULL) {
+    sim->listener.removed(sim->listener.user, batch->world, batch->reason, batch->ids, batch->count);
   }
-  gone->count = 0;
+  batch->count = 0;
 }
 
-static void add_departure(const Sim *sim, Departures *gone, const World *world, Removal reason,
+static void add_removal(const Sim *sim, RemovalBatch *batch, const World *world, Removal reason,
                           uint64_t id) {
-  if (gone->count == SIM_REMOVAL_BATCH || gone->world != world || gone->reason != reason) {
-    tell_departures(sim, gone);
+  if (batch->count == SIM_REMOVAL_BATCH || batch->world != world || batch->reason != reason) {
+    flush_removals(sim, batch);
   }
-  gone->world = world;
-  gone->reason = reason;
-  gone->ids[gone->count++] = id;
+  batch->world = world;
+  batch->reason = reason;
+  batch->ids[batch->count++] = id;
 }
 
 static int compare_reports(const void *left, const void *right) {
@@ -48,17 +48,17 @@ static int compare_reports(const void *left, const void *right) {
 }
 
 void reports_deliver(Sim *sim, Report *reports, uint32_t count) {
-  Departures gone;
-  gone.world = NULL;
-  gone.reason = REMOVAL_NONE;
-  gone.count = 0;
+  RemovalBatch batch;
+  batch.world = NULL;
+  batch.reason = REMOVAL_NONE;
+  batch.count = 0;
   qsort(reports, count, sizeof *reports, compare_reports);
   for (const Report *report = reports; report < reports + count; report++) {
     World *world = sim->worlds[report->world];
     if (report->kind >= REPORT_OUT_OF_BOUNDS) {
       Removal reason =
           report->kind == REPORT_NOT_FINITE ? REMOVAL_NOT_FINITE : REMOVAL_OUT_OF_BOUNDS;
-      add_departure(sim, &gone, world, reason, body_forget(sim, world, report->index, reason));
+      add_removal(sim, &batch, world, reason, body_forget(sim, world, report->index, reason));
       continue;
     }
     if (sim->listener.reported != NULL) {
@@ -69,14 +69,14 @@ void reports_deliver(Sim *sim, Report *reports, uint32_t count) {
       joint_remove(sim, world, joint_by_id(sim, world, report->other, &cannot_fail));
     }
   }
-  tell_departures(sim, &gone);
+  flush_removals(sim, &batch);
 }
 
 void reports_expire(Sim *sim, World *world) {
   if (world->first_end > world->tick) {
     return;
   }
-  Departures gone = {0};
+  RemovalBatch batch = {0};
   world->first_end = NEVER;
   for (WorldPage *page = world->pages; page < world->pages + world->page_count; page++) {
     uint32_t left = page->first_end <= world->tick ? page->alive : 0;
@@ -85,7 +85,7 @@ void reports_expire(Sim *sim, World *world) {
       uint32_t index = (uint32_t)(page - world->pages) * PAGE_SLOTS + (uint32_t)__builtin_ctz(left);
       uint64_t end = world_entry(world, index)->end_tick;
       if (end <= world->tick) {
-        add_departure(sim, &gone, world, REMOVAL_EXPIRED,
+        add_removal(sim, &batch, world, REMOVAL_EXPIRED,
                       body_take_out(sim, world, index, REMOVAL_EXPIRED));
       } else if (end < page->first_end) {
         page->first_end = end;
@@ -93,5 +93,5 @@ void reports_expire(Sim *sim, World *world) {
     }
     world->first_end = page->first_end < world->first_end ? page->first_end : world->first_end;
   }
-  tell_departures(sim, &gone);
+  flush_removals(sim, &batch);
 }

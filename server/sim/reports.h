@@ -1,4 +1,5 @@
-// Passes on what a tick has reported, and acts on it. For the rest of sim/.
+// Passes a tick's reports to the listener, and removes the lost bodies and broken joints. Internal
+// to sim/.
 #ifndef JOUNCE_SIM_REPORTS_H
 #define JOUNCE_SIM_REPORTS_H
 

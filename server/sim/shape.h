@@ -1,4 +1,5 @@
-// A voxelized mesh or a level, and how one is made. Lengths are in the mesh's own units and axes.
+// A cooked mesh, which is a voxelized mesh or a level, and how one is cooked. Lengths are in the
+// mesh's own units and axes.
 #ifndef JOUNCE_SIM_SHAPE_H
 #define JOUNCE_SIM_SHAPE_H
 
@@ -12,22 +13,24 @@
 #define SHAPE_MAX_PARTICLES 4096
 
 typedef struct Recipe {
-  Mesh mesh;           // its faces may get turned
-  Point offset;        // is added to every vertex
-  uint32_t resolution; // these two are 0 for a level
+  Mesh mesh; // Cooking may flip its faces.
+  Point offset; // Added to every vertex.
+  uint32_t resolution; // This and `particle_budget` are 0 for a level.
   uint32_t particle_budget;
 } Recipe;
 
 typedef struct Shape {
-  struct Workshop *workshop; // these four are the workshop's
+  struct Workshop *workshop; // This and the next three members belong to the cooker.
   struct Shape *next;
   uint32_t users;
-  Asset *asset;              // its recipe, which names it
-  struct Collider *collider; // the simulation thread's; NULL unless it is on the device
+  Asset *asset; // The CookDesc as an asset, whose id names the mesh.
+  // Belongs to the simulation thread. NULL unless the mesh is on the device.
+  struct Collider *collider;
 
-  uint32_t node_count; // 0 unless it is a level, which has only a centre, bounds and words
+  // A level's BVH nodes, or 0 for a voxelized mesh. A level has only a centre, bounds and words.
+  uint32_t node_count;
   bool closed;
-  bool shell; // it encloses nothing, and weighs as a skin one voxel thick
+  bool shell; // The mesh encloses nothing, and has the mass of a skin one voxel thick.
   double volume;
   Point center_of_mass;
   double inertia[3][3]; // at density 1, about the centre of mass
@@ -39,23 +42,23 @@ typedef struct Shape {
   Int3 grid_size;
   float *words; // what the device collides, as shaders/solid.h or level/layout.h lays it out
   uint32_t word_count;
-  float *distances; // within `words`: in voxels, negative inside; x varies fastest
+  float *distances; // Points into `words`. In voxels, negative inside; x varies fastest.
   Vec3 *particles;  // in voxels, from grid_origin
   uint32_t particle_count;
 } Shape;
 
-static inline bool shape_is_level(const Shape *shape) { return shape->node_count > 0; }
+static inline bool shape_is_level(const Shape *cooked) { return cooked->node_count > 0; }
 
 // Checks the settings for voxelizing, not the mesh.
-bool recipe_check(const Recipe *recipe, Status *status);
+bool recipe_check(const Recipe *desc, Status *status);
 
-Shape *shape_create(Voxelizer *voxelizer, Recipe *recipe, Watch *watch, Status *status);
-Shape *shape_create_level(const Recipe *recipe, Watch *watch, Status *status);
-void shape_destroy(Shape *shape);
+Shape *shape_create(Voxelizer *voxelizer, Recipe *desc, Watch *progress, Status *status);
+Shape *shape_create_level(const Recipe *desc, Watch *progress, Status *status);
+void shape_destroy(Shape *cooked);
 
-size_t shape_bytes(const Shape *shape);
+size_t cooked_mesh_bytes(const Shape *cooked);
 
-// From voxels to the mesh's units.
-Point shape_point(const Shape *shape, Vec3 in_voxels);
+// Converts a point from voxels to the mesh's units.
+Point shape_point(const Shape *cooked, Vec3 in_voxels);
 
 #endif

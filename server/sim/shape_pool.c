@@ -6,23 +6,23 @@ bool shape_pool_check_room(const Sim *sim, uint32_t count, Status *status) {
   return sim_check_room(&sim->shape_pool, "shape", count, sim->config.shape_mib, status);
 }
 
-Progress shape_pool_upload(Sim *sim, Lease *lease, const void *words, uint32_t count,
+Progress shape_pool_upload(Sim *sim, Lease *allocation, const void *words, uint32_t count,
                            uint32_t *done, Status *status) {
   if (*done == count) {
     return PROGRESS_DONE;
   }
-  if (lease->words == 0) {
+  if (allocation->words == 0) {
     if (!shape_pool_check_room(sim, count, status)) {
       return PROGRESS_FAILED;
     }
-    if (!compaction_reserve(sim, &sim->shape_pool, lease, count)) {
+    if (!compaction_reserve(sim, &sim->shape_pool, allocation, count)) {
       return PROGRESS_AGAIN;
     }
-    bytes_append(&sim->shape_leases, &lease, sizeof(Lease *));
+    bytes_append(&sim->shape_leases, &allocation, sizeof(Lease *));
   }
   uint32_t slice = count - *done < GPU_STAGING_WORDS ? count - *done : GPU_STAGING_WORDS;
   memcpy(sim->tables->staging, (const uint32_t *)words + *done, slice * sizeof(uint32_t));
-  GpuWork work = {.staged = {lease->first_word + *done, slice}, .stages_shape = true};
+  GpuWork work = {.staged = {allocation->first_word + *done, slice}, .stages_shape = true};
   GpuResult result;
   if (!sim_submit(sim, work, &result, status)) {
     return PROGRESS_FAILED;
@@ -31,16 +31,16 @@ Progress shape_pool_upload(Sim *sim, Lease *lease, const void *words, uint32_t c
   return *done == count ? PROGRESS_DONE : PROGRESS_AGAIN;
 }
 
-void shape_pool_release(Sim *sim, Lease *lease) {
-  if (lease->words == 0) {
+void shape_pool_release(Sim *sim, Lease *allocation) {
+  if (allocation->words == 0) {
     return;
   }
-  Lease **leases = (Lease **)sim->shape_leases.data;
-  size_t at = 0;
-  while (leases[at] != lease) {
-    at++;
+  Lease **allocations = (Lease **)sim->shape_leases.data;
+  size_t index = 0;
+  while (allocations[index] != allocation) {
+    index++;
   }
   sim->shape_leases.size -= sizeof(Lease *);
-  leases[at] = leases[sim->shape_leases.size / sizeof(Lease *)];
-  pool_release(&sim->shape_pool, lease);
+  allocations[index] = allocations[sim->shape_leases.size / sizeof(Lease *)];
+  pool_release(&sim->shape_pool, allocation);
 }

@@ -5,11 +5,12 @@
 #include "sim/sim.h"
 
 bool shape_pool_check_room(const Sim *sim, uint32_t count, Status *status);
-// Takes a slice of making room for `count` words, or of sending them, which it counts in `done`.
-// The lease starts with no words, and must stay where it is until shape_pool_release.
-Progress shape_pool_upload(Sim *sim, Lease *lease, const void *words, uint32_t count,
+// Does one slice of making room for `count` words, or of uploading them. `done` counts the words
+// uploaded. The allocation starts empty, and the Allocation struct must not move until
+// shape_pool_release.
+Progress shape_pool_upload(Sim *sim, Lease *allocation, const void *words, uint32_t count,
                            uint32_t *done, Status *status);
-// Also accepts a lease with no words.
-void shape_pool_release(Sim *sim, Lease *lease);
+// Also accepts an empty allocation.
+void shape_pool_release(Sim *sim, Lease *allocation);
 
 #endif

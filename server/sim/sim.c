@@ -6,7 +6,7 @@
 #include "sim/field.h"
 #include "sim/joint.h"
 
-// A small store allows this many too.
+// Even a small store allows this many manifolds.
 enum { LEAST_MANIFOLD_LIMIT = 1 << 16 };
 
 SimConfig sim_config_defaults(void) {
@@ -50,13 +50,13 @@ Sim *sim_create(const SimConfig *config, Status *status) {
   if (gpu == NULL) {
     return NULL;
   }
-  Crew *crew = crew_create(SIM_HANDS, status);
-  if (crew == NULL) {
+  Crew *thread_pool = crew_create(SIM_HANDS, status);
+  if (thread_pool == NULL) {
     gpu_destroy(gpu);
     return NULL;
   }
   Sim *sim = memory_zeroed(1, sizeof *sim);
-  sim->crew = crew;
+  sim->crew = thread_pool;
   sim->config = *config;
   sim->substeps = substeps;
   sim->substep_seconds = 1.0f / (float)(config->tick_rate * substeps);
@@ -68,8 +68,8 @@ Sim *sim_create(const SimConfig *config, Status *status) {
   sim->field_index.words = FIELD_INDEX_WORDS;
   sim->tables->fields[DEFAULT_TERRAIN_FIELD] = field_of_terrain();
   gpu_touch(gpu, GPU_TABLE_FIELDS, DEFAULT_TERRAIN_FIELD);
-  for (uint16_t place = GPU_MAX_FIELDS - 1; place > DEFAULT_TERRAIN_FIELD; place--) {
-    sim->free_fields[sim->free_field_count++] = place;
+  for (uint16_t index = GPU_MAX_FIELDS - 1; index > DEFAULT_TERRAIN_FIELD; index--) {
+    sim->free_fields[sim->free_field_count++] = index;
   }
   sim->worlds = memory_zeroed(config->max_worlds, sizeof(World *));
   sim->slot_commands = memory_zeroed((size_t)pages * PAGE_SLOTS, sizeof *sim->slot_commands);
@@ -92,9 +92,9 @@ Sim *sim_create(const SimConfig *config, Status *status) {
 }
 
 void sim_clear(Sim *sim) {
-  for (uint32_t place = 0; place < sim->world_end; place++) {
-    if (sim->worlds[place] != NULL) {
-      world_destroy(sim, sim->worlds[place]);
+  for (uint32_t index = 0; index < sim->world_end; index++) {
+    if (sim->worlds[index] != NULL) {
+      world_destroy(sim, sim->worlds[index]);
     }
   }
 }
@@ -167,10 +167,10 @@ static bool check_device(const Sim *sim, Status *status) {
   return sim->failure.code == STATUS_OK;
 }
 
-static bool move_all(Sim *sim, bool (*move)(Vault *, VaultExtent, Status *), Status *status) {
+static bool transfer_checkpoint(Sim *sim, bool (*transfer)(Vault *, VaultExtent, Status *), Status *status) {
   GpuResult unused;
   if (sim_submit(sim, (GpuWork){0}, &unused, status)) {
-    move(sim->vault, (VaultExtent){sim->page_end * PAGE_SLOTS, sim->joint_places.end},
+    transfer(sim->vault, (VaultExtent){sim->page_end * PAGE_SLOTS, sim->joint_places.end},
          &sim->failure);
   }
   return check_device(sim, status);
@@ -178,19 +178,19 @@ static bool move_all(Sim *sim, bool (*move)(Vault *, VaultExtent, Status *), Sta
 
 bool sim_take_to_vault(Sim *sim, Status *status) {
   return check_device(sim, status) && vault_reserve(sim->vault, status) &&
-         move_all(sim, vault_take, status);
+         transfer_checkpoint(sim, vault_take, status);
 }
 
-bool sim_fetch_vault(Sim *sim, bool *is_whole, Status *status) {
+bool sim_fetch_vault(Sim *sim, bool *is_complete, Status *status) {
   if (sim->failure.code == STATUS_OK) {
-    vault_fetch(sim->vault, is_whole, &sim->failure);
+    vault_fetch(sim->vault, is_complete, &sim->failure);
   }
   return check_device(sim, status);
 }
 
 bool sim_put_back_from_vault(Sim *sim, Status *status) {
-  bool ok = move_all(sim, vault_put_back, status);
-  // This tells the device that its bodies have changed.
+  bool ok = transfer_checkpoint(sim, vault_put_back, status);
+  // The upload tells the idle skip that the bodies have changed.
   gpu_touch(sim->gpu, GPU_TABLE_CONTROLS, 0);
   return ok;
 }

@@ -14,11 +14,11 @@
 #include "sim/places.h"
 #include "sim/pool.h"
 
-#define SIM_MAX_MODELS 4097 // the built-in two among them
+#define SIM_MAX_MODELS 4097 // Includes the two built-in models.
 #define SIM_HANDS 6
 #define SIM_REMOVAL_BATCH 1024
 #define SIM_MAX_INSPECTIONS 1024
-// The place in the table of fields that all terrains share unless they get their own.
+// The index in the table of fields that all terrains share unless they get their own.
 #define DEFAULT_TERRAIN_FIELD 0U
 #define SIM_MOST_CONTACTS_PER_BODY 4096
 
@@ -29,7 +29,7 @@ typedef struct FieldEntry FieldEntry;
 typedef struct JointEntry JointEntry;
 typedef struct TriggerEntry TriggerEntry;
 
-// Of work that is done in slices, with ticks in between.
+// The outcome of one slice of work that is done in slices, with ticks in between.
 typedef enum Progress { PROGRESS_FAILED, PROGRESS_DONE, PROGRESS_AGAIN } Progress;
 
 // The values are those of RemovalReason on the wire.
@@ -47,24 +47,28 @@ typedef struct SimConfig {
   bool validate;
   Gatherer gatherer;
   uint32_t tick_rate;
-  double max_step_seconds; // a tick is cut into the fewest equal substeps that are no longer
+  // A tick is cut into the fewest equal substeps that are no longer than this.
+  double max_step_seconds;
   uint32_t max_bodies;
   uint32_t max_worlds;
   uint32_t max_joints;
-  uint32_t max_cockpits; // in one frame
+  uint32_t max_cockpits; // In one frame.
   uint32_t terrain_mib;
   uint32_t shape_mib;
-  uint32_t contacts_per_body; // times max_bodies: the manifolds that a world may use in a tick
+  // This times max_bodies is the manifolds that a world may use in a tick.
+  uint32_t contacts_per_body;
 } SimConfig;
 
-// Each may be NULL.
+// Each callback may be NULL.
 typedef struct SimListener {
-  // Every body that is removed, at most SIM_REMOVAL_BATCH at a time. Their entries are still whole.
+  // Gets every body that is removed, at most SIM_REMOVAL_BATCH at a time. Their records can still
+  // be read.
   void (*removed)(void *user, const World *world, Removal reason, uint64_t *ids, uint32_t count);
-  // Each contact, crossing and broken joint, while all that it names still exists.
+  // Gets each contact, crossing and broken joint, while everything that the report names still
+  // exists.
   void (*reported)(void *user, const World *world, const Report *report);
-  // A world was past a limit in a tick: `count` of its pairs were not tested, or of its crossings
-  // not reported. The message names the limit.
+  // A world was past a limit in a tick, so `count` of its pairs were not tested, or `count` of its
+  // crossings were not reported. The message names the limit.
   void (*dropped_pairs)(void *user, const World *world, uint64_t count, const char *message);
   void (*dropped_reports)(void *user, const World *world, uint64_t count, const char *message);
   void *user;
@@ -78,47 +82,47 @@ typedef struct Sim {
   SimListener listener;
   Gpu *gpu;
   const GpuTables *tables;
-  Vault *vault;        // NULL until sim_open_vault
-  GpuResult last_tick; // for its pass times
-  Bytes reports;       // of that tick
-  Status failure;      // set for good once the device is lost
+  Vault *vault; // NULL until sim_open_checkpoint_staging.
+  GpuResult last_tick; // Kept for its pass times.
+  Bytes reports; // The last tick's reports.
+  Status failure; // Set for good once the device is lost.
 
-  Crew *crew;             // for large copies, and many controls
-  uint32_t planted_world; // the id of the one whose tree queries can still search, or 0
+  Crew *crew; // For large copies, and for packing many controls.
+  uint32_t planted_world; // The id of the world whose query BVH is still valid, or 0.
 
-  World **worlds; // by place in the device's table; NULL where free
+  World **worlds; // By world index, as in the device's table. NULL where free.
   uint32_t world_end;
   uint32_t world_count;
   uint32_t last_world_id;
-  Table world_places; // by id
+  Table world_places; // From a world's id to its index.
 
   uint32_t body_count;
   uint32_t *free_pages;
   uint32_t free_page_count;
-  uint32_t page_end; // past the last that has ever been used
+  uint32_t page_end; // One past the last page that has ever been used.
 
-  uint64_t submission;         // the number of the next, from 1
-  GpuWork staged;              // the counts of its commands, blasts and joint orders
-  uint32_t *slot_commands;     // by slot: where its last staged command is, if it has one
-  uint32_t *joint_orders;      // likewise, by a joint's place
-  uint64_t *last_joint_orders; // by a world's place: the last submission that had one
+  uint64_t submission; // The number of the next submission, from 1.
+  GpuWork staged; // Counts the staged commands, explosions and joint commands.
+  uint32_t *slot_commands; // By slot: the index of its last staged command, if it has one.
+  uint32_t *joint_orders; // By joint index: the index of its staged command, if it has one.
+  uint64_t *last_joint_orders; // By world index: the last submission that had a joint command.
 
-  JointEntry *joints; // by place
+  JointEntry *joints; // By joint index.
   Places joint_places;
-  uint64_t joint_digest; // of what the joint words were written for
+  uint64_t joint_digest; // Identifies the worlds and joints that the joint words were written for.
   Places trigger_places;
 
   uint32_t model_users[SIM_MAX_MODELS];
   uint64_t dropped_pairs;
   Pool terrain_pool;
   Pool shape_pool;
-  Bytes shape_leases; // a pointer to each lease of that pool
+  Bytes shape_leases; // A pointer to each allocation of the shape pool.
   Pool field_index;
   uint16_t free_fields[GPU_MAX_FIELDS];
   uint32_t free_field_count;
   Terrain *terrains;
-  Frame *frames;  // by slot of the ring
-  Bytes cockpits; // those ordered for the next frame
+  Frame *frames; // By slot of the ring.
+  Bytes cockpits; // The DrivenBodyStates requested for the next frame.
 } Sim;
 
 SimConfig sim_config_defaults(void);
@@ -126,17 +130,19 @@ uint32_t sim_substeps(const SimConfig *config);
 
 Sim *sim_create(const SimConfig *config, Status *status);
 void sim_destroy(Sim *sim);
-// Destroys every world, and so lets go of every shape.
+// Destroys every world, and so releases every mesh.
 void sim_clear(Sim *sim);
 
-// Makes the room that checkpoints need, unless that has been done.
+// Allocates the checkpoint staging, unless that has been done.
 bool sim_open_vault(Sim *sim, Status *status);
-// As their namesakes in gpu/vault.h, over all that is in use and after the staged changes.
+// These capture, fetch and restore as in gpu/vault.h. They cover every slot and joint in use, and
+// come after the staged changes.
 bool sim_take_to_vault(Sim *sim, Status *status);
-bool sim_fetch_vault(Sim *sim, bool *is_whole, Status *status);
+bool sim_fetch_vault(Sim *sim, bool *is_complete, Status *status);
 bool sim_put_back_from_vault(Sim *sim, Status *status);
 
-// Whether a `thing` of `words` fits what is free of the pool that --THING-mib sizes.
+// Checks that `words` are free in a pool. `thing` names the pool's content and its option,
+// --THING-mib.
 bool sim_check_room(const Pool *pool, const char *thing, uint32_t words, uint32_t mib_asked,
                     Status *status);
 

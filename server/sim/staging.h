@@ -1,5 +1,5 @@
-// What waits for the device's next submission. However submissions cut it, the result is that of
-// taking it in order. For the rest of sim/.
+// Stages commands for the device's next submission. Wherever the submissions fall, the result is
+// that of running the commands in order. Internal to sim/.
 #ifndef JOUNCE_SIM_STAGING_H
 #define JOUNCE_SIM_STAGING_H
 
@@ -7,8 +7,8 @@
 
 // The command has its slot, world and kind, and is otherwise zeros for the caller to fill.
 Command *staging_add_command(Sim *sim, const World *world, uint32_t index, uint32_t kind);
-void staging_add_blast(Sim *sim, Blast blast);
-// The one order of a joint's place, which may already ask for something.
-JointOrder *staging_joint_order(Sim *sim, const World *world, uint32_t place);
+void staging_add_blast(Sim *sim, Blast explosion);
+// Returns the joint's one staged command, which may already have flags set.
+JointOrder *staging_joint_order(Sim *sim, const World *world, uint32_t joint_index);
 
 #endif

@@ -9,27 +9,27 @@
 #include "sim/rigs.h"
 #include "sim/trigger.h"
 
-static uint64_t add(uint64_t hash, uint64_t word) { return table_mix(hash ^ word) + 1; }
+static uint64_t add_word(uint64_t hash, uint64_t word) { return table_mix(hash ^ word) + 1; }
 
-// They must have no padding.
+// The bytes must include no padding.
 static uint64_t add_bytes(uint64_t hash, const void *bytes, size_t size) {
   for (size_t at = 0; at < size; at += sizeof hash) {
     uint64_t word = 0;
     memcpy(&word, (const uint8_t *)bytes + at, size - at < sizeof word ? size - at : sizeof word);
-    hash = add(hash, word);
+    hash = add_word(hash, word);
   }
-  return add(hash, size);
+  return add_word(hash, size);
 }
 
-// Its id is a digest of its content. Accepts NULL.
+// An asset's id is a digest of its content. Accepts NULL.
 static uint64_t add_asset(uint64_t hash, const Asset *asset) {
-  return asset != NULL ? add_bytes(hash, asset->id, strlen(asset->id)) : add(hash, 0);
+  return asset != NULL ? add_bytes(hash, asset->id, strlen(asset->id)) : add_word(hash, 0);
 }
 
 static uint64_t hash_settings(const Sim *sim, const World *world) {
   const WorldRecord *record = &sim->tables->worlds[world->place];
   const Point points[] = {world->gravity, world->low, world->high};
-  uint64_t hash = add_bytes(add(world->sleeps, record->tick), points, sizeof points);
+  uint64_t hash = add_bytes(add_word(world->sleeps, record->tick), points, sizeof points);
   hash = add_bytes(hash, &record->detail_distance, sizeof record->detail_distance);
   return add_bytes(hash, sim->tables->field_index + record->viewer_word,
                    record->viewer_count * sizeof(Int3));
@@ -51,7 +51,7 @@ static uint64_t add_fields(uint64_t hash, const Sim *sim, const World *world) {
   for (const FieldEntry *entry = world->fields; entry < world->fields + world->field_count;
        entry++) {
     const Field *field = &sim->tables->fields[entry->place];
-    hash = add_asset(add(hash, entry->id), entry->def.asset);
+    hash = add_asset(add_word(hash, entry->id), entry->def.asset);
     hash = add_bytes(hash, entry->def.record.data, entry->def.record.size);
     hash = add_bytes(hash, &field->position, offsetof(Field, extent) - offsetof(Field, position));
   }
@@ -69,7 +69,7 @@ static uint64_t add_triggers(uint64_t hash, const Sim *sim, const World *world) 
 static uint64_t add_joints(uint64_t hash, Sim *sim, const World *world) {
   for (uint32_t link = world->joints.first; link != 0; link = *joint_next(sim, link)) {
     const JointEntry *joint = &sim->joints[joint_place(link)];
-    hash = add_bytes(add(hash, joint->id), joint->bodies, sizeof joint->bodies);
+    hash = add_bytes(add_word(hash, joint->id), joint->bodies, sizeof joint->bodies);
   }
   return hash;
 }
@@ -83,18 +83,18 @@ static uint64_t hash_look(const Sim *sim, const World *world, const Look *look) 
 
 static uint64_t add_bodies(uint64_t hash, const Sim *sim, const World *world) {
   const Looks *looks = &world->looks;
-  uint64_t *of_looks = memory_zeroed(looks->count, sizeof *of_looks);
+  uint64_t *look_hashes = memory_zeroed(looks->count, sizeof *look_hashes);
   for (uint32_t i = 0; i < looks->count; i++) {
-    of_looks[i] = hash_look(sim, world, &looks->all[i]);
+    look_hashes[i] = hash_look(sim, world, &looks->all[i]);
   }
   for (uint32_t page = 0; page < world->page_count; page++) {
     for (uint32_t left = world->pages[page].alive; left != 0; left &= left - 1) {
-      const Entry *entry = world_entry(world, page * PAGE_SLOTS + (uint32_t)__builtin_ctz(left));
-      hash = add(hash, of_looks[looks_find(looks, entry->look) - looks->all]);
-      hash = add(hash, entry->end_tick != NEVER ? entry->end_tick - world->tick : NEVER);
+      const Entry *record = world_entry(world, page * PAGE_SLOTS + (uint32_t)__builtin_ctz(left));
+      hash = add_word(hash, look_hashes[looks_find(looks, record->look) - looks->all]);
+      hash = add_word(hash, record->end_tick != NEVER ? record->end_tick - world->tick : NEVER);
     }
   }
-  free(of_looks);
+  free(look_hashes);
   return hash;
 }
 
@@ -105,7 +105,7 @@ bool world_hash(Sim *sim, const World *world, uint64_t *hash, Status *status) {
   if (!sim_submit(sim, work, &result, status)) {
     return false;
   }
-  *hash = add(add(hash_settings(sim, world), hash_terrain(world)), result.hash);
+  *hash = add_word(add_word(hash_settings(sim, world), hash_terrain(world)), result.hash);
   *hash = add_triggers(add_fields(*hash, sim, world), sim, world);
   *hash = add_bodies(add_joints(*hash, sim, world), sim, world);
   return true;

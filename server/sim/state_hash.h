@@ -1,6 +1,6 @@
-// The state hash of a world: a digest of all that decides how it goes on. It leaves out what only
-// labels or reports that: the name, tick and place in the store, tags, contact thresholds, and the
-// ids that have yet to be given out.
+// The state hash of a world: a digest of all that decides how the world goes on. It leaves out what
+// only labels or reports that: the name, tick and position in the store, tags, contact thresholds,
+// and the ids that have yet to be given out.
 #ifndef JOUNCE_SIM_STATE_HASH_H
 #define JOUNCE_SIM_STATE_HASH_H
 

@@ -1,11 +1,11 @@
-// The table of controls, as sim/body.h offers it.
+// The table of vehicle controls. Its functions are declared in sim/body.h.
 #include "sim/body.h"
 
 // A piece takes about as long as waking a thread does.
 enum { PIECE_BODIES = 2048 };
-static const uint32_t presses = BUTTON_JUMP | BUTTON_SELF_RIGHT;
+static const uint32_t press_buttons = BUTTON_JUMP | BUTTON_SELF_RIGHT;
 
-typedef struct Packing {
+typedef struct ControlsPacking {
   PackedControls *table;
   World *world;
   const uint64_t *ids;
@@ -13,10 +13,10 @@ typedef struct Packing {
   uint32_t count;
   struct {
     uint32_t first_slot;
-    uint32_t slot_end; // 0 if it has packed nothing
+    uint32_t slot_end; // 0 if this thread has packed nothing.
     bool has_presses;
-  } hands[SIM_HANDS];
-} Packing;
+  } threads[SIM_HANDS];
+} ControlsPacking;
 
 static void write_controls(Sim *sim, uint32_t slot, PackedControls controls) {
   sim->tables->controls[slot] = controls;
@@ -26,14 +26,14 @@ static void write_controls(Sim *sim, uint32_t slot, PackedControls controls) {
 void body_rest_controls(Sim *sim, uint32_t slot) { write_controls(sim, slot, (PackedControls){0}); }
 
 // Two pieces may share a page, so its presses are read and set atomically.
-static void pack_piece(void *user, uint32_t piece, uint32_t hand) {
-  Packing *packing = user;
+static void pack_piece(void *user, uint32_t piece, uint32_t thread) {
+  ControlsPacking *packing = user;
   const uint64_t *ids = packing->ids;
   const Controls *controls = packing->controls;
   PackedControls *table = packing->table;
   WorldPage *pages = packing->world->pages;
-  uint32_t end = packing->hands[hand].slot_end;
-  uint32_t first = end > 0 ? packing->hands[hand].first_slot : UINT32_MAX;
+  uint32_t end = packing->threads[thread].slot_end;
+  uint32_t first = end > 0 ? packing->threads[thread].first_slot : UINT32_MAX;
   uint32_t last = (uint32_t)min_int((int32_t)(piece + 1) * PIECE_BODIES, (int32_t)packing->count);
   for (uint32_t i = piece * PIECE_BODIES; i < last; i++) {
     uint32_t index = id_index(ids[i]);
@@ -42,33 +42,33 @@ static void pack_piece(void *user, uint32_t piece, uint32_t hand) {
     uint32_t bit = 1U << (index % PAGE_SLOTS);
     PackedControls bits = controls_pack(controls[i]);
     if ((__atomic_load_n(&page->pressed, __ATOMIC_RELAXED) & bit) != 0) {
-      bits.pedals |= table[slot].pedals & presses;
+      bits.pedals |= table[slot].pedals & press_buttons;
     }
-    if ((bits.pedals & presses) != 0) {
+    if ((bits.pedals & press_buttons) != 0) {
       __atomic_fetch_or(&page->pressed, bit, __ATOMIC_RELAXED);
-      packing->hands[hand].has_presses = true;
+      packing->threads[thread].has_presses = true;
     }
     table[slot] = bits;
     first = slot < first ? slot : first;
     end = slot < end ? end : slot + 1;
   }
-  packing->hands[hand].first_slot = first;
-  packing->hands[hand].slot_end = end;
+  packing->threads[thread].first_slot = first;
+  packing->threads[thread].slot_end = end;
 }
 
 void body_set_many_controls(Sim *sim, World *world, const uint64_t *ids, const Controls *controls,
                             uint32_t count) {
-  Packing packing = {sim->tables->controls, world, ids, controls, .count = count};
+  ControlsPacking packing = {sim->tables->controls, world, ids, controls, .count = count};
   if (count > PIECE_BODIES) {
     crew_run(sim->crew, pack_piece, &packing, (count + PIECE_BODIES - 1) / PIECE_BODIES);
   } else {
     pack_piece(&packing, 0, 0);
   }
-  for (uint32_t hand = 0; hand < SIM_HANDS; hand++) {
-    if (packing.hands[hand].slot_end > 0) {
-      gpu_touch(sim->gpu, GPU_TABLE_CONTROLS, packing.hands[hand].first_slot);
-      gpu_touch(sim->gpu, GPU_TABLE_CONTROLS, packing.hands[hand].slot_end - 1);
-      world->has_presses = world->has_presses || packing.hands[hand].has_presses;
+  for (uint32_t thread = 0; thread < SIM_HANDS; thread++) {
+    if (packing.threads[thread].slot_end > 0) {
+      gpu_touch(sim->gpu, GPU_TABLE_CONTROLS, packing.threads[thread].first_slot);
+      gpu_touch(sim->gpu, GPU_TABLE_CONTROLS, packing.threads[thread].slot_end - 1);
+      world->has_presses = world->has_presses || packing.threads[thread].has_presses;
     }
   }
 }
@@ -83,7 +83,7 @@ void body_clear_presses(Sim *sim, World *world) {
     for (uint32_t left = page->pressed & page->alive; left != 0; left &= left - 1) {
       uint32_t slot = page->store_page * PAGE_SLOTS + (uint32_t)__builtin_ctz(left);
       PackedControls held = sim->tables->controls[slot];
-      write_controls(sim, slot, (PackedControls){held.axes, held.pedals & ~presses});
+      write_controls(sim, slot, (PackedControls){held.axes, held.pedals & ~press_buttons});
     }
     page->pressed = 0;
   }

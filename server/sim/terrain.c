@@ -6,22 +6,22 @@
 
 enum { SAMPLES_PER_SLICE = 1 << 18, TILES_PER_SLICE = GPU_STAGING_WORDS / TILE_WORDS };
 
-void terrain_build_init(TerrainBuild *build, const Heightmap *shape, Bytes *heights,
+void terrain_build_init(TerrainBuild *build, const Heightmap *layout, Bytes *heights,
                         Bytes *materials) {
   Terrain *terrain = memory_zeroed(1, sizeof *terrain);
   *terrain = (Terrain){.users = 1,
                        .asset = asset_create(),
-                       .map = *shape,
+                       .map = *layout,
                        .min_height = INFINITY,
                        .max_height = -INFINITY};
   terrain->map.heights = (const float *)heights->data;
   terrain->map.materials = materials->size > 0 ? materials->data : NULL;
   *build = (TerrainBuild){terrain, heights, materials, asset_begin_id(), 0, 0};
-  const uint32_t header[] = {shape->columns, shape->rows, materials->size > 0};
+  const uint32_t header[] = {layout->columns, layout->rows, materials->size > 0};
   Bytes *start = &terrain->asset->parts[0];
   bytes_append(start, header, sizeof header);
-  bytes_append(start, &shape->cell_size, sizeof shape->cell_size);
-  bytes_append(start, shape->frictions, sizeof shape->frictions);
+  bytes_append(start, &layout->cell_size, sizeof layout->cell_size);
+  bytes_append(start, layout->frictions, sizeof layout->frictions);
   EVP_DigestUpdate(build->digest, start->data, start->size);
 }
 
@@ -67,8 +67,8 @@ static bool upload(Sim *sim, uint32_t first_word, uint32_t words, Status *status
   return sim_submit(sim, (GpuWork){.staged = {first_word, words}}, &result, status);
 }
 
-// Reserves its words and sends its header, which has the table of its tiles.
-static Progress place(Sim *sim, Terrain *terrain, Status *status) {
+// Reserves the terrain's words and uploads its header, which has the table of its tiles.
+static Progress allocate_terrain(Sim *sim, Terrain *terrain, Status *status) {
   const Heightmap *map = &terrain->map;
   uint32_t words = heightmap_pool_words(map);
   if (!sim_check_room(&sim->terrain_pool, "terrain", words, sim->config.terrain_mib, status)) {
@@ -111,19 +111,19 @@ Progress terrain_build_advance(Sim *sim, TerrainBuild *build, Status *status) {
     }
     return PROGRESS_AGAIN;
   }
-  // Looked for at every slice, since another connection may be building the same terrain.
-  Terrain *twin = terrain_by_id(sim, terrain->asset->id, status);
-  if (twin != NULL) {
-    terrain_retain(twin);
+  // Every slice looks for an equal terrain, since another connection may be building the same one.
+  Terrain *existing = terrain_by_id(sim, terrain->asset->id, status);
+  if (existing != NULL) {
+    terrain_retain(existing);
     terrain_release(sim, terrain);
-    build->terrain = twin;
+    build->terrain = existing;
     bytes_free(build->heights);
     bytes_free(build->materials);
     return PROGRESS_DONE;
   }
-  Progress placing = terrain->lease.words > 0 ? PROGRESS_DONE : place(sim, terrain, status);
-  if (placing != PROGRESS_DONE) {
-    return placing;
+  Progress allocating = terrain->lease.words > 0 ? PROGRESS_DONE : allocate_terrain(sim, terrain, status);
+  if (allocating != PROGRESS_DONE) {
+    return allocating;
   }
   if (!upload_slice(sim, build, status)) {
     return PROGRESS_FAILED;

@@ -11,7 +11,7 @@ struct Terrain {
   uint32_t users;
   bool ready;
   Heightmap map;
-  Asset *asset; // a header, and the heights and materials that the map points into
+  Asset *asset; // A header, and the heights and materials that `map` points into.
   float min_height;
   float max_height;
   Lease lease;
@@ -23,19 +23,20 @@ typedef struct TerrainBuild {
   Bytes *heights;
   Bytes *materials;
   EVP_MD_CTX *digest;
-  uint32_t rows_scanned; // the heights', and then the materials'
+  uint32_t rows_scanned; // Counts the rows of heights, and then the rows of materials.
   uint32_t tiles_uploaded;
 } TerrainBuild;
 
-// `shape` gives all but the samples. `materials` is empty or has a byte for each. Both arrays must
-// stay as they are during the build; success empties them, and failure leaves them alone.
-void terrain_build_init(TerrainBuild *build, const Heightmap *shape, Bytes *heights,
+// `layout` gives all but the samples. `materials` is empty or has a byte for each sample. Both
+// arrays must stay as they are during the build; success empties them, and failure leaves them
+// alone.
+void terrain_build_init(TerrainBuild *build, const Heightmap *layout, Bytes *heights,
                         Bytes *materials);
 // When done, build->terrain is ready, and the build holds it until terrain_build_deinit.
 Progress terrain_build_advance(Sim *sim, TerrainBuild *build, Status *status);
-// All the slices at once, for where no tick is waiting.
+// Runs all the slices at once, for when no tick is waiting.
 bool terrain_build_finish(Sim *sim, TerrainBuild *build, Status *status);
-// Also accepts a build of zeros.
+// Also accepts a zero-initialized build.
 void terrain_build_deinit(Sim *sim, TerrainBuild *build);
 
 Terrain *terrain_by_id(const Sim *sim, const char *id, Status *status);

@@ -11,8 +11,8 @@ _Static_assert((EARTHWORK_MAX_TILES * TILE_WORDS) +
                "one edit fits the staging buffer");
 
 EditedTile *terrain_edits_find(const World *world, uint32_t tile) {
-  uint32_t place = table_get(&world->edits.places, tile + 1);
-  return place != TABLE_NONE ? &world->edits.tiles[place] : NULL;
+  uint32_t index = table_get(&world->edits.places, tile + 1);
+  return index != TABLE_NONE ? &world->edits.tiles[index] : NULL;
 }
 
 static float *heights_of(const Asset *asset) { return (float *)asset->parts[0].data; }
@@ -38,41 +38,41 @@ bool terrain_edits_surface(const World *world, double x, double z, double *heigh
   return heightmap_surface(&part, u - area.column, v - area.row, height);
 }
 
-bool terrain_edits_check_room(const Sim *sim, const World *world, uint32_t fresh, Status *status) {
+bool terrain_edits_check_room(const Sim *sim, const World *world, uint32_t new_tiles, Status *status) {
   uint32_t quota = world->quota.terrain_tiles;
   bool by_quota = quota > 0 && quota <= WORLD_MAX_EDITED_TILES;
-  uint32_t most = by_quota ? quota : WORLD_MAX_EDITED_TILES;
-  if (fresh == 0) {
+  uint32_t limit = by_quota ? quota : WORLD_MAX_EDITED_TILES;
+  if (new_tiles == 0) {
     return true;
   }
-  if (world->edits.count + fresh > most) {
+  if (world->edits.count + new_tiles > limit) {
     return status_fail(status, STATUS_FULL, "",
                        "world \"%s\" would have %u edited tiles, over %s of %u", world->name,
-                       world->edits.count + fresh,
-                       by_quota ? "its quota.terrain_tiles" : "the limit", most);
+                       world->edits.count + new_tiles,
+                       by_quota ? "its quota.terrain_tiles" : "the limit", limit);
   }
   const Pool *pool = &sim->terrain_pool;
   uint32_t table = world->edits.count == 0 ? heightmap_tile_count(&world->terrain->map) : 0;
-  return table + fresh * TILE_WORDS <= pool_free_words(pool) ||
+  return table + new_tiles * TILE_WORDS <= pool_free_words(pool) ||
          status_fail(status, STATUS_FULL, "",
                      "there is no room to copy %u tiles of terrain: %.1f of %.0f MiB are in use "
                      "(--terrain-mib)",
-                     fresh, pool->words_used / 0x1p18, pool->words / 0x1p18);
+                     new_tiles, pool->words_used / 0x1p18, pool->words / 0x1p18);
 }
 
-// Sends words that follow each other in the pool in one submission.
-typedef struct Upload {
+// Batches words that are contiguous in the pool into one submission.
+typedef struct TerrainUpload {
   Sim *sim;
   Range staged;
-} Upload;
+} TerrainUpload;
 
-// A failure is kept in the simulation, and so shows in the last.
-static bool upload_flush(Upload *upload, Status *status) {
+// The simulation keeps a failure, so the last flush reports that of any earlier one.
+static bool upload_flush(TerrainUpload *upload, Status *status) {
   GpuResult result;
   return sim_submit(upload->sim, (GpuWork){.staged = upload->staged}, &result, status);
 }
 
-static uint32_t *upload_extend(Upload *upload, uint32_t first_word, uint32_t words) {
+static uint32_t *upload_extend(TerrainUpload *upload, uint32_t first_word, uint32_t words) {
   Range *staged = &upload->staged;
   if (staged->count > 0 && staged->first + staged->count != first_word) {
     Status kept_in_sim;
@@ -93,8 +93,8 @@ static void copy_tile(Sim *sim, World *world, uint32_t tile) {
   table_put(&edits->places, tile + 1, edits->count++);
 }
 
-// The entries from `first` up to `end`.
-static void write_table(Upload *upload, const World *world, uint32_t first, uint32_t end) {
+// Writes the tile table's entries from `first` up to `end`.
+static void write_table(TerrainUpload *upload, const World *world, uint32_t first, uint32_t end) {
   const Terrain *terrain = world->terrain;
   uint32_t *words = upload_extend(upload, world->edits.table.first_word + first, end - first);
   uint32_t shared = terrain->lease.first_word + heightmap_header_words(&terrain->map);
@@ -105,7 +105,7 @@ static void write_table(Upload *upload, const World *world, uint32_t first, uint
 }
 
 // The tile takes over the asset.
-static void set_tile(Upload *upload, World *world, EditedTile *edited, Asset *asset) {
+static void set_tile(TerrainUpload *upload, World *world, EditedTile *edited, Asset *asset) {
   asset_name(asset);
   asset_release(edited->asset);
   edited->asset = asset;
@@ -115,7 +115,7 @@ static void set_tile(Upload *upload, World *world, EditedTile *edited, Asset *as
 }
 
 // Clients may be fetching the old asset, so the tile gets a new one.
-static void change_tile(Upload *upload, World *world, const Earthwork *work, uint32_t tile) {
+static void change_tile(TerrainUpload *upload, World *world, const Earthwork *edit, uint32_t tile) {
   const Heightmap *map = &world->terrain->map;
   EditedTile *edited = terrain_edits_find(world, tile);
   SampleArea area = heightmap_tile_area(map, tile);
@@ -127,25 +127,25 @@ static void change_tile(Upload *upload, World *world, const Earthwork *work, uin
   } else {
     heightmap_read_area(map, area, heights_of(asset));
   }
-  earthwork_apply(work, area, heights_of(asset));
+  earthwork_apply(edit, area, heights_of(asset));
   set_tile(upload, world, edited, asset);
 }
 
-static void announce(Sim *sim, World *world, uint32_t table) {
+static void publish_tile_table(Sim *sim, World *world, uint32_t table) {
   world->scene_version++;
   world->version++;
   WorldRecord *record = &sim->tables->worlds[world->place];
   record->terrain.table = table;
-  record->fields.version++; // the terrain is a field to hover cars
+  record->fields.version++; // Hover cars sample the terrain as a field.
   gpu_touch(sim->gpu, GPU_TABLE_WORLDS, world->place);
 }
 
-// The surface changes as far as the next samples.
-static void wake_bodies(Sim *sim, World *world, const Earthwork *work) {
-  SampleArea area = work->area;
-  Point center = {work->x, 0, work->z};
-  double radius = work->radius;
-  if (work->patch != NULL) {
+// The surface changes as far as the next samples, so the radius grows by a cell's diagonal.
+static void wake_bodies(Sim *sim, World *world, const Earthwork *edit) {
+  SampleArea area = edit->area;
+  Point center = {edit->x, 0, edit->z};
+  double radius = edit->radius;
+  if (edit->patch != NULL) {
     center = (Point){area.column + (area.columns - 1) / 2.0, 0, area.row + (area.rows - 1) / 2.0};
     radius = hypot(area.columns - 1, area.rows - 1) / 2;
   }
@@ -154,9 +154,9 @@ static void wake_bodies(Sim *sim, World *world, const Earthwork *work) {
                  (radius + M_SQRT2) * cell_size);
 }
 
-// Gives the world its own copy of those of some tiles, in rising order, that it still shares.
-// Making room overwrites the staging words, so the upload must have none yet.
-static void own_tiles(Upload *upload, World *world, const uint32_t *tiles, uint32_t count) {
+// Gives the world its own copy of each of `tiles` that it still shares. They must be in rising
+// order. Making room overwrites the staging words, so the upload must have none yet.
+static void copy_shared_tiles(TerrainUpload *upload, World *world, const uint32_t *tiles, uint32_t count) {
   Sim *sim = upload->sim;
   TerrainEdits *edits = &world->edits;
   uint32_t before = edits->count;
@@ -169,7 +169,7 @@ static void own_tiles(Upload *upload, World *world, const uint32_t *tiles, uint3
       copy_tile(sim, world, tiles[i]);
     }
   }
-  announce(sim, world, edits->table.first_word);
+  publish_tile_table(sim, world, edits->table.first_word);
   if (before == 0) {
     write_table(upload, world, 0, edits->table.words);
   } else if (edits->count > before) {
@@ -177,19 +177,19 @@ static void own_tiles(Upload *upload, World *world, const uint32_t *tiles, uint3
   }
 }
 
-bool terrain_edits_apply(Sim *sim, World *world, const Earthwork *work, Status *status) {
+bool terrain_edits_apply(Sim *sim, World *world, const Earthwork *edit, Status *status) {
   uint32_t tiles[EARTHWORK_MAX_TILES];
-  uint32_t count = earthwork_list_tiles(work, &world->terrain->map, tiles);
+  uint32_t count = earthwork_list_tiles(edit, &world->terrain->map, tiles);
   if (count == 0) {
     return true;
   }
-  Upload upload = {.sim = sim};
-  own_tiles(&upload, world, tiles, count);
+  TerrainUpload upload = {.sim = sim};
+  copy_shared_tiles(&upload, world, tiles, count);
   for (uint32_t i = 0; i < count; i++) {
-    change_tile(&upload, world, work, tiles[i]);
+    change_tile(&upload, world, edit, tiles[i]);
   }
   bool ok = upload_flush(&upload, status);
-  wake_bodies(sim, world, work);
+  wake_bodies(sim, world, edit);
   return ok;
 }
 
@@ -198,8 +198,8 @@ bool terrain_edits_put_tile(Sim *sim, World *world, uint32_t tile, const float *
   SampleArea area = heightmap_tile_area(&world->terrain->map, tile);
   Asset *asset = asset_create();
   bytes_append(&asset->parts[0], heights, (size_t)area.columns * (size_t)area.rows * sizeof(float));
-  Upload upload = {.sim = sim};
-  own_tiles(&upload, world, &tile, 1);
+  TerrainUpload upload = {.sim = sim};
+  copy_shared_tiles(&upload, world, &tile, 1);
   set_tile(&upload, world, terrain_edits_find(world, tile), asset);
   return upload_flush(&upload, status);
 }
@@ -216,6 +216,6 @@ void terrain_edits_clear(Sim *sim, World *world) {
   pool_release(&sim->terrain_pool, &edits->table);
   table_free(&edits->places);
   free(edits->tiles);
-  announce(sim, world, world->terrain->lease.first_word + MATERIAL_COUNT);
+  publish_tile_table(sim, world, world->terrain->lease.first_word + MATERIAL_COUNT);
   *edits = (TerrainEdits){.cleared_version = world->scene_version};
 }

@@ -1,5 +1,5 @@
-// A world's changes to the terrain that it shares. With its first it gets a table of tiles of its
-// own, and from then on a copy of each tile that it changes.
+// A world's copy-on-write edits to the terrain that it shares. With its first edit the world gets
+// its own table of tiles, and from then on a copy of each tile that it changes.
 #ifndef JOUNCE_SIM_TERRAIN_EDITS_H
 #define JOUNCE_SIM_TERRAIN_EDITS_H
 
@@ -7,39 +7,41 @@
 #include "geometry/earthwork.h"
 #include "sim/terrain.h"
 
-// One reply lists them all.
+// Few enough for one reply to list them all.
 #define WORLD_MAX_EDITED_TILES 4096
 
 typedef struct EditedTile {
   uint32_t tile;
-  uint32_t version; // of the scene that last changed it
+  uint32_t version; // The scene version in which the tile last changed.
   Lease lease;
-  Asset *asset; // held: its heights, as heightmap_tile_area lays them out
+  // The tile holds a reference. It has the heights, as heightmap_tile_area lays them out.
+  Asset *asset;
 } EditedTile;
 
-// Zeros are none.
+// Zero-initialized, it has no edits.
 typedef struct TerrainEdits {
   EditedTile *tiles;
   uint32_t count;
-  uint32_t cleared_version; // of the scene in which edits were last undone
-  Table places;             // in `tiles`, by tile + 1
+  uint32_t cleared_version; // The scene version in which the edits were last undone.
+  Table places; // From a tile's number plus 1 to its index in `tiles`.
   Lease table;
 } TerrainEdits;
 
-// NULL if the world shares it.
+// NULL if the world still shares the tile.
 EditedTile *terrain_edits_find(const World *world, uint32_t tile);
 // As heightmap_surface, with the edits.
 bool terrain_edits_surface(const World *world, double x, double z, double *height);
 
-// Whether the world may copy so many more tiles.
-bool terrain_edits_check_room(const Sim *sim, const World *world, uint32_t fresh, Status *status);
-// There must be room, and the work must lie in at most EARTHWORK_MAX_TILES. It fails only if the
+// Checks that the world may copy `new_tiles` more tiles.
+bool terrain_edits_check_room(const Sim *sim, const World *world, uint32_t new_tiles, Status *status);
+// There must be room, and the edit must lie in at most EARTHWORK_MAX_TILES. Fails only if the
 // device is lost.
-bool terrain_edits_apply(Sim *sim, World *world, const Earthwork *work, Status *status);
-// Gives a tile that it shares other heights, as EditedTile has them. There must be room.
+bool terrain_edits_apply(Sim *sim, World *world, const Earthwork *edit, Status *status);
+// Gives a tile that the world still shares other heights, laid out as in EditedTile. There must be
+// room.
 bool terrain_edits_put_tile(Sim *sim, World *world, uint32_t tile, const float *heights,
                             Status *status);
-// Goes back to the shared terrain. Also accepts a world with none.
+// Goes back to the shared terrain. Also accepts a world with no edits.
 void terrain_edits_clear(Sim *sim, World *world);
 
 #endif

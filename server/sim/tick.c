@@ -1,4 +1,4 @@
-// One tick of any set of worlds, and what the host makes of it.
+// One tick of any set of worlds, and the host's bookkeeping after it.
 #include <inttypes.h>
 
 #include "base/clock.h"
@@ -30,7 +30,7 @@ static void log_drop(World *world, const char *message) {
 
 static void report_shortfall(Sim *sim, World *world) {
   const Shortfall *shortfall = &world->shortfall;
-  // Where it stood still, each of its bodies counts.
+  // If the world stood still, each of its bodies counts as a dropped pair.
   uint64_t count = shortfall->stood_still ? world->body_count : shortfall->dropped_pairs;
   world->dropped_pairs += count;
   sim->dropped_pairs += count;
@@ -44,7 +44,7 @@ static void report_shortfall(Sim *sim, World *world) {
   }
 }
 
-// None of its crossings is reported, since which ones came first is not repeatable.
+// None of the world's crossings is reported, since which ones came first is not repeatable.
 static void drop_crossings(Sim *sim, World *world) {
   Report *reports = (Report *)sim->reports.data;
   size_t kept = 0;
@@ -66,8 +66,8 @@ static void drop_crossings(Sim *sim, World *world) {
 }
 
 static void advance_due_worlds(Sim *sim) {
-  for (uint32_t place = 0; place < sim->world_end; place++) {
-    World *world = sim->worlds[place];
+  for (uint32_t world_index = 0; world_index < sim->world_end; world_index++) {
+    World *world = sim->worlds[world_index];
     if (world == NULL || !world->due) {
       continue;
     }
@@ -91,20 +91,20 @@ static void advance_due_worlds(Sim *sim) {
 // Returns whether the frame has any world in it.
 static bool label_wanted_worlds(Sim *sim, Frame *frame) {
   bool any = false;
-  for (uint32_t place = 0; place < sim->world_end; place++) {
-    World *world = sim->worlds[place];
+  for (uint32_t world_index = 0; world_index < sim->world_end; world_index++) {
+    World *world = sim->worlds[world_index];
     if (frame != NULL) {
-      frame->sections[place].world = 0;
-      frame->section_count = place + 1;
+      frame->sections[world_index].world = 0;
+      frame->section_count = world_index + 1;
     }
     if (world != NULL && world->wanted && frame != NULL) {
-      Section *section = &frame->sections[place];
-      section->world = world->id;
-      section->paused = world->paused;
-      section->tick = world->tick;
-      section->version = world->version;
-      section->body_count = world->body_count;
-      section->scene_version = world->scene_version;
+      Section *frame_world = &frame->sections[world_index];
+      frame_world->world = world->id;
+      frame_world->paused = world->paused;
+      frame_world->tick = world->tick;
+      frame_world->version = world->version;
+      frame_world->body_count = world->body_count;
+      frame_world->scene_version = world->scene_version;
       any = true;
     }
     if (world != NULL) {
@@ -114,36 +114,37 @@ static bool label_wanted_worlds(Sim *sim, Frame *frame) {
   return any;
 }
 
-// The frame takes the ordered cockpits, and the simulation its old buffer.
-static void fill_cockpits(Sim *sim, Frame *frame, uint32_t count) {
-  Bytes spent = frame->cockpits;
+// Swaps buffers with the frame, which so takes the requested states, and fills them in from the
+// readbacks.
+static void fill_driven_bodies(Sim *sim, Frame *frame, uint32_t count) {
+  Bytes old_buffer = frame->cockpits;
   frame->cockpits = sim->cockpits;
-  sim->cockpits = spent;
+  sim->cockpits = old_buffer;
   for (uint32_t i = 0; i < count; i++) {
-    Cockpit *cockpit = (Cockpit *)frame->cockpits.data + i;
-    const Inspection *read = &sim->tables->inspections[i];
-    cockpit->mass = read->solid.mass;
-    bool hovers = read->solid.own_role == ROLE_HOVER;
-    cockpit->carried = hovers ? read->carried : read->state.vehicle.ground_velocity;
-    cockpit->is_carried = hovers ? read->has_moved != 0 : v3_length(cockpit->carried) > 0;
-    cockpit->is_distant = read->distant != 0;
-    cockpit->is_frozen = (read->solid.traits & TRAIT_FROZEN) != 0;
-    cockpit->look = read->solid.look;
-    cockpit->teleports = read->solid.teleports;
-    cockpit->filter_bits = read->solid.filter_bits;
-    cockpit->motion = read->state.body;
-    cockpit->vehicle = read->state.vehicle;
-    memcpy(cockpit->wheels, read->state.wheels, sizeof cockpit->wheels);
+    Cockpit *driven = (Cockpit *)frame->cockpits.data + i;
+    const Inspection *readback = &sim->tables->inspections[i];
+    driven->mass = readback->solid.mass;
+    bool hovers = readback->solid.own_role == ROLE_HOVER;
+    driven->carried = hovers ? readback->carried : readback->state.vehicle.ground_velocity;
+    driven->is_carried = hovers ? readback->has_moved != 0 : v3_length(driven->carried) > 0;
+    driven->is_distant = readback->distant != 0;
+    driven->is_frozen = (readback->solid.traits & TRAIT_FROZEN) != 0;
+    driven->look = readback->solid.look;
+    driven->teleports = readback->solid.teleports;
+    driven->filter_bits = readback->solid.filter_bits;
+    driven->motion = readback->state.body;
+    driven->vehicle = readback->state.vehicle;
+    memcpy(driven->wheels, readback->state.wheels, sizeof driven->wheels);
   }
 }
 
 bool sim_tick(Sim *sim, Frame **frame, Status *status) {
-  Frame *vacant = find_free_frame(sim);
+  Frame *free_frame = find_free_frame(sim);
   *frame = NULL;
-  uint32_t inspections = vacant != NULL ? (uint32_t)(sim->cockpits.size / sizeof(Cockpit)) : 0;
-  bool ok = step_due_worlds(sim, vacant, inspections, status);
-  if (ok && vacant != NULL) {
-    fill_cockpits(sim, vacant, inspections);
+  uint32_t readbacks = free_frame != NULL ? (uint32_t)(sim->cockpits.size / sizeof(Cockpit)) : 0;
+  bool ok = step_due_worlds(sim, free_frame, readbacks, status);
+  if (ok && free_frame != NULL) {
+    fill_driven_bodies(sim, free_frame, readbacks);
   }
   sim->cockpits.size = 0;
   if (!ok) {
@@ -154,13 +155,14 @@ bool sim_tick(Sim *sim, Frame **frame, Status *status) {
     reports_deliver(sim, (Report *)sim->reports.data,
                     (uint32_t)(sim->reports.size / sizeof(Report)));
   }
-  if (label_wanted_worlds(sim, vacant)) {
-    atomic_store(&vacant->held, true);
-    *frame = vacant;
+  if (label_wanted_worlds(sim, free_frame)) {
+    atomic_store(&free_frame->held, true);
+    *frame = free_frame;
   }
-  // Last, since the frame still shows these bodies, and removing them may take a submission.
-  for (uint32_t place = 0; place < sim->world_end; place++) {
-    World *world = sim->worlds[place];
+  // Expiry comes last, since the frame still shows these bodies, and removing them may take a
+  // submission.
+  for (uint32_t world_index = 0; world_index < sim->world_end; world_index++) {
+    World *world = sim->worlds[world_index];
     if (world != NULL && world->due) {
       world->due = false;
       reports_expire(sim, world);

@@ -35,16 +35,16 @@ static uint32_t *group_head(const Sim *sim, const World *world, uint32_t number)
 }
 
 uint32_t trigger_add(Sim *sim, World *world, Trigger trigger, uint64_t tag) {
-  uint32_t place = places_take(&sim->trigger_places);
+  uint32_t index = places_take(&sim->trigger_places);
   trigger.id = ++world->last_trigger_id;
   trigger.number = take_number(world);
   trigger.next = *group_head(sim, world, trigger.number);
-  *group_head(sim, world, trigger.number) = place;
-  sim->tables->triggers[place] = trigger;
-  gpu_touch(sim->gpu, GPU_TABLE_TRIGGERS, place);
+  *group_head(sim, world, trigger.number) = index;
+  sim->tables->triggers[index] = trigger;
+  gpu_touch(sim->gpu, GPU_TABLE_TRIGGERS, index);
   count_groups(sim, world);
   world->triggers = memory_resize(world->triggers, world->trigger_count + 1, sizeof(TriggerEntry));
-  world->triggers[world->trigger_count++] = (TriggerEntry){trigger.id, place, tag};
+  world->triggers[world->trigger_count++] = (TriggerEntry){trigger.id, index, tag};
   return trigger.id;
 }
 

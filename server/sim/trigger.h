@@ -6,19 +6,20 @@
 
 struct TriggerEntry {
   uint32_t id;
-  uint32_t place; // in the device's table
+  uint32_t place; // In the device's table of triggers.
   uint64_t tag;
 };
 
 // Refuses if the world could not take `count` more.
 bool trigger_check_room(const Sim *sim, const World *world, int64_t count, Status *status);
-// There must be room. It sets the trigger's id, number and link, and returns the id.
+// There must be room. Sets the trigger's id, number and link, and returns the id.
 uint32_t trigger_add(Sim *sim, World *world, Trigger trigger, uint64_t tag);
 TriggerEntry *trigger_by_id(const World *world, uint32_t id, Status *status);
 void trigger_remove(Sim *sim, World *world, TriggerEntry *entry);
 void trigger_clear_world(Sim *sim, World *world);
 
-// Says that each body's bits for the world's triggers are now true, as after a tick.
+// Tells the device that each body's bits for being inside the world's triggers are up to date, as
+// they are after a tick.
 void trigger_mark_swept(Sim *sim, const World *world);
 
 #endif

@@ -3,178 +3,178 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-// On Linux it applies to one thread, and to those that it starts. That takes in lavapipe's, so
-// that on the CPU the ticks come first.
+// On Linux a nice value applies to one thread, and to the threads that it starts. Those include
+// lavapipe's workers for the voxelizer, so on the CPU the ticks come first.
 enum { NICENESS = 10 };
 
-static Asset *asset_of_recipe(const Recipe *recipe) {
-  const Mesh *mesh = &recipe->mesh;
-  const uint32_t header[] = {mesh->vertex_count, mesh->triangle_count, recipe->resolution,
-                             recipe->particle_budget};
+static Asset *asset_of_desc(const Recipe *desc) {
+  const Mesh *mesh = &desc->mesh;
+  const uint32_t header[] = {mesh->vertex_count, mesh->triangle_count, desc->resolution,
+                             desc->particle_budget};
   Asset *asset = asset_create();
   bytes_append(&asset->parts[0], header, sizeof header);
-  bytes_append(&asset->parts[0], &recipe->offset, sizeof recipe->offset);
+  bytes_append(&asset->parts[0], &desc->offset, sizeof desc->offset);
   bytes_append(&asset->parts[1], mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices);
   bytes_append(&asset->parts[2], mesh->triangles, mesh->triangle_count * sizeof *mesh->triangles);
   asset_name(asset);
   return asset;
 }
 
-Shape *workshop_hold(Workshop *workshop, const char *id) {
-  pthread_mutex_lock(&workshop->lock);
-  Shape *shape = workshop->shapes;
-  while (shape != NULL && strcmp(shape->asset->id, id) != 0) {
-    shape = shape->next;
+Shape *workshop_hold(Workshop *cooker, const char *id) {
+  pthread_mutex_lock(&cooker->lock);
+  Shape *cooked_mesh = cooker->shapes;
+  while (cooked_mesh != NULL && strcmp(cooked_mesh->asset->id, id) != 0) {
+    cooked_mesh = cooked_mesh->next;
   }
-  if (shape != NULL) {
-    shape->users++;
+  if (cooked_mesh != NULL) {
+    cooked_mesh->users++;
   }
-  pthread_mutex_unlock(&workshop->lock);
-  return shape;
+  pthread_mutex_unlock(&cooker->lock);
+  return cooked_mesh;
 }
 
-static bool keep(Workshop *workshop, Shape *shape, Status *status) {
-  pthread_mutex_lock(&workshop->lock);
-  bool fits = workshop->shape_bytes + shape_bytes(shape) <= WORKSHOP_MAX_SHAPE_BYTES;
+static bool add_to_cache(Workshop *cooker, Shape *cooked_mesh, Status *status) {
+  pthread_mutex_lock(&cooker->lock);
+  bool fits = cooker->shape_bytes + cooked_mesh_bytes(cooked_mesh) <= WORKSHOP_MAX_SHAPE_BYTES;
   if (fits) {
-    shape->workshop = workshop;
-    shape->users = 1;
-    shape->next = workshop->shapes;
-    workshop->shapes = shape;
-    workshop->shape_count++;
-    workshop->shape_bytes += shape_bytes(shape);
+    cooked_mesh->workshop = cooker;
+    cooked_mesh->users = 1;
+    cooked_mesh->next = cooker->shapes;
+    cooker->shapes = cooked_mesh;
+    cooker->shape_count++;
+    cooker->shape_bytes += cooked_mesh_bytes(cooked_mesh);
   }
-  pthread_mutex_unlock(&workshop->lock);
+  pthread_mutex_unlock(&cooker->lock);
   return fits || status_fail(status, STATUS_FULL, "",
                              "shapes would take over the limit of %llu bytes; release some",
                              WORKSHOP_MAX_SHAPE_BYTES);
 }
 
-static Shape *make_shape(Workshop *workshop, Order *order) {
-  if (order->recipe.resolution == 0) {
-    return shape_create_level(&order->recipe, &order->watch, &order->status);
+static Shape *cook_mesh(Workshop *cooker, Order *job) {
+  if (job->recipe.resolution == 0) {
+    return shape_create_level(&job->recipe, &job->watch, &job->status);
   }
-  if (workshop->voxelizer == NULL) {
-    workshop->voxelizer = voxelizer_create(workshop->gpu, &order->status);
+  if (cooker->voxelizer == NULL) {
+    cooker->voxelizer = voxelizer_create(cooker->gpu, &job->status);
   }
-  return workshop->voxelizer != NULL
-             ? shape_create(workshop->voxelizer, &order->recipe, &order->watch, &order->status)
+  return cooker->voxelizer != NULL
+             ? shape_create(cooker->voxelizer, &job->recipe, &job->watch, &job->status)
              : NULL;
 }
 
-static Shape *fill_order(Workshop *workshop, Order *order) {
-  Asset *asset = asset_of_recipe(&order->recipe);
-  Shape *shape = workshop_hold(workshop, asset->id);
-  if (shape != NULL) {
+static Shape *run_job(Workshop *cooker, Order *job) {
+  Asset *asset = asset_of_desc(&job->recipe);
+  Shape *cooked_mesh = workshop_hold(cooker, asset->id);
+  if (cooked_mesh != NULL) {
     asset_release(asset);
-    return shape;
+    return cooked_mesh;
   }
-  shape = make_shape(workshop, order);
-  if (shape == NULL) {
+  cooked_mesh = cook_mesh(cooker, job);
+  if (cooked_mesh == NULL) {
     asset_release(asset);
     return NULL;
   }
-  shape->asset = asset;
-  if (!keep(workshop, shape, &order->status)) {
-    shape_destroy(shape);
+  cooked_mesh->asset = asset;
+  if (!add_to_cache(cooker, cooked_mesh, &job->status)) {
+    shape_destroy(cooked_mesh);
     return NULL;
   }
-  return shape;
+  return cooked_mesh;
 }
 
-static void *run(void *user) {
-  Workshop *workshop = user;
+static void *run_thread(void *user) {
+  Workshop *cooker = user;
   setpriority(PRIO_PROCESS, (id_t)gettid(), NICENESS);
   for (;;) {
-    Queue orders = mailbox_take(&workshop->orders, INT64_MAX);
-    for (Order *order = NULL; (order = queue_pop(&orders)) != NULL;) {
-      if (order == &workshop->last_order) {
+    Queue jobs = mailbox_take(&cooker->orders, INT64_MAX);
+    for (Order *job = NULL; (job = queue_pop(&jobs)) != NULL;) {
+      if (job == &cooker->last_order) {
         return NULL;
       }
-      order->shape = fill_order(workshop, order);
-      pthread_mutex_lock(&workshop->lock);
-      atomic_store(&order->done, true);
-      pthread_cond_broadcast(&workshop->order_done);
-      pthread_mutex_unlock(&workshop->lock);
-      workshop->on_done(workshop->user);
+      job->shape = run_job(cooker, job);
+      pthread_mutex_lock(&cooker->lock);
+      atomic_store(&job->done, true);
+      pthread_cond_broadcast(&cooker->order_done);
+      pthread_mutex_unlock(&cooker->lock);
+      cooker->on_done(cooker->user);
     }
   }
 }
 
-bool workshop_init(Workshop *workshop, const Gpu *gpu, void (*on_done)(void *user), void *user,
+bool workshop_init(Workshop *cooker, const Gpu *gpu, void (*on_done)(void *user), void *user,
                    Status *status) {
-  *workshop = (Workshop){.gpu = gpu, .on_done = on_done, .user = user};
-  mailbox_init(&workshop->orders);
-  pthread_cond_init(&workshop->order_done, NULL);
-  pthread_mutex_init(&workshop->lock, NULL);
-  int error = pthread_create(&workshop->thread, NULL, run, workshop);
+  *cooker = (Workshop){.gpu = gpu, .on_done = on_done, .user = user};
+  mailbox_init(&cooker->orders);
+  pthread_cond_init(&cooker->order_done, NULL);
+  pthread_mutex_init(&cooker->lock, NULL);
+  int error = pthread_create(&cooker->thread, NULL, run_thread, cooker);
   return error == 0 ||
          status_fail(status, STATUS_UNAVAILABLE, "", "cannot start a thread: %s", strerror(error));
 }
 
-void workshop_stop(Workshop *workshop) {
-  workshop_submit(workshop, &workshop->last_order);
-  pthread_join(workshop->thread, NULL);
+void workshop_stop(Workshop *cooker) {
+  workshop_submit(cooker, &cooker->last_order);
+  pthread_join(cooker->thread, NULL);
 }
 
-void workshop_deinit(Workshop *workshop) {
-  if (workshop->voxelizer != NULL) {
-    voxelizer_destroy(workshop->voxelizer);
+void workshop_deinit(Workshop *cooker) {
+  if (cooker->voxelizer != NULL) {
+    voxelizer_destroy(cooker->voxelizer);
   }
-  pthread_cond_destroy(&workshop->order_done);
-  pthread_mutex_destroy(&workshop->lock);
-  mailbox_deinit(&workshop->orders);
+  pthread_cond_destroy(&cooker->order_done);
+  pthread_mutex_destroy(&cooker->lock);
+  mailbox_deinit(&cooker->orders);
 }
 
-void workshop_submit(Workshop *workshop, Order *order) {
-  mailbox_post(&workshop->orders, &order->link);
+void workshop_submit(Workshop *cooker, Order *job) {
+  mailbox_post(&cooker->orders, &job->link);
 }
 
-Shape *workshop_make_now(Workshop *workshop, const Recipe *recipe, Status *status) {
-  Order order = {.recipe = *recipe};
-  workshop_submit(workshop, &order);
-  pthread_mutex_lock(&workshop->lock);
-  while (!atomic_load(&order.done)) {
-    pthread_cond_wait(&workshop->order_done, &workshop->lock);
+Shape *workshop_make_now(Workshop *cooker, const Recipe *desc, Status *status) {
+  Order job = {.recipe = *desc};
+  workshop_submit(cooker, &job);
+  pthread_mutex_lock(&cooker->lock);
+  while (!atomic_load(&job.done)) {
+    pthread_cond_wait(&cooker->order_done, &cooker->lock);
   }
-  pthread_mutex_unlock(&workshop->lock);
-  *status = order.status;
-  return order.shape;
+  pthread_mutex_unlock(&cooker->lock);
+  *status = job.status;
+  return job.shape;
 }
 
-void workshop_retain(Shape *shape) {
-  pthread_mutex_lock(&shape->workshop->lock);
-  shape->users++;
-  pthread_mutex_unlock(&shape->workshop->lock);
+void workshop_retain(Shape *cooked_mesh) {
+  pthread_mutex_lock(&cooked_mesh->workshop->lock);
+  cooked_mesh->users++;
+  pthread_mutex_unlock(&cooked_mesh->workshop->lock);
 }
 
-void workshop_release(Shape *shape) {
-  Workshop *workshop = shape->workshop;
-  pthread_mutex_lock(&workshop->lock);
-  if (--shape->users == 0) {
-    Shape **link = &workshop->shapes;
-    while (*link != shape) {
+void workshop_release(Shape *cooked_mesh) {
+  Workshop *cooker = cooked_mesh->workshop;
+  pthread_mutex_lock(&cooker->lock);
+  if (--cooked_mesh->users == 0) {
+    Shape **link = &cooker->shapes;
+    while (*link != cooked_mesh) {
       link = &(*link)->next;
     }
-    *link = shape->next;
-    workshop->shape_count--;
-    workshop->shape_bytes -= shape_bytes(shape);
-    shape_destroy(shape);
+    *link = cooked_mesh->next;
+    cooker->shape_count--;
+    cooker->shape_bytes -= cooked_mesh_bytes(cooked_mesh);
+    shape_destroy(cooked_mesh);
   }
-  pthread_mutex_unlock(&workshop->lock);
+  pthread_mutex_unlock(&cooker->lock);
 }
 
-uint32_t workshop_shape_count(Workshop *workshop) {
-  pthread_mutex_lock(&workshop->lock);
-  uint32_t count = workshop->shape_count;
-  pthread_mutex_unlock(&workshop->lock);
+uint32_t workshop_shape_count(Workshop *cooker) {
+  pthread_mutex_lock(&cooker->lock);
+  uint32_t count = cooker->shape_count;
+  pthread_mutex_unlock(&cooker->lock);
   return count;
 }
 
-void workshop_visit(Workshop *workshop, void (*visit)(void *user, const Shape *shape), void *user) {
-  pthread_mutex_lock(&workshop->lock);
-  for (const Shape *shape = workshop->shapes; shape != NULL; shape = shape->next) {
-    visit(user, shape);
+void workshop_visit(Workshop *cooker, void (*visit)(void *user, const Shape *cooked_mesh), void *user) {
+  pthread_mutex_lock(&cooker->lock);
+  for (const Shape *cooked_mesh = cooker->shapes; cooked_mesh != NULL; cooked_mesh = cooked_mesh->next) {
+    visit(user, cooked_mesh);
   }
-  pthread_mutex_unlock(&workshop->lock);
+  pthread_mutex_unlock(&cooker->lock);
 }

@@ -20,14 +20,14 @@ WorldDef world_def_defaults(const char *name, Terrain *terrain, Point terrain_or
                   .high = {default_reach, default_reach, default_reach}};
   if (terrain != NULL) {
     const Heightmap *map = &terrain->map;
-    const double room = 1000;
-    Point at = terrain_origin;
+    const double margin = 1000;
+    Point origin = terrain_origin;
     def.low =
-        (Point){fmin(def.low.x, at.x - room), at.y + terrain->min_height - default_floor_depth,
-                fmin(def.low.z, at.z - room)};
-    def.high = (Point){fmax(def.high.x, at.x + (map->columns - 1) * map->cell_size + room),
-                       fmax(def.high.y, at.y + terrain->max_height + room),
-                       fmax(def.high.z, at.z + (map->rows - 1) * map->cell_size + room)};
+        (Point){fmin(def.low.x, origin.x - margin), origin.y + terrain->min_height - default_floor_depth,
+                fmin(def.low.z, origin.z - margin)};
+    def.high = (Point){fmax(def.high.x, origin.x + (map->columns - 1) * map->cell_size + margin),
+                       fmax(def.high.y, origin.y + terrain->max_height + margin),
+                       fmax(def.high.z, origin.z + (map->rows - 1) * map->cell_size + margin)};
   }
   return def;
 }
@@ -78,14 +78,14 @@ World *world_create(Sim *sim, const WorldDef *def, Status *status) {
                 sim->world_count);
     return NULL;
   }
-  uint32_t place = 0;
-  while (sim->worlds[place] != NULL) {
-    place++;
+  uint32_t index = 0;
+  while (sim->worlds[index] != NULL) {
+    index++;
   }
   World *world = memory_zeroed(1, sizeof *world);
   *world = (World){.paused = def->paused,
                    .id = ++sim->last_world_id,
-                   .place = place,
+                   .place = index,
                    .terrain = def->terrain,
                    .terrain_origin = def->terrain_origin,
                    .gravity = def->gravity,
@@ -104,10 +104,10 @@ World *world_create(Sim *sim, const WorldDef *def, Status *status) {
   if (def->terrain != NULL) {
     terrain_retain(def->terrain);
   }
-  sim->worlds[place] = world;
-  table_put(&sim->world_places, world->id, place);
+  sim->worlds[index] = world;
+  table_put(&sim->world_places, world->id, index);
   sim->world_count++;
-  sim->world_end = place < sim->world_end ? sim->world_end : place + 1;
+  sim->world_end = index < sim->world_end ? sim->world_end : index + 1;
   write_record(sim, world);
   return world;
 }
@@ -147,8 +147,8 @@ void world_destroy(Sim *sim, World *world) {
 }
 
 World *world_find(const Sim *sim, uint32_t id) {
-  uint32_t place = id != 0 ? table_get(&sim->world_places, id) : TABLE_NONE;
-  return place != TABLE_NONE ? sim->worlds[place] : NULL;
+  uint32_t index = id != 0 ? table_get(&sim->world_places, id) : TABLE_NONE;
+  return index != TABLE_NONE ? sim->worlds[index] : NULL;
 }
 
 World *world_by_id(const Sim *sim, uint32_t id, Status *status) {
@@ -159,29 +159,29 @@ World *world_by_id(const Sim *sim, uint32_t id, Status *status) {
   return world;
 }
 
-World *world_at(const Sim *sim, uint32_t place, uint32_t id) {
-  return sim->worlds[place] != NULL && sim->worlds[place]->id == id ? sim->worlds[place] : NULL;
+World *world_at(const Sim *sim, uint32_t index, uint32_t id) {
+  return sim->worlds[index] != NULL && sim->worlds[index]->id == id ? sim->worlds[index] : NULL;
 }
 
 World *world_by_name(const Sim *sim, const char *name, Status *status) {
-  for (uint32_t place = 0; place < sim->world_end; place++) {
-    if (sim->worlds[place] != NULL && strcmp(sim->worlds[place]->name, name) == 0) {
-      return sim->worlds[place];
+  for (uint32_t index = 0; index < sim->world_end; index++) {
+    if (sim->worlds[index] != NULL && strcmp(sim->worlds[index]->name, name) == 0) {
+      return sim->worlds[index];
     }
   }
   status_fail(status, STATUS_NOT_FOUND, "name", "there is no world named \"%s\"", name);
   return NULL;
 }
 
-// The entry that holds an equal model, or else a free one, or else SIM_MAX_MODELS.
-static uint32_t place_for_model(const Sim *sim, const VehicleModel *model) {
+// Returns the index that holds an equal model, or else a free index, or else SIM_MAX_MODELS.
+static uint32_t find_model_index(const Sim *sim, const VehicleModel *model) {
   uint32_t vacant = SIM_MAX_MODELS;
-  for (uint32_t place = 0; place < SIM_MAX_MODELS; place++) {
-    if (sim->model_users[place] == 0) {
-      vacant = vacant < place ? vacant : place;
-    } else if (memcmp((const uint8_t *)&sim->tables->models[place], (const uint8_t *)model,
+  for (uint32_t index = 0; index < SIM_MAX_MODELS; index++) {
+    if (sim->model_users[index] == 0) {
+      vacant = vacant < index ? vacant : index;
+    } else if (memcmp((const uint8_t *)&sim->tables->models[index], (const uint8_t *)model,
                       sizeof *model) == 0) {
-      return place;
+      return index;
     }
   }
   return vacant;
@@ -193,19 +193,19 @@ bool world_add_model(Sim *sim, World *world, const char *name, const VehicleMode
   if (world_find_model(world, name, &number, status)) {
     return status_fail(status, STATUS_EXISTS, "name", "a model named \"%s\" exists", name);
   }
-  uint32_t place = place_for_model(sim, model);
-  if (world->model_count == WORLD_MAX_MODELS || place == SIM_MAX_MODELS) {
+  uint32_t index = find_model_index(sim, model);
+  if (world->model_count == WORLD_MAX_MODELS || index == SIM_MAX_MODELS) {
     return status_fail(status, STATUS_FULL, "",
                        "the limit is %d models in a world and %d different ones in all",
                        WORLD_MAX_MODELS, SIM_MAX_MODELS);
   }
-  sim->model_users[place]++;
-  sim->tables->models[place] = *model;
-  gpu_touch(sim->gpu, GPU_TABLE_MODELS, place);
+  sim->model_users[index]++;
+  sim->tables->models[index] = *model;
+  gpu_touch(sim->gpu, GPU_TABLE_MODELS, index);
   world->models = memory_resize(world->models, world->model_count + 1, sizeof *world->models);
   NamedModel *named = &world->models[world->model_count++];
   snprintf(named->name, sizeof named->name, "%s", name);
-  named->place = place;
+  named->place = index;
   named->definition = NULL;
   named->solid = hull != NULL ? form_vehicle_solid(form_solid(*hull, model->mass), model)
                               : form_box_vehicle_solid(model);
@@ -229,21 +229,21 @@ const VehicleModel *world_model(const Sim *sim, const World *world, uint32_t num
   return &sim->tables->models[world->models[number].place];
 }
 
-static Asset *if_named(Asset *asset, const char *id, Asset *otherwise) {
+static Asset *match_asset(Asset *asset, const char *id, Asset *otherwise) {
   return asset != NULL && strcmp(asset->id, id) == 0 ? asset : otherwise;
 }
 
 Asset *world_find_asset(const World *world, const char *id, Status *status) {
-  Asset *found = world->terrain != NULL ? if_named(world->terrain->asset, id, NULL) : NULL;
+  Asset *found = world->terrain != NULL ? match_asset(world->terrain->asset, id, NULL) : NULL;
   for (uint32_t i = 0; i < world->edits.count; i++) {
-    found = if_named(world->edits.tiles[i].asset, id, found);
+    found = match_asset(world->edits.tiles[i].asset, id, found);
   }
   for (uint32_t i = 0; i < world->field_count; i++) {
-    found = if_named(world->fields[i].def.asset, id, found);
+    found = match_asset(world->fields[i].def.asset, id, found);
   }
   for (uint32_t i = 0; i < world->looks.count; i++) {
     const Collider *collider = world->looks.all[i].collider;
-    found = collider != NULL ? if_named(collider->shape->asset, id, found) : found;
+    found = collider != NULL ? match_asset(collider->shape->asset, id, found) : found;
   }
   if (found == NULL) {
     status_fail(status, STATUS_NOT_FOUND, "asset", "world \"%s\" uses no asset with that id",
