@@ -20,7 +20,7 @@ typedef struct Gpu Gpu;
 
 typedef enum Gatherer { GATHERER_COMPUTE, GATHERER_RASTER } Gatherer;
 
-// How kernels access their buffers; see access/access.h. Only tests ask for any but ACCESS_BEST.
+// How kernels access their buffers; see gpu/access/access.h. Only tests ask for any but ACCESS_BEST.
 typedef enum BufferAccess {
   ACCESS_BEST,
   ACCESS_PLAIN,

@@ -40,7 +40,8 @@ typedef struct Shape {
   double voxel_size;
   Point grid_origin; // the centre of the first voxel
   Int3 grid_size;
-  float *words; // what the device collides, as shaders/solid.h or level/layout.h lays it out
+  // What the device collides, laid out as in shaders/solid.h or shaders/level/layout.h.
+  float *words;
   uint32_t word_count;
   float *distances; // Points into `words`. In voxels, negative inside; x varies fastest.
   Vec3 *particles;  // in voxels, from grid_origin
