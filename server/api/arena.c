@@ -19,7 +19,8 @@ struct ArenaBlock {
 };
 
 // Defaults are left out on the wire, so two bytes can stand for a whole struct, the pointer to it
-// and protobuf-c's notes on it. tests/api/test_arena.c holds every field of the schema to this.
+// and protobuf-c's bookkeeping for it. tests/api/test_arena.c checks every field of the schema
+// against these numbers.
 enum { UNPACKED_BASE_BYTES = 32768, UNPACKED_BYTES_PER_BYTE = 128 };
 
 size_t arena_limit_to_unpack(size_t packed_size) {

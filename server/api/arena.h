@@ -8,7 +8,7 @@
 
 typedef struct ArenaBlock ArenaBlock;
 
-// Zeros but for the limit are an empty arena.
+// An arena that is zeroed, except for its limit, is empty.
 typedef struct Arena {
   size_t limit;
   size_t used;
@@ -16,13 +16,15 @@ typedef struct Arena {
   ArenaBlock *blocks;
 } Arena;
 
-// A limit within which any message of our schema with `packed_size` bytes decodes, whatever its
-// values. Only one that gives a field of one value over and over, to be merged, can need more.
+// Returns a limit within which any message of our schema with `packed_size` bytes decodes, whatever
+// its values. The only exception is a message that repeats a singular field many times, to be
+// merged.
 size_t arena_limit_to_unpack(size_t packed_size);
 
-// Returns unset memory, or NULL past the limit.
+// Returns uninitialized memory, or NULL past the limit.
 void *arena_allocate(Arena *arena, size_t size);
-// The size that an allocation asked for. It shows a NUL inside a decoded string.
+// Returns the size that an allocation asked for. Comparing that with strlen reveals a NUL inside a
+// decoded string.
 size_t arena_size_of(const void *allocation);
 ProtobufCAllocator arena_allocator(Arena *arena);
 void arena_deinit(Arena *arena);

@@ -1,4 +1,4 @@
-// Batches: every command is rehearsed before any is carried out.
+// The Batch request. All commands go through a dry run before any is carried out.
 #include <assert.h>
 #include <inttypes.h>
 
@@ -9,67 +9,68 @@
 
 enum { MAX_BATCH_COMMANDS = 16384 };
 
-// The batch takes over the command's hold on a mesh.
-static void keep_mesh(Host *host, Call *batch, Call *part) {
+// The batch takes over the command's reference to a mesh.
+static void keep_mesh(Host *host, Call *batch, Call *command_call) {
   Collider **held = (Collider **)batch->colliders.data;
-  bool is_new = part->collider != NULL;
+  bool is_new = command_call->collider != NULL;
   for (size_t i = 0; is_new && i < batch->colliders.size / sizeof(Collider *); i++) {
-    is_new = held[i] != part->collider;
+    is_new = held[i] != command_call->collider;
   }
   if (is_new) {
-    collider_retain(part->collider);
-    bytes_append(&batch->colliders, &part->collider, sizeof(Collider *));
+    collider_retain(command_call->collider);
+    bytes_append(&batch->colliders, &command_call->collider, sizeof(Collider *));
   }
-  call_drop_mesh(host, part);
+  call_drop_mesh(host, command_call);
 }
 
-// A Command has the layout of a Request's kind, and the same numbers.
+// Each kind of Command has the same message type and field number as that kind of Request.
 static Progress run_command(Host *host, const World *world, const Pb(Command) * command,
-                            Call *part) {
+                            Call *command_call) {
   const ProtobufCFieldDescriptor *kind =
       protobuf_c_message_descriptor_get_field(command->base.descriptor, command->kind_case);
   if (kind == NULL) {
-    status_fail(&part->status, STATUS_INVALID, "", "the command has no kind");
+    status_fail(&command_call->status, STATUS_INVALID, "", "the command has no kind");
     return PROGRESS_FAILED;
   }
   ProtobufCMessage *content = *(ProtobufCMessage **)schema_member(&command->base, kind->offset);
-  uint32_t *named = schema_member(
+  uint32_t *world_id = schema_member(
       content,
       protobuf_c_message_descriptor_get_field_by_name(content->descriptor, "world")->offset);
-  uint32_t given = *named;
+  uint32_t original_id = *world_id;
   Progress progress = PROGRESS_FAILED;
-  if (check_inner_world(given, world, &part->status)) {
-    *named = world->id;
-    part->request->kind_case = (Pb(Request__KindCase))command->kind_case;
-    part->request->teleport = command->teleport; // the kinds share one pointer
-    progress = host_handle(host, part);
-    *named = given;
+  if (check_inner_world(original_id, world, &command_call->status)) {
+    *world_id = world->id;
+    command_call->request->kind_case = (Pb(Request__KindCase))command->kind_case;
+    // all members of the oneof share one pointer
+    command_call->request->teleport = command->teleport;
+    progress = host_handle(host, command_call);
+    *world_id = original_id;
   }
   if (progress == PROGRESS_FAILED) {
-    status_nest(&part->status, "%s", kind->name);
+    status_nest(&command_call->status, "%s", kind->name);
   }
   return progress;
 }
 
-static Progress run_all(Host *host, Call *call, const World *world, Rehearsal *rehearsal,
-                        Yield *yield) {
+static Progress run_all(Host *host, Call *call, const World *world, Rehearsal *dry_run,
+                        Yield *results) {
   const Pb(Batch) *batch = call->request->batch;
   Pb(Request) request = PB(REQUEST__INIT);
-  Call *part = call_create(call->session);
-  part->request = &request;
-  part->rehearsal = rehearsal;
-  part->yield = yield;
+  Call *command_call = call_create(call->session);
+  command_call->request = &request;
+  command_call->rehearsal = dry_run;
+  command_call->yield = results;
   Progress progress = PROGRESS_DONE;
   for (size_t i = 0; progress == PROGRESS_DONE && i < batch->n_commands; i++) {
-    progress = run_command(host, world, batch->commands[i], part);
-    keep_mesh(host, call, part);
-    part->note.message.size = 0;
+    progress = run_command(host, world, batch->commands[i], command_call);
+    keep_mesh(host, call, command_call);
+    command_call->note.message.size = 0;
     if (progress == PROGRESS_FAILED) {
-      call->status = part->status;
+      call->status = command_call->status;
       status_nest(&call->status, "commands[%zu]", i);
     }
   }
-  call_destroy(part);
+  call_destroy(command_call);
   return progress;
 }
 
@@ -84,37 +85,38 @@ static bool check_batch(const Pb(Batch) * batch, const World *world, Status *sta
                      batch->n_commands, MAX_BATCH_COMMANDS);
 }
 
-// A mesh that takes several turns to upload starts the rehearsal over, since ticks come in between.
+// If a mesh takes several turns to upload, the dry run starts over in each turn, since ticks come
+// in between.
 Progress handle_batch(Host *host, Call *call) {
   const Pb(Batch) *batch = call->request->batch;
   const World *world = world_by_id(host->sim, batch->world, &call->status);
   if (world == NULL || !check_batch(batch, world, &call->status)) {
     return PROGRESS_FAILED;
   }
-  Rehearsal rehearsal = {0};
-  Yield yield = {0};
-  Progress progress = run_all(host, call, world, &rehearsal, &yield);
-  rehearsal_deinit(&rehearsal);
+  Rehearsal dry_run = {0};
+  Yield results = {0};
+  Progress progress = run_all(host, call, world, &dry_run, &results);
+  rehearsal_deinit(&dry_run);
   Pb(BatchResult) result = PB(BATCH_RESULT__INIT);
   result.tick = batch->tick > world->tick ? batch->tick : world->tick;
   if (progress == PROGRESS_DONE && batch->tick > world->tick) {
     progress = batches_keep(host, call, world, &result.number) ? PROGRESS_DONE : PROGRESS_FAILED;
   } else if (progress == PROGRESS_DONE) {
-    progress = run_all(host, call, world, NULL, &yield);
+    progress = run_all(host, call, world, NULL, &results);
     assert(progress == PROGRESS_DONE || host->sim->failure.code != STATUS_OK);
   }
   if (progress == PROGRESS_DONE) {
-    result.bodies = (uint64_t *)yield.bodies.data;
-    result.n_bodies = yield.bodies.size / sizeof *result.bodies;
-    result.joints = (uint32_t *)yield.joints.data;
-    result.n_joints = yield.joints.size / sizeof *result.joints;
-    result.triggers = (uint32_t *)yield.triggers.data;
-    result.n_triggers = yield.triggers.size / sizeof *result.triggers;
+    result.bodies = (uint64_t *)results.bodies.data;
+    result.n_bodies = results.bodies.size / sizeof *result.bodies;
+    result.joints = (uint32_t *)results.joints.data;
+    result.n_joints = results.joints.size / sizeof *result.joints;
+    result.triggers = (uint32_t *)results.triggers.data;
+    result.n_triggers = results.triggers.size / sizeof *result.triggers;
     SERVER_MESSAGE(message, BATCH, batch, &result);
     call_reply(call, &message);
   }
-  bytes_free(&yield.bodies);
-  bytes_free(&yield.joints);
-  bytes_free(&yield.triggers);
+  bytes_free(&results.bodies);
+  bytes_free(&results.joints);
+  bytes_free(&results.triggers);
   return progress;
 }

@@ -6,13 +6,13 @@
 #include "api/host.h"
 #include "base/clock.h"
 
-enum { WORLD_MAX_WAITING = 4096 };
-// Of memory, as decoded.
+enum { WORLD_MAX_SCHEDULED_BATCHES = 4096 };
+// These limits count the memory of the decoded requests.
 static const uint64_t world_max_bytes = 64ULL << 20U;
 static const uint64_t max_bytes = 512ULL << 20U;
 
-void batches_init(Batches *batches, uint32_t worlds) {
-  *batches = (Batches){memory_zeroed(worlds, sizeof(Agenda)), 0, memory_zeroed(1, sizeof(Session))};
+void batches_init(Batches *scheduler, uint32_t max_worlds) {
+  *scheduler = (Batches){memory_zeroed(max_worlds, sizeof(Agenda)), 0, memory_zeroed(1, sizeof(Session))};
 }
 
 void colliders_release(Sim *sim, Bytes *colliders) {
@@ -22,7 +22,7 @@ void colliders_release(Sim *sim, Bytes *colliders) {
   bytes_free(colliders);
 }
 
-// The I/O thread has a use for the first call's request, so the one that waits gets a copy.
+// The I/O thread still needs the original call's request, so the scheduled call gets a copy.
 static Call *copy_call(Host *host, Call *call, Bytes *packed) {
   jounce__v1__request__pack(
       call->request, bytes_extend(packed, jounce__v1__request__get_packed_size(call->request)));
@@ -36,43 +36,44 @@ static Call *copy_call(Host *host, Call *call, Bytes *packed) {
 }
 
 bool batches_keep(Host *host, Call *call, const World *world, uint64_t *number) {
-  Agenda *agenda = &host->batches.agendas[world->place];
-  if (agenda->count == WORLD_MAX_WAITING || agenda->bytes + call->arena.used > world_max_bytes ||
+  Agenda *queue = &host->batches.agendas[world->place];
+  if (queue->count == WORLD_MAX_SCHEDULED_BATCHES || queue->bytes + call->arena.used > world_max_bytes ||
       host->batches.bytes + call->arena.used > max_bytes) {
     return status_fail(&call->status, STATUS_FULL, "tick",
                        "the limit is %d waiting batches or %" PRIu64 " MiB in a world, and %" PRIu64
                        " MiB in all",
-                       WORLD_MAX_WAITING, world_max_bytes >> 20U, max_bytes >> 20U);
+                       WORLD_MAX_SCHEDULED_BATCHES, world_max_bytes >> 20U, max_bytes >> 20U);
   }
-  Waiting **link = &agenda->first;
+  Waiting **link = &queue->first;
   while (*link != NULL && (*link)->call->request->batch->tick <= call->request->batch->tick) {
     link = &(*link)->next;
   }
-  Waiting *waiting = memory_zeroed(1, sizeof *waiting);
-  *number = ++agenda->last_number;
+  Waiting *scheduled = memory_zeroed(1, sizeof *scheduled);
+  *number = ++queue->last_number;
   Asset *packed = asset_create();
-  *waiting = (Waiting){*link, *number, copy_call(host, call, &packed->parts[0]), packed};
-  *link = waiting;
-  agenda->count++;
-  agenda->bytes += waiting->call->arena.used;
-  host->batches.bytes += waiting->call->arena.used;
+  *scheduled = (Waiting){*link, *number, copy_call(host, call, &packed->parts[0]), packed};
+  *link = scheduled;
+  queue->count++;
+  queue->bytes += scheduled->call->arena.used;
+  host->batches.bytes += scheduled->call->arena.used;
   return true;
 }
 
-static void drop_first(Host *host, Agenda *agenda) {
-  Waiting *waiting = agenda->first;
-  agenda->first = waiting->next;
-  agenda->count--;
-  agenda->bytes -= waiting->call->arena.used;
-  host->batches.bytes -= waiting->call->arena.used;
-  colliders_release(host->sim, &waiting->call->colliders);
-  call_destroy(waiting->call);
-  asset_release(waiting->packed);
-  free(waiting);
+static void drop_first(Host *host, Agenda *queue) {
+  Waiting *scheduled = queue->first;
+  queue->first = scheduled->next;
+  queue->count--;
+  queue->bytes -= scheduled->call->arena.used;
+  host->batches.bytes -= scheduled->call->arena.used;
+  colliders_release(host->sim, &scheduled->call->colliders);
+  call_destroy(scheduled->call);
+  asset_release(scheduled->packed);
+  free(scheduled);
 }
 
-// Its meshes are on the device, so it takes one turn. The result's lists lie in `arena`.
-static Pb(BatchResult) run(Host *host, Call *call, Arena *arena) {
+// The batch's meshes are already on the device, so it takes one turn. The result's lists are
+// allocated from `arena`.
+static Pb(BatchResult) run_batch(Host *host, Call *call, Arena *arena) {
   uint64_t start_ns = clock_now_ns();
   host_serve(host, call);
   fair_share_charge(&host->fair_share, host->sim, call, start_ns);
@@ -86,23 +87,23 @@ static Pb(BatchResult) run(Host *host, Call *call, Arena *arena) {
 }
 
 static void finish_first(Host *host, const World *world, Pb(BatchResult) * result) {
-  Agenda *agenda = &host->batches.agendas[world->place];
+  Agenda *queue = &host->batches.agendas[world->place];
   result->tick = world->tick;
-  result->number = agenda->first->number;
+  result->number = queue->first->number;
   change_log_add_batch(host, world, result);
   EVENT(event, BATCH, batch, result);
   host_announce(host, world, &event);
-  drop_first(host, agenda);
+  drop_first(host, queue);
 }
 
 void batches_run_due(Host *host) {
-  for (uint32_t place = 0; host->batches.bytes > 0 && place < host->sim->world_end; place++) {
-    Agenda *agenda = &host->batches.agendas[place];
-    const World *world = host->sim->worlds[place];
-    while (agenda->first != NULL && agenda->first->call->request->batch->tick <= world->tick) {
+  for (uint32_t world_index = 0; host->batches.bytes > 0 && world_index < host->sim->world_end; world_index++) {
+    Agenda *queue = &host->batches.agendas[world_index];
+    const World *world = host->sim->worlds[world_index];
+    while (queue->first != NULL && queue->first->call->request->batch->tick <= world->tick) {
       Arena arena = {.limit = SIZE_MAX};
       change_log_flush(host);
-      Pb(BatchResult) result = run(host, agenda->first->call, &arena);
+      Pb(BatchResult) result = run_batch(host, queue->first->call, &arena);
       finish_first(host, world, &result);
       arena_deinit(&arena);
     }
@@ -119,7 +120,7 @@ bool batches_replay(Host *host, const World *world, const Pb(BatchResult) * logg
   }
   result->error = logged->error;
   if (logged->error == NULL) {
-    *result = run(host, first->call, arena);
+    *result = run_batch(host, first->call, arena);
     *status = first->call->status;
   }
   finish_first(host, world, result);
@@ -127,16 +128,16 @@ bool batches_replay(Host *host, const World *world, const Pb(BatchResult) * logg
 }
 
 void batches_clear_world(Host *host, const World *world) {
-  Agenda *agenda = &host->batches.agendas[world->place];
-  while (agenda->first != NULL) {
-    drop_first(host, agenda);
+  Agenda *queue = &host->batches.agendas[world->place];
+  while (queue->first != NULL) {
+    drop_first(host, queue);
   }
 }
 
 void batches_deinit(Host *host) {
-  for (uint32_t place = 0; place < host->sim->world_end; place++) {
-    if (host->sim->worlds[place] != NULL) {
-      batches_clear_world(host, host->sim->worlds[place]);
+  for (uint32_t world_index = 0; world_index < host->sim->world_end; world_index++) {
+    if (host->sim->worlds[world_index] != NULL) {
+      batches_clear_world(host, host->sim->worlds[world_index]);
     }
   }
   free(host->batches.agendas);

@@ -1,4 +1,4 @@
-// Batches that wait for their tick. batch_requests.c runs them.
+// Keeps the batches that are scheduled for a later tick, and runs them when that tick comes.
 #ifndef JOUNCE_API_BATCHES_H
 #define JOUNCE_API_BATCHES_H
 
@@ -9,38 +9,40 @@ typedef struct Host Host;
 typedef struct Waiting {
   struct Waiting *next;
   uint64_t number;
-  Call *call;    // has the request, its memory and its holds
-  Asset *packed; // held: that request, for checkpoints
+  Call *call; // owns the request, its memory and its collider references
+  Asset *packed; // a reference to the packed request, for checkpoints
 } Waiting;
 
-// Those of one world.
+// The scheduled batches of one world.
 typedef struct Agenda {
-  Waiting *first; // by tick, and then in the order in which they came
+  Waiting *first; // sorted by tick, and then by order of arrival
   uint32_t count;
   uint64_t bytes;
   uint64_t last_number;
 } Agenda;
 
 typedef struct Batches {
-  Agenda *agendas; // by the world's place
+  Agenda *agendas; // indexed by world index
   uint64_t bytes;
-  Session *session; // that runs them
+  Session *session; // the internal session that scheduled batches run in
 } Batches;
 
-void batches_init(Batches *batches, uint32_t worlds);
+void batches_init(Batches *scheduler, uint32_t max_worlds);
 void batches_deinit(Host *host);
 
-// Keeps the call's batch, with its holds on meshes, and gives its number.
+// Schedules the call's batch and takes over its mesh references. Sets `number` to the batch's
+// number.
 bool batches_keep(Host *host, Call *call, const World *world, uint64_t *number);
-// After a tick: runs those whose tick has come, and announces their outcomes.
+// Call after a tick. Runs the batches whose tick has come, and publishes their results as events.
 void batches_run_due(Host *host);
-// In place of that, while a log is replayed: ends the world's first as `logged` says. It runs only
-// if it did then, and fails if it is now refused. The lists of `result` lie in `arena`.
+// Replaces batch_scheduler_run_due while a log is replayed. Finishes the world's first batch as
+// `logged` says: the batch runs only if it succeeded originally, and this fails if it is now
+// refused. The lists in `result` are allocated from `arena`.
 bool batches_replay(Host *host, const World *world, const Pb(BatchResult) * logged, Arena *arena,
                     Pb(BatchResult) * result, Status *status);
 void batches_clear_world(Host *host, const World *world);
 
-// Lets go of a list of colliders.
+// Releases each collider of a list, and frees the list.
 void colliders_release(Sim *sim, Bytes *colliders);
 
 #endif

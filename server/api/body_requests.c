@@ -1,4 +1,4 @@
-// The request for the whole state of bodies.
+// The request that reads back the full state of bodies.
 #include <stdlib.h>
 
 #include "api/handlers.h"
@@ -6,7 +6,7 @@
 #include "api/shape_values.h"
 #include "api/values.h"
 
-// A BodyState with the messages that it points to.
+// A BodyState message with the messages that it points to.
 typedef struct BodyReport {
   Pb(BodyState) state;
   Pb(Vec3) position, velocity, angular_velocity;
@@ -19,60 +19,60 @@ typedef struct BodyReport {
   SolidReport shape;
 } BodyReport;
 
-static void write_vehicle(const Sim *sim, const World *world, uint32_t number,
-                          const VehicleState *read, BodyReport *report) {
-  const VehicleModel *model = world_model(sim, world, number);
+static void write_vehicle(const Sim *sim, const World *world, uint32_t model_number,
+                          const VehicleState *state, BodyReport *report) {
+  const VehicleModel *model = world_model(sim, world, model_number);
   report->vehicle = (Pb(VehicleState))PB(VEHICLE_STATE__INIT);
   for (uint32_t i = 0; i < model->wheel_count; i++) {
     Pb(WheelState) *wheel = report->wheel_list[i] = &report->wheels[i];
     *wheel = (Pb(WheelState))PB(WHEEL_STATE__INIT);
-    wheel->compression = read->wheels[i].compression;
-    wheel->load = read->wheels[i].load / sim->substep_seconds;
-    wheel->spin = read->wheels[i].spin;
+    wheel->compression = state->wheels[i].compression;
+    wheel->load = state->wheels[i].load / sim->substep_seconds;
+    wheel->spin = state->wheels[i].spin;
   }
-  report->vehicle.model = world->models[number].name;
-  report->vehicle.steer_angle = read->vehicle.steer_angle;
-  report->vehicle.turbo = 1 - read->vehicle.turbo_used;
-  report->vehicle.hull_contacts = read->vehicle.hull_contacts;
+  report->vehicle.model = world->models[model_number].name;
+  report->vehicle.steer_angle = state->vehicle.steer_angle;
+  report->vehicle.turbo = 1 - state->vehicle.turbo_used;
+  report->vehicle.hull_contacts = state->vehicle.hull_contacts;
   report->vehicle.n_wheels = model->wheel_count;
   report->vehicle.wheels = report->wheel_list;
   report->state.vehicle = &report->vehicle;
 }
 
-static void write_prop(const Solid *solid, const Collider *collider, BodyReport *report) {
+static void write_prop(const Solid *properties, const Collider *collider, BodyReport *report) {
   report->prop = (Pb(PropState))PB(PROP_STATE__INIT);
-  report->prop.shape = write_solid(solid, collider, &report->shape);
+  report->prop.shape = write_solid(properties, collider, &report->shape);
   report->prop.scale = report->shape.scale;
-  report->prop.mass = solid->mass;
-  report->prop.static_ = solid_is_still(solid);
-  report->prop.kinematic = (solid->traits & TRAIT_KINEMATIC) != 0;
+  report->prop.mass = properties->mass;
+  report->prop.static_ = solid_is_still(properties);
+  report->prop.kinematic = (properties->traits & TRAIT_KINEMATIC) != 0;
   report->state.prop = &report->prop;
 }
 
 static Pb(BodyState) * write_body(const Sim *sim, const World *world, uint64_t id,
-                                  const Inspection *read, BodyReport *report) {
-  Motion motion = motion_of_body(read->state.body, &read->solid);
+                                  const Inspection *readback, BodyReport *report) {
+  Motion motion = motion_of_body(readback->state.body, &readback->solid);
   *report = (BodyReport){.state = PB(BODY_STATE__INIT),
                          .position = write_point(motion.position),
                          .velocity = write_point(point_of_vector(motion.velocity)),
                          .angular_velocity = write_point(point_of_vector(motion.angular_velocity)),
                          .orientation = write_rotation(motion.orientation)};
-  const Entry *entry = body_entry(world, id);
-  if (entry_is_vehicle(entry)) {
-    write_vehicle(sim, world, entry->model, &read->state, report);
+  const Entry *record = body_entry(world, id);
+  if (entry_is_vehicle(record)) {
+    write_vehicle(sim, world, record->model, &readback->state, report);
   } else {
-    write_prop(&read->solid, looks_find(&world->looks, entry->look)->collider, report);
+    write_prop(&readback->solid, looks_find(&world->looks, record->look)->collider, report);
   }
-  if (entry->role == ROLE_HOVER) {
+  if (record->role == ROLE_HOVER) {
     report->hover = (Pb(HoverState))PB(HOVER_STATE__INIT);
-    report->hover.clearance = read->clearance < 0.5f * CUSHION_NONE ? read->clearance : INFINITY;
-    report->hover.distant = read->distant != 0;
+    report->hover.clearance = readback->clearance < 0.5f * CUSHION_NONE ? readback->clearance : INFINITY;
+    report->hover.distant = readback->distant != 0;
     report->vehicle.hover = &report->hover;
   }
-  report->state.asleep = read->asleep != 0;
+  report->state.asleep = readback->asleep != 0;
   report->state.body = id;
-  report->state.tag = entry->tag;
-  report->state.frozen = (read->solid.traits & TRAIT_FROZEN) != 0;
+  report->state.tag = record->tag;
+  report->state.frozen = (readback->solid.traits & TRAIT_FROZEN) != 0;
   report->state.position = &report->position;
   report->state.orientation = &report->orientation;
   report->state.velocity = &report->velocity;
@@ -101,9 +101,9 @@ Progress handle_get_states(Host *host, Call *call) {
   if (world == NULL || !check_bodies(call, world, request)) {
     return PROGRESS_FAILED;
   }
-  const Inspection *read =
+  const Inspection *readbacks =
       body_inspect(host->sim, world, request->bodies, (uint32_t)request->n_bodies, &call->status);
-  if (read == NULL) {
+  if (readbacks == NULL) {
     return PROGRESS_FAILED;
   }
   BodyReport *reports = memory_zeroed(request->n_bodies, sizeof *reports);
@@ -112,7 +112,7 @@ Progress handle_get_states(Host *host, Call *call) {
   states.n_bodies = request->n_bodies;
   states.bodies = memory_zeroed(request->n_bodies, sizeof(Pb(BodyState) *));
   for (size_t i = 0; i < request->n_bodies; i++) {
-    states.bodies[i] = write_body(host->sim, world, request->bodies[i], &read[i], &reports[i]);
+    states.bodies[i] = write_body(host->sim, world, request->bodies[i], &readbacks[i], &reports[i]);
   }
   SERVER_MESSAGE(message, STATES, states, &states);
   call_reply(call, &message);

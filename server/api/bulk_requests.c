@@ -6,26 +6,26 @@
 #include "api/subject.h"
 #include "api/values.h"
 
-static bool count_rows(ProtobufCBinaryData bytes, const char *field, size_t each, uint32_t most,
+static bool count_rows(ProtobufCBinaryData bytes, const char *field, size_t row_size, uint32_t max_rows,
                        uint32_t *count, Status *status) {
-  *count = (uint32_t)(bytes.len / each);
-  if (bytes.len % each != 0) {
+  *count = (uint32_t)(bytes.len / row_size);
+  if (bytes.len % row_size != 0) {
     return status_fail(status, STATUS_INVALID, field, "%zu bytes are not a multiple of %zu",
-                       bytes.len, each);
+                       bytes.len, row_size);
   }
-  return *count <= most || status_fail(status, STATUS_TOO_LARGE, field,
-                                       "%u are over the limit of %u a request", *count, most);
+  return *count <= max_rows || status_fail(status, STATUS_TOO_LARGE, field,
+                                       "%u are over the limit of %u a request", *count, max_rows);
 }
 
-static bool check_column(ProtobufCBinaryData bytes, const char *field, size_t each, uint32_t count,
+static bool check_column(ProtobufCBinaryData bytes, const char *field, size_t row_size, uint32_t count,
                          Status *status) {
-  return bytes.len == 0 || bytes.len == count * each ||
+  return bytes.len == 0 || bytes.len == count * row_size ||
          status_fail(status, STATUS_INVALID, field, "it has %zu bytes, and %u positions need %zu",
-                     bytes.len, count, count * each);
+                     bytes.len, count, count * row_size);
 }
 
-// The field at fault, like "position.x", becomes "positions[row].x".
-static bool name_row(Status *status, uint32_t row) {
+// Rewrites the field path of the error: "position.x" becomes "positions[row].x", for example.
+static bool add_row_to_error(Status *status, uint32_t row) {
   const char *const columns[][2] = {{"position", "positions"},
                                     {"orientation", "orientations"},
                                     {"velocity", "velocities"},
@@ -43,18 +43,18 @@ static bool name_row(Status *status, uint32_t row) {
 
 static bool read_row(const Pb(SpawnMany) * request, uint32_t row, Motion *motion, Status *status) {
   Point point;
-  Quat turn = motion->orientation;
-  Vec3 rate = motion->velocity;
+  Quat row_orientation = motion->orientation;
+  Vec3 row_velocity = motion->velocity;
   memcpy(&point, request->positions.data + row * sizeof point, sizeof point);
   if (request->orientations.len > 0) {
-    memcpy(&turn, request->orientations.data + row * sizeof turn, sizeof turn);
+    memcpy(&row_orientation, request->orientations.data + row * sizeof row_orientation, sizeof row_orientation);
   }
   if (request->velocities.len > 0) {
-    memcpy(&rate, request->velocities.data + row * sizeof rate, sizeof rate);
+    memcpy(&row_velocity, request->velocities.data + row * sizeof row_velocity, sizeof row_velocity);
   }
   Pb(Vec3) position = write_point(point);
-  Pb(Quat) orientation = write_rotation(turn);
-  Pb(Vec3) velocity = write_point(point_of_vector(rate));
+  Pb(Quat) orientation = write_rotation(row_orientation);
+  Pb(Vec3) velocity = write_point(point_of_vector(row_velocity));
   return update_motion(&position, request->orientations.len > 0 ? &orientation : NULL, &velocity,
                        NULL, motion, status);
 }
@@ -106,9 +106,9 @@ Progress handle_spawn_many(Host *host, Call *call) {
     ok = (read_row(request, row, &motions[row], status) &&
           check_stillness(solid_is_still(&spawn.def.solid), &motions[row], status) &&
           spawn_place(host, call, world, &spawn, &motions[row])) ||
-         name_row(status, row);
+         add_row_to_error(status, row);
   }
-  // An arena aligns the bytes of a field.
+  // The cast is safe, since the arena aligns the bytes of a field.
   const uint64_t *tags = request->tags.len > 0 ? (const uint64_t *)request->tags.data : NULL;
   ok = ok && spawn_all(host, call, world, &spawn, motions, tags, count, spawned.bodies);
   if (ok) {

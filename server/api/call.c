@@ -9,8 +9,8 @@ static_assert((int)STATUS_KICKED == (int)PB(ERROR_CODE__ERROR_CODE_KICKED) &&
                   (int)REMOVAL_EXPIRED == (int)PB(REMOVAL_REASON__REMOVAL_REASON_EXPIRED),
               "these enums go on the wire as they are");
 
-// Only logic sends long lists. The others' longest is get_states with its 1,024 ids unpacked, and
-// their large requests are plain bytes.
+// Only logic sends long lists. The longest list from another role is in get_states, with 1,024 ids
+// if they are sent unpacked. The large requests of those roles are plain bytes.
 enum { UNTRUSTED_ARENA_BYTES = 96 << 10 };
 
 Call *call_create(Session *session) {
@@ -41,8 +41,8 @@ void call_destroy(Call *call) {
   if (call == NULL) {
     return;
   }
-  for (Note *note = NULL; (note = queue_pop(&call->sequel)) != NULL;) {
-    note_destroy(note);
+  for (Note *message = NULL; (message = queue_pop(&call->sequel)) != NULL;) {
+    note_destroy(message);
   }
   for (size_t i = 0; i < call->assets.size / sizeof(void *); i++) {
     asset_release(((Asset **)call->assets.data)[i]);

@@ -1,5 +1,5 @@
-// One request on its way: decoded on the I/O thread, carried out on the simulation thread, and
-// handed back with its reply. Only the thread that has it may touch it.
+// One request in flight. The I/O thread decodes it, the simulation thread runs it, and it goes back
+// with its reply. Only the thread that currently owns a call may touch it.
 #ifndef JOUNCE_API_CALL_H
 #define JOUNCE_API_CALL_H
 
@@ -19,47 +19,48 @@ typedef struct Call {
   Session *session;
   Arena arena;
   Pb(Request) * request; // NULL in the call that ends a session
-  Status status;         // a refusal; one set on the I/O thread skips the handler
-  Rehearsal *rehearsal;  // set while a batch tries out this command, which must change nothing
-  Yield *yield;          // set in both runs of a batch's command
+  Status status; // why the request was refused; if the I/O thread sets it, no handler runs
+  Rehearsal *rehearsal; // set during a batch's dry run, in which the handler must change nothing
+  Yield *yield; // set for a batch's command, in both the dry run and the real run
 
-  // For the I/O thread to follow up.
+  // What the I/O thread must do along with the reply.
   StreamSettings stream;
-  Bytes assets;   // pointers to those that it fetches, held
-  uint32_t fetch; // the number of the first
-  Queue sequel;   // notes that go right behind the reply: the backlog that it has asked for
+  Bytes assets; // pointers to the assets to send, each with a reference
+  uint32_t fetch; // the fetch number of the first asset
+  Queue sequel; // ThreadMessages sent right after the reply: a requested backlog
 
   // For requests that take several turns.
   uint32_t turns;
   uint32_t ticks_done;
-  bool waits; // with PROGRESS_AGAIN: it needs no turn until after the next real-time tick
+  bool waits; // with PROGRESS_AGAIN: no turn is needed until after the next real-time tick
   uint64_t awaited_checkpoint;
   TerrainBuild build;
   Shape *mesh;
   Collider *collider;
-  Bytes colliders; // that a batch holds
+  Bytes colliders; // pointers to the colliders that a batch holds references to
   Bake *bake;
   Bytes inline_blobs[2];
 
-  // For the log. They are taken before the handler runs, which may write to the request and let go
-  // of its meshes.
+  // For the change log. Both are captured before the handler runs, since the handler may write to
+  // the request and release its meshes.
   Bytes packed_request;
   Bytes asset_uses;
 } Call;
 
-// Returns NULL if the bytes are not a Request. A Request that fails screening gives a refused call.
+// Returns NULL if the bytes are not a Request. A Request that fails validation gives a call whose
+// status is already set.
 Call *call_decode(Session *session, const uint8_t *frame, size_t size, bool is_trusted,
                   Status *status);
 Call *call_create(Session *session);
 // Accepts NULL.
 void call_destroy(Call *call);
 
-// The field of the request's kind, which it must have.
+// Returns the field of the `kind` oneof that is set. The request must have a kind.
 const ProtobufCFieldDescriptor *request_kind(const Pb(Request) * request);
-// The id of the world that it names; NULL if its kind names none.
+// Returns a pointer to the request's world id, or NULL if this kind of request has none.
 uint32_t *request_world(const Pb(Request) * request);
 
-// Sets the request id and packs the reply. Returns PROGRESS_DONE, for a handler to end with.
+// Sets the request id and packs the reply. Returns PROGRESS_DONE, for a handler to return.
 Progress call_reply(Call *call, Pb(ServerMessage) * message);
 Progress call_reply_done(Call *call);
 void call_reply_refusal(Call *call);

@@ -1,4 +1,4 @@
-// The requests that save state: a checkpoint, and a recording that starts from a world as it is.
+// The requests that save state: taking a checkpoint, and recording a world from its current state.
 #include "api/handlers.h"
 #include "api/keeper.h"
 

@@ -1,4 +1,4 @@
-// What game logic does to bodies that exist.
+// The requests by which game logic changes existing bodies.
 #include <inttypes.h>
 
 #include "api/handlers.h"
@@ -10,37 +10,37 @@
 #include "sim/command.h"
 #include "sim/placement.h"
 
-// N or N s, and the same times a metre.
-static const double max_push = 1e11;
+// The limit for a force (N), an impulse (N s), a torque (N m) or an angular impulse (N m s).
+static const double max_force = 1e11;
 
-// NULL stands for a refusal.
-static World *find_subject(Host *host, Call *call, uint32_t world_id, uint64_t id,
-                           Subject *subject) {
+// Returns the body's world, or NULL after a refusal.
+static World *find_target(Host *host, Call *call, uint32_t world_id, uint64_t id,
+                           Subject *target) {
   World *world = world_by_id(host->sim, world_id, &call->status);
-  return world != NULL && subject_find(call, world, id, subject) ? world : NULL;
+  return world != NULL && subject_find(call, world, id, target) ? world : NULL;
 }
 
-static bool is_still(const Subject *subject) {
-  return subject->role == ROLE_STATIC && !subject->is_kinematic;
+static bool is_static(const Subject *target) {
+  return target->role == ROLE_STATIC && !target->is_kinematic;
 }
 
-static bool check_dynamic(const Subject *subject, const char *deed, Status *status) {
-  return subject->role != ROLE_STATIC ||
+static bool check_dynamic(const Subject *target, const char *action, Status *status) {
+  return target->role != ROLE_STATIC ||
          status_fail(status, STATUS_INVALID, "body", "body %" PRIu64 " is %s, so it cannot be %s",
-                     subject->id, subject->is_kinematic ? "kinematic" : "static", deed);
+                     target->id, target->is_kinematic ? "kinematic" : "static", action);
 }
 
 Progress handle_remove_body(Host *host, Call *call) {
   const Pb(RemoveBody) *request = call->request->remove_body;
-  Subject subject;
-  World *world = find_subject(host, call, request->world, request->body, &subject);
-  if (world == NULL || !permit_removal(call, subject.id)) {
+  Subject target;
+  World *world = find_target(host, call, request->world, request->body, &target);
+  if (world == NULL || !permit_removal(call, target.id)) {
     return PROGRESS_FAILED;
   }
   if (call->rehearsal == NULL) {
-    body_remove(host->sim, world, subject.id);
+    body_remove(host->sim, world, target.id);
   } else {
-    subject_remove(host->sim, call, world, subject);
+    subject_remove(host->sim, call, world, target);
   }
   return call_reply_done(call);
 }
@@ -48,64 +48,64 @@ Progress handle_remove_body(Host *host, Call *call) {
 Progress handle_teleport(Host *host, Call *call) {
   const Pb(Teleport) *request = call->request->teleport;
   Status *status = &call->status;
-  Subject subject;
+  Subject target;
   Motion motion;
-  World *world = find_subject(host, call, request->world, request->body, &subject);
+  World *world = find_target(host, call, request->world, request->body, &target);
   if (world == NULL || !check_given(request->position, "position", status) ||
       !read_motion(request->position, request->orientation, request->velocity,
                    request->angular_velocity, &motion, status) ||
-      !check_stillness(is_still(&subject), &motion, status) ||
-      !placement_check(world, subject_solid(call, world, &subject), "body", motion.position,
+      !check_stillness(is_static(&target), &motion, status) ||
+      !placement_check(world, subject_solid(call, world, &target), "body", motion.position,
                        status)) {
     return PROGRESS_FAILED;
   }
   if (call->rehearsal == NULL) {
-    body_teleport(host->sim, world, subject.id, &motion, request->orientation != NULL);
+    body_teleport(host->sim, world, target.id, &motion, request->orientation != NULL);
   }
   return call_reply_done(call);
 }
 
 Progress handle_set_velocity(Host *host, Call *call) {
   const Pb(SetVelocity) *request = call->request->set_velocity;
-  Subject subject;
+  Subject target;
   Motion motion;
-  World *world = find_subject(host, call, request->world, request->body, &subject);
+  World *world = find_target(host, call, request->world, request->body, &target);
   if (world == NULL ||
       !read_motion(NULL, NULL, request->velocity, request->angular_velocity, &motion,
                    &call->status) ||
-      !check_stillness(is_still(&subject), &motion, &call->status)) {
+      !check_stillness(is_static(&target), &motion, &call->status)) {
     return PROGRESS_FAILED;
   }
   if (call->rehearsal == NULL && request->velocity != NULL) {
-    body_set_velocity(host->sim, world, subject.id, motion.velocity, false);
+    body_set_velocity(host->sim, world, target.id, motion.velocity, false);
   }
   if (call->rehearsal == NULL && request->angular_velocity != NULL) {
-    body_set_velocity(host->sim, world, subject.id, motion.angular_velocity, true);
+    body_set_velocity(host->sim, world, target.id, motion.angular_velocity, true);
   }
   return call_reply_done(call);
 }
 
-static Force force_with(const Pb(Vec3) * point, bool is_local) {
+static Force make_force(const Pb(Vec3) * point, bool is_local) {
   return (Force){.flags = (point != NULL ? FORCE_HAS_POINT : 0) | (is_local ? FORCE_IS_LOCAL : 0)};
 }
 
 Progress handle_add_impulse(Host *host, Call *call) {
   const Pb(AddImpulse) *request = call->request->add_impulse;
   Status *status = &call->status;
-  Subject subject;
-  Force impulse = force_with(request->point, request->local);
+  Subject target;
+  Force impulse = make_force(request->point, request->local);
   Point point = {0};
-  World *world = find_subject(host, call, request->world, request->body, &subject);
-  if (world == NULL || !check_dynamic(&subject, "pushed", status) ||
-      !read_vector(request->impulse, "impulse", -max_push, max_push, &impulse.linear, status) ||
-      !read_vector(request->angular_impulse, "angular_impulse", -max_push, max_push,
+  World *world = find_target(host, call, request->world, request->body, &target);
+  if (world == NULL || !check_dynamic(&target, "pushed", status) ||
+      !read_vector(request->impulse, "impulse", -max_force, max_force, &impulse.linear, status) ||
+      !read_vector(request->angular_impulse, "angular_impulse", -max_force, max_force,
                    &impulse.angular, status) ||
       !read_point(request->point, "point", -MAX_COORDINATE, MAX_COORDINATE, &point, status)) {
     return PROGRESS_FAILED;
   }
   impulse.point = vector_of_point(point);
   if (call->rehearsal == NULL) {
-    body_add_impulse(host->sim, world, subject.id, impulse, point);
+    body_add_impulse(host->sim, world, target.id, impulse, point);
   }
   return call_reply_done(call);
 }
@@ -113,19 +113,19 @@ Progress handle_add_impulse(Host *host, Call *call) {
 Progress handle_set_force(Host *host, Call *call) {
   const Pb(SetForce) *request = call->request->set_force;
   Status *status = &call->status;
-  Subject subject;
-  Force force = force_with(request->point, request->local);
-  World *world = find_subject(host, call, request->world, request->body, &subject);
-  if (world == NULL || !check_dynamic(&subject, "pushed", status) ||
-      !read_vector(request->force, "force", -max_push, max_push, &force.linear, status) ||
-      !read_vector(request->torque, "torque", -max_push, max_push, &force.angular, status) ||
+  Subject target;
+  Force force = make_force(request->point, request->local);
+  World *world = find_target(host, call, request->world, request->body, &target);
+  if (world == NULL || !check_dynamic(&target, "pushed", status) ||
+      !read_vector(request->force, "force", -max_force, max_force, &force.linear, status) ||
+      !read_vector(request->torque, "torque", -max_force, max_force, &force.angular, status) ||
       !read_vector(request->point, "point", -SHAPE_MAX_SIZE, SHAPE_MAX_SIZE, &force.point,
                    status)) {
     return PROGRESS_FAILED;
   }
   force.ticks = request->ticks;
   if (call->rehearsal == NULL) {
-    body_set_force(host->sim, world, subject.id, force);
+    body_set_force(host->sim, world, target.id, force);
   }
   return call_reply_done(call);
 }
@@ -139,7 +139,7 @@ Progress handle_explode(Host *host, Call *call) {
       !read_point(request->position, "position", -MAX_COORDINATE, MAX_COORDINATE, &center,
                   status) ||
       !status_check_range(status, "radius", request->radius, SHAPE_MIN_SIZE, SHAPE_MAX_SIZE) ||
-      !status_check_range(status, "impulse", request->impulse, -max_push, max_push) ||
+      !status_check_range(status, "impulse", request->impulse, -max_force, max_force) ||
       !status_check_range(status, "speed", request->speed, -MAX_SPEED, MAX_SPEED) ||
       !status_check_range(status, "layers", request->layers, 0, UINT16_MAX) ||
       (request->impulse == 0 && request->speed == 0 &&
@@ -160,32 +160,32 @@ Progress handle_explode(Host *host, Call *call) {
 Progress handle_configure_body(Host *host, Call *call) {
   const Pb(ConfigureBody) *request = call->request->configure_body;
   Status *status = &call->status;
-  Subject subject;
+  Subject target;
   uint32_t filter_bits = 0;
-  World *world = find_subject(host, call, request->world, request->body, &subject);
+  World *world = find_target(host, call, request->world, request->body, &target);
   if (world == NULL || !check_lifetime(request->lifetime, status) ||
       !check_threshold(request->contact_threshold, status) ||
       !read_filter(request->collision, &filter_bits, status) ||
-      (request->frozen && !check_dynamic(&subject, "frozen", status))) {
+      (request->frozen && !check_dynamic(&target, "frozen", status))) {
     return PROGRESS_FAILED;
   }
   if (call->rehearsal != NULL) {
     return call_reply_done(call);
   }
   if (request->has_tag) {
-    body_set_tag(world, subject.id, request->tag);
+    body_set_tag(world, target.id, request->tag);
   }
   if (request->has_lifetime) {
-    body_set_lifetime(world, subject.id, request->lifetime);
+    body_set_lifetime(world, target.id, request->lifetime);
   }
   if (request->collision != NULL) {
-    body_set_filter(host->sim, world, subject.id, filter_bits);
+    body_set_filter(host->sim, world, target.id, filter_bits);
   }
   if (request->has_contact_threshold) {
-    body_set_threshold(host->sim, world, subject.id, request->contact_threshold);
+    body_set_threshold(host->sim, world, target.id, request->contact_threshold);
   }
   if (request->has_frozen) {
-    body_set_frozen(host->sim, world, subject.id, request->frozen);
+    body_set_frozen(host->sim, world, target.id, request->frozen);
   }
   return call_reply_done(call);
 }
@@ -194,26 +194,26 @@ Progress handle_retune(Host *host, Call *call) {
   const Pb(Retune) *request = call->request->retune;
   const char *name = request->model != NULL ? request->model : "";
   Status *status = &call->status;
-  Subject subject;
+  Subject target;
   uint32_t model = 0;
   World *world = world_by_id(host->sim, request->world, status);
-  if (world == NULL || !subject_find_vehicle(call, world, request->body, &subject) ||
+  if (world == NULL || !subject_find_vehicle(call, world, request->body, &target) ||
       !check_name(name, "model", status) || !world_find_model(world, name, &model, status)) {
     return PROGRESS_FAILED;
   }
-  const Solid *solid = &world->models[model].solid;
-  if ((solid->role != subject.role &&
+  const Solid *properties = &world->models[model].solid;
+  if ((properties->role != target.role &&
        !status_fail(status, STATUS_INVALID, "model", "\"%s\" is %s, and the vehicle is not", name,
-                    solid->role == ROLE_HOVER ? "a hover car" : "wheeled")) ||
-      !placement_check(world, solid, "model", world->low, status)) {
+                    properties->role == ROLE_HOVER ? "a hover car" : "wheeled")) ||
+      !placement_check(world, properties, "model", world->low, status)) {
     return PROGRESS_FAILED;
   }
   if (call->rehearsal == NULL) {
-    body_retune(host->sim, world, subject.id, model);
+    body_retune(host->sim, world, target.id, model);
   } else {
-    Subject changed = subject_of_solid(call, solid);
-    changed.id = subject.id;
-    changed.joint_count = subject.joint_count;
+    Subject changed = subject_of_solid(call, properties);
+    changed.id = target.id;
+    changed.joint_count = target.joint_count;
     subject_note(call, &changed);
   }
   return call_reply_done(call);

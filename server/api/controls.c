@@ -25,16 +25,16 @@ Steering controls_read(const Pb(Controls) * controls) {
                     controls->strafe};
 }
 
-Pb(Controls) controls_write(Steering steering) {
+Pb(Controls) controls_write(Steering input) {
   Pb(Controls) controls = PB(CONTROLS__INIT);
-  controls.throttle = steering.controls.throttle;
-  controls.steer = steering.controls.steer;
-  controls.brake = steering.controls.brake;
-  controls.handbrake = steering.controls.handbrake;
-  controls.turbo = steering.controls.turbo;
-  controls.jump = steering.controls.jump;
-  controls.self_right = steering.controls.self_right;
-  controls.strafe = steering.strafe;
+  controls.throttle = input.controls.throttle;
+  controls.steer = input.controls.steer;
+  controls.brake = input.controls.brake;
+  controls.handbrake = input.controls.handbrake;
+  controls.turbo = input.controls.turbo;
+  controls.jump = input.controls.jump;
+  controls.self_right = input.controls.self_right;
+  controls.strafe = input.strafe;
   return controls;
 }
 
@@ -49,34 +49,34 @@ Pb(Controls) controls_of_row(const ControlRow *row) {
                                    row->strafe});
 }
 
-ControlRow controls_write_row(uint64_t body, Steering steering) {
-  Controls controls = steering.controls;
+ControlRow controls_write_row(uint64_t body, Steering input) {
+  Controls controls = input.controls;
   return (ControlRow){body,
                       controls.throttle,
                       controls.steer,
                       controls.brake,
                       controls.handbrake,
-                      steering.strafe,
+                      input.strafe,
                       (controls.turbo ? ROW_TURBO : 0U) | (controls.jump ? ROW_JUMP : 0U) |
                           (controls.self_right ? ROW_SELF_RIGHT : 0U)};
 }
 
 Steering controls_unpack_steering(PackedControls packed, uint32_t role) {
-  Steering steering = {controls_unpack(packed), 0};
+  Steering input = {controls_unpack(packed), 0};
   if (role == ROLE_HOVER) {
-    steering.strafe = controls_strafe(steering.controls);
-    steering.controls.handbrake = 0;
+    input.strafe = controls_strafe(input.controls);
+    input.controls.handbrake = 0;
   }
-  return steering;
+  return input;
 }
 
 PackedControls controls_of_body(const Sim *sim, const World *world, uint64_t id) {
   return sim->tables->controls[world_slot(world, id_index(id))];
 }
 
-void controls_apply(Sim *sim, World *world, uint64_t id, Steering steering) {
+void controls_apply(Sim *sim, World *world, uint64_t id, Steering input) {
   bool hovers = body_entry(world, id)->role == ROLE_HOVER;
   body_set_controls(sim, world, id,
-                    hovers ? controls_with_strafe(steering.controls, steering.strafe)
-                           : steering.controls);
+                    hovers ? controls_with_strafe(input.controls, input.strafe)
+                           : input.controls);
 }

@@ -1,4 +1,4 @@
-// From the schema's controls to the simulation's.
+// Converts between the schema's vehicle controls and the simulation's.
 #ifndef JOUNCE_API_CONTROLS_H
 #define JOUNCE_API_CONTROLS_H
 
@@ -18,15 +18,15 @@ enum { ROW_TURBO = 1, ROW_JUMP = 2, ROW_SELF_RIGHT = 4, ROW_ALL_BUTTONS = 7 };
 // Absent controls are neutral.
 bool controls_check(const Pb(Controls) * controls, Status *status);
 Steering controls_read(const Pb(Controls) * controls);
-Pb(Controls) controls_write(Steering steering);
+Pb(Controls) controls_write(Steering input);
 Pb(Controls) controls_of_row(const ControlRow *row);
-ControlRow controls_write_row(uint64_t body, Steering steering);
+ControlRow controls_write_row(uint64_t body, Steering input);
 
-// What gives a vehicle of that role the same bits again.
+// Returns the controls that pack to the same bits again for a vehicle of that role.
 Steering controls_unpack_steering(PackedControls packed, uint32_t role);
-// Those that a vehicle has now.
+// Returns a vehicle's current controls.
 PackedControls controls_of_body(const Sim *sim, const World *world, uint64_t id);
-// Sets those of a vehicle.
-void controls_apply(Sim *sim, World *world, uint64_t id, Steering steering);
+// Sets a vehicle's controls.
+void controls_apply(Sim *sim, World *world, uint64_t id, Steering input);
 
 #endif

@@ -1,4 +1,4 @@
-// Requests that control vehicles, and the drivers' part of each tick.
+// The requests that control vehicles, and the code that applies the drivers' inputs in each tick.
 #include "api/controls.h"
 #include "api/handlers.h"
 #include "api/subject.h"
@@ -29,48 +29,49 @@ Progress handle_set_controls(Host *host, Call *call) {
   return call_reply_done(call);
 }
 
-// The I/O thread has taken it already, and sends it here only for its reply to come in order.
+// The I/O thread has already buffered the input. It forwards the request only so that the reply
+// stays in order.
 Progress handle_input(Host *host, Call *call) {
   (void)host;
   return call_reply_done(call);
 }
 
-void host_steer_body(Host *host, World *world, uint64_t body, Steering steering) {
+void host_steer_body(Host *host, World *world, uint64_t body, Steering controls) {
   PackedControls before = controls_of_body(host->sim, world, body);
-  controls_apply(host->sim, world, body, steering);
+  controls_apply(host->sim, world, body, controls);
   PackedControls after = controls_of_body(host->sim, world, body);
   if (memcmp(&before, &after, sizeof after) != 0) {
     change_log_note_controls(host, world, body);
   }
 }
 
-// NULL if the vehicle or its world is gone.
-static World *driven_world(const Sim *sim, const Driven *driven) {
-  World *world = world_at(sim, driven->place, driven->world);
-  return world != NULL && body_lives(world, driven->body) ? world : NULL;
+// Returns NULL if the vehicle or its world is gone.
+static World *driven_world(const Sim *sim, const Driven *driving) {
+  World *world = world_at(sim, driving->place, driving->world);
+  return world != NULL && body_lives(world, driving->body) ? world : NULL;
 }
 
 void session_stop_driving(Host *host, Session *session) {
   if (session->driven.body == 0) {
     return;
   }
-  const Driven *driven = &session->driven;
+  const Driven *driving = &session->driven;
   bool has_other_driver = false;
   for (Session **link = &host->drivers; *link != NULL;) {
     const Driven *other = &(*link)->driven;
-    if (other == driven) {
-      *link = driven->next;
+    if (other == driving) {
+      *link = driving->next;
     } else {
-      has_other_driver |= other->world == driven->world && other->body == driven->body;
+      has_other_driver |= other->world == driving->world && other->body == driving->body;
       link = &(*link)->driven.next;
     }
   }
-  World *world = driven_world(host->sim, driven);
+  World *world = driven_world(host->sim, driving);
   if (world != NULL) {
-    host_steer_body(host, world, driven->body, (Steering){0});
+    host_steer_body(host, world, driving->body, (Steering){0});
   }
   if (world != NULL && !has_other_driver) {
-    change_log_note_release(host, world, driven->body);
+    change_log_note_release(host, world, driving->body);
   }
   session->driven = (Driven){0};
   pilot_stop(&session->pilot);
@@ -99,21 +100,21 @@ Progress handle_drive(Host *host, Call *call) {
 
 void host_steer(Host *host) {
   Sim *sim = host->sim;
-  uint32_t cockpits = 0;
+  uint32_t driven_count = 0;
   for (Session *session = host->drivers, *next = NULL; session != NULL; session = next) {
-    Driven *driven = &session->driven;
-    World *world = driven_world(sim, driven);
-    next = driven->next;
+    Driven *driving = &session->driven;
+    World *world = driven_world(sim, driving);
+    next = driving->next;
     if (world == NULL) {
       session_stop_driving(host, session);
       continue;
     }
-    Steering steering;
-    if (world->due && pilot_take(&session->pilot, &steering, &driven->input_tick)) {
-      host_steer_body(host, world, driven->body, steering);
+    Steering controls;
+    if (world->due && pilot_take(&session->pilot, &controls, &driving->input_tick)) {
+      host_steer_body(host, world, driving->body, controls);
     }
-    if (world->wanted && cockpits++ < sim->config.max_cockpits) {
-      body_order_cockpit(sim, world, driven->body, session, driven->input_tick);
+    if (world->wanted && driven_count++ < sim->config.max_cockpits) {
+      body_order_cockpit(sim, world, driving->body, session, driving->input_tick);
     }
   }
 }

@@ -1,4 +1,4 @@
-// Requests that start and stop a world's events.
+// The requests that start and stop following a world's events.
 #include <inttypes.h>
 
 #include "api/handlers.h"

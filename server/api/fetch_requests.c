@@ -1,4 +1,4 @@
-// Requests that start fetches. The I/O thread sends the chunks.
+// The requests that start fetching assets. The I/O thread sends the chunks.
 #include "api/handlers.h"
 #include "api/player_view.h"
 #include "stream/parcel.h"
@@ -13,17 +13,17 @@ static bool check_budget(uint32_t bits, Status *status) {
 // Assets of equal content share a fetch.
 static Pb(AssetInfo) add_fetch(Call *call, Asset *asset) {
   uint32_t count = (uint32_t)(call->assets.size / sizeof(void *));
-  uint32_t place = 0;
-  while (place < count && strcmp(((Asset **)call->assets.data)[place]->id, asset->id) != 0) {
-    place++;
+  uint32_t index = 0;
+  while (index < count && strcmp(((Asset **)call->assets.data)[index]->id, asset->id) != 0) {
+    index++;
   }
-  if (place == count) {
+  if (index == count) {
     asset_retain(asset);
     bytes_append(&call->assets, &asset, sizeof(void *));
     call->fetch = ++call->session->last_fetch - count;
   }
   Pb(AssetInfo) info = PB(ASSET_INFO__INIT);
-  info.fetch = call->fetch + place;
+  info.fetch = call->fetch + index;
   info.size = asset_size(asset);
   info.chunk_count = parcel_chunk_count(asset);
   info.id = asset->id;
@@ -88,7 +88,8 @@ Progress handle_fetch_tiles(Host *host, Call *call) {
                                       (int32_t)corner->first_row);
     bool is_near = ball_has_tile(access.ball, world, tile);
     const EditedTile *edited = is_near ? terrain_edits_find(world, tile) : NULL;
-    // The player now lacks what an earlier scene may have listed.
+    // The player is denied a tile that an earlier scene may have listed, so it needs the whole
+    // scene again.
     if (!is_near) {
       scene_view_forget(access.view);
       world->version++;

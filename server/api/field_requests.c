@@ -19,13 +19,14 @@ static void pack_field(const Pb(Field) * message, Bytes *to) {
   jounce__v1__field__pack(message, bytes_extend(to, jounce__v1__field__get_packed_size(message)));
 }
 
-// Keeps the definition for clients. A track's kind becomes an asset, since it may be large.
-static void record_field(const Pb(Field) * message, FieldDef *def) {
+// Keeps the packed definition for clients. A track's geometry becomes an asset, since it may be
+// large.
+static void store_definition(const Pb(Field) * message, FieldDef *def) {
   Pb(Field) rest = *message;
   if (field_is_track(message)) {
     Pb(Field) kind = PB(FIELD__INIT);
     kind.kind_case = message->kind_case;
-    kind.track = message->track; // the kinds share one pointer
+    kind.track = message->track; // all members of the oneof share one pointer
     def->asset = asset_create();
     pack_field(&kind, &def->asset->parts[0]);
     asset_name(def->asset);
@@ -53,13 +54,13 @@ Progress handle_add_field(Host *host, Call *call) {
     return PROGRESS_FAILED;
   }
   if (call->bake != NULL) {
-    Progress baking = bake_advance(host->sim, call->bake, &call->status);
-    if (baking == PROGRESS_FAILED) {
+    Progress progress = bake_advance(host->sim, call->bake, &call->status);
+    if (progress == PROGRESS_FAILED) {
       field_name_fault(message, call->bake->track.faulty_branch, &call->status);
       return refuse_field(call);
     }
-    if (baking == PROGRESS_AGAIN) {
-      return baking;
+    if (progress == PROGRESS_AGAIN) {
+      return progress;
     }
   }
   FieldDef def;
@@ -69,9 +70,9 @@ Progress handle_add_field(Host *host, Call *call) {
   if (call->bake != NULL) {
     field_def_set_track(&def, call->bake);
   } else if (field_is_track(message)) {
-    Bake *bake = call->bake = bake_create();
-    bake->range = message->range;
-    return field_read_track(message, bake->branches, &bake->branch_count, &call->status)
+    Bake *job = call->bake = bake_create();
+    job->range = message->range;
+    return field_read_track(message, job->branches, &job->branch_count, &call->status)
                ? PROGRESS_AGAIN
                : refuse_field(call);
   }
@@ -80,7 +81,7 @@ Progress handle_add_field(Host *host, Call *call) {
     return PROGRESS_FAILED;
   }
   call->bake = NULL;
-  record_field(message, &field_by_id(world, added.field, &call->status)->def);
+  store_definition(message, &field_by_id(world, added.field, &call->status)->def);
   added.has_field = added.has_tick = true;
   added.tick = world->tick;
   SERVER_MESSAGE(reply, FIELD_ADDED, field_added, &added);

@@ -5,14 +5,14 @@
 #include "api/space_values.h"
 #include "api/wheeled_model.h"
 
-static const double least_size = 0.01;
-static const double most_size = 40000;
-static const double most_track_size = 500;
+static const double min_size = 0.01;
+static const double max_size = 40000;
+static const double max_track_size = 500;
 static const float max_range = 10000;
 static const double max_bank = 1000;
 
 static bool check_size(Status *status, const char *field, double size) {
-  return status_check_range(status, field, size, least_size, most_size);
+  return status_check_range(status, field, size, min_size, max_size);
 }
 
 static bool is_of_tubes(const Pb(Field) * message) {
@@ -37,7 +37,7 @@ static bool read_kind(const Pb(Field) * message, FieldDef *def, Point *size, Sta
            check_size(status, "panel.length", size->z);
   case PB(FIELD__KIND_BOX):
     *kind = FIELD_BOX;
-    return read_point(message->box, "box", least_size, most_size, size, status);
+    return read_point(message->box, "box", min_size, max_size, size, status);
   case PB(FIELD__KIND_SPHERE):
     *kind = FIELD_SPHERE;
     *size = point_scaled((Point){2, 2, 2}, message->sphere->radius);
@@ -65,7 +65,7 @@ static bool read_kind(const Pb(Field) * message, FieldDef *def, Point *size, Sta
 
 static bool read_repeat(const Pb(Repeat) * message, Point size, Field *field, Status *status) {
   Vec3 count = v3_all(0);
-  if (!read_vector(message->spacing, "repeat.spacing", 0, most_size, &field->spacing, status) ||
+  if (!read_vector(message->spacing, "repeat.spacing", 0, max_size, &field->spacing, status) ||
       !read_vector(message->count, "repeat.count", 0, 1e6, &count, status)) {
     return false;
   }
@@ -76,7 +76,7 @@ static bool read_repeat(const Pb(Repeat) * message, Point size, Field *field, St
       return status_fail(status, STATUS_INVALID, "repeat.count", "%g is not a whole number",
                          (double)count.raw[axis]);
     }
-    if (spacing > 0 && spacing < max_float(vector_of_point(size).raw[axis], (float)least_size)) {
+    if (spacing > 0 && spacing < max_float(vector_of_point(size).raw[axis], (float)min_size)) {
       return status_fail(status, STATUS_INVALID, "repeat.spacing",
                          "at %g the copies would overlap along %c", (double)spacing, "xyz"[axis]);
     }
@@ -89,16 +89,16 @@ static bool check_options(const Pb(Field) * message, uint32_t kind, Status *stat
       kind == FIELD_BOX || kind == FIELD_SPHERE || kind == FIELD_CYLINDER || kind == FIELD_FUNCTION;
   bool posed =
       message->position || message->orientation || message->velocity || message->angular_velocity;
-  const char *unfit = NULL;
+  const char *bad_option = NULL;
   if (message->hollow && (!is_shape || message->kind_case == PB(FIELD__KIND_PANEL))) {
-    unfit = "hollow";
+    bad_option = "hollow";
   } else if (message->repeat != NULL && !is_shape) {
-    unfit = "repeat";
+    bad_option = "repeat";
   } else if (kind == FIELD_TERRAIN && (posed || message->solid)) {
-    unfit = posed ? "position" : "solid";
+    bad_option = posed ? "position" : "solid";
   }
-  return unfit == NULL ||
-         status_fail(status, STATUS_INVALID, unfit, "it does not apply to this kind of field");
+  return bad_option == NULL ||
+         status_fail(status, STATUS_INVALID, bad_option, "it does not apply to this kind of field");
 }
 
 bool field_read(const Pb(Field) * message, FieldDef *def, Status *status) {
@@ -141,7 +141,7 @@ static bool read_tube(const Pb(Tube) * tube, Spline *spline, Status *status) {
                      .size = tube->radius,
                      .up.y = 1};
   return (read_points(tube->points, tube->n_points, &spline->points, status) &&
-          status_check_range(status, "radius", tube->radius, 0.5, most_track_size)) ||
+          status_check_range(status, "radius", tube->radius, 0.5, max_track_size)) ||
          status_nest(status, "tube");
 }
 
@@ -169,7 +169,7 @@ static bool read_ribbon(const Pb(Ribbon) * ribbon, Spline *spline, Status *statu
                      .size = ribbon->width / 2,
                      .up.y = 1};
   return (read_points(ribbon->points, ribbon->n_points, &spline->points, status) &&
-          status_check_range(status, "width", ribbon->width, 0.1, 2 * most_track_size) &&
+          status_check_range(status, "width", ribbon->width, 0.1, 2 * max_track_size) &&
           read_point(ribbon->up, "up", -MAX_COORDINATE, MAX_COORDINATE, &spline->up, status) &&
           read_banks(ribbon, spline, status)) ||
          status_nest(status, "ribbon");

@@ -1,4 +1,4 @@
-// From the schema's fields to the simulation's.
+// Converts the schema's repulsion fields to the simulation's.
 #ifndef JOUNCE_API_FIELD_VALUES_H
 #define JOUNCE_API_FIELD_VALUES_H
 
@@ -6,14 +6,15 @@
 #include "geometry/track.h"
 #include "sim/field_def.h"
 
-// Leaves a track for field_read_track, and a function's number for the caller.
+// Does not read a track, which field_read_track does. The caller also looks up a function's number.
 bool field_read(const Pb(Field) * message, FieldDef *def, Status *status);
 
 bool field_is_track(const Pb(Field) * message);
-// Has room for TRACK_MAX_BRANCHES, and a `count` of 0. The caller frees the arrays of those that
-// are counted, after a failure too.
+// `branches` has room for TRACK_MAX_BRANCHES, and `count` starts at 0. The caller frees the arrays
+// of the branches that are counted, after a failure too.
 bool field_read_track(const Pb(Field) * message, Spline *branches, uint32_t *count, Status *status);
-// Turns the field of a bake's fault into one of the message.
+// Rewrites the field path in the error from baking a track, so that it names the branch as the
+// message does.
 void field_name_fault(const Pb(Field) * message, uint32_t branch, Status *status);
 
 #endif

@@ -1,4 +1,4 @@
-// One function for each kind of request. Each validates all of its request before it changes
+// One handler for each kind of request. A handler validates its whole request before it changes
 // anything, and either packs a reply or leaves a refusal in call->status.
 #ifndef JOUNCE_API_HANDLERS_H
 #define JOUNCE_API_HANDLERS_H
@@ -7,31 +7,32 @@
 
 typedef Progress Handler(Host *host, Call *call);
 
-// server_requests.c
+// server.c
 Handler handle_hello, handle_get_status;
 
-// checkpoint_requests.c
+// checkpoint.c
 Handler handle_take_checkpoint, handle_set_recording;
 
-// seat_requests.c
+// seat.c
 Handler handle_leave, handle_list_players, handle_set_owner, handle_kick;
-// Gives the session of a hello its seat and its grant.
+// For a hello: gives the call's session its seat and its grant.
 bool session_admit(Host *host, Call *call);
-// The caller frees the result.
+// Returns the ids of the live bodies that the seat owns. The caller frees the result.
 uint64_t *seat_list_bodies(Seat *seat, const World *world, size_t *count);
 
-// player_requests.c
+// player.c
 Handler handle_configure_player, handle_hide_bodies;
-// What the player's settings would be. It does not look for the body that the view follows.
+// Works out the player's settings after the request, without storing them. It does not check that
+// the body which the view follows exists.
 bool read_player_settings(const Roster *roster, const Pb(ConfigurePlayer) * request,
                           PlayerSettings *settings, Status *status);
 
-// world_requests.c
+// world.c
 Handler handle_create_world, handle_find_world, handle_list_worlds, handle_destroy_world,
     handle_reset_world, handle_set_paused, handle_step, handle_hash_world;
-// With the built-in models, and no recording.
+// Creates a world with the built-in vehicle models. It does not start a recording.
 World *world_make(Host *host, const Pb(CreateWorld) * request, Status *status);
-// A world of NULL stands for a refusal that is already in the call.
+// Replies with a WorldInfo. A NULL world means that call->status already has a refusal.
 Progress reply_world(const Host *host, Call *call, World *world);
 // A WorldInfo with the messages that it points to.
 typedef struct WorldReport {
@@ -42,80 +43,81 @@ typedef struct WorldReport {
   Pb(WorldCost) cost;
   Pb(TerrainInfo) terrain;
 } WorldReport;
-// Without its fields.
+// Leaves out the list of the world's fields.
 Pb(WorldInfo) *
     write_world(const Host *host, const Session *session, World *world, WorldReport *report);
 
-// stream_requests.c
+// stream.c
 Handler handle_subscribe, handle_unsubscribe;
 void session_unwatch_all(Host *host, Session *session);
 
-// upload_requests.c
+// upload.c
 Handler handle_upload;
-// Data that came in the request is copied to `spare`. An absent blob is empty.
+// Returns the blob's bytes: an upload, or `spare` with a copy of the request's inline data. An
+// absent blob is empty.
 Bytes *call_read_blob(Call *call, const Pb(Blob) * blob, const char *field, Bytes *spare);
 uint64_t session_uploaded_bytes(const Session *session);
 void session_drop_uploads(Host *host, Session *session);
 
-// shape_requests.c
+// shape.c
 Handler handle_voxelize, handle_create_level, handle_cancel_job, handle_release_shape,
     handle_describe_shape;
 void session_drop_shapes(Host *host, Session *session);
 
-// terrain_requests.c
+// terrain.c
 Handler handle_create_terrain, handle_release_terrain;
 void session_drop_terrains(Host *host, Session *session);
 Pb(TerrainInfo) write_terrain(Terrain *terrain);
-// Refuses an id that no terrain could have before looking for it.
+// Finds a terrain by id. An id that is too long is refused as invalid, without a lookup.
 Terrain *read_terrain(const Sim *sim, const char *id, Status *status);
 
-// body_requests.c
+// body.c
 Handler handle_get_states;
 
-// vehicle_requests.c
+// vehicle.c
 Handler handle_define_vehicle, handle_spawn_vehicle;
 
-// driving_requests.c
+// driving.c
 Handler handle_set_controls, handle_input, handle_drive;
 void session_stop_driving(Host *host, Session *session);
 
-// scene_requests.c
+// scene.c
 Handler handle_get_looks, handle_get_scene, handle_fetch_asset, handle_fetch_tiles;
 
-// field_requests.c
+// field.c
 Handler handle_add_field, handle_move_field, handle_remove_field, handle_query_fields,
     handle_set_viewers;
 
-// prop_requests.c
+// prop.c
 Handler handle_spawn_prop;
 
-// command_requests.c
+// command.c
 Handler handle_remove_body, handle_teleport, handle_set_velocity, handle_add_impulse,
     handle_set_force, handle_explode, handle_configure_body, handle_retune;
 
-// bulk_requests.c
+// bulk.c
 Handler handle_spawn_many, handle_set_many_controls;
 
-// batch_requests.c
+// batch.c
 Handler handle_batch;
 
-// joint_requests.c
+// joint.c
 Handler handle_add_joint, handle_set_motor, handle_remove_joint, handle_get_joints;
 
-// trigger_requests.c
+// trigger.c
 Handler handle_add_trigger, handle_remove_trigger;
 Progress reply_added(Call *call, const World *world, uint32_t id);
 
-// query_requests.c
+// query.c
 Handler handle_cast, handle_find_ground, handle_overlap;
 
-// edit_requests.c
+// terrain_edit.c
 Handler handle_edit_terrain;
 
-// event_requests.c
+// event.c
 Handler handle_follow_events, handle_unfollow_events;
 
-// relay_requests.c
+// relay.c
 Handler handle_relay;
 
 #endif

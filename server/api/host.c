@@ -8,11 +8,12 @@
 #include "api/shape_values.h"
 #include "sim/world.h"
 
-// Each request's handler, the least role that may make it, and how the log keeps it.
+// For each kind of request: the handler, the least privileged role that may make it, and how it is
+// logged.
 static const struct {
   Handler *handler;
   Access access;
-  Logging logging;
+  Logging log_mode;
 } routes[] = {
     [PB(REQUEST__KIND_HELLO)] = {handle_hello, ACCESS_SPECTATOR, LOGS_OUTCOME},
     [PB(REQUEST__KIND_SET_CONTROLS)] = {handle_set_controls, ACCESS_PLAYER, LOGGED},
@@ -84,10 +85,10 @@ static const struct {
     [PB(REQUEST__KIND_HIDE_BODIES)] = {handle_hide_bodies, ACCESS_LOGIC, LOGGED},
 };
 
-static bool permit_call(Call *call) {
+static bool check_permissions(Call *call) {
   const Session *session = call->session;
   size_t kind = call->request->kind_case;
-  assert(kind < COUNT_OF(routes) && routes[kind].handler != NULL && routes[kind].logging != 0);
+  assert(kind < COUNT_OF(routes) && routes[kind].handler != NULL && routes[kind].log_mode != 0);
   if (session->is_ousted) {
     return status_fail(&call->status, STATUS_REPLACED, "", "this connection has lost its seat");
   }
@@ -98,7 +99,7 @@ static bool permit_call(Call *call) {
   return permit_world(call);
 }
 
-Logging host_logging(const Pb(Request) * request) { return routes[request->kind_case].logging; }
+Logging host_logging(const Pb(Request) * request) { return routes[request->kind_case].log_mode; }
 
 bool host_name_build(Host *host, Status *status) {
   return host->build[0] != '\0' || record_name_build(host->build, status);
@@ -108,17 +109,18 @@ Progress host_handle(Host *host, Call *call) {
   return routes[call->request->kind_case].handler(host, call);
 }
 
-// A batch that waited was logged when it came, and a hello with no key makes no seat.
-static Logging logging_of(const Host *host, const Call *call) {
+// A scheduled batch was logged when it arrived. A hello to a server with no key makes no seat.
+static Logging call_log_mode(const Host *host, const Call *call) {
   bool is_hello = call->request->kind_case == PB(REQUEST__KIND_HELLO);
   return call->session == host->batches.session || (is_hello && host->seats.config.keys == NULL)
              ? UNLOGGED
              : host_logging(call->request);
 }
 
-// Refuses what could not be saved, and what would show something that has not been.
-static bool check_log(const Host *host, Call *call, Logging logging) {
-  bool is_refused = logging != UNLOGGED
+// While the log cannot be written, refuses requests that would change state, and reads that could
+// reveal an id which is not yet on disk.
+static bool check_log_writable(const Host *host, Call *call, Logging log_mode) {
+  bool is_refused = log_mode != UNLOGGED
                         ? wal_refuses(host->wal)
                         : wal_is_failing(host->wal) && call->session != host->batches.session &&
                               unsynced_ids_may_show(&host->change_log.unsynced, call->request);
@@ -127,33 +129,33 @@ static bool check_log(const Host *host, Call *call, Logging logging) {
                                     wal_is_failing(host->wal) ? "full or failing" : "full");
 }
 
-static bool must_wait(const Host *host, const Call *call, Logging logging) {
-  if (logging != UNLOGGED && host->wal != NULL && host->wal->stage != WAL_SOUND) {
+static bool must_wait_for_disk(const Host *host, const Call *call, Logging log_mode) {
+  if (log_mode != UNLOGGED && host->wal != NULL && host->wal->stage != WAL_SOUND) {
     return true;
   }
   const uint32_t *id =
-      logging == LOGGED && host->recorder.count > 0 ? request_world(call->request) : NULL;
+      log_mode == LOGGED && host->recorder.count > 0 ? request_world(call->request) : NULL;
   const World *world = id != NULL ? world_find(host->sim, *id) : NULL;
   return world != NULL && recorder_is_behind(host, world);
 }
 
-static Progress take_turn(Host *host, Call *call) {
-  Logging logging = logging_of(host, call);
-  if (!check_log(host, call, logging)) {
+static Progress run_turn(Host *host, Call *call) {
+  Logging log_mode = call_log_mode(host, call);
+  if (!check_log_writable(host, call, log_mode)) {
     return PROGRESS_FAILED;
   }
-  call->waits = must_wait(host, call, logging);
+  call->waits = must_wait_for_disk(host, call, log_mode);
   if (call->waits) {
     return PROGRESS_AGAIN;
   }
-  if (logging == LOGGED) {
+  if (log_mode == LOGGED) {
     change_log_open_call(host, call);
   }
   Progress progress = host_handle(host, call);
-  if (logging == LOGGED) {
+  if (log_mode == LOGGED) {
     change_log_close_call(host, call, progress);
   }
-  host->change_log.needs_sync |= logging != UNLOGGED && progress == PROGRESS_DONE;
+  host->change_log.needs_sync |= log_mode != UNLOGGED && progress == PROGRESS_DONE;
   call->turns++;
   return progress;
 }
@@ -167,11 +169,11 @@ Progress host_serve(Host *host, Call *call) {
     presence_confirm(host, session->seat);
   }
   Progress progress =
-      call->status.code == STATUS_OK && permit_call(call) ? take_turn(host, call) : PROGRESS_FAILED;
+      call->status.code == STATUS_OK && check_permissions(call) ? run_turn(host, call) : PROGRESS_FAILED;
   if (progress == PROGRESS_FAILED) {
     call_reply_refusal(call);
   } else {
-    // A lookup that was meant to miss may have left its message here.
+    // A lookup that was expected to fail may have left its error in the status.
     call->status.code = STATUS_OK;
   }
   if (progress != PROGRESS_AGAIN) {
@@ -212,21 +214,22 @@ void host_end_session(Host *host, Session *session) {
   session_drop_shapes(host, session);
 }
 
-void host_post(Host *host, Note *note) {
+void host_post(Host *host, Note *message) {
   news_flush(host);
-  if (host->wal != NULL && (note->kind == NOTE_FRAME || note->kind == NOTE_FAILURE)) {
-    mailbox_post(&host->outbox, &note->link);
+  if (host->wal != NULL && (message->kind == NOTE_FRAME || message->kind == NOTE_FAILURE)) {
+    mailbox_post(&host->outbox, &message->link);
     host->wake(host->wake_user);
     return;
   }
-  queue_push(&host->unsent, &note->link);
+  queue_push(&host->unsent, &message->link);
   if (host->wal == NULL) {
     host_send(host);
   }
 }
 
-// An event that a tick has caused comes again in a replay of that tick, so it waits for the tick's
-// record. While the log is failing, whatever has been answered needs nothing of it.
+// Replaying a tick produces the tick's events again, so an event waits for the tick's record. While
+// the log is failing, the requests that were answered do not depend on it, so their replies do not
+// wait.
 void host_send(Host *host) {
   ChangeLog *log = &host->change_log;
   news_flush(host);
@@ -240,9 +243,9 @@ void host_send(Host *host) {
   if (host->unsent.first == NULL) {
     return;
   }
-  for (Note *note = NULL; (note = queue_pop(&host->unsent)) != NULL;) {
-    note->sequence = note->kind == NOTE_CALL && wal_is_failing(host->wal) ? 0 : log->barrier;
-    mailbox_post(&host->outbox, &note->link);
+  for (Note *message = NULL; (message = queue_pop(&host->unsent)) != NULL;) {
+    message->sequence = message->kind == NOTE_CALL && wal_is_failing(host->wal) ? 0 : log->barrier;
+    mailbox_post(&host->outbox, &message->link);
   }
   host->wake(host->wake_user);
 }

@@ -1,5 +1,5 @@
-// What requests are carried out against. All of it belongs to the simulation thread, except where
-// a member says otherwise.
+// The state that requests run against, and the dispatcher that runs them. Everything here belongs
+// to the simulation thread, unless its comment says otherwise.
 #ifndef JOUNCE_API_HOST_H
 #define JOUNCE_API_HOST_H
 
@@ -19,21 +19,21 @@
 #define MAX_QUERY_POINTS 16384
 #define MAX_ASKED_LOOKS 256
 #define MAX_FUNCTIONS 32
-// Of all connections together: two terrains of the largest size, with material maps.
+// The limit for all connections together. It fits two terrains of the largest size, with material
+// maps.
 #define MAX_UPLOAD_BYTES (640ULL << 20U)
 
 typedef struct Job Job;
 typedef struct Keeper Keeper;
 
-// How the log keeps a kind of request.
+// How a kind of request is written to the change log.
 typedef enum Logging {
-  // It only reads, or changes only what ends with its connection.
+  // The request only reads, or changes only state that ends with its connection.
   UNLOGGED = 1,
-  // The request is the record, and recovery and replays run its handler again, for the same seat.
-  // So
-  // it must depend on nothing but the request, the seat and the worlds.
+  // The request itself is the record, and recovery and replays run its handler again for the same
+  // seat. So the handler must depend on nothing but the request, the seat and the worlds.
   LOGGED,
-  // It changes something that cannot be done again in that way, and logs what came of it.
+  // Running the handler again would not repeat the change, so the handler logs the outcome.
   LOGS_OUTCOME,
 } Logging;
 
@@ -41,70 +41,74 @@ typedef struct Host {
   Sim *sim;
   uint32_t max_connections;
   uint64_t upload_bytes;
-  bool steps_due; // a Step has marked a world
+  bool steps_due; // a Step request has marked a paused world as due
   Job *jobs;
   Seats seats;
-  Roster *rosters; // these two are by a world's place
+  Roster *rosters; // indexed by world index, as is level_lists
   LevelList *level_lists;
-  Bytes owned_in_fog; // for one request at a time
+  Bytes owned_in_fog; // a player's own bodies that fog would hide; valid for one request
   FairShare fair_share;
   News news;
   ChangeLog change_log;
-  Wal *wal; // NULL with no --state-dir. It stays as it is while other threads run
+  Wal *wal; // NULL without --state-dir. The pointer does not change while other threads run
   Recorder recorder;
-  Keeper *keeper;                  // NULL with neither that nor --record-dir
-  char build[ASSET_ID_DIGITS + 1]; // empty until host_name_build
-  Queue unsent;                    // notes, until host_send
+  Keeper *keeper; // NULL without --state-dir and --record-dir
+  char build[ASSET_ID_DIGITS + 1]; // empty until server_compute_build_id
+  Queue unsent; // ThreadMessages, until server_flush_messages
   Batches batches;
   Session *drivers;
-  char functions[MAX_FUNCTIONS][MAX_NAME_BYTES + 1]; // the names of the operator's
-  Bytes function_sources[MAX_FUNCTIONS];             // each has a NUL behind it
+  // the names of the operator's GLSL field functions
+  char functions[MAX_FUNCTIONS][MAX_NAME_BYTES + 1];
+  Bytes function_sources[MAX_FUNCTIONS]; // each is followed by a NUL
   uint32_t function_count;
   Workshop workshop; // any thread
   Vitals vitals;     // any thread
   Mailbox outbox;    // any thread
-  // Tells the I/O thread that the outbox has notes. It is set before any client can cause one.
+  // Tells the I/O thread that the outbox has messages. It is set before a client can cause one.
   void (*wake)(void *user);
   void *wake_user;
 } Host;
 
-// Gives a call one turn. On PROGRESS_AGAIN it needs another, after a tick if `steps_due` is set.
-// Otherwise its reply is packed, and its status tells whether it was refused.
+// Gives a call one turn. PROGRESS_AGAIN means that the call needs another turn, after a tick if
+// `steps_due` is set. Otherwise the reply is packed, and call->status tells whether the request was
+// refused.
 Progress host_serve(Host *host, Call *call);
 
-// All the turns of a request at once, with no reply: for where no tick is waiting.
+// Runs all turns of a request at once and discards the reply. Use it only where no tick is waiting.
 bool host_serve_now(Host *host, Session *session, Pb(Request) * request, Status *status);
 
-// From any thread.
+// Any thread may call this.
 Logging host_logging(const Pb(Request) * request);
 
-// Fills in `build`, unless that has been done.
+// Fills in `build_id`, unless it is already set.
 bool host_name_build(Host *host, Status *status);
 
-// Runs the handler alone, for a command of a batch.
+// Runs only the request's handler, with no role check and no logging. A batch uses this for its
+// commands.
 Progress host_handle(Host *host, Call *call);
 
-// Just before a tick, with the worlds marked: applies the drivers' inputs, and orders their
-// cockpits.
+// Call just before a tick, once the due worlds are marked. Applies each driver's input, and asks
+// the device for the DrivenBodyState of each driven vehicle.
 void host_steer(Host *host);
 
-// Sets a vehicle's controls where no request does, and logs that.
-void host_steer_body(Host *host, World *world, uint64_t body, Steering steering);
+// Sets a vehicle's controls outside of any request, and logs the change.
+void host_steer_body(Host *host, World *world, uint64_t body, Steering controls);
 
-// Reports the progress and the outcomes of jobs.
+// Sends clients the progress and the outcomes of their shape jobs.
 void host_follow_jobs(Host *host);
 
-// Lets go of everything that a session holds.
+// Releases everything that a session holds.
 void host_end_session(Host *host, Session *session);
 
-// Hands a note to the I/O thread, behind every event so far. With a write-ahead log, one for a
-// session stays until host_send.
-void host_post(Host *host, Note *note);
-// Between requests: has the log synced, and sends those notes, marked with what they must wait for.
+// Sends a message to the I/O thread, behind every event so far. With a write-ahead log, a message
+// for a session is held until server_flush_messages.
+void host_post(Host *host, Note *message);
+// Call between requests. Asks for a sync of the log and sends the held messages, each marked with
+// the log record that it must wait for.
 void host_send(Host *host);
 
-// Gives an event its world, tick and number, keeps it in the world's journal, and sends it to
-// whoever is due it. `world_destroyed` frees the journal.
+// Stamps an event with its world, tick and number, adds it to the world's journal, and sends it to
+// the followers and subscribers that should get it. A `world_destroyed` event frees the journal.
 void host_announce(Host *host, const World *world, Pb(Event) * event);
 
 #endif

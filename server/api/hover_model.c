@@ -5,7 +5,7 @@
 #include "shaders/field/layout.h"
 #include "shaders/rigid.h"
 
-static const float max_push = MAX_HOVER_PUSH;
+static const float max_acceleration = MAX_HOVER_PUSH;
 static const float max_rate = 100;
 
 static bool read_numbers(const Pb(HoverModel) * message, VehicleModel *model, Status *status) {
@@ -21,18 +21,18 @@ static bool read_numbers(const Pb(HoverModel) * message, VehicleModel *model, St
   } numbers[] = {
       {"mass", message->mass, 0.1f, 1e6f, &model->mass},
       {"ride_height", message->ride_height, 0.05f, 50, &hover->ride_height},
-      {"pull", message->pull, 0.1f, max_push, &hover->pull},
+      {"pull", message->pull, 0.1f, max_acceleration, &hover->pull},
       {"damping_ratio", message->damping_ratio, 0, 10, &hover->damping_ratio},
-      {"thrust", message->thrust, 0, max_push, &hover->thrust},
-      {"reverse", message->reverse, 0, max_push, &hover->reverse},
-      {"strafe", message->strafe, 0, max_push, &hover->strafe},
+      {"thrust", message->thrust, 0, max_acceleration, &hover->thrust},
+      {"reverse", message->reverse, 0, max_acceleration, &hover->reverse},
+      {"strafe", message->strafe, 0, max_acceleration, &hover->strafe},
       {"drag", message->drag, 0, max_rate, &hover->drag},
       {"grip", message->grip, 0, max_rate, &hover->grip},
       {"air_brake", message->air_brake, 0, max_rate, &hover->brake},
       {"turn_rate", message->turn_rate, 0, 10, &hover->turn_rate},
       {"air_brake_turn", message->air_brake_turn, 0, 5, &hover->brake_turn},
       {"berth", message->berth, 0, 10, &hover->berth},
-      {"boost.thrust", boost.thrust, 0, max_push, &model->turbo_force},
+      {"boost.thrust", boost.thrust, 0, max_acceleration, &model->turbo_force},
       {"boost.duration", boost.duration, 0.01f, hour, &model->turbo_duration},
       {"boost.recharge", boost.recharge, 0.01f, hour, &model->turbo_recharge},
   };
@@ -92,14 +92,15 @@ bool hover_model_read(const Pb(HoverModel) * message, const HullBounds *mesh, Ve
 
 bool hover_model_check_cushion(const VehicleModel *model, float substep_seconds, Status *status) {
   const HoverModel *hover = &model->hover;
-  // At its ride height a cushion's stiffness is 4 pull / ride height, and it may be pressed lower.
-  float most =
+  // At its ride height a cushion's stiffness per unit mass is 4 * pull / ride_height. The limit
+  // allows four times that, since the cushion may be pressed lower.
+  float max_pull =
       SPRING_LIMIT * hover->ride_height / (16 * hover->yield * substep_seconds * substep_seconds);
-  return hover->pull <= most ||
+  return hover->pull <= max_pull ||
          status_fail(status, STATUS_INVALID, "pull",
                      "%g is over the limit of %.3g for this ride height and these engines at "
                      "substeps of %.3g s (--max-step)",
-                     (double)hover->pull, (double)most, (double)substep_seconds);
+                     (double)hover->pull, (double)max_pull, (double)substep_seconds);
 }
 
 VehicleModel hover_model_built_in(void) {

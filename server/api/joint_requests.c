@@ -8,7 +8,7 @@
 #include "api/values.h"
 #include "sim/joint.h"
 
-// Radians. The angle wraps at pi, which a hinge at its limit must not reach.
+// In radians. The angle wraps at pi, which a hinge at its limit must not reach.
 static const double max_hinge_angle = 3.1;
 static const double max_load = 1e11;
 
@@ -21,10 +21,10 @@ static bool read_motor(const Pb(Motor) * motor, JointSettings *settings, Status 
           status_check_range(status, "motor.max_torque", motor->max_torque, 0, max_load));
 }
 
-static bool read_hinge(const Pb(HingeJoint) * hinge, JointOrder *order, Status *status) {
+static bool read_hinge(const Pb(HingeJoint) * hinge, JointOrder *command, Status *status) {
   Point axis = {0, 1, 0};
   if (!read_point(hinge->axis, "axis", -MAX_COORDINATE, MAX_COORDINATE, &axis, status) ||
-      !read_motor(hinge->motor, &order->settings, status)) {
+      !read_motor(hinge->motor, &command->settings, status)) {
     return false;
   }
   if (point_length(axis) < 1e-9) {
@@ -34,9 +34,9 @@ static bool read_hinge(const Pb(HingeJoint) * hinge, JointOrder *order, Status *
     return status_fail(status, STATUS_INVALID, hinge->has_min_angle ? "max_angle" : "min_angle",
                        "a hinge has both limits or neither");
   }
-  order->axis = vector_of_point(point_unit(axis));
-  order->settings.low = hinge->has_min_angle ? (float)hinge->min_angle : -JOINT_UNLIMITED;
-  order->settings.high = hinge->has_max_angle ? (float)hinge->max_angle : JOINT_UNLIMITED;
+  command->axis = vector_of_point(point_unit(axis));
+  command->settings.low = hinge->has_min_angle ? (float)hinge->min_angle : -JOINT_UNLIMITED;
+  command->settings.high = hinge->has_max_angle ? (float)hinge->max_angle : JOINT_UNLIMITED;
   return status_check_range(status, "min_angle", hinge->min_angle, -max_hinge_angle,
                             max_hinge_angle) &&
          status_check_range(status, "max_angle", hinge->max_angle, hinge->min_angle,
@@ -53,22 +53,22 @@ static bool read_lengths(const Pb(DistanceJoint) * distance, JointSettings *sett
                              fmax(distance->min_length, SHAPE_MIN_SIZE), SHAPE_MAX_SIZE));
 }
 
-static bool read_kind(const Pb(AddJoint) * request, JointOrder *order, Status *status) {
-  order->axis = v3(0, 0, 1);
+static bool read_kind(const Pb(AddJoint) * request, JointOrder *command, Status *status) {
+  command->axis = v3(0, 0, 1);
   switch (request->kind_case) {
   case PB(ADD_JOINT__KIND_FIXED):
-    order->settings.kind = JOINT_FIXED;
+    command->settings.kind = JOINT_FIXED;
     return true;
   case PB(ADD_JOINT__KIND_BALL):
-    order->settings.kind = JOINT_BALL;
+    command->settings.kind = JOINT_BALL;
     return true;
   case PB(ADD_JOINT__KIND_HINGE):
-    order->settings.kind = JOINT_HINGE;
-    return read_hinge(request->hinge, order, status) || status_nest(status, "hinge");
+    command->settings.kind = JOINT_HINGE;
+    return read_hinge(request->hinge, command, status) || status_nest(status, "hinge");
   case PB(ADD_JOINT__KIND_DISTANCE):
-    order->settings.kind = JOINT_DISTANCE;
+    command->settings.kind = JOINT_DISTANCE;
     return (request->other != 0 || check_given(request->other_anchor, "other_anchor", status)) &&
-           (read_lengths(request->distance, &order->settings, status) ||
+           (read_lengths(request->distance, &command->settings, status) ||
             status_nest(status, "distance"));
   default:
     return status_fail(status, STATUS_INVALID, "",
@@ -76,7 +76,7 @@ static bool read_kind(const Pb(AddJoint) * request, JointOrder *order, Status *s
   }
 }
 
-static bool read_order(const Pb(AddJoint) * request, JointOrder *order, Status *status) {
+static bool read_command(const Pb(AddJoint) * request, JointOrder *command, Status *status) {
   const Pb(Vec3) * anchors[] = {request->anchor, request->other_anchor};
   for (uint32_t side = 0; side < 2; side++) {
     Point point = {0};
@@ -84,21 +84,21 @@ static bool read_order(const Pb(AddJoint) * request, JointOrder *order, Status *
                     MAX_COORDINATE, &point, status)) {
       return false;
     }
-    order->anchors[side] = position_of_point(point);
-    order->flags |= anchors[side] != NULL ? ORDER_HAS_ANCHOR << side : 0;
+    command->anchors[side] = position_of_point(point);
+    command->flags |= anchors[side] != NULL ? ORDER_HAS_ANCHOR << side : 0;
   }
-  order->flags |= request->local ? ORDER_IS_LOCAL : 0;
-  order->settings.collides = request->collide != 0;
-  order->settings.break_force =
+  command->flags |= request->local ? ORDER_IS_LOCAL : 0;
+  command->settings.collides = request->collide != 0;
+  command->settings.break_force =
       request->break_force > 0 ? (float)request->break_force : JOINT_UNLIMITED;
-  order->settings.break_torque =
+  command->settings.break_torque =
       request->break_torque > 0 ? (float)request->break_torque : JOINT_UNLIMITED;
   return status_check_range(status, "break_force", request->break_force, 0, max_load) &&
          status_check_range(status, "break_torque", request->break_torque, 0, max_load) &&
-         read_kind(request, order, status);
+         read_kind(request, command, status);
 }
 
-// The world is a static subject with the id 0.
+// A joint to the world gets a static target with the id 0 as its second end.
 static bool find_ends(Call *call, const World *world, Subject *ends) {
   const Pb(AddJoint) *request = call->request->add_joint;
   Status *status = &call->status;
@@ -128,7 +128,7 @@ Progress handle_add_joint(Host *host, Call *call) {
   World *world = world_by_id(host->sim, request->world, status);
   Subject ends[2];
   JointDef def = {.tag = request->tag};
-  if (world == NULL || !find_ends(call, world, ends) || !read_order(request, &def.order, status) ||
+  if (world == NULL || !find_ends(call, world, ends) || !read_command(request, &def.order, status) ||
       !joint_check_room(host->sim, world, call->rehearsal != NULL ? ++call->rehearsal->joints : 1,
                         status)) {
     return PROGRESS_FAILED;
@@ -196,12 +196,12 @@ typedef struct JointReport {
   Pb(Vec3) force, torque;
 } JointReport;
 
-static void write_joint(const Sim *sim, const JointEntry *joint, const Report *read,
+static void write_joint(const Sim *sim, const JointEntry *joint, const Report *device_report,
                         JointReport *report) {
   *report = (JointReport){
       PB(JOINT_STATE__INIT),
-      write_point(point_scaled(point_of_vector(read->impulse), 1 / sim->substep_seconds)),
-      write_point(point_scaled(point_of_vector(read->normal), 1 / sim->substep_seconds))};
+      write_point(point_scaled(point_of_vector(device_report->impulse), 1 / sim->substep_seconds)),
+      write_point(point_scaled(point_of_vector(device_report->normal), 1 / sim->substep_seconds))};
   Pb(JointState) *state = &report->state;
   state->has_joint = state->has_body = state->has_other = state->has_tag = true;
   state->has_angle = state->has_length = true;
@@ -211,8 +211,8 @@ static void write_joint(const Sim *sim, const JointEntry *joint, const Report *r
   state->tag = joint->tag;
   state->force = &report->force;
   state->torque = &report->torque;
-  state->angle = read->point.offset.x;
-  state->length = read->point.offset.y;
+  state->angle = device_report->point.offset.x;
+  state->length = device_report->point.offset.y;
 }
 
 static bool check_joints(const Sim *sim, const World *world, const Pb(GetJoints) * request,
@@ -235,18 +235,18 @@ Progress handle_get_joints(Host *host, Call *call) {
   const Pb(GetJoints) *request = call->request->get_joints;
   Status *status = &call->status;
   const World *world = world_by_id(host->sim, request->world, status);
-  GpuResult read;
+  GpuResult result;
   if (world == NULL || !check_joints(host->sim, world, request, status) ||
-      !joint_read(host->sim, world, request->joints, (uint32_t)request->n_joints, &read, status)) {
+      !joint_read(host->sim, world, request->joints, (uint32_t)request->n_joints, &result, status)) {
     return PROGRESS_FAILED;
   }
-  JointReport *reports = memory_zeroed(read.report_count, sizeof *reports);
-  Table places = {0};
-  for (uint32_t i = 0; i < read.report_count; i++) {
-    uint32_t id = read.reports[i].other;
-    write_joint(host->sim, joint_by_id(host->sim, world, id, status), &read.reports[i],
+  JointReport *reports = memory_zeroed(result.report_count, sizeof *reports);
+  Table index_by_id = {0};
+  for (uint32_t i = 0; i < result.report_count; i++) {
+    uint32_t id = result.reports[i].other;
+    write_joint(host->sim, joint_by_id(host->sim, world, id, status), &result.reports[i],
                 &reports[i]);
-    table_put(&places, id, i);
+    table_put(&index_by_id, id, i);
   }
   Pb(JointState) * list[SIM_MAX_JOINT_READS];
   Pb(JointStates) states = PB(JOINT_STATES__INIT);
@@ -254,11 +254,11 @@ Progress handle_get_joints(Host *host, Call *call) {
   states.tick = world->tick;
   states.joints = list;
   for (; states.n_joints < request->n_joints; states.n_joints++) {
-    list[states.n_joints] = &reports[table_get(&places, request->joints[states.n_joints])].state;
+    list[states.n_joints] = &reports[table_get(&index_by_id, request->joints[states.n_joints])].state;
   }
   SERVER_MESSAGE(message, JOINTS, joints, &states);
   call_reply(call, &message);
-  table_free(&places);
+  table_free(&index_by_id);
   free(reports);
   return PROGRESS_DONE;
 }

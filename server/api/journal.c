@@ -6,46 +6,46 @@
 
 #include "base/secret.h"
 
-// Pages double in size, so a quiet world keeps little.
-enum { LEAST_PAGE_BYTES = 256, MOST_PAGE_BYTES = 32 << 10 };
+// Pages double in size, so a quiet world uses little memory.
+enum { MIN_PAGE_BYTES = 256, MAX_PAGE_BYTES = 32 << 10 };
 
 struct JournalPage {
   Link link;
-  JournalPage *previous; // stale in the oldest
-  atomic_uint users;
+  JournalPage *previous; // dangling in the oldest page
+  atomic_uint reference_count;
   uint64_t first_number;
   uint64_t end_number;
-  Bytes events; // never past the capacity that it starts with, so it stays where it is
+  Bytes events; // never grows past its first capacity, so its data never moves
 };
 
-static void release(JournalPage *page) {
-  if (page != NULL && atomic_fetch_sub(&page->users, 1) == 1) {
+static void release_page(JournalPage *page) {
+  if (page != NULL && atomic_fetch_sub(&page->reference_count, 1) == 1) {
     bytes_free(&page->events);
     free(page);
   }
 }
 
-void excerpt_release(Excerpt excerpt) { release(excerpt.page); }
+void excerpt_release(Excerpt slice) { release_page(slice.page); }
 
 static void drop_oldest(Journal *journal) {
   JournalPage *page = queue_pop(&journal->pages);
   journal->bytes -= page->events.capacity;
-  release(page);
+  release_page(page);
 }
 
 static JournalPage *add_page(Journal *journal, size_t needed, size_t limit) {
-  size_t room = LEAST_PAGE_BYTES + journal->bytes;
-  room = room < MOST_PAGE_BYTES ? room : MOST_PAGE_BYTES;
-  room = room > needed ? room : needed;
-  while (journal->bytes + room > limit && journal->pages.first != journal->pages.last) {
+  size_t capacity = MIN_PAGE_BYTES + journal->bytes;
+  capacity = capacity < MAX_PAGE_BYTES ? capacity : MAX_PAGE_BYTES;
+  capacity = capacity > needed ? capacity : needed;
+  while (journal->bytes + capacity > limit && journal->pages.first != journal->pages.last) {
     drop_oldest(journal);
   }
   JournalPage *page = memory_zeroed(1, sizeof *page);
   page->previous = (JournalPage *)journal->pages.last;
-  page->users = 1;
+  page->reference_count = 1;
   page->first_number = journal->last_number;
-  page->events = (Bytes){memory_resize(NULL, room, 1), 0, room};
-  journal->bytes += room;
+  page->events = (Bytes){memory_resize(NULL, capacity, 1), 0, capacity};
+  journal->bytes += capacity;
   queue_push(&journal->pages, &page->link);
   return page;
 }
@@ -109,18 +109,18 @@ uint64_t journal_first_number(const Journal *journal) {
 }
 
 // An event is a byte of tag, a varint length, and that many bytes.
-static const uint8_t *skip_event(const uint8_t *at) {
+static const uint8_t *skip_event(const uint8_t *cursor) {
   size_t size = 0;
   unsigned shift = 0;
   do {
-    size |= (size_t)(*++at & 0x7fU) << shift;
+    size |= (size_t)(*++cursor & 0x7fU) << shift;
     shift += 7;
-  } while (*at >= 0x80);
-  return at + 1 + size;
+  } while (*cursor >= 0x80);
+  return cursor + 1 + size;
 }
 
 void journal_read(const Journal *journal, uint64_t number,
-                  void (*take)(void *user, Excerpt excerpt), void *user) {
+                  void (*take)(void *user, Excerpt slice), void *user) {
   JournalPage *page = (JournalPage *)journal->pages.last;
   if (page != NULL && number < page->first_number) {
     page = (JournalPage *)journal->pages.first;
@@ -129,21 +129,21 @@ void journal_read(const Journal *journal, uint64_t number,
     if (number >= page->end_number) {
       continue;
     }
-    const uint8_t *at = page->events.data;
+    const uint8_t *cursor = page->events.data;
     for (uint64_t skipped = page->first_number; skipped < number; skipped++) {
-      at = skip_event(at);
+      cursor = skip_event(cursor);
     }
-    atomic_fetch_add(&page->users, 1);
-    take(user, (Excerpt){page, at, page->events.size - (size_t)(at - page->events.data)});
+    atomic_fetch_add(&page->reference_count, 1);
+    take(user, (Excerpt){page, cursor, page->events.size - (size_t)(cursor - page->events.data)});
   }
 }
 
 uint64_t journal_read_latest(const Journal *journal, size_t bytes,
-                             void (*take)(void *user, Excerpt excerpt), void *user) {
+                             void (*take)(void *user, Excerpt slice), void *user) {
   uint64_t first = journal->last_number + 1;
   JournalPage *page = (JournalPage *)journal->pages.last;
   for (size_t taken = 0; page != NULL && taken < bytes;) {
-    atomic_fetch_add(&page->users, 1);
+    atomic_fetch_add(&page->reference_count, 1);
     take(user, (Excerpt){page, page->events.data, page->events.size});
     taken += page->events.capacity;
     first = page->first_number;

@@ -7,18 +7,18 @@
 
 enum { MAX_KEY_FILE_BYTES = 4096 };
 
-typedef struct Keys {
+typedef struct SigningKeys {
   Bytes current;
   Bytes previous; // empty for none
-} Keys;
+} SigningKeys;
 
 struct Keyring {
   KeySources sources;
   pthread_mutex_t lock;
-  Keys keys;
+  SigningKeys keys;
 };
 
-static void keys_free(Keys *keys) {
+static void keys_free(SigningKeys *keys) {
   bytes_free(&keys->current);
   bytes_free(&keys->previous);
 }
@@ -66,13 +66,13 @@ static bool read_current(const KeySources *sources, Bytes *key, Status *status) 
 
 bool keyring_load(Keyring *ring, Status *status) {
   const char *previous_file = ring->sources.previous_file;
-  Keys keys = {0};
+  SigningKeys keys = {0};
   bool ok = read_current(&ring->sources, &keys.current, status) &&
             (previous_file == NULL || read_file(previous_file, false, &keys.previous, status) ||
              status_nest(status, "--previous-key-file"));
   if (ok) {
     pthread_mutex_lock(&ring->lock);
-    Keys old = ring->keys;
+    SigningKeys old = ring->keys;
     ring->keys = keys;
     pthread_mutex_unlock(&ring->lock);
     keys = old;
@@ -84,10 +84,10 @@ bool keyring_load(Keyring *ring, Status *status) {
 bool keyring_read_token(Keyring *ring, const char *text, const char *audience, double now,
                         Token *token, Status *status) {
   pthread_mutex_lock(&ring->lock);
-  const Keys *keys = &ring->keys;
-  bool is_older = keys->previous.size > 0 && token_is_signed(text, &keys->previous);
+  const SigningKeys *keys = &ring->keys;
+  bool uses_previous = keys->previous.size > 0 && token_is_signed(text, &keys->previous);
   bool ok =
-      token_read(text, is_older ? &keys->previous : &keys->current, audience, now, token, status);
+      token_read(text, uses_previous ? &keys->previous : &keys->current, audience, now, token, status);
   pthread_mutex_unlock(&ring->lock);
   return ok;
 }

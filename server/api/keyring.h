@@ -1,4 +1,4 @@
-// The keys that tokens are checked with. One thread may load them anew while another reads a token.
+// The keys that tokens are checked with. One thread may reload them while another reads a token.
 #ifndef JOUNCE_API_KEYRING_H
 #define JOUNCE_API_KEYRING_H
 
@@ -8,20 +8,20 @@
 typedef struct KeySources {
   const char *text;
   const char *file;
-  const char *previous_file; // which may be empty
+  const char *previous_file; // the file may be empty
 } KeySources;
 
 typedef struct Keyring Keyring;
 
-// It has no key until it is loaded. NULL if there are no sources.
+// The keyring has no key until keyring_load. Returns NULL if there are no sources.
 Keyring *keyring_create(KeySources sources);
 // Accepts NULL.
 void keyring_destroy(Keyring *ring);
 
-// A failure keeps the keys that it had, and names the flag.
+// On failure the keyring keeps its keys, and the status names the command-line flag at fault.
 bool keyring_load(Keyring *ring, Status *status);
 
-// As token_read, with either key.
+// Like token_read, but accepts a token signed with the current or the previous key.
 bool keyring_read_token(Keyring *ring, const char *text, const char *audience, double now,
                         Token *token, Status *status);
 

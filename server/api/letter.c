@@ -5,115 +5,116 @@
 
 #include "api/note.h"
 
-// Over a minute of one a tick, and half of what a player may leave unread.
-enum { MOST_LETTERS = 4096, MOST_BYTES = 1 << 20 };
+// The count covers over a minute at one message a tick. The size is half of what a player may leave
+// unread.
+enum { HISTORY_MAX_MESSAGES = 4096, HISTORY_MAX_BYTES = 1 << 20 };
 
-// Each holds the next, so whoever holds one has all the later letters too.
+// Each node holds a reference to the next, so a reference to one keeps all later messages alive.
 struct LetterSlot {
-  atomic_uint users;
+  atomic_uint reference_count;
   LetterSlot *next;
-  Letter *letter; // held
+  Letter *relay; // holds a reference
 };
 
 Letter *letter_create(uint64_t tick, const uint8_t *data, size_t size) {
-  Letter *letter = memory_zeroed(1, sizeof *letter + size);
-  letter->users = 1;
-  letter->tick = tick;
-  letter->size = size;
+  Letter *relay = memory_zeroed(1, sizeof *relay + size);
+  relay->users = 1;
+  relay->tick = tick;
+  relay->size = size;
   if (size > 0) {
-    memcpy(letter->data, data, size);
+    memcpy(relay->data, data, size);
   }
-  return letter;
+  return relay;
 }
 
-static Letter *retain(Letter *letter) {
-  atomic_fetch_add(&letter->users, 1);
-  return letter;
+static Letter *retain(Letter *relay) {
+  atomic_fetch_add(&relay->users, 1);
+  return relay;
 }
 
-void letter_release(Letter *letter) {
-  if (letter != NULL && atomic_fetch_sub(&letter->users, 1) == 1) {
-    free(letter);
-  }
-}
-
-static void release_slots(LetterSlot *slot) {
-  while (slot != NULL && atomic_fetch_sub(&slot->users, 1) == 1) {
-    LetterSlot *next = slot->next;
-    letter_release(slot->letter);
-    free(slot);
-    slot = next;
+void letter_release(Letter *relay) {
+  if (relay != NULL && atomic_fetch_sub(&relay->users, 1) == 1) {
+    free(relay);
   }
 }
 
-static void drop_oldest(Letterbox *box) {
-  LetterSlot *oldest = box->first;
-  box->first = oldest->next;
-  atomic_fetch_add(&box->first->users, 1);
-  box->count--;
-  box->bytes -= oldest->letter->size;
-  release_slots(oldest);
-}
-
-void letterbox_add(Letterbox *box, Letter *letter) {
-  LetterSlot *slot = memory_zeroed(1, sizeof *slot);
-  slot->users = 1;
-  slot->letter = retain(letter);
-  *(box->last != NULL ? &box->last->next : &box->first) = slot;
-  box->last = slot;
-  box->count++;
-  box->bytes += letter->size;
-  box->last_number++;
-  while (box->first != slot && (box->count > MOST_LETTERS || box->bytes > MOST_BYTES)) {
-    drop_oldest(box);
+static void release_nodes(LetterSlot *node) {
+  while (node != NULL && atomic_fetch_sub(&node->reference_count, 1) == 1) {
+    LetterSlot *next = node->next;
+    letter_release(node->relay);
+    free(node);
+    node = next;
   }
 }
 
-void letterbox_free(Letterbox *box) {
-  release_slots(box->first);
-  *box = (Letterbox){0};
+static void drop_oldest(Letterbox *history) {
+  LetterSlot *oldest = history->first;
+  history->first = oldest->next;
+  atomic_fetch_add(&history->first->reference_count, 1);
+  history->count--;
+  history->bytes -= oldest->relay->size;
+  release_nodes(oldest);
 }
 
-Letterbox letterbox_share(const Letterbox *box) {
-  if (box->first != NULL) {
-    atomic_fetch_add(&box->first->users, 1);
+void letterbox_add(Letterbox *history, Letter *relay) {
+  LetterSlot *node = memory_zeroed(1, sizeof *node);
+  node->reference_count = 1;
+  node->relay = retain(relay);
+  *(history->last != NULL ? &history->last->next : &history->first) = node;
+  history->last = node;
+  history->count++;
+  history->bytes += relay->size;
+  history->last_number++;
+  while (history->first != node && (history->count > HISTORY_MAX_MESSAGES || history->bytes > HISTORY_MAX_BYTES)) {
+    drop_oldest(history);
   }
-  return *box;
 }
 
-// The last slot's link is not read, since the seat's own box may be adding to it.
-void letterbox_list(const Letterbox *box, Letter **letters) {
-  const LetterSlot *slot = box->first;
-  for (uint32_t i = 0; i < box->count; i++) {
-    slot = i > 0 ? slot->next : slot;
-    letters[i] = slot->letter;
+void letterbox_free(Letterbox *history) {
+  release_nodes(history->first);
+  *history = (Letterbox){0};
+}
+
+Letterbox letterbox_share(const Letterbox *history) {
+  if (history->first != NULL) {
+    atomic_fetch_add(&history->first->reference_count, 1);
+  }
+  return *history;
+}
+
+// The last node's `next` is not read, since the seat's own history may be appending there.
+void letterbox_list(const Letterbox *history, Letter **relays) {
+  const LetterSlot *node = history->first;
+  for (uint32_t i = 0; i < history->count; i++) {
+    node = i > 0 ? node->next : node;
+    relays[i] = node->relay;
   }
 }
 
-void letterbox_catch_up(Letterbox *box, uint64_t number) {
-  if (number > box->restored_number && box->is_restored) {
-    box->last_number += number - box->restored_number;
+void letterbox_catch_up(Letterbox *history, uint64_t number) {
+  if (number > history->restored_number && history->is_restored) {
+    history->last_number += number - history->restored_number;
   }
-  box->is_restored = false;
+  history->is_restored = false;
 }
 
-static Note *wrap(const LetterSlot *slot, uint64_t number, struct Session *session) {
-  Note *note = note_create(NOTE_LETTER, session);
-  note->letter = retain(slot->letter);
-  note->letter_number = number;
-  return note;
+static Note *make_thread_message(const LetterSlot *node, uint64_t number, struct Session *session) {
+  Note *message = note_create(NOTE_LETTER, session);
+  message->letter = retain(node->relay);
+  message->letter_number = number;
+  return message;
 }
 
-Note *letterbox_send_last(const Letterbox *box, struct Session *session) {
-  return wrap(box->last, box->last_number, session);
+Note *letterbox_send_last(const Letterbox *history, struct Session *session) {
+  return make_thread_message(history->last, history->last_number, session);
 }
 
-void letterbox_send_after(const Letterbox *box, uint64_t number, struct Session *session,
-                          Queue *notes) {
-  uint64_t at = box->last_number - box->count;
-  for (const LetterSlot *slot = box->first; slot != NULL; slot = slot->next) {
-    if (++at > number) {
-      queue_push(notes, &wrap(slot, at, session)->link);
+void letterbox_send_after(const Letterbox *history, uint64_t number, struct Session *session,
+                          Queue *messages) {
+  uint64_t current_number = history->last_number - history->count;
+  for (const LetterSlot *node = history->first; node != NULL; node = node->next) {
+    if (++current_number > number) {
+      queue_push(messages, &make_thread_message(node, current_number, session)->link);
     }
   }
 }

@@ -1,4 +1,5 @@
-// What logic relays to players. One letter serves all the seats that it is sent to.
+// The messages that game logic relays to players, and each seat's history of them. All the seats
+// that receive a message share one copy.
 #ifndef JOUNCE_API_LETTER_H
 #define JOUNCE_API_LETTER_H
 
@@ -9,7 +10,7 @@
 
 #define LETTER_MAX_BYTES 8192
 
-// It never changes, and any thread may hold it.
+// Immutable and reference counted, so any thread may hold one.
 typedef struct Letter {
   atomic_uint users;
   uint64_t tick;
@@ -17,43 +18,44 @@ typedef struct Letter {
   uint8_t data[];
 } Letter;
 
-// It is held once.
+// The result has one reference.
 Letter *letter_create(uint64_t tick, const uint8_t *data, size_t size);
 // Accepts NULL.
-void letter_release(Letter *letter);
+void letter_release(Letter *relay);
 
 typedef struct LetterSlot LetterSlot;
 
-// The latest letters to one seat. Zeros are an empty one.
+// The latest relay messages to one seat, kept for a player who reconnects. A zeroed one is empty.
 typedef struct Letterbox {
-  LetterSlot *first; // held
+  LetterSlot *first; // holds a reference
   LetterSlot *last;
   uint32_t count;
   size_t bytes;
   uint64_t last_number;
-  bool is_restored;         // from a checkpoint, and its player has not been back
-  uint64_t restored_number; // the last that it had then
+  bool is_restored; // it came from a checkpoint, and the player has not reconnected since
+  uint64_t restored_number; // the last number at the time of the restore
 } Letterbox;
 
-// Gives the letter the next number, and drops the oldest to make room.
-void letterbox_add(Letterbox *box, Letter *letter);
-void letterbox_free(Letterbox *box);
-// Gives a box with the same letters, in constant time. Any thread may list and free it, and none
-// may add to it.
-Letterbox letterbox_share(const Letterbox *box);
-// Fills in `count` pointers, oldest first.
-void letterbox_list(const Letterbox *box, Letter **letters);
-// For a hello, with the last number that its player has. If a backup lacks some of those
-// letters, the ones since are numbered on from there.
-void letterbox_catch_up(Letterbox *box, uint64_t number);
+// Gives the message the next number, and drops the oldest messages to make room.
+void letterbox_add(Letterbox *history, Letter *relay);
+void letterbox_free(Letterbox *history);
+// Returns a history with the same messages, in constant time. Any thread may list and free the
+// copy, but no thread may add to it.
+Letterbox letterbox_share(const Letterbox *history);
+// Fills in history->count pointers, oldest first.
+void letterbox_list(const Letterbox *history, Letter **relays);
+// Call on a hello, with the number of the last message that the player has received. If a restored
+// history ends before that number, the messages added since the restore are renumbered to follow
+// it.
+void letterbox_catch_up(Letterbox *history, uint64_t number);
 
 struct Note;
 struct Session;
 
-// Makes the note that sends the newest letter.
-struct Note *letterbox_send_last(const Letterbox *box, struct Session *session);
-// Adds a note to `notes` for each letter that is kept and is numbered above `number`.
-void letterbox_send_after(const Letterbox *box, uint64_t number, struct Session *session,
-                          Queue *notes);
+// Makes the ThreadMessage that sends the newest relay message.
+struct Note *letterbox_send_last(const Letterbox *history, struct Session *session);
+// Appends a ThreadMessage to `messages` for each kept relay message whose number is above `number`.
+void letterbox_send_after(const Letterbox *history, uint64_t number, struct Session *session,
+                          Queue *messages);
 
 #endif

@@ -1,4 +1,5 @@
-// What is worked back from a product is held to its range, which rounding could leave.
+// Values that are recovered from a product are clamped, since rounding could take them out of their
+// valid range.
 #include "api/model_report.h"
 
 #include "api/hover_model.h"
@@ -12,10 +13,10 @@ static Pb(Vec3) * write_vector(Vec3 vector, Pb(Vec3) * message) {
   return message;
 }
 
-// From the centre of mass to the model's own frame.
-static Pb(Vec3) * write_place(const VehicleModel *model, Vec3 place, Pb(Vec3) * message) {
-  Vec3 most = v3_all(MAX_MODEL_LENGTH);
-  return write_vector(v3_max(v3_min(v3_sub(place, model->origin), most), v3_scale(most, -1)),
+// Converts a point from the frame of the centre of mass to the model's own frame.
+static Pb(Vec3) * write_model_point(const VehicleModel *model, Vec3 point, Pb(Vec3) * message) {
+  Vec3 limit = v3_all(MAX_MODEL_LENGTH);
+  return write_vector(v3_max(v3_min(v3_sub(point, model->origin), limit), v3_scale(limit, -1)),
                       message);
 }
 
@@ -23,7 +24,7 @@ static Pb(Hull) * write_hull(const VehicleModel *model, ModelReport *report) {
   Vec3 size = v3_max(v3_scale(model->hull_half, 2), v3_all((float)MIN_HULL_SIZE));
   report->hull = (Pb(Hull))PB(HULL__INIT);
   report->hull.size = write_vector(v3_min(size, v3_all(MAX_MODEL_LENGTH)), &report->hull_size);
-  report->hull.center = write_place(model, model->hull_center, &report->hull_center);
+  report->hull.center = write_model_point(model, model->hull_center, &report->hull_center);
   SET(report->hull, friction, model->hull_friction);
   SET(report->hull, restitution, model->hull_restitution);
   return &report->hull;
@@ -31,14 +32,15 @@ static Pb(Hull) * write_hull(const VehicleModel *model, ModelReport *report) {
 
 static float share(float part, float whole) { return whole > 0 ? part / whole : 0; }
 
-// `total` has the forces of all wheels' brakes.
+// `total` has the brake and handbrake forces summed over all wheels.
 static Pb(Wheel) * write_wheel(const VehicleModel *model, const WheelModel *wheel,
                                const WheelModel *total, WheelReport *report) {
   *report = (WheelReport){PB(WHEEL__INIT), PB(VEC3__INIT), PB(SUSPENSION__INIT), PB(TYRE__INIT)};
   float cornering = wheel->cornering * (float)model->wheel_count / (model->mass * STANDARD_GRAVITY);
-  // The grip is in the tyre's own numbers, as far as their ranges allow.
-  float least_grip = max_float(wheel->friction / MAX_FRICTION, cornering / MAX_CORNERING);
-  float grip = clamp_float(clamp_float(1, least_grip, cornering / MIN_CORNERING), 0.01f, 10);
+  // The grip is folded into the tyre's friction and cornering stiffness, as far as their ranges
+  // allow.
+  float min_grip = max_float(wheel->friction / MAX_FRICTION, cornering / MAX_CORNERING);
+  float grip = clamp_float(clamp_float(1, min_grip, cornering / MIN_CORNERING), 0.01f, 10);
   SET(report->suspension, travel, wheel->travel);
   SET(report->suspension, stiffness, wheel->stiffness);
   SET(report->suspension, damping, wheel->damping);
@@ -53,7 +55,7 @@ static Pb(Wheel) * write_wheel(const VehicleModel *model, const WheelModel *whee
   SET(report->wheel, brake, share(wheel->brake_force, total->brake_force));
   SET(report->wheel, handbrake, share(wheel->handbrake_force, total->handbrake_force));
   SET(report->wheel, grip, grip);
-  report->wheel.position = write_place(model, wheel->hub, &report->position);
+  report->wheel.position = write_model_point(model, wheel->hub, &report->position);
   report->wheel.suspension = &report->suspension;
   report->wheel.tyre = &report->tyre;
   return &report->wheel;
@@ -91,7 +93,7 @@ static void write_drive(const VehicleModel *model, ModelReport *report) {
   report->wheeled.steering = &report->steering;
 }
 
-static void write_tricks(const VehicleModel *model, ModelReport *report) {
+static void write_abilities(const VehicleModel *model, ModelReport *report) {
   report->turbo = (Pb(Turbo))PB(TURBO__INIT);
   SET(report->turbo, force, model->turbo_force);
   SET(report->turbo, duration, model->turbo_duration);
@@ -115,7 +117,7 @@ static Pb(WheeledModel) * write_wheeled(const VehicleModel *model, ModelReport *
   SET(*wheeled, mass, model->mass);
   SET(*wheeled, drag, model->drag);
   wheeled->hull = write_hull(model, report);
-  wheeled->center_of_mass = write_place(model, v3_all(0), &report->center_of_mass);
+  wheeled->center_of_mass = write_model_point(model, v3_all(0), &report->center_of_mass);
   wheeled->inertia = write_vector(model->inertia, &report->inertia);
   double *moments[] = {&report->inertia.x, &report->inertia.y, &report->inertia.z};
   for (int axis = 0; axis < 3; axis++) {
@@ -124,7 +126,7 @@ static Pb(WheeledModel) * write_wheeled(const VehicleModel *model, ModelReport *
   }
   write_wheels(model, report);
   write_drive(model, report);
-  write_tricks(model, report);
+  write_abilities(model, report);
   return wheeled;
 }
 
@@ -134,7 +136,7 @@ static Pb(HoverModel) * write_hover(const VehicleModel *model, ModelReport *repo
   *hover = (Pb(HoverModel))PB(HOVER_MODEL__INIT);
   hover->hull = write_hull(model, report);
   for (uint32_t i = 0; i < ENGINES; i++) {
-    report->engine_list[i] = write_place(model, own->engines[i], &report->engines[i]);
+    report->engine_list[i] = write_model_point(model, own->engines[i], &report->engines[i]);
   }
   hover->engines = report->engine_list;
   hover->n_engines = ENGINES;

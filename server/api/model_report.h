@@ -1,4 +1,5 @@
-// From the model that the kernels read back to a definition, which gives it again but for rounding.
+// Converts the model that the kernels read back to a definition. Reading that definition gives the
+// same model, except for rounding.
 #ifndef JOUNCE_API_MODEL_REPORT_H
 #define JOUNCE_API_MODEL_REPORT_H
 
@@ -12,7 +13,7 @@ typedef struct WheelReport {
   Pb(Tyre) tyre;
 } WheelReport;
 
-// A definition of either kind, with the messages that it points to.
+// A wheeled or hover definition, with the messages that it points to.
 typedef struct ModelReport {
   Pb(Hull) hull;
   Pb(Vec3) hull_size, hull_center;

@@ -3,15 +3,15 @@
 #include <stdlib.h>
 
 Note *note_create(NoteKind kind, struct Session *session) {
-  Note *note = memory_zeroed(1, sizeof *note);
-  note->kind = kind;
-  note->session = session;
-  return note;
+  Note *message = memory_zeroed(1, sizeof *message);
+  message->kind = kind;
+  message->session = session;
+  return message;
 }
 
-void note_destroy(Note *note) {
-  excerpt_release(note->excerpt);
-  letter_release(note->letter);
-  bytes_free(&note->message);
-  free(note);
+void note_destroy(Note *message) {
+  excerpt_release(message->excerpt);
+  letter_release(message->letter);
+  bytes_free(&message->message);
+  free(message);
 }

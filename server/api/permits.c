@@ -4,7 +4,7 @@
 
 #include "sim/body.h"
 
-// A triangle and three vertices of its own.
+// A triangle's indices, and three vertices that it does not share.
 enum { BYTES_PER_TRIANGLE = 48 };
 
 static bool is_logic(const Call *call) { return call->session->grant.access == ACCESS_LOGIC; }
@@ -30,35 +30,35 @@ bool permit_removal(Call *call, uint64_t body) {
          FORBID("body", "a player removes only what it has spawned");
 }
 
-static bool permit_prop(Call *call, const Solid *solid) {
+static bool check_prop(Call *call, const Solid *properties) {
   const Grant *grant = &call->session->grant;
-  double size = 2 * v3_largest(solid->hull.extent);
-  return (solid->role != ROLE_STATIC ||
-          FORBID(solid_is_still(solid) ? "static" : "kinematic", "only logic may set it")) &&
+  double size = 2 * v3_largest(properties->hull.extent);
+  return (properties->role != ROLE_STATIC ||
+          FORBID(solid_is_still(properties) ? "static" : "kinematic", "only logic may set it")) &&
          (size <= (float)grant->prop_size ||
           FORBID("shape", "%g m is over the token's `prop_size` of %g", size, grant->prop_size)) &&
-         (solid->mass <= (float)grant->prop_mass ||
-          FORBID("mass", "%g kg is over the token's `prop_mass` of %g", (double)solid->mass,
+         (properties->mass <= (float)grant->prop_mass ||
+          FORBID("mass", "%g kg is over the token's `prop_mass` of %g", (double)properties->mass,
                  grant->prop_mass));
 }
 
-bool permit_spawn(Call *call, const World *world, const Solid *solid,
+bool permit_spawn(Call *call, const World *world, const Solid *properties,
                   const Pb(CollisionFilter) * filter) {
   if (is_logic(call)) {
     return true;
   }
   Seat *seat = call->session->seat;
-  bool is_vehicle = solid->role >= ROLE_WHEELED;
+  bool is_vehicle = properties->role >= ROLE_WHEELED;
   double quota = is_vehicle ? seat->grant.vehicles : seat->grant.props;
   uint32_t count = 1;
   seat_prune(seat, world);
-  for (const Holding *held = seat->holdings; held < seat->holdings + seat->holding_count; held++) {
-    count += held->is_own_spawn && entry_is_vehicle(body_entry(world, held->body)) == is_vehicle;
+  for (const Holding *owned = seat->holdings; owned < seat->holdings + seat->holding_count; owned++) {
+    count += owned->is_own_spawn && entry_is_vehicle(body_entry(world, owned->body)) == is_vehicle;
   }
   return (count <= quota || FORBID("", "the token's quota of `%s` is %g at a time",
                                    is_vehicle ? "vehicles" : "props", quota)) &&
          (filter == NULL || FORBID("collision", "only logic may set it")) &&
-         (is_vehicle || permit_prop(call, solid));
+         (is_vehicle || check_prop(call, properties));
 }
 
 static bool has_meshes_left(Call *call) {
@@ -68,21 +68,21 @@ static bool has_meshes_left(Call *call) {
 }
 
 bool permit_upload(Call *call, uint64_t bytes) {
-  double most = call->session->grant.triangles;
+  double max_triangles = call->session->grant.triangles;
   return is_logic(call) ||
          (has_meshes_left(call) &&
-          ((double)bytes <= most * BYTES_PER_TRIANGLE ||
-           FORBID("data", "the uploads are more than the token's %.0f `triangles` need", most)));
+          ((double)bytes <= max_triangles * BYTES_PER_TRIANGLE ||
+           FORBID("data", "the uploads are more than the token's %.0f `triangles` need", max_triangles)));
 }
 
 bool permit_mesh(Call *call, const Mesh *mesh) {
-  double most = call->session->grant.triangles;
+  double max_triangles = call->session->grant.triangles;
   if (is_logic(call)) {
     return true;
   }
-  if (mesh->triangle_count > most || mesh->vertex_count > 3 * most) {
+  if (mesh->triangle_count > max_triangles || mesh->vertex_count > 3 * max_triangles) {
     return FORBID("triangles", "%u, with %u vertices, are over the token's %.0f `triangles`",
-                  mesh->triangle_count, mesh->vertex_count, most);
+                  mesh->triangle_count, mesh->vertex_count, max_triangles);
   }
   bool ok = has_meshes_left(call);
   call->session->seat->meshes_made += ok;

@@ -1,5 +1,5 @@
-// What a player may do within the requests that its role may make. For logic each check passes.
-// A refusal is left in the call.
+// What a player may do within the requests that its role may make. Every check passes for logic. A
+// refusal is left in call->status.
 #ifndef JOUNCE_API_PERMITS_H
 #define JOUNCE_API_PERMITS_H
 
@@ -9,24 +9,24 @@
 
 // Refuses a request that names a world other than the token's.
 bool permit_world(Call *call);
-// The same refusal, for a request that names its world in another way.
+// Makes the same refusal unless `is_own`, for a request that has no `world` id.
 bool permit_only_own(Call *call, bool is_own);
 static inline bool session_sees(const Session *session, uint32_t world) {
   return session->grant.world == 0 || session->grant.world == world;
 }
 
-// Refuses a body that does not exist, or is not the player's. A player is not told which, unless it
-// has held the body.
+// Refuses a body that does not exist or is not the player's. The error does not tell a player which
+// of the two it is, unless the player has owned the body.
 bool permit_body(Call *call, const World *world, uint64_t body);
-// For one that has passed that.
+// The body must have passed permission_check_body.
 bool permit_removal(Call *call, uint64_t body);
 
-// `filter` is the request's.
-bool permit_spawn(Call *call, const World *world, const Solid *solid,
+// `filter` is the request's collision filter, or NULL.
+bool permit_spawn(Call *call, const World *world, const Solid *properties,
                   const Pb(CollisionFilter) * filter);
-// `bytes` are all that the connection would have uploaded.
+// `bytes` is the total size that the connection's uploads would have.
 bool permit_upload(Call *call, uint64_t bytes);
-// Counts the mesh, if it passes.
+// Counts the mesh against the seat's quota if it passes.
 bool permit_mesh(Call *call, const Mesh *mesh);
 
 #endif

@@ -3,7 +3,8 @@
 #include "api/subject.h"
 #include "api/values.h"
 
-// Bodies times players and teams, which keeps a request to a few milliseconds.
+// The limit on bodies times audiences (players and teams). It keeps a request to a few
+// milliseconds.
 enum { MAX_REQUEST_RULES = 65536 };
 
 static bool read_player_view(const Pb(PlayerView) * message, AssignedView *view, Status *status) {
@@ -50,13 +51,13 @@ static bool find_followed(Call *call, const World *world, AssignedView *view) {
 }
 
 static bool check_player_room(Call *call, const Roster *roster, const char *name) {
-  // The rehearsal has answered for a batch.
+  // In a batch's real run, the dry run has already checked this.
   if (call->yield != NULL && call->rehearsal == NULL) {
     return true;
   }
-  uint32_t fresh = roster_find(roster, audience_of_player(name)) == NULL;
-  fresh = call->rehearsal != NULL ? call->rehearsal->players += fresh : fresh;
-  return roster->player_places.count + fresh <= ROSTER_MAX_PLAYERS ||
+  uint32_t new_count = roster_find(roster, audience_of_player(name)) == NULL;
+  new_count = call->rehearsal != NULL ? call->rehearsal->players += new_count : new_count;
+  return roster->player_places.count + new_count <= ROSTER_MAX_PLAYERS ||
          status_fail(&call->status, STATUS_FULL, "player",
                      "a world keeps the settings of %d players; `clear` those who have gone",
                      ROSTER_MAX_PLAYERS);
@@ -86,10 +87,10 @@ Progress handle_configure_player(Host *host, Call *call) {
 static bool read_audiences(const Pb(HideBodies) * request, Bytes *audiences, Status *status) {
   for (size_t i = 0; i < request->n_players + request->n_teams; i++) {
     bool is_player = i < request->n_players;
-    size_t at = is_player ? i : i - request->n_players;
-    const char *name = is_player ? request->players[at] : request->teams[at];
+    size_t index = is_player ? i : i - request->n_players;
+    const char *name = is_player ? request->players[index] : request->teams[index];
     if (!check_name(name, "", status)) {
-      return status_nest(status, "%s[%zu]", is_player ? "players" : "teams", at);
+      return status_nest(status, "%s[%zu]", is_player ? "players" : "teams", index);
     }
     uint64_t audience = is_player ? audience_of_player(name) : audience_of_team(name);
     bytes_append(audiences, &audience, sizeof audience);
@@ -103,13 +104,13 @@ static bool read_audiences(const Pb(HideBodies) * request, Bytes *audiences, Sta
 static bool list_rules(Call *call, const World *world, const Bytes *audiences, Bytes *rules) {
   const Pb(HideBodies) *request = call->request->hide_bodies;
   for (size_t i = 0; i < request->n_bodies; i++) {
-    Subject subject;
-    if (!subject_find(call, world, request->bodies[i], &subject)) {
+    Subject target;
+    if (!subject_find(call, world, request->bodies[i], &target)) {
       call->status.field[0] = '\0';
       return status_nest(&call->status, "bodies[%zu]", i);
     }
     for (size_t j = 0; j < audiences->size / sizeof(uint64_t); j++) {
-      FogRule rule = {subject.id, ((const uint64_t *)audiences->data)[j]};
+      FogRule rule = {target.id, ((const uint64_t *)audiences->data)[j]};
       bytes_append(rules, &rule, sizeof rule);
     }
   }
@@ -120,12 +121,12 @@ static bool check_rule_room(Call *call, Roster *roster, const World *world, cons
   if (call->yield != NULL && call->rehearsal == NULL) {
     return true;
   }
-  uint64_t fresh = 0;
+  uint64_t new_count = 0;
   for (size_t i = 0; i < rules->size / sizeof(FogRule); i++) {
-    fresh += !roster_has_rule(roster, ((const FogRule *)rules->data)[i]);
+    new_count += !roster_has_rule(roster, ((const FogRule *)rules->data)[i]);
   }
-  fresh = call->rehearsal != NULL ? call->rehearsal->fog_rules += fresh : fresh;
-  return roster_has_room(roster, world, fresh) ||
+  new_count = call->rehearsal != NULL ? call->rehearsal->fog_rules += new_count : new_count;
+  return roster_has_room(roster, world, new_count) ||
          status_fail(&call->status, STATUS_FULL, "bodies",
                      "a world keeps %u rules; one for a team or for everyone stands for many",
                      ROSTER_MAX_RULES);

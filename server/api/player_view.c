@@ -6,89 +6,91 @@
 #include "base/clock.h"
 #include "stream/vantage.h"
 
-// A centre from a frame this recent serves a request for the scene.
-static const uint64_t fresh_ns = 100 * NS_PER_MS;
+// A request for the scene reuses the view's centre if that is at most this old.
+static const uint64_t max_center_age_ns = 100 * NS_PER_MS;
 
-// What a view is to be centred on. With neither, it stays where it was.
-typedef struct Aim {
+// What a view should be centred on. With neither a body nor a point, the view stays where it was.
+typedef struct ViewTarget {
   uint64_t body;
   bool has_point;
   Point point;
-  bool is_assigned; // by logic
+  bool is_assigned; // logic has chosen the centre
   bool is_free;
-  float range;       // the most that the player may see
-  float usual_range; // where it asks for none
-} Aim;
+  float range; // the farthest that the player may see
+  float default_range; // the range if the player requests none
+} ViewTarget;
 
-// A view is centred on a body's origin, and a player's own mesh could have that anywhere.
-static bool can_follow(const Seat *seat, const World *world, const Holding *held) {
-  return held != NULL && body_lives(world, held->body) &&
-         (!held->is_own_spawn || entry_is_vehicle(body_entry(world, held->body)) ||
-          v3_length(looks_find(&world->looks, body_entry(world, held->body)->look)->solid.origin) <=
+// A view is centred on a body's origin. A player's own mesh could put its origin anywhere, so such
+// a prop is followed only if its origin is near it.
+static bool can_follow(const Seat *seat, const World *world, const Holding *owned_body) {
+  return owned_body != NULL && body_lives(world, owned_body->body) &&
+         (!owned_body->is_own_spawn || entry_is_vehicle(body_entry(world, owned_body->body)) ||
+          v3_length(looks_find(&world->looks, body_entry(world, owned_body->body)->look)->solid.origin) <=
               seat->grant.prop_size);
 }
 
 static uint64_t choose_own_body(const Seat *seat, const World *world) {
-  const uint64_t wishes[] = {seat->view.follow, seat->session->driven.body};
-  for (size_t i = 0; i < COUNT_OF(wishes); i++) {
-    if (can_follow(seat, world, seat_find_holding(seat, wishes[i]))) {
-      return wishes[i];
+  const uint64_t preferred[] = {seat->view.follow, seat->session->driven.body};
+  for (size_t i = 0; i < COUNT_OF(preferred); i++) {
+    if (can_follow(seat, world, seat_find_holding(seat, preferred[i]))) {
+      return preferred[i];
     }
   }
   uint64_t prop = 0;
-  for (const Holding *held = seat->holdings; held < seat->holdings + seat->holding_count; held++) {
-    if (body_lives(world, held->body) && entry_is_vehicle(body_entry(world, held->body))) {
-      return held->body;
+  for (const Holding *owned_body = seat->holdings; owned_body < seat->holdings + seat->holding_count; owned_body++) {
+    if (body_lives(world, owned_body->body) && entry_is_vehicle(body_entry(world, owned_body->body))) {
+      return owned_body->body;
     }
-    prop = prop == 0 && can_follow(seat, world, held) ? held->body : prop;
+    prop = prop == 0 && can_follow(seat, world, owned_body) ? owned_body->body : prop;
   }
   return prop;
 }
 
-static Aim choose_aim(const Roster *roster, const Seat *seat, const World *world) {
+static ViewTarget choose_target(const Roster *roster, const Seat *seat, const World *world) {
   const Grant *grant = &seat->grant;
   AssignedView assigned = roster_view(roster, seat->audience);
   float range = assigned.range > 0 ? assigned.range : (float)grant->range;
-  Aim aim = {.body = assigned.body,
+  ViewTarget target = {.body = assigned.body,
              .has_point = assigned.center == CENTER_POINT,
              .point = assigned.point,
              .is_assigned = assigned.center != CENTER_OWN,
              .is_free = assigned.center == CENTER_OWN && grant->free_view != 0,
              .range = range,
-             .usual_range = assigned.range > 0 ? range : fminf(DEFAULT_VIEW_RANGE, range)};
-  if (aim.is_assigned || aim.is_free) {
-    return aim;
+             .default_range = assigned.range > 0 ? range : fminf(DEFAULT_VIEW_RANGE, range)};
+  if (target.is_assigned || target.is_free) {
+    return target;
   }
-  aim.body = choose_own_body(seat, world);
-  // It could spawn there and look, so this shows it nothing more.
-  if (aim.body == 0 && !seat->view.is_on_own && grant->vehicles + grant->props > 0) {
-    aim.has_point = true;
-    aim.point = roster_spawn_point(roster, world, seat->audience);
+  target.body = choose_own_body(seat, world);
+  // The player could spawn a body at the spawn point and look from there, so this reveals nothing
+  // more.
+  if (target.body == 0 && !seat->view.is_on_own && grant->vehicles + grant->props > 0) {
+    target.has_point = true;
+    target.point = roster_spawn_point(roster, world, seat->audience);
   }
-  return aim;
+  return target;
 }
 
-// `body_place` is NULL if the aim has no body, or if that is gone.
-static void move_view(PlayerView *view, const Aim *aim, const Point *body_place) {
-  const Point *place = aim->has_point ? &aim->point : body_place;
-  if (place != NULL) {
-    view->center = *place;
+// `body_position` is NULL if the target has no body, or if that body is gone.
+static void move_view(PlayerView *view, const ViewTarget *target, const Point *body_position) {
+  const Point *position = target->has_point ? &target->point : body_position;
+  if (position != NULL) {
+    view->center = *position;
     view->has_center = true;
-    view->is_on_own = !aim->is_assigned && !aim->has_point;
-  } else if (!aim->is_assigned && !view->is_on_own) {
+    view->is_on_own = !target->is_assigned && !target->has_point;
+  } else if (!target->is_assigned && !view->is_on_own) {
     view->has_center = false;
   }
-  view->body = aim->body;
+  view->body = target->body;
   view->moved_ns = clock_now_ns();
 }
 
-static float stream_range(const PlayerView *view, const Aim *aim) {
-  return view->asked_range > 0 ? fminf(view->asked_range, aim->range) : aim->usual_range;
+static float stream_range(const PlayerView *view, const ViewTarget *target) {
+  return view->asked_range > 0 ? fminf(view->asked_range, target->range) : target->default_range;
 }
 
-static Ball scene_ball(const PlayerView *view, const Aim *aim) {
-  return aim->is_free ? (Ball){.radius = INFINITY}
-                      : scene_view_ball(view->center, view->has_center ? aim->range : SEES_NOTHING);
+static Ball scene_sphere(const PlayerView *view, const ViewTarget *target) {
+  return target->is_free ? (Ball){.radius = INFINITY}
+                      : scene_view_ball(view->center, view->has_center ? target->range : SEES_NOTHING);
 }
 
 bool player_view_permit(Host *host, Call *call, const World *world,
@@ -96,11 +98,11 @@ bool player_view_permit(Host *host, Call *call, const World *world,
   static const char advice[] = "a player's view follows what it owns or what logic has set, unless "
                                "its token's quota has `free_view`";
   Seat *seat = call->session->seat;
-  Aim aim = choose_aim(&host->rosters[world->place], seat, world);
+  ViewTarget target = choose_target(&host->rosters[world->place], seat, world);
   if (seat->grant.free_view == 0 && settings->has_point) {
     return FORBID("point", "%s", advice);
   }
-  if (seat->grant.free_view == 0 && settings->follow != 0 && settings->follow != aim.body &&
+  if (seat->grant.free_view == 0 && settings->follow != 0 && settings->follow != target.body &&
       seat_find_holding(seat, settings->follow) == NULL) {
     return FORBID("follow", "body %" PRIu64 " is not this player's: %s", settings->follow, advice);
   }
@@ -111,11 +113,11 @@ float player_view_subscribe(Host *host, Seat *seat, const World *world, float ra
                             uint64_t follow) {
   seat->view.follow = follow;
   seat->view.asked_range = range;
-  Aim aim = choose_aim(&host->rosters[world->place], seat, world);
-  return stream_range(&seat->view, &aim);
+  ViewTarget target = choose_target(&host->rosters[world->place], seat, world);
+  return stream_range(&seat->view, &target);
 }
 
-// Appends to `owned` those of the seat's bodies that the fog would hide, and counts them in it.
+// Appends to `owned` the seat's bodies that the fog would hide, and sets fog->owned_count.
 static void exempt_own_bodies(const Seat *seat, Fog *fog, Bytes *owned) {
   uint32_t count = 0;
   for (uint32_t i = 0; fog->rules != NULL && i < seat->holding_count; i++) {
@@ -135,42 +137,42 @@ static Fog fog_of(Host *host, const Seat *seat, const World *world) {
   return fog;
 }
 
-static bool review_scene(Host *host, Seat *seat, const World *world, Ball ball, Status *status) {
+static bool update_scene_view(Host *host, Seat *seat, const World *world, Ball sphere, Status *status) {
   LevelList *levels = &host->level_lists[world->place];
   if (!level_list_update(levels, host->sim, world, status)) {
     return false;
   }
   Fog fog = fog_of(host, seat, world);
-  scene_view_review(&seat->view.scene, world, levels, ball, &fog,
+  scene_view_review(&seat->view.scene, world, levels, sphere, &fog,
                     host->rosters[world->place].version);
   return true;
 }
 
-static Vantage aim_at_frame(Host *host, Seat *seat, const World *world, Frame *frame) {
+static Vantage update_view_from_frame(Host *host, Seat *seat, const World *world, Frame *frame) {
   Roster *roster = &host->rosters[world->place];
   PlayerView *view = &seat->view;
-  Aim aim = choose_aim(roster, seat, world);
-  const Pose *pose = section_find(&frame->sections[world->place], aim.body);
-  Int3 steps = pose != NULL ? pose->bearing.position : (Int3){0};
-  Point place = point_scaled((Point){steps.x, steps.y, steps.z}, 1.0 / POSE_STEPS_PER_METRE);
-  move_view(view, &aim, pose != NULL ? &place : NULL);
-  Ball ball = scene_ball(view, &aim);
-  Status kept_in_sim;
-  if (scene_view_is_stale(&view->scene, world, ball, roster->version)) {
-    review_scene(host, seat, world, ball, &kept_in_sim);
+  ViewTarget target = choose_target(roster, seat, world);
+  const Pose *packed = section_find(&frame->sections[world->place], target.body);
+  Int3 steps = packed != NULL ? packed->bearing.position : (Int3){0};
+  Point position = point_scaled((Point){steps.x, steps.y, steps.z}, 1.0 / POSE_STEPS_PER_METRE);
+  move_view(view, &target, packed != NULL ? &position : NULL);
+  Ball sphere = scene_sphere(view, &target);
+  Status ignored;
+  if (scene_view_is_stale(&view->scene, world, sphere, roster->version)) {
+    update_scene_view(host, seat, world, sphere, &ignored);
   }
   Point center = point_scaled(view->center, POSE_STEPS_PER_METRE);
-  Vantage vantage = {.viewer = seat->session,
-                     .is_free = aim.is_free,
+  Vantage visibility = {.viewer = seat->session,
+                     .is_free = target.is_free,
                      .center = {(int32_t)center.x, (int32_t)center.y, (int32_t)center.z},
-                     .follow = aim.body,
+                     .follow = target.body,
                      .range =
-                         aim.is_free || view->has_center ? stream_range(view, &aim) : SEES_NOTHING,
-                     .blind_range = aim.range,
+                         target.is_free || view->has_center ? stream_range(view, &target) : SEES_NOTHING,
+                     .blind_range = target.range,
                      .scene_offset = view->scene.offset,
                      .fog = roster_fog(roster, seat->audience, frame)};
-  exempt_own_bodies(seat, &vantage.fog, &frame->owned_in_fog);
-  return vantage;
+  exempt_own_bodies(seat, &visibility.fog, &frame->owned_in_fog);
+  return visibility;
 }
 
 void player_views_aim(Host *host, Frame *frame) {
@@ -180,11 +182,11 @@ void player_views_aim(Host *host, Frame *frame) {
     if (grant->access == ACCESS_PLAYER && seat->session != NULL && seat->session->watch_count > 0 &&
         grant->world_place < frame->section_count &&
         frame->sections[grant->world_place].world == grant->world) {
-      Vantage vantage = aim_at_frame(host, seat, host->sim->worlds[grant->world_place], frame);
-      bytes_append(&frame->vantages, &vantage, sizeof vantage);
+      Vantage visibility = update_view_from_frame(host, seat, host->sim->worlds[grant->world_place], frame);
+      bytes_append(&frame->vantages, &visibility, sizeof visibility);
     }
   }
-  // Now that the list has stopped moving.
+  // The pointers are set only now, since appending may have moved the list.
   const uint64_t *owned = (const uint64_t *)bytes_extend(&frame->owned_in_fog, 0);
   for (size_t i = frame->vantages.size / sizeof(Vantage); i-- > 0;) {
     Fog *fog = &((Vantage *)frame->vantages.data)[i].fog;
@@ -193,19 +195,19 @@ void player_views_aim(Host *host, Frame *frame) {
   }
 }
 
-static bool aim_between_ticks(Host *host, Seat *seat, const World *world, const Aim *aim,
+static bool update_view_between_ticks(Host *host, Seat *seat, const World *world, const ViewTarget *target,
                               Status *status) {
   PlayerView *view = &seat->view;
-  Status gone;
-  if (aim->body == 0 || !body_check(world, aim->body, &gone)) {
-    move_view(view, aim, NULL);
-  } else if (view->body != aim->body || clock_now_ns() - view->moved_ns > fresh_ns) {
-    const Inspection *read = body_inspect(host->sim, world, &aim->body, 1, status);
-    if (read == NULL) {
+  Status ignored;
+  if (target->body == 0 || !body_check(world, target->body, &ignored)) {
+    move_view(view, target, NULL);
+  } else if (view->body != target->body || clock_now_ns() - view->moved_ns > max_center_age_ns) {
+    const Inspection *readback = body_inspect(host->sim, world, &target->body, 1, status);
+    if (readback == NULL) {
       return false;
     }
-    Motion motion = motion_of_body(read->state.body, &read->solid);
-    move_view(view, aim, &motion.position);
+    Motion motion = motion_of_body(readback->state.body, &readback->solid);
+    move_view(view, target, &motion.position);
   }
   return true;
 }
@@ -217,9 +219,9 @@ bool player_view_scene(Host *host, Call *call, const World *world, SceneAccess *
   if (call->session->grant.access != ACCESS_PLAYER) {
     return level_list_update(levels, host->sim, world, &call->status);
   }
-  Aim aim = choose_aim(&host->rosters[world->place], seat, world);
-  if (!aim_between_ticks(host, seat, world, &aim, &call->status) ||
-      !review_scene(host, seat, world, scene_ball(&seat->view, &aim), &call->status)) {
+  ViewTarget target = choose_target(&host->rosters[world->place], seat, world);
+  if (!update_view_between_ticks(host, seat, world, &target, &call->status) ||
+      !update_scene_view(host, seat, world, scene_sphere(&seat->view, &target), &call->status)) {
     return false;
   }
   *access =

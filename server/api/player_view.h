@@ -1,20 +1,22 @@
-// Where a player looks, and how far. docs/access.md has the rules.
+// Decides the centre and the range of each player's view (interest management). docs/access.md has
+// the rules.
 #ifndef JOUNCE_API_PLAYER_VIEW_H
 #define JOUNCE_API_PLAYER_VIEW_H
 
 #include "api/host.h"
 
-// Refuses a subscription's centre that the player may not choose.
+// Refuses a subscription whose centre the player may not choose.
 bool player_view_permit(Host *host, Call *call, const World *world, const StreamSettings *settings);
-// Notes what a subscription asks for, with 0 for no wish. Returns the range that it gets for now.
+// Stores the range and the followed body that a subscription requests; 0 means no preference.
+// Returns the range that is granted for now.
 float player_view_subscribe(Host *host, Seat *seat, const World *world, float range,
                             uint64_t follow);
 
-// Right after a tick: gives its frame the vantage of each player who watches.
+// Call right after a tick. Adds a PlayerVisibility to the tick's frame for each subscribed player.
 void player_views_aim(Host *host, Frame *frame);
 
-// What a session may know of the scene. The view is NULL for all but players, who alone have
-// limits.
+// The part of the scene that a session may know. Only players are limited, so `view` is NULL for
+// other roles.
 typedef struct SceneAccess {
   SceneView *view;
   Ball ball;
@@ -22,7 +24,7 @@ typedef struct SceneAccess {
   const LevelList *levels;
 } SceneAccess;
 
-// It lasts until the next request or tick.
+// `access` is valid until the next request or tick.
 bool player_view_scene(Host *host, Call *call, const World *world, SceneAccess *access);
 
 #endif

@@ -5,12 +5,12 @@
 #include "base/clock.h"
 #include "sim/body.h"
 
-// NULL if it is gone, or if the seat is for all worlds.
+// Returns NULL if the world is gone, or if the seat is for all worlds.
 static World *world_of(const Host *host, const Seat *seat) {
   return world_at(host->sim, seat->grant.world_place, seat->grant.world);
 }
 
-static void announce(Host *host, Seat *seat, Pb(Presence) presence) {
+static void publish_presence(Host *host, Seat *seat, Pb(Presence) presence) {
   const World *world = world_of(host, seat);
   if (world == NULL || seat->grant.access != ACCESS_PLAYER) {
     return;
@@ -22,17 +22,17 @@ static void announce(Host *host, Seat *seat, Pb(Presence) presence) {
   host_announce(host, world, &event);
 }
 
-// Its requests that are still waiting are refused.
-static void oust(Host *host, Session *session, const Status *goodbye) {
+// Takes the session's seat away and closes its connection. Its queued requests are refused.
+static void evict_session(Host *host, Session *session, const Status *goodbye) {
   session_stop_driving(host, session);
   session->seat = NULL;
   session->is_ousted = true;
-  Note *note = note_create(NOTE_GOODBYE, session);
-  message_pack_goodbye(goodbye, &note->message);
-  host_post(host, note);
+  Note *message = note_create(NOTE_GOODBYE, session);
+  message_pack_goodbye(goodbye, &message->message);
+  host_post(host, message);
 }
 
-// Ahead of what the change does to the world.
+// Call this before applying the change to the world, so that the log has them in order.
 static void log_change(Host *host, const Seat *seat, Pb(Presence) presence, TableEntry used_token) {
   SeatReport report;
   Pb(SeatChange) content = PB(SEAT_CHANGE__INIT);
@@ -50,41 +50,41 @@ static void log_change(Host *host, const Seat *seat, Pb(Presence) presence, Tabl
 
 void presence_log_seat(Host *host, const Seat *seat) { log_change(host, seat, 0, (TableEntry){0}); }
 
-static void lapse(Host *host, World *world, Holding *holding) {
-  if (holding->neutral_tick != 0 && body_lives(world, holding->body)) {
-    host_steer_body(host, world, holding->body, (Steering){0});
+static void expire_controls(Host *host, World *world, Holding *owned) {
+  if (owned->neutral_tick != 0 && body_lives(world, owned->body)) {
+    host_steer_body(host, world, owned->body, (Steering){0});
   }
-  holding->neutral_tick = 0;
+  owned->neutral_tick = 0;
 }
 
 static void end_seat(Host *host, Seat *seat, Pb(Presence) presence) {
   World *world = world_of(host, seat);
-  announce(host, seat, presence);
+  publish_presence(host, seat, presence);
   for (uint32_t i = 0; world != NULL && i < seat->holding_count; i++) {
-    Holding *holding = &seat->holdings[i];
-    if (holding->is_own_spawn && body_lives(world, holding->body)) {
-      body_remove(host->sim, world, holding->body);
+    Holding *owned = &seat->holdings[i];
+    if (owned->is_own_spawn && body_lives(world, owned->body)) {
+      body_remove(host->sim, world, owned->body);
     } else {
-      lapse(host, world, holding);
+      expire_controls(host, world, owned);
     }
   }
   seats_remove(&host->seats, seat);
 }
 
-static void leave(Host *host, Seat *seat) {
+static void leave_seat(Host *host, Seat *seat) {
   log_change(host, seat, PB(PRESENCE__PRESENCE_LEFT), (TableEntry){0});
   end_seat(host, seat, PB(PRESENCE__PRESENCE_LEFT));
 }
 
-static void drop(Host *host, Seat *seat) {
+static void start_grace_period(Host *host, Seat *seat) {
   log_change(host, seat, PB(PRESENCE__PRESENCE_DROPPED), (TableEntry){0});
   World *world = world_of(host, seat);
   for (uint32_t i = 0; world != NULL && i < seat->holding_count; i++) {
-    lapse(host, world, &seat->holdings[i]);
+    expire_controls(host, world, &seat->holdings[i]);
   }
   seat->session = NULL;
   seat->ends_ns = clock_now_ns() + host->seats.config.grace_seconds * NS_PER_SECOND;
-  announce(host, seat, PB(PRESENCE__PRESENCE_DROPPED));
+  publish_presence(host, seat, PB(PRESENCE__PRESENCE_DROPPED));
 }
 
 void presence_arrive(Host *host, Seat *seat, Session *session, TableEntry used_token) {
@@ -95,12 +95,12 @@ void presence_arrive(Host *host, Seat *seat, Session *session, TableEntry used_t
   if (seat->session != NULL) {
     Status goodbye;
     status_fail(&goodbye, STATUS_REPLACED, "", "another connection has taken this one's seat");
-    oust(host, seat->session, &goodbye);
+    evict_session(host, seat->session, &goodbye);
   }
   seat->session = session;
   session->seat = seat;
   session->grant = seat->grant;
-  announce(host, seat, presence);
+  publish_presence(host, seat, presence);
 }
 
 void presence_confirm(Host *host, Seat *seat) {
@@ -111,10 +111,10 @@ void presence_confirm(Host *host, Seat *seat) {
 }
 
 void presence_depart(Host *host, Seat *seat) {
-  (seat->is_leaving || host->seats.config.grace_seconds == 0 ? leave : drop)(host, seat);
+  (seat->is_leaving || host->seats.config.grace_seconds == 0 ? leave_seat : start_grace_period)(host, seat);
 }
 
-// A seat has no session here, so it counts as connected while it has no grace period.
+// During a replay a seat has no session, so it counts as connected while it has no grace period.
 bool presence_replay(Host *host, const Pb(SeatChange) * change, Status *status) {
   Pb(Presence) presence = change->has_presence ? change->presence : 0;
   bool joins = presence == PB(PRESENCE__PRESENCE_JOINED);
@@ -122,9 +122,9 @@ bool presence_replay(Host *host, const Pb(SeatChange) * change, Status *status) 
   if (change->tokens != NULL && !seats_read_tokens(&host->seats, change->tokens, status)) {
     return false;
   }
-  Status is_gone;
-  if (change->seat->world != 0 && world_by_id(host->sim, change->seat->world, &is_gone) == NULL) {
-    return true; // a seat outlasts its world for a while, and nobody can take it
+  Status ignored;
+  if (change->seat->world != 0 && world_by_id(host->sim, change->seat->world, &ignored) == NULL) {
+    return true; // a seat outlasts its world for a while, but nobody can resume it
   }
   if (!joins && seat == NULL) {
     return status_fail(status, STATUS_NOT_FOUND, "seat", "there is none with that number");
@@ -135,16 +135,16 @@ bool presence_replay(Host *host, const Pb(SeatChange) * change, Status *status) 
   }
   if (joins || presence == PB(PRESENCE__PRESENCE_RESUMED)) {
     seat->ends_ns = 0;
-    announce(host, seat, presence);
+    publish_presence(host, seat, presence);
   } else if (presence != 0) {
-    (presence == PB(PRESENCE__PRESENCE_DROPPED) ? drop : leave)(host, seat);
+    (presence == PB(PRESENCE__PRESENCE_DROPPED) ? start_grace_period : leave_seat)(host, seat);
   }
   return true;
 }
 
 void presence_kick(Host *host, Seat *seat, const Status *goodbye) {
   if (seat->session != NULL) {
-    oust(host, seat->session, goodbye);
+    evict_session(host, seat->session, goodbye);
   }
   end_seat(host, seat, PB(PRESENCE__PRESENCE_KICKED));
 }
@@ -154,7 +154,7 @@ void presence_tend(Host *host) {
   for (Seat *seat = host->seats.first, *next = NULL; seat != NULL; seat = next) {
     next = seat->next;
     if (seat->session == NULL && now_ns >= seat->ends_ns) {
-      leave(host, seat);
+      leave_seat(host, seat);
     }
   }
 }
@@ -164,17 +164,17 @@ void presence_lapse_controls(Host *host) {
     World *world = world_of(host, seat);
     for (uint32_t i = 0; world != NULL && i < seat->holding_count; i++) {
       if (world->tick >= seat->holdings[i].neutral_tick) {
-        lapse(host, world, &seat->holdings[i]);
+        expire_controls(host, world, &seat->holdings[i]);
       }
     }
   }
 }
 
-void presence_release(Host *host, World *world, Seat *seat, Holding *holding, bool keep_driving) {
+void presence_release(Host *host, World *world, Seat *seat, Holding *owned, bool keep_driving) {
   bool stops =
-      !keep_driving && seat->session != NULL && seat->session->driven.body == holding->body;
-  lapse(host, world, holding);
-  *holding = seat->holdings[--seat->holding_count];
+      !keep_driving && seat->session != NULL && seat->session->driven.body == owned->body;
+  expire_controls(host, world, owned);
+  *owned = seat->holdings[--seat->holding_count];
   if (stops) {
     session_stop_driving(host, seat->session);
   }

@@ -1,31 +1,35 @@
-// The comings and goings of whoever has a seat, and what they do to its world: the events that tell
-// logic, the controls that lapse and the bodies that go.
+// Clients joining, dropping, resuming and leaving their seats, and the effects on the seat's world:
+// events for logic, controls that expire and bodies that are removed.
 #ifndef JOUNCE_API_PRESENCE_H
 #define JOUNCE_API_PRESENCE_H
 
 #include "api/host.h"
 
-// Gives a seat to a session, in place of any that has it. `used_token` is zeros for a ticket.
+// Gives a seat to a session, and disconnects any session that had it. `used_token` is zeroed when
+// the client resumed with a ticket.
 void presence_arrive(Host *host, Seat *seat, Session *session, TableEntry used_token);
-// For anything that the session sends after its hello: it has the new ticket, so the old one ends.
+// Call for any request after the hello. That proves that the client has its new ticket, so the
+// previous ticket stops working.
 void presence_confirm(Host *host, Seat *seat);
-// For when its session has ended. Starts its grace period, or else ends it.
+// Call when the seat's session has ended. Starts the grace period, or ends the seat if it gets
+// none.
 void presence_depart(Host *host, Seat *seat);
-// Ends it at once, and gives its session the goodbye.
+// Ends the seat at once, and sends its session the goodbye.
 void presence_kick(Host *host, Seat *seat, const Status *goodbye);
 
-// Logs a seat's counts and flags, where no logged request has changed them.
+// Logs a seat's counters and flags, after a change that no logged request covers.
 void presence_log_seat(Host *host, const Seat *seat);
-// Does again what a record of the log says.
+// Applies a SeatChange record from the log.
 bool presence_replay(Host *host, const Pb(SeatChange) * change, Status *status);
 
-// Before each tick: ends grace periods.
+// Call before each tick. Ends the seats whose grace period is over.
 void presence_tend(Host *host);
-// Right after each tick, in a replay too: lets controls lapse.
+// Call right after each tick, in a replay too. Sets the controls whose lease has expired to
+// neutral.
 void presence_lapse_controls(Host *host);
 
-// Takes a body from a seat. Its controls go neutral if the player had set them, or if it drives the
-// body and does not `keep_driving`.
-void presence_release(Host *host, World *world, Seat *seat, Holding *holding, bool keep_driving);
+// Takes a body away from a seat. The body's controls go neutral if the player had set them, or if
+// the player is driving it and `keep_driving` is false.
+void presence_release(Host *host, World *world, Seat *seat, Holding *owned, bool keep_driving);
 
 #endif

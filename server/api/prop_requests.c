@@ -7,9 +7,10 @@
 #include "api/wheeled_model.h"
 
 static const double default_density = 1000;
-// Metres along the longest side. Contacts have 5 mm of slop, and a float must hold them too.
-static const double least_size = 0.01;
-static const double most_moving_size = 2000;
+// In metres along the longest side. Contacts have 5 mm of slop, which a float must still resolve on
+// the largest moving prop.
+static const double min_size = 0.01;
+static const double max_moving_size = 2000;
 static const float max_damping = 1000;
 
 static bool check_numbers(const Pb(SpawnProp) * request, Status *status) {
@@ -21,42 +22,42 @@ static bool check_numbers(const Pb(SpawnProp) * request, Status *status) {
          status_check_float(status, "angular_damping", request->angular_damping, 0, max_damping);
 }
 
-static Solid make_solid(const Pb(SpawnProp) * request, Form form) {
-  Solid solid = form_solid(form, request->has_mass ? request->mass
-                                                   : default_density * form_measure(form).volume);
-  solid.role = request->static_ || request->kinematic ? ROLE_STATIC : ROLE_PROP;
-  solid.traits = request->kinematic ? TRAIT_KINEMATIC : 0;
-  solid.threshold = request->contact_threshold;
-  solid.friction = request->friction;
-  solid.restitution = request->restitution;
-  solid.linear_damping = request->linear_damping;
-  solid.angular_damping = request->angular_damping;
-  return solid;
+static Solid make_properties(const Pb(SpawnProp) * request, Form shape_def) {
+  Solid properties = form_solid(shape_def, request->has_mass ? request->mass
+                                                   : default_density * form_measure(shape_def).volume);
+  properties.role = request->static_ || request->kinematic ? ROLE_STATIC : ROLE_PROP;
+  properties.traits = request->kinematic ? TRAIT_KINEMATIC : 0;
+  properties.threshold = request->contact_threshold;
+  properties.friction = request->friction;
+  properties.restitution = request->restitution;
+  properties.linear_damping = request->linear_damping;
+  properties.angular_damping = request->angular_damping;
+  return properties;
 }
 
-static bool check_role(const Pb(SpawnProp) * request, Form form, Status *status) {
+static bool check_role(const Pb(SpawnProp) * request, Form shape_def, Status *status) {
   if (request->static_ && request->kinematic) {
     return status_fail(status, STATUS_INVALID, "kinematic", "it cannot go together with `static`");
   }
-  return form.kind != FORM_LEVEL || request->static_ || request->kinematic ||
+  return shape_def.kind != FORM_LEVEL || request->static_ || request->kinematic ||
          status_fail(status, STATUS_INVALID, "shape", "a level needs `static` or `kinematic`");
 }
 
 Progress spawn_read_prop(Host *host, Call *call, const World *world, const Pb(SpawnProp) * request,
                          Spawn *spawn) {
   Status *status = &call->status;
-  Form form;
+  Form shape_def;
   *spawn = (Spawn){.on_ground = request->on_ground};
-  if (!call_read_shape(host, call, request->shape, &form) || !check_numbers(request, status) ||
-      !check_role(request, form, status) ||
+  if (!call_read_shape(host, call, request->shape, &shape_def) || !check_numbers(request, status) ||
+      !check_role(request, shape_def, status) ||
       !read_motion(request->position, request->orientation, request->velocity,
                    request->angular_velocity, &spawn->motion, status) ||
       !check_stillness(request->static_, &spawn->motion, status)) {
     return PROGRESS_FAILED;
   }
-  form = form_scaled(form, request->scale);
-  if (!check_form_size(form, request->scale == 1 ? "shape" : "scale", least_size,
-                       request->static_ ? SHAPE_MAX_SIZE : most_moving_size, status)) {
+  shape_def = form_scaled(shape_def, request->scale);
+  if (!check_form_size(shape_def, request->scale == 1 ? "shape" : "scale", min_size,
+                       request->static_ ? SHAPE_MAX_SIZE : max_moving_size, status)) {
     return PROGRESS_FAILED;
   }
   Progress loading = call_load_mesh(host, call);
@@ -64,7 +65,7 @@ Progress spawn_read_prop(Host *host, Call *call, const World *world, const Pb(Sp
     return loading;
   }
   BodyDef *def = &spawn->def;
-  *def = (BodyDef){make_solid(request, form), call->collider, 0, request->tag, request->lifetime};
+  *def = (BodyDef){make_properties(request, shape_def), call->collider, 0, request->tag, request->lifetime};
   return permit_spawn(call, world, &def->solid, request->collision) &&
                  spawn_check_extras(call, def) &&
                  read_filter(request->collision, &def->solid.filter_bits, status)

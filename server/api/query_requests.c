@@ -6,33 +6,33 @@
 #include "api/values.h"
 #include "sim/query.h"
 
-// Packs a reply with query_copy.
-typedef struct Packer {
+// A protobuf-c output buffer that copies the parts of a reply with query_copy.
+typedef struct QueryReplyBuffer {
   ProtobufCBuffer base;
   Sim *sim;
   Bytes *to;
-} Packer;
+} QueryReplyBuffer;
 
 static void pack_part(ProtobufCBuffer *buffer, size_t size, const uint8_t *data) {
-  const Packer *packer = (const Packer *)buffer;
+  const QueryReplyBuffer *packer = (const QueryReplyBuffer *)buffer;
   query_copy(packer->sim, bytes_extend(packer->to, size), data, size);
 }
 
-// The reply takes over the memory of the rows. That uses up an upload, and spares this thread both
-// freeing megabytes and faulting in new ones.
-static Progress reply_over_rows(Host *host, Call *call, Bytes *rows, Pb(ServerMessage) * reply) {
+// The reply reuses the memory of the request's rows. That consumes an upload, and saves this thread
+// from both freeing megabytes and faulting in new pages.
+static Progress reply_reusing_rows(Host *host, Call *call, Bytes *rows, Pb(ServerMessage) * reply) {
   host->upload_bytes -= rows != &call->inline_blobs[0] ? rows->size : 0;
   call->note.message = (Bytes){.data = rows->data, .capacity = rows->capacity};
   *rows = (Bytes){0};
   reply->request_id = call->request->id;
-  Packer packer = {{pack_part}, host->sim, &call->note.message};
+  QueryReplyBuffer packer = {{pack_part}, host->sim, &call->note.message};
   jounce__v1__server_message__pack_to_buffer(reply, &packer.base);
   return PROGRESS_DONE;
 }
 
-static bool check_count(size_t count, uint32_t most, const char *field, Status *status) {
-  return count <= most || status_fail(status, STATUS_TOO_LARGE, field,
-                                      "%zu are over the limit of %u a request", count, most);
+static bool check_count(size_t count, uint32_t max_count, const char *field, Status *status) {
+  return count <= max_count || status_fail(status, STATUS_TOO_LARGE, field,
+                                      "%zu are over the limit of %u a request", count, max_count);
 }
 
 static Bytes *read_rows(Call *call, const Pb(Blob) * blob, const char *field, size_t row_size,
@@ -50,7 +50,7 @@ static Bytes *read_rows(Call *call, const Pb(Blob) * blob, const char *field, si
   return check_count(*count, QUERY_MAX_RAYS, field, &call->status) ? rows : NULL;
 }
 
-static const World *read_scope(Host *host, uint32_t world, uint32_t layers, Status *status) {
+static const World *find_query_world(Host *host, uint32_t world, uint32_t layers, Status *status) {
   return status_check_range(status, "layers", layers, 0, UINT16_MAX)
              ? world_by_id(host->sim, world, status)
              : NULL;
@@ -69,7 +69,7 @@ static bool check_radius(const World *world, const CastDef *def, Status *status)
 Progress handle_cast(Host *host, Call *call) {
   const Pb(Cast) *request = call->request->cast;
   Status *status = &call->status;
-  const World *world = read_scope(host, request->world, request->layers, status);
+  const World *world = find_query_world(host, request->world, request->layers, status);
   CastDef def = {request->radius, request->layers, request->terrain};
   uint32_t count = 0;
   Bytes *rays = world != NULL && check_radius(world, &def, status)
@@ -85,13 +85,13 @@ Progress handle_cast(Host *host, Call *call) {
   hits.tick = world->tick;
   hits.hits = (ProtobufCBinaryData){count * sizeof(uint32_t[HIT_WORDS]), (uint8_t *)found};
   SERVER_MESSAGE(reply, HITS, hits, &hits);
-  return reply_over_rows(host, call, rays, &reply);
+  return reply_reusing_rows(host, call, rays, &reply);
 }
 
 Progress handle_find_ground(Host *host, Call *call) {
   const Pb(FindGround) *request = call->request->find_ground;
   Status *status = &call->status;
-  const World *world = read_scope(host, request->world, request->layers, status);
+  const World *world = find_query_world(host, request->world, request->layers, status);
   uint32_t count = 0;
   Bytes *points =
       world != NULL ? read_rows(call, request->points, "points", sizeof(Point), &count) : NULL;
@@ -106,7 +106,7 @@ Progress handle_find_ground(Host *host, Call *call) {
   ground.tick = world->tick;
   ground.samples = (ProtobufCBinaryData){count * sizeof(uint32_t[SAMPLE_WORDS]), (uint8_t *)found};
   SERVER_MESSAGE(reply, GROUND, ground, &ground);
-  return reply_over_rows(host, call, points, &reply);
+  return reply_reusing_rows(host, call, points, &reply);
 }
 
 static bool read_volume(Host *host, Call *call, const Pb(Volume) * message, QueryVolume *volume) {
@@ -114,19 +114,19 @@ static bool read_volume(Host *host, Call *call, const Pb(Volume) * message, Quer
   if (message->shape != NULL && message->shape->kind_case == PB(SHAPE__KIND_MESH)) {
     return status_fail(status, STATUS_INVALID, "shape", "a volume is a box, a sphere or a capsule");
   }
-  Form form;
+  Form shape_def;
   Motion motion;
-  if (!call_read_shape(host, call, message->shape, &form) ||
+  if (!call_read_shape(host, call, message->shape, &shape_def) ||
       !read_motion(message->position, message->orientation, NULL, NULL, &motion, status)) {
     return false;
   }
   *volume =
       (QueryVolume){position_of_point(motion.position), motion.orientation,
-                    vector_of_point(form.extent), form.kind == FORM_BOX ? 0 : (float)form.extent.x};
+                    vector_of_point(shape_def.extent), shape_def.kind == FORM_BOX ? 0 : (float)shape_def.extent.x};
   return true;
 }
 
-static Progress reply_touches(Call *call, const World *world, const Touch *touches,
+static Progress reply_overlaps(Call *call, const World *world, const Touch *hits,
                               uint32_t count) {
   Pb(Overlaps) overlaps = PB(OVERLAPS__INIT);
   overlaps.has_tick = true;
@@ -136,8 +136,8 @@ static Progress reply_touches(Call *call, const World *world, const Touch *touch
   overlaps.n_bodies = count;
   overlaps.bodies = memory_resize(NULL, count, sizeof *overlaps.bodies);
   for (uint32_t i = 0; i < count; i++) {
-    overlaps.counts[touches[i].volume]++;
-    overlaps.bodies[i] = (uint64_t)touches[i].generation << ID_INDEX_BITS | touches[i].index;
+    overlaps.counts[hits[i].volume]++;
+    overlaps.bodies[i] = (uint64_t)hits[i].generation << ID_INDEX_BITS | hits[i].index;
   }
   SERVER_MESSAGE(reply, OVERLAPS, overlaps, &overlaps);
   call_reply(call, &reply);
@@ -149,7 +149,7 @@ static Progress reply_touches(Call *call, const World *world, const Touch *touch
 Progress handle_overlap(Host *host, Call *call) {
   const Pb(Overlap) *request = call->request->overlap;
   Status *status = &call->status;
-  const World *world = read_scope(host, request->world, request->layers, status);
+  const World *world = find_query_world(host, request->world, request->layers, status);
   if (world == NULL || !check_count(request->n_volumes, QUERY_MAX_VOLUMES, "volumes", status)) {
     return PROGRESS_FAILED;
   }
@@ -160,10 +160,10 @@ Progress handle_overlap(Host *host, Call *call) {
     ok = read_volume(host, call, request->volumes[i], &volumes[i]) ||
          status_nest(status, "volumes[%u]", i);
   }
-  uint32_t touch_count = 0;
-  const Touch *touches =
-      ok ? query_overlap(host->sim, world, request->layers, volumes, count, &touch_count, status)
+  uint32_t hit_count = 0;
+  const Touch *hits =
+      ok ? query_overlap(host->sim, world, request->layers, volumes, count, &hit_count, status)
          : NULL;
   free(volumes);
-  return touches != NULL ? reply_touches(call, world, touches, touch_count) : PROGRESS_FAILED;
+  return hits != NULL ? reply_overlaps(call, world, hits, hit_count) : PROGRESS_FAILED;
 }

@@ -2,7 +2,7 @@
 
 static const double default_player_range = 250;
 
-#define LIMIT(name, usual, least, most) {#name, offsetof(Grant, name), usual, least, most}
+#define LIMIT(name, default_value, min, max) {#name, offsetof(Grant, name), default_value, min, max}
 
 const QuotaLimit quota_limits[] = {
     LIMIT(budget, DEFAULT_BUDGET_BITS, LEAST_BUDGET_BITS, 4e9),
@@ -36,7 +36,7 @@ static const ProtobufCFieldDescriptor *saved_field(const QuotaLimit *limit) {
                                                          limit->name);
 }
 
-// NULL for a field that is required.
+// Returns the field's `has_` flag, or NULL for a required field.
 static protobuf_c_boolean *presence_of(const Pb(SavedQuota) * saved, const QuotaLimit *limit) {
   const ProtobufCFieldDescriptor *field = saved_field(limit);
   return field->label == PROTOBUF_C_LABEL_OPTIONAL

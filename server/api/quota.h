@@ -1,4 +1,4 @@
-// The numbers of a token's quota, as docs/access.md lists them.
+// The numeric limits of a token's quota, as docs/access.md lists them.
 #ifndef JOUNCE_API_QUOTA_H
 #define JOUNCE_API_QUOTA_H
 
@@ -21,11 +21,11 @@ static inline double *quota_member(Grant *grant, const QuotaLimit *limit) {
   return (double *)((char *)grant + limit->offset);
 }
 
-// Once all are set: fills in the defaults that depend on others.
+// Call once all limits are set. Fills in the defaults that depend on other limits.
 void quota_finish(Grant *grant);
 
 Pb(SavedQuota) quota_save(Grant grant);
-// The grant has its role already.
+// The grant's role must already be set.
 bool quota_restore(const Pb(SavedQuota) * saved, Grant *grant, Status *status);
 
 #endif

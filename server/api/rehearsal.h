@@ -1,27 +1,28 @@
-// A batch runs twice. The first time each handler checks its command and changes nothing, but notes
-// here what it would have changed, for the later commands to be checked against.
+// A batch runs twice. In the first run, the dry run, each handler checks its command and changes
+// nothing. It records here what it would have changed, so that later commands are checked against
+// that.
 #ifndef JOUNCE_API_REHEARSAL_H
 #define JOUNCE_API_REHEARSAL_H
 
 #include "base/table.h"
 #include "sim/body.h"
 
-// Zeros are the start of one.
+// A zeroed DryRun is ready for use.
 typedef struct Rehearsal {
-  Table terrain_tiles;  // that edits would be the first to change
-  Table subject_places; // by id
-  Bytes subjects;       // the bodies that it has made or changed
-  Bytes solids;         // of those whose kind it has set
+  Table terrain_tiles; // the tiles that this batch would be the first to edit
+  Table subject_places; // from body id to index in `targets`
+  Bytes subjects; // CommandTargets: the bodies that the batch has spawned or changed
+  Bytes solids; // of the bodies that the batch has spawned or retuned
   Table removed_joints;
   Table removed_triggers;
   BodyNeed bodies;
-  int64_t joints; // net
+  int64_t joints; // added minus removed, as is `triggers`
   int64_t triggers;
-  uint32_t players; // that would be new to the roster, at most, as for the next
+  uint32_t players; // an upper bound on new roster entries, as is `fog_rules`
   uint64_t fog_rules;
 } Rehearsal;
 
-// What the commands of a batch have made.
+// The ids of what the commands of a batch have created.
 typedef struct Yield {
   Bytes bodies;
   Bytes joints;

@@ -1,25 +1,25 @@
-// The relay for the game's own messages.
+// The request that relays the game's own messages between logic and players.
 #include <search.h>
 #include <stdlib.h>
 
 #include "api/handlers.h"
 
 enum {
-  MAX_ADDRESSEES = 4096,
-  // At this rate a player takes minutes to fill a journal of the usual size.
+  MAX_RECIPIENTS = 4096,
+  // At this rate a player takes minutes to fill a journal of the default size.
   PLAYER_BYTES_PER_SECOND = 16384,
   PLAYER_BURST_BYTES = 65536,
-  WRAPPING_BYTES = 64, // what the event adds, roughly
+  OVERHEAD_BYTES = 64, // roughly what the event adds to each message
 };
 
-static bool check_player_pace(Call *call) {
+static bool check_player_rate(Call *call) {
   Bucket *bucket = &call->session->seat->relayed_bytes;
-  double cost = (double)call->request->relay->data.len + WRAPPING_BYTES;
+  double cost = (double)call->request->relay->data.len + OVERHEAD_BYTES;
   if (bucket_fill(bucket, PLAYER_BYTES_PER_SECOND, PLAYER_BURST_BYTES, clock_now_ns()) < cost) {
     return status_fail(&call->status, STATUS_TOO_FAST, "data",
                        "a player may relay %d bytes a second and %d at once, with %d added for "
                        "each message",
-                       PLAYER_BYTES_PER_SECOND, PLAYER_BURST_BYTES, WRAPPING_BYTES);
+                       PLAYER_BYTES_PER_SECOND, PLAYER_BURST_BYTES, OVERHEAD_BYTES);
   }
   bucket->spent += cost;
   return true;
@@ -30,7 +30,7 @@ static bool relay_to_logic(Host *host, Call *call, const World *world) {
   if (request->n_players > 0) {
     return status_fail(&call->status, STATUS_FORBIDDEN, "players", "only logic may set it");
   }
-  if (!host->change_log.is_replaying && !check_player_pace(call)) {
+  if (!host->change_log.is_replaying && !check_player_rate(call)) {
     return false;
   }
   Pb(PlayerMessage) message = PB(PLAYER_MESSAGE__INIT);
@@ -50,14 +50,14 @@ static int compare_name_to_seat(const void *name, const void *seat) {
   return strcmp(name, (*(Seat *const *)seat)->grant.player);
 }
 
-// Marks those of the seats that the request names, so that a name given twice counts once.
+// Marks the seats that the request names, so that a name given twice counts once.
 static bool choose_seats(const Pb(Relay) * request, const World *world, Seat **seats, size_t count,
                          bool *is_chosen, Status *status) {
-  if (request->n_players > MAX_ADDRESSEES) {
+  if (request->n_players > MAX_RECIPIENTS) {
     return status_fail(status, STATUS_TOO_LARGE, "players", "%zu are over the limit of %d",
-                       request->n_players, MAX_ADDRESSEES);
+                       request->n_players, MAX_RECIPIENTS);
   }
-  // One name, the usual case, is found sooner than the seats are sorted.
+  // For one name, the usual case, a linear search is faster than sorting.
   bool is_sorted = request->n_players > 1;
   if (is_sorted) {
     qsort(seats, count, sizeof(void *), compare_seats);
@@ -86,17 +86,17 @@ static bool relay_to_players(Host *host, Call *call, const World *world) {
   size_t count = list.size / sizeof(void *);
   bool *is_chosen = memory_zeroed(count, sizeof *is_chosen);
   bool ok = choose_seats(request, world, seats, count, is_chosen, &call->status);
-  Letter *letter = letter_create(world->tick, request->data.data, request->data.len);
+  Letter *relay = letter_create(world->tick, request->data.data, request->data.len);
   for (size_t i = 0; ok && i < count; i++) {
     if (request->n_players > 0 && !is_chosen[i]) {
       continue;
     }
-    letterbox_add(&seats[i]->letters, letter);
+    letterbox_add(&seats[i]->letters, relay);
     if (seats[i]->session != NULL) {
       host_post(host, letterbox_send_last(&seats[i]->letters, seats[i]->session));
     }
   }
-  letter_release(letter);
+  letter_release(relay);
   free(is_chosen);
   bytes_free(&list);
   return ok;

@@ -5,7 +5,7 @@
 #include "sim/body.h"
 #include "sim/placement.h"
 
-enum { LEAST_SWEEP = 1024 };
+enum { MIN_SWEEP_COUNT = 1024 };
 
 static uint64_t digest_name(char kind, const char *name) {
   char text[MAX_NAME_BYTES + 2];
@@ -42,8 +42,8 @@ void roster_clear(Roster *roster, const Sim *sim) {
 void roster_deinit(Roster *roster) { roster_clear(roster, NULL); }
 
 const PlayerSettings *roster_find(const Roster *roster, uint64_t player) {
-  uint32_t place = table_get(&roster->player_places, player);
-  return place != TABLE_NONE ? (const PlayerSettings *)roster->players.data + place : NULL;
+  uint32_t index = table_get(&roster->player_places, player);
+  return index != TABLE_NONE ? (const PlayerSettings *)roster->players.data + index : NULL;
 }
 
 static bool has_view(const PlayerSettings *settings) {
@@ -56,11 +56,11 @@ static bool has_spawn_point(const PlayerSettings *settings) { return settings->h
 
 void roster_put(Roster *roster, const PlayerSettings *settings) {
   uint64_t player = audience_of_player(settings->name);
-  uint32_t place = table_get(&roster->player_places, player);
-  if (place != TABLE_NONE) {
+  uint32_t index = table_get(&roster->player_places, player);
+  if (index != TABLE_NONE) {
     PlayerSettings *all = (PlayerSettings *)roster->players.data;
-    all[place] = all[roster->player_places.count - 1];
-    table_put(&roster->player_places, audience_of_player(all[place].name), place);
+    all[index] = all[roster->player_places.count - 1];
+    table_put(&roster->player_places, audience_of_player(all[index].name), index);
     table_remove(&roster->player_places, player);
     roster->players.size -= sizeof *all;
   }
@@ -71,12 +71,12 @@ void roster_put(Roster *roster, const PlayerSettings *settings) {
   roster->version++;
 }
 
-// NULL if neither the player's settings nor those of all have it.
+// Returns NULL if neither the player's settings nor the defaults have the setting.
 static const PlayerSettings *find_setting(const Roster *roster, uint64_t player,
                                           bool (*has)(const PlayerSettings *)) {
   const PlayerSettings *own = roster_find(roster, player);
-  const PlayerSettings *shared = roster_find(roster, audience_of_player(""));
-  return own != NULL && has(own) ? own : shared != NULL && has(shared) ? shared : NULL;
+  const PlayerSettings *defaults = roster_find(roster, audience_of_player(""));
+  return own != NULL && has(own) ? own : defaults != NULL && has(defaults) ? defaults : NULL;
 }
 
 AssignedView roster_view(const Roster *roster, uint64_t player) {
@@ -93,7 +93,7 @@ Point roster_spawn_point(const Roster *roster, const World *world, uint64_t play
   return settings != NULL ? settings->spawn_point : placement_middle(world);
 }
 
-static void drop_rules_of_gone_bodies(Roster *roster, const World *world) {
+static void drop_rules_of_removed_bodies(Roster *roster, const World *world) {
   FogRule *rules = (FogRule *)roster->rules.data;
   uint32_t kept = 0;
   for (uint32_t i = 0; i < roster->rules.size / sizeof *rules; i++) {
@@ -104,12 +104,12 @@ static void drop_rules_of_gone_bodies(Roster *roster, const World *world) {
     }
   }
   roster->rules.size = kept * sizeof *rules;
-  roster->sweep_at = 2 * kept + LEAST_SWEEP;
+  roster->sweep_at = 2 * kept + MIN_SWEEP_COUNT;
 }
 
 bool roster_has_room(Roster *roster, const World *world, uint64_t rules) {
   if (roster->hides.count >= roster->sweep_at || roster->hides.count + rules > ROSTER_MAX_RULES) {
-    drop_rules_of_gone_bodies(roster, world);
+    drop_rules_of_removed_bodies(roster, world);
   }
   return roster->hides.count + rules <= ROSTER_MAX_RULES;
 }

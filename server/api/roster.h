@@ -1,4 +1,5 @@
-// What logic has set for the players of one world, whether or not they have seats.
+// The settings and fog rules that logic has set for the players of one world, whether or not they
+// have seats.
 #ifndef JOUNCE_API_ROSTER_H
 #define JOUNCE_API_ROSTER_H
 
@@ -10,17 +11,17 @@
 
 typedef enum ViewCenter { CENTER_OWN, CENTER_BODY, CENTER_POINT } ViewCenter;
 
-// Zeros are none.
+// The view that logic has assigned to a player. A zeroed one assigns nothing.
 typedef struct AssignedView {
   ViewCenter center;
   uint64_t body;
   Point point;
-  float range; // 0 for the token's
+  float range; // 0 to use the token's range
 } AssignedView;
 
-// Zeros, but for the name, are none.
+// Settings that are zeroed, except for the name, set nothing.
 typedef struct PlayerSettings {
-  char name[MAX_NAME_BYTES + 1]; // empty for those of all players
+  char name[MAX_NAME_BYTES + 1]; // empty for the defaults of all players
   char team[MAX_NAME_BYTES + 1];
   uint64_t team_audience;
   AssignedView view;
@@ -33,46 +34,48 @@ typedef struct FogRule {
   uint64_t audience;
 } FogRule;
 
-// Zeros are an empty one.
+// A zeroed roster is empty.
 typedef struct Roster {
   uint64_t version;
   Bytes players;       // PlayerSettings
-  Table player_places; // by audience; those of all players have that of the empty name
+  Table player_places; // from audience to index in `players`; the defaults use the empty name's
 
-  Bytes rules; // FogRule, for bodies that may be gone
-  Table hides; // as Fog has it
+  Bytes rules; // FogRule; some may be for bodies that no longer exist
+  Table hides; // from fog_key to whether the rule hides, as Fog reads it
   uint64_t rules_version;
-  uint32_t sweep_at; // the count of rules at which those of gone bodies are next dropped
+  uint32_t sweep_at; // the count of rules at which those of removed bodies are next dropped
 
-  // Of `hides`, for whoever holds a frame. They outlast the world, since a frame may.
+  // A copy of `hides` for each frame of the readback ring, for the thread that holds the frame. A
+  // frame may outlast its world, so the copies do too.
   Table copies[GPU_RING_SLOTS];
   uint64_t copy_versions[GPU_RING_SLOTS];
 } Roster;
 
 uint64_t audience_of_player(const char *name);
-// AUDIENCE_EVERYONE for an empty name.
+// Returns AUDIENCE_EVERYONE for an empty name.
 uint64_t audience_of_team(const char *name);
 
-// For when its world ends.
+// Call when the roster's world is destroyed.
 void roster_clear(Roster *roster, const Sim *sim);
 void roster_deinit(Roster *roster);
 
-// NULL if there are none.
+// Returns NULL if the player has no settings.
 const PlayerSettings *roster_find(const Roster *roster, uint64_t player);
-// Replaces those of the same name. Empty ones take no room.
+// Replaces the settings that have the same name. Empty settings are not stored.
 void roster_put(Roster *roster, const PlayerSettings *settings);
 
-// Each gives the player's own setting, or else that of all players.
+// Each returns the player's own setting, or else the default for all players.
 AssignedView roster_view(const Roster *roster, uint64_t player);
 const PlayerSettings *roster_team(const Roster *roster, uint64_t player); // NULL for none
 // The default is the middle of the terrain, or the origin.
 Point roster_spawn_point(const Roster *roster, const World *world, uint64_t player);
 
-// Whether so many more rules fit, once those of gone bodies are dropped.
+// Whether `rules` more rules fit, once the rules for removed bodies are dropped.
 bool roster_has_room(Roster *roster, const World *world, uint64_t rules);
 bool roster_has_rule(const Roster *roster, FogRule rule);
 void roster_set_rule(Roster *roster, FogRule rule, bool hides);
-// With nothing owned. It lasts until the next change, or for as long as `frame` is held.
+// Returns the player's fog, with no owned bodies exempted. With a NULL `frame` it is valid until
+// the roster next changes. Otherwise it is valid for as long as the frame is held.
 Fog roster_fog(Roster *roster, uint64_t player, const Frame *frame);
 
 #endif

@@ -13,20 +13,20 @@ typedef struct LevelReport {
 } LevelReport;
 
 static Pb(SceneLevel) *
-    write_level(const World *world, const PlacedLevel *read, LevelReport *report) {
-  uint64_t id = read->id;
-  Motion motion = motion_of_body(read->body, &read->solid);
+    write_level(const World *world, const PlacedLevel *placed, LevelReport *report) {
+  uint64_t id = placed->id;
+  Motion motion = motion_of_body(placed->body, &placed->solid);
   *report = (LevelReport){PB(SCENE_LEVEL__INIT), write_point(motion.position),
                           .orientation = write_rotation(motion.orientation)};
   Pb(SceneLevel) *level = &report->level;
   level->body = id;
   level->mesh = looks_find(&world->looks, body_entry(world, id)->look)->collider->shape->asset->id;
-  level->scale = read->solid.grid.voxel_size;
+  level->scale = placed->solid.grid.voxel_size;
   level->position = &report->position;
   level->orientation = &report->orientation;
-  level->friction = read->solid.friction;
-  level->restitution = read->solid.restitution;
-  level->collision = filter_write(read->solid.filter_bits, &report->collision);
+  level->friction = placed->solid.friction;
+  level->restitution = placed->solid.restitution;
+  level->collision = filter_write(placed->solid.filter_bits, &report->collision);
   return level;
 }
 

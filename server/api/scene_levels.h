@@ -4,7 +4,8 @@
 
 #include "api/player_view.h"
 
-// Lists all that the access allows. What it writes lasts as long as the arena and the world.
+// Lists all the levels that `access` allows. The messages are valid as long as both the arena and
+// the world are.
 void scene_levels_write(const World *world, const SceneAccess *access, Arena *arena,
                         Pb(Scene) * scene);
 

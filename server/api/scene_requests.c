@@ -42,7 +42,7 @@ static void write_vehicle(const VehicleModel *model, const Look *look, LookRepor
   report->look.n_wheels = model->wheel_count;
 }
 
-static Pb(Look) * write_look(const Sim *sim, const World *world, const Look *look, bool defined,
+static Pb(Look) * write_look(const Sim *sim, const World *world, const Look *look, bool with_definition,
                              LookReport *report) {
   report->look = (Pb(Look))PB(LOOK__INIT);
   report->look.look = look->number;
@@ -56,7 +56,7 @@ static Pb(Look) * write_look(const Sim *sim, const World *world, const Look *loo
     report->look.model = world->models[look->model].name;
     const VehicleModel *model = world_model(sim, world, look->model);
     write_vehicle(model, look, report);
-    if (defined) {
+    if (with_definition) {
       model_report_write(model, &report->model, &report->look);
     }
   }
@@ -113,13 +113,13 @@ static Pb(SceneField) * write_field(const World *world, const FieldEntry *entry,
   return &report->field;
 }
 
-// What a client has, if it may know all of the scene.
-static KnownScene know_whole(const World *world, uint32_t since) {
+// Returns what a client with version `since` knows, for a role that may see the whole scene.
+static KnownScene known_whole_scene(const World *world, uint32_t since) {
   uint32_t version = since <= world->scene_version ? since : 0;
   return (KnownScene){version, version, .ball.radius = INFINITY};
 }
 
-static void write_tiles(const World *world, Ball ball, KnownScene known, Arena *arena,
+static void write_tiles(const World *world, Ball sphere, KnownScene known, Arena *arena,
                         Pb(Scene) * scene) {
   const TerrainEdits *edits = &world->edits;
   scene->all_tiles = known.version == 0 || known.world_version < edits->cleared_version;
@@ -127,7 +127,7 @@ static void write_tiles(const World *world, Ball ball, KnownScene known, Arena *
   Pb(SceneTile) *reports = arena_allocate(arena, edits->count * sizeof *reports);
   for (uint32_t i = 0; i < edits->count; i++) {
     uint32_t tile = edits->tiles[i].tile;
-    if (ball_has_tile(ball, world, tile) &&
+    if (ball_has_tile(sphere, world, tile) &&
         (scene->all_tiles || edits->tiles[i].version > known.world_version ||
          !ball_has_tile(known.ball, world, tile))) {
       SampleArea area = heightmap_tile_area(&world->terrain->map, tile);
@@ -150,7 +150,7 @@ Progress handle_get_scene(Host *host, Call *call) {
     return PROGRESS_FAILED;
   }
   KnownScene known = access.view != NULL ? scene_view_tell(access.view, world, request->since)
-                                         : know_whole(world, request->since);
+                                         : known_whole_scene(world, request->since);
   uint32_t offset = access.view != NULL ? access.view->offset : 0;
   Arena arena = {.limit = SIZE_MAX};
   ProtobufCAllocator allocator = arena_allocator(&arena);

@@ -2,11 +2,12 @@
 
 #include "base/secret.h"
 
-// A body leaves a view a tenth beyond its range, and the view may move as far between two reviews.
-static const double ball_per_range = 1.2;
-static const double review_share = 0.1 / ball_per_range;
-// While some field moves.
-static const double review_seconds = 0.25;
+// A body leaves a view at 1.1 times its range, and the view may move another tenth of its range
+// between two updates.
+static const double radius_per_range = 1.2;
+static const double max_drift_fraction = 0.1 / radius_per_range;
+// The time between updates while any field is moving.
+static const double moving_field_update_seconds = 0.25;
 
 static void list_level_ids(const World *world, Bytes *ids) {
   for (uint32_t page = 0; world->level_count > 0 && page < world->page_count; page++) {
@@ -30,11 +31,11 @@ bool level_list_update(LevelList *list, Sim *sim, const World *world, Status *st
   bool ok = true;
   list->levels.size = 0;
   for (uint32_t first = 0; ok && first < count; first += SIM_MAX_INSPECTIONS) {
-    uint32_t part = (uint32_t)min_int((int32_t)(count - first), SIM_MAX_INSPECTIONS);
-    const Inspection *read = body_inspect(sim, world, ids + first, part, status);
-    ok = read != NULL;
-    for (uint32_t i = 0; ok && i < part; i++) {
-      PlacedLevel level = {ids[first + i], read[i].state.body, read[i].solid};
+    uint32_t batch_count = (uint32_t)min_int((int32_t)(count - first), SIM_MAX_INSPECTIONS);
+    const Inspection *readbacks = body_inspect(sim, world, ids + first, batch_count, status);
+    ok = readbacks != NULL;
+    for (uint32_t i = 0; ok && i < batch_count; i++) {
+      PlacedLevel level = {ids[first + i], readbacks[i].state.body, readbacks[i].solid};
       bytes_append(&list->levels, &level, sizeof level);
     }
   }
@@ -44,37 +45,37 @@ bool level_list_update(LevelList *list, Sim *sim, const World *world, Status *st
   return ok;
 }
 
-static bool ball_meets(Ball ball, Point center, double radius) {
-  return ball.radius >= 0 && point_length(point_sub(center, ball.center)) <= ball.radius + radius;
+static bool spheres_overlap(Ball sphere, Point center, double radius) {
+  return sphere.radius >= 0 && point_length(point_sub(center, sphere.center)) <= sphere.radius + radius;
 }
 
-// At any height, since an edit may have any.
-bool ball_has_tile(Ball ball, const World *world, uint32_t tile) {
+// Ignores height, since an edit may put the tile at any height.
+bool ball_has_tile(Ball sphere, const World *world, uint32_t tile) {
   const Heightmap *map = &world->terrain->map;
   SampleArea area = heightmap_tile_area(map, tile);
-  Point from_corner = point_sub(ball.center, world->terrain_origin);
+  Point from_corner = point_sub(sphere.center, world->terrain_origin);
   Point nearest = from_corner;
   nearest.x = fmin(fmax(nearest.x, area.column * map->cell_size),
                    (area.column + area.columns - 1) * map->cell_size);
   nearest.z =
       fmin(fmax(nearest.z, area.row * map->cell_size), (area.row + area.rows - 1) * map->cell_size);
-  return ball_meets((Ball){from_corner, ball.radius}, nearest, 0);
+  return spheres_overlap((Ball){from_corner, sphere.radius}, nearest, 0);
 }
 
-bool ball_has_field(Ball ball, const World *world, const FieldEntry *entry) {
+bool ball_has_field(Ball sphere, const World *world, const FieldEntry *entry) {
   const FieldDef *def = &entry->def;
   Motion motion = field_motion(world, entry);
   Point middle =
       point_add_scaled(motion.position, point_rotate(motion.orientation, def->middle), 1);
-  // One that is everywhere gives no place away.
-  return isinf(def->radius) || ball_meets(ball, middle, def->radius + def->field.range);
+  // An unbounded field reveals no location, so every player may know it.
+  return isinf(def->radius) || spheres_overlap(sphere, middle, def->radius + def->field.range);
 }
 
-bool ball_has_level(Ball ball, const PlacedLevel *level) {
-  return ball_meets(ball, point_of_position(level->body.position), solid_hull_reach(&level->solid));
+bool ball_has_level(Ball sphere, const PlacedLevel *level) {
+  return spheres_overlap(sphere, point_of_position(level->body.position), solid_hull_reach(&level->solid));
 }
 
-Ball scene_view_ball(Point center, float range) { return (Ball){center, ball_per_range * range}; }
+Ball scene_view_ball(Point center, float range) { return (Ball){center, radius_per_range * range}; }
 
 static bool has_moving_field(const World *world) {
   bool has_one = false;
@@ -84,42 +85,43 @@ static bool has_moving_field(const World *world) {
   return has_one;
 }
 
-bool scene_view_is_stale(SceneView *view, const World *world, Ball ball, uint64_t roster_version) {
-  bool is_time = (double)(world->tick - view->checked_tick) * world->tick_seconds >= review_seconds;
+bool scene_view_is_stale(SceneView *view, const World *world, Ball sphere, uint64_t roster_version) {
+  bool is_time = (double)(world->tick - view->checked_tick) * world->tick_seconds >= moving_field_update_seconds;
   view->checked_tick = is_time ? world->tick : view->checked_tick;
-  return ball.radius != view->ball.radius || roster_version != view->reviewed_roster ||
-         (ball.radius >= 0 &&
-          point_length(point_sub(ball.center, view->ball.center)) > review_share * ball.radius) ||
+  return sphere.radius != view->ball.radius || roster_version != view->reviewed_roster ||
+         (sphere.radius >= 0 &&
+          point_length(point_sub(sphere.center, view->ball.center)) > max_drift_fraction * sphere.radius) ||
          (is_time && has_moving_field(world));
 }
 
-enum { OF_TILE = 1, OF_FIELD, OF_LEVEL, KINDS };
+enum { DIGEST_TILE = 1, DIGEST_FIELD, DIGEST_LEVEL, DIGEST_KINDS };
 
-static uint64_t digest_tiles_and_fields(const World *world, Ball ball) {
+static uint64_t digest_tiles_and_fields(const World *world, Ball sphere) {
   uint64_t digest = 0;
   for (uint32_t i = 0; i < world->edits.count; i++) {
     uint64_t tile = world->edits.tiles[i].tile;
-    digest += ball_has_tile(ball, world, tile) * table_mix(table_mix(KINDS * tile + OF_TILE));
+    digest += ball_has_tile(sphere, world, tile) * table_mix(table_mix(DIGEST_KINDS * tile + DIGEST_TILE));
   }
-  for (const FieldEntry *it = world->fields; it < world->fields + world->field_count; it++) {
+  for (const FieldEntry *entry = world->fields; entry < world->fields + world->field_count; entry++) {
     digest +=
-        ball_has_field(ball, world, it) * table_mix(table_mix(KINDS * (uint64_t)it->id + OF_FIELD));
+        ball_has_field(sphere, world, entry) * table_mix(table_mix(DIGEST_KINDS * (uint64_t)entry->id + DIGEST_FIELD));
   }
   return digest;
 }
 
-static uint64_t digest_levels(const LevelList *list, Ball ball, const Fog *fog) {
+static uint64_t digest_levels(const LevelList *list, Ball sphere, const Fog *fog) {
   uint64_t digest = 0;
   for (size_t i = 0; i < list->levels.size / sizeof(PlacedLevel); i++) {
     const PlacedLevel *level = (const PlacedLevel *)list->levels.data + i;
-    digest += (ball_has_level(ball, level) && !fog_hides(fog, level->id)) *
-              table_mix(table_mix(KINDS * level->id + OF_LEVEL));
+    digest += (ball_has_level(sphere, level) && !fog_hides(fog, level->id)) *
+              table_mix(table_mix(DIGEST_KINDS * level->id + DIGEST_LEVEL));
   }
   return digest;
 }
 
-// The first step is random, so that no version of before a restart is taken for a later one.
-static void advance(SceneView *view) {
+// The first step is random, so that a version from before a restart is not mistaken for a current
+// one.
+static void advance_version(SceneView *view) {
   if (view->offset == 0) {
     secret_fill(&view->offset, sizeof view->offset);
     view->offset >>= 2U;
@@ -127,17 +129,18 @@ static void advance(SceneView *view) {
   view->offset++;
 }
 
-void scene_view_review(SceneView *view, const World *world, const LevelList *levels, Ball ball,
+void scene_view_review(SceneView *view, const World *world, const LevelList *levels, Ball sphere,
                        const Fog *fog, uint64_t roster_version) {
-  view->level_digest = digest_levels(levels, ball, fog);
-  uint64_t digest = view->level_digest + digest_tiles_and_fields(world, ball);
-  // A player that has been told an earlier version than this will ask in any case.
-  uint32_t told = view->told[0].version;
-  if (digest != view->digest && (told == 0 || told == world->scene_version + view->offset)) {
-    advance(view);
+  view->level_digest = digest_levels(levels, sphere, fog);
+  uint64_t digest = view->level_digest + digest_tiles_and_fields(world, sphere);
+  // If the player was last told an older version than the current one, it will ask for the scene
+  // anyway.
+  uint32_t last_sent_version = view->told[0].version;
+  if (digest != view->digest && (last_sent_version == 0 || last_sent_version == world->scene_version + view->offset)) {
+    advance_version(view);
   }
   view->digest = digest;
-  view->ball = ball;
+  view->ball = sphere;
   view->reviewed_roster = roster_version;
 }
 
@@ -157,5 +160,5 @@ KnownScene scene_view_tell(SceneView *view, const World *world, uint32_t since) 
 
 void scene_view_forget(SceneView *view) {
   memset(view->told, 0, sizeof view->told);
-  advance(view);
+  advance_version(view);
 }

@@ -9,7 +9,7 @@
 // Above every field's own range, and far enough below FLT_MAX to be squared.
 static const double largest_number = 1e12;
 
-static bool screen_number(double value, Status *status) {
+static bool validate_number(double value, Status *status) {
   if (!isfinite(value)) {
     return status_fail(status, STATUS_INVALID, "", "%g is not a finite number", value);
   }
@@ -36,36 +36,36 @@ bool screen_text(const char *text, size_t bytes, Status *status) {
     return status_fail(status, STATUS_INVALID, "", "%td bytes of text are over the limit of %d",
                        size, MAX_TEXT_BYTES);
   }
-  for (utf8proc_ssize_t at = 0; at < size;) {
+  for (utf8proc_ssize_t offset = 0; offset < size;) {
     utf8proc_int32_t character = 0;
-    utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)text + at, size - at, &character);
+    utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)text + offset, size - offset, &character);
     if (length < 0) {
-      return status_fail(status, STATUS_INVALID, "", "the text is not UTF-8 at byte %td", at);
+      return status_fail(status, STATUS_INVALID, "", "the text is not UTF-8 at byte %td", offset);
     }
     if (utf8proc_category(character) == UTF8PROC_CATEGORY_CC) {
       return status_fail(status, STATUS_INVALID, "", "the text has the control character U+%04X",
                          (unsigned)character);
     }
-    at += length;
+    offset += length;
   }
   return true;
 }
 
-static bool screen_real(const ProtobufCFieldDescriptor *field, void *value, Status *status) {
-  return screen_number(field->type == PROTOBUF_C_TYPE_FLOAT ? (double)(*(float *)value += 0.0f)
+static bool validate_real(const ProtobufCFieldDescriptor *field, void *value, Status *status) {
+  return validate_number(field->type == PROTOBUF_C_TYPE_FLOAT ? (double)(*(float *)value += 0.0f)
                                                             : (*(double *)value += 0.0),
                        status);
 }
 
-static bool screen_fields(const ProtobufCMessage *message, bool numbers_too, Status *status);
+static bool validate_fields(const ProtobufCMessage *message, bool checks_numbers, Status *status);
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the schema, which has no cycle
-static bool screen_value(const ProtobufCFieldDescriptor *field, void *value, bool numbers_too,
+static bool validate_value(const ProtobufCFieldDescriptor *field, void *value, bool checks_numbers,
                          Status *status) {
   switch (field->type) {
   case PROTOBUF_C_TYPE_FLOAT:
   case PROTOBUF_C_TYPE_DOUBLE:
-    return !numbers_too || screen_real(field, value, status);
+    return !checks_numbers || validate_real(field, value, status);
   case PROTOBUF_C_TYPE_STRING: {
     const char *text = *(const char *const *)value;
     return text == NULL || text == field->default_value ||
@@ -73,51 +73,51 @@ static bool screen_value(const ProtobufCFieldDescriptor *field, void *value, boo
   }
   case PROTOBUF_C_TYPE_MESSAGE: {
     const ProtobufCMessage *inner = *(const ProtobufCMessage *const *)value;
-    return inner == NULL || screen_fields(inner, numbers_too, status);
+    return inner == NULL || validate_fields(inner, checks_numbers, status);
   }
   default:
     return true;
   }
 }
 
-static bool screen_unknown_fields(const ProtobufCMessage *message, Status *status) {
+static bool validate_no_unknown_fields(const ProtobufCMessage *message, Status *status) {
   return message->n_unknown_fields == 0 ||
          status_fail(status, STATUS_UNSUPPORTED, "", "this server does not know field %u of %s",
                      message->unknown_fields[0].tag, message->descriptor->short_name);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as above
-static bool screen_fields(const ProtobufCMessage *message, bool numbers_too, Status *status) {
+static bool validate_fields(const ProtobufCMessage *message, bool checks_numbers, Status *status) {
   for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
     const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
     void *value = schema_member(message, field->offset);
     const void *quantifier = schema_member(message, field->quantifier_offset);
     if (field->label == PROTOBUF_C_LABEL_REPEATED) {
       for (size_t item = 0; item < *(const size_t *)quantifier; item++) {
-        if (!screen_value(field, *(char *const *)value + item * schema_value_size(field),
-                          numbers_too, status)) {
+        if (!validate_value(field, *(char *const *)value + item * schema_value_size(field),
+                          checks_numbers, status)) {
           return status_nest(status, "%s[%zu]", field->name, item);
         }
       }
     } else if (((field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) == 0 ||
                 *(const uint32_t *)quantifier == field->id) &&
-               !screen_value(field, value, numbers_too, status)) {
+               !validate_value(field, value, checks_numbers, status)) {
       return status_nest(status, "%s", field->name);
     }
   }
-  return screen_unknown_fields(message, status);
+  return validate_no_unknown_fields(message, status);
 }
 
 bool screen_message(const ProtobufCMessage *message, Status *status) {
-  return screen_fields(message, true, status);
+  return validate_fields(message, true, status);
 }
 
 bool screen_all_but_numbers(const ProtobufCMessage *message, Status *status) {
-  return screen_fields(message, false, status);
+  return validate_fields(message, false, status);
 }
 
 bool screen_request(const Pb(Request) * request, Status *status) {
-  if (!screen_unknown_fields(&request->base, status)) {
+  if (!validate_no_unknown_fields(&request->base, status)) {
     return false;
   }
   const ProtobufCFieldDescriptor *kind =
@@ -125,5 +125,5 @@ bool screen_request(const Pb(Request) * request, Status *status) {
   if (kind == NULL) {
     return status_fail(status, STATUS_UNSUPPORTED, "", "the request has no kind");
   }
-  return screen_value(kind, schema_member(&request->base, kind->offset), true, status);
+  return validate_value(kind, schema_member(&request->base, kind->offset), true, status);
 }

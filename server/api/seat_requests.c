@@ -75,8 +75,8 @@ Progress handle_list_players(Host *host, Call *call) {
 Progress handle_set_owner(Host *host, Call *call) {
   const Pb(SetOwner) *request = call->request->set_owner;
   World *world = world_by_id(host->sim, request->world, &call->status);
-  Subject subject;
-  if (world == NULL || !subject_find(call, world, request->body, &subject)) {
+  Subject target;
+  if (world == NULL || !subject_find(call, world, request->body, &target)) {
     return PROGRESS_FAILED;
   }
   Seat *owner = seats_find_player(&host->seats, world, request->player);
@@ -88,15 +88,15 @@ Progress handle_set_owner(Host *host, Call *call) {
     return PROGRESS_DONE;
   }
   for (Seat *seat = NULL; (seat = seats_next_player(&host->seats, world, seat)) != NULL;) {
-    Holding *holding = seat_find_holding(seat, subject.id);
-    if (holding != NULL) {
-      presence_release(host, world, seat, holding, seat == owner);
+    Holding *owned = seat_find_holding(seat, target.id);
+    if (owned != NULL) {
+      presence_release(host, world, seat, owned, seat == owner);
     }
   }
   if (owner != NULL) {
-    seat_hold(owner, world, subject.id, false);
+    seat_hold(owner, world, target.id, false);
   }
-  world->version++; // so that the views of a paused world follow
+  world->version++; // so that a paused world sends a frame, and the players' views update
   return call_reply_done(call);
 }
 

@@ -8,7 +8,7 @@
 #include "sim/body.h"
 #include "stream/pilot.h"
 
-enum { LEAST_SWEEP = 1024 };
+enum { MIN_SWEEP_COUNT = 1024 };
 
 void seats_init(Seats *seats, uint32_t max_worlds) {
   *seats = (Seats){.players = memory_zeroed(max_worlds, sizeof(Seat *))};
@@ -42,21 +42,21 @@ Seat *seats_add(Seats *seats, const Grant *grant, uint64_t number) {
 }
 
 Seat *seats_find(const Seats *seats, uint64_t number) {
-  uint32_t place = number != 0 ? table_get(&seats->places, number) : TABLE_NONE;
-  return place != TABLE_NONE ? ((Seat **)seats->all.data)[place] : NULL;
+  uint32_t index = number != 0 ? table_get(&seats->places, number) : TABLE_NONE;
+  return index != TABLE_NONE ? ((Seat **)seats->all.data)[index] : NULL;
 }
 
-static void unlist(Seats *seats, const Seat *seat) {
+static void remove_from_index(Seats *seats, const Seat *seat) {
   Seat **all = (Seat **)seats->all.data;
-  uint32_t place = table_get(&seats->places, seat->number);
-  all[place] = all[seats->places.count - 1];
+  uint32_t index = table_get(&seats->places, seat->number);
+  all[index] = all[seats->places.count - 1];
   seats->all.size -= sizeof(void *);
-  table_put(&seats->places, all[place]->number, place);
+  table_put(&seats->places, all[index]->number, index);
   table_remove(&seats->places, seat->number);
 }
 
 void seats_remove(Seats *seats, Seat *seat) {
-  unlist(seats, seat);
+  remove_from_index(seats, seat);
   Seat **link = &seats->first;
   while (*link != seat) {
     link = &(*link)->next;
@@ -84,7 +84,7 @@ static void forget_expired_tokens(Seats *seats, double now) {
   }
   table_free(&seats->used_tokens);
   seats->used_tokens = kept;
-  seats->sweep_at = kept.count + kept.count / 2 + LEAST_SWEEP;
+  seats->sweep_at = kept.count + kept.count / 2 + MIN_SWEEP_COUNT;
 }
 
 static bool use_token(Seats *seats, const Token *token, double now, Status *status) {
@@ -130,8 +130,8 @@ Seat *seats_enter(Seats *seats, const Sim *sim, const char *text, TableEntry *us
     grant->world = world->id;
     grant->world_place = world->place;
   }
-  bool plays = world != NULL && grant->access == ACCESS_PLAYER;
-  Seat *seat = plays ? seats_find_player(seats, world, grant->player) : NULL;
+  bool is_player = world != NULL && grant->access == ACCESS_PLAYER;
+  Seat *seat = is_player ? seats_find_player(seats, world, grant->player) : NULL;
   bool has_room = seat != NULL || grant->access == ACCESS_LOGIC || !atomic_load(&seats->is_closed);
   if (!(has_room || seats_fail_as_closed(status)) || !use_token(seats, &token, now, status)) {
     return NULL;

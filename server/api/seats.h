@@ -1,4 +1,5 @@
-// Who has been let in. A seat is made by a token, and outlives its connection by a grace period.
+// The clients that have been admitted. A token creates a seat, which outlives its connection by a
+// grace period so that the client can resume it with a ticket.
 #ifndef JOUNCE_API_SEATS_H
 #define JOUNCE_API_SEATS_H
 
@@ -16,49 +17,51 @@ typedef struct Session Session;
 
 typedef struct Holding {
   uint64_t body;
-  bool is_own_spawn;     // so it counts against the quota, and goes with the seat
-  uint64_t neutral_tick; // at which its controls lapse; 0 for none
+  // the player spawned it, so it counts against the quota and is removed with the seat
+  bool is_own_spawn;
+  uint64_t neutral_tick; // the tick at which its controls go neutral; 0 for never
 } Holding;
 
-// See player_view.h. Zeros are a new one.
+// See player_view.h. A zeroed view is a new one.
 typedef struct PlayerView {
-  uint64_t follow; // these two are as its subscription asks
+  uint64_t follow; // as the subscription requested, as is `requested_range`
   float asked_range;
   bool has_center;
-  bool is_on_own; // the centre is where a body of its own is, or last was
+  bool is_on_own; // the centre is where one of the player's bodies is, or last was
   Point center;
-  uint64_t body; // that it was last centred on,
+  uint64_t body; // the body that the view was last centred on
   uint64_t moved_ns;
   SceneView scene;
 } PlayerView;
 
 typedef struct Seat {
   struct Seat *next;
-  struct Seat *next_player; // among those whose worlds have, or had, the same place
-  uint64_t number;          // by which the log names it
+  struct Seat *next_player; // in the list of players whose worlds have, or had, the same index
+  uint64_t number; // identifies the seat in the log
   Grant grant;
-  uint64_t audience; // of its player
+  uint64_t audience; // the player's id in fog rules and in the roster
   PlayerView view;
   Bucket spawns;
   char ticket[TICKET_DIGITS + 1]; // empty after a restart, since checkpoints hold only its digest
   uint8_t ticket_digest[SHA256_DIGEST_LENGTH];
-  // The ticket that it was resumed with still works, since the welcome with the next may be lost.
+  // The ticket that the seat was resumed with still works, since the welcome that carries the new
+  // ticket may be lost.
   bool has_previous_ticket;
   uint8_t previous_ticket_digest[SHA256_DIGEST_LENGTH];
-  Session *session; // NULL in its grace period
-  uint64_t ends_ns; // of that period; 0 before the first
+  Session *session; // NULL during the grace period
+  uint64_t ends_ns; // when the grace period ends; 0 before the first one
   bool is_leaving;
   uint32_t meshes_made;
   Holding *holdings;
   uint32_t holding_count;
   Letterbox letters;
-  Bucket relayed_bytes;  // that the player has sent,
-  uint64_t relays_taken; // and the count of its messages
-  bool is_resumed;       // by the connection that has it now
+  Bucket relayed_bytes; // limits the bytes that the player relays to logic
+  uint64_t relays_taken; // the count of messages that the player has relayed to logic
+  bool is_resumed; // the current connection resumed the seat and did not create it
 } Seat;
 
 typedef struct SeatsConfig {
-  Keyring *keys; // NULL for none
+  Keyring *keys; // NULL on a server with no key
   const char *audience;
   uint32_t grace_seconds;
 } SeatsConfig;
@@ -66,47 +69,48 @@ typedef struct SeatsConfig {
 typedef struct Seats {
   SeatsConfig config;
   Seat *first;
-  Seat **players; // by the place of their world
-  Bytes all;      // pointers to them, in no order
-  Table places;   // in that list, by number
+  Seat **players; // the head of a list for each world index
+  Bytes all; // pointers to all seats, in no order
+  Table places; // from a seat's number to its index in `all`
   uint64_t last_number;
-  Table used_tokens;     // to when each expires
-  uint32_t sweep_at;     // the count of those at which the expired are next dropped
-  atomic_bool is_closed; // to all who have no seat yet, but for logic. Any thread
+  Table used_tokens; // from a token's id to its expiry time
+  uint32_t sweep_at; // the size of `used_tokens` at which expired tokens are next dropped
+  atomic_bool is_closed; // refuses clients that have no seat yet, except logic. Any thread
 } Seats;
 
 void seats_init(Seats *seats, uint32_t max_worlds);
 void seats_deinit(Seats *seats);
 
-// Each takes the text of a token or a ticket. It gives a seat with a new ticket, which may still
-// have an earlier session in it. A player has one seat in a world, however many tokens it brings.
-// `used` is set to the token's entry of `used_tokens`.
+// These take the text of a token and of a ticket. Both return a seat with a new ticket, and the
+// seat may still have an earlier session. A player has one seat in a world, however many tokens it
+// brings. `used` is set to the token's entry in `used_tokens`.
 Seat *seats_enter(Seats *seats, const Sim *sim, const char *text, TableEntry *used, Status *status);
 Seat *seats_resume(Seats *seats, const Sim *sim, const char *ticket, Status *status);
 
-// Says that the server is draining. Returns false.
+// Sets the error that says that the server is draining. Returns false.
 bool seats_fail_as_closed(Status *status);
 
-// An empty one, with no ticket. No other may have its `number`; 0 gives it the next.
+// Adds an empty seat with no ticket. `number` must be unused; 0 takes the next number.
 Seat *seats_add(Seats *seats, const Grant *grant, uint64_t number);
-// NULL if there is none.
+// Returns NULL if no seat has that number.
 Seat *seats_find(const Seats *seats, uint64_t number);
-// Frees it, and so ends its ticket.
+// Frees the seat, which invalidates its ticket.
 void seats_remove(Seats *seats, Seat *seat);
 
-// Steps through a world's players, from NULL to NULL.
+// Iterates over a world's players. Pass NULL to get the first; returns NULL after the last.
 Seat *seats_next_player(const Seats *seats, const World *world, const Seat *previous);
-// NULL if there is none.
+// Returns NULL if the world has no such player.
 Seat *seats_find_player(const Seats *seats, const World *world, const char *name);
-// Says that there is none. Returns false.
+// Sets the error that says that the world has no such player. Returns false.
 bool seats_fail_for_player(const World *world, const char *name, const char *field, Status *status);
 
 Holding *seat_find_holding(const Seat *seat, uint64_t body);
 
 void seat_hold(Seat *seat, const World *world, uint64_t body, bool is_own_spawn);
-// Has the controls of a vehicle that it holds lapse, unless the player sets them again in time.
+// Makes the controls of an owned vehicle go neutral after a timeout, unless the player sets them
+// again.
 void seat_lease_controls(const Seat *seat, const World *world, uint64_t body);
-// Forgets the bodies that are gone.
+// Drops the bodies that no longer exist from the seat's list.
 void seat_prune(Seat *seat, const World *world);
 
 #endif

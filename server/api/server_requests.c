@@ -29,7 +29,7 @@ static Pb(Limits) write_limits(const Host *host) {
   return limits;
 }
 
-// Adds what belongs to this connection alone.
+// Adds the parts of the welcome that are specific to this connection, and replies.
 static Progress reply_welcome(Host *host, Call *call, Pb(Welcome) welcome) {
   Session *session = call->session;
   World *world = world_at(host->sim, session->grant.world_place, session->grant.world);
@@ -98,25 +98,25 @@ Progress handle_hello(Host *host, Call *call) {
 }
 
 Progress handle_get_status(Host *host, Call *call) {
-  Reading reading = vitals_read(&host->vitals);
+  Reading sample = vitals_read(&host->vitals);
   Pb(PassTime) passes[PASS_COUNT];
   Pb(PassTime) * pass_list[PASS_COUNT];
   for (Pass pass = 0; pass < PASS_COUNT; pass++) {
     passes[pass] = (Pb(PassTime))PB(PASS_TIME__INIT);
     passes[pass].name = (char *)gpu_pass_name(pass);
-    passes[pass].ms = reading.pass_ms[pass];
+    passes[pass].ms = sample.pass_ms[pass];
     pass_list[pass] = &passes[pass];
   }
   Pb(ServerStatus) report = PB(SERVER_STATUS__INIT);
-  report.uptime_seconds = (double)(clock_now_ns() - reading.started_ns) / NS_PER_SECOND;
-  report.connections = reading.connections;
+  report.uptime_seconds = (double)(clock_now_ns() - sample.started_ns) / NS_PER_SECOND;
+  report.connections = sample.connections;
   report.worlds = host->sim->world_count;
   report.bodies = host->sim->body_count;
-  report.ticks = reading.ticks;
-  report.late_ticks = reading.late_ticks;
-  report.tick_median_ms = reading.tick_ms.median;
-  report.tick_p99_ms = reading.tick_ms.p99;
-  report.tick_max_ms = reading.tick_ms.max;
+  report.ticks = sample.ticks;
+  report.late_ticks = sample.late_ticks;
+  report.tick_median_ms = sample.tick_ms.median;
+  report.tick_p99_ms = sample.tick_ms.p99;
+  report.tick_max_ms = sample.tick_ms.max;
   report.n_passes = PASS_COUNT;
   report.passes = pass_list;
   report.device_bytes = gpu_info(host->sim->gpu)->device_bytes;
@@ -125,7 +125,7 @@ Progress handle_get_status(Host *host, Call *call) {
   report.dropped_pairs = host->sim->dropped_pairs;
   report.shapes = workshop_shape_count(&host->workshop);
   report.resident_bytes = vitals_resident_bytes();
-  report.refused_datagrams = reading.refused_datagrams;
+  report.refused_datagrams = sample.refused_datagrams;
   report.upload_bytes = host->upload_bytes;
   SERVER_MESSAGE(message, STATUS, status, &report);
   return call_reply(call, &message);

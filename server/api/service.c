@@ -10,10 +10,10 @@
 #include "base/log.h"
 #include "sim/world.h"
 
-// Requests get this long after every tick, however late it is.
-static const uint64_t least_serving_ns = 2 * NS_PER_MS;
+// Requests get at least this long after every tick, however late the tick is.
+static const uint64_t min_serving_ns = 2 * NS_PER_MS;
 
-static void time_logging(Host *host, void (*work)(Host *host)) {
+static void run_timed_as_logging(Host *host, void (*work)(Host *host)) {
   uint64_t start_ns = clock_now_ns();
   work(host);
   if (host->wal != NULL) {
@@ -25,27 +25,27 @@ static void time_logging(Host *host, void (*work)(Host *host)) {
 static void tick_marked_worlds(Service *service, uint64_t due_ns) {
   Host *host = &service->host;
   Frame *frame = NULL;
-  Status kept_in_sim;
+  Status ignored;
   host->steps_due = false;
   presence_tend(host);
   if (service->driver.steer != NULL) {
     service->driver.steer(service->driver.user);
   }
   host_steer(host);
-  time_logging(host, change_log_open_tick);
-  if (sim_tick(host->sim, &frame, &kept_in_sim) && frame != NULL) {
+  run_timed_as_logging(host, change_log_open_tick);
+  if (sim_tick(host->sim, &frame, &ignored) && frame != NULL) {
     unsynced_ids_hide(&host->change_log.unsynced, frame);
     frame->is_real_time = due_ns != 0;
     frame->due_ns = due_ns != 0 ? due_ns : clock_now_ns();
     player_views_aim(host, frame);
-    Note *note = &service->frame_notes[frame->ring_slot];
-    *note = (Note){.kind = NOTE_FRAME, .frame = frame};
-    host_post(host, note);
+    Note *message = &service->frame_notes[frame->ring_slot];
+    *message = (Note){.kind = NOTE_FRAME, .frame = frame};
+    host_post(host, message);
   }
   change_log_close_tick(host);
   presence_lapse_controls(host);
   batches_run_due(host);
-  time_logging(host, host_send);
+  run_timed_as_logging(host, host_send);
   recorder_tend(host);
 }
 
@@ -54,8 +54,8 @@ static uint64_t tick_in_real_time(Service *service, uint64_t due_ns) {
   Sim *sim = service->host.sim;
   uint64_t start_ns = clock_now_ns();
   uint32_t skipped = 0;
-  for (uint32_t place = 0; place < sim->world_end; place++) {
-    World *world = sim->worlds[place];
+  for (uint32_t world_index = 0; world_index < sim->world_end; world_index++) {
+    World *world = sim->worlds[world_index];
     if (world != NULL) {
       bool skips = !world->paused && world->cost.holds_ticks;
       world->due = !world->paused && !skips;
@@ -73,7 +73,8 @@ static uint64_t tick_in_real_time(Service *service, uint64_t due_ns) {
   return fair_share_settle(&service->host.fair_share, sim, start_ns, end_ns, next_ns);
 }
 
-// Waits for calls until `deadline_ns` only if there is nothing else to do.
+// Moves calls from the inbox to their sessions. Blocks until `deadline_ns` only if no session is
+// busy.
 static void take_calls(Service *service, uint64_t deadline_ns) {
   Queue calls = mailbox_take(&service->inbox, service->busy_sessions.first ? 0 : deadline_ns);
   for (Call *call = NULL; (call = queue_pop(&calls)) != NULL;) {
@@ -109,13 +110,13 @@ static void serve_session(Service *service, Session *session) {
     bool parks = session->current->waits;
     queue_push(parks ? &service->parked_sessions : &service->busy_sessions, &session->link);
   }
-  // Last, since the I/O thread frees a session as soon as it sees it end.
+  // This comes last, since the I/O thread frees a session as soon as it gets the call that ends it.
   if (finished) {
     host_post(&service->host, &call->note);
   }
 }
 
-// Gives each busy session at most one turn, then takes the steps that they asked for.
+// Gives each busy session at most one turn, then ticks the paused worlds that those turns stepped.
 static void serve_round(Service *service, uint64_t deadline_ns) {
   const Link *last = service->busy_sessions.last;
   for (bool more = service->busy_sessions.first != NULL; more;) {
@@ -133,8 +134,9 @@ static void serve_round(Service *service, uint64_t deadline_ns) {
   }
 }
 
-// Right after a tick, where the next is furthest off.
-static void tend_disks(Service *service) {
+// Runs right after a tick, when the next tick is furthest off. Also gives the parked sessions
+// another turn.
+static void poll_storage(Service *service) {
   if (service->host.wal != NULL) {
     wal_tend(service->host.wal);
   }
@@ -146,14 +148,14 @@ static void tend_disks(Service *service) {
   }
 }
 
-static void *run(void *user) {
+static void *run_loop(void *user) {
   Service *service = user;
   const Status *failure = &service->host.sim->failure;
   uint64_t due_ns = clock_now_ns();
   while (!atomic_load(&service->stopping)) {
     due_ns = tick_in_real_time(service, due_ns);
-    tend_disks(service);
-    uint64_t serve_until_ns = clock_now_ns() + least_serving_ns;
+    poll_storage(service);
+    uint64_t serve_until_ns = clock_now_ns() + min_serving_ns;
     serve_until_ns = serve_until_ns > due_ns ? serve_until_ns : due_ns;
     uint64_t now_ns = 0;
     do {
@@ -171,7 +173,7 @@ static void *run(void *user) {
   return NULL;
 }
 
-static void nudge(void *inbox) { mailbox_nudge(inbox); }
+static void wake_inbox(void *inbox) { mailbox_nudge(inbox); }
 
 bool service_init(Service *service, Sim *sim, uint32_t max_connections, Status *status) {
   *service = (Service){.host = {.sim = sim, .max_connections = max_connections}};
@@ -186,7 +188,7 @@ bool service_init(Service *service, Sim *sim, uint32_t max_connections, Status *
   mailbox_init(&service->host.outbox);
   mailbox_init(&service->inbox);
   sim->listener = tidings_listener(&service->host);
-  return workshop_init(&service->host.workshop, sim->gpu, nudge, &service->inbox, status);
+  return workshop_init(&service->host.workshop, sim->gpu, wake_inbox, &service->inbox, status);
 }
 
 void service_deinit(Service *service) {
@@ -199,9 +201,9 @@ void service_deinit(Service *service) {
     bytes_free(&service->host.function_sources[i]);
   }
   seats_deinit(&service->host.seats);
-  for (uint32_t place = 0; place < service->host.sim->config.max_worlds; place++) {
-    roster_deinit(&service->host.rosters[place]);
-    bytes_free(&service->host.level_lists[place].levels);
+  for (uint32_t world_index = 0; world_index < service->host.sim->config.max_worlds; world_index++) {
+    roster_deinit(&service->host.rosters[world_index]);
+    bytes_free(&service->host.level_lists[world_index].levels);
   }
   free(service->host.rosters);
   free(service->host.level_lists);
@@ -219,7 +221,7 @@ void service_deinit(Service *service) {
 bool service_start(Service *service, void (*wake)(void *user), void *user, Status *status) {
   service->host.wake = wake;
   service->host.wake_user = user;
-  int error = pthread_create(&service->thread, NULL, run, service);
+  int error = pthread_create(&service->thread, NULL, run_loop, service);
   if (error == 0 && service->host.wal != NULL) {
     wal_writer_set_wake(&service->host.wal->writer, wake, user);
   }

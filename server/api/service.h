@@ -5,9 +5,9 @@
 
 #include "api/host.h"
 
-// For a program that embeds the service and drives vehicles itself. `steer` runs on the simulation
-// thread as a part of each tick, with the due worlds marked. Clients' inputs are applied after it.
-// Recordings do not hold what it does.
+// For a program that embeds the loop and drives vehicles itself. `set_controls` runs on the
+// simulation thread in each tick, once the due worlds are marked. Clients' inputs are applied after
+// it. Recordings do not include what it does.
 typedef struct ServiceDriver {
   void (*steer)(void *user); // may be NULL
   void *user;
@@ -15,17 +15,17 @@ typedef struct ServiceDriver {
 
 typedef struct Service {
   Host host;
-  ServiceDriver driver; // set before service_start
+  ServiceDriver driver; // set before sim_loop_start
   Mailbox inbox;
   Queue busy_sessions;
-  Queue parked_sessions; // whose calls wait for a disk, or whose worlds are over their share
+  Queue parked_sessions; // their calls wait for the disk, or their worlds are over their fair share
   Note frame_notes[GPU_RING_SLOTS];
   Note failure_note;
   atomic_bool stopping;
   pthread_t thread;
 } Service;
 
-// Until service_start, the calling thread may use `host` itself.
+// Until sim_loop_start, the calling thread may use `server` directly.
 bool service_init(Service *service, Sim *sim, uint32_t max_connections, Status *status);
 void service_deinit(Service *service);
 
@@ -33,7 +33,7 @@ bool service_start(Service *service, void (*wake)(void *user), void *user, Statu
 // Every session must have ended.
 void service_stop(Service *service);
 
-// From the I/O thread. The call comes back through the outbox.
+// Call from the I/O thread. The call comes back through the server's outbox.
 void service_submit(Service *service, Call *call);
 
 #endif

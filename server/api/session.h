@@ -13,7 +13,7 @@
 #define LANE_KEY_BYTES 32
 
 typedef struct LaneKeys {
-  uint32_t id; // 0 for no lane
+  uint32_t id; // 0 if the connection has no lane
   uint8_t client[LANE_KEY_BYTES];
   uint8_t server[LANE_KEY_BYTES];
 } LaneKeys;
@@ -27,27 +27,27 @@ typedef struct Watching {
 } Watching;
 
 typedef struct Driven {
-  Session *next; // among the drivers
+  Session *next; // in the server's list of driving sessions
   uint32_t world;
   uint32_t place;
   uint64_t body; // 0 for none
   uint64_t input_tick;
 } Driven;
 
-// Zeros are a new session, once its pilot is set up.
+// A zeroed Session is a new one, once its input buffer is initialized.
 struct Session {
-  Link link;        // among the sessions that have calls waiting
-  atomic_bool gone; // the I/O thread sets it when the client leaves, which ends a long request
+  Link link; // in the queue of sessions that have calls to serve
+  atomic_bool gone; // set by the I/O thread when the client leaves; ends a long request
   Call *current;
   Queue waiting;
 
-  // The I/O thread reads these two as well, since they stay as the hello leaves them.
+  // The I/O thread also reads `grant` and `lane`, which do not change after the hello.
   Grant grant;
-  LaneKeys lane; // and it fills this in before the hello
+  LaneKeys lane; // filled in by the I/O thread before the hello
   bool greeted;
   bool is_ousted;
-  bool has_followed; // the events of some world
-  Seat *seat;        // NULL with no key
+  bool has_followed; // whether it has ever followed a world's events
+  Seat *seat; // NULL on a server with no key
 
   Bytes uploads[SESSION_MAX_UPLOADS];
   Terrain *terrains[SESSION_MAX_TERRAINS];

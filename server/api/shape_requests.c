@@ -1,4 +1,4 @@
-// Requests that turn meshes into shapes, and the jobs that they start.
+// The requests that cook meshes into shapes, and the jobs that those requests start.
 #include <stdlib.h>
 
 #include "api/handlers.h"
@@ -10,20 +10,21 @@
 enum { MAX_JOBS = 256, SESSION_MAX_JOBS = 16 };
 
 struct Job {
-  Order order;
+  Order cook;
   Job *next;
-  Session *session; // NULL once it has been cancelled or its session has ended
+  Session *session; // NULL once the job is cancelled or its session has ended
   uint32_t number;
   uint32_t reported_percent;
   Bytes vertices;
   Bytes triangles;
 };
 
-// The entry of the session's list that holds the shape with an id; with NULL, a free entry.
-static Shape **find_hold(Session *session, const char *id) {
+// Returns the entry of the session's list that holds the mesh with this id. A NULL id finds a free
+// entry.
+static Shape **find_session_mesh(Session *session, const char *id) {
   for (size_t i = 0; i < SESSION_MAX_SHAPES; i++) {
-    const Shape *shape = session->shapes[i];
-    if (id == NULL ? shape == NULL : shape != NULL && strcmp(shape->asset->id, id) == 0) {
+    const Shape *mesh = session->shapes[i];
+    if (id == NULL ? mesh == NULL : mesh != NULL && strcmp(mesh->asset->id, id) == 0) {
       return &session->shapes[i];
     }
   }
@@ -43,31 +44,31 @@ static bool check_room(const Host *host, const Session *session, Status *status)
                      SESSION_MAX_JOBS, MAX_JOBS);
 }
 
-// Vertices and triangles both take 12 bytes each.
-static Bytes *read_triples(Call *call, const Pb(Blob) * blob, const char *field, uint32_t most,
+// A vertex and a triangle each take 12 bytes.
+static Bytes *read_triples(Call *call, const Pb(Blob) * blob, const char *field, uint32_t max_count,
                            Bytes *spare) {
-  const size_t each = 3 * sizeof(uint32_t);
+  const size_t item_size = 3 * sizeof(uint32_t);
   Bytes *bytes = call_read_blob(call, blob, field, spare);
   if (bytes == NULL) {
     return NULL;
   }
-  if (bytes->size == 0 || bytes->size % each != 0) {
+  if (bytes->size == 0 || bytes->size % item_size != 0) {
     status_fail(&call->status, STATUS_INVALID, field, "%zu bytes are not one or more of %zu each",
-                bytes->size, each);
+                bytes->size, item_size);
     return NULL;
   }
-  if (bytes->size / each > most) {
+  if (bytes->size / item_size > max_count) {
     status_fail(&call->status, STATUS_TOO_LARGE, field, "%zu are over the limit of %u",
-                bytes->size / each, most);
+                bytes->size / item_size, max_count);
     return NULL;
   }
   return bytes;
 }
 
-static Progress start_job(Host *host, Call *call, Recipe recipe, const Pb(Blob) * vertex_blob,
+static Progress start_job(Host *host, Call *call, Recipe desc, const Pb(Blob) * vertex_blob,
                           const Pb(Blob) * triangle_blob, const Pb(Vec3) * offset) {
   Status *status = &call->status;
-  if (!read_point(offset, "offset", -MESH_MAX_COORDINATE, MESH_MAX_COORDINATE, &recipe.offset,
+  if (!read_point(offset, "offset", -MESH_MAX_COORDINATE, MESH_MAX_COORDINATE, &desc.offset,
                   status) ||
       !check_room(host, call->session, status)) {
     return PROGRESS_FAILED;
@@ -82,17 +83,17 @@ static Progress start_job(Host *host, Call *call, Recipe recipe, const Pb(Blob) 
        !status_fail(status, STATUS_INVALID, "triangles", "they name the vertices' upload"))) {
     return PROGRESS_FAILED;
   }
-  recipe.mesh = mesh_of_bytes(vertices, triangles);
-  if (!permit_mesh(call, &recipe.mesh)) {
+  desc.mesh = mesh_of_bytes(vertices, triangles);
+  if (!permit_mesh(call, &desc.mesh)) {
     return PROGRESS_FAILED;
   }
   if (call->session->grant.access == ACCESS_PLAYER) {
-    presence_log_seat(host, call->session->seat); // its count of meshes
+    presence_log_seat(host, call->session->seat); // its count of meshes has changed
   }
 
   // The job takes the bytes, which count as uploads until it ends.
   Job *job = memory_zeroed(1, sizeof *job);
-  *job = (Job){.order.recipe = recipe,
+  *job = (Job){.cook.recipe = desc,
                .next = host->jobs,
                .session = call->session,
                .number = ++call->session->last_job,
@@ -101,7 +102,7 @@ static Progress start_job(Host *host, Call *call, Recipe recipe, const Pb(Blob) 
   host->upload_bytes += call->inline_blobs[0].size + call->inline_blobs[1].size;
   *vertices = *triangles = (Bytes){0};
   host->jobs = job;
-  workshop_submit(&host->workshop, &job->order);
+  workshop_submit(&host->workshop, &job->cook);
 
   Pb(JobStarted) started = PB(JOB_STARTED__INIT);
   started.job = job->number;
@@ -111,9 +112,9 @@ static Progress start_job(Host *host, Call *call, Recipe recipe, const Pb(Blob) 
 
 Progress handle_voxelize(Host *host, Call *call) {
   const Pb(Voxelize) *request = call->request->voxelize;
-  Recipe recipe = {.resolution = request->resolution, .particle_budget = request->particles};
-  return recipe_check(&recipe, &call->status)
-             ? start_job(host, call, recipe, request->vertices, request->triangles, request->offset)
+  Recipe desc = {.resolution = request->resolution, .particle_budget = request->particles};
+  return recipe_check(&desc, &call->status)
+             ? start_job(host, call, desc, request->vertices, request->triangles, request->offset)
              : PROGRESS_FAILED;
 }
 
@@ -125,12 +126,12 @@ Progress handle_create_level(Host *host, Call *call) {
 static void post_update(Host *host, const Job *job, Pb(JobUpdate) * update) {
   update->job = job->number;
   update->percent = job->reported_percent;
-  Note *note = memory_zeroed(1, sizeof *note);
-  note->kind = NOTE_PUSH;
-  note->session = job->session;
+  Note *push = memory_zeroed(1, sizeof *push);
+  push->kind = NOTE_PUSH;
+  push->session = job->session;
   SERVER_MESSAGE(message, JOB_UPDATE, job_update, update);
-  message_pack(&message, &note->message);
-  host_post(host, note);
+  message_pack(&message, &push->message);
+  host_post(host, push);
 }
 
 static void post_failure(Host *host, const Job *job, const Status *failure) {
@@ -143,8 +144,8 @@ static void post_failure(Host *host, const Job *job, const Status *failure) {
   bytes_free(&text);
 }
 
-static void post_shape(Host *host, const Job *job, const Shape *shape) {
-  ShapeReport *report = write_shape(form_of_shape(shape));
+static void post_shape(Host *host, const Job *job, const Shape *mesh) {
+  ShapeReport *report = write_shape(form_of_shape(mesh));
   Pb(JobUpdate) update = PB(JOB_UPDATE__INIT);
   update.outcome_case = PB(JOB_UPDATE__OUTCOME_SHAPE);
   update.shape = &report->info;
@@ -152,33 +153,34 @@ static void post_shape(Host *host, const Job *job, const Shape *shape) {
   free(report);
 }
 
-// Hands a finished job's shape to its session. Returns whether the session keeps the job's hold.
-static bool deliver(Host *host, Job *job) {
-  Shape *shape = job->order.shape;
-  if (shape == NULL) {
-    post_failure(host, job, &job->order.status);
+// Hands a finished job's mesh to its session. Returns whether the session keeps the job's
+// reference.
+static bool deliver_mesh(Host *host, Job *job) {
+  Shape *mesh = job->cook.shape;
+  if (mesh == NULL) {
+    post_failure(host, job, &job->cook.status);
     return false;
   }
-  bool held = find_hold(job->session, shape->asset->id) != NULL;
-  Shape **vacant = find_hold(job->session, NULL);
+  bool held = find_session_mesh(job->session, mesh->asset->id) != NULL;
+  Shape **vacant = find_session_mesh(job->session, NULL);
   if (!held && vacant == NULL) {
-    status_fail(&job->order.status, STATUS_FULL, "",
+    status_fail(&job->cook.status, STATUS_FULL, "",
                 "a connection holds at most %d shapes; release some", SESSION_MAX_SHAPES);
-    post_failure(host, job, &job->order.status);
+    post_failure(host, job, &job->cook.status);
     return false;
   }
   if (!held) {
-    *vacant = shape;
+    *vacant = mesh;
   }
   job->reported_percent = 100;
-  post_shape(host, job, shape);
+  post_shape(host, job, mesh);
   return !held;
 }
 
-static void finish(Host *host, Job *job) {
-  bool kept = job->session != NULL && deliver(host, job);
-  if (!kept && job->order.shape != NULL) {
-    workshop_release(job->order.shape);
+static void finish_job(Host *host, Job *job) {
+  bool kept = job->session != NULL && deliver_mesh(host, job);
+  if (!kept && job->cook.shape != NULL) {
+    workshop_release(job->cook.shape);
   }
   host->upload_bytes -= job->vertices.size + job->triangles.size;
   bytes_free(&job->vertices);
@@ -189,10 +191,10 @@ static void finish(Host *host, Job *job) {
 void host_follow_jobs(Host *host) {
   for (Job **link = &host->jobs; *link != NULL;) {
     Job *job = *link;
-    uint32_t percent = atomic_load(&job->order.watch.percent);
-    if (atomic_load(&job->order.done)) {
+    uint32_t percent = atomic_load(&job->cook.watch.percent);
+    if (atomic_load(&job->cook.done)) {
       *link = job->next;
-      finish(host, job);
+      finish_job(host, job);
       continue;
     }
     if (job->session != NULL && percent > job->reported_percent) {
@@ -203,9 +205,9 @@ void host_follow_jobs(Host *host) {
   }
 }
 
-static void abandon(Job *job) {
+static void abandon_job(Job *job) {
   job->session = NULL;
-  atomic_store(&job->order.watch.cancelled, true);
+  atomic_store(&job->cook.watch.cancelled, true);
 }
 
 Progress handle_cancel_job(Host *host, Call *call) {
@@ -215,7 +217,7 @@ Progress handle_cancel_job(Host *host, Call *call) {
       Status cancelled;
       status_fail(&cancelled, STATUS_CANCELLED, "", "the job was cancelled");
       post_failure(host, job, &cancelled);
-      abandon(job);
+      abandon_job(job);
       return call_reply_done(call);
     }
   }
@@ -224,11 +226,11 @@ Progress handle_cancel_job(Host *host, Call *call) {
 }
 
 Progress handle_describe_shape(Host *host, Call *call) {
-  Form form;
-  if (!call_read_shape(host, call, call->request->describe_shape->shape, &form)) {
+  Form shape_def;
+  if (!call_read_shape(host, call, call->request->describe_shape->shape, &shape_def)) {
     return PROGRESS_FAILED;
   }
-  ShapeReport *report = write_shape(form);
+  ShapeReport *report = write_shape(shape_def);
   SERVER_MESSAGE(message, SHAPE, shape, &report->info);
   call_reply(call, &message);
   free(report);
@@ -237,20 +239,20 @@ Progress handle_describe_shape(Host *host, Call *call) {
 
 Progress handle_release_shape(Host *host, Call *call) {
   (void)host;
-  Shape **hold = find_hold(call->session, call->request->release_shape->shape);
-  if (hold == NULL) {
+  Shape **entry = find_session_mesh(call->session, call->request->release_shape->shape);
+  if (entry == NULL) {
     status_fail(&call->status, STATUS_NOT_FOUND, "shape", "this connection holds no such shape");
     return PROGRESS_FAILED;
   }
-  workshop_release(*hold);
-  *hold = NULL;
+  workshop_release(*entry);
+  *entry = NULL;
   return call_reply_done(call);
 }
 
 void session_drop_shapes(Host *host, Session *session) {
   for (Job *job = host->jobs; job != NULL; job = job->next) {
     if (job->session == session) {
-      abandon(job);
+      abandon_job(job);
     }
   }
   for (size_t i = 0; i < SESSION_MAX_SHAPES; i++) {

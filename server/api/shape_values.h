@@ -1,28 +1,29 @@
-// Between the schema's shapes and the simulation's forms.
+// Converts between the schema's shapes and the simulation's ShapeDef.
 #ifndef JOUNCE_API_SHAPE_VALUES_H
 #define JOUNCE_API_SHAPE_VALUES_H
 
 #include "api/host.h"
 #include "sim/form.h"
 
-// Metres: of an exact shape's sides, and of a mesh's longest.
+// In metres. The limits apply to each side of a primitive shape, and to the longest side of a mesh.
 #define SHAPE_MIN_SIZE 0.001
 #define SHAPE_MAX_SIZE 40000.0
 
-// Each fails with the call's status. A mesh is held until the call ends, and a call has only one.
-// The first refuses a level.
-bool call_read_mesh(Host *host, Call *call, const char *id, const char *field, Form *form);
-bool call_read_shape(Host *host, Call *call, const Pb(Shape) * message, Form *form);
-// Puts the call's mesh, if it has one, on the device. That may take several turns.
+// Both leave a refusal in call->status. A call has at most one mesh, and holds a reference to it
+// until the call ends. call_read_mesh refuses a level.
+bool call_read_mesh(Host *host, Call *call, const char *id, const char *field, Form *shape_def);
+bool call_read_shape(Host *host, Call *call, const Pb(Shape) * message, Form *shape_def);
+// Uploads the call's mesh, if it has one, to the device. That may take several turns.
 Progress call_load_mesh(Host *host, Call *call);
 void call_drop_mesh(Host *host, Call *call);
 
-// Refuses a form that is not between `least` and `most` metres long, or is far from its origin.
-bool check_form_size(Form form, const char *field, double least, double most, Status *status);
+// Refuses a shape whose longest side is not between `min_size` and `max_size` metres, or whose
+// centre of mass is far from its origin.
+bool check_form_size(Form shape_def, const char *field, double min_size, double max_size, Status *status);
 
 bool read_filter(const Pb(CollisionFilter) * message, uint32_t *bits, Status *status);
 
-// A Shape with what it points to, and the scale that goes with it.
+// A shape message with the messages that it points to, and the scale that goes with it.
 typedef struct SolidReport {
   Pb(Shape) shape;
   Pb(Vec3) box;
@@ -31,9 +32,9 @@ typedef struct SolidReport {
   double scale;
 } SolidReport;
 
-Pb(Shape) * write_solid(const Solid *solid, const Collider *collider, SolidReport *report);
+Pb(Shape) * write_solid(const Solid *properties, const Collider *collider, SolidReport *report);
 
-// A ShapeInfo with what it points to.
+// A ShapeInfo with the messages that it points to.
 typedef struct ShapeReport {
   Pb(ShapeInfo) info;
   Measures measures;
@@ -43,7 +44,7 @@ typedef struct ShapeReport {
   Point particles[SHAPE_MAX_PARTICLES];
 } ShapeReport;
 
-// The form is not scaled. The caller frees the report.
-ShapeReport *write_shape(Form form);
+// The shape must not be scaled. The caller frees the report.
+ShapeReport *write_shape(Form shape_def);
 
 #endif

@@ -23,12 +23,12 @@ bool read_vector(const Pb(Vec3) * message, const char *field, double low, double
   return ok;
 }
 
-bool read_rate(const Pb(Vec3) * message, const char *field, double most, Vec3 *vector,
+bool read_rate(const Pb(Vec3) * message, const char *field, double max_length, Vec3 *vector,
                Status *status) {
-  return read_vector(message, field, -most, most, vector, status) &&
-         (v3_length(*vector) <= most ||
+  return read_vector(message, field, -max_length, max_length, vector, status) &&
+         (v3_length(*vector) <= max_length ||
           status_fail(status, STATUS_INVALID, field, "its length %g is over the limit of %g",
-                      (double)v3_length(*vector), most));
+                      (double)v3_length(*vector), max_length));
 }
 
 bool read_rotation(const Pb(Quat) * message, const char *field, Quat *rotation, Status *status) {

@@ -13,40 +13,41 @@ bool check_threshold(float threshold, Status *status) {
 }
 
 bool spawn_check_extras(Call *call, const BodyDef *def) {
-  bool is_marked = def->tag != 0 || def->solid.threshold != 0;
+  bool has_logic_fields = def->tag != 0 || def->solid.threshold != 0;
   return check_lifetime(def->lifetime, &call->status) &&
          check_threshold(def->solid.threshold, &call->status) &&
-         (!is_marked || call->session->grant.access == ACCESS_LOGIC ||
+         (!has_logic_fields || call->session->grant.access == ACCESS_LOGIC ||
           status_fail(&call->status, STATUS_FORBIDDEN, def->tag != 0 ? "tag" : "contact_threshold",
                       "only logic may set it"));
 }
 
 bool spawn_place(const Host *host, Call *call, const World *world, const Spawn *spawn,
                  Motion *motion) {
-  const Solid *solid = &spawn->def.solid;
-  bool is_vehicle = solid->role >= ROLE_WHEELED;
+  const Solid *properties = &spawn->def.solid;
+  bool is_vehicle = properties->role >= ROLE_WHEELED;
   if (spawn->on_ground &&
       !(is_vehicle ? placement_stand(world, world_model(host->sim, world, spawn->def.model), motion,
                                      &call->status)
-                   : placement_rest(world, solid, motion, &call->status))) {
+                   : placement_rest(world, properties, motion, &call->status))) {
     return false;
   }
-  // A batch that has passed its rehearsal goes through, even if it has since dug out of the bounds.
+  // A batch that passed its dry run must succeed, even if its terrain edits have since put the
+  // ground outside the world's bounds.
   return (call->yield != NULL && call->rehearsal == NULL) ||
-         placement_check(world, solid, is_vehicle ? "model" : "shape", motion->position,
+         placement_check(world, properties, is_vehicle ? "model" : "shape", motion->position,
                          &call->status);
 }
 
-static bool rehearse_spawns(const Sim *sim, Call *call, const World *world, const Solid *solid,
+static bool dry_run_spawns(const Sim *sim, Call *call, const World *world, const Solid *properties,
                             uint32_t count) {
-  BodyNeed *need = &call->rehearsal->bodies;
-  Subject subject = subject_of_solid(call, solid);
+  BodyNeed *demand = &call->rehearsal->bodies;
+  Subject target = subject_of_solid(call, properties);
   for (uint32_t i = 0; i < count; i++) {
-    subject.id = ++need->spawns;
-    subject_note(call, &subject);
+    target.id = ++demand->spawns;
+    subject_note(call, &target);
   }
-  need->bodies += count;
-  return body_check_room(sim, world, *need, &call->status);
+  demand->bodies += count;
+  return body_check_room(sim, world, *demand, &call->status);
 }
 
 bool spawn_all(Host *host, Call *call, World *world, const Spawn *spawn, const Motion *motions,
@@ -54,10 +55,10 @@ bool spawn_all(Host *host, Call *call, World *world, const Spawn *spawn, const M
   Sim *sim = host->sim;
   BodyDef def = spawn->def;
   if (call->rehearsal != NULL) {
-    return rehearse_spawns(sim, call, world, &def.solid, count);
+    return dry_run_spawns(sim, call, world, &def.solid, count);
   }
-  BodyNeed need = {count, count};
-  if (!body_check_room(sim, world, need, &call->status)) {
+  BodyNeed demand = {count, count};
+  if (!body_check_room(sim, world, demand, &call->status)) {
     return false;
   }
   for (uint32_t i = 0; i < count; i++) {

@@ -1,4 +1,4 @@
-// Requests that start and stop snapshots. The I/O thread does the streaming.
+// The requests that start and stop snapshots. The I/O thread does the streaming.
 #include <stdlib.h>
 
 #include "api/handlers.h"
@@ -7,7 +7,7 @@
 
 enum { DEFAULT_POSITION_STEPS = 512 };
 
-static Watching *find_watch(const Session *session, uint32_t world) {
+static Watching *find_subscription(const Session *session, uint32_t world) {
   for (uint32_t i = 0; i < session->watch_count; i++) {
     if (session->watches[i].world == world) {
       return &session->watches[i];
@@ -16,20 +16,20 @@ static Watching *find_watch(const Session *session, uint32_t world) {
   return NULL;
 }
 
-static void unwatch(Host *host, Session *session, Watching *watch) {
-  World *world = world_at(host->sim, watch->place, watch->world);
+static void remove_subscription(Host *host, Session *session, Watching *subscription) {
+  World *world = world_at(host->sim, subscription->place, subscription->world);
   if (world != NULL) {
     world->watchers--;
     news_unsubscribe(&host->news, world, session);
   }
-  *watch = session->watches[--session->watch_count];
+  *subscription = session->watches[--session->watch_count];
 }
 
-// Takes the place of one whose world is gone, so that the list stays short.
-static Watching *add_watch(Host *host, Session *session, World *world) {
+// First drops the subscriptions whose worlds are gone, so that the list stays short.
+static Watching *add_subscription(Host *host, Session *session, World *world) {
   for (uint32_t i = session->watch_count; i-- > 0;) {
     if (world_at(host->sim, session->watches[i].place, session->watches[i].world) == NULL) {
-      unwatch(host, session, &session->watches[i]);
+      remove_subscription(host, session, &session->watches[i]);
     }
   }
   session->watches = memory_resize(session->watches, session->watch_count + 1, sizeof(Watching));
@@ -61,7 +61,8 @@ static bool read_view(const Pb(Subscribe) * request, const Grant *grant, StreamS
   return true;
 }
 
-// In this order, a player learns nothing of a body that it may not follow.
+// The permission check comes first, so that a player learns nothing about a body that it may not
+// follow.
 static bool check_center(Host *host, Call *call, const World *world,
                          const StreamSettings *settings) {
   Status *status = &call->status;
@@ -71,7 +72,7 @@ static bool check_center(Host *host, Call *call, const World *world,
           status_fail(status, status->code, "follow", "%s", status->message));
 }
 
-static bool read_pace(const Pb(Subscribe) * request, const Grant *grant, StreamSettings *settings,
+static bool read_rate_and_budget(const Pb(Subscribe) * request, const Grant *grant, StreamSettings *settings,
                       Status *status) {
   uint32_t steps = request->position_steps > 0 ? request->position_steps : DEFAULT_POSITION_STEPS;
   if (steps < 16 || steps >= POSE_STEPS_PER_METRE || (steps & (steps - 1)) != 0) {
@@ -103,7 +104,7 @@ Progress handle_subscribe(Host *host, Call *call) {
   settings->scale.tick_rate = host->sim->config.tick_rate;
   if (world == NULL || !read_view(request, &session->grant, settings, &call->status) ||
       !check_center(host, call, world, settings) ||
-      !read_pace(request, &session->grant, settings, &call->status)) {
+      !read_rate_and_budget(request, &session->grant, settings, &call->status)) {
     return PROGRESS_FAILED;
   }
   if (session->grant.access == ACCESS_PLAYER) {
@@ -113,14 +114,14 @@ Progress handle_subscribe(Host *host, Call *call) {
   settings->world = world->id;
   settings->place = world->place;
   settings->is_lossless = session->lane.id == 0 || settings->bits_per_second == 0;
-  Watching *watch = find_watch(session, world->id);
-  watch = watch != NULL ? watch : add_watch(host, session, world);
-  if (watch->position_steps != settings->scale.position_steps ||
-      watch->is_lossless != settings->is_lossless) {
-    *watch = (Watching){world->id, world->place, ++session->last_subscription,
+  Watching *subscription = find_subscription(session, world->id);
+  subscription = subscription != NULL ? subscription : add_subscription(host, session, world);
+  if (subscription->position_steps != settings->scale.position_steps ||
+      subscription->is_lossless != settings->is_lossless) {
+    *subscription = (Watching){world->id, world->place, ++session->last_subscription,
                         settings->scale.position_steps, settings->is_lossless};
   }
-  settings->number = watch->number;
+  settings->number = subscription->number;
 
   Pb(Subscribed) granted = PB(SUBSCRIBED__INIT);
   granted.subscription = settings->number;
@@ -138,16 +139,16 @@ Progress handle_unsubscribe(Host *host, Call *call) {
   if (world == NULL) {
     return PROGRESS_FAILED;
   }
-  Watching *watch = find_watch(call->session, world->id);
-  if (watch != NULL) {
-    unwatch(host, call->session, watch);
+  Watching *subscription = find_subscription(call->session, world->id);
+  if (subscription != NULL) {
+    remove_subscription(host, call->session, subscription);
   }
   return call_reply_done(call);
 }
 
 void session_unwatch_all(Host *host, Session *session) {
   while (session->watch_count > 0) {
-    unwatch(host, session, session->watches);
+    remove_subscription(host, session, session->watches);
   }
   free(session->watches);
   session->watches = NULL;

@@ -5,17 +5,17 @@
 #include "api/permits.h"
 #include "sim/joint.h"
 
-static Subject *find_noted(const Rehearsal *rehearsal, uint64_t id) {
-  uint32_t place =
-      rehearsal != NULL && id != 0 ? table_get(&rehearsal->subject_places, id) : TABLE_NONE;
-  return place != TABLE_NONE ? (Subject *)rehearsal->subjects.data + place : NULL;
+static Subject *find_stored(const Rehearsal *dry_run, uint64_t id) {
+  uint32_t index =
+      dry_run != NULL && id != 0 ? table_get(&dry_run->subject_places, id) : TABLE_NONE;
+  return index != TABLE_NONE ? (Subject *)dry_run->subjects.data + index : NULL;
 }
 
-bool subject_find(Call *call, const World *world, uint64_t id, Subject *subject) {
-  const Subject *noted = find_noted(call->rehearsal, id);
-  if (noted != NULL) {
-    *subject = *noted;
-    return !noted->is_gone || status_fail(&call->status, STATUS_NOT_FOUND, "body",
+bool subject_find(Call *call, const World *world, uint64_t id, Subject *target) {
+  const Subject *stored = find_stored(call->rehearsal, id);
+  if (stored != NULL) {
+    *target = *stored;
+    return !stored->is_gone || status_fail(&call->status, STATUS_NOT_FOUND, "body",
                                           "an earlier command removes body %" PRIu64, id);
   }
   if (id != 0 && id == id_index(id) && call->rehearsal != NULL) {
@@ -30,32 +30,32 @@ bool subject_find(Call *call, const World *world, uint64_t id, Subject *subject)
   if (!permit_body(call, world, id)) {
     return false;
   }
-  const Entry *entry = body_entry(world, id);
-  *subject = (Subject){id, entry->role, entry->is_kinematic, .joint_count = entry->joint_count};
+  const Entry *record = body_entry(world, id);
+  *target = (Subject){id, record->role, record->is_kinematic, .joint_count = record->joint_count};
   return true;
 }
 
-bool subject_find_vehicle(Call *call, const World *world, uint64_t id, Subject *subject) {
-  return subject_find(call, world, id, subject) &&
-         (subject->role >= ROLE_WHEELED ||
+bool subject_find_vehicle(Call *call, const World *world, uint64_t id, Subject *target) {
+  return subject_find(call, world, id, target) &&
+         (target->role >= ROLE_WHEELED ||
           status_fail(&call->status, STATUS_INVALID, "body",
                       "body %" PRIu64 " is a prop, which has no controls or model", id));
 }
 
-const Solid *subject_solid(const Call *call, const World *world, const Subject *subject) {
-  return subject->solid > 0
-             ? (const Solid *)call->rehearsal->solids.data + subject->solid - 1
-             : &looks_find(&world->looks, body_entry(world, subject->id)->look)->solid;
+const Solid *subject_solid(const Call *call, const World *world, const Subject *target) {
+  return target->solid > 0
+             ? (const Solid *)call->rehearsal->solids.data + target->solid - 1
+             : &looks_find(&world->looks, body_entry(world, target->id)->look)->solid;
 }
 
-void subject_note(Call *call, const Subject *subject) {
-  Rehearsal *rehearsal = call->rehearsal;
-  Subject *noted = find_noted(rehearsal, subject->id);
-  if (noted == NULL) {
-    table_put(&rehearsal->subject_places, subject->id, rehearsal->subject_places.count);
-    noted = (Subject *)bytes_extend(&rehearsal->subjects, sizeof *noted);
+void subject_note(Call *call, const Subject *target) {
+  Rehearsal *dry_run = call->rehearsal;
+  Subject *stored = find_stored(dry_run, target->id);
+  if (stored == NULL) {
+    table_put(&dry_run->subject_places, target->id, dry_run->subject_places.count);
+    stored = (Subject *)bytes_extend(&dry_run->subjects, sizeof *stored);
   }
-  *noted = *subject;
+  *stored = *target;
 }
 
 void subject_remove_joint(Call *call, const World *world, const JointEntry *joint) {
@@ -70,35 +70,35 @@ void subject_remove_joint(Call *call, const World *world, const JointEntry *join
   }
 }
 
-// Joints that the batch itself has added keep their room.
-void subject_remove(const Sim *sim, Call *call, const World *world, Subject subject) {
-  Rehearsal *rehearsal = call->rehearsal;
+// Joints that the batch itself has added to the body still count against the limit.
+void subject_remove(const Sim *sim, Call *call, const World *world, Subject target) {
+  Rehearsal *dry_run = call->rehearsal;
   uint32_t link =
-      subject.id != id_index(subject.id) ? body_entry(world, subject.id)->first_joint : 0;
+      target.id != id_index(target.id) ? body_entry(world, target.id)->first_joint : 0;
   for (; link != 0; link = *joint_next(sim, link)) {
     const JointEntry *joint = &sim->joints[joint_place(link)];
-    if (table_get(&rehearsal->removed_joints, joint->id) == TABLE_NONE) {
+    if (table_get(&dry_run->removed_joints, joint->id) == TABLE_NONE) {
       subject_remove_joint(call, world, joint);
     }
   }
-  subject.is_gone = true;
-  subject_note(call, &subject);
-  rehearsal->bodies.bodies--;
+  target.is_gone = true;
+  subject_note(call, &target);
+  dry_run->bodies.bodies--;
 }
 
-Subject subject_of_solid(Call *call, const Solid *solid) {
-  Bytes *solids = &call->rehearsal->solids;
-  bytes_append(solids, solid, sizeof *solid);
-  return (Subject){.role = solid->role,
-                   .is_kinematic = (solid->traits & TRAIT_KINEMATIC) != 0,
-                   .solid = (uint32_t)(solids->size / sizeof *solid)};
+Subject subject_of_solid(Call *call, const Solid *properties) {
+  Bytes *all_properties = &call->rehearsal->solids;
+  bytes_append(all_properties, properties, sizeof *properties);
+  return (Subject){.role = properties->role,
+                   .is_kinematic = (properties->traits & TRAIT_KINEMATIC) != 0,
+                   .solid = (uint32_t)(all_properties->size / sizeof *properties)};
 }
 
-void rehearsal_deinit(Rehearsal *rehearsal) {
-  table_free(&rehearsal->terrain_tiles);
-  table_free(&rehearsal->subject_places);
-  table_free(&rehearsal->removed_joints);
-  table_free(&rehearsal->removed_triggers);
-  bytes_free(&rehearsal->subjects);
-  bytes_free(&rehearsal->solids);
+void rehearsal_deinit(Rehearsal *dry_run) {
+  table_free(&dry_run->terrain_tiles);
+  table_free(&dry_run->subject_places);
+  table_free(&dry_run->removed_joints);
+  table_free(&dry_run->removed_triggers);
+  bytes_free(&dry_run->subjects);
+  bytes_free(&dry_run->solids);
 }

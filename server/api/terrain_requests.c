@@ -33,7 +33,7 @@ static Bytes *read_blob(Call *call, const Pb(Blob) * blob, const char *field, si
   return bytes;
 }
 
-static bool read_frictions(const Pb(CreateTerrain) * request, Heightmap *shape, Status *status) {
+static bool read_frictions(const Pb(CreateTerrain) * request, Heightmap *map, Status *status) {
   if (!status_check_float(status, "friction", request->friction, 0, MAX_FRICTION)) {
     return false;
   }
@@ -42,7 +42,7 @@ static bool read_frictions(const Pb(CreateTerrain) * request, Heightmap *shape, 
   }
   bool given[MATERIAL_COUNT] = {false};
   for (size_t value = 0; value < MATERIAL_COUNT; value++) {
-    shape->frictions[value] = request->friction;
+    map->frictions[value] = request->friction;
   }
   for (size_t i = 0; i < request->n_materials; i++) {
     const Pb(Material) *material = request->materials[i];
@@ -53,13 +53,13 @@ static bool read_frictions(const Pb(CreateTerrain) * request, Heightmap *shape, 
       return status_nest(status, "materials[%zu]", i);
     }
     given[material->value] = true;
-    shape->frictions[material->value] = material->friction;
+    map->frictions[material->value] = material->friction;
   }
   return true;
 }
 
-// The entry of the session's list that holds `terrain`; with NULL, a free entry.
-static Terrain **find_hold(Session *session, const Terrain *terrain) {
+// Returns the entry of the session's list that holds `terrain`. NULL finds a free entry.
+static Terrain **find_session_terrain(Session *session, const Terrain *terrain) {
   for (size_t i = 0; i < SESSION_MAX_TERRAINS; i++) {
     if (session->terrains[i] == terrain) {
       return &session->terrains[i];
@@ -71,20 +71,20 @@ static Terrain **find_hold(Session *session, const Terrain *terrain) {
 static bool start_terrain(Call *call) {
   const Pb(CreateTerrain) *request = call->request->create_terrain;
   Status *status = &call->status;
-  Heightmap shape = {
+  Heightmap map = {
       .columns = request->columns, .rows = request->rows, .cell_size = request->cell_size};
-  if (!heightmap_check_size(shape.columns, shape.rows, status) ||
-      !status_check_range(status, "cell_size", shape.cell_size, HEIGHTMAP_MIN_CELL,
+  if (!heightmap_check_size(map.columns, map.rows, status) ||
+      !status_check_range(status, "cell_size", map.cell_size, HEIGHTMAP_MIN_CELL,
                           HEIGHTMAP_MAX_CELL) ||
-      !read_frictions(request, &shape, status)) {
+      !read_frictions(request, &map, status)) {
     return false;
   }
-  if (find_hold(call->session, NULL) == NULL) {
+  if (find_session_terrain(call->session, NULL) == NULL) {
     return status_fail(status, STATUS_FULL, "",
                        "a connection holds at most %d terrains; release those that worlds now use",
                        SESSION_MAX_TERRAINS);
   }
-  size_t samples = (size_t)shape.columns * shape.rows;
+  size_t samples = (size_t)map.columns * map.rows;
   Bytes *heights =
       read_blob(call, request->heights, "heights", samples * sizeof(float), &call->inline_blobs[0]);
   Bytes *materials = heights == NULL
@@ -94,7 +94,7 @@ static bool start_terrain(Call *call) {
   if (materials == NULL) {
     return false;
   }
-  terrain_build_init(&call->build, &shape, heights, materials);
+  terrain_build_init(&call->build, &map, heights, materials);
   return true;
 }
 
@@ -110,8 +110,8 @@ Progress handle_create_terrain(Host *host, Call *call) {
     return progress;
   }
   Terrain *terrain = call->build.terrain;
-  if (find_hold(session, terrain) == NULL) {
-    *find_hold(session, NULL) = terrain;
+  if (find_session_terrain(session, terrain) == NULL) {
+    *find_session_terrain(session, NULL) = terrain;
     terrain_retain(terrain);
   }
   Pb(TerrainInfo) info = write_terrain(terrain);
@@ -125,9 +125,9 @@ Progress handle_release_terrain(Host *host, Call *call) {
   if (terrain == NULL) {
     return PROGRESS_FAILED;
   }
-  Terrain **hold = find_hold(call->session, terrain);
-  if (hold != NULL) {
-    *hold = NULL;
+  Terrain **entry = find_session_terrain(call->session, terrain);
+  if (entry != NULL) {
+    *entry = NULL;
     terrain_release(host->sim, terrain);
   }
   return call_reply_done(call);

@@ -5,7 +5,7 @@
 #include "sim/joint.h"
 #include "sim/trigger.h"
 
-static void announce_removal(void *host, const World *world, Removal reason, uint64_t *ids,
+static void publish_removal(void *host, const World *world, Removal reason, uint64_t *ids,
                              uint32_t count) {
   uint64_t tags[SIM_REMOVAL_BATCH];
   for (uint32_t i = 0; i < count; i++) {
@@ -26,7 +26,7 @@ static void announce_removal(void *host, const World *world, Removal reason, uin
   }
 }
 
-static void announce_contact(Host *host, const World *world, const Report *report) {
+static void publish_contact(Host *host, const World *world, const Report *report) {
   Pb(Vec3) point = write_point(point_of_position(report->point));
   Pb(Vec3) normal = write_point(point_of_vector(report->normal));
   Pb(Vec3) impulse = write_point(point_of_vector(report->impulse));
@@ -44,7 +44,7 @@ static void announce_contact(Host *host, const World *world, const Report *repor
   host_announce(host, world, &event);
 }
 
-static void announce_crossing(Host *host, const World *world, const Report *report) {
+static void publish_crossing(Host *host, const World *world, const Report *report) {
   Status cannot_fail;
   Pb(Crossing) crossing = PB(CROSSING__INIT);
   crossing.trigger = report->other;
@@ -57,7 +57,7 @@ static void announce_crossing(Host *host, const World *world, const Report *repo
   host_announce(host, world, &event);
 }
 
-static void announce_break(Host *host, const World *world, const Report *report) {
+static void publish_joint_break(Host *host, const World *world, const Report *report) {
   Status cannot_fail;
   const JointEntry *joint = joint_by_id(host->sim, world, report->other, &cannot_fail);
   Pb(Vec3) point = write_point(point_of_position(report->point));
@@ -71,17 +71,17 @@ static void announce_break(Host *host, const World *world, const Report *report)
   host_announce(host, world, &event);
 }
 
-static void announce_report(void *host, const World *world, const Report *report) {
+static void publish_report(void *host, const World *world, const Report *report) {
   if (report->kind == REPORT_CONTACT) {
-    announce_contact(host, world, report);
+    publish_contact(host, world, report);
   } else if (report->kind == REPORT_BROKEN) {
-    announce_break(host, world, report);
+    publish_joint_break(host, world, report);
   } else {
-    announce_crossing(host, world, report);
+    publish_crossing(host, world, report);
   }
 }
 
-static void announce_dropped_pairs(void *host, const World *world, uint64_t count,
+static void publish_dropped_pairs(void *host, const World *world, uint64_t count,
                                    const char *message) {
   Pb(PairsDropped) dropped = PB(PAIRS_DROPPED__INIT);
   dropped.count = count;
@@ -90,7 +90,7 @@ static void announce_dropped_pairs(void *host, const World *world, uint64_t coun
   host_announce(host, world, &event);
 }
 
-static void announce_dropped_reports(void *host, const World *world, uint64_t count,
+static void publish_dropped_reports(void *host, const World *world, uint64_t count,
                                      const char *message) {
   Pb(ReportsDropped) dropped = PB(REPORTS_DROPPED__INIT);
   dropped.count = count < UINT32_MAX ? (uint32_t)count : UINT32_MAX;
@@ -100,6 +100,6 @@ static void announce_dropped_reports(void *host, const World *world, uint64_t co
 }
 
 SimListener tidings_listener(Host *host) {
-  return (SimListener){announce_removal, announce_report, announce_dropped_pairs,
-                       announce_dropped_reports, host};
+  return (SimListener){publish_removal, publish_report, publish_dropped_pairs,
+                       publish_dropped_reports, host};
 }

@@ -1,4 +1,4 @@
-// Turns what the simulation reports into events.
+// Turns the simulation's reports (contacts, crossings, removals and so on) into protocol events.
 #ifndef JOUNCE_API_TIDINGS_H
 #define JOUNCE_API_TIDINGS_H
 

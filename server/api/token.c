@@ -8,8 +8,8 @@
 #include "api/quota.h"
 #include "api/screen.h"
 
-// Seconds by which the clock of a token's maker may be ahead.
-static const double leeway = 60;
+// Seconds by which the clock of a token's issuer may be ahead.
+static const double leeway_seconds = 60;
 
 #define REFUSE(...) status_fail(status, STATUS_UNAUTHENTICATED, "token", __VA_ARGS__)
 
@@ -22,12 +22,12 @@ bool token_read_key(const uint8_t *text, size_t size, bool is_needed, Bytes *key
   while (first < size && isspace(text[first])) {
     first++;
   }
-  for (size_t at = first; at < size; at++) {
-    if (text[at] < ' ' || text[at] > '~') {
+  for (size_t offset = first; offset < size; offset++) {
+    if (text[offset] < ' ' || text[offset] > '~') {
       return status_fail(status, STATUS_INVALID, "",
                          "a key is one line of printable ASCII, not UTF-16 or binary, and byte %zu "
                          "is 0x%02x",
-                         at, text[at]);
+                         offset, text[offset]);
     }
   }
   if (size == first && !is_needed) {
@@ -43,8 +43,8 @@ bool token_read_key(const uint8_t *text, size_t size, bool is_needed, Bytes *key
   return true;
 }
 
-// From base64url with no padding. Returns the size, or -1. `to` has room for MAX_TEXT_BYTES.
-static int decode(const char *text, size_t size, uint8_t *to) {
+// Decodes base64url with no padding. Returns the size, or -1. `to` has room for MAX_TEXT_BYTES.
+static int decode_base64url(const char *text, size_t size, uint8_t *to) {
   uint8_t padded[MAX_TEXT_BYTES + 4];
   size_t length = 0;
   for (; length < size; length++) {
@@ -60,16 +60,17 @@ static int decode(const char *text, size_t size, uint8_t *to) {
   return EVP_DecodeBlock(to, padded, (int)length) < 0 ? -1 : (int)(size * 3 / 4);
 }
 
-// The caller frees it. NULL if the text is not JSON. A claim that is not ours may hold an integer
-// of any size, or a NUL.
+// Returns NULL if the text is not JSON. The caller frees the result. The flags allow integers of
+// any size and NULs, which claims that Jounce does not read may have.
 static json_t *decode_json(const char *start, const char *end) {
   uint8_t json[MAX_TEXT_BYTES];
-  int size = decode(start, (size_t)(end - start), json);
+  int size = decode_base64url(start, (size_t)(end - start), json);
   const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL;
   return size < 0 ? NULL : json_loadb((char *)json, (size_t)size, flags, NULL);
 }
 
-// NULL if it is absent or null, which is how many libraries write a member that was not set.
+// Returns NULL if the member is absent or null. Many libraries write null for a member that was not
+// set.
 static const json_t *get_member(const json_t *object, const char *name) {
   const json_t *value = json_object_get(object, name);
   return json_is_null(value) ? NULL : value;
@@ -91,11 +92,11 @@ bool token_is_signed(const char *text, const Bytes *key) {
     return false;
   }
   uint8_t given[MAX_TEXT_BYTES];
-  uint8_t right[SHA256_DIGEST_LENGTH];
+  uint8_t expected[SHA256_DIGEST_LENGTH];
   HMAC(EVP_sha256(), key->data, (int)key->size, (const uint8_t *)text, (size_t)(last_dot - text),
-       right, NULL);
-  return decode(last_dot + 1, strlen(last_dot + 1), given) == sizeof right &&
-         CRYPTO_memcmp(given, right, sizeof right) == 0;
+       expected, NULL);
+  return decode_base64url(last_dot + 1, strlen(last_dot + 1), given) == sizeof expected &&
+         CRYPTO_memcmp(given, expected, sizeof expected) == 0;
 }
 
 static bool check_audience(const json_t *claim, const char *audience, Status *status) {
@@ -116,10 +117,10 @@ static bool read_times(const json_t *claims, double now, Token *token, Status *s
   if (token->expires <= now) {
     return REFUSE("it expired %.0f s ago", now - token->expires);
   }
-  if (token->expires > now + leeway + TOKEN_MOST_DAYS * 86400) {
+  if (token->expires > now + leeway_seconds + TOKEN_MOST_DAYS * 86400) {
     return REFUSE("its `exp` is over %d days ahead; it is counted in seconds", TOKEN_MOST_DAYS);
   }
-  return json_number_value(starts) <= now + leeway || REFUSE("its `nbf` has not come");
+  return json_number_value(starts) <= now + leeway_seconds || REFUSE("its `nbf` has not come");
 }
 
 static bool read_name(const json_t *claims, const char *claim, char *name, Status *status) {
@@ -193,7 +194,7 @@ bool token_read(const char *text, const Bytes *key, const char *audience, double
   if (first_dot == last_dot || strlen(text) > MAX_TEXT_BYTES) {
     return REFUSE("this server has a key, and needs a JSON Web Token");
   }
-  // Nothing is parsed before the signature holds.
+  // Nothing is parsed until the signature is verified.
   if (!token_is_signed(text, key)) {
     return REFUSE("its signature is not HS256 with this server's key");
   }

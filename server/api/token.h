@@ -8,13 +8,13 @@
 #define TOKEN_MOST_DAYS 30
 
 typedef struct Token {
-  Grant grant; // but for the world's id and place
+  Grant grant; // the world's id and index are not filled in
   uint64_t id; // a digest of `jti`, never 0
   double expires;
 } Token;
 
-// Takes a key as a person saved or typed it: without the space around it or a byte order mark. One
-// that is not needed may be blank.
+// Reads a key as a person saved or typed it, dropping surrounding space and a byte order mark. The
+// text may be blank unless `is_needed`.
 bool token_read_key(const uint8_t *text, size_t size, bool is_needed, Bytes *key, Status *status);
 
 bool token_is_signed(const char *text, const Bytes *key);

@@ -18,12 +18,12 @@ Progress handle_add_trigger(Host *host, Call *call) {
   Status *status = &call->status;
   World *world = world_by_id(host->sim, request->world, status);
   bool is_mesh = request->shape != NULL && request->shape->kind_case == PB(SHAPE__KIND_MESH);
-  Form form;
+  Form shape_def;
   Motion motion;
   if (world == NULL ||
       (is_mesh && !status_fail(status, STATUS_INVALID, "shape.mesh",
                                "a trigger is a box, sphere or capsule")) ||
-      !call_read_shape(host, call, request->shape, &form) ||
+      !call_read_shape(host, call, request->shape, &shape_def) ||
       !read_motion(request->position, request->orientation, NULL, NULL, &motion, status) ||
       !status_check_range(status, "layers", request->layers, 0, UINT16_MAX) ||
       !trigger_check_room(host->sim, world,
@@ -34,8 +34,8 @@ Progress handle_add_trigger(Host *host, Call *call) {
     return PROGRESS_DONE;
   }
   Trigger trigger = {
-      position_of_point(motion.position), motion.orientation, vector_of_point(form.extent),
-      .radius = form.kind == FORM_BOX ? 0 : (float)form.extent.x, .layers = request->layers};
+      position_of_point(motion.position), motion.orientation, vector_of_point(shape_def.extent),
+      .radius = shape_def.kind == FORM_BOX ? 0 : (float)shape_def.extent.x, .layers = request->layers};
   uint32_t id = trigger_add(host->sim, world, trigger, request->tag);
   if (call->yield != NULL) {
     bytes_append(&call->yield->triggers, &id, sizeof id);

@@ -11,10 +11,10 @@ bool check_given(const void *message, const char *field, Status *status) {
   return message != NULL || status_fail(status, STATUS_INVALID, field, "it is needed");
 }
 
-bool check_inner_world(uint32_t named, const World *world, Status *status) {
-  return named == 0 || named == world->id ||
+bool check_inner_world(uint32_t inner_id, const World *world, Status *status) {
+  return inner_id == 0 || inner_id == world->id ||
          status_fail(status, STATUS_INVALID, "world", "%u is not the request's world; leave it out",
-                     named);
+                     inner_id);
 }
 
 bool check_name(const char *name, const char *field, Status *status) {

@@ -9,8 +9,8 @@
 bool check_stillness(bool is_static, const Motion *motion, Status *status);
 
 bool check_given(const void *message, const char *field, Status *status);
-// Of a message inside another that names the world.
-bool check_inner_world(uint32_t named, const World *world, Status *status);
+// For a message nested in a request that names the world: its own world id must be 0 or the same.
+bool check_inner_world(uint32_t inner_id, const World *world, Status *status);
 
 // Refuses a name that is empty or too long.
 bool check_name(const char *name, const char *field, Status *status);

@@ -15,8 +15,8 @@ static bool check_definition(const Pb(DefineVehicle) * request, Status *status) 
                      "a model needs this definition, or `hover`");
 }
 
-// Sets call->mesh if the hull is one.
-static bool read_hull_mesh(Host *host, Call *call, const Pb(Hull) * hull, Form *form) {
+// Sets call->mesh if the hull is a mesh.
+static bool read_hull_mesh(Host *host, Call *call, const Pb(Hull) * hull, Form *shape_def) {
   Status *status = &call->status;
   if (hull == NULL || hull->mesh == NULL) {
     return hull == NULL || !hull->has_mesh_scale ||
@@ -26,18 +26,18 @@ static bool read_hull_mesh(Host *host, Call *call, const Pb(Hull) * hull, Form *
     return status_fail(status, STATUS_INVALID, "hull.size", "it cannot go together with `mesh`");
   }
   if (!status_check_range(status, "hull.mesh_scale", hull->mesh_scale, 1e-9, 1e9) ||
-      !call_read_mesh(host, call, hull->mesh, "hull.mesh", form)) {
+      !call_read_mesh(host, call, hull->mesh, "hull.mesh", shape_def)) {
     return false;
   }
-  *form = form_scaled(*form, hull->mesh_scale);
-  return check_form_size(*form, "hull.mesh", MIN_HULL_SIZE, MAX_MODEL_LENGTH, status);
+  *shape_def = form_scaled(*shape_def, hull->mesh_scale);
+  return check_form_size(*shape_def, "hull.mesh", MIN_HULL_SIZE, MAX_MODEL_LENGTH, status);
 }
 
-static bool read_model(const Pb(DefineVehicle) * request, const Form *form, float substep_seconds,
+static bool read_model(const Pb(DefineVehicle) * request, const Form *shape_def, float substep_seconds,
                        VehicleModel *model, Status *status) {
-  Measures measures = form != NULL ? form_measure(*form) : (Measures){0};
+  Measures measures = shape_def != NULL ? form_measure(*shape_def) : (Measures){0};
   HullBounds bounds = {vector_of_point(measures.low), vector_of_point(measures.high)};
-  const HullBounds *mesh = form != NULL ? &bounds : NULL;
+  const HullBounds *mesh = shape_def != NULL ? &bounds : NULL;
   if (request->kind_case == PB(DEFINE_VEHICLE__KIND_HOVER)) {
     return hover_model_read(request->hover, mesh, model, status) &&
            hover_model_check_cushion(model, substep_seconds, status);
@@ -53,13 +53,13 @@ Progress handle_define_vehicle(Host *host, Call *call) {
   if (world == NULL || !check_definition(request, status)) {
     return PROGRESS_FAILED;
   }
-  Form form = {0};
+  Form shape_def = {0};
   VehicleModel model;
   bool hovers = request->kind_case == PB(DEFINE_VEHICLE__KIND_HOVER);
-  bool has_form =
-      read_hull_mesh(host, call, hovers ? request->hover->hull : request->wheeled->hull, &form);
-  const Form *mesh = call->mesh != NULL ? &form : NULL;
-  if (!has_form || !read_model(request, mesh, host->sim->substep_seconds, &model, status)) {
+  bool is_hull_valid =
+      read_hull_mesh(host, call, hovers ? request->hover->hull : request->wheeled->hull, &shape_def);
+  const Form *mesh = call->mesh != NULL ? &shape_def : NULL;
+  if (!is_hull_valid || !read_model(request, mesh, host->sim->substep_seconds, &model, status)) {
     status_nest(status, "%s", hovers ? "hover" : "wheeled");
     return PROGRESS_FAILED;
   }
@@ -70,9 +70,9 @@ Progress handle_define_vehicle(Host *host, Call *call) {
   if (!world_add_model(host->sim, world, request->name, &model, mesh, status)) {
     return PROGRESS_FAILED;
   }
-  Asset *kept = world->models[world->model_count - 1].definition = asset_create();
+  Asset *definition = world->models[world->model_count - 1].definition = asset_create();
   size_t size = protobuf_c_message_get_packed_size(&request->base);
-  protobuf_c_message_pack(&request->base, bytes_extend(&kept->parts[0], size));
+  protobuf_c_message_pack(&request->base, bytes_extend(&definition->parts[0], size));
   return call_reply_done(call);
 }
 

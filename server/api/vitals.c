@@ -12,22 +12,22 @@ static const uint64_t stall_ns = 5 * NS_PER_SECOND;
 const double vitals_bucket_seconds[] = {0.0005, 0.001, 0.002, 0.004, 0.006, 0.008,
                                         0.012,  0.016, 0.033, 0.066, 0.25,  1};
 
-void vitals_init(Vitals *vitals) {
+void vitals_init(Vitals *stats) {
   uint64_t now = clock_now_ns();
-  vitals->latest = (Reading){.started_ns = now, .last_tick_ns = now};
-  atomic_init(&vitals->connections, 0);
-  atomic_init(&vitals->refused_datagrams, 0);
-  pthread_mutex_init(&vitals->lock, NULL);
+  stats->latest = (Reading){.started_ns = now, .last_tick_ns = now};
+  atomic_init(&stats->connections, 0);
+  atomic_init(&stats->refused_datagrams, 0);
+  pthread_mutex_init(&stats->lock, NULL);
 }
 
-void vitals_deinit(Vitals *vitals) { pthread_mutex_destroy(&vitals->lock); }
+void vitals_deinit(Vitals *stats) { pthread_mutex_destroy(&stats->lock); }
 
-void vitals_record_tick(Vitals *vitals, const Sim *sim, uint64_t start_ns, uint64_t end_ns,
+void vitals_record_tick(Vitals *stats, const Sim *sim, uint64_t start_ns, uint64_t end_ns,
                         bool late, uint32_t skipped_worlds) {
-  pthread_mutex_lock(&vitals->lock);
-  Reading *latest = &vitals->latest;
+  pthread_mutex_lock(&stats->lock);
+  Reading *latest = &stats->latest;
   double seconds = (double)(end_ns - start_ns) / NS_PER_SECOND;
-  vitals->window_ms[latest->ticks++ % VITALS_WINDOW] = 1000 * seconds;
+  stats->window_ms[latest->ticks++ % VITALS_WINDOW] = 1000 * seconds;
   latest->tick_seconds += seconds;
   for (size_t i = 0; i < VITALS_BUCKETS; i++) {
     if (seconds <= vitals_bucket_seconds[i]) {
@@ -46,37 +46,37 @@ void vitals_record_tick(Vitals *vitals, const Sim *sim, uint64_t start_ns, uint6
   latest->terrain_words = sim->terrain_pool.words_used;
   latest->shape_words = sim->shape_pool.words_used;
   memcpy(latest->pass_ms, sim->last_tick.pass_ms, sizeof latest->pass_ms);
-  pthread_mutex_unlock(&vitals->lock);
+  pthread_mutex_unlock(&stats->lock);
 }
 
-void vitals_record_checkpoints(Vitals *vitals, const CheckpointVitals *checkpoints) {
-  pthread_mutex_lock(&vitals->lock);
-  vitals->latest.checkpoints = *checkpoints;
-  pthread_mutex_unlock(&vitals->lock);
+void vitals_record_checkpoints(Vitals *stats, const CheckpointVitals *checkpoints) {
+  pthread_mutex_lock(&stats->lock);
+  stats->latest.checkpoints = *checkpoints;
+  pthread_mutex_unlock(&stats->lock);
 }
 
-Reading vitals_read(Vitals *vitals) {
+Reading vitals_read(Vitals *stats) {
   double window_ms[VITALS_WINDOW];
-  pthread_mutex_lock(&vitals->lock);
-  Reading reading = vitals->latest;
-  memcpy(window_ms, vitals->window_ms, sizeof window_ms);
-  pthread_mutex_unlock(&vitals->lock);
-  reading.connections = atomic_load(&vitals->connections);
-  reading.refused_datagrams = atomic_load(&vitals->refused_datagrams);
-  reading.tick_ms =
-      samples_spread(window_ms, reading.ticks < VITALS_WINDOW ? reading.ticks : VITALS_WINDOW);
-  return reading;
+  pthread_mutex_lock(&stats->lock);
+  Reading sample = stats->latest;
+  memcpy(window_ms, stats->window_ms, sizeof window_ms);
+  pthread_mutex_unlock(&stats->lock);
+  sample.connections = atomic_load(&stats->connections);
+  sample.refused_datagrams = atomic_load(&stats->refused_datagrams);
+  sample.tick_ms =
+      samples_spread(window_ms, sample.ticks < VITALS_WINDOW ? sample.ticks : VITALS_WINDOW);
+  return sample;
 }
 
-bool vitals_are_healthy(const Reading *reading) {
-  return clock_now_ns() - reading->last_tick_ns < stall_ns;
+bool vitals_are_healthy(const Reading *sample) {
+  return clock_now_ns() - sample->last_tick_ns < stall_ns;
 }
 
 uint64_t vitals_resident_bytes(void) {
   Bytes text = {0};
-  Status unsaid;
+  Status ignored;
   uint64_t pages = 0;
-  if (file_read("/proc/self/statm", 4096, &text, &unsaid)) {
+  if (file_read("/proc/self/statm", 4096, &text, &ignored)) {
     *bytes_extend(&text, 1) = '\0';
     pages = strtoull((char *)text.data + strcspn((char *)text.data, " "), NULL, 10);
   }

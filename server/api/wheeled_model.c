@@ -6,14 +6,15 @@
 
 static const float max_length = MAX_MODEL_LENGTH;
 static const float max_force = MAX_MODEL_FORCE;
-// Of the radius. The built-in car's wheels are then flush with the sides of its hull.
+// A wheel's width as a fraction of its radius. With this value the built-in car's wheels are flush
+// with the sides of its hull.
 static const float default_width = 4.0f / 7;
 
 // An absent part stands for one with all its defaults.
 #define PART(part, type, init) ((part) != NULL ? *(part) : (Pb(type))PB(init))
 
-// Copies one number of a message, unless it is out of range.
-static bool take(Status *status, const char *field, float value, float low, float high, float *to) {
+// Copies one number of a message, and refuses it if it is out of range.
+static bool read_number(Status *status, const char *field, float value, float low, float high, float *to) {
   *to = value;
   return status_check_float(status, field, value, low, high);
 }
@@ -24,8 +25,8 @@ bool vehicle_hull_read(const Pb(Hull) * message, const HullBounds *mesh, Vec3 si
   bool ok = read_vector(hull.size, "hull.size", MIN_HULL_SIZE, max_length, &size, status) &&
             read_vector(hull.center, "hull.center", -max_length, max_length, &model->hull_center,
                         status) &&
-            take(status, "hull.friction", hull.friction, 0, MAX_FRICTION, &model->hull_friction) &&
-            take(status, "hull.restitution", hull.restitution, 0, 1, &model->hull_restitution);
+            read_number(status, "hull.friction", hull.friction, 0, MAX_FRICTION, &model->hull_friction) &&
+            read_number(status, "hull.restitution", hull.restitution, 0, 1, &model->hull_restitution);
   if (mesh != NULL) {
     size = v3_sub(mesh->high, mesh->low);
     model->hull_center = v3_add(model->hull_center, v3_add_scaled(mesh->low, size, 0.5f));
@@ -46,7 +47,7 @@ float vehicle_tipping_torque(const VehicleModel *model) {
 
 static bool read_mass(const Pb(WheeledModel) * message, VehicleModel *model, Vec3 *center,
                       Status *status) {
-  if (!take(status, "mass", message->mass, 0.1f, 1e6f, &model->mass)) {
+  if (!read_number(status, "mass", message->mass, 0.1f, 1e6f, &model->mass)) {
     return false;
   }
   model->inertia = vehicle_hull_inertia(model);
@@ -60,40 +61,40 @@ static bool read_mass(const Pb(WheeledModel) * message, VehicleModel *model, Vec
 static bool read_drive(const Pb(WheeledModel) * message, VehicleModel *model, Status *status) {
   Pb(Engine) engine = PART(message->engine, Engine, ENGINE__INIT);
   Pb(Steering) steering = PART(message->steering, Steering, STEERING__INIT);
-  return take(status, "drag", message->drag, 0, 1e4f, &model->drag) &&
-         take(status, "engine.force", engine.force, 0, max_force, &model->engine_force) &&
-         take(status, "engine.power", engine.power, 0, 1e10f, &model->engine_power) &&
-         take(status, "engine.reverse_speed", engine.reverse_speed, 0, MAX_SPEED,
+  return read_number(status, "drag", message->drag, 0, 1e4f, &model->drag) &&
+         read_number(status, "engine.force", engine.force, 0, max_force, &model->engine_force) &&
+         read_number(status, "engine.power", engine.power, 0, 1e10f, &model->engine_power) &&
+         read_number(status, "engine.reverse_speed", engine.reverse_speed, 0, MAX_SPEED,
               &model->reverse_speed) &&
-         take(status, "steering.angle", steering.angle, 0, 1.2f, &model->steer_angle) &&
-         take(status, "steering.fast_angle", steering.fast_angle, 0, 1.2f,
+         read_number(status, "steering.angle", steering.angle, 0, 1.2f, &model->steer_angle) &&
+         read_number(status, "steering.fast_angle", steering.fast_angle, 0, 1.2f,
               &model->steer_fast_angle) &&
-         take(status, "steering.falloff_speed", steering.falloff_speed, 0.1f, MAX_SPEED,
+         read_number(status, "steering.falloff_speed", steering.falloff_speed, 0.1f, MAX_SPEED,
               &model->steer_falloff_speed) &&
-         take(status, "steering.rate", steering.rate, 0.01f, 1000, &model->steer_rate) &&
-         take(status, "steering.countersteer", steering.countersteer, 0, 10, &model->countersteer);
+         read_number(status, "steering.rate", steering.rate, 0.01f, 1000, &model->steer_rate) &&
+         read_number(status, "steering.countersteer", steering.countersteer, 0, 10, &model->countersteer);
 }
 
-static bool read_tricks(const Pb(WheeledModel) * message, VehicleModel *model, Status *status) {
+static bool read_abilities(const Pb(WheeledModel) * message, VehicleModel *model, Status *status) {
   Pb(Turbo) turbo = PART(message->turbo, Turbo, TURBO__INIT);
   Pb(Jump) jump = PART(message->jump, Jump, JUMP__INIT);
   Pb(SelfRighting) righting = PART(message->self_righting, SelfRighting, SELF_RIGHTING__INIT);
   const float hour = 3600;
-  bool ok = take(status, "turbo.force", turbo.force, 0, max_force, &model->turbo_force) &&
-            take(status, "turbo.duration", turbo.duration, 0.01f, hour, &model->turbo_duration) &&
-            take(status, "turbo.recharge", turbo.recharge, 0.01f, hour, &model->turbo_recharge) &&
-            take(status, "jump.speed", jump.speed, 0, 100, &model->jump_speed) &&
-            take(status, "jump.cooldown", jump.cooldown, 0, hour, &model->jump_cooldown) &&
-            take(status, "self_righting.strength", righting.strength, 0, MAX_RIGHTING_STRENGTH,
+  bool ok = read_number(status, "turbo.force", turbo.force, 0, max_force, &model->turbo_force) &&
+            read_number(status, "turbo.duration", turbo.duration, 0.01f, hour, &model->turbo_duration) &&
+            read_number(status, "turbo.recharge", turbo.recharge, 0.01f, hour, &model->turbo_recharge) &&
+            read_number(status, "jump.speed", jump.speed, 0, 100, &model->jump_speed) &&
+            read_number(status, "jump.cooldown", jump.cooldown, 0, hour, &model->jump_cooldown) &&
+            read_number(status, "self_righting.strength", righting.strength, 0, MAX_RIGHTING_STRENGTH,
                  &model->righting_torque) &&
-            take(status, "self_righting.delay", righting.delay, 0, hour, &model->righting_delay);
+            read_number(status, "self_righting.delay", righting.delay, 0, hour, &model->righting_delay);
   model->righting_torque *= vehicle_tipping_torque(model);
   model->righting_delay = righting.automatic ? model->righting_delay : -1;
   return ok;
 }
 
-// With `all`, absent fields take their defaults; without, they leave `wheel` as it is.
-static bool read_running_gear(Pb(Suspension) spring, Pb(Tyre) tyre, bool all, WheelModel *wheel,
+// With `uses_defaults`, absent fields take their defaults. Without it, they leave `wheel` as it is.
+static bool read_suspension_and_tyre(Pb(Suspension) spring, Pb(Tyre) tyre, bool uses_defaults, WheelModel *wheel,
                               Status *status) {
   const struct {
     const char *field;
@@ -115,16 +116,17 @@ static bool read_running_gear(Pb(Suspension) spring, Pb(Tyre) tyre, bool all, Wh
        &wheel->rolling_resistance},
   };
   for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-    if ((all || numbers[i].present) && !take(status, numbers[i].field, numbers[i].value,
+    if ((uses_defaults || numbers[i].present) && !read_number(status, numbers[i].field, numbers[i].value,
                                              numbers[i].low, numbers[i].high, numbers[i].to)) {
       return false;
     }
   }
   // The width's default follows from each wheel's own radius, so it stays 0 until that is known.
-  return !tyre.has_width || take(status, "tyre.width", tyre.width, 0.001f, 5, &wheel->width);
+  return !tyre.has_width || read_number(status, "tyre.width", tyre.width, 0.001f, 5, &wheel->width);
 }
 
-// Leaves the weights of drive, brake and handbrake where their forces will go.
+// Stores the wheel's drive, brake and handbrake weights in the members that balance_wheels later
+// turns into shares and forces.
 static bool read_wheel(const Pb(Wheel) * message, WheelModel *wheel, Status *status) {
   if (message->position == NULL) {
     return status_fail(status, STATUS_INVALID, "position", "a wheel needs a position");
@@ -132,12 +134,12 @@ static bool read_wheel(const Pb(Wheel) * message, WheelModel *wheel, Status *sta
   float grip = 1;
   bool ok =
       read_vector(message->position, "position", -max_length, max_length, &wheel->hub, status) &&
-      take(status, "steer", message->steer, -1, 1, &wheel->steer) &&
-      take(status, "drive", message->drive, 0, 1000, &wheel->drive) &&
-      take(status, "brake", message->brake, 0, 1000, &wheel->brake_force) &&
-      take(status, "handbrake", message->handbrake, 0, 1000, &wheel->handbrake_force) &&
-      take(status, "grip", message->grip, 0.01f, 10, &grip) &&
-      read_running_gear(PART(message->suspension, Suspension, SUSPENSION__INIT),
+      read_number(status, "steer", message->steer, -1, 1, &wheel->steer) &&
+      read_number(status, "drive", message->drive, 0, 1000, &wheel->drive) &&
+      read_number(status, "brake", message->brake, 0, 1000, &wheel->brake_force) &&
+      read_number(status, "handbrake", message->handbrake, 0, 1000, &wheel->handbrake_force) &&
+      read_number(status, "grip", message->grip, 0.01f, 10, &grip) &&
+      read_suspension_and_tyre(PART(message->suspension, Suspension, SUSPENSION__INIT),
                         PART(message->tyre, Tyre, TYRE__INIT), false, wheel, status);
   wheel->width = wheel->width > 0 ? wheel->width : default_width * wheel->radius;
   wheel->friction *= grip;
@@ -190,9 +192,9 @@ static void balance_wheels(VehicleModel *model, Pb(Brakes) brakes) {
     wheel->cornering *= model->mass * STANDARD_GRAVITY / count;
     float lead = wheel->hub.z - model->steer_pivot;
     // Capped, so that an inner wheel never turns past a right angle.
-    float most = 0.9f / max_float(tanf(model->steer_angle), 0.01f);
+    float max_ackermann = 0.9f / max_float(tanf(model->steer_angle), 0.01f);
     float sideways = wheel->hub.x - total.hub.x / count;
-    wheel->ackermann = fabsf(lead) > 0.01f ? clamp_float(sideways / lead, -most, most) : 0;
+    wheel->ackermann = fabsf(lead) > 0.01f ? clamp_float(sideways / lead, -max_ackermann, max_ackermann) : 0;
   }
 }
 
@@ -205,7 +207,7 @@ static bool read_wheels(const Pb(WheeledModel) * message, VehicleModel *model, S
   WheelModel common = {0};
   if (!status_check_float(status, "brakes.force", brakes.force, 0, max_force) ||
       !status_check_float(status, "brakes.handbrake_force", brakes.handbrake_force, 0, max_force) ||
-      !read_running_gear(PART(message->suspension, Suspension, SUSPENSION__INIT),
+      !read_suspension_and_tyre(PART(message->suspension, Suspension, SUSPENSION__INIT),
                          PART(message->tyre, Tyre, TYRE__INIT), true, &common, status)) {
     return false;
   }
@@ -222,7 +224,7 @@ static bool read_wheels(const Pb(WheeledModel) * message, VehicleModel *model, S
   return true;
 }
 
-// The bounds by which the kernels rule out work for all the wheels at once.
+// Works out the bounds that let the kernels skip work for all the wheels at once.
 static void measure_wheels(VehicleModel *model) {
   model->wheel_top = model->hull_center.y;
   for (uint32_t i = 0; i < model->wheel_count; i++) {
@@ -246,7 +248,7 @@ bool wheeled_model_read(const Pb(WheeledModel) * message, const HullBounds *mesh
   Vec3 center;
   if (!vehicle_hull_read(message->hull, mesh, v3(1.8f, 1, 4), model, status) ||
       !read_mass(message, model, &center, status) || !read_drive(message, model, status) ||
-      !read_tricks(message, model, status) || !read_wheels(message, model, status)) {
+      !read_abilities(message, model, status) || !read_wheels(message, model, status)) {
     return false;
   }
   model->origin = v3_scale(center, -1);

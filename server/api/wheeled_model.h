@@ -1,4 +1,4 @@
-// From a vehicle's definition to the model that the kernels read.
+// Converts a wheeled vehicle's definition to the model that the kernels read.
 #ifndef JOUNCE_API_WHEELED_MODEL_H
 #define JOUNCE_API_WHEELED_MODEL_H
 
@@ -17,26 +17,27 @@
 #define MIN_HULL_SIZE 0.05
 #define MAX_MODEL_LENGTH 50
 
-// Of a mesh that is a hull, scaled.
+// The bounding box of a hull's mesh, after scaling.
 typedef struct HullBounds {
   Vec3 low;
   Vec3 high;
 } HullBounds;
 
-// For both kinds of vehicle. `message` may be NULL, and `size` is its default.
+// For both wheeled and hover vehicles. `message` may be NULL, and `size` is the hull's default
+// size.
 bool vehicle_hull_read(const Pb(Hull) * message, const HullBounds *mesh, Vec3 size,
                        VehicleModel *model, Status *status);
-// That of the hull's box, as a solid of the model's mass.
+// The inertia of a uniform box with the hull's size and the model's mass.
 Vec3 vehicle_hull_inertia(const VehicleModel *model);
 
-// What tips the hull over its long edge, at 9.81.
+// The torque that tips the hull over its long edge, under a gravity of 9.81 m/s^2.
 float vehicle_tipping_torque(const VehicleModel *model);
 
-// `mesh` is NULL for a box.
+// `mesh` is NULL if the hull is a box.
 bool wheeled_model_read(const Pb(WheeledModel) * message, const HullBounds *mesh,
                         VehicleModel *model, Status *status);
 
-// Refuses springs that are too stiff to be simulated at this step.
+// Refuses springs that are too stiff to be simulated at this substep.
 bool wheeled_model_check_springs(const VehicleModel *model, float substep_seconds, Status *status);
 
 // The built-in "car", which is what an empty definition gives.

@@ -12,7 +12,7 @@
 #include "sim/terrain_edits.h"
 
 static const double max_gravity = 1000;
-// Leaves two million years of ticks below 2^53, where JavaScript's numbers end.
+// Leaves two million years of ticks below 2^53, past which JavaScript's numbers are not exact.
 static const double max_start_tick = 0x1p52;
 
 Pb(WorldInfo) *
@@ -189,10 +189,10 @@ Progress handle_list_worlds(Host *host, Call *call) {
   WorldReport *reports = memory_zeroed(sim->world_count, sizeof *reports);
   Pb(WorldList) list = PB(WORLD_LIST__INIT);
   list.worlds = memory_zeroed(sim->world_count, sizeof(Pb(WorldInfo) *));
-  for (uint32_t place = 0; place < sim->world_end; place++) {
-    if (sim->worlds[place] != NULL && session_sees(call->session, sim->worlds[place]->id)) {
+  for (uint32_t world_index = 0; world_index < sim->world_end; world_index++) {
+    if (sim->worlds[world_index] != NULL && session_sees(call->session, sim->worlds[world_index]->id)) {
       list.worlds[list.n_worlds] =
-          write_world(host, call->session, sim->worlds[place], &reports[list.n_worlds]);
+          write_world(host, call->session, sim->worlds[world_index], &reports[list.n_worlds]);
       list.n_worlds++;
     }
   }
@@ -246,7 +246,8 @@ Progress handle_set_paused(Host *host, Call *call) {
   return reply_world(host, call, world);
 }
 
-// Each turn asks for one tick, which all the worlds that are being stepped then take together.
+// Each turn marks the world for one tick. All the worlds that are being stepped then take that tick
+// together.
 Progress handle_step(Host *host, Call *call) {
   const Pb(Step) *request = call->request->step;
   World *world = world_by_id(host->sim, request->world, &call->status);
