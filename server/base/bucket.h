@@ -1,4 +1,4 @@
-// A token bucket. The caller supplies the time, and zeros are a full one.
+// A token bucket for rate limits. The caller supplies the time. A zeroed bucket is full.
 #ifndef JOUNCE_BASE_BUCKET_H
 #define JOUNCE_BASE_BUCKET_H
 
@@ -12,7 +12,7 @@ typedef struct Bucket {
   uint64_t filled_ns;
 } Bucket;
 
-// Returns what there is to spend, which the caller adds to `spent`.
+// Refills the bucket and returns the tokens available. The caller adds what it uses to `spent`.
 static inline double bucket_fill(Bucket *bucket, double per_second, double size, uint64_t now_ns) {
   double earned = per_second * (double)(now_ns - bucket->filled_ns) / NS_PER_SECOND;
   *bucket = (Bucket){fmax(bucket->spent - earned, 0), now_ns};

@@ -8,103 +8,103 @@
 #include "base/memory.h"
 
 // Waking a thread costs about as much as this many items.
-enum { ITEMS_PER_HAND = 4 };
+enum { ITEMS_PER_THREAD = 4 };
 
 struct Crew {
   pthread_t threads[CREW_MAX_HANDS];
   uint32_t thread_count;
-  atomic_uint last_hand;
+  atomic_uint last_thread_index;
   atomic_uint next_item;
 
   pthread_mutex_t lock; // guards the rest
-  pthread_cond_t called;
+  pthread_cond_t work_available;
   pthread_cond_t finished;
   CrewTask *task;
   void *user;
   uint32_t count;
-  uint32_t wanted; // threads that may still join this run
+  uint32_t open_slots; // threads that may still join this run
   uint32_t working;
-  bool ending;
+  bool stopping;
 };
 
-static void work(Crew *crew, uint32_t hand) {
-  for (uint32_t item = 0; (item = atomic_fetch_add(&crew->next_item, 1)) < crew->count;) {
-    crew->task(crew->user, item, hand);
+static void run_items(Crew *pool, uint32_t thread_index) {
+  for (uint32_t item = 0; (item = atomic_fetch_add(&pool->next_item, 1)) < pool->count;) {
+    pool->task(pool->user, item, thread_index);
   }
 }
 
-static void *run(void *user) {
-  Crew *crew = user;
-  uint32_t hand = atomic_fetch_add(&crew->last_hand, 1) + 1;
-  pthread_mutex_lock(&crew->lock);
-  while (!crew->ending) {
-    if (crew->wanted == 0) {
-      pthread_cond_wait(&crew->called, &crew->lock);
+static void *worker_main(void *user) {
+  Crew *pool = user;
+  uint32_t thread_index = atomic_fetch_add(&pool->last_thread_index, 1) + 1;
+  pthread_mutex_lock(&pool->lock);
+  while (!pool->stopping) {
+    if (pool->open_slots == 0) {
+      pthread_cond_wait(&pool->work_available, &pool->lock);
       continue;
     }
-    crew->wanted--;
-    crew->working++;
-    pthread_mutex_unlock(&crew->lock);
-    work(crew, hand);
-    pthread_mutex_lock(&crew->lock);
-    if (--crew->working == 0) {
-      pthread_cond_signal(&crew->finished);
+    pool->open_slots--;
+    pool->working++;
+    pthread_mutex_unlock(&pool->lock);
+    run_items(pool, thread_index);
+    pthread_mutex_lock(&pool->lock);
+    if (--pool->working == 0) {
+      pthread_cond_signal(&pool->finished);
     }
   }
-  pthread_mutex_unlock(&crew->lock);
+  pthread_mutex_unlock(&pool->lock);
   return NULL;
 }
 
-Crew *crew_create(uint32_t hands, Status *status) {
-  Crew *crew = memory_zeroed(1, sizeof *crew);
-  pthread_mutex_init(&crew->lock, NULL);
-  pthread_cond_init(&crew->called, NULL);
-  pthread_cond_init(&crew->finished, NULL);
-  for (; crew->thread_count + 1 < hands; crew->thread_count++) {
-    int error = pthread_create(&crew->threads[crew->thread_count], NULL, run, crew);
+Crew *crew_create(uint32_t thread_count, Status *status) {
+  Crew *pool = memory_zeroed(1, sizeof *pool);
+  pthread_mutex_init(&pool->lock, NULL);
+  pthread_cond_init(&pool->work_available, NULL);
+  pthread_cond_init(&pool->finished, NULL);
+  for (; pool->thread_count + 1 < thread_count; pool->thread_count++) {
+    int error = pthread_create(&pool->threads[pool->thread_count], NULL, worker_main, pool);
     if (error != 0) {
       status_fail(status, STATUS_UNAVAILABLE, "", "cannot start a thread: %s", strerror(error));
-      crew_destroy(crew);
+      crew_destroy(pool);
       return NULL;
     }
   }
-  return crew;
+  return pool;
 }
 
-void crew_destroy(Crew *crew) {
-  pthread_mutex_lock(&crew->lock);
-  crew->ending = true;
-  pthread_cond_broadcast(&crew->called);
-  pthread_mutex_unlock(&crew->lock);
-  for (uint32_t i = 0; i < crew->thread_count; i++) {
-    pthread_join(crew->threads[i], NULL);
+void crew_destroy(Crew *pool) {
+  pthread_mutex_lock(&pool->lock);
+  pool->stopping = true;
+  pthread_cond_broadcast(&pool->work_available);
+  pthread_mutex_unlock(&pool->lock);
+  for (uint32_t i = 0; i < pool->thread_count; i++) {
+    pthread_join(pool->threads[i], NULL);
   }
-  pthread_cond_destroy(&crew->called);
-  pthread_cond_destroy(&crew->finished);
-  pthread_mutex_destroy(&crew->lock);
-  free(crew);
+  pthread_cond_destroy(&pool->work_available);
+  pthread_cond_destroy(&pool->finished);
+  pthread_mutex_destroy(&pool->lock);
+  free(pool);
 }
 
-void crew_run(Crew *crew, CrewTask *task, void *user, uint32_t count) {
-  pthread_mutex_lock(&crew->lock);
-  crew->task = task;
-  crew->user = user;
-  crew->count = count;
-  atomic_store(&crew->next_item, 0);
-  crew->wanted = count / ITEMS_PER_HAND;
-  crew->wanted = crew->wanted < crew->thread_count ? crew->wanted : crew->thread_count;
-  for (uint32_t i = 0; i < crew->wanted; i++) {
-    pthread_cond_signal(&crew->called);
+void crew_run(Crew *pool, CrewTask *task, void *user, uint32_t count) {
+  pthread_mutex_lock(&pool->lock);
+  pool->task = task;
+  pool->user = user;
+  pool->count = count;
+  atomic_store(&pool->next_item, 0);
+  pool->open_slots = count / ITEMS_PER_THREAD;
+  pool->open_slots = pool->open_slots < pool->thread_count ? pool->open_slots : pool->thread_count;
+  for (uint32_t i = 0; i < pool->open_slots; i++) {
+    pthread_cond_signal(&pool->work_available);
   }
-  pthread_mutex_unlock(&crew->lock);
+  pthread_mutex_unlock(&pool->lock);
 
-  work(crew, 0);
+  run_items(pool, 0);
 
   // A thread that has not woken by now is not waited for.
-  pthread_mutex_lock(&crew->lock);
-  crew->wanted = 0;
-  while (crew->working > 0) {
-    pthread_cond_wait(&crew->finished, &crew->lock);
+  pthread_mutex_lock(&pool->lock);
+  pool->open_slots = 0;
+  while (pool->working > 0) {
+    pthread_cond_wait(&pool->finished, &pool->lock);
   }
-  pthread_mutex_unlock(&crew->lock);
+  pthread_mutex_unlock(&pool->lock);
 }

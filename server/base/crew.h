@@ -1,4 +1,4 @@
-// Threads that help one caller through a list of items.
+// A thread pool that runs a parallel for-loop for one caller at a time.
 #ifndef JOUNCE_BASE_CREW_H
 #define JOUNCE_BASE_CREW_H
 
@@ -10,14 +10,14 @@
 
 typedef struct Crew Crew;
 
-// `hand` numbers the thread, from 0 for the caller's.
-typedef void CrewTask(void *user, uint32_t item, uint32_t hand);
+// Handles one item. `thread_index` is 0 on the calling thread, and below the pool's thread count.
+typedef void CrewTask(void *user, uint32_t item, uint32_t thread_index);
 
-// The caller counts as one of the hands.
-Crew *crew_create(uint32_t hands, Status *status);
-void crew_destroy(Crew *crew);
+// `thread_count` includes the calling thread, and is at most THREAD_POOL_MAX_THREADS.
+Crew *crew_create(uint32_t thread_count, Status *status);
+void crew_destroy(Crew *pool);
 
-// Returns when every item is done.
-void crew_run(Crew *crew, CrewTask *task, void *user, uint32_t count);
+// Runs `task` for each item below `count`, and returns when all are done.
+void crew_run(Crew *pool, CrewTask *task, void *user, uint32_t count);
 
 #endif

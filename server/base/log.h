@@ -8,7 +8,7 @@
 // Appends one entry to `line`, with its newline.
 typedef void LogWriter(Bytes *line, const char *time, const char *level, const char *message);
 
-// Takes the place of plain text. Call it before there is a second thread.
+// Replaces the plain text format. Call it before a second thread starts.
 void log_set_writer(LogWriter *writer);
 
 // From here on no call waits for standard output or standard error: each gets an OutputQueue, and
@@ -16,7 +16,7 @@ void log_set_writer(LogWriter *writer);
 // queues to be flushed. Further calls do nothing.
 void log_start_threads(void);
 
-// How many lines standard error has not taken since then.
+// Counts the lines of standard error that have been lost since log_start_threads.
 uint64_t log_count_lost(void);
 
 // One line on standard output, for whoever started the process.

@@ -7,7 +7,7 @@
 
 static void *granted(void *block) {
   if (block == NULL) {
-    fputs("jounce: out of memory\n", stderr); // not by the log, which libjounce lacks
+    fputs("jounce: out of memory\n", stderr); // libjounce has no log
     abort();
   }
   return block;

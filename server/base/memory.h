@@ -1,4 +1,5 @@
-// Allocation of amounts that a limit has already bounded. Running out ends the process.
+// Heap allocation and a growable byte array. Callers must already have bounded each size by a
+// limit, since running out of memory ends the process.
 #ifndef JOUNCE_BASE_MEMORY_H
 #define JOUNCE_BASE_MEMORY_H
 
@@ -10,7 +11,7 @@
 void *memory_zeroed(size_t count, size_t size) __attribute__((malloc, returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 
-// A growing run of bytes. All zeros is empty.
+// A growable byte array. A zeroed one is empty.
 typedef struct Bytes {
   uint8_t *data;
   size_t size;
@@ -21,7 +22,7 @@ typedef struct Bytes {
 uint8_t *bytes_extend(Bytes *bytes, size_t size) __attribute__((returns_nonnull));
 void *bytes_extend_zeroed(Bytes *bytes, size_t size) __attribute__((returns_nonnull));
 void bytes_append(Bytes *bytes, const void *data, size_t size);
-// As protobuf writes a number.
+// Appends a protobuf varint.
 void bytes_append_varint(Bytes *bytes, uint64_t value);
 void bytes_print(Bytes *bytes, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void bytes_free(Bytes *bytes);

@@ -13,7 +13,7 @@ typedef struct QueuedLine {
   Bytes text;
 } QueuedLine;
 
-// Frees `text`. The descriptor is shared with other processes, so its O_NONBLOCK is theirs to set.
+// Frees `text`. The descriptor is shared with other processes, which may have set O_NONBLOCK.
 static bool write_line(int descriptor, Bytes text) {
   size_t done = 0;
   while (done < text.size) {
@@ -30,7 +30,7 @@ static bool write_line(int descriptor, Bytes text) {
   return done == text.size;
 }
 
-// Under the lock, with a line in the queue.
+// The caller holds the lock, and the queue is not empty.
 static Bytes pop_line(OutputQueue *queue) {
   QueuedLine *line = queue_pop(&queue->lines);
   Bytes text = line->text;
@@ -62,7 +62,8 @@ static void *run_writer(void *user) {
 }
 
 void output_queue_start(OutputQueue *queue, const char *thread_name) {
-  // The writer takes no signal, or a handler that flushes could wait for its own thread.
+  // The writer thread blocks all signals. Otherwise a handler that flushes could wait for its own
+  // thread.
   sigset_t all;
   sigset_t before;
   sigfillset(&all);

@@ -1,4 +1,4 @@
-// First in, first out, for items whose first member is a Link. Neither kind allocates.
+// Intrusive FIFO queues, for items whose first member is a QueueLink. They never allocate.
 #ifndef JOUNCE_BASE_QUEUE_H
 #define JOUNCE_BASE_QUEUE_H
 
@@ -10,7 +10,7 @@ typedef struct Link {
   struct Link *next;
 } Link;
 
-// For one thread. All zeros is empty.
+// Not thread-safe. A zeroed one is empty.
 typedef struct Queue {
   Link *first;
   Link *last;
@@ -20,7 +20,7 @@ void queue_push(Queue *queue, Link *item);
 // Returns NULL when empty.
 void *queue_pop(Queue *queue);
 
-// Between threads.
+// A thread-safe queue on which the reader can wait.
 typedef struct Mailbox {
   pthread_mutex_t lock;
   pthread_cond_t filled;
@@ -31,7 +31,7 @@ typedef struct Mailbox {
 void mailbox_init(Mailbox *mailbox);
 void mailbox_deinit(Mailbox *mailbox);
 void mailbox_post(Mailbox *mailbox, Link *item);
-// Ends the wait of the current or the next mailbox_take, with no item.
+// Makes the current or the next mailbox_take return, even with no item.
 void mailbox_nudge(Mailbox *mailbox);
 // Takes everything, waiting for a first item until `deadline_ns` of the monotonic clock.
 Queue mailbox_take(Mailbox *mailbox, uint64_t deadline_ns);

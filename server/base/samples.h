@@ -10,7 +10,7 @@ typedef struct Spread {
   double max;
 } Spread;
 
-// By nearest rank; zeros if there are no values. Sorts the values.
+// Uses the nearest-rank method, and gives zeros if there are no values. Sorts `values` in place.
 Spread samples_spread(double *values, size_t count);
 
 #endif

@@ -14,7 +14,7 @@
   (message).kind_case = PB(SERVER_MESSAGE__KIND_##KIND);                                           \
   (message).member = (content)
 
-// The same for an Event.
+// Declares `event` as an Event of one kind.
 #define EVENT(event, KIND, member, content)                                                        \
   Pb(Event)(event) = PB(EVENT__INIT);                                                              \
   (event).kind_case = PB(EVENT__KIND_##KIND);                                                      \
@@ -23,7 +23,7 @@
 #define PROTOCOL_VERSION 1
 #define MAX_FRAME_BYTES (1U << 20U)
 
-// What starts a field that holds a message or bytes, for wrapping what is packed already.
+// The wire tag of a length-prefixed field, for wrapping a message that is already packed.
 static inline unsigned schema_tag(unsigned field) {
   return field << 3U | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED;
 }

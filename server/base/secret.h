@@ -1,11 +1,11 @@
-// Bytes that nobody can guess.
+// Cryptographically secure random bytes.
 #ifndef JOUNCE_BASE_SECRET_H
 #define JOUNCE_BASE_SECRET_H
 
 #include <stdlib.h>
 #include <unistd.h>
 
-// At most 256.
+// `size` is at most 256.
 static inline void secret_fill(void *secret, size_t size) {
   if (getentropy(secret, size) != 0) {
     abort();

@@ -5,7 +5,7 @@
 #include <string.h>
 
 bool status_fail(Status *status, StatusCode code, const char *field, const char *format, ...) {
-  // Built aside, since an argument may be the old status's own text.
+  // The message is formatted in a copy, since an argument may point into the old status.
   Status next = {.code = code};
   snprintf(next.field, sizeof next.field, "%s", field);
   va_list arguments;

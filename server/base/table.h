@@ -1,4 +1,5 @@
-// A hash table from 64-bit keys other than 0 to 32-bit values. Zeros are an empty one.
+// A hash map from non-zero 64-bit keys to 32-bit values, with open addressing and linear probing. A
+// zeroed one is empty.
 #ifndef JOUNCE_BASE_TABLE_H
 #define JOUNCE_BASE_TABLE_H
 
@@ -8,7 +9,7 @@
 #define TABLE_NONE UINT32_MAX
 
 typedef struct __attribute__((packed, aligned(4))) TableEntry {
-  uint64_t key; // 0 where free
+  uint64_t key; // 0 in an empty entry
   uint32_t value;
 } TableEntry;
 
@@ -23,19 +24,19 @@ static inline uint64_t table_mix(uint64_t key) {
   return key ^ key >> 32U;
 }
 
-static inline uint32_t table_home(const Table *table, uint64_t key) {
-  return (uint32_t)(table_mix(key) >> 32U) & (table->size - 1);
+static inline uint32_t table_home(const Table *map, uint64_t key) {
+  return (uint32_t)(table_mix(key) >> 32U) & (map->size - 1);
 }
 
-static inline void table_prefetch(const Table *table, uint64_t key) {
-  __builtin_prefetch(table->size > 0 ? &table->entries[table_home(table, key)] : NULL);
+static inline void table_prefetch(const Table *map, uint64_t key) {
+  __builtin_prefetch(map->size > 0 ? &map->entries[table_home(map, key)] : NULL);
 }
 
-// TABLE_NONE if the key is absent.
-uint32_t table_get(const Table *table, uint64_t key);
-void table_put(Table *table, uint64_t key, uint32_t value);
+// Returns HASH_MAP_NONE if the key is absent.
+uint32_t table_get(const Table *map, uint64_t key);
+void table_put(Table *map, uint64_t key, uint32_t value);
 // The key may be absent.
-void table_remove(Table *table, uint64_t key);
-void table_free(Table *table);
+void table_remove(Table *map, uint64_t key);
+void table_free(Table *map);
 
 #endif

@@ -2,38 +2,39 @@
 
 #include <stdlib.h>
 
-// Of an edge's length. Files give coordinates to about six digits.
-static const double least_tolerance = 1e-5;
-// In tolerances. A shorter stretch may be only the rounding between two others.
-static const double least_stretch = 16;
-// Radians. An edge is not worth cutting for less.
-static const double least_change = 0.05;
+// A fraction of an edge's length. Files give coordinates to about six digits.
+static const double relative_tolerance = 1e-5;
+// In multiples of the tolerance. A shorter stretch may be only the rounding between two others.
+static const double min_stretch = 16;
+// Radians. An edge is not worth splitting for a smaller change in its gap.
+static const double min_gap_change = 0.05;
 // The sine of the angle past which a face only crosses the edge.
-static const double most_slant = 0.05;
+static const double max_slant = 0.05;
 
-// In steps through the tree.
-static const int64_t face_effort = 3;
-static const int64_t wing_effort = 12;
+// The costs of testing a face, in steps of BVH traversal.
+static const int64_t face_test_steps = 3;
+static const int64_t touch_test_steps = 12;
 
-// A face that leaves a stretch of the edge at some angle.
-typedef struct Wing {
+// A face that extends from the stretch of the edge between `start` and `end`, at some angle around
+// the edge.
+typedef struct TouchingFace {
   double start;
   double end;
   double angle;
   double slack;
-} Wing;
+} TouchingFace;
 
 static double tolerance_of(const Edge *edge) {
-  return SLIVER_NOISES * edge->noise + least_tolerance * edge->length;
+  return SLIVER_NOISES * edge->noise + relative_tolerance * edge->length;
 }
 
 static double shortest_of(const Edge *edge) {
-  return fmin(least_stretch * tolerance_of(edge), edge->length / 4);
+  return fmin(min_stretch * tolerance_of(edge), edge->length / 4);
 }
 
 // The stretch of the edge from which a face reaches out in the direction `out`.
-static Wing find_stretch(const Edge *edge, const Point *corners, Point out) {
-  Wing wing = {.start = INFINITY, .end = -INFINITY};
+static TouchingFace find_stretch(const Edge *edge, const Point *corners, Point out) {
+  TouchingFace touch = {.start = INFINITY, .end = -INFINITY};
   double reaches[3];
   for (int i = 0; i < 3; i++) {
     double reach = point_dot(corners[i], out);
@@ -44,27 +45,27 @@ static Wing find_stretch(const Edge *edge, const Point *corners, Point out) {
     if ((reaches[i] > 0) != (reaches[next] > 0)) {
       double at = point_dot(corners[i], edge->axis);
       at += (point_dot(corners[next], edge->axis) - at) * reaches[i] / (reaches[i] - reaches[next]);
-      wing.start = at < wing.start ? at : wing.start;
-      wing.end = at > wing.end ? at : wing.end;
+      touch.start = at < touch.start ? at : touch.start;
+      touch.end = at > touch.end ? at : touch.end;
     }
   }
-  wing.start = fmax(wing.start, 0);
-  wing.end = fmin(wing.end, edge->length);
-  return wing;
+  touch.start = fmax(touch.start, 0);
+  touch.end = fmin(touch.end, edge->length);
+  return touch;
 }
 
-// A face has one wing if the edge runs along its side, and two if the edge runs through it.
-static void add_wings(Burial *burial, const Edge *edge, Face face) {
+// A face adds one entry if the edge runs along its side, and two if the edge runs through it.
+static void add_touching_face(Burial *search, const Edge *edge, Face face) {
   Point corners[3];
   for (int i = 0; i < 3; i++) {
-    corners[i] = point_sub(weld_point(burial->weld, face.corners[i]), edge->start);
+    corners[i] = point_sub(weld_point(search->weld, face.corners[i]), edge->start);
   }
   Point ab = point_sub(corners[1], corners[0]);
   Point ac = point_sub(corners[2], corners[0]);
   Point normal = point_cross(ab, ac);
   double twice_area = point_length(normal);
   double slant = point_dot(normal, edge->axis) / twice_area;
-  if (!(fabs(slant) <= most_slant)) {
+  if (!(fabs(slant) <= max_slant)) {
     return;
   }
   double height = twice_area / sqrt(fmax(point_dot(ab, ab), point_dot(ac, ac)));
@@ -73,17 +74,17 @@ static void add_wings(Burial *burial, const Edge *edge, Face face) {
   Point out = point_unit(point_cross(normal, edge->axis));
   for (int turn = 0; turn < 2 && height > SLIVER_NOISES * edge->noise; turn++) {
     out = point_scaled(out, -1);
-    Wing wing = find_stretch(edge, corners, out);
-    if (wing.start < wing.end && fabs(depth - slant * wing.start) <= tolerance &&
-        fabs(depth - slant * wing.end) <= tolerance) {
-      wing.angle = atan2(point_dot(out, edge->side), point_dot(out, edge->way));
-      wing.slack = 2 * edge->noise / height;
-      bytes_append(&burial->wings, &wing, sizeof wing);
+    TouchingFace touch = find_stretch(edge, corners, out);
+    if (touch.start < touch.end && fabs(depth - slant * touch.start) <= tolerance &&
+        fabs(depth - slant * touch.end) <= tolerance) {
+      touch.angle = atan2(point_dot(out, edge->side), point_dot(out, edge->way));
+      touch.slack = 2 * edge->noise / height;
+      bytes_append(&search->wings, &touch, sizeof touch);
     }
   }
 }
 
-// Whether it is near the edge, and not one of its own.
+// Whether a face overlaps the box around the edge, and is not one of the edge's own faces.
 static bool is_neighbour(const Weld *weld, const Edge *edge, Face face, Vec3 low, Vec3 high) {
   uint32_t shared = 0;
   uint32_t outside = UINT32_MAX;
@@ -96,81 +97,82 @@ static bool is_neighbour(const Weld *weld, const Edge *edge, Face face, Vec3 low
   return shared < 2 && outside == 0;
 }
 
-static void gather_wings(Burial *burial, const Edge *edge) {
-  Vec3 a = burial->weld->places[edge->ends[0]];
-  Vec3 b = burial->weld->places[edge->ends[1]];
+static void gather_touching_faces(Burial *search, const Edge *edge) {
+  Vec3 a = search->weld->places[edge->ends[0]];
+  Vec3 b = search->weld->places[edge->ends[1]];
   Vec3 margin = v3_all((float)tolerance_of(edge));
-  // What touches only the edge's very ends does not count, and that is most of what is near.
+  // Faces that touch only the very ends of the edge do not count, and most nearby faces are such.
   Vec3 trim = v3_scale(v3_sub(b, a), (float)(shortest_of(edge) / 2 / edge->length));
   a = v3_add(a, trim);
   b = v3_sub(b, trim);
   Vec3 low = v3_sub(v3_min(a, b), margin);
   Vec3 high = v3_add(v3_max(a, b), margin);
-  burial->wings.size = 0;
-  for (uint32_t at = 0; at < burial->nodes[0].skip && burial->effort > 0; burial->effort--) {
-    const LevelNode *node = &burial->nodes[at];
+  search->wings.size = 0;
+  for (uint32_t at = 0; at < search->nodes[0].skip && search->effort > 0; search->effort--) {
+    const LevelNode *node = &search->nodes[at];
     bool meets = node->low.x <= high.x && node->high.x >= low.x && node->low.z <= high.z &&
                  node->high.z >= low.z && node->low.y <= high.y && node->high.y >= low.y;
     at = meets ? at + 1 : node->skip;
     for (uint32_t i = 0; meets && i < (node->content & NODE_COUNT_MASK); i++) {
-      Face face = burial->weld->faces[(node->content >> NODE_FIRST_SHIFT) + i];
-      burial->effort -= face_effort;
-      if (is_neighbour(burial->weld, edge, face, low, high)) {
-        add_wings(burial, edge, face);
-        burial->effort -= wing_effort;
+      Face face = search->weld->faces[(node->content >> NODE_FIRST_SHIFT) + i];
+      search->effort -= face_test_steps;
+      if (is_neighbour(search->weld, edge, face, low, high)) {
+        add_touching_face(search, edge, face);
+        search->effort -= touch_test_steps;
       }
     }
   }
 }
 
-// Zeros where the edge does not stick out.
-typedef struct Gap {
+// Both angles are zero where the edge does not stick out.
+typedef struct AngleRange {
   double from;
   double to;
-} Gap;
+} AngleRange;
 
-// Finds the gap from `start` on, and returns where it next may change. A gap of over half a turn
-// takes in the middle of the edge's own, so no other needs looking at.
-static double find_gap(const Burial *burial, const Edge *edge, double start, Gap *gap) {
-  const Wing *wings = (const Wing *)burial->wings.data;
+// Finds the gap at `start`, and returns the next position along the edge at which it may change. A
+// gap of over half a turn must contain the middle of the edge's own gap, so only the gap around
+// angle zero is examined.
+static double find_gap(const Burial *search, const Edge *edge, double start, AngleRange *gap) {
+  const TouchingFace *touches = (const TouchingFace *)search->wings.data;
   double end = edge->length;
-  Wing from = {.angle = edge->from};
-  Wing to = {.angle = edge->to};
-  for (size_t i = 0; i < burial->wings.size / sizeof *wings; i++) {
-    if (wings[i].start > start) {
-      end = fmin(end, wings[i].start);
-    } else if (wings[i].end > start) {
-      end = fmin(end, wings[i].end);
-      Wing *bound = wings[i].angle < 0 ? &from : &to;
-      *bound = fabs(wings[i].angle) < fabs(bound->angle) ? wings[i] : *bound;
+  TouchingFace from = {.angle = edge->from};
+  TouchingFace to = {.angle = edge->to};
+  for (size_t i = 0; i < search->wings.size / sizeof *touches; i++) {
+    if (touches[i].start > start) {
+      end = fmin(end, touches[i].start);
+    } else if (touches[i].end > start) {
+      end = fmin(end, touches[i].end);
+      TouchingFace *bound = touches[i].angle < 0 ? &from : &to;
+      *bound = fabs(touches[i].angle) < fabs(bound->angle) ? touches[i] : *bound;
     }
   }
   double least = M_PI + RIDGE_LEAST_BEND + edge->slack + from.slack + to.slack;
-  *gap = to.angle - from.angle > least ? (Gap){from.angle, to.angle} : (Gap){0};
+  *gap = to.angle - from.angle > least ? (AngleRange){from.angle, to.angle} : (AngleRange){0};
   return end;
 }
 
-bool burial_narrow(Burial *burial, Edge *edge) {
-  gather_wings(burial, edge);
-  burial->changes.size = 0;
+bool burial_narrow(Burial *search, Edge *edge) {
+  gather_touching_faces(search, edge);
+  search->changes.size = 0;
   double shortest = shortest_of(edge);
-  bool can_be_cut = shortest < edge->length / 4;
+  bool can_split = shortest < edge->length / 4;
   double free_length = 0;
-  Gap widest = {0};
-  Gap last = {NAN, NAN};
+  AngleRange widest = {0};
+  AngleRange last = {NAN, NAN};
   double start = 0;
   while (start < edge->length) {
-    burial->effort -= (int64_t)(burial->wings.size / sizeof(Wing));
-    if (burial->effort <= 0) {
+    search->effort -= (int64_t)(search->wings.size / sizeof(TouchingFace));
+    if (search->effort <= 0) {
       return true;
     }
-    Gap gap;
-    double end = find_gap(burial, edge, start, &gap);
+    AngleRange gap;
+    double end = find_gap(search, edge, start, &gap);
     free_length += gap.to > gap.from ? end - start : 0;
     if (end - start > shortest) {
-      widest = (Gap){fmin(widest.from, gap.from), fmax(widest.to, gap.to)};
-      if (can_be_cut && fabs(gap.from - last.from) + fabs(gap.to - last.to) > least_change) {
-        bytes_append(&burial->changes, &(double){start / edge->length}, sizeof(double));
+      widest = (AngleRange){fmin(widest.from, gap.from), fmax(widest.to, gap.to)};
+      if (can_split && fabs(gap.from - last.from) + fabs(gap.to - last.to) > min_gap_change) {
+        bytes_append(&search->changes, &(double){start / edge->length}, sizeof(double));
       }
       last = gap;
     }

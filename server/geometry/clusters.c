@@ -7,19 +7,19 @@
 
 enum { RING_SAMPLES = 8 };
 
-typedef struct Member {
-  float key; // what it is being sorted by
+typedef struct ClusterMember {
+  float key; // the current sort key
   uint32_t particle;
-} Member;
+} ClusterMember;
 
 // The patch of surface that a particle stands for.
-typedef struct Patch {
+typedef struct SurfacePatch {
   Vec3 normal;
-  float cone; // how far the normal turns within it
-  Vec3 edge;  // half of the straight, sharp edge through it; zero if there is none
-} Patch;
+  float cone; // the angle by which the normal varies within the patch
+  Vec3 edge; // half of the straight, sharp edge through the patch; zero if there is none
+} SurfacePatch;
 
-static Vec3 least_like(const Vec3 *ring, Vec3 normal) {
+static Vec3 most_different_normal(const Vec3 *ring, Vec3 normal) {
   Vec3 least = normal;
   for (int i = 0; i < RING_SAMPLES; i++) {
     least = v3_dot(ring[i], normal) < v3_dot(least, normal) ? ring[i] : least;
@@ -27,18 +27,18 @@ static Vec3 least_like(const Vec3 *ring, Vec3 normal) {
   return least;
 }
 
-static bool edge_goes_on(DistanceGrid grid, Vec3 point, Vec3 normal, Vec3 to) {
+static bool edge_continues(DistanceGrid grid, Vec3 point, Vec3 normal, Vec3 to) {
   Vec3 end = v3_add(point, to);
   return fabsf(distance_grid_read(grid, end) - distance_grid_read(grid, point)) < 0.25f &&
          v3_dot(v3_unit(distance_grid_slope(grid, end)), normal) > 0.9f;
 }
 
-static Patch survey_patch(DistanceGrid grid, Vec3 point, float radius) {
-  Vec3 slope = distance_grid_slope(grid, point);
-  if (v3_length(slope) < MEDIAL_SLOPE) {
-    return (Patch){v3(0, 1, 0), (float)M_PI, v3_all(0)};
+static SurfacePatch measure_patch(DistanceGrid grid, Vec3 point, float radius) {
+  Vec3 gradient = distance_grid_slope(grid, point);
+  if (v3_length(gradient) < MEDIAL_SLOPE) {
+    return (SurfacePatch){v3(0, 1, 0), (float)M_PI, v3_all(0)};
   }
-  Vec3 normal = v3_unit(slope);
+  Vec3 normal = v3_unit(gradient);
   Vec3 u = v3_unit(v3_cross(normal, fabsf(normal.y) < 0.7f ? v3(0, 1, 0) : v3(1, 0, 0)));
   Axes frame = {u, v3_cross(normal, u), normal};
   Vec3 ring[RING_SAMPLES];
@@ -47,13 +47,13 @@ static Patch survey_patch(DistanceGrid grid, Vec3 point, float radius) {
     Vec3 offset = v3(radius * cosf(angle), radius * sinf(angle), 0.25f);
     ring[i] = v3_unit(distance_grid_slope(grid, v3_add(point, axes_to_world(frame, offset))));
   }
-  Vec3 one_face = least_like(ring, normal);
-  Patch patch = {normal, acosf(clamp_float(v3_dot(one_face, normal), -1, 1)), v3_all(0)};
-  Vec3 along = v3_unit(v3_flatten(v3_cross(one_face, least_like(ring, one_face)), normal));
+  Vec3 one_face = most_different_normal(ring, normal);
+  SurfacePatch patch = {normal, acosf(clamp_float(v3_dot(one_face, normal), -1, 1)), v3_all(0)};
+  Vec3 along = v3_unit(v3_flatten(v3_cross(one_face, most_different_normal(ring, one_face)), normal));
   for (int halves = 1; halves <= 2 && patch.cone >= PROBE_SMOOTH; halves++) {
     Vec3 edge = v3_scale(along, 0.5f * radius * (float)halves);
-    if (!edge_goes_on(grid, point, normal, edge) ||
-        !edge_goes_on(grid, point, normal, v3_scale(edge, -1))) {
+    if (!edge_continues(grid, point, normal, edge) ||
+        !edge_continues(grid, point, normal, v3_scale(edge, -1))) {
       break;
     }
     patch.edge = edge;
@@ -62,13 +62,13 @@ static Patch survey_patch(DistanceGrid grid, Vec3 point, float radius) {
 }
 
 static int compare_members(const void *left, const void *right) {
-  const Member *a = left;
-  const Member *b = right;
+  const ClusterMember *a = left;
+  const ClusterMember *b = right;
   return a->key != b->key ? (a->key > b->key) - (a->key < b->key)
                           : (a->particle > b->particle) - (a->particle < b->particle);
 }
 
-static Box bound_members(const Vec3 *particles, const Member *members, uint32_t count) {
+static Box bound_members(const Vec3 *particles, const ClusterMember *members, uint32_t count) {
   Vec3 low = v3_all(INFINITY);
   Vec3 high = v3_all(-INFINITY);
   for (uint32_t i = 0; i < count; i++) {
@@ -79,7 +79,7 @@ static Box bound_members(const Vec3 *particles, const Member *members, uint32_t 
 }
 
 // Sorts along the longest side, so that the two halves are compact.
-static void sort_for_halving(const Vec3 *particles, Member *members, uint32_t count) {
+static void sort_for_halving(const Vec3 *particles, ClusterMember *members, uint32_t count) {
   Vec3 extent = bound_members(particles, members, count).extent;
   int axis = extent.x == v3_largest(extent) ? 0 : (extent.y >= extent.z ? 1 : 2);
   for (uint32_t i = 0; i < count; i++) {
@@ -96,7 +96,7 @@ uint32_t clusters_words(uint32_t particle_count) {
   return SHAPE_CLUSTERS * (CLUSTER_WORDS + clusters_size(particle_count) * PARTICLE_WORDS);
 }
 
-static float *put(float *words, Vec3 vector) {
+static float *write_vector(float *words, Vec3 vector) {
   memcpy(words, vector.raw, sizeof vector.raw);
   return words + 3;
 }
@@ -105,7 +105,7 @@ void clusters_write(DistanceGrid grid, const Vec3 *particles, uint32_t count, fl
                     float *words, Vec3 *ordered) {
   uint32_t size = clusters_size(count);
   uint32_t total = size * SHAPE_CLUSTERS;
-  Member *members = memory_zeroed(total, sizeof *members);
+  ClusterMember *members = memory_zeroed(total, sizeof *members);
   for (uint32_t i = 0; i < total; i++) {
     members[i].particle = i % count;
   }
@@ -117,7 +117,7 @@ void clusters_write(DistanceGrid grid, const Vec3 *particles, uint32_t count, fl
   Vec3 middle = distance_grid_middle(grid);
   float patch_radius = max_float(0.6f * sqrtf(area / (float)count), 1.5f);
   float *probes = words + (size_t)SHAPE_CLUSTERS * CLUSTER_WORDS;
-  for (Member *cluster = members; cluster < members + total; cluster += size) {
+  for (ClusterMember *cluster = members; cluster < members + total; cluster += size) {
     for (uint32_t i = 0; i < size; i++) {
       cluster[i].key = 0;
     }
@@ -126,14 +126,14 @@ void clusters_write(DistanceGrid grid, const Vec3 *particles, uint32_t count, fl
     float radius = 0;
     for (uint32_t i = 0; i < size; i++) {
       Vec3 point = particles[cluster[i].particle];
-      Patch patch = survey_patch(grid, point, patch_radius);
+      SurfacePatch patch = measure_patch(grid, point, patch_radius);
       *ordered++ = point;
-      probes = put(put(probes, v3_sub(point, middle)), patch.normal);
+      probes = write_vector(write_vector(probes, v3_sub(point, middle)), patch.normal);
       *probes++ = patch.cone;
-      probes = put(probes, patch.edge);
+      probes = write_vector(probes, patch.edge);
       radius = max_float(radius, v3_length(v3_sub(point, center)) + v3_length(patch.edge));
     }
-    words = put(words, v3_sub(center, middle));
+    words = write_vector(words, v3_sub(center, middle));
     *words++ = radius;
   }
   free(members);

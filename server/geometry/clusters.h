@@ -6,12 +6,12 @@
 
 #include "geometry/distance_grid.h"
 
-// The particles in each cluster. A cluster with too few repeats some.
+// The count of particles in each cluster. A cluster with too few repeats some.
 uint32_t clusters_size(uint32_t particle_count);
 uint32_t clusters_words(uint32_t particle_count);
 
-// `particles` are from the first voxel, and the best come first, as they then do in each cluster.
-// `area` is that of the whole surface. `ordered` gets the particles of each cluster in turn.
+// `particles` are measured from the first voxel and sorted best first, an order that each cluster
+// keeps. `area` is that of the whole surface. `ordered` gets the particles of each cluster in turn.
 void clusters_write(DistanceGrid grid, const Vec3 *particles, uint32_t count, float area,
                     float *words, Vec3 *ordered);
 

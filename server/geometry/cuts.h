@@ -1,27 +1,28 @@
-// Places at which edges are cut, because they stick out for only a part of their length. A ridge
-// belongs to a whole edge, and a road that meets the side of a square must not cross one.
+// The points at which edges are split because they stick out for only part of their length. A ridge
+// belongs to a whole edge, so without a split a road that meets the side of a square would cross a
+// ridge.
 #ifndef JOUNCE_GEOMETRY_CUTS_H
 #define JOUNCE_GEOMETRY_CUTS_H
 
 #include "base/table.h"
 #include "geometry/weld.h"
 
-// Zeros are none.
+// A zeroed one has no splits.
 typedef struct Cuts {
-  uint32_t faces; // that they add
-  Table middles;  // by an edge's ends: the vertex that divides it
-  Bytes places;   // of the new vertices
+  uint32_t faces; // how many faces the splits add
+  Table middles; // by an edge's two ends: the new vertex that divides it
+  Bytes places; // a Vec3 for each new vertex
 } Cuts;
 
-// Cuts an edge of so many faces at rising fractions of its length, unless the mesh has about
-// doubled.
-void cuts_add(Cuts *cuts, const Weld *weld, const uint32_t *ends, uint32_t faces,
+// Splits an edge that `faces` faces share, at rising fractions of its length. Does nothing once the
+// splits have about doubled the mesh.
+void cuts_add(Cuts *splits, const Weld *weld, const uint32_t *ends, uint32_t faces,
               const double *fractions, uint32_t count);
 
-// One piece of a face takes its place, and the others go at the end. Says for each vertex whether a
-// piece has it. The caller frees that.
-bool *cuts_apply(const Cuts *cuts, Weld *weld);
+// Splits the faces. One piece of each keeps the face's index, and the others are appended. Returns
+// a flag for each vertex, set if a piece uses it. The caller frees the flags.
+bool *cuts_apply(const Cuts *splits, Weld *weld);
 
-void cuts_free(Cuts *cuts);
+void cuts_free(Cuts *splits);
 
 #endif

@@ -1,10 +1,11 @@
-// A voxelized mesh's signed distances on the host. Lengths are in voxels, from the first voxel.
+// A voxelized mesh's signed distance field (SDF) on the host. Lengths are in voxels, from the first
+// voxel.
 #ifndef JOUNCE_GEOMETRY_DISTANCE_GRID_H
 #define JOUNCE_GEOMETRY_DISTANCE_GRID_H
 
 #include "shaders/layout.h"
 
-// A slope under this is the middle of a part, which faces both ways.
+// A gradient shorter than this marks the medial axis of a part, where the normal is ambiguous.
 #define MEDIAL_SLOPE 0.3f
 
 typedef struct DistanceGrid {

@@ -7,16 +7,16 @@ static double clamp(double value, double low, double high) {
 }
 
 Earthwork earthwork_crater(const Heightmap *map, double x, double z, double radius, double depth) {
-  Earthwork work = {.x = x / map->cell_size,
+  Earthwork edit = {.x = x / map->cell_size,
                     .z = z / map->cell_size,
                     .radius = radius / map->cell_size,
                     .depth = depth};
-  SampleArea *area = &work.area;
-  area->column = (int32_t)clamp(ceil(work.x - work.radius), 0, map->columns);
-  area->row = (int32_t)clamp(ceil(work.z - work.radius), 0, map->rows);
-  area->columns = (int32_t)clamp(floor(work.x + work.radius) + 1, 0, map->columns) - area->column;
-  area->rows = (int32_t)clamp(floor(work.z + work.radius) + 1, 0, map->rows) - area->row;
-  return work;
+  SampleArea *area = &edit.area;
+  area->column = (int32_t)clamp(ceil(edit.x - edit.radius), 0, map->columns);
+  area->row = (int32_t)clamp(ceil(edit.z - edit.radius), 0, map->rows);
+  area->columns = (int32_t)clamp(floor(edit.x + edit.radius) + 1, 0, map->columns) - area->column;
+  area->rows = (int32_t)clamp(floor(edit.z + edit.radius) + 1, 0, map->rows) - area->row;
+  return edit;
 }
 
 static SampleArea overlap(SampleArea a, SampleArea b) {
@@ -27,22 +27,22 @@ static SampleArea overlap(SampleArea a, SampleArea b) {
 }
 
 // 1 - (d / radius)^2, which is positive inside the crater.
-static double nearness(const Earthwork *work, double column, double row) {
-  double x = (column - work->x) / work->radius;
-  double z = (row - work->z) / work->radius;
+static double crater_falloff(const Earthwork *edit, double column, double row) {
+  double x = (column - edit->x) / edit->radius;
+  double z = (row - edit->z) / edit->radius;
   return 1 - (x * x + z * z);
 }
 
-static bool reaches(const Earthwork *work, SampleArea tile) {
-  SampleArea part = overlap(work->area, tile);
+static bool touches_tile(const Earthwork *edit, SampleArea tile) {
+  SampleArea part = overlap(edit->area, tile);
   return part.columns > 0 && part.rows > 0 &&
-         (work->patch != NULL ||
-          nearness(work, clamp(round(work->x), part.column, part.column + part.columns - 1),
-                   clamp(round(work->z), part.row, part.row + part.rows - 1)) > 0);
+         (edit->patch != NULL ||
+          crater_falloff(edit, clamp(round(edit->x), part.column, part.column + part.columns - 1),
+                   clamp(round(edit->z), part.row, part.row + part.rows - 1)) > 0);
 }
 
-uint32_t earthwork_list_tiles(const Earthwork *work, const Heightmap *map, uint32_t *tiles) {
-  SampleArea area = work->area;
+uint32_t earthwork_list_tiles(const Earthwork *edit, const Heightmap *map, uint32_t *tiles) {
+  SampleArea area = edit->area;
   uint32_t count = 0;
   if (area.columns == 0 || area.rows == 0) {
     return 0;
@@ -52,7 +52,7 @@ uint32_t earthwork_list_tiles(const Earthwork *work, const Heightmap *map, uint3
     for (int32_t x = (area.column - 1) / TILE_CELLS; x * TILE_CELLS < area.column + area.columns;
          x++) {
       uint32_t tile = heightmap_tile_at(map, x * TILE_CELLS, z * TILE_CELLS);
-      if (reaches(work, heightmap_tile_area(map, tile)) && count++ < EARTHWORK_MAX_TILES) {
+      if (touches_tile(edit, heightmap_tile_area(map, tile)) && count++ < EARTHWORK_MAX_TILES) {
         tiles[count - 1] = tile;
       }
     }
@@ -60,25 +60,25 @@ uint32_t earthwork_list_tiles(const Earthwork *work, const Heightmap *map, uint3
   return count;
 }
 
-static void dig_row(const Earthwork *work, SampleArea part, int32_t row, float *heights) {
+static void dig_row(const Earthwork *edit, SampleArea part, int32_t row, float *heights) {
   for (int32_t x = 0; x < part.columns; x++) {
-    double near = nearness(work, part.column + x, row);
+    double near = crater_falloff(edit, part.column + x, row);
     if (near > 0) {
-      heights[x] = (float)clamp(heights[x] - work->depth * near * near, -HEIGHTMAP_MAX_HEIGHT,
+      heights[x] = (float)clamp(heights[x] - edit->depth * near * near, -HEIGHTMAP_MAX_HEIGHT,
                                 HEIGHTMAP_MAX_HEIGHT);
     }
   }
 }
 
-void earthwork_apply(const Earthwork *work, SampleArea area, float *heights) {
-  SampleArea part = overlap(work->area, area);
+void earthwork_apply(const Earthwork *edit, SampleArea area, float *heights) {
+  SampleArea part = overlap(edit->area, area);
   for (int32_t row = part.row; part.columns > 0 && row < part.row + part.rows; row++) {
     float *first = heights + area_index(area, part.column, row);
-    if (work->patch != NULL) {
-      memcpy(first, work->patch + area_index(work->area, part.column, row) * sizeof *first,
+    if (edit->patch != NULL) {
+      memcpy(first, edit->patch + area_index(edit->area, part.column, row) * sizeof *first,
              (size_t)part.columns * sizeof *first);
     } else {
-      dig_row(work, part, row, first);
+      dig_row(edit, part, row, first);
     }
   }
 }

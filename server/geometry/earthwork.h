@@ -4,14 +4,14 @@
 
 #include "geometry/heightmap.h"
 
-// Any square of 257 samples a side lies in no more, wherever it is.
+// Enough tiles to cover any square of 257 samples a side, wherever it is.
 #define EARTHWORK_MAX_TILES 36
 #define CRATER_MAX_CELLS 128 // of its radius
 
 typedef struct Earthwork {
   SampleArea area;      // on the map; a crater's may be empty
   const uint8_t *patch; // floats for the area, row after row, maybe unaligned; NULL for a crater
-  double x;             // these three are in cells
+  double x; // `x`, `z` and `radius` are in cells
   double z;
   double radius;
   double depth;
@@ -20,11 +20,11 @@ typedef struct Earthwork {
 // Lengths are in metres, from the first sample.
 Earthwork earthwork_crater(const Heightmap *map, double x, double z, double radius, double depth);
 
-// Counts the tiles that have a sample which it changes, whatever their heights. Lists the first
-// EARTHWORK_MAX_TILES of them in rising order.
-uint32_t earthwork_list_tiles(const Earthwork *work, const Heightmap *map, uint32_t *tiles);
+// Counts the tiles that have a sample which the edit covers, whatever their heights. Lists the
+// first HEIGHTMAP_EDIT_MAX_TILES of them in rising order.
+uint32_t earthwork_list_tiles(const Earthwork *edit, const Heightmap *map, uint32_t *tiles);
 
-// Changes those of an area's heights that it covers. None goes past HEIGHTMAP_MAX_HEIGHT.
-void earthwork_apply(const Earthwork *work, SampleArea area, float *heights);
+// Applies the edit to the heights of `area`. A crater is clamped to HEIGHTMAP_MAX_HEIGHT.
+void earthwork_apply(const Earthwork *edit, SampleArea area, float *heights);
 
 #endif

@@ -77,7 +77,8 @@ static float square_maximum(const float *corner, int32_t side, int32_t stride) {
 
 static void build_pyramid(float *tile) {
   for (int32_t shift = PYRAMID_FINEST_SHIFT; shift <= TILE_SHIFT; shift++) {
-    // The finest blocks span samples, their far border included; the others span finer blocks.
+    // The pyramid's finest blocks span samples, including their far border. The others span finer
+    // blocks.
     bool finest = shift == PYRAMID_FINEST_SHIFT;
     int32_t across = TILE_CELLS >> shift;
     const float *finer = finest ? tile : tile + pyramid_level(shift - 1);

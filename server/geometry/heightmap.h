@@ -16,13 +16,13 @@ typedef struct Heightmap {
   uint32_t rows;
   double cell_size;
   const float *heights;            // metres, row after row
-  const uint8_t *materials;        // likewise; with NULL, all are material 0
+  const uint8_t *materials; // row after row; NULL means that all are material 0
   float frictions[MATERIAL_COUNT]; // by material
 } Heightmap;
 
 // A rectangle of samples, whose heights are kept row after row.
 typedef struct SampleArea {
-  int32_t column; // the first
+  int32_t column; // of the first sample
   int32_t row;
   int32_t columns;
   int32_t rows;
@@ -42,7 +42,7 @@ void heightmap_read_area(const Heightmap *map, SampleArea area, float *heights);
 
 // The tile of the cell that starts at a sample.
 uint32_t heightmap_tile_at(const Heightmap *map, int32_t column, int32_t row);
-// It includes the border that the tile shares with the next ones.
+// A tile's samples, including the border that it shares with the next tiles.
 SampleArea heightmap_tile_area(const Heightmap *map, uint32_t tile);
 
 // In the pool a terrain is a header (frictions, then the table of tiles) followed by its tiles.
@@ -53,7 +53,7 @@ uint32_t heightmap_pool_words(const Heightmap *map);
 // `first_word` is where the terrain starts in the pool.
 void heightmap_write_header(const Heightmap *map, uint32_t first_word, uint32_t *words);
 void heightmap_write_tile(const Heightmap *map, uint32_t tile, uint32_t *words);
-// The same with other heights for the tile's area.
+// As heightmap_write_tile, but with `heights` in place of the map's own for the tile's area.
 void heightmap_write_edited_tile(const Heightmap *map, uint32_t tile, const float *heights,
                                  uint32_t *words);
 TerrainRef heightmap_reference(const Heightmap *map, uint32_t first_word, Position origin);

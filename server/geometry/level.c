@@ -8,11 +8,11 @@
 _Static_assert(sizeof(LevelNode) == NODE_WORDS * sizeof(uint32_t), "nodes are packed");
 _Static_assert(sizeof(LevelTriangle) == TRIANGLE_WORDS * sizeof(uint32_t), "triangles are packed");
 
-// It has few digits, so that round coordinates stay exact, and a float holds it.
-static Point choose_center(const MeshSurvey *survey, Point offset) {
-  Point low = point_of_vector(survey->low);
-  Point middle = point_scaled(point_add_scaled(low, point_of_vector(survey->high), 1), 0.5);
-  double step = ldexp(1, ilogbf(v3_largest(v3_sub(survey->high, survey->low))) - 16);
+// The centre has few significant digits, so that round coordinates stay exact and a float holds it.
+static Point choose_center(const MeshSurvey *measures, Point offset) {
+  Point low = point_of_vector(measures->low);
+  Point middle = point_scaled(point_add_scaled(low, point_of_vector(measures->high), 1), 0.5);
+  double step = ldexp(1, ilogbf(v3_largest(v3_sub(measures->high, measures->low))) - 16);
   Point steps = point_scaled(point_add_scaled(middle, offset, 1), 1 / step);
   Point whole = {round(steps.x), round(steps.y), round(steps.z)};
   return point_of_vector(vector_of_point(point_scaled(whole, step)));
@@ -30,7 +30,7 @@ static void write_triangles(const Weld *weld, BakedLevel *level) {
   }
 }
 
-static void mark_nodes(const BakedLevel *level) {
+static void mark_nodes_with_ridges(const BakedLevel *level) {
   LevelNode *nodes = level_nodes(level);
   for (uint32_t at = level->node_count; at-- > 0;) {
     uint32_t count = nodes[at].content & NODE_COUNT_MASK;
@@ -45,7 +45,7 @@ static void mark_nodes(const BakedLevel *level) {
   }
 }
 
-// Keeps the ridges that the cuts can have no bearing on.
+// Copies the ridges that the edge splits cannot have changed.
 static void keep_ridges(const Face *face, const bool *touched, const LevelTriangle *old,
                         LevelTriangle *triangle) {
   for (int i = 0; i < 3; i++) {
@@ -55,12 +55,13 @@ static void keep_ridges(const Face *face, const bool *touched, const LevelTriang
   }
 }
 
-// With `touched`, the level is one from before the cuts, and is replaced.
-static bool bake_pass(Weld *weld, const bool *touched, Cuts *cuts, Watch *watch,
+// Builds the BVH and finds the ridges. With `touched`, `level` holds the bake from before the edge
+// splits, and is replaced.
+static bool bake_pass(Weld *weld, const bool *touched, Cuts *splits, Watch *progress,
                       BakedLevel *level) {
   BakedLevel old = *level;
   level->words = (Bytes){0};
-  uint32_t *origins = tree_build(weld, &level->words, watch);
+  uint32_t *origins = tree_build(weld, &level->words, progress);
   bool wanted = origins != NULL;
   if (wanted) {
     write_triangles(weld, level);
@@ -73,37 +74,37 @@ static bool bake_pass(Weld *weld, const bool *touched, Cuts *cuts, Watch *watch,
   }
   free(origins);
   bytes_free(&old.words);
-  double remoteness = v3_largest(v3_abs(vector_of_point(level->center)));
-  return wanted && ridges_find((RidgeSearch){weld, level_nodes(level), remoteness,
-                                             level_triangles(level), touched, cuts},
-                               watch);
+  double max_magnitude = v3_largest(v3_abs(vector_of_point(level->center)));
+  return wanted && ridges_find((RidgeSearch){weld, level_nodes(level), max_magnitude,
+                                             level_triangles(level), touched, splits},
+                               progress);
 }
 
-static bool bake_weld(Weld *weld, Watch *watch, BakedLevel *level) {
-  Cuts cuts = {0};
-  bool wanted = bake_pass(weld, NULL, &cuts, watch, level);
-  if (wanted && cuts.faces > 0) {
-    bool *touched = cuts_apply(&cuts, weld);
-    wanted = bake_pass(weld, touched, NULL, watch, level);
+static bool bake_weld(Weld *weld, Watch *progress, BakedLevel *level) {
+  Cuts splits = {0};
+  bool wanted = bake_pass(weld, NULL, &splits, progress, level);
+  if (wanted && splits.faces > 0) {
+    bool *touched = cuts_apply(&splits, weld);
+    wanted = bake_pass(weld, touched, NULL, progress, level);
     free(touched);
   }
-  cuts_free(&cuts);
+  cuts_free(&splits);
   if (wanted) {
-    mark_nodes(level);
+    mark_nodes_with_ridges(level);
   }
   return wanted;
 }
 
-bool level_bake(const Mesh *mesh, Point offset, Watch *watch, BakedLevel *level, Status *status) {
-  MeshSurvey survey;
-  if (!mesh_survey(mesh, &survey, status)) {
+bool level_bake(const Mesh *mesh, Point offset, Watch *progress, BakedLevel *level, Status *status) {
+  MeshSurvey measures;
+  if (!mesh_survey(mesh, &measures, status)) {
     return false;
   }
-  *level = (BakedLevel){.center = choose_center(&survey, offset)};
+  *level = (BakedLevel){.center = choose_center(&measures, offset)};
   Weld weld = weld_create(mesh, point_sub(offset, level->center));
   bool ok = (weld.face_count > 0 ||
              status_fail(status, STATUS_INVALID, "triangles", "none of them has an area")) &&
-            (bake_weld(&weld, watch, level) ||
+            (bake_weld(&weld, progress, level) ||
              status_fail(status, STATUS_CANCELLED, "", "the level was cancelled"));
   weld_destroy(&weld);
   if (!ok) {

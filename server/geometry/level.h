@@ -16,7 +16,7 @@ typedef struct BakedLevel {
 // `offset` is added to every vertex. Equal meshes give equal words.
 bool level_bake(const Mesh *mesh, Point offset, Watch *watch, BakedLevel *level, Status *status);
 
-// The first holds the whole level.
+// The BVH. The first node is the root.
 static inline LevelNode *level_nodes(const BakedLevel *level) {
   return (LevelNode *)level->words.data;
 }

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static int compare_placings(const void *left, const void *right) {
+static int compare_placements(const void *left, const void *right) {
   const Placing *a = left;
   const Placing *b = right;
   int by_cell = memcmp(&a->cell, &b->cell, sizeof a->cell);
@@ -13,18 +13,18 @@ static int compare_placings(const void *left, const void *right) {
                               : (a->item > b->item) - (a->item < b->item);
 }
 
-static bool starts_cell(const Placing *placings, size_t at) {
-  return at == 0 || memcmp(&placings[at].cell, &placings[at - 1].cell, sizeof(Int3)) != 0;
+static bool starts_cell(const Placing *placements, size_t at) {
+  return at == 0 || memcmp(&placements[at].cell, &placements[at - 1].cell, sizeof(Int3)) != 0;
 }
 
-uint32_t lookup_write(Placing *placings, size_t count, Bytes *words) {
+uint32_t lookup_write(Placing *placements, size_t count, Bytes *words) {
   if (count == 0) {
     return 0;
   }
-  qsort(placings, count, sizeof *placings, compare_placings);
+  qsort(placements, count, sizeof *placements, compare_placements);
   uint32_t cells = 0;
   for (size_t i = 0; i < count; i++) {
-    cells += starts_cell(placings, i);
+    cells += starts_cell(placements, i);
   }
   uint32_t entries = 2;
   while (entries < 2 * cells) {
@@ -35,20 +35,20 @@ uint32_t lookup_write(Placing *placings, size_t count, Bytes *words) {
   uint32_t end = entries * LOOKUP_ENTRY_WORDS;
   uint32_t list = 0;
   for (size_t i = 0; i < count; i++) {
-    const Placing *placing = &placings[i];
-    if (starts_cell(placings, i)) {
+    const Placing *placement = &placements[i];
+    if (starts_cell(placements, i)) {
       uint32_t *entry = NULL;
-      for (uint32_t at = lookup_hash(placing->cell); entry == NULL || entry[3] != 0; at++) {
+      for (uint32_t at = lookup_hash(placement->cell); entry == NULL || entry[3] != 0; at++) {
         entry = table + (size_t)(at & (entries - 1)) * LOOKUP_ENTRY_WORDS;
       }
-      memcpy(entry, &placing->cell, sizeof placing->cell);
+      memcpy(entry, &placement->cell, sizeof placement->cell);
       entry[3] = list = end++;
-    } else if (placing[-1].group == placing->group && placing[-1].item + 1 == placing->item &&
+    } else if (placement[-1].group == placement->group && placement[-1].item + 1 == placement->item &&
                table[end - 1] % (1U << RUN_BITS) < RUN_MAX_ITEMS) {
       table[end - 1]++;
       continue;
     }
-    table[end++] = placing->item << RUN_BITS | 1;
+    table[end++] = placement->item << RUN_BITS | 1;
     table[list]++;
   }
   bytes_append(words, table, end * sizeof *table);

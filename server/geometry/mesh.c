@@ -28,7 +28,7 @@ static bool check_vertices(const Mesh *mesh, Status *status) {
   return true;
 }
 
-bool mesh_survey(const Mesh *mesh, MeshSurvey *survey, Status *status) {
+bool mesh_survey(const Mesh *mesh, MeshSurvey *measures, Status *status) {
   if (!check_vertices(mesh, status)) {
     return false;
   }
@@ -51,33 +51,34 @@ bool mesh_survey(const Mesh *mesh, MeshSurvey *survey, Status *status) {
       sum.shadows[2] += normal.z / 2;
     }
   }
-  *survey = sum;
+  *measures = sum;
   return sum.area > 0 ||
          status_fail(status, STATUS_INVALID, "triangles", "none of them has an area");
 }
 
-// A face's use of an edge. An edge is known by a hash of its ends' places, whatever their indices.
-typedef struct Side {
+// One face's use of an edge. An edge is identified by a hash of its ends' positions, whatever their
+// indices.
+typedef struct HalfEdge {
   uint64_t edge;
   uint32_t face;
   bool forward;
-} Side;
+} HalfEdge;
 
 static uint64_t mix(uint64_t hash, uint64_t word) {
   hash = (hash ^ word) * 0x9e3779b97f4a7c15ULL;
   return hash ^ hash >> 29U;
 }
 
-static uint64_t hash_place(Vec3 place) {
-  place = v3_add(place, v3_all(0)); // -0 becomes 0
+static uint64_t hash_position(Vec3 position) {
+  position = v3_add(position, v3_all(0)); // -0 becomes 0
   uint32_t bits[3];
-  memcpy(bits, &place, sizeof bits);
+  memcpy(bits, &position, sizeof bits);
   return mix(mix(mix(1, bits[0]), bits[1]), bits[2]);
 }
 
-static int compare_sides(const void *left, const void *right) {
-  const Side *a = left;
-  const Side *b = right;
+static int compare_half_edges(const void *left, const void *right) {
+  const HalfEdge *a = left;
+  const HalfEdge *b = right;
   if (a->edge != b->edge) {
     return a->edge < b->edge ? -1 : 1;
   }
@@ -85,90 +86,90 @@ static int compare_sides(const void *left, const void *right) {
 }
 
 // Sorted by edge. The caller frees them.
-static Side *list_sides(const Mesh *mesh, size_t *count) {
-  Side *sides = memory_resize(NULL, 3 * (size_t)mesh->triangle_count, sizeof *sides);
+static HalfEdge *list_half_edges(const Mesh *mesh, size_t *count) {
+  HalfEdge *half_edges = memory_resize(NULL, 3 * (size_t)mesh->triangle_count, sizeof *half_edges);
   *count = 0;
   for (uint32_t face = 0; face < mesh->triangle_count; face++) {
     uint64_t ends[3];
     for (int corner = 0; corner < 3; corner++) {
-      ends[corner] = hash_place(mesh->vertices[mesh->triangles[face][corner]]);
+      ends[corner] = hash_position(mesh->vertices[mesh->triangles[face][corner]]);
     }
     bool collapsed = ends[0] == ends[1] || ends[1] == ends[2] || ends[2] == ends[0];
     for (int corner = 0; corner < 3 && !collapsed; corner++) {
       uint64_t from = ends[corner];
       uint64_t to = ends[(corner + 1) % 3];
-      sides[(*count)++] =
-          (Side){from < to ? mix(mix(1, from), to) : mix(mix(1, to), from), face, from < to};
+      half_edges[(*count)++] =
+          (HalfEdge){from < to ? mix(mix(1, from), to) : mix(mix(1, to), from), face, from < to};
     }
   }
-  qsort(sides, *count, sizeof *sides, compare_sides);
-  return sides;
+  qsort(half_edges, *count, sizeof *half_edges, compare_half_edges);
+  return half_edges;
 }
 
-// Faces in a forest, each marked with whether it is turned against its parent.
-typedef struct Patch {
+// A face in a union-find forest, marked with whether it is flipped relative to its parent.
+typedef struct WindingNode {
   uint32_t parent;
-  bool turned;
-  int32_t majority; // at a root: the faces that agree with it, less those that do not
-} Patch;
+  bool flipped;
+  int32_t majority; // at a root: the faces that agree with the root, less those that do not
+} WindingNode;
 
-// Returns the root, and whether the face is turned against it. Halves the path as it goes.
-static uint32_t find_root(Patch *patches, uint32_t face, bool *turned) {
-  *turned = false;
-  while (patches[face].parent != face) {
-    Patch parent = patches[patches[face].parent];
-    patches[face].turned ^= parent.turned;
-    patches[face].parent = parent.parent;
-    *turned ^= patches[face].turned;
+// Returns the root, and gives whether the face is flipped relative to it. Uses path halving.
+static uint32_t find_root(WindingNode *nodes, uint32_t face, bool *flipped) {
+  *flipped = false;
+  while (nodes[face].parent != face) {
+    WindingNode parent = nodes[nodes[face].parent];
+    nodes[face].flipped ^= parent.flipped;
+    nodes[face].parent = parent.parent;
+    *flipped ^= nodes[face].flipped;
     face = parent.parent;
   }
   return face;
 }
 
 // Faces that agree run along their shared edge in opposite directions.
-static void join(Patch *patches, Side one, Side other) {
-  bool one_turned = false;
-  bool other_turned = false;
-  uint32_t root = find_root(patches, one.face, &one_turned);
-  uint32_t branch = find_root(patches, other.face, &other_turned);
+static void join(WindingNode *nodes, HalfEdge one, HalfEdge other) {
+  bool one_flipped = false;
+  bool other_flipped = false;
+  uint32_t root = find_root(nodes, one.face, &one_flipped);
+  uint32_t branch = find_root(nodes, other.face, &other_flipped);
   if (root != branch) {
-    bool turned = one_turned ^ other_turned ^ (one.forward == other.forward);
-    patches[branch].parent = root;
-    patches[branch].turned = turned;
-    patches[root].majority += turned ? -patches[branch].majority : patches[branch].majority;
+    bool flipped = one_flipped ^ other_flipped ^ (one.forward == other.forward);
+    nodes[branch].parent = root;
+    nodes[branch].flipped = flipped;
+    nodes[root].majority += flipped ? -nodes[branch].majority : nodes[branch].majority;
   }
 }
 
 bool mesh_agree_faces(Mesh *mesh) {
-  Patch *patches = memory_zeroed(mesh->triangle_count, sizeof *patches);
+  WindingNode *nodes = memory_zeroed(mesh->triangle_count, sizeof *nodes);
   for (uint32_t face = 0; face < mesh->triangle_count; face++) {
-    patches[face] = (Patch){face, false, 1};
+    nodes[face] = (WindingNode){face, false, 1};
   }
   size_t count = 0;
-  Side *sides = list_sides(mesh, &count);
+  HalfEdge *half_edges = list_half_edges(mesh, &count);
   for (size_t first = 0, end = 0; first < count; first = end) {
-    while (end < count && sides[end].edge == sides[first].edge) {
+    while (end < count && half_edges[end].edge == half_edges[first].edge) {
       end++;
     }
     // Where three or more faces meet, none says which way another should face.
     if (end - first == 2) {
-      join(patches, sides[first], sides[first + 1]);
+      join(nodes, half_edges[first], half_edges[first + 1]);
     }
   }
-  free(sides);
+  free(half_edges);
 
   bool any = false;
   for (uint32_t face = 0; face < mesh->triangle_count; face++) {
-    bool turned = false;
-    uint32_t root = find_root(patches, face, &turned);
-    if (turned != (patches[root].majority < 0)) {
+    bool flipped = false;
+    uint32_t root = find_root(nodes, face, &flipped);
+    if (flipped != (nodes[root].majority < 0)) {
       uint32_t first = mesh->triangles[face][0];
       mesh->triangles[face][0] = mesh->triangles[face][1];
       mesh->triangles[face][1] = first;
       any = true;
     }
   }
-  free(patches);
+  free(nodes);
   return any;
 }
 

@@ -21,7 +21,7 @@ typedef struct Mesh {
 // A view of packed vertices and triangles, which must be within the limits.
 Mesh mesh_of_bytes(const Bytes *vertices, const Bytes *triangles);
 
-// Of the triangles; vertices that none uses do not count.
+// The bounds and areas of a mesh's triangles. Unused vertices do not count.
 typedef struct MeshSurvey {
   Vec3 low;
   Vec3 high;
@@ -30,10 +30,10 @@ typedef struct MeshSurvey {
 } MeshSurvey;
 
 // Refuses a mesh with a bad index or coordinate, or with no area.
-bool mesh_survey(const Mesh *mesh, MeshSurvey *survey, Status *status);
+bool mesh_survey(const Mesh *mesh, MeshSurvey *measures, Status *status);
 
-// Turns faces so that neighbours agree. In each connected patch the way that most faces already
-// point wins, so the wall of a cavity still faces inwards. Returns whether any was turned.
+// Flips faces so that neighbours have the same winding. In each connected patch the winding of the
+// majority wins, so the wall of a cavity still faces inwards. Returns whether any face was flipped.
 bool mesh_agree_faces(Mesh *mesh);
 
 #endif

@@ -13,7 +13,7 @@ static const size_t max_file_bytes = 1U << 30U;
 
 typedef struct AssimpFormat {
   const char *suffix;
-  bool (*tidy)(const Bytes *file, Bytes *tidy, Status *status);
+  bool (*normalize)(const Bytes *file, Bytes *normalized, Status *status);
 } AssimpFormat;
 
 static const AssimpFormat assimp_formats[] = {
@@ -30,7 +30,7 @@ static void append_mesh(const struct aiMesh *mesh, double scale, Bytes *vertices
   }
   for (unsigned i = 0; i < mesh->mNumFaces; i++) {
     const unsigned *corners = mesh->mFaces[i].mIndices;
-    // The others are points and lines.
+    // Faces with fewer indices are points and lines.
     if (mesh->mFaces[i].mNumIndices == 3) {
       const uint32_t triangle[] = {first + corners[0], first + corners[1], first + corners[2]};
       bytes_append(triangles, triangle, sizeof triangle);
@@ -50,13 +50,13 @@ static bool has_polygon(const struct aiScene *scene) {
 }
 
 // These formats have no transforms, so the scene's meshes are all there is.
-static bool import(const Bytes *tidy, const char *suffix, double scale, Bytes *vertices,
+static bool import(const Bytes *normalized, const char *suffix, double scale, Bytes *vertices,
                    Bytes *triangles, Status *status) {
-  if (tidy->size > UINT32_MAX) {
+  if (normalized->size > UINT32_MAX) {
     return status_fail(status, STATUS_TOO_LARGE, "", "it has too many vertices or faces");
   }
   const struct aiScene *scene = aiImportFileFromMemory(
-      (const char *)tidy->data, (unsigned)tidy->size, aiProcess_ValidateDataStructure, suffix);
+      (const char *)normalized->data, (unsigned)normalized->size, aiProcess_ValidateDataStructure, suffix);
   // This step asserts that there is a polygon, where there may be only a face with no corners.
   if (scene != NULL && has_polygon(scene)) {
     scene = aiApplyPostProcessing(scene, aiProcess_Triangulate);
@@ -81,11 +81,11 @@ static bool read_content(const char *path, const Bytes *file, double scale, Byte
   for (size_t i = 0; i < COUNT_OF(assimp_formats); i++) {
     const AssimpFormat *format = &assimp_formats[i];
     if (strcasecmp(suffix, format->suffix) == 0) {
-      Bytes tidy = {0};
+      Bytes normalized = {0};
       bool ok =
-          format->tidy(file, &tidy, status) &&
-          (tidy.size == 0 || import(&tidy, format->suffix, scale, vertices, triangles, status));
-      bytes_free(&tidy);
+          format->normalize(file, &normalized, status) &&
+          (normalized.size == 0 || import(&normalized, format->suffix, scale, vertices, triangles, status));
+      bytes_free(&normalized);
       return ok;
     }
   }

@@ -1,13 +1,13 @@
-// A pose with its velocities, and where those lead.
+// A pose with its velocities, and its extrapolation at constant velocity.
 #ifndef JOUNCE_GEOMETRY_MOTION_H
 #define JOUNCE_GEOMETRY_MOTION_H
 
 #include "geometry/point.h"
 
-// Metres. What drifts for ever stops there, out of every world's reach.
+// Metres. An extrapolated position is clamped to this, which is out of every world's reach.
 #define MAX_DRIFT (100 * MAX_COORDINATE)
 
-// A body as clients see it: the place of the model's origin, and the velocity of its centre of
+// A body as clients see it: the position of the model's origin, and the velocity of its centre of
 // mass.
 typedef struct Motion {
   Point position;
@@ -17,7 +17,7 @@ typedef struct Motion {
 } Motion;
 
 bool motion_is_moving(const Motion *motion);
-// It keeps its velocities, and turns about its position.
+// The velocities stay constant, and the rotation is about `position`.
 Motion motion_after(Motion motion, double seconds);
 
 #endif

@@ -1,4 +1,4 @@
-// A place in a world at double precision, and its form on the device.
+// A position or vector in double precision, and its conversion to the device's types.
 #ifndef JOUNCE_GEOMETRY_POINT_H
 #define JOUNCE_GEOMETRY_POINT_H
 

@@ -6,17 +6,19 @@
 #include "geometry/burial.h"
 #include "geometry/tree.h"
 
-// Radians. Gentler edges are too many to search around, and too gentle to catch on.
-static const double least_searched_bend = 0.6;
-// Steps of searching. A town of separate boxes takes about 110.
-static const int64_t effort_per_face = 250;
-static const int64_t least_effort = 20000000;
+// Radians. Edges that bend less are not searched for touching faces: there are too many, and they
+// are too gentle to catch on.
+static const double min_searched_bend = 0.6;
+// The budget of the search for internal edges. A town of separate boxes takes about 110 steps a
+// face.
+static const int64_t steps_per_face = 250;
+static const int64_t min_steps = 20000000;
 // The sine of the angle by which each edge must fall away behind a vertex.
-static const double least_fall = RIDGE_LEAST_BEND / 8;
-enum { AIMING_STEPS = 24, FEW = 16 };
+static const double min_fall = RIDGE_LEAST_BEND / 8;
+enum { RELAXATION_STEPS = 24, MAX_INSERTION_SORT = 16 };
 
-// One face's use of an edge from the vertex in hand.
-typedef struct Spoke {
+// One face's use of an edge that starts at the current vertex.
+typedef struct VertexSpoke {
   uint32_t other; // the far end
   uint32_t third; // the face's remaining corner
   uint32_t face;
@@ -24,22 +26,22 @@ typedef struct Spoke {
   double angle; // at which the face leaves the edge
   double slack;
   Point along; // a unit vector
-} Spoke;
+} VertexSpoke;
 
-typedef struct Finder {
+typedef struct RidgeFinder {
   const Weld *weld;
   LevelTriangle *triangles;
-  double remoteness;
-  const bool *only;
-  Cuts *cuts;
+  double max_magnitude;
+  const bool *vertex_filter;
+  Cuts *splits;
   uint32_t *starts;  // by vertex, in `corners`
   uint32_t *corners; // 3 * face + corner
   Bytes spokes;
-  Watch *watch;
-  Burial burial;
-} Finder;
+  Watch *progress;
+  Burial internal_edges;
+} RidgeFinder;
 
-static void list_corners(Finder *finder) {
+static void list_corners(RidgeFinder *finder) {
   const Weld *weld = finder->weld;
   uint32_t total = 3 * weld->face_count;
   finder->starts = memory_zeroed(weld->place_count + 1, sizeof *finder->starts);
@@ -56,8 +58,8 @@ static void list_corners(Finder *finder) {
 }
 
 static int compare_spokes(const void *left, const void *right) {
-  const Spoke *a = left;
-  const Spoke *b = right;
+  const VertexSpoke *a = left;
+  const VertexSpoke *b = right;
   if (a->other != b->other) {
     return a->other < b->other ? -1 : 1;
   }
@@ -67,13 +69,13 @@ static int compare_spokes(const void *left, const void *right) {
   return (a->face > b->face) - (a->face < b->face);
 }
 
-static void sort_spokes(Spoke *spokes, uint32_t count) {
-  if (count > FEW) {
+static void sort_spokes(VertexSpoke *spokes, uint32_t count) {
+  if (count > MAX_INSERTION_SORT) {
     qsort(spokes, count, sizeof *spokes, compare_spokes);
     return;
   }
   for (uint32_t i = 1; i < count; i++) {
-    Spoke spoke = spokes[i];
+    VertexSpoke spoke = spokes[i];
     uint32_t at = i;
     for (; at > 0 && compare_spokes(&spokes[at - 1], &spoke) > 0; at--) {
       spokes[at] = spokes[at - 1];
@@ -82,30 +84,30 @@ static void sort_spokes(Spoke *spokes, uint32_t count) {
   }
 }
 
-// Sorted by their far ends.
-static Spoke *list_spokes(Finder *finder, uint32_t vertex, uint32_t *count) {
+// Lists the spokes of a vertex, sorted by their far ends.
+static VertexSpoke *list_spokes(RidgeFinder *finder, uint32_t vertex, uint32_t *count) {
   *count = 2 * (finder->starts[vertex + 1] - finder->starts[vertex]);
   finder->spokes.size = 0;
-  Spoke *spokes = (Spoke *)bytes_extend(&finder->spokes, *count * sizeof *spokes);
+  VertexSpoke *spokes = (VertexSpoke *)bytes_extend(&finder->spokes, *count * sizeof *spokes);
   for (uint32_t i = 0; i < *count; i += 2) {
-    uint32_t use = finder->corners[finder->starts[vertex] + i / 2];
-    const uint32_t *corners = finder->weld->faces[use / 3].corners;
-    uint32_t next = corners[(use + 1) % 3];
-    uint32_t last = corners[(use + 2) % 3];
-    spokes[i] = (Spoke){.other = next, .third = last, .face = use / 3, .side = use % 3};
-    spokes[i + 1] = (Spoke){.other = last, .third = next, .face = use / 3, .side = (use + 2) % 3};
+    uint32_t corner = finder->corners[finder->starts[vertex] + i / 2];
+    const uint32_t *corners = finder->weld->faces[corner / 3].corners;
+    uint32_t next = corners[(corner + 1) % 3];
+    uint32_t last = corners[(corner + 2) % 3];
+    spokes[i] = (VertexSpoke){.other = next, .third = last, .face = corner / 3, .side = corner % 3};
+    spokes[i + 1] = (VertexSpoke){.other = last, .third = next, .face = corner / 3, .side = (corner + 2) % 3};
   }
   sort_spokes(spokes, *count);
   return spokes;
 }
 
-static uint32_t ridge_word(Point way, double cone) {
-  Point flat = point_scaled(way, 1 / (fabs(way.x) + fabs(way.y) + fabs(way.z)));
+static uint32_t pack_ridge(Point direction, double cone) {
+  Point flat = point_scaled(direction, 1 / (fabs(direction.x) + fabs(direction.y) + fabs(direction.z)));
   double x = flat.y < 0 ? copysign(1 - fabs(flat.z), flat.x) : flat.x;
   double z = flat.y < 0 ? copysign(1 - fabs(flat.x), flat.z) : flat.z;
   uint32_t word = (uint32_t)((x + 1) * RIDGE_WAY_STEPS + 0.5) |
                   (uint32_t)((z + 1) * RIDGE_WAY_STEPS + 0.5) << 12U;
-  cone += point_length(point_sub(point_of_vector(ridge_way(word)), way));
+  cone += point_length(point_sub(point_of_vector(ridge_way(word)), direction));
   return word | (uint32_t)fmin(fmax(ceil(255 * sqrt(cone / M_PI)), 1), 255) << 24U;
 }
 
@@ -113,11 +115,11 @@ static Point edge_direction(const Edge *edge, double angle) {
   return point_add_scaled(point_scaled(edge->way, cos(angle)), edge->side, sin(angle));
 }
 
-// Puts first the spokes whose faces have a direction, by rising angle. Returns how many they are.
-static uint32_t measure_angles(const Weld *weld, Edge *edge, Spoke *spokes, uint32_t count) {
+// Moves the spokes whose faces are not slivers to the front, by rising angle. Returns their count.
+static uint32_t measure_angles(const Weld *weld, Edge *edge, VertexSpoke *spokes, uint32_t count) {
   uint32_t kept = 0;
   for (uint32_t i = 0; i < count; i++) {
-    Spoke spoke = spokes[i];
+    VertexSpoke spoke = spokes[i];
     Point out = point_flatten(point_sub(weld_point(weld, spoke.third), edge->start), edge->axis);
     double height = point_length(out);
     if (height <= SLIVER_NOISES * edge->noise) {
@@ -137,21 +139,21 @@ static uint32_t measure_angles(const Weld *weld, Edge *edge, Spoke *spokes, uint
   return kept;
 }
 
-static void find_edge_ridge(Finder *finder, uint32_t vertex, Spoke *spokes, uint32_t count) {
+static void find_edge_ridge(RidgeFinder *finder, uint32_t vertex, VertexSpoke *spokes, uint32_t count) {
   const Weld *weld = finder->weld;
   Edge edge = {.ends = {vertex, spokes->other}, .start = weld_point(weld, vertex)};
   edge.length = point_length(point_sub(weld_point(weld, spokes->other), edge.start));
   edge.axis = spokes->along;
   float reach =
       v3_largest(v3_max(v3_abs(weld->places[vertex]), v3_abs(weld->places[edge.ends[1]])));
-  edge.noise = FLT_EPSILON / 2 * (reach + finder->remoteness);
+  edge.noise = FLT_EPSILON / 2 * (reach + finder->max_magnitude);
 
   uint32_t faces = count;
   count = measure_angles(weld, &edge, spokes, faces);
   double gap = 0;
   double middle = 0;
   for (uint32_t i = 0; i < count; i++) {
-    const Spoke *next = &spokes[(i + 1) % count];
+    const VertexSpoke *next = &spokes[(i + 1) % count];
     double between = next->angle - spokes[i].angle + (i + 1 == count ? 2 * M_PI : 0);
     if (between > gap) {
       gap = between;
@@ -166,130 +168,131 @@ static void find_edge_ridge(Finder *finder, uint32_t vertex, Spoke *spokes, uint
   edge.side = point_cross(edge.axis, edge.way);
   edge.from = -gap / 2;
   edge.to = gap / 2;
-  Point way = edge.way;
-  if (gap >= M_PI + least_searched_bend) {
-    if (!burial_narrow(&finder->burial, &edge)) {
+  Point direction = edge.way;
+  if (gap >= M_PI + min_searched_bend) {
+    if (!burial_narrow(&finder->internal_edges, &edge)) {
       return;
     }
-    way = edge_direction(&edge, (edge.from + edge.to) / 2);
-    const Bytes *changes = &finder->burial.changes;
-    if (finder->cuts != NULL) {
-      cuts_add(finder->cuts, weld, edge.ends, faces, (const double *)changes->data,
+    direction = edge_direction(&edge, (edge.from + edge.to) / 2);
+    const Bytes *changes = &finder->internal_edges.changes;
+    if (finder->splits != NULL) {
+      cuts_add(finder->splits, weld, edge.ends, faces, (const double *)changes->data,
                (uint32_t)(changes->size / sizeof(double)));
     }
   }
   finder->triangles[spokes->face].ridges[spokes->side] =
-      ridge_word(way, (edge.to - edge.from - M_PI) / 2);
+      pack_ridge(direction, (edge.to - edge.from - M_PI) / 2);
 }
 
-static uint32_t word_of(const Finder *finder, const Spoke *spoke) {
+static uint32_t spoke_ridge(const RidgeFinder *finder, const VertexSpoke *spoke) {
   return finder->triangles[spoke->face].ridges[spoke->side];
 }
 
-// Turns `way` until every edge falls away behind it, by Motzkin and Schoenberg's relaxation.
-static bool aim(const Spoke *spokes, uint32_t count, Point *way) {
-  for (int step = 0; step < AIMING_STEPS; step++) {
-    *way = point_unit(*way);
+// Turns `direction` until every edge falls away behind it, by Motzkin and Schoenberg's relaxation
+// method.
+static bool relax_direction(const VertexSpoke *spokes, uint32_t count, Point *direction) {
+  for (int step = 0; step < RELAXATION_STEPS; step++) {
+    *direction = point_unit(*direction);
     uint32_t worst = 0;
     double rise = -1;
     for (uint32_t i = 0; i < count; i++) {
-      double own = point_dot(spokes[i].along, *way);
+      double own = point_dot(spokes[i].along, *direction);
       worst = own > rise ? i : worst;
       rise = own > rise ? own : rise;
     }
-    if (rise < -least_fall) {
+    if (rise < -min_fall) {
       return true;
     }
-    *way = point_add_scaled(*way, spokes[worst].along, -1.5 * (rise + 2 * least_fall));
+    *direction = point_add_scaled(*direction, spokes[worst].along, -1.5 * (rise + 2 * min_fall));
   }
   return false;
 }
 
-// The cosine of the widest angle from `way` to the arc of normals around a ridge edge.
-static double cosine_to_arc(Point way, Point along, uint32_t word) {
+// The cosine of the widest angle from `direction` to the arc of normals around a ridge edge.
+static double cosine_to_arc(Point direction, Point along, uint32_t word) {
   Point middle = point_of_vector(ridge_way(word));
   double cone = ridge_cone(word);
-  double ahead = point_dot(way, middle);
-  double aside = fabs(point_dot(way, point_cross(along, middle)));
-  // An edge that sticks out on the surface's other side has no bearing on the vertex.
+  double ahead = point_dot(direction, middle);
+  double aside = fabs(point_dot(direction, point_cross(along, middle)));
+  // An edge that sticks out on the surface's other side does not affect the vertex.
   return ahead < -0.5 ? 1 : ahead * cos(cone) - aside * sin(cone);
 }
 
-static uint32_t find_vertex_ridge(const Finder *finder, const Spoke *spokes, uint32_t count) {
-  Point way = {0};
-  const Spoke *last = NULL;
+static uint32_t find_vertex_ridge(const RidgeFinder *finder, const VertexSpoke *spokes, uint32_t count) {
+  Point direction = {0};
+  const VertexSpoke *last = NULL;
   bool is_corner = false; // pieces that overlap may give one ridge twice
   for (uint32_t i = 0; i < count; i++) {
-    uint32_t word = word_of(finder, &spokes[i]);
+    uint32_t word = spoke_ridge(finder, &spokes[i]);
     if (word != 0) {
-      way = point_add_scaled(way, point_of_vector(ridge_way(word)), ridge_cone(word));
+      direction = point_add_scaled(direction, point_of_vector(ridge_way(word)), ridge_cone(word));
       is_corner |= last != NULL &&
                    point_length(point_cross(last->along, spokes[i].along)) > RIDGE_LEAST_BEND;
       last = &spokes[i];
     }
   }
-  if (!is_corner || !aim(spokes, count, &way)) {
+  if (!is_corner || !relax_direction(spokes, count, &direction)) {
     return 0;
   }
   double cosine = 1;
   for (uint32_t i = 0; i < count; i++) {
-    uint32_t word = word_of(finder, &spokes[i]);
-    cosine = word != 0 ? fmin(cosine, cosine_to_arc(way, spokes[i].along, word)) : cosine;
+    uint32_t word = spoke_ridge(finder, &spokes[i]);
+    cosine = word != 0 ? fmin(cosine, cosine_to_arc(direction, spokes[i].along, word)) : cosine;
   }
-  return ridge_word(way, acos(fmax(cosine, -1)));
+  return pack_ridge(direction, acos(fmax(cosine, -1)));
 }
 
-static bool is_included(const Finder *finder, uint32_t vertex) {
-  return finder->only == NULL || finder->only[vertex];
+static bool is_included(const RidgeFinder *finder, uint32_t vertex) {
+  return finder->vertex_filter == NULL || finder->vertex_filter[vertex];
 }
 
 // Vertices are visited in the order of their first corners.
-static bool is_visited_later(const Finder *finder, uint32_t vertex, uint32_t use) {
-  return is_included(finder, vertex) && finder->corners[finder->starts[vertex]] > use;
+static bool is_visited_later(const RidgeFinder *finder, uint32_t vertex, uint32_t corner) {
+  return is_included(finder, vertex) && finder->corners[finder->starts[vertex]] > corner;
 }
 
-static void visit(Finder *finder, uint32_t vertex, uint32_t use) {
+static void visit(RidgeFinder *finder, uint32_t vertex, uint32_t corner) {
   uint32_t count = 0;
-  Spoke *spokes = list_spokes(finder, vertex, &count);
-  Point place = weld_point(finder->weld, vertex);
-  for (uint32_t first = 0, end = 0; first < count && watch_is_wanted(finder->watch); first = end) {
+  VertexSpoke *spokes = list_spokes(finder, vertex, &count);
+  Point position = weld_point(finder->weld, vertex);
+  for (uint32_t first = 0, end = 0; first < count && watch_is_wanted(finder->progress); first = end) {
     uint32_t other = spokes[first].other;
-    Point along = point_unit(point_sub(weld_point(finder->weld, other), place));
+    Point along = point_unit(point_sub(weld_point(finder->weld, other), position));
     for (; end < count && spokes[end].other == other; end++) {
       spokes[end].along = along;
     }
-    if (is_visited_later(finder, other, use)) {
+    if (is_visited_later(finder, other, corner)) {
       find_edge_ridge(finder, vertex, spokes + first, end - first);
     }
   }
-  finder->triangles[use / 3].ridges[3 + use % 3] = find_vertex_ridge(finder, spokes, count);
+  finder->triangles[corner / 3].ridges[3 + corner % 3] = find_vertex_ridge(finder, spokes, count);
 }
 
-bool ridges_find(RidgeSearch search, Watch *watch) {
+bool ridges_find(RidgeSearch search, Watch *progress) {
   const Weld *weld = search.weld;
-  Finder finder = {weld,
+  RidgeFinder finder = {weld,
                    search.triangles,
                    search.remoteness,
                    search.only,
                    search.cuts,
-                   .watch = watch,
-                   .burial = {.weld = weld,
+                   .progress = progress,
+                   .internal_edges = {.weld = weld,
                               .nodes = search.nodes,
-                              .effort = least_effort + effort_per_face * weld->face_count}};
+                              .effort = min_steps + steps_per_face * weld->face_count}};
   list_corners(&finder);
   uint32_t total = 3 * weld->face_count;
   bool wanted = true;
-  for (uint32_t use = 0; wanted && use < total; use++) {
-    uint32_t vertex = weld->faces[use / 3].corners[use % 3];
-    if (is_included(&finder, vertex) && finder.corners[finder.starts[vertex]] == use) {
-      visit(&finder, vertex, use);
-      wanted = watch_report(watch, TREE_END_PERCENT + (99.0 - TREE_END_PERCENT) * use / total);
+  for (uint32_t corner = 0; wanted && corner < total; corner++) {
+    uint32_t vertex = weld->faces[corner / 3].corners[corner % 3];
+    if (is_included(&finder, vertex) && finder.corners[finder.starts[vertex]] == corner) {
+      visit(&finder, vertex, corner);
+      wanted = watch_report(progress, TREE_END_PERCENT + (99.0 - TREE_END_PERCENT) * corner / total);
     }
   }
   free(finder.starts);
   free(finder.corners);
   bytes_free(&finder.spokes);
-  bytes_free(&finder.burial.wings);
-  bytes_free(&finder.burial.changes);
+  bytes_free(&finder.internal_edges.wings);
+  bytes_free(&finder.internal_edges.changes);
   return wanted;
 }

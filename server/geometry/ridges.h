@@ -1,4 +1,5 @@
-// Finds the edges and vertices of a level that stick out. shaders/level/layout.h has their words.
+// Finds a level's ridges: the convex edges and vertices, which stick out. shaders/level/layout.h
+// has their encoding.
 #ifndef JOUNCE_GEOMETRY_RIDGES_H
 #define JOUNCE_GEOMETRY_RIDGES_H
 
@@ -9,13 +10,13 @@
 typedef struct RidgeSearch {
   const Weld *weld;
   const LevelNode *nodes;
-  double remoteness;        // how far the places were from zero when they were first rounded
-  LevelTriangle *triangles; // one for each face. The ridges that are looked for must be 0.
-  const bool *only;         // by vertex: look at these and the edges between them; NULL for all
-  Cuts *cuts;               // gets those that edges need; may be NULL
+  double remoteness; // the size of the coordinates when they were first rounded to floats
+  LevelTriangle *triangles; // one for each face; the ridges to be found must start as 0
+  const bool *only; // by vertex: search only these and the edges between them; NULL for all
+  Cuts *cuts; // gets the splits that edges need; may be NULL
 } RidgeSearch;
 
 // Returns false if it is cancelled.
-bool ridges_find(RidgeSearch search, Watch *watch);
+bool ridges_find(RidgeSearch search, Watch *progress);
 
 #endif

@@ -8,21 +8,22 @@ _Static_assert(sizeof(Bone) == BONE_WORDS * sizeof(uint32_t), "bones are packed"
 
 // In voxels. The grid pads thin parts, so a point that is deeper than its particle by less than
 // this may lie outside the true surface.
-static const float least_depth = 0.3f;
-static const float least_stride = 0.125f;
+static const float min_depth = 0.3f;
+static const float min_stride = 0.125f;
 
-// Goes down the distances until the opposite surface is as near. In a thin part it stays put.
+// Descends the SDF until the opposite surface is as near. In a thin part the particle does not
+// move.
 static Vec3 find_medial_point(DistanceGrid grid, Vec3 particle) {
   float surface = distance_grid_read(grid, particle);
   Vec3 point = particle;
   float depth = 0;
   for (;;) {
-    Vec3 slope = distance_grid_slope(grid, point);
-    float stride = max_float(0.125f * depth, least_stride);
-    Vec3 next = v3_add_scaled(point, v3_unit(slope), -stride);
+    Vec3 gradient = distance_grid_slope(grid, point);
+    float stride = max_float(0.125f * depth, min_stride);
+    Vec3 next = v3_add_scaled(point, v3_unit(gradient), -stride);
     float next_depth = surface - distance_grid_read(grid, next);
-    if (v3_length(slope) < MEDIAL_SLOPE || !(next_depth > depth + MEDIAL_SLOPE * stride)) {
-      return depth < least_depth ? particle : point;
+    if (v3_length(gradient) < MEDIAL_SLOPE || !(next_depth > depth + MEDIAL_SLOPE * stride)) {
+      return depth < min_depth ? particle : point;
     }
     point = next;
     depth = next_depth;

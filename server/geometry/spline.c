@@ -4,19 +4,19 @@
 
 // Radians: the most that one piece bends or twists.
 static const double max_turn = 0.2;
-static const double least_spacing = 0.001;
+static const double min_spacing = 0.001;
 enum { BEND_SAMPLES = 32 };
 
 // The cubic from one point to the next, in Hermite's form.
-typedef struct Segment {
+typedef struct SplineSegment {
   Point start;
   Point chord;
-  Point leaving; // derivatives
+  Point leaving; // the derivative at the start; `arriving` is that at the end
   Point arriving;
   double bank;
   double bank_change;
   double bank_slopes[2];
-} Segment;
+} SplineSegment;
 
 static uint32_t segment_count(const Spline *spline) { return spline->count - !spline->closed; }
 
@@ -37,7 +37,7 @@ static Point inner_direction(const Spline *spline, uint32_t point) {
                                      point_dot(before, before)));
 }
 
-// At an end, the mirror image of its neighbour's.
+// The unit tangent at a point. At an open end it is the mirror image of its neighbour's.
 static Point direction_at(const Spline *spline, uint32_t point) {
   if (!is_end(spline, point)) {
     return inner_direction(spline, point);
@@ -47,7 +47,7 @@ static Point direction_at(const Spline *spline, uint32_t point) {
   return point_sub(point_scaled(along, 2 * point_dot(along, inner)), inner);
 }
 
-// Back at the start of a closed spline, by the shorter way round.
+// The segment that closes a loop changes its bank by the shorter way round.
 static double bank_change(const Spline *spline, uint32_t segment) {
   segment %= spline->count;
   double change = spline->banks[(segment + 1) % spline->count] - spline->banks[segment];
@@ -65,13 +65,13 @@ static double bank_slope(const Spline *spline, uint32_t point) {
   return before * after > 0 ? 2 * before * after / (before + after) : 0;
 }
 
-static Segment segment_of(const Spline *spline, uint32_t number) {
-  Segment segment = {.start = spline->points[number], .chord = chord_of(spline, number)};
+static SplineSegment segment_of(const Spline *spline, uint32_t number) {
+  SplineSegment segment = {.start = spline->points[number], .chord = chord_of(spline, number)};
   double length = point_length(segment.chord);
   for (uint32_t end = 0; end < 2; end++) {
     uint32_t point = (number + end) % spline->count;
     Point direction = direction_at(spline, point);
-    // The length with which a cubic best follows an arc.
+    // The tangent length with which a cubic best follows a circular arc.
     double reach = 2 * length / (1 + fmax(point_dot(direction, segment.chord) / length, 0));
     *(end == 0 ? &segment.leaving : &segment.arriving) = point_scaled(direction, reach);
     segment.bank_slopes[end] = spline->banks != NULL ? bank_slope(spline, point) * length : 0;
@@ -92,21 +92,21 @@ static Point hermite(double t, int order) {
   return orders[order];
 }
 
-static Point segment_at(const Segment *segment, double t, int order) {
+static Point segment_at(const SplineSegment *segment, double t, int order) {
   Point weights = hermite(t, order);
   return point_add_scaled(
       point_add_scaled(point_scaled(segment->chord, weights.x), segment->leaving, weights.y),
       segment->arriving, weights.z);
 }
 
-static double bank_at(const Segment *segment, double t, int order) {
+static double bank_at(const SplineSegment *segment, double t, int order) {
   return (order == 0 ? segment->bank : 0) +
          point_dot(hermite(t, order),
                    (Point){segment->bank_change, segment->bank_slopes[0], segment->bank_slopes[1]});
 }
 
 // Points at the centre of the bend, and is as long as the curvature.
-static Point curvature_at(const Segment *segment, double t) {
+static Point curvature_at(const SplineSegment *segment, double t) {
   Point velocity = segment_at(segment, t, 1);
   Point across = point_flatten(segment_at(segment, t, 2), point_unit(velocity));
   return point_scaled(across, 1 / fmax(point_dot(velocity, velocity), 1e-18));
@@ -123,7 +123,7 @@ static bool check_points(const Spline *spline, Status *status) {
                        spline->closed ? "a closed" : "a", least, spline->count);
   }
   for (uint32_t i = 0; i < segment_count(spline); i++) {
-    if (point_length(chord_of(spline, i)) < least_spacing) {
+    if (point_length(chord_of(spline, i)) < min_spacing) {
       bool wraps = i + 1 == spline->count;
       status_fail(status, STATUS_INVALID, "", "%s",
                   wraps ? "it repeats the first point, which a closed spline returns to by itself"
@@ -141,7 +141,7 @@ static bool check_points(const Spline *spline, Status *status) {
   return true;
 }
 
-static uint32_t pieces_in(const Segment *segment, double longest) {
+static uint32_t pieces_in(const SplineSegment *segment, double longest) {
   double most = 1;
   for (int i = 0; i <= BEND_SAMPLES; i++) {
     double t = (double)i / BEND_SAMPLES;
@@ -158,8 +158,9 @@ static Point reflect(Point vector, Point normal) {
                           -2 * point_dot(vector, normal) / fmax(point_dot(normal, normal), 1e-24));
 }
 
-// Carries `up` along without twisting, by Wang, Juettler, Zheng and Liu's double reflection.
-static Point carry_up(const Segment *segment, double from, double to, Point up) {
+// Transports `up` in a rotation-minimizing frame, by Wang, Juettler, Zheng and Liu's double
+// reflection.
+static Point transport_up(const SplineSegment *segment, double from, double to, Point up) {
   Point step = point_sub(segment_at(segment, to, 0), segment_at(segment, from, 0));
   Point tangent = point_unit(segment_at(segment, to, 1));
   Point mirrored = reflect(point_unit(segment_at(segment, from, 1)), step);
@@ -186,10 +187,10 @@ static double closing_twist(const Spline *spline, double longest) {
   Point up = first_up(spline);
   double length = 0;
   for (uint32_t i = 0; spline->closed && i < spline->count; i++) {
-    Segment segment = segment_of(spline, i);
+    SplineSegment segment = segment_of(spline, i);
     uint32_t count = pieces_in(&segment, longest);
     for (uint32_t j = 0; j < count; j++) {
-      up = carry_up(&segment, (double)j / count, (j + 1.0) / count, up);
+      up = transport_up(&segment, (double)j / count, (j + 1.0) / count, up);
       length += point_length(point_sub(segment_at(&segment, (j + 1.0) / count, 0),
                                        segment_at(&segment, (double)j / count, 0)));
     }
@@ -202,7 +203,7 @@ static double closing_twist(const Spline *spline, double longest) {
 }
 
 // A ribbon may bend as tightly as it likes towards its face.
-static bool check_bend(const Spline *spline, const Segment *segment, uint32_t number, double t,
+static bool check_bend(const Spline *spline, const SplineSegment *segment, uint32_t number, double t,
                        Point up, Status *status) {
   Point curvature = curvature_at(segment, t);
   double radius =
@@ -216,15 +217,15 @@ static bool check_bend(const Spline *spline, const Segment *segment, uint32_t nu
   return refuse_point(status, (number + (t > 0.5)) % spline->count);
 }
 
-// How far along the cutting has come.
-typedef struct Cursor {
+// The state that is carried from one piece to the next.
+typedef struct SplineCursor {
   Point origin;
   Point up;       // before banking
-  double roll;    // of the closing twist so far
+  double roll; // the closing twist so far, in rad
   double closing; // rad/m
-} Cursor;
+} SplineCursor;
 
-static Piece cut_piece(const Segment *segment, double from, double to, Cursor *cursor) {
+static Piece cut_piece(const SplineSegment *segment, double from, double to, SplineCursor *cursor) {
   Point offset = segment_at(segment, from, 0);
   Point chord = point_sub(segment_at(segment, to, 0), offset);
   Point leaving = point_scaled(segment_at(segment, from, 1), to - from);
@@ -237,7 +238,7 @@ static Piece cut_piece(const Segment *segment, double from, double to, Cursor *c
                  .skew = vector_of_point(point_sub(point_sub(chord, arriving), lean))};
   piece.first_up = vector_of_point(
       bank_up(cursor->up, point_unit(leaving), bank_at(segment, from, 0) + cursor->roll));
-  cursor->up = carry_up(segment, from, to, cursor->up);
+  cursor->up = transport_up(segment, from, to, cursor->up);
   cursor->roll += cursor->closing * point_length(chord);
   piece.last_up = vector_of_point(
       bank_up(cursor->up, point_unit(arriving), bank_at(segment, to, 0) + cursor->roll));
@@ -250,7 +251,7 @@ static Piece cut_piece(const Segment *segment, double from, double to, Cursor *c
 
 static bool check_length(const Spline *spline, double longest, size_t pieces, Status *status) {
   for (uint32_t i = 0; i < segment_count(spline) && pieces <= SPLINE_MAX_PIECES; i++) {
-    Segment segment = segment_of(spline, i);
+    SplineSegment segment = segment_of(spline, i);
     pieces += pieces_in(&segment, longest);
   }
   return pieces <= SPLINE_MAX_PIECES ||
@@ -265,10 +266,10 @@ bool spline_cut(const Spline *spline, uint32_t branch, Point origin, double long
   if (!check_points(spline, status) || !check_length(spline, longest, first, status)) {
     return false;
   }
-  Cursor cursor = {origin, first_up(spline), 0, closing_twist(spline, longest)};
+  SplineCursor cursor = {origin, first_up(spline), 0, closing_twist(spline, longest)};
   uint32_t next = first;
   for (uint32_t i = 0; i < segment_count(spline); i++) {
-    Segment segment = segment_of(spline, i);
+    SplineSegment segment = segment_of(spline, i);
     uint32_t count = pieces_in(&segment, longest);
     for (uint32_t j = 0; j < count; j++, next++) {
       double from = (double)j / count;

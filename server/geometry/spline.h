@@ -1,8 +1,8 @@
-// Cuts a spline into the short pieces of shaders/field/layout.h.
+// Subdivides a spline into the short pieces of shaders/field/layout.h.
 //
-// Between two points it is a cubic. At each point it runs along the circle through that point and
-// its neighbours, so straights stay straight and circles round, and a point moves only the curve
-// near it: branches that share points share the curve between them.
+// Between two points the spline is a cubic. At each point it is tangent to the circle through that
+// point and its neighbours, so straights stay straight and circles round. A point moves only the
+// curve near it, so branches that share points share the curve between them.
 #ifndef JOUNCE_GEOMETRY_SPLINE_H
 #define JOUNCE_GEOMETRY_SPLINE_H
 
@@ -23,7 +23,8 @@ typedef struct Spline {
   Point up;
 } Spline;
 
-// Appends pieces that are at most `longest`, measured from `origin`. A fault names its point.
+// Appends pieces of at most `longest` metres, measured from `origin`. A failure names the point at
+// fault.
 bool spline_cut(const Spline *spline, uint32_t branch, Point origin, double longest, Bytes *pieces,
                 Status *status);
 

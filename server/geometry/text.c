@@ -7,7 +7,7 @@ Bytes text_decode(const uint8_t *data, size_t size) {
   UErrorCode error = U_ZERO_ERROR;
   int32_t mark = 0;
   const char *marked = ucnv_detectUnicodeSignature(source, (int32_t)size, &mark, &error);
-  // A byte grows to three at most.
+  // One byte of input becomes at most three of UTF-8.
   size_t room = 3 * size < INT32_MAX ? 3 * size : INT32_MAX;
   Bytes text = {0};
   int32_t length = ucnv_convert("UTF-8", marked != NULL ? marked : "UTF-8",

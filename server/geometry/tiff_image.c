@@ -12,7 +12,7 @@ static const tmsize_t max_block_bytes = 1L << 30;
 typedef struct TiffLayout {
   uint16_t format;
   uint16_t bits;
-  uint16_t channels; // that are interleaved with channel 0, which counts too
+  uint16_t channels; // interleaved in each pixel, including channel 0
   uint32_t block_columns;
   uint32_t block_rows;
 } TiffLayout;

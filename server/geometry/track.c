@@ -8,11 +8,11 @@
 static_assert(sizeof(Piece) == PIECE_WORDS * sizeof(uint32_t),
               "the kernels read a piece word by word");
 
-static const double least_cell_size = 16;
-// Radians that a run of pieces may bend. Within that it has one nearest point to any place.
+static const double min_cell_size = 16;
+// Radians that a run of pieces may bend. Within that, a run has one nearest point to any position.
 static const float max_run_turn = 1.2f;
 
-static bool find_middle(const Spline *branches, uint32_t count, BakedTrack *track, Status *status) {
+static bool find_center(const Spline *branches, uint32_t count, BakedTrack *track, Status *status) {
   Point low = {INFINITY, INFINITY, INFINITY};
   Point high = point_scaled(low, -1);
   for (const Spline *branch = branches; branch < branches + count; branch++) {
@@ -44,8 +44,8 @@ static void join_end(const Piece *pieces, uint32_t count, const Piece *own, Vec3
   }
 }
 
-static void place_piece(const Piece *piece, Placing placing, float reach, BakedTrack *track,
-                        Bytes *placings) {
+static void place_piece(const Piece *piece, Placing placement, float reach, BakedTrack *track,
+                        Bytes *placements) {
   float size = track->lookup.cell_size;
   reach += piece->size + 0.25f * (v3_length(piece->lean) + v3_length(piece->skew));
   Vec3 end = v3_add(piece->start, piece->chord);
@@ -57,21 +57,21 @@ static void place_piece(const Piece *piece, Placing placing, float reach, BakedT
                 (int32_t)floorf(low.z / size)};
   Int3 last = {(int32_t)floorf(high.x / size), (int32_t)floorf(high.y / size),
                (int32_t)floorf(high.z / size)};
-  Int3 *cell = &placing.cell;
+  Int3 *cell = &placement.cell;
   for (cell->z = first.z; cell->z <= last.z; cell->z++) {
     for (cell->y = first.y; cell->y <= last.y; cell->y++) {
       for (cell->x = first.x; cell->x <= last.x; cell->x++) {
         Vec3 center =
             v3_scale(v3((float)cell->x + 0.5f, (float)cell->y + 0.5f, (float)cell->z + 0.5f), size);
         if (distance_to_chord(piece, center) < reach + 0.867f * size) {
-          bytes_append(placings, &placing, sizeof placing);
+          bytes_append(placements, &placement, sizeof placement);
         }
       }
     }
   }
 }
 
-// A tube is felt from inside, and looked for from just outside.
+// A tube acts only inside, so its grid needs to reach only just past its wall.
 static double reach_of(const Spline *branches, double range) {
   return branches[0].is_tube ? FIELD_LEAST_REACH : fmax(range, FIELD_LEAST_REACH);
 }
@@ -79,11 +79,11 @@ static double reach_of(const Spline *branches, double range) {
 bool track_cut(const Spline *branches, uint32_t count, double range, BakedTrack *track,
                Status *status) {
   *track = (BakedTrack){.faulty_branch = NO_BRANCH};
-  if (!find_middle(branches, count, track, status)) {
+  if (!find_center(branches, count, track, status)) {
     return false;
   }
   double reach = reach_of(branches, range);
-  double cell_size = least_cell_size;
+  double cell_size = min_cell_size;
   for (uint32_t i = 0; i < count; i++) {
     cell_size = fmax(cell_size, 0.7 * (reach + branches[i].size));
   }
@@ -105,12 +105,12 @@ bool track_bake(const Spline *branches, uint32_t count, double range, const atom
   }
   double reach = reach_of(branches, range);
   Piece *pieces = (Piece *)track->words.data;
-  Bytes placings = {0};
-  Placing placing = {0};
+  Bytes placements = {0};
+  Placing placement = {0};
   float turned = 0;
   for (uint32_t i = 0; i < track->piece_count; i++) {
     if (atomic_load(cancelled)) {
-      bytes_free(&placings);
+      bytes_free(&placements);
       return status_fail(status, STATUS_CANCELLED, "", "the bake was cancelled");
     }
     Piece *piece = &pieces[i];
@@ -121,17 +121,17 @@ bool track_bake(const Spline *branches, uint32_t count, double range, const atom
     if (i > 0) {
       turned += v3_length(v3_sub(v3_unit(piece->chord), v3_unit(piece[-1].chord)));
       if (turned > max_run_turn || piece->branch != piece[-1].branch) {
-        placing.group++;
+        placement.group++;
         turned = 0;
       }
     }
-    placing.item = i;
-    place_piece(piece, placing, (float)reach, track, &placings);
+    placement.item = i;
+    place_piece(piece, placement, (float)reach, track, &placements);
   }
   track->lookup.first_word = (uint32_t)(track->words.size / sizeof(uint32_t));
   track->lookup.mask =
-      lookup_write((Placing *)placings.data, placings.size / sizeof placing, &track->words);
-  bytes_free(&placings);
+      lookup_write((Placing *)placements.data, placements.size / sizeof placement, &track->words);
+  bytes_free(&placements);
   track->most_runs = lookup_most_runs(
       (const uint32_t *)track->words.data + track->lookup.first_word, track->lookup.mask);
   return true;

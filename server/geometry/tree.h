@@ -1,4 +1,4 @@
-// A level's tree of boxes, split by the binned surface area heuristic of Ingo Wald.
+// Builds a level's bounding volume hierarchy (BVH), by Ingo Wald's binned surface area heuristic.
 #ifndef JOUNCE_GEOMETRY_TREE_H
 #define JOUNCE_GEOMETRY_TREE_H
 
@@ -7,11 +7,12 @@
 #include "shaders/level/layout.h"
 
 #define TREE_MAX_DEPTH 64
-// What building it takes of a bake.
+// A bake's progress once the BVH is built.
 #define TREE_END_PERCENT 30
 
-// Appends the nodes to `nodes`, which is empty, and puts the faces in the order of the leaves.
-// There must be a face. Returns where each was before, for the caller to free; NULL if cancelled.
-uint32_t *tree_build(Weld *weld, Bytes *nodes, Watch *watch);
+// Appends the nodes to `nodes`, which must be empty, and reorders the faces to match the leaves.
+// There must be at least one face. Returns each face's former index, for the caller to free, or
+// NULL if cancelled.
+uint32_t *tree_build(Weld *weld, Bytes *nodes, Watch *progress);
 
 #endif

@@ -1,4 +1,4 @@
-// How another thread follows long work on a mesh, and stops it.
+// Lets another thread follow the progress of cooking a mesh, and cancel it.
 #ifndef JOUNCE_GEOMETRY_WATCH_H
 #define JOUNCE_GEOMETRY_WATCH_H
 
@@ -10,14 +10,14 @@ typedef struct Watch {
   atomic_bool cancelled;
 } Watch;
 
-static inline bool watch_is_wanted(Watch *watch) {
-  return !atomic_load_explicit(&watch->cancelled, memory_order_relaxed);
+static inline bool watch_is_wanted(Watch *progress) {
+  return !atomic_load_explicit(&progress->cancelled, memory_order_relaxed);
 }
 
 // Returns whether the work is still wanted.
-static inline bool watch_report(Watch *watch, double percent) {
-  atomic_store_explicit(&watch->percent, (unsigned)percent, memory_order_relaxed);
-  return watch_is_wanted(watch);
+static inline bool watch_report(Watch *progress, double percent) {
+  atomic_store_explicit(&progress->percent, (unsigned)percent, memory_order_relaxed);
+  return watch_is_wanted(progress);
 }
 
 #endif

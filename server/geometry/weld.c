@@ -8,13 +8,13 @@
 
 enum { KEY_BYTES = 3 * sizeof(uint32_t) };
 
-// For each key, the number of the first that equals it. The caller frees them.
-static uint32_t *find_firsts(const void *keys, uint32_t count) {
+// Returns, for each key, the index of the first key that equals it. The caller frees the array.
+static uint32_t *find_first_equal(const void *keys, uint32_t count) {
   const uint8_t *bytes = keys;
   size_t size = 2 * (size_t)count + 1;
   uint32_t *slots = memory_zeroed(size, sizeof *slots);
   uint32_t *firsts = memory_zeroed(count + 1, sizeof *firsts);
-  // It keeps a sender from choosing keys that collide, and has no bearing on the result.
+  // The salt keeps a sender from choosing keys that collide, and does not affect the result.
   uint64_t salt = clock_now_ns();
   for (uint32_t i = 0; i < count; i++) {
     uint32_t key[3];
@@ -32,7 +32,7 @@ static uint32_t *find_firsts(const void *keys, uint32_t count) {
   return firsts;
 }
 
-// One that is thinner than this has no normal in single precision.
+// A face that fails this test is too thin to have a normal in single precision.
 static bool has_area(const Weld *weld, Face face) {
   Point a = weld_point(weld, face.corners[0]);
   Point ab = point_sub(weld_point(weld, face.corners[1]), a);
@@ -58,10 +58,10 @@ Weld weld_create(const Mesh *mesh, Point shift) {
                .place_count = mesh->vertex_count,
                .faces = memory_zeroed(mesh->triangle_count, sizeof *weld.faces)};
   for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-    Vec3 place = vector_of_point(point_add_scaled(point_of_vector(mesh->vertices[i]), shift, 1));
-    weld.places[i] = v3_add(place, v3_all(0)); // -0 becomes 0
+    Vec3 position = vector_of_point(point_add_scaled(point_of_vector(mesh->vertices[i]), shift, 1));
+    weld.places[i] = v3_add(position, v3_all(0)); // -0 becomes 0
   }
-  uint32_t *firsts = find_firsts(weld.places, weld.place_count);
+  uint32_t *firsts = find_first_equal(weld.places, weld.place_count);
   uint32_t count = 0;
   for (uint32_t i = 0; i < mesh->triangle_count; i++) {
     const uint32_t *corners = mesh->triangles[i];
@@ -71,7 +71,7 @@ Weld weld_create(const Mesh *mesh, Point shift) {
   }
   free(firsts);
 
-  firsts = find_firsts(weld.faces, count);
+  firsts = find_first_equal(weld.faces, count);
   for (uint32_t i = 0; i < count; i++) {
     if (firsts[i] == i) {
       weld.faces[weld.face_count++] = weld.faces[i];

@@ -1,4 +1,4 @@
-// A mesh in which equal places are one vertex, and each face has an area and appears once.
+// A welded mesh: equal positions are one vertex, and each face has an area and appears once.
 #ifndef JOUNCE_GEOMETRY_WELD_H
 #define JOUNCE_GEOMETRY_WELD_H
 
@@ -9,7 +9,7 @@ typedef struct Face {
 } Face;
 
 typedef struct Weld {
-  Vec3 *places; // no face names those that repeat an earlier one
+  Vec3 *places; // no face uses a position that repeats an earlier one
   uint32_t place_count;
   Face *faces;
   uint32_t face_count;

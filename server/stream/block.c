@@ -2,33 +2,35 @@
 
 #include <string.h>
 
-enum { LENGTHS = 33 };
+enum { BIT_LENGTH_COUNT = 33 };
 
-// A double's exponent gives it faster than some processors count leading zeros.
-static uint32_t length_of(uint32_t value) {
+// Reads the bit length from a double's exponent, which is faster than counting leading zeros on
+// some processors.
+static uint32_t bit_length(uint32_t value) {
   double odd = (double)(2 * (int64_t)value + 1);
   uint64_t bits = 0;
   memcpy(&bits, &odd, sizeof bits);
   return (uint32_t)(bits >> 52U) - 1023;
 }
 
-typedef struct Plan {
+typedef struct ColumnPlan {
   uint32_t order;
   uint32_t bits;
-} Plan;
+} ColumnPlan;
 
-// `counts` says how many values have each length, less their own share of the order.
-static Plan plan_column(const uint32_t *counts, uint32_t rows) {
-  uint32_t longer = rows - counts[0]; // than the order
-  uint32_t excess = 0;                // their bits beyond it
-  for (uint32_t length = 1; length < LENGTHS; length++) {
+// Chooses the order that codes a column in the fewest bits. `counts` is a histogram of the values'
+// bit lengths, each less the part of its order that comes from its row's boost.
+static ColumnPlan plan_column(const uint32_t *counts, uint32_t rows) {
+  uint32_t longer = rows - counts[0]; // values longer than the order
+  uint32_t excess = 0; // their total bits beyond the order
+  for (uint32_t length = 1; length < BIT_LENGTH_COUNT; length++) {
     excess += length * counts[length];
   }
-  Plan best = {.bits = UINT32_MAX};
+  ColumnPlan best = {.bits = UINT32_MAX};
   for (uint32_t order = 0; order < ALL_ZEROS; order++) {
     uint32_t bits = rows * (order + 1) + 2 * excess - longer;
     if (bits < best.bits) {
-      best = (Plan){order, bits};
+      best = (ColumnPlan){order, bits};
     }
     excess -= longer;
     longer -= counts[order + 1];
@@ -36,47 +38,48 @@ static Plan plan_column(const uint32_t *counts, uint32_t rows) {
   return best;
 }
 
-// Writes bits in order. It stores a whole word each time, which needs no branch.
-typedef struct Writer {
+// Appends bits, lowest first. Each call stores a whole word, which needs no branch.
+typedef struct BitWriter {
   uint8_t *next;
-  uint64_t held;
+  uint64_t pending_bits;
   uint32_t count;
-} Writer;
+} BitWriter;
 
-static void writer_add(Writer *writer, uint64_t bits, uint32_t count) {
-  writer->held |= bits << writer->count;
+static void bit_writer_add(BitWriter *writer, uint64_t bits, uint32_t count) {
+  writer->pending_bits |= bits << writer->count;
   writer->count += count;
-  memcpy(writer->next, &writer->held, sizeof writer->held);
+  memcpy(writer->next, &writer->pending_bits, sizeof writer->pending_bits);
   writer->next += writer->count / 8;
-  writer->held >>= writer->count & ~7U;
+  writer->pending_bits >>= writer->count & ~7U;
   writer->count &= 7U;
 }
 
-// What is known of each value: first its share of the order and its length beyond that, and then,
-// once the orders are chosen, how many digits it has.
-typedef struct Measure {
+// Scratch for one value. At first `width` is the part of its order that comes from its row's boost,
+// and `excess` is its bit length beyond that. Once the orders are chosen, `width` becomes its count
+// of digits.
+typedef struct ValueWidths {
   uint8_t width;
   uint8_t excess;
-} Measure;
+} ValueWidths;
 
-// Returns the block's bits.
-static uint64_t plan_columns(Block block, Measure *measures, Plan *plans) {
+// Returns the block's size in bits.
+static uint64_t plan_columns(Block block, ValueWidths *widths, ColumnPlan *plans) {
   uint64_t total = 0;
   for (uint32_t column = 0; column < block.columns; column++) {
-    uint32_t counts[LENGTHS] = {0};
+    uint32_t counts[BIT_LENGTH_COUNT] = {0};
     uint32_t slope = block.boosts != NULL ? block.slopes[column] : 0;
-    uint32_t shares = 0;
+    uint32_t boost_bits = 0;
     uint32_t any = 0;
     for (size_t row = 0, at = column; row < block.rows; row++, at += block.columns) {
-      uint32_t share = slope > 0 ? block.boosts[row] * slope / 2 : 0;
-      uint32_t excess = length_of(block.values[at] >> share);
-      measures[at] = (Measure){(uint8_t)share, (uint8_t)excess};
+      uint32_t boost_order = slope > 0 ? block.boosts[row] * slope / 2 : 0;
+      uint32_t excess = bit_length(block.values[at] >> boost_order);
+      widths[at] = (ValueWidths){(uint8_t)boost_order, (uint8_t)excess};
       counts[excess]++;
-      shares += share;
+      boost_bits += boost_order;
       any |= block.values[at];
     }
-    plans[column] = any != 0 ? plan_column(counts, block.rows) : (Plan){ALL_ZEROS, 0};
-    plans[column].bits += ORDER_BITS + (any != 0 ? shares : 0);
+    plans[column] = any != 0 ? plan_column(counts, block.rows) : (ColumnPlan){ALL_ZEROS, 0};
+    plans[column].bits += ORDER_BITS + (any != 0 ? boost_bits : 0);
     total += plans[column].bits;
   }
   return total;
@@ -88,31 +91,31 @@ void block_write(Block block, Bytes *scratch, Bytes *to, uint64_t *column_bits) 
     return;
   }
   scratch->size = 0;
-  Measure *measures = (Measure *)bytes_extend(scratch, count * sizeof *measures);
-  Plan plans[BLOCK_MAX_COLUMNS];
-  uint64_t total = plan_columns(block, measures, plans);
-  Writer writer = {.next = bytes_extend(to, (total + 7) / 8 + sizeof writer.held)};
-  to->size -= sizeof writer.held;
+  ValueWidths *widths = (ValueWidths *)bytes_extend(scratch, count * sizeof *widths);
+  ColumnPlan plans[BLOCK_MAX_COLUMNS];
+  uint64_t total = plan_columns(block, widths, plans);
+  BitWriter writer = {.next = bytes_extend(to, (total + 7) / 8 + sizeof writer.pending_bits)};
+  to->size -= sizeof writer.pending_bits;
   for (uint32_t column = 0; column < block.columns; column++) {
-    writer_add(&writer, plans[column].order, ORDER_BITS);
+    bit_writer_add(&writer, plans[column].order, ORDER_BITS);
     if (column_bits != NULL) {
       column_bits[column] = plans[column].bits;
     }
   }
-  for (Measure *measure = measures; measure < measures + count;) {
-    for (uint32_t column = 0; column < block.columns; column++, measure++) {
+  for (ValueWidths *entry = widths; entry < widths + count;) {
+    for (uint32_t column = 0; column < block.columns; column++, entry++) {
       uint32_t order = plans[column].order;
       if (order != ALL_ZEROS) {
-        uint32_t is_long = measure->excess > order;
-        uint32_t zeros = is_long * (measure->excess - order);
-        measure->width = (uint8_t)(measure->width + order + zeros - is_long);
-        writer_add(&writer, 1ULL << zeros, zeros + 1);
+        uint32_t is_long = entry->excess > order;
+        uint32_t zeros = is_long * (entry->excess - order);
+        entry->width = (uint8_t)(entry->width + order + zeros - is_long);
+        bit_writer_add(&writer, 1ULL << zeros, zeros + 1);
       } else {
-        measure->width = 0;
+        entry->width = 0;
       }
     }
   }
   for (size_t at = 0; at < count; at++) {
-    writer_add(&writer, block.values[at] & ((1ULL << measures[at].width) - 1), measures[at].width);
+    bit_writer_add(&writer, block.values[at] & ((1ULL << widths[at].width) - 1), widths[at].width);
   }
 }

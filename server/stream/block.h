@@ -1,5 +1,6 @@
-// Packs a table of mostly small numbers, as docs/snapshots.md describes. All the lengths come
-// before all the digits, so that a client can unpack a block with array operations.
+// Entropy coding of a table of mostly small numbers, by a variant of the Exp-Golomb code whose
+// order is chosen for each column. All the length prefixes come before all the digits, so that a
+// client can decode a block with array operations. docs/snapshots.md has the format.
 #ifndef JOUNCE_STREAM_BLOCK_H
 #define JOUNCE_STREAM_BLOCK_H
 
@@ -14,13 +15,14 @@ typedef struct Block {
   const uint32_t *values; // row after row
   uint32_t rows;
   uint32_t columns;
-  // A value's order is its column's, plus half of its row's boost times its column's slope. The two
-  // may be NULL together.
+  // A value's order is its column's order, plus half of its row's boost times its column's slope.
+  // `boosts` and `slopes` may both be NULL.
   const uint8_t *boosts;
   const uint8_t *slopes;
 } Block;
 
-// Appends nothing if it has no rows. `column_bits`, if not NULL, gets each column's cost.
+// Appends the coded block to `to`, or nothing if the block has no rows. `column_bits`, if not NULL,
+// gets each column's size in bits.
 void block_write(Block block, Bytes *scratch, Bytes *to, uint64_t *column_bits);
 
 #endif

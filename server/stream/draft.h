@@ -1,4 +1,4 @@
-// One snapshot message in the making, in buffers that one thread uses again and again.
+// Builds one snapshot message, in buffers that one thread reuses.
 #ifndef JOUNCE_STREAM_DRAFT_H
 #define JOUNCE_STREAM_DRAFT_H
 
@@ -23,25 +23,26 @@ typedef enum DraftPart {
   PART_COUNT
 } DraftPart;
 
-// Zeros are a new one.
+// A zeroed builder is ready for use.
 typedef struct Draft {
-  Pb(Snapshot) snapshot; // the caller sets all but its bodies and departures
+  Pb(Snapshot) snapshot; // the caller sets all but the bodies and departures
   Pb(Arrivals) arrivals;
   int32_t anchor[3];
-  uint64_t column_bits[HEAD_COLUMNS + STATE_COLUMNS]; // of the updates
+  uint64_t column_bits[HEAD_COLUMNS + STATE_COLUMNS]; // the size of each column of the updates
   Bytes parts[PART_COUNT];
 } Draft;
 
-void draft_free(Draft *draft);
+void draft_free(Draft *builder);
 
-// Each replaces what the draft had of its kind.
-void draft_set_departures(Draft *draft, const Ledger *ledger, const uint32_t *handles,
+// Each setter replaces what an earlier call of it wrote, so a message that is too large can be
+// built again with fewer bodies.
+void draft_set_departures(Draft *builder, const Ledger *baselines, const uint32_t *handles,
                           uint32_t count);
-void draft_set_bodies(Draft *draft, const Interest *interest, const Section *section,
-                      const Ledger *ledger, const Change *changes, const uint64_t *ranks,
+void draft_set_bodies(Draft *builder, const Interest *interest, const Section *world,
+                      const Ledger *baselines, const Change *changes, const uint64_t *ranks,
                       uint32_t count);
 
-// Enters the message in the ledger as sent.
-void draft_commit(const Draft *draft, Ledger *ledger, uint64_t now_ns);
+// Records the message in the baselines as sent.
+void draft_commit(const Draft *builder, Ledger *baselines, uint64_t now_ns);
 
 #endif

@@ -6,15 +6,16 @@
 
 #include "base/table.h"
 
-// An audience is the digest of a player's or a team's name, with its top bit set, or else this.
+// An audience is the hash of a player's or a team's name with the top bit set, or
+// AUDIENCE_EVERYONE.
 #define AUDIENCE_EVERYONE 0U
 
-// Zeros hide nothing.
+// One player's fog. A zeroed one hides nothing.
 typedef struct Fog {
   const Table *rules; // by fog_key: 1 to hide, and 0 to show
   uint64_t player;
   uint64_t team;
-  const uint64_t *owned; // those of the player's own bodies that the rules would hide
+  const uint64_t *owned; // the player's own bodies that the rules would hide; they stay visible
   uint32_t owned_count;
 } Fog;
 

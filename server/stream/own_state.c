@@ -3,27 +3,27 @@
 #include "geometry/point.h"
 #include "stream/own_steps.h"
 
-static int32_t steps_of(float value, float steps) {
+static int32_t quantize(float value, float steps) {
   return (int32_t)lrintf(clamp_float(value * steps, -2e9f, 2e9f));
 }
 
 static void write_vector(Vec3 vector, float steps, int32_t *to) {
-  to[0] = steps_of(vector.x, steps);
-  to[1] = steps_of(vector.y, steps);
-  to[2] = steps_of(vector.z, steps);
+  to[0] = quantize(vector.x, steps);
+  to[1] = quantize(vector.y, steps);
+  to[2] = quantize(vector.z, steps);
 }
 
-static void write_wheels(const Cockpit *cockpit, OwnReport *report) {
-  float impulse_steps = OWN_FINE_STEPS / cockpit->mass;
-  for (size_t i = 0; i < cockpit->wheel_count; i++) {
-    const Wheel *wheel = &cockpit->wheels[i];
-    int32_t *to = report->wheels + OWN_WHEEL_NUMBERS * i;
-    to[0] = steps_of(wheel->compression, OWN_FINE_STEPS);
-    to[1] = steps_of(wheel->spin, OWN_SPIN_STEPS);
+static void write_wheels(const Cockpit *driven, OwnReport *storage) {
+  float impulse_steps = OWN_FINE_STEPS / driven->mass;
+  for (size_t i = 0; i < driven->wheel_count; i++) {
+    const Wheel *wheel = &driven->wheels[i];
+    int32_t *to = storage->wheels + OWN_WHEEL_NUMBERS * i;
+    to[0] = quantize(wheel->compression, OWN_FINE_STEPS);
+    to[1] = quantize(wheel->spin, OWN_SPIN_STEPS);
     write_vector(v3(wheel->load, wheel->pull, wheel->side), impulse_steps, to + 2);
   }
-  write_vector(cockpit->vehicle.wheel_push, impulse_steps, report->wheel_sums);
-  write_vector(cockpit->vehicle.wheel_twist, impulse_steps, report->wheel_sums + 3);
+  write_vector(driven->vehicle.wheel_push, impulse_steps, storage->wheel_sums);
+  write_vector(driven->vehicle.wheel_twist, impulse_steps, storage->wheel_sums + 3);
 }
 
 Pb(CollisionFilter) * filter_write(uint32_t bits, Pb(CollisionFilter) * message) {
@@ -34,41 +34,41 @@ Pb(CollisionFilter) * filter_write(uint32_t bits, Pb(CollisionFilter) * message)
   return bits != FILTER_DEFAULT ? message : NULL;
 }
 
-Pb(OwnState) * own_state_write(const Cockpit *cockpit, OwnReport *report) {
-  const Body *body = &cockpit->motion;
-  const Vehicle *vehicle = &cockpit->vehicle;
+Pb(OwnState) * own_state_write(const Cockpit *driven, OwnReport *storage) {
+  const Body *body = &driven->motion;
+  const Vehicle *vehicle = &driven->vehicle;
   Point center = point_scaled(point_of_position(body->position), OWN_FINE_STEPS);
-  *report = (OwnReport){.state = PB(OWN_STATE__INIT),
+  *storage = (OwnReport){.state = PB(OWN_STATE__INIT),
                         .center = {llrint(center.x), llrint(center.y), llrint(center.z)},
-                        .orientation[3] = steps_of(body->orientation.w, OWN_ORIENTATION_STEPS),
-                        .driver = {steps_of(vehicle->steer_angle, OWN_FINE_STEPS),
-                                   steps_of(vehicle->turbo_used, OWN_FINE_STEPS),
-                                   steps_of(vehicle->jump_wait, OWN_FINE_STEPS),
-                                   steps_of(vehicle->lying_time, OWN_FINE_STEPS),
-                                   steps_of(vehicle->righting_time_left, OWN_FINE_STEPS)}};
-  write_vector(body->orientation.v, OWN_ORIENTATION_STEPS, report->orientation);
-  write_vector(body->velocity, OWN_VELOCITY_STEPS, report->velocities);
-  write_vector(body->angular_velocity, OWN_VELOCITY_STEPS, report->velocities + 3);
-  write_vector(cockpit->carried, OWN_VELOCITY_STEPS, report->carried);
-  write_wheels(cockpit, report);
+                        .orientation[3] = quantize(body->orientation.w, OWN_ORIENTATION_STEPS),
+                        .driver = {quantize(vehicle->steer_angle, OWN_FINE_STEPS),
+                                   quantize(vehicle->turbo_used, OWN_FINE_STEPS),
+                                   quantize(vehicle->jump_wait, OWN_FINE_STEPS),
+                                   quantize(vehicle->lying_time, OWN_FINE_STEPS),
+                                   quantize(vehicle->righting_time_left, OWN_FINE_STEPS)}};
+  write_vector(body->orientation.v, OWN_ORIENTATION_STEPS, storage->orientation);
+  write_vector(body->velocity, OWN_VELOCITY_STEPS, storage->velocities);
+  write_vector(body->angular_velocity, OWN_VELOCITY_STEPS, storage->velocities + 3);
+  write_vector(driven->carried, OWN_VELOCITY_STEPS, storage->carried);
+  write_wheels(driven, storage);
 
-  Pb(OwnState) *state = &report->state;
-  state->body = cockpit->body;
-  state->input_tick = cockpit->input_tick;
-  state->look = cockpit->look;
-  state->teleports = cockpit->teleports & UINT8_MAX;
+  Pb(OwnState) *state = &storage->state;
+  state->body = driven->body;
+  state->input_tick = driven->input_tick;
+  state->look = driven->look;
+  state->teleports = driven->teleports & UINT8_MAX;
   state->hull_touches = vehicle->hull_contacts > 0;
-  state->frozen = cockpit->is_frozen;
-  state->distant = cockpit->is_distant;
-  state->collision = filter_write(cockpit->filter_bits, &report->collision);
-#define LIST(member, count) (state->member = report->member, state->n_##member = (count))
+  state->frozen = driven->is_frozen;
+  state->distant = driven->is_distant;
+  state->collision = filter_write(driven->filter_bits, &storage->collision);
+#define LIST(member, count) (state->member = storage->member, state->n_##member = (count))
   LIST(center, 3);
   LIST(orientation, 4);
   LIST(velocities, 6);
   LIST(driver, 5);
-  LIST(wheels, OWN_WHEEL_NUMBERS * (size_t)cockpit->wheel_count);
-  LIST(wheel_sums, cockpit->wheel_count > 0 ? 6 : 0);
-  LIST(carried, cockpit->is_carried ? 3 : 0);
+  LIST(wheels, OWN_WHEEL_NUMBERS * (size_t)driven->wheel_count);
+  LIST(wheel_sums, driven->wheel_count > 0 ? 6 : 0);
+  LIST(carried, driven->is_carried ? 3 : 0);
 #undef LIST
   return state;
 }

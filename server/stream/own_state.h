@@ -1,11 +1,12 @@
-// A driver's own vehicle, in the fixed-point numbers of the schema.
+// Writes the state of a client's driven vehicle as an OwnState, in the schema's fixed-point
+// numbers.
 #ifndef JOUNCE_STREAM_OWN_STATE_H
 #define JOUNCE_STREAM_OWN_STATE_H
 
 #include "base/schema.h"
 #include "sim/frame.h"
 
-// An OwnState with what it points to.
+// An OwnState and the arrays that it points to.
 typedef struct OwnReport {
   Pb(OwnState) state;
   int64_t center[3];
@@ -18,9 +19,9 @@ typedef struct OwnReport {
   Pb(CollisionFilter) collision;
 } OwnReport;
 
-Pb(OwnState) * own_state_write(const Cockpit *cockpit, OwnReport *report);
+Pb(OwnState) * own_state_write(const Cockpit *driven, OwnReport *storage);
 
-// Returns `message`, or NULL for the default filter.
+// Fills and returns `message`, or returns NULL for the default filter.
 Pb(CollisionFilter) * filter_write(uint32_t bits, Pb(CollisionFilter) * message);
 
 #endif

@@ -1,4 +1,4 @@
-// The steps in one unit of an OwnState's numbers, which the protocol fixes.
+// The fixed-point scales of an OwnState's numbers, in steps per unit. The protocol fixes them.
 #ifndef JOUNCE_STREAM_OWN_STEPS_H
 #define JOUNCE_STREAM_OWN_STEPS_H
 
@@ -7,7 +7,7 @@ enum {
   OWN_ORIENTATION_STEPS = 65536,
   OWN_VELOCITY_STEPS = 1024,
   OWN_SPIN_STEPS = 64,
-  OWN_WHEEL_NUMBERS = 5, // that each wheel has
+  OWN_WHEEL_NUMBERS = 5, // the count of numbers for each wheel
 };
 
 #endif

@@ -4,47 +4,48 @@
 #include <zlib.h>
 
 Parcel *parcel_hold(Parcel **list, Asset *asset) {
-  Parcel *parcel = *list;
-  while (parcel != NULL && parcel->asset != asset) {
-    parcel = parcel->next;
+  Parcel *chunked = *list;
+  while (chunked != NULL && chunked->asset != asset) {
+    chunked = chunked->next;
   }
-  if (parcel == NULL) {
-    parcel = memory_zeroed(1, sizeof *parcel);
-    *parcel = (Parcel){*list, 0, asset_retain(asset),
+  if (chunked == NULL) {
+    chunked = memory_zeroed(1, sizeof *chunked);
+    *chunked = (Parcel){*list, 0, asset_retain(asset),
                        memory_zeroed(parcel_chunk_count(asset), sizeof(Bytes))};
-    *list = parcel;
+    *list = chunked;
   }
-  parcel->users++;
-  return parcel;
+  chunked->users++;
+  return chunked;
 }
 
-void parcel_release(Parcel **list, Parcel *parcel) {
-  if (--parcel->users > 0) {
+void parcel_release(Parcel **list, Parcel *chunked) {
+  if (--chunked->users > 0) {
     return;
   }
-  while (*list != parcel) {
+  while (*list != chunked) {
     list = &(*list)->next;
   }
-  *list = parcel->next;
-  for (uint32_t i = parcel_chunk_count(parcel->asset); i-- > 0;) {
-    bytes_free(&parcel->chunks[i]);
+  *list = chunked->next;
+  for (uint32_t i = parcel_chunk_count(chunked->asset); i-- > 0;) {
+    bytes_free(&chunked->chunks[i]);
   }
-  asset_release(parcel->asset);
-  free(parcel->chunks);
-  free(parcel);
+  asset_release(chunked->asset);
+  free(chunked->chunks);
+  free(chunked);
 }
 
-const Bytes *parcel_chunk(Parcel *parcel, uint32_t index) {
-  Bytes *chunk = &parcel->chunks[index];
+const Bytes *parcel_chunk(Parcel *chunked, uint32_t index) {
+  Bytes *chunk = &chunked->chunks[index];
   if (chunk->size > 0) {
     return chunk;
   }
   size_t offset = (size_t)index * PARCEL_CHUNK_BYTES;
-  size_t left = asset_size(parcel->asset) - offset;
+  size_t left = asset_size(chunked->asset) - offset;
   size_t size = left < PARCEL_CHUNK_BYTES ? left : PARCEL_CHUNK_BYTES;
   uint8_t plain[PARCEL_CHUNK_BYTES];
-  asset_read(parcel->asset, offset, size, plain);
-  // Assets are mostly 32-bit numbers, whose high bytes compress only beside each other.
+  asset_read(chunked->asset, offset, size, plain);
+  // Assets are mostly 32-bit numbers, whose high bytes compress well only when they are together.
+  // So the bytes are shuffled into four planes.
   uint8_t planes[PARCEL_CHUNK_BYTES];
   uint8_t *next = planes;
   for (size_t plane = 0; plane < 4; plane++) {

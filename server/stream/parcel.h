@@ -1,5 +1,5 @@
-// An asset cut into chunks that are compressed apart, each when it is first asked for. All who are
-// fetching one asset share a parcel.
+// An asset cut into chunks for sending. Each chunk is compressed on its own, when it is first
+// needed. All the clients that are fetching one asset share its chunks.
 #ifndef JOUNCE_STREAM_PARCEL_H
 #define JOUNCE_STREAM_PARCEL_H
 
@@ -10,7 +10,7 @@
 typedef struct Parcel {
   struct Parcel *next;
   uint32_t users;
-  Asset *asset; // held
+  Asset *asset; // retained
   Bytes *chunks;
 } Parcel;
 
@@ -18,10 +18,10 @@ static inline uint32_t parcel_chunk_count(const Asset *asset) {
   return (uint32_t)((asset_size(asset) + PARCEL_CHUNK_BYTES - 1) / PARCEL_CHUNK_BYTES);
 }
 
-// `list` is of all the parcels, and starts as NULL.
+// `list` is the head of the list of all AssetChunks, and starts as NULL.
 Parcel *parcel_hold(Parcel **list, Asset *asset);
-void parcel_release(Parcel **list, Parcel *parcel);
+void parcel_release(Parcel **list, Parcel *chunked);
 
-const Bytes *parcel_chunk(Parcel *parcel, uint32_t index);
+const Bytes *parcel_chunk(Parcel *chunked, uint32_t index);
 
 #endif

@@ -4,93 +4,94 @@
 
 #include "base/memory.h"
 
-static const int64_t most_slack = 1 << 20;
+static const int64_t max_slack = 1 << 20;
 
-void pilot_init(Pilot *pilot) {
-  *pilot = (Pilot){0};
-  pthread_mutex_init(&pilot->lock, NULL);
+void pilot_init(Pilot *buffer) {
+  *buffer = (Pilot){0};
+  pthread_mutex_init(&buffer->lock, NULL);
 }
 
-void pilot_deinit(Pilot *pilot) {
-  free(pilot->slots);
-  pthread_mutex_destroy(&pilot->lock);
+void pilot_deinit(Pilot *buffer) {
+  free(buffer->slots);
+  pthread_mutex_destroy(&buffer->lock);
 }
 
-static void reset(Pilot *pilot, PilotSlot *slots, uint64_t tick, uint32_t patience) {
-  pthread_mutex_lock(&pilot->lock);
-  free(pilot->slots);
-  pilot->slots = slots;
-  pilot->patience = patience;
-  pilot->next_tick = tick + 1;
-  pilot->input_tick = 0;
-  pilot->held = (Steering){0};
-  pilot->is_holding = pilot->has_slack = false;
-  pthread_mutex_unlock(&pilot->lock);
+static void reset(Pilot *buffer, PilotSlot *slots, uint64_t tick, uint32_t timeout_ticks) {
+  pthread_mutex_lock(&buffer->lock);
+  free(buffer->slots);
+  buffer->slots = slots;
+  buffer->patience = timeout_ticks;
+  buffer->next_tick = tick + 1;
+  buffer->input_tick = 0;
+  buffer->held = (Steering){0};
+  buffer->is_holding = buffer->has_slack = false;
+  pthread_mutex_unlock(&buffer->lock);
 }
 
-void pilot_start(Pilot *pilot, uint64_t tick, uint32_t tick_rate) {
-  reset(pilot, memory_zeroed(PILOT_SLOTS, sizeof(PilotSlot)), tick, pilot_patience(tick_rate));
+void pilot_start(Pilot *buffer, uint64_t tick, uint32_t tick_rate) {
+  reset(buffer, memory_zeroed(PILOT_SLOTS, sizeof(PilotSlot)), tick, pilot_patience(tick_rate));
 }
 
-void pilot_stop(Pilot *pilot) { reset(pilot, NULL, 0, 0); }
+void pilot_stop(Pilot *buffer) { reset(buffer, NULL, 0, 0); }
 
-// An older input than the one held adds only its presses.
-static void hold(Pilot *pilot, const PilotSlot *slot) {
-  Controls *held = &pilot->held.controls;
+// Makes an input the held one. An input that is older than the held one adds only its button
+// presses.
+static void merge_input(Pilot *buffer, const PilotSlot *slot) {
+  Controls *held = &buffer->held.controls;
   bool jump = held->jump || slot->steering.controls.jump;
   bool self_right = held->self_right || slot->steering.controls.self_right;
-  if (slot->tick > pilot->input_tick) {
-    pilot->input_tick = slot->tick;
-    pilot->held = slot->steering;
+  if (slot->tick > buffer->input_tick) {
+    buffer->input_tick = slot->tick;
+    buffer->held = slot->steering;
   }
   held->jump = jump;
   held->self_right = self_right;
-  pilot->is_holding = true;
+  buffer->is_holding = true;
 }
 
-void pilot_offer(Pilot *pilot, uint64_t tick, Steering steering) {
-  pthread_mutex_lock(&pilot->lock);
-  PilotSlot *slot = pilot->slots != NULL ? &pilot->slots[tick % PILOT_SLOTS] : NULL;
+void pilot_offer(Pilot *buffer, uint64_t tick, Steering controls) {
+  pthread_mutex_lock(&buffer->lock);
+  PilotSlot *slot = buffer->slots != NULL ? &buffer->slots[tick % PILOT_SLOTS] : NULL;
   if (slot != NULL && slot->tick != tick) {
-    int64_t slack = (int64_t)(tick - pilot->next_tick);
-    slack = slack < -most_slack ? -most_slack : slack > most_slack ? most_slack : slack;
-    pilot->slack = pilot->has_slack && pilot->slack < slack ? pilot->slack : (int32_t)slack;
-    pilot->has_slack = true;
-    if (slack < pilot->patience && slack > -PILOT_SLOTS / 2) {
-      *slot = (PilotSlot){tick, steering};
-      pilot->heard_tick = pilot->next_tick;
+    int64_t slack = (int64_t)(tick - buffer->next_tick);
+    slack = slack < -max_slack ? -max_slack : slack > max_slack ? max_slack : slack;
+    buffer->slack = buffer->has_slack && buffer->slack < slack ? buffer->slack : (int32_t)slack;
+    buffer->has_slack = true;
+    if (slack < buffer->patience && slack > -PILOT_SLOTS / 2) {
+      *slot = (PilotSlot){tick, controls};
+      buffer->heard_tick = buffer->next_tick;
       if (slack < 0) {
-        hold(pilot, slot);
+        merge_input(buffer, slot);
       }
     }
   }
-  pthread_mutex_unlock(&pilot->lock);
+  pthread_mutex_unlock(&buffer->lock);
 }
 
-bool pilot_take(Pilot *pilot, Steering *steering, uint64_t *input_tick) {
-  pthread_mutex_lock(&pilot->lock);
-  const PilotSlot *slot = &pilot->slots[pilot->next_tick % PILOT_SLOTS];
-  if (slot->tick == pilot->next_tick) {
-    hold(pilot, slot);
+bool pilot_take(Pilot *buffer, Steering *controls, uint64_t *input_tick) {
+  pthread_mutex_lock(&buffer->lock);
+  const PilotSlot *slot = &buffer->slots[buffer->next_tick % PILOT_SLOTS];
+  if (slot->tick == buffer->next_tick) {
+    merge_input(buffer, slot);
   }
-  bool sets = pilot->is_holding;
-  if (pilot->next_tick - pilot->heard_tick >= pilot->patience) {
-    pilot->held = (Steering){0};
-    pilot->is_holding = false;
+  bool sets = buffer->is_holding;
+  if (buffer->next_tick - buffer->heard_tick >= buffer->patience) {
+    buffer->held = (Steering){0};
+    buffer->is_holding = false;
   }
-  *steering = pilot->held;
-  *input_tick = pilot->input_tick;
-  pilot->held.controls.jump = pilot->held.controls.self_right = false;
-  pilot->next_tick++;
-  pthread_mutex_unlock(&pilot->lock);
+  *controls = buffer->held;
+  *input_tick = buffer->input_tick;
+  buffer->held.controls.jump = buffer->held.controls.self_right = false;
+  buffer->next_tick++;
+  pthread_mutex_unlock(&buffer->lock);
   return sets;
 }
 
-bool pilot_take_slack(Pilot *pilot, int32_t *slack) {
-  pthread_mutex_lock(&pilot->lock);
-  bool has_slack = pilot->has_slack;
-  *slack = pilot->slack;
-  pilot->has_slack = false;
-  pthread_mutex_unlock(&pilot->lock);
+bool pilot_take_slack(Pilot *buffer, int32_t *slack) {
+  pthread_mutex_lock(&buffer->lock);
+  bool has_slack = buffer->has_slack;
+  *slack = buffer->slack;
+  buffer->has_slack = false;
+  pthread_mutex_unlock(&buffer->lock);
   return has_slack;
 }

@@ -1,4 +1,4 @@
-// A body's row of a snapshot: what is left of its state once the client's own guess is taken off.
+// Writes a body's row of a snapshot: its state, less the client's extrapolation of its baseline.
 #ifndef JOUNCE_STREAM_ROWS_H
 #define JOUNCE_STREAM_ROWS_H
 
@@ -12,15 +12,15 @@ static inline Int3 scale_position(Scale scale, Int3 position) {
                 (position.z + half) >> shift};
 }
 
-// One of the 16-bit numbers in a Bearing's pairs.
+// Reads one of the 16-bit numbers that a QuantizedState packs two to a word.
 static inline int32_t pairs_get(const uint32_t *pairs, uint32_t number) {
   return (int16_t)(pairs[number / 2] >> number % 2 * 16);
 }
 
-// Fills STATE_COLUMNS. Both positions are in the scale's steps.
-void row_write(Scale scale, const Bearing *base, uint32_t age, const Bearing *now, uint32_t *row);
+// Fills the STATE_COLUMNS of `row`. Both states' positions are in the steps of `scale`.
+void row_write(Scale scale, const Bearing *baseline, uint32_t age, const Bearing *state, uint32_t *row);
 
 // Appends a row for each wheel.
-void row_write_wheels(const Pose *pose, Bytes *rows);
+void row_write_wheels(const Pose *packed, Bytes *rows);
 
 #endif

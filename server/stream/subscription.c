@@ -1,18 +1,19 @@
 #include "stream/subscription.h"
 
-// A message is started only with this much room for bodies.
-enum { LEAST_ROOM = 96, LEAST_BUCKET = 600, HEADER_BYTES = 40, HANDLE_BYTES = 4 };
-// However a view is striped, all of it is surveyed this often.
-enum { SWEEPS_PER_SECOND = 3, MOST_STRIPES = 16 };
+// A snapshot is started only if the budget leaves MIN_BODY_BYTES for bodies.
+enum { MIN_BODY_BYTES = 96, MIN_BUCKET_BYTES = 600, HEADER_BYTES = 40, HANDLE_BYTES = 4 };
+// However a view is striped, all of it is scanned FULL_SCANS_PER_SECOND times a second.
+enum { FULL_SCANS_PER_SECOND = 3, MAX_STRIPES = 16 };
 // Unused budget is kept for this many snapshots, so a pause buys no burst.
-static const double kept_periods = 1.5;
-// Aiming low spares most messages a second draft, and what is left stays in the budget.
-static const float aim = 0.87f;
+static const double burst_snapshots = 1.5;
+// The fraction of the room that a message aims to fill. Aiming low spares most messages a second
+// build, and the rest stays in the budget.
+static const float target_fill = 0.87f;
 static const float arrival_bytes = 20;
 
-void desk_free(Desk *desk) {
-  survey_free(&desk->survey);
-  draft_free(&desk->draft);
+void desk_free(Desk *workspace) {
+  survey_free(&workspace->survey);
+  draft_free(&workspace->draft);
 }
 
 void subscription_free(Subscription *subscription) { ledger_free(&subscription->ledger); }
@@ -36,11 +37,11 @@ void subscription_set(Subscription *subscription, const StreamSettings *settings
   interest->center = settings->point;
 }
 
-// A paused world is silent, once the client is known to have all of it.
-static bool has_news(const Subscription *subscription, const Section *section) {
-  const Ledger *ledger = &subscription->ledger;
-  return section->version != subscription->version || subscription->owes || ledger->has_losses ||
-         (!ledger->is_lossless && ledger->acked < subscription->news_sequence);
+// A paused world sends nothing once the client is known to have all of it.
+static bool has_changes(const Subscription *subscription, const Section *world) {
+  const Ledger *baselines = &subscription->ledger;
+  return world->version != subscription->version || subscription->owes || baselines->has_losses ||
+         (!baselines->is_lossless && baselines->acked < subscription->news_sequence);
 }
 
 const Section *subscription_meet(Subscription *subscription, const Frame *frame, bool by_datagram) {
@@ -49,72 +50,73 @@ const Section *subscription_meet(Subscription *subscription, const Frame *frame,
       frame->sections[settings->place].world != settings->world) {
     return NULL;
   }
-  const Section *section = &frame->sections[settings->place];
-  subscription->tick = section->tick;
+  const Section *world = &frame->sections[settings->place];
+  subscription->tick = world->tick;
   subscription->tick_due_ns = frame->due_ns;
-  subscription->paused = section->paused;
-  bool is_due = section->paused ? has_news(subscription, section)
-                                : section->tick * settings->rate >= subscription->due_at;
+  subscription->paused = world->paused;
+  bool is_due = world->paused ? has_changes(subscription, world)
+                                : world->tick * settings->rate >= subscription->due_at;
   bool has_room =
       by_datagram || subscription->window[subscription->window_at] <= subscription->ledger.acked;
-  return is_due && has_room ? section : NULL;
+  return is_due && has_room ? world : NULL;
 }
 
 // A view whose body has gone stays where it was.
-static void aim_freely(const StreamSettings *settings, const Vantage *vantage, const Pose *followed,
+static void place_free_view(const StreamSettings *settings, const Vantage *visibility, const Pose *followed,
                        Interest *interest) {
   bool is_hidden =
-      followed != NULL && vantage != NULL && fog_hides(&vantage->fog, pose_id(followed));
+      followed != NULL && visibility != NULL && fog_hides(&visibility->fog, pose_id(followed));
   if (settings->has_point || (followed != NULL && !is_hidden)) {
     interest->has_center = true;
     interest->center = settings->has_point ? settings->point : followed->bearing.position;
   }
-  float range = vantage != NULL ? vantage->range : settings->range;
-  float blind_range = vantage != NULL ? vantage->blind_range : settings->blind_range;
-  interest->range = interest->has_center ? range : blind_range;
+  float range = visibility != NULL ? visibility->range : settings->range;
+  float origin_range = visibility != NULL ? visibility->blind_range : settings->blind_range;
+  interest->range = interest->has_center ? range : origin_range;
   interest->favourites[0] = settings->follow;
 }
 
-static void aim_view(Subscription *subscription, const Section *section, const Outlet *outlet) {
+static void place_view(Subscription *subscription, const Section *world, const Outlet *sink) {
   const StreamSettings *settings = &subscription->settings;
   Interest *interest = &subscription->interest;
-  uint64_t own = outlet->own != NULL ? outlet->own->body : 0;
-  const Vantage *vantage = outlet->vantage;
-  if (vantage != NULL && !vantage->is_free) {
+  uint64_t own = sink->own != NULL ? sink->own->body : 0;
+  const Vantage *visibility = sink->vantage;
+  if (visibility != NULL && !visibility->is_free) {
     interest->has_center = true;
-    interest->center = vantage->center;
-    interest->range = vantage->range;
-    interest->favourites[0] = vantage->follow;
+    interest->center = visibility->center;
+    interest->range = visibility->range;
+    interest->favourites[0] = visibility->follow;
   } else {
-    aim_freely(settings, vantage,
-               section_find(section, settings->follow != 0 ? settings->follow : own), interest);
+    place_free_view(settings, visibility,
+               section_find(world, settings->follow != 0 ? settings->follow : own), interest);
   }
-  interest->fog = vantage != NULL ? vantage->fog : (Fog){0};
-  interest->seen_looks = outlet->seen_looks;
+  interest->fog = visibility != NULL ? visibility->fog : (Fog){0};
+  interest->seen_looks = sink->seen_looks;
   interest->favourites[1] = own;
-  bool is_striped = interest->is_budgeted && interest->has_center && !section->paused;
+  bool is_striped = interest->is_budgeted && interest->has_center && !world->paused;
   interest->most_stripes =
-      is_striped ? (uint32_t)min_int((int32_t)settings->rate / SWEEPS_PER_SECOND, MOST_STRIPES) : 1;
+      is_striped ? (uint32_t)min_int((int32_t)settings->rate / FULL_SCANS_PER_SECOND, MAX_STRIPES) : 1;
 }
 
-// What a survey found that has yet to go into a message.
-typedef struct Backlog {
+// The departures and changed bodies of a view update that have yet to go into a message.
+typedef struct SnapshotBacklog {
   const uint32_t *departures;
   uint32_t departure_count;
   uint64_t *ranks;
   uint32_t rank_count;
-} Backlog;
+} SnapshotBacklog;
 
-// Drafts as much of the backlog as fits, takes that off it, and returns the message's size.
-static size_t fill(Subscription *subscription, const Section *section, Backlog *backlog,
-                   size_t room, const Pb(ServerMessage) * message, Desk *desk) {
-  Draft *draft = &desk->draft;
-  const Change *changes = (const Change *)desk->survey.changes.data;
+// Builds a message from as much of the backlog as fits in `room`, removes that from the backlog,
+// and returns the message's size.
+static size_t build_message(Subscription *subscription, const Section *world, SnapshotBacklog *backlog,
+                   size_t room, const Pb(ServerMessage) * message, Desk *workspace) {
+  Draft *builder = &workspace->draft;
+  const Change *changes = (const Change *)workspace->survey.changes.data;
   const Interest *interest = &subscription->interest;
   size_t fixed = jounce__v1__server_message__get_packed_size(message);
   uint32_t departures = (uint32_t)((room - fixed) / 2 / HANDLE_BYTES);
   departures = departures < backlog->departure_count ? departures : backlog->departure_count;
-  draft_set_departures(draft, &subscription->ledger, backlog->departures, departures);
+  draft_set_departures(builder, &subscription->ledger, backlog->departures, departures);
   backlog->departures += departures;
   backlog->departure_count -= departures;
   fixed = jounce__v1__server_message__get_packed_size(message);
@@ -122,12 +124,12 @@ static size_t fill(Subscription *subscription, const Section *section, Backlog *
   size_t size = 0;
   uint32_t count = 0;
   for (uint32_t most = backlog->rank_count;; most = count - 1) {
-    count = (uint32_t)fminf(fmaxf(aim * (float)(room - fixed) / subscription->bytes_each, 1),
+    count = (uint32_t)fminf(fmaxf(target_fill * (float)(room - fixed) / subscription->bytes_each, 1),
                             (float)most);
     if (interest->is_budgeted) {
       ranks_select(backlog->ranks, backlog->rank_count, count);
     }
-    draft_set_bodies(draft, interest, section, &subscription->ledger, changes, backlog->ranks,
+    draft_set_bodies(builder, interest, world, &subscription->ledger, changes, backlog->ranks,
                      count);
     size = jounce__v1__server_message__get_packed_size(message);
     if (count > 0 && (size > room || count < backlog->rank_count)) {
@@ -143,76 +145,76 @@ static size_t fill(Subscription *subscription, const Section *section, Backlog *
   return size;
 }
 
-static double spendable(Subscription *subscription, uint64_t now_ns) {
+static double available_bytes(Subscription *subscription, uint64_t now_ns) {
   const StreamSettings *settings = &subscription->settings;
   double per_second = settings->bits_per_second / 8.0;
-  double size = fmax(kept_periods * per_second / settings->rate, LEAST_BUCKET);
+  double size = fmax(burst_snapshots * per_second / settings->rate, MIN_BUCKET_BYTES);
   return per_second > 0 ? bucket_fill(&subscription->budget, per_second, size, now_ns) : INFINITY;
 }
 
-// Sends one message. Returns whether the snapshot goes on.
-static bool send_message(Subscription *subscription, const Section *section, const Outlet *outlet,
-                         Backlog *backlog, bool is_first, uint64_t now_ns, Desk *desk) {
-  Pb(Snapshot) *snapshot = &desk->draft.snapshot;
+// Sends one message. Returns whether the snapshot continues in another.
+static bool send_message(Subscription *subscription, const Section *world, const Outlet *sink,
+                         SnapshotBacklog *backlog, bool is_first, uint64_t now_ns, Desk *workspace) {
+  Pb(Snapshot) *snapshot = &workspace->draft.snapshot;
   *snapshot = (Pb(Snapshot))PB(SNAPSHOT__INIT);
   snapshot->subscription = subscription->settings.number;
   snapshot->sequence = subscription->ledger.sequence + 1;
-  snapshot->tick = section->tick;
+  snapshot->tick = world->tick;
   snapshot->more = true;
-  snapshot->own = is_first ? outlet->own : NULL;
-  snapshot->body_count = section->body_count;
+  snapshot->own = is_first ? sink->own : NULL;
+  snapshot->body_count = world->body_count;
   snapshot->scene_version =
-      section->scene_version + (outlet->vantage != NULL ? outlet->vantage->scene_offset : 0);
+      world->scene_version + (sink->vantage != NULL ? sink->vantage->scene_offset : 0);
   SERVER_MESSAGE(message, SNAPSHOT, snapshot, snapshot);
-  double credit = spendable(subscription, now_ns) - ENVELOPE_BYTES;
-  double most = outlet->by_datagram ? DATAGRAM_MESSAGE_BYTES : STREAM_MESSAGE_BYTES;
-  size_t size = fill(subscription, section, backlog, (size_t)fmin(credit, most), &message, desk);
+  double credit = available_bytes(subscription, now_ns) - ENVELOPE_BYTES;
+  double most = sink->by_datagram ? DATAGRAM_MESSAGE_BYTES : STREAM_MESSAGE_BYTES;
+  size_t size = build_message(subscription, world, backlog, (size_t)fmin(credit, most), &message, workspace);
 
-  // A message has fixed costs, so the next is begun only if it can be half a datagram.
+  // A message has fixed costs, so another is begun only if the budget covers half a datagram.
   subscription->owes = backlog->rank_count + backlog->departure_count > 0;
   snapshot->more = subscription->owes && credit - (double)size >= DATAGRAM_MESSAGE_BYTES / 2.0;
   size = jounce__v1__server_message__get_packed_size(&message);
   subscription->budget.spent += isinf(credit) ? 0 : (double)size + ENVELOPE_BYTES;
-  draft_commit(&desk->draft, &subscription->ledger, now_ns);
-  outlet->send(outlet->user, &message, size);
+  draft_commit(&workspace->draft, &subscription->ledger, now_ns);
+  sink->send(sink->user, &message, size);
   return snapshot->more;
 }
 
-bool subscription_send(Subscription *subscription, const Section *section, const Grid *grid,
-                       const Outlet *outlet, uint64_t now_ns, Desk *desk) {
-  size_t own = outlet->own != NULL ? jounce__v1__own_state__get_packed_size(outlet->own) : 0;
-  if (spendable(subscription, now_ns) < (double)own + ENVELOPE_BYTES + HEADER_BYTES + LEAST_ROOM) {
+bool subscription_send(Subscription *subscription, const Section *world, const Grid *grid,
+                       const Outlet *sink, uint64_t now_ns, Desk *workspace) {
+  size_t own = sink->own != NULL ? jounce__v1__own_state__get_packed_size(sink->own) : 0;
+  if (available_bytes(subscription, now_ns) < (double)own + ENVELOPE_BYTES + HEADER_BYTES + MIN_BODY_BYTES) {
     return false;
   }
-  Ledger *ledger = &subscription->ledger;
-  Survey *survey = &desk->survey;
-  aim_view(subscription, section, outlet);
-  ledger->has_losses = false;
-  interest_survey(&subscription->interest, section, grid, ledger, survey);
-  bytes_extend(&survey->departures, 0);
-  Backlog backlog = {(const uint32_t *)survey->departures.data,
-                     (uint32_t)(survey->departures.size / sizeof(uint32_t)),
-                     (uint64_t *)survey->ranks.data,
-                     (uint32_t)(survey->ranks.size / sizeof(uint64_t))};
+  Ledger *baselines = &subscription->ledger;
+  Survey *update = &workspace->survey;
+  place_view(subscription, world, sink);
+  baselines->has_losses = false;
+  interest_survey(&subscription->interest, world, grid, baselines, update);
+  bytes_extend(&update->departures, 0);
+  SnapshotBacklog backlog = {(const uint32_t *)update->departures.data,
+                     (uint32_t)(update->departures.size / sizeof(uint32_t)),
+                     (uint64_t *)update->ranks.data,
+                     (uint32_t)(update->ranks.size / sizeof(uint64_t))};
   uint32_t changed = backlog.rank_count;
-  bool is_news =
-      section->version != subscription->version || backlog.rank_count + backlog.departure_count > 0;
+  bool has_new_data =
+      world->version != subscription->version || backlog.rank_count + backlog.departure_count > 0;
   for (bool is_first = true;
-       send_message(subscription, section, outlet, &backlog, is_first, now_ns, desk);) {
+       send_message(subscription, world, sink, &backlog, is_first, now_ns, workspace);) {
     is_first = false;
   }
   subscription->interest.bodies_sent = changed - backlog.rank_count;
-  // A world that is paused next may still need the stripes that were left out.
-  subscription->owes = subscription->owes || subscription->interest.has_waiting || !section->paused;
-  subscription->version = section->version;
-  subscription->news_sequence = is_news ? ledger->sequence : subscription->news_sequence;
-  if (!outlet->by_datagram) {
-    subscription->window[subscription->window_at] = ledger->sequence;
+  // If the world is paused next, the stripes that this update skipped must still be scanned.
+  subscription->owes = subscription->owes || subscription->interest.has_waiting || !world->paused;
+  subscription->version = world->version;
+  subscription->news_sequence = has_new_data ? baselines->sequence : subscription->news_sequence;
+  if (!sink->by_datagram) {
+    subscription->window[subscription->window_at] = baselines->sequence;
     subscription->window_at = (subscription->window_at + 1) % STREAM_WINDOW;
   }
-  // Each keeps the phase that it began with, which spreads the clients over the ticks.
+  // Each subscription keeps the phase that it began with, which spreads the clients over the ticks.
   uint64_t period = subscription->settings.scale.tick_rate;
-  uint64_t now = section->tick * subscription->settings.rate;
+  uint64_t now = world->tick * subscription->settings.rate;
   uint64_t behind = subscription->due_at != 0 && now > subscription->due_at
                         ? (now - subscription->due_at) % period
                         : 0;

@@ -1,4 +1,4 @@
-// What one client is told of one world: when a snapshot is due, and how much fits in it.
+// One client's subscription to one world: when a snapshot is due, and how much fits in it.
 //
 // Nothing is queued here. A client that cannot take a snapshot misses it, and gets the state of a
 // later frame instead. One thread at a time may use a subscription, and the caller supplies the
@@ -10,12 +10,12 @@
 #include "stream/draft.h"
 #include "stream/vantage.h"
 
-// A budget pays this for each message: the headers of IPv4, UDP and the lane.
+// Each message is charged this much of the budget for the headers of IPv4, UDP and the lane.
 #define ENVELOPE_BYTES 52
 #define DATAGRAM_MESSAGE_BYTES 1176
 // Some engines' sockets take no more than 16 KiB.
 #define STREAM_MESSAGE_BYTES 16000
-// With so many snapshots on the stream unacknowledged, the next one waits.
+// With this many snapshots on the stream unacknowledged, the next one waits.
 #define STREAM_WINDOW 64
 
 typedef struct StreamSettings {
@@ -28,59 +28,61 @@ typedef struct StreamSettings {
   bool is_lossless;
   uint64_t follow;
   bool has_point;
-  Int3 point; // in a Pose's steps
+  Int3 point; // in a PackedBody's position steps
   float range;
-  float blind_range; // from the origin, for as long as the view has no centre
+  float blind_range; // the range, measured from the origin, while the view has no centre
 } StreamSettings;
 
-// Zeros are one that has yet to be set.
+// A zeroed subscription is ready for subscription_set.
 typedef struct Subscription {
   StreamSettings settings;
   Interest interest;
   Ledger ledger;
   Bucket budget;
-  float bytes_each; // of the bodies in recent messages
+  float bytes_each; // a running mean over recent messages
 
-  uint64_t version;               // of the world, when it was last surveyed
-  bool owes;                      // that survey's changes did not all fit
-  uint64_t news_sequence;         // of the last message that had anything new
+  uint64_t version; // the world's version at the last view update
+  bool owes; // changes may remain that the last snapshot did not carry
+  uint64_t news_sequence; // of the last message that had anything new
   uint64_t due_at;                // in ticks times the rate
   uint64_t window[STREAM_WINDOW]; // the last sequence of each snapshot on the stream
   uint32_t window_at;
 
   // The world's clock, from the latest frame.
   uint64_t tick;
-  uint64_t tick_due_ns; // 0 before the first
+  uint64_t tick_due_ns; // 0 before the first frame
   bool paused;
 } Subscription;
 
-// Buffers that one thread uses for all of its subscriptions. Zeros are a new one.
+// Buffers that one thread uses for all of its subscriptions. A zeroed workspace is ready for use.
 typedef struct Desk {
   Survey survey;
   Draft draft;
 } Desk;
 
-// Where a snapshot goes, and what goes with it.
+// Where a snapshot is sent, and the data of that client that go with it.
 typedef struct Outlet {
   bool by_datagram;
   Pb(OwnState) * own; // may be NULL
   void (*send)(void *user, const Pb(ServerMessage) * message, size_t size);
   void *user;
-  const Vantage *vantage; // these two are NULL for all but a player
+  const Vantage *vantage; // NULL unless the client is a player
+  // Gains the looks of the bodies that are sent. NULL unless the client is a player.
   Table *seen_looks;
 } Outlet;
 
-void desk_free(Desk *desk);
+void desk_free(Desk *workspace);
 
-// Settings of another number start it afresh, but for what it has spent.
+// Settings with a new `number` reset the subscription, except for the budget that it has spent.
 void subscription_set(Subscription *subscription, const StreamSettings *settings);
 void subscription_free(Subscription *subscription);
 
-// Sets the clock. Returns the frame's section if a snapshot of it is due, and otherwise NULL.
+// Updates the subscription's clock from a frame. Returns the frame's part for the subscribed world
+// if a snapshot is due, and otherwise NULL.
 const Section *subscription_meet(Subscription *subscription, const Frame *frame, bool by_datagram);
 
-// `grid` may be NULL. Returns whether the budget allowed anything to be sent.
-bool subscription_send(Subscription *subscription, const Section *section, const Grid *grid,
-                       const Outlet *outlet, uint64_t now_ns, Desk *desk);
+// Sends one snapshot. `grid` may be NULL. Returns false if the budget allowed nothing to be sent.
+bool subscription_send(Subscription *subscription, const Section *world, const Grid *grid,
+                       const Outlet *sink, uint64_t now_ns, Desk *workspace);
 
 #endif

@@ -4,34 +4,35 @@
 
 #include "sim/frame.h"
 
-// A section's bodies sorted by where they stand, for when many views share them. Zeros are a new
-// one.
+// A uniform grid over one world's bodies in a frame, worth building when many views share the
+// world. A zeroed grid is ready for view_grid_build.
 typedef struct Grid {
-  Bytes starts;  // of each cell's run in `numbers`
-  Bytes numbers; // of poses
-  Bytes cells;   // of each pose, while sorting
+  Bytes starts; // by cell: where its run starts in `packed_indices`
+  Bytes numbers; // indices of the world's packed bodies, sorted by cell
+  Bytes cells; // scratch: the cell of each packed body
 } Grid;
 
-void grid_build(Grid *grid, const Section *section);
+void grid_build(Grid *grid, const Section *world);
 void grid_free(Grid *grid);
 
 typedef struct Sighting {
-  uint32_t pose; // its number in the section
+  uint32_t pose; // among the world's packed bodies
   float distance;
 } Sighting;
 
-// A large body's distance is that of its bounding sphere.
+// A query for the bodies in a spherical shell. A large body's distance is measured to its bounding
+// sphere.
 typedef struct Sight {
-  Int3 center;  // in a Pose's steps
-  float beyond; // only bodies that are further than this count,
+  Int3 center; // in a PackedBody's position steps
+  float beyond; // exclusive
   float range;
-  uint32_t stripes; // and only those whose index modulo this power of two
-  uint32_t stripe;  // is this
+  uint32_t stripes; // a power of two
+  uint32_t stripe; // only bodies whose index modulo `stripes` equals this are found
 } Sight;
 
-float view_distance(Int3 center, const Pose *pose);
+float view_distance(Int3 center, const Pose *packed);
 
-// Appends to `sightings`. `grid` may be NULL.
-void view_scan(const Section *section, const Grid *grid, Sight sight, Bytes *sightings);
+// Appends a ViewHit to `hits` for each body found. `grid` may be NULL.
+void view_scan(const Section *world, const Grid *grid, Sight query, Bytes *hits);
 
 #endif

@@ -24,19 +24,19 @@ static void take_pose(const PredictedPose *pose, bool is_smoothed, JounceBody *b
 }
 
 // `pose` is set if the body's flags say that it is predicted.
-static void portray(JounceClient *client, uint32_t moment, const MirrorBody *body, Figure *figure,
+static void sample_body(JounceClient *client, uint32_t moment, const MirrorBody *body, Figure *result,
                     PredictedPose *pose) {
   const Match *match = &client->match;
   bool is_predicted = moment != JOUNCE_LATEST && prediction_pose(client, body->id, pose);
   if (moment == JOUNCE_LATEST || is_predicted) {
-    interpolate_latest(&match->mirror, body, figure);
+    interpolate_latest(&match->mirror, body, result);
   } else {
-    interpolate_at(&match->mirror, body, match->drawn.tick, figure);
+    interpolate_at(&match->mirror, body, match->drawn.tick, result);
   }
   if (is_predicted) {
-    take_pose(pose, moment == JOUNCE_DRAWN, &figure->body);
+    take_pose(pose, moment == JOUNCE_DRAWN, &result->body);
   } else if (body->id == client->driver.body) {
-    figure->body.turbo = match->turbo;
+    result->body.turbo = match->turbo;
   }
 }
 
@@ -45,15 +45,15 @@ uint32_t jounce_get_bodies(JounceClient *client, uint32_t moment, JounceBody *bo
   const Mirror *mirror = &client->match.mirror;
   uint32_t count = check_moment(client, moment) ? mirror_count(mirror) : 0;
   for (uint32_t place = 0; place < count && place < capacity; place++) {
-    Figure figure;
+    Figure result;
     PredictedPose pose;
-    portray(client, moment, mirror_body(mirror, place), &figure, &pose);
-    sized_write(bodies, place, size, &figure.body, sizeof figure.body);
+    sample_body(client, moment, mirror_body(mirror, place), &result, &pose);
+    sized_write(bodies, place, size, &result.body, sizeof result.body);
   }
   return count;
 }
 
-static bool portray_by_id(JounceClient *client, uint32_t moment, uint64_t id, Figure *figure,
+static bool sample_body_by_id(JounceClient *client, uint32_t moment, uint64_t id, Figure *result,
                           PredictedPose *pose) {
   const MirrorBody *body = mirror_find(&client->match.mirror, id);
   if (body == NULL) {
@@ -63,17 +63,17 @@ static bool portray_by_id(JounceClient *client, uint32_t moment, uint64_t id, Fi
   if (body == NULL || !check_moment(client, moment)) {
     return false;
   }
-  portray(client, moment, body, figure, pose);
+  sample_body(client, moment, body, result, pose);
   return true;
 }
 
 int32_t jounce_get_body(JounceClient *client, uint32_t moment, uint64_t id, JounceBody *body,
                         uint32_t size) {
-  Figure figure;
+  Figure result;
   PredictedPose pose;
-  bool is_found = portray_by_id(client, moment, id, &figure, &pose);
+  bool is_found = sample_body_by_id(client, moment, id, &result, &pose);
   if (is_found) {
-    sized_write(body, 0, size, &figure.body, sizeof figure.body);
+    sized_write(body, 0, size, &result.body, sizeof result.body);
   }
   return client_result(client, is_found);
 }
@@ -85,16 +85,16 @@ static double forward_speed(const JounceBody *body) {
   return point_dot(forward, point_of_public(body->velocity));
 }
 
-static JounceWheel place_wheel(const WheelMount *mount, const Figure *figure,
+static JounceWheel place_wheel(const WheelMount *mount, const Figure *result,
                                const PredictedPose *pose, uint32_t index) {
-  const JounceBody *body = &figure->body;
+  const JounceBody *body = &result->body;
   JounceWheel wheel = {mount->hub, mount->radius, .steer_angle = mount->steer * body->steer_angle,
                        .width = mount->width};
   if (index < body->wheel_count && (body->flags & JOUNCE_PREDICTED) != 0) {
     wheel.compression = mount->travel > 0 ? pose->wheels[index].compression / mount->travel : 0;
     wheel.spin = pose->wheels[index].spin;
   } else {
-    WheelPose sent = index < body->wheel_count ? figure->wheels[index] : (WheelPose){0.5, 0};
+    WheelPose sent = index < body->wheel_count ? result->wheels[index] : (WheelPose){0.5, 0};
     wheel.compression = sent.compression;
     wheel.spin = mount->radius > 0 ? (forward_speed(body) + sent.slip) / mount->radius : 0;
   }
@@ -104,14 +104,14 @@ static JounceWheel place_wheel(const WheelMount *mount, const Figure *figure,
 
 uint32_t jounce_get_wheels(JounceClient *client, uint32_t moment, uint64_t body,
                            JounceWheel *wheels, uint32_t capacity, uint32_t size) {
-  Figure figure;
+  Figure result;
   PredictedPose pose = {0};
-  const KnownLook *look = portray_by_id(client, moment, body, &figure, &pose)
-                              ? looks_find(&client->match.looks, figure.body.look)
+  const KnownLook *look = sample_body_by_id(client, moment, body, &result, &pose)
+                              ? looks_find(&client->match.looks, result.body.look)
                               : NULL;
   uint32_t count = look != NULL ? look->wheel_count : 0;
   for (uint32_t i = 0; i < count && i < capacity; i++) {
-    JounceWheel wheel = place_wheel(&look->wheels[i], &figure, &pose, i);
+    JounceWheel wheel = place_wheel(&look->wheels[i], &result, &pose, i);
     sized_write(wheels, i, size, &wheel, sizeof wheel);
   }
   return count;

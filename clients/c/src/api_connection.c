@@ -3,7 +3,7 @@
 #include "sized.h"
 #include "sockets.h"
 
-// A poll that waits looks this often at what else is due.
+// Seconds. A poll that waits wakes this often to do whatever else is due.
 static const double longest_sleep = 0.005;
 
 const char *jounce_version(void) { return JOUNCE_VERSION; }
@@ -38,7 +38,7 @@ int32_t jounce_reconnect(JounceClient *client, const char *token) {
   return JOUNCE_OK;
 }
 
-static bool take_farewell(JounceClient *client, const Reply *reply, Status *status) {
+static bool take_goodbye(JounceClient *client, const Reply *reply, Status *status) {
   (void)status;
   client_end(client, &reply->refusal);
   return true;
@@ -47,7 +47,7 @@ static bool take_farewell(JounceClient *client, const Reply *reply, Status *stat
 int32_t jounce_leave(JounceClient *client) {
   if (client->state == JOUNCE_CONNECTED) {
     REQUEST(LEAVE, leave, Leave, LEAVE);
-    requests_ask(client, &request, (Asking){ASKER_CLIENT, .handler = take_farewell});
+    requests_ask(client, &request, (Asking){ASKER_CLIENT, .handler = take_goodbye});
     sockets_send(client->sockets);
   } else if (client->state != JOUNCE_CLOSED) {
     client_end(client, &(Status){0});
@@ -64,7 +64,7 @@ void jounce_destroy(JounceClient *client) {
 }
 
 // Returns whether anything has arrived.
-static bool take_turn(JounceClient *client, double sleep) {
+static bool poll_once(JounceClient *client, double sleep) {
   open_if_due(client);
   bool has_news = sockets_receive(client->sockets, sleep);
   client->now = sockets_now();
@@ -81,12 +81,12 @@ int32_t jounce_poll(JounceClient *client, double wait) {
   client->now = sockets_now();
   double deadline = client->now + wait;
   size_t event_bytes = client->events.bytes;
-  bool goes_on = client->state != JOUNCE_CLOSED;
-  // The first turn sends what the game has asked for since the last poll.
+  bool keeps_polling = client->state != JOUNCE_CLOSED;
+  // The first pass sends what the game has asked for since the last poll.
   double sleep = 0;
-  while (goes_on) {
-    goes_on =
-        !take_turn(client, sleep) && client->events.bytes == event_bytes && client->now < deadline;
+  while (keeps_polling) {
+    keeps_polling =
+        !poll_once(client, sleep) && client->events.bytes == event_bytes && client->now < deadline;
     sleep = fmin(deadline - client->now, longest_sleep);
   }
   return client_result(client, client_check_open(client));

@@ -7,17 +7,18 @@
 #include "sockets.h"
 #include "unpack.h"
 
-// Room is left for the id. More than the backlog means that the game outruns its network.
-enum { MOST_REQUEST_BYTES = MAX_FRAME_BYTES - 6, MOST_BACKLOG_BYTES = 64 << 20 };
+// A request leaves room in its frame for the id. A larger backlog means that the game sends faster
+// than its network can.
+enum { MAX_GAME_REQUEST_BYTES = MAX_FRAME_BYTES - 6, MAX_OUTPUT_BACKLOG_BYTES = 64 << 20 };
 
 int32_t jounce_join(JounceClient *client, const char *world) {
-  Wishes *wishes = &client->wishes;
-  // Ids belong to their world.
-  if (wishes->has_joined) {
-    wishes->vehicle = wishes->view.follow = 0;
+  Wishes *desired = &client->wishes;
+  // A body's id has no meaning in another world.
+  if (desired->has_joined) {
+    desired->vehicle = desired->view.follow = 0;
   }
-  text_replace(&wishes->world, world);
-  wishes->has_world = wishes->has_joined = wishes->world_is_due = true;
+  text_replace(&desired->world, world);
+  desired->has_world = desired->has_joined = desired->world_is_due = true;
   return JOUNCE_OK;
 }
 
@@ -63,9 +64,9 @@ static bool check_connected(JounceClient *client) {
   return client_check_open(client) &&
          (client->state == JOUNCE_CONNECTED ||
           status_fail(status, STATUS_WRONG_STATE, "", "wait for JOUNCE_EVENT_CONNECTED")) &&
-         (client->output.size < MOST_BACKLOG_BYTES ||
+         (client->output.size < MAX_OUTPUT_BACKLOG_BYTES ||
           status_fail(status, STATUS_FULL, "", "%d MiB of requests wait to be sent; poll first",
-                      MOST_BACKLOG_BYTES >> 20));
+                      MAX_OUTPUT_BACKLOG_BYTES >> 20));
 }
 
 static bool check_joined(JounceClient *client) {
@@ -82,7 +83,7 @@ static bool check_size(JounceClient *client, const uint8_t *data, uint32_t size,
                                       "%u bytes are over the limit of %u", size, most));
 }
 
-// An id of 0 is a failure, which `last_error` has.
+// An id of 0 is a failure, whose status is in `last_error`.
 static int32_t finish(JounceClient *client, uint32_t id, uint32_t *request) {
   if (request != NULL) {
     *request = id;
@@ -91,7 +92,7 @@ static int32_t finish(JounceClient *client, uint32_t id, uint32_t *request) {
   return client_result(client, id != 0);
 }
 
-// The detail is the era of the match in which to drive it. No match has the era 0.
+// `detail` is the epoch of the match in which to drive the spawned body. No match has the epoch 0.
 static bool take_spawned(JounceClient *client, const Reply *reply, Status *status) {
   if (reply->message != NULL && reply->detail == client->match.era &&
       !client->wishes.world_is_due) {
@@ -151,7 +152,7 @@ int32_t jounce_relay(JounceClient *client, const uint8_t *data, uint32_t size, u
 }
 
 // NULL for a kind that the game may send.
-static const char *instead_of(const JounceClient *client, uint32_t kind) {
+static const char *function_to_use_instead(const JounceClient *client, uint32_t kind) {
   switch (kind) {
   case PB(REQUEST__KIND_HELLO):
     return "jounce_reconnect";
@@ -179,7 +180,7 @@ static bool check_request(JounceClient *client, const uint8_t *data, uint32_t si
   Arena arena;
   const Pb(Request) *request = unpack(&jounce__v1__request__descriptor, data, size, &arena);
   bool decodes = request != NULL;
-  const char *other = decodes ? instead_of(client, request->kind_case) : NULL;
+  const char *other = decodes ? function_to_use_instead(client, request->kind_case) : NULL;
   arena_deinit(&arena);
   Status *status = &client->last_error;
   return (decodes ||
@@ -189,7 +190,7 @@ static bool check_request(JounceClient *client, const uint8_t *data, uint32_t si
 }
 
 int32_t jounce_request(JounceClient *client, const uint8_t *data, uint32_t size, uint32_t *number) {
-  bool is_sound = check_connected(client) && check_size(client, data, size, MOST_REQUEST_BYTES) &&
+  bool is_sound = check_connected(client) && check_size(client, data, size, MAX_GAME_REQUEST_BYTES) &&
                   check_request(client, data, size);
   return finish(client, is_sound ? requests_ask_packed(client, data, size, for_game) : 0, number);
 }

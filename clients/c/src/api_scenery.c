@@ -1,4 +1,4 @@
-// The public functions that read a world, and what things in it look like.
+// The public functions that read a world's looks, meshes, terrain and fields.
 #include "client.h"
 #include "sized.h"
 

@@ -7,8 +7,8 @@
 
 #include "garbled.h"
 
-// The largest terrain has a third of it.
-static const uint64_t most_bytes = 1U << 30U;
+// The largest terrain is about a third of this.
+static const uint64_t max_asset_bytes = 1U << 30U;
 
 void asset_store_set_stage(AssetStore *store, StoredAsset *asset, AssetStage stage) {
   store->counts[asset->stage]--;
@@ -94,7 +94,7 @@ bool asset_store_begin(AssetStore *store, StoredAsset *asset, const Pb(AssetInfo
     asset->digest = asset->digest != NULL ? asset->digest : EVP_MD_CTX_new();
     EVP_DigestInit_ex(asset->digest, EVP_sha256(), NULL);
   }
-  if (info->size <= asset->content.size || info->size > most_bytes) {
+  if (info->size <= asset->content.size || info->size > max_asset_bytes) {
     asset->content.size = 0;
     return garbled(status, "an asset has an impossible size");
   }

@@ -1,5 +1,5 @@
-// The assets that a client has or wants, by id, and how their chunks add up. It outlasts
-// connections, so a fetch that is cut off goes on from where it was.
+// The assets that a client has or wants, by id, and their reassembly from chunks. The store
+// outlasts connections, so an interrupted fetch resumes where it stopped.
 #ifndef JOUNCE_ASSET_STORE_H
 #define JOUNCE_ASSET_STORE_H
 
@@ -24,7 +24,7 @@ typedef struct StoredAsset {
   struct StoredAsset *next;
   char id[ASSET_DIGITS + 1];
   AssetStage stage;
-  uint32_t fetch; // its number; while it is asked for, that of the request
+  uint32_t fetch; // the fetch's number; in ASSET_REQUESTED, the request's id
   uint64_t size;
   Bytes content;
   EVP_MD_CTX *digest; // of the content so far
@@ -32,7 +32,7 @@ typedef struct StoredAsset {
   bool is_sound_mesh; // its indices have been checked
 } StoredAsset;
 
-// Zeros are an empty one.
+// A zeroed store is empty.
 typedef struct AssetStore {
   StoredAsset *first;
   uint32_t counts[ASSET_WHOLE + 1]; // by stage
@@ -40,19 +40,20 @@ typedef struct AssetStore {
 
 void asset_store_free(AssetStore *store);
 
-// NULL if it is unknown.
+// Returns NULL if the id is unknown.
 StoredAsset *asset_store_find(const AssetStore *store, const char *id);
-// Spares an asset from the sweep, and has it fetched unless it is whole.
+// Marks an asset as used, which delays its eviction, and has it fetched unless it is complete.
 void asset_store_keep(AssetStore *store, StoredAsset *asset, double now);
-// The same by its id. NULL if that cannot be one.
+// As asset_store_keep, by id, adding the asset if it is new. Returns NULL if the id is malformed.
 StoredAsset *asset_store_want(AssetStore *store, const char *id, double now);
 void asset_store_set_stage(AssetStore *store, StoredAsset *asset, AssetStage stage);
-// Forgets those that are not being fetched, and were last wanted before a time.
+// Evicts the assets that are not being fetched and were last used before `before`.
 void asset_store_sweep(AssetStore *store, double before);
-// The connection has ended.
+// Call it when the connection ends.
 void asset_store_interrupt(AssetStore *store);
 
-// The server has begun to send it: from its start, or else from where its content ends.
+// Call it when the server begins to send an asset, either from the start or from where the stored
+// content ends.
 bool asset_store_begin(AssetStore *store, StoredAsset *asset, const Pb(AssetInfo) * info,
                        bool from_start, Status *status);
 // Sets `*finished` to the asset if this was its last chunk. A chunk of no known fetch is ignored.

@@ -5,27 +5,27 @@
 
 #include "stream/reckoning.h"
 
-enum { WORD_BITS = 56, MOST_WIDTH = 31, LANES = 16, LONG = 64 };
+enum { WORD_BITS = 56, MAX_DIGITS = 31, LANES = 16, LONG_KEY = 64 };
 
 // A byte for each number of a row.
-typedef uint8_t Lanes __attribute__((vector_size(LANES)));
+typedef uint8_t RowBytes __attribute__((vector_size(LANES)));
 
-// What a byte holds of the numbers' prefixes.
+// The decoding of one byte of length prefixes, each of which is a run of zeros and then a one.
 typedef struct PrefixByte {
-  uint64_t runs; // a byte for each one: the zeros before it
+  uint64_t runs; // a byte for each set bit: the count of zeros before it
   uint32_t ones;
-  uint32_t last_run; // the zeros after the last one
+  uint32_t last_run; // the zeros after the last set bit
 } PrefixByte;
 
-// What follows from a number's count of digits, and from whether its prefix has any zeros.
-typedef struct Digits {
+// The mask of a number's digits, and its implicit leading one if its prefix has any zeros.
+typedef struct DigitFormat {
   uint32_t mask;
   uint32_t lead;
-} Digits;
+} DigitFormat;
 
 typedef struct BlockTables {
   PrefixByte prefixes[256];
-  Digits digits[2 * LONG]; // by the count, plus LONG with zeros
+  DigitFormat digits[2 * LONG_KEY]; // by the count of digits, plus LONG_KEY if the prefix has zeros
 } BlockTables;
 
 static BlockTables *make_tables(void) {
@@ -40,9 +40,9 @@ static BlockTables *make_tables(void) {
       }
     }
   }
-  for (uint32_t width = 0; width <= MOST_WIDTH; width++) {
-    tables->digits[width] = (Digits){(1U << width) - 1, 0};
-    tables->digits[LONG + width] = (Digits){(1U << width) - 1, 1U << width};
+  for (uint32_t width = 0; width <= MAX_DIGITS; width++) {
+    tables->digits[width] = (DigitFormat){(1U << width) - 1, 0};
+    tables->digits[LONG_KEY + width] = (DigitFormat){(1U << width) - 1, 1U << width};
   }
   return tables;
 }
@@ -61,14 +61,14 @@ void block_reader_free(BlockReader *reader) {
   free(reader->tables);
 }
 
-// At least WORD_BITS of them, from a bit that is not past the end.
+// Returns at least WORD_BITS bits, starting at `bit`, which must not be past the end.
 static uint64_t bits_at(const uint8_t *data, size_t bit) {
   uint64_t word = 0;
   memcpy(&word, data + bit / 8, sizeof word);
   return word >> bit % 8;
 }
 
-// Gives each number's count of zeros, and moves `bit` past the last one's one.
+// Gives each number's count of zeros, and moves `bit` past the last prefix.
 static bool read_prefixes(const BlockReader *reader, size_t count, size_t *bit, uint8_t *zeros) {
   const PrefixByte *table = reader->tables->prefixes;
   const uint8_t *data = reader->data.data;
@@ -82,7 +82,7 @@ static bool read_prefixes(const BlockReader *reader, size_t count, size_t *bit, 
     memcpy(zeros + found, &entry.runs, sizeof entry.runs);
     found += entry.ones;
     run = entry.last_run + (entry.ones == 0 ? run : 0);
-    if (at >= end || (run > MOST_WIDTH + 1 && found < count)) {
+    if (at >= end || (run > MAX_DIGITS + 1 && found < count)) {
       return false;
     }
   }
@@ -94,15 +94,15 @@ static bool read_prefixes(const BlockReader *reader, size_t count, size_t *bit, 
   return true;
 }
 
-// The columns, with the `count` that are not all zeros first.
-typedef struct Coded {
-  Lanes orders[MOST_BOOST + 1];
-  Lanes is_used;
+// A block's columns, reordered so that the `count` that are not all zeros come first.
+typedef struct CodedColumns {
+  RowBytes orders[MOST_BOOST + 1];
+  RowBytes is_used;
   uint8_t columns[LANES];
   uint32_t count;
-} Coded;
+} CodedColumns;
 
-static void read_orders(const BlockReader *reader, Block shape, Coded *coded) {
+static void read_orders(const BlockReader *reader, Block shape, CodedColumns *coded) {
   uint64_t orders = bits_at(reader->data.data, 8 * reader->at);
   for (uint32_t column = 0; column < shape.columns; column++, orders >>= ORDER_BITS) {
     if ((orders & ALL_ZEROS) != ALL_ZEROS) {
@@ -118,50 +118,50 @@ static void read_orders(const BlockReader *reader, Block shape, Coded *coded) {
   }
 }
 
-// Returns their sum, or more than any block has if one is too wide.
-static uint64_t add_widths(Lanes widths) {
+// Returns the sum of the widths, or more bits than any block has if one is too wide.
+static uint64_t add_widths(RowBytes widths) {
   const uint64_t ones = 0x0101010101010101;
   uint64_t halves[2];
   memcpy(halves, &widths, sizeof halves);
-  return ((halves[0] | halves[1]) & ~(MOST_WIDTH * ones)) != 0
+  return ((halves[0] | halves[1]) & ~(MAX_DIGITS * ones)) != 0
              ? INT64_MAX
              : (halves[0] * ones >> 56U) + (halves[1] * ones >> 56U);
 }
 
-// `keys` are places in the table of digits.
-static void read_row(const Digits *table, const uint8_t *keys, const uint8_t *columns,
+// `keys` are indices into `table`.
+static void read_row(const DigitFormat *table, const uint8_t *keys, const uint8_t *columns,
                      uint32_t count, const uint8_t *data, size_t bit, uint32_t *restrict values) {
-  for (uint32_t i = 0; i < count; bit += keys[i++] % LONG) {
+  for (uint32_t i = 0; i < count; bit += keys[i++] % LONG_KEY) {
     values[columns[i]] = ((uint32_t)bits_at(data, bit) & table[keys[i]].mask) | table[keys[i]].lead;
   }
 }
 
-// The same for a state whose digits are in one word, as most are. Inlined, it runs out of
-// registers.
-__attribute__((noinline)) static void read_short_state(const Digits *table, const uint8_t *keys,
+// As read_row, for a state whose digits fit in one word, as most do. If it is inlined the compiler
+// runs out of registers.
+__attribute__((noinline)) static void read_short_state(const DigitFormat *table, const uint8_t *keys,
                                                        const uint8_t *columns, uint64_t word,
                                                        uint32_t *values) {
 #pragma GCC unroll 15
   for (uint32_t i = 0; i < STATE_COLUMNS; i++) {
     uint64_t key = keys[i];
     values[columns[i]] = ((uint32_t)word & table[key].mask) | table[key].lead;
-    word >>= key % LONG;
+    word >>= key % LONG_KEY;
   }
 }
 
-static bool read_digits(BlockReader *reader, Block shape, const Coded *coded, size_t bit,
+static bool read_digits(BlockReader *reader, Block shape, const CodedColumns *coded, size_t bit,
                         uint32_t *values) {
-  const Digits *table = reader->tables->digits;
+  const DigitFormat *table = reader->tables->digits;
   const uint8_t *data = reader->data.data;
   const uint8_t *next = reader->zeros.data;
   size_t end = 8 * reader->data.size;
   for (uint32_t row = 0; row < shape.rows; row++, next += coded->count, values += shape.columns) {
-    Lanes zeros;
+    RowBytes zeros;
     memcpy(&zeros, next, sizeof zeros);
     zeros &= coded->is_used;
-    Lanes is_long = (Lanes)(zeros != 0); // all ones, which is -1
-    Lanes widths = coded->orders[shape.boosts != NULL ? shape.boosts[row] : 0] + zeros + is_long;
-    Lanes keys = widths | (is_long & LONG);
+    RowBytes is_long = (RowBytes)(zeros != 0); // all ones, which is -1
+    RowBytes widths = coded->orders[shape.boosts != NULL ? shape.boosts[row] : 0] + zeros + is_long;
+    RowBytes keys = widths | (is_long & LONG_KEY);
     uint64_t total = add_widths(widths);
     if (bit + total > end) {
       return false;
@@ -181,7 +181,7 @@ bool block_read(BlockReader *reader, Block shape, uint32_t *values) {
   if (shape.rows == 0) {
     return true;
   }
-  Coded coded = {0};
+  CodedColumns coded = {0};
   read_orders(reader, shape, &coded);
   size_t count = (size_t)shape.rows * coded.count;
   size_t bit = 8 * reader->at + (size_t)ORDER_BITS * shape.columns;

@@ -6,9 +6,9 @@
 
 #include "stream/block.h"
 
-// Zeros are one that has yet to be opened.
+// A zeroed reader is ready for block_reader_open.
 typedef struct BlockReader {
-  Bytes data; // with room after it for whole words to be read
+  Bytes data; // padded, so that whole words can be read at the end
   size_t at;  // the byte where the next block starts
   Bytes zeros;
   struct BlockTables *tables;

@@ -7,11 +7,12 @@
 #include "inputs.h"
 #include "sized.h"
 
-enum { MOST_TICK_RATE = 10000, MOST_BODIES = 1 << 24, MOST_IN_A_BUDGET = 8192 };
-enum { MOST_EVENT_BYTES = 256 << 20 };
-static const double first_pause = 0.05, longest_pause = 2;
-// A game that has not polled has not pinged either, so no more of that time counts as silence.
-static const double most_silence_a_poll = 0.5;
+enum { MAX_WELCOME_TICK_RATE = 10000, MAX_WELCOME_BODIES = 1 << 24, MAX_BUDGETED_VIEW_BODIES = 8192 };
+enum { MAX_QUEUED_EVENT_BYTES = 256 << 20 };
+static const double first_backoff = 0.05, max_backoff = 2;
+// Seconds. A game that has not polled has not pinged either, so at most this much of the time
+// between two polls counts towards the timeout.
+static const double max_silence_per_poll = 0.5;
 
 void client_report(JounceClient *client, JounceEvent event, const Status *status) {
   event.code = (int32_t)status->code;
@@ -88,12 +89,12 @@ static bool take_welcome(JounceClient *client, const Reply *reply, Status *statu
     return false;
   }
   const Pb(Welcome) *welcome = reply->message->welcome;
-  if (welcome->tick_rate == 0 || welcome->tick_rate > MOST_TICK_RATE ||
+  if (welcome->tick_rate == 0 || welcome->tick_rate > MAX_WELCOME_TICK_RATE ||
       (welcome->lane != NULL && !lane_end_init(&client->lane, welcome->lane))) {
     return garbled(status, "its welcome is impossible");
   }
   uint32_t bodies = welcome->limits != NULL ? welcome->limits->max_bodies : 0;
-  client->most_bodies = 2 * (bodies < MOST_BODIES ? bodies : MOST_BODIES) + MOST_IN_A_BUDGET;
+  client->most_bodies = 2 * (bodies < MAX_WELCOME_BODIES ? bodies : MAX_WELCOME_BODIES) + MAX_BUDGETED_VIEW_BODIES;
   client->tick_rate = welcome->tick_rate;
   client->substeps = welcome->substeps;
   client->state = JOUNCE_CONNECTED;
@@ -136,7 +137,7 @@ void client_end(JounceClient *client, const Status *reason) {
   }
 }
 
-// The match stays to be drawn, until another takes its place.
+// The match is kept so that the game can still draw it, until another replaces it.
 static void drop_connection(JounceClient *client, const Status *reason) {
   client->is_open = client->is_ending = false;
   client->input.size = client->output.size = 0;
@@ -147,10 +148,10 @@ static void drop_connection(JounceClient *client, const Status *reason) {
   requests_abandon(client, reason);
 }
 
-static void begin_attempts(JounceClient *client) {
+static void begin_reconnecting(JounceClient *client) {
   client->state = JOUNCE_RECONNECTING;
   client->attempt_due = client->now;
-  client->attempt_pause = first_pause;
+  client->attempt_pause = first_backoff;
   client->attempts_until = client->now + client->settings.reconnect_seconds;
 }
 
@@ -160,10 +161,10 @@ void client_restart(JounceClient *client, const char *token) {
   drop_connection(client, &reason);
   text_replace_trimmed(&client->identity.token, token);
   client->is_leaving = false;
-  begin_attempts(client);
+  begin_reconnecting(client);
 }
 
-static bool may_pass(const JounceClient *client) {
+static bool should_reconnect(const JounceClient *client) {
   StatusCode code = client->ending.code;
   return (code == STATUS_UNAVAILABLE || code == STATUS_TOO_SLOW || code == STATUS_FULL) &&
          (client->settings.flags & JOUNCE_NO_RECONNECT) == 0 && !client->is_leaving &&
@@ -173,37 +174,38 @@ static bool may_pass(const JounceClient *client) {
 
 static void end_connection(JounceClient *client) {
   drop_connection(client, &client->ending);
-  if (!may_pass(client)) {
+  if (!should_reconnect(client)) {
     close_for_good(client);
     return;
   }
   if (client->state == JOUNCE_CONNECTED) {
-    begin_attempts(client);
+    begin_reconnecting(client);
     client_report(client, (JounceEvent){.kind = JOUNCE_EVENT_INTERRUPTED}, &client->ending);
   }
-  // The clock's low digits spread out the players of a server that has gone.
+  // The clock's low digits jitter the backoff, so that a lost server's players do not all reconnect
+  // at once.
   client->attempt_due = client->now + client->attempt_pause * (1 + fmod(client->now * 1e4, 1)) / 2;
-  client->attempt_pause = fmin(2 * client->attempt_pause, longest_pause);
+  client->attempt_pause = fmin(2 * client->attempt_pause, max_backoff);
 }
 
-static void watch_connection(JounceClient *client) {
+static void check_connection(JounceClient *client) {
   Status reason;
-  client->silence += fmin(client->now - client->advanced_at, most_silence_a_poll);
+  client->silence += fmin(client->now - client->advanced_at, max_silence_per_poll);
   client->advanced_at = client->now;
   if (client->silence > client->settings.timeout) {
     status_fail(&reason, STATUS_UNAVAILABLE, "", "%s has not answered for %g s",
                 client->settings.address, client->settings.timeout);
     client_end(client, &reason);
-  } else if (client->events.bytes > MOST_EVENT_BYTES) {
+  } else if (client->events.bytes > MAX_QUEUED_EVENT_BYTES) {
     status_fail(&reason, STATUS_TOO_LARGE, "", "%d MiB of events wait for jounce_next_event",
-                MOST_EVENT_BYTES >> 20);
+                MAX_QUEUED_EVENT_BYTES >> 20);
     client_end(client, &reason);
   }
 }
 
 void client_advance(JounceClient *client) {
   if (client->is_open) {
-    watch_connection(client);
+    check_connection(client);
   }
   if (client->state == JOUNCE_CONNECTED && !client->is_ending) {
     match_ask(client);

@@ -1,5 +1,5 @@
-// The whole state of a client. All of it but sockets.c works on bytes and on a time that it is
-// given, so that tests and fuzzers can play the server.
+// The whole state of a client. Everything but sockets.c works on bytes and on a time that the
+// caller supplies, so that tests and fuzzers can play the server.
 #ifndef JOUNCE_CLIENT_H
 #define JOUNCE_CLIENT_H
 
@@ -20,12 +20,13 @@ typedef struct Identity {
   uint32_t world;
   uint32_t role;
   Bytes owned;
-  uint64_t relayed; // the last number that has come
+  uint64_t relayed; // the number of the last relayed message received
 } Identity;
 
-// What the game has asked for. Each is asked of the server when it is due, as after a reconnection.
+// The world, view and vehicle that the game has asked for. Each is requested from the server when
+// it is marked as due, such as after a reconnection.
 typedef struct Wishes {
-  bool has_joined; // ever
+  bool has_joined; // whether the game has ever joined a world
   bool has_world;
   char *world; // NULL for the token's
   JounceView view;
@@ -42,10 +43,10 @@ struct JounceClient {
   EventQueue events;
   double now; // seconds
 
-  // Of the current connection.
+  // The state of the current connection.
   bool is_open;
   bool is_ending;
-  Status ending; // why; JOUNCE_OK if the player has left
+  Status ending; // why it is ending; JOUNCE_OK if the player has left
   double silence, advanced_at;
   double ping_due;
   Bytes input, output; // frames
@@ -65,7 +66,7 @@ struct JounceClient {
   Match match;
 };
 
-// With bad options it is closed from the start.
+// With bad options the client is closed from the start.
 JounceClient *client_create(const JounceOptions *given, uint32_t size, double now);
 void client_destroy(JounceClient *client);
 
@@ -73,7 +74,7 @@ void client_destroy(JounceClient *client);
 bool client_open(JounceClient *client);
 
 // These take what the server sends: any run of the stream's bytes, one datagram, or one encoded
-// ServerMessage. What is wrong with it ends the connection at the next client_advance.
+// ServerMessage. Bad data end the connection at the next client_advance.
 void client_receive(JounceClient *client, const uint8_t *data, size_t size);
 void client_receive_datagram(JounceClient *client, const uint8_t *data, size_t size);
 void client_receive_message(JounceClient *client, const uint8_t *data, size_t size);
@@ -83,13 +84,13 @@ void client_advance(JounceClient *client);
 
 // Marks the connection to be ended. The first reason counts.
 void client_end(JounceClient *client, const Status *reason);
-// Drops any connection at once, and has another begun. The token may be NULL.
+// Drops any connection at once, and schedules a new one. The token may be NULL.
 void client_restart(JounceClient *client, const char *token);
 
 // Fails, in `last_error`, once the client has closed.
 bool client_check_open(JounceClient *client);
 
-// An event with a status's code and texts.
+// Queues an event with a status's code and texts.
 void client_report(JounceClient *client, JounceEvent event, const Status *status);
 
 // Puts the field's name in front of the message, as the server does.

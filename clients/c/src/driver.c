@@ -3,27 +3,27 @@
 #include <math.h>
 #include <string.h>
 
-// In ticks. Lateness raises the margin fast, and it sinks slowly.
+// In ticks. Late inputs raise the margin quickly, and early ones lower it slowly.
 static const double margin_span = 4, margin_rise = 0.5, margin_fall = 0.001;
-// A hand that is further behind would stamp inputs that come late.
-static const double most_behind = 1.5;
+// A stamp clock that lagged its target by more would stamp inputs that arrive late.
+static const double max_lag_ticks = 1.5;
 
-void driver_start(Driver *driver, uint64_t body) {
-  *driver = (Driver){.body = body,
-                     .hand = driver->hand,
-                     .least_margin = driver->least_margin,
-                     .margin = driver->margin,
-                     .late_count = driver->late_count};
+void driver_start(Driver *stamper, uint64_t body) {
+  *stamper = (Driver){.body = body,
+                     .hand = stamper->hand,
+                     .least_margin = stamper->least_margin,
+                     .margin = stamper->margin,
+                     .late_count = stamper->late_count};
 }
 
-void driver_advance(Driver *driver, const Clock *clock, double now) {
-  driver->margin =
-      fmin(fmax(driver->margin, driver->least_margin), driver->least_margin + margin_span);
-  double lead = clock->round_trip / 2 * clock->tick_rate + driver->margin;
+void driver_advance(Driver *stamper, const Clock *clock, double now) {
+  stamper->margin =
+      fmin(fmax(stamper->margin, stamper->least_margin), stamper->least_margin + margin_span);
+  double lead = clock->round_trip / 2 * clock->tick_rate + stamper->margin;
   if (clock->paused) {
-    driver->hand = (Hand){clock->tick, now};
+    stamper->hand = (Hand){clock->tick, now};
   } else {
-    hand_follow(&driver->hand, clock_read(clock, now) + lead, most_behind, clock->tick_rate, now);
+    hand_follow(&stamper->hand, clock_read(clock, now) + lead, max_lag_ticks, clock->tick_rate, now);
   }
 }
 
@@ -37,7 +37,7 @@ bool driver_check(const JounceControls *controls, Status *status) {
          status_check_range(status, "buttons", controls->buttons, 0, known);
 }
 
-void driver_hold(Driver *driver, const JounceControls *controls, double now) {
+void driver_hold(Driver *stamper, const JounceControls *controls, double now) {
   Pb(Controls) held = PB(CONTROLS__INIT);
   held.throttle = controls->throttle;
   held.steer = controls->steer;
@@ -45,44 +45,44 @@ void driver_hold(Driver *driver, const JounceControls *controls, double now) {
   held.handbrake = controls->handbrake;
   held.strafe = controls->strafe;
   held.turbo = (controls->buttons & JOUNCE_TURBO) != 0;
-  held.jump = (controls->buttons & JOUNCE_JUMP) != 0 || (driver->is_holding && driver->held.jump);
+  held.jump = (controls->buttons & JOUNCE_JUMP) != 0 || (stamper->is_holding && stamper->held.jump);
   held.self_right = (controls->buttons & JOUNCE_SELF_RIGHT) != 0 ||
-                    (driver->is_holding && driver->held.self_right);
-  driver->held = held;
-  driver->held_at = now;
-  driver->is_holding = true;
+                    (stamper->is_holding && stamper->held.self_right);
+  stamper->held = held;
+  stamper->held_at = now;
+  stamper->is_holding = true;
 }
 
-static void forget_oldest(Driver *driver) {
-  memmove(driver->sent, driver->sent + 1, --driver->sent_count * sizeof *driver->sent);
+static void forget_oldest(Driver *stamper) {
+  memmove(stamper->sent, stamper->sent + 1, --stamper->sent_count * sizeof *stamper->sent);
 }
 
-const SentControls *driver_stamp(Driver *driver, const Clock *clock) {
-  uint64_t due = (uint64_t)fmax(driver->hand.tick, 0) + 1;
+const SentControls *driver_stamp(Driver *stamper, const Clock *clock) {
+  uint64_t due = (uint64_t)fmax(stamper->hand.tick, 0) + 1;
   // The clock has been set far back, and the server ignores stamps that are so far ahead.
-  if ((double)driver->stamp > (double)due + clock->tick_rate / 4) {
-    driver->stamp = driver->sent_count = 0;
+  if ((double)stamper->stamp > (double)due + clock->tick_rate / 4) {
+    stamper->stamp = stamper->sent_count = 0;
   }
-  if (!driver->is_holding || driver->stamp >= due) {
+  if (!stamper->is_holding || stamper->stamp >= due) {
     return NULL;
   }
-  if (driver->sent_count == DRIVER_MOST_SENT) {
-    forget_oldest(driver);
+  if (stamper->sent_count == DRIVER_MOST_SENT) {
+    forget_oldest(stamper);
   }
-  driver->stamp = due;
-  driver->is_holding = false;
-  driver->sent[driver->sent_count] = (SentControls){due, driver->held};
-  return &driver->sent[driver->sent_count++];
+  stamper->stamp = due;
+  stamper->is_holding = false;
+  stamper->sent[stamper->sent_count] = (SentControls){due, stamper->held};
+  return &stamper->sent[stamper->sent_count++];
 }
 
-void driver_note_own(Driver *driver, const Pb(OwnState) * own) {
-  driver->acknowledged = own->input_tick;
-  while (driver->sent_count > 0 && driver->sent[0].tick <= own->input_tick) {
-    forget_oldest(driver);
+void driver_note_own(Driver *stamper, const Pb(OwnState) * own) {
+  stamper->acknowledged = own->input_tick;
+  while (stamper->sent_count > 0 && stamper->sent[0].tick <= own->input_tick) {
+    forget_oldest(stamper);
   }
   if (own->feedback_case == PB(OWN_STATE__FEEDBACK_INPUT_SLACK)) {
-    driver->late_count += own->input_slack < 0;
-    driver->margin +=
+    stamper->late_count += own->input_slack < 0;
+    stamper->margin +=
         own->input_slack < 0 ? margin_rise : -margin_fall * (1 + 4.0 * own->input_slack);
   }
 }

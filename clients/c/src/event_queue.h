@@ -8,17 +8,17 @@
 
 typedef struct QueuedEvent QueuedEvent;
 
-// Zeros are an empty one.
+// A zeroed queue is empty.
 typedef struct EventQueue {
-  QueuedEvent *first; // from here to `next` they have been taken
+  QueuedEvent *first; // the events before `next` have been taken, and await release
   QueuedEvent *next;
   QueuedEvent *last;
   size_t bytes;
 } EventQueue;
 
-// Its texts may be NULL.
+// The event's texts may be NULL.
 void event_queue_push(EventQueue *queue, JounceEvent event);
-// NULL if there is none. It lasts until event_queue_release.
+// Returns NULL if there is no event. The event is valid until event_queue_release.
 const JounceEvent *event_queue_take(EventQueue *queue);
 void event_queue_release(EventQueue *queue);
 void event_queue_free(EventQueue *queue);

@@ -18,11 +18,11 @@ void fields_free(Fields *fields) {
   free(fields->all);
 }
 
-static uint32_t read_kind(const Pb(Field) * message, KnownField *known) {
-  JounceVec3 *size = &known->field.size;
+static uint32_t read_kind(const Pb(Field) * message, KnownField *cached) {
+  JounceVec3 *size = &cached->field.size;
   switch (message->kind_case) {
   case PB(FIELD__KIND_FLOOR):
-    known->height = message->floor->height;
+    cached->height = message->floor->height;
     return JOUNCE_FIELD_FLOOR;
   case PB(FIELD__KIND_PANEL):
     *size = (JounceVec3){message->panel->width, 0, message->panel->length};
@@ -42,27 +42,27 @@ static uint32_t read_kind(const Pb(Field) * message, KnownField *known) {
   case PB(FIELD__KIND_FUNCTION):
     return JOUNCE_FIELD_FUNCTION;
   default:
-    return known->asset[0] != '\0' ? JOUNCE_FIELD_TRACK : 0;
+    return cached->asset[0] != '\0' ? JOUNCE_FIELD_TRACK : 0;
   }
 }
 
-static bool read_field(const Pb(SceneField) * entry, KnownField *known, Status *status) {
+static bool read_field(const Pb(SceneField) * entry, KnownField *cached, Status *status) {
   const Pb(Field) *message = entry->definition;
   if (message == NULL) {
     return garbled(status, "a field has no definition");
   }
-  snprintf(known->asset, sizeof known->asset, "%s", entry->asset);
-  known->field = (JounceField){.range = message->range,
+  snprintf(cached->asset, sizeof cached->asset, "%s", entry->asset);
+  cached->field = (JounceField){.range = message->range,
                                .id = entry->field,
                                .flags = (message->solid ? JOUNCE_SOLID : 0) |
                                         (message->hollow ? JOUNCE_HOLLOW : 0)};
-  known->field.kind = read_kind(message, known);
+  cached->field.kind = read_kind(message, cached);
   if (message->repeat != NULL) {
-    known->field.spacing = public_vector(message->repeat->spacing);
-    known->field.count = public_vector(message->repeat->count);
+    cached->field.spacing = public_vector(message->repeat->spacing);
+    cached->field.count = public_vector(message->repeat->count);
   }
   // A field may have drifted, and been rounded, past what a request could give it.
-  Motion *motion = &known->motion;
+  Motion *motion = &cached->motion;
   *motion = (Motion){.orientation.w = 1};
   return (read_point(message->position, "position", -MAX_DRIFT, MAX_DRIFT, &motion->position,
                      status) &&
@@ -74,10 +74,10 @@ static bool read_field(const Pb(SceneField) * entry, KnownField *known, Status *
 }
 
 // A field's track never changes, so its sections pass to the next scene.
-static void inherit_sections(Fields *old, KnownField *known) {
-  for (uint32_t i = 0; known->field.kind == JOUNCE_FIELD_TRACK && i < old->count; i++) {
-    if (old->all[i].field.id == known->field.id) {
-      known->sections = old->all[i].sections;
+static void inherit_sections(Fields *old, KnownField *cached) {
+  for (uint32_t i = 0; cached->field.kind == JOUNCE_FIELD_TRACK && i < old->count; i++) {
+    if (old->all[i].field.id == cached->field.id) {
+      cached->sections = old->all[i].sections;
       old->all[i].sections = (Bytes){0};
       return;
     }
@@ -88,18 +88,18 @@ bool fields_take_scene(JounceClient *client, const Pb(Scene) * scene, Status *st
   Fields *fields = &client->match.fields;
   Fields old = *fields;
   *fields = (Fields){memory_zeroed(scene->n_fields, sizeof(KnownField)), 0, scene->tick};
-  bool is_sound =
+  bool is_valid =
       scene->n_fields <= WORLD_MAX_FIELDS || garbled(status, "there are too many fields");
   while (
-      is_sound && fields->count < scene->n_fields &&
-      (is_sound = read_field(scene->fields[fields->count], &fields->all[fields->count], status))) {
+      is_valid && fields->count < scene->n_fields &&
+      (is_valid = read_field(scene->fields[fields->count], &fields->all[fields->count], status))) {
     inherit_sections(&old, &fields->all[fields->count++]);
   }
   if (old.count > 0 || fields->count > 0) {
     event_queue_push(&client->events, (JounceEvent){.kind = JOUNCE_EVENT_FIELDS});
   }
   fields_free(&old);
-  return is_sound;
+  return is_valid;
 }
 
 static JounceVec3 direction_of(Vec3 vector) {
@@ -126,19 +126,19 @@ static void list_sections(const BakedTrack *track, bool is_tube, Bytes *sections
   }
 }
 
-static bool cut_sections(const Bytes *content, KnownField *known, Status *status) {
+static bool build_sections(const Bytes *content, KnownField *cached, Status *status) {
   Arena arena;
   const Pb(Field) *message =
       unpack(&jounce__v1__field__descriptor, content->data, content->size, &arena);
   Spline branches[TRACK_MAX_BRANCHES];
   uint32_t count = 0;
   BakedTrack track = {0};
-  bool is_sound = message != NULL && field_is_track(message) &&
-                  status_check_range(status, "range", known->field.range, 0, MAX_COORDINATE) &&
+  bool is_valid = message != NULL && field_is_track(message) &&
+                  status_check_range(status, "range", cached->field.range, 0, MAX_COORDINATE) &&
                   field_read_track(message, branches, &count, status) &&
-                  track_cut(branches, count, known->field.range, &track, status);
-  if (is_sound) {
-    list_sections(&track, branches[0].is_tube, &known->sections);
+                  track_cut(branches, count, cached->field.range, &track, status);
+  if (is_valid) {
+    list_sections(&track, branches[0].is_tube, &cached->sections);
   }
   for (uint32_t i = 0; i < count; i++) {
     free(branches[i].points);
@@ -146,37 +146,37 @@ static bool cut_sections(const Bytes *content, KnownField *known, Status *status
   }
   bytes_free(&track.words);
   arena_deinit(&arena);
-  return is_sound || garbled(status, "a track is impossible");
+  return is_valid || garbled(status, "a track is impossible");
 }
 
 bool fields_review(JounceClient *client, Status *status) {
   const Fields *fields = &client->match.fields;
-  bool has_news = false;
+  bool has_changed = false;
   for (uint32_t i = 0; i < fields->count; i++) {
-    KnownField *known = &fields->all[i];
+    KnownField *cached = &fields->all[i];
     StoredAsset *asset = NULL;
-    if (known->field.kind == JOUNCE_FIELD_TRACK &&
-        !scenery_want(client, known->asset, &asset, status)) {
+    if (cached->field.kind == JOUNCE_FIELD_TRACK &&
+        !scenery_want(client, cached->asset, &asset, status)) {
       return false;
     }
-    if (asset != NULL && known->sections.size == 0 &&
-        !(has_news = cut_sections(&asset->content, known, status))) {
+    if (asset != NULL && cached->sections.size == 0 &&
+        !(has_changed = build_sections(&asset->content, cached, status))) {
       return false;
     }
   }
-  if (has_news) {
+  if (has_changed) {
     event_queue_push(&client->events, (JounceEvent){.kind = JOUNCE_EVENT_FIELDS});
   }
   return true;
 }
 
-JounceField field_after(const KnownField *known, double seconds) {
-  JounceField field = known->field;
-  Motion motion = motion_after(known->motion, seconds);
+JounceField field_after(const KnownField *cached, double seconds) {
+  JounceField field = cached->field;
+  Motion motion = motion_after(cached->motion, seconds);
   Quat q = motion.orientation;
   field.position = public_point(
-      point_add_scaled(motion.position, point_rotate(q, (Point){0, known->height, 0}), 1));
+      point_add_scaled(motion.position, point_rotate(q, (Point){0, cached->height, 0}), 1));
   field.orientation = (JounceQuat){q.v.x, q.v.y, q.v.z, q.w};
-  field.section_count = (uint32_t)(known->sections.size / sizeof(JounceSection));
+  field.section_count = (uint32_t)(cached->sections.size / sizeof(JounceSection));
   return field;
 }

@@ -7,14 +7,14 @@
 #include "jounce.h"
 
 typedef struct KnownField {
-  JounceField field; // but for its pose
+  JounceField field; // without its pose
   Motion motion;     // at the scene's tick
   double height;     // of a floor, over its position
   char asset[ASSET_DIGITS + 1];
   Bytes sections;
 } KnownField;
 
-// Zeros are none.
+// A zeroed cache is empty.
 typedef struct Fields {
   KnownField *all;
   uint32_t count;
@@ -25,7 +25,7 @@ void fields_free(Fields *fields);
 bool fields_take_scene(JounceClient *client, const Pb(Scene) * scene, Status *status);
 bool fields_review(JounceClient *client, Status *status);
 
-// With its pose so many seconds after the scene's tick.
-JounceField field_after(const KnownField *known, double seconds);
+// The field, with its pose at `seconds` after the scene's tick.
+JounceField field_after(const KnownField *cached, double seconds);
 
 #endif

@@ -1,10 +1,10 @@
-// The refusal of what a server has sent.
+// The failure for data from a server that break the protocol.
 #ifndef JOUNCE_GARBLED_H
 #define JOUNCE_GARBLED_H
 
 #include "base/status.h"
 
-// Ticks are below it, so that a double holds them.
+// Ticks must be below this, so that a double holds them exactly.
 #define TICK_LIMIT (1ULL << 53U)
 
 // Returns false.

@@ -2,100 +2,101 @@
 
 #include "client.h"
 
-// A driver's acknowledgements wait for an input to go with, or until so many are due.
+// Acknowledgements wait to go with the next input, or until this many are due.
 enum { ACK_COUNT = 8 };
 static const double ping_seconds = 0.25, ack_wait_seconds = 0.05;
-// Held controls are sent without a further call after so many ticks. Any sooner, they would take
-// the tick that the next frame's controls are about to have.
+// Held controls are sent without a further call after this many ticks. Any sooner, they would take
+// the tick that the next frame's controls are about to get.
 static const double hold_ticks = 2;
 
-// An Input with what it points to.
-typedef struct Draft {
+// An Input and the messages that it points to.
+typedef struct InputMessage {
   Pb(Input) input;
   Pb(StampedControls) stamped[DRIVER_MOST_SENT];
   Pb(StampedControls) * stamped_list[DRIVER_MOST_SENT];
   Pb(Ack) ack;
   Pb(Ack) * ack_list[1];
   Pb(Ping) ping;
-} Draft;
+} InputMessage;
 
-static void draft_controls(Draft *draft, const SentControls *sent, uint32_t count) {
-  draft->input = (Pb(Input))PB(INPUT__INIT);
-  draft->input.controls = draft->stamped_list;
-  draft->input.n_controls = count;
+static void set_controls(InputMessage *message, const SentControls *sent, uint32_t count) {
+  message->input = (Pb(Input))PB(INPUT__INIT);
+  message->input.controls = message->stamped_list;
+  message->input.n_controls = count;
   for (uint32_t i = 0; i < count; i++) {
-    *(draft->stamped_list[i] = &draft->stamped[i]) =
+    *(message->stamped_list[i] = &message->stamped[i]) =
         (Pb(StampedControls))PB(STAMPED_CONTROLS__INIT);
-    draft->stamped[i].tick = sent[i].tick;
-    draft->stamped[i].controls = (Pb(Controls) *)&sent[i].controls;
+    message->stamped[i].tick = sent[i].tick;
+    message->stamped[i].controls = (Pb(Controls) *)&sent[i].controls;
   }
 }
 
-static void draft_ack(Draft *draft, Match *match) {
-  *(draft->ack_list[0] = &draft->ack) = (Pb(Ack))PB(ACK__INIT);
-  draft->ack.subscription = match->subscription;
-  draft->ack.sequence = match->mirror.sequence;
-  draft->ack.missing = match->mirror.missing;
-  draft->input.acks = draft->ack_list;
-  draft->input.n_acks = match->is_live && match->mirror.sequence > 0;
+static void add_ack(InputMessage *message, Match *match) {
+  *(message->ack_list[0] = &message->ack) = (Pb(Ack))PB(ACK__INIT);
+  message->ack.subscription = match->subscription;
+  message->ack.sequence = match->mirror.sequence;
+  message->ack.missing = match->mirror.missing;
+  message->input.acks = message->ack_list;
+  message->input.n_acks = match->is_live && match->mirror.sequence > 0;
   match->unacknowledged = 0;
 }
 
-static void draft_ping(Draft *draft, JounceClient *client) {
-  *(draft->input.ping = &draft->ping) = (Pb(Ping))PB(PING__INIT);
-  draft->ping.subscription = client->match.is_live ? client->match.subscription : 0;
-  draft->ping.stamp = clock_stamp(client->now);
+static void add_ping(InputMessage *message, JounceClient *client) {
+  *(message->input.ping = &message->ping) = (Pb(Ping))PB(PING__INIT);
+  message->ping.subscription = client->match.is_live ? client->match.subscription : 0;
+  message->ping.stamp = clock_stamp(client->now);
   client->ping_due = client->now + ping_seconds;
 }
 
-static void send_on_stream(JounceClient *client, Draft *draft) {
+static void send_on_stream(JounceClient *client, InputMessage *message) {
   Pb(Request) request = PB(REQUEST__INIT);
   request.kind_case = PB(REQUEST__KIND_INPUT);
-  request.input = &draft->input;
+  request.input = &message->input;
   requests_tell(client, &request);
 }
 
 static void send_input(JounceClient *client) {
   Match *match = &client->match;
   bool by_datagram = lane_end_is_up(&client->lane, client->now);
-  Draft draft;
-  // Where no snapshot is lost no acknowledgement is repeated, so those stay on the stream.
+  InputMessage message;
+  // On a lossless subscription acknowledgements are not repeated, so they must go on the stream.
   if (by_datagram && !match->is_lossy && match->unacknowledged > 0) {
-    draft_controls(&draft, NULL, 0);
-    draft_ack(&draft, match);
-    send_on_stream(client, &draft);
+    set_controls(&message, NULL, 0);
+    add_ack(&message, match);
+    send_on_stream(client, &message);
   }
-  draft_controls(&draft, client->driver.sent, client->driver.sent_count);
+  set_controls(&message, client->driver.sent, client->driver.sent_count);
   if (match->is_lossy || match->unacknowledged > 0) {
-    draft_ack(&draft, match);
+    add_ack(&message, match);
   }
   if (client->now >= client->ping_due) {
-    draft_ping(&draft, client);
+    add_ping(&message, client);
     if (client->lane.exists && !by_datagram) {
       lane_end_probe(&client->lane);
     }
   }
   if (by_datagram) {
-    lane_end_send(&client->lane, &draft.input);
+    lane_end_send(&client->lane, &message.input);
   } else {
-    send_on_stream(client, &draft);
+    send_on_stream(client, &message);
     client->driver.sent_count = 0;
   }
 }
 
-// Returns whether the held controls have got a tick, and so have gone out.
+// Returns whether the held controls were stamped and sent.
 static bool send_held(JounceClient *client) {
   const SentControls *sent = driver_stamp(&client->driver, &client->clock);
   if (sent == NULL) {
     return false;
   }
   prediction_add_input(&client->match.prediction, sent->tick, &sent->controls);
-  // Every copy of a press may be lost, so it goes on the stream too. It acts once.
+  // Every datagram with a button press may be lost, so the press also goes on the stream. The
+  // server applies it once.
   if ((sent->controls.jump || sent->controls.self_right) &&
       lane_end_is_up(&client->lane, client->now)) {
-    Draft draft;
-    draft_controls(&draft, sent, 1);
-    send_on_stream(client, &draft);
+    InputMessage message;
+    set_controls(&message, sent, 1);
+    send_on_stream(client, &message);
   }
   send_input(client);
   return true;
@@ -117,8 +118,8 @@ void inputs_note_snapshot(JounceClient *client) {
 }
 
 void inputs_advance(JounceClient *client) {
-  const Driver *driver = &client->driver;
-  double idle = client->now - driver->held_at;
+  const Driver *stamper = &client->driver;
+  double idle = client->now - stamper->held_at;
   if (idle * client->tick_rate > hold_ticks && send_held(client)) {
     return;
   }

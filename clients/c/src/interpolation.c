@@ -1,6 +1,6 @@
 #include "interpolation.h"
 
-static JounceQuat rotation_unit(JounceQuat q) {
+static JounceQuat rotation_normalize(JounceQuat q) {
   double length = sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
   return length > 0 ? (JounceQuat){q.x / length, q.y / length, q.z / length, q.w / length}
                     : (JounceQuat){.w = 1};
@@ -18,10 +18,10 @@ JounceQuat rotation_turn(JounceQuat q, Point turn) {
   return (JounceQuat){turned.x, turned.y, turned.z, scalar * q.w - point_dot(axis, v)};
 }
 
-static JounceQuat rotation_blend(JounceQuat a, JounceQuat b, double share) {
-  double of_a = 1 - share;
-  double of_b = copysign(share, a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w);
-  return rotation_unit((JounceQuat){of_a * a.x + of_b * b.x, of_a * a.y + of_b * b.y,
+static JounceQuat rotation_nlerp(JounceQuat a, JounceQuat b, double fraction) {
+  double of_a = 1 - fraction;
+  double of_b = copysign(fraction, a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w);
+  return rotation_normalize((JounceQuat){of_a * a.x + of_b * b.x, of_a * a.y + of_b * b.y,
                                     of_a * a.z + of_b * b.z, of_a * a.w + of_b * b.w});
 }
 
@@ -35,10 +35,10 @@ static Point position_of(const Mirror *mirror, const MirrorState *state) {
   return point_scaled((Point){steps[0], steps[1], steps[2]}, 1.0 / mirror->scale.position_steps);
 }
 
-// After `seconds` of its own spin, which may be negative.
+// The state's orientation after `seconds` at its angular velocity. `seconds` may be negative.
 static JounceQuat orientation_of(const MirrorState *state, double seconds) {
   const int16_t *steps = state->orientation;
-  return rotation_turn(rotation_unit((JounceQuat){steps[0], steps[1], steps[2], steps[3]}),
+  return rotation_turn(rotation_normalize((JounceQuat){steps[0], steps[1], steps[2], steps[3]}),
                        point_scaled(rate_of(state, STATE_SPIN), seconds));
 }
 
@@ -51,10 +51,10 @@ static WheelPose wheel_of(const MirrorState *state, uint32_t wheel) {
                      (double)state->slips[wheel] / POSE_SLIP_STEPS};
 }
 
-static void coast(const Mirror *mirror, const MirrorBody *body, const MirrorState *state,
-                  double seconds, Figure *figure) {
+static void extrapolate(const Mirror *mirror, const MirrorBody *body, const MirrorState *state,
+                  double seconds, Figure *result) {
   Point velocity = rate_of(state, STATE_VELOCITY);
-  figure->body = (JounceBody){
+  result->body = (JounceBody){
       .id = body->id,
       .position = public_point(point_add_scaled(position_of(mirror, state), velocity, seconds)),
       .orientation = orientation_of(state, seconds),
@@ -67,43 +67,45 @@ static void coast(const Mirror *mirror, const MirrorBody *body, const MirrorStat
       .flags = state->rates[STATE_FLAGS] % 2 != 0 ? JOUNCE_ASLEEP : 0,
       .wheel_count = state->wheel_count};
   for (uint32_t wheel = 0; wheel < state->wheel_count; wheel++) {
-    figure->wheels[wheel] = wheel_of(state, wheel);
+    result->wheels[wheel] = wheel_of(state, wheel);
   }
 }
 
-static double mix(double a, double b, double share) { return a + share * (b - a); }
+static double mix(double a, double b, double fraction) { return a + fraction * (b - a); }
 
-static JounceVec3 mix_points(Point a, Point b, double share) {
-  return public_point(point_add_scaled(a, point_sub(b, a), share));
+static JounceVec3 mix_points(Point a, Point b, double fraction) {
+  return public_point(point_add_scaled(a, point_sub(b, a), fraction));
 }
 
-// `figure` is `from` after `share` of the `span` seconds that lead to `to`.
+// The states are `span` seconds apart. On entry, `result` is `from` extrapolated by `fraction` of
+// that.
 static void blend(const Mirror *mirror, const MirrorState *from, const MirrorState *to, double span,
-                  double share, Figure *figure) {
-  JounceBody *body = &figure->body;
-  double rest = 1 - share;
+                  double fraction, Figure *result) {
+  JounceBody *body = &result->body;
+  double rest = 1 - fraction;
   Point leaving = rate_of(from, STATE_VELOCITY);
   Point arriving = rate_of(to, STATE_VELOCITY);
   // A cubic Hermite curve.
   Point along = point_of_public(mix_points(position_of(mirror, from), position_of(mirror, to),
-                                           share * share * (3 - 2 * share)));
-  Point bulge = point_add_scaled(point_scaled(leaving, rest), arriving, -share);
-  body->position = public_point(point_add_scaled(along, bulge, span * share * rest));
-  // Each end is turned to the moment by its own spin, which follows any number of turns.
-  body->orientation = rotation_blend(body->orientation, orientation_of(to, -rest * span), share);
-  body->velocity = mix_points(leaving, arriving, share);
-  body->angular_velocity = mix_points(rate_of(from, STATE_SPIN), rate_of(to, STATE_SPIN), share);
+                                           fraction * fraction * (3 - 2 * fraction)));
+  Point bulge = point_add_scaled(point_scaled(leaving, rest), arriving, -fraction);
+  body->position = public_point(point_add_scaled(along, bulge, span * fraction * rest));
+  // Both ends are extrapolated to the sampled time before they are blended, which is right for any
+  // number of turns between them.
+  body->orientation = rotation_nlerp(body->orientation, orientation_of(to, -rest * span), fraction);
+  body->velocity = mix_points(leaving, arriving, fraction);
+  body->angular_velocity = mix_points(rate_of(from, STATE_SPIN), rate_of(to, STATE_SPIN), fraction);
   body->steer_angle =
-      mix(body->steer_angle, (double)to->rates[STATE_STEER] / POSE_STEER_STEPS, share);
+      mix(body->steer_angle, (double)to->rates[STATE_STEER] / POSE_STEER_STEPS, fraction);
   for (uint32_t i = 0; i < from->wheel_count && i < to->wheel_count; i++) {
-    WheelPose *wheel = &figure->wheels[i];
-    *wheel = (WheelPose){mix(wheel->compression, wheel_of(to, i).compression, share),
-                         mix(wheel->slip, wheel_of(to, i).slip, share)};
+    WheelPose *wheel = &result->wheels[i];
+    *wheel = (WheelPose){mix(wheel->compression, wheel_of(to, i).compression, fraction),
+                         mix(wheel->slip, wheel_of(to, i).slip, fraction)};
   }
 }
 
-void interpolate_latest(const Mirror *mirror, const MirrorBody *body, Figure *figure) {
-  coast(mirror, body, mirror_state(mirror, body, 0), 0, figure);
+void interpolate_latest(const Mirror *mirror, const MirrorBody *body, Figure *result) {
+  extrapolate(mirror, body, mirror_state(mirror, body, 0), 0, result);
 }
 
 static bool is_at_rest(const MirrorState *state) {
@@ -111,7 +113,7 @@ static bool is_at_rest(const MirrorState *state) {
   return memcmp(state->rates + STATE_VELOCITY, zeros, sizeof zeros) == 0;
 }
 
-void interpolate_at(const Mirror *mirror, const MirrorBody *body, double tick, Figure *figure) {
+void interpolate_at(const Mirror *mirror, const MirrorBody *body, double tick, Figure *result) {
   uint32_t back = 0;
   while (back + 1 < body->state_count && (double)mirror_state(mirror, body, back)->tick > tick) {
     back++;
@@ -124,11 +126,11 @@ void interpolate_at(const Mirror *mirror, const MirrorBody *body, double tick, F
   }
   double elapsed = fmax(tick - start, 0) / mirror->scale.tick_rate;
   if (to == NULL || teleports_of(to) != teleports_of(from)) {
-    coast(mirror, body, from, fmin(elapsed, COAST_SECONDS), figure);
+    extrapolate(mirror, body, from, fmin(elapsed, COAST_SECONDS), result);
   } else {
     double span = ((double)to->tick - start) / mirror->scale.tick_rate;
-    coast(mirror, body, from, elapsed, figure);
-    blend(mirror, from, to, span, elapsed / span, figure);
+    extrapolate(mirror, body, from, elapsed, result);
+    blend(mirror, from, to, span, elapsed / span, result);
   }
-  figure->body.tick = fmax(tick, (double)from->tick);
+  result->body.tick = fmax(tick, (double)from->tick);
 }

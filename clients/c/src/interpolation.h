@@ -1,4 +1,5 @@
-// A mirror's body at any moment: between two of its states, or coasting past the last.
+// A mirrored body at any time: interpolated between two of its states, or extrapolated past the
+// last.
 #ifndef JOUNCE_INTERPOLATION_H
 #define JOUNCE_INTERPOLATION_H
 
@@ -6,11 +7,11 @@
 #include "jounce.h"
 #include "mirror.h"
 
-// Seconds for which a body with no later state goes on.
+// How long a body with no later state is extrapolated.
 #define COAST_SECONDS 0.5
 
 typedef struct WheelPose {
-  double compression; // as a share of the travel
+  double compression; // as a fraction of the travel
   double slip;        // m/s of the rim, less the vehicle's own forward speed
 } WheelPose;
 
@@ -19,11 +20,11 @@ typedef struct Figure {
   WheelPose wheels[MAX_WHEELS];
 } Figure;
 
-void interpolate_latest(const Mirror *mirror, const MirrorBody *body, Figure *figure);
-// Before its first state a body waits there, and a teleport is not blended.
-void interpolate_at(const Mirror *mirror, const MirrorBody *body, double tick, Figure *figure);
+void interpolate_latest(const Mirror *mirror, const MirrorBody *body, Figure *result);
+// Before its first state a body stays at that state. A teleport is not interpolated.
+void interpolate_at(const Mirror *mirror, const MirrorBody *body, double tick, Figure *result);
 
-// By a rotation vector in world axes, of any length.
+// Rotates `q` by a rotation vector in world axes, of any length.
 JounceQuat rotation_turn(JounceQuat q, Point turn);
 
 static inline JounceVec3 public_point(Point point) {
@@ -34,7 +35,7 @@ static inline Point point_of_public(JounceVec3 vector) {
   return (Point){vector.x, vector.y, vector.z};
 }
 
-// NULL is zeros.
+// NULL gives the zero vector.
 static inline JounceVec3 public_vector(const Pb(Vec3) * vector) {
   return vector != NULL ? (JounceVec3){vector->x, vector->y, vector->z} : (JounceVec3){0};
 }

@@ -13,7 +13,7 @@ typedef struct Datagram {
   uint8_t data[DATAGRAM_BYTES];
 } Datagram;
 
-// Zeros are no lane.
+// A zeroed endpoint has no lane.
 typedef struct LaneEnd {
   bool exists;
   Seal in, out;
@@ -26,7 +26,8 @@ bool lane_end_init(LaneEnd *lane, const Pb(Lane) * keys);
 void lane_end_deinit(LaneEnd *lane);
 
 static inline bool lane_end_is_up(const LaneEnd *lane, double now) { return now < lane->up_until; }
-// The server has sent what it sends only once a challenge has been answered.
+// Call it for any datagram but a challenge. The server sends those only once a challenge has been
+// answered, so they show that the lane works both ways.
 void lane_end_note_life(LaneEnd *lane, double now);
 
 // The input must fit a datagram.

@@ -6,14 +6,14 @@
 #include "garbled.h"
 #include "interpolation.h"
 
-enum { MOST_ASKED = 256 };
+enum { MAX_LOOKS_PER_REQUEST = 256 };
 
 static uint32_t count_of(const Looks *looks) {
   return (uint32_t)(looks->all.size / sizeof(KnownLook));
 }
 
-static KnownLook *look_at(const Looks *looks, uint32_t place) {
-  return place != TABLE_NONE ? (KnownLook *)looks->all.data + place : NULL;
+static KnownLook *look_at(const Looks *looks, uint32_t index) {
+  return index != TABLE_NONE ? (KnownLook *)looks->all.data + index : NULL;
 }
 
 static KnownLook *find(const Looks *looks, uint32_t number) {
@@ -28,20 +28,20 @@ void looks_free(Looks *looks) {
 }
 
 void looks_want(Looks *looks, uint32_t number, double now) {
-  KnownLook *known = find(looks, number);
-  if (known == NULL) {
+  KnownLook *cached = find(looks, number);
+  if (cached == NULL) {
     table_put(&looks->places, number + 1ULL, count_of(looks));
-    known = bytes_extend_zeroed(&looks->all, sizeof *known);
-    known->number = number;
+    cached = bytes_extend_zeroed(&looks->all, sizeof *cached);
+    cached->number = number;
     looks->wanted_count++;
   }
-  known->used_at = now;
+  cached->used_at = now;
 }
 
-static void forget(Looks *looks, uint32_t place) {
-  uint32_t number = look_at(looks, place)->number;
-  *look_at(looks, place) = *look_at(looks, count_of(looks) - 1);
-  table_put(&looks->places, look_at(looks, place)->number + 1ULL, place);
+static void remove_look(Looks *looks, uint32_t index) {
+  uint32_t number = look_at(looks, index)->number;
+  *look_at(looks, index) = *look_at(looks, count_of(looks) - 1);
+  table_put(&looks->places, look_at(looks, index)->number + 1ULL, index);
   table_remove(&looks->places, number + 1ULL);
   looks->all.size -= sizeof(KnownLook);
 }
@@ -49,18 +49,18 @@ static void forget(Looks *looks, uint32_t place) {
 void looks_sweep(JounceClient *client, double before) {
   Looks *looks = &client->match.looks;
   const Mirror *mirror = &client->match.mirror;
-  for (uint32_t place = 0; place < mirror_count(mirror); place++) {
-    looks_want(looks, mirror_body(mirror, place)->look, client->now);
+  for (uint32_t index = 0; index < mirror_count(mirror); index++) {
+    looks_want(looks, mirror_body(mirror, index)->look, client->now);
   }
-  for (uint32_t place = count_of(looks); place-- > 0;) {
-    if (look_at(looks, place)->stage > LOOK_ASKED && look_at(looks, place)->used_at < before) {
-      forget(looks, place);
+  for (uint32_t index = count_of(looks); index-- > 0;) {
+    if (look_at(looks, index)->stage > LOOK_ASKED && look_at(looks, index)->used_at < before) {
+      remove_look(looks, index);
     }
   }
 }
 
-static void read_shape(const Pb(Shape) * shape, KnownLook *known) {
-  JounceLook *look = &known->look;
+static void read_shape(const Pb(Shape) * shape, KnownLook *cached) {
+  JounceLook *look = &cached->look;
   switch (shape != NULL ? shape->kind_case : PB(SHAPE__KIND__NOT_SET)) {
   case PB(SHAPE__KIND_BOX):
     look->shape = JOUNCE_SHAPE_BOX;
@@ -77,26 +77,26 @@ static void read_shape(const Pb(Shape) * shape, KnownLook *known) {
     break;
   case PB(SHAPE__KIND_MESH):
     look->shape = JOUNCE_SHAPE_MESH;
-    snprintf(known->mesh, sizeof known->mesh, "%s", shape->mesh);
+    snprintf(cached->mesh, sizeof cached->mesh, "%s", shape->mesh);
     break;
   default:
     break;
   }
 }
 
-static void describe(KnownLook *known, const Pb(Look) * look) {
-  known->stage = LOOK_DESCRIBED;
-  known->look = (JounceLook){.shape_origin = public_vector(look->shape_origin),
+static void describe(KnownLook *cached, const Pb(Look) * look) {
+  cached->stage = LOOK_DESCRIBED;
+  cached->look = (JounceLook){.shape_origin = public_vector(look->shape_origin),
                              .center_of_mass = public_vector(look->center_of_mass),
                              .scale = look->scale,
                              .flags = (look->static_ ? JOUNCE_STATIC : 0) |
                                       (look->kinematic ? JOUNCE_KINEMATIC : 0)};
-  read_shape(look->shape, known);
-  snprintf(known->model, sizeof known->model, "%s", look->model);
-  known->wheel_count = (uint32_t)look->n_wheels;
+  read_shape(look->shape, cached);
+  snprintf(cached->model, sizeof cached->model, "%s", look->model);
+  cached->wheel_count = (uint32_t)look->n_wheels;
   for (size_t i = 0; i < look->n_wheels; i++) {
     const Pb(WheelLook) *wheel = look->wheels[i];
-    known->wheels[i] = (WheelMount){public_vector(wheel->hub), wheel->radius, wheel->travel,
+    cached->wheels[i] = (WheelMount){public_vector(wheel->hub), wheel->radius, wheel->travel,
                                     wheel->steer, wheel->width};
   }
 }
@@ -105,16 +105,17 @@ static bool take_looks(JounceClient *client, const Reply *reply, Status *status)
   Looks *looks = &client->match.looks;
   for (size_t i = 0; reply->message != NULL && i < reply->message->looks->n_looks; i++) {
     const Pb(Look) *look = reply->message->looks->looks[i];
-    KnownLook *known = find(looks, look->look);
-    if (known == NULL || known->stage != LOOK_ASKED || look->n_wheels > JOUNCE_MAX_WHEELS) {
+    KnownLook *cached = find(looks, look->look);
+    if (cached == NULL || cached->stage != LOOK_ASKED || look->n_wheels > JOUNCE_MAX_WHEELS) {
       return garbled(status, "a look was not asked for, or has too many wheels");
     }
-    describe(known, look);
+    describe(cached, look);
   }
-  // The next sweep wants any of the rest again that a body still has.
-  for (uint32_t place = count_of(looks); place-- > 0;) {
-    if (look_at(looks, place)->stage == LOOK_ASKED) {
-      forget(looks, place);
+  // Any look that the reply lacks is removed. The next look_cache_evict wants it again if a body
+  // still has it.
+  for (uint32_t index = count_of(looks); index-- > 0;) {
+    if (look_at(looks, index)->stage == LOOK_ASKED) {
+      remove_look(looks, index);
     }
   }
   looks->asked_count = 0;
@@ -130,12 +131,12 @@ void looks_ask(JounceClient *client) {
   if (looks->wanted_count == 0 || looks->asked_count > 0 || !requests_may_run_errand(client)) {
     return;
   }
-  uint32_t numbers[MOST_ASKED];
-  for (uint32_t place = 0; place < count_of(looks) && looks->asked_count < MOST_ASKED; place++) {
-    KnownLook *known = look_at(looks, place);
-    if (known->stage == LOOK_WANTED) {
-      known->stage = LOOK_ASKED;
-      numbers[looks->asked_count++] = known->number;
+  uint32_t numbers[MAX_LOOKS_PER_REQUEST];
+  for (uint32_t index = 0; index < count_of(looks) && looks->asked_count < MAX_LOOKS_PER_REQUEST; index++) {
+    KnownLook *cached = look_at(looks, index);
+    if (cached->stage == LOOK_WANTED) {
+      cached->stage = LOOK_ASKED;
+      numbers[looks->asked_count++] = cached->number;
     }
   }
   looks->wanted_count -= looks->asked_count;
@@ -168,29 +169,29 @@ bool mesh_of_asset(StoredAsset *asset, JounceMesh *mesh, Status *status) {
   return asset->is_sound_mesh = true;
 }
 
-static bool review_mesh(JounceClient *client, KnownLook *known, Status *status) {
-  if (known->asset == NULL &&
-      (known->asset = asset_store_want(&client->assets, known->mesh, client->now)) == NULL) {
+static bool refresh_mesh(JounceClient *client, KnownLook *cached, Status *status) {
+  if (cached->asset == NULL &&
+      (cached->asset = asset_store_want(&client->assets, cached->mesh, client->now)) == NULL) {
     return garbled(status, "a mesh's id is not a hash");
   }
-  asset_store_keep(&client->assets, known->asset, client->now);
+  asset_store_keep(&client->assets, cached->asset, client->now);
   JounceMesh mesh;
-  return known->asset->stage != ASSET_WHOLE || mesh_of_asset(known->asset, &mesh, status);
+  return cached->asset->stage != ASSET_WHOLE || mesh_of_asset(cached->asset, &mesh, status);
 }
 
 bool looks_review(JounceClient *client, Status *status) {
   const Looks *looks = &client->match.looks;
-  for (uint32_t place = 0; place < count_of(looks); place++) {
-    KnownLook *known = look_at(looks, place);
-    if (known->look.shape == JOUNCE_SHAPE_MESH &&
-        (client->settings.flags & JOUNCE_NO_ASSETS) == 0 && !review_mesh(client, known, status)) {
+  for (uint32_t index = 0; index < count_of(looks); index++) {
+    KnownLook *cached = look_at(looks, index);
+    if (cached->look.shape == JOUNCE_SHAPE_MESH &&
+        (client->settings.flags & JOUNCE_NO_ASSETS) == 0 && !refresh_mesh(client, cached, status)) {
       return false;
     }
-    if (known->stage == LOOK_DESCRIBED &&
-        (known->asset == NULL || known->asset->stage == ASSET_WHOLE)) {
-      known->stage = LOOK_READY;
+    if (cached->stage == LOOK_DESCRIBED &&
+        (cached->asset == NULL || cached->asset->stage == ASSET_WHOLE)) {
+      cached->stage = LOOK_READY;
       event_queue_push(&client->events,
-                       (JounceEvent){.kind = JOUNCE_EVENT_LOOK, .number = known->number});
+                       (JounceEvent){.kind = JOUNCE_EVENT_LOOK, .number = cached->number});
     }
   }
   return true;

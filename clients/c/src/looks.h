@@ -1,4 +1,4 @@
-// What the bodies in view look like.
+// A cache of the looks of the bodies in view, fetched from the server as they are needed.
 #ifndef JOUNCE_LOOKS_H
 #define JOUNCE_LOOKS_H
 
@@ -19,32 +19,32 @@ typedef struct KnownLook {
   uint32_t number;
   LookStage stage;
   double used_at;
-  JounceLook look; // but for its texts
+  JounceLook look; // without its texts
   char mesh[ASSET_DIGITS + 1];
-  StoredAsset *asset; // of that, which each review keeps
+  StoredAsset *asset; // the mesh's asset, which look_cache_refresh keeps from eviction
   char model[LOOK_NAME_BYTES + 1];
   uint32_t wheel_count;
   WheelMount wheels[JOUNCE_MAX_WHEELS];
 } KnownLook;
 
-// Zeros are none.
+// A zeroed cache is empty.
 typedef struct Looks {
   Bytes all;
-  Table places; // by the number plus 1
+  Table places; // indices into `all`, by the look's number plus 1
   uint32_t wanted_count, asked_count;
 } Looks;
 
 void looks_free(Looks *looks);
-// NULL if no body has had it lately.
+// Returns NULL if no body has had the look lately.
 const KnownLook *looks_find(const Looks *looks, uint32_t number);
 void looks_want(Looks *looks, uint32_t number, double now);
 
 void looks_ask(JounceClient *client);
 bool looks_review(JounceClient *client, Status *status);
-// Forgets those that no body in view has had since a time.
+// Evicts the looks that no body in view has had since `before`.
 void looks_sweep(JounceClient *client, double before);
 
-// Reads a whole asset, to which the result then points.
+// Reads a complete asset as a mesh, which then points into the asset.
 bool mesh_of_asset(StoredAsset *asset, JounceMesh *mesh, Status *status);
 
 #endif

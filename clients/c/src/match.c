@@ -9,8 +9,8 @@
 #include "interpolation.h"
 #include "scenery.h"
 
-enum { TURBO_STEPS = 8192, MOST_POSITION_STEPS = 1024 };
-static const double usual_margin = 0.25; // ticks
+enum { TURBO_STEPS = 8192, MAX_POSITION_STEPS = 1024 };
+static const double default_margin = 0.25; // ticks
 
 void match_free(Match *match) {
   free(match->name);
@@ -24,8 +24,8 @@ void match_free(Match *match) {
 
 static void empty_mirror(JounceClient *client) {
   Mirror *mirror = &client->match.mirror;
-  for (uint32_t place = 0; place < mirror_count(mirror); place++) {
-    const MirrorBody *body = mirror_body(mirror, place);
+  for (uint32_t index = 0; index < mirror_count(mirror); index++) {
+    const MirrorBody *body = mirror_body(mirror, index);
     event_queue_push(
         &client->events,
         (JounceEvent){.kind = JOUNCE_EVENT_BODY_LEFT, .body = body->id, .number = body->look});
@@ -47,7 +47,7 @@ static void begin_clocks(JounceClient *client, const Pb(WorldInfo) * world) {
   client->clock = (Clock){client->tick_rate, client->clock.round_trip, world->paused != 0,
                           (double)world->tick, client->now};
   double margin = client->settings.input_margin * client->tick_rate;
-  client->driver.least_margin = margin > 0 ? margin : usual_margin;
+  client->driver.least_margin = margin > 0 ? margin : default_margin;
   client->driver.hand = client->match.drawn = (Hand){(double)world->tick, client->now};
 }
 
@@ -90,12 +90,13 @@ static void quit_world(JounceClient *client) {
   requests_tell(client, &request);
   request.kind_case = PB(REQUEST__KIND_DRIVE);
   request.drive = &none;
-  requests_ask(client, &request, (Asking){.asker = ASKER_MATCH}); // stale by the time of its reply
+  // the reply will be of an old epoch, and is dropped
+  requests_ask(client, &request, (Asking){.asker = ASKER_MATCH});
   match->is_live = false;
   driver_start(&client->driver, 0);
 }
 
-static void ask_world(JounceClient *client) {
+static void request_world(JounceClient *client) {
   if (client->match.is_live) {
     quit_world(client);
   }
@@ -113,7 +114,8 @@ static bool take_subscribed(JounceClient *client, const Reply *reply, Status *st
   Match *match = &client->match;
   if (reply->message == NULL) {
     report_refusal(client, reply);
-    // With no view at all nothing would be seen, as when the followed body has gone meanwhile.
+    // Falls back to the default view, so that something is seen. The followed body may have been
+    // removed meanwhile.
     if (match->subscription == 0 && reply->detail != 0 && !client->wishes.view_is_due) {
       client->wishes.view = (JounceView){0};
       client->wishes.view_is_due = true;
@@ -122,11 +124,12 @@ static bool take_subscribed(JounceClient *client, const Reply *reply, Status *st
   }
   const Pb(Subscribed) *granted = reply->message->subscribed;
   if (granted->subscription == 0 || granted->history > MIRROR_MOST_STATES ||
-      granted->position_steps == 0 || granted->position_steps > MOST_POSITION_STEPS) {
+      granted->position_steps == 0 || granted->position_steps > MAX_POSITION_STEPS) {
     return garbled(status, "a subscription has impossible settings");
   }
   if (granted->subscription != match->subscription) {
-    // Enough to reach back over the delay, at any rate that a later view may have.
+    // Enough states to reach back over the interpolation delay, at any rate that a later view may
+    // have.
     double drawn_states = 1.5 * client->settings.delay * client->tick_rate + 4;
     empty_mirror(client);
     mirror_init(&match->mirror, (Scale){granted->position_steps, client->tick_rate},
@@ -138,7 +141,7 @@ static bool take_subscribed(JounceClient *client, const Reply *reply, Status *st
   return true;
 }
 
-static void ask_view(JounceClient *client) {
+static void request_view(JounceClient *client) {
   const JounceView *view = &client->wishes.view;
   Pb(Vec3) point = write_point(point_of_public(view->point));
   REQUEST(SUBSCRIBE, subscribe, Subscribe, SUBSCRIBE);
@@ -154,11 +157,11 @@ static void ask_view(JounceClient *client) {
     content.center_case = PB(SUBSCRIBE__CENTER_FOLLOW);
     content.follow = view->follow;
   }
-  bool is_special = content.center_case != 0 || view->range != 0 ||
+  bool is_custom = content.center_case != 0 || view->range != 0 ||
                     (view->rate | view->bits_per_second | view->position_steps) != 0;
   requests_ask(
       client, &request,
-      (Asking){ASKER_MATCH, PB(SERVER_MESSAGE__KIND_SUBSCRIBED), take_subscribed, is_special});
+      (Asking){ASKER_MATCH, PB(SERVER_MESSAGE__KIND_SUBSCRIBED), take_subscribed, is_custom});
   client->wishes.view_is_due = false;
 }
 
@@ -176,7 +179,7 @@ static bool take_vehicle(JounceClient *client, const Reply *reply, Status *statu
   return true;
 }
 
-static void ask_vehicle(JounceClient *client) {
+static void request_vehicle(JounceClient *client) {
   REQUEST(DRIVE, drive, Drive, DRIVE);
   content.world = client->match.world.id;
   content.body = client->wishes.vehicle;
@@ -187,17 +190,17 @@ static void ask_vehicle(JounceClient *client) {
 
 void match_ask(JounceClient *client) {
   if (client->wishes.world_is_due) {
-    ask_world(client);
+    request_world(client);
   }
   if (!client->match.is_live) {
     return;
   }
   // In this order, so that the view starts at the vehicle.
   if (client->wishes.vehicle_is_due) {
-    ask_vehicle(client);
+    request_vehicle(client);
   }
   if (client->wishes.view_is_due) {
-    ask_view(client);
+    request_view(client);
   }
   prediction_ask(client);
   scenery_ask(client);
@@ -245,8 +248,8 @@ bool match_take_snapshot(JounceClient *client, const Pb(Snapshot) * snapshot, St
       !mirror_is_behind(&match->mirror, snapshot)) {
     return true;
   }
-  // The server has a clock to tell from the first snapshot on, and a paused one may be running
-  // again.
+  // Pings at once: the server's pongs have the world's clock only from the first snapshot on, and a
+  // paused world may be running again.
   if (match->mirror.sequence == 0 || client->clock.paused) {
     client->ping_due = 0;
     match->arrivals.has_begun = false;

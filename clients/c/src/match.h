@@ -10,10 +10,10 @@
 #include "prediction.h"
 
 typedef struct Match {
-  JounceWorld world; // with an id of 0 there is none
+  JounceWorld world; // an id of 0 means that there is no match
   char *name;
   bool is_live; // the current connection has joined it
-  uint32_t era; // changes with the match, which makes its outstanding replies stale
+  uint32_t era; // changes with each match, so that replies to an earlier one are dropped
 
   uint32_t subscription;
   bool is_lossy;
@@ -26,7 +26,7 @@ typedef struct Match {
   bool has_scene, scene_is_asked;
   uint32_t scene_version, latest_scene_version;
   uint64_t scene_tick;
-  bool needs_review; // an asset has come, or another may be wanted
+  bool needs_review; // an asset has arrived, or another may be wanted
   double swept_at;
   Looks looks;
   Ground ground;
@@ -34,12 +34,12 @@ typedef struct Match {
   Prediction prediction;
 } Match;
 
-// Leaves no match.
+// Frees the match, and leaves an empty one of the next epoch.
 void match_free(Match *match);
 
-// Asks for the wishes that are due, and for what the match lacks.
+// Requests the world, view and vehicle if they are due, and any data that the match lacks.
 void match_ask(JounceClient *client);
-// Sets the moments that are drawn.
+// Advances the clock that stamps inputs and the clock that bodies are drawn at.
 void match_keep_time(JounceClient *client);
 
 bool match_take_snapshot(JounceClient *client, const Pb(Snapshot) * snapshot, Status *status);

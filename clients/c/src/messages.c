@@ -1,13 +1,14 @@
-// From the server's bytes to the part of the client that each message concerns.
+// Decodes the server's bytes, and dispatches each message to the part of the client that handles
+// it.
 #include "client.h"
 #include "garbled.h"
 #include "net/framing.h"
 #include "scenery.h"
 #include "unpack.h"
 
-enum { MOST_FRAME_BYTES = 64 << 20 };
+enum { MAX_SERVER_FRAME_BYTES = 64 << 20 };
 
-static void pass_on(JounceClient *client, ProtobufCBinaryData packed) {
+static void forward_to_game(JounceClient *client, ProtobufCBinaryData packed) {
   event_queue_push(&client->events, (JounceEvent){.kind = JOUNCE_EVENT_MESSAGE,
                                                   .data = packed.data,
                                                   .data_size = (uint32_t)packed.len});
@@ -27,7 +28,7 @@ static void take_pong(JounceClient *client, const Pb(Pong) * pong) {
   clock_note_pong(&client->clock, pong, has_clock && client->match.is_live, client->now);
 }
 
-static bool take_news(JounceClient *client, const Pb(ServerMessage) * message,
+static bool take_unsolicited(JounceClient *client, const Pb(ServerMessage) * message,
                       ProtobufCBinaryData packed, Status *status) {
   switch (message->kind_case) {
   case PB(SERVER_MESSAGE__KIND_SNAPSHOT):
@@ -40,7 +41,7 @@ static bool take_news(JounceClient *client, const Pb(ServerMessage) * message,
     return true;
   case PB(SERVER_MESSAGE__KIND_ERROR):
     *status = status_of_error(message->error);
-    if (status->code != STATUS_NOT_FOUND) { // that of leaving a world that has gone
+    if (status->code != STATUS_NOT_FOUND) { // which comes of leaving a destroyed world
       client_report(client, (JounceEvent){.kind = JOUNCE_EVENT_ERROR}, status);
     }
     return true;
@@ -55,7 +56,7 @@ static bool take_news(JounceClient *client, const Pb(ServerMessage) * message,
   default:
     break;
   }
-  pass_on(client, packed);
+  forward_to_game(client, packed);
   return true;
 }
 
@@ -68,7 +69,7 @@ static bool take_message(JounceClient *client, const Pb(ServerMessage) * message
   if (message->request_id != 0) {
     return requests_take_reply(client, message, packed, status);
   }
-  return client->state == JOUNCE_CONNECTED ? take_news(client, message, packed, status)
+  return client->state == JOUNCE_CONNECTED ? take_unsolicited(client, message, packed, status)
                                            : garbled(status, "it does not begin with a welcome");
 }
 
@@ -79,7 +80,7 @@ static bool take_from_lane(JounceClient *client, const Pb(ServerMessage) * messa
     return true;
   }
   lane_end_note_life(&client->lane, client->now);
-  return take_news(client, message, packed, status);
+  return take_unsolicited(client, message, packed, status);
 }
 
 static void decode(JounceClient *client, const uint8_t *data, size_t size, bool by_datagram) {
@@ -121,7 +122,7 @@ void client_receive(JounceClient *client, const uint8_t *data, size_t size) {
   FrameSpan span;
   FrameScan scan;
   Status status;
-  while ((scan = framing_scan(input->data + at, input->size - at, MOST_FRAME_BYTES, &span,
+  while ((scan = framing_scan(input->data + at, input->size - at, MAX_SERVER_FRAME_BYTES, &span,
                               &status)) == FRAME_WHOLE) {
     decode(client, input->data + at + span.start, span.size, false);
     at += span.start + span.size;

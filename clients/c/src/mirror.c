@@ -7,16 +7,16 @@
 
 enum { ACK_BITS = 32 };
 
-void mirror_init(Mirror *mirror, Scale scale, uint32_t history, uint32_t most_bodies) {
-  *mirror = (Mirror){.scale = scale, .ring_size = 2, .most_bodies = most_bodies};
+void mirror_init(Mirror *mirror, Scale scale, uint32_t history, uint32_t max_bodies) {
+  *mirror = (Mirror){.scale = scale, .ring_size = 2, .most_bodies = max_bodies};
   while (mirror->ring_size < history && mirror->ring_size < MIRROR_MOST_STATES) {
     mirror->ring_size *= 2;
   }
 }
 
 void mirror_deinit(Mirror *mirror) {
-  for (uint32_t place = 0; place < mirror_count(mirror); place++) {
-    free(mirror_body(mirror, place)->memory);
+  for (uint32_t index = 0; index < mirror_count(mirror); index++) {
+    free(mirror_body(mirror, index)->memory);
   }
   Bytes *all[] = {&mirror->bodies,    &mirror->changes, &mirror->heads,   &mirror->boosts,
                   &mirror->residuals, &mirror->wheels,  &mirror->touched, &mirror->updated};
@@ -30,8 +30,8 @@ void mirror_deinit(Mirror *mirror) {
 }
 
 static MirrorBody *look_up(const Mirror *mirror, const Table *table, uint64_t key) {
-  uint32_t place = table_get(table, key);
-  return place != TABLE_NONE ? mirror_body(mirror, place) : NULL;
+  uint32_t index = table_get(table, key);
+  return index != TABLE_NONE ? mirror_body(mirror, index) : NULL;
 }
 
 const MirrorBody *mirror_find(const Mirror *mirror, uint64_t id) {
@@ -43,9 +43,9 @@ static void note_change(Mirror *mirror, uint32_t kind, const MirrorBody *body) {
 }
 
 static void index_body(Mirror *mirror, const MirrorBody *body) {
-  uint32_t place = (uint32_t)(body - mirror_body(mirror, 0));
-  table_put(&mirror->by_handle, body->handle + 1ULL, place);
-  table_put(&mirror->by_id, body->id, place);
+  uint32_t index = (uint32_t)(body - mirror_body(mirror, 0));
+  table_put(&mirror->by_handle, body->handle + 1ULL, index);
+  table_put(&mirror->by_id, body->id, index);
 }
 
 static void drop_body(Mirror *mirror, MirrorBody *body, uint32_t kind) {
@@ -73,14 +73,14 @@ static void *scratch(Bytes *bytes, size_t size) {
   return bytes_extend(bytes, size);
 }
 
-// The two blocks of `updates` or of `arrivals`, with whole handles and ages.
-typedef struct Rows {
+// The two blocks of `updates` or of `arrivals`, decoded, with absolute handles and ages.
+typedef struct SnapshotRows {
   uint32_t (*heads)[HEAD_COLUMNS];
   uint32_t (*residuals)[STATE_COLUMNS];
-} Rows;
+} SnapshotRows;
 
 static bool read_rows(Mirror *mirror, ProtobufCBinaryData packed, uint32_t count,
-                      uint32_t least_age, Rows *rows, Status *status) {
+                      uint32_t least_age, SnapshotRows *rows, Status *status) {
   block_reader_open(&mirror->reader, packed.data, packed.len);
   rows->heads = scratch(&mirror->heads, count * sizeof *rows->heads);
   rows->residuals = scratch(&mirror->residuals, count * sizeof *rows->residuals);
@@ -106,7 +106,8 @@ static bool read_rows(Mirror *mirror, ProtobufCBinaryData packed, uint32_t count
          garbled(status, "a block of a snapshot is cut short, or has too long a number");
 }
 
-// The place for a body's state of the mirror's tick, with all but its numbers set.
+// Returns the ring entry for a body's state at the mirror's tick, with all but the decoded columns
+// set.
 static inline MirrorState *begin_state(Mirror *mirror, MirrorBody *body, uint32_t wheel_count) {
   if (body->state_count == 0 || body->tick != mirror->tick) {
     body->newest++;
@@ -125,14 +126,15 @@ static inline MirrorState *begin_state(Mirror *mirror, MirrorBody *body, uint32_
   return state;
 }
 
-static bool is_base(const Mirror *mirror, const MirrorBody *body, uint64_t tick) {
+static bool is_baseline(const Mirror *mirror, const MirrorBody *body, uint64_t tick) {
   return body->base_back < body->state_count &&
          mirror_state(mirror, body, body->base_back)->tick == tick;
 }
 
-// Acknowledgements take about as long each time, so the base is mostly as far back as the last.
-static const MirrorState *find_base(const Mirror *mirror, MirrorBody *body, uint64_t tick) {
-  for (uint32_t back = 0; !is_base(mirror, body, tick); back++) {
+// Acknowledgements take about as long each time, so the baseline is usually as far back as the last
+// one was.
+static const MirrorState *find_baseline(const Mirror *mirror, MirrorBody *body, uint64_t tick) {
+  for (uint32_t back = 0; !is_baseline(mirror, body, tick); back++) {
     if (back == body->state_count) {
       return NULL;
     }
@@ -141,8 +143,8 @@ static const MirrorState *find_base(const Mirror *mirror, MirrorBody *body, uint
   return mirror_state(mirror, body, body->base_back);
 }
 
-// A frame of the game has emptied the caches, so all that the rows will need is sent for at once.
-static MirrorBody **find_updated(Mirror *mirror, const Rows *rows, uint32_t count) {
+// The game's frame has emptied the caches, so every state that the rows need is prefetched at once.
+static MirrorBody **find_updated(Mirror *mirror, const SnapshotRows *rows, uint32_t count) {
   MirrorBody **bodies = scratch(&mirror->updated, count * sizeof(void *));
   for (uint32_t row = 0; row < count; row++) {
     MirrorBody *body = look_up(mirror, &mirror->by_handle, rows->heads[row][HEAD_HANDLE] + 1ULL);
@@ -155,7 +157,7 @@ static MirrorBody **find_updated(Mirror *mirror, const Rows *rows, uint32_t coun
 }
 
 static bool apply_updates(Mirror *mirror, const Pb(Snapshot) * snapshot, Status *status) {
-  Rows rows;
+  SnapshotRows rows;
   if (snapshot->update_count > mirror_count(mirror)) {
     return garbled(status, "a snapshot updates more bodies than have arrived");
   }
@@ -167,12 +169,12 @@ static bool apply_updates(Mirror *mirror, const Pb(Snapshot) * snapshot, Status 
   for (uint32_t row = 0; row < snapshot->update_count; row++) {
     const uint32_t *head = rows.heads[row];
     MirrorBody *body = bodies[row];
-    const MirrorState *base =
-        body != NULL ? find_base(mirror, body, snapshot->tick - head[HEAD_AGE]) : NULL;
-    if (base == NULL) {
+    const MirrorState *baseline =
+        body != NULL ? find_baseline(mirror, body, snapshot->tick - head[HEAD_AGE]) : NULL;
+    if (baseline == NULL) {
       return garbled(status, "a snapshot builds on a state that has not arrived");
     }
-    if (!build_state(mirror->scale, base, head[HEAD_AGE], rows.residuals[row],
+    if (!build_state(mirror->scale, baseline, head[HEAD_AGE], rows.residuals[row],
                      begin_state(mirror, body, head[HEAD_WHEELS]))) {
       return garbled(status, "a body's state is out of range");
     }
@@ -180,8 +182,8 @@ static bool apply_updates(Mirror *mirror, const Pb(Snapshot) * snapshot, Status 
   return true;
 }
 
-// The news that a handle was given up may have been lost, so either it or the id may be in use.
-static MirrorBody *admit_body(Mirror *mirror, uint32_t handle, uint64_t id, uint32_t look) {
+// The message that freed a handle may have been lost, so the handle or the id may still be in use.
+static MirrorBody *add_body(Mirror *mirror, uint32_t handle, uint64_t id, uint32_t look) {
   MirrorBody *body = look_up(mirror, &mirror->by_handle, handle + 1ULL);
   if (body != NULL && body->id == id) {
     if (body->look != look) {
@@ -212,20 +214,20 @@ static bool apply_arrivals(Mirror *mirror, const Pb(Arrivals) * arrivals, Status
       arrivals->n_bodies > mirror->most_bodies) {
     return garbled(status, "a snapshot's arrivals do not fit together");
   }
-  Rows rows;
+  SnapshotRows rows;
   if (!read_rows(mirror, arrivals->states, (uint32_t)arrivals->n_bodies, 0, &rows, status)) {
     return false;
   }
   const int32_t *anchor = arrivals->anchor;
-  const MirrorState base = {.position = {anchor[0], anchor[1], anchor[2]}};
+  const MirrorState baseline = {.position = {anchor[0], anchor[1], anchor[2]}};
   for (size_t row = 0; row < arrivals->n_bodies; row++) {
     const uint32_t *head = rows.heads[row];
     if (arrivals->bodies[row] == 0) {
       return garbled(status, "a body's id is 0");
     }
     MirrorBody *body =
-        admit_body(mirror, head[HEAD_HANDLE], arrivals->bodies[row], arrivals->looks[row]);
-    if (!build_state(mirror->scale, &base, 0, rows.residuals[row],
+        add_body(mirror, head[HEAD_HANDLE], arrivals->bodies[row], arrivals->looks[row]);
+    if (!build_state(mirror->scale, &baseline, 0, rows.residuals[row],
                      begin_state(mirror, body, head[HEAD_WHEELS]))) {
       return garbled(status, "a body's state is out of range");
     }

@@ -18,9 +18,9 @@ typedef struct MirrorBody {
   uint32_t look;
   uint32_t newest;
   uint32_t state_count;
-  uint32_t base_back;  // how far back its last row's base was
+  uint32_t base_back; // how many states back the last update's baseline was
   MirrorState *states; // a ring, with each in one cache line
-  void *memory;        // of that
+  void *memory; // the allocation that holds `states`
 } MirrorBody;
 
 typedef struct MirrorChange {
@@ -29,7 +29,7 @@ typedef struct MirrorChange {
   uint64_t body;
 } MirrorChange;
 
-// Zeros are an empty one that takes no snapshot.
+// A zeroed mirror is empty, and must be initialized before it takes a snapshot.
 typedef struct Mirror {
   Scale scale;
   uint32_t ring_size; // a power of two
@@ -37,17 +37,17 @@ typedef struct Mirror {
   uint64_t sequence; // of the newest message applied
   uint32_t missing;  // as in an Ack
   uint64_t tick;
-  uint8_t gap; // as in a state
+  uint8_t gap; // as in MirrorState
   Bytes bodies;
-  Table by_handle; // places in `bodies`, by the handle plus 1
+  Table by_handle; // indices into `bodies`, by the handle plus 1
   Table by_id;
   Bytes changes; // the owner empties it
   BlockReader reader;
   Bytes heads, boosts, residuals, wheels, touched, updated;
 } Mirror;
 
-// It keeps at least `history` states of each body, up to MIRROR_MOST_STATES.
-void mirror_init(Mirror *mirror, Scale scale, uint32_t history, uint32_t most_bodies);
+// The mirror keeps at least `history` states of each body, up to MIRROR_MAX_STATES.
+void mirror_init(Mirror *mirror, Scale scale, uint32_t history, uint32_t max_bodies);
 void mirror_deinit(Mirror *mirror);
 
 static inline bool mirror_is_behind(const Mirror *mirror, const Pb(Snapshot) * snapshot) {
@@ -61,11 +61,11 @@ static inline uint32_t mirror_count(const Mirror *mirror) {
   return (uint32_t)(mirror->bodies.size / sizeof(MirrorBody));
 }
 
-static inline MirrorBody *mirror_body(const Mirror *mirror, uint32_t place) {
-  return (MirrorBody *)mirror->bodies.data + place;
+static inline MirrorBody *mirror_body(const Mirror *mirror, uint32_t index) {
+  return (MirrorBody *)mirror->bodies.data + index;
 }
 
-// NULL if it is not in view.
+// Returns NULL if the body is not in view.
 const MirrorBody *mirror_find(const Mirror *mirror, uint64_t id);
 
 // `back` is below the body's count of states, and 0 is the newest.

@@ -22,7 +22,8 @@ void prediction_free(Prediction *prediction) {
   bytes_free(&prediction->needs);
 }
 
-// It may be a later server's, so the game goes on with what can be predicted without it.
+// The data may come from a newer server, so this is not fatal. The game goes on with what can be
+// predicted without them.
 static void report_unusable(JounceClient *client, Status *problem) {
   status_spell_out(problem);
   status_fail(problem, STATUS_UNSUPPORTED, "", "prediction cannot use what the server sent: %s",
@@ -56,7 +57,7 @@ static bool take_scene(JounceClient *client, const Reply *reply, Status *status)
   return true;
 }
 
-static void ask_look(JounceClient *client, uint32_t look) {
+static void request_look(JounceClient *client, uint32_t look) {
   REQUEST(GET_LOOKS, get_looks, GetLooks, GET_LOOKS);
   content.world = client->match.world.id;
   content.looks = &look;
@@ -66,7 +67,7 @@ static void ask_look(JounceClient *client, uint32_t look) {
                (Asking){ASKER_MATCH, PB(SERVER_MESSAGE__KIND_LOOKS), take_look, look});
 }
 
-static void ask_scene(JounceClient *client, uint32_t since) {
+static void request_scene(JounceClient *client, uint32_t since) {
   REQUEST(GET_SCENE, get_scene, GetScene, GET_SCENE);
   content.world = client->match.world.id;
   content.since = since;
@@ -90,7 +91,7 @@ static bool serve_asset(JounceClient *client, const Need *need) {
   return true;
 }
 
-// They are cut from the terrain that the game draws, so each is fetched once.
+// The tiles are copied from the terrain cache that the game draws, so each is fetched only once.
 static bool serve_tiles(JounceClient *client, const Need *need) {
   const Match *match = &client->match;
   const JounceTerrain *terrain = &match->ground.terrain;
@@ -126,9 +127,9 @@ static bool serve(JounceClient *client, const Need *need) {
     return false;
   }
   if (need->kind == NEED_LOOK) {
-    ask_look(client, need->look);
+    request_look(client, need->look);
   } else {
-    ask_scene(client, need->since);
+    request_scene(client, need->since);
   }
   return true;
 }
@@ -184,7 +185,7 @@ bool prediction_take_snapshot(Prediction *prediction, const Pb(Snapshot) * snaps
   return true;
 }
 
-// A tick past the clock that stamps, so that controls show even in a frame that gets no stamp.
+// One tick past the stamp clock, so that controls show even in a frame that gets no stamp.
 double prediction_tick(const JounceClient *client) {
   return client->driver.hand.tick + !client->clock.paused;
 }

@@ -1,4 +1,5 @@
-// Serves a match's predictor: gives it the snapshots and inputs, and gets it what it needs.
+// Connects a match to its predictor: passes on the snapshots and inputs, and fetches what the
+// predictor needs.
 #ifndef JOUNCE_PREDICTION_H
 #define JOUNCE_PREDICTION_H
 
@@ -6,11 +7,11 @@
 #include "jounce.h"
 #include "predict/predictor.h"
 
-// With zeros nothing is predicted.
+// A zeroed one predicts nothing.
 typedef struct Prediction {
   Predictor *predictor;
-  Bytes needs;            // those that wait to be served
-  uint32_t scene_version; // the last that it was given
+  Bytes needs; // each PredictorNeed that waits to be served
+  uint32_t scene_version; // of the last scene given to the predictor
   Correction correction;  // the last that was measured
   uint64_t correction_count;
 } Prediction;
@@ -25,7 +26,7 @@ void prediction_preview_input(Prediction *prediction, const Pb(Controls) * contr
 bool prediction_take_snapshot(Prediction *prediction, const Pb(Snapshot) * snapshot,
                               Status *status);
 
-// The moment at which the driven vehicle is drawn.
+// The tick at which the driven vehicle is drawn.
 double prediction_tick(const JounceClient *client);
 // False for a body that is not being predicted.
 bool prediction_pose(JounceClient *client, uint64_t body, PredictedPose *pose);

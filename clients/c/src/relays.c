@@ -4,7 +4,7 @@
 
 #include "client.h"
 
-enum { MOST_KEPT = 1024 };
+enum { MAX_PENDING_RELAYS = 1024 };
 
 struct KeptRelay {
   KeptRelay *next;
@@ -13,7 +13,7 @@ struct KeptRelay {
   uint8_t data[];
 };
 
-static void settle_first(JounceClient *client, Reply reply) {
+static void complete_oldest(JounceClient *client, Reply reply) {
   KeptRelay *relay = client->relays.first;
   client->relays.first = relay->next;
   client->relays.count--;
@@ -25,7 +25,7 @@ static void settle_first(JounceClient *client, Reply reply) {
 static bool take_reply(JounceClient *client, const Reply *reply, Status *status) {
   (void)status;
   client->relays.taken += reply->message != NULL;
-  settle_first(client, *reply);
+  complete_oldest(client, *reply);
   return true;
 }
 
@@ -39,8 +39,8 @@ static void send_relay(JounceClient *client, KeptRelay *relay) {
 
 uint32_t relays_add(JounceClient *client, const uint8_t *data, uint32_t size, Status *status) {
   Relays *relays = &client->relays;
-  if (relays->count == MOST_KEPT) {
-    return status_fail(status, STATUS_FULL, "", "%d messages are unanswered", MOST_KEPT);
+  if (relays->count == MAX_PENDING_RELAYS) {
+    return status_fail(status, STATUS_FULL, "", "%d messages are unanswered", MAX_PENDING_RELAYS);
   }
   KeptRelay *relay = memory_zeroed(1, sizeof *relay + size);
   relay->request = requests_next_id(client);
@@ -62,7 +62,7 @@ void relays_resume(JounceClient *client, const Pb(Welcome) * welcome) {
     relays_give_up(client);
   }
   for (; relays->first != NULL && relays->taken < welcome->relays_taken; relays->taken++) {
-    settle_first(client, (Reply){0});
+    complete_oldest(client, (Reply){0});
   }
   relays->taken = welcome->relays_taken;
   for (KeptRelay *relay = relays->first; relay != NULL; relay = relay->next) {
@@ -75,6 +75,6 @@ void relays_give_up(JounceClient *client) {
   status_fail(&reply.refusal, STATUS_UNAVAILABLE, "",
               "the seat was lost before the reply, so the message may not have arrived");
   while (client->relays.first != NULL) {
-    settle_first(client, reply);
+    complete_oldest(client, reply);
   }
 }

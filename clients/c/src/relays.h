@@ -10,18 +10,18 @@
 
 typedef struct KeptRelay KeptRelay;
 
-// Zeros are none.
+// A zeroed queue is empty.
 typedef struct Relays {
   KeptRelay *first, *last;
   uint32_t count;
-  uint64_t taken; // as Welcome.relays_taken would be, by the replies so far
+  uint64_t taken; // the client's count of Welcome.relays_taken, from the replies so far
 } Relays;
 
-// Sends it now, or else after the next welcome. Returns the number of its request, or 0.
+// Sends a message now, or else after the next welcome. Returns its request's id, or 0 on failure.
 uint32_t relays_add(JounceClient *client, const uint8_t *data, uint32_t size, Status *status);
-// Settles those that the seat got, and sends the others again.
+// After a reconnection: completes the messages that the seat received, and sends the others again.
 void relays_resume(JounceClient *client, const Pb(Welcome) * welcome);
-// Tells the game that none will be answered.
+// Fails every pending message, with a reply event for each.
 void relays_give_up(JounceClient *client);
 
 #endif

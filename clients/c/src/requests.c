@@ -5,22 +5,22 @@
 #include "client.h"
 #include "garbled.h"
 
-// A player may make 100 requests a second, and 400 at once.
-static const double errands_per_second = 50, errand_burst = 200, errand_pause = 1;
+// The server allows a player 100 requests a second, and 400 at once. Background requests take half.
+static const double background_per_second = 50, background_burst = 200, background_pause = 1;
 
-typedef struct Waiting {
-  Asking asking;
+typedef struct PendingRequest {
+  Asking desc;
   uint32_t id;
-  uint32_t era;
-} Waiting;
+  uint32_t epoch;
+} PendingRequest;
 
 uint32_t requests_next_id(JounceClient *client) {
   return client->requests.last_id = client->requests.last_id % UINT32_MAX + 1;
 }
 
-static uint32_t await(JounceClient *client, uint32_t id, Asking asking) {
-  bytes_append(&client->requests.waiting, &(Waiting){asking, id, client->match.era},
-               sizeof(Waiting));
+static uint32_t add_pending(JounceClient *client, uint32_t id, Asking desc) {
+  bytes_append(&client->requests.waiting, &(PendingRequest){desc, id, client->match.era},
+               sizeof(PendingRequest));
   return id;
 }
 
@@ -30,32 +30,33 @@ void requests_tell(JounceClient *client, const Pb(Request) * request) {
   jounce__v1__request__pack(request, bytes_extend(&client->output, size));
 }
 
-uint32_t requests_ask(JounceClient *client, Pb(Request) * request, Asking asking) {
+uint32_t requests_ask(JounceClient *client, Pb(Request) * request, Asking desc) {
   request->id = request->id != 0 ? request->id : requests_next_id(client);
   requests_tell(client, request);
-  return await(client, request->id, asking);
+  return add_pending(client, request->id, desc);
 }
 
-// Of two ids in a message, the later counts.
+// The id is appended to the packed request. When a field appears twice, protobuf keeps the later
+// value.
 uint32_t requests_ask_packed(JounceClient *client, const uint8_t *data, size_t size,
-                             Asking asking) {
+                             Asking desc) {
   Pb(Request) tail = PB(REQUEST__INIT);
   tail.id = requests_next_id(client);
   size_t tail_size = jounce__v1__request__get_packed_size(&tail);
   bytes_append_varint(&client->output, size + tail_size);
   bytes_append(&client->output, data, size);
   jounce__v1__request__pack(&tail, bytes_extend(&client->output, tail_size));
-  return await(client, tail.id, asking);
+  return add_pending(client, tail.id, desc);
 }
 
-static const Waiting *oldest(const Requests *requests) {
+static const PendingRequest *oldest(const Requests *requests) {
   return requests->first < requests->waiting.size
-             ? (const Waiting *)(requests->waiting.data + requests->first)
+             ? (const PendingRequest *)(requests->waiting.data + requests->first)
              : NULL;
 }
 
-static Waiting take_oldest(Requests *requests) {
-  Waiting waiting = *oldest(requests);
+static PendingRequest take_oldest(Requests *requests) {
+  PendingRequest waiting = *oldest(requests);
   requests->first += sizeof waiting;
   if (2 * requests->first >= requests->waiting.size) {
     requests->waiting.size -= requests->first;
@@ -76,19 +77,19 @@ Status status_of_error(const Pb(Error) * error) {
 
 bool requests_take_reply(JounceClient *client, const Pb(ServerMessage) * message,
                          ProtobufCBinaryData packed, Status *status) {
-  const Waiting *next = oldest(&client->requests);
+  const PendingRequest *next = oldest(&client->requests);
   bool is_refusal = message->kind_case == PB(SERVER_MESSAGE__KIND_ERROR);
   if (next == NULL || next->id != message->request_id ||
-      (!is_refusal && next->asking.kind != 0 && next->asking.kind != message->kind_case)) {
+      (!is_refusal && next->desc.kind != 0 && next->desc.kind != message->kind_case)) {
     return garbled(status, "a reply does not fit its request");
   }
-  Waiting waiting = take_oldest(&client->requests);
-  Reply reply = {waiting.id, waiting.asking.detail, is_refusal ? NULL : message, .packed = packed};
+  PendingRequest waiting = take_oldest(&client->requests);
+  Reply reply = {waiting.id, waiting.desc.detail, is_refusal ? NULL : message, .packed = packed};
   if (is_refusal) {
     reply.refusal = status_of_error(message->error);
   }
-  return (waiting.asking.asker == ASKER_MATCH && waiting.era != client->match.era) ||
-         waiting.asking.handler(client, &reply, status);
+  return (waiting.desc.asker == ASKER_MATCH && waiting.epoch != client->match.era) ||
+         waiting.desc.handler(client, &reply, status);
 }
 
 void requests_abandon(JounceClient *client, const Status *reason) {
@@ -97,8 +98,8 @@ void requests_abandon(JounceClient *client, const Status *reason) {
               "the connection ended before the reply, so it may have been carried out: %s",
               reason->message);
   while (oldest(&client->requests) != NULL) {
-    Waiting waiting = take_oldest(&client->requests);
-    if (waiting.asking.asker == ASKER_GAME) {
+    PendingRequest waiting = take_oldest(&client->requests);
+    if (waiting.desc.asker == ASKER_GAME) {
       reply.request = waiting.id;
       requests_pass_on(client, &reply, NULL);
     }
@@ -107,17 +108,17 @@ void requests_abandon(JounceClient *client, const Status *reason) {
 
 bool requests_may_run_errand(JounceClient *client) {
   return client->now >= client->requests.errands_resume_at &&
-         bucket_take_one(&client->requests.errands, errands_per_second, errand_burst,
+         bucket_take_one(&client->requests.errands, background_per_second, background_burst,
                          (uint64_t)(client->now * NS_PER_SECOND));
 }
 
 void requests_fail_errand(JounceClient *client, const Reply *reply) {
-  // What was asked for may well have gone meanwhile.
+  // The thing requested may well have been removed meanwhile.
   if (reply->refusal.code == STATUS_NOT_FOUND) {
-    client->requests.errands_resume_at = client->now + 1 / errands_per_second;
+    client->requests.errands_resume_at = client->now + 1 / background_per_second;
     return;
   }
-  client->requests.errands_resume_at = client->now + errand_pause;
+  client->requests.errands_resume_at = client->now + background_pause;
   if (reply->refusal.code != STATUS_TOO_FAST) {
     client_report(client, (JounceEvent){.kind = JOUNCE_EVENT_ERROR}, &reply->refusal);
   }

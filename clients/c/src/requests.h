@@ -1,4 +1,4 @@
-// Requests on the stream, and the matching of their replies, which come in the same order.
+// Sends requests on the stream, and matches their replies, which come in the same order.
 #ifndef JOUNCE_REQUESTS_H
 #define JOUNCE_REQUESTS_H
 
@@ -17,13 +17,13 @@
 
 typedef struct Reply {
   uint32_t request;
-  uint64_t detail;                   // as it was asked
+  uint64_t detail; // copied from the RequestDesc
   const Pb(ServerMessage) * message; // of the expected kind; NULL if it was refused
   Status refusal;
   ProtobufCBinaryData packed;
 } Reply;
 
-// False if the reply is garbled.
+// Returns false if the reply breaks the protocol.
 typedef bool ReplyHandler(JounceClient *client, const Reply *reply, Status *status);
 
 typedef enum Asker {
@@ -42,26 +42,27 @@ typedef struct Asking {
 typedef struct Requests {
   uint32_t last_id;
   Bytes waiting;
-  size_t first;   // of those
-  Bucket errands; // what the library fetches of its own accord
+  size_t first; // the byte offset of the oldest entry of `waiting`
+  Bucket errands; // limits the fetches that the library makes by itself
   double errands_resume_at;
 } Requests;
 
 uint32_t requests_next_id(JounceClient *client);
-// A request with no id gets the next, which is returned.
-uint32_t requests_ask(JounceClient *client, Pb(Request) * request, Asking asking);
-uint32_t requests_ask_packed(JounceClient *client, const uint8_t *data, size_t size, Asking asking);
-// It has no reply, unless it is refused.
+// A request with no id is given the next one. Returns the id.
+uint32_t requests_ask(JounceClient *client, Pb(Request) * request, Asking desc);
+uint32_t requests_ask_packed(JounceClient *client, const uint8_t *data, size_t size, Asking desc);
+// Sends a request that gets no reply unless it is refused.
 void requests_tell(JounceClient *client, const Pb(Request) * request);
 
 bool requests_take_reply(JounceClient *client, const Pb(ServerMessage) * message,
                          ProtobufCBinaryData packed, Status *status);
-// The connection has ended.
+// Call it when the connection ends. Fails each of the game's unanswered requests.
 void requests_abandon(JounceClient *client, const Status *reason);
 
-// Whether the library may make another request of its own, and leave most of the rate to the game.
+// Whether the library may make another background request, and still leave most of the server's
+// rate limit to the game.
 bool requests_may_run_errand(JounceClient *client);
-// Holds errands off for a while, and tells the game of a refusal that is not to be expected.
+// Pauses background requests after a refusal, and tells the game if the refusal is unexpected.
 void requests_fail_errand(JounceClient *client, const Reply *reply);
 
 // A handler that gives the game the reply.

@@ -3,32 +3,32 @@
 #include "client.h"
 #include "garbled.h"
 
-// With a batch of tiles, it stays under the server's 64.
-enum { MOST_FETCHES = 24 };
-// What nothing has used for a while is forgotten.
-static const double sweep_seconds = 2, keep_seconds = 30;
+// Together with a batch of tiles, this stays under the server's limit of 64 fetches.
+enum { MAX_CONCURRENT_FETCHES = 24 };
+// Looks and assets that nothing has used for `keep_seconds` are evicted.
+static const double eviction_period_seconds = 2, keep_seconds = 30;
 
-bool scenery_want(JounceClient *client, const char *id, StoredAsset **whole, Status *status) {
-  *whole = NULL;
+bool scenery_want(JounceClient *client, const char *id, StoredAsset **complete, Status *status) {
+  *complete = NULL;
   if ((client->settings.flags & JOUNCE_NO_ASSETS) != 0) {
     return true;
   }
   StoredAsset *asset = asset_store_want(&client->assets, id, client->now);
-  *whole = asset != NULL && asset->stage == ASSET_WHOLE ? asset : NULL;
+  *complete = asset != NULL && asset->stage == ASSET_WHOLE ? asset : NULL;
   return asset != NULL || garbled(status, "an asset's id is not a hash");
 }
 
-// Each part wants the assets that it names, and takes in those that have come.
-static bool review(JounceClient *client, Status *status) {
+// Each cache marks the assets that it needs, and reads those that have arrived.
+static bool refresh_caches(JounceClient *client, Status *status) {
   return ground_review(client, status) && fields_review(client, status) &&
          looks_review(client, status);
 }
 
 bool scenery_take_chunk(JounceClient *client, const Pb(AssetChunk) * chunk, Status *status) {
   StoredAsset *finished = NULL;
-  bool is_sound = asset_store_add(&client->assets, chunk, &finished, status);
+  bool is_valid = asset_store_add(&client->assets, chunk, &finished, status);
   client->match.needs_review |= finished != NULL;
-  return is_sound;
+  return is_valid;
 }
 
 static bool take_fetch(JounceClient *client, const Reply *reply, Status *status) {
@@ -47,11 +47,11 @@ static bool take_fetch(JounceClient *client, const Reply *reply, Status *status)
   return true;
 }
 
-static void ask_assets(JounceClient *client) {
+static void request_assets(JounceClient *client) {
   AssetStore *store = &client->assets;
   for (StoredAsset *asset = store->first;
        asset != NULL && store->counts[ASSET_WANTED] > 0 &&
-       store->counts[ASSET_ASKED] + store->counts[ASSET_COMING] < MOST_FETCHES;
+       store->counts[ASSET_ASKED] + store->counts[ASSET_COMING] < MAX_CONCURRENT_FETCHES;
        asset = asset->next) {
     if (asset->stage == ASSET_WANTED && requests_may_run_errand(client)) {
       REQUEST(FETCH_ASSET, fetch_asset, FetchAsset, FETCH_ASSET);
@@ -81,14 +81,14 @@ static bool take_scene(JounceClient *client, const Reply *reply, Status *status)
   return ground_take_scene(client, scene, status) && fields_take_scene(client, scene, status);
 }
 
-// A snapshot may be older than the scene. One that is not has a lower version after a restart.
+// A lower version counts only if its snapshot is newer than the scene, as after a server restart.
 static bool is_scene_stale(const Match *match) {
   return !match->has_scene || match->scene_version < match->latest_scene_version ||
          (match->scene_version > match->latest_scene_version &&
           match->mirror.tick > match->scene_tick);
 }
 
-static void ask_scene(JounceClient *client) {
+static void request_scene(JounceClient *client) {
   Match *match = &client->match;
   if (!match->scene_is_asked && is_scene_stale(match) && requests_may_run_errand(client)) {
     REQUEST(GET_SCENE, get_scene, GetScene, GET_SCENE);
@@ -102,22 +102,22 @@ static void ask_scene(JounceClient *client) {
 
 void scenery_ask(JounceClient *client) {
   Match *match = &client->match;
-  bool sweeps = client->now >= match->swept_at + sweep_seconds;
-  if (sweeps) {
+  bool evicts = client->now >= match->swept_at + eviction_period_seconds;
+  if (evicts) {
     match->swept_at = client->now;
     looks_sweep(client, client->now - keep_seconds);
   }
   Status status;
-  if ((sweeps || match->needs_review) && !review(client, &status)) {
+  if ((evicts || match->needs_review) && !refresh_caches(client, &status)) {
     client_end(client, &status);
     return;
   }
   match->needs_review = false;
-  if (sweeps) {
+  if (evicts) {
     asset_store_sweep(&client->assets, client->now - keep_seconds);
   }
-  ask_scene(client);
+  request_scene(client);
   looks_ask(client);
-  ask_assets(client);
+  request_assets(client);
   ground_ask(client);
 }

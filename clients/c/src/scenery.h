@@ -1,4 +1,5 @@
-// Keeps what a match looks like up to date: its scene, and the fetching of all that is wanted.
+// Keeps a match's scene, looks, terrain and fields up to date, and fetches the assets that they
+// name.
 #ifndef JOUNCE_SCENERY_H
 #define JOUNCE_SCENERY_H
 
@@ -9,9 +10,9 @@
 void scenery_ask(JounceClient *client);
 bool scenery_take_chunk(JounceClient *client, const Pb(AssetChunk) * chunk, Status *status);
 
-// Has an asset kept and fetched, unless the client fetches none. Gives it if it is whole, and
-// otherwise NULL. False if the id cannot be one.
+// Keeps an asset and has it fetched, unless JOUNCE_NO_ASSETS is set. Sets `*complete` to the asset
+// if it has all arrived, and otherwise to NULL. Returns false if the id is malformed.
 struct StoredAsset;
-bool scenery_want(JounceClient *client, const char *id, struct StoredAsset **whole, Status *status);
+bool scenery_want(JounceClient *client, const char *id, struct StoredAsset **complete, Status *status);
 
 #endif

@@ -19,14 +19,14 @@ typedef struct Settings {
   uint32_t flags;
 } Settings;
 
-// The caller frees them after a failure too.
+// The caller frees the settings after a failure too.
 bool settings_read(const JounceOptions *options, Settings *settings, Status *status);
 void settings_free(Settings *settings);
 
-// Frees `*text`, and puts a copy of another there, which may be NULL.
+// Frees `*text`, and replaces it with a copy of `other`, which may be NULL.
 void text_replace(char **text, const char *other);
-// The same without the space around it, or a byte order mark, as when it is read from a file. Empty
-// is NULL.
+// As text_replace, but drops surrounding white space and a byte order mark, which text from a file
+// may have. Empty text becomes NULL.
 void text_replace_trimmed(char **text, const char *other);
 
 #endif

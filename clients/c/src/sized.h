@@ -1,5 +1,5 @@
-// The structs of jounce.h as a caller knows them, which may be shorter or longer than this
-// release's.
+// Copies the structs of jounce.h to and from a caller that was built against another release, and
+// whose structs may be shorter or longer.
 #ifndef JOUNCE_SIZED_H
 #define JOUNCE_SIZED_H
 
@@ -8,7 +8,8 @@
 
 #include "base/status.h"
 
-// What the caller lacks is zeros, and what this release lacks must be. `given` may be NULL.
+// Members that the caller's struct lacks become zero. Members that this release lacks must be zero.
+// `given` may be NULL.
 static inline bool sized_read(void *known, size_t known_size, const void *given, uint32_t size,
                               Status *status) {
   memset(known, 0, known_size);

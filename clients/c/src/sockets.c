@@ -7,13 +7,13 @@
 #include "trust.h"
 
 // libuv reads 32 times from a socket in a turn, and a poll takes at most this many turns.
-enum { MOST_TURNS = 16, READ_BYTES = 65536 };
+enum { MAX_LOOP_TURNS = 16, READ_BYTES = 65536 };
 
-// A handle, on the heap since it outlives its closing.
-typedef struct Socket {
+// A libuv handle. It is on the heap because libuv uses it until the close callback.
+typedef struct ClientSocket {
   union uv_any_handle is;
   uv_connect_t connecting;
-} Socket;
+} ClientSocket;
 
 struct Sockets {
   JounceClient *client;
@@ -22,15 +22,15 @@ struct Sockets {
   SSL_CTX *context;
   bool has_news;
 
-  uv_getaddrinfo_t *lookup; // under way
+  uv_getaddrinfo_t *lookup; // the name lookup in progress, if any
   struct addrinfo *addresses;
   const struct addrinfo *address; // the one being tried, or in use
-  Socket *stream, *lane;
+  ClientSocket *stream, *lane;
   bool is_connected;
   SSL *tls;
   Bytes plain;
-  Bytes wire;  // being sent,
-  size_t sent; // so far
+  Bytes wire; // the bytes being sent
+  size_t sent; // how many bytes of `wire` have been sent
   char buffer[READ_BYTES];
 };
 
@@ -40,7 +40,7 @@ static Sockets *owner_of(const void *handle) { return ((const uv_handle_t *)hand
 
 static void free_socket(uv_handle_t *handle) { free(handle); }
 
-static void close_socket(Socket **socket) {
+static void close_socket(ClientSocket **socket) {
   if (*socket != NULL) {
     uv_close(&(*socket)->is.handle, free_socket);
     *socket = NULL;
@@ -72,7 +72,8 @@ static void take_records(Sockets *sockets, const uint8_t *data, size_t size) {
   if (!tls_receive(sockets->tls, data, size, &sockets->plain)) {
     trust_explain(sockets->tls, sockets->client->settings.address, &reason);
   }
-  // A goodbye in the last record is the better reason.
+  // The data go first, since a goodbye in the last TLS record gives a better reason than the TLS
+  // failure.
   client_receive(sockets->client, sockets->plain.data, sockets->plain.size);
   if (reason.code != STATUS_OK) {
     client_end(sockets->client, &reason);
@@ -121,11 +122,11 @@ static void on_connected(uv_connect_t *request, int error) {
   }
 }
 
-// `error` is why the one before failed.
+// `error` is why the previous address failed.
 static void try_addresses(Sockets *sockets, const struct addrinfo *address, int error) {
   for (; address != NULL; address = address->ai_next) {
     close_socket(&sockets->stream);
-    Socket *stream = sockets->stream = memory_zeroed(1, sizeof *stream);
+    ClientSocket *stream = sockets->stream = memory_zeroed(1, sizeof *stream);
     sockets->address = address;
     uv_tcp_init(&sockets->loop, &stream->is.tcp);
     uv_tcp_nodelay(&stream->is.tcp, 1);
@@ -148,7 +149,7 @@ static void on_looked_up(uv_getaddrinfo_t *lookup, int error, struct addrinfo *a
   free(lookup);
 }
 
-// Only a name needs one of libuv's threads.
+// Only a host name needs one of libuv's threads; a numeric address does not.
 static void look_up(Sockets *sockets, const Settings *settings) {
   uv_getaddrinfo_t *lookup = sockets->lookup = memory_zeroed(1, sizeof *lookup);
   struct addrinfo hints = {.ai_flags = AI_NUMERICHOST, .ai_socktype = SOCK_STREAM};
@@ -182,7 +183,7 @@ void sockets_open(Sockets *sockets) {
   const Settings *settings = &sockets->client->settings;
   sockets_close(sockets);
   if (settings->carrier == CARRIER_UNIX) {
-    Socket *stream = sockets->stream = memory_zeroed(1, sizeof *stream);
+    ClientSocket *stream = sockets->stream = memory_zeroed(1, sizeof *stream);
     uv_pipe_init(&sockets->loop, &stream->is.pipe, 0);
     uv_pipe_connect(&stream->connecting, &stream->is.pipe, settings->host, on_connected);
   } else if (settings->carrier == CARRIER_TCP || begin_tls(sockets, settings)) {
@@ -245,7 +246,7 @@ bool sockets_receive(Sockets *sockets, double seconds) {
     sockets->has_news = false;
     uv_run(&sockets->loop, turns == 0 ? mode : UV_RUN_NOWAIT);
     uv_timer_stop(&sockets->alarm);
-  } while (sockets->has_news && ++turns < MOST_TURNS);
+  } while (sockets->has_news && ++turns < MAX_LOOP_TURNS);
   return turns > 0;
 }
 
@@ -261,7 +262,7 @@ static ssize_t write_some(uv_stream_t *stream, uint8_t *data, size_t size) {
 #endif
 }
 
-// A connection that has broken is left for the reading to find, after any goodbye.
+// A broken connection is left for the read callback to report, after it has read any goodbye.
 static void send_stream(Sockets *sockets) {
   JounceClient *client = sockets->client;
   for (ssize_t taken = 1; taken > 0;) {

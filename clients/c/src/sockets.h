@@ -20,8 +20,8 @@ void sockets_destroy(Sockets *sockets);
 void sockets_open(Sockets *sockets);
 void sockets_close(Sockets *sockets);
 
-// Gives the client what has arrived, after waiting up to `seconds` for any. Returns whether any
-// had.
+// Passes received data to the client, after waiting up to `seconds` for some. Returns whether any
+// arrived.
 bool sockets_receive(Sockets *sockets, double seconds);
 // Sends as much of the client's output as the system takes at once. Accepts NULL.
 void sockets_send(Sockets *sockets);

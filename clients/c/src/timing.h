@@ -18,21 +18,24 @@ typedef struct Clock {
 double clock_read(const Clock *clock, double now);
 // A Ping's stamp, which is never 0.
 uint64_t clock_stamp(double now);
-// Takes the round trip alone, unless the pong has this world's clock.
+// Updates the round trip. If `has_clock`, the pong has this world's clock, and corrects the
+// estimate too.
 void clock_note_pong(Clock *clock, const Pb(Pong) * pong, bool has_clock, double now);
 void clock_note_tick(Clock *clock, uint64_t tick, double now);
 
-// A reading in ticks that runs at the tick rate, and gains or loses gently to meet a target that
-// jumps. What is drawn follows one.
+// A clock in ticks that runs at the tick rate, and speeds up or slows down gently to follow a
+// target that jumps. Drawing and input stamping each use one.
 typedef struct Hand {
   double tick;
   double time;
 } Hand;
 
-// It jumps to a target that is over `most_behind` ticks ahead of it, or a quarter second behind.
-void hand_follow(Hand *hand, double target, double most_behind, double tick_rate, double now);
+// The clock jumps to a target that is over `max_lag_ticks` ahead of it, or over a quarter of a
+// second behind it.
+void hand_follow(Hand *clock, double target, double max_lag_ticks, double tick_rate, double now);
 
-// When snapshots arrive: the earliest that tick 0 could have, which gives way slowly to late ones.
+// An estimate of when snapshots arrive. `epoch` is the local time at which tick 0's would have. It
+// drops at once for an early snapshot, and rises slowly for late ones.
 typedef struct Arrivals {
   double epoch;
   bool has_begun;

@@ -6,7 +6,7 @@
 
 #include "jounce.h"
 
-// It leaves no error behind for the game's own use of OpenSSL.
+// Clears OpenSSL's error queue, so that nothing is left for the game's own use of OpenSSL.
 static const char *take_reason(const char *otherwise) {
   unsigned long error = ERR_peek_error();
   const char *reason =

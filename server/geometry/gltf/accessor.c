@@ -6,27 +6,27 @@
 
 #include "geometry/mesh.h"
 
-typedef enum ComponentType {
+typedef enum GltfComponentType {
   COMPONENT_INT8 = 5120,
   COMPONENT_UINT8,
   COMPONENT_INT16,
   COMPONENT_UINT16,
   COMPONENT_UINT32 = 5125,
   COMPONENT_FLOAT,
-} ComponentType;
+} GltfComponentType;
 
-typedef struct Component {
-  ComponentType type;
+typedef struct GltfComponent {
+  GltfComponentType type;
   size_t size;
-  double largest; // what stands for 1 when it is normalized
-} Component;
+  double largest; // the value that means 1 in a normalized accessor
+} GltfComponent;
 
-static const Component components[] = {
+static const GltfComponent components[] = {
     {COMPONENT_INT8, 1, INT8_MAX},     {COMPONENT_UINT8, 1, UINT8_MAX},
     {COMPONENT_INT16, 2, INT16_MAX},   {COMPONENT_UINT16, 2, UINT16_MAX},
     {COMPONENT_UINT32, 4, UINT32_MAX}, {COMPONENT_FLOAT, 4, 1}};
 
-static const Component *find_component(const json_t *object, Status *status) {
+static const GltfComponent *find_component(const json_t *object, Status *status) {
   size_t type = gltf_whole(json_object_get(object, "componentType"), 0);
   for (size_t i = 0; i < COUNT_OF(components); i++) {
     if (components[i].type == type) {
@@ -37,7 +37,7 @@ static const Component *find_component(const json_t *object, Status *status) {
   return NULL;
 }
 
-static double read_component(const uint8_t *at, const Component *component) {
+static double read_component(const uint8_t *at, const GltfComponent *component) {
   union {
     int8_t int8;
     int16_t int16;
@@ -58,7 +58,7 @@ static double read_component(const uint8_t *at, const Component *component) {
 }
 
 // `source` names a buffer view and an offset: an accessor, or its sparse indices or values.
-static bool read_elements(GltfDocument *document, const json_t *source, const Component *component,
+static bool read_elements(GltfDocument *document, const json_t *source, const GltfComponent *component,
                           size_t width, const GltfArray *array, Status *status) {
   const json_t *index = json_object_get(source, "bufferView");
   GltfBytes bytes = {0};
@@ -90,11 +90,11 @@ static bool allocate(size_t count, size_t width, GltfArray *array, Status *statu
   return true;
 }
 
-static bool apply_sparse(GltfDocument *document, const json_t *sparse, const Component *component,
+static bool apply_sparse(GltfDocument *document, const json_t *sparse, const GltfComponent *component,
                          size_t width, const GltfArray *array, Status *status) {
   size_t count = gltf_whole(json_object_get(sparse, "count"), 0);
   const json_t *index_source = json_object_get(sparse, "indices");
-  const Component *index_component = find_component(index_source, status);
+  const GltfComponent *index_component = find_component(index_source, status);
   GltfArray indices = {0};
   GltfArray values = {0};
   bool ok =
@@ -122,7 +122,7 @@ static bool check_width(const json_t *accessor, size_t width, Status *status) {
          status_fail(status, STATUS_INVALID, "", "an accessor is not of the type %s", wanted);
 }
 
-static void normalize(const json_t *accessor, const Component *component, size_t width,
+static void normalize(const json_t *accessor, const GltfComponent *component, size_t width,
                       const GltfArray *array) {
   if (json_is_true(json_object_get(accessor, "normalized")) && component->type != COMPONENT_FLOAT) {
     for (size_t i = 0; i < array->count * width; i++) {
@@ -134,7 +134,7 @@ static void normalize(const json_t *accessor, const Component *component, size_t
 bool gltf_accessor_read(GltfDocument *document, const json_t *index, size_t width, GltfArray *array,
                         Status *status) {
   const json_t *accessor = gltf_entry(document, "accessors", index, status);
-  const Component *component = accessor != NULL ? find_component(accessor, status) : NULL;
+  const GltfComponent *component = accessor != NULL ? find_component(accessor, status) : NULL;
   const json_t *sparse = json_object_get(accessor, "sparse");
   if (component == NULL || !check_width(accessor, width, status) ||
       !allocate(gltf_whole(json_object_get(accessor, "count"), 0), width, array, status) ||
@@ -151,7 +151,7 @@ bool gltf_accessor_read_draco(const GltfDocument *document, const json_t *index,
                               const DracoMesh *mesh, const json_t *id, GltfArray *array,
                               Status *status) {
   const json_t *accessor = gltf_entry(document, "accessors", index, status);
-  const Component *component = accessor != NULL ? find_component(accessor, status) : NULL;
+  const GltfComponent *component = accessor != NULL ? find_component(accessor, status) : NULL;
   if (component == NULL || !allocate(draco_mesh_vertex_count(mesh), width, array, status)) {
     return false;
   }

@@ -44,7 +44,8 @@ json_t *gltf_extension(const json_t *object, const char *name) {
 static bool can_honour(const char *extension) {
   static const char *const honoured[] = {"KHR_mesh_quantization", "KHR_draco_mesh_compression",
                                          "EXT_meshopt_compression", "EXT_mesh_gpu_instancing"};
-  // After the vendor's prefix. No extension of these kinds moves a vertex of the scene at rest.
+  // These follow the vendor's prefix. No extension of these kinds moves a vertex of the scene at
+  // rest.
   static const char *const harmless[] = {"_materials_",  "_texture_", "_lights_",
                                          "_techniques_", "_xmp",      "_animation_"};
   for (size_t i = 0; i < COUNT_OF(honoured); i++) {

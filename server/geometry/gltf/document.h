@@ -18,7 +18,7 @@ typedef struct GltfDocument {
   Bytes folder;     // where buffers' files are, ended by a NUL
   GltfBytes binary; // a GLB's own buffer
   Bytes *buffers;   // each is loaded when first needed
-  Bytes *views;     // likewise, those that had to be decompressed
+  Bytes *views; // the buffer views that had to be decompressed, each when first needed
 } GltfDocument;
 
 // Refuses a file that requires an extension which could change its geometry, and which we cannot
@@ -27,8 +27,8 @@ bool gltf_document_init(GltfDocument *document, const char *path, const Bytes *f
                         Status *status);
 void gltf_document_deinit(GltfDocument *document);
 
-// A count, an offset or an index, which is `absent` for NULL. Anything but a whole number of 32
-// bits gives UINT32_MAX, which is beyond every limit.
+// Reads a count, an offset or an index, and returns `absent` for NULL. Anything but an unsigned
+// integer of 32 bits gives UINT32_MAX, which is beyond every limit.
 size_t gltf_whole(const json_t *value, size_t absent);
 
 // The entry of a top-level list such as "meshes", or NULL with a status.

@@ -6,14 +6,14 @@
 enum { MODE_TRIANGLES = 4, MODE_STRIP, MODE_FAN };
 
 // Where a primitive's attributes come from.
-typedef struct Source {
+typedef struct GltfAttributeSource {
   GltfDocument *document;
   const json_t *attributes;
   DracoMesh *draco; // may be NULL
   const json_t *draco_ids;
-} Source;
+} GltfAttributeSource;
 
-static bool read_attribute(const Source *source, const char *name, size_t width, GltfArray *array,
+static bool read_attribute(const GltfAttributeSource *source, const char *name, size_t width, GltfArray *array,
                            Status *status) {
   const json_t *index = json_object_get(source->attributes, name);
   const json_t *id = json_object_get(source->draco_ids, name);
@@ -46,13 +46,13 @@ static bool apply_morph_targets(GltfDocument *document, const json_t *targets,
 }
 
 // For each vertex, the weighted sum of where its joints take it, and the sum of the weights.
-typedef struct Blend {
+typedef struct GltfSkinBlend {
   double point[3];
   double weight;
-} Blend;
+} GltfSkinBlend;
 
 static bool blend_joints(const GltfPose *pose, const GltfArray *joints, const GltfArray *weights,
-                         const GltfArray *positions, Blend *blends, Status *status) {
+                         const GltfArray *positions, GltfSkinBlend *blends, Status *status) {
   for (size_t i = 0; i < 4 * positions->count; i++) {
     double weight = weights->values[i];
     if (weight == 0) {
@@ -72,9 +72,9 @@ static bool blend_joints(const GltfPose *pose, const GltfArray *joints, const Gl
   return true;
 }
 
-static bool apply_skin(const Source *source, const GltfPose *pose, const GltfArray *positions,
+static bool apply_skin(const GltfAttributeSource *source, const GltfPose *pose, const GltfArray *positions,
                        Status *status) {
-  Blend *blends = memory_zeroed(positions->count, sizeof *blends);
+  GltfSkinBlend *blends = memory_zeroed(positions->count, sizeof *blends);
   bool ok = true;
   for (unsigned set = 0; ok; set++) {
     char joints_name[32];
@@ -102,7 +102,7 @@ static bool apply_skin(const Source *source, const GltfPose *pose, const GltfArr
   return ok;
 }
 
-static bool read_indices(const Source *source, const json_t *index, size_t vertex_count,
+static bool read_indices(const GltfAttributeSource *source, const json_t *index, size_t vertex_count,
                          GltfArray *indices, Status *status) {
   if (source->draco == NULL && index != NULL) {
     return gltf_accessor_read(source->document, index, 1, indices, status);
@@ -135,7 +135,7 @@ static bool list_triangles(const GltfArray *indices, size_t mode, GltfPrimitive 
   return true;
 }
 
-static bool decode_draco(const json_t *extension, Source *source, Status *status) {
+static bool decode_draco(const json_t *extension, GltfAttributeSource *source, Status *status) {
   GltfBytes bytes = {0};
   if (!gltf_view_bytes(source->document, json_object_get(extension, "bufferView"), &bytes,
                        status)) {
@@ -150,7 +150,7 @@ static bool decode_draco(const json_t *extension, Source *source, Status *status
 bool gltf_primitive_init(GltfPrimitive *primitive, GltfDocument *document, const json_t *json,
                          const GltfPose *pose, Status *status) {
   *primitive = (GltfPrimitive){0};
-  Source source = {.document = document, .attributes = json_object_get(json, "attributes")};
+  GltfAttributeSource source = {.document = document, .attributes = json_object_get(json, "attributes")};
   size_t mode = gltf_whole(json_object_get(json, "mode"), MODE_TRIANGLES);
   if (mode < MODE_TRIANGLES || mode > MODE_FAN ||
       json_object_get(source.attributes, "POSITION") == NULL) {

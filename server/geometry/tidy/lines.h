@@ -1,4 +1,4 @@
-// Goes through a text file by lines, and through a line by words. It cuts the text up as it goes.
+// Reads a text file line by line, and a line word by word. The text is modified in place.
 #ifndef JOUNCE_GEOMETRY_TIDY_LINES_H
 #define JOUNCE_GEOMETRY_TIDY_LINES_H
 
@@ -14,24 +14,24 @@ typedef struct Lines {
 } Lines;
 
 // A line ends in LF, CR LF or CR. False at the text's end.
-bool lines_next(Lines *lines);
-bool lines_is_blank(const Lines *lines);
+bool lines_next(Lines *reader);
+bool lines_is_blank(const Lines *reader);
 
 // The next word, or "" at the line's end.
-const char *lines_word(Lines *lines);
+const char *lines_word(Lines *reader);
 
 // False unless the whole word is a number.
 bool lines_parse_number(const char *word, double *number);
 
-// Writes `keyword` and the next three numbers as a line of `tidy`.
-bool lines_copy_vertex(Lines *lines, const char *keyword, Bytes *tidy, Status *status);
+// Appends `keyword` and the next three numbers to `normalized` as one line.
+bool lines_copy_vertex(Lines *reader, const char *keyword, Bytes *normalized, Status *status);
 
-// Refuses a keyword that is joined to a no-break space, since it would pass for a statement that
-// does not matter.
-bool lines_check_keyword(const Lines *lines, const char *keyword, Status *status);
+// Refuses a keyword that is joined to a no-break space, since it would pass for an unknown
+// statement and be skipped.
+bool lines_check_keyword(const Lines *reader, const char *keyword, Status *status);
 
 // Both return false. The first names the current line.
-bool lines_refuse(const Lines *lines, const char *cause, Status *status);
+bool lines_refuse(const Lines *reader, const char *cause, Status *status);
 bool lines_refuse_short_file(Status *status);
 
 #endif

@@ -6,10 +6,10 @@
 #include "base/memory.h"
 #include "base/status.h"
 
-// Each fills `tidy`, which must be empty, and leaves it empty if the file has no faces. The caller
-// frees it after a failure too.
-bool mesh_tidy_obj(const Bytes *file, Bytes *tidy, Status *status);
-bool mesh_tidy_stl(const Bytes *file, Bytes *tidy, Status *status);
-bool mesh_tidy_ply(const Bytes *file, Bytes *tidy, Status *status);
+// Each fills `normalized`, which must be empty, and leaves it empty if the file has no faces. The
+// caller frees it after a failure too.
+bool mesh_tidy_obj(const Bytes *file, Bytes *normalized, Status *status);
+bool mesh_tidy_stl(const Bytes *file, Bytes *normalized, Status *status);
+bool mesh_tidy_ply(const Bytes *file, Bytes *normalized, Status *status);
 
 #endif

@@ -6,7 +6,7 @@
 
 enum { PLY_MAX_HEADER_BYTES = 1 << 16 };
 
-// The sizes that it has in a binary file.
+// A property's sizes in a binary file, in bytes.
 typedef struct PlyProperty {
   size_t count_size; // 0 unless it is a list
   size_t value_size;
@@ -27,18 +27,19 @@ typedef struct PlyHeader {
   Bytes properties; // a PlyProperty for each, of all elements
 } PlyHeader;
 
-static bool tidy_ply_element(Lines *lines, PlyHeader *header, Bytes *tidy, Status *status) {
-  const char *name = lines_word(lines);
+static bool normalize_element(Lines *reader, PlyHeader *header, Bytes *normalized, Status *status) {
+  const char *name = lines_word(reader);
   PlyElement element = {.first_property = header->properties.size / sizeof(PlyProperty)};
-  if (!lines_parse_number(lines_word(lines), &element.count) || !(element.count >= 0)) {
-    return lines_refuse(lines, "an element needs a name and a count", status);
+  if (!lines_parse_number(lines_word(reader), &element.count) || !(element.count >= 0)) {
+    return lines_refuse(reader, "an element needs a name and a count", status);
   }
   bytes_append(&header->elements, &element, sizeof element);
   bool is_face = strcmp(name, "face") == 0;
   header->records += element.count;
   header->faces += is_face ? element.count : 0;
-  // assimp reads past edges, but leaves the data of an element that it does not know to the next.
-  bytes_print(tidy, "element %s %.0f\n", is_face || strcmp(name, "vertex") == 0 ? name : "edge",
+  // assimp skips the data of an edge element, but reads an unknown element's data as the next
+  // element's. So every unknown element is renamed to "edge".
+  bytes_print(normalized, "element %s %.0f\n", is_face || strcmp(name, "vertex") == 0 ? name : "edge",
               element.count);
   return true;
 }
@@ -59,19 +60,19 @@ static size_t size_of_type(const char *type) {
   return 0;
 }
 
-static bool tidy_ply_property(Lines *lines, PlyHeader *header, Bytes *tidy, Status *status) {
-  const char *first = lines_word(lines);
+static bool normalize_property(Lines *reader, PlyHeader *header, Bytes *normalized, Status *status) {
+  const char *first = lines_word(reader);
   bool is_list = strcmp(first, "list") == 0;
-  const char *count_type = is_list ? lines_word(lines) : "";
-  const char *type = is_list ? lines_word(lines) : first;
+  const char *count_type = is_list ? lines_word(reader) : "";
+  const char *type = is_list ? lines_word(reader) : first;
   PlyProperty property = {size_of_type(count_type), size_of_type(type)};
   if (property.value_size == 0 || (is_list && property.count_size == 0)) {
-    return lines_refuse(lines, "a property has a type that PLY does not", status);
+    return lines_refuse(reader, "a property has a type that PLY does not", status);
   }
   bytes_append(&header->properties, &property, sizeof property);
   ((PlyElement *)(header->elements.data + header->elements.size))[-1].property_count++;
-  bytes_print(tidy, "property %s%s%s%s %s\n", is_list ? "list " : "", count_type,
-              is_list ? " " : "", type, lines_word(lines));
+  bytes_print(normalized, "property %s%s%s%s %s\n", is_list ? "list " : "", count_type,
+              is_list ? " " : "", type, lines_word(reader));
   return true;
 }
 
@@ -80,72 +81,73 @@ static const PlyProperty *property_of(const PlyHeader *header, const PlyElement 
   return (const PlyProperty *)header->properties.data + element->first_property + i;
 }
 
-static bool tidy_ply_header(Lines *lines, PlyHeader *header, Bytes *tidy, Status *status) {
-  bytes_print(tidy, "ply\n");
+static bool normalize_header(Lines *reader, PlyHeader *header, Bytes *normalized, Status *status) {
+  bytes_print(normalized, "ply\n");
   bool ok = true;
-  while (ok && lines_next(lines)) {
-    const char *keyword = lines_word(lines);
+  while (ok && lines_next(reader)) {
+    const char *keyword = lines_word(reader);
     if (strcmp(keyword, "end_header") == 0) {
-      bytes_print(tidy, "end_header\n");
+      bytes_print(normalized, "end_header\n");
       return true;
     }
     if (strcmp(keyword, "format") == 0) {
-      const char *format = lines_word(lines);
+      const char *format = lines_word(reader);
       header->is_ascii = strcmp(format, "ascii") == 0;
       header->is_big_endian = strcmp(format, "binary_big_endian") == 0;
       // assimp takes the first byte of binary data for part of the header's last line end if it
-      // looks like one. So they get a first element, of one byte that does not.
-      bytes_print(tidy, "format %s 1.0\n%s", format,
+      // looks like one. So binary data get a dummy first element, of one byte that cannot end a
+      // line.
+      bytes_print(normalized, "format %s 1.0\n%s", format,
                   header->is_ascii ? "" : "element edge 1\nproperty uchar padding\n");
     } else if (strcmp(keyword, "element") == 0) {
-      ok = tidy_ply_element(lines, header, tidy, status);
+      ok = normalize_element(reader, header, normalized, status);
     } else if (strcmp(keyword, "property") == 0 && header->elements.size > 0) {
-      ok = tidy_ply_property(lines, header, tidy, status);
+      ok = normalize_property(reader, header, normalized, status);
     } else {
-      ok = lines_check_keyword(lines, keyword, status);
+      ok = lines_check_keyword(reader, keyword, status);
     }
   }
   return ok &&
          status_fail(status, STATUS_INVALID, "", "it has no PLY header that ends in end_header");
 }
 
-static bool copy_number(Lines *lines, double *number, Bytes *tidy, Status *status) {
-  const char *word = lines_word(lines);
+static bool copy_number(Lines *reader, double *number, Bytes *normalized, Status *status) {
+  const char *word = lines_word(reader);
   if (!lines_parse_number(word, number)) {
-    return lines_refuse(lines, *word == '\0' ? "it is cut short" : "expected numbers, such as 1.5",
+    return lines_refuse(reader, *word == '\0' ? "it is cut short" : "expected numbers, such as 1.5",
                         status);
   }
-  bytes_print(tidy, "%.10g ", *number);
+  bytes_print(normalized, "%.10g ", *number);
   return true;
 }
 
-static bool tidy_ply_record(Lines *lines, const PlyHeader *header, const PlyElement *element,
-                            Bytes *tidy, Status *status) {
+static bool normalize_record(Lines *reader, const PlyHeader *header, const PlyElement *element,
+                            Bytes *normalized, Status *status) {
   do {
-    if (!lines_next(lines)) {
+    if (!lines_next(reader)) {
       return lines_refuse_short_file(status);
     }
-  } while (lines_is_blank(lines));
+  } while (lines_is_blank(reader));
   bool ok = true;
   for (size_t i = 0; ok && i < element->property_count; i++) {
     double first = 0;
-    ok = copy_number(lines, &first, tidy, status);
+    ok = copy_number(reader, &first, normalized, status);
     bool is_list = property_of(header, element, i)->count_size > 0;
     for (size_t item = 0; ok && is_list && (double)item < first; item++) {
-      ok = copy_number(lines, &(double){0}, tidy, status);
+      ok = copy_number(reader, &(double){0}, normalized, status);
     }
   }
-  tidy->data[tidy->size - 1] = '\n';
+  normalized->data[normalized->size - 1] = '\n';
   return ok;
 }
 
-static bool tidy_ascii_ply_body(Lines *lines, const PlyHeader *header, Bytes *tidy,
+static bool normalize_ascii_body(Lines *reader, const PlyHeader *header, Bytes *normalized,
                                 Status *status) {
   const PlyElement *elements = (const PlyElement *)header->elements.data;
   bool ok = true;
   for (size_t i = 0; i < header->elements.size / sizeof *elements; i++) {
     for (size_t record = 0; ok && (double)record < elements[i].count; record++) {
-      ok = tidy_ply_record(lines, header, &elements[i], tidy, status);
+      ok = normalize_record(reader, header, &elements[i], normalized, status);
     }
   }
   return ok;
@@ -166,7 +168,7 @@ static const uint8_t *find_ply_data(const Bytes *file) {
   return at + 1 + (is_crlf && memcmp(at, "\r\n", 2) == 0);
 }
 
-// assimp would read on past the end.
+// Checked here because assimp would read past the end of a short file.
 static bool holds_all_records(const PlyHeader *header, const uint8_t *data, size_t size) {
   const PlyElement *elements = (const PlyElement *)header->elements.data;
   size_t at = 0;
@@ -189,26 +191,26 @@ static bool holds_all_records(const PlyHeader *header, const uint8_t *data, size
   return true;
 }
 
-bool mesh_tidy_ply(const Bytes *file, Bytes *tidy, Status *status) {
+bool mesh_tidy_ply(const Bytes *file, Bytes *normalized, Status *status) {
   PlyHeader header = {0};
   size_t start = file->size < PLY_MAX_HEADER_BYTES ? file->size : PLY_MAX_HEADER_BYTES;
-  Lines lines = {.text = text_decode(file->data, start)};
-  bool ok = tidy_ply_header(&lines, &header, tidy, status) &&
+  Lines reader = {.text = text_decode(file->data, start)};
+  bool ok = normalize_header(&reader, &header, normalized, status) &&
             (header.records <= (double)file->size || lines_refuse_short_file(status));
   if (!ok || header.faces == 0) {
-    tidy->size = 0;
+    normalized->size = 0;
   } else if (header.is_ascii) {
-    bytes_free(&lines.text);
-    lines.text = text_decode(file->data, file->size);
-    ok = tidy_ascii_ply_body(&lines, &header, tidy, status);
+    bytes_free(&reader.text);
+    reader.text = text_decode(file->data, file->size);
+    ok = normalize_ascii_body(&reader, &header, normalized, status);
   } else {
     const uint8_t *data = find_ply_data(file);
     size_t size = (size_t)(file->data + file->size - data);
     ok = holds_all_records(&header, data, size) || lines_refuse_short_file(status);
-    bytes_append(tidy, "x", 1);
-    bytes_append(tidy, data, size);
+    bytes_append(normalized, "x", 1);
+    bytes_append(normalized, data, size);
   }
-  bytes_free(&lines.text);
+  bytes_free(&reader.text);
   bytes_free(&header.elements);
   bytes_free(&header.properties);
   return ok;

@@ -10,16 +10,17 @@
 static const float ridge_depth = 0.1f;
 
 // The hull and its motion in one tick.
-static Hull sweep_hull(const Touches *touches, Body body, const Surroundings *around) {
+static Hull sweep_hull(const Touches *solver, Body body, const Surroundings *around) {
   float seconds = around->tick_seconds;
-  Hull hull = hull_sweep(model_hull(touches->model), body, v3_all(0), seconds);
+  Hull hull = hull_sweep(model_hull(solver->model), body, v3_all(0), seconds);
   hull.turn = v3_scale(hull.turn, HULL_LOOKAHEAD);
   hull.margin = PAIR_MARGIN + v3_length(around->gravity) * seconds * seconds +
                 0.5f * v3_dot(hull.turn, hull.turn) * v3_length(hull.extent);
   return hull;
 }
 
-// Once it touches something, a hit at one end may throw the other further than its motion says.
+// The contact margin. A hit at one end of the hull may throw the other end further than its
+// velocity predicts.
 static float margin_in_impact(Hull hull) {
   return hull.margin + 0.5f * v3_length(hull.move) / HULL_LOOKAHEAD;
 }
@@ -35,44 +36,45 @@ static Hull hull_in_level(Hull hull, Axes axes) {
 }
 
 // One hull and one level, in the level's axes.
-typedef struct Meeting {
-  Touches *touches;
+typedef struct HullLevelPair {
+  Touches *solver;
   Level level;
-  Partner partner;
+  Partner surface;
   Hull hull;
-} Meeting;
+} HullLevelPair;
 
-static void offer(const Meeting *meeting, Finding finding) {
-  finding.point = axes_to_world(meeting->level.axes, finding.point);
-  finding.normal = axes_to_world(meeting->level.axes, finding.normal);
-  touches_add(meeting->touches, finding, meeting->partner);
+static void add_contact(const HullLevelPair *pair, Finding candidate) {
+  candidate.point = axes_to_world(pair->level.axes, candidate.point);
+  candidate.normal = axes_to_world(pair->level.axes, candidate.normal);
+  touches_add(pair->solver, candidate, pair->surface);
 }
 
-static void touch_faces(const Meeting *meeting) {
-  Hull hull = meeting->hull;
+static void collide_faces(const HullLevelPair *pair) {
+  Hull hull = pair->hull;
   for (uint32_t corner = 0; corner < 8; corner++) {
     Vec3 signs = v3(corner & 2U ? 1 : -1, corner & 1U ? 1 : -1, corner & 4U ? 1 : -1);
     Vec3 point = v3_add(hull.center, axes_to_world(hull.axes, v3_mul(signs, hull.extent)));
     Tip tip = {point, axes_to_world(hull.axes, v3_unit(signs)), 0, hull.center,
                hull_travel(hull, point)};
-    Slopes slopes = level_meet_tip(meeting->level, tip, margin_in_impact(hull));
-    offer(meeting, slopes.first);
-    offer(meeting, slopes.second);
-    offer(meeting, slopes.third);
+    Slopes slopes = level_meet_tip(pair->level, tip, margin_in_impact(hull));
+    add_contact(pair, slopes.first);
+    add_contact(pair, slopes.second);
+    add_contact(pair, slopes.third);
   }
 }
 
-// Narrows `ends` to where from + t * way is within `half` of zero.
-static void clip(float from, float way, float half, float *ends) {
-  float one = (-half - from) * finite_inverse(way);
-  float other = (half - from) * finite_inverse(way);
+// Clips the range of t in `ends` to where from + t * direction is within `half` of zero.
+static void clip(float from, float direction, float half, float *ends) {
+  float one = (-half - from) * finite_inverse(direction);
+  float other = (half - from) * finite_inverse(direction);
   ends[0] = max_float(ends[0], min_float(one, other));
   ends[1] = min_float(ends[1], max_float(one, other));
 }
 
-// The part of a ridge that lies before a face holds it at both ends. It pushes at right angles to
-// itself, which is right too where it crosses the face's border.
-static void touch_ridge(const Meeting *meeting, Quad quad, Vec3 start, Vec3 span, uint32_t ridge) {
+// Clips a ridge to a face of the hull, and adds a contact at each end of the clipped part. The
+// normal is at right angles to the ridge, which is also correct where the ridge crosses the face's
+// border.
+static void collide_ridge(const HullLevelPair *pair, Quad quad, Vec3 start, Vec3 span, uint32_t ridge) {
   Vec3 normal = v3_unit(v3_flatten(v3_negate(quad.frame.z), v3_unit(span)));
   float lean = -v3_dot(normal, quad.frame.z);
   float cone = min_float(ridge_cone(ridge) + PROBE_CONE_SLACK, GLM_PIf);
@@ -80,35 +82,35 @@ static void touch_ridge(const Meeting *meeting, Quad quad, Vec3 start, Vec3 span
     return;
   }
   Vec3 from = axes_to_local(quad.frame, v3_sub(start, quad.center));
-  Vec3 way = axes_to_local(quad.frame, span);
+  Vec3 direction = axes_to_local(quad.frame, span);
   float ends[2] = {0, v3_dot(span, span) > 0 ? 1 : 0};
-  clip(from.x, way.x, quad.extent.x - SKIM_DEPTH, ends);
-  clip(from.y, way.y, quad.extent.y - SKIM_DEPTH, ends);
+  clip(from.x, direction.x, quad.extent.x - SKIM_DEPTH, ends);
+  clip(from.y, direction.y, quad.extent.y - SKIM_DEPTH, ends);
   int count = ends[0] < ends[1] ? 2 : ends[0] == ends[1];
   for (int i = 0; i < count; i++) {
-    float height = from.z + way.z * ends[i];
+    float height = from.z + direction.z * ends[i];
     Vec3 point = v3_add_scaled(v3_add_scaled(start, span, ends[i]), quad.frame.z, -height);
-    float closest = height * lean + min_float(v3_dot(normal, hull_travel(meeting->hull, point)), 0);
-    bool valid = height > -ridge_depth && closest < margin_in_impact(meeting->hull);
-    offer(meeting, (Finding){valid, point, normal, height * lean, closest});
+    float closest = height * lean + min_float(v3_dot(normal, hull_travel(pair->hull, point)), 0);
+    bool valid = height > -ridge_depth && closest < margin_in_impact(pair->hull);
+    add_contact(pair, (Finding){valid, point, normal, height * lean, closest});
   }
 }
 
-static void touch_ridges(const Meeting *meeting, uint32_t number, Triangle triangle) {
+static void collide_ridges(const HullLevelPair *pair, uint32_t index, Triangle triangle) {
   const Vec3 corners[] = {triangle.a, triangle.b, triangle.c, triangle.a};
   const uint32_t *ridges =
-      meeting->level.shapes + triangle_word(meeting->level, number) + TRIANGLE_WORDS - RIDGES_EACH;
+      pair->level.shapes + triangle_word(pair->level, index) + TRIANGLE_WORDS - RIDGES_EACH;
   for (uint32_t i = 0; i < RIDGES_EACH; i++) {
     Vec3 span = i < 3 ? v3_sub(corners[i + 1], corners[i]) : v3_all(0);
     for (uint32_t quad = 0; ridges[i] != 0 && quad < HULL_QUADS; quad++) {
-      touch_ridge(meeting, hull_quad(meeting->hull, quad), corners[i % 3], span, ridges[i]);
+      collide_ridge(pair, hull_quad(pair->hull, quad), corners[i % 3], span, ridges[i]);
     }
   }
 }
 
-static void touch_level(const Meeting *meeting) {
-  Hull hull = meeting->hull;
-  Level level = meeting->level;
+static void collide_level(const HullLevelPair *pair) {
+  Hull hull = pair->hull;
+  Level level = pair->level;
   float swing = v3_length(hull.turn) * (v3_length(hull.center) + v3_length(hull.extent));
   Vec3 extent = v3_add_scaled(hull.extent, v3_abs(axes_to_local(hull.axes, hull.move)), 0.5f);
   Passage passage = {hull.axes, v3_add_scaled(hull.center, hull.move, 0.5f),
@@ -119,72 +121,72 @@ static void touch_level(const Meeting *meeting) {
     bool meets = passage_meets_node(passage, node);
     at = meets ? at + 1 : node.skip;
     for (uint32_t i = 0; meets && i < (node.content & NODE_COUNT_MASK); i++) {
-      uint32_t number = (node.content >> NODE_FIRST_SHIFT) + i;
-      Triangle triangle = level_triangle(level, number);
+      uint32_t index = (node.content >> NODE_FIRST_SHIFT) + i;
+      Triangle triangle = level_triangle(level, index);
       if (passage_meets_triangle(passage, triangle)) {
         is_near = true;
-        touch_ridges(meeting, number, triangle);
+        collide_ridges(pair, index, triangle);
       }
     }
   }
   if (is_near) {
-    touch_faces(meeting);
+    collide_faces(pair);
   }
 }
 
-void hull_touch_levels(Touches *touches, Body body, const Surroundings *around) {
-  Hull hull = sweep_hull(touches, body, around);
+void hull_touch_levels(Touches *solver, Body body, const Surroundings *around) {
+  Hull hull = sweep_hull(solver, body, around);
   for (uint32_t i = 0; i < around->level_count; i++) {
     const PlacedLevel *placed = &around->levels[i];
     Level level = placed_level_around(placed, body.position);
-    touch_level(&(Meeting){touches,
+    collide_level(&(HullLevelPair){solver,
                            level,
                            {.friction = placed->friction, .restitution = placed->restitution},
                            hull_in_level(hull, level.axes)});
   }
 }
 
-// As field/solid_points.glsl: at its corners, and the middles of its edges and faces.
-void hull_touch_fields(Touches *touches, Body body, const Surroundings *around) {
+// As field/solid_points.glsl: samples the hull's corners, and the middles of its edges and faces.
+void hull_touch_fields(Touches *solver, Body body, const Surroundings *around) {
   if (around->fields.set.has_solid == 0) {
     return;
   }
-  Hull hull = sweep_hull(touches, body, around);
-  for (int32_t number = 0; number < 27; number++) {
-    Int3 place = {number % 3 - 1, number / 3 % 3 - 1, number / 9 - 1};
-    Vec3 own = v3_mul(hull.extent, v3((float)place.x, (float)place.y, (float)place.z));
-    Vec3 point = v3_add(hull.center, axes_to_world(hull.axes, own));
-    Vec3 inset = axes_to_world(hull.axes, v3_limit(v3_scale(own, 0.5f), SOLID_INSET));
+  Hull hull = sweep_hull(solver, body, around);
+  for (int32_t index = 0; index < 27; index++) {
+    Int3 lattice = {index % 3 - 1, index / 3 % 3 - 1, index / 9 - 1};
+    Vec3 local_point = v3_mul(hull.extent, v3((float)lattice.x, (float)lattice.y, (float)lattice.z));
+    Vec3 point = v3_add(hull.center, axes_to_world(hull.axes, local_point));
+    Vec3 inset = axes_to_world(hull.axes, v3_limit(v3_scale(local_point, 0.5f), SOLID_INSET));
     SolidProbe probe = {.start = position_move(body.position, v3_sub(point, inset)),
                         .to_point = inset,
                         .velocity = body.velocity,
                         .travel = v3_scale(hull_travel(hull, point), 1 / HULL_LOOKAHEAD),
                         .tick_seconds = around->tick_seconds};
-    SolidFeel feel = fields_feel_solid(around->fields, probe);
+    SolidFeel sample = fields_feel_solid(around->fields, probe);
     for (uint32_t i = 0; i < CUSHIONS_EACH; i++) {
-      Cushion cushion = feel.nearest[i];
+      Cushion cushion = sample.nearest[i];
       float rate = v3_dot(cushion.normal, hull_travel(hull, point)) -
                    cushion.approach * around->tick_seconds;
       float closest = cushion.clearance + min_float(rate, 0);
-      touches_add(touches,
+      touches_add(solver,
                   (Finding){closest < margin_in_impact(hull), point, cushion.normal,
                             cushion.clearance, closest},
-                  (Partner){feel.velocity, feel.friction, 0});
+                  (Partner){sample.velocity, sample.friction, 0});
     }
   }
 }
 
 // As field/spots.comp.
-void hull_touch_skids(Touches *touches, const Felt *felt) {
-  const HoverModel *hover = &touches->model->hover;
+void hull_touch_skids(Touches *solver, const Felt *samples) {
+  const HoverModel *hover = &solver->model->hover;
   for (uint32_t i = 0; i < ENGINES * CUSHIONS_EACH; i++) {
-    Cushion cushion = felt->engines[i / CUSHIONS_EACH].nearest[i % CUSHIONS_EACH];
-    Vec3 engine = axes_to_world(touches->start.axes, hover->engines[i / CUSHIONS_EACH]);
+    Cushion cushion = samples->engines[i / CUSHIONS_EACH].nearest[i % CUSHIONS_EACH];
+    Vec3 engine = axes_to_world(solver->start.axes, hover->engines[i / CUSHIONS_EACH]);
     float gap = cushion.clearance - hover->skid;
-    touches_add(touches,
+    touches_add(solver,
                 (Finding){cushion.clearance < CUSHION_NONE,
                           v3_add_scaled(engine, cushion.normal, -hover->skid), cushion.normal, gap,
                           gap},
-                (Partner){.velocity = felt->center.velocity});
+                (Partner){.velocity = samples->center.velocity});
   }
 }

@@ -1,4 +1,4 @@
-// Where a vehicle's hull meets levels and fields. A hull that is a mesh stands as its bounds.
+// Contacts of a vehicle's hull with levels and fields. A mesh hull is treated as its bounding box.
 #ifndef JOUNCE_PREDICT_HULL_TOUCHES_H
 #define JOUNCE_PREDICT_HULL_TOUCHES_H
 
@@ -6,11 +6,12 @@
 #include "predict/touches.h"
 #include "shaders/field/hover.h"
 
-// Its corners against their faces, and their ridges against its faces.
-void hull_touch_levels(Touches *touches, Body body, const Surroundings *around);
-// Of a wheeled vehicle, with the solid fields.
-void hull_touch_fields(Touches *touches, Body body, const Surroundings *around);
-// Of a hover car, with what its engines feel.
-void hull_touch_skids(Touches *touches, const Felt *felt);
+// Tests the hull's corners against the levels' faces, and the levels' ridges against the hull's
+// faces.
+void hull_touch_levels(Touches *solver, Body body, const Surroundings *around);
+// Adds a wheeled vehicle's contacts with solid fields.
+void hull_touch_fields(Touches *solver, Body body, const Surroundings *around);
+// Adds the contacts of a hover car's skids with the surfaces that its engines have sampled.
+void hull_touch_skids(Touches *solver, const Felt *samples);
 
 #endif

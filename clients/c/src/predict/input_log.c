@@ -6,12 +6,12 @@
 #include "shaders/field/hover.h"
 
 // Controls go neutral after this long without an input.
-enum { SILENCE_MS = 250 };
+enum { INPUT_LOG_TIMEOUT_MS = 250 };
 
 void input_log_init(InputLog *log, uint32_t tick_rate) {
   *log = (InputLog){.slots = memory_zeroed(2 * (size_t)tick_rate, sizeof *log->slots),
                     .slot_count = 2 * tick_rate,
-                    .patience = (tick_rate * SILENCE_MS + 999) / 1000};
+                    .patience = (tick_rate * INPUT_LOG_TIMEOUT_MS + 999) / 1000};
 }
 
 void input_log_deinit(InputLog *log) { free(log->slots); }
@@ -22,7 +22,7 @@ void input_log_clear(InputLog *log) {
   log->has_preview = false;
 }
 
-static float held_to(float value, float low) {
+static float clamp_control(float value, float low) {
   return isnan(value) ? 0 : clamp_float(value, low, 1);
 }
 
@@ -31,14 +31,14 @@ static LoggedInput input_of(uint64_t tick, const Pb(Controls) * controls) {
     return (LoggedInput){.tick = tick};
   }
   return (LoggedInput){tick,
-                       {held_to(controls->throttle, -1), held_to(controls->steer, -1),
-                        held_to(controls->brake, 0), held_to(controls->handbrake, 0),
+                       {clamp_control(controls->throttle, -1), clamp_control(controls->steer, -1),
+                        clamp_control(controls->brake, 0), clamp_control(controls->handbrake, 0),
                         controls->turbo != 0, controls->jump != 0, controls->self_right != 0},
-                       held_to(controls->strafe, -1)};
+                       clamp_control(controls->strafe, -1)};
 }
 
-// The stamps have gone back, after the server stalled. It has ignored those that were too far
-// ahead.
+// Called when the stamps go backwards after a server stall. The server has ignored the inputs that
+// were stamped too far ahead.
 static void forget_from(InputLog *log, uint64_t tick) {
   for (LoggedInput *slot = log->slots; slot < log->slots + log->slot_count; slot++) {
     slot->tick = slot->tick < tick ? slot->tick : 0;
@@ -65,7 +65,7 @@ uint64_t input_log_preview(InputLog *log, const Pb(Controls) * controls) {
   return log->preview.tick;
 }
 
-// The newest that is stamped `tick` or earlier and still holds, or NULL.
+// The newest input that is stamped `tick` or earlier and has not timed out, or NULL.
 static const LoggedInput *find_input(const InputLog *log, uint64_t tick) {
   for (uint64_t age = 0; age < log->patience && age < tick; age++) {
     const LoggedInput *slot = &log->slots[(tick - age) % log->slot_count];

@@ -14,13 +14,13 @@ typedef struct LoggedInput {
 typedef struct InputLog {
   LoggedInput *slots; // by tick
   uint32_t slot_count;
-  uint32_t patience; // the ticks that an input holds for
+  uint32_t patience; // how many ticks an input stays in force without a newer one
   uint64_t last_tick;
   bool has_preview;
   LoggedInput preview;
 } InputLog;
 
-// It holds two seconds.
+// The log holds two seconds of inputs.
 void input_log_init(InputLog *log, uint32_t tick_rate);
 void input_log_deinit(InputLog *log);
 void input_log_clear(InputLog *log);
@@ -29,7 +29,7 @@ void input_log_clear(InputLog *log);
 uint64_t input_log_add(InputLog *log, uint64_t tick, const Pb(Controls) * controls);
 uint64_t input_log_preview(InputLog *log, const Pb(Controls) * controls);
 
-// For the step that ends at `tick`.
+// The controls for the step that ends at `tick`.
 PackedControls input_log_at(const InputLog *log, uint64_t tick, bool hovers);
 
 #endif

@@ -6,7 +6,7 @@
 #include "api/field_values.h"
 #include "api/space_values.h"
 
-// Bytes: of a track once decoded, and of all once baked.
+// Limits in bytes: of one decoded track, and of all baked tracks together.
 static const size_t max_decoded = 64U << 20U;
 static const size_t max_baked = 1U << 30U;
 
@@ -19,15 +19,15 @@ void known_fields_deinit(KnownFields *fields) {
   bytes_free(&fields->index);
 }
 
-// `track_count` if it has none like it.
+// Returns `track_count` if no track has the same asset and range.
 static uint32_t find_track(const KnownFields *fields, const KnownTrack *like) {
-  uint32_t place = 0;
-  while (place < fields->track_count &&
-         (fields->tracks[place].range != like->range ||
-          !wanted_is(&fields->tracks[place].asset, like->asset.id))) {
-    place++;
+  uint32_t index = 0;
+  while (index < fields->track_count &&
+         (fields->tracks[index].range != like->range ||
+          !wanted_is(&fields->tracks[index].asset, like->asset.id))) {
+    index++;
   }
-  return place;
+  return index;
 }
 
 // A scene gives every field a pose, which may have drifted past what a request could give.
@@ -58,7 +58,8 @@ static bool read_field(KnownFields *fields, const Pb(SceneField) * message, Stat
     field.track = find_track(fields, &track);
     fields->tracks[field.track] = track;
     fields->track_count += field.track == fields->track_count;
-    // Any kind of track will do for reading the rest.
+    // The asset gives the real kind. Any kind of track serves for reading the rest of the
+    // definition.
     definition.kind_case = PB(FIELD__KIND_TUBE);
   } else if (definition.kind_case == PB(FIELD__KIND_FUNCTION) ||
              definition.kind_case == PB(FIELD__KIND__NOT_SET) || field_is_track(&definition)) {
@@ -78,9 +79,9 @@ static void store_words(KnownFields *fields, KnownTrack *track, const uint8_t *w
 static void keep_tracks(KnownFields *old, KnownFields *next) {
   size_t kept = 0;
   for (uint32_t i = 0; i < old->track_count; i++) {
-    uint32_t place = find_track(next, &old->tracks[i]);
-    if (place < next->track_count) {
-      next->tracks[place] = old->tracks[i];
+    uint32_t index = find_track(next, &old->tracks[i]);
+    if (index < next->track_count) {
+      next->tracks[index] = old->tracks[i];
       kept += old->tracks[i].word_count * sizeof(uint32_t);
     }
   }
@@ -155,7 +156,7 @@ bool known_fields_take_asset(KnownFields *fields, const char *id, Content conten
   return ok || status_nest(status, "track");
 }
 
-// False if its track has not come.
+// Returns false if the field's track has not arrived.
 static bool complete_def(const KnownFields *fields, const KnownField *field, FieldDef *def) {
   *def = field->def;
   if (field->track == FIELD_NONE) {
@@ -167,15 +168,16 @@ static bool complete_def(const KnownFields *fields, const KnownField *field, Fie
   return track->asset.state == WANTED_HELD;
 }
 
-// Gives its place in the table.
+// Returns the field's index in the table.
 static uint32_t add_to_table(KnownFields *fields, const FieldDef *def, Field field) {
   bytes_append(&fields->defs, def, sizeof *def);
   bytes_append(&fields->table, &field, sizeof field);
   return (uint32_t)(fields->table.size / sizeof field) - 1;
 }
 
-// The few that are near are all asked everywhere, so they need no grid.
-void known_fields_gather(KnownFields *fields, Point place, double radius, bool has_terrain) {
+// The few nearby fields are all listed as wide ones, which are sampled everywhere, so no grid is
+// needed.
+void known_fields_gather(KnownFields *fields, Point position, double radius, bool has_terrain) {
   fields->defs.size = fields->table.size = fields->index.size = 0;
   FieldSet set = {.terrain = add_to_table(fields, &(FieldDef){0}, field_of_terrain())};
   for (uint32_t i = 0; i < fields->count; i++) {
@@ -188,7 +190,7 @@ void known_fields_gather(KnownFields *fields, Point place, double radius, bool h
     if (field.kind == FIELD_TERRAIN) {
       set.terrain = add_to_table(fields, &def, field);
     } else if (motion_is_moving(&def.motion) ||
-               point_length(point_sub(point_of_position(field.position), place)) < reach) {
+               point_length(point_sub(point_of_position(field.position), position)) < reach) {
       uint32_t run = add_to_table(fields, &def, field) << RUN_BITS | 1;
       bytes_append(&fields->index, &run, sizeof run);
       set.wide_count++;

@@ -12,25 +12,25 @@ typedef struct KnownTrack {
   Wanted asset;
   float range;
   uint32_t kind;
-  BakedTrack baked; // its words are in `shapes`,
+  BakedTrack baked; // its words have been moved to KnownFields.shapes
   uint32_t first_word;
   uint32_t word_count;
 } KnownTrack;
 
 typedef struct KnownField {
   FieldDef def;
-  uint32_t track; // its place in `tracks`, or FIELD_NONE
+  uint32_t track; // an index into KnownFields.tracks, or FIELD_NONE
 } KnownField;
 
-// Zeros are none.
+// A zeroed one has no fields.
 typedef struct KnownFields {
-  uint64_t tick; // that their poses are of
+  uint64_t tick; // the tick of the fields' poses
   KnownField *all;
   uint32_t count;
   KnownTrack *tracks;
   uint32_t track_count;
   Bytes shapes;
-  // Of those that were gathered:
+  // The fields that known_fields_gather chose, in the kernels' layout.
   Bytes defs; // of FieldDef
   Bytes table;
   Bytes index;
@@ -39,15 +39,15 @@ typedef struct KnownFields {
 
 void known_fields_deinit(KnownFields *fields);
 
-// It keeps the tracks that are still in use, and leaves out operators' functions and kinds that it
-// does not know.
+// Keeps the baked tracks that are still in use. Leaves out operators' GLSL fields and unknown
+// kinds.
 bool known_fields_take_scene(KnownFields *fields, const Pb(Scene) * scene, Status *status);
 bool known_fields_take_asset(KnownFields *fields, const char *id, Content content, Status *status);
 
-// Chooses those that can be felt within `radius` of a place. The choice is void after either call
-// above.
-void known_fields_gather(KnownFields *fields, Point place, double radius, bool has_terrain);
-// Those, as they stand at a tick. It leaves the terrain to the caller.
+// Chooses the fields that can act within `radius` of a position. Taking a scene or an asset
+// invalidates the choice.
+void known_fields_gather(KnownFields *fields, Point position, double radius, bool has_terrain);
+// The chosen fields at their poses of `tick`. The caller fills in the terrain.
 Fields known_fields_at(KnownFields *fields, uint64_t tick, double tick_seconds);
 
 #endif

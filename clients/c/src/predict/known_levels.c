@@ -23,13 +23,13 @@ uint32_t filter_bits_of(const Pb(CollisionFilter) * filter) {
                         : FILTER_DEFAULT;
 }
 
-// `mesh_count` if it has none of that id.
+// Returns `mesh_count` if no mesh has that id.
 static uint32_t find_mesh(const KnownLevels *levels, const char *id) {
-  uint32_t place = 0;
-  while (place < levels->mesh_count && !wanted_is(&levels->meshes[place].asset, id)) {
-    place++;
+  uint32_t index = 0;
+  while (index < levels->mesh_count && !wanted_is(&levels->meshes[index].asset, id)) {
+    index++;
   }
-  return place;
+  return index;
 }
 
 static bool read_level(KnownLevels *levels, const Pb(SceneLevel) * message, Status *status) {
@@ -70,9 +70,9 @@ bool known_levels_take_scene(KnownLevels *levels, const Pb(Scene) * scene, Statu
     }
   }
   for (uint32_t i = 0; i < levels->mesh_count; i++) {
-    uint32_t place = find_mesh(&next, levels->meshes[i].asset.id);
-    if (place < next.mesh_count) {
-      next.meshes[place] = levels->meshes[i];
+    uint32_t index = find_mesh(&next, levels->meshes[i].asset.id);
+    if (index < next.mesh_count) {
+      next.meshes[index] = levels->meshes[i];
       levels->meshes[i] = (KnownMesh){0};
     }
   }
@@ -94,18 +94,18 @@ static bool bake_mesh(Content content, BakedLevel *baked, Status *status) {
   }
   Vec3 *aligned = memcpy(memory_resize(NULL, content.size, 1), content.data, content.size);
   Mesh mesh = {aligned, header[0], (uint32_t(*)[3])(aligned + header[0]), header[1]};
-  Watch watch = {0};
-  bool ok = level_bake(&mesh, offset, &watch, baked, status);
+  Watch progress = {0};
+  bool ok = level_bake(&mesh, offset, &progress, baked, status);
   free(aligned);
   return ok;
 }
 
 bool known_levels_take_asset(KnownLevels *levels, const char *id, Content content, Status *status) {
-  uint32_t place = find_mesh(levels, id);
-  if (place == levels->mesh_count || !wanted_awaits(&levels->meshes[place].asset, id)) {
+  uint32_t index = find_mesh(levels, id);
+  if (index == levels->mesh_count || !wanted_awaits(&levels->meshes[index].asset, id)) {
     return true;
   }
-  KnownMesh *mesh = &levels->meshes[place];
+  KnownMesh *mesh = &levels->meshes[index];
   return wanted_settle(&mesh->asset, bake_mesh(content, &mesh->baked, status)) ||
          status_nest(status, "level");
 }
@@ -114,7 +114,7 @@ static bool filters_meet(uint32_t one, uint32_t other) {
   return (one & other >> FILTER_BITS) != 0 && (other & one >> FILTER_BITS) != 0;
 }
 
-void known_levels_gather(KnownLevels *levels, Point place, double radius, uint32_t filter_bits) {
+void known_levels_gather(KnownLevels *levels, Point position, double radius, uint32_t filter_bits) {
   levels->near.size = 0;
   for (uint32_t i = 0; i < levels->count; i++) {
     const KnownLevel *level = &levels->all[i];
@@ -129,7 +129,7 @@ void known_levels_gather(KnownLevels *levels, Point place, double radius, uint32
     Point arm = point_rotate(placed.orientation, point_scaled(mesh->baked.center, scale));
     Point center = point_add_scaled(level->motion.position, arm, 1);
     if (point_length(arm) + size < max_reach &&
-        point_length(point_sub(center, place)) < size + radius) {
+        point_length(point_sub(center, position)) < size + radius) {
       placed.words = (const uint32_t *)mesh->baked.words.data;
       placed.grid.cluster_size = mesh->baked.node_count;
       placed.center = position_of_point(center);

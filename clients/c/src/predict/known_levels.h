@@ -13,12 +13,12 @@ typedef struct KnownMesh {
 } KnownMesh;
 
 typedef struct KnownLevel {
-  uint32_t mesh; // its place in `meshes`
+  uint32_t mesh; // an index into KnownLevels.meshes
   Motion motion;
-  PlacedLevel placed; // but for what follows from its mesh
+  PlacedLevel placed; // without the members that come from the baked mesh
 } KnownLevel;
 
-// Zeros are none.
+// A zeroed one has no levels.
 typedef struct KnownLevels {
   KnownLevel *all;
   uint32_t count;
@@ -29,15 +29,15 @@ typedef struct KnownLevels {
 
 void known_levels_deinit(KnownLevels *levels);
 
-// It keeps the meshes that are still in use.
+// Keeps the baked meshes that are still in use.
 bool known_levels_take_scene(KnownLevels *levels, const Pb(Scene) * scene, Status *status);
 bool known_levels_take_asset(KnownLevels *levels, const char *id, Content content, Status *status);
 
-// Lists in `near` those within `radius` of a place that a body with this filter meets. The list is
-// void after either call above.
-void known_levels_gather(KnownLevels *levels, Point place, double radius, uint32_t filter_bits);
+// Lists in `near` the levels within `radius` of a position that collide with a body of this filter.
+// Taking a scene or an asset invalidates the list.
+void known_levels_gather(KnownLevels *levels, Point position, double radius, uint32_t filter_bits);
 
-// NULL is the default.
+// NULL gives the default filter.
 uint32_t filter_bits_of(const Pb(CollisionFilter) * filter);
 
 #endif

@@ -134,7 +134,7 @@ bool known_terrain_take_scene(KnownTerrain *terrain, const Pb(Scene) * scene, St
   bool resets = scene->all_tiles && terrain->asset.state == WANTED_HELD;
   for (uint32_t tile = 0; resets && tile < heightmap_tile_count(&terrain->map); tile++) {
     if (terrain->tiles[tile].is_asked) {
-      // What is on its way may be from before the reset.
+      // A reply that is in flight may date from before the reset.
       mark_stale(terrain, &terrain->tiles[tile]);
     } else if (!terrain->tiles[tile].is_stale) {
       undo_edits(terrain, tile);

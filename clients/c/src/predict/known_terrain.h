@@ -1,4 +1,4 @@
-// A world's terrain with its edits, in a pool as the device has it.
+// A world's terrain with its edits, laid out as in the device's terrain pool.
 #ifndef JOUNCE_PREDICT_KNOWN_TERRAIN_H
 #define JOUNCE_PREDICT_KNOWN_TERRAIN_H
 
@@ -8,17 +8,17 @@
 #include "predict/wanted.h"
 
 typedef struct KnownTile {
-  uint32_t copy_word; // where in the pool its edits go; 0 until it has had any
+  uint32_t copy_word; // where its edited copy is in the pool; 0 until its first edit
   bool is_stale;
   bool is_asked;
 } KnownTile;
 
-// Zeros are a world with no terrain.
+// A zeroed one is a world with no terrain.
 typedef struct KnownTerrain {
   Wanted asset;
   Point origin;
   Heightmap map;      // without its heights
-  uint8_t *materials; // the map's
+  uint8_t *materials; // owns `map.materials`
   Bytes pool;
   KnownTile *tiles;
   uint32_t stale_count;
@@ -32,13 +32,14 @@ bool known_terrain_take_asset(KnownTerrain *terrain, Content content, Status *st
 
 // Notes which tiles are stale.
 bool known_terrain_take_scene(KnownTerrain *terrain, const Pb(Scene) * scene, Status *status);
-// Once the asset is held, and the tiles that were last asked for have come.
+// Fills `need` with a batch of stale tiles. Returns false if there are none, the asset has not
+// arrived, or the last batch is unanswered.
 bool known_terrain_ask_tiles(KnownTerrain *terrain, Need *need);
 void known_terrain_fail_tiles(KnownTerrain *terrain);
 bool known_terrain_take_tile(KnownTerrain *terrain, uint32_t column, uint32_t row, Content content,
                              Status *status);
 
-// It has no columns until the asset is held.
+// The reference has no columns until the asset has arrived.
 TerrainRef known_terrain_reference(const KnownTerrain *terrain);
 
 #endif

@@ -6,7 +6,7 @@
 enum { MIN_TICK_RATE = 10, MAX_TICK_RATE = 1000, MAX_SUBSTEPS = 64 };
 static const double max_gravity = 1000;
 
-enum { MAX_ASKED_ASSETS = 8 };
+enum { MAX_REQUESTED_ASSETS = 8 };
 // Metres that a body can go before the levels and fields near it are gathered again.
 static const double gathering_slack = 32;
 
@@ -26,16 +26,16 @@ void known_world_deinit(KnownWorld *world) {
   known_fields_deinit(&world->fields);
 }
 
-// Counts through all the assets, and gives NULL after the last.
-static Wanted *asset_at(KnownWorld *world, uint32_t number) {
-  if (world->terrain.tiles != NULL && number-- == 0) {
+// Indexes all the assets as one list. Returns NULL past the last.
+static Wanted *asset_at(KnownWorld *world, uint32_t index) {
+  if (world->terrain.tiles != NULL && index-- == 0) {
     return &world->terrain.asset;
   }
-  if (number < world->levels.mesh_count) {
-    return &world->levels.meshes[number].asset;
+  if (index < world->levels.mesh_count) {
+    return &world->levels.meshes[index].asset;
   }
-  number -= world->levels.mesh_count;
-  return number < world->fields.track_count ? &world->fields.tracks[number].asset : NULL;
+  index -= world->levels.mesh_count;
+  return index < world->fields.track_count ? &world->fields.tracks[index].asset : NULL;
 }
 
 static void change_state(KnownWorld *world, const char *id, WantedState state) {
@@ -52,21 +52,21 @@ void known_world_note_snapshot(KnownWorld *world, const Pb(Snapshot) * snapshot)
   world->newest_tick = snapshot->tick;
 }
 
-// A snapshot may be older than the scene, and then tells nothing.
+// A lower version counts only if its snapshot is newer than the scene, as after a server restart.
 static bool is_scene_stale(const KnownWorld *world) {
   return !world->has_scene || world->newest_version > world->version ||
          (world->newest_version < world->version && world->newest_tick > world->fields.tick);
 }
 
-static bool ask_asset(KnownWorld *world, Need *need) {
+static bool request_asset(KnownWorld *world, Need *need) {
   const Wanted *first = NULL;
   const Wanted *asset = NULL;
-  uint32_t asked = 0;
+  uint32_t requested = 0;
   for (uint32_t i = 0; (asset = asset_at(world, i)) != NULL; i++) {
-    asked += asset->state == WANTED_ASKED;
+    requested += asset->state == WANTED_ASKED;
     first = first == NULL && asset->state == WANTED_UNASKED ? asset : first;
   }
-  if (first == NULL || asked >= MAX_ASKED_ASSETS) {
+  if (first == NULL || requested >= MAX_REQUESTED_ASSETS) {
     return false;
   }
   *need = (Need){.kind = NEED_ASSET};
@@ -81,7 +81,7 @@ bool known_world_next_need(KnownWorld *world, Need *need) {
     world->is_scene_asked = true;
     return true;
   }
-  return ask_asset(world, need) || known_terrain_ask_tiles(&world->terrain, need);
+  return request_asset(world, need) || known_terrain_ask_tiles(&world->terrain, need);
 }
 
 void known_world_fail_need(KnownWorld *world, const Need *need) {
@@ -96,13 +96,13 @@ void known_world_fail_need(KnownWorld *world, const Need *need) {
 
 // Returns `ok`.
 static bool note_change(KnownWorld *world, bool ok) {
-  bool is_whole =
+  bool is_complete =
       ok && world->has_scene && world->terrain.stale_count == 0 && world->terrain.asked_count == 0;
   const Wanted *asset = NULL;
-  for (uint32_t i = 0; is_whole && (asset = asset_at(world, i)) != NULL; i++) {
-    is_whole = asset->state == WANTED_HELD;
+  for (uint32_t i = 0; is_complete && (asset = asset_at(world, i)) != NULL; i++) {
+    is_complete = asset->state == WANTED_HELD;
   }
-  world->was_whole = world->was_whole || is_whole;
+  world->was_whole = world->was_whole || is_complete;
   world->radius = 0;
   return ok;
 }
@@ -135,14 +135,14 @@ bool known_world_take_tile(KnownWorld *world, uint32_t column, uint32_t row, Con
 
 Surroundings known_world_around(KnownWorld *world, uint64_t tick, Position center, float reach,
                                 uint32_t filter_bits) {
-  Point place = point_of_position(center);
-  if (point_length(point_sub(place, world->center)) + reach > world->radius ||
+  Point position = point_of_position(center);
+  if (point_length(point_sub(position, world->center)) + reach > world->radius ||
       filter_bits != world->filter_bits) {
-    world->center = place;
+    world->center = position;
     world->radius = reach + gathering_slack;
     world->filter_bits = filter_bits;
-    known_levels_gather(&world->levels, place, world->radius, filter_bits);
-    known_fields_gather(&world->fields, place, world->radius,
+    known_levels_gather(&world->levels, position, world->radius, filter_bits);
+    known_fields_gather(&world->fields, position, world->radius,
                         world->terrain.asset.state == WANTED_HELD);
   }
   Surroundings around = {world->gravity,

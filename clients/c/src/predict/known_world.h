@@ -1,4 +1,4 @@
-// What a client has learnt of its world, and what it has still to ask for.
+// The predictor's copy of a world's static geometry and fields, and what it has yet to request.
 #ifndef JOUNCE_PREDICT_KNOWN_WORLD_H
 #define JOUNCE_PREDICT_KNOWN_WORLD_H
 
@@ -16,12 +16,13 @@ typedef struct KnownWorld {
 
   bool has_scene;
   bool is_scene_asked;
-  uint32_t version; // of the scene that it has
+  uint32_t version; // of the scene that has been taken
   uint32_t newest_version;
-  uint64_t newest_tick; // of the snapshot that gave that
-  bool was_whole;       // it has had all that a scene names
+  uint64_t newest_tick; // of the snapshot that gave `newest_version`
+  bool was_whole; // at some time, everything that a scene names had arrived
 
-  // Where the near levels and fields were gathered. The radius is 0 if they must be again.
+  // The sphere in which the nearby levels and fields were gathered. A radius of 0 forces a new
+  // gather.
   Point center;
   double radius;
   uint32_t filter_bits;
@@ -40,7 +41,8 @@ bool known_world_take_asset(KnownWorld *world, const char *id, Content content, 
 bool known_world_take_tile(KnownWorld *world, uint32_t column, uint32_t row, Content content,
                            Status *status);
 
-// For the step that starts at `tick`, of a body that reaches so far. It lasts until the next call.
+// The surroundings for the step that starts at `tick`, of a body within `reach` of `center`. They
+// are valid until the next call.
 Surroundings known_world_around(KnownWorld *world, uint64_t tick, Position center, float reach,
                                 uint32_t filter_bits);
 

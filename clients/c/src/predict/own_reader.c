@@ -4,16 +4,16 @@
 #include "predict/known_levels.h"
 #include "stream/own_steps.h"
 
-// rad and m: the most that a model may have.
+// The largest steering angle (rad) and suspension travel (m) that a model may have.
 static const float max_steer = 1.2f;
 static const float max_travel = 5;
 
-static float number_of(int32_t steps, float unit, float low, float high) {
+static float dequantize(int32_t steps, float unit, float low, float high) {
   return clamp_float((float)steps / unit, low, high);
 }
 
-static Vec3 vector_of(const int32_t *steps, float unit, float most) {
-  return v3_limit(v3((float)steps[0] / unit, (float)steps[1] / unit, (float)steps[2] / unit), most);
+static Vec3 dequantize_vector(const int32_t *steps, float unit, float max_length) {
+  return v3_limit(v3((float)steps[0] / unit, (float)steps[1] / unit, (float)steps[2] / unit), max_length);
 }
 
 // A later release may add numbers at the end.
@@ -40,35 +40,35 @@ static bool read_body(const Pb(OwnState) * own, Body *body, Status *status) {
   Pb(Vec3) center = write_point(point_scaled(steps, 1.0 / OWN_FINE_STEPS));
   const float unit = OWN_ORIENTATION_STEPS;
   Pb(Quat) orientation = write_rotation(
-      quat_of(vector_of(own->orientation, unit, INFINITY), (float)own->orientation[3] / unit));
-  Point place = {0};
-  if (!read_point(&center, "center", -2 * MAX_COORDINATE, 2 * MAX_COORDINATE, &place, status) ||
+      quat_of(dequantize_vector(own->orientation, unit, INFINITY), (float)own->orientation[3] / unit));
+  Point position = {0};
+  if (!read_point(&center, "center", -2 * MAX_COORDINATE, 2 * MAX_COORDINATE, &position, status) ||
       !read_rotation(&orientation, "orientation", &body->orientation, status)) {
     return false;
   }
-  body->position = position_of_point(place);
-  body->velocity = vector_of(own->velocities, OWN_VELOCITY_STEPS, MAX_SPEED);
-  body->angular_velocity = vector_of(own->velocities + 3, OWN_VELOCITY_STEPS, MAX_ANGULAR_SPEED);
+  body->position = position_of_point(position);
+  body->velocity = dequantize_vector(own->velocities, OWN_VELOCITY_STEPS, MAX_SPEED);
+  body->angular_velocity = dequantize_vector(own->velocities + 3, OWN_VELOCITY_STEPS, MAX_ANGULAR_SPEED);
   return true;
 }
 
 static void read_vehicle(const Pb(OwnState) * own, VehicleState *state) {
   const float fine = OWN_FINE_STEPS;
   state->vehicle =
-      (Vehicle){.steer_angle = number_of(own->driver[0], fine, -max_steer, max_steer),
-                .turbo_used = number_of(own->driver[1], fine, 0, 1),
-                .jump_wait = number_of(own->driver[2], fine, 0, INFINITY),
-                .lying_time = number_of(own->driver[3], fine, 0, INFINITY),
-                .righting_time_left = number_of(own->driver[4], fine, 0, RIGHTING_TIME),
+      (Vehicle){.steer_angle = dequantize(own->driver[0], fine, -max_steer, max_steer),
+                .turbo_used = dequantize(own->driver[1], fine, 0, 1),
+                .jump_wait = dequantize(own->driver[2], fine, 0, INFINITY),
+                .lying_time = dequantize(own->driver[3], fine, 0, INFINITY),
+                .righting_time_left = dequantize(own->driver[4], fine, 0, RIGHTING_TIME),
                 .hull_contacts = own->hull_touches != 0};
   if (own->n_wheels > 0) {
-    state->vehicle.wheel_push = vector_of(own->wheel_sums, fine, MAX_SPEED);
-    state->vehicle.wheel_twist = vector_of(own->wheel_sums + 3, fine, MAX_SPEED);
+    state->vehicle.wheel_push = dequantize_vector(own->wheel_sums, fine, MAX_SPEED);
+    state->vehicle.wheel_twist = dequantize_vector(own->wheel_sums + 3, fine, MAX_SPEED);
   }
   for (size_t i = 0; i < own->n_wheels / OWN_WHEEL_NUMBERS; i++) {
     const int32_t *wheel = own->wheels + OWN_WHEEL_NUMBERS * i;
-    Vec3 impulse = vector_of(wheel + 2, fine, MAX_SPEED);
-    state->wheels[i] = (Wheel){number_of(wheel[0], fine, 0, max_travel),
+    Vec3 impulse = dequantize_vector(wheel + 2, fine, MAX_SPEED);
+    state->wheels[i] = (Wheel){dequantize(wheel[0], fine, 0, max_travel),
                                (float)wheel[1] / OWN_SPIN_STEPS, impulse.x, impulse.y, impulse.z};
   }
 }
@@ -86,7 +86,7 @@ bool own_read(const Pb(OwnState) * message, Own *own, Status *status) {
   }
   read_vehicle(message, &own->state.own);
   if (message->n_carried > 0) {
-    Vec3 carried = vector_of(message->carried, OWN_VELOCITY_STEPS, INFINITY);
+    Vec3 carried = dequantize_vector(message->carried, OWN_VELOCITY_STEPS, INFINITY);
     if (own->wheel_count > 0) {
       own->state.own.vehicle.ground_velocity = carried;
     } else {

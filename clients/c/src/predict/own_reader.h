@@ -1,4 +1,4 @@
-// A snapshot's `own`, back from the fixed-point numbers of the schema.
+// Decodes a snapshot's `own` from the schema's fixed-point numbers.
 #ifndef JOUNCE_PREDICT_OWN_READER_H
 #define JOUNCE_PREDICT_OWN_READER_H
 
@@ -13,10 +13,10 @@ typedef struct Own {
   uint32_t filter_bits;
   uint32_t wheel_count;
   bool is_frozen;
-  StepState state; // with its impulses over the mass
+  StepState state; // its impulses are per unit of mass
 } Own;
 
-// It refuses one that is misshapen, and holds each number to what the model could reach.
+// Refuses a malformed message, and clamps each number to what a model could reach.
 bool own_read(const Pb(OwnState) * message, Own *own, Status *status);
 
 StepState own_state_of_mass(const Own *own, float mass);

@@ -18,10 +18,10 @@ struct Predictor {
   Timeline timeline;
   Smoothing smoothing;
   bool has_own;
-  uint32_t look;        // that was last taken or refused,
-  uint64_t model_body;  // and the body that had it then; 0 if it was refused
-  uint32_t asked_look;  // 0 if none is on its way
-  uint64_t resume_tick; // after a failure, nothing is asked for until a snapshot reaches this
+  uint32_t look; // the look that was last taken or refused
+  uint64_t model_body; // the body that had that look; 0 if the look was refused
+  uint32_t requested_look; // 0 if no request is in flight
+  uint64_t resume_tick; // after a failure, nothing is requested until a snapshot reaches this tick
   double drawn_tick;
 };
 
@@ -60,42 +60,42 @@ bool predictor_next_need(Predictor *predictor, Need *need) {
     return false;
   }
   uint32_t look = predictor->has_own ? predictor->timeline.own.look : 0;
-  if (look != 0 && look != predictor->look && predictor->asked_look == 0) {
-    *need = (Need){.kind = NEED_LOOK, .look = predictor->asked_look = look};
+  if (look != 0 && look != predictor->look && predictor->requested_look == 0) {
+    *need = (Need){.kind = NEED_LOOK, .look = predictor->requested_look = look};
     return true;
   }
   return known_world_next_need(&predictor->world, need);
 }
 
-static void pause_asking(Predictor *predictor) {
+static void pause_requests(Predictor *predictor) {
   predictor->resume_tick = predictor->world.newest_tick + predictor->world.tick_rate;
 }
 
 void predictor_fail_need(Predictor *predictor, const Need *need) {
-  predictor->asked_look = need->kind == NEED_LOOK ? 0 : predictor->asked_look;
+  predictor->requested_look = need->kind == NEED_LOOK ? 0 : predictor->requested_look;
   known_world_fail_need(&predictor->world, need);
-  pause_asking(predictor);
+  pause_requests(predictor);
 }
 
 // The drawn pose from before a change to the model or the world.
-typedef struct Revision {
+typedef struct DrawnPoseBefore {
   bool was_drawn;
   Motion motion;
-} Revision;
+} DrawnPoseBefore;
 
-static Revision begin_revision(Predictor *predictor) {
+static DrawnPoseBefore begin_change(Predictor *predictor) {
   if (!can_predict(predictor)) {
-    return (Revision){0};
+    return (DrawnPoseBefore){0};
   }
-  return (Revision){true, timeline_moment(&predictor->timeline, predictor->drawn_tick).motion};
+  return (DrawnPoseBefore){true, timeline_moment(&predictor->timeline, predictor->drawn_tick).motion};
 }
 
-// Returns `ok`.
-static bool end_revision(Predictor *predictor, Revision revision, bool ok) {
+// Replays after a change, and smooths over any jump in the drawn pose. Returns `ok`.
+static bool end_change(Predictor *predictor, DrawnPoseBefore before, bool ok) {
   timeline_rewind(&predictor->timeline, 0);
-  if (revision.was_drawn && can_predict(predictor)) {
+  if (before.was_drawn && can_predict(predictor)) {
     Moment now = timeline_moment(&predictor->timeline, predictor->drawn_tick);
-    smoothing_absorb(&predictor->smoothing, &revision.motion, &now.motion);
+    smoothing_absorb(&predictor->smoothing, &before.motion, &now.motion);
   }
   return ok;
 }
@@ -116,42 +116,43 @@ static bool read_model(const Pb(Look) * look, float substep_seconds, VehicleMode
 }
 
 bool predictor_take_look(Predictor *predictor, const Pb(Look) * look, Status *status) {
-  predictor->asked_look = look->look == predictor->asked_look ? 0 : predictor->asked_look;
+  predictor->requested_look = look->look == predictor->requested_look ? 0 : predictor->requested_look;
   if (!predictor->has_own || look->look != predictor->timeline.own.look) {
     return true;
   }
-  Revision revision = begin_revision(predictor);
-  // A shade short, so that rounding cannot refuse a model that the server has just allowed.
+  DrawnPoseBefore before = begin_change(predictor);
+  // The substep is shortened slightly, so that rounding cannot refuse a model that the server has
+  // just allowed.
   float seconds = 0.999f / (float)(predictor->world.tick_rate * predictor->world.substeps);
   bool ok =
       read_model(look, seconds, &predictor->timeline.model, status) || status_nest(status, "look");
   predictor->look = look->look;
   predictor->model_body = ok ? predictor->timeline.own.body : 0;
-  return end_revision(predictor, revision, ok);
+  return end_change(predictor, before, ok);
 }
 
 bool predictor_take_scene(Predictor *predictor, const Pb(Scene) * scene, Status *status) {
-  Revision revision = begin_revision(predictor);
+  DrawnPoseBefore before = begin_change(predictor);
   bool ok = known_world_take_scene(&predictor->world, scene, status);
   if (!ok) {
-    pause_asking(predictor);
+    pause_requests(predictor);
   }
-  return end_revision(predictor, revision, ok);
+  return end_change(predictor, before, ok);
 }
 
 bool predictor_take_asset(Predictor *predictor, const char *id, const uint8_t *content, size_t size,
                           Status *status) {
-  Revision revision = begin_revision(predictor);
+  DrawnPoseBefore before = begin_change(predictor);
   bool ok = known_world_take_asset(&predictor->world, id, (Content){content, size}, status);
-  return end_revision(predictor, revision, ok);
+  return end_change(predictor, before, ok);
 }
 
 bool predictor_take_tile(Predictor *predictor, uint32_t first_column, uint32_t first_row,
                          const uint8_t *content, size_t size, Status *status) {
-  Revision revision = begin_revision(predictor);
+  DrawnPoseBefore before = begin_change(predictor);
   bool ok = known_world_take_tile(&predictor->world, first_column, first_row,
                                   (Content){content, size}, status);
-  return end_revision(predictor, revision, ok);
+  return end_change(predictor, before, ok);
 }
 
 void predictor_add_input(Predictor *predictor, uint64_t tick, const Pb(Controls) * controls) {
@@ -167,8 +168,8 @@ void predictor_forget_vehicle(Predictor *predictor) {
   predictor->has_own = false;
 }
 
-// Whether the prediction leads up to a new state, so that the two can be compared.
-static bool leads_to(const Predictor *predictor, const Own *own, uint64_t tick) {
+// Whether a new server state continues the current prediction, so that the two can be compared.
+static bool can_reconcile(const Predictor *predictor, const Own *own, uint64_t tick) {
   const Timeline *timeline = &predictor->timeline;
   return can_predict(predictor) && own->body == timeline->own.body &&
          own->teleports == timeline->own.teleports &&
@@ -186,7 +187,7 @@ static void restart(Predictor *predictor, const Own *own, uint64_t tick) {
   }
 }
 
-static Correction correct(Predictor *predictor, const Own *own, uint64_t tick) {
+static Correction reconcile(Predictor *predictor, const Own *own, uint64_t tick) {
   Timeline *timeline = &predictor->timeline;
   double drawn_tick = fmax(predictor->drawn_tick, (double)tick);
   Moment drawn = timeline_moment(timeline, drawn_tick);
@@ -214,8 +215,8 @@ bool predictor_take_snapshot(Predictor *predictor, const Pb(Snapshot) * snapshot
     return false;
   }
   known_world_note_snapshot(&predictor->world, snapshot);
-  if (leads_to(predictor, &own, snapshot->tick)) {
-    *correction = correct(predictor, &own, snapshot->tick);
+  if (can_reconcile(predictor, &own, snapshot->tick)) {
+    *correction = reconcile(predictor, &own, snapshot->tick);
   } else {
     restart(predictor, &own, snapshot->tick);
     smoothing_clear(&predictor->smoothing);
@@ -223,7 +224,7 @@ bool predictor_take_snapshot(Predictor *predictor, const Pb(Snapshot) * snapshot
   return true;
 }
 
-static void write_place(const Motion *motion, double *position, float *orientation) {
+static void write_pose(const Motion *motion, double *position, float *orientation) {
   memcpy(position, &motion->position, sizeof motion->position);
   memcpy(orientation, &motion->orientation, sizeof motion->orientation);
 }
@@ -236,19 +237,19 @@ bool predictor_pose(Predictor *predictor, double tick, PredictedPose *pose) {
   smoothing_fade(&predictor->smoothing,
                  fmax(tick - predictor->drawn_tick, 0) / predictor->world.tick_rate);
   predictor->drawn_tick = tick;
-  Moment moment = timeline_moment(timeline, tick);
-  Motion drawn = smoothing_apply(&predictor->smoothing, moment.motion);
+  Moment sample = timeline_moment(timeline, tick);
+  Motion drawn = smoothing_apply(&predictor->smoothing, sample.motion);
   *pose = (PredictedPose){.body = timeline->own.body,
-                          .tick = moment.tick,
-                          .steer_angle = moment.steer_angle,
-                          .turbo = 1 - moment.later->vehicle.turbo_used,
+                          .tick = sample.tick,
+                          .steer_angle = sample.steer_angle,
+                          .turbo = 1 - sample.later->vehicle.turbo_used,
                           .wheel_count = timeline->model.wheel_count};
-  write_place(&drawn, pose->position, pose->orientation);
-  write_place(&moment.motion, pose->unsmoothed_position, pose->unsmoothed_orientation);
+  write_pose(&drawn, pose->position, pose->orientation);
+  write_pose(&sample.motion, pose->unsmoothed_position, pose->unsmoothed_orientation);
   memcpy(pose->velocity, &drawn.velocity, sizeof pose->velocity);
   memcpy(pose->angular_velocity, &drawn.angular_velocity, sizeof pose->angular_velocity);
   for (uint32_t i = 0; i < pose->wheel_count; i++) {
-    Wheel wheel = moment.later->wheels[i];
+    Wheel wheel = sample.later->wheels[i];
     pose->wheels[i] = (PredictedWheel){wheel.compression, wheel.spin, wheel.compression > 0};
   }
   return true;

@@ -1,9 +1,26 @@
-// Prediction of the vehicle that a client drives; docs/prediction.md has the method.
+// Client-side prediction of the driven vehicle, with server reconciliation, as in QuakeWorld.
+// docs/prediction.md says what is predicted.
 //
-// A predictor knows no socket and no clock. It is fed snapshots and inputs, says what else it
-// needs, and is handed the replies. It keeps no pointer to anything that it is given. Whatever
-// comes from a server is checked here: a call that returns false has filled `status`, and has left
-// the predictor fit for further calls.
+// An input takes a round trip to show in a snapshot, so the client steps its own vehicle ahead of
+// the server, with the kernels' own vehicle model compiled as C.
+//
+// 1. Each input is logged under the tick that will apply it (predict/input_log.h).
+// 2. A snapshot gives the vehicle's full state at a past tick. The timeline rewinds to that state
+//    and replays the logged inputs (predict/timeline.h) against the terrain, static levels and
+//    fields (predict/known_world.h).
+// 3. The prediction takes the resulting correction at once. The drawn pose keeps the difference as
+//    an offset that decays exponentially (predict/smoothing.h).
+//
+// Invariants:
+// - A predicted state depends only on the newest snapshot, the inputs, the model and the known
+//   world. A change to any of them discards the states that it affects.
+// - Smoothing never feeds back into the simulation.
+// - The timeline reaches at most one second past the newest snapshot.
+//
+// A predictor uses no socket and no clock. It is fed snapshots and inputs, says what else it needs,
+// and is handed the replies. It keeps no pointer to anything that it is given. All data from a
+// server are checked here: a call that returns false has filled `status`, and has left the
+// predictor usable.
 #ifndef JOUNCE_PREDICT_PREDICTOR_H
 #define JOUNCE_PREDICT_PREDICTOR_H
 
@@ -16,13 +33,14 @@
 
 typedef struct Predictor Predictor;
 
-// For one world, and any vehicle of it. The first two numbers are the welcome's. NULL on failure.
+// A predictor serves one world, and any vehicle in it. `tick_rate` and `substeps` come from the
+// welcome. Returns NULL on failure.
 Predictor *predictor_create(uint32_t tick_rate, uint32_t substeps, const Pb(WorldInfo) * world,
                             Status *status);
 // Accepts NULL.
 void predictor_destroy(Predictor *predictor);
 
-// ---- What it needs of the server
+// ---- Data needed from the server
 
 typedef enum NeedKind {
   NEED_LOOK,  // GetLooks of `look`, with `definitions` set; then predictor_take_look
@@ -43,17 +61,17 @@ typedef struct Need {
   } tiles[PREDICTOR_MAX_TILES];
 } Need;
 
-// Call it until it returns false, once in each poll. It gives each need once, and has at most 8
-// assets and one need of each other kind unanswered.
+// Call it until it returns false, once in each poll. Each need is given once. At most 8 assets, and
+// one need of each other kind, are unanswered at a time.
 bool predictor_next_need(Predictor *predictor, Need *need);
-// The server refused it, or its reply lacked the look. If it is still needed a second of
-// snapshots later, it is given again.
+// Call it when the server refused a need, or its reply lacked the look. If the data are still
+// needed after a second of snapshots, the need is given again.
 void predictor_fail_need(Predictor *predictor, const Need *need);
 
 bool predictor_take_look(Predictor *predictor, const Pb(Look) * look, Status *status);
 bool predictor_take_scene(Predictor *predictor, const Pb(Scene) * scene, Status *status);
-// The whole content, at any alignment. It bakes a level or a track before it returns. An asset
-// that is not needed is ignored.
+// Takes an asset's whole content, at any alignment, and bakes a level or a track before returning.
+// An asset that is not needed is ignored.
 bool predictor_take_asset(Predictor *predictor, const char *id, const uint8_t *content, size_t size,
                           Status *status);
 // `size` is 0 for an empty entry of TileAssets.
@@ -62,13 +80,13 @@ bool predictor_take_tile(Predictor *predictor, uint32_t first_column, uint32_t f
 
 // ---- Driving
 
-// The controls that were sent with this stamp. As on the server, the first for a stamp counts, and
-// a tick with none keeps the last one's. NULL is neutral.
+// Adds the controls that were sent with the stamp `tick`. As on the server, the first input for a
+// stamp counts, and a tick with none keeps the last controls. NULL is neutral.
 void predictor_add_input(Predictor *predictor, uint64_t tick, const Pb(Controls) * controls);
-// Controls that have no stamp yet. They stand for the ticks after the last stamp, until the next
-// call of either function.
+// Sets controls that have no stamp yet. They apply to the ticks after the last stamp, until the
+// next call of this function or of predictor_add_input.
 void predictor_preview_input(Predictor *predictor, const Pb(Controls) * controls);
-// After a Drive request, which makes the server forget its inputs too. It keeps the world.
+// Call it after a Drive request, which makes the server forget its inputs too. The world is kept.
 void predictor_forget_vehicle(Predictor *predictor);
 
 // How far a snapshot moved the prediction for the newest tick that had been predicted.
@@ -92,9 +110,9 @@ typedef struct PredictedWheel {
 
 typedef struct PredictedPose {
   uint64_t body;
-  double tick;          // the one asked for, held to between the newest snapshot and 1 s past it
-  double position[3];   // of the model's origin, with what is left of past corrections
-  float orientation[4]; // x y z w, likewise
+  double tick; // as requested, but clamped to between the newest snapshot and 1 s past it
+  double position[3]; // of the model's origin, including the smoothing offset
+  float orientation[4]; // x y z w, including the smoothing offset
   double unsmoothed_position[3];
   float unsmoothed_orientation[4];
   float velocity[3];
@@ -105,11 +123,13 @@ typedef struct PredictedPose {
   PredictedWheel wheels[PREDICTOR_MAX_WHEELS];
 } PredictedPose;
 
-// The vehicle at a time on the clock that stamps the inputs: with the newest stamped T, a time
-// between T - 1 and T shows it at once. Corrections fade as that time goes on.
+// Gives the vehicle's pose at a time on the clock that stamps the inputs. If the newest input is
+// stamped T, a time between T - 1 and T already shows its effect. Corrections fade as that time
+// advances.
 //
-// False until it has the vehicle's state and model, the scene, and the assets that those name;
-// draw the mirror's body meanwhile. Later changes of the scene do not interrupt it.
+// Returns false until the vehicle's state and model, the scene, and the assets that they name have
+// arrived; draw the mirror's body meanwhile. Later changes of the scene do not interrupt
+// prediction.
 bool predictor_pose(Predictor *predictor, double tick, PredictedPose *pose);
 
 // The seconds in which a correction fades to 1/e: 0.1 at first, and 0 for no smoothing.

@@ -3,11 +3,11 @@
 // Metres. A car that glided back from further away would be seen to pass through things.
 static const double max_offset = 5;
 
-float turn_angle(Quat turn) { return 2 * atan2f(v3_length(turn.v), fabsf(turn.w)); }
+float turn_angle(Quat rotation) { return 2 * atan2f(v3_length(rotation.v), fabsf(rotation.w)); }
 
-Quat turn_part(Quat turn, float share) {
-  float half = 0.5f * share * turn_angle(turn);
-  return quat_of(v3_scale(v3_unit(turn.v), copysignf(sinf(half), turn.w)), cosf(half));
+Quat turn_part(Quat rotation, float fraction) {
+  float half = 0.5f * fraction * turn_angle(rotation);
+  return quat_of(v3_scale(v3_unit(rotation.v), copysignf(sinf(half), rotation.w)), cosf(half));
 }
 
 void smoothing_clear(Smoothing *smoothing) {

@@ -5,7 +5,7 @@
 #include "shaders/level/walls.h"
 
 // As field/solid_wheels.comp.
-static FootingKeys footing_on_fields(Fields fields, WheelModel wheel, Tread tread, Body body,
+static FootingKeys cast_wheel_on_fields(Fields fields, WheelModel wheel, Tread tread, Body body,
                                      float tick_seconds) {
   Candidates candidates = tread_candidates(fields, tread, body);
   FootingKeys keys = footing_keys_none();
@@ -29,26 +29,26 @@ bool supports_find(const VehicleModel *model, const VehicleState *state, const S
   Axes axes = quat_axes(body.orientation);
   Ground ground = surroundings_ground(around, body.position);
   bool may_be_rough = terrain_may_be_rough(ground, model, body, around->tick_seconds);
-  bool stands = false;
+  bool is_supported = false;
   for (uint32_t i = 0; i < model->wheel_count; i++) {
     WheelModel wheel = model->wheels[i];
     Tread tread =
         wheel_tread(wheel, state->wheels[i].compression, state->vehicle.steer_angle, axes);
     keys[i] = around->fields.set.has_solid != 0
-                  ? footing_on_fields(around->fields, wheel, tread, body, around->tick_seconds)
+                  ? cast_wheel_on_fields(around->fields, wheel, tread, body, around->tick_seconds)
                   : footing_keys_none();
     Vec3 lead = wheel_lead(wheel, body, v3_all(0), around->tick_seconds);
     for (uint32_t index = 0; index < around->level_count; index++) {
       Level level = placed_level_around(&around->levels[index], body.position);
       keys[i] = footing_keys_highest(keys[i], wheel_on_level(level, index, tread, axes, lead));
     }
-    stands = stands || keys[i].last != FOOTING_NONE;
+    is_supported = is_supported || keys[i].last != FOOTING_NONE;
     if (may_be_rough) {
       keys[i] = footing_keys_highest(
           keys[i], footing_on_terrain(ground, wheel, tread, body, around->tick_seconds));
     }
   }
-  return stands;
+  return is_supported;
 }
 
 Support support_of(WheelModel wheel, FootingKeys keys, Body body, const Surroundings *around,
@@ -68,11 +68,11 @@ Support support_of(WheelModel wheel, FootingKeys keys, Body body, const Surround
   return support;
 }
 
-static uint64_t least_key(uint64_t one, uint64_t other) { return one < other ? one : other; }
+static uint64_t min_key(uint64_t one, uint64_t other) { return one < other ? one : other; }
 
 // As level/footing.glsl, field/sense.comp and field/floors.comp, for levels that stand still.
 void supports_feel_levels(const VehicleModel *model, Body body, const Surroundings *around,
-                          Felt *felt) {
+                          Felt *samples) {
   Axes axes = quat_axes(body.orientation);
   Vec3 lead = v3_scale(body.velocity, 0.5f * around->tick_seconds);
   for (uint32_t point = 0; point < SENSE_POINTS; point++) {
@@ -82,15 +82,15 @@ void supports_feel_levels(const VehicleModel *model, Body body, const Surroundin
     for (uint32_t index = 0; index < around->level_count; index++) {
       Level level = placed_level_around(&around->levels[index], body.position);
       uint64_t own = engine_on_level(level, index, ray, axes, lead);
-      key = least_key(key, own);
+      key = min_key(key, own);
       if (point < ENGINES) {
         WallKeys found = engine_find_walls(level, ray, own, axes, v3_all(0));
         walls = (WallKeys){
-            {least_key(walls.keys[0], found.keys[0]), least_key(walls.keys[1], found.keys[1])}};
+            {min_key(walls.keys[0], found.keys[0]), min_key(walls.keys[1], found.keys[1])}};
       }
     }
     if (point < ENGINES) {
-      engine_feel_walls(&felt->engines[point], walls, ray, key, axes);
+      engine_feel_walls(&samples->engines[point], walls, ray, key, axes);
     }
     if (key == FOOTING_NONE) {
       continue;
@@ -98,11 +98,11 @@ void supports_feel_levels(const VehicleModel *model, Body body, const Surroundin
     Vec3 normal = axes_to_world(axes, footing_normal(key));
     float clearance = -v3_dot(normal, footing_way(ray, key, axes, lead));
     if (point < ENGINES) {
-      sense_offer(&felt->engines[point], (Cushion){normal, clearance, 0, ray.span, 1});
+      sense_offer(&samples->engines[point], (Cushion){normal, clearance, 0, ray.span, 1});
     } else {
       float kept = 1 - fade_out(clearance, ray.span);
-      felt->center.velocity = v3_scale(felt->center.velocity, kept);
-      felt->center.angular_velocity = v3_scale(felt->center.angular_velocity, kept);
+      samples->center.velocity = v3_scale(samples->center.velocity, kept);
+      samples->center.angular_velocity = v3_scale(samples->center.angular_velocity, kept);
     }
   }
 }

@@ -15,7 +15,7 @@ typedef struct PlacedLevel {
   uint32_t filter_bits;
 } PlacedLevel;
 
-// It owns nothing.
+// It owns none of the arrays that it points to.
 typedef struct Surroundings {
   Vec3 gravity;
   float tick_seconds;

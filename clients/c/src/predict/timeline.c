@@ -18,8 +18,9 @@ void timeline_rewind(Timeline *timeline, uint64_t tick) {
   timeline->count = kept < timeline->count ? (uint32_t)kept : timeline->count;
 }
 
-// The server would remove a vehicle that is not finite. It holds one to its speeds in each substep.
-static bool is_sound(const VehicleState *state) {
+// The server removes a vehicle that is not finite, and limits speeds in each substep, so a state
+// that fails this test cannot be the server's.
+static bool is_plausible(const VehicleState *state) {
   const Body *body = &state->body;
   float sum = v3_length(body->position.offset) + v3_length(body->orientation.v) +
               body->orientation.w + state->vehicle.steer_angle +
@@ -39,7 +40,7 @@ static StepState step(Timeline *timeline, const StepState *from, uint64_t tick) 
   StepState next = *from;
   vehicle_step(&next, model, input_log_at(timeline->inputs, tick + 1, model->wheel_count == 0),
                &around);
-  return is_sound(&next.own) ? next : *from;
+  return is_plausible(&next.own) ? next : *from;
 }
 
 static const VehicleState *state_after(Timeline *timeline, uint32_t ticks) {
@@ -56,18 +57,18 @@ Moment timeline_moment(Timeline *timeline, double tick) {
   double ahead = fmin(fmax(tick - (double)timeline->tick, 0), timeline->horizon);
   const VehicleState *later = state_after(timeline, (uint32_t)ceil(ahead));
   const VehicleState *earlier = state_after(timeline, (uint32_t)ahead);
-  float share = (float)(ahead - floor(ahead));
+  float fraction = (float)(ahead - floor(ahead));
   Body from = earlier->body;
   Body to = later->body;
   Quat turn = quat_multiply(to.orientation, quat_inverse(from.orientation));
   Body between = {position_move(from.position,
-                                v3_scale(position_difference(to.position, from.position), share)),
-                  .orientation = quat_multiply(turn_part(turn, share), from.orientation)};
+                                v3_scale(position_difference(to.position, from.position), fraction)),
+                  .orientation = quat_multiply(turn_part(turn, fraction), from.orientation)};
   float steer_angle = earlier->vehicle.steer_angle;
   return (Moment){(double)timeline->tick + ahead,
                   {point_of_position(body_origin(between, timeline->model.origin)),
-                   between.orientation, v3_mix(from.velocity, to.velocity, share),
-                   v3_mix(from.angular_velocity, to.angular_velocity, share)},
-                  steer_angle + share * (later->vehicle.steer_angle - steer_angle),
+                   between.orientation, v3_mix(from.velocity, to.velocity, fraction),
+                   v3_mix(from.angular_velocity, to.angular_velocity, fraction)},
+                  steer_angle + fraction * (later->vehicle.steer_angle - steer_angle),
                   later};
 }

@@ -1,4 +1,5 @@
-// A vehicle's states from the newest snapshot on. Each is stepped when it is first asked for.
+// A vehicle's predicted states from the newest snapshot on. Each is stepped when it is first
+// needed.
 #ifndef JOUNCE_PREDICT_TIMELINE_H
 #define JOUNCE_PREDICT_TIMELINE_H
 
@@ -11,28 +12,29 @@ typedef struct Timeline {
   const InputLog *inputs;
   VehicleModel model;
   Own own;
-  uint64_t tick;     // that `own` is of
-  uint32_t horizon;  // the most ticks that it steps past that
-  uint32_t count;    // of states that hold
-  StepState *states; // from that tick on
+  uint64_t tick; // the tick of `own`
+  uint32_t horizon; // the most ticks that are predicted past `tick`
+  uint32_t count; // how many of `states` are valid
+  StepState *states; // one for each tick from `tick` on
 } Timeline;
 
-// The vehicle between two ticks. Its wheels and the rest are those of the later.
+// The vehicle, interpolated between two ticks. Its wheels and other state are those of the later
+// tick.
 typedef struct Moment {
   double tick;
   Motion motion;
   float steer_angle;
-  const VehicleState *later; // it lasts until the timeline is next used
+  const VehicleState *later; // valid until the timeline is next used
 } Moment;
 
-// It keeps both pointers.
+// The timeline keeps both pointers.
 void timeline_init(Timeline *timeline, KnownWorld *world, const InputLog *inputs);
 void timeline_deinit(Timeline *timeline);
 
-// Forgets the states from `tick` on, after a change to anything that they follow from.
+// Discards the states from `tick` on. Call it after a change to anything that they depend on.
 void timeline_rewind(Timeline *timeline, uint64_t tick);
 
-// The model must have the wheels of `own`. `tick` is held to what the timeline spans.
+// The model must have as many wheels as `own`. `tick` is clamped to the timeline's span.
 Moment timeline_moment(Timeline *timeline, double tick);
 
 #endif

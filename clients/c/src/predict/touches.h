@@ -1,7 +1,8 @@
-// One tick's contacts of a hull with things that it cannot move, solved as shaders/contact.h says.
+// A sequential-impulse solver for one tick's contacts between a hull and things that it cannot
+// move. shaders/contact.h has the constraints.
 //
-// The server solves these pair by pair, from the last tick's impulses. Here they start from none,
-// and are swept together until they converge.
+// The server solves these contacts pair by pair, warm started from the last tick. Here they start
+// from zero impulses, and are iterated together until they converge.
 #ifndef JOUNCE_PREDICT_TOUCHES_H
 #define JOUNCE_PREDICT_TOUCHES_H
 
@@ -11,7 +12,7 @@
 
 #define MAX_TOUCHES 24
 
-// What is touched.
+// The surface that the hull touches.
 typedef struct Partner {
   Vec3 velocity;
   float friction;
@@ -21,26 +22,26 @@ typedef struct Partner {
 typedef struct Touches {
   const VehicleModel *model;
   Rigid start;
-  float impact_work; // J that they have done so far
+  float impact_work; // the work that the contacts have done so far, in J
   uint32_t count;
   struct {
     Contact contact;
-    Partner partner;
+    Partner surface;
     float closest;
   } all[MAX_TOUCHES];
 } Touches;
 
 // `start` is the chassis at the start of the tick.
-void touches_init(Touches *touches, const VehicleModel *model, Rigid start);
-// Skips one that is not valid, and keeps the deepest if there are too many.
-void touches_add(Touches *touches, Finding finding, Partner partner);
+void touches_init(Touches *solver, const VehicleModel *model, Rigid start);
+// Skips a candidate that is not valid. Keeps the deepest contacts if there are too many.
+void touches_add(Touches *solver, Finding candidate, Partner surface);
 
-// A substep is its forces, this, its wheels, and then touches_advance. `elapsed` is where in the
-// tick it begins.
-void touches_warm_start(Touches *touches, Rigid *chassis, float elapsed);
-// Solves, moves the chassis, and relaxes.
-void touches_advance(Touches *touches, Rigid *chassis, float elapsed, float seconds);
-// Bounces. Returns how many pressed in the tick.
-uint32_t touches_finish(Touches *touches, Rigid *chassis, float tick_seconds);
+// In each substep, apply the forces, call this, solve the wheels, and then call
+// hull_solver_substep. `elapsed` is the time into the tick at which the substep begins.
+void touches_warm_start(Touches *solver, Rigid *chassis, float elapsed);
+// Solves the contacts, integrates the chassis's position, and relaxes.
+void touches_advance(Touches *solver, Rigid *chassis, float elapsed, float seconds);
+// Applies restitution. Returns how many contacts pushed during the tick.
+uint32_t touches_finish(Touches *solver, Rigid *chassis, float tick_seconds);
 
 #endif

@@ -5,7 +5,7 @@
 #include "shaders/field/solid.h"
 #include "shaders/vehicle.h"
 
-// Terrain that is finer than this under the swept hull is left to the server.
+// Terrain contacts are not predicted if the swept hull covers more samples than this.
 enum { MAX_GATHERED_SAMPLES = 16384 };
 
 static Rigid chassis_of(const VehicleModel *model, Body body) {
@@ -21,8 +21,8 @@ static Body body_moved(Body body, Rigid chassis) {
 }
 
 // As gather.comp. Returns whether the hull may touch the terrain.
-static bool gather(Work *work, Hull hull, Ground ground) {
-  work->count = 0;
+static bool gather_terrain_contacts(Work *scratch, Hull hull, Ground ground) {
+  scratch->count = 0;
   if (ground.terrain.columns == 0 || !hull_nears_ground(hull, ground)) {
     return false;
   }
@@ -38,24 +38,24 @@ static bool gather(Work *work, Hull hull, Ground ground) {
       }
     }
     for (uint32_t quarter = 0; quarter < 4; quarter++) {
-      manifold_offer(work, 4 * index + quarter, keys.quarters[quarter]);
+      manifold_offer(scratch, 4 * index + quarter, keys.quarters[quarter]);
     }
   }
   return true;
 }
 
-static void touch_ground(Touches *touches, Work *work, Hull hull, Ground ground) {
-  float cover = manifold_check_cover(work, hull, ground);
-  for (uint32_t i = 0; i < work->count; i++) {
-    Touch touch = manifold_touch(work, i, hull, ground, cover);
-    touches_add(touches,
+static void add_terrain_contacts(Touches *solver, Work *scratch, Hull hull, Ground ground) {
+  float cover = manifold_check_cover(scratch, hull, ground);
+  for (uint32_t i = 0; i < scratch->count; i++) {
+    Touch touch = manifold_touch(scratch, i, hull, ground, cover);
+    touches_add(solver,
                 (Finding){true, touch.point, touch.normal, touch.separation, touch.closest},
                 (Partner){.friction = ground_friction(ground, touch.point)});
   }
 }
 
 // As solve/wheels.comp: each wheel stands on the higher of the terrain and its support.
-static void roll_wheels(VehicleState *state, Rigid *chassis, const VehicleModel *model,
+static void solve_wheels(VehicleState *state, Rigid *chassis, const VehicleModel *model,
                         Demand demand, const FootingKeys *keys, const Surroundings *around,
                         float elapsed) {
   Ground ground = surroundings_ground(around, state->body.position);
@@ -66,21 +66,21 @@ static void roll_wheels(VehicleState *state, Rigid *chassis, const VehicleModel 
   GroundMotion motion = ground_motion_none();
   for (uint32_t i = 0; i < model->wheel_count; i++) {
     WheelModel wheel = model->wheels[i];
-    Footing footing =
+    Footing contact =
         wheel_meet_terrain(wheel, demand, state->wheels[i], expected, ground,
                            terrain_road(wheel, keys[i], state->body, around->tick_seconds));
     Support support = support_of(wheel, keys[i], state->body, around, elapsed);
     Footing on_support = wheel_meet_road(wheel, demand, expected, support.road);
     Rigid under = rigid_static();
-    if (footing_is_higher(on_support, footing)) {
-      footing = on_support;
-      footing.friction = support.friction;
+    if (footing_is_higher(on_support, contact)) {
+      contact = on_support;
+      contact.friction = support.friction;
       under = support.body;
     }
-    Vec3 impulse = wheel_solve(&state->wheels[i], wheel, demand, footing, expected, under);
-    ground_motion_add(&motion, model, expected, under, footing, 1);
+    Vec3 impulse = wheel_solve(&state->wheels[i], wheel, demand, contact, expected, under);
+    ground_motion_add(&motion, model, expected, under, contact, 1);
     push = v3_add(push, impulse);
-    twist = v3_add(twist, v3_cross(v3_sub(footing.point, expected.center), impulse));
+    twist = v3_add(twist, v3_cross(v3_sub(contact.point, expected.center), impulse));
   }
   rigid_kick(chassis, push, twist);
   state->vehicle.wheel_push = push;
@@ -97,125 +97,125 @@ static bool is_carried(Body body, const Surroundings *around) {
                       .velocity = body.velocity,
                       .travel = v3_scale(body.velocity, around->tick_seconds),
                       .tick_seconds = around->tick_seconds};
-  SolidFeel feel = fields_feel_solid(around->fields, probe);
-  return lies_still(v3_sub(body.velocity, feel.velocity));
+  SolidFeel sample = fields_feel_solid(around->fields, probe);
+  return lies_still(v3_sub(body.velocity, sample.velocity));
 }
 
 // The substeps of the many-body solver, for one wheeled vehicle among bodies that do not move.
-static void drive_supported(Work *work, const VehicleModel *model, Controls controls,
-                            const FootingKeys *keys, Touches *touches, const Surroundings *around) {
-  VehicleState *state = &work->state;
+static void step_supported(Work *scratch, const VehicleModel *model, Controls controls,
+                            const FootingKeys *keys, Touches *solver, const Surroundings *around) {
+  VehicleState *state = &scratch->state;
   Rigid chassis = chassis_of(model, state->body);
-  Intent intent = driver_decide(
-      &state->vehicle, &chassis, model, controls, vehicle_is_grounded(work, model->wheel_count),
+  Intent actuation = driver_decide(
+      &state->vehicle, &chassis, model, controls, vehicle_is_grounded(scratch, model->wheel_count),
       is_carried(state->body, around), around->gravity, around->tick_seconds);
   float seconds = around->tick_seconds / (float)around->substeps;
   for (uint32_t substep = 0; substep < around->substeps; substep++) {
     float elapsed = (float)substep * seconds;
-    Demand demand = wheels_demand(&state->vehicle.steer_angle, model, intent, seconds);
-    chassis_accelerate(&chassis, model->drag, intent.thrust, around->gravity, seconds);
-    touches_warm_start(touches, &chassis, elapsed);
-    righting_turn(&chassis, model, intent.righting_axis, seconds);
-    roll_wheels(state, &chassis, model, demand, keys, around, elapsed);
-    touches_advance(touches, &chassis, elapsed, seconds);
+    Demand demand = wheels_demand(&state->vehicle.steer_angle, model, actuation, seconds);
+    chassis_accelerate(&chassis, model->drag, actuation.thrust, around->gravity, seconds);
+    touches_warm_start(solver, &chassis, elapsed);
+    righting_turn(&chassis, model, actuation.righting_axis, seconds);
+    solve_wheels(state, &chassis, model, demand, keys, around, elapsed);
+    touches_advance(solver, &chassis, elapsed, seconds);
   }
-  state->vehicle.hull_contacts = touches_finish(touches, &chassis, around->tick_seconds);
+  state->vehicle.hull_contacts = touches_finish(solver, &chassis, around->tick_seconds);
   state->vehicle.contact_count = 0;
   state->body = body_moved(state->body, chassis);
 }
 
-static void drive(Work *work, const VehicleModel *model, Controls controls, Hull hull,
+static void step_wheeled(Work *scratch, const VehicleModel *model, Controls controls, Hull hull,
                   const Surroundings *around) {
-  Body body = work->state.body;
+  Body body = scratch->state.body;
   Ground ground = surroundings_ground(around, body.position);
-  bool near_ground = gather(work, hull, ground);
-  Touches touches;
-  touches_init(&touches, model, chassis_of(model, body));
+  bool near_ground = gather_terrain_contacts(scratch, hull, ground);
+  Touches solver;
+  touches_init(&solver, model, chassis_of(model, body));
   FootingKeys keys[MAX_WHEELS];
-  bool stands = supports_find(model, &work->state, around, keys);
-  hull_touch_levels(&touches, body, around);
-  hull_touch_fields(&touches, body, around);
-  if (!stands && touches.count == 0) {
+  bool is_supported = supports_find(model, &scratch->state, around, keys);
+  hull_touch_levels(&solver, body, around);
+  hull_touch_fields(&solver, body, around);
+  if (!is_supported && solver.count == 0) {
     bool is_rough = false;
     for (uint32_t i = 0; i < model->wheel_count; i++) {
       Surface road = terrain_road(model->wheels[i], keys[i], body, around->tick_seconds);
-      vehicle_set_road(work, i, road);
+      vehicle_set_road(scratch, i, road);
       is_rough = is_rough || road.exists;
     }
-    vehicle_tick(work, near_ground || is_rough, model, controls, ground, around->gravity,
+    vehicle_tick(scratch, near_ground || is_rough, model, controls, ground, around->gravity,
                  around->tick_seconds, around->substeps);
     return;
   }
   if (near_ground) {
-    touch_ground(&touches, work, hull, ground);
+    add_terrain_contacts(&solver, scratch, hull, ground);
   }
-  drive_supported(work, model, controls, keys, &touches, around);
+  step_supported(scratch, model, controls, keys, &solver, around);
 }
 
 // As field/sense.comp.
-static Felt feel_fields(const VehicleModel *model, Body body, bool is_distant,
+static Felt sample_fields(const VehicleModel *model, Body body, bool is_distant,
                         const Surroundings *around) {
   Feel middle = hover_feel(around->fields, model, body, ENGINES, around->tick_seconds);
-  Felt felt = {.center = feel_center(middle)};
+  Felt samples = {.center = feel_center(middle)};
   for (uint32_t i = 0; i < ENGINES; i++) {
-    felt.engines[i] = is_distant
+    samples.engines[i] = is_distant
                           ? engine_from_center(middle.sense, model, quat_axes(body.orientation), i)
                           : hover_feel(around->fields, model, body, i, around->tick_seconds).sense;
   }
-  return felt;
+  return samples;
 }
 
-static void glide(StepState *state, Work *work, const VehicleModel *model, Controls controls,
+static void step_hover(StepState *state, Work *scratch, const VehicleModel *model, Controls controls,
                   Hull hull, const Surroundings *around) {
-  Body body = work->state.body;
+  Body body = scratch->state.body;
   bool is_distant = state->hover.detail == DETAIL_FAR;
-  Felt felt = feel_fields(model, body, is_distant, around);
-  supports_feel_levels(model, body, around, &felt);
+  Felt samples = sample_fields(model, body, is_distant, around);
+  supports_feel_levels(model, body, around, &samples);
   Rigid chassis = chassis_of(model, body);
   Ground ground = surroundings_ground(around, body.position);
-  bool near_ground = gather(work, hull, ground);
-  Touches touches;
-  touches_init(&touches, model, chassis);
-  hull_touch_levels(&touches, body, around);
-  bool is_alone = !near_ground && touches.count == 0;
+  bool near_ground = gather_terrain_contacts(scratch, hull, ground);
+  Touches solver;
+  touches_init(&solver, model, chassis);
+  hull_touch_levels(&solver, body, around);
+  bool is_alone = !near_ground && solver.count == 0;
   if (near_ground) {
-    touch_ground(&touches, work, hull, ground);
+    add_terrain_contacts(&solver, scratch, hull, ground);
   }
   if (!is_alone) {
-    hull_touch_skids(&touches, &felt);
+    hull_touch_skids(&solver, &samples);
   }
 
-  float boost = hover_begin(&state->hover, &work->state.vehicle, &chassis, model, felt.center,
+  float boost = hover_begin(&state->hover, &scratch->state.vehicle, &chassis, model, samples.center,
                             controls.turbo, around->tick_seconds);
-  Flight flight = hover_flight(model, felt, chassis.axes, controls, boost, around->gravity);
+  Flight flight = hover_flight(model, samples, chassis.axes, controls, boost, around->gravity);
   if (is_alone) {
-    hover_glide(&chassis, model, felt, flight, around->tick_seconds,
+    hover_glide(&chassis, model, samples, flight, around->tick_seconds,
                 is_distant ? distant_substeps(around->tick_seconds, around->substeps)
                            : around->substeps);
   } else {
     float seconds = around->tick_seconds / (float)around->substeps;
     for (uint32_t substep = 0; substep < around->substeps; substep++) {
       float elapsed = (float)substep * seconds;
-      hover_accelerate(&chassis, model, felt, flight, elapsed, seconds);
-      touches_warm_start(&touches, &chassis, elapsed);
-      touches_advance(&touches, &chassis, elapsed, seconds);
+      hover_accelerate(&chassis, model, samples, flight, elapsed, seconds);
+      touches_warm_start(&solver, &chassis, elapsed);
+      touches_advance(&solver, &chassis, elapsed, seconds);
     }
-    touches_finish(&touches, &chassis, around->tick_seconds);
+    touches_finish(&solver, &chassis, around->tick_seconds);
   }
-  work->state.body = body_moved(body, chassis);
+  scratch->state.body = body_moved(body, chassis);
 }
 
 void vehicle_step(StepState *state, const VehicleModel *model, PackedControls controls,
                   const Surroundings *around) {
-  Work work;
-  work.state = state->own;
-  Hull hull = hull_sweep(model_hull(model), work.state.body, around->gravity, around->tick_seconds);
+  Work scratch;
+  scratch.state = state->own;
+  Hull hull = hull_sweep(model_hull(model), scratch.state.body, around->gravity, around->tick_seconds);
   if (model->wheel_count > 0) {
-    drive(&work, model, controls_unpack(controls), hull, around);
+    step_wheeled(&scratch, model, controls_unpack(controls), hull, around);
   } else {
-    glide(state, &work, model, controls_unpack(controls), hull, around);
+    step_hover(state, &scratch, model, controls_unpack(controls), hull, around);
   }
-  state->own = work.state;
+  state->own = scratch.state;
 }
 
 float vehicle_reach(const VehicleModel *model, Body body, float tick_seconds) {

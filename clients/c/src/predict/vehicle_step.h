@@ -1,5 +1,5 @@
-// One tick of a vehicle that meets nothing but its surroundings. It takes the path that the
-// server's kernels would, through the same model.
+// One tick of a vehicle that collides only with its surroundings. It follows the same steps as the
+// server's kernels, with the same vehicle model.
 #ifndef JOUNCE_PREDICT_VEHICLE_STEP_H
 #define JOUNCE_PREDICT_VEHICLE_STEP_H
 
@@ -16,7 +16,8 @@ typedef struct StepState {
 void vehicle_step(StepState *state, const VehicleModel *model, PackedControls controls,
                   const Surroundings *around);
 
-// No level or field that is further than this from the centre of mass can touch it in this tick.
+// A level or field that is further than this from the centre of mass cannot touch the vehicle in
+// this tick.
 float vehicle_reach(const VehicleModel *model, Body body, float tick_seconds);
 
 #endif

@@ -1,4 +1,4 @@
-// An asset that prediction needs, on its way from the server.
+// An asset that prediction needs from the server, and a reader for its bytes.
 #ifndef JOUNCE_PREDICT_WANTED_H
 #define JOUNCE_PREDICT_WANTED_H
 
@@ -11,7 +11,7 @@ typedef enum WantedState {
   WANTED_UNASKED,
   WANTED_ASKED,
   WANTED_HELD,
-  WANTED_REFUSED, // its content is of no use, and asking again would bring the same
+  WANTED_REFUSED, // its content is unusable, and another request would bring the same
 } WantedState;
 
 typedef struct Wanted {
@@ -19,36 +19,36 @@ typedef struct Wanted {
   WantedState state;
 } Wanted;
 
-static inline bool wanted_init(Wanted *wanted, const char *id, const char *field, Status *status) {
-  *wanted = (Wanted){0};
+static inline bool wanted_init(Wanted *asset, const char *id, const char *field, Status *status) {
+  *asset = (Wanted){0};
   if (id == NULL || strlen(id) != PREDICTOR_ID_DIGITS) {
     return status_fail(status, STATUS_MALFORMED, field, "it is not the id of an asset");
   }
-  memcpy(wanted->id, id, sizeof wanted->id);
+  memcpy(asset->id, id, sizeof asset->id);
   return true;
 }
 
-static inline bool wanted_is(const Wanted *wanted, const char *id) {
-  return strcmp(wanted->id, id) == 0;
+static inline bool wanted_is(const Wanted *asset, const char *id) {
+  return strcmp(asset->id, id) == 0;
 }
 
-static inline bool wanted_awaits(const Wanted *wanted, const char *id) {
-  return wanted->state <= WANTED_ASKED && wanted_is(wanted, id);
+static inline bool wanted_awaits(const Wanted *asset, const char *id) {
+  return asset->state <= WANTED_ASKED && wanted_is(asset, id);
 }
 
-// Returns `is_sound`.
-static inline bool wanted_settle(Wanted *wanted, bool is_sound) {
-  wanted->state = is_sound ? WANTED_HELD : WANTED_REFUSED;
-  return is_sound;
+// Records whether the content that arrived was usable, and returns `is_valid`.
+static inline bool wanted_settle(Wanted *asset, bool is_valid) {
+  asset->state = is_valid ? WANTED_HELD : WANTED_REFUSED;
+  return is_valid;
 }
 
-// An asset's bytes, at any alignment.
+// The unread bytes of an asset, at any alignment.
 typedef struct Content {
   const uint8_t *data;
   size_t size;
 } Content;
 
-// Takes bytes from its front, unless there are fewer.
+// Copies and consumes `size` bytes from the front. Fails if fewer remain.
 static inline bool content_take(Content *content, void *to, size_t size, Status *status) {
   if (content->size < size) {
     return status_fail(status, STATUS_MALFORMED, "", "it is cut short");
