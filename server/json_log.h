@@ -1,4 +1,4 @@
-// The log as one JSON object a line.
+// Formats the log as one JSON object per line.
 #ifndef JOUNCE_JSON_LOG_H
 #define JOUNCE_JSON_LOG_H
 

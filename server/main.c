@@ -17,7 +17,8 @@ static void prepare_process(void) {
   log_start_threads();
   signal(SIGPIPE, SIG_IGN);
   signal(SIGHUP, SIG_IGN);  // until the server handles it
-  signal(SIGXFSZ, SIG_IGN); // a file that outgrows a limit on their size must fail alone
+  // A write past the file size limit must fail without ending the process.
+  signal(SIGXFSZ, SIG_IGN);
   // The usual soft limit of 1,024 descriptors is below --max-connections.
   struct rlimit descriptors;
   if (getrlimit(RLIMIT_NOFILE, &descriptors) == 0) {
@@ -26,15 +27,15 @@ static void prepare_process(void) {
   }
 }
 
-static bool run(Service *service, const Options *options, Status *status) {
+static bool run(Service *service, const DaemonOptions *options, Status *status) {
   Keeper *keeper = service->host.keeper;
   return (keeper == NULL || keeper_begin(keeper, options->checkpoint_seconds, status)) &&
-         server_run(service, &options->server, status) &&
+         server_run(service, &options->io_loop, status) &&
          (keeper == NULL || keeper_take_last(keeper, status));
 }
 
 // `state` is NULL with no --state-dir.
-static bool serve_on_device(const Options *options, StateFolder *state, Status *status) {
+static bool serve_on_device(const DaemonOptions *options, StateFolder *state, Status *status) {
   Sim *sim = sim_create(&options->sim, status);
   if (sim == NULL) {
     return false;
@@ -51,13 +52,13 @@ static bool serve_on_device(const Options *options, StateFolder *state, Status *
     service.host.seats.config = options->seats;
     service.host.news.journal_bytes = (size_t)options->journal_kib << 10U;
     service.host.recorder.is_dry = options->check;
-    bool keeps = state != NULL || options->record_folder != NULL;
-    service.host.keeper = keeps ? keeper_create(&service.host, state, status) : NULL;
-    ok = (!keeps || service.host.keeper != NULL) &&
+    bool needs_checkpointer = state != NULL || options->record_folder != NULL;
+    service.host.keeper = needs_checkpointer ? keeper_create(&service.host, state, status) : NULL;
+    ok = (!needs_checkpointer || service.host.keeper != NULL) &&
          (options->record_folder == NULL ||
           recorder_start(&service.host, options->record_folder, status)) &&
          world_file_load(&service.host, options->world_file, status) &&
-         (options->check ? server_check(&options->server, status) : run(&service, options, status));
+         (options->check ? server_check(&options->io_loop, status) : run(&service, options, status));
     keeper_destroy(service.host.keeper);
     service_deinit(&service);
   }
@@ -68,7 +69,7 @@ static bool serve_on_device(const Options *options, StateFolder *state, Status *
   return ok;
 }
 
-static bool serve(const Options *options, Status *status) {
+static bool serve(const DaemonOptions *options, Status *status) {
   prepare_process();
   if (options->state_folder == NULL) {
     return serve_on_device(options, NULL, status);
@@ -81,7 +82,7 @@ static bool serve(const Options *options, Status *status) {
 }
 
 int main(int argc, char **argv) {
-  Options options;
+  DaemonOptions options;
   Status status;
   if (!options_parse(&options, argc, argv, &status)) {
     fprintf(stderr, "jounced: %s: %s (see --help)\n", status.field, status.message);
@@ -97,7 +98,7 @@ int main(int argc, char **argv) {
   } else if (options.version) {
     puts("jounced " JOUNCE_VERSION);
   } else if (options.probe) {
-    ok = fetch("GET", options.server.http, "/healthz", NULL, &status);
+    ok = fetch("GET", options.io_loop.http, "/healthz", NULL, &status);
   } else if (options.replay_file != NULL) {
     ok = replay_run(options.replay_file, options.sim, stdout, &status);
   } else {

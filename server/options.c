@@ -9,7 +9,7 @@
 
 enum { MAX_SUBSTEPS = 64, FIRST_OPTION_CODE = 256, MAX_DRIVERS = 65536 };
 
-typedef enum Kind {
+typedef enum OptionKind {
   KIND_ACTION, // a switch with no environment variable
   KIND_SWITCH,
   KIND_TEXT,
@@ -18,29 +18,29 @@ typedef enum Kind {
   KIND_LISTEN,
   KIND_GATHERER,
   KIND_LOG_FORMAT,
-} Kind;
+} OptionKind;
 
-typedef struct Option {
+typedef struct OptionDef {
   const char *name;
   const char *value;
-  Kind kind;
+  OptionKind kind;
   size_t offset;
   double low;
   double high;
   const char *help;
-} Option;
+} OptionDef;
 
-#define IN(member) offsetof(Options, member)
+#define IN(member) offsetof(DaemonOptions, member)
 
-static const Option table[] = {
+static const OptionDef option_defs[] = {
     {"world", "FILE", KIND_TEXT, IN(world_file), 0, 0, "the world file, as with WORLD.yaml (none)"},
-    {"listen", "ADDRESS", KIND_LISTEN, IN(server), 0, 0,
+    {"listen", "ADDRESS", KIND_LISTEN, IN(io_loop), 0, 0,
      "[tls://]HOST:PORT or unix:PATH for games; may be repeated (127.0.0.1:7400)"},
-    {"web", "ADDRESS", KIND_TEXT, IN(server.web), 0, 0,
+    {"web", "ADDRESS", KIND_TEXT, IN(io_loop.web), 0, 0,
      "[wss://]HOST:PORT for WebSocket and the viewer (off)"},
-    {"http", "ADDRESS", KIND_TEXT, IN(server.http), 0, 0,
+    {"http", "ADDRESS", KIND_TEXT, IN(io_loop.http), 0, 0,
      "for /healthz, /readyz and /metrics (127.0.0.1:7401)"},
-    {"allow-unauthenticated", NULL, KIND_SWITCH, IN(server.allow_unauthenticated), 0, 0,
+    {"allow-unauthenticated", NULL, KIND_SWITCH, IN(io_loop.allow_unauthenticated), 0, 0,
      "listen beyond loopback with no key, though every client has full control"},
     {"key-file", "PATH", KIND_TEXT, IN(key_sources.file), 0, 0,
      "the key that tokens are signed with (none)"},
@@ -51,12 +51,12 @@ static const Option table[] = {
      "what a token's aud must name (none)"},
     {"grace", "SECONDS", KIND_COUNT, IN(seats.grace_seconds), 0, 86400,
      "for which a dropped player keeps its seat (30)"},
-    {"tls-cert", "PATH", KIND_TEXT, IN(server.tls_certificate), 0, 0,
+    {"tls-cert", "PATH", KIND_TEXT, IN(io_loop.tls_certificate), 0, 0,
      "a certificate and its chain, as PEM"},
-    {"tls-key", "PATH", KIND_TEXT, IN(server.tls_key), 0, 0, "its private key, as PEM"},
-    {"allow-origin", "LIST", KIND_TEXT, IN(server.allowed_origins), 0, 0,
+    {"tls-key", "PATH", KIND_TEXT, IN(io_loop.tls_key), 0, 0, "its private key, as PEM"},
+    {"allow-origin", "LIST", KIND_TEXT, IN(io_loop.allowed_origins), 0, 0,
      "other origins whose pages may connect, with commas, or * (none)"},
-    {"no-udp", NULL, KIND_SWITCH, IN(server.no_udp), 0, 0, "offer no UDP lane"},
+    {"no-udp", NULL, KIND_SWITCH, IN(io_loop.no_udp), 0, 0, "offer no UDP lane"},
     {"device", "NAME", KIND_TEXT, IN(sim.device), 0, 0,
      "a number from --list-devices, or part of a name (the best GPU)"},
     {"require-gpu", NULL, KIND_SWITCH, IN(sim.require_gpu), 0, 0,
@@ -70,9 +70,9 @@ static const Option table[] = {
     {"max-worlds", "N", KIND_COUNT, IN(sim.max_worlds), 1, 65536, "at one time (1024)"},
     {"max-joints", "N", KIND_COUNT, IN(sim.max_joints), 1, 8e6, "in all worlds together (131072)"},
     {"max-connections", "N", KIND_COUNT, IN(max_connections), 1, 1e6, "at one time (4096)"},
-    {"max-handshakes", "N", KIND_COUNT, IN(server.max_handshakes), 1, 1e6,
+    {"max-handshakes", "N", KIND_COUNT, IN(io_loop.max_handshakes), 1, 1e6,
      "connections from one address that have yet to be admitted (256)"},
-    {"stream-threads", "N", KIND_COUNT, IN(server.stream_threads), 1, CREW_MAX_HANDS,
+    {"stream-threads", "N", KIND_COUNT, IN(io_loop.stream_threads), 1, CREW_MAX_HANDS,
      "that make snapshots (half the processors, up to 8)"},
     {"terrain-mib", "N", KIND_COUNT, IN(sim.terrain_mib), 1, 4095,
      "device memory for all terrains (512)"},
@@ -88,9 +88,9 @@ static const Option table[] = {
      "where the write-ahead log and checkpoints are kept, and recovered from (none)"},
     {"checkpoint-interval", "SECONDS", KIND_COUNT, IN(checkpoint_seconds), 0, 86400,
      "between checkpoints, which keep the log short; 0 for no timer (30)"},
-    {"drain", "SECONDS", KIND_COUNT, IN(server.drain_seconds), 0, 604800,
+    {"drain", "SECONDS", KIND_COUNT, IN(io_loop.drain_seconds), 0, 604800,
      "for which SIGTERM waits while players remain (0)"},
-    {"max-stall", "SECONDS", KIND_COUNT, IN(server.max_stall_seconds), 0, 86400,
+    {"max-stall", "SECONDS", KIND_COUNT, IN(io_loop.max_stall_seconds), 0, 86400,
      "with no tick, after which it exits 1; 0 for never (90)"},
     {"agones", NULL, KIND_SWITCH, IN(agones), 0, 0,
      "report to the Agones sidecar at AGONES_SDK_HTTP_PORT"},
@@ -107,7 +107,7 @@ static const Option table[] = {
     {"help", NULL, KIND_ACTION, IN(help), 0, 0, "print this and exit"},
 };
 
-static bool set_number(const Option *option, const char *text, void *member, Status *status) {
+static bool set_number(const OptionDef *option, const char *text, void *member, Status *status) {
   char *end = NULL;
   double value = strtod(text, &end);
   bool whole = option->kind == KIND_COUNT;
@@ -126,7 +126,7 @@ static bool set_number(const Option *option, const char *text, void *member, Sta
   return true;
 }
 
-static bool set(Options *options, const Option *option, const char *text, Status *status) {
+static bool set_option(DaemonOptions *options, const OptionDef *option, const char *text, Status *status) {
   void *member = (char *)options + option->offset;
   switch (option->kind) {
   case KIND_ACTION:
@@ -138,10 +138,10 @@ static bool set(Options *options, const Option *option, const char *text, Status
     *(const char **)member = text;
     return true;
   case KIND_LISTEN:
-    if (options->server.listen_count == MAX_LISTENERS) {
+    if (options->io_loop.listen_count == MAX_LISTENERS) {
       return status_fail(status, STATUS_INVALID, "", "the limit is %d addresses", MAX_LISTENERS);
     }
-    options->server.listen[options->server.listen_count++] = text;
+    options->io_loop.listen[options->io_loop.listen_count++] = text;
     return true;
   case KIND_GATHERER:
     options->sim.gatherer = strcmp(text, "raster") == 0 ? GATHERER_RASTER : GATHERER_COMPUTE;
@@ -156,10 +156,10 @@ static bool set(Options *options, const Option *option, const char *text, Status
   }
 }
 
-static bool read_flags(Options *options, int argc, char **argv, bool *given, Status *status) {
-  struct option flags[COUNT_OF(table) + 1] = {0};
-  for (size_t i = 0; i < COUNT_OF(table); i++) {
-    flags[i] = (struct option){table[i].name, table[i].value ? required_argument : no_argument,
+static bool read_flags(DaemonOptions *options, int argc, char **argv, bool *given, Status *status) {
+  struct option flags[COUNT_OF(option_defs) + 1] = {0};
+  for (size_t i = 0; i < COUNT_OF(option_defs); i++) {
+    flags[i] = (struct option){option_defs[i].name, option_defs[i].value ? required_argument : no_argument,
                                NULL, FIRST_OPTION_CODE + (int)i};
   }
   for (int code = 0; (code = getopt_long(argc, argv, ":h", flags, NULL)) != -1;) {
@@ -171,9 +171,9 @@ static bool read_flags(Options *options, int argc, char **argv, bool *given, Sta
       return status_fail(status, STATUS_INVALID, argv[optind - 1], "%s",
                          code == ':' ? "it needs a value" : "unknown option");
     }
-    const Option *option = &table[code - FIRST_OPTION_CODE];
-    given[option - table] = true;
-    if (!set(options, option, optarg ? optarg : "1", status)) {
+    const OptionDef *option = &option_defs[code - FIRST_OPTION_CODE];
+    given[option - option_defs] = true;
+    if (!set_option(options, option, optarg ? optarg : "1", status)) {
       return status_nest(status, "--%s", option->name);
     }
   }
@@ -188,20 +188,20 @@ static bool read_flags(Options *options, int argc, char **argv, bool *given, Sta
                      "--replay takes no world file, since a recording has all that it needs");
 }
 
-// A variable cannot be repeated, so it has its addresses between commas.
-static bool set_listeners(Options *options, const Option *option, const char *text,
+// An environment variable cannot be repeated, so its addresses are separated by commas.
+static bool set_listeners(DaemonOptions *options, const OptionDef *option, const char *text,
                           Status *status) {
   char *rest = options->listen_list;
   bool ok = (size_t)snprintf(rest, sizeof options->listen_list, "%s", text) <
                 sizeof options->listen_list ||
             status_fail(status, STATUS_INVALID, "", "it is too long");
   for (char *item = NULL; ok && (item = strsep(&rest, ",")) != NULL;) {
-    ok = set(options, option, item + strspn(item, " "), status);
+    ok = set_option(options, option, item + strspn(item, " "), status);
   }
   return ok;
 }
 
-static bool read_variable(Options *options, const Option *option, Status *status) {
+static bool read_variable(DaemonOptions *options, const OptionDef *option, Status *status) {
   char name[64];
   snprintf(name, sizeof name, "JOUNCE_%s", option->name);
   for (char *at = name; *at != '\0'; at++) {
@@ -209,48 +209,48 @@ static bool read_variable(Options *options, const Option *option, Status *status
   }
   const char *text = getenv(name);
   return text == NULL || text[0] == '\0' ||
-         (option->kind == KIND_LISTEN ? set_listeners : set)(options, option, text, status) ||
+         (option->kind == KIND_LISTEN ? set_listeners : set_option)(options, option, text, status) ||
          status_nest(status, "%s", name);
 }
 
-static bool find_sidecar(Options *options, Status *status) {
-  static const Option port = {"AGONES_SDK_HTTP_PORT", .kind = KIND_COUNT, .low = 1, .high = 65535};
+static bool find_sidecar(DaemonOptions *options, Status *status) {
+  static const OptionDef port = {"AGONES_SDK_HTTP_PORT", .kind = KIND_COUNT, .low = 1, .high = 65535};
   const char *text = getenv(port.name);
   if (options->agones && text == NULL) {
     return status_fail(status, STATUS_INVALID, "--agones", "it needs %s, which Agones sets",
                        port.name);
   }
-  return !options->agones || set_number(&port, text, &options->server.agones_port, status) ||
+  return !options->agones || set_number(&port, text, &options->io_loop.agones_port, status) ||
          status_nest(status, "%s", port.name);
 }
 
-// A probe needs none, and must not fail for a key file that is just being replaced.
-static bool read_keys(Options *options, Status *status) {
+// A probe needs no keys, and must not fail because a key file is being replaced.
+static bool read_keys(DaemonOptions *options, Status *status) {
   options->seats.keys = options->probe ? NULL : keyring_create(options->key_sources);
   return options->seats.keys == NULL || keyring_load(options->seats.keys, status);
 }
 
-bool options_parse(Options *options, int argc, char **argv, Status *status) {
-  *options = (Options){.sim = sim_config_defaults(),
-                       .server.http = "127.0.0.1:7401",
-                       .server.max_handshakes = 256,
-                       .server.max_stall_seconds = 90,
+bool options_parse(DaemonOptions *options, int argc, char **argv, Status *status) {
+  *options = (DaemonOptions){.sim = sim_config_defaults(),
+                       .io_loop.http = "127.0.0.1:7401",
+                       .io_loop.max_handshakes = 256,
+                       .io_loop.max_stall_seconds = 90,
                        .seats.grace_seconds = 30,
                        .max_connections = 4096,
                        .checkpoint_seconds = 30,
                        .journal_kib = DEFAULT_JOURNAL_KIB};
-  bool given[COUNT_OF(table)] = {false};
+  bool given[COUNT_OF(option_defs)] = {false};
   if (!read_flags(options, argc, argv, given, status)) {
     return false;
   }
   given[0] = options->world_file != NULL;
-  for (size_t i = 0; i < COUNT_OF(table); i++) {
-    if (!given[i] && table[i].kind != KIND_ACTION && !read_variable(options, &table[i], status)) {
+  for (size_t i = 0; i < COUNT_OF(option_defs); i++) {
+    if (!given[i] && option_defs[i].kind != KIND_ACTION && !read_variable(options, &option_defs[i], status)) {
       return false;
     }
   }
-  if (options->server.listen_count == 0) {
-    options->server.listen[options->server.listen_count++] = "127.0.0.1:7400";
+  if (options->io_loop.listen_count == 0) {
+    options->io_loop.listen[options->io_loop.listen_count++] = "127.0.0.1:7400";
   }
   options->sim.max_cockpits =
       options->max_connections < MAX_DRIVERS ? options->max_connections : MAX_DRIVERS;
@@ -266,10 +266,10 @@ void options_print_help(FILE *out) {
   fputs("usage: jounced [WORLD.yaml] [options]\n\n"
         "A headless physics server. With no world file it serves one empty world, \"default\".\n\n",
         out);
-  for (size_t i = 0; i < COUNT_OF(table); i++) {
+  for (size_t i = 0; i < COUNT_OF(option_defs); i++) {
     char flag[64];
-    snprintf(flag, sizeof flag, "--%s %s", table[i].name, table[i].value ? table[i].value : "");
-    fprintf(out, "  %-31s%s\n", flag, table[i].help);
+    snprintf(flag, sizeof flag, "--%s %s", option_defs[i].name, option_defs[i].value ? option_defs[i].value : "");
+    fprintf(out, "  %-31s%s\n", flag, option_defs[i].help);
   }
   fputs("\nEach setting is also an environment variable: --max-bodies is JOUNCE_MAX_BODIES.\n",
         out);

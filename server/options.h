@@ -4,17 +4,17 @@
 
 #include "net/server.h"
 
-typedef struct Options {
+typedef struct DaemonOptions {
   const char *world_file;
   SimConfig sim;
-  ServerConfig server;
-  SeatsConfig seats; // the caller destroys its keys
+  ServerConfig io_loop;
+  SeatsConfig seats; // the caller destroys `seats.keys`
   KeySources key_sources;
-  char listen_list[MAX_LISTENERS * 256]; // the variable, cut at its commas
+  char listen_list[MAX_LISTENERS * 256]; // a copy of JOUNCE_LISTEN, split at its commas
   const char *record_folder;
   const char *replay_file;
   const char *state_folder;
-  uint32_t checkpoint_seconds; // 0 for none but those asked for and the last
+  uint32_t checkpoint_seconds; // 0 for only requested checkpoints and the final one
   uint32_t max_connections;
   uint32_t journal_kib;
   bool logs_json;
@@ -24,10 +24,10 @@ typedef struct Options {
   bool list_devices;
   bool version;
   bool help;
-} Options;
+} DaemonOptions;
 
 // The options point into themselves, the arguments and the environment.
-bool options_parse(Options *options, int argc, char **argv, Status *status);
+bool options_parse(DaemonOptions *options, int argc, char **argv, Status *status);
 void options_print_help(FILE *out);
 
 #endif

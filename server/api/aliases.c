@@ -51,17 +51,17 @@ Pb(Made) made_by(const Call *call, Arena *arena) {
   return made;
 }
 
-static void add(Aliases *aliases, IdKind kind, uint64_t recorded, uint64_t live) {
+static void add_mapping(Aliases *remap, IdKind kind, uint64_t recorded, uint64_t live) {
   if (recorded != live && recorded != 0) {
-    table_put(&aliases->places[kind], recorded, (uint32_t)(aliases->live.size / sizeof live));
-    bytes_append(&aliases->live, &live, sizeof live);
+    table_put(&remap->places[kind], recorded, (uint32_t)(remap->live.size / sizeof live));
+    bytes_append(&remap->live, &live, sizeof live);
   }
 }
 
-void aliases_add(Aliases *aliases, const Pb(Made) * recorded, const Pb(Made) * live) {
+void aliases_add(Aliases *remap, const Pb(Made) * recorded, const Pb(Made) * live) {
 #define ADD_ALL(kind, list)                                                                        \
   for (size_t i = 0; i < recorded->n_##list; i++) {                                                \
-    add(aliases, kind, recorded->list[i], i < live->n_##list ? live->list[i] : no_such_id);        \
+    add_mapping(remap, kind, recorded->list[i], i < live->n_##list ? live->list[i] : no_such_id);        \
   }
   ADD_ALL(ID_BODY, bodies)
   ADD_ALL(ID_JOINT, joints)
@@ -71,23 +71,23 @@ void aliases_add(Aliases *aliases, const Pb(Made) * recorded, const Pb(Made) * l
 }
 
 // The id is little-endian, and need not be aligned.
-static void rewrite(const Aliases *aliases, IdKind kind, void *id) {
+static void remap_id(const Aliases *remap, IdKind kind, void *id) {
   size_t size = kind == ID_BODY ? sizeof(uint64_t) : sizeof(uint32_t);
   uint64_t recorded = 0;
   memcpy(&recorded, id, size);
-  uint32_t place = recorded != 0 ? table_get(&aliases->places[kind], recorded) : TABLE_NONE;
-  if (place != TABLE_NONE) {
-    memcpy(id, (const uint64_t *)aliases->live.data + place, size);
+  uint32_t index = recorded != 0 ? table_get(&remap->places[kind], recorded) : TABLE_NONE;
+  if (index != TABLE_NONE) {
+    memcpy(id, (const uint64_t *)remap->live.data + index, size);
   }
 }
 
-uint64_t aliases_find_body(const Aliases *aliases, uint64_t recorded) {
-  rewrite(aliases, ID_BODY, &recorded);
+uint64_t aliases_find_body(const Aliases *remap, uint64_t recorded) {
+  remap_id(remap, ID_BODY, &recorded);
   return recorded;
 }
 
-// The fields are found by their names, so that a new request's cannot be forgotten.
-static void rewrite_value(const Aliases *aliases, const ProtobufCFieldDescriptor *field,
+// Id fields are found by name, so that those of a new kind of request cannot be forgotten.
+static void remap_field(const Aliases *remap, const ProtobufCFieldDescriptor *field,
                           void *value) {
   static const struct {
     const char *name;
@@ -100,20 +100,20 @@ static void rewrite_value(const Aliases *aliases, const ProtobufCFieldDescriptor
   };
   for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
     if (field->type == names[i].type && strcmp(field->name, names[i].name) == 0) {
-      rewrite(aliases, names[i].kind, value);
+      remap_id(remap, names[i].kind, value);
     }
   }
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the schema, which has no cycle
-void aliases_apply(const Aliases *aliases, ProtobufCMessage *message) {
-  if (message == NULL || aliases->live.size == 0) {
+void aliases_apply(const Aliases *remap, ProtobufCMessage *message) {
+  if (message == NULL || remap->live.size == 0) {
     return;
   }
   if (message->descriptor == &jounce__v1__set_many_controls__descriptor) {
     ProtobufCBinaryData rows = ((Pb(SetManyControls) *)message)->rows;
     for (size_t at = 0; at + sizeof(ControlRow) <= rows.len; at += sizeof(ControlRow)) {
-      rewrite(aliases, ID_BODY, rows.data + at);
+      remap_id(remap, ID_BODY, rows.data + at);
     }
   }
   for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
@@ -129,17 +129,17 @@ void aliases_apply(const Aliases *aliases, ProtobufCMessage *message) {
     for (size_t item = 0; item < (is_list ? *(const size_t *)quantifier : 1); item++) {
       void *value = values + item * schema_value_size(field);
       if (field->type == PROTOBUF_C_TYPE_MESSAGE) {
-        aliases_apply(aliases, *(ProtobufCMessage **)value);
+        aliases_apply(remap, *(ProtobufCMessage **)value);
       } else {
-        rewrite_value(aliases, field, value);
+        remap_field(remap, field, value);
       }
     }
   }
 }
 
-void aliases_free(Aliases *aliases) {
+void aliases_free(Aliases *remap) {
   for (size_t kind = 0; kind < ID_KIND_COUNT; kind++) {
-    table_free(&aliases->places[kind]);
+    table_free(&remap->places[kind]);
   }
-  bytes_free(&aliases->live);
+  bytes_free(&remap->live);
 }

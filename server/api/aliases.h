@@ -1,5 +1,5 @@
-// Ids depend on what has come and gone before, so a replay that drifts gives out other ids than its
-// recording did. These lead from the recorded ones to the live ones.
+// Maps recorded ids to live ids. An id depends on what was created and removed before, so a replay
+// whose physics drifts allocates different ids than its recording did.
 #ifndef JOUNCE_API_ALIASES_H
 #define JOUNCE_API_ALIASES_H
 
@@ -9,21 +9,21 @@
 
 typedef enum IdKind { ID_BODY, ID_JOINT, ID_TRIGGER, ID_FIELD, ID_KIND_COUNT } IdKind;
 
-// Zeros are none.
+// A zeroed IdRemap is empty.
 typedef struct Aliases {
-  Table places[ID_KIND_COUNT]; // in `live`, by the recorded ids that differ
+  Table places[ID_KIND_COUNT]; // recorded id to index in `live_ids`, only for ids that differ
   Bytes live;                  // a uint64 each
 } Aliases;
 
-// What a call that has ended has made, by its reply. The lists lie in `arena`.
+// Returns the ids that a finished call created, read from its reply. The lists are in `arena`.
 Pb(Made) made_by(const Call *call, Arena *arena);
 Pb(Made) made_by_batch(const Pb(BatchResult) * result);
 
-// What was recorded and has not been made gets an id that nothing has.
-void aliases_add(Aliases *aliases, const Pb(Made) * recorded, const Pb(Made) * live);
-// Rewrites every id that a request names.
-void aliases_apply(const Aliases *aliases, ProtobufCMessage *message);
-uint64_t aliases_find_body(const Aliases *aliases, uint64_t recorded);
-void aliases_free(Aliases *aliases);
+// A recorded id with no live counterpart maps to an id that nothing has.
+void aliases_add(Aliases *remap, const Pb(Made) * recorded, const Pb(Made) * live);
+// Rewrites every recorded id in a request to its live id.
+void aliases_apply(const Aliases *remap, ProtobufCMessage *message);
+uint64_t aliases_find_body(const Aliases *remap, uint64_t recorded);
+void aliases_free(Aliases *remap);
 
 #endif

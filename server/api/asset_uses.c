@@ -5,7 +5,7 @@
 
 #include "api/host.h"
 
-static void add(Bytes *uses, Asset *asset, bool is_terrain) {
+static void add_use(Bytes *uses, Asset *asset, bool is_terrain) {
   for (size_t i = 0; i < asset_uses_count(uses); i++) {
     if (asset_use_at(uses, i).asset == asset) {
       return;
@@ -14,20 +14,20 @@ static void add(Bytes *uses, Asset *asset, bool is_terrain) {
   bytes_append(uses, &(AssetUse){asset_retain(asset), is_terrain}, sizeof(AssetUse));
 }
 
-static void add_named(Bytes *uses, Host *host, const char *id, bool is_terrain) {
+static void add_by_id(Bytes *uses, Host *host, const char *id, bool is_terrain) {
   Status absent;
   Terrain *terrain = is_terrain ? terrain_by_id(host->sim, id, &absent) : NULL;
-  Shape *shape = is_terrain ? NULL : workshop_hold(&host->workshop, id);
+  Shape *mesh = is_terrain ? NULL : workshop_hold(&host->workshop, id);
   if (terrain != NULL) {
-    add(uses, terrain->asset, true);
+    add_use(uses, terrain->asset, true);
   }
-  if (shape != NULL) {
-    add(uses, shape->asset, false);
-    workshop_release(shape);
+  if (mesh != NULL) {
+    add_use(uses, mesh->asset, false);
+    workshop_release(mesh);
   }
 }
 
-// The fields are found by their names, so that a new request's cannot be forgotten.
+// Asset fields are found by name, so that those of a new kind of request cannot be forgotten.
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the schema, which has no cycle
 static void add_message(Bytes *uses, Host *host, const ProtobufCMessage *message) {
   for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
@@ -48,7 +48,7 @@ static void add_message(Bytes *uses, Host *host, const ProtobufCMessage *message
       if (values[item] != NULL && is_message) {
         add_message(uses, host, values[item]);
       } else if (values[item] != NULL) {
-        add_named(uses, host, values[item], is_terrain);
+        add_by_id(uses, host, values[item], is_terrain);
       }
     }
   }
@@ -61,13 +61,13 @@ void asset_uses_add_request(Bytes *uses, Host *host, const Pb(Request) * request
 // Accepts NULL.
 static void add_collider(Bytes *uses, const Collider *collider) {
   if (collider != NULL) {
-    add(uses, collider->shape->asset, false);
+    add_use(uses, collider->shape->asset, false);
   }
 }
 
 void asset_uses_add_world(Bytes *uses, const Host *host, const World *world) {
   if (world->terrain != NULL) {
-    add(uses, world->terrain->asset, true);
+    add_use(uses, world->terrain->asset, true);
   }
   for (uint32_t i = 0; i < world->model_count; i++) {
     add_collider(uses, world->models[i].collider);
@@ -75,9 +75,9 @@ void asset_uses_add_world(Bytes *uses, const Host *host, const World *world) {
   for (uint32_t i = 0; i < world->looks.count; i++) {
     add_collider(uses, world->looks.all[i].collider);
   }
-  for (const Waiting *waiting = host->batches.agendas[world->place].first; waiting != NULL;
-       waiting = waiting->next) {
-    const Bytes *colliders = &waiting->call->colliders;
+  for (const Waiting *batch = host->batches.agendas[world->place].first; batch != NULL;
+       batch = batch->next) {
+    const Bytes *colliders = &batch->call->colliders;
     for (size_t i = 0; i < colliders->size / sizeof(void *); i++) {
       add_collider(uses, ((Collider **)colliders->data)[i]);
     }
@@ -85,9 +85,9 @@ void asset_uses_add_world(Bytes *uses, const Host *host, const World *world) {
 }
 
 void asset_uses_add_all(Bytes *uses, const Host *host) {
-  for (uint32_t place = 0; place < host->sim->world_end; place++) {
-    if (host->sim->worlds[place] != NULL) {
-      asset_uses_add_world(uses, host, host->sim->worlds[place]);
+  for (uint32_t world_index = 0; world_index < host->sim->world_end; world_index++) {
+    if (host->sim->worlds[world_index] != NULL) {
+      asset_uses_add_world(uses, host, host->sim->worlds[world_index]);
     }
   }
 }
@@ -99,13 +99,13 @@ void asset_uses_free(Bytes *uses) {
   bytes_free(uses);
 }
 
-// Of two ids that start alike, the later one takes the place. The other then counts as new again.
+// If two ids share a prefix, the later replaces the earlier, which then counts as new again.
 bool asset_set_add(AssetSet *set, const Asset *asset) {
-  char start[16] = "";
-  uint64_t key = 1 + strtoull(memcpy(start, asset->id, sizeof start - 1), NULL, 16);
-  uint32_t place = table_get(&set->places, key);
-  if (place != TABLE_NONE &&
-      memcmp(set->ids.data + (size_t)place * ASSET_ID_DIGITS, asset->id, ASSET_ID_DIGITS) == 0) {
+  char prefix[16] = "";
+  uint64_t key = 1 + strtoull(memcpy(prefix, asset->id, sizeof prefix - 1), NULL, 16);
+  uint32_t index = table_get(&set->places, key);
+  if (index != TABLE_NONE &&
+      memcmp(set->ids.data + (size_t)index * ASSET_ID_DIGITS, asset->id, ASSET_ID_DIGITS) == 0) {
     return false;
   }
   table_put(&set->places, key, (uint32_t)(set->ids.size / ASSET_ID_DIGITS));

@@ -1,5 +1,5 @@
-// Which terrains, meshes and levels a request or a world needs, so that a file of records can have
-// each of them once. A list of uses is a Bytes of AssetUse.
+// Lists the terrains, meshes and levels that a request or a world needs, so that a log segment or a
+// recording stores each asset once. A list of uses is a Bytes of AssetUse.
 #ifndef JOUNCE_API_ASSET_USES_H
 #define JOUNCE_API_ASSET_USES_H
 
@@ -9,7 +9,7 @@
 typedef struct Host Host;
 
 typedef struct AssetUse {
-  Asset *asset; // held by its list
+  Asset *asset; // the list holds a reference
   bool is_terrain;
 } AssetUse;
 
@@ -19,19 +19,19 @@ static inline AssetUse asset_use_at(const Bytes *uses, size_t i) {
   return ((const AssetUse *)uses->data)[i];
 }
 
-// Each adds those that exist and that the list lacks. They are for the simulation thread.
+// Each of these adds the assets that exist and are not yet listed. Simulation thread only.
 void asset_uses_add_request(Bytes *uses, Host *host, const Pb(Request) * request);
 void asset_uses_add_world(Bytes *uses, const Host *host, const World *world);
 void asset_uses_add_all(Bytes *uses, const Host *host);
 void asset_uses_free(Bytes *uses);
 
-// Ids, without their assets. Zeros are an empty one.
+// A set of asset ids, which holds no references. A zeroed AssetSet is empty.
 typedef struct AssetSet {
-  Table places; // by the start of the id
+  Table places; // id prefix to index in `ids`
   Bytes ids;
 } AssetSet;
 
-// Returns whether it is new.
+// Returns whether the asset's id was new to the set.
 bool asset_set_add(AssetSet *set, const Asset *asset);
 void asset_set_free(AssetSet *set);
 

@@ -2,9 +2,10 @@
 
 #include "sim/query.h"
 
-// Shared out among all worlds, each of which keeps its latest in any case.
+// The budget for captured events, divided among all worlds. Each world keeps its latest events even
+// if they exceed its share.
 enum { JOURNAL_BYTES = 64 << 20 };
-// From here on a copy is worth sharing among threads.
+// A copy of at least this size is split among threads.
 enum { LARGE_COPY_BYTES = 1 << 19 };
 static const size_t page_bytes = sizeof(WorldPage) + PAGE_SLOTS * sizeof(Entry);
 
@@ -52,13 +53,13 @@ static void *copy_to(Sim *sim, void *to, const void *from, size_t size) {
   return to;
 }
 
-static void *copy(Capture *capture, const void *from, size_t count, size_t size) {
-  void *room = arena_allocate(&capture->arena, count * size);
-  return copy_to(capture->host->sim, room, from, count * size);
+static void *copy_to_arena(Capture *capture, const void *from, size_t count, size_t size) {
+  void *memory = arena_allocate(&capture->arena, count * size);
+  return copy_to(capture->host->sim, memory, from, count * size);
 }
 
 // Accepts NULL.
-static Asset *hold(Capture *capture, Asset *asset) {
+static Asset *retain_asset(Capture *capture, Asset *asset) {
   if (asset != NULL) {
     asset_retain(asset);
     bytes_append(&capture->assets, &asset, sizeof(void *));
@@ -66,134 +67,134 @@ static Asset *hold(Capture *capture, Asset *asset) {
   return asset;
 }
 
-// A shape that is not on the device is held by connections alone, and ends with them.
-static void take_mesh(void *user, const Shape *shape) {
+// A mesh that is not on the device is held only by connections, so it would not survive a restart.
+static void capture_mesh(void *user, const Shape *cooked) {
   Capture *capture = user;
-  if (shape->collider != NULL) {
-    CapturedMesh mesh = {hold(capture, shape->asset), shape->collider->lease.first_word,
-                         shape->voxel_size};
+  if (cooked->collider != NULL) {
+    CapturedMesh mesh = {retain_asset(capture, cooked->asset), cooked->collider->lease.first_word,
+                         cooked->voxel_size};
     bytes_append(&capture->meshes, &mesh, sizeof mesh);
   }
 }
 
-static void take_models(Capture *capture, CapturedWorld *taken) {
-  World *world = &taken->world;
-  world->models = copy(capture, world->models, world->model_count, sizeof(NamedModel));
-  taken->wheel_counts = arena_allocate(&capture->arena, world->model_count * sizeof(uint32_t));
+static void capture_models(Capture *capture, CapturedWorld *captured) {
+  World *world = &captured->world;
+  world->models = copy_to_arena(capture, world->models, world->model_count, sizeof(NamedModel));
+  captured->wheel_counts = arena_allocate(&capture->arena, world->model_count * sizeof(uint32_t));
   for (uint32_t i = 0; i < world->model_count; i++) {
-    hold(capture, world->models[i].definition);
-    taken->wheel_counts[i] = world_model(capture->host->sim, world, i)->wheel_count;
+    retain_asset(capture, world->models[i].definition);
+    captured->wheel_counts[i] = world_model(capture->host->sim, world, i)->wheel_count;
   }
 }
 
-static void take_scenery(Capture *capture, CapturedWorld *taken) {
+static void capture_scenery(Capture *capture, CapturedWorld *captured) {
   const GpuTables *tables = capture->host->sim->tables;
-  World *world = &taken->world;
+  World *world = &captured->world;
   TerrainEdits *edits = &world->edits;
-  taken->terrain = hold(capture, world->terrain != NULL ? world->terrain->asset : NULL);
-  edits->tiles = copy(capture, edits->tiles, edits->count, sizeof(EditedTile));
+  captured->terrain = retain_asset(capture, world->terrain != NULL ? world->terrain->asset : NULL);
+  edits->tiles = copy_to_arena(capture, edits->tiles, edits->count, sizeof(EditedTile));
   for (uint32_t i = 0; i < edits->count; i++) {
-    hold(capture, edits->tiles[i].asset);
+    retain_asset(capture, edits->tiles[i].asset);
   }
-  world->fields = copy(capture, world->fields, world->field_count, sizeof(FieldEntry));
+  world->fields = copy_to_arena(capture, world->fields, world->field_count, sizeof(FieldEntry));
   for (uint32_t i = 0; i < world->field_count; i++) {
     FieldDef *def = &world->fields[i].def;
-    def->record.data = copy(capture, def->record.data, def->record.size, 1);
-    hold(capture, def->asset);
+    def->record.data = copy_to_arena(capture, def->record.data, def->record.size, 1);
+    retain_asset(capture, def->asset);
   }
-  world->triggers = copy(capture, world->triggers, world->trigger_count, sizeof(TriggerEntry));
-  taken->triggers = arena_allocate(&capture->arena, world->trigger_count * sizeof(Trigger));
+  world->triggers = copy_to_arena(capture, world->triggers, world->trigger_count, sizeof(TriggerEntry));
+  captured->triggers = arena_allocate(&capture->arena, world->trigger_count * sizeof(Trigger));
   for (uint32_t i = 0; i < world->trigger_count; i++) {
-    taken->triggers[i] = tables->triggers[world->triggers[i].place];
+    captured->triggers[i] = tables->triggers[world->triggers[i].place];
   }
-  taken->viewers = copy(capture, tables->field_index + taken->record.viewer_word,
-                        taken->record.viewer_count, sizeof(Int3));
+  captured->viewers = copy_to_arena(capture, tables->field_index + captured->record.viewer_word,
+                        captured->record.viewer_count, sizeof(Int3));
 }
 
-static void take_roster(Capture *capture, CapturedWorld *taken, const Roster *live) {
-  Roster *roster = &taken->roster;
+static void capture_roster(Capture *capture, CapturedWorld *captured, const Roster *live) {
+  Roster *roster = &captured->roster;
   *roster = *live;
-  roster->players.data = copy(capture, live->players.data, live->players.size, 1);
-  roster->rules.data = copy(capture, live->rules.data, live->rules.size, 1);
-  roster->hides.entries = copy(capture, live->hides.entries, live->hides.size, sizeof(TableEntry));
+  roster->players.data = copy_to_arena(capture, live->players.data, live->players.size, 1);
+  roster->rules.data = copy_to_arena(capture, live->rules.data, live->rules.size, 1);
+  roster->hides.entries = copy_to_arena(capture, live->hides.entries, live->hides.size, sizeof(TableEntry));
 }
 
-static void take_batches(Capture *capture, CapturedWorld *taken, const Agenda *agenda) {
-  taken->last_batch = agenda->last_number;
-  taken->batches = arena_allocate(&capture->arena, agenda->count * sizeof(CapturedBatch));
-  for (const Waiting *waiting = agenda->first; waiting != NULL; waiting = waiting->next) {
-    taken->batches[taken->batch_count++] =
-        (CapturedBatch){waiting->number, hold(capture, waiting->packed)};
+static void capture_batches(Capture *capture, CapturedWorld *captured, const Agenda *queue) {
+  captured->last_batch = queue->last_number;
+  captured->batches = arena_allocate(&capture->arena, queue->count * sizeof(CapturedBatch));
+  for (const Waiting *batch = queue->first; batch != NULL; batch = batch->next) {
+    captured->batches[captured->batch_count++] =
+        (CapturedBatch){batch->number, retain_asset(capture, batch->packed)};
   }
 }
 
-static void take_excerpt(void *excerpts, Excerpt excerpt) {
-  bytes_append(excerpts, &excerpt, sizeof excerpt);
+static void append_slice(void *excerpts, Excerpt slice) {
+  bytes_append(excerpts, &slice, sizeof slice);
 }
 
-static void take_events(Capture *capture, CapturedWorld *taken, const Journal *journal,
+static void capture_events(Capture *capture, CapturedWorld *captured, const Journal *journal,
                         size_t bytes) {
-  taken->journals[0] = (FormerId){journal->id, journal->last_number};
-  memcpy(taken->journals + 1, journal->former, sizeof journal->former);
+  captured->journals[0] = (FormerId){journal->id, journal->last_number};
+  memcpy(captured->journals + 1, journal->former, sizeof journal->former);
   uint32_t first = (uint32_t)(capture->excerpts.size / sizeof(Excerpt));
-  taken->first_event = journal_read_latest(journal, bytes, take_excerpt, &capture->excerpts);
-  taken->excerpts = (Range){first, (uint32_t)(capture->excerpts.size / sizeof(Excerpt)) - first};
+  captured->first_event = journal_read_latest(journal, bytes, append_slice, &capture->excerpts);
+  captured->excerpts = (Range){first, (uint32_t)(capture->excerpts.size / sizeof(Excerpt)) - first};
 }
 
-// Gives each world's pages their place in one piece of memory.
-static uint8_t *make_room_for_pages(Capture *capture, const Sim *sim) {
+// Allocates one block for the pages and body records of all worlds.
+static uint8_t *allocate_pages(Capture *capture, const Sim *sim) {
   size_t count = 0;
-  for (uint32_t place = 0; place < sim->world_end; place++) {
-    count += sim->worlds[place] != NULL ? sim->worlds[place]->page_count : 0;
+  for (uint32_t world_index = 0; world_index < sim->world_end; world_index++) {
+    count += sim->worlds[world_index] != NULL ? sim->worlds[world_index]->page_count : 0;
   }
   return bytes_extend(&capture->pages, count * page_bytes);
 }
 
-static void take_worlds(Capture *capture, Host *host, bool is_thorough) {
+static void capture_worlds(Capture *capture, Host *host, bool keeps_all_events) {
   Sim *sim = host->sim;
-  uint8_t *room = make_room_for_pages(capture, sim);
+  uint8_t *memory = allocate_pages(capture, sim);
   capture->worlds = arena_allocate(&capture->arena, sim->world_count * sizeof(CapturedWorld));
   capture->world_count = 0;
-  for (uint32_t place = 0; place < sim->world_end; place++) {
-    const World *live = sim->worlds[place];
+  for (uint32_t world_index = 0; world_index < sim->world_end; world_index++) {
+    const World *live = sim->worlds[world_index];
     if (live == NULL) {
       continue;
     }
-    CapturedWorld *taken = &capture->worlds[capture->world_count++];
-    World *world = &taken->world;
-    *taken =
-        (CapturedWorld){*live, sim->tables->worlds[place], .recording = recorder_mark(host, live)};
+    CapturedWorld *captured = &capture->worlds[capture->world_count++];
+    World *world = &captured->world;
+    *captured =
+        (CapturedWorld){*live, sim->tables->worlds[world_index], .recording = recorder_mark(host, live)};
     size_t pages = live->page_count;
-    world->pages = copy_to(sim, room, live->pages, pages * sizeof(WorldPage));
-    world->entries = copy_to(sim, room + pages * sizeof(WorldPage), live->entries,
+    world->pages = copy_to(sim, memory, live->pages, pages * sizeof(WorldPage));
+    world->entries = copy_to(sim, memory + pages * sizeof(WorldPage), live->entries,
                              pages * PAGE_SLOTS * sizeof(Entry));
-    room += pages * page_bytes;
-    take_models(capture, taken);
-    take_scenery(capture, taken);
-    take_roster(capture, taken, &host->rosters[place]);
-    take_batches(capture, taken, &host->batches.agendas[place]);
-    take_events(capture, taken, &host->news.bulletins[place].journal,
-                is_thorough ? SIZE_MAX : JOURNAL_BYTES / sim->world_count);
+    memory += pages * page_bytes;
+    capture_models(capture, captured);
+    capture_scenery(capture, captured);
+    capture_roster(capture, captured, &host->rosters[world_index]);
+    capture_batches(capture, captured, &host->batches.agendas[world_index]);
+    capture_events(capture, captured, &host->news.bulletins[world_index].journal,
+                keeps_all_events ? SIZE_MAX : JOURNAL_BYTES / sim->world_count);
   }
 }
 
-static void take_seats(Capture *capture, const Host *host) {
+static void capture_seats(Capture *capture, const Host *host) {
   for (const Seat *seat = host->seats.first; seat != NULL; seat = seat->next) {
     const Grant *grant = &seat->grant;
     if (grant->world == 0 || world_at(host->sim, grant->world_place, grant->world) != NULL) {
-      Seat taken = *seat;
-      taken.holdings = copy(capture, seat->holdings, seat->holding_count, sizeof(Holding));
-      taken.letters = letterbox_share(&seat->letters);
-      bytes_append(&capture->seats, &taken, sizeof taken);
+      Seat captured = *seat;
+      captured.holdings = copy_to_arena(capture, seat->holdings, seat->holding_count, sizeof(Holding));
+      captured.letters = letterbox_share(&seat->letters);
+      bytes_append(&capture->seats, &captured, sizeof captured);
     }
   }
   capture->last_seat = host->seats.last_number;
   Table *tokens = &capture->used_tokens;
   *tokens = host->seats.used_tokens;
-  tokens->entries = copy(capture, tokens->entries, tokens->size, sizeof(TableEntry));
+  tokens->entries = copy_to_arena(capture, tokens->entries, tokens->size, sizeof(TableEntry));
 }
 
-static void take_drivers(Capture *capture, const Host *host) {
+static void capture_driven_slots(Capture *capture, const Host *host) {
   for (const Session *session = host->drivers; session != NULL; session = session->driven.next) {
     const Driven *driven = &session->driven;
     const World *world = world_at(host->sim, driven->place, driven->world);
@@ -203,7 +204,7 @@ static void take_drivers(Capture *capture, const Host *host) {
   }
 }
 
-bool capture_take(Capture *capture, Host *host, bool is_thorough, Status *status) {
+bool capture_take(Capture *capture, Host *host, bool keeps_all_events, Status *status) {
   Sim *sim = host->sim;
   if (!sim_take_to_vault(sim, status)) {
     return false;
@@ -217,9 +218,9 @@ bool capture_take(Capture *capture, Host *host, bool is_thorough, Status *status
   capture->last_world_id = sim->last_world_id;
   size_t joint_bytes = sim->joint_places.end * sizeof(JointEntry);
   copy_to(sim, bytes_extend(&capture->joints, joint_bytes), sim->joints, joint_bytes);
-  workshop_visit(&host->workshop, take_mesh, capture);
-  take_worlds(capture, host, is_thorough);
-  take_seats(capture, host);
-  take_drivers(capture, host);
+  workshop_visit(&host->workshop, capture_mesh, capture);
+  capture_worlds(capture, host, keeps_all_events);
+  capture_seats(capture, host);
+  capture_driven_slots(capture, host);
   return true;
 }

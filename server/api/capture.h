@@ -1,5 +1,6 @@
-// A host as it was between two ticks, for another thread to write at its leisure. The device's part
-// is in the vault. What never changes is held, and the rest is copied.
+// A copy of the server's state between two ticks, which another thread can write while ticks go on.
+// The device's part is in the CheckpointStaging. Immutable data is referenced, and the rest is
+// copied.
 #ifndef JOUNCE_API_CAPTURE_H
 #define JOUNCE_API_CAPTURE_H
 
@@ -10,7 +11,7 @@
 
 typedef struct CapturedMesh {
   Asset *asset;
-  uint32_t first_word; // in the shape pool, by which a solid names it
+  uint32_t first_word; // in the shape pool; BodyProperties names the mesh by this offset
   double voxel_size;
 } CapturedMesh;
 
@@ -20,8 +21,8 @@ typedef struct CapturedBatch {
 } CapturedBatch;
 
 typedef struct CapturedWorld {
-  // Of its pointers only these lead to copies: pages, entries, models, edits.tiles, fields and
-  // triggers.
+  // A shallow copy. Only these pointers lead to copies, and may be followed: pages, records,
+  // models, edits.tiles, fields and triggers.
   World world;
   WorldRecord record;
   Asset *terrain;
@@ -29,46 +30,48 @@ typedef struct CapturedWorld {
   uint32_t *wheel_counts; // by model
   Trigger *triggers;
   int32_t *viewers;
-  Roster roster; // of its pointers only players, rules and hides lead to copies
+  Roster roster; // a shallow copy, in which only players, rules and hides may be followed
   CapturedBatch *batches;
   uint32_t batch_count;
   uint64_t last_batch;
-  FormerId journals[1 + JOURNAL_FORMER_IDS]; // its own id first
+  FormerId journals[1 + JOURNAL_FORMER_IDS]; // the current journal's id is first
   uint64_t first_event;
-  Range excerpts; // newest first
+  Range excerpts; // a range of Capture.journal_slices, newest first
 } CapturedWorld;
 
 typedef struct Capture {
   const Host
-      *host; // only for what stays as it is while the host serves: its settings and functions
+      *host; // only for its settings and field functions, which are constant while it serves
   double unix_seconds;
   uint64_t log_id;
-  uint64_t sequence; // of the last record
+  uint64_t sequence; // of the last change log record
   uint64_t last_seat;
   uint32_t last_world_id;
   CapturedWorld *worlds;
   uint32_t world_count;
   Bytes meshes;
-  Bytes seats; // newest first. Of their pointers only `holdings` and `letters` are of use
+  Bytes seats; // newest first. Only the `owned_bodies` and `relay_history` pointers are valid
   Table used_tokens;
-  Table driven_slots; // plus 1: the vehicles that a connection drives by inputs
-  Bytes joints;       // the simulation's entries
-  Bytes pages;        // each world's, and then its entries
+  Table driven_slots; // slot plus 1 of each vehicle that a connection drives by inputs
+  Bytes joints; // a JointEntry for each joint index
+  Bytes pages; // for each world, its pages and then its body records
 
-  Arena arena;  // has the other copies
-  Bytes assets; // these two are what it holds, with the seats' letters
+  Arena arena; // holds all other copies
+  // The capture holds references to these assets, to the journal slices below, and to the seats'
+  // relay messages.
+  Bytes assets;
   Bytes excerpts;
 } Capture;
 
-// Makes room for the large copies, so that no tick waits for fresh memory.
+// Preallocates and touches the large buffers, so that no tick waits for page faults.
 void capture_init(Capture *capture, const Sim *sim);
 void capture_deinit(Capture *capture);
 
-// It must be clear, and the vault open. Unless it `is_thorough`, it bounds the events
-// that it keeps, for the sake of the tick. It fails if the device is lost or has no memory for the
-// copy.
-bool capture_take(Capture *capture, Host *host, bool is_thorough, Status *status);
-// From any thread.
+// The capture must be clear, and the CheckpointStaging open. Unless `keeps_all_events` is set, only
+// the latest events are kept, to bound the tick's time. Fails if the device is lost or has no
+// memory for the copy.
+bool capture_take(Capture *capture, Host *host, bool keeps_all_events, Status *status);
+// May be called from any thread.
 void capture_clear(Capture *capture);
 
 #endif

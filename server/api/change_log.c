@@ -8,11 +8,11 @@
 #include "api/record_header.h"
 
 struct WorldChanges {
-  // As the last Clocks had them.
+  // The values in the last Clocks record.
   uint32_t world;
   uint64_t tick;
   uint64_t last_event;
-  // The ids of bodies.
+  // Lists of body ids, buffered until the next flush.
   Bytes steered;
   Bytes driven;
   Bytes released;
@@ -24,11 +24,11 @@ void change_log_init(ChangeLog *log, uint32_t max_worlds) {
 }
 
 void change_log_deinit(ChangeLog *log, uint32_t max_worlds) {
-  for (uint32_t place = 0; place < max_worlds; place++) {
-    bytes_free(&log->worlds[place].steered);
-    bytes_free(&log->worlds[place].driven);
-    bytes_free(&log->worlds[place].released);
-    bytes_free(&log->worlds[place].lost);
+  for (uint32_t world_index = 0; world_index < max_worlds; world_index++) {
+    bytes_free(&log->worlds[world_index].steered);
+    bytes_free(&log->worlds[world_index].driven);
+    bytes_free(&log->worlds[world_index].released);
+    bytes_free(&log->worlds[world_index].lost);
   }
   for (size_t i = 0; i < COUNT_OF(log->columns); i++) {
     bytes_free(&log->columns[i]);
@@ -39,13 +39,13 @@ void change_log_deinit(ChangeLog *log, uint32_t max_worlds) {
   unsynced_ids_free(&log->unsynced);
 }
 
-static bool is_kept(const Host *host, const World *world) {
+static bool is_logged(const Host *host, const World *world) {
   return !host->change_log.is_replaying &&
          (host->wal != NULL || (world != NULL && recorder_has(host, world)));
 }
 
-// `call` gives the request of a record that has no kind, and is otherwise NULL.
-static void append(Host *host, const World *world, Pb(Record) * record, const Call *call) {
+// If `call` is not NULL, `record` has no kind, and the call's request becomes its content.
+static void append_record(Host *host, const World *world, Pb(Record) * record, const Call *call) {
   ChangeLog *log = &host->change_log;
   record->has_sequence = true;
   record->sequence = ++log->sequence;
@@ -73,10 +73,10 @@ static void flush_clocks(Host *host) {
   ChangeLog *log = &host->change_log;
   Bytes *columns = log->columns;
   columns[0].size = columns[1].size = columns[2].size = 0;
-  for (uint32_t place = 0; place < host->sim->world_end; place++) {
-    const World *world = host->sim->worlds[place];
-    WorldChanges *changes = &log->worlds[place];
-    uint64_t last_event = host->news.bulletins[place].journal.last_number;
+  for (uint32_t world_index = 0; world_index < host->sim->world_end; world_index++) {
+    const World *world = host->sim->worlds[world_index];
+    WorldChanges *changes = &log->worlds[world_index];
+    uint64_t last_event = host->news.bulletins[world_index].journal.last_number;
     if (world != NULL && (changes->world != world->id || changes->tick != world->tick ||
                           changes->last_event != last_event)) {
       *(uint32_t *)bytes_extend(&columns[0], sizeof(uint32_t)) = changes->world = world->id;
@@ -91,12 +91,11 @@ static void flush_clocks(Host *host) {
   clocks.events = (uint64_t *)columns[2].data;
   if (clocks.n_worlds > 0) {
     RECORD(record, CLOCKS, clocks, &clocks);
-    append(host, NULL, &record, NULL);
+    append_record(host, NULL, &record, NULL);
   }
 }
 
-// The rows have the controls as they are now, so it does not matter what a request has set in
-// between.
+// The rows hold the current controls, so they are right even if a request has set some since.
 static void flush_inputs(Host *host, const World *world, const WorldChanges *changes) {
   Bytes *rows = &host->change_log.columns[0];
   size_t count = changes->steered.size / sizeof(uint64_t);
@@ -118,7 +117,7 @@ static void flush_inputs(Host *host, const World *world, const WorldChanges *cha
   inputs.released = (uint64_t *)changes->released.data;
   inputs.n_released = changes->released.size / sizeof(uint64_t);
   RECORD(record, INPUTS, inputs, &inputs);
-  append(host, world, &record, NULL);
+  append_record(host, world, &record, NULL);
 }
 
 static void flush_losses(Host *host, const World *world, const WorldChanges *changes) {
@@ -127,7 +126,7 @@ static void flush_losses(Host *host, const World *world, const WorldChanges *cha
   lost.n_bodies = changes->lost.size / sizeof(uint64_t);
   CHANGE(change, LOST, lost, &lost);
   RECORD(record, CHANGE, change, &change);
-  append(host, world, &record, NULL);
+  append_record(host, world, &record, NULL);
 }
 
 static bool has_inputs(const WorldChanges *changes) {
@@ -144,9 +143,9 @@ void change_log_flush(Host *host) {
   }
   log->has_moved = false;
   for (size_t i = 0; i < log->noted_places.size / sizeof(uint32_t); i++) {
-    uint32_t place = ((const uint32_t *)log->noted_places.data)[i];
-    WorldChanges *changes = &log->worlds[place];
-    const World *world = host->sim->worlds[place];
+    uint32_t world_index = ((const uint32_t *)log->noted_places.data)[i];
+    WorldChanges *changes = &log->worlds[world_index];
+    const World *world = host->sim->worlds[world_index];
     if (world != NULL && changes->lost.size > 0) {
       flush_losses(host, world, changes);
     }
@@ -158,10 +157,10 @@ void change_log_flush(Host *host) {
   log->noted_places.size = 0;
 }
 
-static void note_body(Host *host, const World *world, Bytes *list, uint64_t body) {
+static void buffer_body(Host *host, const World *world, Bytes *list, uint64_t body) {
   ChangeLog *log = &host->change_log;
   const WorldChanges *changes = &log->worlds[world->place];
-  if (!is_kept(host, world)) {
+  if (!is_logged(host, world)) {
     return;
   }
   if (!has_inputs(changes) && changes->lost.size == 0) {
@@ -171,19 +170,19 @@ static void note_body(Host *host, const World *world, Bytes *list, uint64_t body
 }
 
 void change_log_note_controls(Host *host, const World *world, uint64_t body) {
-  note_body(host, world, &host->change_log.worlds[world->place].steered, body);
+  buffer_body(host, world, &host->change_log.worlds[world->place].steered, body);
 }
 
 void change_log_note_driver(Host *host, const World *world, uint64_t body) {
-  note_body(host, world, &host->change_log.worlds[world->place].driven, body);
+  buffer_body(host, world, &host->change_log.worlds[world->place].driven, body);
 }
 
 void change_log_note_release(Host *host, const World *world, uint64_t body) {
-  note_body(host, world, &host->change_log.worlds[world->place].released, body);
+  buffer_body(host, world, &host->change_log.worlds[world->place].released, body);
 }
 
 void change_log_note_loss(Host *host, const World *world, uint64_t body) {
-  note_body(host, world, &host->change_log.worlds[world->place].lost, body);
+  buffer_body(host, world, &host->change_log.worlds[world->place].lost, body);
 }
 
 void change_log_note_event(Host *host) { host->change_log.has_moved = true; }
@@ -200,8 +199,8 @@ void change_log_open_tick(Host *host) {
 
 void change_log_close_tick(Host *host) { host->change_log.has_moved = true; }
 
-// NULL if it names none, or one that does not exist.
-static const World *world_of(const Host *host, const Pb(Request) * request) {
+// Returns NULL if the request names no world, or one that does not exist.
+static const World *find_request_world(const Host *host, const Pb(Request) * request) {
   Status absent;
   if (request->kind_case == PB(REQUEST__KIND_CREATE_WORLD)) {
     return world_by_name(host->sim, request->create_world->name, &absent);
@@ -218,10 +217,10 @@ void change_log_open_call(Host *host, Call *call) {
   change_log_flush(host);
   log->is_in_request = true;
   if (call->turns == 0) {
-    Pb(Request) plain = *call->request;
-    plain.id = 0;
+    Pb(Request) without_id = *call->request;
+    without_id.id = 0;
     jounce__v1__request__pack(
-        &plain, bytes_extend(&call->packed_request, jounce__v1__request__get_packed_size(&plain)));
+        &without_id, bytes_extend(&call->packed_request, jounce__v1__request__get_packed_size(&without_id)));
   }
   asset_uses_add_request(&call->asset_uses, host, call->request);
 }
@@ -229,7 +228,7 @@ void change_log_open_call(Host *host, Call *call) {
 static void add_with_ids(Host *host, const World *world, Pb(Record) * record, const Call *call,
                          const Pb(Made) * made) {
   ChangeLog *log = &host->change_log;
-  append(host, world, record, call);
+  append_record(host, world, record, call);
   log->needs_sync = true;
   if (host->wal != NULL && world != NULL) {
     unsynced_ids_add(&log->unsynced, world, made, log->sequence);
@@ -256,24 +255,24 @@ void change_log_close_call(Host *host, Call *call, Progress progress) {
   if (!log->is_in_request) {
     return;
   }
-  const World *world = world_of(host, call->request);
-  if (progress == PROGRESS_DONE && is_kept(host, world)) {
+  const World *world = find_request_world(host, call->request);
+  if (progress == PROGRESS_DONE && is_logged(host, world)) {
     add_call(host, world, call);
   }
   log->is_in_request = false;
 }
 
 void change_log_add(Host *host, const World *world, Pb(Change) * change) {
-  if (is_kept(host, world)) {
+  if (is_logged(host, world)) {
     change_log_flush(host);
     RECORD(record, CHANGE, change, change);
-    append(host, world, &record, NULL);
+    append_record(host, world, &record, NULL);
     host->change_log.needs_sync = true;
   }
 }
 
 void change_log_add_batch(Host *host, const World *world, Pb(BatchResult) * result) {
-  if (is_kept(host, world)) {
+  if (is_logged(host, world)) {
     CHANGE(change, BATCH, batch, result);
     RECORD(record, CHANGE, change, &change);
     Pb(Made) made = made_by_batch(result);
@@ -284,7 +283,7 @@ void change_log_add_batch(Host *host, const World *world, Pb(BatchResult) * resu
 void change_log_add_hash(Host *host, const World *world, uint64_t hash) {
   change_log_flush(host);
   RECORD(record, HASH, hash, hash);
-  append(host, world, &record, NULL);
+  append_record(host, world, &record, NULL);
 }
 
 void change_log_begin_segment(Host *host, bool is_restart) {
@@ -299,7 +298,7 @@ void change_log_begin_segment(Host *host, bool is_restart) {
   header->log = log->id;
   header->restarted = is_restart;
   RECORD(record, HEADER, header, header);
-  append(host, NULL, &record, NULL);
+  append_record(host, NULL, &record, NULL);
   wal_submit(host->wal);
 }
 

@@ -1,4 +1,4 @@
-// The bytes of a checkpoint: its opening, the entries of its one message, and its checksum.
+// The checkpoint file format: a preamble, the entries of one Checkpoint message, and a CRC-32.
 #ifndef JOUNCE_API_CHECKPOINT_FILE_H
 #define JOUNCE_API_CHECKPOINT_FILE_H
 
@@ -7,7 +7,7 @@
 #include "base/status.h"
 #include "jounce/v1/checkpoint.pb-c.h"
 
-// The ends of lines show a file that has been copied as text.
+// The line endings in the magic reveal a file that was copied in text mode.
 #define CHECKPOINT_MAGIC "\x89JCKP\r\n\x1a"
 #define CHECKPOINT_FORMAT 1U
 
@@ -19,10 +19,10 @@ typedef struct CheckpointOpening {
 // The fields of a Checkpoint.
 typedef enum CheckpointPart { CHECKPOINT_ENTRY = 1, CHECKPOINT_CACHE } CheckpointPart;
 
-// A file that is being written. After a failure it takes the rest and drops it.
+// A buffered writer. After a failure it discards all further output.
 typedef struct Sink {
   int descriptor;
-  Bytes *memory; // if it is set, it takes the bytes in place of the descriptor
+  Bytes *memory; // if not NULL, output goes here instead of to the descriptor
   int error;
   uint32_t check;
   uint64_t size;
@@ -30,27 +30,27 @@ typedef struct Sink {
 } Sink;
 
 Sink sink_open(int descriptor);
-// Adds an entry of one kind, by its content.
-void sink_add(Sink *sink, Pb(Saved__KindCase) kind, const ProtobufCMessage *content);
-void sink_add_packed(Sink *sink, Pb(Saved__KindCase) kind, const uint8_t *content, size_t size);
-void sink_add_cache(Sink *sink, const Pb(SavedCache) * cache);
-// A failure leaves its cause in errno.
-bool sink_close(Sink *sink);
+// Appends a Saved entry of the given kind, with `content` as its value.
+void sink_add(Sink *writer, Pb(Saved__KindCase) kind, const ProtobufCMessage *content);
+void sink_add_packed(Sink *writer, Pb(Saved__KindCase) kind, const uint8_t *content, size_t size);
+void sink_add_cache(Sink *writer, const Pb(SavedCache) * cache);
+// Writes the checksum and frees the buffer. On failure, errno has the cause.
+bool sink_close(Sink *writer);
 
-// Checks the opening and the checksum. A newer format is STATUS_UNSUPPORTED, and damage is
+// Checks the preamble and the checksum. A newer format is STATUS_UNSUPPORTED, and damage is
 // STATUS_MALFORMED.
 bool checkpoint_verify(const uint8_t *file, size_t size, Status *status);
 
-// What is left of a file's message.
+// The unread part of a file's Checkpoint message.
 typedef struct Source {
   const uint8_t *next;
   const uint8_t *end;
 } Source;
 
-// It is empty if the file is too short to have one.
+// The reader is empty if the file is too short to hold a message.
 Source source_open(const uint8_t *file, size_t size);
-// Gives the next field, which there must be, still packed.
-bool source_take(Source *source, CheckpointPart *part, const uint8_t **content, size_t *size,
+// Reads the next field, still packed. The reader must not be empty.
+bool source_take(Source *reader, CheckpointPart *part, const uint8_t **content, size_t *size,
                  Status *status);
 
 #endif

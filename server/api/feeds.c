@@ -1,17 +1,17 @@
-// A peer's subscriptions: the snapshots that go out, and the inputs that come back.
+// A peer's subscriptions: sends its snapshots, and takes its inputs, acks and pings.
 #include "api/controls.h"
 #include "api/peer.h"
 #include "stream/own_state.h"
 
-// Sorting a world's bodies by place pays once it has so many, and so many views share them.
-enum { GRID_LEAST_BODIES = 1024, GRID_LEAST_VIEWS = 3 };
-// A lane whose snapshots have had no answer for this long gives way to the stream.
-static const uint64_t lane_patience_ns = NS_PER_SECOND;
-// After a snapshot of a running world that took long, a client with no budget waits this many times
-// as long, which leaves the thread to the others.
-enum { REST_FACTOR = 3 };
-// With so many, a player's seen looks are cut down to those in its view.
-enum { MOST_SEEN_LOOKS = 1 << 16 };
+// Building a ViewGrid pays off once a world has this many bodies and this many ranged views.
+enum { GRID_MIN_BODIES = 1024, GRID_MIN_VIEWS = 3 };
+// If a lane's snapshots go unacknowledged for this long, the peer falls back to the stream.
+static const uint64_t lane_timeout_ns = NS_PER_SECOND;
+// A client with no bandwidth budget waits this many times as long as its last snapshot of a running
+// world took to send, which leaves the thread to other clients.
+enum { THROTTLE_FACTOR = 3 };
+// At this count, a player's seen looks are reset to those in its view.
+enum { MAX_SEEN_LOOKS = 1 << 16 };
 
 Feed *peer_find_feed(const Peer *peer, uint32_t world) {
   for (uint32_t i = 0; i < peer->feed_count; i++) {
@@ -22,7 +22,7 @@ Feed *peer_find_feed(const Peer *peer, uint32_t world) {
   return NULL;
 }
 
-static Subscription *find_numbered(const Peer *peer, uint32_t number) {
+static Subscription *find_by_number(const Peer *peer, uint32_t number) {
   for (uint32_t i = 0; i < peer->feed_count; i++) {
     if (peer->feeds[i].subscription.settings.number == number) {
       return &peer->feeds[i].subscription;
@@ -32,21 +32,21 @@ static Subscription *find_numbered(const Peer *peer, uint32_t number) {
 }
 
 void peer_subscribe(Peer *peer, const StreamSettings *settings) {
-  Feed *feed = peer_find_feed(peer, settings->world);
-  if (feed == NULL) {
-    peer->feeds = memory_resize(peer->feeds, peer->feed_count + 1, sizeof *feed);
-    feed = memset(&peer->feeds[peer->feed_count++], 0, sizeof *feed);
-    feed->subscription.budget = peer->last_budget;
+  Feed *entry = peer_find_feed(peer, settings->world);
+  if (entry == NULL) {
+    peer->feeds = memory_resize(peer->feeds, peer->feed_count + 1, sizeof *entry);
+    entry = memset(&peer->feeds[peer->feed_count++], 0, sizeof *entry);
+    entry->subscription.budget = peer->last_budget;
   }
-  subscription_set(&feed->subscription, settings);
+  subscription_set(&entry->subscription, settings);
 }
 
 void peer_unsubscribe(Peer *peer, uint32_t world) {
-  Feed *feed = peer_find_feed(peer, world);
-  if (feed != NULL) {
-    peer->last_budget = feed->subscription.budget;
-    subscription_free(&feed->subscription);
-    *feed = peer->feeds[--peer->feed_count];
+  Feed *entry = peer_find_feed(peer, world);
+  if (entry != NULL) {
+    peer->last_budget = entry->subscription.budget;
+    subscription_free(&entry->subscription);
+    *entry = peer->feeds[--peer->feed_count];
     peer->lane_waits_ns = 0;
   }
 }
@@ -54,7 +54,7 @@ void peer_unsubscribe(Peer *peer, uint32_t world) {
 static bool is_player(const Peer *peer) { return peer->session.grant.access == ACCESS_PLAYER; }
 
 void peer_screen_looks(const Peer *peer, Pb(GetLooks) * request) {
-  // One that is too long is left to be refused.
+  // A list that is too long is left for the handler to refuse.
   if (!is_player(peer) || request->n_looks > MAX_ASKED_LOOKS) {
     return;
   }
@@ -66,12 +66,12 @@ void peer_screen_looks(const Peer *peer, Pb(GetLooks) * request) {
   request->n_looks = kept;
 }
 
-static void tend_seen_looks(Peer *peer, const Ledger *ledger) {
-  if (peer->seen_looks.count >= MOST_SEEN_LOOKS) {
+static void update_seen_looks(Peer *peer, const Ledger *baselines) {
+  if (peer->seen_looks.count >= MAX_SEEN_LOOKS) {
     table_free(&peer->seen_looks);
-    for (const Known *it = ledger->known; it < ledger->known + ledger->handle_end; it++) {
-      if (it->presence != PRESENCE_FREE && it->look != 0) {
-        table_put(&peer->seen_looks, it->look, 0);
+    for (const Known *body = baselines->known; body < baselines->known + baselines->handle_end; body++) {
+      if (body->presence != PRESENCE_FREE && body->look != 0) {
+        table_put(&peer->seen_looks, body->look, 0);
       }
     }
   }
@@ -81,11 +81,11 @@ static void tend_seen_looks(Peer *peer, const Ledger *ledger) {
 }
 
 static void answer_ping(Peer *peer, const Pb(Ping) * ping, bool by_datagram) {
-  const Subscription *subscription = find_numbered(peer, ping->subscription);
+  const Subscription *subscription = find_by_number(peer, ping->subscription);
   Pb(Pong) pong = PB(PONG__INIT);
   pong.stamp = ping->stamp;
   if (subscription != NULL && subscription->tick_due_ns != 0) {
-    // A frame comes some way into its tick, so the next tick may have begun unseen.
+    // A frame arrives partway through its tick, so the next tick may already have begun.
     double ticks = (double)(clock_now_ns() - subscription->tick_due_ns) / NS_PER_SECOND *
                    subscription->settings.scale.tick_rate;
     pong.subscription = ping->subscription;
@@ -106,7 +106,7 @@ void peer_take_input(Peer *peer, const Pb(Input) * input, bool by_datagram) {
   }
   for (size_t i = 0; i < input->n_acks; i++) {
     const Pb(Ack) *ack = input->acks[i];
-    Subscription *subscription = find_numbered(peer, ack->subscription);
+    Subscription *subscription = find_by_number(peer, ack->subscription);
     if (subscription != NULL &&
         ledger_acknowledge(&subscription->ledger, ack->sequence, ack->missing) &&
         !subscription->settings.is_lossless) {
@@ -119,53 +119,53 @@ void peer_take_input(Peer *peer, const Pb(Input) * input, bool by_datagram) {
 }
 
 // What the views of one world share in a frame.
-typedef struct Place {
+typedef struct WorldViews {
   uint32_t views;
-  uint32_t grid; // its number, plus 1; 0 for none
-} Place;
+  uint32_t grid; // index in PeerSet.grids plus 1; 0 for none
+} WorldViews;
 
-typedef struct Round {
+typedef struct SendContext {
   Hub *hub;
   uint64_t now_ns;
   bool is_stale;
-} Round;
+} SendContext;
 
-static bool goes_by_datagram(const Peer *peer, const Feed *feed) {
-  return peer->lane_is_up && !feed->subscription.settings.is_lossless;
+static bool uses_lane(const Peer *peer, const Feed *entry) {
+  return peer->lane_is_up && !entry->subscription.settings.is_lossless;
 }
 
 // Returns whether any of the peer's snapshots is due.
-static bool mark_due_feeds(Peer *peer, const Frame *frame, Place *places, const Round *round) {
-  uint64_t now_ns = round->now_ns;
-  if (peer->lane_waits_ns != 0 && now_ns - peer->lane_waits_ns > lane_patience_ns) {
+static bool mark_due_subscriptions(Peer *peer, const Frame *frame, WorldViews *world_views, const SendContext *context) {
+  uint64_t now_ns = context->now_ns;
+  if (peer->lane_waits_ns != 0 && now_ns - peer->lane_waits_ns > lane_timeout_ns) {
     peer->lane_is_up = false;
     peer->lane_waits_ns = 0;
   }
   bool any = false;
-  for (Feed *feed = peer->feeds; feed < peer->feeds + peer->feed_count; feed++) {
-    bool by_datagram = goes_by_datagram(peer, feed);
-    feed->due = subscription_meet(&feed->subscription, frame, by_datagram);
-    if (feed->due == NULL || (peer->blocked && !by_datagram) ||
-        ((round->is_stale || now_ns < feed->rests_until_ns) && !feed->due->paused)) {
-      feed->due = NULL;
+  for (Feed *entry = peer->feeds; entry < peer->feeds + peer->feed_count; entry++) {
+    bool by_datagram = uses_lane(peer, entry);
+    entry->due = subscription_meet(&entry->subscription, frame, by_datagram);
+    if (entry->due == NULL || (peer->blocked && !by_datagram) ||
+        ((context->is_stale || now_ns < entry->rests_until_ns) && !entry->due->paused)) {
+      entry->due = NULL;
       continue;
     }
-    places[feed->subscription.settings.place].views += isfinite(feed->subscription.settings.range);
+    world_views[entry->subscription.settings.place].views += isfinite(entry->subscription.settings.range);
     any = true;
   }
   return any;
 }
 
-static void build_grids(Hub *hub, const Frame *frame, Place *places) {
+static void build_grids(Hub *hub, const Frame *frame, WorldViews *world_views) {
   uint32_t count = 0;
-  for (uint32_t place = 0; place < frame->section_count; place++) {
-    if (places[place].views >= GRID_LEAST_VIEWS &&
-        frame->sections[place].pose_count >= GRID_LEAST_BODIES) {
+  for (uint32_t world_index = 0; world_index < frame->section_count; world_index++) {
+    if (world_views[world_index].views >= GRID_MIN_VIEWS &&
+        frame->sections[world_index].pose_count >= GRID_MIN_BODIES) {
       if (count == hub->grids.size / sizeof(Grid)) {
         bytes_extend_zeroed(&hub->grids, sizeof(Grid));
       }
-      grid_build((Grid *)hub->grids.data + count, &frame->sections[place]);
-      places[place].grid = ++count;
+      grid_build((Grid *)hub->grids.data + count, &frame->sections[world_index]);
+      world_views[world_index].grid = ++count;
     }
   }
 }
@@ -178,75 +178,75 @@ static void send_on_lane(void *peer, const Pb(ServerMessage) * message, size_t s
   peer_send(peer, message, size, true);
 }
 
-static void send_feed(const Round *round, Peer *peer, Feed *feed, Desk *desk) {
-  const StreamSettings *settings = &feed->subscription.settings;
-  bool by_datagram = goes_by_datagram(peer, feed);
-  Outlet outlet = {by_datagram, NULL,          by_datagram ? send_on_lane : send_on_stream,
+static void send_snapshot(const SendContext *context, Peer *peer, Feed *entry, Desk *workspace) {
+  const StreamSettings *settings = &entry->subscription.settings;
+  bool by_datagram = uses_lane(peer, entry);
+  Outlet sink = {by_datagram, NULL,          by_datagram ? send_on_lane : send_on_stream,
                    peer,        peer->vantage, NULL};
   if (peer->vantage != NULL) {
-    outlet.seen_looks = &peer->seen_looks;
-    tend_seen_looks(peer, &feed->subscription.ledger);
+    sink.seen_looks = &peer->seen_looks;
+    update_seen_looks(peer, &entry->subscription.ledger);
   }
   OwnReport own;
   if (peer->cockpit != NULL && peer->cockpit->world == settings->world) {
-    outlet.own = own_state_write(peer->cockpit, &own);
+    sink.own = own_state_write(peer->cockpit, &own);
     if (pilot_take_slack(&peer->session.pilot, &own.state.input_slack)) {
       own.state.feedback_case = PB(OWN_STATE__FEEDBACK_INPUT_SLACK);
     }
   }
-  uint32_t number = ((const Place *)round->hub->places.data)[settings->place].grid;
-  const Grid *grid = number > 0 ? (const Grid *)round->hub->grids.data + number - 1 : NULL;
+  uint32_t number = ((const WorldViews *)context->hub->places.data)[settings->place].grid;
+  const Grid *grid = number > 0 ? (const Grid *)context->hub->grids.data + number - 1 : NULL;
   uint64_t start_ns = settings->bits_per_second == 0 ? clock_now_ns() : 0;
-  bool sent = subscription_send(&feed->subscription, feed->due, grid, &outlet, round->now_ns, desk);
+  bool sent = subscription_send(&entry->subscription, entry->due, grid, &sink, context->now_ns, workspace);
   if (sent && by_datagram && peer->lane_waits_ns == 0) {
-    peer->lane_waits_ns = round->now_ns;
+    peer->lane_waits_ns = context->now_ns;
   }
   if (start_ns != 0) {
-    feed->rests_until_ns = start_ns + (1 + REST_FACTOR) * (clock_now_ns() - start_ns);
+    entry->rests_until_ns = start_ns + (1 + THROTTLE_FACTOR) * (clock_now_ns() - start_ns);
   }
 }
 
-static void send_to_peer(void *user, uint32_t item, uint32_t hand) {
-  const Round *round = user;
-  Peer *peer = ((Peer **)round->hub->due_peers.data)[item];
-  for (Feed *feed = peer->feeds; feed < peer->feeds + peer->feed_count; feed++) {
-    if (feed->due != NULL) {
-      send_feed(round, peer, feed, &round->hub->desks[hand]);
+static void send_to_peer(void *user, uint32_t item, uint32_t thread_index) {
+  const SendContext *context = user;
+  Peer *peer = ((Peer **)context->hub->due_peers.data)[item];
+  for (Feed *entry = peer->feeds; entry < peer->feeds + peer->feed_count; entry++) {
+    if (entry->due != NULL) {
+      send_snapshot(context, peer, entry, &context->hub->desks[thread_index]);
     }
   }
-  peer->has_leftovers = peer->output.size > 0 && !round->hub->carriage->flush(peer->carrier);
+  peer->has_leftovers = peer->output.size > 0 && !context->hub->carriage->flush(peer->carrier);
 }
 
-static void hand_out_vantages(const Frame *frame, bool gives) {
+static void assign_visibilities(const Frame *frame, bool is_set) {
   for (size_t i = 0; i < frame->vantages.size / sizeof(Vantage); i++) {
-    const Vantage *vantage = (const Vantage *)frame->vantages.data + i;
-    ((Peer *)vantage->viewer)->vantage = gives ? vantage : NULL;
+    const Vantage *visibility = (const Vantage *)frame->vantages.data + i;
+    ((Peer *)visibility->viewer)->vantage = is_set ? visibility : NULL;
   }
 }
 
-// The I/O thread works along with the crew and waits for it, so a peer needs no lock.
+// The I/O thread works alongside the thread pool and waits for it, so a peer needs no lock.
 void hub_send_frame(Hub *hub, const Frame *frame, bool is_stale) {
-  Round round = {hub, clock_now_ns(), is_stale};
+  SendContext context = {hub, clock_now_ns(), is_stale};
   hub->places.size = hub->due_peers.size = 0;
-  Place *places = bytes_extend_zeroed(&hub->places, frame->section_count * sizeof *places);
+  WorldViews *world_views = bytes_extend_zeroed(&hub->places, frame->section_count * sizeof *world_views);
   uint32_t count = 0;
-  hand_out_vantages(frame, true);
+  assign_visibilities(frame, true);
   for (Peer *peer = hub->peers; peer != NULL; peer = peer->next) {
     peer->cockpit = NULL;
     if (peer->feed_count > 0 && peer_can_send(peer) &&
         (peer->vantage != NULL || !is_player(peer)) &&
-        mark_due_feeds(peer, frame, places, &round)) {
+        mark_due_subscriptions(peer, frame, world_views, &context)) {
       bytes_append(&hub->due_peers, &peer, sizeof(void *));
       count++;
     }
   }
   for (size_t i = 0; i < frame->cockpits.size / sizeof(Cockpit); i++) {
-    const Cockpit *cockpit = (const Cockpit *)frame->cockpits.data + i;
-    ((Peer *)cockpit->driver)->cockpit = cockpit;
+    const Cockpit *driven_state = (const Cockpit *)frame->cockpits.data + i;
+    ((Peer *)driven_state->driver)->cockpit = driven_state;
   }
-  build_grids(hub, frame, places);
-  crew_run(hub->crew, send_to_peer, &round, count);
-  hand_out_vantages(frame, false);
+  build_grids(hub, frame, world_views);
+  crew_run(hub->crew, send_to_peer, &context, count);
+  assign_visibilities(frame, false);
   for (uint32_t i = 0; i < count; i++) {
     Peer *peer = ((Peer **)hub->due_peers.data)[i];
     if (peer->has_leftovers) {

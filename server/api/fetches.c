@@ -5,11 +5,11 @@
 #include "api/peer.h"
 
 enum { MAX_FETCHES = 64 };
-static const uint64_t turn_ns = NS_PER_MS;
+static const uint64_t time_slice_ns = NS_PER_MS;
 // Unused budget is kept for this long.
-static const double kept_seconds = 0.05;
+static const double burst_seconds = 0.05;
 
-// Ends the peer's fetch of an asset, or with NULL all of them.
+// Ends the peer's fetch of `asset`, or all of its fetches if `asset` is NULL.
 static void end_fetches(Peer *peer, const Asset *asset) {
   Queue old = peer->fetcher.fetches;
   peer->fetcher.fetches = (Queue){0};
@@ -23,7 +23,7 @@ static void end_fetches(Peer *peer, const Asset *asset) {
   }
 }
 
-// Those that are not of any of these assets.
+// Counts the fetches that are for none of `assets`.
 static size_t count_others(const Fetcher *fetcher, Asset *const *assets, size_t count) {
   size_t others = 0;
   for (const Link *link = fetcher->fetches.first; link != NULL; link = link->next) {
@@ -38,9 +38,9 @@ static size_t count_others(const Fetcher *fetcher, Asset *const *assets, size_t 
 
 bool peer_fetch(Peer *peer, Call *call) {
   const Pb(Request) *request = call->request;
-  bool is_of_tiles = request->kind_case == PB(REQUEST__KIND_FETCH_TILES);
-  uint32_t first_chunk = is_of_tiles ? 0 : request->fetch_asset->first_chunk;
-  uint32_t bits = is_of_tiles ? request->fetch_tiles->budget_bits_per_second
+  bool is_tiles = request->kind_case == PB(REQUEST__KIND_FETCH_TILES);
+  uint32_t first_chunk = is_tiles ? 0 : request->fetch_asset->first_chunk;
+  uint32_t bits = is_tiles ? request->fetch_tiles->budget_bits_per_second
                               : request->fetch_asset->budget_bits_per_second;
   Asset **assets = (Asset **)call->assets.data;
   uint32_t count = (uint32_t)(call->assets.size / sizeof(void *));
@@ -50,9 +50,9 @@ bool peer_fetch(Peer *peer, Call *call) {
     return status_fail(&call->status, STATUS_FULL, "", "the limit is %d fetches at a time",
                        MAX_FETCHES);
   }
-  double asked = bits > 0 ? bits : 1e12;
+  double requested = bits > 0 ? bits : 1e12;
   fetcher->bytes_per_second =
-      (grant->access == ACCESS_LOGIC ? asked : fmin(asked, grant->asset_budget)) / 8;
+      (grant->access == ACCESS_LOGIC ? requested : fmin(requested, grant->asset_budget)) / 8;
   for (uint32_t i = 0; i < count; i++) {
     end_fetches(peer, assets[i]);
     if (first_chunk < parcel_chunk_count(assets[i])) {
@@ -84,12 +84,12 @@ void peer_drop_fetches(Peer *peer) {
   }
 }
 
-// Returns whether it could.
+// Returns whether a chunk was sent.
 static bool send_chunk(Fetcher *fetcher, uint64_t now_ns) {
   Peer *peer = fetcher->peer;
   const Carriage *carriage = peer->hub->carriage;
   double rate = fetcher->bytes_per_second;
-  if (bucket_fill(&fetcher->budget, rate, kept_seconds * rate, now_ns) <= 0 || peer->blocked ||
+  if (bucket_fill(&fetcher->budget, rate, burst_seconds * rate, now_ns) <= 0 || peer->blocked ||
       !carriage->is_idle(peer->carrier)) {
     return false;
   }
@@ -111,8 +111,8 @@ static bool send_chunk(Fetcher *fetcher, uint64_t now_ns) {
 }
 
 void hub_send_chunks(Hub *hub) {
-  uint64_t end_ns = clock_now_ns() + turn_ns;
-  const Fetcher *first_idle = NULL; // since the last one that sent
+  uint64_t end_ns = clock_now_ns() + time_slice_ns;
+  const Fetcher *first_idle = NULL; // the first that could not send, since the last that did
   for (uint64_t now_ns = 0; hub->fetchers.first != NULL && (now_ns = clock_now_ns()) < end_ns &&
                             (const Fetcher *)hub->fetchers.first != first_idle;) {
     Fetcher *fetcher = queue_pop(&hub->fetchers);

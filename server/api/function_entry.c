@@ -16,7 +16,7 @@ bool function_find(const Host *host, const char *name, uint32_t *number, Status 
       "the world file's `functions` has none named \"%.128s\"; a client cannot send one", name);
 }
 
-static bool name_function(Host *host, const Pb(FunctionEntry) * entry, Status *status) {
+static bool register_name(Host *host, const Pb(FunctionEntry) * entry, Status *status) {
   if (!check_name(entry->name, "name", status)) {
     return false;
   }
@@ -35,7 +35,7 @@ bool function_entries_load(Host *host, const Pb(WorldFile) * file, Status *statu
                        host->function_count + file->n_functions, MAX_FUNCTIONS);
   }
   for (size_t i = 0; i < file->n_functions; i++) {
-    if (!name_function(host, file->functions[i], status)) {
+    if (!register_name(host, file->functions[i], status)) {
       return status_nest(status, "functions[%zu]", i);
     }
     Bytes *source = &host->function_sources[host->function_count - 1];

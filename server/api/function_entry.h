@@ -1,20 +1,21 @@
-// A world file's field functions: the only GLSL that the daemon takes from outside.
+// Loads a world file's field functions, the only GLSL that the daemon accepts from outside.
 #ifndef JOUNCE_API_FUNCTION_ENTRY_H
 #define JOUNCE_API_FUNCTION_ENTRY_H
 
 #include "api/host.h"
 
-// Compiles them into the kernels, beside any that those have. No world may exist yet.
+// Compiles the functions into the kernels, in addition to those already loaded. No world may exist
+// yet.
 bool function_entries_load(Host *host, const Pb(WorldFile) * file, Status *status);
-// Fills two arrays of MAX_FUNCTIONS, the second with pointers into the first. Returns the count.
+// Fills two arrays of MAX_FUNCTIONS elements; `list` points into `functions`. Returns the count.
 size_t function_entries_write(const Host *host, Pb(FunctionEntry) * functions,
                               Pb(FunctionEntry) * *list);
 bool function_find(const Host *host, const char *name, uint32_t *number, Status *status);
-// Whether the host has one of that name, with that GLSL.
+// Whether the server has a function with the entry's name and GLSL.
 bool function_has_source(const Host *host, const Pb(FunctionEntry) * entry);
 
-// Loads those of a checkpoint or a log that the host lacks, and writes over `entries`. The world
-// file's take the place of any with the same name.
+// Loads the functions of a checkpoint or a log that the server lacks, and overwrites `entries`. A
+// world file's function replaces a saved one of the same name.
 bool function_entries_restore(Host *host, Pb(FunctionEntry) * *entries, size_t count,
                               Status *status);
 

@@ -1,29 +1,30 @@
-// Hands the simulation thread's notes to the peers that they are for.
+// Delivers the simulation thread's messages to their peers.
 #include <stdlib.h>
 
 #include "api/reply_gate.h"
 
-static const Note *find_last_frame(Queue notes) {
+static const Note *find_last_frame(Queue messages) {
   const Note *last = NULL;
-  for (const Link *link = notes.first; link != NULL; link = link->next) {
+  for (const Link *link = messages.first; link != NULL; link = link->next) {
     last = ((const Note *)link)->kind == NOTE_FRAME ? (const Note *)link : last;
   }
   return last;
 }
 
 void hub_deliver(Hub *hub) {
-  Queue notes = mailbox_take(&hub->service->host.outbox, 0);
-  const Note *last_frame = find_last_frame(notes);
-  for (Note *note = NULL; (note = queue_pop(&notes)) != NULL;) {
-    if (note->kind == NOTE_FRAME) {
-      reply_gate_release(hub); // so that a spawn's reply is ahead of the first frame with its body
-      Frame *frame = note->frame;
-      hub_send_frame(hub, frame, note != last_frame && last_frame->frame->is_real_time);
+  Queue messages = mailbox_take(&hub->service->host.outbox, 0);
+  const Note *last_frame = find_last_frame(messages);
+  for (Note *message = NULL; (message = queue_pop(&messages)) != NULL;) {
+    if (message->kind == NOTE_FRAME) {
+      // A spawn's reply must come before the first frame that has its body.
+      reply_gate_release(hub);
+      Frame *frame = message->frame;
+      hub_send_frame(hub, frame, message != last_frame && last_frame->frame->is_real_time);
       frame_release(frame);
-    } else if (note->kind == NOTE_FAILURE) {
+    } else if (message->kind == NOTE_FAILURE) {
       hub->failed = true;
     } else {
-      reply_gate_pass(hub, note);
+      reply_gate_pass(hub, message);
     }
   }
   reply_gate_release(hub);
@@ -35,8 +36,8 @@ void hub_deliver(Hub *hub) {
   }
 }
 
-bool hub_hire(Hub *hub, uint32_t hands, Status *status) {
-  hub->crew = crew_create(hands, status);
+bool hub_hire(Hub *hub, uint32_t thread_count, Status *status) {
+  hub->crew = crew_create(thread_count, status);
   return hub->crew != NULL;
 }
 

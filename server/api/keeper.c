@@ -7,12 +7,13 @@
 #include "base/clock.h"
 #include "base/log.h"
 
-// A log that has grown by this much, and by a checkpoint's size, gets one whatever the interval.
-enum { MOST_SEGMENT_BYTES = 256 << 20 };
-// Between two attempts to mend the log or to make room for it.
+// A segment that is larger than both this and the last checkpoint triggers a checkpoint, whatever
+// the interval.
+enum { MAX_SEGMENT_BYTES = 256 << 20 };
+// The delay between attempts to repair a broken log or to free disk space for it.
 static const uint64_t retry_ns = 2 * NS_PER_SECOND;
 
-typedef enum Stage { STAGE_IDLE, STAGE_FETCHING, STAGE_WRITING } Stage;
+typedef enum CheckpointStage { STAGE_IDLE, STAGE_FETCHING, STAGE_WRITING } CheckpointStage;
 
 struct Keeper {
   Host *host;
@@ -20,27 +21,27 @@ struct Keeper {
   uint64_t interval_ns;
   uint64_t started_ns; // of the last attempt
   uint64_t retry_due_ns;
-  bool is_asked;
+  bool is_requested;
   bool has_capture;
-  Stage stage;
-  Outcome outcome;
+  CheckpointStage stage;
+  Outcome last_result;
   CheckpointVitals vitals;
 
-  // While it is writing, these are the writer's.
+  // During STAGE_WRITING, the members below belong to the writer thread.
   StateFolder *folder;
   Capture capture;
-  bool is_checkpoint; // the capture is for one, and not for recordings alone
+  bool is_checkpoint; // false if the capture is only for recordings
   bool is_short_of_room;
   Outcome pending;
   pthread_t writer;
   atomic_bool is_written;
 };
 
-static void publish(Keeper *keeper) {
+static void publish_stats(Keeper *keeper) {
   vitals_record_checkpoints(&keeper->host->vitals, &keeper->vitals);
 }
 
-static bool make_room_for_capture(Keeper *keeper, Status *status) {
+static bool prepare_capture(Keeper *keeper, Status *status) {
   if (!sim_open_vault(keeper->host->sim, status)) {
     return false;
   }
@@ -51,16 +52,16 @@ static bool make_room_for_capture(Keeper *keeper, Status *status) {
   return true;
 }
 
-// Few recordings start from a state, so without a folder the memory waits for the first.
+// Few recordings start from a state, so without a folder the capture is allocated on first use.
 Keeper *keeper_create(Host *host, StateFolder *folder, Status *status) {
   Keeper *keeper = memory_zeroed(1, sizeof *keeper);
   *keeper = (Keeper){.host = host, .folder = folder, .vitals.is_enabled = folder != NULL};
   if (!host_name_build(host, status) ||
-      (folder != NULL && !make_room_for_capture(keeper, status))) {
+      (folder != NULL && !prepare_capture(keeper, status))) {
     free(keeper);
     return NULL;
   }
-  publish(keeper);
+  publish_stats(keeper);
   return keeper;
 }
 
@@ -98,7 +99,7 @@ bool keeper_restore(Keeper *keeper, Status *status) {
   keeper->vitals.last_bytes = recovery->checkpoint_bytes;
   keeper->vitals.replayed_records = recovery->records;
   keeper->vitals.replay_seconds = recovery->seconds;
-  publish(keeper);
+  publish_stats(keeper);
   return true;
 }
 
@@ -113,46 +114,47 @@ bool keeper_begin(Keeper *keeper, uint32_t interval_seconds, Status *status) {
   if (host->wal == NULL) {
     return true;
   }
-  // What was replayed may have reached only the kernel's cache, and new records build on it.
+  // The replayed records may have reached only the page cache. New records depend on them, so they
+  // are synced first.
   if (recovery->last_segment != 0 &&
       !state_folder_cut_segment(keeper->folder, recovery->last_segment, recovery->last.whole_bytes,
                                 status)) {
     return false;
   }
-  // Otherwise a daemon that keeps crashing would have more to replay each time.
-  keeper->is_asked = recovery->records > 0;
+  // Without a checkpoint now, a daemon that keeps crashing would have more to replay each time.
+  keeper->is_requested = recovery->records > 0;
   recorder_resume(host, recovery->last_segment != 0, recovery->is_exact);
   return wal_start(host->wal, status);
 }
 
-// ---- Taking
+// ---- Taking a checkpoint
 
-static bool fill_file(void *user, int descriptor) {
+static bool write_checkpoint(void *user, int descriptor) {
   Keeper *keeper = user;
-  Sink sink = sink_open(descriptor);
-  checkpoint_save(&sink, &keeper->capture, 0);
-  bool ok = sink_close(&sink);
-  keeper->pending.bytes = sink.size;
+  Sink writer = sink_open(descriptor);
+  checkpoint_save(&writer, &keeper->capture, 0);
+  bool ok = sink_close(&writer);
+  keeper->pending.bytes = writer.size;
   return ok;
 }
 
-static void *encode(void *user) {
+static void *writer_main(void *user) {
   Keeper *keeper = user;
   recorder_save_states(&keeper->host->recorder, &keeper->capture);
   if (keeper->is_checkpoint) {
-    Outcome *outcome = &keeper->pending;
-    NewCheckpoint checkpoint = {fill_file, keeper, keeper->capture.sequence,
+    Outcome *result = &keeper->pending;
+    NewCheckpoint checkpoint = {write_checkpoint, keeper, keeper->capture.sequence,
                                 keeper->is_short_of_room};
-    state_folder_add(keeper->folder, &checkpoint, &outcome->file, &outcome->status);
-    outcome->seconds = (double)(clock_now_ns() - keeper->started_ns) / NS_PER_SECOND;
+    state_folder_add(keeper->folder, &checkpoint, &result->file, &result->status);
+    result->seconds = (double)(clock_now_ns() - keeper->started_ns) / NS_PER_SECOND;
   }
   capture_clear(&keeper->capture);
   atomic_store(&keeper->is_written, true);
   return NULL;
 }
 
-// The log starts a segment at each checkpoint. The last one has nothing to follow it.
-static bool start_capture(Keeper *keeper, bool is_checkpoint, bool is_last) {
+// The log starts a new segment at each checkpoint but the final one, which no record follows.
+static bool start_capture(Keeper *keeper, bool is_checkpoint, bool is_final) {
   Host *host = keeper->host;
   keeper->stage = STAGE_FETCHING;
   keeper->is_checkpoint = is_checkpoint;
@@ -160,47 +162,47 @@ static bool start_capture(Keeper *keeper, bool is_checkpoint, bool is_last) {
                               .worlds = host->sim->world_count,
                               .bodies = host->sim->body_count};
   change_log_flush(host);
-  if (!is_last) {
+  if (!is_final) {
     recorder_open_capture(host);
   }
   if (is_checkpoint) {
-    keeper->is_asked = false;
+    keeper->is_requested = false;
     keeper->started_ns = clock_now_ns();
     keeper->is_short_of_room =
         host->wal != NULL && atomic_load(&host->wal->writer.progress.is_full);
     recorder_sync(host);
   }
-  bool ok = make_room_for_capture(keeper, &keeper->pending.status) &&
-            capture_take(&keeper->capture, host, is_last, &keeper->pending.status);
-  if (is_checkpoint && !is_last && host->wal != NULL) {
+  bool ok = prepare_capture(keeper, &keeper->pending.status) &&
+            capture_take(&keeper->capture, host, is_final, &keeper->pending.status);
+  if (is_checkpoint && !is_final && host->wal != NULL) {
     change_log_begin_segment(host, false);
   }
   return ok;
 }
 
-// Returns whether it was an attempt at a checkpoint, for keeper_tend to end with.
+// Returns whether the capture was a checkpoint attempt, which is checkpointer_update's result.
 static bool end_capture(Keeper *keeper) {
-  const Outcome *outcome = &keeper->pending;
-  bool ok = outcome->status.code == STATUS_OK;
-  CheckpointVitals *vitals = &keeper->vitals;
+  const Outcome *result = &keeper->pending;
+  bool ok = result->status.code == STATUS_OK;
+  CheckpointVitals *stats = &keeper->vitals;
   recorder_close_capture(keeper->host,
-                         keeper->stage == STAGE_WRITING ? NULL : outcome->status.message);
+                         keeper->stage == STAGE_WRITING ? NULL : result->status.message);
   capture_clear(&keeper->capture);
   keeper->stage = STAGE_IDLE;
   if (!keeper->is_checkpoint) {
     return false;
   }
-  keeper->outcome = *outcome;
+  keeper->last_result = *result;
   if (ok) {
-    vitals->written++;
-    vitals->last_unix_seconds = keeper->capture.unix_seconds;
-    vitals->last_seconds = outcome->seconds;
-    vitals->last_bytes = outcome->bytes;
+    stats->written++;
+    stats->last_unix_seconds = keeper->capture.unix_seconds;
+    stats->last_seconds = result->seconds;
+    stats->last_bytes = result->bytes;
   } else {
-    vitals->failures++;
-    log_error("a checkpoint has failed, and the earlier ones stand: %s", outcome->status.message);
+    stats->failures++;
+    log_error("a checkpoint has failed, and the earlier ones stand: %s", result->status.message);
   }
-  publish(keeper);
+  publish_stats(keeper);
   if (keeper->host->wal != NULL) {
     wal_note_checkpoint(keeper->host->wal, keeper->capture.sequence, ok);
   }
@@ -209,17 +211,17 @@ static bool end_capture(Keeper *keeper) {
 
 static bool start_writer(Keeper *keeper) {
   atomic_store(&keeper->is_written, false);
-  int error = pthread_create(&keeper->writer, NULL, encode, keeper);
+  int error = pthread_create(&keeper->writer, NULL, writer_main, keeper);
   keeper->stage = error == 0 ? STAGE_WRITING : keeper->stage;
   return error == 0 || status_fail(&keeper->pending.status, STATUS_UNAVAILABLE, "",
                                    "cannot start a thread: %s", strerror(error));
 }
 
-// Whether the log wants a checkpoint now: to be mended, to get room, or to be kept short.
-static bool tend_log(Keeper *keeper, Wal *wal, uint64_t now_ns) {
+// Whether the log needs a checkpoint now: to repair a gap, to free disk space, or to stay short.
+static bool log_needs_checkpoint(Keeper *keeper, Wal *wal, uint64_t now_ns) {
   bool is_broken = wal->stage == WAL_BROKEN;
   if (!is_broken && !atomic_load(&wal->writer.progress.is_full)) {
-    return wal->segment_bytes > MOST_SEGMENT_BYTES &&
+    return wal->segment_bytes > MAX_SEGMENT_BYTES &&
            wal->segment_bytes > keeper->vitals.last_bytes;
   }
   if (now_ns >= keeper->retry_due_ns) {
@@ -236,7 +238,7 @@ static bool is_checkpoint_due(Keeper *keeper) {
   Wal *wal = keeper->host->wal;
   uint64_t now_ns = clock_now_ns();
   return keeper->folder != NULL &&
-         ((wal != NULL && tend_log(keeper, wal, now_ns)) || keeper->is_asked ||
+         ((wal != NULL && log_needs_checkpoint(keeper, wal, now_ns)) || keeper->is_requested ||
           (keeper->interval_ns > 0 && now_ns - keeper->started_ns >= keeper->interval_ns));
 }
 
@@ -247,9 +249,9 @@ bool keeper_tend(Keeper *keeper) {
            !start_capture(keeper, is_due, false) && end_capture(keeper);
   }
   if (keeper->stage == STAGE_FETCHING) {
-    bool is_whole = false;
-    bool ok = sim_fetch_vault(keeper->host->sim, &is_whole, &keeper->pending.status) &&
-              (!is_whole || start_writer(keeper));
+    bool is_fetched = false;
+    bool ok = sim_fetch_vault(keeper->host->sim, &is_fetched, &keeper->pending.status) &&
+              (!is_fetched || start_writer(keeper));
     return !ok && end_capture(keeper);
   }
   if (!atomic_load(&keeper->is_written)) {
@@ -260,11 +262,11 @@ bool keeper_tend(Keeper *keeper) {
 }
 
 uint64_t keeper_ask(Keeper *keeper) {
-  keeper->is_asked = true;
+  keeper->is_requested = true;
   return keeper->pending.attempt + 1;
 }
 
-const Outcome *keeper_outcome(const Keeper *keeper) { return &keeper->outcome; }
+const Outcome *keeper_outcome(const Keeper *keeper) { return &keeper->last_result; }
 
 static void finish_capture(Keeper *keeper) {
   while (keeper->stage == STAGE_FETCHING) {
@@ -285,13 +287,13 @@ bool keeper_take_last(Keeper *keeper, Status *status) {
     end_capture(keeper);
   }
   finish_capture(keeper);
-  const Outcome *outcome = &keeper->outcome;
-  if (outcome->status.code != STATUS_OK) {
-    return status_fail(status, outcome->status.code, "",
+  const Outcome *result = &keeper->last_result;
+  if (result->status.code != STATUS_OK) {
+    return status_fail(status, result->status.code, "",
                        "the last checkpoint has failed, and the earlier ones stand: %s",
-                       outcome->status.message);
+                       result->status.message);
   }
-  log_info("saved %u worlds and %u bodies to %s/%s", outcome->worlds, outcome->bodies,
-           keeper->folder->path, outcome->file.text);
+  log_info("saved %u worlds and %u bodies to %s/%s", result->worlds, result->bodies,
+           keeper->folder->path, result->file.text);
   return true;
 }

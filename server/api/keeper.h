@@ -1,14 +1,14 @@
-// Keeps a host's state: recovers it, starts its log, and takes the checkpoints that bound that log.
-// It also takes the states that recordings start from. Either is captured between two ticks,
-// fetched from the device after the next few, and encoded by a thread of its own. All of these
-// belong to the simulation thread.
+// Persists the server's state: recovers it, starts the write-ahead log, and takes the checkpoints
+// that keep the log short. It also saves the states that recordings start from. A state is captured
+// between two ticks, fetched from the device over the next few, and encoded on a writer thread.
+// Simulation thread only.
 #ifndef JOUNCE_API_KEEPER_H
 #define JOUNCE_API_KEEPER_H
 
 #include "api/host.h"
 #include "api/state_folder.h"
 
-// Of an attempt at a checkpoint. They are counted from 1.
+// The result of one attempt at a checkpoint. Attempts are numbered from 1.
 typedef struct Outcome {
   uint64_t attempt;
   Status status;
@@ -19,26 +19,26 @@ typedef struct Outcome {
   uint32_t bodies;
 } Outcome;
 
-// The folder must outlast it. With NULL it serves recordings alone.
+// `folder` must outlive the checkpointer. If it is NULL, only recordings' states are saved.
 Keeper *keeper_create(Host *host, StateFolder *folder, Status *status);
-// Waits for a file that is being written, and for the log, which it takes from the host. Accepts
+// Waits for any file being written, then flushes and destroys the server's write-ahead log. Accepts
 // NULL.
 void keeper_destroy(Keeper *keeper);
 
-// Recovers what the folder holds, if anything, into a host with no world. Accepts NULL.
+// Recovers the folder's state, if any, into a server that has no world. Accepts NULL.
 bool keeper_restore(Keeper *keeper, Status *status);
-// Just before serving: starts the log and the recordings, the restored seats' grace periods, and
-// the interval, unless it is 0.
+// Call just before serving. Starts the log, the recordings and the grace periods of restored seats.
+// An interval of 0 disables periodic checkpoints.
 bool keeper_begin(Keeper *keeper, uint32_t interval_seconds, Status *status);
 
-// After each tick: does the next part of the work. Returns whether an attempt has ended.
+// Call after each tick, to advance the work. Returns whether an attempt has just ended.
 bool keeper_tend(Keeper *keeper);
-// Returns the attempt that will hold all that has happened so far.
+// Requests a checkpoint. Returns the number of the attempt that will cover everything so far.
 uint64_t keeper_ask(Keeper *keeper);
-// That of the last to end.
+// The result of the last attempt that ended.
 const Outcome *keeper_outcome(const Keeper *keeper);
 
-// Takes one whole, with every event, once the ticks have stopped.
+// Takes a checkpoint with all events, and blocks until it is written. Ticks must have stopped.
 bool keeper_take_last(Keeper *keeper, Status *status);
 
 #endif

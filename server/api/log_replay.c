@@ -7,27 +7,27 @@
 #include "api/restore.h"
 #include "sim/state_hash.h"
 
-static bool fail_at_record(const Playback *playback, Status *status) {
+static bool fail_at_record(const Playback *reader, Status *status) {
   return status_fail(status, status->code, "", "cannot replay the record at byte %td of %s: %s%s%s",
-                     playback->last - playback->start, playback->path, status->field,
+                     reader->last - reader->start, reader->path, status->field,
                      status->field[0] ? ": " : "", status->message);
 }
 
 bool log_replay_load_functions(Host *host, const char *path, bool *has_header, Status *status) {
-  Playback playback;
+  Playback reader;
   const Pb(Record) *first = NULL;
-  bool ok = playback_open(&playback, path, PLAYBACK_LOG, status) &&
-            record_header_read(&playback, &first, status) &&
+  bool ok = playback_open(&reader, path, PLAYBACK_LOG, status) &&
+            record_header_read(&reader, &first, status) &&
             (first == NULL ||
              function_entries_restore(host, first->header->functions, first->header->n_functions,
                                       status) ||
-             fail_at_record(&playback, status));
+             fail_at_record(&reader, status));
   *has_header = first != NULL;
-  playback_close(&playback);
+  playback_close(&reader);
   return ok;
 }
 
-static bool take_sequence(ChangeLog *log, const Pb(Record) * record, Status *status) {
+static bool advance_sequence(ChangeLog *log, const Pb(Record) * record, Status *status) {
   if (record->sequence != log->sequence + 1) {
     return status_fail(status, STATUS_MALFORMED, "",
                        "it is record %" PRIu64 ", and the one before it is %" PRIu64
@@ -43,7 +43,7 @@ static bool apply_header(Replayer *replayer, const Pb(Record) * record, Status *
   ChangeLog *log = &host->change_log;
   const Pb(RecordingHeader) *header = record->header;
   log->id = log->sequence == 0 ? header->log : log->id;
-  if (!take_sequence(log, record, status) ||
+  if (!advance_sequence(log, record, status) ||
       !restore_check_tick_rate(host, header->tick_rate, status)) {
     return false;
   }
@@ -62,7 +62,7 @@ static bool apply_header(Replayer *replayer, const Pb(Record) * record, Status *
   return true;
 }
 
-// A recording that goes on must not have a hash that its own records do not lead to.
+// A resumed recording must not contain a hash that its own records do not reproduce.
 static bool check_hash(Replayer *replayer, const World *world, uint64_t logged, Status *status) {
   uint64_t hash = logged;
   if (replayer->difference == NULL && !world_hash(replayer->host->sim, world, &hash, status)) {
@@ -72,7 +72,7 @@ static bool check_hash(Replayer *replayer, const World *world, uint64_t logged, 
   return true;
 }
 
-static bool apply_record(Replayer *replayer, const Playback *playback, Pb(Record) * record,
+static bool apply_record(Replayer *replayer, const Playback *reader, Pb(Record) * record,
                          Status *status) {
   Host *host = replayer->host;
   Pb(Record__KindCase) kind = record->kind_case;
@@ -81,12 +81,12 @@ static bool apply_record(Replayer *replayer, const Playback *playback, Pb(Record
       (change != NULL && change->kind_case == PB(CHANGE__KIND_STATE))) {
     return status_fail(status, STATUS_MALFORMED, "", "it is out of place");
   }
-  bool is_counted = kind != PB(RECORD__KIND_ASSET) && kind != PB(RECORD__KIND_SYNCED);
-  if ((is_counted && !take_sequence(&host->change_log, record, status)) ||
+  bool has_sequence = kind != PB(RECORD__KIND_ASSET) && kind != PB(RECORD__KIND_SYNCED);
+  if ((has_sequence && !advance_sequence(&host->change_log, record, status)) ||
       !replayer_apply(replayer, record, status)) {
     return false;
   }
-  const World *world = is_counted ? replayer_world(replayer, record) : NULL;
+  const World *world = has_sequence ? replayer_world(replayer, record) : NULL;
   if (world == NULL) {
     return true;
   }
@@ -97,43 +97,43 @@ static bool apply_record(Replayer *replayer, const Playback *playback, Pb(Record
     }
     return recorder_expect(host, world, change->recording, record->sequence, status);
   }
-  Bytes whole = {(uint8_t *)playback->last, (size_t)(playback->next - playback->last), 0};
-  recorder_append(host, world, &whole, record->sequence, &replayer->asset_uses);
+  Bytes packed = {(uint8_t *)reader->last, (size_t)(reader->next - reader->last), 0};
+  recorder_append(host, world, &packed, record->sequence, &replayer->asset_uses);
   return kind != PB(RECORD__KIND_HASH) || check_hash(replayer, world, record->hash, status);
 }
 
-static bool replay_records(Replayer *replayer, Playback *playback, ReplayedSegment *segment,
+static bool replay_records(Replayer *replayer, Playback *reader, ReplayedSegment *segment,
                            Status *status) {
   const Pb(Record) *first = NULL;
-  if (!record_header_read(playback, &first, status)) {
+  if (!record_header_read(reader, &first, status)) {
     return false;
   }
   if (first != NULL && !apply_header(replayer, first, status)) {
-    return fail_at_record(playback, status);
+    return fail_at_record(reader, status);
   }
   uint64_t start = replayer->host->change_log.sequence;
   Pb(Record) *record = NULL;
   do {
-    if (!playback_read(playback, &record, status)) {
+    if (!playback_read(reader, &record, status)) {
       return false;
     }
-    if (record != NULL && !apply_record(replayer, playback, record, status)) {
-      return fail_at_record(playback, status);
+    if (record != NULL && !apply_record(replayer, reader, record, status)) {
+      return fail_at_record(reader, status);
     }
   } while (record != NULL);
-  // An asset whose request has been torn off may lack its last pieces too.
+  // A torn tail may have cut off an asset's last pieces along with the request that used it.
   bytes_free(&replayer->assets.content);
   segment->records = replayer->host->change_log.sequence - start;
-  segment->whole_bytes = (uint64_t)(playback->end - playback->start);
-  segment->torn_bytes = playback->size - segment->whole_bytes;
+  segment->whole_bytes = (uint64_t)(reader->end - reader->start);
+  segment->torn_bytes = reader->size - segment->whole_bytes;
   return true;
 }
 
 bool log_replay_segment(Replayer *replayer, const char *path, ReplayedSegment *segment,
                         Status *status) {
-  Playback playback;
-  bool ok = playback_open(&playback, path, PLAYBACK_LOG, status) &&
-            replay_records(replayer, &playback, segment, status);
-  playback_close(&playback);
+  Playback reader;
+  bool ok = playback_open(&reader, path, PLAYBACK_LOG, status) &&
+            replay_records(replayer, &reader, segment, status);
+  playback_close(&reader);
   return ok;
 }

@@ -1,21 +1,22 @@
-// Replays one segment of the write-ahead log into a host that has all that came before it.
+// Replays one segment of the write-ahead log into a server that has all earlier state.
 #ifndef JOUNCE_API_LOG_REPLAY_H
 #define JOUNCE_API_LOG_REPLAY_H
 
 #include "api/replayer.h"
 
 typedef struct ReplayedSegment {
-  uint64_t records; // beyond its header
+  uint64_t records; // not counting the header
   uint64_t whole_bytes;
-  uint64_t torn_bytes; // behind those
+  uint64_t torn_bytes; // after the intact bytes
 } ReplayedSegment;
 
-// Loads the field functions that its header has, and says whether it has a header. That must be
-// done for the newest segment before any world exists.
+// Loads the field functions in a segment's header, and reports whether it has a header. Call it for
+// the newest segment before any world exists.
 bool log_replay_load_functions(Host *host, const char *path, bool *has_header, Status *status);
 
-// Its records must go on from the host's change log, which they advance. Nothing in the file is
-// trusted, and a failure names the file and the byte. The host is then in no state to serve.
+// The segment's sequence numbers must continue the server's change log, which they advance. Nothing
+// in the file is trusted. A failure names the file and the byte, and leaves the server unfit to
+// serve.
 bool log_replay_segment(Replayer *replayer, const char *path, ReplayedSegment *segment,
                         Status *status);
 

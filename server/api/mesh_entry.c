@@ -3,57 +3,57 @@
 #include "base/file.h"
 #include "geometry/mesh_file.h"
 
-static bool check_count(const char *what, size_t count, uint32_t most, Status *status) {
-  return count <= most || status_fail(status, STATUS_TOO_LARGE, "",
-                                      "%zu %s are over the limit of %u", count, what, most);
+static bool check_count(const char *what, size_t count, uint32_t limit, Status *status) {
+  return count <= limit || status_fail(status, STATUS_TOO_LARGE, "",
+                                      "%zu %s are over the limit of %u", count, what, limit);
 }
 
-static Shape *load_file(Workshop *workshop, const char *path, double scale, Recipe recipe,
+static Shape *load_file(Workshop *cooker, const char *path, double scale, Recipe desc,
                         Status *status) {
   Bytes vertices = {0};
   Bytes triangles = {0};
-  Shape *shape = NULL;
+  Shape *cooked = NULL;
   if (mesh_file_read(path, scale, &vertices, &triangles, status) &&
       check_count("vertices", vertices.size / sizeof(Vec3), MESH_MAX_VERTICES, status) &&
-      check_count("triangles", triangles.size / sizeof *recipe.mesh.triangles, MESH_MAX_TRIANGLES,
+      check_count("triangles", triangles.size / sizeof *desc.mesh.triangles, MESH_MAX_TRIANGLES,
                   status)) {
-    recipe.mesh = mesh_of_bytes(&vertices, &triangles);
-    shape = workshop_make_now(workshop, &recipe, status);
-    if (shape == NULL) {
+    desc.mesh = mesh_of_bytes(&vertices, &triangles);
+    cooked = workshop_make_now(cooker, &desc, status);
+    if (cooked == NULL) {
       status_fail(status, status->code, "", "%s: %s", path, status->message);
     }
   }
   bytes_free(&vertices);
   bytes_free(&triangles);
-  return shape;
+  return cooked;
 }
 
-static bool read_settings(const Pb(MeshEntry) * entry, Recipe *recipe, Status *status) {
+static bool read_settings(const Pb(MeshEntry) * entry, Recipe *desc, Status *status) {
   if (entry->level) {
     return !(entry->has_resolution || entry->has_particles) ||
            status_fail(status, STATUS_INVALID, entry->has_resolution ? "resolution" : "particles",
                        "it cannot go together with `level`, which keeps the mesh's own triangles");
   }
-  *recipe = (Recipe){.resolution = entry->resolution, .particle_budget = entry->particles};
-  return recipe_check(recipe, status);
+  *desc = (Recipe){.resolution = entry->resolution, .particle_budget = entry->particles};
+  return recipe_check(desc, status);
 }
 
-Shape *mesh_entry_load(Workshop *workshop, const Pb(MeshEntry) * entry, const char *folder,
+Shape *mesh_entry_load(Workshop *cooker, const Pb(MeshEntry) * entry, const char *folder,
                        Status *status) {
-  Recipe recipe = {0};
+  Recipe desc = {0};
   if (entry->file == NULL) {
     status_fail(status, STATUS_INVALID, "", "it needs `file`");
     return NULL;
   }
-  if (!read_settings(entry, &recipe, status) ||
+  if (!read_settings(entry, &desc, status) ||
       !status_check_range(status, "scale", entry->scale, 1e-9, 1e9)) {
     return NULL;
   }
   Bytes path = file_path_from(folder, entry->file);
-  Shape *shape = load_file(workshop, (char *)path.data, entry->scale, recipe, status);
+  Shape *cooked = load_file(cooker, (char *)path.data, entry->scale, desc, status);
   bytes_free(&path);
-  if (shape == NULL) {
+  if (cooked == NULL) {
     status_nest(status, "file");
   }
-  return shape;
+  return cooked;
 }

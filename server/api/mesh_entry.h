@@ -1,12 +1,12 @@
-// A world file's mesh: read from its file, and voxelized before the daemon serves anyone.
+// Loads a world file's mesh entry: reads the mesh file, and cooks it before the daemon serves.
 #ifndef JOUNCE_API_MESH_ENTRY_H
 #define JOUNCE_API_MESH_ENTRY_H
 
 #include "base/schema.h"
 #include "sim/workshop.h"
 
-// Returns the shape, held for the caller. `folder` is the world file's.
-Shape *mesh_entry_load(Workshop *workshop, const Pb(MeshEntry) * entry, const char *folder,
+// Returns the mesh with a reference for the caller, or NULL. `folder` is the world file's folder.
+Shape *mesh_entry_load(Workshop *cooker, const Pb(MeshEntry) * entry, const char *folder,
                        Status *status);
 
 #endif

@@ -7,13 +7,14 @@
 enum {
   MAX_CALLS = 64,
   MAX_CALL_BYTES = 4 << 20,
-  // With this much unread, a client's requests wait. Events cannot, so at the second it is dropped.
-  OWED_BYTES_TO_PAUSE = 1 << 20,
-  OWED_BYTES_TO_DROP = 32 << 20,
-  UNTRUSTED_SHARE = 16, // all but logic get this part of those two
-  // The rest apply to all but logic. Messages are limited to so many for each tick, and so many
-  // more a second, with some seconds' worth at once: a stalled link delivers its backlog in a
-  // burst.
+  // With this much output unread, a client's requests are paused. Events cannot be paused, so at
+  // the second limit the client is dropped.
+  UNSENT_BYTES_TO_PAUSE = 1 << 20,
+  UNSENT_BYTES_TO_DROP = 32 << 20,
+  UNTRUSTED_DIVISOR = 16, // divides both limits for clients other than logic
+  // The rate limits do not apply to logic. The message rate is a number per tick plus a number per
+  // second. The burst is several seconds' worth, because a stalled link delivers its backlog at
+  // once.
   MESSAGES_PER_TICK = 4,
   MESSAGES_PER_SECOND = 200,
   MESSAGE_BURST_SECONDS = 10,
@@ -26,8 +27,8 @@ static bool is_trusted(const Peer *peer) {
   return peer->admitted && peer->session.grant.access == ACCESS_LOGIC;
 }
 
-static size_t share_of(const Peer *peer, size_t limit) {
-  return is_trusted(peer) ? limit : limit / UNTRUSTED_SHARE;
+static size_t limit_for(const Peer *peer, size_t limit) {
+  return is_trusted(peer) ? limit : limit / UNTRUSTED_DIVISOR;
 }
 
 void peer_stir(Peer *peer) {
@@ -69,59 +70,59 @@ void peer_say_goodbye(Peer *peer, const Status *reason) {
   bytes_free(&message);
 }
 
-// The excerpt is packed already, so only the field around it is written here.
-static void write_excerpt(Peer *peer, Excerpt excerpt) {
-  uint8_t room[16];
-  Bytes head = {room, 0, sizeof room};
+// The slice is already packed, so only the enclosing field is written here.
+static void write_journal_slice(Peer *peer, Excerpt slice) {
+  uint8_t storage[16];
+  Bytes head = {storage, 0, sizeof storage};
   bytes_append_varint(&head, schema_tag(PB(SERVER_MESSAGE__KIND_EVENTS)));
-  bytes_append_varint(&head, excerpt.size);
-  bytes_append_varint(&peer->output, head.size + excerpt.size);
+  bytes_append_varint(&head, slice.size);
+  bytes_append_varint(&peer->output, head.size + slice.size);
   bytes_append(&peer->output, head.data, head.size);
-  bytes_append(&peer->output, excerpt.data, excerpt.size);
+  bytes_append(&peer->output, slice.data, slice.size);
 }
 
-static void write_letter(Peer *peer, Letter *letter, uint64_t number) {
+static void write_relay_message(Peer *peer, Letter *relay, uint64_t number) {
   Pb(Relayed) relayed = PB(RELAYED__INIT);
   relayed.number = number;
-  relayed.tick = letter->tick;
-  relayed.data = (ProtobufCBinaryData){letter->size, letter->data};
+  relayed.tick = relay->tick;
+  relayed.data = (ProtobufCBinaryData){relay->size, relay->data};
   SERVER_MESSAGE(message, RELAYED, relayed, &relayed);
   peer_send(peer, &message, jounce__v1__server_message__get_packed_size(&message), false);
 }
 
-// Returns how many bytes it took.
-static size_t write_note(Peer *peer, const Note *note) {
+// Returns the number of bytes written.
+static size_t write_thread_message(Peer *peer, const Note *message) {
   size_t before = peer->output.size;
-  if (note->kind == NOTE_EXCERPT) {
-    write_excerpt(peer, note->excerpt);
-  } else if (note->kind == NOTE_LETTER) {
-    write_letter(peer, note->letter, note->letter_number);
+  if (message->kind == NOTE_EXCERPT) {
+    write_journal_slice(peer, message->excerpt);
+  } else if (message->kind == NOTE_LETTER) {
+    write_relay_message(peer, message->letter, message->letter_number);
   } else {
-    write_message(peer, &note->message);
+    write_message(peer, &message->message);
   }
   return peer->output.size - before;
 }
 
-void peer_send_owed(Peer *peer, const Note *note) {
+void peer_send_owed(Peer *peer, const Note *message) {
   peer_stir(peer);
-  if (!peer_can_send(peer) || (note->kind == NOTE_CALL && note->message.size == 0)) {
+  if (!peer_can_send(peer) || (message->kind == NOTE_CALL && message->message.size == 0)) {
     return;
   }
-  if (peer->owed.bytes > share_of(peer, OWED_BYTES_TO_DROP)) {
+  if (peer->owed.bytes > limit_for(peer, UNSENT_BYTES_TO_DROP)) {
     Status reason;
     status_fail(&reason, STATUS_TOO_SLOW, "", "over %zu bytes of replies and events are unread",
-                share_of(peer, OWED_BYTES_TO_DROP));
+                limit_for(peer, UNSENT_BYTES_TO_DROP));
     peer_say_goodbye(peer, &reason);
     return;
   }
-  peer->owed.bytes += write_note(peer, note);
+  peer->owed.bytes += write_thread_message(peer, message);
 }
 
-Peer *peer_create(Hub *hub, void *carrier) {
+Peer *peer_create(Hub *hub, void *connection) {
   Peer *peer = memory_zeroed(1, sizeof *peer);
   pilot_init(&peer->session.pilot);
   peer->hub = hub;
-  peer->carrier = carrier;
+  peer->carrier = connection;
   peer->next = hub->peers;
   if (hub->peers != NULL) {
     hub->peers->previous = peer;
@@ -154,25 +155,25 @@ void peer_destroy(Peer *peer) {
   free(peer);
 }
 
-// Nothing is taken between the hello and its answer.
+// No input is taken between the hello and its reply.
 bool peer_wants_input(const Peer *peer) {
   return !peer->leaving && peer->greeted == peer->admitted && peer->calls < MAX_CALLS &&
          peer->call_bytes < MAX_CALL_BYTES &&
-         peer->owed.bytes + peer->owed.backlog < share_of(peer, OWED_BYTES_TO_PAUSE);
+         peer->owed.bytes + peer->owed.backlog < limit_for(peer, UNSENT_BYTES_TO_PAUSE);
 }
 
 static double message_rate(const Peer *peer) {
   return MESSAGES_PER_TICK * peer->hub->service->host.sim->config.tick_rate + MESSAGES_PER_SECOND;
 }
 
-static bool keeps_pace(const Peer *peer, Bucket *bucket) {
+static bool is_within_rate(const Peer *peer, Bucket *bucket) {
   double rate = message_rate(peer);
   return is_trusted(peer) ||
          bucket_take_one(bucket, rate, MESSAGE_BURST_SECONDS * rate, clock_now_ns());
 }
 
 void peer_count_message(Peer *peer) {
-  if (!keeps_pace(peer, &peer->messages)) {
+  if (!is_within_rate(peer, &peer->messages)) {
     Status reason;
     status_fail(&reason, STATUS_TOO_FAST, "", "the limit is %.0f messages a second",
                 message_rate(peer));
@@ -180,8 +181,8 @@ void peer_count_message(Peer *peer) {
   }
 }
 
-// The version is looked at before anything else, since a later one may bring unknown fields.
-static bool check_greeting(const Call *call, Status *status) {
+// The version is checked first, since a later version may have fields that fail validation.
+static bool check_hello(const Call *call, Status *status) {
   if (call->request->kind_case != PB(REQUEST__KIND_HELLO)) {
     return status_fail(status, STATUS_WRONG_STATE, "", "the first request must be hello");
   }
@@ -194,7 +195,7 @@ static bool check_greeting(const Call *call, Status *status) {
   return status->code == STATUS_OK;
 }
 
-static bool is_sound_input(Call *call) {
+static bool is_valid_input(Call *call) {
   if (call->request->kind_case != PB(REQUEST__KIND_INPUT) || call->status.code != STATUS_OK) {
     return false;
   }
@@ -211,7 +212,7 @@ static bool is_sound_input(Call *call) {
   return true;
 }
 
-// Does the I/O thread's part of a request. Returns whether the simulation thread has one too.
+// Does the I/O thread's part of a request. Returns whether the simulation thread must see it too.
 static bool begin_call(Peer *peer, Call *call) {
   if (!peer->greeted) {
     peer->greeted = true;
@@ -220,10 +221,10 @@ static bool begin_call(Peer *peer, Call *call) {
     }
     return true;
   }
-  // The first of any kind shows the simulation thread that the welcome has arrived.
+  // The first request of any kind tells the simulation thread that the client got its welcome.
   bool is_first = !peer->has_spoken;
   peer->has_spoken = true;
-  if (is_sound_input(call)) {
+  if (is_valid_input(call)) {
     peer_take_input(peer, call->request->input, false);
     return call->request->id != 0 || is_first;
   }
@@ -248,7 +249,7 @@ void peer_receive(Peer *peer, const uint8_t *frame, size_t size) {
   }
   Status status;
   Call *call = call_decode(&peer->session, frame, size, is_trusted(peer), &status);
-  if (call == NULL || (!peer->greeted && !check_greeting(call, &status))) {
+  if (call == NULL || (!peer->greeted && !check_hello(call, &status))) {
     peer_say_goodbye(peer, &status);
   } else if (begin_call(peer, call)) {
     peer->calls++;
@@ -260,19 +261,19 @@ void peer_receive(Peer *peer, const uint8_t *frame, size_t size) {
 }
 
 Call *peer_read_datagram(Peer *peer, const uint8_t *message, size_t size) {
-  Status unsaid;
-  Call *call = peer->admitted && !peer->leaving && keeps_pace(peer, &peer->datagrams)
-                   ? call_decode(&peer->session, message, size, false, &unsaid)
+  Status ignored;
+  Call *call = peer->admitted && !peer->leaving && is_within_rate(peer, &peer->datagrams)
+                   ? call_decode(&peer->session, message, size, false, &ignored)
                    : NULL;
-  if (call != NULL && !is_sound_input(call)) {
+  if (call != NULL && !is_valid_input(call)) {
     call_destroy(call);
     return NULL;
   }
   return call;
 }
 
-// The I/O thread's half of a request that has been carried out.
-static void follow_up(Peer *peer, Call *call) {
+// Does the I/O thread's part of a request that has succeeded.
+static void apply_reply_effects(Peer *peer, Call *call) {
   const Pb(Request) *request = call->request;
   if (request->kind_case == PB(REQUEST__KIND_SUBSCRIBE)) {
     peer_subscribe(peer, &call->stream);
@@ -289,7 +290,7 @@ void peer_finish_call(Peer *peer, Call *call) {
   peer->call_bytes -= call->arena.used;
   if (call->status.code == STATUS_OK) {
     peer->admitted = true;
-    follow_up(peer, call);
+    apply_reply_effects(peer, call);
   } else if (!peer->admitted) {
     peer_say_goodbye(peer, &call->status);
   }
@@ -298,6 +299,6 @@ void peer_finish_call(Peer *peer, Call *call) {
   }
   peer_send_owed(peer, &call->note);
   for (Link *link = call->sequel.first; link != NULL && peer_can_send(peer); link = link->next) {
-    peer->owed.backlog += write_note(peer, (Note *)link);
+    peer->owed.backlog += write_thread_message(peer, (Note *)link);
   }
 }

@@ -10,24 +10,24 @@ typedef enum PlaybackKind { PLAYBACK_RECORDING, PLAYBACK_LOG } PlaybackKind;
 typedef struct Playback {
   const char *path;
   PlaybackKind kind;
-  uint8_t *start; // the file, mapped
+  uint8_t *start; // the memory-mapped file
   size_t size;
-  const uint8_t *last; // the record that was read last, from its length on
+  const uint8_t *last; // the last record read, starting at its length prefix
   const uint8_t *next;
-  const uint8_t *end; // of the whole records
-  bool is_cut_short;  // a recording lacks its `end`; a segment has a torn tail
+  const uint8_t *end; // of the intact records
+  bool is_cut_short; // a recording lacks its `end`, or a segment has a torn tail
   Arena arena;
 } Playback;
 
-// Checks the whole file, so that a damaged one is refused before any work is done. Close it in
-// either case.
-bool playback_open(Playback *playback, const char *path, PlaybackKind kind, Status *status);
-void playback_close(Playback *playback);
+// Verifies the whole file, so that a damaged one is refused before any work is done. Close the
+// reader after a failure too.
+bool playback_open(Playback *reader, const char *path, PlaybackKind kind, Status *status);
+void playback_close(Playback *reader);
 
-// Sets `*record` until the next call, and to NULL after the last.
-bool playback_read(Playback *playback, Pb(Record) * *record, Status *status);
+// Sets `*record`, which is valid until the next call, or NULL at the end of the file.
+bool playback_read(Playback *reader, Pb(Record) * *record, Status *status);
 
-// Says that the file is damaged, and how. Returns false.
-bool playback_fail(const Playback *playback, const char *fault, Status *status);
+// Fails with a message that the file is damaged, and how. Returns false.
+bool playback_fail(const Playback *reader, const char *fault, Status *status);
 
 #endif

@@ -1,5 +1,5 @@
-// The bytes of a log's segment or a recording: its opening, and the length and the check around
-// each record.
+// The file format of log segments and recordings: a preamble, then records, each with a length
+// prefix and a chained CRC-32.
 #ifndef JOUNCE_API_RECORD_H
 #define JOUNCE_API_RECORD_H
 
@@ -12,10 +12,10 @@
 #include "jounce/v1/recording.pb-c.h"
 #include "sim/asset.h"
 
-// The ends of lines show a file that has been copied as text.
+// The line endings in the magic reveal a file that was copied in text mode.
 #define RECORDING_MAGIC "\x89JREC\r\n\x1a"
 #define LOG_MAGIC "\x89JLOG\r\n\x1a"
-#define RECORDING_FORMAT 1U // of both
+#define RECORDING_FORMAT 1U // of recordings and log segments alike
 
 typedef struct RecordingOpening {
   char magic[sizeof RECORDING_MAGIC - 1];
@@ -28,39 +28,39 @@ typedef struct RecordingOpening {
   (record).kind_case = PB(RECORD__KIND_##KIND);                                                    \
   (record).member = (content)
 
-// The same for a Change.
+// Declares `change` as a Change of one kind.
 #define CHANGE(change, KIND, member, content)                                                      \
   Pb(Change)(change) = PB(CHANGE__INIT);                                                           \
   (change).kind_case = PB(CHANGE__KIND_##KIND);                                                    \
   (change).member = (content)
 
-// Both leave the check for records_seal to fill in. The second takes a record with no kind, and a
-// packed Request for it.
+// Both leave the checksum for records_fill_checksums. record_append_request takes a record with no
+// kind, and a packed Request as its content.
 void record_append(Bytes *records, const Pb(Record) * record);
 void record_append_request(Bytes *records, const Pb(Record) * record, const Bytes *request);
 
-// Gives an asset's pieces to `take`, for as long as that returns true.
+// Passes an asset to `on_piece` piece by piece, until that returns false.
 void record_cut_asset(const Asset *asset, bool is_terrain,
-                      bool (*take)(void *user, Pb(AssetPiece) * piece), void *user);
+                      bool (*on_piece)(void *user, Pb(AssetPiece) * piece), void *user);
 
-// `*check` goes from that of the record before these to that of the last.
-void records_seal(Bytes *records, uint32_t *check);
+// `*checksum` is that of the preceding record on entry, and that of the last record on return.
+void records_seal(Bytes *records, uint32_t *checksum);
 
-// Finds the record behind the length that `*at` points to, and moves `*at` past it. NULL if it does
-// not end by `end`.
-const uint8_t *record_find(const uint8_t **at, const uint8_t *end, size_t *size);
-// Whether a record has the check that follows from `*check`, which then becomes its own.
-bool record_is_sound(const uint8_t *record, size_t size, uint32_t *check);
-// Whether some bytes finish as a recording's last record does.
+// Returns the record whose length prefix is at `*cursor`, and advances `*cursor` past it. Returns
+// NULL if the record runs past `end`.
+const uint8_t *record_find(const uint8_t **cursor, const uint8_t *end, size_t *size);
+// Whether a record's checksum chains from `*checksum`, which is advanced to the computed value.
+bool record_is_sound(const uint8_t *record, size_t size, uint32_t *checksum);
+// Whether the bytes end with a recording's `end` record.
 bool record_is_end(const uint8_t *start, const uint8_t *end);
-// Whether a `synced` record starts anywhere past `offset`, whatever lies before it. One at `offset`
-// would vouch only for what is before itself.
+// Whether a `synced` record starts anywhere after `offset`, whatever lies between. One that starts
+// at `offset` does not count, since it vouches only for earlier bytes.
 bool record_has_sync_mark(const uint8_t *file, size_t size, size_t offset);
 
-// The device as a header names it: in printable ASCII, whatever its driver says. The rest is zeros,
-// so any thread may ask.
+// Returns the device's name and driver as printable ASCII, for a header, and `is_gpu`. All other
+// members are zero, so any thread may call it.
 GpuInfo record_name_device(const Gpu *gpu);
-// Gives RecordingHeader.build for this program.
+// Computes RecordingHeader.build, the hash of this executable.
 bool record_name_build(char build[ASSET_ID_DIGITS + 1], Status *status);
 
 #endif

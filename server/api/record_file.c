@@ -4,26 +4,26 @@
 
 #include "base/file.h"
 
-typedef struct PlacedAsset {
-  size_t offset; // among the records
+typedef struct PendingAsset {
+  size_t offset; // where in the buffer's records the asset is inserted
   AssetUse use;
-} PlacedAsset;
+} PendingAsset;
 
 size_t record_buffer_add_assets(RecordBuffer *buffer, const Bytes *uses, AssetSet *written) {
   size_t size = 0;
   for (size_t i = 0; i < asset_uses_count(uses); i++) {
-    PlacedAsset placed = {buffer->records.size, asset_use_at(uses, i)};
-    if (asset_set_add(written, placed.use.asset)) {
-      size += asset_size(asset_retain(placed.use.asset));
-      bytes_append(&buffer->assets, &placed, sizeof placed);
+    PendingAsset pending = {buffer->records.size, asset_use_at(uses, i)};
+    if (asset_set_add(written, pending.use.asset)) {
+      size += asset_size(asset_retain(pending.use.asset));
+      bytes_append(&buffer->assets, &pending, sizeof pending);
     }
   }
   return size;
 }
 
 void record_buffer_clear(RecordBuffer *buffer) {
-  for (size_t i = 0; i < buffer->assets.size / sizeof(PlacedAsset); i++) {
-    asset_release(((PlacedAsset *)buffer->assets.data)[i].use.asset);
+  for (size_t i = 0; i < buffer->assets.size / sizeof(PendingAsset); i++) {
+    asset_release(((PendingAsset *)buffer->assets.data)[i].use.asset);
   }
   buffer->assets.size = buffer->records.size = 0;
 }
@@ -40,9 +40,9 @@ static bool write_bytes(RecordFile *file, const void *data, size_t size) {
 }
 
 bool record_file_write_opening(RecordFile *file, const char *magic) {
-  RecordingOpening opening = {.format = RECORDING_FORMAT};
-  memcpy(opening.magic, magic, sizeof opening.magic);
-  return write_bytes(file, &opening, sizeof opening);
+  RecordingOpening preamble = {.format = RECORDING_FORMAT};
+  memcpy(preamble.magic, magic, sizeof preamble.magic);
+  return write_bytes(file, &preamble, sizeof preamble);
 }
 
 static bool write_records(RecordFile *file, const Bytes *records, size_t from, size_t to) {
@@ -78,13 +78,13 @@ static bool write_asset(RecordFile *file, AssetUse use) {
 
 bool record_file_write(RecordFile *file, RecordBuffer *buffer) {
   size_t done = 0;
-  for (size_t i = 0; i < buffer->assets.size / sizeof(PlacedAsset); i++) {
-    PlacedAsset placed = ((PlacedAsset *)buffer->assets.data)[i];
-    if (!write_records(file, &buffer->records, done, placed.offset) ||
-        !write_asset(file, placed.use)) {
+  for (size_t i = 0; i < buffer->assets.size / sizeof(PendingAsset); i++) {
+    PendingAsset pending = ((PendingAsset *)buffer->assets.data)[i];
+    if (!write_records(file, &buffer->records, done, pending.offset) ||
+        !write_asset(file, pending.use)) {
       return false;
     }
-    done = placed.offset;
+    done = pending.offset;
   }
   return write_records(file, &buffer->records, done, buffer->records.size);
 }

@@ -5,8 +5,8 @@
 #include "api/asset_uses.h"
 #include "api/record.h"
 
-// Records on their way to a file. The assets among them are held and not copied, so they cost the
-// simulation thread nothing. Zeros are an empty one.
+// Records waiting to be written. Their assets are referenced and not copied, so they cost the
+// simulation thread nothing. A zeroed RecordBuffer is empty.
 typedef struct RecordBuffer {
   Bytes records;
   Bytes assets;
@@ -16,9 +16,10 @@ static inline bool record_buffer_is_empty(const RecordBuffer *buffer) {
   return buffer->records.size == 0 && buffer->assets.size == 0;
 }
 
-// Adds those of `uses` that the file does not have yet, which `written` lists. Returns their size.
+// Adds the assets in `uses` that are not yet in `written`, the set that the file has. Returns their
+// size in bytes.
 size_t record_buffer_add_assets(RecordBuffer *buffer, const Bytes *uses, AssetSet *written);
-// Keeps its memory.
+// Keeps the buffer's memory.
 void record_buffer_clear(RecordBuffer *buffer);
 void record_buffer_free(RecordBuffer *buffer);
 
@@ -28,7 +29,7 @@ typedef struct RecordFile {
   uint64_t size;
 } RecordFile;
 
-// Each leaves the cause of a failure in errno, and then any part of its bytes may be in the file.
+// On failure, errno has the cause, and any part of the bytes may be in the file.
 bool record_file_write_opening(RecordFile *file, const char *magic);
 bool record_file_write(RecordFile *file, RecordBuffer *buffer);
 

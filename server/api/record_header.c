@@ -2,16 +2,16 @@
 
 #include "api/function_entry.h"
 
-Pb(RecordingHeader) * record_header_write(const Host *host, HeaderReport *report) {
+Pb(RecordingHeader) * record_header_write(const Host *host, HeaderReport *storage) {
   const Sim *sim = host->sim;
-  report->info = record_name_device(sim->gpu);
-  report->device = (Pb(Device))PB(DEVICE__INIT);
-  report->device.name = report->info.name;
-  report->device.driver = report->info.driver;
-  report->device.gpu = report->info.is_gpu;
-  Pb(RecordingHeader) *header = &report->header;
+  storage->info = record_name_device(sim->gpu);
+  storage->device = (Pb(Device))PB(DEVICE__INIT);
+  storage->device.name = storage->info.name;
+  storage->device.driver = storage->info.driver;
+  storage->device.gpu = storage->info.is_gpu;
+  Pb(RecordingHeader) *header = &storage->header;
   *header = (Pb(RecordingHeader))PB(RECORDING_HEADER__INIT);
-  header->device = &report->device;
+  header->device = &storage->device;
   header->build = (char *)host->build;
   header->server_version = JOUNCE_VERSION;
   header->has_started = header->has_tick_rate = header->has_substeps = true;
@@ -28,21 +28,21 @@ Pb(RecordingHeader) * record_header_write(const Host *host, HeaderReport *report
   header->max_worlds = sim->config.max_worlds;
   header->terrain_mib = sim->config.terrain_mib;
   header->shape_mib = sim->config.shape_mib;
-  header->n_functions = function_entries_write(host, report->functions, report->list);
-  header->functions = report->list;
+  header->n_functions = function_entries_write(host, storage->functions, storage->list);
+  header->functions = storage->list;
   return header;
 }
 
-bool record_header_read(Playback *playback, const Pb(Record) * *header, Status *status) {
+bool record_header_read(Playback *reader, const Pb(Record) * *header, Status *status) {
   Pb(Record) *record = NULL;
-  if (!playback_read(playback, &record, status)) {
+  if (!playback_read(reader, &record, status)) {
     return false;
   }
   *header = record;
   return record == NULL ||
          (record->kind_case == PB(RECORD__KIND_HEADER) && record->header->device != NULL &&
           record->header->build != NULL && record->header->server_version != NULL) ||
-         playback_fail(playback, "it has no whole header", status);
+         playback_fail(reader, "it has no whole header", status);
 }
 
 static bool has_functions(const Host *host, const Pb(RecordingHeader) * header) {
@@ -55,22 +55,22 @@ static bool has_functions(const Host *host, const Pb(RecordingHeader) * header) 
 }
 
 const char *record_header_compare(const Host *host, const Pb(RecordingHeader) * header) {
-  HeaderReport report;
-  const Pb(RecordingHeader) *here = record_header_write(host, &report);
-  bool has_settings = header->substeps == here->substeps &&
-                      !header->raster_gatherer == !here->raster_gatherer &&
-                      header->contacts_per_body == here->contacts_per_body;
-  return strcmp(header->device->name, here->device->name) != 0       ? "device"
-         : strcmp(header->device->driver, here->device->driver) != 0 ? "driver"
-         : strcmp(header->build, here->build) != 0                   ? "build"
+  HeaderReport storage;
+  const Pb(RecordingHeader) *current = record_header_write(host, &storage);
+  bool has_settings = header->substeps == current->substeps &&
+                      !header->raster_gatherer == !current->raster_gatherer &&
+                      header->contacts_per_body == current->contacts_per_body;
+  return strcmp(header->device->name, current->device->name) != 0       ? "device"
+         : strcmp(header->device->driver, current->device->driver) != 0 ? "driver"
+         : strcmp(header->build, current->build) != 0                   ? "build"
          : !has_settings                                             ? "configuration"
          : !has_functions(host, header)                              ? "field function"
                                                                      : NULL;
 }
 
 bool record_header_has_more_room(const Host *host, const Pb(RecordingHeader) * header) {
-  const SimConfig *here = &host->sim->config;
-  return header->max_bodies > here->max_bodies || header->max_joints > here->max_joints ||
-         header->max_worlds > here->max_worlds || header->terrain_mib > here->terrain_mib ||
-         header->shape_mib > here->shape_mib;
+  const SimConfig *current = &host->sim->config;
+  return header->max_bodies > current->max_bodies || header->max_joints > current->max_joints ||
+         header->max_worlds > current->max_worlds || header->terrain_mib > current->terrain_mib ||
+         header->shape_mib > current->shape_mib;
 }

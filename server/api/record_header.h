@@ -1,4 +1,4 @@
-// The first record of a recording, and of each segment of the log: all that results depend on.
+// The first record of a recording or a log segment. It lists everything that results depend on.
 #ifndef JOUNCE_API_RECORD_HEADER_H
 #define JOUNCE_API_RECORD_HEADER_H
 
@@ -14,15 +14,16 @@ typedef struct HeaderReport {
   Pb(FunctionEntry) * list[MAX_FUNCTIONS];
 } HeaderReport;
 
-Pb(RecordingHeader) * record_header_write(const Host *host, HeaderReport *report);
+Pb(RecordingHeader) * record_header_write(const Host *host, HeaderReport *storage);
 
-// Reads a file's first record, which lasts until the next is read. `*header` is NULL if there is
-// none.
-bool record_header_read(Playback *playback, const Pb(Record) * *header, Status *status);
+// Reads a file's first record, which is valid until the next read. `*header` is NULL if the file
+// has no record.
+bool record_header_read(Playback *reader, const Pb(Record) * *header, Status *status);
 
-// Names what keeps this host's results from being those of the header's; NULL if nothing does.
+// Names the difference that keeps this server from reproducing the header's results, or returns
+// NULL.
 const char *record_header_compare(const Host *host, const Pb(RecordingHeader) * header);
-// Whether any of this host's capacities is below the header's.
+// Whether any capacity in the header is larger than this server's.
 bool record_header_has_more_room(const Host *host, const Pb(RecordingHeader) * header);
 
 #endif

@@ -9,41 +9,42 @@
 #include "sim/state_hash.h"
 
 enum {
-  // Records go to the writer once there are so many, or once the oldest has waited handover_ns.
+  // Records go to the writer at this size, or once the oldest has waited for handover_ns.
   HANDOVER_BYTES = 64 << 10,
-  // With this much waiting for the disk, requests wait too. Inputs cannot, hence the second.
+  // With this backlog for the disk, requests wait. Inputs cannot wait, so at the second limit the
+  // recordings fail.
   BEHIND_BYTES = 64 << 20,
-  MOST_WAITING_BYTES = 1 << 30,
-  PATIENCE_SECONDS = 30,
-  // How far a file can be ahead of the log after a crash, with room to spare.
+  MAX_WAITING_BYTES = 1 << 30,
+  DISK_TIMEOUT_SECONDS = 30,
+  // How far a recording can be ahead of the log after a crash, with a margin.
   AHEAD_SECONDS = 5,
 };
 static const uint64_t handover_ns = 200 * NS_PER_MS;
-// Each hash is a submission. Those that a tick has no time for are taken after the next.
-static const uint64_t hashing_ns = NS_PER_MS;
+// Each hash takes a submission. Hashes that exceed this budget wait for the next tick.
+static const uint64_t hash_budget_ns = NS_PER_MS;
 
-typedef enum Stage {
-  STAGE_ASKED,    // it has no file, and takes no record
+typedef enum RecordingStage {
+  STAGE_REQUESTED, // has no file yet, and takes no records
   STAGE_CAPTURED, // held until its world's state has been encoded
   STAGE_EXPECTED, // held until recovery has succeeded
   STAGE_OPEN,
-} Stage;
+} RecordingStage;
 
 struct Recording {
-  Link link; // among the held
-  Stage stage;
+  Link link; // in Recorder.held
+  RecordingStage stage;
   uint32_t world;
-  uint32_t place;
-  bool has_ended; // it is held, and its world no longer has it
+  uint32_t world_index;
+  bool has_ended; // still held, but detached from its world
   RecordingName name;
   RecordingFile *file;
   RecordBuffer buffer;
-  RecordBuffer state; // the keeper's thread fills it
-  AssetSet assets;    // that the file has
-  uint64_t sequence;  // of its last record
+  RecordBuffer state; // filled by the checkpointer's writer thread
+  AssetSet assets; // the assets that the file has
+  uint64_t sequence; // of the last record
   ResumePoint point;
   uint64_t handed_over_ns;
-  uint64_t hash_tick; // when the next is due
+  uint64_t hash_tick; // when the next hash is due
 };
 
 static Recording *recording_of(const Host *host, const World *world) {
@@ -57,16 +58,16 @@ static void hand_over(Host *host, Recording *recording) {
   }
 }
 
-static Recording *add_recording(Host *host, const World *world, Stage stage) {
+static Recording *add_recording(Host *host, const World *world, RecordingStage stage) {
   Recorder *recorder = &host->recorder;
   Recording *recording = memory_zeroed(1, sizeof *recording);
   *recording = (Recording){.stage = stage,
                            .world = world->id,
-                           .place = world->place,
+                           .world_index = world->place,
                            .hash_tick = world->tick + host->sim->config.tick_rate};
   recorder->recordings[world->place] = recording;
   recorder->count++;
-  recorder->asked_count += stage == STAGE_ASKED;
+  recorder->asked_count += stage == STAGE_REQUESTED;
   if (stage == STAGE_CAPTURED || stage == STAGE_EXPECTED) {
     queue_push(&recorder->held, &recording->link);
   }
@@ -84,26 +85,26 @@ static void destroy_recording(Host *host, Recording *recording) {
   free(recording);
 }
 
-// Takes it from its world.
+// Detaches a recording from its world, and destroys it unless it is held.
 static void remove_recording(Host *host, Recording *recording) {
   Recorder *recorder = &host->recorder;
-  recorder->recordings[recording->place] = NULL;
+  recorder->recordings[recording->world_index] = NULL;
   recorder->count--;
-  recorder->asked_count -= recording->stage == STAGE_ASKED;
+  recorder->asked_count -= recording->stage == STAGE_REQUESTED;
   recording->has_ended = true;
-  if (recording->stage == STAGE_ASKED || recording->stage == STAGE_OPEN) {
+  if (recording->stage == STAGE_REQUESTED || recording->stage == STAGE_OPEN) {
     destroy_recording(host, recording);
   }
 }
 
-// Of one that has been taken off the held list.
-static void release(Host *host, Recording *recording) {
+// Opens a recording that has been taken off the held list, or destroys it if it has ended.
+static void release_held(Host *host, Recording *recording) {
   recording->stage = STAGE_OPEN;
   (recording->has_ended ? destroy_recording : hand_over)(host, recording);
 }
 
-// For the records that are the file's own, and have no sequence number.
-static void add_own(Recording *recording, const World *world, Pb(Record) * record) {
+// Appends a record that belongs to this file alone, and so has no sequence number.
+static void add_unsequenced(Recording *recording, const World *world, Pb(Record) * record) {
   record->has_tick = true;
   record->tick = world->tick;
   record_append(&recording->buffer.records, record);
@@ -112,18 +113,18 @@ static void add_own(Recording *recording, const World *world, Pb(Record) * recor
 static void add_end(Recording *recording, const World *world) {
   Pb(Done) done = PB(DONE__INIT);
   RECORD(record, END, end, &done);
-  add_own(recording, world, &record);
+  add_unsequenced(recording, world, &record);
 }
 
-static Recording *create_file(Host *host, const World *world, Stage stage) {
+static Recording *create_file(Host *host, const World *world, RecordingStage stage) {
   RecordingWriter *writer = &host->recorder.writer;
   Recording *recording = add_recording(host, world, stage);
   recording->name = recording_name_make(world->name);
   recording->file = recording_writer_open(writer, recording->name, NULL);
   log_info("world \"%s\" is being recorded as %s", world->name, recording->name.text);
-  HeaderReport report;
-  RECORD(record, HEADER, header, record_header_write(host, &report));
-  add_own(recording, world, &record);
+  HeaderReport storage;
+  RECORD(record, HEADER, header, record_header_write(host, &storage));
+  add_unsequenced(recording, world, &record);
   Bytes uses = {0};
   asset_uses_add_world(&uses, host, world);
   record_buffer_add_assets(&recording->buffer, &uses, &recording->assets);
@@ -150,21 +151,21 @@ bool recorder_start(Host *host, const char *folder, Status *status) {
   return true;
 }
 
-// The log does not hear of these ends, so a restart goes on with the same files.
+// These ends are not logged, so a restart resumes the same files.
 void recorder_deinit(Host *host) {
   Recorder *recorder = &host->recorder;
   recorder_forget_expected(host);
-  for (uint32_t place = 0; place < host->sim->world_end; place++) {
-    Recording *recording = recorder->recordings[place];
+  for (uint32_t world_index = 0; world_index < host->sim->world_end; world_index++) {
+    Recording *recording = recorder->recordings[world_index];
     if (recording == NULL) {
       continue;
     }
-    const World *world = host->sim->worlds[place];
-    Status kept_in_sim;
+    const World *world = host->sim->worlds[world_index];
+    Status ignored;
     RECORD(record, HASH, hash, 0);
     if (recording->stage == STAGE_OPEN &&
-        world_hash(host->sim, world, &record.hash, &kept_in_sim)) {
-      add_own(recording, world, &record);
+        world_hash(host->sim, world, &record.hash, &ignored)) {
+      add_unsequenced(recording, world, &record);
     }
     add_end(recording, world);
     remove_recording(host, recording);
@@ -196,14 +197,14 @@ void recorder_log_name(Host *host, const World *world) {
 
 void recorder_ask(Host *host, const World *world) {
   if (recording_of(host, world) == NULL) {
-    add_recording(host, world, STAGE_ASKED);
+    add_recording(host, world, STAGE_REQUESTED);
   }
 }
 
 static void add_hash(Host *host, Recording *recording, const World *world) {
   uint64_t hash = 0;
-  Status kept_in_sim;
-  if (world_hash(host->sim, world, &hash, &kept_in_sim)) {
+  Status ignored;
+  if (world_hash(host->sim, world, &hash, &ignored)) {
     change_log_add_hash(host, world, hash);
   }
   recording->hash_tick = world->tick + host->sim->config.tick_rate;
@@ -215,7 +216,7 @@ void recorder_end(Host *host, const World *world) {
     recorder_expect_end(host, world);
     return;
   }
-  if (recording->stage != STAGE_ASKED) {
+  if (recording->stage != STAGE_REQUESTED) {
     add_hash(host, recording, world);
     add_end(recording, world);
   }
@@ -225,7 +226,7 @@ void recorder_end(Host *host, const World *world) {
 
 bool recorder_has(const Host *host, const World *world) {
   const Recording *recording = recording_of(host, world);
-  return recording != NULL && recording->stage != STAGE_ASKED;
+  return recording != NULL && recording->stage != STAGE_REQUESTED;
 }
 
 bool recorder_is_starting(const Host *host, const World *world) {
@@ -270,19 +271,19 @@ static bool has_disk_stopped(Recorder *recorder, uint64_t now_ns) {
   uint64_t done_ns = atomic_load(&recorder->writer.done_ns);
   recorder->kept_up_ns = waiting <= BEHIND_BYTES ? now_ns : recorder->kept_up_ns;
   uint64_t since_ns = done_ns > recorder->kept_up_ns ? done_ns : recorder->kept_up_ns;
-  return waiting > MOST_WAITING_BYTES || now_ns > since_ns + PATIENCE_SECONDS * NS_PER_SECOND;
+  return waiting > MAX_WAITING_BYTES || now_ns > since_ns + DISK_TIMEOUT_SECONDS * NS_PER_SECOND;
 }
 
-static void tend_file(Host *host, Recording *recording, const World *world, uint64_t now_ns) {
-  RecordingFate fate = atomic_load(&recording->file->fate);
-  if (fate == RECORDING_SOUND) {
+static void update_file(Host *host, Recording *recording, const World *world, uint64_t now_ns) {
+  RecordingFate state = atomic_load(&recording->file->fate);
+  if (state == RECORDING_SOUND) {
     if (now_ns >= recording->handed_over_ns + handover_ns) {
       hand_over(host, recording);
     }
     return;
   }
   remove_recording(host, recording);
-  if (fate == RECORDING_UNRESUMED) {
+  if (state == RECORDING_UNRESUMED) {
     recorder_ask(host, world);
   } else {
     log_name(host, world, "");
@@ -299,28 +300,28 @@ void recorder_tend(Host *host) {
   bool has_stopped = has_disk_stopped(recorder, start_ns);
   uint32_t first = recorder->next_place;
   for (uint32_t i = 0; i < sim->world_end; i++) {
-    uint32_t place = (first + i) % sim->world_end;
-    Recording *recording = recorder->recordings[place];
-    if (recording == NULL || recording->stage == STAGE_ASKED) {
+    uint32_t world_index = (first + i) % sim->world_end;
+    Recording *recording = recorder->recordings[world_index];
+    if (recording == NULL || recording->stage == STAGE_REQUESTED) {
       continue;
     }
-    const World *world = sim->worlds[place];
-    if (world->tick >= recording->hash_tick && clock_now_ns() - start_ns < hashing_ns) {
+    const World *world = sim->worlds[world_index];
+    if (world->tick >= recording->hash_tick && clock_now_ns() - start_ns < hash_budget_ns) {
       add_hash(host, recording, world);
-      recorder->next_place = place + 1;
+      recorder->next_place = world_index + 1;
     }
     if (has_stopped) {
       recording_file_fail(recording->file, "the disk takes too little of what is waiting");
     }
     if (recording->stage == STAGE_OPEN) {
-      tend_file(host, recording, world, start_ns);
+      update_file(host, recording, world, start_ns);
     }
   }
 }
 
 void recorder_sync(Host *host) {
-  for (uint32_t place = 0; host->recorder.count > 0 && place < host->sim->world_end; place++) {
-    Recording *recording = host->recorder.recordings[place];
+  for (uint32_t world_index = 0; host->recorder.count > 0 && world_index < host->sim->world_end; world_index++) {
+    Recording *recording = host->recorder.recordings[world_index];
     if (recording != NULL && recording->stage == STAGE_OPEN) {
       hand_over(host, recording);
       recording_writer_sync(&host->recorder.writer, recording->file);
@@ -332,11 +333,11 @@ void recorder_sync(Host *host) {
 
 void recorder_open_capture(Host *host) {
   Recorder *recorder = &host->recorder;
-  for (uint32_t place = 0; recorder->asked_count > 0; place++) {
-    Recording *asked = recorder->recordings[place];
-    if (asked != NULL && asked->stage == STAGE_ASKED) {
-      const World *world = host->sim->worlds[place];
-      remove_recording(host, asked);
+  for (uint32_t world_index = 0; recorder->asked_count > 0; world_index++) {
+    Recording *requested = recorder->recordings[world_index];
+    if (requested != NULL && requested->stage == STAGE_REQUESTED) {
+      const World *world = host->sim->worlds[world_index];
+      remove_recording(host, requested);
       create_file(host, world, STAGE_CAPTURED);
       recorder_log_name(host, world);
     }
@@ -347,10 +348,10 @@ void recorder_save_states(const Recorder *recorder, const Capture *capture) {
   for (Link *link = recorder->held.first; link != NULL; link = link->next) {
     Recording *recording = (Recording *)link;
     Bytes state = {0};
-    Sink sink = sink_open(-1);
-    sink.memory = &state;
-    checkpoint_save(&sink, capture, recording->world);
-    sink_close(&sink);
+    Sink writer = sink_open(-1);
+    writer.memory = &state;
+    checkpoint_save(&writer, capture, recording->world);
+    sink_close(&writer);
     CHANGE(change, STATE, state, ((ProtobufCBinaryData){state.size, state.data}));
     RECORD(record, CHANGE, change, &change);
     record_append(&recording->state.records, &record);
@@ -365,14 +366,14 @@ void recorder_close_capture(Host *host, const char *failure) {
     }
     recording_writer_write(&host->recorder.writer, recording->file, &recording->state);
     bool has_world = !recording->has_ended;
-    release(host, recording);
+    release_held(host, recording);
     if (has_world) {
-      tend_file(host, recording, host->sim->worlds[recording->place], 0);
+      update_file(host, recording, host->sim->worlds[recording->world_index], 0);
     }
   }
 }
 
-// ---- Going on after a restart
+// ---- Resuming after a restart
 
 static void set_last_tick(const Host *host, Recording *recording, const World *world) {
   recording->point.last_tick = world->tick + (uint64_t)AHEAD_SECONDS * host->sim->config.tick_rate;
@@ -394,11 +395,12 @@ bool recorder_expect(Host *host, const World *world, const char *name, uint64_t 
     return false;
   }
   Recording *earlier = recording_of(host, world);
-  if (earlier != NULL) { // it could not go on then, so it is left as it is
+  // The earlier recording could not be resumed at that restart, so its file is left alone.
+  if (earlier != NULL) {
     earlier->name = (RecordingName){0};
     remove_recording(host, earlier);
   }
-  Recording *recording = add_recording(host, world, name[0] != '\0' ? STAGE_EXPECTED : STAGE_ASKED);
+  Recording *recording = add_recording(host, world, name[0] != '\0' ? STAGE_EXPECTED : STAGE_REQUESTED);
   recording->name = checked;
   recording->sequence = recording->point.sequence = sequence;
   return true;
@@ -406,8 +408,8 @@ bool recorder_expect(Host *host, const World *world, const char *name, uint64_t 
 
 void recorder_forget_expected(Host *host) {
   Recorder *recorder = &host->recorder;
-  for (uint32_t place = 0; place < host->sim->world_end; place++) {
-    Recording *recording = recorder->recordings[place];
+  for (uint32_t world_index = 0; world_index < host->sim->world_end; world_index++) {
+    Recording *recording = recorder->recordings[world_index];
     if (recording != NULL && recording->stage != STAGE_OPEN) {
       remove_recording(host, recording);
     }
@@ -417,14 +419,14 @@ void recorder_forget_expected(Host *host) {
   }
 }
 
-// Those of the host's worlds that cannot go on in their files.
-static void give_up_expected(Host *host) {
-  for (uint32_t place = 0; place < host->sim->world_end; place++) {
-    Recording *recording = host->recorder.recordings[place];
+// Abandons the files that cannot be resumed. Their worlds get new files if there is a folder.
+static void abandon_expected(Host *host) {
+  for (uint32_t world_index = 0; world_index < host->sim->world_end; world_index++) {
+    Recording *recording = host->recorder.recordings[world_index];
     if (recording == NULL || recording->stage == STAGE_OPEN) {
       continue;
     }
-    const World *world = host->sim->worlds[place];
+    const World *world = host->sim->worlds[world_index];
     recording->name = (RecordingName){0};
     remove_recording(host, recording);
     if (host->recorder.folder != NULL) {
@@ -439,23 +441,23 @@ static void give_up_expected(Host *host) {
 
 void recorder_resume(Host *host, bool has_log, bool is_exact) {
   Recorder *recorder = &host->recorder;
-  bool goes_on = is_exact && recorder->folder != NULL;
-  if (!goes_on) {
-    give_up_expected(host);
+  bool can_resume = is_exact && recorder->folder != NULL;
+  if (!can_resume) {
+    abandon_expected(host);
   }
   for (Recording *recording = NULL; (recording = queue_pop(&recorder->held)) != NULL;) {
-    if (!goes_on || recording->name.text[0] == '\0') {
+    if (!can_resume || recording->name.text[0] == '\0') {
       destroy_recording(host, recording);
       continue;
     }
     if (!recording->has_ended) {
-      const World *world = host->sim->worlds[recording->place];
+      const World *world = host->sim->worlds[recording->world_index];
       set_last_tick(host, recording, world);
       recording->hash_tick = world->tick; // so that a replay checks the restart
     }
     recording->point.host = host;
     recording->point.may_cut = has_log;
     recording->file = recording_writer_open(&recorder->writer, recording->name, &recording->point);
-    release(host, recording);
+    release_held(host, recording);
   }
 }

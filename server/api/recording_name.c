@@ -15,20 +15,20 @@ static bool is_plain(char c, bool is_first) {
          (c == '-' && !is_first);
 }
 
-// The name is wanted before the disk can be asked whether it is free, so chance makes it so.
+// The name is needed before the disk can be checked for it, so a random part makes it unique.
 RecordingName recording_name_make(const char *world_name) {
   char stem[MAX_STEM_BYTES + 1] = "";
   for (size_t i = 0; i < MAX_STEM_BYTES && world_name[i] != '\0'; i++) {
     stem[i] = (char)(is_plain(world_name[i], i == 0) ? world_name[i] : '_');
   }
-  char when[32];
+  char timestamp[32];
   time_t now = time(NULL);
   struct tm utc;
-  strftime(when, sizeof when, "%Y%m%dT%H%M%SZ", gmtime_r(&now, &utc));
-  uint32_t chance = 0;
-  secret_fill(&chance, sizeof chance);
+  strftime(timestamp, sizeof timestamp, "%Y%m%dT%H%M%SZ", gmtime_r(&now, &utc));
+  uint32_t nonce = 0;
+  secret_fill(&nonce, sizeof nonce);
   RecordingName name;
-  snprintf(name.text, sizeof name.text, "%s-%s-%08x%s", stem, when, chance, suffix);
+  snprintf(name.text, sizeof name.text, "%s-%s-%08x%s", stem, timestamp, nonce, suffix);
   return name;
 }
 

@@ -8,9 +8,9 @@ typedef struct RecordingName {
   char text[128];
 } RecordingName;
 
-// After the world and the time, with a random part.
+// Makes a name from the world's name, the time and a random part.
 RecordingName recording_name_make(const char *world_name);
-// Refuses any but a plain name with the right suffix, so it cannot lead out of the folder.
+// Accepts only a plain name with the right suffix, so a name cannot lead out of the folder.
 bool recording_name_read(const char *text, RecordingName *name, Status *status);
 
 #endif

@@ -11,30 +11,30 @@
 #include "base/file.h"
 #include "base/log.h"
 
-typedef enum TaskKind {
+typedef enum RecordingTaskKind {
   TASK_CREATE,
   TASK_RESUME,
   TASK_WRITE,
   TASK_SYNC,
   TASK_CLOSE,
   TASK_STOP,
-} TaskKind;
+} RecordingTaskKind;
 
-typedef struct Task {
+typedef struct RecordingTask {
   Link link;
-  TaskKind kind;
+  RecordingTaskKind kind;
   RecordingFile *file;
   RecordBuffer buffer;
   ResumePoint point;
-} Task;
+} RecordingTask;
 
-static bool is_sound(const RecordingFile *file) {
+static bool is_ok(const RecordingFile *file) {
   return atomic_load(&file->fate) == RECORDING_SOUND;
 }
 
 void recording_file_fail(RecordingFile *file, const char *why) {
-  RecordingFate sound = RECORDING_SOUND;
-  if (atomic_compare_exchange_strong(&file->fate, &sound, RECORDING_FAILED)) {
+  RecordingFate expected = RECORDING_SOUND;
+  if (atomic_compare_exchange_strong(&file->fate, &expected, RECORDING_FAILED)) {
     log_error("recording %s has stopped, and its world goes on: %s", file->name.text, why);
   }
 }
@@ -47,10 +47,10 @@ static bool create_file(const RecordingWriter *writer, RecordFile *file, const c
          file_sync_folder(writer->folder);
 }
 
-// Sets the size and the check that the file has at the point.
-static bool find_point(Playback *playback, ResumePoint point, RecordFile *file, Status *status) {
+// Sets `file` to the size and the checksum that it has at the resume point.
+static bool find_resume_point(Playback *reader, ResumePoint point, RecordFile *file, Status *status) {
   const Pb(Record) *first = NULL;
-  if (!record_header_read(playback, &first, status)) {
+  if (!record_header_read(reader, &first, status)) {
     return false;
   }
   const char *difference = first != NULL ? record_header_compare(point.host, first->header) : NULL;
@@ -61,7 +61,7 @@ static bool find_point(Playback *playback, ResumePoint point, RecordFile *file, 
     return status_fail(status, STATUS_WRONG_STATE, "", "there are more field functions now");
   }
   for (Pb(Record) *record = NULL;;) {
-    if (!playback_read(playback, &record, status)) {
+    if (!playback_read(reader, &record, status)) {
       return false;
     }
     if (record == NULL) {
@@ -71,7 +71,7 @@ static bool find_point(Playback *playback, ResumePoint point, RecordFile *file, 
       return status_fail(status, STATUS_WRONG_STATE, "", "its world has gone back in time");
     }
     if (record->has_sequence && record->sequence == point.sequence) {
-      file->size = (uint64_t)(playback->next - playback->start);
+      file->size = (uint64_t)(reader->next - reader->start);
       file->check = record->check;
     }
   }
@@ -79,11 +79,11 @@ static bool find_point(Playback *playback, ResumePoint point, RecordFile *file, 
 
 static bool resume_file(RecordingFile *recording, const char *path, ResumePoint point) {
   RecordFile *file = &recording->file;
-  Playback playback;
+  Playback reader;
   Status status;
-  bool is_found = playback_open(&playback, path, PLAYBACK_RECORDING, &status) &&
-                  find_point(&playback, point, file, &status);
-  playback_close(&playback);
+  bool is_found = playback_open(&reader, path, PLAYBACK_RECORDING, &status) &&
+                  find_resume_point(&reader, point, file, &status);
+  playback_close(&reader);
   if (!is_found) {
     log_warning("recording %s cannot go on: %s", recording->name.text, status.message);
     atomic_store(&recording->fate, RECORDING_UNRESUMED);
@@ -93,8 +93,8 @@ static bool resume_file(RecordingFile *recording, const char *path, ResumePoint 
   return file->descriptor >= 0 && ftruncate(file->descriptor, (off_t)file->size) == 0;
 }
 
-// A failure leaves its cause in errno.
-static bool do_task(const RecordingWriter *writer, Task *task) {
+// On failure, errno has the cause.
+static bool do_task(const RecordingWriter *writer, RecordingTask *task) {
   RecordFile *file = &task->file->file;
   if (task->kind == TASK_WRITE) {
     return record_file_write(file, &task->buffer);
@@ -113,19 +113,19 @@ static void close_file(RecordingFile *file) {
   if (file->file.descriptor >= 0) {
     close(file->file.descriptor);
   }
-  if (is_sound(file)) {
+  if (is_ok(file)) {
     log_info("recording %s is complete", file->name.text);
   }
   free(file);
 }
 
-static void *run(void *user) {
+static void *writer_main(void *user) {
   RecordingWriter *writer = user;
-  for (bool stops = false; !stops;) {
+  for (bool should_stop = false; !should_stop;) {
     Queue tasks = mailbox_take(&writer->tasks, INT64_MAX);
-    for (Task *task = NULL; (task = queue_pop(&tasks)) != NULL;) {
-      stops = task->kind == TASK_STOP;
-      if (!stops && is_sound(task->file) && !do_task(writer, task)) {
+    for (RecordingTask *task = NULL; (task = queue_pop(&tasks)) != NULL;) {
+      should_stop = task->kind == TASK_STOP;
+      if (!should_stop && is_ok(task->file) && !do_task(writer, task)) {
         recording_file_fail(task->file, strerror(errno));
       }
       if (task->kind == TASK_CLOSE) {
@@ -140,10 +140,10 @@ static void *run(void *user) {
   return NULL;
 }
 
-// ---- On the caller's
+// ---- On the caller's thread
 
-static void post(RecordingWriter *writer, Task task) {
-  Task *copy = memory_zeroed(1, sizeof *copy);
+static void post(RecordingWriter *writer, RecordingTask task) {
+  RecordingTask *copy = memory_zeroed(1, sizeof *copy);
   *copy = task;
   mailbox_post(&writer->tasks, &copy->link);
 }
@@ -158,13 +158,13 @@ bool recording_writer_start(RecordingWriter *writer, const char *folder, Status 
   }
   *writer = (RecordingWriter){.folder = folder};
   mailbox_init(&writer->tasks);
-  error = pthread_create(&writer->thread, NULL, run, writer);
+  error = pthread_create(&writer->thread, NULL, writer_main, writer);
   return error == 0 ||
          status_fail(status, STATUS_UNAVAILABLE, "", "cannot start a thread: %s", strerror(error));
 }
 
 void recording_writer_stop(RecordingWriter *writer) {
-  post(writer, (Task){.kind = TASK_STOP});
+  post(writer, (RecordingTask){.kind = TASK_STOP});
   pthread_join(writer->thread, NULL);
   mailbox_deinit(&writer->tasks);
 }
@@ -174,23 +174,23 @@ RecordingFile *recording_writer_open(RecordingWriter *writer, RecordingName name
   RecordingFile *file = memory_zeroed(1, sizeof *file);
   file->name = name;
   file->file.descriptor = -1;
-  post(writer, point != NULL ? (Task){.kind = TASK_RESUME, .file = file, .point = *point}
-                             : (Task){.kind = TASK_CREATE, .file = file});
+  post(writer, point != NULL ? (RecordingTask){.kind = TASK_RESUME, .file = file, .point = *point}
+                             : (RecordingTask){.kind = TASK_CREATE, .file = file});
   return file;
 }
 
 void recording_writer_write(RecordingWriter *writer, RecordingFile *file, RecordBuffer *buffer) {
   if (!record_buffer_is_empty(buffer)) {
     atomic_fetch_add(&writer->waiting_bytes, buffer->records.size);
-    post(writer, (Task){.kind = TASK_WRITE, .file = file, .buffer = *buffer});
+    post(writer, (RecordingTask){.kind = TASK_WRITE, .file = file, .buffer = *buffer});
     *buffer = (RecordBuffer){0};
   }
 }
 
 void recording_writer_sync(RecordingWriter *writer, RecordingFile *file) {
-  post(writer, (Task){.kind = TASK_SYNC, .file = file});
+  post(writer, (RecordingTask){.kind = TASK_SYNC, .file = file});
 }
 
 void recording_writer_close(RecordingWriter *writer, RecordingFile *file) {
-  post(writer, (Task){.kind = TASK_CLOSE, .file = file});
+  post(writer, (RecordingTask){.kind = TASK_CLOSE, .file = file});
 }

@@ -1,5 +1,5 @@
 // The thread that writes recordings, so that neither a tick nor the write-ahead log waits for their
-// disk. One other thread calls these, and none of them waits but recording_writer_stop.
+// disk. One other thread calls these functions, of which only recording_writer_stop blocks.
 #ifndef JOUNCE_API_RECORDING_WRITER_H
 #define JOUNCE_API_RECORDING_WRITER_H
 
@@ -11,41 +11,41 @@ typedef struct RecordingWriter {
   const char *folder;
   Mailbox tasks;
   atomic_size_t waiting_bytes; // without assets, which are not copied
-  _Atomic uint64_t done_ns;    // when it last finished a task
+  _Atomic uint64_t done_ns; // when the thread last finished a task
   pthread_t thread;
 } RecordingWriter;
 
-// Nothing more is written to a file that is not sound, and the log has said why.
+// Nothing more is written to a file that has left RECORDING_OK. The reason has been logged.
 typedef enum RecordingFate { RECORDING_SOUND, RECORDING_FAILED, RECORDING_UNRESUMED } RecordingFate;
 
 typedef struct RecordingFile {
   RecordingName name;
   _Atomic RecordingFate fate;
-  RecordFile file; // the writer's
+  RecordFile file; // belongs to the writer thread
 } RecordingFile;
 
-// Where a file goes on after a restart.
+// Where a file is resumed after a restart.
 typedef struct ResumePoint {
-  const Host *host;   // its header must be this one's. Only the host's settings are read
-  uint64_t sequence;  // of the record that it must have. Those behind it are written again
-  uint64_t last_tick; // a file that has later ones is from another history, and is left alone
-  bool may_cut;       // so is one with any record behind that one, unless this is set
+  const Host *host; // the file's header must match its settings; nothing else is read
+  uint64_t sequence; // the file must have this record; later ones are written again
+  uint64_t last_tick; // a file with later ticks is from another history, and is left alone
+  bool may_cut; // unless set, a file with records after `sequence` is left alone too
 } ResumePoint;
 
-// Refuses a folder that it cannot make files in.
+// Refuses a folder in which files cannot be created.
 bool recording_writer_start(RecordingWriter *writer, const char *folder, Status *status);
-// Finishes what it has been given. Every file must have been closed.
+// Finishes all queued tasks. Every file must have been closed.
 void recording_writer_stop(RecordingWriter *writer);
 
-// With no `point` the file is a new one.
+// Creates a new file if `point` is NULL, and otherwise resumes an existing one.
 RecordingFile *recording_writer_open(RecordingWriter *writer, RecordingName name,
                                      const ResumePoint *point);
 // Takes the records, and leaves `buffer` empty.
 void recording_writer_write(RecordingWriter *writer, RecordingFile *file, RecordBuffer *buffer);
 void recording_writer_sync(RecordingWriter *writer, RecordingFile *file);
-// Syncs it too, and frees it.
+// Also syncs the file, and frees `file`.
 void recording_writer_close(RecordingWriter *writer, RecordingFile *file);
-// From either thread.
+// May be called from either thread.
 void recording_file_fail(RecordingFile *file, const char *why);
 
 #endif

@@ -23,31 +23,31 @@ static bool load_functions(Host *host, const StateFolder *folder, Status *status
   return ok;
 }
 
-static bool restore_whole(Replayer *replayer, const char *path, const Bytes *file,
+static bool restore_verified(Replayer *replayer, const char *path, const Bytes *file,
                           Recovery *recovery, Status *status) {
   Host *host = replayer->host;
-  CheckpointPlace *place = &recovery->checkpoint;
+  CheckpointPlace *position = &recovery->checkpoint;
   uint64_t start_ns = clock_now_ns();
-  if (!checkpoint_restore(replayer, file->data, file->size, place, status)) {
+  if (!checkpoint_restore(replayer, file->data, file->size, position, status)) {
     return false;
   }
   recovery->checkpoint_bytes = file->size;
-  host->change_log.id = place->log_id;
-  host->change_log.sequence = place->sequence;
+  host->change_log.id = position->log_id;
+  host->change_log.sequence = position->sequence;
   log_info("restored %u worlds and %u bodies in %.2f s from %s, which is %.0f s old",
            host->sim->world_count, host->sim->body_count, seconds_since(start_ns), path,
-           fmax((double)time(NULL) - place->unix_seconds, 0));
+           fmax((double)time(NULL) - position->unix_seconds, 0));
   return true;
 }
 
-// A damaged one has been logged, and changes nothing.
+// A damaged checkpoint is logged and reported in `*is_damaged`, and changes nothing.
 static bool restore_file(Replayer *replayer, const char *path, Recovery *recovery, bool *is_damaged,
                          Status *status) {
   Bytes file = {0};
   bool is_read = file_read(path, SIZE_MAX / 2, &file, status);
-  bool is_whole = is_read && checkpoint_verify(file.data, file.size, status);
-  bool ok = is_whole && restore_whole(replayer, path, &file, recovery, status);
-  *is_damaged = is_read && !is_whole && status->code == STATUS_MALFORMED;
+  bool is_intact = is_read && checkpoint_verify(file.data, file.size, status);
+  bool ok = is_intact && restore_verified(replayer, path, &file, recovery, status);
+  *is_damaged = is_read && !is_intact && status->code == STATUS_MALFORMED;
   if (*is_damaged) {
     log_error("%s is damaged: %s", path, status->message);
   } else if (is_read && !ok) {
@@ -58,7 +58,7 @@ static bool restore_file(Replayer *replayer, const char *path, Recovery *recover
   return ok;
 }
 
-// A log that starts at 1 needs no checkpoint.
+// A log that starts at sequence number 1 needs no checkpoint.
 static bool restore_newest(Replayer *replayer, const StateFolder *folder, Recovery *recovery,
                            Status *status) {
   for (uint64_t number = 0; (number = state_folder_number(folder, recovery->damaged)) != 0;) {
@@ -121,8 +121,8 @@ static bool replay_log(Replayer *replayer, const StateFolder *folder, Recovery *
 static void release_vehicles(Host *host, World *world, const Table *driven) {
   for (uint32_t i = 0; i < driven->size; i++) {
     uint64_t body = driven->entries[i].key;
-    Status gone;
-    if (body != 0 && body_check(world, body, &gone) && entry_is_vehicle(body_entry(world, body))) {
+    Status ignored;
+    if (body != 0 && body_check(world, body, &ignored) && entry_is_vehicle(body_entry(world, body))) {
       host_steer_body(host, world, body, (Steering){0});
       change_log_note_release(host, world, body);
     }
@@ -139,9 +139,9 @@ void recovery_restart(Replayer *replayer, Wal *wal) {
     change_log_begin_segment(host, true);
   }
   batches_run_due(host);
-  for (uint32_t place = 0; place < host->sim->world_end; place++) {
-    if (host->sim->worlds[place] != NULL) {
-      release_vehicles(host, host->sim->worlds[place], &replayer->worlds[place].driven);
+  for (uint32_t world_index = 0; world_index < host->sim->world_end; world_index++) {
+    if (host->sim->worlds[world_index] != NULL) {
+      release_vehicles(host, host->sim->worlds[world_index], &replayer->worlds[world_index].driven);
     }
   }
   restore_absences(host);

@@ -1,6 +1,6 @@
-// Brings a host back from --state-dir: the newest checkpoint that is not damaged, and then the log
-// from there on. It fails rather than lose what a whole file holds. For use before the service's
-// thread starts.
+// Crash recovery from --state-dir: restores the newest undamaged checkpoint, then replays the log
+// from there. It fails rather than lose the contents of an intact file. Use it before the
+// simulation thread starts.
 #ifndef JOUNCE_API_RECOVERY_H
 #define JOUNCE_API_RECOVERY_H
 
@@ -11,20 +11,21 @@
 typedef struct Recovery {
   CheckpointPlace checkpoint; // zeros if there was none
   uint64_t checkpoint_bytes;
-  uint64_t damaged;      // the checkpoints that were passed over
-  uint64_t records;      // that were replayed
-  double seconds;        // that those took
-  uint64_t last_segment; // its first sequence number; 0 if none was replayed
+  uint64_t damaged; // damaged checkpoints that were skipped
+  uint64_t records; // records replayed
+  double seconds; // time spent replaying
+  uint64_t last_segment; // the last replayed segment's first sequence number; 0 for none
   ReplayedSegment last;
-  bool is_exact; // the log has led to the same worlds as the first time
+  bool is_exact; // the replay reproduced the original worlds
 } Recovery;
 
-// The host must have no world. Unless the folder is read-only the host then has a write-ahead log,
-// yet to be started, and damaged checkpoints have been renamed. A failure changes no file.
+// The server must have no world. On success, unless the folder is read-only, the server has a
+// write-ahead log that is yet to be started, and damaged checkpoints have been renamed. A failure
+// changes no file.
 bool recovery_run(Host *host, StateFolder *folder, Recovery *recovery, Status *status);
 
-// For once the log has been replayed: ends what ended with the last run's connections. It destroys
-// the replayer.
+// Call once the log has been replayed. Releases the vehicles and seats of the previous run's
+// connections, and destroys the replayer.
 void recovery_restart(Replayer *replayer, Wal *wal);
 
 #endif

@@ -16,12 +16,12 @@
 static const char too_short[] = "it is cut short before its world begins";
 
 typedef struct Replay {
-  Playback playback;
+  Playback reader;
   Service service;
   Replayer *replayer;
-  World *world; // NULL until it has been made
+  World *world; // NULL until the world has been created
 
-  Bytes origin; // a line that says where it was recorded
+  Bytes origin; // text that says where the file was recorded
   uint64_t first_tick;
   uint64_t matched_tick;
   uint64_t hashes;
@@ -51,15 +51,16 @@ static bool raise_to(uint32_t *capacity, uint32_t recorded) {
   return is_short;
 }
 
-// The world may have used little of a large server, so a smaller device is still worth a try.
+// The world may have used little of a large server's capacity, so if the recorded capacities fail,
+// the configured ones are tried.
 static Sim *create_sim(const Pb(RecordingHeader) * header, const SimConfig *config,
                        Status *status) {
-  SimConfig ample = *config;
-  bool is_raised = raise_to(&ample.max_bodies, header->max_bodies);
-  is_raised |= raise_to(&ample.max_joints, header->max_joints);
-  is_raised |= raise_to(&ample.terrain_mib, header->terrain_mib);
-  is_raised |= raise_to(&ample.shape_mib, header->shape_mib);
-  Sim *sim = sim_create(&ample, status);
+  SimConfig raised = *config;
+  bool is_raised = raise_to(&raised.max_bodies, header->max_bodies);
+  is_raised |= raise_to(&raised.max_joints, header->max_joints);
+  is_raised |= raise_to(&raised.terrain_mib, header->terrain_mib);
+  is_raised |= raise_to(&raised.shape_mib, header->shape_mib);
+  Sim *sim = sim_create(&raised, status);
   if (sim != NULL || !is_raised) {
     return sim;
   }
@@ -67,33 +68,33 @@ static Sim *create_sim(const Pb(RecordingHeader) * header, const SimConfig *conf
   return sim_create(config, status);
 }
 
-// Puts what was being done in front of a failure.
+// Prefixes a failure's message with the path and `what`.
 static bool fail_in(const Replay *replay, const char *what, Status *status) {
-  return status_fail(status, status->code, "", "%s: %s: %s%s%s", replay->playback.path, what,
+  return status_fail(status, status->code, "", "%s: %s: %s%s%s", replay->reader.path, what,
                      status->field, status->field[0] ? ": " : "", status->message);
 }
 
-// The result lasts until the next record is read.
-static const Pb(Record) * read_header(Playback *playback, Status *status) {
+// The result is valid until the next record is read.
+static const Pb(Record) * read_header(Playback *reader, Status *status) {
   const Pb(Record) *first = NULL;
-  if (!record_header_read(playback, &first, status)) {
+  if (!record_header_read(reader, &first, status)) {
     return NULL;
   }
   if (first == NULL) {
-    playback_fail(playback, too_short, status);
+    playback_fail(reader, too_short, status);
   }
   return first;
 }
 
 static void compare_origin(Replay *replay, const Pb(RecordingHeader) * header) {
   const Host *host = &replay->service.host;
-  GpuInfo here = record_name_device(host->sim->gpu);
+  GpuInfo current = record_name_device(host->sim->gpu);
   bytes_print(&replay->origin, "recorded on %s (%s) by jounced %s, build %.12s\n",
               header->device->name, header->device->driver, header->server_version, header->build);
   replay->replayer->difference = record_header_compare(host, header);
   if (replay->replayer->difference != NULL) {
-    bytes_print(&replay->origin, "replayed on %s (%s) by jounced %s, build %.12s\n", here.name,
-                here.driver, JOUNCE_VERSION, host->build);
+    bytes_print(&replay->origin, "replayed on %s (%s) by jounced %s, build %.12s\n", current.name,
+                current.driver, JOUNCE_VERSION, host->build);
   }
 }
 
@@ -116,15 +117,15 @@ static bool is_state(const Pb(Record) * record) {
 
 static bool restore_state(Replay *replay, ProtobufCBinaryData state, Status *status) {
   Host *host = &replay->service.host;
-  CheckpointPlace place;
+  CheckpointPlace position;
   return checkpoint_verify(state.data, state.len, status) &&
-         checkpoint_restore(replay->replayer, state.data, state.len, &place, status) &&
+         checkpoint_restore(replay->replayer, state.data, state.len, &position, status) &&
          status_check_range(status, "worlds", host->sim->world_count, 1, 1);
 }
 
 static bool begin_world(Replay *replay, Pb(Record) * record, Status *status) {
   if (!is_state(record) && !is_request(record, PB(REQUEST__KIND_CREATE_WORLD))) {
-    return playback_fail(&replay->playback, "it does not begin with a world", status);
+    return playback_fail(&replay->reader, "it does not begin with a world", status);
   }
   if (!(is_state(record) ? restore_state(replay, record->change->state, status)
                          : replayer_apply(replay->replayer, record, status))) {
@@ -147,7 +148,7 @@ static bool check_hash(Replay *replay, uint64_t recorded, Status *status) {
     return status_fail(status, STATUS_INVALID, "",
                        "%s: the state differs at tick %" PRIu64 ", with the hash %016" PRIx64
                        " for the recorded %016" PRIx64 "; it last agreed at tick %" PRIu64,
-                       replay->playback.path, replay->world->tick, hash, recorded,
+                       replay->reader.path, replay->world->tick, hash, recorded,
                        replay->matched_tick);
   }
   replay->matched_tick = replay->world->tick;
@@ -162,10 +163,10 @@ static bool play_record(Replay *replay, Pb(Record) * record, Status *status) {
   if (kind == PB(RECORD__KIND_HEADER) || kind == PB(RECORD__KIND_CLOCKS) || is_state(record) ||
       is_request(record, PB(REQUEST__KIND_CREATE_WORLD)) ||
       is_request(record, PB(REQUEST__KIND_DESTROY_WORLD))) {
-    return playback_fail(&replay->playback, "a record is out of place", status);
+    return playback_fail(&replay->reader, "a record is out of place", status);
   }
   if (!replayer_apply(replay->replayer, record, status)) {
-    return status_fail(status, status->code, "", "%s: %s%s%s", replay->playback.path, status->field,
+    return status_fail(status, status->code, "", "%s: %s%s%s", replay->reader.path, status->field,
                        status->field[0] ? ": " : "", status->message);
   }
   return kind != PB(RECORD__KIND_HASH) || check_hash(replay, record->hash, status);
@@ -182,7 +183,7 @@ static bool print_summary(const Replay *replay, double seconds, FILE *out, Statu
           world->tick - replay->first_tick, replay->replayer->requests, seconds);
   fprintf(out, "at tick %" PRIu64 ": %u bodies, state hash %016" PRIx64 "\n", world->tick,
           world->body_count, hash);
-  if (replay->playback.is_cut_short) {
+  if (replay->reader.is_cut_short) {
     fputs("the file is cut short there\n", out);
   }
   if (replay->replayer->refusals > 0) {
@@ -202,25 +203,25 @@ static bool play(Replay *replay, FILE *out, Status *status) {
   uint64_t start_ns = clock_now_ns();
   Pb(Record) *record = NULL;
   do {
-    if (!playback_read(&replay->playback, &record, status) ||
+    if (!playback_read(&replay->reader, &record, status) ||
         (record != NULL && !play_record(replay, record, status))) {
       return false;
     }
   } while (record != NULL);
   if (replay->world == NULL) {
-    return playback_fail(&replay->playback, too_short, status);
+    return playback_fail(&replay->reader, too_short, status);
   }
   return print_summary(replay, (double)(clock_now_ns() - start_ns) / NS_PER_SECOND, out, status);
 }
 
 bool replay_run(const char *path, SimConfig config, FILE *out, Status *status) {
   Replay *replay = memory_zeroed(1, sizeof *replay);
-  Playback *playback = &replay->playback;
+  Playback *reader = &replay->reader;
   const Pb(Record) *first = NULL;
   Sim *sim = NULL;
   bool ok =
-      playback_open(playback, path, PLAYBACK_RECORDING, status) &&
-      (first = read_header(playback, status)) != NULL &&
+      playback_open(reader, path, PLAYBACK_RECORDING, status) &&
+      (first = read_header(reader, status)) != NULL &&
       (read_settings(first->header, &config, status) || fail_in(replay, "its header", status)) &&
       (sim = create_sim(first->header, &config, status)) != NULL &&
       service_init(&replay->service, sim, 0, status);
@@ -238,7 +239,7 @@ bool replay_run(const char *path, SimConfig config, FILE *out, Status *status) {
   if (sim != NULL) {
     sim_destroy(sim);
   }
-  playback_close(&replay->playback);
+  playback_close(&replay->reader);
   bytes_free(&replay->origin);
   free(replay);
   return ok;

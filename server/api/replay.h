@@ -4,8 +4,9 @@
 
 #include "sim/sim.h"
 
-// `config` gives the device and the capacities, and the file the settings that results depend on.
-// Prints a summary to `out`. It fails if the file is refused, or if comparable results differ.
+// `config` supplies the device and the capacities, and the file supplies the settings that results
+// depend on. Prints a summary to `out`. Fails if the file is refused, or if comparable results
+// differ.
 bool replay_run(const char *path, SimConfig config, FILE *out, Status *status);
 
 #endif

@@ -3,22 +3,22 @@
 #include "api/asset_uses.h"
 #include "api/values.h"
 
-// The starts of the two contents, as docs/protocol.md has them.
-typedef struct __attribute__((packed)) TerrainHead {
+// The headers of a terrain's and a mesh's content, as docs/protocol.md defines them.
+typedef struct __attribute__((packed)) TerrainContentHeader {
   uint32_t columns;
   uint32_t rows;
   uint32_t has_map;
   double cell_size;
   float frictions[MATERIAL_COUNT];
-} TerrainHead;
+} TerrainContentHeader;
 
-typedef struct MeshHead {
+typedef struct MeshContentHeader {
   uint32_t vertex_count;
   uint32_t triangle_count;
   uint32_t resolution;
   uint32_t particles;
   Point offset;
-} MeshHead;
+} MeshContentHeader;
 
 static bool fail_for_size(const Bytes *content, Status *status) {
   return status_fail(status, STATUS_MALFORMED, "", "its %zu bytes are not what its counts need",
@@ -32,37 +32,37 @@ static Pb(Blob) blob_of(uint8_t *data, size_t size) {
   return blob;
 }
 
-static bool make_terrain(Host *host, Session *session, const Bytes *content, Status *status) {
-  TerrainHead head;
-  if (content->size < sizeof head) {
+static bool create_terrain(Host *host, Session *session, const Bytes *content, Status *status) {
+  TerrainContentHeader header;
+  if (content->size < sizeof header) {
     return fail_for_size(content, status);
   }
-  memcpy(&head, content->data, sizeof head);
-  size_t samples = (size_t)head.columns * head.rows;
-  if (!heightmap_check_size(head.columns, head.rows, status)) {
+  memcpy(&header, content->data, sizeof header);
+  size_t samples = (size_t)header.columns * header.rows;
+  if (!heightmap_check_size(header.columns, header.rows, status)) {
     return false;
   }
-  if (content->size != sizeof head + samples * (sizeof(float) + (head.has_map != 0))) {
+  if (content->size != sizeof header + samples * (sizeof(float) + (header.has_map != 0))) {
     return fail_for_size(content, status);
   }
-  Pb(Blob) heights = blob_of(content->data + sizeof head, samples * sizeof(float));
+  Pb(Blob) heights = blob_of(content->data + sizeof header, samples * sizeof(float));
   Pb(Blob) map = blob_of(heights.data.data + heights.data.len, samples);
   Pb(Material) materials[MATERIAL_COUNT];
   Pb(Material) * list[MATERIAL_COUNT];
   for (uint32_t value = 0; value < MATERIAL_COUNT; value++) {
     materials[value] = (Pb(Material))PB(MATERIAL__INIT);
     materials[value].value = value;
-    materials[value].friction = head.frictions[value];
+    materials[value].friction = header.frictions[value];
     list[value] = &materials[value];
   }
   Pb(CreateTerrain) create = PB(CREATE_TERRAIN__INIT);
-  create.columns = head.columns;
-  create.rows = head.rows;
-  create.cell_size = head.cell_size;
+  create.columns = header.columns;
+  create.rows = header.rows;
+  create.cell_size = header.cell_size;
   create.heights = &heights;
-  create.friction = head.frictions[0];
-  create.material_map = head.has_map ? &map : NULL;
-  create.n_materials = head.has_map ? MATERIAL_COUNT : 0;
+  create.friction = header.frictions[0];
+  create.material_map = header.has_map ? &map : NULL;
+  create.n_materials = header.has_map ? MATERIAL_COUNT : 0;
   create.materials = list;
   Pb(Request) request = PB(REQUEST__INIT);
   request.kind_case = PB(REQUEST__KIND_CREATE_TERRAIN);
@@ -70,60 +70,60 @@ static bool make_terrain(Host *host, Session *session, const Bytes *content, Sta
   return host_serve_now(host, session, &request, status);
 }
 
-// The workshop takes it as it would from Voxelize, or with a resolution of 0 from CreateLevel.
-static bool make_shape(AssetShelf *shelf, Host *host, Status *status) {
-  const Bytes *content = &shelf->content;
-  MeshHead head;
-  if (content->size < sizeof head) {
+// Cooks the mesh as a Voxelize request would, or as CreateLevel would if its resolution is 0.
+static bool cook_mesh(AssetShelf *assets, Host *host, Status *status) {
+  const Bytes *content = &assets->content;
+  MeshContentHeader header;
+  if (content->size < sizeof header) {
     return fail_for_size(content, status);
   }
-  memcpy(&head, content->data, sizeof head);
-  Bytes vertices = {content->data + sizeof head, head.vertex_count * sizeof(Vec3), 0};
-  Bytes triangles = {NULL, head.triangle_count * sizeof(uint32_t[3]), 0};
-  if (content->size != sizeof head + vertices.size + triangles.size) {
+  memcpy(&header, content->data, sizeof header);
+  Bytes vertices = {content->data + sizeof header, header.vertex_count * sizeof(Vec3), 0};
+  Bytes triangles = {NULL, header.triangle_count * sizeof(uint32_t[3]), 0};
+  if (content->size != sizeof header + vertices.size + triangles.size) {
     return fail_for_size(content, status);
   }
   triangles.data = vertices.data + vertices.size;
-  Recipe recipe = {.mesh = mesh_of_bytes(&vertices, &triangles),
-                   .resolution = head.resolution,
-                   .particle_budget = head.particles};
-  Pb(Vec3) offset = write_point(head.offset);
-  if (!status_check_range(status, "vertices", head.vertex_count, 1, MESH_MAX_VERTICES) ||
-      !status_check_range(status, "triangles", head.triangle_count, 1, MESH_MAX_TRIANGLES) ||
-      !read_point(&offset, "offset", -MESH_MAX_COORDINATE, MESH_MAX_COORDINATE, &recipe.offset,
+  Recipe desc = {.mesh = mesh_of_bytes(&vertices, &triangles),
+                   .resolution = header.resolution,
+                   .particle_budget = header.particles};
+  Pb(Vec3) offset = write_point(header.offset);
+  if (!status_check_range(status, "vertices", header.vertex_count, 1, MESH_MAX_VERTICES) ||
+      !status_check_range(status, "triangles", header.triangle_count, 1, MESH_MAX_TRIANGLES) ||
+      !read_point(&offset, "offset", -MESH_MAX_COORDINATE, MESH_MAX_COORDINATE, &desc.offset,
                   status) ||
-      (head.resolution != 0 && !recipe_check(&recipe, status))) {
+      (header.resolution != 0 && !recipe_check(&desc, status))) {
     return false;
   }
-  Shape *shape = workshop_make_now(&host->workshop, &recipe, status);
-  if (shape != NULL) {
-    bytes_append(&shelf->shapes, &shape, sizeof(void *));
+  Shape *cooked = workshop_make_now(&host->workshop, &desc, status);
+  if (cooked != NULL) {
+    bytes_append(&assets->shapes, &cooked, sizeof(void *));
   }
-  return shape != NULL;
+  return cooked != NULL;
 }
 
-bool asset_shelf_add(AssetShelf *shelf, Host *host, const Pb(AssetPiece) * piece, Status *status) {
-  bytes_append(&shelf->content, piece->data.data, piece->data.len);
-  if (shelf->content.size < piece->size) {
+bool asset_shelf_add(AssetShelf *assets, Host *host, const Pb(AssetPiece) * piece, Status *status) {
+  bytes_append(&assets->content, piece->data.data, piece->data.len);
+  if (assets->content.size < piece->size) {
     return true;
   }
   if (piece->id_case == PB(ASSET_PIECE__ID_TERRAIN)) {
     Asset *terrain = asset_create();
     snprintf(terrain->id, sizeof terrain->id, "%s", piece->terrain);
-    terrain->parts[0] = shelf->content;
-    shelf->content = (Bytes){0};
-    bytes_append(&shelf->terrains, &terrain, sizeof(void *));
+    terrain->parts[0] = assets->content;
+    assets->content = (Bytes){0};
+    bytes_append(&assets->terrains, &terrain, sizeof(void *));
     return true;
   }
-  bool ok = make_shape(shelf, host, status);
-  bytes_free(&shelf->content);
+  bool ok = cook_mesh(assets, host, status);
+  bytes_free(&assets->content);
   return ok;
 }
 
-bool asset_shelf_make_terrain(AssetShelf *shelf, Host *host, Session *session, const char *id,
+bool asset_shelf_make_terrain(AssetShelf *assets, Host *host, Session *session, const char *id,
                               Status *status) {
-  Asset **kept = (Asset **)shelf->terrains.data;
-  size_t count = shelf->terrains.size / sizeof(void *);
+  Asset **kept = (Asset **)assets->terrains.data;
+  size_t count = assets->terrains.size / sizeof(void *);
   size_t i = 0;
   while (i < count && strcmp(kept[i]->id, id) != 0) {
     i++;
@@ -135,37 +135,37 @@ bool asset_shelf_make_terrain(AssetShelf *shelf, Host *host, Session *session, c
   Bytes content = {0};
   size_t size = asset_size(kept[i]);
   asset_read(kept[i], 0, size, bytes_extend(&content, size));
-  bool ok = make_terrain(host, session, &content, status) || status_nest(status, "terrain");
+  bool ok = create_terrain(host, session, &content, status) || status_nest(status, "terrain");
   bytes_free(&content);
   const Terrain *made = terrain_by_id(host->sim, id, &absent);
-  if (made != NULL) { // so that the samples are in memory once
+  if (made != NULL) { // Share the terrain's own asset, so that its samples are in memory only once.
     asset_release(kept[i]);
     kept[i] = asset_retain(made->asset);
   }
   return ok;
 }
 
-void asset_shelf_restock(AssetShelf *shelf, Host *host) {
+void asset_shelf_restock(AssetShelf *assets, Host *host) {
   Bytes uses = {0};
   asset_uses_add_all(&uses, host);
-  asset_shelf_free(shelf);
+  asset_shelf_free(assets);
   for (size_t i = 0; i < asset_uses_count(&uses); i++) {
     AssetUse use = asset_use_at(&uses, i);
     void *held = use.is_terrain ? (void *)asset_retain(use.asset)
                                 : (void *)workshop_hold(&host->workshop, use.asset->id);
-    bytes_append(use.is_terrain ? &shelf->terrains : &shelf->shapes, &held, sizeof held);
+    bytes_append(use.is_terrain ? &assets->terrains : &assets->shapes, &held, sizeof held);
   }
   asset_uses_free(&uses);
 }
 
-void asset_shelf_free(AssetShelf *shelf) {
-  for (size_t i = 0; i < shelf->shapes.size / sizeof(void *); i++) {
-    workshop_release(((Shape **)shelf->shapes.data)[i]);
+void asset_shelf_free(AssetShelf *assets) {
+  for (size_t i = 0; i < assets->shapes.size / sizeof(void *); i++) {
+    workshop_release(((Shape **)assets->shapes.data)[i]);
   }
-  for (size_t i = 0; i < shelf->terrains.size / sizeof(void *); i++) {
-    asset_release(((Asset **)shelf->terrains.data)[i]);
+  for (size_t i = 0; i < assets->terrains.size / sizeof(void *); i++) {
+    asset_release(((Asset **)assets->terrains.data)[i]);
   }
-  bytes_free(&shelf->shapes);
-  bytes_free(&shelf->terrains);
-  bytes_free(&shelf->content);
+  bytes_free(&assets->shapes);
+  bytes_free(&assets->terrains);
+  bytes_free(&assets->content);
 }

@@ -27,8 +27,8 @@ static void clear_world(ReplayedWorld *world) {
 void replayer_destroy(Replayer *replayer) {
   Host *host = replayer->host;
   host_end_session(host, &replayer->session);
-  for (uint32_t place = 0; place < host->sim->config.max_worlds; place++) {
-    clear_world(&replayer->worlds[place]);
+  for (uint32_t world_index = 0; world_index < host->sim->config.max_worlds; world_index++) {
+    clear_world(&replayer->worlds[world_index]);
   }
   asset_shelf_free(&replayer->assets);
   asset_uses_free(&replayer->asset_uses);
@@ -38,8 +38,8 @@ void replayer_destroy(Replayer *replayer) {
 }
 
 void replayer_forget_aliases(Replayer *replayer) {
-  for (uint32_t place = 0; place < replayer->host->sim->world_end; place++) {
-    aliases_free(&replayer->worlds[place].aliases);
+  for (uint32_t world_index = 0; world_index < replayer->host->sim->world_end; world_index++) {
+    aliases_free(&replayer->worlds[world_index].aliases);
   }
 }
 
@@ -48,8 +48,8 @@ World *replayer_world(const Replayer *replayer, const Pb(Record) * record) {
                     replayer->only_world != 0 ? replayer->only_world : record->world);
 }
 
-// Says what was refused, and returns whether the replay goes on.
-static bool tolerate(Replayer *replayer, const Pb(Record) * record, const char *what,
+// Describes the refusal in `status`, and returns whether the replay can continue.
+static bool tolerate_refusal(Replayer *replayer, const Pb(Record) * record, const char *what,
                      Status *status) {
   status_fail(status, status->code, "", "at tick %" PRIu64 " a %s is refused: %s%s%s", record->tick,
               what, status->field, status->field[0] ? ": " : "", status->message);
@@ -65,7 +65,7 @@ static bool tolerate(Replayer *replayer, const Pb(Record) * record, const char *
 
 // ---- Ticks
 
-// Has the world take part in the next tick, if it is short of `tick`.
+// Marks the world as due for the next tick if it has not reached `tick`.
 static bool mark_if_behind(World *world, uint64_t tick, bool *has_due, Status *status) {
   if (world == NULL) {
     return true;
@@ -84,7 +84,7 @@ static bool tick_marked_worlds(Host *host, Status *status) {
   return true;
 }
 
-// The worlds that are behind share their ticks, as they did the first time.
+// The worlds that are behind are ticked together, as they were the first time.
 static bool step_to(Host *host, const uint32_t *worlds, const uint64_t *ticks, size_t count,
                     Status *status) {
   for (bool has_due = true; has_due;) {
@@ -101,8 +101,8 @@ static bool step_to(Host *host, const uint32_t *worlds, const uint64_t *ticks, s
   return true;
 }
 
-// Where physics has drifted, a world has had more events or fewer. It keeps the numbers that
-// clients have seen, and gives up the events.
+// If physics has drifted, a world has had more or fewer events than were logged. The journal then
+// skips to the event number that clients have seen, and drops its events.
 static bool apply_clocks(Replayer *replayer, const Pb(Clocks) * clocks, Status *status) {
   Host *host = replayer->host;
   if (clocks->n_ticks != clocks->n_worlds || clocks->n_events != clocks->n_worlds) {
@@ -127,11 +127,11 @@ static bool apply_clocks(Replayer *replayer, const Pb(Clocks) * clocks, Status *
 
 // ---- Requests
 
-static void add_aliases(Replayer *replayer, Aliases *aliases, const Pb(Made) * recorded,
+static void add_remapped_ids(Replayer *replayer, Aliases *remap, const Pb(Made) * recorded,
                         const Pb(Made) * live) {
-  size_t before = aliases->live.size;
-  aliases_add(aliases, recorded, live);
-  replayer->changed_ids += (aliases->live.size - before) / sizeof(uint64_t);
+  size_t before = remap->live.size;
+  aliases_add(remap, recorded, live);
+  replayer->changed_ids += (remap->live.size - before) / sizeof(uint64_t);
 }
 
 static bool create_world(Replayer *replayer, const Pb(Record) * record, Status *status) {
@@ -155,7 +155,7 @@ static bool create_world(Replayer *replayer, const Pb(Record) * record, Status *
   return ok;
 }
 
-static bool take_seat(Replayer *replayer, const Pb(Record) * record, Status *status) {
+static bool assume_seat(Replayer *replayer, const Pb(Record) * record, Status *status) {
   Session *session = &replayer->session;
   session->seat = record->has_seat ? seats_find(&replayer->host->seats, record->seat) : NULL;
   session->grant = session->seat != NULL ? session->seat->grant : (Grant){0};
@@ -163,32 +163,32 @@ static bool take_seat(Replayer *replayer, const Pb(Record) * record, Status *sta
          status_fail(status, STATUS_NOT_FOUND, "seat", "there is none with that number");
 }
 
-// Nobody holds the ids of a recording's replay, so its aliases are enough.
+// No client holds ids from a recording's replay, so remapping them is enough.
 static bool must_keep_ids(const Replayer *replayer) {
   return replayer->difference != NULL && replayer->only_world == 0;
 }
 
 // `world` is NULL if the request names none, or if it destroys its world.
-static bool serve(Replayer *replayer, const Pb(Record) * record, World *world, Status *status) {
-  Aliases *aliases = world != NULL ? &replayer->worlds[world->place].aliases : &(Aliases){0};
-  aliases_apply(aliases, &record->request->base);
+static bool replay_request(Replayer *replayer, const Pb(Record) * record, World *world, Status *status) {
+  Aliases *remap = world != NULL ? &replayer->worlds[world->place].aliases : &(Aliases){0};
+  aliases_apply(remap, &record->request->base);
   Call *call = call_create(&replayer->session);
   call->request = record->request;
   bool keeps_ids = world != NULL && record->made != NULL && must_keep_ids(replayer);
-  Bytes closed = keeps_ids ? logged_ids_steer(world, record->made) : (Bytes){0};
-  Progress progress = take_seat(replayer, record, &call->status) ? PROGRESS_AGAIN : PROGRESS_FAILED;
+  Bytes blocked = keeps_ids ? logged_ids_steer(world, record->made) : (Bytes){0};
+  Progress progress = assume_seat(replayer, record, &call->status) ? PROGRESS_AGAIN : PROGRESS_FAILED;
   while (progress == PROGRESS_AGAIN) {
     progress = host_serve(replayer->host, call);
   }
   if (keeps_ids) {
-    logged_ids_settle(world, record->made, &closed);
+    logged_ids_settle(world, record->made, &blocked);
   }
   replayer->session.seat = NULL;
   replayer->session.grant = (Grant){0};
   if (record->made != NULL && world != NULL) {
     call->arena.limit = SIZE_MAX;
     Pb(Made) live = made_by(call, &call->arena);
-    add_aliases(replayer, aliases, record->made, &live);
+    add_remapped_ids(replayer, remap, record->made, &live);
   }
   *status = call->status;
   call_destroy(call);
@@ -210,11 +210,11 @@ static bool apply_request(Replayer *replayer, const Pb(Record) * record, World *
   replayer->requests++;
   asset_uses_add_request(&replayer->asset_uses, replayer->host, request);
   bool destroys = request->kind_case == PB(REQUEST__KIND_DESTROY_WORLD);
-  return serve(replayer, record, destroys ? NULL : world, status) ||
-         tolerate(replayer, record, request_kind(request)->name, status);
+  return replay_request(replayer, record, destroys ? NULL : world, status) ||
+         tolerate_refusal(replayer, record, request_kind(request)->name, status);
 }
 
-// ---- The rest
+// ---- Inputs, batches and other changes
 
 static bool apply_row(Replayer *replayer, World *world, ControlRow row, Status *status) {
   uint64_t body = aliases_find_body(&replayer->worlds[world->place].aliases, row.body);
@@ -260,22 +260,22 @@ static bool apply_batch(Replayer *replayer, const Pb(Record) * record, World *wo
   Arena arena = {.limit = SIZE_MAX};
   Pb(BatchResult) result;
   Pb(Made) recorded = made_by_batch(logged);
-  Bytes closed = must_keep_ids(replayer) ? logged_ids_steer(world, &recorded) : (Bytes){0};
+  Bytes blocked = must_keep_ids(replayer) ? logged_ids_steer(world, &recorded) : (Bytes){0};
   bool ok = batches_replay(replayer->host, world, logged, &arena, &result, status);
   if (must_keep_ids(replayer)) {
-    logged_ids_settle(world, &recorded, &closed);
+    logged_ids_settle(world, &recorded, &blocked);
   }
   Pb(Made) live = made_by_batch(&result);
-  add_aliases(replayer, &replayer->worlds[world->place].aliases, &recorded, &live);
+  add_remapped_ids(replayer, &replayer->worlds[world->place].aliases, &recorded, &live);
   arena_deinit(&arena);
-  return ok || tolerate(replayer, record, "batch", status);
+  return ok || tolerate_refusal(replayer, record, "batch", status);
 }
 
 static void remove_survivors(Replayer *replayer, World *world, const Pb(BodiesRemoved) * lost) {
   for (size_t i = 0; replayer->difference != NULL && i < lost->n_bodies; i++) {
     uint64_t body = aliases_find_body(&replayer->worlds[world->place].aliases, lost->bodies[i]);
-    Status is_gone;
-    if (body_check(world, body, &is_gone)) {
+    Status ignored;
+    if (body_check(world, body, &ignored)) {
       body_remove(replayer->host->sim, world, body);
     }
   }

@@ -1,5 +1,5 @@
-// Does again what records of the change log say, for recovery and for a replay alike. It runs the
-// same handlers that ran the first time. For use where the service's thread does not run.
+// Applies change log records again, for both crash recovery and --replay. It runs the same handlers
+// that ran the first time. The simulation thread must not be running.
 #ifndef JOUNCE_API_REPLAYER_H
 #define JOUNCE_API_REPLAYER_H
 
@@ -8,36 +8,36 @@
 
 typedef struct ReplayedWorld {
   Aliases aliases;
-  Table driven; // the vehicles that connections were driving, by their ids here
+  Table driven; // live ids of the vehicles that connections were driving
 } ReplayedWorld;
 
 typedef struct Replayer {
   Host *host;
   Session session;
   AssetShelf assets;
-  ReplayedWorld *worlds; // by place
+  ReplayedWorld *worlds; // by world index
   Bytes asset_uses;      // of the last record
-  uint32_t only_world;   // the id of a recording's, once it exists; 0 for a log
-  // What keeps results from being the recorded ones, or NULL. Bodies then drift, so a request may
-  // find its body gone. It is counted and skipped, unless it lacks room that it `had_more_room`
-  // for.
+  uint32_t only_world; // the id of a recording's world, once it exists; 0 for a log
+  // Names what keeps results from matching the recorded ones, or is NULL. With a difference, bodies
+  // drift, so a request may find its body gone. A refused request is then counted and skipped,
+  // unless it fails for lack of capacity and `had_larger_capacity` is set.
   const char *difference;
   bool had_more_room;
   uint64_t requests;
   uint64_t refusals;
-  uint64_t changed_ids; // of things that have not been made, or have other ids
+  uint64_t changed_ids; // recorded ids whose object was not created, or has another id
 } Replayer;
 
-// From the first until the second, the host makes no record.
+// While a replayer exists, the server logs no records.
 Replayer *replayer_create(Host *host);
 void replayer_destroy(Replayer *replayer);
 
-// The world that a record belongs to. NULL if there is none.
+// The world that a record belongs to, or NULL.
 World *replayer_world(const Replayer *replayer, const Pb(Record) * record);
-// Steps that world up to the record's tick, and applies the record, which it may write to. Headers,
-// hashes, and the marks that belong to a file are the caller's to read: those it only steps to.
+// Steps the record's world up to the record's tick, and applies the record, which may be modified.
+// For headers, hashes and file marks it only steps; the caller interprets those.
 bool replayer_apply(Replayer *replayer, Pb(Record) * record, Status *status);
-// For where the daemon had been restarted: from then on its clients named things by the ids here.
+// Call where the log shows a restart. From then on, clients used the live ids.
 void replayer_forget_aliases(Replayer *replayer);
 
 #endif

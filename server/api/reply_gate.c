@@ -1,35 +1,35 @@
 #include "api/reply_gate.h"
 
-// Of what waits for one peer, as for what it leaves unread.
-enum { MOST_HELD_BYTES = 32 << 20 };
+// The limit on messages held for one peer. It equals the limit on a peer's unread output.
+enum { MAX_HELD_BYTES = 32 << 20 };
 
-static Peer *peer_of(const Note *note) {
-  return (Peer *)(note->kind == NOTE_CALL ? ((const Call *)note)->session : note->session);
+static Peer *peer_of(const Note *message) {
+  return (Peer *)(message->kind == NOTE_CALL ? ((const Call *)message)->session : message->session);
 }
 
-static size_t size_of(const Note *note) {
-  return sizeof *note + (note->kind == NOTE_CALL ? 0 : note->message.size + note->excerpt.size);
+static size_t size_of(const Note *message) {
+  return sizeof *message + (message->kind == NOTE_CALL ? 0 : message->message.size + message->excerpt.size);
 }
 
-static void deliver(Peer *peer, Note *note) {
-  if (note->kind == NOTE_CALL) {
-    peer_finish_call(peer, (Call *)note);
-    call_destroy((Call *)note);
+static void deliver(Peer *peer, Note *message) {
+  if (message->kind == NOTE_CALL) {
+    peer_finish_call(peer, (Call *)message);
+    call_destroy((Call *)message);
     return;
   }
-  if (note->kind == NOTE_GOODBYE) {
-    peer_send_last(peer, &note->message);
+  if (message->kind == NOTE_GOODBYE) {
+    peer_send_last(peer, &message->message);
     peer_stir(peer);
   } else {
-    peer_send_owed(peer, note);
+    peer_send_owed(peer, message);
   }
-  if (note->ended_world != 0) {
-    peer_unsubscribe(peer, note->ended_world);
+  if (message->ended_world != 0) {
+    peer_unsubscribe(peer, message->ended_world);
   }
-  note_destroy(note);
+  note_destroy(message);
 }
 
-static void refuse(Call *call) {
+static void fail_unsynced_call(Call *call) {
   if (call->status.code != STATUS_OK) {
     return;
   }
@@ -37,34 +37,34 @@ static void refuse(Call *call) {
               host_logging(call->request) == UNLOGGED
                   ? ""
                   : ": this request was carried out, and a crash may undo it");
-  for (Note *note = NULL; (note = queue_pop(&call->sequel)) != NULL;) {
-    note_destroy(note);
+  for (Note *message = NULL; (message = queue_pop(&call->sequel)) != NULL;) {
+    note_destroy(message);
   }
   call->note.message.size = 0;
   call_reply_refusal(call);
 }
 
-// Nothing reaches a peer that cannot send, so its notes need not wait.
+// Nothing reaches a peer that cannot send, so its messages need not wait.
 static void release_peer(Peer *peer, const Wal *wal) {
   bool is_failing = wal_is_failing(wal);
   uint64_t synced = wal_synced(wal);
   Queue kept = {0};
-  for (Note *note = NULL; (note = (Note *)peer->held.first) != NULL;) {
-    bool is_synced = note->sequence <= synced || !peer_can_send(peer);
+  for (Note *message = NULL; (message = (Note *)peer->held.first) != NULL;) {
+    bool is_synced = message->sequence <= synced || !peer_can_send(peer);
     if (!is_synced && !is_failing) {
       return;
     }
     queue_pop(&peer->held);
-    bool is_reply = note->kind == NOTE_CALL;
-    if (!is_reply && note->kind != NOTE_GOODBYE && (!is_synced || kept.first != NULL)) {
-      queue_push(&kept, &note->link);
+    bool is_reply = message->kind == NOTE_CALL;
+    if (!is_reply && message->kind != NOTE_GOODBYE && (!is_synced || kept.first != NULL)) {
+      queue_push(&kept, &message->link);
       continue;
     }
     if (is_reply && !is_synced) {
-      refuse((Call *)note);
+      fail_unsynced_call((Call *)message);
     }
-    peer->held_bytes -= size_of(note);
-    deliver(peer, note);
+    peer->held_bytes -= size_of(message);
+    deliver(peer, message);
   }
   peer->held = kept;
 }
@@ -82,29 +82,29 @@ static void end_peer(Hub *hub, Peer *peer, Call *last) {
   call_destroy(last);
 }
 
-void reply_gate_pass(Hub *hub, Note *note) {
+void reply_gate_pass(Hub *hub, Note *message) {
   const Wal *wal = hub->service->host.wal;
-  Peer *peer = peer_of(note);
-  if (note->kind == NOTE_CALL && ((Call *)note)->request == NULL) {
-    end_peer(hub, peer, (Call *)note);
+  Peer *peer = peer_of(message);
+  if (message->kind == NOTE_CALL && ((Call *)message)->request == NULL) {
+    end_peer(hub, peer, (Call *)message);
     return;
   }
-  if (wal == NULL || (peer->held.first == NULL && note->sequence <= wal_synced(wal))) {
-    deliver(peer, note);
+  if (wal == NULL || (peer->held.first == NULL && message->sequence <= wal_synced(wal))) {
+    deliver(peer, message);
     return;
   }
-  queue_push(&peer->held, &note->link);
-  peer->held_bytes += size_of(note);
+  queue_push(&peer->held, &message->link);
+  peer->held_bytes += size_of(message);
   if (!peer->is_holding) {
     peer->is_holding = true;
     peer->next_holding = hub->holding;
     hub->holding = peer;
   }
-  if (peer->held_bytes > MOST_HELD_BYTES && wal_is_failing(wal)) {
+  if (peer->held_bytes > MAX_HELD_BYTES && wal_is_failing(wal)) {
     Status reason;
     status_fail(&reason, STATUS_UNAVAILABLE, "",
                 "the server cannot write its log, and over %d bytes of events wait for it",
-                MOST_HELD_BYTES);
+                MAX_HELD_BYTES);
     peer_say_goodbye(peer, &reason);
     peer_stir(peer);
   }

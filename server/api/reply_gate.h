@@ -1,16 +1,16 @@
-// Holds back replies, events and messages until the write-ahead log has what they tell of. Each
-// peer gets its notes in order. It belongs to the I/O thread.
+// Holds back replies, events and relay messages until the write-ahead log has synced the changes
+// that they reveal. Each peer gets its messages in order. I/O thread only.
 //
-// While the log is failing, the replies that wait for it become refusals, and replies pass the
-// events that go on waiting.
+// While the log is failing, held replies become errors, and replies overtake the events that are
+// still held.
 #ifndef JOUNCE_API_REPLY_GATE_H
 #define JOUNCE_API_REPLY_GATE_H
 
 #include "api/peer.h"
 
-// Takes a note for a peer, and delivers it now or later.
-void reply_gate_pass(Hub *hub, Note *note);
-// Delivers those that need wait no longer.
+// Takes ownership of a message for a peer, and delivers it now or later.
+void reply_gate_pass(Hub *hub, Note *message);
+// Delivers the held messages that need wait no longer.
 void reply_gate_release(Hub *hub);
 
 #endif

@@ -8,12 +8,12 @@
 #include "api/screen.h"
 #include "base/log.h"
 
-typedef struct Reader {
+typedef struct RestoreState {
   Restorer restorer;
   bool has_header;
   bool keeps_caches;
-  CheckpointPlace place;
-} Reader;
+  CheckpointPlace position;
+} RestoreState;
 
 bool restore_by_request(Restorer *restorer, Pb(Request__KindCase) kind, ProtobufCMessage *content,
                         Status *status) {
@@ -27,13 +27,13 @@ bool restore_by_request(Restorer *restorer, Pb(Request__KindCase) kind, Protobuf
 
 Collider *restore_collider(Restorer *restorer, const char *id, Status *status) {
   Sim *sim = restorer->host->sim;
-  Shape *shape = workshop_hold(&restorer->host->workshop, id);
-  if (shape == NULL) {
+  Shape *cooked = workshop_hold(&restorer->host->workshop, id);
+  if (cooked == NULL) {
     status_fail(status, STATUS_NOT_FOUND, "mesh", "the file has none with id \"%.100s\"", id);
     return NULL;
   }
-  Collider *collider = collider_hold(sim, shape, status);
-  workshop_release(shape);
+  Collider *collider = collider_hold(sim, cooked, status);
+  workshop_release(cooked);
   if (collider == NULL) {
     return NULL;
   }
@@ -56,24 +56,24 @@ bool restore_check_tick_rate(const Host *host, uint32_t tick_rate, Status *statu
                      tick_rate, host->sim->config.tick_rate);
 }
 
-static bool restore_header(Reader *reader, const Pb(CheckpointHeader) * header, Status *status) {
-  Host *host = reader->restorer.host;
+static bool restore_header(RestoreState *state, const Pb(CheckpointHeader) * header, Status *status) {
+  Host *host = state->restorer.host;
   if (!restore_check_tick_rate(host, header->tick_rate, status)) {
     return false;
   }
   bool is_same_build = strcmp(header->build, host->build) == 0;
-  reader->has_header = true;
-  reader->keeps_caches = is_same_build && header->substeps == host->sim->substeps;
-  reader->place = (CheckpointPlace){header->taken, header->log, header->sequence};
+  state->has_header = true;
+  state->keeps_caches = is_same_build && header->substeps == host->sim->substeps;
+  state->position = (CheckpointPlace){header->taken, header->log, header->sequence};
   if (!header->has_log) {
-    // Release 0.1.0 kept no log. The one that follows its file is named by the file's time, and
-    // does not start at 1, as a log that needs no checkpoint does.
-    memcpy(&reader->place.log_id, &header->taken, sizeof header->taken);
-    reader->place.sequence = 1;
+    // Release 0.1.0 kept no log. The log that follows such a checkpoint takes the checkpoint's time
+    // as its id. It does not start at 1, which would mean that it needs no checkpoint.
+    memcpy(&state->position.log_id, &header->taken, sizeof header->taken);
+    state->position.sequence = 1;
   }
   host->seats.last_number = header->last_seat;
-  reader->restorer.last_world_id = header->last_world;
-  if (!reader->keeps_caches) {
+  state->restorer.last_world_id = header->last_world;
+  if (!state->keeps_caches) {
     log_info("the checkpoint is from %s (jounced %s), so its solver caches are dropped",
              is_same_build ? "another --max-step" : "another build", header->server_version);
   }
@@ -114,14 +114,14 @@ static bool restore_into_world(Restorer *restorer, const Pb(Saved) * entry, Stat
   }
 }
 
-static bool restore_kind(Reader *reader, const Pb(Saved) * entry, Status *status) {
-  Restorer *restorer = &reader->restorer;
-  if (reader->has_header == (entry->kind_case == PB(SAVED__KIND_HEADER))) {
+static bool restore_kind(RestoreState *state, const Pb(Saved) * entry, Status *status) {
+  Restorer *restorer = &state->restorer;
+  if (state->has_header == (entry->kind_case == PB(SAVED__KIND_HEADER))) {
     return status_fail(status, STATUS_MALFORMED, "", "a header comes first, and once");
   }
   switch (entry->kind_case) {
   case PB(SAVED__KIND_HEADER):
-    return restore_header(reader, entry->header, status);
+    return restore_header(state, entry->header, status);
   case PB(SAVED__KIND_ASSET):
     return asset_shelf_add(&restorer->replayer->assets, restorer->host, entry->asset, status);
   case PB(SAVED__KIND_WORLD):
@@ -139,8 +139,9 @@ static bool restore_kind(Reader *reader, const Pb(Saved) * entry, Status *status
   }
 }
 
-// Events are only passed on, and may be of kinds that this build does not know.
-static bool restore_entry(Reader *reader, const Pb(Saved) * entry, Status *status) {
+// Events are not validated, since they are only passed on, and may be of kinds that this build does
+// not know.
+static bool restore_entry(RestoreState *state, const Pb(Saved) * entry, Status *status) {
   if (entry->kind_case != PB(SAVED__KIND_EVENTS) && !screen_all_but_numbers(&entry->base, status)) {
     return false;
   }
@@ -149,16 +150,16 @@ static bool restore_entry(Reader *reader, const Pb(Saved) * entry, Status *statu
   if (kind == NULL) {
     return status_fail(status, STATUS_MALFORMED, "", "it has no kind");
   }
-  return restore_kind(reader, entry, status) || status_nest(status, "%s", kind->name);
+  return restore_kind(state, entry, status) || status_nest(status, "%s", kind->name);
 }
 
-static bool restore_part(Reader *reader, CheckpointPart part, const uint8_t *content, size_t size,
+static bool restore_part(RestoreState *state, CheckpointPart part, const uint8_t *content, size_t size,
                          Status *status) {
   bool is_cache = part == CHECKPOINT_CACHE;
   if (is_cache) {
-    restore_end_world(&reader->restorer);
+    restore_end_world(&state->restorer);
   }
-  if (is_cache && !reader->keeps_caches) {
+  if (is_cache && !state->keeps_caches) {
     return true;
   }
   Arena arena = {.limit = arena_limit_to_unpack(size)};
@@ -170,28 +171,28 @@ static bool restore_part(Reader *reader, CheckpointPart part, const uint8_t *con
   if (message == NULL) {
     status_fail(status, STATUS_MALFORMED, "", "it is not a %s", type->name);
   } else {
-    ok = is_cache ? restore_cache(&reader->restorer, message, status)
-                  : restore_entry(reader, message, status);
+    ok = is_cache ? restore_cache(&state->restorer, message, status)
+                  : restore_entry(state, message, status);
   }
   arena_deinit(&arena);
   return ok;
 }
 
-static bool restore_parts(Reader *reader, Source source, Status *status) {
+static bool restore_parts(RestoreState *state, Source reader, Status *status) {
   size_t counts[CHECKPOINT_CACHE + 1] = {0};
-  while (source.next != source.end) {
+  while (reader.next != reader.end) {
     CheckpointPart part = CHECKPOINT_ENTRY;
     const uint8_t *content = NULL;
     size_t size = 0;
-    if (!source_take(&source, &part, &content, &size, status) ||
-        !restore_part(reader, part, content, size, status)) {
+    if (!source_take(&reader, &part, &content, &size, status) ||
+        !restore_part(state, part, content, size, status)) {
       return status_nest(status, "%s[%zu]", part == CHECKPOINT_CACHE ? "caches" : "entries",
                          counts[part]);
     }
     counts[part]++;
   }
-  restore_end_world(&reader->restorer);
-  return reader->has_header || status_fail(status, STATUS_MALFORMED, "", "it has no header");
+  restore_end_world(&state->restorer);
+  return state->has_header || status_fail(status, STATUS_MALFORMED, "", "it has no header");
 }
 
 static void release_all(Restorer *restorer) {
@@ -206,7 +207,7 @@ static void release_all(Restorer *restorer) {
 }
 
 bool checkpoint_restore(Replayer *replayer, const uint8_t *file, size_t size,
-                        CheckpointPlace *place, Status *status) {
+                        CheckpointPlace *position, Status *status) {
   Host *host = replayer->host;
   Sim *sim = host->sim;
   GpuResult unused;
@@ -214,22 +215,22 @@ bool checkpoint_restore(Replayer *replayer, const uint8_t *file, size_t size,
     return false;
   }
   vault_clear(sim->vault);
-  Reader reader = {.restorer = {.host = host, .replayer = replayer}};
-  bool ok = restore_parts(&reader, source_open(file, size), status) &&
+  RestoreState state = {.restorer = {.host = host, .replayer = replayer}};
+  bool ok = restore_parts(&state, source_open(file, size), status) &&
             sim_put_back_from_vault(sim, status);
-  release_all(&reader.restorer);
+  release_all(&state.restorer);
   if (!ok) {
     checkpoint_clear_host(host);
     return false;
   }
-  sim->last_world_id = reader.restorer.last_world_id;
-  *place = reader.place;
+  sim->last_world_id = state.restorer.last_world_id;
+  *position = state.position;
   return true;
 }
 
 void restore_retire_journals(Host *host) {
-  for (uint32_t place = 0; place < host->sim->world_end; place++) {
-    journal_retire_id(&host->news.bulletins[place].journal);
+  for (uint32_t world_index = 0; world_index < host->sim->world_end; world_index++) {
+    journal_retire_id(&host->news.bulletins[world_index].journal);
   }
 }
 
@@ -238,7 +239,7 @@ void restore_absences(Host *host) {
     next = seat->next;
     seat->letters.is_restored = true;
     seat->letters.restored_number = seat->letters.last_number;
-    if (seat->ends_ns == 0) { // it has had no grace period since it was last taken
+    if (seat->ends_ns == 0) { // the seat was connected, so it has no grace period running
       presence_depart(host, seat);
     }
   }
@@ -251,11 +252,11 @@ void checkpoint_clear_host(Host *host) {
   }
   table_free(&host->seats.used_tokens);
   recorder_forget_expected(host);
-  for (uint32_t place = 0; place < sim->world_end; place++) {
-    if (sim->worlds[place] != NULL) {
-      batches_clear_world(host, sim->worlds[place]);
-      host->batches.agendas[place].last_number = 0;
-      journal_free(&host->news.bulletins[place].journal);
+  for (uint32_t world_index = 0; world_index < sim->world_end; world_index++) {
+    if (sim->worlds[world_index] != NULL) {
+      batches_clear_world(host, sim->worlds[world_index]);
+      host->batches.agendas[world_index].last_number = 0;
+      journal_free(&host->news.bulletins[world_index].journal);
     }
   }
   sim_clear(sim);

@@ -1,32 +1,32 @@
-// Reads a checkpoint's bytes into a host. For use before the service's thread starts.
+// Restores a checkpoint's bytes into a server. Use it before the simulation thread starts.
 #ifndef JOUNCE_API_RESTORE_H
 #define JOUNCE_API_RESTORE_H
 
 #include "api/replayer.h"
 
-// Where a checkpoint stands in time.
+// A checkpoint's time, and its position in the write-ahead log.
 typedef struct CheckpointPlace {
   double unix_seconds;
   uint64_t log_id;
-  uint64_t sequence; // of the last record of that log that it covers
+  uint64_t sequence; // of the last record that the checkpoint covers
 } CheckpointPlace;
 
-// Starts a replay from a checkpoint. The replayer's host must have no world. `file` is a whole
-// file, whose opening and checksum are left to checkpoint_verify; nothing else in it is trusted.
-// Its solver caches are used only if the host's build wrote it. The replayer takes its assets, and
-// has those that it lacks. A failure clears the host.
+// Starts a replay from a checkpoint. The replayer's server must have no world. `file` is a whole
+// file. checkpoint_verify checks its preamble and checksum; everything else is validated here. Its
+// solver caches are used only if this build wrote it. Its assets are added to the replayer's, which
+// must already include any that the file lacks. A failure clears the server.
 bool checkpoint_restore(Replayer *replayer, const uint8_t *file, size_t size,
-                        CheckpointPlace *place, Status *status);
+                        CheckpointPlace *position, Status *status);
 
-// Undoes that: ends every world and seat, and tells no one. The field functions stay.
+// Undoes a restore: removes every world and seat without sending events. Field functions stay.
 void checkpoint_clear_host(Host *host);
 
-// Refuses any but the host's.
+// Refuses any tick rate but the server's.
 bool restore_check_tick_rate(const Host *host, uint32_t tick_rate, Status *status);
 
-// These two are for once the log has been replayed too. The first has each journal take a new id,
-// since a backup may lack events that others have seen. The second has those who were connected
-// drop.
+// Call these two after the log has been replayed. restore_retire_journals gives each journal a new
+// id, since a backup may lack events that clients have seen. restore_disconnect_seats disconnects
+// the seats that were connected.
 void restore_retire_journals(Host *host);
 void restore_absences(Host *host);
 

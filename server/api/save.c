@@ -24,9 +24,9 @@ static void save_header(Saver *saver) {
   SAVE(saver, HEADER, &header);
 }
 
-static bool save_piece(void *sink, Pb(AssetPiece) * piece) {
-  sink_add(sink, PB(SAVED__KIND_ASSET), &piece->base);
-  return ((const Sink *)sink)->error == 0;
+static bool save_piece(void *writer, Pb(AssetPiece) * piece) {
+  sink_add(writer, PB(SAVED__KIND_ASSET), &piece->base);
+  return ((const Sink *)writer)->error == 0;
 }
 
 void save_terrain(Saver *saver, const Asset *asset) {
@@ -59,8 +59,8 @@ static void save_each_world(Saver *saver, void (*save)(Saver *)) {
   }
 }
 
-void checkpoint_save(Sink *sink, const Capture *capture, uint32_t only_world) {
-  Saver saver = {sink, capture, .vault = capture->host->sim->vault, .only_world = only_world};
+void checkpoint_save(Sink *writer, const Capture *capture, uint32_t only_world) {
+  Saver saver = {writer, capture, .vault = capture->host->sim->vault, .only_world = only_world};
   save_header(&saver);
   save_meshes(&saver);
   save_each_world(&saver, save_world);

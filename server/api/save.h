@@ -5,8 +5,9 @@
 #include "api/capture.h"
 #include "api/checkpoint_file.h"
 
-// From any thread, once the vault has been fetched. With the id of `only_world` it is the start of
-// a recording: that world and its seats, without assets, events or used tokens.
-void checkpoint_save(Sink *sink, const Capture *capture, uint32_t only_world);
+// May be called from any thread, once the CheckpointStaging has been fetched. If `only_world` is
+// not 0, it writes the start of a recording: that world and its seats, without assets, events or
+// used tokens.
+void checkpoint_save(Sink *writer, const Capture *capture, uint32_t only_world);
 
 #endif

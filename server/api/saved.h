@@ -1,5 +1,6 @@
-// What the parts of a checkpoint share. Each saved_*.c writes some kinds of entry from a capture,
-// and restores them into a host. A restorer checks all that it takes, and names the field at fault.
+// Declarations shared by the code for checkpoint entries. Each saved_*.c saves some kinds of entry
+// from a capture, and restores them into a server. Each restore function validates all its input,
+// and names the field at fault.
 #ifndef JOUNCE_API_SAVED_H
 #define JOUNCE_API_SAVED_H
 
@@ -7,7 +8,7 @@
 #include "api/replayer.h"
 #include "api/saved_numbers.h"
 
-// Metres. Past the bounds of any world, as an anchor may be.
+// The limit on a coordinate. It exceeds any world's bounds, as a joint's anchor may.
 #define SAVED_REACH 4e6f
 // Far from where a count of ticks or events would wrap.
 #define SAVED_MOST_COUNT 0x1p62
@@ -16,23 +17,24 @@ typedef struct Saver {
   Sink *sink;
   const Capture *capture;
   Vault *vault;
-  uint32_t only_world; // for a recording, which has its assets already; otherwise 0
-  Table letter_places; // of those that have been written, by address
-  Table mesh_places;   // in the capture, by their first word plus 1
-  Table terrains;      // that have been written, by address
+  uint32_t only_world; // a recording's world, whose assets are already in the file; otherwise 0
+  Table letter_places; // of the messages written so far, by address
+  Table mesh_places; // index in the capture, by the mesh's first word plus 1
+  Table terrains; // the terrains written so far, by address
 
-  // Of the world at hand.
+  // The members below are for the world being saved.
   const CapturedWorld *taken;
   const World *world;
-  Bytes props;       // the solids of those that have been written
-  Table prop_places; // by digest
+  Bytes props; // the distinct BodyProperties written so far
+  Table prop_places; // index in `props`, by digest
 } Saver;
 
 static inline bool saver_wants(const Saver *saver, uint32_t world) {
   return saver->only_world == 0 || saver->only_world == world;
 }
 
-// The last ids and numbers that a world had given out. Its own follow its entries until those end.
+// The last ids and numbers that a world had allocated. The world's own counters track its entries
+// during a restore, and are set to these at the end.
 typedef struct Counts {
   uint32_t field;
   uint32_t trigger;
@@ -45,11 +47,11 @@ typedef struct Restorer {
   Host *host;
   Session session;
   Replayer *replayer;
-  Bytes letters;   // pointers, held until the end,
-  Bytes colliders; // as are these
+  Bytes letters; // pointers, each with a reference until the restore ends
+  Bytes colliders; // pointers, each with a reference until the restore ends
   uint32_t last_world_id;
 
-  World *world; // the one at hand, or NULL
+  World *world; // the world being restored, or NULL
   Counts counts;
   Bytes props; // a BodyDef each
   uint32_t next_index;
@@ -59,22 +61,22 @@ typedef struct Restorer {
 
 // ---- save.c and restore.c
 
-// Unless it has been already.
+// Writes a terrain, unless it has been written already.
 void save_terrain(Saver *saver, const Asset *asset);
-// Makes a request of one kind, as logic would.
+// Serves a request of the given kind for the current world, as if logic had sent it.
 bool restore_by_request(Restorer *restorer, Pb(Request__KindCase) kind, ProtobufCMessage *content,
                         Status *status);
-// Puts a mesh or level on the device, and holds it until the end.
+// Uploads a mesh or level to the device, and holds it until the restore ends.
 Collider *restore_collider(Restorer *restorer, const char *id, Status *status);
-// Refuses an id that is not above the one before, or that the world had not given out.
+// Refuses an id that is not above `before`, or is above `last`.
 bool restore_check_id(uint32_t id, uint32_t before, uint32_t last, Status *status);
 
 // ---- saved_worlds.c
 
-// With all that belongs to it.
+// Writes the current world with all its entries.
 void save_world(Saver *saver);
 bool restore_world(Restorer *restorer, const Pb(SavedWorld) * saved, Status *status);
-// After the last entry of the world at hand, if there is one.
+// Call after the current world's last entry. Does nothing if there is no current world.
 void restore_end_world(Restorer *restorer);
 bool restore_model(Restorer *restorer, Pb(DefineVehicle) * saved, Status *status);
 bool restore_batch(Restorer *restorer, const Pb(SavedBatch) * saved, Status *status);
@@ -89,8 +91,9 @@ bool restore_trigger(Restorer *restorer, const Pb(SavedTrigger) * saved, Status 
 
 // ---- saved_props.c
 
-// Writes what a prop is made of, if it is the first such of its world. Returns its number.
-uint32_t save_prop(Saver *saver, const Solid *solid);
+// Writes a prop's shape and material, unless an equal one of its world has been written. Returns
+// the SavedProp's number.
+uint32_t save_prop(Saver *saver, const Solid *properties);
 bool restore_prop(Restorer *restorer, const Pb(SavedProp) * saved, Status *status);
 
 // ---- saved_bodies.c
@@ -100,9 +103,9 @@ bool restore_body(Restorer *restorer, const Pb(SavedBody) * saved, Status *statu
 
 // ---- saved_joints.c
 
-// Steps through the places of the world's joints, oldest first, from NO_JOINT to NO_JOINT.
+// Iterates over the world's joint indices, oldest first. It starts from and ends at NO_JOINT.
 #define NO_JOINT UINT32_MAX
-uint32_t save_next_joint(const Saver *saver, uint32_t place);
+uint32_t save_next_joint(const Saver *saver, uint32_t joint_index);
 void save_joints(Saver *saver);
 bool restore_joint(Restorer *restorer, const Pb(SavedJoint) * saved, Status *status);
 

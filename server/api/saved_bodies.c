@@ -1,4 +1,4 @@
-// Bodies in a checkpoint, and the ids of those that are gone.
+// Saves and restores bodies, and the ids of removed bodies.
 #include <inttypes.h>
 
 #include "api/controls.h"
@@ -8,18 +8,19 @@
 #include "sim/command.h"
 #include "sim/placement.h"
 
-// A retuned vehicle or a last bounce may be past the limit of speed, until its next substep.
-#define MOST_SPEED (32 * MAX_SPEED)
-#define MOST_SPIN (32 * MAX_ANGULAR_SPEED)
-#define MOST_SECONDS 1e9f
+// A retuned vehicle, or a body that has just bounced, may exceed the speed limit until its next
+// substep.
+#define SAVED_MAX_SPEED (32 * MAX_SPEED)
+#define SAVED_MAX_ANGULAR_SPEED (32 * MAX_ANGULAR_SPEED)
+#define SAVED_MAX_SECONDS 1e9f
 // A centre of mass may lie outside the bounds that hold its origin.
-#define MOST_METRES (MAX_COORDINATE + SHAPE_MAX_SIZE)
+#define SAVED_MAX_POSITION (MAX_COORDINATE + SHAPE_MAX_SIZE)
 
 static const Numbers body_numbers[] = {
-    PLACE(LiveBody, SlotState, body.position, MOST_METRES),
+    PLACE(LiveBody, SlotState, body.position, SAVED_MAX_POSITION),
     ROTATION(LiveBody, orientation, SlotState, body.orientation),
-    NUMBERS(LiveBody, velocity, SlotState, body.velocity, -MOST_SPEED, MOST_SPEED),
-    NUMBERS(LiveBody, angular_velocity, SlotState, body.angular_velocity, -MOST_SPIN, MOST_SPIN),
+    NUMBERS(LiveBody, velocity, SlotState, body.velocity, -SAVED_MAX_SPEED, SAVED_MAX_SPEED),
+    NUMBERS(LiveBody, angular_velocity, SlotState, body.angular_velocity, -SAVED_MAX_ANGULAR_SPEED, SAVED_MAX_ANGULAR_SPEED),
     NUMBER(LiveBody, contact_threshold, SlotState, solid.threshold, 0, 1e11f),
     {0}};
 
@@ -32,9 +33,9 @@ static const Numbers force_numbers[] = {
 static const Numbers vehicle_numbers[] = {
     NUMBER(SavedVehicle, steer_angle, Vehicle, steer_angle, -2, 2),
     NUMBER(SavedVehicle, turbo_used, Vehicle, turbo_used, 0, 1.001f),
-    NUMBER(SavedVehicle, jump_wait, Vehicle, jump_wait, 0, MOST_SECONDS),
-    NUMBER(SavedVehicle, lying_time, Vehicle, lying_time, 0, MOST_SECONDS),
-    NUMBER(SavedVehicle, righting_time_left, Vehicle, righting_time_left, 0, MOST_SECONDS),
+    NUMBER(SavedVehicle, jump_wait, Vehicle, jump_wait, 0, SAVED_MAX_SECONDS),
+    NUMBER(SavedVehicle, lying_time, Vehicle, lying_time, 0, SAVED_MAX_SECONDS),
+    NUMBER(SavedVehicle, righting_time_left, Vehicle, righting_time_left, 0, SAVED_MAX_SECONDS),
     {0}};
 
 // A checkpoint may lack these.
@@ -52,49 +53,49 @@ static const Numbers hover_numbers[] = {
     {0}};
 
 // A SavedVehicle with what it points to.
-typedef struct VehicleReport {
+typedef struct SavedVehicleStorage {
   Pb(SavedVehicle) saved;
   Pb(Controls) controls;
   Pb(SavedHover) hover;
   Pb(SavedWheel) wheels[MAX_WHEELS];
   Pb(SavedWheel) * wheel_list[MAX_WHEELS];
-} VehicleReport;
+} SavedVehicleStorage;
 
-static Pb(SavedHover) write_hover(Senses *senses) {
-  float *clearance = &senses->engines[0].nearest[0].clearance;
-  for (uint32_t i = 1; senses->hover.detail == DETAIL_NEAR && i < ENGINES; i++) {
-    *clearance = fminf(*clearance, senses->engines[i].nearest[0].clearance);
+static Pb(SavedHover) write_hover(Senses *samples) {
+  float *clearance = &samples->engines[0].nearest[0].clearance;
+  for (uint32_t i = 1; samples->hover.detail == DETAIL_NEAR && i < ENGINES; i++) {
+    *clearance = fminf(*clearance, samples->engines[i].nearest[0].clearance);
   }
   Pb(SavedHover) saved = PB(SAVED_HOVER__INIT);
-  saved.distant = senses->hover.detail == DETAIL_FAR;
-  numbers_save(hover_numbers, senses, &saved.base);
+  saved.distant = samples->hover.detail == DETAIL_FAR;
+  numbers_save(hover_numbers, samples, &saved.base);
   return saved;
 }
 
 static Pb(SavedVehicle) *
-    write_vehicle(const Saver *saver, uint32_t index, SlotState *state, VehicleReport *report) {
+    write_vehicle(const Saver *saver, uint32_t index, SlotState *state, SavedVehicleStorage *storage) {
   uint32_t model = world_entry(saver->world, index)->model;
-  Pb(SavedVehicle) *saved = &report->saved;
+  Pb(SavedVehicle) *saved = &storage->saved;
   *saved = (Pb(SavedVehicle))PB(SAVED_VEHICLE__INIT);
   saved->model = saver->world->models[model].name;
-  report->controls =
+  storage->controls =
       controls_write(controls_unpack_steering(state->controls, state->solid.own_role));
   saved->has_driven = saved->driven =
       table_get(&saver->capture->driven_slots, world_slot(saver->world, index) + 1) != TABLE_NONE;
-  saved->controls = &report->controls;
+  saved->controls = &storage->controls;
   saved->hull_contacts = state->vehicle.hull_contacts;
   numbers_save(vehicle_numbers, &state->vehicle, &saved->base);
   numbers_save(ground_numbers, &state->vehicle, &saved->base);
-  saved->wheels = report->wheel_list;
+  saved->wheels = storage->wheel_list;
   saved->n_wheels = saver->taken->wheel_counts[model];
   for (size_t i = 0; i < saved->n_wheels; i++) {
-    report->wheels[i] = (Pb(SavedWheel))PB(SAVED_WHEEL__INIT);
-    report->wheel_list[i] = &report->wheels[i];
-    numbers_save(wheel_numbers, &state->wheels[i], &report->wheels[i].base);
+    storage->wheels[i] = (Pb(SavedWheel))PB(SAVED_WHEEL__INIT);
+    storage->wheel_list[i] = &storage->wheels[i];
+    numbers_save(wheel_numbers, &state->wheels[i], &storage->wheels[i].base);
   }
   if (state->senses.hover.has_moved != 0) {
-    report->hover = write_hover(&state->senses);
-    saved->hover = &report->hover;
+    storage->hover = write_hover(&state->senses);
+    saved->hover = &storage->hover;
   }
   return saved;
 }
@@ -108,16 +109,16 @@ static Pb(SavedForce) write_force(Force *force) {
   return saved;
 }
 
-// Gives the ids of the triggers that a body is in, and returns their count.
-static size_t list_triggers(const Saver *saver, const Extra *extra, uint32_t *ids) {
-  static const uint32_t nowhere[COUNT_OF(extra->inside)];
-  const CapturedWorld *taken = saver->taken;
-  bool is_in_any = memcmp(extra->inside, nowhere, sizeof nowhere) != 0;
+// Fills `ids` with the triggers that a body is in, and returns their count.
+static size_t list_triggers(const Saver *saver, const Extra *extras, uint32_t *ids) {
+  static const uint32_t none[COUNT_OF(extras->inside)];
+  const CapturedWorld *captured = saver->taken;
+  bool is_in_any = memcmp(extras->inside, none, sizeof none) != 0;
   size_t count = 0;
-  for (uint32_t i = 0; is_in_any && i < taken->world.trigger_count; i++) {
-    const Trigger *trigger = &taken->triggers[i];
-    if (trigger->id <= taken->record.last_swept_trigger &&
-        (extra->inside[trigger->number / 32] >> trigger->number % 32 & 1U) != 0) {
+  for (uint32_t i = 0; is_in_any && i < captured->world.trigger_count; i++) {
+    const Trigger *trigger = &captured->triggers[i];
+    if (trigger->id <= captured->record.last_swept_trigger &&
+        (extras->inside[trigger->number / 32] >> trigger->number % 32 & 1U) != 0) {
       ids[count++] = trigger->id;
     }
   }
@@ -125,13 +126,13 @@ static size_t list_triggers(const Saver *saver, const Extra *extra, uint32_t *id
 }
 
 static void save_live_body(Saver *saver, uint32_t index, Pb(SavedBody) saved) {
-  const Entry *entry = world_entry(saver->world, index);
+  const Entry *record = world_entry(saver->world, index);
   SlotState state;
   vault_read_slot(saver->vault, world_slot(saver->world, index), &state);
-  VehicleReport vehicle;
+  SavedVehicleStorage vehicle;
   Pb(SavedForce) force;
   Pb(LiveBody) live = PB(LIVE_BODY__INIT);
-  if (entry_is_vehicle(entry)) {
+  if (entry_is_vehicle(record)) {
     live.kind_case = PB(LIVE_BODY__KIND_VEHICLE);
     live.vehicle = write_vehicle(saver, index, &state, &vehicle);
   } else {
@@ -143,14 +144,14 @@ static void save_live_body(Saver *saver, uint32_t index, Pb(SavedBody) saved) {
     live.force = &force;
   }
   numbers_save(body_numbers, &state, &live.base);
-  live.look = entry->look;
+  live.look = record->look;
   live.layers = state.solid.filter_bits & UINT16_MAX;
   live.meets = state.solid.filter_bits >> FILTER_BITS;
   live.teleports = state.solid.teleports;
   live.frozen = (state.solid.traits & TRAIT_FROZEN) != 0;
-  live.tag = entry->tag;
-  live.has_end_tick = entry->end_tick != NEVER;
-  live.end_tick = entry->end_tick;
+  live.tag = record->tag;
+  live.has_end_tick = record->end_tick != NEVER;
+  live.end_tick = record->end_tick;
   uint32_t triggers[WORLD_MAX_TRIGGERS];
   live.triggers = triggers;
   live.n_triggers = list_triggers(saver, &state.extra, triggers);
@@ -179,14 +180,14 @@ void save_bodies(Saver *saver) {
   }
 }
 
-static bool read_hover(const Pb(SavedHover) * saved, Senses *senses, Status *status) {
-  if (!numbers_restore(hover_numbers, &saved->base, senses, status)) {
+static bool read_hover(const Pb(SavedHover) * saved, Senses *samples, Status *status) {
+  if (!numbers_restore(hover_numbers, &saved->base, samples, status)) {
     return status_nest(status, "hover");
   }
-  senses->hover.detail = saved->distant ? DETAIL_FAR : DETAIL_NEAR;
-  senses->hover.has_moved = 1;
+  samples->hover.detail = saved->distant ? DETAIL_FAR : DETAIL_NEAR;
+  samples->hover.has_moved = 1;
   for (uint32_t i = 1; i < ENGINES; i++) {
-    senses->engines[i] = senses->engines[0];
+    samples->engines[i] = samples->engines[0];
   }
   return true;
 }
@@ -232,7 +233,7 @@ static bool read_kind(const Restorer *restorer, const Pb(LiveBody) * live, BodyD
   return true;
 }
 
-static bool read_triggers(const Restorer *restorer, const Pb(LiveBody) * live, Extra *extra,
+static bool read_triggers(const Restorer *restorer, const Pb(LiveBody) * live, Extra *extras,
                           Status *status) {
   const GpuTables *tables = restorer->host->sim->tables;
   if (!status_check_range(status, "triggers", (double)live->n_triggers, 0, WORLD_MAX_TRIGGERS) ||
@@ -244,27 +245,27 @@ static bool read_triggers(const Restorer *restorer, const Pb(LiveBody) * live, E
     const TriggerEntry *entry = trigger_by_id(restorer->world, live->triggers[i], &was_removed);
     if (entry != NULL) {
       uint32_t number = tables->triggers[entry->place].number;
-      extra->inside[number / 32] |= 1U << number % 32;
+      extras->inside[number / 32] |= 1U << number % 32;
     }
   }
-  extra->unlisted_triggers = live->more_triggers;
+  extras->unlisted_triggers = live->more_triggers;
   tables->worlds[restorer->world->place].has_unlisted_triggers |= live->more_triggers > 0;
   return true;
 }
 
-static bool read_force(const Pb(LiveBody) * live, Extra *extra, Status *status) {
+static bool read_force(const Pb(LiveBody) * live, Extra *extras, Status *status) {
   const Pb(SavedForce) *force = live->force;
   if (force == NULL) {
     return true;
   }
-  extra->force.flags =
+  extras->force.flags =
       (force->local ? FORCE_IS_LOCAL : 0) | (force->at_point ? FORCE_HAS_POINT : 0);
-  extra->force.ticks = force->ticks;
-  return numbers_restore(force_numbers, &force->base, &extra->force, status) ||
+  extras->force.ticks = force->ticks;
+  return numbers_restore(force_numbers, &force->base, &extras->force, status) ||
          status_nest(status, "force");
 }
 
-// Its place may be out of bounds, for the next tick to find.
+// The position may be out of bounds, which the next tick detects.
 static bool read_live_body(const Restorer *restorer, const Pb(LiveBody) * live, BodyDef *def,
                            SlotState *state, Status *status) {
   if (!read_kind(restorer, live, def, state, status) ||

@@ -1,10 +1,10 @@
-// The solver's caches in a checkpoint: the impulses that the next tick starts from, and what tells
-// when bodies may sleep. Without them a world wakes, settles again and goes on.
+// Saves and restores the solver's caches: warm start impulses and sleep state. Without them a
+// restored world wakes, settles again and continues.
 #include "api/saved.h"
 
-enum { MOST_IMPULSES = 2 + MAX_WHEELS + MAX_CONTACTS };
+enum { MAX_BODY_IMPULSES = 2 + MAX_WHEELS + MAX_CONTACTS };
 
-static const Numbers rest_numbers[] = {
+static const Numbers sleep_numbers[] = {
     NUMBERS(BodyCache, rest_offset, Rest, offset, -1, 1),
     NUMBER(BodyCache, rest_seconds, Rest, seconds, 0, SLEEP_SECONDS),
     {0}};
@@ -16,9 +16,9 @@ static const Numbers joint_numbers[] = {
     NUMBER(JointCache, stop, Joint, stop, -ANY_NUMBER, ANY_NUMBER),
     {0}};
 
-// Lists where a slot has the vectors of BodyCache.impulses, and returns their count.
-static size_t find_impulses(SlotState *state, uint32_t wheel_count, void **places) {
-  void **next = places;
+// Lists the addresses in `state` of the vectors of BodyCache.impulses, and returns their count.
+static size_t find_impulses(SlotState *state, uint32_t wheel_count, void **vectors) {
+  void **next = vectors;
   *next++ = &state->vehicle.wheel_push;
   *next++ = &state->vehicle.wheel_twist;
   for (uint32_t i = 0; i < wheel_count; i++) {
@@ -27,29 +27,29 @@ static size_t find_impulses(SlotState *state, uint32_t wheel_count, void **place
   for (uint32_t i = 0; i < state->vehicle.contact_count; i++) {
     *next++ = &state->contacts[i].impulse;
   }
-  return (size_t)(next - places);
+  return (size_t)(next - vectors);
 }
 
 static void save_body_cache(Saver *saver, uint32_t index, Pb(SavedCache) cache) {
-  const Entry *entry = world_entry(saver->world, index);
+  const Entry *record = world_entry(saver->world, index);
   SlotState state;
   vault_read_slot(saver->vault, world_slot(saver->world, index), &state);
-  void *places[MOST_IMPULSES];
-  float impulses[3 * MOST_IMPULSES];
+  void *vectors[MAX_BODY_IMPULSES];
+  float impulses[3 * MAX_BODY_IMPULSES];
   uint32_t features[MAX_CONTACTS];
   Rest *rest = &state.standing.rest;
   Pb(BodyCache) saved = PB(BODY_CACHE__INIT);
   saved.id = world_body_id(saver->world, index);
-  numbers_save(rest_numbers, rest, &saved.base);
-  saved.rest_orientation = (float *)&rest->orientation; // zeros, if it has just been woken
+  numbers_save(sleep_numbers, rest, &saved.base);
+  saved.rest_orientation = (float *)&rest->orientation; // all zeros if the body has just been woken
   saved.n_rest_orientation = 4;
   reals_bring_in(saved.rest_orientation, 4, 2);
   saved.company = rest->company;
   saved.asleep = rest->asleep != 0;
   size_t count = find_impulses(
-      &state, entry_is_vehicle(entry) ? saver->taken->wheel_counts[entry->model] : 0, places);
+      &state, entry_is_vehicle(record) ? saver->taken->wheel_counts[record->model] : 0, vectors);
   for (size_t i = 0; i < count; i++) {
-    memcpy(&impulses[3 * i], places[i], sizeof(Vec3));
+    memcpy(&impulses[3 * i], vectors[i], sizeof(Vec3));
   }
   saved.impulses = impulses;
   saved.n_impulses = 3 * count;
@@ -69,10 +69,10 @@ static void save_pair_caches(Saver *saver, uint32_t index, Pb(SavedCache) cache)
       vault_read_cache(saver->vault, world_slot(saver->world, index), &count);
   for (const CacheEntry *entry = entries; entry < entries + count; entry++) {
     float impulses[3 * MANIFOLD_SPOTS];
-    uint32_t places[MANIFOLD_SPOTS];
+    uint32_t positions[MANIFOLD_SPOTS];
     for (size_t i = 0; i < entry->count; i++) {
       memcpy(&impulses[3 * i], &entry->points[i].impulse, sizeof(Vec3));
-      places[i] = entry->points[i].place;
+      positions[i] = entry->points[i].place;
     }
     Pb(PairCache) saved = PB(PAIR_CACHE__INIT);
     saved.body = world_body_id(saver->world, index);
@@ -81,7 +81,7 @@ static void save_pair_caches(Saver *saver, uint32_t index, Pb(SavedCache) cache)
     saved.impulses = impulses;
     saved.n_impulses = 3 * (size_t)entry->count;
     reals_bring_in(impulses, saved.n_impulses, ANY_NUMBER);
-    saved.places = places;
+    saved.places = positions;
     saved.n_places = entry->count;
     cache.kind_case = PB(SAVED_CACHE__KIND_OF_PAIR);
     cache.of_pair = &saved;
@@ -89,8 +89,8 @@ static void save_pair_caches(Saver *saver, uint32_t index, Pb(SavedCache) cache)
   }
 }
 
-static void save_joint_cache(Saver *saver, uint32_t place, Pb(SavedCache) cache) {
-  Joint joint = *vault_joint(saver->vault, place);
+static void save_joint_cache(Saver *saver, uint32_t joint_index, Pb(SavedCache) cache) {
+  Joint joint = *vault_joint(saver->vault, joint_index);
   Pb(JointCache) saved = PB(JOINT_CACHE__INIT);
   saved.id = joint.settings.id;
   numbers_save(joint_numbers, &joint, &saved.base);
@@ -116,8 +116,8 @@ void save_caches(Saver *saver) {
       save_pair_caches(saver, index, cache);
     }
   }
-  for (uint32_t place = NO_JOINT; (place = save_next_joint(saver, place)) != NO_JOINT;) {
-    save_joint_cache(saver, place, cache);
+  for (uint32_t joint_index = NO_JOINT; (joint_index = save_next_joint(saver, joint_index)) != NO_JOINT;) {
+    save_joint_cache(saver, joint_index, cache);
   }
 }
 
@@ -127,13 +127,13 @@ static bool read_contacts(const Pb(BodyCache) * saved, uint32_t wheel_count, Slo
     return status_fail(status, STATUS_INVALID, "", "it has more contacts than a body keeps");
   }
   state->vehicle.contact_count = (uint32_t)saved->n_features;
-  void *places[MOST_IMPULSES];
-  size_t count = find_impulses(state, wheel_count, places);
+  void *vectors[MAX_BODY_IMPULSES];
+  size_t count = find_impulses(state, wheel_count, vectors);
   if (!reals_check("impulses", saved->impulses, saved->n_impulses, 3 * count, ANY_NUMBER, status)) {
     return false;
   }
   for (size_t i = 0; i < count; i++) {
-    memcpy(places[i], &saved->impulses[3 * i], sizeof(Vec3));
+    memcpy(vectors[i], &saved->impulses[3 * i], sizeof(Vec3));
   }
   for (size_t i = 0; i < saved->n_features; i++) {
     state->contacts[i].feature = saved->features[i];
@@ -146,14 +146,14 @@ static bool restore_body_cache(Sim *sim, const World *world, const Pb(BodyCache)
   if (!body_check(world, saved->id, status)) {
     return false;
   }
-  const Entry *entry = body_entry(world, saved->id);
+  const Entry *record = body_entry(world, saved->id);
   uint32_t wheels =
-      entry_is_vehicle(entry) ? world_model(sim, world, entry->model)->wheel_count : 0;
+      entry_is_vehicle(record) ? world_model(sim, world, record->model)->wheel_count : 0;
   uint32_t slot = world_slot(world, id_index(saved->id));
   SlotState state;
   vault_read_slot(sim->vault, slot, &state);
   Rest *rest = &state.standing.rest;
-  if (!numbers_restore(rest_numbers, &saved->base, rest, status) ||
+  if (!numbers_restore(sleep_numbers, &saved->base, rest, status) ||
       !reals_check("rest_orientation", saved->rest_orientation, saved->n_rest_orientation, 4, 2,
                    status) ||
       !read_contacts(saved, wheels, &state, status)) {
@@ -166,7 +166,7 @@ static bool restore_body_cache(Sim *sim, const World *world, const Pb(BodyCache)
   return true;
 }
 
-// A restored body's stamp is 0.
+// A restored body's contact cache stamp is 0, so the entry's stamp is left at 0.
 static bool restore_pair_cache(Sim *sim, const World *world, const Pb(PairCache) * saved,
                                Status *status) {
   if (!body_check(world, saved->body, status) ||

@@ -1,4 +1,4 @@
-// Joints in a checkpoint.
+// Saves and restores joints.
 #include <assert.h>
 
 #include "api/saved.h"
@@ -24,15 +24,15 @@ static const Numbers joint_numbers[] = {
     NUMBER(SavedJoint, break_torque, Joint, settings.break_torque, 0, JOINT_UNLIMITED),
     {0}};
 
-static const JointEntry *entry_at(const Saver *saver, uint32_t place) {
-  return (const JointEntry *)saver->capture->joints.data + place;
+static const JointEntry *entry_at(const Saver *saver, uint32_t joint_index) {
+  return (const JointEntry *)saver->capture->joints.data + joint_index;
 }
 
 // The world's list has the newest first.
-uint32_t save_next_joint(const Saver *saver, uint32_t place) {
+uint32_t save_next_joint(const Saver *saver, uint32_t joint_index) {
   uint32_t link = 0;
-  if (place != NO_JOINT) {
-    link = entry_at(saver, place)->previous[JOINT_WORLD_LIST];
+  if (joint_index != NO_JOINT) {
+    link = entry_at(saver, joint_index)->previous[JOINT_WORLD_LIST];
   } else {
     for (uint32_t next = saver->world->joints.first; next != 0;) {
       link = next;
@@ -43,9 +43,9 @@ uint32_t save_next_joint(const Saver *saver, uint32_t place) {
 }
 
 void save_joints(Saver *saver) {
-  for (uint32_t place = NO_JOINT; (place = save_next_joint(saver, place)) != NO_JOINT;) {
-    const JointEntry *entry = entry_at(saver, place);
-    Joint joint = *vault_joint(saver->vault, place);
+  for (uint32_t joint_index = NO_JOINT; (joint_index = save_next_joint(saver, joint_index)) != NO_JOINT;) {
+    const JointEntry *entry = entry_at(saver, joint_index);
+    Joint joint = *vault_joint(saver->vault, joint_index);
     Pb(SavedJoint) saved = PB(SAVED_JOINT__INIT);
     saved.id = entry->id;
     saved.kind = entry->kind;
@@ -53,7 +53,8 @@ void save_joints(Saver *saver) {
     saved.body = entry->bodies[0];
     saved.other = entry->bodies[1];
     saved.collide = joint.settings.collides != 0;
-    if (saved.other == 0) { // the solver reads this one, which may differ in the sign of a zero
+    // The solver reads `principal_frame`, which may differ from `frame` in the sign of a zero.
+    if (saved.other == 0) {
       joint.ends[1].frame = joint.ends[1].hold;
     }
     numbers_save(joint_numbers, &joint, &saved.base);
@@ -68,9 +69,9 @@ static bool check_ends(const World *world, const uint64_t *bodies, Status *statu
     if (!body_check(world, bodies[side], status)) {
       return status_fail(status, status->code, field, "%s", status->message);
     }
-    const Entry *entry = body_entry(world, bodies[side]);
-    moves = moves || entry->role != ROLE_STATIC;
-    if (entry->role != ROLE_STATIC && entry->joint_count == BODY_MAX_JOINTS) {
+    const Entry *record = body_entry(world, bodies[side]);
+    moves = moves || record->role != ROLE_STATIC;
+    if (record->role != ROLE_STATIC && record->joint_count == BODY_MAX_JOINTS) {
       return status_fail(status, STATUS_INVALID, field, "it has over %d joints", BODY_MAX_JOINTS);
     }
   }
@@ -93,9 +94,10 @@ bool restore_joint(Restorer *restorer, const Pb(SavedJoint) * saved, Status *sta
   if (!joint_check_room(sim, world, 1, status)) {
     return false;
   }
-  joint.ends[1].hold = joint.ends[1].frame; // no tick makes it anew for the world's end
+  // No tick recomputes `principal_frame` for an end that is fixed to the world.
+  joint.ends[1].hold = joint.ends[1].frame;
   def.order.settings = joint.settings;
-  uint32_t place = joint_enter(sim, world, &def, &joint.settings);
-  *vault_joint(sim->vault, place) = joint;
+  uint32_t joint_index = joint_enter(sim, world, &def, &joint.settings);
+  *vault_joint(sim->vault, joint_index) = joint;
   return true;
 }

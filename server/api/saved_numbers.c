@@ -5,38 +5,38 @@ static bool is_rotation(const float *q) {
   return fabsf(square - 1) < 0.01f;
 }
 
-// Leaves the bits of one that is within the range alone.
-static float bring_in(float value, float low, float high) {
+// Preserves the exact bits of a value that is in range.
+static float clamp_exact(float value, float low, float high) {
   if (value >= low && value <= high) {
     return value;
   }
   return isnan(value) ? fmaxf(low, 0) : fminf(fmaxf(value, low), high);
 }
 
-static void mend(const Numbers *numbers, void *values) {
-  float *reals = values;
-  int32_t *wholes = values;
-  for (size_t i = 0; i < numbers->count; i++) {
-    if (numbers->kind == NUMBERS_WHOLE) {
-      wholes[i] = max_int(min_int(wholes[i], (int32_t)numbers->high), (int32_t)numbers->low);
+static void sanitize(const Numbers *row, void *values) {
+  float *floats = values;
+  int32_t *integers = values;
+  for (size_t i = 0; i < row->count; i++) {
+    if (row->kind == NUMBERS_WHOLE) {
+      integers[i] = max_int(min_int(integers[i], (int32_t)row->high), (int32_t)row->low);
     } else {
-      reals[i] = bring_in(reals[i], numbers->low, numbers->high);
+      floats[i] = clamp_exact(floats[i], row->low, row->high);
     }
   }
-  if (numbers->kind == NUMBERS_ROTATION && !is_rotation(reals)) {
+  if (row->kind == NUMBERS_ROTATION && !is_rotation(floats)) {
     *(Quat *)values = quat_of(v3_all(0), 1);
   }
 }
 
 void numbers_save(const Numbers *table, void *from, ProtobufCMessage *to) {
-  for (const Numbers *numbers = table; numbers->name != NULL; numbers++) {
-    void *values = (char *)from + numbers->member;
-    mend(numbers, values);
-    if (numbers->length == 0) {
-      memcpy(schema_member(to, numbers->values), values, sizeof(float));
+  for (const Numbers *row = table; row->name != NULL; row++) {
+    void *values = (char *)from + row->member;
+    sanitize(row, values);
+    if (row->length == 0) {
+      memcpy(schema_member(to, row->values), values, sizeof(float));
     } else {
-      memcpy(schema_member(to, numbers->values), (void *)&values, sizeof values);
-      *(size_t *)schema_member(to, numbers->length) = numbers->count;
+      memcpy(schema_member(to, row->values), (void *)&values, sizeof values);
+      *(size_t *)schema_member(to, row->length) = row->count;
     }
   }
 }
@@ -46,41 +46,41 @@ static bool check_count(const char *field, size_t count, size_t wanted, Status *
          status_fail(status, STATUS_INVALID, field, "it has %zu numbers, not %zu", count, wanted);
 }
 
-static bool check(const Numbers *numbers, const void *values, Status *status) {
-  for (size_t i = 0; i < numbers->count; i++) {
-    float value = numbers->kind == NUMBERS_WHOLE ? (float)((const int32_t *)values)[i]
+static bool check_values(const Numbers *row, const void *values, Status *status) {
+  for (size_t i = 0; i < row->count; i++) {
+    float value = row->kind == NUMBERS_WHOLE ? (float)((const int32_t *)values)[i]
                                                  : ((const float *)values)[i];
-    if (!status_check_float(status, numbers->name, value, numbers->low, numbers->high)) {
+    if (!status_check_float(status, row->name, value, row->low, row->high)) {
       return false;
     }
   }
-  return numbers->kind != NUMBERS_ROTATION || is_rotation(values) ||
-         status_fail(status, STATUS_INVALID, numbers->name, "it is no unit quaternion");
+  return row->kind != NUMBERS_ROTATION || is_rotation(values) ||
+         status_fail(status, STATUS_INVALID, row->name, "it is no unit quaternion");
 }
 
 bool numbers_restore(const Numbers *table, const ProtobufCMessage *from, void *to, Status *status) {
-  for (const Numbers *numbers = table; numbers->name != NULL; numbers++) {
-    const void *values = schema_member(from, numbers->values);
+  for (const Numbers *row = table; row->name != NULL; row++) {
+    const void *values = schema_member(from, row->values);
     size_t count = 1;
-    if (numbers->length != 0) {
-      memcpy((void *)&values, schema_member(from, numbers->values), sizeof values);
-      count = *(const size_t *)schema_member(from, numbers->length);
+    if (row->length != 0) {
+      memcpy((void *)&values, schema_member(from, row->values), sizeof values);
+      count = *(const size_t *)schema_member(from, row->length);
     }
-    if (!check_count(numbers->name, count, numbers->count, status) ||
-        !check(numbers, values, status)) {
+    if (!check_count(row->name, count, row->count, status) ||
+        !check_values(row, values, status)) {
       return false;
     }
-    memcpy((char *)to + numbers->member, values, count * sizeof(float));
+    memcpy((char *)to + row->member, values, count * sizeof(float));
   }
   return true;
 }
 
-void reals_bring_in(float *values, size_t count, float most) {
-  mend(&(Numbers){.count = count, .low = -most, .high = most}, values);
+void reals_bring_in(float *values, size_t count, float limit) {
+  sanitize(&(Numbers){.count = count, .low = -limit, .high = limit}, values);
 }
 
-bool reals_check(const char *field, const float *values, size_t count, size_t wanted, float most,
+bool reals_check(const char *field, const float *values, size_t count, size_t wanted, float limit,
                  Status *status) {
   return check_count(field, count, wanted, status) &&
-         check(&(Numbers){field, .count = count, .low = -most, .high = most}, values, status);
+         check_values(&(Numbers){field, .count = count, .low = -limit, .high = limit}, values, status);
 }

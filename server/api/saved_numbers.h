@@ -1,5 +1,5 @@
-// Tables that carry numbers between a struct and a checkpoint's message, bit for bit. One table
-// serves both ways, so whatever is written passes the checks of reading.
+// Tables that copy numbers between a struct and a checkpoint message, bit for bit. The same table
+// drives saving and restoring, so whatever is saved passes the checks of a restore.
 #ifndef JOUNCE_API_SAVED_NUMBERS_H
 #define JOUNCE_API_SAVED_NUMBERS_H
 
@@ -8,17 +8,17 @@
 #include "api/checkpoint_file.h"
 #include "shaders/layout.h"
 
-// For what has no limit but that it is finite, and can be added to its like.
+// The limit for a number that need only be finite, and stay so when added to another.
 #define ANY_NUMBER 1e36f
 
 typedef enum NumberKind { NUMBERS_REAL, NUMBERS_WHOLE, NUMBERS_ROTATION } NumberKind;
 
-// A table ends with one of zeros.
+// One row of a table. A table ends with a zeroed row.
 typedef struct Numbers {
   const char *name;
-  size_t values; // in the message,
-  size_t length; // as is this count of a list's; 0 for a single number
-  size_t member; // in the struct
+  size_t values; // of the value or list in the message
+  size_t length; // of the list's length in the message; 0 for a single number
+  size_t member; // of the member in the struct
   size_t count;
   NumberKind kind;
   float low;
@@ -46,18 +46,18 @@ typedef struct Numbers {
 #define ROTATION(Message, name, Struct, member) NUMBERS(Message, name, Struct, member, -2, 2)
 
 // A Position, as the message's `metres` and `offset`.
-#define PLACE(Message, Struct, member, reach)                                                      \
-  NUMBERS(Message, metres, Struct, member.cell, -(reach), reach),                                  \
+#define PLACE(Message, Struct, member, limit)                                                      \
+  NUMBERS(Message, metres, Struct, member.cell, -(limit), limit),                                  \
       NUMBERS(Message, offset, Struct, member.offset, -1, 1)
 // NOLINTEND(bugprone-macro-parentheses)
 
-// The message's lists point into `from`, where any number that is out of range is brought into it.
+// Clamps out-of-range numbers in `from`, in place. The message's lists then point into `from`.
 void numbers_save(const Numbers *table, void *from, ProtobufCMessage *to);
 bool numbers_restore(const Numbers *table, const ProtobufCMessage *from, void *to, Status *status);
 
-// The same for a list of any length, within `most` of 0.
-void reals_bring_in(float *values, size_t count, float most);
-bool reals_check(const char *field, const float *values, size_t count, size_t wanted, float most,
+// Clamp and check a list of any length, to between -limit and limit.
+void reals_bring_in(float *values, size_t count, float limit);
+bool reals_check(const char *field, const float *values, size_t count, size_t wanted, float limit,
                  Status *status);
 
 #endif

@@ -1,4 +1,4 @@
-// What logic has set for a world's players, in a checkpoint.
+// Saves and restores the player settings and fog rules that logic has set for a world.
 #include "api/handlers.h"
 #include "api/saved.h"
 #include "api/values.h"
@@ -56,7 +56,7 @@ void save_players(Saver *saver) {
   save_rules(saver, roster);
 }
 
-// The body that its view follows may be gone.
+// The body that the player's view follows may no longer exist.
 bool restore_player(Restorer *restorer, const Pb(ConfigurePlayer) * saved, Status *status) {
   Roster *roster = &restorer->host->rosters[restorer->world->place];
   PlayerSettings settings;
@@ -80,8 +80,8 @@ bool restore_fog(Restorer *restorer, const Pb(SavedFog) * saved, Status *status)
   }
   for (size_t i = 0; i < saved->n_bodies; i++) {
     FogRule rule = {saved->bodies[i], saved->audiences[i]};
-    Status gone;
-    if (body_check(restorer->world, rule.body, &gone) && fog_key(rule.body, rule.audience) != 0) {
+    Status ignored;
+    if (body_check(restorer->world, rule.body, &ignored) && fog_key(rule.body, rule.audience) != 0) {
       roster_set_rule(roster, rule, saved->hidden[i]);
     }
   }

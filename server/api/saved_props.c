@@ -1,5 +1,5 @@
-// What props are made of, in a checkpoint. Their mass properties are stored and not worked out
-// again, since a later voxelizer might move the centre of mass that their positions are of.
+// Saves and restores props' shapes and materials. Mass properties are stored and not recomputed,
+// since a later voxelizer might move the centre of mass that saved positions refer to.
 #include <assert.h>
 
 #include "api/saved.h"
@@ -12,7 +12,7 @@ static_assert(FORM_BOX == PB(SAVED_PROP__FORM__BOX) &&
                   FORM_MESH == PB(SAVED_PROP__FORM__MESH),
               "these are stored as they are");
 
-// The limits of SpawnProp, with room for what it works out and for rounding.
+// The limits of SpawnProp, widened for derived values and for rounding.
 static const Numbers prop_numbers[] = {
     NUMBERS(SavedProp, middle, Solid, hull.center, -SHAPE_MAX_SIZE, SHAPE_MAX_SIZE),
     NUMBERS(SavedProp, half_size, Solid, hull.extent, 0, SHAPE_MAX_SIZE),
@@ -25,31 +25,31 @@ static const Numbers prop_numbers[] = {
     NUMBER(SavedProp, linear_damping, Solid, linear_damping, 0, 1000),
     NUMBER(SavedProp, angular_damping, Solid, angular_damping, 0, 1000),
     {0}};
-static const double least_size = 0.0099;
-static const double most_moving_size = 2001;
-static const double most_size = SHAPE_MAX_SIZE + 1;
+static const double min_size = 0.0099;
+static const double max_moving_size = 2001;
+static const double max_size = SHAPE_MAX_SIZE + 1;
 
-static void write_prop(Saver *saver, Solid solid) {
+static void write_prop(Saver *saver, Solid properties) {
   Pb(SavedProp) saved = PB(SAVED_PROP__INIT);
-  saved.form = solid.form == FORM_LEVEL ? PB(SAVED_PROP__FORM__MESH) : solid.form;
-  if (solid.role == ROLE_STATIC) {
+  saved.form = properties.form == FORM_LEVEL ? PB(SAVED_PROP__FORM__MESH) : properties.form;
+  if (properties.role == ROLE_STATIC) {
     saved.motion =
-        solid.traits != 0 ? PB(SAVED_PROP__MOTION__KINEMATIC) : PB(SAVED_PROP__MOTION__STATIC);
+        properties.traits != 0 ? PB(SAVED_PROP__MOTION__KINEMATIC) : PB(SAVED_PROP__MOTION__STATIC);
   }
   if (saved.form == PB(SAVED_PROP__FORM__MESH)) {
     const CapturedMesh *mesh = (const CapturedMesh *)saver->capture->meshes.data +
-                               table_get(&saver->mesh_places, solid.grid.first_word + 1ULL);
+                               table_get(&saver->mesh_places, properties.grid.first_word + 1ULL);
     saved.mesh = mesh->asset->id;
     saved.has_scale = true;
-    saved.scale = solid.grid.voxel_size / mesh->voxel_size;
+    saved.scale = properties.grid.voxel_size / mesh->voxel_size;
   }
-  numbers_save(prop_numbers, &solid, &saved.base);
+  numbers_save(prop_numbers, &properties, &saved.base);
   SAVE(saver, PROP, &saved);
 }
 
-uint32_t save_prop(Saver *saver, const Solid *solid) {
-  Solid shared = *solid;
-  shared.role = solid->own_role;
+uint32_t save_prop(Saver *saver, const Solid *properties) {
+  Solid shared = *properties;
+  shared.role = properties->own_role;
   shared.traits &= TRAIT_KINEMATIC;
   shared.filter_bits = shared.teleports = 0;
   shared.threshold = 0;
@@ -70,26 +70,26 @@ uint32_t save_prop(Saver *saver, const Solid *solid) {
   return number;
 }
 
-static bool read_form(Restorer *restorer, const Pb(SavedProp) * saved, Vec3 half, Form *form,
+static bool read_shape(Restorer *restorer, const Pb(SavedProp) * saved, Vec3 half, Form *shape,
                       Status *status) {
   if (saved->form != PB(SAVED_PROP__FORM__MESH)) {
-    *form = (Form){.kind = saved->form, .extent = point_of_vector(half)};
+    *shape = (Form){.kind = saved->form, .extent = point_of_vector(half)};
     bool is_round = half.z == half.x && half.y >= half.x;
     return (half.x > 0 && half.y > 0 && half.z > 0 &&
-            (form->kind == FORM_BOX || (form->kind == FORM_CAPSULE && is_round) ||
-             (form->kind == FORM_SPHERE && is_round && half.y == half.x))) ||
-           status_fail(status, STATUS_INVALID, "half_size", "it does not fit form %u", form->kind);
+            (shape->kind == FORM_BOX || (shape->kind == FORM_CAPSULE && is_round) ||
+             (shape->kind == FORM_SPHERE && is_round && half.y == half.x))) ||
+           status_fail(status, STATUS_INVALID, "half_size", "it does not fit form %u", shape->kind);
   }
   Collider *collider = restore_collider(restorer, saved->mesh != NULL ? saved->mesh : "", status);
   if (collider == NULL || !status_check_range(status, "scale", saved->scale, 1e-10, 1e10)) {
     return false;
   }
-  *form = form_scaled(form_of_shape(collider->shape), saved->scale);
-  return form->kind != FORM_LEVEL || saved->motion != PB(SAVED_PROP__MOTION__DYNAMIC) ||
+  *shape = form_scaled(form_of_shape(collider->shape), saved->scale);
+  return shape->kind != FORM_LEVEL || saved->motion != PB(SAVED_PROP__MOTION__DYNAMIC) ||
          status_fail(status, STATUS_INVALID, "motion", "a level is static or kinematic");
 }
 
-// The stored box must be the form's, and the centre of mass near where the form has it.
+// The stored box must be the shape's bounding box, and the centre of mass near the shape's.
 static bool check_hull(const Solid *stored, const Solid *fresh, Status *status) {
   float size = v3_length(fresh->hull.extent);
   float slack = 1e-3f * size + 1e-5f * v3_length(fresh->origin);
@@ -104,23 +104,23 @@ static bool check_hull(const Solid *stored, const Solid *fresh, Status *status) 
 
 bool restore_prop(Restorer *restorer, const Pb(SavedProp) * saved, Status *status) {
   Solid stored = {0};
-  Form form;
-  bool is_still = saved->motion == PB(SAVED_PROP__MOTION__STATIC);
+  Form shape;
+  bool is_static = saved->motion == PB(SAVED_PROP__MOTION__STATIC);
   if (!status_check_range(status, "motion", saved->motion, 0, PB(SAVED_PROP__MOTION__KINEMATIC)) ||
       !numbers_restore(prop_numbers, &saved->base, &stored, status) ||
-      !read_form(restorer, saved, stored.hull.extent, &form, status) ||
-      !check_form_size(form, "half_size", least_size, is_still ? most_size : most_moving_size,
+      !read_shape(restorer, saved, stored.hull.extent, &shape, status) ||
+      !check_form_size(shape, "half_size", min_size, is_static ? max_size : max_moving_size,
                        status)) {
     return false;
   }
-  Solid solid = form_solid(form, stored.mass);
-  if (!check_hull(&stored, &solid, status)) {
+  Solid properties = form_solid(shape, stored.mass);
+  if (!check_hull(&stored, &properties, status)) {
     return false;
   }
-  numbers_restore(prop_numbers, &saved->base, &solid, status);
-  solid.role = saved->motion == PB(SAVED_PROP__MOTION__DYNAMIC) ? ROLE_PROP : ROLE_STATIC;
-  solid.traits = saved->motion == PB(SAVED_PROP__MOTION__KINEMATIC) ? TRAIT_KINEMATIC : 0;
-  BodyDef def = {form_fit_reach(solid), .collider = form.shape ? form.shape->collider : NULL};
+  numbers_restore(prop_numbers, &saved->base, &properties, status);
+  properties.role = saved->motion == PB(SAVED_PROP__MOTION__DYNAMIC) ? ROLE_PROP : ROLE_STATIC;
+  properties.traits = saved->motion == PB(SAVED_PROP__MOTION__KINEMATIC) ? TRAIT_KINEMATIC : 0;
+  BodyDef def = {form_fit_reach(properties), .collider = shape.shape ? shape.shape->collider : NULL};
   bytes_append(&restorer->props, &def, sizeof def);
   return true;
 }

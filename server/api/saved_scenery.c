@@ -1,4 +1,4 @@
-// A world's edited tiles, fields and triggers in a checkpoint.
+// Saves and restores a world's edited tiles, fields and triggers.
 #include "api/saved.h"
 #include "api/shape_values.h"
 #include "api/values.h"
@@ -17,8 +17,8 @@ static const Numbers trigger_numbers[] = {
     NUMBER(SavedTrigger, radius, Trigger, radius, 0, SHAPE_MAX_SIZE / 2),
     {0}};
 
-// As far as a field that drifts for ever is counted.
-static const double field_reach = 100 * MAX_COORDINATE;
+// The limit on the position of a field that keeps moving.
+static const double max_field_coordinate = 100 * MAX_COORDINATE;
 
 static void save_tile(Saver *saver, const EditedTile *tile) {
   Pb(SavedTile) saved = PB(SAVED_TILE__INIT);
@@ -29,7 +29,7 @@ static void save_tile(Saver *saver, const EditedTile *tile) {
 }
 
 static void save_field(Saver *saver, const FieldEntry *entry) {
-  // A track's kind is kept apart, and two packed messages end to end read as one.
+  // A track's definition is stored separately. Two concatenated messages parse as one.
   Bytes packed = {0};
   bytes_append(&packed, entry->def.record.data, entry->def.record.size);
   if (entry->def.asset != NULL) {
@@ -99,12 +99,12 @@ static bool restore_move(Restorer *restorer, const Pb(SavedMove) * saved, Status
   Motion motion;
   Pb(Vec3) position =
       write_point((Point){saved->position[0], saved->position[1], saved->position[2]});
-  if (!read_point(&position, "position", -field_reach, field_reach, &motion.position, status) ||
+  if (!read_point(&position, "position", -max_field_coordinate, max_field_coordinate, &motion.position, status) ||
       !numbers_restore(move_numbers, &saved->base, &motion, status)) {
     return false;
   }
   field_move(restorer->host->sim, world, entry, &motion);
-  entry->since_tick = saved->tick; // restore_end_world brings it to the world's
+  entry->since_tick = saved->tick; // restore_end_world advances the field to the world's tick
   return true;
 }
 

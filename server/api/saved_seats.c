@@ -1,4 +1,4 @@
-// Seats and used tokens in a checkpoint.
+// Saves and restores seats and used tokens.
 #include "api/saved_seats.h"
 
 #include <stdlib.h>
@@ -9,47 +9,47 @@
 
 enum { TOKENS_PER_ENTRY = 65536 };
 
-static void write_holdings(const Seat *seat, Arena *arena, Pb(SavedSeat) * saved) {
+static void write_owned_bodies(const Seat *seat, Arena *arena, Pb(SavedSeat) * saved) {
   saved->n_holdings = seat->holding_count;
   saved->holdings = arena_allocate(arena, saved->n_holdings * sizeof(void *));
   for (uint32_t i = 0; i < seat->holding_count; i++) {
-    Pb(SavedHolding) *holding = saved->holdings[i] = arena_allocate(arena, sizeof *holding);
-    *holding = (Pb(SavedHolding))PB(SAVED_HOLDING__INIT);
-    holding->body = seat->holdings[i].body;
-    holding->own_spawn = seat->holdings[i].is_own_spawn;
-    holding->steered = holding->has_neutral_tick = seat->holdings[i].neutral_tick != 0;
-    holding->neutral_tick = seat->holdings[i].neutral_tick;
+    Pb(SavedHolding) *owned = saved->holdings[i] = arena_allocate(arena, sizeof *owned);
+    *owned = (Pb(SavedHolding))PB(SAVED_HOLDING__INIT);
+    owned->body = seat->holdings[i].body;
+    owned->own_spawn = seat->holdings[i].is_own_spawn;
+    owned->steered = owned->has_neutral_tick = seat->holdings[i].neutral_tick != 0;
+    owned->neutral_tick = seat->holdings[i].neutral_tick;
   }
 }
 
-// A letter that many seats keep is written once.
-static uint32_t save_letter(Saver *saver, Letter *letter) {
-  uint32_t place = table_get(&saver->letter_places, (uintptr_t)letter);
-  if (place == TABLE_NONE) {
-    place = saver->letter_places.count;
-    table_put(&saver->letter_places, (uintptr_t)letter, place);
+// A relay message that many seats share is written once. Returns its index in the file.
+static uint32_t save_relay_message(Saver *saver, Letter *relay) {
+  uint32_t index = table_get(&saver->letter_places, (uintptr_t)relay);
+  if (index == TABLE_NONE) {
+    index = saver->letter_places.count;
+    table_put(&saver->letter_places, (uintptr_t)relay, index);
     Pb(Relayed) message = PB(RELAYED__INIT);
-    message.tick = letter->tick;
-    message.data = (ProtobufCBinaryData){letter->size, letter->data};
+    message.tick = relay->tick;
+    message.data = (ProtobufCBinaryData){relay->size, relay->data};
     SAVE(saver, MESSAGE, &message);
   }
-  return place;
+  return index;
 }
 
-static void write_letters(Saver *saver, const Letterbox *box, Arena *arena, Pb(SavedSeat) * saved) {
-  Letter **letters = arena_allocate(arena, box->count * sizeof(void *));
-  letterbox_list(box, letters);
-  saved->earlier_messages -= box->count;
-  saved->n_message_places = box->count;
-  saved->message_places = arena_allocate(arena, box->count * sizeof(uint32_t));
-  for (uint32_t i = 0; i < box->count; i++) {
-    saved->message_places[i] = save_letter(saver, letters[i]);
+static void write_relay_history(Saver *saver, const Letterbox *history, Arena *arena, Pb(SavedSeat) * saved) {
+  Letter **relays = arena_allocate(arena, history->count * sizeof(void *));
+  letterbox_list(history, relays);
+  saved->earlier_messages -= history->count;
+  saved->n_message_places = history->count;
+  saved->message_places = arena_allocate(arena, history->count * sizeof(uint32_t));
+  for (uint32_t i = 0; i < history->count; i++) {
+    saved->message_places[i] = save_relay_message(saver, relays[i]);
   }
 }
 
-Pb(SavedSeat) * seat_describe(const Seat *seat, SeatReport *report) {
-  *report = (SeatReport){PB(SAVED_SEAT__INIT), quota_save(seat->grant)};
-  Pb(SavedSeat) *saved = &report->saved;
+Pb(SavedSeat) * seat_describe(const Seat *seat, SeatReport *storage) {
+  *storage = (SeatReport){PB(SAVED_SEAT__INIT), quota_save(seat->grant)};
+  Pb(SavedSeat) *saved = &storage->saved;
   saved->has_number = true;
   saved->number = seat->number;
   saved->role = (Pb(Role))(seat->grant.access + 1);
@@ -62,7 +62,7 @@ Pb(SavedSeat) * seat_describe(const Seat *seat, SeatReport *report) {
       (ProtobufCBinaryData){sizeof seat->ticket_digest, (uint8_t *)seat->previous_ticket_digest};
   saved->connected = seat->session != NULL;
   saved->leaving = seat->is_leaving;
-  saved->quota = &report->quota;
+  saved->quota = &storage->quota;
   saved->meshes_made = seat->meshes_made;
   saved->relays_taken = seat->relays_taken;
   saved->earlier_messages = seat->letters.last_number;
@@ -70,11 +70,11 @@ Pb(SavedSeat) * seat_describe(const Seat *seat, SeatReport *report) {
 }
 
 static void save_seat(Saver *saver, const Seat *seat) {
-  SeatReport report;
-  Pb(SavedSeat) *saved = seat_describe(seat, &report);
+  SeatReport storage;
+  Pb(SavedSeat) *saved = seat_describe(seat, &storage);
   Arena arena = {.limit = SIZE_MAX};
-  write_holdings(seat, &arena, saved);
-  write_letters(saver, &seat->letters, &arena, saved);
+  write_owned_bodies(seat, &arena, saved);
+  write_relay_history(saver, &seat->letters, &arena, saved);
   SAVE(saver, SEAT, saved);
   arena_deinit(&arena);
 }
@@ -114,10 +114,10 @@ void save_seats(Saver *saver) {
 
 static bool read_grant(const Host *host, const Pb(SavedSeat) * saved, const Seat *seat,
                        Grant *grant, Status *status) {
-  bool plays = saved->role == PB(ROLE__ROLE_PLAYER);
+  bool is_player = saved->role == PB(ROLE__ROLE_PLAYER);
   if (!status_check_range(status, "role", saved->role, PB(ROLE__ROLE_LOGIC),
                           PB(ROLE__ROLE_SPECTATOR)) ||
-      ((plays || saved->player[0] != '\0') && !check_name(saved->player, "player", status))) {
+      ((is_player || saved->player[0] != '\0') && !check_name(saved->player, "player", status))) {
     return false;
   }
   *grant = (Grant){.access = (Access)(saved->role - 1)};
@@ -127,7 +127,7 @@ static bool read_grant(const Host *host, const Pb(SavedSeat) * saved, const Seat
     if (world == NULL) {
       return false;
     }
-    if (plays && seats_find_player(&host->seats, world, saved->player) != seat) {
+    if (is_player && seats_find_player(&host->seats, world, saved->player) != seat) {
       return status_fail(status, STATUS_EXISTS, "player", "\"%s\" has two seats", saved->player);
     }
     grant->world = world->id;
@@ -140,19 +140,19 @@ static bool read_grant(const Host *host, const Pb(SavedSeat) * saved, const Seat
   return quota_restore(saved->quota, grant, status);
 }
 
-// A seat may still list bodies that are gone.
-static void read_holdings(const Pb(SavedSeat) * saved, const World *world, Seat *seat) {
+// A seat may still list bodies that have been removed.
+static void read_owned_bodies(const Pb(SavedSeat) * saved, const World *world, Seat *seat) {
   Table held = {0};
   seat->holdings = memory_zeroed(saved->n_holdings, sizeof *seat->holdings);
   for (size_t i = 0; world != NULL && i < saved->n_holdings; i++) {
-    const Pb(SavedHolding) *holding = saved->holdings[i];
-    Status gone;
-    if (body_check(world, holding->body, &gone) && table_get(&held, holding->body) == TABLE_NONE) {
-      bool lapses = holding->steered && entry_is_vehicle(body_entry(world, holding->body));
-      uint64_t neutral_tick = holding->has_neutral_tick ? holding->neutral_tick : world->tick + 1;
+    const Pb(SavedHolding) *owned = saved->holdings[i];
+    Status ignored;
+    if (body_check(world, owned->body, &ignored) && table_get(&held, owned->body) == TABLE_NONE) {
+      bool expires = owned->steered && entry_is_vehicle(body_entry(world, owned->body));
+      uint64_t neutral_tick = owned->has_neutral_tick ? owned->neutral_tick : world->tick + 1;
       seat->holdings[seat->holding_count++] =
-          (Holding){holding->body, holding->own_spawn != 0, lapses ? neutral_tick : 0};
-      table_put(&held, holding->body, 0);
+          (Holding){owned->body, owned->own_spawn != 0, expires ? neutral_tick : 0};
+      table_put(&held, owned->body, 0);
     }
   }
   table_free(&held);
@@ -162,29 +162,29 @@ bool restore_message(Restorer *restorer, const Pb(Relayed) * saved, Status *stat
   if (saved->data.len > LETTER_MAX_BYTES) {
     return status_fail(status, STATUS_TOO_LARGE, "data", "it has over %d bytes", LETTER_MAX_BYTES);
   }
-  Letter *letter = letter_create(saved->tick, saved->data.data, saved->data.len);
-  bytes_append(&restorer->letters, &letter, sizeof(void *));
+  Letter *relay = letter_create(saved->tick, saved->data.data, saved->data.len);
+  bytes_append(&restorer->letters, &relay, sizeof(void *));
   return true;
 }
 
-static bool read_letters(Restorer *restorer, const Pb(SavedSeat) * saved, Letterbox *box,
+static bool read_relay_history(Restorer *restorer, const Pb(SavedSeat) * saved, Letterbox *history,
                          Status *status) {
-  Bytes *letters = &restorer->letters;
+  Bytes *relays = &restorer->letters;
   for (size_t i = 0; i < saved->n_messages; i++) {
     if (!restore_message(restorer, saved->messages[i], status)) {
       return status_nest(status, "messages[%zu]", i);
     }
-    letters->size -= sizeof(void *);
-    Letter *letter = *(Letter **)(letters->data + letters->size);
-    letterbox_add(box, letter);
-    letter_release(letter);
+    relays->size -= sizeof(void *);
+    Letter *relay = *(Letter **)(relays->data + relays->size);
+    letterbox_add(history, relay);
+    letter_release(relay);
   }
   for (size_t i = 0; i < saved->n_message_places; i++) {
-    if (saved->message_places[i] >= letters->size / sizeof(void *)) {
+    if (saved->message_places[i] >= relays->size / sizeof(void *)) {
       return status_fail(status, STATUS_NOT_FOUND, "message_places", "the file has no message %u",
                          saved->message_places[i]);
     }
-    letterbox_add(box, ((Letter **)letters->data)[saved->message_places[i]]);
+    letterbox_add(history, ((Letter **)relays->data)[saved->message_places[i]]);
   }
   return true;
 }
@@ -226,8 +226,8 @@ bool restore_seat(Restorer *restorer, const Pb(SavedSeat) * saved, Status *statu
     return false;
   }
   seat->ends_ns = saved->connected ? 0 : 1;
-  read_holdings(saved, world_at(host->sim, seat->grant.world_place, seat->grant.world), seat);
-  return read_letters(restorer, saved, &seat->letters, status);
+  read_owned_bodies(saved, world_at(host->sim, seat->grant.world_place, seat->grant.world), seat);
+  return read_relay_history(restorer, saved, &seat->letters, status);
 }
 
 bool seats_read_tokens(Seats *seats, const Pb(UsedTokens) * saved, Status *status) {

@@ -1,4 +1,5 @@
-// A seat's own fields as checkpoints and the log both hold them: all but its holdings and messages.
+// Converts a seat to and from the SavedSeat of checkpoints and the log. This covers all its fields
+// but its owned bodies and relay messages.
 #ifndef JOUNCE_API_SAVED_SEATS_H
 #define JOUNCE_API_SAVED_SEATS_H
 
@@ -10,9 +11,9 @@ typedef struct SeatReport {
   Pb(SavedQuota) quota;
 } SeatReport;
 
-Pb(SavedSeat) * seat_describe(const Seat *seat, SeatReport *report);
-// Sets those fields of `seat`, or with NULL of a new one, and returns it. It checks all that it
-// takes.
+Pb(SavedSeat) * seat_describe(const Seat *seat, SeatReport *storage);
+// Validates `saved`, and copies it into `seat`, or into a new seat if that is NULL. Returns the
+// seat, or NULL on failure.
 Seat *seat_read(Host *host, const Pb(SavedSeat) * saved, Seat *seat, Status *status);
 bool seats_read_tokens(Seats *seats, const Pb(UsedTokens) * saved, Status *status);
 

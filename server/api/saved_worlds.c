@@ -1,4 +1,4 @@
-// A world in a checkpoint: its settings and counts, its models, its waiting batches and its events.
+// Saves and restores a world's settings, counters, vehicle models, scheduled batches and events.
 #include <stdlib.h>
 
 #include "api/asset_uses.h"
@@ -31,42 +31,42 @@ static void save_settings(Saver *saver, Pb(SavedWorld) * saved) {
   settings.detail_distance = world->detail_distance;
   settings.contact_threshold = world->contact_threshold;
   settings.quota = &quota;
-  const RecordingMark *mark = &saver->taken->recording;
-  settings.record = mark->is_wanted && saver->only_world == 0;
+  const RecordingMark *position = &saver->taken->recording;
+  settings.record = position->is_wanted && saver->only_world == 0;
   Pb(SavedRecording) recording = PB(SAVED_RECORDING__INIT);
-  recording.file = (char *)mark->file.text;
-  recording.sequence = mark->sequence;
+  recording.file = (char *)position->file.text;
+  recording.sequence = position->sequence;
   Pb(SavedWorld) whole = *saved;
-  whole.recording = settings.record && mark->file.text[0] != '\0' ? &recording : NULL;
+  whole.recording = settings.record && position->file.text[0] != '\0' ? &recording : NULL;
   whole.settings = &settings;
   SAVE(saver, WORLD, &whole);
 }
 
-static void save_head(Saver *saver) {
-  const CapturedWorld *taken = saver->taken;
+static void save_world_entry(Saver *saver) {
+  const CapturedWorld *captured = saver->taken;
   const World *world = saver->world;
-  Pb(SavedJournal) journals[COUNT_OF(taken->journals)];
-  Pb(SavedJournal) * list[COUNT_OF(taken->journals)];
+  Pb(SavedJournal) journals[COUNT_OF(captured->journals)];
+  Pb(SavedJournal) * list[COUNT_OF(captured->journals)];
   Pb(SavedWorld) saved = PB(SAVED_WORLD__INIT);
   saved.id = world->id;
   saved.tick = world->tick;
   saved.dropped_pairs = world->dropped_pairs;
   saved.scene_version = world->scene_version;
-  saved.viewers = taken->viewers;
-  saved.n_viewers = 3 * (size_t)taken->record.viewer_count;
+  saved.viewers = captured->viewers;
+  saved.n_viewers = 3 * (size_t)captured->record.viewer_count;
   saved.last_field = world->last_field_id;
   saved.last_trigger = world->last_trigger_id;
   saved.last_joint = world->joints.last_id;
   saved.last_look = world->looks.last_number;
-  saved.last_batch = taken->last_batch;
+  saved.last_batch = captured->last_batch;
   saved.earlier_events =
-      saver->only_world == 0 ? taken->first_event - 1 : taken->journals[0].last_number;
+      saver->only_world == 0 ? captured->first_event - 1 : captured->journals[0].last_number;
   saved.journals = list;
-  for (size_t i = 0; i < COUNT_OF(taken->journals); i++) {
+  for (size_t i = 0; i < COUNT_OF(captured->journals); i++) {
     Pb(SavedJournal) *journal = list[saved.n_journals] = &journals[saved.n_journals];
     *journal = (Pb(SavedJournal))PB(SAVED_JOURNAL__INIT);
-    journal->id = taken->journals[i].id;
-    journal->last_event = taken->journals[i].last_number;
+    journal->id = captured->journals[i].id;
+    journal->last_event = captured->journals[i].last_number;
     journal->has_current = journal->current = i == 0;
     saved.n_journals += journal->id != 0;
   }
@@ -85,11 +85,11 @@ static void save_batch(Saver *saver, const CapturedBatch *batch) {
 }
 
 void save_world(Saver *saver) {
-  const CapturedWorld *taken = saver->taken;
-  if (taken->terrain != NULL) {
-    save_terrain(saver, taken->terrain);
+  const CapturedWorld *captured = saver->taken;
+  if (captured->terrain != NULL) {
+    save_terrain(saver, captured->terrain);
   }
-  save_head(saver);
+  save_world_entry(saver);
   for (uint32_t i = 0; i < saver->world->model_count; i++) {
     const Asset *definition = saver->world->models[i].definition;
     if (definition != NULL) {
@@ -101,16 +101,16 @@ void save_world(Saver *saver) {
   save_bodies(saver);
   save_joints(saver);
   save_players(saver);
-  for (uint32_t i = 0; i < taken->batch_count; i++) {
-    save_batch(saver, &taken->batches[i]);
+  for (uint32_t i = 0; i < captured->batch_count; i++) {
+    save_batch(saver, &captured->batches[i]);
   }
-  for (uint32_t i = saver->only_world == 0 ? taken->excerpts.count : 0; i-- > 0;) {
-    Excerpt events = ((const Excerpt *)saver->capture->excerpts.data)[taken->excerpts.first + i];
+  for (uint32_t i = saver->only_world == 0 ? captured->excerpts.count : 0; i-- > 0;) {
+    Excerpt events = ((const Excerpt *)saver->capture->excerpts.data)[captured->excerpts.first + i];
     sink_add_packed(saver->sink, PB(SAVED__KIND_EVENTS), events.data, events.size);
   }
 }
 
-static bool check_counts(const Restorer *restorer, const Pb(SavedWorld) * saved, Status *status) {
+static bool check_counters(const Restorer *restorer, const Pb(SavedWorld) * saved, Status *status) {
   return restore_check_id(saved->id, 0, restorer->last_world_id, status) &&
          (world_find(restorer->host->sim, saved->id) == NULL ||
           status_fail(status, STATUS_EXISTS, "id", "two worlds have %u", saved->id)) &&
@@ -152,7 +152,7 @@ static void restore_journal(Journal *journal, const Pb(SavedWorld) * saved) {
 
 bool restore_world(Restorer *restorer, const Pb(SavedWorld) * saved, Status *status) {
   Host *host = restorer->host;
-  if (!check_counts(restorer, saved, status)) {
+  if (!check_counters(restorer, saved, status)) {
     return false;
   }
   Pb(CreateWorld) settings = *saved->settings;
@@ -185,23 +185,24 @@ bool restore_world(Restorer *restorer, const Pb(SavedWorld) * saved, Status *sta
   return restore_viewers(restorer, saved, status);
 }
 
-// The whole scene counts as changed in its last version, so a client with an older one gets it all.
+// The whole scene counts as changed in its last version, so a client with an older version gets all
+// of it.
 void restore_end_world(Restorer *restorer) {
   World *world = restorer->world;
-  Counts counts = restorer->counts;
+  Counts counters = restorer->counts;
   if (world == NULL) {
     return;
   }
-  world->last_field_id = counts.field;
-  world->last_trigger_id = counts.trigger;
-  restorer->host->sim->tables->worlds[world->place].last_swept_trigger = counts.trigger;
+  world->last_field_id = counters.field;
+  world->last_trigger_id = counters.trigger;
+  restorer->host->sim->tables->worlds[world->place].last_swept_trigger = counters.trigger;
   gpu_touch(restorer->host->sim->gpu, GPU_TABLE_WORLDS, world->place);
-  world->joints.last_id = counts.joint;
-  restorer->host->batches.agendas[world->place].last_number = counts.batch;
-  world->scene_version = world->level_version = counts.scene_version;
-  world->edits.cleared_version = counts.scene_version;
+  world->joints.last_id = counters.joint;
+  restorer->host->batches.agendas[world->place].last_number = counters.batch;
+  world->scene_version = world->level_version = counters.scene_version;
+  world->edits.cleared_version = counters.scene_version;
   for (uint32_t i = 0; i < world->edits.count; i++) {
-    world->edits.tiles[i].version = counts.scene_version;
+    world->edits.tiles[i].version = counters.scene_version;
   }
   field_follow_tick(restorer->host->sim, world);
   restorer->world = NULL;
@@ -226,7 +227,8 @@ static bool hold_meshes(Restorer *restorer, Call *call, Status *status) {
   return ok;
 }
 
-// It is not rehearsed: one that has become wrong is refused at its tick, as it would have been.
+// There is no dry run. A batch that has become invalid is refused at its tick, as it would have
+// been without the restart.
 bool restore_batch(Restorer *restorer, const Pb(SavedBatch) * saved, Status *status) {
   Host *host = restorer->host;
   const World *world = restorer->world;
@@ -251,13 +253,13 @@ bool restore_batch(Restorer *restorer, const Pb(SavedBatch) * saved, Status *sta
 }
 
 bool restore_events(Restorer *restorer, const Pb(Events) * saved, Status *status) {
-  News *news = &restorer->host->news;
+  News *event_bus = &restorer->host->news;
   for (size_t i = 0; i < saved->n_events; i++) {
     if (protobuf_c_message_get_packed_size(&saved->events[i]->base) > MAX_FRAME_BYTES) {
       return status_fail(status, STATUS_TOO_LARGE, "events", "one is larger than a frame");
     }
-    journal_add(&news->bulletins[restorer->world->place].journal, saved->events[i],
-                news->journal_bytes);
+    journal_add(&event_bus->bulletins[restorer->world->place].journal, saved->events[i],
+                event_bus->journal_bytes);
   }
   return true;
 }

@@ -39,12 +39,12 @@ uint64_t state_folder_segment(const StateFolder *folder, size_t index) {
   return ((const uint64_t *)folder->segments.data)[index];
 }
 
-static size_t count_files(const StateFolder *folder) {
+static size_t count_checkpoints(const StateFolder *folder) {
   return folder->numbers.size / sizeof(uint64_t);
 }
 
 uint64_t state_folder_number(const StateFolder *folder, size_t age) {
-  size_t count = count_files(folder);
+  size_t count = count_checkpoints(folder);
   return age < count ? ((const uint64_t *)folder->numbers.data)[count - 1 - age] : 0;
 }
 
@@ -53,16 +53,15 @@ static bool fail(const StateFolder *folder, const char *action, Status *status) 
                      folder->path, strerror(errno));
 }
 
-// 0 if it has none.
+// Returns the number that follows `prefix` in a file name, or 0.
 static uint64_t read_number(const char *name, const char *prefix) {
   bool has_prefix = strncmp(name, prefix, strlen(prefix)) == 0;
   uint64_t number = has_prefix ? strtoull(name + strlen(prefix), NULL, 10) : 0;
   return number < INT64_MAX ? number : 0;
 }
 
-// A file that was meant as a checkpoint or as a part of the log, and is passed over, would be a
-// silent loss.
-static bool note_file(StateFolder *folder, const char *name, Status *status) {
+// A misnamed checkpoint or log segment is an error, since skipping it would lose data silently.
+static bool classify_file(StateFolder *folder, const char *name, Status *status) {
   uint64_t number = read_number(name, checkpoint_prefix);
   uint64_t first = read_number(name, segment_prefix);
   const char *suffix = name[0] != '.' ? strrchr(name, '.') : NULL;
@@ -93,14 +92,14 @@ static void sort_numbers(Bytes *numbers) {
   }
 }
 
-// It lists all that it can, even if it fails.
+// Lists every file that it can, even if it fails.
 static bool list_files(StateFolder *folder, Status *status) {
   struct dirent **entries = NULL;
   int count = scandirat(folder->descriptor, ".", &entries, NULL, NULL);
   bool ok = count >= 0 || fail(folder, "list", status);
   folder->numbers.size = folder->segments.size = 0;
   for (int i = 0; i < count; i++) {
-    ok = note_file(folder, entries[i]->d_name, status) && ok;
+    ok = classify_file(folder, entries[i]->d_name, status) && ok;
     free(entries[i]);
   }
   free((void *)entries);
@@ -109,7 +108,7 @@ static bool list_files(StateFolder *folder, Status *status) {
   return ok;
 }
 
-// The kernel lets go of the lock with the process, however that ends.
+// The kernel releases the lock when the process ends, even by a crash.
 static bool take_lock(StateFolder *folder, Status *status) {
   folder->lock = openat(folder->descriptor, lock_name, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   if (folder->lock < 0) {
@@ -124,7 +123,7 @@ static bool take_lock(StateFolder *folder, Status *status) {
              : fail(folder, "lock", status);
 }
 
-// So that a new folder outlasts a loss of power, as its files do.
+// Makes a new folder survive a power loss, as its files do.
 static void sync_parent(const StateFolder *folder) {
   Bytes parent = file_path_from(folder->path, "..");
   file_sync_folder((const char *)parent.data);
@@ -182,11 +181,11 @@ bool state_folder_cut_segment(StateFolder *folder, uint64_t first_sequence, uint
 
 void state_folder_set_aside(StateFolder *folder) {
   StateFileName name = checkpoint_name(state_folder_number(folder, 0));
-  char aside[sizeof name.text + sizeof ".damaged"];
-  snprintf(aside, sizeof aside, "%s.damaged", name.text);
+  char damaged_name[sizeof name.text + sizeof ".damaged"];
+  snprintf(damaged_name, sizeof damaged_name, "%s.damaged", name.text);
   folder->numbers.size -= sizeof(uint64_t);
   if (!folder->is_read_only &&
-      renameat(folder->descriptor, name.text, folder->descriptor, aside) != 0) {
+      renameat(folder->descriptor, name.text, folder->descriptor, damaged_name) != 0) {
     log_warning("cannot rename %s/%s: %s", folder->path, name.text, strerror(errno));
   }
 }
@@ -200,8 +199,8 @@ static void delete_first(StateFolder *folder, Bytes *numbers, StateFileName (*na
   }
 }
 
-// A segment starts right behind each checkpoint, so one that starts by `sequence` also ends by
-// then.
+// A new segment starts right after each checkpoint, so a segment that starts at or before
+// `sequence` also ends by then.
 static void delete_log(StateFolder *folder, uint64_t sequence) {
   while (folder->segments.size > 0 && state_folder_segment(folder, 0) <= sequence) {
     delete_first(folder, &folder->segments, segment_name);
@@ -211,17 +210,17 @@ static void delete_log(StateFolder *folder, uint64_t sequence) {
 // Returns whether it has deleted anything.
 static bool keep_newest(StateFolder *folder, size_t count) {
   size_t before = folder->numbers.size + folder->segments.size;
-  while (count_files(folder) > count) {
+  while (count_checkpoints(folder) > count) {
     delete_first(folder, &folder->numbers, checkpoint_name);
   }
-  if (count == 1 && count_files(folder) == 1) {
+  if (count == 1 && count_checkpoints(folder) == 1) {
     delete_log(folder, folder->covered_sequence);
   }
   return folder->numbers.size + folder->segments.size < before;
 }
 
-// The lock shows both a folder that is another one now, and one that has been emptied.
-static bool follow_path(StateFolder *folder, Status *status) {
+// Checking the lock file detects both a replaced folder and an emptied one.
+static bool reattach_if_replaced(StateFolder *folder, Status *status) {
   Bytes lock = file_path_from(folder->path, lock_name);
   bool is_there = folder->lock >= 0 && file_is_at(folder->lock, (const char *)lock.data);
   bytes_free(&lock);
@@ -237,17 +236,17 @@ static bool follow_path(StateFolder *folder, Status *status) {
   return true;
 }
 
-// A failure leaves its cause in errno.
+// On failure, errno has the cause.
 static bool write_file(StateFolder *folder, const NewCheckpoint *checkpoint, const char *name) {
-  int at = folder->descriptor;
-  unlinkat(at, partial_name, 0); // that a crash has left
-  int file = openat(at, partial_name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  int folder_descriptor = folder->descriptor;
+  unlinkat(folder_descriptor, partial_name, 0); // a crash may have left one
+  int file = openat(folder_descriptor, partial_name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
   bool ok = file >= 0 && checkpoint->write(checkpoint->user, file) && fsync(file) == 0 &&
-            renameat(at, partial_name, at, name) == 0;
+            renameat(folder_descriptor, partial_name, folder_descriptor, name) == 0;
   int error = errno;
   if (file >= 0) {
     close(file);
-    unlinkat(at, partial_name, 0);
+    unlinkat(folder_descriptor, partial_name, 0);
   }
   errno = error;
   return ok;
@@ -255,7 +254,7 @@ static bool write_file(StateFolder *folder, const NewCheckpoint *checkpoint, con
 
 bool state_folder_add(StateFolder *folder, const NewCheckpoint *checkpoint, StateFileName *name,
                       Status *status) {
-  if (!follow_path(folder, status)) {
+  if (!reattach_if_replaced(folder, status)) {
     return false;
   }
   Status stray_file;
@@ -271,7 +270,7 @@ bool state_folder_add(StateFolder *folder, const NewCheckpoint *checkpoint, Stat
   }
   errno = error;
   if (!ok || fsync(folder->descriptor) != 0) {
-    // A name that is not synced must not count as the newest, which is the one that is spared.
+    // An unsynced file must not count as the newest checkpoint, which is never deleted.
     error = errno;
     unlinkat(folder->descriptor, name->text, 0);
     errno = error;

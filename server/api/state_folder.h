@@ -1,5 +1,5 @@
-// The files in --state-dir: who may write there, their names, and how one comes to be whole or not
-// at all. One thread uses it at a time.
+// Manages --state-dir: its lock, its file names, and the atomic writing of checkpoints. One thread
+// may use it at a time.
 #ifndef JOUNCE_API_STATE_FOLDER_H
 #define JOUNCE_API_STATE_FOLDER_H
 
@@ -11,11 +11,11 @@
 typedef struct StateFolder {
   const char *path;
   bool is_read_only;
-  int descriptor; // -1 if it is read-only and does not exist
+  int descriptor; // -1 if the folder is read-only and does not exist
   int lock;
   uint64_t last_number;
-  Bytes numbers;  // of its checkpoints, rising
-  Bytes segments; // the first sequence number of each file of the log, rising, as last listed
+  Bytes numbers; // checkpoint numbers, ascending
+  Bytes segments; // each log segment's first sequence number, ascending, as last listed
   uint64_t covered_sequence; // the last record that the newest checkpoint covers
 } StateFolder;
 
@@ -23,38 +23,39 @@ typedef struct StateFileName {
   char text[48];
 } StateFileName;
 
-// These two are for any thread.
+// These two may be called from any thread.
 StateFileName checkpoint_name(uint64_t number);
 StateFileName segment_name(uint64_t first_sequence);
 
-// Unless it `is_read_only`, makes the folder if need be, and refuses one that another daemon has.
-// Close it in either case.
+// Unless `is_read_only`, creates the folder if needed, and refuses one that another daemon has
+// locked. Close it after a failure too.
 bool state_folder_open(StateFolder *folder, const char *path, bool is_read_only, Status *status);
 void state_folder_close(StateFolder *folder);
 
-// Counting from the newest. 0 past the oldest.
+// `age` 0 is the newest checkpoint. Returns 0 past the oldest.
 uint64_t state_folder_number(const StateFolder *folder, size_t age);
-// Renames the newest, which is damaged, so that it is neither tried again nor ever deleted.
+// Renames the newest checkpoint, which is damaged, so that it is never retried or deleted.
 void state_folder_set_aside(StateFolder *folder);
 
 size_t state_folder_segment_count(const StateFolder *folder);
-// Counting from the oldest.
+// Returns a segment's first sequence number. `index` 0 is the oldest.
 uint64_t state_folder_segment(const StateFolder *folder, size_t index);
-// Cuts a file of the log to `size`, and syncs it.
+// Truncates a log segment to `size`, and syncs it.
 bool state_folder_cut_segment(StateFolder *folder, uint64_t first_sequence, uint64_t size,
                               Status *status);
 
 typedef struct NewCheckpoint {
-  // Fills a file, and may be asked again for another. It leaves the cause of a failure in errno.
+  // Fills a file, and may be called again to retry. On failure, errno has the cause.
   bool (*write)(void *user, int descriptor);
   void *user;
-  uint64_t sequence;     // of the last record that it covers
-  bool is_short_of_room; // so no older one is kept beside it
+  uint64_t sequence; // of the last record that the checkpoint covers
+  bool is_short_of_room; // no older checkpoint is kept beside this one
 } NewCheckpoint;
 
-// Gives the file's name once it is on disk. The oldest make room for it, but never the newest. The
-// log is kept from the one before on, so that it can stand in for this one. A folder that has been
-// removed or replaced is made and locked anew.
+// Writes and syncs a checkpoint, and gives its name. The oldest checkpoints are deleted to make
+// room, but never the newest. The log is kept from the previous checkpoint on, so that the two can
+// replace this one if it is damaged. A folder that has been removed or replaced is created and
+// locked again.
 bool state_folder_add(StateFolder *folder, const NewCheckpoint *checkpoint, StateFileName *name,
                       Status *status);
 

@@ -105,7 +105,7 @@ static bool read_materials(const char *name, const char *folder, TerrainRequest 
   return ok;
 }
 
-static Pb(Blob) * wrap(const Bytes *bytes, Pb(Blob) * blob) {
+static Pb(Blob) * wrap_as_blob(const Bytes *bytes, Pb(Blob) * blob) {
   *blob = (Pb(Blob))PB(BLOB__INIT);
   blob->source_case = PB(BLOB__SOURCE_DATA);
   blob->data = (ProtobufCBinaryData){bytes->size, bytes->data};
@@ -132,7 +132,7 @@ bool terrain_entry_load(const Pb(TerrainEntry) * entry, const char *folder, Terr
   request->columns = image.columns;
   request->rows = image.rows;
   request->cell_size = entry->cell_size;
-  request->heights = wrap(&loaded->heights, &loaded->height_blob);
+  request->heights = wrap_as_blob(&loaded->heights, &loaded->height_blob);
   request->friction = entry->friction;
   request->n_materials = entry->n_materials;
   request->materials = entry->materials;
@@ -140,7 +140,7 @@ bool terrain_entry_load(const Pb(TerrainEntry) * entry, const char *folder, Terr
     if (!read_materials(entry->material_map, folder, loaded, status)) {
       return status_nest(status, "material_map");
     }
-    request->material_map = wrap(&loaded->materials, &loaded->material_blob);
+    request->material_map = wrap_as_blob(&loaded->materials, &loaded->material_blob);
   }
   return true;
 }

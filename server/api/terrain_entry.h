@@ -1,4 +1,4 @@
-// From a world file's terrain entry to the request that a client would send for it.
+// Converts a world file's terrain entry to the CreateTerrain request that a client would send.
 #ifndef JOUNCE_API_TERRAIN_ENTRY_H
 #define JOUNCE_API_TERRAIN_ENTRY_H
 

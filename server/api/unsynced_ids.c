@@ -6,10 +6,10 @@
 
 typedef struct UnsyncedId {
   uint64_t sequence;
-  uint64_t body; // 0 for anything else
+  uint64_t body; // 0 for any other kind of id
   uint32_t world;
   uint32_t place;
-  bool is_in_world_info; // it is a world's or a field's
+  bool is_in_world_info; // the id is a world's or a field's
 } UnsyncedId;
 
 static size_t count_ids(const UnsyncedIds *ids) { return ids->entries.size / sizeof(UnsyncedId); }
@@ -44,18 +44,18 @@ void unsynced_ids_settle(UnsyncedIds *ids, Sim *sim, uint64_t synced) {
   }
 }
 
-// The ring's memory is the host's to write until the frame is released.
+// The CPU may write to the readback ring's memory until the frame is released.
 void unsynced_ids_hide(const UnsyncedIds *ids, Frame *frame) {
   for (size_t i = 0; i < count_ids(ids); i++) {
     const UnsyncedId *id = id_at(ids, i);
-    Section *section = &frame->sections[id->place];
-    bool is_there =
-        id->body != 0 && id->place < frame->section_count && section->world == id->world;
-    Pose *pose = is_there ? (Pose *)section_find(section, id->body) : NULL;
-    if (pose != NULL) {
-      pose->id_low = id_index(id->body);
-      pose->id_high = 0;
-      section->body_count -= section->body_count > 0;
+    Section *frame_world = &frame->sections[id->place];
+    bool is_in_frame =
+        id->body != 0 && id->place < frame->section_count && frame_world->world == id->world;
+    Pose *packed = is_in_frame ? (Pose *)section_find(frame_world, id->body) : NULL;
+    if (packed != NULL) {
+      packed->id_low = id_index(id->body);
+      packed->id_high = 0;
+      frame_world->body_count -= frame_world->body_count > 0;
     }
   }
 }

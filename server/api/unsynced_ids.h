@@ -1,25 +1,26 @@
-// The ids that have been given out by records that are not on the disk yet. A crash would give them
-// out again, so no client may see one. Replies and events wait for the sync; snapshots do not, and
-// leave those bodies out. All of it belongs to the simulation thread.
+// Tracks the ids allocated by records that are not yet synced. After a crash those ids would be
+// allocated again, so no client may see one. Replies and events wait for the sync. Snapshots do not
+// wait, and leave those bodies out. Simulation thread only.
 #ifndef JOUNCE_API_UNSYNCED_IDS_H
 #define JOUNCE_API_UNSYNCED_IDS_H
 
 #include "api/record.h"
 #include "sim/world.h"
 
-// Zeros are none.
+// A zeroed UnsyncedIds is empty.
 typedef struct UnsyncedIds {
   Bytes entries; // in the order of their records
 } UnsyncedIds;
 
-// `made` is NULL for the world's own id.
+// Pass NULL for `made` to add the world's own id.
 void unsynced_ids_add(UnsyncedIds *ids, const World *world, const Pb(Made) * made,
                       uint64_t sequence);
-// Forgets those up to `synced`, and has their worlds sent anew.
+// Drops the ids of records up to `synced`, and bumps their worlds' versions so that they are sent
+// again.
 void unsynced_ids_settle(UnsyncedIds *ids, Sim *sim, uint64_t synced);
-// Empties their bodies' slots in a frame that no other thread has yet.
+// Blanks the unsynced bodies in a frame, which no other thread may have yet.
 void unsynced_ids_hide(const UnsyncedIds *ids, Frame *frame);
-// Whether the reply to a request that only reads might have one of them.
+// Whether the reply to a read-only request might contain an unsynced id.
 bool unsynced_ids_may_show(const UnsyncedIds *ids, const Pb(Request) * request);
 void unsynced_ids_free(UnsyncedIds *ids);
 

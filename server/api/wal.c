@@ -5,10 +5,10 @@
 #include "base/clock.h"
 #include "base/log.h"
 
-// With the sync itself, this is what a crash can take from a running world.
+// A crash can cost a running world this much time, plus the duration of one sync.
 static const uint64_t submit_interval_ns = 200 * NS_PER_MS;
-// A disk that takes this long over one sync, or over the checkpoint that mends the log, has failed.
-enum { PATIENCE_SECONDS = 30, MOST_KEPT_BACK_BYTES = 256 << 20 };
+// A disk that takes this long for one sync, or for the checkpoint that repairs the log, has failed.
+enum { DISK_TIMEOUT_SECONDS = 30, MAX_HELD_BACK_BYTES = 256 << 20 };
 
 Wal *wal_create(const char *folder, uint64_t sequence) {
   Wal *wal = memory_zeroed(1, sizeof *wal);
@@ -110,12 +110,12 @@ void wal_tend(Wal *wal) {
     wal->seen_synced = synced;
     wal->progress_ns = now_ns;
   }
-  bool hangs = now_ns - wal->progress_ns > PATIENCE_SECONDS * NS_PER_SECOND;
+  bool hangs = now_ns - wal->progress_ns > DISK_TIMEOUT_SECONDS * NS_PER_SECOND;
   if (hangs && is_writing) {
-    log_error("the log has not been synced for %d s", PATIENCE_SECONDS);
+    log_error("the log has not been synced for %d s", DISK_TIMEOUT_SECONDS);
   }
   if ((hangs && is_writing) ||
-      (wal->stage == WAL_REBUILDING && wal->group->buffer.records.size > MOST_KEPT_BACK_BYTES)) {
+      (wal->stage == WAL_REBUILDING && wal->group->buffer.records.size > MAX_HELD_BACK_BYTES)) {
     wal_break(wal);
   }
   if (hangs) {

@@ -13,15 +13,15 @@
 #include "base/log.h"
 
 enum {
-  // Allocated past the end of the segment, so that a full disk shows while the requests that have
-  // been carried out can still be written.
+  // Preallocated past the end of the segment, so that a full disk is detected while the requests
+  // already carried out can still be written.
   RESERVE_BYTES = 256 << 10,
-  MOST_SPARE_BYTES = 1 << 20,
+  MAX_SPARE_BYTES = 1 << 20,
 };
-// With nothing to write, it looks this often at its file and at the room on the disk.
-static const uint64_t patrol_ns = 200 * NS_PER_MS;
-// A segment has this name until its first sync. So its header is never torn, and nor is a world
-// that the world file adds at the start.
+// While idle, the writer checks this often that its file exists and the disk has space.
+static const uint64_t idle_check_ns = 200 * NS_PER_MS;
+// A segment has this name until its first sync. So its header is never torn, nor is a world that
+// the world file adds at startup.
 static const char partial_name[] = "log.partial";
 
 // ---- On the writer's thread
@@ -34,8 +34,8 @@ static void close_segment(WalWriter *writer) {
   writer->is_dirty = false;
 }
 
-// After a failed sync the kernel may have dropped the pages and still report the next as good, so
-// the file is never written again.
+// After a failed sync the kernel may drop the dirty pages and still report the next sync as good,
+// so the file is never written again.
 static bool fail(WalWriter *writer, const char *action) {
   log_error("cannot %s %s: %s", action, (const char *)writer->path.data, strerror(errno));
   close_segment(writer);
@@ -47,7 +47,7 @@ static bool fail(WalWriter *writer, const char *action) {
   return false;
 }
 
-static bool check_in_place(WalWriter *writer) {
+static bool check_still_linked(WalWriter *writer) {
   return file_is_at(writer->file.descriptor, (const char *)writer->path.data) ||
          fail(writer, "find");
 }
@@ -67,7 +67,7 @@ static void top_up_reserve(WalWriter *writer) {
   }
 }
 
-// It tells a reader that a fault before it is damage, and not a write that a crash has torn.
+// A sync mark tells a reader that a fault before it is damage, and not a write torn by a crash.
 static bool write_sync_mark(WalWriter *writer) {
   RECORD(record, SYNCED, synced, writer->file.size);
   record_buffer_clear(&writer->mark);
@@ -75,7 +75,7 @@ static bool write_sync_mark(WalWriter *writer) {
   return record_file_write(&writer->file, &writer->mark) || fail(writer, "write");
 }
 
-static bool give_name(const WalWriter *writer) {
+static bool rename_partial(const WalWriter *writer) {
   return rename((const char *)writer->partial_path.data, (const char *)writer->path.data) == 0 &&
          file_sync_folder(writer->folder);
 }
@@ -85,13 +85,13 @@ static bool sync_segment(WalWriter *writer) {
     return true;
   }
   uint64_t start_ns = clock_now_ns();
-  if (fdatasync(writer->file.descriptor) != 0 || (writer->is_new_file && !give_name(writer))) {
+  if (fdatasync(writer->file.descriptor) != 0 || (writer->is_new_file && !rename_partial(writer))) {
     return fail(writer, "sync");
   }
   writer->is_dirty = writer->is_new_file = false;
   writer->progress.sync_ns += clock_now_ns() - start_ns;
   writer->progress.syncs++;
-  if (!check_in_place(writer)) {
+  if (!check_still_linked(writer)) {
     return false;
   }
   bool is_marked = write_sync_mark(writer);
@@ -103,8 +103,8 @@ static bool sync_segment(WalWriter *writer) {
 }
 
 static void end_segment(WalWriter *writer) {
-  // Truncating gives the reserve back.
-  if (writer->file.descriptor >= 0 && sync_segment(writer) && check_in_place(writer) &&
+  // Truncating releases the reserve.
+  if (writer->file.descriptor >= 0 && sync_segment(writer) && check_still_linked(writer) &&
       ftruncate(writer->file.descriptor, (off_t)writer->file.size) != 0) {
     log_warning("cannot trim %s: %s", (const char *)writer->path.data, strerror(errno));
   }
@@ -141,17 +141,17 @@ static void write_group(WalWriter *writer, WalGroup *group) {
   }
 }
 
-static void *run(void *user) {
+static void *writer_main(void *user) {
   WalWriter *writer = user;
-  for (bool stops = false; !stops;) {
-    stops = atomic_load(&writer->stops);
-    Queue groups = mailbox_take(&writer->groups, stops ? 0 : clock_now_ns() + patrol_ns);
-    if (groups.first == NULL && writer->file.descriptor >= 0 && check_in_place(writer)) {
+  for (bool should_stop = false; !should_stop;) {
+    should_stop = atomic_load(&writer->stops);
+    Queue groups = mailbox_take(&writer->groups, should_stop ? 0 : clock_now_ns() + idle_check_ns);
+    if (groups.first == NULL && writer->file.descriptor >= 0 && check_still_linked(writer)) {
       top_up_reserve(writer);
     }
     for (WalGroup *group = NULL; (group = queue_pop(&groups)) != NULL;) {
       write_group(writer, group);
-      (group->buffer.records.capacity > MOST_SPARE_BYTES ? record_buffer_free
+      (group->buffer.records.capacity > MAX_SPARE_BYTES ? record_buffer_free
                                                          : record_buffer_clear)(&group->buffer);
       mailbox_post(&writer->spares, &group->link);
     }
@@ -161,7 +161,7 @@ static void *run(void *user) {
   return NULL;
 }
 
-// ---- On the caller's
+// ---- On the caller's thread
 
 void wal_writer_init(WalWriter *writer, const char *folder) {
   *writer = (WalWriter){.folder = folder, .file.descriptor = -1};
@@ -172,7 +172,7 @@ void wal_writer_init(WalWriter *writer, const char *folder) {
 }
 
 bool wal_writer_start(WalWriter *writer, Status *status) {
-  int error = pthread_create(&writer->thread, NULL, run, writer);
+  int error = pthread_create(&writer->thread, NULL, writer_main, writer);
   writer->is_running = error == 0;
   return error == 0 ||
          status_fail(status, STATUS_UNAVAILABLE, "", "cannot start a thread: %s", strerror(error));

@@ -15,23 +15,23 @@
 
 static const size_t max_file_bytes = 64U << 20U;
 
-typedef struct Loader {
+typedef struct WorldFileLoader {
   Host *host;
   Session session;
   const char *folder;
   Pb(MeshEntry) * *mesh_entries;
-  Shape **meshes; // held: one for each entry that has been loaded
+  Shape **meshes; // one reference for each entry loaded so far
   size_t mesh_count;
-  uint32_t last_restored; // the ids up to this came from --state-dir
-} Loader;
+  uint32_t last_restored; // worlds with ids up to this came from --state-dir
+} WorldFileLoader;
 
 #define REQUEST(request, KIND, member, content)                                                    \
   Pb(Request)(request) = PB(REQUEST__INIT);                                                        \
   (request).kind_case = PB(REQUEST__KIND_##KIND);                                                  \
   (request).member = (content)
 
-// If `reply` is not NULL, the caller frees what it is set to.
-static bool send(Loader *loader, Pb(Request) * request, Pb(ServerMessage) * *reply,
+// If `reply` is not NULL, it is set on success, and the caller frees it.
+static bool serve_request(WorldFileLoader *loader, Pb(Request) * request, Pb(ServerMessage) * *reply,
                  Status *status) {
   Call *call = call_create(&loader->session);
   call->request = request;
@@ -49,13 +49,13 @@ static bool send(Loader *loader, Pb(Request) * request, Pb(ServerMessage) * *rep
   return progress == PROGRESS_DONE;
 }
 
-static bool create_terrain(Loader *loader, const Pb(TerrainEntry) * entry, char *id,
+static bool create_terrain(WorldFileLoader *loader, const Pb(TerrainEntry) * entry, char *id,
                            Status *status) {
   TerrainRequest loaded;
   REQUEST(request, CREATE_TERRAIN, create_terrain, &loaded.request);
   Pb(ServerMessage) *reply = NULL;
   bool ok = terrain_entry_load(entry, loader->folder, &loaded, status) &&
-            send(loader, &request, &reply, status);
+            serve_request(loader, &request, &reply, status);
   terrain_entry_free(&loaded);
   if (!ok) {
     return status_nest(status, "terrain");
@@ -65,7 +65,7 @@ static bool create_terrain(Loader *loader, const Pb(TerrainEntry) * entry, char 
   return true;
 }
 
-static bool create_world(Loader *loader, const Pb(WorldEntry) * entry, uint32_t *id,
+static bool create_world(WorldFileLoader *loader, const Pb(WorldEntry) * entry, uint32_t *id,
                          Status *status) {
   char terrain[ASSET_ID_DIGITS + 1] = "";
   Pb(CreateWorld) create = PB(CREATE_WORLD__INIT);
@@ -84,7 +84,7 @@ static bool create_world(Loader *loader, const Pb(WorldEntry) * entry, uint32_t 
   REQUEST(request, CREATE_WORLD, create_world, &create);
   Pb(ServerMessage) *reply = NULL;
   bool ok = (entry->terrain == NULL || create_terrain(loader, entry->terrain, terrain, status)) &&
-            send(loader, &request, &reply, status);
+            serve_request(loader, &request, &reply, status);
   host_end_session(loader->host, &loader->session); // the world holds its terrain now
   if (ok) {
     *id = reply->world->id;
@@ -93,18 +93,18 @@ static bool create_world(Loader *loader, const Pb(WorldEntry) * entry, uint32_t 
   return ok;
 }
 
-// Sends a request to the world that it is listed under. `field` is the request's own world.
-static bool send_to_world(Loader *loader, Pb(Request) * request, uint32_t *field, uint32_t world,
+// Serves a request in the world that it is listed under. `field` is the request's `world` field.
+static bool serve_in_world(WorldFileLoader *loader, Pb(Request) * request, uint32_t *field, uint32_t world,
                           Status *status) {
   if (*field != 0) {
     return status_fail(status, STATUS_INVALID, "world",
                        "leave it out: an entry belongs to the world that it is listed under");
   }
   *field = world;
-  return send(loader, request, NULL, status);
+  return serve_request(loader, request, NULL, status);
 }
 
-static Shape *find_mesh(const Loader *loader, const char *name) {
+static Shape *find_mesh(const WorldFileLoader *loader, const char *name) {
   for (size_t i = 0; i < loader->mesh_count; i++) {
     if (strcmp(loader->mesh_entries[i]->name, name) == 0) {
       return loader->meshes[i];
@@ -114,7 +114,7 @@ static Shape *find_mesh(const Loader *loader, const char *name) {
 }
 
 // Replaces a mesh's name by its id.
-static bool resolve_mesh(const Loader *loader, char **name, const char *field, Status *status) {
+static bool resolve_mesh(const WorldFileLoader *loader, char **name, const char *field, Status *status) {
   Shape *shape = find_mesh(loader, *name);
   if (shape == NULL) {
     return status_fail(status, STATUS_NOT_FOUND, field, "the file's `meshes` has none named \"%s\"",
@@ -124,7 +124,7 @@ static bool resolve_mesh(const Loader *loader, char **name, const char *field, S
   return true;
 }
 
-static bool resolve_hull(const Loader *loader, const Pb(DefineVehicle) * model, Status *status) {
+static bool resolve_hull(const WorldFileLoader *loader, const Pb(DefineVehicle) * model, Status *status) {
   bool hovers = model->kind_case == PB(DEFINE_VEHICLE__KIND_HOVER);
   Pb(Hull) *hull = hovers ? model->hover->hull : NULL;
   if (model->kind_case == PB(DEFINE_VEHICLE__KIND_WHEELED)) {
@@ -135,12 +135,12 @@ static bool resolve_hull(const Loader *loader, const Pb(DefineVehicle) * model, 
                       status);
 }
 
-static bool resolve_shape(const Loader *loader, Pb(Shape) * shape, Status *status) {
+static bool resolve_shape(const WorldFileLoader *loader, Pb(Shape) * shape, Status *status) {
   return shape == NULL || shape->kind_case != PB(SHAPE__KIND_MESH) ||
          resolve_mesh(loader, &shape->mesh, "shape.mesh", status);
 }
 
-static bool load_mesh(Loader *loader, const Pb(MeshEntry) * entry, Status *status) {
+static bool load_mesh(WorldFileLoader *loader, const Pb(MeshEntry) * entry, Status *status) {
   if (!check_name(entry->name, "name", status)) {
     return false;
   }
@@ -154,15 +154,15 @@ static bool load_mesh(Loader *loader, const Pb(MeshEntry) * entry, Status *statu
   return shape != NULL;
 }
 
-// An entry is the request's field itself, so a fault's path loses that step.
-static bool load_fields(Loader *loader, const Pb(WorldEntry) * entry, uint32_t world,
+// A file's entry is the request's `field` member, so that step is cut from an error's path.
+static bool load_fields(WorldFileLoader *loader, const Pb(WorldEntry) * entry, uint32_t world,
                         Status *status) {
   for (size_t i = 0; i < entry->n_fields; i++) {
     Pb(AddField) add = PB(ADD_FIELD__INIT);
     add.world = world;
     add.field = entry->fields[i];
     REQUEST(request, ADD_FIELD, add_field, &add);
-    if (!send(loader, &request, NULL, status)) {
+    if (!serve_request(loader, &request, NULL, status)) {
       const char *rest = status->field + strcspn(status->field, ".");
       memmove(status->field, rest + (*rest != '\0'), strlen(rest + (*rest != '\0')) + 1);
       return status_nest(status, "fields[%zu]", i);
@@ -173,7 +173,7 @@ static bool load_fields(Loader *loader, const Pb(WorldEntry) * entry, uint32_t w
   viewers.n_points = entry->n_viewers;
   viewers.points = entry->viewers;
   REQUEST(request, SET_VIEWERS, set_viewers, &viewers);
-  return send(loader, &request, NULL, status) ||
+  return serve_request(loader, &request, NULL, status) ||
          status_fail(status, status->code, "viewers", "%s", status->message);
 }
 
@@ -187,14 +187,14 @@ static bool resolve_body(const World *world, uint64_t *number, const char *field
   return true;
 }
 
-static bool load_players(Loader *loader, const Pb(WorldEntry) * entry, const World *world,
+static bool load_players(WorldFileLoader *loader, const Pb(WorldEntry) * entry, const World *world,
                          Status *status) {
   for (size_t i = 0; i < entry->n_players; i++) {
     REQUEST(request, CONFIGURE_PLAYER, configure_player, entry->players[i]);
     Pb(PlayerView) *view = entry->players[i]->view;
     if ((view != NULL && view->center_case == PB(PLAYER_VIEW__CENTER_FOLLOW) &&
          !resolve_body(world, &view->follow, "view.follow", status)) ||
-        !send_to_world(loader, &request, &entry->players[i]->world, world->id, status)) {
+        !serve_in_world(loader, &request, &entry->players[i]->world, world->id, status)) {
       return status_nest(status, "players[%zu]", i);
     }
   }
@@ -204,14 +204,14 @@ static bool load_players(Loader *loader, const Pb(WorldEntry) * entry, const Wor
     for (size_t j = 0; ok && j < entry->fog[i]->n_bodies; j++) {
       ok = resolve_body(world, &entry->fog[i]->bodies[j], "bodies", status);
     }
-    if (!ok || !send_to_world(loader, &request, &entry->fog[i]->world, world->id, status)) {
+    if (!ok || !serve_in_world(loader, &request, &entry->fog[i]->world, world->id, status)) {
       return status_nest(status, "fog[%zu]", i);
     }
   }
   return true;
 }
 
-static bool load_world(Loader *loader, const Pb(WorldEntry) * entry, Status *status) {
+static bool load_world(WorldFileLoader *loader, const Pb(WorldEntry) * entry, Status *status) {
   uint32_t world = 0;
   if (!create_world(loader, entry, &world, status) || !load_fields(loader, entry, world, status)) {
     return false;
@@ -219,33 +219,33 @@ static bool load_world(Loader *loader, const Pb(WorldEntry) * entry, Status *sta
   for (size_t i = 0; i < entry->n_vehicle_models; i++) {
     REQUEST(request, DEFINE_VEHICLE, define_vehicle, entry->vehicle_models[i]);
     if (!resolve_hull(loader, entry->vehicle_models[i], status) ||
-        !send_to_world(loader, &request, &request.define_vehicle->world, world, status)) {
+        !serve_in_world(loader, &request, &request.define_vehicle->world, world, status)) {
       return status_nest(status, "vehicle_models[%zu]", i);
     }
   }
   for (size_t i = 0; i < entry->n_vehicles; i++) {
     REQUEST(request, SPAWN_VEHICLE, spawn_vehicle, entry->vehicles[i]);
-    if (!send_to_world(loader, &request, &request.spawn_vehicle->world, world, status)) {
+    if (!serve_in_world(loader, &request, &request.spawn_vehicle->world, world, status)) {
       return status_nest(status, "vehicles[%zu]", i);
     }
   }
   for (size_t i = 0; i < entry->n_props; i++) {
     REQUEST(request, SPAWN_PROP, spawn_prop, entry->props[i]);
     if (!resolve_shape(loader, entry->props[i]->shape, status) ||
-        !send_to_world(loader, &request, &request.spawn_prop->world, world, status)) {
+        !serve_in_world(loader, &request, &request.spawn_prop->world, world, status)) {
       return status_nest(status, "props[%zu]", i);
     }
   }
   for (size_t i = 0; i < entry->n_triggers; i++) {
     REQUEST(request, ADD_TRIGGER, add_trigger, entry->triggers[i]);
-    if (!send_to_world(loader, &request, &request.add_trigger->world, world, status)) {
+    if (!serve_in_world(loader, &request, &request.add_trigger->world, world, status)) {
       return status_nest(status, "triggers[%zu]", i);
     }
   }
   return load_players(loader, entry, world_by_id(loader->host->sim, world, status), status);
 }
 
-static bool is_restored(const Loader *loader, const Pb(WorldEntry) * entry) {
+static bool is_restored(const WorldFileLoader *loader, const Pb(WorldEntry) * entry) {
   Status absent;
   const World *world = world_by_name(loader->host->sim, entry->name, &absent);
   if (world == NULL || world->id > loader->last_restored) {
@@ -258,7 +258,7 @@ static bool is_restored(const Loader *loader, const Pb(WorldEntry) * entry) {
   return true;
 }
 
-static bool record_restored(Loader *loader, const Pb(WorldEntry) * entry, Status *status) {
+static bool record_restored(WorldFileLoader *loader, const Pb(WorldEntry) * entry, Status *status) {
   if (!recorder_check(loader->host, entry->record, status)) {
     return false;
   }
@@ -268,13 +268,13 @@ static bool record_restored(Loader *loader, const Pb(WorldEntry) * entry, Status
   return true;
 }
 
-static bool load_functions(Loader *loader, const Pb(WorldFile) * file, Status *status) {
+static bool load_functions(WorldFileLoader *loader, const Pb(WorldFile) * file, Status *status) {
   return (file->n_worlds > 0 ||
           status_fail(status, STATUS_INVALID, "worlds", "the file lists no world")) &&
          function_entries_load(loader->host, file, status);
 }
 
-static bool load_worlds(Loader *loader, const Pb(WorldFile) * file, Status *status) {
+static bool load_worlds(WorldFileLoader *loader, const Pb(WorldFile) * file, Status *status) {
   loader->last_restored = loader->host->sim->last_world_id;
   loader->mesh_entries = file->meshes;
   loader->meshes = memory_zeroed(file->n_meshes, sizeof(Shape *));
@@ -293,7 +293,7 @@ static bool load_worlds(Loader *loader, const Pb(WorldFile) * file, Status *stat
 }
 
 bool world_file_load(Host *host, const char *path, Status *status) {
-  Loader loader = {.host = host};
+  WorldFileLoader loader = {.host = host};
   if (path == NULL) {
     return keeper_restore(host->keeper, status) &&
            (host->sim->last_world_id > 0 ||
@@ -312,7 +312,7 @@ bool world_file_load(Host *host, const char *path, Status *status) {
       yaml_file_read(&yaml, &text, &jounce__v1__world_file__descriptor, status);
   bool ok = file != NULL && screen_message(file, status) &&
             load_functions(&loader, (const Pb(WorldFile) *)file, status);
-  // Here, since the functions must be compiled before any body exists.
+  // The restore comes after the field functions, which must be compiled before any body exists.
   bool fails_to_restore = ok && !keeper_restore(host->keeper, status);
   ok = ok && !fails_to_restore && load_worlds(&loader, (const Pb(WorldFile) *)file, status);
   if (!ok && !fails_to_restore) {

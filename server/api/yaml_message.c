@@ -7,7 +7,7 @@
 
 #include "base/schema.h"
 
-// The second also bounds what aliases can expand to.
+// MAX_MESSAGE_BYTES also bounds what YAML aliases can expand to.
 enum { MAX_DEPTH = 32, MAX_MESSAGE_BYTES = 256 << 20, QUOTED_BYTES = 60, MAX_NUMBER_BYTES = 512 };
 
 static yaml_node_t *node_at(YamlFile *file, int index) {
@@ -29,7 +29,7 @@ static bool is_null(const yaml_node_t *node) {
           strcmp(text, "Null") == 0 || strcmp(text, "NULL") == 0);
 }
 
-static bool expected(const yaml_node_t *node, const char *what, Status *status) {
+static bool fail_expected(const yaml_node_t *node, const char *what, Status *status) {
   if (node->type == YAML_SCALAR_NODE) {
     return status_fail(status, STATUS_INVALID, "", "expected %s, not \"%.*s\"", what, QUOTED_BYTES,
                        text_of(node));
@@ -79,22 +79,22 @@ static bool read_real(const yaml_node_t *node, double *value, Status *status) {
   long double number = 0;
   bool ok = parse_number(text_of(node), &number);
   *value = (double)number;
-  return ok || expected(node, "a number such as 1.5", status);
+  return ok || fail_expected(node, "a number such as 1.5", status);
 }
 
-static bool read_whole(const yaml_node_t *node, uint64_t most, uint64_t *value, Status *status) {
+static bool read_unsigned(const yaml_node_t *node, uint64_t limit, uint64_t *value, Status *status) {
   long double number = 0;
-  if (!parse_number(text_of(node), &number) || !(number >= 0 && number <= most) ||
+  if (!parse_number(text_of(node), &number) || !(number >= 0 && number <= limit) ||
       number != floorl(number)) {
     char what[64];
-    snprintf(what, sizeof what, "a whole number from 0 to %llu", (unsigned long long)most);
-    return expected(node, what, status);
+    snprintf(what, sizeof what, "a whole number from 0 to %llu", (unsigned long long)limit);
+    return fail_expected(node, what, status);
   }
   *value = (uint64_t)number;
   return true;
 }
 
-static bool read_flag(const yaml_node_t *node, protobuf_c_boolean *value, Status *status) {
+static bool read_bool(const yaml_node_t *node, protobuf_c_boolean *value, Status *status) {
   static const char *const words[] = {"false", "true", "no", "yes", "off", "on"};
   for (size_t i = 0; i < COUNT_OF(words); i++) {
     if (strcasecmp(text_of(node), words[i]) == 0) {
@@ -102,12 +102,12 @@ static bool read_flag(const yaml_node_t *node, protobuf_c_boolean *value, Status
       return true;
     }
   }
-  return expected(node, "true or false", status);
+  return fail_expected(node, "true or false", status);
 }
 
 static bool read_text(YamlFile *file, const yaml_node_t *node, char **text, Status *status) {
   if (node->type != YAML_SCALAR_NODE) {
-    return expected(node, "text", status);
+    return fail_expected(node, "text", status);
   }
   *text = allocate(file, node->data.scalar.length + 1, status);
   if (*text != NULL) {
@@ -139,13 +139,13 @@ static bool read_value(YamlFile *file, const yaml_node_t *node,
     *(float *)value = (float)real;
     return ok;
   case PROTOBUF_C_TYPE_UINT64:
-    return read_whole(node, UINT64_MAX, value, status);
+    return read_unsigned(node, UINT64_MAX, value, status);
   case PROTOBUF_C_TYPE_UINT32:
-    ok = read_whole(node, UINT32_MAX, &whole, status);
+    ok = read_unsigned(node, UINT32_MAX, &whole, status);
     *(uint32_t *)value = (uint32_t)whole;
     return ok;
   case PROTOBUF_C_TYPE_BOOL:
-    return read_flag(node, value, status);
+    return read_bool(node, value, status);
   case PROTOBUF_C_TYPE_STRING:
     return read_text(file, node, value, status);
   case PROTOBUF_C_TYPE_BYTES:
@@ -163,7 +163,7 @@ static bool read_value(YamlFile *file, const yaml_node_t *node,
 static bool read_list(YamlFile *file, const yaml_node_t *node, ProtobufCMessage *message,
                       const ProtobufCFieldDescriptor *field, Status *status) {
   if (node->type != YAML_SEQUENCE_NODE) {
-    expected(node, "a list, each item starting with \"- \"", status);
+    fail_expected(node, "a list, each item starting with \"- \"", status);
     return status_nest(status, "%s", field->name);
   }
   size_t size = schema_value_size(field);
@@ -240,7 +240,7 @@ static bool read_numbers(YamlFile *file, const yaml_node_t *node, ProtobufCMessa
   unsigned count = message->descriptor->n_fields;
   const char *form = count == 3 ? "[x, y, z]" : "[x, y, z, w]";
   if (node->type != YAML_SEQUENCE_NODE) {
-    return expected(node, form, status);
+    return fail_expected(node, form, status);
   }
   if (length_of(node) != count) {
     return status_fail(status, STATUS_INVALID, "", "expected %s, not %zu values", form,
@@ -270,13 +270,13 @@ static ProtobufCMessage *read_message(YamlFile *file, const yaml_node_t *node,
              descriptor == &jounce__v1__quat__descriptor) {
     ok = read_numbers(file, node, message, status);
   } else {
-    ok = is_null(node) || expected(node, "keys with values, like `key: value`", status);
+    ok = is_null(node) || fail_expected(node, "keys with values, like `key: value`", status);
   }
   return ok ? message : NULL;
 }
 // NOLINTEND(misc-no-recursion)
 
-// libyaml's own words do not point to what people usually did.
+// Returns a hint, since libyaml's messages do not name the usual mistakes.
 static const char *likely_cause(const yaml_parser_t *parser, const Bytes *text) {
   if (*parser->buffer.pointer == '\t') {
     return "; indent with spaces, not tabs";
@@ -303,7 +303,8 @@ static bool refuse_syntax(YamlFile *file, const yaml_parser_t *parser, const Byt
                      likely_cause(parser, text));
 }
 
-// A pass that builds nothing, since libyaml takes quadratic time over deep nesting.
+// Checks the depth and the number of documents without building nodes, since libyaml takes
+// quadratic time on deep nesting.
 static bool check_outline(YamlFile *file, yaml_parser_t *parser, const Bytes *text,
                           Status *status) {
   int depth = 0;
@@ -364,7 +365,7 @@ void yaml_file_deinit(YamlFile *file) {
   arena_deinit(&file->arena);
 }
 
-// Follows one step of a path, a key or "[n]", and sets `line` to where it stands. NULL if absent.
+// Follows one step of a path, a key or "[n]", and sets `line` to its line. Returns NULL if absent.
 static const yaml_node_t *descend(YamlFile *file, const yaml_node_t *node, const char *step,
                                   size_t length, size_t *line) {
   if (node->type == YAML_SEQUENCE_NODE && step[0] == '[') {

@@ -13,7 +13,7 @@
 typedef struct YamlFile {
   yaml_document_t document;
   Arena arena;       // holds the message
-  size_t error_line; // from 1, when the failure knows it better than its field does
+  size_t error_line; // from 1; set if a failure has a more exact line than its field's, or else 0
 } YamlFile;
 
 // Call yaml_file_deinit after a failure too.

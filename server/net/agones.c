@@ -9,41 +9,41 @@
 
 enum { ROUND_MS = 250 };
 static const uint64_t health_interval_ns = 2 * NS_PER_SECOND;
-// An allocation raises the count by itself. This takes that back if no world came of it.
+// An allocation increments the counter by itself. A recount undoes that if no world was created.
 static const uint64_t recount_interval_ns = 30 * NS_PER_SECOND;
-static const uint64_t complaint_interval_ns = 30 * NS_PER_SECOND;
+static const uint64_t warning_interval_ns = 30 * NS_PER_SECOND;
 
-typedef enum Phase { PHASE_STARTING, PHASE_READY, PHASE_ALLOCATED } Phase;
+typedef enum AgonesPhase { PHASE_STARTING, PHASE_READY, PHASE_ALLOCATED } AgonesPhase;
 
-typedef struct Claim {
-  Phase phase;
+typedef struct AgonesState {
+  AgonesPhase phase;
   uint32_t worlds;
   uint32_t capacity;
-} Claim;
+} AgonesState;
 
 struct Agones {
   uv_timer_t timer;
   uv_work_t work;
   const Hub *hub;
   char address[sizeof "127.0.0.1:4294967295"];
-  uint32_t fewest_worlds; // so far, which are the world file's and no match
-  bool is_working;        // the rest then belongs to the pool's thread
+  uint32_t min_worlds; // the fewest seen so far, which are the world file's and not matches
+  bool is_working; // while set, the members below belong to the pool's thread
 
   bool is_healthy;
-  Claim now;
-  Claim told;
+  AgonesState current;
+  AgonesState reported;
   bool was_allocated_idle; // at the last recount
   uint64_t health_due_ns;
   uint64_t recount_due_ns;
-  uint64_t complaint_due_ns;
+  uint64_t warning_due_ns;
 };
 
 // The sidecar may start later than the server, so whatever fails is tried again in a later round.
-static bool tell(Agones *agones, const char *method, const char *path, const char *json) {
+static bool call_sidecar(Agones *agones, const char *method, const char *path, const char *json) {
   Status status;
   bool ok = fetch(method, agones->address, path, json, &status);
-  if (!ok && clock_now_ns() >= agones->complaint_due_ns) {
-    agones->complaint_due_ns = clock_now_ns() + complaint_interval_ns;
+  if (!ok && clock_now_ns() >= agones->warning_due_ns) {
+    agones->warning_due_ns = clock_now_ns() + warning_interval_ns;
     log_warning("the Agones sidecar did not take %s", status.message);
   }
   return ok;
@@ -53,40 +53,40 @@ static bool tell(Agones *agones, const char *method, const char *path, const cha
 static bool set_counter(Agones *agones, const char *member, uint32_t value) {
   char json[64];
   snprintf(json, sizeof json, "{\"%s\":\"%u\"}", member, value);
-  return tell(agones, "PATCH", "/v1beta1/counters/worlds", json);
+  return call_sidecar(agones, "PATCH", "/v1beta1/counters/worlds", json);
 }
 
 static bool is_allocated(const Agones *agones) {
   Bytes answer = {0};
-  Status unsaid;
-  fetch_page(agones->address, "/gameserver", &answer, &unsaid);
-  json_t *server = json_loadb((char *)answer.data, answer.size, 0, NULL);
+  Status ignored;
+  fetch_page(agones->address, "/gameserver", &answer, &ignored);
+  json_t *game_server = json_loadb((char *)answer.data, answer.size, 0, NULL);
   const char *state =
-      json_string_value(json_object_get(json_object_get(server, "status"), "state"));
-  bool is_it = state != NULL && strcmp(state, "Allocated") == 0;
-  json_decref(server);
+      json_string_value(json_object_get(json_object_get(game_server, "status"), "state"));
+  bool matches = state != NULL && strcmp(state, "Allocated") == 0;
+  json_decref(game_server);
   bytes_free(&answer);
-  return is_it;
+  return matches;
 }
 
 // An allocation that nobody has used from one recount to the next is given back.
 static void notice_allocation(Agones *agones) {
   bool is_idle =
-      agones->now.phase == PHASE_READY && agones->told.phase == PHASE_READY && is_allocated(agones);
+      agones->current.phase == PHASE_READY && agones->reported.phase == PHASE_READY && is_allocated(agones);
   if (is_idle && agones->was_allocated_idle) {
-    agones->told.phase = PHASE_ALLOCATED;
+    agones->reported.phase = PHASE_ALLOCATED;
   }
   agones->was_allocated_idle = is_idle && !agones->was_allocated_idle;
 }
 
-static void tell_counter(Agones *agones, uint64_t now_ns) {
-  const Claim *now = &agones->now;
-  Claim *told = &agones->told;
+static void report_counter(Agones *agones, uint64_t now_ns) {
+  const AgonesState *current = &agones->current;
+  AgonesState *reported = &agones->reported;
   bool is_due = now_ns >= agones->recount_due_ns;
-  if ((is_due || now->capacity != told->capacity || now->worlds != told->worlds) &&
-      set_counter(agones, "capacity", now->capacity) && set_counter(agones, "count", now->worlds)) {
-    told->capacity = now->capacity;
-    told->worlds = now->worlds;
+  if ((is_due || current->capacity != reported->capacity || current->worlds != reported->worlds) &&
+      set_counter(agones, "capacity", current->capacity) && set_counter(agones, "count", current->worlds)) {
+    reported->capacity = current->capacity;
+    reported->worlds = current->worlds;
     agones->recount_due_ns = now_ns + recount_interval_ns;
     notice_allocation(agones);
   }
@@ -99,16 +99,16 @@ static void do_round(uv_work_t *work) {
     return;
   }
   if (now_ns >= agones->health_due_ns) {
-    if (!tell(agones, "POST", "/health", "{}")) {
+    if (!call_sidecar(agones, "POST", "/health", "{}")) {
       return;
     }
     agones->health_due_ns = now_ns + health_interval_ns;
   }
-  tell_counter(agones, now_ns);
-  Phase phase = agones->told.phase == PHASE_STARTING ? PHASE_READY : agones->now.phase;
-  if (phase != agones->told.phase &&
-      tell(agones, "POST", phase == PHASE_READY ? "/ready" : "/allocate", "{}")) {
-    agones->told.phase = phase;
+  report_counter(agones, now_ns);
+  AgonesPhase phase = agones->reported.phase == PHASE_STARTING ? PHASE_READY : agones->current.phase;
+  if (phase != agones->reported.phase &&
+      call_sidecar(agones, "POST", phase == PHASE_READY ? "/ready" : "/allocate", "{}")) {
+    agones->reported.phase = phase;
   }
 }
 
@@ -117,22 +117,22 @@ static void after_round(uv_work_t *work, int error) {
   ((Agones *)work->data)->is_working = false;
 }
 
-// Agones scales down and updates only the servers that are ready, so one that holds a match says
-// that it is allocated, and goes back once the last has ended.
+// Agones scales down and updates only Ready servers. So a server that holds a match reports itself
+// as Allocated, and as Ready again once the last match has ended.
 static void on_round_due(uv_timer_t *timer) {
   Agones *agones = timer->data;
-  Host *host = &agones->hub->service->host;
-  Reading reading = vitals_read(&host->vitals);
-  if (agones->is_working || reading.ticks == 0) {
+  Host *server = &agones->hub->service->host;
+  Reading sample = vitals_read(&server->vitals);
+  if (agones->is_working || sample.ticks == 0) {
     return;
   }
-  agones->fewest_worlds = (uint32_t)fmin(agones->fewest_worlds, reading.worlds);
+  agones->min_worlds = (uint32_t)fmin(agones->min_worlds, sample.worlds);
   bool is_draining = hub_turns_away(agones->hub);
-  bool is_busy = is_draining || reading.worlds > agones->fewest_worlds ||
+  bool is_busy = is_draining || sample.worlds > agones->min_worlds ||
                  hub_count_clients(agones->hub, ACCESS_PLAYER) > 0;
-  agones->is_healthy = vitals_are_healthy(&reading);
-  agones->now = (Claim){is_busy ? PHASE_ALLOCATED : PHASE_READY, reading.worlds,
-                        is_draining ? reading.worlds : host->sim->config.max_worlds};
+  agones->is_healthy = vitals_are_healthy(&sample);
+  agones->current = (AgonesState){is_busy ? PHASE_ALLOCATED : PHASE_READY, sample.worlds,
+                        is_draining ? sample.worlds : server->sim->config.max_worlds};
   agones->is_working = true;
   uv_queue_work(timer->loop, &agones->work, do_round, after_round);
 }
@@ -140,7 +140,7 @@ static void on_round_due(uv_timer_t *timer) {
 Agones *agones_start(uv_loop_t *loop, const Hub *hub, uint32_t port) {
   Agones *agones = memory_zeroed(1, sizeof *agones);
   agones->hub = hub;
-  agones->fewest_worlds = UINT32_MAX;
+  agones->min_worlds = UINT32_MAX;
   snprintf(agones->address, sizeof agones->address, "127.0.0.1:%u", port);
   uv_timer_init(loop, &agones->timer);
   agones->timer.data = agones->work.data = agones;
@@ -156,8 +156,8 @@ void agones_stop(Agones *agones) {
 
 void agones_shut_down(Agones *agones) {
   if (agones != NULL) {
-    agones->complaint_due_ns = 0;
-    tell(agones, "POST", "/shutdown", "{}");
+    agones->warning_due_ns = 0;
+    call_sidecar(agones, "POST", "/shutdown", "{}");
     free(agones);
   }
 }

@@ -1,5 +1,6 @@
-// Tells an Agones sidecar how the server is doing. The loop sets the pace, so that an I/O thread
-// that is stuck sends no health either. The calls themselves block a thread of libuv's pool.
+// Reports health, state and the world count to an Agones sidecar. The event loop's timer drives it,
+// so a stuck I/O thread sends no health reports. The blocking HTTP calls run on libuv's thread
+// pool.
 #ifndef JOUNCE_NET_AGONES_H
 #define JOUNCE_NET_AGONES_H
 
@@ -10,7 +11,7 @@
 typedef struct Agones Agones;
 
 Agones *agones_start(uv_loop_t *loop, const Hub *hub, uint32_t port);
-// The loop must run out between these two. Both accept NULL.
+// Run the loop until it is empty between these two calls. Both accept NULL.
 void agones_stop(Agones *agones);
 void agones_shut_down(Agones *agones);
 

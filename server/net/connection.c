@@ -11,14 +11,14 @@
 
 enum {
   READ_BYTES = 16 << 10,
-  // A buffer that grew past this is given back when it empties, unless snapshots keep filling it.
+  // A buffer that grew past this is freed when it empties, unless snapshots keep filling it.
   KEPT_BYTES = 128 << 10,
   HELLO_TIMEOUT_MS = 10000,
   LINGER_MS = 1000,
-  // For a slow link to take the viewer's script.
-  PAGE_LINGER_MS = 30000,
-  PLAYER_LOST_MS = 90000,
-  READERS_PER_SHARE = 4,
+  // Long enough for a slow link to download the viewer's script.
+  VIEWER_LINGER_MS = 30000,
+  PLAYER_TIMEOUT_MS = 90000,
+  READERS_PER_BATCH = 4,
 };
 
 typedef struct Connection {
@@ -28,27 +28,27 @@ typedef struct Connection {
   uv_shutdown_t shutdown;
   int open_handles;
   uv_os_fd_t descriptor;
-  Door *door;
-  uint64_t lobby_key; // 0 once it has left the lobby
+  Door *endpoint;
+  uint64_t handshake_key; // key in the HandshakeLimiter; 0 once admitted, or on a Unix socket
   Peer *peer;         // NULL once closing
   SSL *tls;
   WebSocket *websocket;
   Lane *lane;
 
-  Bytes raw;   // for the filters
+  Bytes raw; // received bytes, before TLS and WebSocket decoding
   Bytes input; // length-prefixed messages
-  Bytes plain; // from the WebSocket filter
-  Bytes wire;  // from the TLS filter
+  Bytes plain; // output of the WebSocket filter
+  Bytes wire; // output of the TLS filter
   Bytes sending;
   size_t read_while_blocked;
   bool reading;
-  bool has_read; // it is among the lobby's readers
+  bool has_read; // it is listed in HandshakeLimiter.readers
   bool input_ended;
   bool lingering;
   bool output_ended;
 } Connection;
 
-static void stir(void *carrier);
+static void pump(void *user);
 
 static void on_closed(uv_handle_t *handle) {
   Connection *connection = handle->data;
@@ -64,10 +64,10 @@ static void on_closed(uv_handle_t *handle) {
   }
 }
 
-// Returns how many are then waiting from its address.
-static uint32_t count_in_lobby(const Connection *connection, int change) {
-  Table *counts = &connection->door->lobby->counts;
-  uint64_t key = connection->lobby_key;
+// Adds `change` to the count of unadmitted connections from this address, and returns the count.
+static uint32_t count_handshakes(const Connection *connection, int change) {
+  Table *counts = &connection->endpoint->limiter->counts;
+  uint64_t key = connection->handshake_key;
   if (key == 0) {
     return 0;
   }
@@ -81,14 +81,14 @@ static uint32_t count_in_lobby(const Connection *connection, int change) {
   return count;
 }
 
-static void leave_lobby(Connection *connection) {
-  count_in_lobby(connection, -1);
-  connection->lobby_key = 0;
+static void end_handshake(Connection *connection) {
+  count_handshakes(connection, -1);
+  connection->handshake_key = 0;
 }
 
 static void close_now(Connection *connection) {
   if (connection->peer != NULL) {
-    leave_lobby(connection);
+    end_handshake(connection);
     lane_destroy(connection->lane);
     peer_close(connection->peer);
     connection->peer = NULL;
@@ -115,12 +115,12 @@ static void on_written(uv_write_t *write, int error) {
   } else if (connection->peer != NULL) {
     connection->peer->blocked = false;
     connection->read_while_blocked = 0;
-    stir(connection);
+    pump(connection);
   }
 }
 
-// Passes the peer's output through the filters, and gives what is ready for the socket. A filter
-// holds it back until its own handshake is over.
+// Passes the peer's output through the filters, and returns the bytes ready for the socket. A
+// filter holds output back until its own handshake is over, which sets `*is_held`.
 static Bytes *filter_output(Connection *connection, bool *is_held) {
   Bytes *output = &connection->peer->output;
   bool is_last = connection->peer->leaving;
@@ -200,14 +200,14 @@ static bool take_frames(Connection *connection) {
   return input->size == 0 || scan == FRAME_PARTIAL;
 }
 
-static Bytes *first_stop(Connection *connection) {
+static Bytes *read_buffer(Connection *connection) {
   bool has_filter = connection->tls != NULL || connection->websocket != NULL;
   return has_filter ? &connection->raw : &connection->input;
 }
 
 static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
   (void)suggested;
-  Bytes *bytes = first_stop(handle->data);
+  Bytes *bytes = read_buffer(handle->data);
   *buffer = uv_buf_init((char *)bytes_extend(bytes, READ_BYTES), READ_BYTES);
   bytes->size -= READ_BYTES;
 }
@@ -232,29 +232,29 @@ static void filter_input(Connection *connection) {
   trim(raw);
 }
 
-// What an admitted client sends touches only its own peer, and so waits for the crew.
+// An admitted client's input touches only its own peer, so it is left for the thread pool.
 static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer) {
   (void)buffer;
   Connection *connection = stream->data;
   size_t size = count > 0 ? (size_t)count : 0;
-  first_stop(connection)->size += size;
-  connection->door->hub->traffic.stream_in += size;
+  read_buffer(connection)->size += size;
+  connection->endpoint->hub->traffic.stream_in += size;
   connection->read_while_blocked += connection->peer->blocked ? size : 0;
   if (count < 0 || !connection->peer->admitted) {
     connection->input_ended = connection->input_ended || count < 0;
     filter_input(connection);
-    stir(connection);
+    pump(connection);
   } else if (!connection->has_read) {
     connection->has_read = true;
-    bytes_append(&connection->door->lobby->readers, &connection, sizeof(void *));
+    bytes_append(&connection->endpoint->limiter->readers, &connection, sizeof(void *));
   }
 }
 
-static void take_share(void *user, uint32_t share, uint32_t hand) {
-  (void)hand;
+static void read_batch(void *user, uint32_t batch, uint32_t thread_index) {
+  (void)thread_index;
   const Bytes *readers = user;
-  size_t first = (size_t)share * READERS_PER_SHARE;
-  for (size_t i = first; i < first + READERS_PER_SHARE && i < readers->size / sizeof(void *); i++) {
+  size_t first = (size_t)batch * READERS_PER_BATCH;
+  for (size_t i = first; i < first + READERS_PER_BATCH && i < readers->size / sizeof(void *); i++) {
     Connection *connection = ((Connection **)readers->data)[i];
     if (connection->peer != NULL) {
       filter_input(connection);
@@ -263,18 +263,18 @@ static void take_share(void *user, uint32_t share, uint32_t hand) {
   }
 }
 
-void connections_take_input(Lobby *lobby, Crew *crew) {
-  size_t count = lobby->readers.size / sizeof(void *);
-  crew_run(crew, take_share, &lobby->readers,
-           (uint32_t)((count + READERS_PER_SHARE - 1) / READERS_PER_SHARE));
+void connections_take_input(Lobby *limiter, Crew *thread_pool) {
+  size_t count = limiter->readers.size / sizeof(void *);
+  crew_run(thread_pool, read_batch, &limiter->readers,
+           (uint32_t)((count + READERS_PER_BATCH - 1) / READERS_PER_BATCH));
   for (size_t i = 0; i < count; i++) {
-    Connection *connection = ((Connection **)lobby->readers.data)[i];
+    Connection *connection = ((Connection **)limiter->readers.data)[i];
     connection->has_read = false;
     if (connection->peer != NULL) {
-      stir(connection);
+      pump(connection);
     }
   }
-  lobby->readers.size = 0;
+  limiter->readers.size = 0;
 }
 
 // Closing with input unread would reset the connection and could destroy the goodbye, so the
@@ -283,7 +283,7 @@ static void linger(Connection *connection, bool is_held) {
   if (!connection->lingering) {
     connection->lingering = true;
     uv_timer_start(&connection->timer, on_timeout,
-                   websocket_sends_page(connection->websocket) ? PAGE_LINGER_MS : LINGER_MS, 0);
+                   websocket_sends_page(connection->websocket) ? VIEWER_LINGER_MS : LINGER_MS, 0);
   }
   if (!connection->output_ended && !connection->peer->blocked && !is_held) {
     connection->output_ended = true;
@@ -291,9 +291,9 @@ static void linger(Connection *connection, bool is_held) {
   }
 }
 
-// Moves whatever can move, in both directions.
-static void stir(void *carrier) {
-  Connection *connection = carrier;
+// Sends and receives whatever is possible without blocking.
+static void pump(void *user) {
+  Connection *connection = user;
   Peer *peer = connection->peer;
   // Sending first may make room for requests, and those may be answered with a goodbye.
   bool is_held = false;
@@ -303,17 +303,18 @@ static void stir(void *carrier) {
     close_now(connection);
     return;
   }
-  if (peer->admitted && connection->lobby_key != 0) {
-    leave_lobby(connection);
-    // Or a vanished player would keep its seat through a quarter of an hour of resending.
-    const int lost_ms = peer->session.grant.access == ACCESS_LOGIC ? 0 : PLAYER_LOST_MS;
+  if (peer->admitted && connection->handshake_key != 0) {
+    end_handshake(connection);
+    // Without a timeout, a vanished player would keep its seat through 15 minutes of TCP
+    // retransmissions.
+    const int lost_ms = peer->session.grant.access == ACCESS_LOGIC ? 0 : PLAYER_TIMEOUT_MS;
     setsockopt(connection->descriptor, IPPROTO_TCP, TCP_USER_TIMEOUT, &lost_ms, sizeof lost_ms);
   }
   if (peer->leaving) {
     linger(connection, is_held);
   }
-  // A filter answers some of what it reads, and nothing limits those answers but this.
-  bool is_flooding = first_stop(connection) == &connection->raw &&
+  // A filter replies to some of what it reads, and only this check bounds those replies.
+  bool is_flooding = read_buffer(connection) == &connection->raw &&
                      connection->read_while_blocked > 2 * (size_t)MAX_FRAME_BYTES;
   bool wanted = drained && !connection->input_ended && !is_flooding;
   if (wanted && !connection->reading) {
@@ -324,14 +325,14 @@ static void stir(void *carrier) {
   connection->reading = wanted;
 }
 
-void connection_dismiss(void *carrier, const Status *reason) {
-  Connection *connection = carrier;
+void connection_dismiss(void *user, const Status *reason) {
+  Connection *connection = user;
   peer_say_goodbye(connection->peer, reason);
-  stir(connection);
+  pump(connection);
 }
 
-static bool is_idle(void *carrier) {
-  Connection *connection = carrier;
+static bool is_idle(void *user) {
+  Connection *connection = user;
   int unsent = 0;
   if (connection->socket.handle.type == UV_TCP) {
     ioctl(connection->descriptor, SIOCOUTQNSD, &unsent);
@@ -339,20 +340,20 @@ static bool is_idle(void *carrier) {
   return unsent == 0;
 }
 
-static void open_lane(void *carrier, LaneKeys *keys) {
-  Connection *connection = carrier;
+static void open_lane(void *user, LaneKeys *keys) {
+  Connection *connection = user;
   struct sockaddr_storage local;
   int size = sizeof local;
-  if (connection->door->lanes.hub != NULL &&
+  if (connection->endpoint->lanes.hub != NULL &&
       uv_tcp_getsockname(&connection->socket.tcp, (struct sockaddr *)&local, &size) == 0) {
     connection->lane =
-        lane_create(&connection->door->lanes, connection->peer, (struct sockaddr *)&local, keys);
+        lane_create(&connection->endpoint->lanes, connection->peer, (struct sockaddr *)&local, keys);
   }
 }
 
-// It goes around libuv, which belongs to the I/O thread. Any fault is left for that to meet.
-static bool flush(void *carrier) {
-  Connection *connection = carrier;
+// Bypasses libuv, which belongs to the I/O thread. That thread finds any socket error later.
+static bool flush(void *user) {
+  Connection *connection = user;
   bool is_held = false;
   if (connection->peer->blocked) {
     return false;
@@ -360,60 +361,60 @@ static bool flush(void *carrier) {
   Bytes *ready = filter_output(connection, &is_held);
   ssize_t sent = send(connection->descriptor, ready->data, ready->size, MSG_DONTWAIT);
   if (sent > 0) {
-    connection->door->hub->traffic.stream_out += (size_t)sent;
+    connection->endpoint->hub->traffic.stream_out += (size_t)sent;
     ready->size -= (size_t)sent;
     memmove(ready->data, ready->data + sent, ready->size);
   }
   return ready->size == 0;
 }
 
-static void send_datagram(void *carrier, const uint8_t *message, size_t size) {
-  lane_send(((Connection *)carrier)->lane, message, size);
+static void send_datagram(void *user, const uint8_t *message, size_t size) {
+  lane_send(((Connection *)user)->lane, message, size);
 }
 
-const Carriage connection_carriage = {stir, is_idle, open_lane, flush, send_datagram};
+const Carriage connection_carriage = {pump, is_idle, open_lane, flush, send_datagram};
 
-void connection_accept(uv_stream_t *server, int error) {
+void connection_accept(uv_stream_t *listening, int error) {
   if (error != 0) {
     log_warning("cannot accept a connection: %s", uv_strerror(error));
     return;
   }
-  Door *door = server->data;
-  Host *host = &door->hub->service->host;
+  Door *endpoint = listening->data;
+  Host *server = &endpoint->hub->service->host;
   Connection *connection = memory_zeroed(1, sizeof *connection);
   connection->open_handles = 2;
-  connection->door = door;
-  connection->peer = peer_create(door->hub, connection);
-  uv_timer_init(server->loop, &connection->timer);
+  connection->endpoint = endpoint;
+  connection->peer = peer_create(endpoint->hub, connection);
+  uv_timer_init(listening->loop, &connection->timer);
   connection->timer.data = connection;
-  if (!listener_accept(server, &connection->socket, connection)) {
+  if (!listener_accept(listening, &connection->socket, connection)) {
     close_now(connection);
     return;
   }
   uv_fileno(&connection->socket.handle, &connection->descriptor);
-  connection->tls = door->tls != NULL ? tls_accept(door->tls) : NULL;
-  if (door->origins != NULL) {
-    connection->websocket = websocket_create(door->origins, connection->peer, &connection->plain);
+  connection->tls = endpoint->tls != NULL ? tls_accept(endpoint->tls) : NULL;
+  if (endpoint->origins != NULL) {
+    connection->websocket = websocket_create(endpoint->origins, connection->peer, &connection->plain);
   }
   uv_timer_start(&connection->timer, on_timeout, HELLO_TIMEOUT_MS, 0);
-  connection->lobby_key = listener_source_of(&connection->socket);
+  connection->handshake_key = listener_source_of(&connection->socket);
   Status reason;
-  if (count_in_lobby(connection, 1) > door->lobby->most_each) {
-    // It does not linger, or one address could still take up all the connections.
+  if (count_handshakes(connection, 1) > endpoint->limiter->most_each) {
+    // This close does not linger, or one address could still take up all the connections.
     status_fail(&reason, STATUS_FULL, "",
                 "%u connections from this address have yet to say hello (--max-handshakes)",
-                door->lobby->most_each);
+                endpoint->limiter->most_each);
     connection_dismiss(connection, &reason);
     close_now(connection);
   } else if (listener_is_short_of_descriptors(connection->descriptor)) {
     status_fail(&reason, STATUS_FULL, "", "the server has run out of descriptors (ulimit -n)");
     connection_dismiss(connection, &reason);
     close_now(connection);
-  } else if (atomic_load(&host->vitals.connections) > host->max_connections) {
+  } else if (atomic_load(&server->vitals.connections) > server->max_connections) {
     status_fail(&reason, STATUS_FULL, "", "there are %u connections, the limit (--max-connections)",
-                host->max_connections);
+                server->max_connections);
     connection_dismiss(connection, &reason);
   } else {
-    stir(connection);
+    pump(connection);
   }
 }

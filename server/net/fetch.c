@@ -6,15 +6,15 @@
 
 static const long timeout_ms = 2000;
 
-static size_t keep(const char *data, size_t size, size_t count, void *answer) {
-  if (answer != NULL) {
-    bytes_append(answer, data, size * count);
+static size_t append_response(const char *data, size_t size, size_t count, void *response) {
+  if (response != NULL) {
+    bytes_append(response, data, size * count);
   }
   return size * count;
 }
 
-static bool ask(const char *method, const char *address, const char *path, const char *json,
-                Bytes *answer, Status *status) {
+static bool perform_request(const char *method, const char *address, const char *path, const char *json,
+                Bytes *response, Status *status) {
   const char *socket_path = listener_unix_path(address);
   char error[CURL_ERROR_SIZE] = "";
   Bytes url = {0};
@@ -24,13 +24,13 @@ static bool ask(const char *method, const char *address, const char *path, const
   curl_easy_setopt(curl, CURLOPT_URL, (char *)url.data);
   curl_easy_setopt(curl, CURLOPT_UNIX_SOCKET_PATH, socket_path);
   curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
-  curl_easy_setopt(curl, CURLOPT_PROXY, ""); // whatever the environment says
+  curl_easy_setopt(curl, CURLOPT_PROXY, ""); // ignore any proxy in the environment
   curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, timeout_ms);
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
   curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, error);
-  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, keep);
-  curl_easy_setopt(curl, CURLOPT_WRITEDATA, answer);
+  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, append_response);
+  curl_easy_setopt(curl, CURLOPT_WRITEDATA, response);
   if (json != NULL) {
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
     curl_easy_setopt(curl, CURLOPT_POSTFIELDS, json);
@@ -46,9 +46,9 @@ static bool ask(const char *method, const char *address, const char *path, const
 
 bool fetch(const char *method, const char *address, const char *path, const char *json,
            Status *status) {
-  return ask(method, address, path, json, NULL, status);
+  return perform_request(method, address, path, json, NULL, status);
 }
 
-bool fetch_page(const char *address, const char *path, Bytes *answer, Status *status) {
-  return ask("GET", address, path, NULL, answer, status);
+bool fetch_page(const char *address, const char *path, Bytes *response, Status *status) {
+  return perform_request("GET", address, path, NULL, response, status);
 }

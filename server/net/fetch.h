@@ -5,12 +5,12 @@
 #include "base/memory.h"
 #include "base/status.h"
 
-// `address` is "HOST:PORT" or "unix:PATH", and `json` may be NULL. It fails unless the answer is a
-// success and comes within two seconds.
+// `address` is "HOST:PORT" or "unix:PATH", and `json` may be NULL. Fails unless a successful
+// response comes within two seconds.
 bool fetch(const char *method, const char *address, const char *path, const char *json,
            Status *status);
 
-// A GET that keeps the answer.
-bool fetch_page(const char *address, const char *path, Bytes *answer, Status *status);
+// Makes a GET request, and appends the body to `response`.
+bool fetch_page(const char *address, const char *path, Bytes *response, Status *status);
 
 #endif

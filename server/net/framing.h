@@ -14,7 +14,7 @@ typedef struct FrameSpan {
   size_t size;
 } FrameSpan;
 
-// Looks at the first frame. A length over `limit` is refused as soon as it has been read.
+// Scans the first frame. A length over `limit` is refused as soon as it has been read.
 FrameScan framing_scan(const uint8_t *data, size_t size, size_t limit, FrameSpan *span,
                        Status *status);
 

@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "net/listener.h"
 
-enum { PROBE_TIMEOUT_MS = 5000, MAX_PROBES = 64 };
+enum { HTTP_TIMEOUT_MS = 5000, MAX_HTTP_CONNECTIONS = 64 };
 
 struct Probe {
   Socket socket;
@@ -17,47 +17,47 @@ struct Probe {
   Probe *next;
   http_parser parser;
   char input[1024];
-  char target[64]; // cut short if it is longer
+  char target[64]; // truncated if longer
   bool complete;
   Bytes response;
 };
 
 static void on_closed(uv_handle_t *handle) {
-  Probe *probe = handle->data;
-  if (--probe->open_handles == 0) {
-    bytes_free(&probe->response);
-    free(probe);
+  Probe *connection = handle->data;
+  if (--connection->open_handles == 0) {
+    bytes_free(&connection->response);
+    free(connection);
   }
 }
 
-static void close_probe(Probe *probe) {
-  for (Probe **link = &probe->http->probes; *link != NULL; link = &(*link)->next) {
-    if (*link == probe) {
-      *link = probe->next;
-      uv_close(&probe->socket.handle, on_closed);
-      uv_close((uv_handle_t *)&probe->timer, on_closed);
+static void close_connection(Probe *connection) {
+  for (Probe **link = &connection->http->probes; *link != NULL; link = &(*link)->next) {
+    if (*link == connection) {
+      *link = connection->next;
+      uv_close(&connection->socket.handle, on_closed);
+      uv_close((uv_handle_t *)&connection->timer, on_closed);
       return;
     }
   }
 }
 
-static enum http_status route(Probe *probe, Bytes *body) {
-  if (!probe->complete) {
+static enum http_status route(Probe *connection, Bytes *body) {
+  if (!connection->complete) {
     return HTTP_STATUS_BAD_REQUEST;
   }
-  if (probe->parser.method != HTTP_GET && probe->parser.method != HTTP_HEAD) {
+  if (connection->parser.method != HTTP_GET && connection->parser.method != HTTP_HEAD) {
     return HTTP_STATUS_NOT_IMPLEMENTED;
   }
-  probe->target[strcspn(probe->target, "?")] = '\0';
-  const Hub *hub = probe->http->hub;
-  if (strcmp(probe->target, "/metrics") == 0) {
-    metrics_write(hub, probe->http->reloads, body);
+  connection->target[strcspn(connection->target, "?")] = '\0';
+  const Hub *hub = connection->http->hub;
+  if (strcmp(connection->target, "/metrics") == 0) {
+    metrics_write(hub, connection->http->reloads, body);
     return HTTP_STATUS_OK;
   }
-  bool asks_ready = strcmp(probe->target, "/readyz") == 0;
-  if (asks_ready || strcmp(probe->target, "/healthz") == 0) {
-    Reading reading = vitals_read(&hub->service->host.vitals);
-    return vitals_are_healthy(&reading) && !(asks_ready && hub_turns_away(hub))
+  bool asks_ready = strcmp(connection->target, "/readyz") == 0;
+  if (asks_ready || strcmp(connection->target, "/healthz") == 0) {
+    Reading sample = vitals_read(&hub->service->host.vitals);
+    return vitals_are_healthy(&sample) && !(asks_ready && hub_turns_away(hub))
                ? HTTP_STATUS_OK
                : HTTP_STATUS_SERVICE_UNAVAILABLE;
   }
@@ -66,32 +66,32 @@ static enum http_status route(Probe *probe, Bytes *body) {
 
 static void on_written(uv_write_t *write, int error) {
   (void)error;
-  close_probe(write->handle->data);
+  close_connection(write->handle->data);
 }
 
-static void respond(Probe *probe) {
+static void respond(Probe *connection) {
   Bytes body = {0};
-  enum http_status code = route(probe, &body);
+  enum http_status code = route(connection, &body);
   if (body.size == 0) {
     bytes_print(&body, "%s\n", http_status_str(code));
   }
-  bytes_print(&probe->response,
+  bytes_print(&connection->response,
               "HTTP/1.1 %d %s\r\nContent-Type: text/plain; version=0.0.4; charset=utf-8\r\n"
               "Content-Length: %zu\r\nConnection: close\r\n\r\n",
               code, http_status_str(code), body.size);
-  bytes_append(&probe->response, body.data, probe->parser.method == HTTP_HEAD ? 0 : body.size);
+  bytes_append(&connection->response, body.data, connection->parser.method == HTTP_HEAD ? 0 : body.size);
   bytes_free(&body);
-  uv_read_stop(&probe->socket.stream);
-  uv_buf_t buffer = {(char *)probe->response.data, probe->response.size};
-  if (uv_write(&probe->write, &probe->socket.stream, &buffer, 1, on_written) != 0) {
-    close_probe(probe);
+  uv_read_stop(&connection->socket.stream);
+  uv_buf_t buffer = {(char *)connection->response.data, connection->response.size};
+  if (uv_write(&connection->write, &connection->socket.stream, &buffer, 1, on_written) != 0) {
+    close_connection(connection);
   }
 }
 
 static int on_target(http_parser *parser, const char *part, size_t size) {
-  Probe *probe = parser->data;
-  size_t length = strlen(probe->target);
-  snprintf(probe->target + length, sizeof probe->target - length, "%.*s", (int)size, part);
+  Probe *connection = parser->data;
+  size_t length = strlen(connection->target);
+  snprintf(connection->target + length, sizeof connection->target - length, "%.*s", (int)size, part);
   return 0;
 }
 
@@ -103,60 +103,60 @@ static int on_complete(http_parser *parser) {
 
 static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
   (void)suggested;
-  Probe *probe = handle->data;
-  *buffer = uv_buf_init(probe->input, sizeof probe->input);
+  Probe *connection = handle->data;
+  *buffer = uv_buf_init(connection->input, sizeof connection->input);
 }
 
 static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer) {
   static const http_parser_settings settings = {.on_url = on_target,
                                                 .on_message_complete = on_complete};
-  Probe *probe = stream->data;
+  Probe *connection = stream->data;
   if (count < 0) {
-    close_probe(probe);
+    close_connection(connection);
   } else if (count > 0) {
-    http_parser_execute(&probe->parser, &settings, buffer->base, (size_t)count);
-    if (probe->complete || probe->parser.http_errno != HPE_OK) {
-      respond(probe);
+    http_parser_execute(&connection->parser, &settings, buffer->base, (size_t)count);
+    if (connection->complete || connection->parser.http_errno != HPE_OK) {
+      respond(connection);
     }
   }
 }
 
-static void on_timeout(uv_timer_t *timer) { close_probe(timer->data); }
+static void on_timeout(uv_timer_t *timer) { close_connection(timer->data); }
 
-// Idle connections must not keep a health check out, so the oldest gives way.
-static void make_room(Http *http) {
-  Probe *probe = http->probes;
-  for (int count = 1; probe != NULL && count < MAX_PROBES; count++) {
-    probe = probe->next;
+// Idle connections must not keep a health check out, so at the limit the oldest is closed.
+static void evict_oldest(Http *http) {
+  Probe *connection = http->probes;
+  for (int count = 1; connection != NULL && count < MAX_HTTP_CONNECTIONS; count++) {
+    connection = connection->next;
   }
-  if (probe != NULL) {
-    close_probe(probe);
+  if (connection != NULL) {
+    close_connection(connection);
   }
 }
 
-void http_accept(uv_stream_t *server, int error) {
+void http_accept(uv_stream_t *listening, int error) {
   if (error != 0) {
     return;
   }
-  Http *http = server->data;
-  make_room(http);
-  Probe *probe = memory_zeroed(1, sizeof *probe);
-  probe->open_handles = 2;
-  probe->http = http;
-  probe->next = http->probes;
-  http->probes = probe;
-  http_parser_init(&probe->parser, HTTP_REQUEST);
-  uv_timer_init(server->loop, &probe->timer);
-  probe->parser.data = probe->timer.data = probe;
-  uv_timer_start(&probe->timer, on_timeout, PROBE_TIMEOUT_MS, 0);
-  if (!listener_accept(server, &probe->socket, probe) ||
-      uv_read_start(&probe->socket.stream, on_allocate, on_read) != 0) {
-    close_probe(probe);
+  Http *http = listening->data;
+  evict_oldest(http);
+  Probe *connection = memory_zeroed(1, sizeof *connection);
+  connection->open_handles = 2;
+  connection->http = http;
+  connection->next = http->probes;
+  http->probes = connection;
+  http_parser_init(&connection->parser, HTTP_REQUEST);
+  uv_timer_init(listening->loop, &connection->timer);
+  connection->parser.data = connection->timer.data = connection;
+  uv_timer_start(&connection->timer, on_timeout, HTTP_TIMEOUT_MS, 0);
+  if (!listener_accept(listening, &connection->socket, connection) ||
+      uv_read_start(&connection->socket.stream, on_allocate, on_read) != 0) {
+    close_connection(connection);
   }
 }
 
 void http_close_all(Http *http) {
   while (http->probes != NULL) {
-    close_probe(http->probes);
+    close_connection(http->probes);
   }
 }

@@ -8,15 +8,15 @@
 
 typedef struct Probe Probe;
 
-// Zeros but for the first two members are a new one.
+// To initialize it, set the first two members and zero the rest.
 typedef struct Http {
   const Hub *hub;
   const Reloads *reloads;
   Probe *probes;
 } Http;
 
-// For a listener whose data is the Http.
-void http_accept(uv_stream_t *server, int error);
+// The connection callback for a listener whose data is the HttpServer.
+void http_accept(uv_stream_t *listening, int error);
 void http_close_all(Http *http);
 
 #endif

@@ -9,35 +9,36 @@
 
 static_assert(DATAGRAM_MESSAGE_BYTES + SEAL_OVERHEAD == DATAGRAM_BYTES, "a snapshot fills one");
 
-// A batch is shared among the crew by lane, once it is large enough to be worth waking them.
-enum { BATCH = 512, BATCHES_A_TURN = 8, DATAGRAMS_PER_SHARE = 8, MOST_SHARES = 32 };
-// An input from each of some thousands of players may wait while a frame is sent.
+// A batch is sharded by lane over the thread pool, once it is large enough to be worth waking the
+// threads.
+enum { BATCH_SIZE = 512, BATCHES_PER_POLL = 8, DATAGRAMS_PER_SHARD = 8, MAX_SHARDS = 32 };
+// Large enough to queue an input from each of some thousands of players while a frame is sent.
 static const int buffer_bytes = 4 << 20;
 
-typedef union Address {
+typedef union SocketAddress {
   struct sockaddr any;
   struct sockaddr_in v4;
   struct sockaddr_in6 v6;
-} Address;
+} SocketAddress;
 
 struct Lane {
   Lanes *lanes;
   Peer *peer;
   Seal in;
   Seal out;
-  Address local;
-  Address remote; // it has answered its challenge if the peer's lane is up
+  SocketAddress local;
+  SocketAddress remote; // has answered its challenge if the peer's lane is up
   uint64_t challenge;
 };
 
 struct Batch {
   int count;
-  uint32_t shares;
-  struct mmsghdr headers[BATCH];
-  struct iovec contents[BATCH];
-  Address sources[BATCH];
-  uint32_t lane_ids[BATCH];
-  uint8_t datagrams[BATCH][DATAGRAM_BYTES + 1];
+  uint32_t shard_count;
+  struct mmsghdr headers[BATCH_SIZE];
+  struct iovec contents[BATCH_SIZE];
+  SocketAddress sources[BATCH_SIZE];
+  uint32_t lane_ids[BATCH_SIZE];
+  uint8_t datagrams[BATCH_SIZE][DATAGRAM_BYTES + 1];
 };
 
 static socklen_t size_of(const struct sockaddr *address) {
@@ -67,18 +68,18 @@ void lane_destroy(Lane *lane) {
   }
   Lanes *lanes = lane->lanes;
   Lane **all = (Lane **)lanes->all.data;
-  uint32_t place = table_get(&lanes->places, lane->in.lane);
-  all[place] = all[lanes->places.count - 1];
+  uint32_t index = table_get(&lanes->places, lane->in.lane);
+  all[index] = all[lanes->places.count - 1];
   lanes->all.size -= sizeof(void *);
-  table_put(&lanes->places, all[place]->in.lane, place);
+  table_put(&lanes->places, all[index]->in.lane, index);
   table_remove(&lanes->places, lane->in.lane);
   seal_deinit(&lane->in);
   seal_deinit(&lane->out);
   free(lane);
 }
 
-// On a host with several addresses, a datagram must come from the one that the client knows.
-static void set_source(struct msghdr *header, const Address *local) {
+// On a machine with several addresses, a datagram must come from the one that the client knows.
+static void set_source(struct msghdr *header, const SocketAddress *local) {
   struct in6_pktinfo v6 = {.ipi6_addr = local->v6.sin6_addr};
   struct in_pktinfo v4 = {.ipi_spec_dst = local->v4.sin_addr};
   bool is_v6 = local->any.sa_family == AF_INET6;
@@ -91,7 +92,7 @@ static void set_source(struct msghdr *header, const Address *local) {
   header->msg_controllen = CMSG_SPACE(size);
 }
 
-// One that the system refuses is lost like any other.
+// A datagram that the kernel refuses counts as ordinary packet loss.
 void lane_send(Lane *lane, const uint8_t *message, size_t size) {
   uint8_t datagram[DATAGRAM_BYTES];
   _Alignas(struct cmsghdr) uint8_t control[CMSG_SPACE(sizeof(struct in6_pktinfo))] = {0};
@@ -119,7 +120,7 @@ static void send_challenge(Lane *lane) {
   lane_send(lane, packed, jounce__v1__server_message__pack(&message, packed));
 }
 
-static bool is_same_address(const Address *a, const Address *b) {
+static bool is_same_address(const SocketAddress *a, const SocketAddress *b) {
   if (a->any.sa_family != b->any.sa_family || a->v4.sin_port != b->v4.sin_port) {
     return false;
   }
@@ -127,8 +128,9 @@ static bool is_same_address(const Address *a, const Address *b) {
                                       : a->v4.sin_addr.s_addr == b->v4.sin_addr.s_addr;
 }
 
-// A challenge is no larger than the datagram that causes it, so it amplifies nothing.
-static void check_path(Lane *lane, const Address *source, bool is_full, uint64_t answer) {
+// Validates a new source address. A challenge is no larger than the datagram that causes it, so it
+// cannot be used for amplification.
+static void check_path(Lane *lane, const SocketAddress *source, bool is_full_size, uint64_t answer) {
   Peer *peer = lane->peer;
   if (!is_same_address(source, &lane->remote)) {
     lane->remote = *source;
@@ -139,7 +141,7 @@ static void check_path(Lane *lane, const Address *source, bool is_full, uint64_t
     lane->challenge = 0;
     peer->lane_is_up = true;
     peer->lane_waits_ns = 0;
-  } else if (!peer->lane_is_up && is_full) {
+  } else if (!peer->lane_is_up && is_full_size) {
     while (lane->challenge == 0) {
       secret_fill(&lane->challenge, sizeof lane->challenge);
     }
@@ -147,22 +149,22 @@ static void check_path(Lane *lane, const Address *source, bool is_full, uint64_t
   }
 }
 
-static bool take_datagram(const Lanes *lanes, uint32_t id, const uint8_t *datagram, size_t size,
-                          const Address *source) {
-  uint32_t place = id != 0 ? table_get(&lanes->places, id) : TABLE_NONE;
-  if (place == TABLE_NONE) {
+static bool process_datagram(const Lanes *lanes, uint32_t id, const uint8_t *datagram, size_t size,
+                          const SocketAddress *source) {
+  uint32_t index = id != 0 ? table_get(&lanes->places, id) : TABLE_NONE;
+  if (index == TABLE_NONE) {
     return false;
   }
-  Lane *lane = ((Lane **)lanes->all.data)[place];
+  Lane *lane = ((Lane **)lanes->all.data)[index];
   uint8_t message[DATAGRAM_MESSAGE_BYTES];
-  Opening opening = seal_open(&lane->in, datagram, size, message);
-  Call *call = opening != OPENING_REFUSED
+  Opening result = seal_open(&lane->in, datagram, size, message);
+  Call *call = result != OPENING_REFUSED
                    ? peer_read_datagram(lane->peer, message, size - SEAL_OVERHEAD)
                    : NULL;
   if (call == NULL) {
     return false;
   }
-  if (opening == OPENING_NEWEST || is_same_address(source, &lane->remote)) {
+  if (result == OPENING_NEWEST || is_same_address(source, &lane->remote)) {
     check_path(lane, source, size == DATAGRAM_BYTES, call->request->input->challenge);
   }
   peer_take_input(lane->peer, call->request->input, true);
@@ -170,13 +172,13 @@ static bool take_datagram(const Lanes *lanes, uint32_t id, const uint8_t *datagr
   return true;
 }
 
-static void take_share(void *user, uint32_t share, uint32_t hand) {
-  (void)hand;
+static void process_shard(void *user, uint32_t shard, uint32_t thread_index) {
+  (void)thread_index;
   const Lanes *lanes = user;
   const Batch *batch = lanes->batch;
   for (int i = 0; i < batch->count; i++) {
-    if (batch->lane_ids[i] % batch->shares == share &&
-        !take_datagram(lanes, batch->lane_ids[i], batch->datagrams[i], batch->headers[i].msg_len,
+    if (batch->lane_ids[i] % batch->shard_count == shard &&
+        !process_datagram(lanes, batch->lane_ids[i], batch->datagrams[i], batch->headers[i].msg_len,
                        &batch->sources[i])) {
       atomic_fetch_add(&lanes->hub->service->host.vitals.refused_datagrams, 1);
     }
@@ -190,23 +192,23 @@ static void on_readable(uv_poll_t *poll, int error, int events) {
   Batch *batch = lanes->batch;
   int turn = 0;
   do {
-    batch->count = recvmmsg(lanes->socket, batch->headers, BATCH, MSG_DONTWAIT, NULL);
+    batch->count = recvmmsg(lanes->socket, batch->headers, BATCH_SIZE, MSG_DONTWAIT, NULL);
     for (int i = 0; i < batch->count; i++) {
       memcpy(&batch->lane_ids[i], batch->datagrams[i], sizeof *batch->lane_ids);
-      batch->headers[i].msg_hdr.msg_namelen = sizeof(Address);
+      batch->headers[i].msg_hdr.msg_namelen = sizeof(SocketAddress);
       lanes->hub->traffic.datagrams_in += batch->headers[i].msg_len;
     }
-    batch->shares = (uint32_t)min_int(max_int(batch->count / DATAGRAMS_PER_SHARE, 1), MOST_SHARES);
-    crew_run(lanes->hub->crew, take_share, lanes, batch->shares);
-  } while (++turn < BATCHES_A_TURN && batch->count == BATCH);
+    batch->shard_count = (uint32_t)min_int(max_int(batch->count / DATAGRAMS_PER_SHARD, 1), MAX_SHARDS);
+    crew_run(lanes->hub->crew, process_shard, lanes, batch->shard_count);
+  } while (++turn < BATCHES_PER_POLL && batch->count == BATCH_SIZE);
 }
 
 void lanes_open(Lanes *lanes, uv_loop_t *loop, int socket, Hub *hub) {
   Batch *batch = memory_zeroed(1, sizeof *batch);
-  for (int i = 0; i < BATCH; i++) {
+  for (int i = 0; i < BATCH_SIZE; i++) {
     batch->contents[i] = (struct iovec){batch->datagrams[i], sizeof *batch->datagrams};
     batch->headers[i].msg_hdr = (struct msghdr){.msg_name = &batch->sources[i],
-                                                .msg_namelen = sizeof(Address),
+                                                .msg_namelen = sizeof(SocketAddress),
                                                 .msg_iov = &batch->contents[i],
                                                 .msg_iovlen = 1};
   }

@@ -8,14 +8,14 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-enum { BACKLOG = 4096, MAX_PORT = 65535, PORT_TRIES = 16, KEPT_DESCRIPTORS = 128 };
+enum { BACKLOG = 4096, MAX_PORT = 65535, PORT_TRIES = 16, RESERVED_DESCRIPTORS = 128 };
 static const char unix_prefix[] = "unix:";
 
-// Keeps what waits in the kernel short, so that a slow reader gets fresh state and not a backlog.
+// Keeps the kernel's send queue short, so that a slow reader gets fresh state and not a backlog.
 static const int unsent_limit_bytes = 64 << 10;
 static const unsigned keepalive_seconds = 30;
 
-static bool check(int error, const char *address, Status *status) {
+static bool check_uv(int error, const char *address, Status *status) {
   return error == 0 || status_fail(status, STATUS_UNAVAILABLE, "", "cannot listen on %s: %s",
                                    address, uv_strerror(error));
 }
@@ -52,7 +52,7 @@ static bool bind_unix(Listener *listener, uv_loop_t *loop, const char *address, 
   remove_dead_socket(&name);
   snprintf(listener->address, sizeof listener->address, "%s", address);
   uv_pipe_init(loop, &listener->socket.pipe, 0);
-  return check(uv_pipe_bind(&listener->socket.pipe, path), address, status);
+  return check_uv(uv_pipe_bind(&listener->socket.pipe, path), address, status);
 }
 
 static bool is_loopback(const struct sockaddr *name) {
@@ -73,11 +73,11 @@ static struct addrinfo *resolve(uv_loop_t *loop, const char *address, Status *st
     return NULL;
   }
   int bracket = address[0] == '[' && colon[-1] == ']';
-  char host[256];
-  snprintf(host, sizeof host, "%.*s", (int)(colon - address) - 2 * bracket, address + bracket);
+  char hostname[256];
+  snprintf(hostname, sizeof hostname, "%.*s", (int)(colon - address) - 2 * bracket, address + bracket);
   uv_getaddrinfo_t lookup;
   struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
-  return check(uv_getaddrinfo(loop, &lookup, NULL, host, colon + 1, &hints), address, status)
+  return check_uv(uv_getaddrinfo(loop, &lookup, NULL, hostname, colon + 1, &hints), address, status)
              ? lookup.addrinfo
              : NULL;
 }
@@ -100,7 +100,7 @@ static int bind_socket(int type, const struct sockaddr *name, socklen_t size) {
   return descriptor;
 }
 
-// A port that the system picks for TCP may be taken for UDP, so that is tried again.
+// A port that the kernel picks for TCP may be taken for UDP, so binding is retried.
 static int bind_sockets(Listener *listener, const struct addrinfo *found, bool with_udp) {
   int error = UV_EADDRINUSE;
   for (int tries = 0; tries < PORT_TRIES && error == UV_EADDRINUSE; tries++) {
@@ -134,21 +134,21 @@ static bool bind_tcp(Listener *listener, uv_loop_t *loop, const ListenerDef *def
                          "world; give a --key-file, or on a network that you trust, add "
                          "--allow-unauthenticated",
                          address)) &&
-            check(bind_sockets(listener, found, def->with_udp), address, status);
+            check_uv(bind_sockets(listener, found, def->with_udp), address, status);
   uv_freeaddrinfo(found);
 
   struct sockaddr_storage name;
   int size = sizeof name;
-  char host[INET6_ADDRSTRLEN];
+  char hostname[INET6_ADDRSTRLEN];
   char port[sizeof "65535"];
-  if (!ok || !check(uv_tcp_getsockname(&listener->socket.tcp, (struct sockaddr *)&name, &size),
+  if (!ok || !check_uv(uv_tcp_getsockname(&listener->socket.tcp, (struct sockaddr *)&name, &size),
                     address, status)) {
     return false;
   }
-  getnameinfo((struct sockaddr *)&name, (socklen_t)size, host, sizeof host, port, sizeof port,
+  getnameinfo((struct sockaddr *)&name, (socklen_t)size, hostname, sizeof hostname, port, sizeof port,
               NI_NUMERICHOST | NI_NUMERICSERV);
   snprintf(listener->address, sizeof listener->address,
-           name.ss_family == AF_INET6 ? "[%s]:%s" : "%s:%s", host, port);
+           name.ss_family == AF_INET6 ? "[%s]:%s" : "%s:%s", hostname, port);
   return true;
 }
 
@@ -158,7 +158,7 @@ bool listener_open(Listener *listener, uv_loop_t *loop, const ListenerDef *def, 
                    ? bind_unix(listener, loop, def->address, status)
                    : bind_tcp(listener, loop, def, status);
   listener->socket.handle.data = def->user;
-  return bound && check(uv_listen(&listener->socket.stream, BACKLOG, def->on_connection),
+  return bound && check_uv(uv_listen(&listener->socket.stream, BACKLOG, def->on_connection),
                         def->address, status);
 }
 
@@ -168,15 +168,15 @@ void listener_close(Listener *listener) {
   }
 }
 
-bool listener_accept(uv_stream_t *server, Socket *client, void *user) {
-  bool tcp = server->type == UV_TCP;
+bool listener_accept(uv_stream_t *listening, Socket *client, void *user) {
+  bool tcp = listening->type == UV_TCP;
   if (tcp) {
-    uv_tcp_init(server->loop, &client->tcp);
+    uv_tcp_init(listening->loop, &client->tcp);
   } else {
-    uv_pipe_init(server->loop, &client->pipe, 0);
+    uv_pipe_init(listening->loop, &client->pipe, 0);
   }
   client->handle.data = user;
-  if (uv_accept(server, &client->stream) != 0) {
+  if (uv_accept(listening, &client->stream) != 0) {
     return false;
   }
   uv_os_fd_t descriptor = -1;
@@ -189,10 +189,10 @@ bool listener_accept(uv_stream_t *server, Socket *client, void *user) {
   return true;
 }
 
-// The system hands out the lowest that is free, so all below it are taken.
+// The kernel allocates the lowest free descriptor, so all below this one are in use.
 bool listener_is_short_of_descriptors(uv_os_fd_t descriptor) {
   long limit = sysconf(_SC_OPEN_MAX);
-  return descriptor >= limit - KEPT_DESCRIPTORS && descriptor >= limit / 2;
+  return descriptor >= limit - RESERVED_DESCRIPTORS && descriptor >= limit / 2;
 }
 
 uint64_t listener_source_of(const Socket *client) {

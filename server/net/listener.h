@@ -13,11 +13,11 @@ typedef union Socket {
   uv_pipe_t pipe;
 } Socket;
 
-// Zeros are a listener that was never opened.
+// A zeroed Listener is one that was never opened.
 typedef struct Listener {
   Socket socket;
   char address[128]; // as bound, with the port that it got
-  int udp_socket;    // bound to the same, if it was asked for; the caller's to close. Otherwise -1
+  int udp_socket; // bound to the same address if requested, or else -1. The caller closes it
 } Listener;
 
 typedef struct ListenerDef {
@@ -33,16 +33,16 @@ bool listener_open(Listener *listener, uv_loop_t *loop, const ListenerDef *def, 
 void listener_close(Listener *listener);
 
 // Sets up `client`, which the caller must close whatever the result.
-bool listener_accept(uv_stream_t *server, Socket *client, void *user);
+bool listener_accept(uv_stream_t *listening, Socket *client, void *user);
 
-// Whether a new connection with this descriptor takes one of those that are kept back for health
-// checks and files.
+// Whether a new connection with this descriptor uses one of those reserved for health checks and
+// files.
 bool listener_is_short_of_descriptors(uv_os_fd_t descriptor);
 
 // The PATH of "unix:PATH", or else NULL.
 const char *listener_unix_path(const char *address);
 
-// A number for an IPv4 address or an IPv6 /64, which one party is likely to hold; 0 on a Unix
+// A key for the client's IPv4 address or IPv6 /64, which one party is likely to hold. 0 on a Unix
 // socket.
 uint64_t listener_source_of(const Socket *client);
 

@@ -7,19 +7,19 @@
 #include "base/log.h"
 
 typedef struct Metric {
-  const char *name; // one that ends in _total is a counter
+  const char *name; // a name with _total is a counter, and any other a gauge
   const char *help;
   double value;
 } Metric;
 
-static void write_head(Bytes *body, const char *name, const char *help) {
+static void write_metric_header(Bytes *body, const char *name, const char *help) {
   bytes_print(body, "# HELP %s %s\n# TYPE %s %s\n", name, help, name,
               strstr(name, "_total") != NULL ? "counter" : "gauge");
 }
 
 static void write_plain(Bytes *body, const Metric *metrics, size_t count) {
   for (const Metric *metric = metrics; metric < metrics + count; metric++) {
-    write_head(body, metric->name, metric->help);
+    write_metric_header(body, metric->name, metric->help);
     bytes_print(body, "%s %.15g\n", metric->name, metric->value);
   }
 }
@@ -27,7 +27,7 @@ static void write_plain(Bytes *body, const Metric *metrics, size_t count) {
 // One sample for each of `count` values of a label.
 static void write_family(Bytes *body, const char *name, const char *help, const char *label,
                          const char *const *keys, const double *values, size_t count) {
-  write_head(body, name, help);
+  write_metric_header(body, name, help);
   for (size_t i = 0; i < count; i++) {
     bytes_print(body, "%s{%s=\"%s\"} %.15g\n", name, label, keys[i], values[i]);
   }
@@ -42,7 +42,7 @@ static void write_quoted(Bytes *body, const char *text) {
 }
 
 static void write_build(Bytes *body, const GpuInfo *device) {
-  write_head(body, "jounce_build_info", "The version, the device and its driver.");
+  write_metric_header(body, "jounce_build_info", "The version, the device and its driver.");
   bytes_print(body, "jounce_build_info{version=\"" JOUNCE_VERSION "\",device=");
   write_quoted(body, device->name);
   bytes_print(body, ",driver=");
@@ -50,50 +50,50 @@ static void write_build(Bytes *body, const GpuInfo *device) {
   bytes_print(body, "} 1\n");
 }
 
-static void write_ticks(Bytes *body, const Reading *reading) {
+static void write_ticks(Bytes *body, const Reading *sample) {
   bytes_print(body, "# HELP jounce_tick_seconds Wall time of each tick of the real-time clock.\n"
                     "# TYPE jounce_tick_seconds histogram\n");
   double within = 0;
   for (size_t i = 0; i < VITALS_BUCKETS; i++) {
-    within += (double)reading->ticks_by_time[i];
+    within += (double)sample->ticks_by_time[i];
     bytes_print(body, "jounce_tick_seconds_bucket{le=\"%g\"} %.0f\n", vitals_bucket_seconds[i],
                 within);
   }
   bytes_print(body,
               "jounce_tick_seconds_bucket{le=\"+Inf\"} %.0f\n"
               "jounce_tick_seconds_sum %.15g\njounce_tick_seconds_count %.0f\n",
-              (double)reading->ticks, reading->tick_seconds, (double)reading->ticks);
+              (double)sample->ticks, sample->tick_seconds, (double)sample->ticks);
 
   const char *names[PASS_COUNT];
   double seconds[PASS_COUNT];
   for (Pass pass = 0; pass < PASS_COUNT; pass++) {
     names[pass] = gpu_pass_name(pass);
-    seconds[pass] = reading->pass_ms[pass] / 1000;
+    seconds[pass] = sample->pass_ms[pass] / 1000;
   }
   write_family(body, "jounce_pass_seconds", "Device time of each pass of the last tick.", "pass",
                names, seconds, PASS_COUNT);
 }
 
-static void write_room(Bytes *body, const Host *host, const Reading *reading) {
+static void write_capacities(Bytes *body, const Host *host, const Reading *sample) {
   const SimConfig *config = &host->sim->config;
   const GpuInfo *device = gpu_info(host->sim->gpu);
   const double word = sizeof(uint32_t);
   const char *names[] = {"bodies",   "worlds",        "joints",     "connections",
                          "contacts", "terrain_bytes", "shape_bytes"};
-  const double used[] = {reading->bodies,
-                         reading->worlds,
-                         reading->joints,
-                         reading->connections,
-                         reading->manifolds,
-                         word * reading->terrain_words,
-                         word * reading->shape_words};
-  const double room[] = {config->max_bodies,        config->max_worlds, config->max_joints,
+  const double used[] = {sample->bodies,
+                         sample->worlds,
+                         sample->joints,
+                         sample->connections,
+                         sample->manifolds,
+                         word * sample->terrain_words,
+                         word * sample->shape_words};
+  const double capacity[] = {config->max_bodies,        config->max_worlds, config->max_joints,
                          host->max_connections,     device->manifolds,  word * device->pool_words,
                          word * device->shape_words};
   write_family(body, "jounce_used", "How much of each capacity is taken.", "resource", names, used,
                COUNT_OF(names));
   write_family(body, "jounce_capacity", "The capacities that were set at the start.", "resource",
-               names, room, COUNT_OF(names));
+               names, capacity, COUNT_OF(names));
 }
 
 static void write_clients(Bytes *body, const Hub *hub) {
@@ -115,7 +115,7 @@ static void write_clients(Bytes *body, const Hub *hub) {
                carriers, (double[]){(double)traffic->stream_out, (double)traffic->datagrams_out},
                2);
 
-  write_head(body, "jounce_refusals_total", "Requests refused and connections ended, by error.");
+  write_metric_header(body, "jounce_refusals_total", "Requests refused and connections ended, by error.");
   for (int code = STATUS_INVALID; code < STATUS_REPLACED; code++) {
     const char *name =
         protobuf_c_enum_descriptor_get_value(&jounce__v1__error_code__descriptor, code)->name;
@@ -127,23 +127,23 @@ static void write_clients(Bytes *body, const Hub *hub) {
   }
 }
 
-static void write_checkpoints(Bytes *body, const CheckpointVitals *kept) {
+static void write_checkpoints(Bytes *body, const CheckpointVitals *stats) {
   const Metric metrics[] = {
-      {"jounce_checkpoints_total", "Checkpoints written.", (double)kept->written},
+      {"jounce_checkpoints_total", "Checkpoints written.", (double)stats->written},
       {"jounce_checkpoint_failures_total", "Checkpoints that could not be written.",
-       (double)kept->failures},
+       (double)stats->failures},
       {"jounce_damaged_checkpoints_total", "Files that were passed over while restoring.",
-       (double)kept->damaged},
+       (double)stats->damaged},
       {"jounce_checkpoint_timestamp_seconds", "When the newest good one was taken; 0 for none.",
-       kept->last_unix_seconds},
+       stats->last_unix_seconds},
       {"jounce_checkpoint_seconds", "From the start of the last until it was on disk.",
-       kept->last_seconds},
-      {"jounce_checkpoint_bytes", "The size of the last.", (double)kept->last_bytes},
+       stats->last_seconds},
+      {"jounce_checkpoint_bytes", "The size of the last.", (double)stats->last_bytes},
   };
-  write_plain(body, metrics, kept->is_enabled ? COUNT_OF(metrics) : 0);
+  write_plain(body, metrics, stats->is_enabled ? COUNT_OF(metrics) : 0);
 }
 
-static void write_log(Bytes *body, const Wal *wal, const CheckpointVitals *kept) {
+static void write_wal(Bytes *body, const Wal *wal, const CheckpointVitals *stats) {
   const WalProgress *progress = &wal->writer.progress;
   const Metric metrics[] = {
       {"jounce_wal_refusing", "1 while requests are refused for a full or failing disk.",
@@ -157,8 +157,8 @@ static void write_log(Bytes *body, const Wal *wal, const CheckpointVitals *kept)
       {"jounce_wal_tick_seconds_total", "The time that ticks have spent on it.",
        (double)wal->tick_ns / NS_PER_SECOND},
       {"jounce_wal_replayed_records", "Records that were replayed at the start.",
-       (double)kept->replayed_records},
-      {"jounce_wal_replay_seconds", "The time that those took.", kept->replay_seconds},
+       (double)stats->replayed_records},
+      {"jounce_wal_replay_seconds", "The time that those took.", stats->replay_seconds},
   };
   write_plain(body, metrics, COUNT_OF(metrics));
 }
@@ -166,7 +166,7 @@ static void write_log(Bytes *body, const Wal *wal, const CheckpointVitals *kept)
 static double count_descriptors(void) {
   glob_t found = {0};
   glob("/proc/self/fd/*", GLOB_NOSORT, NULL, &found);
-  double count = (double)found.gl_pathc - 1; // without the one that listed them
+  double count = (double)found.gl_pathc - 1; // less the descriptor that glob used
   globfree(&found);
   return count;
 }
@@ -174,31 +174,31 @@ static double count_descriptors(void) {
 void metrics_write(const Hub *hub, const Reloads *reloads, Bytes *body) {
   Host *host = &hub->service->host;
   const GpuInfo *device = gpu_info(host->sim->gpu);
-  Reading reading = vitals_read(&host->vitals);
+  Reading sample = vitals_read(&host->vitals);
   const Metric metrics[] = {
       {"jounce_gpu", "1 on a GPU, and 0 on the CPU.", device->is_gpu},
       {"jounce_draining", "1 once it has been told to stop.", hub_is_stopping(hub)},
       {"jounce_tick_period_seconds", "The time that a tick has.",
        1.0 / host->sim->config.tick_rate},
-      {"jounce_ticks_total", "Ticks of the real-time clock.", (double)reading.ticks},
+      {"jounce_ticks_total", "Ticks of the real-time clock.", (double)sample.ticks},
       {"jounce_late_ticks_total", "Ticks that ended after the next was due.",
-       (double)reading.late_ticks},
+       (double)sample.late_ticks},
       {"jounce_skipped_ticks_total", "Ticks that worlds missed, since they were over their share.",
-       (double)reading.skipped_ticks},
+       (double)sample.skipped_ticks},
       {"jounce_log_lines_lost_total", "Log lines that were dropped, since nothing read them.",
        (double)log_count_lost()},
       {"jounce_tick_median_seconds", "Median wall time of the last 256 ticks.",
-       reading.tick_ms.median / 1000},
+       sample.tick_ms.median / 1000},
       {"jounce_tick_p99_seconds", "99th percentile of the last 256 ticks.",
-       reading.tick_ms.p99 / 1000},
+       sample.tick_ms.p99 / 1000},
       {"jounce_dropped_pairs_total",
        "Pairs of bodies that were not tested, in worlds past the limit of contacts.",
-       (double)reading.dropped_pairs},
+       (double)sample.dropped_pairs},
       {"jounce_refused_datagrams_total", "Datagrams that were dropped unanswered.",
-       (double)reading.refused_datagrams},
-      {"jounce_connections", "Open game connections.", reading.connections},
-      {"jounce_worlds", "Worlds.", reading.worlds},
-      {"jounce_bodies", "Bodies in all worlds.", reading.bodies},
+       (double)sample.refused_datagrams},
+      {"jounce_connections", "Open game connections.", sample.connections},
+      {"jounce_worlds", "Worlds.", sample.worlds},
+      {"jounce_bodies", "Bodies in all worlds.", sample.bodies},
       {"jounce_device_memory_bytes", "All buffers on the device.", (double)device->device_bytes},
       {"jounce_reloads_total", "Times that SIGHUP has come.", (double)reloads->count},
       {"jounce_reload_failures_total", "Those at which a key or a certificate was refused.",
@@ -212,11 +212,11 @@ void metrics_write(const Hub *hub, const Reloads *reloads, Bytes *body) {
   write_build(body, device);
   write_plain(body, metrics, COUNT_OF(metrics));
   write_plain(body, &expiry, expiry.value != 0);
-  write_ticks(body, &reading);
-  write_room(body, host, &reading);
+  write_ticks(body, &sample);
+  write_capacities(body, host, &sample);
   write_clients(body, hub);
-  write_checkpoints(body, &reading.checkpoints);
+  write_checkpoints(body, &sample.checkpoints);
   if (host->wal != NULL) {
-    write_log(body, host->wal, &reading.checkpoints);
+    write_wal(body, host->wal, &sample.checkpoints);
   }
 }

@@ -1,4 +1,4 @@
-// What /metrics says, in Prometheus's text format. It belongs to the I/O thread.
+// Writes the body of /metrics, in Prometheus's text format. I/O thread only.
 #ifndef JOUNCE_NET_METRICS_H
 #define JOUNCE_NET_METRICS_H
 

@@ -6,7 +6,8 @@
 
 static const char text_type[] = "text/plain; charset=utf-8";
 
-// The decoders of a dropped glTF file are WebAssembly, which only our own script can compile.
+// The Content-Security-Policy. The decoders for a dropped glTF file are WebAssembly, which only our
+// own script can compile.
 static const char policy[] =
     "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -17,12 +18,12 @@ static const char no_viewer[] =
     "which needs Node 18 or later, and start the new build/jounced.\n"
     "WebSocket clients can connect to this port all the same.\n";
 
-typedef struct Content {
+typedef struct ResponseBody {
   const char *type;
   const void *data;
   size_t size;
   bool is_gzip;
-} Content;
+} ResponseBody;
 
 static const char *type_of(const char *name) {
   static const char *const types[][2] = {{".html", "text/html; charset=utf-8"},
@@ -39,14 +40,14 @@ static const char *type_of(const char *name) {
   return text_type;
 }
 
-// A weight of 0, as in "gzip;q=0", refuses it.
-static bool takes_gzip(const char *encodings) {
+// A weight of 0, as in "gzip;q=0", refuses gzip.
+static bool accepts_gzip(const char *encodings) {
   const char *entry = strcasestr(encodings, "gzip");
   const char *after = entry != NULL ? entry + strcspn(entry, ",=") : NULL;
   return after != NULL && (*after != '=' || strtod(after + 1, NULL) > 0);
 }
 
-static void respond(const PageRequest *request, enum http_status code, Content content,
+static void respond(const PageRequest *request, enum http_status code, ResponseBody content,
                     Bytes *response) {
   bytes_print(response,
               "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n%s"
@@ -60,12 +61,12 @@ static void respond(const PageRequest *request, enum http_status code, Content c
   }
 }
 
-static Content text_of(const char *text) { return (Content){text_type, text, strlen(text), false}; }
+static ResponseBody text_of(const char *text) { return (ResponseBody){text_type, text, strlen(text), false}; }
 
-static Content content_of(const PageFile *file, bool is_gzip) {
+static ResponseBody content_of(const PageFile *file, bool is_gzip) {
   const uint8_t *start = is_gzip ? file->gzip : file->plain;
   const uint8_t *end = is_gzip ? file->gzip_end : file->plain_end;
-  return (Content){type_of(file->name), start, (uintptr_t)end - (uintptr_t)start, is_gzip};
+  return (ResponseBody){type_of(file->name), start, (uintptr_t)end - (uintptr_t)start, is_gzip};
 }
 
 void page_answer(const PageRequest *request, Bytes *response) {
@@ -76,7 +77,7 @@ void page_answer(const PageRequest *request, Bytes *response) {
     file++;
   }
   if (file->name != NULL) {
-    respond(request, HTTP_STATUS_OK, content_of(file, takes_gzip(request->encodings)), response);
+    respond(request, HTTP_STATUS_OK, content_of(file, accepts_gzip(request->encodings)), response);
   } else if (is_root) {
     respond(request, HTTP_STATUS_SERVICE_UNAVAILABLE, text_of(no_viewer), response);
   } else {

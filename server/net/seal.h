@@ -1,4 +1,4 @@
-// One direction of a lane: ChaCha20-Poly1305 datagrams, each of which is accepted once.
+// Encrypts or decrypts one direction of a lane, with ChaCha20-Poly1305 and replay protection.
 #ifndef JOUNCE_NET_SEAL_H
 #define JOUNCE_NET_SEAL_H
 
@@ -15,19 +15,20 @@ typedef struct Seal {
   EVP_CIPHER_CTX *cipher;
   uint32_t lane;
   uint32_t counter; // the highest that has been sent or accepted
-  uint64_t seen;    // bit i is set if the one i below that has been accepted
+  uint64_t seen; // bit i is set if `counter` - i has been accepted
 } Seal;
 
 // The key has 32 bytes.
-void seal_init(Seal *seal, uint32_t lane, const uint8_t *key, bool is_for_sending);
-void seal_deinit(Seal *seal);
+void seal_init(Seal *cipher, uint32_t lane, const uint8_t *key, bool is_for_sending);
+void seal_deinit(Seal *cipher);
 
-// The datagram is SEAL_OVERHEAD longer than the message. It fails once the counter has run out.
-bool seal_close(Seal *seal, const uint8_t *message, size_t size, uint8_t *datagram);
+// The datagram is PACKET_OVERHEAD bytes longer than the message. Fails once the counter has run
+// out.
+bool seal_close(Seal *cipher, const uint8_t *message, size_t size, uint8_t *datagram);
 
 typedef enum Opening { OPENING_REFUSED, OPENING_LATE, OPENING_NEWEST } Opening;
 
-// Refuses one that is forged, has been seen, or is 64 or more behind the newest.
-Opening seal_open(Seal *seal, const uint8_t *datagram, size_t size, uint8_t *message);
+// Refuses a datagram that is forged, is a duplicate, or is 64 or more behind the newest.
+Opening seal_open(Seal *cipher, const uint8_t *datagram, size_t size, uint8_t *message);
 
 #endif

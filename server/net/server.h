@@ -1,5 +1,5 @@
-// The I/O thread: it listens, and runs until SIGINT, SIGTERM or the loss of the device. SIGHUP has
-// it read its keys and its certificate again.
+// The I/O thread's event loop. It listens, and runs until SIGINT, SIGTERM or the loss of the
+// device. SIGHUP reloads the keys and the certificate.
 #ifndef JOUNCE_NET_SERVER_H
 #define JOUNCE_NET_SERVER_H
 
@@ -22,16 +22,16 @@ typedef struct ServerConfig {
   uint32_t max_stall_seconds; // 0 for no limit
   uint32_t agones_port;       // 0 for no sidecar
   uint32_t stream_threads;    // 0 to go by the number of processors
-  // Unless NULL, it is told each address of `listen` as it was bound, once the server is ready.
+  // If not NULL, called with each bound address of `listen` once the server is ready.
   void (*listening)(void *user, const char *address);
   void *listening_user;
 } ServerConfig;
 
-// Checks what it can without listening.
+// Checks the TLS settings without listening.
 bool server_check(const ServerConfig *config, Status *status);
 
-// Starts and stops the service. Prints its addresses on standard output once it is ready. It leaves
-// its signals ignored, so that none cuts short what the caller must still do.
+// Starts the simulation thread, serves, and stops it. Prints the addresses on standard output once
+// ready. It leaves its signals ignored, so that none interrupts the caller's remaining work.
 bool server_run(Service *service, const ServerConfig *config, Status *status);
 
 #endif

@@ -5,7 +5,7 @@
 
 enum { RECORD_BYTES = 16384 };
 
-static bool check(int result, const char *flag, const char *file, Status *status) {
+static bool check_pem(int result, const char *flag, const char *file, Status *status) {
   unsigned long error = ERR_peek_error();
   const char *reason =
       ERR_SYSTEM_ERROR(error) ? strerror(ERR_GET_REASON(error)) : ERR_reason_error_string(error);
@@ -21,12 +21,12 @@ SSL_CTX *tls_load(const char *certificate_file, const char *key_file, Status *st
   SSL_CTX_set_options(context, SSL_OP_NO_RENEGOTIATION);
   SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS);
   SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
-  SSL_CTX_set_default_passwd_cb_userdata(context, ""); // or it would ask at the terminal
-  if (check(SSL_CTX_use_certificate_chain_file(context, certificate_file), "--tls-cert",
+  SSL_CTX_set_default_passwd_cb_userdata(context, ""); // or OpenSSL would prompt for a password
+  if (check_pem(SSL_CTX_use_certificate_chain_file(context, certificate_file), "--tls-cert",
             certificate_file, status) &&
-      check(SSL_CTX_use_PrivateKey_file(context, key_file, SSL_FILETYPE_PEM), "--tls-key", key_file,
+      check_pem(SSL_CTX_use_PrivateKey_file(context, key_file, SSL_FILETYPE_PEM), "--tls-key", key_file,
             status) &&
-      check(SSL_CTX_check_private_key(context), "--tls-key", key_file, status)) {
+      check_pem(SSL_CTX_check_private_key(context), "--tls-key", key_file, status)) {
     return context;
   }
   SSL_CTX_free(context);
@@ -69,7 +69,7 @@ static void drain(SSL *tls, Bytes *wire) {
 
 void tls_send(SSL *tls, Bytes *plain, bool is_last, Bytes *wire) {
   if (SSL_is_init_finished(tls)) {
-    // A record at a time, since the memory BIO keeps the largest size that it has had.
+    // Writes one record at a time, since a memory BIO never shrinks.
     for (size_t at = 0; at < plain->size; at += RECORD_BYTES) {
       size_t left = plain->size - at;
       SSL_write(tls, plain->data + at, (int)(left < RECORD_BYTES ? left : RECORD_BYTES));

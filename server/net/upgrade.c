@@ -21,19 +21,19 @@ enum {
 };
 enum { VALUE_BYTES = 300, KEY_DIGITS = 24 };
 
-typedef struct Headers {
+typedef struct UpgradeHeaders {
   char path[VALUE_BYTES];
   size_t current;
   bool has[HEADER_COUNT + 1];
-  char values[HEADER_COUNT + 1][VALUE_BYTES]; // cut short, after which they match nothing
-} Headers;
+  char values[HEADER_COUNT + 1][VALUE_BYTES]; // a value that is truncated matches nothing
+} UpgradeHeaders;
 
 static bool is_same(const char *text, const char *span, size_t size) {
   return strlen(text) == size && strncasecmp(text, span, size) == 0;
 }
 
 static int on_url(http_parser *parser, const char *url, size_t size) {
-  Headers *headers = parser->data;
+  UpgradeHeaders *headers = parser->data;
   snprintf(headers->path, VALUE_BYTES, "%.*s", (int)size, url);
   headers->path[strcspn(headers->path, "?")] = '\0';
   return 0;
@@ -47,7 +47,7 @@ static int on_name(http_parser *parser, const char *name, size_t size) {
                                                   "Sec-WebSocket-Key",
                                                   "Sec-WebSocket-Version",
                                                   "Accept-Encoding"};
-  Headers *headers = parser->data;
+  UpgradeHeaders *headers = parser->data;
   headers->current = 0;
   while (headers->current < HEADER_COUNT && !is_same(names[headers->current], name, size)) {
     headers->current++;
@@ -58,7 +58,7 @@ static int on_name(http_parser *parser, const char *name, size_t size) {
 
 // White space around a value is no part of it (RFC 9110). The parser drops only what comes before.
 static int on_value(http_parser *parser, const char *value, size_t size) {
-  Headers *headers = parser->data;
+  UpgradeHeaders *headers = parser->data;
   while (size > 0 && (value[size - 1] == ' ' || value[size - 1] == '\t')) {
     size--;
   }
@@ -100,30 +100,31 @@ static bool is_listed(const char *list, const char *text,
   return false;
 }
 
-// Host names no scheme, and a proxy may have taken the TLS off, so the origin's own is assumed.
-static bool is_origin_of_host(const char *origin, const char *host) {
+// The host header has no scheme, and a proxy may have terminated TLS, so the origin's scheme is
+// assumed.
+static bool is_origin_of_host(const char *origin, const char *hostname) {
   char own[VALUE_BYTES + sizeof "://" + VALUE_BYTES];
-  int size = snprintf(own, sizeof own, "%.*s://%s", (int)strcspn(origin, ":"), origin, host);
+  int size = snprintf(own, sizeof own, "%.*s://%s", (int)strcspn(origin, ":"), origin, hostname);
   return is_same_origin(origin, own, (size_t)size);
 }
 
-static bool names_loopback(const char *host) {
+static bool names_loopback(const char *hostname) {
   char name[VALUE_BYTES];
-  snprintf(name, sizeof name, "%.*s", (int)strcspn(host, ":"), host);
+  snprintf(name, sizeof name, "%.*s", (int)strcspn(hostname, ":"), hostname);
   struct in_addr address;
-  return strcasecmp(name, "localhost") == 0 || strncmp(host, "[::1]", strlen("[::1]")) == 0 ||
+  return strcasecmp(name, "localhost") == 0 || strncmp(hostname, "[::1]", strlen("[::1]")) == 0 ||
          (inet_pton(AF_INET, name, &address) == 1 &&
           ntohl(address.s_addr) >> 24U == IN_LOOPBACKNET);
 }
 
-// Any web page can have its own name resolve to this machine, so with no key to keep it out, its
-// being of the same origin shows nothing.
-static bool allows(const Origins *origins, const Headers *headers) {
+// By DNS rebinding, any web page can make its own name resolve to this machine. So with no key, a
+// same-origin request is trusted only under a loopback name.
+static bool is_origin_allowed(const Origins *origins, const UpgradeHeaders *headers) {
   const char *origin = headers->values[HEADER_ORIGIN];
-  const char *host = headers->values[HEADER_HOST];
+  const char *hostname = headers->values[HEADER_HOST];
   return !headers->has[HEADER_ORIGIN] || is_listed(origins->allowed, "*", is_same) ||
          is_listed(origins->allowed, origin, is_same_origin) ||
-         (is_origin_of_host(origin, host) && (origins->has_key || names_loopback(host)));
+         (is_origin_of_host(origin, hostname) && (origins->has_key || names_loopback(hostname)));
 }
 
 static Upgrade refuse(enum http_status code, const char *why, Bytes *response) {
@@ -141,12 +142,12 @@ Upgrade upgrade_answer(const Origins *origins, const uint8_t *request, size_t si
   }
   static const http_parser_settings settings = {
       .on_url = on_url, .on_header_field = on_name, .on_header_value = on_value};
-  Headers headers = {0};
+  UpgradeHeaders headers = {0};
   http_parser parser = {.data = &headers};
   http_parser_init(&parser, HTTP_REQUEST);
   http_parser_execute(&parser, &settings, (const char *)request, size);
   bool wants_websocket = is_listed(headers.values[HEADER_UPGRADE], "websocket", is_same);
-  // The parser misses the word when a tab follows it.
+  // http_parser misses the "upgrade" token when a tab follows it.
   bool wants_upgrade =
       parser.upgrade || is_listed(headers.values[HEADER_CONNECTION], "upgrade", is_same);
   if (parser.http_errno == HPE_OK && !wants_websocket &&
@@ -160,7 +161,7 @@ Upgrade upgrade_answer(const Origins *origins, const uint8_t *request, size_t si
       strlen(headers.values[HEADER_KEY]) != KEY_DIGITS) {
     return refuse(HTTP_STATUS_UPGRADE_REQUIRED, "This port takes WebSocket connections.", response);
   }
-  if (!allows(origins, &headers)) {
+  if (!is_origin_allowed(origins, &headers)) {
     return refuse(HTTP_STATUS_FORBIDDEN,
                   "This Origin is not among those of --allow-origin. For the server's own pages, a "
                   "proxy must pass on the browser's Host, with its port.",

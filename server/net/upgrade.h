@@ -1,5 +1,5 @@
-// The HTTP request that opens a WebSocket (RFC 6455), and who may make it. Any other GET or HEAD
-// is for the viewer.
+// Answers the HTTP request that opens a WebSocket (RFC 6455), and checks its origin. Any other GET
+// or HEAD is for the viewer.
 #ifndef JOUNCE_NET_UPGRADE_H
 #define JOUNCE_NET_UPGRADE_H
 

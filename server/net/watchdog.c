@@ -6,10 +6,10 @@
 
 enum { ROUND_MS = 1000 };
 
-// It counts rounds and not the clock, so a process that was paused as a whole goes on.
+// Counts timer rounds and not clock time, so a process that was suspended as a whole survives.
 static void on_round(uv_timer_t *timer) {
   Watchdog *watchdog = timer->data;
-  uint64_t ticks = vitals_read(watchdog->vitals).ticks;
+  uint64_t ticks = vitals_read(watchdog->stats).ticks;
   watchdog->still_seconds = ticks == watchdog->ticks ? watchdog->still_seconds + 1 : 0;
   watchdog->ticks = ticks;
   if (watchdog->still_seconds >= watchdog->limit_seconds) {
@@ -19,8 +19,8 @@ static void on_round(uv_timer_t *timer) {
   }
 }
 
-void watchdog_start(Watchdog *watchdog, uv_loop_t *loop, Vitals *vitals, uint32_t limit_seconds) {
-  *watchdog = (Watchdog){.vitals = vitals, .limit_seconds = limit_seconds};
+void watchdog_start(Watchdog *watchdog, uv_loop_t *loop, Vitals *stats, uint32_t limit_seconds) {
+  *watchdog = (Watchdog){.stats = stats, .limit_seconds = limit_seconds};
   uv_timer_init(loop, &watchdog->timer);
   watchdog->timer.data = watchdog;
   if (limit_seconds > 0) {

@@ -9,13 +9,13 @@
 
 typedef struct Watchdog {
   uv_timer_t timer; // the caller closes it
-  Vitals *vitals;
+  Vitals *stats;
   uint32_t limit_seconds;
   uint32_t still_seconds;
   uint64_t ticks;
 } Watchdog;
 
-// With a limit of 0 it does nothing.
-void watchdog_start(Watchdog *watchdog, uv_loop_t *loop, Vitals *vitals, uint32_t limit_seconds);
+// A limit of 0 disables the watchdog.
+void watchdog_start(Watchdog *watchdog, uv_loop_t *loop, Vitals *stats, uint32_t limit_seconds);
 
 #endif

@@ -11,19 +11,19 @@ struct WebSocket {
   Bytes *out;
   Bytes request;
   bool is_refused;
-  bool sends_page;
+  bool sends_viewer_file;
   wslay_event_context_ptr events; // NULL until the upgrade
 
-  const uint8_t *unread; // these three are set while it receives
+  const uint8_t *unread; // this and the next two are valid during websocket_receive
   size_t unread_size;
   Bytes *frames;
 };
 
-static ssize_t on_read(wslay_event_context_ptr events, uint8_t *to, size_t most, int flags,
+static ssize_t on_read(wslay_event_context_ptr events, uint8_t *to, size_t capacity, int flags,
                        void *user) {
   (void)flags;
   WebSocket *socket = user;
-  size_t size = most < socket->unread_size ? most : socket->unread_size;
+  size_t size = capacity < socket->unread_size ? capacity : socket->unread_size;
   if (size == 0) {
     wslay_event_set_error(events, WSLAY_ERR_WOULDBLOCK);
     return -1;
@@ -42,7 +42,7 @@ static ssize_t on_write(wslay_event_context_ptr events, const uint8_t *data, siz
   return (ssize_t)size;
 }
 
-// The first frame of a message is counted when the peer gets that.
+// A message's first frame is not counted here, since peer_receive counts the message.
 static void on_frame(wslay_event_context_ptr events,
                      const struct wslay_event_on_frame_recv_start_arg *frame, void *user) {
   (void)events;
@@ -97,7 +97,7 @@ static void read_request(WebSocket *socket) {
     return;
   }
   Upgrade upgrade = upgrade_answer(socket->origins, request->data, request->size, socket->out);
-  socket->sends_page = upgrade == UPGRADE_PAGE;
+  socket->sends_viewer_file = upgrade == UPGRADE_PAGE;
   socket->is_refused = upgrade != UPGRADE_ACCEPTED ||
                        wslay_event_context_server_init(&socket->events, &callbacks, socket) != 0;
   bytes_free(request);
@@ -115,14 +115,14 @@ bool websocket_receive(WebSocket *socket, const uint8_t *data, size_t size, Byte
   if (socket->events == NULL && !socket->is_refused) {
     read_request(socket);
   }
-  // What follows a goodbye is not worth taking apart.
+  // Input after a goodbye is not parsed.
   if (socket->events == NULL || socket->peer->leaving) {
     return true;
   }
   if (wslay_event_recv(socket->events) != 0 || wslay_event_get_close_received(socket->events)) {
     return false;
   }
-  // After a fault it has queued a close frame, which the client needs a moment to read.
+  // After a protocol error wslay has queued a close frame, which the client needs a moment to read.
   socket->peer->leaving = socket->peer->leaving || !wslay_event_want_read(socket->events);
   return true;
 }
@@ -132,9 +132,9 @@ bool websocket_send(WebSocket *socket, Bytes *frames, bool is_last) {
     return socket->is_refused;
   }
   FrameSpan span = {0};
-  Status never;
+  Status ignored;
   for (size_t at = 0; at < frames->size; at += span.start + span.size) {
-    framing_scan(frames->data + at, frames->size - at, SIZE_MAX, &span, &never);
+    framing_scan(frames->data + at, frames->size - at, SIZE_MAX, &span, &ignored);
     struct wslay_event_msg message = {WSLAY_BINARY_FRAME, frames->data + at + span.start,
                                       span.size};
     wslay_event_queue_msg(socket->events, &message);
@@ -148,4 +148,4 @@ bool websocket_send(WebSocket *socket, Bytes *frames, bool is_last) {
   return true;
 }
 
-bool websocket_sends_page(const WebSocket *socket) { return socket != NULL && socket->sends_page; }
+bool websocket_sends_page(const WebSocket *socket) { return socket != NULL && socket->sends_viewer_file; }

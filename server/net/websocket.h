@@ -1,4 +1,4 @@
-// WebSocket as a filter: between its bytes and length-prefixed messages. It touches no socket.
+// WebSocket as a filter between its wire bytes and length-prefixed messages. It touches no socket.
 #ifndef JOUNCE_NET_WEBSOCKET_H
 #define JOUNCE_NET_WEBSOCKET_H
 
@@ -7,18 +7,18 @@
 
 typedef struct WebSocket WebSocket;
 
-// What it has to say is appended to `out`, by either function below.
+// websocket_receive and websocket_send both append their wire output to `out`.
 WebSocket *websocket_create(const Origins *origins, Peer *peer, Bytes *out);
 // Accepts NULL.
 void websocket_destroy(WebSocket *socket);
 
-// Returns false once nothing more can come.
+// Appends the received messages to `frames`. Returns false once no more input can come.
 bool websocket_receive(WebSocket *socket, const uint8_t *data, size_t size, Bytes *frames);
 
-// Takes `frames` once the handshake is over. Returns whether it is.
+// Consumes `frames` once the handshake is over, and returns whether it is over.
 bool websocket_send(WebSocket *socket, Bytes *frames, bool is_last);
 
-// Whether its request was for a file of the viewer instead. `socket` may be NULL.
+// Whether the HTTP request was for a viewer file and not an upgrade. `socket` may be NULL.
 bool websocket_sends_page(const WebSocket *socket);
 
 #endif
