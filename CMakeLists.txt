@@ -37,37 +37,20 @@ find_library(MESHOPTIMIZER meshoptimizer REQUIRED)
 find_library(WSLAY wslay REQUIRED)
 
 include(cmake/Draco.cmake)
+include(cmake/Layers.cmake)
 include(cmake/Schema.cmake)
 include(cmake/Shaders.cmake)
 include(cmake/Shaderc.cmake)
 
 add_compile_options(-Wall -Wextra -Wno-missing-braces -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
-include_directories(. server)
 
-# A folder is a library, and may use only the ones that it is linked to here.
-function(jounce_layer name folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
-  add_library(${name} STATIC ${sources})
-  target_link_libraries(${name} PUBLIC ${ARGN})
-endfunction()
-
-jounce_layer(base server/base Threads::Threads PkgConfig::libutf8proc m)
-target_link_options(base INTERFACE LINKER:--wrap=_Exit) # see base/log.c
-jounce_layer(geometry server/geometry base draco_mesh PkgConfig::assimp PkgConfig::cglm
-             PkgConfig::icu-uc PkgConfig::jansson PkgConfig::libcrypto PkgConfig::libtiff-4
-             PkgConfig::spng ${MESHOPTIMIZER})
-jounce_layer(gpu gpu base spirv shaderc PkgConfig::cglm PkgConfig::vulkan)
-jounce_layer(sim server/sim gpu geometry PkgConfig::libcrypto)
-jounce_layer(stream server/stream sim schema PkgConfig::zlib)
-jounce_layer(api server/api stream PkgConfig::jansson PkgConfig::yaml-0.1)
-jounce_layer(net server/net api PkgConfig::libcurl PkgConfig::libssl PkgConfig::libuv
-             ${HTTP_PARSER} ${WSLAY})
-
-add_executable(jounced server/main.c server/json_log.c server/options.c)
-target_link_libraries(jounced net)
-
-include(cmake/Viewer.cmake)
+# From the lowest layers to the highest; see cmake/Layers.cmake.
+add_subdirectory(common)
+add_subdirectory(platform)
+add_subdirectory(gpu)
+add_subdirectory(server)
 add_subdirectory(clients/c)
+jounce_check_layers()
 include(cmake/Packages.cmake)
 
 if(EXISTS ${PROJECT_SOURCE_DIR}/tests)

@@ -1,8 +1,8 @@
 # The target `draco_mesh`: Draco behind an interface in C, and the daemon's only C++.
 enable_language(CXX)
 pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco)
-add_library(draco_mesh STATIC server/geometry/gltf/draco_mesh.cpp)
-target_include_directories(draco_mesh PRIVATE server)
+add_library(draco_mesh STATIC server/import/gltf/draco_mesh.cpp)
+target_include_directories(draco_mesh PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(draco_mesh PRIVATE PkgConfig::draco)
 
 # The C compiler still links the programs, and may be of another make than the C++ one. So this

@@ -1,4 +1,4 @@
-# Embeds the viewer in the daemon, as server/net/page.h declares, if `npm run build` has made it.
+# Embeds the viewer in the daemon, as server/transport/viewer_files.h declares, if `npm run build` has made it.
 set(JOUNCE_VIEWER_DIR ${PROJECT_SOURCE_DIR}/clients/web/dist/viewer CACHE PATH "The built viewer")
 option(JOUNCE_REQUIRE_VIEWER "Fail if the viewer has not been built" OFF)
 
@@ -25,13 +25,13 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
 
 set(source ${PROJECT_BINARY_DIR}/page_files.c)
 file(CONFIGURE OUTPUT ${source} CONTENT [[
-#include "net/page.h"
+#include "server/transport/viewer_files.h"
 #define EMBED(name, path) \
   __asm__(".pushsection .rodata\n" #name ":\n.incbin \"" path "\"\n" #name "_end:\n.popsection"); \
   extern const uint8_t name[], name##_end[]
 @contents@
-const PageFile page_files[] = {
+const ViewerFile page_files[] = {
 @entries@    {0}};
 ]] @ONLY)
 set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -fno-lto)
-target_sources(net PRIVATE ${source})
+target_sources(server PRIVATE ${source})

@@ -7,33 +7,33 @@ VkBuffer encoder_buffer(const Encoder *encoder, uint32_t buffer) {
 }
 
 void encoder_barrier(const Encoder *encoder) {
-  channel_barrier(encoder->channel,
-                  encoder->pipelines->raster != VK_NULL_HANDLE
-                      ? VK_PIPELINE_STAGE_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT
-                      : 0);
+  command_buffer_barrier(encoder->commands, encoder->pipelines->raster != VK_NULL_HANDLE
+                                                ? VK_PIPELINE_STAGE_VERTEX_SHADER_BIT |
+                                                      VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT
+                                                : 0);
 }
 
 static void trace_lap(const Encoder *encoder, Kernel kernel) {
-  Trace *trace = encoder->trace;
-  if (trace != NULL && trace->count < STOPWATCH_MAX_LAPS) {
-    stopwatch_end_lap(&trace->watch, encoder->channel, trace->count);
+  KernelTrace *trace = encoder->trace;
+  if (trace != NULL && trace->count < GPU_TIMER_MAX_LAPS) {
+    gpu_timer_end_lap(&trace->timer, encoder->commands, trace->count);
     trace->kernels[trace->count++] = kernel;
   }
 }
 
 void encoder_begin(const Encoder *encoder) {
   encoder_barrier(encoder);
-  stopwatch_start(&encoder->passes, encoder->channel);
+  gpu_timer_start(&encoder->pass_timer, encoder->commands);
   if (encoder->trace != NULL) {
     encoder->trace->count = 0;
-    stopwatch_start(&encoder->trace->watch, encoder->channel);
+    gpu_timer_start(&encoder->trace->timer, encoder->commands);
   }
-  program_bind_buffers(&encoder->pipelines->program, encoder->channel->commands,
+  program_bind_buffers(&encoder->pipelines->program, encoder->commands->handle,
                        VK_PIPELINE_BIND_POINT_COMPUTE);
 }
 
 void encoder_end_pass(const Encoder *encoder, Pass pass) {
-  stopwatch_end_lap(&encoder->passes, encoder->channel, pass);
+  gpu_timer_end_lap(&encoder->pass_timer, encoder->commands, pass);
   trace_lap(encoder, KERNEL_COUNT);
 }
 
@@ -43,31 +43,31 @@ static void wait_for_kernels(const Encoder *encoder, bool wrote_counters) {
   if (wrote_counters) {
     encoder_barrier(encoder);
   } else {
-    channel_kernel_barrier(encoder->channel);
+    command_buffer_kernel_barrier(encoder->commands);
   }
 }
 
-Encoder encoder_side_by_side(const Encoder *encoder, bool *wrote_counters) {
+Encoder encoder_begin_overlap(const Encoder *encoder, bool *wrote_counters) {
   Encoder overlapped = *encoder;
-  overlapped.have_counted = !encoder->is_serial && encoder->trace == NULL ? wrote_counters : NULL;
+  overlapped.wrote_counters = !encoder->is_serial && encoder->trace == NULL ? wrote_counters : NULL;
   return overlapped;
 }
 
-void encoder_rejoin(const Encoder *overlapped) {
-  if (overlapped->have_counted != NULL) {
-    wait_for_kernels(overlapped, *overlapped->have_counted);
+void encoder_end_overlap(const Encoder *overlapped) {
+  if (overlapped->wrote_counters != NULL) {
+    wait_for_kernels(overlapped, *overlapped->wrote_counters);
   }
 }
 
 void encoder_copy(const Encoder *encoder, uint32_t from, uint32_t to, VkBufferCopy region) {
   if (region.size > 0) {
-    vkCmdCopyBuffer(encoder->channel->commands, encoder_buffer(encoder, from),
+    vkCmdCopyBuffer(encoder->commands->handle, encoder_buffer(encoder, from),
                     encoder_buffer(encoder, to), 1, &region);
   }
 }
 
 void encoder_zero(const Encoder *encoder, uint32_t buffer, VkDeviceSize size) {
-  vkCmdFillBuffer(encoder->channel->commands, encoder_buffer(encoder, buffer), 0, size, 0);
+  vkCmdFillBuffer(encoder->commands->handle, encoder_buffer(encoder, buffer), 0, size, 0);
 }
 
 static void bind(const Encoder *encoder, Kernel kernel, Range items) {
@@ -75,16 +75,16 @@ static void bind(const Encoder *encoder, Kernel kernel, Range items) {
   Parameters parameters = encoder->parameters;
   parameters.first = items.first;
   parameters.count = items.count;
-  program_bind(program, encoder->channel->commands, VK_PIPELINE_BIND_POINT_COMPUTE,
+  program_bind(program, encoder->commands->handle, VK_PIPELINE_BIND_POINT_COMPUTE,
                program->kernels[kernel], &parameters);
 }
 
 static void end_kernel(const Encoder *encoder, Kernel kernel) {
   bool writes_counters = (encoder->pipelines->program.writes[kernel] >> BINDING_COUNTERS & 1U) != 0;
-  if (encoder->have_counted == NULL) {
+  if (encoder->wrote_counters == NULL) {
     wait_for_kernels(encoder, writes_counters);
   } else {
-    *encoder->have_counted = *encoder->have_counted || writes_counters;
+    *encoder->wrote_counters = *encoder->wrote_counters || writes_counters;
   }
   trace_lap(encoder, kernel);
 }
@@ -92,55 +92,58 @@ static void end_kernel(const Encoder *encoder, Kernel kernel) {
 static void dispatch(const Encoder *encoder, Kernel kernel, Range items, uint32_t x, uint32_t y) {
   if (x > 0 && y > 0) {
     bind(encoder, kernel, items);
-    vkCmdDispatch(encoder->channel->commands, x < MAX_GROUPS ? x : MAX_GROUPS, y, 1);
+    vkCmdDispatch(encoder->commands->handle, x < MAX_GROUPS ? x : MAX_GROUPS, y, 1);
     end_kernel(encoder, kernel);
   }
 }
 
-void over_groups(const Encoder *encoder, Kernel kernel, Range items, uint32_t groups) {
+void dispatch_groups(const Encoder *encoder, Kernel kernel, Range items, uint32_t groups) {
   dispatch(encoder, kernel, items, groups, 1);
 }
 
-void over_page_parts(const Encoder *encoder, Kernel kernel, Range pages, uint32_t parts) {
+void dispatch_page_parts(const Encoder *encoder, Kernel kernel, Range pages, uint32_t parts) {
   for (uint32_t done = 0; done < pages.count; done += MAX_GROUPS) {
     Range batch = {pages.first + done,
-                  pages.count - done < MAX_GROUPS ? pages.count - done : MAX_GROUPS};
+                   pages.count - done < MAX_GROUPS ? pages.count - done : MAX_GROUPS};
     dispatch(encoder, kernel, batch, batch.count, parts);
   }
 }
 
-void over_pages(const Encoder *encoder, Kernel kernel, Range pages) {
-  over_page_parts(encoder, kernel, pages, 1);
+void dispatch_pages(const Encoder *encoder, Kernel kernel, Range pages) {
+  dispatch_page_parts(encoder, kernel, pages, 1);
 }
 
-void over_items(const Encoder *encoder, Kernel kernel, Range items) {
-  over_groups(encoder, kernel, items, (items.count + PAGE_SLOTS - 1) / PAGE_SLOTS);
+void dispatch_items(const Encoder *encoder, Kernel kernel, Range items) {
+  dispatch_groups(encoder, kernel, items, (items.count + PAGE_SLOTS - 1) / PAGE_SLOTS);
 }
 
-void over_shares(const Encoder *encoder, Kernel kernel, Range items) {
-  over_groups(encoder, kernel, items, (items.count + LIST_GROUP - 1) / LIST_GROUP);
+void dispatch_strided(const Encoder *encoder, Kernel kernel, Range items) {
+  dispatch_groups(encoder, kernel, items, (items.count + LIST_GROUP - 1) / LIST_GROUP);
 }
 
-void over_counted(const Encoder *encoder, Kernel kernel, Range items, VkDeviceSize groups_offset) {
+void dispatch_indirect(const Encoder *encoder, Kernel kernel, Range items,
+                       VkDeviceSize groups_offset) {
   bind(encoder, kernel, items);
-  vkCmdDispatchIndirect(encoder->channel->commands, encoder_buffer(encoder, BINDING_COUNTERS),
+  vkCmdDispatchIndirect(encoder->commands->handle, encoder_buffer(encoder, BINDING_COUNTERS),
                         groups_offset);
   end_kernel(encoder, kernel);
 }
 
-void over_list(const Encoder *encoder, Kernel kernel, uint32_t list) {
-  over_counted(encoder, kernel, (Range){0}, offsetof(Counters, lists) + list * sizeof(Listing));
+void dispatch_list(const Encoder *encoder, Kernel kernel, uint32_t list) {
+  dispatch_indirect(encoder, kernel, (Range){0},
+                    offsetof(Counters, lists) + list * sizeof(ListHeader));
 }
 
-void over_pool(const Encoder *encoder, Kernel kernel, uint32_t pool) {
+void dispatch_pool(const Encoder *encoder, Kernel kernel, uint32_t pool) {
   if (encoder->parameters.pool_sizes[pool] > 0) {
-    over_counted(encoder, kernel, (Range){0}, offsetof(Counters, pools) + pool * sizeof(Listing));
+    dispatch_indirect(encoder, kernel, (Range){0},
+                      offsetof(Counters, pools) + pool * sizeof(ListHeader));
   }
 }
 
 void encoder_rasterize(const Encoder *encoder) {
   const Pipelines *pipelines = encoder->pipelines;
-  VkCommandBuffer commands = encoder->channel->commands;
+  VkCommandBuffer commands = encoder->commands->handle;
   VkRenderPassBeginInfo pass = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                 .renderPass = pipelines->render_pass,
                                 .framebuffer = pipelines->framebuffer,

@@ -2,13 +2,13 @@
 
 #include <stdlib.h>
 
-#include "base/log.h"
-#include "base/memory.h"
+#include "common/base/memory.h"
+#include "gpu/idle_skip.h"
 #include "gpu/pools.h"
 #include "gpu/query_passes.h"
 #include "gpu/relocator.h"
-#include "gpu/repertoire.h"
-#include "gpu/stillness.h"
+#include "gpu/vulkan/command_cache.h"
+#include "platform/log.h"
 
 enum { CROWD_COMMANDS = 1024, PARTS_TICKS = 120 };
 
@@ -19,11 +19,11 @@ struct Gpu {
   Store store;
   Pools pools;
   Pipelines pipelines;
-  Channel commands;
+  CommandBuffer commands;
   Encoder encoder;
-  Repertoire command_cache;
-  Stillness idle_skip;
-  Asker query_runner;
+  CommandCache command_cache;
+  IdleSkip idle_skip;
+  QueryRunner query_runner;
   Relocator relocator;
   bool has_logged_cut_loop;
 };
@@ -32,7 +32,8 @@ struct Gpu {
 static bool set_pool_sizes(Gpu *gpu) {
   Parameters *parameters = &gpu->encoder.parameters;
   Capacities usable = gpu->pools.capacities;
-  uint32_t scheduled = pacing_most_manifolds(&gpu->encoder.pacing, gpu->device.constants);
+  uint32_t scheduled =
+      dispatch_schedule_max_manifolds(&gpu->encoder.schedule, gpu->device.constants);
   if (usable.pools[POOL_MANIFOLDS] > scheduled) {
     usable.pools[POOL_MANIFOLDS] = scheduled;
   }
@@ -50,7 +51,7 @@ static bool set_pool_sizes(Gpu *gpu) {
 }
 
 static bool create_encoder(Gpu *gpu, const GpuConfig *config, Status *status) {
-  gpu->encoder = (Encoder){.channel = &gpu->commands,
+  gpu->encoder = (Encoder){.commands = &gpu->commands,
                            .pipelines = &gpu->pipelines,
                            .store = &gpu->store,
                            .is_serial = config->validate,
@@ -59,31 +60,31 @@ static bool create_encoder(Gpu *gpu, const GpuConfig *config, Status *status) {
                                           .slot_count = config->pages * PAGE_SLOTS,
                                           .cache_size = gpu->pools.capacities.cache}};
   set_pool_sizes(gpu);
-  return channel_init(&gpu->commands, gpu->device.handle, gpu->device.queue, status) &&
-         repertoire_init(&gpu->command_cache, &gpu->device, status) &&
-         stopwatch_init(&gpu->encoder.passes, &gpu->device, PASS_COUNT, status);
+  return command_buffer_init(&gpu->commands, gpu->device.handle, gpu->device.queue, status) &&
+         command_cache_init(&gpu->command_cache, &gpu->device, status) &&
+         gpu_timer_init(&gpu->encoder.pass_timer, &gpu->device, PASS_COUNT, status);
 }
 
 // lavapipe compiles a kernel at its first dispatch, which must not fall in a client's tick. So the
 // first submission clears the store and runs every kernel over an empty page.
 static bool warm_up(Gpu *gpu, Status *status) {
-  if (!channel_begin(&gpu->commands, status)) {
+  if (!command_buffer_begin(&gpu->commands, status)) {
     return false;
   }
   for (GpuTable table = 0; table < GPU_TABLE_COUNT; table++) {
-    gpu_touch(gpu, table, 0);
+    gpu_mark_dirty(gpu, table, 0);
   }
-  gpu_touch(gpu, GPU_TABLE_JOINT_WORDS, 2 * RIG_WORDS);
+  gpu_mark_dirty(gpu, GPU_TABLE_JOINT_WORDS, 2 * JOINT_ISLAND_WORDS);
   passes_record_clear(&gpu->encoder);
   GpuWork everything = {.commands = 1,
-                        .blasts = 1,
+                        .explosions = 1,
                         .slot_end = 1,
-                        .joint_orders = 1,
+                        .joint_commands = 1,
                         .stepped = {0, 1},
                         .has_wheels = true,
                         .has_hovers = true,
                         .has_sleep = true,
-                        .has_unboxy = true,
+                        .has_non_box = true,
                         .has_detail = true,
                         .has_solid_fields = true,
                         .has_levels = true,
@@ -91,20 +92,20 @@ static bool warm_up(Gpu *gpu, Status *status) {
                         .has_thresholds = true,
                         .joints = {1, 1, 1},
                         .queried_points = 1,
-                        .tallied_worlds = 1,
+                        .measured_worlds = 1,
                         .swept = {0, 1},
                         .trigger_groups = 1,
                         .packed = 1,
-                        .inspections = 1,
+                        .readbacks = 1,
                         .hashed = {0, 1},
                         .hashed_joints = 1};
   Encoder encoder = gpu->encoder;
   encoder.parameters.pool_sizes[POOL_SEARCHES] = 1;
   encoder.parameters.pool_sizes[POOL_PARTS] = 1;
   passes_record(&encoder, &everything);
-  over_groups(&encoder, KERNEL_CACHE_EXPORT, (Range){0}, 1);
-  over_groups(&encoder, KERNEL_CACHE_IMPORT, (Range){0}, 1);
-  return channel_finish(&gpu->commands, status);
+  dispatch_groups(&encoder, KERNEL_CACHE_EXPORT, (Range){0}, 1);
+  dispatch_groups(&encoder, KERNEL_CACHE_IMPORT, (Range){0}, 1);
+  return command_buffer_finish(&gpu->commands, status);
 }
 
 static bool create_store(Gpu *gpu, Status *status) {
@@ -120,8 +121,9 @@ Gpu *gpu_create(const GpuConfig *config, Status *status) {
   if (device_init(&gpu->device, config, &gpu->info, status) && create_store(gpu, status) &&
       pipelines_init(&gpu->pipelines, &gpu->device, &gpu->store, config->gatherer, status) &&
       create_encoder(gpu, config, status) && warm_up(gpu, status) &&
-      asker_init(&gpu->query_runner, &gpu->device, &gpu->store, config->pages, &gpu->info, status) &&
-      asker_warm_up(&gpu->query_runner, status) &&
+      query_runner_init(&gpu->query_runner, &gpu->device, &gpu->store, config->pages, &gpu->info,
+                        status) &&
+      query_runner_warm_up(&gpu->query_runner, status) &&
       relocator_init(&gpu->relocator, &gpu->device, &gpu->store, status)) {
     gpu_count_bytes(gpu, (int64_t)gpu->relocator.scratch.allocated);
     return gpu;
@@ -132,10 +134,10 @@ Gpu *gpu_create(const GpuConfig *config, Status *status) {
 
 void gpu_destroy(Gpu *gpu) {
   if (gpu->device.handle != VK_NULL_HANDLE) {
-    channel_deinit(&gpu->commands);
-    repertoire_deinit(&gpu->command_cache);
-    stopwatch_deinit(&gpu->encoder.passes);
-    asker_deinit(&gpu->query_runner, &gpu->device);
+    command_buffer_deinit(&gpu->commands);
+    command_cache_deinit(&gpu->command_cache);
+    gpu_timer_deinit(&gpu->encoder.pass_timer);
+    query_runner_deinit(&gpu->query_runner, &gpu->device);
     relocator_deinit(&gpu->relocator, &gpu->device);
     pipelines_deinit(&gpu->pipelines, &gpu->device);
     store_deinit(&gpu->store, &gpu->device);
@@ -145,7 +147,7 @@ void gpu_destroy(Gpu *gpu) {
 }
 
 bool gpu_set_functions(Gpu *gpu, const char *const *functions, uint32_t count, Status *status) {
-  repertoire_forget(&gpu->command_cache);
+  command_cache_forget(&gpu->command_cache);
   return pipelines_set_functions(&gpu->pipelines, &gpu->device, functions, count, status) &&
          warm_up(gpu, status);
 }
@@ -160,7 +162,7 @@ const Store *gpu_store(const Gpu *gpu) { return &gpu->store; }
 
 Encoder *gpu_encoder(Gpu *gpu) { return &gpu->encoder; }
 
-Channel *gpu_channel(Gpu *gpu) { return &gpu->commands; }
+CommandBuffer *gpu_command_buffer(Gpu *gpu) { return &gpu->commands; }
 
 Pools *gpu_pools(Gpu *gpu) { return &gpu->pools; }
 
@@ -178,10 +180,11 @@ bool gpu_resize_store(Gpu *gpu, const Capacities *capacities, Status *status) {
   }
   if (has_replaced) {
     vkQueueWaitIdle(device->queue.handle);
-    repertoire_forget(&gpu->command_cache);
+    command_cache_forget(&gpu->command_cache);
     // Only a lack of host memory makes these fail, and no kernel could run without them.
-    if (!bindings_update(&gpu->pipelines.program.bindings, device, gpu->store.buffers, status) ||
-        !asker_rebind(&gpu->query_runner, device, &gpu->store, status)) {
+    if (!descriptor_set_update(&gpu->pipelines.program.descriptors, device, gpu->store.buffers,
+                               status) ||
+        !query_runner_rebind(&gpu->query_runner, device, &gpu->store, status)) {
       log_error("the store cannot grow, so the process is ending: %s", status->message);
       _Exit(EXIT_FAILURE);
     }
@@ -208,19 +211,20 @@ const char *gpu_pass_name(Pass pass) {
   return names[pass];
 }
 
-void gpu_touch(Gpu *gpu, GpuTable table, uint32_t index) {
-  Mirror *mirror = &gpu->store.mirrors[table];
-  if (index < mirror->first_stale || mirror->end_stale == 0) {
-    mirror->first_stale = index;
+void gpu_mark_dirty(Gpu *gpu, GpuTable table, uint32_t index) {
+  TableMirror *mirror = &gpu->store.mirrors[table];
+  if (index < mirror->first_dirty || mirror->end_dirty == 0) {
+    mirror->first_dirty = index;
   }
-  if (index >= mirror->end_stale) {
-    mirror->end_stale = index + 1;
+  if (index >= mirror->end_dirty) {
+    mirror->end_dirty = index + 1;
   }
 }
 
-// See shaders/loop_cap.glsl. A cut loop is a bug of ours, so under validation it ends the process.
+// See shaders/kernels/common/loop_cap.glsl. A cut loop is a bug of ours, so under validation it
+// ends the process.
 static void check_loops(Gpu *gpu) {
-  ReportHead *head = gpu->store.buffers[BINDING_REPORTS].mapped;
+  ReportHeader *head = gpu->store.buffers[BINDING_REPORTS].mapped;
   if (head->has_cut_loop != 0 && !gpu->has_logged_cut_loop) {
     gpu->has_logged_cut_loop = true;
     log_error("%s has cut a kernel's loop short, so some result is wrong; please report this scene",
@@ -233,14 +237,14 @@ static void check_loops(Gpu *gpu) {
 
 static bool submit(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status) {
   if (work->commands > CROWD_COMMANDS) {
-    pacing_expect_crowd(&gpu->encoder.pacing);
+    dispatch_schedule_expect_crowd(&gpu->encoder.schedule);
   }
-  if (!repertoire_run(&gpu->command_cache, &gpu->encoder, work, status)) {
+  if (!command_cache_run(&gpu->command_cache, &gpu->encoder, work, status)) {
     return false;
   }
   check_loops(gpu);
   const Counters *counters = store_counters(&gpu->store);
-  ReportHead *head = gpu->store.buffers[BINDING_REPORTS].mapped;
+  ReportHeader *head = gpu->store.buffers[BINDING_REPORTS].mapped;
   *result = (GpuResult){.reports = (Report *)(head + 1),
                         .crossings = head->crossings,
                         .report_count = counters->report_count,
@@ -255,10 +259,10 @@ static bool submit(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *sta
     if (counters->pools[POOL_PARTS].count > 0) {
       gpu->pools.parts_ticks = PARTS_TICKS;
     }
-    pacing_learn(&gpu->encoder.pacing, counters, gpu->device.constants);
-    stillness_learn(&gpu->idle_skip, counters);
+    dispatch_schedule_update(&gpu->encoder.schedule, counters, gpu->device.constants);
+    idle_skip_update(&gpu->idle_skip, counters);
   }
-  return stopwatch_read(&gpu->encoder.passes, PASS_COUNT, result->pass_ms, status);
+  return gpu_timer_read(&gpu->encoder.pass_timer, PASS_COUNT, result->pass_ms, status);
 }
 
 // Runs a tick until its pools are large enough, or can grow no more.
@@ -270,8 +274,9 @@ static bool step(Gpu *gpu, GpuWork work, GpuResult *result, Status *status) {
   while (submit(gpu, &work, result, status)) {
     Counters counters = *store_counters(&gpu->store);
     if (counters.overflowed == 0) {
-      result->tallies =
-          work.tallied_worlds > 0 ? (const Tally *)(store_counters(&gpu->store) + 1) : NULL;
+      result->workloads = work.measured_worlds > 0
+                              ? (const WorldWorkload *)(store_counters(&gpu->store) + 1)
+                              : NULL;
       return true;
     }
     if (!pools_grow(gpu, counters.pools, status)) {
@@ -282,40 +287,42 @@ static bool step(Gpu *gpu, GpuWork work, GpuResult *result, Status *status) {
       return true;
     }
     work.staged = (Range){0};
-    work.commands = work.blasts = work.joint_orders = 0;
+    work.commands = work.explosions = work.joint_commands = 0;
   }
   return false;
 }
 
 bool gpu_run(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status) {
-  if (!stillness_holds(&gpu->idle_skip, &gpu->store, work)) {
+  if (!idle_skip_applies(&gpu->idle_skip, &gpu->store, work)) {
     return work->stepped.count > 0 ? step(gpu, *work, result, status)
                                    : submit(gpu, work, result, status);
   }
   GpuWork reads_only = *work;
   reads_only.stepped = reads_only.swept = (Range){0};
-  reads_only.tallied_worlds = 0;
+  reads_only.measured_worlds = 0;
   *result = (GpuResult){0};
-  bool reads = reads_only.packed + reads_only.inspections + reads_only.hashed.count + reads_only.queried_points > 0;
+  bool reads = reads_only.packed + reads_only.readbacks + reads_only.hashed.count +
+                   reads_only.queried_points >
+               0;
   bool ok = !reads || submit(gpu, &reads_only, result, status);
-  result->was_still = true;
+  result->was_skipped = true;
   return ok;
 }
 
-Exchange *gpu_exchange(const Gpu *gpu) { return gpu->query_runner.on_host.mapped; }
+QueryExchange *gpu_query_exchange(const Gpu *gpu) { return gpu->query_runner.on_host.mapped; }
 
 void *gpu_query_rows(const Gpu *gpu) { return gpu->query_runner.rows.mapped; }
 
 bool gpu_prepare_query(Gpu *gpu, bool builds_bvh, Status *status) {
-  return asker_prepare(&gpu->query_runner, builds_bvh, status);
+  return query_runner_prepare(&gpu->query_runner, builds_bvh, status);
 }
 
-bool gpu_ask(Gpu *gpu, Status *status) {
-  bool ok = asker_run(&gpu->query_runner, status);
+bool gpu_run_query(Gpu *gpu, Status *status) {
+  bool ok = query_runner_run(&gpu->query_runner, status);
   check_loops(gpu);
   return ok;
 }
 
-const Pose *gpu_ring_poses(const Gpu *gpu, uint32_t ring_slot) {
+const PackedBody *gpu_ring_bodies(const Gpu *gpu, uint32_t ring_slot) {
   return gpu->store.buffers[BUFFER_RING + ring_slot].mapped;
 }

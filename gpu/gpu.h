@@ -7,10 +7,10 @@
 
 #include <stdio.h>
 
-#include "base/status.h"
-#include "shaders/field/layout.h"
-#include "shaders/logic/layout.h"
-#include "shaders/pairs.h"
+#include "common/base/status.h"
+#include "shaders/physics/records/commands.h"
+#include "shaders/physics/records/fields.h"
+#include "shaders/physics/records/pairs.h"
 
 #define GPU_STAGING_WORDS (1U << 18U)
 #define GPU_RING_SLOTS 3
@@ -20,7 +20,8 @@ typedef struct Gpu Gpu;
 
 typedef enum Gatherer { GATHERER_COMPUTE, GATHERER_RASTER } Gatherer;
 
-// How kernels access their buffers; see gpu/access/access.h. Only tests ask for any but ACCESS_BEST.
+// How kernels access their buffers; see gpu/vulkan/access/access.h. Only tests ask for any but
+// ACCESS_BEST.
 typedef enum BufferAccess {
   ACCESS_BEST,
   ACCESS_PLAIN,
@@ -38,7 +39,7 @@ typedef struct GpuConfig {
   uint32_t worlds;
   uint32_t models;
   uint32_t joints;
-  uint32_t inspections; // The most in one run.
+  uint32_t readbacks;     // The most in one run.
   uint64_t terrain_bytes; // This and the next two are reduced if the device cannot bind as much.
   uint64_t shape_bytes;
   uint64_t manifolds; // The most that the pools of pairs may grow to.
@@ -50,9 +51,9 @@ typedef struct GpuInfo {
   char name[256];
   char driver[520];
   bool is_gpu;
-  uint32_t pool_words;
+  uint32_t terrain_words;
   uint32_t shape_words;
-  uint32_t manifolds; // The limit that the pool may grow to.
+  uint32_t manifolds;    // The limit that the pool may grow to.
   uint64_t device_bytes; // All buffers as they are now, the pools included.
 } GpuInfo;
 
@@ -66,9 +67,9 @@ typedef struct GpuTables {
   uint32_t *field_index;
   Trigger *triggers;
   uint32_t *joint_words;
-  Orders *orders;
+  CommandQueue *command_queue;
   uint32_t *staging; // For uploads to the terrain pool or the shape pool.
-  Inspection *inspections;
+  BodyReadback *readbacks;
   FieldQueries *queries;
 } GpuTables;
 
@@ -90,27 +91,27 @@ typedef struct Range {
 } Range;
 
 // The joint words of a tick list the joints, the small islands, and then the large islands.
-typedef struct JointWork {
+typedef struct JointCounts {
   uint32_t count;
-  uint32_t small_rigs;
-  uint32_t large_rigs;
-} JointWork;
+  uint32_t small_islands;
+  uint32_t large_islands;
+} JointCounts;
 
 // One submission. Its parts happen in this order, and each may be empty.
 typedef struct GpuWork {
-  Range staged; // Where the staging words go in the terrain pool.
+  Range staged;      // Where the staging words go in the terrain pool.
   bool stages_shape; // If set, the staging words go in the shape pool instead.
   uint32_t commands;
-  uint32_t blasts;
+  uint32_t explosions;
   uint32_t slot_end; // One past the last slot that an explosion may reach.
-  uint32_t joint_orders;
+  uint32_t joint_commands;
   Range stepped; // The entries of the page table to step.
   // The has_ flags say whether any stepped world has a feature. Kernels for the others are left
   // out.
   bool has_wheels;
   bool has_hovers;
   bool has_sleep;
-  bool has_unboxy;
+  bool has_non_box;
   bool has_detail;
   bool has_solid_fields;
   bool has_levels;
@@ -118,14 +119,14 @@ typedef struct GpuWork {
   bool has_seams; // A world has at least two static or kinematic boxes.
   bool has_thresholds;
   bool has_bounce; // A body has restitution.
-  JointWork joints;
-  uint32_t tallied_worlds; // One past the last world index whose workload is counted, or 0.
-  uint32_t crowd_limit; // Bodies collide with nothing in a cell that holds more; 0 for no limit.
-  Range swept; // The pages of the last step whose bodies are tested against triggers.
+  JointCounts joints;
+  uint32_t measured_worlds; // One past the last world index whose workload is counted, or 0.
+  uint32_t crowd_limit;    // Bodies collide with nothing in a cell that holds more; 0 for no limit.
+  Range swept;             // The pages of the last step whose bodies are tested against triggers.
   uint32_t trigger_groups; // The most trigger groups that a swept world has.
-  uint32_t packed; // How many entries at the start of the page table are packed.
-  uint32_t ring_slot; // Where the packed bodies go.
-  uint32_t inspections;
+  uint32_t packed;         // How many entries at the start of the page table are packed.
+  uint32_t ring_slot;      // Where the packed bodies go.
+  uint32_t readbacks;
   Range hashed;
   uint32_t hashed_joints; // How many joint words are hashed, from the first.
   uint32_t queried_points;
@@ -160,11 +161,11 @@ typedef struct GpuResult {
   const Crossing *crossings;
   uint32_t report_count;
   uint32_t crossing_count; // Past MAX_CROSSINGS none is valid, and the pages must be swept again.
-  uint64_t dropped_pairs; // Left out because of the crowd limit.
+  uint64_t dropped_pairs;  // Left out because of the crowd limit.
   uint32_t touching_pairs; // In the many-body solver.
   uint32_t manifolds;
-  const Tally *tallies; // By world index, until the next run. NULL if none were counted.
-  bool was_still; // The tick was left out, since it would have changed nothing.
+  const WorldWorkload *workloads; // By world index, until the next run. NULL if none were counted.
+  bool was_skipped;               // The tick was left out, since it would have changed nothing.
   uint64_t hash;
   double pass_ms[PASS_COUNT];
 } GpuResult;
@@ -183,7 +184,7 @@ const char *gpu_pass_name(Pass pass);
 bool gpu_set_functions(Gpu *gpu, const char *const *functions, uint32_t count, Status *status);
 
 // Has the next run upload one entry of a table.
-void gpu_touch(Gpu *gpu, GpuTable table, uint32_t index);
+void gpu_mark_dirty(Gpu *gpu, GpuTable table, uint32_t index);
 
 // Pools that are too small for a tick grow, and it runs again. A failure means that the device is
 // lost.
@@ -191,6 +192,6 @@ bool gpu_run(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status);
 
 // A slot of the readback ring stays as it is until another run is told to fill it, so other
 // threads can read it while the next ticks are stepped.
-const Pose *gpu_ring_poses(const Gpu *gpu, uint32_t ring_slot);
+const PackedBody *gpu_ring_bodies(const Gpu *gpu, uint32_t ring_slot);
 
 #endif

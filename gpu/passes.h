@@ -11,7 +11,7 @@ void passes_record_clear(const Encoder *encoder);
 void passes_mark_uploaded(const Encoder *encoder);
 
 // Also calls passes_mark_uploaded. What it records must depend only on what a CommandCacheEntry
-// compares; see gpu/repertoire.h.
+// compares; see gpu/vulkan/command_cache.h.
 void passes_record(Encoder *encoder, const GpuWork *work);
 
 // Lists the contact cache's valid entries, and counts them in the host's counters.

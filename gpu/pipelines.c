@@ -1,7 +1,7 @@
 #include "gpu/pipelines.h"
 
-#include "gpu/device_limits.h"
-#include "gpu/functions.h"
+#include "gpu/field_compiler.h"
+#include "gpu/vulkan/device_limits.h"
 
 // A render pass with no attachment: its fragments leave nothing behind but their atomics.
 static bool create_render_pass(Pipelines *pipelines, VkDevice device, Status *status) {
@@ -50,10 +50,10 @@ static bool create_raster(Pipelines *pipelines, VkDevice device, Status *status)
                                        .pMultisampleState = &multisample,
                                        .layout = pipelines->program.layout,
                                        .renderPass = pipelines->render_pass};
-  bool ok = program_load_stage(device, &spirv_gather_vert, VK_SHADER_STAGE_VERTEX_BIT, &stages[0],
-                               status) &&
-            program_load_stage(device, &spirv_gather_frag, VK_SHADER_STAGE_FRAGMENT_BIT, &stages[1],
-                               status) &&
+  bool ok = program_load_stage(device, &spirv_terrain_gather_vert, VK_SHADER_STAGE_VERTEX_BIT,
+                               &stages[0], status) &&
+            program_load_stage(device, &spirv_terrain_gather_frag, VK_SHADER_STAGE_FRAGMENT_BIT,
+                               &stages[1], status) &&
             VULKAN_OK(vkCreateGraphicsPipelines, device, VK_NULL_HANDLE, 1, &info, NULL,
                       &pipelines->raster);
   vkDestroyShaderModule(device, stages[0].module, NULL);
@@ -79,14 +79,15 @@ bool pipelines_init(Pipelines *pipelines, const Device *device, const Store *sto
 
 bool pipelines_set_functions(Pipelines *pipelines, const Device *device,
                              const char *const *functions, uint32_t count, Status *status) {
-  const Kernel kernels[] = {KERNEL_FIELD_QUERY, KERNEL_FIELD_SENSE, KERNEL_FIELD_DISTANT,
-                            KERNEL_FIELD_SOLID, KERNEL_FIELD_SOLID_WHEELS};
-  const char *const sources[] = {glsl_field_query, glsl_field_sense, glsl_field_distant,
-                                 glsl_field_solid, glsl_field_solid_wheels};
+  const Kernel kernels[] = {KERNEL_QUERY_FIELDS, KERNEL_SAMPLE_FIELDS, KERNEL_LONE_HOVER_FAR,
+                            KERNEL_SOLID_FIELD_CONTACTS, KERNEL_SOLID_FIELD_WHEELS};
+  const char *const sources[] = {glsl_fields_query_fields, glsl_fields_sample_fields,
+                                 glsl_controllers_lone_hover_far, glsl_fields_solid_field_contacts,
+                                 glsl_fields_solid_field_wheels};
   bool ok = true;
   for (size_t i = 0; ok && i < COUNT_OF(kernels); i++) {
     Bytes code = {0};
-    ok = functions_compile(sources[i], functions, count, &code, status);
+    ok = field_compiler_compile(sources[i], functions, count, &code, status);
     Spirv kernel = {(const uint32_t *)code.data, code.size};
     ok = ok && limits_check_kernel(device, &kernel, sizeof(Parameters), status) &&
          program_set_kernel(&pipelines->program, device->handle, kernels[i], &kernel, status);

@@ -3,8 +3,8 @@
 #define JOUNCE_GPU_PIPELINES_H
 
 #include "gpu/kernels.h"
-#include "gpu/program.h"
 #include "gpu/store.h"
+#include "gpu/vulkan/program.h"
 
 typedef struct Pipelines {
   Program program;

@@ -56,11 +56,11 @@ bool pools_reserve_cache_list(Gpu *gpu, Status *status) {
 
 bool pools_export_cache(Gpu *gpu, uint32_t *count, Status *status) {
   Encoder *encoder = gpu_encoder(gpu);
-  if (!channel_begin(gpu_channel(gpu), status)) {
+  if (!command_buffer_begin(gpu_command_buffer(gpu), status)) {
     return false;
   }
   passes_record_cache_export(encoder);
-  bool ok = channel_finish(gpu_channel(gpu), status);
+  bool ok = command_buffer_finish(gpu_command_buffer(gpu), status);
   *count = store_counters(encoder->store)->cache_entries;
   return ok;
 }
@@ -85,11 +85,11 @@ static bool import_cache(Gpu *gpu, uint32_t count, const Buffer *restored, Statu
   }
   *manifolds = at_most(*manifolds, (uint64_t)(room - count) * 7 / 8);
   pools->cache_entries = count;
-  if (!channel_begin(gpu_channel(gpu), status)) {
+  if (!command_buffer_begin(gpu_command_buffer(gpu), status)) {
     return false;
   }
   passes_record_cache_import(gpu_encoder(gpu), count, restored);
-  return channel_finish(gpu_channel(gpu), status);
+  return command_buffer_finish(gpu_command_buffer(gpu), status);
 }
 
 bool pools_restore_cache(Gpu *gpu, const CacheEntry *entries, uint32_t count, Status *status) {
@@ -97,7 +97,7 @@ bool pools_restore_cache(Gpu *gpu, const CacheEntry *entries, uint32_t count, St
   gpu_pools(gpu)->cache_entries = count;
   bool ok = pools_reserve_cache_list(gpu, status) &&
             buffer_init(&restored, gpu_device(gpu), (count + 1ULL) * sizeof *entries,
-                        RESIDENCE_UNSET_HOST, status);
+                        MEMORY_HOST_UNINITIALIZED, status);
   if (ok && count > 0) {
     memcpy(restored.mapped, entries, count * sizeof *entries);
   }
@@ -144,7 +144,7 @@ static void describe_limit(Gpu *gpu, uint32_t pool) {
            is_configured ? "--contacts-per-body times --max-bodies" : "the most on this device");
 }
 
-bool pools_grow(Gpu *gpu, const Listing *requested, Status *status) {
+bool pools_grow(Gpu *gpu, const ListHeader *requested, Status *status) {
   Pools *pools = gpu_pools(gpu);
   Capacities grown = pools->capacities;
   for (uint32_t pool = 0; pool < POOL_COUNT; pool++) {

@@ -1,5 +1,5 @@
-// The host's side of the pools that shaders/pools.h describes, and of the contact cache: how large
-// each is, and when it grows. None ever shrinks. Internal to gpu/.
+// The host's side of the pools that shaders/physics/records/pools.h describes, and of the contact
+// cache: how large each is, and when it grows. None ever shrinks. Internal to gpu/.
 //
 // Unless it says otherwise, a function here fails only if the device is lost. Running out of memory
 // is not a failure.
@@ -13,8 +13,8 @@ typedef struct Pools {
   uint32_t limits[POOL_COUNT];
   uint32_t cache_limit;
   uint32_t cache_entries; // The entries in the table, valid or stale.
-  uint32_t parts_ticks; // For how many more ticks the kernels of split jobs are recorded.
-  char shortage[160]; // Why a pool last could not grow.
+  uint32_t parts_ticks;   // For how many more ticks the kernels of split jobs are recorded.
+  char shortage[160];     // Why a pool last could not grow.
 } Pools;
 
 Pools *gpu_pools(Gpu *gpu);
@@ -25,7 +25,7 @@ void pools_init(Pools *pools, const Device *device, const GpuConfig *config);
 // Makes sure that the cache and the reports have room for a tick whose pools do not overflow.
 bool pools_prepare(Gpu *gpu, const GpuWork *work, Status *status);
 // Grows the pools towards what a tick has requested, unless that is past a limit.
-bool pools_grow(Gpu *gpu, const Listing *requested, Status *status);
+bool pools_grow(Gpu *gpu, const ListHeader *requested, Status *status);
 
 // Makes room for the cache's entries in BINDING_CACHE_LIST. It fails for lack of memory alone.
 bool pools_reserve_cache_list(Gpu *gpu, Status *status);

@@ -4,17 +4,18 @@
 
 #include "gpu/gpu.h"
 #include "gpu/kernels.h"
-#include "shaders/counters.h"
+#include "shaders/physics/records/counters.h"
 
 typedef struct Profiler Profiler;
 
-typedef struct Cost {
+typedef struct KernelCost {
   uint32_t dispatches;
   double ms;
-} Cost;
+} KernelCost;
 
 typedef struct Profile {
-  Cost costs[PASS_COUNT][KERNEL_COUNT + 1]; // A pass's last entry is the time outside its kernels.
+  KernelCost costs[PASS_COUNT]
+                  [KERNEL_COUNT + 1]; // A pass's last entry is the time outside its kernels.
   Counters counters;
 } Profile;
 

@@ -4,7 +4,7 @@
 #define JOUNCE_GPU_RELOCATION_H
 
 #include "gpu/gpu.h"
-#include "shaders/relocate/layout.h"
+#include "shaders/physics/records/relocation_layout.h"
 
 // Both belong to the thread that calls gpu_run, overwrite the staging words, and return once the
 // device has finished. A failure means that the device is lost.

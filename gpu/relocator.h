@@ -2,13 +2,13 @@
 #ifndef JOUNCE_GPU_RELOCATOR_H
 #define JOUNCE_GPU_RELOCATOR_H
 
-#include "gpu/channel.h"
-#include "gpu/program.h"
 #include "gpu/store.h"
+#include "gpu/vulkan/command_buffer.h"
+#include "gpu/vulkan/program.h"
 
 typedef struct Relocator {
   const Store *store;
-  Channel channel;
+  CommandBuffer commands;
   Program program;
   Buffer scratch; // Vulkan cannot copy between ranges that overlap, so those go through here.
 } Relocator;

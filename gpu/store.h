@@ -3,9 +3,9 @@
 #ifndef JOUNCE_GPU_STORE_H
 #define JOUNCE_GPU_STORE_H
 
-#include "gpu/buffer.h"
-#include "shaders/bindings.h"
-#include "shaders/counters.h"
+#include "gpu/vulkan/buffer.h"
+#include "shaders/physics/records/bindings.h"
+#include "shaders/physics/records/counters.h"
 
 // The buffers that shaders see come first, at their binding numbers.
 enum {
@@ -13,33 +13,33 @@ enum {
   BUFFER_RING = BUFFER_TABLES + GPU_TABLE_COUNT,
   BUFFER_STAGING = BUFFER_RING + GPU_RING_SLOTS,
   BUFFER_HOST_COUNTERS,
-  BUFFER_HOST_ORDERS,
+  BUFFER_HOST_COMMAND_QUEUE,
   BUFFER_HOST_QUERIES,
-  BUFFER_HOST_INSPECTIONS,
+  BUFFER_HOST_READBACKS,
   BUFFER_COUNT
 };
 
 // A table that the host writes and the device keeps a copy of.
-typedef struct Mirror {
+typedef struct TableMirror {
   uint32_t binding;
   uint32_t entry_size;
-  uint32_t first_stale; // The entries to upload. There are none if first_dirty >= end_dirty.
-  uint32_t end_stale;
+  uint32_t first_dirty; // The entries to upload. There are none if first_dirty >= end_dirty.
+  uint32_t end_dirty;
   uint64_t offset; // Of the table in the device's buffer, in bytes.
-  uint64_t count; // 0 if the table has that buffer to itself.
-} Mirror;
+  uint64_t count;  // 0 if the table has that buffer to itself.
+} TableMirror;
 
 // What the buffers that grow must hold.
 typedef struct Capacities {
   uint32_t pools[POOL_COUNT];
-  uint32_t cache; // The entries of the contact cache's table.
+  uint32_t cache;      // The entries of the contact cache's table.
   uint32_t cache_list; // The entries of the list that the cache is rebuilt from.
   bool reports_contacts;
 } Capacities;
 
 typedef struct Store {
   Buffer buffers[BUFFER_COUNT];
-  Mirror mirrors[GPU_TABLE_COUNT];
+  TableMirror mirrors[GPU_TABLE_COUNT];
   GpuTables tables;
 } Store;
 

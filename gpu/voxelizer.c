@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
-#include "gpu/channel.h"
-#include "gpu/program.h"
+#include "common/base/memory.h"
+#include "gpu/vulkan/command_buffer.h"
+#include "gpu/vulkan/program.h"
 
 typedef enum VoxelKernel {
   VOXEL_CROSS,
@@ -34,17 +34,17 @@ enum {
 struct Voxelizer {
   const Device *device;
   Device own_device; // Used only where the simulation's device has no second queue.
-  Channel commands;
+  CommandBuffer commands;
   Buffer buffers[VOXEL_BUFFER_COUNT];
   Program program;
   VoxelTables tables;
   VoxelParameters parameters;
-  Sweep sweep;
+  VoxelSweep sweep;
 };
 
 static bool create_buffers(Voxelizer *voxelizer, Status *status) {
   const VkDeviceSize sizes[VOXEL_BUFFER_COUNT] = {
-      [VOXEL_BINDING_TRIANGLES] = sizeof(Triangle) * VOXELIZER_SLICE,
+      [VOXEL_BINDING_TRIANGLES] = sizeof(VoxelTriangle) * VOXELIZER_SLICE,
       [VOXEL_BINDING_LINES] = sizeof(uint32_t) * LINE_WORDS * MAX_LINES,
       [VOXEL_BINDING_NEAREST] = sizeof(uint64_t) * MAX_VOXELS,
       [VOXEL_BINDING_INSIDE] = sizeof(uint32_t) * MAX_VOXELS,
@@ -52,27 +52,26 @@ static bool create_buffers(Voxelizer *voxelizer, Status *status) {
       [VOXEL_BINDING_BLOCKS] = sizeof(uint64_t) * VOXELIZER_BLOCKS,
       [VOXEL_BINDING_TOTALS] = sizeof(VoxelTotals),
       [VOXEL_BINDING_DISTANCES] = sizeof(float) * MAX_VOXELS,
-      [VOXEL_BINDING_CANDIDATES] = sizeof(Candidate) * VOXELIZER_BLOCKS,
-      [HOST_TRIANGLES] = sizeof(Triangle) * VOXELIZER_SLICE,
+      [VOXEL_BINDING_CANDIDATES] = sizeof(ParticleCandidate) * VOXELIZER_BLOCKS,
+      [HOST_TRIANGLES] = sizeof(VoxelTriangle) * VOXELIZER_SLICE,
       [HOST_TOTALS] = sizeof(VoxelTotals),
       [HOST_SDF] = sizeof(float) * MAX_VOXELS,
-      [HOST_CANDIDATES] = sizeof(Candidate) * VOXELIZER_BLOCKS};
+      [HOST_CANDIDATES] = sizeof(ParticleCandidate) * VOXELIZER_BLOCKS};
   Buffer *buffers = voxelizer->buffers;
   for (uint32_t i = 0; i < VOXEL_BUFFER_COUNT; i++) {
     if (!buffer_init(&buffers[i], voxelizer->device, sizes[i],
-                     i < VOXEL_BINDING_COUNT ? RESIDENCE_DEVICE : RESIDENCE_HOST, status)) {
+                     i < VOXEL_BINDING_COUNT ? MEMORY_DEVICE : MEMORY_HOST, status)) {
       return false;
     }
   }
-  voxelizer->tables =
-      (VoxelTables){buffers[HOST_TRIANGLES].mapped, buffers[HOST_TOTALS].mapped,
-                    buffers[HOST_SDF].mapped, buffers[HOST_CANDIDATES].mapped};
+  voxelizer->tables = (VoxelTables){buffers[HOST_TRIANGLES].mapped, buffers[HOST_TOTALS].mapped,
+                                    buffers[HOST_SDF].mapped, buffers[HOST_CANDIDATES].mapped};
   return true;
 }
 
 static bool open_queue(Voxelizer *voxelizer, const Gpu *gpu, Status *status) {
   voxelizer->device = gpu_device(gpu);
-  DeviceQueue queue = voxelizer->device->side_queue;
+  DeviceQueue queue = voxelizer->device->async_queue;
   if (queue.handle == VK_NULL_HANDLE) {
     voxelizer->device = &voxelizer->own_device;
     if (!device_init(&voxelizer->own_device, gpu_config(gpu), NULL, status)) {
@@ -80,16 +79,20 @@ static bool open_queue(Voxelizer *voxelizer, const Gpu *gpu, Status *status) {
     }
     queue = voxelizer->own_device.queue;
   }
-  return channel_init(&voxelizer->commands, voxelizer->device->handle, queue, status);
+  return command_buffer_init(&voxelizer->commands, voxelizer->device->handle, queue, status);
 }
 
 Voxelizer *voxelizer_create(const Gpu *gpu, Status *status) {
   const Spirv *const kernels[VOXEL_KERNEL_COUNT] = {
-      [VOXEL_CROSS] = &spirv_voxel_cross_comp,  [VOXEL_BAND] = &spirv_voxel_band_comp,
-      [VOXEL_SHELL] = &spirv_voxel_shell_comp,  [VOXEL_SORT] = &spirv_voxel_sort_comp,
-      [VOXEL_VOTE] = &spirv_voxel_vote_comp,    [VOXEL_VOLUME_MOMENTS] = &spirv_voxel_weigh_comp,
-      [VOXEL_SEED] = &spirv_voxel_seed_comp,    [VOXEL_FLOOD] = &spirv_voxel_flood_comp,
-      [VOXEL_FINISH] = &spirv_voxel_finish_comp};
+      [VOXEL_CROSS] = &spirv_voxelize_line_crossings_comp,
+      [VOXEL_BAND] = &spirv_voxelize_narrow_band_comp,
+      [VOXEL_SHELL] = &spirv_voxelize_shell_moments_comp,
+      [VOXEL_SORT] = &spirv_voxelize_sort_crossings_comp,
+      [VOXEL_VOTE] = &spirv_voxelize_vote_inside_comp,
+      [VOXEL_VOLUME_MOMENTS] = &spirv_voxelize_volume_moments_comp,
+      [VOXEL_SEED] = &spirv_voxelize_seed_flood_comp,
+      [VOXEL_FLOOD] = &spirv_voxelize_jump_flood_comp,
+      [VOXEL_FINISH] = &spirv_voxelize_write_sdf_comp};
   Voxelizer *voxelizer = memory_zeroed(1, sizeof *voxelizer);
   ProgramDef def = {.stages = VK_SHADER_STAGE_COMPUTE_BIT,
                     .buffers = voxelizer->buffers,
@@ -107,7 +110,7 @@ Voxelizer *voxelizer_create(const Gpu *gpu, Status *status) {
 
 void voxelizer_destroy(Voxelizer *voxelizer) {
   if (voxelizer->device->handle != VK_NULL_HANDLE) {
-    channel_deinit(&voxelizer->commands);
+    command_buffer_deinit(&voxelizer->commands);
     program_deinit(&voxelizer->program, voxelizer->device);
     for (uint32_t i = 0; i < VOXEL_BUFFER_COUNT; i++) {
       buffer_deinit(&voxelizer->buffers[i], voxelizer->device);
@@ -130,29 +133,30 @@ static uint32_t line_count(const Voxelizer *voxelizer) {
 }
 
 static bool begin(Voxelizer *voxelizer, Status *status) {
-  if (!channel_begin(&voxelizer->commands, status)) {
+  if (!command_buffer_begin(&voxelizer->commands, status)) {
     return false;
   }
-  channel_barrier(&voxelizer->commands, 0); // Orders the commands after the previous submission.
-  program_bind_buffers(&voxelizer->program, voxelizer->commands.commands,
+  command_buffer_barrier(&voxelizer->commands,
+                         0); // Orders the commands after the previous submission.
+  program_bind_buffers(&voxelizer->program, voxelizer->commands.handle,
                        VK_PIPELINE_BIND_POINT_COMPUTE);
   return true;
 }
 
 static void fill(const Voxelizer *voxelizer, uint32_t buffer, VkDeviceSize size, uint32_t word) {
-  vkCmdFillBuffer(voxelizer->commands.commands, voxelizer->buffers[buffer].handle, 0, size, word);
+  vkCmdFillBuffer(voxelizer->commands.handle, voxelizer->buffers[buffer].handle, 0, size, word);
 }
 
 static void copy(const Voxelizer *voxelizer, uint32_t from, uint32_t to, VkDeviceSize size) {
-  vkCmdCopyBuffer(voxelizer->commands.commands, voxelizer->buffers[from].handle,
+  vkCmdCopyBuffer(voxelizer->commands.handle, voxelizer->buffers[from].handle,
                   voxelizer->buffers[to].handle, 1, &(VkBufferCopy){.size = size});
 }
 
 static void run_groups(const Voxelizer *voxelizer, VoxelKernel kernel, uint32_t x, uint32_t y) {
-  program_bind(&voxelizer->program, voxelizer->commands.commands, VK_PIPELINE_BIND_POINT_COMPUTE,
+  program_bind(&voxelizer->program, voxelizer->commands.handle, VK_PIPELINE_BIND_POINT_COMPUTE,
                voxelizer->program.kernels[kernel], &voxelizer->parameters);
-  vkCmdDispatch(voxelizer->commands.commands, x, y, 1);
-  channel_barrier(&voxelizer->commands, 0);
+  vkCmdDispatch(voxelizer->commands.handle, x, y, 1);
+  command_buffer_barrier(&voxelizer->commands, 0);
 }
 
 static void run(const Voxelizer *voxelizer, VoxelKernel kernel, uint32_t invocations) {
@@ -161,10 +165,11 @@ static void run(const Voxelizer *voxelizer, VoxelKernel kernel, uint32_t invocat
 
 static bool finish_with_totals(Voxelizer *voxelizer, Status *status) {
   copy(voxelizer, VOXEL_BINDING_TOTALS, HOST_TOTALS, sizeof(VoxelTotals));
-  return channel_finish(&voxelizer->commands, status);
+  return command_buffer_finish(&voxelizer->commands, status);
 }
 
-bool voxelizer_begin(Voxelizer *voxelizer, const VoxelGrid *grid, Sweep sweep, Status *status) {
+bool voxelizer_begin(Voxelizer *voxelizer, const VoxelGrid *grid, VoxelSweep sweep,
+                     Status *status) {
   voxelizer->parameters = (VoxelParameters){.grid = *grid};
   voxelizer->sweep = sweep;
   if (!begin(voxelizer, status)) {
@@ -179,7 +184,7 @@ bool voxelizer_begin(Voxelizer *voxelizer, const VoxelGrid *grid, Sweep sweep, S
     fill(voxelizer, VOXEL_BINDING_NEAREST, sizeof(uint64_t) * voxel_count(voxelizer), UINT32_MAX);
     fill(voxelizer, VOXEL_BINDING_BLOCKS, VK_WHOLE_SIZE, 0);
   }
-  return channel_finish(&voxelizer->commands, status);
+  return command_buffer_finish(&voxelizer->commands, status);
 }
 
 bool voxelizer_add(Voxelizer *voxelizer, uint32_t count, Status *status) {
@@ -187,10 +192,11 @@ bool voxelizer_add(Voxelizer *voxelizer, uint32_t count, Status *status) {
     return false;
   }
   voxelizer->parameters.count = count;
-  copy(voxelizer, HOST_TRIANGLES, VOXEL_BINDING_TRIANGLES, sizeof(Triangle) * count);
-  channel_barrier(&voxelizer->commands, 0);
+  copy(voxelizer, HOST_TRIANGLES, VOXEL_BINDING_TRIANGLES, sizeof(VoxelTriangle) * count);
+  command_buffer_barrier(&voxelizer->commands, 0);
   if (voxelizer->sweep == SWEEP_SHELL) {
-    run(voxelizer, VOXEL_SHELL, (count + SHELL_TRIANGLES_EACH - 1) / SHELL_TRIANGLES_EACH);
+    run(voxelizer, VOXEL_SHELL,
+        (count + SHELL_TRIANGLES_PER_INVOCATION - 1) / SHELL_TRIANGLES_PER_INVOCATION);
   } else {
     run_groups(voxelizer, VOXEL_CROSS, count, FAMILY_COUNT);
   }
@@ -216,7 +222,7 @@ bool voxelizer_fill(Voxelizer *voxelizer, Status *status) {
   VoxelParameters *parameters = &voxelizer->parameters;
   uint32_t voxels = voxel_count(voxelizer);
   run(voxelizer, VOXEL_VOTE, voxels);
-  run(voxelizer, VOXEL_VOLUME_MOMENTS, MASS_LINES / MASS_LINES_EACH);
+  run(voxelizer, VOXEL_VOLUME_MOMENTS, MASS_LINES / MASS_LINES_PER_INVOCATION);
   run(voxelizer, VOXEL_SEED, voxels);
 
   // Jump flooding: jumps that halve from about half the grid's side add up to all of it.
@@ -233,6 +239,7 @@ bool voxelizer_fill(Voxelizer *voxelizer, Status *status) {
 
   run(voxelizer, VOXEL_FINISH, voxels > VOXELIZER_BLOCKS ? voxels : (uint32_t)VOXELIZER_BLOCKS);
   copy(voxelizer, VOXEL_BINDING_DISTANCES, HOST_SDF, sizeof(float) * voxels);
-  copy(voxelizer, VOXEL_BINDING_CANDIDATES, HOST_CANDIDATES, sizeof(Candidate) * VOXELIZER_BLOCKS);
+  copy(voxelizer, VOXEL_BINDING_CANDIDATES, HOST_CANDIDATES,
+       sizeof(ParticleCandidate) * VOXELIZER_BLOCKS);
   return finish_with_totals(voxelizer, status);
 }

@@ -7,7 +7,7 @@
 #define JOUNCE_GPU_VOXELIZER_H
 
 #include "gpu/gpu.h"
-#include "shaders/voxel/layout.h"
+#include "shaders/physics/records/voxel_layout.h"
 
 #define VOXELIZER_SLICE 32768
 #define VOXELIZER_BLOCKS ((size_t)BLOCKS_ACROSS * BLOCKS_ACROSS * BLOCKS_ACROSS)
@@ -15,18 +15,18 @@
 typedef struct Voxelizer Voxelizer;
 
 // What one pass over the triangles computes.
-typedef enum Sweep {
-  SWEEP_ALL, // The first pass: line crossings and nearest points.
+typedef enum VoxelSweep {
+  SWEEP_ALL,       // The first pass: line crossings and nearest points.
   SWEEP_CROSSINGS, // The crossings again, after faces have been flipped.
-  SWEEP_SHELL, // The moments of the surface, in place of those of the volume.
-} Sweep;
+  SWEEP_SHELL,     // The moments of the surface, in place of those of the volume.
+} VoxelSweep;
 
 // Host memory. The results are valid after the call that names them.
 typedef struct VoxelTables {
-  Triangle *triangles; // VOXELIZER_SLICE of them
+  VoxelTriangle *triangles; // VOXELIZER_SLICE of them
   const VoxelTotals *totals;
-  const float *distances;
-  const Candidate *candidates; // VOXELIZER_BLOCKS of them
+  const float *sdf;
+  const ParticleCandidate *candidates; // VOXELIZER_BLOCKS of them
 } VoxelTables;
 
 // `gpu` must outlive it.
@@ -35,7 +35,7 @@ void voxelizer_destroy(Voxelizer *voxelizer);
 const VoxelTables *voxelizer_tables(const Voxelizer *voxelizer);
 
 // A sweep is one call of voxelizer_begin, and one of voxelizer_add for each slice of triangles.
-bool voxelizer_begin(Voxelizer *voxelizer, const VoxelGrid *grid, Sweep sweep, Status *status);
+bool voxelizer_begin(Voxelizer *voxelizer, const VoxelGrid *grid, VoxelSweep sweep, Status *status);
 // Gives the totals.
 bool voxelizer_add(Voxelizer *voxelizer, uint32_t count, Status *status);
 // Once after each sweep of crossings. Gives the totals' counts of lines.

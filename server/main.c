@@ -3,20 +3,20 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-#include "api/keeper.h"
-#include "api/replay.h"
-#include "api/world_file.h"
-#include "base/log.h"
-#include "json_log.h"
-#include "net/fetch.h"
-#include "options.h"
+#include "platform/log.h"
+#include "server/checkpoint/checkpointer.h"
+#include "server/ops/http_client.h"
+#include "server/ops/json_log.h"
+#include "server/ops/options.h"
+#include "server/replay/replay.h"
+#include "server/worldfile/world_file.h"
 
 enum { EXIT_USAGE = 2 };
 
 static void prepare_process(void) {
   log_start_threads();
   signal(SIGPIPE, SIG_IGN);
-  signal(SIGHUP, SIG_IGN);  // until the server handles it
+  signal(SIGHUP, SIG_IGN); // until the server handles it
   // A write past the file size limit must fail without ending the process.
   signal(SIGXFSZ, SIG_IGN);
   // The usual soft limit of 1,024 descriptors is below --max-connections.
@@ -27,11 +27,12 @@ static void prepare_process(void) {
   }
 }
 
-static bool run(Service *service, const DaemonOptions *options, Status *status) {
-  Keeper *keeper = service->host.keeper;
-  return (keeper == NULL || keeper_begin(keeper, options->checkpoint_seconds, status)) &&
-         server_run(service, &options->io_loop, status) &&
-         (keeper == NULL || keeper_take_last(keeper, status));
+static bool run(SimLoop *sim_loop, const DaemonOptions *options, Status *status) {
+  Checkpointer *checkpointer = sim_loop->server.checkpointer;
+  return (checkpointer == NULL ||
+          checkpointer_start(checkpointer, options->checkpoint_seconds, status)) &&
+         io_loop_run(sim_loop, &options->io_loop, status) &&
+         (checkpointer == NULL || checkpointer_take_final(checkpointer, status));
 }
 
 // `state` is NULL with no --state-dir.
@@ -46,21 +47,23 @@ static bool serve_on_device(const DaemonOptions *options, StateFolder *state, St
   if (!device->is_gpu && options->sim.device == NULL) {
     log_warning("no GPU was found, so lavapipe simulates on the CPU; --require-gpu refuses this");
   }
-  Service service;
-  bool ok = service_init(&service, sim, options->max_connections, status);
+  SimLoop sim_loop;
+  bool ok = sim_loop_init(&sim_loop, sim, options->max_connections, status);
   if (ok) {
-    service.host.seats.config = options->seats;
-    service.host.news.journal_bytes = (size_t)options->journal_kib << 10U;
-    service.host.recorder.is_dry = options->check;
+    sim_loop.server.seats.config = options->seats;
+    sim_loop.server.event_bus.journal_bytes = (size_t)options->journal_kib << 10U;
+    sim_loop.server.recorder.is_dry_run = options->check;
     bool needs_checkpointer = state != NULL || options->record_folder != NULL;
-    service.host.keeper = needs_checkpointer ? keeper_create(&service.host, state, status) : NULL;
-    ok = (!needs_checkpointer || service.host.keeper != NULL) &&
+    sim_loop.server.checkpointer =
+        needs_checkpointer ? checkpointer_create(&sim_loop.server, state, status) : NULL;
+    ok = (!needs_checkpointer || sim_loop.server.checkpointer != NULL) &&
          (options->record_folder == NULL ||
-          recorder_start(&service.host, options->record_folder, status)) &&
-         world_file_load(&service.host, options->world_file, status) &&
-         (options->check ? server_check(&options->io_loop, status) : run(&service, options, status));
-    keeper_destroy(service.host.keeper);
-    service_deinit(&service);
+          recorder_start(&sim_loop.server, options->record_folder, status)) &&
+         world_file_load(&sim_loop.server, options->world_file, status) &&
+         (options->check ? io_loop_check(&options->io_loop, status)
+                         : run(&sim_loop, options, status));
+    checkpointer_destroy(sim_loop.server.checkpointer);
+    sim_loop_deinit(&sim_loop);
   }
   if (ok && options->check) {
     log_info("the check has passed");
@@ -98,7 +101,7 @@ int main(int argc, char **argv) {
   } else if (options.version) {
     puts("jounced " JOUNCE_VERSION);
   } else if (options.probe) {
-    ok = fetch("GET", options.io_loop.http, "/healthz", NULL, &status);
+    ok = http_client_request("GET", options.io_loop.http, "/healthz", NULL, &status);
   } else if (options.replay_file != NULL) {
     ok = replay_run(options.replay_file, options.sim, stdout, &status);
   } else {

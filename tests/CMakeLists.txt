@@ -1,14 +1,25 @@
 file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
 add_executable(jounce-bench ${bench_sources})
-target_link_libraries(jounce-bench net jounce)
+target_link_libraries(jounce-bench server jounce)
 set_target_properties(jounce-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                                               BUILD_RPATH_USE_ORIGIN ON)
 
+# Each file of bench/client is a program: decode.c is jounce-bench-decode.
+file(GLOB benchmarks CONFIGURE_DEPENDS bench/client/*.c)
+foreach(file ${benchmarks})
+  get_filename_component(name ${file} NAME_WE)
+  add_executable(jounce-bench-${name} ${file})
+  target_link_libraries(jounce-bench-${name} client_core server)
+  set_target_properties(jounce-bench-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()
+
 if(JOUNCE_TESTS)
   pkg_check_modules(criterion REQUIRED IMPORTED_TARGET criterion)
-  file(GLOB test_sources CONFIGURE_DEPENDS */test_*.c support/*.c)
-  add_executable(jounce-tests ${test_sources})
-  target_link_libraries(jounce-tests net PkgConfig::criterion)
+  file(GLOB test_sources CONFIGURE_DEPENDS support/*.c predict/*.c)
+  list(FILTER test_sources EXCLUDE REGEX /support/scene)
+  file(GLOB_RECURSE suites CONFIGURE_DEPENDS common/*.c gpu/*.c server/*.c shaders/*.c)
+  add_executable(jounce-tests ${test_sources} ${suites})
+  target_link_libraries(jounce-tests server client_core PkgConfig::criterion)
   set_target_properties(jounce-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
 

@@ -8,23 +8,20 @@ if(NOT TARGET schema)
   include(cmake/Alone.cmake)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS src/*.c src/predict/*.c)
-set(shared_with_server api/arena.c base/memory.c base/status.c base/table.c net/framing.c net/seal.c
-                       net/tls.c)
-list(TRANSFORM shared_with_server PREPEND ${root}/server/)
+# core/ works on bytes and on a time that it is given. native/ adds the sockets and the public API.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+jounce_layer(client_core clients/c/core USES base crypto defs geometry physics wire LINKS PkgConfig::zlib)
+target_include_directories(client_core PUBLIC include)
+target_compile_definitions(client_core PUBLIC JOUNCE_BUILDING)
+jounce_layer(client_native clients/c/native USES client_core crypto defs LINKS PkgConfig::libuv)
+if(PROJECT_NAME STREQUAL libjounce)
+  jounce_check_layers()
+endif()
 
-# All of the library with its insides in reach, for tests, benchmarks and fuzzers.
-add_library(jounce_core OBJECT ${sources} ${shared_with_server})
-set_target_properties(jounce_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-target_compile_definitions(jounce_core PUBLIC JOUNCE_BUILDING)
-target_include_directories(jounce_core PUBLIC include src ${root} ${root}/server)
-target_link_libraries(jounce_core PUBLIC schema PkgConfig::libssl PkgConfig::libcrypto
-                                         PkgConfig::libuv PkgConfig::zlib m)
-include(src/predict/Sources.cmake)
-
-add_library(jounce SHARED)
+add_library(jounce SHARED $<TARGET_OBJECTS:client_native>)
 add_library(jounce::jounce ALIAS jounce)
-target_link_libraries(jounce PRIVATE jounce_core)
+target_link_libraries(jounce PRIVATE client_core PkgConfig::libuv)
 target_include_directories(jounce INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 # The soname changes only if a program built against an earlier release would break.
 set_target_properties(jounce PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
@@ -39,24 +36,14 @@ set_target_properties(jounce-drive PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT
 
 function(add_program name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} jounce_core)
+  target_link_libraries(${name} client_native)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endfunction()
-
-# Each file of bench/ is a program: bench/decode.c is jounce-bench-decode. They use the server's parts.
-if(TARGET jounced)
-  file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.c)
-  foreach(file ${benchmarks})
-    get_filename_component(name ${file} NAME_WE)
-    add_program(jounce-bench-${name} ${file})
-    target_link_libraries(jounce-bench-${name} stream)
-  endforeach()
-endif()
 
 if(JOUNCE_TESTS)
   pkg_check_modules(test_tools REQUIRED IMPORTED_TARGET criterion jansson)
   file(GLOB tests CONFIGURE_DEPENDS tests/*.c)
-  add_program(jounce-client-tests ${tests} ${root}/server/stream/block.c)
+  add_program(jounce-client-tests ${tests})
   target_compile_definitions(jounce-client-tests PRIVATE JOUNCE_VECTORS="${root}/proto/vectors.json")
   target_link_libraries(jounce-client-tests PkgConfig::test_tools)
   add_program(jounce-garble tests/garble/main.c tests/garble/stand_in.c)

@@ -1,24 +1,26 @@
-#include "sim/body.h"
+#include "server/sim/body.h"
 
 #include <inttypes.h>
 
-#include "shaders/position.h"
-#include "sim/command.h"
-#include "sim/joint.h"
-#include "sim/staging.h"
+#include "server/sim/command.h"
+#include "server/sim/joint.h"
+#include "server/sim/staging.h"
+#include "shaders/physics/math/position.h"
 
 // Keeps ids under 2^53, so that JavaScript can hold them in a number.
 static const uint32_t last_generation = (1U << (53 - ID_INDEX_BITS)) - 1;
 
-Motion motion_of_body(Body body, const Solid *properties) {
+Motion motion_of_body(BodyState body, const BodyProperties *properties) {
   return (Motion){point_of_position(body_origin(body, properties->origin)), body.orientation,
                   body.velocity, body.angular_velocity};
 }
 
 static WorldPage *add_page(World *world) {
   world->pages = memory_resize(world->pages, ++world->page_count, sizeof *world->pages);
-  world->entries = memory_resize(world->entries, world->page_count, PAGE_SLOTS * sizeof(Entry));
-  memset(world_entry(world, (world->page_count - 1) * PAGE_SLOTS), 0, PAGE_SLOTS * sizeof(Entry));
+  world->records =
+      memory_resize(world->records, world->page_count, PAGE_SLOTS * sizeof(BodyRecord));
+  memset(world_body_record(world, (world->page_count - 1) * PAGE_SLOTS), 0,
+         PAGE_SLOTS * sizeof(BodyRecord));
   WorldPage *page = &world->pages[world->page_count - 1];
   *page = (WorldPage){.store_page = NO_PAGE, .first_end = NEVER};
   return page;
@@ -42,17 +44,17 @@ static WorldPage *find_open_page(World *world) {
 }
 
 BodyDef body_def_of_model(const World *world, uint32_t model) {
-  return (BodyDef){world->models[model].solid, world->models[model].collider, .model = model};
+  return (BodyDef){world->models[model].properties, world->models[model].collider, .model = model};
 }
 
 // Adds a body to the world's counts, or with a `sign` of -1 subtracts it.
-static void count_body(Sim *sim, World *world, const Entry *record, int sign) {
+static void count_body(Sim *sim, World *world, const BodyRecord *record, int sign) {
   uint32_t one = (uint32_t)sign;
   world->body_count += one;
   world->wheeled_count += one * (record->role == ROLE_WHEELED);
   world->hover_count += one * (record->role == ROLE_HOVER);
   world->bouncing_count += one * record->bounces;
-  world->unboxy_count += one * !record->is_box;
+  world->non_box_count += one * !record->is_box;
   world->fixed_box_count += one * (record->is_box && record->role == ROLE_STATIC);
   world->level_count += one * record->is_level;
   world->floor_count += one * (record->is_level || record->is_kinematic);
@@ -100,7 +102,7 @@ static bool fail_for_pages(const Sim *sim, Status *status) {
                      PAGE_SLOTS, sparsest, sparsest_pages, sparsest_bodies);
 }
 
-bool body_check_room(const Sim *sim, const World *world, BodyNeed need, Status *status) {
+bool body_check_room(const Sim *sim, const World *world, BodyDemand need, Status *status) {
   if (world->quota.bodies > 0 && world->body_count + need.bodies > world->quota.bodies) {
     return status_fail(status, STATUS_FULL, "",
                        "world \"%s\" has %u bodies and a quota of %u, so %" PRId64
@@ -117,36 +119,37 @@ bool body_check_room(const Sim *sim, const World *world, BodyNeed need, Status *
 }
 
 // Records and counts the body as `def` describes it, and returns its properties for the device.
-static Solid apply_def(Sim *sim, World *world, Entry *record, const BodyDef *def) {
-  Solid properties = def->solid;
+static BodyProperties apply_def(Sim *sim, World *world, BodyRecord *record, const BodyDef *def) {
+  BodyProperties properties = def->properties;
   properties.own_role = properties.role;
   // Compaction may have moved the mesh since the definition was made.
   if (def->collider != NULL) {
-    properties.grid.first_word = def->collider->lease.first_word;
+    properties.sdf.first_word = def->collider->allocation.first_word;
   }
-  properties.look = record->look = looks_hold(&world->looks, &properties, def->collider, def->model);
+  properties.look = record->look =
+      looks_acquire(&world->looks, &properties, def->collider, def->model);
   record->role = (uint8_t)properties.role;
   record->bounces = properties.restitution > 0;
-  record->is_kinematic = (properties.traits & TRAIT_KINEMATIC) != 0;
-  record->is_box = properties.form == FORM_BOX;
-  record->is_level = properties.form == FORM_LEVEL;
+  record->is_kinematic = (properties.flags & BODY_FLAG_KINEMATIC) != 0;
+  record->is_box = properties.shape_type == SHAPE_BOX;
+  record->is_level = properties.shape_type == SHAPE_LEVEL;
   record->model = (uint16_t)def->model;
   count_body(sim, world, record, 1);
   return properties;
 }
 
-Solid body_change_kind(Sim *sim, World *world, uint64_t id, const BodyDef *def) {
-  Entry *record = world_entry(world, id_index(id));
+BodyProperties body_change_def(Sim *sim, World *world, uint64_t id, const BodyDef *def) {
+  BodyRecord *record = world_body_record(world, id_index(id));
   uint32_t old_look = record->look;
   count_body(sim, world, record, -1);
-  Solid properties = apply_def(sim, world, record, def);
+  BodyProperties properties = apply_def(sim, world, record, def);
   looks_release(sim, &world->looks, old_look);
   return properties;
 }
 
 bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion, uint64_t *id,
                 Status *status) {
-  if (!body_check_room(sim, world, (BodyNeed){1, 1}, status)) {
+  if (!body_check_room(sim, world, (BodyDemand){1, 1}, status)) {
     return false;
   }
   WorldPage *page = find_open_page(world);
@@ -154,41 +157,41 @@ bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion
   uint32_t lane = (uint32_t)__builtin_ctz(~(page->alive | page->retired));
   uint32_t index = world->first_open_page * PAGE_SLOTS + lane;
   page->alive |= 1U << lane;
-  Entry *record = world_entry(world, index);
-  *record = (Entry){.tag = def->tag, .generation = record->generation + 1};
+  BodyRecord *record = world_body_record(world, index);
+  *record = (BodyRecord){.tag = def->tag, .generation = record->generation + 1};
   *id = world_body_id(world, index);
   body_set_lifetime(world, *id, def->lifetime);
-  world->has_thresholds = world->has_thresholds || def->solid.threshold > 0;
+  world->has_thresholds = world->has_thresholds || def->properties.contact_threshold > 0;
 
   Command *command = staging_add_command(sim, world, index, COMMAND_REPLACE);
-  command->solid = apply_def(sim, world, record, def);
-  command->tag =
-      (Tag){record->generation, entry_is_vehicle(record) ? world->models[def->model].place : 0};
-  Vec3 to_center = v3_scale(quat_rotate(motion->orientation, def->solid.origin), -1.0f);
-  command->body = (Body){position_move(position_of_point(motion->position), to_center),
-                         motion->orientation, motion->velocity, motion->angular_velocity};
-  body_rest_controls(sim, command->slot);
+  command->properties = apply_def(sim, world, record, def);
+  command->header = (BodyHeader){
+      record->generation, body_record_is_vehicle(record) ? world->models[def->model].index : 0};
+  Vec3 to_center = v3_scale(quat_rotate(motion->orientation, def->properties.origin), -1.0f);
+  command->body = (BodyState){position_move(position_of_point(motion->position), to_center),
+                              motion->orientation, motion->velocity, motion->angular_velocity};
+  body_reset_controls(sim, command->slot);
   return true;
 }
 
-bool body_put_back_id(World *world, uint64_t id, Removal reason, Status *status) {
+bool body_restore_id(World *world, uint64_t id, Removal reason, Status *status) {
   uint64_t generation = id >> ID_INDEX_BITS;
   if (!status_check_range(status, "generation", (double)generation, 1, last_generation)) {
     return false;
   }
   uint32_t lane = id_index(id) % PAGE_SLOTS;
   WorldPage *page = lane == 0 ? add_page(world) : &world->pages[world->page_count - 1];
-  *world_entry(world, (world->page_count - 1) * PAGE_SLOTS + lane) =
-      (Entry){.generation = (uint32_t)generation, .removal = (uint8_t)reason};
+  *world_body_record(world, (world->page_count - 1) * PAGE_SLOTS + lane) =
+      (BodyRecord){.generation = (uint32_t)generation, .removal = (uint8_t)reason};
   page->retired |= reason != REMOVAL_NONE && generation == last_generation ? 1U << lane : 0;
   return true;
 }
 
-bool body_put_back(Sim *sim, World *world, uint64_t id, const BodyDef *def, uint32_t look,
-                   Solid *properties, Status *status) {
+bool body_restore(Sim *sim, World *world, uint64_t id, const BodyDef *def, uint32_t look,
+                  BodyProperties *properties, Status *status) {
   uint32_t index = id_index(id);
   WorldPage *page = &world->pages[index / PAGE_SLOTS];
-  if (!body_check_room(sim, world, (BodyNeed){1, 0}, status)) {
+  if (!body_check_room(sim, world, (BodyDemand){1, 0}, status)) {
     return false;
   }
   if (page->store_page == NO_PAGE && sim->free_page_count == 0) {
@@ -196,30 +199,31 @@ bool body_put_back(Sim *sim, World *world, uint64_t id, const BodyDef *def, uint
   }
   acquire_store_page(sim, page);
   page->alive |= 1U << (index % PAGE_SLOTS);
-  Entry *record = world_entry(world, index);
+  BodyRecord *record = world_body_record(world, index);
   record->tag = def->tag;
   record->end_tick = NEVER;
-  world->has_thresholds = world->has_thresholds || def->solid.threshold > 0;
-  Looks *looks = &world->looks;
+  world->has_thresholds = world->has_thresholds || def->properties.contact_threshold > 0;
+  WorldLooks *looks = &world->looks;
   uint32_t last = looks->last_number;
   bool is_free = look > 0 && look <= last && looks_find(looks, look) == NULL;
   looks->last_number = is_free ? look - 1 : last;
   *properties = apply_def(sim, world, record, def);
   looks->last_number = is_free ? last : looks->last_number;
-  body_rest_controls(sim, world_slot(world, index));
+  body_reset_controls(sim, world_slot(world, index));
   return true;
 }
 
 bool body_check(const World *world, uint64_t id, Status *status) {
-  static const char *const reason_texts[] = {[REMOVAL_NONE] = "does not exist",
-                                      [REMOVAL_REQUESTED] = "was removed",
-                                      [REMOVAL_OUT_OF_BOUNDS] = "left the bounds and was removed",
-                                      [REMOVAL_NOT_FINITE] = "became non-finite and was removed",
-                                      [REMOVAL_EXPIRED] = "reached the end of its lifetime"};
+  static const char *const reason_texts[] = {
+      [REMOVAL_NONE] = "does not exist",
+      [REMOVAL_REQUESTED] = "was removed",
+      [REMOVAL_OUT_OF_BOUNDS] = "left the bounds and was removed",
+      [REMOVAL_NOT_FINITE] = "became non-finite and was removed",
+      [REMOVAL_EXPIRED] = "reached the end of its lifetime"};
   uint32_t index = id_index(id);
   Removal reason = REMOVAL_NONE;
   if (index / PAGE_SLOTS < world->page_count && id != index && id == world_body_id(world, index)) {
-    reason = world_entry(world, index)->removal;
+    reason = world_body_record(world, index)->removal;
     if (reason == REMOVAL_NONE) {
       return true;
     }
@@ -228,19 +232,20 @@ bool body_check(const World *world, uint64_t id, Status *status) {
                      world->name, reason_texts[reason]);
 }
 
-bool body_lives(const World *world, uint64_t id) {
-  return id == world_body_id(world, id_index(id)) && body_entry(world, id)->removal == REMOVAL_NONE;
+bool body_is_alive(const World *world, uint64_t id) {
+  return id == world_body_id(world, id_index(id)) &&
+         body_record(world, id)->removal == REMOVAL_NONE;
 }
 
-const Entry *body_entry(const World *world, uint64_t id) {
-  return world_entry(world, id_index(id));
+const BodyRecord *body_record(const World *world, uint64_t id) {
+  return world_body_record(world, id_index(id));
 }
 
-uint64_t body_forget(Sim *sim, World *world, uint32_t index, Removal reason) {
+uint64_t body_free_index(Sim *sim, World *world, uint32_t index, Removal reason) {
   uint32_t page_index = index / PAGE_SLOTS;
   uint32_t bit = 1U << (index % PAGE_SLOTS);
   WorldPage *page = &world->pages[page_index];
-  Entry *record = world_entry(world, index);
+  BodyRecord *record = world_body_record(world, index);
   joint_clear_list(sim, world, &record->first_joint);
   record->removal = (uint8_t)reason;
   page->alive &= ~bit;
@@ -249,19 +254,20 @@ uint64_t body_forget(Sim *sim, World *world, uint32_t index, Removal reason) {
     sim->free_pages[sim->free_page_count++] = page->store_page;
     page->store_page = NO_PAGE;
   }
-  world->first_open_page = page_index < world->first_open_page ? page_index : world->first_open_page;
+  world->first_open_page =
+      page_index < world->first_open_page ? page_index : world->first_open_page;
   count_body(sim, world, record, -1);
   looks_release(sim, &world->looks, record->look);
   return world_body_id(world, index);
 }
 
-uint64_t body_take_out(Sim *sim, World *world, uint32_t index, Removal reason) {
+uint64_t body_remove_silently(Sim *sim, World *world, uint32_t index, Removal reason) {
   staging_add_command(sim, world, index, COMMAND_REPLACE);
-  return body_forget(sim, world, index, reason);
+  return body_free_index(sim, world, index, reason);
 }
 
 void body_remove(Sim *sim, World *world, uint64_t id) {
-  body_take_out(sim, world, id_index(id), REMOVAL_REQUESTED);
+  body_remove_silently(sim, world, id_index(id), REMOVAL_REQUESTED);
   if (sim->listener.removed != NULL) {
     sim->listener.removed(sim->listener.user, world, REMOVAL_REQUESTED, &id, 1);
   }
@@ -272,30 +278,30 @@ void body_clear_world(Sim *sim, World *world, bool static_too) {
   for (uint32_t i = world->page_count; i-- > 0;) {
     for (uint32_t left = world->pages[i].alive; left != 0; left &= left - 1) {
       uint32_t index = i * PAGE_SLOTS + (uint32_t)__builtin_ctz(left);
-      const Entry *record = world_entry(world, index);
+      const BodyRecord *record = world_body_record(world, index);
       if (static_too || record->role != ROLE_STATIC || record->is_kinematic) {
-        body_take_out(sim, world, index, REMOVAL_REQUESTED);
+        body_remove_silently(sim, world, index, REMOVAL_REQUESTED);
       }
     }
   }
 }
 
-const Inspection *body_inspect(Sim *sim, const World *world, const uint64_t *ids, uint32_t count,
-                               Status *status) {
+const BodyReadback *body_read_back(Sim *sim, const World *world, const uint64_t *ids,
+                                   uint32_t count, Status *status) {
   for (uint32_t i = 0; i < count; i++) {
-    sim->tables->inspections[i].slot = world_slot(world, id_index(ids[i]));
+    sim->tables->readbacks[i].slot = world_slot(world, id_index(ids[i]));
   }
   GpuResult result;
-  return sim_submit(sim, (GpuWork){.inspections = count}, &result, status)
-             ? sim->tables->inspections
-             : NULL;
+  return sim_submit(sim, (GpuWork){.readbacks = count}, &result, status) ? sim->tables->readbacks
+                                                                         : NULL;
 }
 
-void body_order_cockpit(Sim *sim, const World *world, uint64_t id, void *driver,
-                        uint64_t input_tick) {
-  sim->tables->inspections[sim->cockpits.size / sizeof(Cockpit)].slot =
+void body_request_driven_state(Sim *sim, const World *world, uint64_t id, void *driver,
+                               uint64_t input_tick) {
+  sim->tables->readbacks[sim->driven_bodies.size / sizeof(DrivenBodyState)].slot =
       world_slot(world, id_index(id));
-  *(Cockpit *)bytes_extend(&sim->cockpits, sizeof(Cockpit)) =
-      (Cockpit){driver, input_tick, world->id, id,
-                .wheel_count = world_model(sim, world, body_entry(world, id)->model)->wheel_count};
+  *(DrivenBodyState *)bytes_extend(&sim->driven_bodies, sizeof(DrivenBodyState)) =
+      (DrivenBodyState){driver, input_tick, world->id, id,
+                        .wheel_count =
+                            world_model(sim, world, body_record(world, id)->model)->wheel_count};
 }

@@ -2,16 +2,16 @@
 #ifndef JOUNCE_SIM_BODY_H
 #define JOUNCE_SIM_BODY_H
 
-#include "geometry/motion.h"
-#include "shaders/driver.h"
-#include "sim/world.h"
+#include "common/geometry/motion.h"
+#include "server/sim/world.h"
+#include "shaders/physics/controllers/actuation.h"
 
-Motion motion_of_body(Body body, const Solid *properties);
+Motion motion_of_body(BodyState body, const BodyProperties *properties);
 
 typedef struct BodyDef {
-  Solid solid;
+  BodyProperties properties;
   Collider *collider; // Only for a mesh or level. It must be uploaded.
-  uint32_t model; // Only for a vehicle: the model's number in the world's list.
+  uint32_t model;     // Only for a vehicle: the model's number in the world's list.
   uint64_t tag;
   double lifetime; // Seconds, or 0 for no limit.
 } BodyDef;
@@ -19,12 +19,12 @@ typedef struct BodyDef {
 BodyDef body_def_of_model(const World *world, uint32_t model);
 
 // The room in the store that a set of spawns and removals needs.
-typedef struct BodyNeed {
+typedef struct BodyDemand {
   int64_t bodies; // Spawns minus removals.
   uint32_t spawns;
-} BodyNeed;
+} BodyDemand;
 
-bool body_check_room(const Sim *sim, const World *world, BodyNeed need, Status *status);
+bool body_check_room(const Sim *sim, const World *world, BodyDemand need, Status *status);
 
 // Takes the lowest free index, so that ids follow from the world's own history.
 bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion, uint64_t *id,
@@ -34,16 +34,16 @@ bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion
 // an id that was given out. If that body is alive, body_restore must follow, and gives the
 // properties to write to the checkpoint staging. The properties hold the mesh's address, so leave
 // no gap in the shape pool until the staging has been restored.
-bool body_put_back_id(World *world, uint64_t id, Removal reason, Status *status);
-bool body_put_back(Sim *sim, World *world, uint64_t id, const BodyDef *def, uint32_t look,
-                   Solid *properties, Status *status);
+bool body_restore_id(World *world, uint64_t id, Removal reason, Status *status);
+bool body_restore(Sim *sim, World *world, uint64_t id, const BodyDef *def, uint32_t look,
+                  BodyProperties *properties, Status *status);
 
 // Refuses an id that is stale or was never given out. The functions below need one that passed.
 bool body_check(const World *world, uint64_t id, Status *status);
 // The id must have passed body_check at some time.
-bool body_lives(const World *world, uint64_t id);
+bool body_is_alive(const World *world, uint64_t id);
 
-const Entry *body_entry(const World *world, uint64_t id);
+const BodyRecord *body_record(const World *world, uint64_t id);
 // The body must be a vehicle.
 void body_set_controls(Sim *sim, World *world, uint64_t id, Controls controls);
 // No id may come twice.
@@ -52,25 +52,25 @@ void body_set_many_controls(Sim *sim, World *world, const uint64_t *ids, const C
 void body_remove(Sim *sim, World *world, uint64_t id);
 
 // Reads back at most SIM_MAX_READBACKS bodies. The result lasts until the next call.
-const Inspection *body_inspect(Sim *sim, const World *world, const uint64_t *ids, uint32_t count,
-                               Status *status);
+const BodyReadback *body_read_back(Sim *sim, const World *world, const uint64_t *ids,
+                                   uint32_t count, Status *status);
 
 // Asks for a vehicle's DrivenBodyState in the frame of the next sim_tick, in which its world must
 // be marked `wanted`. A frame holds at most SimConfig.max_driven_bodies.
-void body_order_cockpit(Sim *sim, const World *world, uint64_t id, void *driver,
-                        uint64_t input_tick);
+void body_request_driven_state(Sim *sim, const World *world, uint64_t id, void *driver,
+                               uint64_t input_tick);
 
 // ---- For the rest of sim/
 
 // Frees the index of a body that the device has removed, and returns the id that it had.
-uint64_t body_forget(Sim *sim, World *world, uint32_t index, Removal reason);
+uint64_t body_free_index(Sim *sim, World *world, uint32_t index, Removal reason);
 // Removes a body without telling the listener, and returns its id.
-uint64_t body_take_out(Sim *sim, World *world, uint32_t index, Removal reason);
+uint64_t body_remove_silently(Sim *sim, World *world, uint32_t index, Removal reason);
 // Gives a body another definition, and so another look. Returns the properties for the device.
-Solid body_change_kind(Sim *sim, World *world, uint64_t id, const BodyDef *def);
+BodyProperties body_change_def(Sim *sim, World *world, uint64_t id, const BodyDef *def);
 // Clears the button presses that a tick has consumed.
 void body_clear_presses(Sim *sim, World *world);
-void body_rest_controls(Sim *sim, uint32_t slot);
+void body_reset_controls(Sim *sim, uint32_t slot);
 // Removes every body that can move, and with `static_too` the static ones as well.
 void body_clear_world(Sim *sim, World *world, bool static_too);
 

@@ -3,10 +3,11 @@
 #ifndef JOUNCE_SIM_COMMAND_H
 #define JOUNCE_SIM_COMMAND_H
 
-#include "sim/body.h"
+#include "server/sim/body.h"
 
 // The body keeps its orientation unless `sets_orientation`.
-void body_teleport(Sim *sim, World *world, uint64_t id, const Motion *motion, bool sets_orientation);
+void body_teleport(Sim *sim, World *world, uint64_t id, const Motion *motion,
+                   bool sets_orientation);
 void body_set_velocity(Sim *sim, World *world, uint64_t id, Vec3 velocity, bool is_angular);
 // `point` is used only if the impulse has a point of application and is not local.
 void body_add_impulse(Sim *sim, World *world, uint64_t id, Force impulse, Point point);
@@ -19,12 +20,12 @@ void body_set_tag(World *world, uint64_t id, uint64_t tag);
 // 0 seconds is no limit.
 void body_set_lifetime(World *world, uint64_t id, double seconds);
 // Sets the lifetime by the tick at which it ends, or NEVER.
-void body_set_end(World *world, uint64_t id, uint64_t end_tick);
+void body_set_end_tick(World *world, uint64_t id, uint64_t end_tick);
 // The model must have the body's role.
 void body_retune(Sim *sim, World *world, uint64_t id, uint32_t model);
 
 // Fills in the explosion's world.
-void body_explode(Sim *sim, World *world, Blast explosion);
+void body_explode(Sim *sim, World *world, Explosion explosion);
 // Wakes the bodies within a horizontal distance of `center`, at any height.
 void body_wake_near(Sim *sim, World *world, Point center, double radius);
 

@@ -4,11 +4,11 @@
 #ifndef JOUNCE_SIM_COST_H
 #define JOUNCE_SIM_COST_H
 
-#include "sim/world.h"
+#include "server/sim/world.h"
 
 // Returns GpuWork.measured_worlds for a submission that steps the due worlds in a range of world
 // indices.
-uint32_t cost_plan(const Sim *sim, Range worlds);
+uint32_t cost_count_measured_worlds(const Sim *sim, Range worlds);
 void cost_charge(Sim *sim, Range worlds, const GpuResult *result, double seconds);
 // Call it once all of a world's tick has been charged.
 void cost_end_tick(World *world);

@@ -2,23 +2,23 @@
 #ifndef JOUNCE_SIM_FIELD_H
 #define JOUNCE_SIM_FIELD_H
 
-#include "sim/bake.h"
-#include "sim/body.h"
-#include "sim/field_def.h"
+#include "common/defs/field_def.h"
+#include "server/sim/assets/track_job.h"
+#include "server/sim/body.h"
 
 #define WORLD_MAX_VIEWERS 4096
 
 struct FieldEntry {
   FieldDef def;
   uint32_t id;
-  uint32_t place; // In the device's table of fields.
+  uint32_t index;      // In the device's table of fields.
   uint64_t since_tick; // The tick at which the field had the pose in `def`.
-  bool has_moved; // A field that has moved is not in the world's grid.
+  bool has_moved;      // A field that has moved is not in the world's grid.
 };
 
 // Makes a finished job's track the track of `def`. Add the field before any other shape is
 // uploaded.
-void field_def_set_track(FieldDef *def, Bake *job);
+void field_def_set_track(FieldDef *def, TrackJob *job);
 
 bool field_add(Sim *sim, World *world, const FieldDef *def, uint32_t *id, Status *status);
 FieldEntry *field_by_id(const World *world, uint32_t id, Status *status);
@@ -36,11 +36,11 @@ const FieldAnswer *field_query(Sim *sim, const World *world, const Point *points
 // ---- For the rest of sim/
 
 // Brings the moving fields to the world's tick.
-void field_follow_tick(Sim *sim, World *world);
+void field_advance(Sim *sim, World *world);
 // After compaction, these tell the device the new addresses of the world's words in the field
 // index, and of its tracks.
-void field_follow_index(Sim *sim, const World *world);
-void field_follow_tracks(Sim *sim, World *world);
+void field_update_index_addresses(Sim *sim, const World *world);
+void field_update_track_addresses(Sim *sim, World *world);
 void field_clear_world(Sim *sim, World *world);
 
 #endif

@@ -5,22 +5,22 @@
 
 #include <stdatomic.h>
 
-#include "base/memory.h"
-#include "shaders/layout.h"
+#include "common/base/memory.h"
+#include "shaders/physics/records/layout.h"
 
-typedef struct Section {
+typedef struct FrameWorld {
   uint32_t world; // The world's id, or 0 if the frame does not have this world.
   bool paused;
   uint64_t tick;
   uint64_t version; // Changes whenever the packed bodies may have.
   uint32_t body_count;
   uint32_t scene_version;
-  uint32_t pose_count; // The packed bodies are in rising order of index, and include empty slots.
-  const Pose *poses;
-} Section;
+  uint32_t packed_count; // The packed bodies are in rising order of index, and include empty slots.
+  const PackedBody *packed_bodies;
+} FrameWorld;
 
 // A vehicle's full state, for the client that drives it.
-typedef struct Cockpit {
+typedef struct DrivenBodyState {
   void *driver;
   uint64_t input_tick;
   uint32_t world;
@@ -34,27 +34,28 @@ typedef struct Cockpit {
   uint32_t look;
   uint32_t teleports;
   uint32_t filter_bits;
-  Body motion;
+  BodyState motion;
   Vehicle vehicle;
   Wheel wheels[MAX_WHEELS];
-} Cockpit;
+} DrivenBodyState;
 
 typedef struct Frame {
   atomic_bool held;
   uint32_t ring_slot;
-  uint32_t section_count;
-  Section *sections; // By world index.
-  Bytes cockpits;
+  uint32_t world_count;
+  FrameWorld *worlds; // By world index.
+  Bytes driven_bodies;
   // The caller of sim_tick sets the members below.
   uint64_t due_ns; // When the tick was meant to start.
   bool is_real_time;
-  Bytes vantages; // A PlayerVisibility for each player; see stream/vantage.h.
+  Bytes visibilities; // A PlayerVisibility for each player; see
+                      // server/replication/player_visibility.h.
   Bytes owned_in_fog; // The visibilities point into this.
 } Frame;
 
 static inline void frame_release(Frame *frame) { atomic_store(&frame->held, false); }
 
-static inline uint64_t pose_id(const Pose *body) {
+static inline uint64_t packed_body_id(const PackedBody *body) {
   return (uint64_t)body->id_high << 32U | body->id_low;
 }
 
@@ -62,13 +63,15 @@ static inline uint32_t id_index(uint64_t id) {
   return (uint32_t)(id & ((1U << ID_INDEX_BITS) - 1));
 }
 
-static inline bool pose_is_empty(const Pose *body) { return pose_id(body) >> ID_INDEX_BITS == 0; }
+static inline bool packed_body_is_empty(const PackedBody *body) {
+  return packed_body_id(body) >> ID_INDEX_BITS == 0;
+}
 
-static inline uint32_t pose_wheel_count(const Pose *body) { return body->size & 0xfU; }
+static inline uint32_t packed_body_wheel_count(const PackedBody *body) { return body->size & 0xfU; }
 
-static inline uint32_t pose_reach(const Pose *body) { return body->size >> 4U; }
+static inline uint32_t packed_body_reach(const PackedBody *body) { return body->size >> 4U; }
 
 // NULL if the body is not there.
-const Pose *section_find(const Section *world, uint64_t id);
+const PackedBody *frame_world_find_body(const FrameWorld *world, uint64_t id);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef JOUNCE_SIM_JOINT_H
 #define JOUNCE_SIM_JOINT_H
 
-#include "sim/body.h"
+#include "server/sim/body.h"
 
 // The limit for one moving body. Twice as many colours are then always enough.
 #define BODY_MAX_JOINTS 32
@@ -24,14 +24,14 @@ struct JointEntry {
   uint32_t previous[JOINT_LISTS];
 };
 
-static inline uint32_t joint_place(uint32_t link) { return (link - 1) / JOINT_LISTS; }
+static inline uint32_t joint_link_index(uint32_t link) { return (link - 1) / JOINT_LISTS; }
 
 static inline uint32_t *joint_next(const Sim *sim, uint32_t link) {
-  return &sim->joints[joint_place(link)].next[(link - 1) % JOINT_LISTS];
+  return &sim->joints[joint_link_index(link)].next[(link - 1) % JOINT_LISTS];
 }
 
 typedef struct JointDef {
-  JointOrder order; // Complete except for its index, id and slots.
+  JointCommand command; // Complete except for its index, id and slots.
   uint64_t bodies[2];
   uint64_t tag;
 } JointDef;
@@ -41,7 +41,7 @@ bool joint_check_room(const Sim *sim, const World *world, int64_t count, Status 
 // There must be room in the world and on both bodies. Returns the id.
 uint32_t joint_add(Sim *sim, World *world, const JointDef *def);
 // The host's part of joint_add, for a joint that a checkpoint restores. Returns its index.
-uint32_t joint_enter(Sim *sim, World *world, const JointDef *def, JointSettings *settings);
+uint32_t joint_register(Sim *sim, World *world, const JointDef *def, JointSettings *settings);
 JointEntry *joint_by_id(const Sim *sim, const World *world, uint32_t id, Status *status);
 void joint_set_motor(Sim *sim, World *world, const JointEntry *joint, float speed, float torque);
 void joint_remove(Sim *sim, World *world, JointEntry *joint);

@@ -3,34 +3,35 @@
 #ifndef JOUNCE_SIM_LOOKS_H
 #define JOUNCE_SIM_LOOKS_H
 
-#include "base/table.h"
-#include "sim/form.h"
+#include "common/base/hash_map.h"
+#include "server/sim/assets/shape_def.h"
 
 typedef struct Look {
   uint32_t number;
   uint32_t users;
   uint64_t digest;
-  Solid solid; // Those of the first body that had the look.
-  Collider *collider; // The look holds a reference. NULL unless it is a mesh.
+  BodyProperties properties; // Those of the first body that had the look.
+  Collider *collider;        // The look holds a reference. NULL unless it is a mesh.
   uint32_t model;
 } Look;
 
 // Zero-initialized, it is empty.
-typedef struct Looks {
+typedef struct WorldLooks {
   Look *all;
   uint32_t count;
-  uint32_t room;
+  uint32_t capacity;
   uint32_t last_number;
-  Table places; // From a look's number to its index in `all`.
-  Table numbers; // From a look's digest to its number.
-} Looks;
+  HashMap indices; // From a look's number to its index in `all`.
+  HashMap numbers; // From a look's digest to its number.
+} WorldLooks;
 
 // Finds or adds a look, takes a reference to it and returns its number.
-uint32_t looks_hold(Looks *looks, const Solid *properties, Collider *collider, uint32_t model);
-void looks_release(Sim *sim, Looks *looks, uint32_t number);
+uint32_t looks_acquire(WorldLooks *looks, const BodyProperties *properties, Collider *collider,
+                       uint32_t model);
+void looks_release(Sim *sim, WorldLooks *looks, uint32_t number);
 // NULL if no body has that look.
-const Look *looks_find(const Looks *looks, uint32_t number);
+const Look *looks_find(const WorldLooks *looks, uint32_t number);
 // Every look must have been released.
-void looks_deinit(Looks *looks);
+void looks_deinit(WorldLooks *looks);
 
 #endif

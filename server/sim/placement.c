@@ -1,4 +1,4 @@
-#include "sim/placement.h"
+#include "server/sim/placement.h"
 
 // The limit on the distance from the centre of mass to a hull's far corner, in cells. It bounds the
 // terrain that one body searches.
@@ -7,8 +7,8 @@ static const double max_reach_cells = 256;
 // The terrain's height at an offset from a point. Leaves `height` alone off the terrain.
 static bool height_near(const World *world, Point position, Vec3 offset, double *height) {
   Point origin = world->terrain_origin;
-  if (!terrain_edits_surface(world, position.x + offset.x - origin.x, position.z + offset.z - origin.z,
-                             height)) {
+  if (!terrain_edits_surface(world, position.x + offset.x - origin.x,
+                             position.z + offset.z - origin.z, height)) {
     return false;
   }
   *height += origin.y;
@@ -44,12 +44,12 @@ static void lift_box_clear(const World *world, Vec3 origin, Box box, Motion *mot
 
 static bool find_ground(const World *world, Point position, double *height, Status *status) {
   return (world->terrain != NULL && height_near(world, position, v3_all(0), height)) ||
-         status_fail(status, STATUS_INVALID, "on_ground", "there is no terrain at x %g, z %g", position.x,
-                     position.z);
+         status_fail(status, STATUS_INVALID, "on_ground", "there is no terrain at x %g, z %g",
+                     position.x, position.z);
 }
 
-bool placement_stand(const World *world, const VehicleModel *model, Motion *motion,
-                     Status *status) {
+bool placement_stand_vehicle(const World *world, const VehicleModel *model, Motion *motion,
+                             Status *status) {
   double height = 0;
   if (!find_ground(world, motion->position, &height, status)) {
     return false;
@@ -79,7 +79,8 @@ bool placement_stand(const World *world, const VehicleModel *model, Motion *moti
   return true;
 }
 
-bool placement_rest(const World *world, const Solid *properties, Motion *motion, Status *status) {
+bool placement_rest_prop(const World *world, const BodyProperties *properties, Motion *motion,
+                         Status *status) {
   double height = 0;
   if (!find_ground(world, motion->position, &height, status)) {
     return false;
@@ -110,9 +111,9 @@ Point placement_middle(const World *world) {
   return middle;
 }
 
-bool placement_check(const World *world, const Solid *properties, const char *field, Point position,
-                     Status *status) {
-  double reach = solid_hull_reach(properties);
+bool placement_check(const World *world, const BodyProperties *properties, const char *field,
+                     Point position, Status *status) {
+  double reach = body_properties_hull_reach(properties);
   if (world->terrain != NULL && properties->role != ROLE_STATIC &&
       reach > max_reach_cells * world->terrain->map.cell_size) {
     return status_fail(

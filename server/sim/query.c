@@ -1,4 +1,4 @@
-#include "sim/query.h"
+#include "server/sim/query.h"
 
 enum { COPY_PIECE_BYTES = 1 << 16 };
 
@@ -11,7 +11,7 @@ typedef struct ParallelCopy {
 typedef struct QueryPreparation {
   Sim *sim;
   const World *world;
-  Query query;
+  QueryHeader query;
   ParallelCopy rows;
 } QueryPreparation;
 
@@ -35,7 +35,7 @@ static uint32_t pieces_of(size_t size) {
 }
 
 void query_copy(Sim *sim, void *to, const void *from, size_t size) {
-  crew_run(sim->crew, copy_piece, &(ParallelCopy){to, from, size}, pieces_of(size));
+  thread_pool_run(sim->thread_pool, copy_piece, &(ParallelCopy){to, from, size}, pieces_of(size));
 }
 
 static uint32_t list_pages(const World *world, PageRecord *pages) {
@@ -58,31 +58,31 @@ static void prepare(void *user, uint32_t item, uint32_t thread) {
   }
   Sim *sim = preparation->sim;
   const World *world = preparation->world;
-  Query query = preparation->query;
-  Exchange *exchange = gpu_exchange(sim->gpu);
-  bool builds_bvh = sim->planted_world != world->id;
+  QueryHeader query = preparation->query;
+  QueryExchange *exchange = gpu_query_exchange(sim->gpu);
+  bool builds_bvh = sim->query_bvh_world != world->id;
   Point extent = point_sub(world->high, world->low);
   query.page_count = builds_bvh ? list_pages(world, exchange->pages) : exchange->query.page_count;
   query.low = position_of_point(world->low).cell;
   query.scale = (float)((1 << HILBERT_BITS) / fmax(fmax(extent.x, 1), fmax(extent.y, extent.z)));
   exchange->query = query;
-  sim->planted_world = world->id;
+  sim->query_bvh_world = world->id;
   gpu_prepare_query(sim->gpu, builds_bvh, &sim->failure);
 }
 
 // Returns the exchange as the device leaves it, or NULL if the device is lost.
-static const Exchange *run_query(Sim *sim, const World *world, Query query, const void *rows, size_t size,
-                           Status *status) {
+static const QueryExchange *run_query(Sim *sim, const World *world, QueryHeader query,
+                                      const void *rows, size_t size, Status *status) {
   GpuResult unused;
   if (sim->staged.commands > 0) {
     sim_submit(sim, (GpuWork){0}, &unused, status);
   }
   if (sim->failure.code == STATUS_OK) {
     QueryPreparation preparation = {sim, world, query, {gpu_query_rows(sim->gpu), rows, size}};
-    crew_run(sim->crew, prepare, &preparation, 1 + pieces_of(size));
+    thread_pool_run(sim->thread_pool, prepare, &preparation, 1 + pieces_of(size));
   }
-  if (sim->failure.code == STATUS_OK && gpu_ask(sim->gpu, &sim->failure)) {
-    return gpu_exchange(sim->gpu);
+  if (sim->failure.code == STATUS_OK && gpu_run_query(sim->gpu, &sim->failure)) {
+    return gpu_query_exchange(sim->gpu);
   }
   *status = sim->failure;
   return NULL;
@@ -92,7 +92,7 @@ static const Exchange *run_query(Sim *sim, const World *world, Query query, cons
 static bool explain_fault(uint32_t kind, uint32_t reason, const RayRow *row, Status *status) {
   static const char *const axes[] = {"x", "y", "z"};
   switch (reason) {
-  case FAULT_EFFORT:
+  case FAULT_STEP_LIMIT:
     return status_fail(status, STATUS_TOO_LARGE, "",
                        "it comes near too many bodies, cells or triangles, past the limit of %u "
                        "steps; make it smaller or shorter",
@@ -111,7 +111,7 @@ static bool explain_fault(uint32_t kind, uint32_t reason, const RayRow *row, Sta
   }
 }
 
-static bool check_outcome(const Query *query, const char *field, const uint8_t *rows,
+static bool check_outcome(const QueryHeader *query, const char *field, const uint8_t *rows,
                           size_t row_size, Status *status) {
   if (query->fault != FAULT_NONE) {
     uint32_t number = query->fault >> FAULT_BITS;
@@ -127,9 +127,11 @@ static bool check_outcome(const Query *query, const char *field, const uint8_t *
                      QUERY_MAX_TOTAL_STEPS);
 }
 
-static const Exchange *run_and_check(Sim *sim, const World *world, Query query, const char *field,
-                              const void *rows, size_t row_size, Status *status) {
-  const Exchange *exchange = run_query(sim, world, query, rows, query.count * row_size, status);
+static const QueryExchange *run_and_check(Sim *sim, const World *world, QueryHeader query,
+                                          const char *field, const void *rows, size_t row_size,
+                                          Status *status) {
+  const QueryExchange *exchange =
+      run_query(sim, world, query, rows, query.count * row_size, status);
   return exchange != NULL && check_outcome(&exchange->query, field, rows, row_size, status)
              ? exchange
              : NULL;
@@ -137,42 +139,46 @@ static const Exchange *run_and_check(Sim *sim, const World *world, Query query, 
 
 const void *query_cast(Sim *sim, const World *world, const CastDef *def, const void *rays,
                        uint32_t count, Status *status) {
-  Query query = {.kind = QUERY_CAST, .count = count, .layers = def->layers, .radius = def->radius};
-  if (def->meets_terrain) {
-    query.terrain = sim->tables->worlds[world->place].terrain;
+  QueryHeader query = {
+      .kind = QUERY_CAST, .count = count, .layers = def->layers, .radius = def->radius};
+  if (def->hits_terrain) {
+    query.terrain = sim->tables->worlds[world->index].terrain;
   }
-  const Exchange *exchange = run_and_check(sim, world, query, "rays", rays, sizeof(RayRow), status);
+  const QueryExchange *exchange =
+      run_and_check(sim, world, query, "rays", rays, sizeof(RayRow), status);
   return exchange != NULL ? exchange->words : NULL;
 }
 
 const void *query_ground(Sim *sim, const World *world, uint32_t layers, const void *points,
                          uint32_t count, Status *status) {
-  Query query = {.kind = QUERY_GROUND,
-                 .count = count,
-                 .layers = layers << STATIC_LAYERS_SHIFT,
-                 .terrain = sim->tables->worlds[world->place].terrain};
-  const Exchange *exchange = run_and_check(sim, world, query, "points", points, sizeof(Point), status);
+  QueryHeader query = {.kind = QUERY_GROUND,
+                       .count = count,
+                       .layers = layers << STATIC_LAYERS_SHIFT,
+                       .terrain = sim->tables->worlds[world->index].terrain};
+  const QueryExchange *exchange =
+      run_and_check(sim, world, query, "points", points, sizeof(Point), status);
   return exchange != NULL ? exchange->words : NULL;
 }
 
-const Touch *query_overlap(Sim *sim, const World *world, uint32_t layers,
-                           const QueryVolume *volumes, uint32_t count, uint32_t *touch_count,
-                           Status *status) {
-  Query query = {.kind = QUERY_OVERLAP, .count = count, .layers = layers};
-  const Exchange *exchange = run_and_check(sim, world, query, "volumes", volumes, sizeof *volumes, status);
+const OverlapHit *query_overlap(Sim *sim, const World *world, uint32_t layers,
+                                const QueryVolume *volumes, uint32_t count, uint32_t *touch_count,
+                                Status *status) {
+  QueryHeader query = {.kind = QUERY_OVERLAP, .count = count, .layers = layers};
+  const QueryExchange *exchange =
+      run_and_check(sim, world, query, "volumes", volumes, sizeof *volumes, status);
   if (exchange == NULL) {
     return NULL;
   }
-  if (exchange->query.touch_count > QUERY_MAX_TOUCHES) {
+  if (exchange->query.overlap_count > QUERY_MAX_OVERLAPS) {
     status_fail(status, STATUS_TOO_LARGE, "volumes",
                 "together they touch bodies over %u times, which is the limit of a request; send "
                 "fewer or smaller ones",
-                QUERY_MAX_TOUCHES);
+                QUERY_MAX_OVERLAPS);
     return NULL;
   }
-  const Touch *touches = (const Touch *)exchange->words;
-  *touch_count = exchange->query.touch_count;
-  while (*touch_count > 0 && (touches[*touch_count - 1].volume & TOUCH_UNSURE) != 0) {
+  const OverlapHit *touches = (const OverlapHit *)exchange->words;
+  *touch_count = exchange->query.overlap_count;
+  while (*touch_count > 0 && (touches[*touch_count - 1].volume & OVERLAP_UNCONFIRMED) != 0) {
     --*touch_count;
   }
   return touches;

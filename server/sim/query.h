@@ -3,8 +3,8 @@
 #ifndef JOUNCE_SIM_QUERY_H
 #define JOUNCE_SIM_QUERY_H
 
-#include "gpu/asking.h"
-#include "sim/world.h"
+#include "gpu/query.h"
+#include "server/sim/world.h"
 
 // Limits on a cast sphere's radius: in metres, and in terrain cells, each of which may need a test.
 #define QUERY_MAX_RADIUS 100.0f
@@ -13,7 +13,7 @@
 typedef struct CastDef {
   float radius;
   uint32_t layers;
-  bool meets_terrain;
+  bool hits_terrain;
 } CastDef;
 
 // These two take up to QUERY_MAX_RAYS rows and return as many, packed as query.proto describes.
@@ -24,9 +24,9 @@ const void *query_ground(Sim *sim, const World *world, uint32_t layers, const vo
                          uint32_t count, Status *status);
 
 // Takes up to QUERY_MAX_VOLUMES. The results are sorted by volume, then by body id.
-const Touch *query_overlap(Sim *sim, const World *world, uint32_t layers,
-                           const QueryVolume *volumes, uint32_t count, uint32_t *touch_count,
-                           Status *status);
+const OverlapHit *query_overlap(Sim *sim, const World *world, uint32_t layers,
+                                const QueryVolume *volumes, uint32_t count, uint32_t *touch_count,
+                                Status *status);
 
 // memcpy on the thread pool. One thread alone would take longer over the rows than the device does.
 void query_copy(Sim *sim, void *to, const void *from, size_t size);

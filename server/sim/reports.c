@@ -1,8 +1,8 @@
-#include "sim/reports.h"
+#include "server/sim/reports.h"
 
 #include <stdlib.h>
 
-#include "sim/joint.h"
+#include "server/sim/joint.h"
 
 // Bodies of one world that were removed for one reason, collected for the listener.
 typedef struct RemovalBatch {
@@ -14,13 +14,14 @@ typedef struct RemovalBatch {
 
 static void flush_removals(const Sim *sim, RemovalBatch *batch) {
   if (batch->count > 0 && sim->listener.removed != NULL) {
-    sim->listener.removed(sim->listener.user, batch->world, batch->reason, batch->ids, batch->count);
+    sim->listener.removed(sim->listener.user, batch->world, batch->reason, batch->ids,
+                          batch->count);
   }
   batch->count = 0;
 }
 
 static void add_removal(const Sim *sim, RemovalBatch *batch, const World *world, Removal reason,
-                          uint64_t id) {
+                        uint64_t id) {
   if (batch->count == SIM_REMOVAL_BATCH || batch->world != world || batch->reason != reason) {
     flush_removals(sim, batch);
   }
@@ -58,7 +59,7 @@ void reports_deliver(Sim *sim, Report *reports, uint32_t count) {
     if (report->kind >= REPORT_OUT_OF_BOUNDS) {
       Removal reason =
           report->kind == REPORT_NOT_FINITE ? REMOVAL_NOT_FINITE : REMOVAL_OUT_OF_BOUNDS;
-      add_removal(sim, &batch, world, reason, body_forget(sim, world, report->index, reason));
+      add_removal(sim, &batch, world, reason, body_free_index(sim, world, report->index, reason));
       continue;
     }
     if (sim->listener.reported != NULL) {
@@ -83,10 +84,10 @@ void reports_expire(Sim *sim, World *world) {
     page->first_end = page->first_end <= world->tick ? NEVER : page->first_end;
     for (; left != 0; left &= left - 1) {
       uint32_t index = (uint32_t)(page - world->pages) * PAGE_SLOTS + (uint32_t)__builtin_ctz(left);
-      uint64_t end = world_entry(world, index)->end_tick;
+      uint64_t end = world_body_record(world, index)->end_tick;
       if (end <= world->tick) {
         add_removal(sim, &batch, world, REMOVAL_EXPIRED,
-                      body_take_out(sim, world, index, REMOVAL_EXPIRED));
+                    body_remove_silently(sim, world, index, REMOVAL_EXPIRED));
       } else if (end < page->first_end) {
         page->first_end = end;
       }

@@ -3,7 +3,7 @@
 #ifndef JOUNCE_SIM_REPORTS_H
 #define JOUNCE_SIM_REPORTS_H
 
-#include "sim/world.h"
+#include "server/sim/world.h"
 
 // The worlds must be at their new ticks.
 void reports_deliver(Sim *sim, Report *reports, uint32_t count);

@@ -1,10 +1,10 @@
-#include "sim/sim.h"
+#include "server/sim/sim.h"
 
 #include <stdlib.h>
 
-#include "base/memory.h"
-#include "sim/field.h"
-#include "sim/joint.h"
+#include "common/base/memory.h"
+#include "server/sim/field.h"
+#include "server/sim/joint.h"
 
 // Even a small store allows this many manifolds.
 enum { LEAST_MANIFOLD_LIMIT = 1 << 16 };
@@ -40,7 +40,7 @@ Sim *sim_create(const SimConfig *config, Status *status) {
                                      .worlds = config->max_worlds,
                                      .models = SIM_MAX_MODELS,
                                      .joints = config->max_joints,
-                                     .inspections = SIM_MAX_INSPECTIONS + config->max_cockpits,
+                                     .readbacks = SIM_MAX_READBACKS + config->max_driven_bodies,
                                      .terrain_bytes = (uint64_t)config->terrain_mib << 20U,
                                      .shape_bytes = (uint64_t)config->shape_mib << 20U,
                                      .manifolds = manifolds,
@@ -50,35 +50,36 @@ Sim *sim_create(const SimConfig *config, Status *status) {
   if (gpu == NULL) {
     return NULL;
   }
-  Crew *thread_pool = crew_create(SIM_HANDS, status);
+  ThreadPool *thread_pool = thread_pool_create(SIM_THREADS, status);
   if (thread_pool == NULL) {
     gpu_destroy(gpu);
     return NULL;
   }
   Sim *sim = memory_zeroed(1, sizeof *sim);
-  sim->crew = thread_pool;
+  sim->thread_pool = thread_pool;
   sim->config = *config;
   sim->substeps = substeps;
   sim->substep_seconds = 1.0f / (float)(config->tick_rate * substeps);
   sim->gpu = gpu;
   sim->tables = gpu_tables(gpu);
   const GpuInfo *info = gpu_info(gpu);
-  sim->terrain_pool.words = info->pool_words;
+  sim->terrain_pool.words = info->terrain_words;
   sim->shape_pool.words = info->shape_words;
   sim->field_index.words = FIELD_INDEX_WORDS;
-  sim->tables->fields[DEFAULT_TERRAIN_FIELD] = field_of_terrain();
-  gpu_touch(gpu, GPU_TABLE_FIELDS, DEFAULT_TERRAIN_FIELD);
+  sim->tables->fields[DEFAULT_TERRAIN_FIELD] = field_default_for_terrain();
+  gpu_mark_dirty(gpu, GPU_TABLE_FIELDS, DEFAULT_TERRAIN_FIELD);
   for (uint16_t index = GPU_MAX_FIELDS - 1; index > DEFAULT_TERRAIN_FIELD; index--) {
     sim->free_fields[sim->free_field_count++] = index;
   }
   sim->worlds = memory_zeroed(config->max_worlds, sizeof(World *));
   sim->slot_commands = memory_zeroed((size_t)pages * PAGE_SLOTS, sizeof *sim->slot_commands);
   sim->submission = 1;
-  sim->last_joint_orders = memory_zeroed(config->max_worlds, sizeof *sim->last_joint_orders);
-  sim->joint_orders = memory_zeroed(config->max_joints, sizeof *sim->joint_orders);
+  sim->last_joint_submissions =
+      memory_zeroed(config->max_worlds, sizeof *sim->last_joint_submissions);
+  sim->joint_commands = memory_zeroed(config->max_joints, sizeof *sim->joint_commands);
   sim->joints = memory_zeroed(config->max_joints, sizeof *sim->joints);
-  sim->joint_places.size = config->max_joints;
-  sim->trigger_places.size = MAX_TRIGGERS;
+  sim->joint_indices.size = config->max_joints;
+  sim->trigger_indices.size = MAX_TRIGGERS;
   sim->free_pages = memory_zeroed(pages, sizeof *sim->free_pages);
   while (pages > 0) {
     sim->free_pages[sim->free_page_count++] = --pages;
@@ -86,7 +87,7 @@ Sim *sim_create(const SimConfig *config, Status *status) {
   sim->frames = memory_zeroed(GPU_RING_SLOTS, sizeof *sim->frames);
   for (uint32_t slot = 0; slot < GPU_RING_SLOTS; slot++) {
     sim->frames[slot].ring_slot = slot;
-    sim->frames[slot].sections = memory_zeroed(config->max_worlds, sizeof(Section));
+    sim->frames[slot].worlds = memory_zeroed(config->max_worlds, sizeof(FrameWorld));
   }
   return sim;
 }
@@ -102,23 +103,23 @@ void sim_clear(Sim *sim) {
 void sim_destroy(Sim *sim) {
   sim_clear(sim);
   for (uint32_t slot = 0; slot < GPU_RING_SLOTS; slot++) {
-    free(sim->frames[slot].sections);
-    bytes_free(&sim->frames[slot].cockpits);
-    bytes_free(&sim->frames[slot].vantages);
+    free(sim->frames[slot].worlds);
+    bytes_free(&sim->frames[slot].driven_bodies);
+    bytes_free(&sim->frames[slot].visibilities);
     bytes_free(&sim->frames[slot].owned_in_fog);
   }
-  vault_destroy(sim->vault);
+  checkpoint_staging_destroy(sim->checkpoint_staging);
   gpu_destroy(sim->gpu);
-  crew_destroy(sim->crew);
-  bytes_free(&sim->cockpits);
+  thread_pool_destroy(sim->thread_pool);
+  bytes_free(&sim->driven_bodies);
   bytes_free(&sim->reports);
-  bytes_free(&sim->shape_leases);
-  bytes_free(&sim->joint_places.returned);
-  bytes_free(&sim->trigger_places.returned);
-  table_free(&sim->world_places);
+  bytes_free(&sim->shape_allocations);
+  bytes_free(&sim->joint_indices.free_list);
+  bytes_free(&sim->trigger_indices.free_list);
+  hash_map_free(&sim->world_indices);
   free(sim->joints);
-  free(sim->joint_orders);
-  free(sim->last_joint_orders);
+  free(sim->joint_commands);
+  free(sim->last_joint_submissions);
   free(sim->frames);
   free(sim->free_pages);
   free(sim->slot_commands);
@@ -126,9 +127,9 @@ void sim_destroy(Sim *sim) {
   free(sim);
 }
 
-bool sim_check_room(const Pool *pool, const char *thing, uint32_t words, uint32_t mib_asked,
-                    Status *status) {
-  if (words <= pool_free_words(pool)) {
+bool sim_check_room(const RangeAllocator *pool, const char *thing, uint32_t words,
+                    uint32_t mib_asked, Status *status) {
+  if (words <= range_allocator_free_words(pool)) {
     return true;
   }
   char setting[32];
@@ -141,10 +142,10 @@ bool sim_check_room(const Pool *pool, const char *thing, uint32_t words, uint32_
 }
 
 bool sim_submit(Sim *sim, GpuWork work, GpuResult *result, Status *status) {
-  sim->planted_world = 0;
+  sim->query_bvh_world = 0;
   work.commands = sim->staged.commands;
-  work.blasts = sim->staged.blasts;
-  work.joint_orders = sim->staged.joint_orders;
+  work.explosions = sim->staged.explosions;
+  work.joint_commands = sim->staged.joint_commands;
   work.slot_end = sim->page_end * PAGE_SLOTS;
   sim->staged = (GpuWork){0};
   sim->submission++;
@@ -155,9 +156,11 @@ bool sim_submit(Sim *sim, GpuWork work, GpuResult *result, Status *status) {
   return false;
 }
 
-bool sim_open_vault(Sim *sim, Status *status) {
-  sim->vault = sim->vault != NULL ? sim->vault : vault_create(sim->gpu, status);
-  return sim->vault != NULL;
+bool sim_open_checkpoint_staging(Sim *sim, Status *status) {
+  sim->checkpoint_staging = sim->checkpoint_staging != NULL
+                                ? sim->checkpoint_staging
+                                : checkpoint_staging_create(sim->gpu, status);
+  return sim->checkpoint_staging != NULL;
 }
 
 static bool check_device(const Sim *sim, Status *status) {
@@ -167,30 +170,32 @@ static bool check_device(const Sim *sim, Status *status) {
   return sim->failure.code == STATUS_OK;
 }
 
-static bool transfer_checkpoint(Sim *sim, bool (*transfer)(Vault *, VaultExtent, Status *), Status *status) {
+static bool transfer_checkpoint(Sim *sim,
+                                bool (*transfer)(CheckpointStaging *, CheckpointExtent, Status *),
+                                Status *status) {
   GpuResult unused;
   if (sim_submit(sim, (GpuWork){0}, &unused, status)) {
-    transfer(sim->vault, (VaultExtent){sim->page_end * PAGE_SLOTS, sim->joint_places.end},
-         &sim->failure);
+    transfer(sim->checkpoint_staging,
+             (CheckpointExtent){sim->page_end * PAGE_SLOTS, sim->joint_indices.end}, &sim->failure);
   }
   return check_device(sim, status);
 }
 
-bool sim_take_to_vault(Sim *sim, Status *status) {
-  return check_device(sim, status) && vault_reserve(sim->vault, status) &&
-         transfer_checkpoint(sim, vault_take, status);
+bool sim_capture_checkpoint(Sim *sim, Status *status) {
+  return check_device(sim, status) && checkpoint_staging_reserve(sim->checkpoint_staging, status) &&
+         transfer_checkpoint(sim, checkpoint_staging_capture, status);
 }
 
-bool sim_fetch_vault(Sim *sim, bool *is_complete, Status *status) {
+bool sim_fetch_checkpoint(Sim *sim, bool *is_complete, Status *status) {
   if (sim->failure.code == STATUS_OK) {
-    vault_fetch(sim->vault, is_complete, &sim->failure);
+    checkpoint_staging_fetch(sim->checkpoint_staging, is_complete, &sim->failure);
   }
   return check_device(sim, status);
 }
 
-bool sim_put_back_from_vault(Sim *sim, Status *status) {
-  bool ok = transfer_checkpoint(sim, vault_put_back, status);
+bool sim_restore_checkpoint(Sim *sim, Status *status) {
+  bool ok = transfer_checkpoint(sim, checkpoint_staging_restore, status);
   // The upload tells the idle skip that the bodies have changed.
-  gpu_touch(sim->gpu, GPU_TABLE_CONTROLS, 0);
+  gpu_mark_dirty(sim->gpu, GPU_TABLE_CONTROLS, 0);
   return ok;
 }

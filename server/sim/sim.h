@@ -6,21 +6,21 @@
 #ifndef JOUNCE_SIM_SIM_H
 #define JOUNCE_SIM_SIM_H
 
-#include "base/crew.h"
-#include "base/memory.h"
-#include "base/table.h"
-#include "gpu/vault.h"
-#include "sim/frame.h"
-#include "sim/places.h"
-#include "sim/pool.h"
+#include "common/base/hash_map.h"
+#include "common/base/memory.h"
+#include "gpu/checkpoint_staging.h"
+#include "platform/thread_pool.h"
+#include "server/sim/assets/index_allocator.h"
+#include "server/sim/assets/range_allocator.h"
+#include "server/sim/frame.h"
 
 #define SIM_MAX_MODELS 4097 // Includes the two built-in models.
-#define SIM_HANDS 6
+#define SIM_THREADS 6
 #define SIM_REMOVAL_BATCH 1024
-#define SIM_MAX_INSPECTIONS 1024
+#define SIM_MAX_READBACKS 1024
 // The index in the table of fields that all terrains share unless they get their own.
 #define DEFAULT_TERRAIN_FIELD 0U
-#define SIM_MOST_CONTACTS_PER_BODY 4096
+#define SIM_MAX_CONTACTS_PER_BODY 4096
 
 typedef struct World World;
 typedef struct Terrain Terrain;
@@ -52,7 +52,7 @@ typedef struct SimConfig {
   uint32_t max_bodies;
   uint32_t max_worlds;
   uint32_t max_joints;
-  uint32_t max_cockpits; // In one frame.
+  uint32_t max_driven_bodies; // In one frame.
   uint32_t terrain_mib;
   uint32_t shape_mib;
   // This times max_bodies is the manifolds that a world may use in a tick.
@@ -82,47 +82,47 @@ typedef struct Sim {
   SimListener listener;
   Gpu *gpu;
   const GpuTables *tables;
-  Vault *vault; // NULL until sim_open_checkpoint_staging.
-  GpuResult last_tick; // Kept for its pass times.
-  Bytes reports; // The last tick's reports.
-  Status failure; // Set for good once the device is lost.
+  CheckpointStaging *checkpoint_staging; // NULL until sim_open_checkpoint_staging.
+  GpuResult last_tick;                   // Kept for its pass times.
+  Bytes reports;                         // The last tick's reports.
+  Status failure;                        // Set for good once the device is lost.
 
-  Crew *crew; // For large copies, and for packing many controls.
-  uint32_t planted_world; // The id of the world whose query BVH is still valid, or 0.
+  ThreadPool *thread_pool;  // For large copies, and for packing many controls.
+  uint32_t query_bvh_world; // The id of the world whose query BVH is still valid, or 0.
 
   World **worlds; // By world index, as in the device's table. NULL where free.
   uint32_t world_end;
   uint32_t world_count;
   uint32_t last_world_id;
-  Table world_places; // From a world's id to its index.
+  HashMap world_indices; // From a world's id to its index.
 
   uint32_t body_count;
   uint32_t *free_pages;
   uint32_t free_page_count;
   uint32_t page_end; // One past the last page that has ever been used.
 
-  uint64_t submission; // The number of the next submission, from 1.
-  GpuWork staged; // Counts the staged commands, explosions and joint commands.
-  uint32_t *slot_commands; // By slot: the index of its last staged command, if it has one.
-  uint32_t *joint_orders; // By joint index: the index of its staged command, if it has one.
-  uint64_t *last_joint_orders; // By world index: the last submission that had a joint command.
+  uint64_t submission;      // The number of the next submission, from 1.
+  GpuWork staged;           // Counts the staged commands, explosions and joint commands.
+  uint32_t *slot_commands;  // By slot: the index of its last staged command, if it has one.
+  uint32_t *joint_commands; // By joint index: the index of its staged command, if it has one.
+  uint64_t *last_joint_submissions; // By world index: the last submission that had a joint command.
 
   JointEntry *joints; // By joint index.
-  Places joint_places;
+  IndexAllocator joint_indices;
   uint64_t joint_digest; // Identifies the worlds and joints that the joint words were written for.
-  Places trigger_places;
+  IndexAllocator trigger_indices;
 
   uint32_t model_users[SIM_MAX_MODELS];
   uint64_t dropped_pairs;
-  Pool terrain_pool;
-  Pool shape_pool;
-  Bytes shape_leases; // A pointer to each allocation of the shape pool.
-  Pool field_index;
+  RangeAllocator terrain_pool;
+  RangeAllocator shape_pool;
+  Bytes shape_allocations; // A pointer to each allocation of the shape pool.
+  RangeAllocator field_index;
   uint16_t free_fields[GPU_MAX_FIELDS];
   uint32_t free_field_count;
   Terrain *terrains;
-  Frame *frames; // By slot of the ring.
-  Bytes cockpits; // The DrivenBodyStates requested for the next frame.
+  Frame *frames;       // By slot of the ring.
+  Bytes driven_bodies; // The DrivenBodyStates requested for the next frame.
 } Sim;
 
 SimConfig sim_config_defaults(void);
@@ -134,17 +134,17 @@ void sim_destroy(Sim *sim);
 void sim_clear(Sim *sim);
 
 // Allocates the checkpoint staging, unless that has been done.
-bool sim_open_vault(Sim *sim, Status *status);
-// These capture, fetch and restore as in gpu/vault.h. They cover every slot and joint in use, and
-// come after the staged changes.
-bool sim_take_to_vault(Sim *sim, Status *status);
-bool sim_fetch_vault(Sim *sim, bool *is_complete, Status *status);
-bool sim_put_back_from_vault(Sim *sim, Status *status);
+bool sim_open_checkpoint_staging(Sim *sim, Status *status);
+// These capture, fetch and restore as in gpu/checkpoint_staging.h. They cover every slot and joint
+// in use, and come after the staged changes.
+bool sim_capture_checkpoint(Sim *sim, Status *status);
+bool sim_fetch_checkpoint(Sim *sim, bool *is_complete, Status *status);
+bool sim_restore_checkpoint(Sim *sim, Status *status);
 
 // Checks that `words` are free in a pool. `thing` names the pool's content and its option,
 // --THING-mib.
-bool sim_check_room(const Pool *pool, const char *thing, uint32_t words, uint32_t mib_asked,
-                    Status *status);
+bool sim_check_room(const RangeAllocator *pool, const char *thing, uint32_t words,
+                    uint32_t mib_asked, Status *status);
 
 // Runs `work` after the staged changes.
 bool sim_submit(Sim *sim, GpuWork work, GpuResult *result, Status *status);

@@ -1,4 +1,4 @@
-#include "sim/staging.h"
+#include "server/sim/staging.h"
 
 // One invocation walks the chain of a slot's commands, and lavapipe would cut a longer loop short.
 enum { MAX_CHAIN = 1024 };
@@ -10,7 +10,7 @@ static void flush(Sim *sim) {
 }
 
 static Command *last_command_of(const Sim *sim, uint32_t slot) {
-  Command *last = &sim->tables->orders->commands[sim->slot_commands[slot]];
+  Command *last = &sim->tables->command_queue->commands[sim->slot_commands[slot]];
   return sim->slot_commands[slot] < sim->staged.commands && last->slot == slot ? last : NULL;
 }
 
@@ -20,9 +20,9 @@ Command *staging_add_command(Sim *sim, const World *world, uint32_t index, uint3
   uint32_t slot = world_slot(world, index);
   Command *last = last_command_of(sim, slot);
   bool moves = kind == COMMAND_MOVE || kind == COMMAND_MOVE_AND_TURN || kind == COMMAND_RETUNE;
-  bool has_joint_command = sim->last_joint_orders[world->place] == sim->submission;
-  if (sim->staged.commands == MAX_COMMANDS || (last != NULL && last->chained == MAX_CHAIN) ||
-      (moves && has_joint_command && world_entry(world, index)->joint_count > 0)) {
+  bool has_joint_command = sim->last_joint_submissions[world->index] == sim->submission;
+  if (sim->staged.commands == MAX_COMMANDS || (last != NULL && last->chain_position == MAX_CHAIN) ||
+      (moves && has_joint_command && world_body_record(world, index)->joint_count > 0)) {
     flush(sim);
     last = NULL;
   }
@@ -30,29 +30,29 @@ Command *staging_add_command(Sim *sim, const World *world, uint32_t index, uint3
   if (last != NULL) {
     last->next = position;
   }
-  Command *command = &sim->tables->orders->commands[position];
-  *command = (Command){slot, kind, .chained = last != NULL ? last->chained + 1 : 0, world->place,
-                       sim->staged.blasts};
+  Command *command = &sim->tables->command_queue->commands[position];
+  *command = (Command){slot, kind, .chain_position = last != NULL ? last->chain_position + 1 : 0,
+                       world->index, sim->staged.explosions};
   return command;
 }
 
-void staging_add_blast(Sim *sim, Blast explosion) {
-  if (sim->staged.blasts == MAX_BLASTS) {
+void staging_add_explosion(Sim *sim, Explosion explosion) {
+  if (sim->staged.explosions == MAX_EXPLOSIONS) {
     flush(sim);
   }
-  sim->tables->orders->blasts[sim->staged.blasts++] = explosion;
+  sim->tables->command_queue->explosions[sim->staged.explosions++] = explosion;
 }
 
-JointOrder *staging_joint_order(Sim *sim, const World *world, uint32_t joint_index) {
-  JointOrder *commands = sim->tables->orders->joints;
-  uint32_t *position = &sim->joint_orders[joint_index];
-  if (*position >= sim->staged.joint_orders || commands[*position].place != joint_index) {
-    if (sim->staged.joint_orders == MAX_COMMANDS) {
+JointCommand *staging_joint_command(Sim *sim, const World *world, uint32_t joint_index) {
+  JointCommand *commands = sim->tables->command_queue->joints;
+  uint32_t *position = &sim->joint_commands[joint_index];
+  if (*position >= sim->staged.joint_commands || commands[*position].joint_index != joint_index) {
+    if (sim->staged.joint_commands == MAX_COMMANDS) {
       flush(sim);
     }
-    *position = sim->staged.joint_orders++;
-    commands[*position] = (JointOrder){.place = joint_index};
+    *position = sim->staged.joint_commands++;
+    commands[*position] = (JointCommand){.joint_index = joint_index};
   }
-  sim->last_joint_orders[world->place] = sim->submission;
+  sim->last_joint_submissions[world->index] = sim->submission;
   return &commands[*position];
 }

@@ -3,12 +3,12 @@
 #ifndef JOUNCE_SIM_STAGING_H
 #define JOUNCE_SIM_STAGING_H
 
-#include "sim/world.h"
+#include "server/sim/world.h"
 
 // The command has its slot, world and kind, and is otherwise zeros for the caller to fill.
 Command *staging_add_command(Sim *sim, const World *world, uint32_t index, uint32_t kind);
-void staging_add_blast(Sim *sim, Blast explosion);
+void staging_add_explosion(Sim *sim, Explosion explosion);
 // Returns the joint's one staged command, which may already have flags set.
-JointOrder *staging_joint_order(Sim *sim, const World *world, uint32_t joint_index);
+JointCommand *staging_joint_command(Sim *sim, const World *world, uint32_t joint_index);
 
 #endif

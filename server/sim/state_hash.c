@@ -1,15 +1,16 @@
-// The device hashes the bodies and the joints; see shaders/state_hash.glsl. This adds the rest.
-#include "sim/state_hash.h"
+// The device hashes the bodies and the joints; see shaders/kernels/readback/state_hash.glsl. This
+// adds the rest.
+#include "server/sim/state_hash.h"
 
 #include <stddef.h>
 #include <stdlib.h>
 
-#include "sim/field.h"
-#include "sim/joint.h"
-#include "sim/rigs.h"
-#include "sim/trigger.h"
+#include "server/sim/field.h"
+#include "server/sim/joint.h"
+#include "server/sim/joint_islands.h"
+#include "server/sim/trigger.h"
 
-static uint64_t add_word(uint64_t hash, uint64_t word) { return table_mix(hash ^ word) + 1; }
+static uint64_t add_word(uint64_t hash, uint64_t word) { return hash_mix(hash ^ word) + 1; }
 
 // The bytes must include no padding.
 static uint64_t add_bytes(uint64_t hash, const void *bytes, size_t size) {
@@ -27,7 +28,7 @@ static uint64_t add_asset(uint64_t hash, const Asset *asset) {
 }
 
 static uint64_t hash_settings(const Sim *sim, const World *world) {
-  const WorldRecord *record = &sim->tables->worlds[world->place];
+  const WorldRecord *record = &sim->tables->worlds[world->index];
   const Point points[] = {world->gravity, world->low, world->high};
   uint64_t hash = add_bytes(add_word(world->sleeps, record->tick), points, sizeof points);
   hash = add_bytes(hash, &record->detail_distance, sizeof record->detail_distance);
@@ -50,7 +51,7 @@ static uint64_t hash_terrain(const World *world) {
 static uint64_t add_fields(uint64_t hash, const Sim *sim, const World *world) {
   for (const FieldEntry *entry = world->fields; entry < world->fields + world->field_count;
        entry++) {
-    const Field *field = &sim->tables->fields[entry->place];
+    const Field *field = &sim->tables->fields[entry->index];
     hash = add_asset(add_word(hash, entry->id), entry->def.asset);
     hash = add_bytes(hash, entry->def.record.data, entry->def.record.size);
     hash = add_bytes(hash, &field->position, offsetof(Field, extent) - offsetof(Field, position));
@@ -60,7 +61,7 @@ static uint64_t add_fields(uint64_t hash, const Sim *sim, const World *world) {
 
 static uint64_t add_triggers(uint64_t hash, const Sim *sim, const World *world) {
   for (uint32_t i = 0; i < world->trigger_count; i++) {
-    hash = add_bytes(hash, &sim->tables->triggers[world->triggers[i].place],
+    hash = add_bytes(hash, &sim->tables->triggers[world->triggers[i].index],
                      offsetof(Trigger, number));
   }
   return hash;
@@ -68,28 +69,29 @@ static uint64_t add_triggers(uint64_t hash, const Sim *sim, const World *world) 
 
 static uint64_t add_joints(uint64_t hash, Sim *sim, const World *world) {
   for (uint32_t link = world->joints.first; link != 0; link = *joint_next(sim, link)) {
-    const JointEntry *joint = &sim->joints[joint_place(link)];
+    const JointEntry *joint = &sim->joints[joint_link_index(link)];
     hash = add_bytes(add_word(hash, joint->id), joint->bodies, sizeof joint->bodies);
   }
   return hash;
 }
 
 static uint64_t hash_look(const Sim *sim, const World *world, const Look *look) {
-  uint64_t hash = add_asset(0, look->collider != NULL ? look->collider->shape->asset : NULL);
-  return look->solid.role >= ROLE_WHEELED
+  uint64_t hash = add_asset(0, look->collider != NULL ? look->collider->mesh->asset : NULL);
+  return look->properties.role >= ROLE_WHEELED
              ? add_bytes(hash, world_model(sim, world, look->model), sizeof(VehicleModel))
              : hash;
 }
 
 static uint64_t add_bodies(uint64_t hash, const Sim *sim, const World *world) {
-  const Looks *looks = &world->looks;
+  const WorldLooks *looks = &world->looks;
   uint64_t *look_hashes = memory_zeroed(looks->count, sizeof *look_hashes);
   for (uint32_t i = 0; i < looks->count; i++) {
     look_hashes[i] = hash_look(sim, world, &looks->all[i]);
   }
   for (uint32_t page = 0; page < world->page_count; page++) {
     for (uint32_t left = world->pages[page].alive; left != 0; left &= left - 1) {
-      const Entry *record = world_entry(world, page * PAGE_SLOTS + (uint32_t)__builtin_ctz(left));
+      const BodyRecord *record =
+          world_body_record(world, page * PAGE_SLOTS + (uint32_t)__builtin_ctz(left));
       hash = add_word(hash, look_hashes[looks_find(looks, record->look) - looks->all]);
       hash = add_word(hash, record->end_tick != NEVER ? record->end_tick - world->tick : NEVER);
     }
@@ -99,7 +101,7 @@ static uint64_t add_bodies(uint64_t hash, const Sim *sim, const World *world) {
 }
 
 bool world_hash(Sim *sim, const World *world, uint64_t *hash, Status *status) {
-  GpuWork work = {.hashed_joints = rigs_plan(sim, (Range){world->place, 1}, false).count};
+  GpuWork work = {.hashed_joints = joint_islands_plan(sim, (Range){world->index, 1}, false).count};
   world_list_pages(sim, world, &work.hashed.count);
   GpuResult result;
   if (!sim_submit(sim, work, &result, status)) {

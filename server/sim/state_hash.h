@@ -4,7 +4,7 @@
 #ifndef JOUNCE_SIM_STATE_HASH_H
 #define JOUNCE_SIM_STATE_HASH_H
 
-#include "sim/world.h"
+#include "server/sim/world.h"
 
 // It fails only if the device is lost.
 bool world_hash(Sim *sim, const World *world, uint64_t *hash, Status *status);

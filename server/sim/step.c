@@ -1,8 +1,8 @@
-#include "sim/step.h"
+#include "server/sim/step.h"
 
-#include "base/clock.h"
-#include "sim/cost.h"
-#include "sim/plan.h"
+#include "common/base/clock.h"
+#include "server/sim/cost.h"
+#include "server/sim/submission.h"
 
 enum { CROSSINGS_PER_BODY = 4, LEAST_CROSSING_LIMIT = 1 << 20 };
 
@@ -17,11 +17,12 @@ uint64_t step_crossing_limit(const Sim *sim) {
 
 static void keep_crossings(Sim *sim, const GpuResult *result) {
   uint64_t limit = step_crossing_limit(sim);
-  for (const Crossing *crossing = result->crossings; crossing < result->crossings + result->crossing_count;
-       crossing++) {
+  for (const Crossing *crossing = result->crossings;
+       crossing < result->crossings + result->crossing_count; crossing++) {
     if (++sim->worlds[crossing->world]->crossings <= limit) {
       *(Report *)bytes_extend(&sim->reports, sizeof(Report)) =
-          (Report){crossing->world, crossing->kind, crossing->index, crossing->trigger, .fraction = crossing->fraction};
+          (Report){crossing->world, crossing->kind, crossing->index, crossing->trigger,
+                   .fraction = crossing->fraction};
     }
   }
 }
@@ -74,9 +75,9 @@ static bool step_with_shortfall(Sim *sim, World *world, Status *status) {
   Shortfall *shortfall = &world->shortfall;
   snprintf(shortfall->limit, sizeof shortfall->limit, "%s", sim->last_tick.shortage);
   for (size_t i = 0; i < COUNT_OF(crowd_limits) && sim->last_tick.shortage != NULL; i++) {
-    GpuWork work = plan_submission(sim, (Range){world->place, 1}, NULL);
+    GpuWork work = submission_plan(sim, (Range){world->index, 1}, NULL);
     work.crowd_limit = crowd_limits[i];
-    if (!submit(sim, (Range){world->place, 1}, work, status)) {
+    if (!submit(sim, (Range){world->index, 1}, work, status)) {
       return false;
     }
   }
@@ -102,17 +103,16 @@ static Range trim_to_due(const Sim *sim, Range range) {
 // NOLINTNEXTLINE(misc-no-recursion): at most 17 deep, for 65,536 worlds
 static bool step_range(Sim *sim, Range range, Status *status) {
   range = trim_to_due(sim, range);
-  if (!submit(sim, range, plan_submission(sim, range, NULL), status)) {
+  if (!submit(sim, range, submission_plan(sim, range, NULL), status)) {
     return false;
   }
   if (sim->last_tick.shortage == NULL) {
     return true;
   }
   uint32_t half = range.count / 2;
-  return half == 0
-             ? step_with_shortfall(sim, sim->worlds[range.first], status)
-             : step_range(sim, (Range){range.first, half}, status) &&
-                   step_range(sim, (Range){range.first + half, range.count - half}, status);
+  return half == 0 ? step_with_shortfall(sim, sim->worlds[range.first], status)
+                   : step_range(sim, (Range){range.first, half}, status) &&
+                         step_range(sim, (Range){range.first + half, range.count - half}, status);
 }
 
 // A world that had a shortfall in its last tick is likely to have one again, so it is stepped alone
@@ -134,9 +134,9 @@ static bool step_separately(Sim *sim, Status *status) {
 }
 
 static bool step_and_read_back(Sim *sim, Range range, Frame *frame, uint32_t readbacks,
-                            Status *status) {
-  GpuWork work = plan_submission(sim, range, frame);
-  work.inspections = readbacks;
+                               Status *status) {
+  GpuWork work = submission_plan(sim, range, frame);
+  work.readbacks = readbacks;
   return submit(sim, range, work, status);
 }
 
@@ -154,5 +154,6 @@ bool step_due_worlds(Sim *sim, Frame *frame, uint32_t readbacks, Status *status)
     return false;
   }
   return (may_fit && sim->last_tick.shortage == NULL) ||
-         (step_separately(sim, status) && step_and_read_back(sim, (Range){0}, frame, readbacks, status));
+         (step_separately(sim, status) &&
+          step_and_read_back(sim, (Range){0}, frame, readbacks, status));
 }

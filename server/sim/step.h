@@ -3,7 +3,7 @@
 #ifndef JOUNCE_SIM_STEP_H
 #define JOUNCE_SIM_STEP_H
 
-#include "sim/world.h"
+#include "server/sim/world.h"
 
 // Also reads the wanted worlds back into `frame`, unless that is NULL, and does `readbacks` full
 // body readbacks. Leaves the tick's reports in Sim.reports, and any limit that a world hit in its

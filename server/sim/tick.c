@@ -1,13 +1,13 @@
 // One tick of any set of worlds, and the host's bookkeeping after it.
 #include <inttypes.h>
 
-#include "base/clock.h"
-#include "base/log.h"
-#include "sim/cost.h"
-#include "sim/field.h"
-#include "sim/reports.h"
-#include "sim/step.h"
-#include "sim/trigger.h"
+#include "common/base/clock.h"
+#include "platform/log.h"
+#include "server/sim/cost.h"
+#include "server/sim/field.h"
+#include "server/sim/reports.h"
+#include "server/sim/step.h"
+#include "server/sim/trigger.h"
 
 static const uint64_t drop_log_interval_ns = 10 * NS_PER_SECOND;
 
@@ -49,7 +49,7 @@ static void drop_crossings(Sim *sim, World *world) {
   Report *reports = (Report *)sim->reports.data;
   size_t kept = 0;
   for (size_t i = 0; i < sim->reports.size / sizeof(Report); i++) {
-    if (reports[i].world != world->place ||
+    if (reports[i].world != world->index ||
         (reports[i].kind != REPORT_ENTERED && reports[i].kind != REPORT_LEFT)) {
       reports[kept++] = reports[i];
     }
@@ -75,7 +75,7 @@ static void advance_due_worlds(Sim *sim) {
     world->version++;
     cost_end_tick(world);
     body_clear_presses(sim, world);
-    field_follow_tick(sim, world);
+    field_advance(sim, world);
     if (!world->shortfall.stood_still) {
       trigger_mark_swept(sim, world);
     }
@@ -94,11 +94,11 @@ static bool label_wanted_worlds(Sim *sim, Frame *frame) {
   for (uint32_t world_index = 0; world_index < sim->world_end; world_index++) {
     World *world = sim->worlds[world_index];
     if (frame != NULL) {
-      frame->sections[world_index].world = 0;
-      frame->section_count = world_index + 1;
+      frame->worlds[world_index].world = 0;
+      frame->world_count = world_index + 1;
     }
     if (world != NULL && world->wanted && frame != NULL) {
-      Section *frame_world = &frame->sections[world_index];
+      FrameWorld *frame_world = &frame->worlds[world_index];
       frame_world->world = world->id;
       frame_world->paused = world->paused;
       frame_world->tick = world->tick;
@@ -117,21 +117,21 @@ static bool label_wanted_worlds(Sim *sim, Frame *frame) {
 // Swaps buffers with the frame, which so takes the requested states, and fills them in from the
 // readbacks.
 static void fill_driven_bodies(Sim *sim, Frame *frame, uint32_t count) {
-  Bytes old_buffer = frame->cockpits;
-  frame->cockpits = sim->cockpits;
-  sim->cockpits = old_buffer;
+  Bytes old_buffer = frame->driven_bodies;
+  frame->driven_bodies = sim->driven_bodies;
+  sim->driven_bodies = old_buffer;
   for (uint32_t i = 0; i < count; i++) {
-    Cockpit *driven = (Cockpit *)frame->cockpits.data + i;
-    const Inspection *readback = &sim->tables->inspections[i];
-    driven->mass = readback->solid.mass;
-    bool hovers = readback->solid.own_role == ROLE_HOVER;
-    driven->carried = hovers ? readback->carried : readback->state.vehicle.ground_velocity;
+    DrivenBodyState *driven = (DrivenBodyState *)frame->driven_bodies.data + i;
+    const BodyReadback *readback = &sim->tables->readbacks[i];
+    driven->mass = readback->properties.mass;
+    bool hovers = readback->properties.own_role == ROLE_HOVER;
+    driven->carried = hovers ? readback->carrier_velocity : readback->state.vehicle.ground_velocity;
     driven->is_carried = hovers ? readback->has_moved != 0 : v3_length(driven->carried) > 0;
     driven->is_distant = readback->distant != 0;
-    driven->is_frozen = (readback->solid.traits & TRAIT_FROZEN) != 0;
-    driven->look = readback->solid.look;
-    driven->teleports = readback->solid.teleports;
-    driven->filter_bits = readback->solid.filter_bits;
+    driven->is_frozen = (readback->properties.flags & BODY_FLAG_FROZEN) != 0;
+    driven->look = readback->properties.look;
+    driven->teleports = readback->properties.teleports;
+    driven->filter_bits = readback->properties.filter_bits;
     driven->motion = readback->state.body;
     driven->vehicle = readback->state.vehicle;
     memcpy(driven->wheels, readback->state.wheels, sizeof driven->wheels);
@@ -141,12 +141,13 @@ static void fill_driven_bodies(Sim *sim, Frame *frame, uint32_t count) {
 bool sim_tick(Sim *sim, Frame **frame, Status *status) {
   Frame *free_frame = find_free_frame(sim);
   *frame = NULL;
-  uint32_t readbacks = free_frame != NULL ? (uint32_t)(sim->cockpits.size / sizeof(Cockpit)) : 0;
+  uint32_t readbacks =
+      free_frame != NULL ? (uint32_t)(sim->driven_bodies.size / sizeof(DrivenBodyState)) : 0;
   bool ok = step_due_worlds(sim, free_frame, readbacks, status);
   if (ok && free_frame != NULL) {
     fill_driven_bodies(sim, free_frame, readbacks);
   }
-  sim->cockpits.size = 0;
+  sim->driven_bodies.size = 0;
   if (!ok) {
     return false;
   }

@@ -1,11 +1,12 @@
-#include "sim/trigger.h"
+#include "server/sim/trigger.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
 bool trigger_check_room(const Sim *sim, const World *world, int64_t count, Status *status) {
   return (world->trigger_count + count <= WORLD_MAX_TRIGGERS &&
-          count <= places_left(&sim->trigger_places) && world->last_trigger_id < INT32_MAX) ||
+          count <= index_allocator_available(&sim->trigger_indices) &&
+          world->last_trigger_id < INT32_MAX) ||
          status_fail(status, STATUS_FULL, "", "the limit is %d triggers in a world and %u in all",
                      WORLD_MAX_TRIGGERS, MAX_TRIGGERS);
 }
@@ -26,22 +27,22 @@ static void count_groups(Sim *sim, const World *world) {
   while (groups > 0 && world->trigger_numbers[groups - 1] == 0) {
     groups--;
   }
-  sim->tables->worlds[world->place].trigger_groups = groups;
-  gpu_touch(sim->gpu, GPU_TABLE_WORLDS, world->place);
+  sim->tables->worlds[world->index].trigger_groups = groups;
+  gpu_mark_dirty(sim->gpu, GPU_TABLE_WORLDS, world->index);
 }
 
 static uint32_t *group_head(const Sim *sim, const World *world, uint32_t number) {
-  return &sim->tables->worlds[world->place].first_triggers[number / TRIGGER_GROUP_SIZE];
+  return &sim->tables->worlds[world->index].first_triggers[number / TRIGGER_GROUP_SIZE];
 }
 
 uint32_t trigger_add(Sim *sim, World *world, Trigger trigger, uint64_t tag) {
-  uint32_t index = places_take(&sim->trigger_places);
+  uint32_t index = index_allocator_take(&sim->trigger_indices);
   trigger.id = ++world->last_trigger_id;
   trigger.number = take_number(world);
   trigger.next = *group_head(sim, world, trigger.number);
   *group_head(sim, world, trigger.number) = index;
   sim->tables->triggers[index] = trigger;
-  gpu_touch(sim->gpu, GPU_TABLE_TRIGGERS, index);
+  gpu_mark_dirty(sim->gpu, GPU_TABLE_TRIGGERS, index);
   count_groups(sim, world);
   world->triggers = memory_resize(world->triggers, world->trigger_count + 1, sizeof(TriggerEntry));
   world->triggers[world->trigger_count++] = (TriggerEntry){trigger.id, index, tag};
@@ -68,27 +69,27 @@ TriggerEntry *trigger_by_id(const World *world, uint32_t id, Status *status) {
 
 void trigger_remove(Sim *sim, World *world, TriggerEntry *entry) {
   Trigger *table = sim->tables->triggers;
-  uint32_t number = table[entry->place].number;
+  uint32_t number = table[entry->index].number;
   uint32_t *link = group_head(sim, world, number);
-  while (*link != entry->place) {
-    gpu_touch(sim->gpu, GPU_TABLE_TRIGGERS, *link);
+  while (*link != entry->index) {
+    gpu_mark_dirty(sim->gpu, GPU_TABLE_TRIGGERS, *link);
     link = &table[*link].next;
   }
-  *link = table[entry->place].next;
+  *link = table[entry->index].next;
   world->trigger_numbers[number / TRIGGER_GROUP_SIZE] &=
       (uint16_t) ~(1U << number % TRIGGER_GROUP_SIZE);
   count_groups(sim, world);
-  places_give(&sim->trigger_places, entry->place);
+  index_allocator_release(&sim->trigger_indices, entry->index);
   const TriggerEntry *end = world->triggers + --world->trigger_count;
   memmove(entry, entry + 1, (size_t)(end - entry) * sizeof *entry);
 }
 
 void trigger_mark_swept(Sim *sim, const World *world) {
-  WorldRecord *record = &sim->tables->worlds[world->place];
+  WorldRecord *record = &sim->tables->worlds[world->index];
   if (record->last_swept_trigger != world->last_trigger_id || record->has_unlisted_triggers != 0) {
     record->last_swept_trigger = world->last_trigger_id;
     record->has_unlisted_triggers = 0;
-    gpu_touch(sim->gpu, GPU_TABLE_WORLDS, world->place);
+    gpu_mark_dirty(sim->gpu, GPU_TABLE_WORLDS, world->index);
   }
 }
 

@@ -2,11 +2,11 @@
 #ifndef JOUNCE_SIM_TRIGGER_H
 #define JOUNCE_SIM_TRIGGER_H
 
-#include "sim/world.h"
+#include "server/sim/world.h"
 
 struct TriggerEntry {
   uint32_t id;
-  uint32_t place; // In the device's table of triggers.
+  uint32_t index; // In the device's table of triggers.
   uint64_t tag;
 };
 

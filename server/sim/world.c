@@ -1,10 +1,10 @@
-#include "sim/world.h"
+#include "server/sim/world.h"
 
 #include <stdlib.h>
 
-#include "sim/field.h"
-#include "sim/rigs.h"
-#include "sim/trigger.h"
+#include "server/sim/field.h"
+#include "server/sim/joint_islands.h"
+#include "server/sim/trigger.h"
 
 static const double default_reach = 20000;
 // A body that falls off the terrain's edge is gone within seconds.
@@ -22,9 +22,9 @@ WorldDef world_def_defaults(const char *name, Terrain *terrain, Point terrain_or
     const Heightmap *map = &terrain->map;
     const double margin = 1000;
     Point origin = terrain_origin;
-    def.low =
-        (Point){fmin(def.low.x, origin.x - margin), origin.y + terrain->min_height - default_floor_depth,
-                fmin(def.low.z, origin.z - margin)};
+    def.low = (Point){fmin(def.low.x, origin.x - margin),
+                      origin.y + terrain->min_height - default_floor_depth,
+                      fmin(def.low.z, origin.z - margin)};
     def.high = (Point){fmax(def.high.x, origin.x + (map->columns - 1) * map->cell_size + margin),
                        fmax(def.high.y, origin.y + terrain->max_height + margin),
                        fmax(def.high.z, origin.z + (map->rows - 1) * map->cell_size + margin)};
@@ -42,9 +42,9 @@ static float hover_reach(const Sim *sim, const World *world) {
 }
 
 void world_write_counts(Sim *sim, const World *world) {
-  sim->tables->worlds[world->place].hover_reach = hover_reach(sim, world);
-  sim->tables->worlds[world->place].floor_count = world->floor_count;
-  gpu_touch(sim->gpu, GPU_TABLE_WORLDS, world->place);
+  sim->tables->worlds[world->index].hover_reach = hover_reach(sim, world);
+  sim->tables->worlds[world->index].floor_count = world->floor_count;
+  gpu_mark_dirty(sim->gpu, GPU_TABLE_WORLDS, world->index);
 }
 
 static void write_record(Sim *sim, const World *world) {
@@ -61,10 +61,11 @@ static void write_record(Sim *sim, const World *world) {
     record.first_triggers[group] = TRIGGER_NONE;
   }
   if (world->terrain != NULL) {
-    record.terrain = heightmap_reference(&world->terrain->map, world->terrain->lease.first_word,
-                                         position_of_point(world->terrain_origin));
+    record.terrain =
+        heightmap_reference(&world->terrain->map, world->terrain->allocation.first_word,
+                            position_of_point(world->terrain_origin));
   }
-  sim->tables->worlds[world->place] = record;
+  sim->tables->worlds[world->index] = record;
   world_write_counts(sim, world);
 }
 
@@ -85,7 +86,7 @@ World *world_create(Sim *sim, const WorldDef *def, Status *status) {
   World *world = memory_zeroed(1, sizeof *world);
   *world = (World){.paused = def->paused,
                    .id = ++sim->last_world_id,
-                   .place = index,
+                   .index = index,
                    .terrain = def->terrain,
                    .terrain_origin = def->terrain_origin,
                    .gravity = def->gravity,
@@ -105,7 +106,7 @@ World *world_create(Sim *sim, const WorldDef *def, Status *status) {
     terrain_retain(def->terrain);
   }
   sim->worlds[index] = world;
-  table_put(&sim->world_places, world->id, index);
+  hash_map_put(&sim->world_indices, world->id, index);
   sim->world_count++;
   sim->world_end = index < sim->world_end ? sim->world_end : index + 1;
   write_record(sim, world);
@@ -124,11 +125,11 @@ void world_reset(Sim *sim, World *world, bool everything) {
 
 void world_destroy(Sim *sim, World *world) {
   body_clear_world(sim, world, true);
-  rigs_free(world);
+  joint_islands_free(world);
   trigger_clear_world(sim, world);
   field_clear_world(sim, world);
   for (uint32_t i = 0; i < world->model_count; i++) {
-    sim->model_users[world->models[i].place]--;
+    sim->model_users[world->models[i].index]--;
     collider_release(sim, world->models[i].collider);
     asset_release(world->models[i].definition);
   }
@@ -136,19 +137,19 @@ void world_destroy(Sim *sim, World *world) {
     terrain_edits_clear(sim, world);
     terrain_release(sim, world->terrain);
   }
-  sim->worlds[world->place] = NULL;
-  table_remove(&sim->world_places, world->id);
+  sim->worlds[world->index] = NULL;
+  hash_map_remove(&sim->world_indices, world->id);
   sim->world_count--;
   looks_deinit(&world->looks);
   free(world->models);
   free(world->pages);
-  free(world->entries);
+  free(world->records);
   free(world);
 }
 
 World *world_find(const Sim *sim, uint32_t id) {
-  uint32_t index = id != 0 ? table_get(&sim->world_places, id) : TABLE_NONE;
-  return index != TABLE_NONE ? sim->worlds[index] : NULL;
+  uint32_t index = id != 0 ? hash_map_get(&sim->world_indices, id) : HASH_MAP_NONE;
+  return index != HASH_MAP_NONE ? sim->worlds[index] : NULL;
 }
 
 World *world_by_id(const Sim *sim, uint32_t id, Status *status) {
@@ -188,7 +189,7 @@ static uint32_t find_model_index(const Sim *sim, const VehicleModel *model) {
 }
 
 bool world_add_model(Sim *sim, World *world, const char *name, const VehicleModel *model,
-                     const Form *hull, Status *status) {
+                     const ShapeDef *hull, Status *status) {
   uint32_t number = 0;
   if (world_find_model(world, name, &number, status)) {
     return status_fail(status, STATUS_EXISTS, "name", "a model named \"%s\" exists", name);
@@ -201,15 +202,16 @@ bool world_add_model(Sim *sim, World *world, const char *name, const VehicleMode
   }
   sim->model_users[index]++;
   sim->tables->models[index] = *model;
-  gpu_touch(sim->gpu, GPU_TABLE_MODELS, index);
+  gpu_mark_dirty(sim->gpu, GPU_TABLE_MODELS, index);
   world->models = memory_resize(world->models, world->model_count + 1, sizeof *world->models);
   NamedModel *named = &world->models[world->model_count++];
   snprintf(named->name, sizeof named->name, "%s", name);
-  named->place = index;
+  named->index = index;
   named->definition = NULL;
-  named->solid = hull != NULL ? form_vehicle_solid(form_solid(*hull, model->mass), model)
-                              : form_box_vehicle_solid(model);
-  named->collider = hull != NULL ? hull->shape->collider : NULL;
+  named->properties =
+      hull != NULL ? body_properties_of_vehicle(body_properties_of_shape(*hull, model->mass), model)
+                   : body_properties_of_box_vehicle(model);
+  named->collider = hull != NULL ? hull->mesh->collider : NULL;
   collider_retain(named->collider);
   world_write_counts(sim, world);
   return true;
@@ -226,7 +228,7 @@ bool world_find_model(const World *world, const char *name, uint32_t *number, St
 }
 
 const VehicleModel *world_model(const Sim *sim, const World *world, uint32_t number) {
-  return &sim->tables->models[world->models[number].place];
+  return &sim->tables->models[world->models[number].index];
 }
 
 static Asset *match_asset(Asset *asset, const char *id, Asset *otherwise) {
@@ -243,7 +245,7 @@ Asset *world_find_asset(const World *world, const char *id, Status *status) {
   }
   for (uint32_t i = 0; i < world->looks.count; i++) {
     const Collider *collider = world->looks.all[i].collider;
-    found = collider != NULL ? match_asset(collider->shape->asset, id, found) : found;
+    found = collider != NULL ? match_asset(collider->mesh->asset, id, found) : found;
   }
   if (found == NULL) {
     status_fail(status, STATUS_NOT_FOUND, "asset", "world \"%s\" uses no asset with that id",
@@ -257,11 +259,11 @@ void world_list_pages(Sim *sim, const World *world, uint32_t *count) {
     if (world->pages[i].store_page == NO_PAGE) {
       continue;
     }
-    Page page = {world->pages[i].store_page * PAGE_SLOTS, i * PAGE_SLOTS, world->place};
+    Page page = {world->pages[i].store_page * PAGE_SLOTS, i * PAGE_SLOTS, world->index};
     // The list seldom changes, and then nothing is uploaded.
     if (memcmp(&sim->tables->pages[*count], &page, sizeof page) != 0) {
       sim->tables->pages[*count] = page;
-      gpu_touch(sim->gpu, GPU_TABLE_PAGES, *count);
+      gpu_mark_dirty(sim->gpu, GPU_TABLE_PAGES, *count);
     }
     ++*count;
   }

@@ -3,9 +3,9 @@
 #ifndef JOUNCE_SIM_WORLD_H
 #define JOUNCE_SIM_WORLD_H
 
-#include "geometry/point.h"
-#include "sim/looks.h"
-#include "sim/terrain_edits.h"
+#include "common/geometry/point.h"
+#include "server/sim/assets/terrain_edits.h"
+#include "server/sim/looks.h"
 
 #define MAX_NAME_BYTES 128
 #define WORLD_MAX_MODELS 257 // Includes the two built-in models.
@@ -35,9 +35,9 @@ typedef struct WorldDef {
 } WorldDef;
 
 // What the host knows of one body index.
-typedef struct Entry {
+typedef struct BodyRecord {
   uint64_t tag;
-  uint64_t end_tick; // The tick at which its lifetime ends.
+  uint64_t end_tick;    // The tick at which its lifetime ends.
   uint32_t first_joint; // A link; see sim/joint.h.
   uint32_t joint_count;
   uint32_t generation; // That of the body that has the index now, or had it last.
@@ -48,46 +48,48 @@ typedef struct Entry {
   bool is_level;
   bool is_box;
   uint8_t removal; // Why the last body was removed, or REMOVAL_NONE while it is alive.
-  uint16_t model; // Only for a vehicle: the model's number in the world's list.
-} Entry;
+  uint16_t model;  // Only for a vehicle: the model's number in the world's list.
+} BodyRecord;
 
-static inline bool entry_is_vehicle(const Entry *record) { return record->role >= ROLE_WHEELED; }
+static inline bool body_record_is_vehicle(const BodyRecord *record) {
+  return record->role >= ROLE_WHEELED;
+}
 
-static inline bool entry_is_static_level(const Entry *record) {
+static inline bool body_record_is_static_level(const BodyRecord *record) {
   return record->is_level && !record->is_kinematic;
 }
 
 // PAGE_SLOTS consecutive indices. They occupy the store only while a body has one of them.
 typedef struct WorldPage {
   uint32_t store_page; // or NO_PAGE
-  uint32_t alive; // A bit for each index that has a body.
-  uint32_t retired; // A bit for each index whose generations have run out.
-  uint32_t pressed; // A bit for each index whose controls hold a button press.
-  uint64_t first_end; // No lifetime in the page ends before this tick.
+  uint32_t alive;      // A bit for each index that has a body.
+  uint32_t retired;    // A bit for each index whose generations have run out.
+  uint32_t pressed;    // A bit for each index whose controls hold a button press.
+  uint64_t first_end;  // No lifetime in the page ends before this tick.
 } WorldPage;
 
 typedef struct NamedModel {
   char name[MAX_NAME_BYTES + 1];
-  uint32_t place; // In the device's table of models.
-  Solid solid;
+  uint32_t index; // In the device's table of models.
+  BodyProperties properties;
   Collider *collider; // The model holds a reference. NULL unless its hull is a mesh.
-  Asset *definition; // A reference, opaque to the simulation. NULL for a built-in model.
+  Asset *definition;  // A reference, opaque to the simulation. NULL for a built-in model.
 } NamedModel;
 
-typedef struct Joints {
+typedef struct WorldJoints {
   uint32_t first; // A link; see sim/joint.h.
   uint32_t last_id;
   uint64_t version;
-  Table places; // From a joint's id to its index.
-} Joints;
+  HashMap indices; // From a joint's id to its index.
+} WorldJoints;
 
-// See sim/rigs.h.
-typedef struct Rigs {
+// See joint_islands.h.
+typedef struct JointIslands {
   uint64_t version; // The version of the joints that the islands were built from.
-  JointWork work;
+  JointCounts counts;
   Bytes words;
-  Bytes rigs;
-} Rigs;
+  Bytes islands;
+} JointIslands;
 
 // What a world's last tick left out for lack of room in the pools. All zeros if it left out
 // nothing.
@@ -100,7 +102,7 @@ typedef struct Shortfall {
 // A world's share of the simulation thread's time. It has no effect on what the world computes.
 typedef struct WorldCost {
   double weight; // The world's seconds in the last submission whose workloads were measured.
-  uint32_t ticks_to_tally;
+  uint32_t ticks_to_measure;
   double this_tick;
   double tick_seconds; // a running mean
   // Seconds that the caller has yet to collect. The step of a paused world counts as a request.
@@ -125,7 +127,7 @@ struct World {
   uint32_t watchers;
 
   uint32_t id;
-  uint32_t place;
+  uint32_t index;
   char name[MAX_NAME_BYTES + 1];
   Terrain *terrain;
   TerrainEdits edits;
@@ -149,13 +151,13 @@ struct World {
   uint32_t hover_count;
   uint32_t bouncing_count;
   uint32_t fixed_box_count; // Static and kinematic boxes.
-  uint32_t unboxy_count; // Bodies of any shape but a box.
+  uint32_t non_box_count;   // Bodies of any shape but a box.
   uint32_t level_count;
   uint32_t floor_count; // Levels and kinematic bodies.
-  uint64_t first_end; // No lifetime ends before this tick.
+  uint64_t first_end;   // No lifetime ends before this tick.
   uint32_t model_count;
   WorldPage *pages;
-  Entry *entries; // By body index. Kept apart from the pages, since each tick walks those.
+  BodyRecord *records; // By body index. Kept apart from the pages, since each tick walks those.
   uint32_t page_count;
   uint32_t first_open_page; // No page before this one has a free index.
   bool has_presses;
@@ -169,18 +171,18 @@ struct World {
   uint32_t scene_version; // Changes with the world's fields, terrain and static levels.
   uint32_t level_version; // The scene version in which a static level last changed.
   float detail_distance;
-  Lease field_lease; // This and the viewers' allocation are in the field index.
-  Lease viewer_lease;
+  Allocation field_allocation; // This and the viewers' allocation are in the field index.
+  Allocation viewer_allocation;
 
-  Joints joints;
-  Rigs rigs;
+  WorldJoints joints;
+  JointIslands joint_islands;
   TriggerEntry *triggers; // In the order of their ids.
   uint32_t trigger_count;
   uint32_t last_trigger_id;
   uint16_t trigger_numbers[TRIGGER_GROUPS]; // A bit for each trigger number that is taken.
 
   NamedModel *models;
-  Looks looks;
+  WorldLooks looks;
 };
 
 static inline bool world_fell_short(const World *world) {
@@ -191,18 +193,18 @@ static inline uint32_t world_slot(const World *world, uint32_t index) {
   return world->pages[index / PAGE_SLOTS].store_page * PAGE_SLOTS + index % PAGE_SLOTS;
 }
 
-static inline Entry *world_entry(const World *world, uint32_t index) {
-  return &world->entries[index];
+static inline BodyRecord *world_body_record(const World *world, uint32_t index) {
+  return &world->records[index];
 }
 
 // The id of the body that has the index, or had it last.
 static inline uint64_t world_body_id(const World *world, uint32_t index) {
-  return (uint64_t)world_entry(world, index)->generation << ID_INDEX_BITS | index;
+  return (uint64_t)world_body_record(world, index)->generation << ID_INDEX_BITS | index;
 }
 
 // Call it when a body is added, removed or moved, or changes its filter.
-static inline void world_note_change(World *world, const Entry *record) {
-  if (entry_is_static_level(record)) {
+static inline void world_note_change(World *world, const BodyRecord *record) {
+  if (body_record_is_static_level(record)) {
     world->level_version = ++world->scene_version;
   }
 }
@@ -226,7 +228,7 @@ World *world_by_name(const Sim *sim, const char *name, Status *status);
 // Equal models share one entry of the device's table, so `model` must have no unset bytes.
 // `hull` is NULL for the model's box, or else a mesh whose collider is uploaded.
 bool world_add_model(Sim *sim, World *world, const char *name, const VehicleModel *model,
-                     const Form *hull, Status *status);
+                     const ShapeDef *hull, Status *status);
 // Gives the model's number in the world's list.
 bool world_find_model(const World *world, const char *name, uint32_t *number, Status *status);
 const VehicleModel *world_model(const Sim *sim, const World *world, uint32_t number);

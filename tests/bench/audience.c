@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "api/grant.h"
-#include "stream/subscription.h"
+#include "server/auth/grant.h"
+#include "server/replication/subscription.h"
 
 enum { ACK_MS = 100, RATE = 30, RANGE = 150, POSITION_STEPS = 512, REMEMBERED_TICKS = 128 };
 enum {
@@ -21,8 +21,8 @@ typedef struct Viewer {
 struct Audience {
   Viewer *viewers;
   uint32_t count;
-  Desk desk;
-  Grid grid;
+  SnapshotWorkspace desk;
+  ViewGrid grid;
   bool counts;
 
   uint64_t column_bits[ROW_COLUMNS];
@@ -39,16 +39,16 @@ Audience *audience_create(const Stage *stage, uint32_t players) {
   Audience *audience = memory_zeroed(1, sizeof *audience);
   audience->viewers = memory_zeroed(players, sizeof *audience->viewers);
   for (; audience->count < players; audience->count++) {
-    subscription_set(
-        &audience->viewers[audience->count].subscription,
-        &(StreamSettings){.number = 1,
-                          .world = stage->world->id,
-                          .place = stage->world->place,
-                          .scale = {POSITION_STEPS, stage->sim->config.tick_rate},
-                          .rate = RATE,
-                          .bits_per_second = DEFAULT_BUDGET_BITS,
-                          .follow = stage->ids[(uint64_t)audience->count * stage->count / players],
-                          .range = RANGE});
+    subscription_set(&audience->viewers[audience->count].subscription,
+                     &(SubscriptionSettings){
+                         .number = 1,
+                         .world = stage->world->id,
+                         .world_index = stage->world->index,
+                         .scale = {POSITION_STEPS, stage->sim->config.tick_rate},
+                         .rate = RATE,
+                         .bits_per_second = DEFAULT_BUDGET_BITS,
+                         .follow = stage->ids[(uint64_t)audience->count * stage->count / players],
+                         .range = RANGE});
   }
   return audience;
 }
@@ -57,32 +57,33 @@ static void count_message(void *user, const Pb(ServerMessage) * message, size_t 
   (void)size;
   Audience *audience = user;
   for (size_t i = 0; audience->counts && i < ROW_COLUMNS; i++) {
-    audience->column_bits[i] += audience->desk.draft.column_bits[i];
+    audience->column_bits[i] += audience->desk.builder.column_bits[i];
   }
   audience->updates += audience->counts ? message->snapshot->update_count : 0;
   audience->wheel_bits += audience->counts ? 8 * message->snapshot->wheels.len : 0;
 }
 
 void audience_watch(Audience *audience, const Frame *frame, bool counts) {
-  const StreamSettings *settings = &audience->viewers->subscription.settings;
-  const Section *section = &frame->sections[settings->place];
+  const SubscriptionSettings *settings = &audience->viewers->subscription.settings;
+  const FrameWorld *section = &frame->worlds[settings->world_index];
   uint64_t tick = section->tick;
   uint64_t acked_tick = tick - ACK_MS * settings->scale.tick_rate / 1000;
-  Outlet outlet = {.by_datagram = true, .send = count_message, .user = audience};
+  SnapshotSink outlet = {.by_datagram = true, .send = count_message, .user = audience};
   audience->counts = counts;
   uint64_t start_ns = clock_now_ns();
-  grid_build(&audience->grid, section);
+  view_grid_build(&audience->grid, section);
   uint64_t built_ns = clock_now_ns();
   for (Viewer *viewer = audience->viewers; viewer < audience->viewers + audience->count; viewer++) {
     Subscription *subscription = &viewer->subscription;
-    ledger_acknowledge(&subscription->ledger, viewer->sequences[acked_tick % REMEMBERED_TICKS], 0);
-    if (subscription_meet(subscription, frame, true) != NULL &&
+    baselines_acknowledge(&subscription->baselines,
+                          viewer->sequences[acked_tick % REMEMBERED_TICKS], 0);
+    if (subscription_check_due(subscription, frame, true) != NULL &&
         subscription_send(subscription, section, &audience->grid, &outlet,
                           tick * NS_PER_SECOND / settings->scale.tick_rate, &audience->desk)) {
       audience->snapshots += counts;
-      audience->in_view += counts ? subscription->ledger.handles.count : 0;
+      audience->in_view += counts ? subscription->baselines.handles.count : 0;
     }
-    viewer->sequences[tick % REMEMBERED_TICKS] = subscription->ledger.sequence;
+    viewer->sequences[tick % REMEMBERED_TICKS] = subscription->baselines.sequence;
   }
   audience->frames += counts;
   audience->grid_ns += counts ? built_ns - start_ns : 0;
@@ -120,8 +121,8 @@ void audience_destroy(Audience *audience) {
   for (uint32_t i = 0; i < audience->count; i++) {
     subscription_free(&audience->viewers[i].subscription);
   }
-  desk_free(&audience->desk);
-  grid_free(&audience->grid);
+  snapshot_workspace_free(&audience->desk);
+  view_grid_free(&audience->grid);
   free(audience->viewers);
   free(audience);
 }

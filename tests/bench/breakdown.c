@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/samples.h"
-#include "gpu/floors.h"
+#include "common/base/samples.h"
+#include "gpu/device_peaks.h"
 #include "tests/bench/traffic.h"
 
 enum { TICKS = 21 };
@@ -24,7 +24,7 @@ static void print_line(const char *pass, const char *kernel, uint32_t items, Lin
 }
 
 // Counts are the last tick's, and times the median.
-static void print_table(const Stage *stage, const Profile *profiles, Floors floors) {
+static void print_table(const Stage *stage, const Profile *profiles, DevicePeaks floors) {
   const Profile *last = &profiles[TICKS - 1];
   printf("floors  %.1f us a dispatch, %.0f GB/s on the device, %.1f GB/s to the host\n",
          1000 * floors.dispatch_ms, floors.device_bytes_per_ms / 1e6,
@@ -39,7 +39,8 @@ static void print_table(const Stage *stage, const Profile *profiles, Floors floo
         ms[tick] = profiles[tick].costs[pass][kernel].ms;
       }
       Traffic traffic = traffic_of(stage, &last->counters, pass, kernel);
-      Line line = {last->costs[pass][kernel].dispatches, samples_spread(ms, TICKS).median,
+      Line line = {last->costs[pass][kernel].dispatches,
+                   samples_compute_percentiles(ms, TICKS).median,
                    traffic.device_bytes + traffic.bus_bytes, 0};
       line.floor_ms = line.dispatches * floors.dispatch_ms +
                       traffic.device_bytes / floors.device_bytes_per_ms +
@@ -75,8 +76,8 @@ bool breakdown_run(const Scene *scene, Stage *stage, Status *status) {
       frame_release(frame);
     }
   }
-  Floors floors;
-  ok = ok && floors_measure(stage->sim->gpu, &floors, status);
+  DevicePeaks floors;
+  ok = ok && device_peaks_measure(stage->sim->gpu, &floors, status);
   if (ok) {
     print_table(stage, profiles, floors);
   }

@@ -5,12 +5,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "api/hover_model.h"
-#include "api/keeper.h"
-#include "api/service.h"
-#include "base/clock.h"
-#include "sim/placement.h"
-#include "sim/state_hash.h"
+#include "common/base/clock.h"
+#include "common/defs/hover_model.h"
+#include "server/checkpoint/checkpointer.h"
+#include "server/loop/sim_loop.h"
+#include "server/sim/placement.h"
+#include "server/sim/state_hash.h"
 #include "tests/bench/json.h"
 #include "tests/bench/scene.h"
 
@@ -19,7 +19,7 @@ enum { ROUNDS = 9, QUIET_TICKS = 60, STACK = 5, SPACING = 6, BORDER = 64 };
 typedef struct Server {
   StateFolder folder;
   Sim *sim;
-  Service service;
+  SimLoop sim_loop;
   uint64_t due_ns;
 } Server;
 
@@ -46,8 +46,8 @@ static double note(Bytes *list, double ms) {
   return ms;
 }
 
-static Spread spread_of(const Bytes *list) {
-  return samples_spread((double *)list->data, list->size / sizeof(double));
+static Percentiles spread_of(const Bytes *list) {
+  return samples_compute_percentiles((double *)list->data, list->size / sizeof(double));
 }
 
 static uint32_t plots_across(uint32_t count) {
@@ -63,8 +63,9 @@ static bool build(Sim *sim, uint32_t count, Status *status) {
   bool ok = stage_create_world(&stage, ground_side(count), stage_flat, status) &&
             world_add_model(sim, stage.world, "car", &car, NULL, status) &&
             world_add_model(sim, stage.world, "hover", &hover, NULL, status);
-  BodyDef box = {.solid = form_solid((Form){.kind = FORM_BOX, .extent = {0.5, 0.5, 0.5}}, 100)};
-  box.solid.friction = 0.5f;
+  BodyDef box = {.properties = body_properties_of_shape(
+                     (ShapeDef){.shape_type = SHAPE_BOX, .extent = {0.5, 0.5, 0.5}}, 100)};
+  box.properties.friction = 0.5f;
   uint32_t cars = count / 2;
   for (uint32_t i = 0; ok && i < count; i++) {
     uint32_t plot = i < cars ? i : cars + (i - cars) / STACK;
@@ -74,7 +75,7 @@ static bool build(Sim *sim, uint32_t count, Status *status) {
                      .orientation.w = 1};
     BodyDef def = i < cars ? body_def_of_model(stage.world, 0) : box;
     uint64_t id = 0;
-    ok = (i >= cars || placement_stand(stage.world, &car, &motion, status)) &&
+    ok = (i >= cars || placement_stand_vehicle(stage.world, &car, &motion, status)) &&
          body_spawn(sim, stage.world, &def, &motion, &id, status);
     if (ok && i < cars) {
       body_set_controls(sim, stage.world, id, (Controls){.throttle = 0.1f, .steer = 1});
@@ -102,8 +103,8 @@ static bool tick(Server *server, Bytes *times, Status *status) {
 }
 
 static bool time_checkpoint(Server *server, Figures *figures, Status *status) {
-  Keeper *keeper = server->service.host.keeper;
-  keeper_ask(keeper);
+  Checkpointer *checkpointer = server->sim_loop.server.checkpointer;
+  checkpointer_request(checkpointer);
   double longest_ms = 0;
   bool has_ended = false;
   for (Bytes *list = &figures->captures; !has_ended; list = &figures->slices) {
@@ -111,10 +112,10 @@ static bool time_checkpoint(Server *server, Figures *figures, Status *status) {
       return false;
     }
     uint64_t start_ns = clock_now_ns();
-    has_ended = keeper_tend(keeper);
+    has_ended = checkpointer_update(checkpointer);
     longest_ms = fmax(longest_ms, note(list, ms_since(start_ns)));
   }
-  const Outcome *outcome = keeper_outcome(keeper);
+  const CheckpointResult *outcome = checkpointer_last_result(checkpointer);
   note(&figures->delays, longest_ms);
   note(&figures->wholes, 1000 * outcome->seconds);
   figures->bytes = outcome->bytes;
@@ -133,9 +134,9 @@ static bool time_saving(Server *server, Figures *figures, Status *status) {
     ok = time_checkpoint(server, figures, status);
   }
   uint64_t start_ns = clock_now_ns();
-  ok = ok && sim_take_to_vault(sim, status);
+  ok = ok && sim_capture_checkpoint(sim, status);
   figures->device_copy_ms = ms_since(start_ns);
-  return ok && keeper_take_last(server->service.host.keeper, status) &&
+  return ok && checkpointer_take_final(server->sim_loop.server.checkpointer, status) &&
          world_hash(sim, sim->worlds[0], &figures->hash, status);
 }
 
@@ -143,7 +144,7 @@ static bool time_saving(Server *server, Figures *figures, Status *status) {
 static bool time_restoring(Server *server, Figures *figures, Status *status) {
   uint64_t start_ns = clock_now_ns();
   uint64_t hash = 0;
-  bool ok = keeper_restore(server->service.host.keeper, status);
+  bool ok = checkpointer_restore(server->sim_loop.server.checkpointer, status);
   figures->restore_ms = ms_since(start_ns);
   return ok && world_hash(server->sim, server->sim->worlds[0], &hash, status) &&
          (hash == figures->hash ||
@@ -157,14 +158,14 @@ static bool run_server(const SimConfig *config, const char *path,
   Server *server = memory_zeroed(1, sizeof *server);
   bool ok = state_folder_open(&server->folder, path, false, status);
   server->sim = ok ? sim_create(config, status) : NULL;
-  ok = server->sim != NULL && service_init(&server->service, server->sim, 1, status);
+  ok = server->sim != NULL && sim_loop_init(&server->sim_loop, server->sim, 1, status);
   if (ok) {
-    Host *host = &server->service.host;
+    ServerState *host = &server->sim_loop.server;
     *device = *gpu_info(server->sim->gpu);
-    host->keeper = keeper_create(host, &server->folder, status);
-    ok = host->keeper != NULL && run(server, figures, status);
-    keeper_destroy(host->keeper);
-    service_deinit(&server->service);
+    host->checkpointer = checkpointer_create(host, &server->folder, status);
+    ok = host->checkpointer != NULL && run(server, figures, status);
+    checkpointer_destroy(host->checkpointer);
+    sim_loop_deinit(&server->sim_loop);
   }
   if (server->sim != NULL) {
     sim_destroy(server->sim);
@@ -178,8 +179,9 @@ static void remove_folder(const char *path) {
   StateFolder folder;
   Status unsaid;
   state_folder_open(&folder, path, true, &unsaid);
-  for (size_t age = 0; state_folder_number(&folder, age) != 0; age++) {
-    unlinkat(folder.descriptor, checkpoint_name(state_folder_number(&folder, age)).text, 0);
+  for (size_t age = 0; state_folder_checkpoint_number(&folder, age) != 0; age++) {
+    unlinkat(folder.descriptor, checkpoint_name(state_folder_checkpoint_number(&folder, age)).text,
+             0);
   }
   unlinkat(folder.descriptor, "lock", 0);
   state_folder_close(&folder);
@@ -187,10 +189,10 @@ static void remove_folder(const char *path) {
 }
 
 static void print_figures(const Figures *figures, uint32_t count, const char *device, bool json) {
-  Spread delay = spread_of(&figures->delays);
-  Spread capture = spread_of(&figures->captures);
-  Spread quiet = spread_of(&figures->quiet_ticks);
-  Spread busy = spread_of(&figures->busy_ticks);
+  Percentiles delay = spread_of(&figures->delays);
+  Percentiles capture = spread_of(&figures->captures);
+  Percentiles quiet = spread_of(&figures->quiet_ticks);
+  Percentiles busy = spread_of(&figures->busy_ticks);
   printf("checkpoint %u on %s\n", count, device);
   printf("delay   the longest between two ticks: median %.3f ms, most %.3f ms, of %d checkpoints\n",
          delay.median, delay.max, ROUNDS);

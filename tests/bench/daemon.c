@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "net/server.h"
+#include "common/base/clock.h"
+#include "server/transport/io_loop.h"
 #include "tests/bench/json.h"
 #include "tests/bench/planner.h"
 #include "tests/bench/sanity.h"
@@ -22,14 +22,14 @@ typedef enum Phase { PHASE_WARMING, PHASE_TIMING, PHASE_OVER } Phase;
 // How things stand at the start of a tick.
 typedef struct Mark {
   uint64_t ns;
-  Reading vitals;
+  StatsSample vitals;
   Seen seen;
 } Mark;
 
 typedef struct Trial {
   double seconds;
   Stage stage;
-  Service service;
+  SimLoop sim_loop;
   Planner *planner;
   Spectator *spectator;
 
@@ -46,8 +46,8 @@ typedef struct Trial {
 
 static void note(Bytes *list, double ms) { bytes_append(list, &ms, sizeof ms); }
 
-static Spread spread_of(const Bytes *list) {
-  return samples_spread((double *)list->data, list->size / sizeof(double));
+static Percentiles spread_of(const Bytes *list) {
+  return samples_compute_percentiles((double *)list->data, list->size / sizeof(double));
 }
 
 static void note_last_tick(Trial *trial, const Mark *now) {
@@ -67,7 +67,7 @@ static double timed_seconds(const Trial *trial) {
 // Returns whether the run goes on.
 static bool follow(Trial *trial) {
   const Stage *stage = &trial->stage;
-  Mark now = {clock_now_ns(), vitals_read(&trial->service.host.vitals),
+  Mark now = {clock_now_ns(), server_stats_read(&trial->sim_loop.server.stats),
               spectator_read(trial->spectator)};
   if (stage->sim->body_count != stage->count) {
     return status_fail(&trial->failure, STATUS_INVALID, "",
@@ -118,17 +118,17 @@ static bool serve(Trial *trial, Status *status) {
   const Stage *stage = &trial->stage;
   trial->spectator =
       spectator_create(stage->world->name, stage->ids[stage_middle_car(stage->count)]);
-  trial->service.driver = (ServiceDriver){steer, trial};
-  ServerConfig config = {.listen = {"127.0.0.1:0"},
+  trial->sim_loop.control_hook = (ControlHook){steer, trial};
+  IoLoopConfig config = {.listen = {"127.0.0.1:0"},
                          .listen_count = 1,
                          .http = "127.0.0.1:0",
                          .max_handshakes = MAX_CONNECTIONS,
                          .listening = connect_spectator,
                          .listening_user = trial->spectator};
   signal(SIGPIPE, SIG_IGN);
-  bool ok = server_run(&trial->service, &config, status);
+  bool ok = io_loop_run(&trial->sim_loop, &config, status);
   spectator_destroy(trial->spectator);
-  if (ok && (trial->phase != PHASE_OVER || trial->service.host.sim->failure.code != STATUS_OK)) {
+  if (ok && (trial->phase != PHASE_OVER || trial->sim_loop.server.sim->failure.code != STATUS_OK)) {
     return status_fail(status, STATUS_UNAVAILABLE, "", "the server stopped before the run's end");
   }
   if (ok && trial->failure.code != STATUS_OK) {
@@ -147,7 +147,7 @@ static void print_report(const Trial *trial, const Sanity *sanity, bool json) {
   unsigned long long late = last->vitals.late_ticks - first->vitals.late_ticks;
   double snapshot_rate = (double)(last->seen.snapshots - first->seen.snapshots) / seconds;
   double kbit_rate = (double)(last->seen.bytes - first->seen.bytes) * 8 / 1000 / seconds;
-  Spread tick_ms = spread_of(&trial->tick_ms);
+  Percentiles tick_ms = spread_of(&trial->tick_ms);
   double controls_ms = spread_of(&trial->controls_ms).median;
   double device_ms = spread_of(&trial->device_ms).median;
   printf("daemon %u on %s\n", trial->stage.count, device);
@@ -204,7 +204,7 @@ static bool run(Trial *trial, bool json, Status *status) {
 bool daemon_run(uint32_t count, double seconds, SimConfig *config, bool json, Status *status) {
   uint32_t margin = (uint32_t)(escape_speed * seconds);
   config->max_worlds = config->shape_mib = config->max_joints = 1;
-  config->max_cockpits = MAX_CONNECTIONS;
+  config->max_driven_bodies = MAX_CONNECTIONS;
   scene_drive.size(count, config);
   config->terrain_mib = stage_terrain_mib(stage_grid_side(count, margin));
   Sim *sim = sim_create(config, status);
@@ -213,10 +213,10 @@ bool daemon_run(uint32_t count, double seconds, SimConfig *config, bool json, St
   }
   Trial trial = {.seconds = seconds,
                  .stage = {.sim = sim, .world_count = 1, .margin = margin, .count = count}};
-  bool ok = service_init(&trial.service, sim, MAX_CONNECTIONS, status);
+  bool ok = sim_loop_init(&trial.sim_loop, sim, MAX_CONNECTIONS, status);
   if (ok) {
     ok = run(&trial, json, status);
-    service_deinit(&trial.service);
+    sim_loop_deinit(&trial.sim_loop);
   }
   sim_destroy(sim);
   return ok;

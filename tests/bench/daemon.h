@@ -2,7 +2,7 @@
 #ifndef JOUNCE_TESTS_BENCH_DAEMON_H
 #define JOUNCE_TESTS_BENCH_DAEMON_H
 
-#include "sim/sim.h"
+#include "server/sim/sim.h"
 
 #define DAEMON_MOST_SECONDS 3600
 

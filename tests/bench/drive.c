@@ -1,8 +1,8 @@
 // Cars or hover cars on a grid over rolling ground, at full throttle and weaving.
-#include "api/hover_model.h"
-#include "base/clock.h"
-#include "sim/field.h"
-#include "sim/placement.h"
+#include "common/base/clock.h"
+#include "common/defs/hover_model.h"
+#include "server/sim/field.h"
+#include "server/sim/placement.h"
 #include "tests/bench/scene.h"
 
 enum { SPACING = 6, LEAST_SIDE = 2048, BORDER = 64, LEVEL_TRIANGLES = 1000000 };
@@ -36,7 +36,7 @@ static bool build_grid(Stage *stage, VehicleModel car, Status *status) {
     uint32_t row = i / across;
     Motion motion = {.position = {first + i % across * SPACING, 0, first + row * SPACING},
                      .orientation.w = 1};
-    bool stands = placement_stand(stage->world, &car, &motion, status);
+    bool stands = placement_stand_vehicle(stage->world, &car, &motion, status);
     motion.position.y += stage->lift;
     if (!stands || !body_spawn(stage->sim, stage->world, &def, &motion, &stage->ids[i], status)) {
       return false;
@@ -90,16 +90,16 @@ static bool build_level(Stage *stage, Status *status) {
   }
   uint64_t start_ns = clock_now_ns();
   BodyDef def = {.collider = stage_load_shape(
-                     stage, &(Recipe){.mesh = mesh_of_bytes(&vertices, &triangles)}, status)};
+                     stage, &(CookDesc){.mesh = mesh_of_bytes(&vertices, &triangles)}, status)};
   double seconds = (double)(clock_now_ns() - start_ns) / NS_PER_SECOND;
   bytes_free(&vertices);
   bytes_free(&triangles);
   bool ok = def.collider != NULL && build(stage, status);
   if (ok) {
     printf("level   %u triangles loaded in %.2f s\n", 2 * cells * cells, seconds);
-    def.solid = form_solid(form_of_shape(def.collider->shape), 1);
-    def.solid.role = ROLE_STATIC;
-    def.solid.friction = 1;
+    def.properties = body_properties_of_shape(shape_def_of_mesh(def.collider->mesh), 1);
+    def.properties.role = ROLE_STATIC;
+    def.properties.friction = 1;
     uint64_t id = 0;
     ok = body_spawn(stage->sim, stage->world, &def,
                     &(Motion){.position.y = stage->lift, .orientation.w = 1}, &id, status);

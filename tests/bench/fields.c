@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/samples.h"
-#include "sim/field.h"
+#include "common/base/samples.h"
+#include "server/sim/field.h"
 #include "tests/bench/json.h"
 #include "tests/support/random.h"
 
@@ -25,7 +25,7 @@ static bool add(Sim *sim, World *world, FieldDef def, Status *status) {
 }
 
 static bool add_coil(Sim *sim, World *world, uint32_t coils, bool is_tube, Status *status) {
-  Bake *bake = bake_create();
+  TrackJob *bake = track_job_create();
   Spline *spline = &bake->branches[bake->branch_count++];
   *spline = (Spline){
       .count = coils * POINTS_A_COIL + 1, .is_tube = is_tube, .size = is_tube ? 9 : 6, .up.y = 1};
@@ -36,14 +36,14 @@ static bool add_coil(Sim *sim, World *world, uint32_t coils, bool is_tube, Statu
   bake->range = 10;
   Progress progress = PROGRESS_AGAIN;
   while (progress == PROGRESS_AGAIN) {
-    progress = bake_advance(sim, bake, status);
+    progress = track_job_advance(sim, bake, status);
   }
   FieldDef def = {.field = {.kind = is_tube ? FIELD_TUBES : FIELD_RIBBONS, .range = 10}};
   field_def_set_track(&def, bake);
   if (progress == PROGRESS_DONE && add(sim, world, def, status)) {
     return true;
   }
-  bake_destroy(sim, bake);
+  track_job_destroy(sim, bake);
   return false;
 }
 
@@ -102,7 +102,7 @@ bool fields_run(uint32_t count, uint32_t coils, SimConfig *config, bool json, St
   const World *world = build(sim, coils, status);
   bool ok = world != NULL && measure(sim, world, points, count, ms, status);
   if (ok) {
-    Spread spread = samples_spread(ms, TIMED);
+    Percentiles spread = samples_compute_percentiles(ms, TIMED);
     const char *device = gpu_info(sim->gpu)->name;
     printf("fields %u on %s, along %.0f km of track in %.1f MiB\npass    median %.4f ms, p99 %.4f "
            "ms\n",

@@ -2,7 +2,7 @@
 #ifndef JOUNCE_TESTS_BENCH_FIELDS_H
 #define JOUNCE_TESTS_BENCH_FIELDS_H
 
-#include "sim/sim.h"
+#include "server/sim/sim.h"
 
 // The track is `coils` turns of about 2 km.
 bool fields_run(uint32_t points, uint32_t coils, SimConfig *config, bool json, Status *status);

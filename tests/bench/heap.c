@@ -27,11 +27,12 @@ static bool build_walls(Stage *stage, double width, Status *status) {
   for (int i = 0; ok && i < WALLS; i++) {
     double along = BORDER + width / 2;
     double across = i % 2 == 0 ? BORDER - 0.5 : BORDER + width + 0.5;
-    Form form = {.kind = FORM_BOX,
-                 .extent = {i < 2 ? 0.5 : width / 2 + 1, wall_height, i < 2 ? width / 2 + 1 : 0.5}};
-    BodyDef wall = {.solid = form_solid(form, 1)};
-    wall.solid.role = ROLE_STATIC;
-    wall.solid.friction = 0.5f;
+    ShapeDef form = {
+        .shape_type = SHAPE_BOX,
+        .extent = {i < 2 ? 0.5 : width / 2 + 1, wall_height, i < 2 ? width / 2 + 1 : 0.5}};
+    BodyDef wall = {.properties = body_properties_of_shape(form, 1)};
+    wall.properties.role = ROLE_STATIC;
+    wall.properties.friction = 0.5f;
     Motion motion = {.position = {i < 2 ? across : along, wall_height - 1, i < 2 ? along : across},
                      .orientation.w = 1};
     uint64_t id = 0;
@@ -42,15 +43,15 @@ static bool build_walls(Stage *stage, double width, Status *status) {
 
 // Uses up the mesh. The caller releases the collider.
 static bool make_prop(Stage *stage, OwnMesh mesh, BodyDef *def, Status *status) {
-  Recipe recipe = {.mesh = mesh_of_bytes(&mesh.vertices, &mesh.triangles),
-                   .resolution = 64,
-                   .particle_budget = 512};
+  CookDesc recipe = {.mesh = mesh_of_bytes(&mesh.vertices, &mesh.triangles),
+                     .resolution = 64,
+                     .particle_budget = 512};
   def->collider = stage_load_shape(stage, &recipe, status);
   own_mesh_free(&mesh);
   if (def->collider != NULL) {
-    Form form = {.kind = FORM_MESH, .shape = def->collider->shape, .scale = 1};
-    def->solid = form_solid(form, 1000 * form.shape->volume);
-    def->solid.friction = 0.5f;
+    ShapeDef form = {.shape_type = SHAPE_MESH, .mesh = def->collider->mesh, .scale = 1};
+    def->properties = body_properties_of_shape(form, 1000 * form.mesh->volume);
+    def->properties.friction = 0.5f;
   }
   return def->collider != NULL;
 }

@@ -5,10 +5,11 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "base/samples.h"
+#include "common/base/samples.h"
 
 // Prints the members that every scene has. The caller adds its own, and the closing brace.
-static inline void json_begin(const char *scene, uint32_t count, const char *device, Spread ms) {
+static inline void json_begin(const char *scene, uint32_t count, const char *device,
+                              Percentiles ms) {
   printf("{\"scene\": \"%s\", \"n\": %u, \"device\": \"", scene, count);
   for (const char *at = device; *at != '\0'; at++) {
     printf(*at == '"' || *at == '\\' ? "\\%c" : "%c", *at);

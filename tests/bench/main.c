@@ -2,8 +2,8 @@
 #include <getopt.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
-#include "base/samples.h"
+#include "common/base/clock.h"
+#include "common/base/samples.h"
 #include "tests/bench/audience.h"
 #include "tests/bench/breakdown.h"
 #include "tests/bench/checkpoint.h"
@@ -34,7 +34,7 @@ typedef struct Options {
 } Options;
 
 typedef struct Summary {
-  Spread tick_ms;
+  Percentiles tick_ms;
   double pass_ms[PASS_COUNT]; // medians
   Sanity sanity;
 } Summary;
@@ -77,9 +77,9 @@ static bool measure(const Scene *scene, Stage *stage, Feeder *feeder, Audience *
       pass_ms[pass][at] = stage->sim->last_tick.pass_ms[pass];
     }
   }
-  report->tick_ms = samples_spread(tick_ms, TIMED_TICKS);
+  report->tick_ms = samples_compute_percentiles(tick_ms, TIMED_TICKS);
   for (Pass pass = 0; pass < PASS_COUNT; pass++) {
-    report->pass_ms[pass] = samples_spread(pass_ms[pass], TIMED_TICKS).median;
+    report->pass_ms[pass] = samples_compute_percentiles(pass_ms[pass], TIMED_TICKS).median;
   }
   return true;
 }
@@ -87,7 +87,7 @@ static bool measure(const Scene *scene, Stage *stage, Feeder *feeder, Audience *
 static void print_report(const Scene *scene, const Stage *stage, const Summary *report,
                          const Rival *rival, bool json) {
   const GpuInfo *info = gpu_info(stage->sim->gpu);
-  uint64_t terrain_bytes = info->pool_words * sizeof(uint32_t);
+  uint64_t terrain_bytes = info->terrain_words * sizeof(uint32_t);
   uint64_t shape_bytes = info->shape_words * sizeof(float);
   double body_bytes = (double)(info->device_bytes - terrain_bytes - shape_bytes) / stage->count;
   uint32_t n = scene->bodies_each > 0 ? stage->world_count : stage->count;
@@ -134,7 +134,7 @@ static bool run(const Scene *scene, uint32_t count, SimConfig *config, Options o
   if (stage.sim == NULL) {
     return false;
   }
-  if (!workshop_init(&stage.workshop, stage.sim->gpu, ignore, NULL, status)) {
+  if (!shape_cooker_init(&stage.workshop, stage.sim->gpu, ignore, NULL, status)) {
     sim_destroy(stage.sim);
     return false;
   }
@@ -165,8 +165,8 @@ static bool run(const Scene *scene, uint32_t count, SimConfig *config, Options o
   free(stage.controls);
   free(stage.ids);
   sim_clear(stage.sim);
-  workshop_stop(&stage.workshop);
-  workshop_deinit(&stage.workshop);
+  shape_cooker_stop(&stage.workshop);
+  shape_cooker_deinit(&stage.workshop);
   sim_destroy(stage.sim);
   return ok;
 }

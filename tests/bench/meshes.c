@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
-#include "base/memory.h"
-#include "sim/workshop.h"
+#include "common/base/clock.h"
+#include "common/base/memory.h"
+#include "server/sim/assets/shape_cooker.h"
 #include "tests/bench/json.h"
 #include "tests/bench/outlines.h"
 
@@ -12,9 +12,9 @@ enum { TIMED_ORDERS = 20, FED_TRIANGLES = 100000 };
 static const double minor_radius = 0.35;
 
 struct Feeder {
-  Workshop workshop;
+  ShapeCooker workshop;
   Mailbox finished; // only ever nudged
-  Order order;
+  CookJob order;
   OwnMesh torus;
   uint32_t rate;
   uint32_t orders;
@@ -23,21 +23,21 @@ struct Feeder {
 
 static void make_torus(Feeder *feeder, uint32_t triangles) {
   feeder->torus = outline_torus(1, minor_radius, (uint32_t)fmax(round(sqrt(triangles / 2.0)), 3));
-  feeder->order.recipe =
-      (Recipe){.mesh = mesh_of_bytes(&feeder->torus.vertices, &feeder->torus.triangles),
-               .resolution = 64,
-               .particle_budget = 512};
+  feeder->order.desc =
+      (CookDesc){.mesh = mesh_of_bytes(&feeder->torus.vertices, &feeder->torus.triangles),
+                 .resolution = 64,
+                 .particle_budget = 512};
 }
 
-static void nudge(void *finished) { mailbox_nudge(finished); }
+static void nudge(void *finished) { mailbox_wake(finished); }
 
 // The last shape is released first, so the cache never has the answer.
 static void place_order(Feeder *feeder) {
-  if (feeder->order.shape != NULL) {
-    workshop_release(feeder->order.shape);
+  if (feeder->order.mesh != NULL) {
+    shape_cooker_release(feeder->order.mesh);
   }
-  feeder->order = (Order){.recipe = feeder->order.recipe};
-  workshop_submit(&feeder->workshop, &feeder->order);
+  feeder->order = (CookJob){.desc = feeder->order.desc};
+  shape_cooker_submit(&feeder->workshop, &feeder->order);
 }
 
 static bool await_order(Feeder *feeder, Status *status) {
@@ -45,13 +45,13 @@ static bool await_order(Feeder *feeder, Status *status) {
     mailbox_take(&feeder->finished, INT64_MAX);
   }
   *status = feeder->order.status;
-  return feeder->order.shape != NULL;
+  return feeder->order.mesh != NULL;
 }
 
 static Feeder *create_warm(const Sim *sim, uint32_t triangles, Status *status) {
   Feeder *feeder = memory_zeroed(1, sizeof *feeder);
   mailbox_init(&feeder->finished);
-  if (!workshop_init(&feeder->workshop, sim->gpu, nudge, &feeder->finished, status)) {
+  if (!shape_cooker_init(&feeder->workshop, sim->gpu, nudge, &feeder->finished, status)) {
     free(feeder);
     return NULL;
   }
@@ -85,11 +85,11 @@ void feeder_wait(Feeder *feeder, uint64_t until_ns) {
 }
 
 uint32_t feeder_destroy(Feeder *feeder) {
-  workshop_stop(&feeder->workshop);
-  if (feeder->order.shape != NULL) {
-    workshop_release(feeder->order.shape);
+  shape_cooker_stop(&feeder->workshop);
+  if (feeder->order.mesh != NULL) {
+    shape_cooker_release(feeder->order.mesh);
   }
-  workshop_deinit(&feeder->workshop);
+  shape_cooker_deinit(&feeder->workshop);
   mailbox_deinit(&feeder->finished);
   uint32_t orders = feeder->orders;
   own_mesh_free(&feeder->torus);
@@ -107,9 +107,9 @@ static bool time_orders(Feeder *feeder, const char *device, bool json, Status *s
     }
     ms[i] = (double)(clock_now_ns() - start_ns) / NS_PER_MS;
   }
-  Spread spread = samples_spread(ms, TIMED_ORDERS);
-  uint32_t triangles = feeder->order.recipe.mesh.triangle_count;
-  const Shape *shape = feeder->order.shape;
+  Percentiles spread = samples_compute_percentiles(ms, TIMED_ORDERS);
+  uint32_t triangles = feeder->order.desc.mesh.triangle_count;
+  const CookedMesh *shape = feeder->order.mesh;
   printf("voxelize %u on %s\nshape   median %.3f ms, p99 %.3f ms\n", triangles, device,
          spread.median, spread.p99);
   printf("sanity  %u particles, volume %.4f of a smooth torus's\n", shape->particle_count,

@@ -2,7 +2,7 @@
 #ifndef JOUNCE_TESTS_BENCH_MESHES_H
 #define JOUNCE_TESTS_BENCH_MESHES_H
 
-#include "sim/sim.h"
+#include "server/sim/sim.h"
 
 // The scene `voxelize`: a torus of about `triangles` at resolution 64, from order to shape.
 bool meshes_run(uint32_t triangles, SimConfig *config, bool json, Status *status);

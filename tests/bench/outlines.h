@@ -2,7 +2,7 @@
 #ifndef JOUNCE_TESTS_BENCH_OUTLINES_H
 #define JOUNCE_TESTS_BENCH_OUTLINES_H
 
-#include "geometry/mesh.h"
+#include "common/geometry/mesh.h"
 
 typedef struct OwnMesh {
   Bytes vertices;

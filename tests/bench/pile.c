@@ -20,8 +20,9 @@ static void size(uint32_t count, SimConfig *config) {
 }
 
 static bool build(Stage *stage, Status *status) {
-  BodyDef box = {.solid = form_solid((Form){.kind = FORM_BOX, .extent = {0.5, 0.5, 0.5}}, 100)};
-  box.solid.friction = 0.5f;
+  BodyDef box = {.properties = body_properties_of_shape(
+                     (ShapeDef){.shape_type = SHAPE_BOX, .extent = {0.5, 0.5, 0.5}}, 100)};
+  box.properties.friction = 0.5f;
   uint32_t across = columns_across(stage->count);
   Random random = random_seeded(1);
   bool ok = stage_create_world(stage, ground_side(stage->count), stage_flat, status);

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "api/handlers.h"
-#include "base/clock.h"
-#include "base/samples.h"
-#include "sim/query.h"
+#include "common/base/clock.h"
+#include "common/base/samples.h"
+#include "server/requests/handlers.h"
+#include "server/sim/query.h"
 
 enum { WARM_UP_REQUESTS = 3, TIMED_REQUESTS = 40, UPLOAD = 1 };
 
@@ -36,9 +36,9 @@ static bool aim(const Stage *stage, const Kind *kind, uint32_t count, Bytes *row
   for (uint32_t done = 0; done < count;) {
     uint32_t first = done % stage->count;
     uint32_t some = (uint32_t)min_int(
-        min_int((int32_t)(stage->count - first), (int32_t)(count - done)), SIM_MAX_INSPECTIONS);
-    const Inspection *read =
-        body_inspect(stage->sim, stage->world, stage->ids + first, some, status);
+        min_int((int32_t)(stage->count - first), (int32_t)(count - done)), SIM_MAX_READBACKS);
+    const BodyReadback *read =
+        body_read_back(stage->sim, stage->world, stage->ids + first, some, status);
     if (read == NULL) {
       return false;
     }
@@ -62,18 +62,18 @@ static bool tick(const Scene *scene, Stage *stage, Status *status) {
 }
 
 // From the rows in an upload to the packed reply, whose last bytes are the hits.
-static bool timed_cast(Host *host, Session *session, Pb(Cast) * cast, const Bytes *rows, double *ms,
-                       uint32_t *hits, Status *status) {
+static bool timed_cast(ServerState *server, Session *session, Pb(Cast) * cast, const Bytes *rows,
+                       double *ms, uint32_t *hits, Status *status) {
   Pb(Request) request = PB(REQUEST__INIT);
   request.cast = cast;
   Call *call = call_create(session);
   call->request = &request;
   bytes_append(&session->uploads[UPLOAD - 1], rows->data, rows->size);
   uint64_t start_ns = clock_now_ns();
-  bool ok = handle_cast(host, call) == PROGRESS_DONE;
+  bool ok = handle_cast(server, call) == PROGRESS_DONE;
   *ms = (double)(clock_now_ns() - start_ns) / NS_PER_MS;
   *status = call->status;
-  const Bytes *reply = &call->note.message;
+  const Bytes *reply = &call->thread_message.packed;
   *hits = 0;
   for (size_t left = rows->size / sizeof(Row); ok && left > 0; left--) {
     float distance = 0;
@@ -88,9 +88,9 @@ static bool timed_cast(Host *host, Session *session, Pb(Cast) * cast, const Byte
 
 static bool run_kind(const Scene *scene, Stage *stage, const Kind *kind, uint32_t count,
                      Status *status) {
-  Host *host = memory_zeroed(1, sizeof *host);
+  ServerState *server = memory_zeroed(1, sizeof *server);
   Session *session = memory_zeroed(1, sizeof *session);
-  host->sim = stage->sim;
+  server->sim = stage->sim;
   Pb(Blob) blob = PB(BLOB__INIT);
   blob.source_case = PB(BLOB__SOURCE_UPLOAD);
   blob.upload = UPLOAD;
@@ -106,18 +106,18 @@ static bool run_kind(const Scene *scene, Stage *stage, const Kind *kind, uint32_
   for (int i = -WARM_UP_REQUESTS; ok && i < TIMED_REQUESTS; i++) {
     rows.size = 0;
     ok = aim(stage, kind, count, &rows, status) && tick(scene, stage, status) &&
-         timed_cast(host, session, &cast, &rows, &first_ms[max_int(i, 0)], &hits, status) &&
-         timed_cast(host, session, &cast, &rows, &again_ms[max_int(i, 0)], &hits, status);
+         timed_cast(server, session, &cast, &rows, &first_ms[max_int(i, 0)], &hits, status) &&
+         timed_cast(server, session, &cast, &rows, &again_ms[max_int(i, 0)], &hits, status);
   }
   if (ok) {
-    Spread first = samples_spread(first_ms, TIMED_REQUESTS);
+    Percentiles first = samples_compute_percentiles(first_ms, TIMED_REQUESTS);
     printf("rays    %u of %s: median %.3f ms, p99 %.3f; %.3f again in that tick; %.0f%% hit\n",
            count, kind->name, first.median, first.p99,
-           samples_spread(again_ms, TIMED_REQUESTS).median, 100.0 * hits / count);
+           samples_compute_percentiles(again_ms, TIMED_REQUESTS).median, 100.0 * hits / count);
   }
   bytes_free(&rows);
   free(session);
-  free(host);
+  free(server);
   return ok;
 }
 

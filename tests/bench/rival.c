@@ -32,7 +32,8 @@ static void describe_vehicle(const VehicleModel *model, PeerScene *scene) {
   scene->turn_rate = model->hover.turn_rate;
 }
 
-static void write_scene(const Scene *scene, const Stage *stage, const Solid *solid, FILE *to) {
+static void write_scene(const Scene *scene, const Stage *stage, const BodyProperties *solid,
+                        FILE *to) {
   const Heightmap *map = &stage->world->terrain->map;
   PeerScene head = {.kind = PEER_BOXES,
                     .count = stage->count,
@@ -58,15 +59,15 @@ static void write_scene(const Scene *scene, const Stage *stage, const Solid *sol
 bool rival_brief(Rival *rival, const Scene *scene, Stage *stage, Status *status) {
   rival->brief = tmpfile();
   for (uint32_t first = 0; rival->brief != NULL && first < stage->count;
-       first += SIM_MAX_INSPECTIONS) {
-    uint32_t count = (uint32_t)min_int((int32_t)(stage->count - first), SIM_MAX_INSPECTIONS);
-    const Inspection *read =
-        body_inspect(stage->sim, stage->world, stage->ids + first, count, status);
+       first += SIM_MAX_READBACKS) {
+    uint32_t count = (uint32_t)min_int((int32_t)(stage->count - first), SIM_MAX_READBACKS);
+    const BodyReadback *read =
+        body_read_back(stage->sim, stage->world, stage->ids + first, count, status);
     if (read == NULL) {
       return false;
     }
     if (first == 0) {
-      write_scene(scene, stage, &read->solid, rival->brief);
+      write_scene(scene, stage, &read->properties, rival->brief);
     }
     for (uint32_t i = 0; i < count; i++) {
       PeerBody body;
@@ -103,14 +104,14 @@ bool rival_run(Rival *rival, Status *status) {
     return status_fail(status, STATUS_UNAVAILABLE, "",
                        "%s did not run to its end; ./dev bench builds it", program);
   }
-  rival->tick_ms = samples_spread(result->tick_ms, PEER_TIMED_TICKS);
+  rival->tick_ms = samples_compute_percentiles(result->tick_ms, PEER_TIMED_TICKS);
   return result->below_ground + result->lost + result->overflowed_ticks == 0 ||
          status_fail(status, STATUS_INVALID, "",
                      "%s had %u bodies below ground, %u lost, and %u ticks with a full buffer",
                      result->name, result->below_ground, result->lost, result->overflowed_ticks);
 }
 
-void rival_print(const Rival *rival, Spread our_ms) {
+void rival_print(const Rival *rival, Percentiles our_ms) {
   const PeerResult *result = &rival->result;
   printf("peer    %s on %u threads: median %.3f ms, p99 %.3f ms\n", result->name, result->threads,
          rival->tick_ms.median, rival->tick_ms.p99);

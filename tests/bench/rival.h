@@ -2,7 +2,7 @@
 #ifndef JOUNCE_TESTS_BENCH_RIVAL_H
 #define JOUNCE_TESTS_BENCH_RIVAL_H
 
-#include "base/samples.h"
+#include "common/base/samples.h"
 #include "tests/bench/peer_format.h"
 #include "tests/bench/scene.h"
 
@@ -10,7 +10,7 @@ typedef struct Rival {
   const char *name; // NULL for none
   FILE *brief;
   PeerResult result;
-  Spread tick_ms;
+  Percentiles tick_ms;
 } Rival;
 
 bool rival_knows(const Scene *scene);
@@ -19,6 +19,6 @@ bool rival_knows(const Scene *scene);
 bool rival_brief(Rival *rival, const Scene *scene, Stage *stage, Status *status);
 // Fails too if the peer's run does not count.
 bool rival_run(Rival *rival, Status *status);
-void rival_print(const Rival *rival, Spread our_ms);
+void rival_print(const Rival *rival, Percentiles our_ms);
 
 #endif

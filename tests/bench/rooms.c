@@ -1,5 +1,5 @@
 // Many small matches on one shared terrain: in each, cars that weave through stacks of boxes.
-#include "sim/placement.h"
+#include "server/sim/placement.h"
 #include "tests/bench/scene.h"
 
 enum {
@@ -22,14 +22,15 @@ static bool furnish(Stage *stage, World *world, Point corner, uint64_t *ids, Sta
     return false;
   }
   BodyDef vehicle = body_def_of_model(world, 0);
-  BodyDef box = {.solid = form_solid((Form){.kind = FORM_BOX, .extent = {0.5, 0.5, 0.5}}, 100)};
-  box.solid.friction = 0.5f;
+  BodyDef box = {.properties = body_properties_of_shape(
+                     (ShapeDef){.shape_type = SHAPE_BOX, .extent = {0.5, 0.5, 0.5}}, 100)};
+  box.properties.friction = 0.5f;
   bool ok = true;
   for (uint32_t i = 0; ok && i < CARS; i++) {
     uint32_t row = i / 4;
     Motion motion = {.position = {corner.x + 6 * (i % 4), 0, corner.z + 6 * row},
                      .orientation.w = 1};
-    ok = placement_stand(world, &car, &motion, status) &&
+    ok = placement_stand_vehicle(world, &car, &motion, status) &&
          body_spawn(stage->sim, world, &vehicle, &motion, ids++, status);
   }
   for (uint32_t i = 0; ok && i < STACKS * STACK_HEIGHT; i++) {
@@ -37,7 +38,7 @@ static bool furnish(Stage *stage, World *world, Point corner, uint64_t *ids, Sta
     uint32_t row = stack / 5;
     Motion motion = {.position = {corner.x + 4.5 * (stack % 5), 0, corner.z + 24 + 3 * row},
                      .orientation.w = 1};
-    ok = placement_rest(world, &box.solid, &motion, status);
+    ok = placement_rest_prop(world, &box.properties, &motion, status);
     motion.position.y += i % STACK_HEIGHT;
     ok = ok && body_spawn(stage->sim, world, &box, &motion, ids++, status);
   }

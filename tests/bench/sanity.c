@@ -4,9 +4,9 @@ bool sanity_take(const Stage *stage, uint32_t touching_pairs, Sanity *sanity, St
   *sanity = (Sanity){.touching = touching_pairs, .dropped = stage->sim->dropped_pairs};
   uint32_t each = stage->count / stage->world_count;
   for (uint32_t first = 0, count = 0; first < stage->count; first += count) {
-    count = (uint32_t)min_int((int32_t)(each - first % each), SIM_MAX_INSPECTIONS);
-    const Inspection *read = body_inspect(stage->sim, stage->sim->worlds[first / each],
-                                          stage->ids + first, count, status);
+    count = (uint32_t)min_int((int32_t)(each - first % each), SIM_MAX_READBACKS);
+    const BodyReadback *read = body_read_back(stage->sim, stage->sim->worlds[first / each],
+                                              stage->ids + first, count, status);
     if (read == NULL) {
       return false;
     }

@@ -2,12 +2,12 @@
 #ifndef JOUNCE_TESTS_BENCH_SCENE_H
 #define JOUNCE_TESTS_BENCH_SCENE_H
 
-#include "sim/body.h"
-#include "sim/workshop.h"
+#include "server/sim/assets/shape_cooker.h"
+#include "server/sim/body.h"
 
 typedef struct Stage {
   Sim *sim;
-  Workshop workshop;
+  ShapeCooker workshop;
   World *world; // the first
   uint32_t world_count;
   double lift;     // of the ground that bodies stand on, over the terrain
@@ -58,6 +58,6 @@ void stage_think(const Scene *scene, Stage *stage);
 bool stage_tick(const Scene *scene, Stage *stage, bool is_watched, Frame **frame, Status *status);
 
 // Makes a shape and puts it on the device. The caller releases it.
-Collider *stage_load_shape(Stage *stage, const Recipe *recipe, Status *status);
+Collider *stage_load_shape(Stage *stage, const CookDesc *recipe, Status *status);
 
 #endif

@@ -2,17 +2,17 @@
 
 #include <stdlib.h>
 
-#include "api/handlers.h"
-#include "api/spawn.h"
-#include "api/wheeled_model.h"
-#include "base/clock.h"
+#include "common/base/clock.h"
+#include "common/defs/wheeled_model.h"
+#include "server/requests/handlers.h"
+#include "server/requests/support/spawn.h"
 #include "tests/bench/json.h"
 #include "tests/bench/scene.h"
 
 enum { ROUNDS = 9, SIDE = 2048, SPACING = 6, ACROSS = SIDE / SPACING - 2 };
 
 // From the first request until a tick has made the poses readable. Also gives the longest request.
-static bool time_round(Host *host, World *world, Point *places, uint32_t count, double *ms,
+static bool time_round(ServerState *server, World *world, Point *places, uint32_t count, double *ms,
                        double *longest_ms, Status *status) {
   Session *session = memory_zeroed(1, sizeof *session);
   Pb(SpawnVehicle) car = PB(SPAWN_VEHICLE__INIT);
@@ -33,7 +33,7 @@ static bool time_round(Host *host, World *world, Point *places, uint32_t count, 
     many.positions = (ProtobufCBinaryData){rows * sizeof *places, (uint8_t *)(places + first)};
     Call *call = call_create(session);
     call->request = &request;
-    ok = handle_spawn_many(host, call) == PROGRESS_DONE;
+    ok = handle_spawn_many(server, call) == PROGRESS_DONE;
     *status = call->status;
     call_destroy(call);
     *longest_ms = fmax(*longest_ms, (double)(clock_now_ns() - begun_ns) / NS_PER_MS);
@@ -41,7 +41,7 @@ static bool time_round(Host *host, World *world, Point *places, uint32_t count, 
   free(session);
   Frame *frame = NULL;
   world->due = world->wanted = true;
-  if (!ok || !sim_tick(host->sim, &frame, status)) {
+  if (!ok || !sim_tick(server->sim, &frame, status)) {
     return false;
   }
   *ms = (double)(clock_now_ns() - start_ns) / NS_PER_MS;
@@ -57,8 +57,8 @@ bool spawn_run(uint32_t count, SimConfig *config, bool json, Status *status) {
   if (stage.sim == NULL) {
     return false;
   }
-  Host *host = memory_zeroed(1, sizeof *host);
-  host->sim = stage.sim;
+  ServerState *server = memory_zeroed(1, sizeof *server);
+  server->sim = stage.sim;
   Point *places = memory_zeroed(count, sizeof *places);
   for (uint32_t i = 0; i < count; i++) {
     places[i] = (Point){SPACING * (1 + i % ACROSS), 0, SPACING * (1 + i / ACROSS % ACROSS)};
@@ -71,21 +71,22 @@ bool spawn_run(uint32_t count, SimConfig *config, bool json, Status *status) {
             world_add_model(stage.sim, stage.world, "car", &car, NULL, status);
   for (int round = 0; ok && round < ROUNDS; round++) {
     world_reset(stage.sim, stage.world, true);
-    ok = time_round(host, stage.world, places, count, &ms[round], &longest_ms[round], status);
+    ok = time_round(server, stage.world, places, count, &ms[round], &longest_ms[round], status);
   }
   if (ok) {
     const char *device = gpu_info(stage.sim->gpu)->name;
-    Spread spread = samples_spread(ms, ROUNDS);
+    Percentiles spread = samples_compute_percentiles(ms, ROUNDS);
     printf(
         "spawn %u on %s\nall     median %.3f ms, most %.3f ms\nrequest the longest took %.3f ms\n",
-        count, device, spread.median, spread.max, samples_spread(longest_ms, ROUNDS).median);
+        count, device, spread.median, spread.max,
+        samples_compute_percentiles(longest_ms, ROUNDS).median);
     if (json) {
       json_begin("spawn", count, device, spread);
       puts("}");
     }
   }
   free(places);
-  free(host);
+  free(server);
   sim_destroy(stage.sim);
   return ok;
 }

@@ -2,7 +2,7 @@
 #ifndef JOUNCE_TESTS_BENCH_SPAWN_H
 #define JOUNCE_TESTS_BENCH_SPAWN_H
 
-#include "sim/sim.h"
+#include "server/sim/sim.h"
 
 bool spawn_run(uint32_t count, SimConfig *config, bool json, Status *status);
 

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/grant.h"
-#include "base/clock.h"
-#include "base/memory.h"
+#include "common/base/clock.h"
+#include "common/base/memory.h"
+#include "server/auth/grant.h"
 
 static const double poll_seconds = 0.01;
 static const uint64_t patience_ns = 60 * NS_PER_SECOND;

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-#include "base/status.h"
+#include "common/base/status.h"
 
 typedef struct Spectator Spectator;
 

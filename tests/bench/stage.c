@@ -20,13 +20,13 @@ double stage_rolling(double x, double z) {
   return 6 * sin(x / 37) * cos(z / 43) + 1.5 * sin(x / 7.3) * sin(z / 9.1);
 }
 
-Collider *stage_load_shape(Stage *stage, const Recipe *recipe, Status *status) {
-  Shape *shape = workshop_make_now(&stage->workshop, recipe, status);
+Collider *stage_load_shape(Stage *stage, const CookDesc *recipe, Status *status) {
+  CookedMesh *shape = shape_cooker_cook_now(&stage->workshop, recipe, status);
   if (shape == NULL) {
     return NULL;
   }
-  Collider *collider = collider_hold(stage->sim, shape, status);
-  workshop_release(shape);
+  Collider *collider = collider_acquire(stage->sim, shape, status);
+  shape_cooker_release(shape);
   Progress progress = collider != NULL ? PROGRESS_AGAIN : PROGRESS_FAILED;
   while (progress == PROGRESS_AGAIN) {
     progress = collider_upload(stage->sim, collider, status);

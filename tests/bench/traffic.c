@@ -8,29 +8,29 @@ enum { OVER_BODIES = LIST_COUNT, OVER_NEIGHBOURS, OVER_JOINTS, OVER_ROUNDS };
 // Sizes of the parts of records that kernels use. Models, worlds and shapes are shared by many
 // items and stay in the cache. A car has four wheels, and a touching pair one full manifold.
 enum {
-  BODY = sizeof(Body),
+  BODY = sizeof(BodyState),
   BOX = sizeof(Box),
-  BOUND = sizeof(Bound),
+  BOUND = sizeof(SweptAabb),
   CELL = sizeof(GridCell),
-  STANDING = sizeof(Standing) - sizeof(Rest),
-  MASS = offsetof(Solid, friction) - offsetof(Solid, mass),
+  STANDING = sizeof(BodyTickState) - sizeof(SleepState),
+  MASS = offsetof(BodyProperties, friction) - offsetof(BodyProperties, mass),
   VEHICLE = sizeof(Vehicle),
   WHEELS = 4 * sizeof(Wheel),
   FOOTINGS = 4 * sizeof(uint64_t),
   GROUND = 4 * sizeof(float), // one cell's corners
   KEYS = HULL_QUARTERS * sizeof(uint64_t),
-  MOVER = offsetof(Mover, linear_damping),
-  WHOLE_MOVER = sizeof(Mover),
+  MOVER = offsetof(SolverBody, linear_damping),
+  WHOLE_MOVER = sizeof(SolverBody),
   VELOCITIES = 2 * sizeof(Vec3),
-  INTENT = sizeof(Intent),
-  OWED = sizeof(Owed),
-  CLAIMS = sizeof(Contender),
-  ENDS = offsetof(Pair, pressed),
-  PAIR = offsetof(Pair, blow),
+  INTENT = sizeof(Actuation),
+  OWED = sizeof(ImpulseAccumulator),
+  CLAIMS = sizeof(ColouringBody),
+  ENDS = offsetof(ContactPair, pressed),
+  PAIR = offsetof(ContactPair, impact),
   SPOTS = sizeof(Manifold),
-  IMPULSES = MANIFOLD_SPOTS * sizeof(Push),
+  IMPULSES = MANIFOLD_POINTS * sizeof(PointImpulse),
   CACHED = sizeof(CacheEntry),
-  SENSES = offsetof(Senses, points),
+  SENSES = offsetof(FieldSamples, points),
   JOINT = sizeof(Joint),
   FIGURES = ENDS + 2 * (BODY + BOX),
   LONE_CAR = 2 * (BODY + VEHICLE + WHEELS) + 4 * GROUND,
@@ -40,53 +40,59 @@ static const struct {
   uint32_t list;
   uint32_t bytes; // for each item
 } rules[KERNEL_COUNT] = {
-    [KERNEL_CULL] = {OVER_BODIES, BODY + 2 * BOX + BOUND + 2 * CELL + STANDING + 4 * GROUND},
-    [KERNEL_JOINT_LINK] = {OVER_JOINTS, JOINT},
-    [KERNEL_SEARCH] = {OVER_BODIES, BODY + BOX + BOUND + CELL + 2 * STANDING},
-    [KERNEL_STIR] = {OVER_BODIES, BODY + BOX + STANDING + 2 * sizeof(Rest)},
-    [KERNEL_ALLOT] = {OVER_BODIES, 2 * STANDING},
-    [KERNEL_ALLOT_PAIRS] = {OVER_NEIGHBOURS,
-                            (int)sizeof(uint32_t[NEIGHBOUR_WORDS]) + 2 * BOX + ENDS},
+    [KERNEL_UPDATE_AABBS] = {OVER_BODIES,
+                             BODY + 2 * BOX + BOUND + 2 * CELL + STANDING + 4 * GROUND},
+    [KERNEL_LINK_JOINTS] = {OVER_JOINTS, JOINT},
+    [KERNEL_FIND_PAIRS] = {OVER_BODIES, BODY + BOX + BOUND + CELL + 2 * STANDING},
+    [KERNEL_SLEEP_TIMERS] = {OVER_BODIES, BODY + BOX + STANDING + 2 * sizeof(SleepState)},
+    [KERNEL_ALLOCATE_TERRAIN_PAIRS] = {OVER_BODIES, 2 * STANDING},
+    [KERNEL_ALLOCATE_PAIRS] = {OVER_NEIGHBOURS,
+                               (int)sizeof(uint32_t[NEIGHBOUR_WORDS]) + 2 * BOX + ENDS},
     [KERNEL_GATHER] = {LIST_HULLS, BODY + BOX + 2 * KEYS + 8 * GROUND},
-    [KERNEL_PROBED] = {LIST_PROBED, FIGURES + SPOTS},
-    [KERNEL_GROUNDED] = {LIST_GROUNDED, ENDS + BODY + BOX + SPOTS + 4 * GROUND},
-    [KERNEL_LEVEL_REACH] = {LIST_LEVELS, FIGURES + FOOTINGS},
-    [KERNEL_LEVEL_TOUCH] = {LIST_LEVELLED, FIGURES + SPOTS},
-    [KERNEL_WHEEL_TERRAIN] = {LIST_ROUGH, BODY + 4 * GROUND},
-    [KERNEL_WHEEL_CASTS] = {LIST_WHEEL_PAIRS, FIGURES},
-    [KERNEL_FIELD_SHY] = {LIST_PAIRS, FIGURES},
-    [KERNEL_EXACT] = {LIST_PAIRS, FIGURES + SPOTS},
-    [KERNEL_FIELD_SENSE] = {LIST_SENSE_NEAR, BODY + SENSES + 5 * GROUND},
-    [KERNEL_ENLIST] = {LIST_MOVERS, STANDING + BODY + MASS + WHOLE_MOVER + 2 * OWED + CLAIMS},
-    [KERNEL_FIELD_SPOTS] = {LIST_HOVERING, BODY + SENSES},
-    [KERNEL_HULLS] = {LIST_HULLS, BODY + BOX + KEYS + SPOTS},
-    [KERNEL_PREPARE] = {LIST_TOUCHING, PAIR + 2 * (SPOTS + MOVER + 2 * OWED + CLAIMS) + CACHED},
-    [KERNEL_JOINT_CARRY] = {OVER_JOINTS, JOINT + 2 * (MOVER + OWED)},
-    [KERNEL_COLOUR] = {OVER_ROUNDS, ENDS + 2 * CLAIMS},
-    [KERNEL_SORT] = {LIST_TOUCHING, 4 * sizeof(uint32_t)},
-    [KERNEL_FIELD_ENGINES] = {LIST_HOVERING, MOVER + SENSES + 2 * OWED},
-    [KERNEL_DRIVE] = {LIST_DRIVERS,
-                      WHOLE_MOVER + 2 * VELOCITIES + INTENT + VEHICLE + 2 * WHEELS + 4 * GROUND},
-    [KERNEL_WHEELS] = {LIST_RIDERS, WHOLE_MOVER + INTENT + VEHICLE + FOOTINGS +
-                                        2 * (WHEELS + OWED) + 4 * GROUND},
-    [KERNEL_PUSH] = {LIST_PUSHED, WHOLE_MOVER + 2 * VELOCITIES},
-    [KERNEL_JOINT_SMALL] = {OVER_JOINTS, JOINT + 2 * (MOVER + VELOCITIES)},
-    [KERNEL_CONTACTS] = {LIST_TOUCHING, PAIR + SPOTS + IMPULSES + 2 * (MOVER + 2 * VELOCITIES)},
-    [KERNEL_ADVANCE] = {LIST_MOVERS, 2 * MOVER},
+    [KERNEL_COLLIDE_SDF] = {LIST_PROBED, FIGURES + SPOTS},
+    [KERNEL_COLLIDE_TERRAIN] = {LIST_TERRAIN_PROBED, ENDS + BODY + BOX + SPOTS + 4 * GROUND},
+    [KERNEL_LEVEL_MIDPHASE] = {LIST_LEVELS, FIGURES + FOOTINGS},
+    [KERNEL_COLLIDE_LEVEL] = {LIST_LEVELS_NEAR, FIGURES + SPOTS},
+    [KERNEL_CAST_WHEELS_TERRAIN] = {LIST_ROUGH, BODY + 4 * GROUND},
+    [KERNEL_CAST_WHEELS_BODIES] = {LIST_WHEEL_PAIRS, FIGURES},
+    [KERNEL_HOVER_AVOIDANCE] = {LIST_PAIRS, FIGURES},
+    [KERNEL_COLLIDE_PRIMITIVES] = {LIST_PAIRS, FIGURES + SPOTS},
+    [KERNEL_SAMPLE_FIELDS] = {LIST_SAMPLE_NEAR, BODY + SENSES + 5 * GROUND},
+    [KERNEL_PREPARE_BODIES] = {LIST_SOLVER_BODIES,
+                               STANDING + BODY + MASS + WHOLE_MOVER + 2 * OWED + CLAIMS},
+    [KERNEL_FIELD_MANIFOLDS] = {LIST_SOLVER_HOVER, BODY + SENSES},
+    [KERNEL_BOX_TERRAIN_MANIFOLDS] = {LIST_HULLS, BODY + BOX + KEYS + SPOTS},
+    [KERNEL_PREPARE_CONTACTS] = {LIST_TOUCHING,
+                                 PAIR + 2 * (SPOTS + MOVER + 2 * OWED + CLAIMS) + CACHED},
+    [KERNEL_WARM_START_JOINTS] = {OVER_JOINTS, JOINT + 2 * (MOVER + OWED)},
+    [KERNEL_COLOUR_PAIRS] = {OVER_ROUNDS, ENDS + 2 * CLAIMS},
+    [KERNEL_SORT_BY_COLOUR] = {LIST_TOUCHING, 4 * sizeof(uint32_t)},
+    [KERNEL_HOVER_ENGINES] = {LIST_SOLVER_HOVER, MOVER + SENSES + 2 * OWED},
+    [KERNEL_TERRAIN_VEHICLES] = {LIST_TERRAIN_VEHICLES, WHOLE_MOVER + 2 * VELOCITIES + INTENT +
+                                                            VEHICLE + 2 * WHEELS + 4 * GROUND},
+    [KERNEL_SUPPORTED_VEHICLES] = {LIST_SUPPORTED_VEHICLES, WHOLE_MOVER + INTENT + VEHICLE +
+                                                                FOOTINGS + 2 * (WHEELS + OWED) +
+                                                                4 * GROUND},
+    [KERNEL_INTEGRATE_VELOCITIES] = {LIST_INTEGRATED, WHOLE_MOVER + 2 * VELOCITIES},
+    [KERNEL_SOLVE_JOINTS_SMALL] = {OVER_JOINTS, JOINT + 2 * (MOVER + VELOCITIES)},
+    [KERNEL_SOLVE_CONTACTS] = {LIST_TOUCHING,
+                               PAIR + SPOTS + IMPULSES + 2 * (MOVER + 2 * VELOCITIES)},
+    [KERNEL_INTEGRATE_POSITIONS] = {LIST_SOLVER_BODIES, 2 * MOVER},
     [KERNEL_CACHE_STORE] = {LIST_TOUCHING, PAIR + SPOTS + CACHED},
-    [KERNEL_FINISH] = {LIST_MOVERS, STANDING + MOVER + 2 * BODY},
-    [KERNEL_STEP_NEAR] = {LIST_LONE_NEAR, LONE_CAR + KEYS},
-    [KERNEL_STEP_CLEAR] = {LIST_LONE_CLEAR, LONE_CAR},
-    [KERNEL_FIELD_DISTANT] = {LIST_GLIDE_FAR, 2 * (BODY + VEHICLE) + GROUND},
-    [KERNEL_FIELD_GLIDE] = {LIST_GLIDE_NEAR, 2 * (BODY + VEHICLE) + SENSES},
-    [KERNEL_PACK] = {OVER_BODIES, BODY + BOX + sizeof(Pose)},
+    [KERNEL_FINALIZE_BODIES] = {LIST_SOLVER_BODIES, STANDING + MOVER + 2 * BODY},
+    [KERNEL_LONE_VEHICLE_NEAR] = {LIST_LONE_NEAR, LONE_CAR + KEYS},
+    [KERNEL_LONE_VEHICLE_CLEAR] = {LIST_LONE_CLEAR, LONE_CAR},
+    [KERNEL_LONE_HOVER_FAR] = {LIST_LONE_HOVER_FAR, 2 * (BODY + VEHICLE) + GROUND},
+    [KERNEL_LONE_HOVER_NEAR] = {LIST_LONE_HOVER_NEAR, 2 * (BODY + VEHICLE) + SENSES},
+    [KERNEL_PACK_BODIES] = {OVER_BODIES, BODY + BOX + sizeof(PackedBody)},
 };
 
 // How often a kernel of the solve goes over its items in each substep.
 static const uint32_t per_substep[KERNEL_COUNT] = {
-    [KERNEL_JOINT_CARRY] = 1, [KERNEL_FIELD_ENGINES] = 1, [KERNEL_DRIVE] = 1,
-    [KERNEL_WHEELS] = 1,      [KERNEL_PUSH] = 1,          [KERNEL_JOINT_SMALL] = 2,
-    [KERNEL_CONTACTS] = 2,    [KERNEL_ADVANCE] = 1};
+    [KERNEL_WARM_START_JOINTS] = 1,    [KERNEL_HOVER_ENGINES] = 1,
+    [KERNEL_TERRAIN_VEHICLES] = 1,     [KERNEL_SUPPORTED_VEHICLES] = 1,
+    [KERNEL_INTEGRATE_VELOCITIES] = 1, [KERNEL_SOLVE_JOINTS_SMALL] = 2,
+    [KERNEL_SOLVE_CONTACTS] = 2,       [KERNEL_INTEGRATE_POSITIONS] = 1};
 
 static uint32_t count_items(const Stage *stage, const Counters *counters, uint32_t list) {
   uint32_t count = 0;
@@ -96,7 +102,7 @@ static uint32_t count_items(const Stage *stage, const Counters *counters, uint32
   case OVER_NEIGHBOURS:
     return counters->pools[POOL_NEIGHBOURS].count;
   case OVER_JOINTS:
-    return stage->sim->joint_places.end;
+    return stage->sim->joint_indices.end;
   case OVER_ROUNDS:
     for (size_t round = 0; round < COLOUR_ROUNDS; round++) {
       count += counters->rounds[round].count;
@@ -113,7 +119,8 @@ static Traffic traffic_of_copies(const Stage *stage, Pass pass) {
     return (Traffic){stage->count, 2 * count * CELL,
                      stage->controls != NULL ? count * sizeof(PackedControls) : 0};
   }
-  return pass == PASS_READBACK ? (Traffic){stage->count, 0, count * sizeof(Pose)} : (Traffic){0};
+  return pass == PASS_READBACK ? (Traffic){stage->count, 0, count * sizeof(PackedBody)}
+                               : (Traffic){0};
 }
 
 Traffic traffic_of(const Stage *stage, const Counters *counters, Pass pass, Kernel kernel) {

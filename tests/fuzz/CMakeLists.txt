@@ -24,20 +24,13 @@ target_compile_definitions(jounce-fuzz PRIVATE FUZZ_FILES="${made}/files")
 if(NOT JOUNCE_FUZZ)
   # It is never built here, and only tells clang-tidy how to read the files.
   target_sources(jounce-fuzz PRIVATE ${stand_ins})
-  target_link_libraries(jounce-fuzz jounce_core net)
+  target_link_libraries(jounce-fuzz client_core server)
   return()
 endif()
 
-# libjounce, less the files that it shares with the daemon.
-set(client ${PROJECT_SOURCE_DIR}/clients/c)
-file(GLOB client_sources CONFIGURE_DEPENDS ${client}/src/*.c ${client}/src/predict/*.c)
-add_library(client STATIC ${client_sources})
-target_include_directories(client PUBLIC ${client}/include ${client}/src)
-target_compile_definitions(client PRIVATE looks_find=client_looks_find) # sim/ has one too
-target_link_libraries(client net)
-target_link_libraries(jounce-fuzz client)
+target_link_libraries(jounce-fuzz client_core server)
 
-set(needs base PkgConfig::cglm)
+set(needs platform physics PkgConfig::cglm)
 set_target_properties(gpu PROPERTIES SOURCES "${stand_ins}" LINK_LIBRARIES "${needs}"
                                      INTERFACE_LINK_LIBRARIES "${needs}")
 set_target_properties(jounce-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -45,7 +38,7 @@ set_target_properties(jounce-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_
 # clang's check of pointers, unlike gcc's, objects to NULL + 0, which is how an empty array ends.
 set(sanitizers -fsanitize=address,undefined -fno-sanitize=pointer-overflow -fno-sanitize-recover=all)
 get_directory_property(layers DIRECTORY ${PROJECT_SOURCE_DIR} BUILDSYSTEM_TARGETS)
-foreach(target ${layers} client jounce-fuzz)
+foreach(target ${layers} jounce-fuzz)
   get_target_property(type ${target} TYPE)
   if(type MATCHES "STATIC_LIBRARY|EXECUTABLE" AND NOT target MATCHES "^(schema|draco_mesh)$")
     target_compile_options(${target} PRIVATE ${sanitizers} -gline-tables-only)
@@ -58,17 +51,17 @@ foreach(target ${layers} client jounce-fuzz)
 endforeach()
 
 # Reading these is most of the work of an unoptimized build.
-foreach(target geometry sim stream api net client jounce-fuzz)
+foreach(target geometry sim server client_core jounce-fuzz)
   target_precompile_headers(${target} PRIVATE <cglm/struct/vec3.h>)
 endforeach()
-foreach(target api net client jounce-fuzz)
-  target_precompile_headers(${target} PRIVATE <base/schema.h>)
+foreach(target server client_core jounce-fuzz)
+  target_precompile_headers(${target} PRIVATE <common/wire/schema.h>)
 endforeach()
 
 target_link_options(jounced PRIVATE -fsanitize=fuzzer-no-link)
 target_link_options(jounce-fuzz PRIVATE -fsanitize=fuzzer)
-foreach(name clock_gettime crew_create file_path_from hills_generate record_name_build recvmmsg
+foreach(name clock_gettime thread_pool_create file_path_from hills_generate record_name_build recvmmsg
              sendmsg sim_tick time uncompress EVP_DigestFinal_ex OPENSSL_hexstr2buf_ex)
   target_link_options(jounce-fuzz PRIVATE LINKER:--wrap=${name})
 endforeach()
-target_compile_definitions(api PRIVATE FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+target_compile_definitions(server PRIVATE FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)

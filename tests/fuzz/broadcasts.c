@@ -1,6 +1,6 @@
 // Makes seeds for `snapshots`. A game joins while a script is played, and each message to it is
 // printed, as is each of its frames. Told the same again it asks the same, so the replies fit.
-#include "net/framing.h"
+#include "common/wire/framing.h"
 #include "tests/fuzz/game.h"
 #include "tests/fuzz/theatre.h"
 
@@ -44,7 +44,7 @@ void fuzz_broadcasts(const ProtobufCMessage *message) {
   client->overhear = overhear;
   for (size_t i = 0; i < script->n_moves; i++) {
     theatre_play(theatre, &(Fuzz__Script){.n_moves = 1, .moves = script->moves + i});
-    if (theatre->service.host.sim->world_count > 1) {
+    if (theatre->sim_loop.server.sim->world_count > 1) {
       play_frame(theatre, client);
     }
   }

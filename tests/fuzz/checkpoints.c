@@ -2,7 +2,7 @@
 // from a checkpoint of its own.
 #include <zlib.h>
 
-#include "api/checkpoint_file.h"
+#include "server/checkpoint/checkpoint_file.h"
 #include "tests/fuzz/theatre.h"
 
 void fuzz_checkpoints(const ProtobufCMessage *message) {
@@ -12,8 +12,8 @@ void fuzz_checkpoints(const ProtobufCMessage *message) {
   content.damage = NULL;
   content.sequel = NULL;
   Bytes file = {0};
-  bytes_append(&file, &(CheckpointOpening){CHECKPOINT_MAGIC, CHECKPOINT_FORMAT},
-               sizeof(CheckpointOpening));
+  bytes_append(&file, &(CheckpointPreamble){CHECKPOINT_MAGIC, CHECKPOINT_FORMAT},
+               sizeof(CheckpointPreamble));
   fuzz__keepsake__pack(&content, bytes_extend(&file, fuzz__keepsake__get_packed_size(&content)));
   damage_file(damage, &file);
   uint32_t check = (uint32_t)crc32_z(0, file.data, file.size);
@@ -21,7 +21,7 @@ void fuzz_checkpoints(const ProtobufCMessage *message) {
   file.data = memory_resize(file.data, file.size, 1); // so that reading past it is seen
 
   Theatre *theatre = theatre_create();
-  const Host *host = &theatre->service.host;
+  const ServerState *server = &theatre->sim_loop.server;
   Status status = {0};
   if (theatre_restore(theatre, &file, &status)) {
     theatre_play(theatre, sequel != NULL ? sequel : &(Fuzz__Script){0});
@@ -29,7 +29,8 @@ void fuzz_checkpoints(const ProtobufCMessage *message) {
     theatre_restart(theatre);
   } else {
     printf("refused: %s: %s\n", status.field, status.message);
-    require(status.code != STATUS_OK && host->sim->world_count == 0 && host->seats.first == NULL);
+    require(status.code != STATUS_OK && server->sim->world_count == 0 &&
+            server->seats.first == NULL);
   }
   theatre_destroy(theatre);
   bytes_free(&file);

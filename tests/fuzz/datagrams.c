@@ -1,15 +1,15 @@
 // The UDP lane: seals, challenges, inputs and acknowledgements. Nothing reaches a network, since
 // this takes the place of the two calls that would.
-#include "base/file.h"
-#include "net/seal.h"
+#include "common/crypto/packet_cipher.h"
+#include "platform/file.h"
 #include "tests/fuzz/theatre.h"
 
 enum { PLAYERS = 2, SOURCES = 4 };
 
 // The far end of one lane.
 typedef struct Player {
-  Seal out;
-  Seal in;
+  PacketCipher out;
+  PacketCipher in;
   uint64_t challenge;
   in_port_t challenged; // the source that it went to
   in_port_t proven;     // the last that has answered one
@@ -40,10 +40,10 @@ ssize_t fake_sendmsg(int socket, const struct msghdr *header, int flags) {
   in_port_t port = ((const struct sockaddr_in *)header->msg_name)->sin_port;
   Player *player = &players[memcmp(datagram, &players[0].in.lane, sizeof(uint32_t)) != 0];
   uint8_t content[DATAGRAM_BYTES];
-  Opening opening = seal_open(&player->in, datagram, size, content);
-  require(opening == OPENING_NEWEST);
+  DecryptResult opening = packet_cipher_decrypt(&player->in, datagram, size, content);
+  require(opening == DECRYPT_NEWEST);
   Pb(ServerMessage) *message =
-      jounce__v1__server_message__unpack(NULL, size - SEAL_OVERHEAD, content);
+      jounce__v1__server_message__unpack(NULL, size - PACKET_OVERHEAD, content);
   require(message != NULL);
   if (message->kind_case == PB(SERVER_MESSAGE__KIND_CHALLENGE)) {
     require(size <= arriving.size && port == source.sin6_port);
@@ -90,8 +90,8 @@ static void write_datagram(const Fuzz__Datagram *datagram, Player *player) {
     bytes_append(&message, datagram->message.data, datagram->message.len);
   }
   player->out.counter += (uint32_t)datagram->skip;
-  seal_close(&player->out, message.data, message.size,
-             bytes_extend_zeroed(&arriving, message.size + SEAL_OVERHEAD));
+  packet_cipher_encrypt(&player->out, message.data, message.size,
+                        bytes_extend_zeroed(&arriving, message.size + PACKET_OVERHEAD));
   bytes_free(&message);
 }
 
@@ -105,7 +105,7 @@ static void deliver(Theatre *theatre, const Fuzz__Datagram *datagram) {
   if (datagram->answers && source.sin6_port == player->challenged) {
     player->proven = source.sin6_port;
   }
-  const Vitals *vitals = &theatre->service.host.vitals;
+  const ServerStats *vitals = &theatre->sim_loop.server.stats;
   uint64_t refused = vitals->refused_datagrams;
   theatre->lanes->poll.poll_cb(&theatre->lanes->poll, 0, UV_READABLE);
   bool is_refused = vitals->refused_datagrams > refused;
@@ -127,12 +127,12 @@ static const Fuzz__Script *prelude(void) {
 }
 
 // Opened once, for the size of its batch. Its socket is never bound.
-static Lanes *lanes_for(Hub *hub) {
-  static Lanes lanes;
-  if (lanes.hub == NULL) {
-    lanes_open(&lanes, uv_default_loop(), socket(AF_UNIX, SOCK_DGRAM, 0), hub);
+static LaneSocket *lanes_for(PeerSet *peer_set) {
+  static LaneSocket lanes;
+  if (lanes.peer_set == NULL) {
+    lane_socket_open(&lanes, uv_default_loop(), socket(AF_UNIX, SOCK_DGRAM, 0), peer_set);
   }
-  lanes.hub = hub;
+  lanes.peer_set = peer_set;
   lanes.last_id = 0;
   return &lanes;
 }
@@ -140,14 +140,14 @@ static Lanes *lanes_for(Hub *hub) {
 void fuzz_datagrams(const ProtobufCMessage *message) {
   const Fuzz__Volley *volley = (const Fuzz__Volley *)message;
   Theatre *theatre = theatre_create_with_world();
-  theatre->lanes = lanes_for(&theatre->hub);
+  theatre->lanes = lanes_for(&theatre->peer_set);
   theatre_play(theatre, prelude());
   for (size_t i = 0; i < PLAYERS; i++) {
     const Client *client = &theatre->clients[1 + i];
     require(client->lane != NULL && client->refusals == 0);
     players[i] = (Player){0};
-    seal_init(&players[i].out, client->keys.id, client->keys.client, true);
-    seal_init(&players[i].in, client->keys.id, client->keys.server, false);
+    packet_cipher_init(&players[i].out, client->keys.id, client->keys.client, true);
+    packet_cipher_init(&players[i].in, client->keys.id, client->keys.server, false);
   }
   for (size_t i = 0; i < volley->n_datagrams; i++) {
     deliver(theatre, volley->datagrams[i]);
@@ -155,7 +155,7 @@ void fuzz_datagrams(const ProtobufCMessage *message) {
   }
   theatre_destroy(theatre);
   for (size_t i = 0; i < PLAYERS; i++) {
-    seal_deinit(&players[i].out);
-    seal_deinit(&players[i].in);
+    packet_cipher_deinit(&players[i].out);
+    packet_cipher_deinit(&players[i].in);
   }
 }

@@ -3,8 +3,8 @@
 // where the stream is cut into reads, which must change nothing.
 #include <stdlib.h>
 
-#include "net/framing.h"
-#include "net/websocket.h"
+#include "common/wire/framing.h"
+#include "server/transport/websocket.h"
 #include "tests/fuzz/theatre.h"
 
 // The length that starts a frame, read the slow way. Returns its own size, or 0 if it goes on.
@@ -41,7 +41,8 @@ static void decode_frames(const uint8_t *data, size_t size) {
 // Gives the frames that come out, and whether the connection goes on.
 static bool filter(Theatre *theatre, const uint8_t *data, size_t size, size_t read_size,
                    Bytes *frames) {
-  const Origins origins = {.allowed = "https://a.test/, http://b.test:81", .has_key = size % 2};
+  const OriginPolicy origins = {.allowed = "https://a.test/, http://b.test:81",
+                                .has_key = size % 2};
   Client *client = &theatre->clients[0];
   Bytes out = {0};
   theatre_connect(theatre, client);

@@ -2,7 +2,7 @@
 
 #include <sanitizer/asan_interface.h>
 
-#include "client.h"
+#include "clients/c/core/client.h"
 #include "tests/fuzz/require.h"
 
 enum { MOST_READ = 24 };

@@ -2,7 +2,7 @@
 #ifndef JOUNCE_TESTS_FUZZ_GAME_H
 #define JOUNCE_TESTS_FUZZ_GAME_H
 
-#include "base/memory.h"
+#include "common/base/memory.h"
 #include "jounce.h"
 
 // Beside those of JounceOptions.

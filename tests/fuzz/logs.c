@@ -1,16 +1,16 @@
 // The reader of the write-ahead log, and recovery from what it reads. What it accepts must run, and
 // must come back from a checkpoint.
-#include "api/recovery.h"
+#include "server/replay/recovery.h"
 #include "tests/fuzz/theatre.h"
 
 void fuzz_logs(const ProtobufCMessage *message) {
   Bytes file = write_tape((const Fuzz__Tape *)message, LOG_MAGIC);
   Theatre *theatre = theatre_create();
-  Replayer *replayer = replayer_create(&theatre->service.host);
+  Replayer *replayer = replayer_create(&theatre->sim_loop.server);
   ReplayedSegment segment;
   Status status = {0};
   if (log_replay_segment(replayer, surroundings_file(file.data, file.size), &segment, &status)) {
-    require(segment.whole_bytes + segment.torn_bytes == file.size);
+    require(segment.intact_bytes + segment.torn_bytes == file.size);
     theatre_resume(theatre, replayer);
     theatre_tick(theatre, 2);
     theatre_restart(theatre);

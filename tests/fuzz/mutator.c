@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "common/base/memory.h"
 
 enum { FIRST_BODY = 1 << 24, GROWTH = 64, MOST_DEPTH = 6 };
 

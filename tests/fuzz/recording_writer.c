@@ -1,6 +1,6 @@
-// Takes the place of api/recording_writer.c. It writes no file, and checks that each record could
-// be read.
-#include "api/recording_writer.h"
+// Takes the place of server/replay/recording_writer.c. It writes no file, and checks that each
+// record could be read.
+#include "server/replay/recording_writer.h"
 
 #include <stdlib.h>
 
@@ -46,5 +46,5 @@ void recording_writer_close(RecordingWriter *writer, RecordingFile *file) {
 
 void recording_file_fail(RecordingFile *file, const char *why) {
   (void)why;
-  file->fate = RECORDING_FAILED;
+  file->state = RECORDING_FAILED;
 }

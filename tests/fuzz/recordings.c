@@ -1,6 +1,6 @@
 // The reader of recordings, and the replay of what it reads.
-#include "api/record.h"
-#include "api/replay.h"
+#include "server/log/record.h"
+#include "server/replay/replay.h"
 #include "tests/fuzz/target.h"
 
 void damage_file(const Fuzz__Damage *damage, Bytes *file) {
@@ -15,7 +15,7 @@ void damage_file(const Fuzz__Damage *damage, Bytes *file) {
 }
 
 Bytes write_tape(const Fuzz__Tape *tape, const char *magic) {
-  RecordingOpening opening = {.format = RECORDING_FORMAT};
+  RecordFilePreamble opening = {.format = RECORDING_FORMAT};
   memcpy(opening.magic, magic, sizeof opening.magic);
   Bytes records = {0};
   for (size_t i = 0; i < tape->n_records; i++) {
@@ -25,7 +25,7 @@ Bytes write_tape(const Fuzz__Tape *tape, const char *magic) {
     }
     record_append(&records, &record);
   }
-  records_seal(&records, &(uint32_t){0});
+  records_fill_checksums(&records, &(uint32_t){0});
   Bytes file = {0};
   bytes_append(&file, &opening, sizeof opening);
   bytes_append(&file, records.data, records.size);

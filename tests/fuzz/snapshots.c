@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "client.h"
+#include "clients/c/core/client.h"
 #include "tests/fuzz/game.h"
 #include "tests/fuzz/target.h"
 
@@ -45,14 +45,14 @@ int fake_OPENSSL_hexstr2buf_ex(unsigned char *bytes, size_t room, size_t *size, 
   return 1;
 }
 
-static void deliver(JounceClient *client, const Fuzz__Delivery *delivery, Seal *seal) {
+static void deliver(JounceClient *client, const Fuzz__Delivery *delivery, PacketCipher *seal) {
   size_t size = jounce__v1__server_message__get_packed_size(delivery->message);
   uint8_t *message = memory_resize(NULL, size, 1);
   jounce__v1__server_message__pack(delivery->message, message);
   uint8_t datagram[DATAGRAM_BYTES];
   if (delivery->by_datagram && size <= LANE_MESSAGE_BYTES) {
-    seal_close(seal, message, size, datagram);
-    client_receive_datagram(client, datagram, size + SEAL_OVERHEAD);
+    packet_cipher_encrypt(seal, message, size, datagram);
+    client_receive_datagram(client, datagram, size + PACKET_OVERHEAD);
   } else {
     game_hear(client, message, size);
   }
@@ -63,8 +63,8 @@ void fuzz_snapshots(const ProtobufCMessage *message) {
   const Fuzz__Broadcast *broadcast = (const Fuzz__Broadcast *)message;
   JounceClient *client = game_begin("token", broadcast->flags);
   are_chunks_plain = true;
-  Seal seal;
-  seal_init(&seal, 1, (const uint8_t[32]){0}, true);
+  PacketCipher seal;
+  packet_cipher_init(&seal, 1, (const uint8_t[32]){0}, true);
   for (size_t i = 0; i < broadcast->n_deliveries && client->state != JOUNCE_CLOSED; i++) {
     const Fuzz__Delivery *delivery = broadcast->deliveries[i];
     if (delivery->message != NULL) {
@@ -78,6 +78,6 @@ void fuzz_snapshots(const ProtobufCMessage *message) {
   if (client->ending.code != STATUS_OK) {
     printf("refused: %s\n", client->ending.message);
   }
-  seal_deinit(&seal);
+  packet_cipher_deinit(&seal);
   game_end(client);
 }

@@ -3,10 +3,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "api/record.h"
-#include "base/clock.h"
-#include "base/file.h"
-#include "geometry/hills.h"
+#include "common/base/clock.h"
+#include "platform/file.h"
+#include "server/cooking/hills.h"
+#include "server/log/record.h"
 #include "tests/fuzz/target.h"
 
 // A Step may ask for a million ticks, and a recording for any count.
@@ -17,11 +17,11 @@ static uint32_t ticks;
 
 REPLACE(clock_gettime);
 REPLACE(time);
-REPLACE(crew_create);
+REPLACE(thread_pool_create);
 REPLACE(sim_tick);
 REPLACE(hills_generate);
-REPLACE(file_path_from);
-REPLACE(record_name_build);
+REPLACE(file_resolve_path);
+REPLACE(record_hash_build);
 
 void surroundings_reset(void) {
   now_ns = NS_PER_SECOND;
@@ -35,7 +35,7 @@ SimConfig surroundings_config(void) {
   config.max_bodies = 96;
   config.max_worlds = 4;
   config.max_joints = 16;
-  config.max_cockpits = 8;
+  config.max_driven_bodies = 8;
   config.terrain_mib = 1;
   config.shape_mib = 4;
   return config;
@@ -65,9 +65,9 @@ int fake_clock_gettime(clockid_t clock, struct timespec *now) {
 
 time_t fake_time(time_t *also) { return also != NULL ? *also = FIXED_TIME : FIXED_TIME; }
 
-Crew *fake_crew_create(uint32_t hands, Status *status) {
+ThreadPool *fake_thread_pool_create(uint32_t threads, Status *status) {
   (void)hands;
-  return real_crew_create(1, status);
+  return real_thread_pool_create(1, status);
 }
 
 bool fake_sim_tick(Sim *sim, Frame **frame, Status *status) {

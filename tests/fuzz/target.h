@@ -2,10 +2,10 @@
 #ifndef JOUNCE_TESTS_FUZZ_TARGET_H
 #define JOUNCE_TESTS_FUZZ_TARGET_H
 
-#include "base/memory.h"
-#include "base/schema.h"
+#include "common/base/memory.h"
+#include "common/wire/schema.h"
 #include "inputs.pb-c.h"
-#include "sim/sim.h"
+#include "server/sim/sim.h"
 #include "tests/fuzz/require.h"
 
 // Seconds since 1970, as the daemon's code sees them.

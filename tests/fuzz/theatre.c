@@ -7,13 +7,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "api/recovery.h"
-#include "api/save.h"
-#include "api/screen.h"
-#include "api/service.c" // NOLINT(bugprone-suspicious-include): for the turns of its loop
-#include "api/world_file.h"
-#include "base/file.h"
-#include "net/framing.h"
+#include "common/wire/framing.h"
+#include "platform/file.h"
+#include "server/checkpoint/save.h"
+#include "server/loop/sim_loop.c" // NOLINT(bugprone-suspicious-include): for the turns of its loop
+#include "server/replay/recovery.h"
+#include "server/session/validate.h"
+#include "server/worldfile/world_file.h"
 
 enum {
   MOST_TICKS_AT_ONCE = 40,
@@ -34,7 +34,7 @@ static void take_message(Client *client, const uint8_t *data, size_t size) {
     // Other decoders than this one refuse a message whose text is not UTF-8.
     char field[sizeof(Status){0}.field];
     snprintf(field, sizeof field, "%s", message->error->field);
-    screen_mend_text(field);
+    text_repair_utf8(field);
     require(strcmp(field, message->error->field) == 0);
     require(message->error->code != 0 && message->error->message[0] != '\0');
     printf("refused: %s\n", message->error->message);
@@ -57,7 +57,7 @@ static void stir(void *carrier) {
     take_message(client, output->data + at + span.start, span.size);
   }
   output->size = 0;
-  client->peer->owed = (Dues){0};
+  client->peer->unsent = (ReliableBytes){0};
 }
 
 static bool flush(void *carrier) {
@@ -82,22 +82,22 @@ static void send_datagram(void *carrier, const uint8_t *message, size_t size) {
 static void stay_awake(void *user) { (void)user; }
 
 static void start(Theatre *theatre) {
-  static const Carriage carriage = {stir, flush, open_lane, flush, send_datagram};
+  static const Transport transport = {stir, flush, open_lane, flush, send_datagram};
   SimConfig config = surroundings_config();
   Status status;
   Sim *sim = sim_create(&config, &status);
-  theatre->hub = (Hub){.service = &theatre->service, .carriage = &carriage};
+  theatre->peer_set = (PeerSet){.sim_loop = &theatre->sim_loop, .transport = &transport};
   Keyring *keys = keyring_create((KeySources){.text = key});
   bool is_ready = sim != NULL && keyring_load(keys, &status) &&
-                  service_init(&theatre->service, sim, THEATRE_CLIENTS, &status) &&
-                  hub_hire(&theatre->hub, 1, &status);
+                  sim_loop_init(&theatre->sim_loop, sim, THEATRE_CLIENTS, &status) &&
+                  peer_set_start_threads(&theatre->peer_set, 1, &status);
   require(is_ready);
-  Host *host = &theatre->service.host;
-  host->wake = stay_awake;
-  host->seats.config = (SeatsConfig){.keys = keys, .grace_seconds = GRACE_SECONDS};
-  host->news.journal_bytes = JOURNAL_BYTES;
-  host->keeper = keeper_create(host, NULL, &status);
-  recorder_start(host, "", &status);
+  ServerState *server = &theatre->sim_loop.server;
+  server->wake = stay_awake;
+  server->seats.config = (SeatsConfig){.keys = keys, .grace_seconds = GRACE_SECONDS};
+  server->event_bus.journal_bytes = JOURNAL_BYTES;
+  server->checkpointer = checkpointer_create(server, NULL, &status);
+  recorder_start(server, "", &status);
 }
 
 static void hang_up_on_all(Theatre *theatre) {
@@ -105,21 +105,21 @@ static void hang_up_on_all(Theatre *theatre) {
     theatre_hang_up(&theatre->clients[i]);
   }
   theatre_settle(theatre);
-  require(theatre->hub.peers == NULL && theatre->hub.parcels == NULL);
+  require(theatre->peer_set.peers == NULL && theatre->peer_set.asset_chunks == NULL);
 }
 
 static void stop(Theatre *theatre) {
-  Host *host = &theatre->service.host;
-  Sim *sim = host->sim;
-  Keyring *keys = host->seats.config.keys;
-  keeper_destroy(host->keeper);
-  service_deinit(&theatre->service);
-  require(host->upload_bytes == 0 && host->workshop.shape_bytes == 0);
+  ServerState *server = &theatre->sim_loop.server;
+  Sim *sim = server->sim;
+  Keyring *keys = server->seats.config.keys;
+  checkpointer_destroy(server->checkpointer);
+  sim_loop_deinit(&theatre->sim_loop);
+  require(server->upload_bytes == 0 && server->cooker.mesh_bytes == 0);
   require(sim->body_count == 0);
   require(sim->terrain_pool.words_used == 0 && sim->shape_pool.words_used == 0);
   require(sim->field_index.words_used == 0 && sim->free_field_count == GPU_MAX_FIELDS - 1);
   keyring_destroy(keys);
-  hub_deinit(&theatre->hub);
+  peer_set_deinit(&theatre->peer_set);
   sim_destroy(sim);
 }
 
@@ -132,7 +132,7 @@ Theatre *theatre_create(void) {
 Theatre *theatre_create_with_world(void) {
   Theatre *theatre = theatre_create();
   Status status;
-  bool has_world = world_file_load(&theatre->service.host, NULL, &status);
+  bool has_world = world_file_load(&theatre->sim_loop.server, NULL, &status);
   require(has_world);
   return theatre;
 }
@@ -145,12 +145,12 @@ void theatre_destroy(Theatre *theatre) {
 
 void theatre_resume(Theatre *theatre, Replayer *replayer) {
   recovery_restart(replayer, NULL);
-  recorder_resume(&theatre->service.host, true, true);
+  recorder_resume(&theatre->sim_loop.server, true, true);
 }
 
 bool theatre_restore(Theatre *theatre, const Bytes *checkpoint, Status *status) {
-  Replayer *replayer = replayer_create(&theatre->service.host);
-  CheckpointPlace place;
+  Replayer *replayer = replayer_create(&theatre->sim_loop.server);
+  CheckpointPosition place;
   if (!checkpoint_verify(checkpoint->data, checkpoint->size, status) ||
       !checkpoint_restore(replayer, checkpoint->data, checkpoint->size, &place, status)) {
     replayer_destroy(replayer);
@@ -161,17 +161,18 @@ bool theatre_restore(Theatre *theatre, const Bytes *checkpoint, Status *status) 
 }
 
 // It is empty if the device is lost.
-static Bytes take_checkpoint(Host *host) {
+static Bytes take_checkpoint(ServerState *server) {
   Bytes file = {0};
   Status status;
   Capture capture;
-  keeper_take_last(host->keeper, &status); // so that the vault is free
-  capture_init(&capture, host->sim);
-  if (sim_open_vault(host->sim, &status) && capture_take(&capture, host, true, &status)) {
+  checkpointer_take_final(server->checkpointer, &status); // so that the vault is free
+  capture_init(&capture, server->sim);
+  if (sim_open_checkpoint_staging(server->sim, &status) &&
+      capture_take(&capture, server, true, &status)) {
     const char *path = surroundings_file("", 0);
-    Sink sink = sink_open(open(path, O_WRONLY | O_CLOEXEC));
+    CheckpointWriter sink = checkpoint_writer_open(open(path, O_WRONLY | O_CLOEXEC));
     checkpoint_save(&sink, &capture, 0);
-    bool is_kept = sink_close(&sink) && file_read(path, sink.size, &file, &status);
+    bool is_kept = checkpoint_writer_close(&sink) && file_read(path, sink.size, &file, &status);
     require(is_kept);
     close(sink.descriptor);
   }
@@ -180,10 +181,10 @@ static Bytes take_checkpoint(Host *host) {
 }
 
 void theatre_restart(Theatre *theatre) {
-  Host *host = &theatre->service.host;
-  Bytes file = take_checkpoint(host);
-  uint32_t worlds = host->sim->world_count;
-  uint32_t bodies = host->sim->body_count;
+  ServerState *server = &theatre->sim_loop.server;
+  Bytes file = take_checkpoint(server);
+  uint32_t worlds = server->sim->world_count;
+  uint32_t bodies = server->sim->body_count;
   hang_up_on_all(theatre);
   stop(theatre);
   start(theatre);
@@ -193,14 +194,15 @@ void theatre_restart(Theatre *theatre) {
     log_error("%s: %s", status.field, status.message);
   }
   require(is_restored);
-  require(file.size == 0 || (host->sim->world_count == worlds && host->sim->body_count <= bodies));
+  require(file.size == 0 ||
+          (server->sim->world_count == worlds && server->sim->body_count <= bodies));
   bytes_free(&file);
 }
 
 void theatre_connect(Theatre *theatre, Client *client) {
   theatre_hang_up(client);
   client->theatre = theatre;
-  client->peer = peer_create(&theatre->hub, client);
+  client->peer = peer_create(&theatre->peer_set, client);
   client->unanswered = 0;
 }
 
@@ -214,29 +216,29 @@ void theatre_hang_up(Client *client) {
 }
 
 static void take_turn(Theatre *theatre) {
-  Service *service = &theatre->service;
-  tend_disks(service);
-  take_calls(service, 0);
-  serve_round(service, UINT64_MAX);
-  hub_deliver(&theatre->hub);
-  hub_send_chunks(&theatre->hub);
+  SimLoop *sim_loop = &theatre->sim_loop;
+  tend_disks(sim_loop);
+  take_calls(sim_loop, 0);
+  serve_round(sim_loop, UINT64_MAX);
+  peer_set_deliver(&theatre->peer_set);
+  peer_set_send_chunks(&theatre->peer_set);
   for (Client *client = theatre->clients; client < theatre->clients + THEATRE_CLIENTS; client++) {
     if (client->peer != NULL &&
-        (client->peer->leaving || service->host.sim->failure.code != STATUS_OK)) {
+        (client->peer->leaving || sim_loop->server.sim->failure.code != STATUS_OK)) {
       theatre_hang_up(client);
     }
   }
 }
 
 void theatre_settle(Theatre *theatre) {
-  const Service *service = &theatre->service;
+  const SimLoop *sim_loop = &theatre->sim_loop;
   do {
     take_turn(theatre);
-    if (service->host.jobs != NULL || service->parked_sessions.first != NULL) {
+    if (sim_loop->server.jobs != NULL || sim_loop->parked_sessions.first != NULL) {
       nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
     }
-  } while (service->busy_sessions.first != NULL || service->inbox.items.first != NULL ||
-           service->host.jobs != NULL || service->parked_sessions.first != NULL);
+  } while (sim_loop->busy_sessions.first != NULL || sim_loop->inbox.items.first != NULL ||
+           sim_loop->server.jobs != NULL || sim_loop->parked_sessions.first != NULL);
   for (size_t i = 0; i < THEATRE_CLIENTS; i++) {
     require(theatre->clients[i].peer == NULL || theatre->clients[i].unanswered == 0);
   }
@@ -248,8 +250,8 @@ void theatre_tick(Theatre *theatre, uint32_t count) {
     count = 1;
   }
   for (; count > 0; count--) {
-    surroundings_pass_time(NS_PER_SECOND / theatre->service.host.sim->config.tick_rate);
-    tick_in_real_time(&theatre->service, clock_now_ns());
+    surroundings_pass_time(NS_PER_SECOND / theatre->sim_loop.server.sim->config.tick_rate);
+    tick_in_real_time(&theatre->sim_loop, clock_now_ns());
     take_turn(theatre);
   }
 }

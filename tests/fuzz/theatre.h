@@ -4,9 +4,9 @@
 #ifndef JOUNCE_TESTS_FUZZ_THEATRE_H
 #define JOUNCE_TESTS_FUZZ_THEATRE_H
 
-#include "api/peer.h"
-#include "api/replayer.h"
-#include "net/lane.h"
+#include "server/replay/replayer.h"
+#include "server/transport/lane.h"
+#include "server/transport/peer.h"
 #include "tests/fuzz/target.h"
 
 #define THEATRE_CLIENTS 6
@@ -25,9 +25,9 @@ typedef struct Client {
 } Client;
 
 struct Theatre {
-  Service service;
-  Hub hub;
-  Lanes *lanes; // the caller's; NULL for none
+  SimLoop sim_loop;
+  PeerSet peer_set;
+  LaneSocket *lanes; // the caller's; NULL for none
   Client clients[THEATRE_CLIENTS];
   uint32_t tokens;
 };

@@ -1,9 +1,9 @@
 // Random kernels under each way of reaching buffers, against the same steps taken on plain arrays.
 #include <criterion/criterion.h>
 
-#include "base/memory.h"
-#include "gpu/channel.h"
-#include "gpu/program.h"
+#include "common/base/memory.h"
+#include "gpu/vulkan/command_buffer.h"
+#include "gpu/vulkan/program.h"
 #include "tests/support/glsl.h"
 #include "tests/support/random.h"
 
@@ -48,7 +48,7 @@ typedef struct Memories {
 typedef struct Bench {
   Device device;
   Buffer buffers[BUFFERS];
-  Channel channel;
+  CommandBuffer channel;
 } Bench;
 
 static uint32_t below(Random *random, uint32_t end) {
@@ -92,16 +92,17 @@ static bool bench_init(Bench *bench, BufferAccess access) {
   Status status;
   *bench = (Bench){0};
   cr_assert(device_init(&bench->device, &config, &info, &status), "%s", status.message);
-  cr_assert(channel_init(&bench->channel, bench->device.handle, bench->device.queue, &status));
+  cr_assert(
+      command_buffer_init(&bench->channel, bench->device.handle, bench->device.queue, &status));
   for (size_t i = 0; i < BUFFERS; i++) {
     cr_assert(buffer_init(&bench->buffers[i], &bench->device,
-                          sizeof(uint32_t) * RECORDS * strides[i], RESIDENCE_HOST, &status));
+                          sizeof(uint32_t) * RECORDS * strides[i], MEMORY_HOST, &status));
   }
   return access != ACCESS_TEXELS || !info.is_gpu;
 }
 
 static void bench_deinit(Bench *bench) {
-  channel_deinit(&bench->channel);
+  command_buffer_deinit(&bench->channel);
   for (size_t i = 0; i < BUFFERS; i++) {
     buffer_deinit(&bench->buffers[i], &bench->device);
   }
@@ -116,13 +117,13 @@ static void run(Bench *bench, const Bytes *text, const uint32_t *indices) {
   Program program;
   Status status;
   cr_assert(program_init(&program, &bench->device, &def, &status), "%s", status.message);
-  cr_assert(channel_begin(&bench->channel, &status));
-  VkCommandBuffer commands = bench->channel.commands;
-  channel_barrier(&bench->channel, 0);
+  cr_assert(command_buffer_begin(&bench->channel, &status));
+  VkCommandBuffer commands = bench->channel.handle;
+  command_buffer_barrier(&bench->channel, 0);
   program_bind_buffers(&program, commands, VK_PIPELINE_BIND_POINT_COMPUTE);
   program_bind(&program, commands, VK_PIPELINE_BIND_POINT_COMPUTE, program.kernels[0], indices);
   vkCmdDispatch(commands, 1, 1, 1);
-  cr_assert(channel_finish(&bench->channel, &status), "%s", status.message);
+  cr_assert(command_buffer_finish(&bench->channel, &status), "%s", status.message);
   program_deinit(&program, &bench->device);
   bytes_free(&code);
 }
@@ -227,5 +228,5 @@ Test(access, every_kernel_of_a_tick_is_still_valid_with_pointers) {
 }
 
 Test(access, it_finds_the_buffers_that_a_kernel_writes) {
-  cr_assert_eq(access_find_writes(&spirv_copy_comp), 1U << 1U);
+  cr_assert_eq(access_find_writes(&spirv_common_copy_bandwidth_comp), 1U << 1U);
 }

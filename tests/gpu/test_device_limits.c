@@ -1,8 +1,8 @@
 #include <criterion/criterion.h>
 
-#include "gpu/device_limits.h"
-#include "gpu/program.h"
-#include "shaders/bindings.h"
+#include "gpu/vulkan/device_limits.h"
+#include "gpu/vulkan/program.h"
+#include "shaders/physics/records/bindings.h"
 #include "tests/support/glsl.h"
 
 static Status status;
@@ -21,10 +21,10 @@ static Device least_device(bool is_gpu) {
 
 Test(device_limits, every_kernel_of_a_tick_and_the_sort_fit_the_least_device) {
 #define KERNEL_CODE(name, file) &spirv_##file##_comp,
-  const Spirv *const kernels[] = {EACH_KERNEL(KERNEL_CODE) & spirv_query_sort_comp};
+  const Spirv *const kernels[] = {EACH_KERNEL(KERNEL_CODE) & spirv_query_bitonic_sort_comp};
   for (int is_gpu = 0; is_gpu < 2; is_gpu++) {
     Device device = least_device(is_gpu);
-    cr_assert_null(limits_find_lack(&device.limits));
+    cr_assert_null(limits_find_missing(&device.limits));
     for (size_t i = 0; i < COUNT_OF(kernels); i++) {
       cr_expect(limits_check_kernel(&device, kernels[i], sizeof(Parameters), &status), "%zu: %s", i,
                 status.message);
@@ -39,7 +39,7 @@ Test(device_limits, one_less_of_any_limit_is_a_lack) {
                         &limits.maxDescriptorSetStorageBuffers, &limits.maxPerStageResources};
   for (size_t i = 0; i < COUNT_OF(needed); i++) {
     --*needed[i];
-    cr_assert_not_null(limits_find_lack(&limits), "%zu", i);
+    cr_assert_not_null(limits_find_missing(&limits), "%zu", i);
     ++*needed[i];
   }
 }
@@ -54,13 +54,13 @@ static void expect_refusal(const Device *device, const Spirv *kernel, uint32_t c
 
 Test(device_limits, a_program_refuses_a_device_by_its_name_and_its_limit) {
   Device device = least_device(true);
-  expect_refusal(&device, &spirv_copy_comp, 132,
+  expect_refusal(&device, &spirv_common_copy_bandwidth_comp, 132,
                  "Tiny GPU has a maxPushConstantsSize of 128, and a kernel needs 132");
-  device.constants[SIZE_LARGE_RIG] = 512;
-  expect_refusal(&device, &spirv_joint_large_comp, 0,
+  device.constants[SIZE_LARGE_ISLAND] = 512;
+  expect_refusal(&device, &spirv_joints_solve_joints_large_comp, 0,
                  "Tiny GPU has a maxComputeWorkGroupInvocations of 256, and a kernel needs 512");
   device.limits.maxComputeWorkGroupSize[0] = 128;
-  expect_refusal(&device, &spirv_query_sort_comp, 0,
+  expect_refusal(&device, &spirv_query_bitonic_sort_comp, 0,
                  "Tiny GPU has a maxComputeWorkGroupSize[0] of 128, and a kernel needs 256");
 }
 

@@ -2,7 +2,7 @@
 // above the terrain of many points all over the hull.
 #include <criterion/criterion.h>
 
-#include "shaders/features.h"
+#include "shaders/physics/terrain/box_terrain_features.h"
 #include "tests/support/random.h"
 #include "tests/support/rig.h"
 
@@ -56,9 +56,9 @@ static double off_surface(const Land *land, Point center, Vec3 point) {
   return fabs(center.y + point.y - land_height(land, center.x + point.x, center.z + point.z));
 }
 
-static void read_keys(const Land *land, const Rig *rig, Body body, const uint64_t *keys,
+static void read_keys(const Land *land, const Rig *rig, BodyState body, const uint64_t *keys,
                       Finding *finding) {
-  Hull hull = hull_sweep(model_hull(&rig->car), body, v3_all(0), 1.0f / 60);
+  SweptHull hull = hull_sweep(model_hull(&rig->car), body, v3_all(0), 1.0f / 60);
   Ground ground = land_ground(land, body.position);
   Point center = point_of_position(body.position);
   finding->lowest_gap = INFINITY;
@@ -66,12 +66,12 @@ static void read_keys(const Land *land, const Rig *rig, Body body, const uint64_
     if (keys[quarter] == KEY_NONE) {
       continue;
     }
-    Touch touch = touch_of_key(hull, ground, quarter, keys[quarter]);
+    TerrainContact touch = terrain_contact_of_key(hull, ground, quarter, keys[quarter]);
     double depth = ((double)(keys[quarter] >> 32U) - 0x40000000) / KEY_STEPS_PER_METRE;
     cr_assert_float_eq(depth, touch.separation, 1e-4);
     // Its plane meets the terrain along the normal from the hull's surface, or straight below.
     Vec3 local = v3_abs(hull_local(hull, touch.point));
-    cr_assert_float_eq(v3_largest(v3_sub(local, hull.extent)), 0, 1e-4);
+    cr_assert_float_eq(v3_max_component(v3_sub(local, hull.extent)), 0, 1e-4);
     Vec3 foot = v3_add_scaled(touch.point, touch.normal, -touch.separation);
     Vec3 below = v3_sub(touch.point, v3(0, touch.separation / touch.normal.y, 0));
     cr_assert_lt(fmin(off_surface(land, center, foot), off_surface(land, center, below)),
@@ -91,7 +91,7 @@ static void check_land(Sim *sim, double cell_size, float roughness, Point origin
   Random random = random_seeded(5);
   const double gaps[] = {-0.03, 0, 0.015, 0.2};
   uint64_t ids[HULLS];
-  Body bodies[HULLS];
+  BodyState bodies[HULLS];
   for (int i = 0; i < HULLS; i++) {
     ids[i] = rig_spawn(&rig, place_hull(&land, &random, i, gaps[i / 2 % 4]));
     bodies[i] = rig_inspect(&rig, ids[i]).state.body;

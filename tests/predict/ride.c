@@ -4,10 +4,10 @@
 #include <stdarg.h>
 #include <unistd.h>
 
-#include "api/controls.h"
-#include "api/world_file.h"
-#include "api/yaml_message.h"
-#include "stream/own_state.h"
+#include "server/replication/own_state.h"
+#include "server/requests/support/controls.h"
+#include "server/worldfile/world_file.h"
+#include "server/worldfile/yaml_message.h"
 
 #define MUST(call) cr_assert(call, "%s: %s", status.field, status.message)
 
@@ -17,7 +17,7 @@ static void write_file(const char *path, const Bytes *content) {
             fclose(file) == 0);
 }
 
-static void load_world(Host *host, const char *world, const Bytes *level) {
+static void load_world(ServerState *server, const char *world, const Bytes *level) {
   char folder[] = "/tmp/jounce-ride-XXXXXX";
   cr_assert_not_null(mkdtemp(folder));
   char paths[2][64];
@@ -32,7 +32,7 @@ static void load_world(Host *host, const char *world, const Bytes *level) {
   write_file(paths[0], &text);
   bytes_free(&text);
   Status status;
-  bool loaded = world_file_load(host, paths[0], &status);
+  bool loaded = world_file_load(server, paths[0], &status);
   unlink(paths[0]);
   unlink(paths[1]);
   rmdir(folder);
@@ -53,14 +53,14 @@ static Answer ask(Ride *ride, Session *session, Bytes *text) {
       (Pb(Request) *)yaml_file_read(&yaml, text, &jounce__v1__request__descriptor, &status);
   MUST(call->request != NULL);
   call->request->id = 1;
-  while (host_serve(&ride->service.host, call) == PROGRESS_AGAIN) {
+  while (server_serve_call(&ride->sim_loop.server, call) == PROGRESS_AGAIN) {
   }
   status = call->status;
   MUST(status.code == STATUS_OK);
   yaml_file_deinit(&yaml);
   bytes_free(text);
-  return (Answer){call, jounce__v1__server_message__unpack(NULL, call->note.message.size,
-                                                           call->note.message.data)};
+  return (Answer){call, jounce__v1__server_message__unpack(NULL, call->thread_message.packed.size,
+                                                           call->thread_message.packed.data)};
 }
 
 static void answer_free(Answer answer) {
@@ -84,15 +84,16 @@ static void ignore(void *user) { (void)user; }
 Ride *ride_create(Sim *sim, const char *world, const Bytes *level) {
   Ride *ride = memory_zeroed(1, sizeof *ride);
   Status status = {0};
-  MUST(service_init(&ride->service, sim, 2, &status));
-  ride->service.host.wake = ignore;
-  load_world(&ride->service.host, world, level);
+  MUST(sim_loop_init(&ride->sim_loop, sim, 2, &status));
+  ride->sim_loop.server.wake = ignore;
+  load_world(&ride->sim_loop.server, world, level);
   ride->world = world_by_name(sim, "default", &status);
   ride->player.grant.access = ACCESS_SPECTATOR;
   ride->random = random_seeded(3);
   for (uint32_t index = 0; ride->body == 0; index++) {
-    ride->body =
-        entry_is_vehicle(world_entry(ride->world, index)) ? world_body_id(ride->world, index) : 0;
+    ride->body = body_record_is_vehicle(world_body_record(ride->world, index))
+                     ? world_body_id(ride->world, index)
+                     : 0;
   }
   Bytes text = {0};
   bytes_print(&text, "find_world: {name: default}");
@@ -107,15 +108,15 @@ Ride *ride_create(Sim *sim, const char *world, const Bytes *level) {
 
 void ride_destroy(Ride *ride) {
   predictor_destroy(ride->predictor);
-  Queue notes = mailbox_take(&ride->service.host.outbox, 0);
-  for (Note *note = NULL; (note = queue_pop(&notes)) != NULL;) {
-    note_destroy(note);
+  Queue notes = mailbox_take(&ride->sim_loop.server.outbox, 0);
+  for (ThreadMessage *note = NULL; (note = queue_pop(&notes)) != NULL;) {
+    thread_message_destroy(note);
   }
-  service_deinit(&ride->service);
+  sim_loop_deinit(&ride->sim_loop);
   free(ride);
 }
 
-static Bytes need_as_text(const Need *need, uint32_t world) {
+static Bytes need_as_text(const PredictorNeed *need, uint32_t world) {
   Bytes text = {0};
   if (need->kind == NEED_LOOK) {
     bytes_print(&text, "get_looks: {looks: [%u], definitions: true", need->look);
@@ -138,13 +139,13 @@ static Bytes need_as_text(const Need *need, uint32_t world) {
 static Bytes fetched(const Call *call, const Pb(AssetInfo) * info) {
   Bytes content = {0};
   if (info->size > 0) {
-    const Asset *asset = ((Asset **)call->assets.data)[info->fetch - call->fetch];
+    const Asset *asset = ((Asset **)call->assets.data)[info->fetch - call->first_fetch_number];
     asset_read(asset, 0, info->size, bytes_extend(&content, info->size));
   }
   return content;
 }
 
-static void meet_need(Ride *ride, const Need *need) {
+static void meet_need(Ride *ride, const PredictorNeed *need) {
   Status status = {0};
   Bytes text = need_as_text(need, ride->world->id);
   Answer answer = ask(ride, &ride->player, &text);
@@ -168,21 +169,21 @@ static void meet_need(Ride *ride, const Need *need) {
 }
 
 // With `steps`, after a tick.
-static Cockpit read_cockpit(Ride *ride, bool steps) {
-  Sim *sim = ride->service.host.sim;
+static DrivenBodyState read_cockpit(Ride *ride, bool steps) {
+  Sim *sim = ride->sim_loop.server.sim;
   Frame *frame = NULL;
   Status status = {0};
   ride->world->wanted = true;
   ride->world->due = steps;
-  body_order_cockpit(sim, ride->world, ride->body, NULL, 0);
+  body_request_driven_state(sim, ride->world, ride->body, NULL, 0);
   MUST(sim_tick(sim, &frame, &status));
-  Cockpit cockpit = *(const Cockpit *)frame->cockpits.data;
+  DrivenBodyState cockpit = *(const DrivenBodyState *)frame->driven_bodies.data;
   frame_release(frame);
   return cockpit;
 }
 
-static Correction send_snapshot(Ride *ride, const Cockpit *cockpit) {
-  OwnReport report;
+static Correction send_snapshot(Ride *ride, const DrivenBodyState *cockpit) {
+  OwnStateStorage report;
   Pb(Snapshot) snapshot = PB(SNAPSHOT__INIT);
   snapshot.tick = ride->world->tick;
   snapshot.scene_version = ride->world->scene_version;
@@ -190,24 +191,24 @@ static Correction send_snapshot(Ride *ride, const Cockpit *cockpit) {
   Correction correction;
   Status status = {0};
   MUST(predictor_take_snapshot(ride->predictor, &snapshot, &correction, &status));
-  for (Need need; predictor_next_need(ride->predictor, &need);) {
+  for (PredictorNeed need; predictor_next_need(ride->predictor, &need);) {
     meet_need(ride, &need);
   }
   return correction;
 }
 
 Correction ride_snapshot(Ride *ride) {
-  Cockpit cockpit = read_cockpit(ride, false);
+  DrivenBodyState cockpit = read_cockpit(ride, false);
   return send_snapshot(ride, &cockpit);
 }
 
-static Motion motion_of_cockpit(const Ride *ride, const Cockpit *cockpit) {
-  uint32_t model = body_entry(ride->world, ride->body)->model;
-  return motion_of_body(cockpit->motion, &ride->world->models[model].solid);
+static Motion motion_of_cockpit(const Ride *ride, const DrivenBodyState *cockpit) {
+  uint32_t model = body_record(ride->world, ride->body)->model;
+  return motion_of_body(cockpit->motion, &ride->world->models[model].properties);
 }
 
 Motion ride_truth(Ride *ride) {
-  Cockpit cockpit = read_cockpit(ride, false);
+  DrivenBodyState cockpit = read_cockpit(ride, false);
   return motion_of_cockpit(ride, &cockpit);
 }
 
@@ -218,13 +219,13 @@ static Pb(Controls) lively_controls(Ride *ride) {
   Vec3 buttons = random_vector(&ride->random, 1);
   controls->jump = false;
   if (random_between(&ride->random, 0, 12) < 1) {
-    *controls = controls_write((Steering){{.throttle = min_float(axes.x + 0.8f, 1),
-                                           .steer = axes.y,
-                                           .brake = buttons.x < -0.8f ? 1 : 0,
-                                           .handbrake = buttons.x > 0.8f ? 1 : 0,
-                                           .turbo = buttons.y > 0.5f,
-                                           .jump = buttons.z > 0.8f},
-                                          axes.z});
+    *controls = controls_write((QuantizedControls){{.throttle = min_float(axes.x + 0.8f, 1),
+                                                    .steer = axes.y,
+                                                    .brake = buttons.x < -0.8f ? 1 : 0,
+                                                    .handbrake = buttons.x > 0.8f ? 1 : 0,
+                                                    .turbo = buttons.y > 0.5f,
+                                                    .jump = buttons.z > 0.8f},
+                                                   axes.z});
   }
   return *controls;
 }
@@ -252,8 +253,9 @@ RideErrors ride_drive(Ride *ride, uint32_t ticks, const Pb(Controls) * steady) {
       predictor_add_input(ride->predictor, start + sent + 1, &inputs[sent]);
       cr_assert(predictor_pose(ride->predictor, (double)(start + sent + 1), &poses[sent]));
     }
-    controls_apply(ride->service.host.sim, ride->world, ride->body, controls_read(&inputs[done]));
-    Cockpit cockpit = read_cockpit(ride, true);
+    controls_apply(ride->sim_loop.server.sim, ride->world, ride->body,
+                   controls_read(&inputs[done]));
+    DrivenBodyState cockpit = read_cockpit(ride, true);
     corners[done] = corner_error(&poses[done], motion_of_cockpit(ride, &cockpit));
     for (uint32_t i = 0; i < cockpit.wheel_count; i++) {
       float apart = fabsf(poses[done].wheels[i].compression - cockpit.wheels[i].compression);
@@ -267,8 +269,8 @@ RideErrors ride_drive(Ride *ride, uint32_t ticks, const Pb(Controls) * steady) {
       corrections[done / 2] = correction.distance;
     }
   }
-  errors.corner = samples_spread(corners, ticks);
-  errors.correction = samples_spread(corrections, ticks / 2);
+  errors.corner = samples_compute_percentiles(corners, ticks);
+  errors.correction = samples_compute_percentiles(corrections, ticks / 2);
   free(inputs);
   free(poses);
   free(corners);

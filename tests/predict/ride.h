@@ -3,17 +3,17 @@
 #ifndef JOUNCE_TESTS_PREDICT_RIDE_H
 #define JOUNCE_TESTS_PREDICT_RIDE_H
 
-#include "api/service.h"
-#include "base/samples.h"
-#include "predict/predictor.h"
-#include "sim/body.h"
+#include "clients/c/core/predict/predictor.h"
+#include "common/base/samples.h"
+#include "server/loop/sim_loop.h"
+#include "server/sim/body.h"
 #include "tests/support/random.h"
 
 // Ticks by which inputs lead snapshots: a round trip of 100 ms, and the time between two snapshots.
 #define RIDE_LEAD 8
 
 typedef struct Ride {
-  Service service;
+  SimLoop sim_loop;
   Session logic;
   Session player;
   World *world;
@@ -37,8 +37,8 @@ Motion ride_truth(Ride *ride);
 
 typedef struct RideErrors {
   // Metres between a corner of the car as it was predicted RIDE_LEAD ticks ahead, and as it came.
-  Spread corner;
-  Spread correction;
+  Percentiles corner;
+  Percentiles correction;
   double compression; // the most of any wheel, likewise
   double travelled;
   uint32_t touches; // ticks in which the hull pressed on something

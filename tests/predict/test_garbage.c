@@ -2,7 +2,7 @@
 #include <criterion/criterion.h>
 #include <float.h>
 
-#include "clients/c/bench/courses.h"
+#include "tests/bench/client/courses.h"
 #include "tests/support/random.h"
 
 enum { SIDE = 9 };

@@ -1,9 +1,9 @@
 // A model, sent as a definition and read again.
 #include <criterion/criterion.h>
 
-#include "api/hover_model.h"
-#include "api/model_report.h"
-#include "api/yaml_message.h"
+#include "common/defs/hover_model.h"
+#include "common/defs/model_report.h"
+#include "server/worldfile/yaml_message.h"
 
 static VehicleModel model_of_look(const Pb(Look) * look) {
   VehicleModel model;

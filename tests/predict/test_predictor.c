@@ -1,7 +1,7 @@
 // The predictor by itself: inputs, smoothing, and what it asks for.
 #include <criterion/criterion.h>
 
-#include "clients/c/bench/courses.h"
+#include "tests/bench/client/courses.h"
 
 static Course course;
 static Predictor *predictor;
@@ -183,12 +183,12 @@ Test(predictor, it_steps_at_most_a_second_past_the_snapshot) {
 
 // How many of each kind it asks for now.
 static uint32_t needs[NEED_TILES + 1];
-static Need last_need;
+static PredictorNeed last_need;
 
 static uint32_t drain_needs(void) {
   memset(needs, 0, sizeof needs);
   uint32_t count = 0;
-  for (Need need; predictor_next_need(predictor, &need); count++) {
+  for (PredictorNeed need; predictor_next_need(predictor, &need); count++) {
     needs[need.kind]++;
     last_need = need;
   }

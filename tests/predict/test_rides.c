@@ -1,7 +1,7 @@
 // The predictor against the kernels, tick by tick.
 #include <criterion/criterion.h>
 
-#include "api/controls.h"
+#include "server/requests/support/controls.h"
 #include "tests/predict/ride.h"
 #include "tests/support/rig.h"
 
@@ -121,7 +121,7 @@ Test(rides, a_hull_is_predicted_to_stop_at_walls_posts_and_rails) {
   const Vec3 obstacles[][2] = {{{{0, 2, 12}}, {{30, 2, 0.5f}}},
                                {{{0, 2, 12}}, {{0.3f, 2, 0.3f}}},
                                {{{0, 1.1f, 12}}, {{30, 0.35f, 0.1f}}}};
-  const Pb(Controls) ahead = controls_write((Steering){.controls.throttle = 1});
+  const Pb(Controls) ahead = controls_write((QuantizedControls){.controls.throttle = 1});
   for (size_t i = 0; i < 4 * COUNT_OF(obstacles); i++) {
     Bytes level = {0};
     add_box(&level, v3(0, -1, 0), v3(50, 1, 50));
@@ -152,7 +152,7 @@ Test(rides, a_fast_car_is_predicted_over_the_seams_of_fields) {
   bytes_print(&world, "], vehicles: [{model: car, position: [0, 0.82, 0], velocity: [0, 0, 50]}]%c",
               0);
   Ride *ride = ride_create(sim, (char *)world.data, NULL);
-  const Pb(Controls) coast = controls_write((Steering){0});
+  const Pb(Controls) coast = controls_write((QuantizedControls){0});
   RideErrors errors = ride_drive(ride, 70, &coast);
   cr_expect_eq(errors.touches, 0);
   cr_expect_lt(errors.corner.max, 0.001);

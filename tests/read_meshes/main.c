@@ -2,7 +2,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "geometry/mesh_file.h"
+#include "server/import/mesh_file.h"
 
 static json_t *describe(const char *path) {
   Bytes vertices = {0};

@@ -1,8 +1,8 @@
 // The casts of a wheel's tread, against a search of every point of the shape.
 #include <criterion/criterion.h>
 
-#include "shaders/field/field.h"
-#include "shaders/tread_search.h"
+#include "shaders/physics/collision/tread_search.h"
+#include "shaders/physics/fields/field.h"
 #include "tests/support/random.h"
 
 enum { CASES = 100, SEARCHES = 3000, SAMPLES = 300 };
@@ -37,7 +37,7 @@ static float height_by_sampling(Tread tread, Vec3 extent) {
 static TreadHit search_box(Tread tread, Vec3 extent) {
   TreadSearch search = tread_search_begin(tread);
   while (search.stage != SEARCH_DONE) {
-    Gap gap = shape_gap(FIELD_BOX, extent, tread_search_point(search, tread));
+    SurfaceGap gap = shape_gap(FIELD_BOX, extent, tread_search_point(search, tread));
     tread_search_advance(&search, tread, false, gap.clearance, gap.normal);
   }
   return search.best;

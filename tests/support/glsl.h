@@ -2,7 +2,7 @@
 #ifndef JOUNCE_TESTS_SUPPORT_GLSL_H
 #define JOUNCE_TESTS_SUPPORT_GLSL_H
 
-#include "base/memory.h"
+#include "common/base/memory.h"
 
 // The caller frees the SPIR-V.
 Bytes glsl_compile(const Bytes *text);

@@ -1,6 +1,6 @@
 #include "tests/support/land.h"
 
-#include "base/memory.h"
+#include "common/base/memory.h"
 #include "tests/support/random.h"
 
 Land land_create(uint32_t columns, uint32_t rows, double cell_size, float swell, float roughness,
@@ -31,7 +31,7 @@ void land_destroy(Land *land) {
 Ground land_ground(const Land *land, Position center) {
   Ground ground =
       ground_around(heightmap_reference(&land->map, 0, position_of_point(land->origin)), center);
-  ground.pool = land->pool;
+  ground.terrain_pool = land->pool;
   return ground;
 }
 

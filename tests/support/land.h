@@ -2,9 +2,9 @@
 #ifndef JOUNCE_TESTS_SUPPORT_LAND_H
 #define JOUNCE_TESTS_SUPPORT_LAND_H
 
-#include "geometry/heightmap.h"
-#include "geometry/point.h"
-#include "shaders/ground.h"
+#include "common/geometry/heightmap.h"
+#include "common/geometry/point.h"
+#include "shaders/physics/terrain/ground.h"
 
 typedef struct Land {
   Heightmap map;

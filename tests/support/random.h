@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "shaders/rotation.h"
+#include "shaders/physics/math/rotation.h"
 
 typedef struct Random {
   unsigned short state[3];

@@ -3,7 +3,7 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-#include "api/wheeled_model.h"
+#include "common/defs/wheeled_model.h"
 
 Sim *rig_create_sim(Gatherer gatherer) { return rig_create_sim_for(gatherer, 1024); }
 
@@ -44,7 +44,7 @@ uint64_t rig_spawn(Rig *rig, Motion motion) {
   uint64_t id = 0;
   Status status;
   BodyDef def = body_def_of_model(rig->world, 0);
-  def.solid.filter_bits = 0;
+  def.properties.filter_bits = 0;
   cr_assert(body_spawn(rig->sim, rig->world, &def, &motion, &id, &status), "%s", status.message);
   return id;
 }
@@ -58,10 +58,10 @@ void rig_step(Rig *rig, uint32_t ticks) {
   }
 }
 
-Inspection rig_inspect(Rig *rig, uint64_t id) {
+BodyReadback rig_inspect(Rig *rig, uint64_t id) {
   Status status;
   cr_assert(body_check(rig->world, id, &status), "%s", status.message);
-  const Inspection *read = body_inspect(rig->sim, rig->world, &id, 1, &status);
+  const BodyReadback *read = body_read_back(rig->sim, rig->world, &id, 1, &status);
   cr_assert_not_null(read, "%s", status.message);
-  return read != NULL ? *read : (Inspection){0};
+  return read != NULL ? *read : (BodyReadback){0};
 }

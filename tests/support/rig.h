@@ -2,7 +2,7 @@
 #ifndef JOUNCE_TESTS_SUPPORT_RIG_H
 #define JOUNCE_TESTS_SUPPORT_RIG_H
 
-#include "sim/body.h"
+#include "server/sim/body.h"
 #include "tests/support/land.h"
 
 typedef struct Rig {
@@ -19,6 +19,6 @@ void rig_destroy(Rig *rig);
 // The car meets no other body.
 uint64_t rig_spawn(Rig *rig, Motion motion);
 void rig_step(Rig *rig, uint32_t ticks);
-Inspection rig_inspect(Rig *rig, uint64_t id);
+BodyReadback rig_inspect(Rig *rig, uint64_t id);
 
 #endif

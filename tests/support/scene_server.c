@@ -3,10 +3,10 @@
 #include <sched.h>
 #include <stdlib.h>
 
-#include "api/service.h"
-#include "api/yaml_message.h"
-#include "base/log.h"
-#include "geometry/mesh_file.h"
+#include "platform/log.h"
+#include "server/import/mesh_file.h"
+#include "server/loop/sim_loop.h"
+#include "server/worldfile/yaml_message.h"
 #include "tests/support/scene_assert.h"
 #include "tests/support/scene_memory.h"
 
@@ -16,7 +16,7 @@ typedef struct SceneEventLink {
 } SceneEventLink;
 
 typedef struct SceneServer {
-  Service service; // its thread is never started
+  SimLoop sim_loop; // its thread is never started
   Session session;
   Arena messages; // holds every message that the test is given
   const Pb(JobUpdate) * job_outcome;
@@ -79,9 +79,9 @@ void scene_server_start(SceneOptions options) {
   Sim *sim = sim_create(&config, &status);
   require_ok(sim != NULL, &status);
   SceneServer *started = memory_zeroed(1, sizeof *started);
-  require_ok(service_init(&started->service, sim, 1, &status), &status);
-  started->service.host.wake = ignore_wake;
-  pilot_init(&started->session.pilot);
+  require_ok(sim_loop_init(&started->sim_loop, sim, 1, &status), &status);
+  started->sim_loop.server.wake = ignore_wake;
+  input_buffer_init(&started->session.input_buffer);
   running = started;
   scene_server_forget();
 }
@@ -106,7 +106,7 @@ static Pb(ServerMessage) * unpack_server_message(const Bytes *packed) {
   return unpack(&jounce__v1__server_message__descriptor, packed->data, packed->size);
 }
 
-static void keep_events(const Excerpt *excerpt) {
+static void keep_events(const JournalSlice *excerpt) {
   const Pb(Events) *events = unpack(&jounce__v1__events__descriptor, excerpt->data, excerpt->size);
   for (size_t i = 0; i < events->n_events; i++) {
     SceneEventLink *link = SCENE_NEW(SceneEventLink, 1);
@@ -118,20 +118,20 @@ static void keep_events(const Excerpt *excerpt) {
 
 // Takes what the I/O thread would send to the client unasked.
 static void drain_outbox(void) {
-  Host *host = &running->service.host;
-  host_send(host);
-  Queue notes = mailbox_take(&host->outbox, 0);
-  for (Note *note = NULL; (note = queue_pop(&notes)) != NULL;) {
-    if (note->kind == NOTE_EXCERPT) {
-      keep_events(&note->excerpt);
-    } else if (note->kind == NOTE_PUSH) {
-      const Pb(ServerMessage) *message = unpack_server_message(&note->message);
+  ServerState *server = &running->sim_loop.server;
+  server_flush_messages(server);
+  Queue notes = mailbox_take(&server->outbox, 0);
+  for (ThreadMessage *note = NULL; (note = queue_pop(&notes)) != NULL;) {
+    if (note->kind == THREAD_MESSAGE_EVENTS) {
+      keep_events(&note->events);
+    } else if (note->kind == THREAD_MESSAGE_PUSH) {
+      const Pb(ServerMessage) *message = unpack_server_message(&note->packed);
       if (message->kind_case == PB(SERVER_MESSAGE__KIND_JOB_UPDATE) &&
           message->job_update->outcome_case != PB(JOB_UPDATE__OUTCOME__NOT_SET)) {
         running->job_outcome = message->job_update;
       }
     }
-    note_destroy(note);
+    thread_message_destroy(note);
   }
 }
 
@@ -139,28 +139,28 @@ void scene_server_stop(void) {
   if (running == NULL) {
     return;
   }
-  Host *host = &running->service.host;
-  Sim *sim = host->sim;
-  host_end_session(host, &running->session);
+  ServerState *server = &running->sim_loop.server;
+  Sim *sim = server->sim;
+  server_end_session(server, &running->session);
   drain_outbox();
-  service_deinit(&running->service);
+  sim_loop_deinit(&running->sim_loop);
   sim_destroy(sim);
-  pilot_deinit(&running->session.pilot);
+  input_buffer_deinit(&running->session.input_buffer);
   scene_server_forget();
   free(running);
   running = NULL;
 }
 
 // The simulation loop's tick, less what serves players, subscribers and disks.
-static void tick_due_worlds(Host *host) {
+static void tick_due_worlds(ServerState *server) {
   Frame *frame = NULL;
   Status status;
-  host->steps_due = false;
-  change_log_open_tick(host);
-  require_ok(sim_tick(host->sim, &frame, &status), &status);
+  server->steps_due = false;
+  change_log_begin_tick(server);
+  require_ok(sim_tick(server->sim, &frame, &status), &status);
   ASSERT(frame == NULL);
-  change_log_close_tick(host);
-  batches_run_due(host);
+  change_log_end_tick(server);
+  batch_scheduler_run_due(server);
 }
 
 // Packing and decoding gives the request the validation that a client's gets.
@@ -177,7 +177,7 @@ static Call *call_of(Pb(Request) request) {
 }
 
 Pb(ServerMessage) * *scene_server_serve(const Pb(Request) * requests, int count) {
-  Host *host = &running->service.host;
+  ServerState *server = &running->sim_loop.server;
   Pb(ServerMessage) **replies = SCENE_NEW(Pb(ServerMessage) *, count);
   Call **calls = SCENE_NEW(Call *, count);
   for (int i = 0; i < count; i++) {
@@ -185,15 +185,15 @@ Pb(ServerMessage) * *scene_server_serve(const Pb(Request) * requests, int count)
   }
   for (int unanswered = count; unanswered > 0;) {
     for (int i = 0; i < count; i++) {
-      if (calls[i] != NULL && host_serve(host, calls[i]) != PROGRESS_AGAIN) {
-        replies[i] = unpack_server_message(&calls[i]->note.message);
+      if (calls[i] != NULL && server_serve_call(server, calls[i]) != PROGRESS_AGAIN) {
+        replies[i] = unpack_server_message(&calls[i]->thread_message.packed);
         call_destroy(calls[i]);
         calls[i] = NULL;
         unanswered--;
       }
     }
-    if (host->steps_due) {
-      tick_due_worlds(host);
+    if (server->steps_due) {
+      tick_due_worlds(server);
     } else if (unanswered > 0) {
       sched_yield(); // the server may be baking a track on a thread
     }
@@ -205,8 +205,8 @@ Pb(ServerMessage) * *scene_server_serve(const Pb(Request) * requests, int count)
 const Pb(JobUpdate) * scene_server_finish_job(void) {
   while (running->job_outcome == NULL) {
     // The shape cooker's thread ends this wait when it finishes a job.
-    mailbox_take(&running->service.inbox, UINT64_MAX);
-    host_follow_jobs(&running->service.host);
+    mailbox_take(&running->sim_loop.inbox, UINT64_MAX);
+    server_poll_jobs(&running->sim_loop.server);
     drain_outbox();
   }
   const Pb(JobUpdate) *outcome = running->job_outcome;

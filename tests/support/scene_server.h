@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "base/schema.h"
+#include "common/wire/schema.h"
 
 // The daemon's flags of the same names. Zero is the default, which is the daemon's unless given.
 typedef struct SceneOptions {

@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
-#include "block_reader.h"
-#include "stream/reckoning.h"
+#include "common/wire/block_reader.h"
+#include "common/wire/delta_coding.h"
 #include "tests/support/random.h"
 
 enum { MOST_ROWS = 12 };
@@ -23,7 +23,7 @@ Test(block_reader, it_reads_what_the_server_writes_and_refuses_any_less) {
     for (uint32_t column = 0; column < block.columns; column++) {
       uint32_t bits = below(&random, 3) == 0 ? 0 : below(&random, 33);
       for (uint32_t row = 0; row < block.rows; row++) {
-        boosts[row] = (uint8_t)below(&random, MOST_BOOST + 1);
+        boosts[row] = (uint8_t)below(&random, MAX_ROW_BOOST + 1);
         values[row * block.columns + column] =
             (uint32_t)((uint64_t)jrand48(random.state) & ((1ULL << below(&random, bits + 1)) - 1));
       }

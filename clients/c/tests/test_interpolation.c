@@ -1,23 +1,23 @@
 #include <criterion/criterion.h>
 
-#include "interpolation.h"
+#include "clients/c/core/replication/interpolation.h"
 
 enum { RATE = 60, STEPS = 512 };
 
 static MirrorState states[4];
-static const Mirror mirror = {.scale = {STEPS, RATE}, .ring_size = COUNT_OF(states)};
+static const WorldMirror mirror = {.scale = {STEPS, RATE}, .ring_size = COUNT_OF(states)};
 static MirrorBody body = {.id = 1, .newest = UINT32_MAX, .states = states};
 
 static MirrorState *add_state(uint64_t tick) {
   body.newest++;
   body.state_count++;
   MirrorState *state = mirror_state(&mirror, &body, 0);
-  *state = (MirrorState){tick, .orientation[3] = POSE_ORIENTATION_STEPS, .gap = 2};
+  *state = (MirrorState){tick, .orientation[3] = QUANTIZED_ORIENTATION_STEPS, .gap = 2};
   return state;
 }
 
 static JounceBody at(double tick) {
-  Figure figure;
+  InterpolatedBody figure;
   interpolate_at(&mirror, &body, tick, &figure);
   return figure.body;
 }
@@ -27,10 +27,10 @@ static void add_thrown(uint64_t tick) {
   double t = (double)tick / RATE;
   MirrorState *state = add_state(tick);
   state->position[1] = (int32_t)lround((10 * t - 5 * t * t) * STEPS);
-  state->rates[STATE_VELOCITY + 1] = (int16_t)lround((10 - 10 * t) * POSE_VELOCITY_STEPS);
-  state->rates[STATE_SPIN + 1] = 40 * POSE_VELOCITY_STEPS;
-  state->orientation[1] = (int16_t)lround(sin(20 * t) * POSE_ORIENTATION_STEPS);
-  state->orientation[3] = (int16_t)lround(cos(20 * t) * POSE_ORIENTATION_STEPS);
+  state->rates[STATE_VELOCITY + 1] = (int16_t)lround((10 - 10 * t) * QUANTIZED_VELOCITY_STEPS);
+  state->rates[STATE_SPIN + 1] = 40 * QUANTIZED_VELOCITY_STEPS;
+  state->orientation[1] = (int16_t)lround(sin(20 * t) * QUANTIZED_ORIENTATION_STEPS);
+  state->orientation[3] = (int16_t)lround(cos(20 * t) * QUANTIZED_ORIENTATION_STEPS);
 }
 
 Test(interpolation, it_follows_a_parabola_and_many_turns_between_far_states) {
@@ -48,7 +48,7 @@ Test(interpolation, it_follows_a_parabola_and_many_turns_between_far_states) {
 }
 
 Test(interpolation, a_body_waits_at_its_first_state_and_coasts_half_a_second_past_its_last) {
-  add_state(100)->rates[STATE_VELOCITY] = 4 * POSE_VELOCITY_STEPS;
+  add_state(100)->rates[STATE_VELOCITY] = 4 * QUANTIZED_VELOCITY_STEPS;
   cr_assert_eq(at(90).position.x, 0);
   cr_assert_float_eq(at(115).position.x, 1, 1e-12);
   cr_assert_float_eq(at(1000).position.x, 2, 1e-12);

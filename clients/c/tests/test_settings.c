@@ -1,27 +1,27 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
-#include "settings.h"
-#include "sized.h"
+#include "clients/c/core/settings.h"
+#include "clients/c/core/sized_struct.h"
 
 Test(settings, addresses_are_read_as_people_write_them) {
   const struct {
     const char *text, *host, *port;
-    Carrier carrier;
+    ClientTransport carrier;
   } cases[] = {
-      {NULL, "127.0.0.1", "7400", CARRIER_TCP},
-      {" game.test:080\r\n", "game.test", "80", CARRIER_TCP},
-      {"tcp://10.0.0.1:65535/", "10.0.0.1", "65535", CARRIER_TCP},
-      {"tls://[::1]:7400", "::1", "7400", CARRIER_TLS},
-      {"unix:/run/a b.sock", "/run/a b.sock", "", CARRIER_UNIX},
+      {NULL, "127.0.0.1", "7400", CLIENT_TRANSPORT_TCP},
+      {" game.test:080\r\n", "game.test", "80", CLIENT_TRANSPORT_TCP},
+      {"tcp://10.0.0.1:65535/", "10.0.0.1", "65535", CLIENT_TRANSPORT_TCP},
+      {"tls://[::1]:7400", "::1", "7400", CLIENT_TRANSPORT_TLS},
+      {"unix:/run/a b.sock", "/run/a b.sock", "", CLIENT_TRANSPORT_UNIX},
   };
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-    Settings settings;
+    ClientSettings settings;
     Status status;
     cr_assert(settings_read(&(JounceOptions){.address = cases[i].text}, &settings, &status));
     cr_assert_str_eq(settings.host, cases[i].host);
     cr_assert_str_eq(settings.port, cases[i].port);
-    cr_assert_eq(settings.carrier, cases[i].carrier);
+    cr_assert_eq(settings.transport, cases[i].carrier);
     settings_free(&settings);
   }
 }
@@ -40,7 +40,7 @@ Test(settings, a_bad_one_is_named) {
       {{.flags = 1U << 20U}, "flags"},   {{.asset_bits_per_second = 1}, "asset_bits_per_second"},
   };
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-    Settings settings;
+    ClientSettings settings;
     Status status;
     cr_assert_not(settings_read(&cases[i].options, &settings, &status));
     cr_assert_str_eq(status.field, cases[i].field);

@@ -2,8 +2,8 @@
 #include <jansson.h>
 #include <openssl/crypto.h>
 
-#include "block_reader.h"
-#include "client.h"
+#include "clients/c/core/client.h"
+#include "common/wire/block_reader.h"
 
 static json_t *vectors;
 static Bytes found[2];
@@ -58,12 +58,12 @@ Test(vectors, the_client_makes_the_frames) {
   client->ping_due = INFINITY;
   client->match = (Match){.world.id = 1, .is_live = true, .has_scene = true};
   jounce_set_view(client, &(JounceView){.follow = 16777216, .range = 150}, sizeof(JounceView));
-  match_ask(client);
+  match_send_requests(client);
   expect_frame(client, 1);
 
-  client->driver = (Driver){.body = 1, .hand.tick = 299.5};
+  client->stamper = (InputStamper){.body = 1, .stamp_clock.tick = 299.5};
   client->match.subscription = client->match.unacknowledged = 1;
-  client->match.mirror = (Mirror){.sequence = 40, .missing = 5};
+  client->match.mirror = (WorldMirror){.sequence = 40, .missing = 5};
   jounce_input(client, &(JounceControls){.throttle = 1, .buttons = JOUNCE_JUMP},
                sizeof(JounceControls));
   expect_frame(client, 2);
@@ -71,7 +71,7 @@ Test(vectors, the_client_makes_the_frames) {
   char name[129] = {0};
   jounce_join(client, memset(name, 'n', sizeof name - 1));
   client->match.is_live = false;
-  match_ask(client);
+  match_send_requests(client);
   expect_frame(client, 3);
   client_destroy(client);
 }
@@ -103,16 +103,18 @@ Test(vectors, the_datagram_opens_once) {
   Pb(Lane) keys = PB(LANE__INIT);
   keys.id = (uint32_t)number_at(vector, "lane");
   keys.client_key = keys.server_key = (ProtobufCBinaryData){key.size, key.data};
-  LaneEnd lane = {0};
-  cr_assert(lane_end_init(&lane, &keys));
+  LaneEndpoint lane = {0};
+  cr_assert(lane_endpoint_init(&lane, &keys));
   Bytes datagram = bytes_at(vector, "bytes");
   uint8_t message[LANE_MESSAGE_BYTES];
-  cr_assert_eq(seal_open(&lane.in, datagram.data, datagram.size, message), OPENING_NEWEST);
-  expect_bytes(message, datagram.size - SEAL_OVERHEAD, bytes_at(vector, "message"));
-  cr_assert_eq(seal_open(&lane.in, datagram.data, datagram.size, message), OPENING_REFUSED);
-  lane_end_probe(&lane);
-  cr_assert_eq(((Datagram *)lane.datagrams.data)->size, 1200);
-  lane_end_deinit(&lane);
+  cr_assert_eq(packet_cipher_decrypt(&lane.in, datagram.data, datagram.size, message),
+               DECRYPT_NEWEST);
+  expect_bytes(message, datagram.size - PACKET_OVERHEAD, bytes_at(vector, "message"));
+  cr_assert_eq(packet_cipher_decrypt(&lane.in, datagram.data, datagram.size, message),
+               DECRYPT_REFUSED);
+  lane_endpoint_probe(&lane);
+  cr_assert_eq(((LaneDatagram *)lane.datagrams.data)->size, 1200);
+  lane_endpoint_deinit(&lane);
 }
 
 Test(vectors, the_chunk_unpacks) {
@@ -125,7 +127,7 @@ Test(vectors, the_chunk_unpacks) {
   cr_assert_not(chunk_unpack((ProtobufCBinaryData){data.size - 1, data.data}, content.size, plain));
 }
 
-static void expect_body(const Mirror *mirror, const json_t *expected) {
+static void expect_body(const WorldMirror *mirror, const json_t *expected) {
   const MirrorBody *body = mirror_find(mirror, (uint64_t)number_at(expected, "id"));
   cr_assert_not_null(body);
   const MirrorState *state = mirror_state(mirror, body, 0);
@@ -146,10 +148,10 @@ static void expect_body(const Mirror *mirror, const json_t *expected) {
 Test(vectors, snapshots_give_the_recorded_states) {
   const json_t *vector = json_object_get(vectors, "snapshots");
   const json_t *steps = json_object_get(vector, "steps");
-  Mirror mirror;
+  WorldMirror mirror;
   mirror_init(&mirror,
-              (Scale){(uint32_t)number_at(vector, "position_steps"),
-                      (uint32_t)number_at(vector, "tick_rate")},
+              (SnapshotScale){(uint32_t)number_at(vector, "position_steps"),
+                              (uint32_t)number_at(vector, "tick_rate")},
               (uint32_t)number_at(vector, "history"), 100);
   cr_assert_gt(json_array_size(steps), 0);
   for (size_t i = 0; i < json_array_size(steps); i++) {

@@ -1,4 +1,4 @@
-// The curve of a tube or ribbon, as docs/fields.md defines it and server/geometry/spline.c cuts it.
+// The curve of a tube or ribbon, as docs/fields.md defines it and common/geometry/spline.c cuts it.
 import { CubicBezierCurve3, MathUtils, Quaternion, Vector3 } from "three";
 import type { Vec3 } from "../src/index.js";
 

@@ -3,8 +3,8 @@
 // and each kind of report is made up now and then, so that the host has them to deal with.
 #include <stdlib.h>
 
-#include "gpu/asking.h"
-#include "shaders/position.h"
+#include "gpu/query.h"
+#include "shaders/physics/math/position.h"
 #include "tests/fuzz/device/store.h"
 
 enum { MOST_PAGES = 256, MOST_JOINTS = 4096, MOST_MODELS = 8192, REPORT_PERIOD = 4 };
@@ -19,11 +19,12 @@ static VehicleModel models[MOST_MODELS];
 static Field fields[GPU_MAX_FIELDS];
 static uint32_t field_index[FIELD_INDEX_WORDS];
 static Trigger triggers[MAX_TRIGGERS];
-static Orders orders;
+static CommandQueue orders;
 static uint32_t staging[GPU_STAGING_WORDS];
 static FieldQueries field_queries;
 static uint32_t query_rows[QUERY_MAX_RAYS * RAY_WORDS];
-static _Alignas(Exchange) uint8_t exchange[sizeof(Exchange) + MOST_PAGES * sizeof(PageRecord)];
+static _Alignas(
+    QueryExchange) uint8_t exchange[sizeof(QueryExchange) + MOST_PAGES * sizeof(PageRecord)];
 
 static bool are_finite(const void *start, const void *end) {
   const float *number = start;
@@ -34,7 +35,7 @@ static bool are_finite(const void *start, const void *end) {
 }
 
 static size_t joint_word_count(const GpuConfig *config) {
-  return ((size_t)config->joints + 1) * (1 + RIG_WORDS);
+  return ((size_t)config->joints + 1) * (1 + JOINT_ISLAND_WORDS);
 }
 
 bool gpu_list_devices(FILE *out, Status *status) {
@@ -53,7 +54,7 @@ Gpu *gpu_create(const GpuConfig *config, Status *status) {
   gpu->info = (GpuInfo){.name = "stand-in",
                         .driver = "none",
                         .is_gpu = true,
-                        .pool_words = (uint32_t)(config->terrain_bytes / sizeof(uint32_t)),
+                        .terrain_words = (uint32_t)(config->terrain_bytes / sizeof(uint32_t)),
                         .shape_words = (uint32_t)(config->shape_bytes / sizeof(float)),
                         .manifolds = (uint32_t)config->manifolds};
   gpu->tables =
@@ -65,24 +66,24 @@ Gpu *gpu_create(const GpuConfig *config, Status *status) {
                   .field_index = field_index,
                   .triggers = triggers,
                   .joint_words = memory_zeroed(joint_word_count(config), sizeof(uint32_t)),
-                  .orders = &orders,
+                  .command_queue = &orders,
                   .staging = staging,
-                  .inspections = memory_resize(NULL, config->inspections, sizeof(Inspection)),
+                  .readbacks = memory_resize(NULL, config->readbacks, sizeof(BodyReadback)),
                   .queries = &field_queries};
   gpu->slots = slots;
   for (size_t i = 0; i < slot_count(gpu); i++) {
-    slots[i].tag = (Tag){0};
+    slots[i].header = (BodyHeader){0};
   }
   gpu->joints = memory_zeroed(config->joints, sizeof(Joint));
   for (size_t i = 0; i < GPU_RING_SLOTS; i++) {
-    gpu->ring[i] = memory_resize(NULL, slot_count(gpu), sizeof(Pose));
+    gpu->ring[i] = memory_resize(NULL, slot_count(gpu), sizeof(PackedBody));
   }
   return gpu;
 }
 
 void gpu_destroy(Gpu *gpu) {
-  void *blocks[] = {gpu->tables.controls,    gpu->tables.pages,       gpu->tables.worlds,
-                    gpu->tables.joint_words, gpu->tables.inspections, gpu->joints,
+  void *blocks[] = {gpu->tables.controls,    gpu->tables.pages,     gpu->tables.worlds,
+                    gpu->tables.joint_words, gpu->tables.readbacks, gpu->joints,
                     gpu->crossings.data,     gpu->reports.data};
   for (size_t i = 0; i < COUNT_OF(blocks); i++) {
     free(blocks[i]);
@@ -113,7 +114,7 @@ bool gpu_set_functions(Gpu *gpu, const char *const *functions, uint32_t count, S
   return true;
 }
 
-void gpu_touch(Gpu *gpu, GpuTable table, uint32_t index) {
+void gpu_mark_dirty(Gpu *gpu, GpuTable table, uint32_t index) {
   const size_t counts[GPU_TABLE_COUNT] = {[GPU_TABLE_CONTROLS] = slot_count(gpu),
                                           [GPU_TABLE_PAGES] = gpu->config.pages,
                                           [GPU_TABLE_WORLDS] = gpu->config.worlds,
@@ -135,32 +136,32 @@ void gpu_touch(Gpu *gpu, GpuTable table, uint32_t index) {
 }
 
 static void check_work(const Gpu *gpu, const GpuWork *work) {
-  uint32_t pool_words = work->stages_shape ? gpu->info.shape_words : gpu->info.pool_words;
+  uint32_t pool_words = work->stages_shape ? gpu->info.shape_words : gpu->info.terrain_words;
   require(work->staged.count <= GPU_STAGING_WORDS);
   require((uint64_t)work->staged.first + work->staged.count <= pool_words);
-  require(work->commands <= MAX_COMMANDS && work->joint_orders <= MAX_COMMANDS);
-  require(work->blasts <= MAX_BLASTS && work->slot_end <= slot_count(gpu));
+  require(work->commands <= MAX_COMMANDS && work->joint_commands <= MAX_COMMANDS);
+  require(work->explosions <= MAX_EXPLOSIONS && work->slot_end <= slot_count(gpu));
   require(work->trigger_groups <= TRIGGER_GROUPS && work->queried_world < gpu->config.worlds);
   require(work->queried_points <= MAX_FIELD_QUERIES);
   require(work->hashed.first + work->hashed.count <= gpu->config.pages);
-  for (uint32_t i = 0; i < work->blasts; i++) {
-    require(orders.blasts[i].world < gpu->config.worlds);
-    REQUIRE_FINITE(orders.blasts[i], position.offset, speed);
+  for (uint32_t i = 0; i < work->explosions; i++) {
+    require(orders.explosions[i].world < gpu->config.worlds);
+    REQUIRE_FINITE(orders.explosions[i], position.offset, speed);
   }
 }
 
 void check_slot(const Gpu *gpu, const SlotState *slot) {
-  const Solid *solid = &slot->solid;
-  if (slot->tag.generation == 0) {
+  const BodyProperties *solid = &slot->properties;
+  if (slot->header.generation == 0) {
     return;
   }
-  require(solid->form <= FORM_LEVEL && solid->own_role <= ROLE_HOVER);
-  require(solid->form < FORM_MESH || solid->grid.first_word < gpu->info.shape_words);
-  require(solid->own_role < ROLE_WHEELED || slot->tag.model < gpu->config.models);
+  require(solid->shape_type <= SHAPE_LEVEL && solid->own_role <= ROLE_HOVER);
+  require(solid->shape_type < SHAPE_MESH || solid->sdf.first_word < gpu->info.shape_words);
+  require(solid->own_role < ROLE_WHEELED || slot->header.model < gpu->config.models);
   require(slot->vehicle.contact_count <= MAX_CONTACTS);
-  require(slot->standing.world < gpu->config.worlds);
+  require(slot->tick_state.world < gpu->config.worlds);
   REQUIRE_FINITE(slot->body, position.offset, angular_velocity);
-  REQUIRE_FINITE(slot->extra.force, linear, point);
+  REQUIRE_FINITE(slot->extras.force, linear, point);
   REQUIRE_FINITE(*solid, radius, reach);
   REQUIRE_FINITE(*solid, origin, angular_damping);
 }
@@ -177,20 +178,21 @@ static void apply(Gpu *gpu, const Command *command) {
   REQUIRE_FINITE(command->force, linear, point);
   SlotState *slot = &gpu->slots[command->slot];
   if (command->kind == COMMAND_REPLACE) {
-    *slot =
-        (SlotState){command->tag, command->body, command->solid, .standing.world = command->world};
+    *slot = (SlotState){command->header, command->body, command->properties,
+                        .tick_state.world = command->world};
   } else if (command->kind <= COMMAND_MOVE_AND_TURN) {
     slot->body.position = command->body.position;
-    slot->solid.teleports++;
+    slot->properties.teleports++;
   } else if (command->kind == COMMAND_VELOCITY) {
     slot->body.velocity = command->body.velocity;
   } else if (command->kind == COMMAND_FORCE) {
-    slot->extra.force = command->force;
-    slot->solid.traits |= TRAIT_FORCED;
+    slot->extras.force = command->force;
+    slot->properties.flags |= BODY_FLAG_FORCED;
   } else if (command->kind == COMMAND_FREEZE) {
-    slot->solid.traits = (slot->solid.traits & ~TRAIT_FROZEN) | command->solid.traits;
+    slot->properties.flags =
+        (slot->properties.flags & ~BODY_FLAG_FROZEN) | command->properties.flags;
   } else if (command->kind == COMMAND_RETUNE) {
-    slot->tag.model = command->tag.model;
+    slot->header.model = command->header.model;
   }
   check_slot(gpu, slot);
 }
@@ -199,15 +201,15 @@ static void report(Gpu *gpu, uint32_t world, uint32_t kind, uint32_t index, uint
   bytes_append(&gpu->reports, &(Report){.world = world, kind, index, other}, sizeof(Report));
 }
 
-static void take_joint_order(Gpu *gpu, const JointOrder *order) {
-  Joint *joint = &gpu->joints[order->place];
-  if ((order->flags & ORDER_CREATES) != 0) {
-    const JointEnd end = {.frame.w = 1, .hold.w = 1};
+static void take_joint_order(Gpu *gpu, const JointCommand *order) {
+  Joint *joint = &gpu->joints[order->joint_index];
+  if ((order->flags & JOINT_COMMAND_CREATES) != 0) {
+    const JointEnd end = {.frame.w = 1, .principal_frame.w = 1};
     *joint = (Joint){order->settings, .ends = {end, end}};
     check_joint(gpu, &joint->settings);
     REQUIRE_FINITE(*order, anchors[1].offset, axis);
   }
-  if ((order->flags & ORDER_READS) != 0) {
+  if ((order->flags & JOINT_COMMAND_READS) != 0) {
     report(gpu, 0, REPORT_JOINT_STATE, 0, joint->settings.id);
   }
 }
@@ -227,10 +229,10 @@ static void step_slot(Gpu *gpu, const GpuWork *work, Page page, uint32_t lane) {
   SlotState *slot = &gpu->slots[page.first_slot + lane];
   const WorldRecord *world = &gpu->tables.worlds[page.world];
   uint32_t index = page.first_index + lane;
-  if (slot->tag.generation == 0 || slot->solid.role == ROLE_STATIC) {
+  if (slot->header.generation == 0 || slot->properties.role == ROLE_STATIC) {
     return;
   }
-  Body *body = &slot->body;
+  BodyState *body = &slot->body;
   body->velocity.z += (float)(int16_t)gpu->tables.controls[page.first_slot + lane].axes / 1e5f;
   body->position =
       position_move(body->position, v3_scale(body->velocity, gpu->config.tick_seconds));
@@ -242,28 +244,30 @@ static void step_slot(Gpu *gpu, const GpuWork *work, Page page, uint32_t lane) {
     Crossing crossing = {.world = page.world, REPORT_ENTERED, index, triggers[trigger].id};
     bytes_append(&gpu->crossings, &crossing, sizeof crossing);
   }
-  if (v3_largest(v3_max(position_difference(world->low, body->position),
-                        position_difference(body->position, world->high))) > 0) {
-    slot->tag.generation = 0;
+  if (v3_max_component(v3_max(position_difference(world->low, body->position),
+                              position_difference(body->position, world->high))) > 0) {
+    slot->header.generation = 0;
     report(gpu, page.world, REPORT_OUT_OF_BOUNDS, index, 0);
   }
 }
 
-static Pose pose_of(const SlotState *slot, uint32_t index) {
-  uint64_t id = (uint64_t)slot->tag.generation << ID_INDEX_BITS | index;
-  Pose pose = {.id_low = (uint32_t)id, .id_high = (uint32_t)(id >> 32U)};
-  if (slot->tag.generation != 0) {
+static PackedBody pose_of(const SlotState *slot, uint32_t index) {
+  uint64_t id = (uint64_t)slot->header.generation << ID_INDEX_BITS | index;
+  PackedBody pose = {.id_low = (uint32_t)id, .id_high = (uint32_t)(id >> 32U)};
+  if (slot->header.generation != 0) {
     Position at = slot->body.position;
-    Vec3 fine = v3_scale(at.offset, POSE_STEPS_PER_METRE);
-    pose.bearing.position = (Int3){at.cell.x * POSE_STEPS_PER_METRE + (int32_t)fine.x,
-                                   at.cell.y * POSE_STEPS_PER_METRE + (int32_t)fine.y,
-                                   at.cell.z * POSE_STEPS_PER_METRE + (int32_t)fine.z};
-    pose.bearing.orientation[1] = POSE_ORIENTATION_STEPS << 16U;
-    pose.bearing.velocities[1] = (uint16_t)(int32_t)(slot->body.velocity.z * POSE_VELOCITY_STEPS);
-    pose.bearing.marks = (slot->solid.teleports & 0xffU) << 1U;
-    pose.look = slot->solid.look;
-    pose.size = slot->solid.own_role == ROLE_WHEELED ? models[slot->tag.model].wheel_count : 0;
-    pose.compressions = pose.size > 0 ? (uint32_t)pose.bearing.position.z & 0xfU : 0;
+    Vec3 fine = v3_scale(at.offset, QUANTIZED_STEPS_PER_METRE);
+    pose.state.position = (Int3){at.cell.x * QUANTIZED_STEPS_PER_METRE + (int32_t)fine.x,
+                                 at.cell.y * QUANTIZED_STEPS_PER_METRE + (int32_t)fine.y,
+                                 at.cell.z * QUANTIZED_STEPS_PER_METRE + (int32_t)fine.z};
+    pose.state.orientation[1] = QUANTIZED_ORIENTATION_STEPS << 16U;
+    pose.state.velocities[1] =
+        (uint16_t)(int32_t)(slot->body.velocity.z * QUANTIZED_VELOCITY_STEPS);
+    pose.state.flags_and_steer = (slot->properties.teleports & 0xffU) << 1U;
+    pose.look = slot->properties.look;
+    pose.size =
+        slot->properties.own_role == ROLE_WHEELED ? models[slot->header.model].wheel_count : 0;
+    pose.compressions = pose.size > 0 ? (uint32_t)pose.state.position.z & 0xfU : 0;
   }
   return pose;
 }
@@ -274,12 +278,13 @@ static void read_back(Gpu *gpu, const GpuWork *work) {
     gpu->ring[work->ring_slot][i] =
         pose_of(&gpu->slots[page.first_slot + i % PAGE_SLOTS], page.first_index + i % PAGE_SLOTS);
   }
-  for (uint32_t i = 0; i < work->inspections; i++) {
-    Inspection *inspection = &gpu->tables.inspections[i];
+  for (uint32_t i = 0; i < work->readbacks; i++) {
+    BodyReadback *inspection = &gpu->tables.readbacks[i];
     uint32_t number = inspection->slot;
     require(number < slot_count(gpu));
     const SlotState *slot = &gpu->slots[number];
-    *inspection = (Inspection){.state.body = slot->body, .solid = slot->solid, .slot = number};
+    *inspection =
+        (BodyReadback){.state.body = slot->body, .properties = slot->properties, .slot = number};
   }
 }
 
@@ -290,7 +295,7 @@ bool gpu_run(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status) {
   for (uint32_t i = 0; i < work->commands; i++) {
     apply(gpu, &orders.commands[i]);
   }
-  for (uint32_t i = 0; i < work->joint_orders; i++) {
+  for (uint32_t i = 0; i < work->joint_commands; i++) {
     take_joint_order(gpu, &orders.joints[i]);
   }
   gpu->ticks += work->stepped.count > 0;
@@ -311,11 +316,13 @@ bool gpu_run(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status) {
   return true;
 }
 
-const Pose *gpu_ring_poses(const Gpu *gpu, uint32_t ring_slot) { return gpu->ring[ring_slot]; }
+const PackedBody *gpu_ring_bodies(const Gpu *gpu, uint32_t ring_slot) {
+  return gpu->ring[ring_slot];
+}
 
-Exchange *gpu_exchange(const Gpu *gpu) {
+QueryExchange *gpu_query_exchange(const Gpu *gpu) {
   (void)gpu;
-  return (Exchange *)exchange;
+  return (QueryExchange *)exchange;
 }
 
 void *gpu_query_rows(const Gpu *gpu) {
@@ -326,22 +333,23 @@ void *gpu_query_rows(const Gpu *gpu) {
 bool gpu_prepare_query(Gpu *gpu, bool plants, Status *status) {
   (void)plants;
   (void)status;
-  require(gpu_exchange(gpu)->query.page_count <= gpu->config.pages);
+  require(gpu_query_exchange(gpu)->query.page_count <= gpu->config.pages);
   return true;
 }
 
 // The rows' first word says whether the last row is at fault. Else every volume touches one body.
-bool gpu_ask(Gpu *gpu, Status *status) {
+bool gpu_run_query(Gpu *gpu, Status *status) {
   (void)status;
-  Query *query = &gpu_exchange(gpu)->query;
+  QueryHeader *query = &gpu_query_exchange(gpu)->query;
   bool overlaps = query->kind == QUERY_OVERLAP;
   require(query->count <= (overlaps ? QUERY_MAX_VOLUMES : QUERY_MAX_RAYS));
-  uint32_t reason = query->kind == QUERY_CAST ? query_rows[0] % (FAULT_EFFORT + 1) : FAULT_EFFORT;
+  uint32_t reason =
+      query->kind == QUERY_CAST ? query_rows[0] % (FAULT_STEP_LIMIT + 1) : FAULT_STEP_LIMIT;
   bool has_fault = query->count > 0 && query_rows[0] > INT32_MAX;
   query->fault = has_fault ? (query->count - 1) << FAULT_BITS | reason : FAULT_NONE;
-  query->touch_count = overlaps ? query->count : 0;
-  for (uint32_t i = 0; i < query->touch_count; i++) {
-    ((Touch *)gpu_exchange(gpu)->words)[i] = (Touch){.volume = i, .generation = 1};
+  query->overlap_count = overlaps ? query->count : 0;
+  for (uint32_t i = 0; i < query->overlap_count; i++) {
+    ((OverlapHit *)gpu_query_exchange(gpu)->words)[i] = (OverlapHit){.volume = i, .generation = 1};
   }
   return true;
 }

@@ -6,7 +6,7 @@
 static void check_moves(const Relocation *relocation, uint32_t pool_words) {
   require(relocation->count <= RELOCATION_MAX_MOVES);
   for (uint32_t i = 0; i < relocation->count; i++) {
-    Move move = relocation->moves[i];
+    PoolMove move = relocation->moves[i];
     require(move.words > 0 && move.to < move.from);
     require((uint64_t)move.from + move.words <= pool_words);
   }
@@ -15,9 +15,9 @@ static void check_moves(const Relocation *relocation, uint32_t pool_words) {
 bool gpu_relocate_terrain(Gpu *gpu, const Relocation *relocation, const TileTable *tables,
                           uint32_t table_count, Status *status) {
   (void)status;
-  check_moves(relocation, gpu->info.pool_words);
+  check_moves(relocation, gpu->info.terrain_words);
   for (uint32_t i = 0; i < table_count; i++) {
-    require((uint64_t)tables[i].first_word + tables[i].tiles <= gpu->info.pool_words);
+    require((uint64_t)tables[i].first_word + tables[i].tiles <= gpu->info.terrain_words);
   }
   return true;
 }
@@ -28,9 +28,9 @@ bool gpu_relocate_shapes(Gpu *gpu, const Relocation *relocation, uint32_t slot_e
   check_moves(relocation, gpu->info.shape_words);
   require(slot_end <= slot_count(gpu));
   for (uint32_t slot = 0; slot < slot_end; slot++) {
-    Solid *solid = &gpu->slots[slot].solid;
-    for (uint32_t i = 0; solid->form >= FORM_MESH && i < relocation->count; i++) {
-      solid->grid.first_word = move_address(relocation->moves[i], solid->grid.first_word);
+    BodyProperties *solid = &gpu->slots[slot].properties;
+    for (uint32_t i = 0; solid->shape_type >= SHAPE_MESH && i < relocation->count; i++) {
+      solid->sdf.first_word = move_address(relocation->moves[i], solid->sdf.first_word);
     }
   }
   return true;

@@ -2,8 +2,8 @@
 #ifndef JOUNCE_TESTS_FUZZ_DEVICE_STORE_H
 #define JOUNCE_TESTS_FUZZ_DEVICE_STORE_H
 
-#include "base/memory.h"
-#include "gpu/vault.h"
+#include "common/base/memory.h"
+#include "gpu/checkpoint_staging.h"
 #include "tests/fuzz/require.h"
 
 struct Gpu {
@@ -13,7 +13,7 @@ struct Gpu {
   uint32_t ticks;
   SlotState *slots;
   Joint *joints;
-  Pose *ring[GPU_RING_SLOTS];
+  PackedBody *ring[GPU_RING_SLOTS];
   Bytes reports;
   Bytes crossings;
 };

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include "common/base/memory.h"
 #include "tests/fuzz/require.h"
 
 enum { MOST_CANDIDATES = 48 };
@@ -16,9 +16,9 @@ struct Voxelizer {
   uint32_t corners;
 };
 
-static Triangle triangles[VOXELIZER_SLICE];
+static VoxelTriangle triangles[VOXELIZER_SLICE];
 static float distances[VOXEL_MAX_SIDE * VOXEL_MAX_SIDE * VOXEL_MAX_SIDE];
-static Candidate candidates[VOXELIZER_BLOCKS];
+static ParticleCandidate candidates[VOXELIZER_BLOCKS];
 
 Voxelizer *voxelizer_create(const Gpu *gpu, Status *status) {
   (void)gpu;
@@ -35,7 +35,8 @@ const VoxelTables *voxelizer_tables(const Voxelizer *voxelizer) { return &voxeli
 
 static bool fits(int32_t side) { return side > 2 * VOXEL_PADDING && side <= VOXEL_MAX_SIDE; }
 
-bool voxelizer_begin(Voxelizer *voxelizer, const VoxelGrid *grid, Sweep sweep, Status *status) {
+bool voxelizer_begin(Voxelizer *voxelizer, const VoxelGrid *grid, VoxelSweep sweep,
+                     Status *status) {
   (void)sweep;
   (void)status;
   require(fits(grid->size.x) && fits(grid->size.y) && fits(grid->size.z));
@@ -55,7 +56,8 @@ bool voxelizer_add(Voxelizer *voxelizer, uint32_t count, Status *status) {
   for (uint32_t i = 0; i < 3 * count; i++) {
     Vec3 at = triangles[i / 3].corners[i % 3];
     require(at.x >= 0 && at.x < size.x && at.y >= 0 && at.y < size.y && at.z >= 0 && at.z < size.z);
-    candidates[voxelizer->corners++ % MOST_CANDIDATES] = (Candidate){at, i % (RANK_CORNER + 1)};
+    candidates[voxelizer->corners++ % MOST_CANDIDATES] =
+        (ParticleCandidate){at, i % (RANK_CORNER + 1)};
   }
   return true;
 }

@@ -1,6 +1,6 @@
 #include "stand_in.h"
 
-#include "net/framing.h"
+#include "common/wire/framing.h"
 
 enum { MOST_ITEMS = 16 };
 static const double frame_seconds = 1.0 / 60;

@@ -3,7 +3,7 @@
 #ifndef JOUNCE_TESTS_STAND_IN_H
 #define JOUNCE_TESTS_STAND_IN_H
 
-#include "client.h"
+#include "clients/c/core/client.h"
 
 // What it sends is in the client's `output`. End it with client_destroy.
 JounceClient *stand_in_begin(const char *world);

@@ -1,0 +1,76 @@
+#include "clients/c/core/predict/timeline.h"
+
+#include <stdlib.h>
+
+#include "clients/c/core/predict/smoothing.h"
+
+void timeline_init(Timeline *timeline, KnownWorld *world, const InputLog *inputs) {
+  *timeline = (Timeline){.world = world,
+                         .inputs = inputs,
+                         .horizon = world->tick_rate,
+                         .states = memory_zeroed(world->tick_rate + 1, sizeof(StepState))};
+}
+
+void timeline_deinit(Timeline *timeline) { free(timeline->states); }
+
+void timeline_rewind(Timeline *timeline, uint64_t tick) {
+  uint64_t kept = tick > timeline->tick ? tick - timeline->tick : 0;
+  timeline->count = kept < timeline->count ? (uint32_t)kept : timeline->count;
+}
+
+// The server removes a vehicle that is not finite, and limits speeds in each substep, so a state
+// that fails this test cannot be the server's.
+static bool is_plausible(const VehicleState *state) {
+  const BodyState *body = &state->body;
+  float sum = v3_length(body->position.offset) + v3_length(body->orientation.v) +
+              body->orientation.w + state->vehicle.steer_angle +
+              v3_length(state->vehicle.wheel_impulse) +
+              v3_length(state->vehicle.wheel_angular_impulse);
+  return isfinite(sum) && v3_length(body->velocity) <= 100 * MAX_SPEED &&
+         v3_length(body->angular_velocity) <= 100 * MAX_ANGULAR_SPEED;
+}
+
+static StepState step(Timeline *timeline, const StepState *from, uint64_t tick) {
+  const VehicleModel *model = &timeline->model;
+  if (timeline->own.is_frozen) {
+    return *from;
+  }
+  float reach = vehicle_reach(model, from->own.body, 1.0f / (float)timeline->world->tick_rate);
+  Surroundings around = known_world_around(timeline->world, tick, from->own.body.position, reach,
+                                           timeline->own.filter_bits);
+  StepState next = *from;
+  vehicle_step(&next, model, input_log_at(timeline->inputs, tick + 1, model->wheel_count == 0),
+               &around);
+  return is_plausible(&next.own) ? next : *from;
+}
+
+static const VehicleState *state_after(Timeline *timeline, uint32_t ticks) {
+  for (; timeline->count <= ticks; timeline->count++) {
+    uint32_t at = timeline->count;
+    timeline->states[at] = at == 0
+                               ? own_state_scale_by_mass(&timeline->own, timeline->model.mass)
+                               : step(timeline, &timeline->states[at - 1], timeline->tick + at - 1);
+  }
+  return &timeline->states[ticks].own;
+}
+
+TimelineSample timeline_sample(Timeline *timeline, double tick) {
+  double ahead = fmin(fmax(tick - (double)timeline->tick, 0), timeline->horizon);
+  const VehicleState *later = state_after(timeline, (uint32_t)ceil(ahead));
+  const VehicleState *earlier = state_after(timeline, (uint32_t)ahead);
+  float fraction = (float)(ahead - floor(ahead));
+  BodyState from = earlier->body;
+  BodyState to = later->body;
+  Quat turn = quat_multiply(to.orientation, quat_inverse(from.orientation));
+  BodyState between = {
+      position_move(from.position,
+                    v3_scale(position_difference(to.position, from.position), fraction)),
+      .orientation = quat_multiply(rotation_fraction(turn, fraction), from.orientation)};
+  float steer_angle = earlier->vehicle.steer_angle;
+  return (TimelineSample){(double)timeline->tick + ahead,
+                          {point_of_position(body_origin(between, timeline->model.origin)),
+                           between.orientation, v3_mix(from.velocity, to.velocity, fraction),
+                           v3_mix(from.angular_velocity, to.angular_velocity, fraction)},
+                          steer_angle + fraction * (later->vehicle.steer_angle - steer_angle),
+                          later};
+}

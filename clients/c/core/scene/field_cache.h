@@ -1,0 +1,31 @@
+// A match's fields, as a game draws them.
+#ifndef JOUNCE_CLIENTS_C_CORE_SCENE_FIELD_CACHE_H
+#define JOUNCE_CLIENTS_C_CORE_SCENE_FIELD_CACHE_H
+
+#include "clients/c/core/scene/asset_store.h"
+#include "common/geometry/motion.h"
+#include "jounce.h"
+
+typedef struct CachedField {
+  JounceField field; // without its pose
+  Motion motion;     // at the scene's tick
+  double height;     // of a floor, over its position
+  char asset[ASSET_DIGITS + 1];
+  Bytes sections;
+} CachedField;
+
+// A zeroed cache is empty.
+typedef struct FieldCache {
+  CachedField *all;
+  uint32_t count;
+  uint64_t tick;
+} FieldCache;
+
+void field_cache_free(FieldCache *fields);
+bool field_cache_take_scene(JounceClient *client, const Pb(Scene) * scene, Status *status);
+bool field_cache_refresh(JounceClient *client, Status *status);
+
+// The field, with its pose at `seconds` after the scene's tick.
+JounceField cached_field_extrapolate(const CachedField *cached, double seconds);
+
+#endif

@@ -1,0 +1,44 @@
+// A match's terrain: its asset, with the world's edited tiles laid over it.
+#ifndef JOUNCE_CLIENTS_C_CORE_SCENE_TERRAIN_CACHE_H
+#define JOUNCE_CLIENTS_C_CORE_SCENE_TERRAIN_CACHE_H
+
+#include "clients/c/core/scene/asset_store.h"
+#include "common/base/hash_map.h"
+#include "jounce.h"
+
+#define TERRAIN_CACHE_BATCH_TILES 32
+
+typedef struct FetchedTile {
+  JounceArea area;
+  char asset[ASSET_DIGITS + 1]; // empty if the tile is unedited
+} FetchedTile;
+
+// A zeroed cache is a world with no terrain.
+typedef struct TerrainCache {
+  char asset[ASSET_DIGITS + 1];
+  JounceTerrain terrain; // with no heights until the asset has come
+  const float *unedited;
+  float *edited; // NULL until a tile has come
+  Bytes stale;   // the JounceArea of each tile that is yet to be requested
+  HashMap stale_corners;
+  FetchedTile batch[TERRAIN_CACHE_BATCH_TILES];
+  uint32_t batch_count;
+  bool batch_is_answered;
+  bool batch_is_void; // the edits have been cleared since the batch was requested
+} TerrainCache;
+
+void terrain_cache_free(TerrainCache *cache);
+
+bool terrain_cache_begin(JounceClient *client, const Pb(WorldInfo) * world, Status *status);
+bool terrain_cache_take_scene(JounceClient *client, const Pb(Scene) * scene, Status *status);
+bool terrain_cache_refresh(JounceClient *client, Status *status);
+void terrain_cache_send_requests(JounceClient *client);
+
+static inline uint32_t terrain_cache_count_pending(const TerrainCache *cache) {
+  return cache->stale_corners.count + cache->batch_count;
+}
+
+// Whether the heights of the tile at a corner are as new as the last scene.
+bool terrain_cache_has_tile(const TerrainCache *cache, uint32_t first_column, uint32_t first_row);
+
+#endif

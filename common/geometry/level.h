@@ -1,0 +1,30 @@
+// Bakes a mesh into the words of shaders/physics/records/level_layout.h. docs/levels.md has the
+// method.
+#ifndef JOUNCE_COMMON_GEOMETRY_LEVEL_H
+#define JOUNCE_COMMON_GEOMETRY_LEVEL_H
+
+#include "common/geometry/cook_progress.h"
+#include "common/geometry/mesh.h"
+#include "shaders/physics/records/level_layout.h"
+
+typedef struct BakedLevel {
+  Bytes words; // the caller frees them
+  uint32_t node_count;
+  uint32_t triangle_count;
+  Point center; // a round number near the middle of its bounds
+} BakedLevel;
+
+// `offset` is added to every vertex. Equal meshes give equal words.
+bool level_bake(const Mesh *mesh, Point offset, CookProgress *watch, BakedLevel *level,
+                Status *status);
+
+// The BVH. The first node is the root.
+static inline LevelNode *level_nodes(const BakedLevel *level) {
+  return (LevelNode *)level->words.data;
+}
+
+static inline LevelTriangle *level_triangles(const BakedLevel *level) {
+  return (LevelTriangle *)(level_nodes(level) + level->node_count);
+}
+
+#endif

@@ -1,0 +1,17 @@
+#include "common/geometry/motion.h"
+
+bool motion_is_moving(const Motion *motion) {
+  return v3_length(motion->velocity) > 0 || v3_length(motion->angular_velocity) > 0;
+}
+
+Motion motion_extrapolate(Motion motion, double seconds) {
+  double angle = point_length(point_of_vector(motion.angular_velocity)) * seconds;
+  Quat turn = quat_of(v3_scale(v3_unit(motion.angular_velocity), (float)sin(angle / 2)),
+                      (float)cos(angle / 2));
+  motion.orientation = quat_unit(quat_multiply(turn, motion.orientation));
+  Point far = point_add_scaled(motion.position, point_of_vector(motion.velocity), seconds);
+  const double most = MAX_EXTRAPOLATED_COORDINATE;
+  motion.position = (Point){fmin(fmax(far.x, -most), most), fmin(fmax(far.y, -most), most),
+                            fmin(fmax(far.z, -most), most)};
+  return motion;
+}

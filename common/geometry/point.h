@@ -1,0 +1,69 @@
+// A position or vector in double precision, and its conversion to the device's types.
+#ifndef JOUNCE_COMMON_GEOMETRY_POINT_H
+#define JOUNCE_COMMON_GEOMETRY_POINT_H
+
+#include "shaders/physics/records/layout.h"
+
+// Metres from the origin on each axis. Snapshots could carry twice as much.
+#define MAX_COORDINATE 1e6
+
+typedef struct Point {
+  double x;
+  double y;
+  double z;
+} Point;
+
+static inline Position position_of_point(Point point) {
+  Point whole = {round(point.x), round(point.y), round(point.z)};
+  return (Position){.cell = {(int32_t)whole.x, (int32_t)whole.y, (int32_t)whole.z},
+                    .offset = v3((float)(point.x - whole.x), (float)(point.y - whole.y),
+                                 (float)(point.z - whole.z))};
+}
+
+static inline Point point_of_position(Position position) {
+  return (Point){position.cell.x + (double)position.offset.x,
+                 position.cell.y + (double)position.offset.y,
+                 position.cell.z + (double)position.offset.z};
+}
+
+static inline Point point_of_vector(Vec3 vector) { return (Point){vector.x, vector.y, vector.z}; }
+
+static inline Vec3 vector_of_point(Point point) {
+  return v3((float)point.x, (float)point.y, (float)point.z);
+}
+
+static inline Point point_scaled(Point a, double scale) {
+  return (Point){a.x * scale, a.y * scale, a.z * scale};
+}
+
+static inline Point point_add_scaled(Point a, Point b, double scale) {
+  return (Point){a.x + b.x * scale, a.y + b.y * scale, a.z + b.z * scale};
+}
+
+static inline Point point_sub(Point a, Point b) { return point_add_scaled(a, b, -1); }
+
+static inline double point_dot(Point a, Point b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+static inline Point point_cross(Point a, Point b) {
+  return (Point){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double point_length(Point a) { return sqrt(point_dot(a, a)); }
+
+// Zero stays zero.
+static inline Point point_unit(Point a) {
+  return point_scaled(a, 1 / fmax(point_length(a), 1e-100));
+}
+
+// The part of `a` at right angles to the unit vector `normal`.
+static inline Point point_project_on_plane(Point a, Point normal) {
+  return point_add_scaled(a, normal, -point_dot(a, normal));
+}
+
+static inline Point point_rotate(Quat q, Point a) {
+  Point axis = point_of_vector(q.v);
+  Point twice = point_scaled(point_cross(axis, a), 2);
+  return point_add_scaled(point_add_scaled(a, twice, q.w), point_cross(axis, twice), 1);
+}
+
+#endif

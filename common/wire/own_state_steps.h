@@ -1,0 +1,13 @@
+// The fixed-point scales of an OwnState's numbers, in steps per unit. The protocol fixes them.
+#ifndef JOUNCE_COMMON_WIRE_OWN_STATE_STEPS_H
+#define JOUNCE_COMMON_WIRE_OWN_STATE_STEPS_H
+
+enum {
+  OWN_FINE_STEPS = 8192,
+  OWN_ORIENTATION_STEPS = 65536,
+  OWN_VELOCITY_STEPS = 1024,
+  OWN_SPIN_STEPS = 64,
+  OWN_WHEEL_NUMBERS = 5, // the count of numbers for each wheel
+};
+
+#endif

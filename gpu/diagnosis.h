@@ -1,8 +1,0 @@
-// Why Vulkan finds no GPU, as far as the machine's files and the environment tell.
-#ifndef JOUNCE_GPU_DIAGNOSIS_H
-#define JOUNCE_GPU_DIAGNOSIS_H
-
-// Logs a warning for each cause that it finds.
-void diagnosis_log(void);
-
-#endif

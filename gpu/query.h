@@ -1,0 +1,29 @@
+// Casts, ground queries and overlaps on the device, each in a submission of its own. They read the
+// store as the last gpu_run left it, and write nothing to it. This header hides Vulkan.
+#ifndef JOUNCE_GPU_QUERY_H
+#define JOUNCE_GPU_QUERY_H
+
+#include "gpu/gpu.h"
+#include "shaders/physics/records/query_layout.h"
+
+// Host memory that a query is passed through. The caller fills in `query` and `pages`.
+// gpu_run_query updates `query`, and leaves in `words` the rows of the reply, or the sorted overlap
+// results with the unconfirmed ones last.
+typedef struct QueryExchange {
+  QueryHeader query;
+  uint8_t padding[QUERY_HEAD_BYTES - sizeof(QueryHeader)];
+  uint32_t words[QUERY_MAX_RAYS * SAMPLE_WORDS];
+  PageRecord pages[]; // The pages of the queried world.
+} QueryExchange;
+
+QueryExchange *gpu_query_exchange(const Gpu *gpu);
+// Where the request's rows or volumes go. This memory is very slow to read.
+void *gpu_query_rows(const Gpu *gpu);
+
+// Does all that needs no rows, so other threads can fill them in meanwhile. With `builds_bvh` it
+// starts to build the BVH of the bodies in the pages. Otherwise the last BVH is searched.
+bool gpu_prepare_query(Gpu *gpu, bool builds_bvh, Status *status);
+// Must follow gpu_prepare_query. A failure of either means that the device is lost.
+bool gpu_run_query(Gpu *gpu, Status *status);
+
+#endif

@@ -1,0 +1,22 @@
+// What the kernels need of a device's limits. A workgroup that can be smaller is cut to fit, and a
+// device that falls short otherwise is refused by name.
+#ifndef JOUNCE_GPU_VULKAN_DEVICE_LIMITS_H
+#define JOUNCE_GPU_VULKAN_DEVICE_LIMITS_H
+
+#include "gpu/vulkan/device.h"
+#include "gpu/vulkan/spirv.h"
+
+// For choosing a device. Returns what it lacks, or NULL.
+const char *limits_find_missing(const VkPhysicalDeviceLimits *limits);
+// Lowers the limits on workgroups and push constants to the minimum that a device must have.
+void limits_lower(VkPhysicalDeviceLimits *limits);
+// Fills the specialization constants, of which there are DEVICE_CONSTANT_COUNT.
+void limits_choose_constants(const VkPhysicalDeviceLimits *limits, bool is_gpu,
+                             uint32_t *constants);
+
+// Reads a compute kernel's workgroup size and shared memory from its code, and checks them and its
+// push constants against the device's limits.
+bool limits_check_kernel(const Device *device, const Spirv *code, uint32_t constant_bytes,
+                         Status *status);
+
+#endif

@@ -1,0 +1,111 @@
+#include "server/import/mesh_file.h"
+
+#include <assimp/cimport.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+#include <string.h>
+
+#include "platform/file.h"
+#include "server/import/gltf/scene.h"
+#include "server/import/normalize/mesh_normalize.h"
+
+static const size_t max_file_bytes = 1U << 30U;
+
+typedef struct AssimpFormat {
+  const char *suffix;
+  bool (*normalize)(const Bytes *file, Bytes *normalized, Status *status);
+} AssimpFormat;
+
+static const AssimpFormat assimp_formats[] = {
+    {"obj", mesh_normalize_obj}, {"stl", mesh_normalize_stl}, {"ply", mesh_normalize_ply}};
+
+static void append_mesh(const struct aiMesh *mesh, double scale, Bytes *vertices,
+                        Bytes *triangles) {
+  uint32_t first = (uint32_t)(vertices->size / (3 * sizeof(float)));
+  for (unsigned i = 0; i < mesh->mNumVertices; i++) {
+    struct aiVector3D given = mesh->mVertices[i];
+    const float vertex[] = {(float)(given.x * scale), (float)(given.y * scale),
+                            (float)(given.z * scale)};
+    bytes_append(vertices, vertex, sizeof vertex);
+  }
+  for (unsigned i = 0; i < mesh->mNumFaces; i++) {
+    const unsigned *corners = mesh->mFaces[i].mIndices;
+    // Faces with fewer indices are points and lines.
+    if (mesh->mFaces[i].mNumIndices == 3) {
+      const uint32_t triangle[] = {first + corners[0], first + corners[1], first + corners[2]};
+      bytes_append(triangles, triangle, sizeof triangle);
+    }
+  }
+}
+
+static bool has_polygon(const struct aiScene *scene) {
+  for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+    for (unsigned face = 0; face < scene->mMeshes[i]->mNumFaces; face++) {
+      if (scene->mMeshes[i]->mFaces[face].mNumIndices > 3) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+// These formats have no transforms, so the scene's meshes are all there is.
+static bool import(const Bytes *normalized, const char *suffix, double scale, Bytes *vertices,
+                   Bytes *triangles, Status *status) {
+  if (normalized->size > UINT32_MAX) {
+    return status_fail(status, STATUS_TOO_LARGE, "", "it has too many vertices or faces");
+  }
+  const struct aiScene *scene =
+      aiImportFileFromMemory((const char *)normalized->data, (unsigned)normalized->size,
+                             aiProcess_ValidateDataStructure, suffix);
+  // This step asserts that there is a polygon, where there may be only a face with no corners.
+  if (scene != NULL && has_polygon(scene)) {
+    scene = aiApplyPostProcessing(scene, aiProcess_Triangulate);
+  }
+  if (scene == NULL) {
+    return status_fail(status, STATUS_INVALID, "", "%s", aiGetErrorString());
+  }
+  for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+    append_mesh(scene->mMeshes[i], scale, vertices, triangles);
+  }
+  aiReleaseImport(scene);
+  return true;
+}
+
+static bool read_content(const char *path, const Bytes *file, double scale, Bytes *vertices,
+                         Bytes *triangles, Status *status) {
+  const char *dot = strrchr(path, '.');
+  const char *suffix = dot != NULL ? dot + 1 : "";
+  if (strcasecmp(suffix, "gltf") == 0 || strcasecmp(suffix, "glb") == 0) {
+    return gltf_scene_read(path, file, scale, vertices, triangles, status);
+  }
+  for (size_t i = 0; i < COUNT_OF(assimp_formats); i++) {
+    const AssimpFormat *format = &assimp_formats[i];
+    if (strcasecmp(suffix, format->suffix) == 0) {
+      Bytes normalized = {0};
+      bool ok = format->normalize(file, &normalized, status) &&
+                (normalized.size == 0 ||
+                 import(&normalized, format->suffix, scale, vertices, triangles, status));
+      bytes_free(&normalized);
+      return ok;
+    }
+  }
+  return status_fail(status, STATUS_INVALID, "",
+                     "its name must end in .obj, .stl, .ply, .gltf or .glb");
+}
+
+bool mesh_file_read(const char *path, double scale, Bytes *vertices, Bytes *triangles,
+                    Status *status) {
+  Bytes file = {0};
+  if (!file_read(path, max_file_bytes, &file, status)) {
+    return false;
+  }
+  bool ok = read_content(path, &file, scale, vertices, triangles, status);
+  bytes_free(&file);
+  if (!ok) {
+    return status_fail(status, status->code, "", "%s: cannot read it as a mesh: %s", path,
+                       status->message);
+  }
+  return triangles->size > 0 ||
+         status_fail(status, STATUS_INVALID, "", "%s: it has no faces", path);
+}

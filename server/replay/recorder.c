@@ -1,0 +1,466 @@
+#include "server/replay/recorder.h"
+
+#include <stdlib.h>
+
+#include "common/base/clock.h"
+#include "platform/log.h"
+#include "server/checkpoint/save.h"
+#include "server/log/record_header.h"
+#include "server/sim/state_hash.h"
+
+enum {
+  // Records go to the writer at this size, or once the oldest has waited for handover_ns.
+  HANDOVER_BYTES = 64 << 10,
+  // With this backlog for the disk, requests wait. Inputs cannot wait, so at the second limit the
+  // recordings fail.
+  BEHIND_BYTES = 64 << 20,
+  MAX_WAITING_BYTES = 1 << 30,
+  DISK_TIMEOUT_SECONDS = 30,
+  // How far a recording can be ahead of the log after a crash, with a margin.
+  AHEAD_SECONDS = 5,
+};
+static const uint64_t handover_ns = 200 * NS_PER_MS;
+// Each hash takes a submission. Hashes that exceed this budget wait for the next tick.
+static const uint64_t hash_budget_ns = NS_PER_MS;
+
+typedef enum RecordingStage {
+  STAGE_REQUESTED, // has no file yet, and takes no records
+  STAGE_CAPTURED,  // held until its world's state has been encoded
+  STAGE_EXPECTED,  // held until recovery has succeeded
+  STAGE_OPEN,
+} RecordingStage;
+
+struct Recording {
+  QueueLink link; // in Recorder.held
+  RecordingStage stage;
+  uint32_t world;
+  uint32_t world_index;
+  bool has_ended; // still held, but detached from its world
+  RecordingName name;
+  RecordingFile *file;
+  RecordBuffer buffer;
+  RecordBuffer state; // filled by the checkpointer's writer thread
+  AssetSet assets;    // the assets that the file has
+  uint64_t sequence;  // of the last record
+  ResumePoint point;
+  uint64_t handed_over_ns;
+  uint64_t hash_tick; // when the next hash is due
+};
+
+static Recording *recording_of(const ServerState *server, const World *world) {
+  return server->recorder.recordings[world->index];
+}
+
+static void hand_over(ServerState *server, Recording *recording) {
+  if (recording->stage == STAGE_OPEN) {
+    recording_writer_write(&server->recorder.writer, recording->file, &recording->buffer);
+    recording->handed_over_ns = clock_now_ns();
+  }
+}
+
+static Recording *add_recording(ServerState *server, const World *world, RecordingStage stage) {
+  Recorder *recorder = &server->recorder;
+  Recording *recording = memory_zeroed(1, sizeof *recording);
+  *recording = (Recording){.stage = stage,
+                           .world = world->id,
+                           .world_index = world->index,
+                           .hash_tick = world->tick + server->sim->config.tick_rate};
+  recorder->recordings[world->index] = recording;
+  recorder->count++;
+  recorder->requested_count += stage == STAGE_REQUESTED;
+  if (stage == STAGE_CAPTURED || stage == STAGE_EXPECTED) {
+    queue_push(&recorder->held, &recording->link);
+  }
+  return recording;
+}
+
+static void destroy_recording(ServerState *server, Recording *recording) {
+  hand_over(server, recording);
+  if (recording->file != NULL) {
+    recording_writer_close(&server->recorder.writer, recording->file);
+  }
+  record_buffer_free(&recording->buffer);
+  record_buffer_free(&recording->state);
+  asset_set_free(&recording->assets);
+  free(recording);
+}
+
+// Detaches a recording from its world, and destroys it unless it is held.
+static void remove_recording(ServerState *server, Recording *recording) {
+  Recorder *recorder = &server->recorder;
+  recorder->recordings[recording->world_index] = NULL;
+  recorder->count--;
+  recorder->requested_count -= recording->stage == STAGE_REQUESTED;
+  recording->has_ended = true;
+  if (recording->stage == STAGE_REQUESTED || recording->stage == STAGE_OPEN) {
+    destroy_recording(server, recording);
+  }
+}
+
+// Opens a recording that has been taken off the held list, or destroys it if it has ended.
+static void release_held(ServerState *server, Recording *recording) {
+  recording->stage = STAGE_OPEN;
+  (recording->has_ended ? destroy_recording : hand_over)(server, recording);
+}
+
+// Appends a record that belongs to this file alone, and so has no sequence number.
+static void add_unsequenced(Recording *recording, const World *world, Pb(Record) * record) {
+  record->has_tick = true;
+  record->tick = world->tick;
+  record_append(&recording->buffer.records, record);
+}
+
+static void add_end(Recording *recording, const World *world) {
+  Pb(Done) done = PB(DONE__INIT);
+  RECORD(record, END, end, &done);
+  add_unsequenced(recording, world, &record);
+}
+
+static Recording *create_file(ServerState *server, const World *world, RecordingStage stage) {
+  RecordingWriter *writer = &server->recorder.writer;
+  Recording *recording = add_recording(server, world, stage);
+  recording->name = recording_name_make(world->name);
+  recording->file = recording_writer_open(writer, recording->name, NULL);
+  log_info("world \"%s\" is being recorded as %s", world->name, recording->name.text);
+  RecordHeaderStorage storage;
+  RECORD(record, HEADER, header, record_header_write(server, &storage));
+  add_unsequenced(recording, world, &record);
+  Bytes uses = {0};
+  asset_uses_add_world(&uses, server, world);
+  record_buffer_add_assets(&recording->buffer, &uses, &recording->assets);
+  asset_uses_free(&uses);
+  recording_writer_write(writer, recording->file, &recording->buffer);
+  return recording;
+}
+
+static void log_name(ServerState *server, const World *world, const char *name) {
+  CHANGE(change, RECORDING, recording, (char *)name);
+  change_log_add(server, world, &change);
+}
+
+void recorder_init(Recorder *recorder, uint32_t max_worlds) {
+  *recorder = (Recorder){.recordings = memory_zeroed(max_worlds, sizeof(Recording *))};
+}
+
+bool recorder_start(ServerState *server, const char *folder, Status *status) {
+  if (!server_compute_build_id(server, status) ||
+      !recording_writer_start(&server->recorder.writer, folder, status)) {
+    return false;
+  }
+  server->recorder.folder = folder;
+  return true;
+}
+
+// These ends are not logged, so a restart resumes the same files.
+void recorder_deinit(ServerState *server) {
+  Recorder *recorder = &server->recorder;
+  recorder_forget_expected(server);
+  for (uint32_t world_index = 0; world_index < server->sim->world_end; world_index++) {
+    Recording *recording = recorder->recordings[world_index];
+    if (recording == NULL) {
+      continue;
+    }
+    const World *world = server->sim->worlds[world_index];
+    Status ignored;
+    RECORD(record, HASH, hash, 0);
+    if (recording->stage == STAGE_OPEN && world_hash(server->sim, world, &record.hash, &ignored)) {
+      add_unsequenced(recording, world, &record);
+    }
+    add_end(recording, world);
+    remove_recording(server, recording);
+  }
+  if (recorder->folder != NULL) {
+    recording_writer_stop(&recorder->writer);
+  }
+  free(recorder->recordings);
+}
+
+bool recorder_check(const ServerState *server, bool wants_record, Status *status) {
+  return !wants_record || server->recorder.folder != NULL ||
+         status_fail(status, STATUS_WRONG_STATE, "record",
+                     "this server was started without --record-dir");
+}
+
+void recorder_begin(ServerState *server, const World *world) {
+  if (!server->recorder.is_dry_run) {
+    create_file(server, world, STAGE_OPEN);
+  }
+}
+
+void recorder_log_name(ServerState *server, const World *world) {
+  if (recorder_has(server, world)) {
+    log_name(server, world, recorder_file_name(server, world));
+    hand_over(server, recording_of(server, world));
+  }
+}
+
+void recorder_request(ServerState *server, const World *world) {
+  if (recording_of(server, world) == NULL) {
+    add_recording(server, world, STAGE_REQUESTED);
+  }
+}
+
+static void add_hash(ServerState *server, Recording *recording, const World *world) {
+  uint64_t hash = 0;
+  Status ignored;
+  if (world_hash(server->sim, world, &hash, &ignored)) {
+    change_log_add_hash(server, world, hash);
+  }
+  recording->hash_tick = world->tick + server->sim->config.tick_rate;
+}
+
+void recorder_end(ServerState *server, const World *world) {
+  Recording *recording = recording_of(server, world);
+  if (recording == NULL || server->change_log.is_replaying) {
+    recorder_expect_end(server, world);
+    return;
+  }
+  if (recording->stage != STAGE_REQUESTED) {
+    add_hash(server, recording, world);
+    add_end(recording, world);
+  }
+  remove_recording(server, recording);
+  log_name(server, world, "");
+}
+
+bool recorder_has(const ServerState *server, const World *world) {
+  const Recording *recording = recording_of(server, world);
+  return recording != NULL && recording->stage != STAGE_REQUESTED;
+}
+
+bool recorder_is_starting(const ServerState *server, const World *world) {
+  const Recording *recording = recording_of(server, world);
+  return recording != NULL && recording->stage != STAGE_OPEN;
+}
+
+const char *recorder_file_name(const ServerState *server, const World *world) {
+  const Recording *recording = recording_of(server, world);
+  return recording != NULL ? recording->name.text : "";
+}
+
+RecordingPosition recorder_position(const ServerState *server, const World *world) {
+  const Recording *recording = recording_of(server, world);
+  return recording != NULL ? (RecordingPosition){true, recording->name, recording->sequence}
+                           : (RecordingPosition){0};
+}
+
+bool recorder_is_behind(const ServerState *server, const World *world) {
+  return recorder_has(server, world) &&
+         atomic_load(&server->recorder.writer.waiting_bytes) > BEHIND_BYTES;
+}
+
+void recorder_append(ServerState *server, const World *world, const Bytes *record,
+                     uint64_t sequence, const Bytes *uses) {
+  if (!recorder_has(server, world)) {
+    return;
+  }
+  Recording *recording = recording_of(server, world);
+  if (uses != NULL) {
+    record_buffer_add_assets(&recording->buffer, uses, &recording->assets);
+  }
+  bytes_append(&recording->buffer.records, record->data, record->size);
+  recording->sequence = sequence;
+  if (recording->buffer.records.size >= HANDOVER_BYTES) {
+    hand_over(server, recording);
+  }
+}
+
+static bool has_disk_stopped(Recorder *recorder, uint64_t now_ns) {
+  size_t waiting = atomic_load(&recorder->writer.waiting_bytes);
+  uint64_t done_ns = atomic_load(&recorder->writer.done_ns);
+  recorder->kept_up_ns = waiting <= BEHIND_BYTES ? now_ns : recorder->kept_up_ns;
+  uint64_t since_ns = done_ns > recorder->kept_up_ns ? done_ns : recorder->kept_up_ns;
+  return waiting > MAX_WAITING_BYTES || now_ns > since_ns + DISK_TIMEOUT_SECONDS * NS_PER_SECOND;
+}
+
+static void update_file(ServerState *server, Recording *recording, const World *world,
+                        uint64_t now_ns) {
+  RecordingFileState state = atomic_load(&recording->file->state);
+  if (state == RECORDING_OK) {
+    if (now_ns >= recording->handed_over_ns + handover_ns) {
+      hand_over(server, recording);
+    }
+    return;
+  }
+  remove_recording(server, recording);
+  if (state == RECORDING_NOT_RESUMED) {
+    recorder_request(server, world);
+  } else {
+    log_name(server, world, "");
+  }
+}
+
+void recorder_update(ServerState *server) {
+  Recorder *recorder = &server->recorder;
+  const Sim *sim = server->sim;
+  if (recorder->count == 0) {
+    return;
+  }
+  uint64_t start_ns = clock_now_ns();
+  bool has_stopped = has_disk_stopped(recorder, start_ns);
+  uint32_t first = recorder->next_world_index;
+  for (uint32_t i = 0; i < sim->world_end; i++) {
+    uint32_t world_index = (first + i) % sim->world_end;
+    Recording *recording = recorder->recordings[world_index];
+    if (recording == NULL || recording->stage == STAGE_REQUESTED) {
+      continue;
+    }
+    const World *world = sim->worlds[world_index];
+    if (world->tick >= recording->hash_tick && clock_now_ns() - start_ns < hash_budget_ns) {
+      add_hash(server, recording, world);
+      recorder->next_world_index = world_index + 1;
+    }
+    if (has_stopped) {
+      recording_file_fail(recording->file, "the disk takes too little of what is waiting");
+    }
+    if (recording->stage == STAGE_OPEN) {
+      update_file(server, recording, world, start_ns);
+    }
+  }
+}
+
+void recorder_sync(ServerState *server) {
+  for (uint32_t world_index = 0; server->recorder.count > 0 && world_index < server->sim->world_end;
+       world_index++) {
+    Recording *recording = server->recorder.recordings[world_index];
+    if (recording != NULL && recording->stage == STAGE_OPEN) {
+      hand_over(server, recording);
+      recording_writer_sync(&server->recorder.writer, recording->file);
+    }
+  }
+}
+
+// ---- Starting from a state
+
+void recorder_begin_capture(ServerState *server) {
+  Recorder *recorder = &server->recorder;
+  for (uint32_t world_index = 0; recorder->requested_count > 0; world_index++) {
+    Recording *requested = recorder->recordings[world_index];
+    if (requested != NULL && requested->stage == STAGE_REQUESTED) {
+      const World *world = server->sim->worlds[world_index];
+      remove_recording(server, requested);
+      create_file(server, world, STAGE_CAPTURED);
+      recorder_log_name(server, world);
+    }
+  }
+}
+
+void recorder_save_states(const Recorder *recorder, const Capture *capture) {
+  for (QueueLink *link = recorder->held.first; link != NULL; link = link->next) {
+    Recording *recording = (Recording *)link;
+    Bytes state = {0};
+    CheckpointWriter writer = checkpoint_writer_open(-1);
+    writer.memory = &state;
+    checkpoint_save(&writer, capture, recording->world);
+    checkpoint_writer_close(&writer);
+    CHANGE(change, STATE, state, ((ProtobufCBinaryData){state.size, state.data}));
+    RECORD(record, CHANGE, change, &change);
+    record_append(&recording->state.records, &record);
+    bytes_free(&state);
+  }
+}
+
+void recorder_end_capture(ServerState *server, const char *failure) {
+  for (Recording *recording = NULL; (recording = queue_pop(&server->recorder.held)) != NULL;) {
+    if (failure != NULL) {
+      recording_file_fail(recording->file, failure);
+    }
+    recording_writer_write(&server->recorder.writer, recording->file, &recording->state);
+    bool has_world = !recording->has_ended;
+    release_held(server, recording);
+    if (has_world) {
+      update_file(server, recording, server->sim->worlds[recording->world_index], 0);
+    }
+  }
+}
+
+// ---- Resuming after a restart
+
+static void set_last_tick(const ServerState *server, Recording *recording, const World *world) {
+  recording->point.last_tick =
+      world->tick + (uint64_t)AHEAD_SECONDS * server->sim->config.tick_rate;
+}
+
+void recorder_expect_end(ServerState *server, const World *world) {
+  Recording *recording = recording_of(server, world);
+  if (recording != NULL) {
+    set_last_tick(server, recording, world);
+    add_end(recording, world);
+    remove_recording(server, recording);
+  }
+}
+
+bool recorder_expect(ServerState *server, const World *world, const char *name, uint64_t sequence,
+                     Status *status) {
+  RecordingName checked = {0};
+  if (name[0] != '\0' && !recording_name_read(name, &checked, status)) {
+    return false;
+  }
+  Recording *earlier = recording_of(server, world);
+  // The earlier recording could not be resumed at that restart, so its file is left alone.
+  if (earlier != NULL) {
+    earlier->name = (RecordingName){0};
+    remove_recording(server, earlier);
+  }
+  Recording *recording =
+      add_recording(server, world, name[0] != '\0' ? STAGE_EXPECTED : STAGE_REQUESTED);
+  recording->name = checked;
+  recording->sequence = recording->point.sequence = sequence;
+  return true;
+}
+
+void recorder_forget_expected(ServerState *server) {
+  Recorder *recorder = &server->recorder;
+  for (uint32_t world_index = 0; world_index < server->sim->world_end; world_index++) {
+    Recording *recording = recorder->recordings[world_index];
+    if (recording != NULL && recording->stage != STAGE_OPEN) {
+      remove_recording(server, recording);
+    }
+  }
+  for (Recording *recording = NULL; (recording = queue_pop(&recorder->held)) != NULL;) {
+    destroy_recording(server, recording);
+  }
+}
+
+// Abandons the files that cannot be resumed. Their worlds get new files if there is a folder.
+static void abandon_expected(ServerState *server) {
+  for (uint32_t world_index = 0; world_index < server->sim->world_end; world_index++) {
+    Recording *recording = server->recorder.recordings[world_index];
+    if (recording == NULL || recording->stage == STAGE_OPEN) {
+      continue;
+    }
+    const World *world = server->sim->worlds[world_index];
+    recording->name = (RecordingName){0};
+    remove_recording(server, recording);
+    if (server->recorder.folder != NULL) {
+      recorder_request(server, world);
+    } else {
+      log_warning("world \"%s\" goes on without a recording, since there is no --record-dir",
+                  world->name);
+      log_name(server, world, "");
+    }
+  }
+}
+
+void recorder_resume(ServerState *server, bool has_log, bool is_exact) {
+  Recorder *recorder = &server->recorder;
+  bool can_resume = is_exact && recorder->folder != NULL;
+  if (!can_resume) {
+    abandon_expected(server);
+  }
+  for (Recording *recording = NULL; (recording = queue_pop(&recorder->held)) != NULL;) {
+    if (!can_resume || recording->name.text[0] == '\0') {
+      destroy_recording(server, recording);
+      continue;
+    }
+    if (!recording->has_ended) {
+      const World *world = server->sim->worlds[recording->world_index];
+      set_last_tick(server, recording, world);
+      recording->hash_tick = world->tick; // so that a replay checks the restart
+    }
+    recording->point.server = server;
+    recording->point.may_truncate = has_log;
+    recording->file = recording_writer_open(&recorder->writer, recording->name, &recording->point);
+    release_held(server, recording);
+  }
+}

@@ -1,0 +1,27 @@
+// Writes the state of a client's driven vehicle as an OwnState, in the schema's fixed-point
+// numbers.
+#ifndef JOUNCE_SERVER_REPLICATION_OWN_STATE_H
+#define JOUNCE_SERVER_REPLICATION_OWN_STATE_H
+
+#include "common/wire/schema.h"
+#include "server/sim/frame.h"
+
+// An OwnState and the arrays that it points to.
+typedef struct OwnStateStorage {
+  Pb(OwnState) state;
+  int64_t center[3];
+  int32_t orientation[4];
+  int32_t velocities[6];
+  int32_t driver[5];
+  int32_t wheels[5 * MAX_WHEELS];
+  int32_t wheel_sums[6];
+  int32_t carried[3];
+  Pb(CollisionFilter) collision;
+} OwnStateStorage;
+
+Pb(OwnState) * own_state_write(const DrivenBodyState *driven, OwnStateStorage *storage);
+
+// Fills and returns `message`, or returns NULL for the default filter.
+Pb(CollisionFilter) * collision_filter_write(uint32_t bits, Pb(CollisionFilter) * message);
+
+#endif

@@ -1,0 +1,85 @@
+// The request that spawns a prop.
+#include "common/defs/wheeled_model.h"
+#include "server/requests/handlers.h"
+#include "server/requests/support/checks.h"
+#include "server/requests/support/shape_values.h"
+#include "server/requests/support/spawn.h"
+#include "server/session/permissions.h"
+
+static const double default_density = 1000;
+// In metres along the longest side. Contacts have 5 mm of slop, which a float must still resolve on
+// the largest moving prop.
+static const double min_size = 0.01;
+static const double max_moving_size = 2000;
+static const float max_damping = 1000;
+
+static bool check_numbers(const Pb(SpawnProp) * request, Status *status) {
+  return status_check_range(status, "scale", request->scale, 1e-9, 1e9) &&
+         (!request->has_mass || status_check_range(status, "mass", request->mass, 1e-6, 1e11)) &&
+         status_check_float(status, "friction", request->friction, 0, MAX_FRICTION) &&
+         status_check_float(status, "restitution", request->restitution, 0, 1) &&
+         status_check_float(status, "linear_damping", request->linear_damping, 0, max_damping) &&
+         status_check_float(status, "angular_damping", request->angular_damping, 0, max_damping);
+}
+
+static BodyProperties make_properties(const Pb(SpawnProp) * request, ShapeDef shape_def) {
+  BodyProperties properties = body_properties_of_shape(
+      shape_def,
+      request->has_mass ? request->mass : default_density * shape_def_measure(shape_def).volume);
+  properties.role = request->static_ || request->kinematic ? ROLE_STATIC : ROLE_PROP;
+  properties.flags = request->kinematic ? BODY_FLAG_KINEMATIC : 0;
+  properties.contact_threshold = request->contact_threshold;
+  properties.friction = request->friction;
+  properties.restitution = request->restitution;
+  properties.linear_damping = request->linear_damping;
+  properties.angular_damping = request->angular_damping;
+  return properties;
+}
+
+static bool check_role(const Pb(SpawnProp) * request, ShapeDef shape_def, Status *status) {
+  if (request->static_ && request->kinematic) {
+    return status_fail(status, STATUS_INVALID, "kinematic", "it cannot go together with `static`");
+  }
+  return shape_def.shape_type != SHAPE_LEVEL || request->static_ || request->kinematic ||
+         status_fail(status, STATUS_INVALID, "shape", "a level needs `static` or `kinematic`");
+}
+
+Progress spawn_read_prop(ServerState *server, Call *call, const World *world,
+                         const Pb(SpawnProp) * request, SpawnDesc *spawn) {
+  Status *status = &call->status;
+  ShapeDef shape_def;
+  *spawn = (SpawnDesc){.on_ground = request->on_ground};
+  if (!call_read_shape(server, call, request->shape, &shape_def) ||
+      !check_numbers(request, status) || !check_role(request, shape_def, status) ||
+      !read_motion(request->position, request->orientation, request->velocity,
+                   request->angular_velocity, &spawn->motion, status) ||
+      !check_static_velocity(request->static_, &spawn->motion, status)) {
+    return PROGRESS_FAILED;
+  }
+  shape_def = shape_def_scaled(shape_def, request->scale);
+  if (!check_shape_size(shape_def, request->scale == 1 ? "shape" : "scale", min_size,
+                        request->static_ ? SHAPE_MAX_SIZE : max_moving_size, status)) {
+    return PROGRESS_FAILED;
+  }
+  Progress loading = call_load_mesh(server, call);
+  if (loading != PROGRESS_DONE) {
+    return loading;
+  }
+  BodyDef *def = &spawn->def;
+  *def = (BodyDef){make_properties(request, shape_def), call->collider, 0, request->tag,
+                   request->lifetime};
+  return permission_check_spawn(call, world, &def->properties, request->collision) &&
+                 spawn_check_extras(call, def) &&
+                 read_filter(request->collision, &def->properties.filter_bits, status)
+             ? PROGRESS_DONE
+             : PROGRESS_FAILED;
+}
+
+Progress handle_spawn_prop(ServerState *server, Call *call) {
+  const Pb(SpawnProp) *request = call->request->spawn_prop;
+  World *world = world_by_id(server->sim, request->world, &call->status);
+  SpawnDesc spawn;
+  Progress progress =
+      world != NULL ? spawn_read_prop(server, call, world, request, &spawn) : PROGRESS_FAILED;
+  return progress == PROGRESS_DONE ? spawn_one(server, call, world, &spawn) : progress;
+}

@@ -1,0 +1,173 @@
+// Requests that cast rays and spheres, and look for ground and overlaps.
+#include <stdlib.h>
+
+#include "server/requests/handlers.h"
+#include "server/requests/support/checks.h"
+#include "server/requests/support/shape_values.h"
+#include "server/sim/query.h"
+
+// A protobuf-c output buffer that copies the parts of a reply with query_copy.
+typedef struct QueryReplyBuffer {
+  ProtobufCBuffer base;
+  Sim *sim;
+  Bytes *to;
+} QueryReplyBuffer;
+
+static void pack_part(ProtobufCBuffer *buffer, size_t size, const uint8_t *data) {
+  const QueryReplyBuffer *packer = (const QueryReplyBuffer *)buffer;
+  query_copy(packer->sim, bytes_extend(packer->to, size), data, size);
+}
+
+// The reply reuses the memory of the request's rows. That consumes an upload, and saves this thread
+// from both freeing megabytes and faulting in new pages.
+static Progress reply_reusing_rows(ServerState *server, Call *call, Bytes *rows,
+                                   Pb(ServerMessage) * reply) {
+  server->upload_bytes -= rows != &call->inline_blobs[0] ? rows->size : 0;
+  call->thread_message.packed = (Bytes){.data = rows->data, .capacity = rows->capacity};
+  *rows = (Bytes){0};
+  reply->request_id = call->request->id;
+  QueryReplyBuffer packer = {{pack_part}, server->sim, &call->thread_message.packed};
+  jounce__v1__server_message__pack_to_buffer(reply, &packer.base);
+  return PROGRESS_DONE;
+}
+
+static bool check_count(size_t count, uint32_t max_count, const char *field, Status *status) {
+  return count <= max_count ||
+         status_fail(status, STATUS_TOO_LARGE, field, "%zu are over the limit of %u a request",
+                     count, max_count);
+}
+
+static Bytes *read_rows(Call *call, const Pb(Blob) * blob, const char *field, size_t row_size,
+                        uint32_t *count) {
+  Bytes *rows = call_read_blob(call, blob, field, &call->inline_blobs[0]);
+  if (rows == NULL) {
+    return NULL;
+  }
+  if (rows->size % row_size != 0) {
+    status_fail(&call->status, STATUS_INVALID, field, "%zu bytes are not whole rows of %zu",
+                rows->size, row_size);
+    return NULL;
+  }
+  *count = (uint32_t)(rows->size / row_size);
+  return check_count(*count, QUERY_MAX_RAYS, field, &call->status) ? rows : NULL;
+}
+
+static const World *find_query_world(ServerState *server, uint32_t world, uint32_t layers,
+                                     Status *status) {
+  return status_check_range(status, "layers", layers, 0, UINT16_MAX)
+             ? world_by_id(server->sim, world, status)
+             : NULL;
+}
+
+static bool check_radius(const World *world, const CastDef *def, Status *status) {
+  double cell_size =
+      def->hits_terrain && world->terrain != NULL ? world->terrain->map.cell_size : INFINITY;
+  return status_check_float(status, "radius", def->radius, 0, QUERY_MAX_RADIUS) &&
+         (def->radius <= (float)(QUERY_MAX_RADIUS_CELLS * cell_size) ||
+          status_fail(status, STATUS_INVALID, "radius",
+                      "%g is over the limit of %d of the terrain's cells, which are %g m wide",
+                      (double)def->radius, QUERY_MAX_RADIUS_CELLS, cell_size));
+}
+
+Progress handle_cast(ServerState *server, Call *call) {
+  const Pb(Cast) *request = call->request->cast;
+  Status *status = &call->status;
+  const World *world = find_query_world(server, request->world, request->layers, status);
+  CastDef def = {request->radius, request->layers, request->terrain};
+  uint32_t count = 0;
+  Bytes *rays = world != NULL && check_radius(world, &def, status)
+                    ? read_rows(call, request->rays, "rays", sizeof(uint32_t[RAY_WORDS]), &count)
+                    : NULL;
+  const void *found =
+      rays != NULL ? query_cast(server->sim, world, &def, rays->data, count, status) : NULL;
+  if (found == NULL) {
+    return PROGRESS_FAILED;
+  }
+  Pb(Hits) hits = PB(HITS__INIT);
+  hits.has_tick = hits.has_hits = true;
+  hits.tick = world->tick;
+  hits.hits = (ProtobufCBinaryData){count * sizeof(uint32_t[HIT_WORDS]), (uint8_t *)found};
+  SERVER_MESSAGE(reply, HITS, hits, &hits);
+  return reply_reusing_rows(server, call, rays, &reply);
+}
+
+Progress handle_find_ground(ServerState *server, Call *call) {
+  const Pb(FindGround) *request = call->request->find_ground;
+  Status *status = &call->status;
+  const World *world = find_query_world(server, request->world, request->layers, status);
+  uint32_t count = 0;
+  Bytes *points =
+      world != NULL ? read_rows(call, request->points, "points", sizeof(Point), &count) : NULL;
+  const void *found = points != NULL ? query_ground(server->sim, world, request->layers,
+                                                    points->data, count, status)
+                                     : NULL;
+  if (found == NULL) {
+    return PROGRESS_FAILED;
+  }
+  Pb(Ground) ground = PB(GROUND__INIT);
+  ground.has_tick = ground.has_samples = true;
+  ground.tick = world->tick;
+  ground.samples = (ProtobufCBinaryData){count * sizeof(uint32_t[SAMPLE_WORDS]), (uint8_t *)found};
+  SERVER_MESSAGE(reply, GROUND, ground, &ground);
+  return reply_reusing_rows(server, call, points, &reply);
+}
+
+static bool read_volume(ServerState *server, Call *call, const Pb(Volume) * message,
+                        QueryVolume *volume) {
+  Status *status = &call->status;
+  if (message->shape != NULL && message->shape->kind_case == PB(SHAPE__KIND_MESH)) {
+    return status_fail(status, STATUS_INVALID, "shape", "a volume is a box, a sphere or a capsule");
+  }
+  ShapeDef shape_def;
+  Motion motion;
+  if (!call_read_shape(server, call, message->shape, &shape_def) ||
+      !read_motion(message->position, message->orientation, NULL, NULL, &motion, status)) {
+    return false;
+  }
+  *volume = (QueryVolume){position_of_point(motion.position), motion.orientation,
+                          vector_of_point(shape_def.extent),
+                          shape_def.shape_type == SHAPE_BOX ? 0 : (float)shape_def.extent.x};
+  return true;
+}
+
+static Progress reply_overlaps(Call *call, const World *world, const OverlapHit *hits,
+                               uint32_t count) {
+  Pb(Overlaps) overlaps = PB(OVERLAPS__INIT);
+  overlaps.has_tick = true;
+  overlaps.tick = world->tick;
+  overlaps.n_counts = call->request->overlap->n_volumes;
+  overlaps.counts = memory_zeroed(overlaps.n_counts, sizeof *overlaps.counts);
+  overlaps.n_bodies = count;
+  overlaps.bodies = memory_resize(NULL, count, sizeof *overlaps.bodies);
+  for (uint32_t i = 0; i < count; i++) {
+    overlaps.counts[hits[i].volume]++;
+    overlaps.bodies[i] = (uint64_t)hits[i].generation << ID_INDEX_BITS | hits[i].index;
+  }
+  SERVER_MESSAGE(reply, OVERLAPS, overlaps, &overlaps);
+  call_reply(call, &reply);
+  free(overlaps.counts);
+  free(overlaps.bodies);
+  return PROGRESS_DONE;
+}
+
+Progress handle_overlap(ServerState *server, Call *call) {
+  const Pb(Overlap) *request = call->request->overlap;
+  Status *status = &call->status;
+  const World *world = find_query_world(server, request->world, request->layers, status);
+  if (world == NULL || !check_count(request->n_volumes, QUERY_MAX_VOLUMES, "volumes", status)) {
+    return PROGRESS_FAILED;
+  }
+  uint32_t count = (uint32_t)request->n_volumes;
+  QueryVolume *volumes = memory_resize(NULL, count, sizeof *volumes);
+  bool ok = true;
+  for (uint32_t i = 0; ok && i < count; i++) {
+    ok = read_volume(server, call, request->volumes[i], &volumes[i]) ||
+         status_nest(status, "volumes[%u]", i);
+  }
+  uint32_t hit_count = 0;
+  const OverlapHit *hits =
+      ok ? query_overlap(server->sim, world, request->layers, volumes, count, &hit_count, status)
+         : NULL;
+  free(volumes);
+  return hits != NULL ? reply_overlaps(call, world, hits, hit_count) : PROGRESS_FAILED;
+}

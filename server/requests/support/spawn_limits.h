@@ -1,0 +1,13 @@
+// Limits on where, how fast, how often and how much a player may spawn. docs/access.md has the
+// rules.
+#ifndef JOUNCE_SERVER_REQUESTS_SUPPORT_SPAWN_LIMITS_H
+#define JOUNCE_SERVER_REQUESTS_SUPPORT_SPAWN_LIMITS_H
+
+#include "server/session/server_state.h"
+
+// The body must have passed permission_check_spawn, and its position must be final. A refusal is
+// left in call->status.
+bool permission_check_spawn_limits(ServerState *server, Call *call, const World *world,
+                                   const BodyDef *def, const Motion *motion);
+
+#endif

@@ -1,0 +1,50 @@
+// The definition of a shape, its mass properties, and the BodyProperties that the device collides.
+#ifndef JOUNCE_SERVER_SIM_ASSETS_SHAPE_DEF_H
+#define JOUNCE_SERVER_SIM_ASSETS_SHAPE_DEF_H
+
+#include "server/sim/assets/collider.h"
+
+// A box, sphere or capsule about the origin, or a mesh or level. Lengths are in metres.
+typedef struct ShapeDef {
+  uint32_t shape_type; // SHAPE_BOX and so on.
+  Point extent; // Half the size, except for a mesh or level. A sphere's or capsule's radius is x.
+  const CookedMesh *mesh; // Only for a mesh or level.
+  double scale;           // Only for a mesh or level: the metres in one of its units.
+} ShapeDef;
+
+typedef struct ShapeMeasures {
+  double volume;
+  Point center_of_mass;
+  double inertia[3][3]; // at density 1, about the centre of mass
+  Point low;
+  Point high;
+} ShapeMeasures;
+
+ShapeDef shape_def_of_mesh(const CookedMesh *mesh);
+ShapeDef shape_def_scaled(ShapeDef def, double scale);
+ShapeMeasures shape_def_measure(ShapeDef def);
+
+// A prop of even density, with the default filter and no friction. A mesh needs its collider.
+// A level has no volume: it ignores `mass`, and weighs 1 kg.
+BodyProperties body_properties_of_shape(ShapeDef def, double mass);
+// Recomputes the reach of a prop whose hull has been changed.
+BodyProperties body_properties_fit_reach(BodyProperties prop);
+
+// An upper bound on the distance from the centre of mass to the far corner of the hull.
+static inline float body_properties_hull_reach(const BodyProperties *properties) {
+  return v3_length(properties->hull.center) + v3_length(properties->hull.extent);
+}
+
+// Whether the body is static, as opposed to kinematic or frozen.
+static inline bool body_properties_is_static(const BodyProperties *properties) {
+  return properties->role == ROLE_STATIC &&
+         (properties->flags & (BODY_FLAG_KINEMATIC | BODY_FLAG_FROZEN)) == 0;
+}
+
+// `hull` is from body_properties_of_shape. The model's values replace its mass, inertia, centre,
+// friction and restitution.
+BodyProperties body_properties_of_vehicle(BodyProperties hull, const VehicleModel *model);
+// The same for a model whose hull is its box.
+BodyProperties body_properties_of_box_vehicle(const VehicleModel *model);
+
+#endif

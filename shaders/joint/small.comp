@@ -1,9 +1,0 @@
-#version 460
-// Solves the small joint islands for one stage of a substep; see joint/sweep.glsl. A workgroup
-// handles one island.
-#define RELAYED coherent
-#include "shaders/store.glsl"
-
-layout(local_size_x = LIST_GROUP) in;
-
-#include "shaders/joint/sweep.glsl"

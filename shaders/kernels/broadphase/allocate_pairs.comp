@@ -1,0 +1,51 @@
+#version 460
+// Reads the broad phase's neighbours and the islands. Writes a ContactPair for each two neighbours
+// that are awake, and lists the pair for the narrow phase. An invocation handles one entry of the
+// neighbour pool.
+#include "shaders/kernels/common/store.glsl"
+
+#include "shaders/kernels/broadphase/pair_allocation.glsl"
+#include "shaders/kernels/common/swept_box.glsl"
+#include "shaders/kernels/broadphase/wheel_pairs.glsl"
+
+layout(local_size_x = LIST_GROUP) in;
+
+// Impulses act on body a's surface, so a is the body that can slide or roll the farthest for its
+// size. The order is dynamic before static, round before other shapes, smaller before larger, and
+// then by index. The choice is the same in every tick.
+bool should_be_body_a(uint one, uint other) {
+  vec4 first = vec4(body_properties[one].role == ROLE_STATIC,
+                    !shape_is_round(body_properties[one].shape_type),
+                    v3_max_component(body_properties[one].hull.extent), tick_states[one].index);
+  vec4 second =
+      vec4(body_properties[other].role == ROLE_STATIC,
+           !shape_is_round(body_properties[other].shape_type),
+           v3_max_component(body_properties[other].hull.extent), tick_states[other].index);
+  return dot(sign(second - first), vec4(8, 4, 2, 1)) > 0;
+}
+
+void main() {
+  uint count = broad_phase_has_overflowed() ? 0 : counters.pools[POOL_NEIGHBOURS].count;
+  FOR_GRID_STRIDE_UNIFORM(at, count) {
+    uint entry = min(at, count - 1);
+    uvec2 slots = uvec2(NEIGHBOUR_WORD(entry, 0), NEIGHBOUR_WORD(entry, 1));
+    slots = should_be_body_a(slots.x, slots.y) ? slots : slots.yx;
+    uvec2 shape_types =
+        uvec2(body_properties[slots.x].shape_type, body_properties[slots.y].shape_type);
+    // The first body is never static. If the second is not static either, they share an island.
+    bool awake = at < count && island_is_awake(slots.x);
+    uint manifolds = awake ? shapes_manifold_count(shape_types.x, shape_types.y) : 0;
+    uint pair = pairs_reserve(manifolds, uint(awake));
+    if (awake && pair != POOL_NO_ROOM) {
+      pair_init(pair, slots.x, slots.y, manifolds);
+      if (max(shape_types.x, shape_types.y) == SHAPE_LEVEL) {
+        list_append(LIST_LEVELS, pair);
+      } else if (!shapes_are_analytic(shape_types.x, shape_types.y)) {
+        list_append(LIST_PROBED, pair);
+      }
+      if (is_wheel_pair(slots.x, slots.y)) {
+        list_append(LIST_WHEEL_PAIRS, pair);
+      }
+    }
+  }
+}

@@ -1,0 +1,44 @@
+// How kernels take entries from the pools that physics/records/pools.h describes. It needs
+// list.glsl.
+#ifndef JOUNCE_SHADERS_KERNELS_COMMON_POOLS_GLSL
+#define JOUNCE_SHADERS_KERNELS_COMMON_POOLS_GLSL
+
+#define POOL_NO_ROOM 0xffffffffu
+
+// Returns the first of `count` consecutive entries, or POOL_NO_ROOM. The pool's ListHeader then has
+// a workgroup for each LIST_GROUP entries.
+uint pool_allocate(uint pool_id, uint count) {
+  uint first;
+  LIST_RESERVE(counters.pools[pool_id], LIST_GROUP, first, count)
+  if (count > parameters.pool_sizes[pool_id] || first > parameters.pool_sizes[pool_id] - count) {
+    atomicOr(counters.overflowed, 1u << pool_id);
+    first = POOL_NO_ROOM;
+  }
+  return first;
+}
+
+bool pool_has_overflowed(uint pool_id) { return (counters.overflowed >> pool_id & 1u) != 0; }
+
+// Whether some neighbours are missing, so that no kernel may rely on the islands.
+bool broad_phase_has_overflowed() {
+  return (counters.overflowed & (1u << POOL_NEIGHBOURS | 1u << POOL_SEARCHES)) != 0;
+}
+
+uint neighbours_start() { return list_start(LIST_COUNT); }
+
+uint searches_start() {
+  return neighbours_start() + NEIGHBOUR_WORDS * parameters.pool_sizes[POOL_NEIGHBOURS];
+}
+
+uint work_words_start() {
+  return searches_start() + SEARCH_WORDS * parameters.pool_sizes[POOL_SEARCHES];
+}
+
+uint parts_start() { return work_words_start() + parameters.pool_sizes[POOL_WORK_WORDS]; }
+
+#define NEIGHBOUR_WORD(at, word) lists[neighbours_start() + NEIGHBOUR_WORDS * (at) + (word)]
+#define SEARCH_WORD(at, word) lists[searches_start() + SEARCH_WORDS * (at) + (word)]
+#define WORK_WORD(at) lists[work_words_start() + (at)]
+#define PART_WORD(at, word) lists[parts_start() + PART_WORDS * (at) + (word)]
+
+#endif

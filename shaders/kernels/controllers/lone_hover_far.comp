@@ -1,0 +1,30 @@
+#version 460
+// Reads fields, controls and models. Does the work of kernels/fields/sample_fields.comp and
+// lone_hover_near.comp for the distant hover cars that touch no body and no terrain. An invocation
+// takes one car through all substeps. Its samples stay in registers, since storing them costs more
+// than computing them.
+#include "shaders/kernels/common/store.glsl"
+
+#include "shaders/kernels/controllers/lone_hover.glsl"
+#include "shaders/kernels/common/list.glsl"
+
+layout(local_size_x = LIST_GROUP) in;
+
+void main() {
+  uint substeps = distant_substeps(parameters.tick_seconds, parameters.substeps);
+  FOR_LISTED(at, LIST_LONE_HOVER_FAR) {
+    uint slot = list_item(LIST_LONE_HOVER_FAR, at);
+    uint model = body_headers[slot].model;
+    BodyState body = bodies[slot];
+    FieldSum sum = hover_sample_fields(world_fields(tick_states[slot].world), model, body, ENGINES,
+                                       parameters.tick_seconds);
+    field_samples[slot].engines[0].nearest[0].clearance = sum.surfaces.nearest[0].clearance;
+    HoverSamples samples;
+    samples.center = field_sum_center(sum);
+    Axes axes = quat_axes(body.orientation);
+    [[unroll]] for (uint i = 0; i < ENGINES; i++) {
+      samples.engines[i] = engine_from_center(sum.surfaces, model, axes, i);
+    }
+    lone_hover_step(slot, body, samples, substeps);
+  }
+}

@@ -1,0 +1,19 @@
+#version 460
+// Reads controls, models and field samples. Advances by one tick the near hover cars that touch no
+// body and no terrain, and reports those that it removes. An invocation takes one car through all
+// substeps.
+#include "shaders/kernels/common/store.glsl"
+
+#include "shaders/kernels/controllers/lone_hover.glsl"
+#include "shaders/kernels/common/list.glsl"
+
+layout(local_size_x = LIST_GROUP) in;
+
+void main() {
+  FOR_LISTED(at, LIST_LONE_HOVER_NEAR) {
+    uint slot = list_item(LIST_LONE_HOVER_NEAR, at);
+    BodyState body = bodies[slot];
+    lone_hover_step(slot, body, hover_samples_load(slot, quat_axes(body.orientation), false),
+                    parameters.substeps);
+  }
+}

@@ -1,0 +1,164 @@
+// Finds where solid fields touch bodies. An invocation probes the fields at one point of one body.
+// The points of a body then compete for its manifold points in shared memory, where a contest is an
+// atomic minimum of scores.
+//
+// A box is probed at its corners and the middles of its edges and faces, and a mesh at the best of
+// its particles; each octant keeps its deepest. A round body is probed along its core.
+
+// A body has a contest for each manifold point, and one for the surface whose friction and velocity
+// count.
+#define CONTEST_SURFACE PAIR_MAX_POINTS
+#define CONTESTS (PAIR_MAX_POINTS + 1u)
+#define NO_ENTRY 0xffffffffu
+
+shared uint least_scores[SOLID_GROUP / CORE_POINTS * CONTESTS];
+shared uint winners[SOLID_GROUP / CORE_POINTS * CONTESTS];
+
+struct ContestEntry {
+  uint contest;
+  uint score; // the lowest wins; NO_ENTRY if the point does not take part
+};
+
+uint surface_points(ShapeInstance shape) {
+  if (shape.shape_type == SHAPE_MESH) {
+    return SHAPE_CLUSTERS * min(shape.grid.cluster_size, PARTICLES_EACH);
+  }
+  return shape.shape_type == SHAPE_BOX ? BOX_POINTS
+                                       : (shape.shape_type == SHAPE_SPHERE ? 1 : CORE_POINTS);
+}
+
+// A probe point in the body's axes, from the middle of its hull. Its w is added to its score, so
+// that on a flat surface a corner wins.
+vec4 surface_point(ShapeInstance shape, uint number) {
+  vec3 core = shape.swept.extent - shape.radius;
+  if (shape.shape_type == SHAPE_MESH) {
+    uint particle = number % SHAPE_CLUSTERS * shape.grid.cluster_size + number / SHAPE_CLUSTERS;
+    vec3 point = shape_pool_vec3(sdf_first_particle_word(shape.grid) + particle * PARTICLE_WORDS) *
+                 shape.grid.voxel_size;
+    return vec4(point, -CONTACT_SLOP * length(point) / length(core));
+  }
+  if (shape.shape_type != SHAPE_BOX) {
+    return vec4(core * (1 - 2 * float(number) / float(CORE_POINTS - 1)), 0);
+  }
+  vec3 signs = vec3(uvec3(number + uint(number >= BOX_POINTS / 2)) / uvec3(1, 3, 9) % 3) - 1;
+  return vec4(core * signs, -0.4 * CONTACT_SLOP * dot(signs, signs));
+}
+
+// Maps a float to an unsigned integer of the same order.
+uint score_of(float value) {
+  uint bits = floatBitsToUint(value);
+  return bits ^ (bits >> 31 != 0 ? ~0u : 1u << 31);
+}
+
+// What one point has found.
+struct PointHits {
+  SolidFieldHits hits;
+  vec3 point;
+  float radius;
+  ContestEntry entries[CUSHIONS_PER_ENGINE];
+  ContestEntry surface;
+};
+
+// An idle invocation passes a `number` that the body has no point for.
+PointHits probe_point(uint slot, uint number) {
+  BodyState body = bodies[slot];
+  uint world = tick_states[slot].world;
+  ShapeInstance shape = shape_instance_of(slot, body.position);
+  bool exists = number < surface_points(shape);
+  bool is_round = shape_is_round(shape.shape_type);
+  vec4 local_point = surface_point(shape, exists ? number : 0);
+  PointHits found;
+  found.point = shape.swept.center + shape.swept.axes * local_point.xyz;
+  found.radius = shape.radius;
+  // The probe starts a little inside the hull, at a point that cannot have passed through a field
+  // with no thickness.
+  vec3 inset =
+      is_round ? vec3(0) : shape.swept.axes * v3_clamp_length(0.5 * local_point.xyz, SOLID_INSET);
+  SolidFieldProbe probe = SolidFieldProbe(
+      position_move(body.position, found.point - inset), inset, shape.radius, body.velocity,
+      swept_travel(shape.swept, found.point), parameters.tick_seconds);
+  found.hits = solid_hits_none();
+  if (exists) {
+    found.hits = fields_probe_solid(world_fields(world), probe);
+  }
+
+  float nearest = found.hits.nearest[0].clearance;
+  found.surface = ContestEntry(CONTEST_SURFACE, exists ? score_of(nearest) : NO_ENTRY);
+  uvec3 octant = uvec3(greaterThan(local_point.xyz, vec3(0)));
+  UNROLL for (uint i = 0; i < CUSHIONS_PER_ENGINE; i++) {
+    Cushion cushion = found.hits.nearest[i];
+    float closing =
+        max(cushion.approach * parameters.tick_seconds - dot(cushion.normal, probe.travel), 0);
+    float closest = cushion.clearance - shape.radius - closing;
+    uint point_index =
+        is_round ? number * CUSHIONS_PER_ENGINE + i : octant.x + 2 * octant.y + 4 * octant.z;
+    bool touches = closest < solid_margin(world, shape.swept);
+    found.entries[i] =
+        ContestEntry(point_index, touches ? score_of(closest + local_point.w) : NO_ENTRY);
+  }
+  return found;
+}
+
+// `first` is the body's first contest.
+void contest_enter(uint first, ContestEntry entry) {
+  if (entry.score != NO_ENTRY) {
+    atomicMin(least_scores[first + entry.contest], entry.score);
+  }
+}
+
+// Of equal scores, the lowest `rank` wins.
+void contest_break_tie(uint first, ContestEntry entry, uint rank) {
+  if (entry.score != NO_ENTRY && entry.score == least_scores[first + entry.contest]) {
+    atomicMin(winners[first + entry.contest], rank);
+  }
+}
+
+bool contest_is_won(uint first, ContestEntry entry, uint rank) {
+  return entry.score != NO_ENTRY && winners[first + entry.contest] == rank;
+}
+
+void store_contact_point(uint slot, uint point_index, Cushion cushion, PointHits found) {
+  cushion.clearance -= found.radius;
+  field_samples[slot]
+      .engines[point_index / CUSHIONS_PER_ENGINE]
+      .nearest[point_index % CUSHIONS_PER_ENGINE] = cushion;
+  field_samples[slot].points[point_index] = found.point - cushion.normal * found.radius;
+  atomicOr(tick_states[slot].flags,
+           TICK_ON_FIELDS | TICK_PAIRED | TICK_IN_SOLVER | TICK_TOUCHING_FIELDS);
+}
+
+// All invocations of the workgroup call this together, with `lanes` of them for each body.
+void find_solid_field_contacts(uint slot, bool has_body, uint lanes) {
+  uint number = gl_LocalInvocationID.x % lanes;
+  uint first = gl_LocalInvocationID.x / lanes * CONTESTS;
+  KEEP_LOOP for (uint i = number; i < CONTESTS; i += lanes) {
+    least_scores[first + i] = winners[first + i] = NO_ENTRY;
+  }
+  PointHits found = probe_point(slot, has_body ? number : MESH_POINTS);
+  barrier();
+  contest_enter(first, found.surface);
+  UNROLL for (uint i = 0; i < CUSHIONS_PER_ENGINE; i++) { contest_enter(first, found.entries[i]); }
+  barrier();
+  contest_break_tie(first, found.surface, number);
+  UNROLL for (uint i = 0; i < CUSHIONS_PER_ENGINE; i++) {
+    contest_break_tie(first, found.entries[i], number * CUSHIONS_PER_ENGINE + i);
+  }
+  barrier();
+  if (contest_is_won(first, found.surface, number)) {
+    field_samples[slot].center =
+        CenterSample(vec3(0), found.hits.velocity, vec3(0), found.hits.friction);
+  }
+  UNROLL for (uint i = 0; i < CUSHIONS_PER_ENGINE; i++) {
+    if (contest_is_won(first, found.entries[i], number * CUSHIONS_PER_ENGINE + i)) {
+      store_contact_point(slot, found.entries[i].contest, found.hits.nearest[i], found);
+    }
+  }
+  KEEP_LOOP for (uint i = number; has_body && i < PAIR_MAX_POINTS; i += lanes) {
+    if (winners[first + i] == NO_ENTRY) {
+      field_samples[slot]
+          .engines[i / CUSHIONS_PER_ENGINE]
+          .nearest[i % CUSHIONS_PER_ENGINE]
+          .clearance = CUSHION_NONE;
+    }
+  }
+}

@@ -1,0 +1,49 @@
+#version 460
+// Reads joints. Flags their bodies for the many-body solver, unites their islands, and lists for
+// each body the joints that disable its collision with another. An invocation handles one joint.
+#include "shaders/kernels/common/store.glsl"
+
+#include "shaders/kernels/joints/joint.glsl"
+
+#include "shaders/kernels/broadphase/islands.glsl"
+
+layout(local_size_x = LIST_GROUP) in;
+
+void link_joint(uint joint_index) {
+  JointSettings settings = joints[joint_index].settings;
+  uvec2 both = uvec2(settings.slots[0], settings.slots[1]);
+  bool both_live = slot_has_flag(both.x, TICK_LIVE) &&
+                   (both.y == JOINT_TO_WORLD || slot_has_flag(both.y, TICK_LIVE));
+  uint joint_hash =
+      uint(mix_bits(uint64_t(settings.id) << 32 | floatBitsToUint(settings.motor_speed))) +
+      floatBitsToUint(settings.motor_torque);
+  bool motor_turns =
+      settings.motor_speed != 0 &&
+      abs(joints[joint_index].motor_impulse) < 0.9 * settings.motor_torque * substep_seconds();
+  uint dynamic_count = 0;
+  KEEP_LOOP for (uint side = 0; side < 2; side++) {
+    bool is_dynamic =
+        both_live && both.x != JOINT_TO_WORLD && body_properties[both.x].role != ROLE_STATIC;
+    joints[joint_index].ends[side].is_dynamic = uint(is_dynamic);
+    if (is_dynamic) {
+      dynamic_count++;
+      atomicOr(tick_states[both.x].flags,
+               TICK_IN_SOLVER | TICK_JOINTED | (motor_turns ? TICK_MOTORED : 0));
+      atomicAdd(tick_states[both.x].neighbour_hash,
+                joint_hash + (both.y != JOINT_TO_WORLD ? neighbour_hash_term(both.y) : 0));
+      if (settings.collides == 0 && both.y != JOINT_TO_WORLD &&
+          body_properties[both.y].shape_type != SHAPE_LEVEL) {
+        joints[joint_index].ends[side].next =
+            atomicExchange(tick_states[both.x].first_joint, joint_index + 1);
+      }
+    }
+    both = both.yx;
+  }
+  if (dynamic_count == 2 && worlds[tick_states[both.x].world].sleeps != 0) {
+    islands_union(both.x, both.y);
+  }
+}
+
+void main() {
+  FOR_GRID_STRIDE(at, parameters.count) { link_joint(listed_joint(at)); }
+}

@@ -1,0 +1,92 @@
+// Tests the body's corners, round ends or particles against the faces of the listed leaves. This
+// file is a part of collide_level.comp.
+
+// m. The least distance that a particle keeps between its skeleton node and a face. A resting
+// contact overlaps a little, and must not carry a sheet with no thickness through the floor.
+#define NODE_CLEARANCE 0.002f
+// In voxels: the limit of that clearance, which is what the SDF pads a thin part by.
+#define NODE_MAX_CLEARANCE 0.75f
+
+uint face_probe_count() {
+  uint count = shape.shape_type == SHAPE_BOX ? 8 : (shape.shape_type == SHAPE_SPHERE ? 1 : 2);
+  return shape.shape_type == SHAPE_MESH ? SHAPE_CLUSTERS * shape.grid.cluster_size : count;
+}
+
+// The caller sets the probe's travel.
+FaceProbe particle_face_probe(CollisionProbe particle, uint number) {
+  vec3 point = particle.point * level.axes;
+  vec3 node = bone_of(number).node;
+  float voxel = shape.grid.voxel_size;
+  vec3 inner = node_in_front(node);
+  // A particle whose node is behind a cut must not be held by the back of any face.
+  return FaceProbe(point, inner == node ? particle.normal * level.axes : v3_unit(node - inner),
+                   max(min(NODE_CLEARANCE, NODE_MAX_CLEARANCE * voxel) - distance(point, node), 0),
+                   inner, vec3(0));
+}
+
+// The probe is in the level's axes. So is `center`, the inner point of a convex body.
+FaceProbe face_probe_of(uint number, vec3 center) {
+  SweptBox own = shape.swept;
+  vec3 signs = face_probe_signs(number);
+  vec3 point = own.center + own.axes * (signs * (own.extent - shape.radius));
+  vec3 normal = shape.shape_type == SHAPE_BOX ? own.axes * normalize(signs) : own.axes[1] * signs.y;
+  FaceProbe probe =
+      FaceProbe(point * level.axes, normal * level.axes, shape.radius, center, vec3(0));
+  if (shape.shape_type == SHAPE_MESH) {
+    CollisionProbe particle = particle_probe(shape, ~0u, number, false);
+    point = particle.point;
+    probe = particle_face_probe(particle, number);
+  }
+  probe.travel = HULL_LOOKAHEAD * relative_travel(own, level_box, point) * level.axes;
+  return probe;
+}
+
+FaceSearch search_leaves(FaceProbe probe, Deflection before) {
+  uint64_t near = 0;
+  KEEP_LOOP for (uint64_t left =
+                     face_probe_overlaps_node(probe, margin, before, all_leaves) ? leaf_bits() : 0;
+                 left != 0; left &= left - 1) {
+    uint leaf = lowest_bit(left);
+    near |= uint64_t(face_probe_overlaps_node(probe, margin, before, leaves[leaf])) << leaf;
+  }
+  FaceSearch search = face_search_none();
+  KEEP_LOOP for (uint taken = 0; near != 0;) {
+    face_search_triangle(search, level, leaves_next_triangle(near, taken), probe, margin, before);
+  }
+  return search;
+}
+
+void add_face_contact(ContactCandidate contact) {
+  reduction_add(ContactCandidate(contact.valid, level.axes * contact.point,
+                                 level.axes * contact.normal, contact.separation,
+                                 contact.min_separation));
+}
+
+// A whole pair's probes take both passes here. The parts of a split pair take the first pass in a
+// stage of its own, and store the first face that each probe strikes in a work word, from
+// `first_hits` on.
+void collide_face_probes(uint first, uint end, vec3 center, uint first_hits) {
+  uint max_triangles = NODE_MAX_TRIANGLES * (level.node_count + 1) / 2;
+  KEEP_LOOP for (uint number = first + lane(); number < end; number += ITEM_GROUP) {
+    FaceProbe probe = face_probe_of(number, center);
+    FaceSearch search = face_search_none();
+    uint first_hit = parameters.first == NARROW_PARTS ? WORK_WORD(first_hits + number) : 0;
+    if (first_hit != 0) {
+      face_search_triangle(search, level, key_number(first_hit, max_triangles), probe, margin,
+                           deflection_none());
+    }
+    KEEP_LOOP for (int passes = takes_whole_pairs() ? 2 : 1; passes > 0;
+                   passes = face_search_needs_second_pass(search) ? passes - 1 : 0) {
+      search = search_leaves(probe, search.first_hit);
+    }
+    if (parameters.first != NARROW_FIRST_LOOK) {
+      add_face_contact(search.contacts.first);
+      add_face_contact(search.contacts.second);
+      add_face_contact(search.contacts.third);
+    } else if (search.first_hit.time <= 1) {
+      atomicMax(
+          WORK_WORD(first_hits + number),
+          score_key(0.5 - 0.5 * search.first_hit.time, search.first_hit_triangle, max_triangles));
+    }
+  }
+}

@@ -1,0 +1,105 @@
+#version 460
+// Reads pairs. Casts each wheel or hover engine of a vehicle at the pair's other body, unless that
+// body is a level, and keeps the highest wheel contact. Also flags an overturned vehicle that the
+// other body carries. An invocation handles one pair.
+#include "shaders/kernels/common/store.glsl"
+
+#include "shaders/kernels/narrowphase/narrow_phase.glsl"
+#include "shaders/kernels/common/list.glsl"
+
+#include "shaders/kernels/narrowphase/wheel_debris.glsl"
+#include "shaders/kernels/common/shape_distance.glsl"
+#include "shaders/kernels/broadphase/wheel_pairs.glsl"
+#include "shaders/physics/collision/tread_search.h"
+
+layout(local_size_x = LIST_GROUP) in;
+
+TreadHit cast_at_shape(Tread tread, ShapeInstance shape) {
+  bool is_exact = shape.shape_type == SHAPE_BOX && tread.radius > 0;
+  TreadSearch search = tread_search_begin(tread);
+  if (is_exact) {
+    tread.hub -= shape.swept.center;
+    search.best = tread_cast_box(tread_in_axes(tread, shape.swept.axes), shape.swept.extent);
+  }
+  KEEP_LOOP while (!is_exact && search.stage != SEARCH_DONE) {
+    DistanceSample reading = shape_distance(shape, tread_search_point(search, tread));
+    tread_search_advance(search, tread, shape.shape_type != SHAPE_MESH, reading.distance,
+                         reading.normal);
+  }
+  return search.best;
+}
+
+// A hover engine's ray is a tread with no size.
+Tread engine_tread(uint slot, uint number, Axes axes) {
+  SuspensionRay ray = engine_ray(body_headers[slot].model, number);
+  return Tread(axes, axes_to_world(axes, ray.start), 0, 0, ray.span, 0, 0);
+}
+
+bool is_near_hull(Tread tread, SweptBox hull) {
+  Box bounds = tread_bounds(tread);
+  vec3 center = tread.hub + axes_to_world(tread.axes, bounds.center) - hull.center;
+  return rounded_box_distance(hull.extent, 0, center * hull.axes).distance < length(bounds.extent);
+}
+
+void cast_at_body(uint slot, uint other) {
+  Axes axes = quat_axes(bodies[slot].orientation);
+  ShapeInstance shape = shape_instance_of(other, bodies[slot].position);
+  uint count = wheels_may_hit(slot, other) ? wheel_contact_count(slot, other) : 0;
+  bool hovers = body_properties[slot].role == ROLE_HOVER;
+  uint casts_each = hovers || is_debris(other, slot) ? 1 : 2;
+  bool stands = false;
+  KEEP_LOOP for (uint at = 0; at < count * casts_each; at++) {
+    uint number = at / casts_each;
+    bool is_last = at % casts_each == casts_each - 1;
+    Tread tread;
+    if (hovers) {
+      tread = tread_moved(engine_tread(slot, number, axes), engine_travel_past_body(slot, other));
+    } else {
+      vec3 travel =
+          wheel_travel_past_body(slot, models[body_headers[slot].model].wheels[number], other);
+      tread =
+          tread_moved(tread_of(slot, number), travel * (casts_each == 1 ? 0.5 : float(is_last)));
+    }
+    if (!is_near_hull(tread, shape.swept)) {
+      continue;
+    }
+    uint64_t key = tread_key(tread, cast_at_shape(tread, shape), axes, tick_states[other].index);
+    if (key != WHEEL_CONTACT_NONE && !hovers && casts_each == 1) {
+      debris_add(slot, number, key, other);
+    } else {
+      wheel_contact_add(slot, number, wheel_contact_keys_of(key, is_last), 0);
+    }
+    stands = stands || (key != WHEEL_CONTACT_NONE && !hovers);
+  }
+  if (stands) {
+    atomicOr(tick_states[slot].flags, TICK_IN_SOLVER | TICK_ON_BODY);
+    join_solver(other);
+    if (body_properties[other].role != ROLE_STATIC) {
+      atomicOr(tick_states[other].flags, TICK_SUPPORTS_WHEEL);
+    }
+  }
+}
+
+void mark_if_carried(uint slot, uint other) {
+  BodyState body = bodies[slot];
+  BodyState deck = bodies[other];
+  vec3 under = deck.velocity +
+               cross(deck.angular_velocity, position_difference(body.position, deck.position));
+  if (vehicle_is_overturned(slot) && lies_still(body.velocity - under) && !is_debris(other, slot)) {
+    atomicOr(tick_states[slot].flags, TICK_CARRIED);
+  }
+}
+
+void main() {
+  FOR_LISTED(at, LIST_WHEEL_PAIRS) {
+    uint pair = list_item(LIST_WHEEL_PAIRS, at);
+    uvec2 slots = uvec2(pairs[pair].a, pairs[pair].b);
+    KEEP_LOOP for (int side = 2; side > 0; side--) {
+      if (body_properties[slots.x].role >= ROLE_WHEELED) {
+        cast_at_body(slots.x, slots.y);
+        mark_if_carried(slots.x, slots.y);
+      }
+      slots = slots.yx;
+    }
+  }
+}

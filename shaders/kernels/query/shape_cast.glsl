@@ -1,0 +1,154 @@
+// Casts of a ray or a sphere against each type of shape. All but the cast at a level work in the
+// body's own axes, where `center` is the middle of its hull. Each adds its loop iterations to
+// `steps`.
+
+// m. A march that comes this near a shape has hit it, and so has a ray that passes this near a box.
+#define MARCH_TOLERANCE 2e-5
+#define MARCH_MAX_STEPS 40
+// In voxels. An SDF's distances are rough, and its thinnest parts are 1.5 voxels thick.
+#define MESH_MIN_STEP 0.25
+#define MESH_BISECTIONS 12
+// The distance beyond the surface, in voxels, that the SDF surely covers.
+#define MESH_MARGIN 1.5
+
+vec4 hit_at_start(CastPath path) { return vec4(-path.frame[2], path.start); }
+
+vec4 cast_box(vec3 center, vec3 extent, CastPath path) {
+  vec3 inverse = inverse_of(path.frame[2]);
+  vec3 reach = extent * abs(inverse);
+  vec3 slack = (MARCH_TOLERANCE + 2e-7 * extent) * abs(inverse);
+  vec3 entries = center * inverse - reach;
+  vec3 exits = center * inverse + reach + slack;
+  // The face hit is the one that the ray enters last, even when all faces are moved out by the
+  // slack.
+  vec3 early = entries - slack;
+  float last = v3_max_component(early);
+  vec3 face = early.y == last ? vec3(0, 1, 0) : (early.x == last ? vec3(1, 0, 0) : vec3(0, 0, 1));
+  float along = min(dot(entries, face), v3_smallest(exits));
+  if (max(last, path.start) > v3_smallest(exits)) {
+    return vec4(NO_HIT);
+  }
+  return along < path.start - START_SLOP ? hit_at_start(path)
+                                         : vec4(-face * sign(inverse), max(along, path.start));
+}
+
+// A convex body lies behind the plane of its nearest point, so each step goes to that plane.
+vec4 cast_rounded_box(vec3 center, vec3 core, float radius, CastPath path, inout uint steps) {
+  vec3 direction = path.frame[2];
+  float along = max(path.start, -MARCH_TOLERANCE);
+  float tolerance = MARCH_TOLERANCE + 2e-7 * radius;
+  DistanceSample reading;
+  bool continues = true;
+  KEEP_LOOP for (int left = MARCH_MAX_STEPS; continues && left > 0; left--, steps++) {
+    reading = rounded_box_distance(core, radius, direction * along - center);
+    float rate = -dot(reading.normal, direction);
+    float stride = reading.distance / max(rate, 1e-12);
+    continues = reading.distance > tolerance && stride > 2e-7 * along;
+    along += continues || (reading.distance > 0 && rate > 0.1) ? stride : 0;
+    if (continues && (rate <= 0 || along > 1e6)) {
+      return vec4(NO_HIT);
+    }
+  }
+  return along == path.start && reading.distance < -START_SLOP ? hit_at_start(path)
+                                                               : vec4(reading.normal, along);
+}
+
+// Sphere traces the SDF until it is inside, then bisects the last stride.
+vec4 cast_sdf(vec3 center, vec3 extent, SdfRef grid, CastPath path, inout uint steps) {
+  vec3 direction = path.frame[2];
+  vec3 inverse = inverse_of(direction);
+  vec3 reach = (extent + path.radius + grid.voxel_size) * abs(inverse);
+  float along = max(v3_max_component(center * inverse - reach), path.start);
+  float end = v3_smallest(center * inverse + reach);
+  // The cast is outside the mesh at between.x, and inside at between.y.
+  vec2 between = vec2(along, NO_HIT);
+  vec3 normal = -direction;
+  KEEP_LOOP for (int left = MESH_BISECTIONS; left > 0 && along <= end && steps < QUERY_MAX_STEPS;
+                 steps++) {
+    DistanceSample reading = sdf_sample(grid, direction * along - center);
+    float gap = reading.distance - path.radius;
+    between = gap > 0 ? vec2(along, between.y) : vec2(between.x, along);
+    normal = along > path.start && reading.normal != vec3(0) ? reading.normal : normal;
+    left -= int(between.y < NO_HIT);
+    float stride = max(gap, max(MESH_MIN_STEP * grid.voxel_size, GUIDE_SLOP * along));
+    along = between.y < NO_HIT ? 0.5 * (between.x + between.y) : along + stride;
+  }
+  return vec4(normal, between.y);
+}
+
+// Outside its border the SDF overstates distances, so a large sphere is also cast at the mesh's
+// particles, which stand on the mesh's corners and along its edges.
+vec4 cast_particles(vec3 center, SdfRef grid, CastPath path, inout uint steps) {
+  vec4 best = vec4(NO_HIT);
+  vec3 start = vec3(0, 0, path.start);
+  uint clusters = path.radius > MESH_MARGIN * grid.voxel_size ? SHAPE_CLUSTERS : 0;
+  KEEP_LOOP for (uint cluster = 0; cluster < clusters; cluster++, steps++) {
+    uint word = grid.first_word + cluster * CLUSTER_WORDS;
+    vec3 middle = (center + shape_pool_vec3(word) * grid.voxel_size) * path.frame;
+    float reach = shape_pool_float(word + 3) * grid.voxel_size + path.radius;
+    uint count = length(middle.xy) < reach && middle.z - reach < best.w ? grid.cluster_size : 0;
+    KEEP_LOOP for (uint i = 0; i < count; i++, steps++) {
+      word = sdf_first_particle_word(grid) + (cluster * grid.cluster_size + i) * PARTICLE_WORDS;
+      vec3 point = (center + shape_pool_vec3(word) * grid.voxel_size) * path.frame;
+      vec3 edge = shape_pool_vec3(word + 7) * grid.voxel_size * path.frame;
+      vec4 hit = cast_segment(point - edge, point + edge, path.radius, 0);
+      bool is_inside = segment_distance_squared(point - edge - start, point + edge - start) <
+                       path.radius * path.radius;
+      hit = is_inside ? vec4(0, 0, -1, path.start) : hit;
+      best = hit.w >= path.start ? nearer_hit(best, hit) : best;
+    }
+  }
+  return vec4(path.frame * v3_unit(best.xyz * float(best.w < NO_HIT)), best.w);
+}
+
+// Skips the nodes that are farther than `max_distance`.
+vec4 cast_level(Level level, CastPath path, float max_distance, inout uint steps) {
+  vec3 inverse = inverse_of(path.frame[2]);
+  float pad = path.radius + 2 * (LEVEL_SEAM + START_SLOP);
+  vec4 best = vec4(NO_HIT);
+  uint at = 0;
+  KEEP_LOOP while (at < level.node_count && steps < QUERY_MAX_STEPS) {
+    uint content = 0;
+    KEEP_LOOP for (; at < level.node_count && (content & NODE_COUNT_MASK) == 0 &&
+                     steps < QUERY_MAX_STEPS;
+                   steps++) {
+      LevelNode node = level_node(level, at);
+      bool overlaps = box_entry(node.low - pad, node.high + pad, inverse, 0,
+                                min(max_distance, best.w)) < NO_HIT;
+      content = overlaps ? node.content : 0;
+      at = overlaps ? at + 1 : node.skip;
+    }
+    KEEP_LOOP for (uint i = 0; i < (content & NODE_COUNT_MASK); i++, steps++) {
+      Triangle triangle = level_triangle(level, (content >> NODE_FIRST_SHIFT) + i);
+      best = nearer_hit(best, cast_triangle(triangle.a, triangle.b, triangle.c, path));
+    }
+  }
+  return best;
+}
+
+// The hit is in world axes, with its distance from the ray's origin. The ray must be clear of the
+// body up to `along`.
+vec4 cast_body(uint slot, QueryRay ray, float along, inout uint steps) {
+  along *= 1 - 4 * GUIDE_SLOP;
+  Position origin = position_on_ray(ray.origin, ray.direction, along);
+  BodyState body = bodies[slot];
+  mat3 axes = matrix_of(body.orientation);
+  uint shape_type = body_properties[slot].shape_type;
+  Box hull = body_properties[slot].hull;
+  float radius = body_properties[slot].radius;
+  vec3 center = position_difference(body.position, origin) * axes + hull.center;
+  CastPath path = path_along(ray.direction * axes, -along, query.radius, LEVEL_SEAM);
+  vec4 hit;
+  if (WANTED_SHAPES == HOLDS_MESHES && shape_type == SHAPE_LEVEL) {
+    hit = cast_level(level_around(slot, origin), path, ray.distance - along, steps);
+  } else if (WANTED_SHAPES == HOLDS_MESHES) {
+    SdfRef grid = body_properties[slot].sdf;
+    hit = nearer_hit(cast_sdf(center, hull.extent, grid, path, steps),
+                     cast_particles(center, grid, path, steps));
+  } else if (radius + path.radius == 0) {
+    hit = cast_box(center, hull.extent, path);
+  } else {
+    hit = cast_rounded_box(center, hull.extent - radius, radius + path.radius, path, steps);
+  }
+  return vec4(axes * hit.xyz, hit.w + along);
+}

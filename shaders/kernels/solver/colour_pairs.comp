@@ -1,0 +1,108 @@
+#version 460
+// Graph colouring of the touching pairs. Reads the claims of one round. Gives the winners a colour,
+// and enters the other pairs in the next round. An invocation handles one pair.
+//
+// Pairs of one colour share no dynamic body, so the solver can run them in parallel, without
+// atomics, and still converge as Gauss-Seidel does. The method is Jones and Plassmann's:
+//
+// 1. prepare_contacts.comp enters every pair in round 0. To enter, a pair writes its claim, a
+// unique
+//    priority, to each of its dynamic bodies with an atomic maximum.
+// 2. A pair that holds the claims of both bodies wins, and takes the lowest colour that neither
+//    has.
+// 3. The other pairs enter the next round. Claims grow with the round, so none needs clearing.
+// 4. sort_by_colour.comp lists the pairs colour by colour.
+//
+// Invariants:
+// - Claims come from the bodies' indices in their world, never from slots or list order. So the
+//   colours depend on the world alone, and are the same whether many workgroups share one round or
+//   one workgroup takes several.
+// - A body has at most one winner in a round, so its mask of colours needs no atomic.
+// - A pair with only one dynamic body has a lower priority, and takes a colour above all that the
+//   body has. So the ground and static bodies are solved after the pairs that press on them.
+// - A pair goes to COLOUR_OVERFLOW if the colours or the rounds run out, or if both its bodies are
+//   dynamic and one touches more than COLOUR_MAX_DEGREE dynamic bodies.
+#define SHARED_ACROSS_BARRIER coherent
+#include "shaders/kernels/common/store.glsl"
+
+#include "shaders/physics/records/constants.h"
+#include "shaders/kernels/common/list.glsl"
+#include "shaders/kernels/solver/colour_claims.glsl"
+#include "shaders/kernels/common/subgroup.glsl"
+
+layout(local_size_x_id = SIZE_COLOUR) in;
+layout(constant_id = SIZE_CONTACTS) const uint contact_group = LIST_GROUP;
+
+// In place of a colour: the pair goes on to the next round, or the invocation has no pair.
+#define UNCOLOURED COLOUR_COUNT
+
+// Returns the pair's index within its colour. The invocations of a subgroup that take one colour
+// share an atomic, and get consecutive indices. This needs uniform control flow.
+uint reserve_in_colour(uint colour) {
+  uvec4 takers = subgroup_match(colour, findMSB(UNCOLOURED) + 1);
+  uint before = subgroupBallotExclusiveBitCount(takers);
+  uint count = subgroupBallotBitCount(takers);
+  uint first = 0;
+  if (before == 0 && colour != UNCOLOURED) {
+    LIST_RESERVE(counters.coloured[colour], contact_group, first, count)
+  }
+  return subgroupShuffle(first, subgroupBallotFindLSB(takers)) + before;
+}
+
+void assign_colour(uint pair_index, ContactPair pair, uint colour, uint at) {
+  lists[list_start(LIST_PAIR_COLOURS) + pair_index] = at * COLOUR_COUNT + colour;
+  if (at == 0) {
+    atomicOr(counters.colours, 1u << colour);
+  }
+  uint b = pair_has_flag(pair, PAIR_B_DYNAMIC) ? pair.b : pair.a;
+  if (colour == COLOUR_OVERFLOW) {
+    atomicAdd(solver_bodies[pair.a].overflow_pairs, 1);
+    atomicAdd(solver_bodies[b].overflow_pairs, uint(b != pair.a));
+  } else {
+    colouring_bodies[pair.a].colours |= 1u << colour;
+    colouring_bodies[b].colours |= 1u << colour;
+  }
+}
+
+// Returns the colour that the pair is to take, or UNCOLOURED if it has entered the next round.
+uint try_to_colour(uint pair_index, ContactPair pair, uint round) {
+  uint b = pair_has_flag(pair, PAIR_B_DYNAMIC) ? pair.b : pair.a;
+  uint64_t claim = colour_claim(pair, round);
+  bool wins = colouring_bodies[pair.a].claims[round % 2] == claim &&
+              colouring_bodies[b].claims[round % 2] == claim;
+  bool overflows =
+      round + 1 == COLOUR_ROUNDS ||
+      (pair_has_flag(pair, PAIR_B_DYNAMIC) &&
+       max(colouring_bodies[pair.a].degree, colouring_bodies[b].degree) > COLOUR_MAX_DEGREE);
+  if (wins || overflows) {
+    uint taken = colouring_bodies[pair.a].colours | colouring_bodies[b].colours;
+    uint colour = pair_has_flag(pair, PAIR_B_DYNAMIC) ? findLSB(~taken) : findMSB(taken) + 1;
+    return overflows ? COLOUR_OVERFLOW : colour;
+  }
+  colour_enter_round(pair_index, pair, round + 1, claim + CLAIM_PER_ROUND);
+  return UNCOLOURED;
+}
+
+void main() {
+  uint end = parameters.first + parameters.count;
+  KEEP_LOOP for (uint round = parameters.first; round < end && counters.rounds[round].count > 0;
+                 round++) {
+    uint count = counters.rounds[round].count;
+    FOR_GRID_STRIDE_UNIFORM(at, count) {
+      uint pair_index = 0;
+      ContactPair pair;
+      uint colour = UNCOLOURED;
+      if (at < count) {
+        pair_index = lists[uncoloured_start(round) + at];
+        pair = pairs[pair_index];
+        colour = try_to_colour(pair_index, pair, round);
+      }
+      uint index_in_colour = reserve_in_colour(colour);
+      if (colour != UNCOLOURED) {
+        assign_colour(pair_index, pair, colour, index_in_colour);
+      }
+    }
+    groupMemoryBarrier();
+    barrier();
+  }
+}

@@ -1,0 +1,207 @@
+#version 460
+// Reads the narrow phase's points and the contact cache. Prepares each touching pair and its points
+// for the solver, adds its warm start to its bodies' accumulators, and enters it in the colouring.
+// It also writes the slot that each wheel stands on. An invocation handles one pair.
+#include "shaders/kernels/common/store.glsl"
+
+#include "shaders/kernels/common/wheel_contact_store.glsl"
+#include "shaders/kernels/common/swept_box.glsl"
+#include "shaders/physics/terrain/ground.h"
+#include "shaders/kernels/common/report.glsl"
+#include "shaders/kernels/solver/solver_body.glsl"
+
+#include "shaders/kernels/solver/colour_claims.glsl"
+#include "shaders/kernels/solver/contact_cache.glsl"
+#include "shaders/kernels/solver/static_friction.glsl"
+
+layout(local_size_x = LIST_GROUP) in;
+
+void resolve_wheel_supports(uint slot, uint other) {
+  bool is_supported = body_properties[slot].role == ROLE_WHEELED &&
+                      slot_has_flag(slot, TICK_IN_SOLVER) &&
+                      solver_body_has_flag(slot, SOLVER_BODY_ACCUMULATES_WHEELS);
+  uint wheel_count = is_supported ? models[solver_bodies[slot].model].wheel_count : 0;
+  KEEP_LOOP for (uint i = 0; i < wheel_count; i++) {
+    uint64_t key = solver_bodies_cold[slot].wheel_contacts[i];
+    if (key != WHEEL_CONTACT_NONE && wheel_contact_index(key) == tick_states[other].index) {
+      solver_bodies_cold[slot].supports[i] = other;
+      if (body_properties[other].role != ROLE_STATIC) {
+        atomicAdd(solver_bodies[other].supported_wheels, 1);
+      }
+    }
+  }
+}
+
+// Each cached impulse goes to the nearest point, so the pair keeps its load as its points change.
+void load_cached_impulses(uint pair_index, ContactPair pair) {
+  float scale = cache_arm_scale(pair.a);
+  // prepare_bodies.comp has already advanced the body's stamp.
+  CachedPair cached =
+      cache_find(pair.a, pair.b, pair.manifold_count, tick_states[pair.a].cache_stamp - 1);
+  KEEP_LOOP for (uint i = 0; i < cached.count; i++) {
+    CachedPoint point = cached_point(cached, i);
+    vec3 cached_arm = cache_arm_unpack(point.packed_arm, scale);
+    uint nearest = 0;
+    float nearest_distance = 1e30;
+    KEEP_LOOP for (uint candidate = 0; candidate < pair.point_count; candidate++) {
+      float separation = distance(PAIR_POINT(pair_index, candidate).anchor_a, cached_arm);
+      nearest = separation < nearest_distance ? candidate : nearest;
+      nearest_distance = min(nearest_distance, separation);
+    }
+    PAIR_IMPULSE(pair_index, nearest).impulse += point.impulse;
+  }
+}
+
+// In the body's axes: a point as it is, or on a round body the nearest point of its core.
+vec3 anchor_of(RigidBody rigid, vec3 point, vec2 radius_and_core) {
+  vec3 local = axes_to_local(rigid.axes, point - rigid.center);
+  float core = radius_and_core.y;
+  return radius_and_core.x > 0 ? vec3(0, clamp(local.y, -core, core), 0) : local;
+}
+
+vec2 radius_and_core_of(uint slot) {
+  return vec2(body_properties[slot].radius,
+              body_properties[slot].hull.extent.y - body_properties[slot].radius);
+}
+
+// How many times stiffer the points are together than one alone: their number if they are close
+// together on a large body, and 1 at the corners of a cube's face. `impulse` and `moment` are sums
+// over `count` points that each give the same energy. The moment is about a's centre.
+float stiffness_gain(RigidBody a, RigidBody b, vec3 impulse, vec3 moment, float count) {
+  vec3 moment_b = moment - cross(b.center, impulse);
+  float together = dot(impulse, impulse) * (a.inverse_mass + b.inverse_mass) +
+                   dot(moment, axes_apply(a.axes, a.inverse_inertia, moment)) +
+                   dot(moment_b, axes_apply(b.axes, b.inverse_inertia, moment_b));
+  return max(max(together / max(count, 1), count / MANIFOLD_POINTS), 1);
+}
+
+void prepare_points(uint pair_index, inout ContactPair pair) {
+  RigidBody a = solver_body_load(pair.a);
+  RigidBody b = pair_load_body_b(pair);
+  RigidBody warm_a = a;
+  RigidBody warm_b = b;
+  warm_a.velocity = warm_a.angular_velocity = warm_b.velocity = warm_b.angular_velocity = vec3(0);
+  vec2 round_a = radius_and_core_of(pair.a);
+  vec2 round_b = pair_has_flag(pair, PAIR_B_DYNAMIC) ? radius_and_core_of(pair.b) : vec2(0);
+  vec3 falling =
+      pair_has_flag(pair, PAIR_B_DYNAMIC) ? vec3(0) : worlds[tick_states[pair.a].world].gravity;
+  vec3 unit_impulse = vec3(0);
+  vec3 unit_moment = vec3(0);
+  float touching = 0;
+  vec4 load = vec4(0); // the sum of the impulses, and of their sizes
+  float grip_left = 0; // how much more friction the cone allows
+  float deepest = 0;
+  float fastest = 0;
+  bool may_bounce = false;
+  pair.impacting = 0;
+  KEEP_LOOP for (uint i = 0; i < pair.point_count; i++) {
+    ManifoldPoint point = PAIR_POINT(pair_index, i);
+    PointImpulse stored = PAIR_IMPULSE(pair_index, i);
+    vec3 normal = point.normal;
+    float separation = point.clearance;
+    point.anchor_a = anchor_of(a, point.anchor_a, round_a);
+    vec3 on_a = manifold_point_arm(pair, point, a);
+    point.anchor_b = anchor_of(b, on_a - normal * separation, round_b);
+    point.clearance =
+        dot(normal, on_a - b.center - axes_to_world(b.axes, point.anchor_b)) - separation;
+
+    float normal_impulse = max(dot(stored.impulse, normal), 0);
+    stored.impulse = normal * normal_impulse + v3_clamp_length(v3_reject(stored.impulse, normal),
+                                                               pair.friction * normal_impulse);
+    ContactArms arms = ContactArms(on_a, on_a - b.center, separation);
+    pair_apply_impulse(warm_a, warm_b, arms, stored.impulse);
+    // A bounce starts from the speed at the surface, so it counts the fall across the gap.
+    float speed = max(-dot(normal, pair_relative_velocity(a, b, arms)), 0);
+    stored.approach_speed =
+        sqrt(max(speed * speed - 2 * dot(normal, falling) * max(separation, 0), 0));
+    may_bounce = may_bounce || stored.approach_speed >= RESTITUTION_SPEED;
+    PAIR_POINT(pair_index, i) = point;
+    PAIR_IMPULSE(pair_index, i) = stored;
+
+    bool is_impact = speed >= RESTITUTION_SPEED && separation < 2 * speed * parameters.tick_seconds;
+    pair.impacting |= uint(is_impact) << i;
+    fastest = max(fastest, is_impact ? speed : 0);
+    float weight = clamp(1 - separation / PROBE_GRAZE, 0, 1); // a gap adds no stiffness
+    vec3 unit = normal * weight * inversesqrt(pair_inverse_effective_mass(a, b, arms, normal));
+    unit_impulse += unit;
+    unit_moment += cross(on_a, unit);
+    touching += weight;
+    load += vec4(stored.impulse, length(stored.impulse));
+    grip_left +=
+        STICKING_SHARE * pair.friction * normal_impulse - length(v3_reject(stored.impulse, normal));
+    deepest = max(deepest, -separation);
+  }
+  if (deepest > WEDGE_DEPTH && length(load.xyz) < WEDGE_BALANCE * load.w) {
+    pair.friction = 0;
+  }
+  if (may_bounce && pair_restitution(pair) > 0) {
+    pair.flags |= PAIR_BOUNCES;
+  } else if (pair_has_flag(pair, PAIR_B_KINEMATIC) && grip_left > 0 &&
+             starting_slip(pair, PAIR_POINT(pair_index, 0), a, b).substeps < parameters.substeps) {
+    pair.flags |= PAIR_RAMPS;
+  }
+  uint sweeps = min(uint(PAIR_RESTING_SWEEPS + PAIR_SWEEPS_PER_SPEED * fastest), SOLVER_MAX_SWEEPS);
+  pair.flags |= sweeps << PAIR_SWEEPS_SHIFT;
+  pair.hertz = min(PAIR_HERTZ, PAIR_HERTZ_PER_RATE / substep_seconds()) /
+               sqrt(stiffness_gain(a, b, unit_impulse, unit_moment, touching));
+  pair_accumulate_velocities(pair, warm_a, warm_b);
+}
+
+ContactPair prepare_pair(uint pair_index, ContactPair pair) {
+  Position origin = bodies[pair.a].position;
+  float friction;
+  pair.a_radius = body_properties[pair.a].radius;
+  bool is_jointed = slot_has_flag(pair.a, TICK_JOINTED) ||
+                    (pair.b < SLOT_FIELDS && slot_has_flag(pair.b, TICK_JOINTED));
+  pair.flags = (is_jointed ? PAIR_IS_JOINTED : 0) |
+               (pair_contact_threshold(pair) < NO_THRESHOLD ? PAIR_REPORTS : 0);
+  pair.impact = impact_sum_none();
+  pair.work = 0;
+  pair.b_center = vec3(0);
+  if (pair.b == SLOT_TERRAIN) {
+    friction = ground_friction(ground_around(worlds[tick_states[pair.a].world].terrain, origin),
+                               PAIR_POINT(pair_index, 0).anchor_a);
+  } else if (pair.b == SLOT_FIELDS) {
+    // A hover car's skids have no friction, as in its lone step.
+    friction =
+        body_properties[pair.a].role == ROLE_HOVER ? 0 : field_samples[pair.a].center.friction;
+    pair.b_center = field_samples[pair.a].center.velocity;
+  } else {
+    friction = body_properties[pair.b].friction;
+    pair.flags |= (body_properties[pair.b].role != ROLE_STATIC ? PAIR_B_DYNAMIC : 0) |
+                  (is_moving_kinematic(pair.b) ? PAIR_B_KINEMATIC : 0);
+    pair.b_center = position_difference(bodies[pair.b].position, origin);
+  }
+  pair.friction = sqrt(friction * body_properties[pair.a].friction);
+  return pair;
+}
+
+void main() {
+  FOR_LISTED(at, LIST_PAIRS) {
+    uint pair_index = list_item(LIST_PAIRS, at);
+    ContactPair pair = pairs[pair_index];
+    KEEP_LOOP for (uint i = 0; i < pair.point_count; i++) {
+      PAIR_IMPULSE(pair_index, i) = PointImpulse(vec3(0), 0);
+    }
+    uvec2 both = uvec2(pair.a, pair.b);
+    KEEP_LOOP for (int side = pair.b < SLOT_FIELDS ? 2 : 0; side > 0; side--) {
+      resolve_wheel_supports(both.x, both.y);
+      both = both.yx;
+    }
+    if (pair.point_count == 0) {
+      continue;
+    }
+    load_cached_impulses(pair_index, pair);
+    pair = prepare_pair(pair_index, pair);
+    prepare_points(pair_index, pair);
+    pairs[pair_index] = pair;
+    if (pair_has_flag(pair, PAIR_B_DYNAMIC)) {
+      atomicAdd(colouring_bodies[pair.a].degree, 1);
+      atomicAdd(colouring_bodies[pair.b].degree, 1);
+    }
+    if (list_append(LIST_TOUCHING, pair_index) == 0) {
+      counters.one_group[0] = 1;
+    }
+    colour_enter_round(pair_index, pair, 0, colour_claim(pair, 0));
+  }
+}

@@ -1,0 +1,155 @@
+// Loads and stores solver bodies, and integrates their velocities. solve_contacts.comp lists the
+// steps of a substep.
+//
+// A constraint leaves its warm start with its bodies. A coloured pair has them to itself, and adds
+// to their `warm_start_velocity` in floats. Every other constraint adds to an ImpulseAccumulator.
+#include "shaders/physics/solver/contact.h"
+#include "shaders/physics/controllers/actuation.h"
+#include "shaders/kernels/common/list.glsl"
+#include "shaders/kernels/solver/impulse_accumulator.glsl"
+
+RigidBody solver_body_load(uint slot) {
+  Quat orientation = solver_bodies[slot].orientation;
+  return RigidBody(solver_bodies[slot].center, orientation, quat_axes(orientation),
+                   solver_bodies[slot].velocity, solver_bodies[slot].angular_velocity,
+                   solver_bodies[slot].inverse_mass, solver_bodies[slot].inverse_inertia);
+}
+
+void solver_body_store_velocity(uint slot, RigidBody rigid) {
+  solver_bodies[slot].velocity = rigid.velocity;
+  solver_bodies[slot].angular_velocity = rigid.angular_velocity;
+}
+
+// A static or kinematic body, at the solver's current time in the tick.
+RigidBody kinematic_body_load(uint slot) {
+  BodyState body = bodies[slot];
+  Quat orientation = quat_turn(quat_multiply(body.orientation, body_properties[slot].principal),
+                               body.angular_velocity * parameters.elapsed);
+  return RigidBody(body.velocity * parameters.elapsed, orientation, quat_axes(orientation),
+                   body.velocity, body.angular_velocity, 0, vec3(0));
+}
+
+// Several constraints that push one body at once each see a part of its mass (Tonge, Benevolenski
+// and Voroshilov's mass splitting).
+void rigid_split_mass(inout RigidBody rigid, float splits) {
+  rigid.inverse_mass *= splits;
+  rigid.inverse_inertia *= splits;
+}
+
+bool solver_body_has_flag(uint slot, uint flag) { return (solver_bodies[slot].flags & flag) != 0; }
+
+void add_contact_accumulator(uint slot, inout RigidBody rigid) {
+  ImpulseAccumulator accumulator = solver_bodies_cold[slot].contact_accumulator;
+  rigid.velocity += accumulator_read(accumulator, 0);
+  rigid.angular_velocity += accumulator_read(accumulator, 3);
+}
+
+// Loads the body with the changes that its overflow pairs accumulated in the last stage, and clears
+// the accumulator.
+RigidBody solver_body_drain_accumulator(uint slot) {
+  RigidBody rigid = solver_body_load(slot);
+  if (solver_bodies[slot].overflow_pairs > 0) {
+    add_contact_accumulator(slot, rigid);
+    solver_bodies_cold[slot].contact_accumulator = ACCUMULATOR_ZERO;
+  }
+  return rigid;
+}
+
+void apply_force(uint slot, inout RigidBody rigid, float seconds) {
+  Force force = extras[slot].force;
+  Quat orientation =
+      quat_multiply(rigid.orientation, quat_inverse(body_properties[slot].principal));
+  if ((force.flags & FORCE_IS_LOCAL) != 0) {
+    force.linear = quat_rotate(orientation, force.linear);
+    force.angular = quat_rotate(orientation, force.angular);
+  }
+  if ((force.flags & FORCE_HAS_POINT) != 0) {
+    force.angular +=
+        cross(quat_rotate(orientation, force.point + body_properties[slot].origin), force.linear);
+  }
+  rigid_apply_impulse(rigid, force.linear * seconds, force.angular * seconds);
+}
+
+// Other bodies use the accumulator only in the first substep, for which all pairs add their warm
+// start to it.
+bool accumulates_every_substep(uint slot) {
+  return solver_body_has_flag(slot, SOLVER_BODY_ACCUMULATES) ||
+         solver_bodies[slot].overflow_pairs > 0;
+}
+
+// Returns the body after this substep's forces and warm start, without the wheels' impulses. Writes
+// nothing.
+RigidBody solver_body_integrate_velocity(uint slot, bool may_be_forced) {
+  SolverBody solver_body = solver_bodies[slot];
+  RigidBody rigid = solver_body_load(slot);
+  float seconds = substep_seconds();
+  bool wheeled = (solver_body.flags & SOLVER_BODY_WHEELED) != 0;
+  float drag = 0;
+  float thrust = 0;
+  vec3 righting_axis = vec3(0);
+  if (wheeled) {
+    drag = models[solver_body.model].drag;
+    thrust = solver_bodies_cold[slot].actuation.thrust;
+    righting_axis = solver_bodies_cold[slot].actuation.righting_axis;
+  }
+  rigid.velocity /= 1 + seconds * solver_body.linear_damping;
+  rigid.angular_velocity /= 1 + seconds * solver_body.angular_damping;
+  chassis_accelerate(rigid, drag, thrust, worlds[solver_body.world].gravity, seconds);
+  if (may_be_forced && (solver_body.flags & SOLVER_BODY_FORCED) != 0) {
+    apply_force(slot, rigid, seconds);
+  }
+  rigid.velocity += solver_body.warm_start_velocity;
+  rigid.angular_velocity += solver_body.warm_start_angular_velocity;
+  if (parameters.elapsed == 0 || accumulates_every_substep(slot)) {
+    add_contact_accumulator(slot, rigid);
+  }
+  if (wheeled) {
+    righting_apply_torque(rigid, solver_body.model, righting_axis, seconds);
+  }
+  return rigid;
+}
+
+// Stores the result of solver_body_integrate_velocity, once the wheels' impulses have been added to
+// it, and clears the warm start that it used.
+void solver_body_begin_substep(uint slot, RigidBody rigid) {
+  if (accumulates_every_substep(slot)) {
+    solver_bodies_cold[slot].contact_accumulator = ACCUMULATOR_ZERO;
+  }
+  solver_body_store_velocity(slot, rigid);
+  solver_bodies[slot].warm_start_velocity = solver_bodies[slot].warm_start_angular_velocity =
+      vec3(0);
+}
+
+// A body that does not move is placed at a's centre, so that a far-off centre of its own costs no
+// precision.
+RigidBody pair_load_body_b(ContactPair pair) {
+  RigidBody rigid = rigid_static();
+  if (pair_has_flag(pair, PAIR_B_DYNAMIC)) {
+    rigid = solver_body_load(pair.b);
+    rigid.center += pair.b_center;
+  } else if (pair_has_flag(pair, PAIR_B_KINEMATIC)) {
+    rigid = kinematic_body_load(pair.b);
+    rigid.center += pair.b_center;
+  } else if (pair.b == SLOT_FIELDS) {
+    rigid.velocity = pair.b_center;
+    rigid.center = pair.b_center * parameters.elapsed;
+  }
+  return rigid;
+}
+
+// From a's centre of mass to a manifold point on a's surface, in world axes.
+vec3 manifold_point_arm(ContactPair pair, ManifoldPoint point, RigidBody a) {
+  return axes_to_world(a.axes, point.anchor_a) - point.normal * pair.a_radius;
+}
+
+float pair_restitution(ContactPair pair) {
+  return max(body_properties[pair.a].restitution,
+             body_properties[pair.b < SLOT_FIELDS ? pair.b : pair.a].restitution);
+}
+
+void pair_accumulate_velocities(ContactPair pair, RigidBody a, RigidBody b) {
+  ACCUMULATOR_ADD(solver_bodies_cold[pair.a].contact_accumulator, a.velocity, a.angular_velocity)
+  if (pair_has_flag(pair, PAIR_B_DYNAMIC)) {
+    ACCUMULATOR_ADD(solver_bodies_cold[pair.b].contact_accumulator, b.velocity, b.angular_velocity)
+  }
+}

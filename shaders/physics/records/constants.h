@@ -1,0 +1,173 @@
+// Every tolerance and tuning constant of the simulation, with its unit and its reason.
+#ifndef JOUNCE_SHADERS_PHYSICS_RECORDS_CONSTANTS_H
+#define JOUNCE_SHADERS_PHYSICS_RECORDS_CONSTANTS_H
+
+#define TWO_PI 6.2831853f
+
+// m/s^2. Scales settings that are given in units of weight; it is not a world's gravity.
+#define STANDARD_GRAVITY 9.81f
+
+// m/s and rad/s. Bodies are held to these, which bounds the terrain that one tick sweeps.
+#define MAX_SPEED 500.0f
+#define MAX_ANGULAR_SPEED 100.0f
+// A body is slowed to this fraction of either limit, so that rounding cannot leave it over.
+#define SPEED_LIMIT_SHARE 0.999999f
+// Fixed-point iterations that find a tumbling body's mean spin in a substep. At the default step
+// each leaves at most a fifth of the error, and a slender body magnifies what is left.
+#define MIDPOINT_ITERATIONS 4u
+
+// ---- Contacts
+
+// m. A gap this small counts as touching.
+#define CONTACT_SLOP 0.005f
+// Hz and damping ratio of the spring that removes overlap: Catto's values for the soft step.
+#define CONTACT_HERTZ 30.0f
+#define CONTACT_DAMPING_RATIO 10.0f
+// m/s. Overlap is removed no faster, so that a body placed inside another is not fired out.
+#define CONTACT_PUSH_SPEED 3.0f
+// m/s. Slower impacts do not bounce, so that bodies come to rest.
+#define RESTITUTION_SPEED 1.0f
+// A lone body repeats its contact sweep until no point's velocity changes by more than this (m/s).
+// One sweep is enough at rest. In a crash, a single sweep would leave a bounce that depends on the
+// points' order.
+#define SOLVER_TOLERANCE 0.002f
+#define SOLVER_MAX_SWEEPS 16
+
+// ---- Pairs of bodies
+
+// m. Bodies that come this near within a tick get contacts. Each body adds how far its spin moves
+// its surface.
+#define PAIR_MARGIN 0.02f
+// Hz of all of a pair's points together, and their limit as a fraction of the substep rate. Stiffer
+// pairs make a tall stack bounce; at CONTACT_HERTZ a stack of ten sags by 28 mm, and leans.
+#define PAIR_HERTZ 48.0f
+#define PAIR_HERTZ_PER_RATE 0.2f
+// m. Past this depth a contact is twice as stiff, for the chains of force in a heap.
+#define PAIR_FIRM_DEPTH 0.005f
+// At CONTACT_DAMPING_RATIO a stack of ten would sway for several seconds.
+#define PAIR_DAMPING_RATIO 20.0f
+// m. Less motion in a tick is left to the margin, so that resting bodies keep their neighbours.
+#define PAIR_STILL 0.002f
+// m. A probe whose path goes no deeper than this only grazes, and must not be turned aside.
+#define PROBE_GRAZE 0.001f
+#define PROBE_MAX_STEPS 32
+// rad. How far a contact's normal may leave a probe's cone. A cone under PROBE_SMOOTH is a patch of
+// smooth surface: it allows that much, and bends the normal back into itself.
+#define PROBE_CONE_SLACK 0.26f
+#define PROBE_SMOOTH 0.52f
+// A pair that overlaps by WEDGE_DEPTH (m), and whose impulses cancel to the fraction WEDGE_BALANCE,
+// has been wedged by a hit. Friction would keep the overlap for good, so the pair has no friction
+// until it has slid out.
+#define WEDGE_DEPTH 0.01f
+#define WEDGE_BALANCE 0.3f
+// A pair whose friction is under this share of its limit is sticking, and not sliding.
+#define STICKING_SHARE 0.98f
+// The share of the friction limit with which a body may follow a kinematic body's change of speed.
+#define RAMP_GRIP_SHARE 0.9f
+// A pair repeats its sweep as a lone body does, or until the change has fallen to this fraction.
+#define PAIR_SWEEP_GAIN 0.01f
+// The most sweeps for a pair at rest, and how many more it may take for each m/s of an impact.
+#define PAIR_RESTING_SWEEPS 2.0f
+#define PAIR_SWEEPS_PER_SPEED 1.0f
+// A body that touches more dynamic bodies than this puts those pairs in the overflow colour, where
+// they are solved in parallel with mass splitting.
+#define COLOUR_MAX_DEGREE 20u
+
+// ---- Seams between static or kinematic boxes
+
+// m. Two boxes make one surface if the step between them is less than SEAM_STEP, and the gap less
+// than SEAM_GAP.
+#define SEAM_STEP 0.002f
+#define SEAM_GAP 0.005f
+// m. A point that is deeper than this under a surface may be beside the box, and not sunk into it.
+#define SEAM_DEPTH 0.03f
+// m. A point that stays this far inside the outline of a box's face cannot be touching its rim.
+#define SEAM_RIM 0.03f
+// Sine of the angle by which a normal may lean over a seam and be left as it is.
+#define SEAM_LEAN 1e-4f
+// A body that is near more boxes than this at once collides with each as if it stood alone.
+#define SEAM_MAX_BOXES 512u
+
+// ---- Joints
+
+// Baumgarte stabilization: the share of its position error that a joint removes in a substep, and
+// the most speed (m/s or rad/s) that it does so with.
+#define JOINT_BIAS_FACTOR 0.28f
+#define JOINT_MAX_BIAS_SPEED 10.0f
+// A joint island repeats its sweep until no joint changes a velocity by more than this (m/s and
+// rad/s).
+#define JOINT_TOLERANCE 0.0002f
+#define JOINT_MAX_SWEEPS 12u
+// The share of its impulses that a joint holds back, which makes it a very stiff spring.
+#define JOINT_SOFTNESS 0.01f
+// m/s. If the bodies of a contact with a jointed body separate this fast, the contact has pushed
+// for too long, and loses its warm start.
+#define JOINT_REBOUND_SPEED 0.1f
+// This fraction of a matrix's trace is added to its diagonal, so that rounding cannot make it
+// singular.
+#define JOINT_REGULARIZATION 2e-7f
+
+// ---- Sleep
+
+// A body rests once no part of it has moved this far (m, and a fraction of its radius) for this
+// long (s). Under weak gravity the distance shrinks in proportion, so a drifting body goes on.
+#define SLEEP_DISTANCE 0.005f
+#define SLEEP_DISTANCE_PER_RADIUS 0.01f
+#define SLEEP_SECONDS 0.5f
+
+// ---- Hulls on terrain
+
+// One impact speeds up and turns the rest of the hull within the same tick. So the hull is swept
+// over this many ticks, and features within a margin of it (m, plus a fraction of the sweep) count.
+#define HULL_LOOKAHEAD 1.6f
+#define HULL_MARGIN 0.04f
+#define HULL_MARGIN_PER_MOVE 0.05f
+// m. A point this far outside a triangle still hits it, so nothing slips between neighbours.
+#define HULL_SEAM 0.01f
+// Sine of the angle by which a normal may leave the range that a terrain edge or vertex allows.
+#define HULL_NORMAL_SLACK 0.02f
+// Cosine of the slope above which a triangle is a wall: 60 degrees.
+#define HULL_WALL_COSINE 0.5f
+// Change of slope below which a terrain edge or vertex is flat, and nothing can catch on it.
+#define HULL_FLAT 0.001f
+
+// ---- Wheels
+
+// Cosine of the steepest ground, measured from the strut, that a wheel stands on: 70 degrees.
+#define WHEEL_MIN_COSINE 0.34f
+// The rubber stop at the end of the travel: Hz, damping ratio, and the depth (m) past which it
+// pushes no harder. It is overdamped, so a hard landing does not throw the car back up.
+#define BUMP_STOP_HERTZ 6.0f
+#define BUMP_STOP_DAMPING_RATIO 1.5f
+#define BUMP_STOP_DEPTH 0.1f
+// All wheels are solved at once, each taking 1 / (wheels * split) of its correction. That is
+// stable for any model while 1 / SPRING_SPLIT + 1 / TYRE_SPLIT is under 4/3.
+#define SPRING_SPLIT 2.0f
+#define TYRE_SPLIT 1.25f
+// Substeps by which a light body under a wheel may delay its spring.
+#define SPRING_MAX_LAG 2.0f
+// The fraction of a tyre's grip that the engine may ask for however hard the tyre is cornering.
+#define TYRE_RESERVE 0.35f
+// The most that the foot brake asks of a steered tyre, in units of its grip. Over 1, so that a
+// car braking in a corner runs wide instead of spinning.
+#define TYRE_BRAKE_BIAS 1.5f
+
+// rad and m/s. The fixed axle is sliding when it slips by more than this, above this speed.
+#define SLIDE_ANGLE 0.06f
+#define SLIDE_SPEED 2.0f
+// The most that substep^2 * stiffness / mass may be, summed over a vehicle's springs with the
+// effective mass at each. Stiffer springs gain energy from striking the ground between substeps.
+#define SPRING_LIMIT 0.5f
+
+// ---- Self-righting
+
+// Cosines of the tilt past which a vehicle is overturned, and within which it is upright again.
+#define OVERTURNED_COSINE 0.4f
+#define UPRIGHT_COSINE 0.85f
+// m/s. A faster vehicle is still crashing, not lying.
+#define OVERTURNED_SPEED 2.0f
+// rad/s of the roll back, and seconds until an attempt is given up.
+#define RIGHTING_SPEED 3.0f
+#define RIGHTING_TIME 3.0f
+
+#endif

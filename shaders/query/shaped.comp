@@ -1,5 +1,0 @@
-#version 460
-// Reads rays, the BVH and its bodies. Shortens each ray to the first mesh or level that it hits. An
-// invocation handles one ray.
-#define SOUGHT HOLDS_SHAPED
-#include "shaders/query/bodies.glsl"

@@ -1,0 +1,110 @@
+// The C build of the vehicle model against the kernels.
+#include <criterion/criterion.h>
+
+#include "clients/c/core/predict/own_state_reader.h"
+#include "server/replication/own_state.h"
+#include "server/sim/placement.h"
+#include "tests/support/random.h"
+#include "tests/support/rig.h"
+
+enum { CARS = 48, TICKS = 30 };
+
+static void tick_on_cpu(StepState *state, const Rig *rig, const Land *land, Controls controls) {
+  Surroundings around = {
+      vector_of_point(rig->world->gravity), 1.0f / 60, rig->sim->substeps,
+      .fields = {.terrain_pool = land->pool, .terrain = land_ground(land, (Position){0}).terrain}};
+  vehicle_step(state, &rig->car, controls_pack(controls), &around);
+}
+
+// Most drive; every fourth slides on its roof.
+static uint64_t spawn_car(Rig *rig, Random *random, int number) {
+  Vec3 place = random_vector(random, 30);
+  Point origin = rig->world->terrain_origin;
+  Motion motion = {.position = {origin.x + 100 + place.x, 0, origin.z + 100 + place.z},
+                   .orientation =
+                       number % 4 == 0 ? quat_of(v3(0, 0, 1), 0) : quat_of(v3_all(0), 1)};
+  motion.orientation = quat_turn(motion.orientation, v3(0, random_between(random, -2, 2), 0));
+  Status status;
+  cr_assert(placement_stand_vehicle(rig->world, &rig->car, &motion, &status));
+  motion.velocity = quat_rotate(motion.orientation, v3(0, 0, random_between(random, 0, 25)));
+  return rig_spawn(rig, motion);
+}
+
+static Controls random_controls(Random *random) {
+  Vec3 axes = random_vector(random, 1);
+  Vec3 buttons = random_vector(random, 1);
+  return (Controls){.throttle = axes.x,
+                    .steer = axes.y,
+                    .brake = fmaxf(axes.z, 0),
+                    .handbrake = buttons.x > 0.7f ? 1 : 0,
+                    .turbo = buttons.y > 0,
+                    .jump = buttons.z > 0.95f};
+}
+
+// What a driver's snapshot says of a car.
+static StepState state_as_sent(Rig *rig, uint64_t id) {
+  Frame *frame = NULL;
+  Status status;
+  rig->world->wanted = true;
+  body_request_driven_state(rig->sim, rig->world, id, NULL, 0);
+  cr_assert(sim_tick(rig->sim, &frame, &status));
+  OwnStateStorage report;
+  DecodedOwnState own;
+  cr_assert(own_state_read(own_state_write((const DrivenBodyState *)frame->driven_bodies.data, &report),
+                     &own, &status));
+  frame_release(frame);
+  return own_state_scale_by_mass(&own, rig->car.mass);
+}
+
+static void check_parity(Sim *sim, Point origin, bool from_snapshot) {
+  Land land = land_create(200, 200, 1, 1, 0.02f, origin);
+  Rig rig = rig_create(sim, &land, (Point){0, -9.81, 0});
+  Random random = random_seeded(6);
+  uint64_t ids[CARS];
+  StepState *predicted = memory_zeroed(CARS, sizeof *predicted);
+  for (int i = 0; i < CARS; i++) {
+    ids[i] = spawn_car(&rig, &random, i);
+  }
+  // Prediction starts from a state that the server has reached.
+  rig_step(&rig, 20);
+  for (int i = 0; i < CARS; i++) {
+    predicted[i] = from_snapshot ? state_as_sent(&rig, ids[i])
+                                 : (StepState){.own = rig_inspect(&rig, ids[i]).state};
+  }
+  uint32_t contacts = 0;
+  for (int tick = 0; tick < TICKS; tick++) {
+    for (int i = 0; i < CARS; i++) {
+      Controls controls = random_controls(&random);
+      body_set_controls(sim, rig.world, ids[i], controls);
+      tick_on_cpu(&predicted[i], &rig, &land, controls);
+      contacts += predicted[i].own.vehicle.contact_count;
+    }
+    rig_step(&rig, 1);
+  }
+  for (int i = 0; i < CARS; i++) {
+    BodyState cpu = predicted[i].own.body;
+    BodyState gpu = rig_inspect(&rig, ids[i]).state.body;
+    Vec3 nose = v3(0.9f, 0.5f, 2);
+    Vec3 apart =
+        v3_add(position_difference(cpu.position, gpu.position),
+               v3_sub(quat_rotate(cpu.orientation, nose), quat_rotate(gpu.orientation, nose)));
+    cr_assert_lt(v3_length(apart), 0.01, "car %d is %g m off", i, (double)v3_length(apart));
+  }
+  cr_assert_gt(contacts, 100, "the hull's code must have run too");
+  free(predicted);
+  rig_destroy(&rig);
+  land_destroy(&land);
+}
+
+Test(parity, the_c_build_tracks_the_device_within_a_centimetre_over_30_ticks) {
+  Sim *sim = rig_create_sim(GATHERER_COMPUTE);
+  check_parity(sim, (Point){0}, false);
+  check_parity(sim, (Point){-8000.2, 0, 8000.7}, false);
+  sim_destroy(sim);
+}
+
+Test(parity, so_does_a_prediction_from_a_drivers_snapshot) {
+  Sim *sim = rig_create_sim(GATHERER_COMPUTE);
+  check_parity(sim, (Point){-8000.2, 0, 8000.7}, true);
+  sim_destroy(sim);
+}
