@@ -9,6 +9,7 @@
 #include "server/ops/json_log.h"
 #include "server/ops/options.h"
 #include "server/replay/replay.h"
+#include "server/sim/lifecycle.h"
 #include "server/worldfile/world_file.h"
 
 enum { EXIT_USAGE = 2 };

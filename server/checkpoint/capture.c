@@ -1,6 +1,6 @@
 #include "server/checkpoint/capture.h"
 
-#include "server/sim/query.h"
+#include "server/sim/queries/query.h"
 
 // The budget for captured events, divided among all worlds. Each world keeps its latest events even
 // if they exceed its share.

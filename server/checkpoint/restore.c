@@ -6,6 +6,7 @@
 #include "server/requests/handlers.h"
 #include "server/session/presence.h"
 #include "server/session/validate.h"
+#include "server/sim/lifecycle.h"
 #include "server/worldfile/function_entry.h"
 
 typedef struct RestoreState {

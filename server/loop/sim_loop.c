@@ -8,6 +8,8 @@
 #include "server/events/sim_events.h"
 #include "server/session/player_view.h"
 #include "server/session/presence.h"
+#include "server/sim/lifecycle.h"
+#include "server/sim/tick/tick.h"
 #include "server/sim/world.h"
 
 // Requests get at least this long after every tick, however late the tick is.

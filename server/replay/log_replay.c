@@ -4,7 +4,7 @@
 
 #include "server/checkpoint/restore.h"
 #include "server/log/record_header.h"
-#include "server/sim/state_hash.h"
+#include "server/sim/queries/state_hash.h"
 #include "server/worldfile/function_entry.h"
 
 static bool fail_at_record(const RecordReader *reader, Status *status) {

@@ -6,7 +6,7 @@
 #include "platform/log.h"
 #include "server/checkpoint/save.h"
 #include "server/log/record_header.h"
-#include "server/sim/state_hash.h"
+#include "server/sim/queries/state_hash.h"
 
 enum {
   // Records go to the writer at this size, or once the oldest has waited for handover_ns.

@@ -10,7 +10,8 @@
 #include "server/log/record_header.h"
 #include "server/loop/sim_loop.h"
 #include "server/replay/replayer.h"
-#include "server/sim/state_hash.h"
+#include "server/sim/lifecycle.h"
+#include "server/sim/queries/state_hash.h"
 #include "server/worldfile/function_entry.h"
 
 static const char too_short[] = "it is cut short before its world begins";

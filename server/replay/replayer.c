@@ -8,6 +8,7 @@
 #include "server/requests/handlers.h"
 #include "server/requests/support/controls.h"
 #include "server/session/presence.h"
+#include "server/sim/tick/tick.h"
 
 enum { MAX_LOGGED_REFUSALS = 10 };
 

@@ -8,7 +8,7 @@
 #include "server/requests/support/spawn.h"
 #include "server/session/permissions.h"
 #include "server/sim/command.h"
-#include "server/sim/placement.h"
+#include "server/sim/queries/placement.h"
 
 // The limit for a force (N), an impulse (N s), a torque (N m) or an angular impulse (N m s).
 static const double max_force = 1e11;

@@ -2,6 +2,7 @@
 #include "server/replication/asset_chunks.h"
 #include "server/requests/handlers.h"
 #include "server/session/player_view.h"
+#include "server/sim/terrain_edits.h"
 
 enum { MAX_FETCHED_TILES = 32 };
 

@@ -4,7 +4,7 @@
 #include "server/requests/handlers.h"
 #include "server/requests/support/checks.h"
 #include "server/requests/support/shape_values.h"
-#include "server/sim/query.h"
+#include "server/sim/queries/query.h"
 
 // A protobuf-c output buffer that copies the parts of a reply with query_copy.
 typedef struct QueryReplyBuffer {

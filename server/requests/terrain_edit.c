@@ -1,5 +1,6 @@
 // The request that edits a world's terrain.
 #include "server/requests/handlers.h"
+#include "server/sim/terrain_edits.h"
 
 // A batch runs whole between two ticks, so its edits are limited.
 enum { BATCH_MAX_TILE_CHANGES = 128 };

@@ -7,9 +7,10 @@
 #include "server/requests/support/checks.h"
 #include "server/requests/support/spawn.h"
 #include "server/session/permissions.h"
-#include "server/sim/assets/terrain_edits.h"
 #include "server/sim/field.h"
-#include "server/sim/state_hash.h"
+#include "server/sim/lifecycle.h"
+#include "server/sim/queries/state_hash.h"
+#include "server/sim/terrain_edits.h"
 
 static const double max_gravity = 1000;
 // Leaves two million years of ticks below 2^53, past which JavaScript's numbers are not exact.

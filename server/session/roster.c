@@ -3,7 +3,7 @@
 #include <openssl/sha.h>
 
 #include "server/sim/body.h"
-#include "server/sim/placement.h"
+#include "server/sim/queries/placement.h"
 
 enum { MIN_SWEEP_COUNT = 1024 };
 

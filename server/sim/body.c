@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "server/sim/command.h"
 #include "server/sim/joint.h"
 #include "server/sim/staging.h"
 #include "shaders/physics/math/position.h"
@@ -145,6 +144,19 @@ BodyProperties body_change_def(Sim *sim, World *world, uint64_t id, const BodyDe
   BodyProperties properties = apply_def(sim, world, record, def);
   looks_release(sim, &world->looks, old_look);
   return properties;
+}
+
+void body_set_lifetime(World *world, uint64_t id, double seconds) {
+  // A time given as a whole number of ticks means that number, however it was rounded.
+  uint64_t ticks = (uint64_t)fmax(ceil(seconds / world->tick_seconds - 1e-6), 1);
+  body_set_end_tick(world, id, seconds > 0 ? world->tick + ticks : NEVER);
+}
+
+void body_set_end_tick(World *world, uint64_t id, uint64_t end_tick) {
+  WorldPage *page = &world->pages[id_index(id) / PAGE_SLOTS];
+  world_body_record(world, id_index(id))->end_tick = end_tick;
+  page->first_end = end_tick < page->first_end ? end_tick : page->first_end;
+  world->first_end = end_tick < world->first_end ? end_tick : world->first_end;
 }
 
 bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion, uint64_t *id,

@@ -49,6 +49,10 @@ void body_set_controls(Sim *sim, World *world, uint64_t id, Controls controls);
 // No id may come twice.
 void body_set_many_controls(Sim *sim, World *world, const uint64_t *ids, const Controls *controls,
                             uint32_t count);
+// 0 seconds is no limit.
+void body_set_lifetime(World *world, uint64_t id, double seconds);
+// Sets the lifetime by the tick at which it ends, or NEVER.
+void body_set_end_tick(World *world, uint64_t id, uint64_t end_tick);
 void body_remove(Sim *sim, World *world, uint64_t id);
 
 // Reads back at most SIM_MAX_READBACKS bodies. The result lasts until the next call.

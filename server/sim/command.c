@@ -48,19 +48,6 @@ void body_set_tag(World *world, uint64_t id, uint64_t tag) {
   world_body_record(world, id_index(id))->tag = tag;
 }
 
-void body_set_lifetime(World *world, uint64_t id, double seconds) {
-  // A time given as a whole number of ticks means that number, however it was rounded.
-  uint64_t ticks = (uint64_t)fmax(ceil(seconds / world->tick_seconds - 1e-6), 1);
-  body_set_end_tick(world, id, seconds > 0 ? world->tick + ticks : NEVER);
-}
-
-void body_set_end_tick(World *world, uint64_t id, uint64_t end_tick) {
-  WorldPage *page = &world->pages[id_index(id) / PAGE_SLOTS];
-  world_body_record(world, id_index(id))->end_tick = end_tick;
-  page->first_end = end_tick < page->first_end ? end_tick : page->first_end;
-  world->first_end = end_tick < world->first_end ? end_tick : world->first_end;
-}
-
 void body_retune(Sim *sim, World *world, uint64_t id, uint32_t model) {
   BodyDef def = body_def_of_model(world, model);
   Command *command = add_command(sim, world, id, COMMAND_RETUNE);

@@ -17,10 +17,6 @@ void body_set_filter(Sim *sim, World *world, uint64_t id, uint32_t filter_bits);
 void body_set_threshold(Sim *sim, World *world, uint64_t id, float threshold);
 void body_set_frozen(Sim *sim, World *world, uint64_t id, bool is_frozen);
 void body_set_tag(World *world, uint64_t id, uint64_t tag);
-// 0 seconds is no limit.
-void body_set_lifetime(World *world, uint64_t id, double seconds);
-// Sets the lifetime by the tick at which it ends, or NEVER.
-void body_set_end_tick(World *world, uint64_t id, uint64_t end_tick);
 // The model must have the body's role.
 void body_retune(Sim *sim, World *world, uint64_t id, uint32_t model);
 

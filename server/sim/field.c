@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "common/geometry/sparse_grid.h"
-#include "server/sim/assets/compaction.h"
 
 // A field that spans more cells than this along an axis is sampled everywhere, like a floor.
 enum { MAX_CELLS_ACROSS = 5 };
@@ -67,7 +66,7 @@ static bool store_words(Sim *sim, Allocation *allocation, const Bytes *words, St
   }
   range_allocator_release(&sim->field_index, allocation);
   if (count > 0) {
-    compaction_reserve_now(sim, &sim->field_index, allocation, count);
+    sim_reserve_words_now(sim, &sim->field_index, allocation, count);
     memcpy(sim->tables->field_index + allocation->first_word, words->data, words->size);
     gpu_mark_dirty(sim->gpu, GPU_TABLE_FIELD_INDEX, allocation->first_word);
     gpu_mark_dirty(sim->gpu, GPU_TABLE_FIELD_INDEX, allocation->first_word + count - 1);

@@ -2,19 +2,10 @@
 #ifndef JOUNCE_SIM_FIELD_H
 #define JOUNCE_SIM_FIELD_H
 
-#include "common/defs/field_def.h"
 #include "server/sim/assets/track_job.h"
 #include "server/sim/body.h"
 
 #define WORLD_MAX_VIEWERS 4096
-
-struct FieldEntry {
-  FieldDef def;
-  uint32_t id;
-  uint32_t index;      // In the device's table of fields.
-  uint64_t since_tick; // The tick at which the field had the pose in `def`.
-  bool has_moved;      // A field that has moved is not in the world's grid.
-};
 
 // Makes a finished job's track the track of `def`. Add the field before any other shape is
 // uploaded.

@@ -3,7 +3,7 @@
 #ifndef JOUNCE_SIM_JOINT_H
 #define JOUNCE_SIM_JOINT_H
 
-#include "server/sim/body.h"
+#include "server/sim/world.h"
 
 // The limit for one moving body. Twice as many colours are then always enough.
 #define BODY_MAX_JOINTS 32

@@ -118,6 +118,9 @@ typedef struct Sim {
   RangeAllocator shape_pool;
   Bytes shape_allocations; // A pointer to each allocation of the shape pool.
   RangeAllocator field_index;
+  // Compacts one slice of a pool. Worlds hold addresses in all three, and the assets that reserve
+  // words know nothing of worlds, so they reach compaction.h through this.
+  void (*compact)(struct Sim *sim, const RangeAllocator *pool, uint32_t words);
   uint16_t free_fields[GPU_MAX_FIELDS];
   uint32_t free_field_count;
   Terrain *terrains;
@@ -127,11 +130,6 @@ typedef struct Sim {
 
 SimConfig sim_config_defaults(void);
 uint32_t sim_substeps(const SimConfig *config);
-
-Sim *sim_create(const SimConfig *config, Status *status);
-void sim_destroy(Sim *sim);
-// Destroys every world, and so releases every mesh.
-void sim_clear(Sim *sim);
 
 // Allocates the checkpoint staging, unless that has been done.
 bool sim_open_checkpoint_staging(Sim *sim, Status *status);
@@ -146,11 +144,15 @@ bool sim_restore_checkpoint(Sim *sim, Status *status);
 bool sim_check_room(const RangeAllocator *pool, const char *thing, uint32_t words,
                     uint32_t mib_asked, Status *status);
 
+// These reserve words in a pool, and compact it if need be, so any of its allocations may move.
+// The pool must have that many words free. The first returns false if it has compacted one slice
+// and must be called again. A slice moves 4 MiB, rounded up to whole allocations, and overwrites
+// the staging words. If the device is lost, the next submission reports that.
+bool sim_reserve_words(Sim *sim, RangeAllocator *pool, Allocation *allocation, uint32_t words);
+// Runs all the slices at once, for a change that must fall between two ticks.
+void sim_reserve_words_now(Sim *sim, RangeAllocator *pool, Allocation *allocation, uint32_t words);
+
 // Runs `work` after the staged changes.
 bool sim_submit(Sim *sim, GpuWork work, GpuResult *result, Status *status);
-
-// Steps the worlds marked `due`, reads back those marked `wanted`, and clears both marks. `*frame`
-// is the caller's until frame_release. It is NULL if no world is wanted or every frame is held.
-bool sim_tick(Sim *sim, Frame **frame, Status *status);
 
 #endif

@@ -2,10 +2,6 @@
 
 #include <stdlib.h>
 
-#include "server/sim/field.h"
-#include "server/sim/joint_islands.h"
-#include "server/sim/trigger.h"
-
 static const double default_reach = 20000;
 // A body that falls off the terrain's edge is gone within seconds.
 static const double default_floor_depth = 100;
@@ -111,40 +107,6 @@ World *world_create(Sim *sim, const WorldDef *def, Status *status) {
   sim->world_end = index < sim->world_end ? sim->world_end : index + 1;
   write_record(sim, world);
   return world;
-}
-
-void world_reset(Sim *sim, World *world, bool everything) {
-  body_clear_world(sim, world, everything);
-  if (everything) {
-    trigger_clear_world(sim, world);
-  }
-  while (everything && world->field_count > 0) {
-    field_remove(sim, world, &world->fields[world->field_count - 1]);
-  }
-}
-
-void world_destroy(Sim *sim, World *world) {
-  body_clear_world(sim, world, true);
-  joint_islands_free(world);
-  trigger_clear_world(sim, world);
-  field_clear_world(sim, world);
-  for (uint32_t i = 0; i < world->model_count; i++) {
-    sim->model_users[world->models[i].index]--;
-    collider_release(sim, world->models[i].collider);
-    asset_release(world->models[i].definition);
-  }
-  if (world->terrain != NULL) {
-    terrain_edits_clear(sim, world);
-    terrain_release(sim, world->terrain);
-  }
-  sim->worlds[world->index] = NULL;
-  hash_map_remove(&sim->world_indices, world->id);
-  sim->world_count--;
-  looks_deinit(&world->looks);
-  free(world->models);
-  free(world->pages);
-  free(world->records);
-  free(world);
 }
 
 World *world_find(const Sim *sim, uint32_t id) {

@@ -3,8 +3,9 @@
 #ifndef JOUNCE_SIM_WORLD_H
 #define JOUNCE_SIM_WORLD_H
 
+#include "common/defs/field_def.h"
 #include "common/geometry/point.h"
-#include "server/sim/assets/terrain_edits.h"
+#include "server/sim/assets/terrain.h"
 #include "server/sim/looks.h"
 
 #define MAX_NAME_BYTES 128
@@ -83,7 +84,33 @@ typedef struct WorldJoints {
   HashMap indices; // From a joint's id to its index.
 } WorldJoints;
 
-// See joint_islands.h.
+typedef struct EditedTile {
+  uint32_t tile;
+  uint32_t version; // The scene version in which the tile last changed.
+  Allocation allocation;
+  // The tile holds a reference. It has the heights, as heightmap_tile_area lays them out.
+  Asset *asset;
+} EditedTile;
+
+// See terrain_edits.h. Zero-initialized, it has no edits.
+typedef struct TerrainEdits {
+  EditedTile *tiles;
+  uint32_t count;
+  uint32_t cleared_version; // The scene version in which the edits were last undone.
+  HashMap indices;          // From a tile's number plus 1 to its index in `tiles`.
+  Allocation table;
+} TerrainEdits;
+
+// See field.h.
+struct FieldEntry {
+  FieldDef def;
+  uint32_t id;
+  uint32_t index;      // In the device's table of fields.
+  uint64_t since_tick; // The tick at which the field had the pose in `def`.
+  bool has_moved;      // A field that has moved is not in the world's grid.
+};
+
+// See tick/joint_islands.h.
 typedef struct JointIslands {
   uint64_t version; // The version of the joints that the islands were built from.
   JointCounts counts;
@@ -213,9 +240,6 @@ static inline void world_note_change(World *world, const BodyRecord *record) {
 WorldDef world_def_defaults(const char *name, Terrain *terrain, Point terrain_origin);
 
 World *world_create(Sim *sim, const WorldDef *def, Status *status);
-void world_destroy(Sim *sim, World *world);
-// Removes the moving bodies and the joints, or `everything` but the models, and tells no listener.
-void world_reset(Sim *sim, World *world, bool everything);
 
 // These return NULL if there is no such world. world_by_id also fills `status`.
 World *world_find(const Sim *sim, uint32_t id);

@@ -9,8 +9,10 @@
 #include "common/defs/hover_model.h"
 #include "server/checkpoint/checkpointer.h"
 #include "server/loop/sim_loop.h"
-#include "server/sim/placement.h"
-#include "server/sim/state_hash.h"
+#include "server/sim/lifecycle.h"
+#include "server/sim/queries/placement.h"
+#include "server/sim/queries/state_hash.h"
+#include "server/sim/tick/tick.h"
 #include "tests/bench/json.h"
 #include "tests/bench/scene.h"
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "common/base/clock.h"
+#include "server/sim/lifecycle.h"
 #include "server/transport/io_loop.h"
 #include "tests/bench/json.h"
 #include "tests/bench/planner.h"

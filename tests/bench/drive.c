@@ -2,7 +2,7 @@
 #include "common/base/clock.h"
 #include "common/defs/hover_model.h"
 #include "server/sim/field.h"
-#include "server/sim/placement.h"
+#include "server/sim/queries/placement.h"
 #include "tests/bench/scene.h"
 
 enum { SPACING = 6, LEAST_SIDE = 2048, BORDER = 64, LEVEL_TRIANGLES = 1000000 };

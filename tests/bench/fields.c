@@ -4,6 +4,7 @@
 
 #include "common/base/samples.h"
 #include "server/sim/field.h"
+#include "server/sim/lifecycle.h"
 #include "tests/bench/json.h"
 #include "tests/support/random.h"
 

@@ -4,6 +4,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/samples.h"
+#include "server/sim/lifecycle.h"
 #include "tests/bench/audience.h"
 #include "tests/bench/breakdown.h"
 #include "tests/bench/checkpoint.h"

@@ -5,6 +5,7 @@
 #include "common/base/clock.h"
 #include "common/base/memory.h"
 #include "server/sim/assets/shape_cooker.h"
+#include "server/sim/lifecycle.h"
 #include "tests/bench/json.h"
 #include "tests/bench/outlines.h"
 

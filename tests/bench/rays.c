@@ -5,7 +5,7 @@
 #include "common/base/clock.h"
 #include "common/base/samples.h"
 #include "server/requests/handlers.h"
-#include "server/sim/query.h"
+#include "server/sim/queries/query.h"
 
 enum { WARM_UP_REQUESTS = 3, TIMED_REQUESTS = 40, UPLOAD = 1 };
 

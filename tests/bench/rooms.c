@@ -1,5 +1,5 @@
 // Many small matches on one shared terrain: in each, cars that weave through stacks of boxes.
-#include "server/sim/placement.h"
+#include "server/sim/queries/placement.h"
 #include "tests/bench/scene.h"
 
 enum {

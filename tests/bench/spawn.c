@@ -6,6 +6,8 @@
 #include "common/defs/wheeled_model.h"
 #include "server/requests/handlers.h"
 #include "server/requests/support/spawn.h"
+#include "server/sim/lifecycle.h"
+#include "server/sim/tick/tick.h"
 #include "tests/bench/json.h"
 #include "tests/bench/scene.h"
 

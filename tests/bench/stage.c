@@ -1,4 +1,5 @@
 // What the scenes share.
+#include "server/sim/tick/tick.h"
 #include "tests/bench/scene.h"
 
 static Heightmap ground_shape(uint32_t side) {

@@ -13,6 +13,7 @@
 #include "server/loop/sim_loop.c" // NOLINT(bugprone-suspicious-include): for the turns of its loop
 #include "server/replay/recovery.h"
 #include "server/session/validate.h"
+#include "server/sim/lifecycle.h"
 #include "server/worldfile/world_file.h"
 
 enum {

@@ -2,6 +2,7 @@
 // above the terrain of many points all over the hull.
 #include <criterion/criterion.h>
 
+#include "server/sim/lifecycle.h"
 #include "shaders/physics/terrain/box_terrain_features.h"
 #include "tests/support/random.h"
 #include "tests/support/rig.h"

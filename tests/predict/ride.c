@@ -6,6 +6,7 @@
 
 #include "server/replication/own_state.h"
 #include "server/requests/support/controls.h"
+#include "server/sim/tick/tick.h"
 #include "server/worldfile/world_file.h"
 #include "server/worldfile/yaml_message.h"
 

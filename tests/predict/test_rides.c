@@ -2,6 +2,7 @@
 #include <criterion/criterion.h>
 
 #include "server/requests/support/controls.h"
+#include "server/sim/lifecycle.h"
 #include "tests/predict/ride.h"
 #include "tests/support/rig.h"
 

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "common/defs/wheeled_model.h"
+#include "server/sim/lifecycle.h"
+#include "server/sim/tick/tick.h"
 
 Sim *rig_create_sim(Gatherer gatherer) { return rig_create_sim_for(gatherer, 1024); }
 

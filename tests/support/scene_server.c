@@ -6,6 +6,8 @@
 #include "platform/log.h"
 #include "server/import/mesh_file.h"
 #include "server/loop/sim_loop.h"
+#include "server/sim/lifecycle.h"
+#include "server/sim/tick/tick.h"
 #include "server/worldfile/yaml_message.h"
 #include "tests/support/scene_assert.h"
 #include "tests/support/scene_memory.h"

@@ -5,7 +5,7 @@
 #include "server/requests/support/controls.h"
 #include "server/requests/support/shape_values.h"
 #include "server/sim/command.h"
-#include "server/sim/placement.h"
+#include "server/sim/queries/placement.h"
 #include "shaders/physics/controllers/hover.h"
 
 // A retuned vehicle, or a body that has just bounced, may exceed the speed limit until its next

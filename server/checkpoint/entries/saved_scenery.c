@@ -2,6 +2,7 @@
 #include "server/checkpoint/entries/saved.h"
 #include "server/requests/support/checks.h"
 #include "server/requests/support/shape_values.h"
+#include "server/sim/terrain_edits.h"
 
 static const NumberField move_numbers[] = {
     ROTATION_FIELD(SavedMove, orientation, Motion, orientation),

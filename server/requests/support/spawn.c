@@ -2,7 +2,7 @@
 
 #include "server/requests/support/command_target.h"
 #include "server/requests/support/spawn_limits.h"
-#include "server/sim/placement.h"
+#include "server/sim/queries/placement.h"
 
 bool check_lifetime(double seconds, Status *status) {
   return status_check_range(status, "lifetime", seconds, 0, 1e9);

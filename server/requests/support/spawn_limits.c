@@ -2,8 +2,8 @@
 
 #include "common/base/clock.h"
 #include "server/session/permissions.h"
-#include "server/sim/placement.h"
-#include "server/sim/query.h"
+#include "server/sim/queries/placement.h"
+#include "server/sim/queries/query.h"
 
 // Metres of overlap that are always allowed. A player may set a body down on another, or on a floor
 // whose position it knows only from snapshots.

@@ -1,7 +1,5 @@
 #include "server/sim/assets/shape_pool.h"
 
-#include "server/sim/assets/compaction.h"
-
 bool shape_pool_check_room(const Sim *sim, uint32_t count, Status *status) {
   return sim_check_room(&sim->shape_pool, "shape", count, sim->config.shape_mib, status);
 }
@@ -15,7 +13,7 @@ Progress shape_pool_upload(Sim *sim, Allocation *allocation, const void *words, 
     if (!shape_pool_check_room(sim, count, status)) {
       return PROGRESS_FAILED;
     }
-    if (!compaction_reserve(sim, &sim->shape_pool, allocation, count)) {
+    if (!sim_reserve_words(sim, &sim->shape_pool, allocation, count)) {
       return PROGRESS_AGAIN;
     }
     bytes_append(&sim->shape_allocations, &allocation, sizeof(Allocation *));

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "server/sim/assets/compaction.h"
-
 enum { SAMPLES_PER_SLICE = 1 << 18, TILES_PER_SLICE = GPU_STAGING_WORDS / TILE_WORDS };
 
 void terrain_build_init(TerrainBuild *build, const Heightmap *layout, Bytes *heights,
@@ -74,7 +72,7 @@ static Progress allocate_terrain(Sim *sim, Terrain *terrain, Status *status) {
   if (!sim_check_room(&sim->terrain_pool, "terrain", words, sim->config.terrain_mib, status)) {
     return PROGRESS_FAILED;
   }
-  if (!compaction_reserve(sim, &sim->terrain_pool, &terrain->allocation, words)) {
+  if (!sim_reserve_words(sim, &sim->terrain_pool, &terrain->allocation, words)) {
     return PROGRESS_AGAIN;
   }
   terrain->next = sim->terrains;

@@ -3,6 +3,7 @@
 #include <semaphore.h>
 
 #include "server/loop/sim_loop.h"
+#include "server/sim/lifecycle.h"
 #include "tests/support/rig.h"
 
 enum { TICKS = 20 };

@@ -4,7 +4,8 @@
 #include "server/sim/assets/collider.h"
 #include "server/sim/assets/shape_cooker.h"
 #include "server/sim/field.h"
-#include "server/sim/state_hash.h"
+#include "server/sim/lifecycle.h"
+#include "server/sim/queries/state_hash.h"
 #include "tests/support/rig.h"
 
 // Contacts may overlap by 5 mm.

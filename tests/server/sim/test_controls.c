@@ -1,5 +1,6 @@
 #include <criterion/criterion.h>
 
+#include "server/sim/lifecycle.h"
 #include "tests/support/random.h"
 #include "tests/support/rig.h"
 

@@ -2,6 +2,7 @@
 #include <criterion/criterion.h>
 
 #include "server/sim/assets/cooked_mesh.h"
+#include "server/sim/lifecycle.h"
 #include "tests/support/random.h"
 #include "tests/support/rig.h"
 

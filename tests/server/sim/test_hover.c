@@ -4,6 +4,7 @@
 #include "clients/c/core/predict/vehicle_step.h"
 #include "common/defs/hover_model.h"
 #include "server/sim/field.h"
+#include "server/sim/lifecycle.h"
 #include "shaders/physics/controllers/hover.h"
 #include "tests/support/random.h"
 #include "tests/support/rig.h"

@@ -3,7 +3,8 @@
 
 #include "server/sim/assets/shape_def.h"
 #include "server/sim/command.h"
-#include "server/sim/state_hash.h"
+#include "server/sim/lifecycle.h"
+#include "server/sim/queries/state_hash.h"
 #include "tests/support/rig.h"
 
 enum { BOXES = 3, ACTS = 7, ACT_TICKS = 150 };

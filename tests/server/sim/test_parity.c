@@ -3,7 +3,9 @@
 
 #include "clients/c/core/predict/own_state_reader.h"
 #include "server/replication/own_state.h"
-#include "server/sim/placement.h"
+#include "server/sim/lifecycle.h"
+#include "server/sim/queries/placement.h"
+#include "server/sim/tick/tick.h"
 #include "tests/support/random.h"
 #include "tests/support/rig.h"
 
@@ -50,8 +52,8 @@ static StepState state_as_sent(Rig *rig, uint64_t id) {
   cr_assert(sim_tick(rig->sim, &frame, &status));
   OwnStateStorage report;
   DecodedOwnState own;
-  cr_assert(own_state_read(own_state_write((const DrivenBodyState *)frame->driven_bodies.data, &report),
-                     &own, &status));
+  cr_assert(own_state_read(
+      own_state_write((const DrivenBodyState *)frame->driven_bodies.data, &report), &own, &status));
   frame_release(frame);
   return own_state_scale_by_mass(&own, rig->car.mass);
 }

@@ -2,6 +2,8 @@
 
 #include "server/sim/command.h"
 #include "server/sim/joint.h"
+#include "server/sim/lifecycle.h"
+#include "server/sim/tick/tick.h"
 #include "tests/support/random.h"
 #include "tests/support/rig.h"
 

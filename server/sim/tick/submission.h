@@ -1,6 +1,6 @@
 // Plans what one submission of a tick does. Internal to sim/.
-#ifndef JOUNCE_SERVER_SIM_SUBMISSION_H
-#define JOUNCE_SERVER_SIM_SUBMISSION_H
+#ifndef JOUNCE_SERVER_SIM_TICK_SUBMISSION_H
+#define JOUNCE_SERVER_SIM_TICK_SUBMISSION_H
 
 #include "server/sim/world.h"
 

@@ -1,4 +1,4 @@
-#include "server/sim/assets/compaction.h"
+#include "server/sim/compaction.h"
 
 #include "gpu/relocation.h"
 #include "server/sim/field.h"
@@ -109,22 +109,12 @@ static void compact_field_index(Sim *sim, uint32_t words) {
   bytes_free(&allocations);
 }
 
-bool compaction_reserve(Sim *sim, RangeAllocator *pool, Allocation *allocation, uint32_t words) {
-  if (range_allocator_reserve(pool, allocation, words)) {
-    return true;
-  }
+void compaction_run_slice(Sim *sim, const RangeAllocator *pool, uint32_t words) {
   if (pool == &sim->terrain_pool) {
     compact_terrain(sim, words);
   } else if (pool == &sim->shape_pool) {
     compact_shapes(sim, words);
   } else {
     compact_field_index(sim, words);
-  }
-  return range_allocator_reserve(pool, allocation, words);
-}
-
-void compaction_reserve_now(Sim *sim, RangeAllocator *pool, Allocation *allocation,
-                            uint32_t words) {
-  while (!compaction_reserve(sim, pool, allocation, words)) {
   }
 }

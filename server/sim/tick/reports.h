@@ -1,7 +1,7 @@
 // Passes a tick's reports to the listener, and removes the lost bodies and broken joints. Internal
 // to sim/.
-#ifndef JOUNCE_SIM_REPORTS_H
-#define JOUNCE_SIM_REPORTS_H
+#ifndef JOUNCE_SERVER_SIM_TICK_REPORTS_H
+#define JOUNCE_SERVER_SIM_TICK_REPORTS_H
 
 #include "server/sim/world.h"
 

@@ -1,7 +1,7 @@
 // Casts, ground queries and overlaps against a world as it stands, staged changes included. Each
 // waits for the device, and its result lasts until the next query. docs/queries.md has the rules.
-#ifndef JOUNCE_SIM_QUERY_H
-#define JOUNCE_SIM_QUERY_H
+#ifndef JOUNCE_SERVER_SIM_QUERIES_QUERY_H
+#define JOUNCE_SERVER_SIM_QUERIES_QUERY_H
 
 #include "gpu/query.h"
 #include "server/sim/world.h"

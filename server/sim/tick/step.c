@@ -1,8 +1,8 @@
-#include "server/sim/step.h"
+#include "server/sim/tick/step.h"
 
 #include "common/base/clock.h"
-#include "server/sim/cost.h"
-#include "server/sim/submission.h"
+#include "server/sim/tick/cost.h"
+#include "server/sim/tick/submission.h"
 
 enum { CROSSINGS_PER_BODY = 4, LEAST_CROSSING_LIMIT = 1 << 20 };
 

@@ -1,4 +1,6 @@
-#include "server/sim/placement.h"
+#include "server/sim/queries/placement.h"
+
+#include "server/sim/terrain_edits.h"
 
 // The limit on the distance from the centre of mass to a hull's far corner, in cells. It bounds the
 // terrain that one body searches.

@@ -1,7 +1,7 @@
 // Steps the due worlds on the device: in one submission, or in several if they do not fit its pools
 // together. So only a world that is past a limit by itself has a shortfall. Internal to sim/.
-#ifndef JOUNCE_SIM_STEP_H
-#define JOUNCE_SIM_STEP_H
+#ifndef JOUNCE_SERVER_SIM_TICK_STEP_H
+#define JOUNCE_SERVER_SIM_TICK_STEP_H
 
 #include "server/sim/world.h"
 

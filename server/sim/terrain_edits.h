@@ -1,31 +1,13 @@
 // A world's copy-on-write edits to the terrain that it shares. With its first edit the world gets
 // its own table of tiles, and from then on a copy of each tile that it changes.
-#ifndef JOUNCE_SERVER_SIM_ASSETS_TERRAIN_EDITS_H
-#define JOUNCE_SERVER_SIM_ASSETS_TERRAIN_EDITS_H
+#ifndef JOUNCE_SERVER_SIM_TERRAIN_EDITS_H
+#define JOUNCE_SERVER_SIM_TERRAIN_EDITS_H
 
-#include "common/base/hash_map.h"
 #include "server/cooking/heightmap_edit.h"
-#include "server/sim/assets/terrain.h"
+#include "server/sim/world.h"
 
 // Few enough for one reply to list them all.
 #define WORLD_MAX_EDITED_TILES 4096
-
-typedef struct EditedTile {
-  uint32_t tile;
-  uint32_t version; // The scene version in which the tile last changed.
-  Allocation allocation;
-  // The tile holds a reference. It has the heights, as heightmap_tile_area lays them out.
-  Asset *asset;
-} EditedTile;
-
-// Zero-initialized, it has no edits.
-typedef struct TerrainEdits {
-  EditedTile *tiles;
-  uint32_t count;
-  uint32_t cleared_version; // The scene version in which the edits were last undone.
-  HashMap indices;          // From a tile's number plus 1 to its index in `tiles`.
-  Allocation table;
-} TerrainEdits;
 
 // NULL if the world still shares the tile.
 EditedTile *terrain_edits_find(const World *world, uint32_t tile);

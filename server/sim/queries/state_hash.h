@@ -1,8 +1,8 @@
 // The state hash of a world: a digest of all that decides how the world goes on. It leaves out what
 // only labels or reports that: the name, tick and position in the store, tags, contact thresholds,
 // and the ids that have yet to be given out.
-#ifndef JOUNCE_SIM_STATE_HASH_H
-#define JOUNCE_SIM_STATE_HASH_H
+#ifndef JOUNCE_SERVER_SIM_QUERIES_STATE_HASH_H
+#define JOUNCE_SERVER_SIM_QUERIES_STATE_HASH_H
 
 #include "server/sim/world.h"
 

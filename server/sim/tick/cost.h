@@ -1,8 +1,8 @@
 // Divides the time of each submission among the worlds that it stepped. The device cannot time one
 // world apart from the others. So every few ticks it counts each world's workload, and each pass's
 // time is divided in proportion to the count that the pass depends on. Internal to sim/.
-#ifndef JOUNCE_SIM_COST_H
-#define JOUNCE_SIM_COST_H
+#ifndef JOUNCE_SERVER_SIM_TICK_COST_H
+#define JOUNCE_SERVER_SIM_TICK_COST_H
 
 #include "server/sim/world.h"
 

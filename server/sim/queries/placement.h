@@ -1,6 +1,6 @@
 // Where on a world's terrain a body can be put.
-#ifndef JOUNCE_SIM_PLACEMENT_H
-#define JOUNCE_SIM_PLACEMENT_H
+#ifndef JOUNCE_SERVER_SIM_QUERIES_PLACEMENT_H
+#define JOUNCE_SERVER_SIM_QUERIES_PLACEMENT_H
 
 #include "server/sim/body.h"
 

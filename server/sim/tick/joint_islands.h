@@ -1,8 +1,8 @@
 // Colours a world's joints and groups them into islands. Joints that are connected through moving
 // bodies form one island, which one workgroup iterates over many times with no dispatch in between.
 // Internal to sim/.
-#ifndef JOUNCE_SERVER_SIM_JOINT_ISLANDS_H
-#define JOUNCE_SERVER_SIM_JOINT_ISLANDS_H
+#ifndef JOUNCE_SERVER_SIM_TICK_JOINT_ISLANDS_H
+#define JOUNCE_SERVER_SIM_TICK_JOINT_ISLANDS_H
 
 #include "server/sim/world.h"
 

@@ -1,7 +1,8 @@
-#include "server/sim/joint_islands.h"
+#include "server/sim/tick/joint_islands.h"
 
 #include <stdlib.h>
 
+#include "server/sim/body.h"
 #include "server/sim/joint.h"
 #include "shaders/physics/records/counters.h"
 

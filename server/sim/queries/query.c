@@ -1,4 +1,4 @@
-#include "server/sim/query.h"
+#include "server/sim/queries/query.h"
 
 enum { COPY_PIECE_BYTES = 1 << 16 };
 

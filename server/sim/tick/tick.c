@@ -1,12 +1,14 @@
 // One tick of any set of worlds, and the host's bookkeeping after it.
+#include "server/sim/tick/tick.h"
+
 #include <inttypes.h>
 
 #include "common/base/clock.h"
 #include "platform/log.h"
-#include "server/sim/cost.h"
 #include "server/sim/field.h"
-#include "server/sim/reports.h"
-#include "server/sim/step.h"
+#include "server/sim/tick/cost.h"
+#include "server/sim/tick/reports.h"
+#include "server/sim/tick/step.h"
 #include "server/sim/trigger.h"
 
 static const uint64_t drop_log_interval_ns = 10 * NS_PER_SECOND;

@@ -1,8 +1,7 @@
-#include "server/sim/assets/terrain_edits.h"
+#include "server/sim/terrain_edits.h"
 
 #include <stdlib.h>
 
-#include "server/sim/assets/compaction.h"
 #include "server/sim/command.h"
 
 _Static_assert((HEIGHTMAP_EDIT_MAX_TILES * TILE_WORDS) +
@@ -88,7 +87,7 @@ static uint32_t *upload_extend(TerrainUpload *upload, uint32_t first_word, uint3
 static void copy_tile(Sim *sim, World *world, uint32_t tile) {
   TerrainEdits *edits = &world->edits;
   EditedTile edited = {.tile = tile};
-  compaction_reserve_now(sim, &sim->terrain_pool, &edited.allocation, TILE_WORDS);
+  sim_reserve_words_now(sim, &sim->terrain_pool, &edited.allocation, TILE_WORDS);
   edits->tiles = memory_resize(edits->tiles, edits->count + 1, sizeof *edits->tiles);
   edits->tiles[edits->count] = edited;
   hash_map_put(&edits->indices, tile + 1, edits->count++);
@@ -165,8 +164,8 @@ static void copy_shared_tiles(TerrainUpload *upload, World *world, const uint32_
   TerrainEdits *edits = &world->edits;
   uint32_t before = edits->count;
   if (before == 0) {
-    compaction_reserve_now(sim, &sim->terrain_pool, &edits->table,
-                           heightmap_tile_count(&world->terrain->map));
+    sim_reserve_words_now(sim, &sim->terrain_pool, &edits->table,
+                          heightmap_tile_count(&world->terrain->map));
   }
   for (uint32_t i = 0; i < count; i++) {
     if (terrain_edits_find(world, tiles[i]) == NULL) {

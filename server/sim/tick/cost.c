@@ -1,4 +1,4 @@
-#include "server/sim/cost.h"
+#include "server/sim/tick/cost.h"
 
 enum { TICKS_PER_MEASUREMENT = 16 };
 // The weight of the latest tick in the running mean.

@@ -1,7 +1,8 @@
-#include "server/sim/reports.h"
+#include "server/sim/tick/reports.h"
 
 #include <stdlib.h>
 
+#include "server/sim/body.h"
 #include "server/sim/joint.h"
 
 // Bodies of one world that were removed for one reason, collected for the listener.

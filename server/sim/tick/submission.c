@@ -1,7 +1,7 @@
-#include "server/sim/submission.h"
+#include "server/sim/tick/submission.h"
 
-#include "server/sim/cost.h"
-#include "server/sim/joint_islands.h"
+#include "server/sim/tick/cost.h"
+#include "server/sim/tick/joint_islands.h"
 
 // Appends to the page table the pages of each world that matches both `wanted` (is read back) and
 // `stepped`.

@@ -1,13 +1,13 @@
 // The device hashes the bodies and the joints; see shaders/kernels/readback/state_hash.glsl. This
 // adds the rest.
-#include "server/sim/state_hash.h"
+#include "server/sim/queries/state_hash.h"
 
 #include <stddef.h>
 #include <stdlib.h>
 
 #include "server/sim/field.h"
 #include "server/sim/joint.h"
-#include "server/sim/joint_islands.h"
+#include "server/sim/tick/joint_islands.h"
 #include "server/sim/trigger.h"
 
 static uint64_t add_word(uint64_t hash, uint64_t word) { return hash_mix(hash ^ word) + 1; }
