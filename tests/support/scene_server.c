@@ -35,10 +35,12 @@ static void require_ok(bool ok, const Status *status) {
   }
 }
 
-// Only errors are printed, since every start on a machine with no GPU logs a warning.
+static bool is_validating(void) { return getenv("JOUNCE_VULKAN_VALIDATION") != NULL; }
+
+// Some tests cause errors on purpose, so they are printed only where one may end the process.
 static void keep_log_entry(Bytes *line, const char *time, const char *level, const char *message) {
   bytes_print(&logged, "%s\n", message);
-  if (strcmp(level, "error") == 0) {
+  if (strcmp(level, "error") == 0 && is_validating()) {
     bytes_print(line, "%s %s: %s\n", time, level, message);
   }
 }
@@ -57,7 +59,7 @@ static uint32_t given_or(uint32_t value, uint32_t fallback) {
 // driver's cache.
 static SimConfig config_of(SceneOptions options) {
   SimConfig config = sim_config_defaults();
-  config.validate = getenv("JOUNCE_VULKAN_VALIDATION") != NULL;
+  config.validate = is_validating();
   config.gatherer = options.raster ? GATHERER_RASTER : GATHERER_COMPUTE;
   config.tick_rate = given_or(options.tick_rate, config.tick_rate);
   if (options.max_step_seconds != 0) {

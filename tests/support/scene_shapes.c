@@ -59,8 +59,7 @@ static Pb(Blob) * triangle_blob(SceneMesh mesh) {
   return blob_of(mesh.triangles, (size_t)mesh.triangle_count * sizeof *mesh.triangles);
 }
 
-static const SceneShape *cook(ProtobufCMessage *request) {
-  scene_send(NULL, request);
+const SceneShape *scene_await_shape(void) {
   const Pb(JobUpdate) *update = scene_server_finish_job();
   if (update->outcome_case == PB(JOB_UPDATE__OUTCOME_ERROR)) {
     scene_fail(SCENE_ASSERTION("a mesh"), "was refused: %s", update->error->message);
@@ -68,14 +67,19 @@ static const SceneShape *cook(ProtobufCMessage *request) {
   return describe(scene_format("mesh: '%s'", update->shape->id));
 }
 
-const SceneShape *scene_voxelize(SceneMesh mesh, int resolution) {
+void scene_start_voxelizing(SceneMesh mesh, int resolution) {
   Pb(Voxelize) request = PB(VOXELIZE__INIT);
   request.vertices = vertex_blob(mesh);
   request.triangles = triangle_blob(mesh);
   request.offset = scene_write_vec(mesh.vertices[0]);
   request.has_resolution = true;
   request.resolution = (uint32_t)resolution;
-  return cook(&request.base);
+  scene_send(NULL, &request.base);
+}
+
+const SceneShape *scene_voxelize(SceneMesh mesh, int resolution) {
+  scene_start_voxelizing(mesh, resolution);
+  return scene_await_shape();
 }
 
 const SceneShape *scene_voxelized_box(double x, double y, double z, int resolution) {
@@ -87,7 +91,8 @@ const SceneShape *scene_level(SceneMesh mesh) {
   request.vertices = vertex_blob(mesh);
   request.triangles = triangle_blob(mesh);
   request.offset = scene_write_vec(mesh.vertices[0]);
-  return cook(&request.base);
+  scene_send(NULL, &request.base);
+  return scene_await_shape();
 }
 
 void scene_release_shape(const SceneShape *shape) {

@@ -28,4 +28,8 @@ const SceneShape *scene_voxelized_box(double x, double y, double z, int resoluti
 const SceneShape *scene_level(SceneMesh mesh);
 void scene_release_shape(const SceneShape *shape);
 
+// The two halves of scene_voxelize, for a test that steps while the server cooks one mesh.
+void scene_start_voxelizing(SceneMesh mesh, int resolution);
+const SceneShape *scene_await_shape(void);
+
 #endif

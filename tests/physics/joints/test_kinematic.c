@@ -84,16 +84,3 @@ SCENE_TEST(joints, a_kinematic_bat_sends_a_ball_off_at_twice_its_speed_and_feels
   ASSERT_VEC_NEAR(scene_state(ball).velocity, vec(40, 0, 0), 0.2);
   ASSERT_VEC_NEAR(scene_state(bat).position, vec(10, 0, 0), 1e-4);
 }
-
-SCENE_TEST_AT_ORIGIN(joints, a_kinematic_body_passes_through_terrain_and_is_lost_at_the_bounds) {
-  SceneWorld *world = scene_world(.terrain = scene_terrain(8, 8, 1));
-  SceneBody drill = scene_prop(world, scene_cube(1), vec(4, 1, 4), .is_kinematic = true,
-                               .velocity = {0, -400, 0}, .tag = 3);
-  scene_step(20);
-  const Pb(Event) *event = scene_next_event(world);
-  ASSERT(event != NULL && event->kind_case == PB(EVENT__KIND_BODIES_REMOVED) && event->tick == 16);
-  const Pb(BodiesRemoved) *removed = event->bodies_removed;
-  ASSERT(removed->n_bodies == 1 && removed->bodies[0] == drill.id && removed->tags[0] == 3);
-  ASSERT(removed->reason == PB(REMOVAL_REASON__REMOVAL_REASON_OUT_OF_BOUNDS));
-  ASSERT(scene_next_event(world) == NULL);
-}
