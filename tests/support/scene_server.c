@@ -110,8 +110,8 @@ static Pb(ServerMessage) * unpack_server_message(const Bytes *packed) {
   return unpack(&jounce__v1__server_message__descriptor, packed->data, packed->size);
 }
 
-static void keep_events(const JournalSlice *excerpt) {
-  const Pb(Events) *events = unpack(&jounce__v1__events__descriptor, excerpt->data, excerpt->size);
+static void keep_events(const JournalSlice *slice) {
+  const Pb(Events) *events = unpack(&jounce__v1__events__descriptor, slice->data, slice->size);
   for (size_t i = 0; i < events->n_events; i++) {
     SceneEventLink *link = SCENE_NEW(SceneEventLink, 1);
     link->event = events->events[i];
@@ -124,18 +124,18 @@ static void keep_events(const JournalSlice *excerpt) {
 static void drain_outbox(void) {
   ServerState *server = &running->sim_loop.server;
   server_flush_messages(server);
-  Queue notes = mailbox_take(&server->outbox, 0);
-  for (ThreadMessage *note = NULL; (note = queue_pop(&notes)) != NULL;) {
-    if (note->kind == THREAD_MESSAGE_EVENTS) {
-      keep_events(&note->events);
-    } else if (note->kind == THREAD_MESSAGE_PUSH) {
-      const Pb(ServerMessage) *message = unpack_server_message(&note->packed);
+  Queue posted = mailbox_take(&server->outbox, 0);
+  for (ThreadMessage *item = NULL; (item = queue_pop(&posted)) != NULL;) {
+    if (item->kind == THREAD_MESSAGE_EVENTS) {
+      keep_events(&item->events);
+    } else if (item->kind == THREAD_MESSAGE_PUSH) {
+      const Pb(ServerMessage) *message = unpack_server_message(&item->packed);
       if (message->kind_case == PB(SERVER_MESSAGE__KIND_JOB_UPDATE) &&
           message->job_update->outcome_case != PB(JOB_UPDATE__OUTCOME__NOT_SET)) {
         running->job_outcome = message->job_update;
       }
     }
-    thread_message_destroy(note);
+    thread_message_destroy(item);
   }
 }
 

@@ -1,70 +1,15 @@
-"""Props as the server keeps them: determinism, memory and refusals."""
+"""Props as the server keeps them: memory, messages and refusals. tests/physics has their motion."""
 
-import threading
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import jounce
 import solids
 from daemon import FULL, Daemon
-from scenes import hills, random_turns
-
-
-def junkyard(client, name):
-    """Every kind of body, thrown together, and a car that ploughs through them."""
-    world = client.create_world(name, hills(64), paused=True)
-    shapes = [
-        client.box((1, 0.5, 0.8)),
-        client.sphere(0.4),
-        client.capsule(0.2, 1.2),
-        client.voxelize(solids.torus(0.4, 0.15), 24),
-    ]
-    world.spawn(client.box((6, 0.3, 6)), (30, 0, 30), on_ground=True, mass=300)
-    for i, orientation in enumerate(random_turns(2, 48)):
-        place = (28 + 1.3 * (i % 4), 3 + 1.3 * (i // 16), 28 + 1.3 * (i // 4 % 4))
-        world.spawn(shapes[i % 7 % 4], place, orientation, mass=20, restitution=0.3 * (i % 2))
-    world.spawn_vehicle("car", (30, 0, 18), velocity=(0, 0, 12), on_ground=True).control(throttle=1)
-    return world
-
-
-def crowd(client, name):
-    """Boxes inside each other, each with dozens of pairs."""
-    world = client.create_world(name, hills(64), paused=True)
-    places = np.random.default_rng(1).uniform(0, 1.5, (60, 3))
-    shape = client.box(1)
-    return world, [world.spawn(shape, np.add(place, (30, 2, 30))) for place in places]
-
-
-def history(world, steps=6):
-    return [world.step(15) and world.state_hash() for _ in range(steps)]
-
-
-def test_hashes_repeat_beside_voxelizations_and_a_crowded_neighbour(server, client):
-    alone = history(junkyard(client, "alone"))
-    assert len(set(alone)) == len(alone)
-    stop = threading.Event()
-
-    def disturb():
-        with server.connect() as other:
-            neighbour, _ = crowd(other, "neighbour")
-            neighbour.resume()
-            count = 0
-            while not stop.is_set():
-                count += 1
-                other.release(other.voxelize(solids.torus(1, 0.2 + count / 1000, 16), 16))
-
-    thread = threading.Thread(target=disturb)
-    thread.start()
-    try:
-        for name in "second", "third":
-            assert history(junkyard(client, name)) == alone
-    finally:
-        stop.set()
-        thread.join()
-    assert client.world("neighbour").info().dropped_pairs == 0
-    assert client.world("third").info().dropped_pairs == 0
+from jounce._events import read_event
+from jounce.v1 import event_pb2
+from scenes import hills
 
 
 def resident_mib(daemon):
@@ -128,6 +73,11 @@ def test_a_state_describes_its_prop(client):
     assert {(s.prop.mass, s.prop.static, s.vehicle) for s in states} == {(7, True, None)}
 
 
+def test_the_client_reads_an_event_of_dropped_pairs():
+    event = event_pb2.Event(number=3, tick=5, pairs_dropped={"count": 7, "message": "too many"})
+    assert read_event(event) == jounce.PairsDropped(3, 5, 7, "too many")
+
+
 @pytest.mark.parametrize(
     ("shape", "options", "field"),
     [
@@ -141,6 +91,8 @@ def test_a_state_describes_its_prop(client):
         ({"sphere": {"radius": 150}}, {}, "shape"),
         ({"box": (1, 1, 1)}, {"mass": 0}, "mass"),
         ({"box": (1, 1, 1)}, {"restitution": 1.1}, "restitution"),
+        ({"box": (1, 1, 1)}, {"linear_damping": -1}, "linear_damping"),
+        ({"box": (1, 1, 1)}, {"angular_damping": -1}, "angular_damping"),
         ({"box": (1, 1, 1)}, {"static": True, "velocity": (1, 0, 0)}, "velocity"),
         ({"box": (1, 1, 1)}, {"layers": 1 << 16}, "collision.layers"),
     ],
