@@ -2,20 +2,6 @@
 
 #include "common/base/clock.h"
 
-void queue_push(Queue *queue, QueueLink *item) {
-  item->next = NULL;
-  *(queue->first == NULL ? &queue->first : &queue->last->next) = item;
-  queue->last = item;
-}
-
-void *queue_pop(Queue *queue) {
-  QueueLink *item = queue->first;
-  if (item != NULL) {
-    queue->first = item->next;
-  }
-  return item;
-}
-
 void mailbox_init(Mailbox *mailbox) {
   *mailbox = (Mailbox){0};
   pthread_condattr_t attributes;

@@ -1,4 +1,4 @@
-// Intrusive FIFO queues, for items whose first member is a QueueLink. They never allocate.
+// A thread-safe Queue on which the reader can wait. It never allocates.
 #ifndef JOUNCE_PLATFORM_QUEUE_H
 #define JOUNCE_PLATFORM_QUEUE_H
 
@@ -6,21 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef struct QueueLink {
-  struct QueueLink *next;
-} QueueLink;
+#include "common/base/queue.h"
 
-// Not thread-safe. A zeroed one is empty.
-typedef struct Queue {
-  QueueLink *first;
-  QueueLink *last;
-} Queue;
-
-void queue_push(Queue *queue, QueueLink *item);
-// Returns NULL when empty.
-void *queue_pop(Queue *queue);
-
-// A thread-safe queue on which the reader can wait.
 typedef struct Mailbox {
   pthread_mutex_t lock;
   pthread_cond_t not_empty;

@@ -5,8 +5,7 @@
 #include <stdint.h>
 #include <time.h>
 
-#define NS_PER_SECOND 1000000000ULL
-#define NS_PER_MS 1000000ULL
+#include "common/base/time_units.h"
 
 static inline uint64_t clock_now_ns(void) {
   struct timespec now;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *granted(void *block) {
+static void *check_allocation(void *block) {
   if (block == NULL) {
     fputs("jounce: out of memory\n", stderr); // libjounce has no log
     abort();
@@ -13,12 +13,14 @@ static void *granted(void *block) {
   return block;
 }
 
-void *memory_zeroed(size_t count, size_t size) { return granted(calloc(count ? count : 1, size)); }
+void *memory_zeroed(size_t count, size_t size) {
+  return check_allocation(calloc(count ? count : 1, size));
+}
 
 void *memory_resize(void *block, size_t count, size_t size) {
   size_t total = 0;
-  return granted(__builtin_mul_overflow(count, size, &total) ? NULL
-                                                             : realloc(block, total ? total : 1));
+  return check_allocation(
+      __builtin_mul_overflow(count, size, &total) ? NULL : realloc(block, total ? total : 1));
 }
 
 uint8_t *bytes_extend(Bytes *bytes, size_t size) {
@@ -49,12 +51,16 @@ void bytes_append_varint(Bytes *bytes, uint64_t value) {
 }
 
 void bytes_print(Bytes *bytes, const char *format, ...) {
-  char *text = NULL;
   va_list arguments;
   va_start(arguments, format);
-  int length = vasprintf(&text, format, arguments);
+  int length = vsnprintf(NULL, 0, format, arguments);
   va_end(arguments);
-  bytes_append(bytes, granted(length < 0 ? NULL : text), (size_t)length);
+  // The text is formatted apart, since an argument may point into `bytes`.
+  char *text = check_allocation(length < 0 ? NULL : malloc((size_t)length + 1));
+  va_start(arguments, format);
+  vsnprintf(text, (size_t)length + 1, format, arguments);
+  va_end(arguments);
+  bytes_append(bytes, text, (size_t)length);
   free(text);
 }
 

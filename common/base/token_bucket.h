@@ -4,8 +4,9 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdint.h>
 
-#include "common/base/clock.h"
+#include "common/base/time_units.h"
 
 typedef struct TokenBucket {
   double spent;

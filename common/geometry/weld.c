@@ -3,7 +3,6 @@
 #include <float.h>
 #include <stdlib.h>
 
-#include "common/base/clock.h"
 #include "common/base/hash_map.h"
 
 enum { KEY_BYTES = 3 * sizeof(uint32_t) };
@@ -14,8 +13,10 @@ static uint32_t *find_first_equal(const void *keys, uint32_t count) {
   size_t size = 2 * (size_t)count + 1;
   uint32_t *slots = memory_zeroed(size, sizeof *slots);
   uint32_t *firsts = memory_zeroed(count + 1, sizeof *firsts);
-  // The salt keeps a sender from choosing keys that collide, and does not affect the result.
-  uint64_t salt = clock_now_ns();
+  // The salt keeps a sender from choosing keys that collide, and does not affect the result. It
+  // comes from the system's randomized addresses of the heap and the stack, so that it needs no
+  // clock.
+  uint64_t salt = hash_mix((uintptr_t)slots) ^ (uintptr_t)&size;
   for (uint32_t i = 0; i < count; i++) {
     uint32_t key[3];
     memcpy(key, bytes + (size_t)i * KEY_BYTES, KEY_BYTES);

@@ -1,4 +1,5 @@
 // A peer's subscriptions: sends its snapshots, and takes its inputs, acks and pings.
+#include "common/base/clock.h"
 #include "server/replication/own_state.h"
 #include "server/requests/support/controls.h"
 #include "server/transport/peer.h"
@@ -70,8 +71,8 @@ void peer_filter_looks(const Peer *peer, Pb(GetLooks) * request) {
 static void update_seen_looks(Peer *peer, const Baselines *baselines) {
   if (peer->seen_looks.count >= MAX_SEEN_LOOKS) {
     hash_map_free(&peer->seen_looks);
-    for (const BodyBaseline *body = baselines->bodies; body < baselines->bodies + baselines->handle_end;
-         body++) {
+    for (const BodyBaseline *body = baselines->bodies;
+         body < baselines->bodies + baselines->handle_end; body++) {
       if (body->status != VIEW_STATUS_FREE && body->look != 0) {
         hash_map_put(&peer->seen_looks, body->look, 0);
       }

@@ -2,6 +2,7 @@
 #include <search.h>
 #include <stdlib.h>
 
+#include "common/base/clock.h"
 #include "server/requests/handlers.h"
 
 enum {

@@ -35,11 +35,12 @@ static void read_events(JounceClient *client) {
   JounceEvent event;
   while (jounce_next_event(client, &event, sizeof event)) {
     require_readable(event.data, event.data_size);
-    if (event.kind == JOUNCE_EVENT_JOINED && (client->settings.flags & JOUNCE_NO_PREDICTION) == 0) {
+    if (event.kind == JOUNCE_EVENT_JOINED &&
+        (client->context.settings.flags & JOUNCE_NO_PREDICTION) == 0) {
       jounce_spawn_vehicle(client, &spawn, sizeof spawn, NULL);
     }
   }
-  event_queue_release(&client->events);
+  event_queue_release(&client->context.events);
 }
 
 static void read_look(JounceClient *client, uint32_t number) {
@@ -86,17 +87,17 @@ static void read_scenery(JounceClient *client) {
 
 const Bytes *game_play_frame(JounceClient *client, double seconds) {
   static Bytes sent;
-  client->now += seconds;
+  client->context.now += seconds;
   client_open(client);
   client_advance(client);
   read_events(client);
   jounce_input(client, &(JounceControls){.throttle = 1, .steer = 0.3f}, sizeof(JounceControls));
   JounceStatus status;
   jounce_get_status(client, &status, sizeof status);
-  read_bodies(client, (uint32_t)(client->now * 1000) % (JOUNCE_UNSMOOTHED + 1));
+  read_bodies(client, (uint32_t)(client->context.now * 1000) % (JOUNCE_UNSMOOTHED + 1));
   read_scenery(client);
   sent.size = 0;
-  bytes_append(&sent, client->output.data, client->output.size);
-  client->output.size = client->lane.datagrams.size = 0;
+  bytes_append(&sent, client_output(client)->data, client_output(client)->size);
+  client_output(client)->size = client->context.lane.datagrams.size = 0;
   return &sent;
 }

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
+#include "clients/c/core/inputs.h"
 #include "clients/c/core/protocol_error.h"
-#include "clients/c/core/replication/inputs.h"
 #include "clients/c/core/sized_struct.h"
 
 enum {
@@ -18,13 +18,6 @@ static const double first_backoff = 0.05, max_backoff = 2;
 // between two polls counts towards the timeout.
 static const double max_silence_per_poll = 0.5;
 
-void client_report(JounceClient *client, JounceEvent event, const Status *status) {
-  event.code = (int32_t)status->code;
-  event.message = status->message;
-  event.field = status->field;
-  event_queue_push(&client->events, event);
-}
-
 bool client_check_open(JounceClient *client) {
   const Status *ending = &client->ending;
   if (client->state != JOUNCE_CLOSED) {
@@ -37,41 +30,33 @@ bool client_check_open(JounceClient *client) {
 
 static void close_for_good(JounceClient *client) {
   client->state = JOUNCE_CLOSED;
-  relays_give_up(client);
-  client_report(client, (JounceEvent){.kind = JOUNCE_EVENT_CLOSED}, &client->ending);
+  relays_give_up(&client->relays);
+  event_queue_report(&client->context.events, (JounceEvent){.kind = JOUNCE_EVENT_CLOSED},
+                     &client->ending);
 }
 
 JounceClient *client_create(const JounceOptions *given, uint32_t size, double now) {
   JounceClient *client = memory_zeroed(1, sizeof *client);
-  client->now = now;
+  client->context.now = now;
+  client->relays.context = &client->context;
+  match_init(&client->match, &client->context);
   client->state = JOUNCE_CONNECTING;
   JounceOptions options;
   if (!sized_read(&options, sizeof options, given, size, &client->ending) ||
-      !settings_read(&options, &client->settings, &client->ending)) {
+      !settings_read(&options, &client->context.settings, &client->ending)) {
     status_prefix_field(&client->ending);
     close_for_good(client);
   }
-  text_replace_trimmed(&client->identity.token, options.token);
-  text_replace_trimmed(&client->identity.ticket, options.resume_ticket);
+  text_replace_trimmed(&client->context.identity.token, options.token);
+  text_replace_trimmed(&client->context.identity.ticket, options.resume_ticket);
   return client;
 }
 
 void client_destroy(JounceClient *client) {
-  relays_give_up(client);
-  match_free(&client->match);
-  asset_store_free(&client->assets);
-  lane_endpoint_deinit(&client->lane);
-  event_queue_free(&client->events);
-  settings_free(&client->settings);
+  relays_give_up(&client->relays);
+  match_deinit(&client->match);
+  context_deinit(&client->context);
   bytes_free(&client->input);
-  bytes_free(&client->output);
-  bytes_free(&client->requests.waiting);
-  bytes_free(&client->identity.owned);
-  free(client->identity.token);
-  free(client->identity.ticket);
-  free(client->identity.player);
-  free(client->identity.world_name);
-  free(client->desired.world);
   free(client);
 }
 
@@ -87,39 +72,41 @@ static void take_identity(Identity *identity, const Pb(Welcome) * welcome) {
   bytes_append(&identity->owned, welcome->bodies, welcome->n_bodies * sizeof *welcome->bodies);
 }
 
-static bool take_welcome(JounceClient *client, const Reply *reply, Status *status) {
+static bool take_welcome(void *target, const Reply *reply, Status *status) {
+  JounceClient *client = target;
   if (reply->message == NULL) {
     *status = reply->refusal;
     return false;
   }
   const Pb(Welcome) *welcome = reply->message->welcome;
   if (welcome->tick_rate == 0 || welcome->tick_rate > MAX_WELCOME_TICK_RATE ||
-      (welcome->lane != NULL && !lane_endpoint_init(&client->lane, welcome->lane))) {
+      (welcome->lane != NULL && !lane_endpoint_init(&client->context.lane, welcome->lane))) {
     return protocol_error(status, "its welcome is impossible");
   }
   uint32_t bodies = welcome->limits != NULL ? welcome->limits->max_bodies : 0;
-  client->max_bodies =
+  client->context.max_bodies =
       2 * (bodies < MAX_WELCOME_BODIES ? bodies : MAX_WELCOME_BODIES) + MAX_BUDGETED_VIEW_BODIES;
-  client->tick_rate = welcome->tick_rate;
-  client->substeps = welcome->substeps;
+  client->context.tick_rate = welcome->tick_rate;
+  client->context.substeps = welcome->substeps;
   client->state = JOUNCE_CONNECTED;
-  client->ping_due = 0;
-  client->desired.world_is_due = client->desired.has_world;
-  take_identity(&client->identity, welcome);
-  event_queue_push(&client->events,
+  client->context.ping_due = 0;
+  client->match.desired.world_is_due = client->match.desired.has_world;
+  take_identity(&client->context.identity, welcome);
+  event_queue_push(&client->context.events,
                    (JounceEvent){.kind = JOUNCE_EVENT_CONNECTED, .number = welcome->resumed != 0});
-  relays_resume(client, welcome);
+  relays_resume(&client->relays, welcome);
   return true;
 }
 
 bool client_open(JounceClient *client) {
-  if (client->is_open || client->state == JOUNCE_CLOSED || client->now < client->attempt_due) {
+  if (client->is_open || client->state == JOUNCE_CLOSED ||
+      client->context.now < client->attempt_due) {
     return false;
   }
   client->is_open = true;
   client->silence = 0;
-  client->advanced_at = client->now;
-  const Identity *identity = &client->identity;
+  client->advanced_at = client->context.now;
+  const Identity *identity = &client->context.identity;
   REQUEST(HELLO, hello, Hello, HELLO);
   content.protocol_version = PROTOCOL_VERSION;
   if (identity->token != NULL) {
@@ -127,12 +114,12 @@ bool client_open(JounceClient *client) {
   } else if (identity->ticket != NULL) {
     content.resume_ticket = identity->ticket;
   }
-  content.wants_lane = (client->settings.flags & JOUNCE_NO_UDP) == 0 &&
-                       client->settings.transport != CLIENT_TRANSPORT_UNIX;
+  content.wants_lane = (client->context.settings.flags & JOUNCE_NO_UDP) == 0 &&
+                       client->context.settings.transport != CLIENT_TRANSPORT_UNIX;
   content.relayed = identity->relayed;
-  requests_send(client, &request,
+  requests_send(&client->context.requests, &request,
                 (RequestDesc){REQUEST_OWNER_CLIENT, PB(SERVER_MESSAGE__KIND_WELCOME),
-                              .handler = take_welcome});
+                              .handler = take_welcome, .target = client});
   return true;
 }
 
@@ -143,29 +130,27 @@ void client_end(JounceClient *client, const Status *reason) {
   }
 }
 
-// The match is kept so that the game can still draw it, until another replaces it.
 static void drop_connection(JounceClient *client, const Status *reason) {
   client->is_open = client->is_ending = false;
-  client->input.size = client->output.size = 0;
-  client->match.is_live = false;
-  input_stamper_start(&client->stamper, 0);
-  lane_endpoint_deinit(&client->lane);
-  asset_store_interrupt(&client->assets);
-  requests_abandon(client, reason);
+  client->input.size = 0;
+  match_interrupt(&client->match);
+  lane_endpoint_deinit(&client->context.lane);
+  asset_store_interrupt(&client->context.assets);
+  requests_abandon(&client->context.requests, &client->context.events, reason);
 }
 
 static void begin_reconnecting(JounceClient *client) {
   client->state = JOUNCE_RECONNECTING;
-  client->attempt_due = client->now;
+  client->attempt_due = client->context.now;
   client->attempt_pause = first_backoff;
-  client->attempts_until = client->now + client->settings.reconnect_seconds;
+  client->attempts_until = client->context.now + client->context.settings.reconnect_seconds;
 }
 
 void client_restart(JounceClient *client, const char *token) {
   Status reason;
   status_fail(&reason, STATUS_CANCELLED, "", "the game has reconnected");
   drop_connection(client, &reason);
-  text_replace_trimmed(&client->identity.token, token);
+  text_replace_trimmed(&client->context.identity.token, token);
   client->is_leaving = false;
   begin_reconnecting(client);
 }
@@ -173,9 +158,9 @@ void client_restart(JounceClient *client, const char *token) {
 static bool should_reconnect(const JounceClient *client) {
   StatusCode code = client->ending.code;
   return (code == STATUS_UNAVAILABLE || code == STATUS_TOO_SLOW || code == STATUS_FULL) &&
-         (client->settings.flags & JOUNCE_NO_RECONNECT) == 0 && !client->is_leaving &&
+         (client->context.settings.flags & JOUNCE_NO_RECONNECT) == 0 && !client->is_leaving &&
          (client->state == JOUNCE_CONNECTED ||
-          (client->state == JOUNCE_RECONNECTING && client->now < client->attempts_until));
+          (client->state == JOUNCE_RECONNECTING && client->context.now < client->attempts_until));
 }
 
 static void end_connection(JounceClient *client) {
@@ -186,23 +171,25 @@ static void end_connection(JounceClient *client) {
   }
   if (client->state == JOUNCE_CONNECTED) {
     begin_reconnecting(client);
-    client_report(client, (JounceEvent){.kind = JOUNCE_EVENT_INTERRUPTED}, &client->ending);
+    event_queue_report(&client->context.events, (JounceEvent){.kind = JOUNCE_EVENT_INTERRUPTED},
+                       &client->ending);
   }
   // The clock's low digits jitter the backoff, so that a lost server's players do not all reconnect
   // at once.
-  client->attempt_due = client->now + client->attempt_pause * (1 + fmod(client->now * 1e4, 1)) / 2;
+  client->attempt_due =
+      client->context.now + client->attempt_pause * (1 + fmod(client->context.now * 1e4, 1)) / 2;
   client->attempt_pause = fmin(2 * client->attempt_pause, max_backoff);
 }
 
 static void check_connection(JounceClient *client) {
   Status reason;
-  client->silence += fmin(client->now - client->advanced_at, max_silence_per_poll);
-  client->advanced_at = client->now;
-  if (client->silence > client->settings.timeout) {
+  client->silence += fmin(client->context.now - client->advanced_at, max_silence_per_poll);
+  client->advanced_at = client->context.now;
+  if (client->silence > client->context.settings.timeout) {
     status_fail(&reason, STATUS_UNAVAILABLE, "", "%s has not answered for %g s",
-                client->settings.address, client->settings.timeout);
+                client->context.settings.address, client->context.settings.timeout);
     client_end(client, &reason);
-  } else if (client->events.bytes > MAX_QUEUED_EVENT_BYTES) {
+  } else if (client->context.events.bytes > MAX_QUEUED_EVENT_BYTES) {
     status_fail(&reason, STATUS_TOO_LARGE, "", "%d MiB of events wait for jounce_next_event",
                 MAX_QUEUED_EVENT_BYTES >> 20);
     client_end(client, &reason);
@@ -213,14 +200,16 @@ void client_advance(JounceClient *client) {
   if (client->is_open) {
     check_connection(client);
   }
-  if (client->state == JOUNCE_CONNECTED && !client->is_ending) {
-    match_send_requests(client);
+  Status reason;
+  if (client->state == JOUNCE_CONNECTED && !client->is_ending &&
+      !match_send_requests(&client->match, &reason)) {
+    client_end(client, &reason);
   }
   if (client->is_ending) {
     end_connection(client);
   }
-  match_advance_clocks(client);
+  match_advance_clocks(&client->match);
   if (client->state == JOUNCE_CONNECTED) {
-    inputs_advance(client);
+    inputs_advance(&client->match);
   }
 }

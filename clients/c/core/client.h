@@ -1,69 +1,41 @@
-// The whole state of a client. Everything but clients/c/native/sockets.c works on bytes and on a
-// time that the caller supplies, so that tests and fuzzers can play the server.
+// A whole client, with no I/O and no clock of its own. Whoever drives it sets `context.now`, passes
+// in what has arrived, calls client_advance, and sends what is in client_output and in the lane's
+// datagrams. clients/c/native/sockets.c does that for a game, and tests and fuzzers do it to play
+// the server.
+//
+// Each part includes only those below it:
+// - client: connections, their handshakes, and the dispatch of messages.
+// - inputs, relays: what the player sends.
+// - match: the joined world, with its mirror (replication/) and its prediction (predict/).
+// - scene/: looks, terrain, fields and their assets.
+// - context: the settings, the time, and the queues of events and requests.
 #ifndef JOUNCE_CLIENTS_C_CORE_CLIENT_H
 #define JOUNCE_CLIENTS_C_CORE_CLIENT_H
 
-#include "clients/c/core/event_queue.h"
-#include "clients/c/core/lane_endpoint.h"
 #include "clients/c/core/match.h"
 #include "clients/c/core/relays.h"
-#include "clients/c/core/requests.h"
-#include "clients/c/core/scene/asset_store.h"
-#include "clients/c/core/settings.h"
-
-// Who the client is to the server.
-typedef struct Identity {
-  char *token; // NULL once it has been used
-  char *ticket;
-  char *player;
-  char *world_name; // of the token's world
-  uint32_t world;
-  uint32_t role;
-  Bytes owned;
-  uint64_t relayed; // the number of the last relayed message received
-} Identity;
-
-// The world, view and vehicle that the game has asked for. Each is requested from the server when
-// it is marked as due, such as after a reconnection.
-typedef struct DesiredState {
-  bool has_joined; // whether the game has ever joined a world
-  bool has_world;
-  char *world; // NULL for the token's
-  JounceView view;
-  uint64_t vehicle;
-  bool world_is_due, view_is_due, vehicle_is_due;
-} DesiredState;
 
 struct JounceClient {
-  ClientSettings settings;
-  struct Sockets *sockets;
+  ClientContext context;
+  RelayQueue relays;
+  Match match;
   uint32_t state;
   bool is_leaving;
   Status last_error;
-  EventQueue events;
-  double now; // seconds
 
   // The state of the current connection.
   bool is_open;
   bool is_ending;
   Status ending; // why it is ending; JOUNCE_OK if the player has left
   double silence, advanced_at;
-  double ping_due;
-  Bytes input, output; // frames
-  RequestQueue requests;
-  LaneEndpoint lane;
+  Bytes input; // the start of a frame that has not all arrived
 
+  // When and for how long to try to reconnect.
   double attempt_due, attempt_pause, attempts_until;
-  uint64_t bytes_received, bytes_sent;
 
-  uint32_t tick_rate, substeps, max_bodies;
-  Identity identity;
-  RelayQueue relays;
-  DesiredState desired;
-  ServerClock clock;
-  InputStamper stamper;
-  AssetStore assets;
-  Match match;
+  // The transport owns these, and the core never reads them.
+  struct Sockets *sockets;
+  uint64_t bytes_received, bytes_sent;
 };
 
 // With bad options the client is closed from the start.
@@ -79,8 +51,13 @@ void client_receive(JounceClient *client, const uint8_t *data, size_t size);
 void client_receive_datagram(JounceClient *client, const uint8_t *data, size_t size);
 void client_receive_message(JounceClient *client, const uint8_t *data, size_t size);
 
-// Does what is due at `client->now`, and fills the output and the lane's datagrams.
+// Does what is due at `context.now`, and fills the output and the lane's datagrams.
 void client_advance(JounceClient *client);
+
+// The frames that wait to go on the stream. The caller removes what it sends.
+static inline Bytes *client_output(JounceClient *client) {
+  return &client->context.requests.output;
+}
 
 // Marks the connection to be ended. The first reason counts.
 void client_end(JounceClient *client, const Status *reason);
@@ -89,16 +66,6 @@ void client_restart(JounceClient *client, const char *token);
 
 // Fails, in `last_error`, once the client has closed.
 bool client_check_open(JounceClient *client);
-
-// Queues an event with a status's code and texts.
-void client_report(JounceClient *client, JounceEvent event, const Status *status);
-
-// Puts the field's name in front of the message, as the server does.
-static inline void status_prefix_field(Status *status) {
-  if (status->field[0] != '\0') {
-    status_fail(status, status->code, status->field, "%s: %s", status->field, status->message);
-  }
-}
 
 // For a public function's result: JOUNCE_OK, or else the code of `last_error`.
 static inline int32_t client_result(JounceClient *client, bool succeeded) {

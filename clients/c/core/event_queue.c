@@ -5,12 +5,12 @@
 
 #include "common/base/memory.h"
 
-struct QueuedEvent {
-  QueuedEvent *next;
+typedef struct QueuedEvent {
+  QueueLink link;
   size_t size;
   JounceEvent event;
   char content[];
-};
+} QueuedEvent;
 
 void event_queue_push(EventQueue *queue, JounceEvent event) {
   const char *message = event.message != NULL ? event.message : "";
@@ -25,34 +25,39 @@ void event_queue_push(EventQueue *queue, JounceEvent event) {
   event.data = (const uint8_t *)queued->content;
   event.message = memcpy(queued->content + event.data_size, message, message_size);
   event.field = memcpy(queued->content + event.data_size + message_size, field, field_size);
-  queued->next = NULL;
   queued->size = size;
   queued->event = event;
-  *(queue->first == NULL ? &queue->first : &queue->last->next) = queued;
-  queue->last = queued;
-  queue->next = queue->next != NULL ? queue->next : queued;
+  queue_push(&queue->waiting, &queued->link);
   queue->bytes += size;
 }
 
+void event_queue_report(EventQueue *queue, JounceEvent event, const Status *status) {
+  event.code = (int32_t)status->code;
+  event.message = status->message;
+  event.field = status->field;
+  event_queue_push(queue, event);
+}
+
 const JounceEvent *event_queue_take(EventQueue *queue) {
-  QueuedEvent *queued = queue->next;
+  QueuedEvent *queued = queue_pop(&queue->waiting);
   if (queued == NULL) {
     return NULL;
   }
-  queue->next = queued->next;
+  queue_push(&queue->taken, &queued->link);
   return &queued->event;
 }
 
-void event_queue_release(EventQueue *queue) {
-  while (queue->first != queue->next) {
-    QueuedEvent *queued = queue->first;
-    queue->first = queued->next;
+static void free_events(EventQueue *queue, Queue *events) {
+  QueuedEvent *queued = NULL;
+  while ((queued = queue_pop(events)) != NULL) {
     queue->bytes -= queued->size;
     free(queued);
   }
 }
 
+void event_queue_release(EventQueue *queue) { free_events(queue, &queue->taken); }
+
 void event_queue_free(EventQueue *queue) {
-  queue->next = NULL;
-  event_queue_release(queue);
+  free_events(queue, &queue->taken);
+  free_events(queue, &queue->waiting);
 }

@@ -4,23 +4,31 @@
 
 #include <stddef.h>
 
+#include "common/base/queue.h"
+#include "common/base/status.h"
 #include "jounce.h"
-
-typedef struct QueuedEvent QueuedEvent;
 
 // A zeroed queue is empty.
 typedef struct EventQueue {
-  QueuedEvent *first; // the events before `next` have been taken, and await release
-  QueuedEvent *next;
-  QueuedEvent *last;
-  size_t bytes;
+  Queue waiting;
+  Queue taken;  // the game has read these events, and may still point into them
+  size_t bytes; // of both queues
 } EventQueue;
 
 // The event's texts may be NULL.
 void event_queue_push(EventQueue *queue, JounceEvent event);
+// Queues an event with a status's code and texts.
+void event_queue_report(EventQueue *queue, JounceEvent event, const Status *status);
 // Returns NULL if there is no event. The event is valid until event_queue_release.
 const JounceEvent *event_queue_take(EventQueue *queue);
 void event_queue_release(EventQueue *queue);
 void event_queue_free(EventQueue *queue);
+
+// Puts the field's name in front of the message, as the server does.
+static inline void status_prefix_field(Status *status) {
+  if (status->field[0] != '\0') {
+    status_fail(status, status->code, status->field, "%s: %s", status->field, status->message);
+  }
+}
 
 #endif

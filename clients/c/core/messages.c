@@ -1,38 +1,51 @@
 // Decodes the server's bytes, and dispatches each message to the part of the client that handles
 // it.
 #include "clients/c/core/client.h"
+#include "clients/c/core/inputs.h"
 #include "clients/c/core/protocol_error.h"
-#include "clients/c/core/scene/scene_sync.h"
 #include "clients/c/core/unpack.h"
 #include "common/wire/framing.h"
 
 enum { MAX_SERVER_FRAME_BYTES = 64 << 20 };
 
 static void forward_to_game(JounceClient *client, ProtobufCBinaryData packed) {
-  event_queue_push(&client->events, (JounceEvent){.kind = JOUNCE_EVENT_MESSAGE,
-                                                  .data = packed.data,
-                                                  .data_size = (uint32_t)packed.len});
+  event_queue_push(&client->context.events, (JounceEvent){.kind = JOUNCE_EVENT_MESSAGE,
+                                                          .data = packed.data,
+                                                          .data_size = (uint32_t)packed.len});
 }
 
 static void take_relayed(JounceClient *client, const Pb(Relayed) * relayed) {
-  client->identity.relayed = relayed->number;
-  event_queue_push(&client->events, (JounceEvent){.kind = JOUNCE_EVENT_RELAYED,
-                                                  .tick = relayed->tick,
-                                                  .number = relayed->number,
-                                                  .data = relayed->data.data,
-                                                  .data_size = (uint32_t)relayed->data.len});
+  client->context.identity.relayed = relayed->number;
+  event_queue_push(&client->context.events,
+                   (JounceEvent){.kind = JOUNCE_EVENT_RELAYED,
+                                 .tick = relayed->tick,
+                                 .number = relayed->number,
+                                 .data = relayed->data.data,
+                                 .data_size = (uint32_t)relayed->data.len});
 }
 
 static void take_pong(JounceClient *client, const Pb(Pong) * pong) {
   bool has_clock = pong->subscription != 0 && pong->subscription == client->match.subscription;
-  server_clock_take_pong(&client->clock, pong, has_clock && client->match.is_live, client->now);
+  server_clock_take_pong(&client->context.clock, pong, has_clock && client->match.is_live,
+                         client->context.now);
+}
+
+static bool take_snapshot(Match *match, const Pb(Snapshot) * snapshot, Status *status) {
+  if (!match_wants_snapshot(match, snapshot)) {
+    return true;
+  }
+  if (!match_take_snapshot(match, snapshot, status)) {
+    return false;
+  }
+  inputs_note_snapshot(match);
+  return true;
 }
 
 static bool take_unsolicited(JounceClient *client, const Pb(ServerMessage) * message,
                              ProtobufCBinaryData packed, Status *status) {
   switch (message->kind_case) {
   case PB(SERVER_MESSAGE__KIND_SNAPSHOT):
-    return match_take_snapshot(client, message->snapshot, status);
+    return take_snapshot(&client->match, message->snapshot, status);
   case PB(SERVER_MESSAGE__KIND_PONG):
     take_pong(client, message->pong);
     return true;
@@ -42,16 +55,16 @@ static bool take_unsolicited(JounceClient *client, const Pb(ServerMessage) * mes
   case PB(SERVER_MESSAGE__KIND_ERROR):
     *status = status_of_error(message->error);
     if (status->code != STATUS_NOT_FOUND) { // which comes of leaving a destroyed world
-      client_report(client, (JounceEvent){.kind = JOUNCE_EVENT_ERROR}, status);
+      context_report_error(&client->context, status);
     }
     return true;
   case PB(SERVER_MESSAGE__KIND_ASSET_CHUNK):
-    if ((client->settings.flags & JOUNCE_NO_ASSETS) == 0) {
-      return scene_sync_take_chunk(client, message->asset_chunk, status);
+    if ((client->context.settings.flags & JOUNCE_NO_ASSETS) == 0) {
+      return scene_sync_take_chunk(&client->match.scene, message->asset_chunk, status);
     }
     break;
   case PB(SERVER_MESSAGE__KIND_EVENT):
-    match_take_event(client, message->event);
+    match_take_event(&client->match, message->event);
     break;
   default:
     break;
@@ -67,7 +80,7 @@ static bool take_message(JounceClient *client, const Pb(ServerMessage) * message
     return false;
   }
   if (message->request_id != 0) {
-    return requests_take_reply(client, message, packed, status);
+    return requests_take_reply(&client->context.requests, message, packed, status);
   }
   return client->state == JOUNCE_CONNECTED
              ? take_unsolicited(client, message, packed, status)
@@ -77,10 +90,10 @@ static bool take_message(JounceClient *client, const Pb(ServerMessage) * message
 static bool take_from_lane(JounceClient *client, const Pb(ServerMessage) * message,
                            ProtobufCBinaryData packed, Status *status) {
   if (message->kind_case == PB(SERVER_MESSAGE__KIND_CHALLENGE)) {
-    lane_endpoint_answer(&client->lane, message->challenge);
+    lane_endpoint_answer(&client->context.lane, message->challenge);
     return true;
   }
-  lane_endpoint_mark_alive(&client->lane, client->now);
+  lane_endpoint_mark_alive(&client->context.lane, client->context.now);
   return take_unsolicited(client, message, packed, status);
 }
 
@@ -108,8 +121,8 @@ void client_receive_message(JounceClient *client, const uint8_t *data, size_t si
 
 void client_receive_datagram(JounceClient *client, const uint8_t *data, size_t size) {
   uint8_t message[LANE_MESSAGE_BYTES];
-  if (client->lane.exists &&
-      packet_cipher_decrypt(&client->lane.in, data, size, message) != DECRYPT_REFUSED) {
+  if (client->context.lane.exists &&
+      packet_cipher_decrypt(&client->context.lane.in, data, size, message) != DECRYPT_REFUSED) {
     decode(client, message, size - PACKET_OVERHEAD, true);
   }
 }

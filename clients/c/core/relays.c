@@ -1,80 +1,79 @@
 #include "clients/c/core/relays.h"
 
 #include <stdlib.h>
-
-#include "clients/c/core/client.h"
+#include <string.h>
 
 enum { MAX_PENDING_RELAYS = 1024 };
 
-struct PendingRelay {
-  PendingRelay *next;
+typedef struct PendingRelay {
+  QueueLink link;
   uint32_t request;
   uint32_t size;
   uint8_t data[];
-};
+} PendingRelay;
 
-static void complete_oldest(JounceClient *client, Reply reply) {
-  PendingRelay *relay = client->relays.first;
-  client->relays.first = relay->next;
-  client->relays.count--;
+static void complete_oldest(RelayQueue *relays, Reply reply) {
+  PendingRelay *relay = queue_pop(&relays->pending);
+  relays->count--;
   reply.request = relay->request;
   free(relay);
-  requests_forward_reply(client, &reply, NULL);
+  requests_forward_reply(&relays->context->events, &reply, NULL);
 }
 
-static bool take_reply(JounceClient *client, const Reply *reply, Status *status) {
+static bool take_reply(void *target, const Reply *reply, Status *status) {
+  RelayQueue *relays = target;
   (void)status;
-  client->relays.taken += reply->message != NULL;
-  complete_oldest(client, *reply);
+  relays->taken += reply->message != NULL;
+  complete_oldest(relays, *reply);
   return true;
 }
 
-static void send_relay(JounceClient *client, PendingRelay *relay) {
+static void send_relay(RelayQueue *relays, PendingRelay *relay) {
   REQUEST(RELAY, relay, Relay, RELAY);
   request.id = relay->request;
-  content.world = client->identity.world;
+  content.world = relays->context->identity.world;
   content.data = (ProtobufCBinaryData){relay->size, relay->data};
-  requests_send(client, &request, (RequestDesc){REQUEST_OWNER_CLIENT, .handler = take_reply});
+  requests_send(&relays->context->requests, &request,
+                (RequestDesc){REQUEST_OWNER_CLIENT, .handler = take_reply, .target = relays});
 }
 
-uint32_t relays_add(JounceClient *client, const uint8_t *data, uint32_t size, Status *status) {
-  RelayQueue *relays = &client->relays;
+uint32_t relays_add(RelayQueue *relays, const uint8_t *data, uint32_t size, bool is_connected,
+                    Status *status) {
   if (relays->count == MAX_PENDING_RELAYS) {
     return status_fail(status, STATUS_FULL, "", "%d messages are unanswered", MAX_PENDING_RELAYS);
   }
   PendingRelay *relay = memory_zeroed(1, sizeof *relay + size);
-  relay->request = requests_next_id(client);
+  relay->request = requests_next_id(&relays->context->requests);
   relay->size = size;
   if (size > 0) {
     memcpy(relay->data, data, size);
   }
-  *(relays->count++ == 0 ? &relays->first : &relays->last->next) = relay;
-  relays->last = relay;
-  if (client->state == JOUNCE_CONNECTED) {
-    send_relay(client, relay);
+  queue_push(&relays->pending, &relay->link);
+  relays->count++;
+  if (is_connected) {
+    send_relay(relays, relay);
   }
   return relay->request;
 }
 
-void relays_resume(JounceClient *client, const Pb(Welcome) * welcome) {
-  RelayQueue *relays = &client->relays;
+void relays_resume(RelayQueue *relays, const Pb(Welcome) * welcome) {
   if (!welcome->resumed) {
-    relays_give_up(client);
+    relays_give_up(relays);
   }
-  for (; relays->first != NULL && relays->taken < welcome->relays_taken; relays->taken++) {
-    complete_oldest(client, (Reply){0});
+  for (; relays->count > 0 && relays->taken < welcome->relays_taken; relays->taken++) {
+    complete_oldest(relays, (Reply){0});
   }
   relays->taken = welcome->relays_taken;
-  for (PendingRelay *relay = relays->first; relay != NULL; relay = relay->next) {
-    send_relay(client, relay);
+  for (QueueLink *link = relays->pending.first; link != NULL; link = link->next) {
+    send_relay(relays, (PendingRelay *)link);
   }
 }
 
-void relays_give_up(JounceClient *client) {
+void relays_give_up(RelayQueue *relays) {
   Reply reply = {0};
   status_fail(&reply.refusal, STATUS_UNAVAILABLE, "",
               "the seat was lost before the reply, so the message may not have arrived");
-  while (client->relays.first != NULL) {
-    complete_oldest(client, reply);
+  while (relays->count > 0) {
+    complete_oldest(relays, reply);
   }
 }

@@ -2,26 +2,25 @@
 #ifndef JOUNCE_CLIENTS_C_CORE_RELAYS_H
 #define JOUNCE_CLIENTS_C_CORE_RELAYS_H
 
-#include "common/base/status.h"
-#include "common/wire/schema.h"
-#include "jounce.h"
+#include "clients/c/core/context.h"
 
 #define RELAY_QUEUE_MAX_MESSAGE_BYTES 8192
 
-typedef struct PendingRelay PendingRelay;
-
-// A zeroed queue is empty.
+// A queue that is zeroed but for its context is empty.
 typedef struct RelayQueue {
-  PendingRelay *first, *last;
+  ClientContext *context;
+  Queue pending;
   uint32_t count;
   uint64_t taken; // the client's count of Welcome.relays_taken, from the replies so far
 } RelayQueue;
 
-// Sends a message now, or else after the next welcome. Returns its request's id, or 0 on failure.
-uint32_t relays_add(JounceClient *client, const uint8_t *data, uint32_t size, Status *status);
+// Sends a message now if `is_connected`, or else after the next welcome. Returns its request's id,
+// or 0 on failure.
+uint32_t relays_add(RelayQueue *relays, const uint8_t *data, uint32_t size, bool is_connected,
+                    Status *status);
 // After a reconnection: completes the messages that the seat received, and sends the others again.
-void relays_resume(JounceClient *client, const Pb(Welcome) * welcome);
+void relays_resume(RelayQueue *relays, const Pb(Welcome) * welcome);
 // Fails every pending message, with a reply event for each.
-void relays_give_up(JounceClient *client);
+void relays_give_up(RelayQueue *relays);
 
 #endif

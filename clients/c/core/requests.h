@@ -2,11 +2,10 @@
 #ifndef JOUNCE_CLIENTS_C_CORE_REQUESTS_H
 #define JOUNCE_CLIENTS_C_CORE_REQUESTS_H
 
+#include "clients/c/core/event_queue.h"
 #include "common/base/memory.h"
 #include "common/base/status.h"
-#include "common/base/token_bucket.h"
 #include "common/wire/schema.h"
-#include "jounce.h"
 
 // Declares `request` as a Request of one kind, and `content` as its empty content.
 #define REQUEST(KIND, member, Type, TYPE)                                                          \
@@ -23,8 +22,8 @@ typedef struct Reply {
   ProtobufCBinaryData packed;
 } Reply;
 
-// Returns false if the reply breaks the protocol.
-typedef bool ReplyHandler(JounceClient *client, const Reply *reply, Status *status);
+// `target` is the RequestDesc's. Returns false if the reply breaks the protocol.
+typedef bool ReplyHandler(void *target, const Reply *reply, Status *status);
 
 typedef enum RequestOwner {
   REQUEST_OWNER_CLIENT,
@@ -36,38 +35,37 @@ typedef struct RequestDesc {
   RequestOwner owner;
   uint32_t kind; // of the reply; 0 for any
   ReplyHandler *handler;
+  void *target; // must outlive the request
   uint64_t detail;
 } RequestDesc;
 
+// A zeroed queue is empty.
 typedef struct RequestQueue {
+  Bytes output; // the frames that wait to be sent; the transport empties it
   uint32_t last_id;
+  uint32_t match_epoch; // changes with each match, so that replies to an earlier one are dropped
   Bytes waiting;
-  size_t first;                  // the byte offset of the oldest entry of `waiting`
-  TokenBucket background_budget; // limits the fetches that the library makes by itself
-  double background_resume_at;
+  size_t first; // the byte offset of the oldest entry of `waiting`
 } RequestQueue;
 
-uint32_t requests_next_id(JounceClient *client);
+void requests_free(RequestQueue *requests);
+
+uint32_t requests_next_id(RequestQueue *requests);
 // A request with no id is given the next one. Returns the id.
-uint32_t requests_send(JounceClient *client, Pb(Request) * request, RequestDesc desc);
-uint32_t requests_send_packed(JounceClient *client, const uint8_t *data, size_t size,
+uint32_t requests_send(RequestQueue *requests, Pb(Request) * request, RequestDesc desc);
+uint32_t requests_send_packed(RequestQueue *requests, const uint8_t *data, size_t size,
                               RequestDesc desc);
 // Sends a request that gets no reply unless it is refused.
-void requests_send_one_way(JounceClient *client, const Pb(Request) * request);
+void requests_send_one_way(RequestQueue *requests, const Pb(Request) * request);
 
-bool requests_take_reply(JounceClient *client, const Pb(ServerMessage) * message,
+bool requests_take_reply(RequestQueue *requests, const Pb(ServerMessage) * message,
                          ProtobufCBinaryData packed, Status *status);
-// Call it when the connection ends. Fails each of the game's unanswered requests.
-void requests_abandon(JounceClient *client, const Status *reason);
+// Call it when the connection ends. Drops the output, and fails each of the game's unanswered
+// requests.
+void requests_abandon(RequestQueue *requests, EventQueue *events, const Status *reason);
 
-// Whether the library may make another background request, and still leave most of the server's
-// rate limit to the game.
-bool requests_may_send_background(JounceClient *client);
-// Pauses background requests after a refusal, and tells the game if the refusal is unexpected.
-void requests_fail_background(JounceClient *client, const Reply *reply);
-
-// A handler that gives the game the reply.
-bool requests_forward_reply(JounceClient *client, const Reply *reply, Status *status);
+// A handler that gives the game the reply. Its target is the EventQueue.
+bool requests_forward_reply(void *events, const Reply *reply, Status *status);
 
 Status status_of_error(const Pb(Error) * error);
 

@@ -27,7 +27,8 @@ static void take_pose(const PredictedPose *pose, bool is_smoothed, JounceBody *b
 static void sample_body(JounceClient *client, uint32_t moment, const MirrorBody *body,
                         InterpolatedBody *result, PredictedPose *pose) {
   const Match *match = &client->match;
-  bool is_predicted = moment != JOUNCE_LATEST && prediction_pose(client, body->id, pose);
+  bool is_predicted =
+      moment != JOUNCE_LATEST && match_predicted_pose(&client->match, body->id, pose);
   if (moment == JOUNCE_LATEST || is_predicted) {
     interpolate_latest(&match->mirror, body, result);
   } else {
@@ -35,7 +36,7 @@ static void sample_body(JounceClient *client, uint32_t moment, const MirrorBody 
   }
   if (is_predicted) {
     take_pose(pose, moment == JOUNCE_DRAWN, &result->body);
-  } else if (body->id == client->stamper.body) {
+  } else if (body->id == client->match.stamper.body) {
     result->body.turbo = match->turbo;
   }
 }
@@ -44,11 +45,11 @@ uint32_t jounce_get_bodies(JounceClient *client, uint32_t moment, JounceBody *bo
                            uint32_t capacity, uint32_t size) {
   const WorldMirror *mirror = &client->match.mirror;
   uint32_t count = check_moment(client, moment) ? mirror_count(mirror) : 0;
-  for (uint32_t place = 0; place < count && place < capacity; place++) {
+  for (uint32_t index = 0; index < count && index < capacity; index++) {
     InterpolatedBody result;
     PredictedPose pose;
-    sample_body(client, moment, mirror_body(mirror, place), &result, &pose);
-    sized_write(bodies, place, size, &result.body, sizeof result.body);
+    sample_body(client, moment, mirror_body(mirror, index), &result, &pose);
+    sized_write(bodies, index, size, &result.body, sizeof result.body);
   }
   return count;
 }
@@ -85,8 +86,8 @@ static double forward_speed(const JounceBody *body) {
   return point_dot(forward, point_of_public(body->velocity));
 }
 
-static JounceWheel place_wheel(const WheelMount *mount, const InterpolatedBody *result,
-                               const PredictedPose *pose, uint32_t index) {
+static JounceWheel pose_wheel(const WheelMount *mount, const InterpolatedBody *result,
+                              const PredictedPose *pose, uint32_t index) {
   const JounceBody *body = &result->body;
   JounceWheel wheel = {mount->hub, mount->radius, .steer_angle = mount->steer * body->steer_angle,
                        .width = mount->width};
@@ -107,11 +108,11 @@ uint32_t jounce_get_wheels(JounceClient *client, uint32_t moment, uint64_t body,
   InterpolatedBody result;
   PredictedPose pose = {0};
   const CachedLook *look = sample_body_by_id(client, moment, body, &result, &pose)
-                               ? look_cache_find(&client->match.looks, result.body.look)
+                               ? look_cache_find(&client->match.scene.looks, result.body.look)
                                : NULL;
   uint32_t count = look != NULL ? look->wheel_count : 0;
   for (uint32_t i = 0; i < count && i < capacity; i++) {
-    JounceWheel wheel = place_wheel(&look->wheels[i], &result, &pose, i);
+    JounceWheel wheel = pose_wheel(&look->wheels[i], &result, &pose, i);
     sized_write(wheels, i, size, &wheel, sizeof wheel);
   }
   return count;

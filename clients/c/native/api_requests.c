@@ -1,6 +1,6 @@
 // The public functions that ask something of the server.
 #include "clients/c/core/client.h"
-#include "clients/c/core/replication/inputs.h"
+#include "clients/c/core/inputs.h"
 #include "clients/c/core/replication/interpolation.h"
 #include "clients/c/core/sized_struct.h"
 #include "clients/c/core/unpack.h"
@@ -12,7 +12,7 @@
 enum { MAX_GAME_REQUEST_BYTES = MAX_FRAME_BYTES - 6, MAX_OUTPUT_BACKLOG_BYTES = 64 << 20 };
 
 int32_t jounce_join(JounceClient *client, const char *world) {
-  DesiredState *desired = &client->desired;
+  DesiredState *desired = &client->match.desired;
   // A body's id has no meaning in another world.
   if (desired->has_joined) {
     desired->vehicle = desired->view.follow = 0;
@@ -28,19 +28,19 @@ int32_t jounce_set_view(JounceClient *client, const JounceView *view, uint32_t s
       !status_check_range(&client->last_error, "range", known.range, 0, 4 * MAX_COORDINATE)) {
     return client_result(client, false);
   }
-  client->desired.view = known;
-  client->desired.view_is_due = true;
+  client->match.desired.view = known;
+  client->match.desired.view_is_due = true;
   return JOUNCE_OK;
 }
 
 int32_t jounce_drive(JounceClient *client, uint64_t body) {
-  client->desired.vehicle = body;
-  client->desired.vehicle_is_due = true;
+  client->match.desired.vehicle = body;
+  client->match.desired.vehicle_is_due = true;
   return JOUNCE_OK;
 }
 
 uint32_t jounce_get_owned(JounceClient *client, uint64_t *bodies, uint32_t capacity) {
-  const Bytes *owned = &client->identity.owned;
+  const Bytes *owned = &client->context.identity.owned;
   uint32_t count = (uint32_t)(owned->size / sizeof *bodies);
   for (uint32_t i = 0; i < count && i < capacity; i++) {
     sized_write(bodies, i, sizeof *bodies, (const uint64_t *)owned->data + i, sizeof *bodies);
@@ -54,7 +54,7 @@ int32_t jounce_input(JounceClient *client, const JounceControls *controls, uint3
       !input_stamper_check_controls(&known, &client->last_error)) {
     return client_result(client, false);
   }
-  inputs_submit(client, &known);
+  inputs_submit(&client->match, &known);
   sockets_send(client->sockets);
   return JOUNCE_OK;
 }
@@ -64,23 +64,24 @@ static bool check_connected(JounceClient *client) {
   return client_check_open(client) &&
          (client->state == JOUNCE_CONNECTED ||
           status_fail(status, STATUS_WRONG_STATE, "", "wait for JOUNCE_EVENT_CONNECTED")) &&
-         (client->output.size < MAX_OUTPUT_BACKLOG_BYTES ||
+         (client_output(client)->size < MAX_OUTPUT_BACKLOG_BYTES ||
           status_fail(status, STATUS_FULL, "", "%d MiB of requests wait to be sent; poll first",
                       MAX_OUTPUT_BACKLOG_BYTES >> 20));
 }
 
 static bool check_joined(JounceClient *client) {
   return check_connected(client) &&
-         ((client->match.is_live && !client->desired.world_is_due) ||
+         ((client->match.is_live && !client->match.desired.world_is_due) ||
           status_fail(&client->last_error, STATUS_WRONG_STATE, "",
                       "call jounce_join, and wait for JOUNCE_EVENT_JOINED"));
 }
 
-static bool check_size(JounceClient *client, const uint8_t *data, uint32_t size, uint32_t most) {
+static bool check_size(JounceClient *client, const uint8_t *data, uint32_t size,
+                       uint32_t max_size) {
   Status *status = &client->last_error;
   return (data != NULL || size == 0 || status_fail(status, STATUS_INVALID, "data", "it is NULL")) &&
-         (size <= most || status_fail(status, STATUS_TOO_LARGE, "data",
-                                      "%u bytes are over the limit of %u", size, most));
+         (size <= max_size || status_fail(status, STATUS_TOO_LARGE, "data",
+                                          "%u bytes are over the limit of %u", size, max_size));
 }
 
 // An id of 0 is a failure, whose status is in `last_error`.
@@ -93,12 +94,13 @@ static int32_t finish(JounceClient *client, uint32_t id, uint32_t *request) {
 }
 
 // `detail` is the epoch of the match in which to drive the spawned body. No match has the epoch 0.
-static bool take_spawned(JounceClient *client, const Reply *reply, Status *status) {
-  if (reply->message != NULL && reply->detail == client->match.epoch &&
-      !client->desired.world_is_due) {
+static bool take_spawned(void *target, const Reply *reply, Status *status) {
+  JounceClient *client = target;
+  if (reply->message != NULL && reply->detail == client->context.requests.match_epoch &&
+      !client->match.desired.world_is_due) {
     jounce_drive(client, reply->message->spawned->body);
   }
-  return requests_forward_reply(client, reply, status);
+  return requests_forward_reply(&client->context.events, reply, status);
 }
 
 int32_t jounce_spawn_vehicle(JounceClient *client, const JounceSpawn *spawn, uint32_t size,
@@ -122,18 +124,25 @@ int32_t jounce_spawn_vehicle(JounceClient *client, const JounceSpawn *spawn, uin
   content.velocity = &velocity;
   content.angular_velocity = &angular_velocity;
   content.on_ground = known.on_ground != 0;
-  RequestDesc asking = {REQUEST_OWNER_GAME, PB(SERVER_MESSAGE__KIND_SPAWNED), take_spawned,
-                        known.drive != 0 ? client->match.epoch : 0};
-  return finish(client, requests_send(client, &request, asking), number);
+  RequestDesc desc = {REQUEST_OWNER_GAME, PB(SERVER_MESSAGE__KIND_SPAWNED), take_spawned, client,
+                      known.drive != 0 ? client->context.requests.match_epoch : 0};
+  return finish(client, requests_send(&client->context.requests, &request, desc), number);
 }
 
-static const RequestDesc for_game = {REQUEST_OWNER_GAME, .handler = requests_forward_reply};
+// For a request whose reply goes to the game as it is.
+static RequestDesc for_game(JounceClient *client) {
+  return (RequestDesc){REQUEST_OWNER_GAME, .handler = requests_forward_reply,
+                       .target = &client->context.events};
+}
 
 int32_t jounce_remove_body(JounceClient *client, uint64_t body, uint32_t *number) {
   REQUEST(REMOVE_BODY, remove_body, RemoveBody, REMOVE_BODY);
   content.world = client->match.world.id;
   content.body = body;
-  return finish(client, check_joined(client) ? requests_send(client, &request, for_game) : 0,
+  return finish(client,
+                check_joined(client)
+                    ? requests_send(&client->context.requests, &request, for_game(client))
+                    : 0,
                 number);
 }
 
@@ -142,13 +151,19 @@ int32_t jounce_relay(JounceClient *client, const uint8_t *data, uint32_t size, u
       !check_size(client, data, size, RELAY_QUEUE_MAX_MESSAGE_BYTES)) {
     return finish(client, 0, number);
   }
-  if (client->identity.role == JOUNCE_PLAYER) {
-    return finish(client, relays_add(client, data, size, &client->last_error), number);
+  if (client->context.identity.role == JOUNCE_PLAYER) {
+    return finish(client,
+                  relays_add(&client->relays, data, size, client->state == JOUNCE_CONNECTED,
+                             &client->last_error),
+                  number);
   }
   REQUEST(RELAY, relay, Relay, RELAY);
   content.world = client->match.world.id;
   content.data = (ProtobufCBinaryData){size, (uint8_t *)data};
-  return finish(client, check_joined(client) ? requests_send(client, &request, for_game) : 0,
+  return finish(client,
+                check_joined(client)
+                    ? requests_send(&client->context.requests, &request, for_game(client))
+                    : 0,
                 number);
 }
 
@@ -167,10 +182,11 @@ static const char *function_to_use_instead(const JounceClient *client, uint32_t 
   case PB(REQUEST__KIND_UNSUBSCRIBE):
     return "jounce_join and jounce_set_view";
   case PB(REQUEST__KIND_RELAY):
-    return client->identity.role == JOUNCE_PLAYER ? "jounce_relay" : NULL;
+    return client->context.identity.role == JOUNCE_PLAYER ? "jounce_relay" : NULL;
   case PB(REQUEST__KIND_FETCH_ASSET):
   case PB(REQUEST__KIND_FETCH_TILES):
-    return (client->settings.flags & JOUNCE_NO_ASSETS) == 0 ? "JOUNCE_NO_ASSETS first" : NULL;
+    return (client->context.settings.flags & JOUNCE_NO_ASSETS) == 0 ? "JOUNCE_NO_ASSETS first"
+                                                                    : NULL;
   default:
     return NULL;
   }
@@ -191,8 +207,11 @@ static bool check_request(JounceClient *client, const uint8_t *data, uint32_t si
 }
 
 int32_t jounce_request(JounceClient *client, const uint8_t *data, uint32_t size, uint32_t *number) {
-  bool is_sound = check_connected(client) &&
+  bool is_valid = check_connected(client) &&
                   check_size(client, data, size, MAX_GAME_REQUEST_BYTES) &&
                   check_request(client, data, size);
-  return finish(client, is_sound ? requests_send_packed(client, data, size, for_game) : 0, number);
+  return finish(
+      client,
+      is_valid ? requests_send_packed(&client->context.requests, data, size, for_game(client)) : 0,
+      number);
 }

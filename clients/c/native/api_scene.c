@@ -7,7 +7,7 @@ static int32_t refuse(JounceClient *client, uint32_t code, const char *why) {
 }
 
 static int32_t refuse_without_world(JounceClient *client) {
-  return refuse(client, client->desired.has_world ? JOUNCE_PENDING : JOUNCE_WRONG_STATE,
+  return refuse(client, client->match.desired.has_world ? JOUNCE_PENDING : JOUNCE_WRONG_STATE,
                 "no world has been joined");
 }
 
@@ -18,12 +18,12 @@ static int32_t give(void *to, uint32_t size, const void *known, size_t known_siz
 
 int32_t jounce_get_world(JounceClient *client, JounceWorld *world, uint32_t size) {
   JounceWorld found = client->match.world;
-  found.paused = client->clock.paused;
+  found.paused = client->context.clock.paused;
   return found.id != 0 ? give(world, size, &found, sizeof found) : refuse_without_world(client);
 }
 
 int32_t jounce_get_look(JounceClient *client, uint32_t number, JounceLook *look, uint32_t size) {
-  const CachedLook *known = look_cache_find(&client->match.looks, number);
+  const CachedLook *known = look_cache_find(&client->match.scene.looks, number);
   if (known == NULL || known->stage != LOOK_READY) {
     return known == NULL ? refuse(client, JOUNCE_NOT_FOUND, "no body in view has this look")
                          : refuse(client, JOUNCE_PENDING, "the look has not arrived yet");
@@ -35,7 +35,7 @@ int32_t jounce_get_look(JounceClient *client, uint32_t number, JounceLook *look,
 }
 
 int32_t jounce_get_mesh(JounceClient *client, const char *id, JounceMesh *mesh, uint32_t size) {
-  StoredAsset *asset = id != NULL ? asset_store_find(&client->assets, id) : NULL;
+  StoredAsset *asset = id != NULL ? asset_store_find(&client->context.assets, id) : NULL;
   JounceMesh found;
   if (asset != NULL && asset->stage != ASSET_COMPLETE) {
     return refuse(client, JOUNCE_PENDING, "the mesh has not arrived yet");
@@ -46,7 +46,7 @@ int32_t jounce_get_mesh(JounceClient *client, const char *id, JounceMesh *mesh, 
 }
 
 int32_t jounce_get_terrain(JounceClient *client, JounceTerrain *terrain, uint32_t size) {
-  const JounceTerrain *found = &client->match.terrain.terrain;
+  const JounceTerrain *found = &client->match.scene.terrain.terrain;
   if (found->heights != NULL) {
     return give(terrain, size, found, sizeof *found);
   }
@@ -56,7 +56,7 @@ int32_t jounce_get_terrain(JounceClient *client, JounceTerrain *terrain, uint32_
   if (found->columns == 0) {
     return refuse(client, JOUNCE_NOT_FOUND, "the world has no terrain");
   }
-  return (client->settings.flags & JOUNCE_NO_ASSETS) != 0
+  return (client->context.settings.flags & JOUNCE_NO_ASSETS) != 0
              ? refuse(client, JOUNCE_WRONG_STATE, "JOUNCE_NO_ASSETS is set")
              : refuse(client, JOUNCE_PENDING, "the terrain has not arrived yet");
 }
@@ -64,23 +64,23 @@ int32_t jounce_get_terrain(JounceClient *client, JounceTerrain *terrain, uint32_
 uint32_t jounce_get_fields(JounceClient *client, JounceField *fields, uint32_t capacity,
                            uint32_t size) {
   const Match *match = &client->match;
-  for (uint32_t i = 0; i < match->fields.count && i < capacity; i++) {
-    double ticks = match->render_clock.tick - (double)match->fields.tick;
+  for (uint32_t i = 0; i < match->scene.fields.count && i < capacity; i++) {
+    double ticks = match->render_clock.tick - (double)match->scene.fields.tick;
     JounceField field =
-        cached_field_extrapolate(&match->fields.all[i], ticks / match->world.tick_rate);
+        cached_field_extrapolate(&match->scene.fields.all[i], ticks / match->world.tick_rate);
     sized_write(fields, i, size, &field, sizeof field);
   }
-  return match->fields.count;
+  return match->scene.fields.count;
 }
 
 uint32_t jounce_get_sections(JounceClient *client, uint32_t field, JounceSection *sections,
                              uint32_t capacity, uint32_t size) {
-  const FieldCache *fields = &client->match.fields;
-  uint32_t place = 0;
-  while (place < fields->count && fields->all[place].field.id != field) {
-    place++;
+  const FieldCache *fields = &client->match.scene.fields;
+  uint32_t index = 0;
+  while (index < fields->count && fields->all[index].field.id != field) {
+    index++;
   }
-  Bytes all = place < fields->count ? fields->all[place].sections : (Bytes){0};
+  Bytes all = index < fields->count ? fields->all[index].sections : (Bytes){0};
   uint32_t count = (uint32_t)(all.size / sizeof *sections);
   for (uint32_t i = 0; i < count && i < capacity; i++) {
     sized_write(sections, i, size, (const JounceSection *)all.data + i, sizeof *sections);

@@ -50,7 +50,7 @@ static void close_socket(ClientSocket **socket) {
 static void fail(Sockets *sockets, const char *action, const char *why) {
   Status reason;
   status_fail(&reason, STATUS_UNAVAILABLE, "", "%s %s: %s", action,
-              sockets->client->settings.address, why);
+              sockets->client->context.settings.address, why);
   client_end(sockets->client, &reason);
   sockets->has_news = true;
 }
@@ -62,7 +62,7 @@ static void lend_buffer(uv_handle_t *handle, size_t wanted, uv_buf_t *buffer) {
 
 static void note_arrival(Sockets *sockets, size_t size) {
   sockets->has_news = true;
-  sockets->client->now = sockets_now();
+  sockets->client->context.now = sockets_now();
   sockets->client->bytes_received += size;
 }
 
@@ -70,7 +70,7 @@ static void take_records(Sockets *sockets, const uint8_t *data, size_t size) {
   sockets->plain.size = 0;
   Status reason = {0};
   if (!tls_receive(sockets->tls, data, size, &sockets->plain)) {
-    tls_client_explain_failure(sockets->tls, sockets->client->settings.address, &reason);
+    tls_client_explain_failure(sockets->tls, sockets->client->context.settings.address, &reason);
   }
   // The data go first, since a goodbye in the last TLS record gives a better reason than the TLS
   // failure.
@@ -180,7 +180,7 @@ static bool begin_tls(Sockets *sockets, const ClientSettings *settings) {
 }
 
 void sockets_open(Sockets *sockets) {
-  const ClientSettings *settings = &sockets->client->settings;
+  const ClientSettings *settings = &sockets->client->context.settings;
   sockets_close(sockets);
   if (settings->transport == CLIENT_TRANSPORT_UNIX) {
     ClientSocket *stream = sockets->stream = memory_zeroed(1, sizeof *stream);
@@ -269,10 +269,10 @@ static void send_stream(Sockets *sockets) {
     if (sockets->sent == sockets->wire.size) {
       sockets->wire.size = sockets->sent = 0;
       if (sockets->tls != NULL) {
-        tls_send(sockets->tls, &client->output, false, &sockets->wire);
+        tls_send(sockets->tls, client_output(client), false, &sockets->wire);
       } else {
-        bytes_append(&sockets->wire, client->output.data, client->output.size);
-        client->output.size = 0;
+        bytes_append(&sockets->wire, client_output(client)->data, client_output(client)->size);
+        client_output(client)->size = 0;
       }
     }
     size_t left = sockets->wire.size - sockets->sent;
@@ -306,7 +306,7 @@ void sockets_send(Sockets *sockets) {
   if (sockets == NULL) {
     return;
   }
-  Bytes *datagrams = &sockets->client->lane.datagrams;
+  Bytes *datagrams = &sockets->client->context.lane.datagrams;
   if (sockets->is_connected && sockets->client->is_open) {
     if (datagrams->size > 0 && sockets->address != NULL) {
       send_datagrams(sockets, datagrams);

@@ -6,14 +6,14 @@
 #include "common/wire/block_reader.h"
 
 static json_t *vectors;
-static Bytes found[2];
+static Bytes decoded[2];
 
 static void set_up(void) { cr_assert_not_null(vectors = json_load_file(JOUNCE_VECTORS, 0, NULL)); }
 
 static void tear_down(void) {
   json_decref(vectors);
-  bytes_free(&found[0]);
-  bytes_free(&found[1]);
+  bytes_free(&decoded[0]);
+  bytes_free(&decoded[1]);
 }
 
 TestSuite(vectors, .init = set_up, .fini = tear_down);
@@ -26,10 +26,10 @@ static json_int_t item_at(const json_t *array, size_t index) {
   return json_integer_value(json_array_get(array, index));
 }
 
-// It lasts until the call after the next.
+// Decodes a hexadecimal string. The result is valid until the second call after this one.
 static Bytes bytes_at(const json_t *object, const char *key) {
   static int turn;
-  Bytes *bytes = &found[turn ^= 1];
+  Bytes *bytes = &decoded[turn ^= 1];
   const char *text = json_string_value(json_object_get(object, key));
   size_t size = strlen(text) / 2;
   bytes->size = 0;
@@ -43,9 +43,9 @@ static void expect_bytes(const uint8_t *data, size_t size, Bytes expected) {
 }
 
 static void expect_frame(JounceClient *client, size_t index) {
-  expect_bytes(client->output.data, client->output.size,
+  expect_bytes(client_output(client)->data, client_output(client)->size,
                bytes_at(json_array_get(json_object_get(vectors, "frames"), index), "bytes"));
-  client->output.size = 0;
+  client_output(client)->size = 0;
 }
 
 Test(vectors, the_client_makes_the_frames) {
@@ -55,13 +55,14 @@ Test(vectors, the_client_makes_the_frames) {
   expect_frame(client, 0);
 
   client->state = JOUNCE_CONNECTED;
-  client->ping_due = INFINITY;
-  client->match = (Match){.world.id = 1, .is_live = true, .has_scene = true};
+  client->context.ping_due = INFINITY;
+  client->match.world.id = 1;
+  client->match.is_live = client->match.scene.has_scene = true;
   jounce_set_view(client, &(JounceView){.follow = 16777216, .range = 150}, sizeof(JounceView));
-  match_send_requests(client);
+  cr_assert(match_send_requests(&client->match, &client->last_error));
   expect_frame(client, 1);
 
-  client->stamper = (InputStamper){.body = 1, .stamp_clock.tick = 299.5};
+  client->match.stamper = (InputStamper){.body = 1, .stamp_clock.tick = 299.5};
   client->match.subscription = client->match.unacknowledged = 1;
   client->match.mirror = (WorldMirror){.sequence = 40, .missing = 5};
   jounce_input(client, &(JounceControls){.throttle = 1, .buttons = JOUNCE_JUMP},
@@ -71,7 +72,7 @@ Test(vectors, the_client_makes_the_frames) {
   char name[129] = {0};
   jounce_join(client, memset(name, 'n', sizeof name - 1));
   client->match.is_live = false;
-  match_send_requests(client);
+  cr_assert(match_send_requests(&client->match, &client->last_error));
   expect_frame(client, 3);
   client_destroy(client);
 }
@@ -97,7 +98,7 @@ Test(vectors, blocks_unpack) {
   }
 }
 
-Test(vectors, the_datagram_opens_once) {
+Test(vectors, the_datagram_decrypts_once_and_its_replay_is_refused) {
   const json_t *vector = json_object_get(vectors, "datagram");
   Bytes key = bytes_at(vector, "key");
   Pb(Lane) keys = PB(LANE__INIT);

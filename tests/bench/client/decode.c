@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "clients/c/core/client.h"
+#include "common/base/clock.h"
 #include "common/base/samples.h"
 #include "server/replication/subscription.h"
 #include "tests/support/random.h"
@@ -62,7 +63,7 @@ static void deliver(void *user, const Pb(ServerMessage) * message, size_t size) 
     bench->bytes += (double)size + PACKET_OVERHEAD;
     bench->bodies += message->snapshot->update_count;
   }
-  bench->client->lane.datagrams.size = 0;
+  bench->client->context.lane.datagrams.size = 0;
   // The coder aims an eighth short of a full datagram, so it is led to try for more.
   bench->subscription.bytes_per_body *= random_between(&bench->random, 0.7f, 1);
 }
@@ -73,11 +74,12 @@ static void begin(Bench *bench, SnapshotScale scale) {
   keys.client_key = keys.server_key = (ProtobufCBinaryData){sizeof key, key};
   JounceClient *client = bench->client = client_create(NULL, 0, 1);
   client_open(client);
-  lane_endpoint_init(&client->lane, &keys);
+  lane_endpoint_init(&client->context.lane, &keys);
   packet_cipher_init(&bench->seal, 0, key, true);
   client->state = JOUNCE_CONNECTED;
-  client->tick_rate = RATE;
-  client->match = (Match){.is_live = true, .subscription = 1, .is_lossy = true};
+  client->context.tick_rate = RATE;
+  client->match.is_live = client->match.is_lossy = true;
+  client->match.subscription = 1;
   mirror_init(&client->match.mirror, scale, MIRROR_MAX_STATES, CARS);
 }
 

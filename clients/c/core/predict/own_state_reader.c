@@ -1,6 +1,6 @@
 #include "clients/c/core/predict/own_state_reader.h"
 
-#include "clients/c/core/predict/known_levels.h"
+#include "clients/c/core/predict/world/known_levels.h"
 #include "common/defs/space_values.h"
 #include "common/wire/own_state_steps.h"
 

@@ -7,7 +7,7 @@
 // 1. Each input is logged under the tick that will apply it (input_log.h).
 // 2. A snapshot gives the vehicle's full state at a past tick. The timeline rewinds to that state
 //    and replays the logged inputs (timeline.h) against the terrain, static levels and
-//    fields (known_world.h).
+//    fields (world/known_world.h).
 // 3. The prediction takes the resulting correction at once. The drawn pose keeps the difference as
 //    an offset that decays exponentially (smoothing.h).
 //
@@ -24,12 +24,11 @@
 #ifndef JOUNCE_CLIENTS_C_CORE_PREDICT_PREDICTOR_H
 #define JOUNCE_CLIENTS_C_CORE_PREDICT_PREDICTOR_H
 
+#include "clients/c/core/predict/predictor_need.h"
 #include "common/base/status.h"
 #include "common/wire/schema.h"
 
 #define PREDICTOR_MAX_WHEELS 8
-#define PREDICTOR_ID_DIGITS 64
-#define PREDICTOR_MAX_TILES 32
 
 typedef struct Predictor Predictor;
 
@@ -41,25 +40,6 @@ Predictor *predictor_create(uint32_t tick_rate, uint32_t substeps, const Pb(Worl
 void predictor_destroy(Predictor *predictor);
 
 // ---- Data needed from the server
-
-typedef enum NeedKind {
-  NEED_LOOK,  // GetLooks of `look`, with `definitions` set; then predictor_take_look
-  NEED_SCENE, // GetScene with `since`, and `levels` set; then predictor_take_scene
-  NEED_ASSET, // FetchAsset of `asset`; then predictor_take_asset
-  NEED_TILES, // FetchTiles of `tiles`; then predictor_take_tile for each
-} NeedKind;
-
-typedef struct PredictorNeed {
-  NeedKind kind;
-  uint32_t look;
-  uint32_t since;
-  char asset[PREDICTOR_ID_DIGITS + 1];
-  uint32_t tile_count;
-  struct {
-    uint32_t first_column;
-    uint32_t first_row;
-  } tiles[PREDICTOR_MAX_TILES];
-} PredictorNeed;
 
 // Call it until it returns false, once in each poll. Each need is given once. At most 8 assets, and
 // one need of each other kind, are unanswered at a time.

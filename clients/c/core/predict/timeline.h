@@ -4,8 +4,8 @@
 #define JOUNCE_CLIENTS_C_CORE_PREDICT_TIMELINE_H
 
 #include "clients/c/core/predict/input_log.h"
-#include "clients/c/core/predict/known_world.h"
 #include "clients/c/core/predict/own_state_reader.h"
+#include "clients/c/core/predict/world/known_world.h"
 
 typedef struct Timeline {
   KnownWorld *world;

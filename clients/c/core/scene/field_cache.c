@@ -3,10 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "clients/c/core/client.h"
 #include "clients/c/core/protocol_error.h"
 #include "clients/c/core/replication/interpolation.h"
-#include "clients/c/core/scene/scene_sync.h"
 #include "clients/c/core/unpack.h"
 #include "common/defs/field_values.h"
 #include "common/defs/space_values.h"
@@ -84,8 +82,8 @@ static void inherit_sections(FieldCache *old, CachedField *cached) {
   }
 }
 
-bool field_cache_take_scene(JounceClient *client, const Pb(Scene) * scene, Status *status) {
-  FieldCache *fields = &client->match.fields;
+bool field_cache_take_scene(FieldCache *fields, ClientContext *context, const Pb(Scene) * scene,
+                            Status *status) {
   FieldCache old = *fields;
   *fields = (FieldCache){memory_zeroed(scene->n_fields, sizeof(CachedField)), 0, scene->tick};
   bool is_valid =
@@ -96,7 +94,7 @@ bool field_cache_take_scene(JounceClient *client, const Pb(Scene) * scene, Statu
     inherit_sections(&old, &fields->all[fields->count++]);
   }
   if (old.count > 0 || fields->count > 0) {
-    event_queue_push(&client->events, (JounceEvent){.kind = JOUNCE_EVENT_FIELDS});
+    event_queue_push(&context->events, (JounceEvent){.kind = JOUNCE_EVENT_FIELDS});
   }
   field_cache_free(&old);
   return is_valid;
@@ -149,14 +147,13 @@ static bool build_sections(const Bytes *content, CachedField *cached, Status *st
   return is_valid || protocol_error(status, "a track is impossible");
 }
 
-bool field_cache_refresh(JounceClient *client, Status *status) {
-  const FieldCache *fields = &client->match.fields;
+bool field_cache_refresh(FieldCache *fields, ClientContext *context, Status *status) {
   bool has_changed = false;
   for (uint32_t i = 0; i < fields->count; i++) {
     CachedField *cached = &fields->all[i];
     StoredAsset *asset = NULL;
     if (cached->field.kind == JOUNCE_FIELD_TRACK &&
-        !scene_sync_want_asset(client, cached->asset, &asset, status)) {
+        !context_want_asset(context, cached->asset, &asset, status)) {
       return false;
     }
     if (asset != NULL && cached->sections.size == 0 &&
@@ -165,7 +162,7 @@ bool field_cache_refresh(JounceClient *client, Status *status) {
     }
   }
   if (has_changed) {
-    event_queue_push(&client->events, (JounceEvent){.kind = JOUNCE_EVENT_FIELDS});
+    event_queue_push(&context->events, (JounceEvent){.kind = JOUNCE_EVENT_FIELDS});
   }
   return true;
 }

@@ -2,9 +2,8 @@
 #ifndef JOUNCE_CLIENTS_C_CORE_SCENE_FIELD_CACHE_H
 #define JOUNCE_CLIENTS_C_CORE_SCENE_FIELD_CACHE_H
 
-#include "clients/c/core/scene/asset_store.h"
+#include "clients/c/core/context.h"
 #include "common/geometry/motion.h"
-#include "jounce.h"
 
 typedef struct CachedField {
   JounceField field; // without its pose
@@ -22,8 +21,10 @@ typedef struct FieldCache {
 } FieldCache;
 
 void field_cache_free(FieldCache *fields);
-bool field_cache_take_scene(JounceClient *client, const Pb(Scene) * scene, Status *status);
-bool field_cache_refresh(JounceClient *client, Status *status);
+bool field_cache_take_scene(FieldCache *fields, ClientContext *context, const Pb(Scene) * scene,
+                            Status *status);
+// Wants the tracks' assets, and builds the sections of those that have arrived.
+bool field_cache_refresh(FieldCache *fields, ClientContext *context, Status *status);
 
 // The field, with its pose at `seconds` after the scene's tick.
 JounceField cached_field_extrapolate(const CachedField *cached, double seconds);

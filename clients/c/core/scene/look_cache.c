@@ -2,11 +2,8 @@
 
 #include <stdio.h>
 
-#include "clients/c/core/client.h"
 #include "clients/c/core/protocol_error.h"
 #include "clients/c/core/replication/interpolation.h"
-
-enum { MAX_LOOKS_PER_REQUEST = 256 };
 
 static uint32_t count_of(const LookCache *looks) {
   return (uint32_t)(looks->all.size / sizeof(CachedLook));
@@ -48,11 +45,9 @@ static void remove_look(LookCache *looks, uint32_t index) {
   looks->all.size -= sizeof(CachedLook);
 }
 
-void look_cache_evict(JounceClient *client, double before) {
-  LookCache *looks = &client->match.looks;
-  const WorldMirror *mirror = &client->match.mirror;
+void look_cache_evict(LookCache *looks, const WorldMirror *mirror, double now, double before) {
   for (uint32_t index = 0; index < mirror_count(mirror); index++) {
-    look_cache_want(looks, mirror_body(mirror, index)->look, client->now);
+    look_cache_want(looks, mirror_body(mirror, index)->look, now);
   }
   for (uint32_t index = count_of(looks); index-- > 0;) {
     if (look_at(looks, index)->stage > LOOK_REQUESTED && look_at(looks, index)->used_at < before) {
@@ -103,10 +98,9 @@ static void describe(CachedLook *cached, const Pb(Look) * look) {
   }
 }
 
-static bool take_looks(JounceClient *client, const Reply *reply, Status *status) {
-  LookCache *looks = &client->match.looks;
-  for (size_t i = 0; reply->message != NULL && i < reply->message->looks->n_looks; i++) {
-    const Pb(Look) *look = reply->message->looks->looks[i];
+bool look_cache_end_batch(LookCache *looks, const Pb(Looks) * reply, Status *status) {
+  for (size_t i = 0; reply != NULL && i < reply->n_looks; i++) {
+    const Pb(Look) *look = reply->looks[i];
     CachedLook *cached = find(looks, look->look);
     if (cached == NULL || cached->stage != LOOK_REQUESTED || look->n_wheels > JOUNCE_MAX_WHEELS) {
       return protocol_error(status, "a look was not asked for, or has too many wheels");
@@ -121,22 +115,12 @@ static bool take_looks(JounceClient *client, const Reply *reply, Status *status)
     }
   }
   looks->requested_count = 0;
-  client->match.needs_refresh = true;
-  if (reply->message == NULL) {
-    requests_fail_background(client, reply);
-  }
   return true;
 }
 
-void look_cache_send_requests(JounceClient *client) {
-  LookCache *looks = &client->match.looks;
-  if (looks->wanted_count == 0 || looks->requested_count > 0 ||
-      !requests_may_send_background(client)) {
-    return;
-  }
-  uint32_t numbers[MAX_LOOKS_PER_REQUEST];
+uint32_t look_cache_begin_batch(LookCache *looks, uint32_t numbers[LOOK_CACHE_BATCH_LOOKS]) {
   for (uint32_t index = 0;
-       index < count_of(looks) && looks->requested_count < MAX_LOOKS_PER_REQUEST; index++) {
+       index < count_of(looks) && looks->requested_count < LOOK_CACHE_BATCH_LOOKS; index++) {
     CachedLook *cached = look_at(looks, index);
     if (cached->stage == LOOK_WANTED) {
       cached->stage = LOOK_REQUESTED;
@@ -144,13 +128,7 @@ void look_cache_send_requests(JounceClient *client) {
     }
   }
   looks->wanted_count -= looks->requested_count;
-  REQUEST(GET_LOOKS, get_looks, GetLooks, GET_LOOKS);
-  content.world = client->match.world.id;
-  content.looks = numbers;
-  content.n_looks = looks->requested_count;
-  requests_send(
-      client, &request,
-      (RequestDesc){REQUEST_OWNER_MATCH, PB(SERVER_MESSAGE__KIND_LOOKS), .handler = take_looks});
+  return looks->requested_count;
 }
 
 bool mesh_of_asset(StoredAsset *asset, JounceMesh *mesh, Status *status) {
@@ -174,28 +152,28 @@ bool mesh_of_asset(StoredAsset *asset, JounceMesh *mesh, Status *status) {
   return asset->is_valid_mesh = true;
 }
 
-static bool refresh_mesh(JounceClient *client, CachedLook *cached, Status *status) {
+static bool refresh_mesh(ClientContext *context, CachedLook *cached, Status *status) {
   if (cached->asset == NULL &&
-      (cached->asset = asset_store_want(&client->assets, cached->mesh, client->now)) == NULL) {
+      (cached->asset = asset_store_want(&context->assets, cached->mesh, context->now)) == NULL) {
     return protocol_error(status, "a mesh's id is not a hash");
   }
-  asset_store_keep(&client->assets, cached->asset, client->now);
+  asset_store_keep(&context->assets, cached->asset, context->now);
   JounceMesh mesh;
   return cached->asset->stage != ASSET_COMPLETE || mesh_of_asset(cached->asset, &mesh, status);
 }
 
-bool look_cache_refresh(JounceClient *client, Status *status) {
-  const LookCache *looks = &client->match.looks;
+bool look_cache_refresh(LookCache *looks, ClientContext *context, Status *status) {
   for (uint32_t index = 0; index < count_of(looks); index++) {
     CachedLook *cached = look_at(looks, index);
     if (cached->look.shape == JOUNCE_SHAPE_MESH &&
-        (client->settings.flags & JOUNCE_NO_ASSETS) == 0 && !refresh_mesh(client, cached, status)) {
+        (context->settings.flags & JOUNCE_NO_ASSETS) == 0 &&
+        !refresh_mesh(context, cached, status)) {
       return false;
     }
     if (cached->stage == LOOK_DESCRIBED &&
         (cached->asset == NULL || cached->asset->stage == ASSET_COMPLETE)) {
       cached->stage = LOOK_READY;
-      event_queue_push(&client->events,
+      event_queue_push(&context->events,
                        (JounceEvent){.kind = JOUNCE_EVENT_LOOK, .number = cached->number});
     }
   }

@@ -3,10 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "clients/c/core/client.h"
 #include "clients/c/core/protocol_error.h"
 #include "clients/c/core/replication/interpolation.h"
-#include "clients/c/core/scene/scene_sync.h"
 #include "common/geometry/heightmap.h"
 
 // Where the parts of a terrain's asset start.
@@ -26,19 +24,19 @@ static uint64_t corner_key(uint32_t column, uint32_t row) {
   return ((uint64_t)row << 32U) + column + 1;
 }
 
-static void report_terrain_change(JounceClient *client, JounceArea area) {
-  event_queue_push(&client->events, (JounceEvent){.kind = JOUNCE_EVENT_TERRAIN, .area = area});
+static void report_terrain_change(ClientContext *context, JounceArea area) {
+  event_queue_push(&context->events, (JounceEvent){.kind = JOUNCE_EVENT_TERRAIN, .area = area});
 }
 
-static void show_unedited(JounceClient *client, TerrainCache *cache) {
+static void show_unedited(TerrainCache *cache, ClientContext *context) {
   free(cache->edited);
   cache->edited = NULL;
   cache->terrain.heights = cache->unedited;
-  report_terrain_change(client, (JounceArea){0, 0, cache->terrain.columns, cache->terrain.rows});
+  report_terrain_change(context, (JounceArea){0, 0, cache->terrain.columns, cache->terrain.rows});
 }
 
-bool terrain_cache_begin(JounceClient *client, const Pb(WorldInfo) * world, Status *status) {
-  TerrainCache *cache = &client->match.terrain;
+bool terrain_cache_begin(TerrainCache *cache, ClientContext *context, const Pb(WorldInfo) * world,
+                         Status *status) {
   const Pb(TerrainInfo) *info = world->terrain;
   if (info == NULL) {
     return true;
@@ -49,10 +47,10 @@ bool terrain_cache_begin(JounceClient *client, const Pb(WorldInfo) * world, Stat
   snprintf(cache->asset, sizeof cache->asset, "%s", info->id);
   cache->terrain = (JounceTerrain){public_vector(world->terrain_origin), info->cell_size,
                                    info->columns, .rows = info->rows};
-  return terrain_cache_refresh(client, status);
+  return terrain_cache_refresh(cache, context, status);
 }
 
-static bool take_asset(JounceClient *client, TerrainCache *cache, const Bytes *content,
+static bool take_asset(TerrainCache *cache, ClientContext *context, const Bytes *content,
                        Status *status) {
   JounceTerrain *terrain = &cache->terrain;
   size_t count = sample_count(cache);
@@ -64,7 +62,7 @@ static bool take_asset(JounceClient *client, TerrainCache *cache, const Bytes *c
   cache->unedited = (const float *)(content->data + AT_HEIGHTS);
   terrain->frictions = (const float *)(content->data + AT_FRICTIONS);
   terrain->materials = head[2] != 0 ? (const uint8_t *)(cache->unedited + count) : NULL;
-  show_unedited(client, cache);
+  show_unedited(cache, context);
   return true;
 }
 
@@ -76,9 +74,9 @@ static void mark_stale(TerrainCache *cache, JounceArea area) {
   }
 }
 
-bool terrain_cache_take_scene(JounceClient *client, const Pb(Scene) * scene, Status *status) {
-  TerrainCache *cache = &client->match.terrain;
-  if ((client->settings.flags & JOUNCE_NO_ASSETS) != 0) {
+bool terrain_cache_take_scene(TerrainCache *cache, ClientContext *context, const Pb(Scene) * scene,
+                              Status *status) {
+  if ((context->settings.flags & JOUNCE_NO_ASSETS) != 0) {
     return true;
   }
   if (scene->all_tiles) {
@@ -86,7 +84,7 @@ bool terrain_cache_take_scene(JounceClient *client, const Pb(Scene) * scene, Sta
     hash_map_free(&cache->stale_corners);
     cache->batch_is_void = true;
     if (cache->edited != NULL) {
-      show_unedited(client, cache);
+      show_unedited(cache, context);
     }
   }
   for (size_t i = 0; i < scene->n_tiles; i++) {
@@ -102,7 +100,7 @@ bool terrain_cache_take_scene(JounceClient *client, const Pb(Scene) * scene, Sta
 }
 
 // With NULL `heights` the tile goes back to the unedited terrain.
-static void apply_tile(JounceClient *client, TerrainCache *cache, JounceArea area,
+static void apply_tile(TerrainCache *cache, ClientContext *context, JounceArea area,
                        const float *heights) {
   if (cache->edited == NULL) {
     cache->edited = memory_resize(NULL, sample_count(cache), sizeof(float));
@@ -115,17 +113,17 @@ static void apply_tile(JounceClient *client, TerrainCache *cache, JounceArea are
            heights != NULL ? heights + row * area.columns : cache->unedited + at,
            area.columns * sizeof(float));
   }
-  report_terrain_change(client, area);
+  report_terrain_change(context, area);
 }
 
 // Neighbouring tiles share their borders, so a batch is applied all at once.
-static bool apply_batch_if_complete(JounceClient *client, TerrainCache *cache, Status *status) {
+static bool apply_batch_if_complete(TerrainCache *cache, ClientContext *context, Status *status) {
   const float *heights[TERRAIN_CACHE_BATCH_TILES] = {0};
   bool has_all = true;
   for (uint32_t i = 0; i < cache->batch_count; i++) {
     const FetchedTile *tile = &cache->batch[i];
     StoredAsset *asset = NULL;
-    if (tile->asset[0] != '\0' && !scene_sync_want_asset(client, tile->asset, &asset, status)) {
+    if (tile->asset[0] != '\0' && !context_want_asset(context, tile->asset, &asset, status)) {
       return false;
     }
     if (asset != NULL && asset->size != sizeof(float) * tile->area.columns * tile->area.rows) {
@@ -135,76 +133,55 @@ static bool apply_batch_if_complete(JounceClient *client, TerrainCache *cache, S
     has_all = has_all && (asset != NULL || tile->asset[0] == '\0');
   }
   for (uint32_t i = 0; has_all && !cache->batch_is_void && i < cache->batch_count; i++) {
-    apply_tile(client, cache, cache->batch[i].area, heights[i]);
+    apply_tile(cache, context, cache->batch[i].area, heights[i]);
   }
   cache->batch_count = has_all ? 0 : cache->batch_count;
   return true;
 }
 
-bool terrain_cache_refresh(JounceClient *client, Status *status) {
-  TerrainCache *cache = &client->match.terrain;
+bool terrain_cache_refresh(TerrainCache *cache, ClientContext *context, Status *status) {
   StoredAsset *asset = NULL;
   return cache->asset[0] == '\0' ||
-         (scene_sync_want_asset(client, cache->asset, &asset, status) &&
+         (context_want_asset(context, cache->asset, &asset, status) &&
           (asset == NULL || cache->unedited != NULL ||
-           take_asset(client, cache, &asset->content, status)) &&
-          (!cache->batch_is_answered || apply_batch_if_complete(client, cache, status)));
+           take_asset(cache, context, &asset->content, status)) &&
+          (!cache->batch_is_answered || apply_batch_if_complete(cache, context, status)));
 }
 
-static bool take_tiles(JounceClient *client, const Reply *reply, Status *status) {
-  TerrainCache *cache = &client->match.terrain;
-  if (reply->message == NULL) {
-    for (; cache->batch_count > 0; cache->batch_count--) {
-      mark_stale(cache, cache->batch[cache->batch_count - 1].area);
-    }
-    requests_fail_background(client, reply);
-    return true;
+void terrain_cache_fail_batch(TerrainCache *cache) {
+  for (; cache->batch_count > 0; cache->batch_count--) {
+    mark_stale(cache, cache->batch[cache->batch_count - 1].area);
   }
-  const Pb(TileAssets) *tiles = reply->message->tile_assets;
+}
+
+bool terrain_cache_take_batch(TerrainCache *cache, ClientContext *context,
+                              const Pb(TileAssets) * tiles, Status *status) {
   if (tiles->n_assets != cache->batch_count) {
     return protocol_error(status, "the tiles are not those asked for");
   }
   for (size_t i = 0; i < tiles->n_assets; i++) {
     const Pb(AssetInfo) *info = tiles->assets[i];
-    StoredAsset *asset = asset_store_want(&client->assets, info->id, client->now);
+    StoredAsset *asset = asset_store_want(&context->assets, info->id, context->now);
     snprintf(cache->batch[i].asset, sizeof cache->batch[i].asset, "%s", info->id);
-    if (asset != NULL && !asset_store_begin(&client->assets, asset, info, true, status)) {
+    if (asset != NULL && !asset_store_begin(&context->assets, asset, info, true, status)) {
       return false;
     }
   }
-  cache->batch_is_answered = client->match.needs_refresh = true;
+  cache->batch_is_answered = true;
   return true;
 }
 
-void terrain_cache_send_requests(JounceClient *client) {
-  TerrainCache *cache = &client->match.terrain;
-  if (cache->unedited == NULL || cache->stale.size == 0 || cache->batch_count > 0 ||
-      !requests_may_send_background(client)) {
-    return;
-  }
-  Pb(TileCorner) corners[TERRAIN_CACHE_BATCH_TILES];
-  Pb(TileCorner) * list[TERRAIN_CACHE_BATCH_TILES];
+void terrain_cache_begin_batch(TerrainCache *cache) {
   const JounceArea *areas = (const JounceArea *)cache->stale.data;
   uint32_t count =
       (uint32_t)min_int((int32_t)cache->stale_corners.count, TERRAIN_CACHE_BATCH_TILES);
   for (uint32_t i = 0; i < count; i++) {
     cache->batch[i].area = areas[i];
-    *(list[i] = &corners[i]) = (Pb(TileCorner))PB(TILE_CORNER__INIT);
-    corners[i].first_column = areas[i].first_column;
-    corners[i].first_row = areas[i].first_row;
     hash_map_remove(&cache->stale_corners, corner_key(areas[i].first_column, areas[i].first_row));
   }
   memmove(cache->stale.data, areas + count, cache->stale.size -= count * sizeof *areas);
   cache->batch_count = count;
   cache->batch_is_answered = cache->batch_is_void = false;
-  REQUEST(FETCH_TILES, fetch_tiles, FetchTiles, FETCH_TILES);
-  content.world = client->match.world.id;
-  content.tiles = list;
-  content.n_tiles = count;
-  content.budget_bits_per_second = client->settings.asset_bits_per_second;
-  requests_send(client, &request,
-                (RequestDesc){REQUEST_OWNER_MATCH, PB(SERVER_MESSAGE__KIND_TILE_ASSETS),
-                              .handler = take_tiles});
 }
 
 bool terrain_cache_has_tile(const TerrainCache *cache, uint32_t first_column, uint32_t first_row) {

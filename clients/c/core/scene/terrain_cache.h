@@ -2,9 +2,8 @@
 #ifndef JOUNCE_CLIENTS_C_CORE_SCENE_TERRAIN_CACHE_H
 #define JOUNCE_CLIENTS_C_CORE_SCENE_TERRAIN_CACHE_H
 
-#include "clients/c/core/scene/asset_store.h"
+#include "clients/c/core/context.h"
 #include "common/base/hash_map.h"
-#include "jounce.h"
 
 #define TERRAIN_CACHE_BATCH_TILES 32
 
@@ -29,10 +28,24 @@ typedef struct TerrainCache {
 
 void terrain_cache_free(TerrainCache *cache);
 
-bool terrain_cache_begin(JounceClient *client, const Pb(WorldInfo) * world, Status *status);
-bool terrain_cache_take_scene(JounceClient *client, const Pb(Scene) * scene, Status *status);
-bool terrain_cache_refresh(JounceClient *client, Status *status);
-void terrain_cache_send_requests(JounceClient *client);
+bool terrain_cache_begin(TerrainCache *cache, ClientContext *context, const Pb(WorldInfo) * world,
+                         Status *status);
+bool terrain_cache_take_scene(TerrainCache *cache, ClientContext *context, const Pb(Scene) * scene,
+                              Status *status);
+// Wants the terrain's assets, applies those that have arrived, and tells the game what has changed.
+bool terrain_cache_refresh(TerrainCache *cache, ClientContext *context, Status *status);
+
+// Stale tiles are fetched one batch at a time, once the terrain's asset has arrived.
+static inline bool terrain_cache_has_batch(const TerrainCache *cache) {
+  return cache->unedited != NULL && cache->stale.size > 0 && cache->batch_count == 0;
+}
+// Moves the oldest stale tiles to `batch`, for the caller to request.
+void terrain_cache_begin_batch(TerrainCache *cache);
+// Begins to receive the batch's assets. The next refresh after they have all arrived applies them.
+bool terrain_cache_take_batch(TerrainCache *cache, ClientContext *context,
+                              const Pb(TileAssets) * tiles, Status *status);
+// Makes the tiles of a refused batch stale again.
+void terrain_cache_fail_batch(TerrainCache *cache);
 
 static inline uint32_t terrain_cache_count_pending(const TerrainCache *cache) {
   return cache->stale_corners.count + cache->batch_count;

@@ -48,7 +48,7 @@ static Bytes record(uint16_t port, const char *world) {
   JounceClient *client = stand_in_begin(world);
   Bytes stream = {0};
   for (int frames = 0; frames < PREDICTED_FRAMES; frames += has_everything(client)) {
-    Bytes *output = &client->output;
+    Bytes *output = client_output(client);
     require(write(descriptor, output->data, output->size) == (ssize_t)output->size, "cannot send");
     output->size = 0;
     read_frame(server, client, &stream);
@@ -91,7 +91,7 @@ static void send_spoiled(Random *random, JounceClient *client, const uint8_t *fr
 
 // As a server would that named a spoiled asset by its true hash.
 static void spoil_last_asset(Random *random, JounceClient *client) {
-  for (StoredAsset *asset = client->assets.first; asset != NULL; asset = asset->next) {
+  for (StoredAsset *asset = client->context.assets.first; asset != NULL; asset = asset->next) {
     if (asset->stage == ASSET_COMPLETE && asset->digest != NULL) {
       EVP_MD_CTX_free(asset->digest);
       asset->digest = NULL;
@@ -135,13 +135,13 @@ static void check_sweep(const Bytes *stream) {
     client_receive(client, stream->data + at, size);
     stand_in_run_frame(client);
   }
-  uint32_t before = client->assets.counts[ASSET_COMPLETE];
+  uint32_t before = client->context.assets.counts[ASSET_COMPLETE];
   for (int second = 0; second < 60; second++) {
-    client->now += 1;
+    client->context.now += 1;
     client->silence = 0;
     stand_in_run_frame(client);
   }
-  require(has_everything(client) && client->assets.counts[ASSET_COMPLETE] == before - 1,
+  require(has_everything(client) && client->context.assets.counts[ASSET_COMPLETE] == before - 1,
           "the sweep is wrong");
   client_destroy(client);
 }

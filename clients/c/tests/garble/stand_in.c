@@ -56,7 +56,7 @@ static void take_events(JounceClient *client) {
       read_terrain(client, event.area);
     }
   }
-  event_queue_release(&client->events);
+  event_queue_release(&client->context.events);
 }
 
 static void draw(JounceClient *client) {
@@ -76,7 +76,7 @@ static void draw(JounceClient *client) {
 }
 
 void stand_in_run_frame(JounceClient *client) {
-  client->now += frame_seconds;
+  client->context.now += frame_seconds;
   client_advance(client);
   take_events(client);
   JounceControls controls = {.throttle = 1, .steer = 0.2f};

@@ -1,8 +1,8 @@
 // A world's terrain with its edits, laid out as in the device's terrain pool.
-#ifndef JOUNCE_CLIENTS_C_CORE_PREDICT_KNOWN_TERRAIN_H
-#define JOUNCE_CLIENTS_C_CORE_PREDICT_KNOWN_TERRAIN_H
+#ifndef JOUNCE_CLIENTS_C_CORE_PREDICT_WORLD_KNOWN_TERRAIN_H
+#define JOUNCE_CLIENTS_C_CORE_PREDICT_WORLD_KNOWN_TERRAIN_H
 
-#include "clients/c/core/predict/needed_asset.h"
+#include "clients/c/core/predict/world/needed_asset.h"
 #include "common/base/memory.h"
 #include "common/geometry/heightmap.h"
 #include "common/geometry/point.h"

@@ -1,4 +1,4 @@
-#include "clients/c/core/predict/known_levels.h"
+#include "clients/c/core/predict/world/known_levels.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 // A world's fields, and their tracks baked as the server bakes them.
-#ifndef JOUNCE_CLIENTS_C_CORE_PREDICT_KNOWN_FIELDS_H
-#define JOUNCE_CLIENTS_C_CORE_PREDICT_KNOWN_FIELDS_H
+#ifndef JOUNCE_CLIENTS_C_CORE_PREDICT_WORLD_KNOWN_FIELDS_H
+#define JOUNCE_CLIENTS_C_CORE_PREDICT_WORLD_KNOWN_FIELDS_H
 
-#include "clients/c/core/predict/needed_asset.h"
+#include "clients/c/core/predict/world/needed_asset.h"
 #include "common/defs/field_def.h"
 #include "common/geometry/track.h"
 #include "shaders/physics/fields/sparse_grid.h"

@@ -1,11 +1,12 @@
 // An asset that prediction needs from the server, and a reader for its bytes.
-#ifndef JOUNCE_CLIENTS_C_CORE_PREDICT_NEEDED_ASSET_H
-#define JOUNCE_CLIENTS_C_CORE_PREDICT_NEEDED_ASSET_H
+#ifndef JOUNCE_CLIENTS_C_CORE_PREDICT_WORLD_NEEDED_ASSET_H
+#define JOUNCE_CLIENTS_C_CORE_PREDICT_WORLD_NEEDED_ASSET_H
 
 #include <string.h>
 
-#include "clients/c/core/predict/predictor.h"
+#include "clients/c/core/predict/predictor_need.h"
 #include "common/base/status.h"
+#include "common/wire/schema.h"
 
 typedef enum NeededAssetState {
   NEEDED_ASSET_UNREQUESTED,

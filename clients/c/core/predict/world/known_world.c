@@ -1,4 +1,4 @@
-#include "clients/c/core/predict/known_world.h"
+#include "clients/c/core/predict/world/known_world.h"
 
 #include "common/defs/space_values.h"
 

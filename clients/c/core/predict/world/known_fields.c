@@ -1,4 +1,4 @@
-#include "clients/c/core/predict/known_fields.h"
+#include "clients/c/core/predict/world/known_fields.h"
 
 #include <stdlib.h>
 

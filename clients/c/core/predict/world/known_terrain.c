@@ -1,4 +1,4 @@
-#include "clients/c/core/predict/known_terrain.h"
+#include "clients/c/core/predict/world/known_terrain.h"
 
 #include <stdlib.h>
 

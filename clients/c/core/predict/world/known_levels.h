@@ -1,9 +1,9 @@
 // A world's static levels, and their meshes baked as the server bakes them.
-#ifndef JOUNCE_CLIENTS_C_CORE_PREDICT_KNOWN_LEVELS_H
-#define JOUNCE_CLIENTS_C_CORE_PREDICT_KNOWN_LEVELS_H
+#ifndef JOUNCE_CLIENTS_C_CORE_PREDICT_WORLD_KNOWN_LEVELS_H
+#define JOUNCE_CLIENTS_C_CORE_PREDICT_WORLD_KNOWN_LEVELS_H
 
-#include "clients/c/core/predict/needed_asset.h"
 #include "clients/c/core/predict/surroundings.h"
+#include "clients/c/core/predict/world/needed_asset.h"
 #include "common/geometry/level.h"
 #include "common/geometry/motion.h"
 

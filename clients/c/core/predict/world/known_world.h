@@ -1,10 +1,10 @@
 // The predictor's copy of a world's static geometry and fields, and what it has yet to request.
-#ifndef JOUNCE_CLIENTS_C_CORE_PREDICT_KNOWN_WORLD_H
-#define JOUNCE_CLIENTS_C_CORE_PREDICT_KNOWN_WORLD_H
+#ifndef JOUNCE_CLIENTS_C_CORE_PREDICT_WORLD_KNOWN_WORLD_H
+#define JOUNCE_CLIENTS_C_CORE_PREDICT_WORLD_KNOWN_WORLD_H
 
-#include "clients/c/core/predict/known_fields.h"
-#include "clients/c/core/predict/known_levels.h"
-#include "clients/c/core/predict/known_terrain.h"
+#include "clients/c/core/predict/world/known_fields.h"
+#include "clients/c/core/predict/world/known_levels.h"
+#include "clients/c/core/predict/world/known_terrain.h"
 
 typedef struct KnownWorld {
   Vec3 gravity;

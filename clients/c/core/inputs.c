@@ -1,6 +1,4 @@
-#include "clients/c/core/replication/inputs.h"
-
-#include "clients/c/core/client.h"
+#include "clients/c/core/inputs.h"
 
 // Acknowledgements wait to go with the next input, or until this many are due.
 enum { ACK_COUNT = 8 };
@@ -41,90 +39,89 @@ static void add_ack(InputMessage *message, Match *match) {
   match->unacknowledged = 0;
 }
 
-static void add_ping(InputMessage *message, JounceClient *client) {
+static void add_ping(InputMessage *message, const Match *match) {
   *(message->input.ping = &message->ping) = (Pb(Ping))PB(PING__INIT);
-  message->ping.subscription = client->match.is_live ? client->match.subscription : 0;
-  message->ping.stamp = server_clock_make_stamp(client->now);
-  client->ping_due = client->now + ping_seconds;
+  message->ping.subscription = match->is_live ? match->subscription : 0;
+  message->ping.stamp = server_clock_make_stamp(match->context->now);
+  match->context->ping_due = match->context->now + ping_seconds;
 }
 
-static void send_on_stream(JounceClient *client, InputMessage *message) {
+static void send_on_stream(const Match *match, InputMessage *message) {
   Pb(Request) request = PB(REQUEST__INIT);
   request.kind_case = PB(REQUEST__KIND_INPUT);
   request.input = &message->input;
-  requests_send_one_way(client, &request);
+  requests_send_one_way(&match->context->requests, &request);
 }
 
-static void send_input(JounceClient *client) {
-  Match *match = &client->match;
-  bool by_datagram = lane_endpoint_is_up(&client->lane, client->now);
+static void send_input(Match *match) {
+  bool by_datagram = lane_endpoint_is_up(&match->context->lane, match->context->now);
   InputMessage message;
   // On a lossless subscription acknowledgements are not repeated, so they must go on the stream.
   if (by_datagram && !match->is_lossy && match->unacknowledged > 0) {
     set_controls(&message, NULL, 0);
     add_ack(&message, match);
-    send_on_stream(client, &message);
+    send_on_stream(match, &message);
   }
-  set_controls(&message, client->stamper.sent, client->stamper.sent_count);
+  set_controls(&message, match->stamper.sent, match->stamper.sent_count);
   if (match->is_lossy || match->unacknowledged > 0) {
     add_ack(&message, match);
   }
-  if (client->now >= client->ping_due) {
-    add_ping(&message, client);
-    if (client->lane.exists && !by_datagram) {
-      lane_endpoint_probe(&client->lane);
+  if (match->context->now >= match->context->ping_due) {
+    add_ping(&message, match);
+    if (match->context->lane.exists && !by_datagram) {
+      lane_endpoint_probe(&match->context->lane);
     }
   }
   if (by_datagram) {
-    lane_endpoint_send(&client->lane, &message.input);
+    lane_endpoint_send(&match->context->lane, &message.input);
   } else {
-    send_on_stream(client, &message);
-    client->stamper.sent_count = 0;
+    send_on_stream(match, &message);
+    match->stamper.sent_count = 0;
   }
 }
 
 // Returns whether the held controls were stamped and sent.
-static bool send_held(JounceClient *client) {
-  const SentControls *sent = input_stamper_stamp(&client->stamper, &client->clock);
+static bool send_held(Match *match) {
+  const SentControls *sent = input_stamper_stamp(&match->stamper, &match->context->clock);
   if (sent == NULL) {
     return false;
   }
-  prediction_add_input(&client->match.prediction, sent->tick, &sent->controls);
+  prediction_add_input(&match->prediction, sent->tick, &sent->controls);
   // Every datagram with a button press may be lost, so the press also goes on the stream. The
   // server applies it once.
   if ((sent->controls.jump || sent->controls.self_right) &&
-      lane_endpoint_is_up(&client->lane, client->now)) {
+      lane_endpoint_is_up(&match->context->lane, match->context->now)) {
     InputMessage message;
     set_controls(&message, sent, 1);
-    send_on_stream(client, &message);
+    send_on_stream(match, &message);
   }
-  send_input(client);
+  send_input(match);
   return true;
 }
 
-void inputs_submit(JounceClient *client, const JounceControls *controls) {
-  if (client->stamper.body != 0) {
-    input_stamper_hold(&client->stamper, controls, client->now);
-    if (!send_held(client)) {
-      prediction_preview_input(&client->match.prediction, &client->stamper.held);
+void inputs_submit(Match *match, const JounceControls *controls) {
+  if (match->stamper.body != 0) {
+    input_stamper_hold(&match->stamper, controls, match->context->now);
+    if (!send_held(match)) {
+      prediction_preview_input(&match->prediction, &match->stamper.held);
     }
   }
 }
 
-void inputs_note_snapshot(JounceClient *client) {
-  if (++client->match.unacknowledged >= ACK_COUNT) {
-    send_input(client);
+void inputs_note_snapshot(Match *match) {
+  if (++match->unacknowledged >= ACK_COUNT) {
+    send_input(match);
   }
 }
 
-void inputs_advance(JounceClient *client) {
-  const InputStamper *stamper = &client->stamper;
-  double idle = client->now - stamper->held_at;
-  if (idle * client->tick_rate > hold_ticks && send_held(client)) {
+void inputs_advance(Match *match) {
+  const InputStamper *stamper = &match->stamper;
+  double idle = match->context->now - stamper->held_at;
+  if (idle * match->context->tick_rate > hold_ticks && send_held(match)) {
     return;
   }
-  if (client->now >= client->ping_due ||
-      (client->match.unacknowledged > 0 && idle > ack_wait_seconds)) {
-    send_input(client);
+  if (match->context->now >= match->context->ping_due ||
+      (match->unacknowledged > 0 && idle > ack_wait_seconds)) {
+    send_input(match);
   }
 }
