@@ -121,8 +121,8 @@ static Pb(WheeledModel) * write_wheeled(const VehicleModel *model, ModelReport *
   wheeled->inertia = write_vector(model->inertia, &report->inertia);
   double *moments[] = {&report->inertia.x, &report->inertia.y, &report->inertia.z};
   for (int axis = 0; axis < 3; axis++) {
-    *moments[axis] = fmin(fmax(*moments[axis], MIN_INERTIA_PER_KG * model->mass),
-                          MAX_INERTIA_PER_KG * model->mass);
+    *moments[axis] = clamp_double(*moments[axis], MIN_INERTIA_PER_KG * model->mass,
+                                  MAX_INERTIA_PER_KG * model->mass);
   }
   write_wheels(model, report);
   write_drive(model, report);

@@ -1,14 +1,16 @@
 #include "common/geometry/bvh.h"
 
+#include <cglm/vec4.h>
 #include <stdlib.h>
 
 // Past MAX_SAH_DEPTH a node is only halved, so that no mesh can make the BVH much deeper.
 enum { BINS = 16, MAX_SAH_DEPTH = BVH_MAX_DEPTH - 24 };
 
-// An AABB of four lanes, so that the compiler makes one instruction of each loop over them.
+// An AABB with an unused fourth lane, so that cglm merges two of them in two SIMD instructions,
+// where glm_aabb_merge goes lane by lane.
 typedef struct BvhBounds {
-  float low[4];
-  float high[4];
+  vec4 low;
+  vec4 high;
 } BvhBounds;
 
 typedef struct BvhPrimitive {
@@ -45,11 +47,9 @@ typedef struct BvhSplit {
 static const BvhBounds empty_bounds = {{INFINITY, INFINITY, INFINITY},
                                        {-INFINITY, -INFINITY, -INFINITY}};
 
-static inline void grow(BvhBounds *restrict bounds, const BvhBounds *restrict other) {
-  for (int i = 0; i < 4; i++) {
-    bounds->low[i] = min_float(bounds->low[i], other->low[i]);
-    bounds->high[i] = max_float(bounds->high[i], other->high[i]);
-  }
+static inline void grow(BvhBounds *bounds, BvhBounds other) {
+  glm_vec4_minv(bounds->low, other.low, bounds->low);
+  glm_vec4_maxv(bounds->high, other.high, bounds->high);
 }
 
 static inline float bin_cost(const BvhBin *bin) {
@@ -67,12 +67,10 @@ static inline uint32_t bin_of(const BvhBinning *binning, const BvhPrimitive *pri
 static BvhBinning make_binning(const BvhPrimitive *primitives, uint32_t count) {
   BvhBounds centroids = empty_bounds;
   for (uint32_t i = 0; i < count; i++) {
-    BvhBounds centroid;
-    for (int lane = 0; lane < 4; lane++) {
-      centroid.low[lane] = centroid.high[lane] =
-          primitives[i].bounds.low[lane] + primitives[i].bounds.high[lane];
-    }
-    grow(&centroids, &centroid);
+    BvhBounds centroid = primitives[i].bounds;
+    glm_vec4_add(centroid.low, centroid.high, centroid.low);
+    glm_vec4_copy(centroid.low, centroid.high);
+    grow(&centroids, centroid);
   }
   BvhBinning binning = {.bins = count < BINS ? count : BINS};
   for (int axis = 0; axis < 3; axis++) {
@@ -87,14 +85,14 @@ static void try_axis(const BvhBin *bins, uint32_t count, int axis, BvhSplit *bes
   float far_costs[BINS] = {0};
   BvhBin far = {empty_bounds, 0};
   for (uint32_t i = count; i-- > 1;) {
-    grow(&far.bounds, &bins[i].bounds);
+    grow(&far.bounds, bins[i].bounds);
     far.count += bins[i].count;
     far_costs[i] = far.count > 0 ? bin_cost(&far) : INFINITY;
   }
   // The first bin is never empty.
   BvhBin near = {empty_bounds, 0};
   for (uint32_t i = 1; i < count; i++) {
-    grow(&near.bounds, &bins[i - 1].bounds);
+    grow(&near.bounds, bins[i - 1].bounds);
     near.count += bins[i - 1].count;
     float cost = bin_cost(&near) + far_costs[i];
     if (cost < best->cost) {
@@ -112,7 +110,7 @@ static BvhSplit find_split(const BvhPrimitive *primitives, uint32_t count,
   for (uint32_t i = 0; i < count; i++) {
     for (int axis = 0; axis < 3; axis++) {
       BvhBin *bin = &bins[axis][bin_of(binning, &primitives[i], axis)];
-      grow(&bin->bounds, &primitives[i].bounds);
+      grow(&bin->bounds, primitives[i].bounds);
       bin->count++;
     }
   }
@@ -153,14 +151,14 @@ static BvhBounds add_node(BvhBuilder *builder, uint32_t first, uint32_t count, u
   BvhBounds bounds = empty_bounds;
   if (count <= NODE_MAX_TRIANGLES) {
     for (uint32_t i = 0; i < count; i++) {
-      grow(&bounds, &primitives[i].bounds);
+      grow(&bounds, primitives[i].bounds);
     }
   } else if (cook_progress_report(builder->progress,
                                   (double)BVH_END_PERCENT * first / builder->total)) {
     uint32_t near = depth < MAX_SAH_DEPTH ? partition(primitives, count) : count / 2;
     bounds = add_node(builder, first, near, depth + 1);
     BvhBounds far = add_node(builder, first + near, count - near, depth + 1);
-    grow(&bounds, &far);
+    grow(&bounds, far);
   }
   ((LevelNode *)builder->nodes->data)[index] =
       (LevelNode){v3(bounds.low[0], bounds.low[1], bounds.low[2]),
@@ -176,7 +174,7 @@ uint32_t *bvh_build(WeldedMesh *weld, Bytes *nodes, CookProgress *progress) {
     builder.primitives[i] = (BvhPrimitive){empty_bounds, weld->faces[i], i};
     for (int corner = 0; corner < 3; corner++) {
       Vec3 at = weld->positions[weld->faces[i].corners[corner]];
-      grow(&builder.primitives[i].bounds, &(BvhBounds){{at.x, at.y, at.z}, {at.x, at.y, at.z}});
+      grow(&builder.primitives[i].bounds, (BvhBounds){{at.x, at.y, at.z}, {at.x, at.y, at.z}});
     }
   }
   add_node(&builder, 0, weld->face_count, 0);

@@ -41,7 +41,7 @@ bool mesh_measure(const Mesh *mesh, MeshMeasures *measures, Status *status) {
     Vec3 b = mesh->vertices[mesh->triangles[i][1]];
     Vec3 c = mesh->vertices[mesh->triangles[i][2]];
     Point normal = point_of_vector(v3_abs(v3_cross(v3_sub(b, a), v3_sub(c, a))));
-    double area = sqrt(normal.x * normal.x + normal.y * normal.y + normal.z * normal.z) / 2;
+    double area = point_length(normal) / 2;
     if (area > 0) {
       sum.low = v3_min(sum.low, v3_min(a, v3_min(b, c)));
       sum.high = v3_max(sum.high, v3_max(a, v3_max(b, c)));

@@ -9,9 +9,10 @@ Motion motion_extrapolate(Motion motion, double seconds) {
   Quat turn = quat_of(v3_scale(v3_unit(motion.angular_velocity), (float)sin(angle / 2)),
                       (float)cos(angle / 2));
   motion.orientation = quat_unit(quat_multiply(turn, motion.orientation));
-  Point far = point_add_scaled(motion.position, point_of_vector(motion.velocity), seconds);
-  const double most = MAX_EXTRAPOLATED_COORDINATE;
-  motion.position = (Point){fmin(fmax(far.x, -most), most), fmin(fmax(far.y, -most), most),
-                            fmin(fmax(far.z, -most), most)};
+  Point moved = point_add_scaled(motion.position, point_of_vector(motion.velocity), seconds);
+  const double limit = MAX_EXTRAPOLATED_COORDINATE;
+  motion.position =
+      (Point){clamp_double(moved.x, -limit, limit), clamp_double(moved.y, -limit, limit),
+              clamp_double(moved.z, -limit, limit)};
   return motion;
 }

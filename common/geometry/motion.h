@@ -17,7 +17,8 @@ typedef struct Motion {
 } Motion;
 
 bool motion_is_moving(const Motion *motion);
-// The velocities stay constant, and the rotation is about `position`.
+// The velocities stay constant, and the rotation is about `position`. The angle grows without
+// bound, so it is a double, which glm_quatv cannot take.
 Motion motion_extrapolate(Motion motion, double seconds);
 
 #endif

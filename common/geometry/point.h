@@ -1,4 +1,11 @@
 // A position or vector in double precision, and its conversion to the device's types.
+//
+// Host code uses cglm for single-precision math, directly or through the v3_ names of
+// shaders/physics/math/prelude.h. Two kinds of operation are written by hand:
+// - Those on doubles, here, since cglm has only floats.
+// - Those on a Quat, in shaders/physics/math/rotation.h. The kernels compile the same text, so the
+// host rounds in their order, and a Quat lies in device records without the 16-byte alignment that
+// cglm's SSE paths need.
 #ifndef JOUNCE_COMMON_GEOMETRY_POINT_H
 #define JOUNCE_COMMON_GEOMETRY_POINT_H
 
@@ -12,6 +19,11 @@ typedef struct Point {
   double y;
   double z;
 } Point;
+
+// NaN gives `low`.
+static inline double clamp_double(double value, double low, double high) {
+  return fmin(fmax(value, low), high);
+}
 
 static inline Position position_of_point(Point point) {
   Point whole = {round(point.x), round(point.y), round(point.z)};

@@ -110,7 +110,7 @@ static uint32_t pack_ridge(Point direction, double cone) {
   uint32_t word = (uint32_t)((x + 1) * RIDGE_DIRECTION_STEPS + 0.5) |
                   (uint32_t)((z + 1) * RIDGE_DIRECTION_STEPS + 0.5) << 12U;
   cone += point_length(point_sub(point_of_vector(ridge_direction(word)), direction));
-  return word | (uint32_t)fmin(fmax(ceil(255 * sqrt(cone / M_PI)), 1), 255) << 24U;
+  return word | (uint32_t)clamp_double(ceil(255 * sqrt(cone / M_PI)), 1, 255) << 24U;
 }
 
 static Point edge_direction(const EdgeGap *edge, double angle) {

@@ -1,13 +1,19 @@
 #include "clients/c/core/predict/smoothing.h"
 
+#include <cglm/quat.h>
+
 // Metres. A car that glided back from further away would be seen to pass through things.
 static const double max_offset = 5;
 
-float rotation_angle(Quat rotation) { return 2 * atan2f(v3_length(rotation.v), fabsf(rotation.w)); }
+float rotation_angle(Quat rotation) {
+  versor shorter = {rotation.v.x, rotation.v.y, rotation.v.z, fabsf(rotation.w)};
+  return glm_quat_angle(shorter);
+}
 
 Quat rotation_fraction(Quat rotation, float fraction) {
-  float half = 0.5f * fraction * rotation_angle(rotation);
-  return quat_of(v3_scale(v3_unit(rotation.v), copysignf(sinf(half), rotation.w)), cosf(half));
+  versor part;
+  glm_quatv(part, copysignf(fraction * rotation_angle(rotation), rotation.w), rotation.v.raw);
+  return quat_of(v3(part[0], part[1], part[2]), part[3]);
 }
 
 void smoothing_clear(Smoothing *smoothing) {

@@ -20,6 +20,9 @@ Motion smoothing_apply(const Smoothing *smoothing, Motion motion);
 
 // Both take the shorter way round.
 float rotation_angle(Quat rotation);
+// A slerp from no rotation, for a fraction of 0 or more. It does not use glm_quat_slerp, which
+// works from a dot product, and so in single precision takes any turn of less than about half a
+// milliradian for none.
 Quat rotation_fraction(Quat rotation, float fraction);
 
 #endif

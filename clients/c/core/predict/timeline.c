@@ -55,7 +55,7 @@ static const VehicleState *state_after(Timeline *timeline, uint32_t ticks) {
 }
 
 TimelineSample timeline_sample(Timeline *timeline, double tick) {
-  double ahead = fmin(fmax(tick - (double)timeline->tick, 0), timeline->horizon);
+  double ahead = clamp_double(tick - (double)timeline->tick, 0, timeline->horizon);
   const VehicleState *later = state_after(timeline, (uint32_t)ceil(ahead));
   const VehicleState *earlier = state_after(timeline, (uint32_t)ahead);
   float fraction = (float)(ahead - floor(ahead));
@@ -66,11 +66,11 @@ TimelineSample timeline_sample(Timeline *timeline, double tick) {
       position_move(from.position,
                     v3_scale(position_difference(to.position, from.position), fraction)),
       .orientation = quat_multiply(rotation_fraction(turn, fraction), from.orientation)};
-  float steer_angle = earlier->vehicle.steer_angle;
-  return (TimelineSample){(double)timeline->tick + ahead,
-                          {point_of_position(body_origin(between, timeline->model.origin)),
-                           between.orientation, v3_mix(from.velocity, to.velocity, fraction),
-                           v3_mix(from.angular_velocity, to.angular_velocity, fraction)},
-                          steer_angle + fraction * (later->vehicle.steer_angle - steer_angle),
-                          later};
+  return (TimelineSample){
+      (double)timeline->tick + ahead,
+      {point_of_position(body_origin(between, timeline->model.origin)), between.orientation,
+       v3_mix(from.velocity, to.velocity, fraction),
+       v3_mix(from.angular_velocity, to.angular_velocity, fraction)},
+      glm_lerp(earlier->vehicle.steer_angle, later->vehicle.steer_angle, fraction),
+      later};
 }

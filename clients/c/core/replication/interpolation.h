@@ -1,5 +1,5 @@
 // A mirrored body at any time: interpolated between two of its states, or extrapolated past the
-// last.
+// last. The math is in double precision, as the public structs are, and cglm has only floats.
 #ifndef JOUNCE_CLIENTS_C_CORE_REPLICATION_INTERPOLATION_H
 #define JOUNCE_CLIENTS_C_CORE_REPLICATION_INTERPOLATION_H
 
