@@ -34,4 +34,4 @@ const ViewerFile page_files[] = {
 @entries@    {0}};
 ]] @ONLY)
 set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -fno-lto)
-target_sources(server PRIVATE ${source})
+target_sources(transport PRIVATE ${source})

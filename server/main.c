@@ -4,11 +4,12 @@
 #include <sys/resource.h>
 
 #include "platform/log.h"
+#include "server/changes/recorder.h"
 #include "server/checkpoint/checkpointer.h"
+#include "server/daemon/options.h"
+#include "server/daemon/replay.h"
 #include "server/ops/http_client.h"
 #include "server/ops/json_log.h"
-#include "server/ops/options.h"
-#include "server/replay/replay.h"
 #include "server/sim/lifecycle.h"
 #include "server/worldfile/world_file.h"
 

@@ -6,7 +6,7 @@
 #include <openssl/sha.h>
 
 #include "server/auth/quota.h"
-#include "server/session/validate.h"
+#include "server/protocol/validate.h"
 
 // Seconds by which the clock of a token's issuer may be ahead.
 static const double leeway_seconds = 60;

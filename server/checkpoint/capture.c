@@ -167,7 +167,7 @@ static void capture_worlds(Capture *capture, ServerState *server, bool keeps_all
     CapturedWorld *captured = &capture->worlds[capture->world_count++];
     World *world = &captured->world;
     *captured = (CapturedWorld){*live, sim->tables->worlds[world_index],
-                                .recording = recorder_position(server, live)};
+                                .recording = recorder_position(&server->recorder, live)};
     size_t pages = live->page_count;
     world->pages = copy_to(sim, memory, live->pages, pages * sizeof(WorldPage));
     world->records = copy_to(sim, memory + pages * sizeof(WorldPage), live->records,

@@ -4,10 +4,10 @@
 #ifndef JOUNCE_SERVER_CHECKPOINT_CAPTURE_H
 #define JOUNCE_SERVER_CHECKPOINT_CAPTURE_H
 
-#include "server/session/server_state.h"
 #include "server/sim/field.h"
 #include "server/sim/joint.h"
 #include "server/sim/trigger.h"
+#include "server/state/server_state.h"
 
 typedef struct CapturedMesh {
   Asset *asset;

@@ -4,8 +4,9 @@
 
 #include "common/base/clock.h"
 #include "platform/log.h"
+#include "server/changes/change_log.h"
+#include "server/changes/recorder.h"
 #include "server/checkpoint/save.h"
-#include "server/replay/recovery.h"
 
 // A segment that is larger than both this and the last checkpoint triggers a checkpoint, whatever
 // the interval.
@@ -17,7 +18,7 @@ typedef enum CheckpointStage { STAGE_IDLE, STAGE_FETCHING, STAGE_WRITING } Check
 
 struct Checkpointer {
   ServerState *server;
-  Recovery recovery;
+  RecoveredState recovered;
   uint64_t interval_ns;
   uint64_t started_ns; // of the last attempt
   uint64_t retry_due_ns;
@@ -87,27 +88,24 @@ void checkpointer_destroy(Checkpointer *checkpointer) {
 
 // ---- Starting
 
-bool checkpointer_restore(Checkpointer *checkpointer, Status *status) {
-  if (checkpointer == NULL || checkpointer->folder == NULL) {
-    return true;
-  }
-  Recovery *recovery = &checkpointer->recovery;
-  if (!recovery_run(checkpointer->server, checkpointer->folder, recovery, status)) {
-    return false;
-  }
-  checkpointer->folder->covered_sequence = recovery->checkpoint.sequence;
-  checkpointer->stats.damaged = recovery->damaged_count;
-  checkpointer->stats.last_unix_seconds = recovery->checkpoint.unix_seconds;
-  checkpointer->stats.last_bytes = recovery->checkpoint_bytes;
-  checkpointer->stats.replayed_records = recovery->records;
-  checkpointer->stats.replay_seconds = recovery->seconds;
+StateFolder *checkpointer_folder(const Checkpointer *checkpointer) {
+  return checkpointer != NULL ? checkpointer->folder : NULL;
+}
+
+void checkpointer_set_recovered(Checkpointer *checkpointer, const RecoveredState *recovered) {
+  checkpointer->recovered = *recovered;
+  checkpointer->folder->covered_sequence = recovered->checkpoint_sequence;
+  checkpointer->stats.damaged = recovered->damaged_count;
+  checkpointer->stats.last_unix_seconds = recovered->checkpoint_unix_seconds;
+  checkpointer->stats.last_bytes = recovered->checkpoint_bytes;
+  checkpointer->stats.replayed_records = recovered->records;
+  checkpointer->stats.replay_seconds = recovered->seconds;
   publish_stats(checkpointer);
-  return true;
 }
 
 bool checkpointer_start(Checkpointer *checkpointer, uint32_t interval_seconds, Status *status) {
   ServerState *server = checkpointer->server;
-  const Recovery *recovery = &checkpointer->recovery;
+  const RecoveredState *recovered = &checkpointer->recovered;
   checkpointer->interval_ns = interval_seconds * NS_PER_SECOND;
   checkpointer->started_ns = clock_now_ns();
   for (Seat *seat = server->seats.first; seat != NULL; seat = seat->next) {
@@ -119,14 +117,14 @@ bool checkpointer_start(Checkpointer *checkpointer, uint32_t interval_seconds, S
   }
   // The replayed records may have reached only the page cache. New records depend on them, so they
   // are synced first.
-  if (recovery->last_segment != 0 &&
-      !state_folder_truncate_segment(checkpointer->folder, recovery->last_segment,
-                                     recovery->last.intact_bytes, status)) {
+  if (recovered->last_segment != 0 &&
+      !state_folder_truncate_segment(checkpointer->folder, recovered->last_segment,
+                                     recovered->last_segment_bytes, status)) {
     return false;
   }
   // Without a checkpoint now, a daemon that keeps crashing would have more to replay each time.
-  checkpointer->is_requested = recovery->records > 0;
-  recorder_resume(server, recovery->last_segment != 0, recovery->is_exact);
+  checkpointer->is_requested = recovered->records > 0;
+  recorder_resume(server, recovered->last_segment != 0, recovered->is_exact);
   return wal_start(server->wal, status);
 }
 
@@ -141,9 +139,16 @@ static bool write_checkpoint(void *user, int descriptor) {
   return ok;
 }
 
+static void encode_world(const void *capture, uint32_t world, Bytes *state) {
+  CheckpointWriter writer = checkpoint_writer_open(-1);
+  writer.memory = state;
+  checkpoint_save(&writer, capture, world);
+  checkpoint_writer_close(&writer);
+}
+
 static void *writer_main(void *user) {
   Checkpointer *checkpointer = user;
-  recorder_save_states(&checkpointer->server->recorder, &checkpointer->capture);
+  recorder_save_states(&checkpointer->server->recorder, encode_world, &checkpointer->capture);
   if (checkpointer->is_checkpoint) {
     CheckpointResult *result = &checkpointer->pending;
     NewCheckpoint checkpoint = {write_checkpoint, checkpointer, checkpointer->capture.sequence,

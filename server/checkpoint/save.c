@@ -1,8 +1,8 @@
 #include "server/checkpoint/save.h"
 
-#include "server/checkpoint/entries/saved.h"
+#include "server/checkpoint/save/entries.h"
 #include "server/log/record.h"
-#include "server/worldfile/function_entry.h"
+#include "server/protocol/field_functions.h"
 
 static void save_header(Saver *saver) {
   const ServerState *server = saver->capture->server;
@@ -20,31 +20,8 @@ static void save_header(Saver *saver) {
   header.sequence = saver->capture->sequence;
   header.last_seat = saver->capture->last_seat;
   header.functions = list;
-  header.n_functions = function_entries_write(server, functions, list);
+  header.n_functions = field_functions_write(&server->functions, functions, list);
   SAVE(saver, HEADER, &header);
-}
-
-static bool save_piece(void *writer, Pb(AssetPiece) * piece) {
-  checkpoint_writer_add(writer, PB(SAVED__KIND_ASSET), &piece->base);
-  return ((const CheckpointWriter *)writer)->error == 0;
-}
-
-void save_terrain(Saver *saver, const Asset *asset) {
-  if (saver->only_world == 0 && hash_map_get(&saver->terrains, (uintptr_t)asset) == HASH_MAP_NONE) {
-    hash_map_put(&saver->terrains, (uintptr_t)asset, 0);
-    record_split_asset(asset, true, save_piece, saver->writer);
-  }
-}
-
-static void save_meshes(Saver *saver) {
-  const Bytes *meshes = &saver->capture->meshes;
-  for (uint32_t i = 0; i < meshes->size / sizeof(CapturedMesh); i++) {
-    const CapturedMesh *mesh = (const CapturedMesh *)meshes->data + i;
-    hash_map_put(&saver->mesh_indices, mesh->first_word + 1ULL, i);
-    if (saver->only_world == 0) {
-      record_split_asset(mesh->asset, false, save_piece, saver->writer);
-    }
-  }
 }
 
 static void save_each_world(Saver *saver, void (*save)(Saver *)) {

@@ -1,4 +1,4 @@
-// The messages that game logic relays to players, and each seat's history of them. All the seats
+// The messages that game logic relays to players. All the seats
 // that receive a message share one copy.
 #ifndef JOUNCE_SERVER_EVENTS_RELAY_MESSAGE_H
 #define JOUNCE_SERVER_EVENTS_RELAY_MESSAGE_H
@@ -6,7 +6,6 @@
 #include <stdatomic.h>
 
 #include "common/base/memory.h"
-#include "platform/queue.h"
 
 #define RELAY_MESSAGE_MAX_BYTES 8192
 
@@ -20,42 +19,8 @@ typedef struct RelayMessage {
 
 // The result has one reference.
 RelayMessage *relay_message_create(uint64_t tick, const uint8_t *data, size_t size);
+RelayMessage *relay_message_retain(RelayMessage *relay);
 // Accepts NULL.
 void relay_message_release(RelayMessage *relay);
-
-typedef struct RelayNode RelayNode;
-
-// The latest relay messages to one seat, kept for a player who reconnects. A zeroed one is empty.
-typedef struct RelayHistory {
-  RelayNode *first; // holds a reference
-  RelayNode *last;
-  uint32_t count;
-  size_t bytes;
-  uint64_t last_number;
-  bool is_restored;         // it came from a checkpoint, and the player has not reconnected since
-  uint64_t restored_number; // the last number at the time of the restore
-} RelayHistory;
-
-// Gives the message the next number, and drops the oldest messages to make room.
-void relay_history_add(RelayHistory *history, RelayMessage *relay);
-void relay_history_free(RelayHistory *history);
-// Returns a history with the same messages, in constant time. Any thread may list and free the
-// copy, but no thread may add to it.
-RelayHistory relay_history_share(const RelayHistory *history);
-// Fills in history->count pointers, oldest first.
-void relay_history_list(const RelayHistory *history, RelayMessage **relays);
-// Call on a hello, with the number of the last message that the player has received. If a restored
-// history ends before that number, the messages added since the restore are renumbered to follow
-// it.
-void relay_history_catch_up(RelayHistory *history, uint64_t number);
-
-struct ThreadMessage;
-struct Session;
-
-// Makes the ThreadMessage that sends the newest relay message.
-struct ThreadMessage *relay_history_send_last(const RelayHistory *history, struct Session *session);
-// Appends a ThreadMessage to `messages` for each kept relay message whose number is above `number`.
-void relay_history_send_after(const RelayHistory *history, uint64_t number, struct Session *session,
-                              Queue *messages);
 
 #endif

@@ -1,12 +1,12 @@
-// Lists the terrains, meshes and levels that a request or a world needs, so that a log segment or a
-// recording stores each asset once. A list of uses is a Bytes of AssetUse.
+// Lists of the terrains, meshes and levels that a request or a world needs, so that a log segment
+// or a recording stores each asset once. A list of uses is a Bytes of AssetUse.
 #ifndef JOUNCE_SERVER_LOG_ASSET_USES_H
 #define JOUNCE_SERVER_LOG_ASSET_USES_H
 
-#include "common/wire/schema.h"
-#include "server/sim/world.h"
+#include <stdbool.h>
 
-typedef struct ServerState ServerState;
+#include "common/base/hash_map.h"
+#include "server/sim/assets/asset.h"
 
 typedef struct AssetUse {
   Asset *asset; // the list holds a reference
@@ -19,10 +19,8 @@ static inline AssetUse asset_use_at(const Bytes *uses, size_t i) {
   return ((const AssetUse *)uses->data)[i];
 }
 
-// Each of these adds the assets that exist and are not yet listed. Simulation thread only.
-void asset_uses_add_request(Bytes *uses, ServerState *server, const Pb(Request) * request);
-void asset_uses_add_world(Bytes *uses, const ServerState *server, const World *world);
-void asset_uses_add_all(Bytes *uses, const ServerState *server);
+// Does nothing if the asset is already listed.
+void asset_uses_add(Bytes *uses, Asset *asset, bool is_terrain);
 void asset_uses_free(Bytes *uses);
 
 // A set of asset ids, which holds no references. A zeroed AssetSet is empty.

@@ -1,9 +1,9 @@
 #include "server/log/record_header.h"
 
-#include "server/worldfile/function_entry.h"
+#include "server/protocol/field_functions.h"
 
-Pb(RecordingHeader) * record_header_write(const ServerState *server, RecordHeaderStorage *storage) {
-  const Sim *sim = server->sim;
+Pb(RecordingHeader) * record_header_write(ResultSettings settings, RecordHeaderStorage *storage) {
+  const Sim *sim = settings.sim;
   storage->info = record_describe_device(sim->gpu);
   storage->device = (Pb(Device))PB(DEVICE__INIT);
   storage->device.name = storage->info.name;
@@ -12,7 +12,7 @@ Pb(RecordingHeader) * record_header_write(const ServerState *server, RecordHeade
   Pb(RecordingHeader) *header = &storage->header;
   *header = (Pb(RecordingHeader))PB(RECORDING_HEADER__INIT);
   header->device = &storage->device;
-  header->build = (char *)server->build_id;
+  header->build = (char *)settings.build_id;
   header->server_version = JOUNCE_VERSION;
   header->has_started = header->has_tick_rate = header->has_substeps = true;
   header->has_raster_gatherer = header->has_contacts_per_body = true;
@@ -28,7 +28,8 @@ Pb(RecordingHeader) * record_header_write(const ServerState *server, RecordHeade
   header->max_worlds = sim->config.max_worlds;
   header->terrain_mib = sim->config.terrain_mib;
   header->shape_mib = sim->config.shape_mib;
-  header->n_functions = function_entries_write(server, storage->functions, storage->list);
+  header->n_functions =
+      field_functions_write(settings.functions, storage->functions, storage->list);
   header->functions = storage->list;
   return header;
 }
@@ -45,18 +46,18 @@ bool record_header_read(RecordReader *reader, const Pb(Record) * *header, Status
          record_reader_fail(reader, "it has no whole header", status);
 }
 
-static bool has_functions(const ServerState *server, const Pb(RecordingHeader) * header) {
+static bool has_functions(ResultSettings settings, const Pb(RecordingHeader) * header) {
   for (size_t i = 0; i < header->n_functions; i++) {
-    if (!function_has_source(server, header->functions[i])) {
+    if (!field_functions_has_source(settings.functions, header->functions[i])) {
       return false;
     }
   }
   return true;
 }
 
-const char *record_header_compare(const ServerState *server, const Pb(RecordingHeader) * header) {
+const char *record_header_compare(ResultSettings settings, const Pb(RecordingHeader) * header) {
   RecordHeaderStorage storage;
-  const Pb(RecordingHeader) *current = record_header_write(server, &storage);
+  const Pb(RecordingHeader) *current = record_header_write(settings, &storage);
   bool has_settings = header->substeps == current->substeps &&
                       !header->raster_gatherer == !current->raster_gatherer &&
                       header->contacts_per_body == current->contacts_per_body;
@@ -64,13 +65,13 @@ const char *record_header_compare(const ServerState *server, const Pb(RecordingH
          : strcmp(header->device->driver, current->device->driver) != 0 ? "driver"
          : strcmp(header->build, current->build) != 0                   ? "build"
          : !has_settings                                                ? "configuration"
-         : !has_functions(server, header)                               ? "field function"
+         : !has_functions(settings, header)                             ? "field function"
                                                                         : NULL;
 }
 
-bool record_header_has_larger_capacity(const ServerState *server,
+bool record_header_has_larger_capacity(ResultSettings settings,
                                        const Pb(RecordingHeader) * header) {
-  const SimConfig *current = &server->sim->config;
+  const SimConfig *current = &settings.sim->config;
   return header->max_bodies > current->max_bodies || header->max_joints > current->max_joints ||
          header->max_worlds > current->max_worlds || header->terrain_mib > current->terrain_mib ||
          header->shape_mib > current->shape_mib;

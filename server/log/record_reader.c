@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "server/session/validate.h"
+#include "server/protocol/validate.h"
 
 bool record_reader_fail(const RecordReader *reader, const char *fault, Status *status) {
   return status_fail(status, STATUS_MALFORMED, "", "%s is damaged: %s", reader->path, fault);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "server/session/call.h"
+#include "server/protocol/request_fields.h"
 
 typedef struct UnsyncedId {
   uint64_t sequence;

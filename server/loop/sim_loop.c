@@ -4,13 +4,20 @@
 
 #include "common/base/clock.h"
 #include "platform/log.h"
+#include "server/changes/change_log.h"
+#include "server/changes/driving.h"
+#include "server/changes/outbox.h"
+#include "server/changes/presence.h"
+#include "server/changes/recorder.h"
+#include "server/changes/sim_events.h"
 #include "server/checkpoint/checkpointer.h"
-#include "server/events/sim_events.h"
-#include "server/session/player_view.h"
-#include "server/session/presence.h"
+#include "server/dispatch/dispatch.h"
+#include "server/dispatch/due_batches.h"
+#include "server/requests/handlers.h"
 #include "server/sim/lifecycle.h"
 #include "server/sim/tick/tick.h"
 #include "server/sim/world.h"
+#include "server/state/player_view.h"
 
 // Requests get at least this long after every tick, however late the tick is.
 static const uint64_t min_serving_ns = 2 * NS_PER_MS;
@@ -46,7 +53,7 @@ static void tick_marked_worlds(SimLoop *sim_loop, uint64_t due_ns) {
   }
   change_log_end_tick(server);
   presence_expire_controls(server);
-  batch_scheduler_run_due(server);
+  due_batches_run(server);
   run_timed_as_logging(server, server_flush_messages);
   recorder_update(server);
 }
@@ -201,9 +208,7 @@ void sim_loop_deinit(SimLoop *sim_loop) {
   change_log_flush(&sim_loop->server);
   recorder_deinit(&sim_loop->server);
   change_log_deinit(&sim_loop->server.change_log, sim_loop->server.sim->config.max_worlds);
-  for (size_t i = 0; i < MAX_FUNCTIONS; i++) {
-    bytes_free(&sim_loop->server.function_sources[i]);
-  }
+  field_functions_free(&sim_loop->server.functions);
   seats_deinit(&sim_loop->server.seats);
   for (uint32_t world_index = 0; world_index < sim_loop->server.sim->config.max_worlds;
        world_index++) {
@@ -213,7 +218,7 @@ void sim_loop_deinit(SimLoop *sim_loop) {
   free(sim_loop->server.rosters);
   free(sim_loop->server.level_lists);
   bytes_free(&sim_loop->server.owned_bodies_scratch);
-  batch_scheduler_deinit(&sim_loop->server);
+  batch_scheduler_deinit(&sim_loop->server.batch_scheduler, sim_loop->server.sim);
   sim_clear(sim_loop->server.sim);
   shape_cooker_deinit(&sim_loop->server.cooker);
   sim_loop->server.sim->listener = (SimListener){0};

@@ -3,7 +3,7 @@
 #ifndef JOUNCE_SERVER_LOOP_SIM_LOOP_H
 #define JOUNCE_SERVER_LOOP_SIM_LOOP_H
 
-#include "server/session/server_state.h"
+#include "server/state/server_state.h"
 
 // For a program that embeds the loop and drives vehicles itself. `set_controls` runs on the
 // simulation thread in each tick, once the due worlds are marked. Clients' inputs are applied after

@@ -5,7 +5,7 @@
 
 #include <uv.h>
 
-#include "server/ops/server_stats.h"
+#include "server/state/server_stats.h"
 
 typedef struct Watchdog {
   uv_timer_t timer; // the caller closes it

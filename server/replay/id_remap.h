@@ -5,7 +5,6 @@
 
 #include "common/base/hash_map.h"
 #include "server/log/record.h"
-#include "server/session/call.h"
 
 typedef enum IdKind { ID_BODY, ID_JOINT, ID_TRIGGER, ID_FIELD, ID_KIND_COUNT } IdKind;
 
@@ -14,10 +13,6 @@ typedef struct IdRemap {
   HashMap indices[ID_KIND_COUNT]; // recorded id to index in `live_ids`, only for ids that differ
   Bytes live_ids;                 // a uint64 each
 } IdRemap;
-
-// Returns the ids that a finished call created, read from its reply. The lists are in `arena`.
-Pb(Made) made_ids_from_call(const Call *call, Arena *arena);
-Pb(Made) made_ids_from_batch(const Pb(BatchResult) * result);
 
 // A recorded id with no live counterpart maps to an id that nothing has.
 void id_remap_add(IdRemap *remap, const Pb(Made) * recorded, const Pb(Made) * live);

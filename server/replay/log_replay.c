@@ -2,10 +2,11 @@
 
 #include <inttypes.h>
 
-#include "server/checkpoint/restore.h"
+#include "server/changes/recorder.h"
 #include "server/log/record_header.h"
+#include "server/protocol/field_functions.h"
+#include "server/replay/restore/restore.h"
 #include "server/sim/queries/state_hash.h"
-#include "server/worldfile/function_entry.h"
 
 static bool fail_at_record(const RecordReader *reader, Status *status) {
   return status_fail(status, status->code, "", "cannot replay the record at byte %td of %s: %s%s%s",
@@ -20,8 +21,8 @@ bool log_replay_load_functions(ServerState *server, const char *path, bool *has_
   bool ok = record_reader_open(&reader, path, RECORD_FILE_LOG, status) &&
             record_header_read(&reader, &first, status) &&
             (first == NULL ||
-             function_entries_restore(server, first->header->functions, first->header->n_functions,
-                                      status) ||
+             field_functions_restore(&server->functions, server->sim->gpu, first->header->functions,
+                                     first->header->n_functions, status) ||
              fail_at_record(&reader, status));
   *has_header = first != NULL;
   record_reader_close(&reader);
@@ -52,9 +53,10 @@ static bool apply_header(Replayer *replayer, const Pb(Record) * record, Status *
     return status_fail(status, STATUS_MALFORMED, "", "it is not the log of this checkpoint");
   }
   if (replayer->difference == NULL) {
-    replayer->difference = record_header_compare(server, header);
+    replayer->difference = record_header_compare(server_result_settings(server), header);
   }
-  replayer->had_larger_capacity = record_header_has_larger_capacity(server, header);
+  replayer->had_larger_capacity =
+      record_header_has_larger_capacity(server_result_settings(server), header);
   replay_assets_reset(&replayer->assets, server);
   if (header->restarted) {
     restore_retire_journals(server);
@@ -99,7 +101,7 @@ static bool apply_record(Replayer *replayer, const RecordReader *reader, Pb(Reco
     return recorder_expect(server, world, change->recording, record->sequence, status);
   }
   Bytes packed = {(uint8_t *)reader->last, (size_t)(reader->next - reader->last), 0};
-  recorder_append(server, world, &packed, record->sequence, &replayer->asset_uses);
+  recorder_append(&server->recorder, world, &packed, record->sequence, &replayer->asset_uses);
   return kind != PB(RECORD__KIND_HASH) || check_hash(replayer, world, record->hash, status);
 }
 

@@ -6,7 +6,11 @@
 #include "common/crypto/secret.h"
 #include "platform/file.h"
 #include "platform/log.h"
+#include "server/changes/change_log.h"
+#include "server/changes/driving.h"
 #include "server/checkpoint/checkpoint_file.h"
+#include "server/checkpoint/checkpointer.h"
+#include "server/dispatch/due_batches.h"
 
 static double seconds_since(uint64_t start_ns) {
   return (double)(clock_now_ns() - start_ns) / NS_PER_SECOND;
@@ -141,7 +145,7 @@ void recovery_restart(Replayer *replayer, Wal *wal) {
   if (wal != NULL) {
     change_log_begin_segment(server, true);
   }
-  batch_scheduler_run_due(server);
+  due_batches_run(server);
   for (uint32_t world_index = 0; world_index < server->sim->world_end; world_index++) {
     if (server->sim->worlds[world_index] != NULL) {
       release_vehicles(server, server->sim->worlds[world_index],
@@ -176,5 +180,27 @@ bool recovery_run(ServerState *server, StateFolder *folder, Recovery *recovery, 
   }
   recovery->is_exact = replayer->difference == NULL;
   recovery_restart(replayer, folder->is_read_only ? NULL : wal_create(folder->path, log->sequence));
+  return true;
+}
+
+bool recovery_restore_server(ServerState *server, Status *status) {
+  StateFolder *folder = checkpointer_folder(server->checkpointer);
+  Recovery recovery = {0};
+  if (folder == NULL) {
+    return true;
+  }
+  if (!recovery_run(server, folder, &recovery, status)) {
+    return false;
+  }
+  RecoveredState recovered = {.checkpoint_sequence = recovery.checkpoint.sequence,
+                              .checkpoint_unix_seconds = recovery.checkpoint.unix_seconds,
+                              .checkpoint_bytes = recovery.checkpoint_bytes,
+                              .damaged_count = recovery.damaged_count,
+                              .records = recovery.records,
+                              .seconds = recovery.seconds,
+                              .last_segment = recovery.last_segment,
+                              .last_segment_bytes = recovery.last.intact_bytes,
+                              .is_exact = recovery.is_exact};
+  checkpointer_set_recovered(server->checkpointer, &recovered);
   return true;
 }

@@ -4,9 +4,9 @@
 #ifndef JOUNCE_SERVER_REPLAY_RECOVERY_H
 #define JOUNCE_SERVER_REPLAY_RECOVERY_H
 
-#include "server/checkpoint/restore.h"
 #include "server/log/state_folder.h"
 #include "server/replay/log_replay.h"
+#include "server/replay/restore/restore.h"
 
 typedef struct Recovery {
   CheckpointPosition checkpoint; // zeros if there was none
@@ -23,6 +23,9 @@ typedef struct Recovery {
 // write-ahead log that is yet to be started, and damaged checkpoints have been renamed. A failure
 // changes no file.
 bool recovery_run(ServerState *server, StateFolder *folder, Recovery *recovery, Status *status);
+
+// Recovers from the folder of the server's checkpointer, if it has one, and gives it the result.
+bool recovery_restore_server(ServerState *server, Status *status);
 
 // Call once the log has been replayed. Releases the vehicles and seats of the previous run's
 // connections, and destroys the replayer.

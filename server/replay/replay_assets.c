@@ -1,7 +1,9 @@
 #include "server/replay/replay_assets.h"
 
+#include "server/changes/used_assets.h"
+#include "server/dispatch/dispatch.h"
 #include "server/log/asset_uses.h"
-#include "server/requests/support/checks.h"
+#include "server/protocol/checks.h"
 
 // The headers of a terrain's and a mesh's content, as docs/protocol.md defines them.
 typedef struct __attribute__((packed)) TerrainContentHeader {

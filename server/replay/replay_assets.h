@@ -2,7 +2,7 @@
 #ifndef JOUNCE_SERVER_REPLAY_REPLAY_ASSETS_H
 #define JOUNCE_SERVER_REPLAY_REPLAY_ASSETS_H
 
-#include "server/session/server_state.h"
+#include "server/state/server_state.h"
 
 // A zeroed ReplayAssets is empty.
 typedef struct ReplayAssets {

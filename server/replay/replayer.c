@@ -4,10 +4,15 @@
 #include <stdlib.h>
 
 #include "platform/log.h"
+#include "server/changes/made_ids.h"
+#include "server/changes/presence.h"
+#include "server/changes/used_assets.h"
+#include "server/dispatch/dispatch.h"
+#include "server/dispatch/due_batches.h"
+#include "server/dispatch/routes.h"
+#include "server/protocol/controls.h"
 #include "server/replay/logged_ids.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/controls.h"
-#include "server/session/presence.h"
 #include "server/sim/tick/tick.h"
 
 enum { MAX_LOGGED_REFUSALS = 10 };
@@ -202,7 +207,7 @@ static bool apply_request(Replayer *replayer, const Pb(Record) * record, World *
                           Status *status) {
   Pb(Request) *request = record->request;
   if (request->kind_case == PB(REQUEST__KIND__NOT_SET) ||
-      request_log_mode(request) != LOG_MODE_REQUEST) {
+      request_route(request)->log_mode != LOG_MODE_REQUEST) {
     return status_fail(status, STATUS_MALFORMED, "", "it has a request that changes no world");
   }
   if (request->kind_case == PB(REQUEST__KIND_CREATE_WORLD)) {
@@ -265,7 +270,7 @@ static bool apply_batch(Replayer *replayer, const Pb(Record) * record, World *wo
   Pb(BatchResult) result;
   Pb(Made) recorded = made_ids_from_batch(logged);
   Bytes blocked = must_keep_ids(replayer) ? logged_ids_reserve(world, &recorded) : (Bytes){0};
-  bool ok = batch_scheduler_replay(replayer->server, world, logged, &arena, &result, status);
+  bool ok = due_batches_replay_first(replayer->server, world, logged, &arena, &result, status);
   if (must_keep_ids(replayer)) {
     logged_ids_commit(world, &recorded, &blocked);
   }

@@ -6,17 +6,12 @@
 
 #include <pthread.h>
 
-#include "shaders/physics/controllers/actuation.h"
+#include "server/protocol/controls.h"
 
 // At least twice the ticks in INPUT_TIMEOUT_MS at the highest tick rate.
 #define INPUT_BUFFER_SLOTS 512
 // Controls go neutral after this long without an input, and none may be stamped further ahead.
 #define INPUT_TIMEOUT_MS 250
-
-typedef struct QuantizedControls {
-  Controls controls;
-  float strafe;
-} QuantizedControls;
 
 typedef struct BufferedInput {
   uint64_t tick;

@@ -2,10 +2,10 @@
 #include <assert.h>
 #include <inttypes.h>
 
-#include "server/requests/handlers.h"
-#include "server/requests/support/checks.h"
+#include "server/protocol/checks.h"
+#include "server/requests/batch.h"
 #include "server/requests/support/command_target.h"
-#include "server/requests/support/shape_values.h"
+#include "server/state/shape_values.h"
 
 enum { MAX_BATCH_COMMANDS = 16384 };
 
@@ -24,8 +24,8 @@ static void keep_mesh(ServerState *server, Call *batch, Call *command_call) {
 }
 
 // Each kind of Command has the same message type and field number as that kind of Request.
-static Progress run_command(ServerState *server, const World *world, const Pb(Command) * command,
-                            Call *command_call) {
+static Progress run_command(ServerState *server, Handler *run, const World *world,
+                            const Pb(Command) * command, Call *command_call) {
   const ProtobufCFieldDescriptor *kind =
       protobuf_c_message_descriptor_get_field(command->base.descriptor, command->kind_case);
   if (kind == NULL) {
@@ -43,7 +43,7 @@ static Progress run_command(ServerState *server, const World *world, const Pb(Co
     command_call->request->kind_case = (Pb(Request__KindCase))command->kind_case;
     // all members of the oneof share one pointer
     command_call->request->teleport = command->teleport;
-    progress = server_run_handler(server, command_call);
+    progress = run(server, command_call);
     *world_id = original_id;
   }
   if (progress == PROGRESS_FAILED) {
@@ -52,8 +52,8 @@ static Progress run_command(ServerState *server, const World *world, const Pb(Co
   return progress;
 }
 
-static Progress run_all(ServerState *server, Call *call, const World *world, DryRun *dry_run,
-                        BatchResults *results) {
+static Progress run_all(ServerState *server, Handler *run, Call *call, const World *world,
+                        DryRun *dry_run, BatchResults *results) {
   const Pb(Batch) *batch = call->request->batch;
   Pb(Request) request = PB(REQUEST__INIT);
   Call *command_call = call_create(call->session);
@@ -62,7 +62,7 @@ static Progress run_all(ServerState *server, Call *call, const World *world, Dry
   command_call->batch_results = results;
   Progress progress = PROGRESS_DONE;
   for (size_t i = 0; progress == PROGRESS_DONE && i < batch->n_commands; i++) {
-    progress = run_command(server, world, batch->commands[i], command_call);
+    progress = run_command(server, run, world, batch->commands[i], command_call);
     keep_mesh(server, call, command_call);
     command_call->thread_message.packed.size = 0;
     if (progress == PROGRESS_FAILED) {
@@ -87,7 +87,7 @@ static bool check_batch(const Pb(Batch) * batch, const World *world, Status *sta
 
 // If a mesh takes several turns to upload, the dry run starts over in each turn, since ticks come
 // in between.
-Progress handle_batch(ServerState *server, Call *call) {
+Progress batch_serve(ServerState *server, Call *call, Handler *run) {
   const Pb(Batch) *batch = call->request->batch;
   const World *world = world_by_id(server->sim, batch->world, &call->status);
   if (world == NULL || !check_batch(batch, world, &call->status)) {
@@ -95,15 +95,16 @@ Progress handle_batch(ServerState *server, Call *call) {
   }
   DryRun dry_run = {0};
   BatchResults results = {0};
-  Progress progress = run_all(server, call, world, &dry_run, &results);
+  Progress progress = run_all(server, run, call, world, &dry_run, &results);
   dry_run_deinit(&dry_run);
   Pb(BatchResult) result = PB(BATCH_RESULT__INIT);
   result.tick = batch->tick > world->tick ? batch->tick : world->tick;
   if (progress == PROGRESS_DONE && batch->tick > world->tick) {
-    progress =
-        batch_scheduler_add(server, call, world, &result.number) ? PROGRESS_DONE : PROGRESS_FAILED;
+    progress = batch_scheduler_add(&server->batch_scheduler, call, world, &result.number)
+                   ? PROGRESS_DONE
+                   : PROGRESS_FAILED;
   } else if (progress == PROGRESS_DONE) {
-    progress = run_all(server, call, world, NULL, &results);
+    progress = run_all(server, run, call, world, NULL, &results);
     assert(progress == PROGRESS_DONE || server->sim->failure.code != STATUS_OK);
   }
   if (progress == PROGRESS_DONE) {

@@ -1,10 +1,10 @@
 // The request that reads back the full state of bodies.
 #include <stdlib.h>
 
+#include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/checks.h"
-#include "server/requests/support/shape_values.h"
 #include "server/session/permissions.h"
+#include "server/state/shape_values.h"
 
 // A BodyState message with the messages that it points to.
 typedef struct BodyReport {

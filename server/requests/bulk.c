@@ -1,8 +1,8 @@
 // Requests that take packed arrays.
 #include <stdlib.h>
 
+#include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/checks.h"
 #include "server/requests/support/command_target.h"
 #include "server/requests/support/spawn.h"
 

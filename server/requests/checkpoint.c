@@ -1,4 +1,5 @@
 // The requests that save state: taking a checkpoint, and recording a world from its current state.
+#include "server/changes/recorder.h"
 #include "server/checkpoint/checkpointer.h"
 #include "server/requests/handlers.h"
 
@@ -48,11 +49,11 @@ Progress handle_set_recording(ServerState *server, Call *call) {
   if (call->turns == 0) {
     recorder_request(server, world);
   }
-  if (recorder_is_starting(server, world)) {
+  if (recorder_is_starting(&server->recorder, world)) {
     call->is_parked = true;
     return PROGRESS_AGAIN;
   }
-  if (!recorder_has(server, world)) {
+  if (!recorder_has(&server->recorder, world)) {
     status_fail(&call->status, STATUS_UNAVAILABLE, "",
                 "the recording has ended as it began; the server's log says why");
     return PROGRESS_FAILED;

@@ -1,14 +1,14 @@
 // The requests by which game logic changes existing bodies.
 #include <inttypes.h>
 
+#include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/checks.h"
 #include "server/requests/support/command_target.h"
-#include "server/requests/support/shape_values.h"
 #include "server/requests/support/spawn.h"
 #include "server/session/permissions.h"
 #include "server/sim/command.h"
 #include "server/sim/queries/placement.h"
+#include "server/state/shape_values.h"
 
 // The limit for a force (N), an impulse (N s), a torque (N m) or an angular impulse (N m s).
 static const double max_force = 1e11;

@@ -1,6 +1,7 @@
 // The requests that start and stop following a world's events.
 #include <inttypes.h>
 
+#include "server/changes/change_log.h"
 #include "server/requests/handlers.h"
 
 Progress handle_follow_events(ServerState *server, Call *call) {
@@ -32,7 +33,8 @@ Progress handle_follow_events(ServerState *server, Call *call) {
   following.journal = journal_id(journal);
   CHANGE(change, JOURNAL, journal, following.journal);
   change_log_add(server, world, &change);
-  event_bus_follow(server, world, call, following.first);
+  event_bus_flush(&server->event_bus, &server->pending_messages);
+  event_bus_follow(&server->event_bus, world, call, following.first);
   SERVER_MESSAGE(message, FOLLOWING, following, &following);
   return call_reply(call, &message);
 }
@@ -43,6 +45,7 @@ Progress handle_unfollow_events(ServerState *server, Call *call) {
   if (world == NULL) {
     return PROGRESS_FAILED;
   }
-  event_bus_unfollow(server, world, call->session);
+  event_bus_flush(&server->event_bus, &server->pending_messages);
+  event_bus_unfollow(&server->event_bus, world, call->session);
   return call_reply_done(call);
 }

@@ -1,8 +1,8 @@
 // The requests that start fetching assets. The I/O thread sends the chunks.
 #include "server/replication/asset_chunks.h"
 #include "server/requests/handlers.h"
-#include "server/session/player_view.h"
 #include "server/sim/terrain_edits.h"
+#include "server/state/player_view.h"
 
 enum { MAX_FETCHED_TILES = 32 };
 

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "common/defs/field_values.h"
+#include "server/protocol/checks.h"
+#include "server/protocol/field_functions.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/checks.h"
 #include "server/sim/field.h"
-#include "server/worldfile/function_entry.h"
 
 static_assert(sizeof(FieldAnswer) == 44, "the protocol fixes this record");
 
@@ -42,7 +42,8 @@ static bool read_field(const ServerState *server, const World *world, const Pb(F
   }
   return field_read(message, def, status) &&
          (message->kind_case != PB(FIELD__KIND_FUNCTION) ||
-          function_find(server, message->function, &def->field.function, status));
+          field_functions_find(&server->functions, message->function, &def->field.function,
+                               status));
 }
 
 Progress handle_add_field(ServerState *server, Call *call) {

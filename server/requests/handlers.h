@@ -3,11 +3,11 @@
 #ifndef JOUNCE_SERVER_REQUESTS_HANDLERS_H
 #define JOUNCE_SERVER_REQUESTS_HANDLERS_H
 
-#include "server/session/server_state.h"
+#include "server/state/server_state.h"
 
 typedef Progress Handler(ServerState *server, Call *call);
 
-// server/transport/io_loop.c
+// server.c
 Handler handle_hello, handle_get_status;
 
 // checkpoint.c
@@ -60,12 +60,14 @@ Bytes *call_read_blob(Call *call, const Pb(Blob) * blob, const char *field, Byte
 uint64_t session_uploaded_bytes(const Session *session);
 void session_drop_uploads(ServerState *server, Session *session);
 
-// server/sim/assets/cooked_mesh.c
+// shape.c
 Handler handle_voxelize, handle_create_level, handle_cancel_job, handle_release_shape,
     handle_describe_shape;
+// Sends clients the progress and the outcomes of their shape jobs.
+void server_poll_jobs(ServerState *server);
 void session_drop_shapes(ServerState *server, Session *session);
 
-// server/sim/assets/terrain.c
+// terrain.c
 Handler handle_create_terrain, handle_release_terrain;
 void session_drop_terrains(ServerState *server, Session *session);
 Pb(TerrainInfo) write_terrain(Terrain *terrain);
@@ -80,7 +82,6 @@ Handler handle_define_vehicle, handle_spawn_vehicle;
 
 // driving.c
 Handler handle_set_controls, handle_input, handle_drive;
-void session_stop_driving(ServerState *server, Session *session);
 
 // scene.c
 Handler handle_get_looks, handle_get_scene, handle_fetch_asset, handle_fetch_tiles;
@@ -98,9 +99,6 @@ Handler handle_remove_body, handle_teleport, handle_set_velocity, handle_add_imp
 
 // bulk.c
 Handler handle_spawn_many, handle_set_many_controls;
-
-// batch.c
-Handler handle_batch;
 
 // joint.c
 Handler handle_add_joint, handle_set_motor, handle_remove_joint, handle_get_joints;

@@ -2,11 +2,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/checks.h"
 #include "server/requests/support/command_target.h"
-#include "server/requests/support/shape_values.h"
 #include "server/sim/joint.h"
+#include "server/state/shape_values.h"
 
 // In radians. The angle wraps at pi, which a hinge at its limit must not reach.
 static const double max_hinge_angle = 3.1;

@@ -1,6 +1,6 @@
 // Requests by which logic sets what players see, and where they spawn.
+#include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/checks.h"
 #include "server/requests/support/command_target.h"
 
 // The limit on bodies times audiences (players and teams). It keeps a request to a few

@@ -1,10 +1,10 @@
 // The request that spawns a prop.
 #include "common/defs/wheeled_model.h"
+#include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/checks.h"
-#include "server/requests/support/shape_values.h"
 #include "server/requests/support/spawn.h"
 #include "server/session/permissions.h"
+#include "server/state/shape_values.h"
 
 static const double default_density = 1000;
 // In metres along the longest side. Contacts have 5 mm of slop, which a float must still resolve on

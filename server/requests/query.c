@@ -1,10 +1,10 @@
 // Requests that cast rays and spheres, and look for ground and overlaps.
 #include <stdlib.h>
 
+#include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/checks.h"
-#include "server/requests/support/shape_values.h"
 #include "server/sim/queries/query.h"
+#include "server/state/shape_values.h"
 
 // A protobuf-c output buffer that copies the parts of a reply with query_copy.
 typedef struct QueryReplyBuffer {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/base/clock.h"
+#include "server/changes/outbox.h"
 #include "server/requests/handlers.h"
 
 enum {

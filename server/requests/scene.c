@@ -2,12 +2,12 @@
 #include <stdlib.h>
 
 #include "common/defs/model_report.h"
+#include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/checks.h"
 #include "server/requests/support/scene_levels.h"
-#include "server/requests/support/shape_values.h"
-#include "server/session/player_view.h"
 #include "server/sim/field.h"
+#include "server/state/player_view.h"
+#include "server/state/shape_values.h"
 
 // A Look with the messages that it points to.
 typedef struct LookReport {

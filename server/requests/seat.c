@@ -1,10 +1,10 @@
 // Admission, and requests about players.
 #include <stdlib.h>
 
+#include "server/changes/presence.h"
+#include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/checks.h"
 #include "server/requests/support/command_target.h"
-#include "server/session/presence.h"
 
 enum { MAX_REASON_BYTES = 1000 };
 

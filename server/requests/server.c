@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "common/base/clock.h"
+#include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/checks.h"
 #include "server/sim/world.h"
 #include "shaders/physics/records/constants.h"
 

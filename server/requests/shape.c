@@ -1,11 +1,12 @@
 // The requests that cook meshes into shapes, and the jobs that those requests start.
 #include <stdlib.h>
 
+#include "server/changes/outbox.h"
+#include "server/changes/presence.h"
+#include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/checks.h"
-#include "server/requests/support/shape_values.h"
 #include "server/session/permissions.h"
-#include "server/session/presence.h"
+#include "server/state/shape_values.h"
 
 enum { MAX_JOBS = 256, SESSION_MAX_JOBS = 16 };
 

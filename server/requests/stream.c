@@ -1,9 +1,9 @@
 // The requests that start and stop snapshots. The I/O thread does the streaming.
 #include <stdlib.h>
 
+#include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/checks.h"
-#include "server/session/player_view.h"
+#include "server/state/player_view.h"
 
 enum { DEFAULT_POSITION_STEPS = 512 };
 

@@ -1,8 +1,8 @@
 // Requests about triggers.
 #include "server/sim/trigger.h"
+#include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/checks.h"
-#include "server/requests/support/shape_values.h"
+#include "server/state/shape_values.h"
 
 Progress reply_added(Call *call, const World *world, uint32_t id) {
   Pb(Added) added = PB(ADDED__INIT);

@@ -1,10 +1,10 @@
 // Requests about vehicles and their models.
 #include "common/defs/hover_model.h"
+#include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/checks.h"
-#include "server/requests/support/shape_values.h"
 #include "server/requests/support/spawn.h"
 #include "server/session/permissions.h"
+#include "server/state/shape_values.h"
 
 static bool check_definition(const Pb(DefineVehicle) * request, Status *status) {
   if (!check_name(request->name, "name", status)) {

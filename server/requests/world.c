@@ -3,8 +3,10 @@
 
 #include "common/defs/hover_model.h"
 #include "platform/log.h"
+#include "server/changes/outbox.h"
+#include "server/changes/recorder.h"
+#include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/checks.h"
 #include "server/requests/support/spawn.h"
 #include "server/session/permissions.h"
 #include "server/sim/field.h"
@@ -36,7 +38,7 @@ Pb(WorldInfo) * write_world(const ServerState *server, const Session *session, W
   info->never_sleep = !world->sleeps;
   info->dropped_pairs = world->dropped_pairs;
   info->detail_distance = world->detail_distance;
-  info->recording = (char *)recorder_file_name(server, world);
+  info->recording = (char *)recorder_file_name(&server->recorder, world);
   info->contact_threshold = world->contact_threshold;
   info->joint_count = world->joints.indices.count;
   info->trigger_count = world->trigger_count;
@@ -218,7 +220,7 @@ Progress handle_destroy_world(ServerState *server, Call *call) {
   if (!server->change_log.is_replaying) {
     log_info("world \"%s\" destroyed", world->name);
   }
-  batch_scheduler_clear_world(server, world);
+  batch_scheduler_clear_world(&server->batch_scheduler, server->sim, world);
   server->batch_scheduler.queues[world->index].last_number = 0;
   roster_clear(&server->rosters[world->index], server->sim);
   bytes_free(&server->level_lists[world->index].levels);
@@ -230,7 +232,7 @@ Progress handle_reset_world(ServerState *server, Call *call) {
   const Pb(ResetWorld) *request = call->request->reset_world;
   World *world = world_by_id(server->sim, request->world, &call->status);
   if (world != NULL) {
-    batch_scheduler_clear_world(server, world);
+    batch_scheduler_clear_world(&server->batch_scheduler, server->sim, world);
     world_reset(server->sim, world, request->everything);
     terrain_edits_clear(server->sim, world);
     Pb(WorldReset) reset = PB(WORLD_RESET__INIT);

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "server/session/validate.h"
+#include "server/protocol/validate.h"
 
 static_assert((int)STATUS_KICKED == (int)PB(ERROR_CODE__ERROR_CODE_KICKED) &&
                   (int)REMOVAL_EXPIRED == (int)PB(REMOVAL_REASON__REMOVAL_REASON_EXPIRED),
@@ -53,19 +53,6 @@ void call_destroy(Call *call) {
   bytes_free(&call->inline_blobs[1]);
   arena_deinit(&call->arena);
   free(call);
-}
-
-const ProtobufCFieldDescriptor *request_kind(const Pb(Request) * request) {
-  return protobuf_c_message_descriptor_get_field(request->base.descriptor, request->kind_case);
-}
-
-// The field is found by its name, so that a new request cannot be forgotten.
-uint32_t *request_world(const Pb(Request) * request) {
-  const ProtobufCMessage *content =
-      *(ProtobufCMessage **)schema_member(&request->base, request_kind(request)->offset);
-  const ProtobufCFieldDescriptor *world =
-      protobuf_c_message_descriptor_get_field_by_name(content->descriptor, "world");
-  return world != NULL ? schema_member(content, world->offset) : NULL;
 }
 
 void server_message_pack(const Pb(ServerMessage) * message, Bytes *to) {

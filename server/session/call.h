@@ -6,8 +6,9 @@
 #include "common/wire/arena.h"
 #include "common/wire/schema.h"
 #include "server/events/thread_message.h"
+#include "server/protocol/request_fields.h"
 #include "server/replication/subscription.h"
-#include "server/requests/support/dry_run.h"
+#include "server/session/dry_run.h"
 #include "server/sim/assets/cooked_mesh.h"
 #include "server/sim/assets/terrain.h"
 #include "server/sim/assets/track_job.h"
@@ -54,11 +55,6 @@ Call *call_decode(Session *session, const uint8_t *frame, size_t size, bool is_t
 Call *call_create(Session *session);
 // Accepts NULL.
 void call_destroy(Call *call);
-
-// Returns the field of the `kind` oneof that is set. The request must have a kind.
-const ProtobufCFieldDescriptor *request_kind(const Pb(Request) * request);
-// Returns a pointer to the request's world id, or NULL if this kind of request has none.
-uint32_t *request_world(const Pb(Request) * request);
 
 // Sets the request id and packs the reply. Returns PROGRESS_DONE, for a handler to return.
 Progress call_reply(Call *call, Pb(ServerMessage) * message);

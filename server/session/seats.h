@@ -8,7 +8,7 @@
 #include "common/base/hash_map.h"
 #include "common/base/token_bucket.h"
 #include "server/auth/keyring.h"
-#include "server/events/relay_message.h"
+#include "server/events/relay_history.h"
 #include "server/session/scene_view.h"
 
 #define TICKET_DIGITS 64

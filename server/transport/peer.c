@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "common/base/clock.h"
-#include "server/requests/support/controls.h"
+#include "server/protocol/controls.h"
 
 enum {
   MAX_CALLS = 64,

@@ -181,7 +181,7 @@ void peer_send_reliable(Peer *peer, const ThreadMessage *message);
 void peer_finish_call(Peer *peer, Call *call);
 void peer_destroy(Peer *peer);
 
-// ---- server/replication/peer_snapshots.c
+// ---- server/transport/peer_snapshots.c
 PeerSubscription *peer_find_subscription(const Peer *peer, uint32_t world);
 void peer_subscribe(Peer *peer, const SubscriptionSettings *settings);
 void peer_unsubscribe(Peer *peer, uint32_t world);
@@ -191,7 +191,7 @@ void peer_filter_looks(const Peer *peer, Pb(GetLooks) * request);
 // sent.
 void peer_set_send_frame(PeerSet *peer_set, const Frame *frame, bool is_stale);
 
-// ---- server/replication/peer_assets.c
+// ---- server/transport/peer_assets.c
 bool peer_start_fetch(Peer *peer, Call *call);
 void peer_drop_fetches(Peer *peer);
 

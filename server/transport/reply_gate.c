@@ -1,5 +1,7 @@
 #include "server/transport/reply_gate.h"
 
+#include "server/dispatch/routes.h"
+
 // The limit on messages held for one peer. It equals the limit on a peer's unread output.
 enum { MAX_HELD_BYTES = 32 << 20 };
 
@@ -36,7 +38,7 @@ static void fail_unsynced_call(Call *call) {
     return;
   }
   status_fail(&call->status, STATUS_UNAVAILABLE, "", "the server cannot write its log%s",
-              request_log_mode(call->request) == LOG_MODE_NONE
+              request_route(call->request)->log_mode == LOG_MODE_NONE
                   ? ""
                   : ": this request was carried out, and a crash may undo it");
   for (ThreadMessage *message = NULL; (message = queue_pop(&call->after_reply)) != NULL;) {

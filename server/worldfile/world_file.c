@@ -5,10 +5,12 @@
 
 #include "platform/file.h"
 #include "platform/log.h"
-#include "server/checkpoint/checkpointer.h"
-#include "server/requests/support/checks.h"
-#include "server/session/validate.h"
-#include "server/worldfile/function_entry.h"
+#include "server/changes/recorder.h"
+#include "server/dispatch/dispatch.h"
+#include "server/protocol/checks.h"
+#include "server/protocol/field_functions.h"
+#include "server/protocol/validate.h"
+#include "server/replay/recovery.h"
 #include "server/worldfile/mesh_entry.h"
 #include "server/worldfile/terrain_entry.h"
 #include "server/worldfile/yaml_message.h"
@@ -273,7 +275,7 @@ static bool record_restored(WorldFileLoader *loader, const Pb(WorldEntry) * entr
 static bool load_functions(WorldFileLoader *loader, const Pb(WorldFile) * file, Status *status) {
   return (file->n_worlds > 0 ||
           status_fail(status, STATUS_INVALID, "worlds", "the file lists no world")) &&
-         function_entries_load(loader->server, file, status);
+         field_functions_load(&loader->server->functions, loader->server->sim->gpu, file, status);
 }
 
 static bool load_worlds(WorldFileLoader *loader, const Pb(WorldFile) * file, Status *status) {
@@ -297,7 +299,7 @@ static bool load_worlds(WorldFileLoader *loader, const Pb(WorldFile) * file, Sta
 bool world_file_load(ServerState *server, const char *path, Status *status) {
   WorldFileLoader loader = {.server = server};
   if (path == NULL) {
-    return checkpointer_restore(server->checkpointer, status) &&
+    return recovery_restore_server(server, status) &&
            (server->sim->last_world_id > 0 ||
             load_world(&loader, &(Pb(WorldEntry))PB(WORLD_ENTRY__INIT), status));
   }
@@ -315,7 +317,7 @@ bool world_file_load(ServerState *server, const char *path, Status *status) {
   bool ok = file != NULL && validate_message(file, status) &&
             load_functions(&loader, (const Pb(WorldFile) *)file, status);
   // The restore comes after the field functions, which must be compiled before any body exists.
-  bool fails_to_restore = ok && !checkpointer_restore(server->checkpointer, status);
+  bool fails_to_restore = ok && !recovery_restore_server(server, status);
   ok = ok && !fails_to_restore && load_worlds(&loader, (const Pb(WorldFile) *)file, status);
   if (!ok && !fails_to_restore) {
     status_fail(status, status->code, "", "%s:%zu: %s%s%s", path,

@@ -3,7 +3,7 @@
 #ifndef JOUNCE_SERVER_WORLDFILE_WORLD_FILE_H
 #define JOUNCE_SERVER_WORLDFILE_WORLD_FILE_H
 
-#include "server/session/server_state.h"
+#include "server/state/server_state.h"
 
 // A NULL path creates one empty world named "default". A failure's message starts with "path:line:
 // key: ", and the worlds created before the failure remain.

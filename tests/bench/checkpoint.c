@@ -9,6 +9,7 @@
 #include "common/defs/hover_model.h"
 #include "server/checkpoint/checkpointer.h"
 #include "server/loop/sim_loop.h"
+#include "server/replay/recovery.h"
 #include "server/sim/lifecycle.h"
 #include "server/sim/queries/placement.h"
 #include "server/sim/queries/state_hash.h"
@@ -146,7 +147,7 @@ static bool time_saving(Server *server, Figures *figures, Status *status) {
 static bool time_restoring(Server *server, Figures *figures, Status *status) {
   uint64_t start_ns = clock_now_ns();
   uint64_t hash = 0;
-  bool ok = checkpointer_restore(server->sim_loop.server.checkpointer, status);
+  bool ok = recovery_restore_server(&server->sim_loop.server, status);
   figures->restore_ms = ms_since(start_ns);
   return ok && world_hash(server->sim, server->sim->worlds[0], &hash, status) &&
          (hash == figures->hash ||

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "common/base/clock.h"
+#include "server/daemon/io_loop.h"
 #include "server/sim/lifecycle.h"
-#include "server/transport/io_loop.h"
 #include "tests/bench/json.h"
 #include "tests/bench/planner.h"
 #include "tests/bench/sanity.h"

@@ -50,11 +50,13 @@ foreach(target ${layers} jounce-fuzz)
   endif()
 endforeach()
 
+get_target_property(server_layers server INTERFACE_LINK_LIBRARIES)
+
 # Reading these is most of the work of an unoptimized build.
-foreach(target geometry sim server client_core jounce-fuzz)
+foreach(target geometry sim ${server_layers} client_core jounce-fuzz)
   target_precompile_headers(${target} PRIVATE <cglm/struct/vec3.h>)
 endforeach()
-foreach(target server client_core jounce-fuzz)
+foreach(target ${server_layers} client_core jounce-fuzz)
   target_precompile_headers(${target} PRIVATE <common/wire/schema.h>)
 endforeach()
 
@@ -64,4 +66,6 @@ foreach(name clock_gettime thread_pool_create file_path_from hills_generate reco
              sendmsg sim_tick time uncompress EVP_DigestFinal_ex OPENSSL_hexstr2buf_ex)
   target_link_options(jounce-fuzz PRIVATE LINKER:--wrap=${name})
 endforeach()
-target_compile_definitions(server PRIVATE FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+foreach(target ${server_layers})
+  target_compile_definitions(${target} PRIVATE FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+endforeach()

@@ -1,6 +1,6 @@
-// Takes the place of server/replay/recording_writer.c. It writes no file, and checks that each
+// Takes the place of server/log/recording_writer.c. It writes no file, and checks that each
 // record could be read.
-#include "server/replay/recording_writer.h"
+#include "server/log/recording_writer.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 // The reader of recordings, and the replay of what it reads.
+#include "server/daemon/replay.h"
 #include "server/log/record.h"
-#include "server/replay/replay.h"
 #include "tests/fuzz/target.h"
 
 void damage_file(const Fuzz__Damage *damage, Bytes *file) {

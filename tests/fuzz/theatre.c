@@ -9,10 +9,12 @@
 
 #include "common/wire/framing.h"
 #include "platform/file.h"
+#include "server/changes/recorder.h"
+#include "server/checkpoint/checkpointer.h"
 #include "server/checkpoint/save.h"
 #include "server/loop/sim_loop.c" // NOLINT(bugprone-suspicious-include): for the turns of its loop
+#include "server/protocol/validate.h"
 #include "server/replay/recovery.h"
-#include "server/session/validate.h"
 #include "server/sim/lifecycle.h"
 #include "server/worldfile/world_file.h"
 

@@ -4,8 +4,9 @@
 #include <stdarg.h>
 #include <unistd.h>
 
+#include "server/dispatch/dispatch.h"
+#include "server/protocol/controls.h"
 #include "server/replication/own_state.h"
-#include "server/requests/support/controls.h"
 #include "server/sim/tick/tick.h"
 #include "server/worldfile/world_file.h"
 #include "server/worldfile/yaml_message.h"

@@ -1,7 +1,7 @@
 // The predictor against the kernels, tick by tick.
 #include <criterion/criterion.h>
 
-#include "server/requests/support/controls.h"
+#include "server/protocol/controls.h"
 #include "server/sim/lifecycle.h"
 #include "tests/predict/ride.h"
 #include "tests/support/rig.h"

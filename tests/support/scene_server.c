@@ -4,8 +4,13 @@
 #include <stdlib.h>
 
 #include "platform/log.h"
+#include "server/changes/change_log.h"
+#include "server/changes/outbox.h"
+#include "server/dispatch/dispatch.h"
+#include "server/dispatch/due_batches.h"
 #include "server/import/mesh_file.h"
 #include "server/loop/sim_loop.h"
+#include "server/requests/handlers.h"
 #include "server/sim/lifecycle.h"
 #include "server/sim/tick/tick.h"
 #include "server/worldfile/yaml_message.h"
@@ -164,7 +169,7 @@ static void tick_due_worlds(ServerState *server) {
   require_ok(sim_tick(server->sim, &frame, &status), &status);
   ASSERT(frame == NULL);
   change_log_end_tick(server);
-  batch_scheduler_run_due(server);
+  due_batches_run(server);
 }
 
 // Packing and decoding gives the request the validation that a client's gets.

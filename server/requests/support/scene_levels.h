@@ -2,7 +2,7 @@
 #ifndef JOUNCE_SERVER_REQUESTS_SUPPORT_SCENE_LEVELS_H
 #define JOUNCE_SERVER_REQUESTS_SUPPORT_SCENE_LEVELS_H
 
-#include "server/session/player_view.h"
+#include "server/state/player_view.h"
 
 // Lists all the levels that `access` allows. The messages are valid as long as both the arena and
 // the world are.

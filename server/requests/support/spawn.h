@@ -2,8 +2,8 @@
 #ifndef JOUNCE_SERVER_REQUESTS_SUPPORT_SPAWN_H
 #define JOUNCE_SERVER_REQUESTS_SUPPORT_SPAWN_H
 
-#include "server/requests/support/controls.h"
-#include "server/session/server_state.h"
+#include "server/protocol/controls.h"
+#include "server/state/server_state.h"
 
 // Limits for one request, chosen so that it takes at most a few milliseconds.
 #define MAX_SPAWN_ROWS 2048

@@ -3,7 +3,7 @@
 #ifndef JOUNCE_SERVER_REQUESTS_SUPPORT_SPAWN_LIMITS_H
 #define JOUNCE_SERVER_REQUESTS_SUPPORT_SPAWN_LIMITS_H
 
-#include "server/session/server_state.h"
+#include "server/state/server_state.h"
 
 // The body must have passed permission_check_spawn, and its position must be final. A refusal is
 // left in call->status.

@@ -1,7 +1,7 @@
 // Whatever bits the device leaves, a checkpoint of them can be restored.
 #include <criterion/criterion.h>
 
-#include "server/checkpoint/entries/saved_numbers.h"
+#include "server/checkpoint/saved_numbers.h"
 #include "shaders/physics/records/commands.h"
 #include "tests/support/random.h"
 

@@ -1,9 +1,0 @@
-// Turns the simulation's reports (contacts, crossings, removals and so on) into protocol events.
-#ifndef JOUNCE_SERVER_EVENTS_SIM_EVENTS_H
-#define JOUNCE_SERVER_EVENTS_SIM_EVENTS_H
-
-#include "server/session/server_state.h"
-
-SimListener sim_events_make_listener(ServerState *server);
-
-#endif

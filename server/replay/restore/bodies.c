@@ -1,0 +1,154 @@
+// Restores bodies, and the ids of removed bodies.
+#include <inttypes.h>
+
+#include "server/protocol/controls.h"
+#include "server/replay/restore/entries.h"
+#include "server/sim/command.h"
+#include "server/sim/queries/placement.h"
+#include "server/sim/trigger.h"
+#include "server/state/shape_values.h"
+#include "shaders/physics/controllers/hover.h"
+
+static bool read_hover(const Pb(SavedHover) * saved, FieldSamples *samples, Status *status) {
+  if (!numbers_restore(saved_hover_numbers, &saved->base, samples, status)) {
+    return status_nest(status, "hover");
+  }
+  samples->hover.detail = saved->distant ? DETAIL_FAR : DETAIL_NEAR;
+  samples->hover.has_moved = 1;
+  for (uint32_t i = 1; i < ENGINES; i++) {
+    samples->engines[i] = samples->engines[0];
+  }
+  return true;
+}
+
+static bool read_vehicle(const Restorer *restorer, const Pb(SavedVehicle) * saved, BodyDef *def,
+                         SlotState *state, Status *status) {
+  const World *world = restorer->world;
+  uint32_t model = 0;
+  if (!world_find_model(world, saved->model, &model, status) ||
+      !controls_check(saved->controls, status) ||
+      !numbers_restore(saved_vehicle_numbers, &saved->base, &state->vehicle, status) ||
+      (saved->n_ground_velocity > 0 &&
+       !numbers_restore(saved_ground_numbers, &saved->base, &state->vehicle, status))) {
+    return false;
+  }
+  *def = body_def_of_model(world, model);
+  state->header.model = world->models[model].index;
+  state->vehicle.hull_contacts = saved->hull_contacts;
+  uint32_t wheel_count = world_model(restorer->server->sim, world, model)->wheel_count;
+  if (saved->n_wheels != wheel_count || (wheel_count > 0 && saved->hover != NULL)) {
+    return status_fail(status, STATUS_INVALID, "wheels", "model \"%s\" has %u", saved->model,
+                       wheel_count);
+  }
+  for (uint32_t i = 0; i < wheel_count; i++) {
+    if (!numbers_restore(saved_wheel_numbers, &saved->wheels[i]->base, &state->wheels[i], status)) {
+      return status_nest(status, "wheels[%u]", i);
+    }
+  }
+  return saved->hover == NULL || read_hover(saved->hover, &state->field_samples, status);
+}
+
+static bool read_kind(const Restorer *restorer, const Pb(LiveBody) * live, BodyDef *def,
+                      SlotState *state, Status *status) {
+  if (live->kind_case == PB(LIVE_BODY__KIND_VEHICLE)) {
+    return read_vehicle(restorer, live->vehicle, def, state, status) ||
+           status_nest(status, "vehicle");
+  }
+  if (live->kind_case != PB(LIVE_BODY__KIND_PROP) ||
+      live->prop >= restorer->props.size / sizeof *def) {
+    return status_fail(status, STATUS_NOT_FOUND, "prop", "it needs one of its world's");
+  }
+  *def = ((const BodyDef *)restorer->props.data)[live->prop];
+  return true;
+}
+
+static bool read_triggers(const Restorer *restorer, const Pb(LiveBody) * live, BodyExtras *extras,
+                          Status *status) {
+  const GpuTables *tables = restorer->server->sim->tables;
+  if (!status_check_range(status, "triggers", (double)live->n_triggers, 0, WORLD_MAX_TRIGGERS) ||
+      !status_check_range(status, "more_triggers", live->more_triggers, 0, WORLD_MAX_TRIGGERS)) {
+    return false;
+  }
+  for (size_t i = 0; i < live->n_triggers; i++) {
+    Status was_removed;
+    const TriggerEntry *entry = trigger_by_id(restorer->world, live->triggers[i], &was_removed);
+    if (entry != NULL) {
+      uint32_t number = tables->triggers[entry->index].number;
+      extras->inside[number / 32] |= 1U << number % 32;
+    }
+  }
+  extras->unlisted_triggers = live->more_triggers;
+  tables->worlds[restorer->world->index].has_unlisted_triggers |= live->more_triggers > 0;
+  return true;
+}
+
+static bool read_force(const Pb(LiveBody) * live, BodyExtras *extras, Status *status) {
+  const Pb(SavedForce) *force = live->force;
+  if (force == NULL) {
+    return true;
+  }
+  extras->force.flags =
+      (force->local ? FORCE_IS_LOCAL : 0) | (force->at_point ? FORCE_HAS_POINT : 0);
+  extras->force.ticks = force->ticks;
+  return numbers_restore(saved_force_numbers, &force->base, &extras->force, status) ||
+         status_nest(status, "force");
+}
+
+// The position may be out of bounds, which the next tick detects.
+static bool read_live_body(const Restorer *restorer, const Pb(LiveBody) * live, BodyDef *def,
+                           SlotState *state, Status *status) {
+  if (!read_kind(restorer, live, def, state, status) ||
+      !placement_check(restorer->world, &def->properties, "", restorer->world->low, status) ||
+      !numbers_restore(saved_body_numbers, &live->base, state, status) ||
+      !status_check_range(status, "layers", live->layers, 0, UINT16_MAX) ||
+      !status_check_range(status, "meets", live->meets, 0, UINT16_MAX)) {
+    return false;
+  }
+  def->tag = live->tag;
+  def->properties.contact_threshold = state->properties.contact_threshold;
+  def->properties.filter_bits = live->meets << FILTER_BITS | live->layers;
+  def->properties.teleports = live->teleports;
+  return read_triggers(restorer, live, &state->extras, status) &&
+         read_force(live, &state->extras, status);
+}
+
+static bool restore_live_body(Restorer *restorer, uint64_t id, const Pb(LiveBody) * live,
+                              Status *status) {
+  Sim *sim = restorer->server->sim;
+  World *world = restorer->world;
+  BodyDef def = {0};
+  SlotState state = {.header.generation = (uint32_t)(id >> ID_INDEX_BITS),
+                     .tick_state = {.world = world->index, .index = id_index(id)}};
+  if (!read_live_body(restorer, live, &def, &state, status)) {
+    return status_nest(status, "live");
+  }
+  if (!body_restore(sim, world, id, &def, live->look, &state.properties, status)) {
+    return false;
+  }
+  state.properties.flags |=
+      (live->frozen ? BODY_FLAG_FROZEN : 0) | (live->force ? BODY_FLAG_FORCED : 0);
+  state.properties.role = live->frozen ? ROLE_STATIC : state.properties.role;
+  checkpoint_staging_write_slot(sim->checkpoint_staging, world_slot(world, id_index(id)), &state);
+  body_set_end_tick(world, id, live->has_end_tick ? live->end_tick : NEVER);
+  if (live->kind_case == PB(LIVE_BODY__KIND_VEHICLE)) {
+    controls_apply(sim, world, id, controls_read(live->vehicle->controls));
+    if (live->vehicle->driven) {
+      hash_map_put(&restorer->replayer->worlds[world->index].driven, id, 0);
+    }
+  }
+  return true;
+}
+
+bool restore_body(Restorer *restorer, const Pb(SavedBody) * saved, Status *status) {
+  if (id_index(saved->id) != restorer->next_index++) {
+    return status_fail(status, STATUS_INVALID, "id", "%" PRIu64 " does not have the next index, %u",
+                       saved->id, restorer->next_index - 1);
+  }
+  if (saved->fate_case == PB(SAVED_BODY__FATE_LIVE)) {
+    return body_restore_id(restorer->world, saved->id, REMOVAL_NONE, status) &&
+           restore_live_body(restorer, saved->id, saved->live, status);
+  }
+  return status_check_range(status, "removed", saved->removed, REMOVAL_REQUESTED,
+                            REMOVAL_EXPIRED) &&
+         body_restore_id(restorer->world, saved->id, (Removal)saved->removed, status);
+}

@@ -1,0 +1,54 @@
+// Converts between the schema's shapes and the simulation's ShapeDef.
+#ifndef JOUNCE_SERVER_STATE_SHAPE_VALUES_H
+#define JOUNCE_SERVER_STATE_SHAPE_VALUES_H
+
+#include "server/sim/assets/shape_def.h"
+#include "server/state/server_state.h"
+
+// In metres. The limits apply to each side of a primitive shape, and to the longest side of a mesh.
+#define SHAPE_MIN_SIZE 0.001
+#define SHAPE_MAX_SIZE 40000.0
+
+// Both leave a refusal in call->status. A call has at most one mesh, and holds a reference to it
+// until the call ends. call_read_mesh refuses a level.
+bool call_read_mesh(ServerState *server, Call *call, const char *id, const char *field,
+                    ShapeDef *shape_def);
+bool call_read_shape(ServerState *server, Call *call, const Pb(Shape) * message,
+                     ShapeDef *shape_def);
+// Uploads the call's mesh, if it has one, to the device. That may take several turns.
+Progress call_load_mesh(ServerState *server, Call *call);
+void call_drop_mesh(ServerState *server, Call *call);
+
+// Refuses a shape whose longest side is not between `min_size` and `max_size` metres, or whose
+// centre of mass is far from its origin.
+bool check_shape_size(ShapeDef shape_def, const char *field, double min_size, double max_size,
+                      Status *status);
+
+bool read_filter(const Pb(CollisionFilter) * message, uint32_t *bits, Status *status);
+
+// A shape message with the messages that it points to, and the scale that goes with it.
+typedef struct BodyShapeReport {
+  Pb(Shape) shape;
+  Pb(Vec3) box;
+  Pb(Sphere) sphere;
+  Pb(Capsule) capsule;
+  double scale;
+} BodyShapeReport;
+
+Pb(Shape) * write_body_shape(const BodyProperties *properties, const Collider *collider,
+                             BodyShapeReport *report);
+
+// A ShapeInfo with the messages that it points to.
+typedef struct ShapeReport {
+  Pb(ShapeInfo) info;
+  ShapeMeasures measures;
+  Pb(Vec3) center, low, high;
+  Pb(Bounds) bounds;
+  Pb(Voxels) voxels;
+  Point particles[COOK_MAX_PARTICLES];
+} ShapeReport;
+
+// The shape must not be scaled. The caller frees the report.
+ShapeReport *write_shape_info(ShapeDef shape_def);
+
+#endif
