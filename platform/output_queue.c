@@ -41,7 +41,7 @@ static Bytes pop_line(OutputQueue *queue) {
 
 static void *run_writer(void *user) {
   OutputQueue *queue = user;
-  for (uint64_t told = 0;;) {
+  for (uint64_t reported_lost = 0;;) {
     pthread_mutex_lock(&queue->lock);
     while (queue->lines.first == NULL) {
       pthread_cond_wait(&queue->not_empty, &queue->lock);
@@ -50,10 +50,10 @@ static void *run_writer(void *user) {
     uint64_t lost = queue->lost;
     pthread_mutex_unlock(&queue->lock);
 
-    if (lost > told && queue->describe_loss != NULL) {
+    if (lost > reported_lost && queue->describe_loss != NULL) {
       Bytes notice = {0};
-      queue->describe_loss(&notice, lost - told);
-      told = write_line(queue->descriptor, notice) ? lost : told;
+      queue->describe_loss(&notice, lost - reported_lost);
+      reported_lost = write_line(queue->descriptor, notice) ? lost : reported_lost;
     }
     queue->lost += !write_line(queue->descriptor, text);
     queue->unwritten--;

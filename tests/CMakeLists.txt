@@ -1,4 +1,4 @@
-file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c)
+file(GLOB bench_sources CONFIGURE_DEPENDS bench/*.c bench/measure/*.c bench/scenes/*.c bench/standalone/*.c)
 add_executable(jounce-bench ${bench_sources})
 target_link_libraries(jounce-bench server jounce)
 set_target_properties(jounce-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}

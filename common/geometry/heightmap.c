@@ -38,9 +38,9 @@ uint32_t heightmap_tile_at(const Heightmap *map, int32_t column, int32_t row) {
 }
 
 SampleArea heightmap_tile_area(const Heightmap *map, uint32_t tile) {
-  int32_t across = tiles_along((int32_t)map->columns);
-  int32_t column = (int32_t)tile % across * TILE_CELLS;
-  int32_t row = (int32_t)tile / across * TILE_CELLS;
+  int32_t per_side = tiles_along((int32_t)map->columns);
+  int32_t column = (int32_t)tile % per_side * TILE_CELLS;
+  int32_t row = (int32_t)tile / per_side * TILE_CELLS;
   return (SampleArea){column, row, min_int((int32_t)map->columns - column, TILE_SIDE),
                       min_int((int32_t)map->rows - row, TILE_SIDE)};
 }
@@ -64,54 +64,54 @@ void heightmap_write_header(const Heightmap *map, uint32_t first_word, uint32_t 
   }
 }
 
-// The largest of a square of `side` values, in a grid whose rows are `stride` apart.
+// The maximum over a square of `side` values each way, in a grid whose rows are `stride` apart.
 static float square_maximum(const float *corner, int32_t side, int32_t stride) {
-  float top = *corner;
+  float highest = *corner;
   for (int32_t z = 0; z < side; z++) {
     for (int32_t x = 0; x < side; x++) {
-      top = max_float(top, corner[z * stride + x]);
+      highest = max_float(highest, corner[z * stride + x]);
     }
   }
-  return top;
+  return highest;
 }
 
 static void build_pyramid(float *tile) {
   for (int32_t shift = PYRAMID_FINEST_SHIFT; shift <= TILE_SHIFT; shift++) {
-    // The pyramid's finest blocks span samples, including their far border. The others span finer
-    // blocks.
+    // Each block of the finest level is the maximum of its samples, including those on its far
+    // border. A block of any other level is the maximum of four finer blocks.
     bool finest = shift == PYRAMID_FINEST_SHIFT;
-    int32_t across = TILE_CELLS >> shift;
+    int32_t per_side = TILE_CELLS >> shift;
     const float *finer = finest ? tile : tile + pyramid_level(shift - 1);
-    int32_t stride = finest ? TILE_SIDE : 2 * across;
+    int32_t stride = finest ? TILE_SIDE : 2 * per_side;
     int32_t step = finest ? 1 << shift : 2;
     float *level = tile + pyramid_level(shift);
-    for (int32_t z = 0; z < across; z++) {
-      for (int32_t x = 0; x < across; x++) {
-        level[z * across + x] =
+    for (int32_t z = 0; z < per_side; z++) {
+      for (int32_t x = 0; x < per_side; x++) {
+        level[z * per_side + x] =
             square_maximum(&finer[(size_t)(z * stride + x) * step], step + finest, stride);
       }
     }
   }
 }
 
-// The most by which the rise over a cell, along either axis, differs between two triangles of the
-// area that share an edge.
+// The largest change of slope between two triangles of the area that share an edge, as the rise
+// over one cell along either axis.
 static float largest_bend(const float *tile, SampleArea area) {
-  float most = 0;
+  float bend = 0;
   for (int32_t z = 0; z < area.rows - 1; z++) {
     for (int32_t x = 0; x < area.columns - 1; x++) {
       const float *at = &tile[z * TILE_SIDE + x];
       const float *next = at + TILE_SIDE;
-      most = max_float(most, fabsf((next[1] - next[0]) - (at[1] - at[0])));
+      bend = max_float(bend, fabsf((next[1] - next[0]) - (at[1] - at[0])));
       if (x > 0) {
-        most = max_float(most, fabsf((next[1] - next[0]) - (at[0] - at[-1])));
+        bend = max_float(bend, fabsf((next[1] - next[0]) - (at[0] - at[-1])));
       }
       if (z > 0) {
-        most = max_float(most, fabsf((next[1] - at[1]) - (at[0] - at[-TILE_SIDE])));
+        bend = max_float(bend, fabsf((next[1] - at[1]) - (at[0] - at[-TILE_SIDE])));
       }
     }
   }
-  return most;
+  return bend;
 }
 
 // Past the map's border a tile repeats the last sample. The rows of `heights` are `stride` apart.
@@ -148,7 +148,8 @@ void heightmap_write_edited_tile(const Heightmap *map, uint32_t tile, const floa
 }
 
 TerrainRef heightmap_reference(const Heightmap *map, uint32_t first_word, Position origin) {
-  // 10 bits of the cell size times 14 bits of a column fit the 24 of a float.
+  // The cell size is split into a high part of 10 bits and a remainder. The high part times a
+  // column of 14 bits is then exact in a float's 24.
   int exponent = 0;
   double fraction = frexp(map->cell_size, &exponent);
   double high = ldexp(floor(ldexp(fraction, 10)), exponent - 10);

@@ -10,7 +10,7 @@
 #define HEIGHTMAP_MIN_CELL 0.05
 #define HEIGHTMAP_MAX_CELL 1000.0
 
-// It does not own its arrays.
+// A heightmap does not own its arrays.
 typedef struct Heightmap {
   uint32_t columns;
   uint32_t rows;
@@ -35,9 +35,11 @@ static inline size_t area_index(SampleArea area, int32_t column, int32_t row) {
 // Refuses a grid with a side outside 2 to HEIGHTMAP_MAX_SIDE.
 bool heightmap_check_size(uint32_t columns, uint32_t rows, Status *status);
 
-// The surface under a point, as shaders/physics/terrain/ground.h defines it. False off the terrain.
+// Gives the surface's height under a point, as shaders/physics/terrain/ground.h defines it. x and z
+// are metres from the first sample. Returns false off the terrain.
 bool heightmap_surface(const Heightmap *map, double x, double z, double *height);
 
+// Copies an area's heights, row after row. The area must be within the map.
 void heightmap_read_area(const Heightmap *map, SampleArea area, float *heights);
 
 // The tile of the cell that starts at a sample.
@@ -56,6 +58,7 @@ void heightmap_write_tile(const Heightmap *map, uint32_t tile, uint32_t *words);
 // As heightmap_write_tile, but with `heights` in place of the map's own for the tile's area.
 void heightmap_write_edited_tile(const Heightmap *map, uint32_t tile, const float *heights,
                                  uint32_t *words);
+// What the kernels need to find a terrain that starts at `first_word` of the pool.
 TerrainRef heightmap_reference(const Heightmap *map, uint32_t first_word, Position origin);
 
 #endif

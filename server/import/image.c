@@ -17,7 +17,8 @@ bool image_allocate(Image *image, uint32_t columns, uint32_t rows, Status *statu
   return true;
 }
 
-// Takes one sample from each pixel. Indices come as the file packs them, from the high bits down.
+// Takes one sample from each pixel. Palette indices stay packed as in the file, from a byte's high
+// bits down.
 static void keep_first_channel(Image *image, const uint8_t *pixels, size_t size, int format,
                                uint32_t depth) {
   for (size_t row = 0; row < image->rows; row++) {

@@ -23,9 +23,9 @@ static void append_mesh(const struct aiMesh *mesh, double scale, Bytes *vertices
                         Bytes *triangles) {
   uint32_t first = (uint32_t)(vertices->size / (3 * sizeof(float)));
   for (unsigned i = 0; i < mesh->mNumVertices; i++) {
-    struct aiVector3D given = mesh->mVertices[i];
-    const float vertex[] = {(float)(given.x * scale), (float)(given.y * scale),
-                            (float)(given.z * scale)};
+    struct aiVector3D position = mesh->mVertices[i];
+    const float vertex[] = {(float)(position.x * scale), (float)(position.y * scale),
+                            (float)(position.z * scale)};
     bytes_append(vertices, vertex, sizeof vertex);
   }
   for (unsigned i = 0; i < mesh->mNumFaces; i++) {
@@ -50,15 +50,16 @@ static bool has_polygon(const struct aiScene *scene) {
 }
 
 // These formats have no transforms, so the scene's meshes are all there is.
-static bool import(const Bytes *normalized, const char *suffix, double scale, Bytes *vertices,
-                   Bytes *triangles, Status *status) {
+static bool import_with_assimp(const Bytes *normalized, const char *suffix, double scale,
+                               Bytes *vertices, Bytes *triangles, Status *status) {
   if (normalized->size > UINT32_MAX) {
     return status_fail(status, STATUS_TOO_LARGE, "", "it has too many vertices or faces");
   }
   const struct aiScene *scene =
       aiImportFileFromMemory((const char *)normalized->data, (unsigned)normalized->size,
                              aiProcess_ValidateDataStructure, suffix);
-  // This step asserts that there is a polygon, where there may be only a face with no corners.
+  // assimp's triangulation asserts that there is a polygon, and a file may have only a face with no
+  // corners.
   if (scene != NULL && has_polygon(scene)) {
     scene = aiApplyPostProcessing(scene, aiProcess_Triangulate);
   }
@@ -84,8 +85,8 @@ static bool read_content(const char *path, const Bytes *file, double scale, Byte
     if (strcasecmp(suffix, format->suffix) == 0) {
       Bytes normalized = {0};
       bool ok = format->normalize(file, &normalized, status) &&
-                (normalized.size == 0 ||
-                 import(&normalized, format->suffix, scale, vertices, triangles, status));
+                (normalized.size == 0 || import_with_assimp(&normalized, format->suffix, scale,
+                                                            vertices, triangles, status));
       bytes_free(&normalized);
       return ok;
     }

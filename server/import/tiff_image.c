@@ -6,7 +6,7 @@
 #include <string.h>
 #include <tiffio.h>
 
-// The largest heightmap, as one strip of four floats a pixel.
+// The size of the largest heightmap, stored as one strip with four floats a pixel.
 static const tmsize_t max_block_bytes = 1L << 30;
 
 typedef struct TiffLayout {
@@ -17,31 +17,31 @@ typedef struct TiffLayout {
   uint32_t block_rows;
 } TiffLayout;
 
-// Keeps the first error, which is the cause of the others. Warnings come with no status.
+// Keeps libtiff's first error, which is the cause of the others. For a warning, `context` is NULL.
 __attribute__((format(printf, 4, 0))) static int
-note_problem(TIFF *tiff, void *context, const char *module, const char *format, va_list arguments) {
+record_error(TIFF *tiff, void *context, const char *module, const char *format, va_list arguments) {
   (void)tiff;
   (void)module;
-  Status *problem = context;
-  if (problem != NULL && problem->message[0] == '\0') {
-    vsnprintf(problem->message, sizeof problem->message, format, arguments);
+  Status *tiff_error = context;
+  if (tiff_error != NULL && tiff_error->message[0] == '\0') {
+    vsnprintf(tiff_error->message, sizeof tiff_error->message, format, arguments);
   }
   return 1;
 }
 
-static bool refuse_damage(const Status *problem, Status *status) {
+static bool refuse_corrupt(const Status *tiff_error, Status *status) {
   return status_fail(status, STATUS_INVALID, "", "it is not a whole TIFF image: %s",
-                     problem->message);
+                     tiff_error->message);
 }
 
 static bool read_layout(TIFF *tiff, PaletteUse palette, TiffLayout *layout, Status *status) {
   uint16_t planes = 0;
-  uint16_t colours = PHOTOMETRIC_MINISBLACK;
+  uint16_t photometric = PHOTOMETRIC_MINISBLACK;
   TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &layout->format);
   TIFFGetFieldDefaulted(tiff, TIFFTAG_BITSPERSAMPLE, &layout->bits);
   TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLESPERPIXEL, &layout->channels);
   TIFFGetFieldDefaulted(tiff, TIFFTAG_PLANARCONFIG, &planes);
-  TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &colours);
+  TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &photometric);
   layout->channels = planes == PLANARCONFIG_SEPARATE ? 1 : layout->channels;
   if (TIFFIsTiled(tiff)) {
     TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &layout->block_columns);
@@ -50,12 +50,12 @@ static bool read_layout(TIFF *tiff, PaletteUse palette, TiffLayout *layout, Stat
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &layout->block_columns);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_ROWSPERSTRIP, &layout->block_rows);
   }
-  if (colours > (palette == PALETTE_INDEX ? PHOTOMETRIC_PALETTE : PHOTOMETRIC_RGB)) {
+  if (photometric > (palette == PALETTE_INDEX ? PHOTOMETRIC_PALETTE : PHOTOMETRIC_RGB)) {
     return status_fail(status, STATUS_UNSUPPORTED, "", "its colours are neither grey nor RGB");
   }
   uint16_t bits = layout->bits;
-  bool is_whole = layout->format == SAMPLEFORMAT_UINT || layout->format == SAMPLEFORMAT_INT;
-  return (is_whole && (bits == 8 || bits == 16 || bits == 32)) ||
+  bool is_integer = layout->format == SAMPLEFORMAT_UINT || layout->format == SAMPLEFORMAT_INT;
+  return (is_integer && (bits == 8 || bits == 16 || bits == 32)) ||
          (layout->format == SAMPLEFORMAT_IEEEFP && (bits == 32 || bits == 64)) ||
          status_fail(status, STATUS_UNSUPPORTED, "",
                      "its samples have %u bits; use integers of 8, 16 or 32, or floats of 32 or 64",
@@ -99,7 +99,8 @@ static bool read_blocks(TIFF *tiff, const TiffLayout *layout, Image *image) {
   return ok;
 }
 
-// GDAL's tag, as text. libtiff passes a count before it where it does not know the tag.
+// Returns GDAL's no-data tag as text, or NULL. A libtiff that does not know the tag passes a count
+// before the text.
 static const char *no_data_text(TIFF *tiff) {
   const TIFFField *field = TIFFFindField(tiff, TIFFTAG_GDAL_NODATA, TIFF_ASCII);
   const char *text = NULL;
@@ -125,7 +126,7 @@ static bool check_no_data(TIFF *tiff, const Image *image, Status *status) {
   return true;
 }
 
-static bool decode(TIFF *tiff, PaletteUse palette, const Status *problem, Image *image,
+static bool decode(TIFF *tiff, PaletteUse palette, const Status *tiff_error, Image *image,
                    Status *status) {
   TiffLayout layout = {0};
   uint32_t columns = 0;
@@ -137,22 +138,22 @@ static bool decode(TIFF *tiff, PaletteUse palette, const Status *problem, Image 
     return false;
   }
   image->full_scale = layout.format == SAMPLEFORMAT_UINT ? UINT32_MAX >> (32 - layout.bits) : 1;
-  return (read_blocks(tiff, &layout, image) || refuse_damage(problem, status)) &&
+  return (read_blocks(tiff, &layout, image) || refuse_corrupt(tiff_error, status)) &&
          (palette == PALETTE_INDEX || check_no_data(tiff, image, status));
 }
 
 bool tiff_image_read(const char *path, PaletteUse palette, Image *image, Status *status) {
-  Status problem = {0};
+  Status tiff_error = {0};
   TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
-  TIFFOpenOptionsSetErrorHandlerExtR(options, note_problem, &problem);
-  TIFFOpenOptionsSetWarningHandlerExtR(options, note_problem, NULL);
+  TIFFOpenOptionsSetErrorHandlerExtR(options, record_error, &tiff_error);
+  TIFFOpenOptionsSetWarningHandlerExtR(options, record_error, NULL);
   TIFFOpenOptionsSetMaxSingleMemAlloc(options, max_block_bytes);
   TIFF *tiff = TIFFOpenExt(path, "rm", options);
   TIFFOpenOptionsFree(options);
   if (tiff == NULL) {
-    return refuse_damage(&problem, status);
+    return refuse_corrupt(&tiff_error, status);
   }
-  bool ok = decode(tiff, palette, &problem, image, status);
+  bool ok = decode(tiff, palette, &tiff_error, image, status);
   TIFFClose(tiff);
   return ok;
 }

@@ -4,8 +4,8 @@
 
 #include "server/sim/lifecycle.h"
 #include "shaders/physics/terrain/box_terrain_features.h"
+#include "tests/support/car_world.h"
 #include "tests/support/random.h"
-#include "tests/support/rig.h"
 
 enum { HULLS = 96, SAMPLES_ACROSS = 160 };
 
@@ -13,7 +13,7 @@ static const double half[] = {0.9, 0.5, 2.0};
 // The sampler's points are up to 2.5 cm apart, so on these slopes it can miss a peak by this much.
 static const double sampler_error = 0.01;
 
-static double sample_lowest_gap(const Land *land, Motion motion) {
+static double sample_lowest_gap(const TestTerrain *terrain, Motion motion) {
   double lowest = INFINITY;
   for (int face = 0; face < 6; face++) {
     for (int i = 0; i <= SAMPLES_ACROSS; i++) {
@@ -27,7 +27,8 @@ static double sample_lowest_gap(const Land *land, Motion motion) {
         }
         Vec3 arm = quat_rotate(motion.orientation, local);
         Point at = motion.position;
-        lowest = fmin(lowest, at.y + arm.y - land_height(land, at.x + arm.x, at.z + arm.z));
+        lowest =
+            fmin(lowest, at.y + arm.y - test_terrain_height(terrain, at.x + arm.x, at.z + arm.z));
       }
     }
   }
@@ -35,16 +36,16 @@ static double sample_lowest_gap(const Land *land, Motion motion) {
 }
 
 // Half lie nearly flat on their roofs, where faces and edges touch, and half at any angle.
-static Motion place_hull(const Land *land, Random *random, int number, double gap) {
+static Motion place_hull(const TestTerrain *terrain, Random *random, int number, double gap) {
   Motion motion = {.orientation = random_rotation(random)};
   if (number % 2 == 0) {
     Vec3 turn = v3_mul(random_vector(random, 1), v3(0.1f, 2, 0.1f));
     motion.orientation = quat_turn(quat_of(v3(0, 0, 1), 0), turn);
   }
-  float side = (float)(land->map.cell_size * (land->map.columns - 1));
-  motion.position.x = land->origin.x + random_between(random, 4, side - 4);
-  motion.position.z = land->origin.z + random_between(random, 4, side - 4);
-  motion.position.y = gap - sample_lowest_gap(land, motion);
+  float side = (float)(terrain->map.cell_size * (terrain->map.columns - 1));
+  motion.position.x = terrain->origin.x + random_between(random, 4, side - 4);
+  motion.position.z = terrain->origin.z + random_between(random, 4, side - 4);
+  motion.position.y = gap - sample_lowest_gap(terrain, motion);
   return motion;
 }
 
@@ -53,14 +54,15 @@ typedef struct Finding {
   int kinds[3];      // corners, edges, vertices
 } Finding;
 
-static double off_surface(const Land *land, Point center, Vec3 point) {
-  return fabs(center.y + point.y - land_height(land, center.x + point.x, center.z + point.z));
+static double off_surface(const TestTerrain *terrain, Point center, Vec3 point) {
+  return fabs(center.y + point.y -
+              test_terrain_height(terrain, center.x + point.x, center.z + point.z));
 }
 
-static void read_keys(const Land *land, const Rig *rig, BodyState body, const uint64_t *keys,
-                      Finding *finding) {
-  SweptHull hull = hull_sweep(model_hull(&rig->car), body, v3_all(0), 1.0f / 60);
-  Ground ground = land_ground(land, body.position);
+static void read_keys(const TestTerrain *terrain, const CarWorld *fixture, BodyState body,
+                      const uint64_t *keys, Finding *finding) {
+  SweptHull hull = hull_sweep(model_hull(&fixture->car), body, v3_all(0), 1.0f / 60);
+  Ground ground = test_terrain_ground(terrain, body.position);
   Point center = point_of_position(body.position);
   finding->lowest_gap = INFINITY;
   for (uint32_t quarter = 0; quarter < HULL_QUARTERS; quarter++) {
@@ -75,9 +77,9 @@ static void read_keys(const Land *land, const Rig *rig, BodyState body, const ui
     cr_assert_float_eq(v3_max_component(v3_sub(local, hull.extent)), 0, 1e-4);
     Vec3 foot = v3_add_scaled(touch.point, touch.normal, -touch.separation);
     Vec3 below = v3_sub(touch.point, v3(0, touch.separation / touch.normal.y, 0));
-    cr_assert_lt(fmin(off_surface(land, center, foot), off_surface(land, center, below)),
+    cr_assert_lt(fmin(off_surface(terrain, center, foot), off_surface(terrain, center, below)),
                  sampler_error, "feature %u at %g m, on cells of %g m",
-                 (unsigned)(keys[quarter] & 31U), depth, land->map.cell_size);
+                 (unsigned)(keys[quarter] & 31U), depth, terrain->map.cell_size);
     finding->lowest_gap = fmin(finding->lowest_gap, depth / touch.normal.y);
     uint32_t feature = keys[quarter] & 31U;
     finding->kinds[(feature >= FEATURE_FIRST_EDGE) + (feature == FEATURE_VERTEX)]++;
@@ -87,19 +89,20 @@ static void read_keys(const Land *land, const Rig *rig, BodyState body, const ui
 static void check_land(Sim *sim, double cell_size, float roughness, Point origin,
                        Finding *finding) {
   // More than one tile each way.
-  Land land = land_create(140, 140, cell_size, 1, roughness, origin);
-  Rig rig = rig_create(sim, &land, (Point){0});
+  TestTerrain terrain = test_terrain_create(140, 140, cell_size, 1, roughness, origin);
+  CarWorld fixture = car_world_create(sim, &terrain, (Point){0});
   Random random = random_seeded(5);
   const double gaps[] = {-0.03, 0, 0.015, 0.2};
   uint64_t ids[HULLS];
   BodyState bodies[HULLS];
   for (int i = 0; i < HULLS; i++) {
-    ids[i] = rig_spawn(&rig, place_hull(&land, &random, i, gaps[i / 2 % 4]));
-    bodies[i] = rig_inspect(&rig, ids[i]).state.body;
+    ids[i] = car_world_spawn(&fixture, place_hull(&terrain, &random, i, gaps[i / 2 % 4]));
+    bodies[i] = car_world_read_back(&fixture, ids[i]).state.body;
   }
-  rig_step(&rig, 1);
+  car_world_step(&fixture, 1);
   for (int i = 0; i < HULLS; i++) {
-    read_keys(&land, &rig, bodies[i], rig_inspect(&rig, ids[i]).gathered, finding);
+    read_keys(&terrain, &fixture, bodies[i], car_world_read_back(&fixture, ids[i]).gathered,
+              finding);
     double gap = gaps[i / 2 % 4];
     if (gap > 2 * HULL_MARGIN) {
       cr_assert(isinf(finding->lowest_gap), "hull %d is clear, yet has a contact", i);
@@ -108,12 +111,12 @@ static void check_land(Sim *sim, double cell_size, float roughness, Point origin
                          cell_size, i, finding->lowest_gap, gap);
     }
   }
-  rig_destroy(&rig);
-  land_destroy(&land);
+  car_world_destroy(&fixture);
+  test_terrain_destroy(&terrain);
 }
 
 static void check_gatherer(Gatherer gatherer) {
-  Sim *sim = rig_create_sim(gatherer);
+  Sim *sim = test_sim_create(gatherer);
   Finding finding = {0};
   check_land(sim, 0.3, 0.12f, (Point){0}, &finding);
   check_land(sim, 1, 0.4f, (Point){8000.4, 0, -8000.3}, &finding);

@@ -49,7 +49,7 @@ static void check_definition(const char *definition) {
   bytes_free(&text);
 }
 
-Test(model_report, a_definition_gives_its_model_again) {
+Test(model_report, a_model_survives_a_round_trip) {
   check_definition("wheeled: {}");
   check_definition("hover: {}");
   check_definition(
@@ -72,7 +72,7 @@ Test(model_report, a_definition_gives_its_model_again) {
       "air_brake_turn: 0, berth: 9, boost: {thrust: 10, duration: 11, recharge: 12}}");
 }
 
-Test(model_report, so_does_one_at_the_ends_of_its_ranges) {
+Test(model_report, a_model_at_the_ends_of_its_ranges_survives_a_round_trip) {
   check_definition("hover: {mass: 0.3, boost: {thrust: 1000}}");
   check_definition(
       "wheeled: {mass: 0.3, hull: {size: [0.05, 0.05, 50]}, self_righting: {strength: 100},"

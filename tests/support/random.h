@@ -16,6 +16,11 @@ static inline float random_between(Random *random, float low, float high) {
   return low + (high - low) * (float)erand48(random->state);
 }
 
+// From 0 to `limit` - 1.
+static inline uint32_t random_below(Random *random, size_t limit) {
+  return (uint32_t)((size_t)nrand48(random->state) % limit);
+}
+
 static inline Vec3 random_vector(Random *random, float reach) {
   float x = random_between(random, -reach, reach);
   float y = random_between(random, -reach, reach);

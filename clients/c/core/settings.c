@@ -6,7 +6,7 @@
 
 #include "common/base/memory.h"
 
-enum { LEAST_ASSET_BITS = 32000, MOST_PATH_BYTES = 103 };
+enum { MIN_ASSET_BITS = 32000, MAX_PATH_BYTES = 103 };
 
 static char *copy_of(const char *text, size_t length) {
   return memcpy(memory_zeroed(length + 1, 1), text, length);
@@ -58,9 +58,9 @@ static bool read_address(ClientSettings *settings, Status *status) {
   if (skip(&text, "unix:")) {
     settings->transport = CLIENT_TRANSPORT_UNIX;
     text_replace(&settings->host, text);
-    return (text[0] != '\0' && strlen(text) <= MOST_PATH_BYTES) ||
+    return (text[0] != '\0' && strlen(text) <= MAX_PATH_BYTES) ||
            status_fail(status, STATUS_INVALID, "address", "a socket's path has 1 to %d bytes",
-                       MOST_PATH_BYTES);
+                       MAX_PATH_BYTES);
   }
   settings->transport =
       !skip(&text, "tcp://") && skip(&text, "tls://") ? CLIENT_TRANSPORT_TLS : CLIENT_TRANSPORT_TCP;
@@ -69,10 +69,10 @@ static bool read_address(ClientSettings *settings, Status *status) {
                      "\"%s\" is not HOST:PORT, tls://HOST:PORT or unix:PATH", settings->address);
 }
 
-static bool read_seconds(const char *field, double given, double usual, double most,
+static bool read_seconds(const char *field, double given, double fallback, double limit,
                          double *seconds, Status *status) {
-  *seconds = given > 0 ? given : usual;
-  return status_check_range(status, field, given, 0, most);
+  *seconds = given > 0 ? given : fallback;
+  return status_check_range(status, field, given, 0, limit);
 }
 
 bool settings_read(const JounceOptions *options, ClientSettings *settings, Status *status) {
@@ -100,7 +100,7 @@ bool settings_read(const JounceOptions *options, ClientSettings *settings, Statu
                    status) &&
       (options->asset_bits_per_second == 0 ||
        status_check_range(status, "asset_bits_per_second", options->asset_bits_per_second,
-                          LEAST_ASSET_BITS, UINT32_MAX)) &&
+                          MIN_ASSET_BITS, UINT32_MAX)) &&
       (options->flags <= known ||
        status_fail(status, STATUS_UNSUPPORTED, "flags", "%u has bits that this release lacks",
                    options->flags));

@@ -38,7 +38,7 @@ int32_t jounce_reconnect(JounceClient *client, const char *token) {
   return JOUNCE_OK;
 }
 
-static bool take_goodbye(void *target, const Reply *reply, Status *status) {
+static bool take_leave_reply(void *target, const Reply *reply, Status *status) {
   JounceClient *client = target;
   (void)status;
   client_end(client, &reply->refusal);
@@ -48,8 +48,9 @@ static bool take_goodbye(void *target, const Reply *reply, Status *status) {
 int32_t jounce_leave(JounceClient *client) {
   if (client->state == JOUNCE_CONNECTED) {
     REQUEST(LEAVE, leave, Leave, LEAVE);
-    requests_send(&client->context.requests, &request,
-                  (RequestDesc){REQUEST_OWNER_CLIENT, .handler = take_goodbye, .target = client});
+    requests_send(
+        &client->context.requests, &request,
+        (RequestDesc){REQUEST_OWNER_CLIENT, .handler = take_leave_reply, .target = client});
     sockets_send(client->sockets);
   } else if (client->state != JOUNCE_CLOSED) {
     client_end(client, &(Status){0});

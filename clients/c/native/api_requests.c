@@ -167,7 +167,8 @@ int32_t jounce_relay(JounceClient *client, const uint8_t *data, uint32_t size, u
                 number);
 }
 
-// NULL for a kind that the game may send.
+// Names what the game should use instead of sending a kind of request itself. Returns NULL if the
+// game may send it.
 static const char *function_to_use_instead(const JounceClient *client, uint32_t kind) {
   switch (kind) {
   case PB(REQUEST__KIND_HELLO):

@@ -11,7 +11,7 @@ static int32_t refuse_without_world(JounceClient *client) {
                 "no world has been joined");
 }
 
-static int32_t give(void *to, uint32_t size, const void *known, size_t known_size) {
+static int32_t copy_out(void *to, uint32_t size, const void *known, size_t known_size) {
   sized_write(to, 0, size, known, known_size);
   return JOUNCE_OK;
 }
@@ -19,7 +19,7 @@ static int32_t give(void *to, uint32_t size, const void *known, size_t known_siz
 int32_t jounce_get_world(JounceClient *client, JounceWorld *world, uint32_t size) {
   JounceWorld found = client->match.world;
   found.paused = client->context.clock.paused;
-  return found.id != 0 ? give(world, size, &found, sizeof found) : refuse_without_world(client);
+  return found.id != 0 ? copy_out(world, size, &found, sizeof found) : refuse_without_world(client);
 }
 
 int32_t jounce_get_look(JounceClient *client, uint32_t number, JounceLook *look, uint32_t size) {
@@ -31,7 +31,7 @@ int32_t jounce_get_look(JounceClient *client, uint32_t number, JounceLook *look,
   JounceLook found = known->look;
   found.mesh = known->mesh;
   found.model = known->model;
-  return give(look, size, &found, sizeof found);
+  return copy_out(look, size, &found, sizeof found);
 }
 
 int32_t jounce_get_mesh(JounceClient *client, const char *id, JounceMesh *mesh, uint32_t size) {
@@ -41,14 +41,14 @@ int32_t jounce_get_mesh(JounceClient *client, const char *id, JounceMesh *mesh, 
     return refuse(client, JOUNCE_PENDING, "the mesh has not arrived yet");
   }
   return asset != NULL && mesh_of_asset(asset, &found, &client->last_error)
-             ? give(mesh, size, &found, sizeof found)
+             ? copy_out(mesh, size, &found, sizeof found)
              : refuse(client, JOUNCE_NOT_FOUND, "no look in view has this mesh");
 }
 
 int32_t jounce_get_terrain(JounceClient *client, JounceTerrain *terrain, uint32_t size) {
   const JounceTerrain *found = &client->match.scene.terrain.terrain;
   if (found->heights != NULL) {
-    return give(terrain, size, found, sizeof *found);
+    return copy_out(terrain, size, found, sizeof *found);
   }
   if (client->match.world.id == 0) {
     return refuse_without_world(client);

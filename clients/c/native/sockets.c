@@ -11,16 +11,16 @@ enum { MAX_LOOP_TURNS = 16, READ_BYTES = 65536 };
 
 // A libuv handle. It is on the heap because libuv uses it until the close callback.
 typedef struct ClientSocket {
-  union uv_any_handle is;
+  union uv_any_handle uv;
   uv_connect_t connecting;
 } ClientSocket;
 
 struct Sockets {
   JounceClient *client;
   uv_loop_t loop;
-  uv_timer_t alarm;
+  uv_timer_t timer;
   SSL_CTX *context;
-  bool has_news;
+  bool has_received;
 
   uv_getaddrinfo_t *lookup; // the name lookup in progress, if any
   struct addrinfo *addresses;
@@ -42,7 +42,7 @@ static void free_socket(uv_handle_t *handle) { free(handle); }
 
 static void close_socket(ClientSocket **socket) {
   if (*socket != NULL) {
-    uv_close(&(*socket)->is.handle, free_socket);
+    uv_close(&(*socket)->uv.handle, free_socket);
     *socket = NULL;
   }
 }
@@ -52,21 +52,21 @@ static void fail(Sockets *sockets, const char *action, const char *why) {
   status_fail(&reason, STATUS_UNAVAILABLE, "", "%s %s: %s", action,
               sockets->client->context.settings.address, why);
   client_end(sockets->client, &reason);
-  sockets->has_news = true;
+  sockets->has_received = true;
 }
 
-static void lend_buffer(uv_handle_t *handle, size_t wanted, uv_buf_t *buffer) {
+static void on_allocate(uv_handle_t *handle, size_t wanted, uv_buf_t *buffer) {
   (void)wanted;
   *buffer = uv_buf_init(owner_of(handle)->buffer, READ_BYTES);
 }
 
-static void note_arrival(Sockets *sockets, size_t size) {
-  sockets->has_news = true;
+static void count_received(Sockets *sockets, size_t size) {
+  sockets->has_received = true;
   sockets->client->context.now = sockets_now();
   sockets->client->bytes_received += size;
 }
 
-static void take_records(Sockets *sockets, const uint8_t *data, size_t size) {
+static void receive_tls(Sockets *sockets, const uint8_t *data, size_t size) {
   sockets->plain.size = 0;
   Status reason = {0};
   if (!tls_receive(sockets->tls, data, size, &sockets->plain)) {
@@ -89,9 +89,9 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
          : sockets->client->input.size > 0 ? "it ended in the middle of a message"
                                            : "the server has closed it");
   } else if (size > 0) {
-    note_arrival(sockets, (size_t)size);
+    count_received(sockets, (size_t)size);
     if (sockets->tls != NULL) {
-      take_records(sockets, (const uint8_t *)buffer->base, (size_t)size);
+      receive_tls(sockets, (const uint8_t *)buffer->base, (size_t)size);
     } else {
       client_receive(sockets->client, (const uint8_t *)buffer->base, (size_t)size);
     }
@@ -103,7 +103,7 @@ static void on_datagram(uv_udp_t *lane, ssize_t size, const uv_buf_t *buffer,
   (void)source;
   (void)flags;
   if (size > 0) {
-    note_arrival(owner_of(lane), (size_t)size);
+    count_received(owner_of(lane), (size_t)size);
     client_receive_datagram(owner_of(lane)->client, (const uint8_t *)buffer->base, (size_t)size);
   }
 }
@@ -115,7 +115,7 @@ static void on_connected(uv_connect_t *request, int error) {
   if (uv_is_closing((uv_handle_t *)request->handle)) {
     return;
   }
-  error = error == 0 ? uv_read_start(request->handle, lend_buffer, on_read) : error;
+  error = error == 0 ? uv_read_start(request->handle, on_allocate, on_read) : error;
   sockets->is_connected = error == 0;
   if (error != 0) {
     try_addresses(sockets, sockets->address != NULL ? sockets->address->ai_next : NULL, error);
@@ -128,9 +128,9 @@ static void try_addresses(Sockets *sockets, const struct addrinfo *address, int 
     close_socket(&sockets->stream);
     ClientSocket *stream = sockets->stream = memory_zeroed(1, sizeof *stream);
     sockets->address = address;
-    uv_tcp_init(&sockets->loop, &stream->is.tcp);
-    uv_tcp_nodelay(&stream->is.tcp, 1);
-    error = uv_tcp_connect(&stream->connecting, &stream->is.tcp, address->ai_addr, on_connected);
+    uv_tcp_init(&sockets->loop, &stream->uv.tcp);
+    uv_tcp_nodelay(&stream->uv.tcp, 1);
+    error = uv_tcp_connect(&stream->connecting, &stream->uv.tcp, address->ai_addr, on_connected);
     if (error == 0) {
       return;
     }
@@ -138,7 +138,7 @@ static void try_addresses(Sockets *sockets, const struct addrinfo *address, int 
   fail(sockets, "cannot connect to", uv_strerror(error));
 }
 
-static void on_looked_up(uv_getaddrinfo_t *lookup, int error, struct addrinfo *addresses) {
+static void on_resolved(uv_getaddrinfo_t *lookup, int error, struct addrinfo *addresses) {
   Sockets *sockets = lookup->loop->data;
   if (lookup == sockets->lookup) {
     sockets->lookup = NULL;
@@ -150,19 +150,19 @@ static void on_looked_up(uv_getaddrinfo_t *lookup, int error, struct addrinfo *a
 }
 
 // Only a host name needs one of libuv's threads; a numeric address does not.
-static void look_up(Sockets *sockets, const ClientSettings *settings) {
+static void resolve_host(Sockets *sockets, const ClientSettings *settings) {
   uv_getaddrinfo_t *lookup = sockets->lookup = memory_zeroed(1, sizeof *lookup);
   struct addrinfo hints = {.ai_flags = AI_NUMERICHOST, .ai_socktype = SOCK_STREAM};
   if (uv_getaddrinfo(&sockets->loop, lookup, NULL, settings->host, settings->port, &hints) == 0) {
-    on_looked_up(lookup, 0, lookup->addrinfo);
+    on_resolved(lookup, 0, lookup->addrinfo);
     return;
   }
   hints.ai_flags = 0;
   int error =
-      uv_getaddrinfo(&sockets->loop, lookup, on_looked_up, settings->host, settings->port, &hints);
+      uv_getaddrinfo(&sockets->loop, lookup, on_resolved, settings->host, settings->port, &hints);
   if (error != 0) {
     lookup->loop = &sockets->loop;
-    on_looked_up(lookup, error, NULL);
+    on_resolved(lookup, error, NULL);
   }
 }
 
@@ -184,10 +184,10 @@ void sockets_open(Sockets *sockets) {
   sockets_close(sockets);
   if (settings->transport == CLIENT_TRANSPORT_UNIX) {
     ClientSocket *stream = sockets->stream = memory_zeroed(1, sizeof *stream);
-    uv_pipe_init(&sockets->loop, &stream->is.pipe, 0);
-    uv_pipe_connect(&stream->connecting, &stream->is.pipe, settings->host, on_connected);
+    uv_pipe_init(&sockets->loop, &stream->uv.pipe, 0);
+    uv_pipe_connect(&stream->connecting, &stream->uv.pipe, settings->host, on_connected);
   } else if (settings->transport == CLIENT_TRANSPORT_TCP || begin_tls(sockets, settings)) {
-    look_up(sockets, settings);
+    resolve_host(sockets, settings);
   }
 }
 
@@ -214,7 +214,7 @@ Sockets *sockets_create(JounceClient *client) {
   }
   sockets->client = client;
   sockets->loop.data = sockets;
-  uv_timer_init(&sockets->loop, &sockets->alarm);
+  uv_timer_init(&sockets->loop, &sockets->timer);
   return sockets;
 }
 
@@ -223,7 +223,7 @@ void sockets_destroy(Sockets *sockets) {
     return;
   }
   sockets_close(sockets);
-  uv_close((uv_handle_t *)&sockets->alarm, NULL);
+  uv_close((uv_handle_t *)&sockets->timer, NULL);
   uv_run(&sockets->loop, UV_RUN_DEFAULT);
   uv_loop_close(&sockets->loop);
   SSL_CTX_free(sockets->context);
@@ -232,21 +232,21 @@ void sockets_destroy(Sockets *sockets) {
   free(sockets);
 }
 
-static void on_alarm(uv_timer_t *alarm) { uv_stop(alarm->loop); }
+static void on_timer(uv_timer_t *timer) { uv_stop(timer->loop); }
 
 bool sockets_receive(Sockets *sockets, double seconds) {
   uv_run_mode mode = UV_RUN_NOWAIT;
   if (seconds > 0 && !sockets->client->is_ending) {
     uv_update_time(&sockets->loop);
-    uv_timer_start(&sockets->alarm, on_alarm, (uint64_t)ceil(seconds * 1000), 0);
+    uv_timer_start(&sockets->timer, on_timer, (uint64_t)ceil(seconds * 1000), 0);
     mode = UV_RUN_ONCE;
   }
   int turns = 0;
   do {
-    sockets->has_news = false;
+    sockets->has_received = false;
     uv_run(&sockets->loop, turns == 0 ? mode : UV_RUN_NOWAIT);
-    uv_timer_stop(&sockets->alarm);
-  } while (sockets->has_news && ++turns < MAX_LOOP_TURNS);
+    uv_timer_stop(&sockets->timer);
+  } while (sockets->has_received && ++turns < MAX_LOOP_TURNS);
   return turns > 0;
 }
 
@@ -277,7 +277,7 @@ static void send_stream(Sockets *sockets) {
     }
     size_t left = sockets->wire.size - sockets->sent;
     taken = left > 0
-                ? write_some(&sockets->stream->is.stream, sockets->wire.data + sockets->sent, left)
+                ? write_some(&sockets->stream->uv.stream, sockets->wire.data + sockets->sent, left)
                 : 0;
     sockets->sent += taken > 0 ? (size_t)taken : 0;
     client->bytes_sent += taken > 0 ? (size_t)taken : 0;
@@ -288,15 +288,15 @@ static void send_stream(Sockets *sockets) {
 static void send_datagrams(Sockets *sockets, Bytes *datagrams) {
   if (sockets->lane == NULL) {
     sockets->lane = memory_zeroed(1, sizeof *sockets->lane);
-    uv_udp_init(&sockets->loop, &sockets->lane->is.udp);
-    if (uv_udp_connect(&sockets->lane->is.udp, sockets->address->ai_addr) == 0) {
-      uv_udp_recv_start(&sockets->lane->is.udp, lend_buffer, on_datagram);
+    uv_udp_init(&sockets->loop, &sockets->lane->uv.udp);
+    if (uv_udp_connect(&sockets->lane->uv.udp, sockets->address->ai_addr) == 0) {
+      uv_udp_recv_start(&sockets->lane->uv.udp, on_allocate, on_datagram);
     }
   }
   for (size_t at = 0; at < datagrams->size; at += sizeof(LaneDatagram)) {
     LaneDatagram *datagram = (LaneDatagram *)(datagrams->data + at);
     uv_buf_t buffer = uv_buf_init((char *)datagram->data, (unsigned)datagram->size);
-    if (uv_udp_try_send(&sockets->lane->is.udp, &buffer, 1, NULL) > 0) {
+    if (uv_udp_try_send(&sockets->lane->uv.udp, &buffer, 1, NULL) > 0) {
       sockets->client->bytes_sent += datagram->size;
     }
   }

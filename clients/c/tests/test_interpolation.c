@@ -17,9 +17,9 @@ static MirrorState *add_state(uint64_t tick) {
 }
 
 static JounceBody at(double tick) {
-  InterpolatedBody figure;
-  interpolate_at(&mirror, &body, tick, &figure);
-  return figure.body;
+  InterpolatedBody sample;
+  interpolate_at(&mirror, &body, tick, &sample);
+  return sample.body;
 }
 
 // Thrown up at 10 m/s under 10 m/s^2, and spinning about Y at 40 rad/s.

@@ -7,7 +7,7 @@
 Test(settings, addresses_are_read_as_people_write_them) {
   const struct {
     const char *text, *host, *port;
-    ClientTransport carrier;
+    ClientTransport transport;
   } cases[] = {
       {NULL, "127.0.0.1", "7400", CLIENT_TRANSPORT_TCP},
       {" game.test:080\r\n", "game.test", "80", CLIENT_TRANSPORT_TCP},
@@ -21,12 +21,12 @@ Test(settings, addresses_are_read_as_people_write_them) {
     cr_assert(settings_read(&(JounceOptions){.address = cases[i].text}, &settings, &status));
     cr_assert_str_eq(settings.host, cases[i].host);
     cr_assert_str_eq(settings.port, cases[i].port);
-    cr_assert_eq(settings.transport, cases[i].carrier);
+    cr_assert_eq(settings.transport, cases[i].transport);
     settings_free(&settings);
   }
 }
 
-Test(settings, a_bad_one_is_named) {
+Test(settings, a_bad_option_is_refused_by_name) {
   const struct {
     JounceOptions options;
     const char *field;

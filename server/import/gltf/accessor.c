@@ -18,7 +18,7 @@ typedef enum GltfComponentType {
 typedef struct GltfComponent {
   GltfComponentType type;
   size_t size;
-  double largest; // the value that means 1 in a normalized accessor
+  double full_scale; // the value that means 1 in a normalized accessor
 } GltfComponent;
 
 static const GltfComponent components[] = {
@@ -41,9 +41,9 @@ static double read_component(const uint8_t *at, const GltfComponent *component) 
   union {
     int8_t int8;
     int16_t int16;
-    uint32_t whole;
-    float real;
-  } value = {.whole = 0};
+    uint32_t uint32;
+    float float32;
+  } value = {.uint32 = 0};
   memcpy(&value, at, component->size);
   switch (component->type) {
   case COMPONENT_INT8:
@@ -51,9 +51,9 @@ static double read_component(const uint8_t *at, const GltfComponent *component) 
   case COMPONENT_INT16:
     return value.int16;
   case COMPONENT_FLOAT:
-    return value.real;
+    return value.float32;
   default:
-    return value.whole;
+    return value.uint32;
   }
 }
 
@@ -128,7 +128,7 @@ static void normalize(const json_t *accessor, const GltfComponent *component, si
                       const GltfArray *array) {
   if (json_is_true(json_object_get(accessor, "normalized")) && component->type != COMPONENT_FLOAT) {
     for (size_t i = 0; i < array->count * width; i++) {
-      array->values[i] = fmax(array->values[i] / component->largest, -1);
+      array->values[i] = fmax(array->values[i] / component->full_scale, -1);
     }
   }
 }

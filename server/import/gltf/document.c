@@ -41,15 +41,15 @@ json_t *gltf_extension(const json_t *object, const char *name) {
   return json_object_get(json_object_get(object, "extensions"), name);
 }
 
-static bool can_honour(const char *extension) {
-  static const char *const honoured[] = {"KHR_mesh_quantization", "KHR_draco_mesh_compression",
-                                         "EXT_meshopt_compression", "EXT_mesh_gpu_instancing"};
-  // These follow the vendor's prefix. No extension of these kinds moves a vertex of the scene at
-  // rest.
+static bool is_supported(const char *extension) {
+  static const char *const supported[] = {"KHR_mesh_quantization", "KHR_draco_mesh_compression",
+                                          "EXT_meshopt_compression", "EXT_mesh_gpu_instancing"};
+  // Each of these comes after the vendor's prefix in a name. No extension of these kinds moves a
+  // vertex of the scene at rest.
   static const char *const harmless[] = {"_materials_",  "_texture_", "_lights_",
                                          "_techniques_", "_xmp",      "_animation_"};
-  for (size_t i = 0; i < COUNT_OF(honoured); i++) {
-    if (strcmp(extension, honoured[i]) == 0) {
+  for (size_t i = 0; i < COUNT_OF(supported); i++) {
+    if (strcmp(extension, supported[i]) == 0) {
       return true;
     }
   }
@@ -68,7 +68,7 @@ static bool check_support(const json_t *json, Status *status) {
   const json_t *required = json_object_get(json, "extensionsRequired");
   for (size_t i = 0; i < json_array_size(required); i++) {
     const char *name = json_string_value(json_array_get(required, i));
-    if (name != NULL && !can_honour(name)) {
+    if (name != NULL && !is_supported(name)) {
       return status_fail(status, STATUS_UNSUPPORTED, "",
                          "it requires the extension %s, which is not supported", name);
     }
@@ -183,8 +183,8 @@ static bool find_range(GltfDocument *document, const json_t *range, GltfBytes *b
             : load_file_uri(document, uri, loaded, status))) {
     return false;
   }
-  bool is_own = uri[0] == '\0' && gltf_read_uint(index, 0) == 0;
-  GltfBytes whole = is_own ? document->binary : (GltfBytes){loaded->data, loaded->size};
+  bool is_glb_chunk = uri[0] == '\0' && gltf_read_uint(index, 0) == 0;
+  GltfBytes whole = is_glb_chunk ? document->binary : (GltfBytes){loaded->data, loaded->size};
   size_t offset = gltf_read_uint(json_object_get(range, "byteOffset"), 0);
   size_t size = gltf_read_uint(json_object_get(range, "byteLength"), UINT32_MAX);
   if (whole.data == NULL || offset + size > whole.size) {

@@ -96,7 +96,7 @@ static bool show_roots(GltfFlattener *flattener, size_t count, Status *status) {
   return true;
 }
 
-// Goes down from the roots, breadth first, so that no depth is too great.
+// Traverses breadth first from the roots, so that a deep hierarchy cannot overflow the stack.
 static bool compute_world_transforms(GltfFlattener *flattener, const json_t *nodes,
                                      Status *status) {
   size_t count = json_array_size(nodes);

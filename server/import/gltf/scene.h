@@ -8,7 +8,8 @@
 #include "common/base/memory.h"
 #include "common/base/status.h"
 
-// As mesh_file_read. `file` is the content of `path`, beside which its buffers are looked for.
+// As mesh_file_read. `file` is the content of `path`. External buffers are resolved from that
+// path's folder.
 bool gltf_scene_read(const char *path, const Bytes *file, double scale, Bytes *vertices,
                      Bytes *triangles, Status *status);
 

@@ -20,7 +20,7 @@ GltfTransform gltf_transform_multiply(const GltfTransform *outer, const GltfTran
 
 void gltf_transform_point(const GltfTransform *transform, const double point[3], double moved[3]);
 
-// Whether it turns a surface inside out.
+// Whether the determinant is negative, so that the transform reverses the winding of triangles.
 bool gltf_transform_mirrors(const GltfTransform *transform);
 
 #endif

@@ -11,13 +11,13 @@ bool line_reader_next_line(LineReader *reader) {
   char *text = (char *)reader->text.data;
   size_t at = reader->next;
   reader->words = text + at;
-  for (bool joins = at < reader->text.size; joins; reader->number++) {
+  for (bool is_continued = at < reader->text.size; is_continued; reader->number++) {
     size_t length = strcspn(text + at, "\r\n");
     at += length;
     size_t ending = text[at] == '\r' && text[at + 1] == '\n' ? 2 : 1;
-    joins = reader->continues && length > 0 && text[at - 1] == '\\' && text[at] != '\0' &&
-            memchr(text + at - length, '#', length) == NULL;
-    memset(text + at - joins, joins ? ' ' : '\0', ending + joins);
+    is_continued = reader->allows_continuation && length > 0 && text[at - 1] == '\\' &&
+                   text[at] != '\0' && memchr(text + at - length, '#', length) == NULL;
+    memset(text + at - is_continued, is_continued ? ' ' : '\0', ending + is_continued);
     at += ending;
   }
   bool found = at > reader->next;

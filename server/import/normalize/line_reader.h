@@ -6,11 +6,11 @@
 #include "common/base/status.h"
 
 typedef struct LineReader {
-  Bytes text;     // from text_decode; the caller frees it
-  size_t next;    // where the next line starts
-  size_t number;  // of the current line, from 1
-  char *words;    // what is left of the current line
-  bool continues; // a backslash at a line's end joins the next line to it
+  Bytes text;               // from text_decode; the caller frees it
+  size_t next;              // where the next line starts
+  size_t number;            // of the current line, from 1
+  char *words;              // what is left of the current line
+  bool allows_continuation; // a backslash at a line's end joins the next line to it
 } LineReader;
 
 // A line ends in LF, CR LF or CR. False at the text's end.

@@ -25,7 +25,7 @@ static bool normalize_face(LineReader *reader, long vertices, Bytes *normalized,
 }
 
 bool mesh_normalize_obj(const Bytes *file, Bytes *normalized, Status *status) {
-  LineReader reader = {.text = text_decode(file->data, file->size), .continues = true};
+  LineReader reader = {.text = text_decode(file->data, file->size), .allows_continuation = true};
   long vertices = 0;
   size_t faces = 0;
   bool ok = true;

@@ -211,7 +211,7 @@ bool mesh_normalize_ply(const Bytes *file, Bytes *normalized, Status *status) {
     const uint8_t *data = find_ply_data(file);
     size_t size = (size_t)(file->data + file->size - data);
     ok = holds_all_records(&header, data, size) || line_reader_fail_truncated(status);
-    bytes_append(normalized, "x", 1);
+    bytes_append(normalized, "x", 1); // the padding element's one byte
     bytes_append(normalized, data, size);
   }
   bytes_free(&reader.text);

@@ -12,12 +12,13 @@ constexpr float hover_frequency = 6; // rad/s, critically damped
 constexpr float turn_response = 8;   // 1/s
 
 // From the middle of the hull, which is where Jolt has a body's origin.
-Vec3 from_hull(const PeerScene &scene, const float *point) {
+Vec3 from_hull(const JoltScene &scene, const float *point) {
   return Vec3(point[0], point[1], point[2]) -
          Vec3(scene.hull_center[0], scene.hull_center[1], scene.hull_center[2]);
 }
 
-// The share of the ray that is free. It looks at the ground alone, which spares the broad phase.
+// Returns the fraction of the ray before its hit. It tests only the ground, which skips the broad
+// phase.
 float cast(const TransformedShape &ground, RVec3 from, Vec3 ray) {
   RayCastResult hit;
   ground.CastRay({from, ray}, hit);
@@ -26,11 +27,11 @@ float cast(const TransformedShape &ground, RVec3 from, Vec3 ray) {
 
 } // namespace
 
-WheeledVehicleController *add_wheels(const PeerScene &scene, PhysicsSystem &system, Body &body) {
+WheeledVehicleController *add_wheels(const JoltScene &scene, PhysicsSystem &system, Body &body) {
   // Every car has the same settings, so one copy of them stays in the cache.
   static const VehicleConstraintSettings settings = [&] {
     VehicleConstraintSettings made;
-    for (const PeerWheel &from : scene.wheels) {
+    for (const JoltWheel &from : scene.wheels) {
       auto *wheel = new WheelSettingsWV;
       wheel->mPosition = from_hull(scene, from.hub) + Vec3(0, from.headroom, 0);
       wheel->mSuspensionMinLength = from.headroom;
@@ -60,10 +61,10 @@ WheeledVehicleController *add_wheels(const PeerScene &scene, PhysicsSystem &syst
 
 // Each engine looks outward and down along the seven sums of the car's axes, and one more ray from
 // the middle finds which way is down: 29 in all. The nearest surface pushes an engine away.
-void hover(const PeerScene &scene, const TransformedShape &ground, Body &body, float steer) {
+void hover(const JoltScene &scene, const TransformedShape &ground, Body &body, float steer) {
   RMat44 pose = body.GetWorldTransform();
   float reach = 2 * scene.ride_height;
-  for (const PeerWheel &engine : scene.wheels) {
+  for (const JoltWheel &engine : scene.wheels) {
     RVec3 at = pose * from_hull(scene, engine.hub);
     Vec3 outward(Sign(engine.hub[0]), -1, Sign(engine.hub[2]));
     float clearance = reach;
@@ -77,7 +78,7 @@ void hover(const PeerScene &scene, const TransformedShape &ground, Body &body, f
     }
     float push = gravity + Square(hover_frequency) * (scene.ride_height - clearance) -
                  2 * hover_frequency * body.GetPointVelocity(at).Dot(away);
-    body.AddForce(max(push, 0.0f) * scene.mass / PEER_WHEELS * away, at);
+    body.AddForce(max(push, 0.0f) * scene.mass / JOLT_WHEELS * away, at);
   }
   Vec3 up = pose.GetAxisY();
   bool is_held = cast(ground, body.GetCenterOfMassPosition(), -reach * up) < 1;

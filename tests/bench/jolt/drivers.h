@@ -7,16 +7,16 @@
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/Physics/Vehicle/WheeledVehicleController.h>
 
-#include "tests/bench/peer_format.h"
+#include "tests/bench/jolt/pipe_format.h"
 
 enum Layer : JPH::ObjectLayer { LAYER_GROUND, LAYER_MOVING, LAYER_COUNT };
 
 // Gives a body its wheels. The system owns the result.
-JPH::WheeledVehicleController *add_wheels(const PeerScene &scene, JPH::PhysicsSystem &system,
+JPH::WheeledVehicleController *add_wheels(const JoltScene &scene, JPH::PhysicsSystem &system,
                                           JPH::Body &body);
 
 // Adds one tick's forces. Threads may do it for different bodies at once.
-void hover(const PeerScene &scene, const JPH::TransformedShape &ground, JPH::Body &body,
+void hover(const JoltScene &scene, const JPH::TransformedShape &ground, JPH::Body &body,
            float steer);
 
 #endif

@@ -26,7 +26,7 @@ using namespace JPH;
 namespace {
 
 constexpr float tick_seconds = 1.0f / 60;
-constexpr uint bodies_per_share = 64;
+constexpr uint bodies_per_batch = 64;
 
 template <typename Item> std::vector<Item> read_items(size_t count) {
   std::vector<Item> items(count);
@@ -37,7 +37,7 @@ template <typename Item> std::vector<Item> read_items(size_t count) {
   return items;
 }
 
-struct Touches : ContactListener {
+struct ContactCounter : ContactListener {
   std::atomic<uint32_t> count{0};
   void OnContactAdded(const Body &, const Body &, const ContactManifold &,
                       ContactSettings &) override {
@@ -49,12 +49,12 @@ struct Touches : ContactListener {
   }
 };
 
-// Calls `work` with each number below `count`.
-template <typename Work> void share_out(JobSystem &jobs, uint count, const Work &work) {
+// Calls `work` with each index below `count`, on all threads.
+template <typename Work> void parallel_for(JobSystem &jobs, uint count, const Work &work) {
   std::atomic<uint> next{0};
   auto take = [&] {
-    for (uint first = 0; (first = next.fetch_add(bodies_per_share)) < count;) {
-      for (uint i = first; i < min(first + bodies_per_share, count); i++) {
+    for (uint first = 0; (first = next.fetch_add(bodies_per_batch)) < count;) {
+      for (uint i = first; i < min(first + bodies_per_batch, count); i++) {
         work(i);
       }
     }
@@ -68,7 +68,7 @@ template <typename Work> void share_out(JobSystem &jobs, uint count, const Work 
 }
 
 // Flat ground is a box, which costs Jolt less than a height field.
-TransformedShape add_ground(const PeerScene &scene, BodyInterface &bodies) {
+TransformedShape add_ground(const JoltScene &scene, BodyInterface &bodies) {
   std::vector<float> heights = read_items<float>(size_t(scene.side) * scene.side);
   auto [lowest, highest] = std::minmax_element(heights.begin(), heights.end());
   float half = float(scene.side) / 2;
@@ -85,7 +85,7 @@ TransformedShape add_ground(const PeerScene &scene, BodyInterface &bodies) {
   return body->GetTransformedShape();
 }
 
-std::vector<Body *> add_bodies(const PeerScene &scene, BodyInterface &bodies) {
+std::vector<Body *> add_bodies(const JoltScene &scene, BodyInterface &bodies) {
   Vec3 center(scene.hull_center[0], scene.hull_center[1], scene.hull_center[2]);
   RefConst<Shape> hull =
       new BoxShape(Vec3(scene.hull_half[0], scene.hull_half[1], scene.hull_half[2]));
@@ -101,7 +101,7 @@ std::vector<Body *> add_bodies(const PeerScene &scene, BodyInterface &bodies) {
   def.mAllowSleeping = false;
   std::vector<Body *> made;
   std::vector<BodyID> ids;
-  for (const PeerBody &from : read_items<PeerBody>(scene.count)) {
+  for (const JoltBody &from : read_items<JoltBody>(scene.count)) {
     const float *turn = from.orientation;
     def.mRotation = Quat(turn[0], turn[1], turn[2], turn[3]).Normalized();
     def.mPosition = RVec3(from.center[0], from.center[1], from.center[2]) + def.mRotation * center;
@@ -114,8 +114,8 @@ std::vector<Body *> add_bodies(const PeerScene &scene, BodyInterface &bodies) {
   return made;
 }
 
-void check_sanity(const TransformedShape &ground, const std::vector<Body *> &bodies,
-                  PeerResult &result) {
+void check_bodies(const TransformedShape &ground, const std::vector<Body *> &bodies,
+                  JoltResult &result) {
   double speeds = 0;
   for (const Body *body : bodies) {
     RVec3 center = body->GetCenterOfMassPosition();
@@ -128,7 +128,7 @@ void check_sanity(const TransformedShape &ground, const std::vector<Body *> &bod
   result.mean_speed = float(speeds / double(bodies.size()));
 }
 
-PeerResult run(const PeerScene &scene, uint threads) {
+JoltResult run(const JoltScene &scene, uint threads) {
   ObjectLayerPairFilterTable pairs(LAYER_COUNT);
   pairs.EnableCollision(LAYER_MOVING, LAYER_GROUND);
   pairs.EnableCollision(LAYER_MOVING, LAYER_MOVING);
@@ -149,39 +149,39 @@ PeerResult run(const PeerScene &scene, uint threads) {
   TransformedShape ground = add_ground(scene, system.GetBodyInterfaceNoLock());
   std::vector<Body *> bodies = add_bodies(scene, system.GetBodyInterfaceNoLock());
   std::vector<WheeledVehicleController *> cars;
-  for (uint i = 0; scene.kind == PEER_CARS && i < scene.count; i++) {
+  for (uint i = 0; scene.kind == JOLT_CARS && i < scene.count; i++) {
     cars.push_back(add_wheels(scene, system, *bodies[i]));
   }
   system.OptimizeBroadPhase();
 
-  PeerResult result = {};
+  JoltResult result = {};
   std::vector<float> steers(scene.count);
   std::vector<std::pair<RVec3, Quat>> poses(scene.count);
-  Touches touches;
+  ContactCounter counter;
   // One more tick counts the contacts, since a listener costs time.
-  uint timed_end = scene.warm_up_ticks + PEER_TIMED_TICKS;
+  uint timed_end = scene.warm_up_ticks + JOLT_TIMED_TICKS;
   for (uint tick = 0; tick <= timed_end; tick++) {
-    system.SetContactListener(tick == timed_end ? &touches : nullptr);
+    system.SetContactListener(tick == timed_end ? &counter : nullptr);
     for (uint i = 0; i < scene.count; i++) {
       steers[i] = float(sin(tick * double(tick_seconds) + i));
     }
     auto start = std::chrono::steady_clock::now();
-    if (scene.kind == PEER_CARS) {
-      share_out(jobs, scene.count, [&](uint i) { cars[i]->SetDriverInput(1, steers[i], 0, 0); });
-    } else if (scene.kind == PEER_HOVER_CARS) {
-      share_out(jobs, scene.count, [&](uint i) { hover(scene, ground, *bodies[i], steers[i]); });
+    if (scene.kind == JOLT_CARS) {
+      parallel_for(jobs, scene.count, [&](uint i) { cars[i]->SetDriverInput(1, steers[i], 0, 0); });
+    } else if (scene.kind == JOLT_HOVER_CARS) {
+      parallel_for(jobs, scene.count, [&](uint i) { hover(scene, ground, *bodies[i], steers[i]); });
     }
     result.overflowed_ticks +=
         system.Update(tick_seconds, 1, &scratch, &jobs) != EPhysicsUpdateError::None;
-    share_out(jobs, scene.count,
-              [&](uint i) { poses[i] = {bodies[i]->GetPosition(), bodies[i]->GetRotation()}; });
+    parallel_for(jobs, scene.count,
+                 [&](uint i) { poses[i] = {bodies[i]->GetPosition(), bodies[i]->GetRotation()}; });
     std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
     if (tick >= scene.warm_up_ticks && tick < timed_end) {
       result.tick_ms[tick - scene.warm_up_ticks] = took.count();
     }
   }
-  result.touching = touches.count;
-  check_sanity(ground, bodies, result);
+  result.touching = counter.count;
+  check_bodies(ground, bodies, result);
   return result;
 }
 
@@ -194,7 +194,7 @@ int main() {
   cpu_set_t processors;
   sched_getaffinity(0, sizeof processors, &processors);
   uint threads = uint(CPU_COUNT(&processors));
-  PeerResult result = run(read_items<PeerScene>(1)[0], threads);
+  JoltResult result = run(read_items<JoltScene>(1)[0], threads);
   result.threads = threads;
   snprintf(result.name, sizeof result.name, "Jolt %d.%d.%d", JPH_VERSION_MAJOR, JPH_VERSION_MINOR,
            JPH_VERSION_PATCH);

@@ -22,28 +22,27 @@ static void tear_down(void) {
   packet_cipher_deinit(&in);
 }
 
-TestSuite(seal, .init = set_up, .fini = tear_down);
+TestSuite(packet_cipher, .init = set_up, .fini = tear_down);
 
-Test(seal, in_any_order_a_datagram_opens_once_if_it_is_under_64_behind) {
-  bool opened[COUNT] = {false};
+Test(packet_cipher, in_any_order_a_datagram_is_accepted_once_if_it_is_under_64_behind) {
+  bool accepted[COUNT] = {false};
   int newest = -1;
   Random random = random_seeded(2);
   for (int step = 0; step < 3 * COUNT; step++) {
     int number = max_int(step / 3 - (int)random_between(&random, 0, 90), 0);
     uint32_t content = 0;
-    DecryptResult opening =
-        packet_cipher_decrypt(&in, datagrams[number], SIZE, (uint8_t *)&content);
-    bool is_new = !opened[number] && newest - number < 64;
-    cr_assert_eq(opening, !is_new           ? DECRYPT_REFUSED
-                          : number > newest ? DECRYPT_NEWEST
-                                            : DECRYPT_LATE);
+    DecryptResult result = packet_cipher_decrypt(&in, datagrams[number], SIZE, (uint8_t *)&content);
+    bool is_new = !accepted[number] && newest - number < 64;
+    cr_assert_eq(result, !is_new           ? DECRYPT_REFUSED
+                         : number > newest ? DECRYPT_NEWEST
+                                           : DECRYPT_LATE);
     cr_assert(!is_new || content == (uint32_t)number);
-    opened[number] = opened[number] || is_new;
+    accepted[number] = accepted[number] || is_new;
     newest = max_int(newest, number);
   }
 }
 
-Test(seal, no_bit_can_be_changed_and_a_forgery_does_not_move_the_window) {
+Test(packet_cipher, no_bit_can_be_changed_and_a_forgery_does_not_move_the_window) {
   uint8_t content[SIZE];
   for (size_t bit = 0; bit < (size_t)SIZE * 8; bit++) {
     datagrams[0][bit / 8] ^= 1U << bit % 8;
@@ -54,7 +53,7 @@ Test(seal, no_bit_can_be_changed_and_a_forgery_does_not_move_the_window) {
   cr_assert_eq(packet_cipher_decrypt(&in, datagrams[0], SIZE, content), DECRYPT_NEWEST);
 }
 
-Test(seal, a_counter_is_never_used_twice) {
+Test(packet_cipher, a_counter_is_never_used_twice) {
   out.counter = UINT32_MAX - 1;
   cr_assert(packet_cipher_encrypt(&out, (const uint8_t *)"last", 4, datagrams[0]));
   cr_assert_not(packet_cipher_encrypt(&out, (const uint8_t *)"more", 4, datagrams[0]));

@@ -7,9 +7,9 @@
 #include "jounce/v1/checkpoint.pb-c.h"
 #include "jounce/v1/recording.pb-c.h"
 
-// protobuf-c notes each field that it meets in slabs of 16, 32, 64 and so on, so a list is at its
-// dearest with one item in a new slab.
-enum { DEAREST_COUNT = 16 + 32 + 64 + 128 + 256 + 512 + 1 };
+// protobuf-c records each field that it meets in slabs of 16, 32, 64 and so on, so a list costs the
+// most for each item when one item is in a new slab.
+enum { WORST_CASE_COUNT = 16 + 32 + 64 + 128 + 256 + 512 + 1 };
 
 static Bytes pack_required(const ProtobufCMessageDescriptor *type);
 
@@ -83,7 +83,7 @@ static size_t check_fields(const ProtobufCMessageDescriptor *type) {
     const ProtobufCFieldDescriptor *field = &type->fields[i];
     packed.size = bare_size;
     int count = field->label == PROTOBUF_C_LABEL_REPEATED
-                    ? DEAREST_COUNT
+                    ? WORST_CASE_COUNT
                     : field->label != PROTOBUF_C_LABEL_REQUIRED;
     for (; count > 0; count--) {
       append_empty(&packed, field);

@@ -6,7 +6,7 @@
 #include "server/sim/field.h"
 #include "server/sim/lifecycle.h"
 #include "server/sim/queries/state_hash.h"
-#include "tests/support/rig.h"
+#include "tests/support/car_world.h"
 
 // Contacts may overlap by 5 mm.
 static const double resting = 0.006;
@@ -14,34 +14,34 @@ static const double resting = 0.006;
 static Sim *sim;
 static Status status;
 
-static void set_up(void) { sim = rig_create_sim(GATHERER_COMPUTE); }
+static void set_up(void) { sim = test_sim_create(GATHERER_COMPUTE); }
 
 static void tear_down(void) { sim_destroy(sim); }
 
 TestSuite(compaction, .init = set_up, .fini = tear_down);
 
-static Rig create_world(const char *name, Terrain *terrain) {
+static CarWorld create_world(const char *name, Terrain *terrain) {
   WorldDef def = world_def_defaults(name, terrain, (Point){0});
-  Rig rig = {.sim = sim, .world = world_create(sim, &def, &status)};
-  cr_assert_not_null(rig.world, "%s", status.message);
-  return rig;
+  CarWorld fixture = {.sim = sim, .world = world_create(sim, &def, &status)};
+  cr_assert_not_null(fixture.world, "%s", status.message);
+  return fixture;
 }
 
-static uint64_t spawn(const Rig *rig, const BodyDef *def, Point at) {
+static uint64_t spawn(const CarWorld *fixture, const BodyDef *def, Point at) {
   uint64_t id = 0;
-  cr_assert(body_spawn(sim, rig->world, def, &(Motion){at, .orientation.w = 1}, &id, &status));
+  cr_assert(body_spawn(sim, fixture->world, def, &(Motion){at, .orientation.w = 1}, &id, &status));
   return id;
 }
 
 // A ball of radius 0.5, just above `ground`.
-static uint64_t drop_ball(const Rig *rig, Point ground) {
+static uint64_t drop_ball(const CarWorld *fixture, Point ground) {
   BodyDef ball = {.properties = body_properties_of_shape(
                       (ShapeDef){.shape_type = SHAPE_SPHERE, .extent = {0.5, 0.5, 0.5}}, 10)};
-  return spawn(rig, &ball, (Point){ground.x, ground.y + 0.6, ground.z});
+  return spawn(fixture, &ball, (Point){ground.x, ground.y + 0.6, ground.z});
 }
 
-static void expect_ball_on(Rig *rig, uint64_t ball, double ground) {
-  Point at = point_of_position(rig_inspect(rig, ball).state.body.position);
+static void expect_ball_on(CarWorld *fixture, uint64_t ball, double ground) {
+  Point at = point_of_position(car_world_read_back(fixture, ball).state.body.position);
   cr_assert_float_eq(at.y, ground + 0.5, resting, "at %g, %g, %g", at.x, at.y, at.z);
 }
 
@@ -82,15 +82,15 @@ Test(compaction, a_terrain_that_moves_while_it_is_uploaded_is_whole) {
   cr_assert(moved.build.terrain->allocation.first_word == 0 && moved.build.tiles_uploaded < TILES);
   cr_assert(terrain_build_finish(sim, &moved.build, &status));
 
-  Rig rig = create_world("terraces", moved.build.terrain);
+  CarWorld fixture = create_world("terraces", moved.build.terrain);
   uint64_t balls[TILES];
   for (uint32_t tile = 0; tile < TILES; tile++) {
     uint32_t row = tile / ACROSS;
-    balls[tile] = drop_ball(&rig, (Point){tile % ACROSS * 64 + 32, tile, row * 64 + 32});
+    balls[tile] = drop_ball(&fixture, (Point){tile % ACROSS * 64 + 32, tile, row * 64 + 32});
   }
-  rig_step(&rig, 20);
+  car_world_step(&fixture, 20);
   for (uint32_t tile = 0; tile < TILES; tile++) {
-    expect_ball_on(&rig, balls[tile], tile);
+    expect_ball_on(&fixture, balls[tile], tile);
   }
   terrain_build_deinit(sim, &moved.build);
   terrain_build_deinit(sim, &last.build);
@@ -148,32 +148,32 @@ Test(compaction, a_level_moves_under_staged_spawns_old_definitions_and_its_own_u
   BodyDef small = define_level(upload(collider_acquire(sim, shapes[SMALL], &status)));
   Collider *large = collider_acquire(sim, shapes[LARGE], &status);
   cr_assert_eq(collider_upload(sim, large, &status), PROGRESS_AGAIN);
-  Rig rig = create_world("stairs", NULL);
-  uint64_t sent = spawn(&rig, &small, (Point){0, 0, 10});
-  rig_step(&rig, 1);
-  spawn(&rig, &small, (Point){0, 0, 20});
+  CarWorld fixture = create_world("stairs", NULL);
+  uint64_t sent = spawn(&fixture, &small, (Point){0, 0, 10});
+  car_world_step(&fixture, 1);
+  spawn(&fixture, &small, (Point){0, 0, 20});
   collider_release(sim, gone);
 
   BodyDef last = define_level(upload(collider_acquire(sim, shapes[LAST], &status)));
   cr_assert(small.collider->allocation.first_word == 0 &&
             range_allocator_free_words(&sim->shape_pool) == 0);
-  uint64_t late = spawn(&rig, &small, (Point){0, 0, 30});
-  cr_assert_eq(body_record(rig.world, late)->look, body_record(rig.world, sent)->look);
+  uint64_t late = spawn(&fixture, &small, (Point){0, 0, 30});
+  cr_assert_eq(body_record(fixture.world, late)->look, body_record(fixture.world, sent)->look);
   BodyDef whole = define_level(upload(large));
-  spawn(&rig, &whole, (Point){0, 0, 40});
-  spawn(&rig, &last, (Point){0, 0, 50});
+  spawn(&fixture, &whole, (Point){0, 0, 40});
+  spawn(&fixture, &last, (Point){0, 0, 50});
   const int places[][2] = {
       {4, 10}, {4, 20}, {4, 30}, {0, 40}, {LARGE_STEPS / 2, 40}, {LARGE_STEPS - 1, 40}, {8, 50}};
   uint64_t balls[COUNT_OF(places)];
   for (size_t i = 0; i < COUNT_OF(places); i++) {
-    balls[i] = drop_ball(&rig, (Point){places[i][0], places[i][0] / 16.0, places[i][1]});
+    balls[i] = drop_ball(&fixture, (Point){places[i][0], places[i][0] / 16.0, places[i][1]});
   }
-  rig_step(&rig, 20);
+  car_world_step(&fixture, 20);
   for (size_t i = 0; i < COUNT_OF(places); i++) {
-    expect_ball_on(&rig, balls[i], places[i][0] / 16.0);
+    expect_ball_on(&fixture, balls[i], places[i][0] / 16.0);
   }
 
-  rig_destroy(&rig);
+  car_world_destroy(&fixture);
   collider_release(sim, small.collider);
   collider_release(sim, last.collider);
   collider_release(sim, large);
@@ -184,42 +184,42 @@ Test(compaction, a_level_moves_under_staged_spawns_old_definitions_and_its_own_u
   shape_cooker_deinit(&workshop);
 }
 
-static void add_field(const Rig *rig, uint32_t kind, Point at, double radius) {
+static void add_field(const CarWorld *fixture, uint32_t kind, Point at, double radius) {
   FieldDef def = {
       .field = field_default_for_terrain(), .motion = {at, .orientation.w = 1}, .radius = radius};
   def.field.kind = kind;
   def.field.extent = v3_all(2);
   uint32_t id = 0;
-  cr_assert(field_add(sim, rig->world, &def, &id, &status), "%s", status.message);
+  cr_assert(field_add(sim, fixture->world, &def, &id, &status), "%s", status.message);
 }
 
-static uint64_t hash_of(const Rig *rig) {
+static uint64_t hash_of(const CarWorld *fixture) {
   uint64_t hash = 0;
-  cr_assert(world_hash(sim, rig->world, &hash, &status));
+  cr_assert(world_hash(sim, fixture->world, &hash, &status));
   return hash;
 }
 
 Test(compaction, the_field_index_fills_to_its_last_word_and_fields_and_viewers_stay) {
   enum { VIEWERS = 40 };
   const Point viewers[VIEWERS + 1] = {{1, 2, 3}, {4, 5, 6}};
-  Rig other = create_world("other", NULL);
-  Rig rig = create_world("fields", NULL);
+  CarWorld other = create_world("other", NULL);
+  CarWorld fixture = create_world("fields", NULL);
   cr_assert(field_set_viewers(sim, other.world, viewers, VIEWERS / 2, &status));
-  cr_assert(field_set_viewers(sim, rig.world, viewers, VIEWERS, &status));
-  add_field(&rig, FIELD_FLOOR, (Point){0}, INFINITY);
-  add_field(&rig, FIELD_SPHERE, (Point){0, 100, 0}, 2);
-  uint64_t hash = hash_of(&rig);
-  Allocation before = rig.world->field_allocation;
+  cr_assert(field_set_viewers(sim, fixture.world, viewers, VIEWERS, &status));
+  add_field(&fixture, FIELD_FLOOR, (Point){0}, INFINITY);
+  add_field(&fixture, FIELD_SPHERE, (Point){0, 100, 0}, 2);
+  uint64_t hash = hash_of(&fixture);
+  Allocation before = fixture.world->field_allocation;
 
   sim->field_index.words = sim->field_index.words_used + 3 * VIEWERS / 2;
   cr_assert_not(field_set_viewers(sim, other.world, viewers, VIEWERS + 1, &status));
   cr_assert(field_set_viewers(sim, other.world, viewers + 1, VIEWERS, &status), "%s",
             status.message);
-  cr_assert_lt(rig.world->field_allocation.first_word, before.first_word);
-  cr_assert_eq(hash_of(&rig), hash);
+  cr_assert_lt(fixture.world->field_allocation.first_word, before.first_word);
+  cr_assert_eq(hash_of(&fixture), hash);
   GpuResult result;
   const FieldAnswer *answers =
-      field_query(sim, rig.world, (Point[]){{50, 3, 0}, {0, 106, 0}}, 2, &result, &status);
+      field_query(sim, fixture.world, (Point[]){{50, 3, 0}, {0, 106, 0}}, 2, &result, &status);
   cr_assert_float_eq(answers[0].clearance, 3, 1e-4);
   cr_assert_float_eq(answers[1].clearance, 4, 1e-4);
 }

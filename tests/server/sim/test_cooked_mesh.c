@@ -3,8 +3,8 @@
 
 #include "server/sim/assets/cooked_mesh.h"
 #include "server/sim/lifecycle.h"
+#include "tests/support/car_world.h"
 #include "tests/support/random.h"
-#include "tests/support/rig.h"
 
 typedef struct Brick {
   Vec3 center;
@@ -33,7 +33,7 @@ static CookedMesh *voxelize_boxes(const Brick *boxes, uint32_t count, Quat turn)
   CookDesc recipe = {{vertices, 8 * count, triangles, 12 * count}, {0, 0, 0}, 40, 256};
   CookProgress watch = {0};
   Status status;
-  Sim *sim = rig_create_sim(GATHERER_COMPUTE);
+  Sim *sim = test_sim_create(GATHERER_COMPUTE);
   Voxelizer *voxelizer = voxelizer_create(sim->gpu, &status);
   cr_assert_not_null(voxelizer, "%s", status.message);
   CookedMesh *shape = cooked_mesh_create(voxelizer, &recipe, &watch, &status);

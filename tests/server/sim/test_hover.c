@@ -6,8 +6,8 @@
 #include "server/sim/field.h"
 #include "server/sim/lifecycle.h"
 #include "shaders/physics/controllers/hover.h"
+#include "tests/support/car_world.h"
 #include "tests/support/random.h"
-#include "tests/support/rig.h"
 
 static const atomic_bool never;
 
@@ -78,10 +78,10 @@ Test(fields, the_baked_grid_finds_what_asking_every_piece_does) {
 
 Test(fields, the_c_build_of_the_hover_car_tracks_the_device_within_a_centimetre_over_30_ticks) {
   Status status;
-  Sim *sim = rig_create_sim(GATHERER_COMPUTE);
+  Sim *sim = test_sim_create(GATHERER_COMPUTE);
   WorldDef world_def = world_def_defaults("rig", NULL, (Point){0});
-  Rig rig = {sim, world_create(sim, &world_def, &status), hover_model_built_in()};
-  cr_assert(world_add_model(sim, rig.world, "hover", &rig.car, NULL, &status));
+  CarWorld fixture = {sim, world_create(sim, &world_def, &status), hover_model_built_in()};
+  cr_assert(world_add_model(sim, fixture.world, "hover", &fixture.car, NULL, &status));
 
   Random random = random_seeded(7);
   TrackJob *bake = track_job_create();
@@ -98,14 +98,14 @@ Test(fields, the_c_build_of_the_hover_car_tracks_the_device_within_a_centimetre_
   for (int i = 0; i < CARS; i++) {
     Motion motion = {spline.points[i], random_rotation(&random), random_vector(&random, 12),
                      v3_all(0)};
-    ids[i] = rig_spawn(&rig, motion);
-    states[i].own.body = rig_inspect(&rig, ids[i]).state.body;
+    ids[i] = car_world_spawn(&fixture, motion);
+    states[i].own.body = car_world_read_back(&fixture, ids[i]).state.body;
   }
   while (track_job_advance(sim, bake, &status) == PROGRESS_AGAIN) {
   }
   field_def_set_track(&def, bake);
   uint32_t id = 0;
-  cr_assert(field_add(sim, rig.world, &def, &id, &status));
+  cr_assert(field_add(sim, fixture.world, &def, &id, &status));
 
   const Surroundings around = {v3(0, -9.81f, 0), 1.0f / 60, sim->substeps, .fields = fields};
   for (int tick = 0; tick < TICKS; tick++) {
@@ -113,14 +113,14 @@ Test(fields, the_c_build_of_the_hover_car_tracks_the_device_within_a_centimetre_
       Vec3 axes = random_vector(&random, 1);
       Controls controls = controls_with_strafe(
           (Controls){.throttle = axes.x, .steer = axes.y, .turbo = i % 2 == 0}, axes.z);
-      body_set_controls(sim, rig.world, ids[i], controls);
-      vehicle_step(&states[i], &rig.car, controls_pack(controls), &around);
+      body_set_controls(sim, fixture.world, ids[i], controls);
+      vehicle_step(&states[i], &fixture.car, controls_pack(controls), &around);
     }
-    rig_step(&rig, 1);
+    car_world_step(&fixture, 1);
   }
   for (int i = 0; i < CARS; i++) {
     Vec3 apart = position_difference(states[i].own.body.position,
-                                     rig_inspect(&rig, ids[i]).state.body.position);
+                                     car_world_read_back(&fixture, ids[i]).state.body.position);
     cr_assert_lt(v3_length(apart), 0.01, "car %d is %g m off", i, (double)v3_length(apart));
   }
   bytes_free(&track.words);

@@ -6,30 +6,32 @@
 #include "server/sim/lifecycle.h"
 #include "server/sim/queries/placement.h"
 #include "server/sim/tick/tick.h"
+#include "tests/support/car_world.h"
 #include "tests/support/random.h"
-#include "tests/support/rig.h"
 
 enum { CARS = 48, TICKS = 30 };
 
-static void tick_on_cpu(StepState *state, const Rig *rig, const Land *land, Controls controls) {
+static void tick_on_cpu(StepState *state, const CarWorld *fixture, const TestTerrain *terrain,
+                        Controls controls) {
   Surroundings around = {
-      vector_of_point(rig->world->gravity), 1.0f / 60, rig->sim->substeps,
-      .fields = {.terrain_pool = land->pool, .terrain = land_ground(land, (Position){0}).terrain}};
-  vehicle_step(state, &rig->car, controls_pack(controls), &around);
+      vector_of_point(fixture->world->gravity), 1.0f / 60, fixture->sim->substeps,
+      .fields = {.terrain_pool = terrain->pool,
+                 .terrain = test_terrain_ground(terrain, (Position){0}).terrain}};
+  vehicle_step(state, &fixture->car, controls_pack(controls), &around);
 }
 
 // Most drive; every fourth slides on its roof.
-static uint64_t spawn_car(Rig *rig, Random *random, int number) {
+static uint64_t spawn_car(CarWorld *fixture, Random *random, int number) {
   Vec3 place = random_vector(random, 30);
-  Point origin = rig->world->terrain_origin;
+  Point origin = fixture->world->terrain_origin;
   Motion motion = {.position = {origin.x + 100 + place.x, 0, origin.z + 100 + place.z},
                    .orientation =
                        number % 4 == 0 ? quat_of(v3(0, 0, 1), 0) : quat_of(v3_all(0), 1)};
   motion.orientation = quat_turn(motion.orientation, v3(0, random_between(random, -2, 2), 0));
   Status status;
-  cr_assert(placement_stand_vehicle(rig->world, &rig->car, &motion, &status));
+  cr_assert(placement_stand_vehicle(fixture->world, &fixture->car, &motion, &status));
   motion.velocity = quat_rotate(motion.orientation, v3(0, 0, random_between(random, 0, 25)));
-  return rig_spawn(rig, motion);
+  return car_world_spawn(fixture, motion);
 }
 
 static Controls random_controls(Random *random) {
@@ -44,48 +46,48 @@ static Controls random_controls(Random *random) {
 }
 
 // What a driver's snapshot says of a car.
-static StepState state_as_sent(Rig *rig, uint64_t id) {
+static StepState state_as_sent(CarWorld *fixture, uint64_t id) {
   Frame *frame = NULL;
   Status status;
-  rig->world->wanted = true;
-  body_request_driven_state(rig->sim, rig->world, id, NULL, 0);
-  cr_assert(sim_tick(rig->sim, &frame, &status));
+  fixture->world->wanted = true;
+  body_request_driven_state(fixture->sim, fixture->world, id, NULL, 0);
+  cr_assert(sim_tick(fixture->sim, &frame, &status));
   OwnStateStorage report;
   DecodedOwnState own;
   cr_assert(own_state_read(
       own_state_write((const DrivenBodyState *)frame->driven_bodies.data, &report), &own, &status));
   frame_release(frame);
-  return own_state_scale_by_mass(&own, rig->car.mass);
+  return own_state_scale_by_mass(&own, fixture->car.mass);
 }
 
 static void check_parity(Sim *sim, Point origin, bool from_snapshot) {
-  Land land = land_create(200, 200, 1, 1, 0.02f, origin);
-  Rig rig = rig_create(sim, &land, (Point){0, -9.81, 0});
+  TestTerrain terrain = test_terrain_create(200, 200, 1, 1, 0.02f, origin);
+  CarWorld fixture = car_world_create(sim, &terrain, (Point){0, -9.81, 0});
   Random random = random_seeded(6);
   uint64_t ids[CARS];
   StepState *predicted = memory_zeroed(CARS, sizeof *predicted);
   for (int i = 0; i < CARS; i++) {
-    ids[i] = spawn_car(&rig, &random, i);
+    ids[i] = spawn_car(&fixture, &random, i);
   }
   // Prediction starts from a state that the server has reached.
-  rig_step(&rig, 20);
+  car_world_step(&fixture, 20);
   for (int i = 0; i < CARS; i++) {
-    predicted[i] = from_snapshot ? state_as_sent(&rig, ids[i])
-                                 : (StepState){.own = rig_inspect(&rig, ids[i]).state};
+    predicted[i] = from_snapshot ? state_as_sent(&fixture, ids[i])
+                                 : (StepState){.own = car_world_read_back(&fixture, ids[i]).state};
   }
   uint32_t contacts = 0;
   for (int tick = 0; tick < TICKS; tick++) {
     for (int i = 0; i < CARS; i++) {
       Controls controls = random_controls(&random);
-      body_set_controls(sim, rig.world, ids[i], controls);
-      tick_on_cpu(&predicted[i], &rig, &land, controls);
+      body_set_controls(sim, fixture.world, ids[i], controls);
+      tick_on_cpu(&predicted[i], &fixture, &terrain, controls);
       contacts += predicted[i].own.vehicle.contact_count;
     }
-    rig_step(&rig, 1);
+    car_world_step(&fixture, 1);
   }
   for (int i = 0; i < CARS; i++) {
     BodyState cpu = predicted[i].own.body;
-    BodyState gpu = rig_inspect(&rig, ids[i]).state.body;
+    BodyState gpu = car_world_read_back(&fixture, ids[i]).state.body;
     Vec3 nose = v3(0.9f, 0.5f, 2);
     Vec3 apart =
         v3_add(position_difference(cpu.position, gpu.position),
@@ -94,19 +96,19 @@ static void check_parity(Sim *sim, Point origin, bool from_snapshot) {
   }
   cr_assert_gt(contacts, 100, "the hull's code must have run too");
   free(predicted);
-  rig_destroy(&rig);
-  land_destroy(&land);
+  car_world_destroy(&fixture);
+  test_terrain_destroy(&terrain);
 }
 
 Test(parity, the_c_build_tracks_the_device_within_a_centimetre_over_30_ticks) {
-  Sim *sim = rig_create_sim(GATHERER_COMPUTE);
+  Sim *sim = test_sim_create(GATHERER_COMPUTE);
   check_parity(sim, (Point){0}, false);
   check_parity(sim, (Point){-8000.2, 0, 8000.7}, false);
   sim_destroy(sim);
 }
 
 Test(parity, so_does_a_prediction_from_a_drivers_snapshot) {
-  Sim *sim = rig_create_sim(GATHERER_COMPUTE);
+  Sim *sim = test_sim_create(GATHERER_COMPUTE);
   check_parity(sim, (Point){-8000.2, 0, 8000.7}, true);
   sim_destroy(sim);
 }

@@ -4,33 +4,33 @@
 #include "server/sim/joint.h"
 #include "server/sim/lifecycle.h"
 #include "server/sim/tick/tick.h"
+#include "tests/support/car_world.h"
 #include "tests/support/random.h"
-#include "tests/support/rig.h"
 
-static Land land;
-static Rig rig;
+static TestTerrain terrain;
+static CarWorld fixture;
 
 static void set_up(void) {
-  land = land_create(8, 8, 1, 0, 0, (Point){0});
-  rig = rig_create(rig_create_sim(GATHERER_COMPUTE), &land, (Point){0, -9.81, 0});
+  terrain = test_terrain_create(8, 8, 1, 0, 0, (Point){0});
+  fixture = car_world_create(test_sim_create(GATHERER_COMPUTE), &terrain, (Point){0, -9.81, 0});
 }
 
 static void tear_down(void) {
-  sim_destroy(rig.sim);
-  land_destroy(&land);
+  sim_destroy(fixture.sim);
+  test_terrain_destroy(&terrain);
 }
 
 TestSuite(store, .init = set_up, .fini = tear_down);
 
 static uint64_t spawn_at(double x) {
-  return rig_spawn(&rig, (Motion){.position = {x, 10000, 0}, .orientation.w = 1});
+  return car_world_spawn(&fixture, (Motion){.position = {x, 10000, 0}, .orientation.w = 1});
 }
 
 static Frame *tick_and_read(void) {
   Frame *frame = NULL;
   Status status;
-  rig.world->due = rig.world->wanted = true;
-  cr_assert(sim_tick(rig.sim, &frame, &status));
+  fixture.world->due = fixture.world->wanted = true;
+  cr_assert(sim_tick(fixture.sim, &frame, &status));
   return frame;
 }
 
@@ -44,13 +44,13 @@ Test(store, frames_hold_exactly_the_living_through_seeded_spawns_and_removals) {
       int first = (int)random_between(&random, 0, PLACES);
       for (int place = first; place < min_int(first + 70, PLACES); place++) {
         if (ids[place] != 0) {
-          body_remove(rig.sim, rig.world, ids[place]);
+          body_remove(fixture.sim, fixture.world, ids[place]);
         }
         ids[place] = (round + run) % 3 == 0 ? spawn_at(place) : 0;
       }
     }
     Frame *frame = tick_and_read();
-    const FrameWorld *section = &frame->worlds[rig.world->index];
+    const FrameWorld *section = &frame->worlds[fixture.world->index];
     uint32_t living = 0;
     for (uint32_t i = 0; i < section->packed_count; i++) {
       const PackedBody *pose = &section->packed_bodies[i];
@@ -78,13 +78,13 @@ Test(store, a_held_frame_keeps_its_tick_and_a_full_ring_does_not_stop_the_world)
     cr_assert_null(tick_and_read());
   }
   for (uint32_t i = 0; i < GPU_RING_SLOTS; i++) {
-    const FrameWorld *section = &held[i]->worlds[rig.world->index];
+    const FrameWorld *section = &held[i]->worlds[fixture.world->index];
     double fallen = 9.81 * (i + 1) / 60 * ((i + 1) / 60.0 + 1 / 240.0) / 2;
     cr_assert_eq(section->tick, i + 1);
     cr_assert_float_eq(10000 - section->packed_bodies[0].state.position.y / 2048.0, fallen, 0.0005);
   }
   frame_release(held[1]);
-  cr_assert_eq(tick_and_read()->worlds[rig.world->index].tick, GPU_RING_SLOTS + 31);
+  cr_assert_eq(tick_and_read()->worlds[fixture.world->index].tick, GPU_RING_SLOTS + 31);
 }
 
 static uint64_t spawn_crate(double x, float spin) {
@@ -93,7 +93,7 @@ static uint64_t spawn_crate(double x, float spin) {
   Motion motion = {.position = {x, 100, 0}, .orientation.w = 1, .angular_velocity.x = spin};
   uint64_t id = 0;
   Status status;
-  cr_assert(body_spawn(rig.sim, rig.world, &crate, &motion, &id, &status));
+  cr_assert(body_spawn(fixture.sim, fixture.world, &crate, &motion, &id, &status));
   return id;
 }
 
@@ -107,16 +107,16 @@ Test(store, a_body_that_is_not_finite_is_removed_and_harms_no_other) {
                                               .break_torque = JOINT_UNLIMITED},
                                  .axis = v3(0, 0, 1)},
                      .bodies = {sound[1], broken}};
-    joint_add(rig.sim, rig.world, &weld);
-    body_set_force(rig.sim, rig.world, broken, (Force){.linear.x = by_force ? NAN : 0});
-    rig_step(&rig, 6);
+    joint_add(fixture.sim, fixture.world, &weld);
+    body_set_force(fixture.sim, fixture.world, broken, (Force){.linear.x = by_force ? NAN : 0});
+    car_world_step(&fixture, 6);
     Status status;
-    cr_assert_not(body_check(rig.world, broken, &status));
+    cr_assert_not(body_check(fixture.world, broken, &status));
     cr_assert_not_null(strstr(status.message, "non-finite"), "%s", status.message);
-    cr_assert_eq(rig.world->joints.indices.count, 0);
+    cr_assert_eq(fixture.world->joints.indices.count, 0);
     for (size_t i = 0; i < COUNT_OF(sound); i++) {
-      cr_assert(body_check(rig.world, sound[i], &status), "%s", status.message);
-      Vec3 velocity = rig_inspect(&rig, sound[i]).state.body.velocity;
+      cr_assert(body_check(fixture.world, sound[i], &status), "%s", status.message);
+      Vec3 velocity = car_world_read_back(&fixture, sound[i]).state.body.velocity;
       cr_assert_lt(v3_length(v3_sub(velocity, v3(0, -0.981f, 0))), 1e-3);
     }
   }

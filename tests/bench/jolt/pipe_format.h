@@ -1,0 +1,57 @@
+// The structs that jounce-bench and jounce-peer-jolt exchange, in C and C++. jounce-peer-jolt reads
+// a JoltScene, its heights by row and its JoltBody records from standard input, and writes a
+// JoltResult. So a scene is defined once, and both engines start from the same poses.
+#ifndef JOUNCE_TESTS_BENCH_JOLT_PIPE_FORMAT_H
+#define JOUNCE_TESTS_BENCH_JOLT_PIPE_FORMAT_H
+
+#include <stdint.h>
+
+#define JOLT_WHEELS 4
+#define JOLT_TIMED_TICKS 120
+
+enum { JOLT_BOXES, JOLT_CARS, JOLT_HOVER_CARS };
+
+// Points are in a body's axes, from its centre of mass.
+typedef struct JoltWheel {
+  float hub[3]; // at full compression; or a hover car's engine
+  float headroom;
+  float radius;
+  float travel;
+  float stiffness;
+  float damping;
+  float steer_angle;
+} JoltWheel;
+
+typedef struct JoltScene {
+  uint32_t kind;
+  uint32_t count;
+  uint32_t side; // of the heights, which are a metre apart
+  uint32_t warm_up_ticks;
+  float mass;
+  float friction;
+  float hull_center[3];
+  float hull_half[3];
+  JoltWheel wheels[JOLT_WHEELS];
+  float ride_height;
+  float thrust;
+  float drag;
+  float turn_rate;
+} JoltScene;
+
+typedef struct JoltBody {
+  float center[3];
+  float orientation[4];
+} JoltBody;
+
+typedef struct JoltResult {
+  char name[64];
+  uint32_t threads;
+  uint32_t touching;
+  uint32_t below_ground;
+  uint32_t lost;
+  uint32_t overflowed_ticks;
+  float mean_speed;
+  double tick_ms[JOLT_TIMED_TICKS];
+} JoltResult;
+
+#endif
