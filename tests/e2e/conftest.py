@@ -3,8 +3,8 @@ import itertools
 import pytest
 
 from daemon import FULL, Daemon, command, run
-from guarded import Guarded
 from scenes import Site
+from secure_daemon import SecureDaemon
 
 ORIGINS = {"origin": (0, 0, 0), "8km": (8000.37, 0, -8000.61)}
 _names = itertools.count()
@@ -31,17 +31,17 @@ def raster_server():
 
 
 @pytest.fixture(scope="session")
-def guarded(tmp_path_factory):
-    with Guarded(tmp_path_factory.mktemp("guarded")) as daemon:
+def secure_server(tmp_path_factory):
+    with SecureDaemon(tmp_path_factory.mktemp("secure")) as daemon:
         yield daemon
 
 
 @pytest.fixture
-def logic(guarded):
-    yield from _tidy_client(guarded)
+def logic(secure_server):
+    yield from _client_that_destroys_its_worlds(secure_server)
 
 
-def _tidy_client(daemon):
+def _client_that_destroys_its_worlds(daemon):
     with daemon.connect() as client:
         yield client
         for world in client.worlds():
@@ -51,15 +51,15 @@ def _tidy_client(daemon):
 
 @pytest.fixture
 def client(server):
-    yield from _tidy_client(server)
+    yield from _client_that_destroys_its_worlds(server)
 
 
 @pytest.fixture(params=["server", "raster_server"], ids=["compute", "raster"])
 def client_of_each_gatherer(request):
-    yield from _tidy_client(request.getfixturevalue(request.param))
+    yield from _client_that_destroys_its_worlds(request.getfixturevalue(request.param))
 
 
-# The far one is the harder, so the quick run has that alone.
+# Precision is harder to keep 8 km out, so the quick run tests only there.
 @pytest.fixture(params=ORIGINS if FULL else ["8km"])
 def origin(request):
     return ORIGINS[request.param]

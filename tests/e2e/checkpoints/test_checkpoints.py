@@ -8,17 +8,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import all_features_scene
 import checkpoints
-import fairground
 import jounce
 from checkpoints import Keeper
 from daemon import FULL, cli, wait_for
-from guarded import token
+from secure_daemon import token
 
 FORMAT_1 = Path(__file__).with_name("format-1.jcp")
 LATER_KINDS = {"player", "fog", "message"}
-# The ticks that each world has had: none, with its commands yet to reach the device; while all is
-# falling; and once some bodies sleep and others have gone.
+# The ticks that each world has run before the checkpoint. At the first count its commands have not
+# reached the device, at the second everything is falling, and at the third some bodies sleep and
+# others have been removed.
 AGES = (0, 20, 100, 140) if FULL else (0, 100)
 TICKS_ON = 300 if FULL else 60
 
@@ -29,23 +30,25 @@ def refusal(action, *arguments, **options):
     return caught.value
 
 
-def test_a_restored_world_goes_on_to_the_same_hash_ids_and_events(tmp_path):
+def test_a_restored_world_continues_to_the_same_hash_ids_and_events(tmp_path):
     with Keeper(tmp_path) as daemon, daemon.connect() as client:
         gone = [client.create_world("gone"), client.world("default")]
-        worlds = [fairground.build(client, f"fair {age}") for age in AGES]
-        for world in gone:  # so that the others are restored to other places
+        worlds = [all_features_scene.build(client, f"fair {age}") for age in AGES]
+        for world in gone:  # so that the other worlds are restored at other indices
             world.destroy()
         for world, age in zip(worlds, AGES, strict=True):
             world.step(age)
         worlds[0].body(1 << 24).control(throttle=1, jump=True)
-        extremes = fairground.build_extremes(client)
+        extremes = all_features_scene.build_extremes(client)
         saved = client.checkpoint()
         listed = client.worlds()
         extremes.step(3)
         extreme_hash = extremes.state_hash()
-        expected = [fairground.go_on(client, world, TICKS_ON) for world in worlds]
+        expected = [
+            all_features_scene.continue_and_trace(client, world, TICKS_ON) for world in worlds
+        ]
         next_id = client.create_world("next").id
-        daemon.go_back()
+        daemon.kill_and_drop_log()
     assert (saved.worlds, saved.bodies) == (len(listed), sum(info.body_count for info in listed))
     assert saved.bytes == (tmp_path / saved.file).stat().st_size
     sleepers = [state.asleep for state in expected[-1]["before"]["states"].values()]
@@ -56,7 +59,9 @@ def test_a_restored_world_goes_on_to_the_same_hash_ids_and_events(tmp_path):
     with Keeper(tmp_path, "--max-worlds", 9) as daemon, daemon.connect() as client:
         assert client.worlds() == listed
         for world, trace in zip(worlds, expected, strict=True):
-            for name, value in fairground.go_on(client, client.world(world.name), TICKS_ON).items():
+            for name, value in all_features_scene.continue_and_trace(
+                client, client.world(world.name), TICKS_ON
+            ).items():
                 assert value == trace[name], (world.name, name)
         extremes = client.world(extremes.name)
         extremes.step(3)
@@ -95,7 +100,7 @@ def test_the_first_format_is_read_and_another_builds_caches_are_dropped(tmp_path
         assert all(state.asleep for state in world.states(stack))
 
 
-def sit_down(daemon, world, name):
+def join_with_a_car(daemon, world, name):
     seat = types.SimpleNamespace(token=token(world=world.name, sub=name, quota={"vehicles": 1}))
     seat.client = jounce.connect(daemon.address, seat.token)
     seat.ticket = seat.client.seat.ticket
@@ -109,7 +114,7 @@ def test_players_come_back_to_their_cars_after_a_stop_and_from_a_backup(tmp_path
         world = client.create_world("race", gravity=(0, 0, 0), record=True)
         recording = tmp_path / world.info().recording
         events = world.events()
-        ann = sit_down(daemon, world, "ann")
+        ann = join_with_a_car(daemon, world, "ann")
         ann.client.world("race").send("ready")
         world.send("one")
         had = wait_for(ann.client.messages, ann.client.poll)
@@ -142,8 +147,9 @@ def test_players_come_back_to_their_cars_after_a_stop_and_from_a_backup(tmp_path
         world.send("undone")
         own.send("undone")
         had, undone = wait_for(back.messages, back.poll), wait_for(events.poll)
-        wait_for(lambda: b"undone" in recording.read_bytes())  # it has gone on after the stop
-        daemon.go_back()
+        # The world has run on since the restart.
+        wait_for(lambda: b"undone" in recording.read_bytes())
+        daemon.kill_and_drop_log()
         back.close()
 
     with Keeper(tmp_path, "--record-dir", tmp_path) as daemon, daemon.connect() as client:
@@ -184,7 +190,7 @@ def test_the_world_file_adds_only_the_worlds_that_the_checkpoint_lacks(tmp_path)
 
 @pytest.mark.skipif(not FULL, reason="it compiles the field kernels anew")
 def test_field_functions_are_restored_without_their_world_file(tmp_path):
-    (tmp_path / "worlds.yaml").write_text(fairground.FUNCTIONS)
+    (tmp_path / "worlds.yaml").write_text(all_features_scene.FUNCTIONS)
     points = [(0, 9, 0), (3, 4, 5)]
     with Keeper(tmp_path, tmp_path / "worlds.yaml") as daemon, daemon.connect() as client:
         client.world("lobby").add_field(jounce.FunctionField("dome"))

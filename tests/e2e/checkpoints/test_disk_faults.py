@@ -13,27 +13,29 @@ import jounce
 import recordings
 from checkpoints import Keeper
 from daemon import wait_for
-from disk import Disk
-from follower import Follower
-from guarded import token
+from event_follower import EventFollower
+from faulty_disk import FaultyDisk
 from jounce.v1 import error_pb2
-from raw import Raw
+from raw import RawClient
+from secure_daemon import token
 
 BALL = {"sphere": {"radius": 1}}
 RESERVE_BYTES = 256 << 10
 
 
 @pytest.fixture(scope="module")
-def running(tmp_path_factory: pytest.TempPathFactory) -> Iterator[tuple[Keeper, Disk]]:
-    disk = Disk(tmp_path_factory.mktemp("disk"))
+def daemon_and_disk(
+    tmp_path_factory: pytest.TempPathFactory,
+) -> Iterator[tuple[Keeper, FaultyDisk]]:
+    disk = FaultyDisk(tmp_path_factory.mktemp("disk"))
     with Keeper(disk.folder, env=disk.env) as daemon:
         yield daemon, disk
 
 
 @pytest.fixture
-def it(running: tuple[Keeper, Disk]) -> Iterator[types.SimpleNamespace]:
-    daemon, disk = running
-    with daemon.connect() as client, Follower(daemon, token=token("logic", None)) as raw:
+def setup(daemon_and_disk: tuple[Keeper, FaultyDisk]) -> Iterator[types.SimpleNamespace]:
+    daemon, disk = daemon_and_disk
+    with daemon.connect() as client, EventFollower(daemon, token=token("logic", None)) as raw:
         world = client.create_world("w", gravity=(0, 0, 0))
         yield types.SimpleNamespace(daemon=daemon, disk=disk, client=client, raw=raw, world=world)
         disk.set_fault("")
@@ -46,8 +48,8 @@ def wait_until_ready(daemon: Keeper, is_ready: bool) -> None:
     wait_for(lambda: daemon.get("/readyz")[0] == (200 if is_ready else 503))
 
 
-def spawn(it: types.SimpleNamespace, x: float = 0) -> dict[str, object]:
-    return {"spawn_prop": {"world": it.world.id, "shape": BALL, "position": {"x": x}}}
+def spawn(setup: types.SimpleNamespace, x: float = 0) -> dict[str, object]:
+    return {"spawn_prop": {"world": setup.world.id, "shape": BALL, "position": {"x": x}}}
 
 
 def saved_bodies(folder: Path) -> set[int]:
@@ -56,148 +58,152 @@ def saved_bodies(folder: Path) -> set[int]:
 
 
 def test_replies_events_and_new_ids_wait_for_the_sync_and_snapshots_do_not(
-    it: types.SimpleNamespace,
+    setup: types.SimpleNamespace,
 ) -> None:
-    old = it.world.spawn(it.client.sphere(1), (9, 0, 0), velocity=(1, 0, 0))
-    it.raw.follow(it.world)
-    snapshots = it.world.snapshots(60)
+    old = setup.world.spawn(setup.client.sphere(1), (9, 0, 0), velocity=(1, 0, 0))
+    setup.raw.follow(setup.world)
+    snapshots = setup.world.snapshots(60)
     wait_for(lambda: old.id in next(snapshots).bodies)
-    it.disk.set_fault("stalled")
-    it.raw.send(id=5, **spawn(it))
-    it.raw.send(id=6, relay={"world": it.world.id})
-    it.raw.send(id=8, reset_world={"world": it.world.id + 1000})
-    wait_for(lambda: it.daemon.metrics()["jounce_bodies"] == 2)
+    setup.disk.set_fault("stalled")
+    setup.raw.send(id=5, **spawn(setup))
+    setup.raw.send(id=6, relay={"world": setup.world.id})
+    setup.raw.send(id=8, reset_world={"world": setup.world.id + 1000})
+    wait_for(lambda: setup.daemon.metrics()["jounce_bodies"] == 2)
     start = next(snapshots).tick
     while (snapshot := next(snapshots)).tick < start + 20:
         assert list(snapshot.bodies) == [old.id]
-    it.raw.socket.setblocking(False)
+    setup.raw.socket.setblocking(False)
     with pytest.raises(BlockingIOError):
-        it.raw.socket.recv(1)
-    it.raw.socket.settimeout(60)
+        setup.raw.socket.recv(1)
+    setup.raw.socket.settimeout(60)
 
-    it.disk.set_fault("")
-    replies = [it.raw.read() for _ in range(3)]
+    setup.disk.set_fault("")
+    replies = [setup.raw.read() for _ in range(3)]
     assert [reply.request_id for reply in replies] == [5, 6, 8]
     wait_for(lambda: replies[0].spawned.body in next(snapshots).bodies)
 
 
-def test_a_running_world_is_logged_with_no_request_to_wait_for(it: types.SimpleNamespace) -> None:
-    start = it.world.info().tick
-    wait_for(lambda: it.world.info().tick > start + 70)
+def test_a_running_world_is_logged_with_no_request_to_wait_for(
+    setup: types.SimpleNamespace,
+) -> None:
+    start = setup.world.info().tick
+    wait_for(lambda: setup.world.info().tick > start + 70)
     ticks = [
         tick
-        for record in recordings.read_log(max(it.disk.folder.glob("*.jlog")))
+        for record in recordings.read_log(max(setup.disk.folder.glob("*.jlog")))
         for world, tick in zip(record.clocks.worlds, record.clocks.ticks, strict=True)
-        if world == it.world.id
+        if world == setup.world.id
     ]
     assert ticks[-1] >= start + 40
     assert max(np.diff(ticks)) <= 30
 
 
 def test_with_failing_syncs_nothing_is_acknowledged_until_a_checkpoint_has_it(
-    it: types.SimpleNamespace,
+    setup: types.SimpleNamespace,
 ) -> None:
-    old = it.raw.ask(**spawn(it)).spawned.body
-    it.raw.follow(it.world)
-    it.disk.set_fault("unsynced")
-    commands = [{"remove_body": {"body": old}}, spawn(it, 9)]
-    in_doubt = it.raw.ask(batch={"world": it.world.id, "commands": commands}).error
+    old = setup.raw.ask(**spawn(setup)).spawned.body
+    setup.raw.follow(setup.world)
+    setup.disk.set_fault("unsynced")
+    commands = [{"remove_body": {"body": old}}, spawn(setup, 9)]
+    in_doubt = setup.raw.ask(batch={"world": setup.world.id, "commands": commands}).error
     assert in_doubt.code == error_pb2.ERROR_CODE_UNAVAILABLE
     assert "was carried out, and a crash may undo it" in in_doubt.message
-    assert (it.daemon.get("/readyz")[0], it.daemon.get("/healthz")[0]) == (503, 200)
-    assert it.daemon.metrics()["jounce_wal_refusing"] == 1
+    assert (setup.daemon.get("/readyz")[0], setup.daemon.get("/healthz")[0]) == (503, 200)
+    assert setup.daemon.metrics()["jounce_wal_refusing"] == 1
 
-    assert "full or failing" in it.raw.ask(**spawn(it, 18)).error.message
+    assert "full or failing" in setup.raw.ask(**spawn(setup, 18)).error.message
     with pytest.raises(jounce.Error, match="full or failing"):
-        it.daemon.connect()
+        setup.daemon.connect()
     # A read is answered unless it could show the new body's id.
-    tick = it.world.info().tick
-    wait_for(lambda: it.world.info().tick > tick)
-    assert it.world.info().body_count == 1
-    assert it.raw.ask(list_players={"world": it.world.id}).HasField("error")
-    assert it.raw.events == []
+    tick = setup.world.info().tick
+    wait_for(lambda: setup.world.info().tick > tick)
+    assert setup.world.info().body_count == 1
+    assert setup.raw.ask(list_players={"world": setup.world.id}).HasField("error")
+    assert setup.raw.events == []
 
-    it.disk.set_fault("")
-    wait_until_ready(it.daemon, True)
-    (event,) = it.raw.catch_up().events
+    setup.disk.set_fault("")
+    wait_until_ready(setup.daemon, True)
+    (event,) = setup.raw.catch_up().events
     assert list(event.bodies_removed.bodies) == [old]
-    assert len(saved_bodies(it.disk.folder) - {old}) == 1
-    assert it.raw.ask(**spawn(it, 18)).HasField("spawned")
+    assert len(saved_bodies(setup.disk.folder) - {old}) == 1
+    assert setup.raw.ask(**spawn(setup, 18)).HasField("spawned")
 
 
 def test_a_full_disk_refuses_requests_before_they_change_anything(
-    it: types.SimpleNamespace,
+    setup: types.SimpleNamespace,
 ) -> None:
-    it.world.pause()
-    it.client.checkpoint()
-    it.world.step(1)
-    it.disk.set_fault("room 0")
+    setup.world.pause()
+    setup.client.checkpoint()
+    setup.world.step(1)
+    setup.disk.set_fault("room 0")
     batch = {
-        "world": it.world.id,
-        "commands": [spawn(it)] + [{"teleport": {"body": 1, "position": {}}}] * 2000,
+        "world": setup.world.id,
+        "commands": [spawn(setup)] + [{"teleport": {"body": 1, "position": {}}}] * 2000,
     }
     count = 0
-    while not (reply := it.raw.ask(batch=batch)).HasField("error"):
+    while not (reply := setup.raw.ask(batch=batch)).HasField("error"):
         count += 1
         assert count < RESERVE_BYTES // 4000
     assert reply.error.code == error_pb2.ERROR_CODE_UNAVAILABLE
     assert "its disk is full" in reply.error.message
-    assert it.daemon.get("/readyz")[0] == 503
-    assert it.world.info().body_count == count > 0
+    assert setup.daemon.get("/readyz")[0] == 503
+    assert setup.world.info().body_count == count > 0
 
-    it.disk.set_fault("")
-    wait_until_ready(it.daemon, True)
-    assert it.raw.ask(batch=batch).HasField("batch")
+    setup.disk.set_fault("")
+    wait_until_ready(setup.daemon, True)
+    assert setup.raw.ask(batch=batch).HasField("batch")
 
 
 @pytest.mark.parametrize("files", [3, 2])
 def test_checkpoints_go_on_with_room_for_only_so_many(
-    it: types.SimpleNamespace, files: int
+    setup: types.SimpleNamespace, files: int
 ) -> None:
-    it.client.create_world("large", jounce.Heightmap(np.zeros((640, 640)), 8), paused=True)
-    size = max(it.client.checkpoint().bytes for _ in range(3))
-    for path in sorted(it.disk.folder.glob("*.jcp"))[:-files]:
+    setup.client.create_world("large", jounce.Heightmap(np.zeros((640, 640)), 8), paused=True)
+    size = max(setup.client.checkpoint().bytes for _ in range(3))
+    for path in sorted(setup.disk.folder.glob("*.jcp"))[:-files]:
         path.unlink()
-    it.disk.set_fault(f"room {int((files + 0.5) * size)}")
+    setup.disk.set_fault(f"room {int((files + 0.5) * size)}")
     for _ in range(3):
-        newest = it.client.checkpoint().file
-        assert max(it.disk.folder.glob("*.jcp")).name == newest
-    assert len(list(it.disk.folder.glob("*.jcp"))) == files
-    assert len(list(it.disk.folder.glob("*.jlog"))) <= 2
+        newest = setup.client.checkpoint().file
+        assert max(setup.disk.folder.glob("*.jcp")).name == newest
+    assert len(list(setup.disk.folder.glob("*.jcp"))) == files
+    assert len(list(setup.disk.folder.glob("*.jlog"))) <= 2
 
 
 @pytest.mark.parametrize("is_made_again", [True, False])
 def test_a_folder_that_is_removed_gets_everything_again(
-    it: types.SimpleNamespace, is_made_again: bool
+    setup: types.SimpleNamespace, is_made_again: bool
 ) -> None:
-    it.world.pause()
-    bodies = {it.raw.ask(**spawn(it)).spawned.body}
-    it.disk.folder.rename(aside := it.disk.folder.with_name("aside"))
+    setup.world.pause()
+    bodies = {setup.raw.ask(**spawn(setup)).spawned.body}
+    setup.disk.folder.rename(aside := setup.disk.folder.with_name("aside"))
     if is_made_again:
-        it.disk.folder.mkdir(exist_ok=True)
+        setup.disk.folder.mkdir(exist_ok=True)
     shutil.rmtree(aside)
-    wait_for(lambda: list(it.disk.folder.glob("*.jcp")) and list(it.disk.folder.glob("*.jlog")))
-    assert saved_bodies(it.disk.folder) == bodies
-    wait_until_ready(it.daemon, True)
-    bodies.add(it.raw.ask(**spawn(it, 9)).spawned.body)
-    it.client.checkpoint()
-    assert saved_bodies(it.disk.folder) == bodies
-    assert (it.disk.folder / "lock").exists()
+    wait_for(
+        lambda: list(setup.disk.folder.glob("*.jcp")) and list(setup.disk.folder.glob("*.jlog"))
+    )
+    assert saved_bodies(setup.disk.folder) == bodies
+    wait_until_ready(setup.daemon, True)
+    bodies.add(setup.raw.ask(**spawn(setup, 9)).spawned.body)
+    setup.client.checkpoint()
+    assert saved_bodies(setup.disk.folder) == bodies
+    assert (setup.disk.folder / "lock").exists()
 
 
-def test_a_broadcast_is_stored_once_and_no_seat_loses_one(it: types.SimpleNamespace) -> None:
+def test_a_broadcast_is_stored_once_and_no_seat_loses_one(setup: types.SimpleNamespace) -> None:
     seats, messages = 300, 100
     for number in range(seats):
-        with Raw(it.daemon, token=token(world="w", sub=f"player {number}")):
+        with RawClient(setup.daemon, token=token(world="w", sub=f"player {number}")):
             pass
-    before = it.client.checkpoint().bytes
-    news = [{"world": it.world.id, "data": bytes([n]) * 8000} for n in range(messages)]
-    assert not any(reply.HasField("error") for reply in it.raw.ask_all("relay", news))
-    saved = it.client.checkpoint()
+    before = setup.client.checkpoint().bytes
+    news = [{"world": setup.world.id, "data": bytes([n]) * 8000} for n in range(messages)]
+    assert not any(reply.HasField("error") for reply in setup.raw.ask_all("relay", news))
+    saved = setup.client.checkpoint()
     assert saved.bytes - before < 1.1 * messages * 8000
-    file = checkpoints.read(it.disk.folder / saved.file)
+    file = checkpoints.read(setup.disk.folder / saved.file)
     kept = [message.data for message in checkpoints.entries(file, "message")]
-    players = [seat for seat in checkpoints.entries(file, "seat") if seat.world == it.world.id]
+    players = [seat for seat in checkpoints.entries(file, "seat") if seat.world == setup.world.id]
     assert len(players) == seats
     for seat in players:
         assert [kept[place] for place in seat.message_places] == [n["data"] for n in news]

@@ -1,4 +1,4 @@
-"""What a start makes of the log that a kill has left: whole, torn, damaged, or another build's."""
+"""Recovery from the log that a killed daemon left: whole, torn, damaged, or of another build."""
 
 import shutil
 import types
@@ -11,25 +11,25 @@ import jounce
 import recordings
 from checkpoints import Keeper
 from daemon import FULL, command, run, run_to_failure, wait_for
-from follower import Follower
-from guarded import token
-from takes import (
-    Take,
+from event_follower import EventFollower
+from recorded_world import (
+    RecordedWorld,
+    change_owner_in_batches,
     drive_by_inputs,
-    hand_over_in_batches,
     hills,
     play_with_players,
-    taking,
+    record_world,
     use_every_command,
     xyz,
 )
+from secure_daemon import token
 
 BALL = {"sphere": {"radius": 0.2}}
 LATE_CAR = {"model": "car", "position": xyz(30, 9, 9)}
 
 
 def describe(daemon: Keeper, name: str) -> types.SimpleNamespace:
-    with Follower(daemon, token=token("logic", None)) as raw:
+    with EventFollower(daemon, token=token("logic", None)) as raw:
         info = raw.ask(find_world={"name": name}).world
         info.ClearField("cost")
         raw.follow(info, 1)
@@ -42,21 +42,25 @@ def describe(daemon: Keeper, name: str) -> types.SimpleNamespace:
         )
 
 
-def leave_the_bounds(take: Take) -> types.SimpleNamespace:
-    """With half the gravity `rising` leaves and `falling` does not, so other indices are free."""
+def leave_the_bounds(recorded: RecordedWorld) -> types.SimpleNamespace:
+    """Spawns bodies that leave the world's bounds.
+
+    With half the gravity `rising` leaves and `falling` does not, so different body indices become
+    free.
+    """
 
     def spawn(x: float, y: float, **options: object) -> int:
-        return take.do("spawn_prop", shape=BALL, position=xyz(x, y, -50), **options).body
+        return recorded.do("spawn_prop", shape=BALL, position=xyz(x, y, -50), **options).body
 
-    bounds = take.info().bounds
+    bounds = recorded.info().bounds
     rising = spawn(0, bounds.max.y - 1, velocity=xyz(0, 4, 0))
     falling = spawn(5, bounds.min.y + 0.45)
-    take.world.step(22)
+    recorded.world.step(22)
     commands = [{"spawn_prop": {"shape": BALL, "position": xyz(0, 900, 0)}}]
     commands.append({"add_joint": {"body": 1, "other": rising, "ball": {}}})
     later = [spawn(10 + 5 * tag, 500, tag=tag) for tag in (1, 2)]
     return types.SimpleNamespace(
-        gone=(rising, falling), later=later, made=take.do("batch", commands=commands)
+        gone=(rising, falling), later=later, made=recorded.do("batch", commands=commands)
     )
 
 
@@ -67,22 +71,27 @@ def crash(tmp_path_factory: pytest.TempPathFactory) -> types.SimpleNamespace:
     folder = tmp_path_factory.mktemp("crash")
     with Keeper(folder / "state", "--record-dir", folder, "--grace", 3600) as daemon:
         daemon.folder = folder
-        with taking(daemon, "all", hills(), contact_threshold=100) as take, take.join("dee") as dee:
-            car = take.do("spawn_vehicle", dee, model="car", position=xyz(9, 1, 30)).body
-            take.do("drive", dee, body=car)
-            take.do("set_paused", paused=False)
-            drive_by_inputs(take, dee, 5)
-            take.do("set_paused", paused=True)
-            take.client.checkpoint()
-            take.world.step(3)
-            hand_over_in_batches(take, use_every_command(take))
-            take.do("kick", player="cy")
-            play_with_players(take)
-            ids = leave_the_bounds(take)
-            take.do("relay", dee, data=b"last words")
-            take.do("batch", tick=take.info().tick + 3, commands=[{"spawn_vehicle": LATE_CAR}])
+        with (
+            record_world(daemon, "all", hills(), contact_threshold=100) as recorded,
+            recorded.join("dee") as dee,
+        ):
+            car = recorded.do("spawn_vehicle", dee, model="car", position=xyz(9, 1, 30)).body
+            recorded.do("drive", dee, body=car)
+            recorded.do("set_paused", paused=False)
+            drive_by_inputs(recorded, dee, 5)
+            recorded.do("set_paused", paused=True)
+            recorded.client.checkpoint()
+            recorded.world.step(3)
+            change_owner_in_batches(recorded, use_every_command(recorded))
+            recorded.do("kick", player="cy")
+            play_with_players(recorded)
+            ids = leave_the_bounds(recorded)
+            recorded.do("relay", dee, data=b"last words")
+            recorded.do(
+                "batch", tick=recorded.info().tick + 3, commands=[{"spawn_vehicle": LATE_CAR}]
+            )
             before = describe(daemon, "all")
-            last = take.client.create_world("last", paused=True)
+            last = recorded.client.create_world("last", paused=True)
             daemon.kill()
     (segment,) = sorted((folder / "state").glob("*.jlog"))[1:]
     return types.SimpleNamespace(
@@ -92,7 +101,8 @@ def crash(tmp_path_factory: pytest.TempPathFactory) -> types.SimpleNamespace:
 
 @pytest.fixture
 def state(crash: types.SimpleNamespace, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
-    monkeypatch.delenv("JOUNCE_VULKAN_VALIDATION", raising=False)  # it doubles a start's cost
+    # Validation would double the time of each start.
+    monkeypatch.delenv("JOUNCE_VULKAN_VALIDATION", raising=False)
     shutil.copytree(crash.folder, tmp_path, dirs_exist_ok=True)
     return tmp_path / "state"
 
@@ -141,7 +151,7 @@ def test_every_kind_of_change_comes_back_and_its_recording_goes_on(
 def test_a_car_that_a_checkpoint_has_as_driven_goes_neutral_in_the_recording_too(
     crash: types.SimpleNamespace, state: Path
 ) -> None:
-    """All of the log behind the checkpoint is lost, as when that had to mend it."""
+    """The whole log after the checkpoint is lost, as when the checkpoint replaced a failed log."""
     records = recordings.read_log(state / crash.segment)
     (state / crash.segment).write_bytes(recordings.write_log(records[:1]))
     (path,) = state.glob("*.jcp")
@@ -179,7 +189,7 @@ def test_after_an_upgrade_the_commands_still_apply(
         assert after.bodies == before.bodies
         assert after.events[-1].number == before.events[-1].number + 1
         assert [state.tag for state in world.states(ids.later)] == [1, 2]
-        with Follower(daemon, token=token("logic", None)) as raw:
+        with EventFollower(daemon, token=token("logic", None)) as raw:
             spawns = [{"world": world.id, "shape": BALL}] * 4
             new = [reply.spawned.body for reply in raw.ask_all("spawn_prop", spawns)]
             joint = raw.ask(add_joint={"world": world.id, "body": new[0], "ball": {}}).added.id
@@ -217,14 +227,14 @@ def lose_the_checkpoint(segment: Path) -> str:
     return f"byte 12 of {segment}: it is record {int(segment.stem[4:])}, and the one before it is 0"
 
 
-def bring_another_log(segment: Path) -> str:
+def swap_in_another_log(segment: Path) -> str:
     records = recordings.read_log(segment)
     records[0].header.log += 1
     segment.write_bytes(recordings.write_log(records))
     return "it is not the log of this checkpoint"
 
 
-SPOILERS = (flip_a_bit, stretch_a_length, lose_the_checkpoint, bring_another_log)
+SPOILERS = (flip_a_bit, stretch_a_length, lose_the_checkpoint, swap_in_another_log)
 
 
 @pytest.mark.parametrize("spoil", SPOILERS[: None if FULL else 2], ids=lambda f: f.__name__)
@@ -246,15 +256,17 @@ def test_a_log_that_does_not_fit_stops_the_start(state: Path) -> None:
     assert "(--max-worlds)" in message
 
 
-def test_a_lost_welcome_does_not_cost_the_ticket(guarded: Keeper, logic: jounce.Client) -> None:
-    def resume(ticket: str) -> Follower:
-        raw = Follower(guarded, hello=False)
+def test_a_lost_welcome_does_not_cost_the_ticket(
+    secure_server: Keeper, logic: jounce.Client
+) -> None:
+    def resume(ticket: str) -> EventFollower:
+        raw = EventFollower(secure_server, hello=False)
         raw.send(id=1, hello={"protocol_version": 1, "resume_ticket": ticket})
         raw.answer = raw.read()
         return raw
 
     world = logic.create_world("lobby", paused=True)
-    with Follower(guarded, token=token(world=world.name)) as first:
+    with EventFollower(secure_server, token=token(world=world.name)) as first:
         ticket = first.welcome.resume_ticket
         with resume(ticket) as lost, resume(ticket) as second:
             assert second.answer.welcome.resumed

@@ -1,4 +1,4 @@
-"""Recordings: what goes into them, and what `--replay` makes of whole, foreign and broken ones."""
+"""What goes into a recording, and how `--replay` treats whole, foreign and damaged ones."""
 
 import hashlib
 import random
@@ -14,19 +14,19 @@ import pytest
 import jounce
 import recordings
 from daemon import FULL, JOUNCED, cli, command, run, run_to_failure, wait_for
-from disk import Disk
-from guarded import token
+from faulty_disk import FaultyDisk
 from jounce.v1 import protocol_pb2 as pb
-from takes import (
-    Studio,
+from recorded_world import (
+    RecordingDaemon,
+    change_owner_in_batches,
     drive_by_inputs,
-    hand_over_in_batches,
     hills,
     play_with_players,
-    taking,
+    record_world,
     use_every_command,
     xyz,
 )
+from secure_daemon import token
 
 FORMAT_1 = Path(__file__).with_name("format-1.jrec")
 # A new kind of request must be put here, or else be made by `use_every_command`.
@@ -38,7 +38,7 @@ UNRECORDED = {
     *("subscribe", "unsubscribe", "follow_events", "unfollow_events", "get_states", "get_joints"),
     *("query_fields", "cast", "find_ground", "overlap", "fetch_tiles"),
 }
-# Settings that no replay is told of, so each must come from the file.
+# `--replay` is never given these settings, so it must take each from the file.
 SETTINGS = ("--tick-rate", 50, "--max-step", 0.007, "--contacts-per-body", 6)
 WORLD_FILE = """
 functions:
@@ -53,8 +53,8 @@ worlds:
 
 
 @pytest.fixture(scope="module")
-def studio(tmp_path_factory):
-    with Studio(tmp_path_factory.mktemp("recordings"), *SETTINGS) as daemon:
+def recording_server(tmp_path_factory):
+    with RecordingDaemon(tmp_path_factory.mktemp("recordings"), *SETTINGS) as daemon:
         yield daemon
 
 
@@ -65,9 +65,9 @@ def replay(path):
     return result.stdout.splitlines()
 
 
-def assert_replays(take):
-    hashes = len(recordings.of_kind(take.records(), "hash"))
-    assert replay(take.path)[-2:] == [take.ending, f"hashes: {hashes}, all match"]
+def assert_replays(recorded):
+    hashes = len(recordings.of_kind(recorded.records(), "hash"))
+    assert replay(recorded.path)[-2:] == [recorded.ending, f"hashes: {hashes}, all match"]
 
 
 def saved(tmp_path, data):
@@ -84,21 +84,23 @@ def refusal(tmp_path, data):
 
 
 @pytest.fixture(scope="module")
-def fall(studio):
-    """Three seconds of a ball, with a second one from tick 1,070 on."""
-    with taking(studio, "fall", start_tick=1000) as take:
+def fall(recording_server):
+    """The recording of a ball that falls for three seconds, joined by another at tick 1070."""
+    with record_world(recording_server, "fall", start_tick=1000) as recorded:
         ball = {"sphere": {"radius": 1}}
-        # The sign of a zero is in the hash of what never moves, and easily lost on the way.
+        # A static body's hash includes the sign of a zero, which an encoder can easily lose.
         turn = {"x": -0.0, "w": 1}
-        take.do("spawn_prop", shape=ball, position=xyz(9, 0, 0), orientation=turn, static=True)
-        take.do("spawn_prop", shape=ball)
-        take.world.step(70)
-        late = take.do("spawn_prop", shape=ball, position=xyz(-9, 0, 0)).body
-        assert take.raw.ask(remove_body={"world": take.world.id, "body": 5}).HasField("error")
-        take.do("teleport", body=late, position=xyz(-9, 5, 0))
-        take.do("get_states", bodies=[late])
-        take.world.step(80)
-        return take.finish()
+        recorded.do("spawn_prop", shape=ball, position=xyz(9, 0, 0), orientation=turn, static=True)
+        recorded.do("spawn_prop", shape=ball)
+        recorded.world.step(70)
+        late = recorded.do("spawn_prop", shape=ball, position=xyz(-9, 0, 0)).body
+        assert recorded.raw.ask(remove_body={"world": recorded.world.id, "body": 5}).HasField(
+            "error"
+        )
+        recorded.do("teleport", body=late, position=xyz(-9, 5, 0))
+        recorded.do("get_states", bodies=[late])
+        recorded.world.step(80)
+        return recorded.finish()
 
 
 def test_a_recording_has_the_documented_form_and_replays(fall):
@@ -123,7 +125,7 @@ def test_a_changed_command_fails_at_the_first_hash_after_it(fall, tmp_path):
 
 
 @pytest.mark.parametrize("part", ["device", "driver", "build"] if FULL else ["driver"])
-def test_elsewhere_it_replays_and_the_hashes_are_not_comparable(fall, tmp_path, part):
+def test_a_recording_from_another_setup_replays_without_comparing_hashes(fall, tmp_path, part):
     records = fall.records()
     header = records[0].header
     owner = header if part == "build" else header.device
@@ -136,31 +138,32 @@ def test_elsewhere_it_replays_and_the_hashes_are_not_comparable(fall, tmp_path, 
     assert hashes == f"hashes: 4, not comparable, since the {part} differs"
 
 
-def test_a_replay_that_has_drifted_finds_what_each_request_meant(studio, tmp_path):
+def test_a_replay_that_has_diverged_maps_recorded_ids_to_its_own(recording_server, tmp_path):
     ball = {"sphere": {"radius": 0.2}}
-    with taking(studio, "drift") as take:
+    with record_world(recording_server, "drift") as recorded:
         for _ in range(2):
-            body = take.do("spawn_prop", shape=ball).body
-            joint = take.do("add_joint", body=body, ball={}).id
-            trigger = take.do("add_trigger", shape=ball).id
-            field = take.do("add_field", field={"floor": {"height": -9}}).field
-        car = take.do("spawn_vehicle", model="car", position=xyz(9, 0, 0)).body
-        take.do("set_many_controls", rows=struct.pack("<Q24x", car))
-        take.do("set_controls", bodies=[{"body": car}])
+            body = recorded.do("spawn_prop", shape=ball).body
+            joint = recorded.do("add_joint", body=body, ball={}).id
+            trigger = recorded.do("add_trigger", shape=ball).id
+            field = recorded.do("add_field", field={"floor": {"height": -9}}).field
+        car = recorded.do("spawn_vehicle", model="car", position=xyz(9, 0, 0)).body
+        recorded.do("set_many_controls", rows=struct.pack("<Q24x", car))
+        recorded.do("set_controls", bodies=[{"body": car}])
         commands = [
             {"spawn_prop": {"shape": ball}},
             {"add_joint": {"body": 1, "other": car, "ball": {}}},
             {"remove_joint": {"joint": joint}},
         ]
-        made = take.do("batch", commands=commands)
-        take.do("remove_joint", joint=made.joints[0])
-        take.do("remove_trigger", trigger=trigger)
-        take.do("remove_field", field=field)
+        made = recorded.do("batch", commands=commands)
+        recorded.do("remove_joint", joint=made.joints[0])
+        recorded.do("remove_trigger", trigger=trigger)
+        recorded.do("remove_field", field=field)
         for gone in (body, car, *made.bodies):
-            take.do("remove_body", body=gone)
-        take.do("remove_trigger", trigger=trigger - 1)
-        records = take.finish().records()
-    # The first of each kind is refused, so the second gets its id. So is the last removal.
+            recorded.do("remove_body", body=gone)
+        recorded.do("remove_trigger", trigger=trigger - 1)
+        records = recorded.finish().records()
+    # The first prop, trigger and field are now refused, so the second of each gets the first one's
+    # id. The first joint and the last removal are refused as a result.
     records[0].header.build = "another"
     prop, _, trigger, field = (r.request for r in recordings.of_kind(records, "request")[1:5])
     prop.spawn_prop.mass = -1
@@ -171,12 +174,12 @@ def test_a_replay_that_has_drifted_finds_what_each_request_meant(studio, tmp_pat
     assert refused == "requests refused here: 5"
 
 
-def test_a_replay_takes_the_capacities_that_the_recording_had(studio):
-    with taking(studio, "crowd") as take:
-        take.world.spawn_many(take.client.sphere(0.1), [(i, 0, 0) for i in range(600)])
-        take.finish()
-    result = run(*command("--max-bodies", 1, "--max-worlds", 1, "--replay", take.path))
-    assert take.ending in result.stdout, result.stderr
+def test_a_replay_takes_the_capacities_that_the_recording_had(recording_server):
+    with record_world(recording_server, "crowd") as recorded:
+        recorded.world.spawn_many(recorded.client.sphere(0.1), [(i, 0, 0) for i in range(600)])
+        recorded.finish()
+    result = run(*command("--max-bodies", 1, "--max-worlds", 1, "--replay", recorded.path))
+    assert recorded.ending in result.stdout, result.stderr
 
 
 @pytest.mark.parametrize("padding", [b"", bytes(4096)], ids=["cut", "zeroed"])
@@ -221,21 +224,21 @@ def test_recording_needs_a_folder(client, tmp_path):
     assert "--record-dir: cannot make files in" in line
 
 
-def test_any_name_gives_a_new_plain_file_in_the_folder(studio):
+def test_any_name_gives_a_new_plain_file_in_the_folder(recording_server):
     names = ["../../up", "-rf", ".", "é" * 64, "same", "same"]
     paths = set()
     for name in names:
-        with taking(studio, name) as take:
-            assert re.fullmatch(r"\w[\w-]*\.jrec", take.info().recording, re.ASCII)
-            assert take.finish().records()[1].request.create_world.name == name
-            paths.add(take.path)
+        with record_world(recording_server, name) as recorded:
+            assert re.fullmatch(r"\w[\w-]*\.jrec", recorded.info().recording, re.ASCII)
+            assert recorded.finish().records()[1].request.create_world.name == name
+            paths.add(recorded.path)
     assert len(paths) == len(names)
 
 
 @pytest.mark.skipif(not FULL, reason="a function takes seconds to compile, twice")
 def test_a_world_file_with_a_function_is_recorded_until_the_daemon_stops(tmp_path):
     (tmp_path / "world.yaml").write_text(WORLD_FILE)
-    with Studio(tmp_path, tmp_path / "world.yaml") as daemon, daemon.connect() as client:
+    with RecordingDaemon(tmp_path, tmp_path / "world.yaml") as daemon, daemon.connect() as client:
         world = client.world("from a file")
         world.step(70)
         ending = f"at tick 70: 1 bodies, state hash {world.state_hash():016x}"
@@ -243,32 +246,32 @@ def test_a_world_file_with_a_function_is_recorded_until_the_daemon_stops(tmp_pat
     assert replay(path)[-2:] == [ending, "hashes: 2, all match"]
 
 
-def test_a_full_disk_ends_the_recording_and_not_the_world(studio):
-    limit = resource.prlimit(studio.process.pid, resource.RLIMIT_FSIZE)
-    with taking(studio, "too long") as take:
-        car = take.do("spawn_vehicle", model="car").body
-        resource.prlimit(studio.process.pid, resource.RLIMIT_FSIZE, (100_000, limit[1]))
+def test_a_full_disk_ends_the_recording_and_not_the_world(recording_server):
+    limit = resource.prlimit(recording_server.process.pid, resource.RLIMIT_FSIZE)
+    with record_world(recording_server, "too long") as recorded:
+        car = recorded.do("spawn_vehicle", model="car").body
+        resource.prlimit(recording_server.process.pid, resource.RLIMIT_FSIZE, (100_000, limit[1]))
         try:
             for _ in range(8):
-                take.do("set_controls", bodies=[{"body": car, "controls": {"steer": 1}}] * 2000)
-                take.world.step(1)
-            wait_for(lambda: take.info().recording == "")
+                recorded.do("set_controls", bodies=[{"body": car, "controls": {"steer": 1}}] * 2000)
+                recorded.world.step(1)
+            wait_for(lambda: recorded.info().recording == "")
         finally:
-            resource.prlimit(studio.process.pid, resource.RLIMIT_FSIZE, limit)
-        assert f"error: recording {take.path.name} has stopped" in studio.log()
-        assert take.world.step(1) == 9
-        take.world.destroy()
-    assert take.path.stat().st_size == 100_000
-    assert "the file is cut short there" in replay(take.path)
+            resource.prlimit(recording_server.process.pid, resource.RLIMIT_FSIZE, limit)
+        assert f"error: recording {recorded.path.name} has stopped" in recording_server.log()
+        assert recorded.world.step(1) == 9
+        recorded.world.destroy()
+    assert recorded.path.stat().st_size == 100_000
+    assert "the file is cut short there" in replay(recorded.path)
 
 
-def test_every_kind_of_change_replays(studio):
-    with taking(studio, "everything", hills(), contact_threshold=100) as take:
-        hand_over_in_batches(take, use_every_command(take))
-        take.do("relay", data=b"go")
-        take.do("kick", player="cy")
-        driven = play_with_players(take)
-        records = take.finish().records()
+def test_every_kind_of_change_replays(recording_server):
+    with record_world(recording_server, "everything", hills(), contact_threshold=100) as recorded:
+        change_owner_in_batches(recorded, use_every_command(recorded))
+        recorded.do("relay", data=b"go")
+        recorded.do("kick", player="cy")
+        driven = play_with_players(recorded)
+        records = recorded.finish().records()
     kinds = recordings.request_kinds(records)
     assert set(kinds) == set(pb.Request.DESCRIPTOR.fields_by_name) - UNRECORDED - {"id"}
     assert kinds.count("batch") == 5
@@ -277,76 +280,83 @@ def test_every_kind_of_change_replays(studio):
     pieces = [record.asset for record in recordings.of_kind(records, "asset")]
     assert [piece.WhichOneof("id") for piece in pieces] == ["terrain", "mesh", "mesh"]
     assert all((p.terrain or p.mesh) == hashlib.sha256(p.data).hexdigest() for p in pieces)
-    assert_replays(take)
+    assert_replays(recorded)
 
 
-def test_a_recording_starts_at_any_tick_and_ends_on_request(studio: Studio) -> None:
-    with taking(studio, "late", hills(), contact_threshold=100) as take:
+def test_a_recording_starts_at_any_tick_and_ends_on_request(
+    recording_server: RecordingDaemon,
+) -> None:
+    with record_world(recording_server, "late", hills(), contact_threshold=100) as recorded:
         flags = ("--token", token("logic", None), "--world", "late", "--stop")
-        assert cli("record", studio.address, *flags).stdout == f"{take.path.name}\n"
-        assert take.info().recording == ""
-        car = use_every_command(take)
-        take.do("batch", tick=take.info().tick + 9, commands=[{"remove_body": {"body": car}}])
-        with take.join("eve") as eve:
-            own = take.do("spawn_vehicle", eve, model="car", position=xyz(9, 1, 30)).body
-            take.do("drive", eve, body=own)
-            take.do("set_paused", paused=False)
-            drive_by_inputs(take, eve, 5)
-            first, take.path = take.path, studio.folder / take.world.start_recording()
-            assert take.world.start_recording() == take.path.name != first.name
-            drive_by_inputs(take, eve, 5)
-            take.do("set_paused", paused=True)
-            take.do("remove_body", eve, body=own)
-        take.world.step(50)
-        records = take.finish().records()
+        assert cli("record", recording_server.address, *flags).stdout == f"{recorded.path.name}\n"
+        assert recorded.info().recording == ""
+        car = use_every_command(recorded)
+        recorded.do(
+            "batch", tick=recorded.info().tick + 9, commands=[{"remove_body": {"body": car}}]
+        )
+        with recorded.join("eve") as eve:
+            own = recorded.do("spawn_vehicle", eve, model="car", position=xyz(9, 1, 30)).body
+            recorded.do("drive", eve, body=own)
+            recorded.do("set_paused", paused=False)
+            drive_by_inputs(recorded, eve, 5)
+            first, recorded.path = (
+                recorded.path,
+                recording_server.folder / recorded.world.start_recording(),
+            )
+            assert recorded.world.start_recording() == recorded.path.name != first.name
+            drive_by_inputs(recorded, eve, 5)
+            recorded.do("set_paused", paused=True)
+            recorded.do("remove_body", eve, body=own)
+        recorded.world.step(50)
+        records = recorded.finish().records()
     assert recordings.read(first.read_bytes())[-1].HasField("end")
     assert records[0].tick > 60
     assert sum(record.change.HasField("state") for record in records) == 1
     assert "create_world" not in recordings.request_kinds(records)
-    assert_replays(take)
+    assert_replays(recorded)
 
 
 @pytest.mark.skipif(not FULL, reason="it sends 80 MB")
 def test_a_recording_far_ahead_of_its_disk_holds_requests_back_and_loses_none(
     tmp_path: Path,
 ) -> None:
-    disk, count = Disk(tmp_path, "recordings"), 10_000
+    disk, count = FaultyDisk(tmp_path, "recordings"), 10_000
     disk.folder.mkdir()
     with (
-        Studio(disk.folder, env=disk.env) as studio,
-        taking(studio, "flood") as take,
+        RecordingDaemon(disk.folder, env=disk.env) as recording_server,
+        record_world(recording_server, "flood") as recorded,
         ThreadPoolExecutor() as pool,
     ):
-        with taking(studio, "other") as other:
+        with record_world(recording_server, "other") as other:
             disk.set_fault("stalled")
-            other.world.destroy()  # the sync of its file holds the writer up
+            other.world.destroy()  # syncing that world's file blocks the writer
         answered = []
 
         def flood() -> None:
             for _ in range(count):
-                answered.append(take.do("relay", data=bytes(8000)))
+                answered.append(recorded.do("relay", data=bytes(8000)))
 
         try:
             flooding = pool.submit(flood)
             wait_for(lambda: len(answered) * 8000 > 63 << 20)
-            take.world.step(120)
+            recorded.world.step(120)
             assert len(answered) < count
         finally:
             disk.set_fault("")
         flooding.result()
-        assert recordings.request_kinds(take.finish().records()).count("relay") == count
+        assert recordings.request_kinds(recorded.finish().records()).count("relay") == count
 
 
-def test_a_terrain_with_materials_goes_in_pieces_and_replays(studio):
+def test_a_terrain_with_materials_goes_in_pieces_and_replays(recording_server):
     materials = np.indices((512, 512), np.uint8).sum(axis=0, dtype=np.uint8) % 3
     ground = jounce.Heightmap(
         np.zeros((512, 512)), material_map=materials, materials={1: 0.1, 2: 0.4}
     )
-    with taking(studio, "patchwork", ground) as take:
-        take.world.spawn(take.client.box((1, 1, 1)), (500, 0.5, 500), velocity=(5, 0, 2))
-        take.world.step(20)
-        assert len(recordings.of_kind(take.finish().records(), "asset")) == 2
-    assert_replays(take)
+    with record_world(recording_server, "patchwork", ground) as recorded:
+        recorded.world.spawn(recorded.client.box((1, 1, 1)), (500, 0.5, 500), velocity=(5, 0, 2))
+        recorded.world.step(20)
+        assert len(recordings.of_kind(recorded.finish().records(), "asset")) == 2
+    assert_replays(recorded)
 
 
 def test_a_recording_of_format_1_still_replays():

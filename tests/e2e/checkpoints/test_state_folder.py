@@ -1,4 +1,4 @@
-"""What befalls the files in --state-dir: a full disk, damage, and other daemons."""
+"""The files of --state-dir under a full disk, damage, and a second daemon."""
 
 import resource
 import signal
@@ -15,7 +15,7 @@ from daemon import FULL, command, run, run_to_failure
 
 
 def make_world(client, side=2):
-    """Four bytes of each checkpoint for each of its samples."""
+    """Makes a world whose terrain adds four bytes a sample to each checkpoint."""
     world = client.create_world("w", jounce.Heightmap(np.zeros((side, side)), 8), paused=True)
     world.spawn_vehicle("car", (4, 1, 4)).control(throttle=0.1, steer=1)
     world.spawn_many(client.box(0.5), [(1, 1 + i, 1) for i in range(3)])
@@ -61,7 +61,7 @@ def test_a_full_disk_keeps_the_last_good_checkpoint_and_counts_the_failure(tmp_p
 
 @pytest.fixture(scope="module")
 def history(tmp_path_factory):
-    """The files of ticks 0, 1 and 2, and what a second daemon said of their folder."""
+    """The checkpoints of ticks 0, 1 and 2, and the error of a second daemon on the same folder."""
     folder = tmp_path_factory.mktemp("history")
     with Keeper(folder) as daemon, daemon.connect() as client:
         world = make_world(client)
@@ -79,7 +79,7 @@ def test_two_daemons_cannot_share_a_folder(history):
     assert "is in use by another jounced" in message
 
 
-def test_damaged_files_are_passed_over_loudly_and_kept(history, tmp_path):
+def test_damaged_checkpoints_are_skipped_with_a_warning_and_kept(history, tmp_path):
     oldest, flipped, cut = (bytearray(path.read_bytes()) for path in history[0])
     flipped[len(flipped) // 2] ^= 1
     for path, data in zip(history[0], (oldest, flipped, cut[:-9]), strict=True):
@@ -136,7 +136,7 @@ def lose_a_number(saved):
     first(saved, "body").live.velocity[1] = float("nan")
 
 
-def join_a_stranger(saved):
+def joint_to_an_unknown_body(saved):
     first(saved, "joint").other = (1 << 24) + 4000
 
 
@@ -148,7 +148,7 @@ def overfill_a_cache(saved):
 
 MISFITS = {
     "few bodies": (None, ("--max-bodies", 3, "--max-worlds", 3), "(--max-bodies)"),
-    "a joint to nothing": (join_a_stranger, (), "joint.other: body 16781216"),
+    "a joint to nothing": (joint_to_an_unknown_body, (), "joint.other: body 16781216"),
     "few worlds": (None, ("--max-worlds", 1), "(--max-worlds)"),
     "another rate": (None, ("--tick-rate", 30), "60 ticks a second, not 30 (--tick-rate)"),
     "a later field": (add_a_later_field, (), "does not know field 127 of SavedBody"),

@@ -1,4 +1,4 @@
-"""The state hash covers all that a world goes on from, and a checkpoint keeps it all."""
+"""The state hash covers everything that a world's future depends on, and so does a checkpoint."""
 
 import numpy as np
 import pytest
@@ -99,26 +99,26 @@ def nested(client):
     return world
 
 
-def go_on(world):
+def continue_and_trace(world):
     events = world.events()
     hashes = [world.state_hash()] + [world.step(20) and world.state_hash() for _ in range(3)]
     return hashes, events.poll()
 
 
-def test_a_restored_world_has_the_same_hash_and_goes_on_to_the_same_ones(tmp_path):
+def test_a_restored_world_has_the_same_hash_now_and_later(tmp_path):
     with Keeper(tmp_path) as daemon, daemon.connect() as client:
         worlds = [build(client) for build in (raft, wrenched_hinge, well_supported, nested)]
         for world in worlds:
             world.step(25)
-        # It takes the number of the one that was removed, and the body has yet to enter it.
+        # The new trigger reuses the removed one's index, and the body has not entered it yet.
         worlds[-1].add_trigger(client.sphere(30), (0, 0, 0))
         client.checkpoint()
-        expected = {world.name: go_on(world) for world in worlds}
-        daemon.go_back()
+        expected = {world.name: continue_and_trace(world) for world in worlds}
+        daemon.kill_and_drop_log()
     assert sum(crossing.entered for crossing in expected["nested"][1]) == 1
     with Keeper(tmp_path) as daemon, daemon.connect() as client:
         for name, trace in expected.items():
-            assert go_on(client.world(name)) == trace, name
+            assert continue_and_trace(client.world(name)) == trace, name
 
 
 def test_triggers_that_the_first_release_only_counted_are_not_entered_again(tmp_path):
@@ -128,7 +128,7 @@ def test_triggers_that_the_first_release_only_counted_are_not_entered_again(tmp_
         world.spawn(client.sphere(0.1), (0, 0, 0))
         world.step(1)
         path = tmp_path / client.checkpoint().file
-        daemon.go_back()
+        daemon.kill_and_drop_log()
     saved = checkpoints.read(path)
     (body,) = checkpoints.entries(saved, "body")
     assert list(body.live.triggers) == zones

@@ -9,16 +9,16 @@ import pytest
 import jounce
 import solids
 from daemon import FULL, Daemon, run
-from games import BUILD
-from guarded import KEY, SPAWN_ANYWHERE, has_ipv6, token
 from jounce.v1 import protocol_pb2 as pb
 from libjounce import C
-from middleman import Middleman
+from libjounce_fixtures import BUILD
+from lossy_proxy import LossyProxy
 from raw import delimited
 from scenes import flat
+from secure_daemon import KEY, SPAWN_ANYWHERE, has_ipv6, token
 from splines import circle
 
-pytest_plugins = ["games"]
+pytest_plugins = ["libjounce_fixtures"]
 
 
 def player(world, **claims):
@@ -43,15 +43,17 @@ def request(game, **kind):
 
 
 @pytest.mark.parametrize("carrier", ["tcp", "udp", "tls", "tls udp", "ipv6 udp", "name udp"])
-def test_a_player_drives_over_each_carrier(guarded, logic, play, carrier, tmp_path):
+def test_a_player_drives_over_each_carrier(secure_server, logic, connect_game, carrier, tmp_path):
     if "ipv6" in carrier and not has_ipv6():
         pytest.skip("this machine has no IPv6 loopback")
-    named = guarded.address.replace("127.0.0.1", "localhost")
-    address = {"tls": guarded.addresses[1], "ipv": guarded.addresses[-1], "nam": named}
+    named = secure_server.address.replace("127.0.0.1", "localhost")
+    address = {"tls": secure_server.addresses[1], "ipv": secure_server.addresses[-1], "nam": named}
     world = logic.create_world("carried", flat(128, 256))
-    (tmp_path / "ca.pem").write_text(guarded.certificate.read_text(), "utf-8-sig", newline="\r\n")
-    game = play(
-        address.get(carrier[:3], guarded.address),
+    (tmp_path / "ca.pem").write_text(
+        secure_server.certificate.read_text(), "utf-8-sig", newline="\r\n"
+    )
+    game = connect_game(
+        address.get(carrier[:3], secure_server.address),
         token=f"\ufeff{player(world)}\r\n",
         ca_file=str(tmp_path / "ca.pem") if "tls" in carrier else None,
         flags=0 if "udp" in carrier else C.NO_UDP,
@@ -69,13 +71,15 @@ def test_a_player_drives_over_each_carrier(guarded, logic, play, carrier, tmp_pa
     assert game.frame() == C.WRONG_STATE
 
 
-def test_a_restarted_daemon_gives_back_the_seat_and_the_car_on_a_unix_socket(play, tmp_path):
+def test_a_restarted_daemon_gives_back_the_seat_and_the_car_on_a_unix_socket(
+    connect_game, tmp_path
+):
     (tmp_path / "key").write_text(KEY)
     address = f"unix:{tmp_path}/socket"
     flags = ["--listen", address, "--key-file", tmp_path / "key", "--grace", 600]
     flags += ["--state-dir", tmp_path / "state", "--drain", 0]
     with Daemon(*flags) as daemon, daemon.connect(token=token("logic", None)) as logic:
-        game = play(address, token=player(logic.create_world("kept", flat(128, 256))))
+        game = connect_game(address, token=player(logic.create_world("kept", flat(128, 256))))
         car = drive_off(game, 1)
     assert game.event(C.EVENT_INTERRUPTED).code == C.UNAVAILABLE
     speed = game.bodies()[car].velocity[2]
@@ -85,13 +89,19 @@ def test_a_restarted_daemon_gives_back_the_seat_and_the_car_on_a_unix_socket(pla
         speed_up(game, car, speed + 2)
 
 
-def test_tls_refuses_an_unknown_certificate_and_another_hosts(guarded, play, tmp_path):
-    address, trusted = guarded.addresses[1], str(guarded.certificate)
+def test_tls_refuses_an_unknown_certificate_and_another_hosts(
+    secure_server, connect_game, tmp_path
+):
+    address, trusted = secure_server.addresses[1], str(secure_server.certificate)
     for game, code, words in [
-        (play(address), C.UNTRUSTED, "self-signed"),
-        (play(address.replace("127.0.0.1", "localhost"), ca_file=trusted), C.UNTRUSTED, "mismatch"),
-        (play(address, ca_file=str(tmp_path / "none")), C.INVALID_ARGUMENT, "No such file"),
-        (play(address, ca_file=str(guarded.key_file)), C.INVALID_ARGUMENT, "PEM"),
+        (connect_game(address), C.UNTRUSTED, "self-signed"),
+        (
+            connect_game(address.replace("127.0.0.1", "localhost"), ca_file=trusted),
+            C.UNTRUSTED,
+            "mismatch",
+        ),
+        (connect_game(address, ca_file=str(tmp_path / "none")), C.INVALID_ARGUMENT, "No such file"),
+        (connect_game(address, ca_file=str(secure_server.key_file)), C.INVALID_ARGUMENT, "PEM"),
     ]:
         closed = game.event(C.EVENT_CLOSED)
         assert (closed.code, game.frame()) == (code, code)
@@ -99,24 +109,34 @@ def test_tls_refuses_an_unknown_certificate_and_another_hosts(guarded, play, tmp
         assert game.error == closed.message
 
 
-def test_a_first_connection_that_fails_closes_the_client_with_the_reason(guarded, play):
+def test_a_first_connection_that_fails_closes_the_client_with_the_reason(
+    secure_server, connect_game
+):
     with socket.socket() as shut, socket.create_server(("127.0.0.1", 0)) as mute:
         shut.bind(("127.0.0.1", 0))
         for game, code, words in [
-            (play("{}:{}".format(*shut.getsockname())), C.UNAVAILABLE, "connection refused"),
-            (play("{}:{}".format(*mute.getsockname()), timeout=0.2), C.UNAVAILABLE, "not answered"),
-            (play("nonsense"), C.INVALID_ARGUMENT, 'address: "nonsense" is not'),
-            (play(guarded.address, token="a.b.c"), C.UNAUTHENTICATED, "token"),
+            (
+                connect_game("{}:{}".format(*shut.getsockname())),
+                C.UNAVAILABLE,
+                "connection refused",
+            ),
+            (
+                connect_game("{}:{}".format(*mute.getsockname()), timeout=0.2),
+                C.UNAVAILABLE,
+                "not answered",
+            ),
+            (connect_game("nonsense"), C.INVALID_ARGUMENT, 'address: "nonsense" is not'),
+            (connect_game(secure_server.address, token="a.b.c"), C.UNAUTHENTICATED, "token"),
         ]:
             closed = game.event(C.EVENT_CLOSED)
             assert closed.code == code
             assert words in closed.message
 
 
-def test_driving_goes_on_while_the_lane_fails_and_returns(guarded, logic, play):
+def test_driving_goes_on_while_the_lane_fails_and_returns(secure_server, logic, connect_game):
     world = logic.create_world("lane", flat(128, 2048, 4))
-    with Middleman(guarded.address, loss=1) as middle:
-        game = play(middle.address, token=player(world))
+    with LossyProxy(secure_server.address, loss=1) as middle:
+        game = connect_game(middle.address, token=player(world))
         drive_off(game)
         game.controls = {"throttle": 0.01}
         assert not game.status.uses_udp
@@ -127,11 +147,13 @@ def test_driving_goes_on_while_the_lane_fails_and_returns(guarded, logic, play):
         assert game.seen(C.EVENT_INTERRUPTED) == []
 
 
-def test_a_cut_connection_resumes_with_its_car_and_every_message_once(guarded, logic, play):
+def test_a_cut_connection_resumes_with_its_car_and_every_message_once(
+    secure_server, logic, connect_game
+):
     world = logic.create_world("cut", flat(128, 2048, 4))
     events, sent = world.events(), []
-    with Middleman(guarded.address) as middle:
-        game = play(middle.address, token=player(world), flags=C.NO_UDP)
+    with LossyProxy(secure_server.address) as middle:
+        game = connect_game(middle.address, token=player(world), flags=C.NO_UDP)
         car = drive_off(game, 1)
         heard = []
 
@@ -139,11 +161,12 @@ def test_a_cut_connection_resumes_with_its_car_and_every_message_once(guarded, l
             heard.extend(e.data for e in events.poll() if isinstance(e, jounce.PlayerMessage))
             return heard
 
-        # First the server has the message and its answer is lost; then the message is.
-        for middle.deaf in ("down", "up"):
-            sent.append(game.send("relay", middle.deaf.encode())[1])
+        # At the first cut the server gets the message and its answer is lost. At the second the
+        # message itself is lost.
+        for middle.dropped_directions in ("down", "up"):
+            sent.append(game.send("relay", middle.dropped_directions.encode())[1])
             lost = request(game, find_world={"name": "cut"})
-            world.send(middle.deaf)
+            world.send(middle.dropped_directions)
             game.until(lambda: b"down" in messages())
             middle.cut()
             assert game.reply(lost).code == C.UNAVAILABLE
@@ -158,9 +181,9 @@ def test_a_cut_connection_resumes_with_its_car_and_every_message_once(guarded, l
         assert letters == [(1, b"down"), (2, b"up")]
 
 
-def test_a_kicked_player_stays_out_until_it_has_a_new_token(guarded, logic, play):
+def test_a_kicked_player_stays_out_until_it_has_a_new_token(secure_server, logic, connect_game):
     world = logic.create_world("kick", paused=True)
-    game = play(guarded.address, token=player(world)).join()
+    game = connect_game(secure_server.address, token=player(world)).join()
     world.kick("ann", "<b>rude</b>")
     closed = game.event(C.EVENT_CLOSED)
     assert (closed.code, closed.message) == (C.KICKED, "<b>rude</b>")
@@ -168,13 +191,13 @@ def test_a_kicked_player_stays_out_until_it_has_a_new_token(guarded, logic, play
     assert game.event(C.EVENT_CLOSED).code == C.UNAUTHENTICATED
     game.call("reconnect", player(world))
     game.event(C.EVENT_JOINED)
-    heir = play(guarded.address, resume_ticket=game.status.resume_ticket)
+    heir = connect_game(secure_server.address, resume_ticket=game.status.resume_ticket)
     assert heir.event(C.EVENT_CONNECTED).number == 1
     assert game.event(C.EVENT_CLOSED).code == C.REPLACED
 
 
-def test_any_request_can_be_sent_encoded_and_mistakes_cost_nothing(server, client, play):
-    game = play(server.address)
+def test_any_request_can_be_sent_encoded_and_mistakes_cost_nothing(server, client, connect_game):
+    game = connect_game(server.address)
     assert game.send("request", b"")[0] == C.WRONG_STATE
     game.event(C.EVENT_CONNECTED)
     made = game.reply(request(game, create_world={"name": "raw", "paused": True}))
@@ -202,14 +225,14 @@ def test_any_request_can_be_sent_encoded_and_mistakes_cost_nothing(server, clien
     assert game.status.state == C.CONNECTED
 
 
-def test_a_stream_that_is_cut_short_anywhere_gives_an_error(server, client, play):
+def test_a_stream_that_is_cut_short_anywhere_gives_an_error(server, client, connect_game):
     client.create_world("short", flat(), paused=True).spawn_vehicle("car", (9, 1, 9))
-    with Middleman(server.address) as middle:
-        whole = play(middle.address, flags=C.NO_UDP).join("short")
+    with LossyProxy(server.address) as middle:
+        whole = connect_game(middle.address, flags=C.NO_UDP).join("short")
         whole.event(C.EVENT_LOOK)
         whole.until(lambda: whole.status.pending_assets == 0)
         for middle.bytes_left in random.Random(1).sample(range(whole.status.bytes_received), 12):
-            game = play(middle.address, flags=C.NO_UDP | C.NO_RECONNECT)
+            game = connect_game(middle.address, flags=C.NO_UDP | C.NO_RECONNECT)
             game.call("join", "short")
             assert game.event(C.EVENT_CLOSED).code == C.UNAVAILABLE
 
@@ -225,9 +248,9 @@ def test_a_stream_that_is_cut_short_anywhere_gives_an_error(server, client, play
     ],
     ids=["http", "length", "no rate", "no welcome", "no keys"],
 )
-def test_a_server_of_something_else_gives_an_error(play, answer):
+def test_a_server_of_something_else_gives_an_error(connect_game, answer):
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        game = play("{}:{}".format(*listener.getsockname()))
+        game = connect_game("{}:{}".format(*listener.getsockname()))
         with listener.accept()[0] as connection:
             connection.sendall(answer)
             closed = game.event(C.EVENT_CLOSED)

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from daemon import FULL, ROOT, run
-from games import BUILD, LIBRARY
 from libjounce import FUNCTIONS, HEADER, STRUCTS, sanitizers
+from libjounce_fixtures import BUILD, LIBRARY
 from scenes import flat, matrix, random_turns
 
 
@@ -23,7 +23,7 @@ def output(*words, **env):
 
 @pytest.fixture(scope="module")
 def prefix(tmp_path_factory):
-    """The full run builds the library alone. Either way it is moved once it is installed."""
+    """Installs the library and then moves the folder. The full run builds the library by itself."""
     folder, build = tmp_path_factory.mktemp("installed"), BUILD
     if FULL:
         output("cmake", "-S", ROOT / "clients/c", "-B", build := folder / "build", "-G", "Ninja")
@@ -94,7 +94,7 @@ ENGINES = {
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-def test_the_guides_conversions_keep_places_turns_and_spins(engine):
+def test_the_guides_conversions_keep_positions_rotations_and_angular_velocities(engine):
     guide = (ROOT / "docs/engines.md").read_text()
     row = re.search(rf"^\| {engine} \| `(.*?)` \| `(.*?)` \| `(.*?)` \|", guide, re.M)
 

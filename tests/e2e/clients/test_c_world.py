@@ -7,13 +7,13 @@ import pytest
 
 import jounce
 import solids
-from guarded import token
 from libjounce import C
-from middleman import Middleman
+from lossy_proxy import LossyProxy
 from scenes import TRAVEL, flat, hills, matrix
+from secure_daemon import token
 from splines import circle
 
-pytest_plugins = ["games"]
+pytest_plugins = ["libjounce_fixtures"]
 
 STEP = 1 / 512
 
@@ -33,11 +33,11 @@ def heights(game):
     return np.frombuffer(terrain.heights, "<f4").reshape(terrain.rows, terrain.columns)
 
 
-def test_the_mirror_and_its_events_come_right_through_loss(guarded, logic, play):
+def test_the_mirror_and_its_events_converge_under_packet_loss(secure_server, logic, connect_game):
     world = logic.create_world("lossy", gravity=(0, 0, 0), paused=True)
     dice, box, bodies = np.random.default_rng(1), logic.box(1), []
-    with Middleman(guarded.address, loss=0.25) as middle:
-        game = play(middle.address, token=token("spectator", "lossy")).join()
+    with LossyProxy(secure_server.address, loss=0.25) as middle:
+        game = connect_game(middle.address, token=token("spectator", "lossy")).join()
         game.until(lambda: game.status.uses_udp)
         for round_ in range(12):
             for i in range(12):
@@ -58,10 +58,12 @@ def test_the_mirror_and_its_events_come_right_through_loss(guarded, logic, play)
     assert shown == states.keys()
 
 
-def test_a_view_a_second_world_and_its_end(server, client, play):
+def test_a_client_follows_a_view_joins_a_second_world_and_sees_it_destroyed(
+    server, client, connect_game
+):
     first, second = (client.create_world(name, paused=True) for name in ("first", "second"))
     near, far = (first.spawn(client.sphere(1), (x, 0, 0)) for x in (0, 500))
-    game = play(server.address).join("first")
+    game = connect_game(server.address).join("first")
     game.until(lambda: len(game.bodies()) == 2)
     game.put("set_view", "View", point=(490, 0, 0), has_point=1, range=50)
     assert game.event(C.EVENT_BODY_LEFT).body == near.id
@@ -77,10 +79,10 @@ def test_a_view_a_second_world_and_its_end(server, client, play):
     assert (game.bodies(), game.get("World"), game.seen(C.EVENT_ERROR)) == ({}, C.WRONG_STATE, [])
 
 
-def test_a_drawn_body_follows_its_true_path_between_snapshots(server, client, play):
+def test_a_drawn_body_follows_its_true_path_between_snapshots(server, client, connect_game):
     world = client.create_world("flight", gravity=(0, -1, 0), paused=True)
     ball = world.spawn(client.sphere(1), (0, 0, 0), velocity=(5, 3, 0), angular_velocity=(0, 8, 0))
-    game = play(server.address, delay=0.4).join("flight")
+    game = connect_game(server.address, delay=0.4).join("flight")
     game.put("set_view", "View", rate=5)
     game.until(game.bodies)
     start = world.info().tick
@@ -92,7 +94,7 @@ def test_a_drawn_body_follows_its_true_path_between_snapshots(server, client, pl
         if start < drawn.tick < status.snapshot_tick:
             t = (drawn.tick - start) / 60
             assert drawn.tick == status.drawn_tick < status.server_tick
-            # A substep's own error is g t dt / 2, and a velocity's step bends the curve by 2 mm.
+            # The integrator's own error is g t dt / 2, and quantizing the velocity adds up to 2 mm.
             assert drawn.position == pytest.approx(
                 (5 * t, 3 * t - t * t / 2, 0), abs=0.004 + t / 400
             )
@@ -105,9 +107,11 @@ def test_a_drawn_body_follows_its_true_path_between_snapshots(server, client, pl
 
 
 @pytest.mark.parametrize("flags", [0, C.NO_PREDICTION])
-def test_an_input_acts_in_the_tick_of_its_stamp_and_the_wheels_show_it(server, client, play, flags):
+def test_an_input_acts_in_the_tick_of_its_stamp_and_the_wheels_show_it(
+    server, client, connect_game, flags
+):
     world = client.create_world("wheels", flat(), paused=True)
-    game = play(server.address, flags=flags | C.NO_UDP).join("wheels")
+    game = connect_game(server.address, flags=flags | C.NO_UDP).join("wheels")
     car = world.body(game.spawn(position=(30, 0, 9), on_ground=1, drive=1).body)
     game.event(C.EVENT_LOOK)
     game.until(lambda: game.status.driven)
@@ -129,12 +133,12 @@ def test_an_input_acts_in_the_tick_of_its_stamp_and_the_wheels_show_it(server, c
         assert wheel.spin == pytest.approx(true.spin, abs=0.3 / wheel.radius)
 
 
-def test_the_terrain_follows_edits_and_a_reset(guarded, logic, play):
+def test_the_terrain_follows_edits_and_a_reset(secure_server, logic, connect_game):
     materials = np.arange(129 * 129).reshape(129, 129) % 3
     ground = jounce.Heightmap(hills().heights, 2.5, 0.7, material_map=materials, materials={2: 0.1})
     world = logic.create_world("dug", ground, terrain_origin=(-9, 1, 5), paused=True)
     world.crater(20, 20, 9, 2)
-    game = play(guarded.address, token=token("spectator", "dug")).join()
+    game = connect_game(secure_server.address, token=token("spectator", "dug")).join()
     assert game.event(C.EVENT_TERRAIN).area == (0, 0, 129, 129)
     terrain = game.get("Terrain")
     assert (terrain.origin, terrain.cell_size) == ((-9, 1, 5), 2.5)
@@ -151,12 +155,14 @@ def test_the_terrain_follows_edits_and_a_reset(guarded, logic, play):
         game.until(lambda expected=expected: np.array_equal(heights(game), expected))
 
 
-def test_a_fetch_goes_on_from_where_a_cut_left_it(guarded, logic, play):
+def test_a_fetch_resumes_where_a_cut_connection_left_it(secure_server, logic, connect_game):
     noise = np.random.default_rng(1).normal(size=(200, 200)).astype("f4")
     logic.create_world("noise", jounce.Heightmap(noise), paused=True)
-    with Middleman(guarded.address) as middle:
+    with LossyProxy(secure_server.address) as middle:
         middle.bytes_left = 100_000
-        game = play(middle.address, token=token("spectator", "noise"), flags=C.NO_UDP).join()
+        game = connect_game(
+            middle.address, token=token("spectator", "noise"), flags=C.NO_UDP
+        ).join()
         game.event(C.EVENT_INTERRUPTED)
         assert game.get("Terrain") == C.PENDING
         game.event(C.EVENT_TERRAIN)
@@ -164,7 +170,7 @@ def test_a_fetch_goes_on_from_where_a_cut_left_it(guarded, logic, play):
         assert game.status.bytes_received < noise.nbytes + 20_000
 
 
-def test_looks_meshes_and_fields_are_all_there_to_draw(server, client, play):
+def test_looks_meshes_and_fields_are_all_there_to_draw(server, client, connect_game):
     world = client.create_world("drawn", paused=True)
     vertices, triangles = solids.box((1, 2, 3))
     rock = world.spawn(client.voxelize((vertices + 4, triangles), 8), (0, 50, 0), scale=2)
@@ -176,7 +182,7 @@ def test_looks_meshes_and_fields_are_all_there_to_draw(server, client, play):
     floor = world.add_field(jounce.Floor(-900, orientation=turn, velocity=(0, 0, 6)))
     tube = world.add_field(jounce.Tube(circle(100, 12, center=(0, 500, 0)), 8, closed=True))
     world.step(30)
-    game = play(server.address).join("drawn")
+    game = connect_game(server.address).join("drawn")
     game.until(lambda: len(game.seen(C.EVENT_LOOK)) == 263 and game.status.pending_assets == 0)
     look = game.get("Look", game.bodies()[pill.id].look)
     assert (look.shape, look.size, look.flags) == (C.SHAPE_CAPSULE, (1, 3, 1), C.STATIC)
@@ -205,11 +211,11 @@ def test_looks_meshes_and_fields_are_all_there_to_draw(server, client, play):
     )
 
 
-def test_a_client_with_no_assets_fetches_none_and_still_has_its_looks(server, client, play):
+def test_a_client_with_no_assets_fetches_none_and_still_has_its_looks(server, client, connect_game):
     world = client.create_world("bare", hills(), paused=True)
     level = world.spawn(client.level(solids.box((1, 2, 3))), (0, 50, 0))
     world.crater(20, 20, 9, 2)
-    game = play(server.address, flags=C.NO_ASSETS | C.NO_UDP).join("bare")
+    game = connect_game(server.address, flags=C.NO_ASSETS | C.NO_UDP).join("bare")
     look = game.get("Look", game.event(C.EVENT_LOOK).number)
     game.until(lambda: game.status.pending_assets == 0)
     assert (list(game.bodies()), look.shape) == ([level.id], C.SHAPE_MESH)

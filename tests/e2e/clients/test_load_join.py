@@ -8,7 +8,7 @@ from jounce._load.tally import Tally
 from jounce._load.worker import Interval
 
 
-class Impatient:
+class NonBlockingPipe:
     """A pipe that fails a read which would block."""
 
     def __init__(self, pipe):
@@ -23,7 +23,7 @@ def test_other_tasks_run_until_the_last_process_has_joined():
     ours, theirs = zip(*(multiprocessing.Pipe() for _ in range(3)), strict=True)
 
     async def join_in_turn():
-        counting = asyncio.create_task(count_joined(list(map(Impatient, ours))))
+        counting = asyncio.create_task(count_joined(list(map(NonBlockingPipe, ours))))
         for driving, pipe in zip((5, 7, 11), theirs, strict=True):
             await asyncio.sleep(0.05)
             assert not counting.done()

@@ -8,16 +8,16 @@ import pytest
 
 import jounce
 from daemon import FULL
-from guarded import SPAWN_ANYWHERE, token
 from libjounce import C
-from middleman import Middleman
-from raw import Raw
+from lossy_proxy import LossyProxy
+from raw import RawClient
 from scenes import TICK, matrix, terrain, turn
+from secure_daemon import SPAWN_ANYWHERE, token
 from shapes import sheet
 from solids import box
 from splines import circle
 
-pytest_plugins = ["games"]
+pytest_plugins = ["libjounce_fixtures"]
 
 CORRECTIONS = 2000 if FULL else 250
 MODELS = pytest.mark.parametrize("model", ["car", "hover"])
@@ -55,10 +55,10 @@ def in_a_tube(logic, name):
 
 
 class Player:
-    def __init__(self, stack, guarded, play, world, place, model, **options):
-        self.network = stack.enter_context(Middleman(guarded.address, loss=0.05, delay=0.05))
-        pass_ = token("player", world.name, quota={"vehicles": 1, **SPAWN_ANYWHERE})
-        self.game = play(self.network.address, token=pass_, **options).join()
+    def __init__(self, stack, secure_server, connect_game, world, place, model, **options):
+        self.network = stack.enter_context(LossyProxy(secure_server.address, loss=0.05, delay=0.05))
+        join_token = token("player", world.name, quota={"vehicles": 1, **SPAWN_ANYWHERE})
+        self.game = connect_game(self.network.address, token=join_token, **options).join()
         stack.callback(self.game.destroy)
         self.car = self.game.spawn(model=model, position=tuple(map(float, place)), drive=1).body
         assert self.car != 0
@@ -131,21 +131,27 @@ def run_frames(frame, is_done):
     return worst
 
 
-def seat(stack, guarded, logic, play, scenes, model, **options):
+def seat(stack, secure_server, logic, connect_game, scenes, model, **options):
     players = []
     for scene in scenes:
         world, place = scene(logic, scene.__name__)
         stack.callback(world.destroy)
-        players.append(Player(stack, guarded, play, world, place, model, **options))
+        players.append(Player(stack, secure_server, connect_game, world, place, model, **options))
     run_frames(lambda: None, lambda: sum(map(Player.is_ready, players)) == len(players))
     return players
 
 
-def race(guarded, logic, play, model, **options):
+def race(secure_server, logic, connect_game, model, **options):
     """Gives the players, and the longest that the machine held up any part of the test."""
     with contextlib.ExitStack() as stack:
         players = seat(
-            stack, guarded, logic, play, [on_hills, on_a_level, in_a_tube], model, **options
+            stack,
+            secure_server,
+            logic,
+            connect_game,
+            [on_hills, on_a_level, in_a_tube],
+            model,
+            **options,
         )
         for player in players:
             player.network.overslept = player.network.silence = 0
@@ -163,11 +169,11 @@ def race(guarded, logic, play, model, **options):
 
 
 @MODELS
-def test_corrections_stay_under_5_cm_at_p99(guarded, logic, play, model):
+def test_corrections_stay_under_5_cm_at_p99(secure_server, logic, connect_game, model):
     # A machine that stalls makes inputs late, as a network with that much jitter would. Only then
     # is a race run again, with inputs sent earlier, which makes the prediction longer.
     for options in [{}, *[{"input_margin": 0.07}] * 3]:
-        players, stall = race(guarded, logic, play, model, **options)
+        players, stall = race(secure_server, logic, connect_game, model, **options)
         worst = max(np.percentile(player.corrections, 99) for player in players)
         if worst < 0.05 or stall < options.get("input_margin", TICK):
             break
@@ -180,9 +186,9 @@ def test_corrections_stay_under_5_cm_at_p99(guarded, logic, play, model):
 
 
 @MODELS
-def test_a_car_answers_its_input_in_the_same_frame(guarded, logic, play, model):
+def test_a_car_answers_its_input_in_the_same_frame(secure_server, logic, connect_game, model):
     with contextlib.ExitStack() as stack:
-        (player,) = seat(stack, guarded, logic, play, [on_a_floor], model)
+        (player,) = seat(stack, secure_server, logic, connect_game, [on_a_floor], model)
         answers = []
 
         def frame():
@@ -205,13 +211,13 @@ def on_a_floor(logic, name):
     return world, (0, 1, 0)
 
 
-def test_a_player_is_told_each_static_level_exactly_and_only_when_one_changes(guarded, logic):
+def test_a_player_is_told_each_static_level_exactly_and_only_when_one_changes(secure_server, logic):
     world = logic.create_world("levels", paused=True)
     shape = logic.level(box((4, 2, 4), (10, 0, 0)))
     level = world.spawn(shape, (9000.001, 2, 3), turn((1, 2, 3), 40), friction=0.25, scale=0.5)
     world.spawn(shape, (0, 0, 0), kinematic=True)
     world.configure_player(view={"follow": level})
-    with Raw(guarded, token=token("player", "levels")) as raw:
+    with RawClient(secure_server, token=token("player", "levels")) as raw:
 
         def scene(**options):
             return raw.ask(get_scene={"world": world.id, "levels": True, **options}).scene

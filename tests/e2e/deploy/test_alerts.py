@@ -10,8 +10,8 @@ import urllib.parse
 import yaml
 
 from daemon import fetch, wait_for
-from guarded import Guarded
-from installed import DEPLOY, needs, output
+from deployment import DEPLOY, needs, output
+from secure_daemon import SecureDaemon
 
 pytestmark = needs("prometheus", "promtool")
 RULES_FILE = DEPLOY / "prometheus/rules.yml"
@@ -107,7 +107,10 @@ def test_the_manual_says_what_to_do_about_each_alert():
 
 @contextlib.contextmanager
 def prometheus(folder, target):
-    """Runs it as shipped, but quicker and on this target. Gives a function that makes a query."""
+    """Runs Prometheus with the shipped settings, but with shorter intervals and this target.
+
+    Yields a function that runs a query.
+    """
     config = yaml.safe_load((DEPLOY / "prometheus/prometheus.yml").read_text())
     config["global"] = {"scrape_interval": "1s", "evaluation_interval": "1s"}
     config["rule_files"] = [str(RULES_FILE)]
@@ -136,7 +139,7 @@ def test_all_that_the_rules_and_the_dashboard_ask_for_is_served(tmp_path, monkey
     (tmp_path / "state").mkdir()
     monkeypatch.setenv("JOUNCE_STATE_DIR", str(tmp_path / "state"))
     monkeypatch.setenv("JOUNCE_CHECKPOINT_INTERVAL", "1")
-    with Guarded(tmp_path) as daemon, prometheus(tmp_path, daemon.http) as query:
+    with SecureDaemon(tmp_path) as daemon, prometheus(tmp_path, daemon.http) as query:
         output("promtool", "check", "metrics", input=daemon.get("/metrics")[1])
         enough = (
             "count_over_time(jounce_checkpoints_total[1m]) > 2 and jounce_checkpoints_total > 0"

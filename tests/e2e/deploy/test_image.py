@@ -7,16 +7,16 @@ import pytest
 import yaml
 
 import jounce
+from container_engines import find_engine
 from daemon import FULL, ROOT, fetch, run
-from engines import find_engine
-from installed import TESTING, launch, output
+from deployment import TESTING, launch, output
 
 pytestmark = [
     pytest.mark.skipif(not FULL, reason="the image is built when JOUNCE_TEST_FULL=1"),
     pytest.mark.timeout(3600),
 ]
 SERVICES = yaml.safe_load((ROOT / "compose.yaml").read_text())["services"]
-# The life of the package, with its scripts, where no systemd runs.
+# Installs and removes the package, with its scripts, on a system without systemd.
 PACKAGE_LIFE = """
 rm -r /etc/jounce
 dpkg --install /package/jounce_*.deb
@@ -91,7 +91,7 @@ def check_contents(engine):
     assert all(driver in drivers for driver in ("radeon", "intel", "lvp"))
 
 
-# One test, since each worker that shared it would build the image again.
+# This is one test because each pytest worker would otherwise build the image again.
 def test_the_image_serves_confined_and_keeps_its_worlds(engine):
     for stage in ("build", "server", "client"):
         engine.build(stage)

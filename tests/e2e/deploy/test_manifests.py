@@ -10,7 +10,7 @@ import yaml
 
 from agones_model import START_STEPS, Cluster
 from daemon import ROOT, run
-from installed import DEPLOY, known_variables, output
+from deployment import DEPLOY, known_variables, output
 
 KUBERNETES = "1.30"
 FLEET, AUTOSCALER, ALLOCATION = (

@@ -11,7 +11,7 @@ import pytest
 
 import jounce
 from daemon import JOUNCED, ROOT, run
-from installed import DEPLOY, TESTING, launch, needs, output, service_settings
+from deployment import DEPLOY, TESTING, launch, needs, output, service_settings
 
 BUILD = Path(JOUNCED).parent
 DRIVE = """
@@ -63,7 +63,7 @@ def check_control(package, root):
     return version
 
 
-# One test, since each worker that shared it would make the package again.
+# This is one test because each pytest worker would otherwise build the package again.
 @needs("cpack", "dpkg-shlibdeps", "git")
 def test_the_packaged_daemon_and_clients_drive_a_car(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -74,7 +74,7 @@ def test_the_packaged_daemon_and_clients_drive_a_car(tmp_path, monkeypatch):
     assert "./usr/include/jounce.h" in output("dpkg-deb", "--contents", library)
 
     settings = service_settings(root)
-    del settings["XDG_CACHE_HOME"]  # an empty one would have the kernels compiled again
+    del settings["XDG_CACHE_HOME"]  # with an empty shader cache the kernels would be compiled again
     settings["JOUNCE_WORLD"] = "/usr/share/jounce/worlds/demo.yaml"
     settings = {name: re.sub("^/", f"{root}/", value) for name, value in settings.items()}
     Path(settings["JOUNCE_STATE_DIR"]).mkdir(parents=True)

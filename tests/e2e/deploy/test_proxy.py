@@ -15,10 +15,10 @@ from websockets.sync.client import connect as open_websocket
 
 import jounce
 from daemon import FULL, ROOT, Daemon, wait_for
-from guarded import KEY, make_certificate, token
-from installed import DEPLOY
+from deployment import DEPLOY
 from jounce.v1 import protocol_pb2 as pb
 from scenes import flat
+from secure_daemon import KEY, make_certificate, token
 
 NGINX = shutil.which("nginx", path=f"{ROOT}/build-tools/usr/sbin:/usr/sbin:{os.environ['PATH']}")
 pytestmark = pytest.mark.skipif(NGINX is None, reason="it needs nginx")
@@ -33,9 +33,9 @@ class Proxy:
         plain = socket.create_connection(("127.0.0.1", self.port), 60, (source, 0))
         return self.tls.wrap_socket(plain, server_hostname="127.0.0.1") if self.tls else plain
 
-    def connect(self, pass_):
+    def connect(self, join_token):
         scheme = "wss" if self.tls else "ws"
-        return jounce.connect(f"{scheme}://127.0.0.1:{self.port}", pass_, tls=self.tls)
+        return jounce.connect(f"{scheme}://127.0.0.1:{self.port}", join_token, tls=self.tls)
 
 
 def replace_each(text, changes):
@@ -60,7 +60,7 @@ def behind():
 def proxy(request, behind, tmp_path_factory):
     folder = tmp_path_factory.mktemp("nginx")
     tls = make_certificate(folder)
-    # This keeps the port from others. nginx can still bind it, since it does not listen.
+    # This socket reserves the port. nginx can still bind it, since the socket does not listen.
     with socket.socket() as reserved:
         reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         reserved.bind(("127.0.0.1", 0))

@@ -9,7 +9,7 @@ import jounce
 import solids
 from daemon import Daemon, run_to_failure
 from jounce.v1 import error_pb2
-from raw import Raw
+from raw import RawClient
 from scenes import hills, matrix, turn
 from splines import circle, curve, fork, nearest_on, unit
 
@@ -274,7 +274,7 @@ def test_a_bake_is_abandoned_with_its_world(server, client):
     world = client.create_world("abandoned")
     points = [dict(zip("xyz", point, strict=True)) for point in long_coil(30_000)]
     tube = {"tube": {"points": points, "radius": 8}}
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         raw.send(id=8, add_field={"world": world.id, "field": tube})
         before = world.info().tick
         while world.info().tick < before + 6:

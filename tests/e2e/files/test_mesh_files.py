@@ -10,7 +10,7 @@ import pytest
 
 from daemon import ROOT, Daemon, run_to_failure
 from datasets import AWKWARD, MESHES, needs_awkward, needs_data
-from raw import Raw
+from raw import RawClient
 from scenes import matrix
 
 BARRIER = ROOT / "server/worlds/barrier.obj"
@@ -31,7 +31,7 @@ worlds:
 
 
 def prop_shapes(daemon, count):
-    with daemon.connect() as client, Raw(daemon) as raw:
+    with daemon.connect() as client, RawClient(daemon) as raw:
         states = client.world("default").states([(1 << 24) + i for i in range(count)])
         return [raw.ask(describe_shape={"shape": state.prop.shape}).shape for state in states]
 

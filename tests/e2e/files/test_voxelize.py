@@ -12,7 +12,7 @@ import jounce
 from daemon import FULL, cli, wait_for
 from datasets import MESHES, needs_data, needs_trimesh
 from jounce.v1 import error_pb2
-from raw import Raw
+from raw import RawClient
 from scenes import hills, matrix, turn
 from shapes import TRIANGLE
 from solids import box, box_inertia, inside_out, join, torus
@@ -187,7 +187,7 @@ def test_a_cancelled_job_ends_with_that_error(server):
         "vertices": {"data": vertices.astype("<f4").tobytes()},
         "triangles": {"data": np.tile(faces, (200, 1)).astype("<u4").tobytes()},
     }
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         raw.send(voxelize={**mesh, "resolution": 128})
         raw.send(cancel_job={"job": 1})
         while (update := raw.read_until("job_update")).WhichOneof("outcome") is None:
@@ -217,7 +217,7 @@ def test_a_bad_mesh_is_refused_and_leaves_nothing(client, mesh, options, message
 
 
 def test_an_upload_abandoned_halfway_is_freed(server, client):
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         raw.ask(upload={"upload": 1, "data": struct.pack("<3f", 0, 0, 0)})
         assert client.status().upload_bytes == 12
         error = raw.ask(voxelize={"vertices": {"upload": 1}, "triangles": {"upload": 1}}).error

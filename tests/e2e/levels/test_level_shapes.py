@@ -29,7 +29,7 @@ worlds:
 RAMP = "v 0 0 0\nv 8 2 0\nv 8 2 4\nv 0 0 4\nf 1 2 3 4\n"
 
 
-def test_a_level_keeps_its_pose_and_a_spectator_can_draw_it(guarded, logic):
+def test_a_level_keeps_its_pose_and_a_spectator_can_draw_it(secure_server, logic):
     vertices, triangles = solids.box((30, 2, 10), center=(1000.25, 7, -300))
     level = logic.level((vertices, triangles))
     assert (level.level, level.volume, len(level.particles)) == (True, 0, 0)
@@ -40,7 +40,7 @@ def test_a_level_keeps_its_pose_and_a_spectator_can_draw_it(guarded, logic):
     body = world.spawn(level, (1, 2, 3), scale=2)
     logic.release(level)
     assert body.state().position == pytest.approx((1, 2, 3), abs=1e-4)
-    with guarded.join(world, role="spectator") as spectator:
+    with secure_server.join(world, role="spectator") as spectator:
         seen = spectator.world("built")
         snapshot = next(seen.snapshots(timeout=60))
         (look,) = seen.looks(snapshot.bodies.looks).values()

@@ -7,7 +7,7 @@ import pytest
 
 import jounce
 from daemon import FULL
-from raw import Raw
+from raw import RawClient
 from scenes import flat, hills, terrain
 
 # Contacts may overlap by 5 mm.
@@ -78,11 +78,11 @@ def test_a_box_lands_on_ground_raised_above_all_that_there_was(client, site):
     assert place.state(box).position == pytest.approx((65, 7.5, 65), abs=RESTING)
 
 
-def test_a_player_fetches_only_the_tiles_that_have_changed(guarded, logic):
+def test_a_player_fetches_only_the_tiles_that_have_changed(secure_server, logic):
     ground = hills()
     world = logic.create_world("dug", ground, paused=True)
     world.crater(20, 20, 5, 1)
-    with guarded.join(world, quota={"free_view": 1}) as player:
+    with secure_server.join(world, quota={"free_view": 1}) as player:
         seen = player.world("dug")
         snapshots = seen.snapshots(timeout=60)
         first = seen.scene()
@@ -102,7 +102,7 @@ def test_a_player_fetches_only_the_tiles_that_have_changed(guarded, logic):
         assert refusal.value.code == jounce.ErrorCode.FORBIDDEN
 
 
-def test_a_late_player_gets_more_tiles_than_it_may_make_requests(guarded, logic):
+def test_a_late_player_gets_more_tiles_than_it_may_make_requests(secure_server, logic):
     ground = flat(64 * 21, 64 * 21)
     world = logic.create_world("pitted", ground, paused=True)
     depths = np.arange(21 * 21).reshape(21, 21) // 2 + 1  # in pairs, which share a fetch
@@ -111,7 +111,7 @@ def test_a_late_player_gets_more_tiles_than_it_may_make_requests(guarded, logic)
         for column in range(21):
             batch.crater(32 + 64 * column, 32 + 64 * row, 3, float(depths[row, column]))
         batch.send()
-    with guarded.join(world, quota={"free_view": 1}) as player:
+    with secure_server.join(world, quota={"free_view": 1}) as player:
         assert np.array_equal(player.world("pitted").terrain().heights[32::64, 32::64], -depths)
 
 
@@ -133,7 +133,7 @@ def test_a_tile_that_changes_after_each_scene_comes_as_it_is_then(client, monkey
 
 def test_a_fetch_of_what_is_no_tile_is_refused(server, client):
     world = client.create_world("tiled", flat(128, 128), paused=True)
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         for tiles, field in [
             ([{}] * 33, "tiles"),
             ([{}, {"first_row": 192}], "tiles[1].first_row"),
@@ -147,7 +147,7 @@ def test_the_largest_edits_pass_and_heights_stop_at_their_limit(server, client):
     world.crater(192, 192, 128, 1)
     heights = np.full(257 * 257, -99_999, "<f4").tobytes()
     patch = {"first_column": 64, "first_row": 64, "columns": 257, "heights": heights}
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         assert raw.ask(edit_terrain={"world": world.id, "patch": patch}).HasField("done")
     world.crater(192, 192, 100, 50)
     heights = world.terrain().heights
@@ -161,7 +161,7 @@ def floats(*values):
 def test_a_bad_edit_is_refused_and_changes_nothing(server, client):
     world = client.create_world("spared", flat(500, 500), paused=True)
     before = client.status().terrain_bytes_used
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         for edit, field, message in [
             ({}, "", "it needs `crater` or `patch`"),
             ({"crater": {"radius": 0}}, "crater.radius", "0 is outside 0.001 to 128"),

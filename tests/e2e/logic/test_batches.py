@@ -9,7 +9,7 @@ from daemon import FULL, wait_for
 from scenes import flat
 
 
-def furnish(client, here):
+def populate(client, here):
     world = here.world
     car, box = here.stand(20, 20), here.prop(client.box(1), (30, 0.5, 20))
     hinge = world.hinge_joint(box)
@@ -61,7 +61,7 @@ def test_a_batch_with_one_bad_command_changes_nothing_and_names_it(client, near_
     for endings in ({}, BAD_ENDINGS):
         here = near_site(flat(), quota=jounce.Quota(bodies=8))
         events = here.world.events()
-        things = furnish(client, here)
+        things = populate(client, here)
         used = client.status().terrain_bytes_used
         for message, ending in endings.items():
             batch = here.world.batch()
@@ -79,7 +79,7 @@ def test_a_batch_that_waits_acts_exactly_at_its_tick(client, near_site):
     outcomes = []
     for waits in (False, True):
         here = near_site(flat())
-        things = furnish(client, here)
+        things = populate(client, here)
         batch = here.world.batch(tick=7)
         fill(client, batch, *things)
         if waits:

@@ -225,9 +225,9 @@ def test_arrays_do_what_single_requests_do(client, near_site):
     assert bulk.world.state_hash() == single.world.state_hash()
 
 
-def test_a_player_may_not_mark_a_body_or_command_one(guarded, logic):
+def test_a_player_may_not_mark_a_body_or_command_one(secure_server, logic):
     world = logic.create_world("marks", paused=True)
-    with guarded.join(world, quota={"props": 2}) as player:
+    with secure_server.join(world, quota={"props": 2}) as player:
         own = player.world("marks")
         for options in [{"tag": 1}, {"contact_threshold": 1}, {"kinematic": True}]:
             with pytest.raises(jounce.Error, match=f"{next(iter(options))}: only logic"):

@@ -6,9 +6,9 @@ import random
 import pytest
 
 import jounce
-from follower import Follower
-from guarded import token
+from event_follower import EventFollower
 from jounce.v1 import error_pb2
+from secure_daemon import token
 
 
 def remove_one(client, world):
@@ -24,7 +24,7 @@ def world(client):
 
 @pytest.fixture
 def follower(server):
-    with Follower(server) as raw:
+    with EventFollower(server) as raw:
         yield raw
 
 
@@ -45,12 +45,12 @@ def test_the_events_of_a_step_come_before_its_reply_and_share_messages(client, w
     assert follower.messages < len(live)
 
 
-def test_resuming_at_any_moment_has_no_gap_and_no_double(server, client, world):
+def test_resuming_at_any_moment_has_no_gap_and_no_duplicate(server, client, world):
     seeded = random.Random(6)
     removed, seen = [], []
     for _ in range(12):
         removed += [remove_one(client, world) for _ in range(seeded.randrange(4))]
-        with Follower(server) as raw:
+        with EventFollower(server) as raw:
             following = raw.follow(world, len(seen) + 1).following
             assert (following.first, following.missed) == (len(seen) + 1, 0)
             removed += [remove_one(client, world) for _ in range(seeded.randrange(4))]
@@ -58,7 +58,7 @@ def test_resuming_at_any_moment_has_no_gap_and_no_double(server, client, world):
         assert [event.bodies_removed.bodies[0] for event in seen] == removed
 
 
-def test_a_number_beyond_the_next_is_refused_and_leaves_the_following(client, world, follower):
+def test_a_number_beyond_the_next_is_refused_and_the_stream_continues(client, world, follower):
     remove_one(client, world)
     assert follower.follow(world).following.first == 2
     error = follower.follow(world, 3).error
@@ -95,17 +95,22 @@ def test_a_subscriber_gets_removals_and_the_end_singly(client, world, follower):
     remove_one(client, world)
     world.destroy()
     assert follower.numbers() == []
-    assert [e.WhichOneof("kind") for e in follower.lone] == ["bodies_removed", "world_destroyed"]
+    assert [e.WhichOneof("kind") for e in follower.single_events] == [
+        "bodies_removed",
+        "world_destroyed",
+    ]
 
 
-def test_a_full_journal_tells_of_the_gap_and_sends_all_the_rest(guarded, logic):
+def test_a_full_journal_tells_of_the_gap_and_sends_all_the_rest(secure_server, logic):
     """Relays make the largest events, and each new seat may send seven of them at once."""
     world = logic.create_world("long news", paused=True)
     relay = {"world": world.id, "data": bytes(8192)}
     for number in range(80):
-        with Follower(guarded, token=token(world=world.name, sub=f"p{number}")) as player:
+        with EventFollower(
+            secure_server, token=token(world=world.name, sub=f"p{number}")
+        ) as player:
             assert all(reply.HasField("done") for reply in player.ask_all("relay", [relay] * 7))
-    with Follower(guarded, token=token("logic", None)) as raw:
+    with EventFollower(secure_server, token=token("logic", None)) as raw:
         following = raw.follow(world, 1).following
         assert following.missed == following.first - 1 > 0
         numbers = raw.numbers()
@@ -139,7 +144,7 @@ def test_a_reader_that_falls_behind_is_told_so_and_resumes(server, client, world
         async with jounce.aio.connect(server.address) as other:
             same = await other.world("news")
             events = await same.events(1)
-            await same.info()  # the backlog has come by its reply
+            await same.info()  # the backlog has arrived by the time of this reply
             assert [(await anext(events)).number for _ in range(3)] == [1, 2, 3]
             with pytest.raises(jounce.Error, match="follow again from 4"):
                 await anext(events)

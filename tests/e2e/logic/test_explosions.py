@@ -86,13 +86,13 @@ def test_explosions_among_commands_act_as_if_each_came_alone(client):
     def play(name, in_one_batch):
         world = client.create_world(name, gravity=(0, 0, 0), paused=True)
         crates = world.spawn_many(client.box((1, 1, 1)), [(2 * i, 0, 0) for i in range(12)])
-        chance, batch = np.random.default_rng(5), world.batch()
+        rng, batch = np.random.default_rng(5), world.batch()
         for _ in range(300):
-            crate, place = int(chance.choice(crates)), chance.uniform((8, -3, -3), (14, 3, 3))
+            crate, place = int(rng.choice(crates)), rng.uniform((8, -3, -3), (14, 3, 3))
             batch.explode(place, 9, speed=1)
-            if chance.random() < 0.3:
+            if rng.random() < 0.3:
                 batch.teleport(crate, place * (1, 2, 2))
-            elif chance.random() < 0.3:
+            elif rng.random() < 0.3:
                 batch.spawn(client.sphere(0.2), place * (1, 3, 3))
             else:
                 batch.add_impulse(crate, place)

@@ -48,24 +48,24 @@ class Game:
 
 
 class Player:
-    """It knows only what is relayed to it."""
+    """A player, who knows only what the rules relay to it."""
 
     def __init__(self, client):
         self.client, self.world = client, client.world(course.WORLD)
         self.standings = []
 
     def listen(self):
-        self.world.info()  # what was relayed before has come by its reply
+        self.world.info()  # all that was relayed earlier has arrived by the time of this reply
         for message in self.client.messages():
             self.standings = json.loads(message.data)
         return next(row for row in self.standings if row["name"] == self.client.seat.player)
 
 
-def test_a_player_and_two_bots_break_the_wall_and_are_ranked_as_they_finish(guarded, logic):
+def test_a_player_and_two_bots_break_the_wall_and_are_ranked_as_they_finish(secure_server, logic):
     laps = 2 if FULL else 1
     game = Game(logic, laps, bots=2)
     joints = game.world.info().joint_count
-    with guarded.join(game.world) as client:
+    with secure_server.join(game.world) as client:
         ann = Player(client)
         game.race.update()
         game.turn(RESPAWN_TICKS)
@@ -109,9 +109,9 @@ def test_a_player_and_two_bots_break_the_wall_and_are_ranked_as_they_finish(guar
     assert swept >= {event.body for event in broken}
 
 
-def test_crashes_weaken_a_car_and_then_wreck_it(guarded, logic):
+def test_crashes_weaken_a_car_and_then_wreck_it(secure_server, logic):
     game = Game(logic)
-    with guarded.join(game.world) as client:
+    with secure_server.join(game.world) as client:
         ann = Player(client)
         game.race.update()
         game.turn(RESPAWN_TICKS)
@@ -138,9 +138,9 @@ def test_crashes_weaken_a_car_and_then_wreck_it(guarded, logic):
         ]
 
 
-def test_gates_count_in_order_and_a_lost_car_returns_behind_the_last(guarded, logic):
+def test_gates_count_in_order_and_a_lost_car_returns_behind_the_last(secure_server, logic):
     game = Game(logic)
-    with guarded.join(game.world) as client:
+    with secure_server.join(game.world) as client:
         ann = Player(client)
         game.race.update()
         game.turn(RESPAWN_TICKS)
@@ -188,9 +188,9 @@ def test_restarted_rules_catch_up_on_what_happened_without_them(server, client, 
     assert not Race(heir, 60).resume(Match.load(tmp_path / "match.json"))
 
 
-def test_a_player_who_finds_the_grid_full_is_told_so(guarded, logic):
+def test_a_player_who_finds_the_grid_full_is_told_so(secure_server, logic):
     game = Game(logic, bots=course.SLOTS)
-    with guarded.join(game.world) as client:
+    with secure_server.join(game.world) as client:
         game.race.update(timeout=30)
         with pytest.raises(jounce.Disconnected, match="the grid is full"):
             client.messages(timeout=30)

@@ -180,7 +180,9 @@ def test_bad_arguments_are_named(client, world):
     assert len(batch) == 0
 
 
-def test_the_terrain_follows_edits_and_a_reset_and_fetches_only_news(client, world, monkeypatch):
+def test_the_terrain_follows_edits_and_a_reset_and_fetches_only_changed_tiles(
+    client, world, monkeypatch
+):
     monkeypatch.setattr(scenery, "_PATCH_SIDE", 50)
     expected = np.zeros((130, 130), "f4")
     expected[3:123, 10:110] = np.random.default_rng(2).uniform(0, 1, (120, 100))
@@ -228,9 +230,9 @@ def test_a_second_iterator_ends_the_first_and_closing_that_spares_it(world):
 
 
 @pytest.mark.parametrize("stored", [False, True])
-def test_messages_go_on_across_connections(guarded, logic, stored):
+def test_messages_go_on_across_connections(secure_server, logic, stored):
     world = logic.create_world("w", paused=True)
-    old = guarded.join(world)
+    old = secure_server.join(world)
     ticket = old.seat.ticket
     world.send("one")
     world.send("nobody's", players=[])
@@ -240,7 +242,7 @@ def test_messages_go_on_across_connections(guarded, logic, stored):
     old.close(keep_seat=True)
     world.send(b"three")
     options = {"ticket": str(ticket), "relayed": 1} if stored else {"ticket": ticket}
-    with jounce.connect(guarded.address, **options) as new:
+    with jounce.connect(secure_server.address, **options) as new:
         new.world("w")
         assert [(m.number, m.data) for m in new.messages()] == [(2, b"two"), (3, b"three")]
 
@@ -262,7 +264,7 @@ def test_a_short_match_in_asyncio(server, client):
                 await stepping
             assert (outcome.batch, outcome.tick) == (waiting.number, 2)
             assert (removal.bodies, removal.tags) == (outcome.bodies, (5,))
-            # Each needs an upload, and they must not share one.
+            # Each of these needs an upload, and concurrent tasks must not share one.
             heights = (3, 7)
             casts = (world.cast_many([(1, y, 2)] * 22000, DOWN, 9) for y in heights)
             for hits, height in zip(await asyncio.gather(*casts), heights, strict=True):

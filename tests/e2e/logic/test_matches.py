@@ -15,7 +15,7 @@ RAMP = sheet(lambda x, z: z / 4, 8, 12)
 
 
 def start_match(client, name, ground, level, **options):
-    """It has some of everything."""
+    """Creates a world with some of every feature."""
     world = client.create_world(name, ground, paused=True, contact_threshold=50, **options)
     batch = world.batch()
     batch.spawn(level, (24, 0, 24))
@@ -93,7 +93,7 @@ def test_a_reset_clears_the_match_and_keeps_the_level(client, everything):
     assert world.ground_height(14, 16, below=2) - cratered == pytest.approx(0.75**2, abs=0.001)
 
 
-def test_a_thousand_matches_leave_memory_level():
+def test_a_thousand_matches_leak_no_memory():
     count = 1000 if FULL else 40
     # Freed memory is otherwise held back for a while, to catch its use.
     with (

@@ -7,10 +7,10 @@ import time
 import pytest
 
 from daemon import wait_for
-from follower import Follower
-from guarded import token
+from event_follower import EventFollower
 from jounce.v1 import error_pb2, event_pb2
-from raw import Raw
+from raw import RawClient
+from secure_daemon import token
 
 
 class Match:
@@ -20,11 +20,11 @@ class Match:
         self.logic.follow(world)
 
     def connect(self, **greeting):
-        return self._stack.enter_context(Follower(self.daemon, **greeting))
+        return self._stack.enter_context(EventFollower(self.daemon, **greeting))
 
     def join(self, name, role="player", relayed=0):
-        pass_ = token(role, self.world.name, sub=name, quota={"vehicles": 1})
-        return self.connect(token=pass_, relayed=relayed)
+        join_token = token(role, self.world.name, sub=name, quota={"vehicles": 1})
+        return self.connect(token=join_token, relayed=relayed)
 
     def resume(self, player, relayed=0):
         return self.connect(resume_ticket=player.welcome.resume_ticket, relayed=relayed)
@@ -51,12 +51,12 @@ class Match:
 
 
 @pytest.fixture
-def match(guarded, logic):
+def match(secure_server, logic):
     with contextlib.ExitStack() as stack:
-        yield Match(guarded, logic.create_world("match", paused=True), stack)
+        yield Match(secure_server, logic.create_world("match", paused=True), stack)
 
 
-def letters(player):
+def relayed_messages(player):
     return [(letter.number, letter.data) for letter in player.catch_up().relayed]
 
 
@@ -91,7 +91,7 @@ def test_a_kick_ends_the_seat_its_ticket_and_its_own_spawns(match, in_grace):
     if not in_grace:
         goodbye = ann.goodbye()
         assert (goodbye.code, goodbye.message) == (error_pb2.ERROR_CODE_KICKED, "100% too rude")
-    with Raw(match.daemon, hello=False) as raw:
+    with RawClient(match.daemon, hello=False) as raw:
         raw.send(hello={"protocol_version": 1, "resume_ticket": ann.welcome.resume_ticket})
         assert raw.goodbye().code == error_pb2.ERROR_CODE_UNAUTHENTICATED
     assert match.changes() == ["ann joined", *["ann dropped"] * in_grace, "ann kicked"]
@@ -120,7 +120,7 @@ def test_a_players_messages_reach_logic_alone_and_in_order(match):
     assert error.message == "data: 8193 bytes are over the limit of 8192"
     assert bob.follow(match.world).error.code == error_pb2.ERROR_CODE_FORBIDDEN
     assert [(m.player, m.data) for m in match.happened("player_message")] == sent
-    assert letters(bob) == letters(eve) == []
+    assert relayed_messages(bob) == relayed_messages(eve) == []
     assert match.resume(ann).welcome.relays_taken == 2
 
 
@@ -147,10 +147,10 @@ def test_logic_writes_to_all_or_some_players_of_one_world(match, logic):
     match.relay(match.logic, b"one", "bob")
     error = match.relay(match.logic, b"none", "ann", "dan").error
     assert error.message == 'players[1]: world "match" has no player "dan"'
-    assert letters(ann) == letters(cy) == [(1, b"all"), (2, b"two")]
-    assert letters(bob) == [(1, b"all"), (2, b"one")]
+    assert relayed_messages(ann) == relayed_messages(cy) == [(1, b"all"), (2, b"two")]
+    assert relayed_messages(bob) == [(1, b"all"), (2, b"one")]
     assert [letter.tick for letter in bob.relayed] == [0, 3]
-    assert letters(eve) == letters(stranger) == []
+    assert relayed_messages(eve) == relayed_messages(stranger) == []
 
 
 def test_dropped_connections_lose_and_double_nothing(match):
@@ -164,18 +164,18 @@ def test_dropped_connections_lose_and_double_nothing(match):
 
     for _ in range(10):
         send_some()
-        arrived = letters(player)
+        arrived = relayed_messages(player)
         got += arrived[: seeded.randint(0, len(arrived))]  # the rest were lost on the way
         if seeded.random() < 0.5:
             match.hang_up(player)
         send_some()
         player = match.resume(player, relayed=len(got))
-    assert got + letters(player) == list(enumerate(sent, 1))
+    assert got + relayed_messages(player) == list(enumerate(sent, 1))
 
 
 @pytest.mark.parametrize(("size", "kept"), [(8192, 2**20 // 8192), (1, 4096)])
 def test_a_seat_keeps_only_its_latest_messages(match, size, kept):
     ann = match.join("ann")
     match.logic.ask_all("relay", [{"world": match.world.id, "data": bytes(size)}] * (kept + 5))
-    assert [number for number, _ in letters(ann)] == list(range(1, kept + 6))
-    assert [number for number, _ in letters(match.join("ann"))] == list(range(6, kept + 6))
+    assert [number for number, _ in relayed_messages(ann)] == list(range(1, kept + 6))
+    assert [number for number, _ in relayed_messages(match.join("ann"))] == list(range(6, kept + 6))

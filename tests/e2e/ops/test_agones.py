@@ -6,8 +6,8 @@ import time
 
 import pytest
 
+from agones_sidecar import Sidecar
 from daemon import FULL, Daemon, wait_for
-from sidecar import Sidecar
 
 
 def test_a_servers_whole_life_is_reported():
@@ -18,7 +18,7 @@ def test_a_servers_whole_life_is_reported():
             sidecar.start()
             wait_for(lambda: sidecar.states == ["Ready"] and sidecar.pings >= 2)
 
-            # A fleet that lacks the counter is no reason to hold back the rest.
+            # The daemon must report everything else even if the fleet lacks the counter.
             counter = sidecar.counters["worlds"] = {"count": 0, "capacity": 0}
             wait_for(lambda: counter == {"count": 1, "capacity": 64})
             with daemon.connect() as client:

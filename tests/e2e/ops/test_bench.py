@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from daemon import FULL, ROOT, run
-from games import BUILD
+from libjounce_fixtures import BUILD
 
 SUBSTEPS = 4
 SCRIPTS = ROOT / "tests" / "bench"

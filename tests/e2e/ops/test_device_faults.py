@@ -9,9 +9,9 @@ import pytest
 import checkpoints
 import jounce
 import solids
+from blocked_output import BlockedOutputDaemon, fill_log
 from checkpoints import Keeper
 from daemon import FULL, JOUNCED, run_to_failure, wait_for
-from piped import Piped, fill_log
 
 
 @pytest.fixture
@@ -69,7 +69,10 @@ def test_a_driver_that_never_returns_fails_the_health_check_and_then_the_process
 
 
 def test_a_stall_ends_the_process_while_the_log_is_behind_and_is_told_of(tmp_path, fault, env):
-    with Piped(tmp_path, "--max-stall", 8, env=env) as daemon, daemon.connect() as client:
+    with (
+        BlockedOutputDaemon(tmp_path, "--max-stall", 8, env=env) as daemon,
+        daemon.connect() as client,
+    ):
         fill_log(client, 100)
         client.world("default").spawn_vehicle("car", (0, 15000, 0))
         fault.write_text("stalled")

@@ -29,7 +29,7 @@ def test_a_driver_that_cannot_be_loaded_is_named(broken_driver):
 
 @pytest.fixture
 def check_staged(tmp_path, broken_driver):
-    """Gives the log of --check with one card, and just these files in /dev and /usr/local."""
+    """Returns the log of --check on a fake machine with one card and only these driver files."""
     if os.path.exists("/dev/nvidiactl") or run(*PRIVATE_MOUNTS, "true").returncode != 0:
         pytest.skip("it needs a mount namespace, and no real NVIDIA driver, to stage a machine")
 

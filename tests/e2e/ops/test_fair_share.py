@@ -1,6 +1,7 @@
-"""A world that asks for more time than there is, beside one that does not.
+"""An overloaded world beside a cheap one.
 
-No machine keeps up with it, so these compare the two worlds and never the clock.
+The tests compare the two worlds with each other and never with the clock, so the machine's speed
+does not matter.
 """
 
 import itertools
@@ -19,7 +20,7 @@ def daemon():
 
 @pytest.fixture
 def worlds(daemon):
-    """Both are paused. The costly one has fewer bodies, which are dense and held in one place."""
+    """Two paused worlds. The costly one has fewer bodies: dense meshes, jointed into one heap."""
     with daemon.connect() as client:
         options = {"gravity": (0, 0, 0), "paused": True, "sleeping": False}
         cheap, costly = (client.create_world(name, **options) for name in ("cheap", "costly"))

@@ -7,13 +7,13 @@ import pytest
 
 import jounce
 from daemon import Daemon, wait_for
-from guarded import KEY, Guarded, make_certificate, token
+from secure_daemon import KEY, SecureDaemon, make_certificate, token
 
 NEW_KEY = "fedcba9876543210" * 4
 
 
 def reload(daemon):
-    """Returns whether all was taken."""
+    """Sends SIGHUP. Returns whether the daemon accepted all the new files."""
     before = daemon.metrics()
     daemon.process.send_signal(signal.SIGHUP)
     wait_for(lambda: daemon.metrics()["jounce_reloads_total"] > before["jounce_reloads_total"])
@@ -21,9 +21,9 @@ def reload(daemon):
     return daemon.metrics()[failures] == before[failures]
 
 
-def admits(address, *pass_, **options):
+def admits(address, *join_token, **options):
     try:
-        jounce.connect(address, *pass_, **options).close()
+        jounce.connect(address, *join_token, **options).close()
     except jounce.Error:
         return False
     return True
@@ -38,7 +38,7 @@ def drain(daemon):
 def rotating(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rotating")
     (folder / "previous").write_text("\n")
-    with Guarded(folder, "--previous-key-file", folder / "previous") as daemon:
+    with SecureDaemon(folder, "--previous-key-file", folder / "previous") as daemon:
         yield daemon, folder
 
 
@@ -88,7 +88,7 @@ def test_a_certificate_is_replaced_with_no_player_lost(rotating):
 
 
 def test_a_drain_lets_matches_end_and_starts_none(tmp_path):
-    with Guarded(tmp_path, "--drain", 3600, "--grace", 3600) as daemon:
+    with SecureDaemon(tmp_path, "--drain", 3600, "--grace", 3600) as daemon:
         ann = jounce.connect(daemon.address, token())
         bob = jounce.connect(daemon.address, token(sub="bob"))
         drain(daemon)

@@ -1,15 +1,15 @@
-"""Standard output and standard error that nobody reads hold nothing up."""
+"""The daemon keeps running when nobody reads its standard output and standard error."""
 
 import json
 import re
 import signal
 
+from blocked_output import BlockedOutputDaemon, fill_log
 from daemon import wait_for
-from piped import Piped, fill_log
 
 
 def test_ticks_go_on_and_the_lines_that_were_lost_are_counted(tmp_path):
-    with Piped(tmp_path, "--log-format", "json") as daemon:
+    with BlockedOutputDaemon(tmp_path, "--log-format", "json") as daemon:
         with daemon.connect() as client:
             logged = fill_log(client, 800)
             world = client.world("default")
@@ -34,7 +34,7 @@ def test_ticks_go_on_and_the_lines_that_were_lost_are_counted(tmp_path):
 
 
 def test_the_last_lines_before_an_abort_arrive(tmp_path):
-    with Piped(tmp_path) as daemon, daemon.connect() as client:
+    with BlockedOutputDaemon(tmp_path) as daemon, daemon.connect() as client:
         logged = fill_log(client, 100)
         daemon.process.send_signal(signal.SIGABRT)
         messages = [line.partition(": ")[2] for line in daemon.read_log_slowly()]

@@ -11,11 +11,11 @@ import pytest
 import jounce
 import solids
 from daemon import Daemon, cli, run_to_failure, wait_for
-from guarded import KEY, SPAWN_ANYWHERE, token
 from jounce.v1 import error_pb2
 from jounce.v1 import protocol_pb2 as pb
-from raw import Raw
+from raw import RawClient
 from scenes import flat
+from secure_daemon import KEY, SPAWN_ANYWHERE, token
 
 WATCHING = {"hello", "input", "leave", "find_world", "list_worlds", "subscribe", "unsubscribe"}
 WATCHING |= {"get_looks", "get_scene", "fetch_asset", "fetch_tiles"}
@@ -73,9 +73,9 @@ BAD_TOKENS = {
 
 
 @pytest.mark.parametrize("case", BAD_TOKENS)
-def test_a_bad_token_is_refused_with_its_cause(guarded, case):
+def test_a_bad_token_is_refused_with_its_cause(secure_server, case):
     make, cause = BAD_TOKENS[case]
-    said = refusal(jounce.connect, guarded.address, make())
+    said = refusal(jounce.connect, secure_server.address, make())
     assert (said.startswith("UNAUTHENTICATED token: "), cause in said) == (True, True), said
 
 
@@ -90,35 +90,35 @@ def test_a_bad_token_is_refused_with_its_cause(guarded, case):
     ],
     ids=["null", "null in a quota", "empty", "logic", "foreign claims"],
 )
-def test_a_token_may_be_written_as_common_libraries_write_it(guarded, claims, seat):
-    with jounce.connect(guarded.address, with_claims(**claims)) as client:
+def test_a_token_may_be_written_as_common_libraries_write_it(secure_server, claims, seat):
+    with jounce.connect(secure_server.address, with_claims(**claims)) as client:
         assert (client.seat.role, client.seat.player, client.seat.world) == seat
 
 
-def test_a_token_works_once_and_for_a_world_that_exists(guarded, logic):
+def test_a_token_works_once_and_for_a_world_that_exists(secure_server, logic):
     once = token(world="later", jti="the same")
-    assert "NOT_FOUND" in refusal(jounce.connect, guarded.address, once)
+    assert "NOT_FOUND" in refusal(jounce.connect, secure_server.address, once)
     logic.create_world("later")
-    with jounce.connect(guarded.address, once) as player:
+    with jounce.connect(secure_server.address, once) as player:
         assert (player.seat.role, player.seat.player, player.seat.world) == (
             "player",
             "ann",
             "later",
         )
     for again in (once, token(jti="the same")):
-        assert "`jti` has been used" in refusal(jounce.connect, guarded.address, again)
+        assert "`jti` has been used" in refusal(jounce.connect, secure_server.address, again)
 
 
-def test_used_tokens_are_remembered_through_a_sweep_of_the_expired(guarded):
+def test_used_tokens_are_remembered_through_a_sweep_of_the_expired(secure_server):
     kept = token("spectator")
     for each in [kept] + [token("spectator") for _ in range(1100)]:
-        with Raw(guarded, token=each) as raw:
+        with RawClient(secure_server, token=each) as raw:
             raw.send(leave={})
-    assert "has been used" in refusal(jounce.connect, guarded.address, kept)
+    assert "has been used" in refusal(jounce.connect, secure_server.address, kept)
 
 
-def test_nothing_sent_behind_a_refused_hello_is_carried_out(guarded, logic):
-    with Raw(guarded, hello=False) as raw:
+def test_nothing_sent_behind_a_refused_hello_is_carried_out(secure_server, logic):
+    with RawClient(secure_server, hello=False) as raw:
         raw.send(hello={"protocol_version": 1, "token": token(key="x" * 64)})
         raw.send(create_world={"name": "smuggled"})
         assert raw.goodbye().code == error_pb2.ERROR_CODE_UNAUTHENTICATED
@@ -135,11 +135,11 @@ def test_an_audience_is_checked():
 
 @pytest.mark.parametrize(("role", "allowed"), [("player", PLAYING), ("spectator", WATCHING)])
 def test_every_request_of_the_schema_is_refused_unless_the_role_and_world_allow(
-    guarded, logic, role, allowed
+    secure_server, logic, role, allowed
 ):
     own, other = (logic.create_world(name, paused=True) for name in ("own", "other"))
     assert allowed < set(KINDS)
-    with Raw(guarded, token=token(role, "own")) as raw:
+    with RawClient(secure_server, token=token(role, "own")) as raw:
         for kind, field in KINDS.items():
             names_world = "world" in field.message_type.fields_by_name
             error = raw.ask(**{kind: {"world": own.id} if names_world else {}}).error
@@ -157,18 +157,21 @@ def test_every_request_of_the_schema_is_refused_unless_the_role_and_world_allow(
     assert [world.name for world in logic.worlds()] == ["default", "own", "other"]
 
 
-def test_logic_can_be_held_to_one_world(guarded, logic):
+def test_logic_can_be_held_to_one_world(secure_server, logic):
     world = logic.create_world("match", paused=True)
-    with guarded.join(world, role="logic") as referee:
+    with secure_server.join(world, role="logic") as referee:
         assert referee.world("match").step(1) == 1
         assert "FORBIDDEN" in refusal(referee.world, "default")
         assert "FORBIDDEN" in refusal(referee.create_world, "another")
 
 
-def test_a_player_touches_only_what_it_owns(guarded, logic):
+def test_a_player_touches_only_what_it_owns(secure_server, logic):
     world = logic.create_world("owned", paused=True)
     given = world.spawn_vehicle("car", (0, 0, 0))
-    with guarded.join(world) as ann, guarded.join(world, "bob", quota={"vehicles": 1}) as bob:
+    with (
+        secure_server.join(world) as ann,
+        secure_server.join(world, "bob", quota={"vehicles": 1}) as bob,
+    ):
         bobs = bob.world("owned").spawn_vehicle("car", (9, 0, 0))
         hers, his = (ann.world("owned").body(body.id) for body in (given, bobs))
         for action in (his.control, his.drive, his.remove, his.state, hers.drive):
@@ -194,15 +197,15 @@ def test_a_player_touches_only_what_it_owns(guarded, logic):
     assert world.info().body_count == 1, "what logic gave stays"
 
 
-def test_a_player_makes_only_what_its_quota_allows(guarded, logic):
+def test_a_player_makes_only_what_its_quota_allows(secure_server, logic):
     world = logic.create_world("quota", paused=True)
     cube = solids.box((1, 1, 1))
-    with guarded.join(world, "none") as player:
+    with secure_server.join(world, "none") as player:
         assert "`vehicles` is 0" in refusal(player.world("quota").spawn_vehicle, "car", (0, 0, 0))
         assert "`props` is 0" in refusal(player.world("quota").spawn, player.box(1), (0, 0, 0))
         assert "`meshes` is 0" in refusal(player.voxelize, cube)
     quota = {"vehicles": 1, "props": 2, "prop_size": 3, "meshes": 1, "triangles": 12}
-    with guarded.join(world, quota=quota) as player:
+    with secure_server.join(world, quota=quota) as player:
         mine, box = player.world("quota"), player.box(1)
         car = mine.spawn_vehicle("car", (0, 0, 0))
         assert "`vehicles` is 1" in refusal(mine.spawn_vehicle, "hover", (9, 0, 0))
@@ -221,50 +224,56 @@ def test_a_player_makes_only_what_its_quota_allows(guarded, logic):
         assert "`meshes` is 1" in refusal(player.voxelize, cube, 9)
         mine.spawn(box, (0, 19, 0))
         assert "`props` is 2" in refusal(mine.spawn, box, (0, 29, 0))
-        with guarded.join(world, quota=quota) as again:
+        with secure_server.join(world, quota=quota) as again:
             assert len(again.seat.bodies) == 3
             assert "`props` is 2" in refusal(again.world("quota").spawn, box, (0, 29, 0))
         assert refusal(mine.info).startswith("REPLACED")
 
 
-def test_a_token_caps_a_view_and_a_budget(guarded, logic):
+def test_a_token_caps_a_view_and_a_budget(secure_server, logic):
     world = logic.create_world("capped", paused=True)
     asked = {"world": world.id, "budget_bits_per_second": 9_000_000, "range": 900}
-    with Raw(guarded, token=token("spectator", "capped", quota={"range": 70})) as raw:
+    with RawClient(secure_server, token=token("spectator", "capped", quota={"range": 70})) as raw:
         usual = raw.ask(subscribe={"world": world.id}).subscribed
         greedy = raw.ask(subscribe=asked).subscribed
     assert (usual.rate, usual.budget_bits_per_second, usual.position_steps) == (30, 256_000, 512)
     assert (greedy.budget_bits_per_second, greedy.range) == (256_000, 70)
 
 
-def test_a_dropped_player_gets_its_car_back_once_for_each_ticket(guarded, logic):
+def test_a_dropped_player_gets_its_car_back_once_for_each_ticket(secure_server, logic):
     world = logic.create_world("dropped", flat(), paused=True)
-    first = guarded.join(world, quota={"vehicles": 1})
+    first = secure_server.join(world, quota={"vehicles": 1})
     car = first.world("dropped").spawn_vehicle("car", (30, 0, 30), on_ground=True)
     car.control(throttle=1)
     first.close(keep_seat=True)
     wait_for(lambda: not world.players()[0].connected)
-    second = jounce.connect(guarded.address, ticket=first.seat.ticket)
+    second = jounce.connect(secure_server.address, ticket=first.seat.ticket)
     assert (second.seat.player, second.seat.bodies) == ("ann", (car.id,))
     world.step(10)
     assert second.world("dropped").body(car.id).state().speed < 0.05
-    assert "resume_ticket" in refusal(jounce.connect, guarded.address, ticket=first.seat.ticket)
-    # The server has not noticed this one's loss.
-    third = jounce.connect(guarded.address, ticket=second.seat.ticket)
+    assert "resume_ticket" in refusal(
+        jounce.connect, secure_server.address, ticket=first.seat.ticket
+    )
+    # The server still believes that the previous connection is alive.
+    third = jounce.connect(secure_server.address, ticket=second.seat.ticket)
     assert refusal(second.worlds).startswith("REPLACED")
     second.close()
     third.close(keep_seat=True)
     wait_for(lambda: world.info().body_count == 0)
-    assert "resume_ticket" in refusal(jounce.connect, guarded.address, ticket=third.seat.ticket)
+    assert "resume_ticket" in refusal(
+        jounce.connect, secure_server.address, ticket=third.seat.ticket
+    )
 
 
-def test_200_joins_at_once_drop_nobody(guarded, logic):
+def test_200_joins_at_once_drop_nobody(secure_server, logic):
     world = logic.create_world("rush", paused=True)
 
     async def join(number):
         await asyncio.sleep(number / 200)
-        pass_ = token(world="rush", sub=f"p{number}", quota={"vehicles": 1, **SPAWN_ANYWHERE})
-        client = await jounce.aio.connect(guarded.addresses[1], pass_, tls=guarded.tls, udp=True)
+        join_token = token(world="rush", sub=f"p{number}", quota={"vehicles": 1, **SPAWN_ANYWHERE})
+        client = await jounce.aio.connect(
+            secure_server.addresses[1], join_token, tls=secure_server.tls, udp=True
+        )
         mine = await client.world("rush")
         car = await mine.spawn_vehicle("car", (6 * number, 0, 0))
         await car.drive()
@@ -280,8 +289,8 @@ def test_200_joins_at_once_drop_nobody(guarded, logic):
     asyncio.run(main())
 
 
-def test_a_flood_of_requests_is_refused_and_then_cut_off(guarded):
-    with Raw(guarded, token=token("spectator")) as raw:
+def test_a_flood_of_requests_is_refused_and_then_cut_off(secure_server):
+    with RawClient(secure_server, token=token("spectator")) as raw:
         codes = [reply.error.code for reply in raw.ask_all("list_worlds", [{}] * 2000)]
         assert (set(codes[:400]), codes[-100:].count(error_pb2.ERROR_CODE_TOO_FAST) > 50) == (
             {0},
@@ -293,8 +302,8 @@ def test_a_flood_of_requests_is_refused_and_then_cut_off(guarded):
 
 def test_one_address_cannot_fill_the_server_with_handshakes():
     with Daemon("--max-handshakes", 3) as daemon, daemon.connect(), daemon.connect() as client:
-        waiting = [Raw(daemon, hello=False) for _ in range(3)]
-        with Raw(daemon, hello=False) as late:
+        waiting = [RawClient(daemon, hello=False) for _ in range(3)]
+        with RawClient(daemon, hello=False) as late:
             assert "--max-handshakes" in late.goodbye().message
         for raw in waiting:
             with raw:
@@ -303,27 +312,29 @@ def test_one_address_cannot_fill_the_server_with_handshakes():
             assert client.status().connections >= 3
 
 
-def test_a_name_stays_text_in_logs_replies_and_errors(guarded, logic):
+def test_a_name_stays_text_in_logs_replies_and_errors(secure_server, logic):
     name = "%s<b>\u2028forged info: \u202e😀"
     world = logic.create_world(name, paused=True)
-    with guarded.join(world, name):
+    with secure_server.join(world, name):
         assert [player.name for player in world.players()] == [name]
-    assert not any(line.startswith("forged") for line in guarded.log().splitlines())
-    assert "\\xe2\\x80\\xa8forged" in guarded.log()
+    assert not any(line.startswith("forged") for line in secure_server.log().splitlines())
+    assert "\\xe2\\x80\\xa8forged" in secure_server.log()
     # The message quotes the first 128 bytes, which end within a character.
     assert "é?" in refusal(world.add_field, {"function": "x" + "é" * 100})
 
 
-def test_the_commands_mint_tokens_from_the_daemons_key_file(guarded, logic):
+def test_the_commands_mint_tokens_from_the_daemons_key_file(secure_server, logic):
     logic.create_world("minted")
-    key = ("--key-file", guarded.key_file)
+    key = ("--key-file", secure_server.key_file)
     minted = cli("token", *key, "--world", "minted", "--player", "zoë", "--vehicles", 1).stdout
-    with jounce.connect(guarded.address, minted) as player:
+    with jounce.connect(secure_server.address, minted) as player:
         assert player.seat.player == "zoë"
         player.world("minted").spawn_vehicle("car", (0, 0, 0))
-    status = cli("status", guarded.addresses[1], *key, "--ca", guarded.certificate, "--json")
+    status = cli(
+        "status", secure_server.addresses[1], *key, "--ca", secure_server.certificate, "--json"
+    )
     assert json.loads(status.stdout)["status"]["worlds"] == 2
-    assert "needs a JSON Web Token" in cli("status", guarded.address).stderr
+    assert "needs a JSON Web Token" in cli("status", secure_server.address).stderr
     assert "needs a world" in cli("token", *key).stderr
 
 

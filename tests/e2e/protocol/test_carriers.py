@@ -11,23 +11,27 @@ from websockets.sync.client import connect as open_websocket
 
 import jounce
 from daemon import Daemon, cli, wait_for
-from guarded import has_ipv6, token
 from jounce.v1 import protocol_pb2 as pb
-from raw import Raw
+from raw import RawClient
 from scenes import flat
+from secure_daemon import has_ipv6, token
 
 HELLO = pb.Request(id=1, hello={"protocol_version": 1}).SerializeToString()
 
 
 @pytest.mark.parametrize("carrier", ["tcp", "udp", "tls", "tls udp", "wss", "ipv6 udp"])
-def test_a_player_drives_and_fetches_over_each_carrier(guarded, logic, carrier):
+def test_a_player_drives_and_fetches_over_each_carrier(secure_server, logic, carrier):
     if "ipv6" in carrier and not has_ipv6():
         pytest.skip("this machine has no IPv6 loopback")
-    address = {"tls": guarded.addresses[1], "wss": guarded.web, "ipv": guarded.addresses[-1]}
+    address = {
+        "tls": secure_server.addresses[1],
+        "wss": secure_server.web,
+        "ipv": secure_server.addresses[-1],
+    }
     options = {"address": address.get(carrier[:3]), "udp": "udp" in carrier}
-    options["tls"] = guarded.tls if carrier[:3] in ("tls", "wss") else None
+    options["tls"] = secure_server.tls if carrier[:3] in ("tls", "wss") else None
     world = logic.create_world("carried", flat(256, 256))
-    with guarded.join(world, quota={"vehicles": 1}, **options) as player:
+    with secure_server.join(world, quota={"vehicles": 1}, **options) as player:
         mine = player.world("carried")
         assert mine.fetch(mine.info().terrain.id).heightmap().heights.shape == (257, 257)
         driver = mine.spawn_vehicle("car", (99, 0, 99), on_ground=True).drive()
@@ -46,11 +50,11 @@ def test_a_player_drives_and_fetches_over_each_carrier(guarded, logic, carrier):
         assert 0 < driver.acknowledged <= snapshot.tick
 
 
-def test_tls_refuses_an_unknown_certificate_and_plain_bytes(guarded):
+def test_tls_refuses_an_unknown_certificate_and_plain_bytes(secure_server):
     with pytest.raises(jounce.Disconnected, match="CERTIFICATE_VERIFY_FAILED"):
-        jounce.connect(guarded.addresses[1], token())
+        jounce.connect(secure_server.addresses[1], token())
     with pytest.raises(jounce.Disconnected):
-        jounce.connect(guarded.addresses[1].removeprefix("tls://"), token())
+        jounce.connect(secure_server.addresses[1].removeprefix("tls://"), token())
 
 
 def dial_web(server):
@@ -59,7 +63,7 @@ def dial_web(server):
 
 
 def websocket(server, **options):
-    """To the daemon, whatever name the address gives it."""
+    """Opens a WebSocket to the daemon, whatever host name the address has."""
     host, port = server.web.rsplit(":", 1)
     name = options.pop("name", host)
     return open_websocket(
@@ -175,7 +179,7 @@ def test_what_is_no_upgrade_gets_an_http_error(server, request_, status):
 
 
 class Lane:
-    """Written from docs/protocol.md."""
+    """The client's end of a UDP lane, written from docs/protocol.md alone."""
 
     def __init__(self, daemon, keys):
         host, port = daemon.address.rsplit(":", 1)
@@ -213,7 +217,7 @@ class Lane:
 
 @pytest.fixture
 def lane(server):
-    with Raw(server, wants_lane=True) as raw:
+    with RawClient(server, wants_lane=True) as raw:
         lane = Lane(server, raw.welcome.lane)
         yield lane
         for each in lane.sockets:
@@ -257,10 +261,24 @@ def test_with_no_udp_a_client_that_asks_for_it_uses_the_stream():
 
 
 @pytest.mark.parametrize("carrier", ["udp", "ws"])
-def test_the_load_test_mints_tokens_spreads_over_processes_and_draws(guarded, tmp_path, carrier):
+def test_the_load_test_mints_tokens_spreads_over_processes_and_draws(
+    secure_server, tmp_path, carrier
+):
     result = cli(
-        *("load", guarded.web if carrier == "ws" else guarded.addresses[1], "--carrier", carrier),
-        *("--key-file", guarded.key_file, "--ca", guarded.certificate, "--processes", 2),
+        *(
+            "load",
+            secure_server.web if carrier == "ws" else secure_server.addresses[1],
+            "--carrier",
+            carrier,
+        ),
+        *(
+            "--key-file",
+            secure_server.key_file,
+            "--ca",
+            secure_server.certificate,
+            "--processes",
+            2,
+        ),
         *("--clients", 12, "--seconds", 3, "--pile-up", "--decode", 0.25, "--json"),
         *("--loss", 0.05, "--delay", 40, "--jitter", 5, "--report", tmp_path / "load.svg"),
     )

@@ -13,11 +13,11 @@ import jounce
 from daemon import FULL, Daemon, wait_for
 from jounce.v1 import error_pb2
 from jounce.v1 import protocol_pb2 as pb
-from raw import Raw, delimited, framed
+from raw import RawClient, delimited, framed
 
 
 def test_the_handshake_states_units_rate_limits_and_device(server):
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         welcome = raw.welcome
     units = welcome.units
     assert (units.length, units.mass, units.time, units.angle) == ("m", "kg", "s", "rad")
@@ -59,7 +59,7 @@ MERGED_OVER_AND_OVER = b"\xe2\x03" + framed(
     ],
 )
 def test_a_bad_frame_closes_that_connection_alone(server, client, hello, data, code, reason):
-    with Raw(server, hello) as raw:
+    with RawClient(server, hello) as raw:
         raw.socket.sendall(data)
         goodbye = raw.goodbye()
     assert error_pb2.ErrorCode.Name(goodbye.code) == f"ERROR_CODE_{code}"
@@ -68,11 +68,11 @@ def test_a_bad_frame_closes_that_connection_alone(server, client, hello, data, c
 
 
 def test_a_silent_connection_is_closed_with_a_reason(server):
-    with Raw(server, hello=False) as raw:
+    with RawClient(server, hello=False) as raw:
         assert raw.goodbye().code == error_pb2.ERROR_CODE_TOO_SLOW
 
 
-def test_seeded_mutations_of_sound_requests_never_harm_the_server(server, client):
+def test_seeded_mutations_of_valid_requests_never_harm_the_server(server, client):
     world = client.create_world("fuzzed", paused=True)
     car = world.spawn_vehicle("car", (0, 0, 0))
     wheels = [{"position": {"x": 1}}, {"position": {"z": 1}, "tyre": {"radius": 1}}]
@@ -121,7 +121,7 @@ def test_seeded_mutations_of_sound_requests_never_harm_the_server(server, client
         content = bytearray(rng.choice(seeds))
         for _ in range(rng.randint(1, 3)):
             content[rng.randrange(2, len(content))] = rng.randrange(256)
-        with Raw(server) as raw:
+        with RawClient(server) as raw:
             raw.socket.sendall(framed(bytes(content)) + delimited(pb.Request(id=2, get_status={})))
             outcomes.add(raw.read().WhichOneof("kind"))
     assert {"goodbye", "error", "done"} <= outcomes
@@ -129,7 +129,7 @@ def test_seeded_mutations_of_sound_requests_never_harm_the_server(server, client
 
 
 def test_frames_may_arrive_a_byte_at_a_time(server):
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         raw.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         for byte in delimited(pb.Request(id=9, find_world={"name": "n" * 128})):
             raw.socket.sendall(bytes([byte]))
@@ -140,7 +140,7 @@ def test_frames_may_arrive_a_byte_at_a_time(server):
 def test_pipelined_requests_are_carried_out_and_answered_in_order(server, client):
     world = client.create_world("pipelined", paused=True)
     requests = [pb.Request(id=i + 1, step={"world": world.id, "ticks": i % 3}) for i in range(300)]
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         raw.socket.sendall(b"".join(map(delimited, requests)))
         replies = [raw.read() for _ in requests]
     assert [reply.request_id for reply in replies] == list(range(1, 301))
@@ -150,7 +150,7 @@ def test_pipelined_requests_are_carried_out_and_answered_in_order(server, client
 def test_a_full_frame_of_the_smallest_controls_is_taken(server, client):
     world = client.create_world("dense", paused=True)
     bodies = [{"body": world.spawn_vehicle("car", (0, 0, 0)).id, "controls": {}}] * 116_000
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         assert raw.ask(set_controls={"world": world.id, "bodies": bodies}).HasField("done")
 
 
@@ -158,7 +158,7 @@ def test_leaving_frees_a_sessions_assets_and_ends_its_step(server, client):
     world = client.create_world("abandoned", paused=True)
     world.spawn_vehicle("car", (0, 0, 0))
     before = client.status().terrain_bytes_used
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         raw.ask(upload={"upload": 2, "data": bytes(999)})
         raw.ask(create_terrain={"columns": 2, "rows": 2, "heights": {"data": bytes(16)}})
         assert client.status().terrain_bytes_used > before
@@ -171,7 +171,7 @@ def test_a_client_that_asks_without_reading_is_made_to_wait(server, client):
     world = client.create_world("asked", paused=True)
     ids = [world.spawn_vehicle("car", (0, 0, 0)).id] * 1000
     request = delimited(pb.Request(id=1, get_states={"world": world.id, "bodies": ids}))
-    with Raw(server) as greedy:
+    with RawClient(server) as greedy:
         greedy.socket.settimeout(3)
         sent = 0
         with contextlib.suppress(TimeoutError):

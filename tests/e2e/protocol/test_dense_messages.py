@@ -1,16 +1,16 @@
-"""Default values take no room on the wire, and all of their room once decoded."""
+"""Messages full of default values, which are small on the wire and large once decoded."""
 
 from checkpoints import Keeper
 from daemon import JOUNCED, SMALL, run
-from guarded import token
 from jounce.v1 import error_pb2
 from jounce.v1 import protocol_pb2 as pb
-from raw import Raw, framed
+from raw import RawClient, framed
+from secure_daemon import token
 
 
 def test_lists_of_defaults_are_decoded_up_to_a_whole_frame(server, client):
     world = client.create_world("dense", paused=True)
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         assert raw.ask(set_viewers={"world": world.id, "points": [{}] * 4096}).HasField("world")
         # These are over their own limits, and are refused for that with the connection kept.
         for request in (
@@ -27,8 +27,8 @@ def test_lists_of_defaults_are_decoded_up_to_a_whole_frame(server, client):
             assert raw.ask(**request).HasField("error")
 
 
-def test_a_player_may_send_its_ids_unpacked(guarded):
-    with Raw(guarded, token=token()) as raw:
+def test_a_player_may_send_its_ids_unpacked(secure_server):
+    with RawClient(secure_server, token=token()) as raw:
         states = framed(b"\x10\x00" * 1024)  # `bodies`, with a tag for each
         tag = pb.Request(get_states={}).SerializeToString()[:-1]
         raw.socket.sendall(framed(pb.Request(id=9).SerializeToString() + tag + states))
@@ -42,7 +42,7 @@ def test_they_pass_through_a_world_file_a_recording_and_a_checkpoint(tmp_path):
     file.write_text(f"worlds: [{{name: dense, paused: true, record: true, viewers: {viewers}}}]")
     with (
         Keeper(tmp_path / "state", file, "--record-dir", tmp_path / "tapes") as daemon,
-        Raw(daemon, token=token("logic", None)) as raw,
+        RawClient(daemon, token=token("logic", None)) as raw,
     ):
         world = raw.ask(find_world={"name": "dense"}).world.id
         car = raw.ask(spawn_vehicle={"world": world, "model": "car"}).spawned.body

@@ -10,13 +10,13 @@ import jounce
 from daemon import Daemon
 from jounce.v1 import error_pb2, world_pb2
 from jounce.v1 import protocol_pb2 as pb
-from raw import Raw, delimited, framed
+from raw import RawClient, delimited, framed
 from scenes import flat
 
 
 @pytest.fixture
 def busy(client):
-    """A world with a driven car, which the test must leave exactly as a twin of it."""
+    """A world with a driven car. After the test it must still equal an untouched twin."""
     twins = [client.create_world(name, flat(), paused=True) for name in ("busy", "twin")]
     cars = [world.spawn_vehicle("car", (32, 1, 32)) for world in twins]
     for car, world in zip(cars, twins, strict=True):
@@ -55,7 +55,7 @@ def with_value(request, path, value):
     return ".".join([*steps, path[-1]])
 
 
-def sound_request(path, world, car):
+def valid_request(path, world, car):
     ball = {"sphere": {"radius": 1}}
     kind, inner = path[0], path[2] if path[0] == "batch" else None
     on_car = {"world": world.id, "body": car.id}
@@ -95,9 +95,9 @@ def test_every_number_of_the_schema_refuses_nonsense(server, busy, value):
     reals = (FieldDescriptor.TYPE_FLOAT, FieldDescriptor.TYPE_DOUBLE)
     paths = list(leaves(pb.Request.DESCRIPTOR, reals))
     assert len(paths) > 90
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         for path in paths:
-            request = sound_request(path, *busy)
+            request = valid_request(path, *busy)
             field = with_value(request, path, value)
             error = raw.ask(**{path[0]: getattr(request, path[0])}).error
             assert error.code == error_pb2.ERROR_CODE_INVALID_ARGUMENT, path
@@ -108,23 +108,23 @@ def test_every_number_of_the_schema_refuses_nonsense(server, busy, value):
 
 @pytest.mark.parametrize("text", ["a\0b", "two\nlines", "\x1b[31m", "x" * 5000], ids=repr)
 def test_every_text_of_the_schema_refuses_control_characters_and_excess(server, busy, text):
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         for path in leaves(pb.Request.DESCRIPTOR, (FieldDescriptor.TYPE_STRING,)):
-            request = sound_request(path, *busy)
+            request = valid_request(path, *busy)
             field = with_value(request, path, text)
             error = raw.ask(**{path[0]: getattr(request, path[0])}).error
             assert (error.code, error.field) == (error_pb2.ERROR_CODE_INVALID_ARGUMENT, field)
 
 
 def test_text_that_is_not_utf8_is_refused(server, busy):
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         request = delimited(pb.Request(id=1, create_world=world_pb2.CreateWorld(name="caf#")))
         raw.socket.sendall(request.replace(b"#", b"\xe9"))
         assert "not UTF-8" in raw.read().error.message
 
 
 def test_every_kind_of_request_is_answered_even_when_empty(server, busy):
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         for field in pb.Request.DESCRIPTOR.oneofs_by_name["kind"].fields:
             reply = raw.ask(**{field.name: {}})
             needs_nothing = field.name in ("get_status", "list_worlds", "input", "leave")
@@ -137,7 +137,7 @@ def test_every_kind_of_request_is_answered_even_when_empty(server, busy):
     ids=["no kind", "unknown kind", "unknown field"],
 )
 def test_an_unknown_message_is_refused_and_the_connection_goes_on(server, busy, content):
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         raw.socket.sendall(framed(content))
         reply = raw.read()
         assert (reply.request_id, reply.error.code) == (5, error_pb2.ERROR_CODE_UNSUPPORTED)
@@ -161,15 +161,15 @@ def test_an_error_names_the_field_the_value_and_the_limit(busy):
             world.spawn_vehicle(**{"model": "car", "position": (5, 1, 5), **options})
 
 
-def test_one_bad_entry_voids_all_the_controls(server, busy):
+def test_one_bad_entry_refuses_all_the_controls(server, busy):
     world, car = busy
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         bodies = [{"body": car.id, "controls": {"brake": 1}}, {"body": car.id + 2}]
         error = raw.ask(set_controls={"world": world.id, "bodies": bodies}).error
         assert (error.code, error.field) == (error_pb2.ERROR_CODE_NOT_FOUND, "bodies[1].body")
 
 
-def test_a_stale_id_never_reaches_the_body_that_took_its_place(client):
+def test_a_stale_id_never_reaches_the_body_that_reused_its_index(client):
     world = client.create_world("stale", paused=True)
     old = world.spawn_vehicle("car", (1, 0, 0))
     old.remove()

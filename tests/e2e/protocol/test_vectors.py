@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import jounce
-import reference
+import reference_decoder
 from daemon import ROOT
 from jounce import _assets, _lane, _mirror, _rows, _wire
 from jounce.v1 import protocol_pb2 as pb
@@ -28,7 +28,7 @@ def new_mirror():
     return mirror
 
 
-def test_frames():
+def test_frames_match_the_vectors():
     for each in VECTORS["frames"]:
         content, data = (
             pb.Request(**each["request"]).SerializeToString(),
@@ -38,13 +38,13 @@ def test_frames():
     assert VECTORS["frames"][0]["bytes"] in (ROOT / "docs/protocol.md").read_text().replace(" ", "")
 
 
-def test_blocks():
+def test_blocks_match_the_vectors():
     for each in VECTORS["blocks"]:
         data, shape = bytes.fromhex(each["bytes"]) + b"rest", np.shape(each["values"])
         values, rest = _rows.read_block(data, *shape)
         assert (
             (values.tolist(), rest)
-            == reference.read_block(data, *shape)
+            == reference_decoder.read_block(data, *shape)
             == (each["values"], b"rest")
         )
     assert VECTORS["blocks"][0]["bytes"] in (ROOT / "docs/snapshots.md").read_text().replace(
@@ -52,7 +52,7 @@ def test_blocks():
     )
 
 
-def test_the_datagram_and_the_chunk():
+def test_the_datagram_and_the_chunk_match_the_vectors():
     key, message, data = (
         bytes.fromhex(VECTORS["datagram"][k]) for k in ("key", "message", "bytes")
     )
@@ -66,9 +66,11 @@ def test_the_datagram_and_the_chunk():
     )
 
 
-def test_snapshots():
+def test_both_decoders_match_the_snapshot_vectors():
     ours = new_mirror()
-    theirs = reference.Mirror(*(SNAPSHOTS[k] for k in ("position_steps", "tick_rate", "history")))
+    theirs = reference_decoder.Mirror(
+        *(SNAPSHOTS[k] for k in ("position_steps", "tick_rate", "history"))
+    )
     most_ages = 0
     for step in SNAPSHOTS["steps"]:
         ours.receive(snapshot_of(step), 0)

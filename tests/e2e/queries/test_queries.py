@@ -9,7 +9,7 @@ import jounce
 import solids
 from convex import Boxes, Triangles, dot, first_touches, gaps, norm, terrain_triangles, unit
 from daemon import FULL, HEIGHTMAPS
-from raw import Raw
+from raw import RawClient
 from scenes import HULL, flat, hills, matrix, random_turns, terrain, turn
 from shapes import sheet
 
@@ -471,7 +471,7 @@ def test_the_first_bad_ray_is_named(server, near_site, column, value, field, wor
     rows[[77, 299], column] = value
     rays = np.zeros(300, [("origin", "<f8", 3), ("rest", "<f4", 4), ("ignore", "<u8")])
     rays["origin"], rays["rest"] = rows[:, :3], rows[:, 3:]
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         error = raw.ask(cast={"world": world.id, "rays": {"data": rays.tobytes()}}).error
     assert error.field == f"rays[77].{field}"
     assert words in error.message
@@ -481,7 +481,7 @@ def test_bad_requests_are_refused_and_keep_their_upload(server, near_site):
     world = near_site(flat(cell=0.5)).world.id
     point = np.array([3, 9, 3], float).tobytes()
     ball = {"shape": {"sphere": {"radius": 1}}}
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
 
         def refused(kind, **fields):
             return raw.ask(**{kind: {"world": world, **fields}}).error.field

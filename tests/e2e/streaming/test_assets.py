@@ -8,10 +8,10 @@ import pytest
 
 import jounce
 import solids
-from guarded import token
 from jounce.v1 import error_pb2
-from raw import Raw
+from raw import RawClient
 from scenes import CENTER_OF_MASS, TRAVEL, hills
+from secure_daemon import token
 from splines import circle
 
 
@@ -19,7 +19,7 @@ def noise(side):
     return jounce.Heightmap(np.random.default_rng(1).normal(size=(side, side)), 2.5, 0.7)
 
 
-def test_a_spectator_can_rebuild_the_terrain_meshes_and_tracks_that_it_sees(guarded, logic):
+def test_a_spectator_can_rebuild_the_terrain_meshes_and_tracks_that_it_sees(secure_server, logic):
     surface = np.arange(35).reshape(5, 7) % 3
     ground = jounce.Heightmap(
         noise(7).heights[:5], 2.5, 0.7, material_map=surface, materials={2: 0.1}
@@ -31,7 +31,7 @@ def test_a_spectator_can_rebuild_the_terrain_meshes_and_tracks_that_it_sees(guar
     tube = world.add_field(jounce.Tube(points, 8, closed=True, strength=2))
     floor = world.add_field(jounce.Floor(-9, velocity=(0, 0, 6)))
     world.step(30)
-    with guarded.join(world, role="spectator") as spectator:
+    with secure_server.join(world, role="spectator") as spectator:
         seen = spectator.world("drawn")
         snapshot = next(seen.snapshots(timeout=60))
         (look,) = seen.looks(snapshot.bodies.looks).values()
@@ -82,11 +82,11 @@ def test_bodies_of_a_kind_share_a_look_whose_number_is_never_reused(client):
 
 
 def test_a_fetch_keeps_to_its_budget_beside_snapshots_and_resumes_on_another_connection(
-    guarded, logic
+    secure_server, logic
 ):
     world = logic.create_world("large", noise(256))
     asset = jounce.Asset(world.info().terrain.id)
-    with guarded.join(world, quota={"asset_budget": 400_000}) as player:
+    with secure_server.join(world, quota={"asset_budget": 400_000}) as player:
         snapshots = player.world("large").snapshots(timeout=60)
         before, start = next(snapshots).tick, time.monotonic()
         with pytest.raises(TimeoutError):
@@ -94,16 +94,16 @@ def test_a_fetch_keeps_to_its_budget_beside_snapshots_and_resumes_on_another_con
         assert 0 < len(asset.content) <= (time.monotonic() - start + 0.05) * 50_000 / 0.8 + 8192
         assert next(snapshots).tick > before
     had = len(asset.content)
-    with guarded.join(world) as player:
+    with secure_server.join(world) as player:
         assert player.world("large").fetch(asset).heightmap().heights == pytest.approx(
             noise(256).heights
         )
         assert player._core.link.received_bytes < asset.size - had
 
 
-def test_chunks_wait_while_the_reader_does(guarded, logic):
+def test_chunks_wait_while_the_reader_does(secure_server, logic):
     world = logic.create_world("huge", noise(1500), paused=True)
-    with Raw(guarded, token=token("logic", None)) as raw:
+    with RawClient(secure_server, token=token("logic", None)) as raw:
         info = raw.ask(fetch_asset={"world": world.id, "asset": world.info().terrain.id}).asset
         time.sleep(1)
         raw.send(subscribe={"world": world.id})

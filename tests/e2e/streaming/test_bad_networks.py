@@ -8,9 +8,9 @@ import pytest
 
 import jounce
 from daemon import FULL, wait_for
-from guarded import token
-from raw import Raw
+from raw import RawClient
 from scenes import flat, hills
+from secure_daemon import token
 
 FREE_VIEW = {"free_view": 1}
 
@@ -32,14 +32,14 @@ def watch_until(snapshots, condition):
 
 
 @pytest.mark.parametrize("seed", range(4 if FULL else 1))
-def test_a_mirror_converges_through_loss_reordering_and_duplicates(guarded, logic, seed):
+def test_a_mirror_converges_through_loss_reordering_and_duplicates(secure_server, logic, seed):
     rng = np.random.default_rng(seed)
     world, box = logic.create_world("stormy", hills()), logic.box(1)
     cars = [world.spawn_vehicle("car", (20 + 8 * i, 0, 60), on_ground=True) for i in range(10)]
     world.control(cars, throttle=0.5, steer=rng.uniform(0.5, 1, 10))
     props = [world.spawn(box, rng.uniform((20, 4, 20), (100, 30, 100))) for _ in range(60)]
     storm = jounce.Conditions(loss=0.2, delay=0.02, jitter=0.06, duplicates=0.2, seed=seed)
-    with guarded.join(world, quota=FREE_VIEW, udp=True, conditions=storm) as player:
+    with secure_server.join(world, quota=FREE_VIEW, udp=True, conditions=storm) as player:
         wait_for(lambda: player.uses_udp, player.poll)
         snapshots = player.world("stormy").snapshots(60, budget_kbit=128, timeout=60)
         for _ in range(200 if FULL else 80):
@@ -59,12 +59,12 @@ def test_a_mirror_converges_through_loss_reordering_and_duplicates(guarded, logi
 
 @pytest.mark.parametrize("outage", [0.4, 2.5], ids=["brief", "past the fallback"])
 def test_a_body_that_settles_unseen_arrives_at_its_final_pose_and_then_costs_nothing(
-    guarded, logic, outage
+    secure_server, logic, outage
 ):
     world = logic.create_world("blackout", flat(), paused=True)
     box = world.spawn(logic.box(1), (30, 2, 30), velocity=(2, 0, 0))
     network = jounce.Conditions()
-    with guarded.join(world, quota=FREE_VIEW, udp=True, conditions=network) as player:
+    with secure_server.join(world, quota=FREE_VIEW, udp=True, conditions=network) as player:
         wait_for(lambda: player.uses_udp, player.poll)
         snapshots = player.world("blackout").snapshots(timeout=60)
         next(snapshots)
@@ -86,10 +86,10 @@ def test_a_body_that_settles_unseen_arrives_at_its_final_pose_and_then_costs_not
         assert later.bodies.ticks == last.bodies.ticks
 
 
-def test_a_very_slow_body_stays_in_step(guarded, logic):
+def test_a_very_slow_body_stays_in_step(secure_server, logic):
     world = logic.create_world("creep", gravity=(0, 0, 0), paused=True)
     ball = world.spawn(logic.sphere(1), (8000, 0, 0), velocity=(0.001, 0, 0))
-    with guarded.join(
+    with secure_server.join(
         world, quota=FREE_VIEW, udp=True, conditions=jounce.Conditions(0.2, seed=1)
     ) as player:
         snapshots = player.world("creep").snapshots(follow=ball.id, timeout=60)
@@ -105,12 +105,12 @@ def test_a_very_slow_body_stays_in_step(guarded, logic):
     assert seen.bodies[ball.id].position.x == pytest.approx(8000.01, abs=1 / 512, rel=0)
 
 
-def test_subscribing_again_and_again_buys_no_more_than_the_budget(guarded, logic):
+def test_subscribing_again_and_again_buys_no_more_than_the_budget(secure_server, logic):
     world = logic.create_world("greedy", paused=True)
     for place in np.random.default_rng(1).uniform(-80, 80, (300, 3)):
         world.spawn({"sphere": {"radius": 0.1}}, place)
     start, received = time.monotonic(), 0
-    with Raw(guarded, token=token("spectator", "greedy")) as raw:
+    with RawClient(secure_server, token=token("spectator", "greedy")) as raw:
         for turn in range(12):
             if turn % 2:
                 raw.ask(unsubscribe={"world": world.id})
@@ -124,7 +124,9 @@ def test_subscribing_again_and_again_buys_no_more_than_the_budget(guarded, logic
     assert received <= (time.monotonic() - start + 1.5) * 32_000 / 8
 
 
-def test_after_5000_spawns_an_early_and_a_late_client_have_every_id_within_budget(guarded, logic):
+def test_after_5000_spawns_an_early_and_a_late_client_have_every_id_within_budget(
+    secure_server, logic
+):
     world = logic.create_world("burst", paused=True)
     places = np.random.default_rng(1).uniform(-80, 80, (5000, 3))
     spawns = [
@@ -140,13 +142,13 @@ def test_after_5000_spawns_an_early_and_a_late_client_have_every_id_within_budge
         def watcher(name, **options):
             start, client = (
                 time.monotonic(),
-                stack.enter_context(guarded.join(world, name, quota=FREE_VIEW, **options)),
+                stack.enter_context(secure_server.join(world, name, quota=FREE_VIEW, **options)),
             )
             snapshots = client.world("burst").snapshots(point=(0, 0, 0), timeout=60)
             return client, snapshots, start, [next(snapshots)]
 
         watchers = [watcher("early", udp=True, conditions=jounce.Conditions(loss=0.1, seed=1))]
-        with Raw(guarded, token=token("logic", None)) as raw:
+        with RawClient(secure_server, token=token("logic", None)) as raw:
             ids = {reply.spawned.body for reply in raw.ask_all("spawn_prop", spawns)}
         watchers.append(watcher("late"))
         while waiting := [each for each in watchers if len(each[3][-1].bodies) < 5000]:
@@ -162,11 +164,13 @@ def test_after_5000_spawns_an_early_and_a_late_client_have_every_id_within_budge
 
 
 @pytest.mark.parametrize("role", ["player", "logic"])
-def test_a_stalled_reader_is_sent_a_bounded_backlog_and_then_fresh_state(guarded, logic, role):
+def test_a_stalled_reader_is_sent_a_bounded_backlog_and_then_fresh_state(
+    secure_server, logic, role
+):
     world = logic.create_world("stalled", gravity=(0, 0, 0))
     for i in range(50):
         world.spawn(logic.box(1), (3 * i, 0, 0), angular_velocity=(1, 2, 3))
-    with Raw(guarded, token=token(role, "stalled", quota=FREE_VIEW)) as raw:
+    with RawClient(secure_server, token=token(role, "stalled", quota=FREE_VIEW)) as raw:
         raw.ask(subscribe={"world": world.id, "rate": 60})
         start = world.info().tick
         time.sleep(60 if FULL else 0)

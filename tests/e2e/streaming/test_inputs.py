@@ -4,23 +4,23 @@ import pytest
 
 import jounce
 from daemon import wait_for
-from guarded import token
 from jounce.v1 import error_pb2
-from raw import Raw
+from raw import RawClient
 from scenes import flat
+from secure_daemon import token
 
 
 def stamped(ticks, **controls):
     return [{"tick": tick, "controls": controls} for tick in ticks]
 
 
-class Track:
+class DrivenCar:
     """A paused world with a player's car in it."""
 
-    def __init__(self, guarded, logic, name):
+    def __init__(self, secure_server, logic, name):
         self.world = logic.create_world(name, flat(), paused=True)
         self.car = self.world.spawn_vehicle("car", (30, 0, 10), on_ground=True)
-        self.raw = Raw(guarded, token=token(world=name))
+        self.raw = RawClient(secure_server, token=token(world=name))
         self.car.set_owner("ann")
         self.raw.ask(drive={"world": self.world.id, "body": self.car.id})
 
@@ -36,15 +36,15 @@ class Track:
 
 
 @pytest.fixture
-def track(guarded, logic):
+def driven(secure_server, logic):
     made = []
-    yield lambda name: made.append(Track(guarded, logic, name)) or made[-1]
+    yield lambda name: made.append(DrivenCar(secure_server, logic, name)) or made[-1]
     for each in made:
         each.raw.__exit__()
 
 
-def test_flooded_and_hoarded_inputs_buy_no_extra_motion(track):
-    honest, flooding, hoarding = map(track, ("honest", "flooding", "hoarding"))
+def test_flooded_and_hoarded_inputs_buy_no_extra_motion(driven):
+    honest, flooding, hoarding = map(driven, ("honest", "flooding", "hoarding"))
     for tick in range(1, 61):
         honest.send(stamped([tick], throttle=1))
         flooding.send(stamped([*range(max(tick - 30, 1), tick + 30)] * 2, throttle=1))
@@ -56,8 +56,8 @@ def test_flooded_and_hoarded_inputs_buy_no_extra_motion(track):
 
 
 @pytest.mark.parametrize("way", ["input", "set_controls"])
-def test_a_players_controls_go_neutral_after_250_ms(track, way):
-    silent, reference = track("silent"), track("reference")
+def test_a_players_controls_go_neutral_after_250_ms(driven, way):
+    silent, reference = driven("silent"), driven("reference")
     if way == "input":
         silent.send(stamped(range(1, 200), throttle=1, steer=1))
     else:
@@ -71,8 +71,8 @@ def test_a_players_controls_go_neutral_after_250_ms(track, way):
     assert silent.world.state_hash() == reference.world.state_hash()
 
 
-def test_a_late_press_is_not_lost_to_a_newer_input_and_acts_once(track):
-    here = track("pressed")
+def test_a_late_press_is_not_lost_to_a_newer_input_and_acts_once(driven):
+    here = driven("pressed")
     here.send(stamped([10]))
     here.world.step(10)
     here.send(stamped([11]) + stamped([7], jump=True))
@@ -84,8 +84,8 @@ def test_a_late_press_is_not_lost_to_a_newer_input_and_acts_once(track):
     assert abs(here.car.state().velocity.y) < 0.5
 
 
-def test_snapshots_acknowledge_inputs_and_say_how_early_they_were(track):
-    here = track("acked")
+def test_snapshots_acknowledge_inputs_and_say_how_early_they_were(driven):
+    here = driven("acked")
     here.raw.ask(subscribe={"world": here.world.id})
     here.send(stamped([4]))
     early = here.own_after(3)
@@ -118,12 +118,12 @@ def test_a_hover_car_strafes_by_input_and_tells_what_carries_it(client):
     assert own.velocity.x < -2
 
 
-def test_under_delay_and_loss_the_clock_is_found_and_every_jump_happens(guarded, logic):
+def test_under_delay_and_loss_the_clock_is_found_and_every_jump_happens(secure_server, logic):
     world = logic.create_world("far away", flat())
     wheeled = {"jump": {"speed": 0.2, "cooldown": 0.4}}
     world.define_vehicle("hopper", wheeled)
     network = jounce.Conditions(loss=0.2, delay=0.05, jitter=0.01, seed=3)
-    with guarded.join(world, quota={"vehicles": 1}, udp=True, conditions=network) as player:
+    with secure_server.join(world, quota={"vehicles": 1}, udp=True, conditions=network) as player:
         wait_for(lambda: player.uses_udp, player.poll)
         mine = player.world("far away")
         driver = mine.spawn_vehicle("hopper", (30, 0, 30), on_ground=True).drive()

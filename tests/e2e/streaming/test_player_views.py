@@ -9,9 +9,9 @@ import pytest
 import jounce
 import solids
 from checkpoints import Keeper
-from guarded import token
-from raw import Raw
+from raw import RawClient
 from scenes import flat
+from secure_daemon import token
 
 NO_GRAVITY = (0, 0, 0)
 
@@ -35,10 +35,10 @@ class Watcher:
 
 
 @pytest.fixture
-def watch(guarded):
+def watch(secure_server):
     with contextlib.ExitStack() as stack:
         yield lambda world, name, role="player", quota=None, **settings: Watcher(
-            stack, guarded.join(world, name, role, quota), world, **settings
+            stack, secure_server.join(world, name, role, quota), world, **settings
         )
 
 
@@ -105,7 +105,7 @@ def test_the_most_specific_rule_hides_a_body_from_all_but_its_owner(logic, watch
     watchers = {name: watch(world, name) for name in teams}
     eve = watch(world, "eve", "spectator")
     bodies[0].set_owner("ann")
-    rules, chance = {}, random.Random(17)
+    rules, rng = {}, random.Random(17)
 
     def shows(body, name):
         order = (("players", name), ("teams", teams[name]), None)
@@ -116,9 +116,9 @@ def test_the_most_specific_rule_hides_a_body_from_all_but_its_owner(logic, watch
         world.configure_player(name, team=team)
     assert {player.name: player.team for player in world.players()} == teams
     for _ in range(30):
-        chosen, hides = chance.sample(bodies, 3), chance.random() < 0.6
-        whom = chance.choice(
-            [None, ("teams", chance.choice(["red", "blue"])), ("players", chance.choice([*teams]))]
+        chosen, hides = rng.sample(bodies, 3), rng.random() < 0.6
+        whom = rng.choice(
+            [None, ("teams", rng.choice(["red", "blue"])), ("players", rng.choice([*teams]))]
         )
         (world.hide if hides else world.show)(chosen, **dict([whom] if whom else []))
         rules |= {(body, whom): hides for body in chosen}
@@ -158,8 +158,8 @@ def test_a_body_spawned_hidden_gives_nothing_away(logic, watch):
     assert spy.sees() == {crate}
 
 
-def test_a_player_has_the_edits_in_its_view_and_none_far_off(guarded, logic, watch):
-    size, reach, chance = 768, 60, random.Random(3)
+def test_a_player_has_the_edits_in_its_view_and_none_far_off(secure_server, logic, watch):
+    size, reach, rng = 768, 60, random.Random(3)
     world = logic.create_world("craters", flat(size, size), NO_GRAVITY, paused=True)
     own = world.spawn(logic.box((1, 1, 1)), (9, 5, 9))
     ann = watch(world, "ann", quota={"range": reach})
@@ -167,10 +167,10 @@ def test_a_player_has_the_edits_in_its_view_and_none_far_off(guarded, logic, wat
     z, x = np.mgrid[0 : size + 1, 0 : size + 1]
     place, version, known, visited = np.array([9.0, 9.0]), None, None, False
     for _ in range(40):
-        if chance.random() < 0.5:
-            world.crater(*(place + [chance.uniform(-99, 99) for _ in "xz"]).clip(0, size), 5, 1)
-        if chance.random() < 0.8:
-            place = (place + [chance.uniform(-50, 80) for _ in "xz"]).clip(0, size)
+        if rng.random() < 0.5:
+            world.crater(*(place + [rng.uniform(-99, 99) for _ in "xz"]).clip(0, size), 5, 1)
+        if rng.random() < 0.8:
+            place = (place + [rng.uniform(-50, 80) for _ in "xz"]).clip(0, size)
             own.teleport((place[0], 5, place[1]))
         if (latest := ann.look().scene_version) != version:
             version, known = latest, ann.world.terrain().heights
@@ -186,12 +186,12 @@ def test_a_player_has_the_edits_in_its_view_and_none_far_off(guarded, logic, wat
     far = world.scene().tiles[-1]
     assert far not in ann.world.scene().tiles
     corner = {"first_column": far.first_column, "first_row": far.first_row}
-    with Raw(guarded, token=token(world=world.name, sub="bob")) as bob:
+    with RawClient(secure_server, token=token(world=world.name, sub="bob")) as bob:
         reply = bob.ask(fetch_tiles={"world": world.id, "tiles": [corner]})
         assert reply.tile_assets.assets[0].id == ""
 
 
-def test_a_players_scene_has_only_the_fields_and_levels_near_its_view(guarded, logic):
+def test_a_players_scene_has_only_the_fields_and_levels_near_its_view(secure_server, logic):
     world = logic.create_world("scenery", gravity=NO_GRAVITY, paused=True)
     wall = logic.level(solids.box((4, 4, 4)))
     near, far, hidden = (world.spawn(wall, (x, 0, 0), static=True) for x in (20, 900, 40))
@@ -200,7 +200,7 @@ def test_a_players_scene_has_only_the_fields_and_levels_near_its_view(guarded, l
     ball = {"sphere": {"radius": 2}, "position": (900, 0, 0), "velocity": (-300, 0, 0)}
     comet = world.add_field(ball)
     world.configure_player(view={"point": (0, 0, 0), "range": 100})
-    with Raw(guarded, token=token(world=world.name)) as ann:
+    with RawClient(secure_server, token=token(world=world.name)) as ann:
 
         def ask_scene(since):
             scene = ann.ask(get_scene={"world": world.id, "since": since, "levels": True}).scene

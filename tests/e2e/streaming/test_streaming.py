@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import jounce
-from raw import Raw
-from reference import Mirror, quantized
+from raw import RawClient
+from reference_decoder import Mirror, quantized
 from scenes import TRAVEL, flat, hills, random_turns, turn
 
 
@@ -73,7 +73,7 @@ def test_a_decoder_written_from_the_docs_follows_the_server_bit_for_bit(server, 
         for i in range(5)
     ]
     rng = np.random.default_rng(1)
-    with Raw(server, wants_lane=True) as raw:
+    with RawClient(server, wants_lane=True) as raw:
         granted = raw.ask(subscribe={"world": world.id, "budget_bits_per_second": 9_000_000})
         mirror = Mirror(granted.subscribed.position_steps, 60, granted.subscribed.history)
         tick, ages = 0, set()
@@ -153,7 +153,7 @@ def test_a_large_snapshot_comes_in_small_messages_and_mass_removal_is_whole(serv
         }
         for place in places
     ]
-    with Raw(server) as raw:
+    with RawClient(server) as raw:
         ids = {reply.spawned.body for reply in raw.ask_all("spawn_vehicle", spawns)}
         raw.ask(subscribe={"world": world.id})
         parts = [raw.read()]

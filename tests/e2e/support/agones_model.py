@@ -18,7 +18,7 @@ class GameServer:
 
     @property
     def state(self):
-        """The daemon itself goes back to Ready after its last match."""
+        """One daemon of a fleet. It goes back to Ready by itself after its last match."""
         return "Starting" if self.steps_to_start else "Allocated" if self.match_ends else "Ready"
 
 
@@ -35,7 +35,7 @@ class Cluster:
         self.apply()
 
     def apply(self):
-        """As kubectl does with a new image."""
+        """Applies a new image to the fleet, as kubectl would."""
         self.version += 1
         self.replicas = self.fleet.get("replicas", self.replicas)
 

@@ -1,4 +1,4 @@
-"""Daemons that keep checkpoints, and their files, as docs/checkpoints.md lays them out."""
+"""A daemon that writes checkpoints, and a reader and writer of the files of docs/checkpoints.md."""
 
 import struct
 import zlib
@@ -6,8 +6,8 @@ from pathlib import Path
 
 import jounce
 from daemon import Daemon
-from guarded import KEY, token
 from jounce.v1 import checkpoint_pb2
+from secure_daemon import KEY, token
 
 OPENING = b"\x89JCKP\r\n\x1a" + struct.pack("<I", 1)
 
@@ -44,7 +44,7 @@ def flags(folder):
 
 
 class Keeper(Daemon):
-    """Leaving it stops it cleanly, unless it has already ended."""
+    """A daemon with a state folder. Leaving the `with` block stops it, unless it was killed."""
 
     def __init__(self, folder, *arguments, env=None):
         self.folder = folder
@@ -57,8 +57,10 @@ class Keeper(Daemon):
         self.process.kill()
         self.process.wait()
 
-    def go_back(self) -> None:
-        """Kills it and deletes its log, so that the next starts from a checkpoint alone."""
+    def kill_and_drop_log(self) -> None:
+        """Kills the daemon and deletes its log, so that the next one starts from a checkpoint
+        alone.
+        """
         self.kill()
         for path in self.folder.glob("*.jlog"):
             path.unlink()

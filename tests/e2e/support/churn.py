@@ -1,4 +1,4 @@
-"""Keeps a guarded daemon with a state folder in the flux of a live one."""
+"""Keeps a `SecureDaemon` with a state folder as busy as in production, for soak and race tests."""
 
 import collections
 import itertools
@@ -13,25 +13,25 @@ import numpy as np
 
 import jounce
 import solids
-from guarded import SPAWN_ANYWHERE, token
-from tour import BEND
+from request_scenarios import BEND
+from secure_daemon import SPAWN_ANYWHERE, token
 
 QUOTA = {"vehicles": 1, "props": 2, "meshes": 2, **SPAWN_ANYWHERE}
 SIDE = 128
 
 
-def rough_ground(dice, samples):
-    """No two are alike, so each is uploaded and stored."""
-    heights = np.random.default_rng(dice.getrandbits(32)).uniform(0, 0.2, (samples, samples))
+def rough_ground(rng, samples):
+    """Random terrain. No two are alike, so the daemon must store each one."""
+    heights = np.random.default_rng(rng.getrandbits(32)).uniform(0, 0.2, (samples, samples))
     return jounce.Heightmap(heights, cell_size=SIDE / (samples - 1))
 
 
-def lump(dice):
-    return solids.l_shape(dice.uniform(1, 2), dice.uniform(0.3, 0.6))
+def random_mesh(rng):
+    return solids.l_shape(rng.uniform(1, 2), rng.uniform(0.3, 0.6))
 
 
-def somewhere(dice):
-    return dice.uniform(30, SIDE - 30), 0, dice.uniform(30, SIDE - 30)
+def random_position(rng):
+    return rng.uniform(30, SIDE - 30), 0, rng.uniform(30, SIDE - 30)
 
 
 class Churn:
@@ -44,7 +44,7 @@ class Churn:
     def __init__(self, daemon, players, pause):
         self.daemon, self.pause = daemon, pause
         self.done, self.errors = collections.Counter(), []
-        self._ending = threading.Event()
+        self._stopping = threading.Event()
         self._names = itertools.count()
         self._carriers = itertools.cycle(
             [
@@ -54,7 +54,12 @@ class Churn:
                 {"address": daemon.web, "tls": daemon.tls},
             ]
         )
-        rounds = [self._hold_match, self._run_lobby, self._operate, *[self._visit] * players]
+        rounds = [
+            self._run_match,
+            self._run_lobby,
+            self._operate,
+            *[self._play_as_visitor] * players,
+        ]
         self._threads = [
             threading.Thread(target=self._repeat, args=(round_, random.Random(seed)))
             for seed, round_ in enumerate(rounds)
@@ -68,64 +73,64 @@ class Churn:
         return self
 
     def __exit__(self, *exception):
-        self._ending.set()
+        self._stopping.set()
         for thread in self._threads:
             thread.join()
 
-    def _repeat(self, round_, dice):
-        while not self._ending.wait(dice.uniform(0, 2 * self.pause)):
+    def _repeat(self, round_, rng):
+        while not self._stopping.wait(rng.uniform(0, 2 * self.pause)):
             try:
-                round_(dice)
+                round_(rng)
             except Exception:
                 self.errors.append(f"{time.strftime('%T')} {traceback.format_exc()}")
 
-    def _drive(self, client, car, dice):
+    def _drive(self, client, car, rng):
         world = client.world("lobby")
         driver = world.body(car).drive()
         for _ in itertools.islice(world.snapshots(rate=10, follow=car, range=60, timeout=60), 10):
-            driver.input(throttle=0.5, steer=dice.uniform(-1, 1))
+            driver.input(throttle=0.5, steer=rng.uniform(-1, 1))
             self.done["snapshots"] += 1
 
-    def _visit(self, dice):
-        pass_ = token(world="lobby", sub=f"player {next(self._names)}", quota=QUOTA)
-        with jounce.connect(token=pass_, **next(self._carriers)) as client:
+    def _play_as_visitor(self, rng):
+        join_token = token(world="lobby", sub=f"player {next(self._names)}", quota=QUOTA)
+        with jounce.connect(token=join_token, **next(self._carriers)) as client:
             self.done["joins"] += 1
             world = client.world("lobby")
             world.terrain()
-            if dice.random() < 0.3:
-                shape = client.voxelize(lump(dice), resolution=8)
-                world.spawn(shape, somewhere(dice), on_ground=True)
+            if rng.random() < 0.3:
+                shape = client.voxelize(random_mesh(rng), resolution=8)
+                world.spawn(shape, random_position(rng), on_ground=True)
                 self.done["uploads"] += 1
-            car = world.spawn_vehicle("car", somewhere(dice), on_ground=True).id
+            car = world.spawn_vehicle("car", random_position(rng), on_ground=True).id
             self.done["spawns"] += 1
-            self._drive(client, car, dice)
+            self._drive(client, car, rng)
             world.send("hello")
-            ending = dice.choice(["leaves", "lapses", "resumes"])
+            ending = rng.choice(["leaves", "lapses", "resumes"])
             client.close(keep_seat=ending != "leaves")
         if ending == "resumes":
             with jounce.connect(ticket=client.seat.ticket, **next(self._carriers)) as client:
-                self._drive(client, car, dice)
+                self._drive(client, car, rng)
         self.done[ending] += 1
 
-    def _run_lobby(self, dice):
+    def _run_lobby(self, rng):
         with self.daemon.connect() as logic:
             world = logic.world("lobby")
             events = world.events()
-            places = [somewhere(dice) for _ in range(4)]
+            places = [random_position(rng) for _ in range(4)]
             world.spawn_many(logic.box((1, 1, 1)), np.add(places, (0, 2, 0)), lifetime=2)
             self.done["spawns"] += len(places)
             world.send("news")
             logic.poll(1)
             self.done["events"] += len(events.poll())
 
-    def _hold_match(self, dice):
+    def _run_match(self, rng):
         with self.daemon.connect() as logic:
-            ground = rough_ground(dice, dice.randrange(33, 258))
+            ground = rough_ground(rng, rng.randrange(33, 258))
             world = logic.create_world(f"match {next(self._names)}", ground, paused=True)
             try:
-                world.add_field(jounce.Tube(BEND, dice.uniform(3, 5)))
-                world.spawn(logic.level(lump(dice)), somewhere(dice))
-                prop = world.spawn(logic.voxelize(lump(dice), resolution=16), (9, 2, 9))
+                world.add_field(jounce.Tube(BEND, rng.uniform(3, 5)))
+                world.spawn(logic.level(random_mesh(rng)), random_position(rng))
+                prop = world.spawn(logic.voxelize(random_mesh(rng), resolution=16), (9, 2, 9))
                 world.ball_joint(prop, world.spawn_vehicle("hover", (9, 2, 12)))
                 world.add_trigger(logic.sphere(3), (9, 1, 9))
                 world.crater(20, 20, 5, 1)
@@ -136,7 +141,7 @@ class Churn:
                 world.destroy()
         self.done.update(uploads=3, spawns=3, matches=1)
 
-    def _operate(self, dice):
+    def _operate(self, rng):
         for route in ("metrics", "healthz", "readyz"):
             with urllib.request.urlopen(f"http://{self.daemon.http}/{route}", timeout=60) as reply:
                 reply.read()

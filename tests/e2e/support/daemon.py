@@ -38,7 +38,7 @@ def cli(*arguments):
 
 
 def wait_for(condition, pause=time.sleep):
-    """Gives the condition's first true result. A blocking client's `poll` makes a good pause."""
+    """Polls until `condition` is true, and returns its result. `pause` may be a client's `poll`."""
     for _ in range(3000):
         if result := condition():
             return result
@@ -68,9 +68,10 @@ def run_to_failure(*arguments, env=None):
 
 
 class Daemon:
-    """Leaving it fails the test unless it stops cleanly, as any sanitizer's report prevents.
+    """A running jounced.
 
-    It also fails if lavapipe has cut a loop short.
+    Leaving the `with` block fails the test unless the daemon exits cleanly, which a sanitizer's
+    report prevents. It also fails if lavapipe has cut a kernel's loop short.
     """
 
     def __init__(self, *arguments, env=None):
@@ -107,7 +108,7 @@ class Daemon:
         return fetch(self.http, path)
 
     def metrics(self):
-        """Each sample by its name and labels."""
+        """The values of /metrics, by name and labels."""
         lines = (line for line in self.get("/metrics")[1].splitlines() if line[0] != "#")
         return {name: float(value) for name, value in (line.rsplit(" ", 1) for line in lines)}
 

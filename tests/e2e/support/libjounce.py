@@ -29,7 +29,7 @@ STRUCTS = {}
 
 
 def _declared(text, structs=()):
-    """The names of a declaration with their type. Any that a binding would trip on is an error."""
+    """The names in a declaration, with their type. Fails on one that a binding could not parse."""
     kind, star, names = re.fullmatch(r"\s*(?:const )?(\w+)\s*(\*?)(.*)", text, re.S).groups()
     pointer = ctypes.c_char_p if kind == "char" else ctypes.c_void_p
     found = pointer if star else {**_TYPES, **dict(structs)}[kind]
@@ -114,13 +114,13 @@ class _Host:
 
 
 def sanitizers(library):
-    """The runtimes that it needs."""
+    """The sanitizer runtimes that the library links to."""
     linked = subprocess.run(["ldd", library], capture_output=True, text=True, check=True).stdout
     return re.findall(r"=> (\S*/lib[at]san\S*)", linked)
 
 
 class Library:
-    """Leaving it fails the test if the library has leaked."""
+    """The library, loaded in a child process. Leaving the `with` block fails the test on a leak."""
 
     def __init__(self, path):
         env = {"LD_PRELOAD": " ".join(sanitizers(path)), "PYTHONMALLOC": "malloc"}
@@ -145,14 +145,14 @@ class Library:
 
 
 class Game:
-    """One client. A function's failure is given as its code, in place of its result."""
+    """One client of the library. A getter that fails returns its error code instead of a result."""
 
     def __init__(self, library, address, **options):
         self._library = library
         self._client = library("put", "connect", [], "Options", {"address": address, **options})
         self.events = []
         self.controls = None
-        """What each frame gives as its input."""
+        """If set, `frame` sends these controls as its input."""
 
     def call(self, name, *arguments):
         return self._library("call", name, self._client, *arguments)
@@ -179,7 +179,7 @@ class Game:
         return self.call("last_error").decode()
 
     def send(self, name, data):
-        """The code, and the number of the request."""
+        """Calls a function that sends a request. Returns its code and the request's number."""
         return self._library("ask", "call", name, self._client, data, len(data))
 
     def spawn(self, **fields):
@@ -209,7 +209,7 @@ class Game:
         return [event for event in self.events if event.kind == kind]
 
     def event(self, kind, **fields):
-        """Waits for one, and forgets it."""
+        """Waits for a matching event, removes it from `events` and returns it."""
         found = self.until(
             lambda: [e for e in self.seen(kind) if fields.items() <= vars(e).items()]
         )

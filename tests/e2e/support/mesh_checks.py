@@ -1,4 +1,4 @@
-"""Holds a reader of mesh files to the samples: the daemon's, Python's or the viewer's."""
+"""Checks a reader of mesh files (the daemon's, Python's or the viewer's) against the samples."""
 
 import json
 import subprocess

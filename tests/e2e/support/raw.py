@@ -19,7 +19,7 @@ def framed(content):
     return pb.Upload(data=content).SerializeToString()[1:] or b"\0"
 
 
-class Raw:
+class RawClient:
     def __init__(self, daemon, hello=True, **greeting):
         host, port = daemon.address.rsplit(":", 1)
         self.socket = socket.create_connection((host, int(port)), timeout=60)

@@ -13,7 +13,7 @@ import pytest
 import gltf_samples
 import polygon_samples
 from daemon import ROOT, Daemon
-from guarded import KEY
+from secure_daemon import KEY
 
 WEB = ROOT / "clients/web"
 TYPES = {
@@ -78,17 +78,24 @@ def test_a_slow_reader_gets_the_whole_script(server):
 
 
 @pytest.fixture(scope="module")
-def patient(guarded):
-    """Its seats wait for as long as a slow machine takes to reload a page."""
+def long_grace_server(secure_server):
+    """A daemon that keeps seats for as long as a slow machine takes to reload a page."""
     with Daemon(
-        *("--key-file", guarded.key_file, "--grace", 600, "--web", "wss://127.0.0.1:0"),
-        *("--tls-cert", guarded.certificate, "--tls-key", guarded.key_file.with_name("tls.pem")),
+        *("--key-file", secure_server.key_file, "--grace", 600, "--web", "wss://127.0.0.1:0"),
+        *(
+            "--tls-cert",
+            secure_server.certificate,
+            "--tls-key",
+            secure_server.key_file.with_name("tls.pem"),
+        ),
     ) as daemon:
         yield daemon
 
 
 @pytest.mark.parametrize("suite", ["library", "viewer"])
-def test_against_the_daemon(server, guarded, patient, suite, tmp_path):
+def test_the_node_and_browser_suites_pass_against_the_daemon(
+    server, secure_server, long_grace_server, suite, tmp_path
+):
     for storage in ("draco", "meshopt"):
         (tmp_path / f"{storage}.glb").write_bytes(gltf_samples.box(storage).glb())
     (tmp_path / "embedded.gltf").write_bytes(gltf_samples.box().gltf("utf-16"))
@@ -96,15 +103,15 @@ def test_against_the_daemon(server, guarded, patient, suite, tmp_path):
     settings = {
         "BOX_FILES": str(tmp_path),
         "OPEN_WEB": f"ws://{server.web}",
-        "GUARDED_WEB": "wss://" + patient.web.removeprefix("wss://"),
+        "GUARDED_WEB": "wss://" + long_grace_server.web.removeprefix("wss://"),
         "GUARDED_KEY": KEY,
-        "NODE_EXTRA_CA_CERTS": str(guarded.certificate),
+        "NODE_EXTRA_CA_CERTS": str(secure_server.certificate),
     }
     run_in(WEB, "node", f"test/daemon/{suite}.js", env=os.environ | settings)
 
 
 def test_the_packed_package_drives_a_car_from_outside_the_checkout(server, tmp_path):
-    # Its build is not run again, since other tests may be reading what that writes.
+    # The package is not built again, since other tests may be reading the build's output.
     name = run_in(WEB, "npm", "pack", "--ignore-scripts", "--pack-destination", tmp_path).strip()
     (tmp_path / "package.json").write_text('{"type": "module"}')
     run_in(tmp_path, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", f"./{name}")

@@ -10,7 +10,7 @@ import pytest
 from daemon import JOUNCED, ROOT, Daemon, run
 
 DEPLOY = ROOT / "deploy"
-# Laid over what a deployment sets, so that tests stay small and on free ports of loopback.
+# These override a deployment's settings, so that tests stay small and use free loopback ports.
 TESTING = {
     "JOUNCE_LISTEN": "127.0.0.1:0",
     "JOUNCE_HTTP": "127.0.0.1:0",
@@ -32,7 +32,7 @@ def output(*words, **options):
 
 
 def launch(words, env=None, has_web=False):
-    """A daemon that just this command starts."""
+    """Starts a `Daemon` with exactly this command line."""
     with mock.patch("daemon.command", return_value=list(map(str, words))):
         return Daemon(*["--web"] * has_web, env=env)
 

@@ -19,8 +19,11 @@ def small_pipe():
     return ends
 
 
-class Piped:
-    """Its standard output is full from the start, so it is found by a Unix socket."""
+class BlockedOutputDaemon:
+    """Its standard output is full from the start.
+
+    So it cannot announce a port, and listens on a Unix socket.
+    """
 
     def __init__(self, folder, *arguments, env=None):
         self.socket = folder / "game"
@@ -45,7 +48,7 @@ class Piped:
         with socket.socket(socket.AF_UNIX) as probe:
             probe.settimeout(0.5)
             probe.connect(str(self.socket))
-            probe.sendall(b"\0")  # not a hello, so it earns a goodbye
+            probe.sendall(b"\0")  # this is not a hello, so the daemon answers with a goodbye
             try:
                 probe.recv(1)
             except TimeoutError:
@@ -53,7 +56,9 @@ class Piped:
         return False
 
     def read_log_slowly(self):
-        """Its lines, up to the end of the process. 64 KiB take about half a second."""
+        """Returns the lines of standard error until the process ends, reading about 128 KiB a
+        second.
+        """
         chunks = []
         while chunk := os.read(self._stderr, PIPE_BYTES):
             chunks.append(chunk)
@@ -71,7 +76,7 @@ class Piped:
 
 
 def fill_log(client, worlds):
-    """Has the simulation thread log two lines of some 170 bytes a world. Gives their messages."""
+    """Has the simulation thread log two lines of about 170 bytes a world. Returns the messages."""
     names = [f"{number:0128}" for number in range(worlds)]
     for name in names:
         client.create_world(name, paused=True).destroy()

@@ -7,7 +7,7 @@ from pathlib import Path
 from daemon import JOUNCED
 
 
-class Disk:
+class FaultyDisk:
     """Give `env` to a daemon that writes to `folder`."""
 
     def __init__(self, parent: Path, name: str = "state") -> None:
@@ -29,14 +29,18 @@ class Disk:
         (self._control / "next").write_text(fault)
         (self._control / "next").replace(self._control / "fault")
 
-    def cut_power(self, chance: random.Random) -> None:
-        """Of what the log of a killed daemon had not synced, loses the end and some of the rest."""
+    def cut_power(self, rng: random.Random) -> None:
+        """Simulates a power cut after a kill.
+
+        Of the bytes of the log that were not yet synced, the end is lost and some others may be
+        zeroed.
+        """
         for path in self.folder.glob("*.jlog"):
             note = self._control / str(path.stat().st_ino)
             data = bytearray(path.read_bytes())
             synced = min(int(note.read_text()), len(data))
-            del data[chance.randint(synced, len(data)) :]
-            start, end = sorted(chance.randint(synced, len(data)) for _ in range(2))
-            if chance.random() < 0.5:
+            del data[rng.randint(synced, len(data)) :]
+            start, end = sorted(rng.randint(synced, len(data)) for _ in range(2))
+            if rng.random() < 0.5:
                 data[start:end] = bytes(end - start)
             path.write_bytes(data)

@@ -1,13 +1,13 @@
-"""A raw client that keeps what the server sends unasked."""
+"""A raw client that collects the events and relayed messages that the server sends."""
 
-from raw import Raw
+from raw import RawClient
 
 
-class Follower(Raw):
-    """Its lists hold what came before the last reply."""
+class EventFollower(RawClient):
+    """Its lists hold what arrived before the last reply. `catch_up` brings them up to date."""
 
     def __init__(self, daemon, **greeting):
-        self.events, self.lone, self.relayed, self.messages = [], [], [], 0
+        self.events, self.single_events, self.relayed, self.messages = [], [], [], 0
         super().__init__(daemon, **greeting)
 
     def read(self):
@@ -15,7 +15,7 @@ class Follower(Raw):
         if message is not None:
             self.events += message.events.events
             self.messages += message.HasField("events")
-            self.lone += [message.event] if message.HasField("event") else []
+            self.single_events += [message.event] if message.HasField("event") else []
             self.relayed += [message.relayed] if message.HasField("relayed") else []
         return message
 

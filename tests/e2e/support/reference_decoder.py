@@ -83,7 +83,7 @@ class Mirror:
         self.sequence = 0
 
     def apply(self, snapshot):
-        """Returns the ages of its bases."""
+        """Applies a snapshot. Returns the ages, in ticks, of the baselines that it used."""
         if snapshot.sequence <= self.sequence:
             return set()
         self.sequence = snapshot.sequence

@@ -1,4 +1,4 @@
-"""Stands between clients and a daemon on loopback, as a slow, lossy or broken network."""
+"""A TCP and UDP proxy on loopback that acts as a slow, lossy or broken network."""
 
 import collections
 import contextlib
@@ -22,29 +22,29 @@ def _listen():
         front.close()
 
 
-class Middleman:
-    """A test may change its attributes at any time."""
+class LossyProxy:
+    """Serves one client at a time. A test may change the attributes at any time."""
 
     def __init__(self, target, loss=0.0, delay=0.0):
         self.target = target
         self.loss = loss
         """The share of the datagrams that it drops, each way."""
         self.delay = delay
-        """The seconds for which it holds all that it passes, each way."""
+        """The seconds by which it delays everything, each way."""
         self.overslept = 0.0
         """The most by which a busy machine has lengthened that."""
         self.silence = 0.0
         """The longest wait for a datagram from the daemon."""
-        self._held, self._heard = collections.deque(), None
-        self.deaf = ""
-        """The way in which it drops the stream's bytes: "up", "down", both or neither."""
+        self._delayed, self._heard = collections.deque(), None
+        self.dropped_directions = ""
+        """The directions in which it drops TCP bytes: "up", "down", both or neither."""
         self.bytes_left = None
-        """It hangs up after passing so many more down."""
+        """If set, it closes the connection after passing this many more bytes to the client."""
         self._random = random.Random(1)
         self._listener, self._front = _listen()
         self._back = socket.socket(type=socket.SOCK_DGRAM)
         self.address = "{}:{}".format(*self._listener.getsockname())
-        self._peers, self._player, self._ends = {}, None, False
+        self._peers, self._player, self._is_stopping = {}, None, False
         self._is_cut = threading.Event()
         self._is_cut.set()
         self._thread = threading.Thread(target=self._run)
@@ -72,26 +72,26 @@ class Middleman:
         else:
             self._peers = {near: (far, "up"), far: (near, "down")}
 
-    def _hold(self, send, *arguments):
-        self._held.append((time.monotonic() + self.delay, send, arguments))
-        self._release()
+    def _delay(self, send, *arguments):
+        self._delayed.append((time.monotonic() + self.delay, send, arguments))
+        self._send_due()
 
-    def _release(self):
-        """Gives the seconds until more is due."""
-        while self._held and (late := time.monotonic() - self._held[0][0]) >= 0:
+    def _send_due(self):
+        """Sends what is due. Returns the seconds until more is due."""
+        while self._delayed and (late := time.monotonic() - self._delayed[0][0]) >= 0:
             self.overslept = max(self.overslept, late)
-            _, send, arguments = self._held.popleft()
+            _, send, arguments = self._delayed.popleft()
             with contextlib.suppress(OSError):
                 send(*arguments)
-        return -late if self._held else 0.02
+        return -late if self._delayed else 0.02
 
     def _pass_stream(self, end):
         other, way = self._peers[end]
         with contextlib.suppress(OSError):
             data = end.recv(65536)
             is_limited = way == "down" and self.bytes_left is not None
-            if way not in self.deaf:
-                self._hold(other.sendall, data[: self.bytes_left] if is_limited else data)
+            if way not in self.dropped_directions:
+                self._delay(other.sendall, data[: self.bytes_left] if is_limited else data)
             if is_limited and len(data) >= self.bytes_left:
                 self.bytes_left, data = None, b""
             elif is_limited:
@@ -108,19 +108,19 @@ class Middleman:
             self.silence, self._heard = max(self.silence, now - (self._heard or now)), now
         if self._random.random() >= self.loss:
             if end is self._front:
-                self._hold(self._back.sendto, data, self._server())
+                self._delay(self._back.sendto, data, self._server())
             else:
-                self._hold(self._front.sendto, data, self._player)
+                self._delay(self._front.sendto, data, self._player)
 
     def _run(self):
         self._back.bind(("127.0.0.1", 0))
-        while not self._ends:
+        while not self._is_stopping:
             if not self._is_cut.is_set():
                 self._cut()
-                self.deaf = ""
+                self.dropped_directions = ""
                 self._is_cut.set()
             ends = [self._listener, self._front, self._back, *self._peers]
-            for end in select.select(ends, [], [], min(self._release(), 0.02))[0]:
+            for end in select.select(ends, [], [], min(self._send_due(), 0.02))[0]:
                 if end is self._listener:
                     self._accept()
                 elif end in (self._front, self._back):
@@ -132,7 +132,7 @@ class Middleman:
         return self
 
     def __exit__(self, *exception):
-        self._ends = True
+        self._is_stopping = True
         self._thread.join()
         self._cut()
         for end in (self._listener, self._front, self._back):

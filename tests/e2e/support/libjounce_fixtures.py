@@ -18,7 +18,7 @@ def library():
 
 
 @pytest.fixture
-def play(library):
+def connect_game(library):
     """Makes clients, from an address and the fields of JounceOptions."""
     games = []
     yield lambda address, **options: games.append(Game(library, address, **options)) or games[-1]

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from daemon import ROOT, run
-from installed import output
+from deployment import output
 
 BUILD = ("--file", ROOT / "docker/Dockerfile")
 CERTIFICATES = "/etc/ssl/certs/ca-certificates.crt"
@@ -108,7 +108,9 @@ class Buildah:
         return Path(output(*self._buildah, "mount", self._container(image)))
 
     def _volume(self, image, volume):
-        """As with Docker, a new one takes the owner and mode of the folder that it covers."""
+        """As with Docker, a new volume takes the owner and mode of the folder that it is mounted
+        on.
+        """
         name, path = volume.split(":")[:2]
         if not (self._folder / name).exists():
             output("cp", "--archive", f"{self._root(image)}{path}", self._folder / name)

@@ -1,4 +1,4 @@
-"""A world with some of everything that a checkpoint must keep, and a way to go on with it."""
+"""A world with some of every feature that a checkpoint must keep, and a way to continue it."""
 
 import math
 
@@ -72,7 +72,7 @@ def add_props(client, world, mesh):
     return stack
 
 
-def add_riders(client, world):
+def add_supported_vehicles(client, world):
     """Vehicles on bodies and on a solid field, and two that meet."""
     world.spawn(client.box((12, 0.4, 12)), (0, 20, 100), velocity=(0, 0, 0.5), kinematic=True)
     world.spawn_vehicle("hover", (-3, 21.7, 100))
@@ -82,7 +82,7 @@ def add_riders(client, world):
         world.spawn_vehicle("hover", (x, 1.6, 45))
 
 
-def add_rigs(client, world):
+def add_joints_and_triggers(client, world):
     cube = client.box(1)
     links = [world.spawn(cube, (20 + 1.5 * i, 9, 40), mass=20) for i in range(5)]
     world.ball_joint(links[0], anchor=(19, 9, 40))
@@ -95,19 +95,19 @@ def add_rigs(client, world):
     world.hinge_joint(mill, anchor=(10, 5, 45), motor=jounce.Motor(2, 40))
     world.add_trigger(cube, (0, 50, 0)).remove()
     world.add_trigger(client.sphere(1), (10, 3, 5), tag=4)
-    for size in range(10):  # more than a body remembers
+    for size in range(10):  # more triggers than fit in a body's own record
         world.add_trigger(client.box(2 + size / 10), (5, 0.5, 12))
     return links
 
 
-def add_plans(client, world, doomed):
+def add_scheduled_batches(client, world, doomed):
     bowl = client.voxelize(solids.box((1, 0.5, 2)), resolution=8)
     late = world.batch(tick=world.info().tick + 130)
     late.add_impulse(late.spawn(bowl, (30, 3, 25)), (0, 900, 0))
     late.send()
-    spoilt = world.batch(tick=world.info().tick + 125)
-    spoilt.remove(doomed)
-    spoilt.send()
+    invalidated = world.batch(tick=world.info().tick + 125)
+    invalidated.remove(doomed)
+    invalidated.send()
     doomed.remove()
 
 
@@ -125,14 +125,14 @@ def build(client, name):
     mesh = client.voxelize(solids.l_shape(2, 0.5), resolution=8)
     add_cars(world, mesh)
     add_props(client, world, mesh)
-    add_riders(client, world)
-    add_rigs(client, world)
-    add_plans(client, world, world.spawn(client.box(1), (0, 20, 0)))
+    add_supported_vehicles(client, world)
+    add_joints_and_triggers(client, world)
+    add_scheduled_batches(client, world, world.spawn(client.box(1), (0, 20, 0)))
     return world
 
 
 def build_extremes(client):
-    """What requests allow at their limits, which rounding must not push past a checkpoint's."""
+    """A world at the limits of what requests allow. Rounding must not make a restore refuse it."""
     far = 1e6
     world = client.create_world(
         "é" * 64, None, (1000, -1000, 0), True, bounds=((-far,) * 3, (far,) * 3), start_tick=2**52
@@ -156,7 +156,7 @@ def build_extremes(client):
 
 
 def describe(world):
-    """All that logic can read of it without changing it."""
+    """Everything that game logic can read of a world without changing it."""
     snapshot = next(iter(world.snapshots()))
     ids, looks = snapshot.bodies.ids.tolist(), snapshot.bodies.looks.tolist()
     return {
@@ -170,8 +170,8 @@ def describe(world):
     }
 
 
-def go_on(client, world, ticks):
-    """Plays on, and gives what came of it."""
+def continue_and_trace(client, world, ticks):
+    """Steps and changes the world further. Returns a trace of its states, new ids and events."""
     events = world.events(first=1)
     trace = {"before": describe(world)}
     world.step(ticks // 2)
