@@ -1,5 +1,6 @@
 """What goes into a recording, and how `--replay` treats whole, foreign and damaged ones."""
 
+import copy
 import hashlib
 import random
 import re
@@ -13,9 +14,11 @@ import pytest
 
 import jounce
 import recordings
+import solids
 from daemon import FULL, JOUNCED, cli, command, run, run_to_failure, wait_for
 from faulty_disk import FaultyDisk
 from jounce.v1 import protocol_pb2 as pb
+from raw import RawClient
 from recorded_world import (
     RecordingDaemon,
     change_owner_in_batches,
@@ -359,9 +362,47 @@ def test_a_terrain_with_materials_goes_in_pieces_and_replays(recording_server):
     assert_replays(recorded)
 
 
-def test_a_recording_of_format_1_still_replays():
-    """It is of the test of every kind of change. Never record it again: add others beside it."""
-    *_, counts, ending, hashes = replay(FORMAT_1)
+def hashes_when_sent_live(client, raw, records):
+    """Sends the requests of format-1.jrec to a daemon. Returns the hash at each `hash` record."""
+    world = client.create_world("live", hills(), paused=True, contact_threshold=100)
+    level = client.level(solids.box((6, 1, 6)))
+    mesh = client.voxelize(solids.l_shape(2, 0.5), resolution=8)
+    assets = [record.asset for record in recordings.of_kind(records, "asset")]
+    assert [a.terrain or a.mesh for a in assets] == [world.info().terrain.id, level.id, mesh.id]
+    tick, hashes = 0, []
+    for record in records:
+        if record.tick > tick:
+            tick = world.step(record.tick - tick)
+        kind = record.request.WhichOneof("kind")
+        if record.HasField("hash"):
+            hashes.append(world.state_hash())
+        elif kind not in (None, "create_world"):
+            request = copy.deepcopy(getattr(record.request, kind))
+            request.world = world.id
+            assert not raw.ask(**{kind: request}).HasField("error"), record
+    world.destroy()
+    return hashes
+
+
+def test_a_recording_of_format_1_replays_as_its_requests_run_live(recording_server, tmp_path):
+    """The file has every kind of change of its release. Never record it again: add others.
+
+    Its own hashes are of another build, so a copy gets this build's, from a live daemon. That
+    daemon's SETTINGS are the ones that the file was recorded with.
+    """
+    *_, counts, ending, verdict = replay(FORMAT_1)
     assert counts.startswith('world "everything": 144 ticks and 91 requests')
-    assert ending.startswith("at tick 144: 10 bodies")
-    assert hashes.startswith("hashes: 3,")
+    assert re.fullmatch(r"hashes: 3, not comparable, since the \w+ differs", verdict)
+
+    records = recordings.read(FORMAT_1.read_bytes())
+    with (
+        recording_server.connect() as client,
+        RawClient(recording_server, token=token("logic", None)) as raw,
+    ):
+        hashes = hashes_when_sent_live(client, raw, records)
+    assert ending == f"at tick 144: 10 bodies, state hash {hashes[-1]:016x}"
+    for record, live in zip(recordings.of_kind(records, "hash"), hashes, strict=True):
+        record.hash = live
+    records[0].header.device.CopyFrom(raw.welcome.device)
+    records[0].header.build = hashlib.sha256(Path(JOUNCED).read_bytes()).hexdigest()
+    assert replay(saved(tmp_path, recordings.write(records)))[-1] == "hashes: 3, all match"
