@@ -11,7 +11,7 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "e2e" / "support"))
 from churn import Churn
-from guarded import Guarded
+from secure_daemon import SecureDaemon
 
 SAMPLES = 120
 PRINTED_SAMPLES = 20
@@ -46,7 +46,7 @@ def watch(daemon, minutes):
 def soak(minutes, players):
     with (
         tempfile.TemporaryDirectory() as folder,
-        Guarded(Path(folder), "--state-dir", folder, *SETTINGS) as daemon,
+        SecureDaemon(Path(folder), "--state-dir", folder, *SETTINGS) as daemon,
     ):
         idle = sample(daemon, 0)
         with Churn(daemon, players, pause=1.5) as churn:

@@ -12,7 +12,7 @@ from tap import Tap
 import checkpoints
 import recordings
 from jounce.v1 import protocol_pb2 as pb
-from takes import Studio, hills, taking
+from recorded_world import RecordingDaemon, hills, record_world
 
 FIXED_TIME = 1800000000  # as in target.h
 CLIENTS = 6  # as in theatre.h
@@ -27,16 +27,16 @@ def perform(scene):
     """
     with (
         tempfile.TemporaryDirectory() as folder,
-        Studio(Path(folder), *CAPACITIES, "--state-dir", folder) as studio,
-        Tap(studio.address) as tap,
+        RecordingDaemon(Path(folder), *CAPACITIES, "--state-dir", folder) as daemon,
+        Tap(daemon.address) as tap,
     ):
-        studio.address = tap.address
-        with taking(studio, "take", hills()) as take:
-            scene(take)
-            saved = checkpoints.read(Path(folder, take.client.checkpoint().file))
+        daemon.address = tap.address
+        with record_world(daemon, "take", hills()) as recorded:
+            scene(recorded)
+            saved = checkpoints.read(Path(folder, recorded.client.checkpoint().file))
             log = recordings.read_log(min(Path(folder).glob("*.jlog")))
-            take.finish()
-    return tap.heard, take.records(), saved, log
+            recorded.finish()
+    return tap.heard, recorded.records(), saved, log
 
 
 def kind_of(move):

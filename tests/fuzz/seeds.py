@@ -14,7 +14,7 @@ from scripts import excerpts_of, perform, script_of, sweep
 import checkpoints
 import images
 import recordings
-import tour
+import request_scenarios
 from daemon import ROOT, run
 from jounce.v1 import protocol_pb2 as pb
 from jounce.v1 import world_file_pb2
@@ -155,7 +155,7 @@ def dictionaries():
 
 def collect():
     seeds, requests, excerpted, refusals = defaultdict(list), {}, set(), set()
-    for scene in tour.SCENES:
+    for scene in request_scenarios.SCENARIOS:
         heard, records, saved, log = perform(scene)
         script = script_of(heard)
         seeds["requests"].insert(0, script)
@@ -170,7 +170,7 @@ def collect():
             elif message is not None:
                 refusals.add(message.error.message)
     unmade = {field.name for field in pb.Request.DESCRIPTOR.oneofs[0].fields} - set(requests)
-    assert not unmade, f"no scene of tests/e2e/support/tour.py makes {sorted(unmade)}"
+    assert not unmade, f"no scenario of request_scenarios.py makes {sorted(unmade)}"
     fixture = recordings.read((ROOT / "tests/e2e/checkpoints" / "format-1.jrec").read_bytes())
     seeds["recordings"].append(inputs.Tape(records=tape_of(fixture).records))
     seeds["checkpoints"] += checkpoint_seeds()
@@ -198,7 +198,7 @@ def write_seeds(folder, seeds):
 def write(folder, program, is_long):
     by_target, refusals = collect()
     if is_long:
-        excerpts = by_target["requests"][len(tour.SCENES) :]
+        excerpts = by_target["requests"][len(request_scenarios.SCENARIOS) :]
         by_target["requests"] += [seed for excerpt in excerpts for seed in sweep(excerpt)]
     for target, seeds in by_target.items():
         write_seeds(folder / target, seeds)
@@ -207,7 +207,7 @@ def write(folder, program, is_long):
         [*overheard(program, folder / "broadcasts"), *golden_broadcasts(VECTORS["snapshots"])],
     )
     check_accepted(program, folder / "snapshots", None, set())
-    check_accepted(program, folder / "requests", len(tour.SCENES), refusals)
+    check_accepted(program, folder / "requests", len(request_scenarios.SCENARIOS), refusals)
     check_accepted(program, folder / "checkpoints", None, set())
     check_accepted(program, folder / "logs", None, set())
     for target, words in dictionaries().items():
