@@ -4,7 +4,7 @@ import asyncio
 import multiprocessing
 
 from jounce._load.coordinator import count_joined
-from jounce._load.tally import Tally
+from jounce._load.counters import Counters
 from jounce._load.worker import Interval
 
 
@@ -27,7 +27,7 @@ def test_other_tasks_run_until_the_last_process_has_joined():
         for driving, pipe in zip((5, 7, 11), theirs, strict=True):
             await asyncio.sleep(0.05)
             assert not counting.done()
-            pipe.send(Interval(Tally(), driving, 0))
+            pipe.send(Interval(Counters(), driving, 0))
         return await counting
 
     assert asyncio.run(join_in_turn()) == 23

@@ -8,7 +8,7 @@ import pytest
 import gltf_samples
 from daemon import JOUNCED
 from datasets import needs_awkward
-from jounce._mesh_file import read_mesh_file
+from jounce._import.mesh_file import read_mesh_file
 from mesh_checks import (
     Reader,
     Reading,

@@ -138,7 +138,7 @@ def test_an_abandoned_iterator_stops_following(client, world):
 
 
 def test_a_reader_that_falls_behind_is_told_so_and_resumes(server, client, world, monkeypatch):
-    monkeypatch.setattr("jounce._inboxes._MOST_UNREAD_EVENTS", 3)
+    monkeypatch.setattr("jounce._inboxes._MAX_UNREAD_EVENTS", 3)
 
     async def fall_behind():
         async with jounce.aio.connect(server.address) as other:

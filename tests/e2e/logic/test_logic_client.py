@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import jounce
-from jounce._events import read_event
-from jounce._operations import bodies, queries, scenery
+from jounce._operations import bodies, queries, scene
+from jounce._types.events import read_event
 from jounce.v1 import batch_pb2, event_pb2
 
 BALL = {"sphere": {"radius": 0.4}}
@@ -23,9 +23,9 @@ def world(client):
 
 @pytest.fixture
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(bodies, "_ROWS_AT_ONCE", 4)
-    monkeypatch.setattr(queries, "_ROWS_AT_ONCE", 4)
-    monkeypatch.setattr(queries, "_VOLUMES_AT_ONCE", 4)
+    monkeypatch.setattr(bodies, "_ROWS_PER_REQUEST", 4)
+    monkeypatch.setattr(queries, "_ROWS_PER_REQUEST", 4)
+    monkeypatch.setattr(queries, "_VOLUMES_PER_REQUEST", 4)
 
 
 def row_of(count):
@@ -183,7 +183,7 @@ def test_bad_arguments_are_named(client, world):
 def test_the_terrain_follows_edits_and_a_reset_and_fetches_only_changed_tiles(
     client, world, monkeypatch
 ):
-    monkeypatch.setattr(scenery, "_PATCH_SIDE", 50)
+    monkeypatch.setattr(scene, "_PATCH_SIDE", 50)
     expected = np.zeros((130, 130), "f4")
     expected[3:123, 10:110] = np.random.default_rng(2).uniform(0, 1, (120, 100))
     world.set_heights(10, 3, expected[3:123, 10:110])

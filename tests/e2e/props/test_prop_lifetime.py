@@ -7,7 +7,7 @@ import pytest
 import jounce
 import solids
 from daemon import FULL, Daemon
-from jounce._events import read_event
+from jounce._types.events import read_event
 from jounce.v1 import event_pb2
 from scenes import hills
 

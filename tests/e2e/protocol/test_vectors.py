@@ -9,7 +9,11 @@ import pytest
 import jounce
 import reference_decoder
 from daemon import ROOT
-from jounce import _assets, _lane, _mirror, _rows, _wire
+from jounce._replication.block_reader import read_block
+from jounce._replication.mirror import Mirror
+from jounce._transport import wire
+from jounce._transport.lane import Lane
+from jounce._types.assets import unpack_chunk
 from jounce.v1 import protocol_pb2 as pb
 
 VECTORS = json.loads((ROOT / "proto/vectors.json").read_text())
@@ -21,7 +25,7 @@ def snapshot_of(step):
 
 
 def new_mirror():
-    mirror = _mirror.Mirror()
+    mirror = Mirror()
     settings = {name: SNAPSHOTS[name] for name in ("position_steps", "history")}
     granted = pb.ServerMessage(subscribed={"subscription": 1, **settings}).subscribed
     mirror.configure(granted, pb.Welcome(tick_rate=SNAPSHOTS["tick_rate"]))
@@ -34,14 +38,14 @@ def test_frames_match_the_vectors():
             pb.Request(**each["request"]).SerializeToString(),
             bytes.fromhex(each["bytes"]),
         )
-        assert (_wire.frame(content), list(_wire.Deframer().feed(data))) == (data, [content])
+        assert (wire.frame(content), list(wire.Deframer().feed(data))) == (data, [content])
     assert VECTORS["frames"][0]["bytes"] in (ROOT / "docs/protocol.md").read_text().replace(" ", "")
 
 
 def test_blocks_match_the_vectors():
     for each in VECTORS["blocks"]:
         data, shape = bytes.fromhex(each["bytes"]) + b"rest", np.shape(each["values"])
-        values, rest = _rows.read_block(data, *shape)
+        values, rest = read_block(data, *shape)
         assert (
             (values.tolist(), rest)
             == reference_decoder.read_block(data, *shape)
@@ -56,13 +60,12 @@ def test_the_datagram_and_the_chunk_match_the_vectors():
     key, message, data = (
         bytes.fromhex(VECTORS["datagram"][k]) for k in ("key", "message", "bytes")
     )
-    lane = _lane.Lane(pb.Lane(id=VECTORS["datagram"]["lane"], client_key=key, server_key=key))
+    lane = Lane(pb.Lane(id=VECTORS["datagram"]["lane"], client_key=key, server_key=key))
     assert [lane.seal(message) for _ in range(VECTORS["datagram"]["counter"])][-1] == data
     assert [lane.open(each) for each in (data[:-1] + b"?", data, data)] == [None, message, None]
     assert len(lane.probe()) == 1200
     assert (
-        _assets.unpack_chunk(bytes.fromhex(VECTORS["chunk"]["data"])).hex()
-        == VECTORS["chunk"]["content"]
+        unpack_chunk(bytes.fromhex(VECTORS["chunk"]["data"])).hex() == VECTORS["chunk"]["content"]
     )
 
 
@@ -103,7 +106,7 @@ def test_a_damaged_snapshot_gives_an_error_and_never_a_crash():
         for _ in range(rng.randint(1, 3)):
             data[rng.randrange(4, len(data))] = rng.choice([0, 255, rng.randrange(256)])
         try:
-            mirror.receive(_wire.parse_message(bytes(data)).snapshot, 0)
+            mirror.receive(wire.parse_message(bytes(data)).snapshot, 0)
             mirror.table.read()
         except jounce.Disconnected:
             errors += 1

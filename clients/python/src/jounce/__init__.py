@@ -1,12 +1,19 @@
 """Client for Jounce, a headless GPU physics server. `jounce.aio` offers the same for asyncio."""
 
 from jounce import aio
-from jounce._assets import Asset
 from jounce._blocking import Batch, Body, Client, Events, Joint, Trigger, World, connect
-from jounce._conditions import Conditions
-from jounce._driver import Clock, Driver
 from jounce._errors import Disconnected, Error, ErrorCode
-from jounce._events import (
+from jounce._inboxes import Relayed
+from jounce._operations.batch import BatchResult
+from jounce._operations.joints import JointState, Motor
+from jounce._operations.queries import Ground, Hit, Hits
+from jounce._replication.clock import Clock
+from jounce._replication.driver import Driver
+from jounce._replication.interpolation import Interpolator
+from jounce._token import mint_token, read_key
+from jounce._transport.conditions import Conditions
+from jounce._types.assets import Asset
+from jounce._types.events import (
     BatchOutcome,
     BodiesRemoved,
     Contact,
@@ -20,7 +27,7 @@ from jounce._events import (
     WorldDestroyed,
     WorldReset,
 )
-from jounce._fields import (
+from jounce._types.fields import (
     Box,
     Cylinder,
     Field,
@@ -34,17 +41,11 @@ from jounce._fields import (
     Track,
     Tube,
 )
-from jounce._heightmap import Heightmap
-from jounce._inboxes import Relayed
-from jounce._interpolation import Interpolator
-from jounce._operations.batch import BatchResult
-from jounce._operations.joints import JointState, Motor
-from jounce._operations.queries import Ground, Hit, Hits
-from jounce._scene import Look, Scene, SceneField, SceneTile, WheelLook
-from jounce._shape import Shape
-from jounce._snapshot import Bodies, OwnState, Removal, Snapshot, WheelPose
-from jounce._token import mint_token, read_key
-from jounce._values import (
+from jounce._types.heightmap import Heightmap
+from jounce._types.scene import Look, Scene, SceneField, SceneTile, WheelLook
+from jounce._types.shape import Shape
+from jounce._types.snapshot import Bodies, OwnState, Removal, Snapshot, WheelPose
+from jounce._types.values import (
     CheckpointInfo,
     HoverState,
     Player,

@@ -13,41 +13,43 @@ import weakref
 from collections.abc import Callable, Generator
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from jounce._assets import Asset
-from jounce._conditions import Conditions
-from jounce._core import Core
+from jounce._core import ClientCore
 from jounce._errors import Error
-from jounce._events import Event
+from jounce._import.mesh import MeshSource, read_mesh
 from jounce._inboxes import EventInbox, Inbox, Relayed
-from jounce._lane import DATAGRAM_BYTES
-from jounce._mesh import MeshSource, read_mesh
-from jounce._operations.asking import Numbers, Operation
 from jounce._operations.batch import BatchOperations
 from jounce._operations.body import BodyOperations
+from jounce._operations.calls import Numbers, Operation
 from jounce._operations.client import ClientOperations
 from jounce._operations.joints import JointOperations, TriggerOperations
 from jounce._operations.world import WorldOperations
-from jounce._shape import Shape
-from jounce._snapshot import Snapshot
-from jounce._stream import Stream
-from jounce._wire import (
+from jounce._transport.conditions import Conditions
+from jounce._transport.lane import DATAGRAM_BYTES
+from jounce._transport.stream import Stream
+from jounce._transport.wire import (
     CONNECT_TIMEOUT_SECONDS,
     DEFAULT_ADDRESS,
     LEAVE_TIMEOUT_SECONDS,
     parse_address,
 )
+from jounce._types.assets import Asset
+from jounce._types.events import Event
+from jounce._types.shape import Shape
+from jounce._types.snapshot import Snapshot
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 _READ_BYTES = 1 << 18
-# How long a snapshot is held back to read newer ones that have already arrived.
-_CATCH_UP_SECONDS = 0.05
+# The longest time for which a snapshot is held back, to read newer ones that have already arrived.
+_MAX_DRAIN_SECONDS = 0.05
 
 
 def _blocking(
     operation: Callable[Concatenate[Any, P], Operation[R]],
 ) -> Callable[Concatenate[Any, P], R]:
+    """Turns an operation into a method that blocks until the operation has finished."""
+
     @functools.wraps(operation)
     def method(self: Any, /, *args: P.args, **kwargs: P.kwargs) -> R:
         client: Client = getattr(self, "_client", self)
@@ -57,6 +59,8 @@ def _blocking(
 
 
 class Body(BodyOperations):
+    """A handle to a vehicle or prop. It compares equal to the body's id."""
+
     control = _blocking(BodyOperations._control)
     state = _blocking(BodyOperations._state)
     remove = _blocking(BodyOperations._remove)
@@ -73,12 +77,16 @@ class Body(BodyOperations):
 
 
 class Joint(JointOperations):
+    """A handle to a joint. It compares equal to the joint's id."""
+
     state = _blocking(JointOperations._state)
     set_motor = _blocking(JointOperations._set_motor)
     remove = _blocking(JointOperations._remove)
 
 
 class Trigger(TriggerOperations):
+    """A handle to a trigger. It compares equal to the trigger's id."""
+
     remove = _blocking(TriggerOperations._remove)
 
 
@@ -87,10 +95,11 @@ class Batch(BatchOperations):
 
 
 class Events:
-    """A world's events in order, until it is destroyed.
+    """An iterator over a world's events in order, which ends when the world is destroyed.
 
-    `first` is the number that they start at, and `missed` how many of those wanted before it the
-    server no longer kept. `journal` tells these numbers from those of any other world or run.
+    `first` is the number of its first event. `missed` counts the requested events before that which
+    the server no longer kept. `journal` identifies the numbering, which differs for every other
+    world or run.
     """
 
     def __init__(self, client: Client, inbox: EventInbox) -> None:
@@ -105,7 +114,7 @@ class Events:
         return self
 
     def __next__(self) -> Event:
-        while self._inbox.is_awaited:
+        while self._inbox.must_wait:
             self._client._receive(None)
         self._inbox.check()
         if not self._inbox.unread:
@@ -113,14 +122,15 @@ class Events:
         return self._inbox.unread.popleft()
 
     def poll(self, timeout: float | None = 0) -> list[Event]:
-        """Takes those that have come, waiting up to `timeout` seconds if none has.
+        """Returns the events that have arrived, waiting up to `timeout` seconds if there are none.
 
-        All that happened before the reply to an earlier request, such as a step, have come.
+        Once a request such as `step` has returned, all the events from before its reply have
+        arrived.
         """
         return self._client._take(self._inbox, timeout)
 
     def close(self) -> None:
-        """Stops them, and drops those that are unread."""
+        """Stops following the events, and discards the unread ones."""
         self._client._core.close_events(self._inbox)
         self._client._flush()
 
@@ -135,6 +145,8 @@ _World = WorldOperations[Body, Joint, Trigger]
 
 
 class World(_World):
+    """A handle to a world, from `Client.world` or `Client.create_world`."""
+
     _body_class = Body
     _joint_class = Joint
     _trigger_class = Trigger
@@ -193,10 +205,10 @@ class World(_World):
         return Batch(self, tick)
 
     def events(self, first: int = 0, *, journal: int = 0) -> Events:
-        """Follows the world's events from the number `first`, or from the next to happen.
+        """Follows the world's events from the number `first`, or from the next one to happen.
 
-        Given the `journal` of earlier events, it raises NOT_FOUND if they were of another world.
-        A connection follows a world once, so this ends any earlier iterator.
+        If `journal` is given and belongs to another world's events, this raises NOT_FOUND. A
+        connection follows a world only once, so this ends any earlier iterator.
         """
         return Events(self._client, self._client._run(self._follow_events(first, journal)))
 
@@ -213,10 +225,11 @@ class World(_World):
     ) -> Generator[Snapshot, None, None]:
         """Subscribes, and yields the newest state each time it changes, until the world ends.
 
-        `rate` is the most snapshots a second. The view has `range` metres around `follow`, `point`
-        or else the driven vehicle. Under `budget_kbit` the nearest and the most changed bodies come
-        first. A position has `position_steps` in a metre. 0 takes the role's default for each.
-        Waiting longer than `timeout` raises TimeoutError.
+        `rate` is the maximum number of snapshots per second. The view reaches `range` metres around
+        `follow`, `point` or else the driven vehicle. With a `budget_kbit`, the nearest and the most
+        changed bodies are sent first. Positions are quantized to `position_steps` per metre. For
+        each of these numbers, 0 selects the role's default. Waiting longer than `timeout` seconds
+        raises TimeoutError.
         """
         client = self._client
         mirror, reader = client._core.open_reader(self.id)
@@ -235,7 +248,7 @@ class World(_World):
                     client._receive(deadline)
                 if not reader.fresh:
                     return
-                client._catch_up()
+                client._drain_sockets()
                 yield mirror.read(reader)
         finally:
             client._core.close_reader(self.id, mirror, reader)
@@ -249,7 +262,7 @@ class World(_World):
 
 
 class Client(ClientOperations[World]):
-    """A connection, made by `connect`. `server` and `seat` hold what the handshake said."""
+    """A connection, made by `connect`. `server` and `seat` hold the results of the handshake."""
 
     _world_class = World
 
@@ -263,7 +276,7 @@ class Client(ClientOperations[World]):
     capsule = _blocking(ClientOperations[World]._capsule)
     release = _blocking(ClientOperations[World]._release)
 
-    def __init__(self, connection: socket.socket, core: Core) -> None:
+    def __init__(self, connection: socket.socket, core: ClientCore) -> None:
         super().__init__(core)
         self._udp: socket.socket | None = None
         self._socket = connection
@@ -279,9 +292,9 @@ class Client(ClientOperations[World]):
         particles: int = 512,
         progress: Callable[[float], None] | None = None,
     ) -> Shape:
-        """Makes a shape of a file, or of (vertices, triangles), with its vertices times `scale`.
+        """Makes a shape from a mesh file or from (vertices, triangles), scaled by `scale`.
 
-        `progress` is called with the share that is done. If it raises, the work is cancelled.
+        `progress` is called with the fraction that is done. If it raises, the job is cancelled.
         """
         loaded = read_mesh(mesh, scale)
         job = self._run(
@@ -296,16 +309,19 @@ class Client(ClientOperations[World]):
         *,
         progress: Callable[[float], None] | None = None,
     ) -> Shape:
-        """As `voxelize`, for a static or kinematic shape that collides by its own triangles."""
+        """Like `voxelize`, but makes a static or kinematic shape that collides by its triangles."""
         job = self._run(self._start_job("create_level", read_mesh(mesh, scale)))
         return self._run(self._finish_job(job, progress))
 
     def messages(self, timeout: float | None = 0) -> list[Relayed]:
-        """Takes what logic has relayed to this player, waiting up to `timeout` seconds for one."""
+        """Returns the messages that logic has relayed to this player.
+
+        If there are none, it waits up to `timeout` seconds for one.
+        """
         return self._take(self._core.relayed, timeout)
 
     def poll(self, seconds: float = 0) -> None:
-        """Sends and receives for so long. The client does neither while none of its calls runs."""
+        """Sends and receives for `seconds`. The client does no I/O between calls of its methods."""
         deadline = time.monotonic() + seconds
         with contextlib.suppress(TimeoutError):
             while True:
@@ -314,7 +330,11 @@ class Client(ClientOperations[World]):
                     return
 
     def close(self, keep_seat: bool = False) -> None:
-        """With `keep_seat`, a player's bodies wait through the grace period, as after a drop."""
+        """Closes the connection, and gives up the player's seat.
+
+        With `keep_seat`, the seat and its bodies stay for the grace period, as after a lost
+        connection.
+        """
         if self._has_seat() and not keep_seat:
             with contextlib.suppress(Error, TimeoutError):
                 self._run(self._leave(), time.monotonic() + LEAVE_TIMEOUT_SECONDS)
@@ -339,20 +359,20 @@ class Client(ClientOperations[World]):
     def _flush(self) -> None:
         self._core.poll()
         link = self._core.link
-        # After a fault, the read that follows finds the server's goodbye or the stream's end.
+        # After a send error, the next read finds the server's goodbye or the end of the stream.
         with contextlib.suppress(OSError):
             while link.outgoing and link.failure is None:
                 try:
                     del link.outgoing[: self._socket.send(link.outgoing)]
                 except BlockingIOError:
-                    self._wait_for_room()
+                    self._wait_until_writable()
         link.outgoing.clear()
         while self._udp is not None and link.datagrams:
             with contextlib.suppress(OSError):
                 self._udp.send(link.datagrams.pop(0))
 
-    def _wait_for_room(self) -> None:
-        """Reads meanwhile, since the server takes nothing from a client that has much unread."""
+    def _wait_until_writable(self) -> None:
+        """Also reads, since the server stops reading from a client with much unread data."""
         self._selector.modify(self._socket, selectors.EVENT_READ | selectors.EVENT_WRITE)
         try:
             self._selector.select()
@@ -361,7 +381,7 @@ class Client(ClientOperations[World]):
         self._read(0)
 
     def _read(self, seconds: float | None) -> bool:
-        """Returns whether anything came."""
+        """Reads each socket that is ready within `seconds`, and returns whether any was."""
         link, ready = self._core.link, self._selector.select(seconds)
         for key, _ in ready:
             if key.fileobj is self._udp and self._udp is not None:
@@ -378,30 +398,30 @@ class Client(ClientOperations[World]):
         return bool(ready)
 
     def _receive(self, deadline: float | None) -> None:
-        """Waits for something to come or to fall due, and deals with it."""
+        """Waits until data arrives or a timer is due, and handles either."""
         self._core.check()
-        if deadline is not None and time.monotonic() > deadline + _CATCH_UP_SECONDS:
+        if deadline is not None and time.monotonic() > deadline + _MAX_DRAIN_SECONDS:
             raise TimeoutError("nothing came from the server in time")
         until = min(self._core.next_due(), math.inf if deadline is None else deadline)
-        came = self._read(None if until == math.inf else max(until - time.monotonic(), 0))
+        received = self._read(None if until == math.inf else max(until - time.monotonic(), 0))
         self._flush()
-        if not came and until == deadline:
+        if not received and until == deadline:
             raise TimeoutError("nothing came from the server in time")
 
-    def _catch_up(self) -> None:
-        until = time.monotonic() + _CATCH_UP_SECONDS
+    def _drain_sockets(self) -> None:
+        until = time.monotonic() + _MAX_DRAIN_SECONDS
         while self._core.failure is None and time.monotonic() < until and self._read(0):
             self._flush()
 
     def _pump(self) -> None:
-        self._catch_up()
+        self._drain_sockets()
         self._flush()
 
     def _take(self, inbox: Inbox[R], timeout: float | None) -> list[R]:
         deadline = None if timeout is None else time.monotonic() + timeout
         self._pump()
         with contextlib.suppress(TimeoutError):
-            while inbox.is_awaited:
+            while inbox.must_wait:
                 self._receive(deadline)
         return inbox.take()
 
@@ -418,14 +438,14 @@ class Client(ClientOperations[World]):
                 # Replies come in order, after those of any request that was interrupted.
                 while ids and (not replies or replies[-1].request_id != ids[-1]):
                     self._receive(deadline)
-                answers = replies[len(replies) - len(ids) :]
+                matching = replies[len(replies) - len(ids) :]
                 replies.clear()
-                requests = operation.send(answers)
+                requests = operation.send(matching)
         except StopIteration as end:
             result: R = end.value
             return result
         except BaseException:
-            # One that is cut short may have a job or a fetch to cancel.
+            # An interrupted operation may have a job or a fetch to cancel.
             operation.close()
             self._flush()
             raise
@@ -441,15 +461,19 @@ def connect(
     tls: ssl.SSLContext | None = None,
     conditions: Conditions | None = None,
 ) -> Client:
-    """Connects to "HOST:PORT", that after "tls://", "ws://" or "wss://", or to "unix:PATH".
+    """Connects to a server. Raises OSError if nothing answers.
 
-    A `ticket` from an earlier client's `seat` stands in for a token, and `messages` goes on where
-    that client's stopped. If it was stored as text, give the last number read as `relayed`. With
-    `udp`, inputs and snapshots go by datagram whenever that gets through. `tls` replaces the
-    system's trusted certificates. Raises OSError if nothing answers.
+    `address` is "HOST:PORT", optionally after "tls://", "ws://" or "wss://", or "unix:PATH".
+
+    The `ticket` of an earlier client's `seat` replaces a token, and `messages` then continues where
+    that client stopped. If the ticket was stored as text, pass the number of the last message read
+    as `relayed`.
+
+    With `udp`, inputs and snapshots travel by datagram whenever datagrams get through. `tls`
+    replaces the system's trusted certificates. `conditions` simulates a bad network.
     """
     target = parse_address(address)
-    core = Core(Stream(target, tls), conditions)
+    core = ClientCore(Stream(target, tls), conditions)
     if target.scheme == "unix":
         connection = socket.socket(socket.AF_UNIX)
     else:
@@ -464,7 +488,7 @@ def connect(
             client._open_udp()
         connection.setblocking(False)
         deadline = time.monotonic() + CONNECT_TIMEOUT_SECONDS
-        client._run(client._greet(token, ticket, relayed, udp), deadline)
+        client._run(client._handshake(token, ticket, relayed, udp), deadline)
     except BaseException:
         client.close()
         raise

@@ -1,4 +1,4 @@
-"""What the server's refusals are raised as."""
+"""The exceptions that the client raises."""
 
 import enum
 
@@ -6,7 +6,7 @@ from jounce.v1 import error_pb2
 
 
 class ErrorCode(str, enum.Enum):
-    """The kind of a refusal. Each equals its name as a string."""
+    """Why a request was refused. Each code equals its name as a string."""
 
     UNSPECIFIED = "UNSPECIFIED"
     INVALID_ARGUMENT = "INVALID_ARGUMENT"
@@ -41,12 +41,19 @@ class Error(Exception):
 
 
 class Disconnected(Error):
-    """The connection is over. If the server said why, that is the code and the message."""
+    """The connection has ended. `code` and `message` are the server's, if it gave a reason."""
 
 
-def refusal(field: str, problem: object) -> Error:
-    """For an argument that cannot be sent, as the server would word it."""
+def invalid_argument(field: str, problem: object) -> Error:
+    """Returns the error for an argument that cannot be sent, worded as the server would."""
     return Error(ErrorCode.INVALID_ARGUMENT, f"{field}: {problem}", field)
+
+
+def protocol_error(problem: object) -> Disconnected:
+    """Returns the error for data from the server that break the protocol."""
+    return Disconnected(
+        ErrorCode.MALFORMED, f"the server's data is not Jounce's protocol: {problem}"
+    )
 
 
 _CODES = {getattr(error_pb2, f"ERROR_CODE_{code.name}"): code for code in ErrorCode}

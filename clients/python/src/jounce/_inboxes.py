@@ -1,38 +1,40 @@
-"""Where events and relayed messages wait until they are read."""
+"""Queues in which events and relayed messages wait until they are read."""
 
 from collections import deque
 from typing import Generic, NamedTuple, TypeVar
 
 from jounce._errors import Error, ErrorCode
-from jounce._events import Event, read_event
+from jounce._types.events import Event, read_event
 from jounce.v1 import event_pb2
 
 T = TypeVar("T")
 
-# A player need not read them at all.
-_MOST_UNREAD_MESSAGES = 65536
-_MOST_UNREAD_EVENTS = 262144
+# A player may never read its messages, so beyond this count the oldest are dropped.
+_MAX_UNREAD_MESSAGES = 65536
+_MAX_UNREAD_EVENTS = 262144
 
 
 class Relayed(NamedTuple):
+    """A message that logic has sent to this player."""
+
     number: int
-    """Counted from 1 for each seat, so a jump shows that some were no longer kept."""
+    """Messages are numbered from 1 for each seat, so a gap shows that some were no longer kept."""
     tick: int
     data: bytes
 
 
 class Inbox(Generic[T]):
-    def __init__(self, most: int | None = None) -> None:
-        self.unread: deque[T] = deque(maxlen=most)
+    def __init__(self, capacity: int | None = None) -> None:
+        self.unread: deque[T] = deque(maxlen=capacity)
         self.ended = False
         self.overflow: Error | None = None
 
     @property
-    def is_awaited(self) -> bool:
+    def must_wait(self) -> bool:
         return not (self.unread or self.ended or self.overflow)
 
     def check(self) -> None:
-        """An overflow shows once all that came before it has been read."""
+        """Raises an overflow error, but only after everything from before it has been read."""
         if self.overflow is not None and not self.unread:
             raise self.overflow.with_traceback(None)
 
@@ -56,10 +58,10 @@ class EventInbox(Inbox[Event]):
         self.ended, self.overflow = True, None
 
     def add(self, message: event_pb2.Event) -> None:
-        if len(self.unread) >= _MOST_UNREAD_EVENTS:
+        if len(self.unread) >= _MAX_UNREAD_EVENTS:
             self.overflow = Error(
                 ErrorCode.TOO_SLOW,
-                f"unread events reached the limit of {_MOST_UNREAD_EVENTS}; "
+                f"unread events reached the limit of {_MAX_UNREAD_EVENTS}; "
                 f"follow again from {message.number}",
             )
             return
@@ -69,10 +71,10 @@ class EventInbox(Inbox[Event]):
 
 
 class RelayInbox(Inbox[Relayed]):
-    """It belongs to a seat, so the clients that take the seat in turn share it."""
+    """A seat's relayed messages. Successive clients that resume the seat share one inbox."""
 
     def __init__(self) -> None:
-        super().__init__(_MOST_UNREAD_MESSAGES)
+        super().__init__(_MAX_UNREAD_MESSAGES)
         self.last = 0
 
     def skip_to(self, number: int) -> None:
@@ -85,6 +87,6 @@ class RelayInbox(Inbox[Relayed]):
 
 
 class Ticket(str):
-    """A resume ticket that brings its seat's messages along."""
+    """A resume ticket that carries its seat's inbox to the next client."""
 
     inbox: RelayInbox

@@ -1,4 +1,4 @@
-"""Minting the tokens that a server with a key asks for."""
+"""Mints the tokens that a server with a key requires."""
 
 import os
 import secrets
@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
-_LEAST_KEY_LENGTH = 32
+_MIN_KEY_LENGTH = 32
 QUOTA_NAMES = (
     "budget",
     "asset_budget",
@@ -28,7 +28,7 @@ QUOTA_NAMES = (
 
 
 def read_key(path: str | os.PathLike[str]) -> str:
-    """The key in a file, as the daemon's --key-file takes it."""
+    """Reads a key from a file, as the daemon's --key-file does."""
     return Path(path).read_text("utf-8-sig", "replace").strip()
 
 
@@ -42,16 +42,17 @@ def mint_token(
     audience: str | None = None,
     quota: Mapping[str, float] | None = None,
 ) -> str:
-    """A token that admits one connection, if that is made within `seconds`.
+    """Returns a token that admits one connection, which must be made within `seconds`.
 
-    `role` is "logic", "player" or "spectator". All but logic need a `world`, and a player a name.
+    `role` is "logic", "player" or "spectator". A player or spectator needs a `world`, and a player
+    also needs a name in `player`.
     """
     import jwt
 
     key = key.strip()
-    if len(key) < _LEAST_KEY_LENGTH or not (key.isascii() and key.isprintable()):
+    if len(key) < _MIN_KEY_LENGTH or not (key.isascii() and key.isprintable()):
         raise ValueError(
-            f"a key is one line of {_LEAST_KEY_LENGTH} or more printable ASCII characters, "
+            f"a key is one line of {_MIN_KEY_LENGTH} or more printable ASCII characters, "
             "not UTF-16 or binary"
         )
     if (role != "logic" and not world) or (role == "player" and not player):

@@ -18,29 +18,29 @@ import weakref
 from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
-from jounce._assets import Asset
-from jounce._conditions import Conditions
-from jounce._core import Core
+from jounce._core import ClientCore
 from jounce._errors import Error
-from jounce._events import Event
+from jounce._import.mesh import MeshSource, read_mesh
 from jounce._inboxes import EventInbox, Inbox, Relayed
-from jounce._mesh import MeshSource, read_mesh
-from jounce._operations.asking import Numbers, Operation
 from jounce._operations.batch import BatchOperations
 from jounce._operations.body import BodyOperations
+from jounce._operations.calls import Numbers, Operation
 from jounce._operations.client import ClientOperations
 from jounce._operations.joints import JointOperations, TriggerOperations
 from jounce._operations.world import WorldOperations
-from jounce._shape import Shape
-from jounce._snapshot import Snapshot
-from jounce._stream import Stream
-from jounce._wire import (
+from jounce._transport.conditions import Conditions
+from jounce._transport.stream import Stream
+from jounce._transport.wire import (
     CONNECT_TIMEOUT_SECONDS,
     DEFAULT_ADDRESS,
     LEAVE_TIMEOUT_SECONDS,
     Address,
     parse_address,
 )
+from jounce._types.assets import Asset
+from jounce._types.events import Event
+from jounce._types.shape import Shape
+from jounce._types.snapshot import Snapshot
 from jounce.v1 import protocol_pb2 as pb
 
 __all__ = ["Batch", "Body", "Client", "Events", "Joint", "Trigger", "World", "connect"]
@@ -52,18 +52,25 @@ R = TypeVar("R")
 def _awaited(
     operation: Callable[Concatenate[Any, P], Operation[R]], *, uploads: bool = False
 ) -> Callable[Concatenate[Any, P], Coroutine[Any, Any, R]]:
+    """Turns an operation into a coroutine method.
+
+    Operations with `uploads` run one at a time, since they share the connection's upload numbers.
+    """
+
     @functools.wraps(operation)
     async def method(self: Any, /, *args: P.args, **kwargs: P.kwargs) -> R:
         client: Client = getattr(self, "_client", self)
         if not uploads:
             return await client._run(operation(self, *args, **kwargs))
-        async with client._uploading:
+        async with client._upload_lock:
             return await client._run(operation(self, *args, **kwargs))
 
     return method
 
 
 class Body(BodyOperations):
+    """A handle to a vehicle or prop. It compares equal to the body's id."""
+
     control = _awaited(BodyOperations._control)
     state = _awaited(BodyOperations._state)
     remove = _awaited(BodyOperations._remove)
@@ -80,12 +87,16 @@ class Body(BodyOperations):
 
 
 class Joint(JointOperations):
+    """A handle to a joint. It compares equal to the joint's id."""
+
     state = _awaited(JointOperations._state)
     set_motor = _awaited(JointOperations._set_motor)
     remove = _awaited(JointOperations._remove)
 
 
 class Trigger(TriggerOperations):
+    """A handle to a trigger. It compares equal to the trigger's id."""
+
     remove = _awaited(TriggerOperations._remove)
 
 
@@ -94,11 +105,7 @@ class Batch(BatchOperations):
 
 
 class Events:
-    """A world's events in order, until it is destroyed.
-
-    `first` is the number that they start at, and `missed` how many of those wanted before it the
-    server no longer kept. `journal` tells these numbers from those of any other world or run.
-    """
+    """An async iterator over a world's events in order. See `jounce.Events`."""
 
     def __init__(self, client: Client, inbox: EventInbox) -> None:
         self._client = client
@@ -112,7 +119,7 @@ class Events:
         return self
 
     async def __anext__(self) -> Event:
-        while self._inbox.is_awaited:
+        while self._inbox.must_wait:
             await self._client._receive()
         self._inbox.check()
         if not self._inbox.unread:
@@ -120,11 +127,11 @@ class Events:
         return self._inbox.unread.popleft()
 
     async def poll(self, timeout: float | None = 0) -> list[Event]:
-        """As `jounce.Events.poll`."""
+        """Returns the events that have arrived. See `jounce.Events.poll`."""
         return await self._client._take(self._inbox, timeout)
 
     async def close(self) -> None:
-        """As `jounce.Events.close`."""
+        """Stops following the events, and discards the unread ones."""
         self._client._core.close_events(self._inbox)
         self._client._pump()
 
@@ -139,6 +146,8 @@ _World = WorldOperations[Body, Joint, Trigger]
 
 
 class World(_World):
+    """A handle to a world, from `Client.world` or `Client.create_world`."""
+
     _body_class = Body
     _joint_class = Joint
     _trigger_class = Trigger
@@ -197,7 +206,7 @@ class World(_World):
         return Batch(self, tick)
 
     async def events(self, first: int = 0, *, journal: int = 0) -> Events:
-        """As `jounce.World.events`."""
+        """Follows the world's events. See `jounce.World.events`."""
         return Events(self._client, await self._client._run(self._follow_events(first, journal)))
 
     async def snapshots(
@@ -211,7 +220,10 @@ class World(_World):
         position_steps: int = 0,
         timeout: float | None = None,
     ) -> AsyncGenerator[Snapshot, None]:
-        """As `jounce.World.snapshots`, except that the timeout raises asyncio.TimeoutError."""
+        """Subscribes, and yields the newest state each time it changes, until the world ends.
+
+        See `jounce.World.snapshots`. Here the timeout raises asyncio.TimeoutError.
+        """
         client = self._client
         mirror, reader = client._core.open_reader(self.id)
 
@@ -238,7 +250,7 @@ class World(_World):
             client._pump()
 
     async def fetch(self, asset: Asset | str, *, budget_kbit: float = 0) -> Asset:
-        """As `jounce.World.fetch`. Cancelling the task cancels the fetch."""
+        """Fetches an asset, like `jounce.World.fetch`. Cancelling the task cancels the fetch."""
         return await self._client._run(self._fetch(asset, budget_kbit))
 
 
@@ -258,15 +270,15 @@ class Client(ClientOperations[World], asyncio.Protocol):
     capsule = _awaited(ClientOperations[World]._capsule)
     release = _awaited(ClientOperations[World]._release)
 
-    def __init__(self, core: Core) -> None:
+    def __init__(self, core: ClientCore) -> None:
         super().__init__(core)
         self._udp: asyncio.DatagramTransport | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._timer_due = math.inf
-        self._waiting: dict[int, asyncio.Future[pb.ServerMessage | None]] = {}
+        self._reply_futures: dict[int, asyncio.Future[pb.ServerMessage | None]] = {}
         self._received = asyncio.Event()
         self._closed = asyncio.Event()
-        self._uploading = asyncio.Lock()
+        self._upload_lock = asyncio.Lock()
 
     async def voxelize(
         self,
@@ -277,7 +289,7 @@ class Client(ClientOperations[World], asyncio.Protocol):
         particles: int = 512,
         progress: Callable[[float], None] | None = None,
     ) -> Shape:
-        """As `jounce.Client.voxelize`. Cancelling the task cancels the work."""
+        """Makes a shape, like `jounce.Client.voxelize`. Cancelling the task cancels the job."""
         options = {"resolution": resolution, "particles": particles}
         return await self._make_shape("voxelize", mesh, scale, progress, **options)
 
@@ -288,11 +300,11 @@ class Client(ClientOperations[World], asyncio.Protocol):
         *,
         progress: Callable[[float], None] | None = None,
     ) -> Shape:
-        """As `jounce.Client.level`. Cancelling the task cancels the work."""
+        """Makes a level, like `jounce.Client.level`. Cancelling the task cancels the job."""
         return await self._make_shape("create_level", mesh, scale, progress)
 
     async def messages(self, timeout: float | None = 0) -> list[Relayed]:
-        """As `jounce.Client.messages`."""
+        """Returns the messages relayed to this player. See `jounce.Client.messages`."""
         return await self._take(self._core.relayed, timeout)
 
     async def poll(self, seconds: float = 0) -> None:
@@ -301,7 +313,7 @@ class Client(ClientOperations[World], asyncio.Protocol):
         self._core.check()
 
     async def close(self, keep_seat: bool = False) -> None:
-        """As `jounce.Client.close`."""
+        """Closes the connection. See `jounce.Client.close`."""
         if self._has_seat() and not keep_seat:
             with contextlib.suppress(Error, asyncio.TimeoutError):
                 await asyncio.wait_for(self._run(self._leave()), LEAVE_TIMEOUT_SECONDS)
@@ -327,8 +339,8 @@ class Client(ClientOperations[World], asyncio.Protocol):
         self.data_received(b"")
         self._closed.set()
 
-    def _settle(self, request_id: int, reply: pb.ServerMessage | None) -> None:
-        future = self._waiting.pop(request_id, None)
+    def _resolve(self, request_id: int, reply: pb.ServerMessage | None) -> None:
+        future = self._reply_futures.pop(request_id, None)
         if future is not None and not future.done():
             future.set_result(reply)
 
@@ -338,7 +350,7 @@ class Client(ClientOperations[World], asyncio.Protocol):
         await self._received.wait()
 
     def _pump(self) -> None:
-        """Sends what is due, and wakes whoever waits for what has come."""
+        """Sends what is due, and wakes the tasks that are waiting for data."""
         core, link = self._core, self._core.link
         core.poll()
         if link.outgoing and not self._transport.is_closing():
@@ -349,10 +361,10 @@ class Client(ClientOperations[World], asyncio.Protocol):
         self._received.set()
         while core.replies:
             reply = core.replies.pop(0)
-            self._settle(reply.request_id, reply)
+            self._resolve(reply.request_id, reply)
         if link.failure is not None:
-            for request_id in list(self._waiting):
-                self._settle(request_id, None)
+            for request_id in list(self._reply_futures):
+                self._resolve(request_id, None)
             if self._udp is not None:
                 self._udp.close()
                 self._udp = None
@@ -360,9 +372,11 @@ class Client(ClientOperations[World], asyncio.Protocol):
             if self._timer is not None:
                 self._timer.cancel()
             self._timer_due = due
-            self._timer = asyncio.get_running_loop().call_later(due - time.monotonic(), self._wake)
+            self._timer = asyncio.get_running_loop().call_later(
+                due - time.monotonic(), self._on_timer
+            )
 
-    def _wake(self) -> None:
+    def _on_timer(self) -> None:
         self._timer_due = math.inf
         self._pump()
 
@@ -375,33 +389,33 @@ class Client(ClientOperations[World], asyncio.Protocol):
         **options: int,
     ) -> Shape:
         loaded = await asyncio.to_thread(read_mesh, mesh, scale)
-        async with self._uploading:
+        async with self._upload_lock:
             job = await self._run(self._start_job(kind, loaded, **options))
         return await self._run(self._finish_job(job, progress))
 
     async def _take(self, inbox: Inbox[R], timeout: float | None) -> list[R]:
         async def arrival() -> None:
-            while inbox.is_awaited:
+            while inbox.must_wait:
                 await self._receive()
 
-        # A loop of polls that never wait must still let the connection be read.
+        # Yield once, so that a loop of polls with no timeout still lets the connection be read.
         await asyncio.sleep(0)
         with contextlib.suppress(asyncio.TimeoutError):
             await asyncio.wait_for(arrival(), timeout)
-        if inbox.is_awaited:
+        if inbox.must_wait:
             self._core.check()
         return inbox.take()
 
-    def _ask(self, request: pb.Request) -> asyncio.Future[pb.ServerMessage | None]:
+    def _send_request(self, request: pb.Request) -> asyncio.Future[pb.ServerMessage | None]:
         future = asyncio.get_running_loop().create_future()
-        self._waiting[self._core.send(request)] = future
+        self._reply_futures[self._core.send(request)] = future
         return future
 
     async def _run(self, operation: Operation[R]) -> R:
         try:
             requests = next(operation)
             while True:
-                futures, replies = [self._ask(request) for request in requests], []
+                futures, replies = [self._send_request(request) for request in requests], []
                 if futures:
                     self._pump()
                 else:
@@ -416,7 +430,7 @@ class Client(ClientOperations[World], asyncio.Protocol):
             result: R = end.value
             return result
         except (Exception, asyncio.CancelledError):
-            # One that is cut short may have a job or a fetch to cancel.
+            # An interrupted operation may have a job or a fetch to cancel.
             operation.close()
             self._pump()
             raise
@@ -437,7 +451,7 @@ class _Connecting:
     def __init__(
         self,
         target: Address,
-        core: Core,
+        core: ClientCore,
         token: str | None,
         ticket: str | None,
         relayed: int,
@@ -464,7 +478,7 @@ class _Connecting:
                     lambda: _Datagrams(client), remote_addr=peer
                 )
             await asyncio.wait_for(
-                client._run(client._greet(*self._hello)), CONNECT_TIMEOUT_SECONDS
+                client._run(client._handshake(*self._hello)), CONNECT_TIMEOUT_SECONDS
             )
         except BaseException:
             await client.close()
@@ -488,6 +502,8 @@ def connect(
     tls: ssl.SSLContext | None = None,
     conditions: Conditions | None = None,
 ) -> _Connecting:
-    """As `jounce.connect`."""
+    """Connects, by `await` or `async with`. The parameters are as for `jounce.connect`."""
     target = parse_address(address)
-    return _Connecting(target, Core(Stream(target, tls), conditions), token, ticket, relayed, udp)
+    return _Connecting(
+        target, ClientCore(Stream(target, tls), conditions), token, ticket, relayed, udp
+    )

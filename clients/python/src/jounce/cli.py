@@ -13,9 +13,9 @@ import sys
 from collections.abc import Iterable, Sequence
 
 import jounce
-from jounce._arguments import access_flags, find_key, key_flags, positive, read_access
+from jounce._cli.arguments import access_flags, find_key, key_flags, positive, read_access
+from jounce._cli.particle_image import draw_particles
 from jounce._load import command as load_command
-from jounce._picture import draw_particles
 from jounce._token import QUOTA_NAMES
 
 
@@ -73,11 +73,11 @@ def _checkpoint(options: argparse.Namespace) -> int:
     return 0
 
 
-def _print_snapshot(name: str, snapshot: jounce.Snapshot, most: int) -> None:
+def _print_snapshot(name: str, snapshot: jounce.Snapshot, max_lines: int) -> None:
     print(f'"{name}" at tick {snapshot.tick}: {len(snapshot.bodies)} bodies')
-    for removal in snapshot.removed[:most]:
+    for removal in snapshot.removed[:max_lines]:
         print(f"  {removal.body:>12}  removed: {removal.reason}")
-    for body, state in itertools.islice(snapshot.bodies.items(), most):
+    for body, state in itertools.islice(snapshot.bodies.items(), max_lines):
         x, y, z = state.position
         print(f"  {body:>12}  x {x:9.2f}  y {y:8.2f}  z {z:9.2f}  {state.speed * 3.6:5.0f} km/h")
 
@@ -206,13 +206,14 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a name may be beyond the terminal
+        # A name may have characters that the terminal cannot encode.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return int(options.run(options))
     except (jounce.Error, ValueError, ImportError) as error:
         print(f"jounce: {error}", file=sys.stderr)
     except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would otherwise complain when it exits.
+        # The reader has closed the pipe, as `head` does. Python would otherwise complain at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (OSError, asyncio.TimeoutError) as problem:

@@ -15,28 +15,29 @@ from collections.abc import Callable
 import numpy as np
 
 from jounce import aio
-from jounce._driver import Driver
 from jounce._errors import Error
-from jounce._feed import Feed
-from jounce._load.plan import Grid, Plan
-from jounce._load.tally import NEAREST, Freshness, Outcome, Tally
-from jounce._mirror import Mirror
-from jounce._rows import POSITION, VELOCITY
-from jounce._snapshot import OwnState
+from jounce._load.counters import NEAREST, BotOutcome, Counters, Freshness
+from jounce._load.plan import LoadPlan, SpawnGrid
+from jounce._replication.delta_coding import POSITION, VELOCITY
+from jounce._replication.driver import Driver
+from jounce._replication.mirror import Mirror
+from jounce._replication.subscription import Subscription
 from jounce._token import mint_token
-from jounce._values import WorldInfo
+from jounce._types.snapshot import OwnState
+from jounce._types.values import WorldInfo
 from jounce.v1 import stream_pb2
 
-# Each bot has a place of its own in the world, and others may be driving through it.
+# Each bot spawns at its own grid position, which may be far off or have other cars driving through
+# it.
 _SPAWN_ANYWHERE = {"spawn_range": 4e6, "spawn_overlap": 1000}
 _RANGE = 150
-# A car that no snapshot has shown for so many ticks has left the world.
+# A car that has been in no snapshot for this many ticks has left the world.
 _LOST_TICKS = 120
 
 Listener = Callable[[stream_pb2.Snapshot, float], None]
 
 
-class _Headers(Feed):
+class _HeadersOnly(Subscription):
     """Acknowledges every snapshot without decoding its bodies."""
 
     def __init__(self, listener: Listener) -> None:
@@ -62,40 +63,40 @@ class _Decoder(Mirror):
         super().apply(snapshot, now)
 
     def _measure(self, own: OwnState, next_tick: int) -> None:
-        """Looks at the mirror as the last snapshot left it.
+        """Measures freshness in the mirror as the previous snapshot left it.
 
-        A body that was sent at rest may rightly go unsent, so only the others count.
+        Only moving bodies count, since the server need not resend a body at rest.
         """
         ids, ticks, states = self.table.latest()
         others = (ids != 0) & (ids != own.body)
         moving = others & states[:, VELOCITY].any(axis=1)
-        fresh = self.freshness
-        fresh.longest_wait = max(
-            fresh.longest_wait, next_tick - int(ticks.min(initial=next_tick, where=moving))
+        freshness = self.freshness
+        freshness.longest_wait = max(
+            freshness.longest_wait, next_tick - int(ticks.min(initial=next_tick, where=moving))
         )
-        apart = states[:, POSITION] / self.settings.position_steps - own.center_of_mass
-        distances = np.where(others, np.einsum("ij,ij->i", apart, apart), np.inf)
+        offsets = states[:, POSITION] / self.settings.position_steps - own.center_of_mass
+        distances = np.where(others, np.einsum("ij,ij->i", offsets, offsets), np.inf)
         nearest = np.argpartition(distances, min(NEAREST, len(ids) - 1))[:NEAREST]
         nearest = nearest[np.argsort(distances[nearest])]
         tick = self._latest[0]
-        fresh.ticks[: len(nearest)] += moving[nearest] * (next_tick - tick)
-        fresh.updates[: len(nearest)] += moving[nearest] & (ticks[nearest] == tick)
+        freshness.ticks[: len(nearest)] += moving[nearest] * (next_tick - tick)
+        freshness.updates[: len(nearest)] += moving[nearest] & (ticks[nearest] == tick)
 
 
 class Bot:
     _client: aio.Client
     _world: aio.World
 
-    def __init__(self, number: int, plan: Plan, grid: Grid, tally: Tally) -> None:
-        self.tally = tally
+    def __init__(self, number: int, plan: LoadPlan, grid: SpawnGrid, counters: Counters) -> None:
+        self.counters = counters
         self._number = number
         self._plan = plan
         self._grid = grid
-        self._feed = (_Decoder if plan.decodes(number) else _Headers)(self._note_snapshot)
+        self._subscription = (_Decoder if plan.decodes(number) else _HeadersOnly)(self._on_snapshot)
         self._driver: Driver | None = None
         self._own = stream_pb2.OwnState()
         self._own_tick = 0
-        self._seen = asyncio.Event()
+        self._has_snapshot = asyncio.Event()
         self._failure: str | None = None
         self._unanswered: deque[tuple[int, float]] = deque()
         self._respawning: asyncio.Task[None] | None = None
@@ -122,13 +123,13 @@ class Bot:
         )
         self._world = await self._client.world(world.name)
         await self._spawn()
-        self._client._core.feeds[world.id] = self._feed
+        self._client._core.subscriptions[world.id] = self._subscription
         await self._world.set_view(plan.rate, budget_kbit=plan.budget_kbit, range=_RANGE)
-        await self._seen.wait()
+        await self._has_snapshot.wait()
 
     async def _spawn(self) -> None:
-        place = self._grid.place_of(self._number)
-        car = await self._world.spawn_vehicle("car", place, on_ground=self._grid.on_ground)
+        position = self._grid.position_of(self._number)
+        car = await self._world.spawn_vehicle("car", position, on_ground=self._grid.on_ground)
         self._driver = await car.drive()
         self._own_tick = int(self._driver.clock.read())
 
@@ -140,11 +141,11 @@ class Bot:
 
     @property
     def joined(self) -> bool:
-        return self._seen.is_set()
+        return self._has_snapshot.is_set()
 
     @property
     def failure(self) -> str | None:
-        if self._failure is None and self._feed.ended:
+        if self._failure is None and self._subscription.ended:
             return "the world was destroyed"
         if self._failure is None and self._client._core.failure is not None:
             return str(self._client._core.failure)
@@ -158,7 +159,7 @@ class Bot:
         self._unanswered.append((self._driver.input(throttle, steer), start))
 
     def _circle(self, now: float) -> tuple[float, float]:
-        """The steering stays to one side, and the car backs out of jams."""
+        """Keeps steering to one side, and reverses regularly to back out of jams."""
         throttle = 0.4 if (now + self._number) % 7 < 5 else -0.4
         return throttle, (-1) ** self._number * (0.6 + 0.3 * math.sin(now + self._number))
 
@@ -173,51 +174,51 @@ class Bot:
         steer = max(-1.0, min(2 * math.remainder(heading - bearing, math.tau), 1.0))
         return (-1, -steer) if (now + self._number) % 3.7 < 1 else (1, steer)
 
-    def _note_snapshot(self, snapshot: stream_pb2.Snapshot, now: float) -> None:
-        tally = self.tally
-        tally.snapshots += not snapshot.more
-        tally.updates += snapshot.update_count
-        tally.update_bytes += len(snapshot.updates)
-        self._seen.set()
+    def _on_snapshot(self, snapshot: stream_pb2.Snapshot, now: float) -> None:
+        counters = self.counters
+        counters.snapshots += not snapshot.more
+        counters.updates += snapshot.update_count
+        counters.update_bytes += len(snapshot.updates)
+        self._has_snapshot.set()
         if snapshot.HasField("own"):
             self._own, self._own_tick = snapshot.own, snapshot.tick
-            tally.late_inputs += self._own.input_slack < 0
+            counters.late_inputs += self._own.input_slack < 0
             applied = self._own.input_tick
             while self._unanswered and self._unanswered[0][0] <= applied:
-                tally.latencies_ms.append((now - self._unanswered.popleft()[1]) * 1000)
+                counters.latencies_ms.append((now - self._unanswered.popleft()[1]) * 1000)
         elif self._driver is not None and snapshot.tick > self._own_tick + _LOST_TICKS:
             self._driver = None
             self._unanswered.clear()
-            tally.respawns += 1
+            counters.respawns += 1
             self._respawning = asyncio.create_task(self._respawn())
 
     def count_bytes(self) -> None:
         if self.joined:
             received = self._client._core.link.received_bytes
-            self.tally.received_bytes += received - self._counted_bytes
+            self.counters.received_bytes += received - self._counted_bytes
             self._counted_bytes = received
 
     def start_measuring(self) -> None:
         self.count_bytes()
         self._first_bytes = self._counted_bytes
-        if isinstance(self._feed, _Decoder):
-            self._feed.freshness = Freshness()
+        if isinstance(self._subscription, _Decoder):
+            self._subscription.freshness = Freshness()
 
-    def outcome(self) -> Outcome:
+    def outcome(self) -> BotOutcome:
         if not self.joined:
-            return Outcome(False, self.failure)
+            return BotOutcome(False, self.failure)
         waiting = self._unanswered and self.failure is None
-        return Outcome(
+        return BotOutcome(
             True,
             self.failure,
             self._counted_bytes - self._first_bytes,
             self._client.uses_udp,
             (time.monotonic() - self._unanswered[0][1]) * 1000 if waiting else 0.0,
-            self._feed.freshness if isinstance(self._feed, _Decoder) else None,
+            self._subscription.freshness if isinstance(self._subscription, _Decoder) else None,
         )
 
     async def leave(self) -> None:
-        """Takes its car away and hangs up."""
+        """Removes the bot's car and closes its connection."""
         driver, self._driver = self._driver, None
         if self._respawning is not None:
             self._respawning.cancel()

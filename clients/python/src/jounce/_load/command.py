@@ -1,4 +1,4 @@
-"""The flags of `jounce load`, and its run."""
+"""The flags and the entry point of `jounce load`."""
 
 import argparse
 import asyncio
@@ -10,11 +10,11 @@ import os
 import sys
 from pathlib import Path
 
-from jounce._arguments import Access, positive, within
-from jounce._conditions import Conditions
+from jounce._cli.arguments import Access, positive, within
 from jounce._load.coordinator import LoadTest
-from jounce._load.plan import Plan
+from jounce._load.plan import LoadPlan
 from jounce._load.report import describe
+from jounce._transport.conditions import Conditions
 
 _BOTS_PER_PROCESS = 100
 
@@ -46,19 +46,19 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     add("--report", type=_picture_path, metavar="FILE", help="draw plots to a .svg, .png or .pdf")
 
 
-def _make_plan(options: argparse.Namespace, access: Access) -> Plan:
+def _make_plan(options: argparse.Namespace, access: Access) -> LoadPlan:
     is_web = access.address.startswith(("ws://", "wss://"))
     if options.carrier == "ws" and "://" not in access.address:
         access = dataclasses.replace(access, address=f"ws://{access.address}")
     elif options.carrier is not None and is_web != (options.carrier == "ws"):
         raise ValueError(f"--carrier {options.carrier} does not go with {access.address}")
-    usual = min(math.ceil(options.clients / _BOTS_PER_PROCESS), os.cpu_count() or 1)
+    default_processes = min(math.ceil(options.clients / _BOTS_PER_PROCESS), os.cpu_count() or 1)
     conditions = Conditions(options.loss, options.delay / 1000, options.jitter / 1000)
-    return Plan(
+    return LoadPlan(
         access=access,
         clients=options.clients,
         seconds=options.seconds,
-        processes=min(options.processes or usual, options.clients),
+        processes=min(options.processes or default_processes, options.clients),
         udp=options.carrier == "udp",
         rate=options.rate,
         input_rate=options.input_rate,
@@ -75,9 +75,9 @@ def _allow_many_sockets() -> None:
         import resource
 
         # The usual soft limit is 1,024.
-        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         with contextlib.suppress(ValueError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard_limit, hard_limit))
 
 
 def run(options: argparse.Namespace, access: Access) -> int:

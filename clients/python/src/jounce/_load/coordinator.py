@@ -13,20 +13,20 @@ from typing import Any
 
 from jounce import aio
 from jounce._errors import Disconnected, Error, ErrorCode
-from jounce._load.plan import Grid, Plan
+from jounce._load.counters import Counters
+from jounce._load.plan import LoadPlan, SpawnGrid
 from jounce._load.report import Report, Sample, make_report, percentile
-from jounce._load.tally import Tally
 from jounce._load.traffic import Traffic
-from jounce._load.worker import Interval, work
-from jounce._values import ServerStatus, WorldInfo
+from jounce._load.worker import Interval, run_worker
+from jounce._types.values import ServerStatus, WorldInfo
 
-# Between the last join and the first measurement, for the views to fill and the clocks to settle.
+# The pause between the last join and the first measurement, while views fill and clocks settle.
 _SETTLING_SECONDS = 1.0
 _POLL_SECONDS = 0.02
 
 
 @contextlib.contextmanager
-def _workers(plan: Plan, world: WorldInfo, tick_rate: int) -> Iterator[list[Connection]]:
+def _workers(plan: LoadPlan, world: WorldInfo, tick_rate: int) -> Iterator[list[Connection]]:
     context = multiprocessing.get_context("spawn")
     pipes, processes = [], []
     try:
@@ -35,7 +35,7 @@ def _workers(plan: Plan, world: WorldInfo, tick_rate: int) -> Iterator[list[Conn
             pipes.append(ours)
             with theirs:
                 process = context.Process(
-                    target=work, args=(plan, world, tick_rate, number, theirs)
+                    target=run_worker, args=(plan, world, tick_rate, number, theirs)
                 )
                 process.start()
             processes.append(process)
@@ -47,7 +47,8 @@ def _workers(plan: Plan, world: WorldInfo, tick_rate: int) -> Iterator[list[Conn
             process.join()
 
 
-def _tell(pipes: list[Connection], command: str | None) -> list[Any]:
+def _command_workers(pipes: list[Connection], command: str | None) -> list[Any]:
+    """Sends a command, if there is one, to every worker, and returns their answers."""
     try:
         for pipe in pipes if command else ():
             pipe.send(command)
@@ -57,14 +58,18 @@ def _tell(pipes: list[Connection], command: str | None) -> list[Any]:
 
 
 async def count_joined(pipes: list[Connection]) -> int:
-    """Lets the traffic keep turning meanwhile, or a slow join would run it off the terrain."""
+    """Waits for the workers to join, and returns how many bots are driving.
+
+    It must not block the event loop: the traffic has to keep reversing, or during a slow join it
+    would drive off the terrain.
+    """
     while not all(pipe.poll() for pipe in pipes):
         await asyncio.sleep(_POLL_SECONDS)
-    return sum(interval.driving for interval in _tell(pipes, None))
+    return sum(interval.driving for interval in _command_workers(pipes, None))
 
 
 class LoadTest:
-    def __init__(self, plan: Plan, progress: Callable[[str], None]) -> None:
+    def __init__(self, plan: LoadPlan, progress: Callable[[str], None]) -> None:
         self.samples: list[Sample] = []
         self._plan = plan
         self._progress = progress
@@ -83,7 +88,7 @@ class LoadTest:
                 info = await world.info()
                 if info.paused:
                     raise Error(ErrorCode.WRONG_STATE, f'world "{info.name}" is paused')
-                await traffic.spawn(Grid(plan, info))
+                await traffic.spawn(SpawnGrid(plan, info))
                 moving = asyncio.create_task(traffic.keep_moving())
                 try:
                     return await self._measure(admin, info)
@@ -94,35 +99,39 @@ class LoadTest:
                     await (world.destroy() if world_name is None else traffic.remove())
 
     async def _measure(self, admin: aio.Client, world: WorldInfo) -> Report:
-        plan, empty = self._plan, await admin.status()
+        plan, idle_status = self._plan, await admin.status()
         with _workers(plan, world, admin.server.tick_rate) as pipes:
             joined = await count_joined(pipes)
             self._progress(f'{joined} of {plan.clients} clients joined "{world.name}"')
             await asyncio.sleep(_SETTLING_SECONDS)
             status = first = await admin.status()
-            _tell(pipes, "start")
+            _command_workers(pipes, "start")
             start, end = time.monotonic(), 0.0
             while end < plan.seconds and admin._core.failure is None:
                 await asyncio.sleep(min(round(end) + 1, plan.seconds) + start - time.monotonic())
-                intervals = _tell(pipes, "sample")
+                intervals = _command_workers(pipes, "sample")
                 before, end = end, time.monotonic() - start
                 with contextlib.suppress(Disconnected):
                     status = await admin.status()
                 self._add_sample(end, end - before, intervals, status)
-            outcomes = [outcome for some in _tell(pipes, "stop") for outcome in some]
-        return make_report(plan, admin.server, (empty, first), self.samples, outcomes)
+            outcomes = [
+                outcome
+                for worker_outcomes in _command_workers(pipes, "stop")
+                for outcome in worker_outcomes
+            ]
+        return make_report(plan, admin.server, (idle_status, first), self.samples, outcomes)
 
     def _add_sample(
         self, end: float, seconds: float, intervals: list[Interval], status: ServerStatus
     ) -> None:
-        tally = Tally()
+        counters = Counters()
         for interval in intervals:
-            tally.add(interval.tally)
+            counters.add(interval.counters)
         driving = sum(interval.driving for interval in intervals)
         cpu = max(interval.cpu_seconds for interval in intervals) / seconds
-        self.samples.append(Sample(end, seconds, tally, driving, cpu, status))
+        self.samples.append(Sample(end, seconds, counters, driving, cpu, status))
         self._progress(
             f"{end:4.0f} s of {self._plan.seconds:g}: {driving} driving, "
-            f"latency p99 {percentile(tally.latencies_ms, 99) or 0:.1f} ms, "
+            f"latency p99 {percentile(counters.latencies_ms, 99) or 0:.1f} ms, "
             f"server tick {status.tick_median_ms:.2f} ms"
         )

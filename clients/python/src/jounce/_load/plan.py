@@ -1,4 +1,4 @@
-"""What a load test is to do, and the scene that it does it in."""
+"""A load test's settings, and the layout of its scene."""
 
 from __future__ import annotations
 
@@ -7,17 +7,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jounce._arguments import Access
-from jounce._conditions import Conditions
-from jounce._heightmap import Heightmap
-from jounce._values import Vec3, WorldInfo
+from jounce._cli.arguments import Access
+from jounce._transport.conditions import Conditions
+from jounce._types.heightmap import Heightmap
+from jounce._types.values import Vec3, WorldInfo
 
 _SPACING = 6.0
 _BORDER = 200
 
 
 @dataclass(frozen=True)
-class Plan:
+class LoadPlan:
     access: Access
     clients: int
     seconds: float
@@ -41,10 +41,10 @@ class Plan:
         return Heightmap(3 * np.sin(x / 37) * np.cos(z / 43))
 
 
-class Grid:
-    """A place for each car, around the middle of the terrain, or of the bounds if there is none."""
+class SpawnGrid:
+    """The cars' spawn positions, around the middle of the terrain or else of the world's bounds."""
 
-    def __init__(self, plan: Plan, world: WorldInfo) -> None:
+    def __init__(self, plan: LoadPlan, world: WorldInfo) -> None:
         low, high = (np.array(corner) for corner in world.bounds)
         if world.terrain is not None:
             low = np.array(world.terrain.origin)
@@ -54,20 +54,20 @@ class Grid:
         self.on_ground = world.terrain is not None
         self._count = plan.clients + plan.bodies
         self._clients = plan.clients
-        self._across = math.ceil(math.sqrt(self._count))
-        self._spacing = min(_SPACING, float((high - low)[::2].min()) / (self._across + 2))
+        self._columns = math.ceil(math.sqrt(self._count))
+        self._spacing = min(_SPACING, float((high - low)[::2].min()) / (self._columns + 2))
 
-    def _place(self, cell: int) -> Vec3:
-        row, column = (part - self._across / 2 for part in divmod(cell, self._across))
+    def _cell_position(self, cell: int) -> Vec3:
+        row, column = (part - self._columns / 2 for part in divmod(cell, self._columns))
         x, y, z = self.middle
         return Vec3(x + column * self._spacing, y, z + row * self._spacing)
 
     def _cell_of(self, bot: int) -> int:
         return bot * self._count // self._clients
 
-    def place_of(self, bot: int) -> Vec3:
-        return self._place(self._cell_of(bot))
+    def position_of(self, bot: int) -> Vec3:
+        return self._cell_position(self._cell_of(bot))
 
-    def other_places(self) -> list[Vec3]:
+    def traffic_positions(self) -> list[Vec3]:
         taken = set(map(self._cell_of, range(self._clients)))
-        return [self._place(cell) for cell in range(self._count) if cell not in taken]
+        return [self._cell_position(cell) for cell in range(self._count) if cell not in taken]

@@ -18,11 +18,13 @@ def draw_report(report: Report, samples: Sequence[Sample], path: str) -> None:
     rows["text"].text(0, 1, summary, family="monospace", va="top", parse_math=False)
     series: dict[tuple[str, str], dict[str, list[float | None]]] = {
         ("latency", "Input to snapshot, ms"): {
-            "median": [percentile(each.tally.latencies_ms, 50) for each in samples],
-            "p99": [percentile(each.tally.latencies_ms, 99) for each in samples],
+            "median": [percentile(each.counters.latencies_ms, 50) for each in samples],
+            "p99": [percentile(each.counters.latencies_ms, 99) for each in samples],
         },
         ("bandwidth", "Received, kbit/s a client"): {
-            "mean": [s.tally.received_bytes / 125 / s.seconds / max(s.driving, 1) for s in samples]
+            "mean": [
+                s.counters.received_bytes / 125 / s.seconds / max(s.driving, 1) for s in samples
+            ]
         },
         ("tick", "The server's last 256 ticks, ms"): {
             "median": [each.status.tick_median_ms for each in samples],
@@ -35,6 +37,6 @@ def draw_report(report: Report, samples: Sequence[Sample], path: str) -> None:
             rows[name].plot(*zip(*points, strict=True), marker=".", label=label)
         rows[name].set(title=title, xlabel="seconds", ylim=(0, 1.1 * rows[name].get_ylim()[1]))
         rows[name].legend(list(lines), loc="lower right")
-    rows["spread"].hist([ms for each in samples for ms in each.tally.latencies_ms], 60, log=True)
+    rows["spread"].hist([ms for each in samples for ms in each.counters.latencies_ms], 60, log=True)
     rows["spread"].set(title="Inputs by latency", xlabel="ms")
     figure.savefig(path)

@@ -1,4 +1,4 @@
-"""What a load test found."""
+"""Computes and formats the results of a load test."""
 
 from __future__ import annotations
 
@@ -8,31 +8,31 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jounce._load.plan import Plan
-from jounce._load.tally import Outcome, Tally
-from jounce._values import ServerInfo, ServerStatus
+from jounce._load.counters import BotOutcome, Counters
+from jounce._load.plan import LoadPlan
+from jounce._types.values import ServerInfo, ServerStatus
 
-_BUSY_TESTER = 0.85
-# A rank of nearness counts once it has been filled for so many seconds.
-_LEAST_SECONDS = 1
+_BUSY_TESTER_CPU = 0.85
+# The update rate of the nth nearest body counts only if there was one for this many seconds.
+_MIN_OBSERVED_SECONDS = 1
 
 
 @dataclass(frozen=True)
 class Sample:
-    """Of about a second."""
+    """The measurements of one interval of about a second."""
 
     end: float
     seconds: float
-    tally: Tally
+    counters: Counters
     driving: int
     tester_cpu: float
-    """Of the busiest process."""
+    """The CPU load of the busiest worker process."""
     status: ServerStatus
 
 
 @dataclass(frozen=True)
 class Report:
-    """docs/load-test.md defines each. One that could not be measured is None."""
+    """The results, which docs/load-test.md defines. One that could not be measured is None."""
 
     device: str
     clients: int
@@ -66,7 +66,7 @@ class Report:
 
 
 def percentile(values: Sequence[float], percent: int) -> float | None:
-    """By nearest rank."""
+    """Uses the nearest-rank method."""
     rank = math.ceil(len(values) * percent / 100)
     return round(float(np.partition(values, rank - 1)[rank - 1]), 2) if values else None
 
@@ -75,24 +75,24 @@ def _rounded(value: float | None) -> float | None:
     return None if value is None else round(value, 1)
 
 
-def _nearest_rates(outcomes: Iterable[Outcome], tick_rate: int) -> Iterable[float]:
+def _nearest_rates(outcomes: Iterable[BotOutcome], tick_rate: int) -> Iterable[float]:
     for each in filter(None, (outcome.freshness for outcome in outcomes)):
-        counted = each.ticks >= _LEAST_SECONDS * tick_rate
+        counted = each.ticks >= _MIN_OBSERVED_SECONDS * tick_rate
         yield from (each.updates[counted] / each.ticks[counted] * tick_rate).tolist()
 
 
 def make_report(
-    plan: Plan,
+    plan: LoadPlan,
     server: ServerInfo,
     statuses: tuple[ServerStatus, ServerStatus],
     samples: Sequence[Sample],
-    outcomes: Sequence[Outcome],
+    outcomes: Sequence[BotOutcome],
 ) -> Report:
     """`statuses` are from before the bots joined, and from the start of the measurement."""
     empty, first = statuses
-    total, last, seconds = Tally(), samples[-1].status, samples[-1].end
+    total, last, seconds = Counters(), samples[-1].status, samples[-1].end
     for sample in samples:
-        total.add(sample.tally)
+        total.add(sample.counters)
     # An input that is still unanswered counts if it is already slower than all the others.
     slowest = max(total.latencies_ms, default=math.inf)
     latencies = total.latencies_ms + [
@@ -133,7 +133,7 @@ def make_report(
         processes=plan.processes,
         tester_cpu=round(cpu, 2),
         tester_lag_p99_ms=lag,
-        tester_is_bottleneck=cpu > _BUSY_TESTER or (lag or 0) > 1000 / server.tick_rate,
+        tester_is_bottleneck=cpu > _BUSY_TESTER_CPU or (lag or 0) > 1000 / server.tick_rate,
     )
 
 

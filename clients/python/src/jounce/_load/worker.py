@@ -12,40 +12,40 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection
 
 from jounce._load.bot import Bot
-from jounce._load.plan import Grid, Plan
-from jounce._load.tally import Tally
-from jounce._values import WorldInfo
+from jounce._load.counters import Counters
+from jounce._load.plan import LoadPlan, SpawnGrid
+from jounce._types.values import WorldInfo
 
 _JOIN_TIMEOUT_SECONDS = 30
 _LEAVE_TIMEOUT_SECONDS = 10
-# Of all the processes together, which keeps under the daemon's --max-handshakes.
-_JOINING_AT_ONCE = 128
+# The total for all processes, which stays below the daemon's --max-handshakes.
+_CONCURRENT_JOINS = 128
 # Inputs go out in this many groups, spread over the tick.
 _PHASES = 4
 
 
 @dataclass(frozen=True)
 class Interval:
-    tally: Tally
+    counters: Counters
     driving: int
     cpu_seconds: float
 
 
 class _Worker:
-    def __init__(self, plan: Plan, world: WorldInfo, tick_rate: int, number: int) -> None:
+    def __init__(self, plan: LoadPlan, world: WorldInfo, tick_rate: int, number: int) -> None:
         self._plan, self._world, self._tick_rate = plan, world, tick_rate
-        self._tally, self._cpu = Tally(), time.process_time()
-        # A run of numbers, so that the decoding bots are spread over the processes too.
+        self._tally, self._cpu = Counters(), time.process_time()
+        # Each process takes consecutive bot numbers, which spreads the decoding bots evenly too.
         first, end = (plan.clients * n // plan.processes for n in (number, number + 1))
-        grid = Grid(plan, world)
+        grid = SpawnGrid(plan, world)
         self._bots = [Bot(each, plan, grid, self._tally) for each in range(first, end)]
 
     async def _join(self) -> None:
-        door = asyncio.Semaphore(max(_JOINING_AT_ONCE // self._plan.processes, 1))
+        join_slots = asyncio.Semaphore(max(_CONCURRENT_JOINS // self._plan.processes, 1))
         tls = self._plan.access.tls()
 
         async def join(bot: Bot) -> None:
-            async with door:
+            async with join_slots:
                 await bot.join(self._world, tls, _JOIN_TIMEOUT_SECONDS)
 
         await asyncio.gather(*map(join, self._bots))
@@ -61,19 +61,19 @@ class _Worker:
             await asyncio.sleep(due - time.monotonic())
 
     def _take_interval(self) -> Interval:
-        tally, cpu = self._tally, self._cpu
-        self._tally, self._cpu = Tally(), time.process_time()
+        counters, cpu = self._tally, self._cpu
+        self._tally, self._cpu = Counters(), time.process_time()
         for bot in self._bots:
             bot.count_bytes()
-            bot.tally = self._tally
+            bot.counters = self._tally
         driving = sum(bot.joined and bot.failure is None for bot in self._bots)
-        return Interval(tally, driving, self._cpu - cpu)
+        return Interval(counters, driving, self._cpu - cpu)
 
     async def serve(self, pipe: Connection) -> None:
         driver = asyncio.create_task(self._drive())
         try:
             await self._join()
-            # A full collection would stop every bot for longer than a tick.
+            # A full garbage collection would stop every bot for longer than a tick.
             gc.freeze()
             pipe.send(self._take_interval())
             while (command := await asyncio.to_thread(pipe.recv)) != "stop":
@@ -88,8 +88,10 @@ class _Worker:
                 await asyncio.wait_for(leaving, _LEAVE_TIMEOUT_SECONDS)
 
 
-def work(plan: Plan, world: WorldInfo, tick_rate: int, number: int, pipe: Connection) -> None:
-    """It ends when told to, or when the coordinator closes the pipe."""
+def run_worker(
+    plan: LoadPlan, world: WorldInfo, tick_rate: int, number: int, pipe: Connection
+) -> None:
+    """The process's entry point. It returns on "stop", or when the coordinator closes the pipe."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with contextlib.suppress(EOFError, ConnectionError):
         asyncio.run(_Worker(plan, world, tick_rate, number).serve(pipe))

@@ -1,4 +1,4 @@
-"""Batches, which collect the requests of the operations that they share their names with."""
+"""Batches. Each batch method runs the operation of the same name, and collects its requests."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from jounce._errors import read_error
-from jounce._operations.asking import Operation
 from jounce._operations.body import BodyOperations
+from jounce._operations.calls import Operation
 from jounce._operations.handles import Handle, Id
 from jounce._operations.joints import JointOperations, TriggerOperations
+from jounce._operations.requests import request
 from jounce._operations.world import WorldOperations
-from jounce._requests import request
 from jounce.v1 import protocol_pb2 as pb
 
 P = ParamSpec("P")
@@ -25,17 +25,20 @@ _POSITION_BYTES = 24
 
 @dataclass(frozen=True)
 class BatchResult:
-    """The ids are of all that it made, in order. One that waits has none: see BatchOutcome."""
+    """The reply to a batch, with the ids of everything that it created, in order.
+
+    A batch that is scheduled for a later tick has no ids yet. They come in its BatchOutcome event.
+    """
 
     tick: int
     number: int
-    """Not 0 if it has to wait."""
+    """Identifies a scheduled batch in its BatchOutcome. It is 0 for one applied at once."""
     bodies: tuple[int, ...]
     joints: tuple[int, ...]
     triggers: tuple[int, ...]
 
 
-def _of_world(
+def _world_command(
     operation: Callable[Concatenate[Any, P], Operation[R]],
 ) -> Callable[Concatenate[Any, P], R]:
     @functools.wraps(operation)
@@ -45,7 +48,7 @@ def _of_world(
     return method
 
 
-def _spawning(
+def _spawn_command(
     operation: Callable[Concatenate[Any, P], Operation[Handle]],
 ) -> Callable[Concatenate[Any, P], int]:
     @functools.wraps(operation)
@@ -55,7 +58,7 @@ def _spawning(
     return method
 
 
-def _adding(
+def _add_command(
     operation: Callable[Concatenate[Any, P], Operation[Handle]],
 ) -> Callable[Concatenate[Any, P], None]:
     @functools.wraps(operation)
@@ -65,7 +68,7 @@ def _adding(
     return method
 
 
-def _of(
+def _handle_command(
     kind: str, operation: Callable[Concatenate[Any, P], Operation[None]]
 ) -> Callable[Concatenate[Any, Id, P], None]:
     @functools.wraps(operation)
@@ -78,41 +81,42 @@ def _of(
 class BatchOperations:
     """Commands that take effect together and in order, or else not at all.
 
-    Each takes what the world's method of that name takes, or a body and then what the body's does.
-    Spawns return placeholders, which later commands of this batch take in place of ids. They count
-    from 1, so that of n becomes `bodies[n - 1]` of the result.
+    Each method takes the arguments of the World method of the same name, or a body followed by the
+    arguments of the Body method. Spawns return placeholders, which later commands of this batch
+    accept as ids. Placeholders count from 1, and placeholder n becomes `bodies[n - 1]` of the
+    result.
     """
 
-    spawn = _spawning(_World._spawn)
-    spawn_vehicle = _spawning(_World._spawn_vehicle)
-    spawn_many = _of_world(_World._spawn_many)
-    control_many = _of_world(_World._control_many)
-    explode = _of_world(_World._explode)
-    crater = _of_world(_World._crater)
-    set_heights = _of_world(_World._set_heights)
-    move_field = _of_world(_World._move_field)
-    configure_player = _of_world(_World._configure_player)
-    hide = _of_world(_World._hide)
-    show = _of_world(_World._show)
-    fixed_joint = _adding(_World._fixed_joint)
-    ball_joint = _adding(_World._ball_joint)
-    hinge_joint = _adding(_World._hinge_joint)
-    distance_joint = _adding(_World._distance_joint)
-    add_trigger = _adding(_World._add_trigger)
-    control = _of("body", BodyOperations._control)
-    remove = _of("body", BodyOperations._remove)
-    teleport = _of("body", BodyOperations._teleport)
-    set_owner = _of("body", BodyOperations._set_owner)
-    set_velocity = _of("body", BodyOperations._set_velocity)
-    add_impulse = _of("body", BodyOperations._add_impulse)
-    set_force = _of("body", BodyOperations._set_force)
-    configure = _of("body", BodyOperations._configure)
-    freeze = _of("body", BodyOperations._freeze)
-    thaw = _of("body", BodyOperations._thaw)
-    retune = _of("body", BodyOperations._retune)
-    set_motor = _of("joint", JointOperations._set_motor)
-    remove_joint = _of("joint", JointOperations._remove)
-    remove_trigger = _of("trigger", TriggerOperations._remove)
+    spawn = _spawn_command(_World._spawn)
+    spawn_vehicle = _spawn_command(_World._spawn_vehicle)
+    spawn_many = _world_command(_World._spawn_many)
+    control_many = _world_command(_World._control_many)
+    explode = _world_command(_World._explode)
+    crater = _world_command(_World._crater)
+    set_heights = _world_command(_World._set_heights)
+    move_field = _world_command(_World._move_field)
+    configure_player = _world_command(_World._configure_player)
+    hide = _world_command(_World._hide)
+    show = _world_command(_World._show)
+    fixed_joint = _add_command(_World._fixed_joint)
+    ball_joint = _add_command(_World._ball_joint)
+    hinge_joint = _add_command(_World._hinge_joint)
+    distance_joint = _add_command(_World._distance_joint)
+    add_trigger = _add_command(_World._add_trigger)
+    control = _handle_command("body", BodyOperations._control)
+    remove = _handle_command("body", BodyOperations._remove)
+    teleport = _handle_command("body", BodyOperations._teleport)
+    set_owner = _handle_command("body", BodyOperations._set_owner)
+    set_velocity = _handle_command("body", BodyOperations._set_velocity)
+    add_impulse = _handle_command("body", BodyOperations._add_impulse)
+    set_force = _handle_command("body", BodyOperations._set_force)
+    configure = _handle_command("body", BodyOperations._configure)
+    freeze = _handle_command("body", BodyOperations._freeze)
+    thaw = _handle_command("body", BodyOperations._thaw)
+    retune = _handle_command("body", BodyOperations._retune)
+    set_motor = _handle_command("joint", JointOperations._set_motor)
+    remove_joint = _handle_command("joint", JointOperations._remove)
+    remove_trigger = _handle_command("trigger", TriggerOperations._remove)
 
     def __init__(self, world: _World, tick: int) -> None:
         self._client = world._client
@@ -124,7 +128,7 @@ class BatchOperations:
         return len(self._request.batch.commands)
 
     def _collect(self, operation: Operation[R]) -> R:
-        """Runs an operation with no server."""
+        """Runs an operation against `_add` instead of a server."""
         try:
             requests = next(operation)
             while True:
@@ -134,7 +138,7 @@ class BatchOperations:
             return result
 
     def _add(self, single: pb.Request) -> pb.ServerMessage:
-        """Answers as the server would, with placeholders for ids."""
+        """Appends a request as a command, and makes up the reply, with placeholders for ids."""
         kind = str(single.WhichOneof("kind"))
         command = getattr(self._request.batch.commands.add(), kind)
         command.CopyFrom(getattr(single, kind))
@@ -147,11 +151,15 @@ class BatchOperations:
         return pb.ServerMessage(spawned={"body": first})
 
     def _send(self) -> Operation[BatchResult]:
-        """A refusal's field starts with "commands[i]". The whole batch must fit in a MiB."""
+        """Sends the batch, of at most 1 MiB. A refusal's `field` starts with "commands[i]"."""
         (reply,) = yield [self._request]
         if reply.HasField("error"):
             raise read_error(reply.error)
-        made = reply.batch
+        result = reply.batch
         return BatchResult(
-            made.tick, made.number, tuple(made.bodies), tuple(made.joints), tuple(made.triggers)
+            result.tick,
+            result.number,
+            tuple(result.bodies),
+            tuple(result.joints),
+            tuple(result.triggers),
         )

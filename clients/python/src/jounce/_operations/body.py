@@ -1,12 +1,13 @@
-"""What is done to one body."""
+"""The operations on one body."""
 
 import time
 from collections.abc import Mapping
 
-from jounce._driver import Clock, Driver
-from jounce._operations.asking import Numbers, Operation, ask
+from jounce._operations.calls import Numbers, Operation, call
 from jounce._operations.handles import Handle
-from jounce._values import State, read_state
+from jounce._replication.clock import Clock
+from jounce._replication.driver import Driver
+from jounce._types.values import State, read_state
 
 
 def collision(layers: int | None, meets: int | None) -> Mapping[str, object] | None:
@@ -29,11 +30,12 @@ class BodyOperations(Handle):
         strafe: float = 0.0,
         boost: bool = False,
     ) -> Operation[None]:
-        """Replaces all the controls, from the next tick until changed; a player's last 250 ms.
+        """Replaces all the controls, from the next tick until they are changed.
 
-        Throttle and steer run from -1 to 1, positive steer to the driver's right; the brakes from
-        0 to 1. `jump` and `self_right` are presses, which act once. A hover car also takes
-        `strafe`, from -1 to 1; its `brake` is its air brakes, and `boost` is its name for `turbo`.
+        A player's controls expire after 250 ms. `throttle` and `steer` run from -1 to 1, and
+        positive steer is to the driver's right. The brakes run from 0 to 1. `jump` and `self_right`
+        are presses, which act once. A hover car also takes `strafe`, from -1 to 1; its `brake`
+        works its air brakes, and `boost` is its name for `turbo`.
         """
         controls = {
             "throttle": throttle,
@@ -46,13 +48,13 @@ class BodyOperations(Handle):
             "self_right": bool(self_right),
         }
         bodies = [{"body": self.id, "controls": controls}]
-        yield from ask("set_controls", world=self._world_id, bodies=bodies)
+        yield from call("set_controls", world=self._world_id, bodies=bodies)
 
     def _drive(self) -> Operation[Driver]:
         """Makes this the one vehicle that the connection drives by tick-stamped inputs."""
         client = self._client
         client._core.set_driver(None)
-        world = (yield from ask("drive", world=self._world_id, body=self.id)).world
+        world = (yield from call("drive", world=self._world_id, body=self.id)).world
         clock = Clock(client.server.tick_rate, world.tick, world.paused, time.monotonic())
         driver = Driver(self._world_id, self.id, clock, client._pump)
         client._core.set_driver(driver)
@@ -65,8 +67,8 @@ class BodyOperations(Handle):
         velocity: Numbers | None = None,
         angular_velocity: Numbers | None = None,
     ) -> Operation[None]:
-        """Puts the body somewhere else: at rest, and turned as it is, unless told otherwise."""
-        yield from ask(
+        """Moves the body to `position`. By default it keeps its orientation and comes to rest."""
+        yield from call(
             "teleport",
             world=self._world_id,
             body=self.id,
@@ -77,25 +79,25 @@ class BodyOperations(Handle):
         )
 
     def _set_owner(self, player: str | None) -> Operation[None]:
-        """Gives the body to a player who has a seat in its world, or takes it away."""
-        yield from ask("set_owner", world=self._world_id, body=self.id, player=player)
+        """Gives the body to a player who has a seat in its world. None removes its owner."""
+        yield from call("set_owner", world=self._world_id, body=self.id, player=player)
 
     def _state(self) -> Operation[State]:
         """Reads the body from the device, at full precision."""
-        reply = yield from ask("get_states", world=self._world_id, bodies=[self.id])
+        reply = yield from call("get_states", world=self._world_id, bodies=[self.id])
         return read_state(reply.states.bodies[0])
 
     def _remove(self) -> Operation[None]:
         """Takes the body out of its world. Its id is never valid again."""
-        yield from ask("remove_body", world=self._world_id, body=self.id)
+        yield from call("remove_body", world=self._world_id, body=self.id)
 
     def _command(self, kind: str, /, **fields: object) -> Operation[None]:
-        yield from ask(kind, world=self._world_id, body=self.id, **fields)
+        yield from call(kind, world=self._world_id, body=self.id, **fields)
 
     def _set_velocity(
         self, velocity: Numbers | None = None, angular_velocity: Numbers | None = None
     ) -> Operation[None]:
-        """Replaces those that are given. A kinematic body keeps them until it is given others."""
+        """Replaces the given velocities. A kinematic body keeps them until the next call."""
         return self._command("set_velocity", velocity=velocity, angular_velocity=angular_velocity)
 
     def _add_impulse(
@@ -105,9 +107,10 @@ class BodyOperations(Handle):
         point: Numbers | None = None,
         local: bool = False,
     ) -> Operation[None]:
-        """Strikes the body at `point`, or else at its centre of mass. N s, and N m s.
+        """Applies an impulse in N s, and an angular impulse in N m s.
 
-        With `local` all three are in the body's own axes, and otherwise in the world's.
+        The impulse acts at `point`, or else at the centre of mass. With `local` all three vectors
+        are in the body's own axes, and otherwise in the world's.
         """
         return self._command(
             "add_impulse",
@@ -125,7 +128,7 @@ class BodyOperations(Handle):
         local: bool = False,
         ticks: int = 1,
     ) -> Operation[None]:
-        """Replaces the body's one force, for `ticks` or, with 0, until it is replaced.
+        """Replaces the body's applied force for `ticks` ticks or, with 0, until the next call.
 
         `point` is always in the body's own axes. With `local` the force and the torque are too.
         """
@@ -143,7 +146,7 @@ class BodyOperations(Handle):
         layers: int | None = None,
         meets: int | None = None,
     ) -> Operation[None]:
-        """Changes what is given. They are as for `World.spawn`, with `lifetime` from now."""
+        """Changes the given settings, as for `World.spawn`. `lifetime` counts from now."""
         return self._command(
             "configure_body",
             tag=tag,
@@ -154,13 +157,13 @@ class BodyOperations(Handle):
         )
 
     def _freeze(self) -> Operation[None]:
-        """Holds the body still, as a static one is."""
+        """Holds the body still, as if it were static."""
         return self._configure(frozen=True)
 
     def _thaw(self) -> Operation[None]:
-        """Lets a frozen body go, at rest."""
+        """Releases a frozen body, which starts at rest."""
         return self._configure(frozen=False)
 
     def _retune(self, model: str) -> Operation[None]:
-        """Makes a vehicle another model of its kind. It keeps its id, motion and controls."""
+        """Changes a vehicle to another model of its kind. It keeps its id, motion and controls."""
         return self._command("retune", model=model)

@@ -1,18 +1,19 @@
-"""What belongs to no one world: the handshake, shapes, and making and finding worlds."""
+"""The operations outside any world: the handshake, shapes, and creating and finding worlds."""
 
 import time
 from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar
 
-from jounce._core import Core
+from jounce._core import ClientCore
 from jounce._errors import Error, ErrorCode
-from jounce._heightmap import Heightmap
+from jounce._import.mesh import Mesh
 from jounce._inboxes import RelayInbox, Ticket
-from jounce._mesh import Mesh
-from jounce._operations.asking import Numbers, Operation, ask, ask_with_blobs
+from jounce._operations.calls import Numbers, Operation, call, call_with_uploads
 from jounce._operations.world import WorldOperations
-from jounce._shape import Shape, read_shape
-from jounce._values import (
+from jounce._transport.wire import PROTOCOL_VERSION
+from jounce._types.heightmap import Heightmap
+from jounce._types.shape import Shape, read_shape
+from jounce._types.values import (
     CheckpointInfo,
     Quota,
     Seat,
@@ -24,12 +25,11 @@ from jounce._values import (
     read_welcome,
     read_world,
 )
-from jounce._wire import PROTOCOL_VERSION
 
 
 def _create_terrain(terrain: Heightmap) -> Operation[str]:
     rows, columns = terrain.heights.shape
-    reply = yield from ask_with_blobs(
+    reply = yield from call_with_uploads(
         "create_terrain",
         {"heights": terrain.heights, "material_map": terrain.material_map},
         columns=columns,
@@ -42,7 +42,7 @@ def _create_terrain(terrain: Heightmap) -> Operation[str]:
 
 
 def _describe(**definition: object) -> Operation[Shape]:
-    reply = yield from ask("describe_shape", shape=definition)
+    reply = yield from call("describe_shape", shape=definition)
     return read_shape(reply.shape, definition)
 
 
@@ -54,7 +54,7 @@ class ClientOperations(Generic[W]):
     server: ServerInfo
     seat: Seat
 
-    def __init__(self, core: Core) -> None:
+    def __init__(self, core: ClientCore) -> None:
         self._core = core
 
     @property
@@ -62,15 +62,16 @@ class ClientOperations(Generic[W]):
         """Whether the UDP lane is carrying inputs and snapshots at this moment."""
         return self._core.link.lane_is_up(time.monotonic())
 
-    def _greet(
+    def _handshake(
         self, token: str | None, ticket: str | None, relayed: int, udp: bool
     ) -> Operation[None]:
         core = self._core
         core.relayed = ticket.inbox if isinstance(ticket, Ticket) else RelayInbox()
-        # A token may make a new seat, whose numbers start again.
+        # Only a ticket is sure to resume a seat. A token may get a new seat, whose message numbers
+        # restart.
         if ticket:
             core.relayed.skip_to(relayed)
-        reply = yield from ask(
+        reply = yield from call(
             "hello",
             protocol_version=PROTOCOL_VERSION,
             token=token and token.strip(),
@@ -81,33 +82,34 @@ class ClientOperations(Generic[W]):
         next_ticket = Ticket(reply.welcome.resume_ticket)
         next_ticket.inbox = core.relayed
         self.server, self.seat = read_welcome(reply.welcome), read_seat(reply.welcome, next_ticket)
-        if ticket:  # it works until the server hears that the next one has arrived
-            yield from ask("input")
+        # The old ticket stays valid until a request shows the server that the new one has arrived.
+        if ticket:
+            yield from call("input")
 
     def _has_seat(self) -> bool:
         return self._core.failure is None and hasattr(self, "seat") and self.seat.ticket != ""
 
     def _leave(self) -> Operation[None]:
-        yield from ask("leave")
+        yield from call("leave")
 
     def _status(self) -> Operation[ServerStatus]:
-        """The server's counts and tick times."""
-        reply = yield from ask("get_status")
+        """Returns the server's counters and tick times."""
+        reply = yield from call("get_status")
         return read_status(reply.status)
 
     def _checkpoint(self) -> Operation[CheckpointInfo]:
         """Saves the whole server to its --state-dir, and returns once that is on disk."""
-        saved = (yield from ask("take_checkpoint")).checkpoint
+        saved = (yield from call("take_checkpoint")).checkpoint
         return CheckpointInfo(saved.file, saved.bytes, saved.seconds, saved.worlds, saved.bodies)
 
     def _world(self, name: str) -> Operation[W]:
-        """Finds a world."""
-        reply = yield from ask("find_world", name=name)
+        """Finds a world by its name."""
+        reply = yield from call("find_world", name=name)
         return self._world_class(self, reply.world)
 
     def _worlds(self) -> Operation[list[WorldInfo]]:
         """Describes every world."""
-        reply = yield from ask("list_worlds")
+        reply = yield from call("list_worlds")
         return [read_world(world) for world in reply.worlds.worlds]
 
     def _start_job(self, kind: str, mesh: Mesh, **fields: object) -> Operation[int]:
@@ -116,33 +118,33 @@ class ClientOperations(Generic[W]):
             message = f"triangles: {len(mesh.triangles)} are over the limit of {limit}"
             raise Error(ErrorCode.TOO_LARGE, message, "triangles")
         blobs: dict[str, Any] = {"vertices": mesh.vertices, "triangles": mesh.triangles}
-        reply = yield from ask_with_blobs(kind, blobs, offset=mesh.offset, **fields)
+        reply = yield from call_with_uploads(kind, blobs, offset=mesh.offset, **fields)
         return reply.job_started.job
 
     def _finish_job(self, job: int, progress: Callable[[float], None] | None) -> Operation[Shape]:
         try:
-            while (shape := self._core.follow_job(job, progress)) is None:
+            while (shape := self._core.poll_job(job, progress)) is None:
                 yield []
             return shape
         finally:
             self._core.close_job(job)
 
     def _box(self, size: Numbers | float) -> Operation[Shape]:
-        """An exact box about the origin. `size` is its full extent."""
+        """Returns an exact box shape, centred on the origin. `size` is its full extent."""
         return _describe(box=tuple(size) if isinstance(size, Iterable) else (size,) * 3)
 
     def _sphere(self, radius: float) -> Operation[Shape]:
-        """An exact sphere about the origin."""
+        """Returns an exact sphere shape, centred on the origin."""
         return _describe(sphere={"radius": radius})
 
     def _capsule(self, radius: float, height: float) -> Operation[Shape]:
-        """An exact capsule about the origin, along Y. `height` is from tip to tip."""
+        """Returns an exact capsule shape along Y, centred on the origin. `height` is tip to tip."""
         return _describe(capsule={"radius": radius, "height": height})
 
     def _release(self, shape: Shape) -> Operation[None]:
-        """Lets the server free a mesh once no body uses it. Closing releases all of them."""
+        """Lets the server free a mesh once no body uses it. `close` releases them all."""
         if shape.id:
-            yield from ask("release_shape", shape=shape.id)
+            yield from call("release_shape", shape=shape.id)
 
     def _create_world(
         self,
@@ -160,21 +162,21 @@ class ClientOperations(Generic[W]):
         quota: Quota | None = None,
         record: bool = False,
     ) -> Operation[W]:
-        """Makes a world, which outlives this connection.
+        """Creates a world, which outlives this connection.
 
-        `terrain` is a Heightmap, or the id of another world's terrain, which saves sending it.
-        A body that leaves `bounds`, given as (min, max), is removed. With `sleeping`, bodies at
-        rest stop being simulated until something disturbs them. Hover cars further than a
-        `detail_distance` from every viewer take less work. A contact of more than
-        `contact_threshold` N s is an event; 0 is none. With `record` the server writes the world's
-        commands to a file, for replay.
+        `terrain` is a Heightmap, or the id of another world's terrain, which saves uploading it. A
+        body that leaves `bounds`, given as (min, max), is removed. With `sleeping`, bodies at rest
+        are not simulated until something disturbs them. Hover cars further than `detail_distance`
+        from every viewer are simulated at a lower level of detail. A contact above
+        `contact_threshold` N s makes an event; 0 turns these events off. With `record`, the server
+        writes the world's commands to a file for replay.
         """
         uploaded = None
         if isinstance(terrain, Heightmap):
             terrain = uploaded = yield from _create_terrain(terrain)
-        refusal = None
+        failure = None
         try:
-            reply = yield from ask(
+            reply = yield from call(
                 "create_world",
                 name=name,
                 terrain=terrain,
@@ -190,9 +192,9 @@ class ClientOperations(Generic[W]):
                 record=bool(record),
             )
         except Error as error:
-            refusal = error
+            failure = error
         if uploaded is not None:
-            yield from ask("release_terrain", terrain=uploaded)
-        if refusal is not None:
-            raise refusal
+            yield from call("release_terrain", terrain=uploaded)
+        if failure is not None:
+            raise failure
         return self._world_class(self, reply.world)

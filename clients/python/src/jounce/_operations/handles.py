@@ -1,4 +1,4 @@
-"""What stands for a body, joint or trigger, and what the parts of a world have in common."""
+"""Handles to bodies, joints and triggers, and the base class of a world's mixins."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from jounce._arrays import read_whole_numbers
-from jounce._errors import Error, ErrorCode, refusal
+from jounce._errors import Error, ErrorCode, invalid_argument
+from jounce._operations.arrays import read_whole_numbers
 
 
 class Handle:
-    """It equals its id, and either will do wherever one is taken."""
+    """A handle compares equal to its id, and every method that takes one accepts the other."""
 
     _kind: str
 
@@ -42,12 +42,15 @@ Id = Handle | int | np.integer[Any]
 Ids = Iterable[Id]
 
 
-class WorldPart:
+class WorldMixin:
     _client: Any
     id: int
 
     def _id_of(self, given: Any, field: str, kind: str = "body") -> Any:
-        """Small ids recur in every world and of every kind, so the server could not tell."""
+        """Returns the id for a handle or a number, and checks a handle's kind and world.
+
+        The server cannot check those, since the same ids recur in every world and of every kind.
+        """
         if not isinstance(given, Handle):
             return given.item() if isinstance(given, np.generic) else given
         if (given._kind, given._world_id) != (kind, self.id):
@@ -57,7 +60,7 @@ class WorldPart:
 
     def _ids_of(self, bodies: Ids, field: str) -> npt.NDArray[np.uint64]:
         if not isinstance(bodies, Iterable):
-            raise refusal(field, f"expected a list of bodies, not {bodies!r}")
+            raise invalid_argument(field, f"expected a list of bodies, not {bodies!r}")
         if not isinstance(bodies, np.ndarray):
             bodies = [self._id_of(body, field) for body in bodies]
         return read_whole_numbers(field, bodies)

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
-from jounce._errors import refusal
-from jounce._operations.asking import Numbers, Operation, ask
-from jounce._operations.handles import Handle, Id, WorldPart
-from jounce._shape import Shape
-from jounce._values import Vec3, read_vector
+from jounce._errors import invalid_argument
+from jounce._operations.calls import Numbers, Operation, call
+from jounce._operations.handles import Handle, Id, WorldMixin
+from jounce._types.shape import Shape
+from jounce._types.values import Vec3, read_vector
 
-_MOST_READS = 1024
+_JOINTS_PER_REQUEST = 1024
 
 
 class Motor(NamedTuple):
-    """It turns a hinge at `speed` rad/s as far as `max_torque` allows. At 0 it is a brake."""
+    """Turns a hinge at `speed` rad/s, with at most `max_torque`. At speed 0 it is a brake."""
 
     speed: float
     max_torque: float
@@ -22,27 +22,35 @@ class Motor(NamedTuple):
 
 @dataclass(frozen=True)
 class JointState:
+    """A joint's load and position, from `Joint.state` or `World.joint_states`."""
+
     body: int
     other: int
-    """0 for the world itself."""
+    """The other body, or 0 if the joint is attached to the world."""
     tag: int
     force: Vec3
-    """On `body`, in world axes."""
+    """The force on `body`, in world axes."""
     torque: Vec3
-    """About the anchor, with a motor's."""
+    """The torque about the anchor, including that of a motor."""
     angle: float
-    """Of a hinge, -pi to pi."""
+    """A hinge's angle, from -pi to pi."""
     length: float
-    """Between the two anchors."""
+    """The distance between the two anchors."""
 
 
 def _read_states(world: int, ids: list[int]) -> Operation[list[JointState]]:
     states = []
-    for first in range(0, len(ids), _MOST_READS):
-        reply = yield from ask("get_joints", world=world, joints=ids[first : first + _MOST_READS])
-        for it in reply.joints.joints:
-            force, torque = read_vector(it.force), read_vector(it.torque)
-            states.append(JointState(it.body, it.other, it.tag, force, torque, it.angle, it.length))
+    for first in range(0, len(ids), _JOINTS_PER_REQUEST):
+        reply = yield from call(
+            "get_joints", world=world, joints=ids[first : first + _JOINTS_PER_REQUEST]
+        )
+        for joint in reply.joints.joints:
+            force, torque = read_vector(joint.force), read_vector(joint.torque)
+            states.append(
+                JointState(
+                    joint.body, joint.other, joint.tag, force, torque, joint.angle, joint.length
+                )
+            )
     return states
 
 
@@ -54,46 +62,46 @@ class JointOperations(Handle):
         return (yield from _read_states(self._world_id, [self.id]))[0]
 
     def _set_motor(self, motor: Motor | None) -> Operation[None]:
-        """Replaces a hinge's motor, or takes it away."""
-        yield from ask("set_motor", world=self._world_id, joint=self.id, motor=motor)
+        """Replaces a hinge's motor. None removes it."""
+        yield from call("set_motor", world=self._world_id, joint=self.id, motor=motor)
 
     def _remove(self) -> Operation[None]:
-        """Lets the two bodies go."""
-        yield from ask("remove_joint", world=self._world_id, joint=self.id)
+        """Removes the joint, which releases its two bodies."""
+        yield from call("remove_joint", world=self._world_id, joint=self.id)
 
 
 class TriggerOperations(Handle):
     _kind = "trigger"
 
     def _remove(self) -> Operation[None]:
-        """The bodies that are in it get no event."""
-        yield from ask("remove_trigger", world=self._world_id, trigger=self.id)
+        """Removes the trigger. No Crossing is reported for the bodies that are inside it."""
+        yield from call("remove_trigger", world=self._world_id, trigger=self.id)
 
 
 J = TypeVar("J", bound=JointOperations)
 T = TypeVar("T", bound=TriggerOperations)
 
 
-class JointsPart(WorldPart, Generic[J, T]):
+class JointsMixin(WorldMixin, Generic[J, T]):
     _joint_class: type[J]
     _trigger_class: type[T]
 
     def joint(self, joint_id: Id) -> J:
-        """A handle for an id, such as one from a batch."""
+        """Returns a handle for a joint's id, such as one from a batch."""
         return self._joint_class(self._client, self.id, self._id_of(joint_id, "joint", "joint"))
 
     def trigger(self, trigger_id: Id) -> T:
-        """Likewise."""
+        """Returns a handle for a trigger's id, such as one from a batch."""
         number = self._id_of(trigger_id, "trigger", "trigger")
         return self._trigger_class(self._client, self.id, number)
 
     def _joint_states(self, joints: Iterable[Id]) -> Operation[list[JointState]]:
-        """Reads many joints; each 1,024 of them come from one tick."""
+        """Reads many joints. Each group of 1,024 comes from one tick."""
         return _read_states(self.id, [self.joint(joint).id for joint in joints])
 
     def _add_joint(self, body: Id, other: Id | None, **fields: object) -> Operation[J]:
         ends = {"body": self._id_of(body, "body"), "other": self._id_of(other, "other")}
-        reply = yield from ask("add_joint", world=self.id, **ends, **fields)
+        reply = yield from call("add_joint", world=self.id, **ends, **fields)
         return self.joint(reply.added.id)
 
     def _fixed_joint(
@@ -109,11 +117,12 @@ class JointsPart(WorldPart, Generic[J, T]):
         collide: bool = False,
         tag: int = 0,
     ) -> Operation[J]:
-        """Welds a body, as it stands, to another or to the world.
+        """Welds a body, in its current pose, to another body or to the world.
 
-        `anchor` is the point of `body` that is held, and `other_anchor` the point that holds it.
-        With `local` each is in its own body's axes. The joint breaks when asked for more than
-        `break_force` or `break_torque`; 0 is never. With `collide` the two still meet each other.
+        `anchor` is the attachment point on `body`, and `other_anchor` the one on `other`. With
+        `local`, each is in its own body's axes. The joint breaks when its load exceeds
+        `break_force` or `break_torque`; 0 means never. With `collide`, the two bodies still
+        collide.
         """
         return self._add_joint(
             body,
@@ -171,18 +180,19 @@ class JointsPart(WorldPart, Generic[J, T]):
         collide: bool = False,
         tag: int = 0,
     ) -> Operation[J]:
-        """Lets `body` turn about `axis` alone, from an angle of 0 and within `limits`.
+        """Lets `body` rotate only about `axis`, starting at an angle of 0 and within `limits`.
 
-        With `local` the axis is in the axes of `body`. The rest is as for `fixed_joint`.
+        With `local`, the axis is in the axes of `body`. The other parameters are as for
+        `fixed_joint`.
         """
         try:
-            least, most = (None, None) if limits is None else limits
+            min_angle, max_angle = (None, None) if limits is None else limits
         except (TypeError, ValueError):
-            raise refusal("limits", f"expected (min, max), not {limits!r}") from None
+            raise invalid_argument("limits", f"expected (min, max), not {limits!r}") from None
         return self._add_joint(
             body,
             other,
-            hinge={"axis": axis, "min_angle": least, "max_angle": most, "motor": motor},
+            hinge={"axis": axis, "min_angle": min_angle, "max_angle": max_angle, "motor": motor},
             anchor=anchor,
             other_anchor=other_anchor,
             local=bool(local),
@@ -207,9 +217,9 @@ class JointsPart(WorldPart, Generic[J, T]):
         collide: bool = False,
         tag: int = 0,
     ) -> Operation[J]:
-        """A rod or, with a `min_length` of 0, a rope. Each length defaults to the present one.
+        """Adds a rod or, with a `min_length` of 0, a rope.
 
-        The rest is as for `fixed_joint`.
+        Both lengths default to the current distance. The other parameters are as for `fixed_joint`.
         """
         return self._add_joint(
             body,
@@ -232,8 +242,8 @@ class JointsPart(WorldPart, Generic[J, T]):
         layers: int | None = None,
         tag: int = 0,
     ) -> Operation[T]:
-        """A box, sphere or capsule that reports the bodies of `layers` entering and leaving it."""
-        reply = yield from ask(
+        """Adds a box, sphere or capsule that reports when bodies in `layers` enter or leave it."""
+        reply = yield from call(
             "add_trigger",
             world=self.id,
             shape=shape,

@@ -1,0 +1,1 @@
+"""Reads mesh and image files."""

@@ -1,0 +1,1 @@
+"""Follows a world by its snapshots, and drives a vehicle in it by inputs."""

@@ -1,9 +1,0 @@
-"""Turns a file's bytes into text."""
-
-import io
-import json
-
-
-def decode_text(content: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32, with any line ends. What is not valid becomes U+FFFD."""
-    return io.TextIOWrapper(io.BytesIO(content), json.detect_encoding(content), "replace").read()

@@ -1,0 +1,1 @@
+"""The value types of the public interface, and their conversion from messages."""
