@@ -48,7 +48,7 @@ for (const [name, contents] of [...files]) {
   files.set(`${name}.gz`, gzipSync(contents, { level: 9 }));
 }
 
-// Files that are as they should be stay untouched, or each build would link the daemon anew.
+// Unchanged files are not rewritten, or every build would relink the daemon.
 mkdirSync(folder, { recursive: true });
 for (const name of readdirSync(folder)) {
   if (files.has(name) && readFileSync(join(folder, name)).equals(files.get(name))) {

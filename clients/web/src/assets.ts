@@ -1,5 +1,6 @@
 // The layouts of meshes, tracks and field samples, as docs/protocol.md gives them.
 import { fromBinary } from "@bufbuild/protobuf";
+import { bufferOf, viewOf } from "./bytes.js";
 import { JounceError, messageOf } from "./errors.js";
 import { type Field, FieldSchema } from "./jounce/v1/field_pb.js";
 import type { Vec3 } from "./space.js";
@@ -8,55 +9,41 @@ const MESH_HEADER_BYTES = 40;
 const SAMPLE_NUMBERS = 11;
 
 export interface Mesh {
-  /** x, y and z of each. */
+  /** The x, y and z of each vertex. */
   vertices: Float32Array;
-  /** Three indices for each. */
+  /** Three vertex indices per triangle. */
   triangles: Uint32Array;
-  /** It is added to every vertex. */
+  /** An offset that is added to every vertex. */
   offset?: Vec3;
 }
 
 export interface FieldSample {
-  /** Of the fields' push. */
+  /** The direction of the fields' summed push. */
   direction: Vec3;
   strength: number;
-  /** Its length is the fields' say in which way is down. */
+  /** Which way is down. Its length is the fields' weight in deciding that, up to 1. */
   down: Vec3;
-  /** Of the nearest surface; infinite if there is none in range. */
+  /** The distance to the nearest surface. It is infinite if none is in range. */
   clearance: number;
   normal: Vec3;
 }
 
-export function misread(what: string): JounceError {
+export function malformedAsset(what: string): JounceError {
   return new JounceError("MALFORMED", `the bytes are not ${what}`);
-}
-
-export function viewOf(bytes: Uint8Array): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-}
-
-/** The bytes of a typed array, for a request. */
-export function bytesOf(array: ArrayBufferView): Uint8Array {
-  return new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
-}
-
-/** A copy, which is aligned for any typed array. */
-export function bufferOf(bytes: Uint8Array): ArrayBuffer {
-  return new Uint8Array(bytes).buffer;
 }
 
 export function readMesh(bytes: Uint8Array): Required<Mesh> {
   const header = viewOf(bytes);
   const count = (at: number): number =>
     bytes.length < MESH_HEADER_BYTES ? NaN : header.getUint32(at, true);
-  const middle = MESH_HEADER_BYTES + 12 * count(0);
-  if (bytes.length !== middle + 12 * count(4)) {
-    throw misread("a mesh");
+  const trianglesAt = MESH_HEADER_BYTES + 12 * count(0);
+  if (bytes.length !== trianglesAt + 12 * count(4)) {
+    throw malformedAsset("a mesh");
   }
-  const vertices = new Float32Array(bufferOf(bytes.subarray(MESH_HEADER_BYTES, middle)));
-  const triangles = new Uint32Array(bufferOf(bytes.subarray(middle)));
+  const vertices = new Float32Array(bufferOf(bytes.subarray(MESH_HEADER_BYTES, trianglesAt)));
+  const triangles = new Uint32Array(bufferOf(bytes.subarray(trianglesAt)));
   if (triangles.some((index) => 3 * index >= vertices.length)) {
-    throw misread("a mesh");
+    throw malformedAsset("a mesh");
   }
   const [x, y, z] = [16, 24, 32].map((at) => header.getFloat64(at, true));
   return { vertices, triangles, offset: { x, y, z } };
@@ -66,13 +53,13 @@ export function readTrack(bytes: Uint8Array): Field["kind"] {
   try {
     return fromBinary(FieldSchema, bytes).kind;
   } catch (problem) {
-    throw misread(`a track: ${messageOf(problem)}`);
+    throw malformedAsset(`a track: ${messageOf(problem)}`);
   }
 }
 
 export function readFieldSamples(bytes: Uint8Array, count: number): FieldSample[] {
   if (bytes.length !== 4 * SAMPLE_NUMBERS * count) {
-    throw misread(`${count} field samples`);
+    throw malformedAsset(`${count} field samples`);
   }
   const all = new Float32Array(bufferOf(bytes));
   const vector = (at: number): Vec3 => ({ x: all[at], y: all[at + 1], z: all[at + 2] });

@@ -1,15 +1,15 @@
-// The tables of numbers in a snapshot, as docs/snapshots.md gives them bit by bit.
-import { garbled } from "./errors.js";
+// Unpacks the blocks of numbers in a snapshot. docs/snapshots.md has the format.
+import { protocolError } from "./errors.js";
 
 const ALL_ZEROS = 15;
 
-class Bits {
+class BitReader {
   constructor(
     readonly bytes: Uint8Array,
     public at: number,
   ) {}
 
-  /** Counts zeros, and passes the one after them. */
+  /** Counts zero bits, and consumes the one bit that ends them. */
   prefix(): number {
     const start = this.at;
     while (this.take(1) === 0);
@@ -18,7 +18,7 @@ class Bits {
 
   take(count: number): number {
     if (this.at + count > 8 * this.bytes.length) {
-      throw garbled("a block ends early");
+      throw protocolError("a block ends early");
     }
     let value = 0;
     for (let done = 0; done < count;) {
@@ -33,20 +33,20 @@ class Bits {
 }
 
 /**
- * Gives a block's numbers, row after row, and the bytes after it. `share` is added to the order of
- * a number's column.
+ * Returns a block's numbers in row-major order, and the bytes after the block. `orderOffset` gives
+ * what to add to the order of a number's column.
  */
 export function readBlock(
   bytes: Uint8Array,
   rows: number,
   columns: number,
-  share?: (row: number, column: number) => number,
+  orderOffset?: (row: number, column: number) => number,
 ): [Uint32Array, Uint8Array] {
   const values = new Uint32Array(rows * columns);
   if (rows === 0) {
     return [values, bytes];
   }
-  const bits = new Bits(bytes, 0);
+  const bits = new BitReader(bytes, 0);
   const orders = Array.from({ length: columns }, () => bits.take(4));
   const coded = [...orders.keys()].filter((column) => orders[column] !== ALL_ZEROS);
   for (let row = 0; row < rows; row++) {
@@ -57,9 +57,9 @@ export function readBlock(
   for (let row = 0; row < rows; row++) {
     for (const column of coded) {
       const zeros = values[row * columns + column];
-      const width = orders[column] + (share?.(row, column) ?? 0) + Math.max(zeros - 1, 0);
+      const width = orders[column] + (orderOffset?.(row, column) ?? 0) + Math.max(zeros - 1, 0);
       if (width > 31) {
-        throw garbled("a block has a number that is too long");
+        throw protocolError("a block has a number that is too long");
       }
       values[row * columns + column] = bits.take(width) | (zeros > 0 ? 1 << width : 0);
     }
@@ -67,6 +67,7 @@ export function readBlock(
   return [values, bytes.subarray((bits.at + 7) >> 3)];
 }
 
-export function signed(value: number): number {
+/** Undoes the zigzag coding. */
+export function unzigzag(value: number): number {
   return (value >>> 1) ^ -(value & 1);
 }

@@ -1,49 +1,57 @@
-// A body as snapshots tell of it, in metres and seconds.
-import { garbled } from "./errors.js";
+// The states of bodies that snapshots carry, converted to metres and seconds.
+import {
+  FLAGS,
+  ORIENTATION,
+  POSITION,
+  SPIN,
+  STEER,
+  VELOCITY,
+  VELOCITY_STEPS,
+} from "./delta_coding.js";
+import { protocolError } from "./errors.js";
 import type { OwnState as PackedOwnState } from "./jounce/v1/stream_pb.js";
-import { FLAGS, ORIENTATION, POSITION, SPIN, STEER, VELOCITY, VELOCITY_STEPS } from "./rows.js";
 import { type Quat, unitQuat, type Vec3 } from "./space.js";
 
 export interface Wheel {
-  /** The share of the suspension's travel: 0 hanging free, to 1. */
+  /** A fraction of the suspension's travel, from 0 when hanging free to 1. */
   readonly compression: number;
-  /** The rim's speed less the vehicle's own forward speed. */
+  /** The rim's speed minus the vehicle's forward speed. */
   readonly slip: number;
 }
 
-/** One state of a body. It never changes, so it may be kept. */
+/** One state of a body. It is immutable, so it is safe to keep. */
 export interface Body {
   readonly id: bigint;
-  /** What `World.looks` describes. */
+  /** The number of the body's look, which `World.looks` describes. */
   readonly look: number;
   readonly tick: number;
-  /** Of the model's origin. */
+  /** The position of the model's origin. */
   readonly position: Readonly<Vec3>;
   readonly orientation: Readonly<Quat>;
-  /** Of the centre of mass, in world axes. */
+  /** The velocity of the centre of mass, in world axes. */
   readonly velocity: Readonly<Vec3>;
   readonly angularVelocity: Readonly<Vec3>;
-  /** Positive to the right. */
+  /** In radians, positive to the right. */
   readonly steerAngle: number;
   readonly asleep: boolean;
-  /** Modulo 256. Do not blend states that differ in it. */
+  /** How often the body has been teleported, modulo 256. Do not blend across a change. */
   readonly teleports: number;
-  /** Under a budget, only the nearest vehicles have theirs. */
+  /** Under a budget, this is empty for all but the nearest vehicles. */
   readonly wheels: readonly Wheel[];
 }
 
-/** The driven vehicle, at a higher precision. */
+/** The state of the vehicle that the client drives, at a higher precision than a `Body`. */
 export interface OwnState {
   readonly body: bigint;
-  /** The stamp of the newest input that has been applied. */
+  /** The tick of the newest input that has been applied. */
   readonly inputTick: number;
   readonly centerOfMass: Readonly<Vec3>;
   readonly orientation: Readonly<Quat>;
   readonly velocity: Readonly<Vec3>;
   readonly angularVelocity: Readonly<Vec3>;
-  /** What is left in the tank, 0 to 1. */
+  /** The fraction of turbo that is left, 0 to 1. */
   readonly turbo: number;
-  /** All that prediction would start from. */
+  /** The message itself, which has all the state that prediction needs. */
   readonly packed: PackedOwnState;
 }
 
@@ -80,7 +88,7 @@ export function readBody(
 export function readOwn(packed: PackedOwnState): OwnState {
   const { center, orientation, velocities, driver } = packed;
   if (center.length < 3 || orientation.length < 4 || velocities.length < 6 || driver.length < 5) {
-    throw garbled("a vehicle's own state lacks numbers");
+    throw protocolError("a vehicle's own state lacks numbers");
   }
   return {
     body: packed.body,

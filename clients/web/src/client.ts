@@ -1,29 +1,30 @@
+// Connects to a server, and makes the requests that are outside any world.
 import type { Mesh } from "./assets.js";
 import type { Socket } from "./connection.js";
 import { Emitter } from "./emitter.js";
 import { Disconnected, JounceError, messageOf } from "./errors.js";
 import type { ShapeInfo, Welcome } from "./jounce/v1/protocol_pb.js";
 import type { TerrainInfo, WorldInfo } from "./jounce/v1/world_pb.js";
-import type { JobOptions, TerrainDefinition, VoxelizeOptions } from "./maker.js";
 import type { Fields, Reply, RequestKind } from "./requests.js";
 import { type ClientEvents, type Seat, Session } from "./session.js";
+import type { JobOptions, TerrainDefinition, VoxelizeOptions } from "./uploader.js";
 import { World } from "./world.js";
 
 export interface ConnectOptions {
-  /** A server with a key needs this or `resume`. */
+  /** A server that has a key needs either this or `resume`. */
   token?: string;
-  /** The `seat` of an earlier client, to take again within the grace period. */
+  /** The `seat` of an earlier client, to resume within the grace period. */
   resume?: Seat;
-  /** Seconds of silence from the server that end the connection. Default: 30. */
+  /** The seconds of silence from the server after which the connection ends. Default: 30. */
   timeout?: number;
-  /** Opens the WebSocket, where that needs settings such as a certificate authority. */
+  /** Opens the WebSocket. Give this if it needs settings, such as a certificate authority. */
   socket?: (url: string) => Socket;
 }
 
-async function usualOpener(): Promise<(url: string) => Socket> {
+async function defaultSocketFactory(): Promise<(url: string) => Socket> {
   // Node has no WebSocket of its own before version 22.
-  const Kind = typeof WebSocket === "undefined" ? (await import("ws")).WebSocket : WebSocket;
-  return (url) => new Kind(url);
+  const SocketClass = typeof WebSocket === "undefined" ? (await import("ws")).WebSocket : WebSocket;
+  return (url) => new SocketClass(url);
 }
 
 function openSocket(address: string, open: (url: string) => Socket): Socket {
@@ -34,7 +35,10 @@ function openSocket(address: string, open: (url: string) => Socket): Socket {
   }
 }
 
-/** `address` is that of the daemon's `--web`: `HOST:PORT`, or a `ws`, `wss`, `http` or `https` URL. */
+/**
+ * Connects to a server. `address` is that of the daemon's `--web`: `HOST:PORT`, or a `ws`, `wss`,
+ * `http` or `https` URL.
+ */
 export async function connect(address: string, options: ConnectOptions = {}): Promise<Client> {
   if (typeof address !== "string") {
     const message = `address: expected HOST:PORT or a URL, not ${typeof address}`;
@@ -42,10 +46,10 @@ export async function connect(address: string, options: ConnectOptions = {}): Pr
   }
   const { token, resume, timeout = 30 } = options;
   const relayed = BigInt(resume?.relayed ?? 0);
-  const socket = openSocket(address, options.socket ?? (await usualOpener()));
+  const socket = openSocket(address, options.socket ?? (await defaultSocketFactory()));
   const session = new Session(socket, address, timeout);
   try {
-    const welcome = await session.greet({ token, resumeTicket: resume?.ticket, relayed });
+    const welcome = await session.handshake({ token, resumeTicket: resume?.ticket, relayed });
     return new Client(session, welcome);
   } catch (problem) {
     session.connection.end(new Disconnected("UNAVAILABLE", messageOf(problem)));
@@ -68,29 +72,31 @@ export class Client extends Emitter<ClientEvents> {
     session.attach(this);
   }
 
-  /** For `resume`. It is plain data, as secret as a token, and works once. */
+  /**
+   * Pass it as `resume` to `connect`. It is plain data, works once, and is as secret as a token.
+   */
   get seat(): Seat {
     return { ...this.#session.seat };
   }
 
-  /** Why the connection is over, if it is. */
+  /** Why the connection has ended, or undefined while it is open. */
   get failure(): Disconnected | undefined {
     return this.#session.connection.failure;
   }
 
-  /** Seconds, of the latest ping. */
+  /** The round-trip time of the latest ping, in seconds. */
   get roundTrip(): number {
-    return this.#session.stream.roundTrip;
+    return this.#session.replication.roundTrip;
   }
 
-  /** The messages' own bytes so far, without those of WebSocket, TLS and TCP. */
+  /** The bytes of all messages so far, without the overhead of WebSocket, TLS and TCP. */
   get traffic(): { bytesReceived: number; bytesSent: number } {
     return { ...this.#session.connection.traffic };
   }
 
-  /** Makes a request of the schema. Requests are carried out in the order made. */
+  /** Sends a request of the schema. The server carries out requests in the order sent. */
   request<K extends RequestKind>(kind: K, fields: Fields<K>): Promise<Reply<K>> {
-    return this.#session.connection.ask(kind, fields, (reply) => reply);
+    return this.#session.connection.call(kind, fields, (reply) => reply);
   }
 
   async worlds(): Promise<WorldInfo[]> {
@@ -102,7 +108,7 @@ export class Client extends Emitter<ClientEvents> {
     return new World(this.#session, info);
   }
 
-  /** The world outlives the connection. Its terrain is a definition, or the id of one. */
+  /** Creates a world, which outlives the connection. `terrain` is a definition or an id. */
   async createWorld(
     fields: Omit<Fields<"createWorld">, "terrain"> & { terrain?: TerrainDefinition | string },
   ): Promise<World> {
@@ -119,27 +125,27 @@ export class Client extends Emitter<ClientEvents> {
     }
   }
 
-  /** The client holds it until `releaseTerrain`. */
+  /** Uploads a terrain. The client holds a reference to it until a `releaseTerrain` request. */
   createTerrain(definition: TerrainDefinition): Promise<TerrainInfo> {
-    return this.#session.maker.terrain(definition);
+    return this.#session.uploader.terrain(definition);
   }
 
-  /** Makes a shape for props and hulls. The client holds it until `releaseShape`. */
+  /** Makes a shape for props and hulls. The client holds it until a `releaseShape` request. */
   voxelize(mesh: Mesh, options: VoxelizeOptions = {}): Promise<ShapeInfo> {
-    return this.#session.maker.shape("voxelize", mesh, options);
+    return this.#session.uploader.shape("voxelize", mesh, options);
   }
 
-  /** Likewise for a shape that collides by its own triangles. */
+  /** Like `voxelize`, but makes a shape that collides by its own triangles. */
   createLevel(mesh: Mesh, options: JobOptions = {}): Promise<ShapeInfo> {
-    return this.#session.maker.shape("createLevel", mesh, options);
+    return this.#session.uploader.shape("createLevel", mesh, options);
   }
 
-  /** Gives up the seat, with no grace period, and closes. */
+  /** Gives up the seat with no grace period, and closes the connection. */
   async leave(): Promise<void> {
     await this.request("leave", {}).finally(() => this.close());
   }
 
-  /** Requests that have no reply yet are rejected. A seat waits for its grace period. */
+  /** Closes the connection, and rejects pending requests. A seat stays for its grace period. */
   close(): void {
     this.#session.connection.end(new Disconnected("CANCELLED", "the client has been closed"));
   }

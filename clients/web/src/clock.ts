@@ -7,9 +7,9 @@ export function now(): number {
   return performance.now() / 1000;
 }
 
-/** A world's clock on the server, as estimated from pings. */
+/** An estimate of a world's clock on the server, made from pings. */
 export class Clock {
-  /** Seconds, smoothed. It is 0 until the first answer. */
+  /** The smoothed round-trip time, in seconds. It is 0 until the first pong. */
   roundTrip = 0;
   #tick: number;
   #time: number;
@@ -25,33 +25,33 @@ export class Clock {
     this.#time = time;
   }
 
-  /** In ticks, at a time in seconds of `performance.now()`. */
+  /** Returns the world's time in ticks at `time`, which is in seconds of `performance.now()`. */
   read(time = now()): number {
     return this.paused ? this.#tick : this.#tick + (time - this.#time) * this.tickRate;
   }
 
   /** @internal */
-  notePong(pong: Pong, time: number): void {
-    const trip = time - Number(pong.stamp) / 1e6;
-    if (!(trip >= 0 && pong.fraction >= 0 && pong.fraction < Infinity)) {
+  onPong(pong: Pong, time: number): void {
+    const sample = time - Number(pong.stamp) / 1e6;
+    if (!(sample >= 0 && pong.fraction >= 0 && pong.fraction < Infinity)) {
       return;
     }
-    const usual = Math.min(this.roundTrip || trip, 2 * trip + 0.01);
-    // An answer that waited, here or on the way, says little of when it was made.
-    const isTrusted = trip < 1.5 * usual + 0.004;
-    this.roundTrip = usual + SMOOTHING * (Math.min(trip, 2 * usual + 0.01) - usual);
-    const way = (trip / 2) * this.tickRate;
-    const told = Number(pong.tick) + pong.fraction + (pong.paused ? 0 : way);
-    const error = told - this.read(time);
-    if (pong.paused || this.paused || Math.abs(error) > 1 + way) {
-      [this.#tick, this.#time, this.paused] = [told, time, pong.paused];
+    const typical = Math.min(this.roundTrip || sample, 2 * sample + 0.01);
+    // A pong that was delayed, here or in the network, says little about when it was sent.
+    const isTrusted = sample < 1.5 * typical + 0.004;
+    this.roundTrip = typical + SMOOTHING * (Math.min(sample, 2 * typical + 0.01) - typical);
+    const oneWayTicks = (sample / 2) * this.tickRate;
+    const measured = Number(pong.tick) + pong.fraction + (pong.paused ? 0 : oneWayTicks);
+    const error = measured - this.read(time);
+    if (pong.paused || this.paused || Math.abs(error) > 1 + oneWayTicks) {
+      [this.#tick, this.#time, this.paused] = [measured, time, pong.paused];
     } else if (isTrusted) {
       this.#tick += SMOOTHING * error;
     }
   }
 
   /** @internal */
-  noteTick(tick: number, time: number): void {
+  onTick(tick: number, time: number): void {
     if (tick > this.read(time)) {
       [this.#tick, this.#time] = [tick, time];
     }

@@ -1,6 +1,6 @@
 // Messages over a WebSocket, and the pairing of replies with their requests.
 import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
-import { Disconnected, garbled, JounceError, messageOf, readError } from "./errors.js";
+import { Disconnected, protocolError, JounceError, messageOf, readError } from "./errors.js";
 import { RequestSchema, type ServerMessage, ServerMessageSchema } from "./jounce/v1/protocol_pb.js";
 import {
   type AnsweredKind,
@@ -11,11 +11,12 @@ import {
 } from "./requests.js";
 
 const MAX_FRAME_BYTES = 1 << 20;
-// Past twice these the server stops reading, inputs and pings too. So later requests wait here.
-const [MOST_SENT, MOST_SENT_BYTES] = [32, 2 << 20];
+// With twice this much pending, the server stops reading the connection, inputs and pings included.
+// So further requests are queued here instead.
+const [MAX_IN_FLIGHT, MAX_IN_FLIGHT_BYTES] = [32, 2 << 20];
 const REPLY_KINDS = new Set<string | undefined>(Object.values(REPLIES));
 
-/** What the library needs of a WebSocket. Browsers' and the `ws` package's have it. */
+/** The part of a WebSocket that the library needs. Browsers and the `ws` package provide it. */
 export interface Socket {
   binaryType: string;
   send(data: Uint8Array): void;
@@ -27,7 +28,7 @@ export interface Socket {
 }
 
 export interface Listener {
-  /** Takes what the server sends unasked. It may throw, which ends the connection. */
+  /** Receives each message that is not a reply. If it throws, the connection ends. */
   onMessage(message: ServerMessage["kind"]): void;
   onEnd(reason: Disconnected): void;
 }
@@ -59,7 +60,7 @@ export class Connection {
   failure?: Disconnected;
   readonly #socket: Socket;
   readonly #listener: Listener;
-  /** In order. The first `#sent` of them have gone out. */
+  /** The calls with no reply yet, in order. The first `#sent` of them have been sent. */
   readonly #calls: Call[] = [];
   #sent = 0;
   #sentBytes = 0;
@@ -84,15 +85,18 @@ export class Connection {
   }
 
   /** The id of the newest request that has no reply yet. */
-  get awaited(): number | undefined {
+  get newestPendingId(): number | undefined {
     return this.#calls.at(-1)?.id;
   }
 
-  /** `take` sees the reply before any later message, which code after an `await` might not. */
-  ask<K extends AnsweredKind, T>(
+  /**
+   * Sends a request, and resolves to what `onReply` returns. `onReply` runs before any later
+   * message is handled, which code after an `await` might not.
+   */
+  call<K extends AnsweredKind, T>(
     kind: K,
     fields: Fields<K>,
-    take: (reply: Reply<K>) => T,
+    onReply: (reply: Reply<K>) => T,
   ): Promise<T> {
     return new Promise((resolve, reject) => {
       if (this.failure) {
@@ -103,14 +107,14 @@ export class Connection {
       }
       const id = (this.#lastId = (this.#lastId % 0xffffffff) + 1);
       const bytes = encodeRequest(id, { case: kind, value: fields } as AnyRequest);
-      const accept = (reply: unknown): void => resolve(take(reply as Reply<K>));
+      const accept = (reply: unknown): void => resolve(onReply(reply as Reply<K>));
       this.#calls.push({ id, kind, bytes, accept, reject });
       this.#sendCalls();
     });
   }
 
   /** Sends at once, and expects no reply. */
-  tell(request: AnyRequest): void {
+  sendWithoutReply(request: AnyRequest): void {
     this.#send(encodeRequest(0, request));
   }
 
@@ -131,8 +135,8 @@ export class Connection {
   }
 
   #sendCalls(): void {
-    const count = this.#isOpen ? Math.min(this.#calls.length, MOST_SENT) : 0;
-    while (this.#sent < count && this.#sentBytes < MOST_SENT_BYTES) {
+    const count = this.#isOpen ? Math.min(this.#calls.length, MAX_IN_FLIGHT) : 0;
+    while (this.#sent < count && this.#sentBytes < MAX_IN_FLIGHT_BYTES) {
       const { bytes } = this.#calls[this.#sent++];
       this.#sentBytes += bytes.length;
       this.#send(bytes);
@@ -145,30 +149,30 @@ export class Connection {
     }
     try {
       if (typeof data === "string") {
-        throw garbled("a message is text");
+        throw protocolError("a message is text");
       }
       const bytes = new Uint8Array(data as ArrayBuffer);
       this.traffic.bytesReceived += bytes.length;
-      this.#take(fromBinary(ServerMessageSchema, bytes));
+      this.#dispatch(fromBinary(ServerMessageSchema, bytes));
     } catch (problem) {
-      this.end(problem instanceof Disconnected ? problem : garbled(problem));
+      this.end(problem instanceof Disconnected ? problem : protocolError(problem));
     }
   }
 
-  #take({ requestId, kind, $unknown }: ServerMessage): void {
+  #dispatch({ requestId, kind, $unknown }: ServerMessage): void {
     if (kind.case === "goodbye") {
       throw readError(kind.value, Disconnected);
     }
     if (requestId === 0) {
       if (REPLY_KINDS.has(kind.case) || !(kind.case ?? $unknown)) {
-        throw garbled("a message is empty, or answers no request");
+        throw protocolError("a message is empty, or answers no request");
       }
       this.#listener.onMessage(kind);
       return;
     }
     const call = this.#sent > 0 ? this.#calls[0] : undefined;
     if (call?.id !== requestId || (kind.case !== "error" && kind.case !== REPLIES[call.kind])) {
-      throw garbled(`a reply does not fit request ${call?.id ?? requestId}`);
+      throw protocolError(`a reply does not fit request ${call?.id ?? requestId}`);
     }
     if (kind.case === "error") {
       call.reject(readError(kind.value, JounceError));

@@ -1,14 +1,17 @@
-// Driving by tick-stamped inputs.
+// Sends a vehicle's controls as inputs that are stamped with the tick that is to apply them.
 import type { OwnState } from "./body.js";
 import { type Clock, now } from "./clock.js";
 import { JounceError } from "./errors.js";
 
-/** The ticks by which an input is meant to be early. Lateness raises it fast, and it sinks slowly. */
-const [LEAST_MARGIN, MOST_MARGIN] = [0.25, 4];
+/**
+ * The margin is how many ticks early an input should arrive. It rises fast after a late input, and
+ * falls slowly.
+ */
+const [MIN_MARGIN, MAX_MARGIN] = [0.25, 4];
 const [MARGIN_RISE, MARGIN_FALL] = [0.2, 0.005];
-const LEAST_VALUES = { throttle: -1, steer: -1, strafe: -1, brake: 0, handbrake: 0 };
+const MIN_VALUES = { throttle: -1, steer: -1, strafe: -1, brake: 0, handbrake: 0 };
 
-/** What is left out is neutral. */
+/** A vehicle's controls. Those that are left out are neutral. */
 export interface Controls {
   /** -1 (reverse) to 1. */
   throttle?: number;
@@ -17,34 +20,34 @@ export interface Controls {
   /** 0 to 1. */
   brake?: number;
   handbrake?: number;
-  /** A hover car's boost. */
+  /** For a hover car, this is its boost. */
   turbo?: boolean;
-  /** Presses: each acts in one tick. */
+  /** `jump` and `selfRight` are presses, which act for one tick. */
   jump?: boolean;
   selfRight?: boolean;
   /** For a hover car: -1 to 1, positive to the driver's right. */
   strafe?: number;
 }
 
-function check(controls: Controls): void {
-  for (const [name, least] of Object.entries(LEAST_VALUES)) {
-    const value = controls[name as keyof typeof LEAST_VALUES] ?? 0;
+function validate(controls: Controls): void {
+  for (const [name, least] of Object.entries(MIN_VALUES)) {
+    const value = controls[name as keyof typeof MIN_VALUES] ?? 0;
     if (!(value >= least && value <= 1)) {
       throw new JounceError("INVALID_ARGUMENT", `${name}: ${value} is outside ${least} to 1`, name);
     }
   }
 }
 
-/** Sends one vehicle's controls, one set for a tick. */
+/** Sends one vehicle's controls, at most one set per tick. */
 export class Driver {
-  /** The stamp of the newest input that the server is known to have applied. */
+  /** The tick of the newest input that the server is known to have applied. */
   acknowledged = 0;
   /** How many snapshots have reported a late input. */
   late = 0;
   readonly #send: (tick: number, controls: Controls) => void;
-  #margin = LEAST_MARGIN;
+  #margin = MIN_MARGIN;
   #stamp = 0;
-  #held?: Controls;
+  #pending?: Controls;
   #timer?: ReturnType<typeof setTimeout>;
   #ended?: JounceError;
 
@@ -59,40 +62,41 @@ export class Driver {
   }
 
   /**
-   * Call it once a frame: after 250 ms with no call the controls go neutral. It returns the tick that
-   * is to apply them. Calls that outrun the ticks are merged, and keep each other's presses.
+   * Sends the controls, and returns the tick that is to apply them. Call it once per frame: after
+   * 250 ms with no call, the controls return to neutral. If there are several calls in one tick,
+   * the last one wins, but the presses of all are kept.
    */
   input(controls: Controls): number {
     if (this.#ended) {
       throw this.#ended;
     }
-    check(controls);
-    const held = this.#held;
-    this.#held = {
+    validate(controls);
+    const pending = this.#pending;
+    this.#pending = {
       ...controls,
-      jump: controls.jump || held?.jump,
-      selfRight: controls.selfRight || held?.selfRight,
+      jump: controls.jump || pending?.jump,
+      selfRight: controls.selfRight || pending?.selfRight,
     };
     this.flush();
-    return this.#stamp + (this.#held ? 1 : 0);
+    return this.#stamp + (this.#pending ? 1 : 0);
   }
 
   /** @internal */
   flush(): void {
     clearTimeout(this.#timer);
-    if (!this.#held) {
+    if (!this.#pending) {
       return;
     }
     const { paused, roundTrip, tickRate } = this.clock;
     const due = this.clock.read(now()) + (paused ? 0 : (roundTrip / 2) * tickRate + this.#margin);
     const earliest = Math.floor(due) + 1;
-    // The clock has been set far back, and the server ignores stamps that are so far ahead.
+    // The clock has jumped back, and the server would ignore stamps that are this far ahead.
     if (this.#stamp > earliest + tickRate / 4) {
       this.#stamp = earliest - 1;
     }
     if (this.#stamp < earliest) {
-      const controls = this.#held;
-      [this.#stamp, this.#held] = [earliest, undefined];
+      const controls = this.#pending;
+      [this.#stamp, this.#pending] = [earliest, undefined];
       this.#send(earliest, controls);
     } else if (!paused) {
       this.#timer = setTimeout(() => this.flush(), (1000 * (this.#stamp - due)) / tickRate + 1);
@@ -100,7 +104,7 @@ export class Driver {
   }
 
   /** @internal */
-  noteOwn({ body, inputTick, packed: { feedback } }: OwnState): void {
+  onOwnState({ body, inputTick, packed: { feedback } }: OwnState): void {
     if (body !== this.body) {
       return;
     }
@@ -109,13 +113,13 @@ export class Driver {
       const slack = feedback.value;
       this.late += slack < 0 ? 1 : 0;
       const change = slack < 0 ? MARGIN_RISE : -MARGIN_FALL * (1 + 4 * slack);
-      this.#margin = Math.min(Math.max(this.#margin + change, LEAST_MARGIN), MOST_MARGIN);
+      this.#margin = Math.min(Math.max(this.#margin + change, MIN_MARGIN), MAX_MARGIN);
     }
   }
 
   /** @internal */
   end(reason: JounceError): void {
     clearTimeout(this.#timer);
-    [this.#ended, this.#held] = [reason, undefined];
+    [this.#ended, this.#pending] = [reason, undefined];
   }
 }

@@ -1,8 +1,8 @@
-/** Calls listeners by the name of an event. `Events` gives the arguments of each. */
+/** An event emitter. `Events` maps each event's name to the arguments of its listeners. */
 export class Emitter<Events extends Record<keyof Events, unknown[]>> {
   readonly #listeners: { [Name in keyof Events]?: Set<(...values: Events[Name]) => void> } = {};
 
-  /** Returns a function that removes the listener. */
+  /** Adds a listener, and returns a function that removes it. */
   on<Name extends keyof Events>(
     name: Name,
     listener: (...values: Events[Name]) => void,
@@ -18,7 +18,7 @@ export class Emitter<Events extends Record<keyof Events, unknown[]>> {
       try {
         listener(...values);
       } catch (problem) {
-        // A listener's fault must not pass for one in the server's data.
+        // Rethrow outside this call, so that a listener's bug is not taken for a protocol error.
         queueMicrotask(() => {
           throw problem;
         });

@@ -1,4 +1,4 @@
-// What refusals, and the end of a connection, are thrown as.
+// The errors that the library throws.
 import * as wire from "./jounce/v1/error_pb.js";
 
 export type ErrorCode = keyof typeof wire.ErrorCode;
@@ -16,7 +16,7 @@ export class JounceError extends Error {
   }
 }
 
-/** The connection is over. If the server said why, that is the code and the message. */
+/** The connection has ended. `code` and `message` are the server's, if it gave a reason. */
 export class Disconnected extends JounceError {
   override name = "Disconnected";
 }
@@ -33,6 +33,6 @@ export function messageOf(problem: unknown): string {
   return problem instanceof Error ? problem.message : String(problem);
 }
 
-export function garbled(problem: unknown): Disconnected {
+export function protocolError(problem: unknown): Disconnected {
   return new Disconnected("MALFORMED", `the server's data is garbled: ${messageOf(problem)}`);
 }

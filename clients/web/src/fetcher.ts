@@ -3,18 +3,18 @@ import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
 import { unzlibSync } from "fflate";
 import type { Connection } from "./connection.js";
-import { garbled, JounceError } from "./errors.js";
+import { protocolError, JounceError } from "./errors.js";
 import type { AssetChunk, AssetInfo, SceneTile } from "./jounce/v1/scene_pb.js";
 
 const CHUNK_BYTES = 8192;
 /** The largest terrain takes 320 MiB. */
-const MOST_BYTES = 512 << 20;
+const MAX_BYTES = 512 << 20;
 
 export interface FetchOptions {
-  /** Bits a second. Default: the most that the token allows. */
+  /** The bandwidth in bits per second. Default: the most that the token allows. */
   budget?: number;
-  /** Is told the share that has arrived, 0 to 1. */
-  progress?: (share: number) => void;
+  /** Is called with the fraction that has arrived, 0 to 1. */
+  progress?: (fraction: number) => void;
   signal?: AbortSignal;
 }
 
@@ -34,7 +34,7 @@ export function cancelled(): JounceError {
 }
 
 class Download {
-  readonly whole: Promise<Uint8Array>;
+  readonly complete: Promise<Uint8Array>;
   fail!: (reason: JounceError) => void;
   #finish!: (content: Uint8Array) => void;
   readonly #content: Uint8Array;
@@ -43,48 +43,50 @@ class Download {
 
   constructor(
     readonly info: AssetInfo,
-    readonly progress?: (share: number) => void,
+    readonly progress?: (fraction: number) => void,
   ) {
-    if (info.size === 0n || info.size > MOST_BYTES) {
-      throw garbled(`an asset has ${info.size} bytes`);
+    if (info.size === 0n || info.size > MAX_BYTES) {
+      throw protocolError(`an asset has ${info.size} bytes`);
     }
     this.#content = new Uint8Array(Number(info.size));
-    this.whole = new Promise((resolve, reject) => ([this.#finish, this.fail] = [resolve, reject]));
-    // The connection may end before anything waits for it.
-    this.whole.catch(() => undefined);
+    this.complete = new Promise(
+      (resolve, reject) => ([this.#finish, this.fail] = [resolve, reject]),
+    );
+    // The connection may end before anything awaits this, which must not be an unhandled rejection.
+    this.complete.catch(() => undefined);
   }
 
   add({ index, data }: AssetChunk): void {
     const plain = unpackChunk(data);
     const expected = Math.min(CHUNK_BYTES, this.#content.length - this.#size);
     if (index * CHUNK_BYTES !== this.#size || plain.length !== expected) {
-      throw garbled("a chunk of an asset is out of order, or has the wrong size");
+      throw protocolError("a chunk of an asset is out of order, or has the wrong size");
     }
     this.#content.set(plain, this.#size);
     this.#hash.update(plain);
-    const share = (this.#size += plain.length) / this.#content.length;
-    queueMicrotask(() => this.progress?.(share));
-    if (share === 1) {
+    const fraction = (this.#size += plain.length) / this.#content.length;
+    queueMicrotask(() => this.progress?.(fraction));
+    if (fraction === 1) {
       if (bytesToHex(this.#hash.digest()) !== this.info.id) {
-        throw garbled("an asset does not match its hash");
+        throw protocolError("an asset does not match its hash");
       }
       this.#finish(this.#content);
     }
   }
 }
 
-/** The server sends one asset after another, so the requests take turns too. */
+/** Runs one fetch at a time, since the server sends one asset after another. */
 export class Fetcher {
   #chunks = 0;
   readonly #connection: Connection;
   readonly #downloads = new Map<number, Download>();
-  #turn: Promise<unknown> = Promise.resolve();
+  #queue: Promise<unknown> = Promise.resolve();
 
   constructor(connection: Connection) {
     this.#connection = connection;
   }
 
-  /** While chunks are awaited, a number that each one changes. */
+  /** For stall detection: a count of chunks while any are awaited, and otherwise undefined. */
   get progress(): number | undefined {
     return this.#downloads.size > 0 ? this.#chunks : undefined;
   }
@@ -92,24 +94,24 @@ export class Fetcher {
   asset(world: number, asset: string, options: FetchOptions): Promise<Uint8Array> {
     const { signal } = options;
     const fields = { world, asset, budgetBitsPerSecond: options.budget };
-    return this.#inTurn(signal, async () => {
-      const download = await this.#connection.ask("fetchAsset", fields, (info) =>
+    return this.#enqueue(signal, async () => {
+      const download = await this.#connection.call("fetchAsset", fields, (info) =>
         this.#start({ ...info, id: asset }, options.progress),
       );
       const cancel = (): void => {
         download.fail(cancelled());
         const rest = { ...fields, firstChunk: download.info.chunkCount };
-        this.#connection.ask("fetchAsset", rest, () => undefined).catch(() => undefined);
+        this.#connection.call("fetchAsset", rest, () => undefined).catch(() => undefined);
       };
       if (signal?.aborted) {
         cancel();
       }
       signal?.addEventListener("abort", cancel);
-      return download.whole.finally(() => signal?.removeEventListener("abort", cancel));
+      return download.complete.finally(() => signal?.removeEventListener("abort", cancel));
     });
   }
 
-  /** Of up to 32. There is none for a tile that is as in the terrain's asset. */
+  /** Fetches up to 32 tiles. A tile that equals the terrain's asset comes as undefined. */
   tiles(
     world: number,
     wanted: SceneTile[],
@@ -117,18 +119,18 @@ export class Fetcher {
   ): Promise<(Uint8Array | undefined)[]> {
     const tiles = wanted.map(({ firstColumn, firstRow }) => ({ firstColumn, firstRow }));
     const fields = { world, tiles, budgetBitsPerSecond: options.budget };
-    return this.#inTurn(options.signal, async () => {
-      const downloads = await this.#connection.ask("fetchTiles", fields, ({ assets }) => {
+    return this.#enqueue(options.signal, async () => {
+      const downloads = await this.#connection.call("fetchTiles", fields, ({ assets }) => {
         if (assets.length !== tiles.length) {
-          throw garbled("the tiles are not those that were asked for");
+          throw protocolError("the tiles are not those that were asked for");
         }
         return assets.map((info) => (info.id ? this.#start(info) : undefined));
       });
-      return Promise.all(downloads.map(async (download) => download?.whole));
+      return Promise.all(downloads.map(async (download) => download?.complete));
     });
   }
 
-  noteChunk(chunk: AssetChunk): void {
+  onChunk(chunk: AssetChunk): void {
     const download = this.#downloads.get(chunk.fetch);
     download?.add(chunk);
     this.#chunks += download ? 1 : 0;
@@ -138,17 +140,17 @@ export class Fetcher {
     this.#downloads.forEach((download) => download.fail(reason));
   }
 
-  #start(info: AssetInfo, progress?: (share: number) => void): Download {
+  #start(info: AssetInfo, progress?: (fraction: number) => void): Download {
     const download = this.#downloads.get(info.fetch) ?? new Download(info, progress);
     this.#downloads.set(info.fetch, download);
     return download;
   }
 
-  #inTurn<T>(signal: AbortSignal | undefined, fetch: () => Promise<T>): Promise<T> {
-    const result = this.#turn
+  #enqueue<T>(signal: AbortSignal | undefined, fetch: () => Promise<T>): Promise<T> {
+    const result = this.#queue
       .then(() => (signal?.aborted ? Promise.reject(cancelled()) : fetch()))
       .finally(() => this.#downloads.clear());
-    this.#turn = result.catch(() => undefined);
+    this.#queue = result.catch(() => undefined);
     return result;
   }
 }

@@ -1,5 +1,6 @@
 // The package's whole interface, besides the schema's own modules under "jounce/v1/".
-export { bytesOf, type FieldSample, type Mesh } from "./assets.js";
+export { type FieldSample, type Mesh } from "./assets.js";
+export { bytesOf } from "./bytes.js";
 export type { Body, OwnState, Wheel } from "./body.js";
 export { type Client, connect, type ConnectOptions } from "./client.js";
 export type { Clock } from "./clock.js";
@@ -9,7 +10,7 @@ export { Disconnected, type ErrorCode, JounceError } from "./errors.js";
 export type { FetchOptions } from "./fetcher.js";
 export { Interpolator, type InterpolatorOptions } from "./interpolator.js";
 export { Role } from "./jounce/v1/protocol_pb.js";
-export type { JobOptions, TerrainDefinition, VoxelizeOptions } from "./maker.js";
+export type { JobOptions, TerrainDefinition, VoxelizeOptions } from "./uploader.js";
 export type { Changes } from "./mirror.js";
 export type { Fields, Reply, RequestKind, WorldRequestKind } from "./requests.js";
 export type { ClientEvents, Seat } from "./session.js";

@@ -1,4 +1,5 @@
-// A connection's views and its driver: snapshots and pongs in; inputs, acknowledgements and pings out.
+// A connection's views and driver. It receives snapshots and pongs, and sends inputs,
+// acknowledgements and pings.
 import { Clock, now } from "./clock.js";
 import type { Connection } from "./connection.js";
 import { Driver } from "./driver.js";
@@ -9,16 +10,16 @@ import type { WorldInfo } from "./jounce/v1/world_pb.js";
 import type { Fields } from "./requests.js";
 import { View } from "./view.js";
 
-/** Acknowledgements wait for an input or a ping to go with, or until so many are due. */
-const ACK_COUNT = 8;
+/** Acknowledgements ride on the next input or ping, unless this many are due. */
+const MAX_DELAYED_ACKS = 8;
 
-export class Stream {
+export class Replication {
   tickRate = 0;
-  /** Seconds, of the latest ping. */
+  /** The round-trip time of the latest ping, in seconds. */
   roundTrip = 0;
-  /** By world. */
+  /** Keyed by world id. */
   readonly views = new Map<number, View>();
-  readonly #numbered = new Map<number, View>();
+  readonly #bySubscriptionId = new Map<number, View>();
   readonly #connection: Connection;
   #driver?: Driver;
   #pings = 0;
@@ -28,21 +29,21 @@ export class Stream {
   }
 
   subscribe(info: WorldInfo, fields: Fields<"subscribe">): Promise<View> {
-    return this.#connection.ask("subscribe", { ...fields, world: info.id }, (settings) => {
+    return this.#connection.call("subscribe", { ...fields, world: info.id }, (settings) => {
       const clock = new Clock(this.tickRate, 0, info.paused, now());
       const view = this.views.get(info.id) ?? new View(info.id, settings, clock);
-      this.#numbered.delete(view.settings.subscription);
+      this.#bySubscriptionId.delete(view.settings.subscription);
       view.configure(settings);
       this.views.set(info.id, view);
-      this.#numbered.set(settings.subscription, view);
+      this.#bySubscriptionId.set(settings.subscription, view);
       return view;
     });
   }
 
   drive(view: View, body: bigint): Promise<Driver> {
-    return this.#connection.ask("drive", { world: view.world, body }, (info) => {
+    return this.#connection.call("drive", { world: view.world, body }, (info) => {
       this.stopDriver();
-      view.clock.noteTick(Number(info.tick), now());
+      view.clock.onTick(Number(info.tick), now());
       this.#driver = new Driver(view.world, body, view.clock, (tick, controls) =>
         this.#sendInput({ controls: [{ tick: BigInt(tick), controls }] }),
       );
@@ -59,7 +60,7 @@ export class Stream {
     const view = this.views.get(world);
     if (view) {
       this.views.delete(world);
-      this.#numbered.delete(view.settings.subscription);
+      this.#bySubscriptionId.delete(view.settings.subscription);
       if (this.#driver?.world === world) {
         this.stopDriver(reason);
       }
@@ -67,33 +68,33 @@ export class Stream {
     }
   }
 
-  /** An input holds one ping. The driven world has every other, and the rest take turns. */
+  /** Pings one view: the driven world on every other call, and all views in turn otherwise. */
   ping(): void {
-    const turn = this.#pings++;
-    const driven = turn % 2 === 0 ? this.views.get(this.#driver?.world ?? 0) : undefined;
-    this.#ping(driven ?? [...this.views.values()].at((turn >> 1) % this.views.size));
+    const count = this.#pings++;
+    const driven = count % 2 === 0 ? this.views.get(this.#driver?.world ?? 0) : undefined;
+    this.#ping(driven ?? [...this.views.values()].at((count >> 1) % this.views.size));
   }
 
-  notePong(pong: Pong): void {
+  onPong(pong: Pong): void {
     this.roundTrip = Math.max(now() - Number(pong.stamp) / 1e6, 0);
-    this.#numbered.get(pong.subscription)?.clock.notePong(pong, now());
+    this.#bySubscriptionId.get(pong.subscription)?.clock.onPong(pong, now());
     this.#driver?.flush();
   }
 
-  noteSnapshot(snapshot: Snapshot): void {
-    const view = this.#numbered.get(snapshot.subscription);
+  onSnapshot(snapshot: Snapshot): void {
+    const view = this.#bySubscriptionId.get(snapshot.subscription);
     if (!view) {
       return;
     }
     view.receive(snapshot, now());
     if (view.own && !snapshot.more && this.#driver?.world === view.world) {
-      this.#driver.noteOwn(view.own);
+      this.#driver.onOwnState(view.own);
       this.#driver.flush();
     }
-    // The server has a clock to tell from the first snapshot on.
+    // The server answers pings with the world's clock only after the first snapshot.
     if (view.sequence === 1n) {
       this.#ping(view);
-    } else if (view.unacknowledged >= ACK_COUNT) {
+    } else if (view.unacknowledged >= MAX_DELAYED_ACKS) {
       this.#sendInput({});
     }
   }
@@ -111,6 +112,6 @@ export class Stream {
         view.unacknowledged = 0;
       }
     }
-    this.#connection.tell({ case: "input", value: { ...fields, acks } });
+    this.#connection.sendWithoutReply({ case: "input", value: { ...fields, acks } });
   }
 }

@@ -89,7 +89,10 @@ export type Reply<K extends Kind> = Extract<
 
 export type AnsweredKind = Kind;
 
-/** The others start something that the client must follow, and so have methods of their own. */
+/**
+ * The requests that `request` can send. The others start something that the client must track, and
+ * so have methods of their own.
+ */
 export type RequestKind = Exclude<
   Kind,
   "hello" | "subscribe" | "unsubscribe" | "drive" | "fetchAsset" | "fetchTiles" | JobKind

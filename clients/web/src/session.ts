@@ -1,151 +1,164 @@
-// The state behind a Client: it hands each message to the part that wants it, and watches for silence.
+// The state behind a Client. It routes each message to its handler, and detects timeouts.
 import { Connection, type Socket } from "./connection.js";
 import type { Emitter } from "./emitter.js";
-import { Disconnected, garbled, JounceError, readError } from "./errors.js";
+import { Disconnected, protocolError, JounceError, readError } from "./errors.js";
 import { Fetcher } from "./fetcher.js";
 import type { Event, Relayed } from "./jounce/v1/event_pb.js";
 import type { ServerMessage, Welcome } from "./jounce/v1/protocol_pb.js";
-import { Maker } from "./maker.js";
+import { Replication } from "./replication.js";
 import type { Fields } from "./requests.js";
-import { Stream } from "./stream.js";
+import { Uploader } from "./uploader.js";
 
-const BEATS_A_SECOND = 4;
-/** A job may wait behind those of other clients, so it gets this many timeouts. */
-const JOB_PATIENCE = 20;
+const HEARTBEATS_PER_SECOND = 4;
+/** A job may be queued behind those of other clients, so its timeout is this many times longer. */
+const JOB_TIMEOUT_FACTOR = 20;
 
 export interface ClientEvents {
-  /** Of a world whose events the client follows, by `followEvents`. */
+  /** An event of a world that the client follows by a `followEvents` request. */
   event: [event: Event];
   /** A message from game logic to this player. */
   relayed: [message: Relayed];
   /** The server has refused an input. */
   refusal: [reason: JounceError];
-  /** The connection is over, for whatever reason. */
+  /** The connection has ended, for any reason. */
   close: [reason: Disconnected];
 }
 
-/** What carries over from one connection of a seat to the next. */
+/** What a client needs to resume a seat on a new connection. */
 export interface Seat {
   ticket: string;
   /** The number of the last relayed message that has been received. */
   relayed: number;
 }
 
-/** It counts beats, not the clock, so that a stall of this process is not taken for the server's. */
-class Standstill {
+/**
+ * Measures how long a value stays unchanged. It counts heartbeats instead of reading the clock, so
+ * that a stall of this process is not blamed on the server.
+ */
+class StallTimer {
   #value?: number;
-  #beats = 0;
+  #heartbeats = 0;
 
-  /** Gives the seconds for which the value has been the same. None means that nothing is awaited. */
-  note(value: number | undefined): number {
-    this.#beats = value !== undefined && value === this.#value ? this.#beats + 1 : 0;
+  /** Call it on each heartbeat. Returns the seconds since the value changed, or 0 for undefined. */
+  update(value: number | undefined): number {
+    this.#heartbeats = value !== undefined && value === this.#value ? this.#heartbeats + 1 : 0;
     this.#value = value;
-    return this.#beats / BEATS_A_SECOND;
+    return this.#heartbeats / HEARTBEATS_PER_SECOND;
   }
 }
 
 export class Session {
   readonly connection: Connection;
-  readonly stream: Stream;
+  readonly replication: Replication;
   readonly fetcher: Fetcher;
-  readonly maker: Maker;
+  readonly uploader: Uploader;
   readonly seat: Seat = { ticket: "", relayed: 0 };
   #events?: Emitter<ClientEvents>;
-  /** What came before the caller of `connect` could listen. */
-  readonly #early: ((events: Emitter<ClientEvents>) => void)[] = [];
+  /** Events that arrived before the caller of `connect` could add listeners. */
+  readonly #earlyEvents: ((events: Emitter<ClientEvents>) => void)[] = [];
   readonly #timer: ReturnType<typeof setInterval>;
-  readonly #silence = new Standstill();
-  readonly #fetching = new Standstill();
-  readonly #working = new Standstill();
-  readonly #asking = new Standstill();
+  readonly #silence = new StallTimer();
+  readonly #fetchStall = new StallTimer();
+  readonly #jobStall = new StallTimer();
+  readonly #replyStall = new StallTimer();
   #probe?: number;
 
   constructor(socket: Socket, address: string, timeout: number) {
     this.connection = new Connection(socket, address, {
-      onMessage: (message) => this.#note(message),
+      onMessage: (message) => this.#onMessage(message),
       onEnd: (reason) => this.#end(reason),
     });
-    this.stream = new Stream(this.connection);
+    this.replication = new Replication(this.connection);
     this.fetcher = new Fetcher(this.connection);
-    this.maker = new Maker(this.connection);
-    this.#timer = setInterval(() => this.#beat(address, timeout), 1000 / BEATS_A_SECOND);
+    this.uploader = new Uploader(this.connection);
+    this.#timer = setInterval(
+      () => this.#heartbeat(address, timeout),
+      1000 / HEARTBEATS_PER_SECOND,
+    );
   }
 
-  greet(hello: Fields<"hello">): Promise<Welcome> {
-    return this.connection.ask("hello", { ...hello, protocolVersion: 1 }, (welcome) => {
+  handshake(hello: Fields<"hello">): Promise<Welcome> {
+    return this.connection.call("hello", { ...hello, protocolVersion: 1 }, (welcome) => {
       if (welcome.tickRate === 0 || !welcome.limits) {
-        throw garbled("its welcome is impossible");
+        throw protocolError("its welcome is impossible");
       }
-      this.stream.tickRate = welcome.tickRate;
+      this.replication.tickRate = welcome.tickRate;
       this.seat.ticket = welcome.resumeTicket;
       this.seat.relayed = welcome.resumed ? Number(hello.relayed ?? 0) : 0;
       return welcome;
     });
   }
 
-  /** Events flow from the next turn of the event loop, when the caller has added its listeners. */
+  /** Starts emitting on the next turn of the event loop, once the caller has added listeners. */
   attach(events: Emitter<ClientEvents>): void {
     setTimeout(() => {
-      this.#early.splice(0).forEach((announce) => announce(events));
+      this.#earlyEvents.splice(0).forEach((emit) => emit(events));
       this.#events = events;
     });
   }
 
-  #announce(announce: (events: Emitter<ClientEvents>) => void): void {
+  #emitOrQueue(emit: (events: Emitter<ClientEvents>) => void): void {
     if (this.#events) {
-      announce(this.#events);
+      emit(this.#events);
     } else {
-      this.#early.push(announce);
+      this.#earlyEvents.push(emit);
     }
   }
 
-  #note(message: ServerMessage["kind"]): void {
+  #onMessage(message: ServerMessage["kind"]): void {
     switch (message.case) {
       case "snapshot":
-        return this.stream.noteSnapshot(message.value);
+        return this.replication.onSnapshot(message.value);
       case "pong":
-        return this.stream.notePong(message.value);
+        return this.replication.onPong(message.value);
       case "assetChunk":
-        return this.fetcher.noteChunk(message.value);
+        return this.fetcher.onChunk(message.value);
       case "jobUpdate":
-        return this.maker.noteUpdate(message.value);
+        return this.uploader.onJobUpdate(message.value);
       case "event":
         if (message.value.kind.case === "worldDestroyed") {
           const reason = new JounceError("NOT_FOUND", "the world has been destroyed");
-          this.stream.endView(message.value.world, reason);
+          this.replication.endView(message.value.world, reason);
         }
         return;
       case "events":
-        return this.#announce((to) => message.value.events.forEach((e) => to.emit("event", e)));
+        return this.#emitOrQueue((events) =>
+          message.value.events.forEach((e) => events.emit("event", e)),
+        );
       case "relayed":
-        return this.#announce((to) => {
+        return this.#emitOrQueue((events) => {
           this.seat.relayed = Number(message.value.number);
-          to.emit("relayed", message.value);
+          events.emit("relayed", message.value);
         });
       case "error":
-        return this.#announce((to) => to.emit("refusal", readError(message.value, JounceError)));
+        return this.#emitOrQueue((events) =>
+          events.emit("refusal", readError(message.value, JounceError)),
+        );
     }
   }
 
-  #beat(address: string, timeout: number): void {
-    const { connection, fetcher, maker } = this;
+  #heartbeat(address: string, timeout: number): void {
+    const { connection, fetcher, uploader } = this;
     const waits = [
-      ["nothing", this.#silence.note(connection.traffic.bytesReceived), timeout],
-      ["no more of an asset", this.#fetching.note(fetcher.progress), timeout],
-      ["no word of a job", this.#working.note(maker.progress), JOB_PATIENCE * timeout],
+      ["nothing", this.#silence.update(connection.traffic.bytesReceived), timeout],
+      ["no more of an asset", this.#fetchStall.update(fetcher.progress), timeout],
+      ["no word of a job", this.#jobStall.update(uploader.progress), JOB_TIMEOUT_FACTOR * timeout],
     ] as const;
-    for (const [what, seconds, most] of waits) {
-      if (seconds > most) {
-        connection.end(new Disconnected("UNAVAILABLE", `${address} sent ${what} for ${most} s`));
+    for (const [what, seconds, limit] of waits) {
+      if (seconds > limit) {
+        connection.end(new Disconnected("UNAVAILABLE", `${address} sent ${what} for ${limit} s`));
       }
     }
-    if (this.stream.tickRate > 0) {
-      this.stream.ping();
-      // A request may rightly take any time. But replies come in order, so if this one's was
-      // garbled past knowing, the reply to a later request shows that.
-      if (this.#asking.note(connection.awaited) === 1 && connection.awaited !== this.#probe) {
-        connection.ask("findWorld", {}, () => undefined).catch(() => undefined);
-        this.#probe = connection.awaited;
+    if (this.replication.tickRate > 0) {
+      this.replication.ping();
+      // A request may take any length of time. But replies come in order, so if its reply was lost
+      // to corruption, the reply to a later probe request reveals that.
+      if (
+        this.#replyStall.update(connection.newestPendingId) === 1 &&
+        connection.newestPendingId !== this.#probe
+      ) {
+        connection.call("findWorld", {}, () => undefined).catch(() => undefined);
+        this.#probe = connection.newestPendingId;
       }
     }
   }
@@ -153,8 +166,8 @@ export class Session {
   #end(reason: Disconnected): void {
     clearInterval(this.#timer);
     this.fetcher.end(reason);
-    this.maker.end(reason);
-    [...this.stream.views.keys()].forEach((world) => this.stream.endView(world, reason));
-    this.#announce((to) => to.emit("close", reason));
+    this.uploader.end(reason);
+    [...this.replication.views.keys()].forEach((world) => this.replication.endView(world, reason));
+    this.#emitOrQueue((events) => events.emit("close", reason));
   }
 }

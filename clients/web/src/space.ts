@@ -1,4 +1,4 @@
-// Metres and radians. Right-handed, +Y up, and vehicles face +Z.
+// Vectors and quaternions, in metres and radians. Right-handed, with +Y up. Vehicles face +Z.
 
 export interface Vec3 {
   x: number;
@@ -20,8 +20,8 @@ export function unitQuat(x: number, y: number, z: number, w: number): Quat {
     : { x: 0, y: 0, z: 0, w: 1 };
 }
 
-/** Where an angular velocity in world axes takes an orientation. */
-export function turn(q: Quat, spin: Vec3, seconds: number): Quat {
+/** Advances an orientation by an angular velocity in world axes. */
+export function integrateRotation(q: Quat, spin: Vec3, seconds: number): Quat {
   const rate = Math.sqrt(spin.x * spin.x + spin.y * spin.y + spin.z * spin.z);
   if (rate === 0) {
     return q;

@@ -1,5 +1,6 @@
 // A world's terrain: its asset, with the tiles that have been edited since.
-import { bufferOf, misread, viewOf } from "./assets.js";
+import { malformedAsset } from "./assets.js";
+import { bufferOf, viewOf } from "./bytes.js";
 import type { Vec3 } from "./space.js";
 
 const FRICTIONS_AT = 20;
@@ -13,20 +14,20 @@ export interface Area {
   rows: number;
 }
 
-/** The sample of a row and column stands at x = column * cellSize, z = row * cellSize from `origin`. */
+/** A heightmap. A sample is at x = column * cellSize, z = row * cellSize from `origin`. */
 export class Terrain {
   readonly columns: number;
   readonly rows: number;
   readonly cellSize: number;
-  /** Row after row. */
+  /** The heights in metres, in row-major order. */
   readonly heights: Float32Array;
-  /** By material. */
+  /** The friction of each material. */
   readonly frictions: Float32Array;
-  /** One for each sample. With none, all have material 0. */
+  /** The material of each sample. If this is undefined, all have material 0. */
   readonly materials?: Uint8Array;
-  /** The scene's version that its edits are those of. */
+  /** The version of the scene whose edits have been applied. */
   version = 0;
-  /** What edits have replaced, by the place of its first sample. */
+  /** The heights that edits have replaced, keyed by the index of each tile's first sample. */
   readonly #originals = new Map<number, [Area, Float32Array]>();
 
   /** @internal It keeps `bytes`, which must be aligned. */
@@ -35,7 +36,7 @@ export class Terrain {
     readonly origin: Vec3,
   ) {
     if (bytes.length < HEIGHTS_AT) {
-      throw misread("a terrain");
+      throw malformedAsset("a terrain");
     }
     const header = viewOf(bytes);
     this.columns = header.getUint32(0, true);
@@ -43,16 +44,16 @@ export class Terrain {
     this.cellSize = header.getFloat64(12, true);
     const hasMap = header.getUint32(8, true) !== 0;
     const count = this.columns * this.rows;
-    const isSound = this.columns > 1 && this.rows > 1 && this.cellSize > 0;
-    if (!isSound || bytes.length !== HEIGHTS_AT + count * (hasMap ? 5 : 4)) {
-      throw misread("a terrain");
+    const isValid = this.columns > 1 && this.rows > 1 && this.cellSize > 0;
+    if (!isValid || bytes.length !== HEIGHTS_AT + count * (hasMap ? 5 : 4)) {
+      throw malformedAsset("a terrain");
     }
     this.frictions = new Float32Array(bytes.buffer, bytes.byteOffset + FRICTIONS_AT, 256);
     this.heights = new Float32Array(bytes.buffer, bytes.byteOffset + HEIGHTS_AT, count);
     this.materials = hasMap ? bytes.subarray(HEIGHTS_AT + 4 * count) : undefined;
   }
 
-  /** The ground's y at a place in the world. There is none past the last sample. */
+  /** Returns the ground's y at a world position, or undefined outside the terrain. */
   heightAt(x: number, z: number): number | undefined {
     const across = (x - this.origin.x) / this.cellSize;
     const along = (z - this.origin.z) / this.cellSize;
@@ -69,10 +70,10 @@ export class Terrain {
     return this.origin.y + first + Math.max(u, v) * (side - first) + Math.min(u, v) * (last - side);
   }
 
-  /** @internal Goes back to the asset, and returns what that changed. */
+  /** @internal Undoes all edits, and returns the areas that this changed. */
   revert(): Area[] {
     const areas = [...this.#originals.values()].map(([area]) => area);
-    // Neighbours share a border, so the earlier copy is the true one.
+    // Neighbouring tiles share a border, of which only the earliest copy is unedited.
     for (const [area, heights] of [...this.#originals.values()].reverse()) {
       this.#write(area, heights);
     }
@@ -85,7 +86,7 @@ export class Terrain {
     const { firstColumn, firstRow, columns, rows } = area;
     const fits = firstColumn + columns <= this.columns && firstRow + rows <= this.rows;
     if (!fits || bytes.length !== 4 * columns * rows) {
-      throw misread("a tile of this terrain");
+      throw malformedAsset("a tile of this terrain");
     }
     const first = firstRow * this.columns + firstColumn;
     if (!this.#originals.has(first)) {

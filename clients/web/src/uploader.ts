@@ -1,31 +1,32 @@
-// Makes terrains and shapes: uploads their numbers, and follows the jobs.
-import { bytesOf, type Mesh } from "./assets.js";
+// Uploads terrains and meshes, and follows the jobs that cook meshes into shapes.
+import { type Mesh } from "./assets.js";
+import { bytesOf } from "./bytes.js";
 import type { Connection } from "./connection.js";
-import { garbled, JounceError, readError } from "./errors.js";
+import { protocolError, JounceError, readError } from "./errors.js";
 import { cancelled } from "./fetcher.js";
 import type { JobUpdate, ShapeInfo } from "./jounce/v1/protocol_pb.js";
 import type { TerrainInfo } from "./jounce/v1/world_pb.js";
 import type { Fields, JobKind } from "./requests.js";
 
-/** Small enough that an input does not wait long behind one. */
+/** The size of one upload request, small enough that an input does not wait long behind it. */
 const UPLOAD_BYTES = 64 << 10;
 
 export interface JobOptions {
-  /** Is told the share that is done, 0 to 1. */
-  progress?: (share: number) => void;
+  /** Is called with the fraction that is done, 0 to 1. */
+  progress?: (fraction: number) => void;
   signal?: AbortSignal;
 }
 
 export type VoxelizeOptions = JobOptions & Pick<Fields<"voxelize">, "resolution" | "particles">;
 
 export type TerrainDefinition = Omit<Fields<"createTerrain">, "heights" | "materialMap"> & {
-  /** Row after row. */
+  /** The heights in metres, in row-major order. */
   heights: Float32Array;
   materialMap?: Uint8Array;
 };
 
-interface Job {
-  progress?: (share: number) => void;
+interface CookJob {
+  progress?: (fraction: number) => void;
   resolve(shape: ShapeInfo): void;
   reject(reason: JounceError): void;
 }
@@ -36,17 +37,17 @@ interface Uploaded {
 
 function ignore(): void {}
 
-export class Maker {
+export class Uploader {
   readonly #connection: Connection;
-  readonly #jobs = new Map<number, Job>();
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #jobs = new Map<number, CookJob>();
+  #queue: Promise<unknown> = Promise.resolve();
   #updates = 0;
 
   constructor(connection: Connection) {
     this.#connection = connection;
   }
 
-  /** While a job runs, a number that each update changes. */
+  /** For stall detection: a count of job updates while a job runs, and otherwise undefined. */
   get progress(): number | undefined {
     return this.#jobs.size > 0 ? this.#updates : undefined;
   }
@@ -55,7 +56,7 @@ export class Maker {
     const arrays = materialMap ? [heights, materialMap] : [heights];
     return this.#withUploads(arrays, undefined, (blobs) => {
       const fields = { ...rest, heights: blobs[0], materialMap: blobs.at(1) };
-      return this.#connection.ask("createTerrain", fields, (info) => info);
+      return this.#connection.call("createTerrain", fields, (info) => info);
     });
   }
 
@@ -64,11 +65,11 @@ export class Maker {
     const arrays = [Float32Array.from(mesh.vertices), Uint32Array.from(mesh.triangles)];
     const { job, outcome } = await this.#withUploads(arrays, signal, ([vertices, triangles]) => {
       const fields = { ...settings, vertices, triangles, offset: mesh.offset };
-      return this.#connection.ask(kind, fields, ({ job }) => this.#follow(job, progress));
+      return this.#connection.call(kind, fields, ({ job }) => this.#follow(job, progress));
     });
-    // The job's last update says how it ended, whatever the answer to this.
+    // The reply is ignored, since the job's last update says how it ended.
     const cancel = (): void =>
-      void this.#connection.ask("cancelJob", { job }, ignore).catch(ignore);
+      void this.#connection.call("cancelJob", { job }, ignore).catch(ignore);
     if (signal?.aborted) {
       cancel();
     }
@@ -76,10 +77,10 @@ export class Maker {
     return outcome.finally(() => signal?.removeEventListener("abort", cancel));
   }
 
-  noteUpdate({ job: number, percent, outcome }: JobUpdate): void {
+  onJobUpdate({ job: number, percent, outcome }: JobUpdate): void {
     const job = this.#jobs.get(number);
     if (!job) {
-      throw garbled(`there is no job ${number}`);
+      throw protocolError(`there is no job ${number}`);
     }
     this.#updates++;
     if (outcome.case === "error") {
@@ -98,31 +99,34 @@ export class Maker {
     this.#jobs.forEach((job) => job.reject(reason));
   }
 
-  #follow(job: number, progress: Job["progress"]): { job: number; outcome: Promise<ShapeInfo> } {
+  #follow(
+    job: number,
+    progress: CookJob["progress"],
+  ): { job: number; outcome: Promise<ShapeInfo> } {
     const outcome = new Promise<ShapeInfo>((resolve, reject) =>
       this.#jobs.set(job, { progress, resolve, reject }),
     );
-    // The connection may end before anything waits for it.
+    // The connection may end before anything awaits this, which must not be an unhandled rejection.
     outcome.catch(ignore);
     return { job, outcome };
   }
 
-  /** Callers take turns, since they share the uploads' numbers. A failure frees the uploads. */
+  /** Runs one caller at a time, since all share the upload numbers. A failure frees the uploads. */
   #withUploads<T>(
     arrays: ArrayBufferView[],
     signal: AbortSignal | undefined,
     use: (blobs: Uploaded[]) => Promise<T>,
   ): Promise<T> {
-    const result = this.#turn.then(async () => {
+    const result = this.#queue.then(async () => {
       const blobs = [];
       for (const array of arrays) {
         blobs.push(await this.#upload(blobs.length + 1, bytesOf(array), signal));
       }
       return use(blobs);
     });
-    this.#turn = result.catch(() =>
+    this.#queue = result.catch(() =>
       Promise.allSettled(
-        arrays.map((_, i) => this.#connection.ask("upload", { upload: i + 1 }, ignore)),
+        arrays.map((_, i) => this.#connection.call("upload", { upload: i + 1 }, ignore)),
       ),
     );
     return result;
@@ -131,7 +135,7 @@ export class Maker {
   async #upload(upload: number, bytes: Uint8Array, signal?: AbortSignal): Promise<Uploaded> {
     const piece = (at: number): Promise<void> => {
       const data = bytes.subarray(at, at + UPLOAD_BYTES);
-      return this.#connection.ask("upload", { upload, offset: BigInt(at), data }, ignore);
+      return this.#connection.call("upload", { upload, offset: BigInt(at), data }, ignore);
     };
     for (let at = 0; at < bytes.length;) {
       if (signal?.aborted) {

@@ -1,28 +1,28 @@
-// A subscription: which messages count, what they add up to, and what to acknowledge.
+// A subscription. It checks the sequence of snapshots, and applies whole ticks to its mirror.
 import { type Body, type OwnState, readOwn } from "./body.js";
 import type { Clock } from "./clock.js";
 import { Emitter } from "./emitter.js";
-import { garbled, type JounceError } from "./errors.js";
+import { protocolError, type JounceError } from "./errors.js";
 import type { Snapshot, Subscribed } from "./jounce/v1/stream_pb.js";
 import { type Changes, Mirror } from "./mirror.js";
 
 export interface ViewEvents {
   /** A whole tick has been applied. `time` is in seconds of `performance.now()`. */
   snapshot: [changes: Changes, time: number];
-  /** No more will come. There is a reason unless it was unsubscribed. */
+  /** The view has ended. `reason` is undefined if the client unsubscribed. */
   end: [reason?: JounceError];
 }
 
 /** A mirror of the part of a world that the client has subscribed to. */
 export class View extends Emitter<ViewEvents> {
   tick = 0;
-  /** All the bodies of the world, in view or not. */
+  /** The number of bodies in the whole world, in view or not. */
   bodyCount = 0;
-  /** It changes with the world's fields and terrain. */
+  /** Changes whenever the world's fields or terrain do. */
   sceneVersion = 0;
-  /** Of the vehicle that the client drives here. */
+  /** The state of the vehicle that the client drives in this world. */
   own?: OwnState;
-  /** As granted. */
+  /** The settings that the server granted. */
   settings: Subscribed;
   /** @internal */
   sequence = 0n;
@@ -30,7 +30,7 @@ export class View extends Emitter<ViewEvents> {
   unacknowledged = 0;
   #mirror: Mirror;
   #parts: Snapshot[] = [];
-  /** The bodies of a mirror that new settings have emptied. */
+  /** The bodies of a mirror that new settings replaced. The next tick reports them as left. */
   #stale: bigint[] = [];
 
   /** @internal */
@@ -44,7 +44,7 @@ export class View extends Emitter<ViewEvents> {
     this.#mirror = new Mirror(settings.history, settings.positionSteps, clock.tickRate);
   }
 
-  /** Those in view. Under a budget, each has the state in which it was last sent. */
+  /** The bodies in view. Under a budget, each has the state in which it was last sent. */
   get bodies(): ReadonlyMap<bigint, Body> {
     return this.#mirror.bodies;
   }
@@ -61,9 +61,9 @@ export class View extends Emitter<ViewEvents> {
 
   /** @internal */
   receive(snapshot: Snapshot, time: number): void {
-    // A history of 1 is the server's word that no message is lost or late.
+    // With a history of 1, the server promises that no message is lost or reordered.
     if (this.settings.history === 1 && snapshot.sequence !== this.sequence + 1n) {
-      throw garbled(`snapshot ${snapshot.sequence} came after ${this.sequence}`);
+      throw protocolError(`snapshot ${snapshot.sequence} came after ${this.sequence}`);
     }
     if (snapshot.sequence <= this.sequence) {
       return;
@@ -86,7 +86,7 @@ export class View extends Emitter<ViewEvents> {
     this.tick = Number(last.tick);
     this.bodyCount = last.bodyCount;
     this.sceneVersion = last.sceneVersion;
-    this.clock.noteTick(this.tick, time);
+    this.clock.onTick(this.tick, time);
     const { bodies } = this;
     const changed = changes.changed.filter((body) => bodies.get(body.id) === body);
     const left = changes.left.filter((id) => !bodies.has(id));

@@ -1,11 +1,6 @@
-import {
-  bytesOf,
-  type FieldSample,
-  type Mesh,
-  readFieldSamples,
-  readMesh,
-  readTrack,
-} from "./assets.js";
+// The requests that belong to one world.
+import { type FieldSample, type Mesh, readFieldSamples, readMesh, readTrack } from "./assets.js";
+import { bytesOf } from "./bytes.js";
 import type { Driver } from "./driver.js";
 import type { FetchOptions } from "./fetcher.js";
 import type { BodyState } from "./jounce/v1/body_pb.js";
@@ -18,9 +13,9 @@ import type { Vec3 } from "./space.js";
 import { type Area, Terrain } from "./terrain.js";
 import type { View } from "./view.js";
 
-const [MOST_LOOKS, MOST_STATES, MOST_TILES] = [256, 1024, 32];
+const [LOOKS_PER_REQUEST, STATES_PER_REQUEST, TILES_PER_REQUEST] = [256, 1024, 32];
 
-/** The fields of a request, but for its world. */
+/** The fields of a request, without its `world`. */
 export type WorldFields<K extends WorldRequestKind | "subscribe"> = Omit<Fields<K>, "world">;
 
 function inGroups<T>(items: readonly T[], size: number): T[][] {
@@ -28,6 +23,7 @@ function inGroups<T>(items: readonly T[], size: number): T[][] {
   return Array.from({ length: count }, (_, i) => items.slice(i * size, (i + 1) * size));
 }
 
+/** A handle to a world, from `Client.world` or `Client.createWorld`. */
 export class World {
   readonly id: number;
   readonly name: string;
@@ -36,92 +32,101 @@ export class World {
   /** @internal */
   constructor(
     session: Session,
-    /** As it was when the world was found or made. */
+    /** The world's description at the time when this handle was made. */
     readonly info: WorldInfo,
   ) {
     [this.#session, this.id, this.name] = [session, info.id, info.name];
   }
 
-  /** Makes a request of the schema, in this world. */
+  /** Sends a request of the schema to this world. */
   request<K extends WorldRequestKind>(kind: K, fields: WorldFields<K>): Promise<Reply<K>> {
-    const whole = { ...fields, world: this.id } as unknown as Fields<K>;
-    return this.#session.connection.ask(kind, whole, (reply) => reply);
+    const withWorld = { ...fields, world: this.id } as unknown as Fields<K>;
+    return this.#session.connection.call(kind, withWorld, (reply) => reply);
   }
 
-  /** Gives the body's id. */
+  /** Adds a vehicle, and returns its id. */
   async spawnVehicle(fields: WorldFields<"spawnVehicle">): Promise<bigint> {
     return (await this.request("spawnVehicle", fields)).body;
   }
 
+  /** Adds a prop, and returns its id. */
   async spawnProp(fields: WorldFields<"spawnProp">): Promise<bigint> {
     return (await this.request("spawnProp", fields)).body;
   }
 
-  /** At full precision. */
+  /** Reads the states of bodies at full precision. */
   async states(ids: readonly bigint[]): Promise<BodyState[]> {
-    const asked = inGroups(ids, MOST_STATES).map((bodies) => this.request("getStates", { bodies }));
-    return (await Promise.all(asked)).flatMap((reply) => reply.bodies);
+    const requests = inGroups(ids, STATES_PER_REQUEST).map((bodies) =>
+      this.request("getStates", { bodies }),
+    );
+    return (await Promise.all(requests)).flatMap((reply) => reply.bodies);
   }
 
-  /** Advances a paused world, and gives its tick. */
+  /** Advances a paused world, and returns its new tick. */
   async step(ticks: number): Promise<number> {
     return Number((await this.request("step", { ticks })).tick);
   }
 
-  /** From a player it goes to logic, and from logic to the players named, or to all. */
+  /** Relays a message: from a player to logic, or from logic to `players` or to all. */
   async relay(data: Uint8Array, players: string[] = []): Promise<void> {
     await this.request("relay", { data, players });
   }
 
   /** Starts the client's one view of this world, or replaces all of its settings. */
   subscribe(settings: WorldFields<"subscribe"> = {}): Promise<View> {
-    return this.#session.stream.subscribe(this.info, settings);
+    return this.#session.replication.subscribe(this.info, settings);
   }
 
-  /** It stops the driver too, if that is of this world. */
+  /** Ends the view, and stops the driver if it drives in this world. */
   unsubscribe(): Promise<void> {
-    const { connection, stream } = this.#session;
-    return connection.ask("unsubscribe", { world: this.id }, () => stream.endView(this.id));
+    const { connection, replication } = this.#session;
+    return connection.call("unsubscribe", { world: this.id }, () => replication.endView(this.id));
   }
 
-  /** A client drives one vehicle at a time. Its clock needs a view, so it subscribes if there is none. */
+  /**
+   * Starts driving a vehicle. A client drives one at a time. The driver's clock needs a view, so
+   * this subscribes if there is none.
+   */
   async drive(body: bigint): Promise<Driver> {
-    const { stream } = this.#session;
-    return stream.drive(stream.views.get(this.id) ?? (await this.subscribe()), body);
+    const { replication } = this.#session;
+    return replication.drive(replication.views.get(this.id) ?? (await this.subscribe()), body);
   }
 
-  /** The vehicle's controls go neutral. */
+  /** Stops driving. The vehicle's controls return to neutral. */
   stopDriving(): Promise<void> {
-    const { connection, stream } = this.#session;
-    return connection.ask("drive", { world: this.id }, () => stream.stopDriver());
+    const { connection, replication } = this.#session;
+    return connection.call("drive", { world: this.id }, () => replication.stopDriver());
   }
 
-  /** Those that no body has any more are left out. */
+  /** Describes looks by their numbers. Looks that no body has any more are left out. */
   async looks(numbers: readonly number[]): Promise<Look[]> {
-    const asked = inGroups(numbers, MOST_LOOKS).map((looks) => this.request("getLooks", { looks }));
-    return (await Promise.all(asked)).flatMap((reply) => reply.looks);
+    const requests = inGroups(numbers, LOOKS_PER_REQUEST).map((looks) =>
+      this.request("getLooks", { looks }),
+    );
+    return (await Promise.all(requests)).flatMap((reply) => reply.looks);
   }
 
-  /** The world's fields, and which tiles of its terrain have changed since a version. */
+  /** Returns the world's fields, and the terrain tiles that have changed since a version. */
   scene(since = 0): Promise<Scene> {
     return this.request("getScene", { since });
   }
 
-  /** An asset's content, checked against its id. */
+  /** Fetches an asset's content, and checks it against its id, which is its hash. */
   fetch(asset: string, options: FetchOptions = {}): Promise<Uint8Array> {
     return this.#session.fetcher.asset(this.id, asset, options);
   }
 
+  /** Fetches and decodes a mesh asset. */
   async mesh(asset: string, options: FetchOptions = {}): Promise<Required<Mesh>> {
     return readMesh(await this.fetch(asset, options));
   }
 
-  /** The tube, ribbon or track of a scene's field. */
+  /** Fetches and decodes the tube, ribbon or track of a scene's field. */
   async track(asset: string, options: FetchOptions = {}): Promise<Field["kind"]> {
     return readTrack(await this.fetch(asset, options));
   }
 
-  /** With its edits so far, if the world has a terrain. */
+  /** Fetches the terrain with its edits so far, or returns undefined if the world has none. */
   async terrain(options: FetchOptions = {}): Promise<Terrain | undefined> {
     const { terrain: info, terrainOrigin: { x, y, z } = { x: 0, y: 0, z: 0 } } = this.info;
     if (!info) {
@@ -132,14 +137,18 @@ export class World {
     return terrain;
   }
 
-  /** Call it when a view's `sceneVersion` changes, one call at a time. It gives what has changed. */
+  /**
+   * Applies the latest edits to `terrain`, and returns the areas that changed. Call it when a
+   * view's `sceneVersion` changes, one call at a time.
+   */
   async updateTerrain(terrain: Terrain, options: FetchOptions = {}): Promise<Area[]> {
     const scene = await this.scene(terrain.version);
     const contents = [];
-    for (const tiles of inGroups(scene.tiles, MOST_TILES)) {
+    for (const tiles of inGroups(scene.tiles, TILES_PER_REQUEST)) {
       contents.push(...(await this.#session.fetcher.tiles(this.id, tiles, options)));
     }
-    // A tile with no content shows a reset, after which the next scene has all the tiles.
+    // A tile with no content means that the world was reset, and then the next scene lists all
+    // tiles.
     if (contents.includes(undefined)) {
       return this.updateTerrain(terrain, options);
     }
@@ -149,9 +158,12 @@ export class World {
     return [...reverted, ...scene.tiles];
   }
 
-  /** What the fields do at up to 16,384 points. */
-  async queryFields(places: readonly Vec3[]): Promise<FieldSample[]> {
-    const points = bytesOf(Float64Array.from(places.flatMap(({ x, y, z }) => [x, y, z])));
-    return readFieldSamples((await this.request("queryFields", { points })).samples, places.length);
+  /** Samples the fields at up to 16,384 points. */
+  async queryFields(positions: readonly Vec3[]): Promise<FieldSample[]> {
+    const points = bytesOf(Float64Array.from(positions.flatMap(({ x, y, z }) => [x, y, z])));
+    return readFieldSamples(
+      (await this.request("queryFields", { points })).samples,
+      positions.length,
+    );
   }
 }

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { Box3, Vector3 } from "three";
 import { boxMesh, near, objOf, root, viewerModule } from "./support.js";
 
-const { readMeshFile } = await viewerModule("mesh_file");
+const { readMeshFile } = await viewerModule("mesh_formats/mesh_file");
 const read = (name, content) => readMeshFile(new File([content], name), []);
 const data = process.env.JOUNCE_TEST_DATA ?? `${root}../shared/data`;
 

@@ -25,7 +25,7 @@ test("the clock finds the server's through a jittery round trip of 100 ms", () =
       fraction: told % 1,
       paused: false,
     };
-    clock.notePong(pong, sent + there + back);
+    clock.onPong(pong, sent + there + back);
     if (sent > 5) {
       near(clock.read(sent + 0.4), truth(sent + 0.4), 0.25);
     }
@@ -42,7 +42,7 @@ test("inputs that outrun the ticks are merged, and keep their presses", () => {
   const stamps = [{ steer: 0.1 }, { steer: 0.2, jump: true }, { steer: 0.3 }].map((c) =>
     driver.input(c),
   );
-  clock.noteTick(101, 0);
+  clock.onTick(101, 0);
   driver.flush();
   assert.deepEqual(stamps, [101, 102, 102]);
   assert.deepEqual(sent, [
@@ -58,7 +58,7 @@ test("an input is stamped for the first tick that it can reach", () => {
   assert.equal(new Driver(1, 1n, clock, () => {}).input({}), 204);
 });
 
-function watched() {
+function makeInterpolator() {
   const view = Object.assign(new Emitter(), { sequence: 0n, clock: { tickRate: RATE } });
   const tell = (tick, changed, left = []) =>
     Object.assign(view, { tick }).emit("snapshot", { changed, left, removed: left }, tick / RATE);
@@ -66,7 +66,7 @@ function watched() {
 }
 
 /** Thrown, and spinning at 40 rad/s about Y. */
-function thrown(tick, id = 1n) {
+function projectileAt(tick, id = 1n) {
   const t = tick / RATE;
   const orientation = { x: 0, y: Math.sin(20 * t), z: 0, w: Math.cos(20 * t) };
   const [position, velocity] = [xyz(3 * t, 9 * t - 5 * t * t, 0), xyz(3, 9 - 10 * t, 0)];
@@ -83,17 +83,17 @@ function thrown(tick, id = 1n) {
 }
 
 const resting = (tick, x) => ({
-  ...thrown(tick),
+  ...projectileAt(tick),
   position: xyz(x, 0, 0),
   velocity: xyz(0, 0, 0),
   angularVelocity: xyz(0, 0, 0),
 });
 
 test("a parabola and a spin of over half a turn between snapshots are followed exactly", () => {
-  const [smooth, tell] = watched();
-  [0, 6, 12].forEach((tick) => tell(tick, [thrown(tick)]));
+  const [smooth, tell] = makeInterpolator();
+  [0, 6, 12].forEach((tick) => tell(tick, [projectileAt(tick)]));
   for (let tick = 0; tick < 12; tick += 0.7) {
-    const [[found], expected] = [smooth.bodies(tick), thrown(tick)];
+    const [[found], expected] = [smooth.bodies(tick), projectileAt(tick)];
     near(distance(found.position, expected.position), 0, 1e-12);
     near(
       Math.abs(
@@ -107,8 +107,8 @@ test("a parabola and a spin of over half a turn between snapshots are followed e
 });
 
 test("a body with no later state coasts for half a second, and in a paused world not at all", () => {
-  const [smooth, tell, view] = watched();
-  tell(0, [thrown(0)]);
+  const [smooth, tell, view] = makeInterpolator();
+  tell(0, [projectileAt(0)]);
   near(smooth.body(1n, 15).position.x, 0.75, 1e-12);
   near(smooth.body(1n, 600).position.x, 1.5, 1e-12);
   view.clock.paused = true;
@@ -116,7 +116,7 @@ test("a body with no later state coasts for half a second, and in a paused world
 });
 
 test("neither a teleport nor a long rest is blended", () => {
-  const [smooth, tell] = watched();
+  const [smooth, tell] = makeInterpolator();
   tell(0, [resting(0, 0)]);
   tell(100, []);
   tell(102, [resting(102, 1)]);
@@ -128,9 +128,9 @@ test("neither a teleport nor a long rest is blended", () => {
 });
 
 test("a body is shown from its arrival to its removal", () => {
-  const [smooth, tell] = watched();
-  tell(0, [thrown(0)]);
-  tell(2, [thrown(2, 2n)]);
+  const [smooth, tell] = makeInterpolator();
+  tell(0, [projectileAt(0)]);
+  tell(2, [projectileAt(2, 2n)]);
   tell(4, [], [1n]);
   const ids = (tick) => smooth.bodies(tick).map(({ id }) => id);
   assert.deepEqual([1, 3, 4].map(ids), [[1n], [1n, 2n], [2n]]);

@@ -8,7 +8,7 @@ import { readMesh } from "../dist/library/assets.js";
 import { bytesOf, connect, Interpolator, JounceError } from "../dist/library/index.js";
 import { ServerMessageSchema } from "../dist/library/jounce/v1/protocol_pb.js";
 import { Terrain } from "../dist/library/terrain.js";
-import { encode, hurried, Script } from "./script.js";
+import { encode, withFastHeartbeats, ScriptedServer } from "./scripted_server.js";
 import { boxMesh, fromHex, seeded, vectors } from "./support.js";
 
 const RUNS = process.env.JOUNCE_TEST_FULL === "1" ? 20000 : 600;
@@ -61,10 +61,10 @@ async function play(script) {
 
 /** Plays the script with one of its messages changed. */
 function playWith(number, change) {
-  const script = new Script(ANSWERS);
+  const script = new ScriptedServer(ANSWERS);
   let count = 0;
   script.filter = (bytes) => (count++ === number ? change(bytes) : bytes);
-  return hurried(() => play(script));
+  return withFastHeartbeats(() => play(script));
 }
 
 /** Its answers, the welcome, and the replies to two uploads. */
@@ -109,7 +109,7 @@ test("a missing message never gives a hang", async () => {
 });
 
 test("a kind of message from a later release is skipped", async () => {
-  const script = new Script({});
+  const script = new ScriptedServer({});
   const client = await connect("script", { socket: script.open });
   script.deliver(fromHex("fa3e020801"));
   assert.equal((await client.world("a")).id, 1);

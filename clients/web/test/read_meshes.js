@@ -5,7 +5,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { viewerModule } from "./support.js";
 
-const { readMeshFile } = await viewerModule("mesh_file");
+const { readMeshFile } = await viewerModule("mesh_formats/mesh_file");
 const fileAt = (path) => new File([readFileSync(path)], basename(path));
 
 for (const path of process.argv.slice(2)) {

@@ -10,12 +10,14 @@ export function encode(requestId, kind, value) {
   return toBinary(ServerMessageSchema, message);
 }
 
-export class Script extends EventTarget {
+export class ScriptedServer extends EventTarget {
   requests = [];
-  /** It may change each message on its way out. */
+  /** A hook that may change or drop each message on its way out. */
   filter = (bytes) => bytes;
 
-  /** By kind of request: the reply's kind and fields, and then any other messages. */
+  /**
+   * `answers` maps a request's kind to the reply's kind and fields, and then any other messages.
+   */
   constructor(answers) {
     super();
     this.answers = { hello: [["welcome", WELCOME]], findWorld: [["world", { id: 1 }]], ...answers };
@@ -46,18 +48,18 @@ export class Script extends EventTarget {
   close() {}
 }
 
-/** Runs `task` with the client's beats as fast as they go, and gives its result or its error. */
-export async function hurried(task) {
+/** Runs `task` with the client's heartbeats sped up, and returns its result or its error. */
+export async function withFastHeartbeats(task) {
   const real = globalThis.setInterval;
-  let [beat, outcome] = [];
-  globalThis.setInterval = (callback) => void (beat = callback);
+  let [heartbeat, outcome] = [];
+  globalThis.setInterval = (callback) => void (heartbeat = callback);
   task().then(
     (result) => (outcome = { result }),
     (error) => (outcome = { error }),
   );
-  for (let beats = 0; !outcome && beats < 1000; beats++) {
+  for (let heartbeats = 0; !outcome && heartbeats < 1000; heartbeats++) {
     await setImmediate();
-    beat?.();
+    heartbeat?.();
   }
   globalThis.setInterval = real;
   return outcome ?? { error: new Error("it hangs") };

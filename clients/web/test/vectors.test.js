@@ -2,7 +2,7 @@ import { fromBinary, fromJson } from "@bufbuild/protobuf";
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { readBlock } from "../dist/library/block.js";
+import { readBlock } from "../dist/library/block_reader.js";
 import { Clock } from "../dist/library/clock.js";
 import { encodeRequest } from "../dist/library/connection.js";
 import { unpackChunk } from "../dist/library/fetcher.js";

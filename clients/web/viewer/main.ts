@@ -1,28 +1,33 @@
-// The viewer: it joins the page's buttons and keys to the tour, and runs the frames.
-import { drop } from "./drop.js";
-import { Hands, isForOthers } from "./hands.js";
-import { Link } from "./link.js";
-import { element, picture, setText, showTrouble } from "./page.js";
-import { hasGpu, Stage } from "./stage.js";
-import { Tour } from "./tour.js";
-import type { Visit } from "./visit.js";
+// The viewer's entry point. It binds the page's buttons and keys, and runs the frame loop.
+import { dropMeshFiles } from "./app/mesh_drop.js";
+import { Reconnector } from "./app/reconnector.js";
+import { WorldBrowser } from "./app/world_browser.js";
+import type { WorldScene } from "./app/world_scene.js";
+import { hasGpu, Renderer } from "./render/renderer.js";
+import { Input, isReservedKey } from "./ui/input.js";
+import { element, mainCanvas, setText, showErrorDialog } from "./ui/page.js";
 
-const INPUTS_A_SECOND = 60;
+const INPUTS_PER_SECOND = 60;
 
-const COMMANDS: [button: string, key: string, act: (visit: Visit) => unknown][] = [
-  ["drive-car", "KeyC", ({ pilot }) => pilot.spawn("car")],
-  ["drive-hover", "KeyH", ({ pilot }) => pilot.spawn("hover")],
-  ["next", "KeyV", (visit) => visit.followNext()],
-  ["take", "KeyT", ({ pilot, rig }) => rig.followed && pilot.takeOver(rig.followed)],
+const COMMANDS: [button: string, key: string, act: (worldScene: WorldScene) => unknown][] = [
+  ["drive-car", "KeyC", ({ playerVehicle }) => playerVehicle.spawn("car")],
+  ["drive-hover", "KeyH", ({ playerVehicle }) => playerVehicle.spawn("hover")],
+  ["next", "KeyV", (worldScene) => worldScene.followNext()],
+  [
+    "take",
+    "KeyT",
+    ({ playerVehicle, orbitCamera }) =>
+      orbitCamera.followed && playerVehicle.takeOver(orbitCamera.followed),
+  ],
 ];
 
-let tour: Tour | undefined;
+let browser: WorldBrowser | undefined;
 
-function listenForCommands(stage: Stage): void {
+function listenForCommands(renderer: Renderer): void {
   for (const [button, key, act] of COMMANDS) {
-    element(button).addEventListener("click", () => tour?.visit && act(tour.visit));
+    element(button).addEventListener("click", () => browser?.worldScene && act(browser.worldScene));
     addEventListener("keydown", (event) => {
-      if (event.code === key && !event.repeat && !isForOthers(event)) {
+      if (event.code === key && !event.repeat && !isReservedKey(event)) {
         element(button).click();
       }
     });
@@ -30,23 +35,23 @@ function listenForCommands(stage: Stage): void {
   element("worlds").addEventListener("click", ({ target }) => {
     const name = (target as Element).closest("button")?.value;
     if (name !== undefined) {
-      tour?.choose(name);
+      browser?.choose(name);
     }
   });
-  element("menu").addEventListener("change", () => (stage.isStale = true));
-  // What the pointer has clicked gives up the focus, or the space bar would press it again.
+  element("menu").addEventListener("change", () => (renderer.needsRedraw = true));
+  // A clicked control gives up the focus, or the space bar would press it again.
   element("menu").addEventListener("click", ({ detail }) => {
     if (detail > 0) {
       setTimeout(() => (document.activeElement as HTMLElement).blur());
     }
   });
-  addEventListener("pagehide", () => tour?.visit?.pilot.end());
+  addEventListener("pagehide", () => browser?.worldScene?.playerVehicle.end());
 }
 
 function listenForFiles(): void {
   const take = (list?: FileList | null): void => {
-    const [visit, files] = [tour?.visit, [...(list ?? [])]];
-    visit?.tasks.run(() => drop(visit, files));
+    const [worldScene, files] = [browser?.worldScene, [...(list ?? [])]];
+    worldScene?.tasks.run(() => dropMeshFiles(worldScene, files));
   };
   for (const type of ["dragover", "dragleave", "drop"] as const) {
     addEventListener(type, (event) => {
@@ -62,16 +67,16 @@ function listenForFiles(): void {
   });
 }
 
-function runFrames(stage: Stage, mostFrames: number): void {
+function runFrames(renderer: Renderer, maxFps: number): void {
   let last = 0;
   const frame = (ms: number): void => {
     requestAnimationFrame(frame);
     const seconds = (ms - last) / 1000;
-    if (seconds >= 0.95 / mostFrames && tour?.visit) {
+    if (seconds >= 0.95 / maxFps && browser?.worldScene) {
       last = ms;
-      tour.visit.draw(seconds);
-      setText(element("drawn"), tour.visit.crowd.drawn);
-      setText(element("calls"), stage.drawCalls);
+      browser.worldScene.draw(seconds);
+      setText(element("drawn"), browser.worldScene.bodyRenderer.drawn);
+      setText(element("calls"), renderer.drawCalls);
     }
   };
   requestAnimationFrame(frame);
@@ -79,28 +84,28 @@ function runFrames(stage: Stage, mostFrames: number): void {
 
 function start(): void {
   const settings = new URLSearchParams(location.search);
-  const isFine = settings.has("quality") ? settings.get("quality") === "high" : hasGpu();
-  let stage: Stage;
+  const isHighQuality = settings.has("quality") ? settings.get("quality") === "high" : hasGpu();
+  let renderer: Renderer;
   try {
-    stage = new Stage(picture, isFine);
+    renderer = new Renderer(mainCanvas, isHighQuality);
   } catch {
-    showTrouble({
+    showErrorDialog({
       title: "No picture",
       text: "The viewer needs WebGL 2, which this browser lacks or has off.",
     });
     element("connect").hidden = true;
     return;
   }
-  const hands = new Hands();
-  listenForCommands(stage);
+  const input = new Input();
+  listenForCommands(renderer);
   listenForFiles();
-  // Inputs keep their pace however slow the frames are.
+  // Inputs have their own timer, so that slow frames do not delay them.
   setInterval(() => {
-    const controls = hands.read();
-    tour?.visit?.pilot.steer(controls);
-  }, 1000 / INPUTS_A_SECOND);
-  runFrames(stage, Number(settings.get("fps")) || (isFine ? Infinity : 30));
-  new Link((client) => (tour = new Tour(stage, client)));
+    const controls = input.read();
+    browser?.worldScene?.playerVehicle.steer(controls);
+  }, 1000 / INPUTS_PER_SECOND);
+  runFrames(renderer, Number(settings.get("fps")) || (isHighQuality ? Infinity : 30));
+  new Reconnector((client) => (browser = new WorldBrowser(renderer, client)));
 }
 
 start();

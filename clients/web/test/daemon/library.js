@@ -203,7 +203,7 @@ test("a mesh becomes a shape or a level, and comes back as an asset", () =>
   }));
 
 test("the viewer's ribbons lie where the server's do", async () => {
-  const { framesOf } = await viewerModule("spline");
+  const { framesOf } = await viewerModule("render/spline");
   const points = [
     xyz(0, 0, 0),
     xyz(10, 5, 60),

@@ -1,44 +1,55 @@
 // Makes a body of each mesh that is dropped on the page.
 import * as THREE from "three";
-import { messageOf } from "../src/errors.js";
-import { isMeshFile, readMeshFile } from "./mesh_file.js";
-import { notify } from "./page.js";
-import type { Visit } from "./visit.js";
+import { messageOf } from "../../src/errors.js";
+import { isMeshFile, readMeshFile } from "../mesh_formats/mesh_file.js";
+import { notify } from "../ui/page.js";
+import type { WorldScene } from "./world_scene.js";
 
-/** Metres. Files come in any unit, so a mesh outside this range is scaled to the usual size. */
-const [LEAST_SIZE, USUAL_SIZE, MOST_SIZE] = [0.8, 2.5, 10];
+/**
+ * In metres. Files come in any unit, so a mesh outside this range is scaled to the default size.
+ */
+const [MIN_SIZE, DEFAULT_SIZE, MAX_SIZE] = [0.8, 2.5, 10];
 /** In kg/m^3: light enough for a car to push. */
 const DENSITY = 150;
 
-/** In the air, ahead of the camera's focus. */
-function placeFor({ rig, ground }: Visit, size: number): THREE.Vector3 {
-  const { heading } = rig;
-  const way = new THREE.Vector3(Math.sin(heading), 0, Math.cos(heading));
-  const place = rig.focus.clone().addScaledVector(way, rig.followed ? 5 + size : 0);
-  return place.setY(
-    Math.max(place.y, ground?.terrain.heightAt(place.x, place.z) ?? -Infinity) + size,
+/** Returns a position in the air, ahead of the camera's focus. */
+function dropPosition({ orbitCamera, terrainRenderer }: WorldScene, size: number): THREE.Vector3 {
+  const { heading } = orbitCamera;
+  const forward = new THREE.Vector3(Math.sin(heading), 0, Math.cos(heading));
+  const position = orbitCamera.focus
+    .clone()
+    .addScaledVector(forward, orbitCamera.followed ? 5 + size : 0);
+  return position.setY(
+    Math.max(position.y, terrainRenderer?.terrain.heightAt(position.x, position.z) ?? -Infinity) +
+      size,
   );
 }
 
-async function dropOne(visit: Visit, file: File, files: File[], lift: number): Promise<void> {
-  const { client, world, tasks } = visit;
+async function dropOne(
+  worldScene: WorldScene,
+  file: File,
+  files: File[],
+  lift: number,
+): Promise<void> {
+  const { client, world, tasks } = worldScene;
   notify(`Reading ${file.name}`);
   const mesh = await readMeshFile(file, files);
   const bounds = new THREE.Box3().setFromArray(mesh.vertices);
   const longest = Math.max(...bounds.getSize(new THREE.Vector3()));
-  const scale = longest < LEAST_SIZE || longest > MOST_SIZE ? USUAL_SIZE / longest : 1;
-  // The body's origin is then its middle, and its numbers are of a size that the server takes.
+  const scale = longest < MIN_SIZE || longest > MAX_SIZE ? DEFAULT_SIZE / longest : 1;
+  // Centre and scale the mesh, so that the body's origin is its middle and the server accepts its
+  // coordinates.
   const middle = bounds.getCenter(new THREE.Vector3()).toArray();
   const vertices = mesh.vertices.map(
     (value, i) => (value - middle[i % 3]) * (longest > 0 ? scale : 1),
   );
-  const progress = (share: number): void =>
-    notify(`Voxelizing ${file.name}: ${Math.round(100 * share)}%`);
+  const progress = (fraction: number): void =>
+    notify(`Voxelizing ${file.name}: ${Math.round(100 * fraction)}%`);
   const { id, volume, voxels } = await client.voxelize(
     { ...mesh, vertices },
     { progress, signal: tasks.signal },
   );
-  const { x, y, z } = placeFor(visit, longest * scale);
+  const { x, y, z } = dropPosition(worldScene, longest * scale);
   const mass = Math.max(DENSITY * volume, 1);
   await world
     .spawnProp({
@@ -57,13 +68,13 @@ async function dropOne(visit: Visit, file: File, files: File[], lift: number): P
   notify(`${file.name} is now a body: ${facts.join(", ")}`);
 }
 
-export async function drop(visit: Visit, files: File[]): Promise<void> {
+export async function dropMeshFiles(worldScene: WorldScene, files: File[]): Promise<void> {
   const meshes = files.filter(isMeshFile);
   if (meshes.length === 0 && files.length > 0) {
     throw new Error(`${files[0].name} is not an OBJ, STL, PLY, glTF or GLB file`);
   }
   for (const [i, file] of meshes.entries()) {
-    await dropOne(visit, file, files, i * USUAL_SIZE).catch((problem) => {
+    await dropOne(worldScene, file, files, i * DEFAULT_SIZE).catch((problem) => {
       throw new Error(`${file.name}: ${messageOf(problem)}`);
     });
   }

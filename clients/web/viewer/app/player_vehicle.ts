@@ -1,45 +1,45 @@
 // The vehicle that this page drives.
-import { type Driver, Role } from "../src/index.js";
-import type { Hands } from "./hands.js";
-import { notify } from "./page.js";
-import { findStart } from "./start.js";
-import type { Visit } from "./visit.js";
+import { type Driver, Role } from "../../src/index.js";
+import type { Input } from "../ui/input.js";
+import { notify } from "../ui/page.js";
+import type { SceneContext } from "./scene_context.js";
+import { findSpawnPose } from "./spawn_pose.js";
 
 /**
- * What logic spawns outlives its connection. So the page gives its vehicle this lifetime, in the
- * world's seconds, and renews it while it is open.
+ * A body that logic spawns outlives its connection. So the page gives its vehicle this lifetime, in
+ * seconds of the world's time, and renews it while the page is open.
  */
-const LEASE = 30;
+const LEASE_SECONDS = 30;
 
-export class Pilot {
+export class PlayerVehicle {
   driver?: Driver;
-  readonly #visit: Visit;
-  /** What the page has spawned, and the tick at which to renew its lease. */
+  readonly #context: SceneContext;
+  /** The vehicle that the page has spawned, and the tick at which to renew its lease. */
   #own?: { body: bigint; renewal: number };
   #isBusy = false;
   #wasAccelerating = false;
 
-  constructor(visit: Visit) {
-    this.#visit = visit;
-    visit.view.on("snapshot", ({ removed }) => this.#noteSnapshot(removed));
+  constructor(context: SceneContext) {
+    this.#context = context;
+    context.view.on("snapshot", ({ removed }) => this.#onSnapshot(removed));
   }
 
   get #isLogic(): boolean {
-    return this.#visit.client.welcome.role === Role.LOGIC;
+    return this.#context.client.welcome.role === Role.LOGIC;
   }
 
-  /** Drives a new vehicle, in place of the page's last. */
+  /** Spawns and drives a new vehicle, which replaces the page's previous one. */
   spawn(model?: string): void {
-    this.#change(async ({ world, view, fields, loaded }) => {
+    this.#runExclusive(async ({ world, view, fields, loaded }) => {
       await loaded;
       await this.#removeOwn();
       const body = await world.spawnVehicle({
-        ...(await findStart(this.#visit)),
+        ...(await findSpawnPose(this.#context)),
         model: model ?? (world.info.terrain || fields.isEmpty ? "car" : "hover"),
-        lifetime: this.#isLogic ? LEASE : 0,
+        lifetime: this.#isLogic ? LEASE_SECONDS : 0,
       });
       this.#own = { body, renewal: this.#isLogic ? view.tick : Infinity };
-      if (this.#visit.tasks.signal.aborted) {
+      if (this.#context.tasks.signal.aborted) {
         return this.end();
       }
       await this.#drive(body);
@@ -47,12 +47,12 @@ export class Pilot {
   }
 
   takeOver(body: bigint): void {
-    this.#change(() => this.#drive(body));
+    this.#runExclusive(() => this.#drive(body));
   }
 
   /** Drives a vehicle that the player's seat already has, if there is one. */
   resume(): void {
-    this.#change(async ({ client, world }) => {
+    this.#runExclusive(async ({ client, world }) => {
       const body = (await world.states(client.welcome.bodies)).find((state) => state.vehicle)?.body;
       if (body) {
         this.#own = { body, renewal: Infinity };
@@ -61,15 +61,15 @@ export class Pilot {
     });
   }
 
-  /** For each tick or so. With no vehicle, the throttle asks for one. */
-  steer({ brake, ...controls }: ReturnType<Hands["read"]>): void {
-    const { view, wardrobe } = this.#visit;
+  /** Call it about once per tick. If there is no vehicle, pressing the throttle spawns one. */
+  steer({ brake, ...controls }: ReturnType<Input["read"]>): void {
+    const { view, meshCache } = this.#context;
     const { driver } = this;
     if (driver) {
       const body = view.bodies.get(driver.body);
-      const hasWheels = body && wardrobe.outfit(body.look)?.wheel;
+      const hasWheels = body && meshCache.renderModel(body.look)?.wheel;
       const { x = 0, z = 0 } = body?.velocity ?? {};
-      // Left alone, it would roll off down the slope.
+      // Hold the brake while the car is idle, or it would roll down the slope.
       const parks = controls.throttle === 0 && !controls.turbo && Math.hypot(x, z) < 1.5;
       driver.input(
         hasWheels
@@ -82,7 +82,7 @@ export class Pilot {
     this.#wasAccelerating = controls.throttle !== 0;
   }
 
-  /** A player's vehicle stays with its seat, for a page that is reloaded. */
+  /** Removes logic's vehicle. A player's stays with its seat, in case the page is reloaded. */
   end(): void {
     this.driver = undefined;
     if (this.#isLogic) {
@@ -90,39 +90,39 @@ export class Pilot {
     }
   }
 
-  #change(change: (visit: Visit) => Promise<void>): void {
+  #runExclusive(action: (context: SceneContext) => Promise<void>): void {
     if (!this.#isBusy) {
       this.#isBusy = true;
-      this.#visit.tasks.run(() => change(this.#visit).finally(() => (this.#isBusy = false)));
+      this.#context.tasks.run(() => action(this.#context).finally(() => (this.#isBusy = false)));
     }
   }
 
   async #drive(body: bigint): Promise<void> {
-    this.driver = await this.#visit.world.drive(body);
-    this.#visit.rig.follow(body);
+    this.driver = await this.#context.world.drive(body);
+    this.#context.orbitCamera.follow(body);
   }
 
-  /** It may be gone already, or be one that logic gave the player, which then stays. */
+  /** The server may refuse: the vehicle may be gone, or be one that logic gave to the player. */
   async #removeOwn(): Promise<void> {
     const body = this.#own?.body;
     this.#own = undefined;
     if (body) {
       const { driver } = this;
       this.driver = driver?.body === body ? undefined : driver;
-      await this.#visit.world.request("removeBody", { body }).catch(() => (this.driver = driver));
+      await this.#context.world.request("removeBody", { body }).catch(() => (this.driver = driver));
     }
   }
 
-  #noteSnapshot(removed: bigint[]): void {
-    const { view, world, tasks } = this.#visit;
+  #onSnapshot(removed: bigint[]): void {
+    const { view, world, tasks } = this.#context;
     if (this.driver && removed.includes(this.driver.body)) {
       this.driver = undefined;
       notify("Your vehicle has left the world. Press W for a new one.");
     }
     const own = (this.#own = this.#own && removed.includes(this.#own.body) ? undefined : this.#own);
     if (own && view.tick >= own.renewal) {
-      own.renewal = view.tick + (LEASE / 6) * view.clock.tickRate;
-      tasks.run(() => world.request("configureBody", { body: own.body, lifetime: LEASE }));
+      own.renewal = view.tick + (LEASE_SECONDS / 6) * view.clock.tickRate;
+      tasks.run(() => world.request("configureBody", { body: own.body, lifetime: LEASE_SECONDS }));
     }
   }
 }

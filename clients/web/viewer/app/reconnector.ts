@@ -1,23 +1,23 @@
 // Keeps the page connected to the server that it came from, and says why when it is not.
-import { messageOf } from "../src/errors.js";
-import { type Client, connect, JounceError, type Seat } from "../src/index.js";
-import { element, setText, showTrouble } from "./page.js";
+import { messageOf } from "../../src/errors.js";
+import { type Client, connect, JounceError, type Seat } from "../../src/index.js";
+import { element, setText, showErrorDialog } from "../ui/page.js";
 
-const [LEAST_WAIT, MOST_WAIT] = [1, 8];
+const [MIN_BACKOFF, MAX_BACKOFF] = [1, 8];
 const TIMEOUT = 10;
-/** These may pass by themselves. */
-const PASSING = new Set(["UNAVAILABLE", "FULL", "TOO_SLOW"]);
+/** The errors that may go away by themselves, and so are retried. */
+const TRANSIENT = new Set(["UNAVAILABLE", "FULL", "TOO_SLOW"]);
 
-/** A token works once, so a reloaded page takes its seat again by the ticket. */
-function keptSeat(): Seat | undefined {
+/** A token works only once, so a reloaded page resumes its seat with the saved ticket. */
+function savedSeat(): Seat | undefined {
   return (history.state as Seat | null) ?? undefined;
 }
 
-export class Link {
+export class Reconnector {
   #token?: string;
-  #wait = LEAST_WAIT;
+  #backoff = MIN_BACKOFF;
   #timer?: ReturnType<typeof setTimeout>;
-  #isTrying = false;
+  #isConnecting = false;
 
   constructor(readonly onClient: (client: Client) => void) {
     const field = element<HTMLInputElement>("token");
@@ -27,7 +27,8 @@ export class Link {
       field.value = "";
       void this.#connect();
     });
-    // A fragment reaches no server or log, and it is taken out of the history too.
+    // The token comes in the URL's fragment, which reaches no server or log. It is removed from the
+    // history too.
     this.#token = new URLSearchParams(location.hash.slice(1)).get("token") ?? undefined;
     history.replaceState(history.state, "", location.pathname + location.search);
     addEventListener("hashchange", () => location.reload());
@@ -35,24 +36,24 @@ export class Link {
   }
 
   async #connect(): Promise<void> {
-    if (this.#isTrying) {
+    if (this.#isConnecting) {
       return;
     }
     clearTimeout(this.#timer);
-    this.#isTrying = true;
+    this.#isConnecting = true;
     const token = this.#token;
     const address = new URL(".", location.href).href;
     const client = await connect(address, {
       token,
-      resume: token ? undefined : keptSeat(),
+      resume: token ? undefined : savedSeat(),
       timeout: TIMEOUT,
     })
       .catch((problem) => this.#fail(problem, false))
-      .finally(() => (this.#isTrying = false));
+      .finally(() => (this.#isConnecting = false));
     if (client) {
-      [this.#token, this.#wait] = [undefined, LEAST_WAIT];
+      [this.#token, this.#backoff] = [undefined, MIN_BACKOFF];
       history.replaceState(client.seat, "");
-      showTrouble();
+      showErrorDialog();
       client.on("close", (reason) => this.#fail(reason, true));
       this.onClient(client);
     }
@@ -60,18 +61,18 @@ export class Link {
 
   #fail(problem: unknown, wasConnected: boolean): undefined {
     const code = problem instanceof JounceError ? problem.code : "UNAVAILABLE";
-    const isPassing = PASSING.has(code);
+    const isTransient = TRANSIENT.has(code);
     const title = wasConnected || code === "UNAVAILABLE" ? "Disconnected" : "Refused";
     const reason = messageOf(problem).replace(/^./, (first) => first.toUpperCase());
     setText(element("status"), title);
-    showTrouble({
+    showErrorDialog({
       title,
-      text: `${reason}.${isPassing ? " Trying again." : ""}`,
-      wantsToken: !isPassing && code !== "MALFORMED",
+      text: `${reason}.${isTransient ? " Trying again." : ""}`,
+      wantsToken: !isTransient && code !== "MALFORMED",
     });
-    if (isPassing) {
-      this.#timer = setTimeout(() => void this.#connect(), 1000 * this.#wait);
-      this.#wait = Math.min(2 * this.#wait, MOST_WAIT);
+    if (isTransient) {
+      this.#timer = setTimeout(() => void this.#connect(), 1000 * this.#backoff);
+      this.#backoff = Math.min(2 * this.#backoff, MAX_BACKOFF);
     } else if (code !== "MALFORMED") {
       this.#token = undefined;
       history.replaceState(null, "");

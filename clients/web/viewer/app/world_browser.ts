@@ -1,75 +1,81 @@
-// One connection: its list of worlds, and the visit to one of them.
-import { type Client, Role } from "../src/index.js";
-import { allow, element, notify, setText, showWorlds } from "./page.js";
-import { plot } from "./plots.js";
-import type { Stage } from "./stage.js";
-import { Tasks } from "./tasks.js";
-import { Visit } from "./visit.js";
+// The page's state for one connection: the list of worlds, and the scene of the open one.
+import { type Client, Role } from "../../src/index.js";
+import type { Renderer } from "../render/renderer.js";
+import { setEnabled, element, notify, setText, showWorlds } from "../ui/page.js";
+import { startPlots } from "../ui/plots.js";
+import { TaskGroup } from "../ui/task_group.js";
+import { WorldScene } from "./world_scene.js";
 
 const LIST_SECONDS = 3;
 
-export class Tour {
-  visit?: Visit;
-  readonly #tasks = new Tasks();
-  #turn: Promise<unknown> = Promise.resolve();
+export class WorldBrowser {
+  worldScene?: WorldScene;
+  readonly #tasks = new TaskGroup();
+  #queue: Promise<unknown> = Promise.resolve();
 
   constructor(
-    readonly stage: Stage,
+    readonly renderer: Renderer,
     readonly client: Client,
   ) {
     const { role, player, device } = client.welcome;
     const who = role === Role.PLAYER ? player : role === Role.LOGIC ? "logic" : "spectator";
     setText(element("status"), `Connected as ${who}`);
     element("status").title = `Simulated on ${device?.name}`;
-    allow(["drive-car", "drive-hover", "take", "files", "particles"], role !== Role.SPECTATOR);
-    allow(["directions"], role === Role.LOGIC);
+    setEnabled(["drive-car", "drive-hover", "take", "files", "particles"], role !== Role.SPECTATOR);
+    setEnabled(["directions"], role === Role.LOGIC);
     client.on("close", () => this.end());
-    plot(client, this.#tasks);
-    this.#tasks.repeat(LIST_SECONDS, () => this.#inTurn(() => this.#list()));
+    startPlots(client, this.#tasks);
+    this.#tasks.repeat(LIST_SECONDS, () => this.#enqueue(() => this.#refreshList()));
   }
 
   choose(name: string): void {
-    this.#tasks.run(() => this.#inTurn(() => this.#enter(name).then(() => this.#list())));
+    this.#tasks.run(() =>
+      this.#enqueue(() => this.#openWorld(name).then(() => this.#refreshList())),
+    );
   }
 
   end(): void {
     this.#tasks.end();
-    this.#leave();
+    this.#closeWorld();
   }
 
-  #inTurn(task: () => Promise<void>): Promise<void> {
-    const result = this.#turn.then(task);
-    this.#turn = result.catch(() => undefined);
+  #enqueue(task: () => Promise<void>): Promise<void> {
+    const result = this.#queue.then(task);
+    this.#queue = result.catch(() => undefined);
     return result;
   }
 
-  #leave(): void {
-    this.visit?.end();
-    this.visit = undefined;
+  #closeWorld(): void {
+    this.worldScene?.end();
+    this.worldScene = undefined;
   }
 
-  /** With no world open, it opens the one in the page's address, or else the first. */
-  async #list(): Promise<void> {
+  /** Refreshes the list. If no world is open, it opens the one in the URL, or else the first. */
+  async #refreshList(): Promise<void> {
     const worlds = await this.client.worlds();
     const wanted = new URLSearchParams(location.search).get("world");
     const first = worlds.find(({ name }) => name === wanted) ?? worlds.at(0);
-    if (!this.visit && first) {
-      // It may have been destroyed since, and then the next list has another.
-      await this.#enter(first.name).catch(() => undefined);
+    if (!this.worldScene && first) {
+      // The world may have been destroyed meanwhile. If so, the next refresh picks another.
+      await this.#openWorld(first.name).catch(() => undefined);
     } else if (!first) {
       notify("The server has no world.");
     }
-    showWorlds(worlds, this.visit?.world.name);
+    showWorlds(worlds, this.worldScene?.world.name);
   }
 
-  async #enter(name: string): Promise<void> {
+  async #openWorld(name: string): Promise<void> {
     const world = await this.client.world(name);
-    this.#leave();
-    const visit = (this.visit = await Visit.begin(this.stage, this.client, world));
-    visit.view.on("end", (reason) => {
+    this.#closeWorld();
+    const worldScene = (this.worldScene = await WorldScene.begin(
+      this.renderer,
+      this.client,
+      world,
+    ));
+    worldScene.view.on("end", (reason) => {
       if (reason?.code === "NOT_FOUND" && !this.client.failure) {
         notify(`The world "${name}" has been destroyed.`, "bad");
-        this.#leave();
+        this.#closeWorld();
       }
     });
     const address = new URL(location.href);

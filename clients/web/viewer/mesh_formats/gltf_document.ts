@@ -17,24 +17,27 @@ import draco3d from "draco3d";
 import { MeshoptDecoder } from "meshoptimizer/decoder";
 import { CUT_SHORT, decodeText } from "./text.js";
 
-export const MOST_TRIANGLES = 4_000_000;
-export const MOST_VERTICES = 3 * MOST_TRIANGLES;
+export const MAX_TRIANGLES = 4_000_000;
+export const MAX_VERTICES = 3 * MAX_TRIANGLES;
 export const INSTANCING = "EXT_mesh_gpu_instancing";
 
 const DECODED = [EXTMeshoptCompression, KHRDracoMeshCompression, KHRMeshQuantization];
 const DECODED_NAMES: string[] = DECODED.map((extension) => extension.EXTENSION_NAME);
-/** No extension of these kinds moves a vertex of the scene at rest. */
-const HARMLESS = /^[^_]*_(materials_|texture_|lights_|techniques_|xmp|animation_)/;
+/** These kinds of extension move no vertex of the scene at rest, so they can be ignored. */
+const IGNORABLE = /^[^_]*_(materials_|texture_|lights_|techniques_|xmp|animation_)/;
 
 type Content = Uint8Array<ArrayBuffer>;
 
 export interface GltfDocument {
   json: GLTF.IGLTF;
-  /** In the order of the JSON's. */
+  /** In the same order as `json.accessors`. */
   accessors: Accessor[];
 }
 
-/** The JSON, and then the file's own buffer if it has one. The library's reader insists on images. */
+/**
+ * Returns the JSON chunk, followed by the binary chunk if there is one. The library's own reader is
+ * not used, since it also needs the images.
+ */
 function splitGlb(content: Content): Content[] {
   const chunks: Content[] = [];
   let at = 12;
@@ -74,7 +77,7 @@ function checkSupport({ asset, extensionsRequired = [] }: GLTF.IGLTF): void {
     throw new Error("it is not glTF 2");
   }
   for (const name of extensionsRequired) {
-    if (!DECODED_NAMES.includes(name) && name !== INSTANCING && !HARMLESS.test(name)) {
+    if (!DECODED_NAMES.includes(name) && name !== INSTANCING && !IGNORABLE.test(name)) {
       throw new Error(`it requires the extension ${name}, which is not supported`);
     }
   }
@@ -91,8 +94,8 @@ function checkRanges({ json, resources }: JSONDocument): void {
     }
   }
   for (const { bufferView, byteOffset = 0, count, type, componentType } of json.accessors ?? []) {
-    if (count > MOST_VERTICES) {
-      throw new Error(`an accessor's ${count} elements are over the limit of ${MOST_VERTICES}`);
+    if (count > MAX_VERTICES) {
+      throw new Error(`an accessor's ${count} elements are over the limit of ${MAX_VERTICES}`);
     }
     const size = Accessor.getElementSize(type) * Accessor.getComponentSize(componentType);
     const view =
@@ -103,10 +106,10 @@ function checkRanges({ json, resources }: JSONDocument): void {
   }
 }
 
-/** What the library needs to decode the accessors, and nothing else that could fail. */
+/** Returns only what the library needs to decode the accessors, so nothing else can fail. */
 function storageOf(json: GLTF.IGLTF): GLTF.IGLTF {
   const { buffers, bufferViews, extensionsUsed = [], extensionsRequired = [] } = json;
-  // The library would take a missing offset from the accessor.
+  // Without this, the library would use the accessor's offset for a missing sparse offset.
   for (const { sparse } of json.accessors ?? []) {
     [sparse?.indices, sparse?.values].forEach((part) => part && (part.byteOffset ??= 0));
   }
@@ -125,7 +128,7 @@ function storageOf(json: GLTF.IGLTF): GLTF.IGLTF {
 
 let dracoDecoder: Promise<unknown> | undefined;
 
-/** Its buffers come from among `files`. */
+/** External buffers are looked up in `files`. */
 export async function openGltf(content: Content, files: File[]): Promise<GltfDocument> {
   const isGlb = decodeText(content.subarray(0, 4)) === "glTF";
   if (isGlb && content[4] === 1) {
@@ -136,7 +139,7 @@ export async function openGltf(content: Content, files: File[]): Promise<GltfDoc
   checkSupport(json);
   const resources: JSONDocument["resources"] = { [GLB_BUFFER]: binary };
   for (const { uri, extensions } of json.buffers ?? []) {
-    // A buffer with this extension only stands in for compressed data.
+    // A buffer with this extension is only a placeholder for compressed data.
     if (uri && !extensions?.[EXTMeshoptCompression.EXTENSION_NAME]) {
       resources[uri] = await loadBuffer(uri, files);
     }

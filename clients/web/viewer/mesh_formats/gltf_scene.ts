@@ -6,8 +6,8 @@ import {
   entryOf,
   type GltfDocument,
   INSTANCING,
-  MOST_TRIANGLES,
-  MOST_VERTICES,
+  MAX_TRIANGLES,
+  MAX_VERTICES,
   openGltf,
 } from "./gltf_document.js";
 import { triangulate } from "./polygons.js";
@@ -32,7 +32,7 @@ function numbersOf(
   return numbers;
 }
 
-/** Element `i` of each part. Quantization leaves a quaternion's length a little off. */
+/** The matrix of instance `i`. It normalizes, since quantization changes a quaternion's length. */
 function compose(
   [translation, rotation, scale]: (ArrayLike<number> | undefined)[],
   i = 0,
@@ -60,27 +60,34 @@ function localTransform(node: GLTF.INode): Matrix4 {
     : compose([numbers("translation", 3), numbers("rotation", 4), numbers("scale", 3)]);
 }
 
-/** Each node's transform in the scene, and the nodes shown: all, in a file with no scenes. */
-function placeNodes({ nodes = [], scenes = [], scene = 0 }: GLTF.IGLTF): [Matrix4[], Set<number>] {
+/**
+ * Returns each node's world transform, and the nodes of the default scene. In a file with no
+ * scenes, all nodes count as part of it.
+ */
+function worldTransforms({
+  nodes = [],
+  scenes = [],
+  scene = 0,
+}: GLTF.IGLTF): [Matrix4[], Set<number>] {
   const children = nodes.flatMap((node) => node.children ?? []);
   const hasParent = new Set(children);
   const queue = [...nodes.keys()].filter((index) => !hasParent.has(index));
-  const shown = new Set(scenes.length > 0 ? entryOf(scenes, scene, "scenes").nodes : queue);
-  const worlds = nodes.map(localTransform);
+  const inScene = new Set(scenes.length > 0 ? entryOf(scenes, scene, "scenes").nodes : queue);
+  const worldMatrices = nodes.map(localTransform);
   const hasSingleParents = queue.length + children.length === nodes.length;
   for (const parent of hasSingleParents ? queue : []) {
     for (const child of nodes[parent].children ?? []) {
-      worlds[child].premultiply(worlds[parent]);
+      worldMatrices[child].premultiply(worldMatrices[parent]);
       queue.push(child);
-      if (shown.has(parent)) {
-        shown.add(child);
+      if (inScene.has(parent)) {
+        inScene.add(child);
       }
     }
   }
   if (!hasSingleParents || queue.length !== nodes.length) {
     throw new Error("its nodes do not form trees");
   }
-  return [worlds, shown];
+  return [worldMatrices, inScene];
 }
 
 /** How many instances a node has, and the transform of each. Without instancing it has one. */
@@ -118,7 +125,7 @@ function morphed(
   return points;
 }
 
-function jointsOf(document: GltfDocument, index: number, worlds: Matrix4[]): Matrix4[] {
+function jointsOf(document: GltfDocument, index: number, worldMatrices: Matrix4[]): Matrix4[] {
   const { joints, inverseBindMatrices } = entryOf(document.json.skins, index, "skins");
   const binds =
     inverseBindMatrices === undefined
@@ -126,7 +133,7 @@ function jointsOf(document: GltfDocument, index: number, worlds: Matrix4[]): Mat
       : numbersOf(document, inverseBindMatrices, "MAT4");
   return joints.map((joint, i) =>
     (binds ? new Matrix4().fromArray(binds, 16 * i) : new Matrix4()).premultiply(
-      entryOf(worlds, joint, "nodes"),
+      entryOf(worldMatrices, joint, "nodes"),
     ),
   );
 }
@@ -184,13 +191,13 @@ function trianglesOf(
   return triangles;
 }
 
-/** Its buffers come from among `files`. */
+/** External buffers are looked up in `files`. */
 export async function readGltf(content: Uint8Array<ArrayBuffer>, files: File[]): Promise<Mesh> {
   const document = await openGltf(content, files);
-  const [worlds, shown] = placeNodes(document.json);
+  const [worldMatrices, inScene] = worldTransforms(document.json);
   const [vertices, triangles]: number[][] = [[], []];
   const point = new Vector3();
-  for (const index of [...shown].sort((a, b) => a - b)) {
+  for (const index of [...inScene].sort((a, b) => a - b)) {
     const node = entryOf(document.json.nodes, index, "nodes");
     const mesh =
       node.mesh === undefined ? undefined : entryOf(document.json.meshes, node.mesh, "meshes");
@@ -202,22 +209,22 @@ export async function readGltf(content: Uint8Array<ArrayBuffer>, files: File[]):
       const faces = trianglesOf(document, primitive, points);
       const joints =
         node.skin !== undefined && "JOINTS_0" in primitive.attributes
-          ? jointsOf(document, node.skin, worlds)
+          ? jointsOf(document, node.skin, worldMatrices)
           : undefined;
       if (joints) {
         applySkin(document, primitive, joints, points);
       }
       const [count, instance] = instancesOf(document, joints ? {} : node);
       if (
-        vertices.length + count * points.length > 3 * MOST_VERTICES ||
-        triangles.length / 3 + count * faces.length > MOST_TRIANGLES
+        vertices.length + count * points.length > 3 * MAX_VERTICES ||
+        triangles.length / 3 + count * faces.length > MAX_TRIANGLES
       ) {
         throw new Error(
-          `its scene is over the limit of ${MOST_TRIANGLES} triangles or ${MOST_VERTICES} vertices`,
+          `its scene is over the limit of ${MAX_TRIANGLES} triangles or ${MAX_VERTICES} vertices`,
         );
       }
       for (let i = 0; i < count; i++) {
-        const transform = joints ? new Matrix4() : instance(i).premultiply(worlds[index]);
+        const transform = joints ? new Matrix4() : instance(i).premultiply(worldMatrices[index]);
         const order = (joints?.[0] ?? transform).determinant() < 0 ? [0, 2, 1] : [0, 1, 2];
         const first = vertices.length / 3;
         for (let at = 0; at < points.length; at += 3) {

@@ -1,12 +1,12 @@
 // Reads a mesh file as triangles.
-import type { Mesh } from "../src/index.js";
-import { readGltf } from "./mesh_formats/gltf_scene.js";
-import { readObj } from "./mesh_formats/obj.js";
-import { readPly } from "./mesh_formats/ply.js";
-import { readStl } from "./mesh_formats/stl.js";
-import { CUT_SHORT } from "./mesh_formats/text.js";
+import type { Mesh } from "../../src/index.js";
+import { readGltf } from "./gltf_scene.js";
+import { readObj } from "./obj.js";
+import { readPly } from "./ply.js";
+import { readStl } from "./stl.js";
+import { CUT_SHORT } from "./text.js";
 
-const MOST_MIB = 256;
+const MAX_MIB = 256;
 
 type Reader = (content: Uint8Array<ArrayBuffer>, files: File[]) => Mesh | Promise<Mesh>;
 
@@ -26,10 +26,10 @@ export function isMeshFile(file: File): boolean {
   return Object.hasOwn(READERS, suffixOf(file));
 }
 
-/** All of a file's triangles, with its nodes' transforms applied. `files` came with it. */
+/** Returns all of a file's triangles, with node transforms applied. `files` came with the file. */
 export async function readMeshFile(file: File, files: File[]): Promise<Mesh> {
-  if (file.size > MOST_MIB << 20) {
-    throw new Error(`it is over the limit of ${MOST_MIB} MiB`);
+  if (file.size > MAX_MIB << 20) {
+    throw new Error(`it is over the limit of ${MAX_MIB} MiB`);
   }
   const mesh = await file
     .arrayBuffer()

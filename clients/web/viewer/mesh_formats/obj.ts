@@ -5,7 +5,7 @@ import type { Mesh } from "../../src/index.js";
 import { meshOfSoup, triangulate } from "./polygons.js";
 import { decodeText, forEachLine, vertexOf } from "./text.js";
 
-/** Drops remarks, and joins the lines that a backslash continues. Lines keep their numbers. */
+/** Drops comments, and joins the lines that a backslash continues. Lines keep their numbers. */
 function statementsOf(text: string): string {
   return text
     .replace(/#.*/g, "")
@@ -16,10 +16,10 @@ function statementsOf(text: string): string {
 }
 
 /**
- * Leaves only vertices and triangles. The loader would cut a concave polygon as a fan, and take a
- * whole object for lines if it has one loose edge.
+ * Leaves only vertices and triangles. The loader would split a concave polygon as a fan, and treat
+ * a whole object as lines if it has one loose edge.
  */
-function tidy(text: string): string {
+function normalize(text: string): string {
   const vertices: number[] = [];
   const lines: string[] = [];
   forEachLine(statementsOf(text.toLowerCase()), (words) => {
@@ -39,7 +39,7 @@ function tidy(text: string): string {
 }
 
 export function readObj(content: Uint8Array): Mesh {
-  const object = new OBJLoader().parse(tidy(decodeText(content))).children[0] as
+  const object = new OBJLoader().parse(normalize(decodeText(content))).children[0] as
     THREE.Mesh | undefined;
   return meshOfSoup(object?.isMesh ? object.geometry.attributes.position.array : []);
 }

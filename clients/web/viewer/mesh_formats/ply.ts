@@ -4,7 +4,7 @@ import type { Mesh } from "../../src/index.js";
 import { triangulate } from "./polygons.js";
 import { CUT_SHORT, decodeText, forEachLine } from "./text.js";
 
-const MOST_HEADER_BYTES = 1 << 16;
+const MAX_HEADER_BYTES = 1 << 16;
 
 interface PolyData {
   getPoints(): { getData(): Float32Array };
@@ -13,7 +13,7 @@ interface PolyData {
 
 interface PlyElement {
   count: number;
-  /** For each property. */
+  /** Whether each property is a list. */
   isList: boolean[];
 }
 
@@ -22,8 +22,8 @@ interface Header {
   elements: PlyElement[];
 }
 
-function tidyHeader(content: Uint8Array): Header {
-  const [head, rest] = decodeText(content.subarray(0, MOST_HEADER_BYTES)).split("end_header");
+function normalizeHeader(content: Uint8Array): Header {
+  const [head, rest] = decodeText(content.subarray(0, MAX_HEADER_BYTES)).split("end_header");
   if (rest === undefined) {
     throw new Error("it has no PLY header that ends in end_header");
   }
@@ -51,7 +51,7 @@ function tidyHeader(content: Uint8Array): Header {
   };
 }
 
-/** The reader would take a bad or missing number for a part of it, or for 0. */
+/** Checks a line, since the reader would read part of a bad number, and 0 for a missing one. */
 function checkRecord(words: string[], { isList }: PlyElement): void {
   if (words.some((word) => Number.isNaN(Number(word)) && !/nan|inf/i.test(word))) {
     throw new Error("expected numbers, such as 1.5");
@@ -61,7 +61,7 @@ function checkRecord(words: string[], { isList }: PlyElement): void {
   }
 }
 
-function tidyAscii(content: Uint8Array, { text, elements }: Header): string {
+function normalizeAscii(content: Uint8Array, { text, elements }: Header): string {
   const lines: string[] = [];
   let [isBody, element, records] = [false, 0, 0];
   forEachLine(decodeText(content), (words) => {
@@ -80,26 +80,27 @@ function tidyAscii(content: Uint8Array, { text, elements }: Header): string {
   return text + lines.join("\n");
 }
 
-function tidyBinary(content: Uint8Array, header: Header): ArrayBuffer {
-  const start = new TextDecoder("latin1").decode(content.subarray(0, MOST_HEADER_BYTES));
-  // The last line ends as the first does, since the data's first byte may look like a line end.
+function normalizeBinary(content: Uint8Array, header: Header): ArrayBuffer {
+  const start = new TextDecoder("latin1").decode(content.subarray(0, MAX_HEADER_BYTES));
+  // The header's last line is taken to end like its first, since the first byte of the binary data
+  // may look like a line end.
   const isCrlf = /^.*ply[ \t]*\r\n/.test(start);
   const [old = ""] =
     (isCrlf ? /^[^]*?end_header.*\r?\n/ : /^[^]*?end_header.*[\r\n]/).exec(start) ?? [];
   const head = new TextEncoder().encode(header.text);
-  const tidy = new Uint8Array(head.length + content.length - old.length);
-  tidy.set(head);
-  tidy.set(content.subarray(old.length), head.length);
-  return tidy.buffer;
+  const normalized = new Uint8Array(head.length + content.length - old.length);
+  normalized.set(head);
+  normalized.set(content.subarray(old.length), head.length);
+  return normalized.buffer;
 }
 
 export function readPly(content: Uint8Array): Mesh {
-  const header = tidyHeader(content);
+  const header = normalizeHeader(content);
   const reader = vtkPLYReader.newInstance({ duplicatePointsForFaceTexture: false });
   if (header.text.includes("\nformat ascii")) {
-    reader.parseAsText(tidyAscii(content, header));
+    reader.parseAsText(normalizeAscii(content, header));
   } else {
-    reader.parseAsArrayBuffer(tidyBinary(content, header));
+    reader.parseAsArrayBuffer(normalizeBinary(content, header));
   }
   // vtk.js's types do not resolve as ES modules, which hides what its reader inherits.
   const data = (reader as unknown as { getOutputData(): PolyData }).getOutputData();

@@ -1,4 +1,4 @@
-// Cuts polygons into triangles.
+// Triangulates polygons.
 import * as THREE from "three";
 import type { Mesh } from "../../src/index.js";
 
@@ -29,7 +29,7 @@ export function triangulate(vertices: ArrayLike<number>, corners: number[]): num
     .map((i) => corners[i]);
 }
 
-/** From nine numbers for each triangle. */
+/** Makes a mesh from a triangle soup, which has nine numbers per triangle. */
 export function meshOfSoup(corners: ArrayLike<number>): Mesh {
   const triangles = new Uint32Array(corners.length / 3).map((_, i) => i);
   return { vertices: Float32Array.from(corners), triangles };

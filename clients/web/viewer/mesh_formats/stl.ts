@@ -6,8 +6,10 @@ import { CUT_SHORT, decodeText, forEachLine, vertexOf } from "./text.js";
 
 const [HEADER_BYTES, FACET_BYTES, START_BYTES] = [84, 50, 1024];
 
-/** The loader would skip capitals and bad numbers, and take names for keywords. */
-function tidy(text: string): string {
+/**
+ * Rewrites the text, since the loader skips capitals and bad numbers, and reads names as keywords.
+ */
+function normalize(text: string): string {
   const facets: string[] = [];
   let corners: string[] = [];
   let hasEnded = false;
@@ -43,6 +45,6 @@ export function readStl(content: Uint8Array<ArrayBuffer>): Mesh {
   if (!isText && content.length < binarySize) {
     throw new Error(CUT_SHORT);
   }
-  const data = isText ? tidy(decodeText(content)) : content.buffer.slice(0, binarySize);
+  const data = isText ? normalize(decodeText(content)) : content.buffer.slice(0, binarySize);
   return meshOfSoup(new STLLoader().parse(data).attributes.position.array);
 }

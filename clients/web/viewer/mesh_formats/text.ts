@@ -8,18 +8,18 @@ export function decodeText(content: Uint8Array): string {
   return legacyHookDecode(content).replace(/\r\n?/g, "\n");
 }
 
-/** Calls `visit` for each line that has words, and puts the line's number in its errors. */
-export function forEachLine(text: string, visit: (words: string[]) => void): void {
+/** Calls `onLine` for each line that has words, and adds the line's number to its errors. */
+export function forEachLine(text: string, onLine: (words: string[]) => void): void {
   text.split("\n").forEach((line, i) => {
     // eslint-disable-next-line no-control-regex -- DOS ends a file with Ctrl-Z
     const words = line.match(/[^ \t\v\f\0\x1a\ufeff]+/g);
     try {
-      // A keyword that is joined to one would pass for a statement that does not matter.
+      // A keyword next to a no-break space would be skipped as an unknown statement.
       if (words?.[0].includes("\xa0")) {
         throw new Error("it has a no-break space (U+00A0); use a plain one");
       }
       if (words) {
-        visit(words);
+        onLine(words);
       }
     } catch (problem) {
       throw new Error(`line ${i + 1}: ${(problem as Error).message}`, { cause: problem });

@@ -1,13 +1,14 @@
-// Asks the fields on a grid around the camera's focus, to show their directions and unknown surfaces.
+// Samples the fields on a grid around the camera's focus. It draws their directions as arrows, and
+// the surfaces of function fields as tiles.
 import * as THREE from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import type { FieldSample, World } from "../src/index.js";
-import { Batches } from "./batches.js";
+import type { FieldSample, World } from "../../src/index.js";
+import { InstanceBatches } from "./instance_batches.js";
 import { materials } from "./materials.js";
 
 const SPACING = 4;
-/** Points on each side of the focus. */
-const [ACROSS, UPRIGHT] = [7, 3];
+/** The number of grid points on each side of the focus. */
+const [HORIZONTAL_POINTS, VERTICAL_POINTS] = [7, 3];
 const [WEAK, STRONG, SURFACE] = ["#2f7bff", "#ff3d6e", "#6fd4ff"].map((n) => new THREE.Color(n));
 const UP = new THREE.Vector3(0, 1, 0);
 
@@ -19,9 +20,9 @@ function arrow(): THREE.BufferGeometry {
 function gridAround(focus: THREE.Vector3): THREE.Vector3[] {
   const middle = focus.clone().divideScalar(SPACING).round();
   const points = [];
-  for (let x = -ACROSS; x <= ACROSS; x++) {
-    for (let y = -UPRIGHT; y <= UPRIGHT; y++) {
-      for (let z = -ACROSS; z <= ACROSS; z++) {
+  for (let x = -HORIZONTAL_POINTS; x <= HORIZONTAL_POINTS; x++) {
+    for (let y = -VERTICAL_POINTS; y <= VERTICAL_POINTS; y++) {
+      for (let z = -HORIZONTAL_POINTS; z <= HORIZONTAL_POINTS; z++) {
         points.push(new THREE.Vector3(x, y + 0.5, z).add(middle).multiplyScalar(SPACING));
       }
     }
@@ -29,10 +30,10 @@ function gridAround(focus: THREE.Vector3): THREE.Vector3[] {
   return points;
 }
 
-export class Soundings {
-  readonly batches = new Batches();
+export class FieldOverlay {
+  readonly batches = new InstanceBatches();
 
-  async take(
+  async refresh(
     world: World,
     focus: THREE.Vector3,
     arrows: boolean,
@@ -52,22 +53,28 @@ export class Soundings {
   }
 
   #addArrow(point: THREE.Vector3, { direction, strength }: FieldSample): void {
-    const share = Math.min(strength, 1);
-    const turn = new THREE.Quaternion().setFromUnitVectors(UP, new THREE.Vector3().copy(direction));
+    const fraction = Math.min(strength, 1);
+    const rotation = new THREE.Quaternion().setFromUnitVectors(
+      UP,
+      new THREE.Vector3().copy(direction),
+    );
     const matrix = new THREE.Matrix4().compose(
       point,
-      turn,
-      new THREE.Vector3().setScalar(0.4 + 1.2 * share),
+      rotation,
+      new THREE.Vector3().setScalar(0.4 + 1.2 * fraction),
     );
     this.batches
       .get("arrow", materials.signal, arrow)
-      .add(matrix, WEAK.clone().lerp(STRONG, share));
+      .add(matrix, WEAK.clone().lerp(STRONG, fraction));
   }
 
   #addTile(point: THREE.Vector3, { normal, clearance }: FieldSample): void {
-    const turn = new THREE.Quaternion().setFromUnitVectors(UP, new THREE.Vector3().copy(normal));
+    const rotation = new THREE.Quaternion().setFromUnitVectors(
+      UP,
+      new THREE.Vector3().copy(normal),
+    );
     const foot = point.clone().addScaledVector(normal, -clearance);
-    const matrix = new THREE.Matrix4().compose(foot, turn, new THREE.Vector3(3.4, 0.02, 3.4));
+    const matrix = new THREE.Matrix4().compose(foot, rotation, new THREE.Vector3(3.4, 0.02, 3.4));
     this.batches.get("tile", materials.plain, () => new THREE.BoxGeometry()).add(matrix, SURFACE);
   }
 }

@@ -1,23 +1,23 @@
-// Draws a scene's fields, where they are at any tick.
+// Draws a scene's fields, in their poses at any tick.
 import * as THREE from "three";
-import type { World } from "../src/index.js";
-import type { Field } from "../src/jounce/v1/field_pb.js";
-import type { Scene } from "../src/jounce/v1/scene_pb.js";
-import { turn } from "../src/space.js";
-import { Batches } from "./batches.js";
+import type { World } from "../../src/index.js";
+import type { Field } from "../../src/jounce/v1/field_pb.js";
+import type { Scene } from "../../src/jounce/v1/scene_pb.js";
+import { integrateRotation } from "../../src/space.js";
+import { InstanceBatches } from "./instance_batches.js";
 import { materials } from "./materials.js";
-import { type Branch, branchesOf, trackMeshes } from "./track.js";
+import { type Branch, branchesOf, trackMeshes } from "./track_mesh.js";
 
 const ZERO = new THREE.Vector3();
-/** An endless floor is drawn so far around the camera, with a line every `GRID` metres. */
+/** An endless floor is drawn as a square around the camera, with a line every `GRID` metres. */
 const [FLOOR_METRES, GRID] = [8000, 10];
-/** Of a repeating field, the copies nearest to the camera. */
-const MOST_COPIES = 1400;
+/** Of a repeating field, only this many copies are drawn, those nearest to the camera. */
+const MAX_COPIES = 1400;
 
-interface Shown {
+interface DrawnField {
   definition: Field;
   branches: Branch[];
-  /** It has the field's pose, and holds a track's meshes. */
+  /** Has the field's pose, and holds a track's meshes. */
   group: THREE.Group;
 }
 
@@ -26,17 +26,17 @@ function floorGeometry(): THREE.BufferGeometry {
     -Math.PI / 2,
   );
   const { array } = geometry.attributes.uv;
-  array.set(array.map((share) => (share * FLOOR_METRES) / GRID));
+  array.set(array.map((fraction) => (fraction * FLOOR_METRES) / GRID));
   return geometry;
 }
 
-const SOLIDS = {
+const PRIMITIVES = {
   box: () => new THREE.BoxGeometry(),
-  sphere: () => gridded(new THREE.SphereGeometry(1, 48, 32), 24, 12),
-  cylinder: () => gridded(new THREE.CylinderGeometry(1, 1, 1, 48), 16, 4),
+  sphere: () => scaleUvs(new THREE.SphereGeometry(1, 48, 32), 24, 12),
+  cylinder: () => scaleUvs(new THREE.CylinderGeometry(1, 1, 1, 48), 16, 4),
 };
 
-function gridded(
+function scaleUvs(
   geometry: THREE.BufferGeometry,
   across: number,
   along: number,
@@ -47,7 +47,7 @@ function gridded(
   return geometry;
 }
 
-function solidOf({ kind }: Field): [keyof typeof SOLIDS, THREE.Vector3] | undefined {
+function primitiveOf({ kind }: Field): [keyof typeof PRIMITIVES, THREE.Vector3] | undefined {
   switch (kind.case) {
     case "panel":
       return ["box", new THREE.Vector3(kind.value.width, 0.02, kind.value.length)];
@@ -63,29 +63,29 @@ function solidOf({ kind }: Field): [keyof typeof SOLIDS, THREE.Vector3] | undefi
   }
 }
 
-/** The places of a field's copies, in its own axes. */
+/** Returns the offsets of a repeating field's copies, in the field's own axes. */
 function copiesOf({ repeat }: Field, eye: THREE.Vector3): THREE.Vector3[] {
   const axes = (["x", "y", "z"] as const).filter((axis) => repeat?.spacing?.[axis]);
-  const most = Math.floor(Math.min(MOST_COPIES ** (1 / axes.length), 200));
-  let places = [ZERO];
+  const maxPerAxis = Math.floor(Math.min(MAX_COPIES ** (1 / axes.length), 200));
+  let offsets = [ZERO];
   for (const axis of axes) {
     const [spacing, count] = [repeat?.spacing?.[axis] ?? 0, repeat?.count?.[axis] ?? 0];
-    const length = Math.min(count || most, most);
+    const length = Math.min(count || maxPerAxis, maxPerAxis);
     const nearest = Math.round(eye[axis] / spacing - length / 2);
     const first = count ? THREE.MathUtils.clamp(nearest, 0, count - length) : nearest;
-    places = places.flatMap((place) =>
+    offsets = offsets.flatMap((offset) =>
       Array.from({ length }, (_, i) =>
-        Object.assign(place.clone(), { [axis]: (first + i) * spacing }),
+        Object.assign(offset.clone(), { [axis]: (first + i) * spacing }),
       ),
     );
   }
-  return places;
+  return offsets;
 }
 
-export class Fields {
+export class FieldRenderer {
   readonly group = new THREE.Group();
-  readonly #batches = new Batches();
-  readonly #shown = new Map<number, Shown>();
+  readonly #batches = new InstanceBatches();
+  readonly #drawn = new Map<number, DrawnField>();
   #tick = 0;
 
   constructor(readonly tickRate: number) {
@@ -93,17 +93,17 @@ export class Fields {
   }
 
   get isEmpty(): boolean {
-    return this.#shown.size === 0;
+    return this.#drawn.size === 0;
   }
 
-  /** The operator's functions have no shape that a client could know. */
+  /** Whether there is a function field. Clients do not know the shape of those. */
   get hasFunction(): boolean {
-    return [...this.#shown.values()].some(({ definition }) => definition.kind.case === "function");
+    return [...this.#drawn.values()].some(({ definition }) => definition.kind.case === "function");
   }
 
-  /** A pose in the world, just off the start of the first track or over the first floor. */
-  get start(): THREE.Matrix4 | undefined {
-    for (const { branches, definition, group } of this.#shown.values()) {
+  /** A pose to spawn at: just after the start of the first track, or above the first floor. */
+  get spawnPose(): THREE.Matrix4 | undefined {
+    for (const { branches, definition, group } of this.#drawn.values()) {
       const pose = new THREE.Matrix4();
       if (branches.length > 0) {
         const [{ frames, isTube, reach }] = branches;
@@ -120,56 +120,60 @@ export class Fields {
   async load(world: World, scene: Scene, signal: AbortSignal): Promise<void> {
     const added = new Map<number, Branch[]>();
     for (const { field, asset } of scene.fields) {
-      if (asset && !this.#shown.has(field)) {
+      if (asset && !this.#drawn.has(field)) {
         added.set(field, branchesOf(await world.track(asset, { signal })));
       }
     }
-    this.#keep(new Set(scene.fields.map(({ field }) => field)));
+    this.#retainOnly(new Set(scene.fields.map(({ field }) => field)));
     this.#tick = Number(scene.tick);
     for (const { field, definition } of scene.fields) {
       if (definition) {
-        const shown = this.#shown.get(field) ?? this.#add(definition, added.get(field) ?? []);
-        this.#shown.set(field, Object.assign(shown, { definition }));
-        this.#pose(shown, 0);
+        const drawn = this.#drawn.get(field) ?? this.#add(definition, added.get(field) ?? []);
+        this.#drawn.set(field, Object.assign(drawn, { definition }));
+        this.#pose(drawn, 0);
       }
     }
   }
 
   update(tick: number, eye: THREE.Vector3): void {
     this.#batches.clear(eye);
-    for (const shown of this.#shown.values()) {
-      this.#pose(shown, (tick - this.#tick) / this.tickRate);
-      const { matrix } = shown.group;
-      this.#drawSolid(shown.definition, matrix, eye.clone().applyMatrix4(matrix.clone().invert()));
+    for (const drawn of this.#drawn.values()) {
+      this.#pose(drawn, (tick - this.#tick) / this.tickRate);
+      const { matrix } = drawn.group;
+      this.#drawPrimitive(
+        drawn.definition,
+        matrix,
+        eye.clone().applyMatrix4(matrix.clone().invert()),
+      );
     }
   }
 
   dispose(): void {
-    this.#keep(new Set());
-    this.#batches.keep(new Set());
+    this.#retainOnly(new Set());
+    this.#batches.retainOnly(new Set());
   }
 
-  #add(definition: Field, branches: Branch[]): Shown {
+  #add(definition: Field, branches: Branch[]): DrawnField {
     const group = new THREE.Group();
     trackMeshes(branches).forEach((mesh) => group.add(mesh));
     this.group.add(group);
     return { definition, branches, group };
   }
 
-  #keep(wanted: Set<number>): void {
-    for (const [id, { group }] of this.#shown) {
+  #retainOnly(wanted: Set<number>): void {
+    for (const [id, { group }] of this.#drawn) {
       if (!wanted.has(id)) {
         group
           .removeFromParent()
           .children.forEach((mesh) => (mesh as THREE.Mesh).geometry.dispose());
-        this.#shown.delete(id);
+        this.#drawn.delete(id);
       }
     }
   }
 
-  #pose({ definition, group }: Shown, seconds: number): void {
+  #pose({ definition, group }: DrawnField, seconds: number): void {
     const { position = ZERO, velocity = ZERO, angularVelocity = ZERO } = definition;
-    const { x, y, z, w } = turn(
+    const { x, y, z, w } = integrateRotation(
       definition.orientation ?? new THREE.Quaternion(),
       angularVelocity,
       seconds,
@@ -180,9 +184,9 @@ export class Fields {
   }
 
   /** `eye` is in the field's own axes. */
-  #drawSolid(field: Field, pose: THREE.Matrix4, eye: THREE.Vector3): void {
+  #drawPrimitive(field: Field, pose: THREE.Matrix4, eye: THREE.Vector3): void {
     const matrix = new THREE.Matrix4();
-    const solid = solidOf(field);
+    const primitive = primitiveOf(field);
     if (field.kind.case === "floor") {
       const middle = eye
         .divideScalar(GRID)
@@ -191,11 +195,11 @@ export class Fields {
         .setY(field.kind.value.height);
       const batch = this.#batches.get("floor", materials.field, floorGeometry);
       batch.add(matrix.setPosition(middle).premultiply(pose));
-    } else if (solid) {
-      const [[name, size], side] = [solid, field.hollow ? "hollow" : "field"] as const;
-      const batch = this.#batches.get(`${side} ${name}`, materials[side], SOLIDS[name]);
-      for (const place of copiesOf(field, eye)) {
-        batch.add(matrix.makeScale(size.x, size.y, size.z).setPosition(place).premultiply(pose));
+    } else if (primitive) {
+      const [[name, size], side] = [primitive, field.hollow ? "hollow" : "field"] as const;
+      const batch = this.#batches.get(`${side} ${name}`, materials[side], PRIMITIVES[name]);
+      for (const offset of copiesOf(field, eye)) {
+        batch.add(matrix.makeScale(size.x, size.y, size.z).setPosition(offset).premultiply(pose));
       }
     }
   }

@@ -1,9 +1,9 @@
-// Instancing: all copies of a geometry are one draw call, and are listed anew for each frame.
+// Instancing: all instances of a geometry are one draw call, and are listed again for each frame.
 import * as THREE from "three";
 
 export const WHITE = new THREE.Color(1, 1, 1);
 
-export class Batch {
+export class InstanceBatch {
   readonly #group: THREE.Group;
   #mesh: THREE.InstancedMesh;
 
@@ -21,7 +21,7 @@ export class Batch {
     const { position } = this.#group;
     const { elements } = matrix;
     numbers.set(elements, 16 * at);
-    // The device has only float32, which far from the origin would shake.
+    // Subtract the group's origin, since float32 positions far from it would jitter.
     numbers[16 * at + 12] = elements[12] - position.x;
     numbers[16 * at + 13] = elements[13] - position.y;
     numbers[16 * at + 14] = elements[14] - position.z;
@@ -42,9 +42,9 @@ export class Batch {
   #allocate(
     geometry: THREE.BufferGeometry,
     material: THREE.Material,
-    room: number,
+    capacity: number,
   ): THREE.InstancedMesh {
-    const mesh = new THREE.InstancedMesh(geometry, material, room);
+    const mesh = new THREE.InstancedMesh(geometry, material, capacity);
     mesh.instanceMatrix.setUsage(THREE.DynamicDrawUsage);
     mesh.setColorAt(0, WHITE);
     [mesh.count, mesh.visible, mesh.frustumCulled] = [0, false, false];
@@ -64,25 +64,25 @@ export class Batch {
   }
 }
 
-export class Batches {
+export class InstanceBatches {
   readonly group = new THREE.Group();
-  readonly #named = new Map<string, Batch>();
+  readonly #named = new Map<string, InstanceBatch>();
 
-  /** `make` is called only if there is none of that name. */
-  get(name: string, material: THREE.Material, make: () => THREE.BufferGeometry): Batch {
-    const batch = this.#named.get(name) ?? new Batch(this.group, make(), material);
+  /** Returns the batch of this name. `make` is called only if there is none yet. */
+  get(name: string, material: THREE.Material, make: () => THREE.BufferGeometry): InstanceBatch {
+    const batch = this.#named.get(name) ?? new InstanceBatch(this.group, make(), material);
     this.#named.set(name, batch);
     return batch;
   }
 
-  /** Starts a frame, whose copies are most precise near `centre`. */
+  /** Starts a frame, whose instances are most precise near `centre`. */
   clear(centre: THREE.Vector3): void {
     this.group.position.copy(centre).round();
     this.#named.forEach((batch) => batch.clear());
   }
 
-  /** Frees all others. */
-  keep(wanted: Set<Batch>): void {
+  /** Frees every batch that is not in `wanted`. */
+  retainOnly(wanted: Set<InstanceBatch>): void {
     for (const [name, batch] of this.#named) {
       if (!wanted.has(batch)) {
         batch.dispose();

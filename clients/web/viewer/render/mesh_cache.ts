@@ -1,99 +1,105 @@
-// Keeps an outfit for each look in view, fetching what it takes.
+// Keeps a render model for each look in view, and fetches the looks and meshes that this needs.
 import * as THREE from "three";
-import { bufferOf } from "../src/assets.js";
-import { type Body, type Client, JounceError, type Mesh, type World } from "../src/index.js";
-import type { Look } from "../src/jounce/v1/scene_pb.js";
-import { type Batch, Batches } from "./batches.js";
+import { bufferOf } from "../../src/bytes.js";
+import { type Body, type Client, JounceError, type Mesh, type World } from "../../src/index.js";
+import type { Look } from "../../src/jounce/v1/scene_pb.js";
+import type { TaskGroup } from "../ui/task_group.js";
+import { type InstanceBatch, InstanceBatches } from "./instance_batches.js";
 import { materials } from "./materials.js";
-import { makeOutfit, type Outfit, type Part } from "./outfit.js";
-import type { Tasks } from "./tasks.js";
+import { makeRenderModel, type RenderModel, type Part } from "./render_model.js";
 
 const PARTICLE = new THREE.Color("#ff2bd6");
 
 /** A small octahedron at each point, with the first point as the origin. */
-function specks(points: Float64Array, size: number): THREE.BufferGeometry {
-  const speck = new THREE.OctahedronGeometry(size).attributes.position.array;
-  const corners = new Float32Array((points.length / 3) * speck.length).map((_, i) => {
-    const point = 3 * Math.floor(i / speck.length);
-    return points[point + (i % 3)] - points[i % 3] + speck[i % speck.length];
+function particleGeometry(points: Float64Array, size: number): THREE.BufferGeometry {
+  const marker = new THREE.OctahedronGeometry(size).attributes.position.array;
+  const corners = new Float32Array((points.length / 3) * marker.length).map((_, i) => {
+    const point = 3 * Math.floor(i / marker.length);
+    return points[point + (i % 3)] - points[i % 3] + marker[i % marker.length];
   });
   return new THREE.BufferGeometry().setAttribute("position", new THREE.BufferAttribute(corners, 3));
 }
 
-/** What nothing uses any more is not found, which is no fault. */
-function unlessGone(problem: unknown): undefined {
+/** Ignores NOT_FOUND, which only means that the server has freed an asset that nothing uses. */
+function ignoreNotFound(problem: unknown): undefined {
   if (problem instanceof JounceError && problem.code === "NOT_FOUND") {
     return undefined;
   }
   throw problem;
 }
 
-export class Wardrobe {
-  readonly batches = new Batches();
-  /** A look has no outfit while that is being fetched. */
-  readonly #outfits = new Map<number, Outfit | undefined>();
+export class MeshCache {
+  readonly batches = new InstanceBatches();
+  /** Keyed by look. The value is undefined while the look is being fetched. */
+  readonly #renderModels = new Map<number, RenderModel | undefined>();
   readonly #meshes = new Map<string, Promise<Required<Mesh> | undefined>>();
 
   constructor(
     readonly client: Client,
     readonly world: World,
-    readonly tasks: Tasks,
+    readonly tasks: TaskGroup,
   ) {}
 
-  outfit(look: number): Outfit | undefined {
-    return this.#outfits.get(look);
+  renderModel(look: number): RenderModel | undefined {
+    return this.#renderModels.get(look);
   }
 
   /** Starts fetching the looks that are new. */
-  provide(bodies: Body[]): void {
+  fetchMissing(bodies: Body[]): void {
     const wanted: number[] = [];
     for (const { look } of bodies) {
-      if (!this.#outfits.has(look)) {
-        this.#outfits.set(look, undefined);
+      if (!this.#renderModels.has(look)) {
+        this.#renderModels.set(look, undefined);
         wanted.push(look);
       }
     }
     if (wanted.length > 0) {
       this.tasks.run(async () => {
-        (await this.world.looks(wanted)).forEach((look) => this.tasks.run(() => this.#dress(look)));
+        (await this.world.looks(wanted)).forEach((look) =>
+          this.tasks.run(() => this.#loadRenderModel(look)),
+        );
       });
     }
   }
 
-  /** There are none until they have come, and only a voxelized mesh has any. */
-  particles(outfit: Outfit): Part[] {
-    const { mesh } = outfit;
-    if (mesh && !outfit.particles) {
-      outfit.particles = [];
-      this.tasks.run(async () => void (outfit.particles = await this.#fetchParticles(mesh)));
+  /**
+   * Returns the particle overlay's parts: none until they arrive, and only for a voxelized mesh.
+   */
+  particles(renderModel: RenderModel): Part[] {
+    const { mesh } = renderModel;
+    if (mesh && !renderModel.particles) {
+      renderModel.particles = [];
+      this.tasks.run(async () => void (renderModel.particles = await this.#fetchParticles(mesh)));
     }
-    return outfit.particles ?? [];
+    return renderModel.particles ?? [];
   }
 
-  /** Frees what none of these bodies needs. */
-  keep(bodies: Iterable<Body>): void {
+  /** Frees everything that none of these bodies needs. */
+  retainOnly(bodies: Iterable<Body>): void {
     const looks = new Set(Array.from(bodies, (body) => body.look));
-    const batches = new Set<Batch>();
+    const batches = new Set<InstanceBatch>();
     const meshes = new Set<string | undefined>();
-    for (const [look, outfit] of this.#outfits) {
+    for (const [look, renderModel] of this.#renderModels) {
       if (!looks.has(look)) {
-        this.#outfits.delete(look);
-      } else if (outfit) {
-        [...outfit.parts, ...(outfit.particles ?? [])].forEach(({ batch }) => batches.add(batch));
-        meshes.add(outfit.mesh?.id);
-        if (outfit.wheel) {
-          batches.add(outfit.wheel);
+        this.#renderModels.delete(look);
+      } else if (renderModel) {
+        [...renderModel.parts, ...(renderModel.particles ?? [])].forEach(({ batch }) =>
+          batches.add(batch),
+        );
+        meshes.add(renderModel.mesh?.id);
+        if (renderModel.wheel) {
+          batches.add(renderModel.wheel);
         }
       }
     }
-    this.batches.keep(batches);
+    this.batches.retainOnly(batches);
     [...this.#meshes.keys()].forEach((id) => meshes.has(id) || this.#meshes.delete(id));
   }
 
-  async #dress(look: Look): Promise<void> {
+  async #loadRenderModel(look: Look): Promise<void> {
     const shape = look.shape?.kind;
     const mesh = shape?.case === "mesh" ? await this.#mesh(shape.value) : undefined;
-    this.#outfits.set(look.look, makeOutfit(this.batches, look, mesh));
+    this.#renderModels.set(look.look, makeRenderModel(this.batches, look, mesh));
   }
 
   #mesh(id: string): Promise<Required<Mesh> | undefined> {
@@ -101,21 +107,23 @@ export class Wardrobe {
       this.#meshes.get(id) ??
       this.world.mesh(id, { signal: this.tasks.signal }).catch((problem) => {
         this.#meshes.delete(id);
-        return unlessGone(problem);
+        return ignoreNotFound(problem);
       });
     this.#meshes.set(id, mesh);
     return mesh;
   }
 
-  async #fetchParticles({ id, matrix }: NonNullable<Outfit["mesh"]>): Promise<Part[]> {
+  async #fetchParticles({ id, matrix }: NonNullable<RenderModel["mesh"]>): Promise<Part[]> {
     const shape = { kind: { case: "mesh", value: id } } as const;
-    const info = await this.client.request("describeShape", { shape }).catch(unlessGone);
+    const info = await this.client.request("describeShape", { shape }).catch(ignoreNotFound);
     if (!info?.voxels) {
       return [];
     }
     const points = new Float64Array(bufferOf(info.voxels.particles));
     const size = new THREE.Box3().setFromArray(points).getSize(new THREE.Vector3()).length() / 80;
-    const batch = this.batches.get(`particles ${id}`, materials.signal, () => specks(points, size));
+    const batch = this.batches.get(`particles ${id}`, materials.signal, () =>
+      particleGeometry(points, size),
+    );
     const first = new THREE.Matrix4().setPosition(points[0], points[1], points[2]);
     return [{ batch, matrix: first.premultiply(matrix), colour: PARTICLE }];
   }

@@ -1,45 +1,45 @@
-// Turns a look into the batches that draw it.
+// Turns a look into a render model: the instance batches and transforms that draw it.
 import * as THREE from "three";
 import { toCreasedNormals } from "three/addons/utils/BufferGeometryUtils.js";
-import type { Mesh, Vec3 } from "../src/index.js";
-import type { Look } from "../src/jounce/v1/scene_pb.js";
-import { type Batch, type Batches, WHITE } from "./batches.js";
+import type { Mesh, Vec3 } from "../../src/index.js";
+import type { Look } from "../../src/jounce/v1/scene_pb.js";
+import { type InstanceBatch, type InstanceBatches, WHITE } from "./instance_batches.js";
 import { materials } from "./materials.js";
-import { type Arch, car, hoverCar, type Model, truck, wheel } from "./models.js";
+import { type Arch, car, hoverCar, type VehicleModel, truck, wheel } from "./vehicle_models.js";
 
 const ZERO = new THREE.Vector3();
-/** Smoothing a larger mesh would hold up the page. */
-const MOST_SMOOTHED_TRIANGLES = 50000;
+/** Smoothing the normals of a larger mesh would stall the page. */
+const MAX_SMOOTHED_TRIANGLES = 50000;
 const PROP_COLOURS = ["#e8b23a", "#e2574c", "#4aa3df", "#f08a3c", "#9b7fd4", "#3fbfa0"].map(
   (name) => new THREE.Color(name),
 );
 const [WOOD, CONCRETE] = [new THREE.Color("#d9a05b"), new THREE.Color("#b9bec6")];
 
 export interface Part {
-  batch: Batch;
-  /** In the model's axes. */
+  batch: InstanceBatch;
+  /** The part's transform in the model's axes. */
   matrix: THREE.Matrix4;
-  /** With none it has the vehicle's paint. */
+  /** If this is undefined, the part has the vehicle's paint colour. */
   colour?: THREE.Color;
 }
 
-export interface Outfit {
+export interface RenderModel {
   look: Look;
   parts: Part[];
-  wheel?: Batch;
-  /** The id of its mesh, and where that is in the model. */
+  wheel?: InstanceBatch;
+  /** The id of the look's mesh, and the mesh's transform in the model's axes. */
   mesh?: { id: string; matrix: THREE.Matrix4 };
-  /** Once they have been asked for. */
+  /** The parts of the particle overlay, set once they have been requested. */
   particles?: Part[];
-  /** About half its longest side. */
+  /** About half of the model's longest side. */
   radius: number;
 }
 
-function placed(place: Vec3, { x, y, z }: Vec3): THREE.Matrix4 {
-  return new THREE.Matrix4().makeScale(x, y, z).setPosition(place.x, place.y, place.z);
+function transformOf(position: Vec3, { x, y, z }: Vec3): THREE.Matrix4 {
+  return new THREE.Matrix4().makeScale(x, y, z).setPosition(position.x, position.y, position.z);
 }
 
-function evenly(size: number): Vec3 {
+function uniformScale(size: number): Vec3 {
   return { x: size, y: size, z: size };
 }
 
@@ -60,12 +60,12 @@ function archesOf({ wheels, shapeOrigin }: Look, size: Vec3): Arch[] {
   return arches.sort((a, b) => a.z - b.z);
 }
 
-function vehicleParts(batches: Batches, look: Look, size: Vec3): Part[] {
+function vehicleParts(batches: InstanceBatches, look: Look, size: Vec3): Part[] {
   const arches = archesOf(look, size);
   const make = arches.length === 0 ? hoverCar : arches.length > 4 || size.z > 5.5 ? truck : car;
   const name = make === car ? JSON.stringify(arches) : make === truck ? "truck" : "hover";
-  const matrix = placed(look.shapeOrigin ?? ZERO, size);
-  let model: Model | undefined;
+  const matrix = transformOf(look.shapeOrigin ?? ZERO, size);
+  let model: VehicleModel | undefined;
   return (["paint", "trim", "glass", "lamp"] as const).map((piece) => ({
     batch: batches.get(`${piece} ${name}`, materials[piece], () => (model ??= make(arches))[piece]),
     matrix,
@@ -73,45 +73,55 @@ function vehicleParts(batches: Batches, look: Look, size: Vec3): Part[] {
   }));
 }
 
-function boxPart(batches: Batches, look: Look, size: Vec3): Part {
+function boxPart(batches: InstanceBatches, look: Look, size: Vec3): Part {
   const isCrate = !look.static && !look.kinematic;
   const kind = isCrate ? "crate" : "plain";
   const batch = batches.get(`${kind} box`, materials[kind], () => new THREE.BoxGeometry());
-  return { batch, matrix: placed(ZERO, size), colour: isCrate ? WOOD : colourOf(look) };
+  return { batch, matrix: transformOf(ZERO, size), colour: isCrate ? WOOD : colourOf(look) };
 }
 
 /** Capsules of any proportions share two batches. */
-function capsuleParts(batches: Batches, look: Look, radius: number, height: number): Part[] {
+function capsuleParts(
+  batches: InstanceBatches,
+  look: Look,
+  radius: number,
+  height: number,
+): Part[] {
   const [colour, length] = [colourOf(look), height - 2 * radius];
   const end = batches.get("end", materials.plain, () => new THREE.SphereGeometry(1, 16, 10));
   const shaft = (): THREE.BufferGeometry => new THREE.CylinderGeometry(1, 1, 1, 16, 1, true);
-  const matrix = placed(ZERO, { x: radius, y: length, z: radius });
+  const matrix = transformOf(ZERO, { x: radius, y: length, z: radius });
   return [
     { batch: batches.get("shaft", materials.plain, shaft), matrix, colour },
     ...[length / 2, -length / 2].map((y) => ({
       batch: end,
-      matrix: placed({ x: 0, y, z: 0 }, evenly(radius)),
+      matrix: transformOf({ x: 0, y, z: 0 }, uniformScale(radius)),
       colour,
     })),
   ];
 }
 
-function meshOutfit(batches: Batches, look: Look, id: string, mesh: Required<Mesh>): Outfit {
-  const isSmooth = mesh.triangles.length <= 3 * MOST_SMOOTHED_TRIANGLES;
+function meshModel(
+  batches: InstanceBatches,
+  look: Look,
+  id: string,
+  mesh: Required<Mesh>,
+): RenderModel {
+  const isSmooth = mesh.triangles.length <= 3 * MAX_SMOOTHED_TRIANGLES;
   const batch = batches.get(id, isSmooth ? materials.mesh : materials.facets, () => {
     const geometry = new THREE.BufferGeometry()
       .setAttribute("position", new THREE.BufferAttribute(mesh.vertices, 3))
       .setIndex(new THREE.BufferAttribute(mesh.triangles, 1));
     return isSmooth ? toCreasedNormals(geometry, 0.6) : geometry;
   });
-  const matrix = placed(look.shapeOrigin ?? ZERO, evenly(look.scale));
+  const matrix = transformOf(look.shapeOrigin ?? ZERO, uniformScale(look.scale));
   const size = new THREE.Box3().setFromArray(mesh.vertices).getSize(new THREE.Vector3());
-  const shifted = matrix.clone().multiply(placed(mesh.offset, evenly(1)));
+  const shifted = matrix.clone().multiply(transformOf(mesh.offset, uniformScale(1)));
   const parts = [{ batch, matrix: shifted, colour: colourOf(look) }];
   return { look, parts, mesh: { id, matrix }, radius: (look.scale * Math.max(...size)) / 2 };
 }
 
-function hullOutfit(batches: Batches, look: Look, mesh?: Required<Mesh>): Outfit {
+function hullModel(batches: InstanceBatches, look: Look, mesh?: Required<Mesh>): RenderModel {
   const shape = look.shape?.kind;
   switch (shape?.case) {
     case "box": {
@@ -122,7 +132,7 @@ function hullOutfit(batches: Batches, look: Look, mesh?: Required<Mesh>): Outfit
     case "sphere": {
       const { radius } = shape.value;
       const batch = batches.get("ball", materials.ball, () => new THREE.SphereGeometry(1, 24, 14));
-      const matrix = placed(ZERO, evenly(radius));
+      const matrix = transformOf(ZERO, uniformScale(radius));
       return { look, parts: [{ batch, matrix, colour: colourOf(look) }], radius };
     }
     case "capsule": {
@@ -131,14 +141,19 @@ function hullOutfit(batches: Batches, look: Look, mesh?: Required<Mesh>): Outfit
     }
     default:
       return shape?.case === "mesh" && mesh
-        ? meshOutfit(batches, look, shape.value, mesh)
+        ? meshModel(batches, look, shape.value, mesh)
         : { look, parts: [], radius: 1 };
   }
 }
 
-/** `mesh` is that of the look's shape, if it has one. */
-export function makeOutfit(batches: Batches, look: Look, mesh?: Required<Mesh>): Outfit {
-  const outfit = hullOutfit(batches, look, mesh);
-  outfit.wheel = look.wheels.length > 0 ? batches.get("wheel", materials.trim, wheel) : undefined;
-  return outfit;
+/** `mesh` is required if the look's shape is a mesh. */
+export function makeRenderModel(
+  batches: InstanceBatches,
+  look: Look,
+  mesh?: Required<Mesh>,
+): RenderModel {
+  const renderModel = hullModel(batches, look, mesh);
+  renderModel.wheel =
+    look.wheels.length > 0 ? batches.get("wheel", materials.trim, wheel) : undefined;
+  return renderModel;
 }

@@ -3,20 +3,20 @@ import * as THREE from "three";
 
 const SUN = new THREE.Vector3(0.55, 0.55, -0.5).normalize();
 const HAZE = new THREE.Color("#d5e2ee");
-/** Metres from the focus within which there are shadows. */
+/** Shadows are drawn within this many metres of the focus. */
 const SHADOW_REACH = 70;
 const SHADOW_TEXELS = 4096;
 
 const SKY_VERTEX = `
-  varying vec3 way;
+  varying vec3 direction;
   void main() {
-    way = position;
+    direction = position;
     gl_Position = (projectionMatrix * vec4(mat3(viewMatrix) * position, 1.0)).xyww;
   }`;
 
 const SKY_FRAGMENT = `
   uniform vec3 sun, haze;
-  varying vec3 way;
+  varying vec3 direction;
   float hash(vec2 p) { return fract(sin(dot(p, vec2(41.3, 289.1))) * 45758.5); }
   float noise(vec2 p) {
     vec2 i = floor(p), f = smoothstep(0.0, 1.0, fract(p));
@@ -24,14 +24,14 @@ const SKY_FRAGMENT = `
                mix(hash(i + vec2(0, 1)), hash(i + 1.0), f.x), f.y);
   }
   void main() {
-    vec3 to = normalize(way);
+    vec3 to = normalize(direction);
     vec3 colour = mix(haze, vec3(0.06, 0.25, 0.72), 1.0 - exp(-4.2 * max(to.y, 0.0)));
     colour = mix(colour, vec3(0.2, 0.3, 0.42), smoothstep(0.02, 0.8, -to.y));
-    vec2 place = 1.7 * to.xz / (abs(to.y) + 0.14);
+    vec2 uv = 1.7 * to.xz / (abs(to.y) + 0.14);
     float cloud = 0.0;
     for (int i = 0; i < OCTAVES; i++) {
-      cloud += (noise(place) - 0.5) * pow(0.5, float(i));
-      place = mat2(1.6, 1.2, -1.2, 1.6) * place + 7.0;
+      cloud += (noise(uv) - 0.5) * pow(0.5, float(i));
+      uv = mat2(1.6, 1.2, -1.2, 1.6) * uv + 7.0;
     }
     colour = mix(colour, vec3(0.98, 0.95, 0.92),
                  0.85 * smoothstep(0.05, 0.55, cloud) * smoothstep(0.01, 0.14, to.y));
@@ -61,71 +61,73 @@ export function hasGpu(): boolean {
   return document.createElement("canvas").getContext("webgl2", options) !== null;
 }
 
-export class Stage {
+export class Renderer {
   readonly scene = new THREE.Scene();
   readonly camera = new THREE.PerspectiveCamera(55, 1, 0.3, 60000);
-  /** Set it when the picture would change though the world's time and the camera stand still. */
-  isStale = true;
-  readonly #renderer: THREE.WebGLRenderer;
+  /**
+   * Set this when the image must be redrawn although the world's time and the camera are unchanged.
+   */
+  needsRedraw = true;
+  readonly #webgl: THREE.WebGLRenderer;
   readonly #sun = new THREE.DirectionalLight("#fff0d8", 2.9);
   readonly #fog = new THREE.FogExp2(HAZE);
 
-  /** A picture that is not fine has no shadows, reflections or smooth edges. */
+  /** Without `isHighQuality` there are no shadows, reflections or antialiasing. */
   constructor(
     canvas: HTMLCanvasElement,
-    readonly isFine: boolean,
+    readonly isHighQuality: boolean,
   ) {
-    this.#renderer = new THREE.WebGLRenderer({ canvas, antialias: isFine });
-    this.#renderer.toneMapping = THREE.NeutralToneMapping;
+    this.#webgl = new THREE.WebGLRenderer({ canvas, antialias: isHighQuality });
+    this.#webgl.toneMapping = THREE.NeutralToneMapping;
     this.scene.fog = this.#fog;
-    const skylight = new THREE.HemisphereLight("#e4ecff", "#a0967c", isFine ? 1 : 1.7);
-    this.scene.add(makeSky(isFine ? 5 : 0), skylight, this.#sun, this.#sun.target);
-    if (isFine) {
+    const skylight = new THREE.HemisphereLight("#e4ecff", "#a0967c", isHighQuality ? 1 : 1.7);
+    this.scene.add(makeSky(isHighQuality ? 5 : 0), skylight, this.#sun, this.#sun.target);
+    if (isHighQuality) {
       this.#addShadowsAndReflections();
     }
     new ResizeObserver(() => this.#resize(canvas)).observe(canvas);
-    canvas.addEventListener("webglcontextrestored", () => (this.isStale = true));
+    canvas.addEventListener("webglcontextrestored", () => (this.needsRedraw = true));
   }
 
   get drawCalls(): number {
-    return this.#renderer.info.render.calls;
+    return this.#webgl.info.render.calls;
   }
 
-  /** Metres at which the haze hides most. */
+  /** Sets the distance, in metres, at which the fog hides most of the scene. */
   setVisibility(distance: number): void {
     this.#fog.density = 1 / distance;
   }
 
   draw(focus: THREE.Vector3): void {
-    // Whole texels across the light's way, or the shadows' edges would crawl.
+    // Snap the shadow camera to whole texels, or the edges of shadows would shimmer.
     const texel = (2 * SHADOW_REACH) / SHADOW_TEXELS;
     const axes = this.#sun.shadow.camera.quaternion;
     const target = this.#sun.target.position.copy(focus).applyQuaternion(axes.clone().invert());
     target.divideScalar(texel).round().multiplyScalar(texel).applyQuaternion(axes);
     this.#sun.position.copy(target).addScaledVector(SUN, 3 * SHADOW_REACH);
-    this.#renderer.render(this.scene, this.camera);
-    this.isStale = false;
+    this.#webgl.render(this.scene, this.camera);
+    this.needsRedraw = false;
   }
 
   #addShadowsAndReflections(): void {
-    this.#renderer.shadowMap.enabled = this.#sun.castShadow = true;
+    this.#webgl.shadowMap.enabled = this.#sun.castShadow = true;
     const { shadow } = this.#sun;
     shadow.mapSize.setScalar(SHADOW_TEXELS);
     [shadow.bias, shadow.normalBias, shadow.radius] = [-0.0001, 0.04, 1.5];
     const reach = SHADOW_REACH;
     shadow.camera = new THREE.OrthographicCamera(-reach, reach, reach, -reach, 1, 6 * reach);
-    const maker = new THREE.PMREMGenerator(this.#renderer);
+    const generator = new THREE.PMREMGenerator(this.#webgl);
     const sky = new THREE.Scene().add(makeSky(3));
-    this.scene.environment = maker.fromScene(sky, 0, 0.1, 10, { size: 64 }).texture;
+    this.scene.environment = generator.fromScene(sky, 0, 0.1, 10, { size: 64 }).texture;
     this.scene.environmentIntensity = 0.6;
-    maker.dispose();
+    generator.dispose();
   }
 
   #resize({ clientWidth, clientHeight }: HTMLCanvasElement): void {
-    this.#renderer.setPixelRatio(this.isFine ? Math.min(devicePixelRatio, 2) : 1);
-    this.#renderer.setSize(clientWidth, clientHeight, false);
+    this.#webgl.setPixelRatio(this.isHighQuality ? Math.min(devicePixelRatio, 2) : 1);
+    this.#webgl.setSize(clientWidth, clientHeight, false);
     this.camera.aspect = clientWidth / Math.max(clientHeight, 1);
     this.camera.updateProjectionMatrix();
-    this.isStale = true;
+    this.needsRedraw = true;
   }
 }

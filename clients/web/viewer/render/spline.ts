@@ -1,6 +1,7 @@
-// The curve of a tube or ribbon, as docs/fields.md defines it and common/geometry/spline.c cuts it.
+// The curve of a tube or ribbon, as docs/fields.md defines it and common/geometry/spline.c samples
+// it.
 import { CubicBezierCurve3, MathUtils, Quaternion, Vector3 } from "three";
-import type { Vec3 } from "../src/index.js";
+import type { Vec3 } from "../../src/index.js";
 
 export interface Spline {
   points: Vec3[];
@@ -17,7 +18,7 @@ export interface Frame {
   distance: number;
 }
 
-function directionsOf(chords: Vector3[], closed: boolean): Vector3[] {
+function tangentsOf(chords: Vector3[], closed: boolean): Vector3[] {
   const inner = chords.map((after, i) => {
     const before = chords.at(i - 1)!;
     const sum = before.clone().multiplyScalar(after.lengthSq());
@@ -26,7 +27,7 @@ function directionsOf(chords: Vector3[], closed: boolean): Vector3[] {
   if (closed) {
     return [...inner, inner[0]];
   }
-  // At an end, the mirror image of its neighbour's.
+  // The tangent at an end is its neighbour's tangent, mirrored about the chord.
   const end = (chord: Vector3, neighbour?: Vector3): Vector3 => {
     const along = chord.clone().normalize();
     return neighbour?.clone().reflect(along).negate() ?? along;
@@ -35,7 +36,7 @@ function directionsOf(chords: Vector3[], closed: boolean): Vector3[] {
   return [end(chords[0], middle.at(0)), ...middle, end(chords.at(-1)!, middle.at(-1))];
 }
 
-/** Gives the bank at a share of the way along a stretch. */
+/** Returns a function that gives the bank angle at a fraction `t` along segment `i`. */
 function banking(banks: number[], chords: Vector3[], closed: boolean) {
   const changes = chords.map((_, i) =>
     i + 1 < banks.length
@@ -48,15 +49,17 @@ function banking(banks: number[], chords: Vector3[], closed: boolean) {
     return (closed || i > 0) && before * after > 0 ? (2 * before * after) / (before + after) : 0;
   });
   return (i: number, t: number): number => {
-    const bow = (1 - t) * slopes[i] - t * slopes[(i + 1) % banks.length];
-    return banks[i] + t * t * (3 - 2 * t) * changes[i] + t * (1 - t) * bow * chords[i].length();
+    const slopeTerm = (1 - t) * slopes[i] - t * slopes[(i + 1) % banks.length];
+    return (
+      banks[i] + t * t * (3 - 2 * t) * changes[i] + t * (1 - t) * slopeTerm * chords[i].length()
+    );
   };
 }
 
 function firstUp(tangent: Vector3, wanted: Vec3 = { x: 0, y: 1, z: 0 }): Vector3 {
   const up = new Vector3().copy(wanted).normalize().projectOnPlane(tangent);
-  const spare = Math.abs(tangent.z) < 0.7 ? new Vector3(0, 0, -1) : new Vector3(0, 1, 0);
-  return (up.length() < 1e-3 ? spare.projectOnPlane(tangent) : up).normalize();
+  const fallback = Math.abs(tangent.z) < 0.7 ? new Vector3(0, 0, -1) : new Vector3(0, 1, 0);
+  return (up.length() < 1e-3 ? fallback.projectOnPlane(tangent) : up).normalize();
 }
 
 function tangentOf({ v0, v1, v2, v3 }: CubicBezierCurve3, t: number): Vector3 {
@@ -67,14 +70,19 @@ function tangentOf({ v0, v1, v2, v3 }: CubicBezierCurve3, t: number): Vector3 {
     .normalize();
 }
 
-/** The cubic that best follows an arc. */
-function stretch(start: Vector3, chord: Vector3, from: Vector3, to: Vector3): CubicBezierCurve3 {
+/** The cubic Bezier segment that best follows a circular arc. */
+function arcSegment(start: Vector3, chord: Vector3, from: Vector3, to: Vector3): CubicBezierCurve3 {
   const length = chord.length();
-  const reach = (way: Vector3): number =>
-    (2 * length) / 3 / (1 + Math.max(way.dot(chord) / length, 0));
+  const handleLength = (direction: Vector3): number =>
+    (2 * length) / 3 / (1 + Math.max(direction.dot(chord) / length, 0));
   const end = start.clone().add(chord);
-  const leaving = start.clone().addScaledVector(from, reach(from));
-  return new CubicBezierCurve3(start, leaving, end.clone().addScaledVector(to, -reach(to)), end);
+  const leaving = start.clone().addScaledVector(from, handleLength(from));
+  return new CubicBezierCurve3(
+    start,
+    leaving,
+    end.clone().addScaledVector(to, -handleLength(to)),
+    end,
+  );
 }
 
 /** Frames about `step` metres apart, or closer in a bend. A closed spline's last repeats its first. */
@@ -82,22 +90,22 @@ export function framesOf({ points, closed, banks, up }: Spline, step: number): F
   const knots = points.map((point) => new Vector3().copy(point));
   const chords = knots.map((knot, i) => knots[(i + 1) % knots.length].clone().sub(knot));
   chords.length -= closed ? 0 : 1;
-  const directions = directionsOf(chords, closed);
+  const directions = tangentsOf(chords, closed);
   const bankAt = banking(banks?.length ? banks : knots.map(() => 0), chords, closed);
   const [tangent] = directions;
   const frames: Frame[] = [{ position: knots[0], tangent, up: firstUp(tangent, up), distance: 0 }];
   const rolls = [bankAt(0, 0)];
   chords.forEach((chord, i) => {
-    const curve = stretch(knots[i], chord, directions[i], directions[i + 1]);
+    const curve = arcSegment(knots[i], chord, directions[i], directions[i + 1]);
     const turning =
       directions[i].angleTo(directions[i + 1]) + Math.abs(bankAt(i, 1) - bankAt(i, 0));
     const count = Math.ceil(Math.max(chord.length() / step, Math.min(turning / 0.08, 64)));
     for (let piece = 1; piece <= count; piece++) {
       const last = frames[frames.length - 1];
       const [position, tangent] = [curve.getPoint(piece / count), tangentOf(curve, piece / count)];
-      const turn = new Quaternion().setFromUnitVectors(last.tangent, tangent);
+      const rotation = new Quaternion().setFromUnitVectors(last.tangent, tangent);
       const distance = last.distance + position.distanceTo(last.position);
-      frames.push({ position, tangent, up: last.up.clone().applyQuaternion(turn), distance });
+      frames.push({ position, tangent, up: last.up.clone().applyQuaternion(rotation), distance });
       rolls.push(bankAt(i, piece / count));
     }
   });

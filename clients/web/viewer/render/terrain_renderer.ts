@@ -1,11 +1,11 @@
 // Draws a terrain of any size as a quadtree of patches, each with the same count of cells.
 import * as THREE from "three";
 import { ImprovedNoise } from "three/addons/math/ImprovedNoise.js";
-import type { Area, Terrain } from "../src/index.js";
+import type { Area, Terrain } from "../../src/index.js";
 import { materials } from "./materials.js";
 
 const { clamp, smoothstep } = THREE.MathUtils;
-const MOST_PATCHES = 400;
+const MAX_PATCHES = 400;
 const TEXTURE_METRES = 9;
 const [GRASS, MEADOW, SOIL, ROCK, ICE] = [
   "#5b8a4c",
@@ -23,40 +23,42 @@ interface Patch {
   stride: number;
 }
 
-export class Ground {
+export class TerrainRenderer {
   readonly group = new THREE.Group();
-  /** The least recently drawn are first. */
+  /** An LRU cache of patches, with the least recently drawn first. */
   readonly #meshes = new Map<string, [Patch, THREE.Mesh]>();
   readonly #cells: number;
-  /** A patch is split within so many of its own widths. */
-  readonly #detail: number;
+  /** A patch is split if the camera is within this many of the patch's widths. */
+  readonly #lodDistance: number;
 
   constructor(
     readonly terrain: Terrain,
-    isFine: boolean,
+    isHighQuality: boolean,
   ) {
-    [this.#cells, this.#detail] = isFine ? [64, 1.5] : [16, 1];
+    [this.#cells, this.#lodDistance] = isHighQuality ? [64, 1.5] : [16, 1];
   }
 
   update(eye: THREE.Vector3): void {
     const cells = Math.max(this.terrain.columns, this.terrain.rows) - 1;
     const stride = Math.max(THREE.MathUtils.ceilPowerOfTwo(cells / this.#cells), 1);
     this.group.clear();
-    this.#choose({ column: 0, row: 0, stride }, eye.clone().sub(this.terrain.origin));
+    this.#selectLod({ column: 0, row: 0, stride }, eye.clone().sub(this.terrain.origin));
     for (const [name, [, mesh]] of this.#meshes) {
-      if (this.#meshes.size > MOST_PATCHES && !mesh.parent) {
+      if (this.#meshes.size > MAX_PATCHES && !mesh.parent) {
         this.#drop(name, mesh);
       }
     }
   }
 
-  /** Forgets the patches that show any of these samples, or have normals from them. */
+  /** Discards the patches whose heights or normals depend on samples in these areas. */
   refresh(areas: Area[]): void {
     for (const [name, [{ column, row, stride }, mesh]] of this.#meshes) {
-      const meets = (start: number, first: number, count: number): boolean =>
+      const overlaps = (start: number, first: number, count: number): boolean =>
         first <= start + (this.#cells + 3) * stride && first + count > start - 3 * stride;
       if (
-        areas.some((a) => meets(column, a.firstColumn, a.columns) && meets(row, a.firstRow, a.rows))
+        areas.some(
+          (a) => overlaps(column, a.firstColumn, a.columns) && overlaps(row, a.firstRow, a.rows),
+        )
       ) {
         this.#drop(name, mesh);
       }
@@ -77,7 +79,7 @@ export class Ground {
     return heights[clamp(row, 0, rows - 1) * columns + clamp(column, 0, columns - 1)];
   }
 
-  #choose(patch: Patch, eye: THREE.Vector3): void {
+  #selectLod(patch: Patch, eye: THREE.Vector3): void {
     const { column, row, stride } = patch;
     const { columns, rows, cellSize } = this.terrain;
     if (column >= columns - 1 || row >= rows - 1) {
@@ -91,10 +93,10 @@ export class Ground {
       eye.y - this.#height(x, z),
       eye.z - z * cellSize,
     );
-    if (stride > 1 && distance < this.#detail * span * cellSize) {
+    if (stride > 1 && distance < this.#lodDistance * span * cellSize) {
       for (const corner of [0, 1, 2, 3]) {
         const [right, down] = [((corner & 1) * span) / 2, ((corner >> 1) * span) / 2];
-        this.#choose({ column: column + right, row: row + down, stride: stride / 2 }, eye);
+        this.#selectLod({ column: column + right, row: row + down, stride: stride / 2 }, eye);
       }
       return;
     }
@@ -105,7 +107,7 @@ export class Ground {
     this.group.add(mesh);
   }
 
-  /** Its outermost ring of vertices is a skirt, which hides the gaps beside coarser patches. */
+  /** The outermost ring of vertices is a skirt, which hides the cracks beside coarser patches. */
   #build({ column, row, stride }: Patch): THREE.Mesh {
     const { columns, rows, cellSize, origin } = this.terrain;
     const side = this.#cells + 3;

@@ -1,9 +1,9 @@
 // Reads the keyboard and the gamepads as controls.
-import type { Controls } from "../src/index.js";
+import type { Controls } from "../../src/index.js";
 
 const DEAD_ZONE = 0.12;
 
-/** Each has its keys, by place on the keyboard, and a button of the standard gamepad. */
+/** Each action has its keys, by physical position, and a button of the standard gamepad. */
 const ACTIONS = {
   forward: [["KeyW", "ArrowUp"], 7],
   back: [["KeyS", "ArrowDown"], 6],
@@ -19,22 +19,22 @@ const ACTIONS = {
 
 const KEYS = new Set(Object.values(ACTIONS).flatMap(([keys]) => keys));
 
-/** Whether a key is meant for the browser, or for what has the focus. */
-export function isForOthers({ target, code, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+/** Whether a key press is meant for the browser, or for the focused element. */
+export function isReservedKey({ target, code, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
   const isTyping = target instanceof HTMLInputElement && target.type === "password";
   const isPressing = code === "Space" && target !== document.body;
   return isTyping || isPressing || ctrlKey || metaKey || altKey;
 }
 
-export class Hands {
+export class Input {
   readonly #down = new Set<string>();
-  /** Since the last reading, so that the shortest tap counts. */
+  /** The keys pressed since the last `read`, so that even the shortest tap counts. */
   readonly #tapped = new Set<string>();
   #wasPressed = { jump: false, selfRight: false };
 
   constructor() {
     addEventListener("keydown", (event) => {
-      if (KEYS.has(event.code) && !isForOthers(event)) {
+      if (KEYS.has(event.code) && !isReservedKey(event)) {
         event.preventDefault();
         this.#down.add(event.code);
         this.#tapped.add(event.code);
@@ -44,24 +44,27 @@ export class Hands {
     addEventListener("blur", () => this.#down.clear());
   }
 
-  /** The brake is given as `brake`, whatever the vehicle. */
+  /** The brake key is reported as `brake`, even where the vehicle uses it as its handbrake. */
   read(): Required<Omit<Controls, "handbrake">> {
     // A page that is not served securely may have no gamepads.
     const pads = (navigator.getGamepads?.() ?? []).filter((pad) => pad?.mapping === "standard");
-    const live = (value = 0): number => (Math.abs(value) > DEAD_ZONE ? value : 0);
-    const level = (action: keyof typeof ACTIONS): number => {
+    const applyDeadZone = (value = 0): number => (Math.abs(value) > DEAD_ZONE ? value : 0);
+    const amount = (action: keyof typeof ACTIONS): number => {
       const [keys, button] = ACTIONS[action];
       const isDown = keys.some((key) => this.#down.has(key) || this.#tapped.has(key));
-      return Math.max(Number(isDown), ...pads.map((pad) => live(pad?.buttons.at(button)?.value)));
+      return Math.max(
+        Number(isDown),
+        ...pads.map((pad) => applyDeadZone(pad?.buttons.at(button)?.value)),
+      );
     };
-    const stick = pads.reduce((sum, pad) => sum + live(pad?.axes.at(0)), 0);
-    const pressed = { jump: level("jump") > 0, selfRight: level("selfRight") > 0 };
+    const stick = pads.reduce((sum, pad) => sum + applyDeadZone(pad?.axes.at(0)), 0);
+    const pressed = { jump: amount("jump") > 0, selfRight: amount("selfRight") > 0 };
     const controls = {
-      throttle: level("forward") - level("back"),
-      steer: Math.min(Math.max(level("right") - level("left") + stick * Math.abs(stick), -1), 1),
-      strafe: level("strafeRight") - level("strafeLeft"),
-      brake: level("brake"),
-      turbo: level("turbo") > 0,
+      throttle: amount("forward") - amount("back"),
+      steer: Math.min(Math.max(amount("right") - amount("left") + stick * Math.abs(stick), -1), 1),
+      strafe: amount("strafeRight") - amount("strafeLeft"),
+      brake: amount("brake"),
+      turbo: amount("turbo") > 0,
       jump: pressed.jump && !this.#wasPressed.jump,
       selfRight: pressed.selfRight && !this.#wasPressed.selfRight,
     };

@@ -1,6 +1,6 @@
-// The page around the picture. All that it shows of a server's words is set as text.
-import type { Body } from "../src/index.js";
-import type { WorldInfo } from "../src/jounce/v1/world_pb.js";
+// The page around the canvas. Strings from the server are only ever set as text, never as HTML.
+import type { Body } from "../../src/index.js";
+import type { WorldInfo } from "../../src/jounce/v1/world_pb.js";
 
 const NOTICE_SECONDS = 7;
 
@@ -8,7 +8,7 @@ export function element<E extends HTMLElement = HTMLElement>(id: string): E {
   return document.getElementById(id) as E;
 }
 
-export const picture = element<HTMLCanvasElement>("picture");
+export const mainCanvas = element<HTMLCanvasElement>("picture");
 
 export function setText(target: Element, text: string | number): void {
   if (target.textContent !== String(text)) {
@@ -21,8 +21,8 @@ export function isChecked(id: string): boolean {
   return box.checked && !box.disabled;
 }
 
-export function allow(ids: string[], isAllowed: boolean): void {
-  ids.forEach((id) => (element<HTMLInputElement>(id).disabled = !isAllowed));
+export function setEnabled(ids: string[], isEnabled: boolean): void {
+  ids.forEach((id) => (element<HTMLInputElement>(id).disabled = !isEnabled));
 }
 
 let noticeTimer: ReturnType<typeof setTimeout> | undefined;
@@ -37,23 +37,23 @@ export function notify(text: string, kind: "plain" | "bad" = "plain"): void {
   noticeTimer = setTimeout(() => (notice.hidden = true), 1000 * NOTICE_SECONDS);
 }
 
-export interface Trouble {
+export interface ErrorDialog {
   title: string;
   text: string;
   wantsToken?: boolean;
 }
 
-export function showTrouble(trouble?: Trouble): void {
-  element("trouble").hidden = !trouble;
-  element("token").hidden = !trouble?.wantsToken;
-  setText(element("trouble-title"), trouble?.title ?? "");
-  setText(element("trouble-text"), trouble?.text ?? "");
-  if (trouble?.wantsToken) {
+export function showErrorDialog(dialog?: ErrorDialog): void {
+  element("trouble").hidden = !dialog;
+  element("token").hidden = !dialog?.wantsToken;
+  setText(element("trouble-title"), dialog?.title ?? "");
+  setText(element("trouble-text"), dialog?.text ?? "");
+  if (dialog?.wantsToken) {
     element("token").focus();
   }
 }
 
-/** The buttons stay from call to call, so that none goes from under the pointer. */
+/** The buttons are reused between calls, so that none is replaced in the middle of a click. */
 export function showWorlds(worlds: WorldInfo[], current?: string): void {
   const list = element("worlds");
   while (list.children.length > worlds.length) {

@@ -1,25 +1,25 @@
-import { messageOf } from "../src/errors.js";
-import { Disconnected } from "../src/index.js";
+import { messageOf } from "../../src/errors.js";
+import { Disconnected } from "../../src/index.js";
 import { notify } from "./page.js";
 
-/** Work in the background that ends with a world's visit. A failure is shown on the page. */
-export class Tasks {
+/** A group of background tasks that are cancelled together. A failure is shown on the page. */
+export class TaskGroup {
   readonly #controller = new AbortController();
   readonly signal = this.#controller.signal;
 
-  /** `onDone` follows each task. */
+  /** `onDone` is called after each task that succeeds. */
   constructor(readonly onDone: () => void = () => undefined) {}
 
   run(task: () => Promise<unknown>): void {
     task().then(this.onDone, (problem) => {
-      // The end of a connection has a message of its own.
+      // A lost connection is reported by its own dialog.
       if (!this.signal.aborted && !(problem instanceof Disconnected)) {
         notify(messageOf(problem), "bad");
       }
     });
   }
 
-  /** Runs it now, and again so long after each run. */
+  /** Runs a task now, and again `seconds` after each run has finished. */
   repeat(seconds: number, task: () => unknown): void {
     const again = async (): Promise<void> => {
       while (!this.signal.aborted) {
