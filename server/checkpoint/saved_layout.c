@@ -91,10 +91,10 @@ const NumberField saved_joint_numbers[] = {
     NUMBER_FIELD(SavedJoint, break_torque, Joint, settings.break_torque, 0, JOINT_UNLIMITED),
     {0}};
 
-static_assert(SHAPE_BOX == PB(SAVED_PROP__FORM__BOX) &&
-                  SHAPE_SPHERE == PB(SAVED_PROP__FORM__SPHERE) &&
-                  SHAPE_CAPSULE == PB(SAVED_PROP__FORM__CAPSULE) &&
-                  SHAPE_MESH == PB(SAVED_PROP__FORM__MESH),
+static_assert(SHAPE_BOX == (int)PB(SAVED_PROP__FORM__BOX) &&
+                  SHAPE_SPHERE == (int)PB(SAVED_PROP__FORM__SPHERE) &&
+                  SHAPE_CAPSULE == (int)PB(SAVED_PROP__FORM__CAPSULE) &&
+                  SHAPE_MESH == (int)PB(SAVED_PROP__FORM__MESH),
               "these are stored as they are");
 
 // The limits of SpawnProp, widened for derived values and for rounding.

@@ -40,7 +40,8 @@ static bool check_role(const Pb(SpawnProp) * request, ShapeDef shape_def, Status
   if (request->static_ && request->kinematic) {
     return status_fail(status, STATUS_INVALID, "kinematic", "it cannot go together with `static`");
   }
-  return shape_def.shape_type != SHAPE_LEVEL || request->static_ || request->kinematic ||
+  return !shape_has(shape_def.shape_type, TRAIT_TRIANGLES) || request->static_ ||
+         request->kinematic ||
          status_fail(status, STATUS_INVALID, "shape", "a level needs `static` or `kinematic`");
 }
 

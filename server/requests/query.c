@@ -115,7 +115,7 @@ Progress handle_find_ground(ServerState *server, Call *call) {
 static bool read_volume(ServerState *server, Call *call, const Pb(Volume) * message,
                         QueryVolume *volume) {
   Status *status = &call->status;
-  if (message->shape != NULL && message->shape->kind_case == PB(SHAPE__KIND_MESH)) {
+  if (shape_kind_unless_rounded_box(message->shape) != NULL) {
     return status_fail(status, STATUS_INVALID, "shape", "a volume is a box, a sphere or a capsule");
   }
   ShapeDef shape_def;
@@ -125,8 +125,7 @@ static bool read_volume(ServerState *server, Call *call, const Pb(Volume) * mess
     return false;
   }
   *volume = (QueryVolume){position_of_point(motion.position), motion.orientation,
-                          vector_of_point(shape_def.extent),
-                          shape_def.shape_type == SHAPE_BOX ? 0 : (float)shape_def.extent.x};
+                          vector_of_point(shape_def.extent), shape_def_radius(shape_def)};
   return true;
 }
 

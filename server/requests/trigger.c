@@ -13,16 +13,20 @@ Progress reply_added(Call *call, const World *world, uint32_t id) {
   return call_reply(call, &message);
 }
 
+static bool check_trigger_shape(const Pb(Shape) * shape, Status *status) {
+  const char *kind = shape_kind_unless_rounded_box(shape);
+  return kind == NULL ||
+         status_fail(status, STATUS_INVALID, kind, "a trigger is a box, sphere or capsule") ||
+         status_nest(status, "shape");
+}
+
 Progress handle_add_trigger(ServerState *server, Call *call) {
   const Pb(AddTrigger) *request = call->request->add_trigger;
   Status *status = &call->status;
   World *world = world_by_id(server->sim, request->world, status);
-  bool is_mesh = request->shape != NULL && request->shape->kind_case == PB(SHAPE__KIND_MESH);
   ShapeDef shape_def;
   Motion motion;
-  if (world == NULL ||
-      (is_mesh && !status_fail(status, STATUS_INVALID, "shape.mesh",
-                               "a trigger is a box, sphere or capsule")) ||
+  if (world == NULL || !check_trigger_shape(request->shape, status) ||
       !call_read_shape(server, call, request->shape, &shape_def) ||
       !read_motion(request->position, request->orientation, NULL, NULL, &motion, status) ||
       !status_check_range(status, "layers", request->layers, 0, UINT16_MAX) ||
@@ -34,8 +38,7 @@ Progress handle_add_trigger(ServerState *server, Call *call) {
     return PROGRESS_DONE;
   }
   Trigger trigger = {position_of_point(motion.position), motion.orientation,
-                     vector_of_point(shape_def.extent),
-                     .radius = shape_def.shape_type == SHAPE_BOX ? 0 : (float)shape_def.extent.x,
+                     vector_of_point(shape_def.extent), .radius = shape_def_radius(shape_def),
                      .layers = request->layers};
   uint32_t id = trigger_add(server->sim, world, trigger, request->tag);
   if (call->batch_results != NULL) {

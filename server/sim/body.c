@@ -130,8 +130,8 @@ static BodyProperties apply_def(Sim *sim, World *world, BodyRecord *record, cons
   record->role = (uint8_t)properties.role;
   record->bounces = properties.restitution > 0;
   record->is_kinematic = (properties.flags & BODY_FLAG_KINEMATIC) != 0;
-  record->is_box = properties.shape_type == SHAPE_BOX;
-  record->is_level = properties.shape_type == SHAPE_LEVEL;
+  record->is_box = shape_has(properties.shape_type, TRAIT_FILLS_HULL);
+  record->is_level = shape_has(properties.shape_type, TRAIT_TRIANGLES);
   record->model = (uint16_t)def->model;
   count_body(sim, world, record, 1);
   return properties;

@@ -1,5 +1,7 @@
 #include "server/state/shape_values.h"
 
+#include <assert.h>
+
 #include "server/protocol/checks.h"
 
 // The limit in metres from a shape's origin to its centre of mass. At this distance a float still
@@ -22,44 +24,80 @@ static bool acquire_mesh(ServerState *server, Call *call, const char *id, const 
 bool call_read_mesh(ServerState *server, Call *call, const char *id, const char *field,
                     ShapeDef *shape_def) {
   return acquire_mesh(server, call, id, field, shape_def) &&
-         (shape_def->shape_type != SHAPE_LEVEL ||
+         (!shape_has(shape_def->shape_type, TRAIT_TRIANGLES) ||
           status_fail(
               &call->status, STATUS_INVALID, field,
               "it is a level, which only static and kinematic props can have; voxelize it"));
 }
 
-static bool read_round_shape(double radius, double height, ShapeDef *shape_def, Status *status) {
-  shape_def->extent = (Point){radius, height / 2, radius};
-  return status_check_range(status, "radius", radius, SHAPE_MIN_SIZE / 2, SHAPE_MAX_SIZE / 2) &&
-         status_check_range(status, "height", height, 2 * radius, SHAPE_MAX_SIZE);
+// The field that is set, or NULL.
+static const ProtobufCFieldDescriptor *kind_of(const Pb(Shape) * message) {
+  return message != NULL
+             ? protobuf_c_message_descriptor_get_field(message->base.descriptor, message->kind_case)
+             : NULL;
+}
+
+const char *shape_kind_unless_rounded_box(const Pb(Shape) * message) {
+  const ProtobufCFieldDescriptor *kind = kind_of(message);
+  if (kind == NULL) {
+    return NULL;
+  }
+  const ShapeClass *shape_class = shape_class_named(kind->name);
+  return shape_class != NULL && shape_has(shape_class->type, TRAIT_ROUNDED_BOX) ? NULL : kind->name;
+}
+
+// The message of an analytic shape has only doubles, which are its dimensions.
+static double *dimension_in(const ProtobufCMessage *message, unsigned index) {
+  const ProtobufCFieldDescriptor *field = &message->descriptor->fields[index];
+  assert(index < SHAPE_MAX_DIMENSIONS && field->type == PROTOBUF_C_TYPE_DOUBLE);
+  return schema_member(message, field->offset);
+}
+
+static bool read_analytic(const ShapeClass *shape_class, const ProtobufCMessage *message,
+                          ShapeDef *shape_def, Status *status) {
+  const ProtobufCMessageDescriptor *descriptor = message->descriptor;
+  double dimensions[SHAPE_MAX_DIMENSIONS] = {0};
+  for (unsigned i = 0; i < descriptor->n_fields; i++) {
+    dimensions[i] = *dimension_in(message, i);
+  }
+  DimensionRange ranges[SHAPE_MAX_DIMENSIONS];
+  shape_class->ranges(dimensions, ranges);
+  for (unsigned i = 0; i < descriptor->n_fields; i++) {
+    if (!status_check_range(status, descriptor->fields[i].name, dimensions[i], ranges[i].low,
+                            ranges[i].high)) {
+      return status_nest(status, "%s", shape_class->name);
+    }
+  }
+  ShapeExtent extent = shape_class->extent(dimensions);
+  *shape_def =
+      (ShapeDef){.shape_type = shape_class->type, .extent = {extent.x, extent.y, extent.z}};
+  return true;
+}
+
+static bool fail_for_no_kind(Status *status) {
+  const ProtobufCMessageDescriptor *shape = &jounce__v1__shape__descriptor;
+  char kinds[256] = "";
+  for (unsigned i = 0; i < shape->n_fields; i++) {
+    size_t used = strlen(kinds);
+    const char *separator = i + 1 == shape->n_fields ? " or " : ", ";
+    snprintf(kinds + used, sizeof kinds - used, "%s`%s`", i == 0 ? "" : separator,
+             shape->fields[i].name);
+  }
+  return status_fail(status, STATUS_INVALID, "", "it needs %s", kinds);
 }
 
 static bool read_kind(ServerState *server, Call *call, const Pb(Shape) * message,
                       ShapeDef *shape_def) {
-  Status *status = &call->status;
-  switch (message != NULL ? message->kind_case : PB(SHAPE__KIND__NOT_SET)) {
-  case PB(SHAPE__KIND_BOX): {
-    *shape_def = (ShapeDef){.shape_type = SHAPE_BOX};
-    bool ok =
-        read_point(message->box, "box", SHAPE_MIN_SIZE, SHAPE_MAX_SIZE, &shape_def->extent, status);
-    *shape_def = shape_def_scaled(*shape_def, 0.5);
-    return ok;
+  const ProtobufCFieldDescriptor *kind = kind_of(message);
+  if (kind == NULL) {
+    return fail_for_no_kind(&call->status);
   }
-  case PB(SHAPE__KIND_SPHERE):
-    *shape_def = (ShapeDef){.shape_type = SHAPE_SPHERE};
-    return read_round_shape(message->sphere->radius, 2 * message->sphere->radius, shape_def,
-                            status) ||
-           status_nest(status, "sphere");
-  case PB(SHAPE__KIND_CAPSULE):
-    *shape_def = (ShapeDef){.shape_type = SHAPE_CAPSULE};
-    return read_round_shape(message->capsule->radius, message->capsule->height, shape_def,
-                            status) ||
-           status_nest(status, "capsule");
-  case PB(SHAPE__KIND_MESH):
+  if (message->kind_case == PB(SHAPE__KIND_MESH)) {
     return acquire_mesh(server, call, message->mesh, "mesh", shape_def);
-  default:
-    return status_fail(status, STATUS_INVALID, "", "it needs `box`, `sphere`, `capsule` or `mesh`");
   }
+  const ProtobufCMessage *content =
+      *(ProtobufCMessage **)schema_member(&message->base, kind->offset);
+  return read_analytic(shape_class_named(kind->name), content, shape_def, &call->status);
 }
 
 bool call_read_shape(ServerState *server, Call *call, const Pb(Shape) * message,
@@ -116,32 +154,36 @@ bool read_filter(const Pb(CollisionFilter) * message, uint32_t *bits, Status *st
          status_check_range(status, "collision.meets", message->meets, 0, UINT16_MAX);
 }
 
+static void write_analytic(const ShapeClass *shape_class, Vec3 extent, BodyShapeReport *report) {
+  const ProtobufCFieldDescriptor *kind = protobuf_c_message_descriptor_get_field_by_name(
+      report->shape.base.descriptor, shape_class->name);
+  const ProtobufCMessageDescriptor *descriptor = kind->descriptor;
+  ProtobufCMessage *content = &report->analytic.base;
+  assert(descriptor->sizeof_message <= sizeof report->analytic);
+  protobuf_c_message_init(descriptor, content);
+  double dimensions[SHAPE_MAX_DIMENSIONS];
+  shape_class->dimensions((ShapeExtent){extent.x, extent.y, extent.z}, dimensions);
+  for (unsigned i = 0; i < descriptor->n_fields; i++) {
+    *dimension_in(content, i) = dimensions[i];
+    if (descriptor->fields[i].label == PROTOBUF_C_LABEL_OPTIONAL) {
+      *(protobuf_c_boolean *)schema_member(content, descriptor->fields[i].quantifier_offset) = true;
+    }
+  }
+  report->shape.kind_case = kind->id;
+  *(ProtobufCMessage **)schema_member(&report->shape.base, kind->offset) = content;
+}
+
 Pb(Shape) * write_body_shape(const BodyProperties *properties, const Collider *collider,
                              BodyShapeReport *report) {
-  *report = (BodyShapeReport){PB(SHAPE__INIT),
-                              write_point(point_of_vector(v3_scale(properties->hull.extent, 2))),
-                              PB(SPHERE__INIT), PB(CAPSULE__INIT), 1};
-  Pb(Shape) *shape = &report->shape;
-  if (properties->shape_type == SHAPE_MESH || properties->shape_type == SHAPE_LEVEL) {
-    shape->kind_case = PB(SHAPE__KIND_MESH);
-    shape->mesh = collider->mesh->asset->id;
+  *report = (BodyShapeReport){PB(SHAPE__INIT), .scale = 1};
+  if (shape_has(properties->shape_type, TRAIT_COOKED)) {
+    report->shape.kind_case = PB(SHAPE__KIND_MESH);
+    report->shape.mesh = collider->mesh->asset->id;
     report->scale = properties->sdf.voxel_size / (float)collider->mesh->voxel_size;
-  } else if (properties->shape_type == SHAPE_BOX) {
-    shape->kind_case = PB(SHAPE__KIND_BOX);
-    shape->box = &report->box;
-  } else if (properties->shape_type == SHAPE_SPHERE) {
-    shape->kind_case = PB(SHAPE__KIND_SPHERE);
-    shape->sphere = &report->sphere;
-    report->sphere.has_radius = true;
-    report->sphere.radius = properties->radius;
   } else {
-    shape->kind_case = PB(SHAPE__KIND_CAPSULE);
-    shape->capsule = &report->capsule;
-    report->capsule.has_radius = report->capsule.has_height = true;
-    report->capsule.radius = properties->radius;
-    report->capsule.height = 2 * properties->hull.extent.y;
+    write_analytic(shape_class_of(properties->shape_type), properties->hull.extent, report);
   }
-  return shape;
+  return &report->shape;
 }
 
 static void write_voxels(const CookedMesh *mesh, ShapeReport *report) {
@@ -173,9 +215,9 @@ ShapeReport *write_shape_info(ShapeDef shape_def) {
   report->info.n_inertia = sizeof report->measures.inertia / sizeof(double);
   report->info.inertia = (double *)report->measures.inertia;
   report->info.bounds = &report->bounds;
-  if (shape_def.shape_type == SHAPE_MESH) {
+  if (shape_has(shape_def.shape_type, TRAIT_PARTICLES)) {
     write_voxels(shape_def.mesh, report);
-  } else if (shape_def.shape_type == SHAPE_LEVEL) {
+  } else if (shape_has(shape_def.shape_type, TRAIT_TRIANGLES)) {
     report->info.id = (char *)shape_def.mesh->asset->id;
     report->info.level = true;
   }

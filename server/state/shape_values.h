@@ -5,16 +5,15 @@
 #include "server/sim/assets/shape_def.h"
 #include "server/state/server_state.h"
 
-// In metres. The limits apply to each side of a primitive shape, and to the longest side of a mesh.
-#define SHAPE_MIN_SIZE 0.001
-#define SHAPE_MAX_SIZE 40000.0
-
 // Both leave a refusal in call->status. A call has at most one mesh, and holds a reference to it
 // until the call ends. call_read_mesh refuses a level.
 bool call_read_mesh(ServerState *server, Call *call, const char *id, const char *field,
                     ShapeDef *shape_def);
 bool call_read_shape(ServerState *server, Call *call, const Pb(Shape) * message,
                      ShapeDef *shape_def);
+// Triggers and volumes are rounded boxes. Returns the name of the message's kind if it is of
+// another shape, or else NULL. `message` may be NULL.
+const char *shape_kind_unless_rounded_box(const Pb(Shape) * message);
 // Uploads the call's mesh, if it has one, to the device. That may take several turns.
 Progress call_load_mesh(ServerState *server, Call *call);
 void call_drop_mesh(ServerState *server, Call *call);
@@ -29,9 +28,11 @@ bool read_filter(const Pb(CollisionFilter) * message, uint32_t *bits, Status *st
 // A shape message with the messages that it points to, and the scale that goes with it.
 typedef struct BodyShapeReport {
   Pb(Shape) shape;
-  Pb(Vec3) box;
-  Pb(Sphere) sphere;
-  Pb(Capsule) capsule;
+  // Room for the message of any analytic shape, in which each dimension may have a presence flag.
+  struct {
+    ProtobufCMessage base;
+    double members[2 * SHAPE_MAX_DIMENSIONS];
+  } analytic;
   double scale;
 } BodyShapeReport;
 

@@ -8,8 +8,8 @@
 
 static void write_prop(Saver *saver, BodyProperties properties) {
   Pb(SavedProp) saved = PB(SAVED_PROP__INIT);
-  saved.form =
-      properties.shape_type == SHAPE_LEVEL ? PB(SAVED_PROP__FORM__MESH) : properties.shape_type;
+  saved.form = shape_has(properties.shape_type, TRAIT_COOKED) ? PB(SAVED_PROP__FORM__MESH)
+                                                              : properties.shape_type;
   if (properties.role == ROLE_STATIC) {
     saved.motion =
         properties.flags != 0 ? PB(SAVED_PROP__MOTION__KINEMATIC) : PB(SAVED_PROP__MOTION__STATIC);

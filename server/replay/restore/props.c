@@ -13,10 +13,7 @@ static bool read_shape(Restorer *restorer, const Pb(SavedProp) * saved, Vec3 hal
                        Status *status) {
   if (saved->form != PB(SAVED_PROP__FORM__MESH)) {
     *shape = (ShapeDef){.shape_type = saved->form, .extent = point_of_vector(half)};
-    bool is_round = half.z == half.x && half.y >= half.x;
-    return (half.x > 0 && half.y > 0 && half.z > 0 &&
-            (shape->shape_type == SHAPE_BOX || (shape->shape_type == SHAPE_CAPSULE && is_round) ||
-             (shape->shape_type == SHAPE_SPHERE && is_round && half.y == half.x))) ||
+    return shape_def_is_valid_analytic(*shape) ||
            status_fail(status, STATUS_INVALID, "half_size", "it does not fit form %u",
                        shape->shape_type);
   }
@@ -25,7 +22,8 @@ static bool read_shape(Restorer *restorer, const Pb(SavedProp) * saved, Vec3 hal
     return false;
   }
   *shape = shape_def_scaled(shape_def_of_mesh(collider->mesh), saved->scale);
-  return shape->shape_type != SHAPE_LEVEL || saved->motion != PB(SAVED_PROP__MOTION__DYNAMIC) ||
+  return !shape_has(shape->shape_type, TRAIT_TRIANGLES) ||
+         saved->motion != PB(SAVED_PROP__MOTION__DYNAMIC) ||
          status_fail(status, STATUS_INVALID, "motion", "a level is static or kinematic");
 }
 
@@ -34,7 +32,7 @@ static bool check_hull(const BodyProperties *stored, const BodyProperties *fresh
   float size = v3_length(fresh->hull.extent);
   float slack = 1e-3f * size + 1e-5f * v3_length(fresh->origin);
   Vec3 shift = v3_sub(stored->origin, fresh->origin);
-  bool is_exact = fresh->shape_type < SHAPE_MESH;
+  bool is_exact = !shape_has(fresh->shape_type, TRAIT_COOKED);
   return (v3_length(v3_sub(stored->hull.extent, fresh->hull.extent)) <= slack &&
           v3_length(v3_sub(v3_sub(stored->hull.center, fresh->hull.center), shift)) <= slack &&
           v3_length(shift) <= (is_exact ? slack : 2 * size + slack)) ||

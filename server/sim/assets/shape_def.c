@@ -2,11 +2,8 @@
 
 #include "server/cooking/clusters.h"
 #include "server/cooking/inertia.h"
+#include "shaders/physics/shapes/shape.h"
 
-// In voxels: the most by which a thin part's SDF reaches past its surface.
-static const float mesh_padding = 0.75f;
-// Metres. A flat level has no thickness, and a large one's bounds are rounded.
-static const float level_padding = 0.02f;
 // As a fraction of the largest moment. Without it a needle would spin about its length faster than
 // a substep can follow.
 static const double least_moment = 1e-3;
@@ -34,30 +31,30 @@ static ShapeMeasures measure_mesh(const CookedMesh *mesh, double scale) {
   return measures;
 }
 
+static ShapeExtent extent_of(ShapeDef def) {
+  return (ShapeExtent){def.extent.x, def.extent.y, def.extent.z};
+}
+
 ShapeMeasures shape_def_measure(ShapeDef def) {
-  if (def.shape_type == SHAPE_MESH || def.shape_type == SHAPE_LEVEL) {
+  if (shape_has(def.shape_type, TRAIT_COOKED)) {
     return measure_mesh(def.mesh, def.scale);
   }
-  Point e = def.extent;
-  ShapeMeasures measures = {.low = point_scaled(e, -1), .high = e};
-  if (def.shape_type == SHAPE_BOX) {
-    measures.volume = 8 * e.x * e.y * e.z;
-    measures.inertia[0][0] = measures.volume * (e.y * e.y + e.z * e.z) / 3;
-    measures.inertia[1][1] = measures.volume * (e.x * e.x + e.z * e.z) / 3;
-    measures.inertia[2][2] = measures.volume * (e.x * e.x + e.y * e.y) / 3;
-    return measures;
+  ShapeMass mass = shape_class_of(def.shape_type)->mass(extent_of(def));
+  ShapeMeasures measures = {
+      .volume = mass.volume, .low = point_scaled(def.extent, -1), .high = def.extent};
+  for (int axis = 0; axis < 3; axis++) {
+    measures.inertia[axis][axis] = mass.moments[axis];
   }
-  // A capsule is a cylinder between two halves of a ball. In a sphere the cylinder has no length.
-  double r = e.x;
-  double core = e.y - r;
-  double cylinder = 2 * M_PI * r * r * core;
-  double ball = 4 * M_PI * r * r * r / 3;
-  measures.volume = cylinder + ball;
-  measures.inertia[1][1] = (cylinder / 2 + 0.4 * ball) * r * r;
-  measures.inertia[0][0] = measures.inertia[2][2] =
-      cylinder * (r * r / 4 + core * core / 3) +
-      ball * (0.4 * r * r + core * core + 0.75 * core * r);
   return measures;
+}
+
+float shape_def_radius(ShapeDef def) {
+  return shape_has(def.shape_type, TRAIT_ROUND) ? (float)def.extent.x : 0;
+}
+
+bool shape_def_is_valid_analytic(ShapeDef def) {
+  const ShapeClass *shape_class = shape_class_of(def.shape_type);
+  return shape_class != NULL && shape_class->fits(extent_of(def));
 }
 
 static SdfRef sdf_of(const CookedMesh *mesh, double scale) {
@@ -79,8 +76,7 @@ static BodyProperties finish_level(BodyProperties properties, ShapeDef def) {
 }
 
 BodyProperties body_properties_fit_reach(BodyProperties prop) {
-  float padding =
-      prop.shape_type == SHAPE_LEVEL ? level_padding : mesh_padding * prop.sdf.voxel_size;
+  float padding = shape_padding(prop.shape_type, prop.sdf);
   prop.reach = (Box){prop.hull.center, v3_add(prop.hull.extent, v3_all(padding))};
   return prop;
 }
@@ -100,14 +96,13 @@ BodyProperties body_properties_of_shape(ShapeDef def, double mass) {
                                         vector_of_point(point_scaled(size, 0.5))},
                                .origin = vector_of_point(point_scaled(center, -1)),
                                .mass = (float)mass};
-  if (def.shape_type == SHAPE_LEVEL) {
+  if (shape_has(def.shape_type, TRAIT_TRIANGLES)) {
     return finish_level(properties, def);
   }
-  if (def.shape_type == SHAPE_MESH) {
+  if (shape_has(def.shape_type, TRAIT_PARTICLES)) {
     properties.sdf = sdf_of(def.mesh, def.scale);
-  } else if (def.shape_type != SHAPE_BOX) {
-    properties.radius = properties.hull.extent.x;
   }
+  properties.radius = shape_def_radius(def);
   Point moments;
   inertia_diagonalize((const double(*)[3])measures.inertia, &moments, &properties.principal);
   properties.inertia = vector_of_point(point_scaled(moments, mass / measures.volume));

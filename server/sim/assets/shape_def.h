@@ -3,11 +3,12 @@
 #define JOUNCE_SERVER_SIM_ASSETS_SHAPE_DEF_H
 
 #include "server/sim/assets/collider.h"
+#include "server/sim/assets/shape_class.h"
 
-// A box, sphere or capsule about the origin, or a mesh or level. Lengths are in metres.
+// An analytic shape about the origin, or a mesh or level. Lengths are in metres.
 typedef struct ShapeDef {
-  uint32_t shape_type; // SHAPE_BOX and so on.
-  Point extent; // Half the size, except for a mesh or level. A sphere's or capsule's radius is x.
+  uint32_t shape_type;    // SHAPE_BOX and so on.
+  Point extent;           // Half the size, except for a mesh or level. A round shape's radius is x.
   const CookedMesh *mesh; // Only for a mesh or level.
   double scale;           // Only for a mesh or level: the metres in one of its units.
 } ShapeDef;
@@ -23,6 +24,11 @@ typedef struct ShapeMeasures {
 ShapeDef shape_def_of_mesh(const CookedMesh *mesh);
 ShapeDef shape_def_scaled(ShapeDef def, double scale);
 ShapeMeasures shape_def_measure(ShapeDef def);
+// The radius by which the shape's hull is rounded, which is 0 unless the shape is round.
+float shape_def_radius(ShapeDef def);
+// Whether the type is an analytic one, and some shape of that type has the extent. It accepts any
+// values.
+bool shape_def_is_valid_analytic(ShapeDef def);
 
 // A prop of even density, with the default filter and no friction. A mesh needs its collider.
 // A level has no volume: it ignores `mass`, and weighs 1 kg.

@@ -15,11 +15,11 @@ layout(local_size_x = LIST_GROUP) in;
 // then by index. The choice is the same in every tick.
 bool should_be_body_a(uint one, uint other) {
   vec4 first = vec4(body_properties[one].role == ROLE_STATIC,
-                    !shape_is_round(body_properties[one].shape_type),
+                    !shape_has(body_properties[one].shape_type, TRAIT_ROUND),
                     v3_max_component(body_properties[one].hull.extent), tick_states[one].index);
   vec4 second =
       vec4(body_properties[other].role == ROLE_STATIC,
-           !shape_is_round(body_properties[other].shape_type),
+           !shape_has(body_properties[other].shape_type, TRAIT_ROUND),
            v3_max_component(body_properties[other].hull.extent), tick_states[other].index);
   return dot(sign(second - first), vec4(8, 4, 2, 1)) > 0;
 }
@@ -30,17 +30,17 @@ void main() {
     uint entry = min(at, count - 1);
     uvec2 slots = uvec2(NEIGHBOUR_WORD(entry, 0), NEIGHBOUR_WORD(entry, 1));
     slots = should_be_body_a(slots.x, slots.y) ? slots : slots.yx;
-    uvec2 shape_types =
-        uvec2(body_properties[slots.x].shape_type, body_properties[slots.y].shape_type);
+    PairRoutine routine =
+        pair_routine(body_properties[slots.x].shape_type, body_properties[slots.y].shape_type);
     // The first body is never static. If the second is not static either, they share an island.
     bool awake = at < count && island_is_awake(slots.x);
-    uint manifolds = awake ? shapes_manifold_count(shape_types.x, shape_types.y) : 0;
+    uint manifolds = awake ? routine.manifolds : 0;
     uint pair = pairs_reserve(manifolds, uint(awake));
     if (awake && pair != POOL_NO_ROOM) {
       pair_init(pair, slots.x, slots.y, manifolds);
-      if (max(shape_types.x, shape_types.y) == SHAPE_LEVEL) {
+      if (routine.list == PAIR_LIST_LEVELS) {
         list_append(LIST_LEVELS, pair);
-      } else if (!shapes_are_analytic(shape_types.x, shape_types.y)) {
+      } else if (routine.list == PAIR_LIST_PROBED) {
         list_append(LIST_PROBED, pair);
       }
       if (is_wheel_pair(slots.x, slots.y)) {

@@ -37,6 +37,10 @@ void list_hover(uint slot, uint world) {
   }
 }
 
+bool may_touch_fields(uint slot) {
+  return slot_has_flag(slot, TICK_TOUCHING_FIELDS) || body_properties[slot].role == ROLE_HOVER;
+}
+
 void main() {
   Page page = pages[page_number()];
   uint slot = page_slot(page);
@@ -45,14 +49,14 @@ void main() {
   }
   // An empty slot does not return early, since pairs_reserve() needs the whole workgroup.
   bool is_live = slot_has_flag(slot, TICK_LIVE);
-  uint shape_type = body_properties[slot].shape_type;
+  uint routine = terrain_routine(body_properties[slot].shape_type);
   uint role = body_properties[slot].role;
   bool awake = is_live && island_is_awake(slot);
   if (is_live && !awake && role != ROLE_STATIC) {
     tick_states[slot].flags |= TICK_ASLEEP;
   }
   bool on_terrain = awake && slot_has_flag(slot, TICK_NEAR_GROUND);
-  list_hull(slot, on_terrain && shape_type == SHAPE_BOX);
+  list_hull(slot, on_terrain && routine == ROUTINE_BOXES);
   bool has_rays =
       role == ROLE_WHEELED || (role == ROLE_HOVER && worlds[page.world].floor_count > 0);
   if (awake && has_rays && slot_has_flag(slot, TICK_PAIRED) &&
@@ -78,7 +82,7 @@ void main() {
   if (on_terrain) {
     pair_init(pair, slot, SLOT_TERRAIN, TERRAIN_MANIFOLDS);
   }
-  if (on_terrain && shape_type != SHAPE_BOX) {
+  if (on_terrain && routine == ROUTINE_PROBES) {
     list_append(LIST_TERRAIN_PROBED, pair);
   }
   if (on_fields) {

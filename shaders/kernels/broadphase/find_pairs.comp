@@ -26,7 +26,7 @@ void defer_cell(PairSearch search, int grid, uint64_t key, uint count) {
   uint first = pool_allocate(POOL_SEARCHES, chains);
   KEEP_LOOP for (uint i = 0; first != POOL_NO_ROOM && i < chains; i++) {
     SEARCH_WORD(first + i, 0) = search.slot;
-    SEARCH_WORD(first + i, 1) = floatBitsToUint(search.shove);
+    SEARCH_WORD(first + i, 1) = floatBitsToUint(search.push_distance);
     SEARCH_WORD(first + i, 2) = grid;
     SEARCH_WORD(first + i, 3) = cells[cell_find(chain_key(key, i))].head;
   }
@@ -44,7 +44,7 @@ uint open_cell(PairSearch search, inout GridCursor cursor, int grid, ivec3 cell)
   }
   if (count <= parameters.max_cell_bodies) {
     defer_cell(search, grid, key, count);
-  } else if (search.shove == 0) {
+  } else if (search.push_distance == 0) {
     untested += grid == grid_for_aabb(search.aabb) ? count / 2 : count;
   }
   return 0;
@@ -124,10 +124,10 @@ void main() {
       fastest = max(fastest, search_filter_shortlist(search));
     }
     search_emit_neighbours(search, reserve_neighbours(search.shortlist_count));
-    if (is_searching && cursor.levels == 0 && search.shove == 0 &&
+    if (is_searching && cursor.levels == 0 && search.push_distance == 0 &&
         search.aabb.rank >= RANK_DYNAMIC &&
         is_rammed(body_properties[slot].reach.extent, fastest)) {
-      search.shove = fastest;
+      search.push_distance = fastest;
       atomicMax(tick_states[slot].push_distance, floatBitsToUint(fastest));
       cursor = GridCursor(levels, ivec3(0), 0, SEARCH_BUDGET);
     }

@@ -2,7 +2,7 @@
 #include "shaders/kernels/common/subgroup.glsl"
 
 #include "shaders/kernels/broadphase/islands.glsl"
-#include "shaders/kernels/broadphase/pair_dispatch.glsl"
+#include "shaders/physics/shapes/pair_table.h"
 #include "shaders/kernels/common/list.glsl"
 
 #include "shaders/kernels/common/pools.glsl"

@@ -3,7 +3,7 @@
 // body that passes joins the searcher's island and goes into the neighbour pool.
 //
 // A body that is about to be rammed searches a second time, for what it could be pushed into. That
-// search has a `shove`, and adds only the pairs that the first search rejected.
+// search has a `push_distance`, and adds only the pairs that the first search rejected.
 #include "shaders/kernels/broadphase/hash_grid.glsl"
 #include "shaders/kernels/broadphase/islands.glsl"
 #include "shaders/kernels/common/swept_box.glsl"
@@ -20,7 +20,7 @@ shared uint shortlists[SHORTLIST_LENGTH * gl_WorkGroupSize.x];
 struct PairSearch {
   uint slot;
   SweptAabb aabb;
-  float shove;          // m. How far the body may be pushed in this tick; 0 in the first search.
+  float push_distance;  // m. How far the body may be pushed in this tick; 0 in the first search.
   uint shortlist_count; // entries of the shortlist
 };
 
@@ -37,10 +37,10 @@ bool aabbs_overlap(SweptAabb own, int inflation, SweptAabb other) {
          all(lessThanEqual(ivec_of(other.low), ivec_of(own.high) + inflation));
 }
 
-// How far beyond its AABB a search looks in one grid. The limit keeps a shove from covering many
+// How far beyond its AABB a search looks in one grid. The limit keeps a push from covering many
 // cells of a much finer grid.
 int search_inflation(PairSearch search, int grid) {
-  return min(int(search.shove * AABB_STEPS_PER_METRE), 2 << grid);
+  return min(int(search.push_distance * AABB_STEPS_PER_METRE), 2 << grid);
 }
 
 // Shortlists the bodies of a chain, from `next` on. Returns the link at which it stopped; 0 at the
@@ -103,15 +103,16 @@ float search_filter_shortlist(inout PairSearch search) {
     bool is_new = true;
     bool strikes = false;
     // The second test repeats that of the first search. The pair is new only if that test fails.
-    uint tests = search.shove > 0 && aabbs_overlap(search.aabb, 0, other_aabb) ? 2 : 1;
+    uint tests = search.push_distance > 0 && aabbs_overlap(search.aabb, 0, other_aabb) ? 2 : 1;
     KEEP_LOOP for (uint test = 0; test < tests && is_new; test++) {
-      float shove = test == 0 ? search.shove : 0;
-      // Other moving bodies soon stop a shove, so a shove does not reach far among them.
-      float extra = is_fixed ? shove
-                             : min(max(shove, shared_translation(own, swept)),
+      float push_distance = test == 0 ? search.push_distance : 0;
+      // Other moving bodies soon stop a push, so a push does not reach far among them.
+      float extra = is_fixed ? push_distance
+                             : min(max(push_distance, shared_translation(own, swept)),
                                    0.4 * v3_max_component(own.extent));
       SatResult sat = box_sat(own, swept, margin + swept.angular_reach + extra, FACE_AXES);
-      is_new = (sat.within_margin && (!sat.edge_only || (shove > 0 && is_fixed))) == (test == 0);
+      is_new =
+          (sat.within_margin && (!sat.edge_only || (push_distance > 0 && is_fixed))) == (test == 0);
       strikes = sat.overlaps;
     }
     if (is_new && !are_jointed(moves ? slot : other, moves ? other : slot)) {

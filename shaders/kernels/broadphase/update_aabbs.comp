@@ -22,7 +22,7 @@ void insert_swept_aabb(uint slot, Page page, BodyState body) {
   ivec3 high =
       whole + ivec3(ceil((center + max(swept.translation, 0) + span) * AABB_STEPS_PER_METRE));
   uint rank = page_index(page) | (body_properties[slot].role == ROLE_STATIC ? 0 : RANK_DYNAMIC) |
-              (body_properties[slot].shape_type == SHAPE_MESH ? RANK_MESH : 0);
+              (shape_has(body_properties[slot].shape_type, TRAIT_PARTICLES) ? RANK_MESH : 0);
   SweptAabb aabb = SweptAabb(Int3(low.x, low.y, low.z), Int3(high.x, high.y, high.z), 0,
                              body_properties[slot].filter_bits, rank, uint[](0, 0, 0));
 

@@ -20,8 +20,8 @@ bool box_is_above_wheels(uint slot, uint other) {
 // Levels have a kernel of their own.
 bool wheels_may_hit(uint slot, uint other) {
   uint shape_type = body_properties[other].shape_type;
-  return wheel_contact_count(slot, other) > 0 && shape_type != SHAPE_LEVEL &&
-         !(body_properties[slot].role == ROLE_WHEELED && shape_type == SHAPE_BOX &&
+  return wheel_contact_count(slot, other) > 0 && !shape_has(shape_type, TRAIT_TRIANGLES) &&
+         !(body_properties[slot].role == ROLE_WHEELED && shape_has(shape_type, TRAIT_FILLS_HULL) &&
            box_is_above_wheels(slot, other));
 }
 

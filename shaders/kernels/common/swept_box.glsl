@@ -20,16 +20,12 @@ vec3 column_of(mat3 matrix, uint index) {
   return index == 0 ? matrix[0] : (index == 1 ? matrix[1] : matrix[2]);
 }
 
-bool shape_is_round(uint shape_type) {
-  return shape_type == SHAPE_SPHERE || shape_type == SHAPE_CAPSULE;
-}
-
 float box_radius(Box box) { return length(abs(box.center) + box.extent); }
 
 // The part of an angular velocity that changes the space that the shape occupies.
 vec3 surface_spin(uint shape_type, vec3 spin, vec3 own_y) {
-  return shape_type == SHAPE_SPHERE ? vec3(0)
-                                    : (shape_type == SHAPE_CAPSULE ? v3_reject(spin, own_y) : spin);
+  vec3 off_axis = shape_has(shape_type, TRAIT_ROUND) ? v3_reject(spin, own_y) : spin;
+  return shape_has(shape_type, TRAIT_ISOTROPIC) ? vec3(0) : off_axis;
 }
 
 SweptBox swept_box_of(BodyState body, uint shape_type, Box box, Position origin) {
@@ -55,7 +51,7 @@ SweptBox swept_box_for_broad_phase(uint slot, BodyState body, Position origin) {
     reach.center.y -= ride_height;
     reach.extent.y += ride_height;
   }
-  if (body_properties[slot].shape_type == SHAPE_LEVEL) {
+  if (shape_has(body_properties[slot].shape_type, TRAIT_TRIANGLES)) {
     // A hover car senses a level's walls from afar. Growing the cars instead would pair them with
     // each other.
     reach.extent += worlds[tick_states[slot].world].hover_reach;

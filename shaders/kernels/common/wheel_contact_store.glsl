@@ -7,7 +7,7 @@
 // How many of one body's wheels or engines may stand on another. A hover car rides only on levels
 // and kinematic bodies.
 uint wheel_contact_count(uint slot, uint other) {
-  bool is_floor = body_properties[other].shape_type == SHAPE_LEVEL ||
+  bool is_floor = shape_has(body_properties[other].shape_type, TRAIT_TRIANGLES) ||
                   (body_properties[other].flags & BODY_FLAG_KINEMATIC) != 0;
   uint role = body_properties[slot].role;
   return role == ROLE_WHEELED ? models[body_headers[slot].model].wheel_count

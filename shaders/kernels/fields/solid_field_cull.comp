@@ -72,9 +72,7 @@ void main() {
                          reach)) {
     return;
   }
-  uint list = shape_type == SHAPE_MESH
-                  ? SOLID_LIST_MESHES
-                  : (shape_type == SHAPE_BOX ? SOLID_LIST_BOXES : SOLID_LIST_ROUND);
+  uint list = solid_list_of_shape(shape_type);
   uint groups = solid_list_append(list, slot);
   if (groups > MAX_GROUPS) {
     atomicMax(counters.solid_lists[list].groups[1], (groups - 1) / MAX_GROUPS + 1);

@@ -1,13 +1,8 @@
 // The lists of bodies that may touch a solid field. They borrow the memory of the solver's lists of
 // slots, which are made later in the tick.
+#include "shaders/physics/shapes/mesh.h"
 
 #define SOLID_GROUP 128u // invocations in a workgroup that takes a list
-
-// The most points at which a body samples the fields.
-#define CORE_POINTS 4u
-#define BOX_POINTS 26u
-#define PARTICLES_EACH 4u // from a cluster
-#define MESH_POINTS (SHAPE_CLUSTERS * PARTICLES_EACH)
 
 // Both casts of four wheels.
 #define SOLID_WHEEL_LANES 8u
@@ -17,7 +12,15 @@ uint solid_list_lanes(uint list) {
   if (list == SOLID_LIST_WHEELS) {
     return SOLID_WHEEL_LANES;
   }
-  return list == SOLID_LIST_MESHES ? MESH_POINTS : (list == SOLID_LIST_BOXES ? 32u : CORE_POINTS);
+  return list == SOLID_LIST_MESHES
+             ? MESH_MAX_SAMPLES
+             : (list == SOLID_LIST_CONVEX ? CONVEX_MAX_SAMPLES : ROUND_MAX_SAMPLES);
+}
+
+uint solid_list_of_shape(uint shape_type) {
+  return shape_has(shape_type, TRAIT_PARTICLES)
+             ? SOLID_LIST_MESHES
+             : (shape_has(shape_type, TRAIT_ROUND) ? SOLID_LIST_ROUND : SOLID_LIST_CONVEX);
 }
 
 #define SOLID_LIST_ITEM(list, at) lists[list_start(LIST_FIRST_SOLVER + (list)) + (at)]

@@ -11,37 +11,24 @@
 #define CONTESTS (PAIR_MAX_POINTS + 1u)
 #define NO_ENTRY 0xffffffffu
 
-shared uint least_scores[SOLID_GROUP / CORE_POINTS * CONTESTS];
-shared uint winners[SOLID_GROUP / CORE_POINTS * CONTESTS];
+shared uint least_scores[SOLID_GROUP / ROUND_MAX_SAMPLES * CONTESTS];
+shared uint winners[SOLID_GROUP / ROUND_MAX_SAMPLES * CONTESTS];
 
 struct ContestEntry {
   uint contest;
   uint score; // the lowest wins; NO_ENTRY if the point does not take part
 };
 
-uint surface_points(ShapeInstance shape) {
-  if (shape.shape_type == SHAPE_MESH) {
-    return SHAPE_CLUSTERS * min(shape.grid.cluster_size, PARTICLES_EACH);
-  }
-  return shape.shape_type == SHAPE_BOX ? BOX_POINTS
-                                       : (shape.shape_type == SHAPE_SPHERE ? 1 : CORE_POINTS);
+uint sample_count(ShapeInstance shape) {
+  return shape_has(shape.shape_type, TRAIT_PARTICLES) ? mesh_sample_count(shape.grid)
+                                                      : shape_counts(shape.shape_type).samples;
 }
 
-// A probe point in the body's axes, from the middle of its hull. Its w is added to its score, so
-// that on a flat surface a corner wins.
-vec4 surface_point(ShapeInstance shape, uint number) {
-  vec3 core = shape.swept.extent - shape.radius;
-  if (shape.shape_type == SHAPE_MESH) {
-    uint particle = number % SHAPE_CLUSTERS * shape.grid.cluster_size + number / SHAPE_CLUSTERS;
-    vec3 point = shape_pool_vec3(sdf_first_particle_word(shape.grid) + particle * PARTICLE_WORDS) *
-                 shape.grid.voxel_size;
-    return vec4(point, -CONTACT_SLOP * length(point) / length(core));
+ShapeSample sample_of(ShapeInstance shape, uint number) {
+  if (shape_has(shape.shape_type, TRAIT_PARTICLES)) {
+    return mesh_sample(geometry_of(shape), number);
   }
-  if (shape.shape_type != SHAPE_BOX) {
-    return vec4(core * (1 - 2 * float(number) / float(CORE_POINTS - 1)), 0);
-  }
-  vec3 signs = vec3(uvec3(number + uint(number >= BOX_POINTS / 2)) / uvec3(1, 3, 9) % 3) - 1;
-  return vec4(core * signs, -0.4 * CONTACT_SLOP * dot(signs, signs));
+  return shape_sample(geometry_of(shape), number, KERNEL_SHAPES);
 }
 
 // Maps a float to an unsigned integer of the same order.
@@ -64,16 +51,16 @@ PointHits probe_point(uint slot, uint number) {
   BodyState body = bodies[slot];
   uint world = tick_states[slot].world;
   ShapeInstance shape = shape_instance_of(slot, body.position);
-  bool exists = number < surface_points(shape);
-  bool is_round = shape_is_round(shape.shape_type);
-  vec4 local_point = surface_point(shape, exists ? number : 0);
+  bool exists = number < sample_count(shape);
+  bool is_round = shape_has(shape.shape_type, TRAIT_ROUND);
+  ShapeSample local = sample_of(shape, exists ? number : 0);
   PointHits found;
-  found.point = shape.swept.center + shape.swept.axes * local_point.xyz;
+  found.point = shape.swept.center + shape.swept.axes * local.point;
   found.radius = shape.radius;
   // The probe starts a little inside the hull, at a point that cannot have passed through a field
   // with no thickness.
   vec3 inset =
-      is_round ? vec3(0) : shape.swept.axes * v3_clamp_length(0.5 * local_point.xyz, SOLID_INSET);
+      is_round ? vec3(0) : shape.swept.axes * v3_clamp_length(0.5 * local.point, SOLID_INSET);
   SolidFieldProbe probe = SolidFieldProbe(
       position_move(body.position, found.point - inset), inset, shape.radius, body.velocity,
       swept_travel(shape.swept, found.point), parameters.tick_seconds);
@@ -84,7 +71,7 @@ PointHits probe_point(uint slot, uint number) {
 
   float nearest = found.hits.nearest[0].clearance;
   found.surface = ContestEntry(CONTEST_SURFACE, exists ? score_of(nearest) : NO_ENTRY);
-  uvec3 octant = uvec3(greaterThan(local_point.xyz, vec3(0)));
+  uvec3 octant = uvec3(greaterThan(local.point, vec3(0)));
   UNROLL for (uint i = 0; i < CUSHIONS_PER_ENGINE; i++) {
     Cushion cushion = found.hits.nearest[i];
     float closing =
@@ -94,7 +81,7 @@ PointHits probe_point(uint slot, uint number) {
         is_round ? number * CUSHIONS_PER_ENGINE + i : octant.x + 2 * octant.y + 4 * octant.z;
     bool touches = closest < solid_margin(world, shape.swept);
     found.entries[i] =
-        ContestEntry(point_index, touches ? score_of(closest + local_point.w) : NO_ENTRY);
+        ContestEntry(point_index, touches ? score_of(closest + local.bias) : NO_ENTRY);
   }
   return found;
 }
@@ -134,7 +121,7 @@ void find_solid_field_contacts(uint slot, bool has_body, uint lanes) {
   KEEP_LOOP for (uint i = number; i < CONTESTS; i += lanes) {
     least_scores[first + i] = winners[first + i] = NO_ENTRY;
   }
-  PointHits found = probe_point(slot, has_body ? number : MESH_POINTS);
+  PointHits found = probe_point(slot, has_body ? number : MESH_MAX_SAMPLES);
   barrier();
   contest_enter(first, found.surface);
   UNROLL for (uint i = 0; i < CUSHIONS_PER_ENGINE; i++) { contest_enter(first, found.entries[i]); }

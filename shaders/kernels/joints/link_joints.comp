@@ -32,7 +32,7 @@ void link_joint(uint joint_index) {
       atomicAdd(tick_states[both.x].neighbour_hash,
                 joint_hash + (both.y != JOINT_TO_WORLD ? neighbour_hash_term(both.y) : 0));
       if (settings.collides == 0 && both.y != JOINT_TO_WORLD &&
-          body_properties[both.y].shape_type != SHAPE_LEVEL) {
+          !shape_has(body_properties[both.y].shape_type, TRAIT_TRIANGLES)) {
         joints[joint_index].ends[side].next =
             atomicExchange(tick_states[both.x].first_joint, joint_index + 1);
       }

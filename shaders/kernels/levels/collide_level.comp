@@ -45,7 +45,8 @@ void probe_faces(JobPart part) {
   all_leaves = leaves_aabb();
   load_last_push(pairs[part.subject].a, pairs[part.subject].b);
   Bone ahead = segment_ahead();
-  find_cuts(first, !shape_is_round(shape.shape_type) && parameters.first != NARROW_PARTS ? end : 0,
+  find_cuts(first,
+            !shape_has(shape.shape_type, TRAIT_ROUND) && parameters.first != NARROW_PARTS ? end : 0,
             ahead);
   KEEP_LOOP for (uint i = lane(); i < CUT_COUNT && !takes_whole_pairs(); i += ITEM_GROUP) {
     if (parameters.first == NARROW_PARTS) {

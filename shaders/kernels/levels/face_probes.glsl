@@ -8,8 +8,8 @@
 #define NODE_MAX_CLEARANCE 0.75f
 
 uint face_probe_count() {
-  uint count = shape.shape_type == SHAPE_BOX ? 8 : (shape.shape_type == SHAPE_SPHERE ? 1 : 2);
-  return shape.shape_type == SHAPE_MESH ? SHAPE_CLUSTERS * shape.grid.cluster_size : count;
+  return shape_has(shape.shape_type, TRAIT_PARTICLES) ? SHAPE_CLUSTERS * shape.grid.cluster_size
+                                                      : shape_counts(shape.shape_type).corners;
 }
 
 // The caller sets the probe's travel.
@@ -27,12 +27,12 @@ FaceProbe particle_face_probe(CollisionProbe particle, uint number) {
 // The probe is in the level's axes. So is `center`, the inner point of a convex body.
 FaceProbe face_probe_of(uint number, vec3 center) {
   SweptBox own = shape.swept;
-  vec3 signs = face_probe_signs(number);
-  vec3 point = own.center + own.axes * (signs * (own.extent - shape.radius));
-  vec3 normal = shape.shape_type == SHAPE_BOX ? own.axes * normalize(signs) : own.axes[1] * signs.y;
+  ShapeCorner corner = shape_corner(geometry_of(shape), number, KERNEL_SHAPES);
+  vec3 point = own.center + own.axes * corner.point;
+  vec3 normal = own.axes * corner.normal;
   FaceProbe probe =
       FaceProbe(point * level.axes, normal * level.axes, shape.radius, center, vec3(0));
-  if (shape.shape_type == SHAPE_MESH) {
+  if (shape_has(shape.shape_type, TRAIT_PARTICLES)) {
     CollisionProbe particle = particle_probe(shape, ~0u, number, false);
     point = particle.point;
     probe = particle_face_probe(particle, number);

@@ -37,25 +37,19 @@ shared uint sunk_bits; // a bit for each cut plane that faces the direction of t
 // is moving away.
 vec3 last_push;
 
-// A face probe's signs along the axes of a box, or along Y for the end of a capsule.
-vec3 face_probe_signs(uint number) { return 2 * vec3(uvec3(number) >> uvec3(1, 0, 2) & 1) - 1; }
-
-// The bone of a box's corner, or of particle `number` as particle_probe numbers all clusters. The
-// result is in the level's axes.
+// The bone of a corner, or of particle `number` as particle_probe numbers all clusters. The result
+// is in the level's axes. A round body has no bones.
 Bone bone_of(uint number) {
-  if (shape.shape_type == SHAPE_BOX) {
-    SweptBox box = shape.swept;
-    vec3 medial = face_probe_signs(number) * (box.extent + v3_max_component(-box.extent));
-    return Bone((box.center + box.axes * medial) * level.axes, box.center * level.axes);
+  SweptBox own = shape.swept;
+  if (!shape_has(shape.shape_type, TRAIT_PARTICLES)) {
+    vec3 inner =
+        shape_corner(geometry_of(shape), number, shapes_with(TRAIT_CONVEX, TRAIT_ROUND)).inner;
+    return Bone((own.center + own.axes * inner) * level.axes, own.center * level.axes);
   }
-  uvec3 sides = sdf_size(shape.grid);
-  uint particle = number % SHAPE_CLUSTERS * shape.grid.cluster_size + number / SHAPE_CLUSTERS;
-  uint word = sdf_first_particle_word(shape.grid) +
-              SHAPE_CLUSTERS * shape.grid.cluster_size * PARTICLE_WORDS +
-              sides.x * sides.y * sides.z + particle * BONE_WORDS;
-  mat3 scaled = shape.swept.axes * shape.grid.voxel_size;
-  return Bone((shape.swept.center + scaled * shape_pool_vec3(word)) * level.axes,
-              (shape.swept.center + scaled * shape_pool_vec3(word + 3)) * level.axes);
+  Bone bone = mesh_bone(geometry_of(shape), number);
+  mat3 scaled = own.axes * shape.grid.voxel_size;
+  return Bone((own.center + scaled * bone.node) * level.axes,
+              (own.center + scaled * bone.parent) * level.axes);
 }
 
 void load_last_push(uint slot, uint other) {
@@ -67,7 +61,7 @@ void load_last_push(uint slot, uint other) {
 // The segment from the body's centre along the last push, as far as a load may have pressed the
 // centre back. It is in the level's axes.
 Bone segment_ahead() {
-  vec3 center = shape.shape_type == SHAPE_MESH ? vec3(0) : shape.swept.center;
+  vec3 center = shape_has(shape.shape_type, TRAIT_PARTICLES) ? vec3(0) : shape.swept.center;
   float depth = -shape_distance(shape, center).distance;
   float reach = depth > 0 ? max(depth - CONTACT_SLOP, PRESSED_MIN_DEPTH) : 0;
   return Bone(center * level.axes, (center + last_push * reach) * level.axes);
@@ -133,8 +127,9 @@ vec3 resolve_sides(Bone ahead) {
   vec3 center = is_pressed ? ahead.parent : ahead.node;
   uint cut = is_pressed && lane() == 0 ? cuts[CUT_AHEAD] : cuts[lane()];
   if (cut != 0) {
-    vec4 sphere = shape.shape_type == SHAPE_MESH ? invocation_cluster_sphere(shape)
-                                                 : vec4(0, 0, 0, length(shape.swept.extent));
+    vec4 sphere = shape_has(shape.shape_type, TRAIT_PARTICLES)
+                      ? invocation_cluster_sphere(shape)
+                      : vec4(0, 0, 0, length(shape.swept.extent));
     vec4 plane = cut_plane(cut, center + local_push * BUMP_SLOPE * (length(sphere.xyz) + sphere.w));
     cut_planes[lane()] = plane;
     atomicOr(cut_bits, 1u << lane());

@@ -24,8 +24,9 @@ void probe_ridge(SweepVolume sweep, uint triangle, uint number) {
   span = level.axes * span * (kept.y - kept.x);
   // A flat mesh has no thickness, but its SDF does.
   float fine = 0.5 * max(-v3_max_component(-shape.swept.extent), 0.5 * shape.grid.voxel_size);
-  uint pieces =
-      shape.shape_type == SHAPE_SPHERE ? 1 : uint(min(length(span) / fine + 1, EDGE_MAX_PIECES));
+  uint pieces = shape_has(shape.shape_type, TRAIT_ISOTROPIC)
+                    ? 1
+                    : uint(min(length(span) / fine + 1, EDGE_MAX_PIECES));
   pieces = kept.x <= kept.y ? pieces : 0;
   KEEP_LOOP for (uint piece = 0; piece < pieces; piece++) {
     CollisionProbe probe =

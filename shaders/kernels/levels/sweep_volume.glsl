@@ -25,7 +25,7 @@ SweepVolume sweep_volume_of(Level level, ShapeInstance shape, SweptBox level_box
   SweptBox own = shape.swept;
   vec3 move = HULL_LOOKAHEAD * (own.translation - swept_travel(level_box, own.center));
   float slack = margin + own.angular_reach + length(level_box.rotation) * length(own.extent) +
-                (shape.shape_type == SHAPE_MESH ? shape.grid.voxel_size : 0);
+                (shape_has(shape.shape_type, TRAIT_PARTICLES) ? shape.grid.voxel_size : 0);
   return SweepVolume(transpose(level.axes) * own.axes, (own.center + 0.5 * move) * level.axes,
                      own.extent + 0.5 * abs(move * own.axes) + slack);
 }

@@ -15,7 +15,7 @@
 layout(local_size_x = LIST_GROUP) in;
 
 TreadHit cast_at_shape(Tread tread, ShapeInstance shape) {
-  bool is_exact = shape.shape_type == SHAPE_BOX && tread.radius > 0;
+  bool is_exact = shape_has(shape.shape_type, TRAIT_FILLS_HULL) && tread.radius > 0;
   TreadSearch search = tread_search_begin(tread);
   if (is_exact) {
     tread.hub -= shape.swept.center;
@@ -23,8 +23,8 @@ TreadHit cast_at_shape(Tread tread, ShapeInstance shape) {
   }
   KEEP_LOOP while (!is_exact && search.stage != SEARCH_DONE) {
     DistanceSample reading = shape_distance(shape, tread_search_point(search, tread));
-    tread_search_advance(search, tread, shape.shape_type != SHAPE_MESH, reading.distance,
-                         reading.normal);
+    tread_search_advance(search, tread, !shape_has(shape.shape_type, TRAIT_PARTICLES),
+                         reading.distance, reading.normal);
   }
   return search.best;
 }

@@ -1,14 +1,14 @@
 #version 460
 // Reads pairs of two boxes, or of a sphere and a box, sphere or capsule. Writes their manifold
 // points. An invocation handles one pair.
-#define PRIMITIVES_ONLY
+#define KERNEL_SHAPES ROUNDED_BOX_SHAPES
 #include "shaders/kernels/common/store.glsl"
 
 #include "shaders/kernels/narrowphase/narrow_phase.glsl"
 #include "shaders/kernels/common/list.glsl"
 
 #include "shaders/kernels/narrowphase/box_box.glsl"
-#include "shaders/kernels/broadphase/pair_dispatch.glsl"
+#include "shaders/physics/shapes/pair_table.h"
 #include "shaders/kernels/narrowphase/probe.glsl"
 
 layout(local_size_x = LIST_GROUP) in;
@@ -30,8 +30,12 @@ void main() {
     uint pair = list_item(LIST_PAIRS, at);
     uint slot_a = pairs[pair].a;
     uint slot_b = pairs[pair].b;
-    if (slot_b >= SLOT_FIELDS || !shapes_are_analytic(body_properties[slot_a].shape_type,
-                                                      body_properties[slot_b].shape_type)) {
+    if (slot_b >= SLOT_FIELDS) {
+      continue;
+    }
+    PairRoutine routine =
+        pair_routine(body_properties[slot_a].shape_type, body_properties[slot_b].shape_type);
+    if (routine.list != PAIR_LIST_ANALYTIC) {
       continue;
     }
     Position origin = bodies[slot_a].position;
@@ -39,8 +43,8 @@ void main() {
     ShapeInstance b = shape_instance_of(slot_b, origin);
     float margin = world_margin(tick_states[slot_a].world) + a.swept.angular_reach +
                    b.swept.angular_reach +
-                   max(pair_shove(slot_a, slot_b), shared_translation(a.swept, b.swept));
-    pair_finish(pair, a.shape_type == SHAPE_BOX && b.shape_type == SHAPE_BOX
+                   max(pair_push_distance(slot_a, slot_b), shared_translation(a.swept, b.swept));
+    pair_finish(pair, routine.routine == ROUTINE_BOXES
                           ? collide_boxes(pair, a.swept, b.swept, margin)
                           : collide_sphere(pair, a, b, margin));
   }

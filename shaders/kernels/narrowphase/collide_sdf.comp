@@ -1,5 +1,5 @@
 #version 460
-// Reads pairs that have a mesh or a capsule. Writes their manifold points, from each body's probes
+// Reads the pairs of ROUTINE_PROBES. Writes their manifold points, from each body's probes
 // against the other body's signed distance. A workgroup handles one pair.
 #include "shaders/kernels/common/store.glsl"
 
@@ -14,51 +14,21 @@
 // An overlap is deep past this many metres, and past this share of the smaller body's size.
 #define DEEP_METRES 0.015f
 #define DEEP_SHARE 0.022f
-#define EDGE_PIECES 4u
-#define BOX_PROBES (8u + 12u * EDGE_PIECES)
-#define CORE_PIECES 14u
 // A round body's core finds only the nearest wall of a mesh. Probes on its surface find the other
 // walls.
 #define SURFACE_PROBES 26u
 
-uint core_probes(uint shape_type) { return shape_type == SHAPE_SPHERE ? 1 : 2 + CORE_PIECES; }
-
 uint probe_count(ShapeInstance own, ShapeInstance other, uint clusters) {
-  bool on_mesh = other.shape_type == SHAPE_MESH;
-  if (own.shape_type == SHAPE_MESH) {
+  if (shape_has(own.shape_type, TRAIT_PARTICLES)) {
     return bitCount(clusters) * own.grid.cluster_size;
   }
-  if (own.shape_type == SHAPE_BOX) {
-    return on_mesh ? BOX_PROBES : 0;
+  ShapeCounts counts = shape_counts(own.shape_type);
+  if (!shape_has(own.shape_type, TRAIT_ROUND)) {
+    // A round body's core finds every contact with a convex one.
+    return shape_has(other.shape_type, TRAIT_ROUND) ? 0 : counts.probes;
   }
-  return core_probes(own.shape_type) +
-         (on_mesh ? (own.shape_type == SHAPE_SPHERE ? 1 : 2) * SURFACE_PROBES : 0);
-}
-
-// A probe of a box, sphere or capsule, in the body's axes and from its centre. A segment is
-// returned whole, and `piece` gets the arguments for segment_piece.
-CollisionProbe primitive_probe(ShapeInstance own, uint number, out uvec2 piece) {
-  vec3 core = own.swept.extent - own.radius;
-  piece = uvec2(0, 1);
-  if (own.shape_type == SHAPE_BOX) {
-    uint edge = (number - 8) / EDGE_PIECES;
-    vec3 signs = 2 * vec3(uvec3(number < 8 ? number : edge) >> uvec3(0, 1, 2) & 1) - 1;
-    if (number < 8) {
-      return point_probe(signs * core, 0, normalize(signs), radians(55));
-    }
-    signs =
-        edge < 4 ? vec3(0, signs.xy) : (edge < 8 ? vec3(signs.x, 0, signs.y) : vec3(signs.xy, 0));
-    vec3 along = (1 - abs(signs)) * core;
-    piece = uvec2(number % EDGE_PIECES, EDGE_PIECES);
-    return segment_probe(signs * core - along, 2 * along, 0, normalize(signs), radians(45));
-  }
-  vec3 end = vec3(0, (number & 1) == 0 ? 1 : -1, 0);
-  if (number >= 2) {
-    piece = uvec2(number - 2, CORE_PIECES);
-    return segment_probe(-core, 2 * core, own.radius, end, ANY_DIRECTION);
-  }
-  return point_probe(end * core, own.radius, end,
-                     own.shape_type == SHAPE_SPHERE ? ANY_DIRECTION : radians(90));
+  return counts.probes +
+         (shape_has(other.shape_type, TRAIT_PARTICLES) ? counts.corners * SURFACE_PROBES : 0);
 }
 
 // A surface probe points towards a face, edge or corner of a cube, in world axes, so that it does
@@ -82,23 +52,23 @@ bool stays_over_face(SweptBox box, vec3 point, vec3 travel) {
 void probe_side(ShapeInstance own, ShapeInstance other, uint clusters, float margin, float deep,
                 bool is_a) {
   uint count = probe_count(own, other, clusters);
+  uint core_probes = shape_counts(own.shape_type).probes;
   float reach = length(other.swept.extent) +
                 length(own.swept.translation - other.swept.translation) + own.swept.angular_reach +
                 own.radius + margin;
   KEEP_LOOP for (uint number = lane(); number < count; number += ITEM_GROUP) {
-    bool is_surface_probe = shape_is_round(own.shape_type) && number >= core_probes(own.shape_type);
+    bool is_surface_probe = shape_has(own.shape_type, TRAIT_ROUND) && number >= core_probes;
     CollisionProbe probe;
-    if (own.shape_type == SHAPE_MESH) {
+    if (shape_has(own.shape_type, TRAIT_PARTICLES)) {
       probe = particle_probe(own, clusters, number, true);
     } else if (is_surface_probe) {
-      probe = surface_probe(own, number - core_probes(own.shape_type));
+      probe = surface_probe(own, number - core_probes);
     } else {
-      uvec2 piece;
-      probe = primitive_probe(own, number, piece);
-      probe.point = own.swept.center + own.swept.axes * probe.point;
-      probe.span = own.swept.axes * probe.span;
-      probe.normal = own.swept.axes * probe.normal;
-      probe = segment_piece(probe, other.swept.center, reach, piece.x, piece.y);
+      ShapeProbe local = shape_probe(geometry_of(own), number, KERNEL_SHAPES);
+      mat3 axes = own.swept.axes;
+      probe = segment_probe(own.swept.center + axes * local.point, axes * local.span, local.radius,
+                            axes * local.normal, local.cone);
+      probe = segment_piece(probe, other.swept.center, reach, local.piece, local.pieces);
     }
     probe = probe_on_body(probe, own.swept);
     // A surface probe tries again from the point of the surface that faces its first contact.
@@ -107,7 +77,7 @@ void probe_side(ShapeInstance own, ShapeInstance other, uint clusters, float mar
     KEEP_LOOP for (int tries = is_surface_probe ? 2 : 1; tries > 0; tries--) {
       probe.point = is_surface_probe ? base + probe.normal * own.radius : base;
       vec3 travel = relative_travel(own.swept, other.swept, probe.point + 0.5 * probe.span);
-      if (other.shape_type == SHAPE_BOX) {
+      if (shape_has(other.shape_type, TRAIT_FILLS_HULL)) {
         probe.meets_face = stays_over_face(other.swept, probe.point, travel);
       }
       ContactCandidate contact = probe_collide(
@@ -151,11 +121,11 @@ void main() {
     barrier();
     // Bodies that already touch have their manifold points, however fast they move together.
     reduction_depth_bias =
-        max(pair_shove(slot_a, slot_b),
+        max(pair_push_distance(slot_a, slot_b),
             cached_position_count > 0 ? 0 : shared_translation(own.swept, other.swept));
     margin += reduction_depth_bias;
     KEEP_LOOP for (uint side = 0; side < 2; side++) {
-      if (own.shape_type == SHAPE_MESH && cluster_is_near(own, other, margin)) {
+      if (shape_has(own.shape_type, TRAIT_PARTICLES) && cluster_is_near(own, other, margin)) {
         atomicOr(cluster_bits[side], 1u << lane());
       }
       barrier();

@@ -25,6 +25,6 @@ void pair_finish(uint pair, uint count) {
 }
 
 // How far a third body may push one of two towards the other.
-float pair_shove(uint a, uint b) {
+float pair_push_distance(uint a, uint b) {
   return uintBitsToFloat(max(tick_states[a].push_distance, tick_states[b].push_distance));
 }

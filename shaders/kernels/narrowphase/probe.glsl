@@ -2,7 +2,6 @@
 // the signed distance of another body, in that other body's frame of reference.
 #include "shaders/kernels/common/shape_distance.glsl"
 
-#define ANY_DIRECTION 4.0f
 #define ANY_DEPTH 1e30f
 #define SEGMENT_BISECTIONS 7
 
@@ -114,7 +113,7 @@ ProbeApproach probe_march(CollisionProbe probe, ShapeInstance shape, vec3 travel
     // empty sphere, and a probe that skims a mesh takes even steps.
     float depth = distance + 2 * PROBE_GRAZE;
     float advance = depth / max(-dot(now.reading.normal, travel), 1e-9);
-    if (shape.shape_type == SHAPE_MESH) {
+    if (shape_is_in(shape.shape_type, KERNEL_SHAPES & shapes_with(TRAIT_PARTICLES, 0))) {
       advance = min(advance, max(max(depth, 0.5 * shape.grid.voxel_size) / path, 1.0 / 24));
     }
     time = min(time + advance, 1);

@@ -8,5 +8,6 @@
 bool pair_has_fixed_box(uint pair) {
   uint b = pairs[pair].b;
   return b < SLOT_FIELDS && body_properties[b].own_role == ROLE_STATIC &&
-         body_properties[b].shape_type == SHAPE_BOX && slot_has_flag(pairs[pair].a, TICK_IN_SOLVER);
+         shape_has(body_properties[b].shape_type, TRAIT_FILLS_HULL) &&
+         slot_has_flag(pairs[pair].a, TICK_IN_SOLVER);
 }

@@ -10,7 +10,6 @@
 //
 // Only the boxes that the body comes near are known, so a face may be hidden and not seem so. A
 // normal is therefore also straightened if it leans to a face that the point never comes near.
-#define PRIMITIVES_ONLY
 #include "shaders/kernels/common/store.glsl"
 
 #include "shaders/kernels/narrowphase/narrow_phase.glsl"
@@ -221,7 +220,7 @@ void main() {
     SweptBox box = swept_box_of(bodies[b], SHAPE_BOX, body_properties[b].hull, bodies[a].position);
     KEEP_LOOP for (uint i = 0; i < pairs[pair].point_count; i++) {
       weld_point(pair, i, body, box, body_properties[a].radius,
-                 body_properties[a].shape_type != SHAPE_MESH);
+                 !shape_has(body_properties[a].shape_type, TRAIT_COOKED));
     }
   }
 }

@@ -18,7 +18,7 @@ QueryBvhNode leaf_of(uint slot) {
   uint shape_type = body_properties[slot].shape_type;
   float radius = body_properties[slot].radius;
   // The SDF of a thin part reaches past the mesh's own box.
-  float padding = shape_type == SHAPE_MESH ? body_properties[slot].sdf.voxel_size : 0;
+  float padding = shape_has(shape_type, TRAIT_PARTICLES) ? body_properties[slot].sdf.voxel_size : 0;
   vec3 center = body.position.offset + axes * hull.center;
   vec3 span = mat3_abs(axes) * (hull.extent + padding - radius) + radius;
   ivec3 whole = whole_of(body.position) * BVH_STEPS_PER_METRE;
@@ -27,7 +27,7 @@ QueryBvhNode leaf_of(uint slot) {
       whole + ivec3(floor((center - span) * BVH_STEPS_PER_METRE)) - 1,
       whole + ivec3(ceil((center + span) * BVH_STEPS_PER_METRE)) + 1,
       layers | (body_properties[slot].role == ROLE_STATIC ? layers << STATIC_LAYERS_SHIFT : 0),
-      shape_type == SHAPE_MESH || shape_type == SHAPE_LEVEL ? HOLDS_MESHES : HOLDS_PRIMITIVES);
+      shape_has(shape_type, TRAIT_COOKED) ? HOLDS_MESHES : HOLDS_PRIMITIVES);
 }
 
 void write_node(uint number, QueryBvhNode node) {

@@ -26,7 +26,7 @@ void overlap_leaf(uint leaf, uint number, Position origin, RoundedBox box) {
     return;
   }
   uint at = atomicAdd(query.overlap_count, 1);
-  bool is_unconfirmed = shape_type == SHAPE_MESH || shape_type == SHAPE_LEVEL;
+  bool is_unconfirmed = shape_is_in(shape_type, shapes_with(0, TRAIT_ROUNDED_BOX));
   if (at < QUERY_MAX_OVERLAPS) {
     records[at] = uvec4(number | (is_unconfirmed ? OVERLAP_UNCONFIRMED : 0),
                         body_headers[key.w].generation, key.zw);

@@ -1,6 +1,7 @@
 #version 460
-// Reads the unconfirmed overlaps of meshes and levels. Clears OVERLAP_UNCONFIRMED where the volume
-// overlaps the true shape. A workgroup handles one overlap, and each invocation a part of the body.
+// Reads the unconfirmed overlaps of shapes that are not rounded boxes. Clears OVERLAP_UNCONFIRMED
+// where the volume overlaps the true shape. A workgroup handles one overlap, and each invocation a
+// part of the body.
 #include "shaders/kernels/query/query.glsl"
 
 #include "shaders/kernels/common/swept_box.glsl"
@@ -21,9 +22,10 @@ uint every_third(uint bits) {
          bits >> 10 & 32u | bits >> 12 & 64u;
 }
 
-// Searches an octree of cubes, down to a voxel, for a point of the volume that is inside the mesh.
+// Searches an octree of cubes, down to a voxel, for a point of the volume that is inside the shape.
 // Within a cube, no point of the volume is farther than its radius from the one nearest its middle.
-bool overlaps_mesh(RoundedBox box, vec3 extent, SdfRef grid, inout uint steps) {
+bool overlaps_solid(RoundedBox box, vec3 extent, ShapeGeometry shape, inout uint steps) {
+  SdfRef grid = shape.grid;
   float side = 2 * v3_max_component(extent);
   uint cube = gl_LocalInvocationID.x;
   int depth = 2;
@@ -38,7 +40,9 @@ bool overlaps_mesh(RoundedBox box, vec3 extent, SdfRef grid, inout uint steps) {
     bool is_near = distance(point, middle) <= radius;
     // Outside its border the SDF overstates distances.
     vec3 inside = clamp(point, -extent - grid.voxel_size, extent + grid.voxel_size);
-    float gap = sdf_sample(grid, inside).distance;
+    float gap =
+        shape_local_distance(shape, inside, shapes_with(0, TRAIT_ROUNDED_BOX | TRAIT_TRIANGLES))
+            .distance;
     gap = point == inside ? gap : max(gap, distance(point, inside));
     overlaps = gap <= 0;
     if (is_near && gap <= radius && size > grid.voxel_size && depth < 7) {
@@ -115,12 +119,14 @@ void main() {
   box.axes = transpose(axes) * box.axes;
   uint steps = 0;
   bool overlaps;
-  if (body_properties[slot].shape_type == SHAPE_LEVEL) {
+  if (shape_has(body_properties[slot].shape_type, TRAIT_TRIANGLES)) {
     overlaps = overlaps_level(box, level_around(slot, volume.center), steps);
   } else {
     Box hull = body_properties[slot].hull;
     box.center = position_difference(volume.center, bodies[slot].position) * axes - hull.center;
-    overlaps = overlaps_mesh(box, hull.extent, body_properties[slot].sdf, steps);
+    ShapeGeometry shape = shape_geometry(body_properties[slot].shape_type, hull.extent,
+                                         body_properties[slot].radius, body_properties[slot].sdf);
+    overlaps = overlaps_solid(box, hull.extent, shape, steps);
   }
   if (overlaps) {
     atomicAnd(records[at].x, ~OVERLAP_UNCONFIRMED);

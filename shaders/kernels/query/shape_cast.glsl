@@ -33,14 +33,15 @@ vec4 cast_box(vec3 center, vec3 extent, CastPath path) {
 }
 
 // A convex body lies behind the plane of its nearest point, so each step goes to that plane.
-vec4 cast_rounded_box(vec3 center, vec3 core, float radius, CastPath path, inout uint steps) {
+vec4 cast_convex(vec3 center, ShapeGeometry shape, CastPath path, inout uint steps) {
+  shape.radius += path.radius;
   vec3 direction = path.frame[2];
   float along = max(path.start, -MARCH_TOLERANCE);
-  float tolerance = MARCH_TOLERANCE + 2e-7 * radius;
+  float tolerance = MARCH_TOLERANCE + 2e-7 * shape.radius;
   DistanceSample reading;
   bool continues = true;
   KEEP_LOOP for (int left = MARCH_MAX_STEPS; continues && left > 0; left--, steps++) {
-    reading = rounded_box_distance(core, radius, direction * along - center);
+    reading = shape_local_distance(shape, direction * along - center, shapes_with(TRAIT_CONVEX, 0));
     float rate = -dot(reading.normal, direction);
     float stride = reading.distance / max(rate, 1e-12);
     continues = reading.distance > tolerance && stride > 2e-7 * along;
@@ -54,7 +55,8 @@ vec4 cast_rounded_box(vec3 center, vec3 core, float radius, CastPath path, inout
 }
 
 // Sphere traces the SDF until it is inside, then bisects the last stride.
-vec4 cast_sdf(vec3 center, vec3 extent, SdfRef grid, CastPath path, inout uint steps) {
+vec4 cast_sdf(vec3 center, vec3 extent, ShapeGeometry mesh, CastPath path, inout uint steps) {
+  SdfRef grid = mesh.grid;
   vec3 direction = path.frame[2];
   vec3 inverse = inverse_of(direction);
   vec3 reach = (extent + path.radius + grid.voxel_size) * abs(inverse);
@@ -65,7 +67,7 @@ vec4 cast_sdf(vec3 center, vec3 extent, SdfRef grid, CastPath path, inout uint s
   vec3 normal = -direction;
   KEEP_LOOP for (int left = MESH_BISECTIONS; left > 0 && along <= end && steps < QUERY_MAX_STEPS;
                  steps++) {
-    DistanceSample reading = sdf_sample(grid, direction * along - center);
+    DistanceSample reading = mesh_shape_distance(mesh, direction * along - center);
     float gap = reading.distance - path.radius;
     between = gap > 0 ? vec2(along, between.y) : vec2(between.x, along);
     normal = along > path.start && reading.normal != vec3(0) ? reading.normal : normal;
@@ -135,20 +137,20 @@ vec4 cast_body(uint slot, QueryRay ray, float along, inout uint steps) {
   mat3 axes = matrix_of(body.orientation);
   uint shape_type = body_properties[slot].shape_type;
   Box hull = body_properties[slot].hull;
-  float radius = body_properties[slot].radius;
+  ShapeGeometry shape = shape_geometry(shape_type, hull.extent, body_properties[slot].radius,
+                                       body_properties[slot].sdf);
   vec3 center = position_difference(body.position, origin) * axes + hull.center;
   CastPath path = path_along(ray.direction * axes, -along, query.radius, LEVEL_SEAM);
   vec4 hit;
-  if (WANTED_SHAPES == HOLDS_MESHES && shape_type == SHAPE_LEVEL) {
+  if (WANTED_SHAPES == HOLDS_MESHES && shape_has(shape_type, TRAIT_TRIANGLES)) {
     hit = cast_level(level_around(slot, origin), path, ray.distance - along, steps);
   } else if (WANTED_SHAPES == HOLDS_MESHES) {
-    SdfRef grid = body_properties[slot].sdf;
-    hit = nearer_hit(cast_sdf(center, hull.extent, grid, path, steps),
-                     cast_particles(center, grid, path, steps));
-  } else if (radius + path.radius == 0) {
+    hit = nearer_hit(cast_sdf(center, hull.extent, shape, path, steps),
+                     cast_particles(center, shape.grid, path, steps));
+  } else if (shape_has(shape_type, TRAIT_FILLS_HULL) && path.radius == 0) {
     hit = cast_box(center, hull.extent, path);
   } else {
-    hit = cast_rounded_box(center, hull.extent - radius, radius + path.radius, path, steps);
+    hit = cast_convex(center, shape, path, steps);
   }
   return vec4(axes * hit.xyz, hit.w + along);
 }

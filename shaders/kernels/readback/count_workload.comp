@@ -5,10 +5,9 @@
 #include "shaders/kernels/common/store.glsl"
 
 #include "shaders/kernels/common/list.glsl"
+#include "shaders/physics/shapes/shape.h"
 
 layout(local_size_x = LIST_GROUP) in;
-
-#define PARTICLES_PER_TEST 16u
 
 uint summed_world = 0;
 uvec4 sums = uvec4(0);
@@ -31,13 +30,10 @@ void add_workload(uint world, uvec4 amounts) {
   sums += amounts;
 }
 
-// A workgroup shares out a mesh's particles, or a level's triangles, and a box takes one
-// invocation.
 uint narrow_phase_cost(uint slot) {
-  uint shape_type = slot < SLOT_FIELDS ? body_properties[slot].shape_type : SHAPE_BOX;
-  return shape_type == SHAPE_MESH
-             ? body_properties[slot].sdf.cluster_size * ITEM_GROUP / PARTICLES_PER_TEST
-             : (shape_type == SHAPE_LEVEL ? ITEM_GROUP : 0);
+  return slot < SLOT_FIELDS
+             ? shape_cost(body_properties[slot].shape_type, body_properties[slot].sdf)
+             : 0;
 }
 
 void main() {

@@ -32,8 +32,8 @@ void main() {
     clearance = min(clearance, field_samples[slot].engines[i].nearest[0].clearance);
   }
   body_readbacks[at].clearance = hover.has_moved != 0 ? clearance : CUSHION_NONE;
-  bool has_keys =
-      slot_has_flag(slot, TICK_NEAR_GROUND) && body_properties[slot].shape_type == SHAPE_BOX;
+  bool has_keys = slot_has_flag(slot, TICK_NEAR_GROUND) &&
+                  shape_has(body_properties[slot].shape_type, TRAIT_FILLS_HULL);
   KEEP_LOOP for (uint i = 0; i < HULL_QUARTERS; i++) {
     body_readbacks[at].gathered[i] = has_keys ? gathered[slot][i] : KEY_NONE;
   }

@@ -15,8 +15,7 @@ layout(push_constant) uniform Constants {
 
 void main() {
   uint slot = first_slot + gl_GlobalInvocationID.x;
-  if (slot < slot_end && (body_properties[slot].shape_type == SHAPE_MESH ||
-                          body_properties[slot].shape_type == SHAPE_LEVEL)) {
+  if (slot < slot_end && shape_has(body_properties[slot].shape_type, TRAIT_COOKED)) {
     body_properties[slot].sdf.first_word = relocate(body_properties[slot].sdf.first_word);
   }
 }

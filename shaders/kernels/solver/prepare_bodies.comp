@@ -73,7 +73,7 @@ void main() {
   }
   cache_expire(slot);
   // The kernel for lone vehicles near the terrain knows only hulls that are boxes.
-  bool is_box = body_properties[slot].shape_type == SHAPE_BOX;
+  bool is_box = shape_has(body_properties[slot].shape_type, TRAIT_FILLS_HULL);
   if (role == ROLE_WHEELED &&
       !slot_has_flag(slot, TICK_IN_SOLVER | (is_box ? 0 : TICK_ON_ROUGH_TERRAIN))) {
     if (slot_has_flag(slot, TICK_NEAR_GROUND | TICK_ON_ROUGH_TERRAIN) && is_box) {

@@ -1,8 +1,8 @@
 #version 460
-// Reads pairs of the terrain and a mesh, sphere or capsule. Writes their manifold points, from
-// particles and round ends against triangles, and from the terrain's ridges and peaks against the
-// body's signed distance. A workgroup handles one pair, or in a later stage one part of a pair that
-// is too large for one workgroup.
+// Reads pairs of the terrain and any shape but a box. Writes their manifold points, from
+// particles, corners and round ends against triangles, and from the terrain's ridges and peaks
+// against the body's signed distance. A workgroup handles one pair, or in a later stage one part of
+// a pair that is too large for one workgroup.
 #include "shaders/kernels/common/store.glsl"
 
 #include "shaders/kernels/narrowphase/narrow_phase.glsl"
@@ -21,6 +21,9 @@
 #define WHOLE_PAIR_MAX_SAMPLES 512
 #define STRETCH_CELLS (PROBE_MAX_STEPS / 2)
 #define BLOCK_SIDE 16
+
+// The shapes whose corners are marched over the ground, as a mesh's particles are.
+#define CORNERED_SHAPES shapes_with(TRAIT_CONVEX, TRAIT_ROUND | TRAIT_FILLS_HULL)
 
 const Footprint NO_FOOTPRINT = Footprint(0, 0, -1, -1);
 
@@ -122,7 +125,7 @@ void probe_terrain(Footprint area) {
   int width = footprint_width(area);
   int items = 4 * width * footprint_height(area);
   float reach = length(shape.swept.extent) + length(shape.swept.translation) + margin;
-  int face_items = shape_is_round(shape.shape_type) ? items : 0;
+  int face_items = shape_has(shape.shape_type, TRAIT_ROUND) ? items : 0;
   KEEP_LOOP for (int i = int(lane()); i < face_items; i += int(ITEM_GROUP)) {
     TerrainCell cell =
         ground_cell(ground, area.first_column + i / 4 % width, area.first_row + i / 4 / width);
@@ -139,9 +142,15 @@ void probe_terrain(Footprint area) {
   }
 }
 
+CollisionProbe corner_probe(uint number) {
+  ShapeCorner corner = shape_corner(geometry_of(shape), number, CORNERED_SHAPES);
+  return point_probe(shape.swept.center + shape.swept.axes * corner.point, 0,
+                     shape.swept.axes * corner.normal, corner.cone);
+}
+
 // No terrain in the body's footprint is above `max_height`.
 void probe_particles(float max_height, vec2 stretch) {
-  if (shape.shape_type == SHAPE_MESH) {
+  if (shape_has(shape.shape_type, TRAIT_PARTICLES)) {
     vec4 sphere = invocation_cluster_sphere(shape);
     float lowest = sphere.y - sphere.w + min(shape.swept.translation.y, 0) -
                    shape.swept.angular_reach - margin;
@@ -149,9 +158,13 @@ void probe_particles(float max_height, vec2 stretch) {
   }
   barrier();
   uint clusters = cluster_bits[0];
-  uint particles = bitCount(clusters) * shape.grid.cluster_size;
-  KEEP_LOOP for (uint number = lane(); number < particles; number += ITEM_GROUP) {
-    reduction_add(particle_on_ground(particle_probe(shape, clusters, number, false), stretch));
+  bool has_corners = shape_is_in(shape.shape_type, CORNERED_SHAPES);
+  uint count = has_corners ? shape_counts(shape.shape_type).corners
+                           : bitCount(clusters) * shape.grid.cluster_size;
+  KEEP_LOOP for (uint number = lane(); number < count; number += ITEM_GROUP) {
+    CollisionProbe probe =
+        has_corners ? corner_probe(number) : particle_probe(shape, clusters, number, false);
+    reduction_add(particle_on_ground(probe, stretch));
   }
 }
 
@@ -162,7 +175,7 @@ bool is_near_block(Footprint block, float max_height) {
   vec3 high = ground_vertex(ground, block.last_column + 1, block.last_row + 1);
   vec3 middle = swept.center + 0.5 * swept.translation;
   vec3 nearest = clamp(middle, vec3(low.x, -1e30, low.z), vec3(high.x, max_height, high.z));
-  float radius = shape_is_round(shape.shape_type) ? swept.extent.y : length(swept.extent);
+  float radius = shape_has(shape.shape_type, TRAIT_ROUND) ? swept.extent.y : length(swept.extent);
   return distance(middle, nearest) < radius + shape.grid.voxel_size +
                                          0.5 * length(swept.translation) + swept.angular_reach +
                                          margin;
@@ -205,7 +218,9 @@ void main() {
                               swept.center + max(swept.translation, 0) + span);
       max_height = ground_max_height(ground, area);
       float cells = (length(swept.translation.xz) + swept.angular_reach) / ground.cell_size;
-      uint stretches = shape.shape_type == SHAPE_MESH ? uint(cells / STRETCH_CELLS) + 1 : 0;
+      bool marches =
+          shape_is_in(shape.shape_type, shapes_with(TRAIT_PARTICLES, 0) | CORNERED_SHAPES);
+      uint stretches = marches ? uint(cells / STRETCH_CELLS) + 1 : 0;
       if (footprint_samples(area) > (stretches > 1 ? 0 : WHOLE_PAIR_MAX_SAMPLES)) {
         split_pair(part, area, stretches, max_height);
         continue;

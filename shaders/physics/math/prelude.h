@@ -21,6 +21,7 @@
 #define KEEP_LOOP [[dont_unroll]]
 #define UNROLL [[unroll]]
 #define UNUSED(one, other)
+#define UNUSED_PARAMETER(name)
 
 #define uint32_t uint
 #define int32_t int
@@ -40,6 +41,9 @@
 #define max_float max
 #define min_int min
 #define max_int max
+#define min_uint min
+#define mix_float mix
+#define radians_of radians
 #define float_of_bits uintBitsToFloat
 // Tested by its bits, since a compiler may assume that floats are never NaN.
 #define is_finite(x) ((floatBitsToUint(x) & 0x7f800000u) != 0x7f800000u)
@@ -49,6 +53,7 @@
 #define v3_sub(a, b) ((a) - (b))
 #define v3_mul(a, b) ((a) * (b))
 #define v3_scale(a, s) ((a) * (s))
+#define v3_divide(a, s) ((a) / (s))
 #define v3_dot dot
 #define v3_cross cross
 #define v3_length length
@@ -57,6 +62,10 @@
 #define v3_abs abs
 #define v3_negate(a) (-(a))
 #define v3_mix mix
+#define v3_clamp clamp
+#define v3_normalize normalize
+#define v3_signs(a) (2 * step(0, a) - 1)
+#define v3_differs(a, b) ((a) != (b))
 #define v3_is_at_most(a, b) all(lessThanEqual(a, b))
 
 #else
@@ -78,6 +87,7 @@
 #define KEEP_LOOP
 #define UNROLL
 #define UNUSED(one, other) (void)(one), (void)(other),
+#define UNUSED_PARAMETER(name) (void)(name)
 
 typedef vec3s Vec3;
 #define TO_FLOAT(x) ((float)(x))
@@ -88,9 +98,12 @@ typedef vec3s Vec3;
 #define is_finite isfinite
 #define min_float glm_min
 #define max_float glm_max
+#define mix_float glm_lerp
+#define radians_of glm_rad
 
 SHARED int32_t min_int(int32_t a, int32_t b) { return a < b ? a : b; }
 SHARED int32_t max_int(int32_t a, int32_t b) { return a > b ? a : b; }
+SHARED uint32_t min_uint(uint32_t a, uint32_t b) { return a < b ? a : b; }
 
 SHARED float float_of_bits(uint32_t bits) {
   float value;
@@ -103,6 +116,7 @@ SHARED Vec3 v3(float x, float y, float z) { return (Vec3){{x, y, z}}; }
 #define v3_sub glms_vec3_sub
 #define v3_mul glms_vec3_mul
 #define v3_scale glms_vec3_scale
+#define v3_divide glms_vec3_divs
 #define v3_dot glms_vec3_dot
 #define v3_cross glms_vec3_cross
 #define v3_length glms_vec3_norm
@@ -111,6 +125,11 @@ SHARED Vec3 v3(float x, float y, float z) { return (Vec3){{x, y, z}}; }
 #define v3_abs glms_vec3_abs
 #define v3_negate glms_vec3_negate
 #define v3_mix glms_vec3_lerp
+#define v3_normalize glms_vec3_normalize
+SHARED Vec3 v3_clamp(Vec3 a, Vec3 low, Vec3 high) { return v3_min(v3_max(a, low), high); }
+// Each component is 1 or -1, and that of a zero is 1.
+SHARED Vec3 v3_signs(Vec3 a) { return v3(a.x < 0 ? -1 : 1, a.y < 0 ? -1 : 1, a.z < 0 ? -1 : 1); }
+SHARED bool v3_differs(Vec3 a, Vec3 b) { return a.x != b.x || a.y != b.y || a.z != b.z; }
 SHARED bool v3_is_at_most(Vec3 a, Vec3 b) { return a.x <= b.x && a.y <= b.y && a.z <= b.z; }
 
 #endif

@@ -4,12 +4,7 @@
 #define JOUNCE_SHADERS_PHYSICS_RECORDS_BODY_PROPERTIES_H
 
 #include "shaders/physics/math/rotation.h"
-
-#define SHAPE_BOX 0u
-#define SHAPE_SPHERE 1u
-#define SHAPE_CAPSULE 2u // along Y
-#define SHAPE_MESH 3u
-#define SHAPE_LEVEL 4u // see level_layout.h
+#include "shaders/physics/shapes/shape_table.h"
 
 #define ROLE_PROP 0u
 #define ROLE_STATIC 1u // also kinematic or frozen: only its own velocities move it
@@ -48,7 +43,7 @@ STRUCT(SdfRef) {
 };
 
 STRUCT(BodyProperties) {
-  uint32_t shape_type;
+  uint32_t shape_type; // see shapes/shape_table.h
   uint32_t role;
   uint32_t filter_bits;
   float radius; // a sphere or capsule is `hull` shrunk by this, then rounded by it

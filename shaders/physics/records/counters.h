@@ -63,10 +63,10 @@
 #define LIST_FIRST_SOLVER LIST_LONE_NEAR
 
 // Lists of the slots that may touch a solid field: the wheeled vehicles, and then every such body
-// by its shape type.
+// by how many samples its shape takes.
 #define SOLID_LIST_WHEELS 0u
 #define SOLID_LIST_ROUND 1u
-#define SOLID_LIST_BOXES 2u
+#define SOLID_LIST_CONVEX 2u // all that are not round
 #define SOLID_LIST_MESHES 3u
 #define SOLID_LIST_COUNT 4u
 

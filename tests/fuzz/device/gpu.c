@@ -155,8 +155,9 @@ void check_slot(const Gpu *gpu, const SlotState *slot) {
   if (slot->header.generation == 0) {
     return;
   }
-  require(solid->shape_type <= SHAPE_LEVEL && solid->own_role <= ROLE_HOVER);
-  require(solid->shape_type < SHAPE_MESH || solid->sdf.first_word < gpu->info.shape_words);
+  require(solid->shape_type < SHAPE_TYPE_COUNT && solid->own_role <= ROLE_HOVER);
+  require(!shape_has(solid->shape_type, TRAIT_COOKED) ||
+          solid->sdf.first_word < gpu->info.shape_words);
   require(solid->own_role < ROLE_WHEELED || slot->header.model < gpu->config.models);
   require(slot->vehicle.contact_count <= MAX_CONTACTS);
   require(slot->tick_state.world < gpu->config.worlds);

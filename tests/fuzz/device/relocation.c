@@ -29,7 +29,7 @@ bool gpu_relocate_shapes(Gpu *gpu, const Relocation *relocation, uint32_t slot_e
   require(slot_end <= slot_count(gpu));
   for (uint32_t slot = 0; slot < slot_end; slot++) {
     BodyProperties *solid = &gpu->slots[slot].properties;
-    for (uint32_t i = 0; solid->shape_type >= SHAPE_MESH && i < relocation->count; i++) {
+    for (uint32_t i = 0; shape_has(solid->shape_type, TRAIT_COOKED) && i < relocation->count; i++) {
       solid->sdf.first_word = move_address(relocation->moves[i], solid->sdf.first_word);
     }
   }
