@@ -23,12 +23,12 @@ void edge_splits_add(EdgeSplits *splits, const WeldedMesh *weld, const uint32_t 
     return;
   }
   splits->added_faces += count * faces;
-  uint32_t first = weld->vertex_count + (uint32_t)(splits->positions.size / sizeof(Vec3));
+  uint32_t first = weld->vertex_count + (uint32_t)splits->positions.count;
   Point start = weld_point(weld, ends[0]);
   Point span = point_sub(weld_point(weld, ends[1]), start);
   for (uint32_t i = 0; i < count; i++) {
     Vec3 position = vector_of_point(point_add_scaled(start, span, fractions[i]));
-    bytes_append(&splits->positions, &position, sizeof position);
+    array_push(&splits->positions, position);
   }
   divide_edge(splits, ends[0], ends[1], first, first + count);
 }
@@ -55,10 +55,11 @@ static bool split_face(const EdgeSplits *splits, WeldedMesh *weld, uint32_t face
 }
 
 bool *edge_splits_apply(const EdgeSplits *splits, WeldedMesh *weld) {
-  uint32_t added = (uint32_t)(splits->positions.size / sizeof(Vec3));
+  uint32_t added = (uint32_t)splits->positions.count;
   weld->positions =
       memory_resize(weld->positions, weld->vertex_count + added, sizeof *weld->positions);
-  memcpy(weld->positions + weld->vertex_count, splits->positions.data, splits->positions.size);
+  memcpy(weld->positions + weld->vertex_count, splits->positions.items,
+         added * sizeof *weld->positions);
   weld->vertex_count += added;
   weld->faces =
       memory_resize(weld->faces, weld->face_count + splits->added_faces, sizeof *weld->faces);
@@ -71,5 +72,5 @@ bool *edge_splits_apply(const EdgeSplits *splits, WeldedMesh *weld) {
 
 void edge_splits_free(EdgeSplits *splits) {
   hash_map_free(&splits->split_vertices);
-  bytes_free(&splits->positions);
+  array_free(&splits->positions);
 }

@@ -4,6 +4,7 @@
 #ifndef JOUNCE_COMMON_GEOMETRY_EDGE_SPLITS_H
 #define JOUNCE_COMMON_GEOMETRY_EDGE_SPLITS_H
 
+#include "common/base/array.h"
 #include "common/base/hash_map.h"
 #include "common/geometry/weld.h"
 
@@ -11,7 +12,7 @@
 typedef struct EdgeSplits {
   uint32_t added_faces;   // how many faces the splits add
   HashMap split_vertices; // by an edge's two ends: the new vertex that divides it
-  Bytes positions;        // a Vec3 for each new vertex
+  ARRAY(Vec3) positions;  // of the new vertices
 } EdgeSplits;
 
 // Splits an edge that `faces` faces share, at rising fractions of its length. Does nothing once the

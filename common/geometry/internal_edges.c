@@ -15,15 +15,6 @@ static const double max_slant = 0.05;
 static const int64_t face_test_steps = 3;
 static const int64_t touch_test_steps = 12;
 
-// A face that extends from the stretch of the edge between `start` and `end`, at some angle around
-// the edge.
-typedef struct TouchingFace {
-  double start;
-  double end;
-  double angle;
-  double slack;
-} TouchingFace;
-
 static double tolerance_of(const EdgeGap *edge) {
   return SLIVER_ERROR_FACTOR * edge->rounding_error + relative_tolerance * edge->length;
 }
@@ -80,7 +71,7 @@ static void add_touching_face(InternalEdgeSearch *search, const EdgeGap *edge, W
       touch.angle =
           atan2(point_dot(out, edge->quarter_direction), point_dot(out, edge->zero_direction));
       touch.slack = 2 * edge->rounding_error / height;
-      bytes_append(&search->touching_faces, &touch, sizeof touch);
+      array_push(&search->touching_faces, touch);
     }
   }
 }
@@ -109,7 +100,7 @@ static void gather_touching_faces(InternalEdgeSearch *search, const EdgeGap *edg
   b = v3_sub(b, trim);
   Vec3 low = v3_sub(v3_min(a, b), margin);
   Vec3 high = v3_add(v3_max(a, b), margin);
-  search->touching_faces.size = 0;
+  search->touching_faces.count = 0;
   for (uint32_t at = 0; at < search->nodes[0].skip && search->steps_left > 0;
        search->steps_left--) {
     const LevelNode *node = &search->nodes[at];
@@ -138,11 +129,11 @@ typedef struct AngleRange {
 // angle zero is examined.
 static double find_gap(const InternalEdgeSearch *search, const EdgeGap *edge, double start,
                        AngleRange *gap) {
-  const TouchingFace *touches = (const TouchingFace *)search->touching_faces.data;
+  const TouchingFace *touches = search->touching_faces.items;
   double end = edge->length;
   TouchingFace from = {.angle = edge->start_angle};
   TouchingFace to = {.angle = edge->end_angle};
-  for (size_t i = 0; i < search->touching_faces.size / sizeof *touches; i++) {
+  for (size_t i = 0; i < search->touching_faces.count; i++) {
     if (touches[i].start > start) {
       end = fmin(end, touches[i].start);
     } else if (touches[i].end > start) {
@@ -158,7 +149,7 @@ static double find_gap(const InternalEdgeSearch *search, const EdgeGap *edge, do
 
 bool internal_edges_narrow_gap(InternalEdgeSearch *search, EdgeGap *edge) {
   gather_touching_faces(search, edge);
-  search->changes.size = 0;
+  search->changes.count = 0;
   double shortest = shortest_of(edge);
   bool can_split = shortest < edge->length / 4;
   double free_length = 0;
@@ -166,7 +157,7 @@ bool internal_edges_narrow_gap(InternalEdgeSearch *search, EdgeGap *edge) {
   AngleRange last = {NAN, NAN};
   double start = 0;
   while (start < edge->length) {
-    search->steps_left -= (int64_t)(search->touching_faces.size / sizeof(TouchingFace));
+    search->steps_left -= (int64_t)search->touching_faces.count;
     if (search->steps_left <= 0) {
       return true;
     }
@@ -176,7 +167,7 @@ bool internal_edges_narrow_gap(InternalEdgeSearch *search, EdgeGap *edge) {
     if (end - start > shortest) {
       widest = (AngleRange){fmin(widest.from, gap.from), fmax(widest.to, gap.to)};
       if (can_split && fabs(gap.from - last.from) + fabs(gap.to - last.to) > min_gap_change) {
-        bytes_append(&search->changes, &(double){start / edge->length}, sizeof(double));
+        array_push(&search->changes, (double){start / edge->length});
       }
       last = gap;
     }

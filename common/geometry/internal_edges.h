@@ -4,6 +4,7 @@
 #ifndef JOUNCE_COMMON_GEOMETRY_INTERNAL_EDGES_H
 #define JOUNCE_COMMON_GEOMETRY_INTERNAL_EDGES_H
 
+#include "common/base/array.h"
 #include "common/geometry/weld.h"
 #include "shaders/physics/records/level_layout.h"
 
@@ -27,13 +28,22 @@ typedef struct EdgeGap {
   double angle_error; // how far rounding may have widened the gap
 } EdgeGap;
 
+// A face that extends from the stretch of the edge between `start` and `end`, at some angle around
+// the edge.
+typedef struct TouchingFace {
+  double start;
+  double end;
+  double angle;
+  double slack;
+} TouchingFace;
+
 typedef struct InternalEdgeSearch {
   const WeldedMesh *weld;
   const LevelNode *nodes;
   // Search steps left, for all edges together. Once they run out, edges keep their gaps.
   int64_t steps_left;
-  Bytes touching_faces; // scratch
-  Bytes changes;        // doubles: the fractions of the last edge's length at which its gap changes
+  ARRAY(TouchingFace) touching_faces; // scratch
+  ARRAY(double) changes; // the fractions of the last edge's length at which its gap changes
 } InternalEdgeSearch;
 
 // Narrows the edge's gap to the angles that are free on some stretch of the edge. Returns whether

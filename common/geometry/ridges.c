@@ -181,10 +181,10 @@ static void find_edge_ridge(RidgeFinder *finder, uint32_t vertex, VertexSpoke *s
       return;
     }
     direction = edge_direction(&edge, (edge.start_angle + edge.end_angle) / 2);
-    const Bytes *changes = &finder->internal_edges.changes;
+    const InternalEdgeSearch *search = &finder->internal_edges;
     if (finder->splits != NULL) {
-      edge_splits_add(finder->splits, weld, edge.ends, faces, (const double *)changes->data,
-                      (uint32_t)(changes->size / sizeof(double)));
+      edge_splits_add(finder->splits, weld, edge.ends, faces, search->changes.items,
+                      (uint32_t)search->changes.count);
     }
   }
   finder->triangles[spokes->face].ridges[spokes->side] =
@@ -304,7 +304,7 @@ bool ridges_find(RidgeSearch search, CookProgress *progress) {
   free(finder.starts);
   free(finder.corners);
   bytes_free(&finder.spokes);
-  bytes_free(&finder.internal_edges.touching_faces);
-  bytes_free(&finder.internal_edges.changes);
+  array_free(&finder.internal_edges.touching_faces);
+  array_free(&finder.internal_edges.changes);
   return wanted;
 }

@@ -98,6 +98,6 @@ const Bytes *game_play_frame(JounceClient *client, double seconds) {
   read_scenery(client);
   sent.size = 0;
   bytes_append(&sent, client_output(client)->data, client_output(client)->size);
-  client_output(client)->size = client->context.lane.datagrams.size = 0;
+  client_output(client)->size = client->context.lane.datagrams.count = 0;
   return &sent;
 }

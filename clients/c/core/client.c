@@ -68,8 +68,10 @@ static void take_identity(Identity *identity, const Pb(Welcome) * welcome) {
   identity->world = welcome->world != NULL ? welcome->world->id : 0;
   identity->role = (uint32_t)welcome->role;
   identity->relayed = welcome->resumed ? identity->relayed : 0;
-  identity->owned.size = 0;
-  bytes_append(&identity->owned, welcome->bodies, welcome->n_bodies * sizeof *welcome->bodies);
+  identity->owned.count = 0;
+  for (size_t i = 0; i < welcome->n_bodies; i++) {
+    array_push(&identity->owned, welcome->bodies[i]);
+  }
 }
 
 static bool take_welcome(void *target, const Reply *reply, Status *status) {

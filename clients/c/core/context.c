@@ -13,7 +13,7 @@ void context_deinit(ClientContext *context) {
   requests_free(&context->requests);
   lane_endpoint_deinit(&context->lane);
   asset_store_free(&context->assets);
-  bytes_free(&context->identity.owned);
+  array_free(&context->identity.owned);
   free(context->identity.token);
   free(context->identity.ticket);
   free(context->identity.player);

@@ -10,6 +10,7 @@
 #include "clients/c/core/requests.h"
 #include "clients/c/core/scene/asset_store.h"
 #include "clients/c/core/settings.h"
+#include "common/base/array.h"
 #include "common/base/token_bucket.h"
 
 // Who the client is to the server.
@@ -20,8 +21,8 @@ typedef struct Identity {
   char *world_name; // of the token's world
   uint32_t world;
   uint32_t role;
-  Bytes owned;      // the uint64_t ids of the bodies that the seat had at the welcome
-  uint64_t relayed; // the number of the last relayed message received
+  ARRAY(uint64_t) owned; // the bodies that the seat had at the welcome
+  uint64_t relayed;      // the number of the last relayed message received
 } Identity;
 
 typedef struct ClientContext {

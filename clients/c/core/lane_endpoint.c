@@ -17,7 +17,7 @@ bool lane_endpoint_init(LaneEndpoint *lane, const Pb(Lane) * keys) {
 void lane_endpoint_deinit(LaneEndpoint *lane) {
   packet_cipher_deinit(&lane->in);
   packet_cipher_deinit(&lane->out);
-  bytes_free(&lane->datagrams);
+  array_free(&lane->datagrams);
   *lane = (LaneEndpoint){0};
 }
 
@@ -32,10 +32,11 @@ void lane_endpoint_send(LaneEndpoint *lane, Pb(Input) * input) {
   uint8_t message[LANE_MESSAGE_BYTES];
   assert(jounce__v1__request__get_packed_size(&request) <= sizeof message);
   size_t size = jounce__v1__request__pack(&request, message);
-  LaneDatagram *datagram = (LaneDatagram *)bytes_extend(&lane->datagrams, sizeof *datagram);
+  array_reserve(&lane->datagrams, 1);
+  LaneDatagram *datagram = &lane->datagrams.items[lane->datagrams.count];
   datagram->size = size + PACKET_OVERHEAD;
-  if (!packet_cipher_encrypt(&lane->out, message, size, datagram->data)) {
-    lane->datagrams.size -= sizeof *datagram;
+  if (packet_cipher_encrypt(&lane->out, message, size, datagram->data)) {
+    lane->datagrams.count++;
   }
 }
 

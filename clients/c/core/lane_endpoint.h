@@ -2,7 +2,7 @@
 #ifndef JOUNCE_CLIENTS_C_CORE_LANE_ENDPOINT_H
 #define JOUNCE_CLIENTS_C_CORE_LANE_ENDPOINT_H
 
-#include "common/base/memory.h"
+#include "common/base/array.h"
 #include "common/crypto/packet_cipher.h"
 #include "common/wire/schema.h"
 
@@ -18,7 +18,7 @@ typedef struct LaneEndpoint {
   bool exists;
   PacketCipher in, out;
   double up_until;
-  Bytes datagrams; // to be sent; the owner empties it
+  ARRAY(LaneDatagram) datagrams; // to be sent; the owner empties it
 } LaneEndpoint;
 
 // False if the keys have the wrong size.

@@ -239,9 +239,8 @@ void match_advance_clocks(Match *match) {
 
 static void report_changes(Match *match) {
   WorldMirror *mirror = &match->mirror;
-  const MirrorChange *changes = (const MirrorChange *)mirror->changes.data;
-  for (size_t i = 0; i < mirror->changes.size / sizeof *changes; i++) {
-    MirrorChange change = changes[i];
+  for (size_t i = 0; i < mirror->changes.count; i++) {
+    MirrorChange change = mirror->changes.items[i];
     event_queue_push(&match->context->events, (JounceEvent){.kind = change.kind,
                                                             .body = change.body,
                                                             .tick = mirror->tick,
@@ -253,7 +252,7 @@ static void report_changes(Match *match) {
       input_stamper_start(&match->stamper, 0);
     }
   }
-  mirror->changes.size = 0;
+  mirror->changes.count = 0;
 }
 
 bool match_wants_snapshot(const Match *match, const Pb(Snapshot) * snapshot) {

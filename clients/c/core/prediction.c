@@ -22,7 +22,7 @@ bool prediction_begin(Prediction *prediction, const SceneSync *scene, const Pb(W
 
 void prediction_free(Prediction *prediction) {
   predictor_destroy(prediction->predictor);
-  bytes_free(&prediction->needs);
+  array_free(&prediction->needs);
 }
 
 // The data may come from a newer server, so this is not fatal. The game goes on with what can be
@@ -147,16 +147,16 @@ void prediction_send_requests(Prediction *prediction) {
     if (need.kind == NEED_ASSET) {
       asset_store_want(&prediction->context->assets, need.asset, prediction->context->now);
     }
-    bytes_append(&prediction->needs, &need, sizeof need);
+    array_push(&prediction->needs, need);
   }
-  PredictorNeed *needs = (PredictorNeed *)prediction->needs.data;
+  PredictorNeed *needs = prediction->needs.items;
   size_t kept = 0;
-  for (size_t i = 0; i < prediction->needs.size / sizeof need; i++) {
+  for (size_t i = 0; i < prediction->needs.count; i++) {
     if (!serve(prediction, &needs[i])) {
-      memmove(&needs[kept++], &needs[i], sizeof need);
+      needs[kept++] = needs[i];
     }
   }
-  prediction->needs.size = kept * sizeof need;
+  prediction->needs.count = kept;
 }
 
 void prediction_forget_vehicle(Prediction *prediction) {

@@ -5,15 +5,16 @@
 
 #include "clients/c/core/predict/predictor.h"
 #include "clients/c/core/scene/scene_sync.h"
+#include "common/base/array.h"
 
 // A zeroed one predicts nothing.
 typedef struct Prediction {
   ClientContext *context;
   const SceneSync *scene; // the predictor's tiles are copied from its terrain
   Predictor *predictor;
-  Bytes needs;            // each PredictorNeed that waits to be served
-  uint32_t scene_version; // of the last scene given to the predictor
-  Correction correction;  // the last that was measured
+  ARRAY(PredictorNeed) needs; // the needs that wait to be served
+  uint32_t scene_version;     // of the last scene given to the predictor
+  Correction correction;      // the last that was measured
   uint64_t correction_count;
 } Prediction;
 

@@ -5,15 +5,9 @@
 
 #include "clients/c/core/protocol_error.h"
 
-typedef struct PendingRequest {
-  RequestDesc desc;
-  uint32_t id;
-  uint32_t epoch;
-} PendingRequest;
-
 void requests_free(RequestQueue *requests) {
   bytes_free(&requests->output);
-  bytes_free(&requests->waiting);
+  array_free(&requests->waiting);
 }
 
 uint32_t requests_next_id(RequestQueue *requests) {
@@ -21,8 +15,7 @@ uint32_t requests_next_id(RequestQueue *requests) {
 }
 
 static uint32_t add_pending(RequestQueue *requests, uint32_t id, RequestDesc desc) {
-  bytes_append(&requests->waiting, &(PendingRequest){desc, id, requests->match_epoch},
-               sizeof(PendingRequest));
+  array_push(&requests->waiting, (PendingRequest){desc, id, requests->match_epoch});
   return id;
 }
 
@@ -52,18 +45,15 @@ uint32_t requests_send_packed(RequestQueue *requests, const uint8_t *data, size_
 }
 
 static const PendingRequest *oldest(const RequestQueue *requests) {
-  return requests->first < requests->waiting.size
-             ? (const PendingRequest *)(requests->waiting.data + requests->first)
-             : NULL;
+  return requests->first < requests->waiting.count ? &requests->waiting.items[requests->first]
+                                                   : NULL;
 }
 
 static PendingRequest take_oldest(RequestQueue *requests) {
   PendingRequest waiting = *oldest(requests);
-  requests->first += sizeof waiting;
-  if (2 * requests->first >= requests->waiting.size) {
-    requests->waiting.size -= requests->first;
-    memmove(requests->waiting.data, requests->waiting.data + requests->first,
-            requests->waiting.size);
+  requests->first++;
+  if (2 * requests->first >= requests->waiting.count) {
+    array_remove_first(&requests->waiting, requests->first);
     requests->first = 0;
   }
   return waiting;

@@ -3,7 +3,7 @@
 #define JOUNCE_CLIENTS_C_CORE_REQUESTS_H
 
 #include "clients/c/core/event_queue.h"
-#include "common/base/memory.h"
+#include "common/base/array.h"
 #include "common/base/status.h"
 #include "common/wire/schema.h"
 
@@ -39,13 +39,19 @@ typedef struct RequestDesc {
   uint64_t detail;
 } RequestDesc;
 
+typedef struct PendingRequest {
+  RequestDesc desc;
+  uint32_t id;
+  uint32_t epoch;
+} PendingRequest;
+
 // A zeroed queue is empty.
 typedef struct RequestQueue {
   Bytes output; // the frames that wait to be sent; the transport empties it
   uint32_t last_id;
   uint32_t match_epoch; // changes with each match, so that replies to an earlier one are dropped
-  Bytes waiting;
-  size_t first; // the byte offset of the oldest entry of `waiting`
+  ARRAY(PendingRequest) waiting;
+  size_t first; // the index of the oldest entry of `waiting`
 } RequestQueue;
 
 void requests_free(RequestQueue *requests);

@@ -40,10 +40,10 @@ int32_t jounce_drive(JounceClient *client, uint64_t body) {
 }
 
 uint32_t jounce_get_owned(JounceClient *client, uint64_t *bodies, uint32_t capacity) {
-  const Bytes *owned = &client->context.identity.owned;
-  uint32_t count = (uint32_t)(owned->size / sizeof *bodies);
+  const Identity *identity = &client->context.identity;
+  uint32_t count = (uint32_t)identity->owned.count;
   for (uint32_t i = 0; i < count && i < capacity; i++) {
-    sized_write(bodies, i, sizeof *bodies, (const uint64_t *)owned->data + i, sizeof *bodies);
+    sized_write(bodies, i, sizeof *bodies, &identity->owned.items[i], sizeof *bodies);
   }
   return count;
 }

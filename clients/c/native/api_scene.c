@@ -80,10 +80,10 @@ uint32_t jounce_get_sections(JounceClient *client, uint32_t field, JounceSection
   while (index < fields->count && fields->all[index].field.id != field) {
     index++;
   }
-  Bytes all = index < fields->count ? fields->all[index].sections : (Bytes){0};
-  uint32_t count = (uint32_t)(all.size / sizeof *sections);
+  SectionArray all = index < fields->count ? fields->all[index].sections : (SectionArray){0};
+  uint32_t count = (uint32_t)all.count;
   for (uint32_t i = 0; i < count && i < capacity; i++) {
-    sized_write(sections, i, size, (const JounceSection *)all.data + i, sizeof *sections);
+    sized_write(sections, i, size, &all.items[i], sizeof *sections);
   }
   return count;
 }

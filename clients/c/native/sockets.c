@@ -285,7 +285,7 @@ static void send_stream(Sockets *sockets) {
 }
 
 // Where datagrams cannot be sent the lane never comes up, and the stream carries everything.
-static void send_datagrams(Sockets *sockets, Bytes *datagrams) {
+static void send_datagrams(Sockets *sockets, const LaneEndpoint *lane) {
   if (sockets->lane == NULL) {
     sockets->lane = memory_zeroed(1, sizeof *sockets->lane);
     uv_udp_init(&sockets->loop, &sockets->lane->uv.udp);
@@ -293,8 +293,8 @@ static void send_datagrams(Sockets *sockets, Bytes *datagrams) {
       uv_udp_recv_start(&sockets->lane->uv.udp, on_allocate, on_datagram);
     }
   }
-  for (size_t at = 0; at < datagrams->size; at += sizeof(LaneDatagram)) {
-    LaneDatagram *datagram = (LaneDatagram *)(datagrams->data + at);
+  for (size_t i = 0; i < lane->datagrams.count; i++) {
+    LaneDatagram *datagram = &lane->datagrams.items[i];
     uv_buf_t buffer = uv_buf_init((char *)datagram->data, (unsigned)datagram->size);
     if (uv_udp_try_send(&sockets->lane->uv.udp, &buffer, 1, NULL) > 0) {
       sockets->client->bytes_sent += datagram->size;
@@ -306,12 +306,12 @@ void sockets_send(Sockets *sockets) {
   if (sockets == NULL) {
     return;
   }
-  Bytes *datagrams = &sockets->client->context.lane.datagrams;
+  LaneEndpoint *lane = &sockets->client->context.lane;
   if (sockets->is_connected && sockets->client->is_open) {
-    if (datagrams->size > 0 && sockets->address != NULL) {
-      send_datagrams(sockets, datagrams);
+    if (lane->datagrams.count > 0 && sockets->address != NULL) {
+      send_datagrams(sockets, lane);
     }
     send_stream(sockets);
   }
-  datagrams->size = 0;
+  lane->datagrams.count = 0;
 }

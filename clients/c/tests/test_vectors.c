@@ -114,7 +114,7 @@ Test(vectors, the_datagram_decrypts_once_and_its_replay_is_refused) {
   cr_assert_eq(packet_cipher_decrypt(&lane.in, datagram.data, datagram.size, message),
                DECRYPT_REFUSED);
   lane_endpoint_probe(&lane);
-  cr_assert_eq(((LaneDatagram *)lane.datagrams.data)->size, 1200);
+  cr_assert_eq(lane.datagrams.items[0].size, 1200);
   lane_endpoint_deinit(&lane);
 }
 

@@ -129,7 +129,7 @@ static bool list_triangles(const GltfArray *indices, size_t mode, GltfPrimitive 
       if (!(index >= 0 && index < (double)primitive->positions.count)) {
         return status_fail(status, STATUS_INVALID, "", "a face names a vertex that is not there");
       }
-      bytes_append(&primitive->triangles, &(uint32_t){(uint32_t)index}, sizeof(uint32_t));
+      array_push(&primitive->indices, (uint32_t)index);
     }
   }
   return true;
@@ -177,5 +177,5 @@ bool gltf_primitive_init(GltfPrimitive *primitive, GltfDocument *document, const
 
 void gltf_primitive_deinit(GltfPrimitive *primitive) {
   free(primitive->positions.values);
-  bytes_free(&primitive->triangles);
+  array_free(&primitive->indices);
 }

@@ -2,6 +2,7 @@
 #ifndef JOUNCE_SERVER_IMPORT_GLTF_PRIMITIVE_H
 #define JOUNCE_SERVER_IMPORT_GLTF_PRIMITIVE_H
 
+#include "common/base/array.h"
 #include "server/import/gltf/accessor.h"
 #include "server/import/gltf/transform.h"
 
@@ -13,8 +14,8 @@ typedef struct GltfPose {
 
 typedef struct GltfPrimitive {
   GltfArray positions;
-  Bytes triangles; // three uint32 each; none for points and lines
-  bool is_skinned; // its positions are then in the scene's space already
+  ARRAY(uint32_t) indices; // three for each triangle; none for points and lines
+  bool is_skinned;         // its positions are then in the scene's space already
 } GltfPrimitive;
 
 // Call gltf_primitive_deinit after a failure too.

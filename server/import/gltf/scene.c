@@ -120,9 +120,11 @@ static bool compute_world_transforms(GltfFlattener *flattener, const json_t *nod
   return queued == count || refuse_graph(status);
 }
 
-// Appends a GltfTransform for each joint.
-static bool read_joints(GltfFlattener *flattener, const json_t *index, Bytes *transforms,
-                        Status *status) {
+typedef ARRAY(GltfTransform) GltfTransformArray;
+
+// Appends a transform for each joint.
+static bool read_joints(GltfFlattener *flattener, const json_t *index,
+                        GltfTransformArray *transforms, Status *status) {
   const json_t *skin = gltf_entry(&flattener->document, "skins", index, status);
   const json_t *joints = json_object_get(skin, "joints");
   const json_t *matrices = json_object_get(skin, "inverseBindMatrices");
@@ -138,7 +140,7 @@ static bool read_joints(GltfFlattener *flattener, const json_t *index, Bytes *tr
     ok = gltf_entry(&flattener->document, "nodes", joint, status) != NULL;
     if (ok) {
       bind = gltf_transform_multiply(&flattener->nodes[gltf_read_uint(joint, 0)].world, &bind);
-      bytes_append(transforms, &bind, sizeof bind);
+      array_push(transforms, bind);
     }
   }
   free(binds.values);
@@ -194,8 +196,8 @@ static void append_copy(GltfFlattener *flattener, const GltfPrimitive *primitive
                             (float)(point[2] * flattener->scale)};
     bytes_append(flattener->vertices, vertex, sizeof vertex);
   }
-  for (size_t at = 0; at < primitive->triangles.size; at += sizeof(uint32_t[3])) {
-    const uint32_t *corners = (const uint32_t *)(primitive->triangles.data + at);
+  for (size_t i = 0; i < primitive->indices.count; i += 3) {
+    const uint32_t *corners = &primitive->indices.items[i];
     const uint32_t triangle[] = {first + corners[0], first + corners[1 + is_mirrored],
                                  first + corners[2 - is_mirrored]};
     bytes_append(flattener->triangles, triangle, sizeof triangle);
@@ -205,10 +207,10 @@ static void append_copy(GltfFlattener *flattener, const GltfPrimitive *primitive
 static bool append_primitive(GltfFlattener *flattener, const GltfPrimitive *primitive,
                              const GltfPose *pose, const GltfTransform *world,
                              const GltfInstances *instances, Status *status) {
-  size_t copies = primitive->triangles.size == 0 ? 0 : primitive->is_skinned ? 1 : instances->count;
+  size_t copies = primitive->indices.count == 0 ? 0 : primitive->is_skinned ? 1 : instances->count;
   if (flattener->vertices->size / sizeof(float[3]) + copies * primitive->positions.count >
           (size_t)MESH_MAX_VERTICES ||
-      (flattener->triangles->size + copies * primitive->triangles.size) / sizeof(uint32_t[3]) >
+      (flattener->triangles->size / sizeof(uint32_t) + copies * primitive->indices.count) / 3 >
           MESH_MAX_TRIANGLES) {
     return status_fail(status, STATUS_TOO_LARGE, "",
                        "its scene is over the limit of %d triangles or %d vertices",
@@ -229,13 +231,13 @@ static bool append_node(GltfFlattener *flattener, const json_t *node, const Gltf
   const json_t *mesh =
       gltf_entry(&flattener->document, "meshes", json_object_get(node, "mesh"), status);
   const json_t *skin = json_object_get(node, "skin");
-  Bytes joints = {0};
+  GltfTransformArray joints = {0};
   GltfInstances instances = {0};
   bool ok = mesh != NULL && (skin == NULL || read_joints(flattener, skin, &joints, status)) &&
             read_instances(&flattener->document, node, &instances, status);
   const json_t *weights = json_object_get(node, "weights");
-  GltfPose pose = {weights != NULL ? weights : json_object_get(mesh, "weights"),
-                   (const GltfTransform *)joints.data, joints.size / sizeof(GltfTransform)};
+  GltfPose pose = {weights != NULL ? weights : json_object_get(mesh, "weights"), joints.items,
+                   joints.count};
   const json_t *primitives = json_object_get(mesh, "primitives");
   for (size_t i = 0; ok && i < json_array_size(primitives); i++) {
     GltfPrimitive primitive;
@@ -247,7 +249,7 @@ static bool append_node(GltfFlattener *flattener, const json_t *node, const Gltf
   for (size_t i = 0; i < TRANSFORM_PART_COUNT; i++) {
     free(instances.parts[i].values);
   }
-  bytes_free(&joints);
+  array_free(&joints);
   return ok;
 }
 

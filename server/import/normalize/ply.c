@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "common/base/array.h"
 #include "server/import/normalize/line_reader.h"
 #include "server/import/normalize/mesh_normalize.h"
 #include "server/import/text.h"
@@ -23,19 +24,19 @@ typedef struct PlyHeader {
   bool is_big_endian;
   double records; // of all elements
   double faces;
-  Bytes elements;   // a PlyElement for each
-  Bytes properties; // a PlyProperty for each, of all elements
+  ARRAY(PlyElement) elements;
+  ARRAY(PlyProperty) properties; // of all elements
 } PlyHeader;
 
 static bool normalize_element(LineReader *reader, PlyHeader *header, Bytes *normalized,
                               Status *status) {
   const char *name = line_reader_next_word(reader);
-  PlyElement element = {.first_property = header->properties.size / sizeof(PlyProperty)};
+  PlyElement element = {.first_property = header->properties.count};
   if (!line_reader_parse_number(line_reader_next_word(reader), &element.count) ||
       !(element.count >= 0)) {
     return line_reader_fail(reader, "an element needs a name and a count", status);
   }
-  bytes_append(&header->elements, &element, sizeof element);
+  array_push(&header->elements, element);
   bool is_face = strcmp(name, "face") == 0;
   header->records += element.count;
   header->faces += is_face ? element.count : 0;
@@ -72,8 +73,8 @@ static bool normalize_property(LineReader *reader, PlyHeader *header, Bytes *nor
   if (property.value_size == 0 || (is_list && property.count_size == 0)) {
     return line_reader_fail(reader, "a property has a type that PLY does not", status);
   }
-  bytes_append(&header->properties, &property, sizeof property);
-  ((PlyElement *)(header->elements.data + header->elements.size))[-1].property_count++;
+  array_push(&header->properties, property);
+  header->elements.items[header->elements.count - 1].property_count++;
   bytes_print(normalized, "property %s%s%s%s %s\n", is_list ? "list " : "", count_type,
               is_list ? " " : "", type, line_reader_next_word(reader));
   return true;
@@ -81,7 +82,7 @@ static bool normalize_property(LineReader *reader, PlyHeader *header, Bytes *nor
 
 static const PlyProperty *property_of(const PlyHeader *header, const PlyElement *element,
                                       size_t i) {
-  return (const PlyProperty *)header->properties.data + element->first_property + i;
+  return header->properties.items + element->first_property + i;
 }
 
 static bool normalize_header(LineReader *reader, PlyHeader *header, Bytes *normalized,
@@ -105,7 +106,7 @@ static bool normalize_header(LineReader *reader, PlyHeader *header, Bytes *norma
                   header->is_ascii ? "" : "element edge 1\nproperty uchar padding\n");
     } else if (strcmp(keyword, "element") == 0) {
       ok = normalize_element(reader, header, normalized, status);
-    } else if (strcmp(keyword, "property") == 0 && header->elements.size > 0) {
+    } else if (strcmp(keyword, "property") == 0 && header->elements.count > 0) {
       ok = normalize_property(reader, header, normalized, status);
     } else {
       ok = line_reader_check_keyword(reader, keyword, status);
@@ -147,9 +148,9 @@ static bool normalize_record(LineReader *reader, const PlyHeader *header, const 
 
 static bool normalize_ascii_body(LineReader *reader, const PlyHeader *header, Bytes *normalized,
                                  Status *status) {
-  const PlyElement *elements = (const PlyElement *)header->elements.data;
+  const PlyElement *elements = header->elements.items;
   bool ok = true;
-  for (size_t i = 0; i < header->elements.size / sizeof *elements; i++) {
+  for (size_t i = 0; i < header->elements.count; i++) {
     for (size_t record = 0; ok && (double)record < elements[i].count; record++) {
       ok = normalize_record(reader, header, &elements[i], normalized, status);
     }
@@ -174,9 +175,9 @@ static const uint8_t *find_ply_data(const Bytes *file) {
 
 // Checked here because assimp would read past the end of a short file.
 static bool holds_all_records(const PlyHeader *header, const uint8_t *data, size_t size) {
-  const PlyElement *elements = (const PlyElement *)header->elements.data;
+  const PlyElement *elements = header->elements.items;
   size_t at = 0;
-  for (size_t i = 0; i < header->elements.size / sizeof *elements; i++) {
+  for (size_t i = 0; i < header->elements.count; i++) {
     for (size_t n = 0; n < (size_t)elements[i].count * elements[i].property_count; n++) {
       const PlyProperty *property =
           property_of(header, &elements[i], n % elements[i].property_count);
@@ -215,7 +216,7 @@ bool mesh_normalize_ply(const Bytes *file, Bytes *normalized, Status *status) {
     bytes_append(normalized, data, size);
   }
   bytes_free(&reader.text);
-  bytes_free(&header.elements);
-  bytes_free(&header.properties);
+  array_free(&header.elements);
+  array_free(&header.properties);
   return ok;
 }

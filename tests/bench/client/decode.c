@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "clients/c/core/client.h"
+#include "common/base/array.h"
 #include "common/base/clock.h"
 #include "common/base/samples.h"
 #include "server/replication/subscription.h"
@@ -16,7 +17,7 @@ typedef struct DecodeBench {
   Subscription subscription;
   PacketCipher cipher;
   Random random;
-  Bytes micros; // of each datagram that counts
+  ARRAY(double) micros; // of each datagram that counts
   double bytes, bodies;
 } DecodeBench;
 
@@ -59,11 +60,11 @@ static void deliver(void *user, const Pb(ServerMessage) * message, size_t size) 
   client_receive_datagram(bench->client, datagram, size + PACKET_OVERHEAD);
   double micros = (double)(clock_now_ns() - start) / 1e3;
   if (size + PACKET_OVERHEAD >= MIN_FULL_BYTES && message->snapshot->tick > RATE) {
-    bytes_append(&bench->micros, &micros, sizeof micros);
+    array_push(&bench->micros, micros);
     bench->bytes += (double)size + PACKET_OVERHEAD;
     bench->bodies += message->snapshot->update_count;
   }
-  bench->client->context.lane.datagrams.size = 0;
+  bench->client->context.lane.datagrams.count = 0;
   // The encoder aims an eighth short of a full datagram, so its estimate is lowered to make it fill
   // more.
   bench->subscription.bytes_per_body *= random_between(&bench->random, 0.7f, 1);
@@ -130,10 +131,10 @@ int main(void) {
   DecodeBench bench = {.random = random_seeded(1)};
   begin(&bench, scale);
   stream(&bench, scale);
-  size_t count = bench.micros.size / sizeof(double);
+  size_t count = bench.micros.count;
   bool succeeded = count > 0 && mirror_matches(bench.client);
   if (succeeded) {
-    Percentiles percentiles = samples_compute_percentiles((double *)bench.micros.data, count);
+    Percentiles percentiles = samples_compute_percentiles(bench.micros.items, count);
     printf("{\"snapshots\": %zu, \"mean_bytes\": %.0f, \"mean_bodies\": %.0f, \"median_us\": %.1f, "
            "\"p99_us\": %.1f}\n",
            count, bench.bytes / (double)count, bench.bodies / (double)count, percentiles.median,
@@ -143,6 +144,6 @@ int main(void) {
   }
   client_destroy(bench.client);
   packet_cipher_deinit(&bench.cipher);
-  bytes_free(&bench.micros);
+  array_free(&bench.micros);
   return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -16,6 +16,7 @@
 #include "server/sim/tick/tick.h"
 #include "tests/bench/json.h"
 #include "tests/bench/scenes/scene.h"
+#include "tests/bench/timing_array.h"
 
 enum { ROUNDS = 9, QUIET_TICKS = 60, STACK = 5, SPACING = 6, BORDER = 64 };
 
@@ -26,14 +27,14 @@ typedef struct CheckpointServer {
   uint64_t due_ns;
 } CheckpointServer;
 
-// The lists are of doubles, in milliseconds.
+// The times are in milliseconds.
 typedef struct CheckpointTimings {
-  Bytes quiet_ticks;
-  Bytes busy_ticks; // while a checkpoint is under way
-  Bytes captures;
-  Bytes slices; // each update after the capture
-  Bytes delays; // the longest of each checkpoint's capture and slices
-  Bytes totals;
+  TimingArray quiet_ticks;
+  TimingArray busy_ticks; // while a checkpoint is under way
+  TimingArray captures;
+  TimingArray slices; // each update after the capture
+  TimingArray delays; // the longest of each checkpoint's capture and slices
+  TimingArray totals;
   double device_copy_ms;
   double restore_ms;
   uint64_t bytes;
@@ -42,15 +43,6 @@ typedef struct CheckpointTimings {
 
 static double ms_since(uint64_t start_ns) {
   return (double)(clock_now_ns() - start_ns) / NS_PER_MS;
-}
-
-static double record_time(Bytes *list, double ms) {
-  bytes_append(list, &ms, sizeof ms);
-  return ms;
-}
-
-static Percentiles percentiles_of(const Bytes *list) {
-  return samples_compute_percentiles((double *)list->data, list->size / sizeof(double));
 }
 
 static uint32_t plots_across(uint32_t count) {
@@ -88,7 +80,7 @@ static bool build(Sim *sim, uint32_t count, Status *status) {
 }
 
 // Ticks in real time and reads the poses back, as a server does.
-static bool tick(CheckpointServer *server, Bytes *times, Status *status) {
+static bool tick(CheckpointServer *server, TimingArray *times, Status *status) {
   struct timespec due = {(time_t)(server->due_ns / NS_PER_SECOND),
                          (long)(server->due_ns % NS_PER_SECOND)};
   clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL);
@@ -100,7 +92,7 @@ static bool tick(CheckpointServer *server, Bytes *times, Status *status) {
   if (!sim_tick(server->sim, &frame, status)) {
     return false;
   }
-  record_time(times, ms_since(start_ns));
+  array_push(times, ms_since(start_ns));
   frame_release(frame);
   return true;
 }
@@ -110,17 +102,19 @@ static bool time_checkpoint(CheckpointServer *server, CheckpointTimings *timings
   checkpointer_request(checkpointer);
   double longest_ms = 0;
   bool has_ended = false;
-  for (Bytes *list = &timings->captures; !has_ended; list = &timings->slices) {
+  for (TimingArray *list = &timings->captures; !has_ended; list = &timings->slices) {
     if (!tick(server, &timings->busy_ticks, status)) {
       return false;
     }
     uint64_t start_ns = clock_now_ns();
     has_ended = checkpointer_update(checkpointer);
-    longest_ms = fmax(longest_ms, record_time(list, ms_since(start_ns)));
+    double ms = ms_since(start_ns);
+    array_push(list, ms);
+    longest_ms = fmax(longest_ms, ms);
   }
   const CheckpointResult *result = checkpointer_last_result(checkpointer);
-  record_time(&timings->delays, longest_ms);
-  record_time(&timings->totals, 1000 * result->seconds);
+  array_push(&timings->delays, longest_ms);
+  array_push(&timings->totals, 1000 * result->seconds);
   timings->bytes = result->bytes;
   *status = result->status;
   return status->code == STATUS_OK;
@@ -130,7 +124,7 @@ static bool time_saving(CheckpointServer *server, CheckpointTimings *timings, St
   Sim *sim = server->sim;
   bool ok = build(sim, sim->config.max_bodies, status);
   for (int i = 0; ok && i < 2 * QUIET_TICKS; i++) {
-    timings->quiet_ticks.size = i == QUIET_TICKS ? 0 : timings->quiet_ticks.size;
+    timings->quiet_ticks.count = i == QUIET_TICKS ? 0 : timings->quiet_ticks.count;
     ok = tick(server, &timings->quiet_ticks, status);
   }
   for (int round = 0; ok && round < ROUNDS; round++) {
@@ -234,15 +228,11 @@ bool checkpoint_run(uint32_t count, SimConfig *config, bool json, Status *status
   if (path != NULL) {
     remove_folder(path);
   }
-  Bytes *lists[] = {&timings.quiet_ticks,
-                    &timings.busy_ticks,
-                    &timings.captures,
-                    &timings.slices,
-                    &timings.delays,
-                    &timings.totals,
-                    &name};
+  TimingArray *lists[] = {&timings.quiet_ticks, &timings.busy_ticks, &timings.captures,
+                          &timings.slices,      &timings.delays,     &timings.totals};
   for (size_t i = 0; i < COUNT_OF(lists); i++) {
-    bytes_free(lists[i]);
+    array_free(lists[i]);
   }
+  bytes_free(&name);
   return ok;
 }

@@ -13,6 +13,7 @@
 #include "tests/bench/measure/run_check.h"
 #include "tests/bench/standalone/controls_thread.h"
 #include "tests/bench/standalone/loopback_client.h"
+#include "tests/bench/timing_array.h"
 
 enum { MAX_CONNECTIONS = 4 };
 // The outermost cars have nobody in their way, and must not run out of ground. In m/s.
@@ -39,17 +40,11 @@ typedef struct DaemonRun {
   TickSample first;
   TickSample last;
   uint32_t touching_pairs; // in the last timed tick
-  // Doubles, one for each timed tick.
-  Bytes tick_ms;
-  Bytes controls_ms;
-  Bytes device_ms;
+  // One time for each timed tick.
+  TimingArray tick_ms;
+  TimingArray controls_ms;
+  TimingArray device_ms;
 } DaemonRun;
-
-static void note(Bytes *list, double ms) { bytes_append(list, &ms, sizeof ms); }
-
-static Percentiles percentiles_of(const Bytes *list) {
-  return samples_compute_percentiles((double *)list->data, list->size / sizeof(double));
-}
 
 static void record_last_tick(DaemonRun *daemon, const TickSample *now) {
   double device_ms = 0;
@@ -57,9 +52,9 @@ static void record_last_tick(DaemonRun *daemon, const TickSample *now) {
     device_ms += now->server_stats.pass_ms[pass];
   }
   daemon->touching_pairs = daemon->bench.sim->last_tick.touching_pairs;
-  note(&daemon->device_ms, device_ms);
-  note(&daemon->tick_ms,
-       1000 * (now->server_stats.tick_seconds - daemon->last.server_stats.tick_seconds));
+  array_push(&daemon->device_ms, device_ms);
+  array_push(&daemon->tick_ms,
+             1000 * (now->server_stats.tick_seconds - daemon->last.server_stats.tick_seconds));
 }
 
 static double timed_seconds(const DaemonRun *daemon) {
@@ -109,7 +104,7 @@ static void before_tick(void *user) {
   uint64_t start_ns = clock_now_ns();
   controls_thread_apply(daemon->controls_thread);
   if (daemon->phase == PHASE_TIMING) {
-    note(&daemon->controls_ms, (double)(clock_now_ns() - start_ns) / NS_PER_MS);
+    array_push(&daemon->controls_ms, (double)(clock_now_ns() - start_ns) / NS_PER_MS);
   }
 }
 
@@ -200,9 +195,9 @@ static bool run(DaemonRun *daemon, bool json, Status *status) {
     ok = run_check_verify(&check, status) && check_client(daemon, status);
   }
   controls_thread_destroy(daemon->controls_thread);
-  bytes_free(&daemon->tick_ms);
-  bytes_free(&daemon->controls_ms);
-  bytes_free(&daemon->device_ms);
+  array_free(&daemon->tick_ms);
+  array_free(&daemon->controls_ms);
+  array_free(&daemon->device_ms);
   free(bench->controls);
   free(bench->ids);
   return ok;

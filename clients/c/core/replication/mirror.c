@@ -18,11 +18,14 @@ void mirror_deinit(WorldMirror *mirror) {
   for (uint32_t index = 0; index < mirror_count(mirror); index++) {
     free(mirror_body(mirror, index)->memory);
   }
-  Bytes *all[] = {&mirror->bodies,    &mirror->changes, &mirror->heads,   &mirror->boosts,
-                  &mirror->residuals, &mirror->wheels,  &mirror->touched, &mirror->updated};
-  for (size_t i = 0; i < COUNT_OF(all); i++) {
-    bytes_free(all[i]);
-  }
+  array_free(&mirror->bodies);
+  array_free(&mirror->changes);
+  array_free(&mirror->heads);
+  array_free(&mirror->residuals);
+  array_free(&mirror->wheels);
+  array_free(&mirror->boosts);
+  array_free(&mirror->updated);
+  array_free(&mirror->vehicles);
   block_reader_free(&mirror->reader);
   hash_map_free(&mirror->by_handle);
   hash_map_free(&mirror->by_id);
@@ -39,7 +42,7 @@ const MirrorBody *mirror_find(const WorldMirror *mirror, uint64_t id) {
 }
 
 static void note_change(WorldMirror *mirror, uint32_t kind, const MirrorBody *body) {
-  bytes_append(&mirror->changes, &(MirrorChange){kind, body->look, body->id}, sizeof(MirrorChange));
+  array_push(&mirror->changes, (MirrorChange){kind, body->look, body->id});
 }
 
 static void index_body(WorldMirror *mirror, const MirrorBody *body) {
@@ -56,7 +59,7 @@ static void drop_body(WorldMirror *mirror, MirrorBody *body, uint32_t kind) {
   MirrorBody gone = *body;
   *body = *mirror_body(mirror, mirror_count(mirror) - 1);
   index_body(mirror, body);
-  mirror->bodies.size -= sizeof *body;
+  mirror->bodies.count--;
   hash_map_remove(&mirror->by_handle, gone.handle + 1ULL);
   hash_map_remove(&mirror->by_id, gone.id);
   free(gone.memory);
@@ -69,23 +72,18 @@ static void drop_handles(WorldMirror *mirror, const uint32_t *handles, size_t co
   }
 }
 
-static void *scratch(Bytes *bytes, size_t size) {
-  bytes->size = 0;
-  return bytes_extend(bytes, size);
-}
-
 // The two blocks of `updates` or of `arrivals`, decoded, with absolute handles and ages.
 typedef struct SnapshotRows {
-  uint32_t (*heads)[HEAD_COLUMNS];
-  uint32_t (*residuals)[STATE_COLUMNS];
+  MirrorHeadRow *heads;
+  MirrorResidualRow *residuals;
 } SnapshotRows;
 
 static bool read_rows(WorldMirror *mirror, ProtobufCBinaryData packed, uint32_t count,
                       uint32_t least_age, SnapshotRows *rows, Status *status) {
   block_reader_open(&mirror->reader, packed.data, packed.len);
-  rows->heads = scratch(&mirror->heads, count * sizeof *rows->heads);
-  rows->residuals = scratch(&mirror->residuals, count * sizeof *rows->residuals);
-  uint8_t *boosts = scratch(&mirror->boosts, count);
+  rows->heads = array_resize(&mirror->heads, count);
+  rows->residuals = array_resize(&mirror->residuals, count);
+  uint8_t *boosts = array_resize(&mirror->boosts, count);
   if (!block_read(&mirror->reader, (Block){.rows = count, .columns = HEAD_COLUMNS}, *rows->heads)) {
     return protocol_error(status, "a block of a snapshot is cut short, or has too long a number");
   }
@@ -121,9 +119,7 @@ static inline MirrorState *begin_state(WorldMirror *mirror, MirrorBody *body,
   state->compressions = 0;
   state->wheel_count = (uint8_t)wheel_count;
   if (wheel_count > 0) {
-    uint32_t *entry = (uint32_t *)bytes_extend(&mirror->touched, sizeof(uint32_t[2]));
-    entry[0] = body->handle;
-    entry[1] = wheel_count;
+    array_push(&mirror->vehicles, (MirrorVehicle){body->handle, wheel_count});
   }
   return state;
 }
@@ -148,7 +144,7 @@ static const MirrorState *find_baseline(const WorldMirror *mirror, MirrorBody *b
 
 // The game's frame has emptied the caches, so every state that the rows need is prefetched at once.
 static MirrorBody **find_updated(WorldMirror *mirror, const SnapshotRows *rows, uint32_t count) {
-  MirrorBody **bodies = scratch(&mirror->updated, count * sizeof(void *));
+  MirrorBody **bodies = array_resize(&mirror->updated, count);
   for (uint32_t row = 0; row < count; row++) {
     MirrorBody *body = look_up(mirror, &mirror->by_handle, rows->heads[row][HEAD_HANDLE] + 1ULL);
     if ((bodies[row] = body) != NULL) {
@@ -197,7 +193,8 @@ static MirrorBody *add_body(WorldMirror *mirror, uint32_t handle, uint64_t id, u
   }
   drop_body(mirror, body, JOUNCE_EVENT_BODY_LEFT);
   drop_body(mirror, look_up(mirror, &mirror->by_id, id), JOUNCE_EVENT_BODY_LEFT);
-  body = (MirrorBody *)bytes_extend(&mirror->bodies, sizeof *body);
+  array_push(&mirror->bodies, (MirrorBody){0});
+  body = mirror_body(mirror, mirror_count(mirror) - 1);
   uint8_t *memory = memory_resize(NULL, mirror->ring_size + 1, sizeof(MirrorState));
   *body = (MirrorBody){.id = id,
                        .handle = handle,
@@ -242,20 +239,20 @@ static bool apply_arrivals(WorldMirror *mirror, const Pb(Arrivals) * arrivals, S
 }
 
 static bool apply_wheels(WorldMirror *mirror, ProtobufCBinaryData packed, Status *status) {
-  uint32_t(*vehicles)[2] = (void *)mirror->touched.data; // a handle, and its count of wheels
-  size_t count = mirror->touched.size / sizeof *vehicles;
+  const MirrorVehicle *vehicles = mirror->vehicles.items;
+  size_t count = mirror->vehicles.count;
   uint32_t total = 0;
   for (size_t i = 0; i < count; i++) {
-    total += vehicles[i][1];
+    total += vehicles[i].wheel_count;
   }
   block_reader_open(&mirror->reader, packed.data, packed.len);
-  uint32_t(*row)[WHEEL_COLUMNS] = scratch(&mirror->wheels, total * sizeof *row);
+  MirrorWheelRow *row = array_resize(&mirror->wheels, total);
   if (!block_read(&mirror->reader, (Block){.rows = total, .columns = WHEEL_COLUMNS}, *row)) {
     return protocol_error(status, "a snapshot's wheels are cut short");
   }
-  for (size_t i = 0; i < count; row += vehicles[i++][1]) {
-    const MirrorBody *body = look_up(mirror, &mirror->by_handle, vehicles[i][0] + 1ULL);
-    for (uint32_t wheel = 0; body != NULL && wheel < vehicles[i][1]; wheel++) {
+  for (size_t i = 0; i < count; row += vehicles[i++].wheel_count) {
+    const MirrorBody *body = look_up(mirror, &mirror->by_handle, vehicles[i].handle + 1ULL);
+    for (uint32_t wheel = 0; body != NULL && wheel < vehicles[i].wheel_count; wheel++) {
       MirrorState *state = mirror_state(mirror, body, 0);
       state->compressions |= (row[wheel][0] & 0xfU) << 4 * wheel;
       state->slips[wheel] = (int8_t)zigzag_decode(row[wheel][1]);
@@ -285,7 +282,7 @@ bool mirror_apply(WorldMirror *mirror, const Pb(Snapshot) * snapshot, Status *st
     mirror->gap = (uint8_t)fmin((double)(snapshot->tick - mirror->tick), UINT8_MAX);
     mirror->tick = snapshot->tick;
   }
-  mirror->touched.size = 0;
+  mirror->vehicles.count = 0;
   drop_handles(mirror, snapshot->left, snapshot->n_left, JOUNCE_EVENT_BODY_LEFT);
   drop_handles(mirror, snapshot->removed, snapshot->n_removed, JOUNCE_EVENT_BODY_REMOVED);
   return apply_updates(mirror, snapshot, status) &&

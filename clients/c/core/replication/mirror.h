@@ -4,8 +4,8 @@
 #define JOUNCE_CLIENTS_C_CORE_REPLICATION_MIRROR_H
 
 #include "clients/c/core/replication/mirror_state.h"
+#include "common/base/array.h"
 #include "common/base/hash_map.h"
-#include "common/base/memory.h"
 #include "common/base/status.h"
 #include "common/wire/schema.h"
 
@@ -29,6 +29,16 @@ typedef struct MirrorChange {
   uint64_t body;
 } MirrorChange;
 
+typedef uint32_t MirrorHeadRow[HEAD_COLUMNS];
+typedef uint32_t MirrorResidualRow[STATE_COLUMNS];
+typedef uint32_t MirrorWheelRow[WHEEL_COLUMNS];
+
+// A body that has rows in a snapshot's block of wheels.
+typedef struct MirrorVehicle {
+  uint32_t handle;
+  uint32_t wheel_count;
+} MirrorVehicle;
+
 // A zeroed mirror is empty, and must be initialized before it takes a snapshot.
 typedef struct WorldMirror {
   SnapshotScale scale;
@@ -38,12 +48,19 @@ typedef struct WorldMirror {
   uint32_t missing;  // as in an Ack
   uint64_t tick;
   uint8_t gap; // as in MirrorState
-  Bytes bodies;
+  ARRAY(MirrorBody) bodies;
   HashMap by_handle; // indices into `bodies`, by the handle plus 1
   HashMap by_id;
-  Bytes changes; // the owner empties it
+  ARRAY(MirrorChange) changes; // the owner empties it
   BlockReader reader;
-  Bytes heads, boosts, residuals, wheels, touched, updated;
+
+  // Scratch for the snapshot that is being applied.
+  ARRAY(MirrorHeadRow) heads;
+  ARRAY(MirrorResidualRow) residuals;
+  ARRAY(MirrorWheelRow) wheels;
+  ARRAY(uint8_t) boosts;
+  ARRAY(MirrorBody *) updated;
+  ARRAY(MirrorVehicle) vehicles;
 } WorldMirror;
 
 // The mirror keeps at least `history` states of each body, up to MIRROR_MAX_STATES.
@@ -58,11 +75,11 @@ static inline bool mirror_is_behind(const WorldMirror *mirror, const Pb(Snapshot
 bool mirror_apply(WorldMirror *mirror, const Pb(Snapshot) * snapshot, Status *status);
 
 static inline uint32_t mirror_count(const WorldMirror *mirror) {
-  return (uint32_t)(mirror->bodies.size / sizeof(MirrorBody));
+  return (uint32_t)mirror->bodies.count;
 }
 
 static inline MirrorBody *mirror_body(const WorldMirror *mirror, uint32_t index) {
-  return (MirrorBody *)mirror->bodies.data + index;
+  return mirror->bodies.items + index;
 }
 
 // Returns NULL if the body is not in view.

@@ -11,7 +11,7 @@
 
 void field_cache_free(FieldCache *fields) {
   for (uint32_t i = 0; i < fields->count; i++) {
-    bytes_free(&fields->all[i].sections);
+    array_free(&fields->all[i].sections);
   }
   free(fields->all);
 }
@@ -76,7 +76,7 @@ static void inherit_sections(FieldCache *old, CachedField *cached) {
   for (uint32_t i = 0; cached->field.kind == JOUNCE_FIELD_TRACK && i < old->count; i++) {
     if (old->all[i].field.id == cached->field.id) {
       cached->sections = old->all[i].sections;
-      old->all[i].sections = (Bytes){0};
+      old->all[i].sections = (SectionArray){0};
       return;
     }
   }
@@ -104,7 +104,7 @@ static JounceVec3 direction_of(Vec3 vector) {
   return public_point(point_unit(point_of_vector(vector)));
 }
 
-static void list_sections(const BakedTrack *track, bool is_tube, Bytes *sections) {
+static void list_sections(const BakedTrack *track, bool is_tube, SectionArray *sections) {
   const TrackPiece *pieces = (const TrackPiece *)track->words.data;
   for (const TrackPiece *piece = pieces; piece < pieces + track->piece_count; piece++) {
     Point start = point_add_scaled(track->center, point_of_vector(piece->start), 1);
@@ -114,12 +114,12 @@ static void list_sections(const BakedTrack *track, bool is_tube, Bytes *sections
                              piece->size,
                              piece->branch,
                              is_tube};
-    bytes_append(sections, &section, sizeof section);
+    array_push(sections, section);
     if (piece + 1 == pieces + track->piece_count || piece[1].branch != piece->branch) {
       section.center = public_point(point_add_scaled(start, point_of_vector(piece->chord), 1));
       section.forward = direction_of(v3_sub(v3_sub(piece->chord, piece->lean), piece->skew));
       section.up = direction_of(piece->last_up);
-      bytes_append(sections, &section, sizeof section);
+      array_push(sections, section);
     }
   }
 }
@@ -156,7 +156,7 @@ bool field_cache_refresh(FieldCache *fields, ClientContext *context, Status *sta
         !context_want_asset(context, cached->asset, &asset, status)) {
       return false;
     }
-    if (asset != NULL && cached->sections.size == 0 &&
+    if (asset != NULL && cached->sections.count == 0 &&
         !(has_changed = build_sections(&asset->content, cached, status))) {
       return false;
     }
@@ -174,6 +174,6 @@ JounceField cached_field_extrapolate(const CachedField *cached, double seconds) 
   field.position = public_point(
       point_add_scaled(motion.position, point_rotate(q, (Point){0, cached->height, 0}), 1));
   field.orientation = (JounceQuat){q.v.x, q.v.y, q.v.z, q.w};
-  field.section_count = (uint32_t)(cached->sections.size / sizeof(JounceSection));
+  field.section_count = (uint32_t)cached->sections.count;
   return field;
 }

@@ -3,14 +3,17 @@
 #define JOUNCE_CLIENTS_C_CORE_SCENE_FIELD_CACHE_H
 
 #include "clients/c/core/context.h"
+#include "common/base/array.h"
 #include "common/geometry/motion.h"
+
+typedef ARRAY(JounceSection) SectionArray;
 
 typedef struct CachedField {
   JounceField field; // without its pose
   Motion motion;     // at the scene's tick
   double height;     // of a floor, over its position
   char asset[ASSET_DIGITS + 1];
-  Bytes sections;
+  SectionArray sections;
 } CachedField;
 
 // A zeroed cache is empty.

@@ -5,12 +5,10 @@
 #include "clients/c/core/protocol_error.h"
 #include "clients/c/core/replication/interpolation.h"
 
-static uint32_t count_of(const LookCache *looks) {
-  return (uint32_t)(looks->all.size / sizeof(CachedLook));
-}
+static uint32_t count_of(const LookCache *looks) { return (uint32_t)looks->all.count; }
 
 static CachedLook *look_at(const LookCache *looks, uint32_t index) {
-  return index != HASH_MAP_NONE ? (CachedLook *)looks->all.data + index : NULL;
+  return index != HASH_MAP_NONE ? looks->all.items + index : NULL;
 }
 
 static CachedLook *find(const LookCache *looks, uint32_t number) {
@@ -22,7 +20,7 @@ const CachedLook *look_cache_find(const LookCache *looks, uint32_t number) {
 }
 
 void look_cache_free(LookCache *looks) {
-  bytes_free(&looks->all);
+  array_free(&looks->all);
   hash_map_free(&looks->indices);
 }
 
@@ -30,8 +28,8 @@ void look_cache_want(LookCache *looks, uint32_t number, double now) {
   CachedLook *cached = find(looks, number);
   if (cached == NULL) {
     hash_map_put(&looks->indices, number + 1ULL, count_of(looks));
-    cached = bytes_extend_zeroed(&looks->all, sizeof *cached);
-    cached->number = number;
+    array_push(&looks->all, (CachedLook){.number = number});
+    cached = look_at(looks, count_of(looks) - 1);
     looks->wanted_count++;
   }
   cached->used_at = now;
@@ -42,7 +40,7 @@ static void remove_look(LookCache *looks, uint32_t index) {
   *look_at(looks, index) = *look_at(looks, count_of(looks) - 1);
   hash_map_put(&looks->indices, look_at(looks, index)->number + 1ULL, index);
   hash_map_remove(&looks->indices, number + 1ULL);
-  looks->all.size -= sizeof(CachedLook);
+  looks->all.count--;
 }
 
 void look_cache_evict(LookCache *looks, const WorldMirror *mirror, double now, double before) {

@@ -4,6 +4,7 @@
 
 #include "clients/c/core/context.h"
 #include "clients/c/core/replication/mirror.h"
+#include "common/base/array.h"
 #include "common/base/hash_map.h"
 
 #define LOOK_NAME_BYTES 128
@@ -30,7 +31,7 @@ typedef struct CachedLook {
 
 // A zeroed cache is empty.
 typedef struct LookCache {
-  Bytes all;
+  ARRAY(CachedLook) all;
   HashMap indices; // indices into `all`, by the look's number plus 1
   uint32_t wanted_count, requested_count;
 } LookCache;

@@ -12,7 +12,7 @@ enum { AT_CELL_SIZE = 12, AT_FRICTIONS = 20, AT_HEIGHTS = AT_FRICTIONS + 4 * MAT
 
 void terrain_cache_free(TerrainCache *cache) {
   free(cache->edited);
-  bytes_free(&cache->stale);
+  array_free(&cache->stale);
   hash_map_free(&cache->stale_corners);
 }
 
@@ -70,7 +70,7 @@ static void mark_stale(TerrainCache *cache, JounceArea area) {
   uint64_t key = corner_key(area.first_column, area.first_row);
   if (hash_map_get(&cache->stale_corners, key) == HASH_MAP_NONE) {
     hash_map_put(&cache->stale_corners, key, 0);
-    bytes_append(&cache->stale, &area, sizeof area);
+    array_push(&cache->stale, area);
   }
 }
 
@@ -80,7 +80,7 @@ bool terrain_cache_take_scene(TerrainCache *cache, ClientContext *context, const
     return true;
   }
   if (scene->all_tiles) {
-    cache->stale.size = 0;
+    cache->stale.count = 0;
     hash_map_free(&cache->stale_corners);
     cache->batch_is_void = true;
     if (cache->edited != NULL) {
@@ -172,14 +172,14 @@ bool terrain_cache_take_batch(TerrainCache *cache, ClientContext *context,
 }
 
 void terrain_cache_begin_batch(TerrainCache *cache) {
-  const JounceArea *areas = (const JounceArea *)cache->stale.data;
+  const JounceArea *areas = cache->stale.items;
   uint32_t count =
       (uint32_t)min_int((int32_t)cache->stale_corners.count, TERRAIN_CACHE_BATCH_TILES);
   for (uint32_t i = 0; i < count; i++) {
     cache->batch[i].area = areas[i];
     hash_map_remove(&cache->stale_corners, corner_key(areas[i].first_column, areas[i].first_row));
   }
-  memmove(cache->stale.data, areas + count, cache->stale.size -= count * sizeof *areas);
+  array_remove_first(&cache->stale, count);
   cache->batch_count = count;
   cache->batch_is_answered = cache->batch_is_void = false;
 }

@@ -3,6 +3,7 @@
 #define JOUNCE_CLIENTS_C_CORE_SCENE_TERRAIN_CACHE_H
 
 #include "clients/c/core/context.h"
+#include "common/base/array.h"
 #include "common/base/hash_map.h"
 
 #define TERRAIN_CACHE_BATCH_TILES 32
@@ -17,8 +18,8 @@ typedef struct TerrainCache {
   char asset[ASSET_DIGITS + 1];
   JounceTerrain terrain; // with no heights until the asset has come
   const float *unedited;
-  float *edited; // NULL until a tile has come
-  Bytes stale;   // the JounceArea of each tile that is yet to be requested
+  float *edited;           // NULL until a tile has come
+  ARRAY(JounceArea) stale; // the tiles that are yet to be requested
   HashMap stale_corners;
   FetchedTile batch[TERRAIN_CACHE_BATCH_TILES];
   uint32_t batch_count;
@@ -37,7 +38,7 @@ bool terrain_cache_refresh(TerrainCache *cache, ClientContext *context, Status *
 
 // Stale tiles are fetched one batch at a time, once the terrain's asset has arrived.
 static inline bool terrain_cache_has_batch(const TerrainCache *cache) {
-  return cache->unedited != NULL && cache->stale.size > 0 && cache->batch_count == 0;
+  return cache->unedited != NULL && cache->stale.count > 0 && cache->batch_count == 0;
 }
 // Moves the oldest stale tiles to `batch`, for the caller to request.
 void terrain_cache_begin_batch(TerrainCache *cache);

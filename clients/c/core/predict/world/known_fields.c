@@ -14,9 +14,9 @@ void known_fields_deinit(KnownFields *fields) {
   free(fields->all);
   free(fields->tracks);
   bytes_free(&fields->shapes);
-  bytes_free(&fields->defs);
-  bytes_free(&fields->table);
-  bytes_free(&fields->index);
+  array_free(&fields->defs);
+  array_free(&fields->table);
+  array_free(&fields->index);
 }
 
 // Returns `track_count` if no track has the same asset and range.
@@ -171,15 +171,15 @@ static bool complete_def(const KnownFields *fields, const KnownField *field, Fie
 
 // Returns the field's index in the table.
 static uint32_t add_to_table(KnownFields *fields, const FieldDef *def, Field field) {
-  bytes_append(&fields->defs, def, sizeof *def);
-  bytes_append(&fields->table, &field, sizeof field);
-  return (uint32_t)(fields->table.size / sizeof field) - 1;
+  array_push(&fields->defs, *def);
+  array_push(&fields->table, field);
+  return (uint32_t)fields->table.count - 1;
 }
 
 // The few nearby fields are all listed as wide ones, which are sampled everywhere, so no grid is
 // needed.
 void known_fields_gather(KnownFields *fields, Point position, double radius, bool has_terrain) {
-  fields->defs.size = fields->table.size = fields->index.size = 0;
+  fields->defs.count = fields->table.count = fields->index.count = 0;
   FieldSet set = {.terrain = add_to_table(fields, &(FieldDef){0}, field_default_for_terrain())};
   for (uint32_t i = 0; i < fields->count; i++) {
     FieldDef def;
@@ -193,7 +193,7 @@ void known_fields_gather(KnownFields *fields, Point position, double radius, boo
     } else if (motion_is_moving(&def.motion) ||
                point_length(point_sub(point_of_position(field.position), position)) < reach) {
       uint32_t run = add_to_table(fields, &def, field) << RUN_BITS | 1;
-      bytes_append(&fields->index, &run, sizeof run);
+      array_push(&fields->index, run);
       set.wide_count++;
       set.has_solid |= field.solid;
     }
@@ -203,15 +203,15 @@ void known_fields_gather(KnownFields *fields, Point position, double radius, boo
 }
 
 Fields known_fields_at(KnownFields *fields, uint64_t tick, double tick_seconds) {
-  const FieldDef *defs = (const FieldDef *)fields->defs.data;
-  Field *table = (Field *)fields->table.data;
-  for (size_t i = 0; i < fields->table.size / sizeof *table; i++) {
+  const FieldDef *defs = fields->defs.items;
+  Field *table = fields->table.items;
+  for (size_t i = 0; i < fields->table.count; i++) {
     if (motion_is_moving(&defs[i].motion)) {
       table[i] = field_def_evaluate(&defs[i], ((double)tick - (double)fields->tick) * tick_seconds);
     }
   }
   return (Fields){.table = table,
-                  .index = (const uint32_t *)fields->index.data,
+                  .index = fields->index.items,
                   .shapes = (const uint32_t *)fields->shapes.data,
                   .set = fields->set};
 }

@@ -3,6 +3,7 @@
 #define JOUNCE_CLIENTS_C_CORE_PREDICT_WORLD_KNOWN_FIELDS_H
 
 #include "clients/c/core/predict/world/needed_asset.h"
+#include "common/base/array.h"
 #include "common/defs/field_def.h"
 #include "common/geometry/track.h"
 #include "shaders/physics/fields/sparse_grid.h"
@@ -31,9 +32,9 @@ typedef struct KnownFields {
   uint32_t track_count;
   Bytes shapes;
   // The fields that known_fields_gather chose, in the kernels' layout.
-  Bytes defs; // of FieldDef
-  Bytes table;
-  Bytes index;
+  ARRAY(FieldDef) defs;
+  ARRAY(Field) table;
+  ARRAY(uint32_t) index;
   FieldSet set;
 } KnownFields;
 

@@ -15,7 +15,7 @@ void known_levels_deinit(KnownLevels *levels) {
   }
   free(levels->meshes);
   free(levels->all);
-  bytes_free(&levels->near);
+  array_free(&levels->near);
 }
 
 uint32_t filter_bits_of(const Pb(CollisionFilter) * filter) {
@@ -116,7 +116,7 @@ static bool filters_collide(uint32_t one, uint32_t other) {
 }
 
 void known_levels_gather(KnownLevels *levels, Point position, double radius, uint32_t filter_bits) {
-  levels->near.size = 0;
+  levels->near.count = 0;
   for (uint32_t i = 0; i < levels->count; i++) {
     const KnownLevel *level = &levels->all[i];
     const KnownMesh *mesh = &levels->meshes[level->mesh];
@@ -135,7 +135,7 @@ void known_levels_gather(KnownLevels *levels, Point position, double radius, uin
       placed.words = (const uint32_t *)mesh->baked.words.data;
       placed.grid.cluster_size = mesh->baked.node_count;
       placed.center = position_of_point(center);
-      bytes_append(&levels->near, &placed, sizeof placed);
+      array_push(&levels->near, placed);
     }
   }
 }

@@ -4,6 +4,7 @@
 
 #include "clients/c/core/predict/surroundings.h"
 #include "clients/c/core/predict/world/needed_asset.h"
+#include "common/base/array.h"
 #include "common/geometry/level.h"
 #include "common/geometry/motion.h"
 
@@ -24,7 +25,7 @@ typedef struct KnownLevels {
   uint32_t count;
   KnownMesh *meshes;
   uint32_t mesh_count;
-  Bytes near; // of StaticLevel
+  ARRAY(StaticLevel) near;
 } KnownLevels;
 
 void known_levels_deinit(KnownLevels *levels);

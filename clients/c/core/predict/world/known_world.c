@@ -146,12 +146,10 @@ Surroundings known_world_around(KnownWorld *world, uint64_t tick, Position cente
     known_fields_gather(&world->fields, position, world->radius,
                         world->terrain.asset.state == NEEDED_ASSET_LOADED);
   }
-  Surroundings around = {world->gravity,
-                         1.0f / (float)world->tick_rate,
-                         world->substeps,
-                         known_fields_at(&world->fields, tick, 1.0 / world->tick_rate),
-                         (const StaticLevel *)world->levels.near.data,
-                         (uint32_t)(world->levels.near.size / sizeof(StaticLevel))};
+  Surroundings around = {
+      world->gravity,           1.0f / (float)world->tick_rate,
+      world->substeps,          known_fields_at(&world->fields, tick, 1.0 / world->tick_rate),
+      world->levels.near.items, (uint32_t)world->levels.near.count};
   around.fields.terrain = known_terrain_reference(&world->terrain);
   around.fields.terrain_pool = (const uint32_t *)world->terrain.pool.data;
   return around;
