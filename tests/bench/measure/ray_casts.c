@@ -23,12 +23,12 @@ static const RayKind kinds[] = {{"3 m down", 3, -INFINITY, 0},
                                 {"20 m, spheres", 20, 0, 0.3f},
                                 {"3 km, level", 3000, 0, 0}};
 
-typedef struct RayRow {
+typedef struct CastRow {
   Point origin;
   Vec3 direction;
   float distance;
   uint64_t ignored;
-} RayRow;
+} CastRow;
 
 static bool make_rows(const BenchSim *bench, const RayKind *kind, uint32_t count, Bytes *rows,
                       Status *status) {
@@ -46,9 +46,9 @@ static bool make_rows(const BenchSim *bench, const RayKind *kind, uint32_t count
     for (uint32_t i = 0; i < batch; i++, done++) {
       Vec3 around =
           v3((float)cos(done * golden_angle), kind->slope, (float)sin(done * golden_angle));
-      RayRow row = {point_of_position(readbacks[i].state.body.position),
-                    isinf(kind->slope) ? v3(0, -1, 0) : around, kind->distance,
-                    bench->ids[first + i]};
+      CastRow row = {point_of_position(readbacks[i].state.body.position),
+                     isinf(kind->slope) ? v3(0, -1, 0) : around, kind->distance,
+                     bench->ids[first + i]};
       row.origin.y += eye_height;
       bytes_append(rows, &row, sizeof row);
     }
@@ -77,7 +77,7 @@ static bool timed_cast(ServerState *server, Session *session, Pb(Cast) * cast, c
   *status = call->status;
   const Bytes *reply = &call->thread_message.packed;
   *hits = 0;
-  for (size_t left = rows->size / sizeof(RayRow); ok && left > 0; left--) {
+  for (size_t left = rows->size / sizeof(CastRow); ok && left > 0; left--) {
     float distance = 0;
     memcpy(&distance, reply->data + reply->size - left * sizeof(uint32_t[HIT_WORDS]),
            sizeof distance);
