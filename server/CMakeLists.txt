@@ -46,6 +46,16 @@ target_link_libraries(server INTERFACE
                       dispatch replay worldfile loop transport ops daemon)
 include(../cmake/Viewer.cmake)
 
+set(schema ${PROJECT_SOURCE_DIR}/proto/jounce/v1)
+set(script ${PROJECT_SOURCE_DIR}/cmake/FieldMarks.cmake)
+file(GLOB protos CONFIGURE_DEPENDS ${schema}/*.proto)
+add_custom_command(
+  OUTPUT field_mark_tables.c
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${schema} -DOUTPUT=field_mark_tables.c -P ${script}
+  DEPENDS ${script} ${protos}
+  VERBATIM)
+target_sources(protocol PRIVATE field_mark_tables.c)
+
 add_executable(jounced main.c)
 target_link_libraries(jounced server)
 set_target_properties(jounced PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,6 +1,6 @@
 #include "server/changes/used_assets.h"
 
-#include <string.h>
+#include "server/protocol/field_marks.h"
 
 static void add_by_id(Bytes *uses, ServerState *server, const char *id, bool is_terrain) {
   Status absent;
@@ -15,35 +15,21 @@ static void add_by_id(Bytes *uses, ServerState *server, const char *id, bool is_
   }
 }
 
-// Asset fields are found by name, so that those of a new kind of request cannot be forgotten.
-// NOLINTNEXTLINE(misc-no-recursion): as deep as the schema, which has no cycle
-static void add_message(Bytes *uses, ServerState *server, const ProtobufCMessage *message) {
-  for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
-    const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
-    const void *quantifier = schema_member(message, field->quantifier_offset);
-    bool is_message = field->type == PROTOBUF_C_TYPE_MESSAGE;
-    bool is_text = field->type == PROTOBUF_C_TYPE_STRING;
-    bool is_terrain = is_text && strcmp(field->name, "terrain") == 0;
-    if (((field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) != 0 &&
-         *(const uint32_t *)quantifier != field->id) ||
-        !(is_message || is_terrain || (is_text && strcmp(field->name, "mesh") == 0))) {
-      continue;
-    }
-    bool is_list = field->label == PROTOBUF_C_LABEL_REPEATED;
-    void **values = schema_member(message, field->offset);
-    values = is_list ? *values : values;
-    for (size_t item = 0; item < (is_list ? *(const size_t *)quantifier : 1); item++) {
-      if (values[item] != NULL && is_message) {
-        add_message(uses, server, values[item]);
-      } else if (values[item] != NULL) {
-        add_by_id(uses, server, values[item], is_terrain);
-      }
-    }
+typedef struct AssetSearch {
+  Bytes *uses;
+  ServerState *server;
+} AssetSearch;
+
+static void add_marked(void *user, FieldMark mark, void *value) {
+  const AssetSearch *search = user;
+  const char *id = mark == MARK_TERRAIN || mark == MARK_MESH ? *(const char **)value : NULL;
+  if (id != NULL) {
+    add_by_id(search->uses, search->server, id, mark == MARK_TERRAIN);
   }
 }
 
 void asset_uses_add_request(Bytes *uses, ServerState *server, const Pb(Request) * request) {
-  add_message(uses, server, &request->base);
+  request_visit_marks(request, add_marked, &(AssetSearch){uses, server});
 }
 
 // Accepts NULL.

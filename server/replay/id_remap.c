@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "server/protocol/controls.h"
+#include "server/protocol/field_marks.h"
 
 static const uint64_t no_such_id = UINT64_MAX;
 
@@ -41,53 +42,35 @@ uint64_t id_remap_find_body(const IdRemap *remap, uint64_t recorded) {
   return recorded;
 }
 
-// Id fields are found by name, so that those of a new kind of request cannot be forgotten.
-static void remap_field(const IdRemap *remap, const ProtobufCFieldDescriptor *field, void *value) {
-  static const struct {
-    const char *name;
-    ProtobufCType type;
-    IdKind kind;
-  } names[] = {
-      {"body", PROTOBUF_C_TYPE_UINT64, ID_BODY},   {"bodies", PROTOBUF_C_TYPE_UINT64, ID_BODY},
-      {"other", PROTOBUF_C_TYPE_UINT64, ID_BODY},  {"joint", PROTOBUF_C_TYPE_UINT32, ID_JOINT},
-      {"field", PROTOBUF_C_TYPE_UINT32, ID_FIELD}, {"trigger", PROTOBUF_C_TYPE_UINT32, ID_TRIGGER},
-  };
-  for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-    if (field->type == names[i].type && strcmp(field->name, names[i].name) == 0) {
-      remap_id(remap, names[i].kind, value);
+static void remap_value(void *remap, FieldMark mark, void *value) {
+  switch (mark) {
+  case MARK_BODY:
+    remap_id(remap, ID_BODY, value);
+    break;
+  case MARK_JOINT:
+    remap_id(remap, ID_JOINT, value);
+    break;
+  case MARK_TRIGGER:
+    remap_id(remap, ID_TRIGGER, value);
+    break;
+  case MARK_FIELD:
+    remap_id(remap, ID_FIELD, value);
+    break;
+  case MARK_CONTROL_ROWS: {
+    const ProtobufCBinaryData *rows = value;
+    for (size_t at = 0; at + sizeof(ControlRow) <= rows->len; at += sizeof(ControlRow)) {
+      remap_id(remap, ID_BODY, rows->data + at + offsetof(ControlRow, body));
     }
+    break;
+  }
+  default: // a replay keeps the ids of worlds and assets
+    break;
   }
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as deep as the schema, which has no cycle
-void id_remap_apply(const IdRemap *remap, ProtobufCMessage *message) {
-  if (message == NULL || remap->live_ids.size == 0) {
-    return;
-  }
-  if (message->descriptor == &jounce__v1__set_many_controls__descriptor) {
-    ProtobufCBinaryData rows = ((Pb(SetManyControls) *)message)->rows;
-    for (size_t at = 0; at + sizeof(ControlRow) <= rows.len; at += sizeof(ControlRow)) {
-      remap_id(remap, ID_BODY, rows.data + at);
-    }
-  }
-  for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
-    const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
-    const void *quantifier = schema_member(message, field->quantifier_offset);
-    if ((field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) != 0 &&
-        *(const uint32_t *)quantifier != field->id) {
-      continue;
-    }
-    bool is_list = field->label == PROTOBUF_C_LABEL_REPEATED;
-    void *member = schema_member(message, field->offset);
-    char *values = is_list ? *(char **)member : member;
-    for (size_t item = 0; item < (is_list ? *(const size_t *)quantifier : 1); item++) {
-      void *value = values + item * schema_value_size(field);
-      if (field->type == PROTOBUF_C_TYPE_MESSAGE) {
-        id_remap_apply(remap, *(ProtobufCMessage **)value);
-      } else {
-        remap_field(remap, field, value);
-      }
-    }
+void id_remap_apply(const IdRemap *remap, Pb(Request) * request) {
+  if (remap->live_ids.size > 0) {
+    request_visit_marks(request, remap_value, (void *)remap);
   }
 }
 

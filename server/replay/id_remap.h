@@ -17,7 +17,7 @@ typedef struct IdRemap {
 // A recorded id with no live counterpart maps to an id that nothing has.
 void id_remap_add(IdRemap *remap, const Pb(Made) * recorded, const Pb(Made) * live);
 // Rewrites every recorded id in a request to its live id.
-void id_remap_apply(const IdRemap *remap, ProtobufCMessage *message);
+void id_remap_apply(const IdRemap *remap, Pb(Request) * request);
 uint64_t id_remap_find_body(const IdRemap *remap, uint64_t recorded);
 void id_remap_free(IdRemap *remap);
 

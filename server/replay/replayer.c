@@ -178,7 +178,7 @@ static bool must_keep_ids(const Replayer *replayer) {
 static bool replay_request(Replayer *replayer, const Pb(Record) * record, World *world,
                            Status *status) {
   IdRemap *remap = world != NULL ? &replayer->worlds[world->index].id_remap : &(IdRemap){0};
-  id_remap_apply(remap, &record->request->base);
+  id_remap_apply(remap, record->request);
   Call *call = call_create(&replayer->session);
   call->request = record->request;
   bool keeps_ids = world != NULL && record->made != NULL && must_keep_ids(replayer);
