@@ -26,7 +26,7 @@ jounce_layer(requests server/requests USES base changes checkpoint defs physics 
              replication session sim state)
 jounce_layer(dispatch server/dispatch USES base changes requests session state)
 jounce_layer(replay server/replay USES auth base changes checkpoint crypto defs dispatch log physics
-             platform protocol requests sim state)
+             platform protocol requests session sim state)
 jounce_layer(worldfile server/worldfile USES base changes cooking dispatch geometry import platform
              protocol replay sim state wire
              LINKS PkgConfig::yaml-0.1)

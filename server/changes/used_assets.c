@@ -51,7 +51,7 @@ void asset_uses_add_world(Bytes *uses, const ServerState *server, const World *w
   }
   for (const ScheduledBatch *batch = server->batch_scheduler.queues[world->index].first;
        batch != NULL; batch = batch->next) {
-    const Bytes *colliders = &batch->call->colliders;
+    const Bytes *colliders = &batch->colliders;
     for (size_t i = 0; i < colliders->size / sizeof(void *); i++) {
       add_collider(uses, ((Collider **)colliders->data)[i]);
     }

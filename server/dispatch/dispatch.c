@@ -4,6 +4,7 @@
 #include "server/changes/driving.h"
 #include "server/changes/presence.h"
 #include "server/dispatch/routes.h"
+#include "server/requests/commands/command_list.h"
 #include "server/session/permissions.h"
 #include "server/state/shape_values.h"
 
@@ -64,7 +65,9 @@ static Progress run_turn(ServerState *server, Call *call) {
   if (log_mode == LOG_MODE_REQUEST) {
     change_log_begin_call(server, call);
   }
-  Progress progress = request_route(call->request)->handler(server, call);
+  const Route *route = request_route(call->request);
+  Progress progress = route->command != NULL ? command_serve(server, call, route->command)
+                                             : route->handler(server, call);
   if (log_mode == LOG_MODE_REQUEST) {
     change_log_end_call(server, call, progress);
   }
@@ -93,11 +96,8 @@ Progress server_serve_call(ServerState *server, Call *call) {
   if (progress != PROGRESS_AGAIN) {
     bytes_free(&call->packed_request);
     asset_uses_free(&call->asset_uses);
-    terrain_build_deinit(server->sim, &call->terrain_build);
     call_drop_mesh(server, call);
-    colliders_release(server->sim, &call->colliders);
-    track_job_destroy(server->sim, call->track_job);
-    call->track_job = NULL;
+    call_drop_state(call, server->sim);
   }
   return progress;
 }

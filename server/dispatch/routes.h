@@ -2,6 +2,7 @@
 #ifndef JOUNCE_SERVER_DISPATCH_ROUTES_H
 #define JOUNCE_SERVER_DISPATCH_ROUTES_H
 
+#include "server/requests/commands/command_type.h"
 #include "server/requests/handlers.h"
 
 // How a kind of request is written to the change log.
@@ -16,9 +17,11 @@ typedef enum LogMode {
 } LogMode;
 
 typedef struct Route {
-  Handler *handler;
   AccessRole access; // the least privileged role that may make the request
   LogMode log_mode;
+  // A route has one of these two.
+  Handler *handler;
+  const CommandType *command;
 } Route;
 
 // The request must have a kind. Any thread may call this.

@@ -15,4 +15,11 @@ bool check_inner_world(uint32_t inner_id, const World *world, Status *status);
 // Refuses a name that is empty or too long.
 bool check_name(const char *name, const char *field, Status *status);
 
+bool check_lifetime(double seconds, Status *status);
+bool check_threshold(float threshold, Status *status);
+
+// Refuses bytes that are not a whole number of rows, or are more than `max_rows`. Sets `count`.
+bool check_rows(ProtobufCBinaryData bytes, const char *field, size_t row_size, uint32_t max_rows,
+                uint32_t *count, Status *status);
+
 #endif

@@ -1,78 +1,12 @@
-// The Batch request. All commands go through a dry run before any is carried out.
-#include <assert.h>
+#include "server/requests/batch.h"
+
 #include <inttypes.h>
 
 #include "server/protocol/checks.h"
-#include "server/requests/batch.h"
-#include "server/requests/support/command_target.h"
+#include "server/requests/commands/command_list.h"
 #include "server/state/shape_values.h"
 
 enum { MAX_BATCH_COMMANDS = 16384 };
-
-// The batch takes over the command's reference to a mesh.
-static void keep_mesh(ServerState *server, Call *batch, Call *command_call) {
-  Collider **held = (Collider **)batch->colliders.data;
-  bool is_new = command_call->collider != NULL;
-  for (size_t i = 0; is_new && i < batch->colliders.size / sizeof(Collider *); i++) {
-    is_new = held[i] != command_call->collider;
-  }
-  if (is_new) {
-    collider_retain(command_call->collider);
-    bytes_append(&batch->colliders, &command_call->collider, sizeof(Collider *));
-  }
-  call_drop_mesh(server, command_call);
-}
-
-// Each kind of Command has the same message type and field number as that kind of Request.
-static Progress run_command(ServerState *server, Handler *run, const World *world,
-                            const Pb(Command) * command, Call *command_call) {
-  const ProtobufCFieldDescriptor *kind =
-      protobuf_c_message_descriptor_get_field(command->base.descriptor, command->kind_case);
-  if (kind == NULL) {
-    status_fail(&command_call->status, STATUS_INVALID, "", "the command has no kind");
-    return PROGRESS_FAILED;
-  }
-  ProtobufCMessage *content = *(ProtobufCMessage **)schema_member(&command->base, kind->offset);
-  uint32_t *world_id = schema_member(
-      content,
-      protobuf_c_message_descriptor_get_field_by_name(content->descriptor, "world")->offset);
-  uint32_t original_id = *world_id;
-  Progress progress = PROGRESS_FAILED;
-  if (check_inner_world(original_id, world, &command_call->status)) {
-    *world_id = world->id;
-    command_call->request->kind_case = (Pb(Request__KindCase))command->kind_case;
-    // all members of the oneof share one pointer
-    command_call->request->teleport = command->teleport;
-    progress = run(server, command_call);
-    *world_id = original_id;
-  }
-  if (progress == PROGRESS_FAILED) {
-    status_nest(&command_call->status, "%s", kind->name);
-  }
-  return progress;
-}
-
-static Progress run_all(ServerState *server, Handler *run, Call *call, const World *world,
-                        DryRun *dry_run, BatchResults *results) {
-  const Pb(Batch) *batch = call->request->batch;
-  Pb(Request) request = PB(REQUEST__INIT);
-  Call *command_call = call_create(call->session);
-  command_call->request = &request;
-  command_call->dry_run = dry_run;
-  command_call->batch_results = results;
-  Progress progress = PROGRESS_DONE;
-  for (size_t i = 0; progress == PROGRESS_DONE && i < batch->n_commands; i++) {
-    progress = run_command(server, run, world, batch->commands[i], command_call);
-    keep_mesh(server, call, command_call);
-    command_call->thread_message.packed.size = 0;
-    if (progress == PROGRESS_FAILED) {
-      call->status = command_call->status;
-      status_nest(&call->status, "commands[%zu]", i);
-    }
-  }
-  call_destroy(command_call);
-  return progress;
-}
 
 static bool check_batch(const Pb(Batch) * batch, const World *world, Status *status) {
   if (batch->tick != 0 && batch->tick < world->tick) {
@@ -85,40 +19,105 @@ static bool check_batch(const Pb(Batch) * batch, const World *world, Status *sta
                      batch->n_commands, MAX_BATCH_COMMANDS);
 }
 
-// If a mesh takes several turns to upload, the dry run starts over in each turn, since ticks come
-// in between.
-Progress batch_serve(ServerState *server, Call *call, Handler *run) {
+static void release_colliders(Sim *sim, void *colliders) { colliders_release(sim, colliders); }
+
+// Moves the mesh of the last command from the call to the batch's list.
+static void keep_mesh(ServerState *server, Call *call, Bytes *colliders) {
+  Collider **held = (Collider **)colliders->data;
+  bool is_new = call->collider != NULL;
+  for (size_t i = 0; is_new && i < colliders->size / sizeof(Collider *); i++) {
+    is_new = held[i] != call->collider;
+  }
+  if (is_new) {
+    collider_retain(call->collider);
+    bytes_append(colliders, &call->collider, sizeof(Collider *));
+  }
+  call_drop_mesh(server, call);
+}
+
+// Returns NULL if the command has no kind.
+static const ProtobufCFieldDescriptor *command_kind(const Pb(Command) * command) {
+  return protobuf_c_message_descriptor_get_field(command->base.descriptor, command->kind_case);
+}
+
+static Progress add_command(CommandList *list, const Pb(Command) * command, CommandFinder *find) {
+  Status *status = &list->scope.call->status;
+  const ProtobufCFieldDescriptor *kind = command_kind(command);
+  if (kind == NULL) {
+    status_fail(status, STATUS_INVALID, "", "the command has no kind");
+    return PROGRESS_FAILED;
+  }
+  const ProtobufCMessage *content =
+      *(ProtobufCMessage **)schema_member(&command->base, kind->offset);
+  return check_inner_world(*request_content_world(kind->id, content), list->scope.world, status)
+             ? command_list_add(list, find(kind->id), content)
+             : PROGRESS_FAILED;
+}
+
+// Puts the command's place in the batch in front of the refused field.
+static Progress refuse_command(Call *call, size_t index) {
+  const ProtobufCFieldDescriptor *kind = command_kind(call->request->batch->commands[index]);
+  if (kind != NULL) {
+    status_nest(&call->status, "%s", kind->name);
+  }
+  status_nest(&call->status, "commands[%zu]", index);
+  return PROGRESS_FAILED;
+}
+
+static Progress validate_all(CommandList *list, CommandFinder *find, Bytes *colliders) {
+  Call *call = list->scope.call;
   const Pb(Batch) *batch = call->request->batch;
-  const World *world = world_by_id(server->sim, batch->world, &call->status);
+  for (size_t i = 0; i < batch->n_commands; i++) {
+    Progress progress = add_command(list, batch->commands[i], find);
+    keep_mesh(list->scope.server, call, colliders);
+    if (progress != PROGRESS_DONE) {
+      return progress == PROGRESS_FAILED ? refuse_command(call, i) : progress;
+    }
+  }
+  return PROGRESS_DONE;
+}
+
+// A batch that waits keeps its request and its meshes, and is validated again at its tick.
+static Progress apply_or_schedule(CommandList *list, Bytes *colliders) {
+  const CommandScope *scope = &list->scope;
+  Call *call = scope->call;
+  uint64_t tick = call->request->batch->tick;
+  bool waits = tick > scope->world->tick;
+  Pb(BatchResult) result = PB(BATCH_RESULT__INIT);
+  if (waits && !batch_scheduler_add(&scope->server->batch_scheduler, call, scope->world, colliders,
+                                    &result.number)) {
+    return PROGRESS_FAILED;
+  }
+  if (!waits && !command_list_apply(list)) {
+    return refuse_command(call, list->applied_count);
+  }
+  const CommandResults *results = &list->results;
+  result.tick = waits ? tick : scope->world->tick;
+  result.bodies = (uint64_t *)results->bodies.data;
+  result.n_bodies = results->bodies.size / sizeof *result.bodies;
+  result.joints = (uint32_t *)results->joints.data;
+  result.n_joints = results->joints.size / sizeof *result.joints;
+  result.triggers = (uint32_t *)results->triggers.data;
+  result.n_triggers = results->triggers.size / sizeof *result.triggers;
+  SERVER_MESSAGE(message, BATCH, batch, &result);
+  return call_reply(call, &message);
+}
+
+// If a mesh takes several turns to upload, validation starts over in each turn, since ticks come in
+// between. Only the references to the meshes are kept.
+Progress batch_serve(ServerState *server, Call *call, CommandFinder *find) {
+  const Pb(Batch) *batch = call->request->batch;
+  World *world = world_by_id(server->sim, batch->world, &call->status);
   if (world == NULL || !check_batch(batch, world, &call->status)) {
     return PROGRESS_FAILED;
   }
-  DryRun dry_run = {0};
-  BatchResults results = {0};
-  Progress progress = run_all(server, run, call, world, &dry_run, &results);
-  dry_run_deinit(&dry_run);
-  Pb(BatchResult) result = PB(BATCH_RESULT__INIT);
-  result.tick = batch->tick > world->tick ? batch->tick : world->tick;
-  if (progress == PROGRESS_DONE && batch->tick > world->tick) {
-    progress = batch_scheduler_add(&server->batch_scheduler, call, world, &result.number)
-                   ? PROGRESS_DONE
-                   : PROGRESS_FAILED;
-  } else if (progress == PROGRESS_DONE) {
-    progress = run_all(server, run, call, world, NULL, &results);
-    assert(progress == PROGRESS_DONE || server->sim->failure.code != STATUS_OK);
-  }
+  Bytes *colliders = call_state(call, sizeof *colliders, release_colliders);
+  CommandList list;
+  command_list_init(&list, server, call, world, true);
+  Progress progress = validate_all(&list, find, colliders);
   if (progress == PROGRESS_DONE) {
-    result.bodies = (uint64_t *)results.bodies.data;
-    result.n_bodies = results.bodies.size / sizeof *result.bodies;
-    result.joints = (uint32_t *)results.joints.data;
-    result.n_joints = results.joints.size / sizeof *result.joints;
-    result.triggers = (uint32_t *)results.triggers.data;
-    result.n_triggers = results.triggers.size / sizeof *result.triggers;
-    SERVER_MESSAGE(message, BATCH, batch, &result);
-    call_reply(call, &message);
+    progress = apply_or_schedule(&list, colliders);
   }
-  bytes_free(&results.bodies);
-  bytes_free(&results.joints);
-  bytes_free(&results.triggers);
+  command_list_deinit(&list);
   return progress;
 }

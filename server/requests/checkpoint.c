@@ -14,11 +14,12 @@ Progress handle_take_checkpoint(ServerState *server, Call *call) {
                 "a checkpoint is of all worlds, and this token is for one");
     return PROGRESS_FAILED;
   }
-  if (call->awaited_checkpoint == 0) {
-    call->awaited_checkpoint = checkpointer_request(server->checkpointer);
+  uint64_t *attempt = call_state(call, sizeof *attempt, NULL);
+  if (*attempt == 0) {
+    *attempt = checkpointer_request(server->checkpointer);
   }
   const CheckpointResult *outcome = checkpointer_last_result(server->checkpointer);
-  if (outcome->attempt < call->awaited_checkpoint || server->wal->stage == WAL_RESUMING) {
+  if (outcome->attempt < *attempt || server->wal->stage == WAL_RESUMING) {
     call->is_parked = true;
     return PROGRESS_AGAIN;
   }

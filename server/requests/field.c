@@ -6,6 +6,7 @@
 #include "server/protocol/checks.h"
 #include "server/protocol/field_functions.h"
 #include "server/requests/handlers.h"
+#include "server/sim/assets/track_job.h"
 #include "server/sim/field.h"
 
 static_assert(sizeof(FieldAnswer) == 44, "the protocol fixes this record");
@@ -46,6 +47,8 @@ static bool read_field(const ServerState *server, const World *world, const Pb(F
                                status));
 }
 
+static void release_track_job(Sim *sim, void *job) { track_job_destroy(sim, *(TrackJob **)job); }
+
 Progress handle_add_field(ServerState *server, Call *call) {
   const Pb(AddField) *request = call->request->add_field;
   const Pb(Field) absent = PB(FIELD__INIT);
@@ -54,10 +57,11 @@ Progress handle_add_field(ServerState *server, Call *call) {
   if (world == NULL) {
     return PROGRESS_FAILED;
   }
-  if (call->track_job != NULL) {
-    Progress progress = track_job_advance(server->sim, call->track_job, &call->status);
+  TrackJob **job = call_state(call, sizeof(TrackJob *), release_track_job);
+  if (*job != NULL) {
+    Progress progress = track_job_advance(server->sim, *job, &call->status);
     if (progress == PROGRESS_FAILED) {
-      field_rename_error_path(message, call->track_job->track.faulty_branch, &call->status);
+      field_rename_error_path(message, (*job)->track.faulty_branch, &call->status);
       return refuse_field(call);
     }
     if (progress == PROGRESS_AGAIN) {
@@ -68,12 +72,12 @@ Progress handle_add_field(ServerState *server, Call *call) {
   if (!read_field(server, world, message, &def, &call->status)) {
     return refuse_field(call);
   }
-  if (call->track_job != NULL) {
-    field_def_set_track(&def, call->track_job);
+  if (*job != NULL) {
+    field_def_set_track(&def, *job);
   } else if (field_is_track(message)) {
-    TrackJob *job = call->track_job = track_job_create();
-    job->range = message->range;
-    return field_read_track(message, job->branches, &job->branch_count, &call->status)
+    *job = track_job_create();
+    (*job)->range = message->range;
+    return field_read_track(message, (*job)->branches, &(*job)->branch_count, &call->status)
                ? PROGRESS_AGAIN
                : refuse_field(call);
   }
@@ -81,33 +85,12 @@ Progress handle_add_field(ServerState *server, Call *call) {
   if (!field_add(server->sim, world, &def, &added.field, &call->status)) {
     return PROGRESS_FAILED;
   }
-  call->track_job = NULL;
+  *job = NULL; // the field has it now
   store_definition(message, &field_by_id(world, added.field, &call->status)->def);
   added.has_field = added.has_tick = true;
   added.tick = world->tick;
   SERVER_MESSAGE(reply, FIELD_ADDED, field_added, &added);
   return call_reply(call, &reply);
-}
-
-Progress handle_move_field(ServerState *server, Call *call) {
-  const Pb(MoveField) *request = call->request->move_field;
-  Status *status = &call->status;
-  World *world = world_by_id(server->sim, request->world, status);
-  FieldEntry *entry = world != NULL ? field_by_id(world, request->field, status) : NULL;
-  if (entry == NULL) {
-    return PROGRESS_FAILED;
-  }
-  Motion motion = field_motion(world, entry);
-  if (!update_motion(request->position, request->orientation, request->velocity,
-                     request->angular_velocity, &motion, status) ||
-      (entry->def.field.kind == FIELD_TERRAIN &&
-       !status_fail(status, STATUS_INVALID, "field", "a terrain's field cannot move"))) {
-    return PROGRESS_FAILED;
-  }
-  if (call->dry_run == NULL) {
-    field_move(server->sim, world, entry, &motion);
-  }
-  return call_reply_done(call);
 }
 
 Progress handle_remove_field(ServerState *server, Call *call) {

@@ -1,5 +1,5 @@
-// One handler for each kind of request. A handler validates its whole request before it changes
-// anything, and either packs a reply or leaves a refusal in call->status.
+// One handler for each kind of request that is not a command. A handler validates its whole request
+// before it changes anything, and either packs a reply or leaves a refusal in call->status.
 #ifndef JOUNCE_SERVER_REQUESTS_HANDLERS_H
 #define JOUNCE_SERVER_REQUESTS_HANDLERS_H
 
@@ -14,18 +14,11 @@ Handler handle_hello, handle_get_status;
 Handler handle_take_checkpoint, handle_set_recording;
 
 // seat.c
-Handler handle_leave, handle_list_players, handle_set_owner, handle_kick;
+Handler handle_leave, handle_list_players, handle_kick;
 // For a hello: gives the call's session its seat and its grant.
 bool session_admit(ServerState *server, Call *call);
 // Returns the ids of the live bodies that the seat owns. The caller frees the result.
 uint64_t *seat_list_bodies(Seat *seat, const World *world, size_t *count);
-
-// player.c
-Handler handle_configure_player, handle_hide_bodies;
-// Works out the player's settings after the request, without storing them. It does not check that
-// the body which the view follows exists.
-bool read_player_settings(const Roster *roster, const Pb(ConfigurePlayer) * request,
-                          PlayerSettings *settings, Status *status);
 
 // world.c
 Handler handle_create_world, handle_find_world, handle_list_worlds, handle_destroy_world,
@@ -78,40 +71,25 @@ Terrain *read_terrain(const Sim *sim, const char *id, Status *status);
 Handler handle_get_states;
 
 // vehicle.c
-Handler handle_define_vehicle, handle_spawn_vehicle;
+Handler handle_define_vehicle;
 
 // driving.c
-Handler handle_set_controls, handle_input, handle_drive;
+Handler handle_input, handle_drive;
 
 // scene.c
-Handler handle_get_looks, handle_get_scene, handle_fetch_asset, handle_fetch_tiles;
+Handler handle_get_looks, handle_get_scene;
+
+// fetch.c
+Handler handle_fetch_asset, handle_fetch_tiles;
 
 // field.c
-Handler handle_add_field, handle_move_field, handle_remove_field, handle_query_fields,
-    handle_set_viewers;
-
-// prop.c
-Handler handle_spawn_prop;
-
-// command.c
-Handler handle_remove_body, handle_teleport, handle_set_velocity, handle_add_impulse,
-    handle_set_force, handle_explode, handle_configure_body, handle_retune;
-
-// bulk.c
-Handler handle_spawn_many, handle_set_many_controls;
+Handler handle_add_field, handle_remove_field, handle_query_fields, handle_set_viewers;
 
 // joint.c
-Handler handle_add_joint, handle_set_motor, handle_remove_joint, handle_get_joints;
-
-// trigger.c
-Handler handle_add_trigger, handle_remove_trigger;
-Progress reply_added(Call *call, const World *world, uint32_t id);
+Handler handle_get_joints;
 
 // query.c
 Handler handle_cast, handle_find_ground, handle_overlap;
-
-// terrain_edit.c
-Handler handle_edit_terrain;
 
 // event.c
 Handler handle_follow_events, handle_unfollow_events;

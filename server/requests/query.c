@@ -20,9 +20,9 @@ static void pack_part(ProtobufCBuffer *buffer, size_t size, const uint8_t *data)
 
 // The reply reuses the memory of the request's rows. That consumes an upload, and saves this thread
 // from both freeing megabytes and faulting in new pages.
-static Progress reply_reusing_rows(ServerState *server, Call *call, Bytes *rows,
+static Progress reply_reusing_rows(ServerState *server, Call *call, Bytes *rows, const Bytes *spare,
                                    Pb(ServerMessage) * reply) {
-  server->upload_bytes -= rows != &call->inline_blobs[0] ? rows->size : 0;
+  server->upload_bytes -= rows != spare ? rows->size : 0;
   call->thread_message.packed = (Bytes){.data = rows->data, .capacity = rows->capacity};
   *rows = (Bytes){0};
   reply->request_id = call->request->id;
@@ -38,8 +38,8 @@ static bool check_count(size_t count, uint32_t max_count, const char *field, Sta
 }
 
 static Bytes *read_rows(Call *call, const Pb(Blob) * blob, const char *field, size_t row_size,
-                        uint32_t *count) {
-  Bytes *rows = call_read_blob(call, blob, field, &call->inline_blobs[0]);
+                        Bytes *spare, uint32_t *count) {
+  Bytes *rows = call_read_blob(call, blob, field, spare);
   if (rows == NULL) {
     return NULL;
   }
@@ -75,12 +75,15 @@ Progress handle_cast(ServerState *server, Call *call) {
   const World *world = find_query_world(server, request->world, request->layers, status);
   CastDef def = {request->radius, request->layers, request->terrain};
   uint32_t count = 0;
-  Bytes *rays = world != NULL && check_radius(world, &def, status)
-                    ? read_rows(call, request->rays, "rays", sizeof(uint32_t[RAY_WORDS]), &count)
-                    : NULL;
+  Bytes spare = {0};
+  Bytes *rays =
+      world != NULL && check_radius(world, &def, status)
+          ? read_rows(call, request->rays, "rays", sizeof(uint32_t[RAY_WORDS]), &spare, &count)
+          : NULL;
   const void *found =
       rays != NULL ? query_cast(server->sim, world, &def, rays->data, count, status) : NULL;
   if (found == NULL) {
+    bytes_free(&spare);
     return PROGRESS_FAILED;
   }
   Pb(Hits) hits = PB(HITS__INIT);
@@ -88,7 +91,7 @@ Progress handle_cast(ServerState *server, Call *call) {
   hits.tick = world->tick;
   hits.hits = (ProtobufCBinaryData){count * sizeof(uint32_t[HIT_WORDS]), (uint8_t *)found};
   SERVER_MESSAGE(reply, HITS, hits, &hits);
-  return reply_reusing_rows(server, call, rays, &reply);
+  return reply_reusing_rows(server, call, rays, &spare, &reply);
 }
 
 Progress handle_find_ground(ServerState *server, Call *call) {
@@ -96,12 +99,15 @@ Progress handle_find_ground(ServerState *server, Call *call) {
   Status *status = &call->status;
   const World *world = find_query_world(server, request->world, request->layers, status);
   uint32_t count = 0;
-  Bytes *points =
-      world != NULL ? read_rows(call, request->points, "points", sizeof(Point), &count) : NULL;
+  Bytes spare = {0};
+  Bytes *points = world != NULL
+                      ? read_rows(call, request->points, "points", sizeof(Point), &spare, &count)
+                      : NULL;
   const void *found = points != NULL ? query_ground(server->sim, world, request->layers,
                                                     points->data, count, status)
                                      : NULL;
   if (found == NULL) {
+    bytes_free(&spare);
     return PROGRESS_FAILED;
   }
   Pb(Ground) ground = PB(GROUND__INIT);
@@ -109,7 +115,7 @@ Progress handle_find_ground(ServerState *server, Call *call) {
   ground.tick = world->tick;
   ground.samples = (ProtobufCBinaryData){count * sizeof(uint32_t[SAMPLE_WORDS]), (uint8_t *)found};
   SERVER_MESSAGE(reply, GROUND, ground, &ground);
-  return reply_reusing_rows(server, call, points, &reply);
+  return reply_reusing_rows(server, call, points, &spare, &reply);
 }
 
 static bool read_volume(ServerState *server, Call *call, const Pb(Volume) * message,

@@ -4,7 +4,7 @@
 #include "common/defs/model_report.h"
 #include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/scene_levels.h"
+#include "server/requests/scene_levels.h"
 #include "server/sim/field.h"
 #include "server/state/player_view.h"
 #include "server/state/shape_values.h"

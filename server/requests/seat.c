@@ -4,7 +4,6 @@
 #include "server/changes/presence.h"
 #include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/command_target.h"
 
 enum { MAX_REASON_BYTES = 1000 };
 
@@ -71,34 +70,6 @@ Progress handle_list_players(ServerState *server, Call *call) {
   }
   bytes_free(&pointers);
   return PROGRESS_DONE;
-}
-
-Progress handle_set_owner(ServerState *server, Call *call) {
-  const Pb(SetOwner) *request = call->request->set_owner;
-  World *world = world_by_id(server->sim, request->world, &call->status);
-  CommandTarget target;
-  if (world == NULL || !command_target_find(call, world, request->body, &target)) {
-    return PROGRESS_FAILED;
-  }
-  Seat *owner = seats_find_player(&server->seats, world, request->player);
-  if (owner == NULL && request->player[0] != '\0') {
-    seats_fail_for_player(world, request->player, "player", &call->status);
-    return PROGRESS_FAILED;
-  }
-  if (call->dry_run != NULL) {
-    return PROGRESS_DONE;
-  }
-  for (Seat *seat = NULL; (seat = seats_next_player(&server->seats, world, seat)) != NULL;) {
-    OwnedBody *owned = seat_find_owned_body(seat, target.id);
-    if (owned != NULL) {
-      presence_release_body(server, world, seat, owned, seat == owner);
-    }
-  }
-  if (owner != NULL) {
-    seat_add_owned_body(owner, world, target.id, false);
-  }
-  world->version++; // so that a paused world sends a frame, and the players' views update
-  return call_reply_done(call);
 }
 
 Progress handle_kick(ServerState *server, Call *call) {

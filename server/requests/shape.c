@@ -66,20 +66,20 @@ static Bytes *read_triples(Call *call, const Pb(Blob) * blob, const char *field,
   return bytes;
 }
 
-static Progress start_job(ServerState *server, Call *call, CookDesc desc,
-                          const Pb(Blob) * vertex_blob, const Pb(Blob) * triangle_blob,
-                          const Pb(Vec3) * offset) {
+// `spares` take the data that is inline in the request.
+static Progress submit_job(ServerState *server, Call *call, CookDesc desc,
+                           const Pb(Blob) * vertex_blob, const Pb(Blob) * triangle_blob,
+                           const Pb(Vec3) * offset, Bytes spares[2]) {
   Status *status = &call->status;
   if (!read_point(offset, "offset", -MESH_MAX_COORDINATE, MESH_MAX_COORDINATE, &desc.offset,
                   status) ||
       !check_room(server, call->session, status)) {
     return PROGRESS_FAILED;
   }
-  Bytes *vertices =
-      read_triples(call, vertex_blob, "vertices", MESH_MAX_VERTICES, &call->inline_blobs[0]);
+  Bytes *vertices = read_triples(call, vertex_blob, "vertices", MESH_MAX_VERTICES, &spares[0]);
   Bytes *triangles = vertices == NULL ? NULL
                                       : read_triples(call, triangle_blob, "triangles",
-                                                     MESH_MAX_TRIANGLES, &call->inline_blobs[1]);
+                                                     MESH_MAX_TRIANGLES, &spares[1]);
   if (triangles == NULL ||
       (triangles == vertices &&
        !status_fail(status, STATUS_INVALID, "triangles", "they name the vertices' upload"))) {
@@ -101,7 +101,7 @@ static Progress start_job(ServerState *server, Call *call, CookDesc desc,
                     .number = ++call->session->last_job,
                     .vertices = *vertices,
                     .triangles = *triangles};
-  server->upload_bytes += call->inline_blobs[0].size + call->inline_blobs[1].size;
+  server->upload_bytes += spares[0].size + spares[1].size;
   *vertices = *triangles = (Bytes){0};
   server->jobs = job;
   shape_cooker_submit(&server->cooker, &job->cook);
@@ -110,6 +110,16 @@ static Progress start_job(ServerState *server, Call *call, CookDesc desc,
   started.job = job->number;
   SERVER_MESSAGE(message, JOB_STARTED, job_started, &started);
   return call_reply(call, &message);
+}
+
+static Progress start_job(ServerState *server, Call *call, CookDesc desc,
+                          const Pb(Blob) * vertex_blob, const Pb(Blob) * triangle_blob,
+                          const Pb(Vec3) * offset) {
+  Bytes spares[2] = {0};
+  Progress progress = submit_job(server, call, desc, vertex_blob, triangle_blob, offset, spares);
+  bytes_free(&spares[0]);
+  bytes_free(&spares[1]);
+  return progress;
 }
 
 Progress handle_voxelize(ServerState *server, Call *call) {

@@ -68,7 +68,20 @@ static Terrain **find_session_terrain(Session *session, const Terrain *terrain) 
   return NULL;
 }
 
-static bool start_terrain(Call *call) {
+typedef struct TerrainCreation {
+  TerrainBuild build;
+  Bytes inline_heights; // empty if the request names an upload, as is the next
+  Bytes inline_materials;
+} TerrainCreation;
+
+static void release_creation(Sim *sim, void *state) {
+  TerrainCreation *creation = state;
+  terrain_build_deinit(sim, &creation->build);
+  bytes_free(&creation->inline_heights);
+  bytes_free(&creation->inline_materials);
+}
+
+static bool start_terrain(Call *call, TerrainCreation *creation) {
   const Pb(CreateTerrain) *request = call->request->create_terrain;
   Status *status = &call->status;
   Heightmap map = {
@@ -85,31 +98,32 @@ static bool start_terrain(Call *call) {
                        SESSION_MAX_TERRAINS);
   }
   size_t samples = (size_t)map.columns * map.rows;
-  Bytes *heights =
-      read_blob(call, request->heights, "heights", samples * sizeof(float), &call->inline_blobs[0]);
-  Bytes *materials = heights == NULL
-                         ? NULL
-                         : read_blob(call, request->material_map, "material_map",
-                                     request->material_map ? samples : 0, &call->inline_blobs[1]);
+  Bytes *heights = read_blob(call, request->heights, "heights", samples * sizeof(float),
+                             &creation->inline_heights);
+  Bytes *materials =
+      heights == NULL ? NULL
+                      : read_blob(call, request->material_map, "material_map",
+                                  request->material_map ? samples : 0, &creation->inline_materials);
   if (materials == NULL) {
     return false;
   }
-  terrain_build_init(&call->terrain_build, &map, heights, materials);
+  terrain_build_init(&creation->build, &map, heights, materials);
   return true;
 }
 
 Progress handle_create_terrain(ServerState *server, Call *call) {
-  if (call->turns == 0 && !start_terrain(call)) {
+  TerrainCreation *creation = call_state(call, sizeof *creation, release_creation);
+  if (call->turns == 0 && !start_terrain(call, creation)) {
     return PROGRESS_FAILED;
   }
   Session *session = call->session;
   uint64_t others = server->upload_bytes - session_uploaded_bytes(session);
-  Progress progress = terrain_build_advance(server->sim, &call->terrain_build, &call->status);
+  Progress progress = terrain_build_advance(server->sim, &creation->build, &call->status);
   server->upload_bytes = others + session_uploaded_bytes(session);
   if (progress != PROGRESS_DONE) {
     return progress;
   }
-  Terrain *terrain = call->terrain_build.terrain;
+  Terrain *terrain = creation->build.terrain;
   if (find_session_terrain(session, terrain) == NULL) {
     *find_session_terrain(session, NULL) = terrain;
     terrain_retain(terrain);

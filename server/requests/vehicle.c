@@ -1,9 +1,7 @@
-// Requests about vehicles and their models.
+// The request that defines a vehicle model.
 #include "common/defs/hover_model.h"
 #include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/spawn.h"
-#include "server/session/permissions.h"
 #include "server/state/shape_values.h"
 
 static bool check_definition(const Pb(DefineVehicle) * request, Status *status) {
@@ -75,35 +73,4 @@ Progress handle_define_vehicle(ServerState *server, Call *call) {
   size_t size = protobuf_c_message_get_packed_size(&request->base);
   protobuf_c_message_pack(&request->base, bytes_extend(&definition->parts[0], size));
   return call_reply_done(call);
-}
-
-bool spawn_read_vehicle(Call *call, const World *world, const Pb(SpawnVehicle) * request,
-                        SpawnDesc *spawn) {
-  Status *status = &call->status;
-  uint32_t model = 0;
-  if (!check_name(request->model, "model", status) ||
-      !world_find_model(world, request->model, &model, status)) {
-    return false;
-  }
-  *spawn = (SpawnDesc){body_def_of_model(world, model), .on_ground = request->on_ground,
-                       .controls = controls_read(request->controls)};
-  BodyDef *def = &spawn->def;
-  def->tag = request->tag;
-  def->lifetime = request->lifetime;
-  def->properties.contact_threshold = request->contact_threshold;
-  return permission_check_spawn(call, world, &def->properties, request->collision) &&
-         spawn_check_extras(call, def) &&
-         read_motion(request->position, request->orientation, request->velocity,
-                     request->angular_velocity, &spawn->motion, status) &&
-         controls_check(request->controls, status) &&
-         read_filter(request->collision, &def->properties.filter_bits, status);
-}
-
-Progress handle_spawn_vehicle(ServerState *server, Call *call) {
-  const Pb(SpawnVehicle) *request = call->request->spawn_vehicle;
-  World *world = world_by_id(server->sim, request->world, &call->status);
-  SpawnDesc spawn;
-  return world != NULL && spawn_read_vehicle(call, world, request, &spawn)
-             ? spawn_one(server, call, world, &spawn)
-             : PROGRESS_FAILED;
 }

@@ -7,7 +7,6 @@
 #include "server/changes/recorder.h"
 #include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
-#include "server/requests/support/spawn.h"
 #include "server/session/permissions.h"
 #include "server/sim/field.h"
 #include "server/sim/lifecycle.h"
@@ -265,13 +264,14 @@ Progress handle_step(ServerState *server, Call *call) {
                 "\"%s\" is running, and only a paused world can be stepped", world->name);
     return PROGRESS_FAILED;
   }
-  if (call->ticks_done == request->ticks) {
+  uint32_t *ticks_done = call_state(call, sizeof *ticks_done, NULL);
+  if (*ticks_done == request->ticks) {
     return reply_world(server, call, world);
   }
   if (!world->due) {
     world->due = server->steps_due = true;
-    call->ticks_done++;
-    world->wanted = call->ticks_done == request->ticks && world->watchers > 0;
+    ++*ticks_done;
+    world->wanted = *ticks_done == request->ticks && world->watchers > 0;
   }
   return PROGRESS_AGAIN;
 }

@@ -28,13 +28,11 @@ static Call *copy_call(const BatchScheduler *scheduler, Call *call, Bytes *packe
   copy->arena.limit = SIZE_MAX;
   ProtobufCAllocator allocator = arena_allocator(&copy->arena);
   copy->request = jounce__v1__request__unpack(&allocator, packed->size, packed->data);
-  copy->colliders = call->colliders;
-  call->colliders = (Bytes){0};
   return copy;
 }
 
 bool batch_scheduler_add(BatchScheduler *scheduler, Call *call, const World *world,
-                         uint64_t *number) {
+                         Bytes *colliders, uint64_t *number) {
   BatchQueue *queue = &scheduler->queues[world->index];
   if (queue->count == WORLD_MAX_SCHEDULED_BATCHES ||
       queue->bytes + call->arena.used > world_max_bytes ||
@@ -51,8 +49,9 @@ bool batch_scheduler_add(BatchScheduler *scheduler, Call *call, const World *wor
   ScheduledBatch *scheduled = memory_zeroed(1, sizeof *scheduled);
   *number = ++queue->last_number;
   Asset *packed = asset_create();
-  *scheduled =
-      (ScheduledBatch){*link, *number, copy_call(scheduler, call, &packed->parts[0]), packed};
+  *scheduled = (ScheduledBatch){*link, *number, copy_call(scheduler, call, &packed->parts[0]),
+                                packed, *colliders};
+  *colliders = (Bytes){0};
   *link = scheduled;
   queue->count++;
   queue->bytes += scheduled->call->arena.used;
@@ -67,7 +66,7 @@ void batch_scheduler_drop_first(BatchScheduler *scheduler, Sim *sim, const World
   queue->count--;
   queue->bytes -= scheduled->call->arena.used;
   scheduler->bytes -= scheduled->call->arena.used;
-  colliders_release(sim, &scheduled->call->colliders);
+  colliders_release(sim, &scheduled->colliders);
   call_destroy(scheduled->call);
   asset_release(scheduled->packed);
   free(scheduled);

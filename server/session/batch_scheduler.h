@@ -7,8 +7,9 @@
 typedef struct ScheduledBatch {
   struct ScheduledBatch *next;
   uint64_t number;
-  Call *call;    // owns the request, its memory and its collider references
-  Asset *packed; // a reference to the packed request, for checkpoints
+  Call *call;      // owns the request and its memory
+  Asset *packed;   // a reference to the packed request, for checkpoints
+  Bytes colliders; // pointers, each with a reference, so that the batch runs in one turn
 } ScheduledBatch;
 
 // The scheduled batches of one world.
@@ -28,10 +29,10 @@ typedef struct BatchScheduler {
 void batch_scheduler_init(BatchScheduler *scheduler, uint32_t max_worlds);
 void batch_scheduler_deinit(BatchScheduler *scheduler, Sim *sim);
 
-// Schedules the call's batch and takes over its mesh references. Sets `number` to the batch's
-// number.
+// Schedules the call's batch and takes over the references in `colliders`. Sets `number` to the
+// batch's number.
 bool batch_scheduler_add(BatchScheduler *scheduler, Call *call, const World *world,
-                         uint64_t *number);
+                         Bytes *colliders, uint64_t *number);
 // Frees the world's first batch.
 void batch_scheduler_drop_first(BatchScheduler *scheduler, Sim *sim, const World *world);
 void batch_scheduler_clear_world(BatchScheduler *scheduler, Sim *sim, const World *world);

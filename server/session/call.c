@@ -49,10 +49,24 @@ void call_destroy(Call *call) {
   }
   bytes_free(&call->assets);
   bytes_free(&call->thread_message.packed);
-  bytes_free(&call->inline_blobs[0]);
-  bytes_free(&call->inline_blobs[1]);
   arena_deinit(&call->arena);
   free(call);
+}
+
+void *call_state(Call *call, size_t size, CallStateRelease *release) {
+  if (call->state == NULL) {
+    call->state = memory_zeroed(1, size);
+    call->release_state = release;
+  }
+  return call->state;
+}
+
+void call_drop_state(Call *call, Sim *sim) {
+  if (call->state != NULL && call->release_state != NULL) {
+    call->release_state(sim, call->state);
+  }
+  free(call->state);
+  call->state = NULL;
 }
 
 void server_message_pack(const Pb(ServerMessage) * message, Bytes *to) {
@@ -96,4 +110,13 @@ void server_message_pack_goodbye(const Status *reason, Bytes *to) {
   SERVER_MESSAGE(message, GOODBYE, goodbye, &error);
   server_message_pack(&message, to);
   bytes_free(&text);
+}
+
+Progress call_reply_added(Call *call, uint64_t tick, uint32_t id) {
+  Pb(Added) added = PB(ADDED__INIT);
+  added.has_id = added.has_tick = true;
+  added.id = id;
+  added.tick = tick;
+  SERVER_MESSAGE(message, ADDED, added, &added);
+  return call_reply(call, &message);
 }

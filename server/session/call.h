@@ -8,12 +8,13 @@
 #include "server/events/thread_message.h"
 #include "server/protocol/request_fields.h"
 #include "server/replication/subscription.h"
-#include "server/session/dry_run.h"
 #include "server/sim/assets/cooked_mesh.h"
-#include "server/sim/assets/terrain.h"
-#include "server/sim/assets/track_job.h"
+#include "server/sim/body.h"
 
 typedef struct Session Session;
+
+// Releases what a handler's state holds, but not the state's own memory.
+typedef void CallStateRelease(Sim *sim, void *state);
 
 typedef struct Call {
   ThreadMessage thread_message;
@@ -21,8 +22,6 @@ typedef struct Call {
   Arena arena;
   Pb(Request) * request; // NULL in the call that ends a session
   Status status;         // why the request was refused; if the I/O thread sets it, no handler runs
-  DryRun *dry_run;       // set during a batch's dry run, in which the handler must change nothing
-  BatchResults *batch_results; // set for a batch's command, in both the dry run and the real run
 
   // What the I/O thread must do along with the reply.
   SubscriptionSettings stream;
@@ -32,15 +31,12 @@ typedef struct Call {
 
   // For requests that take several turns.
   uint32_t turns;
-  uint32_t ticks_done;
   bool is_parked; // with PROGRESS_AGAIN: no turn is needed until after the next real-time tick
-  uint64_t awaited_checkpoint;
-  TerrainBuild terrain_build;
+  void *state;    // private to the handler; see call_state
+  CallStateRelease *release_state;
+  // The mesh that the request names, which call_read_shape holds for every kind of request.
   CookedMesh *mesh;
   Collider *collider;
-  Bytes colliders; // pointers to the colliders that a batch holds references to
-  TrackJob *track_job;
-  Bytes inline_blobs[2];
 
   // For the change log. Both are captured before the handler runs, since the handler may write to
   // the request and release its meshes.
@@ -56,9 +52,18 @@ Call *call_create(Session *session);
 // Accepts NULL.
 void call_destroy(Call *call);
 
+// Returns the state that the handler keeps between turns. The first use allocates it, zeroed.
+// `release` may be NULL.
+void *call_state(Call *call, size_t size, CallStateRelease *release);
+// Releases and frees the state, if there is one. Call it on the simulation thread, after the last
+// turn.
+void call_drop_state(Call *call, Sim *sim);
+
 // Sets the request id and packs the reply. Returns PROGRESS_DONE, for a handler to return.
 Progress call_reply(Call *call, Pb(ServerMessage) * message);
 Progress call_reply_done(Call *call);
+// `id` is that of a new joint or trigger.
+Progress call_reply_added(Call *call, uint64_t tick, uint32_t id);
 void call_reply_error(Call *call);
 
 // The caller frees `text`, which the error points into.

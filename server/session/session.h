@@ -6,6 +6,7 @@
 #include "server/session/call.h"
 #include "server/session/seats.h"
 #include "server/sim/assets/cooked_mesh.h"
+#include "server/sim/assets/terrain.h"
 
 #define SESSION_MAX_UPLOADS 16
 #define SESSION_MAX_TERRAINS 256

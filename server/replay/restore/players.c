@@ -1,7 +1,7 @@
 // Restores the player settings and fog rules that logic has set for a world.
 #include "server/protocol/checks.h"
 #include "server/replay/restore/entries.h"
-#include "server/requests/handlers.h"
+#include "server/session/player_settings.h"
 
 // The body that the player's view follows may no longer exist.
 bool restore_player(Restorer *restorer, const Pb(ConfigurePlayer) * saved, Status *status) {

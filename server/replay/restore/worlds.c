@@ -113,22 +113,23 @@ bool restore_model(Restorer *restorer, Pb(DefineVehicle) * saved, Status *status
 }
 
 // A batch runs in one turn at its tick, so its meshes must be on the device.
-static bool hold_meshes(Restorer *restorer, Call *call, Status *status) {
+static bool hold_meshes(Restorer *restorer, const Pb(Request) * request, Bytes *colliders,
+                        Status *status) {
   Bytes named = {0};
-  asset_uses_add_request(&named, restorer->server, call->request);
+  asset_uses_add_request(&named, restorer->server, request);
   bool ok = true;
   for (size_t i = 0; ok && i < asset_uses_count(&named); i++) {
     Collider *collider = restore_collider(restorer, asset_use_at(&named, i).asset->id, status);
     collider_retain(collider);
-    bytes_append(&call->colliders, &collider, sizeof(void *));
+    bytes_append(colliders, &collider, sizeof(void *));
     ok = collider != NULL;
   }
   asset_uses_free(&named);
   return ok;
 }
 
-// There is no dry run. A batch that has become invalid is refused at its tick, as it would have
-// been without the restart.
+// The commands are not validated here. A batch that has become invalid is refused at its tick, as
+// it would have been without the restart.
 bool restore_batch(Restorer *restorer, const Pb(SavedBatch) * saved, Status *status) {
   ServerState *server = restorer->server;
   const World *world = restorer->world;
@@ -144,11 +145,12 @@ bool restore_batch(Restorer *restorer, const Pb(SavedBatch) * saved, Status *sta
   Call *call = call_create(&restorer->session);
   call->request = &request;
   uint64_t number = 0;
+  Bytes colliders = {0};
   server->batch_scheduler.queues[world->index].last_number = saved->number - 1;
-  bool ok = hold_meshes(restorer, call, &call->status) &&
-            batch_scheduler_add(&server->batch_scheduler, call, world, &number);
+  bool ok = hold_meshes(restorer, &request, &colliders, &call->status) &&
+            batch_scheduler_add(&server->batch_scheduler, call, world, &colliders, &number);
   *status = call->status;
-  colliders_release(server->sim, &call->colliders);
+  colliders_release(server->sim, &colliders);
   call_destroy(call);
   return ok;
 }

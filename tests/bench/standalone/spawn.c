@@ -4,8 +4,8 @@
 
 #include "common/base/clock.h"
 #include "common/defs/wheeled_model.h"
-#include "server/requests/handlers.h"
-#include "server/requests/support/spawn.h"
+#include "server/requests/commands/command_list.h"
+#include "server/requests/commands/commands.h"
 #include "server/sim/lifecycle.h"
 #include "server/sim/tick/tick.h"
 #include "tests/bench/json.h"
@@ -37,7 +37,7 @@ static bool time_round(ServerState *server, World *world, Point *positions, uint
         (ProtobufCBinaryData){rows * sizeof *positions, (uint8_t *)(positions + first)};
     Call *call = call_create(session);
     call->request = &request;
-    ok = handle_spawn_many(server, call) == PROGRESS_DONE;
+    ok = command_serve(server, call, &spawn_many_command) == PROGRESS_DONE;
     *status = call->status;
     call_destroy(call);
     *longest_ms = fmax(*longest_ms, (double)(clock_now_ns() - begun_ns) / NS_PER_MS);

@@ -1,11 +1,9 @@
-// The request that edits a world's terrain.
-#include "server/requests/handlers.h"
+// The command that edits a world's terrain.
+#include "server/requests/commands/commands.h"
 #include "server/sim/terrain_edits.h"
 
 // A batch runs whole between two ticks, so its edits are limited.
 enum { BATCH_MAX_TILE_CHANGES = 128 };
-// A dry run's tiles are keyed by their number + 1. This key holds the count of all tile changes.
-static const uint64_t changes_key = UINT64_MAX;
 static const double min_radius = 0.001;
 
 static bool read_crater(const Pb(Crater) * crater, const World *world, HeightmapEdit *edit,
@@ -92,37 +90,38 @@ static bool read_edit(const Pb(EditTerrain) * request, const World *world, Heigh
   }
 }
 
-// Checks the limits, counting the earlier edits of a batch in `batch_tiles`, and adds this edit's
-// tiles.
-static bool check_room(const Sim *sim, const World *world, const HeightmapEdit *edit,
-                       HashMap *batch_tiles, Status *status) {
+// Adds the edit's tiles to those of the earlier edits, and checks the limits.
+static bool reserve_tiles(const CommandScope *scope, Shadow *shadow, const HeightmapEdit *edit) {
+  Status *status = &scope->call->status;
   uint32_t tiles[HEIGHTMAP_EDIT_MAX_TILES];
-  uint32_t count = heightmap_edit_list_tiles(edit, &world->terrain->map, tiles);
-  uint32_t changes = count + (batch_tiles->count > 0 ? hash_map_get(batch_tiles, changes_key) : 0);
-  if (changes > BATCH_MAX_TILE_CHANGES) {
+  uint32_t count = heightmap_edit_list_tiles(edit, &scope->world->terrain->map, tiles);
+  shadow->tile_changes += count;
+  if (shadow->tile_changes > BATCH_MAX_TILE_CHANGES) {
     return status_fail(status, STATUS_TOO_LARGE, "",
-                       "the batch's edits change a tile %u times, over the limit of %d", changes,
-                       BATCH_MAX_TILE_CHANGES);
+                       "the batch's edits change a tile %u times, over the limit of %d",
+                       shadow->tile_changes, BATCH_MAX_TILE_CHANGES);
   }
-  hash_map_put(batch_tiles, changes_key, changes);
   for (uint32_t i = 0; i < count; i++) {
-    if (terrain_edits_find(world, tiles[i]) == NULL) {
-      hash_map_put(batch_tiles, tiles[i] + 1, 0);
+    if (terrain_edits_find(scope->world, tiles[i]) == NULL) {
+      hash_map_put(&shadow->new_tiles, tiles[i] + 1, 0);
     }
   }
-  return terrain_edits_check_room(sim, world, batch_tiles->count - 1, status);
+  return terrain_edits_check_room(scope->sim, scope->world, shadow->new_tiles.count, status);
 }
 
-Progress handle_edit_terrain(ServerState *server, Call *call) {
-  const Pb(EditTerrain) *request = call->request->edit_terrain;
-  Status *status = &call->status;
-  World *world = world_by_id(server->sim, request->world, status);
-  HeightmapEdit edit;
-  HashMap own_tiles = {0};
-  HashMap *batch_tiles = call->dry_run != NULL ? &call->dry_run->terrain_tiles : &own_tiles;
-  bool ok = world != NULL && read_edit(request, world, &edit, status) &&
-            check_room(server->sim, world, &edit, batch_tiles, status) &&
-            (call->dry_run != NULL || terrain_edits_apply(server->sim, world, &edit, status));
-  hash_map_free(&own_tiles);
-  return ok ? call_reply_done(call) : PROGRESS_FAILED;
+static Progress validate_edit_terrain(const CommandScope *scope, Shadow *shadow,
+                                      const void *message, void *decoded) {
+  Status *status = &scope->call->status;
+  return command_validated(read_edit(message, scope->world, decoded, status) &&
+                           reserve_tiles(scope, shadow, decoded));
 }
+
+static void apply_edit_terrain(const CommandScope *scope, const void *message, const void *decoded,
+                               CommandResults *results) {
+  (void)message;
+  Status *status = &scope->call->status;
+  results->has_lost_device = !terrain_edits_apply(scope->sim, scope->world, decoded, status);
+}
+
+const CommandType edit_terrain_command = {sizeof(HeightmapEdit), validate_edit_terrain,
+                                          apply_edit_terrain, NULL};

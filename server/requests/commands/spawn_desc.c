@@ -1,8 +1,7 @@
-// The request that spawns a prop.
+#include "server/requests/commands/spawn_desc.h"
+
 #include "common/defs/wheeled_model.h"
 #include "server/protocol/checks.h"
-#include "server/requests/handlers.h"
-#include "server/requests/support/spawn.h"
 #include "server/session/permissions.h"
 #include "server/state/shape_values.h"
 
@@ -45,6 +44,16 @@ static bool check_role(const Pb(SpawnProp) * request, ShapeDef shape_def, Status
          status_fail(status, STATUS_INVALID, "shape", "a level needs `static` or `kinematic`");
 }
 
+// Checks the lifetime, tag and contact threshold, which both props and vehicles have.
+static bool check_extras(Call *call, const BodyDef *def) {
+  bool has_logic_fields = def->tag != 0 || def->properties.contact_threshold != 0;
+  return check_lifetime(def->lifetime, &call->status) &&
+         check_threshold(def->properties.contact_threshold, &call->status) &&
+         (!has_logic_fields || call->session->grant.access == ACCESS_LOGIC ||
+          status_fail(&call->status, STATUS_FORBIDDEN, def->tag != 0 ? "tag" : "contact_threshold",
+                      "only logic may set it"));
+}
+
 Progress spawn_read_prop(ServerState *server, Call *call, const World *world,
                          const Pb(SpawnProp) * request, SpawnDesc *spawn) {
   Status *status = &call->status;
@@ -70,17 +79,30 @@ Progress spawn_read_prop(ServerState *server, Call *call, const World *world,
   *def = (BodyDef){make_properties(request, shape_def), call->collider, 0, request->tag,
                    request->lifetime};
   return permission_check_spawn(call, world, &def->properties, request->collision) &&
-                 spawn_check_extras(call, def) &&
+                 check_extras(call, def) &&
                  read_filter(request->collision, &def->properties.filter_bits, status)
              ? PROGRESS_DONE
              : PROGRESS_FAILED;
 }
 
-Progress handle_spawn_prop(ServerState *server, Call *call) {
-  const Pb(SpawnProp) *request = call->request->spawn_prop;
-  World *world = world_by_id(server->sim, request->world, &call->status);
-  SpawnDesc spawn;
-  Progress progress =
-      world != NULL ? spawn_read_prop(server, call, world, request, &spawn) : PROGRESS_FAILED;
-  return progress == PROGRESS_DONE ? spawn_one(server, call, world, &spawn) : progress;
+bool spawn_read_vehicle(Call *call, const World *world, const Pb(SpawnVehicle) * request,
+                        SpawnDesc *spawn) {
+  Status *status = &call->status;
+  uint32_t model = 0;
+  if (!check_name(request->model, "model", status) ||
+      !world_find_model(world, request->model, &model, status)) {
+    return false;
+  }
+  *spawn = (SpawnDesc){body_def_of_model(world, model), .on_ground = request->on_ground,
+                       .controls = controls_read(request->controls)};
+  BodyDef *def = &spawn->def;
+  def->tag = request->tag;
+  def->lifetime = request->lifetime;
+  def->properties.contact_threshold = request->contact_threshold;
+  return permission_check_spawn(call, world, &def->properties, request->collision) &&
+         check_extras(call, def) &&
+         read_motion(request->position, request->orientation, request->velocity,
+                     request->angular_velocity, &spawn->motion, status) &&
+         controls_check(request->controls, status) &&
+         read_filter(request->collision, &def->properties.filter_bits, status);
 }

@@ -1,4 +1,4 @@
-#include "server/requests/support/scene_levels.h"
+#include "server/requests/scene_levels.h"
 
 #include "common/defs/space_values.h"
 #include "server/replication/own_state.h"

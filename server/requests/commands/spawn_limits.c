@@ -1,4 +1,4 @@
-#include "server/requests/support/spawn_limits.h"
+#include "server/requests/commands/spawn_limits.h"
 
 #include "common/base/clock.h"
 #include "server/session/permissions.h"

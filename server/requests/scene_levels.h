@@ -1,6 +1,6 @@
 // The static levels of a scene, for clients to predict with.
-#ifndef JOUNCE_SERVER_REQUESTS_SUPPORT_SCENE_LEVELS_H
-#define JOUNCE_SERVER_REQUESTS_SUPPORT_SCENE_LEVELS_H
+#ifndef JOUNCE_SERVER_REQUESTS_SCENE_LEVELS_H
+#define JOUNCE_SERVER_REQUESTS_SCENE_LEVELS_H
 
 #include "server/state/player_view.h"
 
