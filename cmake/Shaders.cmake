@@ -1,7 +1,30 @@
-# The library `spirv`: each shader compiled by shaderc's glslc, and embedded as gpu/vulkan/spirv.h declares.
+# The library `spirv`: each shader compiled by shaderc's glslc, and embedded as gpu/kernels.h declares.
 find_program(GLSLC glslc REQUIRED)
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS shaders/*.comp shaders/*.vert shaders/*.frag)
 set(folder ${PROJECT_BINARY_DIR}/spirv)
+
+set(records ${PROJECT_SOURCE_DIR}/shaders/physics/records)
+set(buffer_tables ${records}/buffers.h ${records}/voxel_buffers.h)
+set(kernel_table ${PROJECT_SOURCE_DIR}/gpu/kernels.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${buffer_tables} ${kernel_table})
+
+# GLSL has no enums, so the rows of each table of buffers are numbered here.
+set(numbers "")
+foreach(table ${buffer_tables})
+  file(READ ${table} text)
+  string(REGEX MATCHALL "\n +X\\([A-Z0-9_]+" rows "${text}")
+  list(TRANSFORM rows REPLACE "^\n +X\\(" "")
+  set(number 0)
+  foreach(row ${rows})
+    string(APPEND numbers "const int BUFFER_${row} = ${number};\n")
+    math(EXPR number "${number} + 1")
+  endforeach()
+endforeach()
+file(CONFIGURE OUTPUT ${folder}/buffer_numbers.glsl CONTENT "${numbers}")
+
+# The kernels that sample fields are embedded as text too, for an operator's functions to go into.
+file(READ ${kernel_table} text)
+string(REGEX MATCH "#define EACH_FIELD_KERNEL[^#]*" field_kernels "${text}")
 
 set(embedded)
 foreach(shader ${shaders})
@@ -9,7 +32,7 @@ foreach(shader ${shaders})
   string(MAKE_C_IDENTIFIER ${file} name)
   add_custom_command(
     OUTPUT ${folder}/${name}.inc
-    COMMAND ${GLSLC} -O -Werror --target-env=vulkan1.2 -I${PROJECT_SOURCE_DIR} -mfmt=c
+    COMMAND ${GLSLC} -O -Werror --target-env=vulkan1.2 -I${PROJECT_SOURCE_DIR} -I${folder} -mfmt=c
             -MD -MF ${folder}/${name}.d -o ${folder}/${name}.inc ${shader}
     DEPENDS ${shader}
     DEPFILE ${folder}/${name}.d
@@ -19,18 +42,18 @@ foreach(shader ${shaders})
 static const uint32_t words[] =
 #include "@name@.inc"
 ;
-const Spirv spirv_@name@ = {words, sizeof words};
+const Spirv spirv_@name@ = {words, sizeof words, "@file@"};
 ]] @ONLY)
   list(APPEND embedded ${folder}/${name}.c ${folder}/${name}.inc)
-endforeach()
 
-# The kernels that sample fields are embedded as text too, for an operator's functions to go into.
-foreach(kernel controllers/lone_hover_far fields/query_fields fields/sample_fields
-               fields/solid_field_contacts fields/solid_field_wheels)
-  string(MAKE_C_IDENTIFIER ${kernel} name)
+  string(REGEX REPLACE "_comp$" "" name ${name})
+  if(NOT field_kernels MATCHES " ${name}\\)")
+    continue()
+  endif()
   add_custom_command(
     OUTPUT ${folder}/${name}.glsl
-    COMMAND ${GLSLC} -E --target-env=vulkan1.2 -I. -o ${folder}/${name}.glsl shaders/kernels/${kernel}.comp
+    COMMAND ${GLSLC} -E --target-env=vulkan1.2 -I. -I${folder} -o ${folder}/${name}.glsl
+            shaders/kernels/${file}
     DEPENDS ${folder}/${name}_comp.inc
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     VERBATIM)

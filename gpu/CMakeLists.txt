@@ -1,2 +1,3 @@
 jounce_layer(kernels shaders/kernels USES physics)
-jounce_layer(gpu gpu USES base physics platform LINKS spirv shaderc PkgConfig::vulkan)
+jounce_layer(gpu_vulkan gpu/vulkan USES base physics platform LINKS PkgConfig::vulkan)
+jounce_layer(gpu gpu USES base gpu_vulkan physics platform LINKS spirv shaderc)

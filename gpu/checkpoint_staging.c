@@ -4,103 +4,120 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
-#include "gpu/pools.h"
-#include "gpu/vulkan/command_buffer.h"
+#include "gpu/context.h"
 
 // About 0.6 ms at 20 GB/s.
 static const VkDeviceSize slice_bytes = 12U << 20U;
 
-// An array of the store, which has `rows` items of `size` bytes for each slot.
-typedef struct StagedArray {
-  uint32_t binding;
-  uint32_t size;
-  uint32_t rows;
+// clang-format off
+#define IS_SAVED_SCRATCH false
+#define IS_SAVED_REBUILT false
+#define IS_SAVED_LASTING false
+#define IS_SAVED_SAVED true
+#define IS_SAVED_SLOT_STATE(member) true
+#define ROW_IS_SAVED(row, Record, declarator, count, lifetime, residence, host_name, access) \
+  IS_SAVED_##lifetime,
+#define ROW_SLOT_PART(row, Record, declarator, count, lifetime, residence, host_name, access) \
+  IF_SLOT_STATE_##lifetime({BUFFER_##row, offsetof(SlotState, MEMBER_OF_##lifetime)},)
+// clang-format on
+
+static const bool is_saved[BUFFER_COUNT] = {EACH_BUFFER(ROW_IS_SAVED, ROW_IGNORED)};
+
+typedef struct SlotPart {
+  BufferId buffer;
   size_t member; // Its offset in a SlotState.
+} SlotPart;
+
+static const SlotPart slot_parts[] = {EACH_BUFFER(ROW_SLOT_PART, ROW_IGNORED)};
+
+_Static_assert(BUFFER_VEHICLES < BUFFER_CONTACTS, "a vehicle says how many contacts are in use");
+
+// The two copies of one array. In both, a row has room for `capacity` entries.
+typedef struct StagedArray {
+  ArrayDef def; // It has no rows if the buffer is not saved.
+  uint64_t capacity;
+  uint64_t count; // The entries of the capture, or of what is being restored.
+  Buffer on_device;
+  Buffer on_host;
 } StagedArray;
 
-// The vehicles come before the contacts, since a vehicle says how many of its contacts are in use.
-static const StagedArray arrays[] = {
-    {BINDING_BODY_HEADERS, sizeof(BodyHeader), 1, offsetof(SlotState, header)},
-    {BINDING_BODIES, sizeof(BodyState), 1, offsetof(SlotState, body)},
-    {BINDING_BODY_PROPERTIES, sizeof(BodyProperties), 1, offsetof(SlotState, properties)},
-    {BINDING_CONTROLS, sizeof(PackedControls), 1, offsetof(SlotState, controls)},
-    {BINDING_VEHICLES, sizeof(Vehicle), 1, offsetof(SlotState, vehicle)},
-    {BINDING_TICK_STATES, sizeof(BodyTickState), 1, offsetof(SlotState, tick_state)},
-    {BINDING_EXTRAS, sizeof(BodyExtras), 1, offsetof(SlotState, extras)},
-    {BINDING_FIELD_SAMPLES, sizeof(FieldSamples), 1, offsetof(SlotState, field_samples)},
-    {BINDING_WHEELS, sizeof(Wheel), MAX_WHEELS, offsetof(SlotState, wheels)},
-    {BINDING_CONTACTS, sizeof(CachedContact), MAX_CONTACTS, offsetof(SlotState, contacts)},
-    {BINDING_JOINTS, sizeof(Joint), 1, 0},
-    {BINDING_CACHE_LIST, sizeof(CacheEntry), 1, 0},
-};
+// The arrays are by BufferId, and the list of the cache's entries follows them.
+enum { CACHE_ARRAY = BUFFER_COUNT, ARRAY_COUNT };
 
-enum {
-  ARRAY_COUNT = COUNT_OF(arrays),
-  JOINT_ARRAY = ARRAY_COUNT - 2,
-  CACHE_ARRAY = ARRAY_COUNT - 1
-};
-enum { MAX_ROWS = MAX_CONTACTS };
-_Static_assert(MAX_WHEELS <= MAX_ROWS, "no part has more rows");
-
-// Both sides are laid out as the store is.
 struct CheckpointStaging {
   Gpu *gpu;
-  const Device *device;
-  const Store *store;
   CommandBuffer commands;
-  uint32_t slot_count;
-  Buffer on_device[ARRAY_COUNT];
-  Buffer on_host[ARRAY_COUNT];
+  StagedArray arrays[ARRAY_COUNT];
 
   Bytes restored; // Entries of the contact cache that wait to be restored.
   bool is_cache_sorted;
 
-  CheckpointExtent extent; // Of the capture, or of what is being restored.
-  uint32_t cache_count;
   uint32_t next_array; // The array and row to fetch next.
   uint32_t next_row;
   VkDeviceSize row_done; // The bytes of that row that have been fetched.
 };
 
-static bool allocate_array(CheckpointStaging *staging, size_t array, VkDeviceSize size,
-                           Status *status) {
-  Buffer *on_device = &staging->on_device[array];
-  gpu_count_bytes(staging->gpu, -(int64_t)on_device->allocated);
-  buffer_deinit(on_device, staging->device);
-  buffer_deinit(&staging->on_host[array], staging->device);
-  bool ok = buffer_init(on_device, staging->device, size, MEMORY_DEVICE, status) &&
-            buffer_init(&staging->on_host[array], staging->device, size, MEMORY_HOST_UNINITIALIZED,
-                        status);
-  gpu_count_bytes(staging->gpu, (int64_t)on_device->allocated);
-  on_device->size = ok ? size : 0;
+static void free_array(Gpu *gpu, StagedArray *array) {
+  gpu->staging_bytes -= array->on_device.allocated;
+  buffer_deinit(&array->on_device, &gpu->device);
+  buffer_deinit(&array->on_host, &gpu->device);
+  array->capacity = 0;
+}
+
+static bool allocate_array(Gpu *gpu, StagedArray *array, uint64_t capacity, Status *status) {
+  free_array(gpu, array);
+  VkDeviceSize size = capacity * array->def.rows * array->def.entry_bytes;
+  bool ok = buffer_init(&array->on_device, &gpu->device, size, MEMORY_DEVICE, status) &&
+            buffer_init(&array->on_host, &gpu->device, size, MEMORY_HOST_UNINITIALIZED, status);
+  gpu->staging_bytes += array->on_device.allocated;
+  array->capacity = ok ? capacity : 0;
   return ok || status_fail(status, status->code, "",
                            "%s; checkpoints need a copy of the bodies, so lower --max-bodies",
                            status->message);
 }
 
+static bool fit_saved_arrays(CheckpointStaging *staging, Status *status) {
+  const BufferTable *table = &staging->gpu->store.table;
+  bool ok = true;
+  for (BufferId buffer = 0; ok && buffer < BUFFER_COUNT; buffer++) {
+    StagedArray *array = &staging->arrays[buffer];
+    uint64_t capacity = is_saved[buffer] ? table->capacities[array->def.capacity] : 0;
+    ok = capacity <= array->capacity || allocate_array(staging->gpu, array, capacity, status);
+  }
+  return ok;
+}
+
 CheckpointStaging *checkpoint_staging_create(Gpu *gpu, Status *status) {
   CheckpointStaging *staging = memory_zeroed(1, sizeof *staging);
-  const Device *device = staging->device = gpu_device(gpu);
+  const BufferTable *table = &gpu->store.table;
   staging->gpu = gpu;
-  staging->store = gpu_store(gpu);
-  staging->slot_count = gpu_config(gpu)->pages * PAGE_SLOTS;
-  bool ok = command_buffer_init(&staging->commands, device->handle, device->queue, status);
-  for (size_t i = 0; ok && i < CACHE_ARRAY; i++) {
-    ok = allocate_array(staging, i, staging->store->buffers[arrays[i].binding].size, status);
+  for (BufferId buffer = 0; buffer < BUFFER_COUNT; buffer++) {
+    if (is_saved[buffer]) {
+      staging->arrays[buffer].def = table->def.arrays[buffer];
+    }
   }
-  if (!ok ||
-      !allocate_array(staging, CACHE_ARRAY, staging->slot_count * sizeof(CacheEntry), status)) {
+  StagedArray *cache = &staging->arrays[CACHE_ARRAY];
+  cache->def =
+      (ArrayDef){BUFFER_CACHE_LIST, CAPACITY_CACHE_LIST, 1, .entry_bytes = sizeof(CacheEntry)};
+  if (!command_buffer_init(&staging->commands, gpu->device.handle, gpu->device.queue, status) ||
+      !fit_saved_arrays(staging, status) ||
+      !allocate_array(gpu, cache, table->capacities[CAPACITY_SLOTS], status)) {
     checkpoint_staging_destroy(staging);
     return NULL;
   }
+  context_count_bytes(gpu);
   return staging;
 }
 
 bool checkpoint_staging_reserve(CheckpointStaging *staging, Status *status) {
-  VkDeviceSize size = gpu_pools(staging->gpu)->cache_entries * sizeof(CacheEntry);
-  return pools_reserve_cache_list(staging->gpu, status) &&
-         (size <= staging->on_device[CACHE_ARRAY].size ||
-          allocate_array(staging, CACHE_ARRAY, size + size / 2, status));
+  Gpu *gpu = staging->gpu;
+  StagedArray *cache = &staging->arrays[CACHE_ARRAY];
+  uint64_t entries = gpu->pools.cache_entries;
+  bool ok =
+      pools_reserve_cache_list(&gpu->pools, status) && fit_saved_arrays(staging, status) &&
+      (entries <= cache->capacity || allocate_array(gpu, cache, entries + entries / 2, status));
+  context_count_bytes(gpu);
+  return ok;
 }
 
 void checkpoint_staging_destroy(CheckpointStaging *staging) {
@@ -108,20 +125,26 @@ void checkpoint_staging_destroy(CheckpointStaging *staging) {
     command_buffer_deinit(&staging->commands);
     bytes_free(&staging->restored);
     for (size_t i = 0; i < ARRAY_COUNT; i++) {
-      buffer_deinit(&staging->on_device[i], staging->device);
-      buffer_deinit(&staging->on_host[i], staging->device);
+      free_array(staging->gpu, &staging->arrays[i]);
     }
+    context_count_bytes(staging->gpu);
   }
   free(staging);
 }
 
-static VkDeviceSize row_start(const CheckpointStaging *staging, size_t array, uint32_t row) {
-  return (VkDeviceSize)row * staging->slot_count * arrays[array].size;
+static VkDeviceSize row_start(const StagedArray *array, uint32_t row) {
+  return row * array->capacity * array->def.entry_bytes;
 }
 
-static VkDeviceSize row_size(const CheckpointStaging *staging, size_t array) {
-  uint32_t count = array == JOINT_ARRAY ? staging->extent.joints : staging->extent.slots;
-  return (VkDeviceSize)(array == CACHE_ARRAY ? staging->cache_count : count) * arrays[array].size;
+static VkDeviceSize row_size(const StagedArray *array) {
+  return array->count * array->def.entry_bytes;
+}
+
+static void set_counts(CheckpointStaging *staging, CheckpointExtent extent) {
+  for (StagedArray *array = staging->arrays; array < &staging->arrays[CACHE_ARRAY]; array++) {
+    array->count = array->def.capacity == CAPACITY_JOINTS ? extent.joints : array->capacity;
+    array->count = array->def.capacity == CAPACITY_SLOTS ? extent.slots : array->count;
+  }
 }
 
 static bool begin(CheckpointStaging *staging, Status *status) {
@@ -132,46 +155,48 @@ static bool begin(CheckpointStaging *staging, Status *status) {
   return true;
 }
 
-static void copy_rows(const CheckpointStaging *staging, size_t array, const Buffer *from,
-                      const Buffer *to) {
-  VkBufferCopy regions[MAX_ROWS];
-  for (uint32_t row = 0; row < arrays[array].rows; row++) {
-    VkDeviceSize start = row_start(staging, array, row);
-    regions[row] = (VkBufferCopy){start, start, row_size(staging, array)};
-  }
-  if (row_size(staging, array) > 0) {
-    vkCmdCopyBuffer(staging->commands.handle, from->handle, to->handle, arrays[array].rows,
-                    regions);
+// Records a copy from the store to the device's side, or from the host's side to the store.
+static void copy_rows(const CheckpointStaging *staging, const StagedArray *array, bool restores) {
+  const Store *store = &staging->gpu->store;
+  const Buffer *stored = store_buffer(store, array->def.buffer);
+  for (uint32_t row = 0; row < array->def.rows; row++) {
+    VkDeviceSize in_store = row * buffer_table_row_bytes(&store->table, array->def.buffer);
+    if (restores) {
+      command_buffer_copy(&staging->commands, &array->on_host, stored,
+                          (VkBufferCopy){row_start(array, row), in_store, row_size(array)});
+    } else {
+      command_buffer_copy(&staging->commands, stored, &array->on_device,
+                          (VkBufferCopy){in_store, row_start(array, row), row_size(array)});
+    }
   }
 }
 
 bool checkpoint_staging_capture(CheckpointStaging *staging, CheckpointExtent extent,
                                 Status *status) {
-  staging->extent = extent;
   staging->is_cache_sorted = false;
   staging->next_array = staging->next_row = 0;
   staging->row_done = 0;
-  if (!pools_export_cache(staging->gpu, &staging->cache_count, status) || !begin(staging, status)) {
+  uint32_t cache_count = 0;
+  if (!pools_export_cache(&staging->gpu->pools, &cache_count, status) || !begin(staging, status)) {
     return false;
   }
+  set_counts(staging, extent);
+  staging->arrays[CACHE_ARRAY].count = cache_count;
   for (size_t i = 0; i < ARRAY_COUNT; i++) {
-    copy_rows(staging, i, &staging->store->buffers[arrays[i].binding], &staging->on_device[i]);
+    copy_rows(staging, &staging->arrays[i], false);
   }
   return command_buffer_finish(&staging->commands, status);
 }
 
 // Records the copy of the next piece, and returns its size, which is at most `room`.
 static VkDeviceSize fetch_piece(CheckpointStaging *staging, VkDeviceSize room) {
-  size_t array = staging->next_array;
-  VkDeviceSize left = row_size(staging, array) - staging->row_done;
-  VkDeviceSize start = row_start(staging, array, staging->next_row) + staging->row_done;
+  const StagedArray *array = &staging->arrays[staging->next_array];
+  VkDeviceSize left = row_size(array) - staging->row_done;
+  VkDeviceSize start = row_start(array, staging->next_row) + staging->row_done;
   VkBufferCopy region = {start, start, left < room ? left : room};
-  if (region.size > 0) {
-    vkCmdCopyBuffer(staging->commands.handle, staging->on_device[array].handle,
-                    staging->on_host[array].handle, 1, &region);
-  }
+  command_buffer_copy(&staging->commands, &array->on_device, &array->on_host, region);
   staging->row_done = region.size < left ? staging->row_done + region.size : 0;
-  if (region.size == left && ++staging->next_row == arrays[array].rows) {
+  if (region.size == left && ++staging->next_row >= array->def.rows) {
     staging->next_row = 0;
     staging->next_array++;
   }
@@ -190,60 +215,66 @@ bool checkpoint_staging_fetch(CheckpointStaging *staging, bool *is_complete, Sta
 }
 
 void checkpoint_staging_clear(CheckpointStaging *staging) {
-  memset(staging->on_host[0].mapped, 0, staging->on_host[0].size);
+  const Buffer *headers = &staging->arrays[BUFFER_BODY_HEADERS].on_host;
+  memset(headers->mapped, 0, headers->size);
   bytes_free(&staging->restored);
 }
 
 bool checkpoint_staging_restore(CheckpointStaging *staging, CheckpointExtent extent,
                                 Status *status) {
-  staging->extent = extent;
   if (!begin(staging, status)) {
     return false;
   }
+  set_counts(staging, extent);
   for (size_t i = 0; i < CACHE_ARRAY; i++) {
-    if (arrays[i].binding != BINDING_CONTROLS) { // The controls come from the host's table.
-      copy_rows(staging, i, &staging->on_host[i], &staging->store->buffers[arrays[i].binding]);
+    if (!staging->arrays[i].def.has_mirror) {
+      copy_rows(staging, &staging->arrays[i], true);
     }
   }
   bool ok = command_buffer_finish(&staging->commands, status) &&
-            pools_restore_cache(staging->gpu, (const CacheEntry *)staging->restored.data,
+            pools_restore_cache(&staging->gpu->pools, (const CacheEntry *)staging->restored.data,
                                 (uint32_t)(staging->restored.size / sizeof(CacheEntry)), status);
   bytes_free(&staging->restored);
+  context_count_bytes(staging->gpu);
   return ok;
 }
 
-static uint32_t rows_in_use(const StagedArray *array, const SlotState *state) {
-  return array->binding == BINDING_CONTACTS ? state->vehicle.contact_count : array->rows;
+void *checkpoint_staging_entry(const CheckpointStaging *staging, BufferId buffer, uint32_t row,
+                               uint32_t index) {
+  const StagedArray *array = &staging->arrays[buffer];
+  return (uint8_t *)array->on_host.mapped + row_start(array, row) +
+         (size_t)index * array->def.entry_bytes;
 }
 
-static void *host_item(const CheckpointStaging *staging, size_t array, uint32_t row,
-                       uint32_t slot) {
-  return (uint8_t *)staging->on_host[array].mapped + row_start(staging, array, row) +
-         (size_t)slot * arrays[array].size;
+static uint32_t rows_in_use(const ArrayDef *def, const SlotState *state) {
+  return def->buffer == BUFFER_CONTACTS ? state->vehicle.contact_count : def->rows;
 }
 
 void checkpoint_staging_read_slot(const CheckpointStaging *staging, uint32_t slot,
                                   SlotState *state) {
-  for (size_t i = 0; i < JOINT_ARRAY; i++) {
-    uint8_t *to = (uint8_t *)state + arrays[i].member;
-    for (uint32_t row = 0; row < rows_in_use(&arrays[i], state); row++) {
-      to = mempcpy(to, host_item(staging, i, row, slot), arrays[i].size);
+  for (const SlotPart *part = slot_parts; part < slot_parts + COUNT_OF(slot_parts); part++) {
+    const ArrayDef *def = &staging->arrays[part->buffer].def;
+    uint8_t *to = (uint8_t *)state + part->member;
+    for (uint32_t row = 0; row < rows_in_use(def, state); row++) {
+      to =
+          mempcpy(to, checkpoint_staging_entry(staging, part->buffer, row, slot), def->entry_bytes);
     }
   }
 }
 
 void checkpoint_staging_write_slot(CheckpointStaging *staging, uint32_t slot,
                                    const SlotState *state) {
-  for (size_t i = 0; i < JOINT_ARRAY; i++) {
-    const uint8_t *from = (const uint8_t *)state + arrays[i].member;
-    for (uint32_t row = 0; row < rows_in_use(&arrays[i], state); row++, from += arrays[i].size) {
-      memcpy(host_item(staging, i, row, slot), from, arrays[i].size);
+  for (const SlotPart *part = slot_parts; part < slot_parts + COUNT_OF(slot_parts); part++) {
+    const ArrayDef *def = &staging->arrays[part->buffer].def;
+    const uint8_t *from = (const uint8_t *)state + part->member;
+    for (uint32_t row = 0; row < rows_in_use(def, state); row++, from += def->entry_bytes) {
+      memcpy(checkpoint_staging_entry(staging, part->buffer, row, slot), from, def->entry_bytes);
     }
   }
 }
 
 Joint *checkpoint_staging_joint(const CheckpointStaging *staging, uint32_t index) {
-  return host_item(staging, JOINT_ARRAY, 0, index);
+  return checkpoint_staging_entry(staging, BUFFER_JOINTS, 0, index);
 }
 
 static int compare_keys(const void *left, const void *right) {
@@ -254,9 +285,9 @@ static int compare_keys(const void *left, const void *right) {
 
 // The first entry that belongs to this slot or to a later one.
 static uint32_t find_cached(const CheckpointStaging *staging, uint32_t slot) {
-  const CacheEntry *entries = staging->on_host[CACHE_ARRAY].mapped;
+  const CacheEntry *entries = staging->arrays[CACHE_ARRAY].on_host.mapped;
   uint32_t low = 0;
-  for (uint32_t high = staging->cache_count; low < high;) {
+  for (uint32_t high = (uint32_t)staging->arrays[CACHE_ARRAY].count; low < high;) {
     uint32_t middle = low + (high - low) / 2;
     bool is_before = cache_key_slot(entries[middle].key) < slot;
     low = is_before ? middle + 1 : low;
@@ -267,9 +298,9 @@ static uint32_t find_cached(const CheckpointStaging *staging, uint32_t slot) {
 
 const CacheEntry *checkpoint_staging_read_cache(CheckpointStaging *staging, uint32_t slot,
                                                 uint32_t *count) {
-  CacheEntry *entries = staging->on_host[CACHE_ARRAY].mapped;
+  CacheEntry *entries = staging->arrays[CACHE_ARRAY].on_host.mapped;
   if (!staging->is_cache_sorted) {
-    qsort(entries, staging->cache_count, sizeof *entries, compare_keys);
+    qsort(entries, staging->arrays[CACHE_ARRAY].count, sizeof *entries, compare_keys);
     staging->is_cache_sorted = true;
   }
   uint32_t first = find_cached(staging, slot);

@@ -1,6 +1,7 @@
-// A copy of the bodies, the joints and the contact cache, for checkpoints. The device captures it
-// in its own memory, which is quick, and it then crosses the bus in slices between ticks. To
-// restore, the host writes its side and that replaces the store's.
+// A copy of the store's SAVED and SLOT_STATE buffers and of the contact cache, for checkpoints. The
+// device captures it in its own memory, which is quick, and it then crosses the bus in slices
+// between ticks. To restore, the host writes its side and that replaces the store's. A MIRRORED
+// buffer is captured but not restored, since the host's table is its source.
 #ifndef JOUNCE_GPU_CHECKPOINT_STAGING_H
 #define JOUNCE_GPU_CHECKPOINT_STAGING_H
 
@@ -8,21 +9,29 @@
 
 typedef struct CheckpointStaging CheckpointStaging;
 
-// Holds all that a slot keeps from tick to tick, along with much that it does not keep.
+// IF_SLOT_STATE_ and a row's lifetime make a macro that keeps its arguments only for a SLOT_STATE.
+#define IF_SLOT_STATE_SCRATCH ROW_IGNORED
+#define IF_SLOT_STATE_REBUILT ROW_IGNORED
+#define IF_SLOT_STATE_LASTING ROW_IGNORED
+#define IF_SLOT_STATE_SAVED ROW_IGNORED
+#define IF_SLOT_STATE_SLOT_STATE(member) ROW_KEPT
+#define MEMBER_OF_SLOT_STATE(member) member
+
+// clang-format off
+#define DIMENSION_OF_EACH(capacity)
+#define DIMENSION_OF_RUNS(capacity, n) [n]
+#define DIMENSION_OF_ROWS(capacity, n) [n]
+#define ROW_SLOT_MEMBER(row, Record, declarator, count, lifetime, residence, host_name, access) \
+  IF_SLOT_STATE_##lifetime(Record MEMBER_OF_##lifetime DIMENSION_OF_##count;)
+// clang-format on
+
+// A slot's records from each SLOT_STATE row of shaders/physics/records/buffers.h. They hold all
+// that it keeps from tick to tick, along with much that it does not keep.
 typedef struct SlotState {
-  BodyHeader header;
-  BodyState body;
-  BodyProperties properties;
-  PackedControls controls; // Captured but not restored.
-  Vehicle vehicle;
-  BodyTickState tick_state;
-  BodyExtras extras;
-  FieldSamples field_samples;
-  Wheel wheels[MAX_WHEELS];
-  CachedContact contacts[MAX_CONTACTS]; // Only Vehicle.contact_count of them are valid.
+  EACH_BUFFER(ROW_SLOT_MEMBER, ROW_IGNORED)
 } SlotState;
 
-// How many slots and joints are copied, from the first.
+// How many slots and joints are copied, from the first. Other capacities are copied whole.
 typedef struct CheckpointExtent {
   uint32_t slots;
   uint32_t joints;
@@ -31,7 +40,8 @@ typedef struct CheckpointExtent {
 // These belong to the thread that calls gpu_run. The first two fail for lack of memory, and the
 // others if the device is lost.
 CheckpointStaging *checkpoint_staging_create(Gpu *gpu, Status *status);
-// Call it before each checkpoint_staging_capture, since the cache grows.
+// Catches up with the store's growth, and may lose the content. Call it before each
+// checkpoint_staging_capture, and after gpu_reserve before the new entries are written.
 bool checkpoint_staging_reserve(CheckpointStaging *staging, Status *status);
 // Accepts NULL.
 void checkpoint_staging_destroy(CheckpointStaging *staging);
@@ -53,6 +63,9 @@ void checkpoint_staging_read_slot(const CheckpointStaging *staging, uint32_t slo
                                   SlotState *state);
 void checkpoint_staging_write_slot(CheckpointStaging *staging, uint32_t slot,
                                    const SlotState *state);
+// An entry of one row of a SAVED buffer.
+void *checkpoint_staging_entry(const CheckpointStaging *staging, BufferId buffer, uint32_t row,
+                               uint32_t index);
 Joint *checkpoint_staging_joint(const CheckpointStaging *staging, uint32_t index);
 // The valid entries of the cache whose first body is in a slot, in the order of their keys.
 const CacheEntry *checkpoint_staging_read_cache(CheckpointStaging *staging, uint32_t slot,

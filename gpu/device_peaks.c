@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "gpu/store.h"
+#include "gpu/context.h"
 #include "gpu/vulkan/gpu_timer.h"
 #include "gpu/vulkan/program.h"
 
@@ -12,37 +12,36 @@ enum { LAP_DISPATCHES, LAP_DEVICE, LAP_BUS, LAP_COUNT };
 enum { SOURCE, ON_DEVICE, ON_HOST, BENCHMARK_BUFFERS };
 
 typedef struct PeakBenchmark {
-  Buffer buffers[BENCHMARK_BUFFERS];
+  BufferTable table;
   Program program;
   CommandBuffer commands;
   GpuTimer timer;
 } PeakBenchmark;
 
 static bool benchmark_init(PeakBenchmark *benchmark, const Device *device, Status *status) {
-  bool ok = command_buffer_init(&benchmark->commands, device->handle, device->queue, status) &&
-            gpu_timer_init(&benchmark->timer, device, LAP_COUNT, status);
-  for (uint32_t i = 0; ok && i < BENCHMARK_BUFFERS; i++) {
-    ok = buffer_init(&benchmark->buffers[i], device, COPY_BYTES,
-                     i == ON_HOST ? MEMORY_HOST_UNINITIALIZED : MEMORY_DEVICE, status);
-  }
+  static const ArrayDef arrays[BENCHMARK_BUFFERS] = {
+      {SOURCE, .rows = 1, VECTOR_BYTES, MEMORY_DEVICE},
+      {ON_DEVICE, .rows = 1, VECTOR_BYTES, MEMORY_DEVICE},
+      {ON_HOST, .rows = 1, VECTOR_BYTES, MEMORY_HOST_UNINITIALIZED}};
+  const BufferTableDef table = {"the benchmark", arrays, BENCHMARK_BUFFERS, BENCHMARK_BUFFERS, 1};
+  const uint64_t vectors = COPY_BYTES / VECTOR_BYTES;
   const Spirv *const kernel = &spirv_common_copy_bandwidth_comp;
-  ProgramDef def = {
-      VK_SHADER_STAGE_COMPUTE_BIT, benchmark->buffers, ON_HOST, sizeof(uint32_t), &kernel, 1};
-  return ok && program_init(&benchmark->program, device, &def, status);
+  ProgramDef def = {&benchmark->table, sizeof(uint32_t), &kernel, 1};
+  return command_buffer_init(&benchmark->commands, device->handle, device->queue, status) &&
+         gpu_timer_init(&benchmark->timer, device, LAP_COUNT, status) &&
+         buffer_table_init(&benchmark->table, device, &table, &vectors, status) &&
+         program_init(&benchmark->program, &def, status);
 }
 
-static void benchmark_deinit(PeakBenchmark *benchmark, const Device *device) {
+static void benchmark_deinit(PeakBenchmark *benchmark) {
   command_buffer_deinit(&benchmark->commands);
   gpu_timer_deinit(&benchmark->timer);
-  program_deinit(&benchmark->program, device);
-  for (uint32_t i = 0; i < BENCHMARK_BUFFERS; i++) {
-    buffer_deinit(&benchmark->buffers[i], device);
-  }
+  program_deinit(&benchmark->program);
+  buffer_table_deinit(&benchmark->table);
 }
 
-static void copy_vectors(const PeakBenchmark *benchmark, uint32_t count, uint32_t groups) {
-  program_bind(&benchmark->program, benchmark->commands.handle, VK_PIPELINE_BIND_POINT_COMPUTE,
-               benchmark->program.kernels[0], &count);
+static void copy_vectors(PeakBenchmark *benchmark, uint32_t count, uint32_t groups) {
+  program_bind(&benchmark->program, &benchmark->commands, 0, &count);
   vkCmdDispatch(benchmark->commands.handle, groups, 1, 1);
   command_buffer_kernel_barrier(&benchmark->commands);
 }
@@ -52,9 +51,9 @@ static bool time_laps(PeakBenchmark *benchmark, double *ms, Status *status) {
   if (!command_buffer_begin(commands, status)) {
     return false;
   }
-  program_bind_buffers(&benchmark->program, commands->handle, VK_PIPELINE_BIND_POINT_COMPUTE);
+  const TableBuffer *buffers = benchmark->table.buffers;
   command_buffer_barrier(commands, 0);
-  vkCmdFillBuffer(commands->handle, benchmark->buffers[SOURCE].handle, 0, COPY_BYTES, 1);
+  vkCmdFillBuffer(commands->handle, buffers[SOURCE].buffer.handle, 0, COPY_BYTES, 1);
   command_buffer_barrier(commands, 0);
 
   gpu_timer_start(&benchmark->timer, commands);
@@ -67,8 +66,8 @@ static bool time_laps(PeakBenchmark *benchmark, double *ms, Status *status) {
   gpu_timer_end_lap(&benchmark->timer, commands, LAP_DEVICE);
 
   command_buffer_barrier(commands, 0);
-  vkCmdCopyBuffer(commands->handle, benchmark->buffers[SOURCE].handle,
-                  benchmark->buffers[ON_HOST].handle, 1, &(VkBufferCopy){.size = COPY_BYTES});
+  command_buffer_copy(commands, &buffers[SOURCE].buffer, &buffers[ON_HOST].buffer,
+                      (VkBufferCopy){.size = COPY_BYTES});
   command_buffer_barrier(commands, 0);
   gpu_timer_end_lap(&benchmark->timer, commands, LAP_BUS);
   return command_buffer_finish(commands, status) &&
@@ -77,7 +76,7 @@ static bool time_laps(PeakBenchmark *benchmark, double *ms, Status *status) {
 
 bool device_peaks_measure(const Gpu *gpu, DevicePeaks *peaks, Status *status) {
   PeakBenchmark benchmark = {0};
-  bool ok = benchmark_init(&benchmark, gpu_device(gpu), status);
+  bool ok = benchmark_init(&benchmark, &gpu->device, status);
   double best[LAP_COUNT] = {INFINITY, INFINITY, INFINITY};
   for (uint32_t round = 0; ok && round < ROUNDS; round++) {
     double ms[LAP_COUNT] = {0};
@@ -88,6 +87,6 @@ bool device_peaks_measure(const Gpu *gpu, DevicePeaks *peaks, Status *status) {
   }
   *peaks = (DevicePeaks){best[LAP_DISPATCHES] / IDLE_DISPATCHES,
                          2.0 * COPY_BYTES / best[LAP_DEVICE], COPY_BYTES / best[LAP_BUS]};
-  benchmark_deinit(&benchmark, gpu_device(gpu));
+  benchmark_deinit(&benchmark);
   return ok;
 }

@@ -3,70 +3,26 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
-#include "gpu/idle_skip.h"
-#include "gpu/pools.h"
-#include "gpu/query_passes.h"
-#include "gpu/relocator.h"
-#include "gpu/vulkan/command_cache.h"
-#include "platform/log.h"
+#include "gpu/context.h"
 
 enum { CROWD_COMMANDS = 1024, PARTS_TICKS = 120 };
 
-struct Gpu {
-  GpuConfig config;
-  GpuInfo info;
-  Device device;
-  Store store;
-  Pools pools;
-  Pipelines pipelines;
-  CommandBuffer commands;
-  Encoder encoder;
-  CommandCache command_cache;
-  IdleSkip idle_skip;
-  QueryRunner query_runner;
-  Relocator relocator;
-  bool has_logged_cut_loop;
-};
-
-// Tells the kernels how much of each pool a tick may use. Returns whether any is more than before.
-static bool set_pool_sizes(Gpu *gpu) {
-  Parameters *parameters = &gpu->encoder.parameters;
-  Capacities usable = gpu->pools.capacities;
-  uint32_t scheduled =
-      dispatch_schedule_max_manifolds(&gpu->encoder.schedule, gpu->device.constants);
-  if (usable.pools[POOL_MANIFOLDS] > scheduled) {
-    usable.pools[POOL_MANIFOLDS] = scheduled;
-  }
-  // Most ticks split no job into parts. With an empty pool they leave the parts' kernels out, and a
-  // tick that does split a job overflows and runs again.
-  if (gpu->pools.parts_ticks == 0) {
-    usable.pools[POOL_PARTS] = 0;
-  }
-  bool has_grown = false;
-  for (uint32_t pool = 0; pool < POOL_COUNT; pool++) {
-    has_grown = has_grown || usable.pools[pool] > parameters->pool_sizes[pool];
-    parameters->pool_sizes[pool] = usable.pools[pool];
-  }
-  return has_grown;
-}
-
 static bool create_encoder(Gpu *gpu, const GpuConfig *config, Status *status) {
-  gpu->encoder = (Encoder){.commands = &gpu->commands,
-                           .pipelines = &gpu->pipelines,
-                           .store = &gpu->store,
-                           .is_serial = config->validate,
-                           .parameters = {.tick_seconds = config->tick_seconds,
-                                          .substeps = config->substeps,
-                                          .slot_count = config->pages * PAGE_SLOTS,
-                                          .cache_size = gpu->pools.capacities.cache}};
-  set_pool_sizes(gpu);
+  gpu->encoder =
+      (Encoder){.commands = &gpu->commands,
+                .pipelines = &gpu->pipelines,
+                .store = &gpu->store,
+                .is_serial = config->validate,
+                .parameters = {.tick_seconds = config->tick_seconds, .substeps = config->substeps}};
+  pools_set_parameters(&gpu->pools);
   return command_buffer_init(&gpu->commands, gpu->device.handle, gpu->device.queue, status) &&
          command_cache_init(&gpu->command_cache, &gpu->device, status) &&
          gpu_timer_init(&gpu->encoder.pass_timer, &gpu->device, PASS_COUNT, status);
 }
 
 // lavapipe compiles a kernel at its first dispatch, which must not fall in a client's tick. So the
-// first submission clears the store and runs every kernel over an empty page.
+// first submission clears the store and runs every kernel over an empty page. With lazy
+// pipelines it only clears the store.
 static bool warm_up(Gpu *gpu, Status *status) {
   if (!command_buffer_begin(&gpu->commands, status)) {
     return false;
@@ -76,6 +32,10 @@ static bool warm_up(Gpu *gpu, Status *status) {
   }
   gpu_mark_dirty(gpu, GPU_TABLE_JOINT_WORDS, 2 * JOINT_ISLAND_WORDS);
   passes_record_clear(&gpu->encoder);
+  if (gpu->device.has_lazy_pipelines) {
+    passes_record(&gpu->encoder, &(GpuWork){0});
+    return command_buffer_finish(&gpu->commands, status);
+  }
   GpuWork everything = {.commands = 1,
                         .explosions = 1,
                         .slot_end = 1,
@@ -105,27 +65,45 @@ static bool warm_up(Gpu *gpu, Status *status) {
   passes_record(&encoder, &everything);
   dispatch_groups(&encoder, KERNEL_CACHE_EXPORT, (Range){0}, 1);
   dispatch_groups(&encoder, KERNEL_CACHE_IMPORT, (Range){0}, 1);
+  dispatch_groups(&encoder, KERNEL_RELOCATE_TILES, (Range){0}, 1);
+  dispatch_groups(&encoder, KERNEL_RELOCATE_SHAPES, (Range){0}, 1);
   return command_buffer_finish(&gpu->commands, status);
 }
 
-static bool create_store(Gpu *gpu, Status *status) {
-  pools_init(&gpu->pools, &gpu->device, &gpu->config);
-  gpu->info.manifolds = gpu->pools.limits[POOL_MANIFOLDS];
-  return store_init(&gpu->store, &gpu->device, &gpu->config, &gpu->pools.capacities, &gpu->info,
-                    status);
+static bool open_device(Gpu *gpu, Status *status) {
+  DeviceConfig config = {.wanted = gpu->config.device,
+                         .require_gpu = gpu->config.require_gpu,
+                         .validate = gpu->config.validate,
+                         .needs_raster = gpu->config.gatherer == GATHERER_RASTER};
+  if (!device_init(&gpu->device, &config, status)) {
+    return false;
+  }
+  snprintf(gpu->info.name, sizeof gpu->info.name, "%s", gpu->device.name);
+  snprintf(gpu->info.driver, sizeof gpu->info.driver, "%s", gpu->device.driver);
+  gpu->info.is_gpu = gpu->device.is_gpu;
+  return true;
 }
+
+static bool create_store(Gpu *gpu, Status *status) {
+  pools_init(&gpu->pools, &gpu->encoder, &gpu->device, &gpu->config);
+  const Capacities *capacities = &gpu->pools.capacities;
+  gpu->info.manifolds = gpu->pools.limits[POOL_MANIFOLDS];
+  gpu->info.terrain_words = capacities->entries[CAPACITY_TERRAIN_WORDS];
+  gpu->info.shape_words = capacities->entries[CAPACITY_SHAPE_WORDS];
+  return store_init(&gpu->store, &gpu->device, capacities, status);
+}
+
+bool gpu_list_devices(FILE *out, Status *status) { return device_print_list(out, status); }
 
 Gpu *gpu_create(const GpuConfig *config, Status *status) {
   Gpu *gpu = memory_zeroed(1, sizeof *gpu);
   gpu->config = *config;
-  if (device_init(&gpu->device, config, &gpu->info, status) && create_store(gpu, status) &&
-      pipelines_init(&gpu->pipelines, &gpu->device, &gpu->store, config->gatherer, status) &&
+  if (open_device(gpu, status) && create_store(gpu, status) &&
+      pipelines_init(&gpu->pipelines, &gpu->store, config->gatherer, status) &&
       create_encoder(gpu, config, status) && warm_up(gpu, status) &&
-      query_runner_init(&gpu->query_runner, &gpu->device, &gpu->store, config->pages, &gpu->info,
-                        status) &&
-      query_runner_warm_up(&gpu->query_runner, status) &&
-      relocator_init(&gpu->relocator, &gpu->device, &gpu->store, status)) {
-    gpu_count_bytes(gpu, (int64_t)gpu->relocator.scratch.allocated);
+      query_runner_init(&gpu->query_runner, &gpu->store, &gpu->pipelines.program, status) &&
+      (gpu->device.has_lazy_pipelines || query_runner_warm_up(&gpu->query_runner, status))) {
+    context_count_bytes(gpu);
     return gpu;
   }
   gpu_destroy(gpu);
@@ -137,8 +115,7 @@ void gpu_destroy(Gpu *gpu) {
     command_buffer_deinit(&gpu->commands);
     command_cache_deinit(&gpu->command_cache);
     gpu_timer_deinit(&gpu->encoder.pass_timer);
-    query_runner_deinit(&gpu->query_runner, &gpu->device);
-    relocator_deinit(&gpu->relocator, &gpu->device);
+    query_runner_deinit(&gpu->query_runner);
     pipelines_deinit(&gpu->pipelines, &gpu->device);
     store_deinit(&gpu->store, &gpu->device);
   }
@@ -148,54 +125,14 @@ void gpu_destroy(Gpu *gpu) {
 
 bool gpu_set_functions(Gpu *gpu, const char *const *functions, uint32_t count, Status *status) {
   command_cache_forget(&gpu->command_cache);
-  return pipelines_set_functions(&gpu->pipelines, &gpu->device, functions, count, status) &&
-         warm_up(gpu, status);
+  return pipelines_set_functions(&gpu->pipelines, functions, count, status) && warm_up(gpu, status);
 }
 
 const GpuInfo *gpu_info(const Gpu *gpu) { return &gpu->info; }
 
-const GpuConfig *gpu_config(const Gpu *gpu) { return &gpu->config; }
-
-const Device *gpu_device(const Gpu *gpu) { return &gpu->device; }
-
-const Store *gpu_store(const Gpu *gpu) { return &gpu->store; }
-
-Encoder *gpu_encoder(Gpu *gpu) { return &gpu->encoder; }
-
-CommandBuffer *gpu_command_buffer(Gpu *gpu) { return &gpu->commands; }
-
-Pools *gpu_pools(Gpu *gpu) { return &gpu->pools; }
-
-Relocator *gpu_relocator(Gpu *gpu) { return &gpu->relocator; }
-
-void gpu_count_bytes(Gpu *gpu, int64_t bytes) { gpu->info.device_bytes += (uint64_t)bytes; }
-
-bool gpu_resize_store(Gpu *gpu, const Capacities *capacities, Status *status) {
-  const Device *device = &gpu->device;
-  Buffer replaced[BINDING_COUNT] = {0};
-  bool ok = store_grow(&gpu->store, device, &gpu->config, capacities, replaced, status);
-  bool has_replaced = false;
-  for (uint32_t i = 0; i < BINDING_COUNT; i++) {
-    has_replaced = has_replaced || replaced[i].handle != VK_NULL_HANDLE;
-  }
-  if (has_replaced) {
-    vkQueueWaitIdle(device->queue.handle);
-    command_cache_forget(&gpu->command_cache);
-    // Only a lack of host memory makes these fail, and no kernel could run without them.
-    if (!descriptor_set_update(&gpu->pipelines.program.descriptors, device, gpu->store.buffers,
-                               status) ||
-        !query_runner_rebind(&gpu->query_runner, device, &gpu->store, status)) {
-      log_error("the store cannot grow, so the process is ending: %s", status->message);
-      _Exit(EXIT_FAILURE);
-    }
-  }
-  for (uint32_t i = 0; i < BINDING_COUNT; i++) {
-    if (replaced[i].memory != VK_NULL_HANDLE && replaced[i].mapped == NULL) {
-      gpu_count_bytes(gpu, (int64_t)(gpu->store.buffers[i].allocated - replaced[i].allocated));
-    }
-    buffer_deinit(&replaced[i], device);
-  }
-  gpu->encoder.parameters.cache_size = ok ? capacities->cache : gpu->encoder.parameters.cache_size;
+bool gpu_reserve(Gpu *gpu, Capacity capacity, uint32_t entries, Status *status) {
+  bool ok = pools_reserve(&gpu->pools, capacity, entries, status);
+  context_count_bytes(gpu);
   return ok;
 }
 
@@ -221,20 +158,6 @@ void gpu_mark_dirty(Gpu *gpu, GpuTable table, uint32_t index) {
   }
 }
 
-// See shaders/kernels/common/loop_cap.glsl. A cut loop is a bug of ours, so under validation it
-// ends the process.
-static void check_loops(Gpu *gpu) {
-  ReportHeader *head = gpu->store.buffers[BINDING_REPORTS].mapped;
-  if (head->has_cut_loop != 0 && !gpu->has_logged_cut_loop) {
-    gpu->has_logged_cut_loop = true;
-    log_error("%s has cut a kernel's loop short, so some result is wrong; please report this scene",
-              gpu->info.name);
-    if (gpu->config.validate) {
-      abort();
-    }
-  }
-}
-
 static bool submit(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status) {
   if (work->commands > CROWD_COMMANDS) {
     dispatch_schedule_expect_crowd(&gpu->encoder.schedule);
@@ -242,10 +165,10 @@ static bool submit(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *sta
   if (!command_cache_run(&gpu->command_cache, &gpu->encoder, work, status)) {
     return false;
   }
-  check_loops(gpu);
+  context_check_loops(gpu);
   const Counters *counters = store_counters(&gpu->store);
-  ReportHeader *head = gpu->store.buffers[BINDING_REPORTS].mapped;
-  *result = (GpuResult){.reports = (Report *)(head + 1),
+  const ReportHeader *head = store_host(&gpu->store, BUFFER_REPORT_HEADER);
+  *result = (GpuResult){.reports = store_host(&gpu->store, BUFFER_REPORTS),
                         .crossings = head->crossings,
                         .report_count = counters->report_count,
                         .crossing_count = counters->crossings.count,
@@ -267,22 +190,21 @@ static bool submit(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *sta
 
 // Runs a tick until its pools are large enough, or can grow no more.
 static bool step(Gpu *gpu, GpuWork work, GpuResult *result, Status *status) {
-  if (!pools_prepare(gpu, &work, status)) {
+  if (!pools_prepare(&gpu->pools, &work, status)) {
     return false;
   }
-  set_pool_sizes(gpu);
+  pools_set_parameters(&gpu->pools);
   while (submit(gpu, &work, result, status)) {
     Counters counters = *store_counters(&gpu->store);
     if (counters.overflowed == 0) {
-      result->workloads = work.measured_worlds > 0
-                              ? (const WorldWorkload *)(store_counters(&gpu->store) + 1)
-                              : NULL;
+      result->workloads =
+          work.measured_worlds > 0 ? store_host(&gpu->store, BUFFER_WORKLOADS) : NULL;
       return true;
     }
-    if (!pools_grow(gpu, counters.pools, status)) {
+    if (!pools_grow(&gpu->pools, counters.pools, status)) {
       return false;
     }
-    if (!set_pool_sizes(gpu)) {
+    if (!pools_set_parameters(&gpu->pools)) {
       *result = (GpuResult){.shortage = gpu->pools.shortage};
       return true;
     }
@@ -294,8 +216,13 @@ static bool step(Gpu *gpu, GpuWork work, GpuResult *result, Status *status) {
 
 bool gpu_run(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status) {
   if (!idle_skip_applies(&gpu->idle_skip, &gpu->store, work)) {
-    return work->stepped.count > 0 ? step(gpu, *work, result, status)
-                                   : submit(gpu, work, result, status);
+    uint64_t generation = gpu->store.table.generation;
+    bool ok = work->stepped.count > 0 ? step(gpu, *work, result, status)
+                                      : submit(gpu, work, result, status);
+    if (gpu->store.table.generation != generation) {
+      context_count_bytes(gpu);
+    }
+    return ok;
   }
   GpuWork reads_only = *work;
   reads_only.stepped = reads_only.swept = (Range){0};
@@ -309,20 +236,6 @@ bool gpu_run(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status) {
   return ok;
 }
 
-QueryExchange *gpu_query_exchange(const Gpu *gpu) { return gpu->query_runner.on_host.mapped; }
-
-void *gpu_query_rows(const Gpu *gpu) { return gpu->query_runner.rows.mapped; }
-
-bool gpu_prepare_query(Gpu *gpu, bool builds_bvh, Status *status) {
-  return query_runner_prepare(&gpu->query_runner, builds_bvh, status);
-}
-
-bool gpu_run_query(Gpu *gpu, Status *status) {
-  bool ok = query_runner_run(&gpu->query_runner, status);
-  check_loops(gpu);
-  return ok;
-}
-
 const PackedBody *gpu_ring_bodies(const Gpu *gpu, uint32_t ring_slot) {
-  return gpu->store.buffers[BUFFER_RING + ring_slot].mapped;
+  return gpu->store.ring[ring_slot].mapped;
 }

@@ -1,15 +1,17 @@
-// The kernels of a tick, in about the order in which they run, each with its file in shaders/.
+// Every kernel, declared once. A row X(NAME, folder_file) is KERNEL_NAME, and its source is
+// shaders/kernels/folder/file.comp. cmake/Shaders.cmake compiles and embeds the code.
 #ifndef JOUNCE_GPU_KERNELS_H
 #define JOUNCE_GPU_KERNELS_H
 
-#define EACH_KERNEL(X)                                                                             \
+#include "gpu/vulkan/spirv.h"
+
+// The kernels of a tick, in about the order in which they run.
+#define EACH_TICK_KERNEL(X)                                                                        \
   X(APPLY_COMMANDS, commands_apply_commands)                                                       \
   X(APPLY_EXPLOSIONS, commands_apply_explosions)                                                   \
   X(JOINT_COMMANDS, joints_joint_commands)                                                         \
   X(UPDATE_AABBS, broadphase_update_aabbs)                                                         \
   X(SOLID_FIELD_CULL, fields_solid_field_cull)                                                     \
-  X(SOLID_FIELD_WHEELS, fields_solid_field_wheels)                                                 \
-  X(SOLID_FIELD_CONTACTS, fields_solid_field_contacts)                                             \
   X(LINK_JOINTS, joints_link_joints)                                                               \
   X(FIND_PAIRS, broadphase_find_pairs)                                                             \
   X(FIND_PAIRS_CROWDED, broadphase_find_pairs_crowded)                                             \
@@ -27,7 +29,6 @@
   X(COLLIDE_LEVEL, levels_collide_level)                                                           \
   X(GATHER_PARTS, terrain_gather_parts)                                                            \
   X(MERGE_MANIFOLDS, narrowphase_merge_manifolds)                                                  \
-  X(SAMPLE_FIELDS, fields_sample_fields)                                                           \
   X(HOVER_FLOORS, controllers_hover_floors)                                                        \
   X(PREPARE_BODIES, solver_prepare_bodies)                                                         \
   X(FIELD_MANIFOLDS, fields_field_manifolds)                                                       \
@@ -53,20 +54,72 @@
   X(FINALIZE_BODIES, solver_finalize_bodies)                                                       \
   X(LONE_VEHICLE_NEAR, controllers_lone_vehicle_near)                                              \
   X(LONE_VEHICLE_CLEAR, controllers_lone_vehicle_clear)                                            \
-  X(LONE_HOVER_FAR, controllers_lone_hover_far)                                                    \
   X(LONE_HOVER_NEAR, controllers_lone_hover_near)                                                  \
   X(FIND_CROSSINGS, triggers_find_crossings)                                                       \
   X(STORE_OCCUPANCY, triggers_store_occupancy)                                                     \
   X(COUNT_WORKLOAD, readback_count_workload)                                                       \
   X(PACK_BODIES, readback_pack_bodies)                                                             \
   X(READ_BACK_BODIES, readback_read_back_bodies)                                                   \
-  X(QUERY_FIELDS, fields_query_fields)                                                             \
   X(HASH_BODIES, readback_hash_bodies)                                                             \
   X(HASH_JOINTS, readback_hash_joints)                                                             \
   X(CACHE_EXPORT, solver_cache_export)                                                             \
   X(CACHE_IMPORT, solver_cache_import)
 
+// The kernels of a tick that sample fields. They are compiled again with an operator's functions.
+#define EACH_FIELD_KERNEL(X)                                                                       \
+  X(SOLID_FIELD_WHEELS, fields_solid_field_wheels)                                                 \
+  X(SOLID_FIELD_CONTACTS, fields_solid_field_contacts)                                             \
+  X(SAMPLE_FIELDS, fields_sample_fields)                                                           \
+  X(LONE_HOVER_FAR, controllers_lone_hover_far)                                                    \
+  X(QUERY_FIELDS, fields_query_fields)
+
+#define EACH_QUERY_KERNEL(X)                                                                       \
+  X(BVH_KEYS, query_bvh_keys)                                                                      \
+  X(BITONIC_SORT, query_bitonic_sort)                                                              \
+  X(BVH_FIT, query_bvh_fit)                                                                        \
+  X(DECODE_RAYS, query_decode_rays)                                                                \
+  X(CAST_TERRAIN, query_cast_terrain)                                                              \
+  X(CAST_PRIMITIVES, query_cast_primitives)                                                        \
+  X(CAST_MESHES, query_cast_meshes)                                                                \
+  X(WRITE_RESULTS, query_write_results)                                                            \
+  X(OVERLAP, query_overlap)                                                                        \
+  X(OVERLAP_MESHES, query_overlap_meshes)
+
+#define EACH_RELOCATION_KERNEL(X)                                                                  \
+  X(RELOCATE_TILES, relocate_relocate_tiles)                                                       \
+  X(RELOCATE_SHAPES, relocate_relocate_shapes)
+
+// The kernels that run over the store.
+#define EACH_KERNEL(X)                                                                             \
+  EACH_TICK_KERNEL(X) EACH_FIELD_KERNEL(X) EACH_QUERY_KERNEL(X) EACH_RELOCATION_KERNEL(X)
+
+// The kernels that run over the voxelizer's buffers.
+#define EACH_VOXEL_KERNEL(X)                                                                       \
+  X(LINE_CROSSINGS, voxelize_line_crossings)                                                       \
+  X(NARROW_BAND, voxelize_narrow_band)                                                             \
+  X(SHELL_MOMENTS, voxelize_shell_moments)                                                         \
+  X(SORT_CROSSINGS, voxelize_sort_crossings)                                                       \
+  X(VOTE_INSIDE, voxelize_vote_inside)                                                             \
+  X(VOLUME_MOMENTS, voxelize_volume_moments)                                                       \
+  X(SEED_FLOOD, voxelize_seed_flood)                                                               \
+  X(JUMP_FLOOD, voxelize_jump_flood)                                                               \
+  X(WRITE_SDF, voxelize_write_sdf)
+
+// For lists of the rows' numbers, and of their code.
 #define KERNEL_ENUMERATOR(name, file) KERNEL_##name,
+#define KERNEL_CODE(name, file) &spirv_##file##_comp,
+
 typedef enum Kernel { EACH_KERNEL(KERNEL_ENUMERATOR) KERNEL_COUNT } Kernel;
+typedef enum VoxelKernel { EACH_VOXEL_KERNEL(KERNEL_ENUMERATOR) VOXEL_KERNEL_COUNT } VoxelKernel;
+
+#define KERNEL_DECLARATION(name, file) extern const Spirv spirv_##file##_comp;
+#define KERNEL_TEXT_DECLARATION(name, file) extern const char glsl_##file[];
+EACH_KERNEL(KERNEL_DECLARATION)
+EACH_VOXEL_KERNEL(KERNEL_DECLARATION)
+EACH_FIELD_KERNEL(KERNEL_TEXT_DECLARATION)
+
+// The stages of the raster gatherer, and the kernel that measures bandwidth.
+extern const Spirv spirv_terrain_gather_vert, spirv_terrain_gather_frag,
+    spirv_common_copy_bandwidth_comp;
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
-#include "gpu/encoder.h"
+#include "gpu/context.h"
 
 struct Profiler {
   Encoder *encoder;
@@ -12,9 +12,9 @@ struct Profiler {
 
 Profiler *profiler_create(Gpu *gpu, Status *status) {
   Profiler *profiler = memory_zeroed(1, sizeof *profiler);
-  profiler->encoder = gpu_encoder(gpu);
+  profiler->encoder = &gpu->encoder;
   profiler->encoder->trace = &profiler->trace;
-  if (gpu_timer_init(&profiler->trace.timer, gpu_device(gpu), GPU_TIMER_MAX_LAPS, status)) {
+  if (gpu_timer_init(&profiler->trace.timer, &gpu->device, GPU_TIMER_MAX_LAPS, status)) {
     return profiler;
   }
   profiler_destroy(profiler);

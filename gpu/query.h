@@ -4,17 +4,7 @@
 #define JOUNCE_GPU_QUERY_H
 
 #include "gpu/gpu.h"
-#include "shaders/physics/records/query_layout.h"
-
-// Host memory that a query is passed through. The caller fills in `query` and `pages`.
-// gpu_run_query updates `query`, and leaves in `words` the rows of the reply, or the sorted overlap
-// results with the unconfirmed ones last.
-typedef struct QueryExchange {
-  QueryHeader query;
-  uint8_t padding[QUERY_HEAD_BYTES - sizeof(QueryHeader)];
-  uint32_t words[QUERY_MAX_RAYS * SAMPLE_WORDS];
-  PageRecord pages[]; // The pages of the queried world.
-} QueryExchange;
+#include "gpu/query/exchange.h"
 
 QueryExchange *gpu_query_exchange(const Gpu *gpu);
 // Where the request's rows or volumes go. This memory is very slow to read.

@@ -3,29 +3,16 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
-#include "gpu/vulkan/command_buffer.h"
-#include "gpu/vulkan/program.h"
+#include "gpu/array_rows.h"
+#include "gpu/context.h"
+#include "shaders/physics/records/voxel_buffers.h"
 
-typedef enum VoxelKernel {
-  VOXEL_CROSS,
-  VOXEL_BAND,
-  VOXEL_SHELL,
-  VOXEL_SORT,
-  VOXEL_VOTE,
-  VOXEL_VOLUME_MOMENTS,
-  VOXEL_SEED,
-  VOXEL_FLOOD,
-  VOXEL_FINISH,
-  VOXEL_KERNEL_COUNT
-} VoxelKernel;
+enum { EACH_VOXEL_BUFFER(ROW_ID) VOXEL_BUFFER_COUNT };
 
-// The buffers that kernels see come first, at their binding numbers.
+// These follow CAPACITY_ONE.
+enum { CAPACITY_TRIANGLES = CAPACITY_ONE + 1, CAPACITY_LINES, CAPACITY_VOXELS, CAPACITY_BLOCKS };
+
 enum {
-  HOST_TRIANGLES = VOXEL_BINDING_COUNT,
-  HOST_TOTALS,
-  HOST_SDF,
-  HOST_CANDIDATES,
-  VOXEL_BUFFER_COUNT,
   MASS_LINES = MASS_LINES_ACROSS * MASS_LINES_ACROSS,
   MAX_LINES = MASS_LINES + 3 * VOXEL_MAX_SIDE * VOXEL_MAX_SIDE,
   MAX_VOXELS = VOXEL_MAX_SIDE * VOXEL_MAX_SIDE * VOXEL_MAX_SIDE,
@@ -35,7 +22,7 @@ struct Voxelizer {
   const Device *device;
   Device own_device; // Used only where the simulation's device has no second queue.
   CommandBuffer commands;
-  Buffer buffers[VOXEL_BUFFER_COUNT];
+  BufferTable table;
   Program program;
   VoxelTables tables;
   VoxelParameters parameters;
@@ -43,38 +30,33 @@ struct Voxelizer {
 };
 
 static bool create_buffers(Voxelizer *voxelizer, Status *status) {
-  const VkDeviceSize sizes[VOXEL_BUFFER_COUNT] = {
-      [VOXEL_BINDING_TRIANGLES] = sizeof(VoxelTriangle) * VOXELIZER_SLICE,
-      [VOXEL_BINDING_LINES] = sizeof(uint32_t) * LINE_WORDS * MAX_LINES,
-      [VOXEL_BINDING_NEAREST] = sizeof(uint64_t) * MAX_VOXELS,
-      [VOXEL_BINDING_INSIDE] = sizeof(uint32_t) * MAX_VOXELS,
-      [VOXEL_BINDING_SEEDS] = sizeof(uint32_t) * 2 * MAX_VOXELS,
-      [VOXEL_BINDING_BLOCKS] = sizeof(uint64_t) * VOXELIZER_BLOCKS,
-      [VOXEL_BINDING_TOTALS] = sizeof(VoxelTotals),
-      [VOXEL_BINDING_DISTANCES] = sizeof(float) * MAX_VOXELS,
-      [VOXEL_BINDING_CANDIDATES] = sizeof(ParticleCandidate) * VOXELIZER_BLOCKS,
-      [HOST_TRIANGLES] = sizeof(VoxelTriangle) * VOXELIZER_SLICE,
-      [HOST_TOTALS] = sizeof(VoxelTotals),
-      [HOST_SDF] = sizeof(float) * MAX_VOXELS,
-      [HOST_CANDIDATES] = sizeof(ParticleCandidate) * VOXELIZER_BLOCKS};
-  Buffer *buffers = voxelizer->buffers;
-  for (uint32_t i = 0; i < VOXEL_BUFFER_COUNT; i++) {
-    if (!buffer_init(&buffers[i], voxelizer->device, sizes[i],
-                     i < VOXEL_BINDING_COUNT ? MEMORY_DEVICE : MEMORY_HOST, status)) {
-      return false;
-    }
+  static const ArrayDef arrays[] = {EACH_VOXEL_BUFFER(ROW_ARRAY)};
+  const uint64_t capacities[] = {[CAPACITY_ONE] = 1,
+                                 [CAPACITY_TRIANGLES] = VOXELIZER_SLICE,
+                                 [CAPACITY_LINES] = MAX_LINES,
+                                 [CAPACITY_VOXELS] = MAX_VOXELS,
+                                 [CAPACITY_BLOCKS] = VOXELIZER_BLOCKS};
+  BufferTableDef def = {"the voxelizer", arrays, COUNT_OF(arrays), VOXEL_BUFFER_COUNT,
+                        COUNT_OF(capacities)};
+  BufferTable *table = &voxelizer->table;
+  if (!buffer_table_init(table, voxelizer->device, &def, capacities, status)) {
+    return false;
   }
-  voxelizer->tables = (VoxelTables){buffers[HOST_TRIANGLES].mapped, buffers[HOST_TOTALS].mapped,
-                                    buffers[HOST_SDF].mapped, buffers[HOST_CANDIDATES].mapped};
+  voxelizer->tables = (VoxelTables){buffer_table_host(table, BUFFER_VOXEL_TRIANGLES),
+                                    buffer_table_host(table, BUFFER_VOXEL_TOTALS),
+                                    buffer_table_host(table, BUFFER_VOXEL_DISTANCES),
+                                    buffer_table_host(table, BUFFER_VOXEL_CANDIDATES)};
   return true;
 }
 
 static bool open_queue(Voxelizer *voxelizer, const Gpu *gpu, Status *status) {
-  voxelizer->device = gpu_device(gpu);
+  voxelizer->device = &gpu->device;
   DeviceQueue queue = voxelizer->device->async_queue;
   if (queue.handle == VK_NULL_HANDLE) {
     voxelizer->device = &voxelizer->own_device;
-    if (!device_init(&voxelizer->own_device, gpu_config(gpu), NULL, status)) {
+    DeviceConfig config = gpu->device.config;
+    config.is_secondary = true;
+    if (!device_init(&voxelizer->own_device, &config, status)) {
       return false;
     }
     queue = voxelizer->own_device.queue;
@@ -83,25 +65,11 @@ static bool open_queue(Voxelizer *voxelizer, const Gpu *gpu, Status *status) {
 }
 
 Voxelizer *voxelizer_create(const Gpu *gpu, Status *status) {
-  const Spirv *const kernels[VOXEL_KERNEL_COUNT] = {
-      [VOXEL_CROSS] = &spirv_voxelize_line_crossings_comp,
-      [VOXEL_BAND] = &spirv_voxelize_narrow_band_comp,
-      [VOXEL_SHELL] = &spirv_voxelize_shell_moments_comp,
-      [VOXEL_SORT] = &spirv_voxelize_sort_crossings_comp,
-      [VOXEL_VOTE] = &spirv_voxelize_vote_inside_comp,
-      [VOXEL_VOLUME_MOMENTS] = &spirv_voxelize_volume_moments_comp,
-      [VOXEL_SEED] = &spirv_voxelize_seed_flood_comp,
-      [VOXEL_FLOOD] = &spirv_voxelize_jump_flood_comp,
-      [VOXEL_FINISH] = &spirv_voxelize_write_sdf_comp};
+  const Spirv *const kernels[VOXEL_KERNEL_COUNT] = {EACH_VOXEL_KERNEL(KERNEL_CODE)};
   Voxelizer *voxelizer = memory_zeroed(1, sizeof *voxelizer);
-  ProgramDef def = {.stages = VK_SHADER_STAGE_COMPUTE_BIT,
-                    .buffers = voxelizer->buffers,
-                    .buffer_count = VOXEL_BINDING_COUNT,
-                    .constant_bytes = sizeof(VoxelParameters),
-                    .kernels = kernels,
-                    .kernel_count = VOXEL_KERNEL_COUNT};
+  ProgramDef def = {&voxelizer->table, sizeof(VoxelParameters), kernels, VOXEL_KERNEL_COUNT};
   if (open_queue(voxelizer, gpu, status) && create_buffers(voxelizer, status) &&
-      program_init(&voxelizer->program, voxelizer->device, &def, status)) {
+      program_init(&voxelizer->program, &def, status)) {
     return voxelizer;
   }
   voxelizer_destroy(voxelizer);
@@ -111,10 +79,8 @@ Voxelizer *voxelizer_create(const Gpu *gpu, Status *status) {
 void voxelizer_destroy(Voxelizer *voxelizer) {
   if (voxelizer->device->handle != VK_NULL_HANDLE) {
     command_buffer_deinit(&voxelizer->commands);
-    program_deinit(&voxelizer->program, voxelizer->device);
-    for (uint32_t i = 0; i < VOXEL_BUFFER_COUNT; i++) {
-      buffer_deinit(&voxelizer->buffers[i], voxelizer->device);
-    }
+    program_deinit(&voxelizer->program);
+    buffer_table_deinit(&voxelizer->table);
   }
   device_deinit(&voxelizer->own_device);
   free(voxelizer);
@@ -136,35 +102,32 @@ static bool begin(Voxelizer *voxelizer, Status *status) {
   if (!command_buffer_begin(&voxelizer->commands, status)) {
     return false;
   }
-  command_buffer_barrier(&voxelizer->commands,
-                         0); // Orders the commands after the previous submission.
-  program_bind_buffers(&voxelizer->program, voxelizer->commands.handle,
-                       VK_PIPELINE_BIND_POINT_COMPUTE);
+  // Orders the commands after the previous submission.
+  command_buffer_barrier(&voxelizer->commands, 0);
   return true;
 }
 
 static void fill(const Voxelizer *voxelizer, uint32_t buffer, VkDeviceSize size, uint32_t word) {
-  vkCmdFillBuffer(voxelizer->commands.handle, voxelizer->buffers[buffer].handle, 0, size, word);
+  vkCmdFillBuffer(voxelizer->commands.handle, voxelizer->table.buffers[buffer].buffer.handle, 0,
+                  size, word);
 }
 
-static void copy(const Voxelizer *voxelizer, uint32_t from, uint32_t to, VkDeviceSize size) {
-  vkCmdCopyBuffer(voxelizer->commands.handle, voxelizer->buffers[from].handle,
-                  voxelizer->buffers[to].handle, 1, &(VkBufferCopy){.size = size});
+static void download(const Voxelizer *voxelizer, uint32_t buffer, VkDeviceSize size) {
+  buffer_table_download(&voxelizer->table, &voxelizer->commands, buffer, 0, size);
 }
 
-static void run_groups(const Voxelizer *voxelizer, VoxelKernel kernel, uint32_t x, uint32_t y) {
-  program_bind(&voxelizer->program, voxelizer->commands.handle, VK_PIPELINE_BIND_POINT_COMPUTE,
-               voxelizer->program.kernels[kernel], &voxelizer->parameters);
+static void run_groups(Voxelizer *voxelizer, VoxelKernel kernel, uint32_t x, uint32_t y) {
+  program_bind(&voxelizer->program, &voxelizer->commands, kernel, &voxelizer->parameters);
   vkCmdDispatch(voxelizer->commands.handle, x, y, 1);
   command_buffer_barrier(&voxelizer->commands, 0);
 }
 
-static void run(const Voxelizer *voxelizer, VoxelKernel kernel, uint32_t invocations) {
+static void run(Voxelizer *voxelizer, VoxelKernel kernel, uint32_t invocations) {
   run_groups(voxelizer, kernel, (invocations + VOXEL_GROUP - 1) / VOXEL_GROUP, 1);
 }
 
 static bool finish_with_totals(Voxelizer *voxelizer, Status *status) {
-  copy(voxelizer, VOXEL_BINDING_TOTALS, HOST_TOTALS, sizeof(VoxelTotals));
+  download(voxelizer, BUFFER_VOXEL_TOTALS, sizeof(VoxelTotals));
   return command_buffer_finish(&voxelizer->commands, status);
 }
 
@@ -175,14 +138,14 @@ bool voxelizer_begin(Voxelizer *voxelizer, const VoxelGrid *grid, VoxelSweep swe
   if (!begin(voxelizer, status)) {
     return false;
   }
-  fill(voxelizer, VOXEL_BINDING_TOTALS, VK_WHOLE_SIZE, 0);
+  fill(voxelizer, BUFFER_VOXEL_TOTALS, VK_WHOLE_SIZE, 0);
   if (sweep != SWEEP_SHELL) {
-    fill(voxelizer, VOXEL_BINDING_LINES, sizeof(uint32_t) * LINE_WORDS * line_count(voxelizer), 0);
-    fill(voxelizer, VOXEL_BINDING_SEEDS, sizeof(uint32_t) * 2 * voxel_count(voxelizer), 0);
+    fill(voxelizer, BUFFER_VOXEL_LINES, sizeof(uint32_t) * LINE_WORDS * line_count(voxelizer), 0);
+    fill(voxelizer, BUFFER_VOXEL_SEEDS, sizeof(uint32_t) * 2 * voxel_count(voxelizer), 0);
   }
   if (sweep == SWEEP_ALL) {
-    fill(voxelizer, VOXEL_BINDING_NEAREST, sizeof(uint64_t) * voxel_count(voxelizer), UINT32_MAX);
-    fill(voxelizer, VOXEL_BINDING_BLOCKS, VK_WHOLE_SIZE, 0);
+    fill(voxelizer, BUFFER_VOXEL_NEAREST, sizeof(uint64_t) * voxel_count(voxelizer), UINT32_MAX);
+    fill(voxelizer, BUFFER_VOXEL_BLOCKS, VK_WHOLE_SIZE, 0);
   }
   return command_buffer_finish(&voxelizer->commands, status);
 }
@@ -192,16 +155,17 @@ bool voxelizer_add(Voxelizer *voxelizer, uint32_t count, Status *status) {
     return false;
   }
   voxelizer->parameters.count = count;
-  copy(voxelizer, HOST_TRIANGLES, VOXEL_BINDING_TRIANGLES, sizeof(VoxelTriangle) * count);
+  buffer_table_upload(&voxelizer->table, &voxelizer->commands, BUFFER_VOXEL_TRIANGLES, 0,
+                      sizeof(VoxelTriangle) * count);
   command_buffer_barrier(&voxelizer->commands, 0);
   if (voxelizer->sweep == SWEEP_SHELL) {
-    run(voxelizer, VOXEL_SHELL,
+    run(voxelizer, KERNEL_SHELL_MOMENTS,
         (count + SHELL_TRIANGLES_PER_INVOCATION - 1) / SHELL_TRIANGLES_PER_INVOCATION);
   } else {
-    run_groups(voxelizer, VOXEL_CROSS, count, FAMILY_COUNT);
+    run_groups(voxelizer, KERNEL_LINE_CROSSINGS, count, FAMILY_COUNT);
   }
   if (voxelizer->sweep == SWEEP_ALL) {
-    run_groups(voxelizer, VOXEL_BAND, count, 1);
+    run_groups(voxelizer, KERNEL_NARROW_BAND, count, 1);
   }
   return finish_with_totals(voxelizer, status);
 }
@@ -211,7 +175,7 @@ bool voxelizer_sort(Voxelizer *voxelizer, Status *status) {
     return false;
   }
   voxelizer->parameters.count = line_count(voxelizer);
-  run(voxelizer, VOXEL_SORT, line_count(voxelizer));
+  run(voxelizer, KERNEL_SORT_CROSSINGS, line_count(voxelizer));
   return finish_with_totals(voxelizer, status);
 }
 
@@ -221,9 +185,9 @@ bool voxelizer_fill(Voxelizer *voxelizer, Status *status) {
   }
   VoxelParameters *parameters = &voxelizer->parameters;
   uint32_t voxels = voxel_count(voxelizer);
-  run(voxelizer, VOXEL_VOTE, voxels);
-  run(voxelizer, VOXEL_VOLUME_MOMENTS, MASS_LINES / MASS_LINES_PER_INVOCATION);
-  run(voxelizer, VOXEL_SEED, voxels);
+  run(voxelizer, KERNEL_VOTE_INSIDE, voxels);
+  run(voxelizer, KERNEL_VOLUME_MOMENTS, MASS_LINES / MASS_LINES_PER_INVOCATION);
+  run(voxelizer, KERNEL_SEED_FLOOD, voxels);
 
   // Jump flooding: jumps that halve from about half the grid's side add up to all of it.
   Int3 size = parameters->grid.size;
@@ -233,13 +197,12 @@ bool voxelizer_fill(Voxelizer *voxelizer, Status *status) {
   }
   for (parameters->jump = jump; parameters->jump > 0; parameters->jump /= 2) {
     parameters->target = voxels - parameters->source;
-    run(voxelizer, VOXEL_FLOOD, voxels);
+    run(voxelizer, KERNEL_JUMP_FLOOD, voxels);
     parameters->source = parameters->target;
   }
 
-  run(voxelizer, VOXEL_FINISH, voxels > VOXELIZER_BLOCKS ? voxels : (uint32_t)VOXELIZER_BLOCKS);
-  copy(voxelizer, VOXEL_BINDING_DISTANCES, HOST_SDF, sizeof(float) * voxels);
-  copy(voxelizer, VOXEL_BINDING_CANDIDATES, HOST_CANDIDATES,
-       sizeof(ParticleCandidate) * VOXELIZER_BLOCKS);
+  run(voxelizer, KERNEL_WRITE_SDF, voxels > VOXELIZER_BLOCKS ? voxels : (uint32_t)VOXELIZER_BLOCKS);
+  download(voxelizer, BUFFER_VOXEL_DISTANCES, sizeof(float) * voxels);
+  download(voxelizer, BUFFER_VOXEL_CANDIDATES, sizeof(ParticleCandidate) * VOXELIZER_BLOCKS);
   return finish_with_totals(voxelizer, status);
 }

@@ -1,6 +1,6 @@
 #include "gpu/vulkan/buffer.h"
 
-#include "gpu/vulkan/access/access.h"
+#include <string.h>
 
 // The first allowed type that has all of `required` and `preferred`, or else the first that has all
 // of `required`.

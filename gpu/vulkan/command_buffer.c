@@ -40,6 +40,8 @@ void command_buffer_deinit(CommandBuffer *commands) {
 bool command_buffer_begin(CommandBuffer *commands, Status *status) {
   VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
   commands->is_recording = true;
+  commands->bound_pipeline = VK_NULL_HANDLE;
+  commands->bound_set = VK_NULL_HANDLE;
   return VULKAN_OK(vkResetCommandPool, commands->device, commands->pool, 0) &&
          VULKAN_OK(vkBeginCommandBuffer, commands->handle, &begin);
 }
@@ -61,6 +63,13 @@ void command_buffer_kernel_barrier(const CommandBuffer *commands) {
                                 VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_SHADER_READ_BIT};
   vkCmdPipelineBarrier(commands->handle, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
                        VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 1, &memory, 0, NULL, 0, NULL);
+}
+
+void command_buffer_copy(const CommandBuffer *commands, const Buffer *from, const Buffer *to,
+                         VkBufferCopy region) {
+  if (region.size > 0) {
+    vkCmdCopyBuffer(commands->handle, from->handle, to->handle, 1, &region);
+  }
 }
 
 static bool end_recording(CommandBuffer *commands, Status *status) {

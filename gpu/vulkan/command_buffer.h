@@ -3,7 +3,7 @@
 #ifndef JOUNCE_GPU_VULKAN_COMMAND_BUFFER_H
 #define JOUNCE_GPU_VULKAN_COMMAND_BUFFER_H
 
-#include "gpu/vulkan/device.h"
+#include "gpu/vulkan/buffer.h"
 
 typedef struct CommandBuffer {
   VkDevice device;
@@ -14,6 +14,9 @@ typedef struct CommandBuffer {
   VkSemaphore timeline; // Counts finished submissions.
   uint64_t submissions;
   bool is_recording;
+  // What is bound for compute, so that it is not bound again.
+  VkPipeline bound_pipeline;
+  VkDescriptorSet bound_set;
 } CommandBuffer;
 
 // Call command_buffer_deinit after a failure too. It accepts a zero-initialized command buffer.
@@ -27,6 +30,9 @@ void command_buffer_barrier(const CommandBuffer *commands, VkPipelineStageFlags 
 // A cheaper barrier between compute kernels alone. It does not cover the arguments of an indirect
 // dispatch.
 void command_buffer_kernel_barrier(const CommandBuffer *commands);
+// Records nothing for an empty region.
+void command_buffer_copy(const CommandBuffer *commands, const Buffer *from, const Buffer *to,
+                         VkBufferCopy region);
 // Does not wait. Begin again only once a later submission to the queue has finished. If nothing has
 // been recorded since the last submission, it submits the same commands again.
 bool command_buffer_submit(CommandBuffer *commands, Status *status);

@@ -1,28 +1,26 @@
-// The descriptor set of a program: its storage buffers, and the texel views or address table that
-// the device's BufferAccess needs.
+// The descriptor set and the pipeline layout of a kernel: the buffers of a table that it uses, and
+// the texel views or the address table that its BufferAccess needs.
 #ifndef JOUNCE_GPU_VULKAN_DESCRIPTOR_SET_H
 #define JOUNCE_GPU_VULKAN_DESCRIPTOR_SET_H
 
-#include "gpu/vulkan/access/access.h"
-#include "gpu/vulkan/buffer.h"
+#include "gpu/vulkan/buffer_table.h"
 
 typedef struct DescriptorSet {
+  KernelBindings bindings;
   VkDescriptorSetLayout layout;
+  VkPipelineLayout pipeline_layout;
   VkDescriptorPool pool;
   VkDescriptorSet handle;
-  VkBufferView views[2 * ACCESS_BUFFERS];
-  Buffer address_table;
-  uint32_t count;
-  VkShaderStageFlags stages;
 } DescriptorSet;
 
-// `buffers` are by binding. Call descriptor_set_deinit after a failure too; it accepts a
-// zero-initialized set.
-bool descriptor_set_init(DescriptorSet *descriptors, const Device *device, const Buffer *buffers,
-                         uint32_t count, VkShaderStageFlags stages, Status *status);
-// Binds other buffers. No command buffer that was recorded before may run again.
-bool descriptor_set_update(DescriptorSet *descriptors, const Device *device, const Buffer *buffers,
-                           Status *status);
+// The stages of `constants` see the descriptors too. Call descriptor_set_deinit after a failure
+// too; it accepts a zero-initialized set.
+bool descriptor_set_init(DescriptorSet *descriptors, const BufferTable *table,
+                         const KernelBindings *bindings, VkPushConstantRange constants,
+                         Status *status);
+// Points the set at the table's buffers as they are now. No command buffer that was recorded before
+// may run again. It accepts a zero-initialized set.
+void descriptor_set_write(const DescriptorSet *descriptors, const BufferTable *table);
 void descriptor_set_deinit(DescriptorSet *descriptors, const Device *device);
 
 #endif

@@ -1,11 +1,11 @@
 #include "gpu/vulkan/device.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 #include "common/base/memory.h"
-#include "gpu/vulkan/access/access.h"
 #include "gpu/vulkan/affinity.h"
-#include "gpu/vulkan/device_limits.h"
 #include "gpu/vulkan/diagnosis.h"
 #include "platform/log.h"
 
@@ -238,14 +238,14 @@ static bool has_gpu(const DeviceList *list) {
   return has_one;
 }
 
-static const DeviceCandidate *choose_device(const DeviceList *list, const GpuConfig *config,
+static const DeviceCandidate *choose_device(const DeviceList *list, const DeviceConfig *config,
                                             Status *status) {
   const DeviceCandidate *best = NULL;
   status_fail(status, STATUS_NOT_FOUND, "", "no device matches \"%s\"; see --list-devices",
-              config->device ? config->device : "");
+              config->wanted ? config->wanted : "");
   for (uint32_t i = 0; i < list->count; i++) {
     const DeviceCandidate *candidate = &list->devices[i];
-    if (!is_wanted(candidate, i, config->device)) {
+    if (!is_wanted(candidate, i, config->wanted)) {
       continue;
     }
     if (candidate->missing != NULL) {
@@ -269,7 +269,7 @@ static const DeviceCandidate *choose_device(const DeviceList *list, const GpuCon
 static BufferAccess best_access(const DeviceCandidate *chosen) {
   const VkPhysicalDeviceLimits *limits = &chosen->properties.limits;
   if (chosen->driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE &&
-      limits->maxPerStageDescriptorStorageImages >= 2 * ACCESS_BUFFERS &&
+      limits->maxPerStageDescriptorStorageImages >= VIEW_KIND_COUNT * KERNEL_MAX_BUFFERS &&
       limits->maxTexelBufferElements >= limits->maxStorageBufferRange / sizeof(uint32_t)) {
     return ACCESS_TEXELS;
   }
@@ -326,6 +326,10 @@ static bool open_device(Device *device, const DeviceCandidate *chosen, bool rast
 
 static void configure_kernels(Device *device, const DeviceCandidate *chosen, BufferAccess access) {
   snprintf(device->name, sizeof device->name, "%s", chosen->properties.deviceName);
+  snprintf(device->driver, sizeof device->driver, "%s %s", chosen->driver.driverName,
+           chosen->driver.driverInfo);
+  device->is_gpu = rank_device(chosen) > 0;
+  device->has_lazy_pipelines = getenv("JOUNCE_TEST_LAZY_PIPELINES") != NULL;
   device->limits = chosen->properties.limits;
   BufferAccess best = best_access(chosen);
   if (getenv("JOUNCE_TEST_PLAIN_DEVICE") != NULL) {
@@ -334,32 +338,27 @@ static void configure_kernels(Device *device, const DeviceCandidate *chosen, Buf
     best = ACCESS_PLAIN;
   }
   device->access = access == ACCESS_BEST ? best : access;
-  limits_choose_constants(&device->limits, rank_device(chosen) > 0, device->constants);
+  limits_choose_constants(&device->limits, device->is_gpu, device->constants);
 }
 
-bool device_init(Device *device, const GpuConfig *config, GpuInfo *info, Status *status) {
-  *device = (Device){0};
-  bool raster = config->gatherer == GATHERER_RASTER;
+bool device_init(Device *device, const DeviceConfig *config, Status *status) {
+  *device = (Device){.config = *config};
+  bool raster = config->needs_raster;
   DeviceList list;
   bool has_any = create_instance(device, config->validate, status) &&
                  list_devices(device->instance, raster, &list, status);
   const DeviceCandidate *chosen = has_any ? choose_device(&list, config, status) : NULL;
-  if (info != NULL && !(has_any && has_gpu(&list)) && (chosen == NULL || config->device == NULL)) {
+  if (!config->is_secondary && !(has_any && has_gpu(&list)) &&
+      (chosen == NULL || config->wanted == NULL)) {
     diagnosis_log();
   }
   if (chosen == NULL) {
     return false;
   }
-  if (info != NULL) {
-    snprintf(info->name, sizeof info->name, "%s", chosen->properties.deviceName);
-    snprintf(info->driver, sizeof info->driver, "%s %s", chosen->driver.driverName,
-             chosen->driver.driverInfo);
-    info->is_gpu = rank_device(chosen) > 0;
-  }
   configure_kernels(device, chosen, config->access);
   Bytes threads = affinity_list_threads();
   bool ok = open_device(device, chosen, raster, status);
-  if (ok && info != NULL && chosen->driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE) {
+  if (ok && !config->is_secondary && chosen->driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE) {
     affinity_spread_workers(&threads);
   }
   bytes_free(&threads);
@@ -379,7 +378,7 @@ void device_deinit(Device *device) {
   vkDestroyInstance(device->instance, NULL);
 }
 
-bool gpu_list_devices(FILE *out, Status *status) {
+bool device_print_list(FILE *out, Status *status) {
   Device device = {0};
   DeviceList list;
   bool ok = create_instance(&device, false, status) &&

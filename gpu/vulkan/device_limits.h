@@ -3,8 +3,12 @@
 #ifndef JOUNCE_GPU_VULKAN_DEVICE_LIMITS_H
 #define JOUNCE_GPU_VULKAN_DEVICE_LIMITS_H
 
-#include "gpu/vulkan/device.h"
-#include "gpu/vulkan/spirv.h"
+#include <vulkan/vulkan.h>
+
+#include "shaders/physics/records/counters.h"
+#include "shaders/physics/records/joints.h"
+
+#define DEVICE_CONSTANT_COUNT (SIZE_LARGE_ISLAND + 1)
 
 // For choosing a device. Returns what it lacks, or NULL.
 const char *limits_find_missing(const VkPhysicalDeviceLimits *limits);
@@ -13,10 +17,5 @@ void limits_lower(VkPhysicalDeviceLimits *limits);
 // Fills the specialization constants, of which there are DEVICE_CONSTANT_COUNT.
 void limits_choose_constants(const VkPhysicalDeviceLimits *limits, bool is_gpu,
                              uint32_t *constants);
-
-// Reads a compute kernel's workgroup size and shared memory from its code, and checks them and its
-// push constants against the device's limits.
-bool limits_check_kernel(const Device *device, const Spirv *code, uint32_t constant_bytes,
-                         Status *status);
 
 #endif

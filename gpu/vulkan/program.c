@@ -1,18 +1,11 @@
 #include "gpu/vulkan/program.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
-#include "gpu/vulkan/device_limits.h"
-
-static bool create_layout(Program *program, VkDevice device, Status *status) {
-  VkPushConstantRange constants = {.stageFlags = program->stages, .size = program->constant_bytes};
-  VkPipelineLayoutCreateInfo layout = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                       .setLayoutCount = 1,
-                                       .pSetLayouts = &program->descriptors.layout,
-                                       .pushConstantRangeCount = 1,
-                                       .pPushConstantRanges = &constants};
-  return VULKAN_OK(vkCreatePipelineLayout, device, &layout, NULL, &program->layout);
-}
+#include "gpu/vulkan/access/access.h"
+#include "gpu/vulkan/kernel_limits.h"
+#include "platform/log.h"
 
 bool program_load_stage(VkDevice device, const Spirv *code, VkShaderStageFlagBits kind,
                         VkPipelineShaderStageCreateInfo *stage, Status *status) {
@@ -24,62 +17,95 @@ bool program_load_stage(VkDevice device, const Spirv *code, VkShaderStageFlagBit
   return VULKAN_OK(vkCreateShaderModule, device, &info, NULL, &stage->module);
 }
 
-bool program_set_kernel(Program *program, VkDevice device, uint32_t number, const Spirv *code,
-                        Status *status) {
-  vkDestroyPipeline(device, program->kernels[number], NULL);
-  program->kernels[number] = VK_NULL_HANDLE;
+bool program_find_bindings(const BufferTable *table, const Spirv *code, KernelBindings *bindings,
+                           Status *status) {
+  if (!bindings_add(bindings, code, table->def.buffer_count)) {
+    return status_fail(status, STATUS_INVALID, "", "%s binds a buffer that %s does not have",
+                       code->name, table->def.name);
+  }
+  return kernel_limits_check_buffers(table->device, code, bindings->count, status);
+}
+
+static bool check_kernel(const Program *program, const Spirv *code, Status *status) {
+  return kernel_limits_check_workgroup(program->table->device, code, program->constants.size,
+                                       status) &&
+         program_find_bindings(program->table, code, &(KernelBindings){0}, status);
+}
+
+static bool create_pipeline(const Device *device, ProgramKernel *kernel, const Spirv *code,
+                            Status *status) {
   VkSpecializationMapEntry entries[DEVICE_CONSTANT_COUNT];
   for (uint32_t i = 0; i < DEVICE_CONSTANT_COUNT; i++) {
     entries[i] = (VkSpecializationMapEntry){i, i * (uint32_t)sizeof(uint32_t), sizeof(uint32_t)};
   }
-  VkSpecializationInfo specialization = {DEVICE_CONSTANT_COUNT, entries,
-                                         DEVICE_CONSTANT_COUNT * sizeof(uint32_t),
-                                         program->device->constants};
+  VkSpecializationInfo specialization = {DEVICE_CONSTANT_COUNT, entries, sizeof device->constants,
+                                         device->constants};
   VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                      .layout = program->layout};
-  bool ok = program_load_stage(device, code, VK_SHADER_STAGE_COMPUTE_BIT, &info.stage, status);
+                                      .layout = kernel->descriptors->pipeline_layout};
+  bool ok =
+      program_load_stage(device->handle, code, VK_SHADER_STAGE_COMPUTE_BIT, &info.stage, status);
   info.stage.pSpecializationInfo = &specialization;
-  ok = ok && VULKAN_OK(vkCreateComputePipelines, device, VK_NULL_HANDLE, 1, &info, NULL,
-                       &program->kernels[number]);
-  vkDestroyShaderModule(device, info.stage.module, NULL);
+  ok = ok && VULKAN_OK(vkCreateComputePipelines, device->handle, VK_NULL_HANDLE, 1, &info, NULL,
+                       &kernel->pipeline);
+  vkDestroyShaderModule(device->handle, info.stage.module, NULL);
   return ok;
+}
+
+// `source` has passed check_kernel.
+static bool kernel_init(ProgramKernel *kernel, const Program *program, const Spirv *source,
+                        BufferAccess access, Status *status) {
+  kernel->writes = access_find_writes(kernel->code);
+  KernelBindings bindings = {0};
+  bindings_add(&bindings, source, program->table->def.buffer_count);
+  Bytes renumbered = {0};
+  Bytes rewritten = {0};
+  Spirv code = bindings_renumber(&bindings, source, &renumbered);
+  if (access != ACCESS_PLAIN) {
+    code = access_rewrite(access, &code, &bindings, &rewritten);
+  }
+  kernel->descriptors = bindings.has_address_table ? &program->address_set : &kernel->own_set;
+  bool ok =
+      (bindings.has_address_table || descriptor_set_init(&kernel->own_set, program->table,
+                                                         &bindings, program->constants, status)) &&
+      create_pipeline(program->table->device, kernel, &code, status);
+  bytes_free(&renumbered);
+  bytes_free(&rewritten);
+  return ok;
+}
+
+static void kernel_deinit(ProgramKernel *kernel, const Device *device) {
+  vkDestroyPipeline(device->handle, kernel->pipeline, NULL);
+  kernel->pipeline = VK_NULL_HANDLE;
+  descriptor_set_deinit(&kernel->own_set, device);
+}
+
+static bool compile(const Program *program, ProgramKernel *kernel, Status *status) {
+  return kernel_init(kernel, program, kernel->code, program->table->device->access, status);
 }
 
 // A GPU's driver compiles a kernel as its pipeline is created, which takes up to seconds, so each
 // kernel gets a thread.
 typedef struct CompileJob {
   pthread_t thread;
-  Program *program;
-  VkDevice device;
-  const Spirv *code;
-  uint32_t number;
+  const Program *program;
+  ProgramKernel *kernel;
   Status status;
 } CompileJob;
 
-static void *compile_kernel(void *user) {
+static void *run_compile_job(void *user) {
   CompileJob *job = user;
-  Spirv code = *job->code;
-  job->program->writes[job->number] = access_find_writes(&code);
-  Bytes rewritten = {0};
-  if (job->program->device->access != ACCESS_PLAIN) {
-    access_rewrite(job->program->device->access, &code, &rewritten);
-    code = (Spirv){(const uint32_t *)rewritten.data, rewritten.size};
-  }
-  program_set_kernel(job->program, job->device, job->number, &code, &job->status);
-  bytes_free(&rewritten);
+  compile(job->program, job->kernel, &job->status);
   return NULL;
 }
 
-static bool compile_kernels(Program *program, VkDevice device, const ProgramDef *def,
-                            Status *status) {
-  CompileJob jobs[PROGRAM_MAX_KERNELS];
+static bool compile_all(Program *program, Status *status) {
+  CompileJob *jobs = memory_zeroed(program->kernel_count, sizeof *jobs);
   uint32_t started = 0;
   bool ok = true;
-  while (ok && started < def->kernel_count) {
+  while (ok && started < program->kernel_count) {
     CompileJob *job = &jobs[started];
-    *job = (CompileJob){
-        .program = program, .device = device, .code = def->kernels[started], .number = started};
-    int error = pthread_create(&job->thread, NULL, compile_kernel, job);
+    *job = (CompileJob){.program = program, .kernel = &program->kernels[started]};
+    int error = pthread_create(&job->thread, NULL, run_compile_job, job);
     ok = error == 0 ||
          status_fail(status, STATUS_UNAVAILABLE, "", "cannot start a thread: %s", strerror(error));
     started += ok;
@@ -91,40 +117,75 @@ static bool compile_kernels(Program *program, VkDevice device, const ProgramDef 
       ok = false;
     }
   }
+  free(jobs);
   return ok;
 }
 
-bool program_init(Program *program, const Device *device, const ProgramDef *def, Status *status) {
-  *program =
-      (Program){.stages = def->stages, .constant_bytes = def->constant_bytes, .device = device};
+bool program_init(Program *program, const ProgramDef *def, Status *status) {
+  *program = (Program){.table = def->table,
+                       .constants = {VK_SHADER_STAGE_COMPUTE_BIT, 0, def->constant_bytes}};
   for (uint32_t i = 0; i < def->kernel_count; i++) {
-    if (!limits_check_kernel(device, def->kernels[i], def->constant_bytes, status)) {
+    if (!check_kernel(program, def->kernels[i], status)) {
       return false;
     }
   }
-  return descriptor_set_init(&program->descriptors, device, def->buffers, def->buffer_count,
-                             def->stages, status) &&
-         create_layout(program, device->handle, status) &&
-         compile_kernels(program, device->handle, def, status);
-}
-
-void program_deinit(Program *program, const Device *device) {
-  for (uint32_t i = 0; i < PROGRAM_MAX_KERNELS; i++) {
-    vkDestroyPipeline(device->handle, program->kernels[i], NULL);
+  program->kernels = memory_zeroed(def->kernel_count, sizeof *program->kernels);
+  program->kernel_count = def->kernel_count;
+  for (uint32_t i = 0; i < def->kernel_count; i++) {
+    program->kernels[i].code = def->kernels[i];
   }
-  vkDestroyPipelineLayout(device->handle, program->layout, NULL);
-  descriptor_set_deinit(&program->descriptors, device);
+  const Device *device = def->table->device;
+  return (device->access != ACCESS_POINTERS ||
+          descriptor_set_init(&program->address_set, def->table,
+                              &(KernelBindings){.has_address_table = true}, program->constants,
+                              status)) &&
+         (device->has_lazy_pipelines || compile_all(program, status));
 }
 
-void program_bind_buffers(const Program *program, VkCommandBuffer commands,
-                          VkPipelineBindPoint point) {
-  vkCmdBindDescriptorSets(commands, point, program->layout, 0, 1, &program->descriptors.handle, 0,
-                          NULL);
+void program_deinit(Program *program) {
+  if (program->kernels != NULL) {
+    for (uint32_t i = 0; i < program->kernel_count; i++) {
+      kernel_deinit(&program->kernels[i], program->table->device);
+    }
+    descriptor_set_deinit(&program->address_set, program->table->device);
+    free(program->kernels);
+  }
+  *program = (Program){0};
 }
 
-void program_bind(const Program *program, VkCommandBuffer commands, VkPipelineBindPoint point,
-                  VkPipeline pipeline, const void *constants) {
-  vkCmdBindPipeline(commands, point, pipeline);
-  vkCmdPushConstants(commands, program->layout, program->stages, 0, program->constant_bytes,
-                     constants);
+bool program_replace_kernel(Program *program, uint32_t number, const Spirv *code, Status *status) {
+  if (!check_kernel(program, code, status)) {
+    return false;
+  }
+  kernel_deinit(&program->kernels[number], program->table->device);
+  return kernel_init(&program->kernels[number], program, code, ACCESS_PLAIN, status);
+}
+
+void program_rebind(const Program *program) {
+  for (uint32_t i = 0; i < program->kernel_count; i++) {
+    descriptor_set_write(&program->kernels[i].own_set, program->table);
+  }
+}
+
+void program_bind(Program *program, CommandBuffer *commands, uint32_t number,
+                  const void *constants) {
+  ProgramKernel *kernel = &program->kernels[number];
+  Status status;
+  if (kernel->pipeline == VK_NULL_HANDLE && !compile(program, kernel, &status)) {
+    log_error("%s has no pipeline, so the process is ending: %s", kernel->code->name,
+              status.message);
+    _Exit(EXIT_FAILURE);
+  }
+  const DescriptorSet *descriptors = kernel->descriptors;
+  if (commands->bound_pipeline != kernel->pipeline) {
+    commands->bound_pipeline = kernel->pipeline;
+    vkCmdBindPipeline(commands->handle, VK_PIPELINE_BIND_POINT_COMPUTE, kernel->pipeline);
+  }
+  if (commands->bound_set != descriptors->handle) {
+    commands->bound_set = descriptors->handle;
+    vkCmdBindDescriptorSets(commands->handle, VK_PIPELINE_BIND_POINT_COMPUTE,
+                            descriptors->pipeline_layout, 0, 1, &descriptors->handle, 0, NULL);
+  }
+  vkCmdPushConstants(commands->handle, descriptors->pipeline_layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                     program->constants.size, constants);
 }

@@ -2,8 +2,9 @@
 #include <criterion/criterion.h>
 
 #include "common/base/memory.h"
-#include "gpu/vulkan/command_buffer.h"
-#include "gpu/vulkan/program.h"
+#include "gpu/kernels.h"
+#include "gpu/vulkan/access/access.h"
+#include "tests/gpu/kernel_bench.h"
 #include "tests/support/glsl.h"
 #include "tests/support/random.h"
 
@@ -45,12 +46,6 @@ typedef struct Memories {
   uint32_t words[BUFFERS][RECORDS * MOST_WORDS];
 } Memories;
 
-typedef struct Bench {
-  Device device;
-  Buffer buffers[BUFFERS];
-  CommandBuffer channel;
-} Bench;
-
 static uint32_t below(Random *random, uint32_t end) {
   return (uint32_t)nrand48(random->state) % end;
 }
@@ -86,68 +81,52 @@ static void add_step(Bytes *text, Random *random, const uint32_t *indices, Memor
   }
 }
 
-static bool bench_init(Bench *bench, BufferAccess access) {
-  GpuConfig config = {.validate = getenv("JOUNCE_VULKAN_VALIDATION") != NULL, .access = access};
-  GpuInfo info;
-  Status status;
-  *bench = (Bench){0};
-  cr_assert(device_init(&bench->device, &config, &info, &status), "%s", status.message);
-  cr_assert(
-      command_buffer_init(&bench->channel, bench->device.handle, bench->device.queue, &status));
-  for (size_t i = 0; i < BUFFERS; i++) {
-    cr_assert(buffer_init(&bench->buffers[i], &bench->device,
-                          sizeof(uint32_t) * RECORDS * strides[i], MEMORY_HOST, &status));
+static bool bench_init(KernelBench *bench, BufferAccess access) {
+  static ArrayDef arrays[BUFFERS];
+  for (uint32_t i = 0; i < BUFFERS; i++) {
+    arrays[i] = (ArrayDef){i, .rows = 1, strides[i] * sizeof(uint32_t), MEMORY_HOST};
   }
-  return access != ACCESS_TEXELS || !info.is_gpu;
+  return kernel_bench_init(bench, access,
+                           &(BufferTableDef){"the test", arrays, BUFFERS, BUFFERS, 1},
+                           &(uint64_t){RECORDS});
 }
 
-static void bench_deinit(Bench *bench) {
-  command_buffer_deinit(&bench->channel);
-  for (size_t i = 0; i < BUFFERS; i++) {
-    buffer_deinit(&bench->buffers[i], &bench->device);
-  }
-  device_deinit(&bench->device);
+static const Buffer *buffer_of(const KernelBench *bench, size_t number) {
+  return &bench->table.buffers[number].buffer;
 }
 
-static void run(Bench *bench, const Bytes *text, const uint32_t *indices) {
+static void run(KernelBench *bench, const Bytes *text, const uint32_t *indices) {
   Bytes code = glsl_compile(text);
-  const Spirv *const kernel = &(Spirv){(const uint32_t *)code.data, code.size};
-  ProgramDef def = {VK_SHADER_STAGE_COMPUTE_BIT, bench->buffers, BUFFERS,
-                    INDICES * sizeof *indices,   &kernel,        1};
+  Spirv kernel = kernel_bench_code(&code);
+  ProgramDef def = {&bench->table, INDICES * sizeof *indices, &(const Spirv *){&kernel}, 1};
   Program program;
   Status status;
-  cr_assert(program_init(&program, &bench->device, &def, &status), "%s", status.message);
-  cr_assert(command_buffer_begin(&bench->channel, &status));
-  VkCommandBuffer commands = bench->channel.handle;
-  command_buffer_barrier(&bench->channel, 0);
-  program_bind_buffers(&program, commands, VK_PIPELINE_BIND_POINT_COMPUTE);
-  program_bind(&program, commands, VK_PIPELINE_BIND_POINT_COMPUTE, program.kernels[0], indices);
-  vkCmdDispatch(commands, 1, 1, 1);
-  cr_assert(command_buffer_finish(&bench->channel, &status), "%s", status.message);
-  program_deinit(&program, &bench->device);
+  cr_assert(program_init(&program, &def, &status), "%s", status.message);
+  kernel_bench_run(bench, &program, indices);
+  program_deinit(&program);
   bytes_free(&code);
 }
 
-static Memories fill(const Bench *bench, Random *random) {
+static Memories fill(const KernelBench *bench, Random *random) {
   Memories memories;
   for (size_t i = 0; i < BUFFERS; i++) {
     for (size_t word = 0; word < COUNT_OF(memories.words[i]); word++) {
       memories.words[i][word] = below(random, 1U << 20U);
     }
-    memcpy(bench->buffers[i].mapped, memories.words[i], bench->buffers[i].size);
+    memcpy(buffer_of(bench, i)->mapped, memories.words[i], buffer_of(bench, i)->size);
   }
   return memories;
 }
 
-static void check(const Bench *bench, const Memories *expected, const Bytes *text) {
+static void check(const KernelBench *bench, const Memories *expected, const Bytes *text) {
   for (size_t i = 0; i < BUFFERS; i++) {
-    cr_assert_arr_eq(bench->buffers[i].mapped, expected->words[i], bench->buffers[i].size,
+    cr_assert_arr_eq(buffer_of(bench, i)->mapped, expected->words[i], buffer_of(bench, i)->size,
                      "buffer %zu after %.*s", i, (int)text->size, text->data);
   }
 }
 
 static void check_random_kernels(BufferAccess access) {
-  Bench bench;
+  KernelBench bench;
   Random random = random_seeded(9);
   bool is_possible = bench_init(&bench, access);
   for (uint32_t kernel = 0; is_possible && kernel < KERNELS; kernel++) {
@@ -164,7 +143,7 @@ static void check_random_kernels(BufferAccess access) {
     check(&bench, &expected, &text);
     bytes_free(&text);
   }
-  bench_deinit(&bench);
+  kernel_bench_deinit(&bench);
   if (!is_possible) {
     cr_skip_test("only a processor may read through texels");
   }
@@ -177,7 +156,7 @@ Test(access, so_do_kernels_that_read_texels) { check_random_kernels(ACCESS_TEXEL
 Test(access, so_do_kernels_that_use_pointers) { check_random_kernels(ACCESS_POINTERS); }
 
 Test(access, a_pointer_past_its_buffer_harms_nothing) {
-  Bench bench;
+  KernelBench bench;
   Random random = random_seeded(10);
   bench_init(&bench, ACCESS_POINTERS);
   Memories expected = fill(&bench, &random);
@@ -188,12 +167,12 @@ Test(access, a_pointer_past_its_buffer_harms_nothing) {
   run(&bench, &text, (const uint32_t[]){UINT32_MAX, 100000000, RECORDS});
   check(&bench, &expected, &text);
   bytes_free(&text);
-  bench_deinit(&bench);
+  kernel_bench_deinit(&bench);
 }
 
 // Vulkan lets a robust store past the end land anywhere in its own buffer, but in no other.
 Test(access, a_plain_store_past_its_buffer_harms_no_other) {
-  Bench bench;
+  KernelBench bench;
   Random random = random_seeded(11);
   bench_init(&bench, ACCESS_PLAIN);
   cr_assert(bench.device.is_robust);
@@ -201,32 +180,38 @@ Test(access, a_plain_store_past_its_buffer_harms_no_other) {
   Bytes text = {0};
   bytes_print(&text, "%s b1[i0].core = b0[i1].core; b1[i1] = b1[i0]; b1[i2].wide = 1ul; }", head);
   run(&bench, &text, (const uint32_t[]){UINT32_MAX, 100000000, RECORDS});
-  memcpy(expected.words[1], bench.buffers[1].mapped, bench.buffers[1].size);
+  memcpy(expected.words[1], buffer_of(&bench, 1)->mapped, buffer_of(&bench, 1)->size);
   check(&bench, &expected, &text);
   bytes_free(&text);
-  bench_deinit(&bench);
+  kernel_bench_deinit(&bench);
 }
 
 // The validation layers check each module. Without a GPU nothing else would see these.
-Test(access, every_kernel_of_a_tick_is_still_valid_with_pointers) {
-#define KERNEL_CODE(name, file) &spirv_##file##_comp,
-  const Spirv *const kernels[] = {EACH_KERNEL(KERNEL_CODE)};
-  Bench bench;
+Test(access, every_kernel_is_still_valid_with_pointers_and_binds_only_the_addresses) {
+  const Spirv *const kernels[] = {EACH_KERNEL(KERNEL_CODE) EACH_VOXEL_KERNEL(KERNEL_CODE)};
+  KernelBench bench;
   bench_init(&bench, ACCESS_POINTERS);
   for (size_t i = 0; i < COUNT_OF(kernels); i++) {
-    Bytes code = {0};
-    access_rewrite(ACCESS_POINTERS, kernels[i], &code);
+    KernelBindings bindings = {0};
+    cr_assert(bindings_add(&bindings, kernels[i], TABLE_MAX_BUFFERS));
+    Bytes renumbered = {0};
+    Bytes rewritten = {0};
+    Spirv code = bindings_renumber(&bindings, kernels[i], &renumbered);
+    code = access_rewrite(ACCESS_POINTERS, &code, &bindings, &rewritten);
+    cr_assert(bindings.has_address_table && bindings.count == 0);
+    cr_assert(bindings_add(&bindings, &code, ACCESS_ADDRESS_TABLE + 1), "%s", code.name);
     VkPipelineShaderStageCreateInfo stage;
     Status status;
-    cr_assert(program_load_stage(bench.device.handle,
-                                 &(Spirv){(const uint32_t *)code.data, code.size},
-                                 VK_SHADER_STAGE_COMPUTE_BIT, &stage, &status));
+    cr_assert(program_load_stage(bench.device.handle, &code, VK_SHADER_STAGE_COMPUTE_BIT, &stage,
+                                 &status));
     vkDestroyShaderModule(bench.device.handle, stage.module, NULL);
-    bytes_free(&code);
+    bytes_free(&renumbered);
+    bytes_free(&rewritten);
   }
-  bench_deinit(&bench);
+  kernel_bench_deinit(&bench);
 }
 
 Test(access, it_finds_the_buffers_that_a_kernel_writes) {
-  cr_assert_eq(access_find_writes(&spirv_common_copy_bandwidth_comp), 1U << 1U);
+  BufferSet writes = access_find_writes(&spirv_common_copy_bandwidth_comp);
+  cr_assert_arr_eq(&writes, &(BufferSet){{1U << 1U}}, sizeof writes);
 }

@@ -1,9 +1,12 @@
 #include <criterion/criterion.h>
 
-#include "gpu/vulkan/device_limits.h"
-#include "gpu/vulkan/program.h"
-#include "shaders/physics/records/bindings.h"
+#include "gpu/kernels.h"
+#include "gpu/vulkan/kernel_limits.h"
+#include "shaders/physics/records/layout.h"
+#include "tests/gpu/kernel_bench.h"
 #include "tests/support/glsl.h"
+
+enum { TABLE_SIZE = 100 };
 
 static Status status;
 
@@ -11,23 +14,25 @@ static Status status;
 static Device least_device(bool is_gpu) {
   Device device = {.name = "Tiny GPU",
                    .limits = {.maxComputeWorkGroupSize = {0, 128, 64},
-                              .maxPerStageDescriptorStorageBuffers = BINDING_COUNT,
-                              .maxDescriptorSetStorageBuffers = BINDING_COUNT,
-                              .maxPerStageResources = BINDING_COUNT}};
+                              .maxPerStageDescriptorStorageBuffers = KERNEL_MAX_BUFFERS,
+                              .maxDescriptorSetStorageBuffers = KERNEL_MAX_BUFFERS,
+                              .maxPerStageResources = KERNEL_MAX_BUFFERS}};
   limits_lower(&device.limits);
   limits_choose_constants(&device.limits, is_gpu, device.constants);
   return device;
 }
 
-Test(device_limits, every_kernel_of_a_tick_and_the_sort_fit_the_least_device) {
-#define KERNEL_CODE(name, file) &spirv_##file##_comp,
-  const Spirv *const kernels[] = {EACH_KERNEL(KERNEL_CODE) & spirv_query_bitonic_sort_comp};
+Test(device_limits, every_kernel_fits_the_least_device) {
+  const Spirv *const kernels[] = {EACH_KERNEL(KERNEL_CODE) EACH_VOXEL_KERNEL(KERNEL_CODE)};
   for (int is_gpu = 0; is_gpu < 2; is_gpu++) {
     Device device = least_device(is_gpu);
     cr_assert_null(limits_find_missing(&device.limits));
     for (size_t i = 0; i < COUNT_OF(kernels); i++) {
-      cr_expect(limits_check_kernel(&device, kernels[i], sizeof(Parameters), &status), "%zu: %s", i,
-                status.message);
+      KernelBindings bindings = {0};
+      cr_expect(bindings_add(&bindings, kernels[i], TABLE_MAX_BUFFERS));
+      cr_expect(kernel_limits_check_workgroup(&device, kernels[i], sizeof(Parameters), &status) &&
+                    kernel_limits_check_buffers(&device, kernels[i], bindings.count, &status),
+                "%s: %s", kernels[i]->name, status.message);
     }
   }
 }
@@ -47,8 +52,9 @@ Test(device_limits, one_less_of_any_limit_is_a_lack) {
 static void expect_refusal(const Device *device, const Spirv *kernel, uint32_t constant_bytes,
                            const char *message) {
   Program program;
-  ProgramDef def = {.constant_bytes = constant_bytes, .kernels = &kernel, .kernel_count = 1};
-  cr_assert_not(program_init(&program, device, &def, &status));
+  BufferTable table = {device, .def = {"the table", .buffer_count = TABLE_SIZE}};
+  ProgramDef def = {&table, constant_bytes, &kernel, 1};
+  cr_assert_not(program_init(&program, &def, &status));
   cr_assert_str_eq(status.message, message);
 }
 
@@ -81,8 +87,41 @@ Test(device_limits, shared_memory_is_counted_with_its_padding_and_the_devices_co
   Bytes code = glsl_compile(&text);
   Device device = least_device(true);
   device.limits.maxComputeSharedMemorySize = 48 * 32 - 1;
-  expect_refusal(&device, &(Spirv){(const uint32_t *)code.data, code.size}, 0,
+  Spirv kernel = kernel_bench_code(&code);
+  expect_refusal(&device, &kernel, 0,
                  "Tiny GPU has a maxComputeSharedMemorySize of 1535, and a kernel needs 1536");
   bytes_free(&code);
   bytes_free(&text);
+}
+
+// The kernel writes `count` buffers, from the row `first` on.
+static void expect_buffers_refused(const Device *device, uint32_t first, uint32_t count,
+                                   const char *message) {
+  Bytes text = {0};
+  bytes_print(&text, "#version 460\n");
+  for (uint32_t row = first; row < first + count; row++) {
+    bytes_print(&text, "layout(binding = %u) buffer B%u { uint b%u; };\n", row, row, row);
+  }
+  bytes_print(&text, "void main() {\n");
+  for (uint32_t row = first; row < first + count; row++) {
+    bytes_print(&text, "b%u = 1;\n", row);
+  }
+  bytes_print(&text, "}\n");
+  Bytes code = glsl_compile(&text);
+  Spirv kernel = kernel_bench_code(&code);
+  expect_refusal(device, &kernel, 0, message);
+  bytes_free(&code);
+  bytes_free(&text);
+}
+
+Test(device_limits, a_kernel_with_too_many_buffers_or_an_unknown_one_is_refused_by_name) {
+  Device device = least_device(true);
+  expect_buffers_refused(
+      &device, 50, 33,
+      "Tiny GPU has a maxPerStageDescriptorStorageBuffers of 32, and test.comp needs 33");
+  device.limits.maxPerStageDescriptorStorageBuffers = 1000;
+  expect_buffers_refused(&device, 50, 33,
+                         "test.comp uses 33 buffers, and a kernel may use at most 32");
+  expect_buffers_refused(&device, TABLE_SIZE, 1,
+                         "test.comp binds a buffer that the table does not have");
 }

@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "gpu/dispatch_schedule.h"
+#include "gpu/tick/dispatch_schedule.h"
 
 static const uint32_t constants[CONSTANT_COUNT] = {[SIZE_COLOUR] = 256};
 

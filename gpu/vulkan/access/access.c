@@ -1,8 +1,10 @@
 // Splits each load and store into words, and merges the words of one basic block into the widest
 // chunks that their alignment allows. Different bindings are assumed never to alias.
-#include "gpu/vulkan/access/backends.h"
+#include "gpu/vulkan/access/access.h"
 
 #include <assert.h>
+
+#include "gpu/vulkan/access/backends.h"
 
 // A chunk that has been loaded, or a word that is still to be stored.
 typedef struct TrackedValue {
@@ -15,8 +17,8 @@ typedef struct AccessRewrite {
   SpirvModule module;
   TexelBackend texels;
   PointerBackend pointers;
-  Bytes loaded[ACCESS_BUFFERS];
-  Bytes pending[ACCESS_BUFFERS]; // The stores of a binding all have the same `dynamic_offset`.
+  Bytes loaded[KERNEL_MAX_BUFFERS];
+  Bytes pending[KERNEL_MAX_BUFFERS]; // The stores of a binding all have the same `dynamic_offset`.
 } AccessRewrite;
 
 static TrackedValue *find_tracked(const Bytes *list, uint32_t dynamic_offset,
@@ -67,7 +69,7 @@ static void flush_stores(AccessRewrite *rewrite, uint32_t binding) {
 }
 
 static void flush_all(AccessRewrite *rewrite) {
-  for (uint32_t binding = 0; binding < ACCESS_BUFFERS; binding++) {
+  for (uint32_t binding = 0; binding < KERNEL_MAX_BUFFERS; binding++) {
     flush_stores(rewrite, binding);
     rewrite->loaded[binding].size = 0;
   }
@@ -198,28 +200,55 @@ static void rewrite_access(AccessRewrite *rewrite, const uint32_t *cursor, uint3
   }
 }
 
-static uint32_t find_writes(const SpirvModule *module) {
-  uint32_t writes = 0;
+static BufferSet find_writes(const SpirvModule *module) {
+  BufferSet writes = {0};
   for (const uint32_t *cursor = module->functions; cursor < module->end;
        cursor += instruction_length(cursor)) {
     uint32_t binding = 0;
     if (instruction_op(cursor) != SpvOpLoad && touches_buffer(module, cursor, &binding)) {
-      writes |= 1U << binding;
+      buffer_set_add(&writes, binding);
     }
   }
   return writes;
 }
 
-uint32_t access_find_writes(const Spirv *code) {
+BufferSet access_find_writes(const Spirv *code) {
   SpirvModule module;
   module_init(&module, code);
-  uint32_t writes = find_writes(&module);
+  BufferSet writes = find_writes(&module);
   module_deinit(&module);
   return writes;
 }
 
-void access_rewrite(BufferAccess access, const Spirv *code, Bytes *out) {
-  AccessRewrite rewrite = {.access = access};
+// With pointers, nothing uses the storage buffers' variables or the chains into them. Without those
+// the kernel needs no descriptors of its own.
+static bool is_unused_chain(const AccessRewrite *rewrite, const uint32_t *cursor) {
+  uint32_t binding = 0;
+  assert(instruction_op(cursor) != SpvOpArrayLength);
+  return rewrite->access == ACCESS_POINTERS && instruction_op(cursor) == SpvOpAccessChain &&
+         location_find_binding(&rewrite->module, cursor[2], &binding);
+}
+
+static void remove_storage_buffers(SpirvModule *module) {
+  for (const uint32_t *at = module->first; at < module->functions; at += instruction_length(at)) {
+    if (instruction_op(at) == SpvOpVariable && at[3] == SpvStorageClassStorageBuffer) {
+      module->ids[at[2]].is_removed = true;
+    }
+  }
+}
+
+static void list_views(const TexelBackend *texels, KernelBindings *bindings) {
+  for (ViewKind kind = 0; kind < VIEW_KIND_COUNT; kind++) {
+    for (uint32_t binding = 0; binding < bindings->count; binding++) {
+      bindings->views[kind] |= (uint32_t)(texels->views[kind][binding] != 0) << binding;
+    }
+  }
+}
+
+Spirv access_rewrite(BufferAccess access, const Spirv *code, KernelBindings *bindings,
+                     Bytes *storage) {
+  assert(bindings->count <= KERNEL_MAX_BUFFERS);
+  AccessRewrite rewrite = {.access = access, .pointers.rows = bindings->buffers};
   SpirvModule *module = &rewrite.module;
   module_init(module, code);
   rewrite.pointers.writes = find_writes(module);
@@ -234,12 +263,21 @@ void access_rewrite(BufferAccess access, const Spirv *code, Bytes *out) {
       flush_all(&rewrite);
       module->computed.size = 0;
     }
-    module_copy(&module->code, cursor);
+    if (!is_unused_chain(&rewrite, cursor)) {
+      module_copy(&module->code, cursor);
+    }
   }
-  for (binding = 0; binding < ACCESS_BUFFERS; binding++) {
+  for (binding = 0; binding < KERNEL_MAX_BUFFERS; binding++) {
     bytes_free(&rewrite.loaded[binding]);
     bytes_free(&rewrite.pending[binding]);
   }
-  module_finish(module, out);
+  if (access == ACCESS_POINTERS) {
+    remove_storage_buffers(module);
+    *bindings = (KernelBindings){.has_address_table = true};
+  } else {
+    list_views(&rewrite.texels, bindings);
+  }
+  module_finish(module, storage);
   module_deinit(module);
+  return (Spirv){(const uint32_t *)storage->data, storage->size, code->name};
 }

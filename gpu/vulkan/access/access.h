@@ -3,34 +3,16 @@
 #ifndef JOUNCE_GPU_VULKAN_ACCESS_ACCESS_H
 #define JOUNCE_GPU_VULKAN_ACCESS_ACCESS_H
 
-#include "common/base/memory.h"
-#include "gpu/gpu.h"
-#include "gpu/vulkan/spirv.h"
+#include "gpu/vulkan/access/bindings.h"
 
-// A kernel's own buffers are in set 0, below this binding.
-#define ACCESS_BUFFERS 32
+// Both take only the project's own kernels.
 
-// With ACCESS_TEXELS, each buffer has an R32_UINT view and an R32G32B32A32_UINT view, at its
-// binding plus these offsets.
-#define ACCESS_WORD_VIEWS ACCESS_BUFFERS
-#define ACCESS_QUAD_VIEWS (2 * ACCESS_BUFFERS)
+// Returns the bindings that a kernel may write.
+BufferSet access_find_writes(const Spirv *code);
 
-// With ACCESS_POINTERS, a uniform buffer at this binding has a BufferAddress for each buffer.
-#define ACCESS_ADDRESS_TABLE ACCESS_BUFFERS
-
-typedef struct BufferAddress {
-  uint64_t address;
-  uint64_t words; // A multiple of 4. An index past the end is clamped to the first word after it.
-} BufferAddress;
-
-// With ACCESS_POINTERS, each buffer ends in this many spare bytes for clamped accesses to land in.
-// No element of an array is larger.
-#define ACCESS_SPARE_BYTES 4096
-
-// Returns a bit for each binding that a kernel may write.
-uint32_t access_find_writes(const Spirv *code);
-
-// `code` is one of the embedded kernels. Appends the new module to `out`.
-void access_rewrite(BufferAccess access, const Spirv *code, Bytes *out);
+// Returns the new module, in `storage`, which must start empty. `code` has been renumbered by
+// `bindings`, and `bindings` is changed to the descriptors that the new module uses.
+Spirv access_rewrite(BufferAccess access, const Spirv *code, KernelBindings *bindings,
+                     Bytes *storage);
 
 #endif

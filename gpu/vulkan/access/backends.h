@@ -3,12 +3,11 @@
 #ifndef JOUNCE_GPU_VULKAN_ACCESS_BACKENDS_H
 #define JOUNCE_GPU_VULKAN_ACCESS_BACKENDS_H
 
-#include "gpu/vulkan/access/access.h"
+#include "gpu/vulkan/access/bindings.h"
 #include "gpu/vulkan/access/location.h"
 
 typedef struct TexelBackend {
-  // Variable ids: [0] for the views of words, [1] for those of four words.
-  uint32_t views[2][ACCESS_BUFFERS];
+  uint32_t views[VIEW_KIND_COUNT][KERNEL_MAX_BUFFERS]; // Variable ids, or 0.
 } TexelBackend;
 
 // Loads 1 or 4 words. Returns a vector of 4 in both cases.
@@ -23,7 +22,9 @@ typedef enum BlockQualifier {
 } BlockQualifier;
 
 typedef struct PointerBackend {
-  uint32_t writes; // A bit for each binding that the kernel writes anywhere. The caller sets it.
+  // The caller sets these two.
+  BufferSet writes;    // The bindings that the kernel writes anywhere.
+  const uint8_t *rows; // The address table's row for each binding.
   uint32_t address_table;
   uint32_t blocks[QUALIFIER_COUNT][QUAD_WORDS + 1];
 } PointerBackend;

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "gpu/vulkan/access/access.h"
+#include "gpu/vulkan/access/bindings.h"
 
 static const uint32_t *definition_of(const SpirvModule *module, uint32_t id) {
   return module->ids[id].definition;
@@ -15,7 +15,7 @@ bool location_find_binding(const SpirvModule *module, uint32_t pointer, uint32_t
     definition = definition_of(module, pointer);
   }
   *binding = module->ids[pointer].binding;
-  assert(*binding < ACCESS_BUFFERS);
+  assert(*binding < TABLE_MAX_BUFFERS);
   return definition != NULL && definition[3] == SpvStorageClassStorageBuffer;
 }
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEADER_WORDS = 5, BOUND_WORD = 3 };
+enum { BOUND_WORD = 3 };
 
 static bool is_type(SpvOp op) { return op >= SpvOpTypeVoid && op <= SpvOpTypePointer; }
 
@@ -156,6 +156,26 @@ static bool is_restrict_decoration(const uint32_t *at) {
          (instruction_op(at) == SpvOpMemberDecorate && at[3] == SpvDecorationRestrict);
 }
 
+static bool is_removed(const SpirvModule *module, const uint32_t *at) {
+  SpvOp op = instruction_op(at);
+  return ((op == SpvOpDecorate || op == SpvOpName) && module->ids[at[1]].is_removed) ||
+         (op == SpvOpVariable && module->ids[at[2]].is_removed);
+}
+
+// The entry point lists every global variable, after a name that ends in a zero byte.
+static void finish_entry_point(SpirvModule *module, const uint32_t *at, Bytes *out) {
+  enum { NAME_WORD = 3 };
+  uint32_t first_variable = NAME_WORD + strlen((const char *)(at + NAME_WORD)) / WORD_BYTES + 1;
+  for (uint32_t i = first_variable; i < instruction_length(at); i++) {
+    if (!module->ids[at[i]].is_removed) {
+      append_words(&module->interface, at + i, 1);
+    }
+  }
+  append_head(out, SpvOpEntryPoint, first_variable - 1 + module->interface.size / WORD_BYTES);
+  append_words(out, at + 1, first_variable - 1);
+  flush_section(out, &module->interface);
+}
+
 void module_finish(SpirvModule *module, Bytes *out) {
   append_words(out, module->first - HEADER_WORDS, BOUND_WORD);
   append_words(out, (const uint32_t[]){module->next_id, 0}, HEADER_WORDS - BOUND_WORD);
@@ -165,14 +185,11 @@ void module_finish(SpirvModule *module, Bytes *out) {
       flush_section(out, &module->decorations);
     }
     if (instruction_op(at) == SpvOpEntryPoint) {
-      append_head(out, SpvOpEntryPoint,
-                  instruction_length(at) - 1 + module->interface.size / WORD_BYTES);
-      append_words(out, at + 1, instruction_length(at) - 1);
-      flush_section(out, &module->interface);
+      finish_entry_point(module, at, out);
     } else if (instruction_op(at) == SpvOpMemoryModel && module->has_pointers) {
       module_emit(out, SpvOpMemoryModel,
                   OPERANDS(SpvAddressingModelPhysicalStorageBuffer64, at[2]));
-    } else if (!is_restrict_decoration(at)) {
+    } else if (!is_restrict_decoration(at) && !is_removed(module, at)) {
       module_copy(out, at);
     }
   }

@@ -8,7 +8,7 @@
 #include "common/base/memory.h"
 #include "gpu/vulkan/spirv.h"
 
-enum { WORD_BYTES = 4, QUAD_WORDS = 4, MAX_MEMBERS = 256 };
+enum { HEADER_WORDS = 5, WORD_BYTES = 4, QUAD_WORDS = 4, MAX_MEMBERS = 256 };
 
 // What the module says of one of its ids.
 typedef struct SpirvIdInfo {
@@ -19,6 +19,7 @@ typedef struct SpirvIdInfo {
   uint32_t stride;   // An array's, in words.
   uint32_t *offsets; // The offsets of a struct's members, in words.
   bool is_coherent;  // Set for a coherent variable, or a struct with coherent members.
+  bool is_removed;   // Set for a variable that module_finish is to leave out.
 } SpirvIdInfo;
 
 typedef struct SpirvModule {

@@ -21,7 +21,7 @@ static uint32_t declare_address_table(SpirvModule *module) {
   module_emit(&module->capabilities, SpvOpCapability,
               OPERANDS(SpvCapabilityPhysicalStorageBufferAddresses));
   uint32_t entry = module_type(module, SpvOpTypeVector, OPERANDS(uint64_type(module), 2));
-  uint32_t length = module_constant(module, ACCESS_BUFFERS);
+  uint32_t length = module_constant(module, TABLE_MAX_BUFFERS);
   uint32_t array = module->next_id++;
   module_emit(&module->globals, SpvOpTypeArray, OPERANDS(array, entry, length));
   module_emit(&module->decorations, SpvOpDecorate,
@@ -38,7 +38,7 @@ static uint32_t read_address_table(PointerBackend *pointers, SpirvModule *module
   uint32_t uint64 = uint64_type(module);
   uint32_t type = module_type(module, SpvOpTypePointer, OPERANDS(SpvStorageClassUniform, uint64));
   uint32_t zero = module_constant(module, 0);
-  uint32_t row = module_constant(module, binding);
+  uint32_t row = module_constant(module, pointers->rows[binding]);
   uint32_t column = module_constant(module, member);
   uint32_t pointer = module_emit_cached(module, SpvOpAccessChain,
                                         OPERANDS(type, pointers->address_table, zero, row, column));
@@ -86,7 +86,7 @@ uint32_t pointers_for_atomic(PointerBackend *pointers, SpirvModule *module,
 static uint32_t emit_chunk_pointer(PointerBackend *pointers, SpirvModule *module,
                                    BufferLocation location, uint32_t words) {
   BlockQualifier qualifier = location.is_coherent ? QUALIFIER_COHERENT : QUALIFIER_PLAIN;
-  qualifier = (pointers->writes >> location.binding & 1U) != 0 ? qualifier : QUALIFIER_READ_ONLY;
+  qualifier = buffer_set_has(&pointers->writes, location.binding) ? qualifier : QUALIFIER_READ_ONLY;
   uint32_t chunk = module_uint_type(module, words);
   uint32_t *block = &pointers->blocks[qualifier][words];
   if (*block == 0) {

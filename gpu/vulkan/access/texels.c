@@ -16,10 +16,10 @@ uint32_t texels_load(TexelBackend *texels, SpirvModule *module, BufferLocation l
   uint32_t image = module_type(module, SpvOpTypeImage,
                                OPERANDS(word, SpvDimBuffer, 0, 0, 0, 2,
                                         is_quad ? SpvImageFormatRgba32ui : SpvImageFormatR32ui));
-  uint32_t *view = &texels->views[is_quad][location.binding];
+  ViewKind kind = is_quad ? VIEW_QUADS : VIEW_WORDS;
+  uint32_t *view = &texels->views[kind][location.binding];
   if (*view == 0) {
-    *view = declare_view(module, image,
-                         location.binding + (is_quad ? ACCESS_QUAD_VIEWS : ACCESS_WORD_VIEWS));
+    *view = declare_view(module, image, bindings_of_view(location.binding, kind));
   }
   uint32_t index = module_constant(module, location.constant_offset / words);
   if (location.dynamic_offset != 0) {

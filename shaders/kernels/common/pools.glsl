@@ -24,21 +24,9 @@ bool broad_phase_has_overflowed() {
   return (counters.overflowed & (1u << POOL_NEIGHBOURS | 1u << POOL_SEARCHES)) != 0;
 }
 
-uint neighbours_start() { return list_start(LIST_COUNT); }
-
-uint searches_start() {
-  return neighbours_start() + NEIGHBOUR_WORDS * parameters.pool_sizes[POOL_NEIGHBOURS];
-}
-
-uint work_words_start() {
-  return searches_start() + SEARCH_WORDS * parameters.pool_sizes[POOL_SEARCHES];
-}
-
-uint parts_start() { return work_words_start() + parameters.pool_sizes[POOL_WORK_WORDS]; }
-
-#define NEIGHBOUR_WORD(at, word) lists[neighbours_start() + NEIGHBOUR_WORDS * (at) + (word)]
-#define SEARCH_WORD(at, word) lists[searches_start() + SEARCH_WORDS * (at) + (word)]
-#define WORK_WORD(at) lists[work_words_start() + (at)]
-#define PART_WORD(at, word) lists[parts_start() + PART_WORDS * (at) + (word)]
+#define NEIGHBOUR_WORD(at, word) neighbour_pool[NEIGHBOUR_WORDS * (at) + (word)]
+#define SEARCH_WORD(at, word) search_pool[SEARCH_WORDS * (at) + (word)]
+#define WORK_WORD(at) work_word_pool[at]
+#define PART_WORD(at, word) part_pool[PART_WORDS * (at) + (word)]
 
 #endif

@@ -1,4 +1,4 @@
-// The store and the query buffer, as the query kernels see them. These kernels cannot write to the
+// The store and the query buffers, as the query kernels see them. These kernels cannot write to the
 // store, so no tick can depend on them.
 #define WRITABLE readonly
 #include "shaders/kernels/common/store.glsl"
@@ -6,14 +6,7 @@
 #include "shaders/physics/math/position.h"
 #include "shaders/physics/records/query_layout.h"
 
-BUFFER(BINDING_ROWS) readonly buffer RowBuffer { uint words[]; };
-BUFFER(BINDING_QUERY_WORK) buffer QueryWorkBuffer {
-  QueryHeader query;
-  // long rays, or unconfirmed overlaps
-  layout(offset = QUERY_HEAD_BYTES) uint listed[QUERY_MAX_OVERLAPS];
-  QueryRay rays[QUERY_MAX_RAYS];
-  uvec4 records[];
-};
+EACH_QUERY_BUFFER(DECLARE_BUFFER, DECLARE_ALIAS)
 
 // An invocation with no more steps than this does not add them to the total, which spares most
 // invocations an atomic on a shared word.

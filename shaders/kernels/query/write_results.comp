@@ -9,9 +9,7 @@
 
 layout(local_size_x = QUERY_GROUP) in;
 
-BUFFER(BINDING_REPLY) writeonly buffer ReplyBuffer {
-  layout(offset = QUERY_HEAD_BYTES) uint reply[];
-};
+#define REPLY_WORD(at) query_exchange[QUERY_HEAD_BYTES / 4 + (at)]
 
 // The workgroup's rows. They cross the bus faster when written in contiguous runs.
 shared uint group_rows[QUERY_GROUP * SAMPLE_WORDS];
@@ -80,6 +78,6 @@ void main() {
   uint row_words = is_cast ? HIT_WORDS : SAMPLE_WORDS;
   uint end = lowers_origin ? 0 : row_words * min(query.count - (row - lane), QUERY_GROUP);
   KEEP_LOOP for (uint word = lane; word < end; word += QUERY_GROUP) {
-    reply[(row - lane) * row_words + word] = group_rows[word];
+    REPLY_WORD((row - lane) * row_words + word) = group_rows[word];
   }
 }

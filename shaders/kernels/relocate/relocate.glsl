@@ -1,12 +1,12 @@
 // For the kernels that correct addresses after a pool has been compacted.
+#define RELOCATABLE
+#include "shaders/kernels/common/store.glsl"
+
 #include "shaders/physics/records/relocation_layout.h"
 
 layout(local_size_x = RELOCATION_GROUP) in;
 
-layout(binding = BINDING_RELOCATION, scalar) restrict readonly buffer RelocationBuffer {
-  Relocation relocation;
-  TileTable tile_tables[];
-};
+EACH_POOL_UPLOAD_BUFFER(DECLARE_BUFFER, DECLARE_ALIAS)
 
 uint relocate(uint word) {
   KEEP_LOOP for (uint i = 0; i < relocation.count; i++) {

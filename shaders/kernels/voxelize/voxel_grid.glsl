@@ -2,18 +2,11 @@
 #extension GL_EXT_shader_atomic_int64 : require
 
 #include "shaders/physics/records/voxel_layout.h"
+#include "shaders/physics/records/voxel_buffers.h"
 
-#define BUFFER(index) layout(binding = index, scalar) restrict
+#include "shaders/kernels/common/buffer_rows.glsl"
 
-BUFFER(VOXEL_BINDING_TRIANGLES) readonly buffer TriangleBuffer { VoxelTriangle triangles[]; };
-BUFFER(VOXEL_BINDING_LINES) buffer LineBuffer { uint lines[]; };
-BUFFER(VOXEL_BINDING_NEAREST) buffer NearestBuffer { uint64_t nearest[]; };
-BUFFER(VOXEL_BINDING_INSIDE) buffer InsideBuffer { uint inside[]; };
-BUFFER(VOXEL_BINDING_SEEDS) buffer SeedBuffer { uint seeds[]; };
-BUFFER(VOXEL_BINDING_BLOCKS) buffer BlockBuffer { uint64_t blocks[]; };
-BUFFER(VOXEL_BINDING_TOTALS) buffer TotalBuffer { VoxelTotals totals; };
-BUFFER(VOXEL_BINDING_DISTANCES) buffer DistanceBuffer { float distances[]; };
-BUFFER(VOXEL_BINDING_CANDIDATES) buffer CandidateBuffer { ParticleCandidate candidates[]; };
+EACH_VOXEL_BUFFER(DECLARE_BUFFER)
 
 layout(push_constant, scalar) uniform ParameterBlock { VoxelParameters parameters; };
 layout(local_size_x = VOXEL_GROUP) in;

@@ -92,7 +92,7 @@ STRUCT(ListHeader) {
   uint32_t count;
 };
 
-// The work that one world gave a tick. An array of these, by world index, follows the counters.
+// The work that one world gave a tick. These are kept by world index.
 STRUCT(WorldWorkload) {
   uint32_t pairs;
   uint32_t tests; // narrow phase work, in units of about one box-box test

@@ -14,7 +14,7 @@
 #define POOL_PARTS 4u      // of the narrow phase's large jobs; see kernels/common/job_parts.glsl
 #define POOL_COUNT 5u
 
-// All pools but the manifolds follow the lists in the list buffer, with entries of this many words.
+// The words in an entry of a pool.
 #define NEIGHBOUR_WORDS 2u
 #define SEARCH_WORDS 4u
 #define PART_WORDS 9u

@@ -1,17 +1,9 @@
 // What the host and the device exchange for casts, ground and overlaps. docs/queries.md has the
 // method.
-//
-// The kernels have a descriptor set of their own, in which three bindings that they have no other
-// use for hold their buffers.
 #ifndef JOUNCE_SHADERS_PHYSICS_RECORDS_QUERY_LAYOUT_H
 #define JOUNCE_SHADERS_PHYSICS_RECORDS_QUERY_LAYOUT_H
 
-#include "shaders/physics/records/bindings.h"
 #include "shaders/physics/records/layout.h"
-
-#define BINDING_QUERY_WORK BINDING_QUERIES // a QueryHeader, a list, the rays, and four-word records
-#define BINDING_ROWS BINDING_VEHICLES      // of the request
-#define BINDING_REPLY BINDING_WHEELS       // the host's Exchange
 
 #define QUERY_GROUP_SHIFT 6u
 #define QUERY_GROUP 64u
@@ -104,6 +96,11 @@ STRUCT(OverlapHit) {
 
 // The records are the overlap hits, then a key for each leaf, two records for each node, and one
 // for each page.
+#ifdef VULKAN
+#define QueryRecord uvec4
+#else
+typedef uint32_t QueryRecord[4];
+#endif
 #define FIRST_KEY QUERY_MAX_OVERLAPS
 #define RECORDS_PER_LEAF 5u
 // A workgroup sorts 1 << SORT_SHIFT records in its shared memory.

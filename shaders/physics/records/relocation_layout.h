@@ -6,10 +6,8 @@
 
 #define RELOCATION_MAX_MOVES 32u
 #define RELOCATION_GROUP 64u
-
-#define BINDING_RELOCATION 0
-#define BINDING_RELOCATED_TERRAIN 1
-#define BINDING_RELOCATED_BODY_PROPERTIES 2
+// A move between ranges that overlap is copied in pieces of this many words.
+#define RELOCATION_PIECE_WORDS (1u << 20)
 
 // Words of a pool that go to a lower address. The two ranges may overlap.
 STRUCT(PoolMove) {

@@ -19,7 +19,7 @@ static VehicleModel models[MOST_MODELS];
 static Field fields[GPU_MAX_FIELDS];
 static uint32_t field_index[FIELD_INDEX_WORDS];
 static Trigger triggers[MAX_TRIGGERS];
-static CommandQueue orders;
+static CommandQueue command_queue;
 static uint32_t staging[GPU_STAGING_WORDS];
 static FieldQueries field_queries;
 static uint32_t query_rows[QUERY_MAX_RAYS * RAY_WORDS];
@@ -66,7 +66,7 @@ Gpu *gpu_create(const GpuConfig *config, Status *status) {
                   .field_index = field_index,
                   .triggers = triggers,
                   .joint_words = memory_zeroed(joint_word_count(config), sizeof(uint32_t)),
-                  .command_queue = &orders,
+                  .command_queue = &command_queue,
                   .staging = staging,
                   .readbacks = memory_resize(NULL, config->readbacks, sizeof(BodyReadback)),
                   .queries = &field_queries};
@@ -145,26 +145,26 @@ static void check_work(const Gpu *gpu, const GpuWork *work) {
   require(work->queried_points <= MAX_FIELD_QUERIES);
   require(work->hashed.first + work->hashed.count <= gpu->config.pages);
   for (uint32_t i = 0; i < work->explosions; i++) {
-    require(orders.explosions[i].world < gpu->config.worlds);
-    REQUIRE_FINITE(orders.explosions[i], position.offset, speed);
+    require(command_queue.explosions[i].world < gpu->config.worlds);
+    REQUIRE_FINITE(command_queue.explosions[i], position.offset, speed);
   }
 }
 
 void check_slot(const Gpu *gpu, const SlotState *slot) {
-  const BodyProperties *solid = &slot->properties;
+  const BodyProperties *properties = &slot->properties;
   if (slot->header.generation == 0) {
     return;
   }
-  require(solid->shape_type < SHAPE_TYPE_COUNT && solid->own_role <= ROLE_HOVER);
-  require(!shape_has(solid->shape_type, TRAIT_COOKED) ||
-          solid->sdf.first_word < gpu->info.shape_words);
-  require(solid->own_role < ROLE_WHEELED || slot->header.model < gpu->config.models);
+  require(properties->shape_type < SHAPE_TYPE_COUNT && properties->own_role <= ROLE_HOVER);
+  require(!shape_has(properties->shape_type, TRAIT_COOKED) ||
+          properties->sdf.first_word < gpu->info.shape_words);
+  require(properties->own_role < ROLE_WHEELED || slot->header.model < gpu->config.models);
   require(slot->vehicle.contact_count <= MAX_CONTACTS);
   require(slot->tick_state.world < gpu->config.worlds);
   REQUIRE_FINITE(slot->body, position.offset, angular_velocity);
   REQUIRE_FINITE(slot->extras.force, linear, point);
-  REQUIRE_FINITE(*solid, radius, reach);
-  REQUIRE_FINITE(*solid, origin, angular_damping);
+  REQUIRE_FINITE(*properties, radius, reach);
+  REQUIRE_FINITE(*properties, origin, angular_damping);
 }
 
 void check_joint(const Gpu *gpu, const JointSettings *joint) {
@@ -179,7 +179,9 @@ static void apply(Gpu *gpu, const Command *command) {
   REQUIRE_FINITE(command->force, linear, point);
   SlotState *slot = &gpu->slots[command->slot];
   if (command->kind == COMMAND_REPLACE) {
-    *slot = (SlotState){command->header, command->body, command->properties,
+    *slot = (SlotState){.header = command->header,
+                        .body = command->body,
+                        .properties = command->properties,
                         .tick_state.world = command->world};
   } else if (command->kind <= COMMAND_MOVE_AND_TURN) {
     slot->body.position = command->body.position;
@@ -202,15 +204,15 @@ static void report(Gpu *gpu, uint32_t world, uint32_t kind, uint32_t index, uint
   bytes_append(&gpu->reports, &(Report){.world = world, kind, index, other}, sizeof(Report));
 }
 
-static void take_joint_order(Gpu *gpu, const JointCommand *order) {
-  Joint *joint = &gpu->joints[order->joint_index];
-  if ((order->flags & JOINT_COMMAND_CREATES) != 0) {
+static void apply_joint_command(Gpu *gpu, const JointCommand *command) {
+  Joint *joint = &gpu->joints[command->joint_index];
+  if ((command->flags & JOINT_COMMAND_CREATES) != 0) {
     const JointEnd end = {.frame.w = 1, .principal_frame.w = 1};
-    *joint = (Joint){order->settings, .ends = {end, end}};
+    *joint = (Joint){command->settings, .ends = {end, end}};
     check_joint(gpu, &joint->settings);
-    REQUIRE_FINITE(*order, anchors[1].offset, axis);
+    REQUIRE_FINITE(*command, anchors[1].offset, axis);
   }
-  if ((order->flags & JOINT_COMMAND_READS) != 0) {
+  if ((command->flags & JOINT_COMMAND_READS) != 0) {
     report(gpu, 0, REPORT_JOINT_STATE, 0, joint->settings.id);
   }
 }
@@ -252,39 +254,39 @@ static void step_slot(Gpu *gpu, const GpuWork *work, Page page, uint32_t lane) {
   }
 }
 
-static PackedBody pose_of(const SlotState *slot, uint32_t index) {
+static PackedBody pack_body(const SlotState *slot, uint32_t index) {
   uint64_t id = (uint64_t)slot->header.generation << ID_INDEX_BITS | index;
-  PackedBody pose = {.id_low = (uint32_t)id, .id_high = (uint32_t)(id >> 32U)};
+  PackedBody packed = {.id_low = (uint32_t)id, .id_high = (uint32_t)(id >> 32U)};
   if (slot->header.generation != 0) {
     Position at = slot->body.position;
     Vec3 fine = v3_scale(at.offset, QUANTIZED_STEPS_PER_METRE);
-    pose.state.position = (Int3){at.cell.x * QUANTIZED_STEPS_PER_METRE + (int32_t)fine.x,
-                                 at.cell.y * QUANTIZED_STEPS_PER_METRE + (int32_t)fine.y,
-                                 at.cell.z * QUANTIZED_STEPS_PER_METRE + (int32_t)fine.z};
-    pose.state.orientation[1] = QUANTIZED_ORIENTATION_STEPS << 16U;
-    pose.state.velocities[1] =
+    packed.state.position = (Int3){at.cell.x * QUANTIZED_STEPS_PER_METRE + (int32_t)fine.x,
+                                   at.cell.y * QUANTIZED_STEPS_PER_METRE + (int32_t)fine.y,
+                                   at.cell.z * QUANTIZED_STEPS_PER_METRE + (int32_t)fine.z};
+    packed.state.orientation[1] = QUANTIZED_ORIENTATION_STEPS << 16U;
+    packed.state.velocities[1] =
         (uint16_t)(int32_t)(slot->body.velocity.z * QUANTIZED_VELOCITY_STEPS);
-    pose.state.flags_and_steer = (slot->properties.teleports & 0xffU) << 1U;
-    pose.look = slot->properties.look;
-    pose.size =
+    packed.state.flags_and_steer = (slot->properties.teleports & 0xffU) << 1U;
+    packed.look = slot->properties.look;
+    packed.size =
         slot->properties.own_role == ROLE_WHEELED ? models[slot->header.model].wheel_count : 0;
-    pose.compressions = pose.size > 0 ? (uint32_t)pose.state.position.z & 0xfU : 0;
+    packed.compressions = packed.size > 0 ? (uint32_t)packed.state.position.z & 0xfU : 0;
   }
-  return pose;
+  return packed;
 }
 
 static void read_back(Gpu *gpu, const GpuWork *work) {
   for (uint32_t i = 0; i < work->packed * PAGE_SLOTS; i++) {
     Page page = gpu->tables.pages[i / PAGE_SLOTS];
     gpu->ring[work->ring_slot][i] =
-        pose_of(&gpu->slots[page.first_slot + i % PAGE_SLOTS], page.first_index + i % PAGE_SLOTS);
+        pack_body(&gpu->slots[page.first_slot + i % PAGE_SLOTS], page.first_index + i % PAGE_SLOTS);
   }
   for (uint32_t i = 0; i < work->readbacks; i++) {
-    BodyReadback *inspection = &gpu->tables.readbacks[i];
-    uint32_t number = inspection->slot;
+    BodyReadback *readback = &gpu->tables.readbacks[i];
+    uint32_t number = readback->slot;
     require(number < slot_count(gpu));
     const SlotState *slot = &gpu->slots[number];
-    *inspection =
+    *readback =
         (BodyReadback){.state.body = slot->body, .properties = slot->properties, .slot = number};
   }
 }
@@ -294,10 +296,10 @@ bool gpu_run(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *status) {
   check_work(gpu, work);
   gpu->reports.size = gpu->crossings.size = 0;
   for (uint32_t i = 0; i < work->commands; i++) {
-    apply(gpu, &orders.commands[i]);
+    apply(gpu, &command_queue.commands[i]);
   }
   for (uint32_t i = 0; i < work->joint_commands; i++) {
-    take_joint_order(gpu, &orders.joints[i]);
+    apply_joint_command(gpu, &command_queue.joints[i]);
   }
   gpu->ticks += work->stepped.count > 0;
   for (uint32_t i = 0; i < work->stepped.count; i++) {
@@ -331,8 +333,8 @@ void *gpu_query_rows(const Gpu *gpu) {
   return query_rows;
 }
 
-bool gpu_prepare_query(Gpu *gpu, bool plants, Status *status) {
-  (void)plants;
+bool gpu_prepare_query(Gpu *gpu, bool builds_bvh, Status *status) {
+  (void)builds_bvh;
   (void)status;
   require(gpu_query_exchange(gpu)->query.page_count <= gpu->config.pages);
   return true;

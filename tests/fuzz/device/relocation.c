@@ -1,4 +1,4 @@
-// Stands in for gpu/relocator.c. It checks that every move and table is within its pool.
+// Stands in for gpu/relocation.c. It checks that every move and table is within its pool.
 #include "gpu/relocation.h"
 
 #include "tests/fuzz/device/store.h"

@@ -1,8 +1,8 @@
 // Records one submission: every pass and barrier of a tick.
-#ifndef JOUNCE_GPU_PASSES_H
-#define JOUNCE_GPU_PASSES_H
+#ifndef JOUNCE_GPU_TICK_PASSES_H
+#define JOUNCE_GPU_TICK_PASSES_H
 
-#include "gpu/encoder.h"
+#include "gpu/tick/encoder.h"
 
 // Empties every slot. For the first submission.
 void passes_record_clear(const Encoder *encoder);
@@ -11,7 +11,7 @@ void passes_record_clear(const Encoder *encoder);
 void passes_mark_uploaded(const Encoder *encoder);
 
 // Also calls passes_mark_uploaded. What it records must depend only on what a CommandCacheEntry
-// compares; see gpu/vulkan/command_cache.h.
+// compares; see gpu/tick/command_cache.h.
 void passes_record(Encoder *encoder, const GpuWork *work);
 
 // Lists the contact cache's valid entries, and counts them in the host's counters.

@@ -1,9 +1,9 @@
 // Caches the command buffers of the last few kinds of submission. Most ticks have the same commands
 // as the one before, and are then submitted again with nothing recorded.
-#ifndef JOUNCE_GPU_VULKAN_COMMAND_CACHE_H
-#define JOUNCE_GPU_VULKAN_COMMAND_CACHE_H
+#ifndef JOUNCE_GPU_TICK_COMMAND_CACHE_H
+#define JOUNCE_GPU_TICK_COMMAND_CACHE_H
 
-#include "gpu/passes.h"
+#include "gpu/tick/passes.h"
 
 #define COMMAND_CACHE_ENTRIES 8
 
@@ -12,6 +12,7 @@ typedef struct CommandCacheKey {
   GpuWork work;
   Range uploads[GPU_TABLE_COUNT];
   uint32_t pool_sizes[POOL_COUNT];
+  uint64_t store_generation; // It changes with every capacity that the kernels are told of.
 } CommandCacheKey;
 
 typedef struct CommandCacheEntry {
@@ -30,7 +31,7 @@ typedef struct CommandCache {
 bool command_cache_init(CommandCache *cache, const Device *device, Status *status);
 void command_cache_deinit(CommandCache *cache);
 
-// Empties the cache, for when a pipeline or a buffer has been replaced.
+// Empties the cache, for when a pipeline has been replaced.
 void command_cache_forget(CommandCache *cache);
 
 // Has the effect of passes_record and command_buffer_finish.

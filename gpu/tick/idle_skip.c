@@ -1,4 +1,4 @@
-#include "gpu/idle_skip.h"
+#include "gpu/tick/idle_skip.h"
 
 enum { IDLE_TICKS_NEEDED = 2 };
 

@@ -2,8 +2,8 @@
 //
 // The tick in which the last body falls asleep still changes it. Once the next has moved nothing
 // either, every further one would repeat that one, until the host changes something.
-#ifndef JOUNCE_GPU_IDLE_SKIP_H
-#define JOUNCE_GPU_IDLE_SKIP_H
+#ifndef JOUNCE_GPU_TICK_IDLE_SKIP_H
+#define JOUNCE_GPU_TICK_IDLE_SKIP_H
 
 #include "gpu/store.h"
 

@@ -1,13 +1,13 @@
-#include "gpu/encoder.h"
+#include "gpu/tick/encoder.h"
 
 #include <stddef.h>
 
-VkBuffer encoder_buffer(const Encoder *encoder, uint32_t buffer) {
-  return encoder->store->buffers[buffer].handle;
+VkBuffer encoder_buffer(const Encoder *encoder, BufferId buffer) {
+  return store_buffer(encoder->store, buffer)->handle;
 }
 
 void encoder_barrier(const Encoder *encoder) {
-  command_buffer_barrier(encoder->commands, encoder->pipelines->raster != VK_NULL_HANDLE
+  command_buffer_barrier(encoder->commands, encoder->pipelines->has_raster
                                                 ? VK_PIPELINE_STAGE_VERTEX_SHADER_BIT |
                                                       VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT
                                                 : 0);
@@ -28,8 +28,6 @@ void encoder_begin(const Encoder *encoder) {
     encoder->trace->count = 0;
     gpu_timer_start(&encoder->trace->timer, encoder->commands);
   }
-  program_bind_buffers(&encoder->pipelines->program, encoder->commands->handle,
-                       VK_PIPELINE_BIND_POINT_COMPUTE);
 }
 
 void encoder_end_pass(const Encoder *encoder, Pass pass) {
@@ -59,28 +57,29 @@ void encoder_end_overlap(const Encoder *overlapped) {
   }
 }
 
-void encoder_copy(const Encoder *encoder, uint32_t from, uint32_t to, VkBufferCopy region) {
-  if (region.size > 0) {
-    vkCmdCopyBuffer(encoder->commands->handle, encoder_buffer(encoder, from),
-                    encoder_buffer(encoder, to), 1, &region);
-  }
+void encoder_upload(const Encoder *encoder, BufferId buffer, VkDeviceSize offset,
+                    VkDeviceSize size) {
+  buffer_table_upload(&encoder->store->table, encoder->commands, buffer, offset, size);
 }
 
-void encoder_zero(const Encoder *encoder, uint32_t buffer, VkDeviceSize size) {
+void encoder_download(const Encoder *encoder, BufferId buffer, VkDeviceSize offset,
+                      VkDeviceSize size) {
+  buffer_table_download(&encoder->store->table, encoder->commands, buffer, offset, size);
+}
+
+void encoder_zero(const Encoder *encoder, BufferId buffer, VkDeviceSize size) {
   vkCmdFillBuffer(encoder->commands->handle, encoder_buffer(encoder, buffer), 0, size, 0);
 }
 
 static void bind(const Encoder *encoder, Kernel kernel, Range items) {
-  const Program *program = &encoder->pipelines->program;
   Parameters parameters = encoder->parameters;
   parameters.first = items.first;
   parameters.count = items.count;
-  program_bind(program, encoder->commands->handle, VK_PIPELINE_BIND_POINT_COMPUTE,
-               program->kernels[kernel], &parameters);
+  program_bind(&encoder->pipelines->program, encoder->commands, kernel, &parameters);
 }
 
 static void end_kernel(const Encoder *encoder, Kernel kernel) {
-  bool writes_counters = (encoder->pipelines->program.writes[kernel] >> BINDING_COUNTERS & 1U) != 0;
+  bool writes_counters = program_writes(&encoder->pipelines->program, kernel, BUFFER_COUNTERS);
   if (encoder->wrote_counters == NULL) {
     wait_for_kernels(encoder, writes_counters);
   } else {
@@ -124,7 +123,7 @@ void dispatch_strided(const Encoder *encoder, Kernel kernel, Range items) {
 void dispatch_indirect(const Encoder *encoder, Kernel kernel, Range items,
                        VkDeviceSize groups_offset) {
   bind(encoder, kernel, items);
-  vkCmdDispatchIndirect(encoder->commands->handle, encoder_buffer(encoder, BINDING_COUNTERS),
+  vkCmdDispatchIndirect(encoder->commands->handle, encoder_buffer(encoder, BUFFER_COUNTERS),
                         groups_offset);
   end_kernel(encoder, kernel);
 }
@@ -142,19 +141,8 @@ void dispatch_pool(const Encoder *encoder, Kernel kernel, uint32_t pool) {
 }
 
 void encoder_rasterize(const Encoder *encoder) {
-  const Pipelines *pipelines = encoder->pipelines;
-  VkCommandBuffer commands = encoder->commands->handle;
-  VkRenderPassBeginInfo pass = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                .renderPass = pipelines->render_pass,
-                                .framebuffer = pipelines->framebuffer,
-                                .renderArea.extent = {FOOTPRINT_SIDE, FOOTPRINT_SIDE}};
-  vkCmdBeginRenderPass(commands, &pass, VK_SUBPASS_CONTENTS_INLINE);
-  program_bind_buffers(&pipelines->program, commands, VK_PIPELINE_BIND_POINT_GRAPHICS);
-  program_bind(&pipelines->program, commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipelines->raster,
-               &encoder->parameters);
-  vkCmdDrawIndirect(commands, encoder_buffer(encoder, BINDING_COUNTERS),
-                    offsetof(Counters, draw_arguments), 1, 0);
-  vkCmdEndRenderPass(commands);
+  raster_gatherer_draw(&encoder->pipelines->raster, encoder->store, encoder->commands->handle,
+                       &encoder->parameters);
   encoder_barrier(encoder);
   trace_lap(encoder, KERNEL_GATHER);
 }

@@ -1,4 +1,4 @@
-#include "gpu/vulkan/command_cache.h"
+#include "gpu/tick/command_cache.h"
 
 bool command_cache_init(CommandCache *cache, const Device *device, Status *status) {
   bool ok = true;
@@ -23,6 +23,7 @@ void command_cache_forget(CommandCache *cache) {
 static void write_key(const Encoder *encoder, const GpuWork *work, CommandCacheKey *key) {
   memset(key, 0, sizeof *key);
   key->work = *work;
+  key->store_generation = encoder->store->table.generation;
   memcpy(key->pool_sizes, encoder->parameters.pool_sizes, sizeof key->pool_sizes);
   for (GpuTable table = 0; table < GPU_TABLE_COUNT; table++) {
     const TableMirror *mirror = &encoder->store->mirrors[table];

@@ -1,6 +1,6 @@
 // Compiles an operator's field functions into the kernels that sample fields, with libshaderc.
-#ifndef JOUNCE_GPU_FIELD_COMPILER_H
-#define JOUNCE_GPU_FIELD_COMPILER_H
+#ifndef JOUNCE_GPU_PIPELINES_FIELD_COMPILER_H
+#define JOUNCE_GPU_PIPELINES_FIELD_COMPILER_H
 
 #include "common/base/memory.h"
 #include "common/base/status.h"

@@ -5,8 +5,8 @@
 //
 // On a device that cuts long loops short, one workgroup must not be left with too much. So a tick
 // there may use only a limited number of manifolds, unless every colour and round is wide.
-#ifndef JOUNCE_GPU_DISPATCH_SCHEDULE_H
-#define JOUNCE_GPU_DISPATCH_SCHEDULE_H
+#ifndef JOUNCE_GPU_TICK_DISPATCH_SCHEDULE_H
+#define JOUNCE_GPU_TICK_DISPATCH_SCHEDULE_H
 
 #include "shaders/physics/records/counters.h"
 

@@ -1,4 +1,4 @@
-#include "gpu/passes.h"
+#include "gpu/tick/passes.h"
 
 #include <stddef.h>
 
@@ -8,11 +8,6 @@ static void init_list_headers(ListHeader *headers, size_t count) {
   for (size_t i = 0; i < count; i++) {
     headers[i] = (ListHeader){.groups = {0, 1, 1}};
   }
-}
-
-static void copy_command_queue(const Encoder *encoder, VkDeviceSize offset, VkDeviceSize size) {
-  encoder_copy(encoder, BUFFER_HOST_COMMAND_QUEUE, BINDING_COMMAND_QUEUE,
-               (VkBufferCopy){offset, offset, size});
 }
 
 void passes_mark_uploaded(const Encoder *encoder) {
@@ -34,34 +29,34 @@ static void record_upload(const Encoder *encoder, const GpuWork *work) {
   init_list_headers(fresh.rounds, COUNT_OF(fresh.rounds));
   init_list_headers(fresh.coloured, COUNT_OF(fresh.coloured));
   if (work->measured_worlds > 0) {
-    vkCmdFillBuffer(encoder->commands->handle, encoder_buffer(encoder, BINDING_COUNTERS),
-                    sizeof(Counters), work->measured_worlds * sizeof(WorldWorkload), 0);
+    encoder_zero(encoder, BUFFER_WORKLOADS, work->measured_worlds * sizeof(WorldWorkload));
   }
-  vkCmdUpdateBuffer(encoder->commands->handle, encoder_buffer(encoder, BINDING_COUNTERS), 0,
+  vkCmdUpdateBuffer(encoder->commands->handle, encoder_buffer(encoder, BUFFER_COUNTERS), 0,
                     sizeof fresh, &fresh);
   if (work->stepped.count > 0) {
-    encoder_zero(encoder, BINDING_CELLS, store_cell_count(work->stepped.count) * sizeof(GridCell));
+    encoder_zero(encoder, BUFFER_CELLS, store_cell_count(work->stepped.count) * sizeof(GridCell));
   }
   for (uint32_t table = 0; table < GPU_TABLE_COUNT; table++) {
     const TableMirror *mirror = &encoder->store->mirrors[table];
-    VkDeviceSize offset = (VkDeviceSize)mirror->first_dirty * mirror->entry_size;
-    VkDeviceSize end = (VkDeviceSize)mirror->end_dirty * mirror->entry_size;
-    encoder_copy(encoder, BUFFER_TABLES + table, mirror->binding,
-                 (VkBufferCopy){offset, mirror->offset + offset, end - offset});
+    VkDeviceSize offset = (VkDeviceSize)mirror->first_dirty * mirror->record_bytes;
+    VkDeviceSize end = (VkDeviceSize)mirror->end_dirty * mirror->record_bytes;
+    encoder_upload(encoder, mirror->buffer, offset, end - offset);
   }
   passes_mark_uploaded(encoder);
-  encoder_copy(encoder, BUFFER_HOST_QUERIES, BINDING_QUERIES,
-               (VkBufferCopy){.size = work->queried_points * sizeof(Position)});
-  encoder_copy(encoder, BUFFER_HOST_READBACKS, BINDING_BODY_READBACKS,
-               (VkBufferCopy){.size = work->readbacks * sizeof(BodyReadback)});
-  copy_command_queue(encoder, offsetof(CommandQueue, commands), work->commands * sizeof(Command));
-  copy_command_queue(encoder, offsetof(CommandQueue, explosions),
-                     work->explosions * sizeof(Explosion));
-  copy_command_queue(encoder, offsetof(CommandQueue, joints),
-                     work->joint_commands * sizeof(JointCommand));
+  encoder_upload(encoder, BUFFER_FIELD_QUERIES, 0, work->queried_points * sizeof(Position));
+  encoder_upload(encoder, BUFFER_BODY_READBACKS, 0, work->readbacks * sizeof(BodyReadback));
+  encoder_upload(encoder, BUFFER_COMMAND_QUEUE, offsetof(CommandQueue, commands),
+                 work->commands * sizeof(Command));
+  encoder_upload(encoder, BUFFER_COMMAND_QUEUE, offsetof(CommandQueue, explosions),
+                 work->explosions * sizeof(Explosion));
+  encoder_upload(encoder, BUFFER_COMMAND_QUEUE, offsetof(CommandQueue, joints),
+                 work->joint_commands * sizeof(JointCommand));
   Range staged = work->staged;
-  encoder_copy(encoder, BUFFER_STAGING, work->stages_shape ? BINDING_SHAPES : BINDING_TERRAIN_POOL,
-               (VkBufferCopy){0, staged.first * sizeof(uint32_t), staged.count * sizeof(uint32_t)});
+  BufferId pool = work->stages_shape ? BUFFER_SHAPES : BUFFER_TERRAIN_POOL;
+  command_buffer_copy(
+      encoder->commands, store_buffer(encoder->store, BUFFER_STAGING),
+      store_buffer(encoder->store, pool),
+      (VkBufferCopy){0, staged.first * sizeof(uint32_t), staged.count * sizeof(uint32_t)});
   encoder_barrier(encoder);
 }
 
@@ -100,7 +95,7 @@ static void record_solver_stage(Encoder *encoder, const GpuWork *work, uint32_t 
 }
 
 static void record_gather(const Encoder *encoder) {
-  if (encoder->pipelines->raster == VK_NULL_HANDLE) {
+  if (!encoder->pipelines->has_raster) {
     dispatch_indirect(encoder, KERNEL_GATHER, (Range){0}, offsetof(Counters, gather_groups));
   } else {
     encoder_rasterize(encoder);
@@ -313,35 +308,42 @@ static void record_workloads(const Encoder *encoder, const GpuWork *work) {
   }
 }
 
-static void read_counters(const Encoder *encoder, uint32_t workloads) {
-  encoder_copy(encoder, BINDING_COUNTERS, BUFFER_HOST_COUNTERS,
-               (VkBufferCopy){.size = sizeof(Counters) + workloads * sizeof(WorldWorkload)});
+static void record_download(const Encoder *encoder, const GpuWork *work) {
+  encoder_barrier(encoder);
+  command_buffer_copy(encoder->commands, store_buffer(encoder->store, BUFFER_PACKED_BODIES),
+                      &encoder->store->ring[work->ring_slot],
+                      (VkBufferCopy){.size = sizeof(PackedBody) * PAGE_SLOTS * work->packed});
+  encoder_download(encoder, BUFFER_COUNTERS, 0, sizeof(Counters));
+  encoder_download(encoder, BUFFER_WORKLOADS, 0, work->measured_worlds * sizeof(WorldWorkload));
+  encoder_download(encoder, BUFFER_BODY_READBACKS, 0, work->readbacks * sizeof(BodyReadback));
+  encoder_download(encoder, BUFFER_FIELD_QUERIES, offsetof(FieldQueries, answers),
+                   work->queried_points * sizeof(FieldAnswer));
 }
 
 void passes_record_cache_export(const Encoder *encoder) {
   encoder_begin(encoder);
-  encoder_zero(encoder, BINDING_COUNTERS, VK_WHOLE_SIZE);
+  encoder_zero(encoder, BUFFER_COUNTERS, VK_WHOLE_SIZE);
   encoder_barrier(encoder);
   dispatch_strided(encoder, KERNEL_CACHE_EXPORT, (Range){0, encoder->parameters.cache_size});
-  read_counters(encoder, 0);
+  encoder_download(encoder, BUFFER_COUNTERS, 0, sizeof(Counters));
 }
 
 void passes_record_cache_import(const Encoder *encoder, uint32_t count, const Buffer *restored) {
   encoder_begin(encoder);
-  if (restored != NULL && count > 0) {
-    vkCmdCopyBuffer(encoder->commands->handle, restored->handle,
-                    encoder_buffer(encoder, BINDING_CACHE_LIST), 1,
-                    &(VkBufferCopy){.size = count * sizeof(CacheEntry)});
+  if (restored != NULL) {
+    command_buffer_copy(encoder->commands, restored,
+                        store_buffer(encoder->store, BUFFER_CACHE_LIST),
+                        (VkBufferCopy){.size = count * sizeof(CacheEntry)});
   }
-  encoder_zero(encoder, BINDING_CONTACT_CACHE, VK_WHOLE_SIZE);
+  encoder_zero(encoder, BUFFER_CONTACT_CACHE, VK_WHOLE_SIZE);
   encoder_barrier(encoder);
   dispatch_strided(encoder, KERNEL_CACHE_IMPORT, (Range){restored != NULL, count});
 }
 
 void passes_record_clear(const Encoder *encoder) {
-  encoder_zero(encoder, BINDING_BODY_HEADERS, VK_WHOLE_SIZE);
-  encoder_zero(encoder, BINDING_JOINTS, sizeof(Joint));
-  encoder_zero(encoder, BINDING_CONTACT_CACHE, VK_WHOLE_SIZE);
+  encoder_zero(encoder, BUFFER_BODY_HEADERS, VK_WHOLE_SIZE);
+  encoder_zero(encoder, BUFFER_JOINTS, sizeof(Joint));
+  encoder_zero(encoder, BUFFER_CONTACT_CACHE, VK_WHOLE_SIZE);
 }
 
 void passes_record(Encoder *encoder, const GpuWork *work) {
@@ -380,14 +382,6 @@ void passes_record(Encoder *encoder, const GpuWork *work) {
   dispatch_strided(encoder, KERNEL_HASH_JOINTS, (Range){0, work->hashed_joints});
   encoder_end_pass(encoder, PASS_QUERY);
 
-  encoder_barrier(encoder);
-  encoder_copy(encoder, BINDING_PACKED_BODIES, BUFFER_RING + work->ring_slot,
-               (VkBufferCopy){.size = sizeof(PackedBody) * PAGE_SLOTS * work->packed});
-  read_counters(encoder, work->measured_worlds);
-  encoder_copy(encoder, BINDING_BODY_READBACKS, BUFFER_HOST_READBACKS,
-               (VkBufferCopy){.size = work->readbacks * sizeof(BodyReadback)});
-  VkDeviceSize answers = offsetof(FieldQueries, answers);
-  encoder_copy(encoder, BINDING_QUERIES, BUFFER_HOST_QUERIES,
-               (VkBufferCopy){answers, answers, work->queried_points * sizeof(FieldAnswer)});
+  record_download(encoder, work);
   encoder_end_pass(encoder, PASS_READBACK);
 }

@@ -1,9 +1,9 @@
 // The commands that passes are made of. Each dispatch_ function runs a kernel, then a barrier.
-#ifndef JOUNCE_GPU_ENCODER_H
-#define JOUNCE_GPU_ENCODER_H
+#ifndef JOUNCE_GPU_TICK_ENCODER_H
+#define JOUNCE_GPU_TICK_ENCODER_H
 
-#include "gpu/dispatch_schedule.h"
-#include "gpu/pipelines.h"
+#include "gpu/pipelines/pipelines.h"
+#include "gpu/tick/dispatch_schedule.h"
 #include "gpu/vulkan/gpu_timer.h"
 
 // Times every dispatch of a submission. The rest of each pass is a lap whose kernel is
@@ -15,10 +15,10 @@ typedef struct KernelTrace {
 } KernelTrace;
 
 typedef struct Encoder {
-  const CommandBuffer *commands;
+  CommandBuffer *commands;
   GpuTimer pass_timer;
   KernelTrace *trace; // NULL unless a profiler exists.
-  const Pipelines *pipelines;
+  Pipelines *pipelines;
   Store *store;
   // If set, no kernels overlap. The validation layers need this: they track buffers, not the slots
   // in them.
@@ -29,11 +29,7 @@ typedef struct Encoder {
   Parameters parameters;
 } Encoder;
 
-Encoder *gpu_encoder(Gpu *gpu);
-// The command buffer that gpu_encoder records into.
-CommandBuffer *gpu_command_buffer(Gpu *gpu);
-
-// Orders the commands after the previous submission, binds the buffers and starts the timers.
+// Orders the commands after the previous submission, and starts the timers.
 void encoder_begin(const Encoder *encoder);
 void encoder_end_pass(const Encoder *encoder, Pass pass);
 // A full barrier. The barrier that follows a dispatch may hold back only other kernels.
@@ -44,9 +40,13 @@ void encoder_barrier(const Encoder *encoder);
 Encoder encoder_begin_overlap(const Encoder *encoder, bool *wrote_counters);
 void encoder_end_overlap(const Encoder *overlapped);
 
-VkBuffer encoder_buffer(const Encoder *encoder, uint32_t buffer);
-void encoder_copy(const Encoder *encoder, uint32_t from, uint32_t to, VkBufferCopy region);
-void encoder_zero(const Encoder *encoder, uint32_t buffer, VkDeviceSize size);
+VkBuffer encoder_buffer(const Encoder *encoder, BufferId buffer);
+// These two copy a range of a MIRRORED buffer to the device, or back.
+void encoder_upload(const Encoder *encoder, BufferId buffer, VkDeviceSize offset,
+                    VkDeviceSize size);
+void encoder_download(const Encoder *encoder, BufferId buffer, VkDeviceSize offset,
+                      VkDeviceSize size);
+void encoder_zero(const Encoder *encoder, BufferId buffer, VkDeviceSize size);
 
 // Dispatches a workgroup for each page.
 void dispatch_pages(const Encoder *encoder, Kernel kernel, Range pages);

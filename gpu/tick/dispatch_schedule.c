@@ -1,4 +1,4 @@
-#include "gpu/dispatch_schedule.h"
+#include "gpu/tick/dispatch_schedule.h"
 
 // A list is urgent at URGENT_FACTOR times what one workgroup is left to take. A list is expected to
 // reach 1 / FILL_FACTOR of the one before it.

@@ -1,4 +1,4 @@
-#include "gpu/field_compiler.h"
+#include "gpu/pipelines/field_compiler.h"
 
 #include <shaderc/shaderc.h>
 #include <stdlib.h>
