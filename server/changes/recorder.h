@@ -26,10 +26,11 @@ void recorder_sync(ServerState *server);
 
 // ---- For the checkpointer, in this order
 
-// Call just before a capture. Starts the requested recordings.
-void recorder_begin_capture(ServerState *server);
 // Appends the state of the world with that id to `state`.
 typedef void StateEncoder(const void *user, uint32_t world, Bytes *state);
+
+// Call just before a capture. Starts the requested recordings.
+void recorder_begin_capture(ServerState *server);
 // Encodes their states, on any thread, once the CheckpointStaging has been fetched.
 void recorder_save_states(const Recorder *recorder, StateEncoder *encode, const void *user);
 // `failure` is NULL if the states were encoded. Otherwise it is why the recordings end.

@@ -1,5 +1,5 @@
-// Saves the solver's caches: warm start impulses and sleep state. Without them a
-// restored world wakes, settles again and continues.
+// Saves the solver's caches: warm start impulses and sleep state. Without them a restored world
+// wakes, settles again and continues.
 #include "server/checkpoint/save/entries.h"
 
 static void save_body_cache(Saver *saver, uint32_t index, Pb(SavedCache) cache) {

@@ -1,5 +1,5 @@
-// Restores the solver's caches: warm start impulses and sleep state. Without them a
-// restored world wakes, settles again and continues.
+// Restores the solver's caches: warm start impulses and sleep state. Without them a restored world
+// wakes, settles again and continues.
 #include "server/replay/restore/entries.h"
 #include "server/sim/joint.h"
 

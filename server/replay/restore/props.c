@@ -1,5 +1,4 @@
-// Restores props' shapes and materials. Mass properties are stored and not recomputed,
-// since a later voxelizer might move the centre of mass that saved positions refer to.
+// Restores props' shapes and materials. Mass properties are taken as they were saved.
 #include <assert.h>
 
 #include "common/defs/wheeled_model.h"
