@@ -25,10 +25,10 @@
 
 // clang-format off
 #define ROW_ARRAY(row, Record, declarator, count, lifetime, residence, host_name, access) \
-  {BUFFER_##row, COUNT_##count * sizeof(Record), RESIDENCE_##residence, \
+  {BUFFER_##row, COUNT_##count * (uint32_t)sizeof(Record), RESIDENCE_##residence, \
    .is_lasting = IS_KEPT_##lifetime},
 #define ROW_ALIAS_ARRAY(row, Record, declarator, count, owner, access) \
-  {BUFFER_##owner, COUNT_##count * sizeof(Record), .is_lasting = false},
+  {BUFFER_##owner, COUNT_##count * (uint32_t)sizeof(Record), .is_lasting = false},
 // clang-format on
 
 #endif

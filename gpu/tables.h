@@ -63,10 +63,12 @@ typedef enum BufferId {
 #define MEMBER_OF_TABLE(member) member
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): Record is a type
 #define ROW_HOST_POINTER(row, Record, declarator, count, lifetime, residence, host_name, access) \
   IF_NAMED_##host_name(Record *MEMBER_OF_##host_name;)
 #define ROW_TABLE_ID(row, Record, declarator, count, lifetime, residence, host_name, access) \
   IF_TABLE_##host_name(GPU_TABLE_##row,)
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
 // Host memory that the device reads or writes. After writing to a TABLE, call gpu_mark_dirty. A

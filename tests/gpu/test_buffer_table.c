@@ -144,11 +144,11 @@ Test(buffer_table, shared_memory_fits_its_largest_array_and_never_shrinks) {
   KernelBench bench;
   init_growing(&bench, (uint64_t[]){1, 10, 1});
   const Buffer *shared = &bench.table.buffers[SCRATCH].buffer;
-  cr_assert_eq(shared->size, 10 * 8);
+  cr_assert_eq(shared->size, 10ULL * 8);
   cr_assert(grow(&bench, 0, 0, 4));
   cr_assert_eq(bench.table.generation, 0);
   cr_assert(grow(&bench, 0, 0, 5));
-  cr_assert_eq(shared->size, 5 * 20);
+  cr_assert_eq(shared->size, 5ULL * 20);
   cr_assert_eq(bench.table.generation, 1);
   cr_assert_eq(bench.table.capacities[OWNER], 10);
   kernel_bench_deinit(&bench);

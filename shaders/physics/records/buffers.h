@@ -11,7 +11,8 @@
 // The lifetime says what outlives a tick:
 //   SCRATCH             nothing. The content is lost when the buffer grows.
 //   REBUILT             the content, but the host fills the buffer anew when it grows
-//   LASTING             the content, also when the buffer grows. New entries are zero.
+//   LASTING             the content, also when the buffer grows. The entries that growth adds are
+//                       zero, but a buffer on the device starts with no content.
 //   SAVED               as LASTING, and the checkpoint staging has a copy
 //   SLOT_STATE(member)  as SAVED, and SlotState has this member. The capacity must be SLOTS.
 // The residence is DEVICE, HOST, HOST_UNINITIALIZED or UPLOAD (see MemoryKind), or MIRRORED for a

@@ -12,7 +12,7 @@
 #define ITEM_GROUP 32u
 #define ROUGH_LANES 4u // invocations that share the wheels of a vehicle on rough terrain
 // The ids of the specialization constants, which differ by device: three workgroup sizes, and
-// whether the device cuts long loops short. See gpu/vulkan/device.c.
+// whether the device cuts long loops short. See gpu/vulkan/device_limits.c.
 #define SIZE_SIMD 0
 #define SIZE_CONTACTS 1
 #define SIZE_COLOUR 2
