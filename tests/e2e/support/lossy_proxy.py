@@ -31,11 +31,7 @@ class LossyProxy:
         """The share of the datagrams that it drops, each way."""
         self.delay = delay
         """The seconds by which it delays everything, each way."""
-        self.overslept = 0.0
-        """The most by which a busy machine has lengthened that."""
-        self.silence = 0.0
-        """The longest wait for a datagram from the daemon."""
-        self._delayed, self._heard = collections.deque(), None
+        self._delayed = collections.deque()
         self.dropped_directions = ""
         """The directions in which it drops TCP bytes: "up", "down", both or neither."""
         self.bytes_left = None
@@ -79,7 +75,6 @@ class LossyProxy:
     def _send_due(self):
         """Sends what is due. Returns the seconds until more is due."""
         while self._delayed and (late := time.monotonic() - self._delayed[0][0]) >= 0:
-            self.overslept = max(self.overslept, late)
             _, send, arguments = self._delayed.popleft()
             with contextlib.suppress(OSError):
                 send(*arguments)
@@ -103,9 +98,6 @@ class LossyProxy:
     def _pass_datagram(self, end):
         data, source = end.recvfrom(2000)
         self._player = source if end is self._front else self._player
-        if end is self._back:
-            now = time.monotonic()
-            self.silence, self._heard = max(self.silence, now - (self._heard or now)), now
         if self._random.random() >= self.loss:
             if end is self._front:
                 self._delay(self._back.sendto, data, self._server())
