@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from daemon import FULL, Daemon, command, run
-from scenes import Site
+from scenes import Scene
 from secure_daemon import SecureDaemon
 
 ORIGINS = {"origin": (0, 0, 0), "8km": (8000.37, 0, -8000.61)}
@@ -65,25 +65,19 @@ def origin(request):
     return ORIGINS[request.param]
 
 
-def _site_maker(client, origin):
-    return lambda ground=None, **options: Site(
-        client, f"site {next(_names)}", origin, ground, **options
+def _scene_maker(client, origin):
+    return lambda ground=None, **options: Scene(
+        client, f"scene {next(_names)}", origin, ground, **options
     )
 
 
 @pytest.fixture
-def site(client, origin):
-    """Makes test sites, 8 km out and, in the full run, at the origin."""
-    return _site_maker(client, origin)
+def make_scene(client, origin):
+    """Makes a `Scene` 8 km from the origin. The full run repeats the test at the origin."""
+    return _scene_maker(client, origin)
 
 
 @pytest.fixture
-def hull_site(client_of_each_gatherer, origin):
-    """The same with each gatherer."""
-    return _site_maker(client_of_each_gatherer, origin)
-
-
-@pytest.fixture
-def near_site(client):
-    """Makes test sites at the origin alone, for what does not depend on the place."""
-    return _site_maker(client, ORIGINS["origin"])
+def make_scene_at_origin(client):
+    """Makes a `Scene` at the origin, for what does not depend on the position."""
+    return _scene_maker(client, ORIGINS["origin"])

@@ -11,7 +11,7 @@ import pytest
 import all_features_scene
 import checkpoints
 import jounce
-from checkpoints import Keeper
+from checkpoints import CheckpointDaemon
 from daemon import FULL, cli, wait_for
 from secure_daemon import token
 
@@ -31,7 +31,7 @@ def refusal(action, *arguments, **options):
 
 
 def test_a_restored_world_continues_to_the_same_hash_ids_and_events(tmp_path):
-    with Keeper(tmp_path) as daemon, daemon.connect() as client:
+    with CheckpointDaemon(tmp_path) as daemon, daemon.connect() as client:
         gone = [client.create_world("gone"), client.world("default")]
         worlds = [all_features_scene.build(client, f"fair {age}") for age in AGES]
         for world in gone:  # so that the other worlds are restored at other indices
@@ -56,7 +56,7 @@ def test_a_restored_world_continues_to_the_same_hash_ids_and_events(tmp_path):
     for kind in ("Contact", "Crossing", "BatchOutcome", "expired", "out_of_bounds", "JointBroken"):
         assert kind in expected[-1]["events"]
 
-    with Keeper(tmp_path, "--max-worlds", 9) as daemon, daemon.connect() as client:
+    with CheckpointDaemon(tmp_path, "--max-worlds", 9) as daemon, daemon.connect() as client:
         assert client.worlds() == listed
         for world, trace in zip(worlds, expected, strict=True):
             for name, value in all_features_scene.continue_and_trace(
@@ -78,7 +78,7 @@ def test_the_first_format_is_read_and_another_builds_caches_are_dropped(tmp_path
     saved.caches.append(b"\xff what a later build may keep")
     checkpoints.write(tmp_path, saved)
     live = [body for body in checkpoints.entries(saved, "body") if body.HasField("live")]
-    with Keeper(tmp_path) as daemon, daemon.connect() as client:
+    with CheckpointDaemon(tmp_path) as daemon, daemon.connect() as client:
         assert "another build" in daemon.log()
         world = client.world("fair")
         assert (world.id, world.info().tick, world.info().body_count) == (2, 1100, len(live))
@@ -110,7 +110,7 @@ def join_with_a_car(daemon, world, name):
 
 
 def test_players_come_back_to_their_cars_after_a_stop_and_from_a_backup(tmp_path):
-    with Keeper(tmp_path, "--record-dir", tmp_path) as daemon, daemon.connect() as client:
+    with CheckpointDaemon(tmp_path, "--record-dir", tmp_path) as daemon, daemon.connect() as client:
         world = client.create_world("race", gravity=(0, 0, 0), record=True)
         recording = tmp_path / world.info().recording
         events = world.events()
@@ -128,7 +128,7 @@ def test_players_come_back_to_their_cars_after_a_stop_and_from_a_backup(tmp_path
         ann.client.close()
     assert not any(ann.ticket.encode() in data for data in checkpoints.contents(tmp_path).values())
 
-    with Keeper(tmp_path, "--record-dir", tmp_path) as daemon, daemon.connect() as client:
+    with CheckpointDaemon(tmp_path, "--record-dir", tmp_path) as daemon, daemon.connect() as client:
         world = client.world("race")
         assert "`jti` has been used" in str(refusal(jounce.connect, daemon.address, ann.token))
         back = jounce.connect(daemon.address, ticket=str(ann.ticket), relayed=had[-1].number)
@@ -152,7 +152,7 @@ def test_players_come_back_to_their_cars_after_a_stop_and_from_a_backup(tmp_path
         daemon.kill_and_drop_log()
         back.close()
 
-    with Keeper(tmp_path, "--record-dir", tmp_path) as daemon, daemon.connect() as client:
+    with CheckpointDaemon(tmp_path, "--record-dir", tmp_path) as daemon, daemon.connect() as client:
         world = client.world("race")
         gone_back = refusal(world.events, undone[-1].number + 1, journal=events.journal)
         assert "gone back to a checkpoint" in str(gone_back)
@@ -171,7 +171,10 @@ def test_players_come_back_to_their_cars_after_a_stop_and_from_a_backup(tmp_path
 def test_the_world_file_adds_only_the_worlds_that_the_checkpoint_lacks(tmp_path):
     state, file = tmp_path / "state", tmp_path / "worlds.yaml"
     file.write_text("worlds: [{name: kept, record: true}, {name: lost}]")
-    with Keeper(state, file, "--record-dir", tmp_path) as daemon, daemon.connect() as client:
+    with (
+        CheckpointDaemon(state, file, "--record-dir", tmp_path) as daemon,
+        daemon.connect() as client,
+    ):
         client.world("kept").spawn_vehicle("car", (0, 1000, 0))
         client.world("lost").destroy()
         printed = cli("checkpoint", daemon.address, "--token", token("logic", None), "--json")
@@ -180,7 +183,10 @@ def test_the_world_file_adds_only_the_worlds_that_the_checkpoint_lacks(tmp_path)
     assert {path.stat().st_mode & 0o777 for path in state.iterdir()} == {0o600}
 
     file.write_text("worlds: [{name: new}, {name: kept, paused: true}, {name: lost}]")
-    with Keeper(state, file, "--checkpoint-interval", 1) as daemon, daemon.connect() as client:
+    with (
+        CheckpointDaemon(state, file, "--checkpoint-interval", 1) as daemon,
+        daemon.connect() as client,
+    ):
         found = [(w.id, w.name, w.body_count, w.paused) for w in client.worlds()]
         assert found == [(1, "kept", 1, False), (3, "new", 0, False), (4, "lost", 0, False)]
         assert '"kept" goes on without a recording' in daemon.log()
@@ -192,9 +198,9 @@ def test_the_world_file_adds_only_the_worlds_that_the_checkpoint_lacks(tmp_path)
 def test_field_functions_are_restored_without_their_world_file(tmp_path):
     (tmp_path / "worlds.yaml").write_text(all_features_scene.FUNCTIONS)
     points = [(0, 9, 0), (3, 4, 5)]
-    with Keeper(tmp_path, tmp_path / "worlds.yaml") as daemon, daemon.connect() as client:
+    with CheckpointDaemon(tmp_path, tmp_path / "worlds.yaml") as daemon, daemon.connect() as client:
         client.world("lobby").add_field(jounce.FunctionField("dome"))
-    with Keeper(tmp_path) as daemon, daemon.connect() as client:
+    with CheckpointDaemon(tmp_path) as daemon, daemon.connect() as client:
         found = client.world("lobby").query_fields(points).clearance
     assert found == pytest.approx(np.linalg.norm(points, axis=1) - 6, abs=1e-3)
 

@@ -11,7 +11,7 @@ import pytest
 import checkpoints
 import jounce
 import recordings
-from checkpoints import Keeper
+from checkpoints import CheckpointDaemon
 from daemon import wait_for
 from event_follower import EventFollower
 from faulty_disk import FaultyDisk
@@ -26,14 +26,14 @@ RESERVE_BYTES = 256 << 10
 @pytest.fixture(scope="module")
 def daemon_and_disk(
     tmp_path_factory: pytest.TempPathFactory,
-) -> Iterator[tuple[Keeper, FaultyDisk]]:
+) -> Iterator[tuple[CheckpointDaemon, FaultyDisk]]:
     disk = FaultyDisk(tmp_path_factory.mktemp("disk"))
-    with Keeper(disk.folder, env=disk.env) as daemon:
+    with CheckpointDaemon(disk.folder, env=disk.env) as daemon:
         yield daemon, disk
 
 
 @pytest.fixture
-def setup(daemon_and_disk: tuple[Keeper, FaultyDisk]) -> Iterator[types.SimpleNamespace]:
+def setup(daemon_and_disk: tuple[CheckpointDaemon, FaultyDisk]) -> Iterator[types.SimpleNamespace]:
     daemon, disk = daemon_and_disk
     with daemon.connect() as client, EventFollower(daemon, token=token("logic", None)) as raw:
         world = client.create_world("w", gravity=(0, 0, 0))
@@ -44,7 +44,7 @@ def setup(daemon_and_disk: tuple[Keeper, FaultyDisk]) -> Iterator[types.SimpleNa
             client.world(info.name).destroy()
 
 
-def wait_until_ready(daemon: Keeper, is_ready: bool) -> None:
+def wait_until_ready(daemon: CheckpointDaemon, is_ready: bool) -> None:
     wait_for(lambda: daemon.get("/readyz")[0] == (200 if is_ready else 503))
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from checkpoints import Keeper
+from checkpoints import CheckpointDaemon
 from crash_clients import (
     Connection,
     EventClient,
@@ -33,7 +33,7 @@ FAULTS = ("", "short", "flaky 400", "flaky 60")
 
 
 class Match:
-    def __init__(self, daemon: Keeper, rng: random.Random) -> None:
+    def __init__(self, daemon: CheckpointDaemon, rng: random.Random) -> None:
         self.rng = rng
         self.logic = LogicClient(daemon, random.Random(rng.random()))
         self.players = [
@@ -41,7 +41,7 @@ class Match:
         ]
         self.listener = EventClient(self.logic)
 
-    def check(self, daemon: Keeper, logic: Connection, listener: Connection) -> None:
+    def check(self, daemon: CheckpointDaemon, logic: Connection, listener: Connection) -> None:
         assert "differs from the log's" not in daemon.log()
         assert "is damaged" not in daemon.log()
         self.logic.check(daemon, logic)
@@ -50,7 +50,7 @@ class Match:
         self.listener.check(listener, self.players)
 
     def load_and_kill(
-        self, daemon: Keeper, disk: FaultyDisk, logic: Connection, listener: Connection
+        self, daemon: CheckpointDaemon, disk: FaultyDisk, logic: Connection, listener: Connection
     ) -> None:
         shown: set[int] = set()
         with daemon.connect() as spectator, ThreadPoolExecutor(6) as pool:
@@ -86,7 +86,7 @@ def test_what_was_acknowledged_survives_kills_and_power_cuts(tmp_path: Path, cas
     match = None
     for kills_left in reversed(range(CASES[case] + 1)):
         with (
-            Keeper(disk.folder, *flags, env=disk.env) as daemon,
+            CheckpointDaemon(disk.folder, *flags, env=disk.env) as daemon,
             Connection(daemon, token=token("logic", None)) as logic,
             Connection(daemon, token=token("logic", None)) as listener,
         ):

@@ -9,7 +9,7 @@ import pytest
 import checkpoints
 import jounce
 import recordings
-from checkpoints import Keeper
+from checkpoints import CheckpointDaemon
 from daemon import FULL, command, run, run_to_failure, wait_for
 from event_follower import EventFollower
 from recorded_world import (
@@ -28,7 +28,7 @@ BALL = {"sphere": {"radius": 0.2}}
 LATE_CAR = {"model": "car", "position": xyz(30, 9, 9)}
 
 
-def describe(daemon: Keeper, name: str) -> types.SimpleNamespace:
+def describe(daemon: CheckpointDaemon, name: str) -> types.SimpleNamespace:
     with EventFollower(daemon, token=token("logic", None)) as raw:
         info = raw.ask(find_world={"name": name}).world
         info.ClearField("cost")
@@ -69,7 +69,7 @@ def crash(tmp_path_factory: pytest.TempPathFactory) -> types.SimpleNamespace:
     """A daemon killed after every kind of change, with one checkpoint in the middle, and with a car
     that a connection was driving across it."""
     folder = tmp_path_factory.mktemp("crash")
-    with Keeper(folder / "state", "--record-dir", folder, "--grace", 3600) as daemon:
+    with CheckpointDaemon(folder / "state", "--record-dir", folder, "--grace", 3600) as daemon:
         daemon.folder = folder
         with (
             record_world(daemon, "all", hills(), contact_threshold=100) as recorded,
@@ -127,7 +127,10 @@ def test_every_kind_of_change_comes_back_and_its_recording_goes_on(
     recording = state.parent / before.info.recording
     recording.write_bytes(recording.read_bytes()[:-3000])
 
-    with Keeper(state, "--record-dir", state.parent) as daemon, daemon.connect() as client:
+    with (
+        CheckpointDaemon(state, "--record-dir", state.parent) as daemon,
+        daemon.connect() as client,
+    ):
         assert f"{segment} ends in 9 bytes that were never synced" in daemon.log()
         assert "the log has taken the place of the damaged" in daemon.log()
         assert "differs" not in daemon.log()
@@ -157,7 +160,10 @@ def test_a_car_that_a_checkpoint_has_as_driven_goes_neutral_in_the_recording_too
     (path,) = state.glob("*.jcp")
     (car,) = (body.live.vehicle for body in checkpoints.entries(checkpoints.read(path), "body"))
     assert (car.driven, car.controls.throttle) == (True, 1)
-    with Keeper(state, "--record-dir", state.parent) as daemon, daemon.connect() as client:
+    with (
+        CheckpointDaemon(state, "--record-dir", state.parent) as daemon,
+        daemon.connect() as client,
+    ):
         client.world("all").step(60)
         name = client.world("all").info().recording
     assert name == crash.before.info.recording
@@ -179,7 +185,10 @@ def test_after_an_upgrade_the_commands_still_apply(
     before = crash.before
     old_file = (state.parent / before.info.recording).read_bytes()
 
-    with Keeper(state, "--record-dir", state.parent) as daemon, daemon.connect() as client:
+    with (
+        CheckpointDaemon(state, "--record-dir", state.parent) as daemon,
+        daemon.connect() as client,
+    ):
         assert "the build differs from the log's" in daemon.log()
         assert "1 requests were refused, and 2 ids are missing" in daemon.log()
         after, world, ids = describe(daemon, "all"), client.world("all"), crash.ids
@@ -257,7 +266,7 @@ def test_a_log_that_does_not_fit_stops_the_start(state: Path) -> None:
 
 
 def test_a_lost_welcome_does_not_cost_the_ticket(
-    secure_server: Keeper, logic: jounce.Client
+    secure_server: CheckpointDaemon, logic: jounce.Client
 ) -> None:
     def resume(ticket: str) -> EventFollower:
         raw = EventFollower(secure_server, hello=False)

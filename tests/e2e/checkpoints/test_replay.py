@@ -92,8 +92,10 @@ def fall(recording_server):
     with record_world(recording_server, "fall", start_tick=1000) as recorded:
         ball = {"sphere": {"radius": 1}}
         # A static body's hash includes the sign of a zero, which an encoder can easily lose.
-        turn = {"x": -0.0, "w": 1}
-        recorded.do("spawn_prop", shape=ball, position=xyz(9, 0, 0), orientation=turn, static=True)
+        orientation = {"x": -0.0, "w": 1}
+        recorded.do(
+            "spawn_prop", shape=ball, position=xyz(9, 0, 0), orientation=orientation, static=True
+        )
         recorded.do("spawn_prop", shape=ball)
         recorded.world.step(70)
         late = recorded.do("spawn_prop", shape=ball, position=xyz(-9, 0, 0)).body

@@ -10,7 +10,7 @@ import pytest
 
 import checkpoints
 import jounce
-from checkpoints import Keeper
+from checkpoints import CheckpointDaemon
 from daemon import FULL, command, run, run_to_failure
 
 
@@ -23,7 +23,7 @@ def make_world(client, side=2):
 
 
 def test_a_full_disk_keeps_the_last_good_checkpoint_and_counts_the_failure(tmp_path):
-    with Keeper(tmp_path) as daemon, daemon.connect() as client:
+    with CheckpointDaemon(tmp_path) as daemon, daemon.connect() as client:
 
         def limit_files(size):
             resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (size, -1))
@@ -63,7 +63,7 @@ def test_a_full_disk_keeps_the_last_good_checkpoint_and_counts_the_failure(tmp_p
 def history(tmp_path_factory):
     """The checkpoints of ticks 0, 1 and 2, and the error of a second daemon on the same folder."""
     folder = tmp_path_factory.mktemp("history")
-    with Keeper(folder) as daemon, daemon.connect() as client:
+    with CheckpointDaemon(folder) as daemon, daemon.connect() as client:
         world = make_world(client)
         world.ball_joint(1 << 24, anchor=(4, 3, 4))
         for _ in range(2):
@@ -90,7 +90,7 @@ def test_damaged_checkpoints_are_skipped_with_a_warning_and_kept(history, tmp_pa
     assert (checked.returncode, checked.stderr.count("is damaged")) == (0, 2), checked.stderr
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
 
-    with Keeper(tmp_path) as daemon, daemon.connect() as client:
+    with CheckpointDaemon(tmp_path) as daemon, daemon.connect() as client:
         assert client.world("w").info().tick == 0
         assert daemon.metrics()["jounce_damaged_checkpoints_total"] == 2
         for path in history[0][1:]:

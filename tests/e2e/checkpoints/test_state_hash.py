@@ -6,7 +6,7 @@ import pytest
 import checkpoints
 import jounce
 import solids
-from checkpoints import Keeper
+from checkpoints import CheckpointDaemon
 from scenes import RIDE_HEIGHT, flat
 
 SPACE = {"gravity": (0, 0, 0)}
@@ -106,7 +106,7 @@ def continue_and_trace(world):
 
 
 def test_a_restored_world_has_the_same_hash_now_and_later(tmp_path):
-    with Keeper(tmp_path) as daemon, daemon.connect() as client:
+    with CheckpointDaemon(tmp_path) as daemon, daemon.connect() as client:
         worlds = [build(client) for build in (raft, wrenched_hinge, well_supported, nested)]
         for world in worlds:
             world.step(25)
@@ -116,13 +116,13 @@ def test_a_restored_world_has_the_same_hash_now_and_later(tmp_path):
         expected = {world.name: continue_and_trace(world) for world in worlds}
         daemon.kill_and_drop_log()
     assert sum(crossing.entered for crossing in expected["nested"][1]) == 1
-    with Keeper(tmp_path) as daemon, daemon.connect() as client:
+    with CheckpointDaemon(tmp_path) as daemon, daemon.connect() as client:
         for name, trace in expected.items():
             assert continue_and_trace(client.world(name)) == trace, name
 
 
 def test_triggers_that_the_first_release_only_counted_are_not_entered_again(tmp_path):
-    with Keeper(tmp_path) as daemon, daemon.connect() as client:
+    with CheckpointDaemon(tmp_path) as daemon, daemon.connect() as client:
         world = client.create_world("nested", paused=True, **SPACE)
         zones = [world.add_trigger(client.sphere(i), (0, 0, 0)).id for i in range(1, 21)]
         world.spawn(client.sphere(0.1), (0, 0, 0))
@@ -135,7 +135,7 @@ def test_triggers_that_the_first_release_only_counted_are_not_entered_again(tmp_
     del body.live.triggers[8:]
     body.live.more_triggers = 12
     checkpoints.write(tmp_path, saved, 2)
-    with Keeper(tmp_path) as daemon, daemon.connect() as client:
+    with CheckpointDaemon(tmp_path) as daemon, daemon.connect() as client:
         world = client.world("nested")
         events = world.events()
         world.step(2)

@@ -12,7 +12,7 @@ import pytest
 from daemon import FULL, ROOT, run
 from libjounce import FUNCTIONS, HEADER, STRUCTS, sanitizers
 from libjounce_fixtures import BUILD, LIBRARY
-from scenes import flat, matrix, random_turns
+from scenes import flat, random_rotations, rotation_matrix
 
 
 def output(*words, **env):
@@ -107,7 +107,9 @@ def test_the_guides_conversions_keep_positions_rotations_and_angular_velocities(
     for ours, theirs in zip([(-1, 0, 0), (0, 1, 0), (0, 0, 1)], axes, strict=True):
         assert point(ours) == pytest.approx(np.multiply(theirs, unit))
     dice = np.random.default_rng(1)
-    for turn in random_turns(1, 20):
+    for orientation in random_rotations(1, 20):
         arm, rate = dice.normal(size=(2, 3))
-        assert matrix(rotation(turn)) @ point(arm) == pytest.approx(point(matrix(turn) @ arm))
+        assert rotation_matrix(rotation(orientation)) @ point(arm) == pytest.approx(
+            point(rotation_matrix(orientation) @ arm)
+        )
         assert np.cross(spin(rate), point(arm)) == pytest.approx(point(np.cross(rate, arm)))

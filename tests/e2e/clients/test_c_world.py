@@ -9,7 +9,7 @@ import jounce
 import solids
 from libjounce import C
 from lossy_proxy import LossyProxy
-from scenes import TRAVEL, flat, hills, matrix
+from scenes import TRAVEL, flat, hills, rotation_matrix
 from secure_daemon import token
 from splines import circle
 
@@ -98,8 +98,8 @@ def test_a_drawn_body_follows_its_true_path_between_snapshots(server, client, co
             assert drawn.position == pytest.approx(
                 (5 * t, 3 * t - t * t / 2, 0), abs=0.004 + t / 400
             )
-            turn = (0, math.sin(4 * t), 0, math.cos(4 * t))
-            assert abs(np.dot(drawn.orientation, turn)) > math.cos(math.radians(0.25))
+            orientation = (0, math.sin(4 * t), 0, math.cos(4 * t))
+            assert abs(np.dot(drawn.orientation, orientation)) > math.cos(math.radians(0.25))
             between.add(drawn.tick)
     world.pause()
     game.until(lambda: game.status.server_tick == game.status.drawn_tick == world.info().tick)
@@ -178,8 +178,8 @@ def test_looks_meshes_and_fields_are_all_there_to_draw(server, client, connect_g
     world.spawn_many(client.box(1), [(0, -9, 3 * i) for i in range(3)])
     for i in range(260):
         world.spawn(client.sphere(1 + i / 1000), (100 + 3 * i, 0, 0), static=True)
-    turn = (math.sin(0.2), 0, 0, math.cos(0.2))
-    floor = world.add_field(jounce.Floor(-900, orientation=turn, velocity=(0, 0, 6)))
+    orientation = (math.sin(0.2), 0, 0, math.cos(0.2))
+    floor = world.add_field(jounce.Floor(-900, orientation=orientation, velocity=(0, 0, 6)))
     tube = world.add_field(jounce.Tube(circle(100, 12, center=(0, 500, 0)), 8, closed=True))
     world.step(30)
     game = connect_game(server.address).join("drawn")
@@ -197,7 +197,7 @@ def test_looks_meshes_and_fields_are_all_there_to_draw(server, client, connect_g
     game.until(lambda: game.status.drawn_tick == world.info().tick)
     fields = {field.id: field for field in game.items("fields", "Field")}
     assert fields[floor].position == pytest.approx(
-        matrix(turn) @ (0, -900, 0) + (0, 0, 3), abs=1e-3
+        rotation_matrix(orientation) @ (0, -900, 0) + (0, 0, 3), abs=1e-3
     )
     assert (fields[floor].kind, fields[tube].kind) == (C.FIELD_FLOOR, C.FIELD_TRACK)
     sections = game.items("sections", "Section", tube)

@@ -1,4 +1,4 @@
-"""What fields answer, against formulas and brute force, and how they are kept."""
+"""Fields through the Python client and from world files: kinds, refusals, baking and functions."""
 
 import math
 
@@ -6,14 +6,13 @@ import numpy as np
 import pytest
 
 import jounce
-import solids
 from daemon import Daemon, run_to_failure
 from jounce.v1 import error_pb2
 from raw import RawClient
-from scenes import hills, matrix, turn
-from splines import circle, curve, fork, nearest_on, unit
+from scenes import hills, rotation_about, rotation_matrix
+from splines import circle, unit
 
-TILT = turn((1, 2, 3), 40)
+TILT = rotation_about((1, 2, 3), 40)
 
 
 def box_distance(points, extent):
@@ -70,21 +69,23 @@ SHAPES = {
 
 
 @pytest.mark.parametrize("name", SHAPES)
-def test_each_shape_matches_its_formula(site, name):
+def test_each_shape_matches_its_formula(make_scene, name):
     kind, sizes, options, distance = SHAPES[name]
-    here = site()
-    place = here.origin + np.array([5, -7, 2])
-    here.world.add_field(kind(*sizes, position=place, orientation=TILT, strength=2, **options))
+    scene = make_scene()
+    place = scene.origin + np.array([5, -7, 2])
+    scene.world.add_field(kind(*sizes, position=place, orientation=TILT, strength=2, **options))
     own = np.random.default_rng(1).uniform(-17, 17, (1500, 3))
-    samples = here.world.query_fields(own @ matrix(TILT).T + place)
-    assert_samples(samples, distance(own), slope(distance, own) @ matrix(TILT).T, strength=2)
+    samples = scene.world.query_fields(own @ rotation_matrix(TILT).T + place)
+    assert_samples(
+        samples, distance(own), slope(distance, own) @ rotation_matrix(TILT).T, strength=2
+    )
     near = distance(own) < 5
     assert samples.down[near] == pytest.approx(-samples.normal[near], abs=1e-4)
 
 
-def test_terrain_is_a_field_by_default_and_can_be_replaced(site):
+def test_terrain_is_a_field_by_default_and_can_be_replaced(make_scene):
     ground = hills()
-    here = site(ground)
+    scene = make_scene(ground)
     points = np.random.default_rng(2).uniform((1, -2, 1), (127, 12, 127), (600, 3))
 
     def above(places):
@@ -92,130 +93,15 @@ def test_terrain_is_a_field_by_default_and_can_be_replaced(site):
 
     gradient = slope(above, points)
     clearance = above(points) / np.linalg.norm(gradient, axis=1)
-    samples = here.world.query_fields(points + here.origin)
+    samples = scene.world.query_fields(points + scene.origin)
     assert_samples(samples, clearance, unit(gradient))
     assert not samples.down.any()
-    own = here.world.add_field(jounce.TerrainField(range=20, gravity=1, strength=3))
-    assert_samples(here.world.query_fields(points + here.origin), clearance, unit(gradient), 20, 3)
-    here.world.remove_field(own)
-    assert_samples(here.world.query_fields(points + here.origin), clearance, unit(gradient))
-
-
-def wandering(seed, count=14):
-    """A closed knot that passes near itself."""
-    angles = np.arange(count) * 2 * np.pi / count
-    points = np.column_stack([90 * np.sin(angles), 12 * np.cos(angles), 70 * np.sin(2 * angles)])
-    return points + np.random.default_rng(seed).uniform(-4, 4, (count, 3))
-
-
-def around(dense, seed, reach, count=700):
-    random = np.random.default_rng(seed)
-    return dense[random.integers(len(dense), size=count)] + random.uniform(
-        -reach, reach, (count, 3)
-    )
-
-
-@pytest.mark.parametrize("seed", [1, 2])
-def test_a_tube_and_its_baked_grid_match_brute_force(site, seed):
-    points = wandering(seed)
-    dense = curve(points, closed=True)
-    places = around(dense, seed, 9)
-    away = places - nearest_on(dense, places)[0]
-    clearance = 7 - np.linalg.norm(away, axis=1)
-    here = site()
-    here.world.add_field(jounce.Tube(points + here.origin, 7, closed=True))
-    inside = (clearance > -1.99) & (clearance < 6)
+    own = scene.world.add_field(jounce.TerrainField(range=20, gravity=1, strength=3))
     assert_samples(
-        here.world.query_fields(places[inside] + here.origin),
-        clearance[inside],
-        -unit(away)[inside],
-        within=4e-3,
+        scene.world.query_fields(points + scene.origin), clearance, unit(gradient), 20, 3
     )
-    assert np.isinf(
-        here.world.query_fields(places[clearance < -2.01] + here.origin).clearance
-    ).all()
-    assert here.world.query_fields(points + here.origin).clearance == pytest.approx(7, abs=2e-3)
-
-
-def test_a_flat_ribbon_and_its_baked_grid_match_brute_force(site):
-    points = np.array([(0, 0, 0), (10, 0, 40), (50, 0, 70), (90, 0, 50), (95, 0, 10), (60, 0, -25)])
-    dense = curve(points, closed=False)
-    places = around(dense, 3, 16)
-    feet, tangents = nearest_on(dense, places)
-    sides = np.cross((0, 1, 0), tangents)
-    away = places - feet - sides * np.clip(((places - feet) * sides).sum(axis=1), -5, 5)[:, None]
-    here = site()
-    here.world.add_field(jounce.Ribbon(points + here.origin, 10))
-    samples = here.world.query_fields(places + here.origin)
-    assert_samples(samples, np.linalg.norm(away, axis=1), unit(away), within=6e-3)
-
-
-def test_a_banked_ring_is_a_cone_and_a_twisted_straight_a_helicoid(client):
-    world = client.create_world("banked", paused=True)
-    world.add_field(jounce.Ribbon(circle(80, 24), 12, closed=True, banks=[0.5] * 24))
-    random = np.random.default_rng(4)
-    angles, across, height = random.uniform((0, -5, 0.5), (7, 5, 4), (300, 3)).T
-    outward = np.column_stack([np.cos(angles), 0 * angles, np.sin(angles)])
-    up = (0, math.cos(0.5), 0) - outward * math.sin(0.5)  # it runs clockwise, with its right inside
-    side = (0, math.sin(0.5), 0) + outward * math.cos(0.5)
-    assert_samples(
-        world.query_fields(80 * outward + side * across[:, None] + up * height[:, None]),
-        height,
-        up,
-        within=3e-3,
-    )
-
-    steps = np.arange(11)
-    world.add_field(jounce.Ribbon([(500, 0, 20 * i) for i in steps], 12, banks=0.6 * steps))
-    z = random.uniform(25, 175, 300)
-    sine, cosine = np.sin(0.03 * z), np.cos(0.03 * z)
-    on_it = np.column_stack([500 + across * cosine, across * sine, z])
-    normal = unit(np.column_stack([-sine, cosine, -0.03 * across]))
-    assert_samples(world.query_fields(on_it + 0.5 * normal), np.full(300, 0.5), normal, within=4e-3)
-
-
-def test_the_grid_of_many_fields_matches_their_sum(site):
-    random = np.random.default_rng(5)
-    centers, radii = random.uniform(-150, 150, (300, 3)), random.uniform(1, 25, 300)
-    radii[::50] = 70
-    here = site()
-    ids = [
-        here.world.add_field(jounce.Sphere(r, position=c + here.origin))
-        for c, r in zip(centers, radii, strict=True)
-    ]
-    for i in range(0, 300, 7):
-        centers[i] += 40
-        here.world.move_field(ids[i], centers[i] + here.origin)
-    for i in range(0, 300, 5):
-        here.world.remove_field(ids[i])
-    kept = np.arange(300) % 5 != 0
-    assert here.world.info().fields == tuple(np.array(ids)[kept])
-
-    places = random.uniform(-170, 170, (20000, 3))
-    away = places[:, None] - centers[kept]
-    clearance = np.linalg.norm(away, axis=2) - radii[kept]
-    push = (unit(away) * np.clip(1 - clearance / 10, 0, 1)[..., None]).sum(axis=1)
-    samples = here.world.query_fields(places + here.origin)
-    assert abs(samples.direction * samples.strength[:, None] - push).max() < 2e-3
-    felt = clearance.min(axis=1) < 9.99
-    assert abs(samples.clearance - clearance.min(axis=1))[felt].max() < 2e-3
-
-
-@pytest.mark.parametrize("kind", ["tubes", "ribbons"])
-@pytest.mark.parametrize("trunk", ["shared", "apart"])
-def test_a_split_has_no_wall_in_its_mouth_and_no_doubled_lift(client, kind, trunk):
-    lines = [fork(1), fork(-1)] if trunk == "shared" else [fork(1)[:3], fork(1)[2:], fork(-1)[2:]]
-    make = (lambda p: jounce.Tube(p, 6)) if kind == "tubes" else (lambda p: jounce.Ribbon(p, 12))
-    world = client.create_world("split", paused=True)
-    world.add_field(jounce.Track([make(line) for line in lines]))
-    for line in lines:
-        path = curve(line, closed=False, each=500)[5:-5]
-        path[:, 1] = -4.5 if kind == "tubes" else 1.5
-        samples = world.query_fields(path)
-        assert samples.clearance == pytest.approx(1.5, rel=0.1)
-        assert samples.strength == pytest.approx(0.85, rel=0.02)
-        assert samples.direction[:, 1].min() > 0.98
-        assert np.linalg.norm(np.diff(samples.direction, axis=0), axis=1).max() < 0.01
+    scene.world.remove_field(own)
+    assert_samples(scene.world.query_fields(points + scene.origin), clearance, unit(gradient))
 
 
 LINE = [(0, 0, 0), (0, 0, 50), (0, 0, 100)]
@@ -330,7 +216,7 @@ def test_an_operators_function_is_a_field_like_any_other(tmp_path):
 
         world.add_field(jounce.FunctionField("waves", solid=True))
         car = world.spawn_vehicle("hover", (0, 3, 0))
-        crate = world.spawn(client.box(1), (0, 0.52, 20), turn((0, 0, 1), 11.3))
+        crate = world.spawn(client.box(1), (0, 0.52, 20), rotation_about((0, 0, 1), 11.3))
         world.step(240)
         for body, height in (car, 1.5), (crate, 0.5):
             x, y, _ = body.state().position
@@ -350,14 +236,3 @@ def test_an_error_in_a_function_names_its_line(tmp_path, old, new, words):
     (tmp_path / "world.yaml").write_text(FUNCTIONS.replace(old, new))
     code, said = run_to_failure(tmp_path / "world.yaml")
     assert (code, words in said) == (1, True), said
-
-
-@pytest.mark.parametrize("solid", [False, True])
-def test_a_mesh_rests_on_the_last_of_hundreds_of_fields(client, near_site, solid):
-    here = near_site()
-    for place in np.random.default_rng(9).uniform((-15, 2, -15), (15, 15, 15), (300, 3)):
-        here.world.add_field(jounce.Sphere(0.2, position=place, solid=solid))
-    here.world.add_field(jounce.Box((4, 1, 4), position=(0, -0.5, 0), solid=True))
-    body = here.prop(client.voxelize(solids.box((1, 1, 1))), (0, 0.52, 0))
-    here.step(20)
-    assert here.state(body).position == pytest.approx((0, 0.5, 0), abs=0.005)

@@ -14,7 +14,7 @@ import jounce
 from daemon import HEIGHTMAPS, Daemon, run_to_failure
 from datasets import AWKWARD, needs_awkward
 from images import KINDS, write_png
-from scenes import HANGING_HEIGHT, TRAVEL, matrix
+from scenes import HANGING_HEIGHT, TRAVEL, rotation_matrix
 
 needs_data = pytest.mark.skipif(not HEIGHTMAPS.is_dir(), reason=f"{HEIGHTMAPS} is absent")
 REAL = ["gameplay_256.r16", "gazebo_bowl_129_rgb8.png", "panda_1024_gray16.png"]
@@ -183,24 +183,24 @@ def test_real_files_load_to_their_reference_values(tmp_path):
 
 @needs_data
 @pytest.mark.parametrize("name", REAL)
-def test_a_car_at_rest_on_real_terrain_sits_within_its_travel(site, name):
+def test_a_car_at_rest_on_real_terrain_sits_within_its_travel(make_scene, name):
     ground = jounce.Heightmap.from_file(HEIGHTMAPS / name, cell_size=2, height_scale=20)
-    here = site(ground)
+    scene = make_scene(ground)
     side = 2 * (len(ground.heights) - 1)
     places = np.random.default_rng(6).uniform(0.1 * side, 0.9 * side, (24, 2))
-    cars = [here.spawn((x, ground.height_at(x, z) + 2, z)) for x, z in places]
+    cars = [scene.spawn((x, ground.height_at(x, z) + 2, z)) for x, z in places]
     for car in cars:
         car.control(brake=1)
-    here.step(420)
+    scene.step(420)
     # The underside of a tyre of radius 0.35 m and width 0.2 m with its crown, from its bottom.
     across, along = (axis.ravel() for axis in np.mgrid[-0.1:0.1:5j, -0.15:0.15:21j])
     rise = 0.35 - np.sqrt(0.35**2 - along**2) + 0.07 * abs(across)
     tread = np.column_stack([across, rise, along])
-    for state in here.states(cars):
+    for state in scene.states(cars):
         assert state.speed < 0.01
         wheels = [(x, -HANGING_HEIGHT, z) for z in (1.35, -1.35) for x in (0.8, -0.8)]
         for hanging, wheel in zip(wheels, state.vehicle.wheels, strict=True):
-            points = (tread + np.add(hanging, (0, wheel.compression, 0))) @ matrix(
+            points = (tread + np.add(hanging, (0, wheel.compression, 0))) @ rotation_matrix(
                 state.orientation
             ).T
             gaps = [y - ground.height_at(x, z) for x, y, z in points + state.position]

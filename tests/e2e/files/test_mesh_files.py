@@ -11,7 +11,7 @@ import pytest
 from daemon import ROOT, Daemon, run_to_failure
 from datasets import AWKWARD, MESHES, needs_awkward, needs_data
 from raw import RawClient
-from scenes import matrix
+from scenes import rotation_matrix
 
 BARRIER = ROOT / "server/worlds/barrier.obj"
 BARRIER_VOLUME = 2 * (0.6 * 0.1 + 0.42 * 0.2 + 0.2 * 0.5)  # a rectangle and two trapezia, 2 m long
@@ -96,7 +96,7 @@ def test_every_real_mesh_loads_to_its_reference_and_comes_to_lie_on_the_ground(t
         if known.get("volume") is not None:
             assert shape.volume == pytest.approx(known["volume"], rel=0.03), name
         particles = np.frombuffer(shape.voxels.particles, "<f8").reshape(-1, 3) * state.prop.scale
-        heights = particles @ matrix(state.orientation)[1] + state.position.y
+        heights = particles @ rotation_matrix(state.orientation)[1] + state.position.y
         assert heights.min() == pytest.approx(0, abs=0.005), name
 
 

@@ -13,7 +13,7 @@ from daemon import FULL, cli, wait_for
 from datasets import MESHES, needs_data, needs_trimesh
 from jounce.v1 import error_pb2
 from raw import RawClient
-from scenes import hills, matrix, turn
+from scenes import hills, rotation_about, rotation_matrix
 from shapes import TRIANGLE
 from solids import box, box_inertia, inside_out, join, torus
 
@@ -51,7 +51,7 @@ def test_seeded_boxes_of_any_turn_unit_and_origin_weigh_as_the_formula_says(clie
     random = np.random.default_rng(resolution)
     for unit in (1e-3, 1, 1e3):
         size = unit * 10 ** random.uniform((-2.5, -0.5, 0), 0)
-        axes = matrix(turn(random.normal(size=3), random.uniform(0, 180)))
+        axes = rotation_matrix(rotation_about(random.normal(size=3), random.uniform(0, 180)))
         center = unit * random.uniform(-1e5, 1e5, 3)
         vertices, faces = box(size)
         shape = client.voxelize((vertices @ axes.T + center, faces), resolution)
@@ -103,7 +103,7 @@ def test_no_particle_lies_on_a_buried_face(client):
 
 def test_corners_come_first_and_the_rest_cover_the_surface(client):
     vertices, faces = box((1, 2, 3))
-    turned = vertices @ matrix(turn((1, 2, 3), 40)).T
+    turned = vertices @ rotation_matrix(rotation_about((1, 2, 3), 40)).T
     shape = client.voxelize((turned, faces), 32, particles=200)
     assert len(shape.particles) == 200
     assert np.linalg.norm(turned[:, None] - shape.particles[:20], axis=2).min(1).max() < 1e-3
@@ -113,7 +113,7 @@ def test_corners_come_first_and_the_rest_cover_the_surface(client):
 
 def test_a_flat_mesh_is_a_shell_one_voxel_thick(client):
     sheet = np.array([(0, 0, 0), (4, 0, 0), (4, 0, 2), (0, 0, 2)])
-    axes = matrix(turn((1, 0, 1), 30))
+    axes = rotation_matrix(rotation_about((1, 0, 1), 30))
     for turned in (np.eye(3), axes):
         shape = client.voxelize((sheet @ turned.T, [(0, 1, 2), (0, 2, 3)]), 16)
         volume = 8 * shape.voxel_size
@@ -153,7 +153,7 @@ def test_equal_requests_share_a_shape_until_the_last_lets_go(server, client):
 def test_a_mesh_gives_the_same_bits_each_time_and_disturbs_no_world(client):
     worlds = [client.create_world(name, hills(), paused=True) for name in ("quiet", "disturbed")]
     for world in worlds:
-        world.spawn_vehicle("car", (60, 5, 60), turn((1, 1, 0), 70)).control(throttle=1)
+        world.spawn_vehicle("car", (60, 5, 60), rotation_about((1, 1, 0), 70)).control(throttle=1)
     shapes = []
     for _ in range(3):
         shapes.append(client.voxelize(torus(1, 0.3), 24, progress=lambda _: worlds[1].step(20)))

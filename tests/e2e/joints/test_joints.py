@@ -7,13 +7,13 @@ from scenes import G, flat
 
 
 @pytest.mark.parametrize("kind", ["fixed", "ball", "hinge", "distance"])
-def test_a_broken_joint_is_an_event_and_has_no_state(client, site, kind):
-    here = site()
-    events = here.world.events()
-    weight = here.prop(client.box(0.5), (0, -1, 0), mass=200)
-    hook = {"other_anchor" if kind == "distance" else "anchor": here.origin}
-    joint = getattr(here.world, f"{kind}_joint")(weight, break_force=100 * G, tag=7, **hook)
-    here.step(5)
+def test_a_broken_joint_is_an_event_and_has_no_state(client, make_scene, kind):
+    scene = make_scene()
+    events = scene.world.events()
+    weight = scene.prop(client.box(0.5), (0, -1, 0), mass=200)
+    hook = {"other_anchor" if kind == "distance" else "anchor": scene.origin}
+    joint = getattr(scene.world, f"{kind}_joint")(weight, break_force=100 * G, tag=7, **hook)
+    scene.step(5)
     (event,) = events.poll()
     assert isinstance(event, jounce.JointBroken)
     assert (event.joint, event.body, event.other, event.tag) == (joint.id, weight.id, 0, 7)
@@ -23,28 +23,28 @@ def test_a_broken_joint_is_an_event_and_has_no_state(client, site, kind):
         joint.remove()
 
 
-def test_a_hinge_takes_its_limits_and_motor_and_tells_its_state(client, site):
-    here = site()
-    door = here.prop(client.box((1, 2, 0.1)), (0.5, 0, 0), mass=30)
-    hinge = here.world.hinge_joint(
-        door, anchor=here.origin, axis=(0, 1, 0), limits=(-0.1, 0.2), motor=jounce.Motor(2, 1000)
+def test_a_hinge_takes_its_limits_and_motor_and_tells_its_state(client, make_scene):
+    scene = make_scene()
+    door = scene.prop(client.box((1, 2, 0.1)), (0.5, 0, 0), mass=30)
+    hinge = scene.world.hinge_joint(
+        door, anchor=scene.origin, axis=(0, 1, 0), limits=(-0.1, 0.2), motor=jounce.Motor(2, 1000)
     )
-    here.step(30)
+    scene.step(30)
     assert hinge.state().angle == pytest.approx(0.2, abs=0.002)
     hinge.set_motor(jounce.Motor(-2, 1000))
-    here.step(30)
-    (state,) = here.world.joint_states([hinge])
+    scene.step(30)
+    (state,) = scene.world.joint_states([hinge])
     assert state.angle == pytest.approx(-0.1, abs=0.002)
     assert state.length < 0.001
     assert state.force.y == pytest.approx(30 * G, rel=0.01)
     assert state.torque.z == pytest.approx(30 * G * 0.5, rel=0.02)
 
 
-def test_bad_joints_are_refused_by_name(client, near_site):
-    here = near_site(quota=jounce.Quota(joints=33))
-    world = here.world
-    a, b = (here.prop(client.box(1), (x, 0, 0)) for x in (0, 2))
-    post = here.prop(client.box(1), (5, 0, 0), static=True)
+def test_bad_joints_are_refused_by_name(client, make_scene_at_origin):
+    scene = make_scene_at_origin(quota=jounce.Quota(joints=33))
+    world = scene.world
+    a, b = (scene.prop(client.box(1), (x, 0, 0)) for x in (0, 2))
+    post = scene.prop(client.box(1), (5, 0, 0), static=True)
     for make, message in [
         (lambda: world.ball_joint(a, a), "other: it is the same body"),
         (lambda: world.ball_joint(post), "neither"),
@@ -67,14 +67,16 @@ def test_bad_joints_are_refused_by_name(client, near_site):
         world.ball_joint(b)
 
 
-def test_a_kinematic_body_passes_through_terrain_and_is_lost_at_the_bounds(client, near_site):
-    here = near_site(flat(8, 8))
-    events = here.world.events()
-    drill = here.prop(client.box(1), (4, 1, 4), kinematic=True, velocity=(0, -400, 0), tag=3)
-    assert here.state(drill).prop.kinematic
+def test_a_kinematic_body_passes_through_terrain_and_is_lost_at_the_bounds(
+    client, make_scene_at_origin
+):
+    scene = make_scene_at_origin(flat(8, 8))
+    events = scene.world.events()
+    drill = scene.prop(client.box(1), (4, 1, 4), kinematic=True, velocity=(0, -400, 0), tag=3)
+    assert scene.state(drill).prop.kinematic
     with pytest.raises(jounce.Error, match="kinematic, so it cannot be pushed"):
         drill.add_impulse((1, 0, 0))
-    here.step(20)
+    scene.step(20)
     (event,) = events.poll()
     assert (event.tick, event.bodies, event.tags, event.reason) == (
         16,

@@ -5,7 +5,7 @@ import pytest
 
 import jounce
 import solids
-from checkpoints import Keeper
+from checkpoints import CheckpointDaemon
 from daemon import FULL
 from shapes import sheet
 from splines import circle
@@ -17,7 +17,7 @@ TILE_BYTES = 22496
 
 
 def start(folder):
-    return Keeper(folder, "--terrain-mib", TERRAIN_MIB, "--shape-mib", SHAPE_MIB)
+    return CheckpointDaemon(folder, "--terrain-mib", TERRAIN_MIB, "--shape-mib", SHAPE_MIB)
 
 
 # The `client` of these tests connects to this one.
@@ -70,7 +70,7 @@ def test_a_large_terrain_fits_between_the_craters_that_a_lobby_gained_during_mat
 def test_terrains_and_edits_come_and_go_and_are_refused_only_when_too_little_is_free(client):
     random = np.random.default_rng(5)
     worlds, refusals = {}, 0
-    for turn in range(80):
+    for round_ in range(80):
         name = f"world {random.integers(12)}"
         if name in worlds and random.random() < 0.5:
             world, heights = worlds[name]
@@ -81,7 +81,7 @@ def test_terrains_and_edits_come_and_go_and_are_refused_only_when_too_little_is_
         if name in worlds:
             worlds.pop(name)[0].destroy()
         across, along = random.integers(1, 3 * MATCH_TILES, 2)
-        heights, free = noise(turn, across, along), free_tiles(client)
+        heights, free = noise(round_, across, along), free_tiles(client)
         # Its header takes less than a tile.
         if across * along < free:
             worlds[name] = create(client, name, heights), heights

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from daemon import FULL, Daemon
-from scenes import RIDE_HEIGHT, G, Site, flat
-from shapes import floor, shape_of
+from scenes import RIDE_HEIGHT, G, Scene, flat
+from shapes import floor, shape_of_kind
 
 pytestmark = pytest.mark.skipif(not FULL, reason="lavapipe compiles every kernel again")
 
@@ -26,34 +26,36 @@ def client():
 
 
 def test_cars_stacks_and_meshes_rest_on_terrain_and_on_a_level(client):
-    site = Site(client, "rest", (0, 0, 0), flat())
-    site.prop(client.level(floor(16, 16, 4)), (30, 2, 30), static=True)
+    make_scene = Scene(client, "rest", (0, 0, 0), flat())
+    make_scene.prop(client.level(floor(16, 16, 4)), (30, 2, 30), static=True)
     bodies, heights = [], []
     for corner, ground in ((0, 0), (30, 2)):
-        bodies.append(site.spawn((corner + 4, ground + 1, corner + 4)))
+        bodies.append(make_scene.spawn((corner + 4, ground + 1, corner + 4)))
         heights.append(ground + RIDE_HEIGHT)
-        bodies.append(site.prop(shape_of(client, "mesh"), (corner + 12, ground + 0.6, corner + 4)))
+        bodies.append(
+            make_scene.prop(shape_of_kind(client, "mesh"), (corner + 12, ground + 0.6, corner + 4))
+        )
         heights.append(ground + 0.5)
         for layer in range(3):
             heights.append(ground + layer + 0.5)
-            bodies.append(site.prop(client.box(1), (corner + 8, heights[-1], corner + 12)))
-    site.step(180)
-    assert site.positions(bodies)[:, 1] == pytest.approx(heights, abs=3 * RESTING)
-    assert site.world.ground_height(31, 44) == pytest.approx(2)
+            bodies.append(make_scene.prop(client.box(1), (corner + 8, heights[-1], corner + 12)))
+    make_scene.step(180)
+    assert make_scene.positions(bodies)[:, 1] == pytest.approx(heights, abs=3 * RESTING)
+    assert make_scene.world.ground_height(31, 44) == pytest.approx(2)
 
 
 def test_a_rig_with_more_joints_of_a_colour_than_a_workgroup_has_holds(client):
     """A level chain hangs by each of its links. Without those joints a link would fall 1.2 m."""
-    site = Site(client, "rig", (0, 0, 0))
+    make_scene = Scene(client, "rig", (0, 0, 0))
     places = np.array([(i, 10, 0) for i in range(600)], float)
-    links = site.world.spawn_many(client.sphere(0.2), places)
-    batch = site.world.batch()
+    links = make_scene.world.spawn_many(client.sphere(0.2), places)
+    batch = make_scene.world.batch()
     for i, link in enumerate(links):
         batch.ball_joint(int(link), anchor=places[i])
         if i > 0:
             batch.distance_joint(int(link), int(links[i - 1]))
     batch.send()
-    free = site.prop(client.sphere(0.2), (0, 10, 5))
-    site.step(30)
-    assert site.state(free).position.y == pytest.approx(10 - G * 0.5**2 / 2, abs=0.02)
-    assert site.positions(links) == pytest.approx(places, abs=0.01)
+    free = make_scene.prop(client.sphere(0.2), (0, 10, 5))
+    make_scene.step(30)
+    assert make_scene.state(free).position.y == pytest.approx(10 - G * 0.5**2 / 2, abs=0.02)
+    assert make_scene.positions(links) == pytest.approx(places, abs=0.01)

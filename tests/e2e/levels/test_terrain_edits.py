@@ -26,15 +26,15 @@ def corners(scene):
 
 
 @pytest.mark.parametrize("seed", range(12 if FULL else 3))
-def test_any_run_of_edits_gives_the_heights_of_the_formula(client, site, seed):
+def test_any_run_of_edits_gives_the_heights_of_the_formula(client, make_scene, seed):
     random = np.random.default_rng(seed)
     rows, columns = [(129, 193), (200, 128), (70, 150)][seed % 3]
     cell = random.uniform(0.5, 2)
     heights = random.normal(size=(rows, columns)).astype("f4")
-    place = site(jounce.Heightmap(heights.copy(), cell))
-    world, size = place.world, np.array([columns - 1, rows - 1]) * cell
-    for turn in range(12):
-        if turn % 4 == 3:
+    scene = make_scene(jounce.Heightmap(heights.copy(), cell))
+    world, size = scene.world, np.array([columns - 1, rows - 1]) * cell
+    for round_ in range(12):
+        if round_ % 4 == 3:
             row, column = random.integers((rows, columns))
             patch = random.normal(size=random.integers(1, (rows - row + 1, columns - column + 1)))
             world.set_heights(int(column), int(row), patch)
@@ -42,40 +42,16 @@ def test_any_run_of_edits_gives_the_heights_of_the_formula(client, site, seed):
         else:
             x, z = random.uniform(-0.1, 1.1, 2) * size
             radius, depth = random.uniform(1, 50), random.uniform(-5, 5)
-            world.crater(place.origin[0] + x, place.origin[2] + z, radius, depth)
+            world.crater(scene.origin[0] + x, scene.origin[2] + z, radius, depth)
             heights = dug(heights, cell, x, z, radius, depth)
-        if turn % 3 == 2:
+        if round_ % 3 == 2:
             assert np.abs(world.terrain().heights - heights).max() < 1e-5
 
     # Placing sees them too. The speck's corners are 5 mm from a sample, on slopes of up to 20.
     speck = client.box(0.01)
     for row, column in random.integers((rows - 1, columns - 1), size=(20, 2)):
-        body = place.prop(speck, (column * cell + 1e-6, 0, row * cell + 1e-6), on_ground=True)
-        assert place.state(body).position.y == pytest.approx(heights[row, column], abs=0.2)
-
-
-def test_a_ball_rests_in_a_crater_across_four_tiles_and_not_in_the_next_world(client, site):
-    edited, other = site(flat(128, 128)), site(flat(128, 128))
-    edited.world.crater(edited.origin[0] + 64, edited.origin[2] + 64, 12, 2)
-    assert corners(edited.world.scene()) == [(0, 0), (0, 64), (64, 0), (64, 64)]
-    assert other.world.scene().tiles == ()
-    # The steepest of the facets around the lowest sample falls along both axes.
-    slope = math.sqrt(2) * (2 - 2 * (1 - 1 / 12**2) ** 2)
-    for place, height in ((edited, -2 + 0.5 * math.hypot(1, slope)), (other, 0.5)):
-        ball = place.prop(client.sphere(0.5), (64, 0.5, 64))
-        place.step(120)
-        assert place.state(ball).position == pytest.approx((64, height, 64), abs=0.03)
-        assert place.state(ball).position.y == pytest.approx(height, abs=RESTING)
-
-
-def test_a_box_lands_on_ground_raised_above_all_that_there_was(client, site):
-    ice = np.ones((129, 129), "u1")
-    place = site(flat(128, 128, material_map=ice, materials={1: 0}))
-    place.world.crater(place.origin[0] + 9, place.origin[2] + 9, 3, 1)
-    place.world.set_heights(56, 56, np.full((17, 17), 7))
-    box = place.prop(client.box(1), (63, 8, 63), velocity=(2, 0, 2))
-    place.step(60)
-    assert place.state(box).position == pytest.approx((65, 7.5, 65), abs=RESTING)
+        body = scene.prop(speck, (column * cell + 1e-6, 0, row * cell + 1e-6), on_ground=True)
+        assert scene.state(body).position.y == pytest.approx(heights[row, column], abs=0.2)
 
 
 def test_a_player_fetches_only_the_tiles_that_have_changed(secure_server, logic):
@@ -234,22 +210,6 @@ def test_a_full_pool_refuses_whole_edits_and_all_of_it_comes_back(client):
     client.create_world("heir", ground, paused=True)
     keeper.destroy()
     assert client.status().terrain_bytes_used == before
-
-
-def test_bodies_asleep_fall_into_a_new_crater_or_patch(client, site):
-    place = site(flat(128, 128), sleeping=True)
-    boxes = [place.prop(client.box(1), (x, 0.5, 64)) for x in (20, 64, 110)]
-    place.step(90)
-    assert [state.asleep for state in place.states(boxes)] == [True] * 3
-    place.world.crater(place.origin[0] + 64, place.origin[2] + 64, 20, 2)
-    place.world.set_heights(100, 63, np.full((20, 12), -1))
-    place.step(1)
-    assert [state.asleep for state in place.states(boxes)] == [True, False, False]
-    place.step(90)
-    # Its lowest corners rest half way to the next samples.
-    bottom = -2 * (1 + (1 - 1 / 20**2) ** 2) / 2
-    heights = place.positions(boxes)[:, 1]
-    assert heights == pytest.approx([0.5, bottom + 0.5, -0.5], abs=2 * RESTING)
 
 
 def test_a_batch_counts_its_own_edits_and_a_bad_one_changes_nothing(client):

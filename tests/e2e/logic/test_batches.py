@@ -9,9 +9,9 @@ from daemon import FULL, wait_for
 from scenes import flat
 
 
-def populate(client, here):
-    world = here.world
-    car, box = here.stand(20, 20), here.prop(client.box(1), (30, 0.5, 20))
+def populate(client, scene):
+    world = scene.world
+    car, box = scene.stand(20, 20), scene.prop(client.box(1), (30, 0.5, 20))
     hinge = world.hinge_joint(box)
     return car, box, hinge, world.add_trigger(client.box(3), (20, 0, 30))
 
@@ -38,10 +38,10 @@ def fill(client, batch, car, box, hinge, zone):
     return 17
 
 
-def outcome(here, events):
-    here.step(12)
-    info = here.world.info()
-    return here.world.state_hash(), info.body_count, info.joint_count, events.poll()
+def outcome(scene, events):
+    scene.step(12)
+    info = scene.world.info()
+    return scene.world.state_hash(), info.body_count, info.joint_count, events.poll()
 
 
 BAD_ENDINGS = {
@@ -56,47 +56,47 @@ BAD_ENDINGS = {
 }
 
 
-def test_a_batch_with_one_bad_command_changes_nothing_and_names_it(client, near_site):
+def test_a_batch_with_one_bad_command_changes_nothing_and_names_it(client, make_scene_at_origin):
     outcomes = []
     for endings in ({}, BAD_ENDINGS):
-        here = near_site(flat(), quota=jounce.Quota(bodies=8))
-        events = here.world.events()
-        things = populate(client, here)
+        scene = make_scene_at_origin(flat(), quota=jounce.Quota(bodies=8))
+        events = scene.world.events()
+        things = populate(client, scene)
         used = client.status().terrain_bytes_used
         for message, ending in endings.items():
-            batch = here.world.batch()
+            batch = scene.world.batch()
             count = fill(client, batch, *things)
             ending(batch, *things)
             with pytest.raises(jounce.Error, match=rf"^commands\[{count}\]\.{message}"):
                 batch.send()
         assert client.status().terrain_bytes_used == used
-        here.prop(client.box(1), (50, 3, 50))
-        outcomes.append(outcome(here, events))
+        scene.prop(client.box(1), (50, 3, 50))
+        outcomes.append(outcome(scene, events))
     assert outcomes[0] == outcomes[1]
 
 
-def test_a_batch_that_waits_acts_exactly_at_its_tick(client, near_site):
+def test_a_batch_that_waits_acts_exactly_at_its_tick(client, make_scene_at_origin):
     outcomes = []
     for waits in (False, True):
-        here = near_site(flat())
-        things = populate(client, here)
-        batch = here.world.batch(tick=7)
+        scene = make_scene_at_origin(flat())
+        things = populate(client, scene)
+        batch = scene.world.batch(tick=7)
         fill(client, batch, *things)
         if waits:
-            events = here.world.events()
+            events = scene.world.events()
             queued = batch.send()
             assert (queued.tick, len(queued.bodies)) == (7, 0)
-            here.step(6)
-            assert here.world.info().body_count == 2
-            here.step(1)
+            scene.step(6)
+            assert scene.world.info().body_count == 2
+            scene.step(1)
             (result,) = events.poll()
             assert (result.batch, result.error) == (queued.number, None)
         else:
-            here.step(7)
+            scene.step(7)
             result = batch.send()
         assert (result.tick, len(result.bodies), len(result.joints)) == (7, 4, 1)
-        assert here.world.states(result.bodies)[0].tag == 5
-        outcomes.append(outcome(here, here.world.events())[:3])
+        assert scene.world.states(result.bodies)[0].tag == 5
+        outcomes.append(outcome(scene, scene.world.events())[:3])
     assert outcomes[0] == outcomes[1]
     with pytest.raises(jounce.Error, match="tick: 7 has passed"):
         batch.send()
@@ -122,15 +122,19 @@ def test_a_batch_is_checked_again_at_its_tick_in_a_running_world(client):
 
 
 @pytest.mark.parametrize("seed", range(20 if FULL else 3))
-def test_a_random_batch_does_what_its_commands_do_one_by_one_or_nothing(client, near_site, seed):
+def test_a_random_batch_does_what_its_commands_do_one_by_one_or_nothing(
+    client, make_scene_at_origin, seed
+):
     random = np.random.default_rng(seed)
-    together, apart = (near_site(quota=jounce.Quota(bodies=7, joints=4)) for _ in range(2))
+    together, apart = (
+        make_scene_at_origin(quota=jounce.Quota(bodies=7, joints=4)) for _ in range(2)
+    )
     shape = client.box(1)
-    for here in (together, apart):
-        ids = [here.prop(shape, (3 * i, 0, 0)).id for i in range(6)]
+    for scene in (together, apart):
+        ids = [scene.prop(shape, (3 * i, 0, 0)).id for i in range(6)]
 
-    def send(here, commands):
-        batch = here.world.batch()
+    def send(scene, commands):
+        batch = scene.world.batch()
         for kind, a, b, vector in commands:
             method, *arguments = {
                 "spawn": (batch.spawn, shape, vector),
@@ -158,7 +162,7 @@ def test_a_random_batch_does_what_its_commands_do_one_by_one_or_nothing(client, 
         assert [body for command in commands for body in send(apart, [command])] == list(made)
         removed = [a for kind, a, *_ in commands if kind == "remove"]
         ids = [body for body in [*ids, *made] if body not in removed] or ids
-        for here in (together, apart):
-            here.step(1)
+        for scene in (together, apart):
+            scene.step(1)
         assert together.world.state_hash() == apart.world.state_hash()
     assert passed > 1

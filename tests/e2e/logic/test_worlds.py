@@ -18,12 +18,12 @@ def play(client, name, seed=1, interlude=lambda: None, **options):
     trail, cars = [], []
     for _ in range(40 if FULL else 12):
         for _ in range(6):
-            turn = random.normal(size=4)
+            orientation = random.normal(size=4)
             cars.append(
                 world.spawn_vehicle(
                     "car",
                     random.uniform((2, 4, 2), (62, 6, 62)),
-                    turn / np.linalg.norm(turn),
+                    orientation / np.linalg.norm(orientation),
                     random.uniform(-30, 10, 3),
                 )
             )

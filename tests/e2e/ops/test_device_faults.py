@@ -10,7 +10,7 @@ import checkpoints
 import jounce
 import solids
 from blocked_output import BlockedOutputDaemon, fill_log
-from checkpoints import Keeper
+from checkpoints import CheckpointDaemon
 from daemon import FULL, JOUNCED, run_to_failure, wait_for
 
 
@@ -30,7 +30,7 @@ def env(fault):
 
 def test_a_lost_or_hung_device_ends_the_process_and_the_next_goes_on(tmp_path, fault, env):
     state = tmp_path / "state"
-    with Keeper(state, "--drain", 600, env=env) as daemon, daemon.connect() as client:
+    with CheckpointDaemon(state, "--drain", 600, env=env) as daemon, daemon.connect() as client:
         client.world("default").spawn_vehicle("car", (0, 15000, 0))
         world = client.create_world("still", paused=True)
         world.spawn(client.sphere(1), (0, 0, 0))
@@ -48,7 +48,7 @@ def test_a_lost_or_hung_device_ends_the_process_and_the_next_goes_on(tmp_path, f
     assert checkpoints.without_log(state) == files
 
     fault.unlink()
-    with Keeper(state, env=env) as daemon, daemon.connect() as client:
+    with CheckpointDaemon(state, env=env) as daemon, daemon.connect() as client:
         assert client.world("still").state_hash() == saved
         client.checkpoint()
         files = checkpoints.without_log(state)
@@ -59,7 +59,7 @@ def test_a_lost_or_hung_device_ends_the_process_and_the_next_goes_on(tmp_path, f
 
 
 def test_a_driver_that_never_returns_fails_the_health_check_and_then_the_process(fault, env):
-    with Keeper(fault.with_name("state"), "--max-stall", 12, env=env) as daemon:
+    with CheckpointDaemon(fault.with_name("state"), "--max-stall", 12, env=env) as daemon:
         with daemon.connect() as client:
             client.world("default").spawn_vehicle("car", (0, 15000, 0))
         fault.write_text("stalled")
@@ -82,7 +82,7 @@ def test_a_stall_ends_the_process_while_the_log_is_behind_and_is_told_of(tmp_pat
 
 
 def test_a_failed_allocation_refuses_the_request_and_the_server_goes_on(tmp_path, fault, env):
-    with Keeper(tmp_path / "state", env=env) as daemon, daemon.connect() as client:
+    with CheckpointDaemon(tmp_path / "state", env=env) as daemon, daemon.connect() as client:
         fault.write_text("full 0")
         with pytest.raises(jounce.Error, match="out of device memory"):
             client.voxelize(solids.box((1, 2, 3)), resolution=8)

@@ -1,6 +1,6 @@
 """Messages full of default values, which are small on the wire and large once decoded."""
 
-from checkpoints import Keeper
+from checkpoints import CheckpointDaemon
 from daemon import JOUNCED, SMALL, run
 from jounce.v1 import error_pb2
 from jounce.v1 import protocol_pb2 as pb
@@ -41,7 +41,7 @@ def test_they_pass_through_a_world_file_a_recording_and_a_checkpoint(tmp_path):
     viewers = [[0, 0, 0]] * 4096
     file.write_text(f"worlds: [{{name: dense, paused: true, record: true, viewers: {viewers}}}]")
     with (
-        Keeper(tmp_path / "state", file, "--record-dir", tmp_path / "tapes") as daemon,
+        CheckpointDaemon(tmp_path / "state", file, "--record-dir", tmp_path / "tapes") as daemon,
         RawClient(daemon, token=token("logic", None)) as raw,
     ):
         world = raw.ask(find_world={"name": "dense"}).world.id

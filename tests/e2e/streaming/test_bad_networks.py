@@ -111,13 +111,13 @@ def test_subscribing_again_and_again_buys_no_more_than_the_budget(secure_server,
         world.spawn({"sphere": {"radius": 0.1}}, place)
     start, received = time.monotonic(), 0
     with RawClient(secure_server, token=token("spectator", "greedy")) as raw:
-        for turn in range(12):
-            if turn % 2:
+        for round_ in range(12):
+            if round_ % 2:
                 raw.ask(unsubscribe={"world": world.id})
             settings = {
                 "rate": 1,
                 "budget_bits_per_second": 32_000,
-                "position_steps": 16 << turn % 3,
+                "position_steps": 16 << round_ % 3,
             }
             raw.ask(subscribe={"world": world.id, **settings})
             received += raw.read_until("snapshot").ByteSize()

@@ -72,32 +72,32 @@ def test_a_players_controls_go_neutral_after_250_ms(driven, way):
 
 
 def test_a_late_press_is_not_lost_to_a_newer_input_and_acts_once(driven):
-    here = driven("pressed")
-    here.send(stamped([10]))
-    here.world.step(10)
-    here.send(stamped([11]) + stamped([7], jump=True))
-    here.world.step(1)
-    assert here.car.state().velocity.y > 2
-    here.world.step(200)
-    here.send(stamped([7], jump=True))
-    here.world.step(1)
-    assert abs(here.car.state().velocity.y) < 0.5
+    scene = driven("pressed")
+    scene.send(stamped([10]))
+    scene.world.step(10)
+    scene.send(stamped([11]) + stamped([7], jump=True))
+    scene.world.step(1)
+    assert scene.car.state().velocity.y > 2
+    scene.world.step(200)
+    scene.send(stamped([7], jump=True))
+    scene.world.step(1)
+    assert abs(scene.car.state().velocity.y) < 0.5
 
 
 def test_snapshots_acknowledge_inputs_and_say_how_early_they_were(driven):
-    here = driven("acked")
-    here.raw.ask(subscribe={"world": here.world.id})
-    here.send(stamped([4]))
-    early = here.own_after(3)
-    assert (early.body, early.input_tick) == (here.car.id, 0)
-    applied = here.own_after(1)
+    scene = driven("acked")
+    scene.raw.ask(subscribe={"world": scene.world.id})
+    scene.send(stamped([4]))
+    early = scene.own_after(3)
+    assert (early.body, early.input_tick) == (scene.car.id, 0)
+    applied = scene.own_after(1)
     assert (applied.input_tick, applied.HasField("input_slack")) == (4, False)
-    here.send(stamped([5 + 3]))
-    assert here.own_after(1).input_slack == 3
-    here.send(stamped([5]))
-    late = here.own_after(1)
+    scene.send(stamped([5 + 3]))
+    assert scene.own_after(1).input_slack == 3
+    scene.send(stamped([5]))
+    late = scene.own_after(1)
     assert (late.input_tick, late.input_slack) == (5, -1)
-    error = here.raw.ask(input={"controls": stamped([9], steer=2)}).error
+    error = scene.raw.ask(input={"controls": stamped([9], steer=2)}).error
     assert (error.code, error.field) == (
         error_pb2.ERROR_CODE_INVALID_ARGUMENT,
         "controls[0].controls.steer",

@@ -8,7 +8,7 @@ import pytest
 
 import jounce
 import solids
-from checkpoints import Keeper
+from checkpoints import CheckpointDaemon
 from raw import RawClient
 from scenes import flat
 from secure_daemon import token
@@ -251,7 +251,7 @@ def test_settings_come_from_a_world_file_and_outlast_a_restart(tmp_path):
     path.write_text(WORLD_FILE)
     for arguments in ([path], []):
         with (
-            Keeper(tmp_path / "state", *arguments) as daemon,
+            CheckpointDaemon(tmp_path / "state", *arguments) as daemon,
             daemon.connect() as logic,
             contextlib.ExitStack() as stack,
         ):

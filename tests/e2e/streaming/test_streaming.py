@@ -9,7 +9,7 @@ import pytest
 import jounce
 from raw import RawClient
 from reference_decoder import Mirror, quantized
-from scenes import TRAVEL, flat, hills, random_turns, turn
+from scenes import TRAVEL, flat, hills, random_rotations, rotation_about
 
 
 def first(snapshots, condition):
@@ -20,13 +20,15 @@ def degrees_apart(a, b):
     return math.degrees(2 * math.acos(min(abs(np.dot(a, b) / np.linalg.norm(b)), 1)))
 
 
-def test_snapshots_carry_the_state_to_within_their_steps(site):
-    here = site(hills())
-    cars = [here.stand(20 + 9 * i, 30, orientation=turn((0, 1, 0), 50 * i)) for i in range(8)]
+def test_snapshots_carry_the_state_to_within_their_steps(make_scene):
+    scene = make_scene(hills())
+    cars = [
+        scene.stand(20 + 9 * i, 30, orientation=rotation_about((0, 1, 0), 50 * i)) for i in range(8)
+    ]
     for car in cars:
         car.control(throttle=1, steer=0.4)
-    here.step(90)
-    snapshot = next(here.world.snapshots(timeout=60))
+    scene.step(90)
+    snapshot = next(scene.world.snapshots(timeout=60))
     assert (snapshot.tick, set(snapshot.bodies)) == (90, {car.id for car in cars})
     for car, position in zip(cars, snapshot.bodies.positions, strict=True):
         seen, exact = snapshot.bodies[car.id], car.state()
@@ -51,7 +53,7 @@ def test_seeded_poses_over_the_whole_world_keep_their_precision(client, steps):
         world.spawn(
             ball, rng.uniform(-997e3, 997e3, 3), each, *rng.uniform(-1, 1, (2, 3)) * [[280], [57]]
         )
-        for each in random_turns(steps, 60)
+        for each in random_rotations(steps, 60)
     ]
     snapshots = world.snapshots(position_steps=steps, timeout=60)
     next(snapshots)
@@ -126,12 +128,12 @@ def test_streaming_continues_across_a_power_of_two(client, boundary):
         )
 
 
-def test_a_body_that_leaves_the_world_is_removed_and_reported(site):
-    here = site(flat(16, 16))
-    leaving, staying = here.stand(8, 8, velocity=(0, 0, 20)), here.stand(4, 4)
-    snapshots = here.world.snapshots(timeout=60)
+def test_a_body_that_leaves_the_world_is_removed_and_reported(make_scene):
+    scene = make_scene(flat(16, 16))
+    leaving, staying = scene.stand(8, 8, velocity=(0, 0, 20)), scene.stand(4, 4)
+    snapshots = scene.world.snapshots(timeout=60)
     next(snapshots)
-    here.step(400)
+    scene.step(400)
     snapshot = next(snapshots)
     assert list(snapshot.bodies) == [staying.id]
     assert [(r.body, r.reason) for r in snapshot.removed] == [(leaving.id, "out_of_bounds")]
@@ -201,24 +203,24 @@ def test_bodies_enter_leave_are_removed_and_teleport_explicitly(client):
     assert changes() == ({edge.id, far.id}, set(), set(), set())
 
 
-def test_a_teleport_moves_a_body_whole_and_wakes_what_lay_on_it(site, client):
-    here = site(flat(), sleeping=True)
-    shelf = here.prop(client.box((4, 0.2, 4)), (20, 3, 20), static=True)
-    box = here.prop(client.box(1), (20, 3.6, 20))
-    car = here.stand(40, 40, orientation=turn((0, 1, 0), 90))
-    car.teleport(np.add(here.origin, (30, 5, 30)), velocity=(1, 0, 0))
-    state = here.state(car)
+def test_a_teleport_moves_a_body_whole_and_wakes_what_lay_on_it(make_scene, client):
+    scene = make_scene(flat(), sleeping=True)
+    shelf = scene.prop(client.box((4, 0.2, 4)), (20, 3, 20), static=True)
+    box = scene.prop(client.box(1), (20, 3.6, 20))
+    car = scene.stand(40, 40, orientation=rotation_about((0, 1, 0), 90))
+    car.teleport(np.add(scene.origin, (30, 5, 30)), velocity=(1, 0, 0))
+    state = scene.state(car)
     assert (*state.position, *state.velocity) == pytest.approx((30, 5, 30, 1, 0, 0), abs=1e-5)
-    assert state.orientation == pytest.approx(turn((0, 1, 0), 90), abs=1e-6)
-    here.step(90)
+    assert state.orientation == pytest.approx(rotation_about((0, 1, 0), 90), abs=1e-6)
+    scene.step(90)
     assert box.state().asleep
-    shelf.teleport(np.add(here.origin, (20, 2.99, 20)))
-    here.step(60)
-    assert here.state(box).position.y == pytest.approx(3.59, abs=0.005)
+    shelf.teleport(np.add(scene.origin, (20, 2.99, 20)))
+    scene.step(60)
+    assert scene.state(box).position.y == pytest.approx(3.59, abs=0.005)
     with pytest.raises(jounce.Error, match="static body cannot move"):
-        shelf.teleport(here.origin, velocity=(1, 0, 0))
+        shelf.teleport(scene.origin, velocity=(1, 0, 0))
     with pytest.raises(jounce.Error, match="the world's bounds"):
-        car.teleport(np.add(here.origin, (0, -500, 0)))
+        car.teleport(np.add(scene.origin, (0, -500, 0)))
 
 
 def test_the_interpolator_follows_a_thrown_body_and_does_not_blend_a_teleport(client):

@@ -36,14 +36,19 @@ def contents(folder):
 
 
 def without_log(folder: Path) -> dict[str, bytes]:
-    return {name: data for name, data in contents(folder).items() if not name.endswith(".jlog")}
+    """Leaves out the log's segments, and the next one, which a thread may still be creating."""
+    return {
+        name: data
+        for name, data in contents(folder).items()
+        if not name.endswith(".jlog") and name != "log.partial"
+    }
 
 
 def flags(folder):
     return "--key", KEY, "--state-dir", folder, "--checkpoint-interval", 0, "--drain", 0
 
 
-class Keeper(Daemon):
+class CheckpointDaemon(Daemon):
     """A daemon with a state folder. Leaving the `with` block stops it, unless it was killed."""
 
     def __init__(self, folder, *arguments, env=None):

@@ -15,7 +15,7 @@ from typing import Any
 from google.protobuf.message import DecodeError
 
 import jounce
-from checkpoints import Keeper
+from checkpoints import CheckpointDaemon
 from event_follower import EventFollower
 from jounce.v1 import error_pb2
 from jounce.v1 import protocol_pb2 as pb
@@ -41,7 +41,7 @@ class Refused(Exception):
 class Connection(EventFollower):
     """A connection whose daemon may be killed at any moment, which raises `Killed`."""
 
-    def __init__(self, daemon: Keeper, **greeting: object) -> None:
+    def __init__(self, daemon: CheckpointDaemon, **greeting: object) -> None:
         try:
             super().__init__(daemon, hello=False)
         except ConnectionError as error:
@@ -73,7 +73,7 @@ class Connection(EventFollower):
         return answer
 
 
-def is_unauthenticated(daemon: Keeper, **greeting: object) -> bool:
+def is_unauthenticated(daemon: CheckpointDaemon, **greeting: object) -> bool:
     try:
         with Connection(daemon, **greeting):
             return False
@@ -88,7 +88,7 @@ class LogicClient:
     others, relays messages, and admits and kicks players.
     """
 
-    def __init__(self, daemon: Keeper, rng: random.Random) -> None:
+    def __init__(self, daemon: CheckpointDaemon, rng: random.Random) -> None:
         with daemon.connect() as client:
             ground = jounce.Heightmap([[0, 0], [0, 0]], cell_size=400)
             self.arena = client.create_world("arena", ground, contact_threshold=50, record=True).id
@@ -159,7 +159,7 @@ class LogicClient:
         connection.do("relay", world=self.arena, data=data)
         self.broadcasts.append(data)
 
-    def _change_guests(self, connection: Connection, daemon: Keeper) -> None:
+    def _change_guests(self, connection: Connection, daemon: CheckpointDaemon) -> None:
         if len(self.guests) > 1:
             name, ticket = self.guests.popitem()
             connection.do("kick", world=self.arena, player=name)
@@ -171,7 +171,7 @@ class LogicClient:
             self.guests[name] = guest.welcome.resume_ticket
         self.used_tokens.append(join_token)
 
-    def load(self, daemon: Keeper, connection: Connection) -> None:
+    def load(self, daemon: CheckpointDaemon, connection: Connection) -> None:
         actions = [
             *[self._change_boxes] * 6,
             *[self._change_matches, self._step, self._broadcast] * 2,
@@ -182,7 +182,7 @@ class LogicClient:
                 self.rng.choice(actions)(connection)
                 self.acknowledged += 1
 
-    def check(self, daemon: Keeper, connection: Connection) -> None:
+    def check(self, daemon: CheckpointDaemon, connection: Connection) -> None:
         worlds = {world.name: world for world in connection.do("list_worlds").worlds}
         assert self.matches.items() <= {name: world.id for name, world in worlds.items()}.items()
         assert not worlds.keys() & set(self.destroyed)
@@ -207,7 +207,7 @@ class LogicClient:
 class PlayerClient:
     """A player who drives by inputs, relays messages, and keeps reconnecting with its ticket."""
 
-    def __init__(self, daemon: Keeper, logic: LogicClient, name: str, x: float) -> None:
+    def __init__(self, daemon: CheckpointDaemon, logic: LogicClient, name: str, x: float) -> None:
         self.logic, self.name, self.numbers = logic, name, itertools.count()
         with Connection(
             daemon, token=token(world="arena", sub=name, quota={"vehicles": 1})
@@ -222,7 +222,7 @@ class PlayerClient:
         self.checked_messages = 0
 
     @contextlib.contextmanager
-    def _reconnected(self, daemon: Keeper, relayed: int) -> Iterator[Connection]:
+    def _reconnected(self, daemon: CheckpointDaemon, relayed: int) -> Iterator[Connection]:
         with Connection(daemon, resume_ticket=self.ticket, relayed=relayed) as connection:
             self.ticket = connection.welcome.resume_ticket
             assert list(connection.welcome.bodies) == [self.car]
@@ -233,7 +233,7 @@ class PlayerClient:
                 for message in connection.relayed:
                     assert self.messages.setdefault(message.number, message.data) == message.data
 
-    def load(self, daemon: Keeper, rng: random.Random) -> None:
+    def load(self, daemon: CheckpointDaemon, rng: random.Random) -> None:
         arena = self.logic.arena
         while True:
             with (
@@ -250,7 +250,7 @@ class PlayerClient:
                     connection.do("relay", world=arena, data=data)
                     self.sent.append(data)
 
-    def check(self, daemon: Keeper) -> None:
+    def check(self, daemon: CheckpointDaemon) -> None:
         checked, had = self.checked_messages, len(self.messages)
         with self._reconnected(daemon, checked) as connection:
             connection.do("input")

@@ -11,7 +11,7 @@ import meshopt
 import numpy as np
 
 from polygon_samples import BOX, TRIANGLES, VERTICES, Array, Sample
-from scenes import matrix, turn
+from scenes import rotation_about, rotation_matrix
 
 Json = dict[str, Any]
 COMPONENTS = {"i1": 5120, "u1": 5121, "i2": 5122, "u2": 5123, "u4": 5125, "f4": 5126}
@@ -131,7 +131,7 @@ def box(storage: str = "floats", **node: Any) -> Builder:
 
 def transform_of(node: Json) -> Array:
     result = np.eye(4)
-    result[:3, :3] = matrix(node.get("rotation", (0, 0, 0, 1))) * node.get("scale", 1)
+    result[:3, :3] = rotation_matrix(node.get("rotation", (0, 0, 0, 1))) * node.get("scale", 1)
     result[:3, 3] = node.get("translation", 0)
     return result
 
@@ -174,7 +174,11 @@ def forms() -> Iterator[Sample]:
     for number, uri in enumerate(("la%20bo%C3%AEte.bin", "./la boîte.bin")):
         yield Sample(f"beside{number}.GLTF", box().text(uri=uri).encode(), BOX, companions=beside)
     yield Sample("real_index.gltf", box().gltf().replace(b'"mesh": 0', b'"mesh": 0.0'), BOX)
-    slight = {"rotation": turn((0, 0, 1), 0.2), "translation": (0.004, 0, 0), "scale": [1.003] * 3}
+    slight = {
+        "rotation": rotation_about((0, 0, 1), 0.2),
+        "translation": (0.004, 0, 0),
+        "scale": [1.003] * 3,
+    }
     yield Sample("slight.glb", box(**slight).glb(), moved(BOX, transform_of(slight)))
 
     dressed = box()
@@ -214,7 +218,9 @@ def forms() -> Iterator[Sample]:
 def _random_parts(random: np.random.Generator) -> Json:
     return {
         "translation": random.uniform(-2, 2, 3).tolist(),
-        "rotation": turn(random.normal(size=3), random.choice([0.3, 170]) * random.random()),
+        "rotation": rotation_about(
+            random.normal(size=3), random.choice([0.3, 170]) * random.random()
+        ),
         "scale": (random.uniform(0.7, 1.4, 3) * random.choice([-1, 1, 1], 3)).tolist(),
     }
 
@@ -222,13 +228,13 @@ def _random_parts(random: np.random.Generator) -> Json:
 def _instancing(builder: Builder, instances: list[Json], is_packed: bool) -> Json:
     builder.require(INSTANCING)
     parts = {key.upper(): np.array([each[key] for each in instances]) for key in instances[0]}
-    turns = np.round(32767 * parts["ROTATION"]).astype("i2")
+    rotations = np.round(32767 * parts["ROTATION"]).astype("i2")
     attributes = {key: builder.accessor(parts[key]) for key in ("TRANSLATION", "SCALE")}
     if is_packed:
         stored = meshopt.encode_filter_quat(parts["ROTATION"], 8, 16)
-        rotation = builder.packed(stored, turns, "ATTRIBUTES", "QUATERNION", normalized=True)
+        rotation = builder.packed(stored, rotations, "ATTRIBUTES", "QUATERNION", normalized=True)
     else:
-        rotation = builder.accessor(turns, "i2", normalized=True)
+        rotation = builder.accessor(rotations, "i2", normalized=True)
     return {INSTANCING: {"attributes": attributes | {"ROTATION": rotation}}}
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import numpy.typing as npt
 
 import solids
-from scenes import matrix, random_turns
+from scenes import random_rotations, rotation_matrix
 
 Array = npt.NDArray[Any]
 Faces = Sequence[Sequence[int]] | Array
@@ -161,12 +161,12 @@ def ply_forms() -> Iterator[Sample]:
 def seeded_prisms() -> Iterator[Sample]:
     """Their ends are concave stars, which spokes from the middle cut into known triangles."""
     random = np.random.default_rng(16)
-    for number, turn in enumerate(random_turns(16, 24)):
+    for number, orientation in enumerate(random_rotations(16, 24)):
         count = 4 + number % 12
         angles = (np.arange(count) + random.uniform(-0.4, 0.4, count)) * 2 * np.pi / count
         outline = random.uniform(0.2, 2, count) * [np.cos(angles), np.sin(angles), 0 * angles]
         flat = np.vstack([outline.T, np.add(outline.T, (0, 0, 1)), (0, 0, 0), (0, 0, 1)])
-        points = flat @ matrix(turn).T + random.uniform(-2, 2, 3)
+        points = flat @ rotation_matrix(orientation).T + random.uniform(-2, 2, 3)
         edges = [(i, (i + 1) % count) for i in range(count)]
         sides = [[a, b, b + count, a + count] for a, b in edges]
         triangles = [part for a, b, c, d in sides for part in ([a, b, c], [a, c, d])]

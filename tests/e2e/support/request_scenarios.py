@@ -13,7 +13,6 @@ from recorded_world import change_owner_in_batches, play_with_players, use_every
 from secure_daemon import SPAWN_ANYWHERE, token
 
 BEND = [(0, 5, 0), (0, 5, 20), (10, 6, 35), (30, 5, 40)]
-CUBE = {"box": xyz(1, 1, 1)}
 
 
 def change_owner(recorded):

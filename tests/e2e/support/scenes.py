@@ -1,4 +1,4 @@
-"""Terrain, rotations and a test site that can stand anywhere in the world."""
+"""Terrain, rotations, and a paused world for a test that can stand anywhere."""
 
 import dataclasses
 import math
@@ -14,41 +14,30 @@ TICK = 1 / 60
 MASS = 1200
 STIFFNESS = 36000
 TRAVEL = 0.3
-HULL = np.array([0.9, 0.5, 2.0])
 CENTER_OF_MASS = np.array([0, -0.35, 0])
 HANGING_HEIGHT = 0.25 + TRAVEL + 0.35  # of the origin, with the wheels just touching
 SAG = MASS * G / (4 * STIFFNESS)
 RIDE_HEIGHT = HANGING_HEIGHT - SAG
 
 
-def turn(axis, degrees):
+def rotation_about(axis, degrees):
     half = math.radians(degrees) / 2
     return (*(np.array(axis) / np.linalg.norm(axis) * math.sin(half)), math.cos(half))
 
 
-def random_turns(seed, count):
-    turns = np.random.default_rng(seed).normal(size=(count, 4))
-    return turns / np.linalg.norm(turns, axis=1, keepdims=True)
+def random_rotations(seed, count):
+    rotations = np.random.default_rng(seed).normal(size=(count, 4))
+    return rotations / np.linalg.norm(rotations, axis=1, keepdims=True)
 
 
-def matrix(quaternion):
+def rotation_matrix(quaternion):
     x, y, z, w = quaternion
     cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
     return np.eye(3) + 2 * w * cross + 2 * cross @ cross
 
 
 def uprightness(state):
-    return matrix(state.orientation)[1, 1]
-
-
-def slip_degrees(state):
-    side, _, forward = matrix(state.orientation).T @ state.velocity
-    return abs(math.degrees(math.atan2(side, forward)))
-
-
-def hull_corners(state):
-    signs = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)])
-    return state.position + (signs * HULL) @ matrix(state.orientation).T
+    return rotation_matrix(state.orientation)[1, 1]
 
 
 def terrain(height, width=64, length=64, cell=1.0, **options):
@@ -65,16 +54,7 @@ def hills(size=128):
     return terrain(lambda x, z: 3 * np.sin(x / 9) * np.cos(z / 11), size, size)
 
 
-def tiles(count, size=2, thickness=1, stagger=0):
-    """A size and places, for a square floor about the origin with its top at height 0."""
-    steps = np.arange(count) - count // 2
-    places = [
-        ((i + stagger * (j % 2)) * size, -thickness / 2, j * size) for i in steps for j in steps
-    ]
-    return (size, thickness, size), places
-
-
-class Site:
+class Scene:
     """A paused world whose positions are given and read relative to `origin`.
 
     Nothing in it sleeps unless asked, since sleep would hide creep and jitter.
@@ -110,7 +90,3 @@ class Site:
 
     def state(self, car):
         return self.states([car])[0]
-
-    def follow(self, car, ticks, every=1):
-        """Steps, and returns the car's state after each `every` ticks."""
-        return [self.step(every) and self.state(car) for _ in range(ticks // every)]

@@ -1,11 +1,9 @@
 """Shapes and level meshes that the tests of several areas make."""
 
 import numpy as np
-import pytest
 
 import solids
 
-KINDS = pytest.mark.parametrize("kind", ["exact", "voxelized"])
 TRIANGLE = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]
 
 
@@ -29,14 +27,10 @@ def floor(width, length, cell=1.0):
     return sheet(lambda x, z: 0, width, length, cell)
 
 
-def shape_of(client, form, size=1.0):
+def shape_of_kind(client, kind, size=1.0):
     return {
         "box": lambda: client.box(size),
         "sphere": lambda: client.sphere(size / 2),
         "capsule": lambda: client.capsule(size / 2, 2 * size),
         "mesh": lambda: client.voxelize(solids.box((1, 1, 1)), 32, scale=size),
-    }[form]()
-
-
-def cube(client, kind):
-    return client.box((1, 1, 1)) if kind == "exact" else client.voxelize(solids.box((1, 1, 1)))
+    }[kind]()
