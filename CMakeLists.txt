@@ -4,6 +4,7 @@ project(jounce VERSION 0.1.0 LANGUAGES C)
 option(JOUNCE_TESTS "Build the C tests" OFF)
 option(JOUNCE_SANITIZE "Use the address and undefined-behaviour sanitizers, and fail on warnings" OFF)
 option(JOUNCE_SANITIZE_THREADS "Use ThreadSanitizer" OFF)
+option(JOUNCE_FUZZ "Build the fuzzers, and a daemon that simulates nothing. It needs clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -43,6 +44,16 @@ include(cmake/Shaders.cmake)
 include(cmake/Shaderc.cmake)
 
 add_compile_options(-Wall -Wextra -Wno-missing-braces -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
+
+# This comes after the generated and the third-party code, which the fuzzers do not steer by.
+if(JOUNCE_FUZZ)
+  # clang's check of pointers, unlike gcc's, objects to NULL + 0, which is how an empty array ends.
+  set(sanitizers -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize=pointer-overflow
+                 -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -gline-tables-only)
+  add_link_options(${sanitizers})
+  add_compile_definitions(FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+endif()
 
 # From the lowest layers to the highest; see cmake/Layers.cmake.
 add_subdirectory(common)

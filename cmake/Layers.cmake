@@ -4,13 +4,14 @@ include_guard(GLOBAL)
 get_filename_component(root ${CMAKE_CURRENT_LIST_DIR}/.. ABSOLUTE)
 set_property(GLOBAL PROPERTY jounce_root ${root})
 
-# jounce_layer(NAME FOLDER [USES LAYER...] [LINKS LIBRARY...])
+# jounce_layer(NAME FOLDER [HEADERS_ONLY] [USES LAYER...] [LINKS LIBRARY...])
 #
 # Makes the static library NAME of the C files in FOLDER, less any main.c. FOLDER is given from the
 # project's root. A subfolder that is a layer of its own must be declared first. A folder with no C
-# files, such as the shaders', becomes a library of headers.
+# files, such as the shaders', becomes a library of headers. So does any folder with HEADERS_ONLY,
+# for a build in which one of the LINKS implements those headers instead.
 function(jounce_layer name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 layer "" "" "USES;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 2 layer HEADERS_ONLY "" "USES;LINKS")
   get_property(root GLOBAL PROPERTY jounce_root)
   get_property(taken GLOBAL PROPERTY jounce_layer_files)
   set(patterns c cpp h glsl comp vert frag)
@@ -23,7 +24,7 @@ function(jounce_layer name folder)
 
   list(FILTER files INCLUDE REGEX "[.]c$")
   list(FILTER files EXCLUDE REGEX "/main[.]c$")
-  if(files)
+  if(files AND NOT layer_HEADERS_ONLY)
     add_library(${name} STATIC ${files})
     set(scope PUBLIC)
   else()

@@ -2,20 +2,20 @@
 // this takes the place of the two calls that would.
 #include "common/crypto/packet_cipher.h"
 #include "platform/file.h"
-#include "tests/fuzz/theatre.h"
+#include "tests/fuzz/embedded_server.h"
 
 enum { PLAYERS = 2, SOURCES = 4 };
 
 // The far end of one lane.
-typedef struct Player {
+typedef struct LanePlayer {
   PacketCipher out;
   PacketCipher in;
   uint64_t challenge;
   in_port_t challenged; // the source that it went to
   in_port_t proven;     // the last that has answered one
-} Player;
+} LanePlayer;
 
-static Player players[PLAYERS];
+static LanePlayer players[PLAYERS];
 static Bytes arriving;
 static struct sockaddr_in6 source;
 
@@ -38,7 +38,7 @@ ssize_t fake_sendmsg(int socket, const struct msghdr *header, int flags) {
   const uint8_t *datagram = header->msg_iov->iov_base;
   size_t size = header->msg_iov->iov_len;
   in_port_t port = ((const struct sockaddr_in *)header->msg_name)->sin_port;
-  Player *player = &players[memcmp(datagram, &players[0].in.lane, sizeof(uint32_t)) != 0];
+  LanePlayer *player = &players[memcmp(datagram, &players[0].in.lane, sizeof(uint32_t)) != 0];
   uint8_t content[DATAGRAM_BYTES];
   DecryptResult opening = packet_cipher_decrypt(&player->in, datagram, size, content);
   require(opening == DECRYPT_NEWEST);
@@ -56,7 +56,7 @@ ssize_t fake_sendmsg(int socket, const struct msghdr *header, int flags) {
   return (ssize_t)size;
 }
 
-static Bytes pack_input(const Fuzz__Datagram *datagram, Player *player) {
+static Bytes pack_input(const Fuzz__Datagram *datagram, LanePlayer *player) {
   static uint8_t zeros[DATAGRAM_MESSAGE_BYTES];
   Pb(Input) input = *datagram->input;
   Pb(Request) request = PB(REQUEST__INIT);
@@ -76,11 +76,11 @@ static Bytes pack_input(const Fuzz__Datagram *datagram, Player *player) {
   return message;
 }
 
-static void write_datagram(const Fuzz__Datagram *datagram, Player *player) {
+static void write_datagram(const Fuzz__Datagram *datagram, LanePlayer *player) {
   arriving.size = 0;
-  if (datagram->content_case == FUZZ__DATAGRAM__CONTENT_FORGERY) {
+  if (datagram->content_case == FUZZ__DATAGRAM__CONTENT_UNSEALED) {
     bytes_append(&arriving, &player->out.lane, sizeof player->out.lane);
-    bytes_append(&arriving, datagram->forgery.data, datagram->forgery.len);
+    bytes_append(&arriving, datagram->unsealed.data, datagram->unsealed.len);
     return;
   }
   Bytes message = {0};
@@ -95,9 +95,9 @@ static void write_datagram(const Fuzz__Datagram *datagram, Player *player) {
   bytes_free(&message);
 }
 
-static void deliver(Theatre *theatre, const Fuzz__Datagram *datagram) {
-  Player *player = &players[datagram->client % PLAYERS];
-  const Peer *peer = theatre->clients[1 + datagram->client % PLAYERS].peer;
+static void deliver(EmbeddedServer *embedded, const Fuzz__Datagram *datagram) {
+  LanePlayer *player = &players[datagram->client % PLAYERS];
+  const Peer *peer = embedded->clients[1 + datagram->client % PLAYERS].peer;
   source = (struct sockaddr_in6){.sin6_family = datagram->source % 2 == 0 ? AF_INET : AF_INET6,
                                  .sin6_port = (in_port_t)(1 + datagram->source % SOURCES)};
   write_datagram(datagram, player);
@@ -105,12 +105,12 @@ static void deliver(Theatre *theatre, const Fuzz__Datagram *datagram) {
   if (datagram->answers && source.sin6_port == player->challenged) {
     player->proven = source.sin6_port;
   }
-  const ServerStats *vitals = &theatre->sim_loop.server.stats;
+  const ServerStats *vitals = &embedded->sim_loop.server.stats;
   uint64_t refused = vitals->refused_datagrams;
-  theatre->lanes->poll.poll_cb(&theatre->lanes->poll, 0, UV_READABLE);
+  embedded->lanes->poll.poll_cb(&embedded->lanes->poll, 0, UV_READABLE);
   bool is_refused = vitals->refused_datagrams > refused;
   require(is_refused ||
-          (peer != NULL && datagram->content_case != FUZZ__DATAGRAM__CONTENT_FORGERY));
+          (peer != NULL && datagram->content_case != FUZZ__DATAGRAM__CONTENT_UNSEALED));
   player->proven = is_refused ? proven : player->proven;
 }
 
@@ -138,22 +138,22 @@ static LaneSocket *lanes_for(PeerSet *peer_set) {
 }
 
 void fuzz_datagrams(const ProtobufCMessage *message) {
-  const Fuzz__Volley *volley = (const Fuzz__Volley *)message;
-  Theatre *theatre = theatre_create_with_world();
-  theatre->lanes = lanes_for(&theatre->peer_set);
-  theatre_play(theatre, prelude());
+  const Fuzz__DatagramSequence *sequence = (const Fuzz__DatagramSequence *)message;
+  EmbeddedServer *embedded = embedded_server_create_with_world();
+  embedded->lanes = lanes_for(&embedded->peer_set);
+  embedded_server_play(embedded, prelude());
   for (size_t i = 0; i < PLAYERS; i++) {
-    const Client *client = &theatre->clients[1 + i];
+    const EmbeddedClient *client = &embedded->clients[1 + i];
     require(client->lane != NULL && client->refusals == 0);
-    players[i] = (Player){0};
+    players[i] = (LanePlayer){0};
     packet_cipher_init(&players[i].out, client->keys.id, client->keys.client, true);
     packet_cipher_init(&players[i].in, client->keys.id, client->keys.server, false);
   }
-  for (size_t i = 0; i < volley->n_datagrams; i++) {
-    deliver(theatre, volley->datagrams[i]);
-    theatre_tick(theatre, volley->datagrams[i]->ticks);
+  for (size_t i = 0; i < sequence->n_datagrams; i++) {
+    deliver(embedded, sequence->datagrams[i]);
+    embedded_server_tick(embedded, sequence->datagrams[i]->ticks);
   }
-  theatre_destroy(theatre);
+  embedded_server_destroy(embedded);
   for (size_t i = 0; i < PLAYERS; i++) {
     packet_cipher_deinit(&players[i].out);
     packet_cipher_deinit(&players[i].in);

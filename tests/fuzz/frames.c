@@ -1,11 +1,11 @@
 // A client's bytes up to decoded requests: the WebSocket upgrade and its frames if the first byte
-// is odd, the lengths, and the decoding and screening of what is within. The rest of that byte says
-// where the stream is cut into reads, which must change nothing.
+// is odd, the lengths, and the decoding and validation of what is within. The rest of that byte
+// says where the stream is cut into reads, which must change nothing.
 #include <stdlib.h>
 
 #include "common/wire/framing.h"
 #include "server/transport/websocket.h"
-#include "tests/fuzz/theatre.h"
+#include "tests/fuzz/embedded_server.h"
 
 // The length that starts a frame, read the slow way. Returns its own size, or 0 if it goes on.
 static size_t read_length(const uint8_t *data, size_t size, double *length) {
@@ -39,13 +39,13 @@ static void decode_frames(const uint8_t *data, size_t size) {
 }
 
 // Gives the frames that come out, and whether the connection goes on.
-static bool filter(Theatre *theatre, const uint8_t *data, size_t size, size_t read_size,
+static bool filter(EmbeddedServer *embedded, const uint8_t *data, size_t size, size_t read_size,
                    Bytes *frames) {
   const OriginPolicy origins = {.allowed = "https://a.test/, http://b.test:81",
                                 .has_key = size % 2};
-  Client *client = &theatre->clients[0];
+  EmbeddedClient *client = &embedded->clients[0];
   Bytes out = {0};
-  theatre_connect(theatre, client);
+  embedded_server_connect(embedded, client);
   WebSocket *socket = websocket_create(&origins, client->peer, &out);
   bool is_open = true;
   for (size_t at = 0; is_open && at < size; at += read_size) {
@@ -57,13 +57,13 @@ static bool filter(Theatre *theatre, const uint8_t *data, size_t size, size_t re
   require(out.size == 0 || memcmp(out.data, "HTTP/1.1 ", strlen("HTTP/1.1 ")) == 0);
   websocket_destroy(socket);
   bytes_free(&out);
-  theatre_hang_up(client);
-  theatre_settle(theatre);
+  embedded_server_disconnect(client);
+  embedded_server_run_until_idle(embedded);
   return is_open;
 }
 
 void fuzz_frames(const uint8_t *data, size_t size) {
-  static Theatre *theatre; // it serves nothing, so it can stay
+  static EmbeddedServer *embedded; // it serves nothing, so it can stay
   if (size == 0) {
     return;
   }
@@ -71,11 +71,11 @@ void fuzz_frames(const uint8_t *data, size_t size) {
     decode_frames(data + 1, size - 1);
     return;
   }
-  theatre = theatre != NULL ? theatre : theatre_create();
+  embedded = embedded != NULL ? embedded : embedded_server_create();
   Bytes whole = {0};
   Bytes cut = {0};
-  bool is_open = filter(theatre, data + 1, size - 1, size, &whole);
-  bool is_open_if_cut = filter(theatre, data + 1, size - 1, data[0], &cut);
+  bool is_open = filter(embedded, data + 1, size - 1, size, &whole);
+  bool is_open_if_cut = filter(embedded, data + 1, size - 1, data[0], &cut);
   // What follows a goodbye in the same read is still taken apart.
   require(is_open == is_open_if_cut && (is_open ? cut.size == whole.size : cut.size <= whole.size));
   require(cut.size == 0 || memcmp(cut.data, whole.data, cut.size) == 0);

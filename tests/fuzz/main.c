@@ -11,26 +11,26 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const 
                                  size_t second_size, uint8_t *out, size_t most, unsigned seed);
 
 // One takes bytes, or else a message of inputs.proto.
-typedef struct Target {
+typedef struct FuzzTarget {
   const char *flag;
   void (*take_bytes)(const uint8_t *data, size_t size);
   void (*take_message)(const ProtobufCMessage *message);
   const ProtobufCMessageDescriptor *type;
-} Target;
+} FuzzTarget;
 
-static const Target targets[] = {
+static const FuzzTarget targets[] = {
     {"--target=frames", .take_bytes = fuzz_frames},
     {"--target=requests", NULL, fuzz_requests, &fuzz__script__descriptor},
-    {"--target=datagrams", NULL, fuzz_datagrams, &fuzz__volley__descriptor},
-    {"--target=snapshots", NULL, fuzz_snapshots, &fuzz__broadcast__descriptor},
-    {"--target=broadcasts", NULL, fuzz_broadcasts, &fuzz__script__descriptor},
+    {"--target=datagrams", NULL, fuzz_datagrams, &fuzz__datagram_sequence__descriptor},
+    {"--target=snapshots", NULL, fuzz_snapshots, &fuzz__client_session__descriptor},
+    {"--target=client_sessions", NULL, fuzz_client_sessions, &fuzz__script__descriptor},
     {"--target=world_files", .take_bytes = fuzz_world_files},
-    {"--target=checkpoints", NULL, fuzz_checkpoints, &fuzz__keepsake__descriptor},
-    {"--target=recordings", NULL, fuzz_recordings, &fuzz__tape__descriptor},
-    {"--target=logs", NULL, fuzz_logs, &fuzz__tape__descriptor},
+    {"--target=checkpoints", NULL, fuzz_checkpoints, &fuzz__checkpoint_file__descriptor},
+    {"--target=recordings", NULL, fuzz_recordings, &fuzz__record_file__descriptor},
+    {"--target=logs", NULL, fuzz_logs, &fuzz__record_file__descriptor},
 };
 
-static const Target *target;
+static const FuzzTarget *target;
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
   for (size_t i = 0; *argc > 1 && i < COUNT_OF(targets); i++) {
@@ -47,7 +47,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  surroundings_reset();
+  environment_reset();
   if (target->type == NULL) {
     target->take_bytes(data, size);
     return 0;

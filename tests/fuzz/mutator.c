@@ -11,13 +11,13 @@
 enum { FIRST_BODY = 1 << 24, GROWTH = 64, MOST_DEPTH = 6 };
 
 // One field as it is encoded. Its value follows the length, if it has one.
-typedef struct Entry {
+typedef struct EncodedField {
   const uint8_t *start;
   const uint8_t *value;
   const uint8_t *end;
   uint32_t number;
   uint32_t wire_type;
-} Entry;
+} EncodedField;
 
 static uint32_t below(unsigned *seed, size_t count) { return (uint32_t)(rand_r(seed) % count); }
 
@@ -38,7 +38,7 @@ static uint64_t read_varint(const uint8_t **at, const uint8_t *end) {
 static Bytes split(const uint8_t *at, const uint8_t *end) {
   Bytes entries = {0};
   while (at < end) {
-    Entry entry = {.start = at};
+    EncodedField entry = {.start = at};
     uint64_t tag = read_varint(&at, end);
     entry.number = (uint32_t)(tag >> 3U);
     entry.wire_type = tag & 7U;
@@ -198,12 +198,13 @@ static void invent_field(unsigned *seed, const ProtobufCFieldDescriptor *field, 
 static void change_message(unsigned *seed, const ProtobufCMessageDescriptor *type, Bytes *message) {
   const uint8_t *end = bytes_extend(message, 0);
   Bytes entries = split(message->data, end);
-  size_t count = entries.size / sizeof(Entry);
-  Entry entry = {.start = end, .value = end, .end = end};
+  size_t count = entries.size / sizeof(EncodedField);
+  EncodedField entry = {.start = end, .value = end, .end = end};
   const ProtobufCFieldDescriptor *field = NULL;
-  // The last is favoured: it is a request's content, or a move that no other depends on.
+  // The last is favoured: it is a request's content, or a action that no other depends on.
   if (count > 0) {
-    entry = ((const Entry *)entries.data)[below(seed, 3) == 0 ? count - 1 : below(seed, count)];
+    entry =
+        ((const EncodedField *)entries.data)[below(seed, 3) == 0 ? count - 1 : below(seed, count)];
     field = protobuf_c_message_descriptor_get_field(type, entry.number);
   }
   Bytes out = {0};
@@ -272,28 +273,29 @@ size_t mutate_number(uint8_t *data, size_t size, size_t most, unsigned seed) {
 }
 
 // The start of one of its fields or lines, or its end.
-static size_t find_seam(unsigned *seed, bool is_message, const uint8_t *data, size_t size) {
+static size_t find_boundary(unsigned *seed, bool is_message, const uint8_t *data, size_t size) {
   if (!is_message) {
     size_t from = below(seed, size + 1);
     const uint8_t *line_end = memchr(data + from, '\n', size - from);
     return line_end != NULL ? (size_t)(line_end + 1 - data) : from;
   }
   Bytes entries = split(data, data + size);
-  size_t count = entries.size / sizeof(Entry);
+  size_t count = entries.size / sizeof(EncodedField);
   uint32_t pick = below(seed, count + 1);
-  size_t seam = pick < count ? (size_t)(((const Entry *)entries.data)[pick].start - data) : size;
+  size_t seam =
+      pick < count ? (size_t)(((const EncodedField *)entries.data)[pick].start - data) : size;
   bytes_free(&entries);
   return seam;
 }
 
 size_t mutate_by_splicing(bool are_messages, ProtobufCBinaryData first, ProtobufCBinaryData second,
                           uint8_t *out, size_t most, unsigned seed) {
-  size_t kept = find_seam(&seed, are_messages, first.data, first.len);
-  size_t skipped = find_seam(&seed, are_messages, second.data, second.len);
+  size_t kept = find_boundary(&seed, are_messages, first.data, first.len);
+  size_t skipped = find_boundary(&seed, are_messages, second.data, second.len);
   const uint8_t *rest = second.data + skipped;
   Bytes both = {0};
   bytes_append(&both, first.data, kept);
-  bytes_append(&both, rest, find_seam(&seed, are_messages, rest, second.len - skipped));
+  bytes_append(&both, rest, find_boundary(&seed, are_messages, rest, second.len - skipped));
   bytes_append(&both, first.data + kept, below(&seed, 2) == 0 ? first.len - kept : 0);
   return keep_if_it_fits(&both, out, 0, most);
 }

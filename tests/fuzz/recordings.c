@@ -14,12 +14,12 @@ void damage_file(const Fuzz__Damage *damage, Bytes *file) {
   bytes_append(file, damage->tail.data, damage->tail.len);
 }
 
-Bytes write_tape(const Fuzz__Tape *tape, const char *magic) {
+Bytes write_record_file(const Fuzz__RecordFile *input, const char *magic) {
   RecordFilePreamble opening = {.format = RECORDING_FORMAT};
   memcpy(opening.magic, magic, sizeof opening.magic);
   Bytes records = {0};
-  for (size_t i = 0; i < tape->n_records; i++) {
-    Pb(Record) record = *tape->records[i];
+  for (size_t i = 0; i < input->n_records; i++) {
+    Pb(Record) record = *input->records[i];
     if (record.kind_case == PB(RECORD__KIND_SYNCED)) {
       record.synced = sizeof opening + records.size;
     }
@@ -29,16 +29,16 @@ Bytes write_tape(const Fuzz__Tape *tape, const char *magic) {
   Bytes file = {0};
   bytes_append(&file, &opening, sizeof opening);
   bytes_append(&file, records.data, records.size);
-  damage_file(tape->damage, &file);
+  damage_file(input->damage, &file);
   bytes_free(&records);
   return file;
 }
 
 void fuzz_recordings(const ProtobufCMessage *message) {
-  Bytes file = write_tape((const Fuzz__Tape *)message, RECORDING_MAGIC);
+  Bytes file = write_record_file((const Fuzz__RecordFile *)message, RECORDING_MAGIC);
   Status status = {0};
   bool ok =
-      replay_run(surroundings_file(file.data, file.size), surroundings_config(), stdout, &status);
+      replay_run(environment_file(file.data, file.size), environment_config(), stdout, &status);
   require(ok || (status.code != STATUS_OK && status.message[0] != '\0'));
   bytes_free(&file);
 }

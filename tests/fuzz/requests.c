@@ -1,8 +1,8 @@
-// Tokens, the decoding and screening of requests, every handler, and what they stream.
-#include "tests/fuzz/theatre.h"
+// Tokens, the decoding and validation of requests, every handler, and what they stream.
+#include "tests/fuzz/embedded_server.h"
 
 void fuzz_requests(const ProtobufCMessage *script) {
-  Theatre *theatre = theatre_create_with_world();
-  theatre_play(theatre, (const Fuzz__Script *)script);
-  theatre_destroy(theatre);
+  EmbeddedServer *embedded = embedded_server_create_with_world();
+  embedded_server_play(embedded, (const Fuzz__Script *)script);
+  embedded_server_destroy(embedded);
 }

@@ -8,8 +8,8 @@ from collections import defaultdict
 
 import inputs_pb2 as inputs
 import yaml
-from broadcasts import golden_broadcasts, overheard, with_sequel
-from scripts import excerpts_of, perform, script_of, sweep
+from client_sessions import golden_sessions, recorded_sessions, then_running
+from scripts import excerpts_of, run_scenario, script_of, sweep
 
 import checkpoints
 import images
@@ -30,25 +30,25 @@ UPGRADE = (
 PICTURES = ("grey16", "grey8", "grey1i", "rgba16", "palette4")
 
 
-def tape_of(records):
+def record_file_of(records):
     for record in records:
         record.ClearField("check")
     records[0].header.build = BUILD
-    return inputs.Tape(records=records)
+    return inputs.RecordFile(records=records)
 
 
-def keepsake_of(checkpoint):
+def checkpoint_file_of(checkpoint):
     checkpoint.entries[0].header.build = BUILD
-    keepsake = inputs.Keepsake.FromString(checkpoint.SerializeToString())
+    file = inputs.CheckpointFile.FromString(checkpoint.SerializeToString())
     world = checkpoints.entries(checkpoint, "world")[-1].id
     for kind in ("subscribe", "follow_events", "get_scene", "list_players"):
-        keepsake.sequel.moves.add(request={kind: {"world": world}}, ticks=1)
-    return keepsake
+        file.after_restore.actions.add(request={kind: {"world": world}}, ticks=1)
+    return file
 
 
 def checkpoint_seeds():
     """The fixture, and each of its worlds with only the assets that it names."""
-    whole = keepsake_of(checkpoints.read(ROOT / "tests/e2e/checkpoints" / "format-1.jcp"))
+    whole = checkpoint_file_of(checkpoints.read(ROOT / "tests/e2e/checkpoints" / "format-1.jcp"))
     del whole.caches[:]  # they are another build's
     yield whole
     header, *entries = whole.entries
@@ -57,7 +57,7 @@ def checkpoint_seeds():
     for start, end in zip(starts, [*starts[1:], None], strict=True):
         own = [entry for entry in entries[start:end] if not entry.HasField("asset")]
         text = str(own)
-        yield inputs.Keepsake(
+        yield inputs.CheckpointFile(
             entries=[
                 header,
                 *(a for a in assets if (a.asset.terrain or a.asset.mesh) in text),
@@ -101,14 +101,16 @@ def datagram_seeds(requests):
         }
         for i in range(6)
     ]
-    yield inputs.Volley(datagrams=opening + play)
-    yield inputs.Volley(
+    yield inputs.DatagramSequence(datagrams=opening + play)
+    yield inputs.DatagramSequence(
         datagrams=[{**d, "client": 1} for d in [*opening, *play[:2], {"ticks": 99}]]
     )
-    yield inputs.Volley(datagrams=[*opening, {**probe, "source": 1}, {**play[0], "skip": -2}])
-    forgery = {"forgery": bytes.fromhex(VECTORS["datagram"]["bytes"])[4:]}
+    yield inputs.DatagramSequence(
+        datagrams=[*opening, {**probe, "source": 1}, {**play[0], "skip": -2}]
+    )
+    unsealed = {"unsealed": bytes.fromhex(VECTORS["datagram"]["bytes"])[4:]}
     others = [{"message": requests[kind].SerializeToString()} for kind in ("input", "step")]
-    yield inputs.Volley(datagrams=[forgery, *others])
+    yield inputs.DatagramSequence(datagrams=[unsealed, *others])
 
 
 def write_files(folder):
@@ -155,24 +157,24 @@ def dictionaries():
 
 def collect():
     seeds, requests, excerpted, refusals = defaultdict(list), {}, set(), set()
-    for scene in request_scenarios.SCENARIOS:
-        heard, records, saved, log = perform(scene)
-        script = script_of(heard)
+    for scenario in request_scenarios.SCENARIOS:
+        traffic, records, saved, log = run_scenario(scenario)
+        script = script_of(traffic)
         seeds["requests"].insert(0, script)
         seeds["requests"] += excerpts_of(script, excerpted)
-        seeds["recordings"].append(tape_of(records))
-        seeds["checkpoints"].append(keepsake_of(saved))
-        seeds["logs"].append(tape_of(log))
-        seeds["broadcasts"].append(with_sequel(script))
-        for _, message in heard:
+        seeds["recordings"].append(record_file_of(records))
+        seeds["checkpoints"].append(checkpoint_file_of(saved))
+        seeds["logs"].append(record_file_of(log))
+        seeds["client_sessions"].append(then_running(script))
+        for _, message in traffic:
             if isinstance(message, pb.Request):
                 requests.setdefault(message.WhichOneof("kind"), message)
             elif message is not None:
                 refusals.add(message.error.message)
-    unmade = {field.name for field in pb.Request.DESCRIPTOR.oneofs[0].fields} - set(requests)
-    assert not unmade, f"no scenario of request_scenarios.py makes {sorted(unmade)}"
+    missing = {field.name for field in pb.Request.DESCRIPTOR.oneofs[0].fields} - set(requests)
+    assert not missing, f"no scenario of request_scenarios.py makes {sorted(missing)}"
     fixture = recordings.read((ROOT / "tests/e2e/checkpoints" / "format-1.jrec").read_bytes())
-    seeds["recordings"].append(inputs.Tape(records=tape_of(fixture).records))
+    seeds["recordings"].append(inputs.RecordFile(records=record_file_of(fixture).records))
     seeds["checkpoints"] += checkpoint_seeds()
     seeds["frames"] += frame_seeds(requests)
     seeds["datagrams"] += datagram_seeds(requests)
@@ -204,7 +206,10 @@ def write(folder, program, is_long):
         write_seeds(folder / target, seeds)
     write_seeds(
         folder / "snapshots",
-        [*overheard(program, folder / "broadcasts"), *golden_broadcasts(VECTORS["snapshots"])],
+        [
+            *recorded_sessions(program, folder / "client_sessions"),
+            *golden_sessions(VECTORS["snapshots"]),
+        ],
     )
     check_accepted(program, folder / "snapshots", None, set())
     check_accepted(program, folder / "requests", len(request_scenarios.SCENARIOS), refusals)

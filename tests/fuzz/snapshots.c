@@ -1,10 +1,10 @@
-// libjounce, told whatever a server might tell it: snapshots above all, and replies and assets.
+// libjounce under any messages from a server: mainly snapshots, but also replies and assets.
 #include <openssl/crypto.h>
 #include <stdlib.h>
 #include <zlib.h>
 
 #include "clients/c/core/client.h"
-#include "tests/fuzz/game.h"
+#include "tests/fuzz/fuzz_client.h"
 #include "tests/fuzz/target.h"
 
 REPLACE(uncompress);
@@ -14,7 +14,7 @@ REPLACE(OPENSSL_hexstr2buf_ex);
 static bool are_chunks_plain;
 static _Thread_local uint8_t last_digest[EVP_MAX_MD_SIZE];
 
-// A chunk of an input is an asset's plain bytes, and here they are only sorted into planes.
+// A fuzz input holds an asset's chunk uncompressed, so this only sorts its bytes into planes.
 int fake_uncompress(Bytef *planes, uLongf *size, const Bytef *plain, uLong plain_size) {
   if (!are_chunks_plain) {
     return real_uncompress(planes, size, plain, plain_size);
@@ -31,7 +31,7 @@ int fake_uncompress(Bytef *planes, uLongf *size, const Bytef *plain, uLong plain
   return Z_OK;
 }
 
-// With these two every asset matches its id, as it would if a server had made both up.
+// With these two every asset matches its id, as it would if a hostile server had computed the id.
 int fake_EVP_DigestFinal_ex(EVP_MD_CTX *context, unsigned char *digest, unsigned *size) {
   int result = real_EVP_DigestFinal_ex(context, digest, size);
   memcpy(last_digest, digest, ASSET_DIGITS / 2);
@@ -45,39 +45,39 @@ int fake_OPENSSL_hexstr2buf_ex(unsigned char *bytes, size_t room, size_t *size, 
   return 1;
 }
 
-static void deliver(JounceClient *client, const Fuzz__Delivery *delivery, PacketCipher *seal) {
+static void deliver(JounceClient *client, const Fuzz__Delivery *delivery, PacketCipher *cipher) {
   size_t size = jounce__v1__server_message__get_packed_size(delivery->message);
   uint8_t *message = memory_resize(NULL, size, 1);
   jounce__v1__server_message__pack(delivery->message, message);
   uint8_t datagram[DATAGRAM_BYTES];
   if (delivery->by_datagram && size <= LANE_MESSAGE_BYTES) {
-    packet_cipher_encrypt(seal, message, size, datagram);
+    packet_cipher_encrypt(cipher, message, size, datagram);
     client_receive_datagram(client, datagram, size + PACKET_OVERHEAD);
   } else {
-    game_hear(client, message, size);
+    fuzz_client_receive(client, message, size);
   }
   free(message);
 }
 
 void fuzz_snapshots(const ProtobufCMessage *message) {
-  const Fuzz__Broadcast *broadcast = (const Fuzz__Broadcast *)message;
-  JounceClient *client = game_begin("token", broadcast->flags);
+  const Fuzz__ClientSession *session = (const Fuzz__ClientSession *)message;
+  JounceClient *client = fuzz_client_create("token", session->flags);
   are_chunks_plain = true;
-  PacketCipher seal;
-  packet_cipher_init(&seal, 1, (const uint8_t[32]){0}, true);
-  for (size_t i = 0; i < broadcast->n_deliveries && client->state != JOUNCE_CLOSED; i++) {
-    const Fuzz__Delivery *delivery = broadcast->deliveries[i];
+  PacketCipher cipher;
+  packet_cipher_init(&cipher, 1, (const uint8_t[32]){0}, true);
+  for (size_t i = 0; i < session->n_deliveries && client->state != JOUNCE_CLOSED; i++) {
+    const Fuzz__Delivery *delivery = session->deliveries[i];
     if (delivery->message != NULL) {
-      deliver(client, delivery, &seal);
+      deliver(client, delivery, &cipher);
     }
     client_receive(client, delivery->stream.data, delivery->stream.len);
     if (delivery->has_frame_ms) {
-      game_play_frame(client, delivery->frame_ms % 100000 / 1000.0);
+      fuzz_client_play_frame(client, delivery->frame_ms % 100000 / 1000.0);
     }
   }
   if (client->ending.code != STATUS_OK) {
     printf("refused: %s\n", client->ending.message);
   }
-  packet_cipher_deinit(&seal);
-  game_end(client);
+  packet_cipher_deinit(&cipher);
+  fuzz_client_destroy(client);
 }

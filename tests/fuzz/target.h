@@ -21,22 +21,22 @@ void fuzz_frames(const uint8_t *data, size_t size);
 void fuzz_requests(const ProtobufCMessage *script);
 void fuzz_datagrams(const ProtobufCMessage *message);
 void fuzz_snapshots(const ProtobufCMessage *message);
-void fuzz_broadcasts(const ProtobufCMessage *message);
+void fuzz_client_sessions(const ProtobufCMessage *message);
 void fuzz_world_files(const uint8_t *data, size_t size);
 void fuzz_checkpoints(const ProtobufCMessage *message);
 void fuzz_recordings(const ProtobufCMessage *message);
 void fuzz_logs(const ProtobufCMessage *message);
 
 // Starts the clock again, and the count of ticks after which the device is lost.
-void surroundings_reset(void);
-void surroundings_pass_time(uint64_t ns);
+void environment_reset(void);
+void environment_pass_time(uint64_t ns);
 // Capacities that are small enough to be reached.
-SimConfig surroundings_config(void);
+SimConfig environment_config(void);
 // Gives the path of a file in memory that has this content until the next call.
-const char *surroundings_file(const void *content, size_t size);
+const char *environment_file(const void *content, size_t size);
 
 void damage_file(const Fuzz__Damage *damage, Bytes *file);
 // Gives the file of a recording, or of a segment of the log.
-Bytes write_tape(const Fuzz__Tape *tape, const char *magic);
+Bytes write_record_file(const Fuzz__RecordFile *records, const char *magic);
 
 #endif

@@ -1,4 +1,4 @@
-#include "tests/fuzz/game.h"
+#include "tests/fuzz/fuzz_client.h"
 
 #include <sanitizer/asan_interface.h>
 
@@ -15,19 +15,19 @@ static void require_readable(const void *start, size_t size) {
 
 static void require_finite(JounceVec3 vector) { require(isfinite(vector.x + vector.y + vector.z)); }
 
-JounceClient *game_begin(const char *token, uint32_t flags) {
+JounceClient *fuzz_client_create(const char *token, uint32_t flags) {
   const JounceOptions options = {
-      .address = "127.0.0.1:1", .token = token, .flags = flags % GAME_HOVERS};
+      .address = "127.0.0.1:1", .token = token, .flags = flags % FUZZ_CLIENT_HOVERS};
   JounceClient *client = client_create(&options, sizeof options, 1);
-  spawn.model = (flags & GAME_HOVERS) != 0 ? "hover" : "car";
+  spawn.model = (flags & FUZZ_CLIENT_HOVERS) != 0 ? "hover" : "car";
   jounce_join(client, "take");
   client_open(client);
   return client;
 }
 
-void game_end(JounceClient *client) { client_destroy(client); }
+void fuzz_client_destroy(JounceClient *client) { client_destroy(client); }
 
-void game_hear(JounceClient *client, const uint8_t *message, size_t size) {
+void fuzz_client_receive(JounceClient *client, const uint8_t *message, size_t size) {
   client_receive_message(client, message, size);
 }
 
@@ -85,7 +85,7 @@ static void read_scenery(JounceClient *client) {
   }
 }
 
-const Bytes *game_play_frame(JounceClient *client, double seconds) {
+const Bytes *fuzz_client_play_frame(JounceClient *client, double seconds) {
   static Bytes sent;
   client->context.now += seconds;
   client_open(client);

@@ -1,5 +1,5 @@
-// What the daemon's code finds around it in a target, so that an input runs quickly and alike each
-// time. CMakeLists.txt names the functions that these take the place of.
+// The clock, the files and the limits that the daemon's code gets in a fuzz target, so that an
+// input runs quickly and the same each time.
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -7,6 +7,7 @@
 #include "platform/file.h"
 #include "server/cooking/hills.h"
 #include "server/log/record.h"
+#include "server/sim/tick/tick.h"
 #include "tests/fuzz/target.h"
 
 // A Step may ask for a million ticks, and a recording for any count.
@@ -23,14 +24,14 @@ REPLACE(hills_generate);
 REPLACE(file_resolve_path);
 REPLACE(record_hash_build);
 
-void surroundings_reset(void) {
+void environment_reset(void) {
   now_ns = NS_PER_SECOND;
   ticks = 0;
 }
 
-void surroundings_pass_time(uint64_t ns) { now_ns += ns; }
+void environment_pass_time(uint64_t ns) { now_ns += ns; }
 
-SimConfig surroundings_config(void) {
+SimConfig environment_config(void) {
   SimConfig config = sim_config_defaults();
   config.max_bodies = 96;
   config.max_worlds = 4;
@@ -41,7 +42,7 @@ SimConfig surroundings_config(void) {
   return config;
 }
 
-const char *surroundings_file(const void *content, size_t size) {
+const char *environment_file(const void *content, size_t size) {
   static int descriptor;
   static char path[32];
   if (path[0] == '\0') {
@@ -66,7 +67,7 @@ int fake_clock_gettime(clockid_t clock, struct timespec *now) {
 time_t fake_time(time_t *also) { return also != NULL ? *also = FIXED_TIME : FIXED_TIME; }
 
 ThreadPool *fake_thread_pool_create(uint32_t threads, Status *status) {
-  (void)hands;
+  (void)threads;
   return real_thread_pool_create(1, status);
 }
 
@@ -86,13 +87,13 @@ Image fake_hills_generate(uint32_t side, uint32_t seed, double wavelength, doubl
 }
 
 // Whatever a world file names is looked for in one folder of the build, and nowhere else.
-Bytes fake_file_path_from(const char *folder, const char *name) {
+Bytes fake_file_resolve_path(const char *folder, const char *name) {
   (void)folder;
   const char *slash = strrchr(name, '/');
-  return real_file_path_from(FUZZ_FILES, slash != NULL ? slash + 1 : name);
+  return real_file_resolve_path(FUZZ_FILES, slash != NULL ? slash + 1 : name);
 }
 
-bool fake_record_name_build(char build[ASSET_ID_DIGITS + 1], Status *status) {
+bool fake_record_hash_build(char build[ASSET_ID_DIGITS + 1], Status *status) {
   (void)status;
   return snprintf(build, ASSET_ID_DIGITS + 1, FIXED_BUILD) > 0;
 }

@@ -13,11 +13,11 @@ from jounce.v1 import protocol_pb2 as pb
 NO_PREDICTION = 4  # as in jounce.h
 
 
-def with_sequel(script):
-    """The scene, less its ending, and then a moment in which its world runs."""
-    moves = itertools.takewhile(lambda move: not move.restarts, script.moves)
+def then_running(script):
+    """The script up to its restart, and then 20 ticks in which its world runs."""
+    actions = itertools.takewhile(lambda action: not action.restarts, script.actions)
     resume = {"request": {"set_paused": {"world": 2, "paused": False}}}
-    return inputs.Script(moves=[*moves, resume, *[{"ticks": 1}] * 20])
+    return inputs.Script(actions=[*actions, resume, *[{"ticks": 1}] * 20])
 
 
 def plain_chunk(data):
@@ -27,25 +27,25 @@ def plain_chunk(data):
     return plain.tobytes()
 
 
-def overheard(program, scripts):
-    """What libjounce is told during each script; see broadcasts.c."""
+def recorded_sessions(program, scripts):
+    """The messages that libjounce receives during each script; see client_sessions.c."""
     # To look for a leak it would play a script twice.
-    result = run(program, "--target=broadcasts", "-detect_leaks=0", *sorted(scripts.iterdir()))
+    result = run(program, "--target=client_sessions", "-detect_leaks=0", *sorted(scripts.iterdir()))
     assert result.returncode == 0, result.stderr
-    for text in result.stdout.split("broadcast\n")[1:]:
-        broadcast = inputs.Broadcast(flags=int(text.split()[1]))
+    for text in result.stdout.split("session\n")[1:]:
+        session = inputs.ClientSession(flags=int(text.split()[1]))
         for kind, content in re.findall("^(message|frame) (.*)", text, re.MULTILINE):
             if kind == "frame":
-                broadcast.deliveries.add(frame_ms=int(content))
+                session.deliveries.add(frame_ms=int(content))
                 continue
             message = pb.ServerMessage.FromString(bytes.fromhex(content))
             if message.HasField("asset_chunk"):
                 message.asset_chunk.data = plain_chunk(message.asset_chunk.data)
-            broadcast.deliveries.add(message=message)
-        yield broadcast
+            session.deliveries.add(message=message)
+        yield session
 
 
-def golden_broadcasts(vectors):
+def golden_sessions(vectors):
     """The vectors' snapshots, on the stream and on the lane, for a game that only watches."""
     settings = dict(vectors)
     snapshots = [bytes.fromhex(step["message"]) for step in settings.pop("steps")]
@@ -56,9 +56,9 @@ def golden_broadcasts(vectors):
         {"request_id": 3, "subscribed": {"subscription": 1, **settings}},
     ]
     for by_datagram in (False, True):
-        broadcast = inputs.Broadcast(flags=NO_PREDICTION)
+        session = inputs.ClientSession(flags=NO_PREDICTION)
         for reply in replies:
-            broadcast.deliveries.add(message=reply, frame_ms=1)
+            session.deliveries.add(message=reply, frame_ms=1)
         for message in map(pb.ServerMessage.FromString, snapshots):
-            broadcast.deliveries.add(message=message, by_datagram=by_datagram, frame_ms=50)
-        yield broadcast
+            session.deliveries.add(message=message, by_datagram=by_datagram, frame_ms=50)
+        yield session
