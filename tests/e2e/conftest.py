@@ -1,8 +1,9 @@
 import itertools
+import os
 
 import pytest
 
-from daemon import FULL, Daemon, command, run
+from daemon import FULL, Daemon
 from scenes import Scene
 from secure_daemon import SecureDaemon
 
@@ -10,16 +11,18 @@ ORIGINS = {"origin": (0, 0, 0), "8km": (8000.37, 0, -8000.61)}
 _names = itertools.count()
 
 
-def pytest_sessionstart(session):
-    """Fills the driver's cache before the workers start, or each would compile the same kernels."""
-    if session.config.pluginmanager.has_plugin("dsession"):
-        run(*command("--check"))
+def eager_environment():
+    """For the shared daemons, which start as in production and then never pause for a pipeline."""
+    return {
+        name: value for name, value in os.environ.items() if name != "JOUNCE_TEST_LAZY_PIPELINES"
+    }
 
 
 @pytest.fixture(scope="session")
 def server():
+    origins = "https://a.test/, http://b.test:81"
     with Daemon(
-        "--web", "127.0.0.1:0", "--allow-origin", "https://a.test/, http://b.test:81"
+        "--web", "127.0.0.1:0", "--allow-origin", origins, env=eager_environment()
     ) as daemon:
         yield daemon
 
@@ -32,7 +35,7 @@ def raster_server():
 
 @pytest.fixture(scope="session")
 def secure_server(tmp_path_factory):
-    with SecureDaemon(tmp_path_factory.mktemp("secure")) as daemon:
+    with SecureDaemon(tmp_path_factory.mktemp("secure"), env=eager_environment()) as daemon:
         yield daemon
 
 

@@ -43,7 +43,7 @@ def make_certificate(folder, days=30):
 
 
 class SecureDaemon(Daemon):
-    def __init__(self, folder, *arguments):
+    def __init__(self, folder, *arguments, env=None):
         self.key_file, self.certificate = folder / "key", folder / "cert.pem"
         self.key_file.write_text(f"{KEY}\r\n", "utf-8-sig")
         self.tls = make_certificate(folder)
@@ -54,6 +54,7 @@ class SecureDaemon(Daemon):
             *(("--listen", "[::1]:0") if has_ipv6() else ()),
             *("--web", "wss://127.0.0.1:0", "--stream-threads", 3),
             *arguments,
+            env=env,
         )
 
     def connect(self):
