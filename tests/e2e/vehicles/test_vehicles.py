@@ -76,7 +76,7 @@ def test_a_checkpoint_keeps_the_decks_speed_for_a_car_in_the_air(tmp_path):
         client.checkpoint()
         world.step(20)
         expected = world.state_hash()
-        daemon.go_back()
+        daemon.kill_and_drop_log()
     with CheckpointDaemon(tmp_path) as daemon, daemon.connect() as client:
         client.world("ferry").step(20)
         assert client.world("ferry").state_hash() == expected
