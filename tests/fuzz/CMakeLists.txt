@@ -29,7 +29,7 @@ add_executable(jounce-fuzz EXCLUDE_FROM_ALL ${sources} ${generated}/inputs.pb-c.
 add_dependencies(jounce-fuzz fuzz_inputs)
 target_include_directories(jounce-fuzz SYSTEM PRIVATE ${generated})
 target_compile_definitions(jounce-fuzz PRIVATE FUZZ_FILES="${generated}/files")
-target_link_libraries(jounce-fuzz client_core embedded)
+target_link_libraries(jounce-fuzz client_native embedded)
 target_link_options(jounce-fuzz PRIVATE -fsanitize=fuzzer)
 set_target_properties(jounce-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

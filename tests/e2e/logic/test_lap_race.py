@@ -28,7 +28,7 @@ class Game:
         self.race.begin(laps, bots)
         self.log = []
 
-    def rotation_about(self, ticks=TURN):
+    def turn(self, ticks=TURN):
         self.world.step(ticks)
         self.log += self.race.update()
 
