@@ -11,16 +11,18 @@
 #include "tests/bench/measure/ray_casts.h"
 #include "tests/bench/measure/run_check.h"
 #include "tests/bench/measure/snapshot_cost.h"
+#include "tests/bench/measure/solver_error.h"
 #include "tests/bench/standalone/checkpoint.h"
 #include "tests/bench/standalone/daemon.h"
 #include "tests/bench/standalone/fields.h"
 #include "tests/bench/standalone/spawn.h"
 #include "tests/bench/standalone/voxelize.h"
 
-enum { TIMED_TICKS = JOLT_TIMED_TICKS, EXIT_USAGE = 2 };
+enum { TIMED_TICKS = JOLT_TIMED_TICKS, MAX_TICKS = 1000000, EXIT_USAGE = 2 };
 
-static const BenchScene *const scenes[] = {&scene_drive, &scene_hover, &scene_pile,  &scene_heap,
-                                           &scene_rooms, &scene_level, &scene_chains};
+static const BenchScene *const scenes[] = {&scene_drive,  &scene_hover,   &scene_pile,
+                                           &scene_heap,   &scene_rooms,   &scene_level,
+                                           &scene_chains, &scene_pyramid, &scene_net};
 
 typedef struct BenchOptions {
   long mesh_rate; // meshes cooked a second; if negative, the ticks run back to back
@@ -29,6 +31,7 @@ typedef struct BenchOptions {
   uint32_t coils;
   uint32_t players;
   uint32_t rays;
+  uint32_t ticks; // in all, of which the last are timed; 0 for the scene's own number
   JoltRunner jolt;
   bool profile;
   bool json;
@@ -38,6 +41,7 @@ typedef struct BenchReport {
   Percentiles tick_ms;
   double pass_ms[PASS_COUNT]; // medians
   RunCheck check;
+  SolverError error;
 } BenchReport;
 
 // Times a tick from applying the controls until the poses are readable.
@@ -86,6 +90,20 @@ static bool measure(const BenchScene *scene, BenchSim *bench, CookingLoad *load,
   return true;
 }
 
+static bool measure_error(const BenchScene *scene, const BenchSim *bench, const BenchPose *start,
+                          SolverError *error, Status *status) {
+  if (scene->error == ERROR_NONE) {
+    return true;
+  }
+  BenchPose *end = solver_error_read_poses(bench, status);
+  if (end == NULL) {
+    return false;
+  }
+  *error = solver_error_measure(scene->error, bench, start, end);
+  free(end);
+  return true;
+}
+
 static void print_report(const BenchScene *scene, const BenchSim *bench, const BenchReport *report,
                          const JoltRunner *jolt, bool json) {
   const GpuInfo *info = gpu_info(bench->sim->gpu);
@@ -94,8 +112,9 @@ static void print_report(const BenchScene *scene, const BenchSim *bench, const B
   double body_bytes = (double)(info->device_bytes - terrain_bytes - shape_bytes) / bench->count;
   uint32_t n = scene->bodies_per_world > 0 ? bench->world_count : bench->count;
   printf("%s %u on %s\n", scene->name, n, info->name);
-  printf("tick    median %.3f ms, p99 %.3f ms\npasses ", report->tick_ms.median,
-         report->tick_ms.p99);
+  printf("tick    median %.3f ms, p99 %.3f ms", report->tick_ms.median, report->tick_ms.p99);
+  solver_error_end_line(&report->error);
+  printf("passes ");
   for (Pass pass = 0; pass < PASS_COUNT; pass++) {
     printf(" %s %.3f", gpu_pass_name(pass), report->pass_ms[pass]);
   }
@@ -112,9 +131,11 @@ static void print_report(const BenchScene *scene, const BenchSim *bench, const B
     return;
   }
   json_begin(scene->name, n, info->name, report->tick_ms);
+  solver_error_print_json(&report->error, "");
   if (jolt->name != NULL) {
     printf(", \"peer_median_ms\": %.4f, \"peer_p99_ms\": %.4f, \"peer_threads\": %u",
            jolt->tick_ms.median, jolt->tick_ms.p99, jolt->result.threads);
+    solver_error_print_json(&jolt->error, "peer_");
   }
   printf(", \"device_bytes\": %llu, \"device_bytes_per_body\": %.0f",
          (unsigned long long)info->device_bytes, body_bytes);
@@ -148,10 +169,16 @@ static bool run(const BenchScene *scene, uint32_t count, SimConfig *config, Benc
       mesh_rate >= 0 ? cooking_load_create(bench.sim, (uint32_t)mesh_rate, status) : NULL;
   bool ok = (mesh_rate < 0 || load != NULL) && scene->build(&bench, status) &&
             (jolt->name == NULL || jolt_runner_write_scene(jolt, scene, &bench, status));
+  BenchPose *start = NULL;
+  if (ok && scene->error != ERROR_NONE) {
+    start = solver_error_read_poses(&bench, status);
+    ok = start != NULL;
+  }
   SnapshotCost *snapshot_cost =
       ok && options.players > 0 ? snapshot_cost_create(&bench, options.players) : NULL;
   ok = ok && measure(scene, &bench, load, snapshot_cost, &report, status) &&
-       run_check_read(&bench, bench.sim->last_tick.touching_pairs, &report.check, status);
+       run_check_read(&bench, bench.sim->last_tick.touching_pairs, &report.check, status) &&
+       measure_error(scene, &bench, start, &report.error, status);
   if (ok && snapshot_cost != NULL) {
     snapshot_cost_print(snapshot_cost);
   }
@@ -161,12 +188,16 @@ static bool run(const BenchScene *scene, uint32_t count, SimConfig *config, Benc
   }
   ok = ok && (!options.profile || kernel_profile_run(scene, &bench, status)) &&
        (options.rays == 0 || ray_casts_run(scene, &bench, options.rays, status)) &&
-       (jolt->name == NULL || jolt_runner_run(jolt, status));
+       (jolt->name == NULL || jolt_runner_run(jolt, scene, &bench, start, status));
   if (ok) {
     report.check.dropped = bench.sim->dropped_pairs; // a profile and rays take more ticks
     print_report(scene, &bench, &report, jolt, options.json);
-    ok = run_check_verify(&report.check, status);
+    ok = run_check_verify(&report.check, status) &&
+         (report.error.fallen == 0 ||
+          status_fail(status, STATUS_INVALID, "", "the stack has not stayed standing"));
   }
+  free(start);
+  array_free(&bench.joints);
   free(bench.controls);
   free(bench.ids);
   sim_clear(bench.sim);
@@ -179,7 +210,7 @@ static bool run(const BenchScene *scene, uint32_t count, SimConfig *config, Benc
 static void print_usage(FILE *stream) {
   fputs("usage: jounce-bench SCENE N [--json] [--device NAME] [--raster] [--meshes "
         "PER_SECOND]\n       [--detail METRES] [--coils N] [--players N] [--rays N] [--peer jolt] "
-        "[--profile]\n       [--seconds S]\n"
+        "[--profile]\n       [--seconds S] [--ticks N]\n"
         "scenes: voxelize fields spawn checkpoint daemon",
         stream);
   for (size_t i = 0; i < COUNT_OF(scenes); i++) {
@@ -193,20 +224,27 @@ static int usage(void) {
   return EXIT_USAGE;
 }
 
+static bool parse_ticks(const char *text, uint32_t *ticks) {
+  char *end = NULL;
+  long number = strtol(text, &end, 10);
+  if (*end != '\0' || number < TIMED_TICKS || number > MAX_TICKS) {
+    fprintf(stderr, "jounce-bench: --ticks is %s, and must be from %d to %d\n", text, TIMED_TICKS,
+            MAX_TICKS);
+    return false;
+  }
+  *ticks = (uint32_t)number;
+  return true;
+}
+
 int main(int argc, char **argv) {
-  const struct option flags[] = {{"json", no_argument, NULL, 'j'},
-                                 {"device", required_argument, NULL, 'd'},
-                                 {"raster", no_argument, NULL, 'r'},
-                                 {"meshes", required_argument, NULL, 'm'},
-                                 {"detail", required_argument, NULL, 'l'},
-                                 {"coils", required_argument, NULL, 'c'},
-                                 {"players", required_argument, NULL, 'p'},
-                                 {"rays", required_argument, NULL, 'y'},
-                                 {"peer", required_argument, NULL, 'e'},
-                                 {"profile", no_argument, NULL, 'f'},
-                                 {"seconds", required_argument, NULL, 's'},
-                                 {"help", no_argument, NULL, 'h'},
-                                 {0}};
+  const struct option flags[] = {
+      {"json", no_argument, NULL, 'j'},          {"device", required_argument, NULL, 'd'},
+      {"raster", no_argument, NULL, 'r'},        {"meshes", required_argument, NULL, 'm'},
+      {"detail", required_argument, NULL, 'l'},  {"coils", required_argument, NULL, 'c'},
+      {"players", required_argument, NULL, 'p'}, {"rays", required_argument, NULL, 'y'},
+      {"peer", required_argument, NULL, 'e'},    {"profile", no_argument, NULL, 'f'},
+      {"seconds", required_argument, NULL, 's'}, {"ticks", required_argument, NULL, 't'},
+      {"help", no_argument, NULL, 'h'},          {0}};
   SimConfig config = sim_config_defaults();
   BenchOptions options = {.mesh_rate = -1, .seconds = 10, .coils = 1};
   for (int code = 0; (code = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
@@ -223,6 +261,9 @@ int main(int argc, char **argv) {
     options.coils = code == 'c' ? (uint32_t)strtoul(optarg, NULL, 10) : options.coils;
     options.players = code == 'p' ? (uint16_t)strtoul(optarg, NULL, 10) : options.players;
     options.rays = code == 'y' ? (uint32_t)strtoul(optarg, NULL, 10) : options.rays;
+    if (code == 't' && !parse_ticks(optarg, &options.ticks)) {
+      return EXIT_USAGE;
+    }
     options.jolt.name = code == 'e' ? optarg : options.jolt.name;
     options.json = options.json || code == 'j';
     options.profile = options.profile || code == 'f';
@@ -239,8 +280,10 @@ int main(int argc, char **argv) {
     scene = strcmp(scenes[i]->name, argv[optind]) == 0 ? scenes[i] : scene;
   }
   if (options.jolt.name != NULL &&
-      (strcmp(options.jolt.name, "jolt") != 0 || !jolt_runner_supports(scene))) {
-    fputs("jounce-bench: the only peer is jolt, which has drive, hover and pile\n", stderr);
+      (strcmp(options.jolt.name, "jolt") != 0 || scene == NULL || !jolt_runner_supports(scene))) {
+    fputs("jounce-bench: the only peer is jolt, which has drive, hover, pile, pyramid, chains and "
+          "net\n",
+          stderr);
     return EXIT_USAGE;
   }
   Status status;
@@ -250,7 +293,9 @@ int main(int argc, char **argv) {
     return usage();
   }
   if (scene != NULL) {
-    ok = run(scene, (uint32_t)count, &config, options, &status);
+    BenchScene timed = *scene;
+    timed.warm_up_ticks = options.ticks > 0 ? options.ticks - TIMED_TICKS : scene->warm_up_ticks;
+    ok = run(&timed, (uint32_t)count, &config, options, &status);
   } else if (strcmp(argv[optind], "voxelize") == 0) {
     ok = voxelize_run((uint32_t)count, &config, options.json, &status);
   } else if (strcmp(argv[optind], "spawn") == 0) {

@@ -55,7 +55,9 @@ def read_runs(path: Path) -> Iterator[Run]:
                 raise ValueError("a count or a time is not positive")
         except (KeyError, TypeError, ValueError) as fault:
             sys.exit(f"{path}:{number}: this is not a benchmark's line: {fault!r}")
-        if any(row.get(count) for count in ("below_ground", "lost", "dropped")):
+        if any(
+            row.get(count) for count in ("below_ground", "lost", "dropped", "fallen", "peer_fallen")
+        ):
             print(f"{path}:{number}: left out, since the run does not count", file=sys.stderr)
         else:
             yield run

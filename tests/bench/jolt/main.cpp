@@ -2,6 +2,7 @@
 // advises: two layers, bodies added at once, a tuned tree, every core, and no promise of
 // determinism. Controls go in and poses come out on every core too.
 #include "tests/bench/jolt/drivers.h"
+#include "tests/bench/jolt/joints.h"
 
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemThreadPool.h>
@@ -14,6 +15,7 @@
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
 #include <Jolt/Physics/Collision/Shape/OffsetCenterOfMassShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/RegisterTypes.h>
 
 #include <chrono>
@@ -89,6 +91,9 @@ std::vector<Body *> add_bodies(const JoltScene &scene, BodyInterface &bodies) {
   Vec3 center(scene.hull_center[0], scene.hull_center[1], scene.hull_center[2]);
   RefConst<Shape> hull =
       new BoxShape(Vec3(scene.hull_half[0], scene.hull_half[1], scene.hull_half[2]));
+  if (scene.radius > 0) {
+    hull = new SphereShape(scene.radius);
+  }
   if (!center.IsNearZero()) {
     hull = new OffsetCenterOfMassShape(hull, -center);
   }
@@ -105,6 +110,8 @@ std::vector<Body *> add_bodies(const JoltScene &scene, BodyInterface &bodies) {
     const float *turn = from.orientation;
     def.mRotation = Quat(turn[0], turn[1], turn[2], turn[3]).Normalized();
     def.mPosition = RVec3(from.center[0], from.center[1], from.center[2]) + def.mRotation * center;
+    def.mMotionType = from.is_static != 0 ? EMotionType::Static : EMotionType::Dynamic;
+    def.mObjectLayer = from.is_static != 0 ? LAYER_GROUND : LAYER_MOVING;
     made.push_back(bodies.CreateBody(def));
     ids.push_back(made.back()->GetID());
   }
@@ -114,15 +121,28 @@ std::vector<Body *> add_bodies(const JoltScene &scene, BodyInterface &bodies) {
   return made;
 }
 
-void check_bodies(const TransformedShape &ground, const std::vector<Body *> &bodies,
-                  JoltResult &result) {
+void write_bodies(const std::vector<Body *> &bodies) {
+  for (const Body *body : bodies) {
+    RVec3 at = body->GetCenterOfMassPosition();
+    Quat turn = body->GetRotation();
+    JoltBody to = {{float(at.GetX()), float(at.GetY()), float(at.GetZ())},
+                   {turn.GetX(), turn.GetY(), turn.GetZ(), turn.GetW()},
+                   body->IsStatic()};
+    fwrite(&to, sizeof to, 1, stdout);
+  }
+}
+
+void check_bodies(const JoltScene &scene, const TransformedShape &ground,
+                  const std::vector<Body *> &bodies, JoltResult &result) {
   double speeds = 0;
   for (const Body *body : bodies) {
     RVec3 center = body->GetCenterOfMassPosition();
     RayCastResult hit;
     bool is_lost = center.IsNaN();
     result.lost += is_lost;
-    result.below_ground += !is_lost && !ground.CastRay({center, Vec3(0, -1000, 0)}, hit);
+    // Jointed bodies hang beside the ground, not over it.
+    result.below_ground +=
+        !is_lost && scene.joint_count == 0 && !ground.CastRay({center, Vec3(0, -1000, 0)}, hit);
     speeds += body->GetLinearVelocity().Length();
   }
   result.mean_speed = float(speeds / double(bodies.size()));
@@ -137,7 +157,7 @@ JoltResult run(const JoltScene &scene, uint threads) {
   trees.MapObjectToBroadPhaseLayer(LAYER_MOVING, BroadPhaseLayer(LAYER_MOVING));
   ObjectVsBroadPhaseLayerFilterTable searches(trees, LAYER_COUNT, pairs, LAYER_COUNT);
   PhysicsSystem system;
-  uint contacts = 2 * scene.count + 1024;
+  uint contacts = scene.contacts_per_body * scene.count + 1024;
   system.Init(scene.count + 1, 0, 4 * contacts, contacts, trees, searches, pairs);
   PhysicsSettings settings;
   settings.mDeterministicSimulation = false;
@@ -148,6 +168,7 @@ JoltResult run(const JoltScene &scene, uint threads) {
 
   TransformedShape ground = add_ground(scene, system.GetBodyInterfaceNoLock());
   std::vector<Body *> bodies = add_bodies(scene, system.GetBodyInterfaceNoLock());
+  add_joints(read_items<JoltJoint>(scene.joint_count), system, bodies);
   std::vector<WheeledVehicleController *> cars;
   for (uint i = 0; scene.kind == JOLT_CARS && i < scene.count; i++) {
     cars.push_back(add_wheels(scene, system, *bodies[i]));
@@ -179,9 +200,12 @@ JoltResult run(const JoltScene &scene, uint threads) {
     if (tick >= scene.warm_up_ticks && tick < timed_end) {
       result.tick_ms[tick - scene.warm_up_ticks] = took.count();
     }
+    if (tick + 1 == timed_end) {
+      write_bodies(bodies);
+    }
   }
   result.touching = counter.count;
-  check_bodies(ground, bodies, result);
+  check_bodies(scene, ground, bodies, result);
   return result;
 }
 

@@ -1,6 +1,7 @@
 // The structs that jounce-bench and jounce-peer-jolt exchange, in C and C++. jounce-peer-jolt reads
-// a JoltScene, its heights by row and its JoltBody records from standard input, and writes a
-// JoltResult. So a scene is defined once, and both engines start from the same poses.
+// a JoltScene, its heights by row, its JoltBody records and its JoltJoint records from standard
+// input. It writes the JoltBody records as they are after the last timed tick, and a JoltResult. So
+// a scene is defined once, and both engines start from the same poses.
 #ifndef JOUNCE_TESTS_BENCH_JOLT_PIPE_FORMAT_H
 #define JOUNCE_TESTS_BENCH_JOLT_PIPE_FORMAT_H
 
@@ -8,8 +9,9 @@
 
 #define JOLT_WHEELS 4
 #define JOLT_TIMED_TICKS 120
+#define JOLT_NO_BODY 0xffffffffU
 
-enum { JOLT_BOXES, JOLT_CARS, JOLT_HOVER_CARS };
+enum { JOLT_PROPS, JOLT_CARS, JOLT_HOVER_CARS };
 
 // Points are in a body's axes, from its centre of mass.
 typedef struct JoltWheel {
@@ -25,10 +27,13 @@ typedef struct JoltWheel {
 typedef struct JoltScene {
   uint32_t kind;
   uint32_t count;
-  uint32_t side; // of the heights, which are a metre apart
+  uint32_t joint_count;
+  uint32_t contacts_per_body; // the room that Jolt is given
+  uint32_t side;              // of the heights, which are a metre apart
   uint32_t warm_up_ticks;
   float mass;
   float friction;
+  float radius; // if positive, the bodies are spheres
   float hull_center[3];
   float hull_half[3];
   JoltWheel wheels[JOLT_WHEELS];
@@ -41,7 +46,14 @@ typedef struct JoltScene {
 typedef struct JoltBody {
   float center[3];
   float orientation[4];
+  uint32_t is_static;
 } JoltBody;
+
+// A ball joint. Its two bodies do not collide with each other.
+typedef struct JoltJoint {
+  uint32_t bodies[2]; // the second is JOLT_NO_BODY for a joint to the world
+  float anchor[3];    // in the world
+} JoltJoint;
 
 typedef struct JoltResult {
   char name[64];

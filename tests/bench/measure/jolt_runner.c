@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 bool jolt_runner_supports(const BenchScene *scene) {
-  return scene == &scene_drive || scene == &scene_hover || scene == &scene_pile;
+  return scene == &scene_drive || scene == &scene_hover || scene->error != ERROR_NONE;
 }
 
 static void write_vector(float *to, Vec3 from) { memcpy(to, &from, 3 * sizeof *to); }
@@ -36,12 +36,16 @@ static void describe_vehicle(const VehicleModel *model, JoltScene *scene) {
 static void write_scene(const BenchScene *scene, const BenchSim *bench,
                         const BodyProperties *properties, FILE *to) {
   const Heightmap *map = &bench->world->terrain->map;
-  JoltScene head = {.kind = JOLT_BOXES,
+  JoltScene head = {.kind = JOLT_PROPS,
                     .count = bench->count,
+                    .joint_count = (uint32_t)bench->joints.count,
+                    // A cube of a pyramid touches two below it and one on each side.
+                    .contacts_per_body = strcmp(scene->name, scene_pyramid.name) == 0 ? 4 : 2,
                     .side = map->columns,
                     .warm_up_ticks = scene->warm_up_ticks,
                     .mass = properties->mass,
-                    .friction = properties->friction};
+                    .friction = properties->friction,
+                    .radius = properties->shape_type == SHAPE_SPHERE ? properties->radius : 0};
   write_vector(head.hull_center, properties->hull.center);
   write_vector(head.hull_half, properties->hull.extent);
   if (bench->world->model_count > 0) {
@@ -72,24 +76,49 @@ bool jolt_runner_write_scene(JoltRunner *jolt, const BenchScene *scene, BenchSim
       write_scene(scene, bench, &readbacks->properties, jolt->scene_file);
     }
     for (uint32_t i = 0; i < count; i++) {
-      JoltBody body;
+      JoltBody body = {.is_static = readbacks[i].properties.role == ROLE_STATIC};
       write_vector(body.center,
                    vector_of_point(point_of_position(readbacks[i].state.body.position)));
       memcpy(body.orientation, &readbacks[i].state.body.orientation, sizeof body.orientation);
       fwrite(&body, sizeof body, 1, jolt->scene_file);
     }
   }
+  _Static_assert(JOLT_NO_BODY == BENCH_NO_BODY, "the indices of bodies are copied as they are");
+  for (size_t i = 0; jolt->scene_file != NULL && i < bench->joints.count; i++) {
+    const BenchJoint *from = &bench->joints.items[i];
+    JoltJoint joint = {.bodies = {from->bodies[0], from->bodies[1]}};
+    write_vector(joint.anchor, vector_of_point(from->anchor));
+    fwrite(&joint, sizeof joint, 1, jolt->scene_file);
+  }
   return (jolt->scene_file != NULL && fseek(jolt->scene_file, 0, SEEK_SET) == 0) ||
          status_fail(status, STATUS_UNAVAILABLE, "", "no temporary file: %s", strerror(errno));
 }
 
-bool jolt_runner_run(JoltRunner *jolt, Status *status) {
+// Reads what the program appended to the scene file.
+static bool read_output(JoltRunner *jolt, ErrorKind kind, const BenchSim *bench,
+                        const BenchPose *start) {
+  size_t size = bench->count * sizeof(JoltBody) + sizeof jolt->result;
+  BenchPose *end = memory_zeroed(bench->count, sizeof *end);
+  bool ok = fseek(jolt->scene_file, -(long)size, SEEK_END) == 0;
+  for (uint32_t i = 0; ok && i < bench->count; i++) {
+    JoltBody body = {0};
+    ok = fread(&body, sizeof body, 1, jolt->scene_file) == 1;
+    end[i].center = (Point){body.center[0], body.center[1], body.center[2]};
+    memcpy(&end[i].orientation, body.orientation, sizeof body.orientation);
+  }
+  jolt->error = solver_error_measure(kind, bench, start, end);
+  free(end);
+  return ok && fread(&jolt->result, sizeof jolt->result, 1, jolt->scene_file) == 1;
+}
+
+bool jolt_runner_run(JoltRunner *jolt, const BenchScene *scene, const BenchSim *bench,
+                     const BenchPose *start, Status *status) {
   char *self = realpath("/proc/self/exe", NULL);
   char program[PATH_MAX];
   snprintf(program, sizeof program, "%s/jounce-peer-%s", dirname(self), jolt->name);
   free(self);
 
-  // The program appends its result to the scene file, which it has read to the end by then.
+  // The program appends its output to the scene file, which it has read to the end by then.
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_adddup2(&files, fileno(jolt->scene_file), STDIN_FILENO);
@@ -99,8 +128,7 @@ bool jolt_runner_run(JoltRunner *jolt, Status *status) {
   JoltResult *result = &jolt->result;
   bool ok = posix_spawn(&child, program, &files, NULL, (char *[]){program, NULL}, environ) == 0 &&
             waitpid(child, &exit_status, 0) == child && exit_status == 0 &&
-            fseek(jolt->scene_file, -(long)sizeof *result, SEEK_END) == 0 &&
-            fread(result, sizeof *result, 1, jolt->scene_file) == 1;
+            read_output(jolt, scene->error, bench, start);
   posix_spawn_file_actions_destroy(&files);
   fclose(jolt->scene_file);
   if (!ok) {
@@ -116,11 +144,16 @@ bool jolt_runner_run(JoltRunner *jolt, Status *status) {
 
 void jolt_runner_print(const JoltRunner *jolt, Percentiles our_ms) {
   const JoltResult *result = &jolt->result;
-  printf("peer    %s on %u threads: median %.3f ms, p99 %.3f ms\n", result->name, result->threads,
+  printf("peer    %s on %u threads: median %.3f ms, p99 %.3f ms", result->name, result->threads,
          jolt->tick_ms.median, jolt->tick_ms.p99);
+  solver_error_end_line(&jolt->error);
   printf("sanity  mean speed %.2f m/s, %u pairs touching, %u below ground, %u non-finite or lost, "
          "%u ticks with a full buffer\n",
          (double)result->mean_speed, result->touching, result->below_ground, result->lost,
          result->overflowed_ticks);
+  if (jolt->error.fallen > 0) {
+    puts("ratio   none: the peer's stack has fallen, so its time does not count");
+    return;
+  }
   printf("ratio   %.2f, the peer's median over ours\n", jolt->tick_ms.median / our_ms.median);
 }

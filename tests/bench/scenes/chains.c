@@ -21,17 +21,11 @@ static bool build(BenchSim *bench, Status *status) {
     Point start = {PITCH * row + i % LINKS * link_length, HEIGHT, i / LINKS % ROW_CHAINS};
     Motion motion = {.position = {start.x + link_length / 2, start.y, start.z}, .orientation.w = 1};
     ok = body_spawn(bench->sim, bench->world, &link, &motion, &bench->ids[i], status);
-    JointDef joint = {.command = {.flags = JOINT_COMMAND_HAS_ANCHOR,
-                                  .settings = {JOINT_BALL, .break_force = JOINT_UNLIMITED,
-                                               .break_torque = JOINT_UNLIMITED},
-                                  .anchors = {position_of_point(start)},
-                                  .axis = v3(0, 0, 1)},
-                      .bodies = {bench->ids[i], i % LINKS > 0 ? bench->ids[i - 1] : 0}};
     if (ok) {
-      joint_add(bench->sim, bench->world, &joint);
+      bench_add_joint(bench, (BenchJoint){{i, i % LINKS > 0 ? i - 1 : BENCH_NO_BODY}, start});
     }
   }
   return ok;
 }
 
-const BenchScene scene_chains = {"chains", 60, size, build, .compute_controls = NULL};
+const BenchScene scene_chains = {"chains", 60, size, build, .error = ERROR_STRETCH};

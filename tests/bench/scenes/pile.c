@@ -38,4 +38,4 @@ static bool build(BenchSim *bench, Status *status) {
   return ok;
 }
 
-const BenchScene scene_pile = {"pile", 120, size, build, .compute_controls = NULL};
+const BenchScene scene_pile = {"pile", 120, size, build, .error = ERROR_SAG};

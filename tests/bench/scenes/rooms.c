@@ -61,4 +61,4 @@ static bool build(BenchSim *bench, Status *status) {
   return ok;
 }
 
-const BenchScene scene_rooms = {"rooms", 60, size, build, bench_weave, BODIES, CARS};
+const BenchScene scene_rooms = {"rooms", 60, size, build, bench_weave, BODIES, CARS, ERROR_NONE};

@@ -1,5 +1,6 @@
 // What the scenes share.
 #include "tests/bench/scenes/scene.h"
+#include "server/sim/joint.h"
 #include "server/sim/tick/tick.h"
 
 static Heightmap ground_layout(uint32_t side) {
@@ -65,6 +66,18 @@ bool bench_create_world(BenchSim *bench, uint32_t side, double (*height)(double 
   terrain_build_deinit(bench->sim, &build);
   bytes_free(&samples);
   return bench->world != NULL;
+}
+
+void bench_add_joint(BenchSim *bench, BenchJoint joint) {
+  JointDef def = {.command = {.flags = JOINT_COMMAND_HAS_ANCHOR,
+                              .settings = {JOINT_BALL, .break_force = JOINT_UNLIMITED,
+                                           .break_torque = JOINT_UNLIMITED},
+                              .anchors = {position_of_point(joint.anchor)},
+                              .axis = v3(0, 0, 1)},
+                  .bodies = {bench->ids[joint.bodies[0]],
+                             joint.bodies[1] != BENCH_NO_BODY ? bench->ids[joint.bodies[1]] : 0}};
+  joint_add(bench->sim, bench->world, &def);
+  array_push(&bench->joints, joint);
 }
 
 void bench_compute_controls(const BenchScene *scene, BenchSim *bench) {

@@ -3,8 +3,24 @@
 #ifndef JOUNCE_TESTS_BENCH_SCENES_SCENE_H
 #define JOUNCE_TESTS_BENCH_SCENES_SCENE_H
 
+#include "common/base/array.h"
 #include "server/sim/assets/shape_cooker.h"
 #include "server/sim/body.h"
+
+#define BENCH_NO_BODY UINT32_MAX
+
+// A ball joint.
+typedef struct BenchJoint {
+  uint32_t bodies[2]; // indices in `ids`; the second is BENCH_NO_BODY for a joint to the world
+  Point anchor;       // in the world, before the first tick
+} BenchJoint;
+
+// What is printed beside a scene's time, to show how well it was solved.
+typedef enum ErrorKind {
+  ERROR_NONE,
+  ERROR_SAG,     // for a stack of 1 m cubes, which must also stay standing
+  ERROR_STRETCH, // for bodies on joints
+} ErrorKind;
 
 // A scene as it has been built on a simulation.
 typedef struct BenchSim {
@@ -18,6 +34,7 @@ typedef struct BenchSim {
   uint32_t count; // of bodies; each world has an equal run of them in `ids`
   uint64_t *ids;
   Controls *controls; // for the next tick, one for each body
+  ARRAY(BenchJoint) joints;
 } BenchSim;
 
 typedef struct BenchScene {
@@ -33,10 +50,11 @@ typedef struct BenchScene {
   // bodies are driven.
   uint32_t bodies_per_world;
   uint32_t driven_per_world;
+  ErrorKind error;
 } BenchScene;
 
 extern const BenchScene scene_drive, scene_hover, scene_pile, scene_heap, scene_rooms, scene_level,
-    scene_chains;
+    scene_chains, scene_pyramid, scene_net;
 
 // The --terrain-mib that square ground of `side` samples needs.
 uint32_t bench_terrain_mib(uint32_t side);
@@ -45,6 +63,9 @@ bool bench_create_world(BenchSim *bench, uint32_t side, double (*height)(double 
                         Status *status);
 double bench_flat_height(double x, double z);
 double bench_rolling_height(double x, double z);
+
+// Adds a joint to the first world, which must have room for it, and to `joints`.
+void bench_add_joint(BenchSim *bench, BenchJoint joint);
 
 // The side of the ground under a grid of cars, with as much of `margin` as fits in a terrain.
 uint32_t bench_grid_side(uint32_t count, uint32_t margin);

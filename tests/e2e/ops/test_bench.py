@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -28,6 +29,29 @@ def test_the_profile_counts_the_items_and_dispatches_of_each_kernel():
 def last_json(result):
     assert result.returncode == 0, result.stderr
     return json.loads(result.stdout.splitlines()[-1])
+
+
+def test_a_small_pyramid_stands_and_its_sag_is_beside_its_time():
+    result = run(BUILD / "jounce-bench", "pyramid", 10, "--ticks", 120, "--json")
+    report = last_json(result)
+    assert report["fallen"] == 0
+    # Four rows sag less than the ten boxes of a column may.
+    assert 0 <= report["sag_mm"] < 11
+    assert re.search(r"^tick .* ms, sag [\d.]+ mm$", result.stdout, re.MULTILINE)
+
+
+def test_a_net_with_a_short_last_row_hangs_from_its_top_row():
+    report = last_json(run(BUILD / "jounce-bench", "net", 14, "--ticks", 120, "--json"))
+    # Two seconds of free fall would reach 20 m/s.
+    assert report["mean_speed"] < 0.1
+    assert 0 <= report["stretch_mm"] < 10
+
+
+@pytest.mark.parametrize("ticks", ["119", "-1", "many"])
+def test_a_run_must_have_its_timed_ticks(ticks):
+    result = run(BUILD / "jounce-bench", "pyramid", 10, "--ticks", ticks)
+    assert result.returncode == 2
+    assert f"--ticks is {ticks}, and must be from 120" in result.stderr
 
 
 def test_the_daemon_bench_drives_its_cars_and_its_client_sees_them():
@@ -80,7 +104,7 @@ def test_the_plot_finds_where_two_power_laws_cross_and_is_reproducible(tmp_path)
     lines = [bench_line("drive", n, n**0.5 / 10, n / 200) for n in (10_000, 10, 100)]
     lines += ["tick    median 1 ms", bench_line("drive", 10**6, 100), bench_line("heap", 5, 1)]
     lines += [bench_line("pile", 10, 1, 2), bench_line("pile", 100, 1, 3)]
-    lines += [bench_line("pile", 1000, 9, 1, dropped=1)]
+    lines += [bench_line("pile", 1000, 9, 1, dropped=1), bench_line("pile", 2000, 9, 1, fallen=1)]
     assert plot(tmp_path, *lines).stdout.splitlines() == [
         "drive: Jolt is faster below 400 bodies",
         "pile: no crossing: Jounce is faster from 10 to 100 bodies",
