@@ -1,4 +1,4 @@
-# `docker compose up` serves the demo world on the CPU. docs/deploy.md explains the profiles.
+# `docker compose up` serves the demo world on the CPU. docs/run-a-server/deploy.md explains the profiles.
 name: jounce
 
 x-confined: &confined

@@ -4,10 +4,12 @@
 #ifndef JOUNCE_PLATFORM_OUTPUT_QUEUE_H
 #define JOUNCE_PLATFORM_OUTPUT_QUEUE_H
 
+#include <pthread.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
 #include "common/base/memory.h"
-#include "platform/queue.h"
+#include "common/base/queue.h"
 
 // Formats the line that is written in place of `count` lost lines.
 typedef void LossNotice(Bytes *line, uint64_t count);

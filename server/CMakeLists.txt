@@ -24,7 +24,7 @@ jounce_layer(checkpoint server/checkpoint USES base changes defs log physics pla
              LINKS PkgConfig::zlib)
 jounce_layer(requests server/requests USES base changes checkpoint defs physics platform protocol
              replication session sim state)
-jounce_layer(dispatch server/dispatch USES base changes requests session state)
+jounce_layer(dispatch server/dispatch USES base changes platform requests session state)
 jounce_layer(replay server/replay USES auth base changes checkpoint crypto defs dispatch log physics
              platform protocol requests session sim state)
 jounce_layer(worldfile server/worldfile USES base changes cooking dispatch geometry import platform

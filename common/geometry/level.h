@@ -1,5 +1,5 @@
-// Bakes a mesh into the words of shaders/physics/records/level_layout.h. docs/levels.md has the
-// method.
+// Bakes a mesh into the words of shaders/physics/records/level_layout.h.
+// docs/internals/algorithms.md has the method.
 #ifndef JOUNCE_COMMON_GEOMETRY_LEVEL_H
 #define JOUNCE_COMMON_GEOMETRY_LEVEL_H
 

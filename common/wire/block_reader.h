@@ -1,4 +1,4 @@
-// Unpacks the blocks of docs/snapshots.md, which block_writer.c packs.
+// Unpacks the blocks of docs/reference/protocol.md, which block_writer.c packs.
 #ifndef JOUNCE_COMMON_WIRE_BLOCK_READER_H
 #define JOUNCE_COMMON_WIRE_BLOCK_READER_H
 

@@ -1,6 +1,6 @@
 // Entropy coding of a table of mostly small numbers, by a variant of the Exp-Golomb code whose
 // order is chosen for each column. All the length prefixes come before all the digits, so that a
-// client can decode a block with array operations. docs/snapshots.md has the format.
+// client can decode a block with array operations. docs/reference/protocol.md has the format.
 #ifndef JOUNCE_COMMON_WIRE_BLOCK_WRITER_H
 #define JOUNCE_COMMON_WIRE_BLOCK_WRITER_H
 

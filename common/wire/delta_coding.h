@@ -1,4 +1,5 @@
-// Delta coding of snapshots, shared by the server and libjounce. docs/snapshots.md has the format.
+// Delta coding of snapshots, shared by the server and libjounce. docs/reference/protocol.md has the
+// format.
 //
 // A body's state is coded against its baseline, a state that the client has acknowledged, as in
 // Quake III. The baseline is first extrapolated to the new tick (dead reckoning), so a body in

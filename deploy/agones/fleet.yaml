@@ -1,4 +1,4 @@
-# Daemons with a GPU and up to 256 worlds each. docs/deploy.md has the steps.
+# Daemons with a GPU and up to 256 worlds each. docs/run-a-server/deploy.md has the steps.
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:

@@ -1,4 +1,4 @@
-# Daemons with a GPU and a disk each, without Agones. docs/deploy.md has the steps.
+# Daemons with a GPU and a disk each, without Agones. docs/run-a-server/deploy.md has the steps.
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:

@@ -1,4 +1,4 @@
-# docs/operations.md says what to do about each. Only the first depends on the job's name.
+# docs/run-a-server/operations.md says what to do about each. Only the first depends on the job's name.
 groups:
   - name: jounce
     rules:

@@ -3,8 +3,8 @@
 #include <assert.h>
 #include <stddef.h>
 
-#include "common/base/clock.h"
 #include "gpu/query/exchange.h"
+#include "platform/clock.h"
 
 static_assert(sizeof(QueryVolume) == VOLUME_WORDS * sizeof(uint32_t), "it is read word by word");
 static_assert(sizeof(OverlapHit) * QUERY_MAX_OVERLAPS <= sizeof((QueryExchange *)0)->words,

@@ -1,6 +1,6 @@
 #include "gpu/vulkan/gpu_timer.h"
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 
 bool gpu_timer_init(GpuTimer *timer, const Device *device, uint32_t laps, Status *status) {
   *timer = (GpuTimer){device, .laps = laps};

@@ -12,7 +12,7 @@ typedef enum AccessRole { ACCESS_LOGIC, ACCESS_PLAYER, ACCESS_SPECTATOR } Access
 #define DEFAULT_VIEW_RANGE 150.0f
 #define MIN_BUDGET_BITS 32000
 
-// The numeric limits do not apply to logic. docs/access.md describes them.
+// The numeric limits do not apply to logic. docs/build-a-game/players.md describes them.
 typedef struct Grant {
   AccessRole access;
   char player[MAX_NAME_BYTES + 1];

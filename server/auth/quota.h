@@ -1,4 +1,4 @@
-// The numeric limits of a token's quota, as docs/access.md lists them.
+// The numeric limits of a token's quota, as docs/build-a-game/players.md lists them.
 #ifndef JOUNCE_SERVER_AUTH_QUOTA_H
 #define JOUNCE_SERVER_AUTH_QUOTA_H
 

@@ -1,6 +1,6 @@
 #include "server/changes/presence.h"
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "server/changes/change_log.h"
 #include "server/changes/driving.h"
 #include "server/changes/outbox.h"

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "platform/log.h"
 #include "server/changes/change_log.h"
 #include "server/changes/recorder.h"

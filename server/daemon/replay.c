@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "platform/log.h"
 #include "server/checkpoint/checkpoint_file.h"
 #include "server/log/record_header.h"

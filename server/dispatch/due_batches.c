@@ -1,6 +1,6 @@
 #include "server/dispatch/due_batches.h"
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "server/changes/change_log.h"
 #include "server/changes/outbox.h"
 #include "server/dispatch/dispatch.h"

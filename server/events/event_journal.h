@@ -5,7 +5,7 @@
 
 #include "common/base/memory.h"
 #include "common/wire/schema.h"
-#include "platform/queue.h"
+#include "platform/mailbox.h"
 
 typedef struct JournalPage JournalPage;
 

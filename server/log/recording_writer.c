@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "platform/file.h"
 #include "platform/log.h"
 

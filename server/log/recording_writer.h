@@ -3,7 +3,7 @@
 #ifndef JOUNCE_SERVER_LOG_RECORDING_WRITER_H
 #define JOUNCE_SERVER_LOG_RECORDING_WRITER_H
 
-#include "platform/queue.h"
+#include "platform/mailbox.h"
 #include "server/log/record_file.h"
 #include "server/log/record_header.h"
 #include "server/log/recording_name.h"

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "platform/log.h"
 
 // A crash can cost a running world this much time, plus the duration of one sync.

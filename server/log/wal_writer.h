@@ -4,7 +4,7 @@
 #ifndef JOUNCE_SERVER_LOG_WAL_WRITER_H
 #define JOUNCE_SERVER_LOG_WAL_WRITER_H
 
-#include "platform/queue.h"
+#include "platform/mailbox.h"
 #include "server/log/record_file.h"
 
 typedef struct WalGroup {

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "common/base/clock.h"
 #include "common/crypto/secret.h"
+#include "platform/clock.h"
 #include "platform/file.h"
 #include "platform/log.h"
 #include "server/changes/change_log.h"

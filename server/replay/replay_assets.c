@@ -5,7 +5,7 @@
 #include "server/log/asset_uses.h"
 #include "server/protocol/checks.h"
 
-// The headers of a terrain's and a mesh's content, as docs/protocol.md defines them.
+// The headers of a terrain's and a mesh's content, as docs/reference/protocol.md defines them.
 typedef struct __attribute__((packed)) TerrainContentHeader {
   uint32_t columns;
   uint32_t rows;

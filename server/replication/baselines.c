@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 
 // A packet that is unacknowledged for this long counts as lost, which bounds the memory.
 static const uint64_t packet_timeout_ns = 2 * NS_PER_SECOND;

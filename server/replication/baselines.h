@@ -7,7 +7,7 @@
 #define JOUNCE_SERVER_REPLICATION_BASELINES_H
 
 #include "common/base/hash_map.h"
-#include "platform/queue.h"
+#include "platform/mailbox.h"
 #include "server/sim/frame.h"
 
 // How many states of each body a client keeps if its messages can be lost.

@@ -2,7 +2,7 @@
 #include <search.h>
 #include <stdlib.h>
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "server/changes/outbox.h"
 #include "server/requests/handlers.h"
 

@@ -1,7 +1,7 @@
 // Requests about the server itself.
 #include <stdlib.h>
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
 #include "server/sim/world.h"

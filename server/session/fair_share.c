@@ -1,6 +1,6 @@
 #include "server/session/fair_share.h"
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "platform/log.h"
 
 // A short stall is made up by ticking back to back. Once the clock is this many ticks behind,

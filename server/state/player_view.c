@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "server/replication/player_visibility.h"
 #include "server/session/permissions.h"
 

@@ -1,5 +1,5 @@
-// Decides the centre and the range of each player's view (interest management). docs/access.md has
-// the rules.
+// Decides the centre and the range of each player's view (interest management).
+// docs/build-a-game/players.md has the rules.
 #ifndef JOUNCE_SERVER_STATE_PLAYER_VIEW_H
 #define JOUNCE_SERVER_STATE_PLAYER_VIEW_H
 

@@ -1,6 +1,6 @@
 #include "server/state/recordings.h"
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 
 // Records go to the writer at this size at the latest.
 enum { HANDOVER_BYTES = 64 << 10 };

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "platform/file.h"
 
 // The server is unhealthy when no tick has ended for this long.

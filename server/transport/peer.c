@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "server/protocol/controls.h"
 
 enum {

@@ -2,7 +2,7 @@
 // leave, so a snapshot is never queued behind more than one.
 #include <stdlib.h>
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "server/transport/peer.h"
 
 enum { MAX_FETCHES = 64 };

@@ -1,5 +1,5 @@
 // A peer's subscriptions: sends its snapshots, and takes its inputs, acks and pings.
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "server/protocol/controls.h"
 #include "server/replication/own_state.h"
 #include "server/transport/peer.h"

@@ -1,5 +1,5 @@
 # A hover circuit of about 5.6 km: a loop, a split that rejoins, a corkscrew and a dipping tunnel, all
-# one track of tubes. clients/python/examples/race.py laps it. docs/fields.md explains each key.
+# one track of tubes. clients/python/examples/race.py laps it. docs/build-a-game/fields.md explains each key.
 worlds:
   - name: circuit
     fields:

@@ -1,5 +1,5 @@
 # Generated hills with vehicles driving in circles among props, a jump, and a skyway with a loop.
-# docs/world-files.md explains each key.
+# docs/build-a-game/worlds.md explains each key.
 meshes:
   - {name: barrier, file: barrier.obj}
 

@@ -1,9 +1,9 @@
-// jounce-bench: times the ticks of one scene. docs/performance.md has the method.
+// jounce-bench: times the ticks of one scene. docs/reference/performance.md has the method.
 #include <getopt.h>
 #include <stdlib.h>
 
-#include "common/base/clock.h"
 #include "common/base/samples.h"
+#include "platform/clock.h"
 #include "server/sim/lifecycle.h"
 #include "tests/bench/json.h"
 #include "tests/bench/measure/jolt_runner.h"

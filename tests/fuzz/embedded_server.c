@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/base/clock.h"
 #include "common/wire/framing.h"
+#include "platform/clock.h"
 #include "platform/file.h"
 #include "platform/log.h"
 #include "server/changes/recorder.h"

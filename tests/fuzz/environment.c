@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "platform/file.h"
 #include "server/cooking/hills.h"
 #include "server/log/record.h"

@@ -124,7 +124,7 @@ def write_files(folder):
 def world_file_seeds():
     for path in sorted((ROOT / "server" / "worlds").glob("*.yaml")):
         yield path.read_bytes()
-    for page in sorted((ROOT / "docs").glob("*.md")):
+    for page in sorted((ROOT / "docs").rglob("*.md")):
         for example in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL):
             yield example.encode()
     every_key = (ROOT / "tests" / "fuzz" / "world.yaml").read_text()

@@ -5,8 +5,8 @@
 
 #include "clients/c/core/client.h"
 #include "clients/c/native/sockets.h"
-#include "common/base/clock.h"
 #include "common/wire/framing.h"
+#include "platform/clock.h"
 #include "server/sim/lifecycle.h"
 #include "server/transport/lane.h"
 #include "server/worldfile/world_file.h"

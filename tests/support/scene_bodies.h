@@ -5,7 +5,7 @@
 #include "tests/support/scene_shapes.h"
 #include "tests/support/scene_worlds.h"
 
-// The built-in car, as docs/vehicles.md gives it.
+// The built-in car, as docs/build-a-game/vehicles.md gives it.
 #define CAR_MASS 1200.0
 #define CAR_STIFFNESS 36000.0
 #define CAR_TRAVEL 0.3

@@ -31,7 +31,8 @@ SceneTerrain *scene_hills(double size);
     (terrain)->heights[sample] = (float)(height);                                                  \
   }
 
-// The height of the surface that docs/world-files.md defines. The point must be over the terrain.
+// The height of the surface that docs/build-a-game/worlds.md defines. The point must be over the
+// terrain.
 double scene_terrain_height(const SceneTerrain *terrain, double x, double z);
 
 // Creates the terrain on the server, and returns its id.

@@ -1,4 +1,4 @@
-// libjounce: a game's connection to a Jounce server. docs/c-client.md is its manual.
+// libjounce: a game's connection to a Jounce server. docs/reference/c-client.md is its manual.
 //
 // Units and axes: metres, kilograms, seconds and radians. Right-handed, +Y up, vehicles face +Z.
 //
@@ -211,7 +211,7 @@ JOUNCE_API uint32_t jounce_next_event(JounceClient *client, JounceEvent *event, 
 // view and the driven vehicle, it may be set at any time, and outlasts a reconnection.
 JOUNCE_API int32_t jounce_join(JounceClient *client, const char *world);
 
-// With no centre the view follows the driven vehicle. docs/snapshots.md has the defaults.
+// With no centre the view follows the driven vehicle. docs/reference/protocol.md has the defaults.
 typedef struct JounceView {
   JounceVec3 point;
   uint64_t follow; // a body as the centre

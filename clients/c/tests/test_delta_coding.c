@@ -3,7 +3,7 @@
 #include "common/wire/delta_coding.h"
 #include "tests/support/random.h"
 
-// `div` of docs/snapshots.md.
+// `div` of docs/reference/protocol.md.
 static int64_t divide(int64_t n, int64_t d) {
   int64_t rest = (2 * n + d) % (2 * d);
   return (2 * n + d) / (2 * d) - (rest < 0);

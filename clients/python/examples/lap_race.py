@@ -1,7 +1,7 @@
 """The rules of a lap race with checkpoints, crash damage, a breakable wall and respawn.
 
 Start a server with `./dev run`, then: .venv/bin/python clients/python/examples/lap_race.py
-docs/game-guide.md explains it.
+docs/get-started/first-game.md explains it.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-// The layouts of meshes, tracks and field samples, as docs/protocol.md gives them.
+// The layouts of meshes, tracks and field samples, as docs/reference/protocol.md gives them.
 import { fromBinary } from "@bufbuild/protobuf";
 import { bufferOf, viewOf } from "./bytes.js";
 import { JounceError, messageOf } from "./errors.js";

@@ -1,4 +1,4 @@
-// Unpacks the blocks of numbers in a snapshot. docs/snapshots.md has the format.
+// Unpacks the blocks of numbers in a snapshot. docs/reference/protocol.md has the format.
 import { protocolError } from "./errors.js";
 
 const ALL_ZEROS = 15;

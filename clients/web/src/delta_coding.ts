@@ -1,5 +1,5 @@
 // Decodes a snapshot's rows of residuals, and adds them to their extrapolated baselines.
-// docs/snapshots.md has the format, and common/wire/delta_coding.h the server's side.
+// docs/reference/protocol.md has the format, and common/wire/delta_coding.h the server's side.
 import { readBlock, unzigzag } from "./block_reader.js";
 import { protocolError } from "./errors.js";
 

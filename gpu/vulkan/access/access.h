@@ -1,5 +1,5 @@
 // Rewrites how a kernel's SPIR-V accesses its storage buffers, into the form that a driver is
-// fastest with. Nothing else in the kernel changes. docs/architecture.md has the reasons.
+// fastest with. Nothing else in the kernel changes. docs/internals/architecture.md has the reasons.
 #ifndef JOUNCE_GPU_VULKAN_ACCESS_ACCESS_H
 #define JOUNCE_GPU_VULKAN_ACCESS_ACCESS_H
 

@@ -1,6 +1,6 @@
 #include "server/requests/commands/spawn_limits.h"
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "server/session/permissions.h"
 #include "server/sim/queries/placement.h"
 #include "server/sim/queries/query.h"

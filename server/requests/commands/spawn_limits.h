@@ -1,5 +1,5 @@
-// Limits on where, how fast, how often and how much a player may spawn. docs/access.md has the
-// rules.
+// Limits on where, how fast, how often and how much a player may spawn.
+// docs/build-a-game/players.md has the rules.
 #ifndef JOUNCE_SERVER_REQUESTS_COMMANDS_SPAWN_LIMITS_H
 #define JOUNCE_SERVER_REQUESTS_COMMANDS_SPAWN_LIMITS_H
 

@@ -1,4 +1,4 @@
-// Drives the voxelizer over one mesh. docs/meshes.md has the method.
+// Drives the voxelizer over one mesh. docs/internals/algorithms.md has the method.
 #include "server/sim/assets/cooked_mesh.h"
 
 #include <stdlib.h>

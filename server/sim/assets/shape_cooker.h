@@ -4,7 +4,7 @@
 #ifndef JOUNCE_SERVER_SIM_ASSETS_SHAPE_COOKER_H
 #define JOUNCE_SERVER_SIM_ASSETS_SHAPE_COOKER_H
 
-#include "platform/queue.h"
+#include "platform/mailbox.h"
 #include "server/sim/assets/cooked_mesh.h"
 
 #define SHAPE_COOKER_MAX_BYTES (1ULL << 30U)

@@ -1,5 +1,6 @@
 // Casts, ground queries and overlaps against a world as it stands, staged changes included. Each
-// waits for the device, and its result lasts until the next query. docs/queries.md has the rules.
+// waits for the device, and its result lasts until the next query. docs/build-a-game/game-logic.md
+// has the rules.
 #ifndef JOUNCE_SERVER_SIM_QUERIES_QUERY_H
 #define JOUNCE_SERVER_SIM_QUERIES_QUERY_H
 

@@ -1,6 +1,6 @@
 #include "server/sim/tick/step.h"
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "server/sim/tick/cost.h"
 #include "server/sim/tick/submission.h"
 

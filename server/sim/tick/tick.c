@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "platform/log.h"
 #include "server/sim/field.h"
 #include "server/sim/tick/cost.h"

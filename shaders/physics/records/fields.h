@@ -120,7 +120,7 @@ STRUCT(FieldSamples) {
 
 // ---- Queries
 
-// One answer to a field query, in the layout of docs/protocol.md.
+// One answer to a field query, in the layout of docs/reference/protocol.md.
 STRUCT(FieldAnswer) {
   Vec3 direction;
   float strength;

@@ -1,5 +1,5 @@
-// What the host and the device exchange for casts, ground and overlaps. docs/queries.md has the
-// method.
+// What the host and the device exchange for casts, ground and overlaps.
+// docs/build-a-game/game-logic.md has the method.
 #ifndef JOUNCE_SHADERS_PHYSICS_RECORDS_QUERY_LAYOUT_H
 #define JOUNCE_SHADERS_PHYSICS_RECORDS_QUERY_LAYOUT_H
 

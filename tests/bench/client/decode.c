@@ -5,8 +5,8 @@
 
 #include "clients/c/core/client.h"
 #include "common/base/array.h"
-#include "common/base/clock.h"
 #include "common/base/samples.h"
+#include "platform/clock.h"
 #include "server/replication/subscription.h"
 #include "tests/support/random.h"
 

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "common/base/clock.h"
 #include "common/base/samples.h"
+#include "platform/clock.h"
 #include "server/requests/handlers.h"
 #include "server/sim/queries/query.h"
 

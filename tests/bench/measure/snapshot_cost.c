@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "server/auth/grant.h"
 #include "server/replication/subscription.h"
 

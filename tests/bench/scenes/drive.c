@@ -1,6 +1,6 @@
 // Cars or hover cars on a grid over rolling ground, at full throttle and weaving.
-#include "common/base/clock.h"
 #include "common/defs/hover_model.h"
+#include "platform/clock.h"
 #include "server/sim/field.h"
 #include "server/sim/queries/placement.h"
 #include "tests/bench/scenes/scene.h"

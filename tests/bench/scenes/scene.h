@@ -1,5 +1,5 @@
-// A benchmark scene: worlds built on a simulation of its own. docs/performance.md defines the
-// scenes.
+// A benchmark scene: worlds built on a simulation of its own. docs/reference/performance.md defines
+// the scenes.
 #ifndef JOUNCE_TESTS_BENCH_SCENES_SCENE_H
 #define JOUNCE_TESTS_BENCH_SCENES_SCENE_H
 

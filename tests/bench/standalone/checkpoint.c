@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/base/clock.h"
 #include "common/defs/hover_model.h"
+#include "platform/clock.h"
 #include "server/checkpoint/checkpointer.h"
 #include "server/loop/sim_loop.h"
 #include "server/replay/recovery.h"

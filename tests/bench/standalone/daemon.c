@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "server/daemon/io_loop.h"
 #include "server/sim/lifecycle.h"
 #include "tests/bench/json.h"

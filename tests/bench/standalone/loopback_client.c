@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/base/clock.h"
 #include "common/base/memory.h"
+#include "platform/clock.h"
 #include "server/auth/grant.h"
 
 static const double poll_seconds = 0.01;

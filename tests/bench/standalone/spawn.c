@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "common/base/clock.h"
 #include "common/defs/wheeled_model.h"
+#include "platform/clock.h"
 #include "server/requests/commands/command_list.h"
 #include "server/requests/commands/commands.h"
 #include "server/sim/lifecycle.h"

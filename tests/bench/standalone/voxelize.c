@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "common/base/clock.h"
 #include "common/base/memory.h"
+#include "platform/clock.h"
 #include "server/sim/assets/shape_cooker.h"
 #include "server/sim/lifecycle.h"
 #include "tests/bench/json.h"

@@ -95,7 +95,7 @@ ENGINES = {
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_the_guides_conversions_keep_positions_rotations_and_angular_velocities(engine):
-    guide = (ROOT / "docs/engines.md").read_text()
+    guide = (ROOT / "docs/reference/c-client.md").read_text()
     row = re.search(rf"^\| {engine} \| `(.*?)` \| `(.*?)` \| `(.*?)` \|", guide, re.M)
 
     def converter(formula):

@@ -101,7 +101,7 @@ def test_each_alert_is_raised_past_its_threshold_and_not_before(tmp_path):
 
 
 def test_the_manual_says_what_to_do_about_each_alert():
-    manual = (DEPLOY.parent / "docs/operations.md").read_text()
+    manual = (DEPLOY.parent / "docs/run-a-server/operations.md").read_text()
     assert set(re.findall(r"`(Jounce[A-Z]\w+)`", manual)) == set(RULES)
 
 

@@ -30,7 +30,9 @@ def settings_of(pod):
 
 def test_every_variable_that_is_shipped_is_one_that_the_daemon_reads():
     files = [ROOT / "compose.yaml", ROOT / "docker/Dockerfile", *DEPLOY.rglob("*.*")]
-    files += [ROOT / f"docs/{page}.md" for page in ("deploy", "operations", "security")]
+    files += [
+        ROOT / f"docs/run-a-server/{page}.md" for page in ("deploy", "operations", "security")
+    ]
     named = {name for file in files for name in re.findall(r"\bJOUNCE_\w+", file.read_text())}
     assert "JOUNCE_DRAIN" in named
     assert named - known_variables() == set()

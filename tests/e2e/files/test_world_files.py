@@ -147,14 +147,19 @@ def test_the_examples_of_the_docs_run(tmp_path):
     def example(page, language):
         return (ROOT / page).read_text().split(f"```{language}\n")[1].split("```")[0]
 
-    (tmp_path / "race.yaml").write_text(example("docs/world-files.md", "yaml"))
-    (tmp_path / "dunes.yaml").write_text(example("docs/fields.md", "yaml"))
+    (tmp_path / "race.yaml").write_text(example("docs/build-a-game/worlds.md", "yaml"))
+    (tmp_path / "dunes.yaml").write_text(example("docs/build-a-game/fields.md", "yaml"))
     with Daemon(tmp_path / "dunes.yaml") as daemon, daemon.connect() as client:
         assert client.world("default").info().fields == (1,)
     with Daemon(tmp_path / "race.yaml") as daemon, daemon.connect() as client:
         assert client.world("race").info().body_count == 4
         client.world("race").destroy()
-        for page in ("docs/python.md", "docs/props.md", "docs/fields.md", "README.md"):
+        for page in (
+            "docs/reference/python.md",
+            "docs/build-a-game/props.md",
+            "docs/build-a-game/fields.md",
+            "README.md",
+        ):
             names = {}
             exec(example(page, "python").replace("127.0.0.1:7400", daemon.address), names)
             assert isinstance(names["car"], Body)

@@ -12,7 +12,7 @@ from splines import circle
 
 TERRAIN_MIB, MATCH_TILES = (128, 17) if FULL else (8, 4)
 SHAPE_MIB = 1
-# docs/levels.md rounds this to 22 KiB.
+# docs/build-a-game/worlds.md rounds this to 22 KiB.
 TILE_BYTES = 22496
 
 

@@ -85,7 +85,7 @@ def test_the_variable_of_addresses_takes_a_list():
 
 def test_the_reference_lists_every_flag():
     flags = {word for word in run(JOUNCED, "--help").stdout.split() if word.startswith("--")}
-    reference = (ROOT / "docs/daemon.md").read_text()
+    reference = (ROOT / "docs/run-a-server/daemon.md").read_text()
     assert len(flags) > 10
     assert {flag for flag in flags if f"`{flag.rstrip(',')}" not in reference} == set()
 

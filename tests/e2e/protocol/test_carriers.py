@@ -179,7 +179,7 @@ def test_what_is_no_upgrade_gets_an_http_error(server, request_, status):
 
 
 class Lane:
-    """The client's end of a UDP lane, written from docs/protocol.md alone."""
+    """The client's end of a UDP lane, written from docs/reference/protocol.md alone."""
 
     def __init__(self, daemon, keys):
         host, port = daemon.address.rsplit(":", 1)

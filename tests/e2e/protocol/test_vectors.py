@@ -39,7 +39,9 @@ def test_frames_match_the_vectors():
             bytes.fromhex(each["bytes"]),
         )
         assert (wire.frame(content), list(wire.Deframer().feed(data))) == (data, [content])
-    assert VECTORS["frames"][0]["bytes"] in (ROOT / "docs/protocol.md").read_text().replace(" ", "")
+    assert VECTORS["frames"][0]["bytes"] in (
+        ROOT / "docs/reference/protocol.md"
+    ).read_text().replace(" ", "")
 
 
 def test_blocks_match_the_vectors():
@@ -51,9 +53,9 @@ def test_blocks_match_the_vectors():
             == reference_decoder.read_block(data, *shape)
             == (each["values"], b"rest")
         )
-    assert VECTORS["blocks"][0]["bytes"] in (ROOT / "docs/snapshots.md").read_text().replace(
-        " ", ""
-    )
+    assert VECTORS["blocks"][0]["bytes"] in (
+        ROOT / "docs/reference/protocol.md"
+    ).read_text().replace(" ", "")
 
 
 def test_the_datagram_and_the_chunk_match_the_vectors():

@@ -1,4 +1,4 @@
-"""A daemon that writes checkpoints, and a reader and writer of the files of docs/checkpoints.md."""
+"""A daemon that writes checkpoints, and a reader and writer of their files."""
 
 import struct
 import zlib

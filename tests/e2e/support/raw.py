@@ -1,4 +1,4 @@
-"""A client written from docs/protocol.md, for sending what the real one never would."""
+"""A client written from docs/reference/protocol.md, for sending what the real one never would."""
 
 import io
 import socket

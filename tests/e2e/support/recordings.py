@@ -1,4 +1,4 @@
-"""A reader and a writer of recordings and of the log, written from docs/recordings.md."""
+"""A reader and a writer of recordings and of the log, written from docs/reference/protocol.md."""
 
 import io
 import struct

@@ -1,4 +1,4 @@
-"""A snapshot decoder written from docs/snapshots.md alone, a bit at a time in plain integers."""
+"""A snapshot decoder written from docs/reference/protocol.md alone, in plain integers."""
 
 import math
 

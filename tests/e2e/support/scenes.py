@@ -10,7 +10,7 @@ import jounce
 G = 9.81
 TICK = 1 / 60
 
-# The built-in car, as docs/vehicles.md gives it.
+# The built-in car, as docs/build-a-game/vehicles.md gives it.
 MASS = 1200
 STIFFNESS = 36000
 TRAVEL = 0.3

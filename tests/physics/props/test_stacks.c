@@ -1,7 +1,7 @@
 // Boxes at rest on each other.
 #include "tests/physics/props/props.h"
 
-// These two are what docs/props.md promises, to the millimetre that it rounds to.
+// These two are what docs/build-a-game/props.md promises, to the millimetre that it rounds to.
 static const double most_stack_sag = 0.0115;
 static const double most_sinking = 0.0165;
 

@@ -1,7 +1,7 @@
 // A wheel's width and radius, against every kind of ground and against debris.
 #include "tests/physics/vehicles/vehicles.h"
 
-// The built-in car's wheels, as docs/vehicles.md gives them.
+// The built-in car's wheels, as docs/build-a-game/vehicles.md gives them.
 static const double radius = CAR_WHEEL_RADIUS;
 static const double width = 0.2;
 static const double crown = 0.07;

@@ -3,7 +3,7 @@
 #include <criterion/new/assert.h>
 #include <stdlib.h>
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 #include "server/session/fair_share.h"
 
 enum { RATE = 60, SECONDS = 120, MOST_WORLDS = 4 };

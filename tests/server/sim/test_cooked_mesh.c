@@ -84,7 +84,8 @@ static void check_fin(float half_thickness, Quat turn, Random *random) {
   for (int i = 0; i < 3000; i++) {
     Vec3 on_fin = v3_add(boxes[1].center, v3_mul(boxes[1].half, random_vector(random, 1)));
     on_fin.z = 0;
-    // Within the reach of the body's deep voxels a fin is not padded: see docs/meshes.md.
+    // Within the reach of the body's deep voxels a fin is not padded: see
+    // docs/build-a-game/meshes.md.
     if (on_fin.x > 0.5 + 4 * shape->voxel_size) {
       cr_assert_lt(interpolate(shape, quat_rotate(turn, on_fin)), 0);
     }

@@ -1,5 +1,5 @@
 // Client-side prediction of the driven vehicle, with server reconciliation, as in QuakeWorld.
-// docs/prediction.md says what is predicted.
+// docs/reference/c-client.md says what is predicted.
 //
 // An input takes a round trip to show in a snapshot, so the client steps its own vehicle ahead of
 // the server, with the kernels' own vehicle model compiled as C.

@@ -1,5 +1,5 @@
 // A body's quantized state at one tick, and its decoding from a row of a snapshot.
-// docs/snapshots.md has the units.
+// docs/reference/protocol.md has the units.
 #ifndef JOUNCE_CLIENTS_C_CORE_REPLICATION_MIRROR_STATE_H
 #define JOUNCE_CLIENTS_C_CORE_REPLICATION_MIRROR_STATE_H
 

@@ -185,7 +185,9 @@ def _parser() -> argparse.ArgumentParser:
     token.add_argument(
         "--seconds", type=positive(float), default=300, help="until it expires (300)"
     )
-    quota = token.add_argument_group("quota", "docs/access.md gives their meanings and defaults")
+    quota = token.add_argument_group(
+        "quota", "docs/build-a-game/players.md gives their meanings and defaults"
+    )
     for name in QUOTA_NAMES:
         quota.add_argument(f"--{name.replace('_', '-')}", type=float, metavar="N")
     token.set_defaults(run=_token)

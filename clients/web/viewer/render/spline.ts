@@ -1,4 +1,4 @@
-// The curve of a tube or ribbon, as docs/fields.md defines it and common/geometry/spline.c samples
+// The curve of a tube or ribbon, as docs/build-a-game/fields.md defines it and common/geometry/spline.c samples
 // it.
 import { CubicBezierCurve3, MathUtils, Quaternion, Vector3 } from "three";
 import type { Vec3 } from "../../src/index.js";

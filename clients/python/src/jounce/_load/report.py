@@ -32,7 +32,7 @@ class Sample:
 
 @dataclass(frozen=True)
 class Report:
-    """The results, which docs/load-test.md defines. One that could not be measured is None."""
+    """The results of docs/reference/performance.md. One that could not be measured is None."""
 
     device: str
     clients: int

@@ -1,4 +1,4 @@
-"""Unpacks the blocks of docs/snapshots.md, a whole array at a time."""
+"""Unpacks the blocks of docs/reference/protocol.md, a whole array at a time."""
 
 import numpy as np
 import numpy.typing as npt

@@ -1,6 +1,6 @@
 """Decodes a snapshot's rows of residuals, and adds them to their extrapolated baselines.
 
-docs/snapshots.md has the format, and common/wire/delta_coding.h the server's side.
+docs/reference/protocol.md has the format, and common/wire/delta_coding.h the server's side.
 """
 
 import numpy as np

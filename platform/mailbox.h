@@ -1,6 +1,6 @@
 // A thread-safe Queue on which the reader can wait. It never allocates.
-#ifndef JOUNCE_PLATFORM_QUEUE_H
-#define JOUNCE_PLATFORM_QUEUE_H
+#ifndef JOUNCE_PLATFORM_MAILBOX_H
+#define JOUNCE_PLATFORM_MAILBOX_H
 
 #include <pthread.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 // The monotonic clock.
-#ifndef JOUNCE_COMMON_BASE_CLOCK_H
-#define JOUNCE_COMMON_BASE_CLOCK_H
+#ifndef JOUNCE_PLATFORM_CLOCK_H
+#define JOUNCE_PLATFORM_CLOCK_H
 
 #include <stdint.h>
 #include <time.h>

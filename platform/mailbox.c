@@ -1,6 +1,6 @@
-#include "platform/queue.h"
+#include "platform/mailbox.h"
 
-#include "common/base/clock.h"
+#include "platform/clock.h"
 
 void mailbox_init(Mailbox *mailbox) {
   *mailbox = (Mailbox){0};
