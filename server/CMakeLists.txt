@@ -9,7 +9,8 @@ jounce_layer(protocol server/protocol USES base defs physics platform sim wire
              LINKS PkgConfig::libutf8proc)
 jounce_layer(auth server/auth USES platform protocol sim wire
              LINKS PkgConfig::jansson PkgConfig::libcrypto)
-jounce_layer(replication server/replication USES base geometry physics platform protocol sim wire
+jounce_layer(replication server/replication USES base defs geometry physics platform protocol sim
+             wire
              LINKS PkgConfig::zlib)
 jounce_layer(events server/events USES base crypto platform sim wire)
 jounce_layer(log server/log USES base crypto gpu platform protocol sim wire
@@ -23,7 +24,7 @@ jounce_layer(checkpoint server/checkpoint USES base changes defs log physics pla
              state wire
              LINKS PkgConfig::zlib)
 jounce_layer(requests server/requests USES base changes checkpoint defs physics platform protocol
-             replication session sim state)
+             replication session sim state wire)
 jounce_layer(dispatch server/dispatch USES base changes platform requests session state)
 jounce_layer(replay server/replay USES auth base changes checkpoint crypto defs dispatch log physics
              platform protocol requests session sim state)

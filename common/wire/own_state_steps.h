@@ -8,6 +8,8 @@ enum {
   OWN_VELOCITY_STEPS = 1024,
   OWN_SPIN_STEPS = 64,
   OWN_WHEEL_NUMBERS = 5, // the count of numbers for each wheel
+  OWN_MIN_DRIVER_NUMBERS = 5,
+  OWN_MAX_DRIVER_NUMBERS = 32, // a reader ignores any more
 };
 
 #endif

@@ -13,31 +13,18 @@ static float clamp_exact(float value, float low, float high) {
   return isnan(value) ? fmaxf(low, 0) : fminf(fmaxf(value, low), high);
 }
 
-static void sanitize(const NumberField *row, void *values) {
-  float *floats = values;
-  int32_t *integers = values;
-  for (size_t i = 0; i < row->count; i++) {
-    if (row->kind == NUMBERS_INTEGER) {
-      integers[i] = max_int(min_int(integers[i], (int32_t)row->high), (int32_t)row->low);
+static void sanitize(FieldValue value) {
+  float *floats = value.numbers;
+  int32_t *integers = value.numbers;
+  for (size_t i = 0; value.type != NUMBERS_WORD && i < value.count; i++) {
+    if (value.type == NUMBERS_INTEGER) {
+      integers[i] = max_int(min_int(integers[i], (int32_t)value.high), (int32_t)value.low);
     } else {
-      floats[i] = clamp_exact(floats[i], row->low, row->high);
+      floats[i] = clamp_exact(floats[i], value.low, value.high);
     }
   }
-  if (row->kind == NUMBERS_ROTATION && !is_rotation(floats)) {
-    *(Quat *)values = quat_of(v3_all(0), 1);
-  }
-}
-
-void numbers_save(const NumberField *table, void *from, ProtobufCMessage *to) {
-  for (const NumberField *row = table; row->name != NULL; row++) {
-    void *values = (char *)from + row->member_offset;
-    sanitize(row, values);
-    if (row->length_offset == 0) {
-      memcpy(schema_member(to, row->values_offset), values, sizeof(float));
-    } else {
-      memcpy(schema_member(to, row->values_offset), (void *)&values, sizeof values);
-      *(size_t *)schema_member(to, row->length_offset) = row->count;
-    }
+  if (value.is_rotation && !is_rotation(floats)) {
+    *(Quat *)value.numbers = quat_of(v3_all(0), 1);
   }
 }
 
@@ -46,42 +33,89 @@ static bool check_count(const char *field, size_t count, size_t wanted, Status *
          status_fail(status, STATUS_INVALID, field, "it has %zu numbers, not %zu", count, wanted);
 }
 
-static bool check_values(const NumberField *row, const void *values, Status *status) {
-  for (size_t i = 0; i < row->count; i++) {
-    float value = row->kind == NUMBERS_INTEGER ? (float)((const int32_t *)values)[i]
-                                               : ((const float *)values)[i];
-    if (!status_check_float(status, row->name, value, row->low, row->high)) {
+static bool check_numbers(const char *name, FieldValue value, const void *numbers, Status *status) {
+  for (size_t i = 0; value.type != NUMBERS_WORD && i < value.count; i++) {
+    float number = value.type == NUMBERS_INTEGER ? (float)((const int32_t *)numbers)[i]
+                                                 : ((const float *)numbers)[i];
+    if (!status_check_float(status, name, number, value.low, value.high)) {
       return false;
     }
   }
-  return row->kind != NUMBERS_ROTATION || is_rotation(values) ||
-         status_fail(status, STATUS_INVALID, row->name, "it is no unit quaternion");
+  return !value.is_rotation || is_rotation(numbers) ||
+         status_fail(status, STATUS_INVALID, name, "it is no unit quaternion");
 }
 
-bool numbers_restore(const NumberField *table, const ProtobufCMessage *from, void *to,
-                     Status *status) {
-  for (const NumberField *row = table; row->name != NULL; row++) {
-    const void *values = schema_member(from, row->values_offset);
-    size_t count = 1;
-    if (row->length_offset != 0) {
-      memcpy((void *)&values, schema_member(from, row->values_offset), sizeof values);
-      count = *(const size_t *)schema_member(from, row->length_offset);
-    }
-    if (!check_count(row->name, count, row->count, status) || !check_values(row, values, status)) {
-      return false;
-    }
-    memcpy((char *)to + row->member_offset, values, count * sizeof(float));
+static void restore(Transfer *transfer, const char *name, FieldValue value, const void *numbers,
+                    size_t count) {
+  transfer->has_failed = transfer->has_failed ||
+                         !check_count(name, count, value.count, transfer->status) ||
+                         !check_numbers(name, value, numbers, transfer->status);
+  if (!transfer->has_failed) {
+    memcpy(value.numbers, numbers, count * sizeof(uint32_t));
   }
-  return true;
+}
+
+static uint32_t *list_start(const void *list) {
+  uint32_t *start = NULL;
+  memcpy((void *)&start, list, sizeof start);
+  return start;
+}
+
+void transfer_number(Transfer *transfer, const char *name, FieldValue value, void *number) {
+  if (transfer_restores(transfer)) {
+    restore(transfer, name, value, number, 1);
+  } else {
+    sanitize(value);
+    memcpy(number, value.numbers, sizeof(uint32_t));
+  }
+}
+
+void transfer_flag(Transfer *transfer, uint32_t *value, protobuf_c_boolean *flag) {
+  if (transfer_restores(transfer)) {
+    *value = *flag != 0;
+  } else {
+    *flag = *value != 0;
+  }
+}
+
+void transfer_vector(Transfer *transfer, const char *name, FieldValue value, void *list,
+                     size_t *count) {
+  if (transfer_restores(transfer)) {
+    restore(transfer, name, value, list_start(list), *count);
+  } else {
+    sanitize(value);
+    memcpy(list, (void *)&value.numbers, sizeof value.numbers);
+    *count = value.count;
+  }
+}
+
+void transfer_appended(Transfer *transfer, const char *name, FieldValue value, void *list,
+                       size_t *count) {
+  uint32_t *start = list_start(list);
+  if (!transfer_restores(transfer)) {
+    sanitize(value);
+    memcpy(start + *count, value.numbers, value.count * sizeof *start);
+    *count += value.count;
+    return;
+  }
+  transfer->has_failed = transfer->has_failed ||
+                         (*count < value.count && !status_fail(transfer->status, STATUS_INVALID,
+                                                               name, "it has too few numbers"));
+  restore(transfer, name, value, start, value.count);
+  if (!transfer->has_failed) {
+    start += value.count;
+    memcpy(list, (void *)&start, sizeof start);
+    *count -= value.count;
+  }
 }
 
 void floats_clamp(float *values, size_t count, float limit) {
-  sanitize(&(NumberField){.count = count, .low = -limit, .high = limit}, values);
+  sanitize((FieldValue){values, count, .low = -limit, .high = limit});
 }
 
 bool floats_check(const char *field, const float *values, size_t count, size_t wanted, float limit,
                   Status *status) {
   return check_count(field, count, wanted, status) &&
-         check_values(&(NumberField){field, .count = count, .low = -limit, .high = limit}, values,
-                      status);
+         check_numbers(field, (FieldValue){.count = count, .low = -limit, .high = limit}, values,
+                       status);
 }

@@ -3,6 +3,7 @@
 #ifndef JOUNCE_SERVER_REPLICATION_OWN_STATE_H
 #define JOUNCE_SERVER_REPLICATION_OWN_STATE_H
 
+#include "common/defs/own_numbers.h"
 #include "common/wire/schema.h"
 #include "server/sim/frame.h"
 
@@ -10,12 +11,7 @@
 typedef struct OwnStateStorage {
   Pb(OwnState) state;
   int64_t center[3];
-  int32_t orientation[4];
-  int32_t velocities[6];
-  int32_t driver[5];
-  int32_t wheels[5 * MAX_WHEELS];
-  int32_t wheel_sums[6];
-  int32_t carried[3];
+  OwnNumbers numbers;
   Pb(CollisionFilter) collision;
 } OwnStateStorage;
 

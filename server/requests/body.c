@@ -1,6 +1,8 @@
 // The request that reads back the full state of bodies.
 #include <stdlib.h>
 
+#include "common/defs/field_rows.h"
+#include "common/wire/message_parts.h"
 #include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
 #include "server/session/permissions.h"
@@ -9,34 +11,60 @@
 // A BodyState message with the messages that it points to.
 typedef struct BodyReport {
   Pb(BodyState) state;
-  Pb(Vec3) position, velocity, angular_velocity;
+  Pb(Vec3) position;
   Pb(Quat) orientation;
   Pb(VehicleState) vehicle;
-  Pb(WheelState) wheels[MAX_WHEELS];
-  Pb(WheelState) * wheel_list[MAX_WHEELS];
-  Pb(HoverState) hover;
+  MessageParts parts;
   Pb(PropState) prop;
   BodyShapeReport shape;
 } BodyReport;
 
+// The reply column of the field tables; see shaders/physics/records/state_fields.h.
+// clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and parts of lists
+#define FORM_NONE FIELD_IGNORED
+#define FORM_BY_HAND FIELD_IGNORED
+#define FORM_NUMBER(field) REPLY_NUMBER, field,
+#define FORM_FLAG(field) REPLY_FLAG, field,
+#define FORM_VECTOR(field) REPLY_VECTOR, field,
+#define FORM_COMPUTED(field, value) REPLY_COMPUTED, field, value
+#define FORM_IN(part, binding) REPLY_IN, part, FORM_##binding
+
+#define PART_OF(message, field) \
+  ((__typeof__(message->field))message_part(&report->parts, &message->base, (void *)&message->field))
+#define REPLY_NUMBER(field, value, message, member) message->field = member;
+#define REPLY_FLAG(field, value, message, member) message->field = member != 0;
+#define REPLY_VECTOR(field, value, message, member) \
+  *PART_OF(message, field) = write_point(point_of_vector(member));
+#define REPLY_COMPUTED(field, value, message, member) message->field = (value);
+#define REPLY_IN(part, BINDING, field, value, message, member) \
+  BINDING(field, value, PART_OF(message, part), member)
+
+#define REPLY_FIELD(member, lifetime, range, checkpoint, reply, own) \
+  FIELD_BINDING(FORM_##reply, message, record->member)
+// Runs a table over one record.
+#define REPLY_RECORD(FIELDS, address, destination) \
+  { \
+    __typeof__(address) record = address; \
+    __typeof__(destination) message = destination; \
+    (void)record, (void)message; \
+    FIELDS(REPLY_FIELD) \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+// clang-format on
+
 static void write_vehicle(const Sim *sim, const World *world, uint32_t model_number,
                           const VehicleState *state, BodyReport *report) {
-  const VehicleModel *model = world_model(sim, world, model_number);
-  report->vehicle = (Pb(VehicleState))PB(VEHICLE_STATE__INIT);
-  for (uint32_t i = 0; i < model->wheel_count; i++) {
-    Pb(WheelState) *wheel = report->wheel_list[i] = &report->wheels[i];
-    *wheel = (Pb(WheelState))PB(WHEEL_STATE__INIT);
-    wheel->compression = state->wheels[i].compression;
-    wheel->load = state->wheels[i].normal_impulse / sim->substep_seconds;
-    wheel->spin = state->wheels[i].spin;
+  float substep_seconds = sim->substep_seconds;
+  Pb(VehicleState) *vehicle = report->state.vehicle = &report->vehicle;
+  *vehicle = (Pb(VehicleState))PB(VEHICLE_STATE__INIT);
+  vehicle->model = world->models[model_number].name;
+  REPLY_RECORD(VEHICLE_FIELDS, &state->vehicle, vehicle)
+  message_part_list(&report->parts, &vehicle->base, (void *)&vehicle->wheels,
+                    world_model(sim, world, model_number)->wheel_count);
+  for (size_t i = 0; i < vehicle->n_wheels; i++) {
+    REPLY_RECORD(WHEEL_FIELDS, &state->wheels[i], vehicle->wheels[i])
   }
-  report->vehicle.model = world->models[model_number].name;
-  report->vehicle.steer_angle = state->vehicle.steer_angle;
-  report->vehicle.turbo = 1 - state->vehicle.turbo_used;
-  report->vehicle.hull_contacts = state->vehicle.hull_contacts;
-  report->vehicle.n_wheels = model->wheel_count;
-  report->vehicle.wheels = report->wheel_list;
-  report->state.vehicle = &report->vehicle;
 }
 
 static void write_prop(const BodyProperties *properties, const Collider *collider,
@@ -55,30 +83,26 @@ static Pb(BodyState) * write_body(const Sim *sim, const World *world, uint64_t i
   Motion motion = motion_of_body(readback->state.body, &readback->properties);
   *report = (BodyReport){.state = PB(BODY_STATE__INIT),
                          .position = write_point(motion.position),
-                         .velocity = write_point(point_of_vector(motion.velocity)),
-                         .angular_velocity = write_point(point_of_vector(motion.angular_velocity)),
                          .orientation = write_rotation(motion.orientation)};
-  const BodyRecord *record = body_record(world, id);
-  if (body_record_is_vehicle(record)) {
-    write_vehicle(sim, world, record->model, &readback->state, report);
+  const BodyRecord *body = body_record(world, id);
+  if (body_record_is_vehicle(body)) {
+    write_vehicle(sim, world, body->model, &readback->state, report);
   } else {
-    write_prop(&readback->properties, looks_find(&world->looks, record->look)->collider, report);
+    write_prop(&readback->properties, looks_find(&world->looks, body->look)->collider, report);
   }
-  if (record->role == ROLE_HOVER) {
-    report->hover = (Pb(HoverState))PB(HOVER_STATE__INIT);
-    report->hover.clearance =
-        readback->clearance < 0.5f * CUSHION_NONE ? readback->clearance : INFINITY;
-    report->hover.distant = readback->distant != 0;
-    report->vehicle.hover = &report->hover;
+  if (body->role == ROLE_HOVER) {
+    Pb(HoverState) *hover = PART_OF(report->state.vehicle, hover);
+    hover->clearance = readback->clearance < 0.5f * CUSHION_NONE ? readback->clearance : INFINITY;
+    hover->distant = readback->distant != 0;
   }
-  report->state.asleep = readback->asleep != 0;
+  REPLY_RECORD(BODY_STATE_FIELDS, &readback->state.body, &report->state)
+  REPLY_RECORD(BODY_PROPERTIES_FIELDS, &readback->properties, &report->state)
+  REPLY_RECORD(SLEEP_STATE_FIELDS, &readback->sleep, &report->state)
   report->state.body = id;
-  report->state.tag = record->tag;
+  report->state.tag = body->tag;
   report->state.frozen = (readback->properties.flags & BODY_FLAG_FROZEN) != 0;
   report->state.position = &report->position;
   report->state.orientation = &report->orientation;
-  report->state.velocity = &report->velocity;
-  report->state.angular_velocity = &report->angular_velocity;
   return &report->state;
 }
 

@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 #include "common/base/memory.h"
-#include "shaders/physics/records/layout.h"
+#include "shaders/physics/records/fields.h"
 
 typedef struct FrameWorld {
   uint32_t world; // The world's id, or 0 if the frame does not have this world.
@@ -27,16 +27,12 @@ typedef struct DrivenBodyState {
   uint64_t body;
   uint32_t wheel_count;
   float mass;
-  bool is_carried; // Set for a hover car that has moved, or a wheeled vehicle on moving ground.
-  Vec3 carried;
-  bool is_distant;
   bool is_frozen;
   uint32_t look;
   uint32_t teleports;
   uint32_t filter_bits;
-  BodyState motion;
-  Vehicle vehicle;
-  Wheel wheels[MAX_WHEELS];
+  VehicleState state;
+  HoverState hover;
 } DrivenBodyState;
 
 typedef struct Frame {

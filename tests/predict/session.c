@@ -208,7 +208,7 @@ Correction prediction_session_snapshot(PredictionSession *session) {
 
 static Motion motion_of_driven(const PredictionSession *session, const DrivenBodyState *driven) {
   uint32_t model = body_record(session->world, session->body)->model;
-  return motion_of_body(driven->motion, &session->world->models[model].properties);
+  return motion_of_body(driven->state.body, &session->world->models[model].properties);
 }
 
 Motion prediction_session_server_motion(PredictionSession *session) {
@@ -263,11 +263,11 @@ PredictionErrors prediction_session_drive(PredictionSession *session, uint32_t t
     DrivenBodyState driven = read_driven_state(session, true);
     corners[done] = corner_error(&poses[done], motion_of_driven(session, &driven));
     for (uint32_t i = 0; i < driven.wheel_count; i++) {
-      float apart = fabsf(poses[done].wheels[i].compression - driven.wheels[i].compression);
+      float apart = fabsf(poses[done].wheels[i].compression - driven.state.wheels[i].compression);
       errors.compression = fmax(errors.compression, apart);
     }
-    errors.travelled += v3_length(driven.motion.velocity) * session->world->tick_seconds;
-    errors.touches += driven.vehicle.hull_contacts > 0;
+    errors.travelled += v3_length(driven.state.body.velocity) * session->world->tick_seconds;
+    errors.touches += driven.state.vehicle.hull_contacts > 0;
     if (done % 2 == 1) {
       Correction correction = send_snapshot(session, &driven);
       cr_assert(correction.is_measured);

@@ -8,62 +8,28 @@
 #include "server/state/shape_values.h"
 #include "shaders/physics/controllers/hover.h"
 
-// A SavedVehicle with what it points to.
-typedef struct SavedVehicleStorage {
-  Pb(SavedVehicle) saved;
-  Pb(Controls) controls;
-  Pb(SavedHover) hover;
-  Pb(SavedWheel) wheels[MAX_WHEELS];
-  Pb(SavedWheel) * wheel_list[MAX_WHEELS];
-} SavedVehicleStorage;
-
-static Pb(SavedHover) write_hover(FieldSamples *samples) {
-  float *clearance = &samples->engines[0].nearest[0].clearance;
+static void write_hover(const FieldSamples *samples, Pb(SavedHover) * saved) {
+  saved->clearance = samples->engines[0].nearest[0].clearance;
   for (uint32_t i = 1; samples->hover.detail == DETAIL_NEAR && i < ENGINES; i++) {
-    *clearance = fminf(*clearance, samples->engines[i].nearest[0].clearance);
+    saved->clearance = fminf(saved->clearance, samples->engines[i].nearest[0].clearance);
   }
-  Pb(SavedHover) saved = PB(SAVED_HOVER__INIT);
-  saved.distant = samples->hover.detail == DETAIL_FAR;
-  numbers_save(saved_hover_numbers, samples, &saved.base);
-  return saved;
+  floats_clamp(&saved->clearance, 1, ANY_NUMBER);
+  saved->distant = samples->hover.detail == DETAIL_FAR;
 }
 
-static Pb(SavedVehicle) * write_vehicle(const Saver *saver, uint32_t index, SlotState *state,
-                                        SavedVehicleStorage *storage) {
+static void write_vehicle(const Saver *saver, Transfer *transfer, uint32_t index, SlotState *state,
+                          Pb(SavedVehicle) * saved) {
   uint32_t model = world_body_record(saver->world, index)->model;
-  Pb(SavedVehicle) *saved = &storage->saved;
-  *saved = (Pb(SavedVehicle))PB(SAVED_VEHICLE__INIT);
   saved->model = saver->world->models[model].name;
-  storage->controls =
+  *(Pb(Controls) *)message_part(transfer->parts, &saved->base, (void *)&saved->controls) =
       controls_write(controls_of_packed(state->controls, state->properties.own_role));
   saved->has_driven = saved->driven =
       hash_map_get(&saver->capture->driven_slots, world_slot(saver->world, index) + 1) !=
       HASH_MAP_NONE;
-  saved->controls = &storage->controls;
-  saved->hull_contacts = state->vehicle.hull_contacts;
-  numbers_save(saved_vehicle_numbers, &state->vehicle, &saved->base);
-  numbers_save(saved_ground_numbers, &state->vehicle, &saved->base);
-  saved->wheels = storage->wheel_list;
-  saved->n_wheels = saver->captured->wheel_counts[model];
-  for (size_t i = 0; i < saved->n_wheels; i++) {
-    storage->wheels[i] = (Pb(SavedWheel))PB(SAVED_WHEEL__INIT);
-    storage->wheel_list[i] = &storage->wheels[i];
-    numbers_save(saved_wheel_numbers, &state->wheels[i], &storage->wheels[i].base);
+  transfer_vehicle(transfer, state, saver->captured->wheel_counts[model], saved, NULL);
+  if (saved->hover != NULL) {
+    write_hover(&state->field_samples, saved->hover);
   }
-  if (state->field_samples.hover.has_moved != 0) {
-    storage->hover = write_hover(&state->field_samples);
-    saved->hover = &storage->hover;
-  }
-  return saved;
-}
-
-static Pb(SavedForce) write_force(Force *force) {
-  Pb(SavedForce) saved = PB(SAVED_FORCE__INIT);
-  saved.local = (force->flags & FORCE_IS_LOCAL) != 0;
-  saved.at_point = (force->flags & FORCE_HAS_POINT) != 0;
-  saved.ticks = force->ticks;
-  numbers_save(saved_force_numbers, force, &saved.base);
-  return saved;
 }
 
 // Fills `ids` with the triggers that a body is in, and returns their count.
@@ -86,25 +52,28 @@ static void save_live_body(Saver *saver, uint32_t index, Pb(SavedBody) saved) {
   const BodyRecord *record = world_body_record(saver->world, index);
   SlotState state;
   checkpoint_staging_read_slot(saver->staging, world_slot(saver->world, index), &state);
-  SavedVehicleStorage vehicle;
-  Pb(SavedForce) force;
+  MessageParts parts;
+  parts.used = 0;
+  Transfer transfer = {.parts = &parts};
+  Pb(SavedVehicle) vehicle = PB(SAVED_VEHICLE__INIT);
+  Pb(SavedForce) force = PB(SAVED_FORCE__INIT);
   Pb(LiveBody) live = PB(LIVE_BODY__INIT);
   if (body_record_is_vehicle(record)) {
     live.kind_case = PB(LIVE_BODY__KIND_VEHICLE);
-    live.vehicle = write_vehicle(saver, index, &state, &vehicle);
+    live.vehicle = &vehicle;
+    write_vehicle(saver, &transfer, index, &state, &vehicle);
   } else {
     live.kind_case = PB(LIVE_BODY__KIND_PROP);
     live.prop = save_prop(saver, &state.properties);
   }
   if ((state.properties.flags & BODY_FLAG_FORCED) != 0) {
-    force = write_force(&state.extras.force);
+    transfer_force(&transfer, &state.extras.force, &force);
     live.force = &force;
   }
-  numbers_save(saved_body_numbers, &state, &live.base);
+  transfer_body(&transfer, &state, &live, NULL);
   live.look = record->look;
   live.layers = state.properties.filter_bits & UINT16_MAX;
   live.meets = state.properties.filter_bits >> FILTER_BITS;
-  live.teleports = state.properties.teleports;
   live.frozen = (state.properties.flags & BODY_FLAG_FROZEN) != 0;
   live.tag = record->tag;
   live.has_end_tick = record->end_tick != NEVER;

@@ -6,31 +6,18 @@ static void save_body_cache(Saver *saver, uint32_t index, Pb(SavedCache) cache) 
   const BodyRecord *record = world_body_record(saver->world, index);
   SlotState state;
   checkpoint_staging_read_slot(saver->staging, world_slot(saver->world, index), &state);
-  void *vectors[MAX_BODY_IMPULSES];
-  float impulses[3 * MAX_BODY_IMPULSES];
-  uint32_t features[MAX_CONTACTS];
-  SleepState *rest = &state.tick_state.sleep;
+  float impulses[BODY_CACHE_MAX_NUMBERS];
+  uint32_t features[BODY_CACHE_MAX_NUMBERS];
   Pb(BodyCache) saved = PB(BODY_CACHE__INIT);
   saved.id = world_body_id(saver->world, index);
-  numbers_save(saved_sleep_numbers, rest, &saved.base);
-  saved.rest_orientation = (float *)&rest->orientation; // all zeros if the body has just been woken
-  saved.n_rest_orientation = 4;
-  floats_clamp(saved.rest_orientation, 4, 2);
-  saved.company = rest->neighbour_hash;
-  saved.asleep = rest->asleep != 0;
-  size_t count = body_cache_find_impulses(
-      &state, body_record_is_vehicle(record) ? saver->captured->wheel_counts[record->model] : 0,
-      vectors);
-  for (size_t i = 0; i < count; i++) {
-    memcpy(&impulses[3 * i], vectors[i], sizeof(Vec3));
-  }
   saved.impulses = impulses;
-  saved.n_impulses = 3 * count;
-  floats_clamp(impulses, saved.n_impulses, ANY_NUMBER);
   saved.features = features;
-  for (; saved.n_features < state.vehicle.contact_count; saved.n_features++) {
-    features[saved.n_features] = state.contacts[saved.n_features].feature;
-  }
+  Transfer transfer = {0};
+  transfer_body(&transfer, &state, NULL, &saved);
+  transfer_vehicle(&transfer, &state,
+                   body_record_is_vehicle(record) ? saver->captured->wheel_counts[record->model]
+                                                  : 0,
+                   NULL, &saved);
   cache.kind_case = PB(SAVED_CACHE__KIND_OF_BODY);
   cache.of_body = &saved;
   checkpoint_writer_add_cache(saver->writer, &cache);
@@ -66,7 +53,7 @@ static void save_joint_cache(Saver *saver, uint32_t joint_index, Pb(SavedCache) 
   Joint joint = *checkpoint_staging_joint(saver->staging, joint_index);
   Pb(JointCache) saved = PB(JOINT_CACHE__INIT);
   saved.id = joint.settings.id;
-  numbers_save(saved_joint_cache_numbers, &joint, &saved.base);
+  transfer_joint(&(Transfer){0}, &joint, NULL, &saved);
   cache.kind_case = PB(SAVED_CACHE__KIND_OF_JOINT);
   cache.of_joint = &saved;
   checkpoint_writer_add_cache(saver->writer, &cache);

@@ -25,19 +25,14 @@ void save_joints(Saver *saver) {
   for (uint32_t joint_index = NO_JOINT;
        (joint_index = save_next_joint(saver, joint_index)) != NO_JOINT;) {
     const JointEntry *entry = entry_at(saver, joint_index);
-    Joint joint = *checkpoint_staging_joint(saver->staging, joint_index);
+    Joint joint = joint_lasting_state(*checkpoint_staging_joint(saver->staging, joint_index));
     Pb(SavedJoint) saved = PB(SAVED_JOINT__INIT);
     saved.id = entry->id;
     saved.kind = entry->kind;
     saved.tag = entry->tag;
     saved.body = entry->bodies[0];
     saved.other = entry->bodies[1];
-    saved.collide = joint.settings.collides != 0;
-    // The solver reads `principal_frame`, which may differ from `frame` in the sign of a zero.
-    if (saved.other == 0) {
-      joint.ends[1].frame = joint.ends[1].principal_frame;
-    }
-    numbers_save(saved_joint_numbers, &joint, &saved.base);
+    transfer_joint(&(Transfer){0}, &joint, &saved, NULL);
     SAVE(saver, JOINT, &saved);
   }
 }

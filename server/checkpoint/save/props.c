@@ -21,7 +21,7 @@ static void write_prop(Saver *saver, BodyProperties properties) {
     saved.has_scale = true;
     saved.scale = properties.sdf.voxel_size / mesh->voxel_size;
   }
-  numbers_save(saved_prop_numbers, &properties, &saved.base);
+  transfer_prop(&(Transfer){0}, &properties, &saved);
   SAVE(saver, PROP, &saved);
 }
 

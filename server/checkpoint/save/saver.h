@@ -3,7 +3,7 @@
 #define JOUNCE_SERVER_CHECKPOINT_SAVE_SAVER_H
 
 #include "server/checkpoint/capture.h"
-#include "server/checkpoint/saved_layout.h"
+#include "server/checkpoint/saved_fields.h"
 
 typedef struct Saver {
   CheckpointWriter *writer;

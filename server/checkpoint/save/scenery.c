@@ -25,7 +25,7 @@ static void save_field(Saver *saver, const FieldEntry *entry) {
   move.tick = entry->since_tick;
   move.position = position;
   move.n_position = COUNT_OF(position);
-  numbers_save(saved_move_numbers, &motion, &move.base);
+  transfer_move(&(Transfer){0}, &motion, &move);
   Pb(SavedField) saved = PB(SAVED_FIELD__INIT);
   saved.id = entry->id;
   saved.field = jounce__v1__field__unpack(NULL, packed.size, packed.data);
@@ -40,7 +40,7 @@ static void save_trigger(Saver *saver, Trigger trigger, uint64_t tag) {
   saved.id = trigger.id;
   saved.tag = tag;
   saved.layers = trigger.layers;
-  numbers_save(saved_trigger_numbers, &trigger, &saved.base);
+  transfer_trigger(&(Transfer){0}, &trigger, &saved);
   SAVE(saver, TRIGGER, &saved);
 }
 

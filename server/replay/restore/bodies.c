@@ -10,11 +10,11 @@
 #include "shaders/physics/controllers/hover.h"
 
 static bool read_hover(const Pb(SavedHover) * saved, FieldSamples *samples, Status *status) {
-  if (!numbers_restore(saved_hover_numbers, &saved->base, samples, status)) {
+  if (!floats_check("clearance", &saved->clearance, 1, 1, ANY_NUMBER, status)) {
     return status_nest(status, "hover");
   }
   samples->hover.detail = saved->distant ? DETAIL_FAR : DETAIL_NEAR;
-  samples->hover.has_moved = 1;
+  samples->engines[0].nearest[0].clearance = saved->clearance;
   for (uint32_t i = 1; i < ENGINES; i++) {
     samples->engines[i] = samples->engines[0];
   }
@@ -26,26 +26,19 @@ static bool read_vehicle(const Restorer *restorer, const Pb(SavedVehicle) * save
   const World *world = restorer->world;
   uint32_t model = 0;
   if (!world_find_model(world, saved->model, &model, status) ||
-      !controls_check(saved->controls, status) ||
-      !numbers_restore(saved_vehicle_numbers, &saved->base, &state->vehicle, status) ||
-      (saved->n_ground_velocity > 0 &&
-       !numbers_restore(saved_ground_numbers, &saved->base, &state->vehicle, status))) {
+      !controls_check(saved->controls, status)) {
     return false;
   }
   *def = body_def_of_model(world, model);
   state->header.model = world->models[model].index;
-  state->vehicle.hull_contacts = saved->hull_contacts;
   uint32_t wheel_count = world_model(restorer->server->sim, world, model)->wheel_count;
   if (saved->n_wheels != wheel_count || (wheel_count > 0 && saved->hover != NULL)) {
     return status_fail(status, STATUS_INVALID, "wheels", "model \"%s\" has %u", saved->model,
                        wheel_count);
   }
-  for (uint32_t i = 0; i < wheel_count; i++) {
-    if (!numbers_restore(saved_wheel_numbers, &saved->wheels[i]->base, &state->wheels[i], status)) {
-      return status_nest(status, "wheels[%u]", i);
-    }
-  }
-  return saved->hover == NULL || read_hover(saved->hover, &state->field_samples, status);
+  return transfer_vehicle(&(Transfer){.status = status}, state, wheel_count,
+                          RESTORED(SavedVehicle, saved), NULL) &&
+         (saved->hover == NULL || read_hover(saved->hover, &state->field_samples, status));
 }
 
 static bool read_kind(const Restorer *restorer, const Pb(LiveBody) * live, BodyDef *def,
@@ -83,14 +76,8 @@ static bool read_triggers(const Restorer *restorer, const Pb(LiveBody) * live, B
 }
 
 static bool read_force(const Pb(LiveBody) * live, BodyExtras *extras, Status *status) {
-  const Pb(SavedForce) *force = live->force;
-  if (force == NULL) {
-    return true;
-  }
-  extras->force.flags =
-      (force->local ? FORCE_IS_LOCAL : 0) | (force->at_point ? FORCE_HAS_POINT : 0);
-  extras->force.ticks = force->ticks;
-  return numbers_restore(saved_force_numbers, &force->base, &extras->force, status) ||
+  return live->force == NULL ||
+         transfer_force(&(Transfer){.status = status}, &extras->force, live->force) ||
          status_nest(status, "force");
 }
 
@@ -99,7 +86,7 @@ static bool read_live_body(const Restorer *restorer, const Pb(LiveBody) * live, 
                            SlotState *state, Status *status) {
   if (!read_kind(restorer, live, def, state, status) ||
       !placement_check(restorer->world, &def->properties, "", restorer->world->low, status) ||
-      !numbers_restore(saved_body_numbers, &live->base, state, status) ||
+      !transfer_body(&(Transfer){.status = status}, state, RESTORED(LiveBody, live), NULL) ||
       !status_check_range(status, "layers", live->layers, 0, UINT16_MAX) ||
       !status_check_range(status, "meets", live->meets, 0, UINT16_MAX)) {
     return false;
@@ -107,7 +94,7 @@ static bool read_live_body(const Restorer *restorer, const Pb(LiveBody) * live, 
   def->tag = live->tag;
   def->properties.contact_threshold = state->properties.contact_threshold;
   def->properties.filter_bits = live->meets << FILTER_BITS | live->layers;
-  def->properties.teleports = live->teleports;
+  def->properties.teleports = state->properties.teleports;
   return read_triggers(restorer, live, &state->extras, status) &&
          read_force(live, &state->extras, status);
 }

@@ -3,27 +3,6 @@
 #include "server/replay/restore/entries.h"
 #include "server/sim/joint.h"
 
-static bool read_contacts(const Pb(BodyCache) * saved, uint32_t wheel_count, SlotState *state,
-                          Status *status) {
-  if (saved->n_features > MAX_CONTACTS) {
-    return status_fail(status, STATUS_INVALID, "", "it has more contacts than a body keeps");
-  }
-  state->vehicle.contact_count = (uint32_t)saved->n_features;
-  void *vectors[MAX_BODY_IMPULSES];
-  size_t count = body_cache_find_impulses(state, wheel_count, vectors);
-  if (!floats_check("impulses", saved->impulses, saved->n_impulses, 3 * count, ANY_NUMBER,
-                    status)) {
-    return false;
-  }
-  for (size_t i = 0; i < count; i++) {
-    memcpy(vectors[i], &saved->impulses[3 * i], sizeof(Vec3));
-  }
-  for (size_t i = 0; i < saved->n_features; i++) {
-    state->contacts[i].feature = saved->features[i];
-  }
-  return true;
-}
-
 static bool restore_body_cache(Sim *sim, const World *world, const Pb(BodyCache) * saved,
                                Status *status) {
   if (!body_check(world, saved->id, status)) {
@@ -35,16 +14,19 @@ static bool restore_body_cache(Sim *sim, const World *world, const Pb(BodyCache)
   uint32_t slot = world_slot(world, id_index(saved->id));
   SlotState state;
   checkpoint_staging_read_slot(sim->checkpoint_staging, slot, &state);
-  SleepState *rest = &state.tick_state.sleep;
-  if (!numbers_restore(saved_sleep_numbers, &saved->base, rest, status) ||
-      !floats_check("rest_orientation", saved->rest_orientation, saved->n_rest_orientation, 4, 2,
-                    status) ||
-      !read_contacts(saved, wheels, &state, status)) {
+  if (saved->n_features > MAX_CONTACTS) {
+    return status_fail(status, STATUS_INVALID, "", "it has more contacts than a body keeps");
+  }
+  state.vehicle.contact_count = (uint32_t)saved->n_features;
+  Transfer transfer = {.status = status};
+  Pb(BodyCache) unread = *saved;
+  if (!transfer_body(&transfer, &state, NULL, &unread) ||
+      !transfer_vehicle(&transfer, &state, wheels, NULL, &unread)) {
     return false;
   }
-  memcpy(&rest->orientation, saved->rest_orientation, sizeof rest->orientation);
-  rest->neighbour_hash = saved->company;
-  rest->asleep = saved->asleep != 0;
+  if (unread.n_impulses > 0) {
+    return status_fail(status, STATUS_INVALID, "impulses", "it has too many numbers");
+  }
   checkpoint_staging_write_slot(sim->checkpoint_staging, slot, &state);
   return true;
 }
@@ -72,10 +54,10 @@ static bool restore_pair_cache(Sim *sim, const World *world, const Pb(PairCache)
 static bool restore_joint_cache(Sim *sim, const World *world, const Pb(JointCache) * saved,
                                 Status *status) {
   const JointEntry *entry = joint_by_id(sim, world, saved->id, status);
-  return entry != NULL && numbers_restore(saved_joint_cache_numbers, &saved->base,
-                                          checkpoint_staging_joint(sim->checkpoint_staging,
-                                                                   (uint32_t)(entry - sim->joints)),
-                                          status);
+  return entry != NULL && transfer_joint(&(Transfer){.status = status},
+                                         checkpoint_staging_joint(sim->checkpoint_staging,
+                                                                  (uint32_t)(entry - sim->joints)),
+                                         NULL, RESTORED(JointCache, saved));
 }
 
 bool restore_cache(Restorer *restorer, const Pb(SavedCache) * saved, Status *status) {

@@ -24,12 +24,12 @@ static bool check_ends(const World *world, const uint64_t *bodies, Status *statu
 bool restore_joint(Restorer *restorer, const Pb(SavedJoint) * saved, Status *status) {
   Sim *sim = restorer->server->sim;
   World *world = restorer->world;
-  Joint joint = {.settings = {.kind = saved->kind, .collides = saved->collide != 0}};
+  Joint joint = {.settings = {.kind = saved->kind}};
   JointDef def = {.bodies = {saved->body, saved->other}, .tag = saved->tag};
   if (!restore_check_id(saved->id, world->joints.last_id, restorer->counters.joint, status) ||
       !status_check_range(status, "kind", saved->kind, JOINT_FIXED, JOINT_DISTANCE) ||
       !check_ends(world, def.bodies, status) ||
-      !numbers_restore(saved_joint_numbers, &saved->base, &joint, status)) {
+      !transfer_joint(&(Transfer){.status = status}, &joint, RESTORED(SavedJoint, saved), NULL)) {
     return false;
   }
   world->joints.last_id = saved->id - 1;

@@ -44,7 +44,7 @@ bool restore_prop(Restorer *restorer, const Pb(SavedProp) * saved, Status *statu
   ShapeDef shape;
   bool is_static = saved->motion == PB(SAVED_PROP__MOTION__STATIC);
   if (!status_check_range(status, "motion", saved->motion, 0, PB(SAVED_PROP__MOTION__KINEMATIC)) ||
-      !numbers_restore(saved_prop_numbers, &saved->base, &stored, status) ||
+      !transfer_prop(&(Transfer){.status = status}, &stored, RESTORED(SavedProp, saved)) ||
       !read_shape(restorer, saved, stored.hull.extent, &shape, status) ||
       !check_shape_size(shape, "half_size", min_size, is_static ? max_size : max_moving_size,
                         status)) {
@@ -54,7 +54,7 @@ bool restore_prop(Restorer *restorer, const Pb(SavedProp) * saved, Status *statu
   if (!check_hull(&stored, &properties, status)) {
     return false;
   }
-  numbers_restore(saved_prop_numbers, &saved->base, &properties, status);
+  transfer_prop(&(Transfer){.status = status}, &properties, RESTORED(SavedProp, saved));
   properties.role = saved->motion == PB(SAVED_PROP__MOTION__DYNAMIC) ? ROLE_PROP : ROLE_STATIC;
   properties.flags = saved->motion == PB(SAVED_PROP__MOTION__KINEMATIC) ? BODY_FLAG_KINEMATIC : 0;
   BodyDef def = {body_properties_fit_reach(properties),

@@ -2,7 +2,7 @@
 #ifndef JOUNCE_SERVER_REPLAY_RESTORE_RESTORER_H
 #define JOUNCE_SERVER_REPLAY_RESTORE_RESTORER_H
 
-#include "server/checkpoint/saved_layout.h"
+#include "server/checkpoint/saved_fields.h"
 #include "server/replay/replayer.h"
 
 // The last ids and numbers that a world had allocated. The world's own counters track its entries

@@ -36,7 +36,7 @@ static bool restore_move(Restorer *restorer, const Pb(SavedMove) * saved, Status
       write_point((Point){saved->position[0], saved->position[1], saved->position[2]});
   if (!read_point(&position, "position", -max_field_coordinate, max_field_coordinate,
                   &motion.position, status) ||
-      !numbers_restore(saved_move_numbers, &saved->base, &motion, status)) {
+      !transfer_move(&(Transfer){.status = status}, &motion, RESTORED(SavedMove, saved))) {
     return false;
   }
   field_move(restorer->server->sim, world, entry, &motion);
@@ -63,7 +63,7 @@ bool restore_trigger(Restorer *restorer, const Pb(SavedTrigger) * saved, Status 
   Trigger trigger = {.layers = saved->layers};
   if (!restore_check_id(saved->id, world->last_trigger_id, restorer->counters.trigger, status) ||
       !status_check_range(status, "layers", saved->layers, 0, UINT16_MAX) ||
-      !numbers_restore(saved_trigger_numbers, &saved->base, &trigger, status)) {
+      !transfer_trigger(&(Transfer){.status = status}, &trigger, RESTORED(SavedTrigger, saved))) {
     return false;
   }
   world->last_trigger_id = saved->id - 1;

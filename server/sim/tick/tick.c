@@ -126,17 +126,14 @@ static void fill_driven_bodies(Sim *sim, Frame *frame, uint32_t count) {
     DrivenBodyState *driven = (DrivenBodyState *)frame->driven_bodies.data + i;
     const BodyReadback *readback = &sim->tables->readbacks[i];
     driven->mass = readback->properties.mass;
-    bool hovers = readback->properties.own_role == ROLE_HOVER;
-    driven->carried = hovers ? readback->carrier_velocity : readback->state.vehicle.ground_velocity;
-    driven->is_carried = hovers ? readback->has_moved != 0 : v3_length(driven->carried) > 0;
-    driven->is_distant = readback->distant != 0;
     driven->is_frozen = (readback->properties.flags & BODY_FLAG_FROZEN) != 0;
     driven->look = readback->properties.look;
     driven->teleports = readback->properties.teleports;
     driven->filter_bits = readback->properties.filter_bits;
-    driven->motion = readback->state.body;
-    driven->vehicle = readback->state.vehicle;
-    memcpy(driven->wheels, readback->state.wheels, sizeof driven->wheels);
+    driven->state = readback->state;
+    driven->hover =
+        (HoverState){readback->carrier_velocity, readback->distant != 0 ? DETAIL_FAR : DETAIL_NEAR,
+                     readback->has_moved};
   }
 }
 

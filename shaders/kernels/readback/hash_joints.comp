@@ -10,27 +10,8 @@ layout(local_size_x = LIST_GROUP) in;
 
 // The host hashes which bodies the joint connects.
 void hash_joint(uint joint_index) {
-  JointSettings settings = joints[joint_index].settings;
-  hash = uint64_t(settings.id) << 32 | 1ul << 63;
-  hash_add(settings.kind);
-  hash_add(settings.collides);
-  hash_add(vec3(settings.low, settings.high, settings.motor_speed));
-  hash_add(vec3(settings.motor_torque, settings.break_force, settings.break_torque));
-  hash_add(joints[joint_index].ends[0].anchor);
-  hash_add(joints[joint_index].ends[0].frame);
-  hash_add(joints[joint_index].ends[1].anchor);
-  // For a joint to the world, the solver and checkpoints take the second frame from
-  // `principal_frame`.
-  if (settings.slots[1] == JOINT_TO_WORLD) {
-    hash_add(joints[joint_index].ends[1].principal_frame);
-    hash_add(joints[joint_index].world_anchor);
-  } else {
-    hash_add(joints[joint_index].ends[1].frame);
-  }
-  hash_add(joints[joint_index].impulse);
-  hash_add(joints[joint_index].angular_impulse);
-  hash_add(joints[joint_index].motor_impulse);
-  hash_add(joints[joint_index].limit_impulse);
+  hash = 1ul << 63;
+  hash_add(joint_lasting_state(joints[joint_index]));
   atomicAdd(counters.hash, hash);
 }
 

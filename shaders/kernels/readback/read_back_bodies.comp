@@ -22,7 +22,7 @@ void main() {
     body_readbacks[at].state.contacts[i] = cached_contacts[slot_row_index(slot, i)];
   }
   body_readbacks[at].properties = body_properties[slot];
-  body_readbacks[at].asleep = tick_states[slot].sleep.asleep;
+  body_readbacks[at].sleep = tick_states[slot].sleep;
   HoverState hover = field_samples[slot].hover;
   body_readbacks[at].distant = uint(hover.detail == DETAIL_FAR);
   body_readbacks[at].carrier_velocity = hover.carrier_velocity;

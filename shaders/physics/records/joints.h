@@ -71,6 +71,18 @@ STRUCT(Joint) {
   uint32_t padding[2];
 };
 
+// The joint as the state hash and checkpoints take it. The solver reads `principal_frame` of an end
+// that is fixed to the world, which may differ from `frame` in the sign of a zero.
+SHARED Joint joint_lasting_state(Joint joint) {
+  if (joint.settings.slots[1] == JOINT_TO_WORLD) {
+    joint.ends[1].frame = joint.ends[1].principal_frame;
+  } else {
+    Position unused = {{0, 0, 0}, v3_all(0.0f)};
+    joint.world_anchor = unused;
+  }
+  return joint;
+}
+
 // The host lists the joints of a tick as joint index | colour << JOINT_COLOUR_SHIFT. Joints of one
 // colour share no dynamic body. The joint islands follow. Each is a run of that list, sorted by
 // colour, that one workgroup solves, and is stored as its start, its length and its colour count.

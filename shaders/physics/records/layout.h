@@ -359,7 +359,8 @@ STRUCT(BodyReadback) {
   uint64_t gathered[HULL_QUARTERS];
   VehicleState state;
   BodyProperties properties;
-  uint32_t asleep;
+  SleepState sleep;
+  uint32_t padding;
   uint32_t distant;
   float clearance; // of a hover car
   Vec3 carrier_velocity;

@@ -5,21 +5,27 @@
 #include "shaders/physics/records/commands.h"
 #include "tests/support/random.h"
 
-static const NumberField table[] = {POSITION_FIELDS(SavedTrigger, Trigger, position, 1000),
-                                    ROTATION_FIELD(SavedTrigger, orientation, Trigger, orientation),
-                                    VECTOR_FIELD(SavedTrigger, half_size, Trigger, extent, -9, 9),
-                                    NUMBER_FIELD(SavedTrigger, radius, Trigger, radius, 1, 2),
-                                    {0}};
+static bool transfer_all(Transfer *transfer, Trigger *trigger, Pb(SavedTrigger) * saved) {
+#define VECTOR(field, member, range)                                                               \
+  transfer_vector(transfer, #field, FIELD_VALUE(trigger->member, range), (void *)&saved->field,    \
+                  &saved->n_##field)
+  VECTOR(metres, position.cell, RANGE(-1000, 1000));
+  VECTOR(offset, position.offset, RANGE(-1, 1));
+  VECTOR(orientation, orientation, ROTATION);
+  VECTOR(half_size, extent, RANGE(-9, 9));
+  transfer_number(transfer, "radius", FIELD_VALUE(trigger->radius, RANGE(1, 2)), &saved->radius);
+  return !transfer->has_failed;
+}
 
 static Trigger save_and_restore(Trigger trigger) {
   Pb(SavedTrigger) saved = PB(SAVED_TRIGGER__INIT);
-  numbers_save(table, &trigger, &saved.base);
+  transfer_all(&(Transfer){0}, &trigger, &saved);
   uint8_t packed[256];
   size_t size = jounce__v1__saved_trigger__pack(&saved, packed);
   Pb(SavedTrigger) *read = jounce__v1__saved_trigger__unpack(NULL, size, packed);
   Trigger restored = {0};
   Status status;
-  cr_assert(numbers_restore(table, &read->base, &restored, &status), "%s", status.message);
+  cr_assert(transfer_all(&(Transfer){.status = &status}, &restored, read), "%s", status.message);
   jounce__v1__saved_trigger__free_unpacked(read, NULL);
   return restored;
 }
@@ -53,9 +59,9 @@ Test(saved_numbers, any_bits_are_saved_as_numbers_that_are_accepted) {
 Test(saved_numbers, a_list_of_the_wrong_length_is_refused) {
   Trigger trigger = {.orientation.w = 1, .radius = 1};
   Pb(SavedTrigger) saved = PB(SAVED_TRIGGER__INIT);
-  numbers_save(table, &trigger, &saved.base);
+  transfer_all(&(Transfer){0}, &trigger, &saved);
   saved.n_orientation = 3;
   Status status;
-  cr_assert_not(numbers_restore(table, &saved.base, &trigger, &status));
+  cr_assert_not(transfer_all(&(Transfer){.status = &status}, &trigger, &saved));
   cr_assert_str_eq(status.field, "orientation");
 }

@@ -57,7 +57,7 @@ static StepState state_as_sent(CarWorld *fixture, uint64_t id) {
   cr_assert(own_state_read(
       own_state_write((const DrivenBodyState *)frame->driven_bodies.data, &report), &own, &status));
   frame_release(frame);
-  return own_state_scale_by_mass(&own, fixture->car.mass);
+  return own_state_for_model(&own, &fixture->car);
 }
 
 static void check_parity(Sim *sim, Point origin, bool from_snapshot) {

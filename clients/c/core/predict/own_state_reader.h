@@ -4,6 +4,7 @@
 
 #include "clients/c/core/predict/vehicle_step.h"
 #include "common/base/status.h"
+#include "common/defs/own_numbers.h"
 #include "common/wire/schema.h"
 
 typedef struct DecodedOwnState {
@@ -13,12 +14,16 @@ typedef struct DecodedOwnState {
   uint32_t filter_bits;
   uint32_t wheel_count;
   bool is_frozen;
-  StepState state; // its impulses are per unit of mass
+  Position position;
+  Quat orientation;
+  OwnNumbers numbers;
 } DecodedOwnState;
 
-// Refuses a malformed message, and clamps each number to what a model could reach.
+// Refuses a malformed message.
 bool own_state_read(const Pb(OwnState) * message, DecodedOwnState *own, Status *status);
 
-StepState own_state_scale_by_mass(const DecodedOwnState *own, float mass);
+// The state of a vehicle of that model, with each number clamped to its range. The model must have
+// as many wheels as `own`.
+StepState own_state_for_model(const DecodedOwnState *own, const VehicleModel *model);
 
 #endif

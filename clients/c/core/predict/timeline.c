@@ -48,7 +48,7 @@ static const VehicleState *state_after(Timeline *timeline, uint32_t ticks) {
   for (; timeline->count <= ticks; timeline->count++) {
     uint32_t at = timeline->count;
     timeline->states[at] = at == 0
-                               ? own_state_scale_by_mass(&timeline->own, timeline->model.mass)
+                               ? own_state_for_model(&timeline->own, &timeline->model)
                                : step(timeline, &timeline->states[at - 1], timeline->tick + at - 1);
   }
   return &timeline->states[ticks].own;

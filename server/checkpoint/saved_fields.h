@@ -1,0 +1,34 @@
+// Saves and restores records by their field tables; see shaders/physics/records/state_fields.h.
+//
+// Each function copies the rows that go in the messages that it is given, and skips those of a
+// message that is NULL. It returns false if a restore has been refused. A restore changes no
+// message, except that it uses up the lists of a BodyCache.
+#ifndef JOUNCE_SERVER_CHECKPOINT_SAVED_FIELDS_H
+#define JOUNCE_SERVER_CHECKPOINT_SAVED_FIELDS_H
+
+#include "server/changes/saved_seat.h"
+#include "server/checkpoint/saved_numbers.h"
+#include "server/state/shape_values.h"
+
+// The room that a BodyCache's lists need for saving.
+enum { BODY_CACHE_MAX_NUMBERS = sizeof(SlotState) / sizeof(uint32_t) };
+
+// A message that is being restored is const to its owner.
+#define RESTORED(Type, message) ((Pb(Type) *)(message))
+
+// The components that every body has, except for the PROP rows and the force.
+bool transfer_body(Transfer *transfer, SlotState *state, Pb(LiveBody) * saved,
+                   Pb(BodyCache) * cache);
+bool transfer_prop(Transfer *transfer, BodyProperties *record, Pb(SavedProp) * prop);
+bool transfer_force(Transfer *transfer, Force *record, Pb(SavedForce) * saved);
+// A message that is restored must have `wheel_count` wheels.
+bool transfer_vehicle(Transfer *transfer, SlotState *state, uint32_t wheel_count,
+                      Pb(SavedVehicle) * saved, Pb(BodyCache) * cache);
+bool transfer_joint(Transfer *transfer, Joint *record, Pb(SavedJoint) * saved,
+                    Pb(JointCache) * cache);
+
+// These copy all but the position of a field, and the shape and pose of a trigger.
+bool transfer_move(Transfer *transfer, Motion *record, Pb(SavedMove) * saved);
+bool transfer_trigger(Transfer *transfer, Trigger *record, Pb(SavedTrigger) * saved);
+
+#endif

@@ -1,0 +1,236 @@
+// The field table of each record that lasts from tick to tick. The state hash, checkpoints, state
+// replies and a driver's own state are all made from these rows. Every member needs a row, or
+// server/checkpoint/saved_fields.c does not compile.
+//
+// A row is X(member, lifetime, range, checkpoint, reply, own).
+//
+// The lifetime is one of:
+//   SAVED      hashed, and saved in the body's or joint's checkpoint entry
+//   PROP       hashed, and saved once for all the props that share it. A vehicle has its model's.
+//   CACHED     hashed, and saved in the solver's caches, which only the same build reads
+//   UNHASHED   saved, but it changes no motion, or the hash takes what it stands for
+//   DERIVED    made again from other fields when a checkpoint is restored
+//   SCRATCH    written in each tick before it is read, or padding
+//   COMPONENT  a record with a table of its own
+//
+// The range is RANGE(low, high), ROTATION for a unit quaternion, FINITE, or NONE for a word that
+// may have any value. A checkpoint is clamped to it when saved and refused outside it when
+// restored, and an own state is clamped to it.
+//
+// The last three columns say where the member goes in a message. NONE is nowhere, and BY_HAND
+// means that the message's reader and writer convert it.
+//
+// In a checkpoint:
+//   NUMBER(field), VECTOR(field), FLAG(field)
+//   OPTIONAL_VECTOR(field)   an absent list is zero
+//   APPENDED(list)           the next entries of a list that several rows share
+//   IN(part, binding)        in a message within the message. An absent part leaves it zero.
+//   PRESENCE(part)           the part is there if the member is not zero. It follows the part's
+//   rows.
+// In a state reply:
+//   NUMBER(field), VECTOR(field), FLAG(field), IN(part, binding)
+//   COMPUTED(field, value)   an expression of `record` and `substep_seconds`
+// In an OwnState:
+//   STEPS(list, at, steps)   from that entry of the list on, in fixed point
+//   SPARSE(list, steps)      the whole list, which is left out if the member is zero
+//   PER_MASS(list, at)       an impulse, over the vehicle's mass
+//   FLAG(field), PRESENCE(list)
+#ifndef JOUNCE_SHADERS_PHYSICS_RECORDS_STATE_FIELDS_H
+#define JOUNCE_SHADERS_PHYSICS_RECORDS_STATE_FIELDS_H
+
+// The limit on a coordinate. It exceeds any world's bounds, as a joint's anchor may.
+#define SAVED_MAX_METRES 4e6f
+// A retuned vehicle, or a body that has just bounced, may exceed the speed limit until its next
+// substep.
+#define SAVED_MAX_SPEED (32 * MAX_SPEED)
+#define SAVED_MAX_ANGULAR_SPEED (32 * MAX_ANGULAR_SPEED)
+#define SAVED_MAX_SECONDS 1e9f
+// A centre of mass may lie outside the bounds that hold its origin.
+#define SAVED_MAX_POSITION (MAX_COORDINATE + SHAPE_MAX_SIZE)
+// rad. The most that a model may steer, and a little for rounding.
+#define SAVED_MAX_STEER 1.201f
+
+// clang-format off
+#define BODY_HEADER_FIELDS(X) \
+  X(generation, UNHASHED, NONE, BY_HAND, BY_HAND, BY_HAND) \
+  X(model,      DERIVED,  NONE, NONE,    BY_HAND, NONE)
+
+#define BODY_STATE_FIELDS(X) \
+  X(position.cell,    SAVED, RANGE(-SAVED_MAX_POSITION, SAVED_MAX_POSITION), \
+    VECTOR(metres), BY_HAND, BY_HAND) \
+  X(position.offset,  SAVED, RANGE(-1, 1), \
+    VECTOR(offset), BY_HAND, BY_HAND) \
+  X(orientation,      SAVED, ROTATION, \
+    VECTOR(orientation), BY_HAND, STEPS(orientation, 0, OWN_ORIENTATION_STEPS)) \
+  X(velocity,         SAVED, RANGE(-SAVED_MAX_SPEED, SAVED_MAX_SPEED), \
+    VECTOR(velocity), VECTOR(velocity), STEPS(velocities, 0, OWN_VELOCITY_STEPS)) \
+  X(angular_velocity, SAVED, RANGE(-SAVED_MAX_ANGULAR_SPEED, SAVED_MAX_ANGULAR_SPEED), \
+    VECTOR(angular_velocity), VECTOR(angular_velocity), STEPS(velocities, 3, OWN_VELOCITY_STEPS))
+
+// The ranges of a prop are those of SpawnProp, widened for derived values and for rounding.
+#define PROP_LENGTH RANGE(-SHAPE_MAX_SIZE, SHAPE_MAX_SIZE)
+#define BODY_PROPERTIES_FIELDS(X) \
+  X(shape_type,        PROP,     NONE,                      BY_HAND,                   BY_HAND, NONE) \
+  X(hull.center,       PROP,     PROP_LENGTH,               VECTOR(middle),            NONE,    NONE) \
+  X(hull.extent,       PROP,     RANGE(0, SHAPE_MAX_SIZE),  VECTOR(half_size),         BY_HAND, NONE) \
+  X(origin,            PROP,     PROP_LENGTH,               VECTOR(origin),            NONE,    NONE) \
+  X(mass,              PROP,     RANGE(1e-24f, 1e24f),      NUMBER(mass),              BY_HAND, NONE) \
+  X(inertia,           PROP,     RANGE(1e-32f, ANY_NUMBER), VECTOR(inertia),           NONE,    NONE) \
+  X(principal,         PROP,     ROTATION,                  VECTOR(principal_axes),    NONE,    NONE) \
+  X(friction,          PROP,     RANGE(0, MAX_FRICTION),    NUMBER(friction),          NONE,    NONE) \
+  X(restitution,       PROP,     RANGE(0, 1),               NUMBER(restitution),       NONE,    NONE) \
+  X(linear_damping,    PROP,     RANGE(0, 1000),            NUMBER(linear_damping),    NONE,    NONE) \
+  X(angular_damping,   PROP,     RANGE(0, 1000),            NUMBER(angular_damping),   NONE,    NONE) \
+  X(role,              PROP,     NONE,                      BY_HAND,                   BY_HAND, NONE) \
+  X(flags,             SAVED,    NONE,                      BY_HAND,                   BY_HAND, BY_HAND) \
+  X(filter_bits,       SAVED,    NONE,                      BY_HAND,                   NONE,    BY_HAND) \
+  X(teleports,         SAVED,    NONE,                      NUMBER(teleports),         NONE,    BY_HAND) \
+  X(contact_threshold, UNHASHED, RANGE(0, 1e11f),           NUMBER(contact_threshold), NONE,    NONE) \
+  X(look,              UNHASHED, NONE,                      BY_HAND,                   NONE,    BY_HAND) \
+  X(own_role,          DERIVED,  NONE,                      NONE,                      NONE,    NONE) \
+  X(radius,            DERIVED,  NONE,                      NONE,                      NONE,    NONE) \
+  X(reach,             DERIVED,  NONE,                      NONE,                      NONE,    NONE) \
+  X(sdf,               DERIVED,  NONE,                      NONE,                      NONE,    NONE)
+
+// The orientation is all zeros if the body has just been woken.
+#define SLEEP_STATE_FIELDS(X) \
+  X(asleep,         CACHED, NONE,                    FLAG(asleep),             FLAG(asleep), NONE) \
+  X(neighbour_hash, CACHED, NONE,                    NUMBER(company),          NONE,         NONE) \
+  X(offset,         CACHED, RANGE(-1, 1),            VECTOR(rest_offset),      NONE,         NONE) \
+  X(seconds,        CACHED, RANGE(0, SLEEP_SECONDS), NUMBER(rest_seconds),     NONE,         NONE) \
+  X(orientation,    CACHED, RANGE(-2, 2),            VECTOR(rest_orientation), NONE,         NONE)
+
+// The cache's digest stands for the body's entries of the contact cache.
+#define BODY_TICK_STATE_FIELDS(X) \
+  X(sleep,              COMPONENT, NONE, NONE,    NONE, NONE) \
+  X(cache_digest,       CACHED,    NONE, BY_HAND, NONE, NONE) \
+  X(cache_stamp,        DERIVED,   NONE, NONE,    NONE, NONE) \
+  X(world,              DERIVED,   NONE, NONE,    NONE, NONE) \
+  X(index,              DERIVED,   NONE, NONE,    NONE, NONE) \
+  X(flags,              SCRATCH,   NONE, NONE,    NONE, NONE) \
+  X(cache_id,           SCRATCH,   NONE, NONE,    NONE, NONE) \
+  X(island,             SCRATCH,   NONE, NONE,    NONE, NONE) \
+  X(neighbour_hash,     SCRATCH,   NONE, NONE,    NONE, NONE) \
+  X(push_distance,      SCRATCH,   NONE, NONE,    NONE, NONE) \
+  X(first_joint,        SCRATCH,   NONE, NONE,    NONE, NONE) \
+  X(terrain_pair,       SCRATCH,   NONE, NONE,    NONE, NONE) \
+  X(field_pair,         SCRATCH,   NONE, NONE,    NONE, NONE) \
+  X(explosions_applied, SCRATCH,   NONE, NONE,    NONE, NONE) \
+  X(padding,            SCRATCH,   NONE, NONE,    NONE, NONE)
+
+// A force counts only with BODY_FLAG_FORCED.
+#define FORCE_FIELDS(X) \
+  X(linear,  SAVED, RANGE(-1e12f, 1e12f), VECTOR(force),  NONE, NONE) \
+  X(angular, SAVED, RANGE(-1e12f, 1e12f), VECTOR(torque), NONE, NONE) \
+  X(point,   SAVED, PROP_LENGTH,          VECTOR(point),  NONE, NONE) \
+  X(flags,   SAVED, NONE,                 BY_HAND,        NONE, NONE) \
+  X(ticks,   SAVED, NONE,                 NUMBER(ticks),  NONE, NONE)
+
+#define BODY_EXTRAS_FIELDS(X) \
+  X(force,             COMPONENT, NONE, NONE,    NONE, NONE) \
+  X(inside,            UNHASHED,  NONE, BY_HAND, NONE, NONE) \
+  X(unlisted_triggers, UNHASHED,  NONE, BY_HAND, NONE, NONE) \
+  X(start,             SCRATCH,   NONE, NONE,    NONE, NONE) \
+  X(start_orientation, SCRATCH,   NONE, NONE,    NONE, NONE) \
+  X(padding,           SCRATCH,   NONE, NONE,    NONE, NONE)
+
+#define VEHICLE_FIELDS(X) \
+  X(wheel_impulse,         CACHED, FINITE, \
+    APPENDED(impulses), NONE, PER_MASS(wheel_sums, 0)) \
+  X(wheel_angular_impulse, CACHED, FINITE, \
+    APPENDED(impulses), NONE, PER_MASS(wheel_sums, 3)) \
+  X(steer_angle,           SAVED,  RANGE(-SAVED_MAX_STEER, SAVED_MAX_STEER), \
+    NUMBER(steer_angle), NUMBER(steer_angle), STEPS(driver, 0, OWN_FINE_STEPS)) \
+  X(turbo_used,            SAVED,  RANGE(0, 1), \
+    NUMBER(turbo_used), COMPUTED(turbo, 1 - record->turbo_used), STEPS(driver, 1, OWN_FINE_STEPS)) \
+  X(jump_wait,             SAVED,  RANGE(0, SAVED_MAX_SECONDS), \
+    NUMBER(jump_wait), NONE, STEPS(driver, 2, OWN_FINE_STEPS)) \
+  X(overturned_seconds,    SAVED,  RANGE(0, SAVED_MAX_SECONDS), \
+    NUMBER(lying_time), NONE, STEPS(driver, 3, OWN_FINE_STEPS)) \
+  X(righting_time_left,    SAVED,  RANGE(0, RIGHTING_TIME), \
+    NUMBER(righting_time_left), NONE, STEPS(driver, 4, OWN_FINE_STEPS)) \
+  X(contact_count,         CACHED, NONE, \
+    BY_HAND, NONE, NONE) \
+  X(hull_contacts,         SAVED,  NONE, \
+    NUMBER(hull_contacts), NUMBER(hull_contacts), FLAG(hull_touches)) \
+  X(ground_velocity,       SAVED,  RANGE(-1e12f, 1e12f), \
+    OPTIONAL_VECTOR(ground_velocity), NONE, SPARSE(carried, OWN_VELOCITY_STEPS))
+
+#define WHEEL_FIELDS(X) \
+  X(compression,     SAVED,  RANGE(-1e4f, 1e4f), \
+    NUMBER(compression), NUMBER(compression), STEPS(wheels, 0, OWN_FINE_STEPS)) \
+  X(spin,            SAVED,  RANGE(-1e12f, 1e12f), \
+    NUMBER(spin), NUMBER(spin), STEPS(wheels, 1, OWN_SPIN_STEPS)) \
+  X(normal_impulse,  CACHED, FINITE, \
+    APPENDED(impulses), COMPUTED(load, record->normal_impulse / substep_seconds), \
+    PER_MASS(wheels, 2)) \
+  X(forward_impulse, CACHED, FINITE, \
+    APPENDED(impulses), NONE, PER_MASS(wheels, 3)) \
+  X(side_impulse,    CACHED, FINITE, \
+    APPENDED(impulses), NONE, PER_MASS(wheels, 4))
+
+#define CACHED_CONTACT_FIELDS(X) \
+  X(feature, CACHED, NONE,   APPENDED(features), NONE, NONE) \
+  X(impulse, CACHED, FINITE, APPENDED(impulses), NONE, NONE)
+
+#define HOVER_STATE_FIELDS(X) \
+  X(carrier_velocity, SAVED, RANGE(-1e12f, 1e12f), \
+    IN(hover, VECTOR(carried)), NONE, STEPS(carried, 0, OWN_VELOCITY_STEPS)) \
+  X(detail,           SAVED, NONE, BY_HAND, BY_HAND, BY_HAND) \
+  X(has_moved,        SAVED, NONE, PRESENCE(hover), NONE, PRESENCE(carried))
+
+// The hash and checkpoints take a joint as joint_lasting_state leaves it.
+#define JOINT_LENGTH RANGE(-SAVED_MAX_METRES, SAVED_MAX_METRES)
+#define JOINT_LIMIT RANGE(-JOINT_UNLIMITED, JOINT_UNLIMITED)
+#define JOINT_SPEED RANGE(-MAX_ANGULAR_SPEED, MAX_ANGULAR_SPEED)
+#define JOINT_LOAD RANGE(0, JOINT_UNLIMITED)
+#define JOINT_END_SCRATCH(X, end) \
+  X(end.next,            SCRATCH, NONE, NONE, NONE, NONE) \
+  X(end.is_dynamic,      SCRATCH, NONE, NONE, NONE, NONE) \
+  X(end.arm,             DERIVED, NONE, NONE, NONE, NONE) \
+  X(end.principal_frame, DERIVED, NONE, NONE, NONE, NONE)
+#define JOINT_FIELDS(X) \
+  X(settings.id,           SAVED,   NONE,            BY_HAND,              NONE, NONE) \
+  X(settings.kind,         SAVED,   NONE,            BY_HAND,              NONE, NONE) \
+  X(settings.collides,     SAVED,   NONE,            FLAG(collide),        NONE, NONE) \
+  X(ends[0].anchor,        SAVED,   JOINT_LENGTH,    VECTOR(anchor),       NONE, NONE) \
+  X(ends[0].frame,         SAVED,   ROTATION,        VECTOR(frame),        NONE, NONE) \
+  X(ends[1].anchor,        SAVED,   JOINT_LENGTH,    VECTOR(other_anchor), NONE, NONE) \
+  X(ends[1].frame,         SAVED,   ROTATION,        VECTOR(other_frame),  NONE, NONE) \
+  X(world_anchor.cell,     SAVED,   JOINT_LENGTH,    VECTOR(metres),       NONE, NONE) \
+  X(world_anchor.offset,   SAVED,   RANGE(-1, 1),    VECTOR(offset),       NONE, NONE) \
+  X(settings.low,          SAVED,   JOINT_LIMIT,     NUMBER(low),          NONE, NONE) \
+  X(settings.high,         SAVED,   JOINT_LIMIT,     NUMBER(high),         NONE, NONE) \
+  X(settings.motor_speed,  SAVED,   JOINT_SPEED,     NUMBER(motor_speed),  NONE, NONE) \
+  X(settings.motor_torque, SAVED,   RANGE(0, 1e12f), NUMBER(motor_torque), NONE, NONE) \
+  X(settings.break_force,  SAVED,   JOINT_LOAD,      NUMBER(break_force),  NONE, NONE) \
+  X(settings.break_torque, SAVED,   JOINT_LOAD,      NUMBER(break_torque), NONE, NONE) \
+  X(impulse,               CACHED,  FINITE,          VECTOR(impulse),      NONE, NONE) \
+  X(angular_impulse,       CACHED,  FINITE,          VECTOR(twist),        NONE, NONE) \
+  X(motor_impulse,         CACHED,  FINITE,          NUMBER(motor),        NONE, NONE) \
+  X(limit_impulse,         CACHED,  FINITE,          NUMBER(stop),         NONE, NONE) \
+  X(settings.slots,        DERIVED, NONE,            NONE,                 NONE, NONE) \
+  JOINT_END_SCRATCH(X, ends[0]) \
+  JOINT_END_SCRATCH(X, ends[1]) \
+  X(is_overloaded,         SCRATCH, NONE,            NONE,                 NONE, NONE) \
+  X(is_active,             SCRATCH, NONE,            NONE,                 NONE, NONE) \
+  X(center_offset,         SCRATCH, NONE,            NONE,                 NONE, NONE) \
+  X(padding,               SCRATCH, NONE,            NONE,                 NONE, NONE)
+
+// Each record with its table.
+#define EACH_COMPONENT(C) \
+  C(BodyHeader, BODY_HEADER_FIELDS) \
+  C(BodyState, BODY_STATE_FIELDS) \
+  C(BodyProperties, BODY_PROPERTIES_FIELDS) \
+  C(SleepState, SLEEP_STATE_FIELDS) \
+  C(BodyTickState, BODY_TICK_STATE_FIELDS) \
+  C(Force, FORCE_FIELDS) \
+  C(BodyExtras, BODY_EXTRAS_FIELDS) \
+  C(Vehicle, VEHICLE_FIELDS) \
+  C(Wheel, WHEEL_FIELDS) \
+  C(CachedContact, CACHED_CONTACT_FIELDS) \
+  C(HoverState, HOVER_STATE_FIELDS) \
+  C(Joint, JOINT_FIELDS)
+// clang-format on
+
+#endif
