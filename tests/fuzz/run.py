@@ -28,6 +28,7 @@ def write_seeds(build, folder, is_long):
     made = build / "tests" / "fuzz"
     os.environ["JOUNCED"] = str(build / "jounced")
     sys.path += [str(made), str(HERE.parent / "e2e" / "support")]
+    sys.dont_write_bytecode = True  # a run leaves nothing in the source tree
     import seeds
 
     seeds.write_files(made / "files")

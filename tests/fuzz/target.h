@@ -37,6 +37,6 @@ const char *environment_file(const void *content, size_t size);
 
 void damage_file(const Fuzz__Damage *damage, Bytes *file);
 // Gives the file of a recording, or of a segment of the log.
-Bytes write_record_file(const Fuzz__RecordFile *records, const char *magic);
+Bytes write_record_file(const Fuzz__RecordFile *input, const char *magic);
 
 #endif

@@ -102,10 +102,10 @@ typedef struct RacingPlayer {
   char world[32];
   JounceClient *client;
   JounceSpawn spawn;
-  bool hovers;
-  bool is_racing;
   SceneRandom random;
   JounceControls held;
+  bool hovers;
+  bool is_racing;
   bool must_turn_back;
   uint64_t corrections_seen;
   ARRAY(double) corrections; // in metres

@@ -1,4 +1,4 @@
-"""Whatever is free in a pool can be used, and what moves to allow that changes no result."""
+"""Compaction of the pools: all free space can be used, and moving data changes no result."""
 
 import numpy as np
 import pytest
@@ -20,7 +20,7 @@ def start(folder):
     return CheckpointDaemon(folder, "--terrain-mib", TERRAIN_MIB, "--shape-mib", SHAPE_MIB)
 
 
-# The `client` of these tests connects to this one.
+# This replaces conftest.py's `server`, so the `client` of these tests connects to it.
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     with start(tmp_path_factory.mktemp("state")) as daemon:
@@ -82,7 +82,7 @@ def test_terrains_and_edits_come_and_go_and_are_refused_only_when_too_little_is_
             worlds.pop(name)[0].destroy()
         across, along = random.integers(1, 3 * MATCH_TILES, 2)
         heights, free = noise(round_, across, along), free_tiles(client)
-        # Its header takes less than a tile.
+        # A terrain's header takes less room than a tile.
         if across * along < free:
             worlds[name] = create(client, name, heights), heights
         elif across * along > free:
@@ -100,8 +100,8 @@ def test_an_edit_gathers_its_room_from_gaps_that_are_each_too_small(client):
     fillers = [create(client, f"filler {i}", noise(1 + i, 1)) for i in range(50)]
     while (free := free_tiles(client)) > 1:
         create(client, f"rest {free}", noise(free, min(free - 1, 16), max(min(free // 17, 64), 1)))
-    # Each of these leaves a tile and a header. A copy of a tile takes its place, and the header's
-    # 1,028 bytes stay free. Those of all 25 are room for one more.
+    # Each destroyed filler frees a tile and a header. A copied tile reuses the tile's room, and the
+    # header's 1,028 bytes stay free. The 25 headers together make room for one more tile.
     for filler in fillers[::2]:
         filler.destroy()
     worlds = [(lobby, heights), (create(client, "twin", heights), heights.copy())]
@@ -162,7 +162,8 @@ def test_shapes_move_under_running_bodies_and_are_saved_and_restored(server, cli
     batch = heir.batch()
     batch.spawn(large, (0, 0, 0), static=True)
     batch.send()
-    # More than the largest gap, which a level of 32 x 32 left, and than what was free at the end.
+    # The new level is larger than any gap that a small level left, and than the free space at the
+    # pool's end.
     assert client.status().shape_bytes_used > 0.8 * (SHAPE_MIB << 20)
     assert heir.ground_height(70, 70) == pytest.approx(3)
     assert play(world, ring) == expected

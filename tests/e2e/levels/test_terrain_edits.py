@@ -1,4 +1,4 @@
-"""Craters and patches: their shape, who sees them, and their room."""
+"""Craters and patches: their shape, who sees them, and the memory that they take."""
 
 import math
 
@@ -47,7 +47,8 @@ def test_any_run_of_edits_gives_the_heights_of_the_formula(client, make_scene, s
         if round_ % 3 == 2:
             assert np.abs(world.terrain().heights - heights).max() < 1e-5
 
-    # Placing sees them too. The speck's corners are 5 mm from a sample, on slopes of up to 20.
+    # `on_ground` sees the edits too. The speck's corners are 5 mm from a sample, on slopes of up to
+    # 20.
     speck = client.box(0.01)
     for row, column in random.integers((rows - 1, columns - 1), size=(20, 2)):
         body = scene.prop(speck, (column * cell + 1e-6, 0, row * cell + 1e-6), on_ground=True)
@@ -63,7 +64,7 @@ def test_a_player_fetches_only_the_tiles_that_have_changed(secure_server, logic)
         snapshots = seen.snapshots(timeout=60)
         first = seen.scene()
         assert (first.all_tiles, first.version) == (True, next(snapshots).scene_version)
-        # The square around it reaches a fourth tile, and the circle does not.
+        # This crater's bounding square reaches a fourth tile, but its circle does not.
         world.crater(70, 70, 8, 2)
         later = seen.scene(first.version)
         assert (later.all_tiles, later.version) == (False, next(snapshots).scene_version)
