@@ -30,7 +30,8 @@ typedef struct SlotPart {
 
 static const SlotPart slot_parts[] = {EACH_BUFFER(ROW_SLOT_PART, ROW_IGNORED)};
 
-_Static_assert(BUFFER_VEHICLES < BUFFER_CONTACTS, "a vehicle says how many contacts are in use");
+_Static_assert(BUFFER_BODY_HEADERS == 0 && BUFFER_BODY_PROPERTIES < BUFFER_WHEELS,
+               "a slot says which pool it is in, and where");
 
 // The two copies of one array. In both, a row has room for `capacity` entries.
 typedef struct StagedArray {
@@ -64,16 +65,31 @@ static void free_array(Gpu *gpu, StagedArray *array) {
   array->capacity = 0;
 }
 
-static bool allocate_array(Gpu *gpu, StagedArray *array, uint64_t capacity, Status *status) {
+static VkDeviceSize row_start(const StagedArray *array, uint32_t row) {
+  return row * array->capacity * array->def.entry_bytes;
+}
+
+// Changes nothing if it fails. With `keeps_content`, the host's side keeps its entries.
+static bool grow_array(Gpu *gpu, StagedArray *array, uint64_t capacity, bool keeps_content,
+                       Status *status) {
+  StagedArray grown = {array->def, .capacity = capacity};
+  VkDeviceSize size = row_start(&grown, grown.def.rows);
+  bool ok = buffer_init(&grown.on_device, &gpu->device, size, MEMORY_DEVICE, status) &&
+            buffer_init(&grown.on_host, &gpu->device, size, MEMORY_HOST_UNINITIALIZED, status);
+  gpu->staging_bytes += grown.on_device.allocated;
+  if (!ok) {
+    free_array(gpu, &grown);
+    return status_fail(status, status->code, "",
+                       "%s; checkpoints need a copy of the bodies, so lower --max-bodies",
+                       status->message);
+  }
+  for (uint32_t row = 0; keeps_content && array->capacity > 0 && row < grown.def.rows; row++) {
+    memcpy((uint8_t *)grown.on_host.mapped + row_start(&grown, row),
+           (const uint8_t *)array->on_host.mapped + row_start(array, row), row_start(array, 1));
+  }
   free_array(gpu, array);
-  VkDeviceSize size = capacity * array->def.rows * array->def.entry_bytes;
-  bool ok = buffer_init(&array->on_device, &gpu->device, size, MEMORY_DEVICE, status) &&
-            buffer_init(&array->on_host, &gpu->device, size, MEMORY_HOST_UNINITIALIZED, status);
-  gpu->staging_bytes += array->on_device.allocated;
-  array->capacity = ok ? capacity : 0;
-  return ok || status_fail(status, status->code, "",
-                           "%s; checkpoints need a copy of the bodies, so lower --max-bodies",
-                           status->message);
+  *array = grown;
+  return true;
 }
 
 static bool fit_saved_arrays(CheckpointStaging *staging, Status *status) {
@@ -82,7 +98,7 @@ static bool fit_saved_arrays(CheckpointStaging *staging, Status *status) {
   for (BufferId buffer = 0; ok && buffer < BUFFER_COUNT; buffer++) {
     StagedArray *array = &staging->arrays[buffer];
     uint64_t capacity = is_saved[buffer] ? table->capacities[array->def.capacity] : 0;
-    ok = capacity <= array->capacity || allocate_array(staging->gpu, array, capacity, status);
+    ok = capacity <= array->capacity || grow_array(staging->gpu, array, capacity, true, status);
   }
   return ok;
 }
@@ -101,7 +117,7 @@ CheckpointStaging *checkpoint_staging_create(Gpu *gpu, Status *status) {
       (ArrayDef){BUFFER_CACHE_LIST, CAPACITY_CACHE_LIST, 1, .entry_bytes = sizeof(CacheEntry)};
   if (!command_buffer_init(&staging->commands, gpu->device.handle, gpu->device.queue, status) ||
       !fit_saved_arrays(staging, status) ||
-      !allocate_array(gpu, cache, table->capacities[CAPACITY_SLOTS], status)) {
+      !grow_array(gpu, cache, table->capacities[CAPACITY_SLOTS], false, status)) {
     checkpoint_staging_destroy(staging);
     return NULL;
   }
@@ -115,7 +131,7 @@ bool checkpoint_staging_reserve(CheckpointStaging *staging, Status *status) {
   uint64_t entries = gpu->pools.cache_entries;
   bool ok =
       pools_reserve_cache_list(&gpu->pools, status) && fit_saved_arrays(staging, status) &&
-      (entries <= cache->capacity || allocate_array(gpu, cache, entries + entries / 2, status));
+      (entries <= cache->capacity || grow_array(gpu, cache, entries + entries / 2, false, status));
   context_count_bytes(gpu);
   return ok;
 }
@@ -130,10 +146,6 @@ void checkpoint_staging_destroy(CheckpointStaging *staging) {
     context_count_bytes(staging->gpu);
   }
   free(staging);
-}
-
-static VkDeviceSize row_start(const StagedArray *array, uint32_t row) {
-  return row * array->capacity * array->def.entry_bytes;
 }
 
 static VkDeviceSize row_size(const StagedArray *array) {
@@ -246,8 +258,16 @@ void *checkpoint_staging_entry(const CheckpointStaging *staging, BufferId buffer
          (size_t)index * array->def.entry_bytes;
 }
 
-static uint32_t rows_in_use(const ArrayDef *def, const SlotState *state) {
-  return def->buffer == BUFFER_CONTACTS ? state->vehicle.contact_count : def->rows;
+// Finds the slot's entry in an array. An empty slot is in no pool, and a vehicle is in one.
+static bool find_entry(const ArrayDef *def, uint32_t slot, const SlotState *state,
+                       uint32_t *entry) {
+  if (def->capacity == CAPACITY_SLOTS) {
+    *entry = slot;
+    return true;
+  }
+  *entry = ref_entry(state->header.controller_ref, slot);
+  return state->header.generation != 0 &&
+         def->capacity == controller_capacity(state->properties.controller);
 }
 
 void checkpoint_staging_read_slot(const CheckpointStaging *staging, uint32_t slot,
@@ -255,9 +275,11 @@ void checkpoint_staging_read_slot(const CheckpointStaging *staging, uint32_t slo
   for (const SlotPart *part = slot_parts; part < slot_parts + COUNT_OF(slot_parts); part++) {
     const ArrayDef *def = &staging->arrays[part->buffer].def;
     uint8_t *to = (uint8_t *)state + part->member;
-    for (uint32_t row = 0; row < rows_in_use(def, state); row++) {
-      to =
-          mempcpy(to, checkpoint_staging_entry(staging, part->buffer, row, slot), def->entry_bytes);
+    uint32_t entry = 0;
+    uint32_t rows = find_entry(def, slot, state, &entry) ? def->rows : 0;
+    for (uint32_t row = 0; row < rows; row++) {
+      to = mempcpy(to, checkpoint_staging_entry(staging, part->buffer, row, entry),
+                   def->entry_bytes);
     }
   }
 }
@@ -267,8 +289,10 @@ void checkpoint_staging_write_slot(CheckpointStaging *staging, uint32_t slot,
   for (const SlotPart *part = slot_parts; part < slot_parts + COUNT_OF(slot_parts); part++) {
     const ArrayDef *def = &staging->arrays[part->buffer].def;
     const uint8_t *from = (const uint8_t *)state + part->member;
-    for (uint32_t row = 0; row < rows_in_use(def, state); row++, from += def->entry_bytes) {
-      memcpy(checkpoint_staging_entry(staging, part->buffer, row, slot), from, def->entry_bytes);
+    uint32_t entry = 0;
+    uint32_t rows = find_entry(def, slot, state, &entry) ? def->rows : 0;
+    for (uint32_t row = 0; row < rows; row++, from += def->entry_bytes) {
+      memcpy(checkpoint_staging_entry(staging, part->buffer, row, entry), from, def->entry_bytes);
     }
   }
 }

@@ -26,7 +26,8 @@ typedef struct CheckpointStaging CheckpointStaging;
 // clang-format on
 
 // A slot's records from each SLOT_STATE row of shaders/physics/records/buffers.h. They hold all
-// that it keeps from tick to tick, along with much that it does not keep.
+// that it keeps from tick to tick, along with much that it does not keep. Of the pools' records,
+// only those of the body's own kind of controller have content.
 typedef struct SlotState {
   EACH_BUFFER(ROW_SLOT_MEMBER, ROW_IGNORED)
 } SlotState;
@@ -40,7 +41,7 @@ typedef struct CheckpointExtent {
 // These belong to the thread that calls gpu_run. The first two fail for lack of memory, and the
 // others if the device is lost.
 CheckpointStaging *checkpoint_staging_create(Gpu *gpu, Status *status);
-// Catches up with the store's growth, and may lose the content. Call it before each
+// Catches up with the store's growth, and keeps what the host has written. Call it before each
 // checkpoint_staging_capture, and after gpu_reserve before the new entries are written.
 bool checkpoint_staging_reserve(CheckpointStaging *staging, Status *status);
 // Accepts NULL.
@@ -63,6 +64,15 @@ void checkpoint_staging_read_slot(const CheckpointStaging *staging, uint32_t slo
                                   SlotState *state);
 void checkpoint_staging_write_slot(CheckpointStaging *staging, uint32_t slot,
                                    const SlotState *state);
+// The controls of a body that has a controller.
+#define COPY_SLOT_CONTROLS(NAME, name, State)                                                      \
+  memcpy(controls.words, state->name##_controls, sizeof state->name##_controls);
+static inline Controls slot_state_controls(const SlotState *state) {
+  uint32_t controller = state->properties.controller;
+  PackedControls controls = {0};
+  FOR_KIND(COPY_SLOT_CONTROLS)
+  return controls_unpack(controller, controls);
+}
 // An entry of one row of a SAVED buffer.
 void *checkpoint_staging_entry(const CheckpointStaging *staging, BufferId buffer, uint32_t row,
                                uint32_t index);

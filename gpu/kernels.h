@@ -39,7 +39,7 @@
   X(WARM_START_JOINTS, joints_warm_start_joints)                                                   \
   X(COLOUR_PAIRS, solver_colour_pairs)                                                             \
   X(SORT_BY_COLOUR, solver_sort_by_colour)                                                         \
-  X(HOVER_ENGINES, controllers_hover_engines)                                                      \
+  X(APPLY_CONTROLLERS, controllers_apply_controllers)                                              \
   X(TERRAIN_VEHICLES, controllers_terrain_vehicles)                                                \
   X(SUPPORTED_VEHICLES, controllers_supported_vehicles)                                            \
   X(INTEGRATE_VELOCITIES, solver_integrate_velocities)                                             \

@@ -9,16 +9,24 @@
 
 static_assert(sizeof(BodyState) == 64, "shaders use the scalar layout, which has no padding");
 static_assert(sizeof(PackedBody) == 64, "one cache line");
-static_assert(sizeof(BodyReadback) == offsetof(BodyReadback, slot) + 4, "no padding at the end");
+static_assert(sizeof(BodyReadback) == offsetof(BodyReadback, state) + sizeof(VehicleState),
+              "no padding at the end");
 static_assert(sizeof(SolverBody) == 128 && sizeof(ContactPair) % 32 == 0 &&
                   sizeof(Manifold) % 32 == 0 && sizeof(SolverBodyCold) % 32 == 0 &&
                   sizeof(BodyTickState) % 32 == 0,
               "whole sectors of the cache");
-static_assert(sizeof(Vehicle) % 16 == 0 && sizeof(BodyProperties) % 16 == 0 &&
-                  sizeof(SweptAabb) % 16 == 0 && sizeof(VehicleModel) % 16 == 0 &&
-                  sizeof(WorldRecord) % 16 == 0 && offsetof(Counters, lists) % 16 == 0,
+static_assert(sizeof(BodyProperties) % 16 == 0 && sizeof(SweptAabb) % 16 == 0 &&
+                  sizeof(VehicleModel) % 16 == 0 && sizeof(WorldRecord) % 16 == 0 &&
+                  offsetof(Counters, lists) % 16 == 0,
               "whole accesses");
 static_assert(sizeof(CacheEntry) % 16 == 0 && sizeof(BodyExtras) % 16 == 0, "whole accesses");
+static_assert(sizeof(HoverSamples) % 16 == 0 && sizeof(FieldContacts) % 16 == 0, "whole accesses");
+#define CHECK_KIND(NAME, name, State)                                                              \
+  static_assert(sizeof(State) % 16 == 0, "whole accesses");                                        \
+  static_assert(NAME##_CONTROL_WORDS <= MAX_CONTROL_WORDS, "the controls fit");                    \
+  static_assert((int)CAPACITY_##NAME == (int)CAPACITY_CACHE_LIST + CONTROLLER_##NAME,              \
+                "the kinds are numbered in order");
+EACH_KIND(CHECK_KIND)
 static_assert(MAX_CROSSINGS >= 3 * PAGE_SLOTS * WORLD_MAX_TRIGGERS, "one page always fits");
 
 static const ArrayDef arrays[] = {EACH_BUFFER(ROW_ARRAY, ROW_IGNORED)
@@ -47,7 +55,7 @@ static uint32_t bindable_words(const Device *device, uint64_t bytes) {
 }
 
 Capacities store_initial_capacities(const Device *device, const GpuConfig *config) {
-  return (Capacities){
+  Capacities capacities = {
       .entries = {[CAPACITY_ONE] = 1,
                   [CAPACITY_SLOTS] = config->pages * PAGE_SLOTS,
                   [CAPACITY_PAGES] = config->pages,
@@ -59,6 +67,10 @@ Capacities store_initial_capacities(const Device *device, const GpuConfig *confi
                   [CAPACITY_TERRAIN_WORDS] = bindable_words(device, config->terrain_bytes),
                   [CAPACITY_SHAPE_WORDS] = bindable_words(device, config->shape_bytes),
                   [CAPACITY_STAGING_WORDS] = GPU_STAGING_WORDS}};
+  for (uint32_t controller = CONTROLLER_NONE + 1; controller < CONTROLLER_COUNT; controller++) {
+    capacities.entries[controller_capacity(controller)] = GPU_FIRST_POOL_PAGES * PAGE_SLOTS;
+  }
+  return capacities;
 }
 
 // Fills all CAPACITY_COUNT of `all`.

@@ -2,6 +2,7 @@
 #ifndef JOUNCE_GPU_TABLES_H
 #define JOUNCE_GPU_TABLES_H
 
+#include "shaders/physics/controllers/controller.h"
 #include "shaders/physics/records/buffers.h"
 #include "shaders/physics/records/commands.h"
 #include "shaders/physics/records/fields.h"
@@ -10,6 +11,11 @@
 
 #define GPU_STAGING_WORDS (1U << 18U)
 #define GPU_MAX_FIELDS 32768
+
+// The pages that the pool of each kind of controller starts with.
+#define GPU_FIRST_POOL_PAGES 4U
+
+#define KIND_CAPACITY(NAME, name, State) CAPACITY_##NAME,
 
 // What the counts of the buffers go by.
 typedef enum Capacity {
@@ -27,6 +33,8 @@ typedef enum Capacity {
   CAPACITY_STAGING_WORDS,
   CAPACITY_CACHE,      // The entries of the contact cache's table.
   CAPACITY_CACHE_LIST, // The entries of the list that the cache is rebuilt from.
+  // The entries of the pool of each kind of controller.
+  EACH_KIND(KIND_CAPACITY)
   // One for each pool of shaders/physics/records/pools.h.
   CAPACITY_FIRST_POOL,
   // The store derives these from the others.
@@ -39,6 +47,10 @@ typedef enum Capacity {
 } Capacity;
 
 #define CAPACITY_POOL(name) (CAPACITY_FIRST_POOL + POOL_##name)
+
+static inline Capacity controller_capacity(uint32_t controller) {
+  return (Capacity)(CAPACITY_CACHE_LIST + controller);
+}
 
 #define ROW_IGNORED(...)
 #define ROW_ID(row, ...) BUFFER_##row,
@@ -78,5 +90,22 @@ typedef struct GpuTables {
 } GpuTables;
 
 typedef enum GpuTable { EACH_BUFFER(ROW_TABLE_ID, ROW_IGNORED) GPU_TABLE_COUNT } GpuTable;
+
+// The packed controls of one kind's pool: `entry_words` for each entry.
+typedef struct ControlsTable {
+  uint32_t *words;
+  uint32_t entry_words;
+  GpuTable table;
+} ControlsTable;
+
+#define FIND_CONTROLS_TABLE(NAME, name, State)                                                     \
+  found =                                                                                          \
+      (ControlsTable){tables->name##_controls, NAME##_CONTROL_WORDS, GPU_TABLE_##NAME##_CONTROLS};
+
+static inline ControlsTable gpu_controls_table(const GpuTables *tables, uint32_t controller) {
+  ControlsTable found = {0};
+  FOR_KIND(FIND_CONTROLS_TABLE)
+  return found;
+}
 
 #endif

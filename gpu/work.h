@@ -28,16 +28,17 @@ typedef struct GpuWork {
   uint32_t slot_end; // One past the last slot that an explosion may reach.
   uint32_t joint_commands;
   Range stepped; // The entries of the page table to step.
+  // These three have a bit for each kind of controller: in any stepped world, in one that has a
+  // level of detail, and in one that has levels or kinematic bodies.
+  uint32_t controllers;
+  uint32_t controllers_with_detail;
+  uint32_t controllers_with_floors;
   // The has_ flags say whether any stepped world has a feature. Kernels for the others are left
   // out.
-  bool has_wheels;
-  bool has_hovers;
   bool has_sleep;
   bool has_non_box;
-  bool has_detail;
   bool has_solid_fields;
   bool has_levels;
-  bool has_hover_floors;
   bool has_seams; // A world has at least two static or kinematic boxes.
   bool has_thresholds;
   bool has_bounce; // A body has restitution.

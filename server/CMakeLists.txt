@@ -28,8 +28,8 @@ jounce_layer(requests server/requests USES base changes checkpoint defs physics 
 jounce_layer(dispatch server/dispatch USES base changes platform requests session state)
 jounce_layer(replay server/replay USES auth base changes checkpoint crypto defs dispatch log physics
              platform protocol requests session sim state)
-jounce_layer(worldfile server/worldfile USES base changes cooking dispatch geometry import platform
-             protocol replay sim state wire
+jounce_layer(worldfile server/worldfile USES base changes cooking defs dispatch geometry import
+             platform protocol replay sim state wire
              LINKS PkgConfig::yaml-0.1)
 jounce_layer(loop server/loop USES base changes checkpoint dispatch platform requests sim state)
 jounce_layer(transport server/transport USES base crypto dispatch loop platform protocol replication

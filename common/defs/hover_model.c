@@ -2,12 +2,8 @@
 
 #include "common/base/memory.h"
 #include "common/defs/space_values.h"
-#include "shaders/physics/records/fields.h"
-#include "shaders/physics/solver/rigid_body.h"
 
-static const float max_acceleration = MAX_HOVER_PUSH;
-static const float max_rate = 100;
-
+// The numbers that are not among its parameters.
 static bool read_numbers(const Pb(HoverModel) * message, VehicleModel *model, Status *status) {
   Pb(Boost) boost = message->boost != NULL ? *message->boost : (Pb(Boost))PB(BOOST__INIT);
   HoverModel *hover = &model->hover;
@@ -19,20 +15,9 @@ static bool read_numbers(const Pb(HoverModel) * message, VehicleModel *model, St
     float high;
     float *to;
   } numbers[] = {
-      {"mass", message->mass, 0.1f, 1e6f, &model->mass},
       {"ride_height", message->ride_height, 0.05f, 50, &hover->ride_height},
-      {"pull", message->pull, 0.1f, max_acceleration, &hover->pull},
-      {"damping_ratio", message->damping_ratio, 0, 10, &hover->damping_ratio},
-      {"thrust", message->thrust, 0, max_acceleration, &hover->thrust},
-      {"reverse", message->reverse, 0, max_acceleration, &hover->reverse},
-      {"strafe", message->strafe, 0, max_acceleration, &hover->strafe},
-      {"drag", message->drag, 0, max_rate, &hover->drag},
-      {"grip", message->grip, 0, max_rate, &hover->grip},
-      {"air_brake", message->air_brake, 0, max_rate, &hover->brake},
-      {"turn_rate", message->turn_rate, 0, 10, &hover->turn_rate},
-      {"air_brake_turn", message->air_brake_turn, 0, 5, &hover->brake_turn},
       {"berth", message->berth, 0, 10, &hover->avoidance_radius},
-      {"boost.thrust", boost.thrust, 0, max_acceleration, &model->turbo_force},
+      {"boost.thrust", boost.thrust, 0, MAX_HOVER_PUSH, &model->turbo_force},
       {"boost.duration", boost.duration, 0.01f, hour, &model->turbo_duration},
       {"boost.recharge", boost.recharge, 0.01f, hour, &model->turbo_recharge},
   };
@@ -54,17 +39,18 @@ static bool read_engines(const Pb(HoverModel) * message, VehicleModel *model, St
   }
   HoverModel *hover = &model->hover;
   Vec3 half = model->hull_half;
+  Vec3 center = v3_scale(model->origin, -1);
   hover->skid_radius = min_float(half.y, 0.5f * min_float(half.x, half.z));
   RigidBody chassis = rigid_dynamic(model->mass, model->inertia, quat_of(v3_all(0), 1));
   for (uint32_t i = 0; i < ENGINES; i++) {
     Vec3 corner = v3((i % 2 == 0 ? 1.0f : -1.0f) * (half.x - hover->skid_radius), 0,
                      (i < 2 ? 1.0f : -1.0f) * (half.z - hover->skid_radius));
-    Vec3 engine = v3_add(model->hull_center, corner);
+    Vec3 engine = v3_add(center, corner);
     if (message->n_engines > 0 && !read_vector(message->engines[i], "", -MAX_MODEL_LENGTH,
                                                MAX_MODEL_LENGTH, &engine, status)) {
       return status_nest(status, "engines[%u]", i);
     }
-    engine = hover->engines[i] = v3_sub(engine, model->hull_center);
+    engine = hover->engines[i] = v3_sub(engine, center);
     hover->middle = v3_add_scaled(hover->middle, engine, 1.0f / ENGINES);
     hover->inverse_mass_ratio =
         max_float(hover->inverse_mass_ratio,
@@ -78,30 +64,22 @@ static bool read_engines(const Pb(HoverModel) * message, VehicleModel *model, St
 
 bool hover_model_read(const Pb(HoverModel) * message, const HullBounds *mesh, VehicleModel *model,
                       Status *status) {
-  memset(model, 0, sizeof *model);
-  if (!vehicle_hull_read(message->hull, mesh, v3(2, 0.7f, 4), model, status) ||
-      !read_numbers(message, model, status)) {
-    return false;
-  }
-  model->inertia = vehicle_hull_inertia(model);
-  model->righting_delay = -1;
-  bool ok = read_engines(message, model, status);
-  model->origin = v3_scale(model->hull_center, -1);
-  model->hull_center = v3_all(0);
-  return ok;
+  return plain_model_read(PLAIN_MODEL_DEF(HOVER), &message->base, mesh, model, status) &&
+         read_numbers(message, model, status) && read_engines(message, model, status);
 }
 
-bool hover_model_check_cushion(const VehicleModel *model, float substep_seconds, Status *status) {
+bool hover_model_check_stiffness(const VehicleModel *model, float substep_seconds, Status *status) {
   const HoverModel *hover = &model->hover;
   // At its ride height a cushion's stiffness per unit mass is 4 * pull / ride_height. The limit
   // allows four times that, since the cushion may be pressed lower.
   float max_pull = SPRING_LIMIT * hover->ride_height /
                    (16 * hover->inverse_mass_ratio * substep_seconds * substep_seconds);
-  return hover->pull <= max_pull ||
+  return PARAMETER_OF(model, HOVER_PULL) <= max_pull ||
          status_fail(status, STATUS_INVALID, "pull",
                      "%g is over the limit of %.3g for this ride height and these engines at "
                      "substeps of %.3g s (--max-step)",
-                     (double)hover->pull, (double)max_pull, (double)substep_seconds);
+                     (double)PARAMETER_OF(model, HOVER_PULL), (double)max_pull,
+                     (double)substep_seconds);
 }
 
 VehicleModel hover_model_built_in(void) {

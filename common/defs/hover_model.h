@@ -2,16 +2,15 @@
 #ifndef JOUNCE_COMMON_DEFS_HOVER_MODEL_H
 #define JOUNCE_COMMON_DEFS_HOVER_MODEL_H
 
-#include "common/defs/wheeled_model.h"
-
-#define MAX_HOVER_PUSH 1000 // m/s^2
+#include "common/defs/plain_model.h"
+#include "shaders/physics/controllers/hover.h"
 
 // `mesh` is NULL if the hull is a box.
 bool hover_model_read(const Pb(HoverModel) * message, const HullBounds *mesh, VehicleModel *model,
                       Status *status);
 
 // Refuses a cushion that is too stiff to be simulated at this substep.
-bool hover_model_check_cushion(const VehicleModel *model, float substep_seconds, Status *status);
+bool hover_model_check_stiffness(const VehicleModel *model, float substep_seconds, Status *status);
 
 // The built-in "hover", which is what an empty definition gives.
 VehicleModel hover_model_built_in(void);

@@ -4,7 +4,8 @@
 
 #include "common/defs/hover_model.h"
 #include "common/defs/space_values.h"
-#include "shaders/physics/records/constants.h"
+#include "common/defs/vehicle_model.h"
+#include "shaders/physics/controllers/controller.h"
 
 #define SET(message, field, value) ((message).has_##field = true, (message).field = (value))
 
@@ -61,7 +62,8 @@ static Pb(Wheel) * write_wheel(const VehicleModel *model, const WheelModel *whee
   return &report->wheel;
 }
 
-static void write_wheels(const VehicleModel *model, ModelReport *report) {
+static void write_wheels(const VehicleModel *model, Pb(WheeledModel) * wheeled,
+                         ModelReport *report) {
   WheelModel total = {0};
   for (uint32_t i = 0; i < model->wheel_count; i++) {
     total.brake_force += model->wheels[i].brake_force;
@@ -73,12 +75,13 @@ static void write_wheels(const VehicleModel *model, ModelReport *report) {
   report->brakes = (Pb(Brakes))PB(BRAKES__INIT);
   SET(report->brakes, force, min_float(total.brake_force, MAX_MODEL_FORCE));
   SET(report->brakes, handbrake_force, min_float(total.handbrake_force, MAX_MODEL_FORCE));
-  report->wheeled.brakes = &report->brakes;
-  report->wheeled.wheels = report->wheel_list;
-  report->wheeled.n_wheels = model->wheel_count;
+  wheeled->brakes = &report->brakes;
+  wheeled->wheels = report->wheel_list;
+  wheeled->n_wheels = model->wheel_count;
 }
 
-static void write_drive(const VehicleModel *model, ModelReport *report) {
+static void write_drive(const VehicleModel *model, Pb(WheeledModel) * wheeled,
+                        ModelReport *report) {
   report->engine = (Pb(Engine))PB(ENGINE__INIT);
   SET(report->engine, force, model->engine_force);
   SET(report->engine, power, model->engine_power);
@@ -89,11 +92,12 @@ static void write_drive(const VehicleModel *model, ModelReport *report) {
   SET(report->steering, falloff_speed, model->steer_falloff_speed);
   SET(report->steering, rate, model->steer_rate);
   SET(report->steering, countersteer, model->countersteer);
-  report->wheeled.engine = &report->engine;
-  report->wheeled.steering = &report->steering;
+  wheeled->engine = &report->engine;
+  wheeled->steering = &report->steering;
 }
 
-static void write_abilities(const VehicleModel *model, ModelReport *report) {
+static void write_abilities(const VehicleModel *model, Pb(WheeledModel) * wheeled,
+                            ModelReport *report) {
   report->turbo = (Pb(Turbo))PB(TURBO__INIT);
   SET(report->turbo, force, model->turbo_force);
   SET(report->turbo, duration, model->turbo_duration);
@@ -106,17 +110,15 @@ static void write_abilities(const VehicleModel *model, ModelReport *report) {
       min_float(model->righting_torque / vehicle_tipping_torque(model), MAX_RIGHTING_STRENGTH));
   SET(report->righting, automatic, model->righting_delay >= 0);
   SET(report->righting, delay, max_float(model->righting_delay, 0));
-  report->wheeled.turbo = &report->turbo;
-  report->wheeled.jump = &report->jump;
-  report->wheeled.self_righting = &report->righting;
+  wheeled->turbo = &report->turbo;
+  wheeled->jump = &report->jump;
+  wheeled->self_righting = &report->righting;
 }
 
-static Pb(WheeledModel) * write_wheeled(const VehicleModel *model, ModelReport *report) {
-  Pb(WheeledModel) *wheeled = &report->wheeled;
-  *wheeled = (Pb(WheeledModel))PB(WHEELED_MODEL__INIT);
+static void write_wheeled(const VehicleModel *model, Pb(WheeledModel) * wheeled,
+                          ModelReport *report) {
   SET(*wheeled, mass, model->mass);
   SET(*wheeled, drag, model->drag);
-  wheeled->hull = write_hull(model, report);
   wheeled->center_of_mass = write_model_point(model, v3_all(0), &report->center_of_mass);
   wheeled->inertia = write_vector(model->inertia, &report->inertia);
   double *moments[] = {&report->inertia.x, &report->inertia.y, &report->inertia.z};
@@ -124,49 +126,40 @@ static Pb(WheeledModel) * write_wheeled(const VehicleModel *model, ModelReport *
     *moments[axis] = clamp_double(*moments[axis], MIN_INERTIA_PER_KG * model->mass,
                                   MAX_INERTIA_PER_KG * model->mass);
   }
-  write_wheels(model, report);
-  write_drive(model, report);
-  write_abilities(model, report);
-  return wheeled;
+  write_wheels(model, wheeled, report);
+  write_drive(model, wheeled, report);
+  write_abilities(model, wheeled, report);
 }
 
-static Pb(HoverModel) * write_hover(const VehicleModel *model, ModelReport *report) {
+static void write_hover(const VehicleModel *model, Pb(HoverModel) * hover, ModelReport *report) {
   const HoverModel *own = &model->hover;
-  Pb(HoverModel) *hover = &report->hover;
-  *hover = (Pb(HoverModel))PB(HOVER_MODEL__INIT);
-  hover->hull = write_hull(model, report);
+  plain_model_write(PLAIN_MODEL_DEF(HOVER), model, &hover->base);
   for (uint32_t i = 0; i < ENGINES; i++) {
     report->engine_list[i] = write_model_point(model, own->engines[i], &report->engines[i]);
   }
   hover->engines = report->engine_list;
   hover->n_engines = ENGINES;
-  SET(*hover, mass, model->mass);
   SET(*hover, ride_height, own->ride_height);
-  SET(*hover, pull, own->pull);
-  SET(*hover, damping_ratio, own->damping_ratio);
-  SET(*hover, thrust, own->thrust);
-  SET(*hover, reverse, own->reverse);
-  SET(*hover, strafe, own->strafe);
-  SET(*hover, drag, own->drag);
-  SET(*hover, grip, own->grip);
-  SET(*hover, air_brake, own->brake);
-  SET(*hover, turn_rate, own->turn_rate);
-  SET(*hover, air_brake_turn, own->brake_turn);
   SET(*hover, berth, own->avoidance_radius);
   report->boost = (Pb(Boost))PB(BOOST__INIT);
   SET(report->boost, thrust, min_float(model->turbo_force / model->mass, MAX_HOVER_PUSH));
   SET(report->boost, duration, model->turbo_duration);
   SET(report->boost, recharge, model->turbo_recharge);
   hover->boost = &report->boost;
-  return hover;
 }
 
+// clang-format off
+#define WRITE_PLAIN(NAME, name) plain_model_write(PLAIN_MODEL_DEF(NAME), model, message)
+#define WRITE_OWN(NAME, name) write_##name(model, look->name, report)
+#define WRITE_MODEL(ARG, NAME, name, number, State, STEPPING, MODELS, traits) \
+  if (model->controller == CONTROLLER_##NAME) { WRITE_##MODELS(NAME, name); }
+// clang-format on
+
 void model_report_write(const VehicleModel *model, ModelReport *report, Pb(Look) * look) {
-  if (model->wheel_count > 0) {
-    look->definition_case = PB(LOOK__DEFINITION_WHEELED);
-    look->wheeled = write_wheeled(model, report);
-  } else {
-    look->definition_case = PB(LOOK__DEFINITION_HOVER);
-    look->hover = write_hover(model, report);
-  }
+  report->definition.used = 0;
+  const ProtobufCFieldDescriptor *field = protobuf_c_message_descriptor_get_field_by_name(
+      look->base.descriptor, controller_name(model->controller));
+  ProtobufCMessage *message = message_oneof_part(&report->definition, &look->base, field);
+  *model_message_hull(message) = write_hull(model, report);
+  CONTROLLER_TABLE(WRITE_MODEL, NOTHING)
 }

@@ -3,7 +3,7 @@
 #ifndef JOUNCE_COMMON_DEFS_MODEL_REPORT_H
 #define JOUNCE_COMMON_DEFS_MODEL_REPORT_H
 
-#include "common/wire/schema.h"
+#include "common/wire/message_parts.h"
 #include "shaders/physics/records/fields.h"
 
 typedef struct WheelReport {
@@ -13,12 +13,12 @@ typedef struct WheelReport {
   Pb(Tyre) tyre;
 } WheelReport;
 
-// A wheeled or hover definition, with the messages that it points to.
+// A definition of any kind, with the messages that it points to.
 typedef struct ModelReport {
+  MessageParts definition;
   Pb(Hull) hull;
   Pb(Vec3) hull_size, hull_center;
 
-  Pb(WheeledModel) wheeled;
   Pb(Vec3) center_of_mass, inertia;
   WheelReport wheels[MAX_WHEELS];
   Pb(Wheel) * wheel_list[MAX_WHEELS];
@@ -29,7 +29,6 @@ typedef struct ModelReport {
   Pb(Jump) jump;
   Pb(SelfRighting) righting;
 
-  Pb(HoverModel) hover;
   Pb(Vec3) engines[ENGINES];
   Pb(Vec3) * engine_list[ENGINES];
   Pb(Boost) boost;

@@ -8,7 +8,6 @@
 
 // One direction of conversion.
 typedef struct OwnCodec {
-  OwnNumbers *numbers;
   bool writes;
   float mass;
   size_t first; // The entry of a list from which the rows count, which is not 0 for a later wheel.
@@ -88,31 +87,24 @@ static void code_per_mass(const OwnCodec *codec, FieldValue value, int32_t *list
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
-static void code_state(OwnCodec codec, VehicleState *state, HoverState *hover,
-                       uint32_t wheel_count) {
-  OwnNumbers *numbers = codec.numbers;
+#define CODE_STATE(NAME, name, State) CODE_RECORD(NAME##_STATE_FIELDS, &state->name)
+
+static void code_state(OwnLayout layout, bool writes, VehicleState *state, OwnNumbers *numbers) {
+  OwnCodec codec = {writes, layout.mass, .first = 0};
+  uint32_t controller = layout.controller;
   CODE_RECORD(BODY_STATE_FIELDS, &state->body)
-  CODE_RECORD(VEHICLE_FIELDS, &state->vehicle)
-  if (wheel_count == 0) {
-    CODE_RECORD(HOVER_STATE_FIELDS, hover)
-  }
-  for (uint32_t i = 0; i < wheel_count; i++, codec.first += OWN_WHEEL_NUMBERS) {
+  FOR_KIND(CODE_STATE)
+  for (uint32_t i = 0; i < layout.wheel_count; i++, codec.first += OWN_WHEEL_NUMBERS) {
     CODE_RECORD(WHEEL_FIELDS, &state->wheels[i])
   }
 }
 
 // Each direction writes only its own side, so the casts are safe.
-void own_numbers_quantize(const VehicleState *state, const HoverState *hover, uint32_t wheel_count,
-                          float mass, OwnNumbers *numbers) {
+void own_numbers_quantize(OwnLayout layout, const VehicleState *state, OwnNumbers *numbers) {
   *numbers = (OwnNumbers){.n_driver = OWN_MIN_DRIVER_NUMBERS};
-  code_state((OwnCodec){numbers, .writes = true, mass}, (VehicleState *)state, (HoverState *)hover,
-             wheel_count);
-  numbers->n_wheel_sums = wheel_count > 0 ? numbers->n_wheel_sums : 0;
-  numbers->distant = hover->detail == DETAIL_FAR;
+  code_state(layout, true, (VehicleState *)state, numbers);
 }
 
-void own_numbers_dequantize(const OwnNumbers *numbers, uint32_t wheel_count, float mass,
-                            VehicleState *state, HoverState *hover) {
-  code_state((OwnCodec){(OwnNumbers *)numbers, .mass = mass}, state, hover, wheel_count);
-  hover->detail = numbers->distant ? DETAIL_FAR : DETAIL_NEAR;
+void own_numbers_dequantize(OwnLayout layout, const OwnNumbers *numbers, VehicleState *state) {
+  code_state(layout, false, state, (OwnNumbers *)numbers);
 }

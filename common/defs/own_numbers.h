@@ -4,7 +4,7 @@
 #define JOUNCE_COMMON_DEFS_OWN_NUMBERS_H
 
 #include "common/wire/own_state_steps.h"
-#include "shaders/physics/records/fields.h"
+#include "shaders/physics/controllers/controller.h"
 
 // The lists and flags of an OwnState, by their names there. Entries past a list's count are zero.
 typedef struct OwnNumbers {
@@ -21,11 +21,16 @@ typedef struct OwnNumbers {
 
 #define EACH_OWN_LIST(X) X(orientation) X(velocities) X(driver) X(wheels) X(wheel_sums) X(carried)
 
-void own_numbers_quantize(const VehicleState *state, const HoverState *hover, uint32_t wheel_count,
-                          float mass, OwnNumbers *numbers);
+// What the numbers depend on, of a vehicle's model.
+typedef struct OwnLayout {
+  uint32_t controller;
+  uint32_t wheel_count;
+  float mass;
+} OwnLayout;
+
+void own_numbers_quantize(OwnLayout layout, const VehicleState *state, OwnNumbers *numbers);
 // Clamps each number to its range. It leaves the position alone, and does not normalize the
 // orientation.
-void own_numbers_dequantize(const OwnNumbers *numbers, uint32_t wheel_count, float mass,
-                            VehicleState *state, HoverState *hover);
+void own_numbers_dequantize(OwnLayout layout, const OwnNumbers *numbers, VehicleState *state);
 
 #endif

@@ -49,7 +49,7 @@ float vehicle_tipping_torque(const VehicleModel *model) {
 
 static bool read_mass(const Pb(WheeledModel) * message, VehicleModel *model, Vec3 *center,
                       Status *status) {
-  if (!read_number(status, "mass", message->mass, 0.1f, 1e6f, &model->mass)) {
+  if (!read_number(status, "mass", message->mass, MIN_MODEL_MASS, MAX_MODEL_MASS, &model->mass)) {
     return false;
   }
   model->inertia = vehicle_hull_inertia(model);
@@ -251,6 +251,7 @@ static void measure_wheels(VehicleModel *model) {
 bool wheeled_model_read(const Pb(WheeledModel) * message, const HullBounds *mesh,
                         VehicleModel *model, Status *status) {
   memset(model, 0, sizeof *model);
+  model->controller = CONTROLLER_WHEELED;
   Vec3 center;
   if (!vehicle_hull_read(message->hull, mesh, v3(1.8f, 1, 4), model, status) ||
       !read_mass(message, model, &center, status) || !read_drive(message, model, status) ||
@@ -269,7 +270,8 @@ bool wheeled_model_read(const Pb(WheeledModel) * message, const HullBounds *mesh
   return true;
 }
 
-bool wheeled_model_check_springs(const VehicleModel *model, float substep_seconds, Status *status) {
+bool wheeled_model_check_stiffness(const VehicleModel *model, float substep_seconds,
+                                   Status *status) {
   RigidBody chassis = rigid_dynamic(model->mass, model->inertia, quat_of(v3_all(0), 1));
   float excess = 0;
   for (uint32_t i = 0; i < model->wheel_count; i++) {

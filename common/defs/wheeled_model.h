@@ -7,6 +7,8 @@
 #include "shaders/physics/records/layout.h"
 
 #define MAX_FRICTION 10
+#define MIN_MODEL_MASS 0.1f
+#define MAX_MODEL_MASS 1e6f
 #define MAX_MODEL_FORCE 1e8f
 #define MIN_CORNERING 0.1f
 #define MAX_CORNERING 1000
@@ -23,7 +25,7 @@ typedef struct HullBounds {
   Vec3 high;
 } HullBounds;
 
-// For both wheeled and hover vehicles. `message` may be NULL, and `size` is the hull's default
+// For every kind of controller. `message` may be NULL, and `size` is the hull's default
 // size.
 bool vehicle_hull_read(const Pb(Hull) * message, const HullBounds *mesh, Vec3 size,
                        VehicleModel *model, Status *status);
@@ -38,7 +40,8 @@ bool wheeled_model_read(const Pb(WheeledModel) * message, const HullBounds *mesh
                         VehicleModel *model, Status *status);
 
 // Refuses springs that are too stiff to be simulated at this substep.
-bool wheeled_model_check_springs(const VehicleModel *model, float substep_seconds, Status *status);
+bool wheeled_model_check_stiffness(const VehicleModel *model, float substep_seconds,
+                                   Status *status);
 
 // The built-in "car", which is what an empty definition gives.
 VehicleModel wheeled_model_car(void);

@@ -37,6 +37,14 @@ void *message_part(MessageParts *parts, ProtobufCMessage *parent, void *member) 
   return part;
 }
 
+void *message_oneof_part(MessageParts *parts, ProtobufCMessage *parent,
+                         const ProtobufCFieldDescriptor *field) {
+  void *part = make_message(parts, field->descriptor);
+  memcpy(schema_member(parent, field->offset), (void *)&part, sizeof part);
+  *(uint32_t *)schema_member(parent, field->quantifier_offset) = field->id;
+  return part;
+}
+
 void message_part_list(MessageParts *parts, ProtobufCMessage *parent, void *member, size_t count) {
   const ProtobufCFieldDescriptor *field = field_at(parent, member);
   char *list = allocate(parts, count * sizeof(void *));

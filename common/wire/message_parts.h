@@ -13,6 +13,9 @@ typedef struct MessageParts {
 // `member` is the address of one of the parent's message fields. Returns that message, which is
 // first made with its defaults if it is absent.
 void *message_part(MessageParts *parts, ProtobufCMessage *parent, void *member);
+// Sets a oneof to one of its message fields, and returns that message with its defaults.
+void *message_oneof_part(MessageParts *parts, ProtobufCMessage *parent,
+                         const ProtobufCFieldDescriptor *field);
 // Fills a repeated message field with `count` messages that have their defaults.
 void message_part_list(MessageParts *parts, ProtobufCMessage *parent, void *member, size_t count);
 

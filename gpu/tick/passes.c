@@ -3,6 +3,7 @@
 #include <stddef.h>
 
 #include "common/base/memory.h"
+#include "gpu/tick/controller_passes.h"
 
 static void init_list_headers(ListHeader *headers, size_t count) {
   for (size_t i = 0; i < count; i++) {
@@ -134,15 +135,7 @@ static void record_narrow_phase(const Encoder *encoder, const GpuWork *work) {
     dispatch_list(&overlapped, KERNEL_COLLIDE_SDF, LIST_PROBED);
     dispatch_list(&overlapped, KERNEL_COLLIDE_TERRAIN, LIST_TERRAIN_PROBED);
   }
-  if (work->has_wheels) {
-    dispatch_list(&overlapped, KERNEL_CAST_WHEELS_TERRAIN, LIST_ROUGH);
-  }
-  if (work->has_wheels || work->has_hover_floors) {
-    dispatch_list(&overlapped, KERNEL_CAST_WHEELS_BODIES, LIST_WHEEL_PAIRS);
-  }
-  if (work->has_hovers) {
-    dispatch_list(&overlapped, KERNEL_HOVER_AVOIDANCE, LIST_PAIRS);
-  }
+  controller_passes_record(&overlapped, work, PHASE_NARROW);
   if (work->has_levels) {
     dispatch_list(&overlapped, KERNEL_LEVEL_MIDPHASE, LIST_LEVELS);
   }
@@ -172,7 +165,7 @@ static void dispatch_solid_list(const Encoder *encoder, Kernel kernel, uint32_t 
 // No two of the lists after that of the wheels share a body, so their dispatches overlap.
 static void record_solid_fields(const Encoder *encoder, const GpuWork *work) {
   dispatch_pages(encoder, KERNEL_SOLID_FIELD_CULL, work->stepped);
-  if (work->has_wheels) {
+  if (work_has_controller_trait(work, CONTROLLER_HAS_WHEELS)) {
     dispatch_solid_list(encoder, KERNEL_SOLID_FIELD_WHEELS, SOLID_LIST_WHEELS);
   }
   Encoder overlapped = encoder_begin_overlap(encoder, &(bool){false});
@@ -203,16 +196,7 @@ static void record_collision(const Encoder *encoder, const GpuWork *work) {
   record_narrow_phase(encoder, work);
   encoder_end_pass(encoder, PASS_NARROW);
 
-  if (work->has_detail) {
-    dispatch_indirect(encoder, KERNEL_SAMPLE_FIELDS, (Range){1, 0},
-                      offsetof(Counters, lists[LIST_SAMPLE_FAR]));
-  }
-  if (work->has_hovers) {
-    dispatch_list(encoder, KERNEL_SAMPLE_FIELDS, LIST_SAMPLE_NEAR);
-  }
-  if (work->has_hover_floors) {
-    dispatch_list(encoder, KERNEL_HOVER_FLOORS, LIST_PAIRS);
-  }
+  controller_passes_record(encoder, work, PHASE_SENSE);
   encoder_end_pass(encoder, PASS_SENSE);
 }
 
@@ -220,33 +204,15 @@ static void record_collision(const Encoder *encoder, const GpuWork *work) {
 // solver's records alone.
 static void record_step(const Encoder *encoder, const GpuWork *work) {
   Encoder overlapped = encoder_begin_overlap(encoder, &(bool){false});
-  if (work->has_wheels) {
-    dispatch_list(&overlapped, KERNEL_LONE_VEHICLE_NEAR, LIST_LONE_NEAR);
-    dispatch_list(&overlapped, KERNEL_LONE_VEHICLE_CLEAR, LIST_LONE_CLEAR);
-  }
-  if (work->has_detail) {
-    dispatch_list(&overlapped, KERNEL_LONE_HOVER_FAR, LIST_LONE_HOVER_FAR);
-  }
-  if (work->has_hovers) {
-    dispatch_list(&overlapped, KERNEL_LONE_HOVER_NEAR, LIST_LONE_HOVER_NEAR);
-  }
+  controller_passes_record(&overlapped, work, PHASE_LONE);
   dispatch_list(&overlapped, KERNEL_CACHE_STORE, LIST_TOUCHING);
   dispatch_pages(&overlapped, KERNEL_FINALIZE_BODIES, work->stepped);
   encoder_end_overlap(&overlapped);
 }
 
-// No barrier is needed: no wheel of a supported vehicle stands on a terrain vehicle, so the two
-// kernels write different bodies.
-static void record_wheels(const Encoder *encoder) {
-  Encoder overlapped = encoder_begin_overlap(encoder, &(bool){false});
-  dispatch_list(&overlapped, KERNEL_SUPPORTED_VEHICLES, LIST_SUPPORTED_VEHICLES);
-  dispatch_list(&overlapped, KERNEL_TERRAIN_VEHICLES, LIST_TERRAIN_VEHICLES);
-  encoder_end_overlap(&overlapped);
-}
-
 static void record_solver(Encoder *encoder, const GpuWork *work) {
   dispatch_pages(encoder, KERNEL_PREPARE_BODIES, work->stepped);
-  if (work->has_hovers || work->has_solid_fields) {
+  if (work_has_controller_trait(work, CONTROLLER_HAS_ENGINES) || work->has_solid_fields) {
     dispatch_list(encoder, KERNEL_FIELD_MANIFOLDS, LIST_SOLVER_BODIES);
   }
   dispatch_list(encoder, KERNEL_BOX_TERRAIN_MANIFOLDS, LIST_HULLS);
@@ -265,12 +231,7 @@ static void record_solver(Encoder *encoder, const GpuWork *work) {
   encoder_end_pass(encoder, PASS_COLOUR);
 
   for (uint32_t left = encoder->parameters.substeps; left > 0; left--) {
-    if (work->has_hovers) {
-      dispatch_list(encoder, KERNEL_HOVER_ENGINES, LIST_SOLVER_HOVER);
-    }
-    if (work->has_wheels) {
-      record_wheels(encoder);
-    }
+    controller_passes_record_substep(encoder, work);
     dispatch_list(encoder, KERNEL_INTEGRATE_VELOCITIES, LIST_INTEGRATED);
     record_solver_stage(encoder, work, STAGE_SOLVE);
     dispatch_list(encoder, KERNEL_INTEGRATE_POSITIONS, LIST_SOLVER_BODIES);

@@ -35,7 +35,9 @@ void pools_init(Pools *pools, Encoder *encoder, const Device *device, const GpuC
                               [POOL_MANIFOLDS] = max_pairs,
                               [POOL_WORK_WORDS] = max_words,
                               [POOL_PARTS] = at_most(max_words / WORK_WORDS_PER_PART,
-                                                     (uint64_t)MAX_GROUPS * LIST_GROUP)},
+                                                     (uint64_t)MAX_GROUPS * LIST_GROUP),
+                              [POOL_FIELD_CONTACTS] = at_most((uint64_t)config->pages * PAGE_SLOTS,
+                                                              bindable / sizeof(FieldContacts))},
                    .cache_limit = at_most(INT32_MAX, bindable / sizeof(CacheEntry))};
   pools->capacities.pools[POOL_NEIGHBOURS] = pools->capacities.pools[POOL_MANIFOLDS] = pairs;
   pools->capacities.pools[POOL_WORK_WORDS] = INITIAL_WORK_WORDS;
@@ -46,6 +48,7 @@ void pools_init(Pools *pools, Encoder *encoder, const Device *device, const GpuC
 static void set_strides(const Pools *pools) {
   Parameters *parameters = &pools->encoder->parameters;
   parameters->slot_count = pools->capacities.entries[CAPACITY_SLOTS];
+  parameters->wheel_stride = pools->capacities.entries[CAPACITY_WHEELED];
   parameters->cache_size = pools->capacities.entries[CAPACITY_CACHE];
 }
 
@@ -178,7 +181,8 @@ static void describe_limit(Pools *pools, uint32_t pool) {
       [POOL_SEARCHES] = "searches of crowded places",
       [POOL_MANIFOLDS] = "contact manifolds",
       [POOL_WORK_WORDS] = "words for large bodies on levels and terrain",
-      [POOL_PARTS] = "parts of large bodies on levels and terrain"};
+      [POOL_PARTS] = "parts of large bodies on levels and terrain",
+      [POOL_FIELD_CONTACTS] = "bodies near solid fields"};
   bool is_configured = pool < POOL_WORK_WORDS && pools->limits[pool] == pools->configured_limit;
   snprintf(pools->shortage, sizeof pools->shortage, "the limit of %" PRIu32 " %s (%s)",
            pools->limits[pool], contents[pool],

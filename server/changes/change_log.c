@@ -71,8 +71,7 @@ static void flush_inputs(ServerState *server, const World *world, const WorldCha
   for (size_t i = 0; i < count; i++) {
     uint64_t body = ((const uint64_t *)changes->steered.data)[i];
     if (body_is_alive(world, body)) {
-      PackedControls packed = controls_of_body(server->sim, world, body);
-      *row++ = controls_write_row(body, controls_of_packed(packed, body_record(world, body)->role));
+      *row++ = controls_write_row(body, body_controls(server->sim, world, body));
     }
   }
   Pb(Inputs) inputs = PB(INPUTS__INIT);

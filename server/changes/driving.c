@@ -3,12 +3,12 @@
 #include "server/changes/change_log.h"
 #include "server/protocol/controls.h"
 
-void server_set_controls(ServerState *server, World *world, uint64_t body,
-                         QuantizedControls controls) {
-  PackedControls before = controls_of_body(server->sim, world, body);
-  controls_apply(server->sim, world, body, controls);
-  PackedControls after = controls_of_body(server->sim, world, body);
-  if (memcmp(&before, &after, sizeof after) != 0) {
+void server_set_controls(ServerState *server, World *world, uint64_t body, Controls controls) {
+  Controls before = body_controls(server->sim, world, body);
+  body_set_controls(server->sim, world, body, controls);
+  Controls after = body_controls(server->sim, world, body);
+  // Both have been quantized, so equal controls have equal bits.
+  if (memcmp((const char *)&before, (const char *)&after, sizeof after) != 0) {
     change_log_note_controls(server, world, body);
   }
 }
@@ -36,7 +36,7 @@ void session_stop_driving(ServerState *server, Session *session) {
   }
   World *world = driven_world(server->sim, driving);
   if (world != NULL) {
-    server_set_controls(server, world, driving->body, (QuantizedControls){0});
+    server_set_controls(server, world, driving->body, (Controls){0});
   }
   if (world != NULL && !has_other_driver) {
     change_log_note_release(server, world, driving->body);
@@ -56,7 +56,7 @@ void server_apply_inputs(ServerState *server) {
       session_stop_driving(server, session);
       continue;
     }
-    QuantizedControls controls;
+    Controls controls;
     if (world->due && input_buffer_take(&session->input_buffer, &controls, &driving->input_tick)) {
       server_set_controls(server, world, driving->body, controls);
     }

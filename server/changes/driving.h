@@ -9,8 +9,7 @@
 void server_apply_inputs(ServerState *server);
 
 // Sets a vehicle's controls outside of any request, and logs the change.
-void server_set_controls(ServerState *server, World *world, uint64_t body,
-                         QuantizedControls controls);
+void server_set_controls(ServerState *server, World *world, uint64_t body, Controls controls);
 
 // Sets the vehicle's controls to neutral. Does nothing if the session drives none.
 void session_stop_driving(ServerState *server, Session *session);

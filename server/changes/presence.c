@@ -57,7 +57,7 @@ void presence_log_seat(ServerState *server, const Seat *seat) {
 
 static void expire_controls(ServerState *server, World *world, OwnedBody *owned) {
   if (owned->neutral_tick != 0 && body_is_alive(world, owned->body)) {
-    server_set_controls(server, world, owned->body, (QuantizedControls){0});
+    server_set_controls(server, world, owned->body, (Controls){0});
   }
   owned->neutral_tick = 0;
 }

@@ -11,6 +11,10 @@ static_assert(JOINT_FIXED == PB(SAVED_JOINT__KIND__FIXED) &&
                   JOINT_HINGE == PB(SAVED_JOINT__KIND__HINGE) &&
                   JOINT_DISTANCE == PB(SAVED_JOINT__KIND__DISTANCE),
               "these are stored as they are");
+static_assert(BODY_DYNAMIC == (int)PB(SAVED_PROP__MOTION__DYNAMIC) &&
+                  BODY_STATIC == (int)PB(SAVED_PROP__MOTION__STATIC) &&
+                  BODY_KINEMATIC == (int)PB(SAVED_PROP__MOTION__KINEMATIC),
+              "these are stored as they are");
 static_assert(SHAPE_BOX == (int)PB(SAVED_PROP__FORM__BOX) &&
                   SHAPE_SPHERE == (int)PB(SAVED_PROP__FORM__SPHERE) &&
                   SHAPE_CAPSULE == (int)PB(SAVED_PROP__FORM__CAPSULE) &&
@@ -26,7 +30,20 @@ static_assert(SHAPE_BOX == (int)PB(SAVED_PROP__FORM__BOX) &&
     static_assert(0 FIELDS(FIELD_SIZE) == sizeof record, \
                   "each member of " #Record " needs one row in " #FIELDS); \
   }
-__attribute__((unused)) static void check_tables(void) { EACH_COMPONENT(CHECK_TABLE) }
+#define CHECK_STATE_TABLE(NAME, name, State) CHECK_TABLE(State, NAME##_STATE_FIELDS)
+__attribute__((unused)) static void check_tables(void) {
+  EACH_COMPONENT(CHECK_TABLE)
+  EACH_KIND(CHECK_STATE_TABLE)
+}
+
+// The record of each SLOT_STATE buffer has a table. Words are packed controls, whose table is their
+// kind's list of parts.
+#define HAS_TABLE(Record, FIELDS) HAS_FIELD_TABLE_##Record = 1,
+#define STATE_HAS_TABLE(NAME, name, State) HAS_TABLE(State, NAME##_STATE_FIELDS)
+enum { EACH_COMPONENT(HAS_TABLE) EACH_KIND(STATE_HAS_TABLE) HAS_FIELD_TABLE_uint32_t = 1 };
+#define CHECK_BUFFER(row, Record, declarator, count, lifetime, ...) \
+  IF_SLOT_STATE_##lifetime(static_assert(HAS_FIELD_TABLE_##Record, #Record " has a table");)
+EACH_BUFFER(CHECK_BUFFER, ROW_IGNORED)
 
 // A row goes in the variable that its lifetime names. A binding that does not suit the lifetime
 // leaves a name undefined.
@@ -114,6 +131,7 @@ bool transfer_body(Transfer *transfer, SlotState *state, Pb(LiveBody) * saved,
   TRANSFER_RECORD(BODY_TICK_STATE_FIELDS, &state->tick_state)
   TRANSFER_RECORD(SLEEP_STATE_FIELDS, &state->tick_state.sleep)
   TRANSFER_RECORD(BODY_EXTRAS_FIELDS, &state->extras)
+  TRANSFER_RECORD(WHEEL_LOAD_FIELDS, &state->wheel_load)
   return !transfer->has_failed;
 }
 
@@ -139,10 +157,8 @@ static bool transfer_wheel(Transfer *transfer, Wheel *record, Pb(SavedWheel) * s
   return !transfer->has_failed;
 }
 
-bool transfer_vehicle(Transfer *transfer, SlotState *state, uint32_t wheel_count,
-                      Pb(SavedVehicle) * saved, Pb(BodyCache) * cache) {
-  TRANSFER_RECORD(VEHICLE_FIELDS, &state->vehicle)
-  TRANSFER_RECORD(HOVER_STATE_FIELDS, &state->field_samples.hover)
+static void transfer_wheels(Transfer *transfer, SlotState *state, uint32_t wheel_count,
+                            Pb(SavedVehicle) * saved, Pb(BodyCache) * cache) {
   if (saved != NULL && !transfer_restores(transfer)) {
     message_part_list(transfer->parts, &saved->base, (void *)&saved->wheels, wheel_count);
   }
@@ -152,8 +168,22 @@ bool transfer_vehicle(Transfer *transfer, SlotState *state, uint32_t wheel_count
       status_nest(transfer->status, "wheels[%u]", i);
     }
   }
-  for (uint32_t i = 0; i < state->vehicle.contact_count; i++) {
+  if (cache != NULL && transfer_restores(transfer)) {
+    state->wheeled.contact_count =
+        cache->n_features <= MAX_CONTACTS ? (uint32_t)cache->n_features : 0;
+  }
+  for (uint32_t i = 0; i < state->wheeled.contact_count; i++) {
     TRANSFER_RECORD(CACHED_CONTACT_FIELDS, &state->contacts[i])
+  }
+}
+
+#define TRANSFER_STATE(NAME, name, State) TRANSFER_RECORD(NAME##_STATE_FIELDS, &state->name)
+
+bool transfer_controller(Transfer *transfer, SlotState *state, uint32_t controller,
+                         uint32_t wheel_count, Pb(SavedVehicle) * saved, Pb(BodyCache) * cache) {
+  FOR_KIND(TRANSFER_STATE)
+  if (controller_has(controller, CONTROLLER_HAS_WHEELS)) {
+    transfer_wheels(transfer, state, wheel_count, saved, cache);
   }
   return !transfer->has_failed;
 }

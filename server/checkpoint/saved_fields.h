@@ -21,9 +21,11 @@ bool transfer_body(Transfer *transfer, SlotState *state, Pb(LiveBody) * saved,
                    Pb(BodyCache) * cache);
 bool transfer_prop(Transfer *transfer, BodyProperties *record, Pb(SavedProp) * prop);
 bool transfer_force(Transfer *transfer, Force *record, Pb(SavedForce) * saved);
-// A message that is restored must have `wheel_count` wheels.
-bool transfer_vehicle(Transfer *transfer, SlotState *state, uint32_t wheel_count,
-                      Pb(SavedVehicle) * saved, Pb(BodyCache) * cache);
+// The state of the body's controller, if it has one. A message that is restored must have
+// `wheel_count` wheels. Call it after transfer_body, since it takes the rest of a cache's
+// `features` for the hull's contacts, unless there are too many.
+bool transfer_controller(Transfer *transfer, SlotState *state, uint32_t controller,
+                         uint32_t wheel_count, Pb(SavedVehicle) * saved, Pb(BodyCache) * cache);
 bool transfer_joint(Transfer *transfer, Joint *record, Pb(SavedJoint) * saved,
                     Pb(JointCache) * cache);
 

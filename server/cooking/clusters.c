@@ -36,7 +36,7 @@ static bool edge_continues(SdfGrid grid, Vec3 point, Vec3 normal, Vec3 to) {
 static SurfacePatch measure_patch(SdfGrid grid, Vec3 point, float radius) {
   Vec3 gradient = sdf_grid_gradient(grid, point);
   if (v3_length(gradient) < MEDIAL_GRADIENT) {
-    return (SurfacePatch){v3(0, 1, 0), (float)M_PI, v3_all(0)};
+    return (SurfacePatch){v3(0, 1, 0), GLM_PIf, v3_all(0)};
   }
   Vec3 normal = v3_unit(gradient);
   Vec3 u = v3_unit(v3_cross(normal, fabsf(normal.y) < 0.7f ? v3(0, 1, 0) : v3(1, 0, 0)));

@@ -1,10 +1,7 @@
 #include "server/cooking/heightmap_edit.h"
 
+#include "common/geometry/point.h"
 #include "shaders/physics/terrain/ground.h"
-
-static double clamp(double value, double low, double high) {
-  return value < low ? low : value > high ? high : value;
-}
 
 HeightmapEdit heightmap_edit_make_crater(const Heightmap *map, double x, double z, double radius,
                                          double depth) {
@@ -13,10 +10,11 @@ HeightmapEdit heightmap_edit_make_crater(const Heightmap *map, double x, double 
                         .radius = radius / map->cell_size,
                         .depth = depth};
   SampleArea *area = &edit.area;
-  area->column = (int32_t)clamp(ceil(edit.x - edit.radius), 0, map->columns);
-  area->row = (int32_t)clamp(ceil(edit.z - edit.radius), 0, map->rows);
-  area->columns = (int32_t)clamp(floor(edit.x + edit.radius) + 1, 0, map->columns) - area->column;
-  area->rows = (int32_t)clamp(floor(edit.z + edit.radius) + 1, 0, map->rows) - area->row;
+  area->column = (int32_t)clamp_double(ceil(edit.x - edit.radius), 0, map->columns);
+  area->row = (int32_t)clamp_double(ceil(edit.z - edit.radius), 0, map->rows);
+  area->columns =
+      (int32_t)clamp_double(floor(edit.x + edit.radius) + 1, 0, map->columns) - area->column;
+  area->rows = (int32_t)clamp_double(floor(edit.z + edit.radius) + 1, 0, map->rows) - area->row;
   return edit;
 }
 
@@ -38,8 +36,9 @@ static bool touches_tile(const HeightmapEdit *edit, SampleArea tile) {
   SampleArea part = overlap(edit->area, tile);
   return part.columns > 0 && part.rows > 0 &&
          (edit->patch != NULL ||
-          crater_falloff(edit, clamp(round(edit->x), part.column, part.column + part.columns - 1),
-                         clamp(round(edit->z), part.row, part.row + part.rows - 1)) > 0);
+          crater_falloff(edit,
+                         clamp_double(round(edit->x), part.column, part.column + part.columns - 1),
+                         clamp_double(round(edit->z), part.row, part.row + part.rows - 1)) > 0);
 }
 
 uint32_t heightmap_edit_list_tiles(const HeightmapEdit *edit, const Heightmap *map,
@@ -67,8 +66,8 @@ static void dig_row(const HeightmapEdit *edit, SampleArea part, int32_t row, flo
   for (int32_t x = 0; x < part.columns; x++) {
     double near = crater_falloff(edit, part.column + x, row);
     if (near > 0) {
-      heights[x] = (float)clamp(heights[x] - edit->depth * near * near, -HEIGHTMAP_MAX_HEIGHT,
-                                HEIGHTMAP_MAX_HEIGHT);
+      heights[x] = (float)clamp_double(heights[x] - edit->depth * near * near,
+                                       -HEIGHTMAP_MAX_HEIGHT, HEIGHTMAP_MAX_HEIGHT);
     }
   }
 }

@@ -96,7 +96,6 @@ Progress server_serve_call(ServerState *server, Call *call) {
   if (progress != PROGRESS_AGAIN) {
     bytes_free(&call->packed_request);
     asset_uses_free(&call->asset_uses);
-    call_drop_mesh(server, call);
     call_drop_state(call, server->sim);
   }
   return progress;

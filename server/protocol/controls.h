@@ -1,37 +1,19 @@
-// Converts between the schema's vehicle controls and the simulation's.
+// Converts between the rows of SetManyControls and vehicles' controls.
 #ifndef JOUNCE_SERVER_PROTOCOL_CONTROLS_H
 #define JOUNCE_SERVER_PROTOCOL_CONTROLS_H
 
-#include "common/wire/schema.h"
+#include "common/defs/control_values.h"
 #include "server/sim/body.h"
-#include "shaders/physics/controllers/actuation.h"
 
-typedef struct QuantizedControls {
-  Controls controls;
-  float strafe;
-} QuantizedControls;
-
-// A row of SetManyControls. The protocol fixes its layout.
+// The protocol fixes its layout. Its buttons are those of Controls.
 typedef struct ControlRow {
   uint64_t body;
   float throttle, steer, brake, handbrake, strafe;
   uint32_t buttons;
 } ControlRow;
 
-enum { ROW_TURBO = 1, ROW_JUMP = 2, ROW_SELF_RIGHT = 4, ROW_ALL_BUTTONS = 7 };
-
-// Absent controls are neutral.
-bool controls_check(const Pb(Controls) * controls, Status *status);
-QuantizedControls controls_read(const Pb(Controls) * controls);
-Pb(Controls) controls_write(QuantizedControls input);
+// It does not check the row, and leaves out the buttons that have no name.
 Pb(Controls) controls_of_row(const ControlRow *row);
-ControlRow controls_write_row(uint64_t body, QuantizedControls input);
-
-// Returns the controls that pack to the same bits again for a vehicle of that role.
-QuantizedControls controls_of_packed(PackedControls packed, uint32_t role);
-// Returns a vehicle's current controls.
-PackedControls controls_of_body(const Sim *sim, const World *world, uint64_t id);
-// Sets a vehicle's controls.
-void controls_apply(Sim *sim, World *world, uint64_t id, QuantizedControls input);
+ControlRow controls_write_row(uint64_t body, Controls controls);
 
 #endif

@@ -130,7 +130,7 @@ static void release_vehicles(ServerState *server, World *world, const HashMap *d
     Status ignored;
     if (body != 0 && body_check(world, body, &ignored) &&
         body_record_is_vehicle(body_record(world, body))) {
-      server_set_controls(server, world, body, (QuantizedControls){0});
+      server_set_controls(server, world, body, (Controls){0});
       change_log_note_release(server, world, body);
     }
   }

@@ -235,7 +235,7 @@ static bool apply_row(Replayer *replayer, World *world, ControlRow row, Status *
     return replayer->difference != NULL ||
            status_fail(status, STATUS_NOT_FOUND, "", "an input finds no vehicle %" PRIu64, body);
   }
-  controls_apply(replayer->server->sim, world, body, controls_read(&controls));
+  body_set_controls(replayer->server->sim, world, body, controls_read(&controls));
   return true;
 }
 

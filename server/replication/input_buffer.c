@@ -24,7 +24,7 @@ static void reset(InputBuffer *buffer, BufferedInput *slots, uint64_t tick,
   buffer->timeout_ticks = timeout_ticks;
   buffer->next_tick = tick + 1;
   buffer->input_tick = 0;
-  buffer->held = (QuantizedControls){0};
+  buffer->held = (Controls){0};
   buffer->is_holding = buffer->has_slack = false;
   pthread_mutex_unlock(&buffer->lock);
 }
@@ -39,19 +39,16 @@ void input_buffer_stop(InputBuffer *buffer) { reset(buffer, NULL, 0, 0); }
 // Makes an input the held one. An input that is older than the held one adds only its button
 // presses.
 static void merge_input(InputBuffer *buffer, const BufferedInput *slot) {
-  Controls *held = &buffer->held.controls;
-  bool jump = held->jump || slot->quantized.controls.jump;
-  bool self_right = held->self_right || slot->quantized.controls.self_right;
+  uint32_t presses = (buffer->held.buttons | slot->controls.buttons) & PRESS_BUTTONS;
   if (slot->tick > buffer->input_tick) {
     buffer->input_tick = slot->tick;
-    buffer->held = slot->quantized;
+    buffer->held = slot->controls;
   }
-  held->jump = jump;
-  held->self_right = self_right;
+  buffer->held.buttons |= presses;
   buffer->is_holding = true;
 }
 
-void input_buffer_add(InputBuffer *buffer, uint64_t tick, QuantizedControls controls) {
+void input_buffer_add(InputBuffer *buffer, uint64_t tick, Controls controls) {
   pthread_mutex_lock(&buffer->lock);
   BufferedInput *slot = buffer->slots != NULL ? &buffer->slots[tick % INPUT_BUFFER_SLOTS] : NULL;
   if (slot != NULL && slot->tick != tick) {
@@ -70,7 +67,7 @@ void input_buffer_add(InputBuffer *buffer, uint64_t tick, QuantizedControls cont
   pthread_mutex_unlock(&buffer->lock);
 }
 
-bool input_buffer_take(InputBuffer *buffer, QuantizedControls *controls, uint64_t *input_tick) {
+bool input_buffer_take(InputBuffer *buffer, Controls *controls, uint64_t *input_tick) {
   pthread_mutex_lock(&buffer->lock);
   const BufferedInput *slot = &buffer->slots[buffer->next_tick % INPUT_BUFFER_SLOTS];
   if (slot->tick == buffer->next_tick) {
@@ -78,12 +75,12 @@ bool input_buffer_take(InputBuffer *buffer, QuantizedControls *controls, uint64_
   }
   bool sets = buffer->is_holding;
   if (buffer->next_tick - buffer->last_received_tick >= buffer->timeout_ticks) {
-    buffer->held = (QuantizedControls){0};
+    buffer->held = (Controls){0};
     buffer->is_holding = false;
   }
   *controls = buffer->held;
   *input_tick = buffer->input_tick;
-  buffer->held.controls.jump = buffer->held.controls.self_right = false;
+  buffer->held.buttons &= ~PRESS_BUTTONS;
   buffer->next_tick++;
   pthread_mutex_unlock(&buffer->lock);
   return sets;

@@ -15,7 +15,7 @@
 
 typedef struct BufferedInput {
   uint64_t tick;
-  QuantizedControls quantized;
+  Controls controls;
 } BufferedInput;
 
 typedef struct InputBuffer {
@@ -25,7 +25,7 @@ typedef struct InputBuffer {
   uint64_t next_tick;
   uint64_t last_received_tick; // `next_tick` when the last new input arrived
   uint64_t input_tick;         // the stamp of the newest input merged into `held`
-  QuantizedControls held;      // the current controls, with any button presses that have yet to act
+  Controls held;               // the current controls, with any button presses that have yet to act
   bool is_holding;
   bool has_slack;
   int32_t slack;
@@ -44,10 +44,10 @@ void input_buffer_stop(InputBuffer *buffer);
 
 // Adds the input stamped `tick`. Later copies of a stamp are ignored. A late input acts in the next
 // tick.
-void input_buffer_add(InputBuffer *buffer, uint64_t tick, QuantizedControls controls);
+void input_buffer_add(InputBuffer *buffer, uint64_t tick, Controls controls);
 
 // Advances by one tick. Returns whether the vehicle's controls are to be set to `controls`.
-bool input_buffer_take(InputBuffer *buffer, QuantizedControls *controls, uint64_t *input_tick);
+bool input_buffer_take(InputBuffer *buffer, Controls *controls, uint64_t *input_tick);
 
 // Gives the least slack of the inputs since the last call, and returns false if there were none.
 // Slack is the ticks by which an input was early, and is negative for a late one.

@@ -15,7 +15,8 @@ Pb(OwnState) * own_state_write(const DrivenBodyState *driven, OwnStateStorage *s
   *storage = (OwnStateStorage){.state = PB(OWN_STATE__INIT),
                                .center = {llrint(center.x), llrint(center.y), llrint(center.z)}};
   OwnNumbers *numbers = &storage->numbers;
-  own_numbers_quantize(&driven->state, &driven->hover, driven->wheel_count, driven->mass, numbers);
+  own_numbers_quantize((OwnLayout){driven->controller, driven->wheel_count, driven->mass},
+                       &driven->state, numbers);
 
   Pb(OwnState) *state = &storage->state;
   state->body = driven->body;

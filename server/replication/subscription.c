@@ -132,8 +132,8 @@ static size_t build_message(Subscription *subscription, const FrameWorld *world,
   size_t size = 0;
   uint32_t count = 0;
   for (uint32_t most = backlog->rank_count;; most = count - 1) {
-    count = (uint32_t)fminf(
-        fmaxf(target_fill * (float)(room - fixed) / subscription->bytes_per_body, 1), (float)most);
+    count = (uint32_t)clamp_float(
+        target_fill * (float)(room - fixed) / subscription->bytes_per_body, 1, (float)most);
     if (interest->is_budgeted) {
       ranks_select_largest(backlog->ranks, backlog->rank_count, count);
     }

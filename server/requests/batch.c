@@ -19,22 +19,6 @@ static bool check_batch(const Pb(Batch) * batch, const World *world, Status *sta
                      batch->n_commands, MAX_BATCH_COMMANDS);
 }
 
-static void release_colliders(Sim *sim, void *colliders) { colliders_release(sim, colliders); }
-
-// Moves the mesh of the last command from the call to the batch's list.
-static void keep_mesh(ServerState *server, Call *call, Bytes *colliders) {
-  Collider **held = (Collider **)colliders->data;
-  bool is_new = call->collider != NULL;
-  for (size_t i = 0; is_new && i < colliders->size / sizeof(Collider *); i++) {
-    is_new = held[i] != call->collider;
-  }
-  if (is_new) {
-    collider_retain(call->collider);
-    bytes_append(colliders, &call->collider, sizeof(Collider *));
-  }
-  call_drop_mesh(server, call);
-}
-
 // Returns NULL if the command has no kind.
 static const ProtobufCFieldDescriptor *command_kind(const Pb(Command) * command) {
   return protobuf_c_message_descriptor_get_field(command->base.descriptor, command->kind_case);
@@ -64,12 +48,12 @@ static Progress refuse_command(Call *call, size_t index) {
   return PROGRESS_FAILED;
 }
 
-static Progress validate_all(CommandList *list, CommandFinder *find, Bytes *colliders) {
+static Progress validate_all(CommandList *list, CommandFinder *find) {
   Call *call = list->scope.call;
   const Pb(Batch) *batch = call->request->batch;
   for (size_t i = 0; i < batch->n_commands; i++) {
     Progress progress = add_command(list, batch->commands[i], find);
-    keep_mesh(list->scope.server, call, colliders);
+    call_keep_mesh(list->scope.sim, call);
     if (progress != PROGRESS_DONE) {
       return progress == PROGRESS_FAILED ? refuse_command(call, i) : progress;
     }
@@ -111,12 +95,11 @@ Progress batch_serve(ServerState *server, Call *call, CommandFinder *find) {
   if (world == NULL || !check_batch(batch, world, &call->status)) {
     return PROGRESS_FAILED;
   }
-  Bytes *colliders = call_state(call, sizeof *colliders, release_colliders);
   CommandList list;
   command_list_init(&list, server, call, world, true);
-  Progress progress = validate_all(&list, find, colliders);
+  Progress progress = validate_all(&list, find);
   if (progress == PROGRESS_DONE) {
-    progress = apply_or_schedule(&list, colliders);
+    progress = apply_or_schedule(&list, call_kept_colliders(call));
   }
   command_list_deinit(&list);
   return progress;

@@ -53,15 +53,18 @@ typedef struct BodyReport {
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
-static void write_vehicle(const Sim *sim, const World *world, uint32_t model_number,
+#define REPLY_STATE(NAME, name, State) REPLY_RECORD(NAME##_STATE_FIELDS, &state->name, vehicle)
+
+static void write_vehicle(const Sim *sim, const World *world, const BodyRecord *body,
                           const VehicleState *state, BodyReport *report) {
   float substep_seconds = sim->substep_seconds;
+  uint32_t controller = body->controller;
   Pb(VehicleState) *vehicle = report->state.vehicle = &report->vehicle;
   *vehicle = (Pb(VehicleState))PB(VEHICLE_STATE__INIT);
-  vehicle->model = world->models[model_number].name;
-  REPLY_RECORD(VEHICLE_FIELDS, &state->vehicle, vehicle)
+  vehicle->model = world->models[body->model].name;
+  FOR_KIND(REPLY_STATE)
   message_part_list(&report->parts, &vehicle->base, (void *)&vehicle->wheels,
-                    world_model(sim, world, model_number)->wheel_count);
+                    world_model(sim, world, body->model)->wheel_count);
   for (size_t i = 0; i < vehicle->n_wheels; i++) {
     REPLY_RECORD(WHEEL_FIELDS, &state->wheels[i], vehicle->wheels[i])
   }
@@ -74,7 +77,7 @@ static void write_prop(const BodyProperties *properties, const Collider *collide
   report->prop.scale = report->shape.scale;
   report->prop.mass = properties->mass;
   report->prop.static_ = body_properties_is_static(properties);
-  report->prop.kinematic = (properties->flags & BODY_FLAG_KINEMATIC) != 0;
+  report->prop.kinematic = properties->body_type == BODY_KINEMATIC;
   report->state.prop = &report->prop;
 }
 
@@ -86,14 +89,9 @@ static Pb(BodyState) * write_body(const Sim *sim, const World *world, uint64_t i
                          .orientation = write_rotation(motion.orientation)};
   const BodyRecord *body = body_record(world, id);
   if (body_record_is_vehicle(body)) {
-    write_vehicle(sim, world, body->model, &readback->state, report);
+    write_vehicle(sim, world, body, &readback->state, report);
   } else {
     write_prop(&readback->properties, looks_find(&world->looks, body->look)->collider, report);
-  }
-  if (body->role == ROLE_HOVER) {
-    Pb(HoverState) *hover = PART_OF(report->state.vehicle, hover);
-    hover->clearance = readback->clearance < 0.5f * CUSHION_NONE ? readback->clearance : INFINITY;
-    hover->distant = readback->distant != 0;
   }
   REPLY_RECORD(BODY_STATE_FIELDS, &readback->state.body, &report->state)
   REPLY_RECORD(BODY_PROPERTIES_FIELDS, &readback->properties, &report->state)

@@ -49,11 +49,11 @@ static Pb(Look) * write_look(const Sim *sim, const World *world, const Look *loo
   report->look.shape = write_body_shape(&look->properties, look->collider, &report->shape);
   report->look.scale = report->shape.scale;
   report->look.static_ = body_properties_is_static(&look->properties);
-  report->look.kinematic = (look->properties.flags & BODY_FLAG_KINEMATIC) != 0;
+  report->look.kinematic = look->properties.body_type == BODY_KINEMATIC;
   report->center_of_mass =
       write_point(point_sub((Point){0}, point_of_vector(look->properties.origin)));
   report->look.center_of_mass = &report->center_of_mass;
-  if (look->properties.role >= ROLE_WHEELED) {
+  if (look->properties.controller != CONTROLLER_NONE) {
     report->look.model = world->models[look->model].name;
     const VehicleModel *model = world_model(sim, world, look->model);
     write_vehicle(model, look, report);

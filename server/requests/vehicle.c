@@ -1,19 +1,20 @@
 // The request that defines a vehicle model.
-#include "common/defs/hover_model.h"
+#include "common/defs/vehicle_model.h"
 #include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
 #include "server/state/shape_values.h"
 
-static bool check_definition(const Pb(DefineVehicle) * request, Status *status) {
-  if (!check_name(request->name, "name", status)) {
-    return false;
+static bool fail_for_no_definition(Status *status) {
+  const uint32_t first = CONTROLLER_NONE + 1;
+  status_fail(status, STATUS_INVALID, controller_name(first), "a model needs this definition");
+  for (uint32_t other = first + 1; other < CONTROLLER_COUNT; other++) {
+    status_fail(status, status->code, status->field, "%s, or `%s`", status->message,
+                controller_name(other));
   }
-  return request->kind_case != PB(DEFINE_VEHICLE__KIND__NOT_SET) ||
-         status_fail(status, STATUS_INVALID, "wheeled",
-                     "a model needs this definition, or `hover`");
+  return false;
 }
 
-// Sets call->mesh if the hull is a mesh.
+// Leaves `shape_def` alone unless the hull is a mesh.
 static bool read_hull_mesh(ServerState *server, Call *call, const Pb(Hull) * hull,
                            ShapeDef *shape_def) {
   Status *status = &call->status;
@@ -32,45 +33,42 @@ static bool read_hull_mesh(ServerState *server, Call *call, const Pb(Hull) * hul
   return check_shape_size(*shape_def, "hull.mesh", MIN_HULL_SIZE, MAX_MODEL_LENGTH, status);
 }
 
-static bool read_model(const Pb(DefineVehicle) * request, const ShapeDef *shape_def,
-                       float substep_seconds, VehicleModel *model, Status *status) {
+static bool read_model(ModelDefinition definition, const ShapeDef *shape_def, float substep_seconds,
+                       VehicleModel *model, Status *status) {
   ShapeMeasures measures = shape_def != NULL ? shape_def_measure(*shape_def) : (ShapeMeasures){0};
   HullBounds bounds = {vector_of_point(measures.low), vector_of_point(measures.high)};
-  const HullBounds *mesh = shape_def != NULL ? &bounds : NULL;
-  if (request->kind_case == PB(DEFINE_VEHICLE__KIND_HOVER)) {
-    return hover_model_read(request->hover, mesh, model, status) &&
-           hover_model_check_cushion(model, substep_seconds, status);
-  }
-  return wheeled_model_read(request->wheeled, mesh, model, status) &&
-         wheeled_model_check_springs(model, substep_seconds, status);
+  return vehicle_model_read(definition, shape_def != NULL ? &bounds : NULL, substep_seconds, model,
+                            status);
 }
 
 Progress handle_define_vehicle(ServerState *server, Call *call) {
   const Pb(DefineVehicle) *request = call->request->define_vehicle;
   Status *status = &call->status;
   World *world = world_by_id(server->sim, request->world, status);
-  if (world == NULL || !check_definition(request, status)) {
+  ModelDefinition definition = model_definition_in(&request->base, request->kind_case);
+  if (world == NULL || !check_name(request->name, "name", status) ||
+      (definition.controller == CONTROLLER_NONE && !fail_for_no_definition(status))) {
     return PROGRESS_FAILED;
   }
   ShapeDef shape_def = {0};
   VehicleModel model;
-  bool hovers = request->kind_case == PB(DEFINE_VEHICLE__KIND_HOVER);
-  bool is_hull_valid = read_hull_mesh(
-      server, call, hovers ? request->hover->hull : request->wheeled->hull, &shape_def);
-  const ShapeDef *mesh = call->mesh != NULL ? &shape_def : NULL;
-  if (!is_hull_valid || !read_model(request, mesh, server->sim->substep_seconds, &model, status)) {
-    status_nest(status, "%s", hovers ? "hover" : "wheeled");
+  bool is_hull_valid =
+      read_hull_mesh(server, call, *model_message_hull(definition.message), &shape_def);
+  const ShapeDef *mesh = shape_def.mesh != NULL ? &shape_def : NULL;
+  if (!is_hull_valid ||
+      !read_model(definition, mesh, server->sim->substep_seconds, &model, status)) {
+    status_nest(status, "%s", controller_name(definition.controller));
     return PROGRESS_FAILED;
   }
-  Progress loading = call_load_mesh(server, call);
+  Progress loading = call_load_mesh(server, call, shape_def);
   if (loading != PROGRESS_DONE) {
     return loading;
   }
   if (!world_add_model(server->sim, world, request->name, &model, mesh, status)) {
     return PROGRESS_FAILED;
   }
-  Asset *definition = world->models[world->model_count - 1].definition = asset_create();
+  Asset *packed = world->models[world->model_count - 1].definition = asset_create();
   size_t size = protobuf_c_message_get_packed_size(&request->base);
-  protobuf_c_message_pack(&request->base, bytes_extend(&definition->parts[0], size));
+  protobuf_c_message_pack(&request->base, bytes_extend(&packed->parts[0], size));
   return call_reply_done(call);
 }

@@ -34,9 +34,6 @@ typedef struct Call {
   bool is_parked; // with PROGRESS_AGAIN: no turn is needed until after the next real-time tick
   void *state;    // private to the handler; see call_state
   CallStateRelease *release_state;
-  // The mesh that the request names, which call_read_shape holds for every kind of request.
-  CookedMesh *mesh;
-  Collider *collider;
 
   // For the change log. Both are captured before the handler runs, since the handler may write to
   // the request and release its meshes.

@@ -130,7 +130,7 @@ static void add_credit(const Sim *sim, double share_limit, double elapsed_second
     WorldCost *cost = &(*cursor)->cost;
     cost->credit =
         isfinite(share_limit)
-            ? fmax(fmin(cost->credit + share_limit * elapsed_seconds, max_credit), -max_credit)
+            ? clamp_double(cost->credit + share_limit * elapsed_seconds, -max_credit, max_credit)
             : 0;
   }
 }

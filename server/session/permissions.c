@@ -34,7 +34,7 @@ bool permission_check_removal(Call *call, uint64_t body) {
 static bool check_prop(Call *call, const BodyProperties *properties) {
   const Grant *grant = &call->session->grant;
   double size = 2 * v3_max_component(properties->hull.extent);
-  return (properties->role != ROLE_STATIC ||
+  return (properties->body_type == BODY_DYNAMIC ||
           FORBID(body_properties_is_static(properties) ? "static" : "kinematic",
                  "only logic may set it")) &&
          (size <= (float)grant->prop_size ||
@@ -50,7 +50,7 @@ bool permission_check_spawn(Call *call, const World *world, const BodyProperties
     return true;
   }
   Seat *seat = call->session->seat;
-  bool is_vehicle = properties->role >= ROLE_WHEELED;
+  bool is_vehicle = properties->controller != CONTROLLER_NONE;
   double quota = is_vehicle ? seat->grant.vehicles : seat->grant.props;
   uint32_t count = 1;
   seat_prune_owned_bodies(seat, world);

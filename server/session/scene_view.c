@@ -56,10 +56,10 @@ bool view_sphere_has_tile(ViewSphere sphere, const World *world, uint32_t tile) 
   SampleArea area = heightmap_tile_area(map, tile);
   Point from_corner = point_sub(sphere.center, world->terrain_origin);
   Point nearest = from_corner;
-  nearest.x = fmin(fmax(nearest.x, area.column * map->cell_size),
-                   (area.column + area.columns - 1) * map->cell_size);
-  nearest.z =
-      fmin(fmax(nearest.z, area.row * map->cell_size), (area.row + area.rows - 1) * map->cell_size);
+  nearest.x = clamp_double(nearest.x, area.column * map->cell_size,
+                           (area.column + area.columns - 1) * map->cell_size);
+  nearest.z = clamp_double(nearest.z, area.row * map->cell_size,
+                           (area.row + area.rows - 1) * map->cell_size);
   return spheres_overlap((ViewSphere){from_corner, sphere.radius}, nearest, 0);
 }
 

@@ -50,13 +50,12 @@ BodyDef body_def_of_model(const World *world, uint32_t model) {
 static void count_body(Sim *sim, World *world, const BodyRecord *record, int sign) {
   uint32_t one = (uint32_t)sign;
   world->body_count += one;
-  world->wheeled_count += one * (record->role == ROLE_WHEELED);
-  world->hover_count += one * (record->role == ROLE_HOVER);
+  world->controlled_counts[record->controller] += one;
   world->bouncing_count += one * record->bounces;
   world->non_box_count += one * !record->is_box;
-  world->fixed_box_count += one * (record->is_box && record->role == ROLE_STATIC);
+  world->fixed_box_count += one * (record->is_box && record->body_type != BODY_DYNAMIC);
   world->level_count += one * record->is_level;
-  world->floor_count += one * (record->is_level || record->is_kinematic);
+  world->floor_count += one * (record->is_level || record->body_type == BODY_KINEMATIC);
   world->version++;
   world_note_change(world, record);
   sim->body_count += one;
@@ -101,7 +100,7 @@ static bool fail_for_pages(const Sim *sim, Status *status) {
                      PAGE_SLOTS, sparsest, sparsest_pages, sparsest_bodies);
 }
 
-bool body_check_room(const Sim *sim, const World *world, BodyDemand need, Status *status) {
+static bool check_limits(const Sim *sim, const World *world, BodyDemand need, Status *status) {
   if (world->quota.bodies > 0 && world->body_count + need.bodies > world->quota.bodies) {
     return status_fail(status, STATUS_FULL, "",
                        "world \"%s\" has %u bodies and a quota of %u, so %" PRId64
@@ -117,19 +116,103 @@ bool body_check_room(const Sim *sim, const World *world, BodyDemand need, Status
   return has_pages(sim, world, need.spawns) || fail_for_pages(sim, status);
 }
 
+// An upper bound on the pool pages that spawns take, which looks at no page: those of the world's
+// pages that have no body of the kind, and those that the spawns add.
+static uint32_t most_pool_pages(const World *world, BodyDemand need, uint32_t controller) {
+  return min_uint(need.controlled[controller], world->page_count -
+                                                   world->controlled_pages[controller] +
+                                                   need.spawns / PAGE_SLOTS + 1);
+}
+
+// Another upper bound: the pages with the lowest free indices, unless they have a pool page, and
+// one for each removal, which frees an index anywhere.
+static uint32_t count_pool_pages(const ControllerPool *pool, const World *world, BodyDemand need) {
+  int64_t pages = need.spawns - need.bodies;
+  int64_t left = need.spawns;
+  for (uint32_t i = world->first_open_page; left > 0 && i < world->page_count; i++) {
+    const WorldPage *page = &world->pages[i];
+    int open = __builtin_popcount(~(page->alive | page->retired));
+    left -= open;
+    pages += open > 0 &&
+             (page->store_page == NO_PAGE || pool->uses[page->store_page].pool_page == NO_PAGE);
+  }
+  return (uint32_t)(pages + (left > 0 ? (left + PAGE_SLOTS - 1) / PAGE_SLOTS : 0));
+}
+
+// Takes back a pool's idle pages, once no staged command can reach them.
+static void trim_pool(Sim *sim, ControllerPool *pool) {
+  if (pool->idle_pages > 0 && sim->staged.commands > 0) {
+    staging_flush(sim);
+  }
+  controller_pool_trim(pool);
+}
+
+static uint32_t pool_pages_needed(const ControllerPool *pool, const World *world, BodyDemand need) {
+  uint32_t most = most_pool_pages(world, need, pool->controller);
+  return most <= controller_pool_available(pool)
+             ? most
+             : min_uint(most, count_pool_pages(pool, world, need));
+}
+
+bool body_reserve_room(Sim *sim, const World *world, BodyDemand need, Status *status) {
+  bool ok = check_limits(sim, world, need, status);
+  for (uint32_t controller = CONTROLLER_NONE + 1; ok && controller < CONTROLLER_COUNT;
+       controller++) {
+    ControllerPool *pool = &sim->controller_pools[controller];
+    if (pool_pages_needed(pool, world, need) > controller_pool_available(pool)) {
+      trim_pool(sim, pool);
+      ok = controller_pool_reserve(pool, sim->gpu, pool_pages_needed(pool, world, need), status);
+    }
+  }
+  return ok;
+}
+
+// Makes sure that one of a world's pages can take a body of a kind. It does nothing for a spawn
+// that body_reserve_room has counted.
+static bool reserve_pool_page(Sim *sim, const WorldPage *page, uint32_t controller,
+                              Status *status) {
+  ControllerPool *pool = &sim->controller_pools[controller];
+  uint32_t store_page =
+      page->store_page != NO_PAGE ? page->store_page : sim->free_pages[sim->free_page_count - 1];
+  if (controller == CONTROLLER_NONE || controller_pool_available(pool) > 0 ||
+      pool->uses[store_page].pool_page != NO_PAGE) {
+    return true;
+  }
+  trim_pool(sim, pool);
+  return controller_pool_reserve(pool, sim->gpu, 1, status);
+}
+
+uint32_t body_controller_ref(const Sim *sim, const World *world, uint32_t index, uint32_t model) {
+  const ControllerPool *pool = &sim->controller_pools[world_body_record(world, index)->controller];
+  return controller_ref_of(world->models[model].index,
+                           controller_pool_page(pool, world_slot(world, index)));
+}
+
+// Gives a new body its place in its kind's pool, if it has a controller. Returns its header.
+static BodyHeader attach_controller(Sim *sim, World *world, uint32_t index) {
+  const BodyRecord *record = world_body_record(world, index);
+  if (record->controller == CONTROLLER_NONE) {
+    return (BodyHeader){record->generation, 0};
+  }
+  uint32_t slot = world_slot(world, index);
+  world->controlled_pages[record->controller] +=
+      controller_pool_add(&sim->controller_pools[record->controller], slot);
+  body_reset_controls(sim, record->controller, slot);
+  return (BodyHeader){record->generation, body_controller_ref(sim, world, index, record->model)};
+}
+
 // Records and counts the body as `def` describes it, and returns its properties for the device.
 static BodyProperties apply_def(Sim *sim, World *world, BodyRecord *record, const BodyDef *def) {
   BodyProperties properties = def->properties;
-  properties.own_role = properties.role;
   // Compaction may have moved the mesh since the definition was made.
   if (def->collider != NULL) {
     properties.sdf.first_word = def->collider->allocation.first_word;
   }
   properties.look = record->look =
       looks_acquire(&world->looks, &properties, def->collider, def->model);
-  record->role = (uint8_t)properties.role;
+  record->body_type = (uint8_t)properties.body_type;
+  record->controller = (uint8_t)properties.controller;
   record->bounces = properties.restitution > 0;
-  record->is_kinematic = (properties.flags & BODY_FLAG_KINEMATIC) != 0;
   record->is_box = shape_has(properties.shape_type, TRAIT_FILLS_HULL);
   record->is_level = shape_has(properties.shape_type, TRAIT_TRIANGLES);
   record->model = (uint16_t)def->model;
@@ -161,10 +244,13 @@ void body_set_end_tick(World *world, uint64_t id, uint64_t end_tick) {
 
 bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion, uint64_t *id,
                 Status *status) {
-  if (!body_check_room(sim, world, (BodyDemand){1, 1}, status)) {
+  if (!check_limits(sim, world, (BodyDemand){.bodies = 1, .spawns = 1}, status)) {
     return false;
   }
   WorldPage *page = find_open_page(world);
+  if (!reserve_pool_page(sim, page, def->properties.controller, status)) {
+    return false;
+  }
   acquire_store_page(sim, page);
   uint32_t lane = (uint32_t)__builtin_ctz(~(page->alive | page->retired));
   uint32_t index = world->first_open_page * PAGE_SLOTS + lane;
@@ -177,12 +263,10 @@ bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion
 
   Command *command = staging_add_command(sim, world, index, COMMAND_REPLACE);
   command->properties = apply_def(sim, world, record, def);
-  command->header = (BodyHeader){
-      record->generation, body_record_is_vehicle(record) ? world->models[def->model].index : 0};
+  command->header = attach_controller(sim, world, index);
   Vec3 to_center = v3_scale(quat_rotate(motion->orientation, def->properties.origin), -1.0f);
   command->body = (BodyState){position_move(position_of_point(motion->position), to_center),
                               motion->orientation, motion->velocity, motion->angular_velocity};
-  body_reset_controls(sim, command->slot);
   return true;
 }
 
@@ -200,14 +284,21 @@ bool body_restore_id(World *world, uint64_t id, Removal reason, Status *status) 
 }
 
 bool body_restore(Sim *sim, World *world, uint64_t id, const BodyDef *def, uint32_t look,
-                  BodyProperties *properties, Status *status) {
+                  SlotState *state, Status *status) {
   uint32_t index = id_index(id);
   WorldPage *page = &world->pages[index / PAGE_SLOTS];
-  if (!body_check_room(sim, world, (BodyDemand){1, 0}, status)) {
+  if (!check_limits(sim, world, (BodyDemand){.bodies = 1}, status)) {
     return false;
   }
   if (page->store_page == NO_PAGE && sim->free_page_count == 0) {
     return fail_for_pages(sim, status);
+  }
+  const ControllerPool *pool = &sim->controller_pools[def->properties.controller];
+  uint32_t pool_size = pool->pages.size;
+  if (!reserve_pool_page(sim, page, def->properties.controller, status) ||
+      (pool->pages.size != pool_size &&
+       !checkpoint_staging_reserve(sim->checkpoint_staging, status))) {
+    return false;
   }
   acquire_store_page(sim, page);
   page->alive |= 1U << (index % PAGE_SLOTS);
@@ -219,9 +310,9 @@ bool body_restore(Sim *sim, World *world, uint64_t id, const BodyDef *def, uint3
   uint32_t last = looks->last_number;
   bool is_free = look > 0 && look <= last && looks_find(looks, look) == NULL;
   looks->last_number = is_free ? look - 1 : last;
-  *properties = apply_def(sim, world, record, def);
+  state->properties = apply_def(sim, world, record, def);
   looks->last_number = is_free ? last : looks->last_number;
-  body_reset_controls(sim, world_slot(world, index));
+  state->header = attach_controller(sim, world, index);
   return true;
 }
 
@@ -260,6 +351,10 @@ uint64_t body_free_index(Sim *sim, World *world, uint32_t index, Removal reason)
   BodyRecord *record = world_body_record(world, index);
   joint_clear_list(sim, world, &record->first_joint);
   record->removal = (uint8_t)reason;
+  if (record->controller != CONTROLLER_NONE) {
+    world->controlled_pages[record->controller] -= controller_pool_remove(
+        &sim->controller_pools[record->controller], world_slot(world, index));
+  }
   page->alive &= ~bit;
   page->retired |= record->generation == last_generation ? bit : 0;
   if (page->alive == 0) {
@@ -291,7 +386,7 @@ void body_clear_world(Sim *sim, World *world, bool static_too) {
     for (uint32_t left = world->pages[i].alive; left != 0; left &= left - 1) {
       uint32_t index = i * PAGE_SLOTS + (uint32_t)__builtin_ctz(left);
       const BodyRecord *record = world_body_record(world, index);
-      if (static_too || record->role != ROLE_STATIC || record->is_kinematic) {
+      if (static_too || record->body_type != BODY_STATIC) {
         body_remove_silently(sim, world, index, REMOVAL_REQUESTED);
       }
     }

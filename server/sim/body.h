@@ -4,7 +4,6 @@
 
 #include "common/geometry/motion.h"
 #include "server/sim/world.h"
-#include "shaders/physics/controllers/actuation.h"
 
 Motion motion_of_body(BodyState body, const BodyProperties *properties);
 
@@ -22,21 +21,23 @@ BodyDef body_def_of_model(const World *world, uint32_t model);
 typedef struct BodyDemand {
   int64_t bodies; // Spawns minus removals.
   uint32_t spawns;
+  uint32_t controlled[CONTROLLER_COUNT]; // The spawns by their kind of controller.
 } BodyDemand;
 
-bool body_check_room(const Sim *sim, const World *world, BodyDemand need, Status *status);
+// Checks the limits, and grows the controllers' pools so that none of the spawns can fail.
+bool body_reserve_room(Sim *sim, const World *world, BodyDemand need, Status *status);
 
 // Takes the lowest free index, so that ids follow from the world's own history.
 bool body_spawn(Sim *sim, World *world, const BodyDef *def, const Motion *motion, uint64_t *id,
                 Status *status);
 
 // These two restore a world from a checkpoint, in order of body index from 0. body_restore_id takes
-// an id that was given out. If that body is alive, body_restore must follow, and gives the
-// properties to write to the checkpoint staging. The properties hold the mesh's address, so leave
-// no gap in the shape pool until the staging has been restored.
+// an id that was given out. If that body is alive, body_restore must follow, and fills in the
+// header and properties to write to the checkpoint staging. The properties hold the mesh's address,
+// so leave no gap in the shape pool until the staging has been restored.
 bool body_restore_id(World *world, uint64_t id, Removal reason, Status *status);
 bool body_restore(Sim *sim, World *world, uint64_t id, const BodyDef *def, uint32_t look,
-                  BodyProperties *properties, Status *status);
+                  SlotState *state, Status *status);
 
 // Refuses an id that is stale or was never given out. The functions below need one that passed.
 bool body_check(const World *world, uint64_t id, Status *status);
@@ -44,8 +45,10 @@ bool body_check(const World *world, uint64_t id, Status *status);
 bool body_is_alive(const World *world, uint64_t id);
 
 const BodyRecord *body_record(const World *world, uint64_t id);
-// The body must be a vehicle.
+// The body must be a vehicle. It keeps the axes and buttons that its kind takes.
 void body_set_controls(Sim *sim, World *world, uint64_t id, Controls controls);
+// The result packs to the same bits again.
+Controls body_controls(const Sim *sim, const World *world, uint64_t id);
 // No id may come twice.
 void body_set_many_controls(Sim *sim, World *world, const uint64_t *ids, const Controls *controls,
                             uint32_t count);
@@ -74,7 +77,9 @@ uint64_t body_remove_silently(Sim *sim, World *world, uint32_t index, Removal re
 BodyProperties body_change_def(Sim *sim, World *world, uint64_t id, const BodyDef *def);
 // Clears the button presses that a tick has consumed.
 void body_clear_presses(Sim *sim, World *world);
-void body_reset_controls(Sim *sim, uint32_t slot);
+void body_reset_controls(Sim *sim, uint32_t controller, uint32_t slot);
+// The ref of a vehicle with the model of that number in its world.
+uint32_t body_controller_ref(const Sim *sim, const World *world, uint32_t index, uint32_t model);
 // Removes every body that can move, and with `static_too` the static ones as well.
 void body_clear_world(Sim *sim, World *world, bool static_too);
 

@@ -51,7 +51,7 @@ void body_set_tag(World *world, uint64_t id, uint64_t tag) {
 void body_retune(Sim *sim, World *world, uint64_t id, uint32_t model) {
   BodyDef def = body_def_of_model(world, model);
   Command *command = add_command(sim, world, id, COMMAND_RETUNE);
-  command->header.model = world->models[model].index;
+  command->header.controller_ref = body_controller_ref(sim, world, id_index(id), model);
   command->properties = body_change_def(sim, world, id, &def);
 }
 

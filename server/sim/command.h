@@ -17,7 +17,7 @@ void body_set_filter(Sim *sim, World *world, uint64_t id, uint32_t filter_bits);
 void body_set_threshold(Sim *sim, World *world, uint64_t id, float threshold);
 void body_set_frozen(Sim *sim, World *world, uint64_t id, bool is_frozen);
 void body_set_tag(World *world, uint64_t id, uint64_t tag);
-// The model must have the body's role.
+// The model must have the body's kind of controller.
 void body_retune(Sim *sim, World *world, uint64_t id, uint32_t model);
 
 // Fills in the explosion's world.

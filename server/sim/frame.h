@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 #include "common/base/memory.h"
-#include "shaders/physics/records/fields.h"
+#include "shaders/physics/controllers/controller.h"
 
 typedef struct FrameWorld {
   uint32_t world; // The world's id, or 0 if the frame does not have this world.
@@ -25,6 +25,7 @@ typedef struct DrivenBodyState {
   uint64_t input_tick;
   uint32_t world;
   uint64_t body;
+  uint32_t controller;
   uint32_t wheel_count;
   float mass;
   bool is_frozen;
@@ -32,7 +33,6 @@ typedef struct DrivenBodyState {
   uint32_t teleports;
   uint32_t filter_bits;
   VehicleState state;
-  HoverState hover;
 } DrivenBodyState;
 
 typedef struct Frame {

@@ -67,6 +67,9 @@ Sim *sim_create(const SimConfig *config, Status *status) {
   sim->joints = memory_zeroed(config->max_joints, sizeof *sim->joints);
   sim->joint_indices.size = config->max_joints;
   sim->trigger_indices.size = MAX_TRIGGERS;
+  for (uint32_t controller = CONTROLLER_NONE + 1; controller < CONTROLLER_COUNT; controller++) {
+    controller_pool_init(&sim->controller_pools[controller], controller, pages);
+  }
   sim->free_pages = memory_zeroed(pages, sizeof *sim->free_pages);
   while (pages > 0) {
     sim->free_pages[sim->free_page_count++] = --pages;
@@ -94,6 +97,9 @@ void sim_destroy(Sim *sim) {
     bytes_free(&sim->frames[slot].driven_bodies);
     bytes_free(&sim->frames[slot].visibilities);
     bytes_free(&sim->frames[slot].owned_in_fog);
+  }
+  for (uint32_t controller = 0; controller < CONTROLLER_COUNT; controller++) {
+    controller_pool_deinit(&sim->controller_pools[controller]);
   }
   checkpoint_staging_destroy(sim->checkpoint_staging);
   gpu_destroy(sim->gpu);

@@ -11,8 +11,8 @@ static void write_key(const BodyProperties *properties, const Collider *collider
   const float sizes[] = {properties->hull.extent.x, properties->hull.extent.y,
                          properties->hull.extent.z, properties->sdf.voxel_size};
   uint64_t mesh = (uintptr_t)collider;
-  key[0] =
-      model << 16U | properties->flags << 12U | properties->role << 8U | properties->shape_type;
+  key[0] = model << 16U | properties->controller << 10U | properties->body_type << 8U |
+           properties->shape_type;
   memcpy(key + 1, &mesh, sizeof mesh);
   memcpy(key + 3, sizes, sizeof sizes);
 }

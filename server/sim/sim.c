@@ -1,7 +1,10 @@
 #include "server/sim/sim.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
+
+static_assert(SIM_MAX_MODELS <= 1U << REF_MODEL_BITS, "a controller ref holds any model's index");
 
 SimConfig sim_config_defaults(void) {
   return (SimConfig){.gatherer = GATHERER_COMPUTE,
@@ -102,6 +105,6 @@ bool sim_fetch_checkpoint(Sim *sim, bool *is_complete, Status *status) {
 bool sim_restore_checkpoint(Sim *sim, Status *status) {
   bool ok = transfer_checkpoint(sim, checkpoint_staging_restore, status);
   // The upload tells the idle skip that the bodies have changed.
-  gpu_mark_dirty(sim->gpu, GPU_TABLE_CONTROLS, 0);
+  gpu_mark_dirty(sim->gpu, GPU_TABLE_PAGES, 0);
   return ok;
 }

@@ -12,6 +12,7 @@
 #include "platform/thread_pool.h"
 #include "server/sim/assets/index_allocator.h"
 #include "server/sim/assets/range_allocator.h"
+#include "server/sim/controller_pool.h"
 #include "server/sim/frame.h"
 
 #define SIM_MAX_MODELS 4097 // Includes the two built-in models.
@@ -100,6 +101,7 @@ typedef struct Sim {
   uint32_t *free_pages;
   uint32_t free_page_count;
   uint32_t page_end; // One past the last page that has ever been used.
+  ControllerPool controller_pools[CONTROLLER_COUNT]; // By kind. That of CONTROLLER_NONE is unused.
 
   uint64_t submission;      // The number of the next submission, from 1.
   GpuWork staged;           // Counts the staged commands, explosions and joint commands.

@@ -3,7 +3,7 @@
 // One invocation walks the chain of a slot's commands, and lavapipe would cut a longer loop short.
 enum { MAX_CHAIN = 1024 };
 
-static void flush(Sim *sim) {
+void staging_flush(Sim *sim) {
   GpuResult unused;
   Status kept_in_sim;
   sim_submit(sim, (GpuWork){0}, &unused, &kept_in_sim);
@@ -23,7 +23,7 @@ Command *staging_add_command(Sim *sim, const World *world, uint32_t index, uint3
   bool has_joint_command = sim->last_joint_submissions[world->index] == sim->submission;
   if (sim->staged.commands == MAX_COMMANDS || (last != NULL && last->chain_position == MAX_CHAIN) ||
       (moves && has_joint_command && world_body_record(world, index)->joint_count > 0)) {
-    flush(sim);
+    staging_flush(sim);
     last = NULL;
   }
   uint32_t position = sim->slot_commands[slot] = sim->staged.commands++;
@@ -38,7 +38,7 @@ Command *staging_add_command(Sim *sim, const World *world, uint32_t index, uint3
 
 void staging_add_explosion(Sim *sim, Explosion explosion) {
   if (sim->staged.explosions == MAX_EXPLOSIONS) {
-    flush(sim);
+    staging_flush(sim);
   }
   sim->tables->command_queue->explosions[sim->staged.explosions++] = explosion;
 }
@@ -48,7 +48,7 @@ JointCommand *staging_joint_command(Sim *sim, const World *world, uint32_t joint
   uint32_t *position = &sim->joint_commands[joint_index];
   if (*position >= sim->staged.joint_commands || commands[*position].joint_index != joint_index) {
     if (sim->staged.joint_commands == MAX_COMMANDS) {
-      flush(sim);
+      staging_flush(sim);
     }
     *position = sim->staged.joint_commands++;
     commands[*position] = (JointCommand){.joint_index = joint_index};

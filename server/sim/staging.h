@@ -5,6 +5,9 @@
 
 #include "server/sim/world.h"
 
+// Submits what is staged. If the device is lost, the next submission reports that.
+void staging_flush(Sim *sim);
+
 // The command has its slot, world and kind, and is otherwise zeros for the caller to fill.
 Command *staging_add_command(Sim *sim, const World *world, uint32_t index, uint32_t kind);
 void staging_add_explosion(Sim *sim, Explosion explosion);

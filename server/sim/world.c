@@ -30,9 +30,12 @@ WorldDef world_def_defaults(const char *name, Terrain *terrain, Point terrain_or
 
 static float hover_reach(const Sim *sim, const World *world) {
   float reach = 0;
-  for (uint32_t i = 0; world->hover_count > 0 && world->level_count > 0 && i < world->model_count;
-       i++) {
-    reach = max_float(reach, 2 * world_model(sim, world, i)->hover.ride_height);
+  for (uint32_t i = 0; world->level_count > 0 && i < world->model_count; i++) {
+    const VehicleModel *model = world_model(sim, world, i);
+    if (controller_has(model->controller, CONTROLLER_HAS_ENGINES) &&
+        world->controlled_counts[model->controller] > 0) {
+      reach = max_float(reach, 2 * model->hover.ride_height);
+    }
   }
   return reach;
 }

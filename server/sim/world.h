@@ -10,8 +10,7 @@
 
 #define MAX_NAME_BYTES 128
 #define WORLD_MAX_MODELS 257 // Includes the two built-in models.
-#define NO_PAGE UINT32_MAX
-#define NEVER UINT64_MAX // A tick that never comes.
+#define NEVER UINT64_MAX     // A tick that never comes.
 
 // 0 is no limit.
 typedef struct Quota {
@@ -43,9 +42,9 @@ typedef struct BodyRecord {
   uint32_t joint_count;
   uint32_t generation; // That of the body that has the index now, or had it last.
   uint32_t look;
-  uint8_t role;
+  uint8_t body_type; // It stays BODY_DYNAMIC while the body is frozen.
+  uint8_t controller;
   bool bounces;
-  bool is_kinematic;
   bool is_level;
   bool is_box;
   uint8_t removal; // Why the last body was removed, or REMOVAL_NONE while it is alive.
@@ -53,11 +52,11 @@ typedef struct BodyRecord {
 } BodyRecord;
 
 static inline bool body_record_is_vehicle(const BodyRecord *record) {
-  return record->role >= ROLE_WHEELED;
+  return record->controller != CONTROLLER_NONE;
 }
 
 static inline bool body_record_is_static_level(const BodyRecord *record) {
-  return record->is_level && !record->is_kinematic;
+  return record->is_level && record->body_type == BODY_STATIC;
 }
 
 // PAGE_SLOTS consecutive indices. They occupy the store only while a body has one of them.
@@ -174,8 +173,8 @@ struct World {
   uint64_t crossings; // In the last tick.
 
   uint32_t body_count;
-  uint32_t wheeled_count;
-  uint32_t hover_count;
+  uint32_t controlled_counts[CONTROLLER_COUNT]; // Bodies by their kind of controller.
+  uint32_t controlled_pages[CONTROLLER_COUNT];  // The pages that have a body of each kind.
   uint32_t bouncing_count;
   uint32_t fixed_box_count; // Static and kinematic boxes.
   uint32_t non_box_count;   // Bodies of any shape but a box.

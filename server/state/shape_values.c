@@ -8,16 +8,43 @@
 // resolves about a millimetre.
 static const double max_origin_distance = 20000;
 
+// The call_state of a request that names meshes.
+typedef struct CallMeshes {
+  CookedMesh *mesh; // The one that is being read or uploaded.
+  Collider *collider;
+  Bytes kept_colliders;
+} CallMeshes;
+
+static void drop_mesh(Sim *sim, CallMeshes *meshes) {
+  collider_release(sim, meshes->collider);
+  if (meshes->mesh != NULL) {
+    shape_cooker_release(meshes->mesh);
+  }
+  meshes->collider = NULL;
+  meshes->mesh = NULL;
+}
+
+static void release_meshes(Sim *sim, void *state) {
+  CallMeshes *meshes = state;
+  drop_mesh(sim, meshes);
+  colliders_release(sim, &meshes->kept_colliders);
+}
+
+static CallMeshes *call_meshes(Call *call) {
+  return call_state(call, sizeof(CallMeshes), release_meshes);
+}
+
 static bool acquire_mesh(ServerState *server, Call *call, const char *id, const char *field,
                          ShapeDef *shape_def) {
-  if (call->mesh == NULL) {
-    call->mesh = shape_cooker_acquire(&server->cooker, id);
+  CallMeshes *meshes = call_meshes(call);
+  if (meshes->mesh == NULL) {
+    meshes->mesh = shape_cooker_acquire(&server->cooker, id);
   }
-  if (call->mesh == NULL) {
+  if (meshes->mesh == NULL) {
     return status_fail(&call->status, STATUS_NOT_FOUND, field,
                        "there is no mesh with id \"%.100s\"; it may have been released", id);
   }
-  *shape_def = shape_def_of_mesh(call->mesh);
+  *shape_def = shape_def_of_mesh(meshes->mesh);
   return true;
 }
 
@@ -105,25 +132,33 @@ bool call_read_shape(ServerState *server, Call *call, const Pb(Shape) * message,
   return read_kind(server, call, message, shape_def) || status_nest(&call->status, "shape");
 }
 
-Progress call_load_mesh(ServerState *server, Call *call) {
-  if (call->mesh == NULL) {
+Progress call_load_mesh(ServerState *server, Call *call, ShapeDef shape_def) {
+  if (shape_def.mesh == NULL) {
     return PROGRESS_DONE;
   }
-  if (call->collider == NULL) {
-    call->collider = collider_acquire(server->sim, call->mesh, &call->status);
+  CallMeshes *meshes = call_meshes(call);
+  if (meshes->collider == NULL) {
+    meshes->collider = collider_acquire(server->sim, meshes->mesh, &call->status);
   }
-  return call->collider != NULL ? collider_upload(server->sim, call->collider, &call->status)
-                                : PROGRESS_FAILED;
+  return meshes->collider != NULL ? collider_upload(server->sim, meshes->collider, &call->status)
+                                  : PROGRESS_FAILED;
 }
 
-void call_drop_mesh(ServerState *server, Call *call) {
-  collider_release(server->sim, call->collider);
-  if (call->mesh != NULL) {
-    shape_cooker_release(call->mesh);
+void call_keep_mesh(Sim *sim, Call *call) {
+  CallMeshes *meshes = call_meshes(call);
+  Collider **kept = (Collider **)meshes->kept_colliders.data;
+  bool is_new = meshes->collider != NULL;
+  for (size_t i = 0; is_new && i < meshes->kept_colliders.size / sizeof(Collider *); i++) {
+    is_new = kept[i] != meshes->collider;
   }
-  call->collider = NULL;
-  call->mesh = NULL;
+  if (is_new) {
+    collider_retain(meshes->collider);
+    bytes_append(&meshes->kept_colliders, &meshes->collider, sizeof(Collider *));
+  }
+  drop_mesh(sim, meshes);
 }
+
+Bytes *call_kept_colliders(Call *call) { return &call_meshes(call)->kept_colliders; }
 
 bool check_shape_size(ShapeDef shape_def, const char *field, double min_size, double max_size,
                       Status *status) {

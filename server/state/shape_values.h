@@ -5,8 +5,8 @@
 #include "server/sim/assets/shape_def.h"
 #include "server/state/server_state.h"
 
-// Both leave a refusal in call->status. A call has at most one mesh, and holds a reference to it
-// until the call ends. call_read_mesh refuses a level.
+// Both leave a refusal in call->status. The call holds a reference to the mesh in its call_state,
+// so its handler can have no other state. call_read_mesh refuses a level.
 bool call_read_mesh(ServerState *server, Call *call, const char *id, const char *field,
                     ShapeDef *shape_def);
 bool call_read_shape(ServerState *server, Call *call, const Pb(Shape) * message,
@@ -14,9 +14,13 @@ bool call_read_shape(ServerState *server, Call *call, const Pb(Shape) * message,
 // Triggers and volumes are rounded boxes. Returns the name of the message's kind if it is of
 // another shape, or else NULL. `message` may be NULL.
 const char *shape_kind_unless_rounded_box(const Pb(Shape) * message);
-// Uploads the call's mesh, if it has one, to the device. That may take several turns.
-Progress call_load_mesh(ServerState *server, Call *call);
-void call_drop_mesh(ServerState *server, Call *call);
+// If the shape that was read last is a mesh, uploads it to the device. That may take several turns.
+Progress call_load_mesh(ServerState *server, Call *call, ShapeDef shape_def);
+// A call reads one mesh at a time. This adds that mesh's collider, if it has one, to the call's
+// list, so that the call can read another.
+void call_keep_mesh(Sim *sim, Call *call);
+// The list has a pointer and a reference to each collider.
+Bytes *call_kept_colliders(Call *call);
 
 // Refuses a shape whose longest side is not between `min_size` and `max_size` metres, or whose
 // centre of mass is far from its origin.

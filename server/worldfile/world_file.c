@@ -3,6 +3,7 @@
 #include <libgen.h>
 #include <stdlib.h>
 
+#include "common/defs/vehicle_model.h"
 #include "platform/file.h"
 #include "platform/log.h"
 #include "server/changes/recorder.h"
@@ -129,14 +130,11 @@ static bool resolve_mesh(const WorldFileLoader *loader, char **name, const char 
 
 static bool resolve_hull(const WorldFileLoader *loader, const Pb(DefineVehicle) * model,
                          Status *status) {
-  bool hovers = model->kind_case == PB(DEFINE_VEHICLE__KIND_HOVER);
-  Pb(Hull) *hull = hovers ? model->hover->hull : NULL;
-  if (model->kind_case == PB(DEFINE_VEHICLE__KIND_WHEELED)) {
-    hull = model->wheeled->hull;
-  }
+  ModelDefinition definition = model_definition_in(&model->base, model->kind_case);
+  Pb(Hull) *hull = definition.message != NULL ? *model_message_hull(definition.message) : NULL;
   return hull == NULL || hull->mesh == NULL ||
-         resolve_mesh(loader, &hull->mesh, hovers ? "hover.hull.mesh" : "wheeled.hull.mesh",
-                      status);
+         resolve_mesh(loader, &hull->mesh, "hull.mesh", status) ||
+         status_nest(status, "%s", controller_name(definition.controller));
 }
 
 static bool resolve_shape(const WorldFileLoader *loader, Pb(Shape) * shape, Status *status) {

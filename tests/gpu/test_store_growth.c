@@ -18,7 +18,7 @@ static SlotState capture_slot(CheckpointStaging *staging, uint32_t slot) {
   return state;
 }
 
-// Drops a car, with `slots` reserved halfway.
+// Drops a car, with that many slots and entries of its pool reserved halfway.
 static SlotState drop_car(uint32_t slots) {
   Sim *sim = test_sim_create(GATHERER_COMPUTE);
   Status status;
@@ -32,6 +32,7 @@ static SlotState drop_car(uint32_t slots) {
   car_world_step(&world, TICKS);
   uint64_t bytes = gpu_info(sim->gpu)->device_bytes;
   cr_assert(gpu_reserve(sim->gpu, CAPACITY_SLOTS, slots, &status), "%s", status.message);
+  cr_assert(gpu_reserve(sim->gpu, CAPACITY_WHEELED, slots, &status), "%s", status.message);
   cr_assert_eq(gpu_info(sim->gpu)->device_bytes > bytes, slots > 0);
   car_world_step(&world, TICKS);
   SlotState state = capture_slot(staging, car_world_read_back(&world, id).slot);

@@ -223,13 +223,13 @@ static Pb(Controls) random_controls(PredictionSession *session) {
   Vec3 buttons = random_vector(&session->random, 1);
   controls->jump = false;
   if (random_between(&session->random, 0, 12) < 1) {
-    *controls = controls_write((QuantizedControls){{.throttle = min_float(axes.x + 0.8f, 1),
-                                                    .steer = axes.y,
-                                                    .brake = buttons.x < -0.8f ? 1 : 0,
-                                                    .handbrake = buttons.x > 0.8f ? 1 : 0,
-                                                    .turbo = buttons.y > 0.5f,
-                                                    .jump = buttons.z > 0.8f},
-                                                   axes.z});
+    *controls = controls_write((Controls){.throttle = min_float(axes.x + 0.8f, 1),
+                                          .steer = axes.y,
+                                          .brake = buttons.x < -0.8f ? 1 : 0,
+                                          .handbrake = buttons.x > 0.8f ? 1 : 0,
+                                          .strafe = axes.z,
+                                          .buttons = (buttons.y > 0.5f ? BUTTON_TURBO : 0) |
+                                                     (buttons.z > 0.8f ? BUTTON_JUMP : 0)});
   }
   return *controls;
 }
@@ -258,8 +258,8 @@ PredictionErrors prediction_session_drive(PredictionSession *session, uint32_t t
       predictor_add_input(session->predictor, start + sent + 1, &inputs[sent]);
       cr_assert(predictor_pose(session->predictor, (double)(start + sent + 1), &poses[sent]));
     }
-    controls_apply(session->sim_loop.server.sim, session->world, session->body,
-                   controls_read(&inputs[done]));
+    body_set_controls(session->sim_loop.server.sim, session->world, session->body,
+                      controls_read(&inputs[done]));
     DrivenBodyState driven = read_driven_state(session, true);
     corners[done] = corner_error(&poses[done], motion_of_driven(session, &driven));
     for (uint32_t i = 0; i < driven.wheel_count; i++) {
@@ -267,7 +267,9 @@ PredictionErrors prediction_session_drive(PredictionSession *session, uint32_t t
       errors.compression = fmax(errors.compression, apart);
     }
     errors.travelled += v3_length(driven.state.body.velocity) * session->world->tick_seconds;
-    errors.touches += driven.state.vehicle.hull_contacts > 0;
+    errors.touches +=
+        (driven.controller == CONTROLLER_HOVER ? driven.state.hover.hull_contacts
+                                               : driven.state.wheeled.hull_contacts) > 0;
     if (done % 2 == 1) {
       Correction correction = send_snapshot(session, &driven);
       cr_assert(correction.is_measured);

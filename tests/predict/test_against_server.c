@@ -123,7 +123,7 @@ Test(prediction, a_hull_is_predicted_to_stop_at_walls_posts_and_rails) {
   const Vec3 obstacles[][2] = {{{{0, 2, 12}}, {{30, 2, 0.5f}}},
                                {{{0, 2, 12}}, {{0.3f, 2, 0.3f}}},
                                {{{0, 1.1f, 12}}, {{30, 0.35f, 0.1f}}}};
-  const Pb(Controls) ahead = controls_write((QuantizedControls){.controls.throttle = 1});
+  const Pb(Controls) ahead = controls_write((Controls){.throttle = 1});
   for (size_t i = 0; i < 4 * COUNT_OF(obstacles); i++) {
     Bytes level = {0};
     add_box(&level, v3(0, -1, 0), v3(50, 1, 50));
@@ -154,7 +154,7 @@ Test(prediction, a_fast_car_is_predicted_over_the_seams_of_fields) {
   bytes_print(&world, "], vehicles: [{model: car, position: [0, 0.82, 0], velocity: [0, 0, 50]}]%c",
               0);
   PredictionSession *session = prediction_session_create(sim, (char *)world.data, NULL);
-  const Pb(Controls) coast = controls_write((QuantizedControls){0});
+  const Pb(Controls) coast = controls_write((Controls){0});
   PredictionErrors errors = prediction_session_drive(session, 70, &coast);
   cr_expect_eq(errors.touches, 0);
   cr_expect_lt(errors.corner.max, 0.001);

@@ -6,30 +6,18 @@
 #include "server/sim/command.h"
 #include "server/sim/queries/placement.h"
 #include "server/state/shape_values.h"
-#include "shaders/physics/controllers/hover.h"
-
-static void write_hover(const FieldSamples *samples, Pb(SavedHover) * saved) {
-  saved->clearance = samples->engines[0].nearest[0].clearance;
-  for (uint32_t i = 1; samples->hover.detail == DETAIL_NEAR && i < ENGINES; i++) {
-    saved->clearance = fminf(saved->clearance, samples->engines[i].nearest[0].clearance);
-  }
-  floats_clamp(&saved->clearance, 1, ANY_NUMBER);
-  saved->distant = samples->hover.detail == DETAIL_FAR;
-}
 
 static void write_vehicle(const Saver *saver, Transfer *transfer, uint32_t index, SlotState *state,
                           Pb(SavedVehicle) * saved) {
   uint32_t model = world_body_record(saver->world, index)->model;
   saved->model = saver->world->models[model].name;
   *(Pb(Controls) *)message_part(transfer->parts, &saved->base, (void *)&saved->controls) =
-      controls_write(controls_of_packed(state->controls, state->properties.own_role));
+      controls_write(slot_state_controls(state));
   saved->has_driven = saved->driven =
       hash_map_get(&saver->capture->driven_slots, world_slot(saver->world, index) + 1) !=
       HASH_MAP_NONE;
-  transfer_vehicle(transfer, state, saver->captured->wheel_counts[model], saved, NULL);
-  if (saved->hover != NULL) {
-    write_hover(&state->field_samples, saved->hover);
-  }
+  transfer_controller(transfer, state, state->properties.controller,
+                      saver->captured->wheel_counts[model], saved, NULL);
 }
 
 // Fills `ids` with the triggers that a body is in, and returns their count.

@@ -14,10 +14,10 @@ static void save_body_cache(Saver *saver, uint32_t index, Pb(SavedCache) cache) 
   saved.features = features;
   Transfer transfer = {0};
   transfer_body(&transfer, &state, NULL, &saved);
-  transfer_vehicle(&transfer, &state,
-                   body_record_is_vehicle(record) ? saver->captured->wheel_counts[record->model]
-                                                  : 0,
-                   NULL, &saved);
+  transfer_controller(&transfer, &state, record->controller,
+                      body_record_is_vehicle(record) ? saver->captured->wheel_counts[record->model]
+                                                     : 0,
+                      NULL, &saved);
   cache.kind_case = PB(SAVED_CACHE__KIND_OF_BODY);
   cache.of_body = &saved;
   checkpoint_writer_add_cache(saver->writer, &cache);

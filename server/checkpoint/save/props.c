@@ -10,10 +10,7 @@ static void write_prop(Saver *saver, BodyProperties properties) {
   Pb(SavedProp) saved = PB(SAVED_PROP__INIT);
   saved.form = shape_has(properties.shape_type, TRAIT_COOKED) ? PB(SAVED_PROP__FORM__MESH)
                                                               : properties.shape_type;
-  if (properties.role == ROLE_STATIC) {
-    saved.motion =
-        properties.flags != 0 ? PB(SAVED_PROP__MOTION__KINEMATIC) : PB(SAVED_PROP__MOTION__STATIC);
-  }
+  saved.motion = (Pb(SavedProp__Motion))properties.body_type;
   if (saved.form == PB(SAVED_PROP__FORM__MESH)) {
     const CapturedMesh *mesh = (const CapturedMesh *)saver->capture->meshes.data +
                                hash_map_get(&saver->mesh_indices, properties.sdf.first_word + 1ULL);
@@ -27,9 +24,8 @@ static void write_prop(Saver *saver, BodyProperties properties) {
 
 uint32_t save_prop(Saver *saver, const BodyProperties *properties) {
   BodyProperties shared = *properties;
-  shared.role = properties->own_role;
-  shared.flags &= BODY_FLAG_KINEMATIC;
-  shared.filter_bits = shared.teleports = 0;
+  shared.body_type = thawed_body_type(properties->body_type, properties->flags);
+  shared.flags = shared.filter_bits = shared.teleports = 0;
   shared.contact_threshold = 0;
   uint32_t words[sizeof shared / sizeof(uint32_t)];
   memcpy(words, &shared, sizeof words);

@@ -1,22 +1,25 @@
 // Restores bodies, and the ids of removed bodies.
 #include <inttypes.h>
 
+#include "common/defs/vehicle_model.h"
 #include "server/protocol/controls.h"
 #include "server/replay/restore/entries.h"
 #include "server/sim/command.h"
 #include "server/sim/queries/placement.h"
 #include "server/sim/trigger.h"
 #include "server/state/shape_values.h"
-#include "shaders/physics/controllers/hover.h"
 
-static bool read_hover(const Pb(SavedHover) * saved, FieldSamples *samples, Status *status) {
-  if (!floats_check("clearance", &saved->clearance, 1, 1, ANY_NUMBER, status)) {
-    return status_nest(status, "hover");
-  }
-  samples->hover.detail = saved->distant ? DETAIL_FAR : DETAIL_NEAR;
-  samples->engines[0].nearest[0].clearance = saved->clearance;
-  for (uint32_t i = 1; i < ENGINES; i++) {
-    samples->engines[i] = samples->engines[0];
+// The message's optional parts are each named for a kind of controller.
+static bool check_parts(const Pb(SavedVehicle) * saved, uint32_t controller, Status *status) {
+  const ProtobufCMessageDescriptor *type = saved->base.descriptor;
+  for (const ProtobufCFieldDescriptor *field = type->fields; field < type->fields + type->n_fields;
+       field++) {
+    if (field->type == PROTOBUF_C_TYPE_MESSAGE && field->label == PROTOBUF_C_LABEL_OPTIONAL &&
+        *(ProtobufCMessage **)schema_member(&saved->base, field->offset) != NULL &&
+        strcmp(field->name, controller_name(controller)) != 0) {
+      return status_fail(status, STATUS_INVALID, field->name, "model \"%s\" is %s", saved->model,
+                         controller_description(controller));
+    }
   }
   return true;
 }
@@ -30,15 +33,15 @@ static bool read_vehicle(const Restorer *restorer, const Pb(SavedVehicle) * save
     return false;
   }
   *def = body_def_of_model(world, model);
-  state->header.model = world->models[model].index;
+  uint32_t controller = def->properties.controller;
   uint32_t wheel_count = world_model(restorer->server->sim, world, model)->wheel_count;
-  if (saved->n_wheels != wheel_count || (wheel_count > 0 && saved->hover != NULL)) {
+  if (saved->n_wheels != wheel_count) {
     return status_fail(status, STATUS_INVALID, "wheels", "model \"%s\" has %u", saved->model,
                        wheel_count);
   }
-  return transfer_vehicle(&(Transfer){.status = status}, state, wheel_count,
-                          RESTORED(SavedVehicle, saved), NULL) &&
-         (saved->hover == NULL || read_hover(saved->hover, &state->field_samples, status));
+  return check_parts(saved, controller, status) &&
+         transfer_controller(&(Transfer){.status = status}, state, controller, wheel_count,
+                             RESTORED(SavedVehicle, saved), NULL);
 }
 
 static bool read_kind(const Restorer *restorer, const Pb(LiveBody) * live, BodyDef *def,
@@ -91,6 +94,9 @@ static bool read_live_body(const Restorer *restorer, const Pb(LiveBody) * live, 
       !status_check_range(status, "meets", live->meets, 0, UINT16_MAX)) {
     return false;
   }
+  if (live->frozen && def->properties.body_type != BODY_DYNAMIC) {
+    return status_fail(status, STATUS_INVALID, "frozen", "only a dynamic body can be");
+  }
   def->tag = live->tag;
   def->properties.contact_threshold = state->properties.contact_threshold;
   def->properties.filter_bits = live->meets << FILTER_BITS | live->layers;
@@ -104,21 +110,20 @@ static bool restore_live_body(Restorer *restorer, uint64_t id, const Pb(LiveBody
   Sim *sim = restorer->server->sim;
   World *world = restorer->world;
   BodyDef def = {0};
-  SlotState state = {.header.generation = (uint32_t)(id >> ID_INDEX_BITS),
-                     .tick_state = {.world = world->index, .index = id_index(id)}};
+  SlotState state = {.tick_state = {.world = world->index, .index = id_index(id)}};
   if (!read_live_body(restorer, live, &def, &state, status)) {
     return status_nest(status, "live");
   }
-  if (!body_restore(sim, world, id, &def, live->look, &state.properties, status)) {
+  if (!body_restore(sim, world, id, &def, live->look, &state, status)) {
     return false;
   }
   state.properties.flags |=
       (live->frozen ? BODY_FLAG_FROZEN : 0) | (live->force ? BODY_FLAG_FORCED : 0);
-  state.properties.role = live->frozen ? ROLE_STATIC : state.properties.role;
+  state.properties.body_type = live->frozen ? BODY_STATIC : state.properties.body_type;
   checkpoint_staging_write_slot(sim->checkpoint_staging, world_slot(world, id_index(id)), &state);
   body_set_end_tick(world, id, live->has_end_tick ? live->end_tick : NEVER);
   if (live->kind_case == PB(LIVE_BODY__KIND_VEHICLE)) {
-    controls_apply(sim, world, id, controls_read(live->vehicle->controls));
+    body_set_controls(sim, world, id, controls_read(live->vehicle->controls));
     if (live->vehicle->driven) {
       hash_map_put(&restorer->replayer->worlds[world->index].driven, id, 0);
     }

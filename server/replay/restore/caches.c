@@ -14,15 +14,14 @@ static bool restore_body_cache(Sim *sim, const World *world, const Pb(BodyCache)
   uint32_t slot = world_slot(world, id_index(saved->id));
   SlotState state;
   checkpoint_staging_read_slot(sim->checkpoint_staging, slot, &state);
-  if (saved->n_features > MAX_CONTACTS) {
-    return status_fail(status, STATUS_INVALID, "", "it has more contacts than a body keeps");
-  }
-  state.vehicle.contact_count = (uint32_t)saved->n_features;
   Transfer transfer = {.status = status};
   Pb(BodyCache) unread = *saved;
   if (!transfer_body(&transfer, &state, NULL, &unread) ||
-      !transfer_vehicle(&transfer, &state, wheels, NULL, &unread)) {
+      !transfer_controller(&transfer, &state, record->controller, wheels, NULL, &unread)) {
     return false;
+  }
+  if (unread.n_features > 0) {
+    return status_fail(status, STATUS_INVALID, "", "it has more contacts than a body keeps");
   }
   if (unread.n_impulses > 0) {
     return status_fail(status, STATUS_INVALID, "impulses", "it has too many numbers");

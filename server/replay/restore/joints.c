@@ -12,8 +12,8 @@ static bool check_ends(const World *world, const uint64_t *bodies, Status *statu
       return status_fail(status, status->code, field, "%s", status->message);
     }
     const BodyRecord *record = body_record(world, bodies[side]);
-    moves = moves || record->role != ROLE_STATIC;
-    if (record->role != ROLE_STATIC && record->joint_count == BODY_MAX_JOINTS) {
+    moves = moves || record->body_type == BODY_DYNAMIC;
+    if (record->body_type == BODY_DYNAMIC && record->joint_count == BODY_MAX_JOINTS) {
       return status_fail(status, STATUS_INVALID, field, "it has over %d joints", BODY_MAX_JOINTS);
     }
   }

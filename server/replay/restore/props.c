@@ -55,8 +55,7 @@ bool restore_prop(Restorer *restorer, const Pb(SavedProp) * saved, Status *statu
     return false;
   }
   transfer_prop(&(Transfer){.status = status}, &properties, RESTORED(SavedProp, saved));
-  properties.role = saved->motion == PB(SAVED_PROP__MOTION__DYNAMIC) ? ROLE_PROP : ROLE_STATIC;
-  properties.flags = saved->motion == PB(SAVED_PROP__MOTION__KINEMATIC) ? BODY_FLAG_KINEMATIC : 0;
+  properties.body_type = saved->motion;
   BodyDef def = {body_properties_fit_reach(properties),
                  .collider = shape.mesh ? shape.mesh->collider : NULL};
   bytes_append(&restorer->props, &def, sizeof def);

@@ -185,7 +185,8 @@ bool checkpoint_restore(Replayer *replayer, const uint8_t *file, size_t size,
   Sim *sim = server->sim;
   GpuResult unused;
   if (!sim_open_checkpoint_staging(sim, status) ||
-      !sim_submit(sim, (GpuWork){0}, &unused, status)) {
+      !sim_submit(sim, (GpuWork){0}, &unused, status) ||
+      !checkpoint_staging_reserve(sim->checkpoint_staging, status)) {
     return false;
   }
   checkpoint_staging_clear(sim->checkpoint_staging);

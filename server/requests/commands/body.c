@@ -1,6 +1,7 @@
 // The commands that change or remove existing bodies.
 #include <inttypes.h>
 
+#include "common/defs/vehicle_model.h"
 #include "server/protocol/checks.h"
 #include "server/requests/commands/commands.h"
 #include "server/session/permissions.h"
@@ -11,14 +12,13 @@
 // The limit for a force (N), an impulse (N s), a torque (N m) or an angular impulse (N m s).
 static const double max_force = 1e11;
 
-static bool is_static(const ShadowBody *target) {
-  return target->role == ROLE_STATIC && !target->is_kinematic;
-}
+static bool is_static(const ShadowBody *target) { return target->body_type == BODY_STATIC; }
 
 static bool check_dynamic(const ShadowBody *target, const char *action, Status *status) {
-  return target->role != ROLE_STATIC ||
+  return target->body_type == BODY_DYNAMIC ||
          status_fail(status, STATUS_INVALID, "body", "body %" PRIu64 " is %s, so it cannot be %s",
-                     target->id, target->is_kinematic ? "kinematic" : "static", action);
+                     target->id, target->body_type == BODY_KINEMATIC ? "kinematic" : "static",
+                     action);
 }
 
 static Force make_force(const Pb(Vec3) * point, bool is_local) {
@@ -244,9 +244,9 @@ static Progress validate_retune(const CommandScope *scope, Shadow *shadow, const
     return PROGRESS_FAILED;
   }
   const BodyProperties *properties = &world->models[*model].properties;
-  if ((properties->role != target.role &&
+  if ((properties->controller != target.controller &&
        !status_fail(status, STATUS_INVALID, "model", "\"%s\" is %s, and the vehicle is not", name,
-                    properties->role == ROLE_HOVER ? "a hover car" : "wheeled")) ||
+                    controller_description(properties->controller))) ||
       !placement_check(world, properties, "model", world->low, status)) {
     return PROGRESS_FAILED;
   }

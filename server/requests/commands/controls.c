@@ -26,7 +26,7 @@ static void apply_set_controls(const CommandScope *scope, const void *message, c
   const Session *session = scope->call->session;
   for (size_t i = 0; i < request->n_bodies; i++) {
     uint64_t id = command_body_id(results, request->bodies[i]->body);
-    controls_apply(scope->sim, scope->world, id, controls_read(request->bodies[i]->controls));
+    body_set_controls(scope->sim, scope->world, id, controls_read(request->bodies[i]->controls));
     if (session->grant.access != ACCESS_LOGIC) {
       seat_lease_controls(session->seat, scope->world, id);
     }
@@ -50,7 +50,7 @@ static Progress validate_set_many_controls(const CommandScope *scope, Shadow *sh
     ShadowBody vehicle;
     if (!shadow_find_vehicle(shadow, rows[i].body, &vehicle) ||
         !controls_check(&controls, status) ||
-        !status_check_range(status, "buttons", rows[i].buttons, 0, ROW_ALL_BUTTONS)) {
+        !status_check_range(status, "buttons", rows[i].buttons, 0, NAMED_BUTTONS)) {
       status_nest(status, "rows[%u]", i);
       return PROGRESS_FAILED;
     }
@@ -65,8 +65,8 @@ static void apply_set_many_controls(const CommandScope *scope, const void *messa
   const ControlRow *rows = (const ControlRow *)request->rows.data;
   for (size_t i = 0; i < request->rows.len / sizeof *rows; i++) {
     Pb(Controls) controls = controls_of_row(&rows[i]);
-    controls_apply(scope->sim, scope->world, command_body_id(results, rows[i].body),
-                   controls_read(&controls));
+    body_set_controls(scope->sim, scope->world, command_body_id(results, rows[i].body),
+                      controls_read(&controls));
   }
 }
 

@@ -98,7 +98,7 @@ static bool read_command(const Pb(AddJoint) * request, JointCommand *command, St
 // A joint to the world gets a static target with the id 0 as its second end.
 static bool find_ends(const Shadow *shadow, const Pb(AddJoint) * request, ShadowBody *ends) {
   Status *status = &shadow->call->status;
-  ends[1] = (ShadowBody){.role = ROLE_STATIC};
+  ends[1] = (ShadowBody){.body_type = BODY_STATIC};
   if (!shadow_find_body(shadow, request->body, &ends[0])) {
     return false;
   }
@@ -106,7 +106,7 @@ static bool find_ends(const Shadow *shadow, const Pb(AddJoint) * request, Shadow
     return status_fail(status, status->code, "other", "%s", status->message);
   }
   for (int side = 0; side < 2; side++) {
-    if (ends[side].role != ROLE_STATIC && ends[side].joint_count == BODY_MAX_JOINTS) {
+    if (ends[side].body_type == BODY_DYNAMIC && ends[side].joint_count == BODY_MAX_JOINTS) {
       return status_fail(status, STATUS_FULL, side == 0 ? "body" : "other",
                          "body %" PRIu64 " has %d joints, which is the limit for one that moves",
                          ends[side].id, BODY_MAX_JOINTS);
@@ -114,7 +114,7 @@ static bool find_ends(const Shadow *shadow, const Pb(AddJoint) * request, Shadow
   }
   return (ends[0].id != ends[1].id ||
           status_fail(status, STATUS_INVALID, "other", "it is the same body")) &&
-         (ends[0].role != ROLE_STATIC || ends[1].role != ROLE_STATIC ||
+         (ends[0].body_type == BODY_DYNAMIC || ends[1].body_type == BODY_DYNAMIC ||
           status_fail(status, STATUS_INVALID, "body", "a joint could move neither of its ends"));
 }
 

@@ -30,13 +30,14 @@ bool shadow_find_body(const Shadow *shadow, uint64_t id, ShadowBody *body) {
     return false;
   }
   const BodyRecord *record = body_record(shadow->world, id);
-  *body = (ShadowBody){id, record->role, record->is_kinematic, .joint_count = record->joint_count};
+  *body =
+      (ShadowBody){id, record->body_type, record->controller, .joint_count = record->joint_count};
   return true;
 }
 
 bool shadow_find_vehicle(const Shadow *shadow, uint64_t id, ShadowBody *body) {
   return shadow_find_body(shadow, id, body) &&
-         (body->role >= ROLE_WHEELED ||
+         (body->controller != CONTROLLER_NONE ||
           status_fail(&shadow->call->status, STATUS_INVALID, "body",
                       "body %" PRIu64 " is a prop, which has no controls or model", id));
 }
@@ -59,8 +60,8 @@ void shadow_put_body(Shadow *shadow, const ShadowBody *body) {
 
 static void set_properties(Shadow *shadow, ShadowBody *body, const BodyProperties *properties) {
   bytes_append(&shadow->body_properties, properties, sizeof *properties);
-  body->role = properties->role;
-  body->is_kinematic = (properties->flags & BODY_FLAG_KINEMATIC) != 0;
+  body->body_type = properties->body_type;
+  body->controller = properties->controller;
   body->properties_number = (uint32_t)(shadow->body_properties.size / sizeof *properties);
 }
 
@@ -72,6 +73,7 @@ void shadow_spawn(Shadow *shadow, const BodyProperties *properties, uint32_t cou
     bytes_append(&shadow->spawned, &body, sizeof body);
   }
   shadow->bodies.bodies += count;
+  shadow->bodies.controlled[properties->controller] += count;
 }
 
 void shadow_retune(Shadow *shadow, ShadowBody body, const BodyProperties *properties) {

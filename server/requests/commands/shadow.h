@@ -12,8 +12,8 @@
 // A body as the earlier commands would leave it.
 typedef struct ShadowBody {
   uint64_t id; // for a body that the batch spawns, its number in the batch
-  uint32_t role;
-  bool is_kinematic;
+  uint32_t body_type;
+  uint32_t controller;
   bool is_removed;
   uint32_t joint_count;
   uint32_t properties_number; // 1 + its index in Shadow.body_properties; 0 to use its look's

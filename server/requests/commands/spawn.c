@@ -18,7 +18,9 @@ typedef struct DecodedSpawn {
 
 static_assert(_Alignof(DecodedSpawn) <= sizeof(uint64_t), "an arena aligns no further");
 
-static bool is_vehicle(const SpawnDesc *desc) { return desc->def.properties.role >= ROLE_WHEELED; }
+static bool is_vehicle(const SpawnDesc *desc) {
+  return desc->def.properties.controller != CONTROLLER_NONE;
+}
 
 static bool put_on_ground(const CommandScope *scope, const SpawnDesc *desc, Motion *motion) {
   Status *status = &scope->call->status;
@@ -49,7 +51,7 @@ static bool place(const CommandScope *scope, const Shadow *shadow, DecodedSpawn 
 
 static bool reserve_room(const CommandScope *scope, Shadow *shadow, const DecodedSpawn *spawn) {
   shadow_spawn(shadow, &spawn->desc.def.properties, spawn->count);
-  return body_check_room(scope->sim, scope->world, shadow->bodies, &scope->call->status);
+  return body_reserve_room(scope->sim, scope->world, shadow->bodies, &scope->call->status);
 }
 
 // A player owns what it has spawned.
@@ -75,7 +77,7 @@ static void apply_spawn(const CommandScope *scope, const void *message, const vo
     def.tag = spawn->tags != NULL ? spawn->tags[i] : def.tag;
     body_spawn(scope->sim, scope->world, &def, &motion, &ids[i], &scope->call->status);
     if (is_vehicle(&spawn->desc)) {
-      controls_apply(scope->sim, scope->world, ids[i], spawn->desc.controls);
+      body_set_controls(scope->sim, scope->world, ids[i], spawn->desc.controls);
     }
     if (session->grant.access == ACCESS_PLAYER) {
       give_to_player(session->seat, scope->world, &spawn->desc, ids[i]);

@@ -25,8 +25,9 @@ static BodyProperties make_properties(const Pb(SpawnProp) * request, ShapeDef sh
   BodyProperties properties = body_properties_of_shape(
       shape_def,
       request->has_mass ? request->mass : default_density * shape_def_measure(shape_def).volume);
-  properties.role = request->static_ || request->kinematic ? ROLE_STATIC : ROLE_PROP;
-  properties.flags = request->kinematic ? BODY_FLAG_KINEMATIC : 0;
+  properties.body_type = request->static_     ? BODY_STATIC
+                         : request->kinematic ? BODY_KINEMATIC
+                                              : BODY_DYNAMIC;
   properties.contact_threshold = request->contact_threshold;
   properties.friction = request->friction;
   properties.restitution = request->restitution;
@@ -35,7 +36,7 @@ static BodyProperties make_properties(const Pb(SpawnProp) * request, ShapeDef sh
   return properties;
 }
 
-static bool check_role(const Pb(SpawnProp) * request, ShapeDef shape_def, Status *status) {
+static bool check_body_type(const Pb(SpawnProp) * request, ShapeDef shape_def, Status *status) {
   if (request->static_ && request->kinematic) {
     return status_fail(status, STATUS_INVALID, "kinematic", "it cannot go together with `static`");
   }
@@ -60,7 +61,7 @@ Progress spawn_read_prop(ServerState *server, Call *call, const World *world,
   ShapeDef shape_def;
   *spawn = (SpawnDesc){.on_ground = request->on_ground};
   if (!call_read_shape(server, call, request->shape, &shape_def) ||
-      !check_numbers(request, status) || !check_role(request, shape_def, status) ||
+      !check_numbers(request, status) || !check_body_type(request, shape_def, status) ||
       !read_motion(request->position, request->orientation, request->velocity,
                    request->angular_velocity, &spawn->motion, status) ||
       !check_static_velocity(request->static_, &spawn->motion, status)) {
@@ -71,12 +72,13 @@ Progress spawn_read_prop(ServerState *server, Call *call, const World *world,
                         request->static_ ? SHAPE_MAX_SIZE : max_moving_size, status)) {
     return PROGRESS_FAILED;
   }
-  Progress loading = call_load_mesh(server, call);
+  Progress loading = call_load_mesh(server, call, shape_def);
   if (loading != PROGRESS_DONE) {
     return loading;
   }
   BodyDef *def = &spawn->def;
-  *def = (BodyDef){make_properties(request, shape_def), call->collider, 0, request->tag,
+  *def = (BodyDef){make_properties(request, shape_def),
+                   shape_def.mesh != NULL ? shape_def.mesh->collider : NULL, 0, request->tag,
                    request->lifetime};
   return permission_check_spawn(call, world, &def->properties, request->collision) &&
                  check_extras(call, def) &&

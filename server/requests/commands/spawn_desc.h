@@ -10,7 +10,7 @@ typedef struct SpawnDesc {
   BodyDef def;
   Motion motion;
   bool on_ground;
-  QuantizedControls controls;
+  Controls controls;
 } SpawnDesc;
 
 // PROGRESS_AGAIN means that the prop's mesh is still on its way to the device.

@@ -102,7 +102,7 @@ static bool check_position_and_speed(ServerState *server, Call *call, const Worl
   const Grant *grant = &seat->grant;
   Point start = roster_spawn_point(&server->rosters[world->index], world, seat->audience);
   double distance = point_length(point_sub(hull_center(properties, motion), start));
-  bool is_prop = properties->role < ROLE_WHEELED;
+  bool is_prop = properties->controller == CONTROLLER_NONE;
   SpawnLaunch launch = {distance <= grant->spawn_range,
                         max_point_speed(properties, motion, v3(0, 0, 0))};
   if (is_prop && !(launch.is_near && launch.speed <= grant->spawn_speed) &&
@@ -138,9 +138,7 @@ static bool check_overlap(ServerState *server, Call *call, const World *world,
   }
   float depth = (float)allowed + touching_overlap;
   QueryVolume volume = {position_of_point(center), motion->orientation,
-                        v3(fmaxf(hull.extent.x - depth, min_half_size),
-                           fmaxf(hull.extent.y - depth, min_half_size),
-                           fmaxf(hull.extent.z - depth, min_half_size)),
+                        v3_max(v3_sub(hull.extent, v3_all(depth)), v3_all(min_half_size)),
                         fmaxf(properties->radius - depth, 0)};
   uint32_t overlap_count = 0;
   return query_overlap(server->sim, world, UINT16_MAX, &volume, 1, &overlap_count, &call->status) !=
@@ -156,7 +154,8 @@ bool permission_check_spawn_limits(ServerState *server, Call *call, const World 
                                    const BodyDef *def, const Motion *motion) {
   const BodyProperties *properties = &def->properties;
   return call->session->grant.access == ACCESS_LOGIC || server->change_log.is_replaying ||
-         ((properties->role >= ROLE_WHEELED || check_particles(call, world, def->collider)) &&
+         ((properties->controller != CONTROLLER_NONE ||
+           check_particles(call, world, def->collider)) &&
           check_rate(call) && check_position_and_speed(server, call, world, properties, motion) &&
           check_overlap(server, call, world, properties, motion));
 }

@@ -32,12 +32,8 @@ typedef struct Voxelization {
   float lines_per_voxel[3];
 } Voxelization;
 
-static Point point_add_vector(Point a, Vec3 b, double scale) {
-  return (Point){a.x + b.x * scale, a.y + b.y * scale, a.z + b.z * scale};
-}
-
 Point cooked_mesh_point(const CookedMesh *cooked, Vec3 in_voxels) {
-  return point_add_vector(cooked->grid_origin, in_voxels, cooked->voxel_size);
+  return point_add_scaled(cooked->grid_origin, point_of_vector(in_voxels), cooked->voxel_size);
 }
 
 static void lay_out_grid(Voxelization *voxelization, const MeshMeasures *survey) {
@@ -67,9 +63,10 @@ static void lay_out_grid(Voxelization *voxelization, const MeshMeasures *survey)
   CookedMesh *cooked = voxelization->cooked;
   cooked->voxel_size = 1.0 / voxelization->scale;
   cooked->grid_size = grid->size;
-  cooked->low = point_add_vector(voxelization->desc->offset, survey->low, 1);
-  cooked->high = point_add_vector(voxelization->desc->offset, survey->high, 1);
-  cooked->grid_origin = point_add_vector(cooked->low, grid->low, -cooked->voxel_size);
+  cooked->low = point_add_scaled(voxelization->desc->offset, point_of_vector(survey->low), 1);
+  cooked->high = point_add_scaled(voxelization->desc->offset, point_of_vector(survey->high), 1);
+  cooked->grid_origin =
+      point_add_scaled(cooked->low, point_of_vector(grid->low), -cooked->voxel_size);
 }
 
 // Transforms a triangle into grid coordinates, and returns about how many visits it will take.
@@ -267,8 +264,8 @@ CookedMesh *cooked_mesh_create_level(const CookDesc *desc, CookProgress *progres
   CookedMesh *cooked = memory_zeroed(1, sizeof *cooked);
   cooked->node_count = level.node_count;
   cooked->center_of_mass = level.center;
-  cooked->low = point_add_vector(level.center, level_nodes(&level)->low, 1);
-  cooked->high = point_add_vector(level.center, level_nodes(&level)->high, 1);
+  cooked->low = point_add_scaled(level.center, point_of_vector(level_nodes(&level)->low), 1);
+  cooked->high = point_add_scaled(level.center, point_of_vector(level_nodes(&level)->high), 1);
   cooked->voxel_size = 1;
   cooked->word_count = (uint32_t)(level.words.size / sizeof *cooked->words);
   cooked->words = memory_resize(level.words.data, cooked->word_count, sizeof *cooked->words);

@@ -90,7 +90,7 @@ BodyProperties body_properties_of_shape(ShapeDef def, double mass) {
                         low.z + high.z - 2 * center.z};
   Point size = {high.x - low.x, high.y - low.y, high.z - low.z};
   BodyProperties properties = {.shape_type = def.shape_type,
-                               .role = ROLE_PROP,
+                               .body_type = BODY_DYNAMIC,
                                .filter_bits = FILTER_DEFAULT,
                                .hull = {vector_of_point(point_scaled(twice_middle, 0.5)),
                                         vector_of_point(point_scaled(size, 0.5))},
@@ -113,7 +113,7 @@ BodyProperties body_properties_of_shape(ShapeDef def, double mass) {
 
 BodyProperties body_properties_of_vehicle(BodyProperties hull, const VehicleModel *model) {
   BodyProperties properties = hull;
-  properties.role = model->wheel_count > 0 ? ROLE_WHEELED : ROLE_HOVER;
+  properties.controller = model->controller;
   properties.hull.center = model->hull_center;
   properties.origin = model->origin;
   properties.mass = model->mass;

@@ -43,8 +43,7 @@ static inline float body_properties_hull_reach(const BodyProperties *properties)
 
 // Whether the body is static, as opposed to kinematic or frozen.
 static inline bool body_properties_is_static(const BodyProperties *properties) {
-  return properties->role == ROLE_STATIC &&
-         (properties->flags & (BODY_FLAG_KINEMATIC | BODY_FLAG_FROZEN)) == 0;
+  return thawed_body_type(properties->body_type, properties->flags) == BODY_STATIC;
 }
 
 // `hull` is from body_properties_of_shape. The model's values replace its mass, inertia, centre,

@@ -68,7 +68,7 @@ bool placement_stand_vehicle(const World *world, const VehicleModel *model, Moti
               max_float(stiffness, 1e-9f);
 
   motion->position.y = -INFINITY;
-  if (model->wheel_count == 0) {
+  if (controller_has(model->controller, CONTROLLER_HAS_ENGINES)) {
     lift_clear(world, model->origin,
                v3_sub(model->hover.middle, v3(0, model->hover.ride_height, 0)), motion);
   }
@@ -116,7 +116,7 @@ Point placement_middle(const World *world) {
 bool placement_check(const World *world, const BodyProperties *properties, const char *field,
                      Point position, Status *status) {
   double reach = body_properties_hull_reach(properties);
-  if (world->terrain != NULL && properties->role != ROLE_STATIC &&
+  if (world->terrain != NULL && properties->body_type == BODY_DYNAMIC &&
       reach > max_reach_cells * world->terrain->map.cell_size) {
     return status_fail(
         status, STATUS_INVALID, field,

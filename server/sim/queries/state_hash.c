@@ -77,7 +77,7 @@ static uint64_t add_joints(uint64_t hash, Sim *sim, const World *world) {
 
 static uint64_t hash_look(const Sim *sim, const World *world, const Look *look) {
   uint64_t hash = add_asset(0, look->collider != NULL ? look->collider->mesh->asset : NULL);
-  return look->properties.role >= ROLE_WHEELED
+  return look->properties.controller != CONTROLLER_NONE
              ? add_bytes(hash, world_model(sim, world, look->model), sizeof(VehicleModel))
              : hash;
 }

@@ -39,7 +39,7 @@ static IslandNode *find_root(IslandNode *nodes, uint32_t index) {
 // Returns the body's node. The world and static bodies connect no joints, so they get
 // HASH_MAP_NONE.
 static uint32_t find_node(const World *world, uint64_t body, HashMap *numbers, IslandNode *nodes) {
-  if (body == 0 || body_record(world, body)->role == ROLE_STATIC) {
+  if (body == 0 || body_record(world, body)->body_type != BODY_DYNAMIC) {
     return HASH_MAP_NONE;
   }
   uint32_t number = hash_map_get(numbers, body);

@@ -26,15 +26,16 @@ static void list_worlds(Sim *sim, Range worlds, Frame *frame, bool wanted, bool 
 static void add_world_features(const Sim *sim, const World *world, GpuWork *work) {
   work->has_sleep = work->has_sleep || world->sleeps;
   work->has_non_box = work->has_non_box || world->non_box_count > 0;
-  work->has_wheels = work->has_wheels || world->wheeled_count > 0;
-  work->has_hovers = work->has_hovers || world->hover_count > 0;
-  work->has_detail = work->has_detail || (world->hover_count > 0 && world->detail_distance > 0);
+  for (uint32_t controller = CONTROLLER_NONE + 1; controller < CONTROLLER_COUNT; controller++) {
+    uint32_t bit = world->controlled_counts[controller] > 0 ? 1U << controller : 0;
+    work->controllers |= bit;
+    work->controllers_with_detail |= world->detail_distance > 0 ? bit : 0;
+    work->controllers_with_floors |= world->floor_count > 0 ? bit : 0;
+  }
   work->has_solid_fields = work->has_solid_fields || world->has_solid_fields;
   work->has_bounce = work->has_bounce || world->bouncing_count > 0;
   work->has_seams = work->has_seams || world->fixed_box_count > 1;
   work->has_levels = work->has_levels || world->level_count > 0;
-  work->has_hover_floors =
-      work->has_hover_floors || (world->hover_count > 0 && world->floor_count > 0);
   work->has_thresholds = work->has_thresholds || world->has_thresholds;
   uint32_t groups = world->trigger_count > 0 ? sim->tables->worlds[world->index].trigger_groups : 0;
   work->trigger_groups = groups > work->trigger_groups ? groups : work->trigger_groups;

@@ -125,15 +125,13 @@ static void fill_driven_bodies(Sim *sim, Frame *frame, uint32_t count) {
   for (uint32_t i = 0; i < count; i++) {
     DrivenBodyState *driven = (DrivenBodyState *)frame->driven_bodies.data + i;
     const BodyReadback *readback = &sim->tables->readbacks[i];
+    driven->controller = readback->properties.controller;
     driven->mass = readback->properties.mass;
     driven->is_frozen = (readback->properties.flags & BODY_FLAG_FROZEN) != 0;
     driven->look = readback->properties.look;
     driven->teleports = readback->properties.teleports;
     driven->filter_bits = readback->properties.filter_bits;
     driven->state = readback->state;
-    driven->hover =
-        (HoverState){readback->carrier_velocity, readback->distant != 0 ? DETAIL_FAR : DETAIL_NEAR,
-                     readback->has_moved};
   }
 }
 

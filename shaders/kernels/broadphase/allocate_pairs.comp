@@ -14,12 +14,10 @@ layout(local_size_x = LIST_GROUP) in;
 // size. The order is dynamic before static, round before other shapes, smaller before larger, and
 // then by index. The choice is the same in every tick.
 bool should_be_body_a(uint one, uint other) {
-  vec4 first = vec4(body_properties[one].role == ROLE_STATIC,
-                    !shape_has(body_properties[one].shape_type, TRAIT_ROUND),
+  vec4 first = vec4(!slot_is_dynamic(one), !shape_has(body_properties[one].shape_type, TRAIT_ROUND),
                     v3_max_component(body_properties[one].hull.extent), tick_states[one].index);
   vec4 second =
-      vec4(body_properties[other].role == ROLE_STATIC,
-           !shape_has(body_properties[other].shape_type, TRAIT_ROUND),
+      vec4(!slot_is_dynamic(other), !shape_has(body_properties[other].shape_type, TRAIT_ROUND),
            v3_max_component(body_properties[other].hull.extent), tick_states[other].index);
   return dot(sign(second - first), vec4(8, 4, 2, 1)) > 0;
 }

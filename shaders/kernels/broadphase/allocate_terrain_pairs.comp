@@ -25,12 +25,14 @@ void list_hull(uint slot, bool wanted) {
 
 void list_hover(uint slot, uint world) {
   bool may_ride = worlds[world].floor_count > 0 && slot_has_flag(slot, TICK_PAIRED);
-  uint detail = field_samples[slot].hover.detail =
-      may_ride ? DETAIL_NEAR : choose_detail(slot, world);
-  if (detail == DETAIL_FAR) {
+  if (!may_ride && hover_should_be_distant(slot, world)) {
+    tick_states[slot].flags |= TICK_DISTANT;
     list_append(LIST_SAMPLE_FAR, slot);
   } else {
     list_append(LIST_SAMPLE_NEAR, slot);
+  }
+  if (may_ride) {
+    engine_contacts_clear(slot);
   }
   if (slot_has_flag(slot, TICK_PAIRED)) {
     solver_bodies_cold[slot].wheel_accumulator = ACCUMULATOR_ZERO;
@@ -38,7 +40,7 @@ void list_hover(uint slot, uint world) {
 }
 
 bool may_touch_fields(uint slot) {
-  return slot_has_flag(slot, TICK_TOUCHING_FIELDS) || body_properties[slot].role == ROLE_HOVER;
+  return slot_has_flag(slot, TICK_TOUCHING_FIELDS) || slot_has_trait(slot, CONTROLLER_HAS_ENGINES);
 }
 
 void main() {
@@ -50,21 +52,18 @@ void main() {
   // An empty slot does not return early, since pairs_reserve() needs the whole workgroup.
   bool is_live = slot_has_flag(slot, TICK_LIVE);
   uint routine = terrain_routine(body_properties[slot].shape_type);
-  uint role = body_properties[slot].role;
   bool awake = is_live && island_is_awake(slot);
-  if (is_live && !awake && role != ROLE_STATIC) {
+  if (is_live && !awake && slot_is_dynamic(slot)) {
     tick_states[slot].flags |= TICK_ASLEEP;
   }
   bool on_terrain = awake && slot_has_flag(slot, TICK_NEAR_GROUND);
   list_hull(slot, on_terrain && routine == ROUTINE_BOXES);
-  bool has_rays =
-      role == ROLE_WHEELED || (role == ROLE_HOVER && worlds[page.world].floor_count > 0);
-  if (awake && has_rays && slot_has_flag(slot, TICK_PAIRED) &&
+  if (awake && slot_has_trait(slot, CONTROLLER_HAS_WHEELS) && slot_has_flag(slot, TICK_PAIRED) &&
       !slot_has_flag(slot, TICK_ON_FIELDS)) {
     wheel_contacts_clear(slot);
   }
 
-  if (awake && role == ROLE_HOVER) {
+  if (awake && slot_has_trait(slot, CONTROLLER_HAS_ENGINES)) {
     list_hover(slot, page.world);
   }
 

@@ -8,9 +8,8 @@
 #include "shaders/kernels/common/pools.glsl"
 
 bool island_is_awake(uint slot) {
-  return body_properties[slot].role != ROLE_STATIC &&
-         (worlds[tick_states[slot].world].sleeps == 0 ||
-          slot_has_flag(island_root(slot), TICK_ISLAND_AWAKE));
+  return slot_is_dynamic(slot) && (worlds[tick_states[slot].world].sleeps == 0 ||
+                                   slot_has_flag(island_root(slot), TICK_ISLAND_AWAKE));
 }
 
 // The next of this invocation's entries in the list of pairs.

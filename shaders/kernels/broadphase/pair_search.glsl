@@ -96,7 +96,7 @@ float search_filter_shortlist(inout PairSearch search) {
     // Steered wheels stick out towards kerbs and debris. Counting them between vehicles would give
     // a traffic jam a fifth more pairs.
     own.extent.x = own_width;
-    if (body_properties[slot].role != body_properties[other].role) {
+    if (slot_controller(slot) != slot_controller(other)) {
       own.extent.x += steering_overhang(slot);
       swept.extent.x += steering_overhang(other);
     }

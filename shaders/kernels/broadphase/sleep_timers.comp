@@ -10,34 +10,33 @@
 
 #include "shaders/kernels/broadphase/sleep_state.glsl"
 #include "shaders/kernels/common/pools.glsl"
+#include "shaders/kernels/controllers/controller_store.glsl"
 
-// A hash that changes for as long as a vehicle's controls, steering or timers do.
-uint vehicle_activity_hash(uint slot, out bool driven) {
-  Vehicle vehicle = vehicles[slot];
-  PackedControls bits = packed_controls[slot];
-  driven = (bits.axes & 0xffffu) != 0 || bits.pedals >= BUTTON_TURBO;
-  float lying =
-      models[body_headers[slot].model].righting_delay >= 0 ? vehicle.overturned_seconds : 0;
-  float timers = vehicle.turbo_used + vehicle.jump_wait + vehicle.righting_time_left + 2 * lying;
-  return bits.axes + 3 * bits.pedals + floatBitsToUint(timers) +
-         uint(int(round(vehicle.steer_angle * 4096)));
+// A hash that changes for as long as a vehicle's controls or its controller's state do.
+uint vehicle_activity_hash(Controlled body, out bool driven) {
+  PackedControls bits = packed_controls_load(body);
+  Controls controls = controls_unpack(body.controller, bits);
+  driven = controls.throttle != 0 || controls.buttons != 0;
+  uint hash = controller_activity(body);
+  UNROLL for (uint i = 0; i < MAX_CONTROL_WORDS; i++) { hash += (2 * i + 1) * bits.words[i]; }
+  return hash;
 }
 
 void main() {
   Page page = pages[page_number()];
   uint slot = page_slot(page);
-  if (!slot_has_flag(slot, TICK_LIVE) || body_properties[slot].role == ROLE_STATIC ||
-      worlds[page.world].sleeps == 0 || broad_phase_has_overflowed()) {
+  if (!slot_has_flag(slot, TICK_LIVE) || !slot_is_dynamic(slot) || worlds[page.world].sleeps == 0 ||
+      broad_phase_has_overflowed()) {
     return;
   }
   uint neighbour_hash = tick_states[slot].neighbour_hash;
   bool driven = false;
-  uint role = body_properties[slot].role;
-  if (role >= ROLE_WHEELED) {
-    neighbour_hash += vehicle_activity_hash(slot, driven);
+  uint controller = body_properties[slot].controller;
+  if (controller != CONTROLLER_NONE) {
+    neighbour_hash += vehicle_activity_hash(controlled_body(slot, controller), driven);
   }
   driven = driven || slot_is_forced(slot) || slot_has_flag(slot, TICK_MOTORED);
-  if (role == ROLE_HOVER || slot_has_flag(slot, TICK_ON_FIELDS)) {
+  if (controller_has(controller, CONTROLLER_HAS_ENGINES) || slot_has_flag(slot, TICK_ON_FIELDS)) {
     neighbour_hash += worlds[page.world].fields.version * 0x9e3779b1u;
   }
   BodyState body = bodies[slot];

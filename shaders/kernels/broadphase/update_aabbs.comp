@@ -21,7 +21,7 @@ void insert_swept_aabb(uint slot, Page page, BodyState body) {
       whole + ivec3(floor((center + min(swept.translation, 0) - span) * AABB_STEPS_PER_METRE));
   ivec3 high =
       whole + ivec3(ceil((center + max(swept.translation, 0) + span) * AABB_STEPS_PER_METRE));
-  uint rank = page_index(page) | (body_properties[slot].role == ROLE_STATIC ? 0 : RANK_DYNAMIC) |
+  uint rank = page_index(page) | (!slot_is_dynamic(slot) ? 0 : RANK_DYNAMIC) |
               (shape_has(body_properties[slot].shape_type, TRAIT_PARTICLES) ? RANK_MESH : 0);
   SweptAabb aabb = SweptAabb(Int3(low.x, low.y, low.z), Int3(high.x, high.y, high.z), 0,
                              body_properties[slot].filter_bits, rank, uint[](0, 0, 0));
@@ -72,11 +72,10 @@ void main() {
     extras[slot].start_orientation = body.orientation;
   }
   insert_swept_aabb(slot, page, body);
-  bool is_near =
-      body_properties[slot].role != ROLE_STATIC && is_near_ground(slot, page.world, body);
-  if (body_properties[slot].role == ROLE_WHEELED &&
+  bool is_near = slot_is_dynamic(slot) && is_near_ground(slot, page.world, body);
+  if (slot_has_trait(slot, CONTROLLER_HAS_WHEELS) &&
       terrain_may_be_rough(ground_around(worlds[page.world].terrain, body.position),
-                           body_headers[slot].model, body, parameters.tick_seconds)) {
+                           slot_model(slot), body, parameters.tick_seconds)) {
     wheel_contacts_clear(slot);
     list_append(LIST_ROUGH, slot);
   }

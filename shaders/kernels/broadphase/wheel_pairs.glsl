@@ -14,19 +14,19 @@ bool box_is_above_wheels(uint slot, uint other) {
   float lowest =
       dot(up, box.center) - 2 * v3_max_component(-of_floors) - (rises.x + rises.y + rises.z);
   float closing = max(dot(up, body.velocity * parameters.tick_seconds - box.translation), 0);
-  return lowest > models[body_headers[slot].model].wheel_top + closing + box.angular_reach;
+  return lowest > models[slot_model(slot)].wheel_top + closing + box.angular_reach;
 }
 
 // Levels have a kernel of their own.
 bool wheels_may_hit(uint slot, uint other) {
   uint shape_type = body_properties[other].shape_type;
   return wheel_contact_count(slot, other) > 0 && !shape_has(shape_type, TRAIT_TRIANGLES) &&
-         !(body_properties[slot].role == ROLE_WHEELED && shape_has(shape_type, TRAIT_FILLS_HULL) &&
+         !(slot_has_trait(slot, CONTROLLER_HAS_WHEELS) && shape_has(shape_type, TRAIT_FILLS_HULL) &&
            box_is_above_wheels(slot, other));
 }
 
 bool vehicle_is_overturned(uint slot) {
-  return body_properties[slot].role == ROLE_WHEELED &&
+  return slot_has_trait(slot, CONTROLLER_HAS_WHEELS) &&
          is_overturned(quat_axes(bodies[slot].orientation),
                        -v3_unit(worlds[tick_states[slot].world].gravity));
 }

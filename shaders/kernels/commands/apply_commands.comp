@@ -7,22 +7,26 @@
 #include "shaders/physics/math/position.h"
 
 #include "shaders/kernels/commands/explosion.glsl"
+#include "shaders/kernels/controllers/controller_store.glsl"
 #include "shaders/kernels/solver/contact_cache.glsl"
 
 layout(local_size_x = PAGE_SLOTS) in;
 
 // Drops the body's cached contacts, and resets its wheels from `first_wheel` on.
 void clear_contact_state(uint slot, uint first_wheel) {
-  vehicles[slot].contact_count = 0;
   cache_expire(slot);
-  KEEP_LOOP for (uint i = first_wheel; i < MAX_WHEELS; i++) {
-    wheels[slot_row_index(slot, i)] = Wheel(0, 0, 0, 0, 0);
+  if (controller_has(body_properties[slot].controller, CONTROLLER_HAS_WHEELS)) {
+    uint entry = slot_entry(slot);
+    wheeled_states[entry].contact_count = 0;
+    KEEP_LOOP for (uint i = first_wheel; i < MAX_WHEELS; i++) {
+      wheels[wheel_row_index(entry, i)] = Wheel(0, 0, 0, 0, 0);
+    }
   }
 }
 
-void reset_body_state(uint slot, float turbo_used) {
-  vehicles[slot] = Vehicle(vec3(0), vec3(0), 0, turbo_used, 0, 0, 0, 0, 0, vec3(0));
-  field_samples[slot].hover = HoverState(vec3(0), DETAIL_UNSET, 0);
+void reset_body_state(uint slot, bool is_spawn) {
+  controller_restart(controlled_body(slot, body_properties[slot].controller), is_spawn);
+  wheel_loads[slot] = WheelLoad(vec3(0), vec3(0));
   tick_states[slot].flags = 0;
   clear_contact_state(slot, 0);
 }
@@ -53,20 +57,20 @@ void set_body_flag(uint slot, uint flag, bool is_set) {
 }
 
 // The model's origin stays where it is, though the centre of mass may not.
-void retune(uint slot, uint model, BodyProperties properties) {
+void retune(uint slot, uint controller_ref, BodyProperties properties) {
   BodyProperties old = body_properties[slot];
   BodyState body = bodies[slot];
   vec3 shift = quat_rotate(body.orientation, old.origin - properties.origin);
   bodies[slot].position = position_move(body.position, shift);
   bodies[slot].velocity = limit_velocity(body.velocity + cross(body.angular_velocity, shift));
-  properties.role = old.role;
+  properties.body_type = old.body_type;
   properties.filter_bits = old.filter_bits;
   properties.teleports = old.teleports;
   properties.flags = old.flags;
   properties.contact_threshold = old.contact_threshold;
   body_properties[slot] = properties;
-  body_headers[slot].model = model;
-  clear_contact_state(slot, models[model].wheel_count);
+  body_headers[slot].controller_ref = controller_ref;
+  clear_contact_state(slot, models[ref_model(controller_ref)].wheel_count);
 }
 
 #define COMMAND command_queue.commands[at]
@@ -99,16 +103,16 @@ void apply_command(uint at) {
     body_properties[slot].contact_threshold = COMMAND.properties.contact_threshold;
   } else if (kind == COMMAND_FREEZE) {
     bool freezes = (COMMAND.properties.flags & BODY_FLAG_FROZEN) != 0;
+    body_properties[slot].body_type = freezes ? BODY_STATIC : slot_thawed_type(slot);
     set_body_flag(slot, BODY_FLAG_FROZEN, freezes);
     if (freezes) {
       cache_expire(slot);
     }
-    body_properties[slot].role = freezes ? ROLE_STATIC : body_properties[slot].own_role;
   } else {
-    retune(slot, COMMAND.header.model, COMMAND.properties);
+    retune(slot, COMMAND.header.controller_ref, COMMAND.properties);
   }
   if (kind <= COMMAND_MOVE_AND_TURN) {
-    reset_body_state(slot, kind == COMMAND_REPLACE ? 0 : vehicles[slot].turbo_used);
+    reset_body_state(slot, kind == COMMAND_REPLACE);
   }
   if ((body_properties[slot].flags & BODY_FLAG_FROZEN) != 0) {
     bodies[slot].velocity = bodies[slot].angular_velocity = vec3(0);

@@ -9,7 +9,7 @@ void body_wake(uint slot) {
 void body_apply_impulse(uint slot, vec3 impulse, vec3 moment) {
   BodyState body = bodies[slot];
   Axes axes = quat_axes(quat_multiply(body.orientation, body_properties[slot].principal));
-  if (body_properties[slot].role != ROLE_STATIC) {
+  if (slot_is_dynamic(slot)) {
     bodies[slot].velocity = limit_velocity(body.velocity + impulse / body_properties[slot].mass);
     bodies[slot].angular_velocity = limit_angular_velocity(
         body.angular_velocity + axes_apply(axes, 1 / body_properties[slot].inertia, moment));

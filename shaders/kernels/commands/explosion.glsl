@@ -58,8 +58,7 @@ bool explosion_may_reach(uint explosion, uint world, Position center, float radi
 // Applies the staged explosions from `first` to before `end` to a slot's body. Most are far off,
 // and an inner loop skips those, since lavapipe pays for both sides of a branch.
 void explosions_apply(uint slot, uint first, uint end) {
-  if (first == end || body_headers[slot].generation == 0 ||
-      body_properties[slot].role == ROLE_STATIC) {
+  if (first == end || body_headers[slot].generation == 0 || !slot_is_dynamic(slot)) {
     return;
   }
   uint world = tick_states[slot].world;

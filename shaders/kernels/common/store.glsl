@@ -1,5 +1,5 @@
-// The buffers of the store, as kernels see them. An array with several rows for each slot keeps a
-// row's slots together, so that neighbouring invocations read neighbouring memory.
+// The buffers of the store, as kernels see them. An array with several rows for each entry keeps a
+// row's entries together, so that neighbouring invocations read neighbouring memory.
 #extension GL_EXT_shader_atomic_int64 : require
 
 #include "shaders/physics/records/buffers.h"
@@ -12,6 +12,13 @@
 
 EACH_TICK_BUFFER(DECLARE_BUFFER, DECLARE_ALIAS)
 
+// kernels/controllers/controller_store.glsl declares the pools of the generic kinds.
+#define DECLARE_POOL(NAME, name, State)                                                            \
+  const int BUFFER_##NAME##_STATES = BUFFERS_ROW_COUNT + 2 * (int(CONTROLLER_##NAME) - 1);         \
+  const int BUFFER_##NAME##_CONTROLS = BUFFER_##NAME##_STATES + 1;                                 \
+  POOL_BUFFERS(DECLARE_BUFFER, NAME, name, State)
+EACH_OWN_KIND(DECLARE_POOL)
+
 layout(push_constant, scalar) uniform ParameterBlock { Parameters parameters; };
 
 #ifndef RASTER_STAGE
@@ -23,20 +30,46 @@ layout(push_constant, scalar) uniform ParameterBlock { Parameters parameters; };
 #define PAIR_IMPULSE(pair, at)                                                                     \
   manifold_table[(pair) + (at) / MANIFOLD_POINTS].impulses[(at) % MANIFOLD_POINTS]
 
+// Only for a body that kernels/fields/solid_field_cull.comp has listed.
+#define FIELD_CONTACTS_OF(slot) field_contact_pool[tick_states[slot].field_contacts]
+
 bool pair_has_flag(ContactPair pair, uint flag) { return (pair.flags & flag) != 0; }
 
-uint slot_row_index(uint slot, uint row) { return row * parameters.slot_count + slot; }
+// The index of a wheeled vehicle's wheel or cached contact.
+uint wheel_row_index(uint entry, uint row) { return row * parameters.wheel_stride + entry; }
+
+// A frozen body is not dynamic.
+bool slot_is_dynamic(uint slot) { return body_properties[slot].body_type == BODY_DYNAMIC; }
+
+// The type that the body has when it is not frozen.
+uint slot_thawed_type(uint slot) {
+  return thawed_body_type(body_properties[slot].body_type, body_properties[slot].flags);
+}
+
+// The kind of controller that acts on the body, which is none while it is frozen.
+uint slot_controller(uint slot) {
+  uint controller = body_properties[slot].controller;
+  return slot_is_dynamic(slot) ? controller : CONTROLLER_NONE;
+}
+
+bool slot_has_trait(uint slot, uint traits) {
+  return controller_has(slot_controller(slot), traits);
+}
+
+// A vehicle's index in the table of models, and its entry in its kind's pool.
+uint slot_model(uint slot) { return ref_model(body_headers[slot].controller_ref); }
+
+uint slot_entry(uint slot) { return ref_entry(body_headers[slot].controller_ref, slot); }
 
 bool slot_has_flag(uint slot, uint flag) { return (tick_states[slot].flags & flag) != 0; }
 
 bool slot_is_forced(uint slot) {
-  return (body_properties[slot].flags & BODY_FLAG_FORCED) != 0 &&
-         body_properties[slot].role != ROLE_STATIC;
+  return (body_properties[slot].flags & BODY_FLAG_FORCED) != 0 && slot_is_dynamic(slot);
 }
 
 // Whether the body is kinematic and has a velocity.
 bool is_moving_kinematic(uint slot) {
-  return (body_properties[slot].flags & BODY_FLAG_KINEMATIC) != 0 &&
+  return body_properties[slot].body_type == BODY_KINEMATIC &&
          (bodies[slot].velocity != vec3(0) || bodies[slot].angular_velocity != vec3(0));
 }
 

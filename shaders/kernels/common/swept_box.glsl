@@ -45,9 +45,10 @@ SweptBox swept_box_of(BodyState body, uint shape_type, Box box, Position origin)
 // The swept box that the broad phase uses: the body's reach, grown for hover engines.
 SweptBox swept_box_for_broad_phase(uint slot, BodyState body, Position origin) {
   Box reach = body_properties[slot].reach;
-  if (body_properties[slot].role == ROLE_HOVER && worlds[tick_states[slot].world].floor_count > 0) {
+  if (slot_has_trait(slot, CONTROLLER_HAS_ENGINES) &&
+      worlds[tick_states[slot].world].floor_count > 0) {
     // A hover car's engines look for floors down to twice its ride height.
-    float ride_height = models[body_headers[slot].model].hover.ride_height;
+    float ride_height = models[slot_model(slot)].hover.ride_height;
     reach.center.y -= ride_height;
     reach.extent.y += ride_height;
   }
@@ -64,9 +65,8 @@ SweptBox swept_box_for_broad_phase(uint slot, BodyState body, Position origin) {
 
 // How far a vehicle's wheels may stand out past the sides of its reach when they are steered.
 float steering_overhang(uint slot) {
-  return body_properties[slot].role == ROLE_WHEELED
-             ? models[body_headers[slot].model].steering_overhang
-             : 0;
+  return slot_has_trait(slot, CONTROLLER_HAS_WHEELS) ? models[slot_model(slot)].steering_overhang
+                                                     : 0;
 }
 
 vec3 swept_travel(SweptBox swept, vec3 point) {

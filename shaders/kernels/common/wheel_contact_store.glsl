@@ -1,4 +1,5 @@
-// Reads and writes the contact keys of wheels and hover engines, which are kept in SolverBodyCold.
+// Reads and writes the contact keys of wheels and hover engines, which are kept in their kinds'
+// pools.
 #ifndef JOUNCE_SHADERS_KERNELS_COMMON_WHEEL_CONTACT_STORE_GLSL
 #define JOUNCE_SHADERS_KERNELS_COMMON_WHEEL_CONTACT_STORE_GLSL
 
@@ -8,23 +9,23 @@
 // and kinematic bodies.
 uint wheel_contact_count(uint slot, uint other) {
   bool is_floor = shape_has(body_properties[other].shape_type, TRAIT_TRIANGLES) ||
-                  (body_properties[other].flags & BODY_FLAG_KINEMATIC) != 0;
-  uint role = body_properties[slot].role;
-  return role == ROLE_WHEELED ? models[body_headers[slot].model].wheel_count
-                              : (role == ROLE_HOVER && is_floor ? HOVER_SAMPLE_POINTS : 0);
+                  body_properties[other].body_type == BODY_KINEMATIC;
+  if (slot_has_trait(slot, CONTROLLER_HAS_WHEELS)) {
+    return models[slot_model(slot)].wheel_count;
+  }
+  return slot_has_trait(slot, CONTROLLER_HAS_ENGINES) && is_floor ? HOVER_SAMPLE_POINTS : 0;
 }
 
 void wheel_contacts_clear(uint slot) {
-  uint count = body_properties[slot].role == ROLE_WHEELED
-                   ? models[body_headers[slot].model].wheel_count
-                   : MAX_WHEELS;
+  uint entry = slot_entry(slot);
+  uint count = models[slot_model(slot)].wheel_count;
   // Most vehicles have four wheels, and a run of stores with no branch between them is merged.
   UNROLL for (uint first = 0; first < MAX_WHEELS; first += 4) {
     if (first < count) {
       UNROLL for (uint i = first; i < first + 4; i++) {
-        solver_bodies_cold[slot].wheel_contacts[i] = WHEEL_CONTACT_NONE;
-        solver_bodies_cold[slot].first_wheel_contacts[i] = WHEEL_CONTACT_NONE;
-        solver_bodies_cold[slot].debris[i] = DebrisKeys(WHEEL_CONTACT_NONE, WHEEL_CONTACT_NONE);
+        wheel_keys[entry].last[i] = WHEEL_CONTACT_NONE;
+        wheel_keys[entry].first[i] = WHEEL_CONTACT_NONE;
+        wheel_supports[entry].debris[i] = DebrisKeys(WHEEL_CONTACT_NONE, WHEEL_CONTACT_NONE);
       }
     }
   }
@@ -34,22 +35,37 @@ void wheel_contacts_clear(uint slot) {
 // the vehicle's BodyTickState.
 void wheel_contact_add(uint slot, uint number, WheelContactKeys keys, uint flags) {
   if (keys.last != WHEEL_CONTACT_NONE) {
-    atomicMin(solver_bodies_cold[slot].first_wheel_contacts[number], keys.first);
-    atomicMin(solver_bodies_cold[slot].wheel_contacts[number], keys.last);
+    uint entry = slot_entry(slot);
+    atomicMin(wheel_keys[entry].first[number], keys.first);
+    atomicMin(wheel_keys[entry].last[number], keys.last);
     atomicOr(tick_states[slot].flags, flags);
   }
 }
 
-WheelContactKeys wheel_contact_keys(uint slot, uint number) {
-  return WheelContactKeys(solver_bodies_cold[slot].first_wheel_contacts[number],
-                          solver_bodies_cold[slot].wheel_contacts[number]);
+void engine_contacts_clear(uint slot) {
+  uint entry = slot_entry(slot);
+  UNROLL for (uint i = 0; i < engine_keys[entry].floors.length(); i++) {
+    engine_keys[entry].floors[i] = engine_keys[entry].walls[i] = WHEEL_CONTACT_NONE;
+  }
+}
+
+// Keeps the higher of the stored and the new floor.
+void engine_contact_add(uint slot, uint number, uint64_t key) {
+  if (key != WHEEL_CONTACT_NONE) {
+    atomicMin(engine_keys[slot_entry(slot)].floors[number], key);
+  }
+}
+
+WheelContactKeys wheel_contact_keys(uint entry, uint number) {
+  return WheelContactKeys(wheel_keys[entry].first[number], wheel_keys[entry].last[number]);
 }
 
 // A wheel at the start of the tick.
 Tread tread_of(uint slot, uint number) {
-  return wheel_tread(models[body_headers[slot].model].wheels[number],
-                     wheels[slot_row_index(slot, number)].compression, vehicles[slot].steer_angle,
-                     quat_axes(bodies[slot].orientation));
+  uint entry = slot_entry(slot);
+  return wheel_tread(models[slot_model(slot)].wheels[number],
+                     wheels[wheel_row_index(entry, number)].compression,
+                     wheeled_states[entry].steer_angle, quat_axes(bodies[slot].orientation));
 }
 
 // Whether a body's spin moves the road plane that a wheel found on the body. The spin of a sphere

@@ -6,6 +6,7 @@
 #include "shaders/kernels/common/swept_box.glsl"
 #include "shaders/kernels/common/list.glsl"
 #include "shaders/kernels/solver/impulse_accumulator.glsl"
+#include "shaders/physics/controllers/hover.h"
 
 layout(local_size_x = LIST_GROUP) in;
 
@@ -23,8 +24,8 @@ void main() {
     uint pair = list_item(LIST_PAIRS, at);
     uint a = pairs[pair].a;
     uint b = pairs[pair].b;
-    if (b >= SLOT_FIELDS || body_properties[a].role != ROLE_HOVER ||
-        body_properties[b].role != ROLE_HOVER) {
+    if (b >= SLOT_FIELDS || !slot_has_trait(a, CONTROLLER_HAS_ENGINES) ||
+        !slot_has_trait(b, CONTROLLER_HAS_ENGINES)) {
       continue;
     }
     SweptBox one = swept_box_of(bodies[a], SHAPE_BOX, body_properties[a].hull, bodies[a].position);
@@ -37,16 +38,16 @@ void main() {
       on_a = nearest_in_box(one, on_b);
       on_b = nearest_in_box(other, on_a);
     }
-    HoverModel first = models[body_headers[a].model].hover;
-    HoverModel second = models[body_headers[b].model].hover;
+    HoverModel first = models[slot_model(a)].hover;
+    HoverModel second = models[slot_model(b)].hover;
+    float pulls = PARAMETER_OF(slot_model(a), HOVER_PULL) + PARAMETER_OF(slot_model(b), HOVER_PULL);
     float nearness = max(
         1 - distance(on_a, on_b) / max(first.avoidance_radius + second.avoidance_radius, 1e-6), 0);
     vec3 normal = v3_unit(on_a - on_b + 0.001 * (one.center - other.center));
     float closing = max(dot(normal, bodies[b].velocity - bodies[a].velocity), 0);
-    float separating_speed =
-        nearness *
-        (AVOIDANCE_PUSH * nearness * (first.pull + second.pull) + AVOIDANCE_DAMPING * closing) *
-        parameters.tick_seconds;
+    float separating_speed = nearness *
+                             (AVOIDANCE_PUSH * nearness * pulls + AVOIDANCE_DAMPING * closing) *
+                             parameters.tick_seconds;
     vec3 impulse =
         normal * separating_speed / (1 / body_properties[a].mass + 1 / body_properties[b].mass);
     if (nearness > 0 && first.avoidance_radius + second.avoidance_radius > 0) {

@@ -13,25 +13,26 @@
 layout(local_size_x = LIST_GROUP) in;
 
 void sample_floor(uint slot, uint other, uint point, uint64_t key) {
+  uint entry = slot_entry(slot);
   BodyState body = bodies[slot];
   BodyState floor = bodies[other];
   mat3 axes = matrix_of(body.orientation);
-  SuspensionRay ray = engine_ray(body_headers[slot].model, point);
+  SuspensionRay ray = engine_ray(slot_model(slot), point);
   vec3 normal = axes * wheel_contact_normal(key);
   vec3 to_hit = engine_hit_offset(ray, key, axes, engine_travel_past_body(slot, other));
   vec3 arm = position_difference(body.position, floor.position) + axes * ray.start + to_hit;
   vec3 velocity = floor.velocity + cross(floor.angular_velocity, arm);
   float clearance = -dot(normal, to_hit);
   if (point < ENGINES) {
-    EngineSample engine = field_samples[slot].engines[point];
+    EngineSample engine = hover_samples[entry].engines[point];
     engine_sample_offer(engine, Cushion(normal, clearance, dot(normal, velocity), ray.span, 1));
-    field_samples[slot].engines[point] = engine;
+    hover_samples[entry].engines[point] = engine;
   } else {
     float carry_weight = fade_out(clearance, ray.span);
-    field_samples[slot].center.velocity =
-        mix(field_samples[slot].center.velocity, velocity, carry_weight);
-    field_samples[slot].center.angular_velocity =
-        mix(field_samples[slot].center.angular_velocity, floor.angular_velocity, carry_weight);
+    hover_samples[entry].center.velocity =
+        mix(hover_samples[entry].center.velocity, velocity, carry_weight);
+    hover_samples[entry].center.angular_velocity =
+        mix(hover_samples[entry].center.angular_velocity, floor.angular_velocity, carry_weight);
   }
 }
 
@@ -40,11 +41,11 @@ void main() {
     uint pair = list_item(LIST_PAIRS, at);
     uint slot = pairs[pair].a;
     uint other = pairs[pair].b;
-    uint count = other < SLOT_FIELDS && body_properties[slot].role == ROLE_HOVER
+    uint count = other < SLOT_FIELDS && slot_has_trait(slot, CONTROLLER_HAS_ENGINES)
                      ? wheel_contact_count(slot, other)
                      : 0;
     KEEP_LOOP for (uint point = 0; point < count; point++) {
-      uint64_t key = solver_bodies_cold[slot].wheel_contacts[point];
+      uint64_t key = engine_keys[slot_entry(slot)].floors[point];
       if (key != WHEEL_CONTACT_NONE && wheel_contact_index(key) == tick_states[other].index) {
         sample_floor(slot, other, point, key);
       }

@@ -6,6 +6,7 @@
 #include "shaders/kernels/common/store.glsl"
 
 #include "shaders/kernels/controllers/lone_hover.glsl"
+#include "shaders/kernels/fields/world_fields.glsl"
 #include "shaders/kernels/common/list.glsl"
 
 layout(local_size_x = LIST_GROUP) in;
@@ -14,17 +15,14 @@ void main() {
   uint substeps = distant_substeps(parameters.tick_seconds, parameters.substeps);
   FOR_LISTED(at, LIST_LONE_HOVER_FAR) {
     uint slot = list_item(LIST_LONE_HOVER_FAR, at);
-    uint model = body_headers[slot].model;
+    Controlled car = controlled_body(slot, CONTROLLER_HOVER);
     BodyState body = bodies[slot];
-    FieldSum sum = hover_sample_fields(world_fields(tick_states[slot].world), model, body, ENGINES,
-                                       parameters.tick_seconds);
-    field_samples[slot].engines[0].nearest[0].clearance = sum.surfaces.nearest[0].clearance;
-    HoverSamples samples;
-    samples.center = field_sum_center(sum);
+    FieldSum sum = hover_sample_fields(world_fields(tick_states[slot].world), car.model, body,
+                                       ENGINES, parameters.tick_seconds);
     Axes axes = quat_axes(body.orientation);
-    [[unroll]] for (uint i = 0; i < ENGINES; i++) {
-      samples.engines[i] = engine_from_center(sum.surfaces, model, axes, i);
-    }
-    lone_hover_step(slot, body, samples, substeps);
+    ControllerInput sensed = controller_input_without_samples(car, axes, true);
+    sensed.samples =
+        hover_samples_from_center(sum.surfaces, field_sum_center(sum), car.model, axes);
+    lone_hover_step(car, body, sensed, substeps);
   }
 }

@@ -13,7 +13,10 @@ void main() {
   FOR_LISTED(at, LIST_LONE_HOVER_NEAR) {
     uint slot = list_item(LIST_LONE_HOVER_NEAR, at);
     BodyState body = bodies[slot];
-    lone_hover_step(slot, body, hover_samples_load(slot, quat_axes(body.orientation), false),
-                    parameters.substeps);
+    Controlled car = controlled_body(slot, CONTROLLER_HOVER);
+    Axes axes = quat_axes(body.orientation);
+    ControllerInput sensed = controller_input_without_samples(car, axes, false);
+    sensed.samples = hover_samples_load(car, axes, false);
+    lone_hover_step(car, body, sensed, parameters.substeps);
   }
 }

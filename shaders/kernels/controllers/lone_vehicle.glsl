@@ -1,22 +1,25 @@
 // What the two kernels for lone wheeled vehicles share: load a vehicle, run its tick, and store it.
 #include "shaders/kernels/common/wheel_contact_store.glsl"
 #include "shaders/kernels/common/lost_bodies.glsl"
+#include "shaders/kernels/controllers/controller_store.glsl"
 #include "shaders/physics/controllers/vehicle.h"
 
 #define STATE invocation_scratch.state
 
 void lone_vehicle_step(uint slot, bool near_ground) {
   uint world = tick_states[slot].world;
-  uint model = body_headers[slot].model;
+  Controlled car = controlled_body(slot, CONTROLLER_WHEELED);
+  uint model = car.model;
+  uint entry = car.entry;
   uint wheel_count = models[model].wheel_count;
   STATE.body = bodies[slot];
-  STATE.vehicle = vehicles[slot];
+  STATE.vehicle = wheeled_states[entry];
   KEEP_LOOP for (uint i = 0; i < wheel_count; i++) {
-    STATE.wheels[i] = wheels[slot_row_index(slot, i)];
+    STATE.wheels[i] = wheels[wheel_row_index(entry, i)];
   }
   if (near_ground) {
     KEEP_LOOP for (uint i = 0; i < STATE.vehicle.contact_count; i++) {
-      STATE.contacts[i] = cached_contacts[slot_row_index(slot, i)];
+      STATE.contacts[i] = cached_contacts[wheel_row_index(entry, i)];
     }
     invocation_scratch.count = 0;
     uint quarters = slot_has_flag(slot, TICK_NEAR_GROUND) ? HULL_QUARTERS : 0;
@@ -26,7 +29,7 @@ void lone_vehicle_step(uint slot, bool near_ground) {
     KEEP_LOOP for (uint i = 0; i < wheel_count; i++) {
       WheelContactKeys keys = wheel_contact_keys_none();
       if (slot_has_flag(slot, TICK_ON_ROUGH_TERRAIN)) {
-        keys = wheel_contact_keys(slot, i);
+        keys = wheel_contact_keys(entry, i);
       }
       vehicle_set_road(
           OWN_SCRATCH, i,
@@ -34,7 +37,7 @@ void lone_vehicle_step(uint slot, bool near_ground) {
     }
   }
 
-  vehicle_tick(OWN_SCRATCH, near_ground, model, controls_unpack(packed_controls[slot]),
+  vehicle_tick(OWN_SCRATCH, near_ground, model, controls_load(car),
                ground_around(worlds[world].terrain, STATE.body.position), worlds[world].gravity,
                parameters.tick_seconds, parameters.substeps);
 
@@ -43,13 +46,13 @@ void lone_vehicle_step(uint slot, bool near_ground) {
                   slot_contact_threshold(slot));
   }
   bodies[slot] = STATE.body;
-  vehicles[slot] = STATE.vehicle;
+  wheeled_states[entry] = STATE.vehicle;
   KEEP_LOOP for (uint i = 0; i < wheel_count; i++) {
-    wheels[slot_row_index(slot, i)] = STATE.wheels[i];
+    wheels[wheel_row_index(entry, i)] = STATE.wheels[i];
   }
   if (near_ground) {
     KEEP_LOOP for (uint i = 0; i < STATE.vehicle.contact_count; i++) {
-      cached_contacts[slot_row_index(slot, i)] = STATE.contacts[i];
+      cached_contacts[wheel_row_index(entry, i)] = STATE.contacts[i];
     }
   }
 

@@ -20,7 +20,8 @@ struct Support {
 
 RigidBody load_warm_started(uint slot) {
   RigidBody rigid = solver_body_integrate_velocity(slot, true);
-  rigid_apply_impulse(rigid, vehicles[slot].wheel_impulse, vehicles[slot].wheel_angular_impulse);
+  WheelLoad load = solver_body_wheel_load(slot);
+  rigid_apply_impulse(rigid, load.impulse, load.angular_impulse);
   return rigid;
 }
 
@@ -35,8 +36,8 @@ void accumulate_wheel_impulse(uint slot, vec3 total_impulse, vec3 angular_impuls
 Support support_on_body(uint slot, uint other, Surface road, WheelModel wheel, WheelDemand demand,
                         RigidBody chassis) {
   RigidBody body = rigid_static();
-  if (body_properties[other].role != ROLE_STATIC || is_moving_kinematic(other)) {
-    if (body_properties[other].role != ROLE_STATIC) {
+  if (slot_is_dynamic(other) || is_moving_kinematic(other)) {
+    if (slot_is_dynamic(other)) {
       body = load_warm_started(other);
       float wheels_on_body =
           float(solver_bodies[other].supported_wheels) + debris_wheel_count(other);
@@ -71,27 +72,28 @@ Support support_on_field(uint slot, WheelContactKeys keys, WheelModel wheel, Whe
 }
 
 void solve_wheels(uint slot) {
-  uint model = solver_bodies[slot].model;
+  uint model = ref_model(solver_bodies[slot].controller_ref);
+  uint entry = solver_body_entry(slot);
   BodyState start = bodies[slot];
   Axes start_axes = quat_axes(start.orientation);
   Ground ground = ground_around(worlds[solver_bodies[slot].world].terrain, start.position);
   RigidBody chassis = load_warm_started(slot);
-  float steer_angle = vehicles[slot].steer_angle;
-  WheelDemand demand = wheel_demand_update(steer_angle, model, solver_bodies_cold[slot].actuation,
-                                           substep_seconds());
-  vehicles[slot].steer_angle = steer_angle;
+  float steer_angle = wheeled_states[entry].steer_angle;
+  WheelDemand demand =
+      wheel_demand_update(steer_angle, model, actuations[entry], substep_seconds());
+  wheeled_states[entry].steer_angle = steer_angle;
   bool has_keys = slot_has_flag(slot, TICK_PAIRED | TICK_ON_ROUGH_TERRAIN);
   vec3 total_impulse = vec3(0);
   vec3 angular_impulse = vec3(0);
   GroundMotion motion = ground_motion_none();
   KEEP_LOOP for (uint i = 0; i < models[model].wheel_count; i++) {
     WheelModel wheel_model = models[model].wheels[i];
-    Wheel wheel = wheels[slot_row_index(slot, i)];
+    Wheel wheel = wheels[wheel_row_index(entry, i)];
     WheelContactKeys keys = wheel_contact_keys_none();
     DebrisKeys debris_keys = DebrisKeys(WHEEL_CONTACT_NONE, WHEEL_CONTACT_NONE);
     if (has_keys) {
-      keys = wheel_contact_keys(slot, i);
-      debris_keys = solver_bodies_cold[slot].debris[i];
+      keys = wheel_contact_keys(entry, i);
+      debris_keys = wheel_supports[entry].debris[i];
     }
 
     // The wheel stands on the higher of the terrain and the firm body or field that it found.
@@ -99,7 +101,7 @@ void solve_wheels(uint slot) {
         rigid_static(),
         wheel_contact_on_terrain(wheel_model, demand, wheel, chassis, ground,
                                  terrain_road(wheel_model, keys, start, parameters.tick_seconds)));
-    uint other = solver_bodies_cold[slot].supports[i];
+    uint other = wheel_supports[entry].slots[i];
     if (keys.last != WHEEL_CONTACT_NONE && !wheel_contact_is_terrain(keys.last)) {
       Support found;
       if (wheel_contact_is_field(keys.last)) {
@@ -126,8 +128,9 @@ void solve_wheels(uint slot) {
       road.point += 0.5 * wheel_travel_past_body(slot, wheel_model, debris_body);
       Support found = support_on_body(slot, debris_body, road, wheel_model, demand, chassis);
       found.contact = debris_move_contact(wheel_model, demand, found.contact, chassis, found.body);
-      Debris debris = Debris(found.body, found.contact, -vehicles[debris_body].wheel_impulse,
-                             debris_wheel_count(debris_body), !spin_moves_road(debris_body));
+      Debris debris =
+          Debris(found.body, found.contact, -solver_body_wheel_load(debris_body).impulse,
+                 debris_wheel_count(debris_body), !spin_moves_road(debris_body));
       // The limits on debris are rigid constraints, so each wheel must see its whole share of the
       // mass.
       rigid_split_mass(debris.body, min(debris.wheel_count, demand.wheel_count));
@@ -156,7 +159,7 @@ void solve_wheels(uint slot) {
     if (!is_finite(impulse.x + impulse.y + impulse.z)) {
       continue; // one of the two bodies has become non-finite, and must not pass that on
     }
-    wheels[slot_row_index(slot, i)] = wheel;
+    wheels[wheel_row_index(entry, i)] = wheel;
     total_impulse += impulse;
     angular_impulse += cross(contact.point - chassis.center, impulse);
     if (support.body.inverse_mass > 0) {
@@ -166,7 +169,8 @@ void solve_wheels(uint slot) {
     ground_motion_add(motion, model, chassis, support.body, contact, ground_weight);
   }
   accumulate_wheel_impulse(slot, total_impulse, angular_impulse);
-  vehicles[slot].ground_velocity = ground_motion_velocity(motion, vehicles[slot].ground_velocity);
+  wheeled_states[entry].ground_velocity =
+      ground_motion_velocity(motion, wheeled_states[entry].ground_velocity);
 }
 
 void main() {

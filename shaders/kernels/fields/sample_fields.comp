@@ -5,22 +5,22 @@
 #include "shaders/kernels/common/store.glsl"
 
 #include "shaders/kernels/fields/world_fields.glsl"
+#include "shaders/physics/controllers/hover.h"
 #include "shaders/physics/levels/hover_walls.h"
 #include "shaders/kernels/common/list.glsl"
 
 layout(local_size_x = LIST_GROUP) in;
 
 // The kernel is dispatched once for each of the two lists.
-bool is_far_list() { return parameters.first != 0; }
+bool is_far_list() { return parameters.first == LIST_SAMPLE_FAR; }
 
 void sample_walls(inout EngineSample surfaces, uint slot, uint engine) {
   if (worlds[tick_states[slot].world].floor_count > 0 && slot_has_flag(slot, TICK_PAIRED)) {
-    WallKeys walls = {
-        {solver_bodies_cold[slot].first_wheel_contacts[WALLS_PER_ENGINE * engine],
-         solver_bodies_cold[slot].first_wheel_contacts[WALLS_PER_ENGINE * engine + 1]}};
-    engine_sample_walls(surfaces, walls, engine_ray(body_headers[slot].model, engine),
-                        solver_bodies_cold[slot].wheel_contacts[engine],
-                        quat_axes(bodies[slot].orientation));
+    uint entry = slot_entry(slot);
+    WallKeys walls = {{engine_keys[entry].walls[WALLS_PER_ENGINE * engine],
+                       engine_keys[entry].walls[WALLS_PER_ENGINE * engine + 1]}};
+    engine_sample_walls(surfaces, walls, engine_ray(slot_model(slot), engine),
+                        engine_keys[entry].floors[engine], quat_axes(bodies[slot].orientation));
   }
 }
 
@@ -29,20 +29,20 @@ void main() {
   uint points = is_far_list() ? 1 : HOVER_SAMPLE_POINTS;
   FOR_GRID_STRIDE(at, counters.lists[list].count * points) {
     uint slot = list_item(list, at / points);
-    if (is_far_list() && hover_is_alone(slot)) {
+    if (is_far_list() && hover_is_alone(tick_states[slot].flags)) {
       continue;
     }
+    uint entry = slot_entry(slot);
     uint point = is_far_list() ? ENGINES : at % points;
-    FieldSum sum =
-        hover_sample_fields(world_fields(tick_states[slot].world), body_headers[slot].model,
-                            bodies[slot], point, parameters.tick_seconds);
+    FieldSum sum = hover_sample_fields(world_fields(tick_states[slot].world), slot_model(slot),
+                                       bodies[slot], point, parameters.tick_seconds);
     if (point == ENGINES) {
-      field_samples[slot].center = field_sum_center(sum);
+      hover_samples[entry].center = field_sum_center(sum);
     } else {
       sample_walls(sum.surfaces, slot, point);
     }
     if (point < ENGINES || is_far_list()) {
-      field_samples[slot].engines[point % ENGINES] = sum.surfaces;
+      hover_samples[entry].engines[point % ENGINES] = sum.surfaces;
     }
   }
 }

@@ -19,10 +19,11 @@ layout(local_size_x = SOLID_GROUP) in;
 
 // All casts of solid_field_wheels.comp have finished by now.
 void finish_wheel_contact(uint slot, uint wheel) {
+  uint entry = slot_entry(slot);
   Fields fields = world_fields(tick_states[slot].world);
   FieldCandidates candidates = tread_candidates(fields, tread_of(slot, wheel), bodies[slot]);
-  solver_bodies_cold[slot].wheel_contacts[wheel] =
-      wheel_key_resolve_field(fields, candidates, solver_bodies_cold[slot].wheel_contacts[wheel]);
+  wheel_keys[entry].last[wheel] =
+      wheel_key_resolve_field(fields, candidates, wheel_keys[entry].last[wheel]);
 }
 
 void main() {
@@ -35,8 +36,8 @@ void main() {
   find_solid_field_contacts(slot, at < count, lanes);
 
   uint wheel = gl_LocalInvocationID.x % lanes;
-  if (at < count && body_properties[slot].role == ROLE_WHEELED &&
-      wheel < models[body_headers[slot].model].wheel_count) {
+  if (at < count && slot_has_trait(slot, CONTROLLER_HAS_WHEELS) &&
+      wheel < models[slot_model(slot)].wheel_count) {
     finish_wheel_contact(slot, wheel);
   }
 }

@@ -1,11 +1,14 @@
 #version 460
-// Reads the solid fields. Lists the props and wheeled vehicles that may touch one, and sizes the
-// dispatches of solid_field_contacts.comp and solid_field_wheels.comp. An invocation handles one
-// slot.
+// Reads the solid fields. Lists the bodies whose hulls or wheels may touch one, allocates their
+// FieldContacts, and sizes the dispatches of solid_field_contacts.comp and solid_field_wheels.comp.
+// An invocation handles one slot.
 #include "shaders/kernels/common/page.glsl"
 
 #include "shaders/kernels/common/swept_box.glsl"
 #include "shaders/kernels/fields/world_fields.glsl"
+#include "shaders/kernels/common/list.glsl"
+
+#include "shaders/kernels/common/pools.glsl"
 
 #include "shaders/kernels/common/wheel_contact_store.glsl"
 #include "shaders/physics/fields/field_wheel_contact.h"
@@ -57,9 +60,8 @@ void list_wheels(uint slot, Fields fields, BodyState body, uint wheel_count) {
 void main() {
   Page page = pages[page_number()];
   uint slot = page_slot(page);
-  uint role = body_properties[slot].role;
-  if (!slot_has_flag(slot, TICK_LIVE) || role == ROLE_STATIC || role == ROLE_HOVER ||
-      worlds[page.world].fields.has_solid == 0) {
+  if (!slot_has_flag(slot, TICK_LIVE) || !slot_is_dynamic(slot) ||
+      slot_has_trait(slot, CONTROLLER_HAS_ENGINES) || worlds[page.world].fields.has_solid == 0) {
     return;
   }
   BodyState body = bodies[slot];
@@ -72,11 +74,17 @@ void main() {
                          reach)) {
     return;
   }
+  uint contacts = pool_allocate(POOL_FIELD_CONTACTS, 1);
+  if (contacts == POOL_NO_ROOM) {
+    return;
+  }
+  tick_states[slot].field_contacts = contacts;
   uint list = solid_list_of_shape(shape_type);
   uint groups = solid_list_append(list, slot);
   if (groups > MAX_GROUPS) {
     atomicMax(counters.solid_lists[list].groups[1], (groups - 1) / MAX_GROUPS + 1);
   }
   list_wheels(slot, fields, body,
-              role == ROLE_WHEELED ? models[body_headers[slot].model].wheel_count : 0);
+              slot_has_trait(slot, CONTROLLER_HAS_WHEELS) ? models[slot_model(slot)].wheel_count
+                                                          : 0);
 }

@@ -105,11 +105,9 @@ bool contest_is_won(uint first, ContestEntry entry, uint rank) {
 }
 
 void store_contact_point(uint slot, uint point_index, Cushion cushion, PointHits found) {
-  cushion.clearance -= found.radius;
-  field_samples[slot]
-      .engines[point_index / CUSHIONS_PER_ENGINE]
-      .nearest[point_index % CUSHIONS_PER_ENGINE] = cushion;
-  field_samples[slot].points[point_index] = found.point - cushion.normal * found.radius;
+  FIELD_CONTACTS_OF(slot).points[point_index] =
+      FieldContact(found.point - cushion.normal * found.radius, cushion.normal,
+                   cushion.clearance - found.radius);
   atomicOr(tick_states[slot].flags,
            TICK_ON_FIELDS | TICK_PAIRED | TICK_IN_SOLVER | TICK_TOUCHING_FIELDS);
 }
@@ -132,8 +130,8 @@ void find_solid_field_contacts(uint slot, bool has_body, uint lanes) {
   }
   barrier();
   if (contest_is_won(first, found.surface, number)) {
-    field_samples[slot].center =
-        CenterSample(vec3(0), found.hits.velocity, vec3(0), found.hits.friction);
+    FIELD_CONTACTS_OF(slot).velocity = found.hits.velocity;
+    FIELD_CONTACTS_OF(slot).friction = found.hits.friction;
   }
   UNROLL for (uint i = 0; i < CUSHIONS_PER_ENGINE; i++) {
     if (contest_is_won(first, found.entries[i], number * CUSHIONS_PER_ENGINE + i)) {
@@ -142,10 +140,7 @@ void find_solid_field_contacts(uint slot, bool has_body, uint lanes) {
   }
   KEEP_LOOP for (uint i = number; has_body && i < PAIR_MAX_POINTS; i += lanes) {
     if (winners[first + i] == NO_ENTRY) {
-      field_samples[slot]
-          .engines[i / CUSHIONS_PER_ENGINE]
-          .nearest[i % CUSHIONS_PER_ENGINE]
-          .clearance = CUSHION_NONE;
+      FIELD_CONTACTS_OF(slot).points[i].clearance = CUSHION_NONE;
     }
   }
 }

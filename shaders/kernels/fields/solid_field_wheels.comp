@@ -41,8 +41,8 @@ void cast_wheel(uint slot, uint wheel, bool is_last) {
   // few.
   KEEP_LOOP while (at < candidates.count) {
     WheelContactKeys keys =
-        wheel_cast_at_field(fields, candidates, at, models[body_headers[slot].model].wheels[wheel],
-                            tread, body, is_last, parameters.tick_seconds);
+        wheel_cast_at_field(fields, candidates, at, models[slot_model(slot)].wheels[wheel], tread,
+                            body, is_last, parameters.tick_seconds);
     wheel_contact_add(slot, wheel, keys, TICK_ON_FIELDS | TICK_PAIRED | TICK_IN_SOLVER);
     at = next_field_near_wheel(fields, candidates, tread, body, at + 1, gl_NumWorkGroups.z - 1);
   }
@@ -52,7 +52,7 @@ void main() {
   FOR_GRID_STRIDE(at, counters.solid_lists[SOLID_LIST_WHEELS].count * SOLID_WHEEL_LANES) {
     uint slot = SOLID_LIST_ITEM(SOLID_LIST_WHEELS, at / SOLID_WHEEL_LANES);
     uint cast_number = gl_WorkGroupID.y * SOLID_WHEEL_LANES + at % SOLID_WHEEL_LANES;
-    if (cast_number / 2 < models[body_headers[slot].model].wheel_count) {
+    if (cast_number / 2 < models[slot_model(slot)].wheel_count) {
       cast_wheel(slot, cast_number / 2, cast_number % 2 != 0);
     }
   }

@@ -39,8 +39,8 @@ void create_joint() {
   uint a = settings.slots[0];
   uint b = settings.slots[1];
   // A static body's centre of mass is no sensible default for an anchor.
-  bool a_has_center = body_properties[a].own_role != ROLE_STATIC;
-  bool b_has_center = b != JOINT_TO_WORLD && body_properties[b].own_role != ROLE_STATIC;
+  bool a_has_center = slot_thawed_type(a) == BODY_DYNAMIC;
+  bool b_has_center = b != JOINT_TO_WORLD && slot_thawed_type(b) == BODY_DYNAMIC;
   Position first = bodies[a].position;
   if ((JOINT_COMMAND.flags & JOINT_COMMAND_HAS_ANCHOR) != 0) {
     first = given_anchor(0);

@@ -22,8 +22,7 @@ void link_joint(uint joint_index) {
       abs(joints[joint_index].motor_impulse) < 0.9 * settings.motor_torque * substep_seconds();
   uint dynamic_count = 0;
   KEEP_LOOP for (uint side = 0; side < 2; side++) {
-    bool is_dynamic =
-        both_live && both.x != JOINT_TO_WORLD && body_properties[both.x].role != ROLE_STATIC;
+    bool is_dynamic = both_live && both.x != JOINT_TO_WORLD && slot_is_dynamic(both.x);
     joints[joint_index].ends[side].is_dynamic = uint(is_dynamic);
     if (is_dynamic) {
       dynamic_count++;

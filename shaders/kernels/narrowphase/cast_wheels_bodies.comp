@@ -31,7 +31,7 @@ TreadHit cast_at_shape(Tread tread, ShapeInstance shape) {
 
 // A hover engine's ray is a tread with no size.
 Tread engine_tread(uint slot, uint number, Axes axes) {
-  SuspensionRay ray = engine_ray(body_headers[slot].model, number);
+  SuspensionRay ray = engine_ray(slot_model(slot), number);
   return Tread(axes, axes_to_world(axes, ray.start), 0, 0, ray.span, 0, 0);
 }
 
@@ -45,7 +45,7 @@ void cast_at_body(uint slot, uint other) {
   Axes axes = quat_axes(bodies[slot].orientation);
   ShapeInstance shape = shape_instance_of(other, bodies[slot].position);
   uint count = wheels_may_hit(slot, other) ? wheel_contact_count(slot, other) : 0;
-  bool hovers = body_properties[slot].role == ROLE_HOVER;
+  bool hovers = slot_has_trait(slot, CONTROLLER_HAS_ENGINES);
   uint casts_each = hovers || is_debris(other, slot) ? 1 : 2;
   bool stands = false;
   KEEP_LOOP for (uint at = 0; at < count * casts_each; at++) {
@@ -55,8 +55,7 @@ void cast_at_body(uint slot, uint other) {
     if (hovers) {
       tread = tread_moved(engine_tread(slot, number, axes), engine_travel_past_body(slot, other));
     } else {
-      vec3 travel =
-          wheel_travel_past_body(slot, models[body_headers[slot].model].wheels[number], other);
+      vec3 travel = wheel_travel_past_body(slot, models[slot_model(slot)].wheels[number], other);
       tread =
           tread_moved(tread_of(slot, number), travel * (casts_each == 1 ? 0.5 : float(is_last)));
     }
@@ -64,7 +63,9 @@ void cast_at_body(uint slot, uint other) {
       continue;
     }
     uint64_t key = tread_key(tread, cast_at_shape(tread, shape), axes, tick_states[other].index);
-    if (key != WHEEL_CONTACT_NONE && !hovers && casts_each == 1) {
+    if (hovers) {
+      engine_contact_add(slot, number, key);
+    } else if (key != WHEEL_CONTACT_NONE && casts_each == 1) {
       debris_add(slot, number, key, other);
     } else {
       wheel_contact_add(slot, number, wheel_contact_keys_of(key, is_last), 0);
@@ -74,7 +75,7 @@ void cast_at_body(uint slot, uint other) {
   if (stands) {
     atomicOr(tick_states[slot].flags, TICK_IN_SOLVER | TICK_ON_BODY);
     join_solver(other);
-    if (body_properties[other].role != ROLE_STATIC) {
+    if (slot_is_dynamic(other)) {
       atomicOr(tick_states[other].flags, TICK_SUPPORTS_WHEEL);
     }
   }
@@ -95,7 +96,7 @@ void main() {
     uint pair = list_item(LIST_WHEEL_PAIRS, at);
     uvec2 slots = uvec2(pairs[pair].a, pairs[pair].b);
     KEEP_LOOP for (int side = 2; side > 0; side--) {
-      if (body_properties[slots.x].role >= ROLE_WHEELED) {
+      if (slot_has_trait(slots.x, CONTROLLER_HAS_WHEELS | CONTROLLER_HAS_ENGINES)) {
         cast_at_body(slots.x, slots.y);
         mark_if_carried(slots.x, slots.y);
       }

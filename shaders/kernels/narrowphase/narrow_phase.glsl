@@ -11,7 +11,7 @@ void pair_set_point(uint pair, uint number, vec3 point, vec3 normal, float separ
 }
 
 void join_solver(uint slot) {
-  if (slot != SLOT_TERRAIN && body_properties[slot].role >= ROLE_WHEELED) {
+  if (slot != SLOT_TERRAIN && slot_controller(slot) != CONTROLLER_NONE) {
     atomicOr(tick_states[slot].flags, TICK_IN_SOLVER);
   }
 }

@@ -7,7 +7,7 @@
 
 bool pair_has_fixed_box(uint pair) {
   uint b = pairs[pair].b;
-  return b < SLOT_FIELDS && body_properties[b].own_role == ROLE_STATIC &&
+  return b < SLOT_FIELDS && slot_thawed_type(b) != BODY_DYNAMIC &&
          shape_has(body_properties[b].shape_type, TRAIT_FILLS_HULL) &&
          slot_has_flag(pairs[pair].a, TICK_IN_SOLVER);
 }

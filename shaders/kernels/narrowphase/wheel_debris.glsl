@@ -10,16 +10,17 @@
 #define DEBRIS_MASS_SHARE 0.2
 
 bool is_debris(uint other, uint vehicle) {
-  return body_properties[other].role != ROLE_STATIC &&
-         body_properties[other].mass * float(models[body_headers[vehicle].model].wheel_count) <
+  return slot_is_dynamic(other) &&
+         body_properties[other].mass * float(models[slot_model(vehicle)].wheel_count) <
              DEBRIS_MASS_SHARE * body_properties[vehicle].mass;
 }
 
 // `key` is a wheel contact key of a cast that hit the body in slot `other`.
 void debris_add(uint slot, uint wheel, uint64_t key, uint other) {
+  uint entry = slot_entry(slot);
   uint64_t rank = key >> 48 << 48 | uint64_t(wheel_contact_index(key)) << 24;
-  atomicMin(solver_bodies_cold[slot].debris[wheel].normal, rank | (key >> 24 & 0xffffffu));
-  atomicMin(solver_bodies_cold[slot].debris[wheel].slot, rank | other);
+  atomicMin(wheel_supports[entry].debris[wheel].normal, rank | (key >> 24 & 0xffffffu));
+  atomicMin(wheel_supports[entry].debris[wheel].slot, rank | other);
   atomicAdd(tick_states[other].flags, TICK_DEBRIS_WHEEL_UNIT);
 }
 

@@ -23,11 +23,10 @@ QueryBvhNode leaf_of(uint slot) {
   vec3 span = mat3_abs(axes) * (hull.extent + padding - radius) + radius;
   ivec3 whole = whole_of(body.position) * BVH_STEPS_PER_METRE;
   uint layers = body_properties[slot].filter_bits & ((1u << FILTER_BITS) - 1);
-  return QueryBvhNode(
-      whole + ivec3(floor((center - span) * BVH_STEPS_PER_METRE)) - 1,
-      whole + ivec3(ceil((center + span) * BVH_STEPS_PER_METRE)) + 1,
-      layers | (body_properties[slot].role == ROLE_STATIC ? layers << STATIC_LAYERS_SHIFT : 0),
-      shape_has(shape_type, TRAIT_COOKED) ? HOLDS_MESHES : HOLDS_PRIMITIVES);
+  return QueryBvhNode(whole + ivec3(floor((center - span) * BVH_STEPS_PER_METRE)) - 1,
+                      whole + ivec3(ceil((center + span) * BVH_STEPS_PER_METRE)) + 1,
+                      layers | (!slot_is_dynamic(slot) ? layers << STATIC_LAYERS_SHIFT : 0),
+                      shape_has(shape_type, TRAIT_COOKED) ? HOLDS_MESHES : HOLDS_PRIMITIVES);
 }
 
 void write_node(uint number, QueryBvhNode node) {

@@ -44,8 +44,7 @@ void main() {
     Page page = pages[parameters.first + at / PAGE_SLOTS];
     uint slot = page.first_slot + at % PAGE_SLOTS;
     uint flags = tick_states[slot].flags;
-    if (body_headers[slot].generation != 0 && body_properties[slot].role != ROLE_STATIC &&
-        (flags & TICK_ASLEEP) == 0) {
+    if (body_headers[slot].generation != 0 && slot_is_dynamic(slot) && (flags & TICK_ASLEEP) == 0) {
       add_workload(page.world, uvec4(0, (flags & TICK_NEAR_GROUND) != 0, 0, 1));
     }
   }

@@ -3,20 +3,27 @@
 // slot.
 #include "shaders/kernels/common/page.glsl"
 
+#include "shaders/kernels/controllers/controller_store.glsl"
 #include "shaders/kernels/readback/state_hash.glsl"
 
+#define DEFINE_STATE_HASH(NAME, name, State) DEFINE_HASH(State, NAME##_STATE_FIELDS)
+EACH_KIND(DEFINE_STATE_HASH)
+#define HASH_STATE(NAME, name, State) hash_add(name##_states[body.entry]);
+
 // The host hashes the model.
-void hash_vehicle(uint slot) {
-  hash_add(packed_controls[slot].axes);
-  hash_add(packed_controls[slot].pedals);
-  hash_add(vehicles[slot]);
-  KEEP_LOOP for (uint i = 0; i < models[body_headers[slot].model].wheel_count; i++) {
-    hash_add(wheels[slot_row_index(slot, i)]);
+void hash_controller(Controlled body) {
+  uint controller = body.controller;
+  PackedControls controls = packed_controls_load(body);
+  UNROLL for (uint i = 0; i < MAX_CONTROL_WORDS; i++) { hash_add(controls.words[i]); }
+  FOR_KIND(HASH_STATE)
+  if (controller_has(controller, CONTROLLER_HAS_WHEELS)) {
+    KEEP_LOOP for (uint i = 0; i < models[body.model].wheel_count; i++) {
+      hash_add(wheels[wheel_row_index(body.entry, i)]);
+    }
+    KEEP_LOOP for (uint i = 0; i < wheeled_states[body.entry].contact_count; i++) {
+      hash_add(cached_contacts[wheel_row_index(body.entry, i)]);
+    }
   }
-  KEEP_LOOP for (uint i = 0; i < vehicles[slot].contact_count; i++) {
-    hash_add(cached_contacts[slot_row_index(slot, i)]);
-  }
-  hash_add(field_samples[slot].hover);
 }
 
 // A sum over the ids of the triggers that the body is in.
@@ -49,15 +56,10 @@ void main() {
   hash_add(tick_states[slot]);
   hash_add(tick_states[slot].sleep);
   hash_add(extras[slot]);
+  hash_add(wheel_loads[slot]);
   if ((body_properties[slot].flags & BODY_FLAG_FORCED) != 0) {
     hash_add(extras[slot].force);
   }
-  if (body_properties[slot].own_role >= ROLE_WHEELED) {
-    hash_vehicle(slot);
-  } else {
-    // A prop has these too, from the wheels that stand on it.
-    hash_add(vehicles[slot].wheel_impulse);
-    hash_add(vehicles[slot].wheel_angular_impulse);
-  }
+  hash_controller(controlled_body(slot, body_properties[slot].controller));
   atomicAdd(counters.hash, hash + sum_triggers(slot, page.world));
 }

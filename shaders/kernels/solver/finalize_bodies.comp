@@ -4,6 +4,7 @@
 #include "shaders/kernels/common/page.glsl"
 
 #include "shaders/kernels/common/lost_bodies.glsl"
+#include "shaders/kernels/controllers/controller_store.glsl"
 #include "shaders/kernels/solver/solver_body.glsl"
 
 void integrate_kinematic(uint slot) {
@@ -29,7 +30,7 @@ void main() {
   }
   bool counts_down =
       (body_properties[slot].flags & BODY_FLAG_FORCED) != 0 && extras[slot].force.ticks > 0;
-  if (body_properties[slot].role == ROLE_STATIC && (counts_down || is_moving_kinematic(slot))) {
+  if (!slot_is_dynamic(slot) && (counts_down || is_moving_kinematic(slot))) {
     counters.has_active_static_body = 1;
   }
   if (counts_down && --extras[slot].force.ticks == 0) {
@@ -46,7 +47,8 @@ void main() {
                   quat_multiply(rigid.orientation, quat_inverse(body_properties[slot].principal)),
                   rigid.velocity, rigid.angular_velocity);
     bodies[slot] = body;
-    vehicles[slot].hull_contacts = solver_bodies[slot].pressed_points;
+    controller_store_hull_contacts(controlled_body(slot, body_properties[slot].controller),
+                                   solver_bodies[slot].pressed_points);
     remove_body_if_lost(slot, body);
   }
 }

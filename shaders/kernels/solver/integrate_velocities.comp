@@ -23,8 +23,7 @@ void main() {
       solver_bodies_cold[slot].wheel_accumulator = ACCUMULATOR_ZERO;
     }
     if (has_wheel_impulses || parameters.elapsed == 0) {
-      vehicles[slot].wheel_impulse = impulse;
-      vehicles[slot].wheel_angular_impulse = angular_impulse;
+      solver_body_store_wheel_load(slot, WheelLoad(impulse, angular_impulse));
     }
     solver_body_begin_substep(slot, rigid);
   }

@@ -17,15 +17,16 @@
 layout(local_size_x = LIST_GROUP) in;
 
 void resolve_wheel_supports(uint slot, uint other) {
-  bool is_supported = body_properties[slot].role == ROLE_WHEELED &&
+  bool is_supported = slot_has_trait(slot, CONTROLLER_HAS_WHEELS) &&
                       slot_has_flag(slot, TICK_IN_SOLVER) &&
                       solver_body_has_flag(slot, SOLVER_BODY_ACCUMULATES_WHEELS);
-  uint wheel_count = is_supported ? models[solver_bodies[slot].model].wheel_count : 0;
+  uint wheel_count =
+      is_supported ? models[ref_model(solver_bodies[slot].controller_ref)].wheel_count : 0;
   KEEP_LOOP for (uint i = 0; i < wheel_count; i++) {
-    uint64_t key = solver_bodies_cold[slot].wheel_contacts[i];
+    uint64_t key = wheel_keys[solver_body_entry(slot)].last[i];
     if (key != WHEEL_CONTACT_NONE && wheel_contact_index(key) == tick_states[other].index) {
-      solver_bodies_cold[slot].supports[i] = other;
-      if (body_properties[other].role != ROLE_STATIC) {
+      wheel_supports[solver_body_entry(slot)].slots[i] = other;
+      if (slot_is_dynamic(other)) {
         atomicAdd(solver_bodies[other].supported_wheels, 1);
       }
     }
@@ -162,13 +163,16 @@ ContactPair prepare_pair(uint pair_index, ContactPair pair) {
     friction = ground_friction(ground_around(worlds[tick_states[pair.a].world].terrain, origin),
                                PAIR_POINT(pair_index, 0).anchor_a);
   } else if (pair.b == SLOT_FIELDS) {
-    // A hover car's skids have no friction, as in its lone step.
-    friction =
-        body_properties[pair.a].role == ROLE_HOVER ? 0 : field_samples[pair.a].center.friction;
-    pair.b_center = field_samples[pair.a].center.velocity;
+    if (slot_has_trait(pair.a, CONTROLLER_HAS_ENGINES)) {
+      friction = 0; // A hover car's skids have none, as in its lone step.
+      pair.b_center = hover_samples[slot_entry(pair.a)].center.velocity;
+    } else {
+      friction = FIELD_CONTACTS_OF(pair.a).friction;
+      pair.b_center = FIELD_CONTACTS_OF(pair.a).velocity;
+    }
   } else {
     friction = body_properties[pair.b].friction;
-    pair.flags |= (body_properties[pair.b].role != ROLE_STATIC ? PAIR_B_DYNAMIC : 0) |
+    pair.flags |= (slot_is_dynamic(pair.b) ? PAIR_B_DYNAMIC : 0) |
                   (is_moving_kinematic(pair.b) ? PAIR_B_KINEMATIC : 0);
     pair.b_center = position_difference(bodies[pair.b].position, origin);
   }

@@ -55,6 +55,28 @@ RigidBody solver_body_drain_accumulator(uint slot) {
   return rigid;
 }
 
+// A vehicle's entry in its kind's pool.
+uint solver_body_entry(uint slot) { return ref_entry(solver_bodies[slot].controller_ref, slot); }
+
+WheelLoad solver_body_wheel_load(uint slot) {
+  if (solver_body_has_flag(slot, SOLVER_BODY_WHEELED)) {
+    uint entry = solver_body_entry(slot);
+    return WheelLoad(wheeled_states[entry].wheel_impulse,
+                     wheeled_states[entry].wheel_angular_impulse);
+  }
+  return wheel_loads[slot];
+}
+
+void solver_body_store_wheel_load(uint slot, WheelLoad load) {
+  if (solver_body_has_flag(slot, SOLVER_BODY_WHEELED)) {
+    uint entry = solver_body_entry(slot);
+    wheeled_states[entry].wheel_impulse = load.impulse;
+    wheeled_states[entry].wheel_angular_impulse = load.angular_impulse;
+  } else {
+    wheel_loads[slot] = load;
+  }
+}
+
 void apply_force(uint slot, inout RigidBody rigid, float seconds) {
   Force force = extras[slot].force;
   Quat orientation =
@@ -88,9 +110,10 @@ RigidBody solver_body_integrate_velocity(uint slot, bool may_be_forced) {
   float thrust = 0;
   vec3 righting_axis = vec3(0);
   if (wheeled) {
-    drag = models[solver_body.model].drag;
-    thrust = solver_bodies_cold[slot].actuation.thrust;
-    righting_axis = solver_bodies_cold[slot].actuation.righting_axis;
+    uint entry = ref_entry(solver_body.controller_ref, slot);
+    drag = models[ref_model(solver_body.controller_ref)].drag;
+    thrust = actuations[entry].thrust;
+    righting_axis = actuations[entry].righting_axis;
   }
   rigid.velocity /= 1 + seconds * solver_body.linear_damping;
   rigid.angular_velocity /= 1 + seconds * solver_body.angular_damping;
@@ -104,7 +127,7 @@ RigidBody solver_body_integrate_velocity(uint slot, bool may_be_forced) {
     add_contact_accumulator(slot, rigid);
   }
   if (wheeled) {
-    righting_apply_torque(rigid, solver_body.model, righting_axis, seconds);
+    righting_apply_torque(rigid, ref_model(solver_body.controller_ref), righting_axis, seconds);
   }
   return rigid;
 }

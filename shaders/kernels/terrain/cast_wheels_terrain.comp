@@ -11,7 +11,7 @@
 layout(local_size_x = LIST_GROUP) in;
 
 void cast_at_terrain(uint slot, uint first_wheel) {
-  uint model = body_headers[slot].model;
+  uint model = slot_model(slot);
   BodyState body = bodies[slot];
   Ground ground = ground_around(worlds[tick_states[slot].world].terrain, body.position);
   uint count = slot_has_flag(slot, TICK_ASLEEP) ? 0 : models[model].wheel_count;

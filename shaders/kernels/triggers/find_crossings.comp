@@ -94,9 +94,7 @@ void main() {
   uint group = gl_WorkGroupID.y;
   uint next = worlds[page.world].first_triggers[group];
   if (next == TRIGGER_NONE || counters.overflowed != 0 || !slot_has_flag(slot, TICK_LIVE) ||
-      !body_is_finite(bodies[slot]) ||
-      (body_properties[slot].own_role == ROLE_STATIC &&
-       (body_properties[slot].flags & BODY_FLAG_KINEMATIC) == 0)) {
+      !body_is_finite(bodies[slot]) || slot_thawed_type(slot) == BODY_STATIC) {
     return;
   }
   Position start = extras[slot].start;

@@ -2,52 +2,12 @@
 #ifndef JOUNCE_SHADERS_PHYSICS_CONTROLLERS_ACTUATION_H
 #define JOUNCE_SHADERS_PHYSICS_CONTROLLERS_ACTUATION_H
 
+#include "shaders/physics/controllers/controls.h"
 #include "shaders/physics/records/layout.h"
 #include "shaders/physics/solver/rigid_body.h"
 
-STRUCT(Controls) {
-  float throttle;
-  float steer;
-  float brake;
-  float handbrake;
-  bool turbo;
-  bool jump;
-  bool self_right;
-};
-
-// Rounds to a whole number of steps, in two's complement.
-SHARED uint32_t control_steps(float value, uint32_t steps) {
-  return TO_UINT(TO_INT(value * TO_FLOAT(steps) + 65536.5f)) & 0xffffu;
-}
-
-SHARED PackedControls controls_pack(Controls controls) {
-  PackedControls bits = {control_steps(controls.throttle, AXIS_STEPS) |
-                             control_steps(controls.steer, AXIS_STEPS) << 16u,
-                         control_steps(controls.brake, PEDAL_STEPS) |
-                             control_steps(controls.handbrake, PEDAL_STEPS) << PEDAL_BITS |
-                             (controls.turbo ? BUTTON_TURBO : 0u) |
-                             (controls.jump ? BUTTON_JUMP : 0u) |
-                             (controls.self_right ? BUTTON_SELF_RIGHT : 0u)};
-  return bits;
-}
-
-SHARED float axis_unpack(uint32_t bits) {
-  return TO_FLOAT(TO_INT(bits ^ 0x8000u) - 0x8000) / TO_FLOAT(AXIS_STEPS);
-}
-
-SHARED Controls controls_unpack(PackedControls bits) {
-  Controls controls = {axis_unpack(bits.axes & 0xffffu),
-                       axis_unpack(bits.axes >> 16u),
-                       TO_FLOAT(bits.pedals & PEDAL_STEPS) / TO_FLOAT(PEDAL_STEPS),
-                       TO_FLOAT((bits.pedals >> PEDAL_BITS) & PEDAL_STEPS) / TO_FLOAT(PEDAL_STEPS),
-                       (bits.pedals & BUTTON_TURBO) != 0u,
-                       (bits.pedals & BUTTON_JUMP) != 0u,
-                       (bits.pedals & BUTTON_SELF_RIGHT) != 0u};
-  return controls;
-}
-
 // The velocity of the steering pivot relative to the ground, in the vehicle's axes.
-SHARED Vec3 velocity_over_ground(Vehicle vehicle, ModelRef model, RigidBody chassis) {
+SHARED Vec3 velocity_over_ground(WheeledState vehicle, ModelRef model, RigidBody chassis) {
   Vec3 pivot = v3_scale(chassis.axes.z, MODEL(model).steer_pivot);
   return axes_to_local(chassis.axes,
                        v3_sub(rigid_velocity_at(chassis, pivot), vehicle.ground_velocity));
@@ -55,7 +15,7 @@ SHARED Vec3 velocity_over_ground(Vehicle vehicle, ModelRef model, RigidBody chas
 
 // For a vehicle that has only the terrain under it. Once its wheels push on the terrain, it has
 // left any moving body that carried it, so its ground velocity is zero.
-SHARED void vehicle_reset_ground_velocity(INOUT(Vehicle) vehicle) {
+SHARED void vehicle_reset_ground_velocity(INOUT(WheeledState) vehicle) {
   if (v3_dot(AT(vehicle).wheel_impulse, AT(vehicle).wheel_impulse) > 0.0f) {
     AT(vehicle).ground_velocity = v3_all(0.0f);
   }
@@ -90,16 +50,17 @@ SHARED float engine_force(ModelRef model, float throttle, float forward_speed) {
 }
 
 // Returns the turbo's mean thrust over the tick. The tank refills only with the button up.
-SHARED float turbo_burn(INOUT(Vehicle) vehicle, ModelRef model, bool held, float seconds) {
-  float used = AT(vehicle).turbo_used;
+SHARED float turbo_burn(INOUT(float) turbo_used, ModelRef model, Controls controls, float seconds) {
+  bool held = (controls.buttons & BUTTON_TURBO) != 0u;
+  float used = AT(turbo_used);
   float wanted = seconds / MODEL(model).turbo_duration;
   float burnt = held ? min_float(wanted, 1.0f - used) : 0.0f;
-  AT(vehicle).turbo_used =
+  AT(turbo_used) =
       held ? used + burnt : max_float(used - seconds / MODEL(model).turbo_recharge, 0.0f);
   return MODEL(model).turbo_force * burnt / wanted;
 }
 
-SHARED void jump_update(INOUT(Vehicle) vehicle, INOUT(RigidBody) chassis, ModelRef model,
+SHARED void jump_update(INOUT(WheeledState) vehicle, INOUT(RigidBody) chassis, ModelRef model,
                         bool requested, float seconds) {
   AT(vehicle).jump_wait = max_float(AT(vehicle).jump_wait - seconds, 0.0f);
   if (requested && AT(vehicle).jump_wait == 0.0f) {
@@ -116,8 +77,8 @@ SHARED bool is_overturned(Axes axes, Vec3 world_up) {
 SHARED bool lies_still(Vec3 velocity) { return v3_length(velocity) < OVERTURNED_SPEED; }
 
 // Starts and ends self-righting. Returns the axis to roll about in this tick, or zero.
-SHARED Vec3 righting_update(INOUT(Vehicle) vehicle, RigidBody chassis, ModelRef model, Vec3 gravity,
-                            bool requested, bool is_carried, float seconds) {
+SHARED Vec3 righting_update(INOUT(WheeledState) vehicle, RigidBody chassis, ModelRef model,
+                            Vec3 gravity, bool requested, bool is_carried, float seconds) {
   Vec3 world_up = v3_scale(v3_unit(gravity), -1.0f);
   float upright = v3_dot(chassis.axes.y, world_up);
   bool overturned = is_overturned(chassis.axes, world_up) && AT(vehicle).hull_contacts > 0u;
@@ -144,19 +105,20 @@ SHARED Vec3 righting_update(INOUT(Vehicle) vehicle, RigidBody chassis, ModelRef 
 
 // The part of a vehicle's tick that comes before the substeps. `is_carried` says that the vehicle
 // lies still on something that may be moving.
-SHARED Actuation actuation_from_controls(INOUT(Vehicle) vehicle, INOUT(RigidBody) chassis,
+SHARED Actuation actuation_from_controls(INOUT(WheeledState) vehicle, INOUT(RigidBody) chassis,
                                          ModelRef model, Controls controls, bool grounded,
                                          bool is_carried, Vec3 gravity, float seconds) {
-  jump_update(vehicle, chassis, model, controls.jump && grounded, seconds);
+  jump_update(vehicle, chassis, model, (controls.buttons & BUTTON_JUMP) != 0u && grounded, seconds);
   Actuation actuation;
-  actuation.thrust = turbo_burn(vehicle, model, controls.turbo, seconds);
+  actuation.thrust = turbo_burn(REF(AT(vehicle).turbo_used), model, controls, seconds);
   Vec3 velocity = velocity_over_ground(AT(vehicle), model, AT(chassis));
   actuation.engine_force = engine_force(model, controls.throttle, velocity.z);
   actuation.steer_target = steering_target(model, controls, velocity);
   actuation.brake = controls.brake;
   actuation.handbrake = controls.handbrake;
-  actuation.righting_axis = righting_update(vehicle, AT(chassis), model, gravity,
-                                            controls.self_right, is_carried, seconds);
+  actuation.righting_axis =
+      righting_update(vehicle, AT(chassis), model, gravity,
+                      (controls.buttons & BUTTON_SELF_RIGHT) != 0u, is_carried, seconds);
   return actuation;
 }
 

@@ -1,4 +1,5 @@
-// A hover car: four engines that cushions push on, a centre that the fields pull, and a rudder.
+// The controller of a hover car: four engines that cushions push on, a centre that the fields pull,
+// and a rudder. hooks.h describes the tables and hooks.
 //
 // The fields are sampled once a tick, as planes. Each substep then has one force law for every kind
 // of field: a spring that carries the car's weight at its ride height and stiffens without end
@@ -7,7 +8,70 @@
 #define JOUNCE_SHADERS_PHYSICS_CONTROLLERS_HOVER_H
 
 #include "shaders/physics/controllers/actuation.h"
+#include "shaders/physics/controllers/hooks.h"
 #include "shaders/physics/fields/field.h"
+
+#define HOVER_DESCRIPTION "a hover car"
+
+STRUCT(HoverState) {
+  Vec3 carrier_velocity; // the last tick's CenterSample.velocity
+  float clearance;       // the last tick's HoverSamples.clearance
+  float turbo_used;      // the fraction of the tank, 0 to 1
+  float boost;           // N: the turbo's thrust in this tick
+  uint32_t hull_contacts;
+  uint32_t is_distant;
+  uint32_t has_moved; // it has been stepped since it was spawned or teleported
+  uint32_t padding[3];
+};
+
+// clang-format off
+#define HOVER_STATE_FIELDS(X) \
+  X(turbo_used,       SAVED,    RANGE(0, 1), \
+    NUMBER(turbo_used), COMPUTED(turbo, 1 - record->turbo_used), STEPS(driver, 1, OWN_FINE_STEPS)) \
+  X(hull_contacts,    SAVED,    NONE, \
+    NUMBER(hull_contacts), NUMBER(hull_contacts), FLAG(hull_touches)) \
+  X(carrier_velocity, SAVED,    RANGE(-1e12f, 1e12f), \
+    IN(hover, VECTOR(carried)), NONE, STEPS(carried, 0, OWN_VELOCITY_STEPS)) \
+  X(clearance,        UNHASHED, FINITE, \
+    IN(hover, NUMBER(clearance)), IN(hover, COMPUTED(clearance, HOVER_CLEARANCE(record))), NONE) \
+  X(is_distant,       SAVED,    NONE, \
+    IN(hover, FLAG(distant)), IN(hover, FLAG(distant)), FLAG(distant)) \
+  X(has_moved,        SAVED,    NONE, PRESENCE(hover), NONE, PRESENCE(carried)) \
+  X(boost,            SCRATCH,  NONE, NONE, NONE, NONE) \
+  X(padding,          SCRATCH,  NONE, NONE, NONE, NONE)
+#define HOVER_CLEARANCE(state) \
+  ((state)->has_moved != 0u && (state)->clearance < 0.5f * CUSHION_NONE ? (state)->clearance : INFINITY)
+
+#define HOVER_CONTROL_WORDS 2u
+#define HOVER_CONTROL_PARTS(SIGNED, UNSIGNED, BUTTONS) \
+  SIGNED(throttle, 0u, 16u) SIGNED(steer, 16u, 16u) \
+  UNSIGNED(brake, 32u, 12u) SIGNED(strafe, 44u, 12u) BUTTONS(NAMED_BUTTONS, 56u)
+
+#define HOVER_KERNELS(KERNEL) \
+  KERNEL(NARROW, CAST_WHEELS_BODIES, LIST_WHEEL_PAIRS,     WITH_FLOORS) \
+  KERNEL(NARROW, HOVER_AVOIDANCE,    LIST_PAIRS,           ALWAYS) \
+  KERNEL(SENSE,  SAMPLE_FIELDS,      LIST_SAMPLE_FAR,      WITH_DETAIL) \
+  KERNEL(SENSE,  SAMPLE_FIELDS,      LIST_SAMPLE_NEAR,     ALWAYS) \
+  KERNEL(SENSE,  HOVER_FLOORS,       LIST_PAIRS,           WITH_FLOORS) \
+  KERNEL(LONE,   LONE_HOVER_FAR,     LIST_LONE_HOVER_FAR,  WITH_DETAIL) \
+  KERNEL(LONE,   LONE_HOVER_NEAR,    LIST_LONE_HOVER_NEAR, ALWAYS)
+
+// Pushes and pulls are in m/s^2, and the other rates in 1/s.
+#define MAX_HOVER_PUSH 1000
+#define HOVER_HULL_SIZE 2, 0.7f, 4
+#define HOVER_PARAMETERS(PARAMETER) \
+  PARAMETER(HOVER_PULL,          0u, pull,           0.1f, MAX_HOVER_PUSH) \
+  PARAMETER(HOVER_DAMPING_RATIO, 1u, damping_ratio,  0,    10) \
+  PARAMETER(HOVER_THRUST,        2u, thrust,         0,    MAX_HOVER_PUSH) \
+  PARAMETER(HOVER_REVERSE,       3u, reverse,        0,    MAX_HOVER_PUSH) \
+  PARAMETER(HOVER_STRAFE,        4u, strafe,         0,    MAX_HOVER_PUSH) \
+  PARAMETER(HOVER_DRAG,          5u, drag,           0,    100) \
+  PARAMETER(HOVER_GRIP,          6u, grip,           0,    100) \
+  PARAMETER(HOVER_BRAKE,         7u, air_brake,      0,    100) \
+  PARAMETER(HOVER_TURN_RATE,     8u, turn_rate,      0,    10) \
+  PARAMETER(HOVER_BRAKE_TURN,    9u, air_brake_turn, 0,    5)
+HOVER_PARAMETERS(PARAMETER_CONSTANT)
+// clang-format on
 
 // rad/s of the spring that levels a car, and 1/s at which its turn follows the steering.
 #define LEVELLING_RATE 7.0f
@@ -30,19 +94,6 @@ STRUCT(HoverActuation) {
   float brake;
   Axes start; // the car's axes at the start of the tick
 };
-
-// Strafe travels in the handbrake's bits, in two's complement.
-SHARED Controls controls_with_strafe(Controls controls, float strafe) {
-  controls.handbrake =
-      TO_FLOAT(control_steps(strafe, PEDAL_STEPS / 2u) & PEDAL_STEPS) / TO_FLOAT(PEDAL_STEPS);
-  return controls;
-}
-
-SHARED float controls_strafe(Controls controls) {
-  float steps = floorf(controls.handbrake * TO_FLOAT(PEDAL_STEPS) + 0.5f);
-  float most = TO_FLOAT(PEDAL_STEPS >> 1u);
-  return (steps > most ? steps - TO_FLOAT(PEDAL_STEPS + 1u) : steps) / most;
-}
 
 // Point 0 to 3 is an engine, and 4 the middle of them.
 SHARED Vec3 hover_point(ModelRef model, uint32_t point) {
@@ -72,31 +123,32 @@ SHARED uint32_t distant_substeps(float tick_seconds, uint32_t substeps) {
   return needed < substeps ? needed : substeps;
 }
 
-STRUCT(HoverSamples) {
-  EngineSample engines[ENGINES];
-  CenterSample center;
-};
-
-// The part of a tick that comes before the substeps. The surface that carries the car passes on any
-// change of its own velocity, so a car stays over a platform that starts, stops or turns. Returns
-// the turbo's thrust.
-SHARED float hover_begin(INOUT(HoverState) hover, INOUT(Vehicle) vehicle, INOUT(RigidBody) chassis,
-                         ModelRef model, CenterSample center, bool boosts, float seconds) {
-  if (AT(hover).has_moved != 0u) {
-    Vec3 change = v3_sub(center.velocity, AT(hover).carrier_velocity);
-    AT(chassis).velocity = v3_add(AT(chassis).velocity, v3_reject(change, AT(chassis).axes.y));
+SHARED HoverSamples hover_samples_from_center(EngineSample surfaces, CenterSample center,
+                                              ModelRef model, Axes axes) {
+  HoverSamples samples;
+  UNROLL for (uint32_t i = 0u; i < ENGINES; i++) {
+    samples.engines[i] = engine_from_center(surfaces, model, axes, i);
   }
-  AT(hover).carrier_velocity = center.velocity;
-  AT(hover).has_moved = 1u;
-  return turbo_burn(vehicle, model, boosts, seconds);
+  samples.center = center;
+  samples.clearance = surfaces.nearest[0].clearance;
+  samples.padding = 0u;
+  return samples;
 }
 
-// `boost` is the thrust that hover_begin returned.
-SHARED HoverActuation hover_actuation(ModelRef model, HoverSamples samples, Axes axes,
-                                      Controls controls, float boost, Vec3 gravity) {
+SHARED float least_engine_clearance(HoverSamples samples) {
+  float least = samples.engines[0].nearest[0].clearance;
+  UNROLL for (uint32_t i = 1u; i < ENGINES; i++) {
+    least = min_float(least, samples.engines[i].nearest[0].clearance);
+  }
+  return least;
+}
+
+SHARED HoverActuation hover_actuation(HoverState state, ModelRef model, ControllerInput sensed) {
+  HoverSamples samples = sensed.samples;
+  Controls controls = sensed.controls;
   HoverActuation actuation;
-  actuation.gravity = v3_add_scaled(v3_scale(gravity, 1.0f - v3_length(samples.center.down)),
-                                    samples.center.down, MODEL(model).hover.pull);
+  actuation.gravity = v3_add_scaled(v3_scale(sensed.gravity, 1.0f - v3_length(samples.center.down)),
+                                    samples.center.down, PARAMETER_OF(model, HOVER_PULL));
   Vec3 world_up = v3_scale(v3_unit(actuation.gravity), -1.0f);
   Vec3 lift = v3_all(0.0f);
   UNROLL for (uint32_t i = 0u; i < ENGINES * CUSHIONS_PER_ENGINE; i++) {
@@ -107,14 +159,14 @@ SHARED HoverActuation hover_actuation(ModelRef model, HoverSamples samples, Axes
   }
   actuation.up = v3_unit(v3_add_scaled(lift, world_up, 0.02f));
   actuation.support = min_float(4.0f * v3_length(lift), 1.0f);
-  float engine = controls.throttle * (controls.throttle < 0.0f ? MODEL(model).hover.reverse
-                                                               : MODEL(model).hover.thrust);
-  actuation.thrust = v3(-controls_strafe(controls) * MODEL(model).hover.strafe, 0.0f,
-                        engine + boost / MODEL(model).mass);
-  actuation.turn_rate = -controls.steer * MODEL(model).hover.turn_rate *
-                        (1.0f + controls.brake * MODEL(model).hover.brake_turn);
-  actuation.brake = controls.brake * MODEL(model).hover.brake;
-  actuation.start = axes;
+  float engine = controls.throttle * (controls.throttle < 0.0f ? PARAMETER_OF(model, HOVER_REVERSE)
+                                                               : PARAMETER_OF(model, HOVER_THRUST));
+  actuation.thrust = v3(-controls.strafe * PARAMETER_OF(model, HOVER_STRAFE), 0.0f,
+                        engine + state.boost / MODEL(model).mass);
+  actuation.turn_rate = -controls.steer * PARAMETER_OF(model, HOVER_TURN_RATE) *
+                        (1.0f + controls.brake * PARAMETER_OF(model, HOVER_BRAKE_TURN));
+  actuation.brake = controls.brake * PARAMETER_OF(model, HOVER_BRAKE);
+  actuation.start = sensed.start;
   return actuation;
 }
 
@@ -128,7 +180,7 @@ SHARED float cushion_clearance(Cushion cushion, Vec3 travelled, float elapsed) {
 SHARED void hover_apply_cushions(INOUT(RigidBody) chassis, ModelRef model, HoverSamples samples,
                                  HoverActuation actuation, float elapsed, float seconds) {
   RigidBody now = AT(chassis);
-  float pull = MODEL(model).hover.pull;
+  float pull = PARAMETER_OF(model, HOVER_PULL);
   float share = seconds * MODEL(model).mass / TO_FLOAT(ENGINES);
   Vec3 impulse = v3_all(0.0f);
   Vec3 angular_impulse = v3_all(0.0f);
@@ -144,7 +196,7 @@ SHARED void hover_apply_cushions(INOUT(RigidBody) chassis, ModelRef model, Hover
       float stiffness = 2.0f * pull * cushion.strength * ratio * (ratio + 1.0f) * (ratio + 1.0f) /
                         max_float(cushion.reach, 1e-3f);
       float damping =
-          2.0f * MODEL(model).hover.damping_ratio * sqrtf(stiffness) + seconds * stiffness;
+          2.0f * PARAMETER_OF(model, HOVER_DAMPING_RATIO) * sqrtf(stiffness) + seconds * stiffness;
       damping /= 1.0f + seconds * damping * MODEL(model).hover.inverse_mass_ratio;
       float rising = v3_dot(cushion.normal, velocity) - cushion.approach;
       lift = v3_add_scaled(
@@ -179,18 +231,18 @@ SHARED void hover_steer(INOUT(RigidBody) chassis, HoverActuation actuation, Cent
 }
 
 // All that changes the car's velocity in one substep, except for contacts.
-SHARED void hover_accelerate(INOUT(RigidBody) chassis, ModelRef model, HoverSamples samples,
-                             HoverActuation actuation, float elapsed, float seconds) {
+SHARED void hover_apply_forces(INOUT(RigidBody) chassis, ModelRef model, HoverSamples samples,
+                               HoverActuation actuation, float elapsed, float seconds) {
   hover_apply_cushions(chassis, model, samples, actuation, elapsed, seconds);
   hover_steer(chassis, actuation, samples.center, seconds);
   Axes axes = AT(chassis).axes;
   Vec3 own = axes_to_local(axes, v3_sub(AT(chassis).velocity, samples.center.velocity));
   own =
       v3_add_scaled(own, v3_add(actuation.thrust, axes_to_local(axes, actuation.gravity)), seconds);
-  float drag = 1.0f + seconds * MODEL(model).hover.drag;
+  float drag = 1.0f + seconds * PARAMETER_OF(model, HOVER_DRAG);
   float braked = drag + seconds * actuation.brake;
-  own = v3(own.x / (braked + seconds * actuation.support * MODEL(model).hover.grip), own.y / drag,
-           own.z / braked);
+  own = v3(own.x / (braked + seconds * actuation.support * PARAMETER_OF(model, HOVER_GRIP)),
+           own.y / drag, own.z / braked);
   AT(chassis).velocity = v3_add(axes_to_world(axes, own), samples.center.velocity);
 }
 
@@ -228,7 +280,7 @@ SHARED ImpactSum hover_step_alone(INOUT(RigidBody) chassis, ModelRef model, Hove
   ImpactSum impact = impact_sum_none();
   KEEP_LOOP for (uint32_t substep = 0u; substep < substeps; substep++) {
     float elapsed = TO_FLOAT(substep) * seconds;
-    hover_accelerate(chassis, model, samples, actuation, elapsed, seconds);
+    hover_apply_forces(chassis, model, samples, actuation, elapsed, seconds);
     KEEP_LOOP for (int32_t left = SKID_MAX_SWEEPS; left > 0;) {
       bool held =
           hover_solve_skids(chassis, REF(impact), model, samples, actuation, elapsed, seconds);
@@ -237,6 +289,55 @@ SHARED ImpactSum hover_step_alone(INOUT(RigidBody) chassis, ModelRef model, Hove
     rigid_integrate_position(chassis, MODEL(model).inertia, seconds);
   }
   return impact;
+}
+
+// ---- Hooks
+
+// A teleport does not refill the turbo.
+SHARED HoverState hover_restart(HoverState state, bool is_spawn) {
+  float turbo_used = is_spawn ? 0.0f : state.turbo_used;
+  HoverState fresh = {v3_all(0.0f), 0.0f, turbo_used, 0.0f, 0u, 0u, 0u, {0u, 0u, 0u}};
+  return fresh;
+}
+
+SHARED uint32_t hover_activity(HoverState state, ModelRef model) {
+  UNUSED_PARAMETER(model);
+  return bits_of_float(state.turbo_used);
+}
+
+SHARED bool hover_is_alone(uint32_t tick_flags) {
+  return (tick_flags & (TICK_IN_SOLVER | TICK_NEAR_GROUND)) == 0u;
+}
+
+SHARED uint32_t hover_lone_list(uint32_t tick_flags, bool is_box) {
+  UNUSED_PARAMETER(is_box);
+  uint32_t list = (tick_flags & TICK_DISTANT) != 0u ? LIST_LONE_HOVER_FAR : LIST_LONE_HOVER_NEAR;
+  return hover_is_alone(tick_flags) ? list : LIST_NONE;
+}
+
+SHARED float hover_turbo_left(HoverState state) { return 1.0f - state.turbo_used; }
+
+// The surface that carries the car passes on any change of its own velocity, so a car stays over a
+// platform that starts, stops or turns.
+SHARED void hover_begin_tick(INOUT(HoverState) state, INOUT(RigidBody) chassis, ModelRef model,
+                             ControllerInput sensed) {
+  Vec3 carrier_velocity = sensed.samples.center.velocity;
+  if (AT(state).has_moved != 0u) {
+    Vec3 change = v3_sub(carrier_velocity, AT(state).carrier_velocity);
+    AT(chassis).velocity = v3_add(AT(chassis).velocity, v3_reject(change, AT(chassis).axes.y));
+  }
+  AT(state).carrier_velocity = carrier_velocity;
+  AT(state).clearance = sensed.samples.clearance;
+  AT(state).is_distant = sensed.is_distant ? 1u : 0u;
+  AT(state).has_moved = 1u;
+  float boost = turbo_burn(REF(AT(state).turbo_used), model, sensed.controls, sensed.tick_seconds);
+  AT(state).boost = boost;
+}
+
+SHARED void hover_accelerate(HoverState state, INOUT(RigidBody) chassis, ModelRef model,
+                             ControllerInput sensed, float elapsed, float seconds) {
+  hover_apply_forces(chassis, model, sensed.samples, hover_actuation(state, model, sensed), elapsed,
+                     seconds);
 }
 
 #endif

@@ -1,8 +1,10 @@
 // One tick of a lone wheeled vehicle, which touches no other body. The kernels and the C build both
-// run this, from the keys that a terrain gatherer found.
+// run this, from the keys that a terrain gatherer found. The predictor also runs its substeps among
+// obstacles; see vehicle_scratch.h.
 #ifndef JOUNCE_SHADERS_PHYSICS_CONTROLLERS_VEHICLE_H
 #define JOUNCE_SHADERS_PHYSICS_CONTROLLERS_VEHICLE_H
 
+#include "shaders/physics/controllers/chassis.h"
 #include "shaders/physics/controllers/wheel.h"
 #include "shaders/physics/solver/hull_manifold.h"
 
@@ -25,6 +27,7 @@ SHARED Surface vehicle_road(ScratchRef scratch, uint32_t wheel) {
   return road;
 }
 
+// Each wheel stands on the higher of the terrain and any obstacle under it.
 SHARED void vehicle_solve_wheels(ScratchRef scratch, bool near_ground, INOUT(RigidBody) chassis,
                                  ModelRef model, WheelDemand demand, Ground ground) {
   RigidBody warm_started = AT(chassis);
@@ -32,6 +35,7 @@ SHARED void vehicle_solve_wheels(ScratchRef scratch, bool near_ground, INOUT(Rig
                       SCRATCH(scratch).state.vehicle.wheel_angular_impulse);
   Vec3 total_impulse = v3_all(0.0f);
   Vec3 angular_impulse = v3_all(0.0f);
+  GroundMotion motion = ground_motion_none();
   uint32_t wheel_count = TO_UINT(demand.wheel_count);
   KEEP_LOOP for (uint32_t i = 0u; i < wheel_count; i++) {
     WheelModel wheel_model = MODEL(model).wheels[i];
@@ -40,8 +44,19 @@ SHARED void vehicle_solve_wheels(ScratchRef scratch, bool near_ground, INOUT(Rig
                                ? wheel_contact_on_terrain(wheel_model, demand, wheel, warm_started,
                                                           ground, vehicle_road(scratch, i))
                                : wheel_contact_by_ray(wheel_model, wheel, warm_started, ground);
-    Vec3 impulse =
-        wheel_solve(REF(wheel), wheel_model, demand, contact, warm_started, rigid_static());
+    RigidBody under = rigid_static();
+    if (HAS_OBSTACLES(scratch)) {
+      WheelSupport support = OBSTACLES(scratch).supports[i];
+      WheelContact supported =
+          wheel_contact_on_road(wheel_model, demand, warm_started, support.road);
+      if (wheel_contact_is_higher(supported, contact)) {
+        contact = supported;
+        contact.friction = support.friction;
+        under = support.body;
+      }
+      ground_motion_add(REF(motion), model, warm_started, under, contact, 1.0f);
+    }
+    Vec3 impulse = wheel_solve(REF(wheel), wheel_model, demand, contact, warm_started, under);
     SCRATCH(scratch).state.wheels[i] = wheel;
     total_impulse = v3_add(total_impulse, impulse);
     angular_impulse =
@@ -50,6 +65,37 @@ SHARED void vehicle_solve_wheels(ScratchRef scratch, bool near_ground, INOUT(Rig
   rigid_apply_impulse(chassis, total_impulse, angular_impulse);
   SCRATCH(scratch).state.vehicle.wheel_impulse = total_impulse;
   SCRATCH(scratch).state.vehicle.wheel_angular_impulse = angular_impulse;
+  if (HAS_OBSTACLES(scratch)) {
+    SCRATCH(scratch).state.vehicle.ground_velocity =
+        ground_motion_velocity(motion, SCRATCH(scratch).state.vehicle.ground_velocity);
+  }
+}
+
+// `inertia` is the model's.
+SHARED void vehicle_substep(ScratchRef scratch, bool near_ground, INOUT(RigidBody) chassis,
+                            ModelRef model, Vec3 inertia, Actuation actuation, Ground ground,
+                            Vec3 gravity, float seconds) {
+  WheelDemand demand = wheel_demand_update(REF(SCRATCH(scratch).state.vehicle.steer_angle), model,
+                                           actuation, seconds);
+  chassis_accelerate(chassis, MODEL(model).drag, actuation.thrust, gravity, seconds);
+  if (near_ground) {
+    manifold_warm_start(scratch, chassis);
+  }
+  righting_apply_torque(chassis, model, actuation.righting_axis, seconds);
+  vehicle_solve_wheels(scratch, near_ground, chassis, model, demand, ground);
+  manifold_end_substep(scratch, near_ground, chassis, inertia, seconds);
+}
+
+// Follows the last substep, and leaves the result in the scratch's state.
+SHARED void vehicle_end_tick(ScratchRef scratch, bool near_ground, RigidBody chassis,
+                             ModelRef model) {
+  SCRATCH(scratch).state.vehicle.contact_count = 0u;
+  uint32_t pressed = 0u;
+  if (near_ground) {
+    pressed = manifold_end_tick(scratch, REF(chassis), MODEL(model).hull_restitution);
+  }
+  SCRATCH(scratch).state.vehicle.hull_contacts = pressed;
+  SCRATCH(scratch).state.body = body_of_chassis(SCRATCH(scratch).state.body.position, chassis);
 }
 
 // `ground` must be centred on the body's position. `near_ground` says that the hull may touch the
@@ -59,9 +105,7 @@ SHARED void vehicle_tick(ScratchRef scratch, bool near_ground, ModelRef model, C
                          Ground ground, Vec3 gravity, float tick_seconds, uint32_t substeps) {
   BodyState body = SCRATCH(scratch).state.body;
   Vec3 inertia = MODEL(model).inertia;
-  RigidBody chassis = rigid_dynamic(MODEL(model).mass, inertia, body.orientation);
-  chassis.velocity = body.velocity;
-  chassis.angular_velocity = body.angular_velocity;
+  RigidBody chassis = chassis_of(model, body);
   if (near_ground) {
     manifold_build(scratch, model, chassis,
                    hull_sweep(model_hull(model), body, gravity, tick_seconds), ground);
@@ -74,35 +118,10 @@ SHARED void vehicle_tick(ScratchRef scratch, bool near_ground, ModelRef model, C
 
   float seconds = tick_seconds / TO_FLOAT(substeps);
   KEEP_LOOP for (uint32_t substep = 0u; substep < substeps; substep++) {
-    WheelDemand demand = wheel_demand_update(REF(SCRATCH(scratch).state.vehicle.steer_angle), model,
-                                             actuation, seconds);
-    chassis_accelerate(REF(chassis), MODEL(model).drag, actuation.thrust, gravity, seconds);
-    if (near_ground) {
-      manifold_warm_start(scratch, REF(chassis));
-    }
-    righting_apply_torque(REF(chassis), model, actuation.righting_axis, seconds);
-    vehicle_solve_wheels(scratch, near_ground, REF(chassis), model, demand, ground);
-    if (near_ground) {
-      manifold_solve(scratch, REF(chassis),
-                     softness_make(CONTACT_HERTZ, CONTACT_DAMPING_RATIO, seconds), seconds);
-    }
-    rigid_integrate_position(REF(chassis), inertia, seconds);
-    if (near_ground) {
-      manifold_solve(scratch, REF(chassis), softness_rigid(), seconds);
-      manifold_sum_impact(scratch, chassis);
-    }
+    vehicle_substep(scratch, near_ground, REF(chassis), model, inertia, actuation, ground, gravity,
+                    seconds);
   }
-  SCRATCH(scratch).state.vehicle.contact_count = 0u;
-  if (near_ground) {
-    manifold_cache(scratch);
-    manifold_apply_restitution(scratch, REF(chassis), MODEL(model).hull_restitution);
-    manifold_sum_impact(scratch, chassis);
-  }
-  SCRATCH(scratch).state.vehicle.hull_contacts = SCRATCH(scratch).state.vehicle.contact_count;
-
-  BodyState moved = {position_move(body.position, chassis.center), chassis.orientation,
-                     chassis.velocity, chassis.angular_velocity};
-  SCRATCH(scratch).state.body = moved;
+  vehicle_end_tick(scratch, near_ground, chassis, model);
 }
 
 #endif

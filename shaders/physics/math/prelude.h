@@ -45,6 +45,7 @@
 #define mix_float mix
 #define radians_of radians
 #define float_of_bits uintBitsToFloat
+#define bits_of_float floatBitsToUint
 // Tested by its bits, since a compiler may assume that floats are never NaN.
 #define is_finite(x) ((floatBitsToUint(x) & 0x7f800000u) != 0x7f800000u)
 
@@ -109,6 +110,12 @@ SHARED float float_of_bits(uint32_t bits) {
   float value;
   memcpy(&value, &bits, sizeof value);
   return value;
+}
+
+SHARED uint32_t bits_of_float(float value) {
+  uint32_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
 }
 
 SHARED Vec3 v3(float x, float y, float z) { return (Vec3){{x, y, z}}; }

@@ -4,14 +4,17 @@
 #define JOUNCE_SHADERS_PHYSICS_RECORDS_BODY_PROPERTIES_H
 
 #include "shaders/physics/math/rotation.h"
+#include "shaders/physics/records/controller_table.h"
 #include "shaders/physics/shapes/shape_table.h"
 
-#define ROLE_PROP 0u
-#define ROLE_STATIC 1u // also kinematic or frozen: only its own velocities move it
-#define ROLE_WHEELED 2u
-#define ROLE_HOVER 3u
+// Only a dynamic body has mass. A kinematic one moves at the velocities that it is given.
+#ifdef VULKAN
+const uint BODY_DYNAMIC = 0u, BODY_STATIC = 1u, BODY_KINEMATIC = 2u;
+#else
+typedef enum BodyType { BODY_DYNAMIC, BODY_STATIC, BODY_KINEMATIC } BodyType;
+#endif
 
-#define BODY_FLAG_KINEMATIC 1u
+// A dynamic body is BODY_STATIC for as long as it is frozen.
 #define BODY_FLAG_FROZEN 2u
 #define BODY_FLAG_FORCED 4u
 
@@ -44,10 +47,10 @@ STRUCT(SdfRef) {
 
 STRUCT(BodyProperties) {
   uint32_t shape_type; // see shapes/shape_table.h
-  uint32_t role;
-  uint32_t filter_bits;
-  float radius; // a sphere or capsule is `hull` shrunk by this, then rounded by it
-  Box hull;     // the box around the shape
+  uint32_t body_type;
+  uint32_t controller; // its kind; see controller_table.h
+  float radius;        // a sphere or capsule is `hull` shrunk by this, then rounded by it
+  Box hull;            // the box around the shape
   // The box around all that can touch: the wheels or a hover car's avoidance radius, and a mesh's
   // padding.
   Box reach;
@@ -62,9 +65,14 @@ STRUCT(BodyProperties) {
   float angular_damping;
   uint32_t look; // the look's number in the world
   uint32_t teleports;
-  uint32_t own_role; // its role when it is not frozen
+  uint32_t filter_bits;
   uint32_t flags;
   float contact_threshold; // 0 to use the world's
 };
+
+// The type that a body has when it is not frozen.
+SHARED uint32_t thawed_body_type(uint32_t body_type, uint32_t flags) {
+  return (flags & BODY_FLAG_FROZEN) != 0u ? TO_UINT(BODY_DYNAMIC) : body_type;
+}
 
 #endif

@@ -14,7 +14,8 @@
 //   LASTING             the content, also when the buffer grows. The entries that growth adds are
 //                       zero, but a buffer on the device starts with no content.
 //   SAVED               as LASTING, and the checkpoint staging has a copy
-//   SLOT_STATE(member)  as SAVED, and SlotState has this member. The capacity must be SLOTS.
+//   SLOT_STATE(member)  as SAVED, and SlotState has this member. The capacity is SLOTS, or the pool
+//                       of a kind of controller. The record needs a field table.
 // The residence is DEVICE, HOST, HOST_UNINITIALIZED or UPLOAD (see MemoryKind), or MIRRORED for a
 // buffer on the device with a copy on the host.
 // The host name says how the simulation reaches the host's memory:
@@ -27,9 +28,11 @@
 // while that holds nothing. The memory is as large as the larger of the two needs.
 //
 // cmake/Shaders.cmake numbers the X rows for GLSL in the order of this file, and EACH_BUFFER must
-// keep that order. A kernel binds only the buffers that it uses.
+// keep that order. The pools' own rows follow them. A kernel binds only the buffers that it uses.
 #ifndef JOUNCE_SHADERS_PHYSICS_RECORDS_BUFFERS_H
 #define JOUNCE_SHADERS_PHYSICS_RECORDS_BUFFERS_H
+
+#include "shaders/physics/records/controller_table.h"
 
 // clang-format off
 #define EACH_TICK_BUFFER(X, ALIAS) \
@@ -40,24 +43,33 @@
     SLOT_STATE(body), DEVICE, NONE, WRITABLE) \
   X(BODY_PROPERTIES, BodyProperties, body_properties[], EACH(SLOTS), \
     SLOT_STATE(properties), DEVICE, NONE, WRITABLE) \
-  X(CONTROLS, PackedControls, packed_controls[], EACH(SLOTS), \
-    SLOT_STATE(controls), MIRRORED, TABLE(controls), READ_ONLY) \
-  X(VEHICLES, Vehicle, vehicles[], EACH(SLOTS), \
-    SLOT_STATE(vehicle), DEVICE, NONE, WRITABLE) \
   X(TICK_STATES, BodyTickState, tick_states[], EACH(SLOTS), \
     SLOT_STATE(tick_state), DEVICE, NONE, WRITABLE) \
   X(EXTRAS, BodyExtras, extras[], EACH(SLOTS), \
     SLOT_STATE(extras), DEVICE, NONE, WRITABLE) \
-  X(FIELD_SAMPLES, FieldSamples, field_samples[], EACH(SLOTS), \
-    SLOT_STATE(field_samples), DEVICE, NONE, WRITABLE) \
-  X(WHEELS, Wheel, wheels[], ROWS(SLOTS, MAX_WHEELS), \
-    SLOT_STATE(wheels), DEVICE, NONE, WRITABLE) \
-  /* Only Vehicle.contact_count of a slot's contacts are valid. */ \
-  X(CONTACTS, CachedContact, cached_contacts[], ROWS(SLOTS, MAX_CONTACTS), \
-    SLOT_STATE(contacts), DEVICE, NONE, WRITABLE) \
+  /* A wheeled vehicle has this in its WheeledState instead. */ \
+  X(WHEEL_LOADS, WheelLoad, wheel_loads[], EACH(SLOTS), \
+    SLOT_STATE(wheel_load), DEVICE, NONE, WRITABLE) \
   /* Readbacks show the keys of the last tick. */ \
   X(GATHERED, uint64_t, gathered[][HULL_QUARTERS], RUNS(SLOTS, HULL_QUARTERS), \
     LASTING, DEVICE, NONE, WRITABLE) \
+  \
+  /* What the pool of a kind with a trait has for each entry, besides its state and controls. */ \
+  X(WHEELS, Wheel, wheels[], ROWS(WHEELED, MAX_WHEELS), \
+    SLOT_STATE(wheels), DEVICE, NONE, WRITABLE) \
+  /* Only WheeledState.contact_count of an entry's contacts are valid. */ \
+  X(CONTACTS, CachedContact, cached_contacts[], ROWS(WHEELED, MAX_CONTACTS), \
+    SLOT_STATE(contacts), DEVICE, NONE, WRITABLE) \
+  X(ACTUATIONS, Actuation, actuations[], EACH(WHEELED), \
+    SCRATCH, DEVICE, NONE, WRITABLE) \
+  X(WHEEL_KEYS, WheelKeys, wheel_keys[], EACH(WHEELED), \
+    SCRATCH, DEVICE, NONE, WRITABLE) \
+  X(WHEEL_SUPPORTS, WheelSupports, wheel_supports[], EACH(WHEELED), \
+    SCRATCH, DEVICE, NONE, WRITABLE) \
+  X(HOVER_SAMPLES, HoverSamples, hover_samples[], EACH(HOVER), \
+    SCRATCH, DEVICE, NONE, WRITABLE) \
+  X(ENGINE_KEYS, EngineKeys, engine_keys[], EACH(HOVER), \
+    SCRATCH, DEVICE, NONE, WRITABLE) \
   \
   /* Joints and contacts. */ \
   X(JOINTS, Joint, joints[], EACH(JOINTS), \
@@ -105,6 +117,8 @@
     SCRATCH, DEVICE, NONE, WRITABLE) \
   X(PARTS, uint32_t, part_pool[], RUNS(POOL(PARTS), PART_WORDS), \
     SCRATCH, DEVICE, NONE, WRITABLE) \
+  X(FIELD_CONTACTS, FieldContacts, field_contact_pool[], EACH(POOL(FIELD_CONTACTS)), \
+    SCRATCH, DEVICE, NONE, WRITABLE) \
   X(PAIRS, ContactPair, pairs[], EACH(POOL(MANIFOLDS)), \
     SCRATCH, DEVICE, NONE, WRITABLE) \
   X(MANIFOLDS, Manifold, manifold_table[], EACH(POOL(MANIFOLDS)), \
@@ -123,8 +137,6 @@
   /* What a submission takes from the host, and gives back. */ \
   X(COMMAND_QUEUE, CommandQueue, command_queue, FIXED(1), \
     SCRATCH, MIRRORED, VIEW(command_queue), READ_ONLY) \
-  X(BODY_READBACKS, BodyReadback, body_readbacks[], EACH(READBACKS), \
-    SCRATCH, MIRRORED, VIEW(readbacks), WRITABLE) \
   X(FIELD_QUERIES, FieldQueries, queries, FIXED(1), \
     SCRATCH, MIRRORED, VIEW(queries), WRITABLE) \
   X(WORKLOADS, WorldWorkload, workloads[], EACH(WORLDS), \
@@ -166,8 +178,23 @@
   X(RELOCATED_WORDS, uint32_t, relocated_words[], FIXED(RELOCATION_PIECE_WORDS), \
     SCRATCH, DEVICE, NONE, READ_ONLY)
 
+// Its record holds the state of every kind of controller, so only its kernel declares it.
+#define EACH_READBACK_BUFFER(X, ALIAS) \
+  X(BODY_READBACKS, BodyReadback, body_readbacks[], EACH(READBACKS), \
+    SCRATCH, MIRRORED, VIEW(readbacks), WRITABLE)
+
+// The two buffers that the pool of every kind of controller has.
+#define POOL_BUFFERS(ROW, NAME, name, State) \
+  ROW(NAME##_STATES, State, name##_states[], EACH(NAME), \
+      SLOT_STATE(name), DEVICE, NONE, WRITABLE) \
+  ROW(NAME##_CONTROLS, uint32_t, name##_controls[], RUNS(NAME, NAME##_CONTROL_WORDS), \
+      SLOT_STATE(name##_controls), MIRRORED, TABLE(name##_controls), READ_ONLY)
+#define KIND_BUFFERS(ROW, NAME, name, number, State, STEPPING, MODELS, traits) \
+  POOL_BUFFERS(ROW, NAME, name, State)
+
 #define EACH_BUFFER(X, ALIAS) \
-  EACH_TICK_BUFFER(X, ALIAS) EACH_QUERY_BUFFER(X, ALIAS) EACH_POOL_UPLOAD_BUFFER(X, ALIAS)
+  EACH_TICK_BUFFER(X, ALIAS) EACH_QUERY_BUFFER(X, ALIAS) EACH_POOL_UPLOAD_BUFFER(X, ALIAS) \
+  EACH_READBACK_BUFFER(X, ALIAS) CONTROLLER_TABLE(KIND_BUFFERS, X)
 // clang-format on
 
 #endif

@@ -52,7 +52,7 @@
 #define LIST_TERRAIN_VEHICLES 15u   // solver bodies whose wheels touch only smooth terrain
 #define LIST_INTEGRATED 16u         // all other solver bodies
 #define LIST_SUPPORTED_VEHICLES 17u // the wheeled vehicles of LIST_INTEGRATED
-#define LIST_SOLVER_HOVER 18u       // the hover cars of LIST_INTEGRATED
+#define LIST_CONTROLLED 18u         // the bodies of LIST_INTEGRATED that have a generic controller
 // Lists of pairs that the solver makes.
 #define LIST_TOUCHING 19u
 #define LIST_UNCOLOURED 20u   // two lists, which the colouring rounds take in turn
@@ -60,6 +60,7 @@
 #define LIST_SORTED 23u       // the touching pairs, sorted by colour
 #define LIST_COUNT 24u
 
+#define LIST_NONE 0xffffffffu
 #define LIST_FIRST_SOLVER LIST_LONE_NEAR
 
 // Lists of the slots that may touch a solid field: the wheeled vehicles, and then every such body

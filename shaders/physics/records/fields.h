@@ -97,25 +97,28 @@ STRUCT(CenterSample) {
   float friction; // of the nearest surface
 };
 
-#define DETAIL_UNSET 0u
-#define DETAIL_NEAR 1u
-#define DETAIL_FAR 2u
-
-// The state of a hover car that outlasts a tick.
-STRUCT(HoverState) {
-  Vec3 carrier_velocity; // the last tick's CenterSample.velocity
-  uint32_t detail;
-  uint32_t has_moved;
-};
-
-STRUCT(FieldSamples) {
-  HoverState hover;
+// What a hover car has sampled. In its pool, a distant car has only the first of `engines`, which
+// is sampled at its centre, and `clearance` is unused.
+STRUCT(HoverSamples) {
   EngineSample engines[ENGINES];
   CenterSample center;
-  // For a body on solid fields that is no hover car: the contact point of each of the eight
-  // cushions.
-  Vec3 points[ENGINES * CUSHIONS_PER_ENGINE];
+  float clearance; // the least of the points that were sampled
   uint32_t padding;
+};
+
+#define FIELD_CONTACT_POINTS 8u
+
+STRUCT(FieldContact) {
+  Vec3 point;
+  Vec3 normal;
+  float clearance; // CUSHION_NONE if there is no contact
+};
+
+// Where a hull touches solid fields. Only the bodies that are near one get this.
+STRUCT(FieldContacts) {
+  FieldContact points[FIELD_CONTACT_POINTS];
+  Vec3 velocity; // this and the friction are of the nearest surface
+  float friction;
 };
 
 // ---- Queries

@@ -43,9 +43,25 @@ STRUCT(BodyState) {
 
 // Which body is in a slot.
 STRUCT(BodyHeader) {
-  uint32_t generation; // 0 in an empty slot
-  uint32_t model;      // a vehicle's index in the table of models
+  uint32_t generation;     // 0 in an empty slot
+  uint32_t controller_ref; // 0 for a body with no controller
 };
+
+// Each kind of controller has a pool. A page of the store that holds bodies of a kind has a page of
+// that pool, where each body's entry has the same place as its slot, so that neighbours stay
+// neighbours. A controller ref is that pool page and the index of the body's model, in one word.
+#define REF_MODEL_BITS 13u
+#define MAX_POOL_PAGES (1u << (32u - REF_MODEL_BITS))
+
+SHARED uint32_t controller_ref_of(uint32_t model, uint32_t pool_page) {
+  return pool_page << REF_MODEL_BITS | model;
+}
+
+SHARED uint32_t ref_model(uint32_t ref) { return ref & ((1u << REF_MODEL_BITS) - 1u); }
+
+SHARED uint32_t ref_entry(uint32_t ref, uint32_t slot) {
+  return (ref >> REF_MODEL_BITS) * TO_UINT(PAGE_SLOTS) + slot % TO_UINT(PAGE_SLOTS);
+}
 
 // How long a body has stayed in one place with the same neighbours. `offset` and `orientation` are
 // the pose at which the timer started.
@@ -57,10 +73,16 @@ STRUCT(SleepState) {
   Quat orientation;
 };
 
-// The state of a vehicle that lasts from one tick to the next.
-STRUCT(Vehicle) {
-  // The summed linear and angular impulse of all wheels on this body in the last substep. They warm
-  // start the next substep.
+// The summed linear and angular impulse of the wheels that stood on a body in the last substep.
+// They warm start the next substep.
+STRUCT(WheelLoad) {
+  Vec3 impulse;
+  Vec3 angular_impulse;
+};
+
+// The state of a wheeled vehicle that lasts from one tick to the next.
+STRUCT(WheeledState) {
+  // These are its WheelLoad, in which its own wheels count too.
   Vec3 wheel_impulse;
   Vec3 wheel_angular_impulse;
   float steer_angle;
@@ -73,7 +95,7 @@ STRUCT(Vehicle) {
   Vec3 ground_velocity;   // of what the wheels last stood on, under the steering pivot
 };
 
-// The forces and targets that a vehicle's controls ask for in one tick.
+// The forces and targets that a wheeled vehicle's controls ask for in one tick.
 STRUCT(Actuation) {
   float thrust;
   float engine_force;
@@ -121,26 +143,6 @@ SHARED ImpactSum impact_sum_add(ImpactSum impact, Vec3 impulse, Vec3 normal, Vec
   return sum;
 }
 
-// All that changes as a vehicle is stepped.
-STRUCT(VehicleState) {
-  BodyState body;
-  Vehicle vehicle;
-  Wheel wheels[MAX_WHEELS];
-  CachedContact contacts[MAX_CONTACTS];
-};
-
-#define AXIS_STEPS 32767u
-#define PEDAL_BITS 12u
-#define PEDAL_STEPS 4095u
-#define BUTTON_TURBO 0x1000000u
-#define BUTTON_JUMP 0x2000000u
-#define BUTTON_SELF_RIGHT 0x4000000u
-
-STRUCT(PackedControls) {
-  uint32_t axes;   // throttle, then steer: signed, 16 bits each
-  uint32_t pedals; // brake, then handbrake, then the buttons
-};
-
 // ---- Models. Points are in the model's axes, measured from its centre of mass.
 
 STRUCT(WheelModel) {
@@ -162,28 +164,20 @@ STRUCT(WheelModel) {
   uint32_t padding[3];
 };
 
-// Pushes and pulls are in m/s^2, and the other rates in 1/s.
+// The engines of a hover car. How it handles is in its parameters.
 STRUCT(HoverModel) {
   Vec3 engines[4];
   Vec3 middle;       // the mean of the engines' positions
   float skid_radius; // of the sphere around an engine that cannot enter a field
   float ride_height;
-  float pull;
-  float damping_ratio;
   float inverse_mass_ratio; // the largest inverse effective mass at an engine, times the car's mass
-  float thrust;
-  float reverse;
-  float strafe;
-  float drag;
-  float grip;
-  float brake;
-  float turn_rate;
-  float brake_turn;
-  float avoidance_radius; // m; see kernels/controllers/hover_avoidance.comp
+  float avoidance_radius;   // m; see kernels/controllers/hover_avoidance.comp
 };
 
-// A hover car has no wheels. It uses the members up to `hull_restitution`, the turbo's, and
-// `hover`.
+#define MODEL_PARAMETERS 32
+
+// Every kind of controller uses the members up to `hull_restitution`, `controller` and
+// `parameters`. The members that a kind does not use are zero.
 STRUCT(VehicleModel) {
   Vec3 origin;
   float mass;
@@ -216,7 +210,9 @@ STRUCT(VehicleModel) {
   WheelModel wheels[MAX_WHEELS];
   HoverModel hover;
   float steering_overhang; // how much further to the side the wheels reach at full lock
-  uint32_t padding[2];
+  uint32_t controller;
+  float parameters[MODEL_PARAMETERS]; // as the kind's table numbers them
+  uint32_t padding[3];
 };
 
 // Shared code reads a model in place, through an index on the device and a pointer on the host.
@@ -302,7 +298,8 @@ STRUCT(WorldRecord) {
 STRUCT(Parameters) {
   float tick_seconds;
   uint32_t substeps;
-  uint32_t slot_count; // the stride of the arrays that have several rows for each slot
+  uint32_t slot_count;
+  uint32_t wheel_stride; // of the arrays that have several rows for each wheeled vehicle
   uint32_t pool_sizes[POOL_COUNT];
   uint32_t cache_size;      // entries of the contact cache
   uint32_t max_cell_bodies; // broad phase cells with more bodies are skipped
@@ -352,20 +349,6 @@ STRUCT(PackedBody) {
   uint32_t size;         // wheel count in the low 4 bits, bounding radius in whole metres above
   uint32_t compressions; // 4 bits for each wheel
   uint32_t slips[2];     // a signed byte for each wheel: its rim's speed minus the vehicle's
-};
-
-// All the state of one slot, read back for the host.
-STRUCT(BodyReadback) {
-  uint64_t gathered[HULL_QUARTERS];
-  VehicleState state;
-  BodyProperties properties;
-  SleepState sleep;
-  uint32_t padding;
-  uint32_t distant;
-  float clearance; // of a hover car
-  Vec3 carrier_velocity;
-  uint32_t has_moved;
-  uint32_t slot; // the host sets it
 };
 
 #endif

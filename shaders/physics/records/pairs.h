@@ -52,6 +52,7 @@ STRUCT(GridCell) {
 #define TICK_ON_BODY 8192u           // one of its wheels stands on another body
 #define TICK_ON_ROUGH_TERRAIN 16384u // a wheel is on terrain too rough for a ray cast
 #define TICK_CARRIED 32768u          // it lies overturned, and moves with a body next to it
+#define TICK_DISTANT 131072u         // its controller has the lower level of detail
 // The bits from this one up count the wheels that treat the body as debris.
 #define TICK_DEBRIS_WHEEL_UNIT 0x100000u
 
@@ -69,9 +70,9 @@ STRUCT(BodyTickState) {
   uint32_t field_pair;         // FIELD_NONE if it has no pair with the fields
   uint32_t explosions_applied; // of the staged explosions, by kernels/commands/apply_commands.comp;
                                // 0 between submissions
-  uint32_t padding;
-  uint32_t cache_stamp;  // the stamp of its valid entries in the contact cache
-  uint32_t cache_digest; // a sum over those entries, for the state hash
+  uint32_t field_contacts;     // its entry in that pool, if it is near a solid field
+  uint32_t cache_stamp;        // the stamp of its valid entries in the contact cache
+  uint32_t cache_digest;       // a sum over those entries, for the state hash
   SleepState sleep;
 };
 
@@ -164,8 +165,7 @@ STRUCT(ImpulseAccumulator) { uint64_t sums[6]; };
 
 #define SOLVER_BODY_WHEELED 1u
 #define SOLVER_BODY_FORCED 2u
-#define SOLVER_BODY_ACCUMULATES                                                                    \
-  4u // joints or hover engines add to its accumulator in every substep
+#define SOLVER_BODY_ACCUMULATES 4u // joints or a controller add to its accumulator in every substep
 #define SOLVER_BODY_ACCUMULATES_WHEELS 8u
 
 // A body while the solver moves it. One cache line holds all that a substep needs of most bodies.
@@ -184,7 +184,7 @@ STRUCT(SolverBody) {
   float linear_damping;
   float angular_damping;
   uint32_t world;
-  uint32_t model;
+  uint32_t controller_ref;
 
   // The change of velocity with which its coloured pairs warm start the next substep.
   Vec3 warm_start_velocity;
@@ -199,20 +199,30 @@ STRUCT(DebrisKeys) {
   uint64_t slot;
 };
 
+// The keys of a wheeled vehicle's casts; see physics/collision/wheel_contact.h.
+STRUCT(WheelKeys) {
+  uint64_t last[MAX_WHEELS];  // at the tick's end
+  uint64_t first[MAX_WHEELS]; // at the tick's start
+};
+
+// The other bodies under a vehicle's wheels.
+STRUCT(WheelSupports) {
+  uint32_t slots[MAX_WHEELS]; // of the body that each of WheelKeys.last hit
+  DebrisKeys debris[MAX_WHEELS];
+};
+
+// The keys of a hover car's casts.
+STRUCT(EngineKeys) {
+  uint64_t floors[8]; // one for each of HOVER_SAMPLE_POINTS, and padding
+  uint64_t walls[8];  // see physics/levels/hover_walls.h
+};
+
 // The members of a solver body that few bodies or few kernels need.
 STRUCT(SolverBodyCold) {
-  Actuation actuation;
   ImpulseAccumulator contact_accumulator; // changes of velocity, then of angular velocity
   // Impulse, then angular impulse, each over the mass. Before the substeps it holds a hover car's
   // change of velocity from kernels/controllers/hover_avoidance.comp.
   ImpulseAccumulator wheel_accumulator;
-  uint64_t wheel_contacts[MAX_WHEELS]; // keys of the casts at the tick's end; see
-                                       // physics/collision/wheel_contact.h
-  uint32_t supports[MAX_WHEELS];       // the slot that each of `wheel_contacts` hit
-  // Keys of the casts at the tick's start, or a hover car's walls; see
-  // physics/levels/hover_walls.h.
-  uint64_t first_wheel_contacts[MAX_WHEELS];
-  DebrisKeys debris[MAX_WHEELS];
 };
 
 // A solver body's state in the graph colouring.

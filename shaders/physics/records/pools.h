@@ -12,7 +12,8 @@
 #define POOL_MANIFOLDS 2u
 #define POOL_WORK_WORDS 3u // in which the parts of a large pair combine their results
 #define POOL_PARTS 4u      // of the narrow phase's large jobs; see kernels/common/job_parts.glsl
-#define POOL_COUNT 5u
+#define POOL_FIELD_CONTACTS 5u // of the bodies that are near a solid field
+#define POOL_COUNT 6u
 
 // The words in an entry of a pool.
 #define NEIGHBOUR_WORDS 2u

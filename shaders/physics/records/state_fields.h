@@ -52,8 +52,8 @@
 
 // clang-format off
 #define BODY_HEADER_FIELDS(X) \
-  X(generation, UNHASHED, NONE, BY_HAND, BY_HAND, BY_HAND) \
-  X(model,      DERIVED,  NONE, NONE,    BY_HAND, NONE)
+  X(generation,     UNHASHED, NONE, BY_HAND, BY_HAND, BY_HAND) \
+  X(controller_ref, DERIVED,  NONE, NONE,    BY_HAND, NONE)
 
 #define BODY_STATE_FIELDS(X) \
   X(position.cell,    SAVED, RANGE(-SAVED_MAX_POSITION, SAVED_MAX_POSITION), \
@@ -81,13 +81,13 @@
   X(restitution,       PROP,     RANGE(0, 1),               NUMBER(restitution),       NONE,    NONE) \
   X(linear_damping,    PROP,     RANGE(0, 1000),            NUMBER(linear_damping),    NONE,    NONE) \
   X(angular_damping,   PROP,     RANGE(0, 1000),            NUMBER(angular_damping),   NONE,    NONE) \
-  X(role,              PROP,     NONE,                      BY_HAND,                   BY_HAND, NONE) \
+  X(body_type,         PROP,     NONE,                      BY_HAND,                   BY_HAND, NONE) \
   X(flags,             SAVED,    NONE,                      BY_HAND,                   BY_HAND, BY_HAND) \
   X(filter_bits,       SAVED,    NONE,                      BY_HAND,                   NONE,    BY_HAND) \
   X(teleports,         SAVED,    NONE,                      NUMBER(teleports),         NONE,    BY_HAND) \
   X(contact_threshold, UNHASHED, RANGE(0, 1e11f),           NUMBER(contact_threshold), NONE,    NONE) \
   X(look,              UNHASHED, NONE,                      BY_HAND,                   NONE,    BY_HAND) \
-  X(own_role,          DERIVED,  NONE,                      NONE,                      NONE,    NONE) \
+  X(controller,        PROP,     NONE,                      BY_HAND,                   NONE,    NONE) \
   X(radius,            DERIVED,  NONE,                      NONE,                      NONE,    NONE) \
   X(reach,             DERIVED,  NONE,                      NONE,                      NONE,    NONE) \
   X(sdf,               DERIVED,  NONE,                      NONE,                      NONE,    NONE)
@@ -116,7 +116,7 @@
   X(terrain_pair,       SCRATCH,   NONE, NONE,    NONE, NONE) \
   X(field_pair,         SCRATCH,   NONE, NONE,    NONE, NONE) \
   X(explosions_applied, SCRATCH,   NONE, NONE,    NONE, NONE) \
-  X(padding,            SCRATCH,   NONE, NONE,    NONE, NONE)
+  X(field_contacts,     SCRATCH,   NONE, NONE,    NONE, NONE)
 
 // A force counts only with BODY_FLAG_FORCED.
 #define FORCE_FIELDS(X) \
@@ -134,27 +134,9 @@
   X(start_orientation, SCRATCH,   NONE, NONE,    NONE, NONE) \
   X(padding,           SCRATCH,   NONE, NONE,    NONE, NONE)
 
-#define VEHICLE_FIELDS(X) \
-  X(wheel_impulse,         CACHED, FINITE, \
-    APPENDED(impulses), NONE, PER_MASS(wheel_sums, 0)) \
-  X(wheel_angular_impulse, CACHED, FINITE, \
-    APPENDED(impulses), NONE, PER_MASS(wheel_sums, 3)) \
-  X(steer_angle,           SAVED,  RANGE(-SAVED_MAX_STEER, SAVED_MAX_STEER), \
-    NUMBER(steer_angle), NUMBER(steer_angle), STEPS(driver, 0, OWN_FINE_STEPS)) \
-  X(turbo_used,            SAVED,  RANGE(0, 1), \
-    NUMBER(turbo_used), COMPUTED(turbo, 1 - record->turbo_used), STEPS(driver, 1, OWN_FINE_STEPS)) \
-  X(jump_wait,             SAVED,  RANGE(0, SAVED_MAX_SECONDS), \
-    NUMBER(jump_wait), NONE, STEPS(driver, 2, OWN_FINE_STEPS)) \
-  X(overturned_seconds,    SAVED,  RANGE(0, SAVED_MAX_SECONDS), \
-    NUMBER(lying_time), NONE, STEPS(driver, 3, OWN_FINE_STEPS)) \
-  X(righting_time_left,    SAVED,  RANGE(0, RIGHTING_TIME), \
-    NUMBER(righting_time_left), NONE, STEPS(driver, 4, OWN_FINE_STEPS)) \
-  X(contact_count,         CACHED, NONE, \
-    BY_HAND, NONE, NONE) \
-  X(hull_contacts,         SAVED,  NONE, \
-    NUMBER(hull_contacts), NUMBER(hull_contacts), FLAG(hull_touches)) \
-  X(ground_velocity,       SAVED,  RANGE(-1e12f, 1e12f), \
-    OPTIONAL_VECTOR(ground_velocity), NONE, SPARSE(carried, OWN_VELOCITY_STEPS))
+#define WHEEL_LOAD_FIELDS(X) \
+  X(impulse,         CACHED, FINITE, APPENDED(impulses), NONE, NONE) \
+  X(angular_impulse, CACHED, FINITE, APPENDED(impulses), NONE, NONE)
 
 #define WHEEL_FIELDS(X) \
   X(compression,     SAVED,  RANGE(-1e4f, 1e4f), \
@@ -172,12 +154,6 @@
 #define CACHED_CONTACT_FIELDS(X) \
   X(feature, CACHED, NONE,   APPENDED(features), NONE, NONE) \
   X(impulse, CACHED, FINITE, APPENDED(impulses), NONE, NONE)
-
-#define HOVER_STATE_FIELDS(X) \
-  X(carrier_velocity, SAVED, RANGE(-1e12f, 1e12f), \
-    IN(hover, VECTOR(carried)), NONE, STEPS(carried, 0, OWN_VELOCITY_STEPS)) \
-  X(detail,           SAVED, NONE, BY_HAND, BY_HAND, BY_HAND) \
-  X(has_moved,        SAVED, NONE, PRESENCE(hover), NONE, PRESENCE(carried))
 
 // The hash and checkpoints take a joint as joint_lasting_state leaves it.
 #define JOINT_LENGTH RANGE(-SAVED_MAX_METRES, SAVED_MAX_METRES)
@@ -217,7 +193,7 @@
   X(center_offset,         SCRATCH, NONE,            NONE,                 NONE, NONE) \
   X(padding,               SCRATCH, NONE,            NONE,                 NONE, NONE)
 
-// Each record with its table.
+// Each record with its table. A controller's state has its table in the kind's own file.
 #define EACH_COMPONENT(C) \
   C(BodyHeader, BODY_HEADER_FIELDS) \
   C(BodyState, BODY_STATE_FIELDS) \
@@ -226,10 +202,9 @@
   C(BodyTickState, BODY_TICK_STATE_FIELDS) \
   C(Force, FORCE_FIELDS) \
   C(BodyExtras, BODY_EXTRAS_FIELDS) \
-  C(Vehicle, VEHICLE_FIELDS) \
+  C(WheelLoad, WHEEL_LOAD_FIELDS) \
   C(Wheel, WHEEL_FIELDS) \
   C(CachedContact, CACHED_CONTACT_FIELDS) \
-  C(HoverState, HOVER_STATE_FIELDS) \
   C(Joint, JOINT_FIELDS)
 // clang-format on
 

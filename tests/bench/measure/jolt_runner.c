@@ -28,9 +28,9 @@ static void describe_vehicle(const VehicleModel *model, JoltScene *scene) {
                  scene->kind == JOLT_CARS ? wheel->hub : model->hover.engines[i]);
   }
   scene->ride_height = model->hover.ride_height;
-  scene->thrust = model->hover.thrust;
-  scene->drag = model->hover.drag;
-  scene->turn_rate = model->hover.turn_rate;
+  scene->thrust = model->parameters[HOVER_THRUST];
+  scene->drag = model->parameters[HOVER_DRAG];
+  scene->turn_rate = model->parameters[HOVER_TURN_RATE];
 }
 
 static void write_scene(const BenchScene *scene, const BenchSim *bench,
@@ -76,7 +76,7 @@ bool jolt_runner_write_scene(JoltRunner *jolt, const BenchScene *scene, BenchSim
       write_scene(scene, bench, &readbacks->properties, jolt->scene_file);
     }
     for (uint32_t i = 0; i < count; i++) {
-      JoltBody body = {.is_static = readbacks[i].properties.role == ROLE_STATIC};
+      JoltBody body = {.is_static = readbacks[i].properties.body_type != BODY_DYNAMIC};
       write_vector(body.center,
                    vector_of_point(point_of_position(readbacks[i].state.body.position)));
       memcpy(body.orientation, &readbacks[i].state.body.orientation, sizeof body.orientation);

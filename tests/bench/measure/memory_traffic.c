@@ -14,7 +14,7 @@ enum {
   CELL = sizeof(GridCell),
   TICK_STATE = sizeof(BodyTickState) - sizeof(SleepState),
   MASS = offsetof(BodyProperties, friction) - offsetof(BodyProperties, mass),
-  VEHICLE = sizeof(Vehicle),
+  VEHICLE = sizeof(WheeledState),
   WHEELS = 4 * sizeof(Wheel),
   WHEEL_CONTACTS = 4 * sizeof(uint64_t),
   GROUND = 4 * sizeof(float), // one cell's corners
@@ -30,7 +30,7 @@ enum {
   MANIFOLD = sizeof(Manifold),
   IMPULSES = MANIFOLD_POINTS * sizeof(PointImpulse),
   CACHED = sizeof(CacheEntry),
-  SAMPLES = offsetof(FieldSamples, points),
+  SAMPLES = sizeof(HoverSamples),
   JOINT = sizeof(Joint),
   PAIR_SHAPES = PAIR_BODIES + 2 * (BODY + BOX),
   LONE_CAR = 2 * (BODY + VEHICLE + WHEELS) + 4 * GROUND,
@@ -61,7 +61,7 @@ static const struct {
     [KERNEL_SAMPLE_FIELDS] = {LIST_SAMPLE_NEAR, BODY + SAMPLES + 5 * GROUND},
     [KERNEL_PREPARE_BODIES] = {LIST_SOLVER_BODIES, TICK_STATE + BODY + MASS + SOLVER_BODY +
                                                        2 * ACCUMULATOR + COLOURING},
-    [KERNEL_FIELD_MANIFOLDS] = {LIST_SOLVER_HOVER, BODY + SAMPLES},
+    [KERNEL_FIELD_MANIFOLDS] = {LIST_CONTROLLED, BODY + SAMPLES},
     [KERNEL_BOX_TERRAIN_MANIFOLDS] = {LIST_HULLS, BODY + BOX + KEYS + MANIFOLD},
     [KERNEL_PREPARE_CONTACTS] = {LIST_TOUCHING,
                                  PAIR +
@@ -70,7 +70,7 @@ static const struct {
     [KERNEL_WARM_START_JOINTS] = {OVER_JOINTS, JOINT + 2 * (SOLVER_STATE + ACCUMULATOR)},
     [KERNEL_COLOUR_PAIRS] = {OVER_ROUNDS, PAIR_BODIES + 2 * COLOURING},
     [KERNEL_SORT_BY_COLOUR] = {LIST_TOUCHING, 4 * sizeof(uint32_t)},
-    [KERNEL_HOVER_ENGINES] = {LIST_SOLVER_HOVER, SOLVER_STATE + SAMPLES + 2 * ACCUMULATOR},
+    [KERNEL_APPLY_CONTROLLERS] = {LIST_CONTROLLED, SOLVER_STATE + SAMPLES + 2 * ACCUMULATOR},
     [KERNEL_TERRAIN_VEHICLES] = {LIST_TERRAIN_VEHICLES, SOLVER_BODY + 2 * VELOCITIES + ACTUATION +
                                                             VEHICLE + 2 * WHEELS + 4 * GROUND},
     [KERNEL_SUPPORTED_VEHICLES] = {LIST_SUPPORTED_VEHICLES,
@@ -85,14 +85,14 @@ static const struct {
     [KERNEL_FINALIZE_BODIES] = {LIST_SOLVER_BODIES, TICK_STATE + SOLVER_STATE + 2 * BODY},
     [KERNEL_LONE_VEHICLE_NEAR] = {LIST_LONE_NEAR, LONE_CAR + KEYS},
     [KERNEL_LONE_VEHICLE_CLEAR] = {LIST_LONE_CLEAR, LONE_CAR},
-    [KERNEL_LONE_HOVER_FAR] = {LIST_LONE_HOVER_FAR, 2 * (BODY + VEHICLE) + GROUND},
-    [KERNEL_LONE_HOVER_NEAR] = {LIST_LONE_HOVER_NEAR, 2 * (BODY + VEHICLE) + SAMPLES},
+    [KERNEL_LONE_HOVER_FAR] = {LIST_LONE_HOVER_FAR, 2 * (BODY + sizeof(HoverState)) + GROUND},
+    [KERNEL_LONE_HOVER_NEAR] = {LIST_LONE_HOVER_NEAR, 2 * (BODY + sizeof(HoverState)) + SAMPLES},
     [KERNEL_PACK_BODIES] = {OVER_BODIES, BODY + BOX + sizeof(PackedBody)},
 };
 
 // How often a kernel of the solve goes over its items in each substep.
 static const uint32_t per_substep[KERNEL_COUNT] = {
-    [KERNEL_WARM_START_JOINTS] = 1,    [KERNEL_HOVER_ENGINES] = 1,
+    [KERNEL_WARM_START_JOINTS] = 1,    [KERNEL_APPLY_CONTROLLERS] = 1,
     [KERNEL_TERRAIN_VEHICLES] = 1,     [KERNEL_SUPPORTED_VEHICLES] = 1,
     [KERNEL_INTEGRATE_VELOCITIES] = 1, [KERNEL_SOLVE_JOINTS_SMALL] = 2,
     [KERNEL_SOLVE_CONTACTS] = 2,       [KERNEL_INTEGRATE_POSITIONS] = 1};
@@ -120,7 +120,8 @@ static MemoryTraffic traffic_of_copies(const BenchSim *bench, Pass pass) {
   double count = bench->count;
   if (pass == PASS_UPLOAD) {
     return (MemoryTraffic){bench->count, 2 * count * CELL,
-                           bench->controls != NULL ? count * sizeof(PackedControls) : 0};
+                           bench->controls != NULL ? count * sizeof(uint32_t[WHEELED_CONTROL_WORDS])
+                                                   : 0};
   }
   return pass == PASS_READBACK ? (MemoryTraffic){bench->count, 0, count * sizeof(PackedBody)}
                                : (MemoryTraffic){0};

@@ -19,8 +19,10 @@ bool run_check_read(const BenchSim *bench, uint32_t touching_pairs, RunCheck *ch
       double ground = bench->world->low.y;
       heightmap_surface(&bench->world->terrain->map, center.x, center.z, &ground);
       check->below_ground += center.y < ground + bench->lift;
-      check->distant += readbacks[i].distant;
-      check->touching += state->vehicle.contact_count > 0;
+      check->distant +=
+          readbacks[i].properties.controller == CONTROLLER_HOVER && state->hover.is_distant != 0;
+      check->touching += readbacks[i].properties.controller == CONTROLLER_WHEELED &&
+                         state->wheeled.contact_count > 0;
       check->mean_speed += (double)v3_length(state->body.velocity) / bench->count;
     }
   }

@@ -98,7 +98,7 @@ static bool build_level(BenchSim *bench, Status *status) {
   if (ok) {
     printf("level   %u triangles loaded in %.2f s\n", 2 * cells * cells, seconds);
     def.properties = body_properties_of_shape(shape_def_of_mesh(def.collider->mesh), 1);
-    def.properties.role = ROLE_STATIC;
+    def.properties.body_type = BODY_STATIC;
     def.properties.friction = 1;
     uint64_t id = 0;
     ok = body_spawn(bench->sim, bench->world, &def,
@@ -111,9 +111,9 @@ static bool build_level(BenchSim *bench, Status *status) {
 // With a level of detail, one viewer stands in the middle.
 static bool build_hover(BenchSim *bench, Status *status) {
   VehicleModel car = hover_model_built_in();
-  car.hover.thrust = 5;
-  car.hover.drag = 0.3f;
-  car.hover.turn_rate = weave_angle;
+  car.parameters[HOVER_THRUST] = 5;
+  car.parameters[HOVER_DRAG] = 0.3f;
+  car.parameters[HOVER_TURN_RATE] = weave_angle;
   double middle = ground_side(bench->count) / 2.0;
   return build_grid(bench, car, status) &&
          field_set_viewers(bench->sim, bench->world, &(Point){middle, 0, middle}, 1, status);

@@ -31,7 +31,7 @@ static bool build_walls(BenchSim *bench, double width, Status *status) {
         .shape_type = SHAPE_BOX,
         .extent = {i < 2 ? 0.5 : width / 2 + 1, wall_height, i < 2 ? width / 2 + 1 : 0.5}};
     BodyDef wall = {.properties = body_properties_of_shape(shape, 1)};
-    wall.properties.role = ROLE_STATIC;
+    wall.properties.body_type = BODY_STATIC;
     wall.properties.friction = 0.5f;
     Motion motion = {.position = {i < 2 ? across : along, wall_height - 1, i < 2 ? along : across},
                      .orientation.w = 1};

@@ -36,7 +36,7 @@ static bool build(BenchSim *bench, Status *status) {
     uint32_t column = i % across;
     Point center = {column, CLEARANCE + across - row, 0};
     Motion motion = {.position = center, .orientation.w = 1};
-    sphere.properties.role = row == 0 ? ROLE_STATIC : ROLE_PROP;
+    sphere.properties.body_type = row == 0 ? BODY_STATIC : BODY_DYNAMIC;
     ok = body_spawn(bench->sim, bench->world, &sphere, &motion, &bench->ids[i], status);
     if (ok && row > 0) {
       bench_add_joint(bench, (BenchJoint){{i, i - across}, {center.x, center.y + 0.5, 0}});

@@ -38,7 +38,7 @@ bool checkpoint_staging_capture(CheckpointStaging *staging, CheckpointExtent ext
   memcpy(staging->joints, gpu->joints, extent.joints * sizeof(Joint));
   for (uint32_t i = 0; i < extent.slots; i++) {
     staging->slots[i] = gpu->slots[i];
-    staging->slots[i].controls = gpu->tables.controls[i];
+    load_controls(gpu, i, &staging->slots[i]);
   }
   return true;
 }

@@ -8,6 +8,7 @@
 #include "tests/fuzz/device/store.h"
 
 enum { MOST_PAGES = 256, MOST_JOINTS = 4096, MOST_MODELS = 8192, REPORT_PERIOD = 4 };
+enum { MAX_POOL_ENTRIES = 64 * PAGE_SLOTS };
 static const float breaking_force = 1000;
 
 #define REQUIRE_FINITE(record, first, last)                                                        \
@@ -58,8 +59,7 @@ Gpu *gpu_create(const GpuConfig *config, Status *status) {
                         .shape_words = (uint32_t)(config->shape_bytes / sizeof(float)),
                         .manifolds = (uint32_t)config->manifolds};
   gpu->tables =
-      (GpuTables){.controls = memory_zeroed(slot_count(gpu), sizeof(PackedControls)),
-                  .pages = memory_zeroed(config->pages, sizeof(Page)),
+      (GpuTables){.pages = memory_zeroed(config->pages, sizeof(Page)),
                   .worlds = memory_zeroed(config->worlds, sizeof(WorldRecord)),
                   .models = models,
                   .fields = fields,
@@ -70,6 +70,9 @@ Gpu *gpu_create(const GpuConfig *config, Status *status) {
                   .staging = staging,
                   .readbacks = memory_resize(NULL, config->readbacks, sizeof(BodyReadback)),
                   .queries = &field_queries};
+  for (uint32_t controller = CONTROLLER_NONE + 1; controller < CONTROLLER_COUNT; controller++) {
+    gpu_reserve(gpu, controller_capacity(controller), GPU_FIRST_POOL_PAGES * PAGE_SLOTS, status);
+  }
   gpu->slots = slots;
   for (size_t i = 0; i < slot_count(gpu); i++) {
     slots[i].header = (BodyHeader){0};
@@ -82,16 +85,51 @@ Gpu *gpu_create(const GpuConfig *config, Status *status) {
 }
 
 void gpu_destroy(Gpu *gpu) {
-  void *blocks[] = {gpu->tables.controls,    gpu->tables.pages,     gpu->tables.worlds,
-                    gpu->tables.joint_words, gpu->tables.readbacks, gpu->joints,
-                    gpu->crossings.data,     gpu->reports.data};
+  void *blocks[] = {gpu->tables.pages,     gpu->tables.worlds, gpu->tables.joint_words,
+                    gpu->tables.readbacks, gpu->joints,        gpu->crossings.data,
+                    gpu->reports.data};
   for (size_t i = 0; i < COUNT_OF(blocks); i++) {
     free(blocks[i]);
+  }
+  for (uint32_t controller = 0; controller < CONTROLLER_COUNT; controller++) {
+    free(gpu_controls_table(&gpu->tables, controller).words);
   }
   for (size_t i = 0; i < GPU_RING_SLOTS; i++) {
     free(gpu->ring[i]);
   }
   free(gpu);
+}
+
+#define REPLACE_CONTROLS(NAME, name, State) gpu->tables.name##_controls = words;
+
+// Only the controllers' pools grow, and their tables move when they do.
+bool gpu_reserve(Gpu *gpu, Capacity capacity, uint32_t entries, Status *status) {
+  uint32_t controller = capacity - controller_capacity(CONTROLLER_NONE);
+  require(controller > CONTROLLER_NONE && controller < CONTROLLER_COUNT);
+  require(entries > gpu->pool_entries[controller]);
+  if (entries > MAX_POOL_ENTRIES) {
+    return status_fail(status, STATUS_FULL, "", "the stand-in has no more memory");
+  }
+  ControlsTable old = gpu_controls_table(&gpu->tables, controller);
+  uint32_t *words = memory_zeroed(entries, old.entry_words * sizeof *words);
+  for (size_t i = 0; i < (size_t)gpu->pool_entries[controller] * old.entry_words; i++) {
+    words[i] = old.words[i];
+  }
+  free(old.words);
+  FOR_KIND(REPLACE_CONTROLS)
+  gpu->pool_entries[controller] = entries;
+  return true;
+}
+
+#define COPY_CONTROLS(NAME, name, State)                                                           \
+  memcpy(state->name##_controls, gpu->tables.name##_controls + entry * NAME##_CONTROL_WORDS,       \
+         sizeof state->name##_controls);
+
+void load_controls(const Gpu *gpu, uint32_t slot, SlotState *state) {
+  uint32_t controller =
+      state->header.generation != 0 ? state->properties.controller : CONTROLLER_NONE;
+  size_t entry = ref_entry(state->header.controller_ref, slot);
+  FOR_KIND(COPY_CONTROLS)
 }
 
 const GpuInfo *gpu_info(const Gpu *gpu) { return &gpu->info; }
@@ -114,20 +152,25 @@ bool gpu_set_functions(Gpu *gpu, const char *const *functions, uint32_t count, S
   return true;
 }
 
+#define CONTROLS_COUNT(NAME, name, State)                                                          \
+  [GPU_TABLE_##NAME##_CONTROLS] =                                                                  \
+      (size_t)gpu->pool_entries[CONTROLLER_##NAME] * NAME##_CONTROL_WORDS,
+
 void gpu_mark_dirty(Gpu *gpu, GpuTable table, uint32_t index) {
-  const size_t counts[GPU_TABLE_COUNT] = {[GPU_TABLE_CONTROLS] = slot_count(gpu),
-                                          [GPU_TABLE_PAGES] = gpu->config.pages,
+  const size_t counts[GPU_TABLE_COUNT] = {[GPU_TABLE_PAGES] = gpu->config.pages,
                                           [GPU_TABLE_WORLDS] = gpu->config.worlds,
                                           [GPU_TABLE_MODELS] = gpu->config.models,
                                           [GPU_TABLE_FIELDS] = GPU_MAX_FIELDS,
                                           [GPU_TABLE_FIELD_INDEX] = FIELD_INDEX_WORDS,
                                           [GPU_TABLE_TRIGGERS] = MAX_TRIGGERS,
-                                          [GPU_TABLE_JOINT_WORDS] = joint_word_count(&gpu->config)};
+                                          [GPU_TABLE_JOINT_WORDS] = joint_word_count(&gpu->config),
+                                          EACH_KIND(CONTROLS_COUNT)};
   require(index < counts[table]);
   if (table == GPU_TABLE_MODELS) {
     require(models[index].wheel_count <= MAX_WHEELS);
     REQUIRE_FINITE(models[index], origin, righting_delay);
     REQUIRE_FINITE(models[index], wheels, hover);
+    REQUIRE_FINITE(models[index], parameters, parameters);
   } else if (table == GPU_TABLE_FIELDS) {
     REQUIRE_FINITE(fields[index], position.offset, friction);
   } else if (table == GPU_TABLE_TRIGGERS) {
@@ -155,11 +198,17 @@ void check_slot(const Gpu *gpu, const SlotState *slot) {
   if (slot->header.generation == 0) {
     return;
   }
-  require(properties->shape_type < SHAPE_TYPE_COUNT && properties->own_role <= ROLE_HOVER);
+  require(properties->shape_type < SHAPE_TYPE_COUNT && properties->body_type <= BODY_KINEMATIC);
   require(!shape_has(properties->shape_type, TRAIT_COOKED) ||
           properties->sdf.first_word < gpu->info.shape_words);
-  require(properties->own_role < ROLE_WHEELED || slot->header.model < gpu->config.models);
-  require(slot->vehicle.contact_count <= MAX_CONTACTS);
+  require(properties->controller < CONTROLLER_COUNT);
+  if (properties->controller != CONTROLLER_NONE) {
+    uint32_t ref = slot->header.controller_ref;
+    require(ref_model(ref) < gpu->config.models);
+    require(models[ref_model(ref)].controller == properties->controller);
+    require(ref_entry(ref, 0) < gpu->pool_entries[properties->controller]);
+    require(slot->wheeled.contact_count <= MAX_CONTACTS);
+  }
   require(slot->tick_state.world < gpu->config.worlds);
   REQUIRE_FINITE(slot->body, position.offset, angular_velocity);
   REQUIRE_FINITE(slot->extras.force, linear, point);
@@ -195,7 +244,7 @@ static void apply(Gpu *gpu, const Command *command) {
     slot->properties.flags =
         (slot->properties.flags & ~BODY_FLAG_FROZEN) | command->properties.flags;
   } else if (command->kind == COMMAND_RETUNE) {
-    slot->header.model = command->header.model;
+    slot->header.controller_ref = command->header.controller_ref;
   }
   check_slot(gpu, slot);
 }
@@ -232,11 +281,12 @@ static void step_slot(Gpu *gpu, const GpuWork *work, Page page, uint32_t lane) {
   SlotState *slot = &gpu->slots[page.first_slot + lane];
   const WorldRecord *world = &gpu->tables.worlds[page.world];
   uint32_t index = page.first_index + lane;
-  if (slot->header.generation == 0 || slot->properties.role == ROLE_STATIC) {
+  if (slot->header.generation == 0 || slot->properties.body_type != BODY_DYNAMIC) {
     return;
   }
   BodyState *body = &slot->body;
-  body->velocity.z += (float)(int16_t)gpu->tables.controls[page.first_slot + lane].axes / 1e5f;
+  load_controls(gpu, page.first_slot + lane, slot);
+  body->velocity.z += slot_state_controls(slot).throttle / 3;
   body->position =
       position_move(body->position, v3_scale(body->velocity, gpu->config.tick_seconds));
   if ((gpu->ticks + lane) % REPORT_PERIOD == 0 && work->has_thresholds) {
@@ -268,8 +318,9 @@ static PackedBody pack_body(const SlotState *slot, uint32_t index) {
         (uint16_t)(int32_t)(slot->body.velocity.z * QUANTIZED_VELOCITY_STEPS);
     packed.state.flags_and_steer = (slot->properties.teleports & 0xffU) << 1U;
     packed.look = slot->properties.look;
-    packed.size =
-        slot->properties.own_role == ROLE_WHEELED ? models[slot->header.model].wheel_count : 0;
+    packed.size = controller_has(slot->properties.controller, CONTROLLER_HAS_WHEELS)
+                      ? models[ref_model(slot->header.controller_ref)].wheel_count
+                      : 0;
     packed.compressions = packed.size > 0 ? (uint32_t)packed.state.position.z & 0xfU : 0;
   }
   return packed;

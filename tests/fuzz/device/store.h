@@ -11,7 +11,8 @@ struct Gpu {
   GpuInfo info;
   GpuTables tables;
   uint32_t ticks;
-  SlotState *slots;
+  SlotState *slots; // Each has its controller's state too, in place of a pool.
+  uint32_t pool_entries[CONTROLLER_COUNT];
   Joint *joints;
   PackedBody *ring[GPU_RING_SLOTS];
   Bytes reports;
@@ -19,6 +20,9 @@ struct Gpu {
 };
 
 static inline size_t slot_count(const Gpu *gpu) { return (size_t)gpu->config.pages * PAGE_SLOTS; }
+
+// Copies a body's controls from the host's table.
+void load_controls(const Gpu *gpu, uint32_t slot, SlotState *state);
 
 // Each aborts on what a kernel could not be trusted with.
 void check_slot(const Gpu *gpu, const SlotState *slot);

@@ -54,7 +54,7 @@ Test(sim_loop, a_driver_steers_each_tick_once_just_before_it) {
     turn_wheel(&by_hand);
     car_world_step(&by_hand.fixture, 1);
   }
-  float expected = car_world_read_back(&by_hand.fixture, by_hand.car).state.vehicle.steer_angle;
+  float expected = car_world_read_back(&by_hand.fixture, by_hand.car).state.wheeled.steer_angle;
   cr_assert_neq(expected, 0);
   car_world_destroy(&by_hand.fixture);
 
@@ -70,7 +70,7 @@ Test(sim_loop, a_driver_steers_each_tick_once_just_before_it) {
 
   cr_assert(driven.was_always_due);
   cr_assert_eq(driven.fixture.world->tick, TICKS);
-  cr_assert_eq(car_world_read_back(&driven.fixture, driven.car).state.vehicle.steer_angle,
+  cr_assert_eq(car_world_read_back(&driven.fixture, driven.car).state.wheeled.steer_angle,
                expected);
   sem_destroy(&driven.ended);
   car_world_destroy(&driven.fixture);

@@ -18,14 +18,14 @@ TestSuite(pilot, .init = set_up, .fini = tear_down);
 
 static void offer(uint64_t tick, float throttle, bool jump) {
   input_buffer_add(&pilot, tick,
-                   (QuantizedControls){.controls = {.throttle = throttle, .jump = jump}});
+                   (Controls){.throttle = throttle, .buttons = jump ? BUTTON_JUMP : 0});
 }
 
 static Controls take(void) {
-  QuantizedControls steering;
+  Controls steering;
   uint64_t input_tick = 0;
   input_buffer_take(&pilot, &steering, &input_tick);
-  return steering.controls;
+  return steering;
 }
 
 Test(pilot, an_input_acts_in_its_tick_and_holds_until_250_ms_after_it_came) {
@@ -55,8 +55,8 @@ Test(pilot, a_hoard_of_late_inputs_acts_as_its_newest_and_keeps_a_press) {
   cr_assert_eq(slack, -100);
   cr_assert_not(input_buffer_take_slack(&pilot, &slack));
   Controls first = take();
-  cr_assert(first.throttle == 0.5f && first.jump);
-  cr_assert_not(take().jump);
+  cr_assert(first.throttle == 0.5f && first.buttons == BUTTON_JUMP);
+  cr_assert_not((take().buttons == BUTTON_JUMP));
 }
 
 Test(pilot, each_press_acts_once_through_seeded_delays_and_copies) {
@@ -71,7 +71,7 @@ Test(pilot, each_press_acts_once_through_seeded_delays_and_copies) {
         offer(START + (uint64_t)stamp, 1, stamp % EVERY == 0);
       }
     }
-    jumps += take().jump;
+    jumps += (take().buttons == BUTTON_JUMP);
   }
   cr_assert_eq(jumps, TICKS / EVERY);
 }

@@ -127,7 +127,7 @@ static Collider *upload(Collider *collider) {
 static BodyDef define_level(Collider *collider) {
   BodyDef def = {body_properties_of_shape(shape_def_of_mesh(collider->mesh), 1),
                  .collider = collider};
-  def.properties.role = ROLE_STATIC;
+  def.properties.body_type = BODY_STATIC;
   return def;
 }
 

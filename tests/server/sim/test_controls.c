@@ -5,7 +5,7 @@
 #include "tests/support/random.h"
 
 // Enough for several threads to share, with pieces that end inside pages.
-enum { CARS = 20000 };
+enum { CARS = 20000, AXIS_STEPS = 32767 };
 
 static uint64_t ids[CARS];
 static Controls first[CARS];
@@ -14,16 +14,16 @@ static Controls second[CARS];
 static Controls random_controls(Random *random) {
   return (Controls){.throttle = random_between(random, -1, 1),
                     .steer = random_between(random, -1, 1),
-                    .jump = random_between(random, 0, 1) < 0.1f};
+                    .buttons = random_between(random, 0, 1) < 0.1f ? BUTTON_JUMP : 0};
 }
 
 static void check_table(const CarWorld *fixture, bool holds_presses) {
   for (uint32_t i = 0; i < CARS; i++) {
-    Controls held = controls_unpack(
-        fixture->sim->tables->controls[world_slot(fixture->world, id_index(ids[i]))]);
+    Controls held = body_controls(fixture->sim, fixture->world, ids[i]);
     cr_assert_float_eq(held.throttle, second[i].throttle, 1.0 / AXIS_STEPS);
     cr_assert_float_eq(held.steer, second[i].steer, 1.0 / AXIS_STEPS);
-    cr_assert_eq(held.jump, holds_presses && (first[i].jump || second[i].jump), "car %u", i);
+    cr_assert_eq(held.buttons, holds_presses ? first[i].buttons | second[i].buttons : 0, "car %u",
+                 i);
   }
 }
 

@@ -94,12 +94,12 @@ Test(fields, the_c_build_of_the_hover_car_tracks_the_device_within_a_centimetre_
   fields.table = &own_field;
 
   uint64_t ids[CARS];
-  StepState states[CARS] = {0};
+  VehicleState states[CARS] = {0};
   for (int i = 0; i < CARS; i++) {
     Motion motion = {spline.points[i], random_rotation(&random), random_vector(&random, 12),
                      v3_all(0)};
     ids[i] = car_world_spawn(&fixture, motion);
-    states[i].own.body = car_world_read_back(&fixture, ids[i]).state.body;
+    states[i].body = car_world_read_back(&fixture, ids[i]).state.body;
   }
   while (track_job_advance(sim, bake, &status) == PROGRESS_AGAIN) {
   }
@@ -111,15 +111,17 @@ Test(fields, the_c_build_of_the_hover_car_tracks_the_device_within_a_centimetre_
   for (int tick = 0; tick < TICKS; tick++) {
     for (int i = 0; i < CARS; i++) {
       Vec3 axes = random_vector(&random, 1);
-      Controls controls = controls_with_strafe(
-          (Controls){.throttle = axes.x, .steer = axes.y, .turbo = i % 2 == 0}, axes.z);
+      Controls controls = {.throttle = axes.x,
+                           .steer = axes.y,
+                           .strafe = axes.z,
+                           .buttons = i % 2 == 0 ? BUTTON_TURBO : 0};
       body_set_controls(sim, fixture.world, ids[i], controls);
-      vehicle_step(&states[i], &fixture.car, controls_pack(controls), &around);
+      vehicle_step(&states[i], &fixture.car, controls, &around);
     }
     car_world_step(&fixture, 1);
   }
   for (int i = 0; i < CARS; i++) {
-    Vec3 apart = position_difference(states[i].own.body.position,
+    Vec3 apart = position_difference(states[i].body.position,
                                      car_world_read_back(&fixture, ids[i]).state.body.position);
     cr_assert_lt(v3_length(apart), 0.01, "car %d is %g m off", i, (double)v3_length(apart));
   }

@@ -14,11 +14,10 @@ typedef struct Play {
   uint32_t still_ticks[ACTS];
 } Play;
 
-static uint64_t spawn_box(CarWorld *fixture, Point position, uint32_t role, uint32_t traits) {
+static uint64_t spawn_box(CarWorld *fixture, Point position, BodyType type) {
   BodyDef box = {.properties = body_properties_of_shape(
                      (ShapeDef){.shape_type = SHAPE_BOX, .extent = {0.5, 0.5, 0.5}}, 100)};
-  box.properties.role = box.properties.own_role = role;
-  box.properties.flags = traits;
+  box.properties.body_type = type;
   uint64_t id = 0;
   Status status;
   cr_assert(body_spawn(fixture->sim, fixture->world, &box, &(Motion){position, .orientation.w = 1},
@@ -61,9 +60,9 @@ static void perform(Sim *sim, const TestTerrain *terrain, bool is_prodded, Play 
   sim->tables->worlds[fixture.world->index].sleeps = 1;
   uint64_t boxes[BOXES];
   for (uint32_t i = 0; i < BOXES; i++) {
-    boxes[i] = spawn_box(&fixture, (Point){10, 0.5 + i, 10}, ROLE_PROP, 0);
+    boxes[i] = spawn_box(&fixture, (Point){10, 0.5 + i, 10}, BODY_DYNAMIC);
   }
-  uint64_t platform = spawn_box(&fixture, (Point){20, 5, 10}, ROLE_STATIC, BODY_FLAG_KINEMATIC);
+  uint64_t platform = spawn_box(&fixture, (Point){20, 5, 10}, BODY_KINEMATIC);
   uint64_t car = car_world_spawn(&fixture, (Motion){{20, 1, 20}, .orientation.w = 1});
   for (uint32_t number = 0; number < ACTS; number++) {
     act(&fixture, number, boxes, platform, car);

@@ -11,13 +11,13 @@
 
 enum { CARS = 48, TICKS = 30 };
 
-static void tick_on_cpu(StepState *state, const CarWorld *fixture, const TestTerrain *terrain,
+static void tick_on_cpu(VehicleState *state, const CarWorld *fixture, const TestTerrain *terrain,
                         Controls controls) {
   Surroundings around = {
       vector_of_point(fixture->world->gravity), 1.0f / 60, fixture->sim->substeps,
       .fields = {.terrain_pool = terrain->pool,
                  .terrain = test_terrain_ground(terrain, (Position){0}).terrain}};
-  vehicle_step(state, &fixture->car, controls_pack(controls), &around);
+  vehicle_step(state, &fixture->car, controls, &around);
 }
 
 // Most drive; every fourth slides on its roof.
@@ -41,12 +41,12 @@ static Controls random_controls(Random *random) {
                     .steer = axes.y,
                     .brake = fmaxf(axes.z, 0),
                     .handbrake = buttons.x > 0.7f ? 1 : 0,
-                    .turbo = buttons.y > 0,
-                    .jump = buttons.z > 0.95f};
+                    .buttons =
+                        (buttons.y > 0 ? BUTTON_TURBO : 0) | (buttons.z > 0.95f ? BUTTON_JUMP : 0)};
 }
 
 // What a driver's snapshot says of a car.
-static StepState state_as_sent(CarWorld *fixture, uint64_t id) {
+static VehicleState state_as_sent(CarWorld *fixture, uint64_t id) {
   Frame *frame = NULL;
   Status status;
   fixture->world->wanted = true;
@@ -65,7 +65,7 @@ static void check_parity(Sim *sim, Point origin, bool from_snapshot) {
   CarWorld fixture = car_world_create(sim, &terrain, (Point){0, -9.81, 0});
   Random random = random_seeded(6);
   uint64_t ids[CARS];
-  StepState *predicted = memory_zeroed(CARS, sizeof *predicted);
+  VehicleState *predicted = memory_zeroed(CARS, sizeof *predicted);
   for (int i = 0; i < CARS; i++) {
     ids[i] = spawn_car(&fixture, &random, i);
   }
@@ -73,7 +73,7 @@ static void check_parity(Sim *sim, Point origin, bool from_snapshot) {
   car_world_step(&fixture, 20);
   for (int i = 0; i < CARS; i++) {
     predicted[i] = from_snapshot ? state_as_sent(&fixture, ids[i])
-                                 : (StepState){.own = car_world_read_back(&fixture, ids[i]).state};
+                                 : car_world_read_back(&fixture, ids[i]).state;
   }
   uint32_t contacts = 0;
   for (int tick = 0; tick < TICKS; tick++) {
@@ -81,12 +81,12 @@ static void check_parity(Sim *sim, Point origin, bool from_snapshot) {
       Controls controls = random_controls(&random);
       body_set_controls(sim, fixture.world, ids[i], controls);
       tick_on_cpu(&predicted[i], &fixture, &terrain, controls);
-      contacts += predicted[i].own.vehicle.contact_count;
+      contacts += predicted[i].wheeled.contact_count;
     }
     car_world_step(&fixture, 1);
   }
   for (int i = 0; i < CARS; i++) {
-    BodyState cpu = predicted[i].own.body;
+    BodyState cpu = predicted[i].body;
     BodyState gpu = car_world_read_back(&fixture, ids[i]).state.body;
     Vec3 nose = v3(0.9f, 0.5f, 2);
     Vec3 apart =

@@ -10,9 +10,9 @@
 static const float ridge_depth = 0.1f;
 
 // The hull and its motion in one tick.
-static SweptHull sweep_hull(const HullSolver *solver, BodyState body, const Surroundings *around) {
+static SweptHull sweep_hull(const ContactSet *set, BodyState body, const Surroundings *around) {
   float seconds = around->tick_seconds;
-  SweptHull hull = hull_sweep(model_hull(solver->model), body, v3_all(0), seconds);
+  SweptHull hull = hull_sweep(model_hull(set->model), body, v3_all(0), seconds);
   hull.rotation = v3_scale(hull.rotation, HULL_LOOKAHEAD);
   hull.margin = PAIR_MARGIN + v3_length(around->gravity) * seconds * seconds +
                 0.5f * v3_dot(hull.rotation, hull.rotation) * v3_length(hull.extent);
@@ -37,7 +37,7 @@ static SweptHull hull_in_level(SweptHull hull, Axes axes) {
 
 // One hull and one level, in the level's axes.
 typedef struct HullLevelPair {
-  HullSolver *solver;
+  ContactSet *set;
   Level level;
   ContactSurface surface;
   SweptHull hull;
@@ -46,7 +46,7 @@ typedef struct HullLevelPair {
 static void add_contact(const HullLevelPair *pair, ContactCandidate candidate) {
   candidate.point = axes_to_world(pair->level.axes, candidate.point);
   candidate.normal = axes_to_world(pair->level.axes, candidate.normal);
-  hull_solver_add_contact(pair->solver, candidate, pair->surface);
+  contact_set_add(pair->set, candidate, pair->surface);
 }
 
 static void collide_faces(const HullLevelPair *pair) {
@@ -136,13 +136,13 @@ static void collide_level(const HullLevelPair *pair) {
   }
 }
 
-void hull_contacts_add_levels(HullSolver *solver, BodyState body, const Surroundings *around) {
-  SweptHull hull = sweep_hull(solver, body, around);
+void hull_contacts_add_levels(ContactSet *set, BodyState body, const Surroundings *around) {
+  SweptHull hull = sweep_hull(set, body, around);
   for (uint32_t i = 0; i < around->level_count; i++) {
     const StaticLevel *placed = &around->levels[i];
     Level level = static_level_around(placed, body.position);
     collide_level(
-        &(HullLevelPair){solver,
+        &(HullLevelPair){set,
                          level,
                          {.friction = placed->friction, .restitution = placed->restitution},
                          hull_in_level(hull, level.axes)});
@@ -151,11 +151,11 @@ void hull_contacts_add_levels(HullSolver *solver, BodyState body, const Surround
 
 // As shaders/kernels/fields/solid_field_points.glsl: samples the hull's corners, and the middles of
 // its edges and faces.
-void hull_contacts_add_fields(HullSolver *solver, BodyState body, const Surroundings *around) {
+void hull_contacts_add_fields(ContactSet *set, BodyState body, const Surroundings *around) {
   if (around->fields.set.has_solid == 0) {
     return;
   }
-  SweptHull hull = sweep_hull(solver, body, around);
+  SweptHull hull = sweep_hull(set, body, around);
   for (int32_t index = 0; index < 27; index++) {
     Int3 lattice = {index % 3 - 1, index / 3 % 3 - 1, index / 9 - 1};
     Vec3 local_point =
@@ -174,26 +174,25 @@ void hull_contacts_add_fields(HullSolver *solver, BodyState body, const Surround
       float rate = v3_dot(cushion.normal, hull_travel(hull, point)) -
                    cushion.approach * around->tick_seconds;
       float closest = cushion.clearance + min_float(rate, 0);
-      hull_solver_add_contact(solver,
-                              (ContactCandidate){closest < margin_in_impact(hull), point,
-                                                 cushion.normal, cushion.clearance, closest},
-                              (ContactSurface){sample.velocity, sample.friction, 0});
+      contact_set_add(set,
+                      (ContactCandidate){closest < margin_in_impact(hull), point, cushion.normal,
+                                         cushion.clearance, closest},
+                      (ContactSurface){sample.velocity, sample.friction, 0});
     }
   }
 }
 
 // As shaders/kernels/fields/field_manifolds.comp.
-void hull_contacts_add_skids(HullSolver *solver, const HoverSamples *samples) {
-  const HoverModel *hover = &solver->model->hover;
+void hull_contacts_add_skids(ContactSet *set, const HoverSamples *samples) {
+  const HoverModel *hover = &set->model->hover;
   for (uint32_t i = 0; i < ENGINES * CUSHIONS_PER_ENGINE; i++) {
     Cushion cushion = samples->engines[i / CUSHIONS_PER_ENGINE].nearest[i % CUSHIONS_PER_ENGINE];
-    Vec3 engine = axes_to_world(solver->start.axes, hover->engines[i / CUSHIONS_PER_ENGINE]);
+    Vec3 engine = axes_to_world(set->start.axes, hover->engines[i / CUSHIONS_PER_ENGINE]);
     float gap = cushion.clearance - hover->skid_radius;
-    hull_solver_add_contact(
-        solver,
-        (ContactCandidate){cushion.clearance < CUSHION_NONE,
-                           v3_add_scaled(engine, cushion.normal, -hover->skid_radius),
-                           cushion.normal, gap, gap},
-        (ContactSurface){.velocity = samples->center.velocity});
+    contact_set_add(set,
+                    (ContactCandidate){cushion.clearance < CUSHION_NONE,
+                                       v3_add_scaled(engine, cushion.normal, -hover->skid_radius),
+                                       cushion.normal, gap, gap},
+                    (ContactSurface){.velocity = samples->center.velocity});
   }
 }

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "common/base/memory.h"
-#include "shaders/physics/controllers/hover.h"
 
 // Controls go neutral after this long without an input.
 enum { INPUT_LOG_TIMEOUT_MS = 250 };
@@ -22,21 +21,6 @@ void input_log_clear(InputLog *log) {
   log->has_preview = false;
 }
 
-static float clamp_control(float value, float low) {
-  return isnan(value) ? 0 : clamp_float(value, low, 1);
-}
-
-static LoggedInput input_of(uint64_t tick, const Pb(Controls) * controls) {
-  if (controls == NULL) {
-    return (LoggedInput){.tick = tick};
-  }
-  return (LoggedInput){tick,
-                       {clamp_control(controls->throttle, -1), clamp_control(controls->steer, -1),
-                        clamp_control(controls->brake, 0), clamp_control(controls->handbrake, 0),
-                        controls->turbo != 0, controls->jump != 0, controls->self_right != 0},
-                       clamp_control(controls->strafe, -1)};
-}
-
 // Called when the stamps go backwards after a server stall. The server has ignored the inputs that
 // were stamped too far ahead.
 static void forget_from(InputLog *log, uint64_t tick) {
@@ -51,7 +35,7 @@ uint64_t input_log_add(InputLog *log, uint64_t tick, const Pb(Controls) * contro
   }
   LoggedInput *slot = &log->slots[tick % log->slot_count];
   if (slot->tick != tick) {
-    *slot = input_of(tick, controls);
+    *slot = (LoggedInput){tick, controls_read(controls)};
   }
   uint64_t first = log->has_preview && log->preview.tick < tick ? log->preview.tick : tick;
   log->last_tick = tick;
@@ -60,7 +44,7 @@ uint64_t input_log_add(InputLog *log, uint64_t tick, const Pb(Controls) * contro
 }
 
 uint64_t input_log_preview(InputLog *log, const Pb(Controls) * controls) {
-  log->preview = input_of(log->last_tick + 1, controls);
+  log->preview = (LoggedInput){log->last_tick + 1, controls_read(controls)};
   log->has_preview = true;
   return log->preview.tick;
 }
@@ -79,13 +63,12 @@ static const LoggedInput *find_input(const InputLog *log, uint64_t tick) {
   return NULL;
 }
 
-PackedControls input_log_at(const InputLog *log, uint64_t tick, bool hovers) {
+Controls input_log_at(const InputLog *log, uint64_t tick) {
   const LoggedInput *input = find_input(log, tick);
   if (input == NULL) {
-    return (PackedControls){0};
+    return (Controls){0};
   }
   Controls controls = input->controls;
-  controls.jump = controls.jump && input->tick == tick;
-  controls.self_right = controls.self_right && input->tick == tick;
-  return controls_pack(hovers ? controls_with_strafe(controls, input->strafe) : controls);
+  controls.buttons &= input->tick == tick ? UINT32_MAX : ~PRESS_BUTTONS;
+  return controls;
 }

@@ -2,13 +2,11 @@
 #ifndef JOUNCE_CLIENTS_C_CORE_PREDICT_INPUT_LOG_H
 #define JOUNCE_CLIENTS_C_CORE_PREDICT_INPUT_LOG_H
 
-#include "common/wire/schema.h"
-#include "shaders/physics/controllers/actuation.h"
+#include "common/defs/control_values.h"
 
 typedef struct LoggedInput {
   uint64_t tick; // 0 in an empty slot
   Controls controls;
-  float strafe;
 } LoggedInput;
 
 typedef struct InputLog {
@@ -30,6 +28,6 @@ uint64_t input_log_add(InputLog *log, uint64_t tick, const Pb(Controls) * contro
 uint64_t input_log_preview(InputLog *log, const Pb(Controls) * controls);
 
 // The controls for the step that ends at `tick`.
-PackedControls input_log_at(const InputLog *log, uint64_t tick, bool hovers);
+Controls input_log_at(const InputLog *log, uint64_t tick);
 
 #endif

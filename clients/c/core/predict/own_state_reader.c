@@ -67,10 +67,11 @@ bool own_state_read(const Pb(OwnState) * message, DecodedOwnState *own, Status *
   return true;
 }
 
-StepState own_state_for_model(const DecodedOwnState *own, const VehicleModel *model) {
-  StepState state = {0};
-  own_numbers_dequantize(&own->numbers, model->wheel_count, model->mass, &state.own, &state.hover);
-  BodyState *body = &state.own.body;
+VehicleState own_state_for_model(const DecodedOwnState *own, const VehicleModel *model) {
+  VehicleState state = {0};
+  own_numbers_dequantize((OwnLayout){model->controller, model->wheel_count, model->mass},
+                         &own->numbers, &state);
+  BodyState *body = &state.body;
   *body = (BodyState){own->position, own->orientation, v3_clamp_length(body->velocity, MAX_SPEED),
                       v3_clamp_length(body->angular_velocity, MAX_ANGULAR_SPEED)};
   return state;

@@ -24,6 +24,6 @@ bool own_state_read(const Pb(OwnState) * message, DecodedOwnState *own, Status *
 
 // The state of a vehicle of that model, with each number clamped to its range. The model must have
 // as many wheels as `own`.
-StepState own_state_for_model(const DecodedOwnState *own, const VehicleModel *model);
+VehicleState own_state_for_model(const DecodedOwnState *own, const VehicleModel *model);
 
 #endif

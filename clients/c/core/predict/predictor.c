@@ -5,7 +5,7 @@
 
 #include "clients/c/core/predict/smoothing.h"
 #include "clients/c/core/predict/timeline.h"
-#include "common/defs/hover_model.h"
+#include "common/defs/vehicle_model.h"
 
 static_assert(PREDICTOR_MAX_WHEELS == MAX_WHEELS, "a pose has room for every wheel");
 
@@ -101,21 +101,6 @@ static bool end_change(Predictor *predictor, DrawnPoseBefore before, bool ok) {
   return ok;
 }
 
-static bool read_model(const Pb(Look) * look, float substep_seconds, VehicleModel *model,
-                       Status *status) {
-  switch (look->definition_case) {
-  case PB(LOOK__DEFINITION_WHEELED):
-    return wheeled_model_read(look->wheeled, NULL, model, status) &&
-           wheeled_model_check_springs(model, substep_seconds, status);
-  case PB(LOOK__DEFINITION_HOVER):
-    return hover_model_read(look->hover, NULL, model, status) &&
-           hover_model_check_cushion(model, substep_seconds, status);
-  default:
-    return status_fail(status, STATUS_UNSUPPORTED, "definition",
-                       "it has none that this release can predict");
-  }
-}
-
 bool predictor_take_look(Predictor *predictor, const Pb(Look) * look, Status *status) {
   predictor->requested_look =
       look->look == predictor->requested_look ? 0 : predictor->requested_look;
@@ -126,8 +111,9 @@ bool predictor_take_look(Predictor *predictor, const Pb(Look) * look, Status *st
   // The substep is shortened slightly, so that rounding cannot refuse a model that the server has
   // just allowed.
   float seconds = 0.999f / (float)(predictor->world.tick_rate * predictor->world.substeps);
-  bool ok =
-      read_model(look, seconds, &predictor->timeline.model, status) || status_nest(status, "look");
+  bool ok = vehicle_model_read(model_definition_in(&look->base, look->definition_case), NULL,
+                               seconds, &predictor->timeline.model, status) ||
+            status_nest(status, "look");
   predictor->look = look->look;
   predictor->model_body = ok ? predictor->timeline.own.body : 0;
   return end_change(predictor, before, ok);
@@ -244,7 +230,7 @@ bool predictor_pose(Predictor *predictor, double tick, PredictedPose *pose) {
   *pose = (PredictedPose){.body = timeline->own.body,
                           .tick = sample.tick,
                           .steer_angle = sample.steer_angle,
-                          .turbo = 1 - sample.later->vehicle.turbo_used,
+                          .turbo = vehicle_turbo_left(sample.later, timeline->model.controller),
                           .wheel_count = timeline->model.wheel_count};
   write_pose(&drawn, pose->position, pose->orientation);
   write_pose(&sample.motion, pose->unsmoothed_position, pose->unsmoothed_orientation);

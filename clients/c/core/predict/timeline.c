@@ -8,7 +8,7 @@ void timeline_init(Timeline *timeline, KnownWorld *world, const InputLog *inputs
   *timeline = (Timeline){.world = world,
                          .inputs = inputs,
                          .horizon = world->tick_rate,
-                         .states = memory_zeroed(world->tick_rate + 1, sizeof(StepState))};
+                         .states = memory_zeroed(world->tick_rate + 1, sizeof(VehicleState))};
 }
 
 void timeline_deinit(Timeline *timeline) { free(timeline->states); }
@@ -23,25 +23,24 @@ void timeline_rewind(Timeline *timeline, uint64_t tick) {
 static bool is_plausible(const VehicleState *state) {
   const BodyState *body = &state->body;
   float sum = v3_length(body->position.offset) + v3_length(body->orientation.v) +
-              body->orientation.w + state->vehicle.steer_angle +
-              v3_length(state->vehicle.wheel_impulse) +
-              v3_length(state->vehicle.wheel_angular_impulse);
+              body->orientation.w + state->wheeled.steer_angle +
+              v3_length(state->wheeled.wheel_impulse) +
+              v3_length(state->wheeled.wheel_angular_impulse);
   return isfinite(sum) && v3_length(body->velocity) <= 100 * MAX_SPEED &&
          v3_length(body->angular_velocity) <= 100 * MAX_ANGULAR_SPEED;
 }
 
-static StepState step(Timeline *timeline, const StepState *from, uint64_t tick) {
+static VehicleState step(Timeline *timeline, const VehicleState *from, uint64_t tick) {
   const VehicleModel *model = &timeline->model;
   if (timeline->own.is_frozen) {
     return *from;
   }
-  float reach = vehicle_reach(model, from->own.body, 1.0f / (float)timeline->world->tick_rate);
-  Surroundings around = known_world_around(timeline->world, tick, from->own.body.position, reach,
+  float reach = vehicle_reach(model, from->body, 1.0f / (float)timeline->world->tick_rate);
+  Surroundings around = known_world_around(timeline->world, tick, from->body.position, reach,
                                            timeline->own.filter_bits);
-  StepState next = *from;
-  vehicle_step(&next, model, input_log_at(timeline->inputs, tick + 1, model->wheel_count == 0),
-               &around);
-  return is_plausible(&next.own) ? next : *from;
+  VehicleState next = *from;
+  vehicle_step(&next, model, input_log_at(timeline->inputs, tick + 1), &around);
+  return is_plausible(&next) ? next : *from;
 }
 
 static const VehicleState *state_after(Timeline *timeline, uint32_t ticks) {
@@ -51,7 +50,7 @@ static const VehicleState *state_after(Timeline *timeline, uint32_t ticks) {
                                ? own_state_for_model(&timeline->own, &timeline->model)
                                : step(timeline, &timeline->states[at - 1], timeline->tick + at - 1);
   }
-  return &timeline->states[ticks].own;
+  return &timeline->states[ticks];
 }
 
 TimelineSample timeline_sample(Timeline *timeline, double tick) {
@@ -71,6 +70,6 @@ TimelineSample timeline_sample(Timeline *timeline, double tick) {
       {point_of_position(body_origin(between, timeline->model.origin)), between.orientation,
        v3_mix(from.velocity, to.velocity, fraction),
        v3_mix(from.angular_velocity, to.angular_velocity, fraction)},
-      glm_lerp(earlier->vehicle.steer_angle, later->vehicle.steer_angle, fraction),
+      glm_lerp(earlier->wheeled.steer_angle, later->wheeled.steer_angle, fraction),
       later};
 }

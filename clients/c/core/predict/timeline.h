@@ -12,10 +12,10 @@ typedef struct Timeline {
   const InputLog *inputs;
   VehicleModel model;
   DecodedOwnState own;
-  uint64_t tick;     // the tick of `own`
-  uint32_t horizon;  // the most ticks that are predicted past `tick`
-  uint32_t count;    // how many of `states` are valid
-  StepState *states; // one for each tick from `tick` on
+  uint64_t tick;        // the tick of `own`
+  uint32_t horizon;     // the most ticks that are predicted past `tick`
+  uint32_t count;       // how many of `states` are valid
+  VehicleState *states; // one for each tick from `tick` on
 } Timeline;
 
 // The vehicle, interpolated between two ticks. Its wheels and other state are those of the later

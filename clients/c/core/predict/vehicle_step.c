@@ -8,18 +8,6 @@
 // Terrain contacts are not predicted if the swept hull covers more samples than this.
 enum { MAX_GATHERED_SAMPLES = 16384 };
 
-static RigidBody chassis_of(const VehicleModel *model, BodyState body) {
-  RigidBody chassis = rigid_dynamic(model->mass, model->inertia, body.orientation);
-  chassis.velocity = body.velocity;
-  chassis.angular_velocity = body.angular_velocity;
-  return chassis;
-}
-
-static BodyState body_moved(BodyState body, RigidBody chassis) {
-  return (BodyState){position_move(body.position, chassis.center), chassis.orientation,
-                     chassis.velocity, chassis.angular_velocity};
-}
-
 // As shaders/kernels/terrain/gather.comp. Returns whether the hull may touch the terrain.
 static bool gather_terrain_contacts(VehicleScratch *scratch, SweptHull hull, Ground ground) {
   scratch->count = 0;
@@ -44,52 +32,16 @@ static bool gather_terrain_contacts(VehicleScratch *scratch, SweptHull hull, Gro
   return true;
 }
 
-static void add_terrain_contacts(HullSolver *solver, VehicleScratch *scratch, SweptHull hull,
+static void add_terrain_contacts(ContactSet *set, VehicleScratch *scratch, SweptHull hull,
                                  Ground ground) {
   float cover = manifold_check_buried(scratch, hull, ground);
   for (uint32_t i = 0; i < scratch->count; i++) {
     TerrainContact touch = manifold_touch(scratch, i, hull, ground, cover);
-    hull_solver_add_contact(
-        solver,
+    contact_set_add(
+        set,
         (ContactCandidate){true, touch.point, touch.normal, touch.separation, touch.min_separation},
         (ContactSurface){.friction = ground_friction(ground, touch.point)});
   }
-}
-
-// As shaders/kernels/controllers/supported_vehicles.comp: each wheel stands on the higher of the
-// terrain and its support.
-static void solve_wheels(VehicleState *state, RigidBody *chassis, const VehicleModel *model,
-                         WheelDemand demand, const WheelContactKeys *keys,
-                         const Surroundings *around, float elapsed) {
-  Ground ground = surroundings_ground(around, state->body.position);
-  RigidBody expected = *chassis;
-  rigid_apply_impulse(&expected, state->vehicle.wheel_impulse,
-                      state->vehicle.wheel_angular_impulse);
-  Vec3 push = v3_all(0);
-  Vec3 twist = v3_all(0);
-  GroundMotion motion = ground_motion_none();
-  for (uint32_t i = 0; i < model->wheel_count; i++) {
-    WheelModel wheel = model->wheels[i];
-    WheelContact contact =
-        wheel_contact_on_terrain(wheel, demand, state->wheels[i], expected, ground,
-                                 terrain_road(wheel, keys[i], state->body, around->tick_seconds));
-    StaticSupport support = support_of(wheel, keys[i], state->body, around, elapsed);
-    WheelContact on_support = wheel_contact_on_road(wheel, demand, expected, support.road);
-    RigidBody under = rigid_static();
-    if (wheel_contact_is_higher(on_support, contact)) {
-      contact = on_support;
-      contact.friction = support.friction;
-      under = support.body;
-    }
-    Vec3 impulse = wheel_solve(&state->wheels[i], wheel, demand, contact, expected, under);
-    ground_motion_add(&motion, model, expected, under, contact, 1);
-    push = v3_add(push, impulse);
-    twist = v3_add(twist, v3_cross(v3_sub(contact.point, expected.center), impulse));
-  }
-  rigid_apply_impulse(chassis, push, twist);
-  state->vehicle.wheel_impulse = push;
-  state->vehicle.wheel_angular_impulse = twist;
-  state->vehicle.ground_velocity = ground_motion_velocity(motion, state->vehicle.ground_velocity);
 }
 
 // As shaders/kernels/solver/prepare_bodies.comp, for a vehicle that lies on a moving field.
@@ -105,131 +57,173 @@ static bool is_carried(BodyState body, const Surroundings *around) {
   return lies_still(v3_sub(body.velocity, sample.velocity));
 }
 
-// The substeps of the many-body solver, for one wheeled vehicle among bodies that do not move.
-static void step_supported(VehicleScratch *scratch, const VehicleModel *model, Controls controls,
-                           const WheelContactKeys *keys, HullSolver *solver,
-                           const Surroundings *around) {
-  VehicleState *state = &scratch->state;
-  RigidBody chassis = chassis_of(model, state->body);
-  Actuation actuation = actuation_from_controls(
-      &state->vehicle, &chassis, model, controls, vehicle_is_grounded(scratch, model->wheel_count),
-      is_carried(state->body, around), around->gravity, around->tick_seconds);
-  float seconds = around->tick_seconds / (float)around->substeps;
+// Where the server's many-body solver would step a wheeled vehicle, among bodies that do not move.
+static void step_among_obstacles(VehicleScratch *scratch, const ContactSet *set, Controls controls,
+                                 const WheelContactKeys *keys, const Surroundings *around) {
+  const VehicleModel *model = set->model;
+  BodyState body = scratch->state.body;
+  RigidBody chassis = set->start;
+  Obstacles obstacles;
+  contact_set_load(set, scratch, &obstacles);
+  Actuation actuation =
+      actuation_from_controls(&scratch->state.vehicle, &chassis, model, controls,
+                              vehicle_is_grounded(scratch, model->wheel_count),
+                              is_carried(body, around), around->gravity, around->tick_seconds);
+  Ground ground = surroundings_ground(around, body.position);
   for (uint32_t substep = 0; substep < around->substeps; substep++) {
-    float elapsed = (float)substep * seconds;
-    WheelDemand demand =
-        wheel_demand_update(&state->vehicle.steer_angle, model, actuation, seconds);
-    chassis_accelerate(&chassis, model->drag, actuation.thrust, around->gravity, seconds);
-    hull_solver_warm_start(solver, &chassis, elapsed);
-    righting_apply_torque(&chassis, model, actuation.righting_axis, seconds);
-    solve_wheels(state, &chassis, model, demand, keys, around, elapsed);
-    hull_solver_substep(solver, &chassis, elapsed, seconds);
+    for (uint32_t i = 0; i < model->wheel_count; i++) {
+      obstacles.supports[i] =
+          support_of(model->wheels[i], keys[i], body, around, obstacles.elapsed);
+    }
+    vehicle_substep(scratch, true, &chassis, model, model->inertia, actuation, ground,
+                    around->gravity, around->tick_seconds / (float)around->substeps);
   }
-  state->vehicle.hull_contacts = hull_solver_finish(solver, &chassis, around->tick_seconds);
-  state->vehicle.contact_count = 0;
-  state->body = body_moved(state->body, chassis);
+  vehicle_end_tick(scratch, true, chassis, model);
+  scratch->obstacles = NULL;
 }
 
-static void step_wheeled(VehicleScratch *scratch, const VehicleModel *model, Controls controls,
-                         SweptHull hull, const Surroundings *around) {
-  BodyState body = scratch->state.body;
+static void wheeled_step(VehicleState *state, const VehicleModel *model, Controls controls,
+                         const Surroundings *around) {
+  BodyState body = state->body;
+  VehicleScratch scratch;
+  scratch.obstacles = NULL;
+  scratch.state.body = body;
+  scratch.state.vehicle = state->wheeled;
+  memcpy(scratch.state.wheels, state->wheels, sizeof state->wheels);
+  memcpy(scratch.state.contacts, state->contacts, sizeof state->contacts);
+  SweptHull hull = hull_sweep(model_hull(model), body, around->gravity, around->tick_seconds);
   Ground ground = surroundings_ground(around, body.position);
-  bool near_ground = gather_terrain_contacts(scratch, hull, ground);
-  HullSolver solver;
-  hull_solver_init(&solver, model, chassis_of(model, body));
+  bool near_ground = gather_terrain_contacts(&scratch, hull, ground);
+  ContactSet set;
+  contact_set_init(&set, model, chassis_of(model, body));
+  hull_contacts_add_levels(&set, body, around);
+  hull_contacts_add_fields(&set, body, around);
   WheelContactKeys keys[MAX_WHEELS];
-  bool is_supported = supports_find(model, &scratch->state, around, keys);
-  hull_contacts_add_levels(&solver, body, around);
-  hull_contacts_add_fields(&solver, body, around);
-  if (!is_supported && solver.count == 0) {
-    bool is_rough = false;
-    for (uint32_t i = 0; i < model->wheel_count; i++) {
-      Surface road = terrain_road(model->wheels[i], keys[i], body, around->tick_seconds);
-      vehicle_set_road(scratch, i, road);
-      is_rough = is_rough || road.exists;
-    }
-    vehicle_tick(scratch, near_ground || is_rough, model, controls, ground, around->gravity,
+  bool is_supported = supports_find(model, state, around, keys);
+  bool is_rough = false;
+  for (uint32_t i = 0; i < model->wheel_count; i++) {
+    Surface road = terrain_road(model->wheels[i], keys[i], body, around->tick_seconds);
+    vehicle_set_road(&scratch, i, road);
+    is_rough = is_rough || road.exists;
+  }
+  if (!is_supported && set.count == 0) {
+    vehicle_tick(&scratch, near_ground || is_rough, model, controls, ground, around->gravity,
                  around->tick_seconds, around->substeps);
-    return;
+  } else {
+    if (near_ground) {
+      add_terrain_contacts(&set, &scratch, hull, ground);
+    }
+    step_among_obstacles(&scratch, &set, controls, keys, around);
   }
-  if (near_ground) {
-    add_terrain_contacts(&solver, scratch, hull, ground);
-  }
-  step_supported(scratch, model, controls, keys, &solver, around);
+  state->body = scratch.state.body;
+  state->wheeled = scratch.state.vehicle;
+  memcpy(state->wheels, scratch.state.wheels, sizeof state->wheels);
+  memcpy(state->contacts, scratch.state.contacts, sizeof state->contacts);
 }
 
 // As shaders/kernels/fields/sample_fields.comp.
 static HoverSamples sample_fields(const VehicleModel *model, BodyState body, bool is_distant,
                                   const Surroundings *around) {
   FieldSum middle = hover_sample_fields(around->fields, model, body, ENGINES, around->tick_seconds);
-  HoverSamples samples = {.center = field_sum_center(middle)};
-  for (uint32_t i = 0; i < ENGINES; i++) {
+  HoverSamples samples = hover_samples_from_center(middle.surfaces, field_sum_center(middle), model,
+                                                   quat_axes(body.orientation));
+  for (uint32_t i = 0; !is_distant && i < ENGINES; i++) {
     samples.engines[i] =
-        is_distant
-            ? engine_from_center(middle.surfaces, model, quat_axes(body.orientation), i)
-            : hover_sample_fields(around->fields, model, body, i, around->tick_seconds).surfaces;
+        hover_sample_fields(around->fields, model, body, i, around->tick_seconds).surfaces;
   }
+  supports_sample_levels(model, body, around, &samples);
+  samples.clearance = is_distant ? samples.clearance : least_engine_clearance(samples);
   return samples;
 }
 
-static void step_hover(StepState *state, VehicleScratch *scratch, const VehicleModel *model,
-                       Controls controls, SweptHull hull, const Surroundings *around) {
-  BodyState body = scratch->state.body;
-  bool is_distant = state->hover.detail == DETAIL_FAR;
-  HoverSamples samples = sample_fields(model, body, is_distant, around);
-  supports_sample_levels(model, body, around, &samples);
-  RigidBody chassis = chassis_of(model, body);
+// Finds a generic vehicle's contacts. Returns whether it may touch anything but a field.
+static bool find_contacts(ContactSet *set, VehicleScratch *scratch, BodyState body,
+                          const ControllerInput *sensed, const Surroundings *around) {
+  SweptHull hull = hull_sweep(model_hull(set->model), body, around->gravity, around->tick_seconds);
   Ground ground = surroundings_ground(around, body.position);
   bool near_ground = gather_terrain_contacts(scratch, hull, ground);
-  HullSolver solver;
-  hull_solver_init(&solver, model, chassis);
-  hull_contacts_add_levels(&solver, body, around);
-  bool is_alone = !near_ground && solver.count == 0;
+  hull_contacts_add_levels(set, body, around);
+  bool may_touch = near_ground || set->count > 0;
   if (near_ground) {
-    add_terrain_contacts(&solver, scratch, hull, ground);
+    add_terrain_contacts(set, scratch, hull, ground);
   }
-  if (!is_alone) {
-    hull_contacts_add_skids(&solver, &samples);
+  if (!controller_has(set->model->controller, CONTROLLER_HAS_ENGINES)) {
+    hull_contacts_add_fields(set, body, around);
+  } else if (may_touch) {
+    hull_contacts_add_skids(set, &sensed->samples);
   }
-
-  float boost = hover_begin(&state->hover, &scratch->state.vehicle, &chassis, model, samples.center,
-                            controls.turbo, around->tick_seconds);
-  HoverActuation flight =
-      hover_actuation(model, samples, chassis.axes, controls, boost, around->gravity);
-  if (is_alone) {
-    hover_step_alone(&chassis, model, samples, flight, around->tick_seconds,
-                     is_distant ? distant_substeps(around->tick_seconds, around->substeps)
-                                : around->substeps);
-  } else {
-    float seconds = around->tick_seconds / (float)around->substeps;
-    for (uint32_t substep = 0; substep < around->substeps; substep++) {
-      float elapsed = (float)substep * seconds;
-      hover_accelerate(&chassis, model, samples, flight, elapsed, seconds);
-      hull_solver_warm_start(&solver, &chassis, elapsed);
-      hull_solver_substep(&solver, &chassis, elapsed, seconds);
-    }
-    hull_solver_finish(&solver, &chassis, around->tick_seconds);
-  }
-  scratch->state.body = body_moved(body, chassis);
+  return may_touch;
 }
 
-void vehicle_step(StepState *state, const VehicleModel *model, PackedControls controls,
-                  const Surroundings *around) {
-  VehicleScratch scratch;
-  scratch.state = state->own;
-  SweptHull hull =
-      hull_sweep(model_hull(model), scratch.state.body, around->gravity, around->tick_seconds);
-  if (model->wheel_count > 0) {
-    step_wheeled(&scratch, model, controls_unpack(controls), hull, around);
-  } else {
-    step_hover(state, &scratch, model, controls_unpack(controls), hull, around);
+#define BEGIN_TICK(NAME, name, State) name##_begin_tick(&state->name, &chassis, model, sensed);
+#define ACCELERATE(NAME, name, State)                                                              \
+  name##_accelerate(state->name, &chassis, model, sensed, obstacles.elapsed, seconds);
+#define STORE_HULL_CONTACTS(NAME, name, State) state->name.hull_contacts = pressed;
+
+// As the many-body solver steps a generic kind, unless the kind has a lone step.
+static void step_generic(VehicleState *state, const VehicleModel *model, Controls controls,
+                         const Surroundings *around) {
+  uint32_t controller = model->controller;
+  bool has_engines = controller_has(controller, CONTROLLER_HAS_ENGINES);
+  RigidBody chassis = chassis_of(model, state->body);
+  ControllerInput sensed = {controls, around->gravity, around->tick_seconds, chassis.axes,
+                            .is_distant = has_engines && state->hover.is_distant != 0};
+  if (has_engines) {
+    sensed.samples = sample_fields(model, state->body, sensed.is_distant, around);
   }
-  state->own = scratch.state;
+  VehicleScratch scratch;
+  ContactSet set;
+  contact_set_init(&set, model, chassis);
+  bool may_touch = find_contacts(&set, &scratch, state->body, &sensed, around);
+  FOR_GENERIC_KIND(BEGIN_TICK)
+  uint32_t pressed = 0;
+  if (has_engines && !may_touch) {
+    uint32_t substeps = sensed.is_distant ? distant_substeps(around->tick_seconds, around->substeps)
+                                          : around->substeps;
+    pressed = hover_step_alone(&chassis, model, sensed.samples,
+                               hover_actuation(state->hover, model, sensed), around->tick_seconds,
+                               substeps)
+                  .weight > 0;
+  } else {
+    Obstacles obstacles;
+    contact_set_load(&set, &scratch, &obstacles);
+    float seconds = around->tick_seconds / (float)around->substeps;
+    for (uint32_t substep = 0; substep < around->substeps; substep++) {
+      FOR_GENERIC_KIND(ACCELERATE)
+      manifold_warm_start(&scratch, &chassis);
+      manifold_end_substep(&scratch, true, &chassis, model->inertia, seconds);
+    }
+    pressed = manifold_end_tick(&scratch, &chassis, model->hull_restitution);
+  }
+  FOR_GENERIC_KIND(STORE_HULL_CONTACTS)
+  state->body = body_of_chassis(state->body.position, chassis);
+}
+
+#define STEP_OWN_KIND(NAME, name, State)                                                           \
+  if (model->controller == CONTROLLER_##NAME) {                                                    \
+    name##_step(state, model, controls, around);                                                   \
+  }
+
+void vehicle_step(VehicleState *state, const VehicleModel *model, Controls controls,
+                  const Surroundings *around) {
+  controls = controls_unpack(model->controller, controls_pack(model->controller, controls));
+  EACH_OWN_KIND(STEP_OWN_KIND)
+  if (controller_is_generic(model->controller)) {
+    step_generic(state, model, controls, around);
+  }
+}
+
+#define FIND_TURBO_LEFT(NAME, name, State) left = name##_turbo_left(state->name);
+
+float vehicle_turbo_left(const VehicleState *state, uint32_t controller) {
+  float left = 0;
+  FOR_KIND(FIND_TURBO_LEFT)
+  return left;
 }
 
 float vehicle_reach(const VehicleModel *model, BodyState body, float tick_seconds) {
   float reach = v3_length(model->hull_center) + v3_length(model->hull_half);
-  bool hovers = model->wheel_count == 0;
+  bool hovers = controller_has(model->controller, CONTROLLER_HAS_ENGINES);
   for (uint32_t i = 0; i < (hovers ? ENGINES : model->wheel_count); i++) {
     SuspensionRay ray = hovers ? engine_ray(model, i) : wheel_ray(model->wheels[i]);
     reach = max_float(reach, v3_length(ray.start) + ray.span + model->wheels[i].width / 2);

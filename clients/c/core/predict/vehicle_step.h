@@ -4,17 +4,14 @@
 #define JOUNCE_CLIENTS_C_CORE_PREDICT_VEHICLE_STEP_H
 
 #include "clients/c/core/predict/surroundings.h"
-#include "shaders/physics/controllers/actuation.h"
+#include "shaders/physics/controllers/controller.h"
 
-// All that one tick passes to the next.
-typedef struct StepState {
-  VehicleState own;
-  HoverState hover;
-} StepState;
-
-// A hover car's strafe is in its controls, as controls_with_strafe puts it.
-void vehicle_step(StepState *state, const VehicleModel *model, PackedControls controls,
+// It quantizes the controls, as the server does.
+void vehicle_step(VehicleState *state, const VehicleModel *model, Controls controls,
                   const Surroundings *around);
+
+// 0 to 1.
+float vehicle_turbo_left(const VehicleState *state, uint32_t controller);
 
 // A level or field that is further than this from the centre of mass cannot touch the vehicle in
 // this tick.

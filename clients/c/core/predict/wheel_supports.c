@@ -34,7 +34,7 @@ bool supports_find(const VehicleModel *model, const VehicleState *state, const S
   for (uint32_t i = 0; i < model->wheel_count; i++) {
     WheelModel wheel = model->wheels[i];
     Tread tread =
-        wheel_tread(wheel, state->wheels[i].compression, state->vehicle.steer_angle, axes);
+        wheel_tread(wheel, state->wheels[i].compression, state->wheeled.steer_angle, axes);
     keys[i] = around->fields.set.has_solid != 0
                   ? cast_wheel_on_fields(around->fields, wheel, tread, body, around->tick_seconds)
                   : wheel_contact_keys_none();
@@ -53,9 +53,9 @@ bool supports_find(const VehicleModel *model, const VehicleState *state, const S
   return is_supported;
 }
 
-StaticSupport support_of(WheelModel wheel, WheelContactKeys keys, BodyState body,
-                         const Surroundings *around, float elapsed) {
-  StaticSupport support = {.body = rigid_static()};
+WheelSupport support_of(WheelModel wheel, WheelContactKeys keys, BodyState body,
+                        const Surroundings *around, float elapsed) {
+  WheelSupport support = {.body = rigid_static()};
   uint32_t index = wheel_contact_index(keys.last);
   if (wheel_contact_is_field(keys.last)) {
     support.body =

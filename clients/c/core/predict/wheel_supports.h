@@ -4,7 +4,8 @@
 
 #include "clients/c/core/predict/surroundings.h"
 #include "shaders/physics/collision/wheel_contact.h"
-#include "shaders/physics/controllers/hover.h"
+#include "shaders/physics/controllers/controller.h"
+#include "shaders/physics/controllers/vehicle_scratch.h"
 #include "shaders/physics/levels/level.h"
 
 static inline Level static_level_around(const StaticLevel *placed, Position center) {
@@ -18,17 +19,10 @@ static inline Level static_level_around(const StaticLevel *placed, Position cent
 bool supports_find(const VehicleModel *model, const VehicleState *state, const Surroundings *around,
                    WheelContactKeys *keys);
 
-// The level or field under a wheel, part of the way through a tick.
-typedef struct StaticSupport {
-  Surface road; // relative to the centre of mass at the start of the tick
-  RigidBody body;
-  float friction;
-} StaticSupport;
-
 // `body` is the vehicle at the start of the tick. For a wheel on the terrain, `road.exists` is
 // false.
-StaticSupport support_of(WheelModel wheel, WheelContactKeys keys, BodyState body,
-                         const Surroundings *around, float elapsed);
+WheelSupport support_of(WheelModel wheel, WheelContactKeys keys, BodyState body,
+                        const Surroundings *around, float elapsed);
 
 // Adds the floors and walls of the levels around a hover car to its field samples.
 void supports_sample_levels(const VehicleModel *model, BodyState body, const Surroundings *around,
