@@ -131,7 +131,9 @@ bool transfer_body(Transfer *transfer, SlotState *state, Pb(LiveBody) * saved,
   TRANSFER_RECORD(BODY_TICK_STATE_FIELDS, &state->tick_state)
   TRANSFER_RECORD(SLEEP_STATE_FIELDS, &state->tick_state.sleep)
   TRANSFER_RECORD(BODY_EXTRAS_FIELDS, &state->extras)
-  TRANSFER_RECORD(WHEEL_LOAD_FIELDS, &state->wheel_load)
+  if (!controller_has(state->properties.controller, CONTROLLER_HAS_WHEELS)) {
+    TRANSFER_RECORD(WHEEL_LOAD_FIELDS, &state->wheel_load)
+  }
   return !transfer->has_failed;
 }
 
