@@ -5,7 +5,7 @@
 #include "common/base/memory.h"
 #include "gpu/context.h"
 
-enum { CROWD_COMMANDS = 1024, PARTS_TICKS = 120 };
+enum { CROWD_COMMANDS = 1024 };
 
 static bool create_encoder(Gpu *gpu, const GpuConfig *config, Status *status) {
   gpu->encoder =
@@ -30,7 +30,6 @@ static bool warm_up(Gpu *gpu, Status *status) {
   for (GpuTable table = 0; table < GPU_TABLE_COUNT; table++) {
     gpu_mark_dirty(gpu, table, 0);
   }
-  gpu_mark_dirty(gpu, GPU_TABLE_JOINT_WORDS, 2 * JOINT_ISLAND_WORDS);
   passes_record_clear(&gpu->encoder);
   if (gpu->device.has_lazy_pipelines) {
     passes_record(&gpu->encoder, &(GpuWork){0});
@@ -49,7 +48,7 @@ static bool warm_up(Gpu *gpu, Status *status) {
                         .has_solid_fields = true,
                         .has_levels = true,
                         .has_thresholds = true,
-                        .joints = {1, 1, 1},
+                        .joints = {1, .runs = {0, 1}, .islands = 1, .group_islands = 1},
                         .queried_points = 1,
                         .measured_worlds = 1,
                         .swept = {0, 1},
@@ -61,6 +60,7 @@ static bool warm_up(Gpu *gpu, Status *status) {
   Encoder encoder = gpu->encoder;
   encoder.parameters.pool_sizes[POOL_SEARCHES] = 1;
   encoder.parameters.pool_sizes[POOL_PARTS] = 1;
+  encoder.parameters.pool_sizes[POOL_ISLAND_WORDS] = 1;
   passes_record(&encoder, &everything);
   dispatch_groups(&encoder, KERNEL_CACHE_EXPORT, (Range){0}, 1);
   dispatch_groups(&encoder, KERNEL_CACHE_IMPORT, (Range){0}, 1);
@@ -177,10 +177,7 @@ static bool submit(Gpu *gpu, const GpuWork *work, GpuResult *result, Status *sta
                         .hash = counters->hash};
   if (work->stepped.count > 0) {
     gpu->pools.cache_entries += counters->cache_entries;
-    gpu->pools.parts_ticks -= gpu->pools.parts_ticks > 0;
-    if (counters->pools[POOL_PARTS].count > 0) {
-      gpu->pools.parts_ticks = PARTS_TICKS;
-    }
+    pools_note_use(&gpu->pools, counters->pools);
     dispatch_schedule_update(&gpu->encoder.schedule, counters, gpu->device.constants);
     idle_skip_update(&gpu->idle_skip, counters);
   }

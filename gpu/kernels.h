@@ -18,6 +18,8 @@
   X(SLEEP_TIMERS, broadphase_sleep_timers)                                                         \
   X(ALLOCATE_TERRAIN_PAIRS, broadphase_allocate_terrain_pairs)                                     \
   X(ALLOCATE_PAIRS, broadphase_allocate_pairs)                                                     \
+  X(MEASURE_ISLANDS, islands_measure_islands) \
+  X(CHOOSE_ISLANDS, islands_choose_islands) \
   X(GATHER, terrain_gather)                                                                        \
   X(COLLIDE_SDF, narrowphase_collide_sdf)                                                          \
   X(COLLIDE_TERRAIN, terrain_collide_terrain)                                                      \
@@ -43,8 +45,9 @@
   X(TERRAIN_VEHICLES, controllers_terrain_vehicles)                                                \
   X(SUPPORTED_VEHICLES, controllers_supported_vehicles)                                            \
   X(INTEGRATE_VELOCITIES, solver_integrate_velocities)                                             \
-  X(SOLVE_JOINTS_SMALL, joints_solve_joints_small)                                                 \
-  X(SOLVE_JOINTS_LARGE, joints_solve_joints_large)                                                 \
+  X(SOLVE_ISLANDS, islands_solve_islands) \
+  X(SOLVE_JOINT_ISLANDS, joints_solve_joint_islands) \
+  X(SWEEP_JOINTS, joints_sweep_joints) \
   X(SOLVE_CONTACTS, solver_solve_contacts)                                                         \
   X(INTEGRATE_POSITIONS, solver_integrate_positions)                                               \
   X(APPLY_ACCUMULATORS, solver_apply_accumulators)                                                 \

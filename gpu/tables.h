@@ -6,6 +6,7 @@
 #include "shaders/physics/records/buffers.h"
 #include "shaders/physics/records/commands.h"
 #include "shaders/physics/records/fields.h"
+#include "shaders/physics/records/islands.h"
 #include "shaders/physics/records/pairs.h"
 #include "shaders/physics/records/pools.h"
 
@@ -31,6 +32,7 @@ typedef enum Capacity {
   CAPACITY_TERRAIN_WORDS,
   CAPACITY_SHAPE_WORDS,
   CAPACITY_STAGING_WORDS,
+  CAPACITY_SCHEDULE_WORDS,
   CAPACITY_CACHE,      // The entries of the contact cache's table.
   CAPACITY_CACHE_LIST, // The entries of the list that the cache is rebuilt from.
   // The entries of the pool of each kind of controller.

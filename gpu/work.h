@@ -12,11 +12,21 @@ typedef struct Range {
   uint32_t count;
 } Range;
 
-// The joint words of a tick list the joints, the small islands, and then the large islands.
+// The runs of the joint list, in order.
+enum {
+  JOINT_RUN_GROUPS,  // The islands that each get a workgroup, one after the other.
+  JOINT_RUN_SINGLES, // The joints that are islands by themselves.
+  JOINT_RUN_WIDE,    // The first of a run for each colour of the remaining islands.
+  JOINT_RUN_COUNT = JOINT_RUN_WIDE + JOINT_COLOURS
+};
+
 typedef struct JointCounts {
   uint32_t count;
-  uint32_t small_islands;
-  uint32_t large_islands;
+  uint32_t runs[JOINT_RUN_COUNT]; // The joints in each.
+  uint32_t islands;
+  uint32_t group_islands; // They come first among the islands.
+  uint32_t wide_sweeps;   // The most that a wide island takes.
+  uint32_t lacks_room;    // Whether the schedules of the direct solver did not fit.
 } JointCounts;
 
 // One submission. Its parts happen in this order, and each may be empty.

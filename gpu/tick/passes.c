@@ -82,17 +82,57 @@ static void dispatch_colours(const Encoder *encoder, Kernel kernel) {
                      COLOUR_COUNT);
 }
 
+// No barriers are needed before the wide islands' colours, since no two islands share a body.
+static void record_joints(Encoder *encoder, const JointCounts *joints) {
+  Range singles = {joints->runs[JOINT_RUN_GROUPS], joints->runs[JOINT_RUN_SINGLES]};
+  Encoder overlapped = encoder_begin_overlap(encoder, &(bool){false});
+  dispatch_groups(&overlapped, KERNEL_SOLVE_JOINT_ISLANDS, (Range){0, joints->group_islands},
+                  joints->group_islands);
+  dispatch_strided(&overlapped, KERNEL_SWEEP_JOINTS, singles);
+  encoder_end_overlap(&overlapped);
+  for (uint32_t sweep = 0; sweep < joints->wide_sweeps; sweep++) {
+    encoder->parameters.sweep = sweep;
+    Range colour = singles;
+    for (uint32_t run = JOINT_RUN_WIDE; run < JOINT_RUN_COUNT; run++) {
+      colour = (Range){colour.first + colour.count, joints->runs[run]};
+      dispatch_strided(encoder, KERNEL_SWEEP_JOINTS, colour);
+    }
+  }
+  encoder->parameters.sweep = 0;
+}
+
 // The contacts are solved after the joints, so they win where the two conflict.
 static void record_solver_stage(Encoder *encoder, const GpuWork *work, uint32_t stage) {
-  JointCounts joints = work->joints;
   encoder->parameters.stage = stage;
-  dispatch_groups(encoder, KERNEL_SOLVE_JOINTS_SMALL, (Range){joints.count, joints.small_islands},
-                  joints.small_islands);
-  dispatch_groups(
-      encoder, KERNEL_SOLVE_JOINTS_LARGE,
-      (Range){joints.count + joints.small_islands * JOINT_ISLAND_WORDS, joints.large_islands},
-      joints.large_islands);
+  if (work->joints.count > 0) {
+    record_joints(encoder, &work->joints);
+  }
   dispatch_colours(encoder, KERNEL_SOLVE_CONTACTS);
+}
+
+static bool measures_islands(const Encoder *encoder) {
+  return encoder->parameters.pool_sizes[POOL_ISLAND_WORDS] > 0;
+}
+
+// A tick that does not measure islands still looks for impacts that would make it do so.
+static void record_islands(const Encoder *encoder, const GpuWork *work) {
+  if (measures_islands(encoder) || work->has_bounce || work->joints.count > 0) {
+    dispatch_groups(encoder, KERNEL_MEASURE_ISLANDS, work->stepped, work->stepped.count);
+  }
+  if (measures_islands(encoder)) {
+    dispatch_pages(encoder, KERNEL_CHOOSE_ISLANDS, work->stepped);
+  }
+}
+
+// No barrier is needed: the bodies of refined islands are not in the list.
+static void record_substep_start(Encoder *encoder, bool is_last) {
+  encoder->parameters.stage = is_last ? STAGE_LAST_RELAX : STAGE_RELAX;
+  Encoder overlapped = encoder_begin_overlap(encoder, &(bool){false});
+  if (measures_islands(encoder)) {
+    dispatch_pool(&overlapped, KERNEL_SOLVE_ISLANDS, POOL_ISLANDS);
+  }
+  dispatch_list(&overlapped, KERNEL_INTEGRATE_VELOCITIES, LIST_INTEGRATED);
+  encoder_end_overlap(&overlapped);
 }
 
 static void record_gather(const Encoder *encoder) {
@@ -191,6 +231,7 @@ static void record_collision(const Encoder *encoder, const GpuWork *work) {
     dispatch_pages(encoder, KERNEL_SLEEP_TIMERS, work->stepped);
   }
   record_pair_allocation(encoder, work);
+  record_islands(encoder, work);
   encoder_end_pass(encoder, PASS_ALLOT);
 
   record_narrow_phase(encoder, work);
@@ -232,7 +273,7 @@ static void record_solver(Encoder *encoder, const GpuWork *work) {
 
   for (uint32_t left = encoder->parameters.substeps; left > 0; left--) {
     controller_passes_record_substep(encoder, work);
-    dispatch_list(encoder, KERNEL_INTEGRATE_VELOCITIES, LIST_INTEGRATED);
+    record_substep_start(encoder, left == 1);
     record_solver_stage(encoder, work, STAGE_SOLVE);
     dispatch_list(encoder, KERNEL_INTEGRATE_POSITIONS, LIST_SOLVER_BODIES);
     encoder->parameters.elapsed +=
@@ -309,6 +350,7 @@ void passes_record_clear(const Encoder *encoder) {
 
 void passes_record(Encoder *encoder, const GpuWork *work) {
   encoder->parameters.elapsed = 0;
+  encoder->parameters.joint_islands = work->joints.islands;
   encoder->parameters.cell_mask = store_cell_count(work->stepped.count) - 1;
   encoder->parameters.max_cell_bodies = work->crowd_limit > 0 ? work->crowd_limit : UINT32_MAX;
   encoder_begin(encoder);

@@ -3,9 +3,11 @@
 #include <assert.h>
 #include <inttypes.h>
 
+#include "common/base/memory.h"
 #include "gpu/tick/passes.h"
 
 enum { MIN_PAIRS = 4096, INITIAL_PAIRS_PER_SLOT = 2, INITIAL_WORK_WORDS = 1 << 16 };
+enum { INITIAL_RECORDS = 3000 };
 enum { MAX_WORK_WORDS = 1 << 28, WORK_WORDS_PER_PART = 64 };
 
 static uint32_t at_most(uint64_t count, uint64_t limit) {
@@ -37,10 +39,17 @@ void pools_init(Pools *pools, Encoder *encoder, const Device *device, const GpuC
                               [POOL_PARTS] = at_most(max_words / WORK_WORDS_PER_PART,
                                                      (uint64_t)MAX_GROUPS * LIST_GROUP),
                               [POOL_FIELD_CONTACTS] = at_most((uint64_t)config->pages * PAGE_SLOTS,
-                                                              bindable / sizeof(FieldContacts))},
+                                                              bindable / sizeof(FieldContacts)),
+ [POOL_ISLANDS] = at_most(INT32_MAX, bindable / sizeof(RefinedIsland)),
+ [POOL_ISLAND_WORDS] = max_words,
+ [POOL_JOINT_BLOCKS] = at_most(INT32_MAX, bindable / sizeof(JointBlock)),
+ [POOL_FACTOR_ENTRIES] = at_most(INT32_MAX, bindable / sizeof(FactorEntry))},
                    .cache_limit = at_most(INT32_MAX, bindable / sizeof(CacheEntry))};
   pools->capacities.pools[POOL_NEIGHBOURS] = pools->capacities.pools[POOL_MANIFOLDS] = pairs;
   pools->capacities.pools[POOL_WORK_WORDS] = INITIAL_WORK_WORDS;
+  for (uint32_t pool = POOL_ISLANDS; pool <= POOL_FACTOR_ENTRIES; pool++) {
+    pools->capacities.pools[pool] = pool == POOL_ISLAND_WORDS ? INITIAL_WORK_WORDS : INITIAL_RECORDS;
+  }
   pools->capacities.entries[CAPACITY_CACHE] =
       at_most(cache_size_for(pairs / 4, pairs), pools->cache_limit);
 }
@@ -59,10 +68,11 @@ bool pools_set_parameters(Pools *pools) {
   usable.pools[POOL_MANIFOLDS] = at_most(
       usable.pools[POOL_MANIFOLDS],
       dispatch_schedule_max_manifolds(&encoder->schedule, encoder->store->table.device->constants));
-  // Most ticks split no job into parts. With an empty pool they leave the parts' kernels out, and a
-  // tick that does split a job overflows and runs again.
-  if (pools->parts_ticks == 0) {
-    usable.pools[POOL_PARTS] = 0;
+  // Most ticks split no job into parts, and refine no island. With an empty pool they leave those
+  // kernels out, and a tick that does need them overflows and runs again.
+  static const uint32_t seldom_used[] = {POOL_PARTS, POOL_ISLAND_WORDS};
+  for (size_t i = 0; i < COUNT_OF(seldom_used); i++) {
+    usable.pools[seldom_used[i]] *= pools->ticks_in_use[seldom_used[i]] > 0;
   }
   bool has_grown = false;
   for (uint32_t pool = 0; pool < POOL_COUNT; pool++) {
@@ -70,6 +80,14 @@ bool pools_set_parameters(Pools *pools) {
     encoder->parameters.pool_sizes[pool] = usable.pools[pool];
   }
   return has_grown;
+}
+
+void pools_note_use(Pools *pools, const ListHeader *requested) {
+  enum { HOLD_TICKS = 120 };
+  for (uint32_t pool = 0; pool < POOL_COUNT; pool++) {
+    uint32_t *ticks = &pools->ticks_in_use[pool];
+    *ticks = requested[pool].count > 0 ? HOLD_TICKS : *ticks - (*ticks > 0);
+  }
 }
 
 // Changes nothing if the memory cannot be had.
@@ -182,7 +200,11 @@ static void describe_limit(Pools *pools, uint32_t pool) {
       [POOL_MANIFOLDS] = "contact manifolds",
       [POOL_WORK_WORDS] = "words for large bodies on levels and terrain",
       [POOL_PARTS] = "parts of large bodies on levels and terrain",
-      [POOL_FIELD_CONTACTS] = "bodies near solid fields"};
+      [POOL_FIELD_CONTACTS] = "bodies near solid fields",
+ [POOL_ISLANDS] = "islands that need microsteps",
+ [POOL_ISLAND_WORDS] = "bodies and pairs in islands that need microsteps",
+ [POOL_JOINT_BLOCKS] = "blocks of joints that are solved directly",
+ [POOL_FACTOR_ENTRIES] = "entries of the factors of joints"};
   bool is_configured = pool < POOL_WORK_WORDS && pools->limits[pool] == pools->configured_limit;
   snprintf(pools->shortage, sizeof pools->shortage, "the limit of %" PRIu32 " %s (%s)",
            pools->limits[pool], contents[pool],

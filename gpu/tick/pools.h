@@ -15,7 +15,7 @@ typedef struct Pools {
   uint32_t limits[POOL_COUNT];
   uint32_t cache_limit;
   uint32_t cache_entries; // The entries in the table, valid or stale.
-  uint32_t parts_ticks;   // For how many more ticks the kernels of split jobs are recorded.
+  uint32_t ticks_in_use[POOL_COUNT]; // For how many more ticks each counts as in use.
   char shortage[160];     // Why a pool last could not grow.
 } Pools;
 
@@ -27,6 +27,9 @@ bool pools_reserve(Pools *pools, Capacity capacity, uint32_t entries, Status *st
 // Tells the encoder the capacities, and how much of each pool a tick may use. Returns whether any
 // pool has more than before.
 bool pools_set_parameters(Pools *pools);
+
+// Notes what a tick has requested, whether or not it overflowed.
+void pools_note_use(Pools *pools, const ListHeader *requested);
 
 // Makes sure that the cache and the reports have room for a tick whose pools do not overflow.
 bool pools_prepare(Pools *pools, const GpuWork *work, Status *status);

@@ -338,7 +338,7 @@ static void configure_kernels(Device *device, const DeviceCandidate *chosen, Buf
     best = ACCESS_PLAIN;
   }
   device->access = access == ACCESS_BEST ? best : access;
-  limits_choose_constants(&device->limits, device->is_gpu, device->constants);
+  limits_choose_constants(device->is_gpu, device->constants);
 }
 
 bool device_init(Device *device, const DeviceConfig *config, Status *status) {

@@ -35,9 +35,7 @@ void limits_lower(VkPhysicalDeviceLimits *limits) {
   limits->maxPushConstantsSize = MIN_CONSTANT_BYTES;
 }
 
-void limits_choose_constants(const VkPhysicalDeviceLimits *limits, bool is_gpu,
+void limits_choose_constants(bool is_gpu,
                              uint32_t *constants) {
   memcpy(constants, is_gpu ? gpu_constants : cpu_constants, sizeof gpu_constants);
-  uint32_t limit = max_invocations(limits);
-  constants[SIZE_LARGE_ISLAND] = limit < LARGE_ISLAND_GROUP ? limit : LARGE_ISLAND_GROUP;
 }

@@ -6,16 +6,13 @@
 #include <vulkan/vulkan.h>
 
 #include "shaders/physics/records/counters.h"
-#include "shaders/physics/records/joints.h"
-
-#define DEVICE_CONSTANT_COUNT (SIZE_LARGE_ISLAND + 1)
 
 // For choosing a device. Returns what it lacks, or NULL.
 const char *limits_find_missing(const VkPhysicalDeviceLimits *limits);
 // Lowers the limits on workgroups and push constants to the minimum that a device must have.
 void limits_lower(VkPhysicalDeviceLimits *limits);
-// Fills the specialization constants, of which there are DEVICE_CONSTANT_COUNT.
-void limits_choose_constants(const VkPhysicalDeviceLimits *limits, bool is_gpu,
+// Fills the specialization constants, of which there are CONSTANT_COUNT.
+void limits_choose_constants(bool is_gpu,
                              uint32_t *constants);
 
 #endif

@@ -34,11 +34,11 @@ static bool check_kernel(const Program *program, const Spirv *code, Status *stat
 
 static bool create_pipeline(const Device *device, ProgramKernel *kernel, const Spirv *code,
                             Status *status) {
-  VkSpecializationMapEntry entries[DEVICE_CONSTANT_COUNT];
-  for (uint32_t i = 0; i < DEVICE_CONSTANT_COUNT; i++) {
+  VkSpecializationMapEntry entries[CONSTANT_COUNT];
+  for (uint32_t i = 0; i < CONSTANT_COUNT; i++) {
     entries[i] = (VkSpecializationMapEntry){i, i * (uint32_t)sizeof(uint32_t), sizeof(uint32_t)};
   }
-  VkSpecializationInfo specialization = {DEVICE_CONSTANT_COUNT, entries, sizeof device->constants,
+  VkSpecializationInfo specialization = {CONSTANT_COUNT, entries, sizeof device->constants,
                                          device->constants};
   VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                       .layout = kernel->descriptors->pipeline_layout};

@@ -58,6 +58,7 @@ EACH_BUFFER(CHECK_BUFFER, ROW_IGNORED)
 #define FORM_NONE TRANSFER_NONE
 #define FORM_BY_HAND FIELD_IGNORED
 #define FORM_NUMBER(field) TRANSFER_NUMBER, field
+#define FORM_OPTIONAL_NUMBER(field) TRANSFER_OPTIONAL_NUMBER, field
 #define FORM_FLAG(field) TRANSFER_FLAG, field
 #define FORM_VECTOR(field) TRANSFER_VECTOR, field
 #define FORM_OPTIONAL_VECTOR(field) TRANSFER_OPTIONAL_VECTOR, field
@@ -70,6 +71,11 @@ EACH_BUFFER(CHECK_BUFFER, ROW_IGNORED)
   if (message != NULL) { \
     static_assert(sizeof message->field == sizeof member, #field " is one number"); \
     transfer_number(transfer, #field, FIELD_VALUE(member, range), &message->field); \
+  }
+#define TRANSFER_OPTIONAL_NUMBER(field, message, member, range) \
+  TRANSFER_NUMBER(field, message, member, range) \
+  if (message != NULL && !transfer_restores(transfer)) { \
+    message->has_##field = message->field != 0; \
   }
 #define TRANSFER_FLAG(field, message, member, range) \
   if (message != NULL) { \
@@ -130,10 +136,9 @@ bool transfer_body(Transfer *transfer, SlotState *state, Pb(LiveBody) * saved,
   transfer_properties(transfer, &state->properties, saved, NULL);
   TRANSFER_RECORD(BODY_TICK_STATE_FIELDS, &state->tick_state)
   TRANSFER_RECORD(SLEEP_STATE_FIELDS, &state->tick_state.sleep)
+  TRANSFER_RECORD(BODY_LOAD_FIELDS, &state->load)
   TRANSFER_RECORD(BODY_EXTRAS_FIELDS, &state->extras)
-  if (!controller_has(state->properties.controller, CONTROLLER_HAS_WHEELS)) {
-    TRANSFER_RECORD(WHEEL_LOAD_FIELDS, &state->wheel_load)
-  }
+  TRANSFER_RECORD(WHEEL_LOAD_FIELDS, &state->wheel_load)
   return !transfer->has_failed;
 }
 

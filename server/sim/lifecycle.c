@@ -132,7 +132,8 @@ void world_reset(Sim *sim, World *world, bool everything) {
 
 void world_destroy(Sim *sim, World *world) {
   body_clear_world(sim, world, true);
-  joint_islands_free(world);
+  joint_islands_free(&world->joint_islands);
+  hash_map_free(&world->joints.indices);
   trigger_clear_world(sim, world);
   field_clear_world(sim, world);
   for (uint32_t i = 0; i < world->model_count; i++) {

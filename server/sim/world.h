@@ -7,6 +7,7 @@
 #include "common/geometry/point.h"
 #include "server/sim/assets/terrain.h"
 #include "server/sim/looks.h"
+#include "server/sim/tick/joint_schedule.h"
 
 #define MAX_NAME_BYTES 128
 #define WORLD_MAX_MODELS 257 // Includes the two built-in models.
@@ -109,12 +110,20 @@ struct FieldEntry {
   bool has_moved;      // A field that has moved is not in the world's grid.
 };
 
+// A joint island whose `first` counts from the start of its world's part of a run.
+typedef struct ListedIsland {
+  JointIsland island;
+  uint32_t run; // One of the JOINT_RUN_ values.
+} ListedIsland;
+
 // See tick/joint_islands.h.
 typedef struct JointIslands {
   uint64_t version; // The version of the joints that the islands were built from.
   JointCounts counts;
-  Bytes words;
-  Bytes islands;
+  ARRAY(uint32_t) words; // The world's part of each run of the joint list, in turn.
+  ARRAY(ListedIsland) islands;
+  ScheduleWords schedules;
+  HashMap schedule_of_graph; // From a hash of an island's graph to the first word of its schedule.
 } JointIslands;
 
 // What a world's last tick left out for lack of room in the pools. All zeros if it left out

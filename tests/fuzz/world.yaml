@@ -25,7 +25,7 @@ worlds:
     vehicle_models: [{name: sled, wheeled: {hull: {mesh: rail}}}]
     props:
       - {shape: {mesh: wall}, position: [0, 0, 0], static: true}
-      - {shape: {mesh: rail}, position: [0, 3, 0], velocity: [1, 0, 0]}
+      - {shape: {mesh: rail}, position: [0, 3, 0], velocity: [1, 0, 0], rolling_resistance: 0.1}
     triggers: [{shape: {sphere: {radius: 2}}, position: [0, 3, 0], tag: 1}]
   - name: fields
     paused: true

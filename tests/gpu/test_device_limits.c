@@ -18,7 +18,7 @@ static Device least_device(bool is_gpu) {
                               .maxDescriptorSetStorageBuffers = KERNEL_MAX_BUFFERS,
                               .maxPerStageResources = KERNEL_MAX_BUFFERS}};
   limits_lower(&device.limits);
-  limits_choose_constants(&device.limits, is_gpu, device.constants);
+  limits_choose_constants(is_gpu, device.constants);
   return device;
 }
 
@@ -62,8 +62,8 @@ Test(device_limits, a_program_refuses_a_device_by_its_name_and_its_limit) {
   Device device = least_device(true);
   expect_refusal(&device, &spirv_common_copy_bandwidth_comp, 132,
                  "Tiny GPU has a maxPushConstantsSize of 128, and a kernel needs 132");
-  device.constants[SIZE_LARGE_ISLAND] = 512;
-  expect_refusal(&device, &spirv_joints_solve_joints_large_comp, 0,
+  device.constants[SIZE_CONTACTS] = 512;
+  expect_refusal(&device, &spirv_joints_solve_joint_islands_comp, 0,
                  "Tiny GPU has a maxComputeWorkGroupInvocations of 256, and a kernel needs 512");
   device.limits.maxComputeWorkGroupSize[0] = 128;
   expect_refusal(&device, &spirv_query_bitonic_sort_comp, 0,

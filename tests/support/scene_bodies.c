@@ -38,6 +38,8 @@ SceneBody scene_spawn_prop(SceneWorld *world, const SceneShape *shape, SceneBody
   request.restitution = (float)def.restitution;
   request.linear_damping = (float)def.linear_damping;
   request.angular_damping = (float)def.angular_damping;
+  request.has_rolling_resistance = def.rolling_resistance != 0;
+  request.rolling_resistance = (float)def.rolling_resistance;
   request.has_tag = request.has_lifetime = request.has_contact_threshold = true;
   request.tag = def.tag;
   request.lifetime = def.lifetime;

@@ -52,6 +52,7 @@ typedef struct SceneBodyDef {
   double restitution;
   double linear_damping;
   double angular_damping;
+  double rolling_resistance;
 } SceneBodyDef;
 
 // Members for bodies that meet ordinary bodies and not each other, so that cases can share a place.

@@ -18,7 +18,8 @@ static bool check_numbers(const Pb(SpawnProp) * request, Status *status) {
          status_check_float(status, "friction", request->friction, 0, MAX_FRICTION) &&
          status_check_float(status, "restitution", request->restitution, 0, 1) &&
          status_check_float(status, "linear_damping", request->linear_damping, 0, max_damping) &&
-         status_check_float(status, "angular_damping", request->angular_damping, 0, max_damping);
+         status_check_float(status, "angular_damping", request->angular_damping, 0, max_damping) &&
+         status_check_float(status, "rolling_resistance", request->rolling_resistance, 0, 1);
 }
 
 static BodyProperties make_properties(const Pb(SpawnProp) * request, ShapeDef shape_def) {
@@ -33,6 +34,8 @@ static BodyProperties make_properties(const Pb(SpawnProp) * request, ShapeDef sh
   properties.restitution = request->restitution;
   properties.linear_damping = request->linear_damping;
   properties.angular_damping = request->angular_damping;
+  // Adding 0 turns -0 into the 0 that a checkpoint restores.
+  properties.rolling_resistance = request->rolling_resistance + 0.0f;
   return properties;
 }
 

@@ -7,7 +7,7 @@
 
 #include "server/sim/field.h"
 #include "server/sim/joint.h"
-#include "server/sim/tick/joint_islands.h"
+#include "server/sim/tick/joint_list.h"
 #include "server/sim/trigger.h"
 
 static uint64_t add_word(uint64_t hash, uint64_t word) { return hash_mix(hash ^ word) + 1; }
@@ -101,7 +101,7 @@ static uint64_t add_bodies(uint64_t hash, const Sim *sim, const World *world) {
 }
 
 bool world_hash(Sim *sim, const World *world, uint64_t *hash, Status *status) {
-  GpuWork work = {.hashed_joints = joint_islands_plan(sim, (Range){world->index, 1}, false).count};
+  GpuWork work = {.hashed_joints = joint_list_write(sim, (Range){world->index, 1}, false).count};
   world_list_pages(sim, world, &work.hashed.count);
   GpuResult result;
   if (!sim_submit(sim, work, &result, status)) {

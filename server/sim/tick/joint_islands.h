@@ -1,15 +1,20 @@
-// Colours a world's joints and groups them into islands. Joints that are connected through moving
-// bodies form one island, which one workgroup iterates over many times with no dispatch in between.
-// Internal to sim/.
+// Colours a world's joints, groups them into islands and chooses how each island is solved. Joints
+// that are connected through bodies which can move form one island. Internal to sim/.
+//
+// - A joint that is an island by itself is exact after one sweep.
+// - An island whose factor is sparse, such as a chain, a ragdoll or a bridge, is solved directly by
+//   one workgroup.
+// - One workgroup sweeps any other small island until it has converged.
+// - The rest are wide: each of their colours gets a dispatch, as the contacts' colours do. A huge
+//   one gets few sweeps, and softer joints.
 #ifndef JOUNCE_SERVER_SIM_TICK_JOINT_ISLANDS_H
 #define JOUNCE_SERVER_SIM_TICK_JOINT_ISLANDS_H
 
 #include "server/sim/world.h"
 
-// Writes the joint words for a range of world indices, or for the due worlds in it, unless the
-// words are already up to date.
-JointCounts joint_islands_plan(Sim *sim, Range worlds, bool due_only);
-// The world must have no joints.
-void joint_islands_free(World *world);
+// Frees what a world has of its islands.
+void joint_islands_free(JointIslands *islands);
+// Brings world->joint_islands up to date.
+void joint_islands_update(const Sim *sim, World *world);
 
 #endif

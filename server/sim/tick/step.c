@@ -56,6 +56,10 @@ static bool submit(Sim *sim, Range range, GpuWork work, Status *status) {
   if (work.packed + work.stepped.count == 0) {
     return true;
   }
+  if (work.joints.lacks_room) {
+    result->shortage = "the memory for solving joints";
+    return true;
+  }
   uint64_t start_ns = clock_now_ns();
   if (!sim_submit(sim, work, result, status)) {
     return false;

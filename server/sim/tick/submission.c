@@ -1,7 +1,7 @@
 #include "server/sim/tick/submission.h"
 
 #include "server/sim/tick/cost.h"
-#include "server/sim/tick/joint_islands.h"
+#include "server/sim/tick/joint_list.h"
 
 // Appends to the page table the pages of each world that matches both `wanted` (is read back) and
 // `stepped`.
@@ -45,7 +45,7 @@ static void add_world_features(const Sim *sim, const World *world, GpuWork *work
 // the pages to step are each one run of the table.
 GpuWork submission_plan(Sim *sim, Range worlds, Frame *frame) {
   GpuWork work = {.ring_slot = frame ? frame->ring_slot : 0,
-                  .joints = joint_islands_plan(sim, worlds, true)};
+                  .joints = joint_list_write(sim, worlds, true)};
   uint32_t count = 0;
   list_worlds(sim, worlds, frame, true, false, &count);
   work.stepped.first = count;

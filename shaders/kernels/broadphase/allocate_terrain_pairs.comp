@@ -8,6 +8,7 @@
 #include "shaders/kernels/common/wheel_contact_store.glsl"
 #include "shaders/physics/terrain/box_terrain_features.h"
 #include "shaders/kernels/controllers/hover_detail.glsl"
+#include "shaders/kernels/islands/demand.glsl"
 #include "shaders/kernels/solver/impulse_accumulator.glsl"
 
 layout(constant_id = SIZE_SIMD) const uint simd_width = 32;
@@ -55,6 +56,9 @@ void main() {
   bool awake = is_live && island_is_awake(slot);
   if (is_live && !awake && slot_is_dynamic(slot)) {
     tick_states[slot].flags |= TICK_ASLEEP;
+  }
+  if (awake && slot_has_flag(slot, TICK_PAIRED | TICK_JOINTED) && body_may_need_microsteps(slot)) {
+    request_islands();
   }
   bool on_terrain = awake && slot_has_flag(slot, TICK_NEAR_GROUND);
   list_hull(slot, on_terrain && routine == ROUTINE_BOXES);

@@ -146,6 +146,8 @@ void search_emit_neighbours(inout PairSearch search, uint first) {
       atomicOr(tick_states[other].flags, TICK_PAIRED);
       if (sleeps) {
         atomicAdd(tick_states[other].neighbour_hash, neighbour_hash_term(slot));
+      }
+      if (sleeps || measures_islands()) {
         islands_union(moves ? slot : other, other);
       }
     }

@@ -61,10 +61,14 @@ void main() {
     tick_states[slot].flags = 0;
     return;
   }
+  if (measures_islands()) {
+    island_demands[slot] = IslandDemand(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0ul, 0, 0, uint[](0, 0));
+  }
   BodyState body = bodies[slot];
   if (!body_is_finite(body)) {
     tick_states[slot].index = page_index(page);
     tick_states[slot].flags = TICK_NOT_FINITE;
+    tick_states[slot].island = slot;
     return;
   }
   if (worlds[page.world].trigger_groups > 0) {

@@ -28,6 +28,7 @@ void reset_body_state(uint slot, bool is_spawn) {
   controller_restart(controlled_body(slot, body_properties[slot].controller), is_spawn);
   wheel_loads[slot] = WheelLoad(vec3(0), vec3(0));
   tick_states[slot].flags = 0;
+  body_loads[slot] = BodyLoad(0, 0, 0, 0);
   clear_contact_state(slot, 0);
 }
 

@@ -10,6 +10,10 @@
 // What a query kernel may write.
 #define ALWAYS_WRITABLE
 // A kernel whose invocations pass results to each other across a barrier makes this `coherent`.
+// As SHARED_ACROSS_BARRIER, for what only the kernels that solve whole islands pass on.
+#ifndef SHARED_IN_ISLAND
+#define SHARED_IN_ISLAND WRITABLE
+#endif
 #ifndef SHARED_ACROSS_BARRIER
 #define SHARED_ACROSS_BARRIER WRITABLE
 #endif

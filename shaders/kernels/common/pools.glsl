@@ -6,10 +6,10 @@
 #define POOL_NO_ROOM 0xffffffffu
 
 // Returns the first of `count` consecutive entries, or POOL_NO_ROOM. The pool's ListHeader then has
-// a workgroup for each LIST_GROUP entries.
+// a workgroup for each LIST_GROUP entries, or for each refined island.
 uint pool_allocate(uint pool_id, uint count) {
   uint first;
-  LIST_RESERVE(counters.pools[pool_id], LIST_GROUP, first, count)
+  LIST_RESERVE(counters.pools[pool_id], pool_id == POOL_ISLANDS ? 1 : LIST_GROUP, first, count)
   if (count > parameters.pool_sizes[pool_id] || first > parameters.pool_sizes[pool_id] - count) {
     atomicOr(counters.overflowed, 1u << pool_id);
     first = POOL_NO_ROOM;

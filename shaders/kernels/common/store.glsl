@@ -6,6 +6,7 @@
 #include "shaders/physics/records/counters.h"
 #include "shaders/physics/records/fields.h"
 #include "shaders/physics/records/commands.h"
+#include "shaders/physics/records/islands.h"
 #include "shaders/physics/records/pairs.h"
 
 #include "shaders/kernels/common/buffer_rows.glsl"
@@ -72,6 +73,9 @@ bool is_moving_kinematic(uint slot) {
   return body_properties[slot].body_type == BODY_KINEMATIC &&
          (bodies[slot].velocity != vec3(0) || bodies[slot].angular_velocity != vec3(0));
 }
+
+// Whether this tick finds the islands of every world, since some island may have to be refined.
+bool measures_islands() { return parameters.pool_sizes[POOL_ISLAND_WORDS] > 0; }
 
 float substep_seconds() { return parameters.tick_seconds / float(parameters.substeps); }
 

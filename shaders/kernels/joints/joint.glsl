@@ -1,8 +1,14 @@
 // A joint's two bodies, as the kernels load them.
 #include "shaders/kernels/common/report.glsl"
+#include "shaders/kernels/joints/joint_list.glsl"
 #include "shaders/kernels/solver/solver_body.glsl"
 
-uint listed_joint(uint at) { return joint_words[at] & (1u << JOINT_COLOUR_SHIFT) - 1; }
+// The joints that this kernel solves.
+#ifdef REFINED
+#define OWN_ACTIVITY JOINT_IS_REFINED
+#else
+#define OWN_ACTIVITY JOINT_IS_ACTIVE
+#endif
 
 // The position of one anchor between two ticks, or at the start of one.
 Position joint_anchor_position(uint joint_index, uint side) {
@@ -31,7 +37,7 @@ JointBody joint_body_load(uint joint_index, uint side) {
   uint slot = joints[joint_index].settings.slots[side];
   RigidBody rigid = rigid_static();
   if (joints[joint_index].ends[side].is_dynamic != 0) {
-    rigid = solver_body_load(slot);
+    rigid = constrained_body_load(slot);
   } else if (slot != JOINT_TO_WORLD) {
     rigid = kinematic_body_load(slot);
   }
@@ -39,6 +45,17 @@ JointBody joint_body_load(uint joint_index, uint side) {
   return JointBody(
       rigid, axes_to_world(rigid.axes, joints[joint_index].ends[side].arm),
       quat_multiply(rigid.orientation, joints[joint_index].ends[side].principal_frame));
+}
+
+// From the second anchor to the first.
+vec3 joint_separation(JointBody a, JointBody b) {
+  return a.rigid.center + a.arm - b.rigid.center - b.arm;
+}
+
+// The directions of a joint's linear rows. A distance joint has only the first.
+mat3 joint_directions(uint kind, vec3 separation) {
+  vec3 along = length(separation) > 1e-6 ? normalize(separation) : vec3(0, 1, 0);
+  return kind == JOINT_DISTANCE ? mat3(along, vec3(0), vec3(0)) : mat3(1);
 }
 
 // `angular_impulse` is in world axes.

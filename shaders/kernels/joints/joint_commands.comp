@@ -67,6 +67,11 @@ void create_joint() {
   Quat frame = axis.z < 0 ? Quat(vec3(1 - axis.z, 0, axis.x), -axis.y)
                           : Quat(vec3(-axis.y, axis.x, 0), 1 + axis.z);
   frame = quat_unit(frame);
+  // A row's compliance follows its inverse inertia. In the principal axes a slender body's bending
+  // rows get none of its far greater inverse inertia about its length.
+  if (settings.kind == JOINT_FIXED) {
+    frame = quat_multiply(bodies[a].orientation, body_properties[a].principal);
+  }
   joints[JOINT_COMMAND.joint_index].settings = settings;
   joints[JOINT_COMMAND.joint_index].ends[0] = make_end(a, first, frame);
   joints[JOINT_COMMAND.joint_index].ends[1] = make_end(b, second, frame);

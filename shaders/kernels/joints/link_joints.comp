@@ -20,14 +20,13 @@ void link_joint(uint joint_index) {
   bool motor_turns =
       settings.motor_speed != 0 &&
       abs(joints[joint_index].motor_impulse) < 0.9 * settings.motor_torque * substep_seconds();
-  uint dynamic_count = 0;
   KEEP_LOOP for (uint side = 0; side < 2; side++) {
     bool is_dynamic = both_live && both.x != JOINT_TO_WORLD && slot_is_dynamic(both.x);
     joints[joint_index].ends[side].is_dynamic = uint(is_dynamic);
     if (is_dynamic) {
-      dynamic_count++;
-      atomicOr(tick_states[both.x].flags,
+      uint before = atomicOr(tick_states[both.x].flags,
                TICK_IN_SOLVER | TICK_JOINTED | (motor_turns ? TICK_MOTORED : 0));
+      atomicOr(tick_states[both.x].flags, (before & TICK_JOINTED) != 0 ? TICK_LINKS_JOINTS : 0);
       atomicAdd(tick_states[both.x].neighbour_hash,
                 joint_hash + (both.y != JOINT_TO_WORLD ? neighbour_hash_term(both.y) : 0));
       if (settings.collides == 0 && both.y != JOINT_TO_WORLD &&
@@ -38,7 +37,8 @@ void link_joint(uint joint_index) {
     }
     both = both.yx;
   }
-  if (dynamic_count == 2 && worlds[tick_states[both.x].world].sleeps != 0) {
+  if (can_move(both.x) && can_move(both.y) &&
+      (worlds[tick_states[both.x].world].sleeps != 0 || measures_islands())) {
     islands_union(both.x, both.y);
   }
 }

@@ -6,10 +6,13 @@
 
 #include "shaders/kernels/joints/joint.glsl"
 
+#include "shaders/kernels/joints/warm_start.glsl"
+
 layout(local_size_x = LIST_GROUP) in;
 
-void prepare_joint(uint joint_index) {
-  bool is_active = false;
+// Returns whether the joint is to be solved.
+bool prepare_joint(uint joint_index) {
+  uint activity = JOINT_IS_IDLE;
   Position center = joints[joint_index].world_anchor;
   KEEP_LOOP for (int side = 1; side >= 0; side--) {
     uint slot = joints[joint_index].settings.slots[side];
@@ -21,46 +24,23 @@ void prepare_joint(uint joint_index) {
       joints[joint_index].ends[side].principal_frame = quat_multiply(to_principal, end.frame);
       joints[joint_index].center_offset = position_difference(center, bodies[slot].position);
       center = bodies[slot].position;
-      is_active = is_active || (end.is_dynamic != 0 && tick_states[slot].sleep.asleep == 0);
+      if (end.is_dynamic != 0 && tick_states[slot].sleep.asleep == 0 && counters.overflowed == 0) {
+        activity = solver_body_has_flag(slot, SOLVER_BODY_REFINED) ? JOINT_IS_REFINED : JOINT_IS_ACTIVE;
+        step_share = 1 / solver_body_microsteps(slot);
+      }
     }
   }
-  joints[joint_index].is_active = uint(is_active && counters.overflowed == 0);
+  joints[joint_index].activity = activity;
   joints[joint_index].is_overloaded = 0;
-}
-
-void break_or_warm_start(uint joint_index) {
-  JointBody a = joint_body_load(joint_index, 0);
-  JointBody b = joint_body_load(joint_index, 1);
-  JointSettings settings = joints[joint_index].settings;
-  if (joints[joint_index].is_overloaded != 0) {
-    joints[joint_index].is_active = 0;
-    Report report = report_make(settings.slots[0], REPORT_BROKEN, settings.id);
-    report.point = position_move(bodies[settings.slots[0]].position, a.rigid.center + a.arm);
-    report_send(report);
-  } else if (parameters.stage != STAGE_LAST_RELAX) {
-    a.rigid.velocity = a.rigid.angular_velocity = vec3(0);
-    b.rigid.velocity = b.rigid.angular_velocity = vec3(0);
-    joint_apply_impulse(a, b, joints[joint_index].impulse,
-                        quat_rotate(b.frame, joints[joint_index].angular_impulse));
-    if (joints[joint_index].ends[0].is_dynamic != 0) {
-      ACCUMULATOR_ADD(solver_bodies_cold[settings.slots[0]].contact_accumulator, a.rigid.velocity,
-                      a.rigid.angular_velocity)
-    }
-    if (joints[joint_index].ends[1].is_dynamic != 0) {
-      ACCUMULATOR_ADD(solver_bodies_cold[settings.slots[1]].contact_accumulator, b.rigid.velocity,
-                      b.rigid.angular_velocity)
-    }
-  }
+  return activity != JOINT_IS_IDLE;
 }
 
 void main() {
   FOR_GRID_STRIDE(at, parameters.count) {
     uint joint_index = listed_joint(at);
-    if (parameters.stage == STAGE_SOLVE) {
-      prepare_joint(joint_index);
-    }
-    if (joints[joint_index].is_active != 0) {
-      break_or_warm_start(joint_index);
+    if (parameters.stage == STAGE_SOLVE ? prepare_joint(joint_index)
+                                        : joints[joint_index].activity == JOINT_IS_ACTIVE) {
+      joint_break_or_warm_start(joint_index);
     }
   }
 }

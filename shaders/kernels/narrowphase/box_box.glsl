@@ -82,6 +82,30 @@ bool patch_clip(BoxFace reference, BoxFace incident) {
   return patch_deepest.w < 1e30;
 }
 
+// The least cosine between the reference normal and a second incident face. Flatter boxes meet
+// with the first face or not at all.
+#define SECOND_FACE_COSINE 0.3
+// A face is a rim if it is narrower than this fraction of the box's length behind it.
+#define RIM_ASPECT 0.1
+
+// Clips `incident`, the face of `box` that is most opposite the reference face. A plate that leans
+// on another's edge turns its rim to it, and that rim may lie beyond the edge. So if nothing is
+// left, this tries the next face. Returns whether either covers any of the reference face.
+bool patch_clip_box(BoxFace reference, SweptBox box, inout BoxFace incident, out bool is_second) {
+  bool covers = false;
+  KEEP_LOOP for (uint tries = 2; tries > 0; tries--) {
+    covers = patch_clip(reference, incident);
+    is_second = tries == 1;
+    BoxFace next = face_towards(box, v3_reject(-reference.frame[2], incident.frame[2]));
+    bool is_rim = min(incident.extent.x, incident.extent.y) < RIM_ASPECT * distance(incident.center, box.center);
+    if (covers || is_second || !is_rim || dot(next.frame[2], reference.frame[2]) > -SECOND_FACE_COSINE) {
+      break;
+    }
+    incident = next;
+  }
+  return covers;
+}
+
 // If the four points miss the patch's deepest vertex, that vertex replaces the nearest of them.
 void patch_keep_deepest() {
   vec4 apart;
@@ -130,10 +154,17 @@ uint collide_boxes(uint pair, SweptBox a, SweptBox b, float margin) {
   BoxFace of_b = face_towards(b, normal);
   bool on_b = sat.axis < FACE_AXES ? sat.axis < 3 : dot(of_b.frame[2] + of_a.frame[2], normal) > 0;
   BoxFace reference = on_b ? of_b : of_a;
-  bool covers = patch_clip(reference, on_b ? of_a : of_b) && sat.within_margin;
+  BoxFace incident = on_b ? of_a : of_b;
+  bool is_second;
+  bool covers = patch_clip_box(reference, on_b ? a : b, incident, is_second) && sat.within_margin;
   patch_keep_deepest();
   vec3 face_normal = reference.frame[2] * (on_b ? 1 : -1);
   bool parallel = dot(face_normal, normal) > 0.95;
+  // The reference face meets a second face with its edge, so that face has the true normal.
+  if (is_second && count == 0) {
+    normal = incident.frame[2] * (on_b ? -1 : 1);
+    closed = -dot(normal, shift);
+  }
   float tiny = 0.01 * min(a.extent.x, min(a.extent.y, a.extent.z));
   [[unroll]] for (uint i = 0; i < 4; i++) {
     vec4 entry = patch_points[i];

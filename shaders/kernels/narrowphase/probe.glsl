@@ -86,8 +86,16 @@ ProbeApproach probe_nearest(CollisionProbe probe, ShapeInstance shape, vec3 trav
   }
   if (falling.w * rising.w < -1e-8) {
     best.reading.normal = v3_unit(falling.xyz * rising.w - rising.xyz * falling.w);
+    // The point must suit that normal, or the contact would set a round body rolling.
+    best.point = probe.point + probe.span * mix(ends.x, ends.y, falling.w / (falling.w - rising.w));
   }
-  best.square = probe.is_particle || abs(dot(best.reading.normal, along)) < 0.1;
+  // A round shape has one nearest point. The pieces beside it would push that shape sideways.
+  float max_slope = 0.1;
+  if (shape_has(shape.shape_type, TRAIT_ROUND)) {
+    float resolution = 2 * length(probe.span) / float(1 << SEGMENT_BISECTIONS);
+    max_slope = min(max_slope, resolution / max(best.reading.distance + shape.radius, 1e-6) + 1e-6);
+  }
+  best.square = probe.is_particle || abs(dot(best.reading.normal, along)) < max_slope;
   best.reading.distance -= probe.radius;
   return best;
 }

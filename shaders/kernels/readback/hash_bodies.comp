@@ -55,6 +55,7 @@ void main() {
   hash_add(body_properties[slot]);
   hash_add(tick_states[slot]);
   hash_add(tick_states[slot].sleep);
+  hash_add(body_loads[slot]);
   hash_add(extras[slot]);
   hash_add(wheel_loads[slot]);
   if ((body_properties[slot].flags & BODY_FLAG_FORCED) != 0) {

@@ -8,7 +8,7 @@
 #include "shaders/physics/solver/restitution.h"
 #include "shaders/kernels/solver/solver_body.glsl"
 
-#include "shaders/kernels/solver/by_colour.glsl"
+#include "shaders/kernels/solver/pair_bodies.glsl"
 
 // Along each point's normal. They do not warm start the next tick.
 float bounce_impulses[PAIR_MAX_POINTS];
@@ -47,6 +47,8 @@ void solve_pair(uint pair_index, bool is_overflow) {
   }
   RigidBody a_before = solver_body_load(pair.a);
   RigidBody b_before = pair_load_body_b(pair);
+  vec3 fall = pair_half_step_fall(pair);
+  b_before.velocity -= fall;
   vec2 splits = pair_mass_splits(pair, is_overflow);
   RigidBody a = a_before;
   RigidBody b = b_before;
@@ -63,11 +65,9 @@ void solve_pair(uint pair_index, bool is_overflow) {
   if (pair_has_flag(pair, PAIR_REPORTS)) {
     add_impacts(pair_index, pair, a, fraction);
   }
-  if (is_overflow) {
-    keep_velocity_change(a, a_before, splits.x, true);
-    keep_velocity_change(b, b_before, splits.y, true);
-    pair_accumulate_velocities(pair, a, b);
-  } else {
-    store_velocities(pair, a, b);
-  }
+  b.velocity += fall;
+  b_before.velocity += fall;
+  pair_store_velocities(pair, a, b, a_before, b_before, splits, is_overflow);
 }
+
+#include "shaders/kernels/solver/by_colour.glsl"

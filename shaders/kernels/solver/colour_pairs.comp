@@ -6,12 +6,11 @@
 // atomics, and still converge as Gauss-Seidel does. The method is Jones and Plassmann's:
 //
 // 1. prepare_contacts.comp enters every pair in round 0. To enter, a pair writes its claim, a
-// unique
-//    priority, to each of its dynamic bodies with an atomic maximum.
+//    unique priority, to each of its dynamic bodies with an atomic maximum.
 // 2. A pair that holds the claims of both bodies wins, and takes the lowest colour that neither
 //    has.
 // 3. The other pairs enter the next round. Claims grow with the round, so none needs clearing.
-// 4. sort_by_colour.comp lists the pairs colour by colour.
+// 4. sort_by_colour.comp lists the pairs colour by colour, those of each refined island apart.
 //
 // Invariants:
 // - Claims come from the bodies' indices in their world, never from slots or list order. So the
@@ -50,10 +49,14 @@ uint reserve_in_colour(uint colour) {
 }
 
 void assign_colour(uint pair_index, ContactPair pair, uint colour, uint at) {
-  lists[list_start(LIST_PAIR_COLOURS) + pair_index] = at * COLOUR_COUNT + colour;
-  if (at == 0) {
+  uint refined = colouring_bodies[pair.a].refined;
+  if (refined != 0) {
+    at = atomicAdd(refined_islands[refined - 1].colour_counts[colour], 1);
+    atomicOr(refined_islands[refined - 1].colours, 1u << colour);
+  } else if (at == 0) {
     atomicOr(counters.colours, 1u << colour);
   }
+  lists[list_start(LIST_PAIR_COLOURS) + pair_index] = at * COLOUR_COUNT + colour;
   uint b = pair_has_flag(pair, PAIR_B_DYNAMIC) ? pair.b : pair.a;
   if (colour == COLOUR_OVERFLOW) {
     atomicAdd(solver_bodies[pair.a].overflow_pairs, 1);
@@ -92,12 +95,14 @@ void main() {
       uint pair_index = 0;
       ContactPair pair;
       uint colour = UNCOLOURED;
+      bool is_refined = false;
       if (at < count) {
         pair_index = lists[uncoloured_start(round) + at];
         pair = pairs[pair_index];
         colour = try_to_colour(pair_index, pair, round);
+        is_refined = colouring_bodies[pair.a].refined != 0;
       }
-      uint index_in_colour = reserve_in_colour(colour);
+      uint index_in_colour = reserve_in_colour(is_refined ? UNCOLOURED : colour);
       if (colour != UNCOLOURED) {
         assign_colour(pair_index, pair, colour, index_in_colour);
       }

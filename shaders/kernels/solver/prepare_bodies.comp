@@ -11,7 +11,9 @@
 #include "shaders/kernels/solver/contact_cache.glsl"
 #include "shaders/kernels/solver/solver_body.glsl"
 
+#include "shaders/kernels/broadphase/islands.glsl"
 #include "shaders/kernels/broadphase/sleep_state.glsl"
+#include "shaders/kernels/islands/demand.glsl"
 
 bool is_grounded(uint entry, uint wheel_count) {
   uint grounded = 0;
@@ -49,18 +51,24 @@ void begin_wheeled_tick(uint slot, BodyState body, inout RigidBody rigid, vec3 g
 }
 
 // Lists a solver body for the kernels that start its substeps. Returns its SOLVER_BODY_ flags.
-uint list_solver_body(uint slot, uint controller) {
+uint list_solver_body(uint slot, uint controller, uint refined) {
   bool wheeled = controller_has(controller, CONTROLLER_HAS_WHEELS);
   bool forced = slot_is_forced(slot);
   bool supports_wheel = slot_has_flag(slot, TICK_SUPPORTS_WHEEL);
-  bool is_supported = wheeled && is_supported_vehicle(slot);
+  bool is_supported = wheeled && (is_supported_vehicle(slot) || refined != 0);
   uint flags = (wheeled ? SOLVER_BODY_WHEELED : 0) | (forced ? SOLVER_BODY_FORCED : 0) |
                (controller_is_generic(controller) || slot_has_flag(slot, TICK_JOINTED)
                     ? SOLVER_BODY_ACCUMULATES
                     : 0) |
                (is_supported || supports_wheel ? SOLVER_BODY_ACCUMULATES_WHEELS : 0);
   list_append(LIST_SOLVER_BODIES, slot);
-  if (wheeled && !is_supported) {
+  uint microsteps = 1;
+  if (refined != 0) {
+    microsteps = refined_islands[refined - 1].microsteps;
+    island_words[refined_islands[refined - 1].first_body_word +
+                 atomicAdd(refined_islands[refined - 1].body_count, 1)] = slot;
+    flags |= SOLVER_BODY_REFINED;
+  } else if (wheeled && !is_supported) {
     list_append(LIST_TERRAIN_VEHICLES, slot);
   } else {
     list_append(LIST_INTEGRATED, slot);
@@ -71,7 +79,33 @@ uint list_solver_body(uint slot, uint controller) {
   if (controller_is_generic(controller)) {
     list_append(LIST_CONTROLLED, slot);
   }
-  return flags;
+  return flags | microsteps << SOLVER_BODY_MICROSTEPS_SHIFT;
+}
+
+// Lets the peaks of the body's loads fade, and starts its joints' stiffness from the last one.
+void prepare_loads(uint slot, vec2 loads) {
+  if (slot_has_flag(slot, TICK_JOINTED)) {
+    solver_bodies_cold[slot].joint_stiffness = uint[](0, 0);
+    solver_bodies_cold[slot].last_joint_stiffness = float[](loads.y, loads.y);
+    solver_bodies_cold[slot].inverse_mass_scales = float[](1, 1);
+  }
+  if (loads != vec2(0)) {
+    loads *= step(1e-3, loads) / (1 + LOAD_DECAY_RATE * parameters.tick_seconds);
+    body_loads[slot] = BodyLoad(floatBitsToUint(loads.x), 0, floatBitsToUint(loads.y), 0);
+  }
+}
+
+// A sweep can resist a body's tilt only as stiffly as the body's inertia allows, so a wall of over
+// 20 cubes would buckle, and one that is large cannot afford microsteps. A body that rests under a
+// load cannot turn without that load, so for such a body the solver counts a little of the load's
+// inertia as the body's own. Finite elements do the same for shells, as rotary inertia scaling.
+float added_inertia(uint slot, BodyState body, float load) {
+  float gravity = world_gravity_of(slot);
+  float thickness = 1 / body_inverse_thickness(slot);
+  bool rests = length(body.velocity) < CLAMPED_MAX_SPEED &&
+               length(body.angular_velocity) < CLAMPED_MAX_SPIN && !slot_has_flag(slot, TICK_JOINTED);
+  float carried = gravity > 0 ? clamp(load / gravity - CLAMPED_LOAD, 0, CLAMPED_MAX_LOAD) : 0;
+  return rests ? CLAMPED_INERTIA_SHARE * carried * body_properties[slot].mass * thickness * thickness : 0;
 }
 
 void main() {
@@ -86,6 +120,7 @@ void main() {
       (worlds[page.world].sleeps != 0 && sleep_state_store(slot))) {
     return;
   }
+  bool is_falling = controller == CONTROLLER_NONE && tick_states[slot].cache_digest == 0;
   cache_expire(slot);
   bool is_box = shape_has(body_properties[slot].shape_type, TRAIT_FILLS_HULL);
   uint lone_list = controller_lone_list(controller, tick_states[slot].flags, is_box);
@@ -101,13 +136,22 @@ void main() {
   if (!slot_has_flag(slot, TICK_IN_SOLVER)) {
     tick_states[slot].flags |= TICK_IN_SOLVER;
   }
-  uint flags = list_solver_body(slot, controller);
+  uint refined = measures_islands() ? island_demands[island_root(slot)].refined : 0;
+  uint flags = list_solver_body(slot, controller, refined);
+  flags |= slot_has_flag(slot, TICK_JOINTED) ? SOLVER_BODY_JOINTED : (is_falling ? SOLVER_BODY_FALLING : 0);
+  vec3 loads = body_load(slot);
+  prepare_loads(slot, loads.xy);
   uint ref = body_headers[slot].controller_ref;
   BodyState body = bodies[slot];
   RigidBody rigid = rigid_dynamic(body_properties[slot].mass, body_properties[slot].inertia,
                                   quat_multiply(body.orientation, body_properties[slot].principal));
   rigid.velocity = body.velocity;
   rigid.angular_velocity = body.angular_velocity;
+  float added = refined == 0 ? added_inertia(slot, body, loads.z) : 0;
+  if (added > 0) {
+    rigid.inverse_inertia = 1 / (body_properties[slot].inertia + added);
+    flags |= SOLVER_BODY_CLAMPED;
+  }
   if (controller_has(controller, CONTROLLER_HAS_WHEELS)) {
     begin_wheeled_tick(slot, body, rigid, worlds[page.world].gravity);
   }
@@ -118,5 +162,5 @@ void main() {
       body_properties[slot].angular_damping, page.world, ref, vec3(0), vec3(0), 0, 0);
   solver_bodies_cold[slot].contact_accumulator = solver_bodies_cold[slot].wheel_accumulator =
       ACCUMULATOR_ZERO;
-  colouring_bodies[slot] = ColouringBody(uint64_t[](0ul, 0ul), 0, 0, page_index(page), 0);
+  colouring_bodies[slot] = ColouringBody(uint64_t[](0ul, 0ul), 0, 0, page_index(page), refined);
 }

@@ -65,6 +65,17 @@ vec2 radius_and_core_of(uint slot) {
               body_properties[slot].hull.extent.y - body_properties[slot].radius);
 }
 
+// A round body that rolls along a capsule takes the contact with it, but the anchor stays for a
+// tick. The normal force would then push from behind and speed the roll up. This is the way to where
+// the contact is on average. It is zero for a point that is not resting.
+vec3 travel_along_core(RigidBody a, RigidBody b, ManifoldPoint point) {
+  vec3 velocity = rigid_velocity_at(b, v3_reject(point.anchor_a - b.center, point.normal)) -
+                  rigid_velocity_at(a, v3_reject(point.anchor_a, point.normal));
+  bool rests = point.clearance < CONTACT_SLOP && length(velocity) < RESTITUTION_SPEED;
+  float seconds = rests ? 0.5 * (parameters.tick_seconds - step_seconds()) : 0;
+  return v3_reject(a.axes.y * dot(a.axes.y, velocity), point.normal) * seconds;
+}
+
 // How many times stiffer the points are together than one alone: their number if they are close
 // together on a large body, and 1 at the corners of a cube's face. `impulse` and `moment` are sums
 // over `count` points that each give the same energy. The moment is about a's centre.
@@ -76,19 +87,53 @@ float stiffness_gain(RigidBody a, RigidBody b, vec3 impulse, vec3 moment, float 
   return max(max(together / max(count, 1), count / MANIFOLD_POINTS), 1);
 }
 
+// Moves b's surface out by most of what the last tick's load compressed the springs, so that a
+// steady load leaves hardly any overlap. All points move alike, since preloading each by its own
+// load would undo the damping of a stack's sway. `speed` is what a point's impulse takes away in a
+// step.
+void preload_points(uint pair_index, ContactPair pair, float speed) {
+  float omega = TWO_PI * pair.hertz;
+  float depth =
+      min(PAIR_PRELOAD_SHARE * speed / (omega * omega * step_seconds()), PAIR_MAX_PRELOAD * step_share * step_share);
+  KEEP_LOOP for (uint i = 0; i < pair.point_count; i++) {
+    PAIR_POINT(pair_index, i).clearance += depth;
+  }
+}
+
+// The contact cache has no torque, so the resistance starts from the one that would hold `a` still
+// against the warm start that `warm_a` has had so far.
+void prepare_rolling(uint pair_index, inout ContactPair pair, inout RigidBody warm_a,
+                     inout RigidBody warm_b) {
+  ManifoldPoint point = PAIR_POINT(pair_index, 0);
+  float resistance = max(body_properties[pair.a].rolling_resistance,
+                         body_properties[pair.b < SLOT_FIELDS ? pair.b : pair.a].rolling_resistance);
+  pair.rolling_lever = resistance * abs(dot(manifold_point_arm(pair, point, warm_a), point.normal));
+  pair.rolling_impulse = vec3(0);
+  if (pair.rolling_lever > 0) {
+    pair.flags |= PAIR_RESISTS_ROLLING;
+    float normal_impulse = max(dot(warm_a.velocity, point.normal), 0) / warm_a.inverse_mass;
+    pair.rolling_impulse =
+        v3_clamp_length(-axes_apply(warm_a.axes, 1 / warm_a.inverse_inertia, warm_a.angular_velocity),
+                        pair.rolling_lever * normal_impulse);
+    rigid_apply_impulse(warm_a, vec3(0), pair.rolling_impulse);
+    rigid_apply_impulse(warm_b, vec3(0), -pair.rolling_impulse);
+  }
+}
+
 void prepare_points(uint pair_index, inout ContactPair pair) {
-  RigidBody a = solver_body_load(pair.a);
+  step_share = 1 / solver_body_microsteps(pair.a);
+  RigidBody a = constrained_body_load(pair.a);
   RigidBody b = pair_load_body_b(pair);
   RigidBody warm_a = a;
   RigidBody warm_b = b;
   warm_a.velocity = warm_a.angular_velocity = warm_b.velocity = warm_b.angular_velocity = vec3(0);
   vec2 round_a = radius_and_core_of(pair.a);
   vec2 round_b = pair_has_flag(pair, PAIR_B_DYNAMIC) ? radius_and_core_of(pair.b) : vec2(0);
-  vec3 falling =
-      pair_has_flag(pair, PAIR_B_DYNAMIC) ? vec3(0) : worlds[tick_states[pair.a].world].gravity;
+  vec3 gravity = pair_relative_gravity(pair);
   vec3 unit_impulse = vec3(0);
   vec3 unit_moment = vec3(0);
   float touching = 0;
+  vec2 pressure = vec2(0); // the sum of the speeds that the loaded points take away, and their count
   vec4 load = vec4(0); // the sum of the impulses, and of their sizes
   float grip_left = 0; // how much more friction the cone allows
   float deepest = 0;
@@ -100,6 +145,9 @@ void prepare_points(uint pair_index, inout ContactPair pair) {
     PointImpulse stored = PAIR_IMPULSE(pair_index, i);
     vec3 normal = point.normal;
     float separation = point.clearance;
+    if (round_a.y > 0 && round_b.x > 0) {
+      point.anchor_a += travel_along_core(a, b, point);
+    }
     point.anchor_a = anchor_of(a, point.anchor_a, round_a);
     vec3 on_a = manifold_point_arm(pair, point, a);
     point.anchor_b = anchor_of(b, on_a - normal * separation, round_b);
@@ -113,8 +161,9 @@ void prepare_points(uint pair_index, inout ContactPair pair) {
     pair_apply_impulse(warm_a, warm_b, arms, stored.impulse);
     // A bounce starts from the speed at the surface, so it counts the fall across the gap.
     float speed = max(-dot(normal, pair_relative_velocity(a, b, arms)), 0);
+    float speed_now = max(speed - dot(normal, pair_half_step_fall(pair)), 0);
     stored.approach_speed =
-        sqrt(max(speed * speed - 2 * dot(normal, falling) * max(separation, 0), 0));
+        sqrt(max(speed_now * speed_now - 2 * dot(normal, gravity) * max(separation, 0), 0));
     may_bounce = may_bounce || stored.approach_speed >= RESTITUTION_SPEED;
     PAIR_POINT(pair_index, i) = point;
     PAIR_IMPULSE(pair_index, i) = stored;
@@ -123,7 +172,9 @@ void prepare_points(uint pair_index, inout ContactPair pair) {
     pair.impacting |= uint(is_impact) << i;
     fastest = max(fastest, is_impact ? speed : 0);
     float weight = clamp(1 - separation / PROBE_GRAZE, 0, 1); // a gap adds no stiffness
-    vec3 unit = normal * weight * inversesqrt(pair_inverse_effective_mass(a, b, arms, normal));
+    float inverse_effective_mass = pair_inverse_effective_mass(a, b, arms, normal);
+    vec3 unit = normal * weight * inversesqrt(inverse_effective_mass);
+    pressure += vec2(normal_impulse * inverse_effective_mass, normal_impulse > 0);
     unit_impulse += unit;
     unit_moment += cross(on_a, unit);
     touching += weight;
@@ -143,8 +194,13 @@ void prepare_points(uint pair_index, inout ContactPair pair) {
   }
   uint sweeps = min(uint(PAIR_RESTING_SWEEPS + PAIR_SWEEPS_PER_SPEED * fastest), SOLVER_MAX_SWEEPS);
   pair.flags |= sweeps << PAIR_SWEEPS_SHIFT;
-  pair.hertz = min(PAIR_HERTZ, PAIR_HERTZ_PER_RATE / substep_seconds()) /
+  pair.hertz = PAIR_HERTZ_PER_RATE / step_seconds() /
                sqrt(stiffness_gain(a, b, unit_impulse, unit_moment, touching));
+  preload_points(pair_index, pair, pressure.x / max(pressure.y, 1));
+  if (pair_has_flag(pair, PAIR_IS_CLAMPED)) {
+    pair.hertz = PAIR_HERTZ_PER_RATE / step_seconds();
+  }
+  prepare_rolling(pair_index, pair, warm_a, warm_b);
   pair_accumulate_velocities(pair, warm_a, warm_b);
 }
 
@@ -156,6 +212,7 @@ ContactPair prepare_pair(uint pair_index, ContactPair pair) {
                     (pair.b < SLOT_FIELDS && slot_has_flag(pair.b, TICK_JOINTED));
   pair.flags = (is_jointed ? PAIR_IS_JOINTED : 0) |
                (pair_contact_threshold(pair) < NO_THRESHOLD ? PAIR_REPORTS : 0);
+  pair.flags |= solver_body_has_flag(pair.a, SOLVER_BODY_CLAMPED) ? PAIR_IS_CLAMPED : 0;
   pair.impact = impact_sum_none();
   pair.work = 0;
   pair.b_center = vec3(0);

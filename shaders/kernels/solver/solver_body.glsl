@@ -1,4 +1,4 @@
-// Loads and stores solver bodies, and integrates their velocities. solve_contacts.comp lists the
+// Loads and stores solver bodies, and integrates their velocities. solve_pair.glsl lists the
 // steps of a substep.
 //
 // A constraint leaves its warm start with its bodies. A coloured pair has them to itself, and adds
@@ -7,6 +7,7 @@
 #include "shaders/physics/controllers/actuation.h"
 #include "shaders/kernels/common/list.glsl"
 #include "shaders/kernels/solver/impulse_accumulator.glsl"
+#include "shaders/kernels/solver/step.glsl"
 
 RigidBody solver_body_load(uint slot) {
   Quat orientation = solver_bodies[slot].orientation;
@@ -24,8 +25,8 @@ void solver_body_store_velocity(uint slot, RigidBody rigid) {
 RigidBody kinematic_body_load(uint slot) {
   BodyState body = bodies[slot];
   Quat orientation = quat_turn(quat_multiply(body.orientation, body_properties[slot].principal),
-                               body.angular_velocity * parameters.elapsed);
-  return RigidBody(body.velocity * parameters.elapsed, orientation, quat_axes(orientation),
+                               body.angular_velocity * step_elapsed);
+  return RigidBody(body.velocity * step_elapsed, orientation, quat_axes(orientation),
                    body.velocity, body.angular_velocity, 0, vec3(0));
 }
 
@@ -37,6 +38,17 @@ void rigid_split_mass(inout RigidBody rigid, float splits) {
 }
 
 bool solver_body_has_flag(uint slot, uint flag) { return (solver_bodies[slot].flags & flag) != 0; }
+
+float solver_body_microsteps(uint slot) {
+  return float(solver_bodies[slot].flags >> SOLVER_BODY_MICROSTEPS_SHIFT);
+}
+
+// A solver body as its constraints see it; see step.glsl.
+RigidBody constrained_body_load(uint slot) {
+  RigidBody rigid = solver_body_load(slot);
+  rigid_split_mass(rigid, step_share);
+  return rigid;
+}
 
 void add_contact_accumulator(uint slot, inout RigidBody rigid) {
   ImpulseAccumulator accumulator = solver_bodies_cold[slot].contact_accumulator;
@@ -99,12 +111,12 @@ bool accumulates_every_substep(uint slot) {
          solver_bodies[slot].overflow_pairs > 0;
 }
 
-// Returns the body after this substep's forces and warm start, without the wheels' impulses. Writes
-// nothing.
+// Returns the body after this step's forces and warm start, without the wheels' impulses. Writes
+// nothing. Outside the kernel of refined islands it looks a whole substep ahead, whatever the body.
 RigidBody solver_body_integrate_velocity(uint slot, bool may_be_forced) {
   SolverBody solver_body = solver_bodies[slot];
   RigidBody rigid = solver_body_load(slot);
-  float seconds = substep_seconds();
+  float seconds = step_seconds();
   bool wheeled = (solver_body.flags & SOLVER_BODY_WHEELED) != 0;
   float drag = 0;
   float thrust = 0;
@@ -121,11 +133,19 @@ RigidBody solver_body_integrate_velocity(uint slot, bool may_be_forced) {
   if (may_be_forced && (solver_body.flags & SOLVER_BODY_FORCED) != 0) {
     apply_force(slot, rigid, seconds);
   }
-  rigid.velocity += solver_body.warm_start_velocity;
-  rigid.angular_velocity += solver_body.warm_start_angular_velocity;
-  if (parameters.elapsed == 0 || accumulates_every_substep(slot)) {
-    add_contact_accumulator(slot, rigid);
+  RigidBody warm_start = rigid;
+  warm_start.velocity = solver_body.warm_start_velocity;
+  warm_start.angular_velocity = solver_body.warm_start_angular_velocity;
+  if (step_elapsed == 0 || accumulates_every_substep(slot)) {
+    add_contact_accumulator(slot, warm_start);
   }
+#ifdef REFINED
+  float steps = 1;
+#else
+  float steps = solver_body_microsteps(slot);
+#endif
+  rigid.velocity += warm_start.velocity * steps;
+  rigid.angular_velocity += warm_start.angular_velocity * steps;
   if (wheeled) {
     righting_apply_torque(rigid, ref_model(solver_body.controller_ref), righting_axis, seconds);
   }
@@ -148,14 +168,14 @@ void solver_body_begin_substep(uint slot, RigidBody rigid) {
 RigidBody pair_load_body_b(ContactPair pair) {
   RigidBody rigid = rigid_static();
   if (pair_has_flag(pair, PAIR_B_DYNAMIC)) {
-    rigid = solver_body_load(pair.b);
+    rigid = constrained_body_load(pair.b);
     rigid.center += pair.b_center;
   } else if (pair_has_flag(pair, PAIR_B_KINEMATIC)) {
     rigid = kinematic_body_load(pair.b);
     rigid.center += pair.b_center;
   } else if (pair.b == SLOT_FIELDS) {
     rigid.velocity = pair.b_center;
-    rigid.center = pair.b_center * parameters.elapsed;
+    rigid.center = pair.b_center * step_elapsed;
   }
   return rigid;
 }
@@ -168,6 +188,21 @@ vec3 manifold_point_arm(ContactPair pair, ManifoldPoint point, RigidBody a) {
 float pair_restitution(ContactPair pair) {
   return max(body_properties[pair.a].restitution,
              body_properties[pair.b < SLOT_FIELDS ? pair.b : pair.a].restitution);
+}
+
+// The acceleration of a relative to b, before they touch. A body that something holds up is taken
+// not to fall.
+vec3 pair_relative_gravity(ContactPair pair) {
+  bool b_falls =
+      pair_has_flag(pair, PAIR_B_DYNAMIC) && solver_body_has_flag(pair.b, SOLVER_BODY_FALLING);
+  return worlds[solver_bodies[pair.a].world].gravity *
+         (float(solver_body_has_flag(pair.a, SOLVER_BODY_FALLING)) - float(b_falls));
+}
+
+// A body's stored velocity is that of the step which led to its position, so a falling body is
+// faster by this much when it gets there. A bounce that ignored it would lose height.
+vec3 pair_half_step_fall(ContactPair pair) {
+  return pair_relative_gravity(pair) * (0.5 * step_seconds());
 }
 
 void pair_accumulate_velocities(ContactPair pair, RigidBody a, RigidBody b) {

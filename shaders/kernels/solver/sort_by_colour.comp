@@ -15,10 +15,25 @@ uint colour_start(uint colour) {
   return start;
 }
 
+void list_in_island(uint island, uint pair_index, uint index_and_colour) {
+  uint word = refined_islands[island].first_pair_word + index_and_colour / COLOUR_COUNT;
+  KEEP_LOOP for (uint before = refined_islands[island].colours &
+                               (1u << index_and_colour % COLOUR_COUNT) - 1;
+                 before != 0; before &= before - 1) {
+    word += refined_islands[island].colour_counts[findLSB(before)];
+  }
+  island_words[word] = pair_index;
+}
+
 void main() {
   FOR_LISTED(at, LIST_TOUCHING) {
     uint pair_index = list_item(LIST_TOUCHING, at);
     uint index_and_colour = list_item(LIST_PAIR_COLOURS, pair_index);
+    uint refined = measures_islands() ? colouring_bodies[pairs[pair_index].a].refined : 0;
+    if (refined != 0) {
+      list_in_island(refined - 1, pair_index, index_and_colour);
+      continue;
+    }
     uint start = colour_start(index_and_colour % COLOUR_COUNT);
     lists[start + index_and_colour / COLOUR_COUNT] = pair_index;
     if (index_and_colour < COLOUR_COUNT) {

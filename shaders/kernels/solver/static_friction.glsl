@@ -10,7 +10,7 @@ vec3 chord_velocity(RigidBody a, RigidBody b) {
   vec3 slip = a.velocity - b.velocity - circling;
   // 1 for a body that goes round with its partner, and 0 for one that rolls or flies past.
   float sticking = max(1 - 4 * dot(slip, slip) / max(dot(circling, circling), 1e-12), 0);
-  return cross(b.angular_velocity, circling) * (sticking * 0.5 * substep_seconds());
+  return cross(b.angular_velocity, circling) * (sticking * 0.5 * step_seconds());
 }
 
 // How a body was sliding over a kinematic partner when the tick began.
@@ -40,9 +40,9 @@ Slip starting_slip(ContactPair pair, ManifoldPoint point, RigidBody a, RigidBody
 void ramp_kinematic_velocity(ContactPair pair, ManifoldPoint point, RigidBody a,
                              inout RigidBody b) {
   Slip slip = starting_slip(pair, point, a, b);
-  float substep = parameters.elapsed / substep_seconds() + float(parameters.stage == STAGE_SOLVE);
+  float substep = step_elapsed / substep_seconds() + (step_stage == STAGE_SOLVE ? step_share : 0);
   // No steeper than friction can follow, so that the body is still sticking when the tick ends.
-  float steps = max(0.5 * float(parameters.substeps + 1), slip.substeps / RAMP_GRIP_SHARE);
+  float steps = max(0.5 * (float(parameters.substeps) + step_share), slip.substeps / RAMP_GRIP_SHARE);
   float remaining = 1 - substep / steps;
   vec3 to_center = b.center - a.center - manifold_point_arm(pair, point, a);
   b.velocity += (slip.velocity + cross(slip.spin, to_center)) * remaining;

@@ -63,11 +63,13 @@ STRUCT(BodyProperties) {
   float restitution;
   float linear_damping; // 1/s
   float angular_damping;
-  uint32_t look; // the look's number in the world
+  float rolling_resistance; // the resisting torque, over the normal force times the radius
+  uint32_t look;            // the look's number in the world
   uint32_t teleports;
   uint32_t filter_bits;
   uint32_t flags;
   float contact_threshold; // 0 to use the world's
+  uint32_t padding[3];
 };
 
 // The type that a body has when it is not frozen.

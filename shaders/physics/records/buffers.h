@@ -43,6 +43,8 @@
     SLOT_STATE(body), DEVICE, NONE, WRITABLE) \
   X(BODY_PROPERTIES, BodyProperties, body_properties[], EACH(SLOTS), \
     SLOT_STATE(properties), DEVICE, NONE, WRITABLE) \
+  X(BODY_LOADS, BodyLoad, body_loads[], EACH(SLOTS), \
+    SLOT_STATE(load), DEVICE, NONE, WRITABLE) \
   X(TICK_STATES, BodyTickState, tick_states[], EACH(SLOTS), \
     SLOT_STATE(tick_state), DEVICE, NONE, WRITABLE) \
   X(EXTRAS, BodyExtras, extras[], EACH(SLOTS), \
@@ -73,9 +75,13 @@
   \
   /* Joints and contacts. */ \
   X(JOINTS, Joint, joints[], EACH(JOINTS), \
-    SAVED, DEVICE, NONE, WRITABLE) \
-  X(JOINT_WORDS, uint32_t, joint_words[], RUNS(JOINTS, 1 + JOINT_ISLAND_WORDS), \
+    SAVED, DEVICE, NONE, SHARED_IN_ISLAND) \
+  X(JOINT_WORDS, uint32_t, joint_words[], EACH(JOINTS), \
     LASTING, MIRRORED, TABLE(joint_words), READ_ONLY) \
+  X(JOINT_ISLANDS, JointIsland, joint_islands[], EACH(JOINTS), \
+    LASTING, MIRRORED, TABLE(joint_islands), READ_ONLY) \
+  X(SCHEDULES, uint32_t, schedule_words[], EACH(SCHEDULE_WORDS), \
+    LASTING, MIRRORED, TABLE(schedule_words), READ_ONLY) \
   X(CONTACT_CACHE, CacheEntry, contact_cache[], EACH(CACHE), \
     REBUILT, DEVICE, NONE, WRITABLE) \
   \
@@ -126,10 +132,20 @@
   /* Between ticks. */ \
   ALIAS(CACHE_LIST, CacheEntry, cache_list[], EACH(CACHE_LIST), \
     MANIFOLDS, WRITABLE) \
+  X(ISLAND_DEMANDS, IslandDemand, island_demands[], EACH(SLOTS), \
+    SCRATCH, DEVICE, NONE, WRITABLE) \
+  X(REFINED_ISLANDS, RefinedIsland, refined_islands[], EACH(POOL(ISLANDS)), \
+    SCRATCH, DEVICE, NONE, WRITABLE) \
+  X(ISLAND_WORDS, uint32_t, island_words[], EACH(POOL(ISLAND_WORDS)), \
+    SCRATCH, DEVICE, NONE, WRITABLE) \
+  X(JOINT_BLOCKS, JointBlock, joint_blocks[], EACH(POOL(JOINT_BLOCKS)), \
+    SCRATCH, DEVICE, NONE, SHARED_ACROSS_BARRIER) \
+  X(FACTOR_ENTRIES, FactorEntry, factor_entries[], EACH(POOL(FACTOR_ENTRIES)), \
+    SCRATCH, DEVICE, NONE, SHARED_ACROSS_BARRIER) \
   X(SOLVER_BODIES, SolverBody, solver_bodies[], EACH(SLOTS), \
     SCRATCH, DEVICE, NONE, SHARED_ACROSS_BARRIER) \
   X(SOLVER_BODIES_COLD, SolverBodyCold, solver_bodies_cold[], EACH(SLOTS), \
-    SCRATCH, DEVICE, NONE, WRITABLE) \
+    SCRATCH, DEVICE, NONE, SHARED_IN_ISLAND) \
   /* Once the bodies have been stepped. */ \
   ALIAS(PACKED_BODIES, PackedBody, packed_bodies[], EACH(SLOTS), \
     SOLVER_BODIES_COLD, WRITABLE) \

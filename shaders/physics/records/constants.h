@@ -38,10 +38,28 @@
 // m. Bodies that come this near within a tick get contacts. Each body adds how far its spin moves
 // its surface.
 #define PAIR_MARGIN 0.02f
-// Hz of all of a pair's points together, and their limit as a fraction of the substep rate. Stiffer
-// pairs make a tall stack bounce; at CONTACT_HERTZ a stack of ten sags by 28 mm, and leans.
-#define PAIR_HERTZ 48.0f
+// The frequency of all of a pair's points together, as a fraction of the rate of steps. Stiffer
+// pairs make a tall stack bounce.
 #define PAIR_HERTZ_PER_RATE 0.2f
+// A contact's spring is preloaded by this share of what it carried in the last tick, and by at most
+// this much (m). The limit leaves the foot of a very tall pile soft, which keeps the pile stable.
+#define PAIR_PRELOAD_SHARE 0.9f
+#define PAIR_MAX_PRELOAD 0.003f
+// m/s. A pair's overlap is removed no faster. The speeds of a stack's pairs add up.
+#define PAIR_PUSH_SPEED 1.0f
+// m/s. A pair that parts at the first speed starts to lose its warm start. At the second it keeps
+// only as much as gives its own bodies the third speed in a step, which is several times their weight.
+#define REBOUND_START_SPEED 0.02f
+#define REBOUND_FULL_SPEED 0.1f
+#define REBOUND_KEPT_SPEED 0.25f
+// A body is clamped if one pair loads it with more than the first number of times its own weight,
+// and it moves no faster than these (m/s and rad/s). It gets this share of the inertia that the
+// excess, up to the second number, would have at a distance of the body's thickness.
+#define CLAMPED_LOAD 10.0f
+#define CLAMPED_MAX_LOAD 100.0f
+#define CLAMPED_MAX_SPEED 1.0f
+#define CLAMPED_MAX_SPIN 0.2f
+#define CLAMPED_INERTIA_SHARE 0.5f
 // m. Past this depth a contact is twice as stiff, for the chains of force in a heap.
 #define PAIR_FIRM_DEPTH 0.005f
 // At CONTACT_DAMPING_RATIO a stack of ten would sway for several seconds.
@@ -95,17 +113,54 @@
 #define JOINT_BIAS_FACTOR 0.28f
 #define JOINT_MAX_BIAS_SPEED 10.0f
 // A joint island repeats its sweep until no joint changes a velocity by more than this (m/s and
-// rad/s).
+// rad/s). In a direct island the first few sweeps each follow a direct solve.
 #define JOINT_TOLERANCE 0.0002f
 #define JOINT_MAX_SWEEPS 12u
-// The share of its impulses that a joint holds back, which makes it a very stiff spring.
+#define JOINT_MAX_DIRECT_SOLVES 3u
+// A huge island gets this many sweeps, and this bias factor and softness. Its slow modes grow unless
+// the sweeps times the softness is at least half of the bias factor.
+#define HUGE_JOINT_SWEEPS 3u
+#define HUGE_JOINT_BIAS_FACTOR 0.15f
+#define HUGE_JOINT_SOFTNESS 0.03f
+// A row's compliance, as a fraction of its inverse effective mass. The first is just above the
+// rounding of the factorization. The second lets the redundant joints of a loop disagree.
+#define JOINT_COMPLIANCE 5e-7f
+#define JOINT_LOOP_COMPLIANCE 1e-4f
+// A welded beam with more joints than this gets microsteps.
+#define JOINT_STIFF_BEAM_WELDS 140u
+// The share of its impulses that a joint of an island with no direct solve holds back. That damps
+// the slow modes, which sweeps do not reach.
 #define JOINT_SOFTNESS 0.01f
-// m/s. If the bodies of a contact with a jointed body separate this fast, the contact has pushed
-// for too long, and loses its warm start.
-#define JOINT_REBOUND_SPEED 0.1f
-// This fraction of a matrix's trace is added to its diagonal, so that rounding cannot make it
-// singular.
-#define JOINT_REGULARIZATION 2e-7f
+// A link's geometric stiffness, times the square of the step and over its inertia. Its vibration is
+// unstable from 2. Its island takes more microsteps past the first value, and past the second the
+// link is damped.
+#define JOINT_REFINED_STIFFNESS 0.5f
+#define JOINT_DAMPED_STIFFNESS 1.25f
+
+// ---- Refined islands
+
+// The most microsteps in a substep, and the most that their count may be times an island's work and
+// times its colours. The budgets keep the slowest island to a few milliseconds of a GPU's time.
+#define ISLAND_MAX_MICROSTEPS 16u
+#define ISLAND_WORK_BUDGET 4096u
+#define ISLAND_COLOUR_BUDGET 80u
+// The most strain that a body's contacts may have: their compression over the body's thickness.
+#define ISLAND_MAX_STRAIN 0.005f
+// The most that the strain times the square of a stack's height in bodies may be. A column of cubes
+// buckles at 0.95.
+#define ISLAND_MAX_SLENDERNESS 0.3f
+// 1/s. How fast a body forgets a peak of its load.
+#define LOAD_DECAY_RATE 2.0f
+// No load counts for more, so that even the greatest is forgotten within seconds.
+#define MAX_BODY_LOAD 1e6f
+// A jointed body gets this many microsteps when one that is this many times as heavy comes at it.
+#define RAMMED_MICROSTEPS 4.0f
+#define RAMMING_MASS_RATIO 4.0f
+// The most sweeps of the impact pass in a substep, and the most that they times an island's work
+// may be.
+#define IMPACT_MAX_SWEEPS 256u
+#define IMPACT_WORK_BUDGET 16384u
+#define IMPACT_FRICTION_SWEEPS 4u
 
 // ---- Sleep
 

@@ -10,6 +10,8 @@
 #define JOINT_HINGE 2u
 #define JOINT_DISTANCE 3u
 
+SHARED bool joint_has_angular_rows(uint32_t kind) { return kind == JOINT_FIXED || kind == JOINT_HINGE; }
+
 #define JOINT_TO_WORLD 0xffffffffu // in place of the second slot
 #define JOINT_UNLIMITED 1e30f
 
@@ -66,8 +68,13 @@ STRUCT(Joint) {
   float motor_impulse;
   float limit_impulse;
   uint32_t is_overloaded;
-  uint32_t is_active;
+  uint32_t activity;  // one of the JOINT_IS_ values
   Vec3 center_offset; // from the first body's centre to the second's, at the start of the tick
+  uint32_t is_at_limit; // whether the last direct solve held a hinge at a limit
+  // These are set in the first joint of each joint island.
+  uint32_t next_island; // see IslandDemand.first_joint_island
+  uint32_t first_block; // in the pools that the direct solver works in
+  uint32_t first_entry;
   uint32_t padding[2];
 };
 
@@ -83,15 +90,73 @@ SHARED Joint joint_lasting_state(Joint joint) {
   return joint;
 }
 
-// The host lists the joints of a tick as joint index | colour << JOINT_COLOUR_SHIFT. Joints of one
-// colour share no dynamic body. The joint islands follow. Each is a run of that list, sorted by
-// colour, that one workgroup solves, and is stored as its start, its length and its colour count.
+// Which kernels solve a joint in this tick.
+#define JOINT_IS_IDLE 0u
+#define JOINT_IS_ACTIVE 1u
+#define JOINT_IS_REFINED 2u
+
+// The host lists the joints of a tick, each as one word: its index, its colour and its softness.
+// Joints of one colour share no dynamic body.
 #define JOINT_COLOUR_SHIFT 24u
-#define JOINT_ISLAND_WORDS 3u
-// An island of more than SMALL_ISLAND_JOINTS gets a workgroup of LARGE_ISLAND_GROUP, or the largest
-// that the device has. SIZE_LARGE_ISLAND is the id of that specialization constant.
-#define SMALL_ISLAND_JOINTS 128u
-#define LARGE_ISLAND_GROUP 512u
-#define SIZE_LARGE_ISLAND CONSTANT_COUNT
+#define JOINT_COLOURS 64u
+#define JOINT_SOFTNESS_SHIFT 30u
+#define JOINT_RIGID 0u
+#define JOINT_IN_LOOP 1u // it is solved directly, and may be redundant
+#define JOINT_ITERATED 2u
+#define JOINT_IN_HUGE_ISLAND 3u
+
+#define JOINT_NO_SCHEDULE 0xffffffffu
+
+// Joints that are connected through bodies which can move.
+STRUCT(JointIsland) {
+  uint32_t first; // its run of the joint list, which is sorted by colour
+  uint32_t count;
+  uint32_t colours;
+  uint32_t work;     // as in IslandDemand
+  uint32_t microsteps; // the least that it needs, whatever its load
+  uint32_t schedule; // the word at which it starts, or JOINT_NO_SCHEDULE
+};
+
+// A schedule is the symbolic Cholesky factorization of an island's matrix, in blocks of 3 x 3. The
+// joint at place j of the island has the block 2j for its linear rows, and 2j + 1 for any angular
+// ones. An entry is a block of the factor that is not zero. The columns of one level do not depend
+// on each other.
+//
+// A schedule starts with its counts of levels and of entries. The levels and the entries follow,
+// each with one more at the end that only marks where the last one stops, and then the updates.
+// Words that hold two numbers have the first in the low half. Words are counted from the start.
+#define SCHEDULE_HEADER_WORDS 2u
+// A level is one word: its first entry, and the first that is off the diagonal.
+//
+// An entry is three words:
+// 1. The blocks of its row and its column.
+// 2. On the diagonal, the first of its column's other entries and their count. Off it, its column's
+//    diagonal entry.
+// 3. The word of its first update.
+#define SCHEDULE_ENTRY_WORDS 3u
+// An update is one word: two entries a and b, whose product a * transpose(b) is subtracted.
+
+// Three constraint rows of a joint, one in each column of the matrices. A row that is not in use is
+// zero, and has a compliance of 1.
+STRUCT(JointBlock) {
+  Axes directions; // of the linear impulse on the first body
+  // The angular impulse on each body, in its principal axes and times the root of its inverse
+  // inertia. The product of two of these is an inverse effective mass.
+  Axes lever_a;
+  Axes lever_b;
+  Vec3 speed_error;
+  Vec3 compliance;
+  Vec3 change; // of the impulse: the direct solver's result
+  uint32_t slot_a;
+  uint32_t slot_b;
+  float inverse_mass_a;
+  float inverse_mass_b;
+};
+
+STRUCT(FactorEntry) {
+  Axes matrix;
+  // The forward substitution's result on the diagonal, and off it that times `matrix`.
+  Vec3 vector;
+};
 
 #endif

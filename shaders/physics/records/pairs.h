@@ -44,6 +44,7 @@ STRUCT(GridCell) {
 #define TICK_ON_FIELDS 32u       // its wheels or its hull touch a solid field
 #define TICK_TOUCHING_FIELDS 64u // its hull touches a solid field
 #define TICK_JOINTED 128u
+#define TICK_LINKS_JOINTS 65536u // it has at least two joints
 #define TICK_MOTORED 256u        // a joint motor that is not stalled drives it
 #define TICK_SUPPORTS_WHEEL 512u // a wheel may stand on it
 #define TICK_STILL 1024u         // it is where it came to rest, with the same neighbours
@@ -90,6 +91,11 @@ STRUCT(BodyTickState) {
 #define PAIR_REPORTS 8u     // either body has a contact threshold
 #define PAIR_BOUNCES 16u    // it has restitution, and some point approaches fast enough
 #define PAIR_RAMPS 32u      // see kernels/solver/static_friction.glsl
+#define PAIR_RESISTS_ROLLING 64u
+#define PAIR_IS_CLAMPED 128u // body a is
+// Eight bits of ContactPair.flags from here mark the points of an impact; see
+// kernels/islands/impact_pass.glsl.
+#define PAIR_STRUCK_SHIFT 8u
 // The bits of ContactPair.flags from here up hold the most sweeps of a manifold in each stage.
 #define PAIR_SWEEPS_SHIFT 16u
 
@@ -108,6 +114,9 @@ STRUCT(ContactPair) {
   float a_radius;
   float friction;
   float hertz;
+  float rolling_lever;  // m: the most resisting torque, over the normal force
+  Vec3 rolling_impulse; // on a; these two are kept only with PAIR_RESISTS_ROLLING
+  uint32_t padding[4];
   ImpactSum impact; // kept only with PAIR_REPORTS
 };
 
@@ -167,6 +176,12 @@ STRUCT(ImpulseAccumulator) { uint64_t sums[6]; };
 #define SOLVER_BODY_FORCED 2u
 #define SOLVER_BODY_ACCUMULATES 4u // joints or a controller add to its accumulator in every substep
 #define SOLVER_BODY_ACCUMULATES_WHEELS 8u
+#define SOLVER_BODY_JOINTED 16u
+#define SOLVER_BODY_FALLING 32u // nothing held it up in the last tick
+#define SOLVER_BODY_REFINED 64u // see kernels/islands/solve_islands.comp
+#define SOLVER_BODY_CLAMPED 128u // it has added inertia; see kernels/solver/prepare_bodies.comp
+// The bits of SolverBody.flags from here up hold its microsteps in each substep.
+#define SOLVER_BODY_MICROSTEPS_SHIFT 8u
 
 // A body while the solver moves it. One cache line holds all that a substep needs of most bodies.
 STRUCT(SolverBody) {
@@ -223,6 +238,12 @@ STRUCT(SolverBodyCold) {
   // Impulse, then angular impulse, each over the mass. Before the substeps it holds a hover car's
   // change of velocity from kernels/controllers/hover_avoidance.comp.
   ImpulseAccumulator wheel_accumulator;
+  // These three are for a jointed body, and have a linear and an angular part; see
+  // kernels/joints/warm_start.glsl.
+  uint32_t joint_stiffness[2]; // the bits of floats
+  float last_joint_stiffness[2];
+  float inverse_mass_scales[2];
+  uint32_t padding[2];
 };
 
 // A solver body's state in the graph colouring.
@@ -231,7 +252,7 @@ STRUCT(ColouringBody) {
   uint32_t colours;
   uint32_t degree;
   uint32_t index; // a copy of BodyTickState.index
-  uint32_t padding;
+  uint32_t refined; // its RefinedIsland's index plus 1, or 0
 };
 
 #endif

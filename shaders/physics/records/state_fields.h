@@ -22,6 +22,7 @@
 //
 // In a checkpoint:
 //   NUMBER(field), VECTOR(field), FLAG(field)
+//   OPTIONAL_NUMBER(field)   it is left out if it is zero
 //   OPTIONAL_VECTOR(field)   an absent list is zero
 //   APPENDED(list)           the next entries of a list that several rows share
 //   IN(part, binding)        in a message within the message. An absent part leaves it zero.
@@ -81,6 +82,8 @@
   X(restitution,       PROP,     RANGE(0, 1),               NUMBER(restitution),       NONE,    NONE) \
   X(linear_damping,    PROP,     RANGE(0, 1000),            NUMBER(linear_damping),    NONE,    NONE) \
   X(angular_damping,   PROP,     RANGE(0, 1000),            NUMBER(angular_damping),   NONE,    NONE) \
+  X(rolling_resistance, PROP,    RANGE(0, 1), \
+    OPTIONAL_NUMBER(rolling_resistance), NONE, NONE) \
   X(body_type,         PROP,     NONE,                      BY_HAND,                   BY_HAND, NONE) \
   X(flags,             SAVED,    NONE,                      BY_HAND,                   BY_HAND, BY_HAND) \
   X(filter_bits,       SAVED,    NONE,                      BY_HAND,                   NONE,    BY_HAND) \
@@ -90,7 +93,8 @@
   X(controller,        PROP,     NONE,                      BY_HAND,                   NONE,    NONE) \
   X(radius,            DERIVED,  NONE,                      NONE,                      NONE,    NONE) \
   X(reach,             DERIVED,  NONE,                      NONE,                      NONE,    NONE) \
-  X(sdf,               DERIVED,  NONE,                      NONE,                      NONE,    NONE)
+  X(sdf,               DERIVED,  NONE,                      NONE,                      NONE,    NONE) \
+  X(padding,           SCRATCH,  NONE,                      NONE,                      NONE,    NONE)
 
 // The orientation is all zeros if the body has just been woken.
 #define SLEEP_STATE_FIELDS(X) \
@@ -117,6 +121,12 @@
   X(field_pair,         SCRATCH,   NONE, NONE,    NONE, NONE) \
   X(explosions_applied, SCRATCH,   NONE, NONE,    NONE, NONE) \
   X(field_contacts,     SCRATCH,   NONE, NONE,    NONE, NONE)
+
+#define BODY_LOAD_FIELDS(X) \
+  X(contact, CACHED, NONE, OPTIONAL_NUMBER(contact_load), NONE, NONE) \
+  X(last_contact, CACHED, NONE, OPTIONAL_NUMBER(last_contact_load), NONE, NONE) \
+  X(joint,   CACHED, NONE, OPTIONAL_NUMBER(joint_load),   NONE, NONE) \
+  X(padding, SCRATCH, NONE, NONE, NONE, NONE)
 
 // A force counts only with BODY_FLAG_FORCED.
 #define FORCE_FIELDS(X) \
@@ -160,11 +170,11 @@
 #define JOINT_LIMIT RANGE(-JOINT_UNLIMITED, JOINT_UNLIMITED)
 #define JOINT_SPEED RANGE(-MAX_ANGULAR_SPEED, MAX_ANGULAR_SPEED)
 #define JOINT_LOAD RANGE(0, JOINT_UNLIMITED)
-#define JOINT_END_SCRATCH(X, side) \
-  X(ends[side].next,            SCRATCH, NONE, NONE, NONE, NONE) \
-  X(ends[side].is_dynamic,      SCRATCH, NONE, NONE, NONE, NONE) \
-  X(ends[side].arm,             DERIVED, NONE, NONE, NONE, NONE) \
-  X(ends[side].principal_frame, DERIVED, NONE, NONE, NONE, NONE)
+#define JOINT_END_SCRATCH(X, end) \
+  X(end.next,            SCRATCH, NONE, NONE, NONE, NONE) \
+  X(end.is_dynamic,      SCRATCH, NONE, NONE, NONE, NONE) \
+  X(end.arm,             DERIVED, NONE, NONE, NONE, NONE) \
+  X(end.principal_frame, DERIVED, NONE, NONE, NONE, NONE)
 #define JOINT_FIELDS(X) \
   X(settings.id,           SAVED,   NONE,            BY_HAND,              NONE, NONE) \
   X(settings.kind,         SAVED,   NONE,            BY_HAND,              NONE, NONE) \
@@ -186,10 +196,14 @@
   X(motor_impulse,         CACHED,  FINITE,          NUMBER(motor),        NONE, NONE) \
   X(limit_impulse,         CACHED,  FINITE,          NUMBER(stop),         NONE, NONE) \
   X(settings.slots,        DERIVED, NONE,            NONE,                 NONE, NONE) \
-  JOINT_END_SCRATCH(X, 0) \
-  JOINT_END_SCRATCH(X, 1) \
+  JOINT_END_SCRATCH(X, ends[0]) \
+  JOINT_END_SCRATCH(X, ends[1]) \
   X(is_overloaded,         SCRATCH, NONE,            NONE,                 NONE, NONE) \
-  X(is_active,             SCRATCH, NONE,            NONE,                 NONE, NONE) \
+  X(activity,              SCRATCH, NONE,            NONE,                 NONE, NONE) \
+  X(is_at_limit,           SCRATCH, NONE,            NONE,                 NONE, NONE) \
+  X(next_island,           SCRATCH, NONE,            NONE,                 NONE, NONE) \
+  X(first_block,           SCRATCH, NONE,            NONE,                 NONE, NONE) \
+  X(first_entry,           SCRATCH, NONE,            NONE,                 NONE, NONE) \
   X(center_offset,         SCRATCH, NONE,            NONE,                 NONE, NONE) \
   X(padding,               SCRATCH, NONE,            NONE,                 NONE, NONE)
 
@@ -200,6 +214,7 @@
   C(BodyProperties, BODY_PROPERTIES_FIELDS) \
   C(SleepState, SLEEP_STATE_FIELDS) \
   C(BodyTickState, BODY_TICK_STATE_FIELDS) \
+  C(BodyLoad, BODY_LOAD_FIELDS) \
   C(Force, FORCE_FIELDS) \
   C(BodyExtras, BODY_EXTRAS_FIELDS) \
   C(WheelLoad, WHEEL_LOAD_FIELDS) \

@@ -220,6 +220,19 @@ SHARED float contact_solve(INOUT(Contact) contact, INOUT(RigidBody) a, INOUT(Rig
   return change;
 }
 
+// Solves a contact with no friction, so that its bodies part at `speed` or faster. Returns the
+// change of the point's velocity, in m/s.
+SHARED float contact_solve_normal(INOUT(Contact) contact, INOUT(RigidBody) a, INOUT(RigidBody) b,
+                                  ContactArms arms, float speed) {
+  Vec3 normal = AT(contact).normal;
+  float inverse_effective_mass = pair_inverse_effective_mass(AT(a), AT(b), arms, normal);
+  float speed_error = speed - v3_dot(normal, pair_relative_velocity(AT(a), AT(b), arms));
+  float change = max_float(speed_error / inverse_effective_mass, -AT(contact).normal_impulse);
+  AT(contact).normal_impulse += change;
+  pair_apply_impulse(a, b, arms, v3_scale(normal, change));
+  return fabsf(change) * inverse_effective_mass;
+}
+
 // Brings a contact that stopped an impact to its rebound speed. Its `normal_impulse` must start at
 // zero, since a bounce does not warm start the next tick. Returns the change, in m/s.
 // restitution_limit_energy in restitution.h must follow, or this can add energy.
@@ -229,14 +242,8 @@ SHARED float contact_apply_restitution(INOUT(Contact) state, INOUT(RigidBody) a,
   if (!contact.pressed || contact.approach_speed < RESTITUTION_SPEED) {
     return 0.0f;
   }
-  ContactArms arms = contact_arms(contact, AT(a), AT(b));
-  float inverse_effective_mass = pair_inverse_effective_mass(AT(a), AT(b), arms, contact.normal);
-  float speed_error = restitution * contact.approach_speed -
-                      v3_dot(contact.normal, pair_relative_velocity(AT(a), AT(b), arms));
-  float normal_change = max_float(speed_error / inverse_effective_mass, -contact.normal_impulse);
-  AT(state).normal_impulse += normal_change;
-  pair_apply_impulse(a, b, arms, v3_scale(contact.normal, normal_change));
-  return fabsf(normal_change) * inverse_effective_mass;
+  return contact_solve_normal(state, a, b, contact_arms(contact, AT(a), AT(b)),
+                              restitution * contact.approach_speed);
 }
 
 #endif

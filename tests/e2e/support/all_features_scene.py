@@ -53,7 +53,7 @@ def add_props(client, world, mesh):
     cube, ball = client.box(1), client.sphere(0.5)
     stack = [world.spawn(cube, (5, 0.5 + level, 5), mass=50, tag=level) for level in range(3)]
     world.spawn(cube, (36, 30.5, 200))
-    world.spawn(ball, (10, 6, 5), restitution=0.9, contact_threshold=1)
+    world.spawn(ball, (10, 6, 5), restitution=0.9, rolling_resistance=0.05, contact_threshold=1)
     world.spawn(client.capsule(0.3, 2), (14, 1, 5), angular_velocity=(3, 0, 1), layers=5)
     world.spawn(mesh, (20, 2, 5), scale=1.3, angular_damping=0.1)
     world.spawn(client.level(solids.box((6, 1, 6))), (28, 0.5, 8), static=True)

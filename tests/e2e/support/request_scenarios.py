@@ -60,7 +60,9 @@ def add_fields(recorded):
 def query_bodies(recorded):
     world, box = recorded.world, recorded.client.box((1, 1, 1))
     crate = world.spawn(box, (9, 1, 9), contact_threshold=1)
-    ball = world.spawn(recorded.client.sphere(0.5), (9, 3, 9), restitution=0.5)
+    ball = world.spawn(
+        recorded.client.sphere(0.5), (9, 3, 9), restitution=0.5, rolling_resistance=0.1
+    )
     pole = world.spawn(recorded.client.capsule(0.3, 2), (12, 2, 9), kinematic=True)
     joints = [
         world.ball_joint(ball, crate, (9, 2, 9), break_force=10),

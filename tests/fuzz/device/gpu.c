@@ -35,10 +35,6 @@ static bool are_finite(const void *start, const void *end) {
   return number == end;
 }
 
-static size_t joint_word_count(const GpuConfig *config) {
-  return ((size_t)config->joints + 1) * (1 + JOINT_ISLAND_WORDS);
-}
-
 bool gpu_list_devices(FILE *out, Status *status) {
   (void)status;
   return fputs("0: stand-in\n", out) >= 0;
@@ -65,7 +61,8 @@ Gpu *gpu_create(const GpuConfig *config, Status *status) {
                   .fields = fields,
                   .field_index = field_index,
                   .triggers = triggers,
-                  .joint_words = memory_zeroed(joint_word_count(config), sizeof(uint32_t)),
+                  .joint_words = memory_zeroed(config->joints, sizeof(uint32_t)),
+.joint_islands = memory_zeroed(config->joints, sizeof(JointIsland)),
                   .command_queue = &command_queue,
                   .staging = staging,
                   .readbacks = memory_resize(NULL, config->readbacks, sizeof(BodyReadback)),
@@ -87,7 +84,7 @@ Gpu *gpu_create(const GpuConfig *config, Status *status) {
 void gpu_destroy(Gpu *gpu) {
   void *blocks[] = {gpu->tables.pages,     gpu->tables.worlds, gpu->tables.joint_words,
                     gpu->tables.readbacks, gpu->joints,        gpu->crossings.data,
-                    gpu->reports.data};
+                    gpu->reports.data, gpu->tables.joint_islands, gpu->tables.schedule_words};
   for (size_t i = 0; i < COUNT_OF(blocks); i++) {
     free(blocks[i]);
   }
@@ -102,8 +99,13 @@ void gpu_destroy(Gpu *gpu) {
 
 #define REPLACE_CONTROLS(NAME, name, State) gpu->tables.name##_controls = words;
 
-// Only the controllers' pools grow, and their tables move when they do.
+// Only the joints' schedules and the controllers' pools grow, and their tables move when they do.
 bool gpu_reserve(Gpu *gpu, Capacity capacity, uint32_t entries, Status *status) {
+  if (capacity == CAPACITY_SCHEDULE_WORDS) {
+    gpu->tables.schedule_words = memory_resize(gpu->tables.schedule_words, entries, sizeof(uint32_t));
+    gpu->schedule_words = entries;
+    return true;
+  }
   uint32_t controller = capacity - controller_capacity(CONTROLLER_NONE);
   require(controller > CONTROLLER_NONE && controller < CONTROLLER_COUNT);
   require(entries > gpu->pool_entries[controller]);
@@ -163,7 +165,9 @@ void gpu_mark_dirty(Gpu *gpu, GpuTable table, uint32_t index) {
                                           [GPU_TABLE_FIELDS] = GPU_MAX_FIELDS,
                                           [GPU_TABLE_FIELD_INDEX] = FIELD_INDEX_WORDS,
                                           [GPU_TABLE_TRIGGERS] = MAX_TRIGGERS,
-                                          [GPU_TABLE_JOINT_WORDS] = joint_word_count(&gpu->config),
+                                          [GPU_TABLE_JOINT_WORDS] = gpu->config.joints,
+[GPU_TABLE_JOINT_ISLANDS] = gpu->config.joints,
+[GPU_TABLE_SCHEDULES] = gpu->schedule_words,
                                           EACH_KIND(CONTROLS_COUNT)};
   require(index < counts[table]);
   if (table == GPU_TABLE_MODELS) {
@@ -213,7 +217,7 @@ void check_slot(const Gpu *gpu, const SlotState *slot) {
   REQUIRE_FINITE(slot->body, position.offset, angular_velocity);
   REQUIRE_FINITE(slot->extras.force, linear, point);
   REQUIRE_FINITE(*properties, radius, reach);
-  REQUIRE_FINITE(*properties, origin, angular_damping);
+  REQUIRE_FINITE(*properties, origin, rolling_resistance);
 }
 
 void check_joint(const Gpu *gpu, const JointSettings *joint) {

@@ -13,6 +13,7 @@ struct Gpu {
   uint32_t ticks;
   SlotState *slots; // Each has its controller's state too, in place of a pool.
   uint32_t pool_entries[CONTROLLER_COUNT];
+  uint32_t schedule_words;
   Joint *joints;
   PackedBody *ring[GPU_RING_SLOTS];
   Bytes reports;

@@ -24,9 +24,17 @@ static inline double kinetic_energy(const SceneShape *shape, SceneState state) {
          2;
 }
 
+// A stored velocity is the mean over the last substep. This gives a falling body the velocity that
+// it has at its stored position.
+static inline SceneState state_in_flight(SceneState state, double gravity) {
+  state.velocity.y -= gravity * TICK / 4 / 2;
+  state.speed = vec_length(state.velocity);
+  return state;
+}
+
 // The height that a body in free flight will rise to.
 static inline double apex_height(SceneState state) {
-  return state.position.y + squared(state.velocity.y) / (2 * GRAVITY);
+  return state.position.y + squared(state_in_flight(state, GRAVITY).velocity.y) / (2 * GRAVITY);
 }
 
 #endif

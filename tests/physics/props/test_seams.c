@@ -1,4 +1,6 @@
 // Bodies move over flush static and kinematic boxes as over one, and still stop at a step.
+#include <inttypes.h>
+
 #include "tests/support/scene.h"
 
 typedef enum SliderKind {
@@ -252,7 +254,7 @@ SCENE_TEST(props, a_crate_that_is_pressed_deep_into_the_floor_creeps_over_a_seam
   lay_tiles(world, 3, 2, 1, 0, static_tile(0));
   SceneBody crate =
       scene_prop(world, scene_cube(1), vec(0.4, 0.5, 0), .mass = 10, .velocity = {0.2, 0, 0});
-  scene_prop(world, scene_cube(1), vec(0.4, 1.5, 0), .mass = 2000, .velocity = {0.2, 0, 0});
+  scene_request(world, "set_force", "body: %" PRIu64 ", force: [0, -20000, 0], ticks: 0", crate.id);
   scene_step(90);
   ASSERT_LT(scene_state(crate).position.y, 0.495);
   ASSERT_NEAR(scene_state(crate).position.x, 0.4 + 0.2 * 1.5, 0.03);

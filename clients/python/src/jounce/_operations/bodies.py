@@ -98,6 +98,7 @@ class BodiesMixin(WorldMixin, Generic[B]):
         scale: float = 1.0,
         linear_damping: float = 0.0,
         angular_damping: float = 0.0,
+        rolling_resistance: float = 0.0,
         on_ground: bool = False,
         layers: int | None = None,
         meets: int | None = None,
@@ -107,9 +108,10 @@ class BodiesMixin(WorldMixin, Generic[B]):
     ) -> Operation[B]:
         """Adds a prop, with the shape's own origin at `position`.
 
-        Without a `mass`, its density is 1000 kg/m^3. The dampings are in 1/s. A `kinematic` body
-        keeps its velocities whatever it hits. A level is static unless it is kinematic. The
-        parameters from `on_ground` on are as for `spawn_vehicle`.
+        Without a `mass`, its density is 1000 kg/m^3. The dampings are in 1/s. A ball on level
+        ground slows at 5/7 of `rolling_resistance` times gravity. A `kinematic` body keeps its
+        velocities whatever it hits. A level is static unless it is kinematic. The parameters from
+        `on_ground` on are as for `spawn_vehicle`.
         """
         is_level = isinstance(shape, Shape) and shape.level
         reply = yield from call(
@@ -128,6 +130,7 @@ class BodiesMixin(WorldMixin, Generic[B]):
             scale=scale,
             linear_damping=linear_damping,
             angular_damping=angular_damping,
+            rolling_resistance=rolling_resistance or None,
             on_ground=bool(on_ground),
             collision=collision(layers, meets),
             tag=tag or None,

@@ -28,24 +28,30 @@ class AssetPiece(_message.Message):
     def __init__(self, terrain: _Optional[str] = ..., mesh: _Optional[str] = ..., size: _Optional[int] = ..., data: _Optional[bytes] = ...) -> None: ...
 
 class BodyCache(_message.Message):
-    __slots__ = ["asleep", "company", "features", "id", "impulses", "rest_offset", "rest_orientation", "rest_seconds"]
+    __slots__ = ["asleep", "company", "contact_load", "features", "id", "impulses", "joint_load", "last_contact_load", "rest_offset", "rest_orientation", "rest_seconds"]
     ASLEEP_FIELD_NUMBER: _ClassVar[int]
     COMPANY_FIELD_NUMBER: _ClassVar[int]
+    CONTACT_LOAD_FIELD_NUMBER: _ClassVar[int]
     FEATURES_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     IMPULSES_FIELD_NUMBER: _ClassVar[int]
+    JOINT_LOAD_FIELD_NUMBER: _ClassVar[int]
+    LAST_CONTACT_LOAD_FIELD_NUMBER: _ClassVar[int]
     REST_OFFSET_FIELD_NUMBER: _ClassVar[int]
     REST_ORIENTATION_FIELD_NUMBER: _ClassVar[int]
     REST_SECONDS_FIELD_NUMBER: _ClassVar[int]
     asleep: bool
     company: int
+    contact_load: int
     features: _containers.RepeatedScalarFieldContainer[int]
     id: int
     impulses: _containers.RepeatedScalarFieldContainer[float]
+    joint_load: int
+    last_contact_load: int
     rest_offset: _containers.RepeatedScalarFieldContainer[float]
     rest_orientation: _containers.RepeatedScalarFieldContainer[float]
     rest_seconds: float
-    def __init__(self, id: _Optional[int] = ..., rest_offset: _Optional[_Iterable[float]] = ..., rest_orientation: _Optional[_Iterable[float]] = ..., rest_seconds: _Optional[float] = ..., company: _Optional[int] = ..., asleep: bool = ..., impulses: _Optional[_Iterable[float]] = ..., features: _Optional[_Iterable[int]] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., rest_offset: _Optional[_Iterable[float]] = ..., rest_orientation: _Optional[_Iterable[float]] = ..., rest_seconds: _Optional[float] = ..., company: _Optional[int] = ..., asleep: bool = ..., impulses: _Optional[_Iterable[float]] = ..., features: _Optional[_Iterable[int]] = ..., contact_load: _Optional[int] = ..., joint_load: _Optional[int] = ..., last_contact_load: _Optional[int] = ...) -> None: ...
 
 class Checkpoint(_message.Message):
     __slots__ = ["caches", "entries"]
@@ -346,7 +352,7 @@ class SavedMove(_message.Message):
     def __init__(self, tick: _Optional[int] = ..., position: _Optional[_Iterable[float]] = ..., orientation: _Optional[_Iterable[float]] = ..., velocity: _Optional[_Iterable[float]] = ..., angular_velocity: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class SavedProp(_message.Message):
-    __slots__ = ["angular_damping", "form", "friction", "half_size", "inertia", "linear_damping", "mass", "mesh", "middle", "motion", "origin", "principal_axes", "restitution", "scale"]
+    __slots__ = ["angular_damping", "form", "friction", "half_size", "inertia", "linear_damping", "mass", "mesh", "middle", "motion", "origin", "principal_axes", "restitution", "rolling_resistance", "scale"]
     class Form(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
     class Motion(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
@@ -369,6 +375,7 @@ class SavedProp(_message.Message):
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     PRINCIPAL_AXES_FIELD_NUMBER: _ClassVar[int]
     RESTITUTION_FIELD_NUMBER: _ClassVar[int]
+    ROLLING_RESISTANCE_FIELD_NUMBER: _ClassVar[int]
     SCALE_FIELD_NUMBER: _ClassVar[int]
     SPHERE: SavedProp.Form
     STATIC: SavedProp.Motion
@@ -385,8 +392,9 @@ class SavedProp(_message.Message):
     origin: _containers.RepeatedScalarFieldContainer[float]
     principal_axes: _containers.RepeatedScalarFieldContainer[float]
     restitution: float
+    rolling_resistance: float
     scale: float
-    def __init__(self, form: _Optional[_Union[SavedProp.Form, str]] = ..., motion: _Optional[_Union[SavedProp.Motion, str]] = ..., mesh: _Optional[str] = ..., scale: _Optional[float] = ..., middle: _Optional[_Iterable[float]] = ..., half_size: _Optional[_Iterable[float]] = ..., origin: _Optional[_Iterable[float]] = ..., mass: _Optional[float] = ..., inertia: _Optional[_Iterable[float]] = ..., principal_axes: _Optional[_Iterable[float]] = ..., friction: _Optional[float] = ..., restitution: _Optional[float] = ..., linear_damping: _Optional[float] = ..., angular_damping: _Optional[float] = ...) -> None: ...
+    def __init__(self, form: _Optional[_Union[SavedProp.Form, str]] = ..., motion: _Optional[_Union[SavedProp.Motion, str]] = ..., mesh: _Optional[str] = ..., scale: _Optional[float] = ..., middle: _Optional[_Iterable[float]] = ..., half_size: _Optional[_Iterable[float]] = ..., origin: _Optional[_Iterable[float]] = ..., mass: _Optional[float] = ..., inertia: _Optional[_Iterable[float]] = ..., principal_axes: _Optional[_Iterable[float]] = ..., friction: _Optional[float] = ..., restitution: _Optional[float] = ..., linear_damping: _Optional[float] = ..., angular_damping: _Optional[float] = ..., rolling_resistance: _Optional[float] = ...) -> None: ...
 
 class SavedQuota(_message.Message):
     __slots__ = ["asset_budget", "budget", "drop_range", "free_view", "meshes", "particles", "prop_mass", "prop_size", "props", "range", "spawn_overlap", "spawn_range", "spawn_rate", "spawn_speed", "triangles", "vehicles"]

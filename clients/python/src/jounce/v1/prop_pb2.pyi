@@ -7,7 +7,7 @@ from typing import ClassVar as _ClassVar, Mapping as _Mapping, Optional as _Opti
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class SpawnProp(_message.Message):
-    __slots__ = ["angular_damping", "angular_velocity", "collision", "contact_threshold", "friction", "kinematic", "lifetime", "linear_damping", "mass", "on_ground", "orientation", "position", "restitution", "scale", "shape", "static", "tag", "velocity", "world"]
+    __slots__ = ["angular_damping", "angular_velocity", "collision", "contact_threshold", "friction", "kinematic", "lifetime", "linear_damping", "mass", "on_ground", "orientation", "position", "restitution", "rolling_resistance", "scale", "shape", "static", "tag", "velocity", "world"]
     ANGULAR_DAMPING_FIELD_NUMBER: _ClassVar[int]
     ANGULAR_VELOCITY_FIELD_NUMBER: _ClassVar[int]
     COLLISION_FIELD_NUMBER: _ClassVar[int]
@@ -21,6 +21,7 @@ class SpawnProp(_message.Message):
     ORIENTATION_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
     RESTITUTION_FIELD_NUMBER: _ClassVar[int]
+    ROLLING_RESISTANCE_FIELD_NUMBER: _ClassVar[int]
     SCALE_FIELD_NUMBER: _ClassVar[int]
     SHAPE_FIELD_NUMBER: _ClassVar[int]
     STATIC_FIELD_NUMBER: _ClassVar[int]
@@ -40,10 +41,11 @@ class SpawnProp(_message.Message):
     orientation: _space_pb2.Quat
     position: _space_pb2.Vec3
     restitution: float
+    rolling_resistance: float
     scale: float
     shape: _shape_pb2.Shape
     static: bool
     tag: int
     velocity: _space_pb2.Vec3
     world: int
-    def __init__(self, world: _Optional[int] = ..., shape: _Optional[_Union[_shape_pb2.Shape, _Mapping]] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., angular_velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., on_ground: bool = ..., scale: _Optional[float] = ..., mass: _Optional[float] = ..., friction: _Optional[float] = ..., restitution: _Optional[float] = ..., static: bool = ..., linear_damping: _Optional[float] = ..., angular_damping: _Optional[float] = ..., collision: _Optional[_Union[_shape_pb2.CollisionFilter, _Mapping]] = ..., kinematic: bool = ..., tag: _Optional[int] = ..., lifetime: _Optional[float] = ..., contact_threshold: _Optional[float] = ...) -> None: ...
+    def __init__(self, world: _Optional[int] = ..., shape: _Optional[_Union[_shape_pb2.Shape, _Mapping]] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., angular_velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., on_ground: bool = ..., scale: _Optional[float] = ..., mass: _Optional[float] = ..., friction: _Optional[float] = ..., restitution: _Optional[float] = ..., static: bool = ..., linear_damping: _Optional[float] = ..., angular_damping: _Optional[float] = ..., collision: _Optional[_Union[_shape_pb2.CollisionFilter, _Mapping]] = ..., kinematic: bool = ..., tag: _Optional[int] = ..., lifetime: _Optional[float] = ..., contact_threshold: _Optional[float] = ..., rolling_resistance: _Optional[float] = ...) -> None: ...

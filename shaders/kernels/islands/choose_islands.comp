@@ -1,0 +1,62 @@
+#version 460
+// Reads the demands of islands. Chooses their microsteps, and allocates a RefinedIsland for each
+// that needs more than one, or an impact pass. An invocation handles one slot, and acts if that is
+// an island's root.
+#include "shaders/kernels/common/page.glsl"
+
+#include "shaders/physics/records/constants.h"
+#include "shaders/kernels/common/list.glsl"
+
+#include "shaders/kernels/common/pools.glsl"
+
+#include "shaders/kernels/islands/demand.glsl"
+
+uint choose_microsteps(inout IslandDemand demand, float gravity) {
+  // A load beyond the weight of all the island's props is a crash. That is over before it can do
+  // harm, and a game has too many crashes to pay for.
+  float mass = float(demand.mass) / DEMAND_MASS_STEPS;
+  float load = min(uintBitsToFloat(demand.load), gravity * mass * uintBitsToFloat(demand.inverse_mass));
+  float inverse_thickness = uintBitsToFloat(demand.inverse_thickness);
+  float rise = float_of_ordered_bits(demand.top) + float_of_ordered_bits(demand.bottom);
+  float height = min(1 + rise * inverse_thickness, float(demand.bodies));
+  float needed = max(microsteps_for_contacts(load, gravity, inverse_thickness, height),
+                     uintBitsToFloat(demand.microsteps));
+  // The colours are not known yet. There are about as many as a body has pairs.
+  uint colours = 1 + 2 * demand.pairs / demand.bodies;
+  uint affordable = min(ISLAND_WORK_BUDGET / demand.work, ISLAND_COLOUR_BUDGET / colours);
+  affordable = clamp(affordable, 1, ISLAND_MAX_MICROSTEPS);
+  demand.flags |= needed <= float(affordable) ? DEMAND_IS_MET : 0;
+  return uint(ceil(clamp(needed, 1, float(affordable))));
+}
+
+void main() {
+  uint slot = page_slot(pages[page_number()]);
+  IslandDemand demand = island_demands[slot];
+  if (body_headers[slot].generation == 0 || demand.bodies == 0 ||
+      demand.work > ISLAND_WORK_BUDGET) {
+    return;
+  }
+  uint microsteps = choose_microsteps(demand, world_gravity_of(slot));
+  // A pair that has its bodies to itself bounces as well after the substeps.
+  bool has_impact = (demand.flags & DEMAND_HAS_IMPACT) != 0 &&
+                    (demand.pairs > 1 || demand.first_joint_island != 0);
+  if (microsteps == 1 && !has_impact) {
+    return;
+  }
+  uint index = pool_allocate(POOL_ISLANDS, 1);
+  uint word = pool_allocate(POOL_ISLAND_WORDS, demand.bodies + demand.pairs);
+  if (index == POOL_NO_ROOM || word == POOL_NO_ROOM) {
+    return;
+  }
+  RefinedIsland island;
+  island.microsteps = microsteps;
+  island.work = demand.work;
+  island.flags = demand.flags;
+  island.first_joint_island = demand.first_joint_island;
+  island.first_body_word = word;
+  island.body_count = island.colours = 0;
+  island.first_pair_word = word + demand.bodies;
+  UNROLL for (uint i = 0; i < COLOUR_COUNT; i++) { island.colour_counts[i] = 0; }
+  refined_islands[index] = island;
+  island_demands[slot].refined = index + 1;
+}

@@ -1,0 +1,122 @@
+// Bounces within a refined island, at the start of a microstep. It needs solver/pair_bodies.glsl.
+//
+// The method is the generalized reflection of Smith, Kaufman, Vouga, Tamstorf and Grinspun (2012).
+// A round marks the points that are about to strike, and solves for all of their rebound speeds at
+// once. Bouncy points that are not approaching take no part, so an impact goes down a row of balls
+// one round at a time. Joints and contacts with no restitution take part as they are.
+//
+// The reflection has no friction, and so adds no energy. Friction follows it, and can only take
+// energy away. No impulse of the pass warm starts a step.
+//
+// During a round a PointImpulse's `approach_speed` holds the speed that a struck point is to leave
+// with, or the normal impulse that any other point began with.
+
+#define IMPACT_MARK 0u
+#define IMPACT_REFLECT 1u
+#define IMPACT_FINISH 2u
+
+uint struck_points(ContactPair pair) { return pair.flags >> PAIR_STRUCK_SHIFT & 0xffu; }
+
+// Returns whether some point is struck.
+bool impact_mark(uint pair_index, ContactPair pair, RigidBody a, RigidBody b) {
+  float restitution = pair_restitution(pair);
+  vec3 fall = pair_half_step_fall(pair);
+  uint near = 0;
+  bool strikes = false;
+  KEEP_LOOP for (uint i = 0; i < pair.point_count; i++) {
+    Contact contact =
+        contact_from_point(pair, PAIR_POINT(pair_index, i), PAIR_IMPULSE(pair_index, i), a, b);
+    ContactArms arms = contact_arms(contact, a, b);
+    float speed = -dot(contact.normal, pair_relative_velocity(a, b, arms));
+    float gap_left = arms.separation - speed * step_seconds();
+    // The points of a face land together, however their gaps are rounded.
+    near |= uint(speed > 0 && gap_left < CONTACT_SLOP) << i;
+    strikes = strikes || (restitution > 0 && speed >= RESTITUTION_SPEED && gap_left < 0);
+    float kick = dot(contact.normal, fall);
+    PAIR_IMPULSE(pair_index, i).approach_speed =
+        restitution > 0 ? max(restitution * (speed + kick) + kick, 0) : contact.normal_impulse;
+  }
+  uint struck = strikes ? near : 0;
+  KEEP_LOOP for (uint left = struck; left != 0; left &= left - 1) {
+    PAIR_IMPULSE(pair_index, findLSB(left)).impulse = vec3(0);
+  }
+  pairs[pair_index].flags = pair.flags & ~(0xffu << PAIR_STRUCK_SHIFT) | struck << PAIR_STRUCK_SHIFT;
+  return strikes;
+}
+
+// The points that a round solves.
+uint impact_points(ContactPair pair) {
+  return pair_restitution(pair) > 0 ? struck_points(pair) : (1u << pair.point_count) - 1;
+}
+
+// One sweep along the normals. Returns the greatest change of a point's velocity.
+float impact_reflect(uint pair_index, ContactPair pair, inout RigidBody a, inout RigidBody b) {
+  float greatest = 0;
+  KEEP_LOOP for (uint left = impact_points(pair); left != 0; left &= left - 1) {
+    uint i = findLSB(left);
+    Contact contact =
+        contact_from_point(pair, PAIR_POINT(pair_index, i), PAIR_IMPULSE(pair_index, i), a, b);
+    ContactArms arms = contact_arms(contact, a, b);
+    float target = struck_points(pair) != 0 ? contact.approach_speed
+                                            : -max(arms.separation, 0) / step_seconds();
+    float before = contact.normal_impulse;
+    greatest = max(greatest, contact_solve_normal(contact, a, b, arms, target));
+    PAIR_IMPULSE(pair_index, i).impulse += contact.normal * (contact.normal_impulse - before);
+  }
+  return greatest;
+}
+
+// Applies friction at the struck points, reports the round's impulses, and forgets them.
+void impact_finish(uint pair_index, ContactPair pair, inout RigidBody a, inout RigidBody b) {
+  uint struck = struck_points(pair);
+  KEEP_LOOP for (uint sweep = 0; sweep < IMPACT_FRICTION_SWEEPS && struck != 0; sweep++) {
+    KEEP_LOOP for (uint left = struck; left != 0; left &= left - 1) {
+      uint i = findLSB(left);
+      ContactRow row = contact_row(
+          contact_from_point(pair, PAIR_POINT(pair_index, i), PAIR_IMPULSE(pair_index, i), a, b), a,
+          b, softness_rigid(), step_seconds());
+      vec3 slip = axes_to_local(row.frame, pair_relative_velocity(a, b, row.arms));
+      vec3 impulse = row_solve_friction(row, slip, max(row.impulse.z, 0));
+      pair_apply_impulse(a, b, row.arms, axes_to_world(row.frame, impulse - row.impulse));
+      PAIR_IMPULSE(pair_index, i).impulse = axes_to_world(row.frame, impulse);
+    }
+  }
+  ImpactSum impact = pair.impact;
+  KEEP_LOOP for (uint left = impact_points(pair); left != 0; left &= left - 1) {
+    uint i = findLSB(left);
+    ManifoldPoint point = PAIR_POINT(pair_index, i);
+    PointImpulse stored = PAIR_IMPULSE(pair_index, i);
+    vec3 excess = struck != 0 ? stored.impulse
+                              : point.normal * max(dot(stored.impulse, point.normal) - stored.approach_speed, 0);
+    PAIR_IMPULSE(pair_index, i).impulse = stored.impulse - excess;
+    impact = impact_sum_add(impact, excess * step_share, point.normal,
+                            a.center + manifold_point_arm(pair, point, a));
+  }
+  pairs[pair_index].impact = impact;
+}
+
+// Takes one pair through a phase of a round. Returns whether the round needs another sweep.
+bool impact_visit(uint pair_index, bool is_overflow, uint phase) {
+  ContactPair pair = pairs[pair_index];
+  RigidBody a_before = constrained_body_load(pair.a);
+  RigidBody b_before = pair_load_body_b(pair);
+  if (phase == IMPACT_MARK) {
+    return impact_mark(pair_index, pair, a_before, b_before);
+  }
+  vec2 splits = pair_mass_splits(pair, is_overflow);
+  RigidBody a = a_before;
+  RigidBody b = b_before;
+  rigid_split_mass(a, splits.x);
+  rigid_split_mass(b, splits.y);
+  float change = 0;
+  if (phase == IMPACT_REFLECT) {
+    change = impact_reflect(pair_index, pair, a, b);
+  } else {
+    impact_finish(pair_index, pair, a, b);
+  }
+  if (!velocities_are_finite(a, b)) {
+    return false;
+  }
+  pair_store_velocities(pair, a, b, a_before, b_before, splits, is_overflow);
+  return change > SOLVER_TOLERANCE;
+}

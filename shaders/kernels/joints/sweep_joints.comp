@@ -1,0 +1,20 @@
+#version 460
+// Reads a run of the joint list in which no two joints share a dynamic body: the joints that are
+// islands by themselves, or one colour of the wide islands. Sweeps each once, and writes impulses
+// and velocities. An invocation handles one joint.
+#include "shaders/kernels/common/store.glsl"
+
+#include "shaders/kernels/joints/joint.glsl"
+
+#include "shaders/kernels/joints/sweep.glsl"
+
+layout(local_size_x = LIST_GROUP) in;
+
+void main() {
+  FOR_GRID_STRIDE(at, parameters.count) {
+    bool is_done = parameters.sweep >= HUGE_JOINT_SWEEPS && listed_softness(parameters.first + at) == JOINT_IN_HUGE_ISLAND;
+    if (!is_done && joints[listed_joint(parameters.first + at)].activity == JOINT_IS_ACTIVE) {
+      sweep_joint(parameters.first + at);
+    }
+  }
+}
