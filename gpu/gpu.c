@@ -60,6 +60,7 @@ static bool warm_up(Gpu *gpu, Status *status) {
   Encoder encoder = gpu->encoder;
   encoder.parameters.pool_sizes[POOL_SEARCHES] = 1;
   encoder.parameters.pool_sizes[POOL_PARTS] = 1;
+  encoder.parameters.pool_sizes[POOL_TURNING] = 1;
   encoder.parameters.pool_sizes[POOL_ISLAND_WORDS] = 1;
   passes_record(&encoder, &everything);
   dispatch_groups(&encoder, KERNEL_CACHE_EXPORT, (Range){0}, 1);

@@ -10,6 +10,7 @@
   X(APPLY_COMMANDS, commands_apply_commands)                                                       \
   X(APPLY_EXPLOSIONS, commands_apply_explosions)                                                   \
   X(JOINT_COMMANDS, joints_joint_commands)                                                         \
+  X(PREDICT_JOINTS, broadphase_predict_joints)                                                     \
   X(UPDATE_AABBS, broadphase_update_aabbs)                                                         \
   X(SOLID_FIELD_CULL, fields_solid_field_cull)                                                     \
   X(LINK_JOINTS, joints_link_joints)                                                               \
@@ -18,8 +19,8 @@
   X(SLEEP_TIMERS, broadphase_sleep_timers)                                                         \
   X(ALLOCATE_TERRAIN_PAIRS, broadphase_allocate_terrain_pairs)                                     \
   X(ALLOCATE_PAIRS, broadphase_allocate_pairs)                                                     \
-  X(MEASURE_ISLANDS, islands_measure_islands) \
-  X(CHOOSE_ISLANDS, islands_choose_islands) \
+  X(MEASURE_ISLANDS, islands_measure_islands)                                                      \
+  X(CHOOSE_ISLANDS, islands_choose_islands)                                                        \
   X(GATHER, terrain_gather)                                                                        \
   X(COLLIDE_SDF, narrowphase_collide_sdf)                                                          \
   X(COLLIDE_TERRAIN, terrain_collide_terrain)                                                      \
@@ -37,6 +38,7 @@
   X(BOX_TERRAIN_MANIFOLDS, terrain_box_terrain_manifolds)                                          \
   X(LINK_SEAMS, narrowphase_link_seams)                                                            \
   X(WELD_SEAMS, narrowphase_weld_seams)                                                            \
+  X(COLLIDE_TURNING, narrowphase_collide_turning)                                                  \
   X(PREPARE_CONTACTS, solver_prepare_contacts)                                                     \
   X(WARM_START_JOINTS, joints_warm_start_joints)                                                   \
   X(COLOUR_PAIRS, solver_colour_pairs)                                                             \
@@ -45,9 +47,9 @@
   X(TERRAIN_VEHICLES, controllers_terrain_vehicles)                                                \
   X(SUPPORTED_VEHICLES, controllers_supported_vehicles)                                            \
   X(INTEGRATE_VELOCITIES, solver_integrate_velocities)                                             \
-  X(SOLVE_ISLANDS, islands_solve_islands) \
-  X(SOLVE_JOINT_ISLANDS, joints_solve_joint_islands) \
-  X(SWEEP_JOINTS, joints_sweep_joints) \
+  X(SOLVE_ISLANDS, islands_solve_islands)                                                          \
+  X(SOLVE_JOINT_ISLANDS, joints_solve_joint_islands)                                               \
+  X(SWEEP_JOINTS, joints_sweep_joints)                                                             \
   X(SOLVE_CONTACTS, solver_solve_contacts)                                                         \
   X(INTEGRATE_POSITIONS, solver_integrate_positions)                                               \
   X(APPLY_ACCUMULATORS, solver_apply_accumulators)                                                 \

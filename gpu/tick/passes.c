@@ -114,6 +114,17 @@ static bool measures_islands(const Encoder *encoder) {
   return encoder->parameters.pool_sizes[POOL_ISLAND_WORDS] > 0;
 }
 
+static bool collides_turning(const Encoder *encoder) {
+  return encoder->parameters.pool_sizes[POOL_TURNING] > 0;
+}
+
+static void record_turning(const Encoder *encoder, uint32_t stage) {
+  if (collides_turning(encoder)) {
+    dispatch_indirect(encoder, KERNEL_COLLIDE_TURNING, (Range){stage, 0},
+                      offsetof(Counters, lists[LIST_TURNING]));
+  }
+}
+
 // A tick that does not measure islands still looks for impacts that would make it do so.
 static void record_islands(const Encoder *encoder, const GpuWork *work) {
   if (measures_islands(encoder) || work->has_bounce || work->joints.count > 0) {
@@ -216,6 +227,9 @@ static void record_solid_fields(const Encoder *encoder, const GpuWork *work) {
 }
 
 static void record_collision(const Encoder *encoder, const GpuWork *work) {
+  if (collides_turning(encoder)) {
+    dispatch_strided(encoder, KERNEL_PREDICT_JOINTS, (Range){0, work->joints.count});
+  }
   dispatch_pages(encoder, KERNEL_UPDATE_AABBS, work->stepped);
   if (work->has_solid_fields) {
     record_solid_fields(encoder, work);
@@ -261,6 +275,7 @@ static void record_solver(Encoder *encoder, const GpuWork *work) {
     dispatch_list(encoder, KERNEL_LINK_SEAMS, LIST_PAIRS);
     dispatch_list(encoder, KERNEL_WELD_SEAMS, LIST_PAIRS);
   }
+  record_turning(encoder, TURNING_CLAIM_PAIRS);
   dispatch_list(encoder, KERNEL_PREPARE_CONTACTS, LIST_PAIRS);
   encoder->parameters.stage = STAGE_SOLVE;
   dispatch_strided(encoder, KERNEL_WARM_START_JOINTS, (Range){0, work->joints.count});
@@ -273,6 +288,7 @@ static void record_solver(Encoder *encoder, const GpuWork *work) {
 
   for (uint32_t left = encoder->parameters.substeps; left > 0; left--) {
     controller_passes_record_substep(encoder, work);
+    record_turning(encoder, TURNING_FIND_POINTS);
     record_substep_start(encoder, left == 1);
     record_solver_stage(encoder, work, STAGE_SOLVE);
     dispatch_list(encoder, KERNEL_INTEGRATE_POSITIONS, LIST_SOLVER_BODIES);

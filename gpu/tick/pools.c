@@ -35,6 +35,7 @@ void pools_init(Pools *pools, Encoder *encoder, const Device *device, const GpuC
                    .limits = {[POOL_NEIGHBOURS] = max_pairs,
                               [POOL_SEARCHES] = max_pairs,
                               [POOL_MANIFOLDS] = max_pairs,
+                              [POOL_TURNING] = 1,
                               [POOL_WORK_WORDS] = max_words,
                               [POOL_PARTS] = at_most(max_words / WORK_WORDS_PER_PART,
                                                      (uint64_t)MAX_GROUPS * LIST_GROUP),
@@ -47,6 +48,7 @@ void pools_init(Pools *pools, Encoder *encoder, const Device *device, const GpuC
                    .cache_limit = at_most(INT32_MAX, bindable / sizeof(CacheEntry))};
   pools->capacities.pools[POOL_NEIGHBOURS] = pools->capacities.pools[POOL_MANIFOLDS] = pairs;
   pools->capacities.pools[POOL_WORK_WORDS] = INITIAL_WORK_WORDS;
+  pools->capacities.pools[POOL_TURNING] = 1;
   for (uint32_t pool = POOL_ISLANDS; pool <= POOL_FACTOR_ENTRIES; pool++) {
     pools->capacities.pools[pool] = pool == POOL_ISLAND_WORDS ? INITIAL_WORK_WORDS : INITIAL_RECORDS;
   }
@@ -68,9 +70,9 @@ bool pools_set_parameters(Pools *pools) {
   usable.pools[POOL_MANIFOLDS] = at_most(
       usable.pools[POOL_MANIFOLDS],
       dispatch_schedule_max_manifolds(&encoder->schedule, encoder->store->table.device->constants));
-  // Most ticks split no job into parts, and refine no island. With an empty pool they leave those
-  // kernels out, and a tick that does need them overflows and runs again.
-  static const uint32_t seldom_used[] = {POOL_PARTS, POOL_ISLAND_WORDS};
+  // Most ticks split no job into parts, refine no island, and have no body that turns fast. With an
+  // empty pool they leave those kernels out, and a tick that needs them overflows and runs again.
+  static const uint32_t seldom_used[] = {POOL_PARTS, POOL_ISLAND_WORDS, POOL_TURNING};
   for (size_t i = 0; i < COUNT_OF(seldom_used); i++) {
     usable.pools[seldom_used[i]] *= pools->ticks_in_use[seldom_used[i]] > 0;
   }

@@ -6,20 +6,24 @@
 
 #include "shaders/kernels/broadphase/pair_allocation.glsl"
 #include "shaders/kernels/common/swept_box.glsl"
+#include "shaders/kernels/broadphase/fast_turning.glsl"
 #include "shaders/kernels/broadphase/wheel_pairs.glsl"
 
 layout(local_size_x = LIST_GROUP) in;
 
+vec4 order_of(uint slot, bool is_turning) {
+  bool comes_later = is_turning ? slot_has_flag(slot, TICK_TURNS_FAST)
+                                : !shape_has(body_properties[slot].shape_type, TRAIT_ROUND);
+  return vec4(!slot_is_dynamic(slot), comes_later,
+              v3_max_component(body_properties[slot].hull.extent), tick_states[slot].index);
+}
+
 // Impulses act on body a's surface, so a is the body that can slide or roll the farthest for its
 // size. The order is dynamic before static, round before other shapes, smaller before larger, and
-// then by index. The choice is the same in every tick.
-bool should_be_body_a(uint one, uint other) {
-  vec4 first = vec4(!slot_is_dynamic(one), !shape_has(body_properties[one].shape_type, TRAIT_ROUND),
-                    v3_max_component(body_properties[one].hull.extent), tick_states[one].index);
-  vec4 second =
-      vec4(!slot_is_dynamic(other), !shape_has(body_properties[other].shape_type, TRAIT_ROUND),
-           v3_max_component(body_properties[other].hull.extent), tick_states[other].index);
-  return dot(sign(second - first), vec4(8, 4, 2, 1)) > 0;
+// then by index. The choice is the same in every tick, unless a body turns fast. That body comes
+// second, because its surface is still far from a thin partner when the impulse acts.
+bool should_be_body_a(uint one, uint other, bool is_turning) {
+  return dot(sign(order_of(other, is_turning) - order_of(one, is_turning)), vec4(8, 4, 2, 1)) > 0;
 }
 
 void main() {
@@ -27,7 +31,8 @@ void main() {
   FOR_GRID_STRIDE_UNIFORM(at, count) {
     uint entry = min(at, count - 1);
     uvec2 slots = uvec2(NEIGHBOUR_WORD(entry, 0), NEIGHBOUR_WORD(entry, 1));
-    slots = should_be_body_a(slots.x, slots.y) ? slots : slots.yx;
+    bool is_turning = is_turning_pair(slots.x, slots.y);
+    slots = should_be_body_a(slots.x, slots.y, is_turning) ? slots : slots.yx;
     PairRoutine routine =
         pair_routine(body_properties[slots.x].shape_type, body_properties[slots.y].shape_type);
     // The first body is never static. If the second is not static either, they share an island.
@@ -40,6 +45,10 @@ void main() {
         list_append(LIST_LEVELS, pair);
       } else if (routine.list == PAIR_LIST_PROBED) {
         list_append(LIST_PROBED, pair);
+      }
+      if (is_turning) {
+        request_kernels(POOL_TURNING);
+        list_append(LIST_TURNING, pair);
       }
       if (is_wheel_pair(slots.x, slots.y)) {
         list_append(LIST_WHEEL_PAIRS, pair);

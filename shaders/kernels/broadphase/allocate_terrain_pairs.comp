@@ -88,6 +88,10 @@ void main() {
   if (on_terrain && routine == ROUTINE_PROBES) {
     list_append(LIST_TERRAIN_PROBED, pair);
   }
+  if (on_terrain && slot_has_flag(slot, TICK_TURNS_FAST)) {
+    request_kernels(POOL_TURNING);
+    list_append(LIST_TURNING, pair);
+  }
   if (on_fields) {
     pair_init(field_pair, slot, SLOT_FIELDS, TERRAIN_MANIFOLDS);
   }

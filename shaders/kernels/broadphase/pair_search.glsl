@@ -83,6 +83,7 @@ float search_filter_shortlist(inout PairSearch search) {
   uint slot = search.slot;
   BodyState body = bodies[slot];
   SweptBox own = swept_box_for_broad_phase(slot, body, body.position);
+  own.angular_reach = search.aabb.angular_reach;
   float own_width = own.extent.x;
   float margin = world_margin(tick_states[slot].world) + own.angular_reach;
   float fastest = 0;
@@ -93,6 +94,7 @@ float search_filter_shortlist(inout PairSearch search) {
     SweptAabb other_aabb = swept_aabbs[other];
     bool is_fixed = other_aabb.rank < RANK_DYNAMIC;
     SweptBox swept = swept_box_for_broad_phase(other, bodies[other], body.position);
+    swept.angular_reach = other_aabb.angular_reach;
     // Steered wheels stick out towards kerbs and debris. Counting them between vehicles would give
     // a traffic jam a fifth more pairs.
     own.extent.x = own_width;

@@ -10,9 +10,11 @@
 #include "shaders/physics/terrain/terrain_wheel_cast.h"
 #include "shaders/kernels/common/list.glsl"
 #include "shaders/kernels/common/lost_bodies.glsl"
+#include "shaders/kernels/broadphase/fast_turning.glsl"
 
-void insert_swept_aabb(uint slot, Page page, BodyState body) {
+void insert_swept_aabb(uint slot, Page page, BodyState body, float joint_reach) {
   SweptBox swept = swept_box_for_broad_phase(slot, body, body.position);
+  swept.angular_reach = max(swept.angular_reach, joint_reach);
   swept.extent.x += steering_overhang(slot);
   vec3 span = swept_aabb_extent(swept) + swept.angular_reach + 0.5 * world_margin(page.world);
   vec3 center = body.position.offset + swept.center;
@@ -23,8 +25,9 @@ void insert_swept_aabb(uint slot, Page page, BodyState body) {
       whole + ivec3(ceil((center + max(swept.translation, 0) + span) * AABB_STEPS_PER_METRE));
   uint rank = page_index(page) | (!slot_is_dynamic(slot) ? 0 : RANK_DYNAMIC) |
               (shape_has(body_properties[slot].shape_type, TRAIT_PARTICLES) ? RANK_MESH : 0);
-  SweptAabb aabb = SweptAabb(Int3(low.x, low.y, low.z), Int3(high.x, high.y, high.z), 0,
-                             body_properties[slot].filter_bits, rank, uint[](0, 0, 0));
+  SweptAabb aabb =
+      SweptAabb(Int3(low.x, low.y, low.z), Int3(high.x, high.y, high.z), 0,
+                body_properties[slot].filter_bits, rank, swept.angular_reach, uint[](0, 0));
 
   if (!filter_rejects_all(aabb.filter_bits)) {
     int grid = grid_for_size(high - low);
@@ -46,11 +49,13 @@ void insert_swept_aabb(uint slot, Page page, BodyState body) {
   swept_aabbs[slot] = aabb;
 }
 
-bool is_near_ground(uint slot, uint world, BodyState body) {
+// A body that turns fast may reach anywhere within `arc_reach` of its hull.
+bool is_near_ground(uint slot, uint world, BodyState body, float arc_reach) {
   body.angular_velocity = surface_spin(body_properties[slot].shape_type, body.angular_velocity,
                                        quat_axes(body.orientation).y);
   SweptHull hull =
       hull_sweep(body_properties[slot].hull, body, worlds[world].gravity, parameters.tick_seconds);
+  hull.margin = max(hull.margin, arc_reach);
   return hull_is_near_ground(hull, ground_around(worlds[world].terrain, body.position));
 }
 
@@ -75,16 +80,25 @@ void main() {
     extras[slot].start = body.position;
     extras[slot].start_orientation = body.orientation;
   }
-  insert_swept_aabb(slot, page, body);
-  bool is_near = slot_is_dynamic(slot) && is_near_ground(slot, page.world, body);
+  float joint_reach = parameters.pool_sizes[POOL_TURNING] > 0 ? uintBitsToFloat(body_loads[slot].motor_reach) : 0;
+  vec3 spin = quat_rotate(quat_inverse(body.orientation), body.angular_velocity);
+  bool is_turning = joint_reach > 0 || turns_fast(slot, spin * parameters.tick_seconds);
+  float arc_reach = is_turning ? max(joint_reach, box_radius(body_properties[slot].hull)) : 0;
+  if (is_turning) {
+    body_motors[slot] = 0;
+    body_loads[slot].motor_reach = 0;
+  }
+  insert_swept_aabb(slot, page, body, joint_reach);
+  bool is_near = slot_is_dynamic(slot) &&
+                 is_near_ground(slot, page.world, body, arc_reach);
   if (slot_has_trait(slot, CONTROLLER_HAS_WHEELS) &&
       terrain_may_be_rough(ground_around(worlds[page.world].terrain, body.position),
                            slot_model(slot), body, parameters.tick_seconds)) {
     wheel_contacts_clear(slot);
     list_append(LIST_ROUGH, slot);
   }
-  uint flags =
-      TICK_LIVE | (is_near ? TICK_NEAR_GROUND : 0) | (slot_is_forced(slot) ? TICK_IN_SOLVER : 0);
+  uint flags = TICK_LIVE | (is_near ? TICK_NEAR_GROUND : 0) |
+               (slot_is_forced(slot) ? TICK_IN_SOLVER : 0) | (is_turning ? TICK_TURNS_FAST : 0);
   tick_states[slot].flags = flags;
   tick_states[slot].world = page.world;
   tick_states[slot].index = page_index(page);

@@ -30,7 +30,8 @@ uint items_per_group(uint list) {
   if (list == LIST_LEVELS) {
     return LIST_GROUP / MAX_WHEELS;
   }
-  return list == LIST_PROBED || list == LIST_TERRAIN_PROBED || list == LIST_LEVELS_NEAR
+  return list == LIST_PROBED || list == LIST_TERRAIN_PROBED || list == LIST_LEVELS_NEAR ||
+                 list == LIST_TURNING
              ? 1
              : LIST_GROUP;
 }
@@ -40,4 +41,15 @@ uint list_append(uint list, uint item) {
   LIST_RESERVE(counters.lists[list], items_per_group(list), at, 1)
   lists[list_start(list) + at] = item;
   return at;
+}
+
+// Most ticks leave out the kernels that go with a seldom used pool. If this one does, it runs again
+// with them.
+void request_kernels(uint pool_id) {
+  if (counters.pools[pool_id].count == 0) {
+    atomicMax(counters.pools[pool_id].count, 1);
+  }
+  if (parameters.pool_sizes[pool_id] == 0) {
+    atomicOr(counters.overflowed, 1u << pool_id);
+  }
 }

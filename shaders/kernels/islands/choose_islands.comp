@@ -37,10 +37,11 @@ void main() {
     return;
   }
   uint microsteps = choose_microsteps(demand, world_gravity_of(slot));
-  // A pair that has its bodies to itself bounces as well after the substeps.
+  // A pair that has its bodies to itself bounces as well after the substeps, unless it has
+  // a bat, which has turned on by then.
   bool has_impact = (demand.flags & DEMAND_HAS_IMPACT) != 0 &&
                     (demand.pairs > 1 || demand.first_joint_island != 0);
-  if (microsteps == 1 && !has_impact) {
+  if (microsteps == 1 && !has_impact && (demand.flags & DEMAND_HAS_BAT) == 0) {
     return;
   }
   uint index = pool_allocate(POOL_ISLANDS, 1);

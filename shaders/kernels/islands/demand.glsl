@@ -47,11 +47,4 @@ bool body_may_need_microsteps(uint slot) {
 }
 
 // Most ticks neither find nor measure islands. This has such a tick run again, with those kernels.
-void request_islands() {
-  if (counters.pools[POOL_ISLAND_WORDS].count == 0) {
-    atomicMax(counters.pools[POOL_ISLAND_WORDS].count, 1);
-  }
-  if (!measures_islands()) {
-    atomicOr(counters.overflowed, 1u << POOL_ISLAND_WORDS);
-  }
-}
+void request_islands() { request_kernels(POOL_ISLAND_WORDS); }

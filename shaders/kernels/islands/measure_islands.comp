@@ -10,6 +10,7 @@
 
 #include "shaders/kernels/common/pools.glsl"
 
+#include "shaders/kernels/broadphase/fast_turning.glsl"
 #include "shaders/kernels/islands/demand.glsl"
 #include "shaders/kernels/joints/joint_list.glsl"
 
@@ -71,7 +72,12 @@ void measure_pair(uint pair_index) {
   bool is_bouncy = max(body_properties[a].restitution, body_properties[b].restitution) > 0;
   bool is_fast = a != b && relative_speed(a, b) >= RESTITUTION_SPEED;
   bool is_rammed = is_fast && (rams(a, b) || rams(b, a));
-  if (is_rammed || (is_bouncy && is_fast)) {
+  bool turns = pairs[pair_index].b != SLOT_FIELDS && is_turning_pair(a, b);
+  bool is_batted = turns && is_bouncy;
+  // In a whole substep the contact would move a rod far off its hinge, which would then pull it
+  // through the other body.
+  bool is_swung = turns && (slot_has_flag(a, TICK_JOINTED) || slot_has_flag(b, TICK_JOINTED));
+  if (is_rammed || is_swung || is_batted || (is_bouncy && is_fast)) {
     request_islands();
   }
   if (!measures_islands()) {
@@ -85,7 +91,10 @@ void measure_pair(uint pair_index) {
   if (is_bouncy) {
     atomicOr(island_demands[root].flags, DEMAND_IS_BOUNCY | (is_fast ? DEMAND_HAS_IMPACT : 0));
   }
-  if (is_rammed) {
+  if (is_batted) {
+    atomicOr(island_demands[root].flags, DEMAND_HAS_BAT);
+  }
+  if (is_rammed || is_swung) {
     atomicMax(island_demands[root].microsteps, floatBitsToUint(RAMMED_MICROSTEPS));
   }
 }

@@ -11,7 +11,8 @@
 // 3. This kernel runs the same functions as the kernels of the other islands, with barriers in
 //    place of dispatches. Wheels and hover engines still act once in each substep.
 //
-// An island with several bouncy pairs comes here too, for its impact pass (impact_pass.glsl).
+// An island with several bouncy pairs, or with one that turns fast, comes here too, for its impact
+// pass (impact_pass.glsl).
 #define REFINED
 #define SHARED_ACROSS_BARRIER coherent
 #define SHARED_IN_ISLAND coherent

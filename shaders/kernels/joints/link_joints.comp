@@ -1,11 +1,15 @@
 #version 460
 // Reads joints. Flags their bodies for the many-body solver, unites their islands, and lists for
-// each body the joints that disable its collision with another. An invocation handles one joint.
+// each body the joints that disable its collision with another. Notes the motor that may turn a
+// body fast. An invocation handles one joint.
 #include "shaders/kernels/common/store.glsl"
 
 #include "shaders/kernels/joints/joint.glsl"
 
 #include "shaders/kernels/broadphase/islands.glsl"
+#include "shaders/kernels/common/swept_box.glsl"
+
+#include "shaders/kernels/joints/motor_forecast.glsl"
 
 layout(local_size_x = LIST_GROUP) in;
 
@@ -34,6 +38,11 @@ void link_joint(uint joint_index) {
         joints[joint_index].ends[side].next =
             atomicExchange(tick_states[both.x].first_joint, joint_index + 1);
       }
+    }
+    if (motor_reach(joint_index, side) > 0) {
+      request_kernels(POOL_TURNING);
+      // The id decides between two motors, since an index depends on the other worlds.
+      atomicMax(body_motors[both.x], uint64_t(settings.id) << 32 | joint_index + 1);
     }
     both = both.yx;
   }

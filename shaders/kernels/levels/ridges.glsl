@@ -29,9 +29,9 @@ void probe_ridge(SweepVolume sweep, uint triangle, uint number) {
                     : uint(min(length(span) / fine + 1, EDGE_MAX_PIECES));
   pieces = kept.x <= kept.y ? pieces : 0;
   KEEP_LOOP for (uint piece = 0; piece < pieces; piece++) {
-    CollisionProbe probe =
-        segment_probe(start + span * float(piece) / float(pieces), span / float(pieces), 0,
-                      level.axes * ridge_direction(ridge), ridge_cone(ridge));
+    vec2 ends = piece_ends(piece, pieces) / float(pieces);
+    CollisionProbe probe = segment_probe(start + span * ends.x, span * (ends.y - ends.x), 0,
+                                         level.axes * ridge_direction(ridge), ridge_cone(ridge));
     vec3 travel = relative_travel(level_box, shape.swept, probe.point + 0.5 * probe.span);
     ContactCandidate contact = probe_collide(probe, shape, travel, margin, ANY_DEPTH, false);
     contact.valid = contact.valid && !contact_holds_body_under(contact);

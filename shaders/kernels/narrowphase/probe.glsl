@@ -4,6 +4,9 @@
 
 #define ANY_DEPTH 1e30f
 #define SEGMENT_BISECTIONS 7
+// Pieces of a segment overlap by this share. An edge that crossed just where two of them meet would
+// otherwise be at the end of both, and the side of neither.
+#define PIECE_OVERLAP 0.03f
 
 struct CollisionProbe {
   vec3 point;
@@ -33,6 +36,11 @@ CollisionProbe probe_on_body(CollisionProbe probe, SweptBox body) {
   return probe;
 }
 
+// Where a piece starts and ends, in lengths of a piece.
+vec2 piece_ends(uint piece, uint pieces) {
+  return clamp(float(piece) + vec2(-PIECE_OVERLAP, 1 + PIECE_OVERLAP), 0, float(pieces));
+}
+
 // Clips a segment to what can come within `reach` of `center`, divides the rest into `pieces`, and
 // returns piece number `piece`.
 CollisionProbe segment_piece(CollisionProbe whole, vec3 center, float reach, uint piece,
@@ -41,8 +49,9 @@ CollisionProbe segment_piece(CollisionProbe whole, vec3 center, float reach, uin
   float middle = dot(center - whole.point, whole.span) / size;
   vec2 ends = clamp((middle + vec2(-reach, reach)) / size, 0, 1);
   float each = max(ends.y - ends.x, 1e-4) / float(pieces);
-  whole.point += whole.span * (ends.x + each * float(piece));
-  whole.span *= each;
+  vec2 kept = piece_ends(piece, pieces);
+  whole.point += whole.span * (ends.x + each * kept.x);
+  whole.span *= each * (kept.y - kept.x);
   return whole;
 }
 

@@ -10,6 +10,7 @@
 #include "shaders/kernels/common/report.glsl"
 #include "shaders/kernels/solver/solver_body.glsl"
 
+#include "shaders/kernels/solver/anchors.glsl"
 #include "shaders/kernels/solver/colour_claims.glsl"
 #include "shaders/kernels/solver/contact_cache.glsl"
 #include "shaders/kernels/solver/static_friction.glsl"
@@ -51,18 +52,6 @@ void load_cached_impulses(uint pair_index, ContactPair pair) {
     }
     PAIR_IMPULSE(pair_index, nearest).impulse += point.impulse;
   }
-}
-
-// In the body's axes: a point as it is, or on a round body the nearest point of its core.
-vec3 anchor_of(RigidBody rigid, vec3 point, vec2 radius_and_core) {
-  vec3 local = axes_to_local(rigid.axes, point - rigid.center);
-  float core = radius_and_core.y;
-  return radius_and_core.x > 0 ? vec3(0, clamp(local.y, -core, core), 0) : local;
-}
-
-vec2 radius_and_core_of(uint slot) {
-  return vec2(body_properties[slot].radius,
-              body_properties[slot].hull.extent.y - body_properties[slot].radius);
 }
 
 // A round body that rolls along a capsule takes the contact with it, but the anchor stays for a
@@ -148,11 +137,8 @@ void prepare_points(uint pair_index, inout ContactPair pair) {
     if (round_a.y > 0 && round_b.x > 0) {
       point.anchor_a += travel_along_core(a, b, point);
     }
-    point.anchor_a = anchor_of(a, point.anchor_a, round_a);
+    point = point_with_anchors(pair, point, a, b, round_a, round_b);
     vec3 on_a = manifold_point_arm(pair, point, a);
-    point.anchor_b = anchor_of(b, on_a - normal * separation, round_b);
-    point.clearance =
-        dot(normal, on_a - b.center - axes_to_world(b.axes, point.anchor_b)) - separation;
 
     float normal_impulse = max(dot(stored.impulse, normal), 0);
     stored.impulse = normal * normal_impulse + v3_clamp_length(v3_reject(stored.impulse, normal),

@@ -76,7 +76,8 @@ vec3 finish_row(inout ContactPair pair, uint at, ContactRow row, bool ends_subst
   vec3 impulse = axes_to_world(row.frame, row.impulse);
   if (ends_substep) {
     impulse *= (pair.impacting & bit) == 0 ? warm_start_share : 0;
-    pair.impacting &= row.arms.separation < CONTACT_SLOP ? ~(pair.pressed & bit) : ~0u;
+    bool has_landed = row.arms.separation < CONTACT_SLOP && !pair_has_flag(pair, PAIR_TURNS_FAST);
+    pair.impacting &= has_landed ? ~(pair.pressed & bit) : ~0u;
     warm_start_impulse += impulse;
     warm_start_moment += cross(row.arms.a, impulse);
   }

@@ -13,6 +13,7 @@
 #include "shaders/kernels/narrowphase/manifold_reduction.glsl"
 
 #include "shaders/kernels/narrowphase/pair_splitting.glsl"
+#include "shaders/kernels/terrain/terrain_probes.glsl"
 
 #define CROSSING_BISECTIONS 5
 // A pair is split if its footprint has more samples than this, or if a particle may cross more than
@@ -70,11 +71,6 @@ ContactCandidate particle_on_ground(CollisionProbe probe, vec2 stretch) {
   return contact;
 }
 
-vec3 triangle_normal(vec3 first, vec3 second, vec3 third) {
-  vec3 normal = v3_unit(cross(second - first, third - first));
-  return normal.y < 0 ? -normal : normal;
-}
-
 // Features 0 to 3 are either end of the round body's core against either triangle of a cell.
 ContactCandidate end_on_triangle(TerrainCell cell, uint feature) {
   uint triangle = feature & 1;
@@ -93,34 +89,6 @@ ContactCandidate end_on_triangle(TerrainCell cell, uint feature) {
   return ContactCandidate(valid, point, normal, separation, plane.min_separation);
 }
 
-// Features 0 to 2 are the edges that leave the sample, and feature 3 is its vertex. The probe's
-// cone is negative unless the feature is convex.
-CollisionProbe terrain_probe(int column, int row, uint feature) {
-  TerrainCell cell = ground_cell(ground, column, row);
-  vec3 west = ground_vertex(ground, column - 1, row);
-  vec3 south = ground_vertex(ground, column, row - 1);
-  vec3 start = cell.p00;
-  if (feature == 3) {
-    vec3 normal = v3_unit(cross(cell.p01 - south, cell.p10 - west));
-    vec3 back = ground_vertex(ground, column - 1, row - 1);
-    vec3 ahead = -vec3(rise_towards(start, cell.p10, normal), rise_towards(start, cell.p01, normal),
-                       rise_towards(start, cell.p11, normal));
-    vec3 behind = -vec3(rise_towards(start, west, normal), rise_towards(start, south, normal),
-                        rise_towards(start, back, normal));
-    float steepest = v3_max_component(max(ahead, behind));
-    bool peak = -v3_max_component(-(ahead + behind)) > HULL_FLAT;
-    return point_probe(start, 0, normal, peak ? asin(min(steepest, 1)) : -1);
-  }
-  vec3 end = feature == 0 ? cell.p10 : (feature == 1 ? cell.p01 : cell.p11);
-  vec3 one = feature == 2 ? cell.p10 : cell.p11;
-  vec3 other = feature == 0 ? south : (feature == 1 ? west : cell.p01);
-  vec3 first = triangle_normal(start, end, one);
-  vec3 second = triangle_normal(start, end, other);
-  float cone = asin(min(0.5 * distance(first, second), 1));
-  bool ridge = dot(first, other - start) < -HULL_FLAT * ground.cell_size;
-  return segment_probe(start, end - start, 0, v3_unit(first + second), ridge ? cone : -1);
-}
-
 void probe_terrain(Footprint area) {
   int width = footprint_width(area);
   int items = 4 * width * footprint_height(area);
@@ -132,8 +100,8 @@ void probe_terrain(Footprint area) {
     reduction_add(end_on_triangle(cell, i % 4));
   }
   KEEP_LOOP for (int i = int(lane()); i < items; i += int(ITEM_GROUP)) {
-    CollisionProbe probe =
-        terrain_probe(area.first_column + i / 4 % width, area.first_row + i / 4 / width, i % 4);
+    CollisionProbe probe = terrain_probe(ground, area.first_column + i / 4 % width,
+                                         area.first_row + i / 4 / width, i % 4);
     probe = segment_piece(probe, shape.swept.center, reach, 0, 1);
     if (probe.cone >= 0) {
       vec3 travel = -swept_travel(shape.swept, probe.point + 0.5 * probe.span);

@@ -113,6 +113,9 @@
   /* From the end of the narrow phase on. */ \
   ALIAS(COLOURING_BODIES, ColouringBody, colouring_bodies[], EACH(SLOTS), \
     SWEPT_AABBS, SHARED_ACROSS_BARRIER) \
+  /* With TICK_TURNS_FAST: 0, or the id << 32 and the index + 1 of the joint that drives it. */ \
+  X(BODY_MOTORS, uint64_t, body_motors[], EACH(SLOTS), \
+    SCRATCH, DEVICE, NONE, WRITABLE) \
   X(CELLS, GridCell, cells[], EACH(CELLS), \
     SCRATCH, DEVICE, NONE, WRITABLE) \
   X(NEIGHBOURS, uint32_t, neighbour_pool[], RUNS(POOL(NEIGHBOURS), NEIGHBOUR_WORDS), \

@@ -14,7 +14,7 @@
 #define SPEED_LIMIT_SHARE 0.999999f
 // Fixed-point iterations that find a tumbling body's mean spin in a substep. At the default step
 // each leaves at most a fifth of the error, and a slender body magnifies what is left.
-#define MIDPOINT_ITERATIONS 4u
+#define MIDPOINT_ITERATIONS 5u
 
 // ---- Contacts
 
@@ -91,6 +91,24 @@
 // they are solved in parallel with mass splitting.
 #define COLOUR_MAX_DEGREE 20u
 
+// ---- Slender bodies that turn fast
+
+// A body is slender if it is this many times as long as thick, in the plane in which it turns.
+#define TURNING_SLENDERNESS 2.5f
+// It turns fast if, in one tick, its tip leaves its tangent by more than CONTACT_SLOP and by more
+// than this share of half its thickness.
+#define TURNING_SAG_SHARE 0.25f
+// A probe's march ends this deep in the other body: a share of half the thinner body's thickness,
+// and at most CONTACT_SLOP. Any deeper, the nearest way out might be another side.
+#define TURNING_DEPTH_SHARE 0.5f
+// A probe that closes at less than this share of the speed that the turning gives it is sliding
+// round the other body, and not striking it. It is followed while its normal stays within this
+// cosine.
+#define TURNING_SLIDE_SHARE 0.5f
+#define TURNING_SLIDE_COSINE 0.85f
+// m. A point that is further behind a triangle than this is on its other side, and not sunk in it.
+#define TURNING_MAX_SINKING 0.05f
+
 // ---- Seams between static or kinematic boxes
 
 // m. Two boxes make one surface if the step between them is less than SEAM_STEP, and the gap less
@@ -153,7 +171,8 @@
 #define LOAD_DECAY_RATE 2.0f
 // No load counts for more, so that even the greatest is forgotten within seconds.
 #define MAX_BODY_LOAD 1e6f
-// A jointed body gets this many microsteps when one that is this many times as heavy comes at it.
+// A jointed body gets this many microsteps when one that is this many times as heavy comes at it,
+// or when it is in a pair that turns fast.
 #define RAMMED_MICROSTEPS 4.0f
 #define RAMMING_MASS_RATIO 4.0f
 // The most sweeps of the impact pass in a substep, and the most that they times an island's work

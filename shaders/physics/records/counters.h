@@ -42,23 +42,24 @@
 #define LIST_LEVELS 7u         // with a level
 #define LIST_LEVELS_NEAR 8u    // the pairs of LIST_LEVELS whose first body may touch the level
 #define LIST_WHEEL_PAIRS 9u    // in which a wheel or a hover engine may hit the other body
+#define LIST_TURNING 10u       // with a slender body that turns fast
 // Lists of slots that kernels/solver/prepare_bodies.comp makes. Each awake body is in one of the
 // first five. A lone vehicle touches no other body, and is stepped by one invocation.
-#define LIST_LONE_NEAR 10u
-#define LIST_LONE_CLEAR 11u
-#define LIST_LONE_HOVER_NEAR 12u // lone hover cars, by level of detail
-#define LIST_LONE_HOVER_FAR 13u
-#define LIST_SOLVER_BODIES 14u
-#define LIST_TERRAIN_VEHICLES 15u   // solver bodies whose wheels touch only smooth terrain
-#define LIST_INTEGRATED 16u         // all other solver bodies
-#define LIST_SUPPORTED_VEHICLES 17u // the wheeled vehicles of LIST_INTEGRATED
-#define LIST_CONTROLLED 18u         // the bodies of LIST_INTEGRATED that have a generic controller
+#define LIST_LONE_NEAR 11u
+#define LIST_LONE_CLEAR 12u
+#define LIST_LONE_HOVER_NEAR 13u // lone hover cars, by level of detail
+#define LIST_LONE_HOVER_FAR 14u
+#define LIST_SOLVER_BODIES 15u
+#define LIST_TERRAIN_VEHICLES 16u   // solver bodies whose wheels touch only smooth terrain
+#define LIST_INTEGRATED 17u         // all other solver bodies
+#define LIST_SUPPORTED_VEHICLES 18u // the wheeled vehicles of LIST_INTEGRATED
+#define LIST_CONTROLLED 19u         // the bodies of LIST_INTEGRATED that have a generic controller
 // Lists of pairs that the solver makes.
-#define LIST_TOUCHING 19u
-#define LIST_UNCOLOURED 20u   // two lists, which the colouring rounds take in turn
-#define LIST_PAIR_COLOURS 22u // by pair index: (index within its colour) * COLOUR_COUNT + colour
-#define LIST_SORTED 23u       // the touching pairs, sorted by colour
-#define LIST_COUNT 24u
+#define LIST_TOUCHING 20u
+#define LIST_UNCOLOURED 21u   // two lists, which the colouring rounds take in turn
+#define LIST_PAIR_COLOURS 23u // by pair index: (index within its colour) * COLOUR_COUNT + colour
+#define LIST_SORTED 24u       // the touching pairs, sorted by colour
+#define LIST_COUNT 25u
 
 #define LIST_NONE 0xffffffffu
 #define LIST_FIRST_SOLVER LIST_LONE_NEAR
@@ -76,6 +77,12 @@
 #define NARROW_WHOLE_PAIRS 0u
 #define NARROW_FIRST_LOOK 1u // only levels have this one
 #define NARROW_PARTS 2u
+
+// The stages of kernels/narrowphase/collide_turning.comp.
+#define TURNING_CLAIM_PAIRS 0u
+#define TURNING_FIND_POINTS 1u
+// In place of a pair in LIST_TURNING that keeps the manifold of the ordinary narrow phase.
+#define TURNING_DECLINED 0xffffffffu
 
 // The word at which a list starts in the list buffer. A list of slots has room for `slots` items,
 // and a list of pairs for `manifolds`.

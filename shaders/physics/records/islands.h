@@ -13,13 +13,13 @@ STRUCT(BodyLoad) {
   uint32_t contact;
   uint32_t last_contact;
   uint32_t joint;   // the geometric stiffness of its joints; see kernels/joints/warm_start.glsl
-  uint32_t padding;
+  uint32_t motor_reach; // 0 between ticks; see kernels/broadphase/predict_joints.comp
 };
 
 #define DEMAND_IS_BOUNCY 1u  // some pair has restitution
 #define DEMAND_HAS_IMPACT 2u // some such pair may bounce in this tick
-
-#define DEMAND_IS_MET 4u // it has been granted the microsteps that it needs
+#define DEMAND_HAS_BAT 4u    // in some such pair a slender body turns fast
+#define DEMAND_IS_MET 8u // it has been granted the microsteps that it needs
 #define DEMAND_MASS_STEPS 1048576.0f
 
 // What an island asks of the solver, summed in the slot of its union-find root.

@@ -21,8 +21,9 @@ STRUCT(SweptAabb) {
   Int3 high;
   uint32_t next; // the next in its cell's chain: a slot plus 1, or 0
   uint32_t filter_bits;
-  uint32_t rank; // the body's index in its world, with the RANK_ flags
-  uint32_t padding[3];
+  uint32_t rank;       // the body's index in its world, with the RANK_ flags
+  float angular_reach; // see SweptBox. It includes what a motor may add in this tick.
+  uint32_t padding[2];
 };
 
 #define RANK_DYNAMIC 0x80000000u
@@ -54,6 +55,7 @@ STRUCT(GridCell) {
 #define TICK_ON_ROUGH_TERRAIN 16384u // a wheel is on terrain too rough for a ray cast
 #define TICK_CARRIED 32768u          // it lies overturned, and moves with a body next to it
 #define TICK_DISTANT 131072u         // its controller has the lower level of detail
+#define TICK_TURNS_FAST 0x80000u     // see kernels/narrowphase/collide_turning.comp
 // The bits from this one up count the wheels that treat the body as debris.
 #define TICK_DEBRIS_WHEEL_UNIT 0x100000u
 
@@ -93,11 +95,12 @@ STRUCT(BodyTickState) {
 #define PAIR_RAMPS 32u      // see kernels/solver/static_friction.glsl
 #define PAIR_RESISTS_ROLLING 64u
 #define PAIR_IS_CLAMPED 128u // body a is
+#define PAIR_TURNS_FAST 256u // see kernels/narrowphase/collide_turning.comp
 // Eight bits of ContactPair.flags from here mark the points of an impact; see
 // kernels/islands/impact_pass.glsl.
-#define PAIR_STRUCK_SHIFT 8u
+#define PAIR_STRUCK_SHIFT 16u
 // The bits of ContactPair.flags from here up hold the most sweeps of a manifold in each stage.
-#define PAIR_SWEEPS_SHIFT 16u
+#define PAIR_SWEEPS_SHIFT 24u
 
 // A pair's index is that of its first manifold. Coordinates are in world axes, relative to a's
 // centre of mass at the start of the tick.

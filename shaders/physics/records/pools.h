@@ -17,7 +17,9 @@
 #define POOL_ISLAND_WORDS 7u // their bodies and pairs
 #define POOL_JOINT_BLOCKS 8u // these two are what the direct solver of joints works in
 #define POOL_FACTOR_ENTRIES 9u
-#define POOL_COUNT 10u
+// It has no buffer. Its one entry stands for the kernels of slender bodies that turn fast.
+#define POOL_TURNING 10u
+#define POOL_COUNT 11u
 
 // The words in an entry of a pool.
 #define NEIGHBOUR_WORDS 2u

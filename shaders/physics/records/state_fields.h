@@ -126,7 +126,7 @@
   X(contact, CACHED, NONE, OPTIONAL_NUMBER(contact_load), NONE, NONE) \
   X(last_contact, CACHED, NONE, OPTIONAL_NUMBER(last_contact_load), NONE, NONE) \
   X(joint,   CACHED, NONE, OPTIONAL_NUMBER(joint_load),   NONE, NONE) \
-  X(padding, SCRATCH, NONE, NONE, NONE, NONE)
+  X(motor_reach, SCRATCH, NONE, NONE, NONE, NONE)
 
 // A force counts only with BODY_FLAG_FORCED.
 #define FORCE_FIELDS(X) \
