@@ -32,10 +32,14 @@ LevelNode all_leaves;
 
 #include "shaders/kernels/levels/face_sides.glsl"
 
+#include "shaders/kernels/levels/first_hits.glsl"
+
+#include "shaders/kernels/levels/center_guard.glsl"
 #include "shaders/kernels/levels/ridges.glsl"
 #include "shaders/kernels/levels/face_probes.glsl"
 
-// A split pair's kernel words hold its cuts, and then the first hit of each face probe.
+// A split pair's kernel words hold its cuts, and then the first hit of each face probe and of
+// the centre.
 void probe_faces(JobPart part) {
   uint words = split_kernel_words(part);
   uint first = part.range.y * FACE_PROBES_PER_BATCH;
@@ -78,7 +82,7 @@ void main() {
     if (!takes_whole_pairs()) {
       leaves_list_run(level, sweep, shape.radius, part.range.x);
     } else if (!leaves_list_all(level, sweep, shape.radius, WHOLE_PAIR_MAX_LEAVES / batches)) {
-      leaves_split(level, sweep, shape.radius, part, batches, CUT_COUNT + face_probe_count());
+      leaves_split(level, sweep, shape.radius, part, batches, CUT_COUNT + face_probe_count() + 1);
       continue;
     }
     barrier();

@@ -56,23 +56,37 @@ FaceSearch search_leaves(FaceProbe probe, Deflection before) {
   return search;
 }
 
-void add_face_contact(ContactCandidate contact) {
-  reduction_add(ContactCandidate(contact.valid, level.axes * contact.point,
-                                 level.axes * contact.normal, contact.separation,
-                                 contact.min_separation));
+// Adds a probe's contacts, and then the centre's guard if that is valid. Most probes have one
+// contact or none, so a loop costs less than a call for each.
+void add_face_contacts(FaceContacts contacts, FaceProbe center, ContactCandidate guard) {
+  KEEP_LOOP while (contacts.first.valid || guard.valid) {
+    ContactCandidate contact = contacts.first;
+    contact.min_separation = ranked_separation(contact, center);
+    if (!contact.valid) {
+      contact = guard;
+      guard.valid = false;
+    }
+    contact.point = level.axes * contact.point;
+    contact.normal = level.axes * contact.normal;
+    reduction_add(contact);
+    contacts = FaceContacts(contacts.second, contacts.third, NO_CONTACT);
+  }
 }
 
 // A whole pair's probes take both passes here. The parts of a split pair take the first pass in a
 // stage of its own, and store the first face that each probe strikes in a work word, from
 // `first_hits` on.
-void collide_face_probes(uint first, uint end, vec3 center, uint first_hits) {
-  uint max_triangles = NODE_MAX_TRIANGLES * (level.node_count + 1) / 2;
+void collide_face_probes(uint first, uint end, vec3 inner, uint first_hits) {
+  FaceProbe center = center_probe(inner);
+  Deflection center_hit = center_first_hit(center, first_hits + face_probe_count());
+  ContactCandidate guard = center_guard_contact(center, center_hit, NODE_CLEARANCE);
+  bool may_guard = center_hit.time <= 1;
   KEEP_LOOP for (uint number = first + lane(); number < end; number += ITEM_GROUP) {
-    FaceProbe probe = face_probe_of(number, center);
+    FaceProbe probe = face_probe_of(number, inner);
     FaceSearch search = face_search_none();
     uint first_hit = parameters.first == NARROW_PARTS ? WORK_WORD(first_hits + number) : 0;
     if (first_hit != 0) {
-      face_search_triangle(search, level, key_number(first_hit, max_triangles), probe, margin,
+      face_search_triangle(search, level, first_hit_triangle(first_hit), probe, margin,
                            deflection_none());
     }
     KEEP_LOOP for (int passes = takes_whole_pairs() ? 2 : 1; passes > 0;
@@ -80,13 +94,13 @@ void collide_face_probes(uint first, uint end, vec3 center, uint first_hits) {
       search = search_leaves(probe, search.first_hit);
     }
     if (parameters.first != NARROW_FIRST_LOOK) {
-      add_face_contact(search.contacts.first);
-      add_face_contact(search.contacts.second);
-      add_face_contact(search.contacts.third);
-    } else if (search.first_hit.time <= 1) {
-      atomicMax(
-          WORK_WORD(first_hits + number),
-          score_key(0.5 - 0.5 * search.first_hit.time, search.first_hit_triangle, max_triangles));
+      guard.valid = may_guard && (center_depth > 0 ? number == 0
+                                                   : probe_leads_center(probe, search.first_hit,
+                                                                        center, center_hit));
+      may_guard = may_guard && !guard.valid;
+      add_face_contacts(search.contacts, center, guard);
+    } else {
+      first_hit_store(first_hits + number, search);
     }
   }
 }

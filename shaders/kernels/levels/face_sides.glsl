@@ -36,6 +36,8 @@ shared uint sunk_bits; // a bit for each cut plane that faces the direction of t
 // The direction in which the level pushed in the last tick, in world axes. It is zero if the body
 // is moving away.
 vec3 last_push;
+// m. How deep the body's centre is in the body. It is negative in a hollow. segment_ahead sets it.
+float center_depth;
 
 // The bone of a corner, or of particle `number` as particle_probe numbers all clusters. The result
 // is in the level's axes. A round body has no bones.
@@ -58,12 +60,16 @@ void load_last_push(uint slot, uint other) {
   last_push = is_leaving ? vec3(0) : push;
 }
 
+vec3 body_center() {
+  return shape_has(shape.shape_type, TRAIT_PARTICLES) ? vec3(0) : shape.swept.center;
+}
+
 // The segment from the body's centre along the last push, as far as a load may have pressed the
 // centre back. It is in the level's axes.
 Bone segment_ahead() {
-  vec3 center = shape_has(shape.shape_type, TRAIT_PARTICLES) ? vec3(0) : shape.swept.center;
-  float depth = -shape_distance(shape, center).distance;
-  float reach = depth > 0 ? max(depth - CONTACT_SLOP, PRESSED_MIN_DEPTH) : 0;
+  vec3 center = body_center();
+  center_depth = -shape_distance(shape, center).distance;
+  float reach = center_depth > 0 ? max(center_depth - CONTACT_SLOP, PRESSED_MIN_DEPTH) : 0;
   return Bone(center * level.axes, (center + last_push * reach) * level.axes);
 }
 
@@ -79,12 +85,17 @@ bool bone_overlaps_node(Bone bone, LevelNode node) {
   return node_overlaps_path(node, bone.node, bone.parent - bone.node, 1, LEVEL_SEAM);
 }
 
-uint bone_cut(Bone bone) {
+uint64_t leaves_near_bone(Bone bone) {
   uint64_t near = 0;
   KEEP_LOOP for (uint64_t left = bone_overlaps_node(bone, all_leaves) ? leaf_bits() : 0; left != 0;
                  left &= left - 1) {
     near |= uint64_t(bone_overlaps_node(bone, leaves[lowest_bit(left)])) << lowest_bit(left);
   }
+  return near;
+}
+
+uint bone_cut(Bone bone) {
+  uint64_t near = leaves_near_bone(bone);
   uint cut = 0;
   KEEP_LOOP for (uint taken = 0; near != 0;) {
     uint triangle = leaves_next_triangle(near, taken);

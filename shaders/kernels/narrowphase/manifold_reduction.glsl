@@ -36,6 +36,8 @@ layout(local_size_x = ITEM_GROUP) in;
 #define RIM_HEIGHT 0.01f
 
 #define SPREAD_REJECTED (-1e9f) // a `spread` that rules the entry out
+// A `min_separation` that marks a candidate as required. It is selected last, but for certain.
+#define REQUIRED_SEPARATION (-1e3f)
 
 struct ReductionEntry {
   vec3 point;
@@ -164,8 +166,10 @@ uint entry_selection_key(uint entry, uint round, ReductionState state, float siz
   bool has_room = patch_point_count < MANIFOLD_POINTS || state.deepest > DEPTH_SCALE;
   bool is_eligible = round <= 1 || closest < patch_min_separation - PROBE_GRAZE ||
                      (has_room && spread > MIN_SPREAD && (score > 0 || closest < 0));
+  score = round == 0 ? reduction_entries[entry].depth : score;
+  score = closest > REQUIRED_SEPARATION ? score : (round == PAIR_MAX_POINTS ? 1e9 : -1e9);
   return is_eligible && reduction_entries[entry].spread != SPREAD_REJECTED
-             ? selection_key(round == 0 ? reduction_entries[entry].depth : score, entry)
+             ? selection_key(score, entry)
              : 0;
 }
 

@@ -170,6 +170,59 @@ SCENE_TEST(levels, a_thin_mesh_that_is_thrown_at_a_floor_stays_above_it) {
   assert_above_the_floor(slow, count);
 }
 
+// In these throws the first hit sets the body spinning by about a radian a tick, and the second
+// reverses the spin.
+SCENE_TEST(levels, a_body_whose_spin_a_hit_reverses_does_not_turn_through_the_floor) {
+  const struct {
+    ThinMesh mesh;
+    double speed;
+    double height;
+    Rotation orientation;
+  } throws[] = {
+      {MOTORCYCLE, 80, 1.2473681, {0.25988818, -0.84921941, -0.33018692, 0.31978294}},
+      {MOTORCYCLE, 80, 1.4933730, {0.53125612, 0.33541928, 0.47142234, 0.61888756}},
+      {MOTORCYCLE, 80, 1.6867737, {-0.55015270, -0.33133360, -0.55754596, -0.52601574}},
+      {MOTORCYCLE, 150, 3.0329444, {-0.35390032, 0.58470578, -0.58740177, 0.43339691}},
+      {MOTORCYCLE, 400, 5.6384774, {-0.55015270, -0.33133360, -0.55754596, -0.52601574}},
+      {CARD, 40, 0.8566841, {-0.41329594, -0.32733537, -0.78613780, 0.32252966}},
+      {CARD, 80, 0.8629351, {0.12431244, 0.75477545, 0.52764299, -0.36939587}},
+      {STREET_LIGHT, 150, 2.2578757, {-0.60441802, -0.56424735, -0.00480736, -0.56238837}},
+      {STREET_LIGHT, 400, 4.1166456, {0.76519481, -0.40250816, -0.25191106, 0.43474694}},
+  };
+  SceneWorld *world = scene_world();
+  scene_prop(world, scene_level(floor_mesh(400, 400, 200)), vec(-200, 0, -200));
+  const SceneShape *shapes[THIN_MESHES] = {0};
+  SceneBody bodies[LENGTH(throws)];
+  for (int i = 0; i < LENGTH(throws); i++) {
+    ThinMesh mesh = throws[i].mesh;
+    shapes[mesh] = shapes[mesh] ? shapes[mesh] : scene_voxelize(thin_mesh(mesh), 64);
+    bodies[i] = scene_prop(world, shapes[mesh], vec(0, throws[i].height, 0),
+                           .orientation = throws[i].orientation,
+                           .velocity = {0, -throws[i].speed, 0}, APART);
+  }
+  SceneBody plank =
+      scene_prop(world, scene_box(2, 0.05, 0.3), vec(0, 1.2037862, 0), .velocity = {0, -400, 0},
+                 .orientation = {-0.25544202, 0.81763979, -0.13450163, -0.49812032}, APART);
+  scene_step(30);
+  for (int i = 0; i < LENGTH(throws); i++) {
+    ASSERT_GT(lowest_point(thin_mesh(throws[i].mesh), scene_state(bodies[i])), -0.02);
+  }
+  ASSERT_GT(scene_state(plank).position.y, 0);
+}
+
+SCENE_TEST(levels, a_ring_that_is_thrown_over_a_post_is_not_stopped_by_its_top) {
+  SceneWorld *world = scene_world(.weightless = true);
+  SceneMesh post = scene_mesh_box(vec(0.2, 1, 0.2), vec(0, 0.5, 0));
+  SceneMesh floor = scene_mesh_box(vec(8, 1, 8), vec(0, -0.5, 0));
+  scene_prop(world, scene_level(scene_mesh_join(post, floor)), VEC_ZERO);
+  const double tube_radius = 0.06;
+  SceneBody ring =
+      scene_prop(world, scene_voxelize(scene_mesh_torus(0.5, tube_radius, 16), 64), vec(0, 1.2, 0),
+                 .orientation = rotation_about(VEC_X, 5), .velocity = {0, -80, 0});
+  scene_step(1);
+  ASSERT_LT(scene_state(ring).position.y, 2 * tube_radius);
+}
+
 SCENE_TEST(levels, a_sheet_that_slaps_down_on_bumps_stays_on_them) {
   SceneRandom random = {1};
   SceneMesh bumps = floor_mesh(30, 30, 0.2);
