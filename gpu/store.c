@@ -67,7 +67,7 @@ Capacities store_initial_capacities(const Device *device, const GpuConfig *confi
                   [CAPACITY_READBACKS] = config->readbacks,
                   [CAPACITY_TERRAIN_WORDS] = bindable_words(device, config->terrain_bytes),
                   [CAPACITY_SHAPE_WORDS] = bindable_words(device, config->shape_bytes),
-[CAPACITY_SCHEDULE_WORDS] = INITIAL_SCHEDULE_WORDS,
+                  [CAPACITY_SCHEDULE_WORDS] = INITIAL_SCHEDULE_WORDS,
                   [CAPACITY_STAGING_WORDS] = GPU_STAGING_WORDS}};
   for (uint32_t controller = CONTROLLER_NONE + 1; controller < CONTROLLER_COUNT; controller++) {
     capacities.entries[controller_capacity(controller)] = GPU_FIRST_POOL_PAGES * PAGE_SLOTS;

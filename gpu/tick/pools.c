@@ -29,28 +29,30 @@ void pools_init(Pools *pools, Encoder *encoder, const Device *device, const GpuC
   uint64_t wanted = (uint64_t)INITIAL_PAIRS_PER_SLOT * config->pages * PAGE_SLOTS;
   uint32_t max_words = at_most(MAX_WORK_WORDS, bindable / 2 / sizeof(uint32_t));
   uint32_t pairs = at_most(wanted > MIN_PAIRS ? wanted : MIN_PAIRS, max_pairs);
-  *pools = (Pools){.encoder = encoder,
-                   .capacities = store_initial_capacities(device, config),
-                   .configured_limit = config->manifolds,
-                   .limits = {[POOL_NEIGHBOURS] = max_pairs,
-                              [POOL_SEARCHES] = max_pairs,
-                              [POOL_MANIFOLDS] = max_pairs,
-                              [POOL_TURNING] = 1,
-                              [POOL_WORK_WORDS] = max_words,
-                              [POOL_PARTS] = at_most(max_words / WORK_WORDS_PER_PART,
-                                                     (uint64_t)MAX_GROUPS * LIST_GROUP),
-                              [POOL_FIELD_CONTACTS] = at_most((uint64_t)config->pages * PAGE_SLOTS,
-                                                              bindable / sizeof(FieldContacts)),
- [POOL_ISLANDS] = at_most(INT32_MAX, bindable / sizeof(RefinedIsland)),
- [POOL_ISLAND_WORDS] = max_words,
- [POOL_JOINT_BLOCKS] = at_most(INT32_MAX, bindable / sizeof(JointBlock)),
- [POOL_FACTOR_ENTRIES] = at_most(INT32_MAX, bindable / sizeof(FactorEntry))},
-                   .cache_limit = at_most(INT32_MAX, bindable / sizeof(CacheEntry))};
+  *pools = (Pools){
+      .encoder = encoder,
+      .capacities = store_initial_capacities(device, config),
+      .configured_limit = config->manifolds,
+      .limits = {[POOL_NEIGHBOURS] = max_pairs,
+                 [POOL_SEARCHES] = max_pairs,
+                 [POOL_MANIFOLDS] = max_pairs,
+                 [POOL_TURNING] = 1,
+                 [POOL_WORK_WORDS] = max_words,
+                 [POOL_PARTS] =
+                     at_most(max_words / WORK_WORDS_PER_PART, (uint64_t)MAX_GROUPS * LIST_GROUP),
+                 [POOL_FIELD_CONTACTS] = at_most((uint64_t)config->pages * PAGE_SLOTS,
+                                                 bindable / sizeof(FieldContacts)),
+                 [POOL_ISLANDS] = at_most(INT32_MAX, bindable / sizeof(RefinedIsland)),
+                 [POOL_ISLAND_WORDS] = max_words,
+                 [POOL_JOINT_BLOCKS] = at_most(INT32_MAX, bindable / sizeof(JointBlock)),
+                 [POOL_FACTOR_ENTRIES] = at_most(INT32_MAX, bindable / sizeof(FactorEntry))},
+      .cache_limit = at_most(INT32_MAX, bindable / sizeof(CacheEntry))};
   pools->capacities.pools[POOL_NEIGHBOURS] = pools->capacities.pools[POOL_MANIFOLDS] = pairs;
   pools->capacities.pools[POOL_WORK_WORDS] = INITIAL_WORK_WORDS;
   pools->capacities.pools[POOL_TURNING] = 1;
   for (uint32_t pool = POOL_ISLANDS; pool <= POOL_FACTOR_ENTRIES; pool++) {
-    pools->capacities.pools[pool] = pool == POOL_ISLAND_WORDS ? INITIAL_WORK_WORDS : INITIAL_RECORDS;
+    pools->capacities.pools[pool] =
+        pool == POOL_ISLAND_WORDS ? INITIAL_WORK_WORDS : INITIAL_RECORDS;
   }
   pools->capacities.entries[CAPACITY_CACHE] =
       at_most(cache_size_for(pairs / 4, pairs), pools->cache_limit);
@@ -203,10 +205,10 @@ static void describe_limit(Pools *pools, uint32_t pool) {
       [POOL_WORK_WORDS] = "words for large bodies on levels and terrain",
       [POOL_PARTS] = "parts of large bodies on levels and terrain",
       [POOL_FIELD_CONTACTS] = "bodies near solid fields",
- [POOL_ISLANDS] = "islands that need microsteps",
- [POOL_ISLAND_WORDS] = "bodies and pairs in islands that need microsteps",
- [POOL_JOINT_BLOCKS] = "blocks of joints that are solved directly",
- [POOL_FACTOR_ENTRIES] = "entries of the factors of joints"};
+      [POOL_ISLANDS] = "islands that need microsteps",
+      [POOL_ISLAND_WORDS] = "bodies and pairs in islands that need microsteps",
+      [POOL_JOINT_BLOCKS] = "blocks of joints that are solved directly",
+      [POOL_FACTOR_ENTRIES] = "entries of the factors of joints"};
   bool is_configured = pool < POOL_WORK_WORDS && pools->limits[pool] == pools->configured_limit;
   snprintf(pools->shortage, sizeof pools->shortage, "the limit of %" PRIu32 " %s (%s)",
            pools->limits[pool], contents[pool],

@@ -14,9 +14,9 @@ typedef struct Pools {
   uint64_t configured_limit; // GpuConfig.manifolds
   uint32_t limits[POOL_COUNT];
   uint32_t cache_limit;
-  uint32_t cache_entries; // The entries in the table, valid or stale.
+  uint32_t cache_entries;            // The entries in the table, valid or stale.
   uint32_t ticks_in_use[POOL_COUNT]; // For how many more ticks each counts as in use.
-  char shortage[160];     // Why a pool last could not grow.
+  char shortage[160];                // Why a pool last could not grow.
 } Pools;
 
 // Sets the limits, and the capacities to start with.

@@ -36,7 +36,7 @@ typedef struct Device {
   char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
   char driver[VK_MAX_DRIVER_NAME_SIZE + VK_MAX_DRIVER_INFO_SIZE];
   bool is_gpu;
-  bool has_lazy_pipelines;                   // Each pipeline is created when it is first bound.
+  bool has_lazy_pipelines;            // Each pipeline is created when it is first bound.
   uint32_t constants[CONSTANT_COUNT]; // The values of the specialization constants.
   BufferAccess access;
   bool is_robust; // robustBufferAccess is on.

@@ -35,7 +35,6 @@ void limits_lower(VkPhysicalDeviceLimits *limits) {
   limits->maxPushConstantsSize = MIN_CONSTANT_BYTES;
 }
 
-void limits_choose_constants(bool is_gpu,
-                             uint32_t *constants) {
+void limits_choose_constants(bool is_gpu, uint32_t *constants) {
   memcpy(constants, is_gpu ? gpu_constants : cpu_constants, sizeof gpu_constants);
 }

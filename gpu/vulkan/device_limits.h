@@ -12,7 +12,6 @@ const char *limits_find_missing(const VkPhysicalDeviceLimits *limits);
 // Lowers the limits on workgroups and push constants to the minimum that a device must have.
 void limits_lower(VkPhysicalDeviceLimits *limits);
 // Fills the specialization constants, of which there are CONSTANT_COUNT.
-void limits_choose_constants(bool is_gpu,
-                             uint32_t *constants);
+void limits_choose_constants(bool is_gpu, uint32_t *constants);
 
 #endif

@@ -15,8 +15,7 @@ static uint32_t constant_value(const SpecializedKernel *kernel, uint32_t id) {
   if (info->definition == NULL) {
     return UINT32_MAX;
   }
-  return instruction_op(info->definition) == SpvOpSpecConstant &&
-                 info->spec_id < CONSTANT_COUNT
+  return instruction_op(info->definition) == SpvOpSpecConstant && info->spec_id < CONSTANT_COUNT
              ? kernel->constants[info->spec_id]
              : info->definition[3];
 }

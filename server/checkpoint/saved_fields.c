@@ -123,7 +123,8 @@ EACH_BUFFER(CHECK_BUFFER, ROW_IGNORED)
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
-// NOLINTBEGIN(readability-function-cognitive-complexity): each row of a table is a branch
+// Each row of a table is a branch, and counts the words of its member, which may be one.
+// NOLINTBEGIN(readability-function-cognitive-complexity,bugprone-sizeof-expression)
 static void transfer_properties(Transfer *transfer, BodyProperties *record, Pb(LiveBody) * saved,
                                 Pb(SavedProp) * prop) {
   BODY_PROPERTIES_FIELDS(TRANSFER_FIELD)
@@ -200,7 +201,7 @@ bool transfer_joint(Transfer *transfer, Joint *record, Pb(SavedJoint) * saved,
   JOINT_FIELDS(TRANSFER_FIELD)
   return !transfer->has_failed;
 }
-// NOLINTEND(readability-function-cognitive-complexity)
+// NOLINTEND(readability-function-cognitive-complexity,bugprone-sizeof-expression)
 
 bool transfer_move(Transfer *transfer, Motion *record, Pb(SavedMove) * saved) {
   TRANSFER_VECTOR(orientation, saved, record->orientation, ROTATION)

@@ -61,7 +61,9 @@ test("snapshots", () => {
 });
 
 test("each request expects the reply that docs/reference/protocol.md gives it", () => {
-  const [table] = /^\| Request \| Reply[^]*?\n\n/m.exec(readFileSync(`${root}docs/reference/protocol.md`));
+  const [table] = /^\| Request \| Reply[^]*?\n\n/m.exec(
+    readFileSync(`${root}docs/reference/protocol.md`),
+  );
   const names = (cell) => cell.replace(/_(.)/g, (_, letter) => letter.toUpperCase()).match(/\w+/g);
   const rows = [...table.matchAll(/^\| (`.*?) \| (.*?) \|/gm)];
   assert.ok(rows.length > 30);

@@ -7,7 +7,8 @@
 
 _Static_assert(2 * BODY_MAX_JOINTS <= JOINT_COLOURS, "a joint always finds a colour");
 
-// The most joints of an island with no schedule that one workgroup sweeps, and of one that is not huge.
+// The most joints of an island with no schedule that one workgroup sweeps, and of one that is not
+// huge.
 enum { MAX_SWEPT_JOINTS = 128, MAX_FULLY_SWEPT_JOINTS = 1024 };
 
 // A body that has joints and can move. It is a node of a union-find, and `island` is valid only at
@@ -73,8 +74,8 @@ static void colour_joints(const Sim *sim, const World *world, JointItem *items, 
     nodes[b].colours |= 1ULL << colour;
     uint32_t root = find_root(nodes, a)->parent;
     find_root(nodes, b)->parent = root;
-    *items = (JointItem){joint_link_index(link), {a, second}, colour, .key = colour,
-                         .kind = joint->kind};
+    *items = (JointItem){
+        joint_link_index(link), {a, second}, colour, .key = colour, .kind = joint->kind};
     link = joint->next[JOINT_WORLD_LIST];
   }
   hash_map_free(&numbers);
@@ -138,7 +139,8 @@ static uint64_t describe_graph(IslandBuilder *builder, const JointItem *items, u
   uint32_t body_count = 0;
   uint64_t hash = count;
   for (uint32_t place = 0; place < count; place++) {
-    edges[place] = (JointEdge){{0, JOINT_EDGE_FIXED_END}, joint_has_angular_rows(items[place].kind)};
+    edges[place] =
+        (JointEdge){{0, JOINT_EDGE_FIXED_END}, joint_has_angular_rows(items[place].kind)};
     for (int side = 0; side < 2 && items[place].nodes[side] != JOINT_EDGE_FIXED_END; side++) {
       IslandNode *node = &builder->nodes[items[place].nodes[side]];
       node->number = node->number != 0 ? node->number : ++body_count;
@@ -193,8 +195,8 @@ static void add_island(IslandBuilder *builder, JointItem *items, uint32_t count)
   JointIslands *islands = builder->islands;
   JointIsland island = {.count = count,
                         .colours = items[count - 1].colour + 1,
-                        .schedule = count > 1 ? find_schedule(builder, items, count)
-                                              : JOINT_NO_SCHEDULE};
+                        .schedule =
+                            count > 1 ? find_schedule(builder, items, count) : JOINT_NO_SCHEDULE};
   island.work = WORK_PER_JOINT * count + WORK_PER_COLOUR * island.colours;
   uint32_t run = count > 1 ? JOINT_RUN_GROUPS : JOINT_RUN_SINGLES;
   if (island.schedule != JOINT_NO_SCHEDULE) {

@@ -89,7 +89,8 @@ JointCounts joint_list_write(Sim *sim, Range worlds, bool due_only) {
     const JointCounts *counts = &world->joint_islands.counts;
     total.count += counts->count;
     total.islands += counts->islands;
-    total.wide_sweeps = counts->wide_sweeps > total.wide_sweeps ? counts->wide_sweeps : total.wide_sweeps;
+    total.wide_sweeps =
+        counts->wide_sweeps > total.wide_sweeps ? counts->wide_sweeps : total.wide_sweeps;
     total.group_islands += counts->group_islands;
     for (uint32_t run = 0; run < JOINT_RUN_COUNT; run++) {
       total.runs[run] += counts->runs[run];

@@ -67,7 +67,7 @@ void main() {
     return;
   }
   if (measures_islands()) {
-    island_demands[slot] = IslandDemand(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0ul, 0, 0, uint[](0, 0));
+    island_demands[slot] = IslandDemand(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0ul, 0, 0, 0, 0);
   }
   BodyState body = bodies[slot];
   if (!body_is_finite(body)) {
@@ -80,7 +80,8 @@ void main() {
     extras[slot].start = body.position;
     extras[slot].start_orientation = body.orientation;
   }
-  float joint_reach = parameters.pool_sizes[POOL_TURNING] > 0 ? uintBitsToFloat(body_loads[slot].motor_reach) : 0;
+  float joint_reach =
+      parameters.pool_sizes[POOL_TURNING] > 0 ? uintBitsToFloat(body_loads[slot].motor_reach) : 0;
   vec3 spin = quat_rotate(quat_inverse(body.orientation), body.angular_velocity);
   bool is_turning = joint_reach > 0 || turns_fast(slot, spin * parameters.tick_seconds);
   float arc_reach = is_turning ? max(joint_reach, box_radius(body_properties[slot].hull)) : 0;
@@ -89,8 +90,7 @@ void main() {
     body_loads[slot].motor_reach = 0;
   }
   insert_swept_aabb(slot, page, body, joint_reach);
-  bool is_near = slot_is_dynamic(slot) &&
-                 is_near_ground(slot, page.world, body, arc_reach);
+  bool is_near = slot_is_dynamic(slot) && is_near_ground(slot, page.world, body, arc_reach);
   if (slot_has_trait(slot, CONTROLLER_HAS_WHEELS) &&
       terrain_may_be_rough(ground_around(worlds[page.world].terrain, body.position),
                            slot_model(slot), body, parameters.tick_seconds)) {

@@ -12,13 +12,15 @@
 #include "shaders/kernels/islands/demand.glsl"
 
 uint choose_microsteps(inout IslandDemand demand, float gravity) {
-  // A load beyond the weight of all the island's props is a crash. That is over before it can do
-  // harm, and a game has too many crashes to pay for.
-  float mass = float(demand.mass) / DEMAND_MASS_STEPS;
-  float load = min(uintBitsToFloat(demand.load), gravity * mass * uintBitsToFloat(demand.inverse_mass));
   float inverse_thickness = uintBitsToFloat(demand.inverse_thickness);
   float rise = float_of_ordered_bits(demand.top) + float_of_ordered_bits(demand.bottom);
   float height = min(1 + rise * inverse_thickness, float(demand.bodies));
+  // A load beyond the weight of all the island's props, or of a column of its heaviest, is a crash.
+  // That is over before it can do harm, and a game has too many crashes to pay for.
+  float mass =
+      min(float(demand.mass) / DEMAND_MASS_STEPS, height * uintBitsToFloat(demand.greatest_mass));
+  float load =
+      min(uintBitsToFloat(demand.load), gravity * mass * uintBitsToFloat(demand.inverse_mass));
   float needed = max(microsteps_for_contacts(load, gravity, inverse_thickness, height),
                      uintBitsToFloat(demand.microsteps));
   // The colours are not known yet. There are about as many as a body has pairs.
@@ -26,6 +28,7 @@ uint choose_microsteps(inout IslandDemand demand, float gravity) {
   uint affordable = min(ISLAND_WORK_BUDGET / demand.work, ISLAND_COLOUR_BUDGET / colours);
   affordable = clamp(affordable, 1, ISLAND_MAX_MICROSTEPS);
   demand.flags |= needed <= float(affordable) ? DEMAND_IS_MET : 0;
+  demand.flags |= height < CLAMPED_ISLAND_HEIGHT ? DEMAND_IS_LOW : 0;
   return uint(ceil(clamp(needed, 1, float(affordable))));
 }
 
@@ -37,6 +40,7 @@ void main() {
     return;
   }
   uint microsteps = choose_microsteps(demand, world_gravity_of(slot));
+  island_demands[slot].flags = demand.flags;
   // A pair that has its bodies to itself bounces as well after the substeps, unless it has
   // a bat, which has turned on by then.
   bool has_impact = (demand.flags & DEMAND_HAS_IMPACT) != 0 &&

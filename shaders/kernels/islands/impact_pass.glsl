@@ -40,7 +40,8 @@ bool impact_mark(uint pair_index, ContactPair pair, RigidBody a, RigidBody b) {
   KEEP_LOOP for (uint left = struck; left != 0; left &= left - 1) {
     PAIR_IMPULSE(pair_index, findLSB(left)).impulse = vec3(0);
   }
-  pairs[pair_index].flags = pair.flags & ~(0xffu << PAIR_STRUCK_SHIFT) | struck << PAIR_STRUCK_SHIFT;
+  pairs[pair_index].flags = pair.flags & ~(0xffu << PAIR_STRUCK_SHIFT) | struck
+                                                                             << PAIR_STRUCK_SHIFT;
   return strikes;
 }
 
@@ -86,8 +87,10 @@ void impact_finish(uint pair_index, ContactPair pair, inout RigidBody a, inout R
     uint i = findLSB(left);
     ManifoldPoint point = PAIR_POINT(pair_index, i);
     PointImpulse stored = PAIR_IMPULSE(pair_index, i);
-    vec3 excess = struck != 0 ? stored.impulse
-                              : point.normal * max(dot(stored.impulse, point.normal) - stored.approach_speed, 0);
+    vec3 excess =
+        struck != 0
+            ? stored.impulse
+            : point.normal * max(dot(stored.impulse, point.normal) - stored.approach_speed, 0);
     PAIR_IMPULSE(pair_index, i).impulse = stored.impulse - excess;
     impact = impact_sum_add(impact, excess * step_share, point.normal,
                             a.center + manifold_point_arm(pair, point, a));

@@ -29,6 +29,10 @@ void measure_body(uint slot) {
     return;
   }
   uint root = island_root(slot);
+  if (slot_has_flag(slot, TICK_PAIRED) && body_may_need_clamping(slot) &&
+      (island_demands[root].flags & DEMAND_IS_LOADED) == 0) {
+    atomicOr(island_demands[root].flags, DEMAND_IS_LOADED);
+  }
   if (!add_work(root, 1)) {
     return;
   }
@@ -41,10 +45,13 @@ void measure_body(uint slot) {
   float mass = body_properties[slot].mass;
   if (body_properties[slot].controller == CONTROLLER_NONE) {
     atomicAdd(island_demands[root].mass, uint64_t(min(mass, 1e9) * DEMAND_MASS_STEPS));
+    atomicMax(island_demands[root].greatest_mass, floatBitsToUint(mass));
   }
-  if (slot_has_flag(slot, TICK_PAIRED | TICK_JOINTED) && body_may_need_microsteps(slot)) {
+  if (slot_has_flag(slot, TICK_PAIRED | TICK_JOINTED) &&
+      (body_may_need_microsteps(slot) || body_may_need_clamping(slot))) {
     atomicMax(island_demands[root].load, floatBitsToUint(body_load(slot).x));
-    atomicMax(island_demands[root].inverse_thickness, floatBitsToUint(body_inverse_thickness(slot)));
+    atomicMax(island_demands[root].inverse_thickness,
+              floatBitsToUint(body_inverse_thickness(slot)));
     atomicMax(island_demands[root].inverse_mass, floatBitsToUint(1 / mass));
     atomicMax(island_demands[root].microsteps, floatBitsToUint(microsteps_for_joints(slot)));
   }
@@ -54,8 +61,8 @@ void measure_body(uint slot) {
 float relative_speed(uint a, uint b) {
   float spin = 0;
   KEEP_LOOP for (uvec3 left = uvec3(a, b, 2); left.z > 0; left = uvec3(left.yx, left.z - 1)) {
-    spin += length(bodies[left.x].angular_velocity) *
-            (length(body_properties[left.x].hull.extent) - sqrt(3.0) * body_properties[left.x].radius);
+    spin += length(bodies[left.x].angular_velocity) * (length(body_properties[left.x].hull.extent) -
+                                                       sqrt(3.0) * body_properties[left.x].radius);
   }
   return distance(bodies[a].velocity, bodies[b].velocity) + spin;
 }

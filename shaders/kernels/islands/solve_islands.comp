@@ -81,7 +81,8 @@ void solve_microstep(uint relax_stage, inout uint impact_sweeps) {
     if (is_in_impact) {
       bool has_changed = sweep_impacts(phase);
       impact_sweeps -= uint(impact_sweeps > 0 && (has_changed || phase != IMPACT_MARK));
-      is_in_impact = phase == IMPACT_MARK ? has_changed : phase == IMPACT_REFLECT || impact_sweeps > 0;
+      is_in_impact =
+          phase == IMPACT_MARK ? has_changed : phase == IMPACT_REFLECT || impact_sweeps > 0;
       if (phase != IMPACT_REFLECT || !has_changed || impact_sweeps == 0) {
         phase = (phase + 1) % 3;
       }

@@ -69,7 +69,8 @@ void write_blocks(uint at, uint place) {
       joints[joint_index].activity == OWN_ACTIVITY && joints[joint_index].is_overloaded == 0;
   if (!takes_part) {
     Axes none = Axes(vec3(0), vec3(0), vec3(0));
-    rows.linear = rows.angular = JointBlock(none, none, none, vec3(0), vec3(1), vec3(0), 0, 0, 0, 0);
+    rows.linear = rows.angular =
+        JointBlock(none, none, none, vec3(0), vec3(1), vec3(0), 0, 0, 0, 0);
   }
   BLOCK(2 * place) = block_mask(rows.linear, linear_kept);
   if (joint_has_angular_rows(settings.kind)) {
@@ -113,7 +114,8 @@ vec3 substitute_back(mat3 l, vec3 v) {
 void update_entry(uint entry, bool is_diagonal) {
   FactorEntry own = ENTRY(entry);
   mat3 matrix = matrix_from(own.matrix);
-  KEEP_LOOP for (uint word = entry_word(entry, 2), end = entry_word(entry + 1, 2); word < end; word++) {
+  KEEP_LOOP for (uint word = entry_word(entry, 2), end = entry_word(entry + 1, 2); word < end;
+                 word++) {
     uvec2 factors = halves(schedule_words[schedule + word]);
     FactorEntry first = ENTRY(factors.x);
     Axes second = ENTRY(factors.y).matrix;

@@ -70,10 +70,10 @@ Axes lever_of(RigidBody rigid, mat3 moments) {
 // `speed` includes the bias, and `impulse` is what the rows have so far.
 JointBlock block_make(JointSettings settings, JointBody a, JointBody b, mat3 directions,
                       mat3 moments_a, mat3 moments_b, vec3 speed, vec3 impulse, float compliance) {
-  JointBlock block = JointBlock(axes_from(directions), lever_of(a.rigid, moments_a),
-                                lever_of(b.rigid, -moments_b), speed, vec3(0), vec3(0),
-                                settings.slots[0], settings.slots[1], a.rigid.inverse_mass,
-                                b.rigid.inverse_mass);
+  JointBlock block =
+      JointBlock(axes_from(directions), lever_of(a.rigid, moments_a), lever_of(b.rigid, -moments_b),
+                 speed, vec3(0), vec3(0), settings.slots[0], settings.slots[1],
+                 a.rigid.inverse_mass, b.rigid.inverse_mass);
   block.compliance = block_inverse_masses(block) * compliance;
   // The relax stage only takes speed away, so a row does not yield to its load there.
   block.speed_error += step_stage == STAGE_SOLVE ? block.compliance * impulse : vec3(0);
@@ -94,6 +94,8 @@ vec2 limit_speeds(JointSettings settings, float value, float bias_rate, float dr
 // Allowing for that makes the step RATTLE's, which keeps the energy of a swing.
 vec3 anchor_drift(JointBody body) {
   vec3 spin = limit_angular_velocity(body.rigid.angular_velocity);
+  // On a long arm, a small error of the warm start would pass for a great speed.
+  spin *= MAX_SPEED / max(length(cross(spin, body.arm)), MAX_SPEED);
   return cross(spin, cross(spin, body.arm)) * (0.5 * step_seconds());
 }
 
@@ -104,8 +106,7 @@ JointRows joint_rows(uint joint_index, uint softness, JointBody a, JointBody b) 
   // joints stiffer. So they are the same springs whatever the step.
   bool is_in_loop = softness == JOINT_IN_LOOP;
   float bias_factor = softness == JOINT_IN_HUGE_ISLAND ? HUGE_JOINT_BIAS_FACTOR : JOINT_BIAS_FACTOR;
-  float bias_rate =
-      is_biased ? bias_factor / (is_in_loop ? substep_seconds() : step_seconds()) : 0;
+  float bias_rate = is_biased ? bias_factor / (is_in_loop ? substep_seconds() : step_seconds()) : 0;
   float compliance = is_in_loop ? JOINT_LOOP_COMPLIANCE / step_share : JOINT_COMPLIANCE;
   vec3 separation = joint_separation(a, b);
   vec3 velocity = pair_relative_velocity(a.rigid, b.rigid, ContactArms(a.arm, b.arm, 0));
@@ -126,8 +127,9 @@ JointRows joint_rows(uint joint_index, uint softness, JointBody a, JointBody b) 
     speed += v3_clamp_length(separation * bias_rate, JOINT_MAX_BIAS_SPEED) + drift;
   }
   rows.limit_speeds = limit_speeds(settings, bounded_value, bias_rate, bounded_drift);
-  rows.linear = block_make(settings, a, b, directions, cross_matrix(a.arm) * directions,
-                           cross_matrix(b.arm) * directions, speed, rows.linear_impulse, compliance);
+  rows.linear =
+      block_make(settings, a, b, directions, cross_matrix(a.arm) * directions,
+                 cross_matrix(b.arm) * directions, speed, rows.linear_impulse, compliance);
 
   mat3 frame = matrix_of(b.frame);
   Quat between = quat_multiply(quat_inverse(b.frame), a.frame);
@@ -153,7 +155,8 @@ float joint_store(uint joint_index, JointBody a, JointBody b, mat3 directions, v
   ContactArms arms = ContactArms(a.arm, b.arm, 0);
   vec3 velocity = pair_relative_velocity(a.rigid, b.rigid, arms);
   vec3 spin = a.rigid.angular_velocity - b.rigid.angular_velocity;
-  joint_apply_impulse(a, b, directions * (linear_impulse - joints[joint_index].impulse * directions),
+  joint_apply_impulse(a, b,
+                      directions * (linear_impulse - joints[joint_index].impulse * directions),
                       quat_rotate(b.frame, angular_impulse - joints[joint_index].angular_impulse));
   float change = distance(velocity, pair_relative_velocity(a.rigid, b.rigid, arms)) +
                  distance(spin, a.rigid.angular_velocity - b.rigid.angular_velocity);

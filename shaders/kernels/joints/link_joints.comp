@@ -29,7 +29,7 @@ void link_joint(uint joint_index) {
     joints[joint_index].ends[side].is_dynamic = uint(is_dynamic);
     if (is_dynamic) {
       uint before = atomicOr(tick_states[both.x].flags,
-               TICK_IN_SOLVER | TICK_JOINTED | (motor_turns ? TICK_MOTORED : 0));
+                             TICK_IN_SOLVER | TICK_JOINTED | (motor_turns ? TICK_MOTORED : 0));
       atomicOr(tick_states[both.x].flags, (before & TICK_JOINTED) != 0 ? TICK_LINKS_JOINTS : 0);
       atomicAdd(tick_states[both.x].neighbour_hash,
                 joint_hash + (both.y != JOINT_TO_WORLD ? neighbour_hash_term(both.y) : 0));

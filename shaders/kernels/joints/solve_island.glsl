@@ -29,7 +29,8 @@ void solve_joint_island(JointIsland island) {
     if (sweep < direct_solves) {
       solve_directly(island);
       bool is_bounded = false;
-      FOR_ISLAND_JOINTS(island, is_bounded = apply_direct_solution(at, at - island.first) || is_bounded)
+      FOR_ISLAND_JOINTS(island,
+                        is_bounded = apply_direct_solution(at, at - island.first) || is_bounded)
       needs_sweep = group_any(is_bounded);
     }
     bool has_changed = false;

@@ -1,6 +1,7 @@
 #version 460
-// Reads joints and solver bodies. Solves the first `count` joint islands for one stage of a substep,
-// and writes impulses and velocities; see solve_island.glsl. A workgroup handles one island.
+// Reads joints and solver bodies. Solves the first `count` joint islands for one stage of a
+// substep, and writes impulses and velocities; see solve_island.glsl. A workgroup handles one
+// island.
 #define SHARED_ACROSS_BARRIER coherent
 #define SHARED_IN_ISLAND coherent
 #include "shaders/kernels/common/store.glsl"

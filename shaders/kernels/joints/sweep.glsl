@@ -58,8 +58,9 @@ float sweep_joint(uint at) {
   if (joint_has_angular_rows(settings.kind)) {
     mat3 reverse = block_coupling(rows.linear, rows.angular);
     mat3 coupling = transpose(reverse); // the spin that a linear impulse gives
-    mat3 response = mat3(solve_symmetric(linear_k, reverse[0]), solve_symmetric(linear_k, reverse[1]),
-                         solve_symmetric(linear_k, reverse[2]));
+    mat3 response =
+        mat3(solve_symmetric(linear_k, reverse[0]), solve_symmetric(linear_k, reverse[1]),
+             solve_symmetric(linear_k, reverse[2]));
     mat3 angular_k = block_diagonal(rows.angular) - coupling * response;
     vec3 speed = rows.angular.speed_error + coupling * (linear - rows.linear_impulse);
     vec3 before = angular;
@@ -74,8 +75,8 @@ float sweep_joint(uint at) {
   bool is_soft = listed_softness(at) >= JOINT_ITERATED && step_stage == STAGE_SOLVE;
   float softness = listed_softness(at) == JOINT_ITERATED ? JOINT_SOFTNESS : HUGE_JOINT_SOFTNESS;
   vec2 kept = (is_soft ? 1 - softness : 1) * min(limits / max(requested, 1e-18), 1);
-  float change = joint_store(joint_index, a, b, matrix_from(rows.linear.directions), linear * kept.x,
-                             angular * kept.y);
+  float change = joint_store(joint_index, a, b, matrix_from(rows.linear.directions),
+                             linear * kept.x, angular * kept.y);
   if (change >= 0) {
     joints[joint_index].motor_impulse = axial.x * kept.y;
     joints[joint_index].limit_impulse = axial.y * kept.y;

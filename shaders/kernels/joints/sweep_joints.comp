@@ -12,7 +12,8 @@ layout(local_size_x = LIST_GROUP) in;
 
 void main() {
   FOR_GRID_STRIDE(at, parameters.count) {
-    bool is_done = parameters.sweep >= HUGE_JOINT_SWEEPS && listed_softness(parameters.first + at) == JOINT_IN_HUGE_ISLAND;
+    bool is_done = parameters.sweep >= HUGE_JOINT_SWEEPS &&
+                   listed_softness(parameters.first + at) == JOINT_IN_HUGE_ISLAND;
     if (!is_done && joints[listed_joint(parameters.first + at)].activity == JOINT_IS_ACTIVE) {
       sweep_joint(parameters.first + at);
     }

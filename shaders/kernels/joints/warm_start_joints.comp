@@ -25,7 +25,8 @@ bool prepare_joint(uint joint_index) {
       joints[joint_index].center_offset = position_difference(center, bodies[slot].position);
       center = bodies[slot].position;
       if (end.is_dynamic != 0 && tick_states[slot].sleep.asleep == 0 && counters.overflowed == 0) {
-        activity = solver_body_has_flag(slot, SOLVER_BODY_REFINED) ? JOINT_IS_REFINED : JOINT_IS_ACTIVE;
+        activity =
+            solver_body_has_flag(slot, SOLVER_BODY_REFINED) ? JOINT_IS_REFINED : JOINT_IS_ACTIVE;
         step_share = 1 / solver_body_microsteps(slot);
       }
     }

@@ -56,26 +56,24 @@ FaceSearch search_leaves(FaceProbe probe, Deflection before) {
   return search;
 }
 
-// Adds a probe's contacts, and then the centre's guard if that is valid. Most probes have one
-// contact or none, so a loop costs less than a call for each.
-void add_face_contacts(FaceContacts contacts, FaceProbe center, ContactCandidate guard) {
-  KEEP_LOOP while (contacts.first.valid || guard.valid) {
-    ContactCandidate contact = contacts.first;
-    contact.min_separation = ranked_separation(contact, center);
-    if (!contact.valid) {
-      contact = guard;
-      guard.valid = false;
-    }
-    contact.point = level.axes * contact.point;
-    contact.normal = level.axes * contact.normal;
-    reduction_add(contact);
-    contacts = FaceContacts(contacts.second, contacts.third, NO_CONTACT);
-  }
+void add_face_contact(ContactCandidate contact) {
+  reduction_add(ContactCandidate(contact.valid, level.axes * contact.point,
+                                 level.axes * contact.normal, contact.separation,
+                                 contact.min_separation));
 }
 
-// A whole pair's probes take both passes here. The parts of a split pair take the first pass in a
-// stage of its own, and store the first face that each probe strikes in a work word, from
-// `first_hits` on.
+// Adds a probe's contacts, and then the centre's guard if that is valid. NVIDIA's compiler crashes
+// if these calls are made in a loop.
+void add_face_contacts(FaceContacts contacts, FaceProbe center, ContactCandidate guard) {
+  contacts.first.min_separation = ranked_separation(contacts.first, center);
+  contacts.second.min_separation = ranked_separation(contacts.second, center);
+  contacts.third.min_separation = ranked_separation(contacts.third, center);
+  add_face_contact(contacts.first);
+  add_face_contact(contacts.second);
+  add_face_contact(contacts.third);
+  add_face_contact(guard);
+}
+
 void collide_face_probes(uint first, uint end, vec3 inner, uint first_hits) {
   FaceProbe center = center_probe(inner);
   Deflection center_hit = center_first_hit(center, first_hits + face_probe_count());

@@ -97,8 +97,10 @@ bool patch_clip_box(BoxFace reference, SweptBox box, inout BoxFace incident, out
     covers = patch_clip(reference, incident);
     is_second = tries == 1;
     BoxFace next = face_towards(box, v3_reject(-reference.frame[2], incident.frame[2]));
-    bool is_rim = min(incident.extent.x, incident.extent.y) < RIM_ASPECT * distance(incident.center, box.center);
-    if (covers || is_second || !is_rim || dot(next.frame[2], reference.frame[2]) > -SECOND_FACE_COSINE) {
+    bool is_rim = min(incident.extent.x, incident.extent.y) <
+                  RIM_ASPECT * distance(incident.center, box.center);
+    if (covers || is_second || !is_rim ||
+        dot(next.frame[2], reference.frame[2]) > -SECOND_FACE_COSINE) {
       break;
     }
     incident = next;

@@ -270,9 +270,25 @@ void begin_pair(ContactPair pair, RigidBody a, RigidBody b, float seconds) {
   triangles = triangles_around(pair.a, pair.b, a.center, radius + carried + PAIR_MARGIN);
 }
 
-// A body among too many triangles keeps the points of the ordinary narrow phase.
-void claim_pair(uint at, uint pair_index) {
-  if (triangles.count > MAX_CANDIDATE_TRIANGLES) {
+// Whether a's centre is on its way through the plane of a point that the ordinary narrow phase has
+// found.
+bool center_may_cross(uint pair_index, RigidBody a) {
+  bool may_cross = false;
+  KEEP_LOOP for (uint i = 0; i < pairs[pair_index].point_count; i++) {
+    ManifoldPoint point = PAIR_POINT(pair_index, i);
+    float height = point.clearance - dot(point.normal, point.anchor_a);
+    float fall = -dot(point.normal, a.velocity) * HULL_LOOKAHEAD * parameters.tick_seconds;
+    may_cross = may_cross || fall > max(height, CONTACT_SLOP);
+  }
+  return may_cross;
+}
+
+// A body among too many triangles keeps the points of the ordinary narrow phase. So does a loose
+// one that is thrown at a level, since only those keep its centre on its own side of a face.
+void claim_pair(uint at, uint pair_index, ContactPair pair, RigidBody a) {
+  bool is_thrown = meets_triangles && triangles.is_level && !slot_has_flag(pair.a, TICK_JOINTED) &&
+                   center_may_cross(pair_index, a);
+  if (triangles.count > MAX_CANDIDATE_TRIANGLES || is_thrown) {
     lists[list_start(LIST_TURNING) + at] = TURNING_DECLINED;
   } else {
     // With no normal, the point takes no impulse from the contact cache.
@@ -379,7 +395,7 @@ void main() {
     if (!claims) {
       find_points(pair_index, pair, a, b);
     } else if (lane() == 0) {
-      claim_pair(at, pair_index);
+      claim_pair(at, pair_index, pair, a);
     }
   }
 }

@@ -6,6 +6,8 @@
 // The most triangles around a body's bounding sphere, and the most nodes visited to find them.
 #define MAX_CANDIDATE_TRIANGLES 2048u
 #define MAX_CANDIDATE_VISITS 2048u
+// A level's are listed, and must fit the 16 KiB of shared memory that every device has.
+#define MAX_LEVEL_CANDIDATES 896u
 // The most of those that are near the body itself.
 #define MAX_NEAR_TRIANGLES 1024u
 
@@ -18,7 +20,7 @@ struct TriangleSource {
   uint count; // of candidates. Over MAX_CANDIDATE_TRIANGLES if there are too many to list.
 };
 
-shared uint level_candidates[MAX_CANDIDATE_TRIANGLES];
+shared uint level_candidates[MAX_LEVEL_CANDIDATES];
 shared uint level_candidate_count;
 shared uint near_counts[ITEM_GROUP];
 shared uint near_triangles[MAX_NEAR_TRIANGLES]; // numbers of candidates
@@ -28,18 +30,19 @@ void list_level_candidates(Level level, vec3 center, float radius) {
   uint count = 0;
   uint at = 0;
   KEEP_LOOP for (uint visits = 0; at < level.node_count && visits < MAX_CANDIDATE_VISITS &&
-                                  count <= MAX_CANDIDATE_TRIANGLES;
+                                  count <= MAX_LEVEL_CANDIDATES;
                  visits++) {
     LevelNode node = level_node(level, at);
     bool overlaps = distance(center, clamp(center, node.low, node.high)) <= radius;
     at = overlaps ? at + 1 : node.skip;
     KEEP_LOOP for (uint i = 0; overlaps && i < (node.content & NODE_COUNT_MASK); i++, count++) {
-      if (count < MAX_CANDIDATE_TRIANGLES) {
+      if (count < MAX_LEVEL_CANDIDATES) {
         level_candidates[count] = (node.content >> NODE_FIRST_SHIFT) + i;
       }
     }
   }
-  level_candidate_count = at < level.node_count ? MAX_CANDIDATE_TRIANGLES + 1 : count;
+  level_candidate_count =
+      at < level.node_count || count > MAX_LEVEL_CANDIDATES ? MAX_CANDIDATE_TRIANGLES + 1 : count;
 }
 
 // The triangles that may enter a sphere. There are none if b is a body of another shape. It needs

@@ -1,5 +1,5 @@
-// The main function of the kernels that solve pairs colour by colour. Each first defines solve_pair. `first` and
-// `count` are the colours of a dispatch.
+// The main function of the kernels that solve pairs colour by colour. Each first defines
+// solve_pair. `first` and `count` are the colours of a dispatch.
 //
 // Many workgroups share one colour, or one workgroup takes several colours in turn. Both run this
 // same code, so the choice, which depends on the other worlds too, cannot change a bit of the

@@ -11,7 +11,8 @@ layout(local_size_x = LIST_GROUP) in;
 void raise_load(uint slot, float force) {
   uint load = floatBitsToUint(force * solver_bodies[slot].inverse_mass);
   // A vehicle is too sturdy to need microsteps, and a jam would take them all the time.
-  if (slot_is_dynamic(slot) && body_properties[slot].controller == CONTROLLER_NONE && load > body_loads[slot].last_contact) {
+  if (slot_is_dynamic(slot) && body_properties[slot].controller == CONTROLLER_NONE &&
+      load > body_loads[slot].last_contact) {
     atomicMax(body_loads[slot].last_contact, load);
   }
 }

@@ -7,8 +7,8 @@
 void damp_geometric_stiffness(uint slot, inout RigidBody rigid, RigidBody before) {
   vec2 measured = uintBitsToFloat(uvec2(solver_bodies_cold[slot].joint_stiffness[0],
                                         solver_bodies_cold[slot].joint_stiffness[1]));
-  // An impact lasts one step, and cannot build up a vibration.
-  vec2 stiffness = min(measured, vec2(solver_bodies_cold[slot].last_joint_stiffness[0],
+  // An unstable vibration pulls hard only in every other step.
+  vec2 stiffness = max(measured, vec2(solver_bodies_cold[slot].last_joint_stiffness[0],
                                       solver_bodies_cold[slot].last_joint_stiffness[1]));
   vec2 old_scales = vec2(solver_bodies_cold[slot].inverse_mass_scales[0],
                          solver_bodies_cold[slot].inverse_mass_scales[1]);

@@ -97,15 +97,21 @@ void prepare_loads(uint slot, vec2 loads) {
 
 // A sweep can resist a body's tilt only as stiffly as the body's inertia allows, so a wall of over
 // 20 cubes would buckle, and one that is large cannot afford microsteps. A body that rests under a
-// load cannot turn without that load, so for such a body the solver counts a little of the load's
+// load cannot turn without that load, so for such a body the solver counts some of the load's
 // inertia as the body's own. Finite elements do the same for shells, as rotary inertia scaling.
 float added_inertia(uint slot, BodyState body, float load) {
+  if (!shape_has(body_properties[slot].shape_type, TRAIT_FILLS_HULL)) {
+    return 0;
+  }
   float gravity = world_gravity_of(slot);
   float thickness = 1 / body_inverse_thickness(slot);
   bool rests = length(body.velocity) < CLAMPED_MAX_SPEED &&
-               length(body.angular_velocity) < CLAMPED_MAX_SPIN && !slot_has_flag(slot, TICK_JOINTED);
+               length(body.angular_velocity) < CLAMPED_MAX_SPIN &&
+               !slot_has_flag(slot, TICK_JOINTED);
   float carried = gravity > 0 ? clamp(load / gravity - CLAMPED_LOAD, 0, CLAMPED_MAX_LOAD) : 0;
-  return rests ? CLAMPED_INERTIA_SHARE * carried * body_properties[slot].mass * thickness * thickness : 0;
+  return rests
+             ? CLAMPED_INERTIA_SCALE * carried * body_properties[slot].mass * thickness * thickness
+             : 0;
 }
 
 void main() {
@@ -136,9 +142,17 @@ void main() {
   if (!slot_has_flag(slot, TICK_IN_SOLVER)) {
     tick_states[slot].flags |= TICK_IN_SOLVER;
   }
-  uint refined = measures_islands() ? island_demands[island_root(slot)].refined : 0;
+  uint refined = 0;
+  bool may_buckle = false;
+  if (measures_islands()) {
+    uint root = island_root(slot);
+    refined = island_demands[root].refined;
+    may_buckle = refined == 0 && (island_demands[root].flags &
+                                  (DEMAND_IS_LOADED | DEMAND_IS_LOW)) == DEMAND_IS_LOADED;
+  }
   uint flags = list_solver_body(slot, controller, refined);
-  flags |= slot_has_flag(slot, TICK_JOINTED) ? SOLVER_BODY_JOINTED : (is_falling ? SOLVER_BODY_FALLING : 0);
+  flags |= slot_has_flag(slot, TICK_JOINTED) ? SOLVER_BODY_JOINTED
+                                             : (is_falling ? SOLVER_BODY_FALLING : 0);
   vec3 loads = body_load(slot);
   prepare_loads(slot, loads.xy);
   uint ref = body_headers[slot].controller_ref;
@@ -147,7 +161,7 @@ void main() {
                                   quat_multiply(body.orientation, body_properties[slot].principal));
   rigid.velocity = body.velocity;
   rigid.angular_velocity = body.angular_velocity;
-  float added = refined == 0 ? added_inertia(slot, body, loads.z) : 0;
+  float added = may_buckle ? added_inertia(slot, body, loads.z) : 0;
   if (added > 0) {
     rigid.inverse_inertia = 1 / (body_properties[slot].inertia + added);
     flags |= SOLVER_BODY_CLAMPED;

@@ -55,8 +55,8 @@ void load_cached_impulses(uint pair_index, ContactPair pair) {
 }
 
 // A round body that rolls along a capsule takes the contact with it, but the anchor stays for a
-// tick. The normal force would then push from behind and speed the roll up. This is the way to where
-// the contact is on average. It is zero for a point that is not resting.
+// tick. The normal force would then push from behind and speed the roll up. This is the way to
+// where the contact is on average. It is zero for a point that is not resting.
 vec3 travel_along_core(RigidBody a, RigidBody b, ManifoldPoint point) {
   vec3 velocity = rigid_velocity_at(b, v3_reject(point.anchor_a - b.center, point.normal)) -
                   rigid_velocity_at(a, v3_reject(point.anchor_a, point.normal));
@@ -82,8 +82,8 @@ float stiffness_gain(RigidBody a, RigidBody b, vec3 impulse, vec3 moment, float 
 // step.
 void preload_points(uint pair_index, ContactPair pair, float speed) {
   float omega = TWO_PI * pair.hertz;
-  float depth =
-      min(PAIR_PRELOAD_SHARE * speed / (omega * omega * step_seconds()), PAIR_MAX_PRELOAD * step_share * step_share);
+  float depth = min(PAIR_PRELOAD_SHARE * speed / (omega * omega * step_seconds()),
+                    PAIR_MAX_PRELOAD * step_share * step_share);
   KEEP_LOOP for (uint i = 0; i < pair.point_count; i++) {
     PAIR_POINT(pair_index, i).clearance += depth;
   }
@@ -94,16 +94,17 @@ void preload_points(uint pair_index, ContactPair pair, float speed) {
 void prepare_rolling(uint pair_index, inout ContactPair pair, inout RigidBody warm_a,
                      inout RigidBody warm_b) {
   ManifoldPoint point = PAIR_POINT(pair_index, 0);
-  float resistance = max(body_properties[pair.a].rolling_resistance,
-                         body_properties[pair.b < SLOT_FIELDS ? pair.b : pair.a].rolling_resistance);
+  float resistance =
+      max(body_properties[pair.a].rolling_resistance,
+          body_properties[pair.b < SLOT_FIELDS ? pair.b : pair.a].rolling_resistance);
   pair.rolling_lever = resistance * abs(dot(manifold_point_arm(pair, point, warm_a), point.normal));
   pair.rolling_impulse = vec3(0);
   if (pair.rolling_lever > 0) {
     pair.flags |= PAIR_RESISTS_ROLLING;
     float normal_impulse = max(dot(warm_a.velocity, point.normal), 0) / warm_a.inverse_mass;
-    pair.rolling_impulse =
-        v3_clamp_length(-axes_apply(warm_a.axes, 1 / warm_a.inverse_inertia, warm_a.angular_velocity),
-                        pair.rolling_lever * normal_impulse);
+    pair.rolling_impulse = v3_clamp_length(
+        -axes_apply(warm_a.axes, 1 / warm_a.inverse_inertia, warm_a.angular_velocity),
+        pair.rolling_lever * normal_impulse);
     rigid_apply_impulse(warm_a, vec3(0), pair.rolling_impulse);
     rigid_apply_impulse(warm_b, vec3(0), -pair.rolling_impulse);
   }
@@ -122,10 +123,12 @@ void prepare_points(uint pair_index, inout ContactPair pair) {
   vec3 unit_impulse = vec3(0);
   vec3 unit_moment = vec3(0);
   float touching = 0;
-  vec2 pressure = vec2(0); // the sum of the speeds that the loaded points take away, and their count
+  vec2 pressure =
+      vec2(0);         // the sum of the speeds that the loaded points take away, and their count
   vec4 load = vec4(0); // the sum of the impulses, and of their sizes
   float grip_left = 0; // how much more friction the cone allows
   float deepest = 0;
+  vec3 normal_sum = vec3(0);
   float fastest = 0;
   bool may_bounce = false;
   pair.impacting = 0;
@@ -168,6 +171,7 @@ void prepare_points(uint pair_index, inout ContactPair pair) {
     grip_left +=
         STICKING_SHARE * pair.friction * normal_impulse - length(v3_reject(stored.impulse, normal));
     deepest = max(deepest, -separation);
+    normal_sum += normal;
   }
   if (deepest > WEDGE_DEPTH && length(load.xyz) < WEDGE_BALANCE * load.w) {
     pair.friction = 0;
@@ -183,7 +187,10 @@ void prepare_points(uint pair_index, inout ContactPair pair) {
   pair.hertz = PAIR_HERTZ_PER_RATE / step_seconds() /
                sqrt(stiffness_gain(a, b, unit_impulse, unit_moment, touching));
   preload_points(pair_index, pair, pressure.x / max(pressure.y, 1));
-  if (pair_has_flag(pair, PAIR_IS_CLAMPED)) {
+  // Only points in one plane can be solved as a patch.
+  if (solver_body_has_flag(pair.a, SOLVER_BODY_CLAMPED) && pair.point_count <= MANIFOLD_POINTS &&
+      length(normal_sum) > CLAMPED_FLATNESS * pair.point_count) {
+    pair.flags |= PAIR_IS_CLAMPED;
     pair.hertz = PAIR_HERTZ_PER_RATE / step_seconds();
   }
   prepare_rolling(pair_index, pair, warm_a, warm_b);
@@ -198,7 +205,6 @@ ContactPair prepare_pair(uint pair_index, ContactPair pair) {
                     (pair.b < SLOT_FIELDS && slot_has_flag(pair.b, TICK_JOINTED));
   pair.flags = (is_jointed ? PAIR_IS_JOINTED : 0) |
                (pair_contact_threshold(pair) < NO_THRESHOLD ? PAIR_REPORTS : 0);
-  pair.flags |= solver_body_has_flag(pair.a, SOLVER_BODY_CLAMPED) ? PAIR_IS_CLAMPED : 0;
   pair.impact = impact_sum_none();
   pair.work = 0;
   pair.b_center = vec3(0);

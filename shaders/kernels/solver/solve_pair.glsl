@@ -54,7 +54,8 @@ ContactRow load_row(ContactPair pair, ManifoldPoint point, PointImpulse stored, 
   float seconds = step_seconds();
   Softness soft = pair_softness(pair);
   // A clamped pair yields as a whole, after its sweeps.
-  soft = Softness(soft.bias_rate, is_clamped(pair) ? 1 : soft.mass_scale, is_clamped(pair) ? 0 : soft.impulse_scale);
+  soft = Softness(soft.bias_rate, is_clamped(pair) ? 1 : soft.mass_scale,
+                  is_clamped(pair) ? 0 : soft.impulse_scale);
   ContactRow row = contact_row(contact_from_point(pair, point, stored, a, b), a, b, soft, seconds);
   float excess = is_clamped(pair) ? 0 : min(row.arms.separation + PAIR_FIRM_DEPTH, 0);
   row.bias = max(row.bias + soft.bias_rate * excess, -PAIR_PUSH_SPEED);
@@ -167,7 +168,9 @@ void solve_patch(uint count, inout RigidBody a, inout RigidBody b) {
     bool is_loaded = i < count && rows[i].impulse.z > 0;
     loaded[i] = float(is_loaded);
     offsets[i] = is_loaded ? axes_to_local(rows[0].frame, rows[i].arms.a).xy : vec2(0);
-    errors[i] = is_loaded ? dot(rows[i].frame.z, pair_relative_velocity(a, b, rows[i].arms)) + rows[i].bias : 0;
+    errors[i] =
+        is_loaded ? dot(rows[i].frame.z, pair_relative_velocity(a, b, rows[i].arms)) + rows[i].bias
+                  : 0;
     inverse_mass += is_loaded ? rows[i].normal_inverse_mass.z : 0;
   }
   float points = max(dot(loaded, loaded), 1);
@@ -175,8 +178,9 @@ void solve_patch(uint count, inout RigidBody a, inout RigidBody b) {
   mat2 spread = offsets * transpose(offsets);
   mat2 inverse_spread = inverse(spread + mat2(1e-3 * (spread[0][0] + spread[1][1]) + 1e-12));
   float inverse_inertia = v3_max_component(a.inverse_inertia) + v3_max_component(b.inverse_inertia);
-  vec4 changes = -(inverse_spread * (inverse_spread * (offsets * errors))) * offsets / inverse_inertia -
-                 loaded * dot(errors, loaded) / (points * inverse_mass);
+  vec4 changes =
+      -(inverse_spread * (inverse_spread * (offsets * errors))) * offsets / inverse_inertia -
+      loaded * dot(errors, loaded) / (points * inverse_mass);
   float share = 1; // no point may come to pull
   UNROLL for (uint i = 0; i < MANIFOLD_POINTS; i++) {
     share = changes[i] < 0 ? min(share, rows[i].impulse.z / -changes[i]) : share;

@@ -26,8 +26,8 @@ RigidBody kinematic_body_load(uint slot) {
   BodyState body = bodies[slot];
   Quat orientation = quat_turn(quat_multiply(body.orientation, body_properties[slot].principal),
                                body.angular_velocity * step_elapsed);
-  return RigidBody(body.velocity * step_elapsed, orientation, quat_axes(orientation),
-                   body.velocity, body.angular_velocity, 0, vec3(0));
+  return RigidBody(body.velocity * step_elapsed, orientation, quat_axes(orientation), body.velocity,
+                   body.angular_velocity, 0, vec3(0));
 }
 
 // Several constraints that push one body at once each see a part of its mass (Tonge, Benevolenski

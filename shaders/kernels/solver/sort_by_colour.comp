@@ -17,8 +17,8 @@ uint colour_start(uint colour) {
 
 void list_in_island(uint island, uint pair_index, uint index_and_colour) {
   uint word = refined_islands[island].first_pair_word + index_and_colour / COLOUR_COUNT;
-  KEEP_LOOP for (uint before = refined_islands[island].colours &
-                               (1u << index_and_colour % COLOUR_COUNT) - 1;
+  KEEP_LOOP for (uint before =
+                     refined_islands[island].colours & (1u << index_and_colour % COLOUR_COUNT) - 1;
                  before != 0; before &= before - 1) {
     word += refined_islands[island].colour_counts[findLSB(before)];
   }

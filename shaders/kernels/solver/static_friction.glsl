@@ -42,7 +42,8 @@ void ramp_kinematic_velocity(ContactPair pair, ManifoldPoint point, RigidBody a,
   Slip slip = starting_slip(pair, point, a, b);
   float substep = step_elapsed / substep_seconds() + (step_stage == STAGE_SOLVE ? step_share : 0);
   // No steeper than friction can follow, so that the body is still sticking when the tick ends.
-  float steps = max(0.5 * (float(parameters.substeps) + step_share), slip.substeps / RAMP_GRIP_SHARE);
+  float steps =
+      max(0.5 * (float(parameters.substeps) + step_share), slip.substeps / RAMP_GRIP_SHARE);
   float remaining = 1 - substep / steps;
   vec3 to_center = b.center - a.center - manifold_point_arm(pair, point, a);
   b.velocity += (slip.velocity + cross(slip.spin, to_center)) * remaining;

@@ -48,18 +48,26 @@
 // m/s. A pair's overlap is removed no faster. The speeds of a stack's pairs add up.
 #define PAIR_PUSH_SPEED 1.0f
 // m/s. A pair that parts at the first speed starts to lose its warm start. At the second it keeps
-// only as much as gives its own bodies the third speed in a step, which is several times their weight.
+// only as much as gives its own bodies the third speed in a step, which is several times their
+// weight.
 #define REBOUND_START_SPEED 0.02f
 #define REBOUND_FULL_SPEED 0.1f
 #define REBOUND_KEPT_SPEED 0.25f
-// A body is clamped if one pair loads it with more than the first number of times its own weight,
-// and it moves no faster than these (m/s and rad/s). It gets this share of the inertia that the
-// excess, up to the second number, would have at a distance of the body's thickness.
-#define CLAMPED_LOAD 10.0f
-#define CLAMPED_MAX_LOAD 100.0f
+// A box may be clamped if it moves no faster than these (m/s and rad/s), in an island that has no
+// microsteps, is this many bodies high, and has a pair that carries this many times a body's
+// weight.
 #define CLAMPED_MAX_SPEED 1.0f
 #define CLAMPED_MAX_SPIN 0.2f
-#define CLAMPED_INERTIA_SHARE 0.5f
+#define CLAMPED_ISLAND_HEIGHT 24.0f
+#define CLAMPED_ISLAND_LOAD 7.0f
+// It carries some multiple of its weight. The excess over the first number, up to the second,
+// counts as a mass at the distance of its thickness, times the third. A wall of 100 cubes buckles
+// with a quarter of that, and a wall of 50 with four times as much.
+#define CLAMPED_LOAD 3.0f
+#define CLAMPED_MAX_LOAD 100.0f
+#define CLAMPED_INERTIA_SCALE 2.0f
+// The least length of the mean of a clamped pair's normals.
+#define CLAMPED_FLATNESS 0.9999f
 // m. Past this depth a contact is twice as stiff, for the chains of force in a heap.
 #define PAIR_FIRM_DEPTH 0.005f
 // At CONTACT_DAMPING_RATIO a stack of ten would sway for several seconds.
@@ -135,8 +143,8 @@
 #define JOINT_TOLERANCE 0.0002f
 #define JOINT_MAX_SWEEPS 12u
 #define JOINT_MAX_DIRECT_SOLVES 3u
-// A huge island gets this many sweeps, and this bias factor and softness. Its slow modes grow unless
-// the sweeps times the softness is at least half of the bias factor.
+// A huge island gets this many sweeps, and this bias factor and softness. Its slow modes grow
+// unless the sweeps times the softness is at least half of the bias factor.
 #define HUGE_JOINT_SWEEPS 3u
 #define HUGE_JOINT_BIAS_FACTOR 0.15f
 #define HUGE_JOINT_SOFTNESS 0.03f

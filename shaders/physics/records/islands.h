@@ -12,14 +12,17 @@ STRUCT(BodyLoad) {
   // the last tick alone.
   uint32_t contact;
   uint32_t last_contact;
-  uint32_t joint;   // the geometric stiffness of its joints; see kernels/joints/warm_start.glsl
+  uint32_t joint;       // the geometric stiffness of its joints; see kernels/joints/warm_start.glsl
   uint32_t motor_reach; // 0 between ticks; see kernels/broadphase/predict_joints.comp
 };
 
 #define DEMAND_IS_BOUNCY 1u  // some pair has restitution
 #define DEMAND_HAS_IMPACT 2u // some such pair may bounce in this tick
 #define DEMAND_HAS_BAT 4u    // in some such pair a slender body turns fast
-#define DEMAND_IS_MET 8u // it has been granted the microsteps that it needs
+#define DEMAND_IS_MET 8u     // it has been granted the microsteps that it needs
+#define DEMAND_IS_LOADED 16u // some body may need to be clamped
+#define DEMAND_IS_LOW 32u    // it is too low to buckle
+
 #define DEMAND_MASS_STEPS 1048576.0f
 
 // What an island asks of the solver, summed in the slot of its union-find root.
@@ -37,10 +40,11 @@ STRUCT(IslandDemand) {
   // The heights of its highest and its lowest body, the second negated; see ordered_bits.
   uint32_t top;
   uint32_t bottom;
-  uint64_t mass; // of its props, in steps of DEMAND_MASS_STEPS to the kilogram
+  uint64_t mass;               // of its props, in steps of DEMAND_MASS_STEPS to the kilogram
   uint32_t first_joint_island; // an index plus 1, or 0; the list goes on in Joint.next_island
   uint32_t refined;            // its RefinedIsland's index plus 1, or 0
-  uint32_t padding[2];
+  uint32_t greatest_mass;      // the bits of a float, among its props
+  uint32_t padding;
 };
 
 // Its bodies, and then its touching pairs in the order of their colours, are a run of the pool of

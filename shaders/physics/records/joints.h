@@ -10,7 +10,9 @@
 #define JOINT_HINGE 2u
 #define JOINT_DISTANCE 3u
 
-SHARED bool joint_has_angular_rows(uint32_t kind) { return kind == JOINT_FIXED || kind == JOINT_HINGE; }
+SHARED bool joint_has_angular_rows(uint32_t kind) {
+  return kind == JOINT_FIXED || kind == JOINT_HINGE;
+}
 
 #define JOINT_TO_WORLD 0xffffffffu // in place of the second slot
 #define JOINT_UNLIMITED 1e30f
@@ -68,8 +70,8 @@ STRUCT(Joint) {
   float motor_impulse;
   float limit_impulse;
   uint32_t is_overloaded;
-  uint32_t activity;  // one of the JOINT_IS_ values
-  Vec3 center_offset; // from the first body's centre to the second's, at the start of the tick
+  uint32_t activity;    // one of the JOINT_IS_ values
+  Vec3 center_offset;   // from the first body's centre to the second's, at the start of the tick
   uint32_t is_at_limit; // whether the last direct solve held a hinge at a limit
   // These are set in the first joint of each joint island.
   uint32_t next_island; // see IslandDemand.first_joint_island
@@ -112,9 +114,9 @@ STRUCT(JointIsland) {
   uint32_t first; // its run of the joint list, which is sorted by colour
   uint32_t count;
   uint32_t colours;
-  uint32_t work;     // as in IslandDemand
+  uint32_t work;       // as in IslandDemand
   uint32_t microsteps; // the least that it needs, whatever its load
-  uint32_t schedule; // the word at which it starts, or JOINT_NO_SCHEDULE
+  uint32_t schedule;   // the word at which it starts, or JOINT_NO_SCHEDULE
 };
 
 // A schedule is the symbolic Cholesky factorization of an island's matrix, in blocks of 3 x 3. The

@@ -305,8 +305,8 @@ STRUCT(Parameters) {
   uint32_t max_cell_bodies; // broad phase cells with more bodies are skipped
   uint32_t cell_mask;       // the size of the broad phase's hash table minus 1
   float elapsed;            // seconds of the tick that the solver has integrated so far
-  uint32_t joint_islands; // how many are listed
-  uint32_t sweep; // of the wide joint islands, from 0
+  uint32_t joint_islands;   // how many are listed
+  uint32_t sweep;           // of the wide joint islands, from 0
   uint32_t stage;           // the solver's STAGE_*
   // `first` and `count` are the items of this dispatch, unless the kernel says otherwise.
   uint32_t first;

@@ -180,8 +180,8 @@ STRUCT(ImpulseAccumulator) { uint64_t sums[6]; };
 #define SOLVER_BODY_ACCUMULATES 4u // joints or a controller add to its accumulator in every substep
 #define SOLVER_BODY_ACCUMULATES_WHEELS 8u
 #define SOLVER_BODY_JOINTED 16u
-#define SOLVER_BODY_FALLING 32u // nothing held it up in the last tick
-#define SOLVER_BODY_REFINED 64u // see kernels/islands/solve_islands.comp
+#define SOLVER_BODY_FALLING 32u  // nothing held it up in the last tick
+#define SOLVER_BODY_REFINED 64u  // see kernels/islands/solve_islands.comp
 #define SOLVER_BODY_CLAMPED 128u // it has added inertia; see kernels/solver/prepare_bodies.comp
 // The bits of SolverBody.flags from here up hold its microsteps in each substep.
 #define SOLVER_BODY_MICROSTEPS_SHIFT 8u
@@ -254,7 +254,7 @@ STRUCT(ColouringBody) {
   uint64_t claims[2];
   uint32_t colours;
   uint32_t degree;
-  uint32_t index; // a copy of BodyTickState.index
+  uint32_t index;   // a copy of BodyTickState.index
   uint32_t refined; // its RefinedIsland's index plus 1, or 0
 };
 

@@ -13,9 +13,9 @@
 #define POOL_WORK_WORDS 3u // in which the parts of a large pair combine their results
 #define POOL_PARTS 4u      // of the narrow phase's large jobs; see kernels/common/job_parts.glsl
 #define POOL_FIELD_CONTACTS 5u // of the bodies that are near a solid field
-#define POOL_ISLANDS 6u      // the refined islands; see islands.h
-#define POOL_ISLAND_WORDS 7u // their bodies and pairs
-#define POOL_JOINT_BLOCKS 8u // these two are what the direct solver of joints works in
+#define POOL_ISLANDS 6u        // the refined islands; see islands.h
+#define POOL_ISLAND_WORDS 7u   // their bodies and pairs
+#define POOL_JOINT_BLOCKS 8u   // these two are what the direct solver of joints works in
 #define POOL_FACTOR_ENTRIES 9u
 // It has no buffer. Its one entry stands for the kernels of slender bodies that turn fast.
 #define POOL_TURNING 10u

@@ -170,11 +170,13 @@
 #define JOINT_LIMIT RANGE(-JOINT_UNLIMITED, JOINT_UNLIMITED)
 #define JOINT_SPEED RANGE(-MAX_ANGULAR_SPEED, MAX_ANGULAR_SPEED)
 #define JOINT_LOAD RANGE(0, JOINT_UNLIMITED)
+// NOLINTBEGIN(bugprone-macro-parentheses): `end` is a member's name.
 #define JOINT_END_SCRATCH(X, end) \
   X(end.next,            SCRATCH, NONE, NONE, NONE, NONE) \
   X(end.is_dynamic,      SCRATCH, NONE, NONE, NONE, NONE) \
   X(end.arm,             DERIVED, NONE, NONE, NONE, NONE) \
   X(end.principal_frame, DERIVED, NONE, NONE, NONE, NONE)
+// NOLINTEND(bugprone-macro-parentheses)
 #define JOINT_FIELDS(X) \
   X(settings.id,           SAVED,   NONE,            BY_HAND,              NONE, NONE) \
   X(settings.kind,         SAVED,   NONE,            BY_HAND,              NONE, NONE) \

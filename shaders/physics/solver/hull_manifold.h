@@ -225,8 +225,7 @@ SHARED void manifold_apply_restitution(ScratchRef scratch, INOUT(RigidBody) rigi
 // Among obstacles a hull is as soft as the many-body solver makes it.
 SHARED Softness manifold_softness(ScratchRef scratch, float seconds) {
   if (HAS_OBSTACLES(scratch)) {
-    return softness_make(PAIR_HERTZ_PER_RATE / seconds, PAIR_DAMPING_RATIO,
-                         seconds);
+    return softness_make(PAIR_HERTZ_PER_RATE / seconds, PAIR_DAMPING_RATIO, seconds);
   }
   return softness_make(CONTACT_HERTZ, CONTACT_DAMPING_RATIO, seconds);
 }

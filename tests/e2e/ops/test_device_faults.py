@@ -92,11 +92,11 @@ def test_a_failed_allocation_refuses_the_request_and_the_server_goes_on(tmp_path
         assert client.voxelize(solids.box((1, 2, 3)), resolution=8).volume == pytest.approx(6, 0.01)
 
 
-# The store's 65 buffers come first, and then the 24 for checkpoints.
-@pytest.mark.parametrize("allowed", range(0, 88, 3) if FULL else [84])
+# The store's buffers come first. Those for checkpoints take about the 86th to the 112th allocation.
+@pytest.mark.parametrize("allowed", range(1, 110, 3) if FULL else [100])
 def test_a_failed_allocation_fails_the_start_cleanly(tmp_path, fault, env, allowed):
     fault.write_text(f"full {allowed}")
     code, message = run_to_failure(*checkpoints.flags(tmp_path / "state"), env=env)
     assert code == 1
     assert "out of device memory" in message
-    assert allowed != 84 or "checkpoints need a copy of the bodies" in message
+    assert allowed != 100 or "checkpoints need a copy of the bodies" in message

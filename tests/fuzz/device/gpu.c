@@ -62,7 +62,7 @@ Gpu *gpu_create(const GpuConfig *config, Status *status) {
                   .field_index = field_index,
                   .triggers = triggers,
                   .joint_words = memory_zeroed(config->joints, sizeof(uint32_t)),
-.joint_islands = memory_zeroed(config->joints, sizeof(JointIsland)),
+                  .joint_islands = memory_zeroed(config->joints, sizeof(JointIsland)),
                   .command_queue = &command_queue,
                   .staging = staging,
                   .readbacks = memory_resize(NULL, config->readbacks, sizeof(BodyReadback)),
@@ -82,9 +82,15 @@ Gpu *gpu_create(const GpuConfig *config, Status *status) {
 }
 
 void gpu_destroy(Gpu *gpu) {
-  void *blocks[] = {gpu->tables.pages,     gpu->tables.worlds, gpu->tables.joint_words,
-                    gpu->tables.readbacks, gpu->joints,        gpu->crossings.data,
-                    gpu->reports.data, gpu->tables.joint_islands, gpu->tables.schedule_words};
+  void *blocks[] = {gpu->tables.pages,
+                    gpu->tables.worlds,
+                    gpu->tables.joint_words,
+                    gpu->tables.readbacks,
+                    gpu->joints,
+                    gpu->crossings.data,
+                    gpu->reports.data,
+                    gpu->tables.joint_islands,
+                    gpu->tables.schedule_words};
   for (size_t i = 0; i < COUNT_OF(blocks); i++) {
     free(blocks[i]);
   }
@@ -102,7 +108,8 @@ void gpu_destroy(Gpu *gpu) {
 // Only the joints' schedules and the controllers' pools grow, and their tables move when they do.
 bool gpu_reserve(Gpu *gpu, Capacity capacity, uint32_t entries, Status *status) {
   if (capacity == CAPACITY_SCHEDULE_WORDS) {
-    gpu->tables.schedule_words = memory_resize(gpu->tables.schedule_words, entries, sizeof(uint32_t));
+    gpu->tables.schedule_words =
+        memory_resize(gpu->tables.schedule_words, entries, sizeof(uint32_t));
     gpu->schedule_words = entries;
     return true;
   }
@@ -114,8 +121,9 @@ bool gpu_reserve(Gpu *gpu, Capacity capacity, uint32_t entries, Status *status) 
   }
   ControlsTable old = gpu_controls_table(&gpu->tables, controller);
   uint32_t *words = memory_zeroed(entries, old.entry_words * sizeof *words);
-  for (size_t i = 0; i < (size_t)gpu->pool_entries[controller] * old.entry_words; i++) {
-    words[i] = old.words[i];
+  if (old.words != NULL) {
+    memcpy(words, old.words,
+           (size_t)gpu->pool_entries[controller] * old.entry_words * sizeof *words);
   }
   free(old.words);
   FOR_KIND(REPLACE_CONTROLS)
@@ -159,16 +167,12 @@ bool gpu_set_functions(Gpu *gpu, const char *const *functions, uint32_t count, S
       (size_t)gpu->pool_entries[CONTROLLER_##NAME] * NAME##_CONTROL_WORDS,
 
 void gpu_mark_dirty(Gpu *gpu, GpuTable table, uint32_t index) {
-  const size_t counts[GPU_TABLE_COUNT] = {[GPU_TABLE_PAGES] = gpu->config.pages,
-                                          [GPU_TABLE_WORLDS] = gpu->config.worlds,
-                                          [GPU_TABLE_MODELS] = gpu->config.models,
-                                          [GPU_TABLE_FIELDS] = GPU_MAX_FIELDS,
-                                          [GPU_TABLE_FIELD_INDEX] = FIELD_INDEX_WORDS,
-                                          [GPU_TABLE_TRIGGERS] = MAX_TRIGGERS,
-                                          [GPU_TABLE_JOINT_WORDS] = gpu->config.joints,
-[GPU_TABLE_JOINT_ISLANDS] = gpu->config.joints,
-[GPU_TABLE_SCHEDULES] = gpu->schedule_words,
-                                          EACH_KIND(CONTROLS_COUNT)};
+  const size_t counts[GPU_TABLE_COUNT] = {
+      [GPU_TABLE_PAGES] = gpu->config.pages,        [GPU_TABLE_WORLDS] = gpu->config.worlds,
+      [GPU_TABLE_MODELS] = gpu->config.models,      [GPU_TABLE_FIELDS] = GPU_MAX_FIELDS,
+      [GPU_TABLE_FIELD_INDEX] = FIELD_INDEX_WORDS,  [GPU_TABLE_TRIGGERS] = MAX_TRIGGERS,
+      [GPU_TABLE_JOINT_WORDS] = gpu->config.joints, [GPU_TABLE_JOINT_ISLANDS] = gpu->config.joints,
+      [GPU_TABLE_SCHEDULES] = gpu->schedule_words,  EACH_KIND(CONTROLS_COUNT)};
   require(index < counts[table]);
   if (table == GPU_TABLE_MODELS) {
     require(models[index].wheel_count <= MAX_WHEELS);

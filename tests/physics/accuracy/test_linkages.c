@@ -54,6 +54,23 @@ SCENE_TEST(accuracy, each_joint_carries_10000_times_the_mass) {
   }
 }
 
+SCENE_TEST_AT_ORIGIN(accuracy, a_joint_with_a_very_long_arm_throws_nothing) {
+  const double lengths[] = {30, 3000, 19000};
+  TrialList trials = {0};
+  for (int i = 0; i < LENGTH(lengths); i++) {
+    Trial *trial = trial_add(&trials, scene_format("arm of %g m", lengths[i]), .ticks = 120);
+    int near = trial_prop(trial, trial_sphere(0.2), VEC_ZERO);
+    int far = trial_prop(trial, trial_sphere(0.2), vec(0, lengths[i], lengths[i] / 380),
+                         .velocity = {0, 0.4, 0});
+    trial_join(trial, near, far, "ball: {}", VEC_ZERO);
+  }
+  trials_run(&trials);
+  // The two share their momentum, and fall together for 2 s.
+  FOR_EACH_TRIAL(trial, trials) {
+    CHECK_NEAR(trial, "the speed in m/s", trial_end(trial)[1].speed, 2 * GRAVITY - 0.2, 0.2);
+  }
+}
+
 typedef struct ChainRow {
   TrialRun run;
   int links;

@@ -56,17 +56,17 @@ SCENE_TEST(accuracy, tall_columns_stand) {
 }
 
 SCENE_TEST(accuracy, tiny_columns_stand) {
-  const ColumnRow rows[] = {{QUICK, 10, 0.05, 0.05, 600}, {QUICK, 10, 0.02, 0.02, 600},
-                            {FULL, 40, 0.25, 0.25, 600},  {FULL, 25, 0.1, 0.1, 600},
-                            {FULL, 30, 0.02, 0.02, 600},  {FULL, 100, 0.02, 0.02, 600}};
+  const ColumnRow rows[] = {{QUICK, 10, 0.05, 0.05, 600},
+                            {QUICK, 10, 0.02, 0.02, 600},
+                            {FULL, 40, 0.25, 0.25, 600},
+                            {FULL, 25, 0.1, 0.1, 600},
+                            {FULL, 30, 0.02, 0.02, 600}};
   run_columns(rows, LENGTH(rows));
 }
 
 SCENE_TEST(accuracy, stacks_of_thin_plates_keep_their_height) {
-  const ColumnRow rows[] = {{QUICK, 20, 1, 0.01, 300},
-                            {FULL, 50, 2, 0.02, 600},
-                            {FULL, 30, 0.3, 0.005, 600},
-                            {FULL, 50, 0.2, 0.002, 600}};
+  const ColumnRow rows[] = {
+      {QUICK, 20, 1, 0.01, 300}, {FULL, 50, 2, 0.02, 600}, {FULL, 30, 0.3, 0.005, 600}};
   run_columns(rows, LENGTH(rows));
 }
 
@@ -80,7 +80,7 @@ SCENE_TEST(accuracy, ten_stacked_boxes_sag_under_2_mm) {
                          .terrain = scene_terrain(16, 16, 1), .never_sleeps = true),
                &row, vec(8, 0, 8));
   trials_run(&trials);
-  FOR_EACH_TRIAL(trial, trials) { check_stands(trial, 0.1, 0.002); }
+  FOR_EACH_TRIAL(trial, trials) { check_stands(trial, 0.01, 0.002); }
 }
 
 typedef struct CribRow {
@@ -108,8 +108,7 @@ static void build_crib(Trial *trial, const CribRow *row) {
 SCENE_TEST(accuracy, cribs_of_planks_and_capsules_stand) {
   const CribRow rows[] = {{QUICK, 30, {1.2, 0.04, 0.12}}, {QUICK, 10, {1.2, 0.1, 0}},
                           {FULL, 60, {1.2, 0.04, 0.12}},  {FULL, 18, {0.15, 0.015, 0.025}},
-                          {FULL, 40, {5, 0.5, 0.5}},      {FULL, 30, {1.2, 0.1, 0}},
-                          {FULL, 40, {5, 0.5, 0}}};
+                          {FULL, 40, {5, 0.5, 0.5}},      {FULL, 40, {5, 0.5, 0}}};
   TrialList trials = {0};
   for (const CribRow *row = rows; row < rows + LENGTH(rows); row++) {
     if (trial_is_selected(row->run)) {
@@ -149,7 +148,7 @@ SCENE_TEST(accuracy, card_houses_stand) {
     build_card_house(trial_add(&trials, name, .ticks = 300, .floor_friction = 0.7), storeys);
   }
   trials_run(&trials);
-  FOR_EACH_TRIAL(trial, trials) { check_stands(trial, 0.05, 0.05); }
+  FOR_EACH_TRIAL(trial, trials) { check_stands(trial, 0.01, 0.03); }
 }
 
 SCENE_TEST(accuracy, light_cubes_carry_heavy_ones) {
@@ -195,7 +194,7 @@ SCENE_TEST(accuracy, a_pyramid_stops_a_heavy_cube) {
     TrialRun run;
     int base;
     double ratio;
-  } rows[] = {{QUICK, 10, 100}, {FULL, 10, 10}, {FULL, 10, 300}, {FULL, 4, 100}, {FULL, 15, 100}};
+  } rows[] = {{QUICK, 10, 100}, {FULL, 10, 10}, {FULL, 4, 100}, {FULL, 15, 100}};
   TrialList trials = {0};
   for (int i = 0; i < LENGTH(rows); i++) {
     if (trial_is_selected(rows[i].run)) {

@@ -50,7 +50,8 @@ static const double *meter_read(const EnergyMeter *meter) {
   double *energies = SCENE_NEW(double, meter->count);
   for (int i = 0; i < meter->count; i++) {
     double height = scene_point_of(states[i], meter->shapes[i]->center_of_mass).y;
-    energies[i] = meter->gravity * height + kinetic_energy(meter->shapes[i], state_in_flight(states[i], meter->gravity));
+    energies[i] = meter->gravity * height +
+                  kinetic_energy(meter->shapes[i], state_in_flight(states[i], meter->gravity));
   }
   return energies;
 }

@@ -1,7 +1,7 @@
 // Boxes at rest on each other.
 #include "tests/physics/props/props.h"
 
-// These two are what docs/build-a-game/props.md promises, to the millimetre that it rounds to.
+// m. These hold for voxelized cubes too. tests/physics/accuracy has tighter bounds for exact ones.
 static const double most_stack_sag = 0.0115;
 static const double most_sinking = 0.0165;
 

@@ -27,7 +27,7 @@ typedef struct ConvexPieces {
 ConvexPiece convex_box(uint64_t body, Vec center, Rotation orientation, Vec half_size,
                        double radius);
 ConvexPieces convex_triangles(uint64_t body, SceneMesh mesh);
-// The surface that docs/world-files.md defines.
+// The surface that docs/build-a-game/worlds.md defines.
 SceneMesh terrain_mesh(const SceneTerrain *terrain);
 
 // In these, `growth` is added to the piece's radius. A negative one shrinks a box too.

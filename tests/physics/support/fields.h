@@ -1,10 +1,10 @@
-// Adding and sampling fields, and their splines by brute force from docs/fields.md.
+// Adding and sampling fields, and their splines by brute force from docs/build-a-game/fields.md.
 #ifndef JOUNCE_TESTS_PHYSICS_SUPPORT_FIELDS_H
 #define JOUNCE_TESTS_PHYSICS_SUPPORT_FIELDS_H
 
 #include "tests/physics/support/cases.h"
 
-// Of the built-in hover car, as docs/fields.md gives it.
+// Of the built-in hover car, as docs/build-a-game/fields.md gives it.
 #define HOVER_RIDE_HEIGHT 1.5
 
 // The YAML gives the members of Field, whose position is absolute. Returns the field's id.
