@@ -7,9 +7,13 @@
 void damp_geometric_stiffness(uint slot, inout RigidBody rigid, RigidBody before) {
   vec2 measured = uintBitsToFloat(uvec2(solver_bodies_cold[slot].joint_stiffness[0],
                                         solver_bodies_cold[slot].joint_stiffness[1]));
-  // An unstable vibration pulls hard only in every other step.
-  vec2 stiffness = max(measured, vec2(solver_bodies_cold[slot].last_joint_stiffness[0],
-                                      solver_bodies_cold[slot].last_joint_stiffness[1]));
+  vec2 last = vec2(solver_bodies_cold[slot].last_joint_stiffness[0],
+                   solver_bodies_cold[slot].last_joint_stiffness[1]);
+  // A peak of one step cannot build up a vibration, unless it is as great as in the crack of a
+  // whip.
+  vec2 peak = max(measured, last);
+  vec2 stiffness = mix(min(measured, last), peak,
+                       greaterThan(peak * step_share * step_share, vec2(JOINT_SUDDEN_STIFFNESS)));
   vec2 old_scales = vec2(solver_bodies_cold[slot].inverse_mass_scales[0],
                          solver_bodies_cold[slot].inverse_mass_scales[1]);
   vec2 scales =

@@ -162,6 +162,8 @@
 // link is damped.
 #define JOINT_REFINED_STIFFNESS 0.5f
 #define JOINT_DAMPED_STIFFNESS 1.25f
+// Past this one it is damped even if the stiffness has lasted only one step.
+#define JOINT_SUDDEN_STIFFNESS 10.0f
 
 // ---- Refined islands
 
