@@ -33,9 +33,8 @@ typedef struct FieldValue {
 #define LIMITS_FINITE -ANY_NUMBER, ANY_NUMBER, false
 #define LIMITS_NONE 0, 0, false
 
-#define FIELD_VALUE(member, range) FIELD_VALUE_IN(member, range)
-#define FIELD_VALUE_IN(member, range) \
-  ((FieldValue){(void *)&(member), sizeof(member) / (sizeof(uint32_t)), \
+#define FIELD_VALUE(member, range) \
+  ((FieldValue){(void *)&(member), sizeof(member) / 4, \
                 _Generic((member), Int3: NUMBERS_INTEGER, uint32_t: NUMBERS_WORD, \
                          float: NUMBERS_FLOAT, Vec3: NUMBERS_FLOAT, Quat: NUMBERS_FLOAT), \
                 LIMITS_##range})

@@ -123,8 +123,7 @@ EACH_BUFFER(CHECK_BUFFER, ROW_IGNORED)
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
-// Each row of a table is a branch, and counts the words of its member, which may be one.
-// NOLINTBEGIN(readability-function-cognitive-complexity,bugprone-sizeof-expression)
+// NOLINTBEGIN(readability-function-cognitive-complexity): each row of a table is a branch
 static void transfer_properties(Transfer *transfer, BodyProperties *record, Pb(LiveBody) * saved,
                                 Pb(SavedProp) * prop) {
   BODY_PROPERTIES_FIELDS(TRANSFER_FIELD)
@@ -139,7 +138,9 @@ bool transfer_body(Transfer *transfer, SlotState *state, Pb(LiveBody) * saved,
   TRANSFER_RECORD(SLEEP_STATE_FIELDS, &state->tick_state.sleep)
   TRANSFER_RECORD(BODY_LOAD_FIELDS, &state->load)
   TRANSFER_RECORD(BODY_EXTRAS_FIELDS, &state->extras)
-  TRANSFER_RECORD(WHEEL_LOAD_FIELDS, &state->wheel_load)
+  if (!controller_has(state->properties.controller, CONTROLLER_HAS_WHEELS)) {
+    TRANSFER_RECORD(WHEEL_LOAD_FIELDS, &state->wheel_load)
+  }
   return !transfer->has_failed;
 }
 
@@ -201,7 +202,7 @@ bool transfer_joint(Transfer *transfer, Joint *record, Pb(SavedJoint) * saved,
   JOINT_FIELDS(TRANSFER_FIELD)
   return !transfer->has_failed;
 }
-// NOLINTEND(readability-function-cognitive-complexity,bugprone-sizeof-expression)
+// NOLINTEND(readability-function-cognitive-complexity)
 
 bool transfer_move(Transfer *transfer, Motion *record, Pb(SavedMove) * saved) {
   TRANSFER_VECTOR(orientation, saved, record->orientation, ROTATION)

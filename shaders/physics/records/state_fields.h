@@ -170,13 +170,11 @@
 #define JOINT_LIMIT RANGE(-JOINT_UNLIMITED, JOINT_UNLIMITED)
 #define JOINT_SPEED RANGE(-MAX_ANGULAR_SPEED, MAX_ANGULAR_SPEED)
 #define JOINT_LOAD RANGE(0, JOINT_UNLIMITED)
-// NOLINTBEGIN(bugprone-macro-parentheses): `end` is a member's name.
-#define JOINT_END_SCRATCH(X, end) \
-  X(end.next,            SCRATCH, NONE, NONE, NONE, NONE) \
-  X(end.is_dynamic,      SCRATCH, NONE, NONE, NONE, NONE) \
-  X(end.arm,             DERIVED, NONE, NONE, NONE, NONE) \
-  X(end.principal_frame, DERIVED, NONE, NONE, NONE, NONE)
-// NOLINTEND(bugprone-macro-parentheses)
+#define JOINT_END_SCRATCH(X, side) \
+  X(ends[side].next,            SCRATCH, NONE, NONE, NONE, NONE) \
+  X(ends[side].is_dynamic,      SCRATCH, NONE, NONE, NONE, NONE) \
+  X(ends[side].arm,             DERIVED, NONE, NONE, NONE, NONE) \
+  X(ends[side].principal_frame, DERIVED, NONE, NONE, NONE, NONE)
 #define JOINT_FIELDS(X) \
   X(settings.id,           SAVED,   NONE,            BY_HAND,              NONE, NONE) \
   X(settings.kind,         SAVED,   NONE,            BY_HAND,              NONE, NONE) \
@@ -198,8 +196,8 @@
   X(motor_impulse,         CACHED,  FINITE,          NUMBER(motor),        NONE, NONE) \
   X(limit_impulse,         CACHED,  FINITE,          NUMBER(stop),         NONE, NONE) \
   X(settings.slots,        DERIVED, NONE,            NONE,                 NONE, NONE) \
-  JOINT_END_SCRATCH(X, ends[0]) \
-  JOINT_END_SCRATCH(X, ends[1]) \
+  JOINT_END_SCRATCH(X, 0) \
+  JOINT_END_SCRATCH(X, 1) \
   X(is_overloaded,         SCRATCH, NONE,            NONE,                 NONE, NONE) \
   X(activity,              SCRATCH, NONE,            NONE,                 NONE, NONE) \
   X(is_at_limit,           SCRATCH, NONE,            NONE,                 NONE, NONE) \
