@@ -57,8 +57,7 @@ void main() {
   if (is_live && !awake && slot_is_dynamic(slot)) {
     tick_states[slot].flags |= TICK_ASLEEP;
   }
-  if (awake && slot_has_flag(slot, TICK_PAIRED | TICK_JOINTED) &&
-      (body_may_need_microsteps(slot) || body_may_need_clamping(slot))) {
+  if (awake && body_needs_measuring(slot)) {
     request_islands();
   }
   bool on_terrain = awake && slot_has_flag(slot, TICK_NEAR_GROUND);

@@ -51,5 +51,12 @@ bool body_may_need_clamping(uint slot) {
   return body_load(slot).x > CLAMPED_ISLAND_LOAD * world_gravity_of(slot);
 }
 
+// The same test must both request the measuring and select the bodies for it. Otherwise a world's
+// result would depend on whether another world had made the request.
+bool body_needs_measuring(uint slot) {
+  return slot_has_flag(slot, TICK_PAIRED | TICK_JOINTED) &&
+         (body_may_need_microsteps(slot) || body_may_need_clamping(slot));
+}
+
 // Most ticks neither find nor measure islands. This has such a tick run again, with those kernels.
 void request_islands() { request_kernels(POOL_ISLAND_WORDS); }

@@ -47,8 +47,7 @@ void measure_body(uint slot) {
     atomicAdd(island_demands[root].mass, uint64_t(min(mass, 1e9) * DEMAND_MASS_STEPS));
     atomicMax(island_demands[root].greatest_mass, floatBitsToUint(mass));
   }
-  if (slot_has_flag(slot, TICK_PAIRED | TICK_JOINTED) &&
-      (body_may_need_microsteps(slot) || body_may_need_clamping(slot))) {
+  if (body_needs_measuring(slot)) {
     atomicMax(island_demands[root].load, floatBitsToUint(body_load(slot).x));
     atomicMax(island_demands[root].inverse_thickness,
               floatBitsToUint(body_inverse_thickness(slot)));
