@@ -65,6 +65,12 @@ bool is_rammed(vec3 extent, float impact_distance) {
   return impact_distance > 0.5 * min(extent.x, min(extent.y, extent.z));
 }
 
+// With the whole margin, each sheet of a stack would be paired with a dozen others.
+float needless_margin(SweptBox one, SweptBox other) {
+  float half_thickness = -min(v3_max_component(-one.extent), v3_max_component(-other.extent));
+  return max(PAIR_MARGIN - half_thickness, 0);
+}
+
 // Whether a joint disables collision between a moving body and another body. A body has at most 32
 // joints.
 bool are_jointed(uint moving_slot, uint other) {
@@ -102,6 +108,8 @@ float search_filter_shortlist(inout PairSearch search) {
       own.extent.x += steering_overhang(slot);
       swept.extent.x += steering_overhang(other);
     }
+    float pair_margin =
+        margin + swept.angular_reach - (moves && !is_fixed ? needless_margin(own, swept) : 0);
     bool is_new = true;
     bool strikes = false;
     // The second test repeats that of the first search. The pair is new only if that test fails.
@@ -112,7 +120,7 @@ float search_filter_shortlist(inout PairSearch search) {
       float extra = is_fixed ? push_distance
                              : min(max(push_distance, shared_translation(own, swept)),
                                    0.4 * v3_max_component(own.extent));
-      SatResult sat = box_sat(own, swept, margin + swept.angular_reach + extra, FACE_AXES);
+      SatResult sat = box_sat(own, swept, pair_margin + extra, FACE_AXES);
       is_new =
           (sat.within_margin && (!sat.edge_only || (push_distance > 0 && is_fixed))) == (test == 0);
       strikes = sat.overlaps;

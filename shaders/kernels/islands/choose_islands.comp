@@ -11,25 +11,52 @@
 
 #include "shaders/kernels/islands/demand.glsl"
 
+// The push speed bounds a contact's force, so it must leave enough for the island's `load`.
+float choose_push_speed(IslandDemand demand, float height, float load, float microsteps) {
+  float layers = max(height, sqrt(2 * float(demand.bodies))); // at least those of a pyramid
+  float carrying = load / (2 * PAIR_DAMPING_RATIO * contact_frequency() * microsteps);
+  return clamp(max(ISLAND_PUSH_SPEED / layers, ISLAND_PUSH_RESERVE * carrying),
+               ISLAND_LEAST_PUSH_SPEED, PAIR_PUSH_SPEED);
+}
+
+// For the load that the island is taken to carry.
+float microsteps_for_island(IslandDemand demand, float load, float gravity, float height) {
+  bool has_capsule = (demand.flags & DEMAND_HAS_CAPSULE) != 0;
+  return max(microsteps_for_contacts(load, gravity, uintBitsToFloat(demand.inverse_thickness),
+                                     min(height, stack_height(load, gravity, has_capsule))),
+             uintBitsToFloat(demand.microsteps));
+}
+
 uint choose_microsteps(inout IslandDemand demand, float gravity) {
-  float inverse_thickness = uintBitsToFloat(demand.inverse_thickness);
   float rise = float_of_ordered_bits(demand.top) + float_of_ordered_bits(demand.bottom);
-  float height = min(1 + rise * inverse_thickness, float(demand.bodies));
+  float height = min(1 + rise * uintBitsToFloat(demand.inverse_thickness), float(demand.bodies));
+  float greatest_mass = uintBitsToFloat(demand.greatest_mass);
+  float inverse_mass = uintBitsToFloat(demand.inverse_mass);
   // A load beyond the weight of all the island's props, or of a column of its heaviest, is a crash.
   // That is over before it can do harm, and a game has too many crashes to pay for.
-  float mass =
-      min(float(demand.mass) / DEMAND_MASS_STEPS, height * uintBitsToFloat(demand.greatest_mass));
-  float load =
-      min(uintBitsToFloat(demand.load), gravity * mass * uintBitsToFloat(demand.inverse_mass));
-  float needed = max(microsteps_for_contacts(load, gravity, inverse_thickness, height),
-                     uintBitsToFloat(demand.microsteps));
+  float mass = min(float(demand.mass) / DEMAND_MASS_STEPS, height * greatest_mass);
+  float load = min(uintBitsToFloat(demand.load), gravity * mass * inverse_mass);
+  // Outside a column, light bodies tilt under a much heavier one, and are then squeezed out.
+  float squeeze =
+      demand.pairs > demand.bodies
+          ? clamp(greatest_mass * inverse_mass / SQUEEZE_MASS_RATIO, 1, SQUEEZE_MAX_FACTOR)
+          : 1;
+  float needed = microsteps_for_island(demand, load, gravity, height);
+  float wanted = microsteps_for_island(demand, load * squeeze, gravity, height);
   // The colours are not known yet. There are about as many as a body has pairs.
   uint colours = 1 + 2 * demand.pairs / demand.bodies;
   uint affordable = min(ISLAND_WORK_BUDGET / demand.work, ISLAND_COLOUR_BUDGET / colours);
   affordable = clamp(affordable, 1, ISLAND_MAX_MICROSTEPS);
-  demand.flags |= needed <= float(affordable) ? DEMAND_IS_MET : 0;
-  demand.flags |= height < CLAMPED_ISLAND_HEIGHT ? DEMAND_IS_LOW : 0;
-  return uint(ceil(clamp(needed, 1, float(affordable))));
+  float microsteps = ceil(clamp(wanted, 1, float(affordable)));
+  demand.flags |= needed <= microsteps ? DEMAND_IS_MET : 0;
+  if (height < CLAMPED_ISLAND_HEIGHT ||
+      (microsteps > 1 && needed <= CLAMPED_SHORTFALL * microsteps)) {
+    demand.flags |= DEMAND_CANNOT_BUCKLE;
+  }
+  if ((demand.flags & DEMAND_IS_LOADED) != 0) {
+    demand.push_speed = choose_push_speed(demand, height, load * squeeze, microsteps);
+  }
+  return uint(microsteps);
 }
 
 void main() {
@@ -41,6 +68,7 @@ void main() {
   }
   uint microsteps = choose_microsteps(demand, world_gravity_of(slot));
   island_demands[slot].flags = demand.flags;
+  island_demands[slot].push_speed = demand.push_speed;
   // A pair that has its bodies to itself bounces as well after the substeps, unless it has
   // a bat, which has turned on by then.
   bool has_impact = (demand.flags & DEMAND_HAS_IMPACT) != 0 &&

@@ -27,24 +27,49 @@ float float_of_ordered_bits(uint bits) {
   return uintBitsToFloat(bits < 0x80000000u ? ~bits : bits & 0x7fffffffu);
 }
 
-// For a body that carries `load` (m/s^2), in a stack that is at most `height` bodies high. Its
-// strain is how far the load would compress its contacts with no microsteps, over its thickness. A
-// column buckles when its strain times the square of its height passes a constant (Greenhill's
-// formula).
+// rad/s, with no microsteps.
+float contact_frequency() { return TWO_PI * PAIR_HERTZ_PER_RATE / substep_seconds(); }
+
+// For a body that carries `load` (m/s^2), in a stack that is `height` bodies high. Its strain is
+// how far the load would compress its contacts with no microsteps, over its thickness. A column
+// buckles when its strain times the square of its height passes a constant (Greenhill's formula).
 float microsteps_for_contacts(float load, float gravity, float inverse_thickness, float height) {
-  float omega = TWO_PI * PAIR_HERTZ_PER_RATE / substep_seconds();
+  float omega = contact_frequency();
   float strain = max(load - gravity, 0) * inverse_thickness / (omega * omega);
-  height = min(height, load / max(gravity, 1e-3));
   return sqrt(strain * max(1 / ISLAND_MAX_STRAIN, height * height / ISLAND_MAX_SLENDERNESS));
+}
+
+bool body_is_capsule(uint slot) {
+  uint shape_type = body_properties[slot].shape_type;
+  return shape_has(shape_type, TRAIT_ROUND) && !shape_has(shape_type, TRAIT_ISOTROPIC);
+}
+
+// The height in bodies of the stack that would give a pair this load. Capsules are stacked
+// crosswise, with four pairs for each layer of two.
+float stack_height(float load, float gravity, bool has_capsules) {
+  return (has_capsules ? 2 : 1) * load / max(gravity, 1e-3);
 }
 
 float microsteps_for_joints(uint slot) { return sqrt(body_load(slot).y / JOINT_REFINED_STIFFNESS); }
 
 // It takes the whole load for a column, since the island's size is not known yet.
+bool load_may_need_microsteps(uint slot, float load) {
+  float gravity = world_gravity_of(slot);
+  return microsteps_for_contacts(load, gravity, body_inverse_thickness(slot),
+                                 stack_height(load, gravity, body_is_capsule(slot))) > 1;
+}
+
+// A prop that has just been spawned at rest has no load yet. If it is thin, a stack of its kind
+// would sink by several layers before the loads were known.
+bool body_is_new_and_thin(uint slot) {
+  return body_properties[slot].controller == CONTROLLER_NONE && body_load(slot).x == 0 &&
+         !slot_has_flag(slot, TICK_JOINTED) && bodies[slot].velocity == vec3(0) &&
+         load_may_need_microsteps(slot, NEW_BODY_LOAD * world_gravity_of(slot));
+}
+
 bool body_may_need_microsteps(uint slot) {
-  return max(microsteps_for_contacts(body_load(slot).x, world_gravity_of(slot),
-                                     body_inverse_thickness(slot), 1e30),
-             microsteps_for_joints(slot)) > 1;
+  return load_may_need_microsteps(slot, body_load(slot).x) || microsteps_for_joints(slot) > 1 ||
+         body_is_new_and_thin(slot);
 }
 
 bool body_may_need_clamping(uint slot) {

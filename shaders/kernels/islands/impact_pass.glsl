@@ -37,6 +37,7 @@ bool impact_mark(uint pair_index, ContactPair pair, RigidBody a, RigidBody b) {
         restitution > 0 ? max(restitution * (speed + kick) + kick, 0) : contact.normal_impulse;
   }
   uint struck = strikes ? near : 0;
+  pairs[pair_index].impact_changes = float[](0, 0);
   KEEP_LOOP for (uint left = struck; left != 0; left &= left - 1) {
     PAIR_IMPULSE(pair_index, findLSB(left)).impulse = vec3(0);
   }
@@ -50,9 +51,33 @@ uint impact_points(ContactPair pair) {
   return pair_restitution(pair) > 0 ? struck_points(pair) : (1u << pair.point_count) - 1;
 }
 
+// A joint undoes most of what a sweep does to a light body that strikes a heavy one, so plain
+// sweeps would need several times the ratio of the masses. While a pair's changes dwindle slowly,
+// it therefore repeats a share of its last step. This is the nonsmooth nonlinear conjugate gradient
+// method of Silcowitz-Hansen, Niebe and Erleben (2010), for each pair by itself. `change` is what
+// the sweep has added to the pair's normal impulses, and `total` their sum.
+void impact_accelerate(uint pair_index, ContactPair pair, float change, float total,
+                       inout RigidBody a, inout RigidBody b) {
+  float last_change = pair.impact_changes[0];
+  float ratio = last_change != 0 ? change / last_change : 0;
+  float extra =
+      ratio > 0 && ratio < 1 && total > 0 ? max(ratio * ratio * pair.impact_changes[1], -total) : 0;
+  pairs[pair_index].impact_changes = float[](change, change + extra);
+  KEEP_LOOP for (uint left = extra != 0 ? impact_points(pair) : 0; left != 0; left &= left - 1) {
+    ManifoldPoint point = PAIR_POINT(pair_index, findLSB(left));
+    vec3 stored = PAIR_IMPULSE(pair_index, findLSB(left)).impulse;
+    vec3 impulse = point.normal * (dot(stored, point.normal) * extra / total);
+    vec3 arm = manifold_point_arm(pair, point, a);
+    pair_apply_impulse(a, b, ContactArms(arm, a.center + arm - b.center, 0), impulse);
+    PAIR_IMPULSE(pair_index, findLSB(left)).impulse = stored + impulse;
+  }
+}
+
 // One sweep along the normals. Returns the greatest change of a point's velocity.
 float impact_reflect(uint pair_index, ContactPair pair, inout RigidBody a, inout RigidBody b) {
   float greatest = 0;
+  float change = 0;
+  float total = 0;
   KEEP_LOOP for (uint left = impact_points(pair); left != 0; left &= left - 1) {
     uint i = findLSB(left);
     Contact contact =
@@ -63,6 +88,12 @@ float impact_reflect(uint pair_index, ContactPair pair, inout RigidBody a, inout
     float before = contact.normal_impulse;
     greatest = max(greatest, contact_solve_normal(contact, a, b, arms, target));
     PAIR_IMPULSE(pair_index, i).impulse += contact.normal * (contact.normal_impulse - before);
+    change += contact.normal_impulse - before;
+    total += contact.normal_impulse;
+  }
+  if (pair_has_flag(pair, PAIR_IS_JOINTED) && struck_points(pair) != 0 &&
+      greatest > SOLVER_TOLERANCE) {
+    impact_accelerate(pair_index, pair, change, total, a, b);
   }
   return greatest;
 }

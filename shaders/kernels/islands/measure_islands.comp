@@ -13,6 +13,7 @@
 #include "shaders/kernels/broadphase/fast_turning.glsl"
 #include "shaders/kernels/islands/demand.glsl"
 #include "shaders/kernels/joints/joint_list.glsl"
+#include "shaders/kernels/solver/materials.glsl"
 
 layout(local_size_x = LIST_GROUP) in;
 
@@ -48,7 +49,12 @@ void measure_body(uint slot) {
     atomicMax(island_demands[root].greatest_mass, floatBitsToUint(mass));
   }
   if (body_needs_measuring(slot)) {
-    atomicMax(island_demands[root].load, floatBitsToUint(body_load(slot).x));
+    // choose_islands.comp cuts a load down to what the island can weigh.
+    float load = body_is_new_and_thin(slot) ? MAX_BODY_LOAD : body_load(slot).x;
+    atomicMax(island_demands[root].load, floatBitsToUint(load));
+    if (body_is_capsule(slot)) {
+      atomicOr(island_demands[root].flags, DEMAND_HAS_CAPSULE);
+    }
     atomicMax(island_demands[root].inverse_thickness,
               floatBitsToUint(body_inverse_thickness(slot)));
     atomicMax(island_demands[root].inverse_mass, floatBitsToUint(1 / mass));
@@ -75,7 +81,7 @@ bool rams(uint heavy, uint light) {
 void measure_pair(uint pair_index) {
   uint a = pairs[pair_index].a;
   uint b = pairs[pair_index].b < SLOT_FIELDS ? pairs[pair_index].b : a;
-  bool is_bouncy = max(body_properties[a].restitution, body_properties[b].restitution) > 0;
+  bool is_bouncy = combined_restitution(a, b) > 0;
   bool is_fast = a != b && relative_speed(a, b) >= RESTITUTION_SPEED;
   bool is_rammed = is_fast && (rams(a, b) || rams(b, a));
   bool turns = pairs[pair_index].b != SLOT_FIELDS && is_turning_pair(a, b);

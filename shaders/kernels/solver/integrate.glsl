@@ -63,6 +63,9 @@ void integrate_velocity(uint slot) {
 void integrate_position(uint slot) {
   RigidBody rigid = solver_body_drain_accumulator(slot);
   rigid_integrate_position(rigid, 1 / rigid.inverse_inertia, step_seconds());
+  if (solver_body_has_flag(slot, SOLVER_BODY_JOINTED)) {
+    solver_bodies[slot].warm_start_angular_velocity = vec3(0); // it was the settled spin
+  }
   solver_bodies[slot].center = rigid.center;
   solver_bodies[slot].orientation = rigid.orientation;
   // Unchanged, but writing it makes the store a whole 16 bytes.

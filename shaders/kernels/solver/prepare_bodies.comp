@@ -96,9 +96,10 @@ void prepare_loads(uint slot, vec2 loads) {
 }
 
 // A sweep can resist a body's tilt only as stiffly as the body's inertia allows, so a wall of over
-// 20 cubes would buckle, and one that is large cannot afford microsteps. A body that rests under a
-// load cannot turn without that load, so for such a body the solver counts some of the load's
-// inertia as the body's own. Finite elements do the same for shells, as rotary inertia scaling.
+// 20 cubes would buckle, and one that is large or very slender cannot afford enough microsteps. A
+// body that rests under a load cannot turn without that load, so for such a body the solver counts
+// some of the load's inertia as the body's own. Finite elements do the same for shells, as rotary
+// inertia scaling.
 float added_inertia(uint slot, BodyState body, float load) {
   if (!shape_has(body_properties[slot].shape_type, TRAIT_FILLS_HULL)) {
     return 0;
@@ -147,8 +148,8 @@ void main() {
   if (measures_islands()) {
     uint root = island_root(slot);
     refined = island_demands[root].refined;
-    may_buckle = refined == 0 && (island_demands[root].flags &
-                                  (DEMAND_IS_LOADED | DEMAND_IS_LOW)) == DEMAND_IS_LOADED;
+    may_buckle = (island_demands[root].flags & (DEMAND_IS_LOADED | DEMAND_CANNOT_BUCKLE)) ==
+                 DEMAND_IS_LOADED;
   }
   uint flags = list_solver_body(slot, controller, refined);
   flags |= slot_has_flag(slot, TICK_JOINTED) ? SOLVER_BODY_JOINTED

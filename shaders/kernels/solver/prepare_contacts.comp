@@ -10,6 +10,7 @@
 #include "shaders/kernels/common/report.glsl"
 #include "shaders/kernels/solver/solver_body.glsl"
 
+#include "shaders/kernels/broadphase/islands.glsl"
 #include "shaders/kernels/solver/anchors.glsl"
 #include "shaders/kernels/solver/colour_claims.glsl"
 #include "shaders/kernels/solver/contact_cache.glsl"
@@ -35,7 +36,8 @@ void resolve_wheel_supports(uint slot, uint other) {
 }
 
 // Each cached impulse goes to the nearest point, so the pair keeps its load as its points change.
-void load_cached_impulses(uint pair_index, ContactPair pair) {
+// Returns whether there were any.
+bool load_cached_impulses(uint pair_index, ContactPair pair) {
   float scale = cache_arm_scale(pair.a);
   // prepare_bodies.comp has already advanced the body's stamp.
   CachedPair cached =
@@ -52,6 +54,7 @@ void load_cached_impulses(uint pair_index, ContactPair pair) {
     }
     PAIR_IMPULSE(pair_index, nearest).impulse += point.impulse;
   }
+  return cached.count > 0;
 }
 
 // A round body that rolls along a capsule takes the contact with it, but the anchor stays for a
@@ -82,11 +85,25 @@ float stiffness_gain(RigidBody a, RigidBody b, vec3 impulse, vec3 moment, float 
 // step.
 void preload_points(uint pair_index, ContactPair pair, float speed) {
   float omega = TWO_PI * pair.hertz;
+  float limit =
+      solver_body_has_flag(pair.a, SOLVER_BODY_CLAMPED) ? CLAMPED_MAX_PRELOAD : PAIR_MAX_PRELOAD;
   float depth = min(PAIR_PRELOAD_SHARE * speed / (omega * omega * step_seconds()),
-                    PAIR_MAX_PRELOAD * step_share * step_share);
+                    limit * step_share * step_share);
   KEEP_LOOP for (uint i = 0; i < pair.point_count; i++) {
     PAIR_POINT(pair_index, i).clearance += depth;
   }
+}
+
+// The overlap at which a spring pushes with the speed that the body's island allows. The solver is
+// shown no more. An island is measured only once it has loads, so a new overlap starts slowly.
+float max_overlap(uint slot, bool is_new) {
+  float speed = measures_islands() ? island_demands[island_root(slot)].push_speed : 0;
+  speed = is_new && speed == 0 ? ISLAND_LEAST_PUSH_SPEED : speed;
+  float bias_rate =
+      softness_make(PAIR_HERTZ_PER_RATE / step_seconds(), PAIR_DAMPING_RATIO, step_seconds())
+          .bias_rate;
+  float overlap = max(0.5 * (speed / bias_rate + PAIR_FIRM_DEPTH), speed * parameters.tick_seconds);
+  return speed > 0 && speed < PAIR_PUSH_SPEED ? overlap : 1e30;
 }
 
 // The contact cache has no torque, so the resistance starts from the one that would hold `a` still
@@ -94,9 +111,7 @@ void preload_points(uint pair_index, ContactPair pair, float speed) {
 void prepare_rolling(uint pair_index, inout ContactPair pair, inout RigidBody warm_a,
                      inout RigidBody warm_b) {
   ManifoldPoint point = PAIR_POINT(pair_index, 0);
-  float resistance =
-      max(body_properties[pair.a].rolling_resistance,
-          body_properties[pair.b < SLOT_FIELDS ? pair.b : pair.a].rolling_resistance);
+  float resistance = combined_rolling_resistance(pair.a, pair.b);
   pair.rolling_lever = resistance * abs(dot(manifold_point_arm(pair, point, warm_a), point.normal));
   pair.rolling_impulse = vec3(0);
   if (pair.rolling_lever > 0) {
@@ -110,7 +125,7 @@ void prepare_rolling(uint pair_index, inout ContactPair pair, inout RigidBody wa
   }
 }
 
-void prepare_points(uint pair_index, inout ContactPair pair) {
+void prepare_points(uint pair_index, inout ContactPair pair, bool is_new) {
   step_share = 1 / solver_body_microsteps(pair.a);
   RigidBody a = constrained_body_load(pair.a);
   RigidBody b = pair_load_body_b(pair);
@@ -142,6 +157,9 @@ void prepare_points(uint pair_index, inout ContactPair pair) {
     }
     point = point_with_anchors(pair, point, a, b, round_a, round_b);
     vec3 on_a = manifold_point_arm(pair, point, a);
+    if (separation < -PAIR_FIRM_DEPTH) {
+      point.clearance += min(separation + max_overlap(pair.a, is_new), 0);
+    }
 
     float normal_impulse = max(dot(stored.impulse, normal), 0);
     stored.impulse = normal * normal_impulse + v3_clamp_length(v3_reject(stored.impulse, normal),
@@ -244,9 +262,9 @@ void main() {
     if (pair.point_count == 0) {
       continue;
     }
-    load_cached_impulses(pair_index, pair);
+    bool is_new = !load_cached_impulses(pair_index, pair);
     pair = prepare_pair(pair_index, pair);
-    prepare_points(pair_index, pair);
+    prepare_points(pair_index, pair, is_new);
     pairs[pair_index] = pair;
     if (pair_has_flag(pair, PAIR_B_DYNAMIC)) {
       atomicAdd(colouring_bodies[pair.a].degree, 1);

@@ -35,14 +35,7 @@ vec3 warm_start_moment;
 float warm_start_share;
 float total_normal_impulse;
 
-// No body of a refined island is clamped.
-bool is_clamped(ContactPair pair) {
-#ifdef REFINED
-  return false;
-#else
-  return pair_has_flag(pair, PAIR_IS_CLAMPED);
-#endif
-}
+bool is_clamped(ContactPair pair) { return pair_has_flag(pair, PAIR_IS_CLAMPED); }
 
 Softness pair_softness(ContactPair pair) {
   return step_stage == STAGE_SOLVE ? softness_make(pair.hertz, PAIR_DAMPING_RATIO, step_seconds())
@@ -53,7 +46,7 @@ ContactRow load_row(ContactPair pair, ManifoldPoint point, PointImpulse stored, 
                     RigidBody b) {
   float seconds = step_seconds();
   Softness soft = pair_softness(pair);
-  // A clamped pair yields as a whole, after its sweeps.
+  // soften_patch makes a clamped pair yield.
   soft = Softness(soft.bias_rate, is_clamped(pair) ? 1 : soft.mass_scale,
                   is_clamped(pair) ? 0 : soft.impulse_scale);
   ContactRow row = contact_row(contact_from_point(pair, point, stored, a, b), a, b, soft, seconds);
@@ -137,23 +130,30 @@ void limit_warm_start(uint count, RigidBody a, RigidBody b) {
   warm_start_share = min(warm_start_share, max(share, REBOUND_KEPT_SPEED / greatest_kick));
 }
 
-// Changes the normal impulses of a manifold's first `count` points.
-void add_normal_impulses(vec4 changes, uint count, inout RigidBody a, inout RigidBody b) {
+// Applies impulses along the normals of a manifold's first `count` points.
+void apply_normal_impulses(vec4 sizes, uint count, inout RigidBody a, inout RigidBody b) {
   vec3 impulse = vec3(0);
   vec3 moment = vec3(0);
   UNROLL for (uint i = 0; i < MANIFOLD_POINTS; i++) {
     if (i < count) {
-      rows[i].impulse.z += changes[i];
-      impulse += rows[i].frame.z * changes[i];
-      moment += cross(rows[i].arms.a, rows[i].frame.z) * changes[i];
+      impulse += rows[i].frame.z * sizes[i];
+      moment += cross(rows[i].arms.a, rows[i].frame.z) * sizes[i];
     }
   }
   rigid_apply_impulse(a, impulse, moment);
   rigid_apply_impulse(b, -impulse, cross(b.center - a.center, impulse) - moment);
 }
 
-vec4 normal_impulses() {
-  return vec4(rows[0].impulse.z, rows[1].impulse.z, rows[2].impulse.z, rows[3].impulse.z);
+// A clamped pair yields as a whole: its points may sink as fast as the share `give` of all its
+// impulses would part them. That goes into their targets, so that a pair at rest changes no
+// impulse. Taking the share back after the sweeps would leave friction a slip in every step.
+void soften_patch(float give, uint count, RigidBody a, RigidBody b) {
+  a.velocity = a.angular_velocity = b.velocity = b.angular_velocity = vec3(0);
+  vec4 impulses = vec4(rows[0].impulse.z, rows[1].impulse.z, rows[2].impulse.z, rows[3].impulse.z);
+  apply_normal_impulses(impulses * give, count, a, b);
+  UNROLL for (uint i = 0; i < MANIFOLD_POINTS; i++) {
+    rows[i].bias += dot(rows[i].frame.z, pair_relative_velocity(a, b, rows[i].arms));
+  }
 }
 
 // With added inertia the points' rows are nearly alike, and sweeps would take long to find the
@@ -185,7 +185,8 @@ void solve_patch(uint count, inout RigidBody a, inout RigidBody b) {
   UNROLL for (uint i = 0; i < MANIFOLD_POINTS; i++) {
     share = changes[i] < 0 ? min(share, rows[i].impulse.z / -changes[i]) : share;
   }
-  add_normal_impulses(changes * share, count, a, b);
+  UNROLL for (uint i = 0; i < MANIFOLD_POINTS; i++) { rows[i].impulse.z += changes[i] * share; }
+  apply_normal_impulses(changes * share, count, a, b);
 }
 
 // The rows stay in registers from one sweep to the next.
@@ -202,6 +203,7 @@ void solve_manifold(inout ContactPair pair, uint pair_index, uint manifold_index
     limit_warm_start(count, a, b);
   }
   if (is_clamped(pair)) {
+    soften_patch(pair_softness(pair).impulse_scale, count, a, b);
     solve_patch(count, a, b);
   }
   mat3 inverse_inertia_a = world_inverse_inertia(a);
@@ -220,9 +222,6 @@ void solve_manifold(inout ContactPair pair, uint pair_index, uint manifold_index
     b.angular_velocity = v3_clamp_length(b.angular_velocity, MAX_ANGULAR_SPEED);
     tolerance = max(tolerance, PAIR_SWEEP_GAIN * change);
     left = change > tolerance ? left - 1 : 0;
-  }
-  if (is_clamped(pair)) {
-    add_normal_impulses(normal_impulses() * -pair_softness(pair).impulse_scale, count, a, b);
   }
   UNROLL for (uint i = 0; i < MANIFOLD_POINTS; i++) {
     total_normal_impulse += is_last && i < count ? rows[i].impulse.z : 0;

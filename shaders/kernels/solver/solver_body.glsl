@@ -7,6 +7,7 @@
 #include "shaders/physics/controllers/actuation.h"
 #include "shaders/kernels/common/list.glsl"
 #include "shaders/kernels/solver/impulse_accumulator.glsl"
+#include "shaders/kernels/solver/materials.glsl"
 #include "shaders/kernels/solver/step.glsl"
 
 RigidBody solver_body_load(uint slot) {
@@ -158,10 +159,17 @@ void solver_body_begin_substep(uint slot, RigidBody rigid) {
   if (accumulates_every_substep(slot)) {
     solver_bodies_cold[slot].contact_accumulator = ACCUMULATOR_ZERO;
   }
+  vec3 settled_spin = solver_bodies[slot].angular_velocity;
+  bool is_jointed = solver_body_has_flag(slot, SOLVER_BODY_JOINTED);
   solver_body_store_velocity(slot, rigid);
-  solver_bodies[slot].warm_start_velocity = solver_bodies[slot].warm_start_angular_velocity =
-      vec3(0);
+  solver_bodies[slot].warm_start_velocity = vec3(0);
+  solver_bodies[slot].warm_start_angular_velocity = is_jointed ? settled_spin : vec3(0);
 }
+
+// The spin that a jointed body ended the last step with, during STAGE_SOLVE. Its present spin has
+// had the warm start, which is far off after a jerk. No pair leaves a warm start in that stage, so
+// this borrows their member, and integrate_position clears it.
+vec3 solver_body_settled_spin(uint slot) { return solver_bodies[slot].warm_start_angular_velocity; }
 
 // A body that does not move is placed at a's centre, so that a far-off centre of its own costs no
 // precision.
@@ -185,10 +193,7 @@ vec3 manifold_point_arm(ContactPair pair, ManifoldPoint point, RigidBody a) {
   return axes_to_world(a.axes, point.anchor_a) - point.normal * pair.a_radius;
 }
 
-float pair_restitution(ContactPair pair) {
-  return max(body_properties[pair.a].restitution,
-             body_properties[pair.b < SLOT_FIELDS ? pair.b : pair.a].restitution);
-}
+float pair_restitution(ContactPair pair) { return combined_restitution(pair.a, pair.b); }
 
 // The acceleration of a relative to b, before they touch. A body that something holds up is taken
 // not to fall.

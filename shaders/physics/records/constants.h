@@ -42,24 +42,33 @@
 // pairs make a tall stack bounce.
 #define PAIR_HERTZ_PER_RATE 0.2f
 // A contact's spring is preloaded by this share of what it carried in the last tick, and by at most
-// this much (m). The limit leaves the foot of a very tall pile soft, which keeps the pile stable.
+// this much (m) with no microsteps. The preload lags behind the load, which would set a tall stack
+// bouncing. The limits leave only its top ten bodies or so to follow their load.
 #define PAIR_PRELOAD_SHARE 0.9f
-#define PAIR_MAX_PRELOAD 0.003f
-// m/s. A pair's overlap is removed no faster. The speeds of a stack's pairs add up.
+#define PAIR_MAX_PRELOAD 0.0018f
+#define CLAMPED_MAX_PRELOAD 0.001f
+// m/s. A pair's overlap is removed no faster.
 #define PAIR_PUSH_SPEED 1.0f
+// m/s. The speeds of a stack's pairs add up, so the layers of a loaded island share the first. Each
+// pair keeps the second, and enough to carry this many times the island's greatest load.
+#define ISLAND_PUSH_SPEED 4.0f
+#define ISLAND_LEAST_PUSH_SPEED 0.25f
+#define ISLAND_PUSH_RESERVE 8.0f
 // m/s. A pair that parts at the first speed starts to lose its warm start. At the second it keeps
 // only as much as gives its own bodies the third speed in a step, which is several times their
 // weight.
 #define REBOUND_START_SPEED 0.02f
 #define REBOUND_FULL_SPEED 0.1f
 #define REBOUND_KEPT_SPEED 0.25f
-// A box may be clamped if it moves no faster than these (m/s and rad/s), in an island that has no
-// microsteps, is this many bodies high, and has a pair that carries this many times a body's
+// A box may be clamped if it moves no faster than these (m/s and rad/s), in an island that has too
+// few microsteps, is this many bodies high, and has a pair that carries this many times a body's
 // weight.
 #define CLAMPED_MAX_SPEED 1.0f
 #define CLAMPED_MAX_SPIN 0.2f
 #define CLAMPED_ISLAND_HEIGHT 24.0f
 #define CLAMPED_ISLAND_LOAD 7.0f
+// A refined island has too few if it needs this many times more. It would buckle at 1.8.
+#define CLAMPED_SHORTFALL 1.4f
 // It carries some multiple of its weight. The excess over the first number, up to the second,
 // counts as a mass at the distance of its thickness, times the third. A wall of 100 cubes buckles
 // with a quarter of that, and a wall of 50 with four times as much.
@@ -177,6 +186,12 @@
 // The most that the strain times the square of a stack's height in bodies may be. A column of cubes
 // buckles at 0.95.
 #define ISLAND_MAX_SLENDERNESS 0.3f
+// Where the masses in a pile differ by more than this ratio, its load counts as many times more, up
+// to this factor.
+#define SQUEEZE_MASS_RATIO 30.0f
+#define SQUEEZE_MAX_FACTOR 16.0f
+// A body that has just been set down among others is taken to carry this many times its weight.
+#define NEW_BODY_LOAD 10.0f
 // 1/s. How fast a body forgets a peak of its load.
 #define LOAD_DECAY_RATE 2.0f
 // No load counts for more, so that even the greatest is forgotten within seconds.

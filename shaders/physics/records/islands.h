@@ -16,12 +16,13 @@ STRUCT(BodyLoad) {
   uint32_t motor_reach; // 0 between ticks; see kernels/broadphase/predict_joints.comp
 };
 
-#define DEMAND_IS_BOUNCY 1u  // some pair has restitution
-#define DEMAND_HAS_IMPACT 2u // some such pair may bounce in this tick
-#define DEMAND_HAS_BAT 4u    // in some such pair a slender body turns fast
-#define DEMAND_IS_MET 8u     // it has been granted the microsteps that it needs
-#define DEMAND_IS_LOADED 16u // some body may need to be clamped
-#define DEMAND_IS_LOW 32u    // it is too low to buckle
+#define DEMAND_IS_BOUNCY 1u      // some pair has restitution
+#define DEMAND_HAS_IMPACT 2u     // some such pair may bounce in this tick
+#define DEMAND_HAS_BAT 4u        // in some such pair a slender body turns fast
+#define DEMAND_IS_MET 8u         // it has been granted the microsteps that it needs
+#define DEMAND_IS_LOADED 16u     // some body may need to be clamped
+#define DEMAND_CANNOT_BUCKLE 32u // it is too low for that, or has enough microsteps
+#define DEMAND_HAS_CAPSULE 64u   // among the bodies that may need microsteps
 
 #define DEMAND_MASS_STEPS 1048576.0f
 
@@ -44,7 +45,7 @@ STRUCT(IslandDemand) {
   uint32_t first_joint_island; // an index plus 1, or 0; the list goes on in Joint.next_island
   uint32_t refined;            // its RefinedIsland's index plus 1, or 0
   uint32_t greatest_mass;      // the bits of a float, among its props
-  uint32_t padding;
+  float push_speed;            // m/s; 0 for PAIR_PUSH_SPEED
 };
 
 // Its bodies, and then its touching pairs in the order of their colours, are a run of the pool of

@@ -117,9 +117,10 @@ STRUCT(ContactPair) {
   float a_radius;
   float friction;
   float hertz;
-  float rolling_lever;  // m: the most resisting torque, over the normal force
-  Vec3 rolling_impulse; // on a; these two are kept only with PAIR_RESISTS_ROLLING
-  uint32_t padding[4];
+  float rolling_lever;     // m: the most resisting torque, over the normal force
+  Vec3 rolling_impulse;    // on a; these two are kept only with PAIR_RESISTS_ROLLING
+  float impact_changes[2]; // see kernels/islands/impact_pass.glsl
+  uint32_t padding[2];
   ImpactSum impact; // kept only with PAIR_REPORTS
 };
 

@@ -159,7 +159,8 @@ static double struck_speed(const BatRow *row) {
 SCENE_TEST(accuracy, a_motor_driven_bat_strikes_a_ball_at_the_speed_of_the_formula) {
   const BatRow rows[] = {{QUICK, true, 10, 1, 1, 1},      {QUICK, true, 5, 0.5, 1, 0.15},
                          {QUICK, true, 20, 0.8, 1, 10},   {QUICK, false, 10, 1, 10, 1},
-                         {FULL, true, 30, 0.5, 20, 0.05}, {FULL, false, 20, 0.8, 2, 0.15}};
+                         {FULL, true, 30, 0.5, 20, 0.05}, {FULL, false, 20, 0.8, 2, 0.15},
+                         {QUICK, true, 3, 1, 1, 100},     {FULL, true, 3, 0.5, 1, 1000}};
   TrialList trials = {0};
   for (const BatRow *row = rows; row < rows + LENGTH(rows); row++) {
     if (trial_is_selected(row->run)) {

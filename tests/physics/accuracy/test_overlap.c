@@ -41,11 +41,9 @@ static void check_parted_gently(const Trial *trial, const OverlapRow *row) {
 }
 
 SCENE_TEST(accuracy, overlapping_cubes_part_gently) {
-  const OverlapRow rows[] = {{QUICK, 4, 1, 0.25},
-                             {QUICK, 3, 0.2, 0.25},
-                             {FULL, 2, 1, 0.25},
-                             {FULL, 4, 1, 0.1},
-                             {FULL, 4, 3, 0.25}};
+  const OverlapRow rows[] = {{QUICK, 4, 1, 0.25}, {QUICK, 3, 0.2, 0.25}, {FULL, 2, 1, 0.25},
+                             {FULL, 4, 1, 0.1},   {FULL, 4, 3, 0.25},    {QUICK, 6, 1, 0.25},
+                             {FULL, 10, 1, 0.25}};
   TrialList trials = {0};
   for (const OverlapRow *row = rows; row < rows + LENGTH(rows); row++) {
     if (trial_is_selected(row->run)) {

@@ -56,17 +56,17 @@ SCENE_TEST(accuracy, tall_columns_stand) {
 }
 
 SCENE_TEST(accuracy, tiny_columns_stand) {
-  const ColumnRow rows[] = {{QUICK, 10, 0.05, 0.05, 600},
-                            {QUICK, 10, 0.02, 0.02, 600},
-                            {FULL, 40, 0.25, 0.25, 600},
-                            {FULL, 25, 0.1, 0.1, 600},
-                            {FULL, 30, 0.02, 0.02, 600}};
+  const ColumnRow rows[] = {{QUICK, 10, 0.05, 0.05, 600}, {QUICK, 10, 0.02, 0.02, 600},
+                            {FULL, 40, 0.25, 0.25, 600},  {FULL, 25, 0.1, 0.1, 600},
+                            {FULL, 30, 0.02, 0.02, 600},  {FULL, 100, 0.02, 0.02, 600}};
   run_columns(rows, LENGTH(rows));
 }
 
 SCENE_TEST(accuracy, stacks_of_thin_plates_keep_their_height) {
-  const ColumnRow rows[] = {
-      {QUICK, 20, 1, 0.01, 300}, {FULL, 50, 2, 0.02, 600}, {FULL, 30, 0.3, 0.005, 600}};
+  const ColumnRow rows[] = {{QUICK, 20, 1, 0.01, 300},
+                            {FULL, 50, 2, 0.02, 600},
+                            {FULL, 30, 0.3, 0.005, 600},
+                            {FULL, 50, 0.2, 0.002, 600}};
   run_columns(rows, LENGTH(rows));
 }
 
@@ -108,7 +108,8 @@ static void build_crib(Trial *trial, const CribRow *row) {
 SCENE_TEST(accuracy, cribs_of_planks_and_capsules_stand) {
   const CribRow rows[] = {{QUICK, 30, {1.2, 0.04, 0.12}}, {QUICK, 10, {1.2, 0.1, 0}},
                           {FULL, 60, {1.2, 0.04, 0.12}},  {FULL, 18, {0.15, 0.015, 0.025}},
-                          {FULL, 40, {5, 0.5, 0.5}},      {FULL, 40, {5, 0.5, 0}}};
+                          {FULL, 40, {5, 0.5, 0.5}},      {FULL, 40, {5, 0.5, 0}},
+                          {FULL, 30, {1.2, 0.1, 0}}};
   TrialList trials = {0};
   for (const CribRow *row = rows; row < rows + LENGTH(rows); row++) {
     if (trial_is_selected(row->run)) {
@@ -194,7 +195,8 @@ SCENE_TEST(accuracy, a_pyramid_stops_a_heavy_cube) {
     TrialRun run;
     int base;
     double ratio;
-  } rows[] = {{QUICK, 10, 100}, {FULL, 10, 10}, {FULL, 4, 100}, {FULL, 15, 100}};
+  } rows[] = {{QUICK, 10, 100}, {FULL, 10, 10},  {FULL, 4, 100},
+              {FULL, 15, 100},  {FULL, 10, 300}, {FULL, 10, 1000}};
   TrialList trials = {0};
   for (int i = 0; i < LENGTH(rows); i++) {
     if (trial_is_selected(rows[i].run)) {
