@@ -40,6 +40,10 @@ static void update_wide(DispatchSchedule *schedule) {
 
 void dispatch_schedule_update(DispatchSchedule *schedule, const Counters *counters,
                               const uint32_t *constants) {
+  if (constants[CONSTANT_MAY_WAIT] != 0) {
+    *schedule = (DispatchSchedule){0};
+    return;
+  }
   uint32_t two_groups = 2 * constants[SIZE_COLOUR];
   schedule->urgent.colours =
       update_hold_ticks(schedule->colour_ticks, counters->coloured, COLOUR_COUNT, LIST_GROUP);

@@ -1,7 +1,8 @@
 // Chooses which colours, and which rounds of the colouring, are wide: they get a dispatch of their
 // own. One workgroup takes the others in turn, which saves a dispatch and a barrier for each. The
 // host cannot know a tick's counts in advance, so it goes by recent ticks. A wrong guess costs time
-// and changes no result.
+// and changes no result. A device that may wait takes them all in one dispatch, and needs no
+// schedule.
 //
 // On a device that cuts long loops short, one workgroup must not be left with too much. So a tick
 // there may use only a limited number of manifolds, unless every colour and round is wide.

@@ -26,6 +26,7 @@ typedef struct Encoder {
   // Set only while kernels overlap: whether one of them has written the counters.
   bool *wrote_counters;
   DispatchSchedule schedule;
+  uint32_t colour_passes; // over all colours of the pairs, so far in this tick
   Parameters parameters;
 } Encoder;
 

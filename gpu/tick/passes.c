@@ -20,6 +20,7 @@ void passes_mark_uploaded(const Encoder *encoder) {
 
 static void record_upload(const Encoder *encoder, const GpuWork *work) {
   Counters fresh = {.one_group = {0, 1, 1},
+                    .colour_batches.groups = {0, 1, 1},
                     .crossings.groups = {0, 1, 1},
                     .gather_groups = {0, HULL_QUADS, 1},
                     .draw_arguments = {6 * HULL_QUADS}};
@@ -77,9 +78,29 @@ static void dispatch_scheduled(const Encoder *encoder, Kernel kernel, VkDeviceSi
   }
 }
 
-static void dispatch_colours(const Encoder *encoder, Kernel kernel) {
-  dispatch_scheduled(encoder, kernel, offsetof(Counters, coloured), encoder->schedule.wide.colours,
-                     COLOUR_COUNT);
+// See shaders/kernels/solver/waiting.glsl.
+static bool may_wait(const Encoder *encoder) {
+  return encoder->store->table.device->constants[CONSTANT_MAY_WAIT] != 0;
+}
+
+static void record_colouring(const Encoder *encoder) {
+  if (may_wait(encoder)) {
+    dispatch_indirect(encoder, KERNEL_COLOUR_PAIRS, (Range){0}, offsetof(Counters, rounds));
+  } else {
+    dispatch_scheduled(encoder, KERNEL_COLOUR_PAIRS, offsetof(Counters, rounds),
+                       encoder->schedule.wide.rounds, COLOUR_ROUNDS);
+  }
+  dispatch_list(encoder, KERNEL_SORT_BY_COLOUR, LIST_TOUCHING);
+}
+
+static void dispatch_colours(Encoder *encoder, Kernel kernel) {
+  if (may_wait(encoder)) {
+    dispatch_indirect(encoder, kernel, (Range){encoder->colour_passes++, 0},
+                      offsetof(Counters, colour_batches));
+  } else {
+    dispatch_scheduled(encoder, kernel, offsetof(Counters, coloured),
+                       encoder->schedule.wide.colours, COLOUR_COUNT);
+  }
 }
 
 // No barriers are needed before the wide islands' colours, since no two islands share a body.
@@ -281,9 +302,7 @@ static void record_solver(Encoder *encoder, const GpuWork *work) {
   dispatch_strided(encoder, KERNEL_WARM_START_JOINTS, (Range){0, work->joints.count});
   encoder_end_pass(encoder, PASS_PREPARE);
 
-  dispatch_scheduled(encoder, KERNEL_COLOUR_PAIRS, offsetof(Counters, rounds),
-                     encoder->schedule.wide.rounds, COLOUR_ROUNDS);
-  dispatch_list(encoder, KERNEL_SORT_BY_COLOUR, LIST_TOUCHING);
+  record_colouring(encoder);
   encoder_end_pass(encoder, PASS_COLOUR);
 
   for (uint32_t left = encoder->parameters.substeps; left > 0; left--) {
@@ -366,6 +385,7 @@ void passes_record_clear(const Encoder *encoder) {
 
 void passes_record(Encoder *encoder, const GpuWork *work) {
   encoder->parameters.elapsed = 0;
+  encoder->colour_passes = 0;
   encoder->parameters.joint_islands = work->joints.islands;
   encoder->parameters.cell_mask = store_cell_count(work->stepped.count) - 1;
   encoder->parameters.max_cell_bodies = work->crowd_limit > 0 ? work->crowd_limit : UINT32_MAX;

@@ -339,6 +339,9 @@ static void configure_kernels(Device *device, const DeviceCandidate *chosen, Buf
   }
   device->access = access == ACCESS_BEST ? best : access;
   limits_choose_constants(device->is_gpu, device->constants);
+  if (device->is_gpu && device->access == ACCESS_POINTERS) {
+    limits_allow_waiting(device->constants);
+  }
 }
 
 bool device_init(Device *device, const DeviceConfig *config, Status *status) {

@@ -13,5 +13,8 @@ const char *limits_find_missing(const VkPhysicalDeviceLimits *limits);
 void limits_lower(VkPhysicalDeviceLimits *limits);
 // Fills the specialization constants, of which there are CONSTANT_COUNT.
 void limits_choose_constants(bool is_gpu, uint32_t *constants);
+// Changes them for a device on which a workgroup goes on while another spins. Vulkan does not
+// promise that, but NVIDIA's devices do it.
+void limits_allow_waiting(uint32_t *constants);
 
 #endif

@@ -1,7 +1,7 @@
 // For kernels in which one workgroup goes through the phases of an island by itself. Results must
 // not depend on the workgroup's size, which differs by device.
 
-layout(local_size_x_id = SIZE_CONTACTS) in;
+layout(local_size_x_id = SIZE_ISLAND) in;
 
 // Shares out the numbers from `first` up to `end` among the workgroup's invocations.
 #define FOR_GROUP_STRIDE(at, first, end)                                                           \

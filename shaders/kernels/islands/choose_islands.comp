@@ -27,8 +27,7 @@ float microsteps_for_island(IslandDemand demand, float load, float gravity, floa
              uintBitsToFloat(demand.microsteps));
 }
 
-uint choose_microsteps(inout IslandDemand demand, float gravity) {
-  float rise = float_of_ordered_bits(demand.top) + float_of_ordered_bits(demand.bottom);
+uint choose_microsteps(inout IslandDemand demand, float rise, float gravity) {
   float height = min(1 + rise * uintBitsToFloat(demand.inverse_thickness), float(demand.bodies));
   float greatest_mass = uintBitsToFloat(demand.greatest_mass);
   float inverse_mass = uintBitsToFloat(demand.inverse_mass);
@@ -66,7 +65,7 @@ void main() {
       demand.work > ISLAND_WORK_BUDGET) {
     return;
   }
-  uint microsteps = choose_microsteps(demand, world_gravity_of(slot));
+  uint microsteps = choose_microsteps(demand, island_rise(slot), world_gravity_of(slot));
   island_demands[slot].flags = demand.flags;
   island_demands[slot].push_speed = demand.push_speed;
   // A pair that has its bodies to itself bounces as well after the substeps, unless it has

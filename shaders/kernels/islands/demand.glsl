@@ -27,6 +27,12 @@ float float_of_ordered_bits(uint bits) {
   return uintBitsToFloat(bits < 0x80000000u ? ~bits : bits & 0x7fffffffu);
 }
 
+// m, from the lowest centre of mass of an island to the highest.
+float island_rise(uint root) {
+  return float_of_ordered_bits(island_demands[root].top) +
+         float_of_ordered_bits(island_demands[root].bottom);
+}
+
 // rad/s, with no microsteps.
 float contact_frequency() { return TWO_PI * PAIR_HERTZ_PER_RATE / substep_seconds(); }
 

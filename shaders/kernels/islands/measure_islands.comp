@@ -24,6 +24,20 @@ bool add_work(uint root, uint work) {
          atomicAdd(island_demands[root].work, work) <= ISLAND_WORK_BUDGET;
 }
 
+// A plain load first spares most bodies of a large island their atomics.
+void measure_height(uint slot, uint root) {
+  Position position = bodies[slot].position;
+  float height = -dot(v3_unit(worlds[tick_states[slot].world].gravity),
+                      vec3(position.cell.x, position.cell.y, position.cell.z) + position.offset);
+  uvec2 known = uvec2(island_demands[root].top, island_demands[root].bottom);
+  if (ordered_bits(height) > known.x) {
+    atomicMax(island_demands[root].top, ordered_bits(height));
+  }
+  if (ordered_bits(-height) > known.y) {
+    atomicMax(island_demands[root].bottom, ordered_bits(-height));
+  }
+}
+
 void measure_body(uint slot) {
   if (!slot_has_flag(slot, TICK_LIVE) || slot_has_flag(slot, TICK_ASLEEP) ||
       !slot_is_dynamic(slot)) {
@@ -34,15 +48,11 @@ void measure_body(uint slot) {
       (island_demands[root].flags & DEMAND_IS_LOADED) == 0) {
     atomicOr(island_demands[root].flags, DEMAND_IS_LOADED);
   }
+  measure_height(slot, root);
   if (!add_work(root, 1)) {
     return;
   }
   atomicAdd(island_demands[root].bodies, 1);
-  Position position = bodies[slot].position;
-  float height = -dot(v3_unit(worlds[tick_states[slot].world].gravity),
-                      vec3(position.cell.x, position.cell.y, position.cell.z) + position.offset);
-  atomicMax(island_demands[root].top, ordered_bits(height));
-  atomicMax(island_demands[root].bottom, ordered_bits(-height));
   float mass = body_properties[slot].mass;
   if (body_properties[slot].controller == CONTROLLER_NONE) {
     atomicAdd(island_demands[root].mass, uint64_t(min(mass, 1e9) * DEMAND_MASS_STEPS));

@@ -89,7 +89,7 @@ void solve_microstep(uint relax_stage, inout uint impact_sweeps) {
       step_stage = is_in_impact ? STAGE_RELAX : STAGE_SOLVE;
       continue;
     }
-    FOR_ISLAND_PAIRS(solve_pair(pair_index, is_overflow))
+    FOR_ISLAND_PAIRS(solve_pair(pair_index, pairs[pair_index], is_overflow))
     goes_on = step_stage == STAGE_SOLVE;
     if (goes_on) {
       FOR_ISLAND_BODIES(word) { integrate_position(island_words[word]); }

@@ -9,6 +9,7 @@
 #include "shaders/kernels/solver/solver_body.glsl"
 
 #include "shaders/kernels/solver/pair_bodies.glsl"
+#include "shaders/kernels/solver/pair_order.glsl"
 
 // Along each point's normal. They do not warm start the next tick.
 float bounce_impulses[PAIR_MAX_POINTS];
@@ -40,8 +41,10 @@ void add_impacts(uint pair_index, ContactPair pair, RigidBody a, float fraction)
   pairs[pair_index].impact = impact;
 }
 
-void solve_pair(uint pair_index, bool is_overflow) {
-  ContactPair pair = pairs[pair_index];
+void solve_pair(uint pair_index, ContactPair pair, bool is_overflow) {
+  if (device_may_wait != 0) {
+    wait_for_earlier_pairs(pair, earlier_colours(pair));
+  }
   if (!pair_has_flag(pair, PAIR_BOUNCES) || pair.pressed == 0) {
     return;
   }

@@ -14,8 +14,7 @@
 //
 // Invariants:
 // - Claims come from the bodies' indices in their world, never from slots or list order. So the
-//   colours depend on the world alone, and are the same whether many workgroups share one round or
-//   one workgroup takes several.
+//   colours depend on the world alone, and are the same however the rounds are shared out.
 // - A body has at most one winner in a round, so its mask of colours needs no atomic.
 // - A pair with only one dynamic body has a lower priority, and takes a colour above all that the
 //   body has. So the ground and static bodies are solved after the pairs that press on them.
@@ -28,6 +27,7 @@
 #include "shaders/kernels/common/list.glsl"
 #include "shaders/kernels/solver/colour_claims.glsl"
 #include "shaders/kernels/common/subgroup.glsl"
+#include "shaders/kernels/solver/waiting.glsl"
 
 layout(local_size_x_id = SIZE_COLOUR) in;
 layout(constant_id = SIZE_CONTACTS) const uint contact_group = LIST_GROUP;
@@ -74,40 +74,80 @@ uint try_to_colour(uint pair_index, ContactPair pair, uint round) {
   bool wins = colouring_bodies[pair.a].claims[round % 2] == claim &&
               colouring_bodies[b].claims[round % 2] == claim;
   bool overflows =
-      round + 1 == COLOUR_ROUNDS ||
-      (pair_has_flag(pair, PAIR_B_DYNAMIC) &&
-       max(colouring_bodies[pair.a].degree, colouring_bodies[b].degree) > COLOUR_MAX_DEGREE);
+      round + 1 == COLOUR_ROUNDS || (pair_has_flag(pair, PAIR_B_DYNAMIC) &&
+                                     max(colouring_bodies[pair.a].degree_or_mark,
+                                         colouring_bodies[b].degree_or_mark) > COLOUR_MAX_DEGREE);
   if (wins || overflows) {
     uint taken = colouring_bodies[pair.a].colours | colouring_bodies[b].colours;
     uint colour = pair_has_flag(pair, PAIR_B_DYNAMIC) ? findLSB(~taken) : findMSB(taken) + 1;
     return overflows ? COLOUR_OVERFLOW : colour;
   }
-  colour_enter_round(pair_index, pair, round + 1, claim + CLAIM_PER_ROUND);
+  colour_enter_round(pair_index, pair, round + 1);
   return UNCOLOURED;
 }
 
-void main() {
+// `at` may be past the round's `count`. This needs uniform control flow.
+void colour_listed_pair(uint round, uint at, uint count) {
+  uint pair_index = 0;
+  ContactPair pair;
+  uint colour = UNCOLOURED;
+  bool is_refined = false;
+  if (at < count) {
+    pair_index = lists[uncoloured_start(round) + at];
+    pair = pairs[pair_index];
+    colour = try_to_colour(pair_index, pair, round);
+    is_refined = colouring_bodies[pair.a].refined != 0;
+  }
+  uint index_in_colour = reserve_in_colour(is_refined ? UNCOLOURED : colour);
+  if (colour != UNCOLOURED) {
+    assign_colour(pair_index, pair, colour, index_in_colour);
+  }
+}
+
+// Many workgroups share one round, or one workgroup takes several in turn.
+void colour_some_rounds() {
   uint end = parameters.first + parameters.count;
   KEEP_LOOP for (uint round = parameters.first; round < end && counters.rounds[round].count > 0;
                  round++) {
     uint count = counters.rounds[round].count;
-    FOR_GRID_STRIDE_UNIFORM(at, count) {
-      uint pair_index = 0;
-      ContactPair pair;
-      uint colour = UNCOLOURED;
-      bool is_refined = false;
-      if (at < count) {
-        pair_index = lists[uncoloured_start(round) + at];
-        pair = pairs[pair_index];
-        colour = try_to_colour(pair_index, pair, round);
-        is_refined = colouring_bodies[pair.a].refined != 0;
-      }
-      uint index_in_colour = reserve_in_colour(is_refined ? UNCOLOURED : colour);
-      if (colour != UNCOLOURED) {
-        assign_colour(pair_index, pair, colour, index_in_colour);
-      }
-    }
+    FOR_GRID_STRIDE_UNIFORM(at, count) { colour_listed_pair(round, at, count); }
     groupMemoryBarrier();
     barrier();
+  }
+}
+
+// Many workgroups share all the rounds; see waiting.glsl. Rounds only get shorter, so a workgroup
+// that draws no batch of a round is not needed any more.
+void colour_all_rounds() {
+  uint batches = 0;
+  KEEP_LOOP for (uint round = 0; round < COLOUR_ROUNDS; round++) {
+    uint batch;
+    DRAW_BATCH(batch, counters.round_batches[0][round])
+    if (round > 0) {
+      KEEP_LOOP while (POLL(counters.round_batches[1][round - 1]) < batches) {}
+      memoryBarrierBuffer();
+    }
+    uint count = counters.rounds[round].count;
+    batches = (count + gl_WorkGroupSize.x - 1) / gl_WorkGroupSize.x;
+    if (batch >= batches) {
+      return;
+    }
+    KEEP_LOOP while (batch < batches) {
+      colour_listed_pair(round, batch * gl_WorkGroupSize.x + gl_LocalInvocationID.x, count);
+      memoryBarrierBuffer();
+      barrier();
+      if (gl_LocalInvocationID.x == 0) {
+        atomicAdd(counters.round_batches[1][round], 1);
+      }
+      DRAW_BATCH(batch, counters.round_batches[0][round])
+    }
+  }
+}
+
+void main() {
+  if (device_may_wait != 0) {
+    colour_all_rounds();
+  } else {
+    colour_some_rounds();
   }
 }

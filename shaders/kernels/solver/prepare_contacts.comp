@@ -11,6 +11,7 @@
 #include "shaders/kernels/solver/solver_body.glsl"
 
 #include "shaders/kernels/broadphase/islands.glsl"
+#include "shaders/kernels/islands/demand.glsl"
 #include "shaders/kernels/solver/anchors.glsl"
 #include "shaders/kernels/solver/colour_claims.glsl"
 #include "shaders/kernels/solver/contact_cache.glsl"
@@ -36,8 +37,7 @@ void resolve_wheel_supports(uint slot, uint other) {
 }
 
 // Each cached impulse goes to the nearest point, so the pair keeps its load as its points change.
-// Returns whether there were any.
-bool load_cached_impulses(uint pair_index, ContactPair pair) {
+void load_cached_impulses(uint pair_index, ContactPair pair) {
   float scale = cache_arm_scale(pair.a);
   // prepare_bodies.comp has already advanced the body's stamp.
   CachedPair cached =
@@ -54,7 +54,6 @@ bool load_cached_impulses(uint pair_index, ContactPair pair) {
     }
     PAIR_IMPULSE(pair_index, nearest).impulse += point.impulse;
   }
-  return cached.count > 0;
 }
 
 // A round body that rolls along a capsule takes the contact with it, but the anchor stays for a
@@ -85,8 +84,11 @@ float stiffness_gain(RigidBody a, RigidBody b, vec3 impulse, vec3 moment, float 
 // step.
 void preload_points(uint pair_index, ContactPair pair, float speed) {
   float omega = TWO_PI * pair.hertz;
-  float limit =
-      solver_body_has_flag(pair.a, SOLVER_BODY_CLAMPED) ? CLAMPED_MAX_PRELOAD : PAIR_MAX_PRELOAD;
+  float limit = PAIR_MAX_PRELOAD;
+  if (solver_body_has_flag(pair.a, SOLVER_BODY_CLAMPED)) {
+    float height = island_rise(island_root(pair.a)) * body_inverse_thickness(pair.a);
+    limit = CLAMPED_PRELOAD_PER_LAYER * clamp(height, CLAMPED_ISLAND_HEIGHT, CLAMPED_MAX_LOAD);
+  }
   float depth = min(PAIR_PRELOAD_SHARE * speed / (omega * omega * step_seconds()),
                     limit * step_share * step_share);
   KEEP_LOOP for (uint i = 0; i < pair.point_count; i++) {
@@ -95,10 +97,11 @@ void preload_points(uint pair_index, ContactPair pair, float speed) {
 }
 
 // The overlap at which a spring pushes with the speed that the body's island allows. The solver is
-// shown no more. An island is measured only once it has loads, so a new overlap starts slowly.
-float max_overlap(uint slot, bool is_new) {
+// shown no more. An island is measured only once it has loads, so a body that is at rest, as
+// when it has just been spawned, starts slowly.
+float max_overlap(uint slot, bool is_at_rest) {
   float speed = measures_islands() ? island_demands[island_root(slot)].push_speed : 0;
-  speed = is_new && speed == 0 ? ISLAND_LEAST_PUSH_SPEED : speed;
+  speed = is_at_rest && speed == 0 ? ISLAND_LEAST_PUSH_SPEED : speed;
   float bias_rate =
       softness_make(PAIR_HERTZ_PER_RATE / step_seconds(), PAIR_DAMPING_RATIO, step_seconds())
           .bias_rate;
@@ -125,7 +128,7 @@ void prepare_rolling(uint pair_index, inout ContactPair pair, inout RigidBody wa
   }
 }
 
-void prepare_points(uint pair_index, inout ContactPair pair, bool is_new) {
+void prepare_points(uint pair_index, inout ContactPair pair) {
   step_share = 1 / solver_body_microsteps(pair.a);
   RigidBody a = constrained_body_load(pair.a);
   RigidBody b = pair_load_body_b(pair);
@@ -158,7 +161,7 @@ void prepare_points(uint pair_index, inout ContactPair pair, bool is_new) {
     point = point_with_anchors(pair, point, a, b, round_a, round_b);
     vec3 on_a = manifold_point_arm(pair, point, a);
     if (separation < -PAIR_FIRM_DEPTH) {
-      point.clearance += min(separation + max_overlap(pair.a, is_new), 0);
+      point.clearance += min(separation + max_overlap(pair.a, a.velocity == vec3(0)), 0);
     }
 
     float normal_impulse = max(dot(stored.impulse, normal), 0);
@@ -262,17 +265,17 @@ void main() {
     if (pair.point_count == 0) {
       continue;
     }
-    bool is_new = !load_cached_impulses(pair_index, pair);
+    load_cached_impulses(pair_index, pair);
     pair = prepare_pair(pair_index, pair);
-    prepare_points(pair_index, pair, is_new);
+    prepare_points(pair_index, pair);
     pairs[pair_index] = pair;
     if (pair_has_flag(pair, PAIR_B_DYNAMIC)) {
-      atomicAdd(colouring_bodies[pair.a].degree, 1);
-      atomicAdd(colouring_bodies[pair.b].degree, 1);
+      atomicAdd(colouring_bodies[pair.a].degree_or_mark, 1);
+      atomicAdd(colouring_bodies[pair.b].degree_or_mark, 1);
     }
     if (list_append(LIST_TOUCHING, pair_index) == 0) {
       counters.one_group[0] = 1;
     }
-    colour_enter_round(pair_index, pair, 0, colour_claim(pair, 0));
+    colour_enter_round(pair_index, pair, 0);
   }
 }

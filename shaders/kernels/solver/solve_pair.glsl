@@ -21,12 +21,14 @@
 // - A pair whose result is not finite changes neither body.
 #include "shaders/physics/solver/restitution.h"
 #include "shaders/kernels/solver/pair_bodies.glsl"
+#include "shaders/kernels/solver/pair_order.glsl"
 #include "shaders/kernels/solver/static_friction.glsl"
 
 // In an impact, a pair's two manifolds are solved alternately, this many times each.
 #define IMPACT_TURNS 3
 
 ContactRow rows[MANIFOLD_POINTS];
+vec4 approach_speeds; // of their points, which are stored with the impulses
 // The sum of the pair's impulses that warm start the next substep, and their moment about a's
 // centre.
 vec3 warm_start_impulse;
@@ -189,21 +191,27 @@ void solve_patch(uint count, inout RigidBody a, inout RigidBody b) {
   apply_normal_impulses(changes * share, count, a, b);
 }
 
-// The rows stay in registers from one sweep to the next.
-void solve_manifold(inout ContactPair pair, uint pair_index, uint manifold_index, bool is_last,
-                    inout RigidBody a, inout RigidBody b) {
-  Manifold manifold = manifold_table[pair_index + manifold_index];
-  uint first = manifold_index * MANIFOLD_POINTS;
-  uint count = pair.point_count - first;
+// Outside refined islands this reads only the bodies' poses.
+void load_rows(ContactPair pair, Manifold manifold, uint count, RigidBody a, RigidBody b) {
   // Rows past the count are never used. Without a branch, the four can be computed in parallel.
   UNROLL for (uint i = 0; i < MANIFOLD_POINTS; i++) {
     rows[i] = load_row(pair, manifold.points[i], manifold.impulses[i], a, b);
+    approach_speeds[i] = manifold.impulses[i].approach_speed;
   }
+  if (is_clamped(pair)) {
+    soften_patch(pair_softness(pair).impulse_scale, count, a, b);
+  }
+}
+
+// The rows stay in registers from one sweep to the next.
+void solve_manifold(inout ContactPair pair, uint pair_index, uint manifold_index, bool is_last,
+                    inout RigidBody a, inout RigidBody b) {
+  uint first = manifold_index * MANIFOLD_POINTS;
+  uint count = pair.point_count - first;
   if (step_is_stiff || pair_has_flag(pair, PAIR_IS_JOINTED)) {
     limit_warm_start(count, a, b);
   }
   if (is_clamped(pair)) {
-    soften_patch(pair_softness(pair).impulse_scale, count, a, b);
     solve_patch(count, a, b);
   }
   mat3 inverse_inertia_a = world_inverse_inertia(a);
@@ -229,8 +237,8 @@ void solve_manifold(inout ContactPair pair, uint pair_index, uint manifold_index
   bool ends_substep = is_last && step_stage != STAGE_SOLVE;
   UNROLL for (uint i = 0; i < MANIFOLD_POINTS; i++) {
     if (i < count) {
-      manifold_table[pair_index + manifold_index].impulses[i] = PointImpulse(
-          finish_row(pair, first + i, rows[i], ends_substep), manifold.impulses[i].approach_speed);
+      manifold_table[pair_index + manifold_index].impulses[i] =
+          PointImpulse(finish_row(pair, first + i, rows[i], ends_substep), approach_speeds[i]);
     }
   }
   if (ends_substep && pair_has_flag(pair, PAIR_REPORTS)) {
@@ -253,11 +261,20 @@ vec3 resist_rolling(uint pair_index, inout RigidBody a, inout RigidBody b) {
   return total;
 }
 
-void add_warm_start(uint slot, RigidBody change) {
-  vec3 velocity = solver_bodies[slot].warm_start_velocity + change.velocity;
-  vec3 spin = solver_bodies[slot].warm_start_angular_velocity + change.angular_velocity;
-  solver_bodies[slot].warm_start_velocity = velocity;
-  solver_bodies[slot].warm_start_angular_velocity = spin;
+// Adds the velocities of `a` and `b` to the bodies' warm starts. All loads come before the stores,
+// so that they overlap.
+void add_warm_starts(ContactPair pair, RigidBody a, RigidBody b) {
+  uvec2 slots = pair_dynamic_slots(pair);
+  a.velocity += solver_bodies[slots.x].warm_start_velocity;
+  a.angular_velocity += solver_bodies[slots.x].warm_start_angular_velocity;
+  b.velocity += solver_bodies[slots.y].warm_start_velocity;
+  b.angular_velocity += solver_bodies[slots.y].warm_start_angular_velocity;
+  solver_bodies[slots.x].warm_start_velocity = a.velocity;
+  solver_bodies[slots.x].warm_start_angular_velocity = a.angular_velocity;
+  if (pair_has_flag(pair, PAIR_B_DYNAMIC)) {
+    solver_bodies[slots.y].warm_start_velocity = b.velocity;
+    solver_bodies[slots.y].warm_start_angular_velocity = b.angular_velocity;
+  }
 }
 
 // Adds the work of the warm start that the bodies have just had, for physics/solver/restitution.h.
@@ -281,16 +298,46 @@ bool sums_work(ContactPair pair) {
 #endif
 }
 
-void solve_pair(uint pair_index, bool is_overflow) {
-  ContactPair pair = pairs[pair_index];
-  RigidBody a_before = constrained_body_load(pair.a);
-  RigidBody b_before = pair_load_body_b(pair);
+// Whether earlier pairs may still be changing the bodies' velocities when solve_pair is called.
+bool must_wait() {
+#ifdef REFINED
+  return false;
+#else
+  return device_may_wait != 0;
+#endif
+}
+
+void copy_velocities(inout RigidBody to, RigidBody from) {
+  to.velocity = from.velocity;
+  to.angular_velocity = from.angular_velocity;
+}
+
+// Gives the bodies the velocities that the pair starts from. Returns the chord velocity that b is
+// to have on top.
+vec3 begin_pair(uint pair_index, ContactPair pair, uvec2 earlier, inout RigidBody a,
+                inout RigidBody b) {
+  if (must_wait()) {
+    wait_for_earlier_pairs(pair, earlier);
+    uvec2 slots = pair_dynamic_slots(pair);
+    RigidBody second = solver_body_load(slots.y);
+    copy_velocities(a, solver_body_load(slots.x));
+    if (pair_has_flag(pair, PAIR_B_DYNAMIC)) {
+      copy_velocities(b, second);
+    }
+  }
   if (pair_has_flag(pair, PAIR_RAMPS)) {
-    ramp_kinematic_velocity(pair, PAIR_POINT(pair_index, 0), a_before, b_before);
+    ramp_kinematic_velocity(pair, PAIR_POINT(pair_index, 0), a, b);
   }
   if (sums_work(pair) && step_stage == STAGE_SOLVE) {
-    add_warm_start_work(pair_index, pair, a_before, b_before);
+    add_warm_start_work(pair_index, pair, a, b);
   }
+  return chord_velocity(a, b) * (step_stage == STAGE_SOLVE ? 1 : -1);
+}
+
+void solve_pair(uint pair_index, ContactPair pair, bool is_overflow) {
+  uvec2 earlier = must_wait() ? earlier_colours(pair) : uvec2(0);
+  RigidBody a_before = constrained_body_load(pair.a);
+  RigidBody b_before = pair_load_body_b(pair);
   vec2 splits = pair_mass_splits(pair, is_overflow);
   RigidBody a = a_before;
   RigidBody b = b_before;
@@ -302,10 +349,19 @@ void solve_pair(uint pair_index, bool is_overflow) {
   total_normal_impulse = 0;
   uint manifolds = pair.point_count > MANIFOLD_POINTS ? 2 : 1;
   uint turns = manifolds == 2 && pair.impacting != 0 ? 2 * IMPACT_TURNS : manifolds;
-  vec3 chord = chord_velocity(a, b) * (step_stage == STAGE_SOLVE ? 1 : -1);
-  b.velocity += chord;
+  vec3 chord = vec3(0);
   KEEP_LOOP for (uint turn = 0; turn < turns; turn++) {
-    solve_manifold(pair, pair_index, turn & manifolds - 1, turn + manifolds >= turns, a, b);
+    uint manifold = turn & manifolds - 1;
+    load_rows(pair, manifold_table[pair_index + manifold],
+              pair.point_count - manifold * MANIFOLD_POINTS, a, b);
+    // This comes after the rows, which can be prepared while earlier pairs are being solved.
+    if (turn == 0) {
+      chord = begin_pair(pair_index, pair, earlier, a_before, b_before);
+      copy_velocities(a, a_before);
+      copy_velocities(b, b_before);
+      b.velocity += chord;
+    }
+    solve_manifold(pair, pair_index, manifold, turn + manifolds >= turns, a, b);
   }
   b.velocity -= chord;
   if (pair_has_flag(pair, PAIR_RESISTS_ROLLING)) {
@@ -334,10 +390,7 @@ void solve_pair(uint pair_index, bool is_overflow) {
   if (is_overflow) {
     pair_accumulate_velocities(pair, a, b);
   } else if (step_stage == STAGE_RELAX && pair.pressed != 0) {
-    add_warm_start(pair.a, a);
-    if (pair_has_flag(pair, PAIR_B_DYNAMIC)) {
-      add_warm_start(pair.b, b);
-    }
+    add_warm_starts(pair, a, b);
   }
   if (step_stage == STAGE_LAST_RELAX && pair.pressed != 0) {
     atomicAdd(solver_bodies[pair.a].pressed_points, bitCount(pair.pressed));

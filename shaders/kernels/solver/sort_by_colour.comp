@@ -4,7 +4,10 @@
 
 #include "shaders/kernels/common/list.glsl"
 
+#include "shaders/kernels/solver/pair_order.glsl"
+
 layout(local_size_x = LIST_GROUP) in;
+layout(constant_id = SIZE_CONTACTS) const uint contact_group = LIST_GROUP;
 
 uint colour_start(uint colour) {
   uint start = list_start(LIST_SORTED);
@@ -25,7 +28,20 @@ void list_in_island(uint island, uint pair_index, uint index_and_colour) {
   island_words[word] = pair_index;
 }
 
+void count_batches() {
+  uint batches = 0;
+  KEEP_LOOP for (uint left = counters.colours; left != 0; left &= left - 1) {
+    batches += (counters.coloured[findLSB(left)].count + contact_group - 1) / contact_group;
+  }
+  counters.colour_batches.groups[0] = min(batches, MAX_GROUPS);
+  counters.colour_batches.count = batches;
+  DRAWN_BATCHES = 0;
+}
+
 void main() {
+  if (device_may_wait != 0 && gl_GlobalInvocationID.x == 0) {
+    count_batches();
+  }
   FOR_LISTED(at, LIST_TOUCHING) {
     uint pair_index = list_item(LIST_TOUCHING, at);
     uint index_and_colour = list_item(LIST_PAIR_COLOURS, pair_index);

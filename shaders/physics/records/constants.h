@@ -43,10 +43,11 @@
 #define PAIR_HERTZ_PER_RATE 0.2f
 // A contact's spring is preloaded by this share of what it carried in the last tick, and by at most
 // this much (m) with no microsteps. The preload lags behind the load, which would set a tall stack
-// bouncing. The limits leave only its top ten bodies or so to follow their load.
+// bouncing. So the limit is reached ten bodies below the top, or in a tall, clamped stack about a
+// quarter of the way down.
 #define PAIR_PRELOAD_SHARE 0.9f
 #define PAIR_MAX_PRELOAD 0.0018f
-#define CLAMPED_MAX_PRELOAD 0.001f
+#define CLAMPED_PRELOAD_PER_LAYER 0.00003f
 // m/s. A pair's overlap is removed no faster.
 #define PAIR_PUSH_SPEED 1.0f
 // m/s. The speeds of a stack's pairs add up, so the layers of a loaded island share the first. Each

@@ -11,13 +11,16 @@
 #define LIST_GROUP 64u
 #define ITEM_GROUP 32u
 #define ROUGH_LANES 4u // invocations that share the wheels of a vehicle on rough terrain
-// The ids of the specialization constants, which differ by device: three workgroup sizes, and
-// whether the device cuts long loops short. See gpu/vulkan/device_limits.c.
+// The ids of the specialization constants, which differ by device: four workgroup sizes, whether
+// the device cuts long loops short, and whether a workgroup may wait for one that has started
+// before it. See gpu/vulkan/device_limits.c.
 #define SIZE_SIMD 0
 #define SIZE_CONTACTS 1
 #define SIZE_COLOUR 2
-#define CONSTANT_CAPS_LOOPS 3
-#define CONSTANT_COUNT 4
+#define SIZE_ISLAND 3
+#define CONSTANT_CAPS_LOOPS 4
+#define CONSTANT_MAY_WAIT 5
+#define CONSTANT_COUNT 6
 // Most hulls cover only a few terrain samples. So once there are this many hulls for each lane of
 // the gatherer's workgroup, which fills the device, a quad gets only a few lanes.
 #define GATHER_HULLS_PER_LANE 64u
@@ -127,9 +130,12 @@ STRUCT(Counters) {
   ListHeader solid_lists[SOLID_LIST_COUNT];
   ListHeader rounds[COLOUR_ROUNDS + 1u];
   ListHeader coloured[COLOUR_COUNT];
+  ListHeader colour_batches; // see kernels/solver/by_colour.glsl
   int32_t grid_level_sizes[GRID_LEVEL_COUNT]
                           [4];          // the largest swept AABB in each grid, along three axes
   uint32_t colour_starts[COLOUR_COUNT]; // offsets in the list buffer
+  // With CONSTANT_MAY_WAIT: the batches of each round of the colouring that are taken, and done.
+  uint32_t round_batches[2][COLOUR_ROUNDS];
 };
 
 #endif

@@ -254,9 +254,10 @@ STRUCT(SolverBodyCold) {
 STRUCT(ColouringBody) {
   uint64_t claims[2];
   uint32_t colours;
-  uint32_t degree;
-  uint32_t index;   // a copy of BodyTickState.index
-  uint32_t refined; // its RefinedIsland's index plus 1, or 0
+  uint32_t
+      degree_or_mark; // its pairs with dynamic bodies; later see kernels/solver/pair_order.glsl
+  uint32_t index;     // a copy of BodyTickState.index
+  uint32_t refined;   // its RefinedIsland's index plus 1, or 0
 };
 
 #endif
