@@ -35,11 +35,8 @@ uint choose_microsteps(inout IslandDemand demand, float rise, float gravity) {
   // That is over before it can do harm, and a game has too many crashes to pay for.
   float mass = min(float(demand.mass) / DEMAND_MASS_STEPS, height * greatest_mass);
   float load = min(uintBitsToFloat(demand.load), gravity * mass * inverse_mass);
-  // Outside a column, light bodies tilt under a much heavier one, and are then squeezed out.
-  float squeeze =
-      demand.pairs > demand.bodies
-          ? clamp(greatest_mass * inverse_mass / SQUEEZE_MASS_RATIO, 1, SQUEEZE_MAX_FACTOR)
-          : 1;
+  // Light bodies tilt under a much heavier one, and are then squeezed out.
+  float squeeze = clamp(greatest_mass * inverse_mass / SQUEEZE_MASS_RATIO, 1, SQUEEZE_MAX_FACTOR);
   float needed = microsteps_for_island(demand, load, gravity, height);
   float wanted = microsteps_for_island(demand, load * squeeze, gravity, height);
   // The colours are not known yet. There are about as many as a body has pairs.

@@ -3,27 +3,36 @@
 
 layout(constant_id = SIZE_COLOUR) const uint colour_group = LIST_GROUP;
 
-// A hash that is the same for a set of pairs which share no body: every second one of those whose
-// indices are equally far apart. A stack that was built in order has few such sets, and each wins
-// as a whole, so it takes few rounds and colours. Any other pile gets as good as random numbers.
-// With the same hash in every round, it would take half as many rounds again.
-uint colour_hash(uint first, uint second, uint round) {
+// What the priority of a pair of dynamic bodies is hashed from, besides the round.
+//
+// Of the pairs whose indices are equally far apart, every second one makes a set that shares no
+// body. A stack that was built in order has few such sets. If each wins a round as a whole, the
+// stack takes fewer rounds and colours. But the sweep's errors then line up along a row, which
+// doubles a wall's sway. So only columns and the largest stacks are coloured that way.
+uint colour_key(uint first, uint second, bool is_in_large_stack) {
   uint stride = max(max(first, second) - min(first, second), 1);
-  uint mixed = (2 * stride + min(first, second) / stride % 2) * 0x9e3779b1u ^ round * 0x85ebca6bu;
-  return (mixed ^ mixed >> 15) * 0x9e3779b1u;
+  return stride == 1 || is_in_large_stack ? 2 * stride + min(first, second) / stride % 2
+                                          : first * 0xc2b2ae35u ^ second;
 }
 
 // A pair's priority in a round. From the high bits down: the round, whether both bodies are
 // dynamic, a hash of the two bodies' indices, and the indices themselves, which break ties.
 uint64_t colour_claim(ContactPair pair, uint round) {
   uint first = colouring_bodies[pair.a].index;
+  bool is_in_large_stack = first >= COLOURING_IN_LARGE_STACK;
+  first %= COLOURING_IN_LARGE_STACK;
   uint second = pair.b & (1u << ID_INDEX_BITS) - 1;
   if (pair_has_flag(pair, PAIR_B_DYNAMIC)) {
-    second = colouring_bodies[pair.b].index;
+    second = colouring_bodies[pair.b].index % COLOURING_IN_LARGE_STACK;
   } else if (pair.b < SLOT_FIELDS) {
     second = tick_states[pair.b].index;
   }
-  uint mixed = colour_hash(first, second, round);
+  // With the same hash in every round, a heap would take half as many rounds again.
+  uvec2 keys = pair_has_flag(pair, PAIR_B_DYNAMIC)
+                   ? uvec2(colour_key(first, second, is_in_large_stack), round)
+                   : uvec2(first, second);
+  uint mixed = keys.x * 0x9e3779b1u ^ keys.y * 0x85ebca6bu;
+  mixed = (mixed ^ mixed >> 15) * 0x9e3779b1u;
   return uint64_t((round + 1) << 10 | uint(pair_has_flag(pair, PAIR_B_DYNAMIC)) << 9 | mixed >> 23)
              << 48 |
          uint64_t(first) << ID_INDEX_BITS | second;

@@ -26,7 +26,8 @@ void wait_for_earlier_pairs(ContactPair pair, uvec2 earlier) {
   uvec2 slots = pair_dynamic_slots(pair);
   uvec2 wanted = uvec2(colour_mark(findMSB(earlier.x)), colour_mark(findMSB(earlier.y)));
   KEEP_LOOP while (earlier != uvec2(0)) {
-    uvec2 marks = uvec2(POLL(colouring_bodies[slots.x].degree_or_mark), POLL(colouring_bodies[slots.y].degree_or_mark));
+    uvec2 marks = uvec2(POLL(colouring_bodies[slots.x].degree_or_mark),
+                        POLL(colouring_bodies[slots.y].degree_or_mark));
     earlier *= uvec2(notEqual(marks, wanted));
   }
   memoryBarrierBuffer();

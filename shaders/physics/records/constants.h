@@ -187,8 +187,8 @@
 // The most that the strain times the square of a stack's height in bodies may be. A column of cubes
 // buckles at 0.95.
 #define ISLAND_MAX_SLENDERNESS 0.3f
-// Where the masses in a pile differ by more than this ratio, its load counts as many times more, up
-// to this factor.
+// Where the masses in an island differ by more than this ratio, its load counts as many times more,
+// up to this factor.
 #define SQUEEZE_MASS_RATIO 30.0f
 #define SQUEEZE_MAX_FACTOR 16.0f
 // A body that has just been set down among others is taken to carry this many times its weight.
