@@ -3,34 +3,28 @@
 
 layout(constant_id = SIZE_COLOUR) const uint colour_group = LIST_GROUP;
 
-// What the priority of a pair of dynamic bodies is hashed from, besides the round.
-//
-// Of the pairs whose indices are equally far apart, every second one makes a set that shares no
-// body. A stack that was built in order has few such sets. If each wins a round as a whole, the
-// stack takes fewer rounds and colours. But the sweep's errors then line up along a row, which
-// doubles a wall's sway. So only columns and the largest stacks are coloured that way.
-uint colour_key(uint first, uint second, bool is_in_large_stack) {
-  uint stride = max(max(first, second) - min(first, second), 1);
-  return stride == 1 || is_in_large_stack ? 2 * stride + min(first, second) / stride % 2
-                                          : first * 0xc2b2ae35u ^ second;
+// What the priority of a pair of dynamic bodies is hashed from, besides the round. In a column or a
+// row that was built in order, every second pair gets the same key. Those share no body, and win a
+// round together, so it takes only two colours. Ordering a whole wall like that would line up the
+// sweep's errors, and a tall one would sway until it fell.
+uint colour_key(uint first, uint second) {
+  return max(first, second) - min(first, second) == 1 ? min(first, second) % 2
+                                                      : first * 0xc2b2ae35u ^ second;
 }
 
 // A pair's priority in a round. From the high bits down: the round, whether both bodies are
 // dynamic, a hash of the two bodies' indices, and the indices themselves, which break ties.
 uint64_t colour_claim(ContactPair pair, uint round) {
   uint first = colouring_bodies[pair.a].index;
-  bool is_in_large_stack = first >= COLOURING_IN_LARGE_STACK;
-  first %= COLOURING_IN_LARGE_STACK;
   uint second = pair.b & (1u << ID_INDEX_BITS) - 1;
   if (pair_has_flag(pair, PAIR_B_DYNAMIC)) {
-    second = colouring_bodies[pair.b].index % COLOURING_IN_LARGE_STACK;
+    second = colouring_bodies[pair.b].index;
   } else if (pair.b < SLOT_FIELDS) {
     second = tick_states[pair.b].index;
   }
   // With the same hash in every round, a heap would take half as many rounds again.
-  uvec2 keys = pair_has_flag(pair, PAIR_B_DYNAMIC)
-                   ? uvec2(colour_key(first, second, is_in_large_stack), round)
-                   : uvec2(first, second);
+  uvec2 keys = pair_has_flag(pair, PAIR_B_DYNAMIC) ? uvec2(colour_key(first, second), round)
+                                                   : uvec2(first, second);
   uint mixed = keys.x * 0x9e3779b1u ^ keys.y * 0x85ebca6bu;
   mixed = (mixed ^ mixed >> 15) * 0x9e3779b1u;
   return uint64_t((round + 1) << 10 | uint(pair_has_flag(pair, PAIR_B_DYNAMIC)) << 9 | mixed >> 23)

@@ -145,14 +145,11 @@ void main() {
   }
   uint refined = 0;
   bool may_buckle = false;
-  uint index = page_index(page);
   if (measures_islands()) {
     uint root = island_root(slot);
     refined = island_demands[root].refined;
     may_buckle = (island_demands[root].flags & (DEMAND_IS_LOADED | DEMAND_CANNOT_BUCKLE)) ==
                  DEMAND_IS_LOADED;
-    index |=
-        may_buckle && island_demands[root].work > ISLAND_WORK_BUDGET ? COLOURING_IN_LARGE_STACK : 0;
   }
   uint flags = list_solver_body(slot, controller, refined);
   flags |= slot_has_flag(slot, TICK_JOINTED) ? SOLVER_BODY_JOINTED
@@ -180,5 +177,5 @@ void main() {
       body_properties[slot].angular_damping, page.world, ref, vec3(0), vec3(0), 0, 0);
   solver_bodies_cold[slot].contact_accumulator = solver_bodies_cold[slot].wheel_accumulator =
       ACCUMULATOR_ZERO;
-  colouring_bodies[slot] = ColouringBody(uint64_t[](0ul, 0ul), 0, 0, index, refined);
+  colouring_bodies[slot] = ColouringBody(uint64_t[](0ul, 0ul), 0, 0, page_index(page), refined);
 }

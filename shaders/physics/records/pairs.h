@@ -250,16 +250,13 @@ STRUCT(SolverBodyCold) {
   uint32_t padding[2];
 };
 
-// The body's island is loaded, and too large to refine.
-#define COLOURING_IN_LARGE_STACK 0x80000000u
-
 // A solver body's state in the graph colouring.
 STRUCT(ColouringBody) {
   uint64_t claims[2];
   uint32_t colours;
   uint32_t
       degree_or_mark; // its pairs with dynamic bodies; later see kernels/solver/pair_order.glsl
-  uint32_t index;     // BodyTickState.index, with COLOURING_IN_LARGE_STACK
+  uint32_t index;     // a copy of BodyTickState.index
   uint32_t refined;   // its RefinedIsland's index plus 1, or 0
 };
 
