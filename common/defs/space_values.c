@@ -90,3 +90,35 @@ Pb(Quat) write_rotation(Quat rotation) {
   message.w = rotation.w;
   return message;
 }
+
+static bool read_lock_letters(const char *letters, const char *field, uint32_t shift,
+                              uint32_t *locks, Status *status) {
+  for (const char *letter = letters; *letter != '\0'; letter++) {
+    uint32_t axis = ((uint32_t)(unsigned char)*letter | 0x20U) - 'x';
+    if (axis > 2) {
+      return status_fail(status, STATUS_INVALID, field,
+                         "\"%s\" must be made of the letters x, y and z, such as \"xy\"", letters);
+    }
+    *locks |= 1U << (shift + axis);
+  }
+  return true;
+}
+
+bool read_locks(const Pb(Locks) * message, uint32_t *locks, Status *status) {
+  if (message == NULL) {
+    return true;
+  }
+  *locks = 0;
+  return read_lock_letters(message->linear, "locks.linear", BODY_LINEAR_LOCKS_SHIFT, locks,
+                           status) &&
+         read_lock_letters(message->angular, "locks.angular", BODY_ANGULAR_LOCKS_SHIFT, locks,
+                           status);
+}
+
+Pb(Locks) * write_locks(uint32_t locks, Pb(Locks) * message) {
+  static const char *const letters[] = {"", "x", "y", "xy", "z", "xz", "yz", "xyz"};
+  *message = (Pb(Locks))PB(LOCKS__INIT);
+  message->linear = (char *)letters[locks >> BODY_LINEAR_LOCKS_SHIFT & 7U];
+  message->angular = (char *)letters[locks >> BODY_ANGULAR_LOCKS_SHIFT & 7U];
+  return (locks & BODY_FLAG_LOCKS) != 0 ? message : NULL;
+}

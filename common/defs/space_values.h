@@ -28,6 +28,11 @@ bool read_motion(const Pb(Vec3) * position, const Pb(Quat) * orientation, const 
 // Reads a repeated field named "points". The caller frees the result, after a failure too.
 bool read_points(Pb(Vec3) *const *messages, size_t count, Point **points, Status *status);
 
+// `locks` is a body's BODY_FLAG_LOCKS.
+bool read_locks(const Pb(Locks) * message, uint32_t *locks, Status *status);
+// Returns `message`, or NULL if nothing is locked.
+Pb(Locks) * write_locks(uint32_t locks, Pb(Locks) * message);
+
 Pb(Vec3) write_point(Point point);
 Pb(Quat) write_rotation(Quat rotation);
 

@@ -27,6 +27,12 @@ Pb(Made) made_ids_from_call(const Call *call, Arena *arena) {
     made.bodies = reply->spawned_many->bodies;
     made.n_bodies = reply->spawned_many->n_bodies;
     break;
+  case PB(SERVER_MESSAGE__KIND_SPAWNED_RAGDOLL):
+    made.bodies = reply->spawned_ragdoll->bodies;
+    made.n_bodies = reply->spawned_ragdoll->n_bodies;
+    made.joints = reply->spawned_ragdoll->joints;
+    made.n_joints = reply->spawned_ragdoll->n_joints;
+    break;
   case PB(SERVER_MESSAGE__KIND_ADDED):
     made.joints = made.triggers = &reply->added->id;
     made.n_joints = call->request->kind_case == PB(REQUEST__KIND_ADD_JOINT);

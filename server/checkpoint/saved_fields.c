@@ -9,7 +9,11 @@
 static_assert(JOINT_FIXED == PB(SAVED_JOINT__KIND__FIXED) &&
                   JOINT_BALL == PB(SAVED_JOINT__KIND__BALL) &&
                   JOINT_HINGE == PB(SAVED_JOINT__KIND__HINGE) &&
-                  JOINT_DISTANCE == PB(SAVED_JOINT__KIND__DISTANCE),
+                  JOINT_DISTANCE == PB(SAVED_JOINT__KIND__DISTANCE) &&
+                  JOINT_SLIDER == PB(SAVED_JOINT__KIND__SLIDER) &&
+                  JOINT_GENERAL == PB(SAVED_JOINT__KIND__GENERAL) &&
+                  JOINT_GEAR == PB(SAVED_JOINT__KIND__GEAR) &&
+                  JOINT_PULLEY == PB(SAVED_JOINT__KIND__PULLEY),
               "these are stored as they are");
 static_assert(BODY_DYNAMIC == (int)PB(SAVED_PROP__MOTION__DYNAMIC) &&
                   BODY_STATIC == (int)PB(SAVED_PROP__MOTION__STATIC) &&
@@ -200,6 +204,16 @@ bool transfer_controller(Transfer *transfer, SlotState *state, uint32_t controll
 bool transfer_joint(Transfer *transfer, Joint *record, Pb(SavedJoint) * saved,
                     Pb(JointCache) * cache) {
   JOINT_FIELDS(TRANSFER_FIELD)
+  return !transfer->has_failed;
+}
+
+bool transfer_joint_axis(Transfer *transfer, JointAxis *record, Pb(SavedJointAxis) * saved) {
+  JOINT_AXIS_FIELDS(TRANSFER_FIELD)
+  return !transfer->has_failed;
+}
+
+bool transfer_joint_frame(Transfer *transfer, Quat *given_frame, Pb(SavedJoint) * saved) {
+  TRANSFER_OPTIONAL_VECTOR(given_frame, saved, *given_frame, ROTATION)
   return !transfer->has_failed;
 }
 // NOLINTEND(readability-function-cognitive-complexity)

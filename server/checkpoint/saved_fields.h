@@ -28,6 +28,8 @@ bool transfer_controller(Transfer *transfer, SlotState *state, uint32_t controll
                          uint32_t wheel_count, Pb(SavedVehicle) * saved, Pb(BodyCache) * cache);
 bool transfer_joint(Transfer *transfer, Joint *record, Pb(SavedJoint) * saved,
                     Pb(JointCache) * cache);
+bool transfer_joint_axis(Transfer *transfer, JointAxis *record, Pb(SavedJointAxis) * saved);
+bool transfer_joint_frame(Transfer *transfer, Quat *given_frame, Pb(SavedJoint) * saved);
 
 // These copy all but the position of a field, and the shape and pose of a trigger.
 bool transfer_move(Transfer *transfer, Motion *record, Pb(SavedMove) * saved);

@@ -114,6 +114,10 @@ static const Route routes[] = {
                                             .command = &configure_player_command},
     [PB(REQUEST__KIND_HIDE_BODIES)] = {ACCESS_LOGIC, LOG_MODE_REQUEST,
                                        .command = &hide_bodies_command},
+    [PB(REQUEST__KIND_SPAWN_RAGDOLL)] = {ACCESS_LOGIC, LOG_MODE_REQUEST,
+                                         .command = &spawn_ragdoll_command},
+    [PB(REQUEST__KIND_DRIVE_RAGDOLL)] = {ACCESS_LOGIC, LOG_MODE_REQUEST,
+                                         .command = &drive_ragdoll_command},
 };
 
 static const CommandType *find_command(uint32_t kind) { return routes[kind].command; }

@@ -1,6 +1,6 @@
 #include "server/replication/own_state.h"
 
-#include "common/geometry/point.h"
+#include "common/defs/space_values.h"
 
 Pb(CollisionFilter) * collision_filter_write(uint32_t bits, Pb(CollisionFilter) * message) {
   *message = (Pb(CollisionFilter))PB(COLLISION_FILTER__INIT);
@@ -24,6 +24,7 @@ Pb(OwnState) * own_state_write(const DrivenBodyState *driven, OwnStateStorage *s
   state->look = driven->look;
   state->teleports = driven->teleports & UINT8_MAX;
   state->frozen = driven->is_frozen;
+  state->locks = write_locks(driven->locks, &storage->locks);
   state->collision = collision_filter_write(driven->filter_bits, &storage->collision);
   state->center = storage->center;
   state->n_center = COUNT_OF(storage->center);

@@ -13,6 +13,7 @@ typedef struct OwnStateStorage {
   int64_t center[3];
   OwnNumbers numbers;
   Pb(CollisionFilter) collision;
+  Pb(Locks) locks;
 } OwnStateStorage;
 
 Pb(OwnState) * own_state_write(const DrivenBodyState *driven, OwnStateStorage *storage);

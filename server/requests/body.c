@@ -17,6 +17,7 @@ typedef struct BodyReport {
   MessageParts parts;
   Pb(PropState) prop;
   BodyShapeReport shape;
+  Pb(Locks) locks;
 } BodyReport;
 
 // The reply column of the field tables; see shaders/physics/records/state_fields.h.
@@ -98,6 +99,7 @@ static Pb(BodyState) * write_body(const Sim *sim, const World *world, uint64_t i
   REPLY_RECORD(SLEEP_STATE_FIELDS, &readback->sleep, &report->state)
   report->state.body = id;
   report->state.tag = body->tag;
+  report->state.locks = write_locks(readback->properties.flags, &report->locks);
   report->state.frozen = (readback->properties.flags & BODY_FLAG_FROZEN) != 0;
   report->state.position = &report->position;
   report->state.orientation = &report->orientation;

@@ -7,26 +7,45 @@
 
 typedef struct JointReport {
   Pb(JointState) state;
-  Pb(Vec3) force, torque;
+  Pb(Vec3) force, torque, offset, angles;
+  Pb(Quat) rotation;
 } JointReport;
 
-static void write_joint(const Sim *sim, const JointEntry *joint, const Report *device_report,
-                        JointReport *report) {
-  *report = (JointReport){
-      PB(JOINT_STATE__INIT),
-      write_point(point_scaled(point_of_vector(device_report->impulse), 1 / sim->substep_seconds)),
-      write_point(point_scaled(point_of_vector(device_report->normal), 1 / sim->substep_seconds))};
+static void write_joint(const JointEntry *joint, JointReport *report) {
   Pb(JointState) *state = &report->state;
+  *state = (Pb(JointState))PB(JOINT_STATE__INIT);
   state->has_joint = state->has_body = state->has_other = state->has_tag = true;
-  state->has_angle = state->has_length = true;
+  state->has_angle = state->has_length = state->has_position = state->has_swing = true;
   state->joint = joint->id;
   state->body = joint->bodies[0];
   state->other = joint->bodies[1];
   state->tag = joint->tag;
   state->force = &report->force;
   state->torque = &report->torque;
-  state->angle = device_report->point.offset.x;
-  state->length = device_report->point.offset.y;
+  state->offset = &report->offset;
+  state->angles = &report->angles;
+  state->rotation = &report->rotation;
+}
+
+static void write_load(const Sim *sim, const Report *from, JointReport *report) {
+  report->force =
+      write_point(point_scaled(point_of_vector(from->impulse), 1 / sim->substep_seconds));
+  report->torque =
+      write_point(point_scaled(point_of_vector(from->normal), 1 / sim->substep_seconds));
+}
+
+static void write_position(const JointEntry *joint, const Report *from, JointReport *report) {
+  Pb(JointState) *state = &report->state;
+  Vec3 angles = from->impulse;
+  double twist = angles.z + 2 * M_PI * from->point.cell.x;
+  report->offset = write_point(point_of_vector(from->normal));
+  report->angles = write_point((Point){angles.x, angles.y, twist});
+  report->rotation = write_rotation(joint_rotation_of(joint->given_frame, angles));
+  state->angle = angles.z;
+  state->swing = hypotf(angles.x, angles.y);
+  state->length = from->point.offset.x;
+  state->position = joint->kind == JOINT_SLIDER ? from->normal.z : twist;
+  state->position = joint_measures_length(joint->kind) ? state->length : state->position;
 }
 
 static bool check_joints(const Sim *sim, const World *world, const Pb(GetJoints) * request,
@@ -55,13 +74,20 @@ Progress handle_get_joints(ServerState *server, Call *call) {
                   status)) {
     return PROGRESS_FAILED;
   }
-  JointReport *reports = memory_zeroed(result.report_count, sizeof *reports);
+  JointReport *reports = memory_zeroed(request->n_joints, sizeof *reports);
   HashMap index_by_id = {0};
-  for (uint32_t i = 0; i < result.report_count; i++) {
-    uint32_t id = result.reports[i].other;
-    write_joint(server->sim, joint_by_id(server->sim, world, id, status), &result.reports[i],
-                &reports[i]);
-    hash_map_put(&index_by_id, id, i);
+  for (const Report *from = result.reports; from < result.reports + result.report_count; from++) {
+    const JointEntry *joint = joint_by_id(server->sim, world, from->other, status);
+    if (hash_map_get(&index_by_id, joint->id) == HASH_MAP_NONE) {
+      write_joint(joint, &reports[index_by_id.count]);
+      hash_map_put(&index_by_id, joint->id, index_by_id.count);
+    }
+    JointReport *report = &reports[hash_map_get(&index_by_id, joint->id)];
+    if (from->kind == REPORT_JOINT_LOAD) {
+      write_load(server->sim, from, report);
+    } else {
+      write_position(joint, from, report);
+    }
   }
   Pb(JointState) * list[SIM_MAX_JOINT_READS];
   Pb(JointStates) states = PB(JOINT_STATES__INIT);

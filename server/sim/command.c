@@ -44,6 +44,10 @@ void body_set_frozen(Sim *sim, World *world, uint64_t id, bool is_frozen) {
   add_command(sim, world, id, COMMAND_FREEZE)->properties.flags = is_frozen ? BODY_FLAG_FROZEN : 0;
 }
 
+void body_set_locks(Sim *sim, World *world, uint64_t id, uint32_t locks) {
+  add_command(sim, world, id, COMMAND_LOCK)->properties.flags = locks;
+}
+
 void body_set_tag(World *world, uint64_t id, uint64_t tag) {
   world_body_record(world, id_index(id))->tag = tag;
 }

@@ -16,6 +16,8 @@ void body_set_force(Sim *sim, World *world, uint64_t id, Force force);
 void body_set_filter(Sim *sim, World *world, uint64_t id, uint32_t filter_bits);
 void body_set_threshold(Sim *sim, World *world, uint64_t id, float threshold);
 void body_set_frozen(Sim *sim, World *world, uint64_t id, bool is_frozen);
+// `locks` is the body's new BODY_FLAG_LOCKS.
+void body_set_locks(Sim *sim, World *world, uint64_t id, uint32_t locks);
 void body_set_tag(World *world, uint64_t id, uint64_t tag);
 // The model must have the body's kind of controller.
 void body_retune(Sim *sim, World *world, uint64_t id, uint32_t model);

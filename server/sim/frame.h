@@ -29,6 +29,7 @@ typedef struct DrivenBodyState {
   uint32_t wheel_count;
   float mass;
   bool is_frozen;
+  uint32_t locks; // its BODY_FLAG_LOCKS
   uint32_t look;
   uint32_t teleports;
   uint32_t filter_bits;

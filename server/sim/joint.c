@@ -43,10 +43,16 @@ static void count_joint(World *world, const JointEntry *joint, int sign) {
 uint32_t joint_register(Sim *sim, World *world, const JointDef *def, JointSettings *settings) {
   uint32_t index = index_allocator_take(&sim->joint_indices);
   JointEntry *joint = &sim->joints[index];
-  *joint = (JointEntry){++world->joints.last_id,
-                        def->command.settings.kind,
-                        {def->bodies[0], def->bodies[1]},
-                        .tag = def->tag};
+  *settings = def->command.settings;
+  settings->rows = joint_rows_of(settings, def->command.axes);
+  *joint = (JointEntry){.id = ++world->joints.last_id,
+                        .kind = settings->kind,
+                        .bodies = {def->bodies[0], def->bodies[1]},
+                        .tag = def->tag,
+                        .flags = settings->flags,
+                        .rows = settings->rows,
+                        .given_frame = def->given_frame,
+                        .part = def->part};
   for (uint32_t list = 0; list < JOINT_LISTS; list++) {
     if (is_in_list(joint, list)) {
       uint32_t *head = list_head(world, joint, list);
@@ -58,7 +64,6 @@ uint32_t joint_register(Sim *sim, World *world, const JointDef *def, JointSettin
   hash_map_put(&world->joints.indices, joint->id, index);
   count_joint(world, joint, 1);
 
-  *settings = def->command.settings;
   settings->id = joint->id;
   for (uint32_t side = 0; side < 2; side++) {
     settings->slots[side] =
@@ -85,11 +90,24 @@ JointEntry *joint_by_id(const Sim *sim, const World *world, uint32_t id, Status 
   return &sim->joints[index];
 }
 
-void joint_set_motor(Sim *sim, World *world, const JointEntry *joint, float speed, float torque) {
+void joint_set_motors(Sim *sim, World *world, JointEntry *joint, const JointMotors *motors) {
+  uint32_t rows = joint_rows_with_motors(joint->rows, joint->flags, motors);
+  // The joint islands depend on these three.
+  if (rows_are_angular(rows) != rows_are_angular(joint->rows) ||
+      joint_is_swept(joint->flags, rows) != joint_is_swept(joint->flags, joint->rows) ||
+      joint_rows_are_simple(rows) != joint_rows_are_simple(joint->rows)) {
+    world->joints.version++;
+  }
   JointCommand *command = staging_joint_command(sim, world, (uint32_t)(joint - sim->joints));
-  command->flags |= JOINT_COMMAND_SETS_MOTOR;
-  command->settings.motor_speed = speed;
-  command->settings.motor_torque = torque;
+  command->flags |= motors->set << JOINT_COMMAND_MOTORS_SHIFT;
+  command->settings.rows = joint->rows = rows;
+  for (uint32_t left = motors->set; left != 0; left &= left - 1) {
+    const JointAxis *from = &motors->axes[__builtin_ctz(left)];
+    JointAxis *to = &command->axes[__builtin_ctz(left)];
+    to->motor_speed = from->motor_speed;
+    to->motor_effort = from->motor_effort;
+    to->servo_target = from->servo_target;
+  }
 }
 
 void joint_remove(Sim *sim, World *world, JointEntry *joint) {

@@ -114,6 +114,7 @@ struct FieldEntry {
 typedef struct ListedIsland {
   JointIsland island;
   uint32_t run; // One of the JOINT_RUN_ values.
+  bool is_skeleton;
 } ListedIsland;
 
 // See tick/joint_islands.h.

@@ -183,9 +183,43 @@ static bool load_fields(WorldFileLoader *loader, const Pb(WorldEntry) * entry, u
 static bool resolve_body(const World *world, uint64_t *number, const char *field, Status *status) {
   if (*number < 1 || *number > world->body_count) {
     return status_fail(status, STATUS_NOT_FOUND, field,
-                       "the world's vehicles and props count from 1 to %u", world->body_count);
+                       "the world's vehicles, props and ragdolls' parts count from 1 to %u",
+                       world->body_count);
   }
   *number = world_body_id(world, (uint32_t)*number - 1);
+  return true;
+}
+
+static bool load_ragdolls(WorldFileLoader *loader, const Pb(WorldEntry) * entry, uint32_t world,
+                          Status *status) {
+  for (size_t i = 0; i < entry->n_ragdolls; i++) {
+    Pb(SpawnRagdoll) *ragdoll = entry->ragdolls[i];
+    REQUEST(request, SPAWN_RAGDOLL, spawn_ragdoll, ragdoll);
+    bool is_described = ragdoll->kind_case == PB(SPAWN_RAGDOLL__KIND_SKELETON);
+    for (size_t j = 0; is_described && j < ragdoll->skeleton->n_parts; j++) {
+      const Pb(SpawnProp) *prop = ragdoll->skeleton->parts[j]->prop;
+      if (prop != NULL && !resolve_shape(loader, prop->shape, status)) {
+        return status_nest(status, "ragdolls[%zu].skeleton.parts[%zu].prop", i, j);
+      }
+    }
+    if (!serve_in_world(loader, &request, &ragdoll->world, world, status)) {
+      return status_nest(status, "ragdolls[%zu]", i);
+    }
+  }
+  return true;
+}
+
+static bool load_joints(WorldFileLoader *loader, const Pb(WorldEntry) * entry, const World *world,
+                        Status *status) {
+  for (size_t i = 0; i < entry->n_joints; i++) {
+    Pb(AddJoint) *joint = entry->joints[i];
+    REQUEST(request, ADD_JOINT, add_joint, joint);
+    if (!resolve_body(world, &joint->body, "body", status) ||
+        (joint->other != 0 && !resolve_body(world, &joint->other, "other", status)) ||
+        !serve_in_world(loader, &request, &joint->world, world->id, status)) {
+      return status_nest(status, "joints[%zu]", i);
+    }
+  }
   return true;
 }
 
@@ -244,7 +278,9 @@ static bool load_world(WorldFileLoader *loader, const Pb(WorldEntry) * entry, St
       return status_nest(status, "triggers[%zu]", i);
     }
   }
-  return load_players(loader, entry, world_by_id(loader->server->sim, world, status), status);
+  const World *loaded = world_by_id(loader->server->sim, world, status);
+  return load_ragdolls(loader, entry, world, status) &&
+         load_joints(loader, entry, loaded, status) && load_players(loader, entry, loaded, status);
 }
 
 static bool is_restored(const WorldFileLoader *loader, const Pb(WorldEntry) * entry) {

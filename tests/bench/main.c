@@ -20,9 +20,9 @@
 
 enum { TIMED_TICKS = JOLT_TIMED_TICKS, MAX_TICKS = 1000000, EXIT_USAGE = 2 };
 
-static const BenchScene *const scenes[] = {&scene_drive,  &scene_hover,   &scene_pile,
-                                           &scene_heap,   &scene_rooms,   &scene_level,
-                                           &scene_chains, &scene_pyramid, &scene_net};
+static const BenchScene *const scenes[] = {
+    &scene_drive, &scene_hover,  &scene_pile,    &scene_heap, &scene_rooms,
+    &scene_level, &scene_chains, &scene_pyramid, &scene_net,  &scene_ragdolls};
 
 typedef struct BenchOptions {
   long mesh_rate; // meshes cooked a second; if negative, the ticks run back to back
@@ -104,13 +104,19 @@ static bool measure_error(const BenchScene *scene, const BenchSim *bench, const 
   return true;
 }
 
+// How many bodies each one of a scene's N stands for.
+static uint32_t bodies_per_count(const BenchScene *scene) {
+  uint32_t bodies = scene->bodies_per_world + scene->bodies_per_item;
+  return bodies > 0 ? bodies : 1;
+}
+
 static void print_report(const BenchScene *scene, const BenchSim *bench, const BenchReport *report,
                          const JoltRunner *jolt, bool json) {
   const GpuInfo *info = gpu_info(bench->sim->gpu);
   uint64_t terrain_bytes = info->terrain_words * sizeof(uint32_t);
   uint64_t shape_bytes = info->shape_words * sizeof(float);
   double body_bytes = (double)(info->device_bytes - terrain_bytes - shape_bytes) / bench->count;
-  uint32_t n = scene->bodies_per_world > 0 ? bench->world_count : bench->count;
+  uint32_t n = bench->count / bodies_per_count(scene);
   printf("%s %u on %s\n", scene->name, n, info->name);
   printf("tick    median %.3f ms, p99 %.3f ms", report->tick_ms.median, report->tick_ms.p99);
   solver_error_end_line(&report->error);
@@ -153,7 +159,7 @@ static bool run(const BenchScene *scene, uint32_t count, SimConfig *config, Benc
   BenchSim bench = {.sim = sim_create(config, status),
                     .detail_distance = options.detail_distance,
                     .world_count = config->max_worlds,
-                    .count = scene->bodies_per_world > 0 ? count * scene->bodies_per_world : count};
+                    .count = count * bodies_per_count(scene)};
   if (bench.sim == NULL) {
     return false;
   }
@@ -198,6 +204,7 @@ static bool run(const BenchScene *scene, uint32_t count, SimConfig *config, Benc
   }
   free(start);
   array_free(&bench.joints);
+  free(bench.kept);
   free(bench.controls);
   free(bench.ids);
   sim_clear(bench.sim);
@@ -281,8 +288,8 @@ int main(int argc, char **argv) {
   }
   if (options.jolt.name != NULL &&
       (strcmp(options.jolt.name, "jolt") != 0 || scene == NULL || !jolt_runner_supports(scene))) {
-    fputs("jounce-bench: the only peer is jolt, which has drive, hover, pile, pyramid, chains and "
-          "net\n",
+    fputs("jounce-bench: the only peer is jolt, which has drive, hover, pile, pyramid, chains, "
+          "net and ragdolls\n",
           stderr);
     return EXIT_USAGE;
   }

@@ -27,6 +27,22 @@ worlds:
       - {shape: {mesh: wall}, position: [0, 0, 0], static: true}
       - {shape: {mesh: rail}, position: [0, 3, 0], velocity: [1, 0, 0], rolling_resistance: 0.1}
     triggers: [{shape: {sphere: {radius: 2}}, position: [0, 3, 0], tag: 1}]
+  - name: jointed
+    props:
+      - {shape: &ball {sphere: {radius: 0.5}}, position: [0, 0, 0], locks: {linear: z, angular: xy}}
+      - {shape: *ball, position: [2, 0, 0]}
+    ragdolls:
+      - position: [0, 5, 0]
+        skeleton:
+          parts:
+            - {name: hub, prop: {shape: *ball}}
+            - {name: arm, parent: hub, prop: {shape: {mesh: rail}}, joint: {ball: {swing: 1}, anchor: [0, 1, 0]}}
+    joints:
+      - {body: 1, hinge: {axis: [0, 0, 1], servo: {target: 7, max_effort: 50, speed: 2}}}
+      - {body: 2, slider: {limits: {min: -1, max: 1}, spring: {stiffness: 100, damping: 5}, friction: 2}}
+      - {body: 1, other: 2, gear: {ratio: -2, axis: [0, 0, 1]}}
+      - {body: 2, other: 3, pulley: {wheel: [2, 9, 0], other_wheel: [0, 9, 0], ratio: 2}}
+      - {body: 4, general: {x: {}, twist: {motor: {speed: 1, max_torque: 5}}, swing: 0.5}}
   - name: fields
     paused: true
     fields:

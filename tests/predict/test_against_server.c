@@ -144,6 +144,21 @@ Test(prediction, a_hull_is_predicted_to_stop_at_walls_posts_and_rails) {
   }
 }
 
+Test(prediction, a_vehicle_with_locked_axes_is_predicted_in_its_plane) {
+  Bytes level = {0};
+  add_box(&level, v3(0, -1, 0), v3(50, 1, 50));
+  PredictionSession *session =
+      prediction_session_create(sim,
+                                "props: [{shape: {mesh: level}, static: true}], vehicles: [{model: "
+                                "car, position: [0, 0.82, 0],"
+                                "velocity: [0, 0, 15], locks: {linear: x, angular: yz}}]",
+                                &level);
+  const Pb(Controls) turning = controls_write((Controls){.throttle = 1, .steer = 1});
+  cr_expect_lt(prediction_session_drive(session, 60, &turning).corner.max, 0.02);
+  prediction_session_destroy(session);
+  bytes_free(&level);
+}
+
 // A hull that caught on a seam would lose 20 m/s, and fall metres behind.
 Test(prediction, a_fast_car_is_predicted_over_the_seams_of_fields) {
   Bytes world = {0};

@@ -54,6 +54,12 @@ export class World {
     return (await this.request("spawnProp", fields)).body;
   }
 
+  /** Adds a ragdoll, and returns the ids of its parts by their names, with the root first. */
+  async spawnRagdoll(fields: WorldFields<"spawnRagdoll">): Promise<Map<string, bigint>> {
+    const { names, bodies } = await this.request("spawnRagdoll", fields);
+    return new Map(bodies.map((body, part) => [names[part] ?? "", body]));
+  }
+
   /** Reads the states of bodies at full precision. */
   async states(ids: readonly bigint[]): Promise<BodyState[]> {
     const requests = inGroups(ids, STATES_PER_REQUEST).map((bodies) =>

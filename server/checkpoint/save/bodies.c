@@ -1,6 +1,7 @@
 // Saves bodies, and the ids of removed bodies.
 #include <inttypes.h>
 
+#include "common/defs/space_values.h"
 #include "server/checkpoint/save/entries.h"
 #include "server/protocol/controls.h"
 #include "server/sim/command.h"
@@ -63,6 +64,8 @@ static void save_live_body(Saver *saver, uint32_t index, Pb(SavedBody) saved) {
   live.layers = state.properties.filter_bits & UINT16_MAX;
   live.meets = state.properties.filter_bits >> FILTER_BITS;
   live.frozen = (state.properties.flags & BODY_FLAG_FROZEN) != 0;
+  Pb(Locks) locks;
+  live.locks = write_locks(state.properties.flags, &locks);
   live.tag = record->tag;
   live.has_end_tick = record->end_tick != NEVER;
   live.end_tick = record->end_tick;

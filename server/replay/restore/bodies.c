@@ -1,6 +1,7 @@
 // Restores bodies, and the ids of removed bodies.
 #include <inttypes.h>
 
+#include "common/defs/space_values.h"
 #include "common/defs/vehicle_model.h"
 #include "server/protocol/controls.h"
 #include "server/replay/restore/entries.h"
@@ -96,6 +97,9 @@ static bool read_live_body(const Restorer *restorer, const Pb(LiveBody) * live, 
   }
   if (live->frozen && def->properties.body_type != BODY_DYNAMIC) {
     return status_fail(status, STATUS_INVALID, "frozen", "only a dynamic body can be");
+  }
+  if (!read_locks(live->locks, &def->properties.flags, status)) {
+    return false;
   }
   def->tag = live->tag;
   def->properties.contact_threshold = state->properties.contact_threshold;

@@ -2,7 +2,7 @@
 #include <assert.h>
 
 #include "server/replay/restore/entries.h"
-#include "server/sim/joint.h"
+#include "server/sim/ragdoll.h"
 
 static bool check_ends(const World *world, const uint64_t *bodies, Status *status) {
   bool moves = false;
@@ -21,15 +21,60 @@ static bool check_ends(const World *world, const uint64_t *bodies, Status *statu
          status_fail(status, STATUS_INVALID, "other", "a joint has two ends, of which one moves");
 }
 
+// A file with no `flags` has the limits and the motor of one axis.
+static bool read_single_axis(const Pb(SavedJoint) * saved, JointDef *def, Status *status) {
+  uint32_t main_axis = joint_main_axis(saved->kind);
+  def->command.settings.flags |= saved->collide ? JOINT_COLLIDES : 0;
+  Pb(SavedJointAxis) axis = PB(SAVED_JOINT_AXIS__INIT);
+  axis.low = saved->low;
+  axis.high = saved->high;
+  axis.motor_speed = saved->motor_speed;
+  axis.motor_effort = saved->motor_torque;
+  axis.servo_target = JOINT_UNLIMITED;
+  return main_axis == JOINT_AXES ||
+         transfer_joint_axis(&(Transfer){.status = status}, &def->command.axes[main_axis], &axis);
+}
+
+static bool read_axes(const Pb(SavedJoint) * saved, JointDef *def, Status *status) {
+  def->command.settings.flags = saved->flags;
+  for (size_t i = 0; i < saved->n_axes; i++) {
+    Pb(SavedJointAxis) *axis = saved->axes[i];
+    if (!status_check_range(status, "axis", axis->axis, 0, JOINT_AXES - 1) ||
+        !transfer_joint_axis(&(Transfer){.status = status}, &def->command.axes[axis->axis], axis)) {
+      return status_nest(status, "axes[%zu]", i);
+    }
+  }
+  return status_check_range(status, "flags", saved->flags, 0, JOINT_ALL_FLAGS);
+}
+
+static bool read_def(const World *world, const Pb(SavedJoint) * saved, JointDef *def,
+                     Status *status) {
+  if (!status_check_range(status, "kind", saved->kind, JOINT_FIXED, JOINT_PULLEY) ||
+      !status_check_range(status, "part", saved->part, 0, RAGDOLL_MAX_PARTS - 1)) {
+    return false;
+  }
+  *def = joint_def_of_kind(saved->kind);
+  def->bodies[0] = saved->body;
+  def->bodies[1] = saved->other;
+  def->tag = saved->tag;
+  def->part = saved->part;
+  return check_ends(world, def->bodies, status) &&
+         (saved->has_flags ? read_axes : read_single_axis)(saved, def, status) &&
+         transfer_joint_frame(&(Transfer){.status = status}, &def->given_frame,
+                              RESTORED(SavedJoint, saved));
+}
+
 bool restore_joint(Restorer *restorer, const Pb(SavedJoint) * saved, Status *status) {
   Sim *sim = restorer->server->sim;
   World *world = restorer->world;
-  Joint joint = {.settings = {.kind = saved->kind}};
-  JointDef def = {.bodies = {saved->body, saved->other}, .tag = saved->tag};
+  JointDef def;
   if (!restore_check_id(saved->id, world->joints.last_id, restorer->counters.joint, status) ||
-      !status_check_range(status, "kind", saved->kind, JOINT_FIXED, JOINT_DISTANCE) ||
-      !check_ends(world, def.bodies, status) ||
-      !transfer_joint(&(Transfer){.status = status}, &joint, RESTORED(SavedJoint, saved), NULL)) {
+      !read_def(world, saved, &def, status)) {
+    return false;
+  }
+  Joint joint = {.settings = def.command.settings};
+  memcpy(joint.axes, def.command.axes, sizeof joint.axes);
+  if (!transfer_joint(&(Transfer){.status = status}, &joint, RESTORED(SavedJoint, saved), NULL)) {
     return false;
   }
   world->joints.last_id = saved->id - 1;

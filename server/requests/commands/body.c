@@ -193,23 +193,30 @@ static void apply_explode(const CommandScope *scope, const void *message, const 
 
 const CommandType explode_command = {sizeof(Explosion), validate_explode, apply_explode, NULL};
 
+typedef struct DecodedSettings {
+  uint32_t filter_bits;
+  uint32_t locks;
+} DecodedSettings;
+
 static Progress validate_configure_body(const CommandScope *scope, Shadow *shadow,
                                         const void *message, void *decoded) {
   const Pb(ConfigureBody) *request = message;
   Status *status = &scope->call->status;
-  uint32_t *filter_bits = decoded;
+  DecodedSettings *settings = decoded;
   ShadowBody target;
   return command_validated(shadow_find_body(shadow, request->body, &target) &&
                            check_lifetime(request->lifetime, status) &&
                            check_threshold(request->contact_threshold, status) &&
-                           read_filter(request->collision, filter_bits, status) &&
+                           read_filter(request->collision, &settings->filter_bits, status) &&
+                           read_locks(request->locks, &settings->locks, status) &&
+                           (settings->locks == 0 || check_dynamic(&target, "locked", status)) &&
                            (!request->frozen || check_dynamic(&target, "frozen", status)));
 }
 
 static void apply_configure_body(const CommandScope *scope, const void *message,
                                  const void *decoded, CommandResults *results) {
   const Pb(ConfigureBody) *request = message;
-  const uint32_t *filter_bits = decoded;
+  const DecodedSettings *settings = decoded;
   uint64_t id = command_body_id(results, request->body);
   if (request->has_tag) {
     body_set_tag(scope->world, id, request->tag);
@@ -218,17 +225,20 @@ static void apply_configure_body(const CommandScope *scope, const void *message,
     body_set_lifetime(scope->world, id, request->lifetime);
   }
   if (request->collision != NULL) {
-    body_set_filter(scope->sim, scope->world, id, *filter_bits);
+    body_set_filter(scope->sim, scope->world, id, settings->filter_bits);
   }
   if (request->has_contact_threshold) {
     body_set_threshold(scope->sim, scope->world, id, request->contact_threshold);
+  }
+  if (request->locks != NULL) {
+    body_set_locks(scope->sim, scope->world, id, settings->locks);
   }
   if (request->has_frozen) {
     body_set_frozen(scope->sim, scope->world, id, request->frozen);
   }
 }
 
-const CommandType configure_body_command = {sizeof(uint32_t), validate_configure_body,
+const CommandType configure_body_command = {sizeof(DecodedSettings), validate_configure_body,
                                             apply_configure_body, NULL};
 
 static Progress validate_retune(const CommandScope *scope, Shadow *shadow, const void *message,

@@ -21,6 +21,9 @@ extern const CommandType set_controls_command, set_many_controls_command;
 // joint.c
 extern const CommandType add_joint_command, set_motor_command, remove_joint_command;
 
+// ragdoll.c
+extern const CommandType spawn_ragdoll_command, drive_ragdoll_command;
+
 // trigger.c
 extern const CommandType add_trigger_command, remove_trigger_command;
 

@@ -3,97 +3,7 @@
 
 #include "server/protocol/checks.h"
 #include "server/requests/commands/commands.h"
-#include "server/state/shape_values.h"
-
-// In radians. The angle wraps at pi, which a hinge at its limit must not reach.
-static const double max_hinge_angle = 3.1;
-static const double max_load = 1e11;
-
-static bool read_motor(const Pb(Motor) * motor, JointSettings *settings, Status *status) {
-  settings->motor_speed = motor != NULL ? (float)motor->speed : 0;
-  settings->motor_torque = motor != NULL ? (float)motor->max_torque : 0;
-  return motor == NULL ||
-         (status_check_range(status, "motor.speed", motor->speed, -MAX_ANGULAR_SPEED,
-                             MAX_ANGULAR_SPEED) &&
-          status_check_range(status, "motor.max_torque", motor->max_torque, 0, max_load));
-}
-
-static bool read_hinge(const Pb(HingeJoint) * hinge, JointCommand *command, Status *status) {
-  Point axis = {0, 1, 0};
-  if (!read_point(hinge->axis, "axis", -MAX_COORDINATE, MAX_COORDINATE, &axis, status) ||
-      !read_motor(hinge->motor, &command->settings, status)) {
-    return false;
-  }
-  if (point_length(axis) < 1e-9) {
-    return status_fail(status, STATUS_INVALID, "axis", "it has no length");
-  }
-  if (hinge->has_min_angle != hinge->has_max_angle) {
-    return status_fail(status, STATUS_INVALID, hinge->has_min_angle ? "max_angle" : "min_angle",
-                       "a hinge has both limits or neither");
-  }
-  command->axis = vector_of_point(point_unit(axis));
-  command->settings.low = hinge->has_min_angle ? (float)hinge->min_angle : -JOINT_UNLIMITED;
-  command->settings.high = hinge->has_max_angle ? (float)hinge->max_angle : JOINT_UNLIMITED;
-  return status_check_range(status, "min_angle", hinge->min_angle, -max_hinge_angle,
-                            max_hinge_angle) &&
-         status_check_range(status, "max_angle", hinge->max_angle, hinge->min_angle,
-                            max_hinge_angle);
-}
-
-static bool read_lengths(const Pb(DistanceJoint) * distance, JointSettings *settings,
-                         Status *status) {
-  settings->low = distance->has_min_length ? (float)distance->min_length : -1;
-  settings->high = distance->has_max_length ? (float)distance->max_length : -1;
-  return status_check_range(status, "min_length", distance->min_length, 0, SHAPE_MAX_SIZE) &&
-         (!distance->has_max_length ||
-          status_check_range(status, "max_length", distance->max_length,
-                             fmax(distance->min_length, SHAPE_MIN_SIZE), SHAPE_MAX_SIZE));
-}
-
-static bool read_kind(const Pb(AddJoint) * request, JointCommand *command, Status *status) {
-  command->axis = v3(0, 0, 1);
-  switch (request->kind_case) {
-  case PB(ADD_JOINT__KIND_FIXED):
-    command->settings.kind = JOINT_FIXED;
-    return true;
-  case PB(ADD_JOINT__KIND_BALL):
-    command->settings.kind = JOINT_BALL;
-    return true;
-  case PB(ADD_JOINT__KIND_HINGE):
-    command->settings.kind = JOINT_HINGE;
-    return read_hinge(request->hinge, command, status) || status_nest(status, "hinge");
-  case PB(ADD_JOINT__KIND_DISTANCE):
-    command->settings.kind = JOINT_DISTANCE;
-    return (request->other != 0 || check_present(request->other_anchor, "other_anchor", status)) &&
-           (read_lengths(request->distance, &command->settings, status) ||
-            status_nest(status, "distance"));
-  default:
-    return status_fail(status, STATUS_INVALID, "",
-                       "it needs `fixed`, `ball`, `hinge` or `distance`");
-  }
-}
-
-static bool read_command(const Pb(AddJoint) * request, JointCommand *command, Status *status) {
-  const Pb(Vec3) * anchors[] = {request->anchor, request->other_anchor};
-  for (uint32_t side = 0; side < 2; side++) {
-    Point point = {0};
-    if (!read_point(anchors[side], side == 0 ? "anchor" : "other_anchor", -MAX_COORDINATE,
-                    MAX_COORDINATE, &point, status)) {
-      return false;
-    }
-    command->anchors[side] = position_of_point(point);
-    command->flags |= anchors[side] != NULL ? JOINT_COMMAND_HAS_ANCHOR << side : 0;
-  }
-  command->flags |= request->local ? JOINT_COMMAND_IS_LOCAL : 0;
-  command->settings.collides = request->collide != 0;
-  command->settings.break_force =
-      request->break_force > 0 ? (float)request->break_force : JOINT_UNLIMITED;
-  command->settings.break_torque =
-      request->break_torque > 0 ? (float)request->break_torque : JOINT_UNLIMITED;
-  return status_check_range(status, "break_force", request->break_force, 0, max_load) &&
-         status_check_range(status, "break_torque", request->break_torque, 0, max_load) &&
-         read_kind(request, command, status);
-}
+#include "server/requests/commands/joint_desc.h"
 
 // A joint to the world gets a static target with the id 0 as its second end.
 static bool find_ends(const Shadow *shadow, const Pb(AddJoint) * request, ShadowBody *ends) {
@@ -128,8 +38,7 @@ static Progress validate_add_joint(const CommandScope *scope, Shadow *shadow, co
   Status *status = &scope->call->status;
   JointDef *def = decoded;
   ShadowBody ends[2];
-  def->tag = request->tag;
-  if (!find_ends(shadow, request, ends) || !read_command(request, &def->command, status) ||
+  if (!find_ends(shadow, request, ends) || !joint_desc_read(request, def, status) ||
       !joint_check_room(scope->sim, scope->world, ++shadow->joints, status)) {
     return PROGRESS_FAILED;
   }
@@ -175,22 +84,18 @@ static Progress validate_set_motor(const CommandScope *scope, Shadow *shadow, co
   const Pb(SetMotor) *request = message;
   Status *status = &scope->call->status;
   const JointEntry *joint = find_remaining_joint(scope, shadow, request->joint);
-  return command_validated(
-      joint != NULL && read_motor(request->motor, decoded, status) &&
-      (joint->kind == JOINT_HINGE ||
-       status_fail(status, STATUS_INVALID, "joint", "joint %u is not a hinge", joint->id)));
+  return command_validated(joint != NULL &&
+                           joint_desc_read_motors(request, joint, decoded, status));
 }
 
 static void apply_set_motor(const CommandScope *scope, const void *message, const void *decoded,
                             CommandResults *results) {
   (void)results;
   const Pb(SetMotor) *request = message;
-  const JointSettings *settings = decoded;
-  joint_set_motor(scope->sim, scope->world, find_joint(scope, request->joint),
-                  settings->motor_speed, settings->motor_torque);
+  joint_set_motors(scope->sim, scope->world, find_joint(scope, request->joint), decoded);
 }
 
-const CommandType set_motor_command = {sizeof(JointSettings), validate_set_motor, apply_set_motor,
+const CommandType set_motor_command = {sizeof(JointMotors), validate_set_motor, apply_set_motor,
                                        NULL};
 
 static Progress validate_remove_joint(const CommandScope *scope, Shadow *shadow,

@@ -58,6 +58,18 @@ static bool check_extras(Call *call, const BodyDef *def) {
                       "only logic may set it"));
 }
 
+static bool read_spawn_locks(Call *call, const Pb(Locks) * message, BodyProperties *properties) {
+  Status *status = &call->status;
+  if (!read_locks(message, &properties->flags, status)) {
+    return false;
+  }
+  return properties->flags == 0 ||
+         ((call->session->grant.access == ACCESS_LOGIC ||
+           status_fail(status, STATUS_FORBIDDEN, "locks", "only logic may set it")) &&
+          (properties->body_type == BODY_DYNAMIC ||
+           status_fail(status, STATUS_INVALID, "locks", "a static or kinematic body has none")));
+}
+
 Progress spawn_read_prop(ServerState *server, Call *call, const World *world,
                          const Pb(SpawnProp) * request, SpawnDesc *spawn) {
   Status *status = &call->status;
@@ -85,6 +97,7 @@ Progress spawn_read_prop(ServerState *server, Call *call, const World *world,
                    request->lifetime};
   return permission_check_spawn(call, world, &def->properties, request->collision) &&
                  check_extras(call, def) &&
+                 read_spawn_locks(call, request->locks, &def->properties) &&
                  read_filter(request->collision, &def->properties.filter_bits, status)
              ? PROGRESS_DONE
              : PROGRESS_FAILED;
@@ -105,7 +118,7 @@ bool spawn_read_vehicle(Call *call, const World *world, const Pb(SpawnVehicle) *
   def->lifetime = request->lifetime;
   def->properties.contact_threshold = request->contact_threshold;
   return permission_check_spawn(call, world, &def->properties, request->collision) &&
-         check_extras(call, def) &&
+         check_extras(call, def) && read_spawn_locks(call, request->locks, &def->properties) &&
          read_motion(request->position, request->orientation, request->velocity,
                      request->angular_velocity, &spawn->motion, status) &&
          controls_check(request->controls, status) &&

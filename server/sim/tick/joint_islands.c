@@ -27,8 +27,9 @@ typedef struct JointItem {
   uint32_t nodes[2]; // The second is JOINT_EDGE_FIXED_END if that end cannot move.
   uint32_t colour;
   uint32_t softness;
-  uint32_t key; // What it is next sorted by.
-  uint32_t kind;
+  uint32_t key;  // What it is next sorted by.
+  uint32_t rows; // These two are as in JointSettings.
+  uint32_t flags;
 } JointItem;
 
 typedef struct IslandBuilder {
@@ -74,8 +75,8 @@ static void colour_joints(const Sim *sim, const World *world, JointItem *items, 
     nodes[b].colours |= 1ULL << colour;
     uint32_t root = find_root(nodes, a)->parent;
     find_root(nodes, b)->parent = root;
-    *items = (JointItem){
-        joint_link_index(link), {a, second}, colour, .key = colour, .kind = joint->kind};
+    *items = (JointItem){joint_link_index(link), {a, second}, colour,
+                         .key = colour,          joint->rows, joint->flags};
     link = joint->next[JOINT_WORLD_LIST];
   }
   hash_map_free(&numbers);
@@ -139,8 +140,7 @@ static uint64_t describe_graph(IslandBuilder *builder, const JointItem *items, u
   uint32_t body_count = 0;
   uint64_t hash = count;
   for (uint32_t place = 0; place < count; place++) {
-    edges[place] =
-        (JointEdge){{0, JOINT_EDGE_FIXED_END}, joint_has_angular_rows(items[place].kind)};
+    edges[place] = (JointEdge){{0, JOINT_EDGE_FIXED_END}, rows_are_angular(items[place].rows)};
     for (int side = 0; side < 2 && items[place].nodes[side] != JOINT_EDGE_FIXED_END; side++) {
       IslandNode *node = &builder->nodes[items[place].nodes[side]];
       node->number = node->number != 0 ? node->number : ++body_count;
@@ -183,9 +183,24 @@ static uint32_t find_schedule(IslandBuilder *builder, const JointItem *items, ui
 static uint32_t microsteps_for_welds(const JointItem *items, uint32_t count) {
   uint32_t welds = 0;
   for (uint32_t place = 0; place < count; place++) {
-    welds += items[place].kind == JOINT_FIXED;
+    welds += rows_set(items[place].rows, ROWS_LOCKED) == (LINEAR_AXES | ANGULAR_AXES);
   }
   return 1 + welds * welds / (JOINT_STIFF_BEAM_WELDS * JOINT_STIFF_BEAM_WELDS);
+}
+
+static bool is_swept_skeleton(const JointItem *items, uint32_t count) {
+  bool is_swept = count > 1 && count <= SKELETON_MAX_JOINTS;
+  for (uint32_t place = 0; is_swept && place < count; place++) {
+    is_swept = joint_is_swept(items[place].flags, items[place].rows);
+  }
+  return is_swept;
+}
+
+static void count_skeleton(JointCounts *counts, uint32_t joints) {
+  counts->skeletons++;
+  while (counts->skeleton_lanes < joints) {
+    counts->skeleton_lanes = counts->skeleton_lanes > 0 ? 2 * counts->skeleton_lanes : 1;
+  }
 }
 
 // Chooses how an island is solved, and sets its joints' keys to their runs. The island's `first`
@@ -193,13 +208,20 @@ static uint32_t microsteps_for_welds(const JointItem *items, uint32_t count) {
 static void add_island(IslandBuilder *builder, JointItem *items, uint32_t count) {
   enum { WORK_PER_JOINT = 2, WORK_PER_COLOUR = 4 };
   JointIslands *islands = builder->islands;
+  bool is_single = count == 1 && joint_rows_are_simple(items->rows);
+  bool is_skeleton = is_swept_skeleton(items, count);
   JointIsland island = {.count = count,
                         .colours = items[count - 1].colour + 1,
-                        .schedule =
-                            count > 1 ? find_schedule(builder, items, count) : JOINT_NO_SCHEDULE};
+                        .schedule = is_single || is_skeleton ? JOINT_NO_SCHEDULE
+                                                             : find_schedule(builder, items, count),
+                        .sweeps = is_single ? 1 : JOINT_MAX_SWEEPS};
   island.work = WORK_PER_JOINT * count + WORK_PER_COLOUR * island.colours;
-  uint32_t run = count > 1 ? JOINT_RUN_GROUPS : JOINT_RUN_SINGLES;
-  if (island.schedule != JOINT_NO_SCHEDULE) {
+  uint32_t run = is_single ? JOINT_RUN_SINGLES : JOINT_RUN_GROUPS;
+  if (is_skeleton) {
+    island.sweeps = SKELETON_SWEEPS;
+    island.work *= SKELETON_SWEEPS;
+    count_skeleton(&islands->counts, count);
+  } else if (island.schedule != JOINT_NO_SCHEDULE) {
     island.work += joint_schedule_work(islands->schedules.items + island.schedule);
     island.microsteps = microsteps_for_welds(items, count);
     mark_loops(builder->nodes, items, count);
@@ -216,7 +238,7 @@ static void add_island(IslandBuilder *builder, JointItem *items, uint32_t count)
     }
   }
   island.first = islands->counts.runs[run];
-  array_push(&islands->islands, (ListedIsland){island, run});
+  array_push(&islands->islands, (ListedIsland){island, run, is_skeleton});
   islands->counts.group_islands += run == JOINT_RUN_GROUPS;
   for (JointItem *item = items; item < items + count; item++) {
     item->key = run == JOINT_RUN_WIDE ? run + item->colour : run;

@@ -5,6 +5,7 @@
 // Where the next of each kind goes.
 typedef struct JointCursors {
   uint32_t runs[JOINT_RUN_COUNT];
+  uint32_t skeleton;
   uint32_t group_island;
   uint32_t other_island;
   uint32_t schedule_word;
@@ -30,6 +31,7 @@ static void write_world(const GpuTables *tables, const JointIslands *own, JointC
     }
     uint32_t *cursor =
         listed.run == JOINT_RUN_GROUPS ? &cursors->group_island : &cursors->other_island;
+    cursor = listed.is_skeleton ? &cursors->skeleton : cursor;
     tables->joint_islands[(*cursor)++] = listed.island;
   }
   for (uint32_t run = 0; run < JOINT_RUN_COUNT; run++) {
@@ -50,7 +52,7 @@ static void mark_written(Sim *sim, GpuTable table, uint32_t count) {
 }
 
 static void write_worlds(Sim *sim, Range worlds, bool due_only, const JointCounts *total) {
-  JointCursors cursors = {.other_island = total->group_islands};
+  JointCursors cursors = {.group_island = total->skeletons, .other_island = total->group_islands};
   for (uint32_t run = 1; run < JOINT_RUN_COUNT; run++) {
     cursors.runs[run] = cursors.runs[run - 1] + total->runs[run - 1];
   }
@@ -92,6 +94,9 @@ JointCounts joint_list_write(Sim *sim, Range worlds, bool due_only) {
     total.wide_sweeps =
         counts->wide_sweeps > total.wide_sweeps ? counts->wide_sweeps : total.wide_sweeps;
     total.group_islands += counts->group_islands;
+    total.skeletons += counts->skeletons;
+    total.skeleton_lanes = counts->skeleton_lanes > total.skeleton_lanes ? counts->skeleton_lanes
+                                                                         : total.skeleton_lanes;
     for (uint32_t run = 0; run < JOINT_RUN_COUNT; run++) {
       total.runs[run] += counts->runs[run];
     }

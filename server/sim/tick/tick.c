@@ -127,6 +127,7 @@ static void fill_driven_bodies(Sim *sim, Frame *frame, uint32_t count) {
     const BodyReadback *readback = &sim->tables->readbacks[i];
     driven->controller = readback->properties.controller;
     driven->mass = readback->properties.mass;
+    driven->locks = readback->properties.flags & BODY_FLAG_LOCKS;
     driven->is_frozen = (readback->properties.flags & BODY_FLAG_FROZEN) != 0;
     driven->look = readback->properties.look;
     driven->teleports = readback->properties.teleports;

@@ -98,7 +98,8 @@ void main() {
     list_append(LIST_ROUGH, slot);
   }
   uint flags = TICK_LIVE | (is_near ? TICK_NEAR_GROUND : 0) |
-               (slot_is_forced(slot) ? TICK_IN_SOLVER : 0) | (is_turning ? TICK_TURNS_FAST : 0);
+               (slot_is_forced(slot) || slot_is_locked(slot) ? TICK_IN_SOLVER : 0) |
+               (is_turning ? TICK_TURNS_FAST : 0);
   tick_states[slot].flags = flags;
   tick_states[slot].world = page.world;
   tick_states[slot].index = page_index(page);

@@ -109,6 +109,9 @@ void apply_command(uint at) {
     if (freezes) {
       cache_expire(slot);
     }
+  } else if (kind == COMMAND_LOCK) {
+    body_properties[slot].flags =
+        body_properties[slot].flags & ~BODY_FLAG_LOCKS | COMMAND.properties.flags;
   } else {
     retune(slot, COMMAND.header.controller_ref, COMMAND.properties);
   }
@@ -118,6 +121,8 @@ void apply_command(uint at) {
   if ((body_properties[slot].flags & BODY_FLAG_FROZEN) != 0) {
     bodies[slot].velocity = bodies[slot].angular_velocity = vec3(0);
   }
+  bodies[slot].velocity *= free_axes(body_properties[slot].flags, BODY_LINEAR_LOCKS_SHIFT);
+  bodies[slot].angular_velocity *= free_axes(body_properties[slot].flags, BODY_ANGULAR_LOCKS_SHIFT);
   body_wake(slot);
 }
 

@@ -68,6 +68,10 @@ bool slot_is_forced(uint slot) {
   return (body_properties[slot].flags & BODY_FLAG_FORCED) != 0 && slot_is_dynamic(slot);
 }
 
+bool slot_is_locked(uint slot) {
+  return (body_properties[slot].flags & BODY_FLAG_LOCKS) != 0 && slot_is_dynamic(slot);
+}
+
 // Whether the body is kinematic and has a velocity.
 bool is_moving_kinematic(uint slot) {
   return body_properties[slot].body_type == BODY_KINEMATIC &&

@@ -1,14 +1,14 @@
 // Solves all rows of a joint island at once, by a sparse Cholesky factorization in blocks of 3 x 3.
 // One workgroup does it, level by level, from the schedule that the host made for the island's
-// graph (physics/records/joints.h). It needs joint_rows.glsl and common/workgroup.glsl.
+// graph (physics/records/joints.h). It needs sweep.glsl and common/workgroup.glsl.
 //
 // Solving joints directly is Baraff's idea (1996). His order of elimination is sequential, and
 // needs a tree. Here each row has a compliance just above the rounding error, which makes the
 // matrix safely positive definite. So any order is stable, and a chain takes log2 of its length in
 // levels.
 //
-// A bounded row is held at its target if it was there after the last sweep, and left out otherwise.
-// The sweep that follows corrects the choice.
+// A bounded row takes the step or the slope of its law that it would by itself. The sweep that
+// follows corrects the choice.
 
 // The island at hand.
 uint schedule;
@@ -31,51 +31,70 @@ uint entry_word(uint entry, uint word) {
                         SCHEDULE_ENTRY_WORDS * entry + word];
 }
 
-// Returns whether a limit holds the row, and then makes its speed the error from that limit.
-bool hold_at_limit(inout float speed, float impulse, float inverse_effective_mass,
-                   JointSettings settings, vec2 limit_speeds) {
-  float side = impulse != 0 ? impulse : solve_limit(0, speed, inverse_effective_mass, limit_speeds);
-  bool is_held = side != 0 || settings.low == settings.high;
-  speed += is_held ? (side > 0 ? limit_speeds.x : -limit_speeds.y) : 0;
-  return is_held;
+// Makes a bounded row's law linear. A flat slope becomes a very soft row, which gets the slope's
+// impulse whatever its speed.
+void linearize_row(inout JointBlock block, uint row, RowLaw law, float impulse,
+                   float inverse_effective_mass) {
+  RowSolution alone = solve_row(law, impulse, block.speed_error[row], inverse_effective_mass);
+  float compliance = alone.is_held ? 0 : 1 / max(law.damping, 1e-6 / inverse_effective_mass);
+  block.speed_error[row] += alone.is_held ? -alone.at : (impulse - alone.at) * compliance;
+  block.compliance[row] += compliance;
 }
 
 // `at` is the joint's place in the list, and `place` in its island.
 void write_blocks(uint at, uint place) {
   uint joint_index = listed_joint(at);
-  JointSettings settings = joints[joint_index].settings;
-  JointRows rows = joint_rows(joint_index, listed_softness(at), joint_body_load(joint_index, 0),
-                              joint_body_load(joint_index, 1));
-  bool is_distance = settings.kind == JOINT_DISTANCE;
-  float speed = is_distance ? rows.linear.speed_error.x : rows.angular.speed_error.z;
-  bool is_held = hold_at_limit(
-      speed, is_distance ? rows.linear_impulse.x : joints[joint_index].limit_impulse,
-      is_distance ? block_inverse_masses(rows.linear).x : block_inverse_masses(rows.angular).z,
-      settings, rows.limit_speeds);
-  vec3 linear_kept = vec3(1);
-  vec3 angular_kept = vec3(1);
-  if (is_distance) {
-    rows.linear.speed_error.x = speed;
-    linear_kept = vec3(is_held, 0, 0);
-  } else if (settings.kind == JOINT_HINGE) {
-    bool is_driven =
-        abs(joints[joint_index].motor_impulse) < settings.motor_torque * substep_seconds();
-    rows.angular.speed_error.z = is_held ? speed : speed - settings.motor_speed;
-    angular_kept.z = float(is_held || is_driven);
+  JointSettings settings = JOINT.settings;
+  JointBody a = joint_body_load(joint_index, 0);
+  JointBody b = joint_body_load(joint_index, 1);
+  JointRows rows = joint_rows(joint_index, settings, listed_softness(at), a, b);
+  RowValues impulses = joint_load_impulses(joint_index, settings, rows.basis);
+  RowValues speeds = row_speeds(rows, a.rigid, b.rigid, impulses);
+  JointBlock linear = rows.linear_block;
+  JointBlock angular = rows.angular_block;
+  linear.speed_error = speeds.linear * axis_mask(rows_used(settings.rows), AXIS_X);
+  angular.speed_error = speeds.angular * axis_mask(rows_used(settings.rows), AXIS_SWING_X);
+  uint bounded = rows_bounded(settings.rows);
+  if (bounded != 0) {
+    RowValues inverse_masses = RowValues(block_inverse_masses(linear) + linear.compliance,
+                                         block_inverse_masses(angular) + angular.compliance);
+    if (rows.shared_impulse > 0) {
+      ConeDrive drive = cone_drive(rows, impulses.angular, speeds.angular, inverse_masses.angular);
+      share_cone_impulse(rows, drive.impulses -
+                                   drive.speed_errors / v3_max_component(inverse_masses.angular));
+    }
+    UNROLL for (uint i = 0; i < 3; i++) {
+      if (has_axis(bounded, i)) {
+        linearize_row(linear, i, row_laws[i], impulses.linear[i], inverse_masses.linear[i]);
+      }
+      if (has_axis(bounded, 3 + i)) {
+        linearize_row(angular, i, row_laws[3 + i], impulses.angular[i], inverse_masses.angular[i]);
+      }
+    }
   }
-  joints[joint_index].is_at_limit = uint(is_held);
   // A joint that is breaking keeps the impulse that the sweep has left it with.
-  bool takes_part =
-      joints[joint_index].activity == OWN_ACTIVITY && joints[joint_index].is_overloaded == 0;
-  if (!takes_part) {
-    Axes none = Axes(vec3(0), vec3(0), vec3(0));
-    rows.linear = rows.angular =
-        JointBlock(none, none, none, vec3(0), vec3(1), vec3(0), 0, 0, 0, 0);
+  if (JOINT.activity != OWN_ACTIVITY || JOINT.is_overloaded != 0) {
+    linear = angular = unused_block();
   }
-  BLOCK(2 * place) = block_mask(rows.linear, linear_kept);
-  if (joint_has_angular_rows(settings.kind)) {
-    BLOCK(2 * place + 1) = block_mask(rows.angular, angular_kept);
+  BLOCK(2 * place) = linear;
+  if (rows_are_angular(settings.rows)) {
+    BLOCK(2 * place + 1) = angular;
   }
+}
+
+// The speeds of the rows of `one` that unit impulses in the rows of `other` give.
+mat3 block_coupling(JointBlock one, JointBlock other) {
+  // Which of the other block's bodies are the first and the second of this one.
+  vec2 first = vec2(one.slot_a == other.slot_a, one.slot_a == other.slot_b);
+  vec2 second = vec2(one.slot_b == other.slot_a, one.slot_b == other.slot_b);
+  mat3 push_a = matrix_from(other.push_a);
+  mat3 push_b = matrix_from(other.push_b);
+  mat3 lever_a = matrix_from(other.lever_a);
+  mat3 lever_b = matrix_from(other.lever_b);
+  return gram(one.push_a, push_a * first.x + push_b * first.y) +
+         gram(one.push_b, push_a * second.x + push_b * second.y) +
+         gram(one.lever_a, lever_a * first.x + lever_b * first.y) +
+         gram(one.lever_b, lever_a * second.x + lever_b * second.y);
 }
 
 void assemble_entry(uint entry) {
@@ -177,22 +196,20 @@ void solve_directly(JointIsland island) {
 // Applies the direct solver's result to one joint. Returns whether a sweep must check its bounds.
 bool apply_direct_solution(uint at, uint place) {
   uint joint_index = listed_joint(at);
-  JointSettings settings = joints[joint_index].settings;
+  JointSettings settings = JOINT.settings;
   JointBody a = joint_body_load(joint_index, 0);
   JointBody b = joint_body_load(joint_index, 1);
-  mat3 directions = joint_directions(settings.kind, joint_separation(a, b));
-  bool is_hinge = settings.kind == JOINT_HINGE;
-  vec3 turn = joint_has_angular_rows(settings.kind) ? BLOCK(2 * place + 1).change : vec3(0);
-  vec3 linear = joints[joint_index].impulse * directions + BLOCK(2 * place).change;
-  vec3 angular = joints[joint_index].angular_impulse + turn;
-  if (joint_store(joint_index, a, b, directions, linear, angular) >= 0 && is_hinge) {
-    bool is_at_limit = joints[joint_index].is_at_limit != 0;
-    joints[joint_index].limit_impulse += is_at_limit ? turn.z : 0;
-    joints[joint_index].motor_impulse += is_at_limit ? 0 : turn.z;
+  Jacobian linear = linear_axes(joint_index, settings, a, b).rows;
+  mat3 basis = mat3(1);
+  vec3 angular_change = vec3(0);
+  if (rows_are_angular(settings.rows)) {
+    basis = angular_axes(settings, a, b).basis;
+    angular_change = BLOCK(2 * place + 1).change;
   }
-  bool is_bounded = is_hinge ? settings.motor_torque > 0 || settings.high < JOINT_UNLIMITED
-                             : settings.kind == JOINT_DISTANCE && settings.low != settings.high;
-  return is_bounded || joints[joint_index].is_overloaded != 0 ||
-         length(linear) > settings.break_force * substep_seconds() ||
-         length(angular) > settings.break_torque * substep_seconds();
+  RowValues before = joint_load_impulses(joint_index, settings, basis);
+  RowValues after =
+      RowValues(before.linear + BLOCK(2 * place).change, before.angular + angular_change);
+  joint_store(joint_index, settings, a, b, linear, basis, before, after);
+  return rows_bounded(settings.rows) != 0 || JOINT.is_overloaded != 0 ||
+         limit_to_breaking(after, breaking_impulses(settings, linear));
 }

@@ -1,7 +1,7 @@
 // One stage of one joint island, by a whole workgroup. It needs joint.glsl and
 // common/workgroup.glsl.
 //
-// An island with a schedule is solved directly, and then swept only if it has limits, motors or
+// An island with a schedule is solved directly, and then swept only if it has bounded rows or
 // joints that are breaking. While a sweep changes something, the direct solve is repeated with the
 // new set of rows. An island with no schedule is only swept.
 #include "shaders/kernels/joints/sweep.glsl"
@@ -23,7 +23,7 @@
 
 void solve_joint_island(JointIsland island) {
   uint direct_solves = island.schedule != JOINT_NO_SCHEDULE ? JOINT_MAX_DIRECT_SOLVES : 0;
-  uint sweeps = island.count > 1 ? JOINT_MAX_SWEEPS : 1;
+  uint sweeps = island.sweeps;
   KEEP_LOOP for (uint sweep = 0; sweep < sweeps; sweep++) {
     bool needs_sweep = true;
     if (sweep < direct_solves) {

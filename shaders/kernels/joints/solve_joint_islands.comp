@@ -1,5 +1,5 @@
 #version 460
-// Reads joints and solver bodies. Solves the first `count` joint islands for one stage of a
+// Reads joints and solver bodies. Solves a range of the joint islands for one stage of a
 // substep, and writes impulses and velocities; see solve_island.glsl. A workgroup handles one
 // island.
 #define SHARED_ACROSS_BARRIER coherent
@@ -15,7 +15,7 @@ void main() {
   group_begin_voting();
   KEEP_LOOP for (uint index = gl_WorkGroupID.x; index < parameters.count;
                  index += gl_NumWorkGroups.x) {
-    JointIsland island = joint_islands[index];
+    JointIsland island = joint_islands[parameters.first + index];
     bool is_active = false;
     FOR_GROUP_STRIDE(at, island.first, island.first + island.count) {
       is_active = is_active || joints[listed_joint(at)].activity == JOINT_IS_ACTIVE;

@@ -1,7 +1,7 @@
 #version 460
-// Reads a run of the joint list in which no two joints share a dynamic body: the joints that are
-// islands by themselves, or one colour of the wide islands. Sweeps each once, and writes impulses
-// and velocities. An invocation handles one joint.
+// Reads a run of the joint list in which no two joints share a dynamic body: the simple joints that
+// are islands by themselves, or one colour of the wide islands. Sweeps each once, and writes
+// impulses and velocities. An invocation handles one joint.
 #include "shaders/kernels/common/store.glsl"
 
 #include "shaders/kernels/joints/joint.glsl"

@@ -6,6 +6,7 @@
 
 #include "shaders/kernels/joints/joint.glsl"
 
+#include "shaders/kernels/joints/joint_rows.glsl"
 #include "shaders/kernels/joints/warm_start.glsl"
 
 layout(local_size_x = LIST_GROUP) in;
@@ -13,26 +14,25 @@ layout(local_size_x = LIST_GROUP) in;
 // Returns whether the joint is to be solved.
 bool prepare_joint(uint joint_index) {
   uint activity = JOINT_IS_IDLE;
-  Position center = joints[joint_index].world_anchor;
-  KEEP_LOOP for (int side = 1; side >= 0; side--) {
-    uint slot = joints[joint_index].settings.slots[side];
-    JointEnd end = joints[joint_index].ends[side];
-    if (slot != JOINT_TO_WORLD) {
-      Quat to_principal = quat_inverse(body_properties[slot].principal);
-      joints[joint_index].ends[side].arm =
-          quat_rotate(to_principal, end.anchor + body_properties[slot].origin);
-      joints[joint_index].ends[side].principal_frame = quat_multiply(to_principal, end.frame);
-      joints[joint_index].center_offset = position_difference(center, bodies[slot].position);
-      center = bodies[slot].position;
-      if (end.is_dynamic != 0 && tick_states[slot].sleep.asleep == 0 && counters.overflowed == 0) {
-        activity =
-            solver_body_has_flag(slot, SOLVER_BODY_REFINED) ? JOINT_IS_REFINED : JOINT_IS_ACTIVE;
-        step_share = 1 / solver_body_microsteps(slot);
-      }
+  joint_place_ends(joint_index);
+  KEEP_LOOP for (uint side = 0; side < 2; side++) {
+    uint slot = JOINT.settings.slots[side];
+    if (JOINT.ends[side].mobility != 0 && tick_states[slot].sleep.asleep == 0 &&
+        counters.overflowed == 0) {
+      activity =
+          solver_body_has_flag(slot, SOLVER_BODY_REFINED) ? JOINT_IS_REFINED : JOINT_IS_ACTIVE;
+      step_share = 1 / solver_body_microsteps(slot);
     }
   }
-  joints[joint_index].activity = activity;
-  joints[joint_index].is_overloaded = 0;
+  JOINT.activity = activity;
+  JOINT.is_overloaded = 0;
+  // A row that has lost its motor may be unused now.
+  uint used = rows_used(JOINT.settings.rows);
+  if (activity != JOINT_IS_IDLE) {
+    JOINT.impulse *= axis_mask(used, AXIS_X);
+    JOINT.angular_impulse *= axis_mask(used, AXIS_SWING_X);
+    JOINT.is_driving &= uint(rows_set(JOINT.settings.rows, ROWS_MOTORED) != 0);
+  }
   return activity != JOINT_IS_IDLE;
 }
 

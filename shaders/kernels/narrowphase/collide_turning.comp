@@ -297,26 +297,6 @@ void claim_pair(uint at, uint pair_index, ContactPair pair, RigidBody a) {
   }
 }
 
-// Adds the speed that the body's motor, if it has one, will give it in this substep.
-void add_motor_speed(uint slot, inout RigidBody rigid) {
-  uint motor = slot_has_flag(slot, TICK_TURNS_FAST) ? uint(body_motors[slot]) : 0;
-  uint joint_index = motor - 1;
-  if (motor == 0 || !motor_is_free(joint_index)) {
-    return;
-  }
-  JointSettings settings = joints[joint_index].settings;
-  uint side = settings.slots[0] == slot ? 0 : 1;
-  JointBody own = joint_body_load(joint_index, side);
-  vec3 axis = quat_axes(own.frame).z * (side == 0 ? 1 : -1);
-  vec3 spin =
-      rigid.angular_velocity - joint_body_load(joint_index, 1 - side).rigid.angular_velocity;
-  float most = motor_acceleration(slot, joints[joint_index].ends[side], settings.motor_torque) *
-               substep_seconds();
-  vec3 change = axis * clamp(settings.motor_speed - dot(axis, spin), -most, most);
-  rigid.angular_velocity += change;
-  rigid.velocity += cross(own.arm, change);
-}
-
 // Gives a body the velocity that it will have in this substep, but for the turning pairs. The warm
 // start of a joint would show a force that the joint is about to take back.
 void forecast_velocity(uint slot, inout RigidBody rigid) {

@@ -11,7 +11,8 @@ layout(local_size_x = LIST_GROUP) in;
 // The host hashes which bodies the joint connects.
 void hash_joint(uint joint_index) {
   hash = 1ul << 63;
-  hash_add(joint_lasting_state(joints[joint_index]));
+  hash_add(JOINT);
+  KEEP_LOOP for (uint i = 0; i < JOINT_AXES; i++) { hash_add(JOINT.axes[i]); }
   atomicAdd(counters.hash, hash);
 }
 

@@ -46,6 +46,10 @@ void main() {
         BodyState(position_move(bodies[slot].position, rigid.center),
                   quat_multiply(rigid.orientation, quat_inverse(body_properties[slot].principal)),
                   rigid.velocity, rigid.angular_velocity);
+    if (solver_body_has_flag(slot, SOLVER_BODY_LOCKED)) {
+      body.orientation = locked_orientation(bodies[slot].orientation, body.orientation,
+                                            body_properties[slot].flags);
+    }
     bodies[slot] = body;
     controller_store_hull_contacts(controlled_body(slot, body_properties[slot].controller),
                                    solver_bodies[slot].pressed_points);

@@ -62,7 +62,11 @@ void integrate_velocity(uint slot) {
 
 void integrate_position(uint slot) {
   RigidBody rigid = solver_body_drain_accumulator(slot);
-  rigid_integrate_position(rigid, 1 / rigid.inverse_inertia, step_seconds());
+  vec3 inertia = 1 / rigid.inverse_inertia;
+  if (solver_body_has_flag(slot, SOLVER_BODY_LOCKED)) {
+    inertia = locked_inertia(rigid, body_properties[slot].flags);
+  }
+  rigid_integrate_position(rigid, inertia, step_seconds());
   if (solver_body_has_flag(slot, SOLVER_BODY_JOINTED)) {
     solver_bodies[slot].warm_start_angular_velocity = vec3(0); // it was the settled spin
   }

@@ -162,6 +162,11 @@ void main() {
                                   quat_multiply(body.orientation, body_properties[slot].principal));
   rigid.velocity = body.velocity;
   rigid.angular_velocity = body.angular_velocity;
+  if (slot_is_locked(slot)) {
+    rigid_lock_masses(rigid, body_properties[slot].flags);
+    flags |= SOLVER_BODY_LOCKED;
+    may_buckle = false;
+  }
   float added = may_buckle ? added_inertia(slot, body, loads.z) : 0;
   if (added > 0) {
     rigid.inverse_inertia = 1 / (body_properties[slot].inertia + added);

@@ -5,6 +5,7 @@
 // to their `warm_start_velocity` in floats. Every other constraint adds to an ImpulseAccumulator.
 #include "shaders/physics/solver/contact.h"
 #include "shaders/physics/controllers/actuation.h"
+#include "shaders/physics/joints/axis_locks.h"
 #include "shaders/kernels/common/list.glsl"
 #include "shaders/kernels/solver/impulse_accumulator.glsl"
 #include "shaders/kernels/solver/materials.glsl"
@@ -57,6 +58,12 @@ void add_contact_accumulator(uint slot, inout RigidBody rigid) {
   rigid.angular_velocity += accumulator_read(accumulator, 3);
 }
 
+void solver_body_lock_velocities(uint slot, inout RigidBody rigid) {
+  if (solver_body_has_flag(slot, SOLVER_BODY_LOCKED)) {
+    rigid_lock_velocities(rigid, body_properties[slot].flags);
+  }
+}
+
 // Loads the body with the changes that its overflow pairs accumulated in the last stage, and clears
 // the accumulator.
 RigidBody solver_body_drain_accumulator(uint slot) {
@@ -65,6 +72,7 @@ RigidBody solver_body_drain_accumulator(uint slot) {
     add_contact_accumulator(slot, rigid);
     solver_bodies_cold[slot].contact_accumulator = ACCUMULATOR_ZERO;
   }
+  solver_body_lock_velocities(slot, rigid);
   return rigid;
 }
 
@@ -161,6 +169,7 @@ void solver_body_begin_substep(uint slot, RigidBody rigid) {
   }
   vec3 settled_spin = solver_bodies[slot].angular_velocity;
   bool is_jointed = solver_body_has_flag(slot, SOLVER_BODY_JOINTED);
+  solver_body_lock_velocities(slot, rigid);
   solver_body_store_velocity(slot, rigid);
   solver_bodies[slot].warm_start_velocity = vec3(0);
   solver_bodies[slot].warm_start_angular_velocity = is_jointed ? settled_spin : vec3(0);

@@ -17,6 +17,11 @@ typedef enum BodyType { BODY_DYNAMIC, BODY_STATIC, BODY_KINEMATIC } BodyType;
 // A dynamic body is BODY_STATIC for as long as it is frozen.
 #define BODY_FLAG_FROZEN 2u
 #define BODY_FLAG_FORCED 4u
+// The world axes that it cannot move along, and those that it cannot turn about: three bits each,
+// for X, Y and Z.
+#define BODY_LINEAR_LOCKS_SHIFT 8u
+#define BODY_ANGULAR_LOCKS_SHIFT 11u
+#define BODY_FLAG_LOCKS 0x3f00u
 
 // A collision filter has a body's layers in its low half, and the layers that it collides with in
 // its high half.

@@ -25,10 +25,11 @@ STRUCT(Force) {
 #define COMMAND_ANGULAR_VELOCITY 4u
 #define COMMAND_IMPULSE 5u // unless the impulse is local, its point is in `body.position`
 #define COMMAND_FORCE 6u
-#define COMMAND_FILTER 7u // this and the next three read `properties`
+#define COMMAND_FILTER 7u // this and the next four read `properties`
 #define COMMAND_THRESHOLD 8u
 #define COMMAND_FREEZE 9u
-#define COMMAND_RETUNE 10u
+#define COMMAND_LOCK 10u
+#define COMMAND_RETUNE 11u
 
 // The commands for one slot form a chain, which one invocation applies in order.
 STRUCT(Command) {
@@ -102,10 +103,12 @@ STRUCT(BodyExtras) {
 #define REPORT_ENTERED 1u
 #define REPORT_LEFT 2u
 #define REPORT_BROKEN 3u
-#define REPORT_JOINT_STATE                                                                         \
-  4u // the torque is in `normal`, and the angle and length in `point.offset`
-#define REPORT_OUT_OF_BOUNDS 5u
-#define REPORT_NOT_FINITE 6u
+#define REPORT_JOINT_LOAD 4u // the angular impulse is in `normal`
+// `normal` is the linear axes, `impulse` the angular ones, `point.cell.x` the twist's whole turns
+// and `point.offset.x` the length.
+#define REPORT_JOINT_POSITION 5u
+#define REPORT_OUT_OF_BOUNDS 6u
+#define REPORT_NOT_FINITE 7u
 
 #define REPORT_NO_BODY 0xffffffffu
 

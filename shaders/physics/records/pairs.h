@@ -55,6 +55,7 @@ STRUCT(GridCell) {
 #define TICK_ON_ROUGH_TERRAIN 16384u // a wheel is on terrain too rough for a ray cast
 #define TICK_CARRIED 32768u          // it lies overturned, and moves with a body next to it
 #define TICK_DISTANT 131072u         // its controller has the lower level of detail
+#define TICK_PRECISE_JOINT 0x40000u  // it has a joint that is not a swept skeleton's
 #define TICK_TURNS_FAST 0x80000u     // see kernels/narrowphase/collide_turning.comp
 // The bits from this one up count the wheels that treat the body as debris.
 #define TICK_DEBRIS_WHEEL_UNIT 0x100000u
@@ -184,8 +185,9 @@ STRUCT(ImpulseAccumulator) { uint64_t sums[6]; };
 #define SOLVER_BODY_FALLING 32u  // nothing held it up in the last tick
 #define SOLVER_BODY_REFINED 64u  // see kernels/islands/solve_islands.comp
 #define SOLVER_BODY_CLAMPED 128u // it has added inertia; see kernels/solver/prepare_bodies.comp
+#define SOLVER_BODY_LOCKED 256u  // see physics/joints/axis_locks.h
 // The bits of SolverBody.flags from here up hold its microsteps in each substep.
-#define SOLVER_BODY_MICROSTEPS_SHIFT 8u
+#define SOLVER_BODY_MICROSTEPS_SHIFT 16u
 
 // A body while the solver moves it. One cache line holds all that a substep needs of most bodies.
 STRUCT(SolverBody) {

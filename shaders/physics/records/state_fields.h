@@ -165,47 +165,62 @@
   X(feature, CACHED, NONE,   APPENDED(features), NONE, NONE) \
   X(impulse, CACHED, FINITE, APPENDED(impulses), NONE, NONE)
 
-// The hash and checkpoints take a joint as joint_lasting_state leaves it.
 #define JOINT_LENGTH RANGE(-SAVED_MAX_METRES, SAVED_MAX_METRES)
 #define JOINT_LIMIT RANGE(-JOINT_UNLIMITED, JOINT_UNLIMITED)
-#define JOINT_SPEED RANGE(-MAX_ANGULAR_SPEED, MAX_ANGULAR_SPEED)
 #define JOINT_LOAD RANGE(0, JOINT_UNLIMITED)
+#define JOINT_EFFORT RANGE(0, 1e12f)
+#define JOINT_AXIS_FIELDS(X) \
+  X(low,          SAVED, JOINT_LIMIT,                  NUMBER(low),          NONE, NONE) \
+  X(high,         SAVED, JOINT_LIMIT,                  NUMBER(high),         NONE, NONE) \
+  X(stiffness,    SAVED, JOINT_EFFORT,                 NUMBER(stiffness),    NONE, NONE) \
+  X(damping,      SAVED, JOINT_EFFORT,                 NUMBER(damping),      NONE, NONE) \
+  X(rest,         SAVED, JOINT_LENGTH,                 NUMBER(rest),         NONE, NONE) \
+  X(friction,     SAVED, JOINT_EFFORT,                 NUMBER(friction),     NONE, NONE) \
+  X(motor_speed,  SAVED, RANGE(-MAX_SPEED, MAX_SPEED), NUMBER(motor_speed),  NONE, NONE) \
+  X(motor_effort, SAVED, JOINT_EFFORT,                 NUMBER(motor_effort), NONE, NONE) \
+  X(servo_target, SAVED, RANGE(-SAVED_MAX_METRES, JOINT_UNLIMITED), \
+    NUMBER(servo_target), NONE, NONE)
+
 #define JOINT_END_SCRATCH(X, side) \
   X(ends[side].next,            SCRATCH, NONE, NONE, NONE, NONE) \
-  X(ends[side].is_dynamic,      SCRATCH, NONE, NONE, NONE, NONE) \
+  X(ends[side].mobility,        SCRATCH, NONE, NONE, NONE, NONE) \
   X(ends[side].arm,             DERIVED, NONE, NONE, NONE, NONE) \
   X(ends[side].principal_frame, DERIVED, NONE, NONE, NONE, NONE)
 #define JOINT_FIELDS(X) \
-  X(settings.id,           SAVED,   NONE,            BY_HAND,              NONE, NONE) \
-  X(settings.kind,         SAVED,   NONE,            BY_HAND,              NONE, NONE) \
-  X(settings.collides,     SAVED,   NONE,            FLAG(collide),        NONE, NONE) \
-  X(ends[0].anchor,        SAVED,   JOINT_LENGTH,    VECTOR(anchor),       NONE, NONE) \
-  X(ends[0].frame,         SAVED,   ROTATION,        VECTOR(frame),        NONE, NONE) \
-  X(ends[1].anchor,        SAVED,   JOINT_LENGTH,    VECTOR(other_anchor), NONE, NONE) \
-  X(ends[1].frame,         SAVED,   ROTATION,        VECTOR(other_frame),  NONE, NONE) \
-  X(world_anchor.cell,     SAVED,   JOINT_LENGTH,    VECTOR(metres),       NONE, NONE) \
-  X(world_anchor.offset,   SAVED,   RANGE(-1, 1),    VECTOR(offset),       NONE, NONE) \
-  X(settings.low,          SAVED,   JOINT_LIMIT,     NUMBER(low),          NONE, NONE) \
-  X(settings.high,         SAVED,   JOINT_LIMIT,     NUMBER(high),         NONE, NONE) \
-  X(settings.motor_speed,  SAVED,   JOINT_SPEED,     NUMBER(motor_speed),  NONE, NONE) \
-  X(settings.motor_torque, SAVED,   RANGE(0, 1e12f), NUMBER(motor_torque), NONE, NONE) \
-  X(settings.break_force,  SAVED,   JOINT_LOAD,      NUMBER(break_force),  NONE, NONE) \
-  X(settings.break_torque, SAVED,   JOINT_LOAD,      NUMBER(break_torque), NONE, NONE) \
-  X(impulse,               CACHED,  FINITE,          VECTOR(impulse),      NONE, NONE) \
-  X(angular_impulse,       CACHED,  FINITE,          VECTOR(twist),        NONE, NONE) \
-  X(motor_impulse,         CACHED,  FINITE,          NUMBER(motor),        NONE, NONE) \
-  X(limit_impulse,         CACHED,  FINITE,          NUMBER(stop),         NONE, NONE) \
-  X(settings.slots,        DERIVED, NONE,            NONE,                 NONE, NONE) \
+  X(settings.id,           SAVED,     NONE,             BY_HAND,               NONE, NONE) \
+  X(settings.kind,         SAVED,     NONE,             BY_HAND,               NONE, NONE) \
+  X(settings.flags,        SAVED,     NONE,             BY_HAND,               NONE, NONE) \
+  X(ends[0].anchor,        SAVED,     JOINT_LENGTH,     VECTOR(anchor),        NONE, NONE) \
+  X(ends[0].frame,         SAVED,     ROTATION,         VECTOR(frame),         NONE, NONE) \
+  X(ends[1].anchor,        SAVED,     JOINT_LENGTH,     VECTOR(other_anchor),  NONE, NONE) \
+  X(ends[1].frame,         SAVED,     ROTATION,         VECTOR(other_frame),   NONE, NONE) \
+  X(world_anchor.cell,     SAVED,     JOINT_LENGTH,     VECTOR(metres),        NONE, NONE) \
+  X(world_anchor.offset,   SAVED,     RANGE(-1, 1),     VECTOR(offset),        NONE, NONE) \
+  X(settings.break_force,  SAVED,     JOINT_LOAD,       NUMBER(break_force),   NONE, NONE) \
+  X(settings.break_torque, SAVED,     JOINT_LOAD,       NUMBER(break_torque),  NONE, NONE) \
+  X(angle,                 SAVED,     JOINT_LENGTH,     NUMBER(angle),         NONE, NONE) \
+  X(turns,                 SAVED,     NONE,             NUMBER(turns),         NONE, NONE) \
+  X(other_angle,           SAVED,     RANGE(-4, 4),     NUMBER(other_angle),   NONE, NONE) \
+  X(phase,                 SAVED,     JOINT_LIMIT,      NUMBER(phase),         NONE, NONE) \
+  X(ratio,                 SAVED,     RANGE(-1e3, 1e3), NUMBER(ratio),         NONE, NONE) \
+  X(paid_out,              SAVED,     JOINT_LOAD,       NUMBER(paid_out),      NONE, NONE) \
+  X(span,                  SAVED,     JOINT_LENGTH,     OPTIONAL_VECTOR(span), NONE, NONE) \
+  X(impulse,               CACHED,    FINITE,           VECTOR(impulse),       NONE, NONE) \
+  X(angular_impulse,       CACHED,    FINITE,           VECTOR(twist),         NONE, NONE) \
+  X(impulse_is_polar,      CACHED,    NONE,             FLAG(polar),           NONE, NONE) \
+  X(is_driving,            CACHED,    NONE,             FLAG(driving),         NONE, NONE) \
+  X(axes,                  COMPONENT, NONE,             NONE,                  NONE, NONE) \
+  X(settings.slots,        DERIVED,   NONE,             NONE,                  NONE, NONE) \
+  X(settings.rows,         DERIVED,   NONE,             NONE,                  NONE, NONE) \
   JOINT_END_SCRATCH(X, 0) \
   JOINT_END_SCRATCH(X, 1) \
-  X(is_overloaded,         SCRATCH, NONE,            NONE,                 NONE, NONE) \
-  X(activity,              SCRATCH, NONE,            NONE,                 NONE, NONE) \
-  X(is_at_limit,           SCRATCH, NONE,            NONE,                 NONE, NONE) \
-  X(next_island,           SCRATCH, NONE,            NONE,                 NONE, NONE) \
-  X(first_block,           SCRATCH, NONE,            NONE,                 NONE, NONE) \
-  X(first_entry,           SCRATCH, NONE,            NONE,                 NONE, NONE) \
-  X(center_offset,         SCRATCH, NONE,            NONE,                 NONE, NONE) \
-  X(padding,               SCRATCH, NONE,            NONE,                 NONE, NONE)
+  X(is_overloaded,         SCRATCH,   NONE,             NONE,                  NONE, NONE) \
+  X(activity,              SCRATCH,   NONE,             NONE,                  NONE, NONE) \
+  X(next_island,           SCRATCH,   NONE,             NONE,                  NONE, NONE) \
+  X(first_block,           SCRATCH,   NONE,             NONE,                  NONE, NONE) \
+  X(first_entry,           SCRATCH,   NONE,             NONE,                  NONE, NONE) \
+  X(center_offset,         SCRATCH,   NONE,             NONE,                  NONE, NONE) \
+  X(pulley_offset,         SCRATCH,   NONE,             NONE,                  NONE, NONE)
 
 // Each record with its table. A controller's state has its table in the kind's own file.
 #define EACH_COMPONENT(C) \
@@ -220,6 +235,7 @@
   C(WheelLoad, WHEEL_LOAD_FIELDS) \
   C(Wheel, WHEEL_FIELDS) \
   C(CachedContact, CACHED_CONTACT_FIELDS) \
+  C(JointAxis, JOINT_AXIS_FIELDS) \
   C(Joint, JOINT_FIELDS)
 // clang-format on
 

@@ -1,6 +1,8 @@
 #include "tests/bench/jolt/joints.h"
 
+#include <Jolt/Physics/Constraints/HingeConstraint.h>
 #include <Jolt/Physics/Constraints/PointConstraint.h>
+#include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
 
 using namespace JPH;
 
@@ -20,6 +22,36 @@ struct JointedPairFilter : GroupFilter {
   }
 };
 
+Constraint *create_constraint(const JoltJoint &joint, Body &parent, Body &child) {
+  RVec3 anchor(joint.anchor[0], joint.anchor[1], joint.anchor[2]);
+  if (joint.kind == JOLT_POINT_JOINT) {
+    PointConstraintSettings point;
+    point.mPoint1 = point.mPoint2 = anchor;
+    return point.Create(parent, child);
+  }
+  Vec3 axis = Vec3(joint.axis[0], joint.axis[1], joint.axis[2]).Normalized();
+  Vec3 normal = Vec3(joint.normal[0], joint.normal[1], joint.normal[2]).Normalized();
+  if (joint.kind == JOLT_HINGE_JOINT) {
+    HingeConstraintSettings hinge;
+    hinge.mPoint1 = hinge.mPoint2 = anchor;
+    hinge.mHingeAxis1 = hinge.mHingeAxis2 = axis;
+    hinge.mNormalAxis1 = hinge.mNormalAxis2 = normal;
+    hinge.mLimitsMin = joint.twist[0];
+    hinge.mLimitsMax = joint.twist[1];
+    hinge.mMaxFrictionTorque = joint.friction;
+    return hinge.Create(parent, child);
+  }
+  SwingTwistConstraintSettings cone;
+  cone.mPosition1 = cone.mPosition2 = anchor;
+  cone.mTwistAxis1 = cone.mTwistAxis2 = axis;
+  cone.mPlaneAxis1 = cone.mPlaneAxis2 = normal;
+  cone.mNormalHalfConeAngle = cone.mPlaneHalfConeAngle = joint.swing;
+  cone.mTwistMinAngle = joint.twist[0];
+  cone.mTwistMaxAngle = joint.twist[1];
+  cone.mMaxFrictionTorque = joint.friction;
+  return cone.Create(parent, child);
+}
+
 } // namespace
 
 void add_joints(const std::vector<JoltJoint> &joints, PhysicsSystem &system,
@@ -28,10 +60,8 @@ void add_joints(const std::vector<JoltJoint> &joints, PhysicsSystem &system,
   filter->neighbours.resize(bodies.size());
   for (const JoltJoint &joint : joints) {
     auto [first, second] = joint.bodies;
-    PointConstraintSettings def;
-    def.mPoint1 = def.mPoint2 = RVec3(joint.anchor[0], joint.anchor[1], joint.anchor[2]);
     Body &other = second != JOLT_NO_BODY ? *bodies[second] : Body::sFixedToWorld;
-    system.AddConstraint(def.Create(other, *bodies[first]));
+    system.AddConstraint(create_constraint(joint, other, *bodies[first]));
     if (second != JOLT_NO_BODY) {
       for (auto [body, neighbour] : {std::pair(first, second), std::pair(second, first)}) {
         filter->neighbours[body].push_back(neighbour);

@@ -1,4 +1,4 @@
-// The ball joints of a scene in Jolt.
+// The joints of a scene in Jolt.
 #ifndef JOUNCE_TESTS_BENCH_JOLT_JOINTS_H
 #define JOUNCE_TESTS_BENCH_JOLT_JOINTS_H
 

@@ -13,13 +13,16 @@
 #include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/OffsetCenterOfMassShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/RegisterTypes.h>
 
 #include <chrono>
 #include <cstdio>
+#include <map>
 #include <sched.h>
 #include <vector>
 
@@ -69,6 +72,22 @@ template <typename Work> void parallel_for(JobSystem &jobs, uint count, const Wo
   jobs.DestroyBarrier(barrier);
 }
 
+// It has the triangles of bench_add_level.
+RefConst<Shape> mesh_of_heights(const JoltScene &scene, const std::vector<float> &heights) {
+  VertexList vertices;
+  IndexedTriangleList triangles;
+  for (uint32_t z = 0, at = 0; z < scene.side; z++) {
+    for (uint32_t x = 0; x < scene.side; x++, at++) {
+      vertices.push_back({float(x), heights[at] + scene.lift, float(z)});
+      if (x + 1 < scene.side && z + 1 < scene.side) {
+        triangles.emplace_back(at, at + scene.side, at + scene.side + 1, 0);
+        triangles.emplace_back(at, at + scene.side + 1, at + 1, 0);
+      }
+    }
+  }
+  return MeshShapeSettings(vertices, triangles).Create().Get();
+}
+
 // Flat ground is a box, which costs Jolt less than a height field.
 TransformedShape add_ground(const JoltScene &scene, BodyInterface &bodies) {
   std::vector<float> heights = read_items<float>(size_t(scene.side) * scene.side);
@@ -76,7 +95,10 @@ TransformedShape add_ground(const JoltScene &scene, BodyInterface &bodies) {
   float half = float(scene.side) / 2;
   BodyCreationSettings ground(new BoxShape(Vec3(half, 1, half)), RVec3(half, *lowest - 1, half),
                               Quat::sIdentity(), EMotionType::Static, LAYER_GROUND);
-  if (*lowest != *highest) {
+  if (scene.lift > 0) {
+    ground.SetShape(mesh_of_heights(scene, heights));
+    ground.mPosition = RVec3::sZero();
+  } else if (*lowest != *highest) {
     HeightFieldShapeSettings field(heights.data(), Vec3::sZero(), Vec3::sOne(), scene.side);
     ground.SetShape(field.Create().Get());
     ground.mPosition = RVec3::sZero();
@@ -104,9 +126,21 @@ std::vector<Body *> add_bodies(const JoltScene &scene, BodyInterface &bodies) {
   def.mFriction = scene.friction;
   def.mLinearDamping = def.mAngularDamping = 0;
   def.mAllowSleeping = false;
+  // Limbs that land at 20 m/s would otherwise pass through the mesh.
+  def.mMotionQuality =
+      scene.kind == JOLT_RAGDOLLS ? EMotionQuality::LinearCast : EMotionQuality::Discrete;
+  std::map<std::pair<float, float>, RefConst<Shape>> capsules;
   std::vector<Body *> made;
   std::vector<BodyID> ids;
   for (const JoltBody &from : read_items<JoltBody>(scene.count)) {
+    if (scene.kind == JOLT_RAGDOLLS) {
+      RefConst<Shape> &capsule = capsules[{from.radius, from.half_height}];
+      if (capsule == nullptr) {
+        capsule = new CapsuleShape(from.half_height - from.radius, from.radius);
+      }
+      def.SetShape(capsule);
+      def.mMassPropertiesOverride.mMass = from.mass;
+    }
     const float *turn = from.orientation;
     def.mRotation = Quat(turn[0], turn[1], turn[2], turn[3]).Normalized();
     def.mPosition = RVec3(from.center[0], from.center[1], from.center[2]) + def.mRotation * center;
@@ -127,7 +161,10 @@ void write_bodies(const std::vector<Body *> &bodies) {
     Quat turn = body->GetRotation();
     JoltBody to = {{float(at.GetX()), float(at.GetY()), float(at.GetZ())},
                    {turn.GetX(), turn.GetY(), turn.GetZ(), turn.GetW()},
-                   body->IsStatic()};
+                   body->IsStatic(),
+                   0,
+                   0,
+                   0};
     fwrite(&to, sizeof to, 1, stdout);
   }
 }
@@ -140,9 +177,9 @@ void check_bodies(const JoltScene &scene, const TransformedShape &ground,
     RayCastResult hit;
     bool is_lost = center.IsNaN();
     result.lost += is_lost;
-    // Jointed bodies hang beside the ground, not over it.
-    result.below_ground +=
-        !is_lost && scene.joint_count == 0 && !ground.CastRay({center, Vec3(0, -1000, 0)}, hit);
+    // Chains and nets hang beside the ground, not over it.
+    result.below_ground += !is_lost && (scene.joint_count == 0 || scene.kind == JOLT_RAGDOLLS) &&
+                           !ground.CastRay({center, Vec3(0, -1000, 0)}, hit);
     speeds += body->GetLinearVelocity().Length();
   }
   result.mean_speed = float(speeds / double(bodies.size()));

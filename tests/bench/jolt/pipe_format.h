@@ -11,7 +11,8 @@
 #define JOLT_TIMED_TICKS 120
 #define JOLT_NO_BODY 0xffffffffU
 
-enum { JOLT_PROPS, JOLT_CARS, JOLT_HOVER_CARS };
+enum { JOLT_PROPS, JOLT_CARS, JOLT_HOVER_CARS, JOLT_RAGDOLLS };
+enum { JOLT_POINT_JOINT, JOLT_CONE_JOINT, JOLT_HINGE_JOINT };
 
 // Points are in a body's axes, from its centre of mass.
 typedef struct JoltWheel {
@@ -30,6 +31,7 @@ typedef struct JoltScene {
   uint32_t joint_count;
   uint32_t contacts_per_body; // the room that Jolt is given
   uint32_t side;              // of the heights, which are a metre apart
+  float lift;                 // if positive, the ground is a mesh this far above the heights
   uint32_t warm_up_ticks;
   float mass;
   float friction;
@@ -47,12 +49,22 @@ typedef struct JoltBody {
   float center[3];
   float orientation[4];
   uint32_t is_static;
+  // With JOLT_RAGDOLLS each body is a capsule of its own, along Y.
+  float mass;
+  float radius;
+  float half_height;
 } JoltBody;
 
-// A ball joint. Its two bodies do not collide with each other.
+// Its two bodies do not collide with each other.
 typedef struct JoltJoint {
   uint32_t bodies[2]; // the second is JOLT_NO_BODY for a joint to the world
-  float anchor[3];    // in the world
+  float anchor[3];    // in the world, as are the next two
+  float axis[3];
+  float normal[3];
+  uint32_t kind;
+  float swing;
+  float twist[2]; // or a hinge's limits
+  float friction;
 } JoltJoint;
 
 typedef struct JoltResult {

@@ -77,6 +77,7 @@ static const struct {
                                    SOLVER_BODY + ACTUATION + VEHICLE + WHEEL_CONTACTS +
                                        2 * (WHEELS + ACCUMULATOR) + 4 * GROUND},
     [KERNEL_INTEGRATE_VELOCITIES] = {LIST_INTEGRATED, SOLVER_BODY + 2 * VELOCITIES},
+    [KERNEL_SWEEP_SKELETONS] = {OVER_JOINTS, JOINT + 2 * (SOLVER_STATE + VELOCITIES)},
     [KERNEL_SOLVE_JOINT_ISLANDS] = {OVER_JOINTS, JOINT + 2 * (SOLVER_STATE + VELOCITIES)},
     [KERNEL_SOLVE_CONTACTS] = {LIST_TOUCHING,
                                PAIR + MANIFOLD + IMPULSES + 2 * (SOLVER_STATE + 2 * VELOCITIES)},
@@ -95,7 +96,8 @@ static const uint32_t per_substep[KERNEL_COUNT] = {
     [KERNEL_WARM_START_JOINTS] = 1,    [KERNEL_APPLY_CONTROLLERS] = 1,
     [KERNEL_TERRAIN_VEHICLES] = 1,     [KERNEL_SUPPORTED_VEHICLES] = 1,
     [KERNEL_INTEGRATE_VELOCITIES] = 1, [KERNEL_SOLVE_JOINT_ISLANDS] = 2,
-    [KERNEL_SOLVE_CONTACTS] = 2,       [KERNEL_INTEGRATE_POSITIONS] = 1};
+    [KERNEL_SWEEP_SKELETONS] = 2,      [KERNEL_SOLVE_CONTACTS] = 2,
+    [KERNEL_INTEGRATE_POSITIONS] = 1};
 
 static uint32_t count_items(const BenchSim *bench, const Counters *counters, uint32_t list) {
   uint32_t count = 0;

@@ -22,7 +22,8 @@ static bool build(BenchSim *bench, Status *status) {
     Motion motion = {.position = {start.x + link_length / 2, start.y, start.z}, .orientation.w = 1};
     ok = body_spawn(bench->sim, bench->world, &link, &motion, &bench->ids[i], status);
     if (ok) {
-      bench_add_joint(bench, (BenchJoint){{i, i % LINKS > 0 ? i - 1 : BENCH_NO_BODY}, start});
+      bench_add_joint(bench,
+                      (BenchJoint){{i, i % LINKS > 0 ? i - 1 : BENCH_NO_BODY}, .anchor = start});
     }
   }
   return ok;

@@ -1,6 +1,5 @@
 // Cars or hover cars on a grid over rolling ground, at full throttle and weaving.
 #include "common/defs/hover_model.h"
-#include "platform/clock.h"
 #include "server/sim/field.h"
 #include "server/sim/queries/placement.h"
 #include "tests/bench/scenes/scene.h"
@@ -76,36 +75,7 @@ static bool build_level(BenchSim *bench, Status *status) {
   bench->lift = 50;
   uint32_t cells = level_cells(bench->count);
   uint32_t first = (ground_side(bench->count) - cells) / 2;
-  Bytes vertices = {0};
-  Bytes triangles = {0};
-  for (uint32_t z = 0; z <= cells; z++) {
-    for (uint32_t x = 0; x <= cells; x++) {
-      Vec3 vertex = vector_of_point(
-          (Point){first + x, bench_rolling_height(first + x, first + z), first + z});
-      uint32_t at = z * (cells + 1) + x;
-      const uint32_t corners[] = {at, at + cells + 1, at + cells + 2, at, at + cells + 2, at + 1};
-      bytes_append(&vertices, &vertex, sizeof vertex);
-      bytes_append(&triangles, corners, x < cells && z < cells ? sizeof corners : 0);
-    }
-  }
-  uint64_t start_ns = clock_now_ns();
-  BodyDef def = {.collider = bench_load_shape(
-                     bench, &(CookDesc){.mesh = mesh_of_bytes(&vertices, &triangles)}, status)};
-  double seconds = (double)(clock_now_ns() - start_ns) / NS_PER_SECOND;
-  bytes_free(&vertices);
-  bytes_free(&triangles);
-  bool ok = def.collider != NULL && build(bench, status);
-  if (ok) {
-    printf("level   %u triangles loaded in %.2f s\n", 2 * cells * cells, seconds);
-    def.properties = body_properties_of_shape(shape_def_of_mesh(def.collider->mesh), 1);
-    def.properties.body_type = BODY_STATIC;
-    def.properties.friction = 1;
-    uint64_t id = 0;
-    ok = body_spawn(bench->sim, bench->world, &def,
-                    &(Motion){.position.y = bench->lift, .orientation.w = 1}, &id, status);
-  }
-  collider_release(bench->sim, def.collider);
-  return ok;
+  return build(bench, status) && bench_add_level(bench, first, cells, status);
 }
 
 // With a level of detail, one viewer stands in the middle.

@@ -39,10 +39,11 @@ static bool build(BenchSim *bench, Status *status) {
     sphere.properties.body_type = row == 0 ? BODY_STATIC : BODY_DYNAMIC;
     ok = body_spawn(bench->sim, bench->world, &sphere, &motion, &bench->ids[i], status);
     if (ok && row > 0) {
-      bench_add_joint(bench, (BenchJoint){{i, i - across}, {center.x, center.y + 0.5, 0}});
+      bench_add_joint(bench,
+                      (BenchJoint){{i, i - across}, .anchor = {center.x, center.y + 0.5, 0}});
     }
     if (ok && row > 0 && column > 0) {
-      bench_add_joint(bench, (BenchJoint){{i, i - 1}, {center.x - 0.5, center.y, 0}});
+      bench_add_joint(bench, (BenchJoint){{i, i - 1}, .anchor = {center.x - 0.5, center.y, 0}});
     }
   }
   return ok;

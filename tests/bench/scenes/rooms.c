@@ -61,4 +61,5 @@ static bool build(BenchSim *bench, Status *status) {
   return ok;
 }
 
-const BenchScene scene_rooms = {"rooms", 60, size, build, bench_weave, BODIES, CARS, ERROR_NONE};
+const BenchScene scene_rooms = {"rooms",     60,     size, build,
+                                bench_weave, BODIES, CARS, .error = ERROR_NONE};

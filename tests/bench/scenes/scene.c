@@ -1,5 +1,6 @@
 // What the scenes share.
 #include "tests/bench/scenes/scene.h"
+#include "platform/clock.h"
 #include "server/sim/joint.h"
 #include "server/sim/tick/tick.h"
 
@@ -68,14 +69,45 @@ bool bench_create_world(BenchSim *bench, uint32_t side, double (*height)(double 
   return bench->world != NULL;
 }
 
+bool bench_add_level(BenchSim *bench, uint32_t first, uint32_t cells, Status *status) {
+  Bytes vertices = {0};
+  Bytes triangles = {0};
+  for (uint32_t z = 0; z <= cells; z++) {
+    for (uint32_t x = 0; x <= cells; x++) {
+      Vec3 vertex = vector_of_point(
+          (Point){first + x, bench_rolling_height(first + x, first + z), first + z});
+      uint32_t at = z * (cells + 1) + x;
+      const uint32_t corners[] = {at, at + cells + 1, at + cells + 2, at, at + cells + 2, at + 1};
+      bytes_append(&vertices, &vertex, sizeof vertex);
+      bytes_append(&triangles, corners, x < cells && z < cells ? sizeof corners : 0);
+    }
+  }
+  uint64_t start_ns = clock_now_ns();
+  BodyDef def = {.collider = bench_load_shape(
+                     bench, &(CookDesc){.mesh = mesh_of_bytes(&vertices, &triangles)}, status)};
+  double seconds = (double)(clock_now_ns() - start_ns) / NS_PER_SECOND;
+  bytes_free(&vertices);
+  bytes_free(&triangles);
+  bool ok = def.collider != NULL;
+  if (ok) {
+    printf("level   %u triangles loaded in %.2f s\n", 2 * cells * cells, seconds);
+    def.properties = body_properties_of_shape(shape_def_of_mesh(def.collider->mesh), 1);
+    def.properties.body_type = BODY_STATIC;
+    def.properties.friction = 1;
+    uint64_t id = 0;
+    ok = body_spawn(bench->sim, bench->world, &def,
+                    &(Motion){.position.y = bench->lift, .orientation.w = 1}, &id, status);
+  }
+  collider_release(bench->sim, def.collider);
+  return ok;
+}
+
 void bench_add_joint(BenchSim *bench, BenchJoint joint) {
-  JointDef def = {.command = {.flags = JOINT_COMMAND_HAS_ANCHOR,
-                              .settings = {JOINT_BALL, .break_force = JOINT_UNLIMITED,
-                                           .break_torque = JOINT_UNLIMITED},
-                              .anchors = {position_of_point(joint.anchor)},
-                              .axis = v3(0, 0, 1)},
-                  .bodies = {bench->ids[joint.bodies[0]],
-                             joint.bodies[1] != BENCH_NO_BODY ? bench->ids[joint.bodies[1]] : 0}};
+  JointDef def = joint_def_of_kind(JOINT_BALL);
+  def.command.flags = JOINT_COMMAND_HAS_ANCHOR;
+  def.command.anchors[0] = position_of_point(joint.anchor);
+  def.bodies[0] = bench->ids[joint.bodies[0]];
+  def.bodies[1] = joint.bodies[1] != BENCH_NO_BODY ? bench->ids[joint.bodies[1]] : 0;
   joint_add(bench->sim, bench->world, &def);
   array_push(&bench->joints, joint);
 }

@@ -6,13 +6,16 @@
 #include "common/base/array.h"
 #include "server/sim/assets/shape_cooker.h"
 #include "server/sim/body.h"
+#include "server/sim/joint_def.h"
 
 #define BENCH_NO_BODY UINT32_MAX
 
-// A ball joint.
 typedef struct BenchJoint {
   uint32_t bodies[2]; // indices in `ids`; the second is BENCH_NO_BODY for a joint to the world
   Point anchor;       // in the world, before the first tick
+  // NULL for a ball joint with no limits. Otherwise its frame is turned by `rotation`.
+  const JointDef *def;
+  Quat rotation;
 } BenchJoint;
 
 // What is printed beside a scene's time, to show how well it was solved.
@@ -35,6 +38,7 @@ typedef struct BenchSim {
   uint64_t *ids;
   Controls *controls; // for the next tick, one for each body
   ARRAY(BenchJoint) joints;
+  void *kept; // what `joints` points into, which is freed with it
 } BenchSim;
 
 typedef struct BenchScene {
@@ -51,10 +55,11 @@ typedef struct BenchScene {
   uint32_t bodies_per_world;
   uint32_t driven_per_world;
   ErrorKind error;
+  uint32_t bodies_per_item; // for a scene whose N counts groups of bodies in one world
 } BenchScene;
 
 extern const BenchScene scene_drive, scene_hover, scene_pile, scene_heap, scene_rooms, scene_level,
-    scene_chains, scene_pyramid, scene_net;
+    scene_chains, scene_pyramid, scene_net, scene_ragdolls;
 
 // The --terrain-mib that square ground of `side` samples needs.
 uint32_t bench_terrain_mib(uint32_t side);
@@ -64,7 +69,11 @@ bool bench_create_world(BenchSim *bench, uint32_t side, double (*height)(double 
 double bench_flat_height(double x, double z);
 double bench_rolling_height(double x, double z);
 
-// Adds a joint to the first world, which must have room for it, and to `joints`.
+// Adds a static level with the shape of bench_rolling_height, `lift` metres above it. It has
+// `cells` of 1 m a side, from x and z of `first` on.
+bool bench_add_level(BenchSim *bench, uint32_t first, uint32_t cells, Status *status);
+
+// Adds a ball joint to the first world, which must have room for it, and to `joints`.
 void bench_add_joint(BenchSim *bench, BenchJoint joint);
 
 // The side of the ground under a grid of cars, with as much of `margin` as fits in a terrain.

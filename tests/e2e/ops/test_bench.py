@@ -47,6 +47,15 @@ def test_a_net_with_a_short_last_row_hangs_from_its_top_row():
     assert 0 <= report["stretch_mm"] < 10
 
 
+def test_ragdolls_land_on_their_level_and_hold_together():
+    report = last_json(run(BUILD / "jounce-bench", "ragdolls", 2, "--json"))
+    assert report["n"] == 2
+    assert report["below_ground"] == 0
+    # They land at 20 m/s.
+    assert report["mean_speed"] < 1
+    assert report["stretch_mm"] < 10
+
+
 @pytest.mark.parametrize("ticks", ["119", "-1", "many"])
 def test_a_run_must_have_its_timed_ticks(ticks):
     result = run(BUILD / "jounce-bench", "pyramid", 10, "--ticks", ticks)

@@ -77,6 +77,8 @@ def valid_request(path, world, car):
         "edit_terrain": {"world": world.id, "crater": {"radius": 1}},
         "add_joint": {**on_car, "hinge": {"min_angle": 0, "max_angle": 0}, "other_anchor": {}},
         "set_motor": {"world": world.id, "joint": 1},
+        "spawn_ragdoll": {"world": world.id},
+        "drive_ragdoll": on_car,
         "add_trigger": {"world": world.id, "shape": ball},
         "cast": {"world": world.id},
         "overlap": {"world": world.id, "volumes": [{"shape": ball}]},

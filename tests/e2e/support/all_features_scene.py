@@ -100,6 +100,39 @@ def add_joints_and_triggers(client, world):
     return links
 
 
+def add_machines(client, world, mesh):
+    """Joints whose state lasts: wound turns, a winch's rope, a gear's phase, and ragdolls."""
+    ball = client.sphere(0.3)
+    parts = [world.spawn(ball, (-10 - i, 9, 20), mass=5 + i) for i in range(9)]
+    world.hinge_joint(parts[0], motor=jounce.Servo(-60, 50, speed=20))
+    world.hinge_joint(parts[1], friction=0.1)
+    world.gear_joint(parts[0], parts[1], ratio=7 / 3)
+    winch = world.distance_joint(parts[2], other_anchor=(-12, 12, 20), min_length=0)
+    winch.set_motor(jounce.Servo(1, 500, speed=0.5))
+    world.pulley_joint(
+        parts[3], parts[4], wheel=(-13, 19, 20), other_wheel=(-14, 19, 21), ratio=1.1
+    )
+    world.slider_joint(parts[5], axis=(0, 1, -1), limits=(-2, 1), spring=jounce.Spring(90, 1))
+    world.ball_joint(parts[6], anchor=(-16, 9, 21), axis=(0, 0, -1), swing=0.4, twist=(-0.2, 0.1))
+    world.general_joint(parts[7], y=jounce.Axis((-1, 0)), swing_x=jounce.Axis(motor=(0.5, 5)))
+    parts[8].configure(locks=jounce.Locks("y", "xz"))
+    parts[8].set_velocity((0, 0, 0.1), (0, 1, 0))
+    world.spawn_vehicle("car", (60, 0, 8), on_ground=True, locks=("x", "yz")).control(0.2, 0.3)
+    world.spawn_ragdoll("ragdoll", (15, 0.3, 30), angular_velocity=(2, 0, 1))
+    tail = {"shape": mesh, "scale": 0.3, "position": (1, 0, 0)}
+    skeleton = [
+        {"name": "body", "prop": {"shape": ball, "static": True}},
+        {
+            "name": "tail",
+            "parent": "body",
+            "prop": tail,
+            "joint": {"ball": {}, "anchor": (0, 0, 0)},
+        },
+    ]
+    creature = world.spawn_ragdoll(skeleton, (-10, 9, 30))
+    world.drive_ragdoll(creature, {"tail": (0, 0.6, 0, 0.8)}, 2000, speed=0.4)
+
+
 def add_scheduled_batches(client, world, doomed):
     bowl = client.voxelize(solids.box((1, 0.5, 2)), resolution=8)
     late = world.batch(tick=world.info().tick + 130)
@@ -127,6 +160,7 @@ def build(client, name):
     add_props(client, world, mesh)
     add_supported_vehicles(client, world)
     add_joints_and_triggers(client, world)
+    add_machines(client, world, mesh)
     add_scheduled_batches(client, world, world.spawn(client.box(1), (0, 20, 0)))
     return world
 
@@ -166,7 +200,7 @@ def describe(world):
         "looks": (looks, repr(world.looks(sorted(set(looks))))),
         "scene": repr(world.scene()),
         "heights": world.terrain().heights.tobytes(),
-        "joints": world.joint_states([1, 3, 4, 5, 7]),
+        "joints": world.joint_states([1, 3, 4, 5, *range(7, 30)]),
     }
 
 

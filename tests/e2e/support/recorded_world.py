@@ -138,6 +138,9 @@ def use_every_command(recorded):
     a, b, c, d = do("spawn_many", prop={"shape": cube}, positions=places.tobytes()).bodies
     hinge = do("add_joint", body=a, other=b, hinge={}).id
     do("set_motor", joint=hinge, motor={"speed": 2, "max_torque": 9000})
+    doll = do("spawn_ragdoll", position=xyz(24, 0, 24), on_ground=True)
+    do("drive_ragdoll", body=doll.bodies[2], max_torque=20)
+    do("remove_joint", joint=doll.joints[0])
     gate = do("add_trigger", shape=cube, position=xyz(32, 2, 30)).id
     do("set_velocity", body=c, velocity=xyz(0, 2, 0))
     do("add_impulse", body=c, impulse=up)

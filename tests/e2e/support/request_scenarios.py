@@ -70,6 +70,19 @@ def query_bodies(recorded):
         world.fixed_joint(ball),
         world.hinge_joint(crate, pole, axis=(0, 1, 0), limits=(-1, 1)),
     ]
+    servo, spring = jounce.Servo(0.5, 100, speed=1), jounce.Spring(10, 1, 0)
+    joints += [
+        world.slider_joint(ball, limits=(0, 1), motor=servo, spring=spring, friction=1),
+        world.gear_joint(crate, ball, ratio=2, other_axis=(1, 0, 0)),
+        world.pulley_joint(crate, ball, wheel=(9, 5, 9), other_wheel=(8, 5, 9), motor=servo),
+        world.general_joint(crate, normal=(0, 1, 0), x=jounce.Axis((0, 1), servo), swing=1),
+    ]
+    joints[-1].set_motor(servo, "x")
+    ball.configure(locks=jounce.Locks("z", "xy"))
+    neck = {"ball": {"swing": 1, "twist": (0, 1), "friction": 1}, "anchor": (0, 0, 0)}
+    parts = [{"name": "a", "prop": {"shape": box}}]
+    parts += [{"name": "b", "parent": "a", "prop": {"shape": box}, "joint": neck}]
+    world.spawn_ragdoll(parts, (20, 3, 9), pose={"b": (0, 0.6, 0, 0.8)})
     world.joint_states(joints)
     world.add_trigger(box, (9, 2, 9))
     with_events = world.events()

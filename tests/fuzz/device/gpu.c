@@ -225,9 +225,9 @@ void check_slot(const Gpu *gpu, const SlotState *slot) {
 }
 
 void check_joint(const Gpu *gpu, const JointSettings *joint) {
-  require(joint->kind <= JOINT_DISTANCE && joint->slots[0] < slot_count(gpu));
+  require(joint->kind <= JOINT_PULLEY && joint->slots[0] < slot_count(gpu));
   require(joint->slots[1] == JOINT_TO_WORLD || joint->slots[1] < slot_count(gpu));
-  REQUIRE_FINITE(*joint, low, break_torque);
+  REQUIRE_FINITE(*joint, break_force, break_torque);
 }
 
 static void apply(Gpu *gpu, const Command *command) {
@@ -267,10 +267,13 @@ static void apply_joint_command(Gpu *gpu, const JointCommand *command) {
     const JointEnd end = {.frame.w = 1, .principal_frame.w = 1};
     *joint = (Joint){command->settings, .ends = {end, end}};
     check_joint(gpu, &joint->settings);
-    REQUIRE_FINITE(*command, anchors[1].offset, axis);
+    REQUIRE_FINITE(*command, anchors[1].offset, frames[1]);
+    REQUIRE_FINITE(*command, ratio, axes);
+    memcpy(joint->axes, command->axes, sizeof joint->axes);
   }
   if ((command->flags & JOINT_COMMAND_READS) != 0) {
-    report(gpu, 0, REPORT_JOINT_STATE, 0, joint->settings.id);
+    report(gpu, 0, REPORT_JOINT_LOAD, 0, joint->settings.id);
+    report(gpu, 0, REPORT_JOINT_POSITION, 0, joint->settings.id);
   }
 }
 

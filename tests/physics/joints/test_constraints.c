@@ -1,21 +1,6 @@
 // Joints hold their bodies, against the formulas of statics and of pendulums.
 #include "tests/physics/joints/joints.h"
 
-// From the first and the last time that the x of a path, sampled in every tick, falls through zero.
-static double period_of(const Vec *path, int count) {
-  double first = 0;
-  double last = 0;
-  int falls = 0;
-  for (int i = 0; i + 1 < count; i++) {
-    if (path[i].x > 0 && path[i + 1].x <= 0) {
-      last = i + path[i].x / (path[i].x - path[i + 1].x);
-      first = falls++ == 0 ? last : first;
-    }
-  }
-  ASSERT(falls > 1);
-  return (last - first) / (falls - 1) * TICK;
-}
-
 SCENE_TEST(joints, a_pendulum_has_the_period_of_the_formula) {
   enum { BALL, HINGE, ROD, ROPE, PENDULUMS };
   const char *const joints[] = {"ball: {}, anchor", "hinge: {axis: [0, 0, 1]}, anchor",
@@ -27,18 +12,18 @@ SCENE_TEST(joints, a_pendulum_has_the_period_of_the_formula) {
   const Vec start = {length * sin(angle), -length * cos(angle), 0};
   int ticks = scene_is_full_run() ? 600 : 160;
   SceneBody bobs[PENDULUMS];
-  Vec *paths[PENDULUMS];
+  double *paths[PENDULUMS];
   SceneWorld *world = scene_world();
   for (int i = 0; i < PENDULUMS; i++) {
     bobs[i] = scene_prop(world, scene_sphere(radius), start, .mass = 5, APART);
     scene_joint(bobs[i], THE_WORLD, "%s: %s", joints[i], scene_yaml_at(world, VEC_ZERO));
-    paths[i] = SCENE_NEW(Vec, ticks);
+    paths[i] = SCENE_NEW(double, ticks);
   }
   for (int tick = 0; tick < ticks; tick++) {
     scene_step(1);
     const SceneState *states = scene_states(bobs, PENDULUMS);
     for (int i = 0; i < PENDULUMS; i++) {
-      paths[i][tick] = states[i].position;
+      paths[i][tick] = states[i].position.x;
       ASSERT_NEAR(vec_length(states[i].position), length, 0.001);
     }
   }
@@ -49,7 +34,7 @@ SCENE_TEST(joints, a_pendulum_has_the_period_of_the_formula) {
                     2 * M_PI * sqrt(arm / GRAVITY) * (1 + squared(angle) / 16), 0.003);
     double last_swing = 0;
     for (int tick = ticks - 130; tick < ticks; tick++) {
-      last_swing = fmax(last_swing, paths[i][tick].x);
+      last_swing = fmax(last_swing, paths[i][tick]);
     }
     ASSERT_GT(last_swing, 0.98 * start.x);
   }

@@ -103,10 +103,9 @@ Test(store, a_body_that_is_not_finite_is_removed_and_harms_no_other) {
   for (int by_force = 0; by_force < 2; by_force++) {
     const uint64_t sound[] = {spawn_crate(10 * by_force - 1, 0), spawn_crate(10 * by_force + 2, 0)};
     uint64_t broken = spawn_crate(10 * by_force, by_force ? 0 : NAN);
-    JointDef weld = {.command = {.settings = {JOINT_FIXED, .break_force = JOINT_UNLIMITED,
-                                              .break_torque = JOINT_UNLIMITED},
-                                 .axis = v3(0, 0, 1)},
-                     .bodies = {sound[1], broken}};
+    JointDef weld = joint_def_of_kind(JOINT_FIXED);
+    weld.bodies[0] = sound[1];
+    weld.bodies[1] = broken;
     joint_add(fixture.sim, fixture.world, &weld);
     body_set_force(fixture.sim, fixture.world, broken, (Force){.linear.x = by_force ? NAN : 0});
     car_world_step(&fixture, 6);

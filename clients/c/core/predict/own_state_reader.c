@@ -56,7 +56,8 @@ bool own_state_read(const Pb(OwnState) * message, DecodedOwnState *own, Status *
       .wheel_count = (uint32_t)(message->n_wheels / OWN_WHEEL_NUMBERS),
       .is_frozen = message->frozen != 0,
       .numbers = {.hull_touches = message->hull_touches != 0, .distant = message->distant != 0}};
-  if (!check_counts(message, status) || !read_pose(message, own, status)) {
+  if (!check_counts(message, status) || !read_pose(message, own, status) ||
+      !read_locks(message->locks, &own->locks, status)) {
     return status_nest(status, "own");
   }
   OwnNumbers *numbers = &own->numbers;

@@ -14,6 +14,7 @@ typedef struct DecodedOwnState {
   uint32_t filter_bits;
   uint32_t wheel_count;
   bool is_frozen;
+  uint32_t locks; // its BODY_FLAG_LOCKS
   Position position;
   Quat orientation;
   OwnNumbers numbers;

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "clients/c/core/predict/smoothing.h"
+#include "shaders/physics/joints/axis_locks.h"
+#include "shaders/physics/math/position.h"
 
 void timeline_init(Timeline *timeline, KnownWorld *world, const InputLog *inputs) {
   *timeline = (Timeline){.world = world,
@@ -30,6 +32,20 @@ static bool is_plausible(const VehicleState *state) {
          v3_length(body->angular_velocity) <= 100 * MAX_ANGULAR_SPEED;
 }
 
+// The server holds a locked vehicle in every substep, and this does so once a tick.
+static BodyState hold_locks(const VehicleModel *model, BodyState start, BodyState end,
+                            uint32_t locks) {
+  RigidBody rigid = rigid_dynamic(model->mass, model->inertia, end.orientation);
+  rigid.velocity = end.velocity;
+  rigid.angular_velocity = end.angular_velocity;
+  rigid_lock_velocities(&rigid, locks);
+  Vec3 moved = v3_mul(position_difference(end.position, start.position),
+                      free_axes(locks, BODY_LINEAR_LOCKS_SHIFT));
+  return (BodyState){position_move(start.position, moved),
+                     locked_orientation(start.orientation, end.orientation, locks), rigid.velocity,
+                     rigid.angular_velocity};
+}
+
 static VehicleState step(Timeline *timeline, const VehicleState *from, uint64_t tick) {
   const VehicleModel *model = &timeline->model;
   if (timeline->own.is_frozen) {
@@ -40,6 +56,9 @@ static VehicleState step(Timeline *timeline, const VehicleState *from, uint64_t 
                                            timeline->own.filter_bits);
   VehicleState next = *from;
   vehicle_step(&next, model, input_log_at(timeline->inputs, tick + 1), &around);
+  if (timeline->own.locks != 0 && is_plausible(&next)) {
+    next.body = hold_locks(model, from->body, next.body, timeline->own.locks);
+  }
   return is_plausible(&next) ? next : *from;
 }
 

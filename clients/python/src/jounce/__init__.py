@@ -5,8 +5,8 @@ from jounce._blocking import Batch, Body, Client, Events, Joint, Trigger, World,
 from jounce._errors import Disconnected, Error, ErrorCode
 from jounce._inboxes import Relayed
 from jounce._operations.batch import BatchResult
-from jounce._operations.joints import JointState, Motor
 from jounce._operations.queries import Ground, Hit, Hits
+from jounce._operations.ragdolls import Ragdoll
 from jounce._replication.clock import Clock
 from jounce._replication.driver import Driver
 from jounce._replication.interpolation import Interpolator
@@ -42,12 +42,14 @@ from jounce._types.fields import (
     Tube,
 )
 from jounce._types.heightmap import Heightmap
+from jounce._types.joints import Axis, JointState, Motor, Servo, Spring
 from jounce._types.scene import Look, Scene, SceneField, SceneTile, WheelLook
 from jounce._types.shape import Shape
 from jounce._types.snapshot import Bodies, OwnState, Removal, Snapshot, WheelPose
 from jounce._types.values import (
     CheckpointInfo,
     HoverState,
+    Locks,
     Player,
     PropState,
     Quat,
@@ -66,6 +68,7 @@ from jounce._types.values import (
 
 __all__ = [
     "Asset",
+    "Axis",
     "Batch",
     "BatchOutcome",
     "BatchResult",
@@ -99,6 +102,7 @@ __all__ = [
     "Joint",
     "JointBroken",
     "JointState",
+    "Locks",
     "Look",
     "Motor",
     "OwnState",
@@ -110,6 +114,7 @@ __all__ = [
     "PropState",
     "Quat",
     "Quota",
+    "Ragdoll",
     "Relayed",
     "Removal",
     "ReportsDropped",
@@ -120,9 +125,11 @@ __all__ = [
     "Seat",
     "ServerInfo",
     "ServerStatus",
+    "Servo",
     "Shape",
     "Snapshot",
     "Sphere",
+    "Spring",
     "State",
     "TerrainField",
     "TerrainInfo",

@@ -12,6 +12,7 @@ from jounce._operations.body import BodyOperations
 from jounce._operations.calls import Operation
 from jounce._operations.handles import Handle, Id
 from jounce._operations.joints import JointOperations, TriggerOperations
+from jounce._operations.ragdolls import BUILT_IN_PARTS
 from jounce._operations.requests import request
 from jounce._operations.world import WorldOperations
 from jounce.v1 import protocol_pb2 as pb
@@ -102,6 +103,12 @@ class BatchOperations:
     ball_joint = _add_command(_World._ball_joint)
     hinge_joint = _add_command(_World._hinge_joint)
     distance_joint = _add_command(_World._distance_joint)
+    slider_joint = _add_command(_World._slider_joint)
+    general_joint = _add_command(_World._general_joint)
+    gear_joint = _add_command(_World._gear_joint)
+    pulley_joint = _add_command(_World._pulley_joint)
+    spawn_ragdoll = _world_command(_World._spawn_ragdoll)
+    drive_ragdoll = _world_command(_World._drive_ragdoll)
     add_trigger = _add_command(_World._add_trigger)
     control = _handle_command("body", BodyOperations._control)
     remove = _handle_command("body", BodyOperations._remove)
@@ -147,6 +154,11 @@ class BatchOperations:
         if kind == "spawn_many":
             self._spawned += len(command.positions) // _POSITION_BYTES
             return pb.ServerMessage(spawned_many={"bodies": range(first, self._spawned + 1)})
+        if kind == "spawn_ragdoll":
+            names = [part.name for part in command.skeleton.parts] or BUILT_IN_PARTS
+            self._spawned += len(names)
+            bodies = range(first, self._spawned + 1)
+            return pb.ServerMessage(spawned_ragdoll={"bodies": bodies, "names": names})
         self._spawned += kind in ("spawn_prop", "spawn_vehicle")
         return pb.ServerMessage(spawned={"body": first})
 

@@ -13,7 +13,7 @@ from jounce._operations.calls import Numbers, Operation, call, call_many, check_
 from jounce._operations.handles import Id, Ids, WorldMixin
 from jounce._operations.requests import request
 from jounce._types.shape import Shape
-from jounce._types.values import State, read_state
+from jounce._types.values import Locks, State, read_state
 from jounce.v1 import protocol_pb2 as pb
 
 B = TypeVar("B", bound=BodyOperations)
@@ -59,12 +59,14 @@ class BodiesMixin(WorldMixin, Generic[B]):
         tag: int = 0,
         lifetime: float = 0.0,
         contact_threshold: float = 0.0,
+        locks: Locks | None = None,
     ) -> Operation[B]:
         """Adds a vehicle. With `on_ground` it stands on the terrain, and position's y is ignored.
 
         Two bodies collide if each has a bit in its `layers` (default: 1) that the other has in its
         `meets` (default: all 16). States and events carry the `tag`. The body is removed after
         `lifetime` seconds, if that is given. A `contact_threshold` in N s overrides the world's.
+        `locks` names the world axes that it cannot move along or turn about.
         """
         reply = yield from call(
             "spawn_vehicle",
@@ -79,6 +81,7 @@ class BodiesMixin(WorldMixin, Generic[B]):
             tag=tag or None,
             lifetime=lifetime or None,
             contact_threshold=contact_threshold or None,
+            locks=locks,
         )
         return self.body(reply.spawned.body)
 
@@ -105,6 +108,7 @@ class BodiesMixin(WorldMixin, Generic[B]):
         tag: int = 0,
         lifetime: float = 0.0,
         contact_threshold: float = 0.0,
+        locks: Locks | None = None,
     ) -> Operation[B]:
         """Adds a prop, with the shape's own origin at `position`.
 
@@ -136,6 +140,7 @@ class BodiesMixin(WorldMixin, Generic[B]):
             tag=tag or None,
             lifetime=lifetime or None,
             contact_threshold=contact_threshold or None,
+            locks=locks,
         )
         return self.body(reply.spawned.body)
 

@@ -7,7 +7,7 @@ from jounce._operations.calls import Numbers, Operation, call
 from jounce._operations.handles import Handle
 from jounce._replication.clock import Clock
 from jounce._replication.driver import Driver
-from jounce._types.values import State, read_state
+from jounce._types.values import Locks, State, read_state
 
 
 def collision(layers: int | None, meets: int | None) -> Mapping[str, object] | None:
@@ -145,6 +145,7 @@ class BodyOperations(Handle):
         *,
         layers: int | None = None,
         meets: int | None = None,
+        locks: Locks | None = None,
     ) -> Operation[None]:
         """Changes the given settings, as for `World.spawn`. `lifetime` counts from now."""
         return self._command(
@@ -154,6 +155,7 @@ class BodyOperations(Handle):
             contact_threshold=contact_threshold,
             frozen=None if frozen is None else bool(frozen),
             collision=collision(layers, meets),
+            locks=locks,
         )
 
     def _freeze(self) -> Operation[None]:

@@ -1,56 +1,75 @@
 """Joints and triggers."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 from jounce._errors import invalid_argument
 from jounce._operations.calls import Numbers, Operation, call
 from jounce._operations.handles import Handle, Id, WorldMixin
+from jounce._types.joints import Axis, JointState, Limits, Motor, Servo, Spring, read_joint_state
 from jounce._types.shape import Shape
-from jounce._types.values import Vec3, read_vector
 
 _JOINTS_PER_REQUEST = 1024
 
 
-class Motor(NamedTuple):
-    """Turns a hinge at `speed` rad/s, with at most `max_torque`. At speed 0 it is a brake."""
+def _limits(limits: Limits | None, field: str) -> dict[str, float] | None:
+    if limits is None:
+        return None
+    try:
+        low, high = limits
+    except (TypeError, ValueError):
+        raise invalid_argument(field, f"expected (min, max), not {limits!r}") from None
+    return {"min": low, "max": high}
 
-    speed: float
-    max_torque: float
+
+def _drive(
+    motor: Motor | Servo | None, spring: Spring | None = None, friction: float = 0.0
+) -> dict[str, object]:
+    """Returns the fields that are given, of those that every axis has."""
+    fields: dict[str, object] = {"motor": motor, "spring": spring, "friction": friction or None}
+    if isinstance(motor, Servo):
+        target = "rotation" if isinstance(motor.target, Iterable) else "target"
+        servo = {target: motor.target, "max_effort": motor.max_effort, "speed": motor.speed}
+        fields |= {"motor": None, "servo": servo}
+    return {name: value for name, value in fields.items() if value is not None}
 
 
-@dataclass(frozen=True)
-class JointState:
-    """A joint's load and position, from `Joint.state` or `World.joint_states`."""
+def _axis(axis: Axis | None, field: str) -> dict[str, object] | None:
+    if axis is None:
+        return None
+    if not isinstance(axis, Axis):
+        raise invalid_argument(field, f"expected a jounce.Axis, not {axis!r}")
+    limits = _limits(axis.limits, f"{field}.limits")
+    return {"limits": limits, **_drive(axis.motor, axis.spring, axis.friction)}
 
-    body: int
-    other: int
-    """The other body, or 0 if the joint is attached to the world."""
-    tag: int
-    force: Vec3
-    """The force on `body`, in world axes."""
-    torque: Vec3
-    """The torque about the anchor, including that of a motor."""
-    angle: float
-    """A hinge's angle, from -pi to pi."""
-    length: float
-    """The distance between the two anchors."""
+
+def _options(
+    anchor: Numbers | None,
+    other_anchor: Numbers | None,
+    local: bool,
+    break_force: float,
+    break_torque: float,
+    collide: bool,
+    tag: int,
+) -> dict[str, Any]:
+    return {
+        "anchor": anchor,
+        "other_anchor": other_anchor,
+        "local": bool(local),
+        "break_force": break_force,
+        "break_torque": break_torque,
+        "collide": bool(collide),
+        "tag": tag,
+    }
 
 
 def _read_states(world: int, ids: list[int]) -> Operation[list[JointState]]:
-    states = []
+    states: list[JointState] = []
     for first in range(0, len(ids), _JOINTS_PER_REQUEST):
         reply = yield from call(
             "get_joints", world=world, joints=ids[first : first + _JOINTS_PER_REQUEST]
         )
-        for joint in reply.joints.joints:
-            force, torque = read_vector(joint.force), read_vector(joint.torque)
-            states.append(
-                JointState(
-                    joint.body, joint.other, joint.tag, force, torque, joint.angle, joint.length
-                )
-            )
+        states += map(read_joint_state, reply.joints.joints)
     return states
 
 
@@ -58,12 +77,14 @@ class JointOperations(Handle):
     _kind = "joint"
 
     def _state(self) -> Operation[JointState]:
-        """Reads the joint's load, angle and length."""
+        """Reads the joint's load and position."""
         return (yield from _read_states(self._world_id, [self.id]))[0]
 
-    def _set_motor(self, motor: Motor | None) -> Operation[None]:
-        """Replaces a hinge's motor. None removes it."""
-        yield from call("set_motor", world=self._world_id, joint=self.id, motor=motor)
+    def _set_motor(self, motor: Motor | Servo | None, axis: str | None = None) -> Operation[None]:
+        """Replaces the motor or servo. None removes it. A general joint takes an `axis`'s name."""
+        yield from call(
+            "set_motor", world=self._world_id, joint=self.id, axis=axis, **_drive(motor)
+        )
 
     def _remove(self) -> Operation[None]:
         """Removes the joint, which releases its two bodies."""
@@ -124,18 +145,8 @@ class JointsMixin(WorldMixin, Generic[J, T]):
         `break_force` or `break_torque`; 0 means never. With `collide`, the two bodies still
         collide.
         """
-        return self._add_joint(
-            body,
-            other,
-            fixed={},
-            anchor=anchor,
-            other_anchor=other_anchor,
-            local=bool(local),
-            break_force=break_force,
-            break_torque=break_torque,
-            collide=bool(collide),
-            tag=tag,
-        )
+        options = _options(anchor, other_anchor, local, break_force, break_torque, collide, tag)
+        return self._add_joint(body, other, fixed={}, **options)
 
     def _ball_joint(
         self,
@@ -143,6 +154,12 @@ class JointsMixin(WorldMixin, Generic[J, T]):
         other: Id | None = None,
         anchor: Numbers | None = None,
         *,
+        axis: Numbers | None = None,
+        swing: float | None = None,
+        twist: Limits | None = None,
+        motor: Servo | None = None,
+        spring: Spring | None = None,
+        friction: float = 0.0,
         other_anchor: Numbers | None = None,
         local: bool = False,
         break_force: float = 0.0,
@@ -150,19 +167,20 @@ class JointsMixin(WorldMixin, Generic[J, T]):
         collide: bool = False,
         tag: int = 0,
     ) -> Operation[J]:
-        """Holds two points together. The parameters are as for `fixed_joint`."""
-        return self._add_joint(
-            body,
-            other,
-            ball={},
-            anchor=anchor,
-            other_anchor=other_anchor,
-            local=bool(local),
-            break_force=break_force,
-            break_torque=break_torque,
-            collide=bool(collide),
-            tag=tag,
-        )
+        """Holds two points together.
+
+        `swing` is the half angle of a cone about `axis`, which defaults to Y, and `twist` is the
+        (min, max) of the turn about that axis. The servo, spring and friction act alike about every
+        axis. The other parameters are as for `fixed_joint`.
+        """
+        ball = {
+            "axis": axis,
+            "swing": swing,
+            "twist": _limits(twist, "twist"),
+            **_drive(motor, spring, friction),
+        }
+        options = _options(anchor, other_anchor, local, break_force, break_torque, collide, tag)
+        return self._add_joint(body, other, ball=ball, **options)
 
     def _hinge_joint(
         self,
@@ -171,8 +189,10 @@ class JointsMixin(WorldMixin, Generic[J, T]):
         anchor: Numbers | None = None,
         *,
         axis: Numbers = (0, 1, 0),
-        limits: tuple[float, float] | None = None,
-        motor: Motor | None = None,
+        limits: Limits | None = None,
+        motor: Motor | Servo | None = None,
+        spring: Spring | None = None,
+        friction: float = 0.0,
         other_anchor: Numbers | None = None,
         local: bool = False,
         break_force: float = 0.0,
@@ -182,25 +202,49 @@ class JointsMixin(WorldMixin, Generic[J, T]):
     ) -> Operation[J]:
         """Lets `body` rotate only about `axis`, starting at an angle of 0 and within `limits`.
 
+        The angle counts whole turns. `friction` is the most torque with which it resists turning.
         With `local`, the axis is in the axes of `body`. The other parameters are as for
         `fixed_joint`.
         """
-        try:
-            min_angle, max_angle = (None, None) if limits is None else limits
-        except (TypeError, ValueError):
-            raise invalid_argument("limits", f"expected (min, max), not {limits!r}") from None
-        return self._add_joint(
-            body,
-            other,
-            hinge={"axis": axis, "min_angle": min_angle, "max_angle": max_angle, "motor": motor},
-            anchor=anchor,
-            other_anchor=other_anchor,
-            local=bool(local),
-            break_force=break_force,
-            break_torque=break_torque,
-            collide=bool(collide),
-            tag=tag,
-        )
+        ends = _limits(limits, "limits") or {}
+        hinge = {
+            "axis": axis,
+            "min_angle": ends.get("min"),
+            "max_angle": ends.get("max"),
+            **_drive(motor, spring, friction),
+        }
+        options = _options(anchor, other_anchor, local, break_force, break_torque, collide, tag)
+        return self._add_joint(body, other, hinge=hinge, **options)
+
+    def _slider_joint(
+        self,
+        body: Id,
+        other: Id | None = None,
+        anchor: Numbers | None = None,
+        *,
+        axis: Numbers = (0, 1, 0),
+        limits: Limits | None = None,
+        motor: Motor | Servo | None = None,
+        spring: Spring | None = None,
+        friction: float = 0.0,
+        other_anchor: Numbers | None = None,
+        local: bool = False,
+        break_force: float = 0.0,
+        break_torque: float = 0.0,
+        collide: bool = False,
+        tag: int = 0,
+    ) -> Operation[J]:
+        """Lets `body` move only along `axis`, within `limits` in metres from where it starts.
+
+        The other parameters are as for `hinge_joint`, with forces in place of torques.
+        """
+        slider = {
+            "axis": axis,
+            "limits": _limits(limits, "limits"),
+            **_drive(motor, spring, friction),
+        }
+        options = _options(anchor, other_anchor, local, break_force, break_torque, collide, tag)
+        return self._add_joint(body, other, slider=slider, **options)
 
     def _distance_joint(
         self,
@@ -210,6 +254,9 @@ class JointsMixin(WorldMixin, Generic[J, T]):
         *,
         min_length: float | None = None,
         max_length: float | None = None,
+        motor: Motor | Servo | None = None,
+        spring: Spring | None = None,
+        friction: float = 0.0,
         other_anchor: Numbers | None = None,
         local: bool = False,
         break_force: float = 0.0,
@@ -217,22 +264,122 @@ class JointsMixin(WorldMixin, Generic[J, T]):
         collide: bool = False,
         tag: int = 0,
     ) -> Operation[J]:
-        """Adds a rod or, with a `min_length` of 0, a rope.
+        """Adds a rod or, with a `min_length` of 0, a rope. With a motor, a rope is a winch.
 
-        Both lengths default to the current distance. The other parameters are as for `fixed_joint`.
+        Both lengths default to the current distance, and a default gives way to a motor or a
+        spring. The other parameters are as for `slider_joint`.
         """
-        return self._add_joint(
-            body,
-            other,
-            distance={"min_length": min_length, "max_length": max_length},
-            anchor=anchor,
-            other_anchor=other_anchor,
-            local=bool(local),
-            break_force=break_force,
-            break_torque=break_torque,
-            collide=bool(collide),
-            tag=tag,
-        )
+        distance = {
+            "min_length": min_length,
+            "max_length": max_length,
+            **_drive(motor, spring, friction),
+        }
+        options = _options(anchor, other_anchor, local, break_force, break_torque, collide, tag)
+        return self._add_joint(body, other, distance=distance, **options)
+
+    def _general_joint(
+        self,
+        body: Id,
+        other: Id | None = None,
+        anchor: Numbers | None = None,
+        *,
+        axis: Numbers | None = None,
+        normal: Numbers | None = None,
+        x: Axis | None = None,
+        y: Axis | None = None,
+        z: Axis | None = None,
+        swing_x: Axis | None = None,
+        swing_y: Axis | None = None,
+        twist: Axis | None = None,
+        swing: float | None = None,
+        motor: Servo | None = None,
+        spring: Spring | None = None,
+        friction: float = 0.0,
+        other_anchor: Numbers | None = None,
+        local: bool = False,
+        break_force: float = 0.0,
+        break_torque: float = 0.0,
+        collide: bool = False,
+        tag: int = 0,
+    ) -> Operation[J]:
+        """Adds a joint of six axes, each of which is locked unless it is given.
+
+        Its Z is `axis` and its X is `normal`, which default to the world's. `swing` is a cone in
+        place of `swing_x` and `swing_y`, and goes with `motor`, `spring` and `friction` as in
+        `ball_joint`. The other parameters are as for `fixed_joint`.
+        """
+        axes = {"x": x, "y": y, "z": z, "swing_x": swing_x, "swing_y": swing_y, "twist": twist}
+        general = {
+            "axis": axis,
+            "normal": normal,
+            "swing": swing,
+            **{name: _axis(given, name) for name, given in axes.items()},
+            **_drive(motor, spring, friction),
+        }
+        options = _options(anchor, other_anchor, local, break_force, break_torque, collide, tag)
+        return self._add_joint(body, other, general=general, **options)
+
+    def _gear_joint(
+        self,
+        body: Id,
+        other: Id,
+        anchor: Numbers | None = None,
+        *,
+        ratio: float = 1.0,
+        axis: Numbers = (0, 1, 0),
+        other_axis: Numbers | None = None,
+        other_anchor: Numbers | None = None,
+        local: bool = False,
+        break_force: float = 0.0,
+        break_torque: float = 0.0,
+        collide: bool = False,
+        tag: int = 0,
+    ) -> Operation[J]:
+        """Has `body` turn `ratio` times for each turn of `other` the opposite way.
+
+        Each needs a hinge of its own. The anchors are points on the two axles, and default to the
+        centres of mass. The other parameters are as for `fixed_joint`.
+        """
+        gear = {"ratio": ratio, "axis": axis, "other_axis": other_axis}
+        options = _options(anchor, other_anchor, local, break_force, break_torque, collide, tag)
+        return self._add_joint(body, other, gear=gear, **options)
+
+    def _pulley_joint(
+        self,
+        body: Id,
+        other: Id,
+        anchor: Numbers | None = None,
+        *,
+        wheel: Numbers,
+        other_wheel: Numbers,
+        ratio: float = 1.0,
+        min_length: float | None = None,
+        max_length: float | None = None,
+        motor: Motor | Servo | None = None,
+        spring: Spring | None = None,
+        friction: float = 0.0,
+        other_anchor: Numbers | None = None,
+        local: bool = False,
+        break_force: float = 0.0,
+        break_torque: float = 0.0,
+        collide: bool = False,
+        tag: int = 0,
+    ) -> Operation[J]:
+        """Hangs two bodies on one rope, which runs over two points of the world.
+
+        Its length is that from `anchor` to `wheel`, plus `ratio` times that from `other_anchor` to
+        `other_wheel`. The other parameters are as for `distance_joint`, but `min_length` is 0.
+        """
+        pulley = {
+            "wheel": wheel,
+            "other_wheel": other_wheel,
+            "ratio": ratio,
+            "min_length": min_length,
+            "max_length": max_length,
+            **_drive(motor, spring, friction),
+        }
+        options = _options(anchor, other_anchor, local, break_force, break_torque, collide, tag)
+        return self._add_joint(body, other, pulley=pulley, **options)
 
     def _add_trigger(
         self,

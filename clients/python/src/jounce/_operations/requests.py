@@ -13,6 +13,9 @@ _WRITTEN_AS_LISTS = {
     "Vec3": "xyz",
     "Quat": "xyzw",
     "Motor": ("speed", "max_torque"),
+    "Spring": ("stiffness", "damping", "rest"),
+    "JointLimits": ("min", "max"),
+    "Locks": ("linear", "angular"),
     "Quota": ("bodies", "joints", "terrain_tiles"),
 }
 

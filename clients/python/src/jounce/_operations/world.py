@@ -11,16 +11,17 @@ from jounce._operations.arrays import read_rows
 from jounce._operations.bodies import B
 from jounce._operations.calls import Numbers, Operation, call
 from jounce._operations.handles import Id
-from jounce._operations.joints import J, JointsMixin, T
+from jounce._operations.joints import J, T
 from jounce._operations.players import PlayersMixin
 from jounce._operations.queries import QueriesMixin
+from jounce._operations.ragdolls import RagdollsMixin
 from jounce._operations.scene import SceneMixin
 from jounce._types.fields import Field, FieldSamples, read_samples
 from jounce._types.values import WorldInfo, read_world
 from jounce.v1 import world_pb2
 
 
-class WorldOperations(QueriesMixin[B], JointsMixin[J, T], PlayersMixin, SceneMixin):
+class WorldOperations(QueriesMixin[B], RagdollsMixin[B, J, T], PlayersMixin, SceneMixin):
     def __init__(self, client: Any, info: world_pb2.WorldInfo) -> None:
         self._client = client
         self.id = info.id

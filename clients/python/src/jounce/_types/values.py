@@ -87,6 +87,19 @@ class PropState:
     kinematic: bool = False
 
 
+class Locks(NamedTuple):
+    """The world axes that a body cannot move along, and those that it cannot turn about.
+
+    Each is any of the letters x, y and z. `Locks("z", "xy")` keeps a body in an XY plane.
+    """
+
+    linear: str = ""
+    angular: str = ""
+
+
+_NO_LOCKS = Locks()
+
+
 @dataclass(frozen=True)
 class State:
     """The pose of a model's origin, and the velocities of its centre of mass in world axes."""
@@ -96,11 +109,12 @@ class State:
     velocity: Vec3
     angular_velocity: Vec3
     vehicle: VehicleState | None = None
-    """Snapshots leave out `vehicle`, `prop`, `tag` and `frozen`."""
+    """Snapshots leave out `vehicle`, `prop`, `tag`, `frozen` and `locks`."""
     prop: PropState | None = None
     asleep: bool = False
     tag: int = 0
     frozen: bool = False
+    locks: Locks = _NO_LOCKS
 
     @property
     def speed(self) -> float:
@@ -292,6 +306,7 @@ def read_state(message: body_pb2.BodyState) -> State:
         message.asleep,
         message.tag,
         message.frozen,
+        Locks(message.locks.linear, message.locks.angular),
     )
 
 

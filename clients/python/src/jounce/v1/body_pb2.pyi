@@ -20,11 +20,12 @@ class BodyControls(_message.Message):
     def __init__(self, body: _Optional[int] = ..., controls: _Optional[_Union[_input_pb2.Controls, _Mapping]] = ...) -> None: ...
 
 class BodyState(_message.Message):
-    __slots__ = ["angular_velocity", "asleep", "body", "frozen", "orientation", "position", "prop", "tag", "vehicle", "velocity"]
+    __slots__ = ["angular_velocity", "asleep", "body", "frozen", "locks", "orientation", "position", "prop", "tag", "vehicle", "velocity"]
     ANGULAR_VELOCITY_FIELD_NUMBER: _ClassVar[int]
     ASLEEP_FIELD_NUMBER: _ClassVar[int]
     BODY_FIELD_NUMBER: _ClassVar[int]
     FROZEN_FIELD_NUMBER: _ClassVar[int]
+    LOCKS_FIELD_NUMBER: _ClassVar[int]
     ORIENTATION_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
     PROP_FIELD_NUMBER: _ClassVar[int]
@@ -35,13 +36,14 @@ class BodyState(_message.Message):
     asleep: bool
     body: int
     frozen: bool
+    locks: _space_pb2.Locks
     orientation: _space_pb2.Quat
     position: _space_pb2.Vec3
     prop: PropState
     tag: int
     vehicle: VehicleState
     velocity: _space_pb2.Vec3
-    def __init__(self, body: _Optional[int] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., angular_velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., vehicle: _Optional[_Union[VehicleState, _Mapping]] = ..., prop: _Optional[_Union[PropState, _Mapping]] = ..., asleep: bool = ..., tag: _Optional[int] = ..., frozen: bool = ...) -> None: ...
+    def __init__(self, body: _Optional[int] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., angular_velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., vehicle: _Optional[_Union[VehicleState, _Mapping]] = ..., prop: _Optional[_Union[PropState, _Mapping]] = ..., asleep: bool = ..., tag: _Optional[int] = ..., frozen: bool = ..., locks: _Optional[_Union[_space_pb2.Locks, _Mapping]] = ...) -> None: ...
 
 class DefineVehicle(_message.Message):
     __slots__ = ["hover", "name", "wheeled", "world"]
@@ -130,12 +132,13 @@ class SpawnMany(_message.Message):
     def __init__(self, world: _Optional[int] = ..., vehicle: _Optional[_Union[SpawnVehicle, _Mapping]] = ..., prop: _Optional[_Union[_prop_pb2.SpawnProp, _Mapping]] = ..., positions: _Optional[bytes] = ..., orientations: _Optional[bytes] = ..., velocities: _Optional[bytes] = ..., tags: _Optional[bytes] = ...) -> None: ...
 
 class SpawnVehicle(_message.Message):
-    __slots__ = ["angular_velocity", "collision", "contact_threshold", "controls", "lifetime", "model", "on_ground", "orientation", "position", "tag", "velocity", "world"]
+    __slots__ = ["angular_velocity", "collision", "contact_threshold", "controls", "lifetime", "locks", "model", "on_ground", "orientation", "position", "tag", "velocity", "world"]
     ANGULAR_VELOCITY_FIELD_NUMBER: _ClassVar[int]
     COLLISION_FIELD_NUMBER: _ClassVar[int]
     CONTACT_THRESHOLD_FIELD_NUMBER: _ClassVar[int]
     CONTROLS_FIELD_NUMBER: _ClassVar[int]
     LIFETIME_FIELD_NUMBER: _ClassVar[int]
+    LOCKS_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     ON_GROUND_FIELD_NUMBER: _ClassVar[int]
     ORIENTATION_FIELD_NUMBER: _ClassVar[int]
@@ -148,6 +151,7 @@ class SpawnVehicle(_message.Message):
     contact_threshold: float
     controls: _input_pb2.Controls
     lifetime: float
+    locks: _space_pb2.Locks
     model: str
     on_ground: bool
     orientation: _space_pb2.Quat
@@ -155,7 +159,7 @@ class SpawnVehicle(_message.Message):
     tag: int
     velocity: _space_pb2.Vec3
     world: int
-    def __init__(self, world: _Optional[int] = ..., model: _Optional[str] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., angular_velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., on_ground: bool = ..., controls: _Optional[_Union[_input_pb2.Controls, _Mapping]] = ..., collision: _Optional[_Union[_shape_pb2.CollisionFilter, _Mapping]] = ..., tag: _Optional[int] = ..., lifetime: _Optional[float] = ..., contact_threshold: _Optional[float] = ...) -> None: ...
+    def __init__(self, world: _Optional[int] = ..., model: _Optional[str] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., angular_velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., on_ground: bool = ..., controls: _Optional[_Union[_input_pb2.Controls, _Mapping]] = ..., collision: _Optional[_Union[_shape_pb2.CollisionFilter, _Mapping]] = ..., tag: _Optional[int] = ..., lifetime: _Optional[float] = ..., contact_threshold: _Optional[float] = ..., locks: _Optional[_Union[_space_pb2.Locks, _Mapping]] = ...) -> None: ...
 
 class Spawned(_message.Message):
     __slots__ = ["body", "tick"]

@@ -5,6 +5,7 @@ from jounce.v1 import field_pb2 as _field_pb2
 from jounce.v1 import input_pb2 as _input_pb2
 from jounce.v1 import player_pb2 as _player_pb2
 from jounce.v1 import protocol_pb2 as _protocol_pb2
+from jounce.v1 import space_pb2 as _space_pb2
 from jounce.v1 import world_pb2 as _world_pb2
 from jounce.v1 import world_file_pb2 as _world_file_pb2
 from google.protobuf.internal import containers as _containers
@@ -86,27 +87,28 @@ class CheckpointHeader(_message.Message):
     def __init__(self, server_version: _Optional[str] = ..., build: _Optional[str] = ..., taken: _Optional[float] = ..., tick_rate: _Optional[int] = ..., substeps: _Optional[int] = ..., last_world: _Optional[int] = ..., functions: _Optional[_Iterable[_Union[_world_file_pb2.FunctionEntry, _Mapping]]] = ..., log: _Optional[int] = ..., sequence: _Optional[int] = ..., last_seat: _Optional[int] = ...) -> None: ...
 
 class JointCache(_message.Message):
-    __slots__ = ["id", "impulse", "motor", "stop", "twist"]
+    __slots__ = ["driving", "id", "impulse", "polar", "twist"]
+    DRIVING_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     IMPULSE_FIELD_NUMBER: _ClassVar[int]
-    MOTOR_FIELD_NUMBER: _ClassVar[int]
-    STOP_FIELD_NUMBER: _ClassVar[int]
+    POLAR_FIELD_NUMBER: _ClassVar[int]
     TWIST_FIELD_NUMBER: _ClassVar[int]
+    driving: bool
     id: int
     impulse: _containers.RepeatedScalarFieldContainer[float]
-    motor: float
-    stop: float
+    polar: bool
     twist: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, id: _Optional[int] = ..., impulse: _Optional[_Iterable[float]] = ..., twist: _Optional[_Iterable[float]] = ..., motor: _Optional[float] = ..., stop: _Optional[float] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., impulse: _Optional[_Iterable[float]] = ..., twist: _Optional[_Iterable[float]] = ..., driving: bool = ..., polar: bool = ...) -> None: ...
 
 class LiveBody(_message.Message):
-    __slots__ = ["angular_velocity", "contact_threshold", "end_tick", "force", "frozen", "layers", "look", "meets", "metres", "more_triggers", "offset", "orientation", "prop", "tag", "teleports", "triggers", "vehicle", "velocity"]
+    __slots__ = ["angular_velocity", "contact_threshold", "end_tick", "force", "frozen", "layers", "locks", "look", "meets", "metres", "more_triggers", "offset", "orientation", "prop", "tag", "teleports", "triggers", "vehicle", "velocity"]
     ANGULAR_VELOCITY_FIELD_NUMBER: _ClassVar[int]
     CONTACT_THRESHOLD_FIELD_NUMBER: _ClassVar[int]
     END_TICK_FIELD_NUMBER: _ClassVar[int]
     FORCE_FIELD_NUMBER: _ClassVar[int]
     FROZEN_FIELD_NUMBER: _ClassVar[int]
     LAYERS_FIELD_NUMBER: _ClassVar[int]
+    LOCKS_FIELD_NUMBER: _ClassVar[int]
     LOOK_FIELD_NUMBER: _ClassVar[int]
     MEETS_FIELD_NUMBER: _ClassVar[int]
     METRES_FIELD_NUMBER: _ClassVar[int]
@@ -125,6 +127,7 @@ class LiveBody(_message.Message):
     force: SavedForce
     frozen: bool
     layers: int
+    locks: _space_pb2.Locks
     look: int
     meets: int
     metres: _containers.RepeatedScalarFieldContainer[int]
@@ -137,7 +140,7 @@ class LiveBody(_message.Message):
     triggers: _containers.RepeatedScalarFieldContainer[int]
     vehicle: SavedVehicle
     velocity: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, prop: _Optional[int] = ..., vehicle: _Optional[_Union[SavedVehicle, _Mapping]] = ..., look: _Optional[int] = ..., metres: _Optional[_Iterable[int]] = ..., offset: _Optional[_Iterable[float]] = ..., orientation: _Optional[_Iterable[float]] = ..., velocity: _Optional[_Iterable[float]] = ..., angular_velocity: _Optional[_Iterable[float]] = ..., layers: _Optional[int] = ..., meets: _Optional[int] = ..., contact_threshold: _Optional[float] = ..., teleports: _Optional[int] = ..., frozen: bool = ..., tag: _Optional[int] = ..., end_tick: _Optional[int] = ..., force: _Optional[_Union[SavedForce, _Mapping]] = ..., triggers: _Optional[_Iterable[int]] = ..., more_triggers: _Optional[int] = ...) -> None: ...
+    def __init__(self, prop: _Optional[int] = ..., vehicle: _Optional[_Union[SavedVehicle, _Mapping]] = ..., look: _Optional[int] = ..., metres: _Optional[_Iterable[int]] = ..., offset: _Optional[_Iterable[float]] = ..., orientation: _Optional[_Iterable[float]] = ..., velocity: _Optional[_Iterable[float]] = ..., angular_velocity: _Optional[_Iterable[float]] = ..., layers: _Optional[int] = ..., meets: _Optional[int] = ..., contact_threshold: _Optional[float] = ..., teleports: _Optional[int] = ..., frozen: bool = ..., tag: _Optional[int] = ..., end_tick: _Optional[int] = ..., force: _Optional[_Union[SavedForce, _Mapping]] = ..., triggers: _Optional[_Iterable[int]] = ..., more_triggers: _Optional[int] = ..., locks: _Optional[_Union[_space_pb2.Locks, _Mapping]] = ...) -> None: ...
 
 class PairCache(_message.Message):
     __slots__ = ["body", "impulses", "other", "places", "second"]
@@ -282,10 +285,12 @@ class SavedHover(_message.Message):
     def __init__(self, carried: _Optional[_Iterable[float]] = ..., clearance: _Optional[float] = ..., distant: bool = ...) -> None: ...
 
 class SavedJoint(_message.Message):
-    __slots__ = ["anchor", "body", "break_force", "break_torque", "collide", "frame", "high", "id", "kind", "low", "metres", "motor_speed", "motor_torque", "offset", "other", "other_anchor", "other_frame", "tag"]
+    __slots__ = ["anchor", "angle", "axes", "body", "break_force", "break_torque", "collide", "flags", "frame", "given_frame", "high", "id", "kind", "low", "metres", "motor_speed", "motor_torque", "offset", "other", "other_anchor", "other_angle", "other_frame", "paid_out", "part", "phase", "ratio", "span", "tag", "turns"]
     class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
     ANCHOR_FIELD_NUMBER: _ClassVar[int]
+    ANGLE_FIELD_NUMBER: _ClassVar[int]
+    AXES_FIELD_NUMBER: _ClassVar[int]
     BALL: SavedJoint.Kind
     BODY_FIELD_NUMBER: _ClassVar[int]
     BREAK_FORCE_FIELD_NUMBER: _ClassVar[int]
@@ -293,7 +298,11 @@ class SavedJoint(_message.Message):
     COLLIDE_FIELD_NUMBER: _ClassVar[int]
     DISTANCE: SavedJoint.Kind
     FIXED: SavedJoint.Kind
+    FLAGS_FIELD_NUMBER: _ClassVar[int]
     FRAME_FIELD_NUMBER: _ClassVar[int]
+    GEAR: SavedJoint.Kind
+    GENERAL: SavedJoint.Kind
+    GIVEN_FRAME_FIELD_NUMBER: _ClassVar[int]
     HIGH_FIELD_NUMBER: _ClassVar[int]
     HINGE: SavedJoint.Kind
     ID_FIELD_NUMBER: _ClassVar[int]
@@ -304,15 +313,28 @@ class SavedJoint(_message.Message):
     MOTOR_TORQUE_FIELD_NUMBER: _ClassVar[int]
     OFFSET_FIELD_NUMBER: _ClassVar[int]
     OTHER_ANCHOR_FIELD_NUMBER: _ClassVar[int]
+    OTHER_ANGLE_FIELD_NUMBER: _ClassVar[int]
     OTHER_FIELD_NUMBER: _ClassVar[int]
     OTHER_FRAME_FIELD_NUMBER: _ClassVar[int]
+    PAID_OUT_FIELD_NUMBER: _ClassVar[int]
+    PART_FIELD_NUMBER: _ClassVar[int]
+    PHASE_FIELD_NUMBER: _ClassVar[int]
+    PULLEY: SavedJoint.Kind
+    RATIO_FIELD_NUMBER: _ClassVar[int]
+    SLIDER: SavedJoint.Kind
+    SPAN_FIELD_NUMBER: _ClassVar[int]
     TAG_FIELD_NUMBER: _ClassVar[int]
+    TURNS_FIELD_NUMBER: _ClassVar[int]
     anchor: _containers.RepeatedScalarFieldContainer[float]
+    angle: float
+    axes: _containers.RepeatedCompositeFieldContainer[SavedJointAxis]
     body: int
     break_force: float
     break_torque: float
     collide: bool
+    flags: int
     frame: _containers.RepeatedScalarFieldContainer[float]
+    given_frame: _containers.RepeatedScalarFieldContainer[float]
     high: float
     id: int
     kind: SavedJoint.Kind
@@ -323,9 +345,40 @@ class SavedJoint(_message.Message):
     offset: _containers.RepeatedScalarFieldContainer[float]
     other: int
     other_anchor: _containers.RepeatedScalarFieldContainer[float]
+    other_angle: float
     other_frame: _containers.RepeatedScalarFieldContainer[float]
+    paid_out: float
+    part: int
+    phase: float
+    ratio: float
+    span: _containers.RepeatedScalarFieldContainer[float]
     tag: int
-    def __init__(self, id: _Optional[int] = ..., kind: _Optional[_Union[SavedJoint.Kind, str]] = ..., tag: _Optional[int] = ..., body: _Optional[int] = ..., other: _Optional[int] = ..., collide: bool = ..., anchor: _Optional[_Iterable[float]] = ..., frame: _Optional[_Iterable[float]] = ..., other_anchor: _Optional[_Iterable[float]] = ..., other_frame: _Optional[_Iterable[float]] = ..., metres: _Optional[_Iterable[int]] = ..., offset: _Optional[_Iterable[float]] = ..., low: _Optional[float] = ..., high: _Optional[float] = ..., motor_speed: _Optional[float] = ..., motor_torque: _Optional[float] = ..., break_force: _Optional[float] = ..., break_torque: _Optional[float] = ...) -> None: ...
+    turns: int
+    def __init__(self, id: _Optional[int] = ..., kind: _Optional[_Union[SavedJoint.Kind, str]] = ..., tag: _Optional[int] = ..., body: _Optional[int] = ..., other: _Optional[int] = ..., collide: bool = ..., anchor: _Optional[_Iterable[float]] = ..., frame: _Optional[_Iterable[float]] = ..., other_anchor: _Optional[_Iterable[float]] = ..., other_frame: _Optional[_Iterable[float]] = ..., metres: _Optional[_Iterable[int]] = ..., offset: _Optional[_Iterable[float]] = ..., low: _Optional[float] = ..., high: _Optional[float] = ..., motor_speed: _Optional[float] = ..., motor_torque: _Optional[float] = ..., break_force: _Optional[float] = ..., break_torque: _Optional[float] = ..., flags: _Optional[int] = ..., axes: _Optional[_Iterable[_Union[SavedJointAxis, _Mapping]]] = ..., angle: _Optional[float] = ..., turns: _Optional[int] = ..., other_angle: _Optional[float] = ..., phase: _Optional[float] = ..., ratio: _Optional[float] = ..., paid_out: _Optional[float] = ..., span: _Optional[_Iterable[float]] = ..., given_frame: _Optional[_Iterable[float]] = ..., part: _Optional[int] = ...) -> None: ...
+
+class SavedJointAxis(_message.Message):
+    __slots__ = ["axis", "damping", "friction", "high", "low", "motor_effort", "motor_speed", "rest", "servo_target", "stiffness"]
+    AXIS_FIELD_NUMBER: _ClassVar[int]
+    DAMPING_FIELD_NUMBER: _ClassVar[int]
+    FRICTION_FIELD_NUMBER: _ClassVar[int]
+    HIGH_FIELD_NUMBER: _ClassVar[int]
+    LOW_FIELD_NUMBER: _ClassVar[int]
+    MOTOR_EFFORT_FIELD_NUMBER: _ClassVar[int]
+    MOTOR_SPEED_FIELD_NUMBER: _ClassVar[int]
+    REST_FIELD_NUMBER: _ClassVar[int]
+    SERVO_TARGET_FIELD_NUMBER: _ClassVar[int]
+    STIFFNESS_FIELD_NUMBER: _ClassVar[int]
+    axis: int
+    damping: float
+    friction: float
+    high: float
+    low: float
+    motor_effort: float
+    motor_speed: float
+    rest: float
+    servo_target: float
+    stiffness: float
+    def __init__(self, axis: _Optional[int] = ..., low: _Optional[float] = ..., high: _Optional[float] = ..., stiffness: _Optional[float] = ..., damping: _Optional[float] = ..., rest: _Optional[float] = ..., friction: _Optional[float] = ..., motor_speed: _Optional[float] = ..., motor_effort: _Optional[float] = ..., servo_target: _Optional[float] = ...) -> None: ...
 
 class SavedJournal(_message.Message):
     __slots__ = ["current", "id", "last_event"]

@@ -47,12 +47,13 @@ class Added(_message.Message):
     def __init__(self, id: _Optional[int] = ..., tick: _Optional[int] = ...) -> None: ...
 
 class ConfigureBody(_message.Message):
-    __slots__ = ["body", "collision", "contact_threshold", "frozen", "lifetime", "tag", "world"]
+    __slots__ = ["body", "collision", "contact_threshold", "frozen", "lifetime", "locks", "tag", "world"]
     BODY_FIELD_NUMBER: _ClassVar[int]
     COLLISION_FIELD_NUMBER: _ClassVar[int]
     CONTACT_THRESHOLD_FIELD_NUMBER: _ClassVar[int]
     FROZEN_FIELD_NUMBER: _ClassVar[int]
     LIFETIME_FIELD_NUMBER: _ClassVar[int]
+    LOCKS_FIELD_NUMBER: _ClassVar[int]
     TAG_FIELD_NUMBER: _ClassVar[int]
     WORLD_FIELD_NUMBER: _ClassVar[int]
     body: int
@@ -60,9 +61,10 @@ class ConfigureBody(_message.Message):
     contact_threshold: float
     frozen: bool
     lifetime: float
+    locks: _space_pb2.Locks
     tag: int
     world: int
-    def __init__(self, world: _Optional[int] = ..., body: _Optional[int] = ..., tag: _Optional[int] = ..., lifetime: _Optional[float] = ..., collision: _Optional[_Union[_shape_pb2.CollisionFilter, _Mapping]] = ..., contact_threshold: _Optional[float] = ..., frozen: bool = ...) -> None: ...
+    def __init__(self, world: _Optional[int] = ..., body: _Optional[int] = ..., tag: _Optional[int] = ..., lifetime: _Optional[float] = ..., collision: _Optional[_Union[_shape_pb2.CollisionFilter, _Mapping]] = ..., contact_threshold: _Optional[float] = ..., frozen: bool = ..., locks: _Optional[_Union[_space_pb2.Locks, _Mapping]] = ...) -> None: ...
 
 class Explode(_message.Message):
     __slots__ = ["impulse", "layers", "position", "radius", "speed", "world"]

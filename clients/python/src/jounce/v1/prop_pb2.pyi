@@ -7,7 +7,7 @@ from typing import ClassVar as _ClassVar, Mapping as _Mapping, Optional as _Opti
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class SpawnProp(_message.Message):
-    __slots__ = ["angular_damping", "angular_velocity", "collision", "contact_threshold", "friction", "kinematic", "lifetime", "linear_damping", "mass", "on_ground", "orientation", "position", "restitution", "rolling_resistance", "scale", "shape", "static", "tag", "velocity", "world"]
+    __slots__ = ["angular_damping", "angular_velocity", "collision", "contact_threshold", "friction", "kinematic", "lifetime", "linear_damping", "locks", "mass", "on_ground", "orientation", "position", "restitution", "rolling_resistance", "scale", "shape", "static", "tag", "velocity", "world"]
     ANGULAR_DAMPING_FIELD_NUMBER: _ClassVar[int]
     ANGULAR_VELOCITY_FIELD_NUMBER: _ClassVar[int]
     COLLISION_FIELD_NUMBER: _ClassVar[int]
@@ -16,6 +16,7 @@ class SpawnProp(_message.Message):
     KINEMATIC_FIELD_NUMBER: _ClassVar[int]
     LIFETIME_FIELD_NUMBER: _ClassVar[int]
     LINEAR_DAMPING_FIELD_NUMBER: _ClassVar[int]
+    LOCKS_FIELD_NUMBER: _ClassVar[int]
     MASS_FIELD_NUMBER: _ClassVar[int]
     ON_GROUND_FIELD_NUMBER: _ClassVar[int]
     ORIENTATION_FIELD_NUMBER: _ClassVar[int]
@@ -36,6 +37,7 @@ class SpawnProp(_message.Message):
     kinematic: bool
     lifetime: float
     linear_damping: float
+    locks: _space_pb2.Locks
     mass: float
     on_ground: bool
     orientation: _space_pb2.Quat
@@ -48,4 +50,4 @@ class SpawnProp(_message.Message):
     tag: int
     velocity: _space_pb2.Vec3
     world: int
-    def __init__(self, world: _Optional[int] = ..., shape: _Optional[_Union[_shape_pb2.Shape, _Mapping]] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., angular_velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., on_ground: bool = ..., scale: _Optional[float] = ..., mass: _Optional[float] = ..., friction: _Optional[float] = ..., restitution: _Optional[float] = ..., static: bool = ..., linear_damping: _Optional[float] = ..., angular_damping: _Optional[float] = ..., collision: _Optional[_Union[_shape_pb2.CollisionFilter, _Mapping]] = ..., kinematic: bool = ..., tag: _Optional[int] = ..., lifetime: _Optional[float] = ..., contact_threshold: _Optional[float] = ..., rolling_resistance: _Optional[float] = ...) -> None: ...
+    def __init__(self, world: _Optional[int] = ..., shape: _Optional[_Union[_shape_pb2.Shape, _Mapping]] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., angular_velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., on_ground: bool = ..., scale: _Optional[float] = ..., mass: _Optional[float] = ..., friction: _Optional[float] = ..., restitution: _Optional[float] = ..., static: bool = ..., linear_damping: _Optional[float] = ..., angular_damping: _Optional[float] = ..., collision: _Optional[_Union[_shape_pb2.CollisionFilter, _Mapping]] = ..., kinematic: bool = ..., tag: _Optional[int] = ..., lifetime: _Optional[float] = ..., contact_threshold: _Optional[float] = ..., rolling_resistance: _Optional[float] = ..., locks: _Optional[_Union[_space_pb2.Locks, _Mapping]] = ...) -> None: ...

@@ -13,7 +13,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15jounce/v1/space.proto\x12\tjounce.v1\"\'\n\x04Vec3\x12\t\n\x01x\x18\x01 \x01(\x01\x12\t\n\x01y\x18\x02 \x01(\x01\x12\t\n\x01z\x18\x03 \x01(\x01\"2\n\x04Quat\x12\t\n\x01x\x18\x01 \x01(\x01\x12\t\n\x01y\x18\x02 \x01(\x01\x12\t\n\x01z\x18\x03 \x01(\x01\x12\t\n\x01w\x18\x04 \x01(\x01\"D\n\x06\x42ounds\x12\x1c\n\x03min\x18\x01 \x01(\x0b\x32\x0f.jounce.v1.Vec3\x12\x1c\n\x03max\x18\x02 \x01(\x0b\x32\x0f.jounce.v1.Vec3b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15jounce/v1/space.proto\x12\tjounce.v1\"\'\n\x04Vec3\x12\t\n\x01x\x18\x01 \x01(\x01\x12\t\n\x01y\x18\x02 \x01(\x01\x12\t\n\x01z\x18\x03 \x01(\x01\"2\n\x04Quat\x12\t\n\x01x\x18\x01 \x01(\x01\x12\t\n\x01y\x18\x02 \x01(\x01\x12\t\n\x01z\x18\x03 \x01(\x01\x12\t\n\x01w\x18\x04 \x01(\x01\"D\n\x06\x42ounds\x12\x1c\n\x03min\x18\x01 \x01(\x0b\x32\x0f.jounce.v1.Vec3\x12\x1c\n\x03max\x18\x02 \x01(\x0b\x32\x0f.jounce.v1.Vec3\"(\n\x05Locks\x12\x0e\n\x06linear\x18\x01 \x01(\t\x12\x0f\n\x07\x61ngular\x18\x02 \x01(\tb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'jounce.v1.space_pb2', globals())
@@ -26,4 +26,6 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _QUAT._serialized_end=127
   _BOUNDS._serialized_start=129
   _BOUNDS._serialized_end=197
+  _LOCKS._serialized_start=199
+  _LOCKS._serialized_end=239
 # @@protoc_insertion_point(module_scope)

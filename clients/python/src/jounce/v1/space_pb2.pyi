@@ -12,6 +12,14 @@ class Bounds(_message.Message):
     min: Vec3
     def __init__(self, min: _Optional[_Union[Vec3, _Mapping]] = ..., max: _Optional[_Union[Vec3, _Mapping]] = ...) -> None: ...
 
+class Locks(_message.Message):
+    __slots__ = ["angular", "linear"]
+    ANGULAR_FIELD_NUMBER: _ClassVar[int]
+    LINEAR_FIELD_NUMBER: _ClassVar[int]
+    angular: str
+    linear: str
+    def __init__(self, linear: _Optional[str] = ..., angular: _Optional[str] = ...) -> None: ...
+
 class Quat(_message.Message):
     __slots__ = ["w", "x", "y", "z"]
     W_FIELD_NUMBER: _ClassVar[int]

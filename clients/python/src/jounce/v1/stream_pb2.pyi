@@ -20,7 +20,7 @@ class Arrivals(_message.Message):
     def __init__(self, bodies: _Optional[_Iterable[int]] = ..., looks: _Optional[_Iterable[int]] = ..., anchor: _Optional[_Iterable[int]] = ..., states: _Optional[bytes] = ...) -> None: ...
 
 class OwnState(_message.Message):
-    __slots__ = ["body", "carried", "center", "collision", "distant", "driver", "frozen", "hull_touches", "input_slack", "input_tick", "look", "orientation", "teleports", "velocities", "wheel_sums", "wheels"]
+    __slots__ = ["body", "carried", "center", "collision", "distant", "driver", "frozen", "hull_touches", "input_slack", "input_tick", "locks", "look", "orientation", "teleports", "velocities", "wheel_sums", "wheels"]
     BODY_FIELD_NUMBER: _ClassVar[int]
     CARRIED_FIELD_NUMBER: _ClassVar[int]
     CENTER_FIELD_NUMBER: _ClassVar[int]
@@ -31,6 +31,7 @@ class OwnState(_message.Message):
     HULL_TOUCHES_FIELD_NUMBER: _ClassVar[int]
     INPUT_SLACK_FIELD_NUMBER: _ClassVar[int]
     INPUT_TICK_FIELD_NUMBER: _ClassVar[int]
+    LOCKS_FIELD_NUMBER: _ClassVar[int]
     LOOK_FIELD_NUMBER: _ClassVar[int]
     ORIENTATION_FIELD_NUMBER: _ClassVar[int]
     TELEPORTS_FIELD_NUMBER: _ClassVar[int]
@@ -47,13 +48,14 @@ class OwnState(_message.Message):
     hull_touches: bool
     input_slack: int
     input_tick: int
+    locks: _space_pb2.Locks
     look: int
     orientation: _containers.RepeatedScalarFieldContainer[int]
     teleports: int
     velocities: _containers.RepeatedScalarFieldContainer[int]
     wheel_sums: _containers.RepeatedScalarFieldContainer[int]
     wheels: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, body: _Optional[int] = ..., input_tick: _Optional[int] = ..., input_slack: _Optional[int] = ..., center: _Optional[_Iterable[int]] = ..., orientation: _Optional[_Iterable[int]] = ..., velocities: _Optional[_Iterable[int]] = ..., driver: _Optional[_Iterable[int]] = ..., wheels: _Optional[_Iterable[int]] = ..., wheel_sums: _Optional[_Iterable[int]] = ..., carried: _Optional[_Iterable[int]] = ..., look: _Optional[int] = ..., teleports: _Optional[int] = ..., hull_touches: bool = ..., frozen: bool = ..., distant: bool = ..., collision: _Optional[_Union[_shape_pb2.CollisionFilter, _Mapping]] = ...) -> None: ...
+    def __init__(self, body: _Optional[int] = ..., input_tick: _Optional[int] = ..., input_slack: _Optional[int] = ..., center: _Optional[_Iterable[int]] = ..., orientation: _Optional[_Iterable[int]] = ..., velocities: _Optional[_Iterable[int]] = ..., driver: _Optional[_Iterable[int]] = ..., wheels: _Optional[_Iterable[int]] = ..., wheel_sums: _Optional[_Iterable[int]] = ..., carried: _Optional[_Iterable[int]] = ..., look: _Optional[int] = ..., teleports: _Optional[int] = ..., hull_touches: bool = ..., frozen: bool = ..., distant: bool = ..., collision: _Optional[_Union[_shape_pb2.CollisionFilter, _Mapping]] = ..., locks: _Optional[_Union[_space_pb2.Locks, _Mapping]] = ...) -> None: ...
 
 class Snapshot(_message.Message):
     __slots__ = ["arrivals", "body_count", "least_age", "left", "more", "own", "removed", "scene_version", "sequence", "subscription", "tick", "update_count", "updates", "wheels"]

@@ -1,8 +1,10 @@
 from jounce.v1 import body_pb2 as _body_pb2
 from jounce.v1 import command_pb2 as _command_pb2
 from jounce.v1 import field_pb2 as _field_pb2
+from jounce.v1 import joint_pb2 as _joint_pb2
 from jounce.v1 import player_pb2 as _player_pb2
 from jounce.v1 import prop_pb2 as _prop_pb2
+from jounce.v1 import ragdoll_pb2 as _ragdoll_pb2
 from jounce.v1 import space_pb2 as _space_pb2
 from jounce.v1 import terrain_pb2 as _terrain_pb2
 from jounce.v1 import world_pb2 as _world_pb2
@@ -70,19 +72,21 @@ class TerrainEntry(_message.Message):
     def __init__(self, file: _Optional[str] = ..., generate: _Optional[_Union[Hills, _Mapping]] = ..., columns: _Optional[int] = ..., cell_size: _Optional[float] = ..., height_scale: _Optional[float] = ..., friction: _Optional[float] = ..., material_map: _Optional[str] = ..., materials: _Optional[_Iterable[_Union[_terrain_pb2.Material, _Mapping]]] = ...) -> None: ...
 
 class WorldEntry(_message.Message):
-    __slots__ = ["bounds", "contact_threshold", "detail_distance", "fields", "fog", "gravity", "name", "never_sleep", "paused", "players", "props", "quota", "record", "start_tick", "terrain", "terrain_origin", "triggers", "vehicle_models", "vehicles", "viewers"]
+    __slots__ = ["bounds", "contact_threshold", "detail_distance", "fields", "fog", "gravity", "joints", "name", "never_sleep", "paused", "players", "props", "quota", "ragdolls", "record", "start_tick", "terrain", "terrain_origin", "triggers", "vehicle_models", "vehicles", "viewers"]
     BOUNDS_FIELD_NUMBER: _ClassVar[int]
     CONTACT_THRESHOLD_FIELD_NUMBER: _ClassVar[int]
     DETAIL_DISTANCE_FIELD_NUMBER: _ClassVar[int]
     FIELDS_FIELD_NUMBER: _ClassVar[int]
     FOG_FIELD_NUMBER: _ClassVar[int]
     GRAVITY_FIELD_NUMBER: _ClassVar[int]
+    JOINTS_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     NEVER_SLEEP_FIELD_NUMBER: _ClassVar[int]
     PAUSED_FIELD_NUMBER: _ClassVar[int]
     PLAYERS_FIELD_NUMBER: _ClassVar[int]
     PROPS_FIELD_NUMBER: _ClassVar[int]
     QUOTA_FIELD_NUMBER: _ClassVar[int]
+    RAGDOLLS_FIELD_NUMBER: _ClassVar[int]
     RECORD_FIELD_NUMBER: _ClassVar[int]
     START_TICK_FIELD_NUMBER: _ClassVar[int]
     TERRAIN_FIELD_NUMBER: _ClassVar[int]
@@ -97,12 +101,14 @@ class WorldEntry(_message.Message):
     fields: _containers.RepeatedCompositeFieldContainer[_field_pb2.Field]
     fog: _containers.RepeatedCompositeFieldContainer[_player_pb2.HideBodies]
     gravity: _space_pb2.Vec3
+    joints: _containers.RepeatedCompositeFieldContainer[_joint_pb2.AddJoint]
     name: str
     never_sleep: bool
     paused: bool
     players: _containers.RepeatedCompositeFieldContainer[_player_pb2.ConfigurePlayer]
     props: _containers.RepeatedCompositeFieldContainer[_prop_pb2.SpawnProp]
     quota: _world_pb2.Quota
+    ragdolls: _containers.RepeatedCompositeFieldContainer[_ragdoll_pb2.SpawnRagdoll]
     record: bool
     start_tick: int
     terrain: TerrainEntry
@@ -111,7 +117,7 @@ class WorldEntry(_message.Message):
     vehicle_models: _containers.RepeatedCompositeFieldContainer[_body_pb2.DefineVehicle]
     vehicles: _containers.RepeatedCompositeFieldContainer[_body_pb2.SpawnVehicle]
     viewers: _containers.RepeatedCompositeFieldContainer[_space_pb2.Vec3]
-    def __init__(self, name: _Optional[str] = ..., terrain: _Optional[_Union[TerrainEntry, _Mapping]] = ..., terrain_origin: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., gravity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., paused: bool = ..., bounds: _Optional[_Union[_space_pb2.Bounds, _Mapping]] = ..., start_tick: _Optional[int] = ..., vehicle_models: _Optional[_Iterable[_Union[_body_pb2.DefineVehicle, _Mapping]]] = ..., vehicles: _Optional[_Iterable[_Union[_body_pb2.SpawnVehicle, _Mapping]]] = ..., props: _Optional[_Iterable[_Union[_prop_pb2.SpawnProp, _Mapping]]] = ..., never_sleep: bool = ..., fields: _Optional[_Iterable[_Union[_field_pb2.Field, _Mapping]]] = ..., detail_distance: _Optional[float] = ..., viewers: _Optional[_Iterable[_Union[_space_pb2.Vec3, _Mapping]]] = ..., contact_threshold: _Optional[float] = ..., quota: _Optional[_Union[_world_pb2.Quota, _Mapping]] = ..., record: bool = ..., triggers: _Optional[_Iterable[_Union[_command_pb2.AddTrigger, _Mapping]]] = ..., players: _Optional[_Iterable[_Union[_player_pb2.ConfigurePlayer, _Mapping]]] = ..., fog: _Optional[_Iterable[_Union[_player_pb2.HideBodies, _Mapping]]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., terrain: _Optional[_Union[TerrainEntry, _Mapping]] = ..., terrain_origin: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., gravity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., paused: bool = ..., bounds: _Optional[_Union[_space_pb2.Bounds, _Mapping]] = ..., start_tick: _Optional[int] = ..., vehicle_models: _Optional[_Iterable[_Union[_body_pb2.DefineVehicle, _Mapping]]] = ..., vehicles: _Optional[_Iterable[_Union[_body_pb2.SpawnVehicle, _Mapping]]] = ..., props: _Optional[_Iterable[_Union[_prop_pb2.SpawnProp, _Mapping]]] = ..., never_sleep: bool = ..., fields: _Optional[_Iterable[_Union[_field_pb2.Field, _Mapping]]] = ..., detail_distance: _Optional[float] = ..., viewers: _Optional[_Iterable[_Union[_space_pb2.Vec3, _Mapping]]] = ..., contact_threshold: _Optional[float] = ..., quota: _Optional[_Union[_world_pb2.Quota, _Mapping]] = ..., record: bool = ..., triggers: _Optional[_Iterable[_Union[_command_pb2.AddTrigger, _Mapping]]] = ..., ragdolls: _Optional[_Iterable[_Union[_ragdoll_pb2.SpawnRagdoll, _Mapping]]] = ..., joints: _Optional[_Iterable[_Union[_joint_pb2.AddJoint, _Mapping]]] = ..., players: _Optional[_Iterable[_Union[_player_pb2.ConfigurePlayer, _Mapping]]] = ..., fog: _Optional[_Iterable[_Union[_player_pb2.HideBodies, _Mapping]]] = ...) -> None: ...
 
 class WorldFile(_message.Message):
     __slots__ = ["functions", "meshes", "worlds"]
