@@ -20,6 +20,8 @@
 //   body has. So the ground and static bodies are solved after the pairs that press on them.
 // - A pair goes to COLOUR_OVERFLOW if the colours or the rounds run out, or if both its bodies are
 //   dynamic and one touches more than COLOUR_MAX_DEGREE dynamic bodies.
+// - So does a stray, which needs more colours than either of its bodies has pairs. Few strays share
+//   a body, and each further colour would delay every sweep. A refined island keeps those colours.
 #define SHARED_ACROSS_BARRIER coherent
 #include "shaders/kernels/common/store.glsl"
 
@@ -73,14 +75,15 @@ uint try_to_colour(uint pair_index, ContactPair pair, uint round) {
   uint64_t claim = colour_claim(pair, round);
   bool wins = colouring_bodies[pair.a].claims[round % 2] == claim &&
               colouring_bodies[b].claims[round % 2] == claim;
-  bool overflows =
-      round + 1 == COLOUR_ROUNDS || (pair_has_flag(pair, PAIR_B_DYNAMIC) &&
-                                     max(colouring_bodies[pair.a].degree_or_mark,
-                                         colouring_bodies[b].degree_or_mark) > COLOUR_MAX_DEGREE);
+  bool is_dynamic = pair_has_flag(pair, PAIR_B_DYNAMIC);
+  uint degree = max(colouring_bodies[pair.a].degree_or_mark, colouring_bodies[b].degree_or_mark);
+  bool overflows = round + 1 == COLOUR_ROUNDS || (is_dynamic && degree > COLOUR_MAX_DEGREE);
   if (wins || overflows) {
     uint taken = colouring_bodies[pair.a].colours | colouring_bodies[b].colours;
-    uint colour = pair_has_flag(pair, PAIR_B_DYNAMIC) ? findLSB(~taken) : findMSB(taken) + 1;
-    return overflows ? COLOUR_OVERFLOW : colour;
+    uint colour = is_dynamic ? findLSB(~taken) : findMSB(taken) + 1;
+    bool is_stray = is_dynamic && colour >= max(degree, COLOUR_LEAST_STRAY) &&
+                    colouring_bodies[pair.a].refined == 0;
+    return overflows || is_stray ? COLOUR_OVERFLOW : colour;
   }
   colour_enter_round(pair_index, pair, round + 1);
   return UNCOLOURED;

@@ -108,6 +108,8 @@
 // A body that touches more dynamic bodies than this puts those pairs in the overflow colour, where
 // they are solved in parallel with mass splitting.
 #define COLOUR_MAX_DEGREE 20u
+// No pair is a stray below this colour; see kernels/solver/colour_pairs.comp.
+#define COLOUR_LEAST_STRAY 6u
 
 // ---- Slender bodies that turn fast
 

@@ -167,9 +167,13 @@ SCENE_TEST(accuracy, light_cubes_carry_heavy_ones) {
     if (trial_is_selected(rows[row].run)) {
       const char *name = scene_format("%g kg under %g kg%s", masses[0], masses[1],
                                       masses[2] > 0 ? scene_format(" under %g kg", masses[2]) : "");
-      Trial *trial = trial_add(&trials, name, .ticks = 420, .floor_friction = 0.5);
-      for (int i = 0; i < LENGTH(places) && masses[i] > 0; i++) {
-        trial_prop(trial, trial_cube(1), places[i], .mass = masses[i]);
+      // The order of spawning decides the order in which the pairs are solved.
+      Trial *upwards = trial_add(&trials, name, .ticks = 420, .floor_friction = 0.5);
+      Trial *downwards = trial_add(&trials, scene_format("%s, spawned from the top", name),
+                                   .ticks = 420, .floor_friction = 0.5);
+      for (int i = 0, top = masses[2] > 0 ? 2 : 1; i <= top; i++) {
+        trial_prop(upwards, trial_cube(1), places[i], .mass = masses[i]);
+        trial_prop(downwards, trial_cube(1), places[top - i], .mass = masses[top - i]);
       }
     }
   }
@@ -177,12 +181,49 @@ SCENE_TEST(accuracy, light_cubes_carry_heavy_ones) {
   FOR_EACH_TRIAL(trial, trials) { check_stands(trial, 0.1, 0.05); }
 }
 
+static Vec pyramid_place(int base, int level, int column) {
+  return vec(column + (level - base) / 2.0, level + 0.5, 0);
+}
+
+// These are too large for microsteps, and are kept awake.
+SCENE_TEST_AT_ORIGIN(accuracy, large_pyramids_neither_bounce_nor_creep) {
+  enum { SETTLING_TICKS = 150 };
+  const struct {
+    TrialRun run;
+    int base;
+  } rows[] = {{QUICK, 36}, {FULL, 23}, {FULL, 45}};
+  int ticks = scene_is_full_run() ? 4 * SETTLING_TICKS : SETTLING_TICKS + 30;
+  TrialList trials = {0};
+  for (int row = 0; row < LENGTH(rows); row++) {
+    int base = rows[row].base;
+    if (trial_is_selected(rows[row].run)) {
+      Trial *trial = trial_add(&trials, scene_format("pyramid of %d levels", base), NULL, ticks,
+                               SETTLING_TICKS, .floor_friction = 0.6, .never_sleeps = true);
+      for (int level = 0; level < base; level++) {
+        for (int i = 0; i < base - level; i++) {
+          trial_prop(trial, trial_cube(1), pyramid_place(base, level, i), .friction = GIVEN(0.6));
+        }
+      }
+    }
+  }
+  trials_run(&trials);
+  FOR_EACH_TRIAL(trial, trials) {
+    double moved = 0;
+    for (int i = 0; i < trial->body_count; i++) {
+      moved =
+          fmax(moved, vec_distance(trial->samples[1][i].position, trial_end(trial)[i].position));
+    }
+    CHECK_AT_MOST(trial, "the motion after settling in m", moved, 0.005);
+    check_stands(trial, 0.01, 0.035);
+  }
+}
+
 // The cubes are 2 m and 8 kg. The top one is heavier, and falls 2 m into its place.
 static void build_struck_pyramid(Trial *trial, int base, double ratio) {
   for (int level = 0; level < base; level++) {
     for (int i = 0; i < base - level; i++) {
       bool is_top = level == base - 1;
-      Vec place = vec(2 * i + level - base, 2 * level + 1, 0);
+      Vec place = vec_scale(pyramid_place(base, level, i), 2);
       int cube = trial_prop(trial, trial_cube(2), vec_add_scaled(place, VEC_Y, is_top ? 2 : 0),
                             .mass = is_top ? 8 * ratio : 8, .friction = GIVEN(0.6));
       trial->bodies[cube].position = place;

@@ -9,7 +9,7 @@
 
 #include "tests/support/scene.h"
 
-enum { TRIAL_MAX_BODIES = 320, TRIAL_WORLD = -1 };
+enum { TRIAL_MAX_BODIES = 1040, TRIAL_WORLD = -1 };
 
 // Which runs take a row of a table.
 typedef enum TrialRun { QUICK, FULL } TrialRun;
