@@ -107,8 +107,11 @@ static void dispatch_colours(Encoder *encoder, Kernel kernel) {
 static void record_joints(Encoder *encoder, const JointCounts *joints) {
   Range singles = {joints->runs[JOINT_RUN_GROUPS], joints->runs[JOINT_RUN_SINGLES]};
   Encoder overlapped = encoder_begin_overlap(encoder, &(bool){false});
-  dispatch_groups(&overlapped, KERNEL_SOLVE_JOINT_ISLANDS, (Range){0, joints->group_islands},
-                  joints->group_islands);
+  Range groups = {joints->skeletons, joints->group_islands - joints->skeletons};
+  dispatch_groups(&overlapped, KERNEL_SOLVE_JOINT_ISLANDS, groups, groups.count);
+  dispatch_groups(
+      &overlapped, KERNEL_SWEEP_SKELETONS, (Range){joints->skeleton_lanes, joints->skeletons},
+      (joints->skeletons * joints->skeleton_lanes + SKELETON_MAX_JOINTS - 1) / SKELETON_MAX_JOINTS);
   dispatch_strided(&overlapped, KERNEL_SWEEP_JOINTS, singles);
   encoder_end_overlap(&overlapped);
   for (uint32_t sweep = 0; sweep < joints->wide_sweeps; sweep++) {

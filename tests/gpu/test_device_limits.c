@@ -62,7 +62,7 @@ Test(device_limits, a_program_refuses_a_device_by_its_name_and_its_limit) {
   Device device = least_device(true);
   expect_refusal(&device, &spirv_common_copy_bandwidth_comp, 132,
                  "Tiny GPU has a maxPushConstantsSize of 128, and a kernel needs 132");
-  device.constants[SIZE_CONTACTS] = 512;
+  device.constants[SIZE_ISLAND] = 512;
   expect_refusal(&device, &spirv_joints_solve_joint_islands_comp, 0,
                  "Tiny GPU has a maxComputeWorkGroupInvocations of 256, and a kernel needs 512");
   device.limits.maxComputeWorkGroupSize[0] = 128;

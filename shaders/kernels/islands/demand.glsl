@@ -82,10 +82,15 @@ bool body_may_need_clamping(uint slot) {
   return body_load(slot).x > CLAMPED_ISLAND_LOAD * world_gravity_of(slot);
 }
 
+// A part of a swept skeleton asks for no microsteps. It may give by a few millimetres.
+bool body_is_in_swept_skeleton(uint slot) {
+  return (tick_states[slot].flags & (TICK_JOINTED | TICK_PRECISE_JOINT)) == TICK_JOINTED;
+}
+
 // The same test must both request the measuring and select the bodies for it. Otherwise a world's
 // result would depend on whether another world had made the request.
 bool body_needs_measuring(uint slot) {
-  return slot_has_flag(slot, TICK_PAIRED | TICK_JOINTED) &&
+  return slot_has_flag(slot, TICK_PAIRED | TICK_JOINTED) && !body_is_in_swept_skeleton(slot) &&
          (body_may_need_microsteps(slot) || body_may_need_clamping(slot));
 }
 

@@ -44,7 +44,8 @@ void measure_body(uint slot) {
     return;
   }
   uint root = island_root(slot);
-  if (slot_has_flag(slot, TICK_PAIRED) && body_may_need_clamping(slot) &&
+  bool has_needs = body_needs_measuring(slot);
+  if (has_needs && slot_has_flag(slot, TICK_PAIRED) && body_may_need_clamping(slot) &&
       (island_demands[root].flags & DEMAND_IS_LOADED) == 0) {
     atomicOr(island_demands[root].flags, DEMAND_IS_LOADED);
   }
@@ -58,7 +59,7 @@ void measure_body(uint slot) {
     atomicAdd(island_demands[root].mass, uint64_t(min(mass, 1e9) * DEMAND_MASS_STEPS));
     atomicMax(island_demands[root].greatest_mass, floatBitsToUint(mass));
   }
-  if (body_needs_measuring(slot)) {
+  if (has_needs) {
     // choose_islands.comp cuts a load down to what the island can weigh.
     float load = body_is_new_and_thin(slot) ? MAX_BODY_LOAD : body_load(slot).x;
     atomicMax(island_demands[root].load, floatBitsToUint(load));
@@ -83,7 +84,7 @@ float relative_speed(uint a, uint b) {
 }
 
 bool rams(uint heavy, uint light) {
-  return slot_has_flag(light, TICK_JOINTED) && slot_is_dynamic(heavy) &&
+  return slot_has_flag(light, TICK_PRECISE_JOINT) && slot_is_dynamic(heavy) &&
          body_properties[heavy].mass > RAMMING_MASS_RATIO * body_properties[light].mass;
 }
 
@@ -98,7 +99,8 @@ void measure_pair(uint pair_index) {
   bool is_batted = turns && is_bouncy;
   // In a whole substep the contact would move a rod far off its hinge, which would then pull it
   // through the other body.
-  bool is_swung = turns && (slot_has_flag(a, TICK_JOINTED) || slot_has_flag(b, TICK_JOINTED));
+  bool is_swung =
+      turns && (slot_has_flag(a, TICK_PRECISE_JOINT) || slot_has_flag(b, TICK_PRECISE_JOINT));
   if (is_rammed || is_swung || is_batted || (is_bouncy && is_fast)) {
     request_islands();
   }

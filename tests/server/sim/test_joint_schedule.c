@@ -53,7 +53,8 @@ static const uint32_t *entry_words(const uint32_t *schedule, uint32_t entry) {
   return schedule + SCHEDULE_HEADER_WORDS + schedule[0] + 1 + (size_t)SCHEDULE_ENTRY_WORDS * entry;
 }
 
-// The device takes a level's entries in parallel, so an update may use only those of earlier levels.
+// The device takes a level's entries in parallel, so an update may use only those of earlier
+// levels.
 static void factor_level(BlockSystem *system, const uint32_t *schedule, uint32_t level) {
   const uint32_t *starts = schedule + SCHEDULE_HEADER_WORDS + level;
   for (uint32_t entry = low_half(starts[0]); entry < low_half(starts[1]); entry++) {
@@ -76,7 +77,8 @@ static void factor_level(BlockSystem *system, const uint32_t *schedule, uint32_t
   }
 }
 
-// A level's results are stored together, so a column that needed another of its level would be wrong.
+// A level's results are stored together, so a column that needed another of its level would be
+// wrong.
 static void substitute_level(BlockSystem *system, const uint32_t *schedule, uint32_t level) {
   uint32_t starts = schedule[SCHEDULE_HEADER_WORDS + level];
   double known[MAX_BLOCKS];
@@ -120,8 +122,9 @@ static uint32_t draw_island(JointEdge *edges, Random *random) {
   uint32_t count = bodies - 1 + random_below(random, MAX_EXTRA + 1);
   for (uint32_t i = 0; i < count; i++) {
     uint32_t body = i + 1 < bodies ? i + 1 : random_below(random, bodies);
-    uint32_t other = i + 1 < bodies ? i - random_below(random, i < NEAR_BODIES ? i + 1 : NEAR_BODIES)
-                                    : random_below(random, 2 * (size_t)bodies);
+    uint32_t other = i + 1 < bodies
+                         ? i - random_below(random, i < NEAR_BODIES ? i + 1 : NEAR_BODIES)
+                         : random_below(random, 2 * (size_t)bodies);
     edges[i] = (JointEdge){{body, other < bodies && other != body ? other : JOINT_EDGE_FIXED_END},
                            random_below(random, 2) == 0};
   }
