@@ -66,7 +66,8 @@ static void check_car(const Trial *trial, const BridgeRow *row) {
 
 static void check_bridge(const Trial *trial, const BridgeRow *row) {
   double length = row->planks * plank_size.z;
-  CHECK_AT_MOST(trial, "the stretch in %", 100 * trial_most_stretch(trial) / length, 1);
+  CHECK_AT_MOST(trial, "the stretch in %", 100 * trial_most_stretch(trial) / length,
+                row->planks > 100 ? 0.15 : 0.025);
   if (row->end_slope > 0 && row->load != DRIVEN_CAR) {
     double sag = 0;
     for (int sample = 0; sample < trial->sample_count; sample++) {
@@ -74,7 +75,7 @@ static void check_bridge(const Trial *trial, const BridgeRow *row) {
         sag = fmax(sag, trial->bodies[i].position.y - trial->samples[sample][i].position.y);
       }
     }
-    CHECK_AT_MOST(trial, "the sag below its equilibrium in m", sag, 0.01 * length);
+    CHECK_AT_MOST(trial, "the sag below its equilibrium in m", sag, 0.0025 * length);
   }
   if (row->load != NO_CAR) {
     check_car(trial, row);

@@ -10,14 +10,15 @@ typedef struct BallsRow {
 } BallsRow;
 
 // Equal elastic balls swap velocities, so the last leaves with the first's and the others stop.
-static void check_passed_on(const Trial *trial, const SceneState *states, double speed) {
+static void check_passed_on(const Trial *trial, const SceneState *states, double speed,
+                            double share) {
   int last = trial->body_count - 1;
   double others = 0;
   for (int i = 0; i < last; i++) {
     others = fmax(others, fabs(states[i].velocity.x));
   }
-  CHECK_NEAR(trial, "the last ball's speed in m/s", states[last].velocity.x, speed, 0.05 * speed);
-  CHECK_AT_MOST(trial, "the others' speed in m/s", others, 0.05 * speed);
+  CHECK_NEAR(trial, "the last ball's speed in m/s", states[last].velocity.x, speed, share * speed);
+  CHECK_AT_MOST(trial, "the others' speed in m/s", others, share * speed);
 }
 
 // The first ball is raised so that it arrives at `speed`.
@@ -52,7 +53,7 @@ SCENE_TEST(accuracy, a_cradle_passes_the_blow_to_its_last_ball) {
       const SceneState *states = trial->samples[sample];
       fastest = states[last].velocity.x > fastest[last].velocity.x ? states : fastest;
     }
-    check_passed_on(trial, fastest, speed);
+    check_passed_on(trial, fastest, speed, 0.005);
   }
 }
 
@@ -77,8 +78,8 @@ SCENE_TEST(accuracy, a_row_of_free_balls_passes_the_blow_on_and_keeps_its_energy
   trials_run(&trials);
   FOR_EACH_TRIAL(trial, trials) {
     CHECK_BETWEEN(trial, "the share of energy kept",
-                  trial_energy(trial, 1) / trial_energy(trial, 0), 0.9, 1.001);
-    check_passed_on(trial, trial_end(trial), speed);
+                  trial_energy(trial, 1) / trial_energy(trial, 0), 0.99, 1.001);
+    check_passed_on(trial, trial_end(trial), speed, 0.02);
   }
 }
 
@@ -113,8 +114,8 @@ SCENE_TEST(accuracy, an_elastic_ball_keeps_its_height_for_20_seconds) {
       highest = fmax(highest, height);
       highest_at_end = sample > TICKS / SAMPLE_EVERY ? fmax(highest_at_end, height) : 0;
     }
-    CHECK_NEAR(trial, "the last height in m", highest_at_end, row->height, 0.05 * row->height);
-    CHECK_AT_MOST(trial, "the greatest height in m", highest, 1.01 * row->height);
+    CHECK_NEAR(trial, "the last height in m", highest_at_end, row->height, 0.025 * row->height);
+    CHECK_AT_MOST(trial, "the greatest height in m", highest, 1.001 * row->height);
   }
 }
 
@@ -174,6 +175,6 @@ SCENE_TEST(accuracy, a_motor_driven_bat_strikes_a_ball_at_the_speed_of_the_formu
   trials_run(&trials);
   FOR_EACH_TRIAL(trial, trials) {
     double speed = struck_speed(trial->def.row);
-    CHECK_NEAR(trial, "the ball's speed in m/s", trial_end(trial)[1].speed, speed, 0.05 * speed);
+    CHECK_NEAR(trial, "the ball's speed in m/s", trial_end(trial)[1].speed, speed, 0.02 * speed);
   }
 }

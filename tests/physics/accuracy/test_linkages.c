@@ -44,12 +44,12 @@ SCENE_TEST(accuracy, each_joint_carries_10000_times_the_mass) {
   FOR_EACH_TRIAL(trial, trials) {
     const HangerRow *row = trial->def.row;
     const TrialBody *load = &trial->bodies[1];
-    CHECK_AT_MOST(trial, "the stretch in m", trial_most_stretch(trial), 0.01 * hanger_length);
+    CHECK_AT_MOST(trial, "the stretch in m", trial_most_stretch(trial), 0.0002 * hanger_length);
     CHECK_AT_MOST(trial, "the energy gained, as the load's rise in m",
                   trial_energy_change(trial).most / (load->mass * GRAVITY), 0.001 * hanger_length);
     if (!row->swings) {
       CHECK_AT_MOST(trial, "the droop in m", load->position.y - trial_end(trial)[1].position.y,
-                    0.01 * hanger_length);
+                    0.0002 * hanger_length);
     }
   }
 }
@@ -101,14 +101,17 @@ static void check_chain(const Trial *trial, const ChainRow *row) {
   for (int i = 0; i < trial->body_count; i++) {
     drop += GRAVITY * trial->bodies[i].mass * trial->bodies[i].position.x;
   }
+  // The tip of a loose chain cracks faster than a body may spin, which opens its joints for a
+  // moment.
   CHECK_AT_MOST(trial, "the stretch in %",
-                100 * trial_most_stretch(trial) / (row->links * link_length), 5);
+                100 * trial_most_stretch(trial) / (row->links * link_length),
+                row->ball_mass > 0 ? 0.003 : 4);
   CHECK_AT_MOST(trial, "the energy gained, in % of the drop's",
-                100 * trial_energy_change(trial).most / drop, 1);
+                100 * trial_energy_change(trial).most / drop, 0.25);
   // A chain with a light end whips and strikes itself, which rightly takes energy.
   if (row->ball_mass >= 10 * row->links) {
     double change = trial_energy(trial, trial->sample_count - 1) - trial_energy(trial, 0);
-    CHECK_NEAR(trial, "the energy's change, in % of the drop's", 100 * change / drop, 0, 10);
+    CHECK_NEAR(trial, "the energy's change, in % of the drop's", 100 * change / drop, 0, 0.25);
   }
 }
 
@@ -135,6 +138,7 @@ typedef struct BeamRow {
   int links;
   double thickness;
   double tip_mass;
+  double droop_mm;
 } BeamRow;
 
 // Blocks of 1 m and 10 kg are welded in a line, out from a wall.
@@ -146,7 +150,7 @@ static void build_beam(Trial *trial, const BeamRow *row) {
   }
 }
 
-static void check_beam(const Trial *trial, int links) {
+static void check_beam(const Trial *trial, int links, double most) {
   enum { LATE_SAMPLES = 60 };
   double deepest = 0;
   double late_sum = 0;
@@ -161,15 +165,16 @@ static void check_beam(const Trial *trial, int links) {
       late_most = fmax(late_most, droop);
     }
   }
-  CHECK_AT_MOST(trial, "the tip's deepest fall in m", deepest, 0.05 * links);
-  CHECK_AT_MOST(trial, "the mean droop after 7 s in m", late_sum / LATE_SAMPLES, 0.01 * links);
-  CHECK_AT_MOST(trial, "the swing after 7 s in m", late_most - late_least, 0.01 * links);
+  CHECK_AT_MOST(trial, "the tip's deepest fall in m", deepest, 2 * most);
+  CHECK_AT_MOST(trial, "the mean droop after 7 s in m", late_sum / LATE_SAMPLES, most);
+  CHECK_AT_MOST(trial, "the swing after 7 s in m", late_most - late_least, 0.1 * most);
 }
 
 SCENE_TEST(accuracy, welded_beams_do_not_droop) {
-  const BeamRow rows[] = {{QUICK, 20, 0.25, 10},  {QUICK, 20, 0.2, 10}, {QUICK, 5, 0.2, 10},
-                          {FULL, 20, 0.25, 1000}, {FULL, 50, 0.25, 10}, {FULL, 50, 0.25, 1000},
-                          {FULL, 100, 0.25, 10},  {FULL, 200, 0.25, 10}};
+  const BeamRow rows[] = {{QUICK, 20, 0.25, 10, 0.3}, {QUICK, 20, 0.2, 10, 0.3},
+                          {QUICK, 5, 0.2, 10, 0.01},  {FULL, 20, 0.25, 1000, 4},
+                          {FULL, 50, 0.25, 10, 10},   {FULL, 50, 0.25, 1000, 60},
+                          {FULL, 100, 0.25, 10, 150}, {FULL, 200, 0.25, 10, 300}};
   TrialList trials = {0};
   for (const BeamRow *row = rows; row < rows + LENGTH(rows); row++) {
     if (trial_is_selected(row->run)) {
@@ -179,7 +184,10 @@ SCENE_TEST(accuracy, welded_beams_do_not_droop) {
     }
   }
   trials_run(&trials);
-  FOR_EACH_TRIAL(trial, trials) { check_beam(trial, trial->body_count); }
+  FOR_EACH_TRIAL(trial, trials) {
+    const BeamRow *row = trial->def.row;
+    check_beam(trial, row->links, row->droop_mm / 1000);
+  }
 }
 
 // The built-in car coasts at 10 m/s into a gate of 40 kg, 2.4 m wide.

@@ -34,10 +34,10 @@ static void check_parted_gently(const Trial *trial, const OverlapRow *row) {
       top = fmax(top, trial->samples[sample][i].position.y);
     }
   }
-  CHECK_AT_MOST(trial, "the overlap left in m", overlap, 0.025 * row->edge);
-  CHECK_AT_MOST(trial, "the highest speed in m/s", speed, 3);
+  CHECK_AT_MOST(trial, "the overlap left in m", overlap, 0.006 * row->edge);
+  CHECK_AT_MOST(trial, "the highest speed in m/s", speed, 2.5);
   CHECK_AT_MOST(trial, "the top cube's throw in m", top - (row->base - 0.5) * row->edge,
-                0.1 * row->edge);
+                0.005 * row->edge);
 }
 
 SCENE_TEST(accuracy, overlapping_cubes_part_gently) {

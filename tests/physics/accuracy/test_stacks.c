@@ -20,6 +20,8 @@ typedef struct ColumnRow {
   double width;
   double thickness;
   int ticks;
+  double drift_mm;
+  double sag_mm;
 } ColumnRow;
 
 // The boxes touch, and each is up to 1% of its width off centre.
@@ -44,34 +46,36 @@ static void run_columns(const ColumnRow *rows, int count) {
   trials_run(&trials);
   FOR_EACH_TRIAL(trial, trials) {
     const ColumnRow *row = trial->def.row;
-    check_stands(trial, 0.1 * row->width, 0.01 * row->count * row->thickness);
+    check_stands(trial, row->drift_mm / 1000, row->sag_mm / 1000);
   }
 }
 
 SCENE_TEST(accuracy, tall_columns_stand) {
-  const ColumnRow rows[] = {{QUICK, 22, 1, 1, 1200}, {QUICK, 50, 1, 1, 900}, {QUICK, 10, 4, 4, 600},
-                            {FULL, 35, 1, 1, 900},   {FULL, 100, 1, 1, 900}, {FULL, 40, 4, 4, 900},
-                            {FULL, 100, 4, 4, 900}};
+  const ColumnRow rows[] = {{QUICK, 22, 1, 1, 1200, 5, 8}, {QUICK, 50, 1, 1, 900, 5, 6},
+                            {QUICK, 10, 4, 4, 600, 5, 2},  {FULL, 35, 1, 1, 900, 5, 8},
+                            {FULL, 100, 1, 1, 900, 40, 6}, {FULL, 40, 4, 4, 900, 10, 20},
+                            {FULL, 100, 4, 4, 900, 60, 15}};
   run_columns(rows, LENGTH(rows));
 }
 
 SCENE_TEST(accuracy, tiny_columns_stand) {
-  const ColumnRow rows[] = {{QUICK, 10, 0.05, 0.05, 600}, {QUICK, 10, 0.02, 0.02, 600},
-                            {FULL, 40, 0.25, 0.25, 600},  {FULL, 25, 0.1, 0.1, 600},
-                            {FULL, 30, 0.02, 0.02, 600},  {FULL, 100, 0.02, 0.02, 600}};
+  const ColumnRow rows[] = {
+      {QUICK, 10, 0.05, 0.05, 600, 0.4, 0.25}, {QUICK, 10, 0.02, 0.02, 600, 0.3, 0.15},
+      {FULL, 40, 0.25, 0.25, 600, 0.5, 2},     {FULL, 25, 0.1, 0.1, 600, 0.5, 1},
+      {FULL, 30, 0.02, 0.02, 600, 0.3, 0.4},   {FULL, 100, 0.02, 0.02, 600, 0.3, 4}};
   run_columns(rows, LENGTH(rows));
 }
 
 SCENE_TEST(accuracy, stacks_of_thin_plates_keep_their_height) {
-  const ColumnRow rows[] = {{QUICK, 20, 1, 0.01, 300},
-                            {FULL, 50, 2, 0.02, 600},
-                            {FULL, 30, 0.3, 0.005, 600},
-                            {FULL, 50, 0.2, 0.002, 600}};
+  const ColumnRow rows[] = {{QUICK, 20, 1, 0.01, 300, 0.1, 0.3},
+                            {FULL, 50, 2, 0.02, 600, 0.1, 1.5},
+                            {FULL, 30, 0.3, 0.005, 600, 0.1, 0.5},
+                            {FULL, 50, 0.2, 0.002, 600, 0.1, 1}};
   run_columns(rows, LENGTH(rows));
 }
 
 SCENE_TEST(accuracy, ten_stacked_boxes_sag_under_2_mm) {
-  const ColumnRow row = {QUICK, 10, 1, 1, scene_is_full_run() ? 1200 : 180};
+  const ColumnRow row = {QUICK, 10, 1, 1, scene_is_full_run() ? 1200 : 180, 3, 2};
   TrialList trials = {0};
   build_column(trial_add(&trials, "ten cubes on a box", &row, row.ticks, .floor_friction = 0.5,
                          .never_sleeps = true),
@@ -80,13 +84,15 @@ SCENE_TEST(accuracy, ten_stacked_boxes_sag_under_2_mm) {
                          .terrain = scene_terrain(16, 16, 1), .never_sleeps = true),
                &row, vec(8, 0, 8));
   trials_run(&trials);
-  FOR_EACH_TRIAL(trial, trials) { check_stands(trial, 0.01, 0.002); }
+  FOR_EACH_TRIAL(trial, trials) { check_stands(trial, row.drift_mm / 1000, row.sag_mm / 1000); }
 }
 
 typedef struct CribRow {
   TrialRun run;
   int layers;
   Vec bar; // its length, thickness and width; a capsule has a width of 0
+  double drift_mm;
+  double sag_mm;
 } CribRow;
 
 static double crib_offset(const CribRow *row) { return 0.375 * row->bar.x; }
@@ -106,10 +112,11 @@ static void build_crib(Trial *trial, const CribRow *row) {
 }
 
 SCENE_TEST(accuracy, cribs_of_planks_and_capsules_stand) {
-  const CribRow rows[] = {{QUICK, 30, {1.2, 0.04, 0.12}}, {QUICK, 10, {1.2, 0.1, 0}},
-                          {FULL, 60, {1.2, 0.04, 0.12}},  {FULL, 18, {0.15, 0.015, 0.025}},
-                          {FULL, 40, {5, 0.5, 0.5}},      {FULL, 40, {5, 0.5, 0}},
-                          {FULL, 30, {1.2, 0.1, 0}}};
+  const CribRow rows[] = {
+      {QUICK, 30, {1.2, 0.04, 0.12}, 0.5, 4}, {QUICK, 10, {1.2, 0.1, 0}, 45, 2},
+      {FULL, 60, {1.2, 0.04, 0.12}, 0.5, 4},  {FULL, 18, {0.15, 0.015, 0.025}, 0.2, 2},
+      {FULL, 40, {5, 0.5, 0.5}, 12, 30},      {FULL, 40, {5, 0.5, 0}, 20, 12},
+      {FULL, 30, {1.2, 0.1, 0}, 8, 3}};
   TrialList trials = {0};
   for (const CribRow *row = rows; row < rows + LENGTH(rows); row++) {
     if (trial_is_selected(row->run)) {
@@ -122,7 +129,7 @@ SCENE_TEST(accuracy, cribs_of_planks_and_capsules_stand) {
   trials_run(&trials);
   FOR_EACH_TRIAL(trial, trials) {
     const CribRow *row = trial->def.row;
-    check_stands(trial, 0.1 * crib_offset(row), 0.01 * row->layers * row->bar.y);
+    check_stands(trial, row->drift_mm / 1000, row->sag_mm / 1000);
   }
 }
 
@@ -149,7 +156,7 @@ SCENE_TEST(accuracy, card_houses_stand) {
     build_card_house(trial_add(&trials, name, .ticks = 300, .floor_friction = 0.7), storeys);
   }
   trials_run(&trials);
-  FOR_EACH_TRIAL(trial, trials) { check_stands(trial, 0.01, 0.03); }
+  FOR_EACH_TRIAL(trial, trials) { check_stands(trial, 0.005, 0.02); }
 }
 
 SCENE_TEST(accuracy, light_cubes_carry_heavy_ones) {
@@ -178,7 +185,7 @@ SCENE_TEST(accuracy, light_cubes_carry_heavy_ones) {
     }
   }
   trials_run(&trials);
-  FOR_EACH_TRIAL(trial, trials) { check_stands(trial, 0.1, 0.05); }
+  FOR_EACH_TRIAL(trial, trials) { check_stands(trial, 0.025, 0.004); }
 }
 
 static Vec pyramid_place(int base, int level, int column) {
@@ -213,8 +220,8 @@ SCENE_TEST_AT_ORIGIN(accuracy, large_pyramids_neither_bounce_nor_creep) {
       moved =
           fmax(moved, vec_distance(trial->samples[1][i].position, trial_end(trial)[i].position));
     }
-    CHECK_AT_MOST(trial, "the motion after settling in m", moved, 0.005);
-    check_stands(trial, 0.01, 0.035);
+    CHECK_AT_MOST(trial, "the motion after settling in m", moved, 0.002);
+    check_stands(trial, 0.008, 0.035);
   }
 }
 
@@ -236,17 +243,19 @@ SCENE_TEST(accuracy, a_pyramid_stops_a_heavy_cube) {
     TrialRun run;
     int base;
     double ratio;
-  } rows[] = {{QUICK, 10, 100}, {FULL, 10, 10},  {FULL, 4, 100},
-              {FULL, 15, 100},  {FULL, 10, 300}, {FULL, 10, 1000}};
+    double drift;
+  } rows[] = {{QUICK, 10, 100, 0.25}, {FULL, 10, 10, 0.03},  {FULL, 4, 100, 0.25},
+              {FULL, 15, 100, 0.25},  {FULL, 10, 300, 0.25}, {FULL, 10, 1000, 1}};
   TrialList trials = {0};
   for (int i = 0; i < LENGTH(rows); i++) {
     if (trial_is_selected(rows[i].run)) {
       const char *name = scene_format("pyramid of %d levels under %g times a cube's mass",
                                       rows[i].base, rows[i].ratio);
-      build_struck_pyramid(trial_add(&trials, name, .ticks = 360, .floor_friction = 0.6),
-                           rows[i].base, rows[i].ratio);
+      build_struck_pyramid(
+          trial_add(&trials, name, &rows[i].drift, .ticks = 360, .floor_friction = 0.6),
+          rows[i].base, rows[i].ratio);
     }
   }
   trials_run(&trials);
-  FOR_EACH_TRIAL(trial, trials) { check_stands(trial, 1.2, 0.2); }
+  FOR_EACH_TRIAL(trial, trials) { check_stands(trial, *(const double *)trial->def.row, 0.015); }
 }

@@ -2,8 +2,9 @@
 // runs them in shared ticks, and then checks what was sampled. A check that fails does not end the
 // test, so one run shows every trial that is out of bounds. --verbose also shows those that pass.
 //
-// The bounds come from rigid-body formulas, or are the project's goals. None is fitted to the
-// solver. Several scenes are after the samples of Box3D (Erin Catto) and Jolt (Jorrit Rouwe).
+// The expected values come from rigid-body formulas. The errors that are allowed are the ones that
+// docs/build-a-game/props.md states, and are about twice those measured on lavapipe and on a GPU.
+// Several scenes are after the samples of Box3D (Erin Catto) and Jolt (Jorrit Rouwe).
 #ifndef JOUNCE_TESTS_PHYSICS_ACCURACY_TRIAL_H
 #define JOUNCE_TESTS_PHYSICS_ACCURACY_TRIAL_H
 
