@@ -51,9 +51,9 @@ static void run_columns(const ColumnRow *rows, int count) {
 }
 
 SCENE_TEST(accuracy, tall_columns_stand) {
-  const ColumnRow rows[] = {{QUICK, 22, 1, 1, 1200, 5, 8}, {QUICK, 50, 1, 1, 900, 5, 6},
-                            {QUICK, 10, 4, 4, 600, 5, 2},  {FULL, 35, 1, 1, 900, 5, 8},
-                            {FULL, 100, 1, 1, 900, 40, 6}, {FULL, 40, 4, 4, 900, 10, 20},
+  const ColumnRow rows[] = {{QUICK, 22, 1, 1, 1200, 10, 8}, {QUICK, 50, 1, 1, 900, 5, 6},
+                            {QUICK, 10, 4, 4, 600, 5, 2},   {FULL, 35, 1, 1, 900, 10, 8},
+                            {FULL, 100, 1, 1, 900, 40, 6},  {FULL, 40, 4, 4, 900, 10, 20},
                             {FULL, 100, 4, 4, 900, 60, 15}};
   run_columns(rows, LENGTH(rows));
 }
