@@ -1,4 +1,4 @@
-# Generated hills with vehicles driving in circles among props, a jump, and a skyway with a loop.
+# Generated hills with vehicles driving in circles among props, a jump, a crane, and a skyway with a loop.
 # docs/build-a-game/worlds.md explains each key.
 meshes:
   - {name: barrier, file: barrier.obj}
@@ -58,6 +58,16 @@ worlds:
       - {model: truck, position: [70, 0, -70], on_ground: true, controls: {throttle: 0.4, steer: 0.7}}
 
     props:
+      # A crane with a wrecking ball. `joints` names these as bodies 9 to 14, after the vehicles.
+      - {shape: {box: [1, 12.4, 1]}, position: [48, 11.4, 28], static: true}
+      - {shape: {box: [11, 0.5, 0.5]}, position: [50, 17.9, 28], mass: 2000}
+      - {shape: &link {capsule: {radius: 0.08, height: 3.1}}, position: [55, 16.1, 28], mass: 80}
+      - {shape: *link, position: [55, 13.1, 28], mass: 80}
+      - {shape: *link, position: [55, 10.1, 28], mass: 80}
+      - {shape: {sphere: {radius: 0.9}}, position: [55, 7.7, 28], mass: 600, linear_damping: 0.2}
+      # It knocks this block out from under the ragdolls.
+      - {shape: {box: [3, 2.6, 1.2]}, position: [40, 0, 28], on_ground: true, mass: 60, friction: 1}
+
       # In the first car's way.
       - {shape: &crate {box: [0.9, 0.9, 0.9]}, position: [-15, 0, 10], on_ground: true, mass: 30}
       - {shape: *crate, position: [-16, 0, 10.5], on_ground: true, mass: 30}
@@ -86,3 +96,14 @@ worlds:
       - {shape: *crate, position: [29.5, 10.55, 4], mass: 15}
       - {shape: *crate, position: [30.5, 10.55, 4], mass: 15}
       - {shape: *crate, position: [30, 11.45, 4], mass: 15}
+
+    ragdolls:
+      - {position: [39.2, 8.3, 28], orientation: [0, 0, -0.7, 0.7]}
+      - {position: [40.8, 8.8, 27.3], orientation: [0.7, 0, 0, 0.7]}
+
+    joints:
+      - {body: 10, other: 9, anchor: [48, 17.9, 28], hinge: {motor: {speed: 0.4, max_torque: 40000}}}
+      - {body: 11, other: 10, anchor: [55, 17.6, 28], ball: {friction: 20}}
+      - {body: 12, other: 11, anchor: [55, 14.6, 28], ball: {}}
+      - {body: 13, other: 12, anchor: [55, 11.6, 28], ball: {}}
+      - {body: 14, other: 13, anchor: [55, 8.6, 28], ball: {}}

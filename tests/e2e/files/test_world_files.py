@@ -170,7 +170,8 @@ def test_the_demo_has_cars_that_keep_driving_and_scatter_its_props():
         world = client.world("demo")
         moving = next(s for s in world.snapshots(timeout=60) if s.tick > 90)
         cars = sorted(moving.bodies)[:8]
-        props = sorted(moving.bodies)[8:]
+        props = sorted(moving.bodies)[15:]
+        ball, pelvis = sorted(moving.bodies)[13], sorted(moving.bodies)[-14]
         assert min(moving.bodies[car].speed for car in cars) > 0.5
         world.pause()
         world.step(3600 if FULL else 1200)
@@ -178,3 +179,5 @@ def test_the_demo_has_cars_that_keep_driving_and_scatter_its_props():
             assert state.speed > 2
             assert uprightness(state) > 0.8
         assert math.dist(world.body(props[0]).state().position[::2], (-15, 10)) > 2
+        assert 7 < math.dist(world.body(ball).state().position[::2], (48, 28)) < 10
+        assert world.body(pelvis).state().position.y < 6.5, "the ball has knocked it off its block"

@@ -181,6 +181,17 @@ test("a terrain has the server's ground, through craters and a reset", () => {
   );
 });
 
+test("a ragdoll is spawned by the names of its parts, and driven", () =>
+  inWorld(open, PAUSED, async (world) => {
+    const parts = await world.spawnRagdoll({ position: xyz(0, 50, 0) });
+    assert.equal(parts.size, 14);
+    await world.request("configureBody", { body: parts.get("pelvis"), locks: { linear: "xyz" } });
+    await world.request("driveRagdoll", { body: parts.get("pelvis"), maxTorque: 500 });
+    await world.request("step", { ticks: 10 });
+    const [head] = await world.states([parts.get("head")]);
+    near(head.position.y, 51.67, 0.01);
+  }));
+
 test("a mesh becomes a shape or a level, and comes back as an asset", () =>
   inWorld(open, PAUSED, async (world, client) => {
     const mesh = { ...boxMesh(1, 2, 3), offset: xyz(10, 0, 0) };
