@@ -254,13 +254,23 @@ void add_angular_rows(inout JointRows rows, uint joint_index, JointBody a, Joint
   rows.angular_offsets = vec3(axes.drift, 0, 0) + bias_speeds(errors, bias_rate, a, b);
 }
 
+// The share of its error that a joint removes in a step. A body that lies on the ground closes loops
+// through its contacts, and a skeleton would go on twitching if it removed small errors fast.
+float bias_factor_of(JointSettings settings, uint softness, JointBody a, JointBody b) {
+  if ((settings.flags & JOINT_IS_SWEPT) != 0) {
+    float share = smoothstep(0, SKELETON_WIDE_GAP, length(joint_separation(a, b)));
+    return mix(SKELETON_BIAS_FACTOR, JOINT_BIAS_FACTOR, share);
+  }
+  return softness == JOINT_IN_HUGE_ISLAND ? HUGE_JOINT_BIAS_FACTOR : JOINT_BIAS_FACTOR;
+}
+
 // Also sets `row_laws`.
 JointRows joint_rows(uint joint_index, JointSettings settings, uint softness, JointBody a,
                      JointBody b) {
   // A loop can store energy by pulling against itself, and that would grow if microsteps made its
   // joints stiffer. So they are the same springs whatever the step.
   bool is_in_loop = softness == JOINT_IN_LOOP;
-  float bias_factor = softness == JOINT_IN_HUGE_ISLAND ? HUGE_JOINT_BIAS_FACTOR : JOINT_BIAS_FACTOR;
+  float bias_factor = bias_factor_of(settings, softness, a, b);
   float bias_rate = step_stage == STAGE_SOLVE
                         ? bias_factor / (is_in_loop ? substep_seconds() : step_seconds())
                         : 0;

@@ -188,8 +188,11 @@ STRUCT(Joint) {
 // The most Newton steps that find a cone's friction or servo at its bound.
 #define CONE_NEWTON_STEPS 4u
 // The sweeps of a skeleton in each stage, and the most joints that one which is swept may have.
-#define SKELETON_SWEEPS 3u
+#define SKELETON_SWEEPS 2u
 #define SKELETON_MAX_JOINTS 64u
+// The bias factor of such a skeleton's joints, which rises to JOINT_BIAS_FACTOR at this gap (m).
+#define SKELETON_BIAS_FACTOR 0.06f
+#define SKELETON_WIDE_GAP 0.02f
 // m or rad. On a body with locked axes a smaller error is left alone. It may lie along a locked
 // axis, where no impulse would ever remove it.
 #define LOCKED_JOINT_SLOP 1e-5f
