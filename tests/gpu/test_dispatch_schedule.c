@@ -36,3 +36,12 @@ Test(pacing, a_colour_stays_wide_through_a_short_lull) {
   }
   cr_assert_eq(pacing.wide.colours, 0);
 }
+
+Test(pacing, a_device_that_may_wait_keeps_its_commands_however_the_colours_grow) {
+  const uint32_t waiting[CONSTANT_COUNT] = {[SIZE_COLOUR] = 256, [CONSTANT_MAY_WAIT] = 1};
+  const Counters counters = {.rounds = {{.count = 100000}}, .coloured = {{.count = 100000}}};
+  DispatchSchedule pacing = {0};
+  dispatch_schedule_update(&pacing, &counters, waiting);
+  cr_assert_eq(pacing.wide.colours | pacing.wide.rounds, 0);
+  cr_assert(dispatch_schedule_tolerates(&pacing, (WideDispatches){0}));
+}

@@ -1,5 +1,5 @@
 // Lets one dispatch take steps that depend on each other, on a device where a workgroup may spin
-// until another has finished. That takes half as long as a barrier between two dispatches.
+// until another has finished. That is quicker than a barrier between two dispatches.
 //
 // The work is divided into batches, each of which depends only on earlier ones. A workgroup draws
 // the number of its batch when it starts on it. So whatever it waits for is in the hands of a

@@ -31,7 +31,7 @@ static void draw_system(BlockSystem *system, const JointEdge *edges, uint32_t co
     for (int side = 0; side < 2 && has_block(edges, block); side++) {
       uint32_t body = edges[block / 2].bodies[side];
       if (body != JOINT_EDGE_FIXED_END) {
-        jacobian[block][body] = random_between(random, 0.5f, 1) * (side == 0 ? 1 : -1);
+        jacobian[block][body] = random_between(random, 0.5f, 1) * (side == 0 ? 1.0 : -1.0);
       }
     }
     system->right[block] = has_block(edges, block) ? random_between(random, -1, 1) : 0;
