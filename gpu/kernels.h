@@ -49,6 +49,7 @@
   X(INTEGRATE_VELOCITIES, solver_integrate_velocities)                                             \
   X(SOLVE_ISLANDS, islands_solve_islands)                                                          \
   X(SOLVE_JOINT_ISLANDS, joints_solve_joint_islands)                                               \
+  X(SOLVE_SMALL_ISLANDS, joints_solve_small_islands)                                               \
   X(SWEEP_SKELETONS, joints_sweep_skeletons)                                                       \
   X(SWEEP_JOINTS, joints_sweep_joints)                                                             \
   X(SOLVE_CONTACTS, solver_solve_contacts)                                                         \

@@ -27,6 +27,7 @@ typedef struct JointCounts {
   uint32_t group_islands;  // They come first among the islands.
   uint32_t skeletons;      // They come first among those, and can share workgroups.
   uint32_t skeleton_lanes; // A power of two that no skeleton has more joints than.
+  uint32_t small_islands;  // Of the other group islands, in no order.
   uint32_t wide_sweeps;    // The most that a wide island takes.
   uint32_t lacks_room;     // Whether the schedules of the direct solver did not fit.
 } JointCounts;

@@ -108,7 +108,12 @@ static void record_joints(Encoder *encoder, const JointCounts *joints) {
   Range singles = {joints->runs[JOINT_RUN_GROUPS], joints->runs[JOINT_RUN_SINGLES]};
   Encoder overlapped = encoder_begin_overlap(encoder, &(bool){false});
   Range groups = {joints->skeletons, joints->group_islands - joints->skeletons};
-  dispatch_groups(&overlapped, KERNEL_SOLVE_JOINT_ISLANDS, groups, groups.count);
+  if (joints->small_islands < groups.count) {
+    dispatch_groups(&overlapped, KERNEL_SOLVE_JOINT_ISLANDS, groups, groups.count);
+  }
+  if (joints->small_islands > 0) {
+    dispatch_groups(&overlapped, KERNEL_SOLVE_SMALL_ISLANDS, groups, groups.count);
+  }
   dispatch_groups(
       &overlapped, KERNEL_SWEEP_SKELETONS, (Range){joints->skeleton_lanes, joints->skeletons},
       (joints->skeletons * joints->skeleton_lanes + SKELETON_MAX_JOINTS - 1) / SKELETON_MAX_JOINTS);

@@ -240,6 +240,8 @@ static void add_island(IslandBuilder *builder, JointItem *items, uint32_t count)
   island.first = islands->counts.runs[run];
   array_push(&islands->islands, (ListedIsland){island, run, is_skeleton});
   islands->counts.group_islands += run == JOINT_RUN_GROUPS;
+  islands->counts.small_islands +=
+      run == JOINT_RUN_GROUPS && !is_skeleton && count <= SMALL_ISLAND_JOINTS;
   for (JointItem *item = items; item < items + count; item++) {
     item->key = run == JOINT_RUN_WIDE ? run + item->colour : run;
     islands->counts.runs[item->key]++;

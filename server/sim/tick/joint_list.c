@@ -94,6 +94,7 @@ JointCounts joint_list_write(Sim *sim, Range worlds, bool due_only) {
     total.wide_sweeps =
         counts->wide_sweeps > total.wide_sweeps ? counts->wide_sweeps : total.wide_sweeps;
     total.group_islands += counts->group_islands;
+    total.small_islands += counts->small_islands;
     total.skeletons += counts->skeletons;
     total.skeleton_lanes = counts->skeleton_lanes > total.skeleton_lanes ? counts->skeleton_lanes
                                                                          : total.skeleton_lanes;

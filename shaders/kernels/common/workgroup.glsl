@@ -1,7 +1,10 @@
 // For kernels in which one workgroup goes through the phases of an island by itself. Results must
 // not depend on the workgroup's size, which differs by device.
 
-layout(local_size_x_id = SIZE_ISLAND) in;
+#ifndef GROUP_SIZE_ID
+#define GROUP_SIZE_ID SIZE_ISLAND
+#endif
+layout(local_size_x_id = GROUP_SIZE_ID) in;
 
 // Shares out the numbers from `first` up to `end` among the workgroup's invocations.
 #define FOR_GROUP_STRIDE(at, first, end)                                                           \

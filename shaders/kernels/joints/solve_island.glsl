@@ -35,7 +35,9 @@ void solve_joint_island(JointIsland island) {
     }
     bool has_changed = false;
     if (needs_sweep) {
-      FOR_ISLAND_JOINTS(island, has_changed = sweep_joint(at) > JOINT_TOLERANCE || has_changed)
+      FOR_ISLAND_JOINTS(island, has_changed = sweep_joint(at, joints[listed_joint(at)].settings) >
+                                                  JOINT_TOLERANCE ||
+                                              has_changed)
     }
     sweeps = group_any(has_changed) ? sweeps : 0;
   }

@@ -179,9 +179,8 @@ bool limit_to_breaking(inout RowValues impulses, vec2 limits) {
 }
 
 // `at` is the joint's place in the list. Returns how much the sweep changed a velocity.
-float sweep_joint(uint at) {
+float sweep_joint(uint at, JointSettings settings) {
   uint joint_index = listed_joint(at);
-  JointSettings settings = JOINT.settings;
   JointBody a = joint_body_load(joint_index, 0);
   JointBody b = joint_body_load(joint_index, 1);
   JointRows rows = joint_rows(joint_index, settings, listed_softness(at), a, b);
@@ -190,8 +189,8 @@ float sweep_joint(uint at) {
   vec2 limits = breaking_impulses(settings, rows.linear);
   RowValues after = before;
   bool is_driving = false;
-  // Nets and chains have only such joints, for which half of the matrix is enough.
-  if (settings.rows == (ROWS_HOLD_POINT | LINEAR_AXES)) {
+  // Half of the matrix is enough.
+  if (settings.rows == ROWS_OF_FREE_BALL) {
     after.linear -= solve_symmetric(own_coupling(rows.linear_block, rows.linear_block) +
                                         diagonal_matrix(rows.linear_block.compliance),
                                     speeds.linear);

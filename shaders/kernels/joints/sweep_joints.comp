@@ -14,8 +14,17 @@ void main() {
   FOR_GRID_STRIDE(at, parameters.count) {
     bool is_done = parameters.sweep >= HUGE_JOINT_SWEEPS &&
                    listed_softness(parameters.first + at) == JOINT_IN_HUGE_ISLAND;
-    if (!is_done && joints[listed_joint(parameters.first + at)].activity == JOINT_IS_ACTIVE) {
-      sweep_joint(parameters.first + at);
+    uint joint_index = listed_joint(parameters.first + at);
+    JointSettings settings = JOINT.settings;
+    if (is_done || JOINT.activity != JOINT_IS_ACTIVE) {
+      continue;
+    }
+    // The constant lets the compiler make a short copy of the sweep for the commonest joint.
+    if (settings.rows == ROWS_OF_FREE_BALL) {
+      settings.rows = ROWS_OF_FREE_BALL;
+      sweep_joint(parameters.first + at, settings);
+    } else {
+      sweep_joint(parameters.first + at, settings);
     }
   }
 }

@@ -68,6 +68,8 @@ STRUCT(JointAxis) {
 #define ROWS_MOTORED 16u
 #define ROWS_HOLD_POINT 0x1000000u // the anchors are held together
 #define ROWS_HOLD_AXIS 0x2000000u  // the frames' Z axes are held together
+// Nets and chains have only such joints.
+#define ROWS_OF_FREE_BALL (ROWS_HOLD_POINT | LINEAR_AXES)
 
 SHARED uint32_t rows_set(uint32_t rows, uint32_t first_bit) { return rows >> first_bit & 63u; }
 
@@ -213,6 +215,8 @@ STRUCT(Joint) {
 #define JOINT_IN_HUGE_ISLAND 3u
 
 #define JOINT_NO_SCHEDULE 0xffffffffu
+// An island with no more joints than this gets a narrow workgroup.
+#define SMALL_ISLAND_JOINTS 32u
 
 // Joints that are connected through bodies which can move.
 STRUCT(JointIsland) {
