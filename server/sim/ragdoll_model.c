@@ -7,6 +7,7 @@ enum { UPPER_ARM = FIRST_LIMB, FOREARM, THIGH, SHIN, FOOT, ROW_COUNT };
 enum { LIMB_PARTS = ROW_COUNT - FIRST_LIMB };
 
 // A capsule and its joint, in metres, kilograms, radians and newton metres.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is the table's
 typedef struct PartRow {
   const char *names[2]; // on the left, which is +X, and on the right
   uint32_t parent;
@@ -92,7 +93,7 @@ static const PartRow rows[ROW_COUNT] = {
               1}};
 
 static Quat capsule_orientation(char along) {
-  Vec3 axis = v3(along == 'z', 0, along == 'x');
+  Vec3 axis = v3((float)(along == 'z'), 0, (float)(along == 'x'));
   return quat_unit(quat_of(axis, 1));
 }
 
