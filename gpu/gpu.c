@@ -48,8 +48,7 @@ static bool warm_up(Gpu *gpu, Status *status) {
                         .has_solid_fields = true,
                         .has_levels = true,
                         .has_thresholds = true,
-                        .joints = {1, .runs = {0, 1}, .islands = 3, .group_islands = 3,
-                                   .small_islands = 1, .skeletons = 1, .skeleton_lanes = 1},
+                        .joints = {1, .runs = {0, 1}, .islands = 1, .group_islands = 1},
                         .queried_points = 1,
                         .measured_worlds = 1,
                         .swept = {0, 1},
@@ -64,6 +63,8 @@ static bool warm_up(Gpu *gpu, Status *status) {
   encoder.parameters.pool_sizes[POOL_TURNING] = 1;
   encoder.parameters.pool_sizes[POOL_ISLAND_WORDS] = 1;
   passes_record(&encoder, &everything);
+  dispatch_groups(&encoder, KERNEL_SOLVE_SMALL_ISLANDS, (Range){0}, 1);
+  dispatch_groups(&encoder, KERNEL_SWEEP_SKELETONS, (Range){SKELETON_MAX_JOINTS, 0}, 1);
   dispatch_groups(&encoder, KERNEL_CACHE_EXPORT, (Range){0}, 1);
   dispatch_groups(&encoder, KERNEL_CACHE_IMPORT, (Range){0}, 1);
   dispatch_groups(&encoder, KERNEL_RELOCATE_TILES, (Range){0}, 1);
