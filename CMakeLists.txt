@@ -29,7 +29,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-foreach(package assimp cglm icu-uc jansson libcrypto libcurl libprotobuf-c libssl libtiff-4
+foreach(package assimp cglm qhull_r icu-uc jansson libcrypto libcurl libprotobuf-c libssl libtiff-4
                 libutf8proc libuv spng vulkan yaml-0.1 zlib)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()

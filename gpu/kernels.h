@@ -22,6 +22,12 @@
   X(MEASURE_ISLANDS, islands_measure_islands)                                                      \
   X(CHOOSE_ISLANDS, islands_choose_islands)                                                        \
   X(GATHER, terrain_gather)                                                                        \
+  X(FIND_CHILD_PAIRS, compounds_find_child_pairs)                                                  \
+  X(COLLIDE_CONVEX, narrowphase_collide_convex)                                                    \
+  X(COLLIDE_SDF_EXTENDED, narrowphase_collide_sdf_extended)                                        \
+  X(COLLIDE_TERRAIN_EXTENDED, terrain_collide_terrain_extended)                                    \
+  X(COLLIDE_LEVEL_EXTENDED, levels_collide_level_extended)                                         \
+  X(CAST_WHEELS_BODIES_EXTENDED, narrowphase_cast_wheels_bodies_extended)                          \
   X(COLLIDE_SDF, narrowphase_collide_sdf)                                                          \
   X(COLLIDE_TERRAIN, terrain_collide_terrain)                                                      \
   X(LEVEL_MIDPHASE, levels_level_midphase)                                                         \
@@ -32,12 +38,14 @@
   X(COLLIDE_LEVEL, levels_collide_level)                                                           \
   X(GATHER_PARTS, terrain_gather_parts)                                                            \
   X(MERGE_MANIFOLDS, narrowphase_merge_manifolds)                                                  \
+  X(MERGE_CHILD_PAIRS, compounds_merge_child_pairs)                                                \
   X(HOVER_FLOORS, controllers_hover_floors)                                                        \
   X(PREPARE_BODIES, solver_prepare_bodies)                                                         \
   X(FIELD_MANIFOLDS, fields_field_manifolds)                                                       \
   X(BOX_TERRAIN_MANIFOLDS, terrain_box_terrain_manifolds)                                          \
   X(LINK_SEAMS, narrowphase_link_seams)                                                            \
   X(WELD_SEAMS, narrowphase_weld_seams)                                                            \
+  X(RESOLVE_SURFACES, narrowphase_resolve_surfaces)                                                \
   X(COLLIDE_TURNING, narrowphase_collide_turning)                                                  \
   X(PREPARE_CONTACTS, solver_prepare_contacts)                                                     \
   X(WARM_START_JOINTS, joints_warm_start_joints)                                                   \
@@ -63,6 +71,7 @@
   X(LONE_VEHICLE_CLEAR, controllers_lone_vehicle_clear)                                            \
   X(LONE_HOVER_NEAR, controllers_lone_hover_near)                                                  \
   X(FIND_CROSSINGS, triggers_find_crossings)                                                       \
+  X(FIND_CROSSINGS_EXTENDED, triggers_find_crossings_extended)                                     \
   X(STORE_OCCUPANCY, triggers_store_occupancy)                                                     \
   X(COUNT_WORKLOAD, readback_count_workload)                                                       \
   X(PACK_BODIES, readback_pack_bodies)                                                             \
@@ -88,8 +97,11 @@
   X(CAST_TERRAIN, query_cast_terrain)                                                              \
   X(CAST_PRIMITIVES, query_cast_primitives)                                                        \
   X(CAST_MESHES, query_cast_meshes)                                                                \
+  X(SWEEP_BODIES, query_sweep_bodies)                                                              \
+  X(SWEEP_TERRAIN, query_sweep_terrain)                                                            \
   X(WRITE_RESULTS, query_write_results)                                                            \
   X(OVERLAP, query_overlap)                                                                        \
+  X(OVERLAP_EXTENDED, query_overlap_extended)                                                      \
   X(OVERLAP_MESHES, query_overlap_meshes)
 
 #define EACH_RELOCATION_KERNEL(X)                                                                  \

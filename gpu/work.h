@@ -50,6 +50,8 @@ typedef struct GpuWork {
   // out.
   bool has_sleep;
   bool has_non_box;
+  bool has_extended; // A body or trigger needs the kernels for TRAIT_EXTENDED, or has surfaces.
+  bool has_compounds;
   bool has_solid_fields;
   bool has_levels;
   bool has_seams; // A world has at least two static or kinematic boxes.

@@ -2,8 +2,8 @@
 jounce_layer(import server/import USES base geometry platform
              LINKS draco_mesh PkgConfig::assimp PkgConfig::cglm PkgConfig::icu-uc PkgConfig::jansson
                    PkgConfig::libcrypto PkgConfig::libtiff-4 PkgConfig::spng ${MESHOPTIMIZER})
-jounce_layer(cooking server/cooking USES base geometry import physics)
-jounce_layer(sim server/sim USES base cooking defs geometry gpu physics platform
+jounce_layer(cooking server/cooking USES base geometry import physics LINKS PkgConfig::qhull_r)
+jounce_layer(sim server/sim USES base cooking defs geometry gpu physics platform wire
              LINKS PkgConfig::libcrypto)
 jounce_layer(protocol server/protocol USES base defs physics platform sim wire
              LINKS PkgConfig::libutf8proc)

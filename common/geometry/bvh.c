@@ -15,7 +15,6 @@ typedef struct BvhBounds {
 
 typedef struct BvhPrimitive {
   BvhBounds bounds;
-  WeldedFace face;
   uint32_t index;
 } BvhPrimitive;
 
@@ -167,24 +166,21 @@ static BvhBounds add_node(BvhBuilder *builder, uint32_t first, uint32_t count, u
   return bounds;
 }
 
-uint32_t *bvh_build(WeldedMesh *weld, Bytes *nodes, CookProgress *progress) {
-  BvhBuilder builder = {memory_zeroed(weld->face_count, sizeof(BvhPrimitive)), weld->face_count,
-                        nodes, progress};
-  for (uint32_t i = 0; i < weld->face_count; i++) {
-    builder.primitives[i] = (BvhPrimitive){empty_bounds, weld->faces[i], i};
-    for (int corner = 0; corner < 3; corner++) {
-      Vec3 at = weld->positions[weld->faces[i].corners[corner]];
-      grow(&builder.primitives[i].bounds, (BvhBounds){{at.x, at.y, at.z}, {at.x, at.y, at.z}});
-    }
+uint32_t *bvh_build(BvhItemBounds *bounds_of, const void *items, uint32_t count, Bytes *nodes,
+                    CookProgress *progress) {
+  BvhBuilder builder = {memory_zeroed(count, sizeof(BvhPrimitive)), count, nodes, progress};
+  for (uint32_t i = 0; i < count; i++) {
+    Vec3 low;
+    Vec3 high;
+    bounds_of(items, i, &low, &high);
+    builder.primitives[i] = (BvhPrimitive){{{low.x, low.y, low.z}, {high.x, high.y, high.z}}, i};
   }
-  add_node(&builder, 0, weld->face_count, 0);
-  uint32_t *origins = cook_progress_report(progress, BVH_END_PERCENT)
-                          ? memory_zeroed(weld->face_count, sizeof *origins)
-                          : NULL;
-  for (uint32_t i = 0; origins != NULL && i < weld->face_count; i++) {
-    weld->faces[i] = builder.primitives[i].face;
-    origins[i] = builder.primitives[i].index;
+  add_node(&builder, 0, count, 0);
+  uint32_t *order =
+      cook_progress_report(progress, BVH_END_PERCENT) ? memory_zeroed(count, sizeof *order) : NULL;
+  for (uint32_t i = 0; order != NULL && i < count; i++) {
+    order[i] = builder.primitives[i].index;
   }
   free(builder.primitives);
-  return origins;
+  return order;
 }

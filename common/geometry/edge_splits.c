@@ -45,6 +45,7 @@ static bool split_face(const EdgeSplits *splits, WeldedMesh *weld, uint32_t face
     if (middle != HASH_MAP_NONE) {
       touched[middle] = true;
       touched[face->corners[0]] = touched[face->corners[1]] = touched[face->corners[2]] = true;
+      weld->sources[weld->face_count] = weld->sources[face_index];
       WeldedFace *other = &weld->faces[weld->face_count++];
       *other = *face;
       other->corners[side] = face->corners[next] = middle;
@@ -63,6 +64,8 @@ bool *edge_splits_apply(const EdgeSplits *splits, WeldedMesh *weld) {
   weld->vertex_count += added;
   weld->faces =
       memory_resize(weld->faces, weld->face_count + splits->added_faces, sizeof *weld->faces);
+  weld->sources =
+      memory_resize(weld->sources, weld->face_count + splits->added_faces, sizeof *weld->sources);
   bool *touched = memory_zeroed(weld->vertex_count, sizeof *touched);
   for (uint32_t face_index = 0; face_index < weld->face_count;) {
     face_index += !split_face(splits, weld, face_index, touched);

@@ -55,15 +55,37 @@ static void keep_ridges(const WeldedFace *face, const bool *touched, const Level
   }
 }
 
+static void face_bounds(const void *items, uint32_t index, Vec3 *low, Vec3 *high) {
+  const WeldedMesh *weld = items;
+  const uint32_t *corners = weld->faces[index].corners;
+  const Vec3 *positions = weld->positions;
+  *low = v3_min(positions[corners[0]], v3_min(positions[corners[1]], positions[corners[2]]));
+  *high = v3_max(positions[corners[0]], v3_max(positions[corners[1]], positions[corners[2]]));
+}
+
+static void reorder_faces(WeldedMesh *weld, const uint32_t *origins) {
+  WeldedFace *faces = memory_resize(NULL, weld->face_count, sizeof *faces);
+  uint32_t *sources = memory_resize(NULL, weld->face_count, sizeof *sources);
+  for (uint32_t i = 0; i < weld->face_count; i++) {
+    faces[i] = weld->faces[origins[i]];
+    sources[i] = weld->sources[origins[i]];
+  }
+  free(weld->faces);
+  free(weld->sources);
+  weld->faces = faces;
+  weld->sources = sources;
+}
+
 // Builds the BVH and finds the ridges. With `touched`, `level` holds the bake from before the edge
 // splits, and is replaced.
 static bool bake_pass(WeldedMesh *weld, const bool *touched, EdgeSplits *splits,
                       CookProgress *progress, BakedLevel *level) {
   BakedLevel old = *level;
   level->words = (Bytes){0};
-  uint32_t *origins = bvh_build(weld, &level->words, progress);
+  uint32_t *origins = bvh_build(face_bounds, weld, weld->face_count, &level->words, progress);
   bool wanted = origins != NULL;
   if (wanted) {
+    reorder_faces(weld, origins);
     write_triangles(weld, level);
   }
   for (uint32_t i = 0; wanted && touched != NULL && i < weld->face_count; i++) {
@@ -107,9 +129,28 @@ bool level_bake(const Mesh *mesh, Point offset, CookProgress *progress, BakedLev
              status_fail(status, STATUS_INVALID, "triangles", "none of them has an area")) &&
             (bake_weld(&weld, progress, level) ||
              status_fail(status, STATUS_CANCELLED, "", "the level was cancelled"));
+  level->sources = weld.sources;
+  level->source_count = mesh->triangle_count;
+  weld.sources = NULL;
   weld_destroy(&weld);
   if (!ok) {
-    bytes_free(&level->words);
+    baked_level_free(level);
   }
   return ok;
+}
+
+void baked_level_add_materials(BakedLevel *level, const Material *table, const uint8_t *materials) {
+  level->material_word = (uint32_t)(level->words.size / sizeof(uint32_t));
+  bytes_append(&level->words, table, LEVEL_MATERIALS * sizeof *table);
+  uint8_t *bytes =
+      bytes_extend_zeroed(&level->words, (level->triangle_count / 4 + 1) * sizeof(uint32_t));
+  for (uint32_t i = 0; i < level->triangle_count; i++) {
+    bytes[i] = materials[level->sources[i]];
+  }
+}
+
+void baked_level_free(BakedLevel *level) {
+  bytes_free(&level->words);
+  free(level->sources);
+  level->sources = NULL;
 }

@@ -54,6 +54,14 @@ static inline Point point_add_scaled(Point a, Point b, double scale) {
 
 static inline Point point_sub(Point a, Point b) { return point_add_scaled(a, b, -1); }
 
+static inline Point point_min(Point a, Point b) {
+  return (Point){fmin(a.x, b.x), fmin(a.y, b.y), fmin(a.z, b.z)};
+}
+
+static inline Point point_max(Point a, Point b) {
+  return (Point){fmax(a.x, b.x), fmax(a.y, b.y), fmax(a.z, b.z)};
+}
+
 static inline double point_dot(Point a, Point b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 
 static inline Point point_cross(Point a, Point b) {

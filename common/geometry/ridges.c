@@ -102,7 +102,7 @@ static VertexSpoke *list_spokes(RidgeFinder *finder, uint32_t vertex, uint32_t *
   return spokes;
 }
 
-static uint32_t pack_ridge(Point direction, double cone) {
+uint32_t ridge_pack(Point direction, double cone) {
   Point flat =
       point_scaled(direction, 1 / (fabs(direction.x) + fabs(direction.y) + fabs(direction.z)));
   double x = flat.y < 0 ? copysign(1 - fabs(flat.z), flat.x) : flat.x;
@@ -188,7 +188,7 @@ static void find_edge_ridge(RidgeFinder *finder, uint32_t vertex, VertexSpoke *s
     }
   }
   finder->triangles[spokes->face].ridges[spokes->side] =
-      pack_ridge(direction, (edge.end_angle - edge.start_angle - M_PI) / 2);
+      ridge_pack(direction, (edge.end_angle - edge.start_angle - M_PI) / 2);
 }
 
 static uint32_t spoke_ridge(const RidgeFinder *finder, const VertexSpoke *spoke) {
@@ -248,7 +248,7 @@ static uint32_t find_vertex_ridge(const RidgeFinder *finder, const VertexSpoke *
     uint32_t word = spoke_ridge(finder, &spokes[i]);
     cosine = word != 0 ? fmin(cosine, cosine_to_arc(direction, spokes[i].along, word)) : cosine;
   }
-  return pack_ridge(direction, acos(fmax(cosine, -1)));
+  return ridge_pack(direction, acos(fmax(cosine, -1)));
 }
 
 static bool is_included(const RidgeFinder *finder, uint32_t vertex) {

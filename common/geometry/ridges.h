@@ -20,4 +20,8 @@ typedef struct RidgeSearch {
 // Returns false if it is cancelled.
 bool ridges_find(RidgeSearch search, CookProgress *progress);
 
+// The word of a normal cone, which is widened by what its direction loses. `cone` is the half
+// angle.
+uint32_t ridge_pack(Point direction, double cone);
+
 #endif

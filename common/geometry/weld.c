@@ -57,7 +57,8 @@ static WeldedFace sort_corners(WeldedFace face) {
 WeldedMesh weld_create(const Mesh *mesh, Point shift) {
   WeldedMesh weld = {.positions = memory_zeroed(mesh->vertex_count, sizeof *weld.positions),
                      .vertex_count = mesh->vertex_count,
-                     .faces = memory_zeroed(mesh->triangle_count, sizeof *weld.faces)};
+                     .faces = memory_zeroed(mesh->triangle_count, sizeof *weld.faces),
+                     .sources = memory_zeroed(mesh->triangle_count, sizeof *weld.sources)};
   for (uint32_t i = 0; i < mesh->vertex_count; i++) {
     Vec3 position = vector_of_point(point_add_scaled(point_of_vector(mesh->vertices[i]), shift, 1));
     weld.positions[i] = v3_add(position, v3_all(0)); // -0 becomes 0
@@ -68,6 +69,7 @@ WeldedMesh weld_create(const Mesh *mesh, Point shift) {
     const uint32_t *corners = mesh->triangles[i];
     weld.faces[count] =
         sort_corners((WeldedFace){{firsts[corners[0]], firsts[corners[1]], firsts[corners[2]]}});
+    weld.sources[count] = i;
     count += has_area(&weld, weld.faces[count]);
   }
   free(firsts);
@@ -75,6 +77,7 @@ WeldedMesh weld_create(const Mesh *mesh, Point shift) {
   firsts = find_first_equal(weld.faces, count);
   for (uint32_t i = 0; i < count; i++) {
     if (firsts[i] == i) {
+      weld.sources[weld.face_count] = weld.sources[i];
       weld.faces[weld.face_count++] = weld.faces[i];
     }
   }
@@ -85,4 +88,5 @@ WeldedMesh weld_create(const Mesh *mesh, Point shift) {
 void weld_destroy(WeldedMesh *weld) {
   free(weld->positions);
   free(weld->faces);
+  free(weld->sources);
 }

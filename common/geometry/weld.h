@@ -12,6 +12,7 @@ typedef struct WeldedMesh {
   Vec3 *positions; // no face uses a position that repeats an earlier one
   uint32_t vertex_count;
   WeldedFace *faces;
+  uint32_t *sources; // for each face, the triangle of the mesh that it comes from
   uint32_t face_count;
 } WeldedMesh;
 

@@ -96,14 +96,18 @@ static void record_sort(QueryRunner *runner, uint32_t first, uint32_t depth) {
 
 // Bodies come first, since in a crowd they leave little terrain to march over.
 static void record_cast(QueryRunner *runner, const QueryHeader *query, uint32_t stage) {
-  if (query->page_count > 0) {
+  if (query->page_count > 0 && !query->is_sweep) {
     run_items(runner, KERNEL_CAST_PRIMITIVES, query->count, (Parameters){0});
     run_items(runner, KERNEL_CAST_MESHES, query->count, (Parameters){0});
   }
+  if (query->page_count > 0 && (query->is_sweep || query->has_parts)) {
+    run_items(runner, KERNEL_SWEEP_BODIES, query->count, (Parameters){0});
+  }
   if (query->terrain.columns > 0) {
-    run_items(runner, KERNEL_CAST_TERRAIN, query->count, (Parameters){.stage = STAGE_FIRST_PASS});
+    Kernel kernel = query->is_sweep ? KERNEL_SWEEP_TERRAIN : KERNEL_CAST_TERRAIN;
+    run_items(runner, kernel, query->count, (Parameters){.stage = STAGE_FIRST_PASS});
     barrier(runner);
-    bind(runner, KERNEL_CAST_TERRAIN, (Parameters){.stage = STAGE_SECOND_PASS});
+    bind(runner, kernel, (Parameters){.stage = STAGE_SECOND_PASS});
     vkCmdDispatchIndirect(runner->recording->handle, handle_of(runner, BUFFER_QUERY_HEADER),
                           offsetof(QueryHeader, long_groups));
     barrier(runner);
@@ -174,6 +178,8 @@ static bool confirm_and_sort_overlaps(QueryRunner *runner, const QueryHeader *qu
     barrier(runner);
   }
   run_groups(runner, KERNEL_OVERLAP_MESHES, query->unconfirmed_count, (Parameters){0});
+  run_groups(runner, KERNEL_OVERLAP_EXTENDED, query->has_parts ? query->unconfirmed_count : 0,
+             (Parameters){0});
   record_sort(runner, 0, depth);
   return finish(runner, size, status);
 }

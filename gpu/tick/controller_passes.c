@@ -4,7 +4,7 @@
 
 #include "common/base/memory.h"
 
-typedef enum KernelCondition { ALWAYS, WITH_DETAIL, WITH_FLOORS } KernelCondition;
+typedef enum KernelCondition { ALWAYS, WITH_DETAIL, WITH_FLOORS, WITH_EXTENDED } KernelCondition;
 
 // A list of these ends with a row of KERNEL_COUNT.
 typedef struct ControllerKernel {
@@ -30,7 +30,8 @@ static bool has_kind(uint32_t kinds, uint32_t controller) {
 static size_t select_rows(const GpuWork *work, ControllerPhase phase, ControllerKernel *rows) {
   const uint32_t kinds[] = {[ALWAYS] = work->controllers,
                             [WITH_DETAIL] = work->controllers_with_detail,
-                            [WITH_FLOORS] = work->controllers_with_floors};
+                            [WITH_FLOORS] = work->controllers_with_floors,
+                            [WITH_EXTENDED] = work->has_extended ? work->controllers : 0};
   size_t count = 0;
   for (uint32_t controller = CONTROLLER_NONE + 1; controller < CONTROLLER_COUNT; controller++) {
     for (const ControllerKernel *row = kernels_by_kind[controller]; row->kernel != KERNEL_COUNT;

@@ -187,20 +187,40 @@ static void dispatch_parts(const Encoder *encoder, Kernel kernel, uint32_t stage
   dispatch_indirect(encoder, kernel, (Range){stage, 0}, offsetof(Counters, pools[POOL_PARTS]));
 }
 
+// A kernel is followed by its build for the extended shapes, if any are there.
+static void dispatch_both_parts(const Encoder *encoder, const GpuWork *work, Kernel basic,
+                                Kernel extended, uint32_t stage) {
+  dispatch_parts(encoder, basic, stage);
+  if (work->has_extended) {
+    dispatch_parts(encoder, extended, stage);
+  }
+}
+
+static void dispatch_both_lists(const Encoder *encoder, const GpuWork *work, Kernel basic,
+                                Kernel extended, uint32_t list) {
+  dispatch_list(encoder, basic, list);
+  if (work->has_extended) {
+    dispatch_list(encoder, extended, list);
+  }
+}
+
 // The parts of the jobs that were too large for one workgroup; see
 // shaders/kernels/common/job_parts.glsl.
 static void record_narrow_parts(const Encoder *encoder, const GpuWork *work) {
   if (work->has_levels) {
-    dispatch_parts(encoder, KERNEL_COLLIDE_LEVEL, NARROW_FIRST_LOOK);
+    dispatch_both_parts(encoder, work, KERNEL_COLLIDE_LEVEL, KERNEL_COLLIDE_LEVEL_EXTENDED,
+                        NARROW_FIRST_LOOK);
   }
   Encoder overlapped = encoder_begin_overlap(encoder, &(bool){false});
   dispatch_parts(&overlapped, KERNEL_GATHER_PARTS, NARROW_PARTS);
   if (work->has_non_box) {
-    dispatch_parts(&overlapped, KERNEL_COLLIDE_TERRAIN, NARROW_PARTS);
+    dispatch_both_parts(&overlapped, work, KERNEL_COLLIDE_TERRAIN, KERNEL_COLLIDE_TERRAIN_EXTENDED,
+                        NARROW_PARTS);
   }
   if (work->has_levels) {
     dispatch_parts(&overlapped, KERNEL_LEVEL_MIDPHASE, NARROW_PARTS);
-    dispatch_parts(&overlapped, KERNEL_COLLIDE_LEVEL, NARROW_PARTS);
+    dispatch_both_parts(&overlapped, work, KERNEL_COLLIDE_LEVEL, KERNEL_COLLIDE_LEVEL_EXTENDED,
+                        NARROW_PARTS);
   }
   encoder_end_overlap(&overlapped);
   dispatch_parts(encoder, KERNEL_MERGE_MANIFOLDS, NARROW_PARTS);
@@ -208,12 +228,20 @@ static void record_narrow_parts(const Encoder *encoder, const GpuWork *work) {
 
 // No barriers are needed: each kernel has pairs of its own, and they share only atomics.
 static void record_narrow_phase(const Encoder *encoder, const GpuWork *work) {
+  if (work->has_compounds) {
+    dispatch_list(encoder, KERNEL_FIND_CHILD_PAIRS, LIST_COMPOUNDS);
+  }
   Encoder overlapped = encoder_begin_overlap(encoder, &(bool){false});
+  if (work->has_extended) {
+    dispatch_list(&overlapped, KERNEL_COLLIDE_CONVEX, LIST_CONVEX);
+  }
   record_gather(&overlapped);
   dispatch_list(&overlapped, KERNEL_COLLIDE_PRIMITIVES, LIST_PAIRS);
   if (work->has_non_box) {
-    dispatch_list(&overlapped, KERNEL_COLLIDE_SDF, LIST_PROBED);
-    dispatch_list(&overlapped, KERNEL_COLLIDE_TERRAIN, LIST_TERRAIN_PROBED);
+    dispatch_both_lists(&overlapped, work, KERNEL_COLLIDE_SDF, KERNEL_COLLIDE_SDF_EXTENDED,
+                        LIST_PROBED);
+    dispatch_both_lists(&overlapped, work, KERNEL_COLLIDE_TERRAIN, KERNEL_COLLIDE_TERRAIN_EXTENDED,
+                        LIST_TERRAIN_PROBED);
   }
   controller_passes_record(&overlapped, work, PHASE_NARROW);
   if (work->has_levels) {
@@ -221,10 +249,14 @@ static void record_narrow_phase(const Encoder *encoder, const GpuWork *work) {
   }
   encoder_end_overlap(&overlapped);
   if (work->has_levels) {
-    dispatch_list(encoder, KERNEL_COLLIDE_LEVEL, LIST_LEVELS_NEAR);
+    dispatch_both_lists(encoder, work, KERNEL_COLLIDE_LEVEL, KERNEL_COLLIDE_LEVEL_EXTENDED,
+                        LIST_LEVELS_NEAR);
   }
   if (encoder->parameters.pool_sizes[POOL_PARTS] > 0) {
     record_narrow_parts(encoder, work);
+  }
+  if (work->has_compounds) {
+    dispatch_list(encoder, KERNEL_MERGE_CHILD_PAIRS, LIST_COMPOUNDS);
   }
 }
 
@@ -304,6 +336,9 @@ static void record_solver(Encoder *encoder, const GpuWork *work) {
     dispatch_list(encoder, KERNEL_LINK_SEAMS, LIST_PAIRS);
     dispatch_list(encoder, KERNEL_WELD_SEAMS, LIST_PAIRS);
   }
+  if (work->has_extended) {
+    dispatch_list(encoder, KERNEL_RESOLVE_SURFACES, LIST_PAIRS);
+  }
   record_turning(encoder, TURNING_CLAIM_PAIRS);
   dispatch_list(encoder, KERNEL_PREPARE_CONTACTS, LIST_PAIRS);
   encoder->parameters.stage = STAGE_SOLVE;
@@ -340,6 +375,10 @@ static void record_solver(Encoder *encoder, const GpuWork *work) {
 static void record_triggers(const Encoder *encoder, const GpuWork *work) {
   if (work->swept.count > 0 && work->trigger_groups > 0) {
     dispatch_page_parts(encoder, KERNEL_FIND_CROSSINGS, work->swept, work->trigger_groups);
+    if (work->has_extended) {
+      dispatch_page_parts(encoder, KERNEL_FIND_CROSSINGS_EXTENDED, work->swept,
+                          work->trigger_groups);
+    }
     dispatch_indirect(encoder, KERNEL_STORE_OCCUPANCY, (Range){0}, offsetof(Counters, crossings));
   }
 }

@@ -4,6 +4,7 @@
 #include "server/changes/change_log.h"
 #include "server/changes/outbox.h"
 #include "server/protocol/checks.h"
+#include "server/sim/body.h"
 #include "server/sim/joint.h"
 #include "server/sim/trigger.h"
 
@@ -28,6 +29,17 @@ static void publish_removal(void *server, const World *world, Removal reason, ui
   }
 }
 
+// Returns NULL if the body has no such part.
+static Pb(Part) *
+    write_part(const World *world, uint32_t index, uint32_t word, Pb(Part) * message) {
+  BodyPart part = body_part_of(world, index, word);
+  *message = (Pb(Part))PB(PART__INIT);
+  message->kind_case = part.child >= 0 ? PB(PART__KIND_CHILD) : PB(PART__KIND_MATERIAL);
+  message->child = (uint32_t)(part.child >= 0 ? part.child : part.material);
+  message->tag = part.tag;
+  return word != 0 ? message : NULL;
+}
+
 static void publish_contact(ServerState *server, const World *world, const Report *report) {
   Pb(Vec3) point = write_point(point_of_position(report->point));
   Pb(Vec3) normal = write_point(point_of_vector(report->normal));
@@ -39,6 +51,9 @@ static void publish_contact(ServerState *server, const World *world, const Repor
     contact.other = world_body_id(world, report->other);
     contact.other_tag = world_body_record(world, report->other)->tag;
   }
+  Pb(Part) parts[2];
+  contact.part = write_part(world, report->index, report->parts & UINT16_MAX, &parts[0]);
+  contact.other_part = write_part(world, report->other, report->parts >> 16U, &parts[1]);
   contact.point = &point;
   contact.normal = &normal;
   contact.impulse = &impulse;

@@ -1,6 +1,7 @@
 #include "server/changes/used_assets.h"
 
 #include "server/protocol/field_marks.h"
+#include "server/sim/trigger.h"
 
 static void add_by_id(Bytes *uses, ServerState *server, const char *id, bool is_terrain) {
   Status absent;
@@ -48,6 +49,9 @@ void asset_uses_add_world(Bytes *uses, const ServerState *server, const World *w
   }
   for (uint32_t i = 0; i < world->looks.count; i++) {
     add_collider(uses, world->looks.all[i].collider);
+  }
+  for (uint32_t i = 0; i < world->trigger_count; i++) {
+    add_collider(uses, world->triggers[i].collider);
   }
   for (const ScheduledBatch *batch = server->batch_scheduler.queues[world->index].first;
        batch != NULL; batch = batch->next) {

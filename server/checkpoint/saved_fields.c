@@ -22,7 +22,8 @@ static_assert(BODY_DYNAMIC == (int)PB(SAVED_PROP__MOTION__DYNAMIC) &&
 static_assert(SHAPE_BOX == (int)PB(SAVED_PROP__FORM__BOX) &&
                   SHAPE_SPHERE == (int)PB(SAVED_PROP__FORM__SPHERE) &&
                   SHAPE_CAPSULE == (int)PB(SAVED_PROP__FORM__CAPSULE) &&
-                  SHAPE_MESH == (int)PB(SAVED_PROP__FORM__MESH),
+                  SHAPE_MESH == (int)PB(SAVED_PROP__FORM__MESH) &&
+                  SHAPE_CYLINDER == (int)PB(SAVED_PROP__FORM__CYLINDER),
               "these are stored as they are");
 
 // clang-format off

@@ -3,6 +3,7 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "platform/file.h"
@@ -10,14 +11,6 @@
 #include "server/import/normalize/mesh_normalize.h"
 
 static const size_t max_file_bytes = 1U << 30U;
-
-typedef struct AssimpFormat {
-  const char *suffix;
-  bool (*normalize)(const Bytes *file, Bytes *normalized, Status *status);
-} AssimpFormat;
-
-static const AssimpFormat assimp_formats[] = {
-    {"obj", mesh_normalize_obj}, {"stl", mesh_normalize_stl}, {"ply", mesh_normalize_ply}};
 
 static void append_mesh(const struct aiMesh *mesh, double scale, Bytes *vertices,
                         Bytes *triangles) {
@@ -51,7 +44,8 @@ static bool has_polygon(const struct aiScene *scene) {
 
 // These formats have no transforms, so the scene's meshes are all there is.
 static bool import_with_assimp(const Bytes *normalized, const char *suffix, double scale,
-                               Bytes *vertices, Bytes *triangles, Status *status) {
+                               Bytes *vertices, Bytes *triangles, MeshGroups *groups,
+                               Status *status) {
   if (normalized->size > UINT32_MAX) {
     return status_fail(status, STATUS_TOO_LARGE, "", "it has too many vertices or faces");
   }
@@ -67,41 +61,58 @@ static bool import_with_assimp(const Bytes *normalized, const char *suffix, doub
     return status_fail(status, STATUS_INVALID, "", "%s", aiGetErrorString());
   }
   for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+    size_t before = triangles->size;
     append_mesh(scene->mMeshes[i], scale, vertices, triangles);
+    if (groups != NULL) {
+      // A normalized OBJ file names its objects by their groups' numbers.
+      size_t group = groups->count > 1 ? strtoul(scene->mMeshes[i]->mName.data, NULL, 10) : 0;
+      groups->items[group].triangle_count +=
+          (uint32_t)((triangles->size - before) / sizeof(uint32_t[3]));
+    }
   }
   aiReleaseImport(scene);
   return true;
 }
 
+static bool normalize(const char *suffix, const Bytes *file, Bytes *normalized, MeshGroups *groups,
+                      Status *status) {
+  if (strcasecmp(suffix, "obj") == 0) {
+    return mesh_normalize_obj(file, normalized, groups, status);
+  }
+  if (groups != NULL) {
+    array_push(groups, (MeshGroup){0});
+  }
+  if (strcasecmp(suffix, "stl") == 0) {
+    return mesh_normalize_stl(file, normalized, status);
+  }
+  return strcasecmp(suffix, "ply") == 0
+             ? mesh_normalize_ply(file, normalized, status)
+             : status_fail(status, STATUS_INVALID, "",
+                           "its name must end in .obj, .stl, .ply, .gltf or .glb");
+}
+
 static bool read_content(const char *path, const Bytes *file, double scale, Bytes *vertices,
-                         Bytes *triangles, Status *status) {
+                         Bytes *triangles, MeshGroups *groups, Status *status) {
   const char *dot = strrchr(path, '.');
   const char *suffix = dot != NULL ? dot + 1 : "";
   if (strcasecmp(suffix, "gltf") == 0 || strcasecmp(suffix, "glb") == 0) {
-    return gltf_scene_read(path, file, scale, vertices, triangles, status);
+    return gltf_scene_read(path, file, scale, vertices, triangles, groups, status);
   }
-  for (size_t i = 0; i < COUNT_OF(assimp_formats); i++) {
-    const AssimpFormat *format = &assimp_formats[i];
-    if (strcasecmp(suffix, format->suffix) == 0) {
-      Bytes normalized = {0};
-      bool ok = format->normalize(file, &normalized, status) &&
-                (normalized.size == 0 || import_with_assimp(&normalized, format->suffix, scale,
-                                                            vertices, triangles, status));
-      bytes_free(&normalized);
-      return ok;
-    }
-  }
-  return status_fail(status, STATUS_INVALID, "",
-                     "its name must end in .obj, .stl, .ply, .gltf or .glb");
+  Bytes normalized = {0};
+  bool ok = normalize(suffix, file, &normalized, groups, status) &&
+            (normalized.size == 0 ||
+             import_with_assimp(&normalized, suffix, scale, vertices, triangles, groups, status));
+  bytes_free(&normalized);
+  return ok;
 }
 
 bool mesh_file_read(const char *path, double scale, Bytes *vertices, Bytes *triangles,
-                    Status *status) {
+                    MeshGroups *groups, Status *status) {
   Bytes file = {0};
   if (!file_read(path, max_file_bytes, &file, status)) {
     return false;
   }
-  bool ok = read_content(path, &file, scale, vertices, triangles, status);
+  bool ok = read_content(path, &file, scale, vertices, triangles, groups, status);
   bytes_free(&file);
   if (!ok) {
     return status_fail(status, status->code, "", "%s: cannot read it as a mesh: %s", path,

@@ -4,11 +4,12 @@
 
 #include "common/base/memory.h"
 #include "common/base/status.h"
+#include "server/import/mesh_groups.h"
 
 // Applies node transforms and `scale`, and cuts polygons into triangles. Appends three floats for
-// each vertex, and three uint32 indices for each triangle. The caller frees both after a failure
-// too.
+// each vertex, and three uint32 indices for each triangle. `groups` may be NULL. The
+// caller frees all three after a failure too.
 bool mesh_file_read(const char *path, double scale, Bytes *vertices, Bytes *triangles,
-                    Status *status);
+                    MeshGroups *groups, Status *status);
 
 #endif

@@ -73,7 +73,7 @@ static bool create_terrain(ServerState *server, Session *session, const Bytes *c
   return server_serve_request_now(server, session, &request, status);
 }
 
-// Cooks the mesh as a Voxelize request would, or as CreateLevel would if its resolution is 0.
+// Cooks the shape as the request that made it did.
 static bool cook_mesh(ReplayAssets *assets, ServerState *server, Status *status) {
   const Bytes *content = &assets->content;
   MeshContentHeader header;
@@ -83,16 +83,20 @@ static bool cook_mesh(ReplayAssets *assets, ServerState *server, Status *status)
   memcpy(&header, content->data, sizeof header);
   Bytes vertices = {content->data + sizeof header, header.vertex_count * sizeof(Vec3), 0};
   Bytes triangles = {NULL, header.triangle_count * sizeof(uint32_t[3]), 0};
-  if (content->size != sizeof header + vertices.size + triangles.size) {
+  size_t mesh_size = sizeof header + vertices.size + triangles.size;
+  if (content->size < mesh_size || (content->size > mesh_size && header.resolution != 0)) {
     return fail_for_size(content, status);
   }
   triangles.data = vertices.data + vertices.size;
   CookDesc desc = {.mesh = mesh_of_bytes(&vertices, &triangles),
                    .resolution = header.resolution,
-                   .particle_budget = header.particles};
+                   .particle_budget = header.particles,
+                   .content = content->data + mesh_size,
+                   .content_size = content->size - mesh_size};
+  uint32_t least = desc.content_size == 0;
   Pb(Vec3) offset = write_point(header.offset);
-  if (!status_check_range(status, "vertices", header.vertex_count, 1, MESH_MAX_VERTICES) ||
-      !status_check_range(status, "triangles", header.triangle_count, 1, MESH_MAX_TRIANGLES) ||
+  if (!status_check_range(status, "vertices", header.vertex_count, least, MESH_MAX_VERTICES) ||
+      !status_check_range(status, "triangles", header.triangle_count, least, MESH_MAX_TRIANGLES) ||
       !read_point(&offset, "offset", -MESH_MAX_COORDINATE, MESH_MAX_COORDINATE, &desc.offset,
                   status) ||
       (header.resolution != 0 && !cook_desc_check(&desc, status))) {

@@ -54,8 +54,8 @@ uint64_t session_uploaded_bytes(const Session *session);
 void session_drop_uploads(ServerState *server, Session *session);
 
 // shape.c
-Handler handle_voxelize, handle_create_level, handle_cancel_job, handle_release_shape,
-    handle_describe_shape;
+Handler handle_voxelize, handle_create_level, handle_create_convex_hull, handle_create_compound,
+    handle_cancel_job, handle_release_shape, handle_describe_shape;
 // Sends clients the progress and the outcomes of their shape jobs.
 void server_poll_jobs(ServerState *server);
 void session_drop_shapes(ServerState *server, Session *session);

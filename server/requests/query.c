@@ -3,6 +3,7 @@
 
 #include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
+#include "server/sim/body.h"
 #include "server/sim/queries/query.h"
 #include "server/state/shape_values.h"
 
@@ -62,6 +63,13 @@ static const World *find_query_world(ServerState *server, uint32_t world, uint32
 static bool check_radius(const World *world, const CastDef *def, Status *status) {
   double cell_size =
       def->hits_terrain && world->terrain != NULL ? world->terrain->map.cell_size : INFINITY;
+  if (def->swept != NULL) {
+    double limit = fmin(QUERY_MAX_RADIUS, QUERY_MAX_RADIUS_CELLS * cell_size);
+    return def->radius <= (float)limit ||
+           status_fail(status, STATUS_INVALID, "shape",
+                       "it reaches %g m from its middle, over the limit of %g here",
+                       (double)def->radius, limit);
+  }
   return status_check_float(status, "radius", def->radius, 0, QUERY_MAX_RADIUS) &&
          (def->radius <= (float)(QUERY_MAX_RADIUS_CELLS * cell_size) ||
           status_fail(status, STATUS_INVALID, "radius",
@@ -69,15 +77,51 @@ static bool check_radius(const World *world, const CastDef *def, Status *status)
                       (double)def->radius, QUERY_MAX_RADIUS_CELLS, cell_size));
 }
 
+// A sphere is left to the kernels for spheres.
+static bool read_swept_shape(ServerState *server, Call *call, CastDef *def, QueryVolume *swept) {
+  const Pb(Cast) *request = call->request->cast;
+  ShapeDef shape_def;
+  Motion pose;
+  if (request->radius != 0) {
+    return status_fail(&call->status, STATUS_INVALID, "radius",
+                       "it cannot go together with `shape`");
+  }
+  if (!call_read_volume_shape(server, call, request->shape, "a swept shape", &shape_def) ||
+      !read_motion(NULL, request->orientation, NULL, NULL, &pose, &call->status) ||
+      !call_load_and_keep_mesh(server, call, shape_def)) {
+    return false;
+  }
+  *swept = shape_def_to_volume(shape_def, &pose);
+  def->radius = v3_length(v3_sub(swept->extent, v3_all(swept->radius))) + swept->radius;
+  def->swept = shape_has(shape_def.shape_type, TRAIT_ISOTROPIC) ? NULL : swept;
+  return true;
+}
+
+// Fills `parts` with a BodyPart for each hit of the last cast, unless none has met one.
+static void list_parts(Sim *sim, const World *world, const uint32_t *hits, uint32_t count,
+                       Bytes *parts) {
+  const uint32_t *words = query_cast_parts(sim);
+  uint32_t first = 0;
+  while (words != NULL && first < count && words[first] == 0) {
+    first++;
+  }
+  for (size_t i = 0; words != NULL && first < count && i < count; i++) {
+    BodyPart part = body_part_of(world, id_index(hits[(i + 1) * HIT_WORDS - 2]), words[i]);
+    bytes_append(parts, &part, sizeof part);
+  }
+}
+
 Progress handle_cast(ServerState *server, Call *call) {
   const Pb(Cast) *request = call->request->cast;
   Status *status = &call->status;
   const World *world = find_query_world(server, request->world, request->layers, status);
-  CastDef def = {request->radius, request->layers, request->terrain};
+  CastDef def = {request->radius, request->layers, .hits_terrain = request->terrain};
+  QueryVolume swept;
   uint32_t count = 0;
   Bytes spare = {0};
   Bytes *rays =
-      world != NULL && check_radius(world, &def, status)
+      world != NULL && (request->shape == NULL || read_swept_shape(server, call, &def, &swept)) &&
+              check_radius(world, &def, status)
           ? read_rows(call, request->rays, "rays", sizeof(uint32_t[RAY_WORDS]), &spare, &count)
           : NULL;
   const void *found =
@@ -90,8 +134,14 @@ Progress handle_cast(ServerState *server, Call *call) {
   hits.has_tick = hits.has_hits = true;
   hits.tick = world->tick;
   hits.hits = (ProtobufCBinaryData){count * sizeof(uint32_t[HIT_WORDS]), (uint8_t *)found};
+  Bytes parts = {0};
+  list_parts(server->sim, world, found, count, &parts);
+  hits.has_parts = parts.size > 0;
+  hits.parts = (ProtobufCBinaryData){parts.size, parts.data};
   SERVER_MESSAGE(reply, HITS, hits, &hits);
-  return reply_reusing_rows(server, call, rays, &spare, &reply);
+  Progress progress = reply_reusing_rows(server, call, rays, &spare, &reply);
+  bytes_free(&parts);
+  return progress;
 }
 
 Progress handle_find_ground(ServerState *server, Call *call) {
@@ -118,21 +168,25 @@ Progress handle_find_ground(ServerState *server, Call *call) {
   return reply_reusing_rows(server, call, points, &spare, &reply);
 }
 
-static bool read_volume(ServerState *server, Call *call, const Pb(Volume) * message,
-                        QueryVolume *volume) {
-  Status *status = &call->status;
-  if (shape_kind_unless_rounded_box(message->shape) != NULL) {
-    return status_fail(status, STATUS_INVALID, "shape", "a volume is a box, a sphere or a capsule");
+// Every shape is on the device before any address is taken, since an upload may move the others.
+static bool read_volumes(ServerState *server, Call *call, QueryVolume *volumes, uint32_t count) {
+  ShapeDef *shapes = memory_resize(NULL, count, sizeof *shapes);
+  Motion *poses = memory_resize(NULL, count, sizeof *poses);
+  bool ok = true;
+  for (uint32_t i = 0; ok && i < count; i++) {
+    const Pb(Volume) *message = call->request->overlap->volumes[i];
+    ok = (call_read_volume_shape(server, call, message->shape, "a volume", &shapes[i]) &&
+          read_motion(message->position, message->orientation, NULL, NULL, &poses[i],
+                      &call->status) &&
+          call_load_and_keep_mesh(server, call, shapes[i])) ||
+         status_nest(&call->status, "volumes[%u]", i);
   }
-  ShapeDef shape_def;
-  Motion motion;
-  if (!call_read_shape(server, call, message->shape, &shape_def) ||
-      !read_motion(message->position, message->orientation, NULL, NULL, &motion, status)) {
-    return false;
+  for (uint32_t i = 0; ok && i < count; i++) {
+    volumes[i] = shape_def_to_volume(shapes[i], &poses[i]);
   }
-  *volume = (QueryVolume){position_of_point(motion.position), motion.orientation,
-                          vector_of_point(shape_def.extent), shape_def_radius(shape_def)};
-  return true;
+  free(shapes);
+  free(poses);
+  return ok;
 }
 
 static Progress reply_overlaps(Call *call, const World *world, const OverlapHit *hits,
@@ -164,11 +218,7 @@ Progress handle_overlap(ServerState *server, Call *call) {
   }
   uint32_t count = (uint32_t)request->n_volumes;
   QueryVolume *volumes = memory_resize(NULL, count, sizeof *volumes);
-  bool ok = true;
-  for (uint32_t i = 0; ok && i < count; i++) {
-    ok = read_volume(server, call, request->volumes[i], &volumes[i]) ||
-         status_nest(status, "volumes[%u]", i);
-  }
+  bool ok = read_volumes(server, call, volumes, count);
   uint32_t hit_count = 0;
   const OverlapHit *hits =
       ok ? query_overlap(server->sim, world, request->layers, volumes, count, &hit_count, status)

@@ -23,8 +23,7 @@ static void write_vehicle(const VehicleModel *model, const Look *look, LookRepor
   Point origin = point_of_vector(v3_sub(model->hull_center, model->origin));
   if (look->collider != NULL) {
     const CookedMesh *mesh = look->collider->mesh;
-    origin = point_add_scaled(origin, point_add_scaled(mesh->low, mesh->high, 1),
-                              -report->shape.scale / 2);
+    origin = point_add_scaled(origin, shape_measures_middle(&mesh->measures), -report->shape.scale);
   }
   report->shape_origin = write_point(origin);
   report->look.shape_origin = &report->shape_origin;
@@ -47,6 +46,9 @@ static Pb(Look) * write_look(const Sim *sim, const World *world, const Look *loo
   report->look = (Pb(Look))PB(LOOK__INIT);
   report->look.look = look->number;
   report->look.shape = write_body_shape(&look->properties, look->collider, &report->shape);
+  if (look->collider != NULL) {
+    report->look.shape->mesh = cooked_mesh_surface(look->collider->mesh)->id;
+  }
   report->look.scale = report->shape.scale;
   report->look.static_ = body_properties_is_static(&look->properties);
   report->look.kinematic = look->properties.body_type == BODY_KINEMATIC;

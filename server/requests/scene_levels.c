@@ -20,7 +20,9 @@ static Pb(SceneLevel) *
                           .orientation = write_rotation(motion.orientation)};
   Pb(SceneLevel) *level = &report->level;
   level->body = id;
-  level->mesh = looks_find(&world->looks, body_record(world, id)->look)->collider->mesh->asset->id;
+  const CookedMesh *mesh = looks_find(&world->looks, body_record(world, id)->look)->collider->mesh;
+  level->mesh = cooked_mesh_surface(mesh)->id;
+  level->materials = mesh->materials != NULL ? mesh->materials->id : "";
   level->scale = placed->properties.sdf.voxel_size;
   level->position = &report->position;
   level->orientation = &report->orientation;

@@ -6,9 +6,12 @@
 #include "server/protocol/checks.h"
 #include "server/requests/handlers.h"
 #include "server/session/permissions.h"
+#include "server/sim/assets/shape_content.h"
 #include "server/state/shape_values.h"
 
 enum { MAX_JOBS = 256, SESSION_MAX_JOBS = 16 };
+// A compound counts against a player's `triangles` by the size of its content.
+enum { CONTENT_BYTES_PER_TRIANGLE = 4 };
 
 struct ShapeJob {
   CookJob cook;
@@ -18,6 +21,7 @@ struct ShapeJob {
   uint32_t reported_percent;
   Bytes vertices;
   Bytes triangles;
+  Bytes content;
 };
 
 // Returns the entry of the session's list that holds the mesh with this id. A NULL id finds a free
@@ -66,27 +70,49 @@ static Bytes *read_triples(Call *call, const Pb(Blob) * blob, const char *field,
   return bytes;
 }
 
-// `spares` take the data that is inline in the request.
-static Progress submit_job(ServerState *server, Call *call, CookDesc desc,
-                           const Pb(Blob) * vertex_blob, const Pb(Blob) * triangle_blob,
-                           const Pb(Vec3) * offset, Bytes spares[2]) {
-  Status *status = &call->status;
-  if (!read_point(offset, "offset", -MESH_MAX_COORDINATE, MESH_MAX_COORDINATE, &desc.offset,
-                  status) ||
-      !check_room(server, call->session, status)) {
-    return PROGRESS_FAILED;
+// What a job is made from. The spares take the data that is inline in the request.
+typedef struct JobInput {
+  CookDesc desc;
+  Bytes *vertices;
+  Bytes *triangles;
+  Bytes spare_vertices;
+  Bytes spare_triangles;
+  Bytes content;
+  // What counts against a player's `triangles`, if not the mesh's own.
+  uint32_t weight;
+} JobInput;
+
+static bool read_offset(const Pb(Vec3) * offset, JobInput *input, Status *status) {
+  return read_point(offset, "offset", -MESH_MAX_COORDINATE, MESH_MAX_COORDINATE,
+                    &input->desc.offset, status);
+}
+
+static bool read_mesh(Call *call, const Pb(Blob) * vertices, const Pb(Blob) * triangles,
+                      const Pb(Vec3) * offset, JobInput *input) {
+  if (!read_offset(offset, input, &call->status)) {
+    return false;
   }
-  Bytes *vertices = read_triples(call, vertex_blob, "vertices", MESH_MAX_VERTICES, &spares[0]);
-  Bytes *triangles = vertices == NULL ? NULL
-                                      : read_triples(call, triangle_blob, "triangles",
-                                                     MESH_MAX_TRIANGLES, &spares[1]);
-  if (triangles == NULL ||
-      (triangles == vertices &&
-       !status_fail(status, STATUS_INVALID, "triangles", "they name the vertices' upload"))) {
-    return PROGRESS_FAILED;
-  }
+  input->vertices =
+      read_triples(call, vertices, "vertices", MESH_MAX_VERTICES, &input->spare_vertices);
+  input->triangles =
+      input->vertices != NULL
+          ? read_triples(call, triangles, "triangles", MESH_MAX_TRIANGLES, &input->spare_triangles)
+          : NULL;
+  return input->triangles != NULL && (input->triangles != input->vertices ||
+                                      status_fail(&call->status, STATUS_INVALID, "triangles",
+                                                  "they name the vertices' upload"));
+}
+
+static Progress submit_job(ServerState *server, Call *call, JobInput *input) {
+  Bytes *vertices = input->vertices != NULL ? input->vertices : &input->spare_vertices;
+  Bytes *triangles = input->triangles != NULL ? input->triangles : &input->spare_triangles;
+  CookDesc desc = input->desc;
   desc.mesh = mesh_of_bytes(vertices, triangles);
-  if (!permission_check_mesh(call, &desc.mesh)) {
+  desc.content = input->content.data;
+  desc.content_size = input->content.size;
+  Mesh counted = desc.mesh;
+  counted.triangle_count += input->weight;
+  if (!check_room(server, call->session, &call->status) || !permission_check_mesh(call, &counted)) {
     return PROGRESS_FAILED;
   }
   if (call->session->grant.access == ACCESS_PLAYER) {
@@ -100,9 +126,11 @@ static Progress submit_job(ServerState *server, Call *call, CookDesc desc,
                     .session = call->session,
                     .number = ++call->session->last_job,
                     .vertices = *vertices,
-                    .triangles = *triangles};
-  server->upload_bytes += spares[0].size + spares[1].size;
-  *vertices = *triangles = (Bytes){0};
+                    .triangles = *triangles,
+                    .content = input->content};
+  server->upload_bytes +=
+      input->spare_vertices.size + input->spare_triangles.size + input->content.size;
+  *vertices = *triangles = input->content = (Bytes){0};
   server->jobs = job;
   shape_cooker_submit(&server->cooker, &job->cook);
 
@@ -112,28 +140,73 @@ static Progress submit_job(ServerState *server, Call *call, CookDesc desc,
   return call_reply(call, &message);
 }
 
-static Progress start_job(ServerState *server, Call *call, CookDesc desc,
-                          const Pb(Blob) * vertex_blob, const Pb(Blob) * triangle_blob,
-                          const Pb(Vec3) * offset) {
-  Bytes spares[2] = {0};
-  Progress progress = submit_job(server, call, desc, vertex_blob, triangle_blob, offset, spares);
-  bytes_free(&spares[0]);
-  bytes_free(&spares[1]);
+// Frees the input, whether or not it is valid.
+static Progress start_job(ServerState *server, Call *call, JobInput *input, bool is_valid) {
+  Progress progress = is_valid ? submit_job(server, call, input) : PROGRESS_FAILED;
+  bytes_free(&input->spare_vertices);
+  bytes_free(&input->spare_triangles);
+  bytes_free(&input->content);
   return progress;
 }
 
 Progress handle_voxelize(ServerState *server, Call *call) {
   const Pb(Voxelize) *request = call->request->voxelize;
-  CookDesc desc = {.resolution = request->resolution, .particle_budget = request->particles};
-  return cook_desc_check(&desc, &call->status)
-             ? start_job(server, call, desc, request->vertices, request->triangles, request->offset)
-             : PROGRESS_FAILED;
+  JobInput input = {
+      .desc = {.resolution = request->resolution, .particle_budget = request->particles}};
+  return start_job(
+      server, call, &input,
+      cook_desc_check(&input.desc, &call->status) &&
+          read_mesh(call, request->vertices, request->triangles, request->offset, &input));
+}
+
+// It uses up the upload, since the content has a copy.
+static bool read_materials(ServerState *server, Call *call, JobInput *input) {
+  const Pb(CreateLevel) *request = call->request->create_level;
+  if (request->triangle_materials == NULL && request->n_materials == 0) {
+    return true;
+  }
+  Bytes spare = {0};
+  Bytes *bytes = call_read_blob(call, request->triangle_materials, "triangle_materials", &spare);
+  if (bytes == NULL) {
+    return false;
+  }
+  if (bytes == input->vertices || bytes == input->triangles) {
+    return status_fail(&call->status, STATUS_INVALID, "triangle_materials",
+                       "they name the mesh's upload");
+  }
+  level_content_pack(bytes, request->materials, request->n_materials, &input->content);
+  server->upload_bytes -= bytes != &spare ? bytes->size : 0;
+  bytes_free(bytes);
+  return true;
 }
 
 Progress handle_create_level(ServerState *server, Call *call) {
   const Pb(CreateLevel) *request = call->request->create_level;
-  return start_job(server, call, (CookDesc){0}, request->vertices, request->triangles,
-                   request->offset);
+  JobInput input = {0};
+  return start_job(
+      server, call, &input,
+      read_mesh(call, request->vertices, request->triangles, request->offset, &input) &&
+          read_materials(server, call, &input));
+}
+
+Progress handle_create_convex_hull(ServerState *server, Call *call) {
+  const Pb(CreateConvexHull) *request = call->request->create_convex_hull;
+  JobInput input = {0};
+  hull_content_pack(request->max_vertices, &input.content);
+  if (read_offset(request->offset, &input, &call->status)) {
+    input.vertices = read_triples(call, request->points, "points", CONVEX_HULL_MAX_POINTS,
+                                  &input.spare_vertices);
+  }
+  return start_job(server, call, &input, input.vertices != NULL);
+}
+
+Progress handle_create_compound(ServerState *server, Call *call) {
+  const Pb(CreateCompound) *request = call->request->create_compound;
+  JobInput input = {0};
+  bool is_valid = compound_content_pack(&server->cooker, request->children, request->n_children,
+                                        &input.content, &call->status);
+  input.weight = (uint32_t)(input.content.size / CONTENT_BYTES_PER_TRIANGLE);
+  return start_job(server, call, &input, is_valid);
 }
 
 static void post_update(ServerState *server, const ShapeJob *job, Pb(JobUpdate) * update) {
@@ -195,9 +268,10 @@ static void finish_job(ServerState *server, ShapeJob *job) {
   if (!kept && job->cook.mesh != NULL) {
     shape_cooker_release(job->cook.mesh);
   }
-  server->upload_bytes -= job->vertices.size + job->triangles.size;
+  server->upload_bytes -= job->vertices.size + job->triangles.size + job->content.size;
   bytes_free(&job->vertices);
   bytes_free(&job->triangles);
+  bytes_free(&job->content);
   free(job);
 }
 

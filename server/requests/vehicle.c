@@ -14,23 +14,36 @@ static bool fail_for_no_definition(Status *status) {
   return false;
 }
 
-// Leaves `shape_def` alone unless the hull is a mesh.
-static bool read_hull_mesh(ServerState *server, Call *call, const Pb(Hull) * hull,
-                           ShapeDef *shape_def) {
+static bool has_own_shape(const Pb(Hull) * hull) {
+  return hull != NULL && (hull->mesh != NULL || hull->shape != NULL);
+}
+
+// Leaves `shape_def` alone unless the hull has a shape of its own.
+static bool read_hull_shape(ServerState *server, Call *call, const Pb(Hull) * hull,
+                            ShapeDef *shape_def) {
   Status *status = &call->status;
-  if (hull == NULL || hull->mesh == NULL) {
+  if (!has_own_shape(hull)) {
     return hull == NULL || !hull->has_mesh_scale ||
            status_fail(status, STATUS_INVALID, "hull.mesh_scale", "it needs `mesh`");
   }
-  if (hull->size != NULL) {
-    return status_fail(status, STATUS_INVALID, "hull.size", "it cannot go together with `mesh`");
+  const char *field = hull->mesh != NULL ? "hull.mesh" : "hull.shape";
+  if (hull->size != NULL || (hull->mesh != NULL && hull->shape != NULL)) {
+    return status_fail(status, STATUS_INVALID, hull->size != NULL ? "hull.size" : "hull.shape",
+                       "it cannot go together with `%s`", field + strlen("hull."));
   }
   if (!status_check_range(status, "hull.mesh_scale", hull->mesh_scale, 1e-9, 1e9) ||
-      !call_read_mesh(server, call, hull->mesh, "hull.mesh", shape_def)) {
+      !(hull->mesh != NULL ? call_read_mesh(server, call, hull->mesh, field, shape_def)
+                           : call_read_shape(server, call, hull->shape, shape_def) ||
+                                 status_nest(status, "hull"))) {
     return false;
   }
+  if (shape_has(shape_def->shape_type, TRAIT_TRIANGLES)) {
+    return status_fail(
+        status, STATUS_INVALID, field,
+        "it is a level, which only static and kinematic props can have; voxelize it");
+  }
   *shape_def = shape_def_scaled(*shape_def, hull->mesh_scale);
-  return check_shape_size(*shape_def, "hull.mesh", MIN_HULL_SIZE, MAX_MODEL_LENGTH, status);
+  return check_shape_size(*shape_def, field, MIN_HULL_SIZE, MAX_MODEL_LENGTH, status);
 }
 
 static bool read_model(ModelDefinition definition, const ShapeDef *shape_def, float substep_seconds,
@@ -52,9 +65,9 @@ Progress handle_define_vehicle(ServerState *server, Call *call) {
   }
   ShapeDef shape_def = {0};
   VehicleModel model;
-  bool is_hull_valid =
-      read_hull_mesh(server, call, *model_message_hull(definition.message), &shape_def);
-  const ShapeDef *mesh = shape_def.mesh != NULL ? &shape_def : NULL;
+  const Pb(Hull) *hull = *model_message_hull(definition.message);
+  bool is_hull_valid = read_hull_shape(server, call, hull, &shape_def);
+  const ShapeDef *mesh = has_own_shape(hull) ? &shape_def : NULL;
   if (!is_hull_valid ||
       !read_model(definition, mesh, server->sim->substep_seconds, &model, status)) {
     status_nest(status, "%s", controller_name(definition.controller));

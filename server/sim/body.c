@@ -52,10 +52,14 @@ static void count_body(Sim *sim, World *world, const BodyRecord *record, int sig
   world->body_count += one;
   world->controlled_counts[record->controller] += one;
   world->bouncing_count += one * record->bounces;
-  world->non_box_count += one * !record->is_box;
-  world->fixed_box_count += one * (record->is_box && record->body_type != BODY_DYNAMIC);
-  world->level_count += one * record->is_level;
-  world->floor_count += one * (record->is_level || record->body_type == BODY_KINEMATIC);
+  world->non_box_count += one * !body_record_has(record, TRAIT_FILLS_HULL);
+  world->fixed_box_count +=
+      one * (body_record_has(record, TRAIT_FILLS_HULL) && record->body_type != BODY_DYNAMIC);
+  world->extended_count += one * record->is_extended;
+  world->compound_count += one * body_record_has(record, TRAIT_CHILDREN);
+  world->level_count += one * body_record_has(record, TRAIT_TRIANGLES);
+  world->floor_count +=
+      one * (body_record_has(record, TRAIT_TRIANGLES) || record->body_type == BODY_KINEMATIC);
   world->version++;
   world_note_change(world, record);
   sim->body_count += one;
@@ -212,9 +216,12 @@ static BodyProperties apply_def(Sim *sim, World *world, BodyRecord *record, cons
       looks_acquire(&world->looks, &properties, def->collider, def->model);
   record->body_type = (uint8_t)properties.body_type;
   record->controller = (uint8_t)properties.controller;
-  record->bounces = properties.restitution > 0;
-  record->is_box = shape_has(properties.shape_type, TRAIT_FILLS_HULL);
-  record->is_level = shape_has(properties.shape_type, TRAIT_TRIANGLES);
+  record->shape_type = (uint8_t)properties.shape_type;
+  record->bounces = properties.restitution > 0 || properties.part_restitution > 0;
+  // The last two are the other bodies that kernels/narrowphase/resolve_surfaces.comp takes.
+  record->is_extended = shape_has(properties.shape_type, TRAIT_EXTENDED) ||
+                        (def->collider != NULL && def->collider->mesh->materials != NULL) ||
+                        (properties.radius > 0 && v3_differs(properties.hull.center, v3_all(0)));
   record->model = (uint16_t)def->model;
   count_body(sim, world, record, 1);
   return properties;
@@ -411,4 +418,17 @@ void body_request_driven_state(Sim *sim, const World *world, uint64_t id, void *
       (DrivenBodyState){driver, input_tick, world->id, id,
                         .wheel_count =
                             world_model(sim, world, body_record(world, id)->model)->wheel_count};
+}
+
+BodyPart body_part_of(const World *world, uint32_t index, uint32_t word) {
+  BodyPart part = {-1, -1, 0};
+  const Collider *collider =
+      word != 0 ? looks_find(&world->looks, world_body_record(world, index)->look)->collider : NULL;
+  if (collider != NULL && collider->mesh->labels != NULL) {
+    part.child = (int32_t)collider->mesh->labels[word - 1].number;
+    part.tag = collider->mesh->labels[word - 1].tag;
+  } else if (collider != NULL) {
+    part.material = (int32_t)word - 1;
+  }
+  return part;
 }

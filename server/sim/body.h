@@ -83,4 +83,14 @@ uint32_t body_controller_ref(const Sim *sim, const World *world, uint32_t index,
 // Removes every body that can move, and with `static_too` the static ones as well.
 void body_clear_world(Sim *sim, World *world, bool static_too);
 
+// A child of a compound, or the material of a level's triangle. Each is -1 for none.
+typedef struct BodyPart {
+  int32_t child;
+  int32_t material;
+  uint64_t tag;
+} BodyPart;
+
+// `word` is what the device reports of the living body with that index; see Report.parts.
+BodyPart body_part_of(const World *world, uint32_t index, uint32_t word);
+
 #endif

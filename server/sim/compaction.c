@@ -2,6 +2,7 @@
 
 #include "gpu/relocation.h"
 #include "server/sim/field.h"
+#include "server/sim/trigger.h"
 
 enum { SLICE_WORDS = 1 << 20 };
 
@@ -79,6 +80,7 @@ static void compact_shapes(Sim *sim, uint32_t words) {
   World *world = NULL;
   for (uint32_t world_index = 0; (world = next_world(sim, &world_index)) != NULL;) {
     field_update_track_addresses(sim, world);
+    trigger_update_addresses(sim, world);
   }
   // Staged spawns hold the old addresses, so they are submitted first and their bodies are
   // corrected with the rest.

@@ -2,14 +2,16 @@
 
 #include <stdlib.h>
 
-enum { KEY_WORDS = 7 };
+enum { KEY_WORDS = 10 };
 
 // Writes the key that tells one look from another. A mesh is identified by its collider, since its
 // device address may change.
 static void write_key(const BodyProperties *properties, const Collider *collider, uint32_t model,
                       uint32_t *key) {
-  const float sizes[] = {properties->hull.extent.x, properties->hull.extent.y,
-                         properties->hull.extent.z, properties->sdf.voxel_size};
+  const float sizes[] = {properties->hull.extent.x,   properties->hull.extent.y,
+                         properties->hull.extent.z,   properties->sdf.voxel_size,
+                         properties->origin.x + 0.0f, properties->origin.y + 0.0f,
+                         properties->origin.z + 0.0f};
   uint64_t mesh = (uintptr_t)collider;
   key[0] = model << 16U | properties->controller << 10U | properties->body_type << 8U |
            properties->shape_type;

@@ -35,7 +35,18 @@ static uint32_t *group_head(const Sim *sim, const World *world, uint32_t number)
   return &sim->tables->worlds[world->index].first_triggers[number / TRIGGER_GROUP_SIZE];
 }
 
-uint32_t trigger_add(Sim *sim, World *world, Trigger trigger, uint64_t tag) {
+uint32_t trigger_add(Sim *sim, World *world, QueryVolume volume, Collider *collider,
+                     uint32_t layers, uint64_t tag) {
+  Trigger trigger = {volume.center,
+                     volume.orientation,
+                     volume.extent,
+                     volume.radius,
+                     layers,
+                     .shape_type = volume.shape_type,
+                     .grid = volume.grid};
+  trigger.grid.first_word = collider != NULL ? collider->allocation.first_word : 0;
+  collider_retain(collider);
+  world->extended_count += shape_has(trigger.shape_type, TRAIT_EXTENDED);
   uint32_t index = index_allocator_take(&sim->trigger_indices);
   trigger.id = ++world->last_trigger_id;
   trigger.number = take_number(world);
@@ -45,7 +56,7 @@ uint32_t trigger_add(Sim *sim, World *world, Trigger trigger, uint64_t tag) {
   gpu_mark_dirty(sim->gpu, GPU_TABLE_TRIGGERS, index);
   count_groups(sim, world);
   world->triggers = memory_resize(world->triggers, world->trigger_count + 1, sizeof(TriggerEntry));
-  world->triggers[world->trigger_count++] = (TriggerEntry){trigger.id, index, tag};
+  world->triggers[world->trigger_count++] = (TriggerEntry){trigger.id, index, tag, collider};
   return trigger.id;
 }
 
@@ -79,9 +90,21 @@ void trigger_remove(Sim *sim, World *world, TriggerEntry *entry) {
   world->trigger_numbers[number / TRIGGER_GROUP_SIZE] &=
       (uint16_t) ~(1U << number % TRIGGER_GROUP_SIZE);
   count_groups(sim, world);
+  world->extended_count -= shape_has(table[entry->index].shape_type, TRAIT_EXTENDED);
+  collider_release(sim, entry->collider);
   index_allocator_release(&sim->trigger_indices, entry->index);
   const TriggerEntry *end = world->triggers + --world->trigger_count;
   memmove(entry, entry + 1, (size_t)(end - entry) * sizeof *entry);
+}
+
+void trigger_update_addresses(Sim *sim, const World *world) {
+  for (uint32_t i = 0; i < world->trigger_count; i++) {
+    const TriggerEntry *entry = &world->triggers[i];
+    if (entry->collider != NULL) {
+      sim->tables->triggers[entry->index].grid.first_word = entry->collider->allocation.first_word;
+      gpu_mark_dirty(sim->gpu, GPU_TABLE_TRIGGERS, entry->index);
+    }
+  }
 }
 
 void trigger_mark_swept(Sim *sim, const World *world) {

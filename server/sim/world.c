@@ -176,7 +176,7 @@ bool world_add_model(Sim *sim, World *world, const char *name, const VehicleMode
   named->properties =
       hull != NULL ? body_properties_of_vehicle(body_properties_of_shape(*hull, model->mass), model)
                    : body_properties_of_box_vehicle(model);
-  named->collider = hull != NULL ? hull->mesh->collider : NULL;
+  named->collider = hull != NULL && hull->mesh != NULL ? hull->mesh->collider : NULL;
   collider_retain(named->collider);
   world_write_counts(sim, world);
   return true;
@@ -210,7 +210,10 @@ Asset *world_find_asset(const World *world, const char *id, Status *status) {
   }
   for (uint32_t i = 0; i < world->looks.count; i++) {
     const Collider *collider = world->looks.all[i].collider;
-    found = collider != NULL ? match_asset(collider->mesh->asset, id, found) : found;
+    if (collider != NULL) {
+      found = match_asset(cooked_mesh_surface(collider->mesh), id, found);
+      found = match_asset(collider->mesh->materials, id, found);
+    }
   }
   if (found == NULL) {
     status_fail(status, STATUS_NOT_FOUND, "asset", "world \"%s\" uses no asset with that id",

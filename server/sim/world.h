@@ -45,19 +45,23 @@ typedef struct BodyRecord {
   uint32_t look;
   uint8_t body_type; // It stays BODY_DYNAMIC while the body is frozen.
   uint8_t controller;
+  uint8_t shape_type;
   bool bounces;
-  bool is_level;
-  bool is_box;
-  uint8_t removal; // Why the last body was removed, or REMOVAL_NONE while it is alive.
-  uint16_t model;  // Only for a vehicle: the model's number in the world's list.
+  bool is_extended; // It needs what GpuWork.has_extended asks for.
+  uint8_t removal;  // Why the last body was removed, or REMOVAL_NONE while it is alive.
+  uint16_t model;   // Only for a vehicle: the model's number in the world's list.
 } BodyRecord;
+
+static inline bool body_record_has(const BodyRecord *record, uint32_t trait) {
+  return shape_has(record->shape_type, trait);
+}
 
 static inline bool body_record_is_vehicle(const BodyRecord *record) {
   return record->controller != CONTROLLER_NONE;
 }
 
 static inline bool body_record_is_static_level(const BodyRecord *record) {
-  return record->is_level && record->body_type == BODY_STATIC;
+  return body_record_has(record, TRAIT_TRIANGLES) && record->body_type == BODY_STATIC;
 }
 
 // PAGE_SLOTS consecutive indices. They occupy the store only while a body has one of them.
@@ -187,7 +191,9 @@ struct World {
   uint32_t controlled_pages[CONTROLLER_COUNT];  // The pages that have a body of each kind.
   uint32_t bouncing_count;
   uint32_t fixed_box_count; // Static and kinematic boxes.
-  uint32_t non_box_count;   // Bodies of any shape but a box.
+  uint32_t extended_count;  // Bodies and triggers that need what GpuWork.has_extended asks for.
+  uint32_t compound_count;
+  uint32_t non_box_count; // Bodies of any shape but a box.
   uint32_t level_count;
   uint32_t floor_count; // Levels and kinematic bodies.
   uint64_t first_end;   // No lifetime ends before this tick.

@@ -38,98 +38,45 @@ static bool acquire_mesh(ServerState *server, Call *call, const char *id, const 
                          ShapeDef *shape_def) {
   CallMeshes *meshes = call_meshes(call);
   if (meshes->mesh == NULL) {
-    meshes->mesh = shape_cooker_acquire(&server->cooker, id);
+    meshes->mesh = shape_cooker_find(&server->cooker, id, field, &call->status);
   }
   if (meshes->mesh == NULL) {
-    return status_fail(&call->status, STATUS_NOT_FOUND, field,
-                       "there is no mesh with id \"%.100s\"; it may have been released", id);
+    return false;
   }
   *shape_def = shape_def_of_mesh(meshes->mesh);
   return true;
 }
 
-bool call_read_mesh(ServerState *server, Call *call, const char *id, const char *field,
-                    ShapeDef *shape_def) {
-  return acquire_mesh(server, call, id, field, shape_def) &&
-         (!shape_has(shape_def->shape_type, TRAIT_TRIANGLES) ||
-          status_fail(
-              &call->status, STATUS_INVALID, field,
-              "it is a level, which only static and kinematic props can have; voxelize it"));
-}
-
-// The field that is set, or NULL.
-static const ProtobufCFieldDescriptor *kind_of(const Pb(Shape) * message) {
-  return message != NULL
-             ? protobuf_c_message_descriptor_get_field(message->base.descriptor, message->kind_case)
-             : NULL;
-}
-
-const char *shape_kind_unless_rounded_box(const Pb(Shape) * message) {
-  const ProtobufCFieldDescriptor *kind = kind_of(message);
-  if (kind == NULL) {
-    return NULL;
-  }
-  const ShapeClass *shape_class = shape_class_named(kind->name);
-  return shape_class != NULL && shape_has(shape_class->type, TRAIT_ROUNDED_BOX) ? NULL : kind->name;
-}
-
-// The message of an analytic shape has only doubles, which are its dimensions.
-static double *dimension_in(const ProtobufCMessage *message, unsigned index) {
-  const ProtobufCFieldDescriptor *field = &message->descriptor->fields[index];
-  assert(index < SHAPE_MAX_DIMENSIONS && field->type == PROTOBUF_C_TYPE_DOUBLE);
-  return schema_member(message, field->offset);
-}
-
-static bool read_analytic(const ShapeClass *shape_class, const ProtobufCMessage *message,
-                          ShapeDef *shape_def, Status *status) {
-  const ProtobufCMessageDescriptor *descriptor = message->descriptor;
-  double dimensions[SHAPE_MAX_DIMENSIONS] = {0};
-  for (unsigned i = 0; i < descriptor->n_fields; i++) {
-    dimensions[i] = *dimension_in(message, i);
-  }
-  DimensionRange ranges[SHAPE_MAX_DIMENSIONS];
-  shape_class->ranges(dimensions, ranges);
-  for (unsigned i = 0; i < descriptor->n_fields; i++) {
-    if (!status_check_range(status, descriptor->fields[i].name, dimensions[i], ranges[i].low,
-                            ranges[i].high)) {
-      return status_nest(status, "%s", shape_class->name);
-    }
-  }
-  ShapeExtent extent = shape_class->extent(dimensions);
-  *shape_def =
-      (ShapeDef){.shape_type = shape_class->type, .extent = {extent.x, extent.y, extent.z}};
-  return true;
-}
-
-static bool fail_for_no_kind(Status *status) {
-  const ProtobufCMessageDescriptor *shape = &jounce__v1__shape__descriptor;
-  char kinds[256] = "";
-  for (unsigned i = 0; i < shape->n_fields; i++) {
-    size_t used = strlen(kinds);
-    const char *separator = i + 1 == shape->n_fields ? " or " : ", ";
-    snprintf(kinds + used, sizeof kinds - used, "%s`%s`", i == 0 ? "" : separator,
-             shape->fields[i].name);
-  }
-  return status_fail(status, STATUS_INVALID, "", "it needs %s", kinds);
-}
-
 static bool read_kind(ServerState *server, Call *call, const Pb(Shape) * message,
                       ShapeDef *shape_def) {
-  const ProtobufCFieldDescriptor *kind = kind_of(message);
-  if (kind == NULL) {
-    return fail_for_no_kind(&call->status);
-  }
-  if (message->kind_case == PB(SHAPE__KIND_MESH)) {
+  if (message != NULL && message->kind_case == PB(SHAPE__KIND_MESH)) {
     return acquire_mesh(server, call, message->mesh, "mesh", shape_def);
   }
-  const ProtobufCMessage *content =
-      *(ProtobufCMessage **)schema_member(&message->base, kind->offset);
-  return read_analytic(shape_class_named(kind->name), content, shape_def, &call->status);
+  ShapeExtent extent = {0};
+  *shape_def = (ShapeDef){0};
+  bool ok = analytic_shape_read(message, &shape_def->shape_type, &extent, &call->status);
+  shape_def->extent = (Point){extent.x, extent.y, extent.z};
+  return ok;
 }
 
 bool call_read_shape(ServerState *server, Call *call, const Pb(Shape) * message,
                      ShapeDef *shape_def) {
   return read_kind(server, call, message, shape_def) || status_nest(&call->status, "shape");
+}
+
+bool call_read_mesh(ServerState *server, Call *call, const char *id, const char *field,
+                    ShapeDef *shape_def) {
+  return acquire_mesh(server, call, id, field, shape_def);
+}
+
+bool call_read_volume_shape(ServerState *server, Call *call, const Pb(Shape) * message,
+                            const char *use, ShapeDef *shape_def) {
+  return call_read_shape(server, call, message, shape_def) &&
+         (shape_has(shape_def->shape_type, TRAIT_CONVEX) ||
+          shape_has(shape_def->shape_type, TRAIT_CHILDREN) ||
+          status_fail(&call->status, STATUS_INVALID, "shape.mesh",
+                      "%s cannot be a voxelized mesh or a level; use a hull or a compound", use)) &&
+         check_shape_size(*shape_def, "shape", SHAPE_MIN_SIZE, SHAPE_MAX_SIZE, &call->status);
 }
 
 Progress call_load_mesh(ServerState *server, Call *call, ShapeDef shape_def) {
@@ -142,6 +89,17 @@ Progress call_load_mesh(ServerState *server, Call *call, ShapeDef shape_def) {
   }
   return meshes->collider != NULL ? collider_upload(server->sim, meshes->collider, &call->status)
                                   : PROGRESS_FAILED;
+}
+
+bool call_load_and_keep_mesh(ServerState *server, Call *call, ShapeDef shape_def) {
+  Progress progress = PROGRESS_AGAIN;
+  while (progress == PROGRESS_AGAIN) {
+    progress = call_load_mesh(server, call, shape_def);
+  }
+  if (shape_def.mesh != NULL) {
+    call_keep_mesh(server->sim, call);
+  }
+  return progress == PROGRESS_DONE;
 }
 
 void call_keep_mesh(Sim *sim, Call *call) {
@@ -199,7 +157,7 @@ static void write_analytic(const ShapeClass *shape_class, Vec3 extent, BodyShape
   double dimensions[SHAPE_MAX_DIMENSIONS];
   shape_class->dimensions((ShapeExtent){extent.x, extent.y, extent.z}, dimensions);
   for (unsigned i = 0; i < descriptor->n_fields; i++) {
-    *dimension_in(content, i) = dimensions[i];
+    *analytic_shape_dimension(content, i) = dimensions[i];
     if (descriptor->fields[i].label == PROTOBUF_C_LABEL_OPTIONAL) {
       *(protobuf_c_boolean *)schema_member(content, descriptor->fields[i].quantifier_offset) = true;
     }
@@ -231,8 +189,16 @@ static void write_voxels(const CookedMesh *mesh, ShapeReport *report) {
   report->voxels.shell = mesh->shell;
   report->voxels.particles =
       (ProtobufCBinaryData){mesh->particle_count * sizeof(Point), (uint8_t *)report->particles};
-  report->info.id = (char *)mesh->asset->id;
   report->info.voxels = &report->voxels;
+}
+
+static void write_convex_hull(const ConvexHull *hull, ShapeReport *report) {
+  report->hull = (Pb(ConvexHullInfo))PB(CONVEX_HULL_INFO__INIT);
+  report->hull.n_vertices = 3 * (size_t)hull->vertex_count;
+  report->hull.vertices = &report->particles->x;
+  report->hull.face_count = hull->face_count;
+  convex_hull_write_vertices(hull, report->hull.vertices);
+  report->info.convex_hull = &report->hull;
 }
 
 ShapeReport *write_shape_info(ShapeDef shape_def) {
@@ -250,11 +216,18 @@ ShapeReport *write_shape_info(ShapeDef shape_def) {
   report->info.n_inertia = sizeof report->measures.inertia / sizeof(double);
   report->info.inertia = (double *)report->measures.inertia;
   report->info.bounds = &report->bounds;
-  if (shape_has(shape_def.shape_type, TRAIT_PARTICLES)) {
-    write_voxels(shape_def.mesh, report);
-  } else if (shape_has(shape_def.shape_type, TRAIT_TRIANGLES)) {
-    report->info.id = (char *)shape_def.mesh->asset->id;
-    report->info.level = true;
+  report->info.mass = DEFAULT_DENSITY * report->measures.mass;
+  const CookedMesh *mesh = shape_def.mesh;
+  if (mesh != NULL) {
+    report->info.id = (char *)mesh->asset->id;
+    report->info.level = shape_has(mesh->shape_type, TRAIT_TRIANGLES);
+    report->info.child_count = mesh->given_children;
+    report->info.hull_error = mesh->hull_error;
+    if (mesh->hull != NULL) {
+      write_convex_hull(mesh->hull, report);
+    } else if (shape_has(mesh->shape_type, TRAIT_PARTICLES)) {
+      write_voxels(mesh, report);
+    }
   }
   return report;
 }

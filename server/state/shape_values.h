@@ -6,19 +6,22 @@
 #include "server/state/server_state.h"
 
 // Both leave a refusal in call->status. The call holds a reference to the mesh in its call_state,
-// so its handler can have no other state. call_read_mesh refuses a level.
+// so its handler can have no other state.
 bool call_read_mesh(ServerState *server, Call *call, const char *id, const char *field,
                     ShapeDef *shape_def);
 bool call_read_shape(ServerState *server, Call *call, const Pb(Shape) * message,
                      ShapeDef *shape_def);
-// Triggers and volumes are rounded boxes. Returns the name of the message's kind if it is of
-// another shape, or else NULL. `message` may be NULL.
-const char *shape_kind_unless_rounded_box(const Pb(Shape) * message);
+// Reads the shape of a trigger or a query. `use` names that for an error, as in "a trigger".
+bool call_read_volume_shape(ServerState *server, Call *call, const Pb(Shape) * message,
+                            const char *use, ShapeDef *shape_def);
 // If the shape that was read last is a mesh, uploads it to the device. That may take several turns.
 Progress call_load_mesh(ServerState *server, Call *call, ShapeDef shape_def);
 // A call reads one mesh at a time. This adds that mesh's collider, if it has one, to the call's
 // list, so that the call can read another.
 void call_keep_mesh(Sim *sim, Call *call);
+// Does both within this turn, for a request that reads many shapes and cannot take up where it left
+// off.
+bool call_load_and_keep_mesh(ServerState *server, Call *call, ShapeDef shape_def);
 // The list has a pointer and a reference to each collider.
 Bytes *call_kept_colliders(Call *call);
 
@@ -50,7 +53,8 @@ typedef struct ShapeReport {
   Pb(Vec3) center, low, high;
   Pb(Bounds) bounds;
   Pb(Voxels) voxels;
-  Point particles[COOK_MAX_PARTICLES];
+  Pb(ConvexHullInfo) hull;
+  Point particles[COOK_MAX_PARTICLES]; // or the vertices of a hull
 } ShapeReport;
 
 // The shape must not be scaled. The caller frees the report.

@@ -1,4 +1,4 @@
-// Loads a world file's mesh entry: reads the mesh file, and cooks it before the daemon serves.
+// Loads a world file's mesh entry: reads what it names, and cooks that before the daemon serves.
 #ifndef JOUNCE_SERVER_WORLDFILE_MESH_ENTRY_H
 #define JOUNCE_SERVER_WORLDFILE_MESH_ENTRY_H
 

@@ -128,18 +128,19 @@ static bool resolve_mesh(const WorldFileLoader *loader, char **name, const char 
   return true;
 }
 
+static bool resolve_shape(const WorldFileLoader *loader, Pb(Shape) * shape, Status *status) {
+  return shape == NULL || shape->kind_case != PB(SHAPE__KIND_MESH) ||
+         resolve_mesh(loader, &shape->mesh, "shape.mesh", status);
+}
+
 static bool resolve_hull(const WorldFileLoader *loader, const Pb(DefineVehicle) * model,
                          Status *status) {
   ModelDefinition definition = model_definition_in(&model->base, model->kind_case);
   Pb(Hull) *hull = definition.message != NULL ? *model_message_hull(definition.message) : NULL;
-  return hull == NULL || hull->mesh == NULL ||
-         resolve_mesh(loader, &hull->mesh, "hull.mesh", status) ||
-         status_nest(status, "%s", controller_name(definition.controller));
-}
-
-static bool resolve_shape(const WorldFileLoader *loader, Pb(Shape) * shape, Status *status) {
-  return shape == NULL || shape->kind_case != PB(SHAPE__KIND_MESH) ||
-         resolve_mesh(loader, &shape->mesh, "shape.mesh", status);
+  return hull == NULL ||
+         ((hull->mesh == NULL || resolve_mesh(loader, &hull->mesh, "mesh", status)) &&
+          resolve_shape(loader, hull->shape, status)) ||
+         status_nest(status, "%s.hull", controller_name(definition.controller));
 }
 
 static bool load_mesh(WorldFileLoader *loader, const Pb(MeshEntry) * entry, Status *status) {
@@ -148,6 +149,11 @@ static bool load_mesh(WorldFileLoader *loader, const Pb(MeshEntry) * entry, Stat
   }
   if (find_mesh(loader, entry->name) != NULL) {
     return status_fail(status, STATUS_EXISTS, "name", "a mesh named \"%s\" exists", entry->name);
+  }
+  for (size_t i = 0; i < entry->n_children; i++) {
+    if (!resolve_shape(loader, entry->children[i]->shape, status)) {
+      return status_nest(status, "children[%zu]", i);
+    }
   }
   CookedMesh *shape = mesh_entry_load(&loader->server->cooker, entry, loader->folder, status);
   if (shape != NULL) {
@@ -274,7 +280,8 @@ static bool load_world(WorldFileLoader *loader, const Pb(WorldEntry) * entry, St
   }
   for (size_t i = 0; i < entry->n_triggers; i++) {
     REQUEST(request, ADD_TRIGGER, add_trigger, entry->triggers[i]);
-    if (!serve_in_world(loader, &request, &request.add_trigger->world, world, status)) {
+    if (!resolve_shape(loader, entry->triggers[i]->shape, status) ||
+        !serve_in_world(loader, &request, &request.add_trigger->world, world, status)) {
       return status_nest(status, "triggers[%zu]", i);
     }
   }

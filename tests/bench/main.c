@@ -21,8 +21,8 @@
 enum { TIMED_TICKS = JOLT_TIMED_TICKS, MAX_TICKS = 1000000, EXIT_USAGE = 2 };
 
 static const BenchScene *const scenes[] = {
-    &scene_drive, &scene_hover,  &scene_pile,    &scene_heap, &scene_rooms,
-    &scene_level, &scene_chains, &scene_pyramid, &scene_net,  &scene_ragdolls};
+    &scene_drive,  &scene_hover,   &scene_pile, &scene_heap,     &scene_rooms, &scene_level,
+    &scene_chains, &scene_pyramid, &scene_net,  &scene_ragdolls, &scene_hulls};
 
 typedef struct BenchOptions {
   long mesh_rate; // meshes cooked a second; if negative, the ticks run back to back
@@ -288,7 +288,8 @@ int main(int argc, char **argv) {
   }
   if (options.jolt.name != NULL &&
       (strcmp(options.jolt.name, "jolt") != 0 || scene == NULL || !jolt_runner_supports(scene))) {
-    fputs("jounce-bench: the only peer is jolt, which has drive, hover, pile, pyramid, chains, "
+    fputs("jounce-bench: the only peer is jolt, which has drive, hover, pile, hulls, pyramid, "
+          "chains, "
           "net and ragdolls\n",
           stderr);
     return EXIT_USAGE;

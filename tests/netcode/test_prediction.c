@@ -29,7 +29,7 @@ static void write_heightmap(FILE *file) {
   }
 }
 
-// The same waves, as irregular triangles.
+// The same waves, as irregular triangles, with a stripe of ice in every four.
 static void write_level(FILE *file) {
   enum { COLUMNS = SIDE / LEVEL_CELL + 1 };
   SceneRandom random = {1};
@@ -38,6 +38,7 @@ static void write_level(FILE *file) {
     Vec at = vec_scale(vec_add(vec(i % COLUMNS, 0, row), draw_vec(&random, 0.2)), LEVEL_CELL);
     fprintf(file, "v %f %f %f\n", at.x, wave_height(at.x, at.z), at.z);
     if (row > 0 && i % COLUMNS > 0) {
+      fprintf(file, "usemtl %s\n", row % 4 == 0 ? "ice" : "road");
       fprintf(file, "f %d %d %d\nf %d %d %d\n", i - COLUMNS, i, i + 1, i - COLUMNS, i + 1,
               i + 1 - COLUMNS);
     }
@@ -46,7 +47,8 @@ static void write_level(FILE *file) {
 
 // A world for each course and model.
 static void write_worlds(FILE *file) {
-  fprintf(file, "meshes: [{name: waves, file: waves.obj, level: true}]\nworlds:\n");
+  fprintf(file, "meshes: [{name: waves, file: waves.obj, level: true, "
+                "materials: [{name: ice, friction: 0.1}]}]\nworlds:\n");
   for (int i = 0; i < PLAYERS; i++) {
     fprintf(file, "- {name: %s %s, ", models[i / COURSES], course_names[i % COURSES]);
     if (i % COURSES == ON_HILLS) {

@@ -9,7 +9,7 @@ static json_t *describe(const char *path) {
   Bytes triangles = {0};
   Status status = {0};
   json_t *line = json_object();
-  if (mesh_file_read(path, 1, &vertices, &triangles, &status)) {
+  if (mesh_file_read(path, 1, &vertices, &triangles, NULL, &status)) {
     json_t *coordinates = json_array();
     json_t *indices = json_array();
     for (size_t i = 0; i < vertices.size / sizeof(float); i++) {

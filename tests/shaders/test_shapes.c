@@ -59,15 +59,17 @@ Test(shapes, the_hull_is_the_tightest_box) {
 Test(shapes, probes_corners_and_samples_lie_one_radius_under_the_surface) {
   FOR_ANALYTIC_TYPES(type) {
     ShapeGeometry shape = example_of(type);
-    ShapeCounts counts = shape_counts(type);
+    ShapeCounts counts = shape_counts(shape, ANY_SHAPE);
     cr_assert(counts.probes > 0 && counts.corners > 0 && counts.samples > 0);
     cr_assert_leq(counts.samples,
                   shape_has(type, TRAIT_ROUND) ? ROUND_MAX_SAMPLES : CONVEX_MAX_SAMPLES);
     for (uint32_t i = 0; i < counts.probes; i++) {
       ShapeProbe probe = shape_probe(shape, i, ANY_SHAPE);
-      cr_assert_float_eq(distance_to(shape, probe.point), -probe.radius, tolerance);
-      cr_assert_float_eq(distance_to(shape, v3_add(probe.point, probe.span)), -probe.radius,
-                         tolerance);
+      // A cylinder's core has its radius only to the side.
+      Vec3 aside = v3(shape.radius > 0 ? 0 : probe.radius, 0, 0);
+      cr_assert_float_eq(distance_to(shape, v3_add(probe.point, aside)), -shape.radius, tolerance);
+      cr_assert_float_eq(distance_to(shape, v3_add(v3_add(probe.point, probe.span), aside)),
+                         -shape.radius, tolerance);
       cr_assert_float_eq(v3_length(probe.normal), 1, tolerance);
       cr_assert_lt(probe.piece, probe.pieces);
     }
@@ -78,7 +80,8 @@ Test(shapes, probes_corners_and_samples_lie_one_radius_under_the_surface) {
       cr_assert_lt(distance_to(shape, corner.inner), 0);
     }
     for (uint32_t i = 0; i < counts.samples; i++) {
-      Vec3 point = shape_sample(shape, i, ANY_SHAPE).point;
+      ShapeSample found = shape_sample(shape, i, ANY_SHAPE);
+      Vec3 point = v3_add(found.point, rim_offset(found.rim, v3(1, 0, 0)));
       cr_assert_float_eq(distance_to(shape, point), -shape.radius, tolerance);
     }
   }
@@ -119,7 +122,6 @@ Test(shapes, mass_properties_are_the_integrals_over_the_inside) {
 Test(shapes, an_extent_gives_back_its_dimensions) {
   FOR_ANALYTIC_TYPES(type) {
     const ShapeClass *shape_class = shape_class_of(type);
-    cr_assert_eq(shape_class_named(shape_class->name), shape_class);
     cr_assert(shape_class->fits(extent_of(type)));
     cr_assert_not(shape_class->fits((ShapeExtent){0}));
     double found[SHAPE_MAX_DIMENSIONS] = {0};
@@ -168,13 +170,20 @@ Test(shapes, each_pair_has_its_routine_in_either_order) {
   assert_pair(SHAPE_CAPSULE, SHAPE_CAPSULE, probes);
   const uint32_t without_a_row = SHAPE_TYPE_COUNT;
   for (uint32_t type = 0; type <= without_a_row; type++) {
+    assert_pair(type, SHAPE_COMPOUND, (PairRoutine){ROUTINE_CHILDREN, PAIR_LIST_COMPOUNDS, 2});
+    if (shape_has(type, TRAIT_CHILDREN)) {
+      continue;
+    }
     assert_pair(type, SHAPE_LEVEL, (PairRoutine){ROUTINE_LEVEL, PAIR_LIST_LEVELS, 2});
     if (!shape_has(type, TRAIT_TRIANGLES)) {
       assert_pair(type, SHAPE_MESH, (PairRoutine){ROUTINE_PROBES, PAIR_LIST_PROBED, 2});
     }
     if (shape_has(type, TRAIT_ROUNDED_BOX)) {
       assert_pair(type, SHAPE_SPHERE, sphere);
-      assert_pair(type, without_a_row, probes);
+    }
+    const uint32_t general[] = {SHAPE_CYLINDER, SHAPE_CONVEX_HULL, without_a_row};
+    for (size_t i = 0; i < 3 && shape_has(type, TRAIT_CONVEX); i++) {
+      assert_pair(type, general[i], (PairRoutine){ROUTINE_CONVEX, PAIR_LIST_CONVEX, 1});
     }
   }
 }

@@ -40,6 +40,8 @@ SceneBody scene_spawn_prop(SceneWorld *world, const SceneShape *shape, SceneBody
   request.angular_damping = (float)def.angular_damping;
   request.has_rolling_resistance = def.rolling_resistance != 0;
   request.rolling_resistance = (float)def.rolling_resistance;
+  request.center_of_mass = def.center_of_mass != NULL ? scene_write_vec(*def.center_of_mass) : NULL;
+  request.inertia = def.inertia != NULL ? scene_write_vec(*def.inertia) : NULL;
   request.has_tag = request.has_lifetime = request.has_contact_threshold = true;
   request.tag = def.tag;
   request.lifetime = def.lifetime;

@@ -53,6 +53,8 @@ typedef struct SceneBodyDef {
   double linear_damping;
   double angular_damping;
   double rolling_resistance;
+  const Vec *center_of_mass;
+  const Vec *inertia;
 } SceneBodyDef;
 
 // Members for bodies that meet ordinary bodies and not each other, so that cases can share a place.

@@ -269,7 +269,7 @@ void scene_server_read_mesh(const char *path, ProtobufCBinaryData *vertices,
   Bytes read_vertices = {0};
   Bytes read_triangles = {0};
   Status status;
-  bool ok = mesh_file_read(path, 1, &read_vertices, &read_triangles, &status);
+  bool ok = mesh_file_read(path, 1, &read_vertices, &read_triangles, NULL, &status);
   *vertices = keep_bytes(&read_vertices);
   *triangles = keep_bytes(&read_triangles);
   require_ok(ok, &status);

@@ -35,6 +35,10 @@ const SceneShape *scene_capsule(double radius, double height) {
   return describe(scene_format("capsule: {radius: %.17g, height: %.17g}", radius, height));
 }
 
+const SceneShape *scene_cylinder(double radius, double height) {
+  return describe(scene_format("cylinder: {radius: %.17g, height: %.17g}", radius, height));
+}
+
 static Pb(Blob) * blob_of(void *data, size_t size) {
   Pb(Blob) *blob = SCENE_NEW(Pb(Blob), 1);
   jounce__v1__blob__init(blob);
@@ -87,10 +91,40 @@ const SceneShape *scene_voxelized_box(double x, double y, double z, int resoluti
 }
 
 const SceneShape *scene_level(SceneMesh mesh) {
-  Pb(CreateLevel) request = PB(CREATE_LEVEL__INIT);
-  request.vertices = vertex_blob(mesh);
-  request.triangles = triangle_blob(mesh);
-  request.offset = scene_write_vec(mesh.vertices[0]);
+  return scene_level_with_materials(mesh, NULL, "[]");
+}
+
+const SceneShape *scene_level_with_materials(SceneMesh mesh, uint8_t *materials, const char *yaml) {
+  Pb(CreateLevel) *request = (Pb(CreateLevel) *)scene_server_parse(
+      &jounce__v1__create_level__descriptor, scene_format("materials: %s", yaml));
+  request->vertices = vertex_blob(mesh);
+  request->triangles = triangle_blob(mesh);
+  request->offset = scene_write_vec(mesh.vertices[0]);
+  request->triangle_materials =
+      materials != NULL ? blob_of(materials, (size_t)mesh.triangle_count) : NULL;
+  scene_send(NULL, &request->base);
+  return scene_await_shape();
+}
+
+const SceneShape *scene_hull(const Vec *points, int count) {
+  Pb(CreateConvexHull) request = PB(CREATE_CONVEX_HULL__INIT);
+  request.points = vertex_blob((SceneMesh){.vertex_count = count, .vertices = (Vec *)points});
+  request.offset = scene_write_vec(points[0]);
+  scene_send(NULL, &request.base);
+  return scene_await_shape();
+}
+
+const SceneShape *scene_compound(const SceneChild *children, int count) {
+  Pb(CreateCompound) request = PB(CREATE_COMPOUND__INIT);
+  request.children = SCENE_NEW(Pb(Child) *, (size_t)count);
+  request.n_children = (size_t)count;
+  for (int i = 0; i < count; i++) {
+    Pb(Child) *child = request.children[i] = (Pb(Child) *)scene_server_parse(
+        &jounce__v1__child__descriptor, children[i].yaml != NULL ? children[i].yaml : "scale: 1");
+    child->shape = children[i].shape->message;
+    child->position = scene_write_vec(children[i].position);
+    child->orientation = scene_write_rotation(children[i].orientation);
+  }
   scene_send(NULL, &request.base);
   return scene_await_shape();
 }

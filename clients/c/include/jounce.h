@@ -350,15 +350,16 @@ JOUNCE_API uint32_t jounce_get_wheels(JounceClient *client, uint32_t moment, uin
 enum JounceShape {
   JOUNCE_SHAPE_BOX = 1,
   JOUNCE_SHAPE_SPHERE = 2,
-  JOUNCE_SHAPE_CAPSULE = 3, // along Y
-  JOUNCE_SHAPE_MESH = 4,
+  JOUNCE_SHAPE_CAPSULE = 3,  // along Y
+  JOUNCE_SHAPE_MESH = 4,     // also the surface of a convex hull or a compound
+  JOUNCE_SHAPE_CYLINDER = 5, // along Y
 };
 
 enum JounceLookFlag { JOUNCE_STATIC = 1, JOUNCE_KINEMATIC = 2 };
 
 // A prop's shape or a vehicle's hull. Points are in the model's axes.
 typedef struct JounceLook {
-  JounceVec3 size; // the full extent of a box, sphere or capsule
+  JounceVec3 size; // the full extent of any shape but a mesh
   JounceVec3 shape_origin;
   JounceVec3 center_of_mass;
   double scale;      // of a mesh, whose vertex v is at shape_origin + scale * (v + offset)

@@ -16,6 +16,8 @@ export const REPLIES = {
   cast: "hits",
   configureBody: "done",
   configurePlayer: "done",
+  createCompound: "jobStarted",
+  createConvexHull: "jobStarted",
   createLevel: "jobStarted",
   createTerrain: "terrain",
   createWorld: "world",
@@ -100,7 +102,7 @@ export type RequestKind = Exclude<
   "hello" | "subscribe" | "unsubscribe" | "drive" | "fetchAsset" | "fetchTiles" | JobKind
 >;
 
-export type JobKind = "voxelize" | "createLevel";
+export type JobKind = "voxelize" | "createLevel" | "createConvexHull" | "createCompound";
 
 /** The requests that name a world. */
 export type WorldRequestKind = {

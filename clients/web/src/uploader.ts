@@ -1,5 +1,4 @@
 // Uploads terrains and meshes, and follows the jobs that cook meshes into shapes.
-import { type Mesh } from "./assets.js";
 import { bytesOf } from "./bytes.js";
 import type { Connection } from "./connection.js";
 import { protocolError, JounceError, readError } from "./errors.js";
@@ -18,6 +17,13 @@ export interface JobOptions {
 }
 
 export type VoxelizeOptions = JobOptions & Pick<Fields<"voxelize">, "resolution" | "particles">;
+
+export type LevelOptions = JobOptions & Pick<Fields<"createLevel">, "materials"> & {
+  /** For each triangle, its place in `materials`. */
+  triangleMaterials?: Uint8Array;
+};
+
+export type HullOptions = JobOptions & Pick<Fields<"createConvexHull">, "offset" | "maxVertices">;
 
 export type TerrainDefinition = Omit<Fields<"createTerrain">, "heights" | "materialMap"> & {
   /** The heights in metres, in row-major order. */
@@ -60,13 +66,16 @@ export class Uploader {
     });
   }
 
-  async shape(kind: JobKind, mesh: Mesh, options: VoxelizeOptions): Promise<ShapeInfo> {
-    const { signal, progress, ...settings } = options;
-    const arrays = [Float32Array.from(mesh.vertices), Uint32Array.from(mesh.triangles)];
-    const { job, outcome } = await this.#withUploads(arrays, signal, ([vertices, triangles]) => {
-      const fields = { ...settings, vertices, triangles, offset: mesh.offset };
-      return this.#connection.call(kind, fields, ({ job }) => this.#follow(job, progress));
-    });
+  /** Uploads the arrays, and starts a job with the fields that `describe` makes of the uploads. */
+  async shape<K extends JobKind>(
+    kind: K,
+    arrays: ArrayBufferView[],
+    describe: (blobs: Uploaded[]) => Fields<K>,
+    { signal, progress }: JobOptions,
+  ): Promise<ShapeInfo> {
+    const { job, outcome } = await this.#withUploads(arrays, signal, (blobs) =>
+      this.#connection.call(kind as JobKind, describe(blobs), ({ job }) => this.#follow(job, progress)),
+    );
     // The reply is ignored, since the job's last update says how it ended.
     const cancel = (): void =>
       void this.#connection.call("cancelJob", { job }, ignore).catch(ignore);

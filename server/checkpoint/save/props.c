@@ -12,8 +12,7 @@ static void write_prop(Saver *saver, BodyProperties properties) {
                                                               : properties.shape_type;
   saved.motion = (Pb(SavedProp__Motion))properties.body_type;
   if (saved.form == PB(SAVED_PROP__FORM__MESH)) {
-    const CapturedMesh *mesh = (const CapturedMesh *)saver->capture->meshes.data +
-                               hash_map_get(&saver->mesh_indices, properties.sdf.first_word + 1ULL);
+    const CapturedMesh *mesh = saver_mesh_at(saver, properties.sdf.first_word);
     saved.mesh = mesh->asset->id;
     saved.has_scale = true;
     saved.scale = properties.sdf.voxel_size / mesh->voxel_size;

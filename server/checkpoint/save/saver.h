@@ -32,4 +32,10 @@ static inline bool saver_wants(const Saver *saver, uint32_t world) {
 void save_terrain(Saver *saver, const Asset *asset);
 void save_meshes(Saver *saver);
 
+// The mesh that is at this address of the shape pool.
+static inline const CapturedMesh *saver_mesh_at(const Saver *saver, uint32_t first_word) {
+  return (const CapturedMesh *)saver->capture->meshes.data +
+         hash_map_get(&saver->mesh_indices, first_word + 1ULL);
+}
+
 #endif

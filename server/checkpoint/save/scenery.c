@@ -40,6 +40,10 @@ static void save_trigger(Saver *saver, Trigger trigger, uint64_t tag) {
   saved.id = trigger.id;
   saved.tag = tag;
   saved.layers = trigger.layers;
+  bool is_cooked = shape_has(trigger.shape_type, TRAIT_COOKED);
+  saved.has_form = trigger.shape_type != SHAPE_BOX;
+  saved.form = is_cooked ? PB(SAVED_PROP__FORM__MESH) : trigger.shape_type;
+  saved.mesh = is_cooked ? saver_mesh_at(saver, trigger.grid.first_word)->asset->id : NULL;
   transfer_trigger(&(Transfer){0}, &trigger, &saved);
   SAVE(saver, TRIGGER, &saved);
 }

@@ -1,5 +1,6 @@
 #include "server/import/gltf/scene.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +19,8 @@ typedef struct GltfFlattener {
   double scale;
   Bytes *vertices;
   Bytes *triangles;
+  MeshGroups *groups;
+  MeshGroup group; // of the primitive in hand, for its first instance
 } GltfFlattener;
 
 // The parts of a transform, in a node and in EXT_mesh_gpu_instancing.
@@ -222,8 +225,23 @@ static bool append_primitive(GltfFlattener *flattener, const GltfPrimitive *prim
                                       : gltf_transform_multiply(world, &transform);
     append_copy(flattener, primitive, &transform,
                 gltf_transform_mirrors(primitive->is_skinned ? pose->joints : &transform));
+    if (flattener->groups != NULL) {
+      MeshGroup group = flattener->group;
+      group.triangle_count = (uint32_t)(primitive->indices.count / 3);
+      group.object += i;
+      array_push(flattener->groups, group);
+    }
   }
   return true;
+}
+
+static void name_material(GltfFlattener *flattener, const json_t *primitive) {
+  const json_t *index = json_object_get(primitive, "material");
+  const json_t *materials = json_object_get(flattener->document.json, "materials");
+  const char *name = json_string_value(
+      json_object_get(json_array_get(materials, gltf_read_uint(index, 0)), "name"));
+  snprintf(flattener->group.material, sizeof flattener->group.material, "%s",
+           index != NULL && name != NULL ? name : "");
 }
 
 static bool append_node(GltfFlattener *flattener, const json_t *node, const GltfTransform *world,
@@ -241,6 +259,7 @@ static bool append_node(GltfFlattener *flattener, const json_t *node, const Gltf
   const json_t *primitives = json_object_get(mesh, "primitives");
   for (size_t i = 0; ok && i < json_array_size(primitives); i++) {
     GltfPrimitive primitive;
+    name_material(flattener, json_array_get(primitives, i));
     ok = gltf_primitive_init(&primitive, &flattener->document, json_array_get(primitives, i), &pose,
                              status) &&
          append_primitive(flattener, &primitive, &pose, world, &instances, status);
@@ -249,13 +268,15 @@ static bool append_node(GltfFlattener *flattener, const json_t *node, const Gltf
   for (size_t i = 0; i < TRANSFORM_PART_COUNT; i++) {
     free(instances.parts[i].values);
   }
+  flattener->group.object += instances.count;
   array_free(&joints);
   return ok;
 }
 
 bool gltf_scene_read(const char *path, const Bytes *file, double scale, Bytes *vertices,
-                     Bytes *triangles, Status *status) {
-  GltfFlattener flattener = {.scale = scale, .vertices = vertices, .triangles = triangles};
+                     Bytes *triangles, MeshGroups *groups, Status *status) {
+  GltfFlattener flattener = {
+      .scale = scale, .vertices = vertices, .triangles = triangles, .groups = groups};
   bool ok = gltf_document_init(&flattener.document, path, file, status);
   const json_t *nodes = json_object_get(flattener.document.json, "nodes");
   size_t count = json_array_size(nodes);

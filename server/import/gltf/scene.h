@@ -7,10 +7,11 @@
 
 #include "common/base/memory.h"
 #include "common/base/status.h"
+#include "server/import/mesh_groups.h"
 
 // As mesh_file_read. `file` is the content of `path`. External buffers are resolved from that
 // path's folder.
 bool gltf_scene_read(const char *path, const Bytes *file, double scale, Bytes *vertices,
-                     Bytes *triangles, Status *status);
+                     Bytes *triangles, MeshGroups *groups, Status *status);
 
 #endif

@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,10 +25,30 @@ static bool normalize_face(LineReader *reader, long vertices, Bytes *normalized,
   return true;
 }
 
-bool mesh_normalize_obj(const Bytes *file, Bytes *normalized, Status *status) {
+static void read_material_name(LineReader *reader, MeshGroup *group) {
+  size_t length = 0;
+  group->material[0] = '\0';
+  for (const char *word = line_reader_next_word(reader);
+       *word != '\0' && length < sizeof group->material; word = line_reader_next_word(reader)) {
+    length += (size_t)snprintf(group->material + length, sizeof group->material - length, "%s%s",
+                               length > 0 ? " " : "", word);
+  }
+}
+
+static void enter_group(const MeshGroup *group, MeshGroups *groups, Bytes *normalized) {
+  const MeshGroup *last = groups->count > 0 ? &groups->items[groups->count - 1] : NULL;
+  if (last == NULL || last->object != group->object ||
+      strcmp(last->material, group->material) != 0) {
+    bytes_print(normalized, "o %zu\n", groups->count);
+    array_push(groups, *group);
+  }
+}
+
+bool mesh_normalize_obj(const Bytes *file, Bytes *normalized, MeshGroups *groups, Status *status) {
   LineReader reader = {.text = text_decode(file->data, file->size), .allows_continuation = true};
   long vertices = 0;
   size_t faces = 0;
+  MeshGroup group = {0};
   bool ok = true;
   while (ok && line_reader_next_line(&reader)) {
     *strchrnul(reader.words, '#') = '\0';
@@ -38,7 +59,14 @@ bool mesh_normalize_obj(const Bytes *file, Bytes *normalized, Status *status) {
       vertices++;
       ok = line_reader_copy_vertex(&reader, "v", normalized, status);
     } else if (strcasecmp(keyword, "f") == 0) {
+      if (groups != NULL) {
+        enter_group(&group, groups, normalized);
+      }
       ok = normalize_face(&reader, vertices, normalized, &faces, status);
+    } else if (strcasecmp(keyword, "o") == 0 || strcasecmp(keyword, "g") == 0) {
+      group.object++;
+    } else if (strcasecmp(keyword, "usemtl") == 0) {
+      read_material_name(&reader, &group);
     } else {
       ok = line_reader_check_keyword(&reader, keyword, status);
     }

@@ -31,10 +31,9 @@ static bool check_hull(const BodyProperties *stored, const BodyProperties *fresh
   float size = v3_length(fresh->hull.extent);
   float slack = 1e-3f * size + 1e-5f * v3_length(fresh->origin);
   Vec3 shift = v3_sub(stored->origin, fresh->origin);
-  bool is_exact = !shape_has(fresh->shape_type, TRAIT_COOKED);
   return (v3_length(v3_sub(stored->hull.extent, fresh->hull.extent)) <= slack &&
           v3_length(v3_sub(v3_sub(stored->hull.center, fresh->hull.center), shift)) <= slack &&
-          v3_length(shift) <= (is_exact ? slack : 2 * size + slack)) ||
+          v3_length(shift) <= 3 * size + slack) ||
          status_fail(status, STATUS_INVALID, "half_size",
                      "with `middle` and `origin`, it is not the box around the shape");
 }

@@ -57,19 +57,47 @@ bool restore_field(Restorer *restorer, const Pb(SavedField) * saved, Status *sta
           status_nest(status, "move"));
 }
 
+// Sets the type and the grid of a volume whose box has been read.
+static bool restore_trigger_shape(Restorer *restorer, const Pb(SavedTrigger) * saved,
+                                  QueryVolume *volume, Collider **collider, Status *status) {
+  if (saved->form == PB(SAVED_PROP__FORM__BOX)) {
+    return true;
+  }
+  ShapeDef shape = {.shape_type = saved->form, .extent = point_of_vector(volume->extent)};
+  if (saved->form == PB(SAVED_PROP__FORM__MESH)) {
+    *collider = restore_collider(restorer, saved->mesh != NULL ? saved->mesh : "", status);
+    if (*collider == NULL) {
+      return false;
+    }
+    shape = shape_def_of_mesh((*collider)->mesh);
+  }
+  if (!(shape.mesh != NULL || shape_def_is_valid_analytic(shape)) ||
+      !shape_has(shape.shape_type, TRAIT_EXTENDED)) {
+    return status_fail(status, STATUS_INVALID, "form", "no trigger has this shape");
+  }
+  QueryVolume fresh = shape_def_to_volume(shape, &(Motion){.orientation = volume->orientation});
+  fresh.center = volume->center;
+  *volume = fresh;
+  return true;
+}
+
 bool restore_trigger(Restorer *restorer, const Pb(SavedTrigger) * saved, Status *status) {
   Sim *sim = restorer->server->sim;
   World *world = restorer->world;
-  Trigger trigger = {.layers = saved->layers};
+  Trigger trigger = {0};
   if (!restore_check_id(saved->id, world->last_trigger_id, restorer->counters.trigger, status) ||
       !status_check_range(status, "layers", saved->layers, 0, UINT16_MAX) ||
       !transfer_trigger(&(Transfer){.status = status}, &trigger, RESTORED(SavedTrigger, saved))) {
     return false;
   }
   world->last_trigger_id = saved->id - 1;
-  if (!trigger_check_room(sim, world, 1, status)) {
+  QueryVolume volume = {trigger.position, trigger.orientation, trigger.extent,
+                        .radius = trigger.radius};
+  Collider *collider = NULL;
+  if (!restore_trigger_shape(restorer, saved, &volume, &collider, status) ||
+      !trigger_check_room(sim, world, 1, status)) {
     return false;
   }
-  trigger_add(sim, world, trigger, saved->tag);
+  trigger_add(sim, world, volume, collider, saved->layers, saved->tag);
   return true;
 }

@@ -5,12 +5,14 @@
 #include "server/session/permissions.h"
 #include "server/state/shape_values.h"
 
-static const double default_density = 1000;
 // In metres along the longest side. Contacts have 5 mm of slop, which a float must still resolve on
 // the largest moving prop.
 static const double min_size = 0.01;
 static const double max_moving_size = 2000;
 static const float max_damping = 1000;
+// In radii of the shape's bounds.
+static const float max_center_distance = 2;
+static const float max_moment_ratio = 1e4f;
 
 static bool check_numbers(const Pb(SpawnProp) * request, Status *status) {
   return status_check_range(status, "scale", request->scale, 1e-9, 1e9) &&
@@ -25,7 +27,7 @@ static bool check_numbers(const Pb(SpawnProp) * request, Status *status) {
 static BodyProperties make_properties(const Pb(SpawnProp) * request, ShapeDef shape_def) {
   BodyProperties properties = body_properties_of_shape(
       shape_def,
-      request->has_mass ? request->mass : default_density * shape_def_measure(shape_def).volume);
+      request->has_mass ? request->mass : DEFAULT_DENSITY * shape_def_measure(shape_def).mass);
   properties.body_type = request->static_     ? BODY_STATIC
                          : request->kinematic ? BODY_KINEMATIC
                                               : BODY_DYNAMIC;
@@ -37,6 +39,41 @@ static BodyProperties make_properties(const Pb(SpawnProp) * request, ShapeDef sh
   // Adding 0 turns -0 into the 0 that a checkpoint restores.
   properties.rolling_resistance = request->rolling_resistance + 0.0f;
   return properties;
+}
+
+// No moment can be over the sum of the other two, but games often want that, and the solver bears
+// it.
+static bool override_mass(const Pb(SpawnProp) * request, BodyProperties *properties,
+                          Status *status) {
+  if (request->center_of_mass == NULL && request->inertia == NULL) {
+    return true;
+  }
+  if (shape_has(properties->shape_type, TRAIT_TRIANGLES)) {
+    return status_fail(status, STATUS_INVALID,
+                       request->inertia != NULL ? "inertia" : "center_of_mass",
+                       "a level has no mass");
+  }
+  Vec3 center = v3_negate(properties->origin);
+  Vec3 middle = v3_sub(properties->hull.center, properties->origin);
+  float reach = max_center_distance * v3_length(properties->hull.extent);
+  if (!read_vector(request->center_of_mass, "center_of_mass", -SHAPE_MAX_SIZE, SHAPE_MAX_SIZE,
+                   &center, status) ||
+      !read_vector(request->inertia, "inertia", 1e-15, 1e20, &properties->inertia, status)) {
+    return false;
+  }
+  if (v3_length(v3_sub(center, middle)) > reach) {
+    return status_fail(status, STATUS_INVALID, "center_of_mass",
+                       "it is %g m from the shape's middle, over the limit of %g",
+                       (double)v3_length(v3_sub(center, middle)), (double)reach);
+  }
+  if (request->inertia != NULL) {
+    properties->principal = quat_of(v3_all(0), 1);
+  }
+  body_properties_set_center(properties, center);
+  return v3_max_component(properties->inertia) <=
+             max_moment_ratio * v3_min_component(properties->inertia) ||
+         status_fail(status, STATUS_INVALID, "inertia", "no moment may be over %g times another",
+                     (double)max_moment_ratio);
 }
 
 static bool check_body_type(const Pb(SpawnProp) * request, ShapeDef shape_def, Status *status) {
@@ -95,7 +132,8 @@ Progress spawn_read_prop(ServerState *server, Call *call, const World *world,
   *def = (BodyDef){make_properties(request, shape_def),
                    shape_def.mesh != NULL ? shape_def.mesh->collider : NULL, 0, request->tag,
                    request->lifetime};
-  return permission_check_spawn(call, world, &def->properties, request->collision) &&
+  return override_mass(request, &def->properties, status) &&
+                 permission_check_spawn(call, world, &def->properties, request->collision) &&
                  check_extras(call, def) &&
                  read_spawn_locks(call, request->locks, &def->properties) &&
                  read_filter(request->collision, &def->properties.filter_bits, status)

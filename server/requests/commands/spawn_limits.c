@@ -4,6 +4,7 @@
 #include "server/session/permissions.h"
 #include "server/sim/queries/placement.h"
 #include "server/sim/queries/query.h"
+#include "shaders/physics/shapes/shape.h"
 
 // Metres of overlap that are always allowed. A player may set a body down on another, or on a floor
 // whose position it knows only from snapshots.
@@ -12,8 +13,15 @@ static const float min_half_size = 0.001f;
 // How many spawns a player may make in one burst, beyond those that fill its quota.
 static const double extra_burst_spawns = 10;
 
+// Another cooked shape counts as the particles that cost as much.
 static uint32_t count_particles(const Collider *collider) {
-  return collider != NULL ? collider->mesh->particle_count : 0;
+  if (collider == NULL) {
+    return 0;
+  }
+  const CookedMesh *mesh = collider->mesh;
+  return shape_has(mesh->shape_type, TRAIT_PARTICLES)
+             ? mesh->particle_count
+             : MESH_PARTICLES_PER_TEST * shape_cost(mesh->shape_type, mesh->grid);
 }
 
 // A mesh costs a test of each of its particles for each body that it comes near.
@@ -139,7 +147,7 @@ static bool check_overlap(ServerState *server, Call *call, const World *world,
   float depth = (float)allowed + touching_overlap;
   QueryVolume volume = {position_of_point(center), motion->orientation,
                         v3_max(v3_sub(hull.extent, v3_all(depth)), v3_all(min_half_size)),
-                        fmaxf(properties->radius - depth, 0)};
+                        .radius = fmaxf(properties->radius - depth, 0)};
   uint32_t overlap_count = 0;
   return query_overlap(server->sim, world, UINT16_MAX, &volume, 1, &overlap_count, &call->status) !=
              NULL &&

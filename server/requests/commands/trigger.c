@@ -4,12 +4,10 @@
 #include "server/requests/commands/commands.h"
 #include "server/state/shape_values.h"
 
-static bool check_trigger_shape(const Pb(Shape) * shape, Status *status) {
-  const char *kind = shape_kind_unless_rounded_box(shape);
-  return kind == NULL ||
-         status_fail(status, STATUS_INVALID, kind, "a trigger is a box, sphere or capsule") ||
-         status_nest(status, "shape");
-}
+typedef struct DecodedTrigger {
+  QueryVolume volume;
+  Collider *collider;
+} DecodedTrigger;
 
 static void reply_trigger(const CommandScope *scope, const CommandResults *results) {
   call_reply_added(scope->call, scope->world->tick, *(const uint32_t *)results->triggers.data);
@@ -21,28 +19,34 @@ static Progress validate_add_trigger(const CommandScope *scope, Shadow *shadow, 
   Status *status = &scope->call->status;
   ShapeDef shape_def;
   Motion motion;
-  if (!check_trigger_shape(request->shape, status) ||
-      !call_read_shape(scope->server, scope->call, request->shape, &shape_def) ||
+  if (!call_read_volume_shape(scope->server, scope->call, request->shape, "a trigger",
+                              &shape_def) ||
       !read_motion(request->position, request->orientation, NULL, NULL, &motion, status) ||
-      !status_check_range(status, "layers", request->layers, 0, UINT16_MAX) ||
-      !trigger_check_room(scope->sim, scope->world, ++shadow->triggers, status)) {
+      !status_check_range(status, "layers", request->layers, 0, UINT16_MAX)) {
     return PROGRESS_FAILED;
   }
-  *(Trigger *)decoded = (Trigger){position_of_point(motion.position), motion.orientation,
-                                  vector_of_point(shape_def.extent),
-                                  .radius = shape_def_radius(shape_def), .layers = request->layers};
-  return PROGRESS_DONE;
+  Progress loading = call_load_mesh(scope->server, scope->call, shape_def);
+  if (loading != PROGRESS_DONE) {
+    return loading;
+  }
+  *(DecodedTrigger *)decoded =
+      (DecodedTrigger){shape_def_to_volume(shape_def, &motion),
+                       shape_def.mesh != NULL ? shape_def.mesh->collider : NULL};
+  return command_validated(
+      trigger_check_room(scope->sim, scope->world, ++shadow->triggers, status));
 }
 
 static void apply_add_trigger(const CommandScope *scope, const void *message, const void *decoded,
                               CommandResults *results) {
   const Pb(AddTrigger) *request = message;
-  uint32_t id = trigger_add(scope->sim, scope->world, *(const Trigger *)decoded, request->tag);
+  const DecodedTrigger *trigger = decoded;
+  uint32_t id = trigger_add(scope->sim, scope->world, trigger->volume, trigger->collider,
+                            request->layers, request->tag);
   bytes_append(&results->triggers, &id, sizeof id);
 }
 
-const CommandType add_trigger_command = {sizeof(Trigger), validate_add_trigger, apply_add_trigger,
-                                         reply_trigger};
+const CommandType add_trigger_command = {sizeof(DecodedTrigger), validate_add_trigger,
+                                         apply_add_trigger, reply_trigger};
 
 static Progress validate_remove_trigger(const CommandScope *scope, Shadow *shadow,
                                         const void *message, void *decoded) {

@@ -20,7 +20,11 @@ void asset_release(Asset *asset) {
 }
 
 size_t asset_size(const Asset *asset) {
-  return asset->parts[0].size + asset->parts[1].size + asset->parts[2].size;
+  size_t size = 0;
+  for (size_t i = 0; i < ASSET_PARTS; i++) {
+    size += asset->parts[i].size;
+  }
+  return size;
 }
 
 void asset_read(const Asset *asset, size_t offset, size_t size, uint8_t *to) {

@@ -9,7 +9,7 @@
 #include "common/base/memory.h"
 
 #define ASSET_ID_DIGITS 64
-#define ASSET_PARTS 3
+#define ASSET_PARTS 4
 
 typedef struct Asset {
   atomic_uint users;

@@ -3,6 +3,9 @@
 #ifndef JOUNCE_SERVER_SIM_ASSETS_SHAPE_CLASS_H
 #define JOUNCE_SERVER_SIM_ASSETS_SHAPE_CLASS_H
 
+#include "common/base/status.h"
+#include "common/wire/schema.h"
+#include "server/cooking/shape_measures.h"
 #include "shaders/physics/shapes/geometry.h"
 
 // An analytic shape is stored as its extent, so scaling it is scaling that. Arrays of dimensions
@@ -20,8 +23,14 @@ typedef struct ShapeClass {
   ShapeMass (*mass)(ShapeExtent extent);
 } ShapeClass;
 
-// Both accept any value, and return NULL unless it is that of an analytic type.
+// Accepts any value, and returns NULL unless it is that of an analytic type.
 const ShapeClass *shape_class_of(uint32_t type);
-const ShapeClass *shape_class_named(const char *name);
+
+// Refuses a shape that is absent, of no analytic kind, or of a size out of range.
+bool analytic_shape_read(const Pb(Shape) * shape, uint32_t *type, ShapeExtent *extent,
+                         Status *status);
+ShapeMeasures analytic_shape_measure(uint32_t type, ShapeExtent extent);
+// The message of an analytic shape has only doubles, which are its dimensions.
+double *analytic_shape_dimension(const ProtobufCMessage *message, unsigned index);
 
 #endif

@@ -3,22 +3,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "server/sim/assets/exact_shapes.h"
+
 // On Linux a nice value applies to one thread, and to the threads that it starts. Those include
 // lavapipe's workers for the voxelizer, so on the CPU the ticks come first.
 enum { NICENESS = 10 };
-
-static Asset *asset_of_desc(const CookDesc *desc) {
-  const Mesh *mesh = &desc->mesh;
-  const uint32_t header[] = {mesh->vertex_count, mesh->triangle_count, desc->resolution,
-                             desc->particle_budget};
-  Asset *asset = asset_create();
-  bytes_append(&asset->parts[0], header, sizeof header);
-  bytes_append(&asset->parts[0], &desc->offset, sizeof desc->offset);
-  bytes_append(&asset->parts[1], mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices);
-  bytes_append(&asset->parts[2], mesh->triangles, mesh->triangle_count * sizeof *mesh->triangles);
-  asset_compute_id(asset);
-  return asset;
-}
 
 CookedMesh *shape_cooker_acquire(ShapeCooker *cooker, const char *id) {
   pthread_mutex_lock(&cooker->lock);
@@ -31,6 +20,16 @@ CookedMesh *shape_cooker_acquire(ShapeCooker *cooker, const char *id) {
   }
   pthread_mutex_unlock(&cooker->lock);
   return cooked_mesh;
+}
+
+CookedMesh *shape_cooker_find(ShapeCooker *cooker, const char *id, const char *field,
+                              Status *status) {
+  CookedMesh *found = shape_cooker_acquire(cooker, id);
+  if (found == NULL) {
+    status_fail(status, STATUS_NOT_FOUND, field,
+                "there is no mesh with id \"%.100s\"; it may have been released", id);
+  }
+  return found;
 }
 
 static bool add_to_cache(ShapeCooker *cooker, CookedMesh *cooked_mesh, Status *status) {
@@ -52,18 +51,18 @@ static bool add_to_cache(ShapeCooker *cooker, CookedMesh *cooked_mesh, Status *s
 
 static CookedMesh *cook_mesh(ShapeCooker *cooker, CookJob *job) {
   if (job->desc.resolution == 0) {
-    return cooked_mesh_create_level(&job->desc, &job->progress, &job->status);
+    return exact_shape_cook(&job->desc, &job->progress, &job->status);
   }
   if (cooker->voxelizer == NULL) {
     cooker->voxelizer = voxelizer_create(cooker->gpu, &job->status);
   }
   return cooker->voxelizer != NULL
-             ? cooked_mesh_create(cooker->voxelizer, &job->desc, &job->progress, &job->status)
+             ? voxelized_mesh_cook(cooker->voxelizer, &job->desc, &job->progress, &job->status)
              : NULL;
 }
 
 static CookedMesh *run_job(ShapeCooker *cooker, CookJob *job) {
-  Asset *asset = asset_of_desc(&job->desc);
+  Asset *asset = cook_desc_to_asset(&job->desc);
   CookedMesh *cooked_mesh = shape_cooker_acquire(cooker, asset->id);
   if (cooked_mesh != NULL) {
     asset_release(asset);

@@ -5,7 +5,7 @@
 #define JOUNCE_SERVER_SIM_ASSETS_SHAPE_COOKER_H
 
 #include "platform/mailbox.h"
-#include "server/sim/assets/cooked_mesh.h"
+#include "server/sim/assets/voxelized_mesh.h"
 
 #define SHAPE_COOKER_MAX_BYTES (1ULL << 30U)
 
@@ -47,6 +47,9 @@ void shape_cooker_submit(ShapeCooker *cooker, CookJob *job);
 CookedMesh *shape_cooker_cook_now(ShapeCooker *cooker, const CookDesc *desc, Status *status);
 // Returns a new reference to the mesh with an id, or NULL if there is none.
 CookedMesh *shape_cooker_acquire(ShapeCooker *cooker, const char *id);
+// The same, for an id that a client has given in `field`.
+CookedMesh *shape_cooker_find(ShapeCooker *cooker, const char *id, const char *field,
+                              Status *status);
 void shape_cooker_retain(CookedMesh *mesh);
 void shape_cooker_release(CookedMesh *mesh);
 uint32_t shape_cooker_mesh_count(ShapeCooker *cooker);

@@ -1,6 +1,5 @@
 #include "server/sim/assets/shape_def.h"
 
-#include "server/cooking/clusters.h"
 #include "server/cooking/inertia.h"
 #include "shaders/physics/shapes/shape.h"
 
@@ -9,9 +8,7 @@
 static const double least_moment = 1e-3;
 
 ShapeDef shape_def_of_mesh(const CookedMesh *mesh) {
-  return (ShapeDef){.shape_type = cooked_mesh_is_level(mesh) ? SHAPE_LEVEL : SHAPE_MESH,
-                    .mesh = mesh,
-                    .scale = 1};
+  return (ShapeDef){.shape_type = mesh->shape_type, .mesh = mesh, .scale = 1};
 }
 
 ShapeDef shape_def_scaled(ShapeDef def, double scale) {
@@ -20,32 +17,14 @@ ShapeDef shape_def_scaled(ShapeDef def, double scale) {
   return def;
 }
 
-static ShapeMeasures measure_mesh(const CookedMesh *mesh, double scale) {
-  ShapeMeasures measures = {.volume = mesh->volume * pow(scale, 3),
-                            .center_of_mass = point_scaled(mesh->center_of_mass, scale),
-                            .low = point_scaled(mesh->low, scale),
-                            .high = point_scaled(mesh->high, scale)};
-  for (int i = 0; i < 9; i++) {
-    measures.inertia[i / 3][i % 3] = mesh->inertia[i / 3][i % 3] * pow(scale, 5);
-  }
-  return measures;
-}
-
 static ShapeExtent extent_of(ShapeDef def) {
   return (ShapeExtent){def.extent.x, def.extent.y, def.extent.z};
 }
 
 ShapeMeasures shape_def_measure(ShapeDef def) {
-  if (shape_has(def.shape_type, TRAIT_COOKED)) {
-    return measure_mesh(def.mesh, def.scale);
-  }
-  ShapeMass mass = shape_class_of(def.shape_type)->mass(extent_of(def));
-  ShapeMeasures measures = {
-      .volume = mass.volume, .low = point_scaled(def.extent, -1), .high = def.extent};
-  for (int axis = 0; axis < 3; axis++) {
-    measures.inertia[axis][axis] = mass.moments[axis];
-  }
-  return measures;
+  return shape_has(def.shape_type, TRAIT_COOKED)
+             ? shape_measures_scaled(def.mesh->measures, def.scale)
+             : analytic_shape_measure(def.shape_type, extent_of(def));
 }
 
 float shape_def_radius(ShapeDef def) {
@@ -57,18 +36,28 @@ bool shape_def_is_valid_analytic(ShapeDef def) {
   return shape_class != NULL && shape_class->fits(extent_of(def));
 }
 
-static SdfRef sdf_of(const CookedMesh *mesh, double scale) {
-  Int3 size = mesh->grid_size;
-  return (SdfRef){.first_word = mesh->collider->allocation.first_word,
-                  .cluster_size = clusters_size(mesh->particle_count),
-                  .sides = (uint32_t)(size.x | size.y << 8 | size.z << 16),
-                  .voxel_size = (float)(mesh->voxel_size * scale)};
+static SdfRef grid_of(ShapeDef def) {
+  SdfRef grid = {0};
+  if (def.mesh != NULL) {
+    grid = def.mesh->grid;
+    grid.first_word = def.mesh->collider->allocation.first_word;
+    grid.voxel_size = (float)(def.mesh->voxel_size * def.scale);
+  }
+  return grid;
 }
 
-static BodyProperties finish_level(BodyProperties properties, ShapeDef def) {
-  properties.sdf = (SdfRef){.first_word = def.mesh->collider->allocation.first_word,
-                            .cluster_size = def.mesh->node_count,
-                            .voxel_size = (float)def.scale};
+QueryVolume shape_def_to_volume(ShapeDef def, const Motion *pose) {
+  ShapeMeasures measures = shape_def_measure(def);
+  Point offset = point_rotate(pose->orientation, shape_measures_middle(&measures));
+  return (QueryVolume){position_of_point(point_add_scaled(pose->position, offset, 1)),
+                       pose->orientation,
+                       vector_of_point(shape_measures_extent(&measures)),
+                       shape_def_radius(def),
+                       shape_has(def.shape_type, TRAIT_ROUNDED_BOX) ? SHAPE_BOX : def.shape_type,
+                       grid_of(def)};
+}
+
+static BodyProperties finish_level(BodyProperties properties) {
   properties.mass = 1;
   properties.inertia = v3_all(1);
   properties.principal = quat_of(v3_all(0), 1);
@@ -79,6 +68,12 @@ BodyProperties body_properties_fit_reach(BodyProperties prop) {
   float padding = shape_padding(prop.shape_type, prop.sdf);
   prop.reach = (Box){prop.hull.center, v3_add(prop.hull.extent, v3_all(padding))};
   return prop;
+}
+
+void body_properties_set_center(BodyProperties *prop, Vec3 center) {
+  prop->hull.center = v3_sub(v3_sub(prop->hull.center, prop->origin), center);
+  prop->origin = v3_sub(v3_all(0), center);
+  *prop = body_properties_fit_reach(*prop);
 }
 
 BodyProperties body_properties_of_shape(ShapeDef def, double mass) {
@@ -95,17 +90,17 @@ BodyProperties body_properties_of_shape(ShapeDef def, double mass) {
                                .hull = {vector_of_point(point_scaled(twice_middle, 0.5)),
                                         vector_of_point(point_scaled(size, 0.5))},
                                .origin = vector_of_point(point_scaled(center, -1)),
-                               .mass = (float)mass};
+                               .mass = (float)mass,
+                               .sdf = grid_of(def),
+                               .part_restitution =
+                                   def.mesh != NULL ? def.mesh->part_restitution : 0};
   if (shape_has(def.shape_type, TRAIT_TRIANGLES)) {
-    return finish_level(properties, def);
-  }
-  if (shape_has(def.shape_type, TRAIT_PARTICLES)) {
-    properties.sdf = sdf_of(def.mesh, def.scale);
+    return finish_level(properties);
   }
   properties.radius = shape_def_radius(def);
   Point moments;
   inertia_diagonalize((const double(*)[3])measures.inertia, &moments, &properties.principal);
-  properties.inertia = vector_of_point(point_scaled(moments, mass / measures.volume));
+  properties.inertia = vector_of_point(point_scaled(moments, mass / measures.mass));
   properties.inertia = v3_max(properties.inertia,
                               v3_all((float)least_moment * v3_max_component(properties.inertia)));
   return body_properties_fit_reach(properties);

@@ -2,24 +2,18 @@
 #ifndef JOUNCE_SERVER_SIM_ASSETS_SHAPE_DEF_H
 #define JOUNCE_SERVER_SIM_ASSETS_SHAPE_DEF_H
 
+#include "common/geometry/motion.h"
 #include "server/sim/assets/collider.h"
 #include "server/sim/assets/shape_class.h"
+#include "shaders/physics/records/query_layout.h"
 
-// An analytic shape about the origin, or a mesh or level. Lengths are in metres.
+// An analytic shape about the origin, or a cooked one. Lengths are in metres.
 typedef struct ShapeDef {
   uint32_t shape_type;    // SHAPE_BOX and so on.
-  Point extent;           // Half the size, except for a mesh or level. A round shape's radius is x.
-  const CookedMesh *mesh; // Only for a mesh or level.
-  double scale;           // Only for a mesh or level: the metres in one of its units.
+  Point extent;           // Half the size, except for a cooked shape. A round shape's radius is x.
+  const CookedMesh *mesh; // Only for a cooked shape.
+  double scale;           // Only for a cooked shape: the metres in one of its units.
 } ShapeDef;
-
-typedef struct ShapeMeasures {
-  double volume;
-  Point center_of_mass;
-  double inertia[3][3]; // at density 1, about the centre of mass
-  Point low;
-  Point high;
-} ShapeMeasures;
 
 ShapeDef shape_def_of_mesh(const CookedMesh *mesh);
 ShapeDef shape_def_scaled(ShapeDef def, double scale);
@@ -30,9 +24,14 @@ float shape_def_radius(ShapeDef def);
 // values.
 bool shape_def_is_valid_analytic(ShapeDef def);
 
+// The shape with its origin at a pose, as triggers and queries have it. A mesh needs its collider.
+QueryVolume shape_def_to_volume(ShapeDef def, const Motion *pose);
+
 // A prop of even density, with the default filter and no friction. A mesh needs its collider.
 // A level has no volume: it ignores `mass`, and weighs 1 kg.
 BodyProperties body_properties_of_shape(ShapeDef def, double mass);
+// Moves a prop's centre of mass to a point of its shape's axes, and leaves its inertia.
+void body_properties_set_center(BodyProperties *prop, Vec3 center);
 // Recomputes the reach of a prop whose hull has been changed.
 BodyProperties body_properties_fit_reach(BodyProperties prop);
 

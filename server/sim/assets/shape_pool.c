@@ -1,7 +1,13 @@
 #include "server/sim/assets/shape_pool.h"
 
+// So that every allocation starts at a whole quad.
+static uint32_t in_whole_quads(uint32_t words) {
+  return (words + SHAPE_QUAD_WORDS - 1) / SHAPE_QUAD_WORDS * SHAPE_QUAD_WORDS;
+}
+
 bool shape_pool_check_room(const Sim *sim, uint32_t count, Status *status) {
-  return sim_check_room(&sim->shape_pool, "shape", count, sim->config.shape_mib, status);
+  return sim_check_room(&sim->shape_pool, "shape", in_whole_quads(count), sim->config.shape_mib,
+                        status);
 }
 
 Progress shape_pool_upload(Sim *sim, Allocation *allocation, const void *words, uint32_t count,
@@ -13,7 +19,7 @@ Progress shape_pool_upload(Sim *sim, Allocation *allocation, const void *words, 
     if (!shape_pool_check_room(sim, count, status)) {
       return PROGRESS_FAILED;
     }
-    if (!sim_reserve_words(sim, &sim->shape_pool, allocation, count)) {
+    if (!sim_reserve_words(sim, &sim->shape_pool, allocation, in_whole_quads(count))) {
       return PROGRESS_AGAIN;
     }
     bytes_append(&sim->shape_allocations, &allocation, sizeof(Allocation *));

@@ -65,6 +65,7 @@ static void prepare(void *user, uint32_t item, uint32_t thread) {
   query.page_count = builds_bvh ? list_pages(world, exchange->pages) : exchange->query.page_count;
   query.low = position_of_point(world->low).cell;
   query.scale = (float)((1 << HILBERT_BITS) / fmax(fmax(extent.x, 1), fmax(extent.y, extent.z)));
+  query.has_parts = query.has_parts || world->extended_count > 0;
   exchange->query = query;
   sim->query_bvh_world = world->id;
   gpu_prepare_query(sim->gpu, builds_bvh, &sim->failure);
@@ -141,12 +142,23 @@ const void *query_cast(Sim *sim, const World *world, const CastDef *def, const v
                        uint32_t count, Status *status) {
   QueryHeader query = {
       .kind = QUERY_CAST, .count = count, .layers = def->layers, .radius = def->radius};
+  if (def->swept != NULL) {
+    query.is_sweep = true;
+    query.swept = *def->swept;
+    query.swept.center.offset = vector_of_point(point_of_position(def->swept->center));
+  }
   if (def->hits_terrain) {
     query.terrain = sim->tables->worlds[world->index].terrain;
   }
   const QueryExchange *exchange =
       run_and_check(sim, world, query, "rays", rays, sizeof(RayRow), status);
   return exchange != NULL ? exchange->words : NULL;
+}
+
+const uint32_t *query_cast_parts(Sim *sim) {
+  const QueryExchange *exchange = gpu_query_exchange(sim->gpu);
+  return exchange->query.has_parts ? exchange->words + (size_t)exchange->query.count * HIT_WORDS
+                                   : NULL;
 }
 
 const void *query_ground(Sim *sim, const World *world, uint32_t layers, const void *points,
@@ -164,6 +176,9 @@ const OverlapHit *query_overlap(Sim *sim, const World *world, uint32_t layers,
                                 const QueryVolume *volumes, uint32_t count, uint32_t *touch_count,
                                 Status *status) {
   QueryHeader query = {.kind = QUERY_OVERLAP, .count = count, .layers = layers};
+  for (uint32_t i = 0; i < count; i++) {
+    query.has_parts = query.has_parts || volumes[i].shape_type != SHAPE_BOX;
+  }
   const QueryExchange *exchange =
       run_and_check(sim, world, query, "volumes", volumes, sizeof *volumes, status);
   if (exchange == NULL) {

@@ -15,12 +15,18 @@ typedef struct CastDef {
   float radius;
   uint32_t layers;
   bool hits_terrain;
+  // NULL, or the shape to sweep, as placed at the origin. `radius` is then that of a ball around
+  // it.
+  const QueryVolume *swept;
 } CastDef;
 
 // These two take up to QUERY_MAX_RAYS rows and return as many, packed as query.proto describes.
 // Unlike the rest of sim/ they validate the values, since the device does that as it reads them.
 const void *query_cast(Sim *sim, const World *world, const CastDef *def, const void *rays,
                        uint32_t count, Status *status);
+// Returns a word for each hit of the last cast, as in Report.parts, or NULL if the world has no
+// parts.
+const uint32_t *query_cast_parts(Sim *sim);
 const void *query_ground(Sim *sim, const World *world, uint32_t layers, const void *points,
                          uint32_t count, Status *status);
 

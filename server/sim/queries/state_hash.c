@@ -61,8 +61,13 @@ static uint64_t add_fields(uint64_t hash, const Sim *sim, const World *world) {
 
 static uint64_t add_triggers(uint64_t hash, const Sim *sim, const World *world) {
   for (uint32_t i = 0; i < world->trigger_count; i++) {
-    hash = add_bytes(hash, &sim->tables->triggers[world->triggers[i].index],
-                     offsetof(Trigger, number));
+    const Trigger *trigger = &sim->tables->triggers[world->triggers[i].index];
+    const Collider *collider = world->triggers[i].collider;
+    hash = add_bytes(hash, trigger, offsetof(Trigger, number));
+    if (shape_has(trigger->shape_type, TRAIT_EXTENDED)) {
+      hash = add_asset(add_word(hash, trigger->shape_type),
+                       collider != NULL ? collider->mesh->asset : NULL);
+    }
   }
   return hash;
 }

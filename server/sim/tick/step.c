@@ -33,7 +33,8 @@ static bool sweep_in_pieces(Sim *sim, const GpuWork *tick, uint32_t crossings, S
   uint32_t max_pages = (uint32_t)((uint64_t)left.count * MAX_CROSSINGS / crossings * 3 / 4) + 1;
   while (left.count > 0) {
     GpuWork work = {.swept = {left.first, left.count < max_pages ? left.count : max_pages},
-                    .trigger_groups = tick->trigger_groups};
+                    .trigger_groups = tick->trigger_groups,
+                    .has_extended = tick->has_extended};
     GpuResult result;
     if (!sim_submit(sim, work, &result, status)) {
       return false;

@@ -33,18 +33,25 @@ void main() {
     uvec2 slots = uvec2(NEIGHBOUR_WORD(entry, 0), NEIGHBOUR_WORD(entry, 1));
     bool is_turning = is_turning_pair(slots.x, slots.y);
     slots = should_be_body_a(slots.x, slots.y, is_turning) ? slots : slots.yx;
-    PairRoutine routine =
-        pair_routine(body_properties[slots.x].shape_type, body_properties[slots.y].shape_type);
+    uvec2 types = uvec2(body_properties[slots.x].shape_type, body_properties[slots.y].shape_type);
+    PairRoutine routine = pair_routine(types.x, types.y);
     // The first body is never static. If the second is not static either, they share an island.
     bool awake = at < count && island_is_awake(slots.x);
     uint manifolds = awake ? routine.manifolds : 0;
     uint pair = pairs_reserve(manifolds, uint(awake));
     if (awake && pair != POOL_NO_ROOM) {
-      pair_init(pair, slots.x, slots.y, manifolds);
-      if (routine.list == PAIR_LIST_LEVELS) {
+      pair_init(pair, slots.x, slots.y, manifolds,
+                shape_has(types.x, TRAIT_EXTENDED) || shape_has(types.y, TRAIT_EXTENDED));
+      // A level's kernel casts the wheels of a compound too.
+      if (shape_has(types.y, TRAIT_TRIANGLES)) {
         list_append(LIST_LEVELS, pair);
-      } else if (routine.list == PAIR_LIST_PROBED) {
+      }
+      if (routine.list == PAIR_LIST_PROBED) {
         list_append(LIST_PROBED, pair);
+      } else if (routine.list == PAIR_LIST_CONVEX) {
+        list_append(LIST_CONVEX, pair);
+      } else if (routine.list == PAIR_LIST_COMPOUNDS) {
+        list_append(LIST_COMPOUNDS, pair);
       }
       if (is_turning) {
         request_kernels(POOL_TURNING);

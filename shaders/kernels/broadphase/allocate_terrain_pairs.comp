@@ -83,16 +83,19 @@ void main() {
   tick_states[slot].terrain_pair = pair;
   tick_states[slot].field_pair = on_fields ? field_pair : FIELD_NONE;
   if (on_terrain) {
-    pair_init(pair, slot, SLOT_TERRAIN, TERRAIN_MANIFOLDS);
+    pair_init(pair, slot, SLOT_TERRAIN, TERRAIN_MANIFOLDS,
+              shape_has(body_properties[slot].shape_type, TRAIT_EXTENDED));
   }
   if (on_terrain && routine == ROUTINE_PROBES) {
     list_append(LIST_TERRAIN_PROBED, pair);
+  } else if (on_terrain && routine == ROUTINE_CHILDREN) {
+    list_append(LIST_COMPOUNDS, pair);
   }
   if (on_terrain && slot_has_flag(slot, TICK_TURNS_FAST)) {
     request_kernels(POOL_TURNING);
     list_append(LIST_TURNING, pair);
   }
   if (on_fields) {
-    pair_init(field_pair, slot, SLOT_FIELDS, TERRAIN_MANIFOLDS);
+    pair_init(field_pair, slot, SLOT_FIELDS, TERRAIN_MANIFOLDS, false);
   }
 }

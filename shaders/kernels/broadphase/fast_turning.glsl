@@ -13,12 +13,15 @@ bool turns_fast(uint slot, vec3 turn) {
   float sag = 0.5 * angle * longest;
   return longest > TURNING_SLENDERNESS * middle && sag > CONTACT_SLOP &&
          sag * angle > TURNING_SAG_SHARE * middle && slot_controller(slot) == CONTROLLER_NONE &&
-         !shape_has(body_properties[slot].shape_type, TRAIT_TRIANGLES);
+         !shape_has(body_properties[slot].shape_type, TRAIT_TRIANGLES) &&
+         !shape_has(body_properties[slot].shape_type, TRAIT_CHILDREN);
 }
 
 // A vehicle is too thick for a rod to pass, and the ordinary narrow phase decides whether it is
-// stepped alone.
+// stepped alone. A compound has no probes to march.
 bool is_turning_pair(uint a, uint b) {
   return (slot_has_flag(a, TICK_TURNS_FAST) || slot_has_flag(b, TICK_TURNS_FAST)) &&
-         slot_controller(a) == CONTROLLER_NONE && slot_controller(b) == CONTROLLER_NONE;
+         slot_controller(a) == CONTROLLER_NONE && slot_controller(b) == CONTROLLER_NONE &&
+         !shape_has(body_properties[a].shape_type, TRAIT_CHILDREN) &&
+         !shape_has(body_properties[b].shape_type, TRAIT_CHILDREN);
 }

@@ -33,10 +33,11 @@ uint pairs_reserve(uint manifolds, uint pair_count) {
   return first.x != POOL_NO_ROOM ? first.x + before.x : POOL_NO_ROOM;
 }
 
-void pair_init(uint pair, uint a, uint b, uint manifolds) {
+void pair_init(uint pair, uint a, uint b, uint manifolds, bool is_extended) {
   pairs[pair].a = a;
   pairs[pair].b = b;
-  pairs[pair].flags = pairs[pair].point_count = pairs[pair].pressed = pairs[pair].impacting = 0;
+  pairs[pair].flags = is_extended ? PAIR_IS_EXTENDED : 0;
+  pairs[pair].point_count = pairs[pair].pressed = pairs[pair].impacting = 0;
   pairs[pair].manifold_count = manifolds;
   pairs[pair].work = 0;
   lists[next_pair_entry++] = pair;

@@ -71,6 +71,25 @@ float needless_margin(SweptBox one, SweptBox other) {
   return max(PAIR_MARGIN - half_thickness, 0);
 }
 
+// The bounding sphere of a prop that is a convex hull, which is often far tighter than its box and
+// does not grow with its spin. It is infinite for other bodies.
+float hull_sphere_radius(uint slot, SweptBox swept) {
+  bool is_hull = body_properties[slot].shape_type == SHAPE_CONVEX_HULL &&
+                 slot_controller(slot) == CONTROLLER_NONE;
+  SdfRef grid = body_properties[slot].sdf;
+  return is_hull ? uintBitsToFloat(grid.cluster_size) * grid.voxel_size +
+                       length(swept.rotation) * distance(swept.center, swept.mass_center)
+                 : 1e30;
+}
+
+// The least distance between the middles of two boxes on their straight paths.
+float nearest_approach(SweptBox one, SweptBox other) {
+  vec3 apart = one.center - other.center;
+  vec3 travel = (one.translation - other.translation) * HULL_LOOKAHEAD;
+  return length(apart +
+                travel * clamp(-dot(apart, travel) / max(dot(travel, travel), 1e-12), 0, 1));
+}
+
 // Whether a joint disables collision between a moving body and another body. A body has at most 32
 // joints.
 bool are_jointed(uint moving_slot, uint other) {
@@ -92,6 +111,7 @@ float search_filter_shortlist(inout PairSearch search) {
   own.angular_reach = search.aabb.angular_reach;
   float own_width = own.extent.x;
   float margin = world_margin(tick_states[slot].world) + own.angular_reach;
+  float own_radius = hull_sphere_radius(slot, own);
   float fastest = 0;
   bool moves = search.aabb.rank >= RANK_DYNAMIC;
   uint kept = 0;
@@ -121,6 +141,11 @@ float search_filter_shortlist(inout PairSearch search) {
                              : min(max(push_distance, shared_translation(own, swept)),
                                    0.4 * v3_max_component(own.extent));
       SatResult sat = box_sat(own, swept, pair_margin + extra, FACE_AXES);
+      if (own_radius < 1e30 && sat.within_margin) {
+        sat.within_margin =
+            nearest_approach(own, swept) - own_radius - hull_sphere_radius(other, swept) <
+            margin - own.angular_reach + extra;
+      }
       is_new =
           (sat.within_margin && (!sat.edge_only || (push_distance > 0 && is_fixed))) == (test == 0);
       strikes = sat.overlaps;

@@ -51,8 +51,8 @@ void insert_swept_aabb(uint slot, Page page, BodyState body, float joint_reach) 
 
 // A body that turns fast may reach anywhere within `arc_reach` of its hull.
 bool is_near_ground(uint slot, uint world, BodyState body, float arc_reach) {
-  body.angular_velocity = surface_spin(body_properties[slot].shape_type, body.angular_velocity,
-                                       quat_axes(body.orientation).y);
+  body.angular_velocity = surface_spin(body_properties[slot].shape_type, body_properties[slot].hull,
+                                       body.angular_velocity, quat_axes(body.orientation).y);
   SweptHull hull =
       hull_sweep(body_properties[slot].hull, body, worlds[world].gravity, parameters.tick_seconds);
   hull.margin = max(hull.margin, arc_reach);

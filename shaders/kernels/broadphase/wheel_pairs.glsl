@@ -1,4 +1,4 @@
-// Selects the pairs in which kernels/narrowphase/cast_wheels_bodies.comp has work. In a traffic jam
+// Selects the pairs in which kernels/narrowphase/cast_wheels_bodies.glsl has work. In a traffic jam
 // there are hardly any.
 #include "shaders/kernels/common/wheel_contact_store.glsl"
 

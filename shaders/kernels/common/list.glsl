@@ -31,7 +31,7 @@ uint items_per_group(uint list) {
     return LIST_GROUP / MAX_WHEELS;
   }
   return list == LIST_PROBED || list == LIST_TERRAIN_PROBED || list == LIST_LEVELS_NEAR ||
-                 list == LIST_TURNING
+                 list == LIST_TURNING || list == LIST_COMPOUNDS
              ? 1
              : LIST_GROUP;
 }

@@ -7,7 +7,7 @@
 
 Report report_make(uint slot, uint kind, uint other) {
   return Report(tick_states[slot].world, kind, tick_states[slot].index, other, 0,
-                Position(Int3(0, 0, 0), vec3(0)), vec3(0), vec3(0));
+                Position(Int3(0, 0, 0), vec3(0)), vec3(0), vec3(0), 0);
 }
 
 // The host has made room for a report from each pair and joint, and two from each body.
@@ -26,12 +26,14 @@ float pair_contact_threshold(ContactPair pair) {
 }
 
 // `start` is where the body began the tick.
-void report_impact(uint slot, uint other_index, Position start, ImpactSum impact, float threshold) {
+void report_impact(uint slot, uint other_index, Position start, ImpactSum impact, float threshold,
+                   uint parts) {
   if (impact.weight > 0 && length(impact.impulse) >= threshold) {
     Report report = report_make(slot, REPORT_CONTACT, other_index);
     report.point = position_move(start, impact.point / impact.weight);
     report.normal = v3_unit(impact.normal);
     report.impulse = impact.impulse;
+    report.parts = parts;
     report_send(report);
   }
 }

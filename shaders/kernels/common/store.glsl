@@ -72,6 +72,13 @@ bool slot_is_locked(uint slot) {
   return (body_properties[slot].flags & BODY_FLAG_LOCKS) != 0 && slot_is_dynamic(slot);
 }
 
+// Whether the body's children or triangles have materials.
+bool slot_has_materials(uint slot) {
+  uint shape_type = body_properties[slot].shape_type;
+  return shape_has(shape_type, TRAIT_CHILDREN) ||
+         (shape_has(shape_type, TRAIT_TRIANGLES) && body_properties[slot].sdf.sides != 0);
+}
+
 // Whether the body is kinematic and has a velocity.
 bool is_moving_kinematic(uint slot) {
   return body_properties[slot].body_type == BODY_KINEMATIC &&

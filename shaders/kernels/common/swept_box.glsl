@@ -22,10 +22,11 @@ vec3 column_of(mat3 matrix, uint index) {
 
 float box_radius(Box box) { return length(abs(box.center) + box.extent); }
 
-// The part of an angular velocity that changes the space that the shape occupies.
-vec3 surface_spin(uint shape_type, vec3 spin, vec3 own_y) {
-  vec3 off_axis = shape_has(shape_type, TRAIT_ROUND) ? v3_reject(spin, own_y) : spin;
-  return shape_has(shape_type, TRAIT_ISOTROPIC) ? vec3(0) : off_axis;
+// The part of an angular velocity that changes the space that a shape in `box` occupies.
+vec3 surface_spin(uint shape_type, Box box, vec3 spin, vec3 own_y) {
+  uint centered_type = box.center == vec3(0) ? shape_type : SHAPE_BOX;
+  vec3 off_axis = shape_has(centered_type, TRAIT_AXIAL) ? v3_reject(spin, own_y) : spin;
+  return shape_has(centered_type, TRAIT_ISOTROPIC) ? vec3(0) : off_axis;
 }
 
 SweptBox swept_box_of(BodyState body, uint shape_type, Box box, Position origin) {
@@ -36,7 +37,7 @@ SweptBox swept_box_of(BodyState body, uint shape_type, Box box, Position origin)
   swept.extent = box.extent;
   swept.translation = body.velocity * parameters.tick_seconds;
   swept.rotation =
-      surface_spin(shape_type, body.angular_velocity, swept.axes[1]) * parameters.tick_seconds;
+      surface_spin(shape_type, box, body.angular_velocity, swept.axes[1]) * parameters.tick_seconds;
   swept.rotation = v3_clamp_length(swept.rotation, 1);
   swept.angular_reach = length(swept.rotation) * box_radius(box);
   return swept;

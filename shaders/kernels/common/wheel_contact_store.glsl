@@ -69,8 +69,14 @@ Tread tread_of(uint slot, uint number) {
 }
 
 // Whether a body's spin moves the road plane that a wheel found on the body. The spin of a sphere
-// or capsule does not.
-bool spin_moves_road(uint slot) { return body_properties[slot].radius == 0; }
+// or capsule does not, and nor does that of a cylinder which rolls.
+bool spin_moves_road(uint slot) {
+  vec3 spin = bodies[slot].angular_velocity;
+  float axial = dot(spin, quat_axes(bodies[slot].orientation).y);
+  bool rolls =
+      body_properties[slot].shape_type == SHAPE_CYLINDER && axial * axial > 0.5 * dot(spin, spin);
+  return body_properties[slot].radius == 0 && !rolls;
+}
 
 // How far a wheel moves past another body in a tick.
 vec3 wheel_travel_past_body(uint slot, WheelModel wheel, uint other) {

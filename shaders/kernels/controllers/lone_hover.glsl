@@ -14,7 +14,7 @@ void lone_hover_step(Controlled car, BodyState body, ControllerInput sensed, uin
   ImpactSum impact = hover_step_alone(chassis, car.model, sensed.samples, actuation,
                                       parameters.tick_seconds, substeps);
   if (impact.weight > 0) {
-    report_impact(slot, REPORT_NO_BODY, body.position, impact, slot_contact_threshold(slot));
+    report_impact(slot, REPORT_NO_BODY, body.position, impact, slot_contact_threshold(slot), 0);
   }
 
   body = body_of_chassis(body.position, chassis);

@@ -43,7 +43,7 @@ void lone_vehicle_step(uint slot, bool near_ground) {
 
   if (near_ground) {
     report_impact(slot, REPORT_NO_BODY, bodies[slot].position, invocation_scratch.impact,
-                  slot_contact_threshold(slot));
+                  slot_contact_threshold(slot), 0);
   }
   bodies[slot] = STATE.body;
   wheeled_states[entry] = STATE.vehicle;

@@ -111,6 +111,9 @@ void solve_wheels(uint slot) {
         found =
             support_on_body(slot, other, wheel_contact_road(wheel_model, keys, start_axes, lead),
                             wheel_model, demand, chassis);
+        if (slot_has_materials(other)) {
+          found.contact.friction = wheel_supports[entry].frictions[i];
+        }
       }
       if (wheel_contact_is_higher(found.contact, support.contact)) {
         support = found;

@@ -1,6 +1,6 @@
 // The lists of bodies that may touch a solid field. They borrow the memory of the solver's lists of
 // slots, which are made later in the tick.
-#include "shaders/physics/shapes/mesh.h"
+#include "shaders/physics/shapes/geometry.h"
 
 #define SOLID_GROUP 128u // invocations in a workgroup that takes a list
 
@@ -12,14 +12,14 @@ uint solid_list_lanes(uint list) {
   if (list == SOLID_LIST_WHEELS) {
     return SOLID_WHEEL_LANES;
   }
-  return list == SOLID_LIST_MESHES
-             ? MESH_MAX_SAMPLES
+  return list == SOLID_LIST_COOKED
+             ? COOKED_MAX_SAMPLES
              : (list == SOLID_LIST_CONVEX ? CONVEX_MAX_SAMPLES : ROUND_MAX_SAMPLES);
 }
 
 uint solid_list_of_shape(uint shape_type) {
-  return shape_has(shape_type, TRAIT_PARTICLES)
-             ? SOLID_LIST_MESHES
+  return shape_has(shape_type, TRAIT_COOKED)
+             ? SOLID_LIST_COOKED
              : (shape_has(shape_type, TRAIT_ROUND) ? SOLID_LIST_ROUND : SOLID_LIST_CONVEX);
 }
 

@@ -19,7 +19,7 @@ uint struck_points(ContactPair pair) { return pair.flags >> PAIR_STRUCK_SHIFT & 
 
 // Returns whether some point is struck.
 bool impact_mark(uint pair_index, ContactPair pair, RigidBody a, RigidBody b) {
-  float restitution = pair_restitution(pair);
+  float restitution = pair.restitution;
   vec3 fall = pair_half_step_fall(pair);
   uint near = 0;
   bool strikes = false;
@@ -48,7 +48,7 @@ bool impact_mark(uint pair_index, ContactPair pair, RigidBody a, RigidBody b) {
 
 // The points that a round solves.
 uint impact_points(ContactPair pair) {
-  return pair_restitution(pair) > 0 ? struck_points(pair) : (1u << pair.point_count) - 1;
+  return pair.restitution > 0 ? struck_points(pair) : (1u << pair.point_count) - 1;
 }
 
 // A joint undoes most of what a sweep does to a light body that strikes a heavy one, so plain
@@ -107,6 +107,7 @@ void impact_finish(uint pair_index, ContactPair pair, inout RigidBody a, inout R
       ContactRow row = contact_row(
           contact_from_point(pair, PAIR_POINT(pair_index, i), PAIR_IMPULSE(pair_index, i), a, b), a,
           b, softness_rigid(), step_seconds());
+      row.friction *= point_friction_share(pair, i);
       vec3 slip = axes_to_local(row.frame, pair_relative_velocity(a, b, row.arms));
       vec3 impulse = row_solve_friction(row, slip, max(row.impulse.z, 0));
       pair_apply_impulse(a, b, row.arms, axes_to_world(row.frame, impulse - row.impulse));

@@ -13,7 +13,6 @@
 #include "shaders/kernels/broadphase/fast_turning.glsl"
 #include "shaders/kernels/islands/demand.glsl"
 #include "shaders/kernels/joints/joint_list.glsl"
-#include "shaders/kernels/solver/materials.glsl"
 
 layout(local_size_x = LIST_GROUP) in;
 
@@ -83,6 +82,10 @@ float relative_speed(uint a, uint b) {
   return distance(bodies[a].velocity, bodies[b].velocity) + spin;
 }
 
+bool may_bounce(uint slot) {
+  return max(body_properties[slot].restitution, body_properties[slot].part_restitution) > 0;
+}
+
 bool rams(uint heavy, uint light) {
   return slot_has_flag(light, TICK_PRECISE_JOINT) && slot_is_dynamic(heavy) &&
          body_properties[heavy].mass > RAMMING_MASS_RATIO * body_properties[light].mass;
@@ -92,7 +95,7 @@ bool rams(uint heavy, uint light) {
 void measure_pair(uint pair_index) {
   uint a = pairs[pair_index].a;
   uint b = pairs[pair_index].b < SLOT_FIELDS ? pairs[pair_index].b : a;
-  bool is_bouncy = combined_restitution(a, b) > 0;
+  bool is_bouncy = may_bounce(a) || may_bounce(b);
   bool is_fast = a != b && relative_speed(a, b) >= RESTITUTION_SPEED;
   bool is_rammed = is_fast && (rams(a, b) || rams(b, a));
   bool turns = pairs[pair_index].b != SLOT_FIELDS && is_turning_pair(a, b);

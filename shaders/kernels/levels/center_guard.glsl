@@ -1,5 +1,5 @@
 // Keeps a fast body's centre from crossing a face. This file is a part of
-// collide_level.comp.
+// collide_level.glsl.
 //
 // A manifold has few points, chosen by the motion at the start of the tick. A hard hit can reverse
 // a body's spin, and the body then turns through the face about those points. That is mended later
@@ -40,7 +40,7 @@ float ranked_separation(ContactCandidate contact, FaceProbe center) {
 // and share it in work word `word`. A round body needs no guard, since its manifold has room for
 // all of its probes.
 Deflection center_first_hit(FaceProbe center, uint word) {
-  bool is_wanted = !shape_has(shape.shape_type, TRAIT_ROUND) && parameters.first != NARROW_PARTS &&
+  bool is_wanted = !instance_has(shape, TRAIT_ROUND) && parameters.first != NARROW_PARTS &&
                    length(center.travel) > GUARD_MIN_TRAVEL;
   uint64_t near =
       is_wanted ? leaves_near_bone(Bone(center.point, center.point + center.travel)) : 0;
@@ -69,10 +69,9 @@ bool probe_leads_center(FaceProbe probe, Deflection hit, FaceProbe center, Defle
 // The contact is in the level's axes. It keeps the centre as far from the face as the centre is
 // deep in the body, and at least `clearance` from it.
 ContactCandidate center_guard_contact(FaceProbe center, Deflection center_hit, float clearance) {
-  float padding = shape_has(shape.shape_type, TRAIT_PARTICLES) ? shape.grid.voxel_size : 0;
   vec3 tumble = cross(shape.swept.rotation, level.axes * center_hit.normal);
   clearance += GUARD_TUMBLE_SHARE * length(tumble) * length(shape.swept.extent);
-  float radius = max(center_depth - padding - CONTACT_SLOP, clearance);
+  float radius = max(center_depth - voxel_size_of(shape) - CONTACT_SLOP, clearance);
   return ContactCandidate(true, center.point, center_hit.normal,
                           max(center_hit.separation - radius, 0), REQUIRED_SEPARATION);
 }

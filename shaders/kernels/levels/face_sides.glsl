@@ -1,5 +1,5 @@
 // Decides which side of a two-sided face a body belongs on. This file is a part of
-// collide_level.comp.
+// collide_level.glsl.
 //
 // A face probe is through a face only if the segment from the probe's inner point to the probe
 // crosses the face. A convex body's inner point is its centre. A mesh may be thin or reach around a
@@ -43,10 +43,12 @@ float center_depth;
 // is in the level's axes. A round body has no bones.
 Bone bone_of(uint number) {
   SweptBox own = shape.swept;
-  if (!shape_has(shape.shape_type, TRAIT_PARTICLES)) {
-    vec3 inner =
-        shape_corner(geometry_of(shape), number, shapes_with(TRAIT_CONVEX, TRAIT_ROUND)).inner;
-    return Bone((own.center + own.axes * inner) * level.axes, own.center * level.axes);
+  if (!instance_has(shape, TRAIT_PARTICLES)) {
+    vec3 inner = shape_corner(geometry_of(shape), number,
+                              KERNEL_SHAPES & shapes_with(TRAIT_CONVEX, TRAIT_ROUND))
+                     .inner;
+    return Bone((own.center + own.axes * inner) * level.axes,
+                instance_interior(shape) * level.axes);
   }
   Bone bone = mesh_bone(geometry_of(shape), number);
   mat3 scaled = own.axes * shape.grid.voxel_size;
@@ -61,7 +63,7 @@ void load_last_push(uint slot, uint other) {
 }
 
 vec3 body_center() {
-  return shape_has(shape.shape_type, TRAIT_PARTICLES) ? vec3(0) : shape.swept.center;
+  return instance_has(shape, TRAIT_PARTICLES) ? vec3(0) : instance_interior(shape);
 }
 
 // The segment from the body's centre along the last push, as far as a load may have pressed the
@@ -138,9 +140,8 @@ vec3 resolve_sides(Bone ahead) {
   vec3 center = is_pressed ? ahead.parent : ahead.node;
   uint cut = is_pressed && lane() == 0 ? cuts[CUT_AHEAD] : cuts[lane()];
   if (cut != 0) {
-    vec4 sphere = shape_has(shape.shape_type, TRAIT_PARTICLES)
-                      ? invocation_cluster_sphere(shape)
-                      : vec4(0, 0, 0, length(shape.swept.extent));
+    vec4 sphere = instance_has(shape, TRAIT_PARTICLES) ? invocation_cluster_sphere(shape)
+                                                       : vec4(0, 0, 0, length(shape.swept.extent));
     vec4 plane = cut_plane(cut, center + local_push * BUMP_SLOPE * (length(sphere.xyz) + sphere.w));
     cut_planes[lane()] = plane;
     atomicOr(cut_bits, 1u << lane());

@@ -1,5 +1,5 @@
 // The parts of a split pair agree on the first face that a probe strikes through a work word, which
-// is 0 if it strikes none. This file is a part of collide_level.comp.
+// is 0 if it strikes none. This file is a part of collide_level.glsl.
 
 uint level_max_triangles() { return NODE_MAX_TRIANGLES * (level.node_count + 1) / 2; }
 

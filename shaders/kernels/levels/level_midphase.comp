@@ -15,30 +15,11 @@
 
 layout(local_size_x = LIST_GROUP) in;
 
-// A body that is near more nodes than this is left to collide_level.comp, which can split its
+// A body that is near more nodes than this is left to collide_level.glsl, which can split its
 // traversal.
 #define MIDPHASE_MAX_VISITS 256u
 // A run has so few nodes that no cast gives up within it.
 #define RAY_RUN_NODES 256u
-
-bool may_touch(uint slot, uint other, Level level) {
-  ShapeInstance shape = shape_instance_of(slot, bodies[slot].position);
-  SweptBox level_box = level_swept(other, bodies[slot].position);
-  SweepVolume sweep =
-      sweep_volume_of(level, shape, level_box, level_margin(slot, shape.swept, level_box));
-  bool found = false;
-  KEEP_LOOP for (uint at = 0, visits = 0; at < level.node_count && !found; visits++) {
-    LevelNode node = level_node(level, at);
-    bool overlaps = sweep_overlaps_node(sweep, node);
-    at = overlaps ? at + 1 : node.skip;
-    found = visits == MIDPHASE_MAX_VISITS;
-    KEEP_LOOP for (uint i = 0; overlaps && i < (node.content & NODE_COUNT_MASK); i++) {
-      found = found || sweep_overlaps_triangle(
-                           sweep, level_triangle(level, (node.content >> NODE_FIRST_SHIFT) + i));
-    }
-  }
-  return found;
-}
 
 // A part's `range` is its first node, and each of its invocations takes a run of the nodes from
 // there. lavapipe's largest level has 135 parts.
@@ -75,7 +56,10 @@ void main() {
     if (level_walk_gave_up) {
       split_ray(pair, number, level);
     }
-    if (is_whole && number == MAX_WHEELS - 1 && may_touch(slot, other, level)) {
+    if (is_whole && number == MAX_WHEELS - 1 &&
+        !shape_has(body_properties[slot].shape_type, TRAIT_CHILDREN) &&
+        may_touch_level(shape_instance_of(slot, bodies[slot].position), slot, other,
+                        MIDPHASE_MAX_VISITS)) {
       list_append(LIST_LEVELS_NEAR, pair);
     }
   }

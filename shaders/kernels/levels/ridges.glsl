@@ -1,5 +1,5 @@
 // Probes the ridges of the listed leaves against the body's signed distance. This file is a part of
-// collide_level.comp.
+// collide_level.glsl.
 
 #define EDGE_MAX_PIECES 6u
 #define LEAF_CORNERS (3u * NODE_MAX_TRIANGLES)
@@ -23,8 +23,8 @@ void probe_ridge(SweepVolume sweep, uint triangle, uint number) {
   start = level.axes * (start + span * kept.x);
   span = level.axes * span * (kept.y - kept.x);
   // A flat mesh has no thickness, but its SDF does.
-  float fine = 0.5 * max(-v3_max_component(-shape.swept.extent), 0.5 * shape.grid.voxel_size);
-  uint pieces = shape_has(shape.shape_type, TRAIT_ISOTROPIC)
+  float fine = 0.5 * max(-v3_max_component(-shape.swept.extent), 0.5 * voxel_size_of(shape));
+  uint pieces = instance_has(shape, TRAIT_ISOTROPIC)
                     ? 1
                     : uint(min(length(span) / fine + 1, EDGE_MAX_PIECES));
   pieces = kept.x <= kept.y ? pieces : 0;

@@ -25,9 +25,30 @@ SweepVolume sweep_volume_of(Level level, ShapeInstance shape, SweptBox level_box
   SweptBox own = shape.swept;
   vec3 move = HULL_LOOKAHEAD * (own.translation - swept_travel(level_box, own.center));
   float slack = margin + own.angular_reach + length(level_box.rotation) * length(own.extent) +
-                (shape_has(shape.shape_type, TRAIT_PARTICLES) ? shape.grid.voxel_size : 0);
+                voxel_size_of(shape);
   return SweepVolume(transpose(level.axes) * own.axes, (own.center + 0.5 * move) * level.axes,
                      own.extent + 0.5 * abs(move * own.axes) + slack);
+}
+
+// Whether a shape of the body in `slot` may touch a triangle of the level in `other`. A traversal
+// that visits over `max_visits` nodes says that it may.
+bool may_touch_level(ShapeInstance shape, uint slot, uint other, uint max_visits) {
+  Level level = level_around(other, bodies[slot].position);
+  SweptBox level_box = level_swept(other, bodies[slot].position);
+  SweepVolume sweep =
+      sweep_volume_of(level, shape, level_box, level_margin(slot, shape.swept, level_box));
+  bool found = false;
+  KEEP_LOOP for (uint at = 0, visits = 0; at < level.node_count && !found; visits++) {
+    LevelNode node = level_node(level, at);
+    bool overlaps = sweep_overlaps_node(sweep, node);
+    at = overlaps ? at + 1 : node.skip;
+    found = visits == max_visits;
+    KEEP_LOOP for (uint i = 0; overlaps && i < (node.content & NODE_COUNT_MASK); i++) {
+      found = found || sweep_overlaps_triangle(
+                           sweep, level_triangle(level, (node.content >> NODE_FIRST_SHIFT) + i));
+    }
+  }
+  return found;
 }
 
 // A round body's sweep has its edges rounded by the body's radius. Otherwise a large sphere would

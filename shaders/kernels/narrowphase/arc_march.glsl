@@ -12,7 +12,7 @@ struct Motion {
   vec3 twist;
 };
 
-// The motion of a shape's surface, which a round shape's spin about its core is no part of.
+// The motion of a shape's surface, which an axial shape's spin about its axis is no part of.
 Motion motion_of(RigidBody rigid, uint shape_type) {
   Motion motion = Motion(rigid.center, rigid.velocity, rigid.angular_velocity, vec3(0));
   if (rigid.inverse_mass > 0) {
@@ -21,7 +21,7 @@ Motion motion_of(RigidBody rigid, uint shape_type) {
     motion.precession = axes_apply(rigid.axes, middle / inverse, rigid.angular_velocity);
     motion.twist = rigid.angular_velocity - motion.precession;
   }
-  motion.twist *= float(!shape_has(shape_type, TRAIT_ROUND));
+  motion.twist *= float(!shape_has(shape_type, TRAIT_AXIAL));
   motion.precession *= float(!shape_has(shape_type, TRAIT_ISOTROPIC));
   return motion;
 }

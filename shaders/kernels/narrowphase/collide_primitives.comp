@@ -11,6 +11,8 @@
 #include "shaders/physics/shapes/pair_table.h"
 #include "shaders/kernels/narrowphase/probe.glsl"
 
+#include "shaders/kernels/narrowphase/convex_center_guard.glsl"
+
 layout(local_size_x = LIST_GROUP) in;
 
 uint collide_sphere(uint pair, ShapeInstance a, ShapeInstance b, float margin) {
@@ -41,11 +43,15 @@ void main() {
     Position origin = bodies[slot_a].position;
     ShapeInstance a = shape_instance_of(slot_a, origin);
     ShapeInstance b = shape_instance_of(slot_b, origin);
-    float margin = world_margin(tick_states[slot_a].world) + a.swept.angular_reach +
-                   b.swept.angular_reach +
-                   max(pair_push_distance(slot_a, slot_b), shared_translation(a.swept, b.swept));
-    pair_finish(pair, routine.routine == ROUTINE_BOXES
-                          ? collide_boxes(pair, a.swept, b.swept, margin)
-                          : collide_sphere(pair, a, b, margin));
+    float margin = convex_margin(pair, a.swept, b.swept);
+    uint count;
+    if (routine.routine == ROUTINE_BOXES) {
+      count =
+          guard_convex_center(pair, collide_boxes(pair, a.swept, b.swept, margin), a, b,
+                              relative_travel(a.swept, b.swept, a.swept.center) * HULL_LOOKAHEAD);
+    } else {
+      count = collide_sphere(pair, a, b, margin);
+    }
+    pair_finish(pair, count);
   }
 }

@@ -63,13 +63,13 @@ uint probe_count(ShapeInstance own, ShapeInstance other) {
   bool is_covered = shape_has(other.shape_type, TRAIT_ISOTROPIC);
   return shape_has(own.shape_type, TRAIT_PARTICLES)
              ? particle_count(own, PARTICLES_AGAINST_SHAPES)
-             : (is_covered ? 0 : shape_counts(own.shape_type).probes);
+             : (is_covered ? 0 : instance_counts(own).probes);
 }
 
 uint tests_per_triangle() {
   return RIDGES_PER_TRIANGLE + (shape_has(shape_a.shape_type, TRAIT_PARTICLES)
                                     ? particle_count(shape_a, PARTICLES_AGAINST_TRIANGLES)
-                                    : shape_counts(shape_a.shape_type).corners);
+                                    : instance_counts(shape_a).corners);
 }
 
 // The first probes of an analytic shape are its corners.
@@ -218,10 +218,10 @@ void write_point(uint pair_index, ContactPair pair, RigidBody a, RigidBody b, ui
   // A hit at one end of a patch throws its other end forward.
   bool may_be_thrown = chosen.closest > 0 && deepest.closest < 0 &&
                        dot(chosen.normal, deepest.normal) > PATCH_COSINE;
-  if (chosen.closest < 0 || may_be_thrown) {
+  if ((chosen.closest < 0 && chosen.closest > REQUIRED_SEPARATION) || may_be_thrown) {
     separation = separation_that_stops_short(separation, speed,
                                              length(v3_reject(velocity, chosen.normal)), turn);
-  } else {
+  } else if (chosen.closest > REQUIRED_SEPARATION) {
     separation = separation_that_lets_pass(chosen.point, chosen.normal, separation, turn);
   }
   vec2 round_b = pair_has_flag(pair, PAIR_B_DYNAMIC) ? radius_and_core_of(pair.b) : vec2(0);
@@ -250,6 +250,11 @@ float thickness_of(ShapeInstance shape) {
                                                       : -v3_max_component(-shape.swept.extent);
 }
 
+// A round shape that is off its centre of mass moves with every spin, as a box does.
+uint spinning_type(ShapeInstance shape) {
+  return shape.swept.center == shape.swept.mass_center ? shape.shape_type : SHAPE_BOX;
+}
+
 // Sets the globals above. `travel` is for `seconds`.
 void begin_pair(ContactPair pair, RigidBody a, RigidBody b, float seconds) {
   Position origin = bodies[pair.a].position;
@@ -257,8 +262,8 @@ void begin_pair(ContactPair pair, RigidBody a, RigidBody b, float seconds) {
   shape_b = shape_now(pair.b == SLOT_TERRAIN ? pair.a : pair.b, origin, b,
                       pair_has_flag(pair, PAIR_B_DYNAMIC | PAIR_B_KINEMATIC));
   meets_triangles = pair.b == SLOT_TERRAIN || shape_has(shape_b.shape_type, TRAIT_TRIANGLES);
-  motion_a = motion_of(a, shape_a.shape_type);
-  motion_b = motion_of(b, shape_b.shape_type);
+  motion_a = motion_of(a, spinning_type(shape_a));
+  motion_b = motion_of(b, spinning_type(shape_b));
   float radius = box_radius(body_properties[pair.a].reach);
   float arm_b = min(distance(a.center, b.center) + radius,
                     distance(shape_b.swept.center, b.center) + length(shape_b.swept.extent));
@@ -320,6 +325,17 @@ float speed_awaiting_bounce(uint pair_index, ContactPair pair) {
   return speed >= RESTITUTION_SPEED ? speed : 0;
 }
 
+// As convex_center_guard.glsl has it, for a loose body whose end may already be through the wall.
+ContactCandidate guard_center() {
+  vec3 middle = placed_interior(placed_of(shape_a));
+  DistanceSample reading = shape_distance(shape_b, middle);
+  float depth = -shape_distance(shape_a, middle).distance;
+  float closing = max(closing_speed(middle, reading.normal, 0), 0) * substep_seconds();
+  bool is_near = reading.distance > 0 && reading.distance < 2 * (depth + closing) + CONTACT_SLOP;
+  return ContactCandidate(is_near, middle, reading.normal,
+                          max(reading.distance - depth, 0) + CONTACT_SLOP, REQUIRED_SEPARATION);
+}
+
 void find_points(uint pair_index, ContactPair pair, RigidBody a, RigidBody b) {
   float hit_speed = speed_awaiting_bounce(pair_index, pair);
   reduction_begin(pair.a, pair.b);
@@ -333,6 +349,11 @@ void find_points(uint pair_index, ContactPair pair, RigidBody a, RigidBody b) {
       reduction_add(run_test(test));
     }
   }
+  if (lane() == ITEM_GROUP - 1 && !meets_triangles && !slot_is_dynamic(pair.b) &&
+      !slot_has_flag(pair.a, TICK_JOINTED) && instance_has(shape_a, TRAIT_CONVEX) &&
+      shape_a.radius == 0) {
+    reduction_add(guard_center());
+  }
   float size =
       2 * min(v3_max_component(shape_a.swept.extent), v3_max_component(shape_b.swept.extent));
   uint count = reduction_select(pair.manifold_count * MANIFOLD_POINTS, size);
@@ -340,9 +361,9 @@ void find_points(uint pair_index, ContactPair pair, RigidBody a, RigidBody b) {
     write_point(pair_index, pair, a, b, lane(), lane() == 0 ? hit_speed : 0);
   }
   if (lane() == 0) {
-    uint kept = pair.flags & (1u << PAIR_SWEEPS_SHIFT) - 1 & ~(PAIR_BOUNCES | PAIR_RAMPS);
-    pairs[pair_index].flags = kept | PAIR_TURNS_FAST |
-                              (pair_restitution(pair) > 0 ? PAIR_BOUNCES : 0) |
+    uint kept =
+        pair.flags & (1u << PAIR_SWEEPS_SHIFT) - 1 & ~(PAIR_BOUNCES | PAIR_RAMPS | PAIR_FOLLOWS_B);
+    pairs[pair_index].flags = kept | PAIR_TURNS_FAST | (pair.restitution > 0 ? PAIR_BOUNCES : 0) |
                               uint(SOLVER_MAX_SWEEPS) << PAIR_SWEEPS_SHIFT;
     pairs[pair_index].point_count = count;
     pairs[pair_index].pressed = uint(hit_speed > 0 && count > 0);

@@ -12,7 +12,8 @@
 // 4. reduction_write_points stores the selected points in the pair's manifolds.
 //
 // Invariants:
-// - A flat patch gets four points, except in a deep impact. A pair gets at most PAIR_MAX_POINTS.
+// - A flat patch gets four points, except in a deep impact, or on a cylinder, whose cap would tip
+//   too soon on a square. A pair gets at most PAIR_MAX_POINTS.
 // - A point that carried an impulse in the last tick is favoured. Otherwise near ties would give a
 //   resting body new points in every tick, and shake it.
 // - A round's winner is an atomicMax of keys that end in the entry's index, so the result does not
@@ -27,6 +28,7 @@ layout(local_size_x = ITEM_GROUP) in;
 #define DEPTH_SCALE 0.03f
 // In sizes of the body: candidates nearer than this are the same contact.
 #define MIN_SPREAD 0.03f
+#define MIN_CAP_SPREAD 0.005f
 
 // m. A candidate that matches a cached point counts as this much deeper.
 #define CACHED_DEPTH_BONUS 0.002f
@@ -61,6 +63,7 @@ uint cached_position_count;
 float cached_match_distance;
 // How much nearer the bodies may come than their motion says. Candidates count as that much deeper.
 float reduction_depth_bias;
+bool is_a_cylinder;
 
 uint lane() { return gl_LocalInvocationID.x; }
 
@@ -69,6 +72,7 @@ void reduction_begin(uint a, uint b) {
   barrier(); // waits until the workgroup has finished with its previous pair
   reduction_entry_count = 0;
   reduction_depth_bias = 0;
+  is_a_cylinder = KERNEL_IS_EXTENDED && body_properties[a].shape_type == SHAPE_CYLINDER;
   if (lane() <= PAIR_MAX_POINTS) {
     selected_keys[lane()] = 0;
     cluster_bits[lane() & 1] = 0;
@@ -121,12 +125,6 @@ uint selection_key(float score, uint entry) {
          entry;
 }
 
-float distance_to_segment(vec3 point, vec3 start, vec3 end) {
-  vec3 span = end - start;
-  return distance(
-      point, start + span * clamp(dot(point - start, span) / max(dot(span, span), 1e-12), 0, 1));
-}
-
 // What the rounds have selected so far. Round 0 finds the deepest candidate, only to measure from.
 struct ReductionState {
   float deepest;
@@ -137,12 +135,12 @@ struct ReductionState {
   float closest;
 };
 
-uint entry_selection_key(uint entry, uint round, ReductionState state, float size) {
+uint entry_selection_key(uint entry, uint round, bool is_last, ReductionState state, float size) {
   vec3 point = reduction_entries[entry].point;
   vec3 normal = reduction_entries[entry].normal;
   float closest = reduction_entries[entry].closest;
-  float spread = min(distance_to_segment(point, state.first, state.point),
-                     distance_to_segment(point, state.previous, state.point)) /
+  float spread = min(segment_distance(state.first, state.point, point),
+                     segment_distance(state.previous, state.point, point)) /
                      size +
                  0.5 * distance(normal, state.normal);
   uint patch_point_count = 0;
@@ -163,11 +161,13 @@ uint entry_selection_key(uint entry, uint round, ReductionState state, float siz
   float score = spread - (state.deepest - reduction_entries[entry].depth) /
                              (DEPTH_SCALE + max(state.deepest, 0));
   // In an impact a body may rotate within the tick, so a patch may have more than four points.
-  bool has_room = patch_point_count < MANIFOLD_POINTS || state.deepest > DEPTH_SCALE;
+  bool has_room =
+      patch_point_count < MANIFOLD_POINTS || is_a_cylinder || state.deepest > DEPTH_SCALE;
   bool is_eligible = round <= 1 || closest < patch_min_separation - PROBE_GRAZE ||
-                     (has_room && spread > MIN_SPREAD && (score > 0 || closest < 0));
+                     (has_room && spread > (is_a_cylinder ? MIN_CAP_SPREAD : MIN_SPREAD) &&
+                      (score > 0 || closest < 0));
   score = round == 0 ? reduction_entries[entry].depth : score;
-  score = closest > REQUIRED_SEPARATION ? score : (round == PAIR_MAX_POINTS ? 1e9 : -1e9);
+  score = closest > REQUIRED_SEPARATION ? score : (is_last ? 1e9 : -1e9);
   return is_eligible && reduction_entries[entry].spread != SPREAD_REJECTED
              ? selection_key(score, entry)
              : 0;
@@ -180,7 +180,8 @@ uint reduction_select(uint max_points, float size) {
   KEEP_LOOP for (bool found = true; found && round <= max_points; round += uint(found)) {
     uint key = 0;
     KEEP_LOOP for (uint row = 0; row < reduction_entry_count; row++) {
-      key = max(key, entry_selection_key(row * ITEM_GROUP + lane(), round, state, size));
+      key = max(key, entry_selection_key(row * ITEM_GROUP + lane(), round, round == max_points,
+                                         state, size));
     }
     atomicMax(selected_keys[round], key);
     barrier();

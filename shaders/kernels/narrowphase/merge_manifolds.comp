@@ -25,5 +25,5 @@ void main() {
   KEEP_LOOP for (uint bin = lane(); bin < BIN_COUNT; bin += ITEM_GROUP) {
     reduction_add(bin_candidate(part, bin));
   }
-  reduction_finish(part, true, shape_instance_of(slot, bodies[slot].position).swept);
+  reduction_finish(part, true, pair_instance(part.subject, 0).swept);
 }

@@ -28,3 +28,9 @@ void pair_finish(uint pair, uint count) {
 float pair_push_distance(uint a, uint b) {
   return uintBitsToFloat(max(tick_states[a].push_distance, tick_states[b].push_distance));
 }
+
+// How near two convex shapes must come on their straight paths to get a manifold.
+float convex_margin(uint pair, SweptBox a, SweptBox b) {
+  return world_margin(tick_states[pairs[pair].a].world) + a.angular_reach + b.angular_reach +
+         max(pair_push_distance(pairs[pair].a, pairs[pair].b), shared_translation(a, b));
+}

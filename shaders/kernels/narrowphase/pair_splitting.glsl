@@ -70,6 +70,26 @@ uint key_number(uint key, uint count) { return key & (1u << key_number_bits(coun
 
 // ---- Bins
 
+struct BinScore {
+  uint number;
+  float score;
+};
+
+// A contact's bin on the hull of `body`. Of equally deep contacts, the outermost supports it best.
+BinScore bin_score(vec3 point, vec3 world_normal, float depth, SweptBox body) {
+  vec3 normal = world_normal * body.axes;
+  vec3 position = clamp((point - body.center) * body.axes / max(body.extent, 1e-6), -1, 1);
+  float most = v3_max_component(abs(normal));
+  uint axis = abs(normal.x) == most ? 0 : (abs(normal.y) == most ? 1 : 2);
+  vec3 on_face = axis == 0
+                     ? vec3(position.yz, normal.x)
+                     : (axis == 1 ? vec3(position.zx, normal.y) : vec3(position.xy, normal.z));
+  uvec2 cell = min(uvec2((on_face.xy + 1) * (0.5 * BINS_ACROSS)), BINS_ACROSS - 1);
+  depth += PROBE_GRAZE * length(on_face.xy);
+  return BinScore(((2 * axis + uint(on_face.z > 0)) * BINS_ACROSS + cell.y) * BINS_ACROSS + cell.x,
+                  0.5 + 0.5 * depth / (abs(depth) + BIN_DEPTH_SCALE));
+}
+
 void bin_add(JobPart part, uint point_index, ReductionEntry contact, SweptBox body) {
   uint number = part.number * PAIR_MAX_POINTS + point_index;
   uint word = part.job + BIN_COUNT + number * CONTACT_CANDIDATE_WORDS;
@@ -78,20 +98,9 @@ void bin_add(JobPart part, uint point_index, ReductionEntry contact, SweptBox bo
   UNROLL for (uint i = 0; i < CONTACT_CANDIDATE_WORDS; i++) {
     WORK_WORD(word + i) = floatBitsToUint(halves[i / 4][i % 4]);
   }
-
-  vec3 normal = contact.normal * body.axes;
-  vec3 position = clamp((contact.point - body.center) * body.axes / max(body.extent, 1e-6), -1, 1);
-  float most = v3_max_component(abs(normal));
-  uint axis = abs(normal.x) == most ? 0 : (abs(normal.y) == most ? 1 : 2);
-  vec3 on_face = axis == 0
-                     ? vec3(position.yz, normal.x)
-                     : (axis == 1 ? vec3(position.zx, normal.y) : vec3(position.xy, normal.z));
-  uvec2 cell = min(uvec2((on_face.xy + 1) * (0.5 * BINS_ACROSS)), BINS_ACROSS - 1);
-  uint bin = ((2 * axis + uint(on_face.z > 0)) * BINS_ACROSS + cell.y) * BINS_ACROSS + cell.x;
-  // Of equally deep candidates, the outermost supports the body best.
-  float depth = contact.depth + PROBE_GRAZE * length(on_face.xy);
-  float score = 0.5 + 0.5 * depth / (abs(depth) + BIN_DEPTH_SCALE);
-  atomicMax(WORK_WORD(part.job + bin), score_key(score, number, part.count * PAIR_MAX_POINTS));
+  BinScore bin = bin_score(contact.point, contact.normal, contact.depth, body);
+  atomicMax(WORK_WORD(part.job + bin.number),
+            score_key(bin.score, number, part.count * PAIR_MAX_POINTS));
 }
 
 ContactCandidate bin_candidate(JobPart part, uint bin) {

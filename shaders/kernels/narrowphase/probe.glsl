@@ -98,11 +98,12 @@ ProbeApproach probe_nearest(CollisionProbe probe, ShapeInstance shape, vec3 trav
     // The point must suit that normal, or the contact would set a round body rolling.
     best.point = probe.point + probe.span * mix(ends.x, ends.y, falling.w / (falling.w - rising.w));
   }
-  // A round shape has one nearest point. The pieces beside it would push that shape sideways.
+  // A curved shape has one nearest point. The pieces beside it would push that shape sideways.
   float max_slope = 0.1;
-  if (shape_has(shape.shape_type, TRAIT_ROUND)) {
+  if (instance_has(shape, TRAIT_AXIAL)) {
     float resolution = 2 * length(probe.span) / float(1 << SEGMENT_BISECTIONS);
-    max_slope = min(max_slope, resolution / max(best.reading.distance + shape.radius, 1e-6) + 1e-6);
+    max_slope =
+        min(max_slope, resolution / max(best.reading.distance + shape.swept.extent.x, 1e-6) + 1e-6);
   }
   best.square = probe.is_particle || abs(dot(best.reading.normal, along)) < max_slope;
   best.reading.distance -= probe.radius;
@@ -130,7 +131,7 @@ ProbeApproach probe_march(CollisionProbe probe, ShapeInstance shape, vec3 travel
     // empty sphere, and a probe that skims a mesh takes even steps.
     float depth = distance + 2 * PROBE_GRAZE;
     float advance = depth / max(-dot(now.reading.normal, travel), 1e-9);
-    if (shape_is_in(shape.shape_type, KERNEL_SHAPES & shapes_with(TRAIT_PARTICLES, 0))) {
+    if (instance_has(shape, TRAIT_PARTICLES)) {
       advance = min(advance, max(max(depth, 0.5 * shape.grid.voxel_size) / path, 1.0 / 24));
     }
     time = min(time + advance, 1);
@@ -188,8 +189,4 @@ ContactCandidate probe_collide(CollisionProbe probe, ShapeInstance shape, vec3 t
   }
   contact.normal = faces ? (probe_is_a ? normal : -normal) : vec3(0);
   return contact;
-}
-
-vec3 relative_travel(SweptBox own, SweptBox other, vec3 point) {
-  return swept_travel(own, point) - swept_travel(other, point);
 }

@@ -220,7 +220,7 @@ void main() {
     SweptBox box = swept_box_of(bodies[b], SHAPE_BOX, body_properties[b].hull, bodies[a].position);
     KEEP_LOOP for (uint i = 0; i < pairs[pair].point_count; i++) {
       weld_point(pair, i, body, box, body_properties[a].radius,
-                 !shape_has(body_properties[a].shape_type, TRAIT_COOKED));
+                 shape_has(body_properties[a].shape_type, TRAIT_CONVEX));
     }
   }
 }

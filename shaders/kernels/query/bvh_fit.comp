@@ -26,7 +26,9 @@ QueryBvhNode leaf_of(uint slot) {
   return QueryBvhNode(whole + ivec3(floor((center - span) * BVH_STEPS_PER_METRE)) - 1,
                       whole + ivec3(ceil((center + span) * BVH_STEPS_PER_METRE)) + 1,
                       layers | (!slot_is_dynamic(slot) ? layers << STATIC_LAYERS_SHIFT : 0),
-                      shape_has(shape_type, TRAIT_COOKED) ? HOLDS_MESHES : HOLDS_PRIMITIVES);
+                      shape_has(shape_type, TRAIT_EXTENDED) ? HOLDS_EXTENDED
+                      : shape_has(shape_type, TRAIT_COOKED) ? HOLDS_MESHES
+                                                            : HOLDS_PRIMITIVES);
 }
 
 void write_node(uint number, QueryBvhNode node) {

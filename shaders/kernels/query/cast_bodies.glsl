@@ -1,15 +1,22 @@
-// The body of the two kernels that traverse the BVH and shorten each ray to its first hit. The
-// including kernel defines WANTED_SHAPES, which selects the bodies to test.
+// The body of the kernels that traverse the BVH and shorten each ray to its first hit. The
+// including kernel defines WANTED_SHAPES, which selects the bodies to test, and may define SWEEPS.
 #include "shaders/kernels/query/query.glsl"
 
 #include "shaders/kernels/common/swept_box.glsl"
 
 #include "shaders/kernels/common/shape_distance.glsl"
 #include "shaders/kernels/levels/level.glsl"
+#include "shaders/physics/levels/level_materials.h"
 #include "shaders/kernels/query/cast_path.glsl"
 #include "shaders/kernels/query/bvh.glsl"
 
+#ifdef SWEEPS
+#include "shaders/kernels/query/sweep_triangle.glsl"
+#endif
 #include "shaders/kernels/query/shape_cast.glsl"
+#ifdef SWEEPS
+#include "shaders/kernels/query/sweep_body.glsl"
+#endif
 
 layout(local_size_x = QUERY_GROUP) in;
 
@@ -29,11 +36,37 @@ void next_pending_node(inout uint node, inout uint pending) {
   pending = pending >> rise & ~1u;
 }
 
+// The hit is in world axes, with its distance from the ray's origin. The ray must be clear of the
+// body up to `along`.
+vec4 cast_body(uint slot, QueryRay ray, float along, inout uint steps) {
+  along *= 1 - 4 * GUIDE_SLOP;
+  Position origin = position_on_ray(ray.origin, ray.direction, along);
+  BodyState body = bodies[slot];
+  mat3 axes = matrix_of(body.orientation);
+  Box hull = body_properties[slot].hull;
+  ShapeGeometry shape = shape_geometry(body_properties[slot].shape_type, hull.extent,
+                                       body_properties[slot].radius, body_properties[slot].sdf);
+  vec3 center = position_difference(body.position, origin) * axes + hull.center;
+  CastPath path = path_along(ray.direction * axes, -along, query.radius, LEVEL_SEAM);
+#ifdef SWEEPS
+  swept_shape = swept_shape_in(axes);
+#endif
+  vec4 hit;
+  if (MEETS_LEVELS && shape_has(shape.type, TRAIT_TRIANGLES)) {
+    hit = cast_level(level_around(slot, origin), path, ray.distance - along, steps);
+  } else {
+    hit = CAST_SHAPE(center, shape, path, ray.distance - along, steps);
+  }
+  return vec4(axes * hit.xyz, hit.w + along);
+}
+
 void cast_leaf(uint leaf, vec3 inverse, inout QueryRay ray, inout uint steps) {
   uvec4 key = leaf_key(leaf);
   float entry = node_entry(leaf, ray, inverse);
   uint64_t id = uint64_t(body_headers[key.w].generation) << ID_INDEX_BITS | key.z;
   if (entry < NO_HIT && id != packUint2x32(uvec2(ray.ignored[0], ray.ignored[1]))) {
+    hit_part = 0;
+    hit_friction = -1;
     vec4 hit = cast_body(key.w, ray, entry, steps);
     bool wins_ties = ray.slot == RAY_MISSED || id < packUint2x32(uvec2(ray.body[0], ray.body[1]));
     if (hit.w < ray.distance || (hit.w == ray.distance && wins_ties)) {
@@ -41,6 +74,8 @@ void cast_leaf(uint leaf, vec3 inverse, inout QueryRay ray, inout uint steps) {
       ray.normal = hit.xyz;
       ray.body = uint[2](uint(id), uint(id >> 32));
       ray.slot = key.w;
+      ray.part = hit_part;
+      ray.friction = hit_friction;
     }
   }
 }
@@ -76,6 +111,8 @@ void main() {
     rays[row].normal = ray.normal;
     rays[row].body = ray.body;
     rays[row].slot = ray.slot;
+    rays[row].part = ray.part;
+    rays[row].friction = ray.friction;
   }
   record_steps(row, steps);
 }

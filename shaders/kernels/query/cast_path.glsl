@@ -44,7 +44,7 @@ vec3 inverse_of(vec3 direction) {
 // somewhere between `from` and `to`.
 float box_entry(vec3 low, vec3 high, vec3 inverse, float from, float to) {
   float entry = max(v3_max_component(min(low * inverse, high * inverse)), from);
-  float exit = min(v3_smallest(max(low * inverse, high * inverse)), to);
+  float exit = min(v3_min_component(max(low * inverse, high * inverse)), to);
   return entry <= exit * (1 + GUIDE_SLOP) ? entry : NO_HIT;
 }
 
@@ -93,7 +93,7 @@ float cast_face(vec3 a, vec3 b, vec3 c, vec3 normal, CastPath path) {
   // The barycentric weights are imprecise in a sliver, where the plane corrects them, and mere
   // noise when the triangle is edge on.
   bool is_square_on = normal.z < -EDGE_ON;
-  bool hits = v3_smallest(weights * sign(area)) >= 0 && abs(area) > 1e-30 &&
+  bool hits = v3_min_component(weights * sign(area)) >= 0 && abs(area) > 1e-30 &&
               v3_max_component(vec3(max(low.xy, -high.xy), 0)) == 0 &&
               (is_square_on || length(point.xy) <= path.seam + GUIDE_SLOP * length(high - low));
   float along = point.z + (is_square_on ? dot(point.xy, normal.xy) / normal.z : 0);
@@ -111,9 +111,10 @@ bool sphere_overlaps_triangle(vec3 a, vec3 b, vec3 c, vec3 face_normal, float ra
   vec3 sides = face_normal * mat3(cross(a, b - a), cross(b, c - b), cross(c, a - c));
   vec3 squares = vec3(segment_distance_squared(a, b), segment_distance_squared(b, c),
                       segment_distance_squared(c, a));
-  bool is_over = v3_smallest(sides) > 0 &&
+  bool is_over = v3_min_component(sides) > 0 &&
                  v3_max_component(max(min(a, min(b, c)), -max(a, max(b, c)))) < radius;
-  return v3_smallest(squares) < radius * radius || (is_over && abs(dot(face_normal, a)) < radius);
+  return v3_min_component(squares) < radius * radius ||
+         (is_over && abs(dot(face_normal, a)) < radius);
 }
 
 // Either side of a triangle counts.

@@ -66,6 +66,9 @@ void main() {
     if (rest.x >= 0x7f800000u && rest.x != 0x80000000u) {
       fault = min(fault, FAULT_DISTANCE);
     }
+    if (query.is_sweep != 0) {
+      ray.origin = position_move(ray.origin, query.swept.center.offset);
+    }
     ray.direction = read_direction(direction);
     ray.distance = min(abs(uintBitsToFloat(rest.x)), MAX_CAST_DISTANCE);
     ray.ignored = uint[2](rest.y, rest.z);

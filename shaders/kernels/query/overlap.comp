@@ -14,7 +14,7 @@
 
 layout(local_size_x = QUERY_GROUP) in;
 
-void overlap_leaf(uint leaf, uint number, Position origin, RoundedBox box) {
+void overlap_leaf(uint leaf, uint number, Position origin, RoundedBox box, bool is_exact) {
   uvec4 key = leaf_key(leaf);
   BodyState body = bodies[key.w];
   mat3 axes = matrix_of(body.orientation);
@@ -26,7 +26,7 @@ void overlap_leaf(uint leaf, uint number, Position origin, RoundedBox box) {
     return;
   }
   uint at = atomicAdd(query.overlap_count, 1);
-  bool is_unconfirmed = shape_is_in(shape_type, shapes_with(0, TRAIT_ROUNDED_BOX));
+  bool is_unconfirmed = !is_exact || shape_is_in(shape_type, shapes_with(0, TRAIT_ROUNDED_BOX));
   if (at < QUERY_MAX_OVERLAPS) {
     records[at] = uvec4(number | (is_unconfirmed ? OVERLAP_UNCONFIRMED : 0),
                         body_headers[key.w].generation, key.zw);
@@ -52,7 +52,7 @@ void main() {
         max(corner_from(node.low, volume.center), -corner_from(node.high, volume.center)) - span;
     bool overlaps = (node.layers & query.layers) != 0 && v3_max_component(gaps) <= 0;
     if (overlaps && at >= leaf_count()) {
-      overlap_leaf(at, number, volume.center, box);
+      overlap_leaf(at, number, volume.center, box, volume.shape_type == SHAPE_BOX);
     }
     // Down, or else to the sibling of the nearest first child on the way up.
     at = overlaps && at < leaf_count() ? 2 * at : (at >> findLSB(~at)) + 1;

@@ -23,13 +23,11 @@ ivec3 whole_of(Position position) {
   return ivec3(position.cell.x, position.cell.y, position.cell.z);
 }
 
-float v3_smallest(vec3 a) { return min(a.x, min(a.y, a.z)); }
-
 uvec3 words_at(uint word) { return uvec3(words[word], words[word + 1], words[word + 2]); }
 
 QueryRay ray_down_from(Position origin) {
   return QueryRay(origin, vec3(0, -1, 0), MAX_CAST_DISTANCE, uint[2](0, 0), vec3(0), uint[2](0, 0),
-                  RAY_MISSED);
+                  RAY_MISSED, 0, -1);
 }
 
 void report_fault(uint row, uint reason) { atomicMin(query.fault, row << FAULT_BITS | reason); }

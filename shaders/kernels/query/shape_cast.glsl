@@ -11,6 +11,21 @@
 // The distance beyond the surface, in voxels, that the SDF surely covers.
 #define MESH_MARGIN 1.5
 
+#ifdef SWEEPS
+#define CAST_SHAPE sweep_at_shape
+#define CAST_TRIANGLE(t, path, max_distance, steps)                                                \
+  sweep_triangle(t.a, t.b, t.c, path, max_distance, steps)
+#define MEETS_LEVELS true
+#else
+#define CAST_SHAPE cast_basic_shape
+#define CAST_TRIANGLE(t, path, max_distance, steps) cast_triangle(t.a, t.b, t.c, path)
+#define MEETS_LEVELS (WANTED_SHAPES == HOLDS_MESHES)
+#endif
+
+// Of the last hit on a compound or on a level with materials; see QueryRay.
+uint hit_part;
+float hit_friction;
+
 vec4 hit_at_start(CastPath path) { return vec4(-path.frame[2], path.start); }
 
 vec4 cast_box(vec3 center, vec3 extent, CastPath path) {
@@ -24,8 +39,8 @@ vec4 cast_box(vec3 center, vec3 extent, CastPath path) {
   vec3 early = entries - slack;
   float last = v3_max_component(early);
   vec3 face = early.y == last ? vec3(0, 1, 0) : (early.x == last ? vec3(1, 0, 0) : vec3(0, 0, 1));
-  float along = min(dot(entries, face), v3_smallest(exits));
-  if (max(last, path.start) > v3_smallest(exits)) {
+  float along = min(dot(entries, face), v3_min_component(exits));
+  if (max(last, path.start) > v3_min_component(exits)) {
     return vec4(NO_HIT);
   }
   return along < path.start - START_SLOP ? hit_at_start(path)
@@ -41,7 +56,8 @@ vec4 cast_convex(vec3 center, ShapeGeometry shape, CastPath path, inout uint ste
   DistanceSample reading;
   bool continues = true;
   KEEP_LOOP for (int left = MARCH_MAX_STEPS; continues && left > 0; left--, steps++) {
-    reading = shape_local_distance(shape, direction * along - center, shapes_with(TRAIT_CONVEX, 0));
+    reading =
+        shape_local_distance(shape, direction * along - center, KERNEL_SHAPES & CONVEX_SHAPES);
     float rate = -dot(reading.normal, direction);
     float stride = reading.distance / max(rate, 1e-12);
     continues = reading.distance > tolerance && stride > 2e-7 * along;
@@ -61,7 +77,7 @@ vec4 cast_sdf(vec3 center, vec3 extent, ShapeGeometry mesh, CastPath path, inout
   vec3 inverse = inverse_of(direction);
   vec3 reach = (extent + path.radius + grid.voxel_size) * abs(inverse);
   float along = max(v3_max_component(center * inverse - reach), path.start);
-  float end = v3_smallest(center * inverse + reach);
+  float end = v3_min_component(center * inverse + reach);
   // The cast is outside the mesh at between.x, and inside at between.y.
   vec2 between = vec2(along, NO_HIT);
   vec3 normal = -direction;
@@ -108,6 +124,7 @@ vec4 cast_level(Level level, CastPath path, float max_distance, inout uint steps
   vec3 inverse = inverse_of(path.frame[2]);
   float pad = path.radius + 2 * (LEVEL_SEAM + START_SLOP);
   vec4 best = vec4(NO_HIT);
+  uint best_triangle = 0;
   uint at = 0;
   KEEP_LOOP while (at < level.node_count && steps < QUERY_MAX_STEPS) {
     uint content = 0;
@@ -122,35 +139,26 @@ vec4 cast_level(Level level, CastPath path, float max_distance, inout uint steps
     }
     KEEP_LOOP for (uint i = 0; i < (content & NODE_COUNT_MASK); i++, steps++) {
       Triangle triangle = level_triangle(level, (content >> NODE_FIRST_SHIFT) + i);
-      best = nearer_hit(best, cast_triangle(triangle.a, triangle.b, triangle.c, path));
+      vec4 hit = CAST_TRIANGLE(triangle, path, min(max_distance, best.w), steps);
+      best_triangle = hit.w < best.w ? (content >> NODE_FIRST_SHIFT) + i : best_triangle;
+      best = nearer_hit(best, hit);
     }
+  }
+  if (level_has_materials(level)) {
+    hit_part = level_triangle_material(level, best_triangle) + 1;
+    hit_friction = level_material(level, hit_part - 1).friction;
   }
   return best;
 }
 
-// The hit is in world axes, with its distance from the ray's origin. The ray must be clear of the
-// body up to `along`.
-vec4 cast_body(uint slot, QueryRay ray, float along, inout uint steps) {
-  along *= 1 - 4 * GUIDE_SLOP;
-  Position origin = position_on_ray(ray.origin, ray.direction, along);
-  BodyState body = bodies[slot];
-  mat3 axes = matrix_of(body.orientation);
-  uint shape_type = body_properties[slot].shape_type;
-  Box hull = body_properties[slot].hull;
-  ShapeGeometry shape = shape_geometry(shape_type, hull.extent, body_properties[slot].radius,
-                                       body_properties[slot].sdf);
-  vec3 center = position_difference(body.position, origin) * axes + hull.center;
-  CastPath path = path_along(ray.direction * axes, -along, query.radius, LEVEL_SEAM);
-  vec4 hit;
-  if (WANTED_SHAPES == HOLDS_MESHES && shape_has(shape_type, TRAIT_TRIANGLES)) {
-    hit = cast_level(level_around(slot, origin), path, ray.distance - along, steps);
-  } else if (WANTED_SHAPES == HOLDS_MESHES) {
-    hit = nearer_hit(cast_sdf(center, hull.extent, shape, path, steps),
-                     cast_particles(center, shape.grid, path, steps));
-  } else if (shape_has(shape_type, TRAIT_FILLS_HULL) && path.radius == 0) {
-    hit = cast_box(center, hull.extent, path);
-  } else {
-    hit = cast_convex(center, shape, path, steps);
+// A mesh, or else a box, sphere or capsule.
+vec4 cast_basic_shape(vec3 center, ShapeGeometry shape, CastPath path, float max_distance,
+                      inout uint steps) {
+  if (WANTED_SHAPES == HOLDS_MESHES) {
+    return nearer_hit(cast_sdf(center, shape.core, shape, path, steps),
+                      cast_particles(center, shape.grid, path, steps));
   }
-  return vec4(axes * hit.xyz, hit.w + along);
+  return shape_has(shape.type, TRAIT_FILLS_HULL) && path.radius == 0
+             ? cast_box(center, shape.core, path)
+             : cast_convex(center, shape, path, steps);
 }

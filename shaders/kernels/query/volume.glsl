@@ -7,7 +7,9 @@ QueryVolume volume_at(uint number) {
   ivec3 cell = ivec3(words_at(word));
   return QueryVolume(Position(Int3(cell.x, cell.y, cell.z), vector_at(word + 3)),
                      Quat(vector_at(word + 6), uintBitsToFloat(words[word + 9])),
-                     vector_at(word + 10), uintBitsToFloat(words[word + 13]));
+                     vector_at(word + 10), uintBitsToFloat(words[word + 13]), words[word + 14],
+                     SdfRef(words[word + 15], words[word + 16], words[word + 17],
+                            uintBitsToFloat(words[word + 18])));
 }
 
 // The result is centred on zero.

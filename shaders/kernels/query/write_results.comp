@@ -47,7 +47,7 @@ void write_sample(uint word, QueryRay ray) {
   if (ray.slot == RAY_ON_TERRAIN) {
     friction = ground_friction(ground_around(query.terrain, ray.origin), vec3(0));
   } else if (ray.slot != RAY_MISSED) {
-    friction = body_properties[ray.slot].friction;
+    friction = ray.friction < 0 ? body_properties[ray.slot].friction : ray.friction;
   }
   write_pair(word, ray.slot == RAY_MISSED ? uvec2(0, 0xfff00000u) : unpackUint2x32(height));
   write_pair(word + 2, floatBitsToUint(ray.normal.xy));
@@ -67,6 +67,9 @@ void main() {
     QueryRay ray = rays[row];
     if (is_cast) {
       write_hit(lane * HIT_WORDS, ray);
+      if (query.has_parts != 0) {
+        REPLY_WORD(query.count * HIT_WORDS + row) = ray.slot < RAY_MISSED ? ray.part : 0;
+      }
     } else if (!lowers_origin) {
       write_sample(lane * SAMPLE_WORDS, ray);
     } else if (ray.slot != RAY_MISSED) {

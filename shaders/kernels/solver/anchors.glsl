@@ -13,13 +13,17 @@ vec2 radius_and_core_of(uint slot) {
 }
 
 // Takes a point as the narrow phase leaves it, and returns it as the solver takes it. `round_a` and
-// `round_b` are from radius_and_core_of, and zero for a body that is not dynamic.
+// `round_b` are from radius_and_core_of, and zero for a body that is static.
 ManifoldPoint point_with_anchors(ContactPair pair, ManifoldPoint point, RigidBody a, RigidBody b,
                                  vec2 round_a, vec2 round_b) {
   float separation = point.clearance;
-  point.anchor_a = anchor_of(a, point.anchor_a, round_a);
+  float resolved = float(pair_has_flag(pair, PAIR_HAS_SURFACES));
+  vec3 into_b = resolved > 0 ? point.anchor_b : vec3(0);
+  point.anchor_a = anchor_of(a, point.anchor_a + point.normal * pair.a_radius * resolved,
+                             round_a * (1 - resolved));
   vec3 on_a = a.center + manifold_point_arm(pair, point, a);
-  point.anchor_b = anchor_of(b, on_a - point.normal * separation, round_b);
+  point.anchor_b =
+      anchor_of(b, on_a - point.normal * separation + into_b, round_b * (1 - resolved));
   point.clearance =
       dot(point.normal, on_a - b.center - axes_to_world(b.axes, point.anchor_b)) - separation;
   return point;

@@ -58,7 +58,7 @@ void solve_pair(uint pair_index, ContactPair pair, bool is_overflow) {
   rigid_split_mass(a, splits.x);
   rigid_split_mass(b, splits.y);
 
-  float restitution = pair_restitution(pair);
+  float restitution = pair.restitution;
   solve_restitution(pair_index, pair, a, b, restitution);
   float fraction = restitution_limit_energy(
       a_before, a, b_before, b, pair_work(a_before, a, b_before, b), pair.work, restitution);

@@ -4,10 +4,14 @@
 Contact contact_from_point(ContactPair pair, ManifoldPoint point, PointImpulse stored, RigidBody a,
                            RigidBody b) {
   vec3 normal = point.normal;
-  return Contact(point.anchor_a - axes_to_local(a.axes, normal) * pair.a_radius,
-                 point.anchor_b + axes_to_local(b.axes, normal) * point.clearance, normal,
-                 pair.friction, dot(stored.impulse, normal), stored.impulse, stored.approach_speed,
-                 true);
+  vec3 on_a = point.anchor_a - axes_to_local(a.axes, normal) * pair.a_radius;
+  vec3 on_b = point.anchor_b + axes_to_local(b.axes, normal) * point.clearance;
+  if (pair_has_flag(pair, PAIR_FOLLOWS_B)) {
+    vec3 drift = b.center + axes_to_world(b.axes, on_b) - a.center - axes_to_world(a.axes, on_a);
+    on_a += axes_to_local(a.axes, v3_reject(drift, normal));
+  }
+  return Contact(on_a, on_b, normal, pair.friction, dot(stored.impulse, normal), stored.impulse,
+                 stored.approach_speed, true);
 }
 
 // How many pairs push each of a pair's bodies in parallel, and so share its mass.

@@ -136,7 +136,8 @@ void prepare_points(uint pair_index, inout ContactPair pair) {
   RigidBody warm_b = b;
   warm_a.velocity = warm_a.angular_velocity = warm_b.velocity = warm_b.angular_velocity = vec3(0);
   vec2 round_a = radius_and_core_of(pair.a);
-  vec2 round_b = pair_has_flag(pair, PAIR_B_DYNAMIC) ? radius_and_core_of(pair.b) : vec2(0);
+  vec2 round_b =
+      pair_has_flag(pair, PAIR_B_DYNAMIC | PAIR_B_KINEMATIC) ? radius_and_core_of(pair.b) : vec2(0);
   vec3 gravity = pair_relative_gravity(pair);
   vec3 unit_impulse = vec3(0);
   vec3 unit_moment = vec3(0);
@@ -155,8 +156,14 @@ void prepare_points(uint pair_index, inout ContactPair pair) {
     PointImpulse stored = PAIR_IMPULSE(pair_index, i);
     vec3 normal = point.normal;
     float separation = point.clearance;
-    if (round_a.y > 0 && round_b.x > 0) {
+    if (round_a.y > 0 && round_b.x > 0 && !pair_has_flag(pair, PAIR_HAS_SURFACES)) {
       point.anchor_a += travel_along_core(a, b, point);
+    }
+    bool is_b_round =
+        pair_has_flag(pair, PAIR_HAS_SURFACES) ? point.anchor_b != vec3(0) : round_b.x > 0;
+    if (is_b_round && pair.a_radius == 0 &&
+        pair_has_flag(pair, PAIR_B_DYNAMIC | PAIR_B_KINEMATIC)) {
+      pair.flags |= PAIR_FOLLOWS_B;
     }
     point = point_with_anchors(pair, point, a, b, round_a, round_b);
     vec3 on_a = manifold_point_arm(pair, point, a);
@@ -165,8 +172,9 @@ void prepare_points(uint pair_index, inout ContactPair pair) {
     }
 
     float normal_impulse = max(dot(stored.impulse, normal), 0);
-    stored.impulse = normal * normal_impulse + v3_clamp_length(v3_reject(stored.impulse, normal),
-                                                               pair.friction * normal_impulse);
+    float grip = pair.friction * point_friction_share(pair, i) * normal_impulse;
+    stored.impulse =
+        normal * normal_impulse + v3_clamp_length(v3_reject(stored.impulse, normal), grip);
     ContactArms arms = ContactArms(on_a, on_a - b.center, separation);
     pair_apply_impulse(warm_a, warm_b, arms, stored.impulse);
     // A bounce starts from the speed at the surface, so it counts the fall across the gap.
@@ -189,15 +197,14 @@ void prepare_points(uint pair_index, inout ContactPair pair) {
     unit_moment += cross(on_a, unit);
     touching += weight;
     load += vec4(stored.impulse, length(stored.impulse));
-    grip_left +=
-        STICKING_SHARE * pair.friction * normal_impulse - length(v3_reject(stored.impulse, normal));
+    grip_left += STICKING_SHARE * grip - length(v3_reject(stored.impulse, normal));
     deepest = max(deepest, -separation);
     normal_sum += normal;
   }
   if (deepest > WEDGE_DEPTH && length(load.xyz) < WEDGE_BALANCE * load.w) {
     pair.friction = 0;
   }
-  if (may_bounce && pair_restitution(pair) > 0) {
+  if (may_bounce && pair.restitution > 0) {
     pair.flags |= PAIR_BOUNCES;
   } else if (pair_has_flag(pair, PAIR_B_KINEMATIC) && grip_left > 0 &&
              starting_slip(pair, PAIR_POINT(pair_index, 0), a, b).substeps < parameters.substeps) {
@@ -221,10 +228,15 @@ void prepare_points(uint pair_index, inout ContactPair pair) {
 ContactPair prepare_pair(uint pair_index, ContactPair pair) {
   Position origin = bodies[pair.a].position;
   float friction;
-  pair.a_radius = body_properties[pair.a].radius;
+  bool is_resolved = pair_has_flag(pair, PAIR_HAS_SURFACES);
+  if (!is_resolved) {
+    pair.a_radius = body_properties[pair.a].radius;
+    pair.restitution = combined_restitution(pair.a, pair.b);
+    pair.friction_losses = uint[](0, 0);
+  }
   bool is_jointed = slot_has_flag(pair.a, TICK_JOINTED) ||
                     (pair.b < SLOT_FIELDS && slot_has_flag(pair.b, TICK_JOINTED));
-  pair.flags = (is_jointed ? PAIR_IS_JOINTED : 0) |
+  pair.flags = (pair.flags & PAIR_HAS_SURFACES) | (is_jointed ? PAIR_IS_JOINTED : 0) |
                (pair_contact_threshold(pair) < NO_THRESHOLD ? PAIR_REPORTS : 0);
   pair.impact = impact_sum_none();
   pair.work = 0;
@@ -241,12 +253,13 @@ ContactPair prepare_pair(uint pair_index, ContactPair pair) {
       pair.b_center = FIELD_CONTACTS_OF(pair.a).velocity;
     }
   } else {
-    friction = body_properties[pair.b].friction;
+    friction = is_resolved ? 1 : body_properties[pair.b].friction;
     pair.flags |= (slot_is_dynamic(pair.b) ? PAIR_B_DYNAMIC : 0) |
                   (is_moving_kinematic(pair.b) ? PAIR_B_KINEMATIC : 0);
     pair.b_center = position_difference(bodies[pair.b].position, origin);
   }
-  pair.friction = sqrt(friction * body_properties[pair.a].friction);
+  pair.friction = sqrt(
+      friction * (is_resolved ? pair.friction * pair.friction : body_properties[pair.a].friction));
   return pair;
 }
 

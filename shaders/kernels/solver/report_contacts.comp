@@ -13,7 +13,8 @@ void main() {
     ContactPair pair = pairs[list_item(LIST_TOUCHING, at)];
     if (pair_has_flag(pair, PAIR_REPORTS)) {
       report_impact(pair.a, pair.b < SLOT_FIELDS ? tick_states[pair.b].index : REPORT_NO_BODY,
-                    bodies[pair.a].position, pair.impact, pair_contact_threshold(pair));
+                    bodies[pair.a].position, pair.impact, pair_contact_threshold(pair),
+                    pair_has_flag(pair, PAIR_HAS_SURFACES) ? pair.parts : 0);
     }
   }
 }

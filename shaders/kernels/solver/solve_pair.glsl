@@ -56,7 +56,7 @@ ContactRow load_row(ContactPair pair, ManifoldPoint point, PointImpulse stored, 
   row.bias = max(row.bias + soft.bias_rate * excess, -PAIR_PUSH_SPEED);
 #ifdef REFINED
   // A point that is about to bounce is left to the next microstep's impact pass.
-  if (step_stage != STAGE_SOLVE && pair_restitution(pair) > 0 && row.arms.separation > 0 &&
+  if (step_stage != STAGE_SOLVE && pair.restitution > 0 && row.arms.separation > 0 &&
       dot(row.frame.z, pair_relative_velocity(a, b, row.arms)) <= -RESTITUTION_SPEED) {
     row.bias = 2 * MAX_SPEED;
   }
@@ -192,14 +192,15 @@ void solve_patch(uint count, inout RigidBody a, inout RigidBody b) {
 }
 
 // Outside refined islands this reads only the bodies' poses.
-void load_rows(ContactPair pair, Manifold manifold, uint count, RigidBody a, RigidBody b) {
+void load_rows(ContactPair pair, Manifold manifold, uint first, RigidBody a, RigidBody b) {
   // Rows past the count are never used. Without a branch, the four can be computed in parallel.
   UNROLL for (uint i = 0; i < MANIFOLD_POINTS; i++) {
     rows[i] = load_row(pair, manifold.points[i], manifold.impulses[i], a, b);
+    rows[i].friction *= point_friction_share(pair, first + i);
     approach_speeds[i] = manifold.impulses[i].approach_speed;
   }
   if (is_clamped(pair)) {
-    soften_patch(pair_softness(pair).impulse_scale, count, a, b);
+    soften_patch(pair_softness(pair).impulse_scale, pair.point_count - first, a, b);
   }
 }
 
@@ -352,8 +353,7 @@ void solve_pair(uint pair_index, ContactPair pair, bool is_overflow) {
   vec3 chord = vec3(0);
   KEEP_LOOP for (uint turn = 0; turn < turns; turn++) {
     uint manifold = turn & manifolds - 1;
-    load_rows(pair, manifold_table[pair_index + manifold],
-              pair.point_count - manifold * MANIFOLD_POINTS, a, b);
+    load_rows(pair, manifold_table[pair_index + manifold], manifold * MANIFOLD_POINTS, a, b);
     // This comes after the rows, which can be prepared while earlier pairs are being solved.
     if (turn == 0) {
       chord = begin_pair(pair_index, pair, earlier, a_before, b_before);

@@ -202,8 +202,6 @@ vec3 manifold_point_arm(ContactPair pair, ManifoldPoint point, RigidBody a) {
   return axes_to_world(a.axes, point.anchor_a) - point.normal * pair.a_radius;
 }
 
-float pair_restitution(ContactPair pair) { return combined_restitution(pair.a, pair.b); }
-
 // The acceleration of a relative to b, before they touch. A body that something holds up is taken
 // not to fall.
 vec3 pair_relative_gravity(ContactPair pair) {

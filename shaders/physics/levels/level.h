@@ -20,6 +20,7 @@ STRUCT(Level) {
   float scale;
   uint32_t first_word;
   uint32_t triangles; // the first word of the triangles
+  uint32_t materials; // the first word of the materials, or `first_word` if it has none
   // The run of nodes to traverse, renumbered from 0. A traversal can start at any node.
   uint32_t first_node;
   uint32_t node_count;
@@ -48,6 +49,7 @@ SHARED Level level_seen_from(Position center, Quat orientation, SdfRef grid, Pos
   level.scale = grid.voxel_size;
   level.first_word = grid.first_word;
   level.triangles = grid.first_word + grid.cluster_size * NODE_WORDS;
+  level.materials = grid.first_word + grid.sides;
   level.first_node = 0u;
   level.node_count = grid.cluster_size;
   return level;
@@ -98,8 +100,6 @@ SHARED bool triangle_contains_projection(Triangle t, Vec3 normal, Vec3 point, fl
   return v3_max_component(v3_negate(inside)) <= seam &&
          v3_max_component(beyond) <= fabsf(v3_dot(v3_sub(point, t.a), normal)) + seam;
 }
-
-SHARED float finite_inverse(float x) { return 1.0f / (fabsf(x) < 1e-20f ? 1e-20f : x); }
 
 // Whether a sphere that moves from `start` by up to `max_distance` times `direction` may touch the
 // node.

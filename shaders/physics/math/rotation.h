@@ -24,11 +24,15 @@ SHARED int32_t clamp_int(int32_t x, int32_t low, int32_t high) {
   return min_int(max_int(x, low), high);
 }
 
+SHARED float finite_inverse(float x) { return 1.0f / (fabsf(x) < 1e-20f ? 1e-20f : x); }
+
 SHARED Vec3 v3_all(float s) { return v3(s, s, s); }
 
 SHARED Vec3 v3_add_scaled(Vec3 a, Vec3 b, float s) { return v3_add(a, v3_scale(b, s)); }
 
 SHARED float v3_max_component(Vec3 a) { return max_float(a.x, max_float(a.y, a.z)); }
+
+SHARED float v3_min_component(Vec3 a) { return min_float(a.x, min_float(a.y, a.z)); }
 
 // The zero vector stays zero.
 SHARED Vec3 v3_unit(Vec3 a) { return v3_scale(a, 1.0f / max_float(v3_length(a), 1e-18f)); }
@@ -40,6 +44,12 @@ SHARED Vec3 v3_clamp_length(Vec3 a, float max_length) {
 
 // The part of `a` at right angles to the unit vector `normal`.
 SHARED Vec3 v3_reject(Vec3 a, Vec3 normal) { return v3_add_scaled(a, normal, -v3_dot(a, normal)); }
+
+SHARED float segment_distance(Vec3 start, Vec3 end, Vec3 point) {
+  Vec3 span = v3_sub(end, start);
+  float along = v3_dot(v3_sub(point, start), span) / max_float(v3_dot(span, span), 1e-12f);
+  return v3_length(v3_sub(point, v3_add_scaled(start, span, clamp_float(along, 0.0f, 1.0f))));
+}
 
 SHARED Quat quat_of(Vec3 v, float w) {
   Quat q = {v, w};
@@ -94,6 +104,13 @@ SHARED Vec3 axes_to_world(Axes axes, Vec3 a) {
 
 SHARED Vec3 axes_to_local(Axes axes, Vec3 a) {
   return v3(v3_dot(axes.x, a), v3_dot(axes.y, a), v3_dot(axes.z, a));
+}
+
+// `inner` is given in `outer`.
+SHARED Axes axes_compose(Axes outer, Axes inner) {
+  Axes axes = {axes_to_world(outer, inner.x), axes_to_world(outer, inner.y),
+               axes_to_world(outer, inner.z)};
+  return axes;
 }
 
 // Multiplies `a` by the tensor that is `diagonal` in the frame of `axes`.

@@ -42,7 +42,17 @@ STRUCT(Box) {
   Vec3 extent; // half the size
 };
 
-// Where a mesh is in the shape pool, and the size of its SDF.
+// Everything in the shape pool starts at a multiple of four words, so a kernel can read it as
+// these.
+STRUCT(ShapeQuad) {
+  Vec3 vector;
+  uint32_t word;
+};
+
+#define SHAPE_QUAD_WORDS 4u
+
+// Where a mesh is in the shape pool, and the size of its SDF. level_layout.h and convex_layout.h
+// say what the members mean for the other cooked shapes.
 STRUCT(SdfRef) {
   uint32_t first_word;
   uint32_t cluster_size;
@@ -74,7 +84,8 @@ STRUCT(BodyProperties) {
   uint32_t filter_bits;
   uint32_t flags;
   float contact_threshold; // 0 to use the world's
-  uint32_t padding[3];
+  float part_restitution;  // the greatest that a child of its shape, or a triangle, has of its own
+  uint32_t padding[2];
 };
 
 // The type that a body has when it is not frozen.

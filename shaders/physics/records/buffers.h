@@ -100,6 +100,9 @@
     LASTING, MIRRORED, TABLE(triggers), READ_ONLY) \
   X(SHAPES, uint32_t, shape_pool[], EACH(SHAPE_WORDS), \
     LASTING, DEVICE, NONE, READ_ONLY) \
+  /* The same words, four at a time. */ \
+  ALIAS(SHAPE_QUADS, ShapeQuad, shape_quads[], FIXED(1), \
+    SHAPES, READ_ONLY) \
   X(TERRAIN_POOL, uint32_t, terrain_pool[], EACH(TERRAIN_WORDS), \
     LASTING, DEVICE, NONE, RELOCATABLE) \
   \

@@ -80,6 +80,9 @@ STRUCT(Trigger) {
   uint32_t id;
   uint32_t number; // within its world; the number of a removed trigger is reused
   uint32_t next;   // the next in its group, or TRIGGER_NONE
+  // Any rounded box counts as a box. The position of another shape is the middle of its hull.
+  uint32_t shape_type;
+  SdfRef grid;
 };
 
 // The state that few bodies use.
@@ -121,6 +124,9 @@ STRUCT(Report) {
   Position point;
   Vec3 normal;
   Vec3 impulse;
+  // Of a contact, sixteen bits for each body: 0, or 1 more than the number of its compound's child
+  // or of its level's material.
+  uint32_t parts;
 };
 
 STRUCT(Crossing) {

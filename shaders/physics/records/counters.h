@@ -46,23 +46,25 @@
 #define LIST_LEVELS_NEAR 8u    // the pairs of LIST_LEVELS whose first body may touch the level
 #define LIST_WHEEL_PAIRS 9u    // in which a wheel or a hover engine may hit the other body
 #define LIST_TURNING 10u       // with a slender body that turns fast
+#define LIST_CONVEX 11u        // of ROUTINE_CONVEX
+#define LIST_COMPOUNDS 12u     // with a compound
 // Lists of slots that kernels/solver/prepare_bodies.comp makes. Each awake body is in one of the
 // first five. A lone vehicle touches no other body, and is stepped by one invocation.
-#define LIST_LONE_NEAR 11u
-#define LIST_LONE_CLEAR 12u
-#define LIST_LONE_HOVER_NEAR 13u // lone hover cars, by level of detail
-#define LIST_LONE_HOVER_FAR 14u
-#define LIST_SOLVER_BODIES 15u
-#define LIST_TERRAIN_VEHICLES 16u   // solver bodies whose wheels touch only smooth terrain
-#define LIST_INTEGRATED 17u         // all other solver bodies
-#define LIST_SUPPORTED_VEHICLES 18u // the wheeled vehicles of LIST_INTEGRATED
-#define LIST_CONTROLLED 19u         // the bodies of LIST_INTEGRATED that have a generic controller
+#define LIST_LONE_NEAR 13u
+#define LIST_LONE_CLEAR 14u
+#define LIST_LONE_HOVER_NEAR 15u // lone hover cars, by level of detail
+#define LIST_LONE_HOVER_FAR 16u
+#define LIST_SOLVER_BODIES 17u
+#define LIST_TERRAIN_VEHICLES 18u   // solver bodies whose wheels touch only smooth terrain
+#define LIST_INTEGRATED 19u         // all other solver bodies
+#define LIST_SUPPORTED_VEHICLES 20u // the wheeled vehicles of LIST_INTEGRATED
+#define LIST_CONTROLLED 21u         // the bodies of LIST_INTEGRATED that have a generic controller
 // Lists of pairs that the solver makes.
-#define LIST_TOUCHING 20u
-#define LIST_UNCOLOURED 21u   // two lists, which the colouring rounds take in turn
-#define LIST_PAIR_COLOURS 23u // by pair index: (index within its colour) * COLOUR_COUNT + colour
-#define LIST_SORTED 24u       // the touching pairs, sorted by colour
-#define LIST_COUNT 25u
+#define LIST_TOUCHING 22u
+#define LIST_UNCOLOURED 23u   // two lists, which the colouring rounds take in turn
+#define LIST_PAIR_COLOURS 25u // by pair index: (index within its colour) * COLOUR_COUNT + colour
+#define LIST_SORTED 26u       // the touching pairs, sorted by colour
+#define LIST_COUNT 27u
 
 #define LIST_NONE 0xffffffffu
 #define LIST_FIRST_SOLVER LIST_LONE_NEAR
@@ -71,8 +73,8 @@
 // by how many samples its shape takes.
 #define SOLID_LIST_WHEELS 0u
 #define SOLID_LIST_ROUND 1u
-#define SOLID_LIST_CONVEX 2u // all that are not round
-#define SOLID_LIST_MESHES 3u
+#define SOLID_LIST_CONVEX 2u // the other analytic shapes
+#define SOLID_LIST_COOKED 3u
 #define SOLID_LIST_COUNT 4u
 
 // The stages of the kernels that split large pairs into parts; see

@@ -1,6 +1,9 @@
 // A level in the shape pool: the nodes of a BVH, then the triangles that its leaves hold.
 // Coordinates are the mesh's own, from the shape's centre. For a level, a body's SdfRef has the
 // count of nodes in `cluster_size`, and the scale in `voxel_size`.
+//
+// A level with materials goes on with LEVEL_MATERIALS of them, and a byte for each triangle.
+// `sides` is then the word at which they start, counted from the level's first.
 #ifndef JOUNCE_SHADERS_PHYSICS_RECORDS_LEVEL_LAYOUT_H
 #define JOUNCE_SHADERS_PHYSICS_RECORDS_LEVEL_LAYOUT_H
 
@@ -36,6 +39,7 @@ STRUCT(LevelTriangle) {
 };
 
 #define TRIANGLE_WORDS 15u
+#define LEVEL_MATERIALS 256u
 
 // A piece of a voxelized mesh's skeleton. Each particle has one, for collisions with levels.
 STRUCT(Bone) {

@@ -95,8 +95,11 @@ STRUCT(BodyTickState) {
 #define PAIR_BOUNCES 16u    // it has restitution, and some point approaches fast enough
 #define PAIR_RAMPS 32u      // see kernels/solver/static_friction.glsl
 #define PAIR_RESISTS_ROLLING 64u
-#define PAIR_IS_CLAMPED 128u // body a is
-#define PAIR_TURNS_FAST 256u // see kernels/narrowphase/collide_turning.comp
+#define PAIR_IS_CLAMPED 128u      // body a is
+#define PAIR_TURNS_FAST 256u      // see kernels/narrowphase/collide_turning.comp
+#define PAIR_FOLLOWS_B 0x2000u    // b is round and a is not, so the points stay under b as it rolls
+#define PAIR_IS_EXTENDED 0x4000u  // it has a shape with TRAIT_EXTENDED
+#define PAIR_HAS_SURFACES 0x8000u // see kernels/narrowphase/resolve_surfaces.comp
 // Eight bits of ContactPair.flags from here mark the points of an impact; see
 // kernels/islands/impact_pass.glsl.
 #define PAIR_STRUCK_SHIFT 16u
@@ -118,12 +121,27 @@ STRUCT(ContactPair) {
   float a_radius;
   float friction;
   float hertz;
-  float rolling_lever;     // m: the most resisting torque, over the normal force
-  Vec3 rolling_impulse;    // on a; these two are kept only with PAIR_RESISTS_ROLLING
+  float rolling_lever;  // m: the most resisting torque, over the normal force
+  Vec3 rolling_impulse; // on a; these two are kept only with PAIR_RESISTS_ROLLING
+  float restitution;
+  // A byte for each point, by which its friction is less than the pair's; see point_friction_share.
+  uint32_t friction_losses[2];
+  // Sixteen bits for each body. A pair of children has their indices. A pair with PAIR_HAS_SURFACES
+  // has what Report.parts is to say.
+  uint32_t parts;
   float impact_changes[2]; // see kernels/islands/impact_pass.glsl
-  uint32_t padding[2];
+  uint32_t padding[6];
   ImpactSum impact; // kept only with PAIR_REPORTS
 };
+
+#define FRICTION_LOSS_STEPS 255.0f
+
+// The share is a square, so that ice beside rubber keeps its precision.
+SHARED float point_friction_share(ContactPair pair, uint32_t point) {
+  uint32_t four = point < MANIFOLD_POINTS ? pair.friction_losses[0] : pair.friction_losses[1];
+  float root = 1.0f - TO_FLOAT(four >> 8u * (point % 4u) & 255u) / FRICTION_LOSS_STEPS;
+  return root * root;
+}
 
 // One contact point. The narrow phase leaves a point of a's surface in `anchor_a`, the normal, and
 // the separation in `clearance`. kernels/solver/prepare_contacts.comp then moves the anchors into
@@ -132,7 +150,7 @@ STRUCT(ManifoldPoint) {
   Vec3 anchor_a;   // on a round body it lies on the core, so that rolling does not move it
   float clearance; // from anchor_b to b's surface
   Vec3 normal;
-  Vec3 anchor_b;
+  Vec3 anchor_b; // With PAIR_HAS_SURFACES, it starts as the way from b's surface to the anchor.
 };
 
 STRUCT(PointImpulse) {
@@ -228,7 +246,8 @@ STRUCT(WheelKeys) {
 
 // The other bodies under a vehicle's wheels.
 STRUCT(WheelSupports) {
-  uint32_t slots[MAX_WHEELS]; // of the body that each of WheelKeys.last hit
+  uint32_t slots[MAX_WHEELS];  // of the body that each of WheelKeys.last hit
+  float frictions[MAX_WHEELS]; // of its child or triangle, if it has those
   DebrisKeys debris[MAX_WHEELS];
 };
 

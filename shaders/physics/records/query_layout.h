@@ -37,6 +37,18 @@
 // The layer bits of static and kinematic bodies are repeated, shifted left by this.
 #define STATIC_LAYERS_SHIFT 16u
 
+// A shape within a box whose edges are rounded by `radius`. Any rounded box counts as a box.
+STRUCT(QueryVolume) {
+  Position center;
+  Quat orientation;
+  Vec3 extent;
+  float radius;
+  uint32_t shape_type;
+  SdfRef grid;
+};
+
+#define VOLUME_WORDS 19u
+
 STRUCT(QueryHeader) {
   uint32_t long_groups[3]; // arguments of the dispatch over the long rays
   uint32_t long_count;
@@ -48,8 +60,13 @@ STRUCT(QueryHeader) {
   uint32_t kind;
   uint32_t count; // of rows or volumes
   uint32_t layers;
-  float radius;
+  float radius; // of the spheres, or of a ball around the middle of the swept shape
   TerrainRef terrain;
+  uint32_t is_sweep;
+  QueryVolume swept; // its centre is relative to each ray's origin
+  // Whether the world or the volumes have shapes with TRAIT_EXTENDED, or levels with materials. The
+  // hits are then followed by a word for each, as in QueryRay.part.
+  uint32_t has_parts;
 
   uint32_t page_count;
   uint32_t depth; // the BVH has 1 << depth leaves
@@ -68,20 +85,12 @@ STRUCT(QueryRay) {
   Vec3 normal;
   uint32_t body[2]; // the id, its low half first
   uint32_t slot;    // of the body that was hit, or RAY_MISSED or RAY_ON_TERRAIN
+  uint32_t part;    // 0, or 1 more than the number of the child or the level's material
+  float friction;   // that part's own, or negative
 };
 
 #define RAY_MISSED 0xfffffffeu
 #define RAY_ON_TERRAIN 0xffffffffu
-
-// A box whose edges are rounded by `radius`.
-STRUCT(QueryVolume) {
-  Position center;
-  Quat orientation;
-  Vec3 extent;
-  float radius;
-};
-
-#define VOLUME_WORDS 14u
 
 // A body that overlaps a volume. These records sort by their first three words.
 STRUCT(OverlapHit) {
@@ -118,6 +127,7 @@ STRUCT(PageRecord) {
 // take many more registers.
 #define HOLDS_PRIMITIVES 1u
 #define HOLDS_MESHES 2u // meshes or levels
+#define HOLDS_EXTENDED 4u
 
 #define STAGE_FIRST_PASS 0u
 #define STAGE_SECOND_PASS 1u

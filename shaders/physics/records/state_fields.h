@@ -93,6 +93,7 @@
   X(controller,        PROP,     NONE,                      BY_HAND,                   NONE,    NONE) \
   X(radius,            DERIVED,  NONE,                      NONE,                      NONE,    NONE) \
   X(reach,             DERIVED,  NONE,                      NONE,                      NONE,    NONE) \
+  X(part_restitution,  DERIVED,  NONE,                      NONE,                      NONE,    NONE) \
   X(sdf,               DERIVED,  NONE,                      NONE,                      NONE,    NONE) \
   X(padding,           SCRATCH,  NONE,                      NONE,                      NONE,    NONE)
 

@@ -9,13 +9,27 @@
 // The corners, and the middles of the edges and faces.
 #define BOX_SAMPLES 26u
 
-SHARED ShapeCounts box_shape_counts(void) {
+SHARED ShapeCounts box_shape_counts(ShapeGeometry box) {
+  UNUSED_PARAMETER(box);
   ShapeCounts counts = {BOX_CORNERS + 12u * BOX_EDGE_PIECES, BOX_CORNERS, BOX_SAMPLES};
   return counts;
 }
 
 SHARED Vec3 box_shape_support(ShapeGeometry box, Vec3 direction) {
   return rounded_box_support(box.core, 0.0f, direction);
+}
+
+SHARED ShapeFace box_shape_face(ShapeGeometry box, Vec3 direction) {
+  UNUSED_PARAMETER(box);
+  Vec3 axis = rounded_box_distance(v3_all(2.0f), 0.0f, direction).normal;
+  ShapeFace face = {4u, 0u, axis, v3_abs(v3(axis.z, axis.x, axis.y))};
+  return face;
+}
+
+SHARED Vec3 box_shape_face_corner(ShapeGeometry box, ShapeFace face, uint32_t number) {
+  Vec3 signs = v3_add_scaled(face.normal, face.side, sign_of_bit(number + 1u, 1u));
+  return v3_mul(box.core,
+                v3_add_scaled(signs, v3_cross(face.normal, face.side), sign_of_bit(number, 1u)));
 }
 
 // The corners come first, and then the pieces of the edges along X, Y and Z.
@@ -45,7 +59,7 @@ SHARED ShapeCorner box_shape_corner(ShapeGeometry box, uint32_t number) {
   Vec3 signs = v3(sign_of_bit(number, 1u), sign_of_bit(number, 0u), sign_of_bit(number, 2u));
   Vec3 medial = v3_add(box.core, v3_all(v3_max_component(v3_negate(box.core))));
   ShapeCorner corner = {v3_mul(signs, box.core), v3_normalize(signs), radians_of(55.0f),
-                        v3_mul(signs, medial)};
+                        v3_mul(signs, medial), rim_none()};
   return corner;
 }
 
@@ -54,7 +68,8 @@ SHARED ShapeSample box_shape_sample(ShapeGeometry box, uint32_t number) {
   uint32_t code = number + TO_UINT(number >= BOX_SAMPLES / 2u);
   Vec3 signs = v3_sub(v3(TO_FLOAT(code % 3u), TO_FLOAT(code / 3u % 3u), TO_FLOAT(code / 9u % 3u)),
                       v3_all(1.0f));
-  ShapeSample found = {v3_mul(box.core, signs), -0.4f * CONTACT_SLOP * v3_dot(signs, signs)};
+  ShapeSample found = {v3_mul(box.core, signs), -0.4f * CONTACT_SLOP * v3_dot(signs, signs), 0.0f,
+                       rim_none()};
   return found;
 }
 

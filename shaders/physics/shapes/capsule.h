@@ -6,13 +6,25 @@
 
 #define CAPSULE_CORE_PIECES 14u
 
-SHARED ShapeCounts capsule_shape_counts(void) {
+SHARED ShapeCounts capsule_shape_counts(ShapeGeometry capsule) {
+  UNUSED_PARAMETER(capsule);
   ShapeCounts counts = {2u + CAPSULE_CORE_PIECES, 2u, ROUND_MAX_SAMPLES};
   return counts;
 }
 
 SHARED Vec3 capsule_shape_support(ShapeGeometry capsule, Vec3 direction) {
   return rounded_box_support(capsule.core, capsule.radius, direction);
+}
+
+SHARED ShapeFace capsule_shape_face(ShapeGeometry capsule, Vec3 direction) {
+  ShapeFace face = {capsule.core.y > 0.0f ? 2u : 1u, 0u,
+                    v3_unit(v3(direction.x, 0.0f, direction.z)), v3_all(0.0f)};
+  return face;
+}
+
+SHARED Vec3 capsule_shape_face_corner(ShapeGeometry capsule, ShapeFace face, uint32_t number) {
+  UNUSED_PARAMETER(face);
+  return v3_scale(capsule.core, sign_of_bit(number, 0u));
 }
 
 // The two ends come first, and then the pieces of the core.
@@ -33,13 +45,13 @@ SHARED ShapeProbe capsule_shape_probe(ShapeGeometry capsule, uint32_t number) {
 SHARED ShapeCorner capsule_shape_corner(ShapeGeometry capsule, uint32_t number) {
   float side = sign_of_bit(number, 0u);
   Vec3 end = v3(0.0f, side * capsule.core.y, 0.0f);
-  ShapeCorner corner = {end, v3(0.0f, side, 0.0f), radians_of(90.0f), end};
+  ShapeCorner corner = {end, v3(0.0f, side, 0.0f), radians_of(90.0f), end, rim_none()};
   return corner;
 }
 
 SHARED ShapeSample capsule_shape_sample(ShapeGeometry capsule, uint32_t number) {
   float along = 1.0f - 2.0f * TO_FLOAT(number) / TO_FLOAT(ROUND_MAX_SAMPLES - 1u);
-  ShapeSample found = {v3_scale(capsule.core, along), 0.0f};
+  ShapeSample found = {v3_scale(capsule.core, along), 0.0f, capsule.radius, rim_none()};
   return found;
 }
 

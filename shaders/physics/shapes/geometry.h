@@ -36,18 +36,62 @@ STRUCT(ShapeProbe) {
   uint32_t pieces;
 };
 
+// What makes a point stand for a cylinder's rim. With a radius, the point is the middle of a disc,
+// which touches a plane wherever the plane is nearest. With only an axis, the point is fixed on the
+// rim, and counts only while the cylinder stands on that cap, or strikes so hard that it may
+// fall on it within the tick. Other points have neither.
+STRUCT(Rim) {
+  Vec3 axis;
+  float radius;
+};
+
+// The sine of the tilt under which a disc lies flat, and so has no lowest point.
+#define RIM_FLAT_SINE 0.01f
+// The cosine of the tilt within which a cylinder may come down on its cap.
+#define RIM_STANDING_COSINE 0.866f
+#define RIM_IMPACT_TRAVEL 0.05f // m
+
+SHARED Rim rim_none(void) {
+  Rim none = {v3_all(0.0f), 0.0f};
+  return none;
+}
+
+// From the point to where it touches a plane that faces it with `normal`.
+SHARED Vec3 rim_offset(Rim rim, Vec3 normal) {
+  Vec3 across = v3_reject(normal, rim.axis);
+  return v3_scale(across, -rim.radius / max_float(v3_length(across), RIM_FLAT_SINE));
+}
+
+// `travel` is that of the cylinder's middle.
+SHARED bool rim_meets_plane(Rim rim, Vec3 normal, Vec3 travel) {
+  return rim.radius > 0.0f || v3_dot(normal, travel) < -RIM_IMPACT_TRAVEL ||
+         v3_dot(rim.axis, rim.axis) == 0.0f ||
+         fabsf(v3_dot(rim.axis, normal)) > RIM_STANDING_COSINE;
+}
+
+// A flat polygon of the core, or with a count under 3 a segment or a point.
+STRUCT(ShapeFace) {
+  uint32_t count;
+  uint32_t first; // This and `side` are the shape's own, to find the corners by.
+  Vec3 normal;
+  Vec3 side;
+};
+
 // A point of the core that is tested against the triangles of a level or the terrain.
 STRUCT(ShapeCorner) {
   Vec3 point;
   Vec3 normal;
   float cone; // as in ShapeProbe
   Vec3 inner; // The point of the shape's medial axis that is under the corner.
+  Rim rim;
 };
 
 // A point of the core at which solid fields are sampled.
 STRUCT(ShapeSample) {
   Vec3 point;
   float bias; // m. It is added to the clearance, so that on a flat surface a corner wins.
+  float radius;
+  Rim rim;
 };
 
 STRUCT(ShapeCounts) {
@@ -56,9 +100,22 @@ STRUCT(ShapeCounts) {
   uint32_t samples;
 };
 
-// The most samples that a round shape may have, and that any other convex one may.
+// The most samples that a round shape may have, any other analytic one, and a cooked one.
 #define ROUND_MAX_SAMPLES 4u
 #define CONVEX_MAX_SAMPLES 32u
+#define COOKED_MAX_SAMPLES 128u
+
+#ifdef VULKAN
+#define SHAPE_WORD(shape, word) shape_pool[word]
+#define shape_quad(shape, quad) shape_quads[quad]
+#else
+#define SHAPE_WORD(shape, word) (shape).pool[word]
+SHARED ShapeQuad shape_quad(ShapeGeometry shape, uint32_t quad) {
+  ShapeQuad found;
+  memcpy(&found, shape.pool + (size_t)SHAPE_QUAD_WORDS * quad, sizeof found);
+  return found;
+}
+#endif
 
 SHARED ShapeGeometry shape_geometry(uint32_t type, Vec3 extent, float radius, SdfRef grid) {
   ShapeGeometry shape;

@@ -9,16 +9,11 @@
 // In voxels: the most by which a thin part's SDF reaches past its surface.
 #define MESH_PADDING 0.75f
 // Solid fields are sampled at this many of each cluster's particles, the best ones.
-#define MESH_SAMPLES_PER_CLUSTER 4u
-#define MESH_MAX_SAMPLES (SHAPE_CLUSTERS * MESH_SAMPLES_PER_CLUSTER)
+#define MESH_SAMPLES_PER_CLUSTER (COOKED_MAX_SAMPLES / SHAPE_CLUSTERS)
 // This many particles cost about as much as a pair of boxes.
 #define MESH_PARTICLES_PER_TEST 16u
 
-#ifdef VULKAN
-#define MESH_FLOAT(mesh, word) float_of_bits(shape_pool[word])
-#else
-#define MESH_FLOAT(mesh, word) float_of_bits((mesh).pool[word])
-#endif
+#define MESH_FLOAT(mesh, word) float_of_bits(SHAPE_WORD(mesh, word))
 
 SHARED Vec3 mesh_vector(ShapeGeometry mesh, uint32_t word) {
   return v3(MESH_FLOAT(mesh, word), MESH_FLOAT(mesh, word + 1u), MESH_FLOAT(mesh, word + 2u));
@@ -107,7 +102,8 @@ SHARED ShapeSample mesh_sample(ShapeGeometry mesh, uint32_t number) {
   uint32_t word =
       sdf_first_particle_word(mesh.grid) + mesh_particle_index(mesh.grid, number) * PARTICLE_WORDS;
   Vec3 point = v3_scale(mesh_vector(mesh, word), mesh.grid.voxel_size);
-  ShapeSample found = {point, -CONTACT_SLOP * v3_length(point) / v3_length(mesh.core)};
+  ShapeSample found = {point, -CONTACT_SLOP * v3_length(point) / v3_length(mesh.core), 0.0f,
+                       rim_none()};
   return found;
 }
 

@@ -1,14 +1,14 @@
 // The operations on shapes, dispatched by the table in shape_table.h. The type `name` has one file,
 // which defines name_shape_OPERATION for these operations:
 //
-// - If its distance is its OWN: distance. That of a convex shape must be exact outside, and must
-//   take ShapeGeometry.radius off, because casts grow the radius by that of their sphere.
-// - If it is ANALYTIC, which is a convex shape given by a few numbers: counts, support, probe,
-// corner
-//   and sample. For the host alone: ranges, extent, dimensions, fits and mass, which ShapeClass in
-//   server/sim/assets/shape_class.h describes.
-// - If it is COOKED: padding and cost. Its particles or triangles are shared out over a workgroup,
-//   so kernels reach those by its traits.
+// - If its distance is its OWN: distance. That of a convex shape must never be too large, must be
+//   exact on the surface, and must take ShapeGeometry.radius off.
+// - If it is ANALYTIC or a POLYTOPE, which are the convex shapes: counts, support, face,
+//   face_corner, probe, corner and sample.
+// - If it is ANALYTIC, which means given by a few numbers, for the host alone: ranges, extent,
+//   dimensions, fits and mass, which ShapeClass in server/sim/assets/shape_class.h describes.
+// - If it is COOKED or a POLYTOPE: padding and cost. The particles, triangles or children of a
+//   COOKED shape are shared out over a workgroup, so kernels reach those by its traits.
 //
 // Every shape is bounded by its hull. A cast at a convex shape marches through its distance.
 //
@@ -19,6 +19,9 @@
 
 #include "shaders/physics/shapes/box.h"
 #include "shaders/physics/shapes/capsule.h"
+#include "shaders/physics/shapes/compound.h"
+#include "shaders/physics/shapes/convex_hull.h"
+#include "shaders/physics/shapes/cylinder.h"
 #include "shaders/physics/shapes/level.h"
 #include "shaders/physics/shapes/mesh.h"
 #include "shaders/physics/shapes/sphere.h"
@@ -26,9 +29,11 @@
 // These keep or drop their code, by a column of the table.
 #define SHAPE_IF_OWN(code) code
 #define SHAPE_IF_HULL(code)
-#define SHAPE_ANALYTIC_IF_ANALYTIC(code) code
-#define SHAPE_ANALYTIC_IF_COOKED(code)
+#define SHAPE_CONVEX_IF_ANALYTIC(code) code
+#define SHAPE_CONVEX_IF_POLYTOPE(code) code
+#define SHAPE_CONVEX_IF_COOKED(code)
 #define SHAPE_COOKED_IF_ANALYTIC(code)
+#define SHAPE_COOKED_IF_POLYTOPE(code) code
 #define SHAPE_COOKED_IF_COOKED(code) code
 
 // Whether `type` is `candidate`. It takes no comparison if `types` has only that type, or lacks it.
@@ -50,29 +55,62 @@ SHARED DistanceSample shape_local_distance(ShapeGeometry shape, Vec3 point, uint
 }
 
 #define SHAPE_CALL_SUPPORT(TYPE, name, number, FAMILY, DISTANCE, traits)                           \
-  SHAPE_ANALYTIC_IF_##FAMILY(if (shape_selects(shape.type, number, types)) {                       \
+  SHAPE_CONVEX_IF_##FAMILY(if (shape_selects(shape.type, number, types)) {                         \
     result = name##_shape_support(shape, direction);                                               \
   })
 
-// The farthest point of an analytic shape in a direction, which is a unit vector.
+// The farthest point of a convex shape in a direction, which must be a unit vector unless the
+// radius is 0.
 SHARED Vec3 shape_support(ShapeGeometry shape, Vec3 direction, uint32_t types) {
   Vec3 result = v3_all(0.0f);
   SHAPE_TABLE(SHAPE_CALL_SUPPORT)
   return result;
 }
 
-#define SHAPE_CALL_COUNTS(TYPE, name, number, FAMILY, DISTANCE, traits)                            \
-  SHAPE_ANALYTIC_IF_##FAMILY(if (type == (number)) { result = name##_shape_counts(); })
+// A point that is well inside a convex shape.
+SHARED Vec3 shape_interior(ShapeGeometry shape, uint32_t types) {
+  return shape_selects(shape.type, SHAPE_CONVEX_HULL, types) ? convex_hull_centroid(shape)
+                                                             : v3_all(0.0f);
+}
 
-// The numbers of probes, corners and samples. A cooked shape has none.
-SHARED ShapeCounts shape_counts(uint32_t type) {
+#define SHAPE_CALL_FACE(TYPE, name, number, FAMILY, DISTANCE, traits)                              \
+  SHAPE_CONVEX_IF_##FAMILY(if (shape_selects(shape.type, number, types)) {                         \
+    result = name##_shape_face(shape, direction);                                                  \
+  })
+
+// The face, edge or point of a convex shape's core that best faces in a direction, which is a unit
+// vector. It holds the core's support point.
+SHARED ShapeFace shape_face(ShapeGeometry shape, Vec3 direction, uint32_t types) {
+  ShapeFace result = {1u, 0u, direction, direction};
+  SHAPE_TABLE(SHAPE_CALL_FACE)
+  return result;
+}
+
+#define SHAPE_CALL_FACE_CORNER(TYPE, name, number, FAMILY, DISTANCE, traits)                       \
+  SHAPE_CONVEX_IF_##FAMILY(if (shape_selects(shape.type, number, types)) {                         \
+    result = name##_shape_face_corner(shape, face, index);                                         \
+  })
+
+// The corners go round the face's normal anticlockwise.
+SHARED Vec3 shape_face_corner(ShapeGeometry shape, ShapeFace face, uint32_t index, uint32_t types) {
+  Vec3 result = v3_all(0.0f);
+  SHAPE_TABLE(SHAPE_CALL_FACE_CORNER)
+  return result;
+}
+
+#define SHAPE_CALL_COUNTS(TYPE, name, number, FAMILY, DISTANCE, traits)                            \
+  SHAPE_CONVEX_IF_##FAMILY(                                                                        \
+      if (shape_selects(shape.type, number, types)) { result = name##_shape_counts(shape); })
+
+// The numbers of probes, corners and samples. A shape that is not convex has none.
+SHARED ShapeCounts shape_counts(ShapeGeometry shape, uint32_t types) {
   ShapeCounts result = {0u, 0u, 0u};
   SHAPE_TABLE(SHAPE_CALL_COUNTS)
   return result;
 }
 
 #define SHAPE_CALL_PROBE(TYPE, name, number, FAMILY, DISTANCE, traits)                             \
-  SHAPE_ANALYTIC_IF_##FAMILY(if (shape_selects(shape.type, number, types)) {                       \
+  SHAPE_CONVEX_IF_##FAMILY(if (shape_selects(shape.type, number, types)) {                         \
     result = name##_shape_probe(shape, index);                                                     \
   })
 
@@ -84,25 +122,25 @@ SHARED ShapeProbe shape_probe(ShapeGeometry shape, uint32_t index, uint32_t type
 }
 
 #define SHAPE_CALL_CORNER(TYPE, name, number, FAMILY, DISTANCE, traits)                            \
-  SHAPE_ANALYTIC_IF_##FAMILY(if (shape_selects(shape.type, number, types)) {                       \
+  SHAPE_CONVEX_IF_##FAMILY(if (shape_selects(shape.type, number, types)) {                         \
     result = name##_shape_corner(shape, index);                                                    \
   })
 
 // A shape that lies on a plane must rest on its corners.
 SHARED ShapeCorner shape_corner(ShapeGeometry shape, uint32_t index, uint32_t types) {
-  ShapeCorner result = {v3_all(0.0f), v3_all(0.0f), 0.0f, v3_all(0.0f)};
+  ShapeCorner result = {v3_all(0.0f), v3_all(0.0f), 0.0f, v3_all(0.0f), rim_none()};
   SHAPE_TABLE(SHAPE_CALL_CORNER)
   return result;
 }
 
 #define SHAPE_CALL_SAMPLE(TYPE, name, number, FAMILY, DISTANCE, traits)                            \
-  SHAPE_ANALYTIC_IF_##FAMILY(if (shape_selects(shape.type, number, types)) {                       \
+  SHAPE_CONVEX_IF_##FAMILY(if (shape_selects(shape.type, number, types)) {                         \
     result = name##_shape_sample(shape, index);                                                    \
   })
 
 // Unless the shape is round, each octant keeps only the deepest of its samples.
 SHARED ShapeSample shape_sample(ShapeGeometry shape, uint32_t index, uint32_t types) {
-  ShapeSample result = {v3_all(0.0f), 0.0f};
+  ShapeSample result = {v3_all(0.0f), 0.0f, 0.0f, rim_none()};
   SHAPE_TABLE(SHAPE_CALL_SAMPLE)
   return result;
 }

@@ -4,7 +4,8 @@
 
 #include "shaders/physics/shapes/capsule.h"
 
-SHARED ShapeCounts sphere_shape_counts(void) {
+SHARED ShapeCounts sphere_shape_counts(ShapeGeometry sphere) {
+  UNUSED_PARAMETER(sphere);
   ShapeCounts counts = {1u, 1u, 1u};
   return counts;
 }
@@ -12,6 +13,9 @@ SHARED ShapeCounts sphere_shape_counts(void) {
 SHARED Vec3 sphere_shape_support(ShapeGeometry sphere, Vec3 direction) {
   return v3_scale(direction, sphere.radius);
 }
+
+#define sphere_shape_face capsule_shape_face
+#define sphere_shape_face_corner capsule_shape_face_corner
 
 SHARED ShapeProbe sphere_shape_probe(ShapeGeometry sphere, uint32_t number) {
   UNUSED_PARAMETER(number);
@@ -23,14 +27,13 @@ SHARED ShapeProbe sphere_shape_probe(ShapeGeometry sphere, uint32_t number) {
 SHARED ShapeCorner sphere_shape_corner(ShapeGeometry sphere, uint32_t number) {
   UNUSED_PARAMETER(sphere);
   UNUSED_PARAMETER(number);
-  ShapeCorner corner = {v3_all(0.0f), v3(0, -1, 0), ANY_DIRECTION, v3_all(0.0f)};
+  ShapeCorner corner = {v3_all(0.0f), v3(0, -1, 0), ANY_DIRECTION, v3_all(0.0f), rim_none()};
   return corner;
 }
 
 SHARED ShapeSample sphere_shape_sample(ShapeGeometry sphere, uint32_t number) {
-  UNUSED_PARAMETER(sphere);
   UNUSED_PARAMETER(number);
-  ShapeSample found = {v3_all(0.0f), 0.0f};
+  ShapeSample found = {v3_all(0.0f), 0.0f, sphere.radius, rim_none()};
   return found;
 }
 

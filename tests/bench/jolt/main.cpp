@@ -14,6 +14,7 @@
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
 #include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/OffsetCenterOfMassShape.h>
@@ -116,7 +117,14 @@ std::vector<Body *> add_bodies(const JoltScene &scene, BodyInterface &bodies) {
   if (scene.radius > 0) {
     hull = new SphereShape(scene.radius);
   }
-  if (!center.IsNearZero()) {
+  if (scene.point_count > 0) {
+    Array<Vec3> points;
+    for (uint32_t i = 0; i < scene.point_count; i++) {
+      points.emplace_back(scene.points[i][0], scene.points[i][1], scene.points[i][2]);
+    }
+    hull = ConvexHullShapeSettings(points).Create().Get();
+    center = -hull->GetCenterOfMass();
+  } else if (!center.IsNearZero()) {
     hull = new OffsetCenterOfMassShape(hull, -center);
   }
   BodyCreationSettings def(hull, RVec3::sZero(), Quat::sIdentity(), EMotionType::Dynamic,

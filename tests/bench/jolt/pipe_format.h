@@ -35,7 +35,9 @@ typedef struct JoltScene {
   uint32_t warm_up_ticks;
   float mass;
   float friction;
-  float radius; // if positive, the bodies are spheres
+  float radius;         // if positive, the bodies are spheres
+  uint32_t point_count; // if positive, the bodies are the convex hull of these
+  float points[32][3];
   float hull_center[3];
   float hull_half[3];
   JoltWheel wheels[JOLT_WHEELS];

@@ -9,7 +9,8 @@
 #include <unistd.h>
 
 bool jolt_runner_supports(const BenchScene *scene) {
-  return scene == &scene_drive || scene == &scene_hover || scene->error != ERROR_NONE;
+  return scene == &scene_drive || scene == &scene_hover || scene == &scene_hulls ||
+         scene->error != ERROR_NONE;
 }
 
 static void write_vector(float *to, Vec3 from) { memcpy(to, &from, 3 * sizeof *to); }
@@ -40,13 +41,18 @@ static void write_scene(const BenchScene *scene, const BenchSim *bench,
                     .count = bench->count,
                     .joint_count = (uint32_t)bench->joints.count,
                     // A cube of a pyramid touches two below it and one on each side.
-                    .contacts_per_body = strcmp(scene->name, scene_pyramid.name) == 0 ? 4 : 2,
+                    .contacts_per_body =
+                        strcmp(scene->name, scene_pyramid.name) == 0 || bench->point_count > 0 ? 4
+                                                                                               : 2,
                     .side = map->columns,
                     .lift = (float)bench->lift,
                     .warm_up_ticks = scene->warm_up_ticks,
                     .mass = properties->mass,
                     .friction = properties->friction,
                     .radius = properties->shape_type == SHAPE_SPHERE ? properties->radius : 0};
+  _Static_assert(sizeof head.points == sizeof bench->points, "the points are copied as they are");
+  head.point_count = bench->point_count;
+  memcpy(head.points, bench->points, sizeof head.points);
   write_vector(head.hull_center, properties->hull.center);
   write_vector(head.hull_half, properties->hull.extent);
   if (bench->world->model_count > 0) {

@@ -50,7 +50,7 @@ static bool make_prop(BenchSim *bench, ProceduralMesh mesh, BodyDef *def, Status
   procedural_mesh_free(&mesh);
   if (def->collider != NULL) {
     ShapeDef shape = {.shape_type = SHAPE_MESH, .mesh = def->collider->mesh, .scale = 1};
-    def->properties = body_properties_of_shape(shape, 1000 * shape.mesh->volume);
+    def->properties = body_properties_of_shape(shape, 1000 * shape.mesh->measures.volume);
     def->properties.friction = 0.5f;
   }
   return def->collider != NULL;

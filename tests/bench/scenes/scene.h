@@ -9,6 +9,7 @@
 #include "server/sim/joint_def.h"
 
 #define BENCH_NO_BODY UINT32_MAX
+#define BENCH_HULL_POINTS 32
 
 typedef struct BenchJoint {
   uint32_t bodies[2]; // indices in `ids`; the second is BENCH_NO_BODY for a joint to the world
@@ -36,7 +37,9 @@ typedef struct BenchSim {
   float detail_distance;
   uint32_t count; // of bodies; each world has an equal run of them in `ids`
   uint64_t *ids;
-  Controls *controls; // for the next tick, one for each body
+  Controls *controls;             // for the next tick, one for each body
+  Vec3 points[BENCH_HULL_POINTS]; // if there are any, each body is their convex hull
+  uint32_t point_count;
   ARRAY(BenchJoint) joints;
   void *kept; // what `joints` points into, which is freed with it
 } BenchSim;
@@ -59,7 +62,7 @@ typedef struct BenchScene {
 } BenchScene;
 
 extern const BenchScene scene_drive, scene_hover, scene_pile, scene_heap, scene_rooms, scene_level,
-    scene_chains, scene_pyramid, scene_net, scene_ragdolls;
+    scene_chains, scene_pyramid, scene_net, scene_ragdolls, scene_hulls;
 
 // The --terrain-mib that square ground of `side` samples needs.
 uint32_t bench_terrain_mib(uint32_t side);

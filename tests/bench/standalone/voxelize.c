@@ -114,7 +114,7 @@ static bool time_jobs(CookingLoad *load, const char *device, bool json, Status *
   printf("voxelize %u on %s\nshape   median %.3f ms, p99 %.3f ms\n", triangles, device,
          percentiles.median, percentiles.p99);
   printf("sanity  %u particles, volume %.4f of a smooth torus's\n", mesh->particle_count,
-         mesh->volume / (2 * M_PI * M_PI * minor_radius * minor_radius));
+         mesh->measures.volume / (2 * M_PI * M_PI * minor_radius * minor_radius));
   if (json) {
     json_begin("voxelize", triangles, device, percentiles);
     puts("}");

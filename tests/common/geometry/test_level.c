@@ -80,7 +80,7 @@ static BakedLevel bake(TriangleSoup *soup) {
   cr_assert(level_bake(&mesh, (Point){0}, &progress, &again, &status));
   cr_assert_eq(level.words.size, again.words.size);
   cr_assert_eq(memcmp(level.words.data, again.words.data, level.words.size), 0);
-  bytes_free(&again.words);
+  baked_level_free(&again);
   bytes_free(&soup->vertices);
   bytes_free(&soup->triangles);
   return level;
@@ -104,7 +104,7 @@ static BakedRidges bake_ridges(TriangleSoup *soup) {
       ridges.vertices += slot >= 3;
     }
   }
-  bytes_free(&level.words);
+  baked_level_free(&level);
   return ridges;
 }
 
@@ -169,7 +169,7 @@ Test(level, every_triangle_is_in_one_leaf_inside_the_boxes_above_it) {
       cr_assert(height == round(height) && !found[(int)height]);
       found[(int)height] = true;
     }
-    bytes_free(&level.words);
+    baked_level_free(&level);
   }
 }
 
@@ -183,7 +183,7 @@ Test(level, the_bvh_stays_shallow_over_triangles_of_all_sizes_in_one_place) {
   BakedLevel level = bake(&soup);
   cr_assert_eq(level.triangle_count, 1200);
   check_bvh(&level);
-  bytes_free(&level.words);
+  baked_level_free(&level);
 }
 
 Test(level, a_cube_has_twelve_edges_and_eight_corners_however_it_is_exported) {

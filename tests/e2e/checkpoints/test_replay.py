@@ -40,6 +40,7 @@ UNRECORDED = {
     *("release_shape", "describe_shape", "fetch_asset", "get_looks", "get_scene", "hash_world"),
     *("subscribe", "unsubscribe", "follow_events", "unfollow_events", "get_states", "get_joints"),
     *("query_fields", "cast", "find_ground", "overlap", "fetch_tiles"),
+    *("create_convex_hull", "create_compound"),
 }
 # `--replay` is never given these settings, so it must take each from the file.
 SETTINGS = ("--tick-rate", 50, "--max-step", 0.007, "--contacts-per-body", 6)
@@ -283,7 +284,7 @@ def test_every_kind_of_change_replays(recording_server):
     rows = [row for record in records for row in struct.iter_unpack("<Q5fI", record.inputs.rows)]
     assert {body for body, throttle, *_ in rows if throttle == 1} == driven
     pieces = [record.asset for record in recordings.of_kind(records, "asset")]
-    assert [piece.WhichOneof("id") for piece in pieces] == ["terrain", "mesh", "mesh"]
+    assert [piece.WhichOneof("id") for piece in pieces] == ["terrain"] + 4 * ["mesh"]
     assert all((p.terrain or p.mesh) == hashlib.sha256(p.data).hexdigest() for p in pieces)
     assert_replays(recorded)
 

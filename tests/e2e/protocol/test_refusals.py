@@ -101,7 +101,12 @@ def test_every_number_of_the_schema_refuses_nonsense(server, busy, value):
         for path in paths:
             request = valid_request(path, *busy)
             field = with_value(request, path, value)
-            error = raw.ask(**{path[0]: getattr(request, path[0])}).error
+            reply = raw.ask(**{path[0]: getattr(request, path[0])})
+            error = reply.error
+            while reply.HasField("job_started") and not error.code:
+                update = raw.read_until("job_update")
+                assert not update.HasField("shape"), path
+                error = update.error
             assert error.code == error_pb2.ERROR_CODE_INVALID_ARGUMENT, path
             if abs(value) != 2e11:
                 assert error.field == field

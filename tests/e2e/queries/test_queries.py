@@ -89,7 +89,9 @@ def test_bad_requests_are_refused_and_keep_their_upload(server, make_scene_at_or
         assert refused("cast", radius=101, terrain=False) == "radius"
         assert refused("cast", rays={"data": bytes(47)}) == "rays"
         assert refused("cast", layers=65536) == "layers"
-        assert refused("overlap", volumes=[ball, {"shape": {"mesh": "a"}}]) == "volumes[1].shape"
+        assert (
+            refused("overlap", volumes=[ball, {"shape": {"mesh": "a"}}]) == "volumes[1].shape.mesh"
+        )
         assert refused("overlap", volumes=[{**ball, "position": {"x": 2e6}}]).endswith("position.x")
         assert refused("overlap", volumes=[ball] * 4097) == "volumes"
         low = np.array([0, -math.inf, 0]).tobytes()

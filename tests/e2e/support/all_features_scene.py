@@ -72,6 +72,34 @@ def add_props(client, world, mesh):
     return stack
 
 
+def add_exact_shapes(client, world):
+    """Each as a body, and some as a trigger and a vehicle's hull, on a level with materials."""
+    barrel, rock = (
+        client.cylinder(0.3, 0.9),
+        client.hull(solids.torus(0.5, 0.2, 8)[0], max_vertices=20),
+    )
+    cart = client.compound(
+        [
+            {"shape": rock, "scale": 1.5, "friction": 0.1, "tag": 7},
+            {"shape": barrel, "position": (1, 0, 0), "density": 3000, "restitution": 0.5},
+        ]
+    )
+    slab = client.level(
+        solids.box((12, 1, 12)),
+        materials=[{"friction": 0.05}, {"restitution": 0.4}],
+        triangle_materials=np.arange(12) % 2,
+    )
+    world.spawn(slab, (-30, 9, -30))
+    for i, shape in enumerate((barrel, rock, cart)):
+        world.spawn(shape, (-33 + 3 * i, 10.4, -30), velocity=(0, 0, 1), angular_velocity=(2, 0, 1))
+        world.add_trigger(shape, (-33 + 3 * i, 10, -28.5), (0.6, 0, 0, 0.8))
+    world.spawn(barrel, (-30, 10, -33), center_of_mass=(0.1, -0.3, 0), inertia=(9, 8, 7), scale=1.1)
+    world.define_vehicle("cart", hover={"hull": {"shape": cart}})
+    world.define_vehicle("drum", hover={"hull": {"shape": client.cylinder(1, 0.5)}})
+    world.spawn_vehicle("cart", (-34, 11, -34))
+    world.spawn_vehicle("drum", (-26, 11, -34))
+
+
 def add_supported_vehicles(client, world):
     """Vehicles on bodies and on a solid field, and two that meet."""
     world.spawn(client.box((12, 0.4, 12)), (0, 20, 100), velocity=(0, 0, 0.5), kinematic=True)
@@ -161,6 +189,7 @@ def build(client, name):
     add_supported_vehicles(client, world)
     add_joints_and_triggers(client, world)
     add_machines(client, world, mesh)
+    add_exact_shapes(client, world)
     add_scheduled_batches(client, world, world.spawn(client.box(1), (0, 20, 0)))
     return world
 

@@ -128,6 +128,12 @@ def use_every_command(recorded):
     do("define_vehicle", name="odd", hover={"hull": {"mesh": mesh.id}})
     do("spawn_vehicle", model="odd", position=xyz(50, 2, 30))
     do("spawn_prop", shape={"mesh": mesh.id}, position=xyz(20, 2, 40))
+    rock = recorded.client.hull(solids.torus(1, 0.4, 8)[0])
+    cairn = recorded.client.compound(
+        [(rock, (0, 0, 0)), (recorded.client.cylinder(0.3, 1), (0, 1, 0))]
+    )
+    do("spawn_prop", shape={"mesh": cairn.id}, position=xyz(14, 1, 40), inertia=xyz(900, 800, 700))
+    do("add_trigger", shape={"mesh": rock.id}, position=xyz(14, 0, 40))
     do("edit_terrain", crater={"x": 40, "z": 50, "radius": 6, "depth": 1})
     do("define_vehicle", name="heavy", wheeled={"mass": 2000})
     car = do("spawn_vehicle", model="car", position=xyz(40, 0, 48), on_ground=True).body

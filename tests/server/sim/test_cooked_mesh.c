@@ -1,7 +1,7 @@
 // The distance grid, against the exact distances of boxes.
 #include <criterion/criterion.h>
 
-#include "server/sim/assets/cooked_mesh.h"
+#include "server/sim/assets/voxelized_mesh.h"
 #include "server/sim/lifecycle.h"
 #include "tests/support/car_world.h"
 #include "tests/support/random.h"
@@ -30,13 +30,15 @@ static CookedMesh *voxelize_boxes(const Brick *boxes, uint32_t count, Quat turn)
       triangles[i][corner] = i / 12 * 8 + quads[i % 12 / 2][corner == 0 ? 0 : corner + i % 2];
     }
   }
-  CookDesc recipe = {{vertices, 8 * count, triangles, 12 * count}, {0, 0, 0}, 40, 256};
+  CookDesc recipe = {.mesh = {vertices, 8 * count, triangles, 12 * count},
+                     .resolution = 40,
+                     .particle_budget = 256};
   CookProgress watch = {0};
   Status status;
   Sim *sim = test_sim_create(GATHERER_COMPUTE);
   Voxelizer *voxelizer = voxelizer_create(sim->gpu, &status);
   cr_assert_not_null(voxelizer, "%s", status.message);
-  CookedMesh *shape = cooked_mesh_create(voxelizer, &recipe, &watch, &status);
+  CookedMesh *shape = voxelized_mesh_cook(voxelizer, &recipe, &watch, &status);
   cr_assert_not_null(shape, "%s", status.message);
   voxelizer_destroy(voxelizer);
   sim_destroy(sim);

@@ -39,14 +39,20 @@ static SweptHull hull_in_level(SweptHull hull, Axes axes) {
 typedef struct HullLevelPair {
   ContactSet *set;
   Level level;
-  ContactSurface surface;
+  const StaticLevel *placed;
   SweptHull hull;
 } HullLevelPair;
 
 static void add_contact(const HullLevelPair *pair, ContactCandidate candidate) {
+  Material material =
+      static_level_material(pair->placed, pair->level,
+                            v3_add_scaled(candidate.point, candidate.normal, -candidate.separation),
+                            MATERIAL_REACH + candidate.separation - candidate.min_separation);
   candidate.point = axes_to_world(pair->level.axes, candidate.point);
   candidate.normal = axes_to_world(pair->level.axes, candidate.normal);
-  contact_set_add(pair->set, candidate, pair->surface);
+  contact_set_add(
+      pair->set, candidate,
+      (ContactSurface){.friction = material.friction, .restitution = material.restitution});
 }
 
 static void collide_faces(const HullLevelPair *pair) {
@@ -141,11 +147,7 @@ void hull_contacts_add_levels(ContactSet *set, BodyState body, const Surrounding
   for (uint32_t i = 0; i < around->level_count; i++) {
     const StaticLevel *placed = &around->levels[i];
     Level level = static_level_around(placed, body.position);
-    collide_level(
-        &(HullLevelPair){set,
-                         level,
-                         {.friction = placed->friction, .restitution = placed->restitution},
-                         hull_in_level(hull, level.axes)});
+    collide_level(&(HullLevelPair){set, level, placed, hull_in_level(hull, level.axes)});
   }
 }
 

@@ -67,7 +67,11 @@ WheelSupport support_of(WheelModel wheel, WheelContactKeys keys, BodyState body,
     support.road =
         wheel_contact_road(wheel, keys, quat_axes(body.orientation),
                            wheel_hub_travel(wheel, body, v3_all(0), around->tick_seconds));
-    support.friction = around->levels[index].friction;
+    Level level = static_level_around(&around->levels[index], body.position);
+    support.friction =
+        static_level_material(&around->levels[index], level,
+                              axes_to_local(level.axes, support.road.point), wheel.radius)
+            .friction;
   }
   return support;
 }

@@ -7,11 +7,19 @@
 #include "shaders/physics/controllers/controller.h"
 #include "shaders/physics/controllers/vehicle_scratch.h"
 #include "shaders/physics/levels/level.h"
+#include "shaders/physics/levels/level_materials.h"
 
 static inline Level static_level_around(const StaticLevel *placed, Position center) {
   Level level = level_seen_from(placed->center, placed->orientation, placed->grid, center);
   level.shapes = placed->words;
   return level;
+}
+
+// As shaders/kernels/narrowphase/resolve_surfaces.comp. `point` is in the level's axes.
+static inline Material static_level_material(const StaticLevel *placed, Level level, Vec3 point,
+                                             float reach) {
+  return material_or(level_material(level, level_material_at(level, point, reach)),
+                     placed->friction, placed->restitution);
 }
 
 // As the narrow phase: fills the contact keys of each wheel. A level's index in a key is its index

@@ -70,6 +70,11 @@ static void read_shape(const Pb(Shape) * shape, CachedLook *cached) {
     look->size = (JounceVec3){2 * shape->capsule->radius, shape->capsule->height,
                               2 * shape->capsule->radius};
     break;
+  case PB(SHAPE__KIND_CYLINDER):
+    look->shape = JOUNCE_SHAPE_CYLINDER;
+    look->size = (JounceVec3){2 * shape->cylinder->radius, shape->cylinder->height,
+                              2 * shape->cylinder->radius};
+    break;
   case PB(SHAPE__KIND_MESH):
     look->shape = JOUNCE_SHAPE_MESH;
     snprintf(cached->mesh, sizeof cached->mesh, "%s", shape->mesh);

@@ -10,13 +10,16 @@ import socket
 import ssl
 import time
 import weakref
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import numpy.typing as npt
 
 from jounce._core import ClientCore
 from jounce._errors import Error
-from jounce._import.mesh import MeshSource, read_mesh
+from jounce._import.mesh import MeshSource, PointSource
 from jounce._inboxes import EventInbox, Inbox, Relayed
+from jounce._operations import shape_jobs
 from jounce._operations.batch import BatchOperations
 from jounce._operations.body import BodyOperations
 from jounce._operations.calls import Numbers, Operation
@@ -201,6 +204,7 @@ class World(_World):
     kick = _blocking(_World._kick)
     raycast = _blocking(_World._raycast)
     sphere_cast = _blocking(_World._sphere_cast)
+    shape_cast = _blocking(_World._shape_cast)
     cast_many = _blocking(_World._cast_many)
     ground_height = _blocking(_World._ground_height)
     ground = _blocking(_World._ground)
@@ -281,6 +285,7 @@ class Client(ClientOperations[World]):
     box = _blocking(ClientOperations[World]._box)
     sphere = _blocking(ClientOperations[World]._sphere)
     capsule = _blocking(ClientOperations[World]._capsule)
+    cylinder = _blocking(ClientOperations[World]._cylinder)
     release = _blocking(ClientOperations[World]._release)
 
     def __init__(self, connection: socket.socket, core: ClientCore) -> None:
@@ -303,22 +308,52 @@ class Client(ClientOperations[World]):
 
         `progress` is called with the fraction that is done. If it raises, the job is cancelled.
         """
-        loaded = read_mesh(mesh, scale)
-        job = self._run(
-            self._start_job("voxelize", loaded, resolution=resolution, particles=particles)
+        return self._make_shape(
+            shape_jobs.voxelize_job(mesh, resolution, scale, particles), progress
         )
-        return self._run(self._finish_job(job, progress))
 
     def level(
         self,
         mesh: MeshSource,
         scale: float = 1.0,
         *,
+        materials: shape_jobs.Materials | None = None,
+        triangle_materials: npt.ArrayLike | None = None,
         progress: Callable[[float], None] | None = None,
     ) -> Shape:
-        """Like `voxelize`, but makes a static or kinematic shape that collides by its triangles."""
-        job = self._run(self._start_job("create_level", read_mesh(mesh, scale)))
-        return self._run(self._finish_job(job, progress))
+        """Like `voxelize`, but makes a static or kinematic shape that collides by its triangles.
+
+        Each of the `materials` may have a "friction" and a "restitution". `triangle_materials` has
+        the place in that list for each triangle.
+        """
+        return self._make_shape(
+            shape_jobs.level_job(mesh, scale, materials, triangle_materials), progress
+        )
+
+    def hull(self, points: PointSource, scale: float = 1.0, *, max_vertices: int = 64) -> Shape:
+        """Makes the convex hull of rows of (x, y, z), or of a mesh file, in their own axes.
+
+        One with over `max_vertices` is simplified, and the shape's `hull_error` says by how much.
+        """
+        return self._make_shape(shape_jobs.hull_job(points, scale, max_vertices))
+
+    def compound(self, children: Iterable[shape_jobs.PlacedShape]) -> Shape:
+        """Joins shapes, each given as (shape, position) or (shape, position, orientation).
+
+        A child may also be a dict with the keys of a world file's `children`, which include
+        "friction", "restitution", "density" and "tag".
+        """
+        return self._make_shape(shape_jobs.compound_job(children))
+
+    def decompose(
+        self, mesh: MeshSource, scale: float = 1.0, *, concavity: float = 0.05, max_hulls: int = 32
+    ) -> Shape:
+        """Makes a compound of convex hulls from a mesh. It needs the `decompose` extra.
+
+        A piece is cut again while its hull strays from it by over `concavity` of half the mesh's
+        size. This runs in the calling process, for seconds to minutes.
+        """
+        return self._make_shape(shape_jobs.decompose_job(mesh, scale, concavity, max_hulls))
 
     def messages(self, timeout: float | None = 0) -> list[Relayed]:
         """Returns the messages that logic has relayed to this player.
@@ -423,6 +458,11 @@ class Client(ClientOperations[World]):
     def _pump(self) -> None:
         self._drain_sockets()
         self._flush()
+
+    def _make_shape(
+        self, job: shape_jobs.ShapeJob, progress: Callable[[float], None] | None = None
+    ) -> Shape:
+        return self._run(self._finish_job(self._run(self._start_job(job)), progress))
 
     def _take(self, inbox: Inbox[R], timeout: float | None) -> list[R]:
         deadline = None if timeout is None else time.monotonic() + timeout

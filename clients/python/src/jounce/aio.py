@@ -15,13 +15,16 @@ import math
 import ssl
 import time
 import weakref
-from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
+from collections.abc import AsyncGenerator, Callable, Coroutine, Generator, Iterable
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+
+import numpy.typing as npt
 
 from jounce._core import ClientCore
 from jounce._errors import Error
-from jounce._import.mesh import MeshSource, read_mesh
+from jounce._import.mesh import MeshSource, PointSource
 from jounce._inboxes import EventInbox, Inbox, Relayed
+from jounce._operations import shape_jobs
 from jounce._operations.batch import BatchOperations
 from jounce._operations.body import BodyOperations
 from jounce._operations.calls import Numbers, Operation
@@ -202,6 +205,7 @@ class World(_World):
     kick = _awaited(_World._kick)
     raycast = _awaited(_World._raycast)
     sphere_cast = _awaited(_World._sphere_cast)
+    shape_cast = _awaited(_World._shape_cast)
     cast_many = _awaited(_World._cast_many, uploads=True)
     ground_height = _awaited(_World._ground_height)
     ground = _awaited(_World._ground, uploads=True)
@@ -275,6 +279,7 @@ class Client(ClientOperations[World], asyncio.Protocol):
     box = _awaited(ClientOperations[World]._box)
     sphere = _awaited(ClientOperations[World]._sphere)
     capsule = _awaited(ClientOperations[World]._capsule)
+    cylinder = _awaited(ClientOperations[World]._cylinder)
     release = _awaited(ClientOperations[World]._release)
 
     def __init__(self, core: ClientCore) -> None:
@@ -297,18 +302,41 @@ class Client(ClientOperations[World], asyncio.Protocol):
         progress: Callable[[float], None] | None = None,
     ) -> Shape:
         """Makes a shape, like `jounce.Client.voxelize`. Cancelling the task cancels the job."""
-        options = {"resolution": resolution, "particles": particles}
-        return await self._make_shape("voxelize", mesh, scale, progress, **options)
+        return await self._make_shape(
+            lambda: shape_jobs.voxelize_job(mesh, resolution, scale, particles), progress
+        )
 
     async def level(
         self,
         mesh: MeshSource,
         scale: float = 1.0,
         *,
+        materials: shape_jobs.Materials | None = None,
+        triangle_materials: npt.ArrayLike | None = None,
         progress: Callable[[float], None] | None = None,
     ) -> Shape:
-        """Makes a level, like `jounce.Client.level`. Cancelling the task cancels the job."""
-        return await self._make_shape("create_level", mesh, scale, progress)
+        """Like `jounce.Client.level`. Cancelling the task cancels the job."""
+        return await self._make_shape(
+            lambda: shape_jobs.level_job(mesh, scale, materials, triangle_materials), progress
+        )
+
+    async def hull(
+        self, points: PointSource, scale: float = 1.0, *, max_vertices: int = 64
+    ) -> Shape:
+        """Like `jounce.Client.hull`. Cancelling the task cancels the job."""
+        return await self._make_shape(lambda: shape_jobs.hull_job(points, scale, max_vertices))
+
+    async def compound(self, children: Iterable[shape_jobs.PlacedShape]) -> Shape:
+        """Like `jounce.Client.compound`. Cancelling the task cancels the job."""
+        return await self._make_shape(lambda: shape_jobs.compound_job(children))
+
+    async def decompose(
+        self, mesh: MeshSource, scale: float = 1.0, *, concavity: float = 0.05, max_hulls: int = 32
+    ) -> Shape:
+        """Like `jounce.Client.decompose`. Cancelling the task cancels the job."""
+        return await self._make_shape(
+            lambda: shape_jobs.decompose_job(mesh, scale, concavity, max_hulls)
+        )
 
     async def messages(self, timeout: float | None = 0) -> list[Relayed]:
         """Returns the messages relayed to this player. See `jounce.Client.messages`."""
@@ -389,15 +417,12 @@ class Client(ClientOperations[World], asyncio.Protocol):
 
     async def _make_shape(
         self,
-        kind: str,
-        mesh: MeshSource,
-        scale: float,
-        progress: Callable[[float], None] | None,
-        **options: int,
+        prepare: Callable[[], shape_jobs.ShapeJob],
+        progress: Callable[[float], None] | None = None,
     ) -> Shape:
-        loaded = await asyncio.to_thread(read_mesh, mesh, scale)
+        prepared = await asyncio.to_thread(prepare)
         async with self._upload_lock:
-            job = await self._run(self._start_job(kind, loaded, **options))
+            job = await self._run(self._start_job(prepared))
         return await self._run(self._finish_job(job, progress))
 
     async def _take(self, inbox: Inbox[R], timeout: float | None) -> list[R]:

@@ -11,10 +11,13 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import jounce
 from jounce._cli.arguments import access_flags, find_key, key_flags, positive, read_access
 from jounce._cli.particle_image import draw_particles
+from jounce._import.decomposition import convex_pieces, pieces_as_obj
+from jounce._import.mesh import read_mesh
 from jounce._load import command as load_command
 from jounce._token import QUOTA_NAMES
 
@@ -141,6 +144,20 @@ def _voxelize(options: argparse.Namespace) -> int:
     return 0
 
 
+def _decompose(options: argparse.Namespace) -> int:
+    if options.output.suffix.lower() != ".obj":
+        raise ValueError(f"{options.output}: the output's name must end in .obj")
+    if options.output.resolve() == Path(options.file).resolve():
+        raise ValueError(f"{options.output}: the output would replace the mesh")
+    pieces = convex_pieces(read_mesh(options.file, 1), options.concavity, options.max_hulls)
+    try:
+        options.output.write_text(pieces_as_obj(pieces))
+    except OSError as problem:
+        raise ValueError(f"{options.output}: {problem.strerror}") from None
+    print(f"{options.output}: {len(pieces)} convex pieces")
+    return 0
+
+
 def _row(numbers: Iterable[float]) -> str:
     return " ".join(f"{number:12.5g}" for number in numbers)
 
@@ -202,6 +219,14 @@ def _parser() -> argparse.ArgumentParser:
     voxelize.add_argument("--particles", type=int, default=512, help="8 to 4096 (512)")
     voxelize.add_argument("--picture", metavar="PNG", help="draw the particles to this file")
     voxelize.set_defaults(run=_voxelize)
+
+    decompose = commands.add_parser(
+        "decompose", parents=[mesh], help="cut a mesh into convex pieces; needs no server"
+    )
+    decompose.add_argument("output", type=Path, help="an OBJ file, for a world file's `pieces`")
+    decompose.add_argument("--concavity", type=float, default=0.05, help="0.01 to 1 (0.05)")
+    decompose.add_argument("--max-hulls", type=int, default=32, help="1 to 512 (32)")
+    decompose.set_defaults(run=_decompose)
     return parser
 
 

@@ -90,12 +90,13 @@ function capsuleParts(
   const [colour, length] = [colourOf(look), height - 2 * radius];
   const end = batches.get("end", materials.plain, () => new THREE.SphereGeometry(1, 16, 10));
   const shaft = (): THREE.BufferGeometry => new THREE.CylinderGeometry(1, 1, 1, 16, 1, true);
-  const matrix = transformOf(ZERO, { x: radius, y: length, z: radius });
+  const origin = look.shapeOrigin ?? ZERO;
+  const matrix = transformOf(origin, { x: radius, y: length, z: radius });
   return [
     { batch: batches.get("shaft", materials.plain, shaft), matrix, colour },
     ...[length / 2, -length / 2].map((y) => ({
       batch: end,
-      matrix: transformOf({ x: 0, y, z: 0 }, uniformScale(radius)),
+      matrix: transformOf({ ...origin, y: origin.y + y }, uniformScale(radius)),
       colour,
     })),
   ];
@@ -132,12 +133,18 @@ function hullModel(batches: InstanceBatches, look: Look, mesh?: Required<Mesh>):
     case "sphere": {
       const { radius } = shape.value;
       const batch = batches.get("ball", materials.ball, () => new THREE.SphereGeometry(1, 24, 14));
-      const matrix = transformOf(ZERO, uniformScale(radius));
+      const matrix = transformOf(look.shapeOrigin ?? ZERO, uniformScale(radius));
       return { look, parts: [{ batch, matrix, colour: colourOf(look) }], radius };
     }
     case "capsule": {
       const { radius, height } = shape.value;
       return { look, parts: capsuleParts(batches, look, radius, height), radius: height / 2 };
+    }
+    case "cylinder": {
+      const { radius, height } = shape.value;
+      const batch = batches.get("cylinder", materials.plain, () => new THREE.CylinderGeometry(1, 1, 1, 24));
+      const matrix = transformOf(look.shapeOrigin ?? ZERO, { x: radius, y: height, z: radius });
+      return { look, parts: [{ batch, matrix, colour: colourOf(look) }], radius: Math.max(radius, height / 2) };
     }
     default:
       return shape?.case === "mesh" && mesh

@@ -10,7 +10,10 @@
 
 typedef struct KnownMesh {
   NeededAsset asset;
+  NeededAsset materials; // with an empty id, and loaded, if it has none
   BakedLevel baked;
+  uint32_t triangle_count;
+  Bytes content; // of `materials`, until the mesh has come too
 } KnownMesh;
 
 typedef struct KnownLevel {

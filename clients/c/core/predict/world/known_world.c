@@ -31,10 +31,11 @@ static NeededAsset *asset_at(KnownWorld *world, uint32_t index) {
   if (world->terrain.tiles != NULL && index-- == 0) {
     return &world->terrain.asset;
   }
-  if (index < world->levels.mesh_count) {
-    return &world->levels.meshes[index].asset;
+  if (index < 2 * world->levels.mesh_count) {
+    KnownMesh *mesh = &world->levels.meshes[index / 2];
+    return index % 2 == 0 ? &mesh->asset : &mesh->materials;
   }
-  index -= world->levels.mesh_count;
+  index -= 2 * world->levels.mesh_count;
   return index < world->fields.track_count ? &world->fields.tracks[index].asset : NULL;
 }
 

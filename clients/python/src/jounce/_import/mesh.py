@@ -13,6 +13,7 @@ import numpy.typing as npt
 from jounce._errors import invalid_argument
 
 MeshSource = str | os.PathLike[str] | tuple[npt.ArrayLike, npt.ArrayLike]
+PointSource = str | os.PathLike[str] | npt.ArrayLike
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,27 @@ def read_mesh(source: MeshSource, scale: float) -> Mesh:
         indices = triangles.astype("<u4", order="C")
         if not np.array_equal(indices, triangles):
             raise invalid_argument("triangles", "indices must be whole numbers from 0")
+    centered, offset = _from_first(vertices)
+    return Mesh(centered, indices, offset)
+
+
+def read_points(
+    source: PointSource, scale: float
+) -> tuple[npt.NDArray[np.float32], tuple[float, ...]]:
+    """Returns points, or the corners of a file's faces, and the offset that they are relative to."""
+    if isinstance(source, str | os.PathLike):
+        vertices, triangles = _read_file(Path(source))
+        source = vertices[np.unique(triangles)]
+    return _from_first(_triples("points", source) * scale)
+
+
+def _from_first(
+    points: npt.NDArray[np.float64],
+) -> tuple[npt.NDArray[np.float32], tuple[float, ...]]:
+    with np.errstate(invalid="ignore", over="ignore"):
         # A bad coordinate is passed on to the server, whose error names the vertex.
-        offset = vertices[0] if np.all(abs(vertices[0]) <= 1e9) else np.zeros(3)
-        return Mesh((vertices - offset).astype("<f4", order="C"), indices, tuple(offset.tolist()))
+        offset = points[0] if np.all(abs(points[0]) <= 1e9) else np.zeros(3)
+        return (points - offset).astype("<f4", order="C"), tuple(offset.tolist())
 
 
 def _triples(field: str, given: npt.ArrayLike) -> npt.NDArray[np.float64]:

@@ -102,6 +102,8 @@ class BodiesMixin(WorldMixin, Generic[B]):
         linear_damping: float = 0.0,
         angular_damping: float = 0.0,
         rolling_resistance: float = 0.0,
+        center_of_mass: Numbers | None = None,
+        inertia: Numbers | None = None,
         on_ground: bool = False,
         layers: int | None = None,
         meets: int | None = None,
@@ -114,8 +116,9 @@ class BodiesMixin(WorldMixin, Generic[B]):
 
         Without a `mass`, its density is 1000 kg/m^3. The dampings are in 1/s. A ball on level
         ground slows at 5/7 of `rolling_resistance` times gravity. A `kinematic` body keeps its
-        velocities whatever it hits. A level is static unless it is kinematic. The parameters from
-        `on_ground` on are as for `spawn_vehicle`.
+        velocities whatever it hits. A level is static unless it is kinematic. `center_of_mass` in
+        the shape's axes, and the three moments of `inertia` about them, replace the shape's own.
+        The parameters from `on_ground` on are as for `spawn_vehicle`.
         """
         is_level = isinstance(shape, Shape) and shape.level
         reply = yield from call(
@@ -135,6 +138,8 @@ class BodiesMixin(WorldMixin, Generic[B]):
             linear_damping=linear_damping,
             angular_damping=angular_damping,
             rolling_resistance=rolling_resistance or None,
+            center_of_mass=center_of_mass,
+            inertia=inertia,
             on_ground=bool(on_ground),
             collision=collision(layers, meets),
             tag=tag or None,

@@ -6,9 +6,9 @@ from typing import Any, Generic, TypeVar
 
 from jounce._core import ClientCore
 from jounce._errors import Error, ErrorCode
-from jounce._import.mesh import Mesh
 from jounce._inboxes import RelayInbox, Ticket
 from jounce._operations.calls import Numbers, Operation, call, call_with_uploads
+from jounce._operations.shape_jobs import ShapeJob
 from jounce._operations.world import WorldOperations
 from jounce._transport.wire import PROTOCOL_VERSION
 from jounce._types.heightmap import Heightmap
@@ -112,13 +112,13 @@ class ClientOperations(Generic[W]):
         reply = yield from call("list_worlds")
         return [read_world(world) for world in reply.worlds.worlds]
 
-    def _start_job(self, kind: str, mesh: Mesh, **fields: object) -> Operation[int]:
+    def _start_job(self, job: ShapeJob) -> Operation[int]:
         limit = int(self.server.limits["max_mesh_triangles"])
-        if kind == "voxelize" and len(mesh.triangles) > limit:
-            message = f"triangles: {len(mesh.triangles)} are over the limit of {limit}"
+        triangles = job.blobs.get("triangles")
+        if job.kind == "voxelize" and triangles is not None and len(triangles) > limit:
+            message = f"triangles: {len(triangles)} are over the limit of {limit}"
             raise Error(ErrorCode.TOO_LARGE, message, "triangles")
-        blobs: dict[str, Any] = {"vertices": mesh.vertices, "triangles": mesh.triangles}
-        reply = yield from call_with_uploads(kind, blobs, offset=mesh.offset, **fields)
+        reply = yield from call_with_uploads(job.kind, job.blobs, **job.fields)
         return reply.job_started.job
 
     def _finish_job(self, job: int, progress: Callable[[float], None] | None) -> Operation[Shape]:
@@ -141,8 +141,12 @@ class ClientOperations(Generic[W]):
         """Returns an exact capsule shape along Y, centred on the origin. `height` is tip to tip."""
         return _describe(capsule={"radius": radius, "height": height})
 
+    def _cylinder(self, radius: float, height: float) -> Operation[Shape]:
+        """Returns an exact cylinder shape along Y, centred on the origin."""
+        return _describe(cylinder={"radius": radius, "height": height})
+
     def _release(self, shape: Shape) -> Operation[None]:
-        """Lets the server free a mesh once no body uses it. `close` releases them all."""
+        """Lets the server free a shape once nothing uses it. `close` releases them all."""
         if shape.id:
             yield from call("release_shape", shape=shape.id)
 

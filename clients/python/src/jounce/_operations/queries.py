@@ -1,8 +1,8 @@
-"""Rays, sphere casts, ground heights and overlaps."""
+"""Rays, swept shapes, ground heights and overlaps."""
 
 import itertools
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic
 
@@ -24,8 +24,9 @@ from jounce._operations.calls import (
 )
 from jounce._operations.handles import Id, Ids
 from jounce._operations.requests import request
+from jounce._operations.shape_jobs import PlacedShape, read_placed_shape
 from jounce._types.shape import Shape
-from jounce._types.values import Vec3
+from jounce._types.values import Part, Vec3
 from jounce.v1 import protocol_pb2 as pb
 
 Floats = npt.NDArray[np.float64]
@@ -36,20 +37,23 @@ _RAY = np.dtype(
     [("origin", "<f8", 3), ("direction", "<f4", 3), ("max_distance", "<f4"), ("ignore", "<u8")]
 )
 _HIT = np.dtype([("distance", "<f4"), ("normal", "<f4", 3), ("body", "<u8")])
+_PART = np.dtype([("child", "<i4"), ("material", "<i4"), ("tag", "<u8")])
+_NO_PART = np.array([(-1, -1, 0)], _PART).tobytes()
 _SAMPLE = np.dtype([("height", "<f8"), ("normal", "<f4", 3), ("friction", "<f4"), ("body", "<u8")])
 
 
 @dataclass(frozen=True)
 class Hit(Generic[B]):
-    """What a ray or a moving sphere hit first."""
+    """What a ray or a moving shape hit first."""
 
     position: Vec3
-    """The point of contact."""
+    """The point of contact. For `shape_cast`, where the shape's origin stops."""
     normal: Vec3
     distance: float
-    """How far the ray, or the sphere's centre, travelled."""
+    """How far the ray, or the shape, travelled."""
     body: B | None
     """The body that was hit, or None for the terrain."""
+    part: Part = Part()
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +66,11 @@ class Hits:
     normals: Floats
     bodies: npt.NDArray[np.uint64]
     """The ids of the bodies that were hit, with 0 for the terrain and for a miss."""
+    children: npt.NDArray[np.int32]
+    """The children of compounds that were hit, or -1."""
+    materials: npt.NDArray[np.int32]
+    """The materials of levels' triangles that were hit, or -1."""
+    child_tags: npt.NDArray[np.uint64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,15 +82,6 @@ class Ground:
     frictions: Floats
     bodies: npt.NDArray[np.uint64]
     """The ids of the bodies that are the ground, with 0 for the terrain."""
-
-
-def _read_volume(volume: Any, number: int) -> Mapping[str, object]:
-    if isinstance(volume, Mapping):
-        return volume
-    if not isinstance(volume, Sequence) or len(volume) not in (2, 3):
-        expected = "(shape, position) or (shape, position, orientation)"
-        raise invalid_argument(f"volumes[{number}]", f"expected {expected}, not {volume!r}")
-    return dict(zip(("shape", "position", "orientation"), volume, strict=False))
 
 
 class QueriesMixin(BodiesMixin[B]):
@@ -111,8 +111,11 @@ class QueriesMixin(BodiesMixin[B]):
         ignore: Id | Ids | None = None,
         layers: int | None = None,
         terrain: bool = True,
+        *,
+        shape: Shape | Mapping[str, object] | None = None,
+        orientation: Numbers | None = None,
     ) -> Operation[Hits]:
-        """Casts rays, or spheres of `radius`. Each group of 131,072 sees the world at one tick.
+        """Casts rays, spheres of `radius`, or a `shape`. Each group of 131,072 sees one tick.
 
         `origins`, `directions`, `max_distance` and `ignore` are each one value for all rays, or one
         per ray. In a list for `ignore`, 0 ignores nothing.
@@ -128,14 +131,33 @@ class QueriesMixin(BodiesMixin[B]):
         for part, (name, values) in zip(_RAY.names or (), columns.items(), strict=True):
             rays[part] = broadcast(name, values, len(rays), _RAY[part].base.str)
         replies = yield from self._query_rows(
-            "cast", "rays", rays, radius=radius, layers=layers, terrain=bool(terrain)
+            "cast",
+            "rays",
+            rays,
+            radius=radius,
+            layers=layers,
+            terrain=bool(terrain),
+            shape=shape,
+            orientation=orientation,
         )
         found = np.frombuffer(b"".join(reply.hits.hits for reply in replies), _HIT)
         distances, normals = found["distance"].astype(float), found["normal"].astype(float)
         hit, offsets = np.isfinite(distances), rays["direction"].astype(float)
         offsets *= (np.where(hit, distances, np.nan) / np.linalg.norm(offsets, axis=1))[:, None]
         positions = rays["origin"] + offsets - radius * normals
-        return Hits(hit, distances, positions, normals, found["body"].copy())
+        rows = (r.hits.parts or _NO_PART * (len(r.hits.hits) // _HIT.itemsize) for r in replies)
+        parts = np.frombuffer(bytearray().join(rows), _PART)
+        bodies = found["body"].copy()
+        return Hits(
+            hit,
+            distances,
+            positions,
+            normals,
+            bodies,
+            parts["child"],
+            parts["material"],
+            parts["tag"],
+        )
 
     def _sphere_cast(
         self,
@@ -148,6 +170,41 @@ class QueriesMixin(BodiesMixin[B]):
         terrain: bool = True,
     ) -> Operation[Hit[B] | None]:
         """Returns the first hit of a moving sphere, or None. The rest is as for `raycast`."""
+        return self._cast_one(
+            origin, direction, max_distance, ignore, radius=radius, layers=layers, terrain=terrain
+        )
+
+    def _shape_cast(
+        self,
+        shape: Shape | Mapping[str, object],
+        origin: npt.ArrayLike,
+        direction: npt.ArrayLike,
+        max_distance: float,
+        orientation: Numbers | None = None,
+        ignore: Id | None = None,
+        layers: int | None = None,
+        terrain: bool = True,
+    ) -> Operation[Hit[B] | None]:
+        """Like `sphere_cast`, for any shape but a voxelized mesh or a level. It does not turn."""
+        return self._cast_one(
+            origin,
+            direction,
+            max_distance,
+            ignore,
+            shape=shape,
+            orientation=orientation,
+            layers=layers,
+            terrain=terrain,
+        )
+
+    def _cast_one(
+        self,
+        origin: npt.ArrayLike,
+        direction: npt.ArrayLike,
+        max_distance: float,
+        ignore: Id | None,
+        **options: Any,
+    ) -> Operation[Hit[B] | None]:
         for name, given in (("origin", origin), ("direction", direction)):
             if read_numbers(name, given).shape != (3,):
                 raise invalid_argument(name, f"expected (x, y, z), not {given!r}")
@@ -155,14 +212,16 @@ class QueriesMixin(BodiesMixin[B]):
             raise invalid_argument(
                 "ignore", "a ray passes through one body at most; use `layers` for more"
             )
-        hits = yield from self._cast_many(
-            origin, direction, max_distance, radius, ignore, layers, terrain
-        )
+        hits = yield from self._cast_many(origin, direction, max_distance, ignore=ignore, **options)
         if not hits.hit[0]:
             return None
         body = self.body(hits.bodies[0]) if hits.bodies[0] else None
         position, normal = Vec3(*hits.positions[0].tolist()), Vec3(*hits.normals[0].tolist())
-        return Hit(position, normal, float(hits.distances[0]), body)
+        child, material = (
+            int(c[0]) if c[0] >= 0 else None for c in (hits.children, hits.materials)
+        )
+        part = Part(child, material, int(hits.child_tags[0]))
+        return Hit(position, normal, float(hits.distances[0]), body, part)
 
     def _raycast(
         self,
@@ -201,13 +260,13 @@ class QueriesMixin(BodiesMixin[B]):
         return None if height == -math.inf else height
 
     def _overlap_many(
-        self, volumes: Iterable[Sequence[Any] | Mapping[str, object]], layers: int | None = None
+        self, volumes: Iterable[PlacedShape], layers: int | None = None
     ) -> Operation[list[list[int]]]:
         """Like `overlap`, for each (shape, position) or (shape, position, orientation).
 
         Each group of 4,096 sees the world at one tick.
         """
-        given = [_read_volume(volume, number) for number, volume in enumerate(volumes)]
+        given = [read_placed_shape(volume, f"volumes[{i}]") for i, volume in enumerate(volumes)]
         requests = []
         for first in range(0, len(given), _VOLUMES_PER_REQUEST):
             chunk = given[first : first + _VOLUMES_PER_REQUEST]
@@ -227,5 +286,5 @@ class QueriesMixin(BodiesMixin[B]):
         orientation: Numbers | None = None,
         layers: int | None = None,
     ) -> Operation[list[int]]:
-        """Returns the ids of the bodies that touch a box, sphere or capsule, in ascending order."""
+        """Returns the ids of the bodies that touch an exact shape, in ascending order."""
         return (yield from self._overlap_many([(shape, position, orientation)], layers))[0]

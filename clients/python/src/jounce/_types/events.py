@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from jounce._errors import Error, read_error
-from jounce._types.values import Vec3, read_vector
+from jounce._types.values import Part, Vec3, read_vector
 from jounce.v1 import event_pb2
 
 REMOVAL_REASONS = {
@@ -38,6 +38,9 @@ class Contact(Event):
     """Points from `other` towards `body`."""
     impulse: Vec3
     """The impulse on `body` over the step, in N s. `other` received the opposite."""
+    part: Part = Part()
+    """Where on `body` the two pressed deepest."""
+    other_part: Part = Part()
 
 
 @dataclass(frozen=True)
@@ -142,15 +145,31 @@ class WorldDestroyed(Event):
     """The world was destroyed. This is its last event."""
 
 
+def _read_part(part: event_pb2.Part) -> Part:
+    kind = part.WhichOneof("kind")
+    return Part(**{kind: getattr(part, kind)}, tag=part.tag) if kind else Part()
+
+
 def read_event(event: event_pb2.Event) -> Event | None:
     """Returns None for a kind of event that this client does not know."""
     head = (event.number, event.tick)
     match event.WhichOneof("kind"):
         case "contact":
             contact = event.contact
-            vectors = map(read_vector, (contact.point, contact.normal, contact.impulse))
+            point, normal, impulse = map(
+                read_vector, (contact.point, contact.normal, contact.impulse)
+            )
             return Contact(
-                *head, contact.body, contact.other, contact.tag, contact.other_tag, *vectors
+                *head,
+                contact.body,
+                contact.other,
+                contact.tag,
+                contact.other_tag,
+                point,
+                normal,
+                impulse,
+                _read_part(contact.part),
+                _read_part(contact.other_part),
             )
         case "crossing":
             crossing = event.crossing

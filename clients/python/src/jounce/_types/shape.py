@@ -14,7 +14,7 @@ from jounce.v1 import protocol_pb2 as pb
 class Shape:
     """A collision shape. Lengths are in its own axes, and for a mesh in its scaled units.
 
-    A box, sphere or capsule is closed, and has no id, voxels or particles.
+    Only a voxelized mesh has voxels and particles. A box, sphere, capsule or cylinder has no id.
     """
 
     id: str
@@ -34,6 +34,13 @@ class Shape:
     """What a spawn sends, with the keys of a world file's `shape`."""
     level: bool = False
     """Whether the shape is a level, which collides by its own triangles and has no volume."""
+    mass: float = 0.0
+    """In kg, of a body that gives none. A compound's children count at their own densities."""
+    vertices: npt.NDArray[np.float64] = field(default_factory=lambda: np.zeros((0, 3)), repr=False)
+    """The corners of a convex hull, one per row."""
+    hull_error: float = 0.0
+    """How far outside its hull simplifying has left a point, at most."""
+    child_count: int = 0
 
 
 def read_shape(message: pb.ShapeInfo, definition: Mapping[str, object] | None = None) -> Shape:
@@ -49,4 +56,8 @@ def read_shape(message: pb.ShapeInfo, definition: Mapping[str, object] | None = 
         np.frombuffer(message.voxels.particles, "<f8").reshape(-1, 3),
         definition or {"mesh": message.id},
         message.level,
+        message.mass,
+        np.array(message.convex_hull.vertices).reshape(-1, 3),
+        message.hull_error,
+        message.child_count,
     )

@@ -76,6 +76,17 @@ class VehicleState:
 
 
 @dataclass(frozen=True)
+class Part:
+    """The child of a compound, or the material of a level's triangle, that something touched."""
+
+    child: int | None = None
+    """Its place in the list that the compound was made from."""
+    material: int | None = None
+    tag: int = 0
+    """The child's tag."""
+
+
+@dataclass(frozen=True)
 class PropState:
     """The part of a body's state that only a prop has."""
 
@@ -267,6 +278,7 @@ def read_shape_definition(shape: shape_pb2.Shape) -> Mapping[str, object]:
         "box": read_vector(shape.box),
         "sphere": {"radius": shape.sphere.radius},
         "capsule": {"radius": shape.capsule.radius, "height": shape.capsule.height},
+        "cylinder": {"radius": shape.cylinder.radius, "height": shape.cylinder.height},
         "mesh": shape.mesh,
     }
     kind = shape.WhichOneof("kind")

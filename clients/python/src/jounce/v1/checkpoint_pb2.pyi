@@ -413,6 +413,7 @@ class SavedProp(_message.Message):
     ANGULAR_DAMPING_FIELD_NUMBER: _ClassVar[int]
     BOX: SavedProp.Form
     CAPSULE: SavedProp.Form
+    CYLINDER: SavedProp.Form
     DYNAMIC: SavedProp.Motion
     FORM_FIELD_NUMBER: _ClassVar[int]
     FRICTION_FIELD_NUMBER: _ClassVar[int]
@@ -536,24 +537,28 @@ class SavedTile(_message.Message):
     def __init__(self, tile: _Optional[int] = ..., heights: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class SavedTrigger(_message.Message):
-    __slots__ = ["half_size", "id", "layers", "metres", "offset", "orientation", "radius", "tag"]
+    __slots__ = ["form", "half_size", "id", "layers", "mesh", "metres", "offset", "orientation", "radius", "tag"]
+    FORM_FIELD_NUMBER: _ClassVar[int]
     HALF_SIZE_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     LAYERS_FIELD_NUMBER: _ClassVar[int]
+    MESH_FIELD_NUMBER: _ClassVar[int]
     METRES_FIELD_NUMBER: _ClassVar[int]
     OFFSET_FIELD_NUMBER: _ClassVar[int]
     ORIENTATION_FIELD_NUMBER: _ClassVar[int]
     RADIUS_FIELD_NUMBER: _ClassVar[int]
     TAG_FIELD_NUMBER: _ClassVar[int]
+    form: SavedProp.Form
     half_size: _containers.RepeatedScalarFieldContainer[float]
     id: int
     layers: int
+    mesh: str
     metres: _containers.RepeatedScalarFieldContainer[int]
     offset: _containers.RepeatedScalarFieldContainer[float]
     orientation: _containers.RepeatedScalarFieldContainer[float]
     radius: float
     tag: int
-    def __init__(self, id: _Optional[int] = ..., tag: _Optional[int] = ..., layers: _Optional[int] = ..., metres: _Optional[_Iterable[int]] = ..., offset: _Optional[_Iterable[float]] = ..., orientation: _Optional[_Iterable[float]] = ..., half_size: _Optional[_Iterable[float]] = ..., radius: _Optional[float] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., tag: _Optional[int] = ..., layers: _Optional[int] = ..., metres: _Optional[_Iterable[int]] = ..., offset: _Optional[_Iterable[float]] = ..., orientation: _Optional[_Iterable[float]] = ..., half_size: _Optional[_Iterable[float]] = ..., radius: _Optional[float] = ..., form: _Optional[_Union[SavedProp.Form, str]] = ..., mesh: _Optional[str] = ...) -> None: ...
 
 class SavedVehicle(_message.Message):
     __slots__ = ["controls", "driven", "ground_velocity", "hover", "hull_contacts", "jump_wait", "lying_time", "model", "righting_time_left", "steer_angle", "turbo_used", "wheels"]

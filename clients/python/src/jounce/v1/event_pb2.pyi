@@ -30,22 +30,26 @@ class BodiesRemoved(_message.Message):
     def __init__(self, bodies: _Optional[_Iterable[int]] = ..., reason: _Optional[_Union[RemovalReason, str]] = ..., tags: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Contact(_message.Message):
-    __slots__ = ["body", "impulse", "normal", "other", "other_tag", "point", "tag"]
+    __slots__ = ["body", "impulse", "normal", "other", "other_part", "other_tag", "part", "point", "tag"]
     BODY_FIELD_NUMBER: _ClassVar[int]
     IMPULSE_FIELD_NUMBER: _ClassVar[int]
     NORMAL_FIELD_NUMBER: _ClassVar[int]
     OTHER_FIELD_NUMBER: _ClassVar[int]
+    OTHER_PART_FIELD_NUMBER: _ClassVar[int]
     OTHER_TAG_FIELD_NUMBER: _ClassVar[int]
+    PART_FIELD_NUMBER: _ClassVar[int]
     POINT_FIELD_NUMBER: _ClassVar[int]
     TAG_FIELD_NUMBER: _ClassVar[int]
     body: int
     impulse: _space_pb2.Vec3
     normal: _space_pb2.Vec3
     other: int
+    other_part: Part
     other_tag: int
+    part: Part
     point: _space_pb2.Vec3
     tag: int
-    def __init__(self, body: _Optional[int] = ..., other: _Optional[int] = ..., tag: _Optional[int] = ..., other_tag: _Optional[int] = ..., point: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., normal: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., impulse: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ...) -> None: ...
+    def __init__(self, body: _Optional[int] = ..., other: _Optional[int] = ..., tag: _Optional[int] = ..., other_tag: _Optional[int] = ..., point: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., normal: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., impulse: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., part: _Optional[_Union[Part, _Mapping]] = ..., other_part: _Optional[_Union[Part, _Mapping]] = ...) -> None: ...
 
 class Crossing(_message.Message):
     __slots__ = ["body", "entered", "fraction", "tag", "trigger", "trigger_tag"]
@@ -152,6 +156,16 @@ class PairsDropped(_message.Message):
     count: int
     message: str
     def __init__(self, count: _Optional[int] = ..., message: _Optional[str] = ...) -> None: ...
+
+class Part(_message.Message):
+    __slots__ = ["child", "material", "tag"]
+    CHILD_FIELD_NUMBER: _ClassVar[int]
+    MATERIAL_FIELD_NUMBER: _ClassVar[int]
+    TAG_FIELD_NUMBER: _ClassVar[int]
+    child: int
+    material: int
+    tag: int
+    def __init__(self, child: _Optional[int] = ..., material: _Optional[int] = ..., tag: _Optional[int] = ...) -> None: ...
 
 class PlayerChanged(_message.Message):
     __slots__ = ["player", "presence"]

@@ -7,12 +7,14 @@ from typing import ClassVar as _ClassVar, Mapping as _Mapping, Optional as _Opti
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class SpawnProp(_message.Message):
-    __slots__ = ["angular_damping", "angular_velocity", "collision", "contact_threshold", "friction", "kinematic", "lifetime", "linear_damping", "locks", "mass", "on_ground", "orientation", "position", "restitution", "rolling_resistance", "scale", "shape", "static", "tag", "velocity", "world"]
+    __slots__ = ["angular_damping", "angular_velocity", "center_of_mass", "collision", "contact_threshold", "friction", "inertia", "kinematic", "lifetime", "linear_damping", "locks", "mass", "on_ground", "orientation", "position", "restitution", "rolling_resistance", "scale", "shape", "static", "tag", "velocity", "world"]
     ANGULAR_DAMPING_FIELD_NUMBER: _ClassVar[int]
     ANGULAR_VELOCITY_FIELD_NUMBER: _ClassVar[int]
+    CENTER_OF_MASS_FIELD_NUMBER: _ClassVar[int]
     COLLISION_FIELD_NUMBER: _ClassVar[int]
     CONTACT_THRESHOLD_FIELD_NUMBER: _ClassVar[int]
     FRICTION_FIELD_NUMBER: _ClassVar[int]
+    INERTIA_FIELD_NUMBER: _ClassVar[int]
     KINEMATIC_FIELD_NUMBER: _ClassVar[int]
     LIFETIME_FIELD_NUMBER: _ClassVar[int]
     LINEAR_DAMPING_FIELD_NUMBER: _ClassVar[int]
@@ -31,9 +33,11 @@ class SpawnProp(_message.Message):
     WORLD_FIELD_NUMBER: _ClassVar[int]
     angular_damping: float
     angular_velocity: _space_pb2.Vec3
+    center_of_mass: _space_pb2.Vec3
     collision: _shape_pb2.CollisionFilter
     contact_threshold: float
     friction: float
+    inertia: _space_pb2.Vec3
     kinematic: bool
     lifetime: float
     linear_damping: float
@@ -50,4 +54,4 @@ class SpawnProp(_message.Message):
     tag: int
     velocity: _space_pb2.Vec3
     world: int
-    def __init__(self, world: _Optional[int] = ..., shape: _Optional[_Union[_shape_pb2.Shape, _Mapping]] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., angular_velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., on_ground: bool = ..., scale: _Optional[float] = ..., mass: _Optional[float] = ..., friction: _Optional[float] = ..., restitution: _Optional[float] = ..., static: bool = ..., linear_damping: _Optional[float] = ..., angular_damping: _Optional[float] = ..., collision: _Optional[_Union[_shape_pb2.CollisionFilter, _Mapping]] = ..., kinematic: bool = ..., tag: _Optional[int] = ..., lifetime: _Optional[float] = ..., contact_threshold: _Optional[float] = ..., rolling_resistance: _Optional[float] = ..., locks: _Optional[_Union[_space_pb2.Locks, _Mapping]] = ...) -> None: ...
+    def __init__(self, world: _Optional[int] = ..., shape: _Optional[_Union[_shape_pb2.Shape, _Mapping]] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., angular_velocity: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., on_ground: bool = ..., scale: _Optional[float] = ..., mass: _Optional[float] = ..., friction: _Optional[float] = ..., restitution: _Optional[float] = ..., static: bool = ..., linear_damping: _Optional[float] = ..., angular_damping: _Optional[float] = ..., collision: _Optional[_Union[_shape_pb2.CollisionFilter, _Mapping]] = ..., kinematic: bool = ..., tag: _Optional[int] = ..., lifetime: _Optional[float] = ..., contact_threshold: _Optional[float] = ..., rolling_resistance: _Optional[float] = ..., locks: _Optional[_Union[_space_pb2.Locks, _Mapping]] = ..., center_of_mass: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., inertia: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ...) -> None: ...

@@ -16,7 +16,7 @@ from jounce.v1 import space_pb2 as jounce_dot_v1_dot_space__pb2
 from jounce.v1 import terrain_pb2 as jounce_dot_v1_dot_terrain__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15jounce/v1/query.proto\x12\tjounce.v1\x1a\x15jounce/v1/shape.proto\x1a\x15jounce/v1/space.proto\x1a\x17jounce/v1/terrain.proto\"r\n\x04\x43\x61st\x12\r\n\x05world\x18\x01 \x01(\r\x12\x1d\n\x04rays\x18\x02 \x01(\x0b\x32\x0f.jounce.v1.Blob\x12\x0e\n\x06radius\x18\x03 \x01(\x02\x12\x15\n\x06layers\x18\x04 \x01(\r:\x05\x36\x35\x35\x33\x35\x12\x15\n\x07terrain\x18\x05 \x01(\x08:\x04true\"\"\n\x04Hits\x12\x0c\n\x04tick\x18\x01 \x01(\x04\x12\x0c\n\x04hits\x18\x02 \x01(\x0c\"S\n\nFindGround\x12\r\n\x05world\x18\x01 \x01(\r\x12\x1f\n\x06points\x18\x02 \x01(\x0b\x32\x0f.jounce.v1.Blob\x12\x15\n\x06layers\x18\x03 \x01(\r:\x05\x36\x35\x35\x33\x35\"\'\n\x06Ground\x12\x0c\n\x04tick\x18\x01 \x01(\x04\x12\x0f\n\x07samples\x18\x02 \x01(\x0c\"S\n\x07Overlap\x12\r\n\x05world\x18\x01 \x01(\r\x12\"\n\x07volumes\x18\x02 \x03(\x0b\x32\x11.jounce.v1.Volume\x12\x15\n\x06layers\x18\x03 \x01(\r:\x05\x36\x35\x35\x33\x35\"r\n\x06Volume\x12\x1f\n\x05shape\x18\x01 \x01(\x0b\x32\x10.jounce.v1.Shape\x12!\n\x08position\x18\x02 \x01(\x0b\x32\x0f.jounce.v1.Vec3\x12$\n\x0borientation\x18\x03 \x01(\x0b\x32\x0f.jounce.v1.Quat\"@\n\x08Overlaps\x12\x0c\n\x04tick\x18\x01 \x01(\x04\x12\x12\n\x06\x63ounts\x18\x02 \x03(\rB\x02\x10\x01\x12\x12\n\x06\x62odies\x18\x03 \x03(\x04\x42\x02\x10\x01')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15jounce/v1/query.proto\x12\tjounce.v1\x1a\x15jounce/v1/shape.proto\x1a\x15jounce/v1/space.proto\x1a\x17jounce/v1/terrain.proto\"\xb9\x01\n\x04\x43\x61st\x12\r\n\x05world\x18\x01 \x01(\r\x12\x1d\n\x04rays\x18\x02 \x01(\x0b\x32\x0f.jounce.v1.Blob\x12\x0e\n\x06radius\x18\x03 \x01(\x02\x12\x15\n\x06layers\x18\x04 \x01(\r:\x05\x36\x35\x35\x33\x35\x12\x15\n\x07terrain\x18\x05 \x01(\x08:\x04true\x12\x1f\n\x05shape\x18\x06 \x01(\x0b\x32\x10.jounce.v1.Shape\x12$\n\x0borientation\x18\x07 \x01(\x0b\x32\x0f.jounce.v1.Quat\"1\n\x04Hits\x12\x0c\n\x04tick\x18\x01 \x01(\x04\x12\x0c\n\x04hits\x18\x02 \x01(\x0c\x12\r\n\x05parts\x18\x03 \x01(\x0c\"S\n\nFindGround\x12\r\n\x05world\x18\x01 \x01(\r\x12\x1f\n\x06points\x18\x02 \x01(\x0b\x32\x0f.jounce.v1.Blob\x12\x15\n\x06layers\x18\x03 \x01(\r:\x05\x36\x35\x35\x33\x35\"\'\n\x06Ground\x12\x0c\n\x04tick\x18\x01 \x01(\x04\x12\x0f\n\x07samples\x18\x02 \x01(\x0c\"S\n\x07Overlap\x12\r\n\x05world\x18\x01 \x01(\r\x12\"\n\x07volumes\x18\x02 \x03(\x0b\x32\x11.jounce.v1.Volume\x12\x15\n\x06layers\x18\x03 \x01(\r:\x05\x36\x35\x35\x33\x35\"r\n\x06Volume\x12\x1f\n\x05shape\x18\x01 \x01(\x0b\x32\x10.jounce.v1.Shape\x12!\n\x08position\x18\x02 \x01(\x0b\x32\x0f.jounce.v1.Vec3\x12$\n\x0borientation\x18\x03 \x01(\x0b\x32\x0f.jounce.v1.Quat\"@\n\x08Overlaps\x12\x0c\n\x04tick\x18\x01 \x01(\x04\x12\x12\n\x06\x63ounts\x18\x02 \x03(\rB\x02\x10\x01\x12\x12\n\x06\x62odies\x18\x03 \x03(\x04\x42\x02\x10\x01')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'jounce.v1.query_pb2', globals())
@@ -27,18 +27,18 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _OVERLAPS.fields_by_name['counts']._serialized_options = b'\020\001'
   _OVERLAPS.fields_by_name['bodies']._options = None
   _OVERLAPS.fields_by_name['bodies']._serialized_options = b'\020\001'
-  _CAST._serialized_start=107
-  _CAST._serialized_end=221
-  _HITS._serialized_start=223
-  _HITS._serialized_end=257
-  _FINDGROUND._serialized_start=259
-  _FINDGROUND._serialized_end=342
-  _GROUND._serialized_start=344
-  _GROUND._serialized_end=383
-  _OVERLAP._serialized_start=385
-  _OVERLAP._serialized_end=468
-  _VOLUME._serialized_start=470
-  _VOLUME._serialized_end=584
-  _OVERLAPS._serialized_start=586
-  _OVERLAPS._serialized_end=650
+  _CAST._serialized_start=108
+  _CAST._serialized_end=293
+  _HITS._serialized_start=295
+  _HITS._serialized_end=344
+  _FINDGROUND._serialized_start=346
+  _FINDGROUND._serialized_end=429
+  _GROUND._serialized_start=431
+  _GROUND._serialized_end=470
+  _OVERLAP._serialized_start=472
+  _OVERLAP._serialized_end=555
+  _VOLUME._serialized_start=557
+  _VOLUME._serialized_end=671
+  _OVERLAPS._serialized_start=673
+  _OVERLAPS._serialized_end=737
 # @@protoc_insertion_point(module_scope)

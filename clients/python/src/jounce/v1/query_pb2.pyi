@@ -9,18 +9,22 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Cast(_message.Message):
-    __slots__ = ["layers", "radius", "rays", "terrain", "world"]
+    __slots__ = ["layers", "orientation", "radius", "rays", "shape", "terrain", "world"]
     LAYERS_FIELD_NUMBER: _ClassVar[int]
+    ORIENTATION_FIELD_NUMBER: _ClassVar[int]
     RADIUS_FIELD_NUMBER: _ClassVar[int]
     RAYS_FIELD_NUMBER: _ClassVar[int]
+    SHAPE_FIELD_NUMBER: _ClassVar[int]
     TERRAIN_FIELD_NUMBER: _ClassVar[int]
     WORLD_FIELD_NUMBER: _ClassVar[int]
     layers: int
+    orientation: _space_pb2.Quat
     radius: float
     rays: _terrain_pb2.Blob
+    shape: _shape_pb2.Shape
     terrain: bool
     world: int
-    def __init__(self, world: _Optional[int] = ..., rays: _Optional[_Union[_terrain_pb2.Blob, _Mapping]] = ..., radius: _Optional[float] = ..., layers: _Optional[int] = ..., terrain: bool = ...) -> None: ...
+    def __init__(self, world: _Optional[int] = ..., rays: _Optional[_Union[_terrain_pb2.Blob, _Mapping]] = ..., radius: _Optional[float] = ..., layers: _Optional[int] = ..., terrain: bool = ..., shape: _Optional[_Union[_shape_pb2.Shape, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ...) -> None: ...
 
 class FindGround(_message.Message):
     __slots__ = ["layers", "points", "world"]
@@ -41,12 +45,14 @@ class Ground(_message.Message):
     def __init__(self, tick: _Optional[int] = ..., samples: _Optional[bytes] = ...) -> None: ...
 
 class Hits(_message.Message):
-    __slots__ = ["hits", "tick"]
+    __slots__ = ["hits", "parts", "tick"]
     HITS_FIELD_NUMBER: _ClassVar[int]
+    PARTS_FIELD_NUMBER: _ClassVar[int]
     TICK_FIELD_NUMBER: _ClassVar[int]
     hits: bytes
+    parts: bytes
     tick: int
-    def __init__(self, tick: _Optional[int] = ..., hits: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, tick: _Optional[int] = ..., hits: _Optional[bytes] = ..., parts: _Optional[bytes] = ...) -> None: ...
 
 class Overlap(_message.Message):
     __slots__ = ["layers", "volumes", "world"]

@@ -134,10 +134,11 @@ class SceneField(_message.Message):
     def __init__(self, field: _Optional[int] = ..., definition: _Optional[_Union[_field_pb2.Field, _Mapping]] = ..., asset: _Optional[str] = ...) -> None: ...
 
 class SceneLevel(_message.Message):
-    __slots__ = ["body", "collision", "friction", "mesh", "orientation", "position", "restitution", "scale"]
+    __slots__ = ["body", "collision", "friction", "materials", "mesh", "orientation", "position", "restitution", "scale"]
     BODY_FIELD_NUMBER: _ClassVar[int]
     COLLISION_FIELD_NUMBER: _ClassVar[int]
     FRICTION_FIELD_NUMBER: _ClassVar[int]
+    MATERIALS_FIELD_NUMBER: _ClassVar[int]
     MESH_FIELD_NUMBER: _ClassVar[int]
     ORIENTATION_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
@@ -146,12 +147,13 @@ class SceneLevel(_message.Message):
     body: int
     collision: _shape_pb2.CollisionFilter
     friction: float
+    materials: str
     mesh: str
     orientation: _space_pb2.Quat
     position: _space_pb2.Vec3
     restitution: float
     scale: float
-    def __init__(self, body: _Optional[int] = ..., mesh: _Optional[str] = ..., scale: _Optional[float] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., friction: _Optional[float] = ..., restitution: _Optional[float] = ..., collision: _Optional[_Union[_shape_pb2.CollisionFilter, _Mapping]] = ...) -> None: ...
+    def __init__(self, body: _Optional[int] = ..., mesh: _Optional[str] = ..., scale: _Optional[float] = ..., position: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., orientation: _Optional[_Union[_space_pb2.Quat, _Mapping]] = ..., friction: _Optional[float] = ..., restitution: _Optional[float] = ..., collision: _Optional[_Union[_shape_pb2.CollisionFilter, _Mapping]] = ..., materials: _Optional[str] = ...) -> None: ...
 
 class SceneTile(_message.Message):
     __slots__ = ["asset", "columns", "first_column", "first_row", "rows"]

@@ -15,25 +15,47 @@ from jounce.v1 import space_pb2 as jounce_dot_v1_dot_space__pb2
 from jounce.v1 import terrain_pb2 as jounce_dot_v1_dot_terrain__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15jounce/v1/shape.proto\x12\tjounce.v1\x1a\x15jounce/v1/space.proto\x1a\x17jounce/v1/terrain.proto\"\xa2\x01\n\x08Voxelize\x12!\n\x08vertices\x18\x01 \x01(\x0b\x32\x0f.jounce.v1.Blob\x12\"\n\ttriangles\x18\x02 \x01(\x0b\x32\x0f.jounce.v1.Blob\x12\x16\n\nresolution\x18\x03 \x01(\r:\x02\x36\x34\x12\x16\n\tparticles\x18\x04 \x01(\r:\x03\x35\x31\x32\x12\x1f\n\x06offset\x18\x05 \x01(\x0b\x32\x0f.jounce.v1.Vec3\"u\n\x0b\x43reateLevel\x12!\n\x08vertices\x18\x01 \x01(\x0b\x32\x0f.jounce.v1.Blob\x12\"\n\ttriangles\x18\x02 \x01(\x0b\x32\x0f.jounce.v1.Blob\x12\x1f\n\x06offset\x18\x03 \x01(\x0b\x32\x0f.jounce.v1.Vec3\"\x8b\x01\n\x05Shape\x12\x1e\n\x03\x62ox\x18\x01 \x01(\x0b\x32\x0f.jounce.v1.Vec3H\x00\x12#\n\x06sphere\x18\x02 \x01(\x0b\x32\x11.jounce.v1.SphereH\x00\x12%\n\x07\x63\x61psule\x18\x03 \x01(\x0b\x32\x12.jounce.v1.CapsuleH\x00\x12\x0e\n\x04mesh\x18\x04 \x01(\tH\x00\x42\x06\n\x04kind\"\x18\n\x06Sphere\x12\x0e\n\x06radius\x18\x01 \x01(\x01\")\n\x07\x43\x61psule\x12\x0e\n\x06radius\x18\x01 \x01(\x01\x12\x0e\n\x06height\x18\x02 \x01(\x01\"0\n\rDescribeShape\x12\x1f\n\x05shape\x18\x01 \x01(\x0b\x32\x10.jounce.v1.Shape\":\n\x0f\x43ollisionFilter\x12\x11\n\x06layers\x18\x01 \x01(\r:\x01\x31\x12\x14\n\x05meets\x18\x02 \x01(\r:\x05\x36\x35\x35\x33\x35')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15jounce/v1/shape.proto\x12\tjounce.v1\x1a\x15jounce/v1/space.proto\x1a\x17jounce/v1/terrain.proto\"\xa2\x01\n\x08Voxelize\x12!\n\x08vertices\x18\x01 \x01(\x0b\x32\x0f.jounce.v1.Blob\x12\"\n\ttriangles\x18\x02 \x01(\x0b\x32\x0f.jounce.v1.Blob\x12\x16\n\nresolution\x18\x03 \x01(\r:\x02\x36\x34\x12\x16\n\tparticles\x18\x04 \x01(\r:\x03\x35\x31\x32\x12\x1f\n\x06offset\x18\x05 \x01(\x0b\x32\x0f.jounce.v1.Vec3\"\xd1\x01\n\x0b\x43reateLevel\x12!\n\x08vertices\x18\x01 \x01(\x0b\x32\x0f.jounce.v1.Blob\x12\"\n\ttriangles\x18\x02 \x01(\x0b\x32\x0f.jounce.v1.Blob\x12\x1f\n\x06offset\x18\x03 \x01(\x0b\x32\x0f.jounce.v1.Vec3\x12+\n\x12triangle_materials\x18\x04 \x01(\x0b\x32\x0f.jounce.v1.Blob\x12-\n\tmaterials\x18\x05 \x03(\x0b\x32\x1a.jounce.v1.SurfaceMaterial\"8\n\x0fSurfaceMaterial\x12\x10\n\x08\x66riction\x18\x01 \x01(\x02\x12\x13\n\x0brestitution\x18\x02 \x01(\x02\"n\n\x10\x43reateConvexHull\x12\x1f\n\x06points\x18\x01 \x01(\x0b\x32\x0f.jounce.v1.Blob\x12\x1f\n\x06offset\x18\x02 \x01(\x0b\x32\x0f.jounce.v1.Vec3\x12\x18\n\x0cmax_vertices\x18\x03 \x01(\r:\x02\x36\x34\"4\n\x0e\x43reateCompound\x12\"\n\x08\x63hildren\x18\x01 \x03(\x0b\x32\x10.jounce.v1.Child\"\xe2\x01\n\x05\x43hild\x12\x1f\n\x05shape\x18\x01 \x01(\x0b\x32\x10.jounce.v1.Shape\x12\x12\n\x06points\x18\x02 \x03(\x01\x42\x02\x10\x01\x12!\n\x08position\x18\x03 \x01(\x0b\x32\x0f.jounce.v1.Vec3\x12$\n\x0borientation\x18\x04 \x01(\x0b\x32\x0f.jounce.v1.Quat\x12\x10\n\x05scale\x18\x05 \x01(\x01:\x01\x31\x12\x10\n\x08\x66riction\x18\x06 \x01(\x02\x12\x13\n\x0brestitution\x18\x07 \x01(\x02\x12\x15\n\x07\x64\x65nsity\x18\x08 \x01(\x01:\x04\x31\x30\x30\x30\x12\x0b\n\x03tag\x18\t \x01(\x04\"\x8f\x01\n\x0cShapeContent\x12\x1b\n\x11hull_max_vertices\x18\x01 \x01(\rH\x00\x12.\n\x08\x63ompound\x18\x02 \x01(\x0b\x32\x1a.jounce.v1.CompoundContentH\x00\x12*\n\x05level\x18\x03 \x01(\x0b\x32\x19.jounce.v1.LevelMaterialsH\x00\x42\x06\n\x04kind\"\x85\x01\n\x0f\x43ompoundContent\x12\"\n\x08\x63hildren\x18\x01 \x03(\x0b\x32\x10.jounce.v1.Child\x12\x13\n\x07numbers\x18\x02 \x03(\rB\x02\x10\x01\x12\x18\n\x0chull_numbers\x18\x03 \x03(\rB\x02\x10\x01\x12\x1f\n\x05hulls\x18\x04 \x03(\x0b\x32\x10.jounce.v1.Child\"[\n\x0eLevelMaterials\x12\x1a\n\x12triangle_materials\x18\x01 \x01(\x0c\x12-\n\tmaterials\x18\x02 \x03(\x0b\x32\x1a.jounce.v1.SurfaceMaterial\"\xb9\x01\n\x05Shape\x12\x1e\n\x03\x62ox\x18\x01 \x01(\x0b\x32\x0f.jounce.v1.Vec3H\x00\x12#\n\x06sphere\x18\x02 \x01(\x0b\x32\x11.jounce.v1.SphereH\x00\x12%\n\x07\x63\x61psule\x18\x03 \x01(\x0b\x32\x12.jounce.v1.CapsuleH\x00\x12\x0e\n\x04mesh\x18\x04 \x01(\tH\x00\x12,\n\x08\x63ylinder\x18\x05 \x01(\x0b\x32\x18.jounce.v1.CylinderShapeH\x00\x42\x06\n\x04kind\"\x18\n\x06Sphere\x12\x0e\n\x06radius\x18\x01 \x01(\x01\")\n\x07\x43\x61psule\x12\x0e\n\x06radius\x18\x01 \x01(\x01\x12\x0e\n\x06height\x18\x02 \x01(\x01\"/\n\rCylinderShape\x12\x0e\n\x06radius\x18\x01 \x01(\x01\x12\x0e\n\x06height\x18\x02 \x01(\x01\"0\n\rDescribeShape\x12\x1f\n\x05shape\x18\x01 \x01(\x0b\x32\x10.jounce.v1.Shape\":\n\x0f\x43ollisionFilter\x12\x11\n\x06layers\x18\x01 \x01(\r:\x01\x31\x12\x14\n\x05meets\x18\x02 \x01(\r:\x05\x36\x35\x35\x33\x35')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'jounce.v1.shape_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
+  _CHILD.fields_by_name['points']._options = None
+  _CHILD.fields_by_name['points']._serialized_options = b'\020\001'
+  _COMPOUNDCONTENT.fields_by_name['numbers']._options = None
+  _COMPOUNDCONTENT.fields_by_name['numbers']._serialized_options = b'\020\001'
+  _COMPOUNDCONTENT.fields_by_name['hull_numbers']._options = None
+  _COMPOUNDCONTENT.fields_by_name['hull_numbers']._serialized_options = b'\020\001'
   _VOXELIZE._serialized_start=85
   _VOXELIZE._serialized_end=247
-  _CREATELEVEL._serialized_start=249
-  _CREATELEVEL._serialized_end=366
-  _SHAPE._serialized_start=369
-  _SHAPE._serialized_end=508
-  _SPHERE._serialized_start=510
-  _SPHERE._serialized_end=534
-  _CAPSULE._serialized_start=536
-  _CAPSULE._serialized_end=577
-  _DESCRIBESHAPE._serialized_start=579
-  _DESCRIBESHAPE._serialized_end=627
-  _COLLISIONFILTER._serialized_start=629
-  _COLLISIONFILTER._serialized_end=687
+  _CREATELEVEL._serialized_start=250
+  _CREATELEVEL._serialized_end=459
+  _SURFACEMATERIAL._serialized_start=461
+  _SURFACEMATERIAL._serialized_end=517
+  _CREATECONVEXHULL._serialized_start=519
+  _CREATECONVEXHULL._serialized_end=629
+  _CREATECOMPOUND._serialized_start=631
+  _CREATECOMPOUND._serialized_end=683
+  _CHILD._serialized_start=686
+  _CHILD._serialized_end=912
+  _SHAPECONTENT._serialized_start=915
+  _SHAPECONTENT._serialized_end=1058
+  _COMPOUNDCONTENT._serialized_start=1061
+  _COMPOUNDCONTENT._serialized_end=1194
+  _LEVELMATERIALS._serialized_start=1196
+  _LEVELMATERIALS._serialized_end=1287
+  _SHAPE._serialized_start=1290
+  _SHAPE._serialized_end=1475
+  _SPHERE._serialized_start=1477
+  _SPHERE._serialized_end=1501
+  _CAPSULE._serialized_start=1503
+  _CAPSULE._serialized_end=1544
+  _CYLINDERSHAPE._serialized_start=1546
+  _CYLINDERSHAPE._serialized_end=1593
+  _DESCRIBESHAPE._serialized_start=1595
+  _DESCRIBESHAPE._serialized_end=1643
+  _COLLISIONFILTER._serialized_start=1645
+  _COLLISIONFILTER._serialized_end=1703
 # @@protoc_insertion_point(module_scope)

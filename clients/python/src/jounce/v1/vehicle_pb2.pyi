@@ -1,3 +1,4 @@
+from jounce.v1 import shape_pb2 as _shape_pb2
 from jounce.v1 import space_pb2 as _space_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
@@ -25,20 +26,22 @@ class Engine(_message.Message):
     def __init__(self, force: _Optional[float] = ..., power: _Optional[float] = ..., reverse_speed: _Optional[float] = ...) -> None: ...
 
 class Hull(_message.Message):
-    __slots__ = ["center", "friction", "mesh", "mesh_scale", "restitution", "size"]
+    __slots__ = ["center", "friction", "mesh", "mesh_scale", "restitution", "shape", "size"]
     CENTER_FIELD_NUMBER: _ClassVar[int]
     FRICTION_FIELD_NUMBER: _ClassVar[int]
     MESH_FIELD_NUMBER: _ClassVar[int]
     MESH_SCALE_FIELD_NUMBER: _ClassVar[int]
     RESTITUTION_FIELD_NUMBER: _ClassVar[int]
+    SHAPE_FIELD_NUMBER: _ClassVar[int]
     SIZE_FIELD_NUMBER: _ClassVar[int]
     center: _space_pb2.Vec3
     friction: float
     mesh: str
     mesh_scale: float
     restitution: float
+    shape: _shape_pb2.Shape
     size: _space_pb2.Vec3
-    def __init__(self, size: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., center: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., friction: _Optional[float] = ..., restitution: _Optional[float] = ..., mesh: _Optional[str] = ..., mesh_scale: _Optional[float] = ...) -> None: ...
+    def __init__(self, size: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., center: _Optional[_Union[_space_pb2.Vec3, _Mapping]] = ..., friction: _Optional[float] = ..., restitution: _Optional[float] = ..., mesh: _Optional[str] = ..., mesh_scale: _Optional[float] = ..., shape: _Optional[_Union[_shape_pb2.Shape, _Mapping]] = ...) -> None: ...
 
 class Jump(_message.Message):
     __slots__ = ["cooldown", "speed"]

@@ -5,6 +5,7 @@ from jounce.v1 import joint_pb2 as _joint_pb2
 from jounce.v1 import player_pb2 as _player_pb2
 from jounce.v1 import prop_pb2 as _prop_pb2
 from jounce.v1 import ragdoll_pb2 as _ragdoll_pb2
+from jounce.v1 import shape_pb2 as _shape_pb2
 from jounce.v1 import space_pb2 as _space_pb2
 from jounce.v1 import terrain_pb2 as _terrain_pb2
 from jounce.v1 import world_pb2 as _world_pb2
@@ -36,20 +37,42 @@ class Hills(_message.Message):
     def __init__(self, size: _Optional[int] = ..., seed: _Optional[int] = ..., wavelength: _Optional[float] = ..., rim: _Optional[float] = ...) -> None: ...
 
 class MeshEntry(_message.Message):
-    __slots__ = ["file", "level", "name", "particles", "resolution", "scale"]
+    __slots__ = ["children", "file", "hull", "level", "materials", "max_vertices", "name", "particles", "pieces", "points", "resolution", "scale"]
+    CHILDREN_FIELD_NUMBER: _ClassVar[int]
     FILE_FIELD_NUMBER: _ClassVar[int]
+    HULL_FIELD_NUMBER: _ClassVar[int]
     LEVEL_FIELD_NUMBER: _ClassVar[int]
+    MATERIALS_FIELD_NUMBER: _ClassVar[int]
+    MAX_VERTICES_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     PARTICLES_FIELD_NUMBER: _ClassVar[int]
+    PIECES_FIELD_NUMBER: _ClassVar[int]
+    POINTS_FIELD_NUMBER: _ClassVar[int]
     RESOLUTION_FIELD_NUMBER: _ClassVar[int]
     SCALE_FIELD_NUMBER: _ClassVar[int]
+    children: _containers.RepeatedCompositeFieldContainer[_shape_pb2.Child]
     file: str
+    hull: bool
     level: bool
+    materials: _containers.RepeatedCompositeFieldContainer[NamedMaterial]
+    max_vertices: int
     name: str
     particles: int
+    pieces: bool
+    points: _containers.RepeatedCompositeFieldContainer[_space_pb2.Vec3]
     resolution: int
     scale: float
-    def __init__(self, name: _Optional[str] = ..., file: _Optional[str] = ..., scale: _Optional[float] = ..., resolution: _Optional[int] = ..., particles: _Optional[int] = ..., level: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., file: _Optional[str] = ..., scale: _Optional[float] = ..., resolution: _Optional[int] = ..., particles: _Optional[int] = ..., level: bool = ..., materials: _Optional[_Iterable[_Union[NamedMaterial, _Mapping]]] = ..., hull: bool = ..., points: _Optional[_Iterable[_Union[_space_pb2.Vec3, _Mapping]]] = ..., max_vertices: _Optional[int] = ..., pieces: bool = ..., children: _Optional[_Iterable[_Union[_shape_pb2.Child, _Mapping]]] = ...) -> None: ...
+
+class NamedMaterial(_message.Message):
+    __slots__ = ["friction", "name", "restitution"]
+    FRICTION_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    RESTITUTION_FIELD_NUMBER: _ClassVar[int]
+    friction: float
+    name: str
+    restitution: float
+    def __init__(self, name: _Optional[str] = ..., friction: _Optional[float] = ..., restitution: _Optional[float] = ...) -> None: ...
 
 class TerrainEntry(_message.Message):
     __slots__ = ["cell_size", "columns", "file", "friction", "generate", "height_scale", "material_map", "materials"]
