@@ -35,9 +35,37 @@ uint island;
 #define FOR_ISLAND_BODIES(word)                                                                    \
   FOR_GROUP_STRIDE(word, ISLAND.first_body_word, ISLAND.first_body_word + ISLAND.body_count)
 
-#define FOR_JOINT_ISLANDS(next)                                                                    \
-  KEEP_LOOP for (uint next = ISLAND.first_joint_island; next != 0;                                 \
-                 next = joints[listed_joint(joint_islands[next - 1].first)].next_island)
+// A link in the list of the island's joint islands is an index plus 1, or 0 at the end.
+uint next_joint_island(uint link) {
+  return joints[listed_joint(joint_islands[link - 1].first)].next_island;
+}
+
+bool takes_one_sweep(uint link) {
+  JointIsland joint_island = joint_islands[max(link, 1) - 1];
+  return link != 0 && joint_island.count == 1 && joint_island.colours == 1 &&
+         joint_island.sweeps == 1 && joint_island.schedule == JOINT_NO_SCHEDULE;
+}
+
+// Single joints that follow each other in the list, like a cradle's, are solved side by side. One
+// by one, their many sweeps in an impact pass would pass lavapipe's limit on loops.
+void solve_joint_islands() {
+  KEEP_LOOP for (uint link = ISLAND.first_joint_island; link != 0;) {
+    JointIsland own = joint_islands[link - 1];
+    bool is_single = takes_one_sweep(link);
+    own.count = is_single ? 0 : own.count;
+    link = is_single ? link : next_joint_island(link);
+    KEEP_LOOP for (uint lane = 0; is_single && lane < gl_WorkGroupSize.x && takes_one_sweep(link);
+                   lane++) {
+      // An invocation takes the joint that is as far past `first` as its own number.
+      if (lane == gl_LocalInvocationID.x) {
+        own.first = joint_islands[link - 1].first - lane;
+        own.count = lane + 1;
+      }
+      link = next_joint_island(link);
+    }
+    solve_joint_island(own);
+  }
+}
 
 // Runs `statement` for each pair, colour by colour. A pair stays with one invocation, so its own
 // records need no barrier.
@@ -76,7 +104,7 @@ void solve_microstep(uint relax_stage, inout uint impact_sweeps) {
   KEEP_LOOP for (bool goes_on = true; goes_on;) {
     // Joints come before the marks too, or a motor's warm start would pass for an approach.
     if (!is_in_impact || phase != IMPACT_FINISH) {
-      FOR_JOINT_ISLANDS(next) { solve_joint_island(joint_islands[next - 1]); }
+      solve_joint_islands();
     }
     if (is_in_impact) {
       bool has_changed = sweep_impacts(phase);
@@ -110,8 +138,9 @@ void solve_substep() {
     FOR_ISLAND_BODIES(word) { integrate_velocity(island_words[word]); }
     group_barrier();
     solve_microstep(step_ends_substep ? parameters.stage : STAGE_RELAX, impact_sweeps);
-    FOR_JOINT_ISLANDS(next) {
-      JointIsland joint_island = joint_islands[next - 1];
+    KEEP_LOOP for (uint link = ISLAND.first_joint_island; link != 0;
+                   link = next_joint_island(link)) {
+      JointIsland joint_island = joint_islands[link - 1];
       FOR_GROUP_STRIDE(at, joint_island.first, joint_island.first + joint_island.count) {
         joint_end_step(listed_joint(at));
       }

@@ -36,7 +36,7 @@ static void build_cradle(Trial *trial, const BallsRow *row, double speed) {
 
 SCENE_TEST(accuracy, a_cradle_passes_the_blow_to_its_last_ball) {
   const BallsRow rows[] = {{QUICK, 5, 0.001}, {QUICK, 5, 0}, {FULL, 3, 0},
-                           {FULL, 5, 0.02},   {FULL, 10, 0}, {FULL, 20, 0.001}};
+                           {FULL, 5, 0.02},   {FULL, 10, 0}, {QUICK, 20, 0.001}};
   const double speed = 2;
   TrialList trials = {0};
   for (const BallsRow *row = rows; row < rows + LENGTH(rows); row++) {
