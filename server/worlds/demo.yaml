@@ -2,6 +2,16 @@
 # docs/build-a-game/worlds.md explains each key.
 meshes:
   - {name: barrier, file: barrier.obj}
+  - name: boulder
+    points: [[-0.9, 0, -0.6], [0.8, 0, -0.7], [1, 0, 0.5], [-0.2, 0, 0.9], [-1, 0.5, 0.3],
+             [-0.4, 1, -0.4], [0.5, 1.1, -0.2], [0.8, 0.6, 0.6], [-0.1, 0.9, 0.6]]
+  - name: table
+    children:
+      - {shape: {box: [2, 0.1, 1.2]}, position: [0, 0.85, 0]}
+      - {shape: &leg {cylinder: {radius: 0.05, height: 0.8}}, position: [-0.9, 0.4, -0.5]}
+      - {shape: *leg, position: [0.9, 0.4, -0.5]}
+      - {shape: *leg, position: [-0.9, 0.4, 0.5]}
+      - {shape: *leg, position: [0.9, 0.4, 0.5]}
 
 worlds:
   - name: demo
@@ -67,6 +77,14 @@ worlds:
       - {shape: {sphere: {radius: 0.9}}, position: [55, 7.7, 28], mass: 600, linear_damping: 0.2}
       # It knocks this block out from under the ragdolls.
       - {shape: {box: [3, 2.6, 1.2]}, position: [40, 0, 28], on_ground: true, mass: 60, friction: 1}
+
+      # Barrels, a boulder and a table, near the ball's path.
+      - {shape: &barrel {cylinder: {radius: 0.4, height: 1.2}}, position: [48, 0, 21], on_ground: true, mass: 40, rolling_resistance: 0.05}
+      - {shape: *barrel, position: [47, 0, 20.6], on_ground: true, mass: 40, rolling_resistance: 0.05}
+      - {shape: *barrel, position: [47.2, 0, 21.7], on_ground: true, mass: 40, rolling_resistance: 0.05}
+      - {shape: *barrel, position: [49, 0, 20.8], on_ground: true, mass: 40, rolling_resistance: 0.05}
+      - {shape: {mesh: boulder}, position: [48, 0, 35], on_ground: true, mass: 300}
+      - {shape: {mesh: table}, position: [44, 0, 34], on_ground: true, mass: 25}
 
       # In the first car's way.
       - {shape: &crate {box: [0.9, 0.9, 0.9]}, position: [-15, 0, 10], on_ground: true, mass: 30}

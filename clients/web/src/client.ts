@@ -7,7 +7,13 @@ import type { ShapeInfo, Welcome } from "./jounce/v1/protocol_pb.js";
 import type { TerrainInfo, WorldInfo } from "./jounce/v1/world_pb.js";
 import type { Fields, Reply, RequestKind } from "./requests.js";
 import { type ClientEvents, type Seat, Session } from "./session.js";
-import type { HullOptions, JobOptions, LevelOptions, TerrainDefinition, VoxelizeOptions } from "./uploader.js";
+import type {
+  HullOptions,
+  JobOptions,
+  LevelOptions,
+  TerrainDefinition,
+  VoxelizeOptions,
+} from "./uploader.js";
 import { World } from "./world.js";
 
 function arraysOf(mesh: Mesh): ArrayBufferView[] {
@@ -137,24 +143,54 @@ export class Client extends Emitter<ClientEvents> {
   /** Makes a shape for props and hulls. The client holds it until a `releaseShape` request. */
   voxelize(mesh: Mesh, options: VoxelizeOptions = {}): Promise<ShapeInfo> {
     const { resolution, particles } = options;
-    return this.#session.uploader.shape("voxelize", arraysOf(mesh), ([vertices, triangles]) => ({ vertices, triangles, offset: mesh.offset, resolution, particles }), options);
+    return this.#session.uploader.shape(
+      "voxelize",
+      arraysOf(mesh),
+      ([vertices, triangles]) => ({
+        vertices,
+        triangles,
+        offset: mesh.offset,
+        resolution,
+        particles,
+      }),
+      options,
+    );
   }
 
   /** Like `voxelize`, but makes a shape that collides by its own triangles. */
   createLevel(mesh: Mesh, options: LevelOptions = {}): Promise<ShapeInfo> {
     const { materials, triangleMaterials } = options;
     const arrays = [...arraysOf(mesh), ...(triangleMaterials ? [triangleMaterials] : [])];
-    return this.#session.uploader.shape("createLevel", arrays, (blobs) => ({ vertices: blobs[0], triangles: blobs[1], triangleMaterials: blobs.at(2), offset: mesh.offset, materials }), options);
+    return this.#session.uploader.shape(
+      "createLevel",
+      arrays,
+      (blobs) => ({
+        vertices: blobs[0],
+        triangles: blobs[1],
+        triangleMaterials: blobs.at(2),
+        offset: mesh.offset,
+        materials,
+      }),
+      options,
+    );
   }
 
   /** Like `voxelize`, but makes the convex hull of points, which are x, y and z in turn. */
   createConvexHull(points: ArrayLike<number>, options: HullOptions = {}): Promise<ShapeInfo> {
     const { offset, maxVertices } = options;
-    return this.#session.uploader.shape("createConvexHull", [Float32Array.from(points)], (blobs) => ({ points: blobs[0], offset, maxVertices }), options);
+    return this.#session.uploader.shape(
+      "createConvexHull",
+      [Float32Array.from(points)],
+      (blobs) => ({ points: blobs[0], offset, maxVertices }),
+      options,
+    );
   }
 
   /** Like `voxelize`, but joins exact shapes into one. */
-  createCompound(children: Fields<"createCompound">["children"], options: JobOptions = {}): Promise<ShapeInfo> {
+  createCompound(
+    children: Fields<"createCompound">["children"],
+    options: JobOptions = {},
+  ): Promise<ShapeInfo> {
     return this.#session.uploader.shape("createCompound", [], () => ({ children }), options);
   }
 

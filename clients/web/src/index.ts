@@ -10,7 +10,13 @@ export { Disconnected, type ErrorCode, JounceError } from "./errors.js";
 export type { FetchOptions } from "./fetcher.js";
 export { Interpolator, type InterpolatorOptions } from "./interpolator.js";
 export { Role } from "./jounce/v1/protocol_pb.js";
-export type { HullOptions, JobOptions, LevelOptions, TerrainDefinition, VoxelizeOptions } from "./uploader.js";
+export type {
+  HullOptions,
+  JobOptions,
+  LevelOptions,
+  TerrainDefinition,
+  VoxelizeOptions,
+} from "./uploader.js";
 export type { Changes } from "./mirror.js";
 export type { Fields, Reply, RequestKind, WorldRequestKind } from "./requests.js";
 export type { ClientEvents, Seat } from "./session.js";

@@ -18,10 +18,11 @@ export interface JobOptions {
 
 export type VoxelizeOptions = JobOptions & Pick<Fields<"voxelize">, "resolution" | "particles">;
 
-export type LevelOptions = JobOptions & Pick<Fields<"createLevel">, "materials"> & {
-  /** For each triangle, its place in `materials`. */
-  triangleMaterials?: Uint8Array;
-};
+export type LevelOptions = JobOptions &
+  Pick<Fields<"createLevel">, "materials"> & {
+    /** For each triangle, its place in `materials`. */
+    triangleMaterials?: Uint8Array;
+  };
 
 export type HullOptions = JobOptions & Pick<Fields<"createConvexHull">, "offset" | "maxVertices">;
 
@@ -74,7 +75,9 @@ export class Uploader {
     { signal, progress }: JobOptions,
   ): Promise<ShapeInfo> {
     const { job, outcome } = await this.#withUploads(arrays, signal, (blobs) =>
-      this.#connection.call(kind as JobKind, describe(blobs), ({ job }) => this.#follow(job, progress)),
+      this.#connection.call(kind as JobKind, describe(blobs), ({ job }) =>
+        this.#follow(job, progress),
+      ),
     );
     // The reply is ignored, since the job's last update says how it ended.
     const cancel = (): void =>

@@ -91,8 +91,8 @@ def test_the_reference_lists_every_flag():
 
 
 def test_status_and_watch_show_the_demo(demo):
-    assert '"demo": 68 bodies, 513 x 513 terrain, running' in cli("status", demo.address).stdout
-    assert json.loads(cli("status", demo.address, "--json").stdout)["status"]["bodies"] == 68
+    assert '"demo": 74 bodies, 513 x 513 terrain, running' in cli("status", demo.address).stdout
+    assert json.loads(cli("status", demo.address, "--json").stdout)["status"]["bodies"] == 74
     assert cli("watch", demo.address, "--count", 2).stdout.count("km/h") == 20
     lines = cli("watch", demo.address, "--count", 2, "--json").stdout.splitlines()
     before, after = (json.loads(line)["bodies"] for line in lines)
@@ -118,11 +118,11 @@ def test_the_load_test_reports_and_leaves_nothing_behind(demo, where):
     assert (report["connected"], report["disconnects"]) == (clients, 0)
     assert 0 < report["latency_p50_ms"] <= report["latency_p99_ms"]
     assert 0 < report["kbit_per_client"] <= report["kbit_max"] <= 256
-    assert report["bodies"] == 68 + 9 + clients
+    assert report["bodies"] == 74 + 9 + clients
     assert report["tick_median_ms"] > 0
     assert "s of 3" in result.stderr
     with demo.connect() as client:
-        assert [(world.name, world.body_count) for world in client.worlds()] == [("demo", 68)]
+        assert [(world.name, world.body_count) for world in client.worlds()] == [("demo", 74)]
 
 
 def test_the_example_drives(server):

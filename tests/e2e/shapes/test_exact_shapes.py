@@ -123,7 +123,7 @@ def test_hits_and_contacts_name_the_child_or_the_material(client):
 
 def test_a_swept_hull_stops_at_its_lowest_point(client):
     world = client.create_world("sweeps", flat(), paused=True)
-    points = np.random.default_rng(3).normal(size=(12, 3)) + (0, 1, 0)
+    points = np.random.default_rng(3).normal(loc=(0, 1, 0), size=(12, 3))
     rock = client.hull(points)
     for orientation in random_rotations(4, 5):
         hit = world.shape_cast(rock, (20, 9, 20), (0, -1, 0), 30, orientation)

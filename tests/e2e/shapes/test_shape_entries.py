@@ -63,7 +63,7 @@ def test_a_world_file_makes_each_kind(tmp_path, encoding, newline):
         assert (hit.position.y, hit.part) == (pytest.approx(1, abs=1e-3), jounce.Part(0, tag=5))
         assert hit.body.state().prop.mass == pytest.approx(1000 * 8 / 6 + 500 * np.pi / 4)
         middle = gltf_samples.VERTICES.mean(axis=0)
-        crate = world.raycast(middle + (40, 9, 0), DOWN, 20).body
+        crate = world.raycast(np.add(middle, (40, 9, 0)), DOWN, 20).body
         assert crate.state().prop.mass == pytest.approx(
             1000 * np.ptp(gltf_samples.VERTICES, axis=0).prod()
         )

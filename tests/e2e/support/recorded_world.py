@@ -119,7 +119,9 @@ def use_every_command(recorded):
         return reply
 
     mesh = recorded.client.voxelize(solids.l_shape(2, 0.5), resolution=8)
-    ramp = recorded.client.level(solids.box((6, 1, 6)))
+    ramp = recorded.client.level(
+        solids.box((6, 1, 6)), materials=[{}, {"friction": 0.2}], triangle_materials=[0, 1] * 6
+    )
     cube, up = {"box": xyz(1, 1, 1)}, xyz(0, 900, 0)
     do("spawn_prop", shape={"mesh": ramp.id}, position=xyz(30, 1, 30), static=True)
     do("spawn_prop", shape=cube, position=xyz(5, 9, 50))

@@ -213,6 +213,30 @@ test("a mesh becomes a shape or a level, and comes back as an asset", () =>
     await until(async () => (await client.request("getStatus", {})).uploadBytes === 0n);
   }));
 
+test("hulls, compounds and a level's materials are made, and come back as meshes", () =>
+  inWorld(open, PAUSED, async (world, client) => {
+    const mesh = boxMesh(1, 2, 3);
+    const hull = await client.createConvexHull(mesh.vertices);
+    const compound = await client.createCompound([
+      { shape: shape("mesh", hull.id) },
+      { shape: shape("cylinder", { radius: 1, height: 2 }), position: xyz(5, 0, 0) },
+    ]);
+    near(compound.volume, 6 + 2 * Math.PI, 1e-5);
+    const body = await world.spawnProp({ shape: shape("mesh", compound.id) });
+    const view = await world.subscribe();
+    const [look] = await world.looks([(await until(() => view.bodies.get(body))).look]);
+    const { vertices, offset } = await world.mesh(look.shape.kind.value);
+    near(Math.max(...vertices.filter((_, i) => i % 3 === 0)) + offset.x, 6, 1e-4);
+    const materials = [{ friction: 0.1 }];
+    assert.ok(
+      (await client.createLevel(mesh, { materials, triangleMaterials: new Uint8Array(12) })).level,
+    );
+    await assert.rejects(
+      client.createLevel(mesh, { materials, triangleMaterials: new Uint8Array(5) }),
+      { field: "triangle_materials" },
+    );
+  }));
+
 test("the viewer's ribbons lie where the server's do", async () => {
   const { framesOf } = await viewerModule("render/spline");
   const points = [

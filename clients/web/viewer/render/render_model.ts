@@ -142,9 +142,17 @@ function hullModel(batches: InstanceBatches, look: Look, mesh?: Required<Mesh>):
     }
     case "cylinder": {
       const { radius, height } = shape.value;
-      const batch = batches.get("cylinder", materials.plain, () => new THREE.CylinderGeometry(1, 1, 1, 24));
+      const batch = batches.get(
+        "cylinder",
+        materials.plain,
+        () => new THREE.CylinderGeometry(1, 1, 1, 24),
+      );
       const matrix = transformOf(look.shapeOrigin ?? ZERO, { x: radius, y: height, z: radius });
-      return { look, parts: [{ batch, matrix, colour: colourOf(look) }], radius: Math.max(radius, height / 2) };
+      return {
+        look,
+        parts: [{ batch, matrix, colour: colourOf(look) }],
+        radius: Math.max(radius, height / 2),
+      };
     }
     default:
       return shape?.case === "mesh" && mesh

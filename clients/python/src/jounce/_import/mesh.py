@@ -39,7 +39,7 @@ def read_mesh(source: MeshSource, scale: float) -> Mesh:
 def read_points(
     source: PointSource, scale: float
 ) -> tuple[npt.NDArray[np.float32], tuple[float, ...]]:
-    """Returns points, or the corners of a file's faces, and the offset that they are relative to."""
+    """Returns points, or the corners of a file's faces, and the offset that they count from."""
     if isinstance(source, str | os.PathLike):
         vertices, triangles = _read_file(Path(source))
         source = vertices[np.unique(triangles)]

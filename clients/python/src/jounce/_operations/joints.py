@@ -389,7 +389,7 @@ class JointsMixin(WorldMixin, Generic[J, T]):
         layers: int | None = None,
         tag: int = 0,
     ) -> Operation[T]:
-        """Adds a volume of any exact shape that reports when bodies in `layers` enter or leave it."""
+        """Adds an exact shape that reports when bodies in `layers` enter or leave it."""
         reply = yield from call(
             "add_trigger",
             world=self.id,

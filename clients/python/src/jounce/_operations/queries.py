@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic
 
 import numpy as np
@@ -53,7 +53,7 @@ class Hit(Generic[B]):
     """How far the ray, or the shape, travelled."""
     body: B | None
     """The body that was hit, or None for the terrain."""
-    part: Part = Part()
+    part: Part = field(default_factory=Part)
 
 
 @dataclass(frozen=True, eq=False)

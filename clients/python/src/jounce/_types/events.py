@@ -1,6 +1,6 @@
 """The events that `World.events` yields."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from jounce._errors import Error, read_error
 from jounce._types.values import Part, Vec3, read_vector
@@ -38,9 +38,9 @@ class Contact(Event):
     """Points from `other` towards `body`."""
     impulse: Vec3
     """The impulse on `body` over the step, in N s. `other` received the opposite."""
-    part: Part = Part()
+    part: Part = field(default_factory=Part)
     """Where on `body` the two pressed deepest."""
-    other_part: Part = Part()
+    other_part: Part = field(default_factory=Part)
 
 
 @dataclass(frozen=True)
