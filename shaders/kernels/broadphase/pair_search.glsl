@@ -71,17 +71,6 @@ float needless_margin(SweptBox one, SweptBox other) {
   return max(PAIR_MARGIN - half_thickness, 0);
 }
 
-// The bounding sphere of a prop that is a convex hull, which is often far tighter than its box and
-// does not grow with its spin. It is infinite for other bodies.
-float hull_sphere_radius(uint slot, SweptBox swept) {
-  bool is_hull = body_properties[slot].shape_type == SHAPE_CONVEX_HULL &&
-                 slot_controller(slot) == CONTROLLER_NONE;
-  SdfRef grid = body_properties[slot].sdf;
-  return is_hull ? uintBitsToFloat(grid.cluster_size) * grid.voxel_size +
-                       length(swept.rotation) * distance(swept.center, swept.mass_center)
-                 : 1e30;
-}
-
 // The least distance between the middles of two boxes on their straight paths.
 float nearest_approach(SweptBox one, SweptBox other) {
   vec3 apart = one.center - other.center;

@@ -16,7 +16,9 @@ void insert_swept_aabb(uint slot, Page page, BodyState body, float joint_reach) 
   SweptBox swept = swept_box_for_broad_phase(slot, body, body.position);
   swept.angular_reach = max(swept.angular_reach, joint_reach);
   swept.extent.x += steering_overhang(slot);
-  vec3 span = swept_aabb_extent(swept) + swept.angular_reach + 0.5 * world_margin(page.world);
+  vec3 span = min(swept_aabb_extent(swept) + swept.angular_reach,
+                  hull_sphere_radius(slot, swept) + joint_reach) +
+              0.5 * world_margin(page.world);
   vec3 center = body.position.offset + swept.center;
   ivec3 whole = ivec_of(body.position.cell) * AABB_STEPS_PER_METRE;
   ivec3 low =

@@ -64,6 +64,17 @@ SweptBox swept_box_for_broad_phase(uint slot, BodyState body, Position origin) {
   return swept;
 }
 
+// The bounding sphere of a prop that is a convex hull, which is often far tighter than its box and
+// does not grow with its spin. It is infinite for other bodies.
+float hull_sphere_radius(uint slot, SweptBox swept) {
+  bool is_hull = body_properties[slot].shape_type == SHAPE_CONVEX_HULL &&
+                 slot_controller(slot) == CONTROLLER_NONE;
+  SdfRef grid = body_properties[slot].sdf;
+  return is_hull ? uintBitsToFloat(grid.cluster_size) * grid.voxel_size +
+                       length(swept.rotation) * distance(swept.center, swept.mass_center)
+                 : 1e30;
+}
+
 // How far a vehicle's wheels may stand out past the sides of its reach when they are steered.
 float steering_overhang(uint slot) {
   return slot_has_trait(slot, CONTROLLER_HAS_WHEELS) ? models[slot_model(slot)].steering_overhang

@@ -14,11 +14,18 @@
 
 layout(local_size_x = LIST_GROUP) in;
 
+ShapeInstance with_tight_reach(ShapeInstance shape, uint slot) {
+  SweptBox swept = shape.swept;
+  float arm = hull_sphere_radius(slot, swept) + distance(swept.center, swept.mass_center);
+  shape.swept.angular_reach = min(swept.angular_reach, length(swept.rotation) * arm);
+  return shape;
+}
+
 void main() {
   FOR_LISTED(at, LIST_CONVEX) {
     uint pair = list_item(LIST_CONVEX, at);
-    ShapeInstance a = pair_instance(pair, 0);
-    ShapeInstance b = pair_instance(pair, 1);
+    ShapeInstance a = with_tight_reach(pair_instance(pair, 0), pairs[pair].a);
+    ShapeInstance b = with_tight_reach(pair_instance(pair, 1), pairs[pair].b);
     bool is_a_smaller = length(a.swept.extent) <= length(b.swept.extent);
     // The solver looks a substep past the tick.
     vec3 travel =

@@ -327,7 +327,7 @@ float speed_awaiting_bounce(uint pair_index, ContactPair pair) {
 
 // As convex_center_guard.glsl has it, for a loose body whose end may already be through the wall.
 ContactCandidate guard_center() {
-  vec3 middle = placed_interior(placed_of(shape_a));
+  vec3 middle = instance_interior(shape_a);
   DistanceSample reading = shape_distance(shape_b, middle);
   float depth = -shape_distance(shape_a, middle).distance;
   float closing = max(closing_speed(middle, reading.normal, 0), 0) * substep_seconds();

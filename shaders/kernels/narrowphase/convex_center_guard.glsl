@@ -6,7 +6,7 @@
 // touching. Returns the new count. `travel` is a's, relative to b.
 uint guard_convex_center(uint pair, uint count, ShapeInstance a, ShapeInstance b, vec3 travel) {
   ManifoldPoint first = PAIR_POINT(pair, 0);
-  vec3 middle = instance_has(a, TRAIT_FILLS_HULL) ? a.swept.center : placed_interior(placed_of(a));
+  vec3 middle = instance_interior(a);
   float height = first.clearance + dot(first.normal, middle - first.anchor_a);
   float closing = -dot(first.normal, travel);
   if (count == 0 || a.radius > 0 || closing <= max(height, CONTACT_SLOP)) {
