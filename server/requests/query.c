@@ -80,6 +80,10 @@ static bool check_radius(const World *world, const CastDef *def, Status *status)
 // A sphere is left to the kernels for spheres.
 static bool read_swept_shape(ServerState *server, Call *call, CastDef *def, QueryVolume *swept) {
   const Pb(Cast) *request = call->request->cast;
+  if (request->shape == NULL) {
+    return request->orientation == NULL ||
+           status_fail(&call->status, STATUS_INVALID, "orientation", "it needs `shape`");
+  }
   ShapeDef shape_def;
   Motion pose;
   if (request->radius != 0) {
@@ -120,7 +124,7 @@ Progress handle_cast(ServerState *server, Call *call) {
   uint32_t count = 0;
   Bytes spare = {0};
   Bytes *rays =
-      world != NULL && (request->shape == NULL || read_swept_shape(server, call, &def, &swept)) &&
+      world != NULL && read_swept_shape(server, call, &def, &swept) &&
               check_radius(world, &def, status)
           ? read_rows(call, request->rays, "rays", sizeof(uint32_t[RAY_WORDS]), &spare, &count)
           : NULL;

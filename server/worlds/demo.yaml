@@ -78,14 +78,6 @@ worlds:
       # It knocks this block out from under the ragdolls.
       - {shape: {box: [3, 2.6, 1.2]}, position: [40, 0, 28], on_ground: true, mass: 60, friction: 1}
 
-      # Barrels, a boulder and a table, near the ball's path.
-      - {shape: &barrel {cylinder: {radius: 0.4, height: 1.2}}, position: [48, 0, 21], on_ground: true, mass: 40, rolling_resistance: 0.05}
-      - {shape: *barrel, position: [47, 0, 20.6], on_ground: true, mass: 40, rolling_resistance: 0.05}
-      - {shape: *barrel, position: [47.2, 0, 21.7], on_ground: true, mass: 40, rolling_resistance: 0.05}
-      - {shape: *barrel, position: [49, 0, 20.8], on_ground: true, mass: 40, rolling_resistance: 0.05}
-      - {shape: {mesh: boulder}, position: [48, 0, 35], on_ground: true, mass: 300}
-      - {shape: {mesh: table}, position: [44, 0, 34], on_ground: true, mass: 25}
-
       # In the first car's way.
       - {shape: &crate {box: [0.9, 0.9, 0.9]}, position: [-15, 0, 10], on_ground: true, mass: 30}
       - {shape: *crate, position: [-16, 0, 10.5], on_ground: true, mass: 30}
@@ -114,6 +106,14 @@ worlds:
       - {shape: *crate, position: [29.5, 10.55, 4], mass: 15}
       - {shape: *crate, position: [30.5, 10.55, 4], mass: 15}
       - {shape: *crate, position: [30, 11.45, 4], mass: 15}
+
+      # Barrels, a boulder and a table, near the ball's path.
+      - {shape: &barrel {cylinder: {radius: 0.4, height: 1.2}}, position: [48, 0, 21], on_ground: true, mass: 40, rolling_resistance: 0.05}
+      - {shape: *barrel, position: [47, 0, 20.6], on_ground: true, mass: 40, rolling_resistance: 0.05}
+      - {shape: *barrel, position: [47.2, 0, 21.7], on_ground: true, mass: 40, rolling_resistance: 0.05}
+      - {shape: *barrel, position: [49, 0, 20.8], on_ground: true, mass: 40, rolling_resistance: 0.05}
+      - {shape: {mesh: boulder}, position: [48, 0, 35], on_ground: true, mass: 300}
+      - {shape: {mesh: table}, position: [44, 0, 34], on_ground: true, mass: 25}
 
     ragdolls:
       - {position: [39.2, 8.3, 28], orientation: [0, 0, -0.7, 0.7]}

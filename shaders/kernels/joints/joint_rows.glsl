@@ -254,8 +254,8 @@ void add_angular_rows(inout JointRows rows, uint joint_index, JointBody a, Joint
   rows.angular_offsets = vec3(axes.drift, 0, 0) + bias_speeds(errors, bias_rate, a, b);
 }
 
-// The share of its error that a joint removes in a step. A body that lies on the ground closes loops
-// through its contacts, and a skeleton would go on twitching if it removed small errors fast.
+// The share of its error that a joint removes in a step. A body on the ground closes loops through
+// its contacts, and a skeleton would go on twitching if it removed small errors fast.
 float bias_factor_of(JointSettings settings, uint softness, JointBody a, JointBody b) {
   if ((settings.flags & JOINT_IS_SWEPT) != 0) {
     float share = smoothstep(0, SKELETON_WIDE_GAP, length(joint_separation(a, b)));

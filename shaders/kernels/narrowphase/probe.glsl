@@ -94,7 +94,7 @@ ProbeApproach probe_nearest(CollisionProbe probe, ShapeInstance shape, vec3 trav
     }
   }
   if (falling.w * rising.w < -1e-8) {
-    // In the middle of a thin wall the two cancel, and what rounding leaves of them points anywhere.
+    // In the middle of a thin wall the two cancel, and their rounding error points anywhere.
     vec3 mixed = (falling.xyz * rising.w - rising.xyz * falling.w) / (rising.w - falling.w);
     best.reading.normal = dot(mixed, mixed) > 1e-6 ? normalize(mixed) : vec3(0);
     // The point must suit that normal, or the contact would set a round body rolling.

@@ -77,6 +77,7 @@ def test_a_batch_has_every_command_of_the_schema(world):
     batch.configure_player("ann", view={"follow": car})
     batch.hide([car])
     batch.add_trigger(BALL, (1, 1, 1))
+    batch.drive_ragdoll(batch.spawn_ragdoll("ragdoll", (1, 1, 1)), None, 0)
     kinds = {command.WhichOneof("kind") for command in batch._request.batch.commands}
     assert kinds == set(batch_pb2.Command.DESCRIPTOR.fields_by_name)
 

@@ -21,7 +21,7 @@ WATCHING = {"hello", "input", "leave", "find_world", "list_worlds", "subscribe",
 WATCHING |= {"get_looks", "get_scene", "fetch_asset", "fetch_tiles"}
 PLAYING = WATCHING | {"drive", "set_controls", "get_states", "spawn_vehicle", "spawn_prop"}
 PLAYING |= {"remove_body", "upload", "voxelize", "cancel_job", "release_shape", "describe_shape"}
-PLAYING |= {"relay"}
+PLAYING |= {"relay", "create_convex_hull", "create_compound"}
 KINDS = {field.name: field for field in pb.Request.DESCRIPTOR.oneofs_by_name["kind"].fields}
 
 
@@ -220,7 +220,9 @@ def test_a_player_makes_only_what_its_quota_allows(secure_server, logic):
             assert cause in refusal(mine.spawn, box, (0, 9, 0), **options)
         assert "`triangles`" in refusal(player.voxelize, (cube[0], [*cube[1], cube[1][0]]))
         assert "`triangles`" in refusal(player.voxelize, (cube[0], [*cube[1]] * 9))
+        assert "`triangles`" in refusal(player.compound, [(box, (i, 0, 0)) for i in range(9)])
         mine.spawn(player.voxelize(cube, 8), (0, 9, 0))
+        assert "`meshes` is 1" in refusal(player.hull, cube[0])
         assert "`meshes` is 1" in refusal(player.voxelize, cube, 9)
         mine.spawn(box, (0, 19, 0))
         assert "`props` is 2" in refusal(mine.spawn, box, (0, 29, 0))

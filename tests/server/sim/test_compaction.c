@@ -142,7 +142,9 @@ Test(compaction, a_level_moves_under_staged_spawns_old_definitions_and_its_own_u
   sim->shape_pool.words = 0;
   for (int i = 0; i < SHAPES; i++) {
     shapes[i] = make_stairs(&workshop, steps[i]);
-    sim->shape_pool.words += i != GONE ? shapes[i]->word_count : 0;
+    sim->shape_pool.words += i != GONE ? (shapes[i]->word_count + SHAPE_QUAD_WORDS - 1) /
+                                             SHAPE_QUAD_WORDS * SHAPE_QUAD_WORDS
+                                       : 0;
   }
   Collider *gone = upload(collider_acquire(sim, shapes[GONE], &status));
   BodyDef small = define_level(upload(collider_acquire(sim, shapes[SMALL], &status)));
