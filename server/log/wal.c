@@ -69,6 +69,10 @@ void wal_submit(Wal *wal) {
   if (wal->stage == WAL_REBUILDING || record_buffer_is_empty(&wal->group->buffer)) {
     return;
   }
+  // An idle writer's time starts now, however long the simulation thread has been busy.
+  if (wal->stage == WAL_HEALTHY && wal_synced(wal) >= wal->submitted) {
+    wal->progress_ns = wal->submitted_ns;
+  }
   wal->submitted = wal->group->last_sequence;
   wal->group->epoch = wal->epoch;
   wal_writer_submit(&wal->writer, wal->group);
