@@ -8,6 +8,7 @@
 #include "shaders/kernels/common/swept_box.glsl"
 #include "shaders/kernels/broadphase/fast_turning.glsl"
 #include "shaders/kernels/broadphase/wheel_pairs.glsl"
+#include "shaders/kernels/islands/demand.glsl"
 
 layout(local_size_x = LIST_GROUP) in;
 
@@ -26,12 +27,19 @@ bool should_be_body_a(uint one, uint other, bool is_turning) {
   return dot(sign(order_of(other, is_turning) - order_of(one, is_turning)), vec4(8, 4, 2, 1)) > 0;
 }
 
+// A part of a limp ragdoll takes the ordinary narrow phase however fast it turns. Its joints change
+// its velocity by too much in each substep for its arc to be foreseen.
+bool follows_arc(uint slot) {
+  return slot_has_flag(slot, TICK_TURNS_FAST) && !body_is_in_swept_skeleton(slot);
+}
+
 void main() {
   uint count = broad_phase_has_overflowed() ? 0 : counters.pools[POOL_NEIGHBOURS].count;
   FOR_GRID_STRIDE_UNIFORM(at, count) {
     uint entry = min(at, count - 1);
     uvec2 slots = uvec2(NEIGHBOUR_WORD(entry, 0), NEIGHBOUR_WORD(entry, 1));
-    bool is_turning = is_turning_pair(slots.x, slots.y);
+    bool is_turning =
+        is_turning_pair(slots.x, slots.y) && (follows_arc(slots.x) || follows_arc(slots.y));
     slots = should_be_body_a(slots.x, slots.y, is_turning) ? slots : slots.yx;
     uvec2 types = uvec2(body_properties[slots.x].shape_type, body_properties[slots.y].shape_type);
     PairRoutine routine = pair_routine(types.x, types.y);

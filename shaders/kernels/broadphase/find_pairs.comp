@@ -124,10 +124,11 @@ void main() {
       fastest = max(fastest, search_filter_shortlist(search));
     }
     search_emit_neighbours(search, reserve_neighbours(search.shortlist_count));
+    float push_distance = max(fastest, search.aabb.joint_pull);
     if (is_searching && cursor.levels == 0 && search.push_distance == 0 &&
         search.aabb.rank >= RANK_DYNAMIC &&
-        is_rammed(body_properties[slot].reach.extent, fastest)) {
-      search.push_distance = fastest;
+        is_rammed(body_properties[slot].reach.extent, push_distance)) {
+      search.push_distance = push_distance;
       atomicMax(tick_states[slot].push_distance, floatBitsToUint(fastest));
       cursor = GridCursor(levels, ivec3(0), 0, SEARCH_BUDGET);
     }

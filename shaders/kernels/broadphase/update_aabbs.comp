@@ -27,9 +27,8 @@ void insert_swept_aabb(uint slot, Page page, BodyState body, float joint_reach) 
       whole + ivec3(ceil((center + max(swept.translation, 0) + span) * AABB_STEPS_PER_METRE));
   uint rank = page_index(page) | (!slot_is_dynamic(slot) ? 0 : RANK_DYNAMIC) |
               (shape_has(body_properties[slot].shape_type, TRAIT_PARTICLES) ? RANK_MESH : 0);
-  SweptAabb aabb =
-      SweptAabb(Int3(low.x, low.y, low.z), Int3(high.x, high.y, high.z), 0,
-                body_properties[slot].filter_bits, rank, swept.angular_reach, uint[](0, 0));
+  SweptAabb aabb = SweptAabb(Int3(low.x, low.y, low.z), Int3(high.x, high.y, high.z), 0,
+                             body_properties[slot].filter_bits, rank, swept.angular_reach, 0, 0);
 
   if (!filter_rejects_all(aabb.filter_bits)) {
     int grid = grid_for_size(high - low);

@@ -1,7 +1,8 @@
 #version 460
 // Reads joints. Flags their bodies for the many-body solver, unites their islands, and lists for
 // each body the joints that disable its collision with another. Notes the motor that may turn a
-// body fast. An invocation handles one joint.
+// body fast, and how far a ragdoll's joints may pull its parts. An invocation handles one joint,
+// and one joint island.
 #include "shaders/kernels/common/store.glsl"
 
 #include "shaders/kernels/joints/joint.glsl"
@@ -59,6 +60,44 @@ void link_joint(uint joint_index) {
   }
 }
 
+// The body at one end of one of an island's joints, or JOINT_TO_WORLD if it is not in this tick.
+uint island_end(JointIsland island, uint end) {
+  uint slot = joints[listed_joint(island.first + end / 2)].settings.slots[end % 2];
+  return slot != JOINT_TO_WORLD && slot_has_flag(slot, TICK_LIVE) ? slot : JOINT_TO_WORLD;
+}
+
+// Within a tick, a ragdoll's joints may give any part the velocity of another. A hit on one part
+// may also whip another forward, as it does the far end of a plank. So a part needs contacts well
+// off its own path. A pull of less than its thickness cannot take its centre through anything.
+void foresee_pulls(JointIsland island) {
+  bool is_ragdoll = island.count <= SKELETON_MAX_JOINTS &&
+                    (joints[listed_joint(island.first)].settings.flags & JOINT_IS_SWEPT) != 0;
+  uint ends = is_ragdoll ? 2 * island.count : 0;
+  vec3 low = vec3(MAX_SPEED);
+  vec3 high = vec3(-MAX_SPEED);
+  KEEP_LOOP for (uint end = 0; end < ends; end++) {
+    uint slot = island_end(island, end);
+    if (slot != JOINT_TO_WORLD) {
+      low = min(low, bodies[slot].velocity);
+      high = max(high, bodies[slot].velocity);
+    }
+  }
+  bool is_calm = length(max(abs(low), abs(high))) * parameters.tick_seconds < 0.5 * PAIR_MARGIN;
+  KEEP_LOOP for (uint end = 0; end < ends && !is_calm; end++) {
+    uint slot = island_end(island, end);
+    if (slot != JOINT_TO_WORLD && slot_is_dynamic(slot)) {
+      vec3 velocity = bodies[slot].velocity;
+      float half_thickness = -v3_max_component(-body_properties[slot].hull.extent);
+      float pull = length(max(high - velocity, velocity - low)) * parameters.tick_seconds;
+      float whipped = pull + 0.5 * length(velocity) * parameters.tick_seconds;
+      // The narrow phase has its own allowance for the whip.
+      tick_states[slot].push_distance = pull > half_thickness ? floatBitsToUint(pull) : 0;
+      swept_aabbs[slot].joint_pull = whipped > half_thickness ? whipped : 0;
+    }
+  }
+}
+
 void main() {
   FOR_GRID_STRIDE(at, parameters.count) { link_joint(listed_joint(at)); }
+  FOR_GRID_STRIDE(at, parameters.joint_islands) { foresee_pulls(joint_islands[at]); }
 }

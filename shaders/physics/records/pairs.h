@@ -23,7 +23,8 @@ STRUCT(SweptAabb) {
   uint32_t filter_bits;
   uint32_t rank;       // the body's index in its world, with the RANK_ flags
   float angular_reach; // see SweptBox. It includes what a motor may add in this tick.
-  uint32_t padding[2];
+  float joint_pull;    // m. How far off its path a ragdoll's joints may pull it in this tick.
+  uint32_t padding;
 };
 
 #define RANK_DYNAMIC 0x80000000u

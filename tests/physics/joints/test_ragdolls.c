@@ -1,5 +1,6 @@
 // Ragdolls: the built-in one, and described skeletons.
 #include "tests/physics/joints/joints.h"
+#include "tests/physics/support/cases.h"
 
 enum { PARTS = 14, CHEST = 2, HEAD = 3, LEFT_UPPER_ARM = 4, LEFT_FOREARM = 5, LEFT_FOOT = 8 };
 
@@ -189,4 +190,52 @@ SCENE_TEST(joints, ragdolls_repeat_to_the_bit_whatever_other_worlds_hold) {
   scene_step_world(worlds[0], 25);
   scene_step_worlds(worlds + 1, 2, 25);
   ASSERT(scene_world_hash(worlds[0]) == scene_world_hash(worlds[1]));
+}
+
+// Returns the height of the lowest centre that any of the parts has in the next ticks.
+static double lowest_center(const SceneBody *parts, int count, int ticks) {
+  double lowest = INFINITY;
+  for (int tick = 0; tick < ticks; tick++) {
+    scene_step(1);
+    const SceneState *states = scene_states(parts, count);
+    for (int i = 0; i < count; i++) {
+      lowest = fmin(lowest, states[i].position.y);
+    }
+  }
+  return lowest;
+}
+
+SCENE_TEST(joints, no_part_of_a_ragdoll_is_whipped_through_a_level) {
+  enum { COUNT = 64, ACROSS = 8 };
+  const char *const velocities[] = {"[0, -35, 0]", "[20, -40, 0]", "[0, -20, 0]", "[0, -50, 0]"};
+  SceneBody *parts = SCENE_NEW(SceneBody, COUNT * PARTS);
+  for (int row = 0; row < quick_or_full(2, LENGTH(velocities)); row++) {
+    SceneWorld *world = scene_world();
+    scene_prop(world, scene_level(floor_mesh(80, 80, 4)), VEC_ZERO);
+    SceneRandom random = {5};
+    for (int i = 0; i < COUNT; i++) {
+      int rank = i / ACROSS;
+      const char *turn = scene_yaml_rotation(draw_rotation(&random));
+      Vec at = vec(10 + 8 * (i % ACROSS), draw_between(&random, 2.5, 3.5), 10 + 8 * rank);
+      TestRagdoll ragdoll = add_ragdoll(
+          world, at, scene_format("velocity: %s, orientation: %s", velocities[row], turn));
+      memcpy(parts + (ptrdiff_t)i * PARTS, ragdoll.parts, sizeof ragdoll.parts);
+    }
+    ASSERT_GT(lowest_center(parts, COUNT * PARTS, row < 2 ? 9 : 16), 0);
+    scene_destroy_world(world);
+  }
+}
+
+SCENE_TEST(joints, a_blow_to_one_part_drags_no_other_through_a_level) {
+  SceneWorld *world = scene_world(.weightless = true);
+  scene_prop(world, scene_level(floor_mesh(80, 8, 4)), VEC_ZERO);
+  SceneBody parts[PARTS][PARTS];
+  const char *lying = scene_yaml_rotation(rotation_about(VEC_X, -90));
+  for (int i = 0; i < PARTS; i++) {
+    TestRagdoll ragdoll =
+        add_ragdoll(world, vec(4 + 4 * i, 0.25, 4), scene_format("orientation: %s", lying));
+    memcpy(parts[i], ragdoll.parts, sizeof ragdoll.parts);
+    scene_set_velocity(parts[i][i], vec(0, -60, 0), VEC_ZERO);
+  }
+  ASSERT_GT(lowest_center(&parts[0][0], PARTS * PARTS, 6), 0);
 }
