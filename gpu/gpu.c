@@ -45,6 +45,7 @@ static bool warm_up(Gpu *gpu, Status *status) {
                         .controllers_with_floors = UINT32_MAX,
                         .has_sleep = true,
                         .has_non_box = true,
+                        .has_round = true,
                         .has_extended = true,
                         .has_compounds = true,
                         .has_solid_fields = true,

@@ -35,6 +35,8 @@
   X(CAST_WHEELS_BODIES, narrowphase_cast_wheels_bodies)                                            \
   X(HOVER_AVOIDANCE, controllers_hover_avoidance)                                                  \
   X(COLLIDE_PRIMITIVES, narrowphase_collide_primitives)                                            \
+  X(COLLIDE_CAPSULES, narrowphase_collide_capsules)                                                \
+  X(COLLIDE_ROUND_LEVEL, levels_collide_round_level)                                               \
   X(COLLIDE_LEVEL, levels_collide_level)                                                           \
   X(GATHER_PARTS, terrain_gather_parts)                                                            \
   X(MERGE_MANIFOLDS, narrowphase_merge_manifolds)                                                  \

@@ -50,6 +50,7 @@ typedef struct GpuWork {
   // out.
   bool has_sleep;
   bool has_non_box;
+  bool has_round;    // A body is a sphere or a capsule.
   bool has_extended; // A body or trigger needs the kernels for TRAIT_EXTENDED, or has surfaces.
   bool has_compounds;
   bool has_solid_fields;

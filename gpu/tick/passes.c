@@ -243,6 +243,12 @@ static void record_narrow_phase(const Encoder *encoder, const GpuWork *work) {
     dispatch_both_lists(&overlapped, work, KERNEL_COLLIDE_TERRAIN, KERNEL_COLLIDE_TERRAIN_EXTENDED,
                         LIST_TERRAIN_PROBED);
   }
+  if (work->has_round) {
+    dispatch_list(&overlapped, KERNEL_COLLIDE_CAPSULES, LIST_PAIRS);
+  }
+  if (work->has_round && work->has_levels) {
+    dispatch_list(&overlapped, KERNEL_COLLIDE_ROUND_LEVEL, LIST_LEVELS);
+  }
   controller_passes_record(&overlapped, work, PHASE_NARROW);
   if (work->has_levels) {
     dispatch_list(&overlapped, KERNEL_LEVEL_MIDPHASE, LIST_LEVELS);

@@ -57,6 +57,7 @@ static void count_body(Sim *sim, World *world, const BodyRecord *record, int sig
       one * (body_record_has(record, TRAIT_FILLS_HULL) && record->body_type != BODY_DYNAMIC);
   world->extended_count += one * record->is_extended;
   world->compound_count += one * body_record_has(record, TRAIT_CHILDREN);
+  world->round_count += one * body_record_has(record, TRAIT_ROUND);
   world->level_count += one * body_record_has(record, TRAIT_TRIANGLES);
   world->floor_count +=
       one * (body_record_has(record, TRAIT_TRIANGLES) || record->body_type == BODY_KINEMATIC);

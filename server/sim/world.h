@@ -194,6 +194,7 @@ struct World {
   uint32_t extended_count;  // Bodies and triggers that need what GpuWork.has_extended asks for.
   uint32_t compound_count;
   uint32_t non_box_count; // Bodies of any shape but a box.
+  uint32_t round_count;   // Spheres and capsules.
   uint32_t level_count;
   uint32_t floor_count; // Levels and kinematic bodies.
   uint64_t first_end;   // No lifetime ends before this tick.

@@ -167,7 +167,7 @@ Test(shapes, each_pair_has_its_routine_in_either_order) {
   const PairRoutine probes = {ROUTINE_PROBES, PAIR_LIST_PROBED, 1};
   assert_pair(SHAPE_BOX, SHAPE_BOX, (PairRoutine){ROUTINE_BOXES, PAIR_LIST_ANALYTIC, 1});
   assert_pair(SHAPE_CAPSULE, SHAPE_BOX, probes);
-  assert_pair(SHAPE_CAPSULE, SHAPE_CAPSULE, probes);
+  assert_pair(SHAPE_CAPSULE, SHAPE_CAPSULE, (PairRoutine){ROUTINE_CAPSULES, PAIR_LIST_ANALYTIC, 1});
   const uint32_t without_a_row = SHAPE_TYPE_COUNT;
   for (uint32_t type = 0; type <= without_a_row; type++) {
     assert_pair(type, SHAPE_COMPOUND, (PairRoutine){ROUTINE_CHILDREN, PAIR_LIST_COMPOUNDS, 2});

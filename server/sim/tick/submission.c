@@ -26,6 +26,7 @@ static void list_worlds(Sim *sim, Range worlds, Frame *frame, bool wanted, bool 
 static void add_world_features(const Sim *sim, const World *world, GpuWork *work) {
   work->has_sleep = work->has_sleep || world->sleeps;
   work->has_non_box = work->has_non_box || world->non_box_count > 0;
+  work->has_round = work->has_round || world->round_count > 0;
   work->has_extended = work->has_extended || world->extended_count > 0;
   work->has_compounds = work->has_compounds || world->compound_count > 0;
   for (uint32_t controller = CONTROLLER_NONE + 1; controller < CONTROLLER_COUNT; controller++) {

@@ -6,8 +6,6 @@
 
 #define RUN_NODES 64u
 #define RUN_MAX_PARTS 4u
-// A traversal that visits more nodes than this gives up, and its pair is split.
-#define WHOLE_PAIR_MAX_VISITS 512u
 // While listing runs, an invocation may visit this many nodes for each run that is assigned to it.
 #define VISITS_PER_RUN 24u
 
@@ -17,53 +15,18 @@ shared uint runs_by_lane[ITEM_GROUP];
 
 uint64_t leaf_bits() { return packUint2x32(uvec2(leaf_words[0], leaf_words[1])); }
 
-uint lowest_bit(uint64_t bits) {
-  uvec2 halves = unpackUint2x32(bits);
-  return halves.x != 0 ? findLSB(halves.x) : 32 + max(findLSB(halves.y), 0);
-}
-
-// The AABB of all the listed leaves, as a node.
-LevelNode leaves_aabb() {
-  LevelNode aabb = LevelNode(vec3(1e9), vec3(-1e9), 0, 0);
-  KEEP_LOOP for (uint64_t left = leaf_bits(); left != 0; left &= left - 1) {
-    aabb.low = min(aabb.low, leaves[lowest_bit(left)].low);
-    aabb.high = max(aabb.high, leaves[lowest_bit(left)].high);
-  }
-  return aabb;
-}
-
-// Returns the next triangle of the leaves in `bits`. `taken` counts the triangles already taken
-// from the first of those leaves, and starts at 0.
-uint leaves_next_triangle(inout uint64_t bits, inout uint taken) {
-  uint content = leaves[lowest_bit(bits)].content;
-  uint triangle = (content >> NODE_FIRST_SHIFT) + taken++;
-  if (taken >= (content & NODE_COUNT_MASK)) {
-    bits &= bits - 1;
-    taken = 0;
-  }
-  return triangle;
-}
+#include "shaders/kernels/levels/listed_leaves.glsl"
 
 // Lists the leaves that the sweep overlaps. Returns false if there are over `max_leaves`, which is
 // at most 32, or if the traversal gives up. All invocations traverse together. A barrier must come
 // before the leaves are read.
 bool leaves_list_all(Level level, SweepVolume sweep, float radius, uint max_leaves) {
-  uint count = 0;
-  uint at = 0;
-  KEEP_LOOP for (uint visits = 0;
-                 at < level.node_count && count <= max_leaves && visits < WHOLE_PAIR_MAX_VISITS;
-                 visits++) {
-    LevelNode node = level_node(level, at);
-    bool overlaps = rounded_sweep_overlaps_node(sweep, radius, node);
-    at = overlaps ? at + 1 : node.skip;
-    if (overlaps && (node.content & NODE_COUNT_MASK) != 0 && count++ == lane()) {
-      leaves[lane()] = node;
-    }
-  }
+  uint count;
+  bool is_whole = leaves_walk(level, sweep, radius, max_leaves, lane(), count);
   if (lane() < 2) {
     leaf_words[lane()] = lane() == 0 ? uint((1ul << count) - 1) : 0;
   }
-  return at >= level.node_count && count <= max_leaves;
+  return is_whole;
 }
 
 // Lists the leaves of one run that the sweep overlaps.

@@ -23,11 +23,9 @@
 #define FACE_PROBES_PER_BATCH 1024u
 #define WHOLE_PAIR_MAX_LEAVES 32u
 
-Level level;
-SweptBox level_box;
-ShapeInstance shape;
-float margin;
-LevelNode all_leaves;
+#include "shaders/kernels/levels/level_pair.glsl"
+
+void add_contact(ContactCandidate contact) { reduction_add(contact); }
 
 #include "shaders/kernels/levels/face_sides.glsl"
 
@@ -68,12 +66,7 @@ void main() {
     }
     uint slot = pairs[part.subject].a;
     uint other = pairs[part.subject].b;
-    Position origin = bodies[slot].position;
-    level = level_around(other, origin);
-    level_box = level_swept(other, origin);
-    shape = pair_instance(part.subject, 0);
-    margin = level_margin(slot, shape.swept, level_box);
-    SweepVolume sweep = sweep_volume_of(level, shape, level_box, margin);
+    SweepVolume sweep = begin_level_pair(part.subject);
     reduction_begin(slot, other);
     reduction_depth_bias = level_depth_bias(slot, shape.swept, level_box);
     uint batches = (face_probe_count() - 1) / FACE_PROBES_PER_BATCH + 1;

@@ -7,9 +7,6 @@
 // In voxels: the limit of that clearance, which is what the SDF pads a thin part by.
 #define NODE_MAX_CLEARANCE 0.75f
 
-// That of the probe that face_probe_of made last, in the level's axes.
-Rim probe_rim;
-
 uint face_probe_count() {
   return instance_has(shape, TRAIT_PARTICLES) ? SHAPE_CLUSTERS * shape.grid.cluster_size
                                               : instance_counts(shape).corners;
@@ -27,63 +24,16 @@ FaceProbe particle_face_probe(CollisionProbe particle, uint number) {
                    inner, vec3(0));
 }
 
-// The probe is in the level's axes. So is `center`, the inner point of a convex body.
 FaceProbe face_probe_of(uint number, vec3 center) {
-  SweptBox own = shape.swept;
-  ShapeCorner corner = shape_corner(geometry_of(shape), number, KERNEL_SHAPES);
-  vec3 point = own.center + own.axes * corner.point;
-  vec3 normal = own.axes * corner.normal;
-  probe_rim = Rim(own.axes * corner.rim.axis * level.axes, corner.rim.radius);
-  FaceProbe probe =
-      FaceProbe(point * level.axes, normal * level.axes, shape.radius, center, vec3(0));
+  vec3 point;
+  FaceProbe probe = corner_face_probe(number, center, point);
   if (instance_has(shape, TRAIT_PARTICLES)) {
     CollisionProbe particle = particle_probe(shape, ~0u, number, false);
     point = particle.point;
     probe = particle_face_probe(particle, number);
   }
-  probe.travel = HULL_LOOKAHEAD * relative_travel(own, level_box, point) * level.axes;
+  probe.travel = face_probe_travel(point);
   return probe;
-}
-
-// A cylinder's disc meets each triangle with the point of its rim that is nearest.
-void search_triangle(inout FaceSearch search, uint number, FaceProbe probe, Deflection before) {
-  bool counts = true;
-  if (KERNEL_IS_EXTENDED) {
-    Triangle triangle = level_triangle(level, number);
-    vec3 normal = triangle_unit_normal(triangle);
-    vec3 offset =
-        rim_offset(probe_rim, dot(normal, probe.inner - triangle.a) < 0 ? -normal : normal);
-    probe.point += offset;
-    probe.normal =
-        probe_rim.radius > 0 ? normalize(probe.normal + offset / probe_rim.radius) : probe.normal;
-    // The guard of its middle stops a cylinder that falls on its cap.
-    counts = rim_meets_plane(probe_rim, normal, vec3(0));
-  }
-  if (counts) {
-    face_search_triangle(search, level, number, probe, margin, before);
-  }
-}
-
-FaceSearch search_leaves(FaceProbe probe, Deflection before) {
-  uint64_t near = 0;
-  float reach = margin + (KERNEL_IS_EXTENDED ? probe_rim.radius : 0);
-  KEEP_LOOP for (uint64_t left =
-                     face_probe_overlaps_node(probe, reach, before, all_leaves) ? leaf_bits() : 0;
-                 left != 0; left &= left - 1) {
-    uint leaf = lowest_bit(left);
-    near |= uint64_t(face_probe_overlaps_node(probe, reach, before, leaves[leaf])) << leaf;
-  }
-  FaceSearch search = face_search_none();
-  KEEP_LOOP for (uint taken = 0; near != 0;) {
-    search_triangle(search, leaves_next_triangle(near, taken), probe, before);
-  }
-  return search;
-}
-
-void add_face_contact(ContactCandidate contact) {
-  reduction_add(ContactCandidate(contact.valid, level.axes * contact.point,
-                                 level.axes * contact.normal, contact.separation,
-                                 contact.min_separation));
 }
 
 // Adds a probe's contacts, and then the centre's guard if that is valid. NVIDIA's compiler crashes
@@ -110,10 +60,7 @@ void collide_face_probes(uint first, uint end, vec3 inner, uint first_hits) {
     if (first_hit != 0) {
       search_triangle(search, first_hit_triangle(first_hit), probe, deflection_none());
     }
-    KEEP_LOOP for (int passes = takes_whole_pairs() ? 2 : 1; passes > 0;
-                   passes = face_search_needs_second_pass(search) ? passes - 1 : 0) {
-      search = search_leaves(probe, search.first_hit);
-    }
+    search = search_in_passes(probe, search, takes_whole_pairs() ? 2 : 1);
     if (parameters.first != NARROW_FIRST_LOOK) {
       guard.valid = may_guard && (center_depth > 0 ? number == 0
                                                    : probe_leads_center(probe, search.first_hit,

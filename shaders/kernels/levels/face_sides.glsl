@@ -13,8 +13,6 @@
 // - The centre also moves ahead if bumps have come through a thin box.
 #include "shaders/kernels/narrowphase/deep_contact_normals.glsl"
 
-// m. However thin a body is, it comes back from this far through the face that supported it.
-#define PRESSED_MIN_DEPTH 0.02f
 // The supporting face's normal is within this cosine of the last push.
 #define PRESSED_COSINE 0.7f
 // A flat body that lies among bumps has its centre behind the planes of half their faces. So a cut
@@ -71,8 +69,7 @@ vec3 body_center() {
 Bone segment_ahead() {
   vec3 center = body_center();
   center_depth = -shape_distance(shape, center).distance;
-  float reach = center_depth > 0 ? max(center_depth - CONTACT_SLOP, PRESSED_MIN_DEPTH) : 0;
-  return Bone(center * level.axes, (center + last_push * reach) * level.axes);
+  return Bone(center * level.axes, (center + last_push * pressed_reach(center_depth)) * level.axes);
 }
 
 bool triangle_cuts(Triangle triangle, Bone bone) {

@@ -1,8 +1,9 @@
 #version 460
 // Reads pairs of a body and a level. Casts each wheel or hover engine at the level and keeps the
-// highest wheel contact. Lists the pairs in which the body itself may touch a triangle. An
-// invocation handles one cast, and a pair's last invocation also tests the body. In a later stage a
-// workgroup handles one part of a cast that visited too many nodes.
+// highest wheel contact. Lists the pairs in which the body itself may touch a triangle, unless
+// collide_round_level.comp takes them. An invocation handles one cast, and a pair's last invocation
+// also tests the body. In a later stage a workgroup handles one part of a cast that visited too
+// many nodes.
 #include "shaders/kernels/common/store.glsl"
 
 #include "shaders/kernels/narrowphase/narrow_phase.glsl"
@@ -58,6 +59,7 @@ void main() {
     }
     if (is_whole && number == MAX_WHEELS - 1 &&
         !shape_has(body_properties[slot].shape_type, TRAIT_CHILDREN) &&
+        !is_round_level_pair(pair) &&
         may_touch_level(shape_instance_of(slot, bodies[slot].position), slot, other,
                         MIDPHASE_MAX_VISITS)) {
       list_append(LIST_LEVELS_NEAR, pair);

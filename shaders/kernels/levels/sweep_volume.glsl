@@ -30,6 +30,12 @@ SweepVolume sweep_volume_of(Level level, ShapeInstance shape, SweptBox level_box
                      own.extent + 0.5 * abs(move * own.axes) + slack);
 }
 
+// Whether a pair of LIST_LEVELS goes to collide_round_level.comp first.
+bool is_round_level_pair(uint pair) {
+  return shape_has(body_properties[pairs[pair].a].shape_type, TRAIT_ROUND) &&
+         (pairs[pair].flags & PAIR_IS_EXTENDED) == 0;
+}
+
 // Whether a shape of the body in `slot` may touch a triangle of the level in `other`. A traversal
 // that visits over `max_visits` nodes says that it may.
 bool may_touch_level(ShapeInstance shape, uint slot, uint other, uint max_visits) {

@@ -37,7 +37,7 @@ void main() {
     }
     PairRoutine routine =
         pair_routine(body_properties[slot_a].shape_type, body_properties[slot_b].shape_type);
-    if (routine.list != PAIR_LIST_ANALYTIC) {
+    if (routine.list != PAIR_LIST_ANALYTIC || routine.routine == ROUTINE_CAPSULES) {
       continue;
     }
     Position origin = bodies[slot_a].position;

@@ -13,12 +13,15 @@
 // Each shape's probes against the other's signed distance; see narrowphase/collide_sdf.glsl and
 // terrain/collide_terrain.glsl.
 #define ROUTINE_PROBES 2u
-// A shape against the triangles of a level; see levels/collide_level.glsl.
+// A shape against the triangles of a level; see levels/collide_level.glsl, and for a sphere or
+// capsule levels/collide_round_level.comp.
 #define ROUTINE_LEVEL 3u
 // GJK and face clipping; see narrowphase/collide_convex.comp.
 #define ROUTINE_CONVEX 4u
 // Each child that is near takes its own routine; see compounds/find_child_pairs.comp.
 #define ROUTINE_CHILDREN 5u
+// Two capsules' ends and sides; see narrowphase/collide_capsules.comp.
+#define ROUTINE_CAPSULES 6u
 
 // The kernel that has a routine takes its pairs from one of these lists. One invocation can handle
 // an analytic pair, and its kernel picks those out of the list of all pairs.
@@ -33,7 +36,8 @@
 // convex shapes, and takes ROUTINE_CONVEX and one manifold. So a new convex shape needs no row.
 // clang-format off
 #define PAIR_TABLE(ROW) \
-  ROW(SHAPE_SET(SHAPE_CAPSULE),  ROUNDED_BOX_SHAPES,   ROUTINE_PROBES,   PAIR_LIST_PROBED,    1u) \
+  ROW(CAPSULES,                  ROUNDED_BOX_SHAPES,   ROUTINE_PROBES,   PAIR_LIST_PROBED,    1u) \
+  ROW(CAPSULES,                  CAPSULES,             ROUTINE_CAPSULES, PAIR_LIST_ANALYTIC,  1u) \
   ROW(SHAPE_SET(SHAPE_BOX),      SHAPE_SET(SHAPE_BOX), ROUTINE_BOXES,    PAIR_LIST_ANALYTIC,  1u) \
   ROW(SHAPE_SET(SHAPE_SPHERE),   ROUNDED_BOX_SHAPES,   ROUTINE_SPHERE,   PAIR_LIST_ANALYTIC,  1u) \
   ROW(SHAPE_SET(SHAPE_MESH),     ANY_SHAPE,            ROUTINE_PROBES,   PAIR_LIST_PROBED,    2u) \
@@ -41,6 +45,7 @@
   ROW(SHAPE_SET(SHAPE_COMPOUND), ANY_SHAPE,            ROUTINE_CHILDREN, PAIR_LIST_COMPOUNDS, 2u)
 // clang-format on
 
+#define CAPSULES SHAPE_SET(SHAPE_CAPSULE)
 #define ROUNDED_BOX_SHAPES shapes_with(TRAIT_ROUNDED_BOX, 0u)
 
 STRUCT(PairRoutine) {
