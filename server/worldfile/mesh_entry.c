@@ -71,11 +71,10 @@ static bool check_materials(const Pb(MeshEntry) * entry, const MeshGroups *group
   for (size_t i = 0; i < entry->n_materials; i++) {
     const char *name = entry->materials[i]->name;
     size_t group = 0;
-    while (name != NULL && group < groups->count &&
-           strcmp(groups->items[group].material, name) != 0) {
+    while (group < groups->count && strcmp(groups->items[group].material, name) != 0) {
       group++;
     }
-    bool ok = (name != NULL || status_fail(status, STATUS_INVALID, "", "it needs `name`")) &&
+    bool ok = (*name != '\0' || status_fail(status, STATUS_INVALID, "", "it needs `name`")) &&
               (group < groups->count ||
                status_fail(status, STATUS_NOT_FOUND, "name",
                            "no face of the file has a material named \"%s\"", name)) &&

@@ -70,15 +70,16 @@ static double segment_to_segment(Point p, Point p_end, Point q, Point q_end) {
 // Infinite unless the point is over the face.
 static double point_to_face(Point point, const TestHull *shape, const HullFace *face) {
   Point normal = point_rotate(shape->orientation, face->normal);
+  Point start = point;
   for (uint32_t i = 0; i < face->corner_count; i++) {
-    Point start = corner_of(shape, face, i);
+    start = corner_of(shape, face, i);
     if (point_dot(
             point_cross(point_sub(corner_of(shape, face, i + 1), start), point_sub(point, start)),
             normal) < 0) {
       return INFINITY;
     }
   }
-  return fabs(point_dot(point_sub(point, corner_of(shape, face, 0)), normal));
+  return fabs(point_dot(point_sub(point, start), normal));
 }
 
 static double surface_distance(const TestHull *a, const TestHull *b) {

@@ -29,21 +29,21 @@ typedef struct ChildLabel {
 typedef struct CookedMesh {
   struct ShapeCooker *cooker; // This and the next three members belong to the cooker.
   struct CookedMesh *next;
-  uint32_t users;
   Asset *asset; // The CookDesc as an asset, whose id names the mesh.
+  uint32_t users;
+  uint32_t shape_type;
   // Belongs to the simulation thread. NULL unless the mesh is on the device.
   struct Collider *collider;
 
-  uint32_t shape_type;
   ShapeMeasures measures; // A level has only a centre and bounds.
   // What the device collides, laid out as the headers in shaders/physics/records describe.
   float *words;
   uint32_t word_count;
+  float part_restitution;
   SdfRef grid;       // Without its address and its scale.
   double voxel_size; // It is 1 unless the mesh is voxelized.
-  float part_restitution;
-  Asset *surface;   // The plain mesh that clients get, or NULL if `asset` is that.
-  Asset *materials; // Of a level that has them: its ShapeContent.
+  Asset *surface;    // The plain mesh that clients get, or NULL if `asset` is that.
+  Asset *materials;  // Of a level that has them: its ShapeContent.
 
   // Of a voxelized mesh.
   bool closed;

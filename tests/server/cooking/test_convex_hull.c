@@ -34,7 +34,7 @@ Test(convex_hull, a_box_of_many_points_has_eight_vertices_and_six_faces) {
       points[i] = point_of_vector(vector_of_point(
           point_rotate(orientation, (Point){steps[0] / 6.0, steps[1] / 3.0, steps[2] / 2.0})));
     }
-    ConvexHull hull = hull_of(points, 2 * 343, CONVEX_HULL_MAX_VERTICES);
+    ConvexHull hull = hull_of(points, (size_t)2 * 343, CONVEX_HULL_MAX_VERTICES);
     cr_assert(hull.vertex_count == 8 && hull.face_count == 6 && hull.error == 0, "%u, %u",
               hull.vertex_count, hull.face_count);
     cr_assert_float_eq(hull.measures.volume, 6, 1e-5);
