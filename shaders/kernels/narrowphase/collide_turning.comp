@@ -289,10 +289,13 @@ bool center_may_cross(uint pair_index, RigidBody a) {
 }
 
 // A body among too many triangles keeps the points of the ordinary narrow phase. So does a loose
-// one that is thrown at a level, since only those keep its centre on its own side of a face.
+// one that is thrown at a level, since only those keep its centre on its own side of a face. A
+// jointed body counts as thrown if it moves much faster than a swing about its own end would.
 void claim_pair(uint at, uint pair_index, ContactPair pair, RigidBody a) {
-  bool is_thrown = meets_triangles && triangles.is_level && !slot_has_flag(pair.a, TICK_JOINTED) &&
-                   center_may_cross(pair_index, a);
+  float swing_speed = length(a.angular_velocity) * box_radius(body_properties[pair.a].reach);
+  bool is_swung = slot_has_flag(pair.a, TICK_JOINTED) && length(a.velocity) < 1.25 * swing_speed;
+  bool is_thrown =
+      meets_triangles && triangles.is_level && !is_swung && center_may_cross(pair_index, a);
   if (triangles.count > MAX_CANDIDATE_TRIANGLES || is_thrown) {
     lists[list_start(LIST_TURNING) + at] = TURNING_DECLINED;
   } else {
