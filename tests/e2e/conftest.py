@@ -1,21 +1,13 @@
 import itertools
-import os
 
 import pytest
 
-from daemon import FULL, Daemon
+from daemon import FULL, Daemon, eager_environment
 from scenes import Scene
 from secure_daemon import SecureDaemon
 
 ORIGINS = {"origin": (0, 0, 0), "8km": (8000.37, 0, -8000.61)}
 _names = itertools.count()
-
-
-def eager_environment():
-    """For the shared daemons, which start as in production and then never pause for a pipeline."""
-    return {
-        name: value for name, value in os.environ.items() if name != "JOUNCE_TEST_LAZY_PIPELINES"
-    }
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from daemon import FULL, ROOT, Daemon, run_to_failure
+from daemon import FULL, ROOT, Daemon, eager_environment, run_to_failure
 from images import write_png
 from jounce import Body, Heightmap
 from scenes import uprightness
@@ -166,7 +166,8 @@ def test_the_examples_of_the_docs_run(tmp_path):
 
 
 def test_the_demo_has_cars_that_keep_driving_and_scatter_its_props():
-    with Daemon(ROOT / "server/worlds/demo.yaml") as daemon, daemon.connect() as client:
+    demo = ROOT / "server/worlds/demo.yaml"
+    with Daemon(demo, env=eager_environment()) as daemon, daemon.connect() as client:
         world = client.world("demo")
         moving = next(s for s in world.snapshots(timeout=60) if s.tick > 90)
         cars = sorted(moving.bodies)[:8]

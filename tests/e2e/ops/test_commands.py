@@ -7,12 +7,12 @@ import sys
 
 import pytest
 
-from daemon import FULL, JOUNCED, ROOT, Daemon, cli, run, run_to_failure
+from daemon import FULL, JOUNCED, ROOT, Daemon, cli, eager_environment, run, run_to_failure
 
 
 @pytest.fixture(scope="module")
 def demo():
-    with Daemon(ROOT / "server/worlds/demo.yaml") as daemon:
+    with Daemon(ROOT / "server/worlds/demo.yaml", env=eager_environment()) as daemon:
         yield daemon
 
 

@@ -17,9 +17,16 @@ ROOT = Path(__file__).resolve().parents[3]
 JOUNCED = os.environ.get("JOUNCED", str(ROOT / "build" / "jounced"))
 FULL = os.environ.get("JOUNCE_TEST_FULL") == "1"
 HEIGHTMAPS = Path(os.environ.get("JOUNCE_TEST_DATA", ROOT.parent / "shared" / "data"), "heightmaps")
-# lavapipe compiles the kernels anew, for some 15 s, when a buffer's size becomes a power of two.
+# lavapipe compiles the kernels anew, for some 30 s, when a buffer's size becomes a power of two.
 # So where a test can, it keeps max_bodies // 32 + max_worlds off the powers of two.
 SMALL = ["--max-bodies", "4096", "--max-worlds", "64", "--terrain-mib", "64"]
+
+
+def eager_environment():
+    """For a daemon that is to start as in production, and then never pause for a pipeline."""
+    return {
+        name: value for name, value in os.environ.items() if name != "JOUNCE_TEST_LAZY_PIPELINES"
+    }
 
 
 def command(*arguments):
